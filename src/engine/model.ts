@@ -1,0 +1,67 @@
+/** What the engine needs from a language model. `src/model` provides it. */
+export interface Model {
+  /** Rejects with a `ModelError`, or with the signal's reason once it fires. */
+  complete(request: ModelRequest): Promise<ModelReply>;
+}
+
+export interface ModelRequest {
+  system: string;
+  /** Starts with a customer's message, and every tool call in it is followed by its result. */
+  messages: ChatMessage[];
+  tools: ToolSpec[];
+  signal: AbortSignal;
+}
+
+export interface ToolSpec {
+  /** Any text, such as `integration:discord:send-message`. The client maps it on the wire, and back. */
+  name: string;
+  description: string;
+  /** A JSON Schema of an object. */
+  parameters: Record<string, unknown>;
+}
+
+export type ChatMessage =
+  | { role: 'user'; text: string }
+  | { role: 'assistant'; text: string; calls: ToolCall[]; memo?: ProviderMemo }
+  | { role: 'tool'; callId: string; result: string };
+
+export interface ToolCall {
+  /** Never empty, and unique within its reply. */
+  id: string;
+  /** As the model gave it, so perhaps no tool's name. */
+  name: string;
+  /** As the model gave them, so perhaps blank or not JSON. */
+  arguments: string;
+}
+
+/**
+ * What a provider wants back with its own message, such as reasoning or a signature. It is stored with the
+ * run, goes back to that provider only, and is shown to nobody.
+ */
+export interface ProviderMemo {
+  provider: string;
+  reasoning?: string;
+  /** By call id. */
+  callExtras?: Record<string, unknown>;
+}
+
+export interface Tokens {
+  input: number;
+  output: number;
+}
+
+export interface ModelReply {
+  /** What a customer may read, with no reasoning in it. Empty when there is nothing of the kind. */
+  text: string;
+  /** Empty when the reply was cut off, since its calls may be incomplete. */
+  calls: ToolCall[];
+  memo?: ProviderMemo;
+  /** Zero where the provider does not say. */
+  tokens: Tokens;
+  model: string;
+  /** For the admin: the reply was cut off, filtered or refused. */
+  warning?: string;
+}
+
+/** The message is for the admin. It may quote the provider, and never holds a key. */
+export class ModelError extends Error {}

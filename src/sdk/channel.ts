@@ -1,0 +1,103 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { ExternalType, InboundMessage, Reply } from './message.js';
+
+/**
+ * A service that carries messages, such as Telegram. Dedupe, order, retries and splitting belong to the
+ * core: a network only translates.
+ */
+export interface Network {
+  /** Stored with each channel, so it never changes. */
+  readonly kind: string;
+  readonly externalType: ExternalType;
+  /** Asks the service whose credentials these are. Throws a `ChannelError` if it cannot tell. */
+  identify(secrets: Secrets): Promise<Account>;
+  /** Called in every process that needs the channel. It does no I/O. */
+  open(setup: ChannelSetup, host: ChannelHost): Channel;
+}
+
+/** Credentials by name. They are stored encrypted, and must reach no log and no error's text. */
+export type Secrets = Record<string, string>;
+
+export interface Account {
+  /** Permanent, and unique on the service: a bot's id. */
+  id: string;
+  /** What people call it: a bot's username. */
+  name: string;
+}
+
+export interface ChannelSetup {
+  account: Account;
+  secrets: Secrets;
+  /** Switches that the admin chose when connecting. */
+  options: Record<string, boolean>;
+  /** Null when the gateway has no public URL. The secret is the same in every process. */
+  webhook: { url: string; secret: string } | null;
+}
+
+/** One account on a network. */
+export interface Channel {
+  /** Whether this Markdown goes out as one message. The core splits a reply until each part does. */
+  fits(text: string): boolean;
+  /** Sends one message, once, and never throws. The core decides when to try again. */
+  send(chat: string, reply: Reply): Promise<SendResult>;
+  /** Shows that an answer is being written. Called every 4 s while a model works. Never throws. */
+  typing?(chat: string): Promise<void>;
+  /** Called for each request to the webhook URL. It returns 200 only once `host.accept` has resolved. */
+  receive?(request: WebhookRequest): Promise<WebhookResponse>;
+  /**
+   * Tells the service where to deliver. Called on connecting and after each start of the gateway, by one
+   * process at a time. Throws a `ChannelError`.
+   */
+  attach?(): Promise<void>;
+  /**
+   * Fetches messages until the signal fires. One process at a time runs it, after `attach`. When it throws,
+   * the core shows the error on the channel, waits, and calls both again.
+   */
+  listen?(signal: AbortSignal): Promise<void>;
+  /** Tells the service to stop delivering. Called on disconnecting. Throws a `ChannelError`. */
+  detach?(): Promise<void>;
+}
+
+/** What the core gives to a channel. */
+export interface ChannelHost {
+  /**
+   * Stores the messages, in this order. Acknowledge them to the service only after it resolves. It rejects
+   * when the database is away; let that pass through, so that the service delivers them again.
+   */
+  accept(messages: InboundMessage[]): Promise<void>;
+  /** The service gave a chat a new address. Its conversation follows. Safe to repeat. */
+  moveChat(from: string, to: string): Promise<void>;
+  /** The channel's health, for the admin. Cheap to repeat: only a change is stored. Never throws. */
+  report(health: Health): void;
+}
+
+export type Health = { state: 'connected' } | { state: 'error'; reason: string };
+
+export type SendResult =
+  | { outcome: 'sent' }
+  /** It may work later. `afterMs` is the service's own figure, where it gave one. */
+  | { outcome: 'retry'; reason: string; afterMs?: number }
+  /** Trying again cannot help: the customer blocked the bot, say. */
+  | { outcome: 'failed'; reason: string };
+
+export interface WebhookRequest {
+  headers: IncomingHttpHeaders;
+  body: Buffer;
+}
+
+export interface WebhookResponse {
+  status: number;
+}
+
+/** The message is shown to the admin: it names the cause, says what to do and holds no secret. */
+export class ChannelError extends Error {
+  constructor(
+    /** `refused`: the service answered no. `unreachable`: it gave no usable answer. */
+    readonly kind: 'refused' | 'unreachable',
+    message: string,
+    /** How long the service asked to be left alone. */
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
