@@ -1,0 +1,118 @@
+import type { Api } from 'grammy';
+import type { ChannelHost, ChannelSetup } from '../../src/sdk/channel.js';
+import type { Attachment, InboundMessage, Sender } from '../../src/sdk/message.js';
+import { chatName } from './address.js';
+import { textForBot } from './addressing.js';
+import { pressedLabel } from './buttons.js';
+import type { Message, Press, Update, User } from './update.js';
+
+/** The first match counts, since an animation also has a `document`, and a venue a `location`. */
+const ATTACHMENT_FIELDS: [field: string, kind: Attachment['kind']][] = [
+  ['photo', 'image'],
+  ['voice', 'voice'],
+  ['audio', 'audio'],
+  ['video', 'video'],
+  ['video_note', 'video'],
+  ['animation', 'video'],
+  ['document', 'document'],
+  ['sticker', 'sticker'],
+  ['location', 'location'],
+  ['venue', 'location'],
+  ['contact', 'contact'],
+  ['poll', 'other'],
+  ['dice', 'other'],
+  ['game', 'other'],
+  ['story', 'other'],
+  ['checklist', 'other'],
+  ['paid_media', 'other'],
+];
+
+/** Hands updates to the core, in order. They may be acknowledged once this resolves. */
+export async function acceptUpdates(
+  updates: Update[],
+  api: Api,
+  setup: ChannelSetup,
+  host: ChannelHost,
+): Promise<void> {
+  let batch: InboundMessage[] = [];
+
+  for (const { update_id: updateId, message, callback_query: press } of updates) {
+    const move = message && migrationIn(message);
+    if (move) {
+      // What was written before the move must be stored first, or it would reopen the old address.
+      if (batch.length > 0) await host.accept(batch);
+      batch = [];
+      await host.moveChat(chatName(move.from), chatName(move.to));
+      continue;
+    }
+
+    // This only stops the button's spinner, and Telegram refuses it for an old press.
+    if (press) api.answerCallbackQuery(press.id).catch(() => {});
+
+    const inbound = press ? fromPress(updateId, press) : message && fromMessage(updateId, message, setup);
+    if (inbound) batch.push(inbound);
+  }
+
+  if (batch.length > 0) await host.accept(batch);
+}
+
+function migrationIn(message: Message): { from: number; to: number } | null {
+  const { chat, migrate_to_chat_id: to, migrate_from_chat_id: from } = message;
+  if (to !== undefined) return { from: chat.id, to };
+  if (from !== undefined) return { from, to: chat.id };
+  return null;
+}
+
+function fromMessage(updateId: number, message: Message, setup: ChannelSetup): InboundMessage | null {
+  const kind = ATTACHMENT_FIELDS.find(([field]) => message[field])?.[1];
+  // Telegram keeps adding kinds of service message, so they are known by having no content.
+  if (!kind && !message.text && !message.caption) return null;
+
+  const sender = authorOf(message);
+  const text = textForBot(message, setup.account, setup.options.answerAllInGroups === true);
+  if (!sender || text === null) return null;
+
+  return {
+    // Update ids restart at random after a quiet week, so they are not unique by themselves.
+    dedupeKey: `${updateId}:${message.chat.id}:${message.message_id}`,
+    chat: chatOf(message),
+    sender,
+    text,
+    pressedButton: false,
+    attachments: kind ? [{ kind }] : [],
+  };
+}
+
+function fromPress(updateId: number, { id, from, data, message }: Press): InboundMessage | null {
+  if (!message || data === undefined) return null;
+
+  const label = pressedLabel(data, message.reply_markup?.inline_keyboard);
+  if (!label) return null;
+
+  return {
+    dedupeKey: `${updateId}:${message.chat.id}:press:${id}`,
+    chat: chatOf(message),
+    sender: senderOf(from),
+    text: label,
+    pressedButton: true,
+    attachments: [],
+  };
+}
+
+function chatOf(message: Message): string {
+  // Plain replies carry a thread id too, but sending it back fails.
+  return chatName(message.chat.id, message.is_topic_message ? message.message_thread_id : undefined);
+}
+
+function authorOf({ from, sender_chat: senderChat, is_automatic_forward: relayed }: Message): Sender | null {
+  // A channel's post, copied into its discussion group, asks nobody anything.
+  if (relayed) return null;
+  // Anonymous admins all share one stand-in `from`, which is a bot.
+  if (senderChat) return { id: String(senderChat.id), name: senderChat.title };
+  return from && !from.is_bot ? senderOf(from) : null;
+}
+
+function senderOf(user: User): Sender {
+  const name = [user.first_name, user.last_name].filter(Boolean).join(' ');
+  return { id: String(user.id), name: name || undefined, language: user.language_code };
+}

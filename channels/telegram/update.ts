@@ -1,0 +1,61 @@
+import { z } from 'zod';
+
+/** A detail of an unexpected shape is dropped, so that it does not cost the customer their message. */
+function detail<T extends z.ZodType>(schema: T) {
+  return schema.optional().catch(undefined);
+}
+
+const user = z.object({
+  id: z.int(),
+  is_bot: detail(z.boolean()),
+  first_name: detail(z.string()),
+  last_name: detail(z.string()),
+  language_code: detail(z.string()),
+});
+
+const chat = z.object({ id: z.int(), type: detail(z.string()), title: detail(z.string()) });
+
+const entity = z.object({
+  type: z.string(),
+  offset: z.int().nonnegative(),
+  length: z.int().positive(),
+  user: detail(user),
+});
+
+const button = z.object({ text: z.string(), callback_data: detail(z.string()) });
+
+// Loose, because an attachment is recognised by the mere presence of its field.
+const message = z.looseObject({
+  message_id: z.int(),
+  chat,
+  from: detail(user),
+  sender_chat: detail(chat),
+  is_automatic_forward: detail(z.boolean()),
+  is_topic_message: detail(z.boolean()),
+  message_thread_id: detail(z.int()),
+  text: detail(z.string()),
+  entities: detail(z.array(entity)),
+  caption: detail(z.string()),
+  caption_entities: detail(z.array(entity)),
+  reply_to_message: detail(
+    z.object({ message_id: z.int(), from: detail(user), forum_topic_created: z.unknown().optional() }),
+  ),
+  reply_markup: detail(z.object({ inline_keyboard: z.array(z.array(button)) })),
+  migrate_to_chat_id: detail(z.int()),
+  migrate_from_chat_id: detail(z.int()),
+});
+
+const press = z.object({ id: z.string(), from: user, data: detail(z.string()), message: detail(message) });
+
+/** Only the id is required. An update that failed to parse would be redelivered, and block its chat. */
+export const updateSchema = z.object({
+  update_id: z.int(),
+  message: detail(message),
+  callback_query: detail(press),
+});
+
+export type Update = z.infer<typeof updateSchema>;
+export type Message = z.infer<typeof message>;
+export type Press = z.infer<typeof press>;
+export type User = z.infer<typeof user>;
+export type Entity = z.infer<typeof entity>;
