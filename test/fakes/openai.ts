@@ -1,0 +1,150 @@
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text as readText } from 'node:stream/consumers';
+import { type ChatBody, type Dialect, refusalOf, signatureFor } from './openai-rules.js';
+
+export type { ChatBody, Dialect };
+
+interface Completion {
+  text?: string;
+  /** A `name` is sent as it is. `offeredName` finds what a tool was called in the request. */
+  calls?: { name: string; arguments?: object | string; id?: string }[];
+  usage?: { input: number; output: number };
+  finish?: string;
+  reasoning?: string;
+}
+
+type Outcome =
+  | { status: number; error: string | object; headers?: Record<string, string> }
+  /** The whole body: a string as it is, anything else as JSON. */
+  | { raw: unknown; status?: number; headers?: Record<string, string> }
+  /** Cuts the connection, or leaves it open in the middle of the body. */
+  | { fault: 'reset' | 'stall' };
+
+export type Answer = string | Completion | Outcome;
+
+export type Responder = (body: ChatBody) => Answer | Promise<Answer>;
+
+export type FakeProvider = Awaited<ReturnType<typeof startProvider>>;
+
+export const hang = () => new Promise<never>(() => {});
+
+export function lastUserText(body: ChatBody): string {
+  return body.messages.findLast((message) => message.role === 'user')?.content ?? '';
+}
+
+/** The name of the one offered tool that contains `part`. */
+export function offeredName(body: ChatBody, part: string): string {
+  const names = (body.tools ?? []).map((tool) => tool.function.name);
+  const [match, ...others] = names.filter((name) => name.includes(part));
+  if (!match || others.length > 0) throw new Error(`"${part}" does not pick one of: ${names.join(', ')}`);
+  return match;
+}
+
+/** A strict Chat Completions server. With `apiKey: null` it takes any key, as local servers do. */
+export async function startProvider(options: { apiKey?: string | null; dialect?: Dialect } = {}) {
+  const { apiKey = 'sk-fake-4f9a1c7e2b', dialect = 'openai' } = options;
+  const requests: { headers: IncomingHttpHeaders; body: ChatBody }[] = [];
+  let responder: Responder = (body) => `echo: ${lastUserText(body)}`;
+  let callsMade = 0;
+
+  async function decide(route: string, headers: IncomingHttpHeaders, text: string): Promise<Outcome> {
+    const body = parseOrKeep(text);
+    requests.push({ headers, body });
+
+    if (route !== 'POST /v1/chat/completions') return { status: 404, error: `Unknown request: ${route}` };
+    if (apiKey !== null && headers.authorization !== `Bearer ${apiKey}`) {
+      const message = `Incorrect API key provided: ${headers.authorization?.replace('Bearer ', '')}`;
+      return { status: 401, error: { message, code: 'invalid_api_key' } };
+    }
+    const refusal = refusalOf(body, dialect);
+    if (refusal) return { status: dialect === 'mistral' ? 422 : 400, error: refusal };
+
+    const answer = await responder(body);
+    if (typeof answer === 'string') return { raw: completion(body, { text: answer }) };
+    return 'error' in answer || 'raw' in answer || 'fault' in answer
+      ? answer
+      : { raw: completion(body, answer) };
+  }
+
+  function completion(body: ChatBody, answer: Completion) {
+    const calls = (answer.calls ?? []).map(({ name, arguments: given = {}, id }, index) => {
+      const serial = String(++callsMade).padStart(8, '0');
+      return {
+        id: id ?? (dialect === 'mistral' ? `m${serial}` : `call_${serial}`),
+        type: dialect === 'mistral' ? undefined : 'function',
+        function: { name, arguments: typeof given === 'string' ? given : JSON.stringify(given) },
+        extra_content: dialect === 'gemini' && index === 0 ? signatureFor(name) : undefined,
+      };
+    });
+    const message = {
+      role: 'assistant',
+      content: answer.text ?? null,
+      tool_calls: calls.length > 0 ? calls : undefined,
+      reasoning_content: answer.reasoning ?? (dialect === 'deepseek' ? 'Let me think.' : undefined),
+    };
+    const finish = answer.finish ?? (calls.length > 0 && dialect !== 'gemini' ? 'tool_calls' : 'stop');
+    const { input, output } = answer.usage ?? { input: 10, output: 5 };
+
+    return {
+      id: `chatcmpl-${requests.length}`,
+      object: 'chat.completion',
+      model: body.model,
+      choices: [{ index: 0, message, finish_reason: finish }],
+      usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
+    };
+  }
+
+  function errorBody(given: string | object) {
+    const error = typeof given === 'string' ? { message: given } : given;
+    if (dialect === 'mistral') return { object: 'error', ...error };
+    return dialect === 'gemini' ? [{ error }] : { error };
+  }
+
+  function send(response: ServerResponse, answer: Outcome) {
+    if ('fault' in answer) {
+      if (answer.fault === 'reset') response.destroy();
+      else response.writeHead(200, { 'content-type': 'application/json' }).write('{"choices":');
+    } else {
+      const body = 'raw' in answer ? answer.raw : errorBody(answer.error);
+      response.writeHead(answer.status ?? 200, { 'content-type': 'application/json', ...answer.headers });
+      response.end(typeof body === 'string' ? body : JSON.stringify(body));
+    }
+  }
+
+  const server = createServer(async (request, response) => {
+    try {
+      const text = await readText(request);
+      send(response, await decide(`${request.method} ${request.url}`, request.headers, text));
+    } catch (error) {
+      // Not a 500, which would be retried and could hide a mistake in the test.
+      send(response, { status: 400, error: `The fake provider threw: ${error}` });
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  // A server that listens on a port has an address object.
+  const { port } = server.address() as AddressInfo;
+
+  return {
+    url: `http://127.0.0.1:${port}/v1`,
+    apiKey,
+    requests,
+    answer(next: Responder) {
+      responder = next;
+    },
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
+
+function parseOrKeep(text: string) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
