@@ -1,0 +1,100 @@
+import OpenAI, { type ClientOptions } from 'openai';
+import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions';
+import { httpUrl } from '../platform/outbound.js';
+import { seconds, withDeadline } from './deadline.js';
+import { Failure, networkFailure, statusFailure } from './failure.js';
+
+export type Fetch = NonNullable<ClientOptions['fetch']>;
+
+/** Room for the longest real reply. Parsing more would hold up every other conversation. */
+const MAX_RESPONSE_MIB = 2;
+
+/** A provider's Chat Completions URL. Each `post` is one try. */
+export class Endpoint {
+  private readonly sdk: OpenAI;
+
+  constructor(
+    private readonly baseUrl: string,
+    apiKey: string | null,
+    send: Fetch = fetch,
+  ) {
+    this.sdk = withoutEnvironment(
+      () =>
+        new OpenAI({
+          baseURL: baseUrl,
+          // Local servers need no key, but the SDK insists on one.
+          apiKey: apiKey || 'no-key',
+          organization: null,
+          project: null,
+          logLevel: 'off',
+          // The SDK's sleep between tries ignores the signal, and lasts as long as Retry-After asks.
+          maxRetries: 0,
+          fetch: (url, init) => fetchWhole(send, url, init),
+        }),
+    );
+  }
+
+  /** Gives the body of a successful response. Rejects with a `Failure`, or with the signal's reason. */
+  post(body: ChatCompletionCreateParamsNonStreaming, signal: AbortSignal, ms: number): Promise<string> {
+    const expired = () =>
+      new Failure({ summary: `the provider gave no answer in ${seconds(ms)}`, retryable: true });
+
+    return withDeadline(signal, ms, expired, async (signal) => {
+      try {
+        // Given a blank URL, the SDK would send this provider's key to OpenAI.
+        httpUrl(this.baseUrl);
+        const response = await this.sdk.chat.completions.create(body, { signal }).asResponse();
+        return await response.text();
+      } catch (error) {
+        if (error instanceof Error && error.cause instanceof Failure) throw error.cause;
+        throw new Failure({
+          summary: 'the request could not be made',
+          said: error instanceof Error ? error.message : String(error),
+          advice: "check the provider's base URL and API key",
+        });
+      }
+    });
+  }
+}
+
+/**
+ * The SDK's constructor reads OPENAI_* variables, and no option stops OPENAI_CUSTOM_HEADERS from going to
+ * every host. `build` is synchronous, so no other code sees the empty environment.
+ */
+function withoutEnvironment<T>(build: () => T): T {
+  const environment = process.env;
+  process.env = {};
+  try {
+    return build();
+  } finally {
+    process.env = environment;
+  }
+}
+
+/** The SDK would read a body of any size, and drop the message of an error that is not in OpenAI's shape. */
+async function fetchWhole(send: Fetch, url: Parameters<Fetch>[0], init?: RequestInit): Promise<Response> {
+  try {
+    const response = await send(url, init);
+    const text = await readCapped(response);
+    if (!response.ok) throw statusFailure(response.status, response.headers, text);
+    return new Response(text);
+  } catch (error) {
+    throw error instanceof Failure ? error : networkFailure(error);
+  }
+}
+
+async function readCapped(response: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > MAX_RESPONSE_MIB * 2 ** 20) {
+      throw new Failure({
+        summary: `the provider answered ${response.status} with more than ${MAX_RESPONSE_MIB} MiB`,
+      });
+    }
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}

@@ -1,0 +1,123 @@
+import { BlockedUrlError } from '../platform/outbound.js';
+import { isObject, parseStorable, storable } from './json.js';
+
+const MAX_QUOTE = 400;
+
+interface FailureDetails {
+  /** What happened, in our words. */
+  summary: string;
+  /** In the provider's or the network's words: of any length, and it may hold the key. */
+  said?: string;
+  advice?: string;
+  status?: number;
+  /** The provider's `code` and `param`, for recognising the error. */
+  labels?: string;
+  retryable?: boolean;
+  retryAfterMs?: number;
+}
+
+/** One try that failed. It never leaves this folder: `explain` makes the text of a `ModelError` from it. */
+export class Failure extends Error {
+  constructor(readonly details: FailureDetails) {
+    // The message is fixed because the SDK discards any error whose text mentions a time-out.
+    super('the request to the provider failed');
+  }
+}
+
+export function explain({ details }: Failure, apiKey: string | null): string {
+  const said = quote(details.said ?? '', apiKey);
+  return `${details.summary}${said && `: ${said}`}${details.advice ? ` (${details.advice})` : ''}`;
+}
+
+/** Makes outside text fit for an admin: one short line, without the key. */
+export function quote(text: string, apiKey: string | null): string {
+  let line = storable(text);
+  // The key goes first, since the cut could leave half of it.
+  if (apiKey) {
+    const key = storable(apiKey);
+    for (const spelling of new Set([key, encodeURIComponent(key), JSON.stringify(key).slice(1, -1)])) {
+      line = line.replaceAll(spelling, '[key]');
+    }
+  }
+  line = line.replace(/[\s\p{Control}]+/gu, ' ').trim();
+  return line.length > MAX_QUOTE ? `${line.slice(0, MAX_QUOTE).toWellFormed()}…` : line;
+}
+
+export function statusFailure(status: number, headers: Headers, text: string): Failure {
+  const { said, labels } = readError(parseStorable(text) ?? text);
+  const outOfCredit = status === 402 || labels.includes('insufficient_quota');
+
+  return new Failure({
+    summary: `the provider answered ${status}`,
+    said,
+    advice: outOfCredit ? 'the account is out of credit' : ADVICE[status],
+    status,
+    labels,
+    retryable: isTransient(status) && !outOfCredit,
+    retryAfterMs: retryAfter(headers),
+  });
+}
+
+/** Routers answer 200 before their upstream does, and then put its error and status in the body. */
+export function embeddedFailure(error: unknown): Failure {
+  const status = isObject(error) && typeof error.code === 'number' ? error.code : undefined;
+  return new Failure({
+    summary: 'the provider answered with an error',
+    ...readError(error),
+    status,
+    retryable: status !== undefined && isTransient(status),
+  });
+}
+
+export function networkFailure(error: unknown): Failure {
+  if (error instanceof BlockedUrlError) {
+    return new Failure({ summary: "the provider's URL is refused", said: error.message });
+  }
+  return new Failure({
+    summary: 'the connection to the provider failed',
+    said: rootCause(error),
+    retryable: true,
+  });
+}
+
+const ADVICE: Record<number, string> = {
+  401: 'the API key is probably wrong or revoked',
+  403: 'the API key probably has no access to this model',
+  404: 'check the model name, and the base URL, which usually ends in /v1',
+  429: "the account's rate limit or quota is probably used up",
+};
+
+function isTransient(status: number): boolean {
+  return status === 408 || status === 409 || status === 429 || (status >= 500 && status < 600);
+}
+
+/** OpenAI nests the error under `error`, Gemini puts that in an array, and Mistral does not nest it. */
+function readError(body: unknown): { said: string; labels: string } {
+  const outer: unknown = Array.isArray(body) ? body[0] : body;
+  const error = (isObject(outer) ? outer.error : undefined) ?? outer ?? '';
+  const fields = isObject(error) ? error : {};
+  const message = fields.message ?? fields.detail ?? error;
+
+  return {
+    said: typeof message === 'string' ? message : JSON.stringify(message),
+    labels: [fields.code, fields.param].filter((label) => typeof label === 'string').join(' '),
+  };
+}
+
+function retryAfter(headers: Headers): number | undefined {
+  const value = headers.get('retry-after') ?? '';
+  const candidates = [
+    Number.parseFloat(headers.get('retry-after-ms') ?? ''),
+    Number.parseFloat(value) * 1000,
+    Date.parse(value) - Date.now(),
+  ];
+  const ms = candidates.find(Number.isFinite);
+  return ms === undefined ? undefined : Math.max(0, ms);
+}
+
+/** `fetch` says only "fetch failed". The reason is its cause, or a list with one for each address tried. */
+function rootCause(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const inner: unknown = error instanceof AggregateError ? error.errors[0] : error.cause;
+  return (inner ? rootCause(inner) : '') || error.message;
+}

@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Model, ModelError, type ModelReply, type ModelRequest } from '../engine/model.js';
+import { Endpoint, type Fetch } from './endpoint.js';
+import { explain, Failure } from './failure.js';
+import { diagnose, type Quirk } from './quirks.js';
+import { parseReply } from './reply.js';
+import { requestBody } from './request-body.js';
+import { namesByWireName } from './tool-names.js';
+
+export interface ProviderSettings {
+  id: string;
+  baseUrl: string;
+  apiKey: string | null;
+  model: string;
+  /** Sent with every request. It cannot set `model`, `messages`, `tools` or `stream`. */
+  extraBody: Record<string, unknown>;
+  fetch?: Fetch;
+  limits?: Partial<Limits>;
+}
+
+export interface Limits {
+  /** For one try, to the last byte of the response. */
+  tryMs: number;
+  /** For all tries and pauses. It is less than a turn has, so that the admin learns the real cause. */
+  totalMs: number;
+  retries: number;
+  /** The first pause, where the provider names none. It doubles. */
+  backoffMs: number;
+  /** A provider that asks for a longer pause has failed, which lets a fallback take over. */
+  maxPauseMs: number;
+}
+
+const LIMITS: Limits = { tryMs: 30_000, totalMs: 50_000, retries: 2, backoffMs: 500, maxPauseMs: 10_000 };
+
+/** One provider that speaks OpenAI's Chat Completions. Keep it: it learns what each model demands. */
+export class ProviderClient implements Model {
+  private readonly apiKey: string | null;
+  private readonly limits: Limits;
+  private readonly endpoint: Endpoint;
+  private readonly quirksByModel = new Map<string, Set<Quirk>>();
+
+  constructor(private readonly settings: ProviderSettings) {
+    this.apiKey = settings.apiKey?.trim() || null;
+    this.limits = { ...LIMITS, ...settings.limits };
+    this.endpoint = new Endpoint(settings.baseUrl, this.apiKey, settings.fetch);
+  }
+
+  complete(request: ModelRequest): Promise<ModelReply> {
+    return this.ask(this.settings.model, request);
+  }
+
+  withModel(name: string): Model {
+    return { complete: (request) => this.ask(name, request) };
+  }
+
+  private async ask(model: string, request: ModelRequest): Promise<ModelReply> {
+    const { apiKey, limits } = this;
+    const { signal } = request;
+    const provider = `${this.settings.id}/${model}`;
+    const names = namesByWireName(request);
+    const deadline = performance.now() + limits.totalMs;
+    const timeLeft = () => Math.max(0, deadline - performance.now());
+
+    // A copy, so that a guess reaches other turns only once it has worked.
+    const quirks = new Set(this.quirksByModel.get(model));
+    let retries = 0;
+
+    for (;;) {
+      const body = requestBody(request, { provider, model, quirks, extraBody: this.settings.extraBody });
+      try {
+        const answer = await this.endpoint.post(body, signal, Math.min(limits.tryMs, timeLeft()));
+        const reply = parseReply(answer, { provider, model, apiKey, names });
+        this.remember(model, quirks);
+        return reply;
+      } catch (error) {
+        signal.throwIfAborted();
+        if (!(error instanceof Failure)) throw error;
+
+        const quirk = diagnose(error, body);
+        if (quirk && !quirks.has(quirk)) {
+          quirks.add(quirk);
+          continue;
+        }
+        // The remedy was itself refused, so the model behind this name may have changed.
+        if (quirk) this.quirksByModel.get(model)?.delete(quirk);
+
+        const pause = error.details.retryAfterMs ?? backoff(limits.backoffMs, retries);
+        const worthWaiting = pause <= limits.maxPauseMs && pause < timeLeft();
+        if (!error.details.retryable || retries >= limits.retries || !worthWaiting) {
+          throw new ModelError(explain(error, apiKey) + (retries > 0 ? `; tried ${retries + 1} times` : ''));
+        }
+
+        retries++;
+        await sleep(pause, undefined, { signal }).catch(() => signal.throwIfAborted());
+      }
+    }
+  }
+
+  private remember(model: string, quirks: Set<Quirk>): void {
+    if (quirks.size === 0) return;
+    this.quirksByModel.set(model, new Set([...(this.quirksByModel.get(model) ?? []), ...quirks]));
+  }
+}
+
+/** The jitter keeps turns that failed together from trying again together. */
+function backoff(firstMs: number, retries: number): number {
+  return firstMs * 2 ** retries * (1 - Math.random() / 4);
+}

@@ -1,0 +1,153 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import type { ModelReply, ProviderMemo, ToolCall } from '../engine/model.js';
+import { embeddedFailure, Failure, quote } from './failure.js';
+import { portableId } from './history.js';
+import { isObject, parseStorable } from './json.js';
+import { visibleText } from './visible-text.js';
+
+/** Far above any context window, and low enough for a turn's total to fit a 32-bit column. */
+const MAX_TOKENS = 100_000_000;
+
+/** A model that is stuck in a loop can ask for thousands, and each would be run and recorded. */
+const MAX_CALLS = 128;
+
+// "Compatible" providers differ in every field, so a field of the wrong shape counts as a missing one.
+const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
+const anything = z.unknown().optional();
+const text = z.string().catch('');
+const count = z.coerce
+  .number()
+  .nonnegative()
+  .catch(0)
+  .transform((tokens) => Math.min(Math.round(tokens), MAX_TOKENS));
+
+const Invocation = z.object({ name: text, arguments: anything, input: anything });
+
+const Call = z.object({
+  id: text,
+  function: lenient(Invocation),
+  custom: lenient(Invocation),
+  extra_content: anything,
+});
+
+const Message = z.object({
+  content: anything,
+  refusal: text,
+  reasoning_content: text,
+  tool_calls: z.array(lenient(Call)).catch([]),
+  function_call: lenient(Invocation),
+});
+
+const Choice = z.object({ message: lenient(Message), finish_reason: text, error: anything });
+
+const Completion = z.object({
+  model: text,
+  choices: z.array(lenient(Choice)).catch([]),
+  usage: lenient(z.object({ prompt_tokens: count, completion_tokens: count })),
+  error: anything,
+});
+
+const CUT_OFF = ['length', 'model_length', 'max_tokens'];
+const INTERRUPTED = ['error', 'insufficient_system_resource'];
+
+interface Context {
+  /** The name that memos carry. */
+  provider: string;
+  model: string;
+  apiKey: string | null;
+  /** Tool names by wire name. */
+  names: ReadonlyMap<string, string>;
+}
+
+/** Throws a `Failure` when the body holds no reply. */
+export function parseReply(body: string, context: Context): ModelReply {
+  const completion = Completion.safeParse(parseStorable(body)).data;
+  if (!completion) {
+    throw new Failure({
+      summary: "the provider's answer is not a JSON object",
+      said: body,
+      advice: 'check the base URL, which usually ends in /v1',
+    });
+  }
+
+  const [choice] = completion.choices;
+  const error = choice?.error || (!choice?.message && completion.error);
+  if (error) throw embeddedFailure(error);
+
+  const finish = choice?.finish_reason.toLowerCase() ?? '';
+  if (INTERRUPTED.includes(finish)) {
+    throw new Failure({ summary: 'the provider broke off its reply', said: finish, retryable: true });
+  }
+
+  const empty: ModelReply = {
+    text: '',
+    calls: [],
+    tokens: { input: completion.usage?.prompt_tokens ?? 0, output: completion.usage?.completion_tokens ?? 0 },
+    model: quote(completion.model, context.apiKey) || context.model,
+  };
+  if (finish === 'content_filter') {
+    return { ...empty, warning: "the provider's content filter withheld the reply" };
+  }
+
+  const message = choice?.message;
+  if (!message) throw new Failure({ summary: "the provider's answer holds no reply", said: body });
+
+  const refusal = message.refusal.trim() || refusalPart(message.content);
+  if (refusal) return { ...empty, warning: `the model refused: ${quote(refusal, context.apiKey)}` };
+
+  const cutOff = CUT_OFF.includes(finish);
+  const { calls, extras } = readCalls(cutOff ? [] : callsOf(message), context.names);
+  const reply: ModelReply = { ...empty, text: visibleText(message.content), calls };
+
+  const memo: ProviderMemo = { provider: context.provider };
+  if (message.reasoning_content) memo.reasoning = message.reasoning_content;
+  if (extras.size > 0) memo.callExtras = Object.fromEntries(extras);
+  if (memo.reasoning || memo.callExtras) reply.memo = memo;
+
+  if (cutOff) reply.warning = 'the reply was cut off at the token limit, which hidden reasoning also uses up';
+  else if (!reply.text && calls.length === 0) reply.warning = 'the model gave no text and no tool call';
+  return reply;
+}
+
+function refusalPart(content: unknown): string {
+  const part: unknown = Array.isArray(content) && content.find((item) => item?.type === 'refusal');
+  return isObject(part) && typeof part.refusal === 'string' ? part.refusal : '';
+}
+
+/** The finish reason is no guide: some providers say `stop` with calls present. */
+function callsOf(message: z.infer<typeof Message>): z.infer<typeof Call>[] {
+  const calls = message.tool_calls.filter((call) => call !== undefined);
+  return calls.length === 0 && message.function_call ? [{ id: '', function: message.function_call }] : calls;
+}
+
+function readCalls(given: z.infer<typeof Call>[], names: Context['names']) {
+  if (given.length > MAX_CALLS) {
+    throw new Failure({ summary: `the model made more than ${MAX_CALLS} tool calls in one reply` });
+  }
+
+  const calls = new Map<string, ToolCall>();
+  const extras = new Map<string, unknown>();
+
+  for (const call of given) {
+    const invocation = call.function ?? call.custom;
+    if (!invocation) continue;
+
+    const id = call.id.trim() && !calls.has(call.id) ? call.id : portableId(randomUUID());
+    calls.set(id, {
+      id,
+      name: names.get(invocation.name) ?? invocation.name,
+      arguments: argumentText(invocation.arguments ?? invocation.input ?? ''),
+    });
+    if (call.extra_content) extras.set(id, call.extra_content);
+  }
+  return { calls: [...calls.values()], extras };
+}
+
+function argumentText(given: unknown): string {
+  if (typeof given !== 'string') return JSON.stringify(given);
+
+  // This is JSON inside JSON: an escaped NUL or surrogate would come to life when a tool parses it.
+  const parsed = /\\u(0000|d[89a-f])/i.test(given) ? parseStorable(given) : undefined;
+  return parsed === undefined ? given : JSON.stringify(parsed);
+}
