@@ -18,6 +18,7 @@ const BOLD: Tag = { open: '<b>', close: '</b>' };
 const ITALIC: Tag = { open: '<i>', close: '</i>' };
 const STRIKE: Tag = { open: '<s>', close: '</s>' };
 const CODE: Tag = { open: '<code>', close: '</code>' };
+const PRE: Tag = { open: '<pre>', close: '</pre>' };
 const QUOTE: Tag = { open: '<blockquote>', close: '</blockquote>' };
 
 /** Where in the document the text being written stands. */
@@ -91,7 +92,7 @@ function writeBlock(token: MarkedToken, place: Place): void {
       writeBlocks(token.tokens, within(QUOTE, place));
       break;
     case 'code':
-      writeCode(token.text, codeBlockTag(token.lang), place);
+      writeCodeBlock(token, place);
       break;
     case 'list':
       writeList(token, place);
@@ -107,11 +108,13 @@ function writeBlock(token: MarkedToken, place: Place): void {
   }
 }
 
-function codeBlockTag(info = ''): Tag {
-  const language = /^[\w+#.-]{1,32}(?=\s|$)/.exec(info)?.[0];
-  return language
-    ? { open: `<pre><code class="language-${language}">`, close: '</code></pre>' }
-    : { open: '<pre>', close: '</pre>' };
+function writeCodeBlock({ text, lang = '' }: Tokens.Code, place: Place): void {
+  if (text !== '' && /^[\w+#.-]{1,32}$/.test(lang)) {
+    writeCode(text, { open: `<pre><code class="language-${lang}">`, close: '</code></pre>' }, place);
+  } else {
+    // Words on the fence's own line that name no language are part of the message.
+    writeCode([lang, text].filter(Boolean).join('\n'), PRE, place);
+  }
 }
 
 function writeList(list: Tokens.List, place: Place): void {
@@ -130,7 +133,7 @@ function writeTable(table: Tokens.Table, place: Place): void {
   const rows = [table.header, ...table.rows];
   const grid = gridOf(rows);
   if (grid !== null) {
-    writeCode(grid, codeBlockTag(), place);
+    writeCode(grid, PRE, place);
     return;
   }
 

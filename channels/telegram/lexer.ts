@@ -6,9 +6,15 @@ const MARKS = /[*_~`[(<>|\n]/g;
 const MAX_DEPTH = 16;
 /** How many times over the text may be read. Each level of nesting reads its content again. */
 const MAX_READS = 24;
+/** The search for a closing mark that is not there reads the rest of the paragraph. */
+const MAX_UNCLOSED = 24;
+const OPENING_MARK = /^(?:\*+[^\s*]|_+[^\s_]|~~\S)/;
+const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
 /** Markdown as people and models write it in a chat: what is more likely meant literally stays text. */
 class ChatTokenizer extends Tokenizer {
+  private unclosed = 0;
+
   override html(): undefined {}
   override tag(): undefined {}
   /** Indented lines are not code. */
@@ -20,12 +26,20 @@ class ChatTokenizer extends Tokenizer {
 
   override del(src: string, masked: string, before?: string): Tokens.Del | undefined {
     // One tilde means "about".
-    return src.startsWith('~~') ? super.del(src, masked, before) : undefined;
+    return src.startsWith('~~') ? this.span(src, () => super.del(src, masked, before)) : undefined;
   }
 
   override emStrong(src: string, masked: string, before = ''): Tokens.Em | Tokens.Strong | undefined {
     const isProduct = /\d/.test(before) && /^\*{1,2}\d/.test(src);
-    return isProduct ? undefined : super.emStrong(src, masked, before);
+    const isSnakeCase = src.startsWith('_') && WORD_CHARACTER.test(before);
+    return isProduct || isSnakeCase ? undefined : this.span(src, () => super.emStrong(src, masked, before));
+  }
+
+  private span<T>(src: string, read: () => T | undefined): T | undefined {
+    if (this.unclosed >= MAX_UNCLOSED || !OPENING_MARK.test(src)) return undefined;
+    const token = read();
+    if (!token) this.unclosed++;
+    return token;
   }
 }
 

@@ -24,6 +24,9 @@ const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
 const INLINE_MARK = /\\.|\[([^[\]]+)(\]\([^\s()[\]]+\))|\*+|_+|`+|~~/g;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
+/** A longer table header or link address, repeated in every part, would leave little room for the text. */
+const MAX_REPEATED = 1000;
+
 const graphemes = new Intl.Segmenter();
 
 /** Splits a reply into parts that each fit one message. The buttons go with the last. */
@@ -31,7 +34,7 @@ export function splitReply(reply: Reply, fits: Fits): Reply[] {
   if (fits(reply.text)) return [reply];
 
   const text = reply.text.trim();
-  const spans = findSpans(text);
+  const spans = findSpans(text).filter(({ reopen, close }) => reopen.length + close.length <= MAX_REPEATED);
   const parts: string[] = [];
   let start = 0;
   let guess = 1024;
@@ -81,7 +84,8 @@ function nextPart(
 function longest(max: number, guess: number, isAccepted: (length: number) => boolean): number {
   let good = 0;
   let bad = max + 1;
-  while (bad - good > 1) {
+  // The cut moves back to a boundary anyway, so the last few percent are not worth more calls.
+  while (good < max && (bad > max || bad - good > 1 + good / 32)) {
     const length = bad > max ? Math.min(Math.max(guess, good * 2), max) : (good + bad) >> 1;
     if (isAccepted(length)) good = length;
     else bad = length;
