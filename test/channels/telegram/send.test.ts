@@ -1,0 +1,117 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { telegramNetwork } from '../../../channels/telegram/network.js';
+import { splitReply } from '../../../src/turns/split-reply.js';
+import { startTelegram } from '../../fakes/telegram.js';
+
+let telegram;
+let bot;
+let host;
+
+beforeEach(async () => {
+  telegram = await startTelegram();
+  bot = telegram.addBot();
+  host = { accept: vi.fn(async () => {}), moveChat: vi.fn(async () => {}), report: vi.fn() };
+});
+afterEach(() => telegram.close());
+
+function open(setup = {}) {
+  const account = { id: String(bot.id), name: bot.username };
+  const defaults = { account, secrets: { botToken: bot.token }, options: {}, webhook: null };
+  return telegramNetwork({ apiRoot: telegram.url }).open({ ...defaults, ...setup }, host);
+}
+
+const hello = { text: '**Hello**', buttons: [] };
+
+test('a reply arrives formatted, with its buttons, and shows the channel as connected', async () => {
+  expect(await open().send('5', { ...hello, buttons: ['Yes', ' ', 'No'] })).toEqual({ outcome: 'sent' });
+  expect(bot.sent(5)).toEqual([{ text: 'Hello', html: '<b>Hello</b>', buttons: ['Yes', 'No'] }]);
+  expect(host.report).toHaveBeenCalledWith({ state: 'connected' });
+});
+
+test('replies and typing go to their topic', async () => {
+  bot.text(-100, 'a', { is_topic_message: true, message_thread_id: 3 });
+  await open().typing('-100:3');
+  await open().send('-100:3', hello);
+  expect(bot.calls[0]).toMatchObject({
+    params: { chat_id: -100, message_thread_id: 3, action: 'typing' },
+    status: 200,
+  });
+  expect(bot.sent(-100)).toMatchObject([{ threadId: 3 }]);
+});
+
+test('refused markup is sent again as plain text', async () => {
+  bot.failNext('sendMessage', { error_code: 400, description: "Bad Request: can't parse entities: x" });
+  const text = '[a < b](https://a.test)';
+  expect(await open().send('5', { text, buttons: ['Yes'] })).toEqual({ outcome: 'sent' });
+  expect(bot.sent(5)).toMatchObject([{ text, buttons: ['Yes'] }]);
+});
+
+test.each([
+  [
+    { error_code: 429, description: 'Too Many', parameters: { retry_after: 7 } },
+    { outcome: 'retry', afterMs: 7000 },
+  ],
+  [{ error_code: 502, description: 'Bad Gateway' }, { outcome: 'retry' }],
+  [{ error_code: 400, description: 'chat not found' }, { outcome: 'failed' }],
+])('%j gives %j, after one call', async (error, result) => {
+  bot.failNext('sendMessage', error);
+  expect(await open().send('5', hello)).toEqual({
+    ...result,
+    reason: expect.stringContaining(error.description),
+  });
+  expect(bot.calls).toHaveLength(1);
+});
+
+test('a customer who blocked the bot fails the reply, not the channel', async () => {
+  bot.block(5);
+  await open().typing('5');
+  expect(await open().send('5', hello)).toEqual({
+    outcome: 'failed',
+    reason: expect.stringContaining('blocked'),
+  });
+  expect(host.report).not.toHaveBeenCalled();
+});
+
+test('a revoked token keeps the reply and tells the admin', async () => {
+  bot.revoke();
+  expect(await open().send('5', hello)).toMatchObject({ outcome: 'retry' });
+  expect(host.report).toHaveBeenCalledWith({ state: 'error', reason: expect.stringContaining('@BotFather') });
+});
+
+test('no reason holds the token, whether the server echoes it or is away', async () => {
+  const secret = bot.token.split(':')[1];
+  bot.failNext('sendMessage', { error_code: 500, description: `No /bot${encodeURIComponent(bot.token)}` });
+  const echoed = await open().send('5', hello);
+  await telegram.close();
+  const away = await open().send('5', hello);
+
+  expect(away).toMatchObject({ outcome: 'retry', reason: expect.stringContaining('could not be reached') });
+  expect(JSON.stringify([echoed, away])).not.toContain(secret);
+});
+
+test('a reply follows a group that became a supergroup', async () => {
+  bot.migrate(-100, -200);
+  expect(await open().send('-100', hello)).toEqual({ outcome: 'sent' });
+  expect(host.moveChat).toHaveBeenCalledWith('-100', '-200');
+  expect(bot.sent(-200)).toHaveLength(1);
+});
+
+test('a reply waits when the move cannot be stored', async () => {
+  bot.migrate(-100, -200);
+  host.moveChat.mockRejectedValue(new Error('database away'));
+  expect(await open().send('-100', hello)).toMatchObject({ outcome: 'retry' });
+  expect(bot.sent(-200)).toEqual([]);
+});
+
+test('a long reply arrives whole, with its formatting, once it is split', async () => {
+  const channel = open();
+  const text = `**${'bold word '.repeat(900)}end**\n\n\`\`\`py\n${'  a < b\n'.repeat(1200)}\`\`\``;
+  for (const part of splitReply({ text, buttons: [] }, channel.fits)) await channel.send('5', part);
+
+  const seen = bot
+    .sent(5)
+    .map((message) => message.text)
+    .join('');
+  expect(seen.replace(/\s/g, '')).toBe(`${'boldword'.repeat(900)}end${'a<b'.repeat(1200)}`);
+  for (const { html } of bot.sent(5)) expect(html).toMatch(/^<(b|pre)>/);
+});
