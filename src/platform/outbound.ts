@@ -49,14 +49,14 @@ export function guardedFetch(options: OutboundOptions): GuardedFetch {
       return refused ? done(refused, null) : connectPublic(target, done);
     },
   });
-  // Node's types describe the copy of undici that it bundles; its fetch works with this one too.
-  const dispatcher = agent as unknown as RequestInit['dispatcher'];
+  // Node's fetch takes a dispatcher, which the standard's types do not know of.
+  const throughAgent: object = { dispatcher: agent };
 
   return {
     async fetch(input, init) {
       httpUrl(input instanceof Request ? input.url : String(input));
       try {
-        return await fetch(input, { ...init, dispatcher });
+        return await fetch(input, { ...init, ...throughAgent });
       } catch (error) {
         throw error instanceof Error && error.cause instanceof BlockedUrlError ? error.cause : error;
       }

@@ -1,0 +1,15 @@
+import { defineEntity } from '@mikro-orm/postgresql';
+import { v7 as uuid } from 'uuid';
+
+const p = defineEntity.properties;
+
+/** The columns of every row that can be listed. */
+export const listedRow = {
+  id: p
+    .uuid()
+    .primary()
+    .onCreate((row) => row.id ?? uuid()),
+  createdAt: p.datetime().onCreate(() => new Date()),
+};
+
+export const tenantRow = { ...listedRow, tenantId: p.uuid() };

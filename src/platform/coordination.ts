@@ -1,0 +1,44 @@
+import { EventEmitter } from 'node:events';
+
+export interface Lease {
+  /** False once another process may have taken the lock. It never turns true again. */
+  held(): boolean;
+  /** Never throws. */
+  release(): Promise<void>;
+}
+
+export type Topic = 'channels-changed' | 'turn-committed';
+
+/** How processes keep out of each other's way, and wake each other. */
+export interface Coordination {
+  /** Tries once. Null when the lock is taken, or when locks are unreachable. It is renewed until released. */
+  tryLock(name: string): Promise<Lease | null>;
+  /** Reaches every process, this one too. It can be lost, so listeners also look by themselves. */
+  publish(topic: Topic, subject: string): void;
+  subscribe(topic: Topic, listener: (subject: string) => void): void;
+  ready(): boolean;
+  close(): Promise<void>;
+}
+
+export function inProcessCoordination(): Coordination {
+  const taken = new Set<string>();
+  const events = new EventEmitter();
+  return {
+    async tryLock(name) {
+      if (taken.has(name)) return null;
+      taken.add(name);
+      let held = true;
+      return {
+        held: () => held,
+        async release() {
+          if (held) taken.delete(name);
+          held = false;
+        },
+      };
+    },
+    publish: (topic, subject) => events.emit(topic, subject),
+    subscribe: (topic, listener) => events.on(topic, listener),
+    ready: () => true,
+    close: async () => {},
+  };
+}

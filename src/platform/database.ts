@@ -1,0 +1,89 @@
+import { Migrator } from '@mikro-orm/migrations';
+import type { EntityManager, EntitySchema, MigrationObject } from '@mikro-orm/postgresql';
+import { MikroORM } from '@mikro-orm/postgresql';
+import type { Client, ClientConfig, QueryConfig } from 'pg';
+import { isOutage } from './database-errors.js';
+
+export interface DatabaseAddress {
+  connection: ClientConfig;
+  poolSize: number;
+  /** How long the turn path waits for an answer before it gives a connection up as stalled. */
+  stallMs?: number;
+}
+
+export interface DatabaseSchema {
+  entities: EntitySchema[];
+  migrations: MigrationObject[];
+}
+
+/** Knex drops a connection that has this mark, and does not hand it out again. */
+type PooledClient = Client & { __knex__disposed?: unknown };
+
+/**
+ * The embedded database has a single connection. So code inside `transaction` must use the entity manager
+ * that it is given, and never `em()` or a `query` without it: either would wait for ever.
+ */
+export class Database {
+  private constructor(
+    readonly orm: MikroORM,
+    private readonly stallMs: number | undefined,
+  ) {}
+
+  static async open(address: DatabaseAddress, schema: DatabaseSchema): Promise<Database> {
+    const orm = MikroORM.initSync({
+      entities: schema.entities,
+      // The ORM insists on a name, but the driver goes by `connection` alone.
+      dbName: 'postgres',
+      ensureDatabase: false,
+      driverOptions: { connection: address.connection, acquireConnectionTimeout: 15_000, log: { warn() {} } },
+      pool: { min: 1, max: address.poolSize },
+      extensions: [Migrator],
+      migrations: {
+        migrationsList: schema.migrations,
+        tableName: 'turno_migrations',
+        snapshot: false,
+        silent: true,
+        disableForeignKeys: false,
+      },
+    });
+    await orm.connect();
+    return new Database(orm, address.stallMs);
+  }
+
+  em(): EntityManager {
+    return this.orm.em.fork();
+  }
+
+  transaction<Result>(work: (em: EntityManager) => Promise<Result>): Promise<Result> {
+    return this.em().transactional(work);
+  }
+
+  /**
+   * Runs hand-written SQL on a connection of the ORM's pool. The ORM's own `execute` writes the values into
+   * the text of the statement, which costs more than the statement does for a batch.
+   */
+  async query<Row extends object>(text: string, values: unknown[] = [], em?: EntityManager): Promise<Row[]> {
+    const { client: pool } = em?.getTransactionContext() ?? this.orm.em.getKnex();
+    const client: PooledClient = await pool.acquireConnection();
+    const query: QueryConfig & { query_timeout?: number } = { text, values, query_timeout: this.stallMs };
+    try {
+      return (await client.query<Row>(query)).rows;
+    } catch (error) {
+      if (isOutage(error)) client.__knex__disposed = error;
+      throw error;
+    } finally {
+      await pool.releaseConnection(client);
+    }
+  }
+
+  answers(): Promise<boolean> {
+    return this.query('select').then(
+      () => true,
+      () => false,
+    );
+  }
+
+  close(): Promise<void> {
+    return this.orm.close(true);
+  }
+}

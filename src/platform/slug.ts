@@ -1,0 +1,43 @@
+import { validate as isUuid } from 'uuid';
+import { z } from 'zod';
+
+const MAX_LENGTH = 60;
+/** Latin letters that Unicode does not take apart into a base and an accent. */
+const SPELLED_OUT: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', đ: 'd', ł: 'l', ı: 'i' };
+
+export const slug = z
+  .string()
+  .max(MAX_LENGTH)
+  .regex(/^[a-z0-9]+([-_][a-z0-9]+)*$/, 'must be lower-case letters and digits, joined by - or _')
+  .refine((text) => !isUuid(text), 'must not look like an id');
+
+/** The slug for a name: `blank` stands in when the name has no Latin letter or digit. */
+export function slugFor(name: string, blank: string): string {
+  const words = name
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\p{M}'’]/gu, '')
+    .replace(/[^a-z0-9]/g, (letter) => SPELLED_OUT[letter] ?? ' ')
+    .trim()
+    .slice(0, MAX_LENGTH - 8)
+    .trim()
+    .replace(/ +/g, '-');
+  return isUuid(words) ? `${blank}-${words}` : words || blank;
+}
+
+/** The first of `base`, `base-2`, `base-3`… that is not taken. */
+export function freeSlug(base: string, taken: ReadonlySet<string>): string {
+  let candidate = base;
+  for (let number = 2; taken.has(candidate); number++) candidate = `${base}-${number}`;
+  return candidate;
+}
+
+export function byIdOrSlug(name: string): { id: string } | { slug: string } {
+  // Anything that is no slug finds nothing, and never reaches the database as it is.
+  return isUuid(name) ? { id: name } : { slug: slug.safeParse(name).data ?? '' };
+}
+
+/** An id as a filter value. Anything that is no id finds nothing. */
+export function idOrNothing(id: string): string {
+  return isUuid(id) ? id : '00000000-0000-0000-0000-000000000000';
+}
