@@ -35,3 +35,11 @@ export interface Reply {
   /** Labels. A press comes back as a message with the label as its text. */
   buttons: string[];
 }
+
+/** In UTF-16 units. Four times what Telegram lets a customer send. */
+export const MAX_MESSAGE_LENGTH = 16_384;
+
+/** A turn's replies as one text, or null when there is none. */
+export function joinReplies(replies: Reply[]): string | null {
+  return replies.length > 0 ? replies.map(({ text }) => text).join('\n\n') : null;
+}

@@ -1,0 +1,45 @@
+import { type CompiledRule, compileRule, type Rule } from './rules.js';
+
+export const FALLBACK_MODES = ['llm', 'message', 'silent'] as const;
+export type FallbackMode = (typeof FALLBACK_MODES)[number];
+
+/** The part of an agent's config that the engine acts on. */
+export interface Behaviour {
+  system_prompt: string;
+  rules: Rule[];
+  fallback_mode: FallbackMode;
+  fallback_messages: Record<string, string>;
+  max_steps: number;
+  language: string;
+  timezone: string;
+}
+
+/** One version of an agent, ready to answer. Versions never change, so this is made once and kept. */
+export interface CompiledAgent<Config extends Behaviour = Behaviour> {
+  config: Config;
+  rules: CompiledRule[];
+  instructions: string;
+  calendar: Intl.DateTimeFormat;
+}
+
+export function compileAgent<Config extends Behaviour>(
+  config: Config,
+  sharedPrompt: string | null,
+): CompiledAgent<Config> {
+  return {
+    config,
+    rules: config.rules.map(compileRule),
+    instructions: [sharedPrompt, config.system_prompt].filter(Boolean).join('\n\n'),
+    calendar: new Intl.DateTimeFormat('en-US', {
+      timeZone: config.timezone,
+      weekday: 'long',
+      year: 'numeric',
+      month: '2-digit',
+      day: '2-digit',
+      hour: '2-digit',
+      minute: '2-digit',
+      hourCycle: 'h23',
+      timeZoneName: 'longOffset',
+    }),
+  };
+}

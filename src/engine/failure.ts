@@ -1,0 +1,46 @@
+import { builtInText, fallbackText, type TextName } from './texts.js';
+import { languagesOf, type Outcome, type Reason, type RunStatus, type Turn } from './turn-types.js';
+
+const ENDINGS = {
+  timeout: { status: 'timeout', text: 'timeout' },
+  max_steps: { status: 'max_steps', text: 'maxSteps' },
+  provider_error: { status: 'error', text: 'error' },
+  empty_answer: { status: 'error', text: 'fallback' },
+  internal: { status: 'error', text: 'error' },
+  no_provider: { status: 'success', text: 'fallback' },
+  over_budget: { status: 'success', text: 'fallback' },
+} satisfies Partial<Record<Reason['code'], { status: RunStatus; text: TextName }>>;
+
+export type FailureCode = keyof typeof ENDINGS;
+
+/** Thrown inside the engine to end a turn early. */
+export class TurnFailure extends Error {
+  constructor(
+    readonly code: FailureCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The customer gets a polite text, and is told of anything that was written, so as not to ask for it twice. */
+export function failedOutcome(turn: Turn, { code, message }: TurnFailure): Outcome {
+  const { status, text: name } = ENDINGS[code];
+  const { steps } = turn.trace;
+  const languages = languagesOf(turn);
+  const receipts = steps.flatMap((step) =>
+    step.type === 'tool' && step.receipt ? [`- ${step.receipt}`] : [],
+  );
+
+  let text =
+    name === 'fallback'
+      ? fallbackText(turn.agent.config.fallback_messages, languages)
+      : builtInText(name, languages);
+  if (receipts.length > 0) text = [builtInText('partlyDone', languages), ...receipts].join('\n');
+  return {
+    path: steps.some((step) => step.type === 'model') ? 'llm' : 'fallback',
+    status,
+    replies: [{ text, buttons: [] }],
+    reason: { code, message },
+  };
+}

@@ -1,0 +1,96 @@
+import { TurnFailure } from './failure.js';
+import { historyWindow, toolExchanges } from './history.js';
+import { ModelError, type ToolCall, type ToolSpec } from './model.js';
+import { systemPrompt } from './prompt.js';
+import { type ModelStep, refusedCall, type ToolStep } from './steps.js';
+import type { Ports, Turn } from './turn-types.js';
+
+const MAX_CALLS_IN_A_ROUND = 20;
+
+/** Asks the model, and runs the tools that it calls, until it answers. Throws a `TurnFailure` if it does not. */
+export async function converse(turn: Turn, ports: Ports): Promise<string> {
+  const { trace, agent } = turn;
+  for (;;) {
+    const reply = await trace.step<ModelStep>('model', () => askModel(turn, ports));
+    if (reply.error !== undefined) {
+      checkTime(ports);
+      throw new TurnFailure('provider_error', reply.error);
+    }
+    if (reply.calls.length === 0) {
+      if (reply.text.trim()) return reply.text;
+      throw new TurnFailure('empty_answer', reply.warning ?? 'The model answered with no text.');
+    }
+    if (trace.toolRounds >= agent.config.max_steps) {
+      throw new TurnFailure(
+        'max_steps',
+        `The model still called tools after max_steps (${agent.config.max_steps}) rounds.`,
+      );
+    }
+    // One at a time, since a call may depend on the write of the one before it.
+    for (const [index, call] of reply.calls.entries()) {
+      await trace.step<ToolStep>('tool', async () => runCall(call, index, await ports.tools(), ports));
+    }
+  }
+}
+
+export function checkTime(ports: Ports): void {
+  if (ports.signal.aborted) throw new TurnFailure('timeout', 'The turn reached its time limit.');
+}
+
+async function askModel(turn: Turn, ports: Ports): Promise<ModelStep> {
+  checkTime(ports);
+  const access = await ports.model();
+  if (!access.model) throw new TurnFailure(access.reason.code, access.reason.message);
+  const [history, tools] = await Promise.all([ports.history(), ports.tools()]);
+
+  const started = ports.now();
+  const durationMs = (): number => ports.now().getTime() - started.getTime();
+  try {
+    const reply = await access.model.complete({
+      system: systemPrompt(turn, started),
+      messages: [
+        ...historyWindow(history),
+        { role: 'user', text: turn.message.text },
+        ...toolExchanges(turn.trace.soFar),
+      ],
+      tools,
+      signal: ports.signal,
+    });
+    return { type: 'model', ...reply, durationMs: durationMs() };
+  } catch (error) {
+    if (!(error instanceof ModelError || ports.signal.aborted)) throw error;
+    return {
+      type: 'model',
+      model: '',
+      text: '',
+      calls: [],
+      tokens: { input: 0, output: 0 },
+      durationMs: durationMs(),
+      error:
+        error instanceof ModelError ? error.message : 'The provider had not answered when the time was up.',
+    };
+  }
+}
+
+async function runCall(call: ToolCall, index: number, offered: ToolSpec[], ports: Ports): Promise<ToolStep> {
+  checkTime(ports);
+  const input = parseArguments(call.arguments);
+  const request = { name: call.name, callId: call.id, input: input ?? call.arguments };
+  if (index >= MAX_CALLS_IN_A_ROUND) {
+    return refusedCall(request, `At most ${MAX_CALLS_IN_A_ROUND} calls are run at a time.`);
+  }
+  if (!offered.some(({ name }) => name === call.name)) {
+    return refusedCall(request, 'There is no such tool. Use only the tools that you were given.');
+  }
+  if (!input) return refusedCall(request, 'The arguments must be a JSON object.');
+  return ports.runTool(request);
+}
+
+function parseArguments(text: string): object | undefined {
+  try {
+    const parsed: unknown = JSON.parse(text.trim() || '{}');
+    return typeof parsed === 'object' && parsed !== null && !Array.isArray(parsed) ? parsed : undefined;
+  } catch {
+    return undefined;
+  }
+}

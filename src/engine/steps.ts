@@ -1,0 +1,88 @@
+import type { ModelReply, Tokens } from './model.js';
+
+export interface RuleStep {
+  type: 'rule';
+  index: number;
+}
+
+export interface ModelStep extends ModelReply {
+  type: 'model';
+  durationMs: number;
+  /** Why the call gave no reply. */
+  error?: string;
+}
+
+export interface ToolRequest {
+  name: string;
+  input: unknown;
+  /** The model's call that this answers. */
+  callId?: string;
+}
+
+export interface ToolStep extends ToolRequest {
+  type: 'tool';
+  ok: boolean;
+  /** What the model is shown: the tool's result, or `{ error }`. */
+  result: unknown;
+  /** What a write did, in the customer's words. They are told it if the turn then fails. */
+  receipt?: string;
+  /** The cause of an unexpected failure, for the admin alone. */
+  detail?: string;
+  durationMs: number;
+}
+
+export type Step = RuleStep | ModelStep | ToolStep;
+
+export function refusedCall(request: ToolRequest, error: string): ToolStep {
+  return { type: 'tool', ...request, ok: false, result: { error }, durationMs: 0 };
+}
+
+/**
+ * The steps of a turn. A turn that was cut short runs again from its start, and takes each recorded step in
+ * place of doing it anew. That works because the engine decides alike, given the same steps.
+ */
+export class Trace {
+  readonly steps: Step[];
+  private position = 0;
+
+  constructor(recorded: Step[] = []) {
+    this.steps = [...recorded];
+  }
+
+  /** The steps up to where this run of the turn stands. */
+  get soFar(): Step[] {
+    return this.steps.slice(0, this.position);
+  }
+
+  get replaying(): boolean {
+    return this.position < this.steps.length;
+  }
+
+  async step<Taken extends Step>(type: Taken['type'], take: () => Taken | Promise<Taken>): Promise<Taken> {
+    const step = this.steps[this.position] ?? (await take());
+    if (step.type !== type) throw new Error(`The recorded step is a ${step.type} step, not a ${type} step`);
+    this.steps[this.position++] = step;
+    // The check above is the one that tells the union's members apart.
+    return step as Taken;
+  }
+
+  /** Rounds in which a model's calls were run. */
+  get toolRounds(): number {
+    return countToolRounds(this.soFar);
+  }
+}
+
+export function countToolRounds(steps: Step[]): number {
+  return steps.filter((step, index) => {
+    const next = steps[index + 1];
+    return step.type === 'model' && next?.type === 'tool' && next.callId !== undefined;
+  }).length;
+}
+
+export function countTokens(steps: Step[]): Tokens {
+  const calls = steps.filter((step) => step.type === 'model');
+  return {
+    input: calls.reduce((sum, { tokens }) => sum + tokens.input, 0),
+    output: calls.reduce((sum, { tokens }) => sum + tokens.output, 0),
+  };
+}

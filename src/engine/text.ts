@@ -1,0 +1,31 @@
+/** Only the accents of Latin, Greek and Cyrillic: in other scripts a mark makes another letter. */
+const ACCENTS = /[\u0300-\u036f]/g;
+/** What keyboards add unseen: emoji presentation, keycaps, direction marks, zero-width spaces. */
+const INVISIBLE = /\ufe0e|\ufe0f|\u20e3|[\u200b\u200e\u200f\u2060]/g;
+const FIRST_TO_LAST_LETTER = /[\p{L}\p{N}](?:.*[\p{L}\p{N}])?\p{M}*/su;
+
+export function withoutAccents(text: string): string {
+  return text.normalize('NFD').replace(ACCENTS, '').replace(INVISIBLE, '').normalize('NFC');
+}
+
+export interface FoldedText {
+  /** Without case, accents or repeated spaces. */
+  whole: string;
+  /** Also without the punctuation and emoji around it. Empty when there is nothing else. */
+  words: string;
+}
+
+export function fold(text: string): FoldedText {
+  const whole = withoutAccents(text.toLowerCase())
+    .replace(/[‘’]/g, "'")
+    .replaceAll('ς', 'σ')
+    .replace(/\s+/g, ' ')
+    .trim();
+  return { whole, words: FIRST_TO_LAST_LETTER.exec(whole)?.[0] ?? '' };
+}
+
+/** Two texts that an `exact` rule cannot tell apart have the same key. */
+export function textKey(text: string): string {
+  const { whole, words } = fold(text);
+  return words || whole;
+}

@@ -1,0 +1,66 @@
+const ENGLISH = {
+  fallback: "Sorry, I didn't understand that. Could you say it another way?",
+  unreadable: 'Sorry, I can only read text for now. Could you type your message?',
+  timeout: 'Sorry, this is taking longer than it should. Please try again in a moment.',
+  error: "Sorry, I couldn't answer just now. Please try again in a moment.",
+  maxSteps: "Sorry, I couldn't finish that. Could you ask for one thing at a time?",
+  throttled: "You're sending messages faster than I can read them. Please wait a minute and write again.",
+  partlyDone: "Sorry, I couldn't finish. This part is done, so there is no need to ask for it again:",
+};
+
+export type TextName = keyof typeof ENGLISH;
+
+const SPANISH: Record<TextName, string> = {
+  fallback: 'Perdón, no entendí el mensaje. ¿Puedes decirlo de otra forma?',
+  unreadable: 'Perdón, por ahora solo puedo leer texto. ¿Puedes escribir tu mensaje?',
+  timeout: 'Perdón, esto está tardando más de lo normal. Inténtalo de nuevo en un momento.',
+  error: 'Perdón, no pude responder ahora. Inténtalo de nuevo en un momento.',
+  maxSteps: 'Perdón, no pude terminar. ¿Puedes pedirme una cosa a la vez?',
+  throttled:
+    'Estás enviando mensajes más rápido de lo que puedo leerlos. Espera un minuto y escribe de nuevo.',
+  partlyDone: 'Perdón, no pude terminar. Esto ya quedó hecho, así que no hace falta pedirlo otra vez:',
+};
+
+const BUILT_IN = new Map([
+  ['en', ENGLISH],
+  ['es', SPANISH],
+]);
+
+export interface Languages {
+  /** Null when the channel does not tell. */
+  customer: string | null;
+  agent: string;
+}
+
+const tidy = (tag: string): string => tag.toLowerCase().replaceAll('_', '-');
+const baseOf = (tag: string): string => tidy(tag).split('-')[0] ?? '';
+
+/** The language that built-in texts are in, for this customer. */
+export function spokenLanguage({ customer, agent }: Languages): 'en' | 'es' {
+  return [customer ?? '', agent].map(baseOf).find((base) => BUILT_IN.has(base)) === 'es' ? 'es' : 'en';
+}
+
+export function builtInText(name: TextName, languages: Languages): string {
+  return (spokenLanguage(languages) === 'es' ? SPANISH : ENGLISH)[name];
+}
+
+/**
+ * In the customer's language if there is a text for it, the admin's or a built-in one. Otherwise the admin's
+ * words beat the built-in ones: those in the agent's language, or else any.
+ */
+export function fallbackText(messages: Record<string, string>, languages: Languages): string {
+  const entries = Object.entries(messages);
+  const inLanguage = (wanted: string): string | undefined =>
+    (entries.find(([tag]) => tidy(tag) === tidy(wanted)) ??
+      entries.find(([tag]) => tidy(tag) === baseOf(wanted)) ??
+      entries.find(([tag]) => baseOf(tag) === baseOf(wanted)))?.[1];
+
+  const customer = languages.customer ?? '';
+  return (
+    inLanguage(customer) ??
+    BUILT_IN.get(baseOf(customer))?.fallback ??
+    inLanguage(languages.agent) ??
+    entries[0]?.[1] ??
+    builtInText('fallback', languages)
+  );
+}

@@ -1,0 +1,68 @@
+import type { Reply } from '../sdk/message.js';
+import type { CompiledAgent } from './agent.js';
+import type { PastTurn } from './history.js';
+import type { Model, ToolSpec } from './model.js';
+import type { ToolRequest, ToolStep, Trace } from './steps.js';
+import type { Languages } from './texts.js';
+
+export const RUN_PATHS = ['rule', 'llm', 'fallback'] as const;
+export type RunPath = (typeof RUN_PATHS)[number];
+
+export const RUN_STATUSES = ['success', 'error', 'timeout', 'max_steps'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export const REASON_CODES = [
+  'no_text',
+  'no_provider',
+  'over_budget',
+  'provider_error',
+  'empty_answer',
+  'timeout',
+  'max_steps',
+  'agent_inactive',
+  'throttled',
+  'internal',
+] as const;
+
+/** Why a turn did not end in an ordinary answer. It is for the admin, and never reaches the customer. */
+export interface Reason {
+  code: (typeof REASON_CODES)[number];
+  message: string;
+}
+
+export interface Turn {
+  agent: CompiledAgent;
+  agentName: string;
+  message: { text: string; pressedButton: boolean; language: string | null };
+  trace: Trace;
+}
+
+export type ModelAccess =
+  { model: Model } | { model: null; reason: Reason & { code: 'no_provider' | 'over_budget' } };
+
+/** All that the engine can do to the world. The first three are asked only when a turn needs them. */
+export interface Ports {
+  model(): Promise<ModelAccess>;
+  /** The session's earlier turns, newest first. */
+  history(): Promise<PastTurn[]>;
+  tools(): Promise<ToolSpec[]>;
+  /**
+   * Runs a tool, and records its step together with the steps before it. A tool's failure is a step too.
+   * It returns soon after the signal fires.
+   */
+  runTool(request: ToolRequest): Promise<ToolStep>;
+  now(): Date;
+  /** Fires when the turn's time is up. */
+  readonly signal: AbortSignal;
+}
+
+export interface Outcome {
+  path: RunPath;
+  status: RunStatus;
+  replies: Reply[];
+  reason?: Reason;
+}
+
+export function languagesOf({ agent, message }: Turn): Languages {
+  return { customer: message.language, agent: agent.config.language };
+}
