@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { FALLBACK_MODES } from '../engine/agent.js';
+import { compileRegex, PatternError } from '../engine/regex.js';
+import { RULE_TYPES } from '../engine/rules.js';
+import { fold } from '../engine/text.js';
+import { filledText, languageTag, timeZone } from '../platform/input.js';
+import { slug } from '../platform/slug.js';
+
+export const AGENT_STATUSES = ['active', 'paused', 'archived'] as const;
+export type AgentStatus = (typeof AGENT_STATUSES)[number];
+
+export const MAX_PROMPT_LENGTH = 100_000;
+const MAX_REPLY_LENGTH = 20_000;
+
+const term = filledText(1000).refine((text) => !text || fold(text).whole !== '', 'must not be blank');
+
+const rule = z
+  .strictObject({
+    type: z.enum(RULE_TYPES),
+    pattern: z.union(
+      [term, z.array(term).min(1).max(100)],
+      'must be a text that is not blank, or a list of 1 to 100',
+    ),
+    response: filledText(MAX_REPLY_LENGTH),
+    buttons: z.array(filledText(100)).max(20).nullish(),
+  })
+  .superRefine(({ type, pattern }, context) => {
+    if (type !== 'regex') return;
+    for (const [index, text] of [pattern].flat().entries()) {
+      try {
+        compileRegex(text);
+      } catch (error) {
+        if (!(error instanceof PatternError)) throw error;
+        const path = Array.isArray(pattern) && pattern.length > 1 ? ['pattern', index] : ['pattern'];
+        context.addIssue({ code: 'custom', path, message: error.message });
+      }
+    }
+  });
+
+/** A switch for something that Turno cannot do. Turning it on is refused, since it would have no effect. */
+const unsupported = (what: string): string => `${what} is not available in this release`;
+const off = (what: string): z.ZodType<boolean> =>
+  z
+    .boolean()
+    .refine((on) => !on, unsupported(what))
+    .describe(`Always false: ${unsupported(what)}.`);
+
+export const agentConfig = z.strictObject({
+  system_prompt: z.string().max(MAX_PROMPT_LENGTH).describe('Follows the base prompt and the shared prompt.'),
+  prompt_template: slug.nullable().describe('The slug of a shared prompt, placed before system_prompt.'),
+  prompt_values: z
+    .record(z.string().max(100), z.string().max(MAX_REPLY_LENGTH))
+    .describe("Values for the shared prompt's fields."),
+  rules: z.array(rule).max(500).describe('Tried in order. The first that matches answers, with no model.'),
+  fallback_mode: z.enum(FALLBACK_MODES).describe('What answers when no rule does.'),
+  fallback_messages: z
+    .record(languageTag, filledText(MAX_REPLY_LENGTH))
+    .describe('Fallback texts by language.'),
+  max_steps: z.int().min(1).max(50).describe('Rounds of tool calls in one turn.'),
+  language: languageTag.describe("For built-in texts, when the customer's language is unknown."),
+  timezone: timeZone.describe('The zone of the date and time that the model is told.'),
+  provider: slug.nullable().describe("The slug of the tenant's provider to ask first."),
+  model: filledText(200).nullable().describe("A model to use in place of that provider's own."),
+  session_ttl_minutes: z.int().min(1).max(525_600).describe('The silence after which a new session starts.'),
+  tools_scope: z
+    .record(z.string(), z.array(z.enum(['query', 'create', 'update'])))
+    .refine((scope) => Object.keys(scope).length === 0, unsupported('access to records'))
+    .describe(`Always empty: ${unsupported('access to records')}.`),
+  memory_enabled: off('memory'),
+  knowledge_enabled: off('knowledge search'),
+  schedules_enabled: off('booking'),
+});
+export type AgentConfig = z.infer<typeof agentConfig>;
+
+export function defaultConfig(): AgentConfig {
+  return {
+    system_prompt: '',
+    prompt_template: null,
+    prompt_values: {},
+    rules: [],
+    fallback_mode: 'llm',
+    fallback_messages: {},
+    max_steps: 10,
+    language: 'en',
+    // Stored with the version, so that processes in different zones agree.
+    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC',
+    provider: null,
+    model: null,
+    session_ttl_minutes: 1440,
+    tools_scope: {},
+    memory_enabled: false,
+    knowledge_enabled: false,
+    schedules_enabled: false,
+  };
+}
+
+export const agentInput = agentConfig.partial().extend({
+  name: filledText(200),
+  slug: slug.optional().describe('Made from the name if left out.'),
+  status: z.enum(AGENT_STATUSES).optional().describe('Only an active agent answers.'),
+});
+
+export const agentPatch = agentInput.partial().extend({
+  expected_version: z.int().nullish().describe('The current_version that you read. A stale one is refused.'),
+  publish: z.boolean().nullish().describe('Also publish the draft.'),
+});
+
+export const publishInput = agentPatch.pick({ expected_version: true });

@@ -1,0 +1,47 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { z } from 'zod';
+import type { AgentConfig } from './agent-input.js';
+
+/** Who a tool acts for. The server sets it, and nothing that a model passes can change it. */
+export interface ToolContext {
+  tenantId: string;
+  agentId: string;
+  contactId: string;
+  /** The turn may see every row, not only the contact's. */
+  staff: boolean;
+  /** For receipts and labels. */
+  language: 'en' | 'es';
+  /** The same when a turn is run again after a crash. */
+  idempotencyKey: string;
+  signal: AbortSignal;
+}
+
+export interface ToolOutput {
+  result: unknown;
+  /** For a write: what was done, in a sentence for the customer. */
+  receipt?: string;
+}
+
+interface ToolFace<Input> {
+  name: string;
+  description: string;
+  input: z.ZodType<Input>;
+}
+
+/** Runs in the transaction that records its step, so its writes happen once, or not at all. */
+export interface DatabaseTool<Input = unknown> extends ToolFace<Input> {
+  reaches: 'database';
+  run(input: Input, context: ToolContext, em: EntityManager): Promise<ToolOutput>;
+}
+
+/** Runs with no transaction open. A crash can make it run again, with the same input and idempotency key. */
+export interface OutsideTool<Input = unknown> extends ToolFace<Input> {
+  reaches: 'outside';
+  run(input: Input, context: ToolContext): Promise<ToolOutput>;
+}
+
+/** A `TurnoError` that a tool throws is shown to the model, so that it can mend its call. No other error is. */
+export type Tool = DatabaseTool | OutsideTool;
+
+/** The tools that a feature gives to an agent with this config, always in the same order. */
+export type ToolSource = (tenantId: string, config: AgentConfig) => Promise<Tool[]>;

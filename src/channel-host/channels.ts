@@ -1,0 +1,159 @@
+import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
+import { v7 as uuid } from 'uuid';
+import type { AgentDependents } from '../agents/agents.js';
+import type { Agent } from '../agents/entities.js';
+import { findAgent } from '../agents/find-agent.js';
+import type { Cipher } from '../platform/cipher.js';
+import type { Coordination } from '../platform/coordination.js';
+import type { Database } from '../platform/database.js';
+import { isUniqueViolation } from '../platform/database-errors.js';
+import { notFound, TurnoError } from '../platform/errors.js';
+import { storableText } from '../platform/input.js';
+import type { Log } from '../platform/log.js';
+import { findPage, type Page, type PageRequest } from '../platform/page.js';
+import { idOrNothing } from '../platform/slug.js';
+import { type Account, ChannelError, type Secrets } from '../sdk/channel.js';
+import { type Caller, requireRole } from '../tenants/caller.js';
+import { Channel, channelSecretsOwner } from './entities.js';
+import type { Switchboard } from './switchboard.js';
+
+export interface Connection {
+  kind: string;
+  secrets: Secrets;
+  options: Record<string, boolean>;
+}
+
+export class Channels implements AgentDependents {
+  constructor(
+    private readonly database: Database,
+    private readonly coordination: Coordination,
+    private readonly cipher: Cipher,
+    private readonly switchboard: Switchboard,
+    private readonly log: Log,
+  ) {}
+
+  async get(caller: Caller, id: string): Promise<Channel> {
+    requireRole(caller, 'admin');
+    return findChannel(this.database.em(), caller, id);
+  }
+
+  async list(
+    caller: Caller,
+    agentName: string | null | undefined,
+    page: PageRequest,
+  ): Promise<Page<Channel>> {
+    requireRole(caller, 'admin');
+    const em = this.database.em();
+    const ofAgent = agentName ? { agentId: (await findAgent(em, caller, agentName)).id } : {};
+    return findPage(em, Channel, { tenantId: caller.tenantId, ...ofAgent }, page);
+  }
+
+  async ofAgents(caller: Caller, agentIds: readonly string[]): Promise<Channel[]> {
+    requireRole(caller, 'admin');
+    const where = {
+      tenantId: caller.tenantId,
+      agentId: { $in: [...agentIds] },
+      state: { $ne: 'disconnected' as const },
+    };
+    return this.database.em().find(Channel, where, { orderBy: { createdAt: 'asc' } });
+  }
+
+  webhookUrl(channel: Channel): string | null {
+    return channel.state === 'disconnected' ? null : this.switchboard.webhookUrl(channel);
+  }
+
+  /** Connecting an account that the agent already has replaces its secrets and options. */
+  async connect(caller: Caller, agentName: string, connection: Connection): Promise<Channel> {
+    requireRole(caller, 'admin');
+    await findAgent(this.database.em(), caller, agentName);
+    const account = await this.identify(connection);
+    const { id } = await this.save(caller, agentName, connection, account).catch((error: unknown) => {
+      if (!isUniqueViolation(error)) throw error;
+      throw new TurnoError(
+        'conflict',
+        `${account.name} is connected to another agent. Disconnect it there first.`,
+      );
+    });
+    await (await this.switchboard.refresh(id))?.attach();
+    this.coordination.publish('channels-changed', id);
+    return this.get(caller, id);
+  }
+
+  /** Forgets the channel's secrets. Its conversations stay. */
+  async disconnect(caller: Caller, id: string): Promise<Channel> {
+    requireRole(caller, 'admin');
+    const { channel, hangUp } = await this.database.transaction(async (em) => {
+      const channel = await findChannel(em, caller, id, LockMode.PESSIMISTIC_WRITE);
+      const hangUp = this.hangUp(channel);
+      return { channel: em.assign(channel, { state: 'disconnected', reason: null, secrets: null }), hangUp };
+    });
+    await hangUp();
+    return channel;
+  }
+
+  async removeFor(em: EntityManager, { tenantId, id: agentId }: Agent): Promise<() => Promise<void>> {
+    const hangUps = (await em.find(Channel, { tenantId, agentId })).map((channel) => this.hangUp(channel));
+    return async () => {
+      await Promise.all(hangUps.map((hangUp) => hangUp()));
+    };
+  }
+
+  /** Takes the secrets now, and returns what tells the service once they are gone from the database. */
+  private hangUp(channel: Channel): () => Promise<void> {
+    const line = this.switchboard.open(channel);
+    return async () => {
+      this.coordination.publish('channels-changed', channel.id);
+      await this.switchboard.refresh(channel.id);
+      // A revoked token must not make a channel impossible to disconnect.
+      await line?.detach?.().catch((error: unknown) => {
+        this.log.warn({ err: error, channel: channel.id }, 'The service was not told of a disconnect');
+      });
+    };
+  }
+
+  private async identify({ kind, secrets }: Connection): Promise<Account> {
+    const network = this.switchboard.network(kind);
+    if (!network) throw notFound('kind of channel', kind);
+    try {
+      return await network.identify(secrets);
+    } catch (error) {
+      if (!(error instanceof ChannelError)) throw error;
+      throw new TurnoError(error.kind === 'refused' ? 'invalid_input' : 'unavailable', error.message);
+    }
+  }
+
+  private save(
+    caller: Caller,
+    agentName: string,
+    { kind, secrets, options }: Connection,
+    account: Account,
+  ): Promise<Channel> {
+    return this.database.transaction(async (em) => {
+      const { tenantId, id: agentId } = await findAgent(em, caller, agentName, { lock: true });
+      const key = { tenantId, agentId, kind, accountId: account.id };
+      const known = await em.findOne(Channel, key);
+      const id = known?.id ?? uuid();
+      const values = {
+        name: storableText(account.name),
+        secrets: this.cipher.seal(JSON.stringify(secrets), channelSecretsOwner({ id, tenantId })),
+        options,
+        state: 'connecting' as const,
+        reason: null,
+        revision: (known?.revision ?? 0) + 1,
+        connectedAt: new Date(),
+      };
+      return known ? em.assign(known, values) : em.create(Channel, { id, ...key, ...values });
+    });
+  }
+}
+
+async function findChannel(
+  em: EntityManager,
+  { tenantId }: Caller,
+  id: string,
+  lockMode?: LockMode,
+): Promise<Channel> {
+  const channel = await em.findOne(Channel, { tenantId, id: idOrNothing(id) }, { lockMode });
+  if (!channel) throw notFound('channel', id);
+  return channel;
+}

@@ -1,0 +1,31 @@
+import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
+import { tenantRow } from '../platform/columns.js';
+
+export const CHANNEL_STATES = ['connecting', 'connected', 'error', 'disconnected'] as const;
+export type ChannelState = (typeof CHANNEL_STATES)[number];
+
+/** The row outlives a disconnect, so that its failed replies can be retried after connecting again. */
+export const Channel = defineEntity({
+  name: 'Channel',
+  tableName: 'channels',
+  properties: (p) => ({
+    ...tenantRow,
+    agentId: p.uuid(),
+    kind: p.text(),
+    accountId: p.text(),
+    name: p.text(),
+    /** Sealed JSON. Null once disconnected. */
+    secrets: p.text().nullable(),
+    options: p.json<Record<string, boolean>>(),
+    state: p.text().$type<ChannelState>(),
+    reason: p.text().nullable(),
+    /** Raised when it is connected anew, so that processes open it again. */
+    revision: p.integer(),
+    connectedAt: p.datetime(),
+  }),
+});
+export type Channel = InferEntity<typeof Channel>;
+
+export function channelSecretsOwner({ id, tenantId }: Pick<Channel, 'id' | 'tenantId'>): string {
+  return `channel:${tenantId}:${id}`;
+}

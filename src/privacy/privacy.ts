@@ -1,0 +1,124 @@
+import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
+import type { Database } from '../platform/database.js';
+import { notFound } from '../platform/errors.js';
+import { idOrNothing } from '../platform/slug.js';
+import { TokenUsage } from '../providers/token-usage.js';
+import { deleteConversations, fenceConversations } from '../sessions/conversations.js';
+import { Contact, Delivery, Message, Run, Session } from '../sessions/entities.js';
+import { runJson } from '../sessions/run-json.js';
+import { type Caller, requireRole } from '../tenants/caller.js';
+
+export interface Erasure {
+  messages: number;
+  runs: number;
+}
+
+/** All that is held on one contact. */
+export class Privacy {
+  constructor(private readonly database: Database) {}
+
+  async export(caller: Caller, contactId: string): Promise<Record<string, unknown>> {
+    requireRole(caller, 'admin');
+    const em = this.database.em();
+    const { id, tenantId, externalType, sender, name, language, createdAt } = await findContact(
+      em,
+      caller,
+      contactId,
+    );
+    const oldestFirst = { orderBy: { createdAt: 'asc', id: 'asc' }, disableIdentityMap: true } as const;
+    const sessions = await em.find(Session, { tenantId, contactId: id }, oldestFirst);
+    const messages = await em.find(Message, { tenantId, contactId: id }, oldestFirst);
+    const messageIds = { $in: messages.map((message) => message.id) };
+    const runs = await em.find(Run, { tenantId, id: messageIds }, oldestFirst);
+    const unsent = await em.find(Delivery, { tenantId, runId: messageIds }, oldestFirst);
+    const usage = await em.find(TokenUsage, { tenantId, spenderId: id }, { orderBy: { period: 'asc' } });
+    return {
+      contact: {
+        id,
+        external_type: externalType,
+        sender,
+        name: name ?? null,
+        language: language ?? null,
+        created_at: createdAt,
+      },
+      sessions: sessions.map((session) => ({
+        id: session.id,
+        agent_id: session.agentId,
+        created_at: session.createdAt,
+        last_message_at: session.lastMessageAt,
+      })),
+      messages: messages.map((message) => ({
+        id: message.id,
+        text: message.text,
+        attachments: message.attachments,
+        throttled: message.throttled,
+        created_at: message.createdAt,
+      })),
+      runs: runs.map(runJson),
+      unsent_replies: unsent.map(({ runId, reply, lastError }) => ({
+        run_id: runId,
+        ...reply,
+        error: lastError ?? null,
+      })),
+      token_usage: usage.map(({ period, tokens }) => ({ day: period, tokens })),
+    };
+  }
+
+  /** A group's conversation stays, without the contact's messages and the answers to them. */
+  async erase(caller: Caller, contactId: string): Promise<Erasure> {
+    requireRole(caller, 'admin');
+    const { database } = this;
+    return database.transaction(async (em) => {
+      // The contact is locked before its conversations, as it is when a message is accepted.
+      const { id, tenantId } = await findContact(em, caller, contactId, LockMode.PESSIMISTIC_WRITE);
+      const involved = await database.query<{ id: string }>(
+        `select conversation_id as id from messages where tenant_id = $1 and contact_id = $2
+         union select conversation_id from sessions where tenant_id = $1 and contact_id = $2
+         union select conversations.id from contacts
+           join agents on agents.tenant_id = contacts.tenant_id
+           join conversations on agent_id = agents.id
+             and conversations.external_type = contacts.external_type and external_ref = sender
+           where contacts.tenant_id = $1 and contacts.id = $2`,
+        [tenantId, id],
+        em,
+      );
+      const ids = involved.map((conversation) => conversation.id);
+      await fenceConversations(database, em, tenantId, ids);
+
+      const [erased = { messages: 0, runs: 0 }] = await database.query<Erasure>(
+        `with gone as (delete from messages where tenant_id = $1 and contact_id = $2 returning id, conversation_id),
+           gone_runs as (delete from runs where id in (select id from gone) returning id),
+           gone_inbox as (delete from inbox where (conversation_id, message_id) in (select conversation_id, id from gone)),
+           gone_outbox as (delete from outbox where (conversation_id, run_id) in (select conversation_id, id from gone))
+         select (select count(*) from gone)::int as messages, (select count(*) from gone_runs)::int as runs`,
+        [tenantId, id],
+        em,
+      );
+      const emptied = await database.query<{ id: string }>(
+        'select id from unnest($1::uuid[]) as involved(id) where not exists (select from messages where conversation_id = involved.id)',
+        [ids],
+        em,
+      );
+      await deleteConversations(
+        database,
+        em,
+        tenantId,
+        emptied.map((conversation) => conversation.id),
+      );
+      await em.nativeDelete(TokenUsage, { tenantId, spenderId: id });
+      await em.nativeDelete(Contact, { tenantId, id });
+      return erased;
+    });
+  }
+}
+
+async function findContact(
+  em: EntityManager,
+  { tenantId }: Caller,
+  id: string,
+  lockMode?: LockMode,
+): Promise<Contact> {
+  const contact = await em.findOne(Contact, { tenantId, id: idOrNothing(id) }, { lockMode });
+  if (!contact) throw notFound('contact', id);
+  return contact;
+}

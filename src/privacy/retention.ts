@@ -1,0 +1,39 @@
+import type { Database } from '../platform/database.js';
+import { Tenant } from '../tenants/entities.js';
+
+export const RETENTION_EVERY_MS = 3_600_000;
+/** A service can deliver a message again for days, so its dedupe key outlives a shorter retention. */
+const DEDUPE_DAYS = 8;
+/** Small statements, so that turns get the embedded database's one connection in between. */
+const AT_A_TIME = 500;
+
+const OLDER = 'created_at < now() - make_interval(days => $2)';
+/** A message that still waits for its turn, or for its reply to leave, is kept whatever its age. */
+const SETTLED = `not exists (select from inbox where (conversation_id, seq) = (old.conversation_id, old.seq))
+  and not exists (select from outbox where conversation_id = old.conversation_id and run_id = old.id and not failed)`;
+
+const some = (table: string, condition: string): string =>
+  `tenant_id = $1 and id in (select id from ${table} old where tenant_id = $1 and ${OLDER} and ${condition} limit ${AT_A_TIME}) returning 1`;
+
+/** Each is repeated until it finds nothing. A run goes before its message, by which an erasure finds it. */
+const SWEEPS = [
+  `delete from outbox where failed and ${some('outbox', 'failed')}`,
+  `delete from runs where ${some('runs', 'true')}`,
+  `delete from messages where ${some('messages', `created_at < now() - interval '${DEDUPE_DAYS} days' and ${SETTLED} and not exists (select from runs where id = old.id)`)}`,
+  `update messages set text = '', attachments = '[]' where ${some('messages', `(text <> '' or attachments <> '[]') and ${SETTLED}`)}`,
+  `delete from sessions where ${some('sessions', 'last_message_at < now() - make_interval(days => $2) and not exists (select from runs where session_id = old.id)')}`,
+];
+
+/** Deletes what is older than each tenant's `retention_days`. */
+export async function applyRetention(database: Database, signal: AbortSignal): Promise<void> {
+  const tenants = await database.em().find(Tenant, { retentionDays: { $ne: null } });
+  for (const { id, retentionDays } of tenants) {
+    for (const sweep of SWEEPS) {
+      let found = AT_A_TIME;
+      while (found === AT_A_TIME && !signal.aborted)
+        found = (await database.query(sweep, [id, retentionDays])).length;
+    }
+  }
+  // A contact's count matters for its day only.
+  await database.query('delete from token_usage where spender_id <> tenant_id and period < current_date - 2');
+}

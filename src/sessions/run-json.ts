@@ -1,0 +1,63 @@
+import type { Tokens } from '../engine/model.js';
+import type { Step } from '../engine/steps.js';
+import { joinReplies } from '../sdk/message.js';
+import type { Run } from './entities.js';
+
+/** A step as admins see it. A model's reasoning is left out. */
+export interface StepJson {
+  type: Step['type'];
+  duration_ms?: number;
+  rule_index?: number;
+  model?: string;
+  text?: string;
+  tokens?: Tokens;
+  tool?: string;
+  arguments?: unknown;
+  result?: unknown;
+  ok?: boolean;
+  warning?: string;
+  error?: string;
+}
+
+export function stepJson(step: Step): StepJson {
+  switch (step.type) {
+    case 'rule':
+      return { type: 'rule', rule_index: step.index };
+    case 'model': {
+      const { type, model, text, tokens, warning, error, durationMs } = step;
+      return {
+        type,
+        model: model || undefined,
+        text,
+        tokens,
+        ok: error === undefined,
+        warning,
+        error,
+        duration_ms: durationMs,
+      };
+    }
+    case 'tool': {
+      const { type, name, input, result, ok, detail, durationMs } = step;
+      return { type, tool: name, arguments: input, result, ok, error: detail, duration_ms: durationMs };
+    }
+  }
+}
+
+export function runJson(run: Run): Record<string, unknown> {
+  return {
+    id: run.id,
+    agent_id: run.agentId,
+    session_id: run.sessionId,
+    version: run.version,
+    path: run.path,
+    status: run.status,
+    reason: run.reason ?? null,
+    steps_used: run.stepsUsed,
+    tokens: { input: run.inputTokens, output: run.outputTokens },
+    input_message: run.inputMessage,
+    output_message: joinReplies(run.replies),
+    steps: run.steps.map(stepJson),
+    duration_ms: run.durationMs,
+    created_at: run.createdAt,
+  };
+}
