@@ -1,0 +1,160 @@
+import { randomUUID } from 'node:crypto';
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { z } from 'zod';
+import type { Agent } from '../agents/entities.js';
+import { findAgent, findVersion } from '../agents/find-agent.js';
+import type { Database } from '../platform/database.js';
+import { invalidInput, notFound, TurnoError } from '../platform/errors.js';
+import { filledText, languageTag, parseInput } from '../platform/input.js';
+import { idOrNothing } from '../platform/slug.js';
+import { MAX_MESSAGE_LENGTH } from '../sdk/message.js';
+import { type Audience, Conversation, Message, type Run, Session } from '../sessions/entities.js';
+import { type Caller, requireRole } from '../tenants/caller.js';
+import type { Inbox } from './inbox.js';
+import type { RunWaiter } from './run-waiter.js';
+import type { Accepted } from './sql/accept.js';
+
+const ANONYMOUS = 'anonymous:';
+
+export const runInput = z.strictObject({
+  message: z.string().describe(`What the customer wrote, up to ${MAX_MESSAGE_LENGTH} characters.`),
+  session_id: z.string().nullish().describe('Goes on with the conversation of an earlier run.'),
+  external_ref: filledText(200)
+    .nullish()
+    .describe('Your own id for the customer. Without it, they are anonymous.'),
+  language: languageTag.nullish().describe("The customer's language, for built-in and fallback texts."),
+  staff: z.boolean().nullish().describe('The turn may see every row. A run key may not send it.'),
+});
+const trialInput = runInput
+  .pick({ message: true, session_id: true, language: true })
+  .extend({ version: z.int().nullish() });
+const keyInput = z.object({ idempotency_key: filledText(200).nullish() });
+
+interface Request extends Omit<z.infer<typeof runInput>, 'staff'> {
+  audience: Audience;
+  version: number | null;
+  idempotencyKey: string | null;
+}
+
+/** The API channel: the caller sends a message down the turn path, and waits for its run. */
+export class ApiTurns {
+  constructor(
+    private readonly database: Database,
+    private readonly inbox: Inbox,
+    private readonly waiter: RunWaiter,
+  ) {}
+
+  async run(caller: Caller, agentName: string, input: unknown, idempotencyKey?: unknown): Promise<Run> {
+    requireRole(caller, 'run');
+    const { staff, ...request } = parseInput(runInput, input);
+    const { idempotency_key = null } = parseInput(keyInput, { idempotency_key: idempotencyKey });
+    if (staff) requireRole(caller, 'operator');
+    const agent = await findAgent(this.database.em(), caller, agentName);
+    const inactive = (): TurnoError =>
+      new TurnoError(
+        'agent_inactive',
+        `The agent "${agent.slug}" is paused or archived. Set its status to active.`,
+      );
+    if (agent.status !== 'active') throw inactive();
+
+    const audience = staff ? 'staff' : 'customer';
+    const run = await this.send(agent, {
+      ...request,
+      audience,
+      version: null,
+      idempotencyKey: idempotency_key,
+    });
+    if (run.reasonCode === 'agent_inactive') throw inactive();
+    return run;
+  }
+
+  /** A real turn on the draft, or on the version given, in a conversation that no customer has. */
+  async try(caller: Caller, agentName: string, input: unknown): Promise<Run> {
+    requireRole(caller, 'admin');
+    const request = parseInput(trialInput, input);
+    const em = this.database.em();
+    const agent = await findAgent(em, caller, agentName);
+    const { version } = await findVersion(em, agent, request.version ?? agent.currentVersion);
+    return this.send(agent, { ...request, audience: 'trial', version, idempotencyKey: null });
+  }
+
+  private async send(agent: Agent, request: Request): Promise<Run> {
+    const { message: text, audience, version, idempotencyKey } = request;
+    if (!text.trim()) throw invalidInput([{ path: 'message', message: 'must not be blank' }]);
+    if (text.length > MAX_MESSAGE_LENGTH) {
+      throw invalidInput(
+        [{ path: 'message', message: `must be at most ${MAX_MESSAGE_LENGTH} characters` }],
+        'too_large',
+      );
+    }
+    const em = this.database.em();
+    const namedRef = await externalRefOf(em, agent, request);
+    const ref = namedRef ?? `${ANONYMOUS}${randomUUID()}`;
+
+    const [accepted] = await this.inbox.accept([
+      {
+        tenantId: agent.tenantId,
+        agentId: agent.id,
+        channelId: null,
+        externalType: 'api',
+        chat: ref,
+        sender: { id: ref, language: request.language ?? undefined },
+        audience,
+        version,
+        dedupeKey: idempotencyKey && `api:${agent.id}:${audience}:${idempotencyKey}`,
+        text,
+        pressedButton: false,
+        attachments: [],
+        perMinute: null,
+      },
+    ]);
+    if (!accepted) throw new Error('The message was not accepted');
+    if (accepted.duplicate) await checkSameRequest(em, agent, accepted, text, namedRef);
+    return this.waiter.waitFor(agent.tenantId, accepted);
+  }
+}
+
+/** Null for a new, anonymous contact. */
+async function externalRefOf(em: EntityManager, agent: Agent, request: Request): Promise<string | null> {
+  const { session_id, external_ref, audience } = request;
+  if (session_id === undefined || session_id === null) return external_ref ?? null;
+  const ofAgent = { tenantId: agent.tenantId, agentId: agent.id };
+  const session = await em.findOne(Session, { ...ofAgent, id: idOrNothing(session_id) });
+  const conversation =
+    session &&
+    (await em.findOne(Conversation, {
+      ...ofAgent,
+      id: session.conversationId,
+      externalType: 'api',
+      audience,
+    }));
+  if (!conversation)
+    throw notFound(`${audience} session of this agent's API channel with the id`, session_id);
+  if (external_ref && external_ref !== conversation.externalRef) {
+    throw invalidInput([
+      { path: 'session_id', message: 'belongs to another external_ref; send only one of the two' },
+    ]);
+  }
+  return conversation.externalRef;
+}
+
+/** A key that is used again for another request must not hand out the first one's answer. */
+async function checkSameRequest(
+  em: EntityManager,
+  { tenantId }: Agent,
+  first: Accepted,
+  text: string,
+  ref: string | null,
+): Promise<void> {
+  const message = await em.findOne(Message, { tenantId, id: first.messageId });
+  const conversation = await em.findOne(Conversation, { tenantId, id: first.conversationId });
+  const sameCustomer =
+    ref === null
+      ? first.seq === 1 && conversation?.externalRef.startsWith(ANONYMOUS)
+      : conversation?.externalRef === ref;
+  if (sameCustomer && message?.text === text) return;
+  throw new TurnoError(
+    'conflict',
+    'This Idempotency-Key was used for a different request. Use a new key for each message.',
+  );
+}

@@ -1,0 +1,49 @@
+import { isOutage } from '../platform/database-errors.js';
+
+const MAX_BATCH = 250;
+
+interface Waiter<Item, Result> {
+  item: Item;
+  resolve(result: Result): void;
+  reject(error: unknown): void;
+}
+
+/**
+ * Turns a statement for many conversations into a call for one. While a statement is in flight, what arrives
+ * is collected and goes as the next. There is no timer, so a lone message waits for nothing.
+ *
+ * `statement` gives a result for each item, in order, and must write nothing when it fails.
+ */
+export function batched<Item, Result>(
+  statement: (items: Item[]) => Promise<Result[]>,
+): (item: Item) => Promise<Result> {
+  const waiting: Waiter<Item, Result>[] = [];
+  let busy = false;
+
+  async function run(batch: Waiter<Item, Result>[]): Promise<void> {
+    try {
+      const results = await statement(batch.map(({ item }) => item));
+      for (const [index, result] of results.entries()) batch[index]?.resolve(result);
+    } catch (error) {
+      if (batch.length === 1 || isOutage(error)) {
+        for (const { reject } of batch) reject(error);
+        return;
+      }
+      // One bad or locked row must fail alone. These do not hold up the next batch.
+      for (const waiter of batch) void run([waiter]);
+    }
+  }
+
+  async function flush(): Promise<void> {
+    await run(waiting.splice(0, MAX_BATCH));
+    busy = waiting.length > 0;
+    if (busy) setImmediate(flush);
+  }
+
+  return (item) =>
+    new Promise((resolve, reject) => {
+      waiting.push({ item, resolve, reject });
+      if (!busy) setImmediate(flush);
+      busy = true;
+    });
+}

@@ -1,0 +1,93 @@
+import type { Switchboard } from '../channel-host/switchboard.js';
+import type { Lease } from '../platform/coordination.js';
+import type { Database } from '../platform/database.js';
+import { isTransient } from '../platform/database-errors.js';
+import { storableText } from '../platform/input.js';
+import type { Log } from '../platform/log.js';
+import { backoffMs, pause } from '../platform/waiting.js';
+import type { SendResult } from '../sdk/channel.js';
+import { batched } from './batch.js';
+import { splitReply } from './split-reply.js';
+import type { WaitingReply, Work } from './sql/load-work.js';
+import { markPartsSent, markSent, markUnsent, type ReplyKey } from './sql/mark-replies.js';
+
+const MARK_RETRY_MS = 250;
+
+/** The last step of the turn path: replies leave in order, and are marked once they have. */
+export class Outbox {
+  private readonly markSent: (key: ReplyKey) => Promise<void>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly switchboard: Switchboard,
+    private readonly log: Log,
+  ) {
+    this.markSent = batched((keys) => markSent(database, keys));
+  }
+
+  /** Returns whether all are out of the way, sent or failed. If not, later replies must wait behind them. */
+  async deliver(work: Work, replies: WaitingReply[], lease: Lease): Promise<boolean> {
+    for (const waiting of replies) {
+      if (!waiting.due) return false;
+      const key = {
+        conversationId: work.conversationId,
+        revision: waiting.revision,
+        position: waiting.position,
+      };
+      const result = await this.send(work.chat, key, waiting, lease);
+      if (!result) return false;
+      if (result.outcome === 'sent') {
+        await insist(lease, () => this.markSent(key));
+        continue;
+      }
+      const retryInMs =
+        result.outcome === 'retry' ? (result.afterMs ?? backoffMs(waiting.attempts + 1)) : null;
+      if (!(await markUnsent(this.database, key, storableText(result.reason), retryInMs))) return false;
+      this.log.warn(
+        { conversation: work.conversationId, reason: result.reason },
+        'A reply could not be delivered',
+      );
+    }
+    return true;
+  }
+
+  /** Null when the lease ran out, since another process may then be sending the same reply. */
+  private async send(
+    chat: string,
+    key: ReplyKey,
+    waiting: WaitingReply,
+    lease: Lease,
+  ): Promise<SendResult | null> {
+    const channel = await this.switchboard.find(waiting.channelId);
+    if (!channel) return { outcome: 'failed', reason: 'The channel was disconnected.' };
+    const { line } = channel;
+    if (!line) return { outcome: 'retry', reason: "The channel's token cannot be read. Connect it again." };
+    try {
+      const parts = splitReply(waiting.reply, (text) => line.fits(text));
+      for (const [index, part] of parts.entries()) {
+        if (index < waiting.partsSent) continue;
+        if (!lease.held()) return null;
+        const result = await line.send(chat, part);
+        if (result.outcome !== 'sent') return result;
+        if (index < parts.length - 1) await insist(lease, () => markPartsSent(this.database, key, index + 1));
+      }
+      return { outcome: 'sent' };
+    } catch (error) {
+      if (isTransient(error)) throw error;
+      this.log.error({ err: error, conversation: key.conversationId }, 'Sending a reply failed');
+      return { outcome: 'failed', reason: "Sending failed unexpectedly. The cause is in Turno's log." };
+    }
+  }
+}
+
+/** What has left is sent again unless it gets marked, so the mark outwaits a database outage. */
+async function insist(lease: Lease, mark: () => Promise<void>): Promise<void> {
+  for (;;) {
+    try {
+      return await mark();
+    } catch (error) {
+      if (!isTransient(error) || !lease.held()) throw error;
+      await pause(MARK_RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+import { v7 as uuid } from 'uuid';
+import type { Database } from '../../platform/database.js';
+import { isUniqueViolation } from '../../platform/database-errors.js';
+import type { ExternalType, InboundMessage } from '../../sdk/message.js';
+import { LOCK_ORDER } from '../../sessions/conversations.js';
+import type { Audience } from '../../sessions/entities.js';
+import { rowSet } from './row-set.js';
+
+export interface Incoming extends Omit<InboundMessage, 'dedupeKey'> {
+  tenantId: string;
+  agentId: string;
+  /** Null for the API, whose caller takes the replies with the response. */
+  channelId: string | null;
+  externalType: ExternalType;
+  audience: Audience;
+  dedupeKey: string | null;
+  /** The version that must answer, in place of the published one. */
+  version: number | null;
+  /** How many messages its contact may send in a minute. Null is any number. */
+  perMinute: number | null;
+}
+
+export interface Accepted {
+  messageId: string;
+  conversationId: string;
+  seq: number;
+  /** It was stored before, and these are the first copy's. */
+  duplicate: boolean;
+}
+
+const incoming = rowSet<Incoming>({
+  id: ['uuid', () => uuid()],
+  tenant_id: ['uuid', (message) => message.tenantId],
+  agent_id: ['uuid', (message) => message.agentId],
+  channel_id: ['uuid', (message) => message.channelId],
+  external_type: ['text', (message) => message.externalType],
+  external_ref: ['text', (message) => message.chat],
+  audience: ['text', (message) => message.audience],
+  sender: ['text', (message) => message.sender.id],
+  name: ['text', (message) => message.sender.name],
+  language: ['text', (message) => message.sender.language],
+  dedupe_key: ['text', (message) => message.dedupeKey],
+  text: ['text', (message) => message.text],
+  pressed_button: ['boolean', (message) => message.pressedButton],
+  attachments: ['jsonb', (message) => message.attachments],
+  version: ['int', (message) => message.version],
+  per_minute: ['int', (message) => message.perMinute],
+});
+
+const CONTACT_KEY = 'tenant_id, external_type, sender';
+const byByte = (key: string): string =>
+  key.replace(/\b(external_type|external_ref|audience|sender)\b/g, '$1 collate "C"');
+
+// The upserts lock each contact and conversation until the commit, which is what makes the sequence numbers
+// the order of acceptance across processes. All contacts are locked first, and both in a fixed order.
+// A new contact or conversation takes the id of a message that it arrives with.
+const ACCEPT = `
+  with incoming as (${incoming.select}),
+  known as (
+    select ordinal, first_copy.*
+    from incoming, lateral (
+      select id, conversation_id, seq from messages
+      where tenant_id = incoming.tenant_id and dedupe_key = incoming.dedupe_key limit 1
+    ) first_copy
+  ),
+  fresh as (
+    select *,
+      row_number() over (partition by ${LOCK_ORDER} order by ordinal desc) - 1 as later_in_conversation,
+      row_number() over (partition by ${CONTACT_KEY} order by ordinal desc) - 1 as later_by_contact
+    from incoming where ordinal not in (select ordinal from known)
+  ),
+  contact as (
+    insert into contacts as old (id, ${CONTACT_KEY}, name, language, minute_started_at, minute_count)
+    select distinct on (${byByte(CONTACT_KEY)}) id, ${CONTACT_KEY}, name, language, now(), later_by_contact + 1
+    from fresh order by ${byByte(CONTACT_KEY)}, ordinal
+    on conflict (${CONTACT_KEY}) do update set
+      name = coalesce(excluded.name, old.name),
+      language = coalesce(excluded.language, old.language),
+      minute_count = excluded.minute_count
+        + case when old.minute_started_at > now() - interval '1 minute' then old.minute_count else 0 end,
+      minute_started_at =
+        case when old.minute_started_at > now() - interval '1 minute' then old.minute_started_at else now() end
+    returning id, ${CONTACT_KEY}, language, minute_count
+  ),
+  conversation as (
+    insert into conversations as old (id, tenant_id, ${LOCK_ORDER}, last_seq)
+    select distinct on (${byByte(LOCK_ORDER)}) id, tenant_id, ${LOCK_ORDER}, later_in_conversation + 1
+    from fresh where (select count(*) from contact) > 0 order by ${byByte(LOCK_ORDER)}, ordinal
+    on conflict (${LOCK_ORDER}) do update set last_seq = old.last_seq + excluded.last_seq
+    returning id, ${LOCK_ORDER}, last_seq
+  ),
+  placed as (
+    select fresh.id, ordinal, tenant_id, channel_id, dedupe_key, text, pressed_button, attachments, version,
+      contact.id as contact_id, contact.language, conversation.id as conversation_id,
+      (last_seq - later_in_conversation)::int as seq,
+      coalesce(minute_count - later_by_contact - per_minute, 0) as over_limit
+    from fresh join contact using (${CONTACT_KEY}) join conversation using (${LOCK_ORDER})
+  ),
+  stored as (
+    insert into messages (id, tenant_id, conversation_id, seq, contact_id, channel_id, dedupe_key, text, language,
+      pressed_button, attachments, throttled)
+    select id, tenant_id, conversation_id, seq, contact_id, channel_id, dedupe_key, text, language,
+      pressed_button, attachments, over_limit > 0
+    from placed
+  ),
+  -- Of the messages over the limit only the first gets a turn, which tells the contact.
+  queued as (
+    insert into inbox (conversation_id, seq, message_id, version)
+    select conversation_id, seq, id, version from placed where over_limit <= 1
+  )
+  select ordinal, id as "messageId", conversation_id as "conversationId", seq, false as duplicate from placed
+  union all select ordinal, id, conversation_id, seq, true from known
+  order by ordinal`;
+
+/** Stores each list of messages in its order, all in one statement. */
+export async function accept(database: Database, lists: Incoming[][]): Promise<Accepted[][]> {
+  const distinct = new Map<string | Incoming, Incoming>();
+  const keyOf = (message: Incoming): string | Incoming =>
+    message.dedupeKey === null ? message : `${message.tenantId} ${message.dedupeKey}`;
+  for (const message of lists.flat())
+    if (!distinct.has(keyOf(message))) distinct.set(keyOf(message), message);
+
+  const store = (): Promise<Accepted[]> => database.query(ACCEPT, incoming.values([...distinct.values()]));
+  // When another process stores the same message at the same moment, the second try finds its copy.
+  const rows = await store().catch((error: unknown) =>
+    isUniqueViolation(error) ? store() : Promise.reject(error),
+  );
+
+  const results = new Map([...distinct.keys()].map((key, index) => [key, rows[index]]));
+  return lists.map((list) =>
+    list.map((message) => {
+      const row = results.get(keyOf(message));
+      if (!row) throw new Error('A message was neither stored nor known');
+      return distinct.get(keyOf(message)) === message ? row : { ...row, duplicate: true };
+    }),
+  );
+}

@@ -1,0 +1,93 @@
+import { countTokens, countToolRounds, type Step } from '../../engine/steps.js';
+import type { Outcome } from '../../engine/turn-types.js';
+import type { Database } from '../../platform/database.js';
+import { LOCK_ORDER } from '../../sessions/conversations.js';
+import type { WaitingMessage } from './load-work.js';
+import { rowSet } from './row-set.js';
+
+export interface FinishedTurn {
+  conversationId: string;
+  revision: number;
+  message: WaitingMessage;
+  sessionId: string;
+  version: number;
+  outcome: Outcome;
+  steps: Step[];
+  startedAt: Date;
+}
+
+const turns = rowSet<FinishedTurn>({
+  conversation_id: ['uuid', (turn) => turn.conversationId],
+  revision: ['int', (turn) => turn.revision],
+  message_id: ['uuid', (turn) => turn.message.id],
+  seq: ['int', (turn) => turn.message.seq],
+  contact_id: ['uuid', (turn) => turn.message.contactId],
+  channel_id: ['uuid', (turn) => turn.message.channelId],
+  accepted_at: ['timestamptz', (turn) => turn.message.acceptedAt],
+  input_message: ['text', (turn) => turn.message.text],
+  session_id: ['uuid', (turn) => turn.sessionId],
+  version: ['int', (turn) => turn.version],
+  path: ['text', (turn) => turn.outcome.path],
+  status: ['text', (turn) => turn.outcome.status],
+  reason_code: ['text', (turn) => turn.outcome.reason?.code],
+  reason: ['text', (turn) => turn.outcome.reason?.message],
+  replies: ['jsonb', (turn) => turn.outcome.replies],
+  steps: ['jsonb', (turn) => turn.steps],
+  steps_used: ['int', (turn) => countToolRounds(turn.steps)],
+  input_tokens: ['bigint', (turn) => countTokens(turn.steps).input],
+  output_tokens: ['bigint', (turn) => countTokens(turn.steps).output],
+  duration_ms: ['int', (turn) => Date.now() - turn.startedAt.getTime()],
+  started_at: ['timestamptz', (turn) => turn.startedAt.toISOString()],
+});
+
+// Everything hangs on `fenced`: a turn whose conversation has moved on writes nothing at all.
+const COMMIT = `
+  with turn as (${turns.select}),
+  locked as (select id from conversations where id = any($1) order by ${LOCK_ORDER} for no key update),
+  fenced as (
+    update conversations c set revision = c.revision + 1, session_id = turn.session_id
+    from turn
+    where c.id = turn.conversation_id and c.id = any($1) and c.revision = turn.revision
+      and (select count(*) from locked) > 0
+    returning turn.*, c.tenant_id, c.agent_id, c.audience, c.last_seq
+  ),
+  handled as (
+    delete from inbox using fenced
+    where inbox.conversation_id = any($1) and (inbox.conversation_id, inbox.seq) = (fenced.conversation_id, fenced.seq)
+  ),
+  session as (
+    insert into sessions as old (id, tenant_id, agent_id, conversation_id, contact_id, turn_count, last_message_at, created_at)
+    select session_id, tenant_id, agent_id, conversation_id, contact_id, 1, accepted_at, accepted_at from fenced
+    on conflict (id) do update set turn_count = old.turn_count + 1, last_message_at = excluded.last_message_at
+  ),
+  run as (
+    insert into runs (id, tenant_id, agent_id, version, session_id, seq, contact_id, audience, path, status, reason_code,
+      reason, input_message, replies, steps, steps_used, input_tokens, output_tokens, duration_ms, created_at)
+    select message_id, tenant_id, agent_id, version, session_id, seq, contact_id, audience, path, status, reason_code,
+      reason, input_message, replies, steps, steps_used, input_tokens, output_tokens, duration_ms, started_at
+    from fenced
+  ),
+  reply as (
+    insert into outbox (conversation_id, revision, position, tenant_id, channel_id, run_id, reply)
+    select conversation_id, revision, position - 1, tenant_id, channel_id, message_id, reply
+    from fenced, jsonb_array_elements(replies) with ordinality as each_reply(reply, position)
+    where channel_id is not null
+  ),
+  spent as (
+    insert into token_usage as old (spender_id, period, tenant_id, tokens)
+    select spender_id, period, tenant_id, sum(input_tokens + output_tokens)
+    from fenced, lateral (values
+      (tenant_id, date_trunc('month', now() at time zone 'UTC')::date),
+      (contact_id, (now() at time zone 'UTC')::date)) as spender(spender_id, period)
+    where input_tokens + output_tokens > 0
+    group by 1, 2, 3 order by 1, 2
+    on conflict (spender_id, period) do update set tokens = old.tokens + excluded.tokens
+  )
+  select ordinal::int, last_seq from fenced`;
+
+/** For each turn, the conversation's latest sequence number, or null if the turn was fenced out. */
+export async function commit(database: Database, finished: FinishedTurn[]): Promise<(number | null)[]> {
+  const rows = await database.query<{ ordinal: number; last_seq: number }>(COMMIT, turns.values(finished));
+  const lastSeqs = new Map(rows.map(({ ordinal, last_seq }) => [ordinal - 1, last_seq]));
+  return finished.map((_, index) => lastSeqs.get(index) ?? null);
+}

@@ -1,0 +1,76 @@
+import type { AgentStatus } from '../../agents/agent-input.js';
+import type { Step } from '../../engine/steps.js';
+import type { Database } from '../../platform/database.js';
+import type { Reply } from '../../sdk/message.js';
+import type { Audience } from '../../sessions/entities.js';
+
+/** Where a conversation stands. */
+export interface Work {
+  conversationId: string;
+  tenantId: string;
+  tenantRevision: number;
+  agentId: string;
+  agentName: string;
+  agentStatus: AgentStatus;
+  publishedVersion: number;
+  chat: string;
+  audience: Audience;
+  /** The fence: every write of a turn needs it unchanged, and raises it. */
+  revision: number;
+  session: { id: string; lastMessageAt: string } | null;
+  message: WaitingMessage | null;
+  /** The oldest few, in order. */
+  replies: WaitingReply[] | null;
+}
+
+export interface WaitingMessage {
+  id: string;
+  seq: number;
+  contactId: string;
+  channelId: string | null;
+  text: string;
+  language: string | null;
+  pressedButton: boolean;
+  throttled: boolean;
+  acceptedAt: string;
+  /** Set for a trial, and once a step is recorded. */
+  version: number | null;
+  steps: Step[];
+}
+
+export interface WaitingReply {
+  revision: number;
+  position: number;
+  channelId: string;
+  reply: Reply;
+  partsSent: number;
+  attempts: number;
+  due: boolean;
+}
+
+// The agent and the tenant are read with every message, which is how a publish, a pause or a new provider
+// reaches all processes at once. Subqueries, not joins, keep each look-up on its index whatever the statistics.
+const LOAD_WORK = `
+  select c.id as "conversationId", c.tenant_id as "tenantId", c.agent_id as "agentId", c.external_ref as chat,
+    c.audience, c.revision, a.name as "agentName", a.status as "agentStatus", a.published_version as "publishedVersion",
+    (select revision from tenant_registry.tenants where id = c.tenant_id) as "tenantRevision",
+    (select json_build_object('id', id, 'lastMessageAt', last_message_at) from sessions where id = c.session_id) as session,
+    (select (
+        select json_build_object('id', id, 'seq', seq, 'contactId', contact_id, 'channelId', channel_id, 'text', text,
+          'language', language, 'pressedButton', pressed_button, 'throttled', throttled, 'acceptedAt', created_at,
+          'version', inbox.version, 'steps', inbox.steps)
+        from messages where id = inbox.message_id)
+      from inbox where conversation_id = c.id order by seq limit 1) as message,
+    (select json_agg(oldest) from (
+        select revision, position, channel_id as "channelId", reply, parts_sent as "partsSent", attempts,
+          next_attempt_at <= now() as due
+        from outbox where conversation_id = c.id and not failed order by revision, position limit 20) oldest) as replies
+  from conversations c, lateral (select * from agents where id = c.agent_id limit 1) a
+  where c.id = any($1)`;
+
+/** Null for a conversation that was deleted. */
+export async function loadWork(database: Database, conversationIds: string[]): Promise<(Work | null)[]> {
+  const rows = await database.query<Work>(LOAD_WORK, [conversationIds]);
+  const byId = new Map(rows.map((work) => [work.conversationId, work]));
+  return conversationIds.map((id) => byId.get(id) ?? null);
+}

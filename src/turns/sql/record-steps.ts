@@ -1,0 +1,28 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { Step } from '../../engine/steps.js';
+import type { Database } from '../../platform/database.js';
+
+export interface NewSteps {
+  conversationId: string;
+  revision: number;
+  seq: number;
+  version: number;
+  steps: Step[];
+}
+
+// Two holders that found the same revision cannot both add a step, so each step is recorded once.
+const RECORD_STEPS = `
+  with fence as (update conversations set revision = revision + 1 where id = $1 and revision = $2 returning id)
+  update inbox set version = $4, steps = steps || $5::jsonb
+  where conversation_id = (select id from fence) and seq = $3 returning seq`;
+
+/** False when the conversation has moved on. The caller must then roll back what it wrote with these steps. */
+export async function recordSteps(database: Database, added: NewSteps, em?: EntityManager): Promise<boolean> {
+  const { conversationId, revision, seq, version, steps } = added;
+  const rows = await database.query(
+    RECORD_STEPS,
+    [conversationId, revision, seq, version, JSON.stringify(steps)],
+    em,
+  );
+  return rows.length > 0;
+}

@@ -1,0 +1,23 @@
+type Column<Row> = [
+  type: 'uuid' | 'text' | 'int' | 'bigint' | 'boolean' | 'date' | 'timestamptz' | 'jsonb',
+  (row: Row) => unknown,
+];
+
+export interface RowSet<Row> {
+  /** A `select` of the rows. Their column `ordinal` counts from 1. */
+  select: string;
+  values(rows: Row[]): unknown[];
+}
+
+/** Sends a batch as one array for each column, which tells the planner how many rows there are. */
+export function rowSet<Row>(columns: Record<string, Column<Row>>): RowSet<Row> {
+  const definitions = Object.values(columns);
+  const arrays = definitions.map(([type], index) => `$${index + 1}::${type}[]`);
+  return {
+    select: `select * from unnest(${arrays.join(', ')}) with ordinality as given(${Object.keys(columns).join(', ')}, ordinal)`,
+    values: (rows) =>
+      definitions.map(([type, read]) =>
+        rows.map(type === 'jsonb' ? (row) => JSON.stringify(read(row)) : read),
+      ),
+  };
+}

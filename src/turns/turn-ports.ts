@@ -1,0 +1,144 @@
+import { z } from 'zod';
+import type { AgentConfig } from '../agents/agent-input.js';
+import type { Tool, ToolSource } from '../agents/tool.js';
+import type { Switchboard } from '../channel-host/switchboard.js';
+import type { PastTurn } from '../engine/history.js';
+import type { ToolSpec } from '../engine/model.js';
+import { refusedCall, type ToolRequest, type ToolStep } from '../engine/steps.js';
+import { spokenLanguage } from '../engine/texts.js';
+import { languagesOf, type ModelAccess, type Ports, type Turn } from '../engine/turn-types.js';
+import type { ModelSource } from '../providers/model-source.js';
+import type { Journal } from './journal.js';
+import type { HistoryReader } from './sql/load-history.js';
+import type { WaitingMessage, Work } from './sql/load-work.js';
+
+const TYPING_EVERY_MS = 4000;
+
+export interface PortSources {
+  models: ModelSource;
+  toolSources: ToolSource[];
+  switchboard: Switchboard;
+  loadHistory(reader: HistoryReader): Promise<PastTurn[]>;
+}
+
+export interface TurnScene {
+  work: Work;
+  message: WaitingMessage;
+  turn: Turn;
+  config: AgentConfig;
+  /** Null when the message starts a session. */
+  sessionId: string | null;
+  journal: Journal;
+  deadline: number;
+}
+
+const specs = new WeakMap<Tool, ToolSpec>();
+
+function specOf(tool: Tool): ToolSpec {
+  let spec = specs.get(tool);
+  if (!spec) {
+    const { $schema: _, ...parameters } = z.toJSONSchema(tool.input, { io: 'input' });
+    spec = { name: tool.name, description: tool.description, parameters };
+    specs.set(tool, spec);
+  }
+  return spec;
+}
+
+/** The world of one turn. Each part is set up when first asked for, so a rule's turn pays for none. */
+export class TurnPorts implements Ports {
+  private access: Promise<ModelAccess> | undefined;
+  private past: Promise<PastTurn[]> | undefined;
+  private toolbox: Promise<Tool[]> | undefined;
+  private limit: AbortController | undefined;
+  private limitTimer: NodeJS.Timeout | undefined;
+  private typingTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly sources: PortSources,
+    private readonly scene: TurnScene,
+  ) {}
+
+  get signal(): AbortSignal {
+    if (!this.limit) {
+      const limit = new AbortController();
+      this.limit = limit;
+      this.limitTimer = setTimeout(() => limit.abort(), this.scene.deadline - Date.now());
+    }
+    return this.limit.signal;
+  }
+
+  now(): Date {
+    return new Date();
+  }
+
+  model(): Promise<ModelAccess> {
+    const { work, message, config } = this.scene;
+    const asker = { tenantId: work.tenantId, revision: work.tenantRevision, contactId: message.contactId };
+    this.access ??= this.sources.models.access(asker, config).then((access) => {
+      if (!access.model) return access;
+      return {
+        model: {
+          complete: (request) => {
+            this.showTyping();
+            return access.model.complete(request);
+          },
+        },
+      };
+    });
+    return this.access;
+  }
+
+  history(): Promise<PastTurn[]> {
+    const { work, message, sessionId } = this.scene;
+    this.past ??= sessionId
+      ? this.sources.loadHistory({ tenantId: work.tenantId, sessionId, contactId: message.contactId })
+      : Promise.resolve([]);
+    return this.past;
+  }
+
+  async tools(): Promise<ToolSpec[]> {
+    return (await this.ownTools()).map(specOf);
+  }
+
+  async runTool(request: ToolRequest): Promise<ToolStep> {
+    const { work, message, turn, journal } = this.scene;
+    const tool = (await this.ownTools()).find(({ name }) => name === request.name);
+    if (!tool) return refusedCall(request, 'This tool is not available.');
+    return journal.run(tool, request, {
+      tenantId: work.tenantId,
+      agentId: work.agentId,
+      contactId: message.contactId,
+      staff: work.audience === 'staff',
+      language: spokenLanguage(languagesOf(turn)),
+      idempotencyKey: `${message.id}:${turn.trace.steps.length}`,
+      signal: this.signal,
+    });
+  }
+
+  close(): void {
+    clearTimeout(this.limitTimer);
+    clearInterval(this.typingTimer);
+  }
+
+  private ownTools(): Promise<Tool[]> {
+    const { work, config } = this.scene;
+    this.toolbox ??= Promise.all(
+      this.sources.toolSources.map((source) => source(work.tenantId, config)),
+    ).then((lists) => lists.flat());
+    return this.toolbox;
+  }
+
+  private showTyping(): void {
+    const { work, message } = this.scene;
+    const { channelId } = message;
+    if (!channelId || this.typingTimer) return;
+    const show = (): void => {
+      this.sources.switchboard
+        .find(channelId)
+        .then((channel) => channel?.line?.typing?.(work.chat))
+        .catch(() => {});
+    };
+    show();
+    this.typingTimer = setInterval(show, TYPING_EVERY_MS);
+  }
+}
