@@ -1,0 +1,87 @@
+import type { Channel as ChannelRow, ChannelState as State } from '../src/channel-host/entities.js';
+import { Agent } from './agent.js';
+import { agentArg, agentFilter, builder, enumOf, present } from './builder.js';
+import { connectionOf, pageArgs } from './connection.js';
+
+const ChannelState = enumOf<State>('ChannelState', "A channel's health.", {
+  connecting: 'It is saved, and the service is being told.',
+  connected: 'It works.',
+  error: 'The reason says what is wrong. Turno keeps trying.',
+  disconnected: 'An admin disconnected it, and its secrets are gone.',
+});
+
+const Channel = builder.objectRef<ChannelRow>('Channel').implement({
+  description: 'An account on a messaging service, answered by one agent. Its secrets never come back.',
+  fields: (t) => ({
+    id: t.exposeID('id', { description: 'It stays the same when the account is connected again.' }),
+    kind: t.exposeString('kind', { description: 'The service, such as telegram.' }),
+    name: t.exposeString('name', { description: "The account's name, such as a bot's username." }),
+    agent: t.field({
+      type: Agent,
+      description: 'The agent that answers.',
+      resolve: ({ agentId }, _, { load }) => present(load.agent.load(agentId)),
+    }),
+    state: t.expose('state', { type: ChannelState, description: 'Its health.' }),
+    reason: t.exposeString('reason', { nullable: true, description: 'What is wrong, and what to do.' }),
+    webhookUrl: t.string({
+      nullable: true,
+      description: 'Where the service delivers. Null when Turno fetches messages itself.',
+      resolve: (channel, _, { use }) => use.channels.webhookUrl(channel),
+    }),
+    connectedAt: t.expose('connectedAt', { type: 'DateTime', description: 'When it was last connected.' }),
+  }),
+});
+
+const ChannelConnection = connectionOf(Channel);
+const channelArg = { type: 'ID', required: true, description: "The channel's id." } as const;
+
+builder.objectField(Agent, 'channels', (t) =>
+  t.field({
+    type: [Channel],
+    description: 'Its channels, without the disconnected ones.',
+    resolve: ({ id }, _, { load }) => load.channelsOfAgent.load(id),
+  }),
+);
+
+builder.queryFields((t) => ({
+  channel: t.field({
+    type: Channel,
+    nullable: true,
+    description: 'One channel.',
+    args: { channel: t.arg(channelArg) },
+    resolve: (_, { channel }, { use, caller }) => use.channels.get(caller, channel),
+  }),
+  channels: t.field({
+    type: ChannelConnection,
+    description: 'Channels, with their health.',
+    args: { agent: t.arg(agentFilter), ...pageArgs },
+    resolve: (_, args, { use, caller }) => use.channels.list(caller, args.agent, args),
+  }),
+}));
+
+builder.mutationFields((t) => ({
+  connectTelegram: t.field({
+    type: Channel,
+    description:
+      'Lets an agent answer a Telegram bot. For a bot that it already has, this replaces the token.',
+    args: {
+      agent: t.arg(agentArg),
+      botToken: t.arg.string({ required: true, description: 'The token from @BotFather.' }),
+      answerAllInGroups: t.arg.boolean({
+        description: 'In groups, also answer messages that are not addressed to the bot.',
+      }),
+    },
+    resolve: (_, { agent, botToken, answerAllInGroups }, { use, caller }) =>
+      use.channels.connect(caller, agent, {
+        kind: 'telegram',
+        secrets: { botToken: botToken.trim() },
+        options: { answerAllInGroups: answerAllInGroups ?? false },
+      }),
+  }),
+  disconnectChannel: t.field({
+    type: Channel,
+    description: 'Stops a channel, and forgets its secrets. Its conversations stay.',
+    args: { channel: t.arg(channelArg) },
+    resolve: (_, { channel }, { use, caller }) => use.channels.disconnect(caller, channel),
+  }),
+}));

@@ -1,0 +1,52 @@
+import type { DryRun as DryRunShape } from '../src/agents/dry-run.js';
+import type { RuleVerdict as Verdict } from '../src/engine/rules.js';
+import { joinReplies } from '../src/sdk/message.js';
+import { agentArg, builder } from './builder.js';
+import { Reply, RunPath } from './outcome.js';
+import { Rule } from './rule.js';
+
+const RuleVerdict = builder.objectRef<Verdict>('RuleVerdict').implement({
+  description: 'What one rule makes of a message.',
+  fields: (t) => ({
+    index: t.exposeInt('index', { description: 'Its place among the rules, from 0.' }),
+    rule: t.expose('rule', { type: Rule, description: 'The rule.' }),
+    matched: t.exposeBoolean('matched', {
+      description: 'Whether it matches. Only the first that does answers.',
+    }),
+    reason: t.exposeString('reason', { description: 'Why, or why not.' }),
+  }),
+});
+
+const DryRun = builder.objectRef<DryRunShape>('DryRun').implement({
+  description: 'What would answer a message.',
+  fields: (t) => ({
+    version: t.exposeInt('version', { description: 'The version that was tested.' }),
+    path: t.expose('path', { type: RunPath, description: 'What would answer.' }),
+    response: t.string({
+      nullable: true,
+      description: 'The answer. Null when there is none, or when the model would write it.',
+      resolve: ({ replies }) => joinReplies(replies),
+    }),
+    replies: t.expose('replies', { type: [Reply], description: 'The answer, with its buttons.' }),
+    reason: t.string({
+      nullable: true,
+      description: 'Why it would be no ordinary answer.',
+      resolve: ({ reason }) => reason?.message,
+    }),
+    rules: t.expose('rules', { type: [RuleVerdict], description: 'Every rule, in order.' }),
+  }),
+});
+
+builder.queryField('testAgent', (t) =>
+  t.field({
+    type: DryRun,
+    description: 'Shows what would answer a message, with no model call and no write.',
+    args: {
+      agent: t.arg(agentArg),
+      message: t.arg.string({ required: true, description: 'What a customer might write.' }),
+      version: t.arg.int({ description: 'The draft if left out.' }),
+      language: t.arg.string({ description: "The customer's language, such as es-MX." }),
+    },
+    resolve: (_, { agent, ...input }, { use, caller }) => use.dryRuns.test(caller, agent, input),
+  }),
+);

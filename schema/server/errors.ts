@@ -1,0 +1,29 @@
+import { GraphQLError } from 'graphql';
+import { TurnoError } from '../../src/platform/errors.js';
+import type { Log } from '../../src/platform/log.js';
+import { publicError } from '../../src/platform/public-error.js';
+
+/** Gives every error the code and the issues that REST would. */
+export function shownError(error: unknown, log: Log): GraphQLError {
+  const located = error instanceof GraphQLError ? error : undefined;
+  const cause = located?.originalError ?? error;
+  // An error with no path arose before any resolver ran, so the request itself is at fault.
+  const ofRequest = located && !located.path && !(cause instanceof TurnoError);
+  const { code, message, issues } = ofRequest ? requestFault(located) : publicError(cause, log);
+  const { http } = located?.extensions ?? {};
+  return new GraphQLError(message, {
+    source: located?.source,
+    positions: located?.positions,
+    path: located?.path,
+    extensions: { code, issues, http: http ?? (located?.path ? undefined : { spec: true, status: 400 }) },
+  });
+}
+
+function requestFault(error: GraphQLError): TurnoError {
+  const variable = /^Variable "\$(\w+)" got invalid value /.exec(error.message)?.[1];
+  if (!variable) return new TurnoError('invalid_input', error.message);
+  // GraphQL quotes the variable's whole value, which may hold a key.
+  const path = / at "(\w+[.[][\w.[\]]+)"; /.exec(error.message)?.[1] ?? variable;
+  const message = error.originalError?.message ?? error.message.slice(error.message.lastIndexOf('; ') + 2);
+  return new TurnoError('invalid_input', `$${path}: ${message}`, [{ path, message }]);
+}

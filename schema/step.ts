@@ -1,0 +1,43 @@
+import type { StepJson } from '../src/sessions/run-json.js';
+import { builder, enumOf } from './builder.js';
+import { Tokens } from './outcome.js';
+
+const StepType = enumOf<StepJson['type']>('StepType', 'What a step did.', {
+  rule: 'A rule matched.',
+  model: 'The model was called.',
+  tool: 'A tool was called.',
+});
+
+export const Step = builder.objectRef<StepJson>('Step').implement({
+  description: 'One thing that a turn did. Fields that its type does not have are null.',
+  fields: (t) => ({
+    type: t.expose('type', { type: StepType, description: 'What it did.' }),
+    durationMs: t.exposeInt('duration_ms', { nullable: true, description: 'How long a call took.' }),
+    ok: t.exposeBoolean('ok', { nullable: true, description: 'Whether a call worked.' }),
+    ruleIndex: t.exposeInt('rule_index', {
+      nullable: true,
+      description: "The rule's place among the rules, from 0.",
+    }),
+    model: t.exposeString('model', { nullable: true, description: 'The model that answered.' }),
+    text: t.exposeString('text', {
+      nullable: true,
+      description: 'What the model wrote, without its reasoning.',
+    }),
+    tokens: t.expose('tokens', { type: Tokens, nullable: true, description: 'What the model call used.' }),
+    tool: t.exposeString('tool', { nullable: true, description: "The tool's name." }),
+    arguments: t.expose('arguments', {
+      type: 'JSON',
+      nullable: true,
+      description: 'What the tool was given.',
+    }),
+    result: t.expose('result', { type: 'JSON', nullable: true, description: 'What the tool gave back.' }),
+    warning: t.exposeString('warning', {
+      nullable: true,
+      description: 'What was amiss, such as a provider that was passed over.',
+    }),
+    error: t.exposeString('error', {
+      nullable: true,
+      description: "The provider's error, or the cause of a tool's failure.",
+    }),
+  }),
+});

@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { type App, startApp } from '../app.js';
+import { type Config, loadConfig } from '../config.js';
+import { StartupError } from '../platform/errors.js';
+
+/** A turn, and then time for its reply. */
+const STOP_LIMIT_MS = 75_000;
+
+function fail(reason: string): never {
+  console.error(`turno: ${reason}`);
+  process.exit(1);
+}
+
+export async function serve(flags: { demo?: boolean; newSecretKey?: boolean }): Promise<void> {
+  const stopRequested = stopSignal();
+  try {
+    if (existsSync('.env')) process.loadEnvFile();
+    const config = loadConfig(process.env);
+    const app = await startApp(config, { ...flags, onFatal: fail });
+    console.log(banner(app, config));
+
+    await stopRequested;
+    console.log('Stopping. Turns that are running finish first.');
+    setTimeout(
+      () => fail('Could not finish in time. What is left is taken up at the next start.'),
+      STOP_LIMIT_MS,
+    );
+    await app.close();
+    process.exit(0);
+  } catch (error) {
+    if (error instanceof StartupError) fail(error.message);
+    throw error;
+  }
+}
+
+function stopSignal(): Promise<void> {
+  let firstAt: number | undefined;
+  return new Promise((resolve) => {
+    for (const signal of ['SIGTERM', 'SIGINT']) {
+      process.on(signal, () => {
+        // Under npm one Ctrl-C arrives twice, so only a later signal means "stop now".
+        if (Date.now() - (firstAt ?? Date.now()) > 1000)
+          fail('Stopped at once. Running turns are taken up at the next start.');
+        firstAt ??= Date.now();
+        resolve();
+      });
+    }
+  });
+}
+
+function banner({ url, demo }: App, config: Config): string {
+  const { adminTokenFile, DATABASE_URL, REDIS_URL } = config;
+  const storage = DATABASE_URL
+    ? `PostgreSQL${REDIS_URL ? ' and Redis' : ', as its only process'}`
+    : 'the embedded database';
+  const lines = [
+    `Turno is running at ${url}, on ${storage}.`,
+    '',
+    `  Playground   ${url}/graphql`,
+    `  Admin token  in ${adminTokenFile ?? 'TURNO_ADMIN_TOKEN'}`,
+    `  Model        ${modelLine(config)}`,
+  ];
+  if (demo) {
+    const token = adminTokenFile
+      ? `$(cat '${adminTokenFile.replaceAll("'", `'\\''`)}')`
+      : '$TURNO_ADMIN_TOKEN';
+    const headers = `-H "Authorization: Bearer ${token}" -H "Content-Type: application/json"`;
+    lines.push(
+      '',
+      'Talk to the demo agent:',
+      '',
+      `  curl -sS ${url}/api/tenants/default/agents/${demo}/run ${headers} -d '{"message": "hola"}'`,
+    );
+  }
+  return `${lines.join('\n')}\n`;
+}
+
+function modelLine({ OPENAI_API_KEY, OPENAI_BASE_URL, TURNO_MODEL }: Config): string {
+  const reachable = Boolean(OPENAI_API_KEY ?? OPENAI_BASE_URL);
+  if (reachable && TURNO_MODEL) return TURNO_MODEL;
+  const missing = [!reachable && 'OPENAI_API_KEY', !TURNO_MODEL && 'TURNO_MODEL'].filter(Boolean);
+  return `none; set ${missing.join(' and ')} to let one answer what no rule does`;
+}

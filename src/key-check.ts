@@ -1,0 +1,27 @@
+import { Channel, channelSecretsOwner } from './channel-host/entities.js';
+import type { Cipher } from './platform/cipher.js';
+import type { Database } from './platform/database.js';
+import { StartupError } from './platform/errors.js';
+import { Provider, providerKeyOwner } from './providers/entities.js';
+
+/**
+ * With the wrong key no reply could be sent, so the start is refused. The secret that was saved last decides,
+ * which lets a new key take over as soon as one secret has been entered again.
+ */
+export async function checkSecretKey(database: Database, cipher: Cipher): Promise<void> {
+  const em = database.em();
+  const channel = await em.findOne(Channel, { secrets: { $ne: null } }, { orderBy: { connectedAt: 'desc' } });
+  const provider = await em.findOne(
+    Provider,
+    { sealedKey: { $ne: null } },
+    { orderBy: { keySavedAt: 'desc' } },
+  );
+  const opened =
+    provider && Number(provider.keySavedAt) > Number(channel?.connectedAt ?? 0)
+      ? cipher.open(provider.sealedKey ?? '', providerKeyOwner(provider))
+      : channel && cipher.open(channel.secrets ?? '', channelSecretsOwner(channel));
+  if (opened !== null || !(channel || provider)) return;
+  throw new StartupError(
+    'TURNO_SECRET_KEY is not the key that the stored secrets were saved under. Restore that key. If it is lost, start with --new-secret-key and enter each token again.',
+  );
+}

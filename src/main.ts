@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+import { program } from 'commander';
+import { VERSION } from './version.js';
+
+program.name('turno').description('One agent behind chat channels and an HTTP API.').version(VERSION);
+
+program
+  .command('serve')
+  .description('Start the gateway. Settings come from the environment and from .env.')
+  .option('--demo', 'install a demo agent on the first start')
+  .option('--new-secret-key', 'start although stored secrets were saved under another TURNO_SECRET_KEY')
+  .action(async (flags) => (await import('./cli/serve.js')).serve(flags));
+
+await program.parseAsync();

@@ -1,0 +1,158 @@
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import type { Switchboard } from '../channel-host/switchboard.js';
+import { codeOf, HTTP_STATUS, messageOf, TurnoError } from '../platform/errors.js';
+import type { Log } from '../platform/log.js';
+import { publicError } from '../platform/public-error.js';
+import type { Authenticator } from '../tenants/authenticator.js';
+import type { Caller } from '../tenants/caller.js';
+import type { UseCases } from '../use-cases.js';
+import type { Metrics } from './metrics.js';
+import { openApiDocument } from './openapi.js';
+import { ROUTES } from './routes.js';
+
+const MAX_BODY_BYTES = 2 * 1024 * 1024;
+
+export interface GraphqlEndpoint {
+  playground(): Promise<string>;
+  execute(
+    request: { method: string; url: string; accept?: string; body?: Buffer },
+    caller: Caller,
+  ): Promise<Response>;
+}
+
+export interface ServerSetup {
+  use: UseCases;
+  authenticator: Authenticator;
+  switchboard: Switchboard;
+  metrics: Metrics;
+  graphql: GraphqlEndpoint;
+  readiness(): Promise<{ database: boolean; locks: boolean }>;
+  log: Log;
+}
+
+interface Raw {
+  Body: Buffer | undefined;
+  Params: Record<string, string>;
+}
+
+export function createServer({
+  use,
+  authenticator,
+  switchboard,
+  metrics,
+  graphql,
+  readiness,
+  log,
+}: ServerSetup): FastifyInstance {
+  const refuse = (cause: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply => {
+    const { code, message, issues } = publicError(requestFault(cause) ?? cause, log);
+    if (code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
+    reply.code(HTTP_STATUS[code]);
+    return request.routeOptions?.url === '/graphql'
+      ? reply.send({ errors: [{ message, extensions: { code, issues } }] })
+      : reply.send({ error: { code, message, issues } });
+  };
+  const callerOf = ({ headers, params }: FastifyRequest<Raw>): Promise<Caller> =>
+    authenticator.authenticate(
+      headers.authorization,
+      params.slug ?? (headers['x-tenant']?.toString() || undefined),
+    );
+
+  const server = Fastify({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: 30_000,
+    return503OnClosing: false,
+    routerOptions: { ignoreTrailingSlash: true },
+    frameworkErrors: refuse,
+  });
+  server.setErrorHandler(refuse);
+  server.setNotFoundHandler(({ method, url }) => {
+    throw new TurnoError(
+      'not_found',
+      `There is no route ${method} ${url.split('?')[0]}. See /openapi.json and /graphql.`,
+    );
+  });
+  // Bodies stay bytes until the caller is known, and a webhook's signature is checked over them.
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+
+  server.post<Raw>('/webhooks/:kind/:channel', async ({ params, headers, body = Buffer.alloc(0) }, reply) => {
+    const { status } = await switchboard.receive(params.kind ?? '', params.channel ?? '', { headers, body });
+    return reply.code(status).send();
+  });
+
+  for (const route of ROUTES) {
+    server.route<Raw>({
+      method: route.method,
+      url: route.path,
+      async handler(request, reply) {
+        const caller = await callerOf(request);
+        const param = (name: string): string => request.params[name] ?? '';
+        const body = route.body && parseJson(request.body);
+        const result = await route.handle({ use, caller, param, body, headers: request.headers });
+        return reply.code(route.status).send(result);
+      },
+    });
+  }
+
+  server.route<Raw>({
+    method: ['GET', 'POST'],
+    url: '/graphql',
+    async handler(request, reply) {
+      const { method, url, headers, body } = request;
+      const asksNothing = method !== 'POST' && !/[?&]query=/.test(url);
+      // The page holds no data. What is run in it needs the token, like any other call.
+      if (asksNothing || (method !== 'POST' && headers.accept?.includes('text/html'))) {
+        return reply.type('text/html; charset=utf-8').send(await graphql.playground());
+      }
+      const response = await graphql.execute(
+        { method, url, accept: headers.accept, body },
+        await callerOf(request),
+      );
+      return reply
+        .code(response.status)
+        .type(response.headers.get('content-type') ?? 'application/json')
+        .send(await response.text());
+    },
+  });
+
+  server.get('/', (_request, reply) => reply.redirect('/graphql'));
+  server.get('/openapi.json', () => openApiDocument(ROUTES));
+  server.get('/healthz', () => ({ status: 'ok' }));
+  server.get('/readyz', async (_request, reply) => {
+    const { database, locks } = await readiness();
+    // Without Redis, messages are still stored, so a load balancer should go on sending them.
+    const status = database ? (locks ? 'ok' : 'degraded') : 'unavailable';
+    return reply.code(database ? 200 : 503).send({ status, database, locks });
+  });
+  server.get<Raw>('/metrics', async (request, reply) => {
+    const text = await metrics.render(await callerOf(request));
+    return reply.type(metrics.contentType).send(text);
+  });
+  return server;
+}
+
+/** Answers the requests in flight, and hangs up on each connection once it is idle. */
+export async function closeServer(server: FastifyInstance): Promise<void> {
+  const hangingUp = setInterval(() => server.server.closeIdleConnections(), 50);
+  await server.close().finally(() => clearInterval(hangingUp));
+}
+
+function parseJson(body: Buffer | undefined): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(body) || '{}');
+  } catch (error) {
+    // The parser's own message can quote the body, and with it a secret.
+    const position = /at position \d+/.exec(messageOf(error))?.[0];
+    throw new TurnoError('invalid_input', `The body is not valid JSON${position ? ` (${position})` : ''}.`);
+  }
+}
+
+/** What Fastify refuses before a route is reached. */
+function requestFault(error: unknown): TurnoError | undefined {
+  if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
+    return new TurnoError('too_large', `The body is over ${MAX_BODY_BYTES / 1024 / 1024} MiB.`);
+  }
+  const refused = error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500;
+  return refused ? new TurnoError('invalid_input', error.message) : undefined;
+}

@@ -1,0 +1,32 @@
+import type { Agents } from './agents/agents.js';
+import type { DryRuns } from './agents/dry-run.js';
+import type { PromptTemplates } from './agents/prompt-templates.js';
+import type { Versions } from './agents/versions.js';
+import type { Channels } from './channel-host/channels.js';
+import type { Privacy } from './privacy/privacy.js';
+import type { Providers } from './providers/providers.js';
+import type { Deliveries } from './sessions/deliveries.js';
+import type { Reports } from './sessions/reports.js';
+import type { Runs } from './sessions/runs.js';
+import type { Sessions } from './sessions/sessions.js';
+import type { ApiKeys } from './tenants/api-keys.js';
+import type { Tenants } from './tenants/tenants.js';
+import type { ApiTurns } from './turns/api-turns.js';
+
+/** All that a surface can do. Each method takes the caller, and checks its role and its input itself. */
+export interface UseCases {
+  agents: Agents;
+  apiKeys: ApiKeys;
+  apiTurns: ApiTurns;
+  channels: Channels;
+  deliveries: Deliveries;
+  dryRuns: DryRuns;
+  privacy: Privacy;
+  promptTemplates: PromptTemplates;
+  providers: Providers;
+  reports: Reports;
+  runs: Runs;
+  sessions: Sessions;
+  tenants: Tenants;
+  versions: Versions;
+}
