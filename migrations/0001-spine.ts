@@ -174,7 +174,7 @@ export class Spine extends Migration {
         id uuid not null default gen_random_uuid(),
         tenant_id uuid not null,
         channel_id uuid not null,
-        run_id uuid not null,
+        run_id uuid,
         reply jsonb not null,
         parts_sent integer not null default 0,
         attempts integer not null default 0,
@@ -186,6 +186,18 @@ export class Spine extends Migration {
         primary key (conversation_id, revision, position)
       );
       create index on outbox (tenant_id, created_at, id) where failed;
+
+      create table jobs (
+        kind text not null,
+        key text not null,
+        tenant_id uuid not null,
+        run_at timestamptz not null,
+        attempts integer not null default 0,
+        claim uuid,
+        primary key (kind, key)
+      );
+      create index on jobs (kind, run_at);
+      create index on jobs (claim) where claim is not null;
 
       create table token_usage (
         spender_id uuid not null,

@@ -1,9 +1,17 @@
 import type { MigrationObject } from '@mikro-orm/postgresql';
 import { Spine } from './0001-spine.js';
 import { Admin } from './0002-admin.js';
+import { Scheduling } from './0003-scheduling.js';
+import { Records } from './0004-records.js';
+import { Knowledge } from './0005-knowledge.js';
+import { Memory } from './0006-memory.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
   { name: '0001-spine', class: Spine },
   { name: '0002-admin', class: Admin },
+  { name: '0003-scheduling', class: Scheduling },
+  { name: '0004-records', class: Records },
+  { name: '0005-knowledge', class: Knowledge },
+  { name: '0006-memory', class: Memory },
 ];

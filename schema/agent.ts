@@ -3,6 +3,7 @@ import type { Agent as AgentRow } from '../src/agents/entities.js';
 import { AgentConfig, configInputFields } from './agent-config.js';
 import { agentArg, builder, enumOf, present, snakeKeys } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
+import { load } from './loaders.js';
 
 const AgentStatus = enumOf<AgentStatusName>('AgentStatus', 'Whether an agent answers.', {
   active: 'It answers.',
@@ -30,8 +31,8 @@ export const Agent = builder.objectRef<AgentRow>('Agent').implement({
     config: t.field({
       type: AgentConfig,
       description: 'The config of currentVersion.',
-      resolve: async ({ id, currentVersion }, _, { load }) =>
-        (await present(load.version.load({ agentId: id, version: currentVersion }))).config,
+      resolve: async ({ id, currentVersion }, _, context) =>
+        (await present(load.version(context, { agentId: id, version: currentVersion }))).config,
     }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
     updatedAt: t.expose('updatedAt', { type: 'DateTime', description: 'When it was last changed.' }),

@@ -2,6 +2,7 @@ import type { Channel as ChannelRow, ChannelState as State } from '../src/channe
 import { Agent } from './agent.js';
 import { agentArg, agentFilter, builder, enumOf, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
+import { load } from './loaders.js';
 
 const ChannelState = enumOf<State>('ChannelState', "A channel's health.", {
   connecting: 'It is saved, and the service is being told.',
@@ -19,7 +20,7 @@ const Channel = builder.objectRef<ChannelRow>('Channel').implement({
     agent: t.field({
       type: Agent,
       description: 'The agent that answers.',
-      resolve: ({ agentId }, _, { load }) => present(load.agent.load(agentId)),
+      resolve: ({ agentId }, _, context) => present(load.agent(context, agentId)),
     }),
     state: t.expose('state', { type: ChannelState, description: 'Its health.' }),
     reason: t.exposeString('reason', { nullable: true, description: 'What is wrong, and what to do.' }),
@@ -39,7 +40,7 @@ builder.objectField(Agent, 'channels', (t) =>
   t.field({
     type: [Channel],
     description: 'Its channels, without the disconnected ones.',
-    resolve: ({ id }, _, { load }) => load.channelsOfAgent.load(id),
+    resolve: ({ id }, _, context) => load.channelsOfAgent(context, id),
   }),
 );
 

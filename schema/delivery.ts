@@ -1,6 +1,7 @@
 import type { Delivery as DeliveryRow } from '../src/sessions/entities.js';
 import { builder } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
+import { load } from './loaders.js';
 import { Reply } from './outcome.js';
 import { Run } from './run.js';
 
@@ -12,8 +13,8 @@ const Delivery = builder.objectRef<DeliveryRow>('Delivery').implement({
     run: t.field({
       type: Run,
       nullable: true,
-      description: 'The turn that wrote it.',
-      resolve: ({ runId }, _, { load }) => load.run.load(runId),
+      description: 'The turn that wrote it. Null for a reminder.',
+      resolve: ({ runId }, _, context) => (runId ? load.run(context, runId) : null),
     }),
     channelId: t.exposeID('channelId', { description: 'The channel that it is for.' }),
     failed: t.exposeBoolean('failed', { description: 'Turno has given up. Otherwise it is still trying.' }),
@@ -30,7 +31,7 @@ builder.objectField(Run, 'undelivered', (t) =>
     type: [Delivery],
     description: 'Its replies that still wait, or have failed. Empty once all are sent.',
     extensions: { size: 2 },
-    resolve: ({ id }, _, { load }) => load.deliveriesOfRun.load(id),
+    resolve: ({ id }, _, context) => load.deliveriesOfRun(context, id),
   }),
 );
 

@@ -2,6 +2,7 @@ import type { Message as MessageRow } from '../src/sessions/entities.js';
 import { builder, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { Contact } from './contact.js';
+import { load } from './loaders.js';
 import { Run } from './run.js';
 
 const Message = builder.objectRef<MessageRow>('Message').implement({
@@ -16,7 +17,7 @@ const Message = builder.objectRef<MessageRow>('Message').implement({
     contact: t.field({
       type: Contact,
       description: 'Who sent it.',
-      resolve: ({ contactId }, _, { load }) => present(load.contact.load(contactId)),
+      resolve: ({ contactId }, _, context) => present(load.contact(context, contactId)),
     }),
     throttled: t.exposeBoolean('throttled', {
       description: "It was over the contact's limit for a minute, and gets no answer.",
@@ -25,7 +26,7 @@ const Message = builder.objectRef<MessageRow>('Message').implement({
       type: Run,
       nullable: true,
       description: 'Its turn. Null while it waits, and for most throttled messages.',
-      resolve: ({ id }, _, { load }) => load.run.load(id),
+      resolve: ({ id }, _, context) => load.run(context, id),
     }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was accepted.' }),
   }),

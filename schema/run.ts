@@ -5,6 +5,7 @@ import { Agent } from './agent.js';
 import { agentArg, agentFilter, builder, present, snakeKeys } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { Contact } from './contact.js';
+import { load } from './loaders.js';
 import { ReasonCode, Reply, RunPath, RunStatus, Tokens, tokensOf } from './outcome.js';
 import { Session } from './session.js';
 import { Step } from './step.js';
@@ -30,19 +31,19 @@ export const Run = builder.objectRef<RunRow>('Run').implement({
     agent: t.field({
       type: Agent,
       description: 'The agent.',
-      resolve: (run, _, { load }) => present(load.agent.load(run.agentId)),
+      resolve: (run, _, context) => present(load.agent(context, run.agentId)),
     }),
     version: t.exposeInt('version', { description: 'The version that answered.' }),
     sessionId: t.exposeID('sessionId', { description: ABOUT.sessionId }),
     session: t.field({
       type: Session,
       description: ABOUT.sessionId,
-      resolve: (run, _, { load }) => present(load.session.load(run.sessionId)),
+      resolve: (run, _, context) => present(load.session(context, run.sessionId)),
     }),
     contact: t.field({
       type: Contact,
       description: 'Who wrote.',
-      resolve: (run, _, { load }) => present(load.contact.load(run.contactId)),
+      resolve: (run, _, context) => present(load.contact(context, run.contactId)),
     }),
     path: t.expose('path', { type: RunPath, description: ABOUT.path }),
     status: t.expose('status', { type: RunStatus, description: ABOUT.status }),

@@ -8,6 +8,7 @@ import { agentFilter, builder, enumOf, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { Contact, ExternalType } from './contact.js';
 import type { Context } from './context.js';
+import { load } from './loaders.js';
 
 const Audience = enumOf<AudienceName>('Audience', 'Who a conversation is with.', {
   customer: 'A customer.',
@@ -15,8 +16,8 @@ const Audience = enumOf<AudienceName>('Audience', 'Who a conversation is with.',
   trial: 'An admin, through tryAgent.',
 });
 
-const conversationOf = (session: SessionRow, { load }: Context): Promise<Conversation> =>
-  present(load.conversation.load(session.conversationId));
+const conversationOf = (session: SessionRow, context: Context): Promise<Conversation> =>
+  present(load.conversation(context, session.conversationId));
 
 export const Session = builder.objectRef<SessionRow>('Session').implement({
   description: 'A stretch of a conversation, with one history. A long silence ends it.',
@@ -25,7 +26,7 @@ export const Session = builder.objectRef<SessionRow>('Session').implement({
     agent: t.field({
       type: Agent,
       description: 'The agent.',
-      resolve: (session, _, { load }) => present(load.agent.load(session.agentId)),
+      resolve: (session, _, context) => present(load.agent(context, session.agentId)),
     }),
     externalType: t.field({
       type: ExternalType,
@@ -45,7 +46,7 @@ export const Session = builder.objectRef<SessionRow>('Session').implement({
       type: Contact,
       nullable: true,
       description: "Who wrote its first message. Null in a group's session once they are erased.",
-      resolve: (session, _, { load }) => load.contact.load(session.contactId),
+      resolve: (session, _, context) => load.contact(context, session.contactId),
     }),
     turnCount: t.exposeInt('turnCount', { description: 'How many turns it has had.' }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When its first message came.' }),

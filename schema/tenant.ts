@@ -1,6 +1,7 @@
 import type { Tenant as TenantRow } from '../src/tenants/entities.js';
 import { builder, snakeKeys } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
+import { load } from './loaders.js';
 
 const ABOUT = {
   name: 'What it is called.',
@@ -30,7 +31,7 @@ const Tenant = builder.objectRef<TenantRow>('Tenant').implement({
     tokensThisMonth: t.field({
       type: 'SafeInt',
       description: 'What it has used of its monthly budget. For admins only.',
-      resolve: ({ id }, _, { load }) => load.tokensThisMonth.load(id),
+      resolve: ({ id }, _, context) => load.tokensThisMonth(context, id),
     }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
   }),

@@ -4,6 +4,7 @@ import type { VersionChange as Change } from '../src/agents/versions.js';
 import { Agent } from './agent.js';
 import { AgentConfig } from './agent-config.js';
 import { agentArg, builder, present } from './builder.js';
+import { load } from './loaders.js';
 
 const AgentVersion = builder.objectRef<VersionRow>('AgentVersion').implement({
   description: "An agent's config as it was saved once. It never changes.",
@@ -11,8 +12,8 @@ const AgentVersion = builder.objectRef<VersionRow>('AgentVersion').implement({
     version: t.exposeInt('version', { description: 'Its number, from 1.' }),
     published: t.boolean({
       description: 'Whether customers get it now.',
-      resolve: async ({ agentId, version }, _, { load }) =>
-        (await present(load.agent.load(agentId))).publishedVersion === version,
+      resolve: async ({ agentId, version }, _, context) =>
+        (await present(load.agent(context, agentId))).publishedVersion === version,
     }),
     config: t.expose('config', { type: AgentConfig, description: 'What was saved.' }),
     sharedPrompt: t.exposeString('sharedPrompt', {
@@ -51,7 +52,7 @@ builder.objectField(Agent, 'versions', (t) =>
     type: [AgentVersion],
     description: `Its versions, newest first. ${VERSIONS_KEPT} are kept, always with the published one.`,
     extensions: { size: VERSIONS_KEPT },
-    resolve: ({ id }, _, { load }) => load.versionsOfAgent.load(id),
+    resolve: ({ id }, _, context) => load.versionsOfAgent(context, id),
   }),
 );
 

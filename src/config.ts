@@ -49,6 +49,7 @@ const variables = z.object({
   OPENAI_API_KEY: z.string().optional(),
   OPENAI_BASE_URL: httpUrl.optional(),
   TURNO_MODEL: z.string().optional(),
+  TURNO_EMBEDDING_MODEL: z.string().optional(),
   TURNO_MODEL_EXTRA_BODY: jsonObject.default({}),
   TURNO_TELEGRAM_API_ROOT: httpUrl.optional(),
   TURNO_ALLOW_PRIVATE_URLS: z.stringbool({ error: 'must be true or false' }).default(false),

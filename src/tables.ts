@@ -1,9 +1,13 @@
 import { migrations } from '../migrations/index.js';
 import { Agent, AgentVersion, PromptTemplate } from './agents/entities.js';
 import { Channel } from './channel-host/entities.js';
+import { KNOWLEDGE_TABLES } from './knowledge/feature.js';
+import { MEMORY_TABLES } from './memory/feature.js';
 import type { DatabaseSchema } from './platform/database.js';
 import { Provider } from './providers/entities.js';
 import { TokenUsage } from './providers/token-usage.js';
+import { RECORD_TABLES } from './records/feature.js';
+import { SCHEDULING_TABLES } from './scheduling/feature.js';
 import { Contact, Conversation, Delivery, Message, Run, Session } from './sessions/entities.js';
 import { ApiKey, Tenant } from './tenants/entities.js';
 
@@ -24,5 +28,9 @@ export const TABLES: DatabaseSchema = {
     Session,
     Tenant,
     TokenUsage,
+    ...KNOWLEDGE_TABLES,
+    ...MEMORY_TABLES,
+    ...RECORD_TABLES,
+    ...SCHEDULING_TABLES,
   ],
 };

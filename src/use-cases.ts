@@ -3,8 +3,12 @@ import type { DryRuns } from './agents/dry-run.js';
 import type { PromptTemplates } from './agents/prompt-templates.js';
 import type { Versions } from './agents/versions.js';
 import type { Channels } from './channel-host/channels.js';
+import type { KnowledgeUseCases } from './knowledge/feature.js';
+import type { MemoryUseCases } from './memory/feature.js';
 import type { Privacy } from './privacy/privacy.js';
 import type { Providers } from './providers/providers.js';
+import type { RecordUseCases } from './records/feature.js';
+import type { SchedulingUseCases } from './scheduling/feature.js';
 import type { Deliveries } from './sessions/deliveries.js';
 import type { Reports } from './sessions/reports.js';
 import type { Runs } from './sessions/runs.js';
@@ -14,7 +18,7 @@ import type { Tenants } from './tenants/tenants.js';
 import type { ApiTurns } from './turns/api-turns.js';
 
 /** All that a surface can do. Each method takes the caller, and checks its role and its input itself. */
-export interface UseCases {
+export interface UseCases extends KnowledgeUseCases, MemoryUseCases, RecordUseCases, SchedulingUseCases {
   agents: Agents;
   apiKeys: ApiKeys;
   apiTurns: ApiTurns;

@@ -3,7 +3,6 @@ import type { Log } from '../../src/platform/log.js';
 import type { GraphqlEndpoint } from '../../src/rest/server.js';
 import type { Caller } from '../../src/tenants/caller.js';
 import type { UseCases } from '../../src/use-cases.js';
-import { createContext } from '../context.js';
 import { schema } from '../schema.js';
 import { shownError } from './errors.js';
 import { EXAMPLES } from './examples.js';
@@ -21,7 +20,7 @@ export function graphqlEndpoint(use: UseCases, log: Log): GraphqlEndpoint {
   };
   const yoga = createYoga<{ caller: Caller }>({
     schema,
-    context: ({ caller }) => createContext(use, caller),
+    context: { use },
     plugins: [rules],
     // `shownError` masks. Yoga's own log would print queries, with the secrets in them.
     maskedErrors: false,

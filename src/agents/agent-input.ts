@@ -37,14 +37,6 @@ const rule = z
     }
   });
 
-/** A switch for something that Turno cannot do. Turning it on is refused, since it would have no effect. */
-const unsupported = (what: string): string => `${what} is not available in this release`;
-const off = (what: string): z.ZodType<boolean> =>
-  z
-    .boolean()
-    .refine((on) => !on, unsupported(what))
-    .describe(`Always false: ${unsupported(what)}.`);
-
 export const agentConfig = z.strictObject({
   system_prompt: z.string().max(MAX_PROMPT_LENGTH).describe('Follows the base prompt and the shared prompt.'),
   prompt_template: slug.nullable().describe('The slug of a shared prompt, placed before system_prompt.'),
@@ -63,12 +55,11 @@ export const agentConfig = z.strictObject({
   model: filledText(200).nullable().describe("A model to use in place of that provider's own."),
   session_ttl_minutes: z.int().min(1).max(525_600).describe('The silence after which a new session starts.'),
   tools_scope: z
-    .record(z.string(), z.array(z.enum(['query', 'create', 'update'])))
-    .refine((scope) => Object.keys(scope).length === 0, unsupported('access to records'))
-    .describe(`Always empty: ${unsupported('access to records')}.`),
-  memory_enabled: off('memory'),
-  knowledge_enabled: off('knowledge search'),
-  schedules_enabled: off('booking'),
+    .record(z.string().max(200), z.array(z.enum(['query', 'create', 'update'])).max(3))
+    .describe('What the agent may do with each entity, such as {"patients": ["query", "create"]}.'),
+  memory_enabled: z.boolean().describe('Remembers facts about a contact from one session to the next.'),
+  knowledge_enabled: z.boolean().describe('Gives the agent search_knowledge.'),
+  schedules_enabled: z.boolean().describe('Gives the agent the four booking tools.'),
 });
 export type AgentConfig = z.infer<typeof agentConfig>;
 

@@ -10,6 +10,7 @@ import { agentInput, agentPatch, publishInput } from './agent-input.js';
 import { addVersion, differs, markPublished, prepareDraft, rotateVersions } from './drafts.js';
 import { Agent } from './entities.js';
 import { findAgent, findVersion } from './find-agent.js';
+import type { Toolbox } from './toolbox.js';
 
 /** What other features must do when an agent is deleted. */
 export interface AgentDependents {
@@ -20,6 +21,7 @@ export interface AgentDependents {
 export class Agents {
   constructor(
     private readonly database: Database,
+    private readonly toolbox: Toolbox,
     private readonly dependents: AgentDependents[],
   ) {}
 
@@ -44,7 +46,7 @@ export class Agents {
     const { tenantId } = caller;
     return this.database.transaction(async (em) => {
       await lockTenant(em, tenantId);
-      const draft = await prepareDraft(em, tenantId, null, changes);
+      const draft = await prepareDraft(em, this.toolbox, tenantId, null, changes);
       if (slug) await checkSlugIsFree(em, tenantId, slug);
       const agent = em.create(Agent, {
         tenantId,
@@ -66,7 +68,7 @@ export class Agents {
     const { name, slug, status, expected_version, publish, ...changes } = parseInput(agentPatch, input);
     return this.change(caller, agentName, expected_version, async (em, agent) => {
       let version = await findVersion(em, agent, agent.currentVersion);
-      const draft = await prepareDraft(em, agent.tenantId, version, changes);
+      const draft = await prepareDraft(em, this.toolbox, agent.tenantId, version, changes);
       if (slug && slug !== agent.slug) await checkSlugIsFree(em, agent.tenantId, slug);
 
       em.assign(agent, { name, slug, status }, { ignoreUndefined: true });

@@ -6,6 +6,7 @@ import { Provider } from '../providers/entities.js';
 import type { Caller } from '../tenants/caller.js';
 import { type AgentConfig, defaultConfig, MAX_PROMPT_LENGTH } from './agent-input.js';
 import { type Agent, AgentVersion, PromptTemplate } from './entities.js';
+import type { Toolbox } from './toolbox.js';
 
 export const VERSIONS_KEPT = 50;
 
@@ -17,6 +18,7 @@ export interface Draft {
 /** Lays checked changes over a version, and checks what they name. */
 export async function prepareDraft(
   em: EntityManager,
+  toolbox: Toolbox,
   tenantId: string,
   base: AgentVersion | null,
   changes: Partial<AgentConfig>,
@@ -25,6 +27,8 @@ export async function prepareDraft(
   if (changes.provider && !(await em.findOne(Provider, { tenantId, slug: changes.provider }))) {
     throw invalidInput([{ path: 'provider', message: `there is no provider "${changes.provider}"` }]);
   }
+  const faults = await toolbox.check(em, tenantId, config);
+  if (faults.length > 0) throw invalidInput(faults);
   if (config.prompt_template === null) return { config, sharedPrompt: null };
 
   // A draft takes up a template's newer text only when asked to, so an unrelated change cannot bring it in.

@@ -85,7 +85,12 @@ export class PromptTemplates {
     return this.database.transaction(async (em) => {
       await lockTenant(em, caller.tenantId);
       const template = await findTemplate(em, caller, name);
-      await refuseIfInUse(em, caller.tenantId, 'prompt_template', template.slug);
+      await refuseIfInUse(
+        em,
+        caller.tenantId,
+        `The prompt template "${template.slug}"`,
+        (config) => config.prompt_template === template.slug,
+      );
       em.remove(template);
       return template;
     });

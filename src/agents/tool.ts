@@ -1,5 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { z } from 'zod';
+import type { Issue } from '../platform/errors.js';
 import type { AgentConfig } from './agent-input.js';
 
 /** Who a tool acts for. The server sets it, and nothing that a model passes can change it. */
@@ -7,10 +8,15 @@ export interface ToolContext {
   tenantId: string;
   agentId: string;
   contactId: string;
+  conversationId: string;
+  /** The channel that the message came by. Null for the API, which cannot be written to unasked. */
+  channelId: string | null;
   /** The turn may see every row, not only the contact's. */
   staff: boolean;
   /** For receipts and labels. */
   language: 'en' | 'es';
+  /** The agent's. */
+  timezone: string;
   /** The same when a turn is run again after a crash. */
   idempotencyKey: string;
   signal: AbortSignal;
@@ -43,5 +49,10 @@ export interface OutsideTool<Input = unknown> extends ToolFace<Input> {
 /** A `TurnoError` that a tool throws is shown to the model, so that it can mend its call. No other error is. */
 export type Tool = DatabaseTool | OutsideTool;
 
-/** The tools that a feature gives to an agent with this config, always in the same order. */
-export type ToolSource = (tenantId: string, config: AgentConfig) => Promise<Tool[]>;
+/** How a feature gives tools to agents. Both methods may be called inside a transaction, and use `em` alone. */
+export interface ToolSource {
+  /** Always in the same order. The result is kept until the tenant's revision is raised. */
+  tools(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Tool[]>;
+  /** What is wrong with the feature's part of a config that is about to be saved. */
+  check?(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Issue[]>;
+}

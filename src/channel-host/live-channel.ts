@@ -22,7 +22,7 @@ export class LiveChannel {
   readonly line: Line | null;
   private readonly stopping = new AbortController();
   private tending: Promise<void> | undefined;
-  private reporting: Promise<unknown> = Promise.resolve();
+  private reporting: Promise<void> = Promise.resolve();
 
   constructor(
     /** Its state and reason are the last that this process read or stored. */
@@ -58,7 +58,7 @@ export class LiveChannel {
   async report(health: Health): Promise<void> {
     const { row } = this;
     const reason = health.state === 'error' ? storableText(health.reason) : null;
-    if (row.state === health.state && (row.reason ?? null) === reason) return;
+    if (row.state === health.state && (row.reason ?? null) === reason) return this.reporting;
     if (reason) this.surroundings.log.warn({ channel: row.id, name: row.name }, reason);
     Object.assign(row, { state: health.state, reason });
     const where = {
@@ -72,8 +72,11 @@ export class LiveChannel {
       .then(() =>
         this.surroundings.database.em().nativeUpdate(Channel, where, { state: health.state, reason }),
       )
-      .catch(() => {});
-    await this.reporting;
+      .then(
+        () => {},
+        () => {},
+      );
+    return this.reporting;
   }
 
   private async keepAttached(line: Line): Promise<void> {

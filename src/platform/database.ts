@@ -63,10 +63,13 @@ export class Database {
    * the text of the statement, which costs more than the statement does for a batch.
    */
   async query<Row extends object>(text: string, values: unknown[] = [], em?: EntityManager): Promise<Row[]> {
-    const { client: pool } = em?.getTransactionContext() ?? this.orm.em.getKnex();
+    const transaction = em?.getTransactionContext();
+    const { client: pool } = transaction ?? this.orm.em.getKnex();
     const client: PooledClient = await pool.acquireConnection();
     const query: QueryConfig & { query_timeout?: number } = { text, values, query_timeout: this.stallMs };
     try {
+      // A tool that was given up on may still be running, while its connection serves someone else.
+      if (transaction?.isCompleted()) throw new Error('The transaction has ended');
       return (await client.query<Row>(query)).rows;
     } catch (error) {
       if (isOutage(error)) client.__knex__disposed = error;

@@ -7,6 +7,7 @@ import { deleteConversations, fenceConversations } from '../sessions/conversatio
 import { Contact, Delivery, Message, Run, Session } from '../sessions/entities.js';
 import { runJson } from '../sessions/run-json.js';
 import { type Caller, requireRole } from '../tenants/caller.js';
+import type { ContactData } from './contact-data.js';
 
 export interface Erasure {
   messages: number;
@@ -15,16 +16,18 @@ export interface Erasure {
 
 /** All that is held on one contact. */
 export class Privacy {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly features: ContactData[],
+  ) {}
 
   async export(caller: Caller, contactId: string): Promise<Record<string, unknown>> {
     requireRole(caller, 'admin');
     const em = this.database.em();
-    const { id, tenantId, externalType, sender, name, language, createdAt } = await findContact(
-      em,
-      caller,
-      contactId,
-    );
+    const contact = await findContact(em, caller, contactId);
+    const { id, tenantId, externalType, sender, name, language, createdAt } = contact;
+    const ofFeatures: Record<string, unknown> = {};
+    for (const feature of this.features) Object.assign(ofFeatures, await feature.exportFor(em, contact));
     const oldestFirst = { orderBy: { createdAt: 'asc', id: 'asc' }, disableIdentityMap: true } as const;
     const sessions = await em.find(Session, { tenantId, contactId: id }, oldestFirst);
     const messages = await em.find(Message, { tenantId, contactId: id }, oldestFirst);
@@ -61,6 +64,7 @@ export class Privacy {
         error: lastError ?? null,
       })),
       token_usage: usage.map(({ period, tokens }) => ({ day: period, tokens })),
+      ...ofFeatures,
     };
   }
 
@@ -70,7 +74,8 @@ export class Privacy {
     const { database } = this;
     return database.transaction(async (em) => {
       // The contact is locked before its conversations, as it is when a message is accepted.
-      const { id, tenantId } = await findContact(em, caller, contactId, LockMode.PESSIMISTIC_WRITE);
+      const contact = await findContact(em, caller, contactId, LockMode.PESSIMISTIC_WRITE);
+      const { id, tenantId } = contact;
       const involved = await database.query<{ id: string }>(
         `select conversation_id as id from messages where tenant_id = $1 and contact_id = $2
          union select conversation_id from sessions where tenant_id = $1 and contact_id = $2
@@ -105,6 +110,7 @@ export class Privacy {
         tenantId,
         emptied.map((conversation) => conversation.id),
       );
+      for (const feature of this.features) await feature.eraseFor(em, contact);
       await em.nativeDelete(TokenUsage, { tenantId, spenderId: id });
       await em.nativeDelete(Contact, { tenantId, id });
       return erased;

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { type Model, ModelError } from '../engine/model.js';
-import type { ModelAccess } from '../engine/turn-types.js';
+import { type Model, ModelError, type Tokens } from '../engine/model.js';
+import type { ModelAccess, Reason } from '../engine/turn-types.js';
 import { fallbackChain } from '../model/fallback-chain.js';
 import { ProviderClient } from '../model/provider-client.js';
 import type { Cipher } from '../platform/cipher.js';
@@ -8,14 +8,23 @@ import type { Database } from '../platform/database.js';
 import type { GuardedFetch } from '../platform/outbound.js';
 import { Tenant } from '../tenants/entities.js';
 import { Provider, providerKeyOwner } from './entities.js';
-import { tokensSpent } from './token-usage.js';
+import { spendTokens, tokensSpent } from './token-usage.js';
 
 /** The provider of tenants that have none of their own. */
 export interface ServerProvider {
   baseUrl: string;
   apiKey: string | null;
   model: string | null;
+  embeddingModel: string | null;
   extraBody: Record<string, unknown>;
+}
+
+/** Where a tenant's texts are embedded. Vectors are comparable only when `baseUrl` and `model` are the same. */
+export interface EmbeddingEndpoint {
+  baseUrl: string;
+  apiKey: string | null;
+  model: string;
+  fetch?: GuardedFetch['fetch'];
 }
 
 export interface Asker {
@@ -50,8 +59,9 @@ export class ModelSource {
     private readonly database: Database,
     private readonly cipher: Cipher,
     private readonly outbound: GuardedFetch,
-    server: ServerProvider | null,
+    private readonly serverProvider: ServerProvider | null,
   ) {
+    const server = serverProvider;
     this.server = server
       ? [
           {
@@ -93,17 +103,59 @@ export class ModelSource {
       : { model: fallbackChain(chain) };
   }
 
+  /** One call outside a turn, within the budgets and counted against them. A failure is a `ModelError`. */
+  async ask(
+    { tenantId, contactId }: Omit<Asker, 'revision'>,
+    question: { system: string; text: string; signal: AbortSignal },
+    choice: Choice = { provider: null, model: null },
+  ): Promise<{ text: string; tokens: Tokens } | { unavailable: Reason }> {
+    const { revision } = await this.database.em().findOneOrFail(Tenant, tenantId);
+    const access = await this.access({ tenantId, revision, contactId }, choice);
+    if (!access.model) return { unavailable: access.reason };
+    const { system, signal } = question;
+    const { text, tokens, warning } = await access.model.complete({
+      system,
+      messages: [{ role: 'user', text: question.text }],
+      tools: [],
+      signal,
+    });
+    await spendTokens(this.database, tenantId, tokens.input + tokens.output);
+    if (!text.trim()) throw new ModelError(warning ?? 'The model answered with no text.');
+    return { text, tokens };
+  }
+
+  /** The first of the tenant's providers that has an embedding model. Null with none, or past the monthly budget. */
+  async embeddingEndpoint(tenantId: string): Promise<EmbeddingEndpoint | null> {
+    const em = this.database.em();
+    if (await this.exceededBudget(await em.findOneOrFail(Tenant, tenantId), null)) return null;
+    const providers = await em.find(Provider, { tenantId }, { orderBy: { position: 'asc' } });
+    const server = this.serverProvider;
+    if (providers.length === 0 && server?.embeddingModel) {
+      return { baseUrl: server.baseUrl, apiKey: server.apiKey, model: server.embeddingModel };
+    }
+    const provider = providers.find(({ embeddingModel }) => embeddingModel);
+    if (!provider?.embeddingModel) return null;
+    return {
+      baseUrl: provider.baseUrl,
+      apiKey: this.keyOf(provider),
+      model: provider.embeddingModel,
+      fetch: this.outbound.fetch,
+    };
+  }
+
   /** A tenant's provider gets only its own key, and is reached only through the address guard. */
   clientFor(provider: Provider): Candidate['client'] {
-    const apiKey = provider.sealedKey
-      ? this.cipher.open(provider.sealedKey, providerKeyOwner(provider))
-      : null;
+    const apiKey = this.keyOf(provider);
     if (provider.sealedKey && apiKey === null) {
       const problem = `The key of "${provider.slug}" was saved under another TURNO_SECRET_KEY. Enter it again with updateProvider.`;
       return { withModel: () => ({ complete: () => Promise.reject(new ModelError(problem)) }) };
     }
     const { id, baseUrl, chatModel: model, extraBody } = provider;
     return new ProviderClient({ id, baseUrl, apiKey, model, extraBody, fetch: this.outbound.fetch });
+  }
+
+  private keyOf(provider: Provider): string | null {
+    return provider.sealedKey ? this.cipher.open(provider.sealedKey, providerKeyOwner(provider)) : null;
   }
 
   private async load(tenantId: string): Promise<TenantModels> {

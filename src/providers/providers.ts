@@ -117,7 +117,12 @@ export class Providers {
     requireRole(caller, 'admin');
     return this.change(caller, async (em) => {
       const provider = await findProvider(em, caller, name);
-      await refuseIfInUse(em, caller.tenantId, 'provider', provider.slug);
+      await refuseIfInUse(
+        em,
+        caller.tenantId,
+        `The provider "${provider.slug}"`,
+        (config) => config.provider === provider.slug,
+      );
       em.remove(provider);
       return provider;
     });

@@ -1,4 +1,5 @@
 import { BigIntType, defineEntity, type EntityManager } from '@mikro-orm/postgresql';
+import type { Database } from '../platform/database.js';
 
 /** Raised by the statement that commits a turn, so the count is the same in every process. */
 export const TokenUsage = defineEntity({
@@ -34,4 +35,13 @@ export async function tokensSpent(
     ],
   });
   return new Map(rows.map(({ spenderId, tokens }) => [spenderId, tokens]));
+}
+
+/** Counts tokens that were used outside a turn against the tenant's month. */
+export async function spendTokens(database: Database, tenantId: string, tokens: number): Promise<void> {
+  await database.query(
+    `insert into token_usage as old (spender_id, period, tenant_id, tokens) values ($1, $2, $1, $3)
+     on conflict (spender_id, period) do update set tokens = old.tokens + excluded.tokens`,
+    [tenantId, periodsAt(new Date()).month, tokens],
+  );
 }

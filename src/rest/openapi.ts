@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { VERSION } from '../version.js';
-import type { Route } from './routes.js';
+import type { Route } from './route.js';
 import { errorShape } from './shapes.js';
 
 const PARAMETERS: Record<string, string> = {
@@ -16,7 +16,14 @@ function jsonContent(shape: z.ZodType, io: 'input' | 'output'): object {
   return { 'application/json': { schema } };
 }
 
-function operation({ name, summary, path, status, body, headers, response }: Route): object {
+function fileContent(mediaTypes: string[]): object {
+  return Object.fromEntries(
+    mediaTypes.map((type) => [type, { schema: { type: 'string', format: 'binary' } }]),
+  );
+}
+
+function operation(route: Route): object {
+  const { name, summary, path, status, body, upload, params, query = {}, headers, response } = route;
   const parameter = (name: string, place: string, description: string | undefined): object => ({
     name,
     in: place,
@@ -28,14 +35,22 @@ function operation({ name, summary, path, status, body, headers, response }: Rou
     operationId: name,
     summary,
     parameters: [
-      ...Array.from(path.matchAll(/:(\w+)/g), ([, key = '']) => parameter(key, 'path', PARAMETERS[key])),
+      ...Array.from(path.matchAll(/:(\w+)/g), ([, key = '']) =>
+        parameter(key, 'path', params?.[key] ?? PARAMETERS[key]),
+      ),
+      ...Object.entries(query).map(([key, description]) => parameter(key, 'query', description)),
       ...Object.entries({ ...headers, ...(path.includes(':slug') ? {} : TENANT_HEADER) }).map(
         ([key, description]) => parameter(key, 'header', description),
       ),
     ],
-    requestBody: body && { required: !body.safeParse({}).success, content: jsonContent(body, 'input') },
+    requestBody: upload
+      ? { required: true, content: fileContent(upload.mediaTypes) }
+      : body && { required: !body.safeParse({}).success, content: jsonContent(body, 'input') },
     responses: {
-      [status]: { description: 'Done.', content: jsonContent(response, 'output') },
+      [status]: {
+        description: 'Done.',
+        content: typeof response === 'string' ? fileContent([response]) : jsonContent(response, 'output'),
+      },
       default: { $ref: '#/components/responses/Error' },
     },
   };

@@ -33,6 +33,7 @@ export interface ServerSetup {
 interface Raw {
   Body: Buffer | undefined;
   Params: Record<string, string>;
+  Querystring: Record<string, unknown>;
 }
 
 export function createServer({
@@ -45,9 +46,9 @@ export function createServer({
   log,
 }: ServerSetup): FastifyInstance {
   const refuse = (cause: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply => {
-    const { code, message, issues } = publicError(requestFault(cause) ?? cause, log);
+    const { code, message, issues } = publicError(requestFault(cause, request) ?? cause, log);
     if (code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
-    reply.code(HTTP_STATUS[code]);
+    reply.code(HTTP_STATUS[code]).type('application/json');
     return request.routeOptions?.url === '/graphql'
       ? reply.send({ errors: [{ message, extensions: { code, issues } }] })
       : reply.send({ error: { code, message, issues } });
@@ -85,11 +86,16 @@ export function createServer({
     server.route<Raw>({
       method: route.method,
       url: route.path,
+      bodyLimit: route.upload?.maxBytes,
+      // A large upload is not read from a stranger.
+      onRequest: route.upload ? [async (request) => void (await callerOf(request))] : [],
       async handler(request, reply) {
+        const { params, query, headers, body: bytes = Buffer.alloc(0) } = request;
         const caller = await callerOf(request);
-        const param = (name: string): string => request.params[name] ?? '';
-        const body = route.body && parseJson(request.body);
-        const result = await route.handle({ use, caller, param, body, headers: request.headers });
+        const param = (name: string): string => params[name] ?? '';
+        const body = route.body && parseJson(bytes);
+        const result = await route.handle({ use, caller, param, query, headers, body, bytes });
+        if (typeof route.response === 'string') reply.type(route.response);
         return reply.code(route.status).send(result);
       },
     });
@@ -138,7 +144,7 @@ export async function closeServer(server: FastifyInstance): Promise<void> {
   await server.close().finally(() => clearInterval(hangingUp));
 }
 
-function parseJson(body: Buffer | undefined): unknown {
+function parseJson(body: Buffer): unknown {
   try {
     return JSON.parse(new TextDecoder().decode(body) || '{}');
   } catch (error) {
@@ -149,9 +155,12 @@ function parseJson(body: Buffer | undefined): unknown {
 }
 
 /** What Fastify refuses before a route is reached. */
-function requestFault(error: unknown): TurnoError | undefined {
+function requestFault(error: unknown, request: FastifyRequest): TurnoError | undefined {
   if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
-    return new TurnoError('too_large', `The body is over ${MAX_BODY_BYTES / 1024 / 1024} MiB.`);
+    return new TurnoError(
+      'too_large',
+      `The body is over ${request.routeOptions.bodyLimit / 1024 / 1024} MiB.`,
+    );
   }
   const refused = error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500;
   return refused ? new TurnoError('invalid_input', error.message) : undefined;

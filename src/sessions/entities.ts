@@ -100,7 +100,8 @@ export const Delivery = defineEntity({
   properties: (p) => ({
     ...tenantRow,
     channelId: p.uuid(),
-    runId: p.uuid(),
+    /** Null for a notice. */
+    runId: p.uuid().nullable(),
     position: p.integer(),
     reply: p.json<Reply>(),
     attempts: p.integer(),

@@ -17,7 +17,7 @@ export const Tenant = defineEntity({
     retentionDays: p.integer().nullable(),
     /** So that a deleted demo agent stays deleted. */
     demoInstalled: p.boolean().default(false),
-    /** Raised by every change to what processes keep of a tenant: its budgets and providers. */
+    /** Raised by every change to what processes keep of a tenant: its budgets, providers and tools. */
     revision: p.integer().default(0),
   }),
 });

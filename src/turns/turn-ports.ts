@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { AgentConfig } from '../agents/agent-input.js';
-import type { Tool, ToolSource } from '../agents/tool.js';
+import type { Tool } from '../agents/tool.js';
+import type { Toolbox } from '../agents/toolbox.js';
 import type { Switchboard } from '../channel-host/switchboard.js';
 import type { PastTurn } from '../engine/history.js';
 import type { ToolSpec } from '../engine/model.js';
@@ -16,7 +17,7 @@ const TYPING_EVERY_MS = 4000;
 
 export interface PortSources {
   models: ModelSource;
-  toolSources: ToolSource[];
+  toolbox: Toolbox;
   switchboard: Switchboard;
   loadHistory(reader: HistoryReader): Promise<PastTurn[]>;
 }
@@ -26,6 +27,7 @@ export interface TurnScene {
   message: WaitingMessage;
   turn: Turn;
   config: AgentConfig;
+  version: number;
   /** Null when the message starts a session. */
   sessionId: string | null;
   journal: Journal;
@@ -48,7 +50,6 @@ function specOf(tool: Tool): ToolSpec {
 export class TurnPorts implements Ports {
   private access: Promise<ModelAccess> | undefined;
   private past: Promise<PastTurn[]> | undefined;
-  private toolbox: Promise<Tool[]> | undefined;
   private limit: AbortController | undefined;
   private limitTimer: NodeJS.Timeout | undefined;
   private typingTimer: NodeJS.Timeout | undefined;
@@ -108,6 +109,9 @@ export class TurnPorts implements Ports {
       tenantId: work.tenantId,
       agentId: work.agentId,
       contactId: message.contactId,
+      conversationId: work.conversationId,
+      channelId: message.channelId,
+      timezone: turn.agent.config.timezone,
       staff: work.audience === 'staff',
       language: spokenLanguage(languagesOf(turn)),
       idempotencyKey: `${message.id}:${turn.trace.steps.length}`,
@@ -121,11 +125,8 @@ export class TurnPorts implements Ports {
   }
 
   private ownTools(): Promise<Tool[]> {
-    const { work, config } = this.scene;
-    this.toolbox ??= Promise.all(
-      this.sources.toolSources.map((source) => source(work.tenantId, config)),
-    ).then((lists) => lists.flat());
-    return this.toolbox;
+    const { work, config, version } = this.scene;
+    return this.sources.toolbox.ofVersion({ ...work, config, version });
   }
 
   private showTyping(): void {

@@ -70,6 +70,7 @@ export class TurnTaker {
       message,
       turn,
       config: agent.config,
+      version,
       sessionId,
       journal,
       deadline,

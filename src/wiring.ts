@@ -1,0 +1,160 @@
+import type { FastifyInstance } from 'fastify';
+import { telegramNetwork } from '../channels/telegram/network.js';
+import { graphqlEndpoint } from '../schema/server/endpoint.js';
+import { Agents } from './agents/agents.js';
+import { CompiledVersions } from './agents/compiled-versions.js';
+import { DryRuns } from './agents/dry-run.js';
+import { PromptTemplates } from './agents/prompt-templates.js';
+import type { ToolSource } from './agents/tool.js';
+import { Toolbox } from './agents/toolbox.js';
+import { Versions } from './agents/versions.js';
+import { Channels } from './channel-host/channels.js';
+import { Switchboard } from './channel-host/switchboard.js';
+import type { Config } from './config.js';
+import { knowledgeFeature } from './knowledge/feature.js';
+import { memoryFeature } from './memory/feature.js';
+import type { Cipher } from './platform/cipher.js';
+import type { Coordination } from './platform/coordination.js';
+import type { Database } from './platform/database.js';
+import { Jobs } from './platform/jobs.js';
+import type { Log } from './platform/log.js';
+import type { GuardedFetch } from './platform/outbound.js';
+import { Privacy } from './privacy/privacy.js';
+import { ModelSource, type ServerProvider } from './providers/model-source.js';
+import { Providers } from './providers/providers.js';
+import { recordsFeature } from './records/feature.js';
+import { Metrics } from './rest/metrics.js';
+import { closeServer, createServer } from './rest/server.js';
+import { schedulingFeature } from './scheduling/feature.js';
+import { agentConversations } from './sessions/conversations.js';
+import { Deliveries } from './sessions/deliveries.js';
+import { Reports } from './sessions/reports.js';
+import { Runs } from './sessions/runs.js';
+import { Sessions } from './sessions/sessions.js';
+import { ApiKeys } from './tenants/api-keys.js';
+import { Authenticator } from './tenants/authenticator.js';
+import { Tenants } from './tenants/tenants.js';
+import { ApiTurns } from './turns/api-turns.js';
+import { Inbox } from './turns/inbox.js';
+import { Outbox } from './turns/outbox.js';
+import { RunWaiter } from './turns/run-waiter.js';
+import { Runner } from './turns/runner.js';
+import { TURN_LIMIT_MS, TurnTaker } from './turns/turn-taker.js';
+import type { UseCases } from './use-cases.js';
+
+export interface WiringOptions {
+  /** Tools beside those of Turno's own features. */
+  toolSources?: ToolSource[];
+  turnLimitMs?: number;
+}
+
+interface Platform {
+  database: Database;
+  coordination: Coordination;
+  cipher: Cipher;
+  outbound: GuardedFetch;
+  log: Log;
+}
+
+interface Gateway {
+  use: UseCases;
+  http: FastifyInstance;
+  /** Starts taking turns and fetching messages, and returns what stops it all. */
+  start(): () => Promise<void>;
+}
+
+/** The only place where the parts meet. */
+export function wire(config: Config, options: WiringOptions, platform: Platform): Gateway {
+  const { database, coordination, cipher, outbound, log } = platform;
+  const { toolSources = [], turnLimitMs = TURN_LIMIT_MS } = options;
+  const metrics = new Metrics(database);
+  const models = new ModelSource(database, cipher, outbound, serverProvider(config));
+
+  const jobs = new Jobs(database, log);
+  const needs = { ...platform, jobs, models };
+  const records = recordsFeature(needs);
+  const scheduling = schedulingFeature(needs);
+  const knowledge = knowledgeFeature(needs);
+  const memory = memoryFeature(needs);
+  const features = [records, scheduling, knowledge, memory];
+  const toolbox = new Toolbox(database, [...features.flatMap(({ tools }) => tools ?? []), ...toolSources]);
+
+  const inbox: Inbox = new Inbox(database, config.TURNO_MESSAGES_PER_MINUTE, (id) => runner.wake(id));
+  const switchboard = new Switchboard({
+    ...platform,
+    inbox,
+    networks: [telegramNetwork({ apiRoot: config.TURNO_TELEGRAM_API_ROOT })],
+    publicUrl: config.TURNO_PUBLIC_URL ?? null,
+  });
+  const turns = new TurnTaker({
+    ...platform,
+    versions: new CompiledVersions(database),
+    models,
+    toolbox,
+    switchboard,
+    turnLimitMs,
+    onCommitted: (turn) => metrics.count(turn),
+  });
+  const runner = new Runner(database, coordination, turns, new Outbox(database, switchboard, log), log);
+  const waiter = new RunWaiter(database, coordination, turnLimitMs);
+
+  const channels = new Channels(database, coordination, cipher, switchboard, log);
+  const use: UseCases = {
+    ...records.use,
+    ...scheduling.use,
+    ...knowledge.use,
+    ...memory.use,
+    agents: new Agents(database, toolbox, [channels, agentConversations(database)]),
+    apiKeys: new ApiKeys(database),
+    apiTurns: new ApiTurns(database, inbox, waiter),
+    channels,
+    deliveries: new Deliveries(database),
+    dryRuns: new DryRuns(database, models),
+    privacy: new Privacy(
+      database,
+      features.flatMap(({ contactData }) => contactData ?? []),
+    ),
+    promptTemplates: new PromptTemplates(database),
+    providers: new Providers(database, cipher, outbound, models),
+    reports: new Reports(database),
+    runs: new Runs(database),
+    sessions: new Sessions(database),
+    tenants: new Tenants(database),
+    versions: new Versions(database),
+  };
+  const http = createServer({
+    use,
+    authenticator: new Authenticator(database, config.TURNO_ADMIN_TOKEN),
+    switchboard,
+    metrics,
+    graphql: graphqlEndpoint(use, log),
+    readiness: async () => ({ database: await database.answers(), locks: coordination.ready() }),
+    log,
+  });
+
+  return {
+    use,
+    http,
+    start() {
+      runner.start();
+      switchboard.start();
+      const stopJobs = jobs.start();
+      return async () => {
+        waiter.stop();
+        await Promise.all([runner.stop(), switchboard.stop(), stopJobs(), closeServer(http)]);
+      };
+    },
+  };
+}
+
+function serverProvider(config: Config): ServerProvider | null {
+  const { OPENAI_API_KEY: apiKey = null, OPENAI_BASE_URL: baseUrl, TURNO_MODEL: model = null } = config;
+  if (!apiKey && !baseUrl) return null;
+  return {
+    apiKey,
+    model,
+    embeddingModel: config.TURNO_EMBEDDING_MODEL ?? null,
+    baseUrl: baseUrl ?? 'https://api.openai.com/v1',
+    extraBody: config.TURNO_MODEL_EXTRA_BODY,
+  };
+}

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import pg from 'pg';
+
+export const POSTGRES_URL = process.env.TEST_DATABASE_URL ?? 'postgres://postgres@127.0.0.1:5432/postgres';
+
+export function findProgram(...names) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+}
+
+export const CHROMIUM = findProgram('chromium', 'chromium-browser', 'google-chrome');
+
+export async function onPostgres(text, url = POSTGRES_URL) {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 3000 });
+  try {
+    await client.connect();
+    return (await client.query(text)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+export async function missingPrograms() {
+  const postgres = await onPostgres('select').catch(() => null);
+  return [!postgres && 'PostgreSQL', !findProgram('redis-server') && 'Redis', !CHROMIUM && 'Chromium'].filter(
+    Boolean,
+  );
+}

@@ -1,0 +1,49 @@
+// The gateway as `turno serve` starts it, with test tools, an injected resolver and a way to run SQL.
+import pg from 'pg';
+import { startApp } from '../../dist/src/app.js';
+import { loadConfig } from '../../dist/src/config.js';
+import { Database } from '../../dist/src/platform/database.js';
+import { testTools } from './test-tools.mjs';
+
+const { testTools: withTools, dns = {}, ...options } = JSON.parse(process.argv[2]);
+
+let database;
+const { open } = Database;
+Database.open = async (...args) => {
+  database = await open.apply(Database, args);
+  return database;
+};
+
+let statements = null;
+const { query } = pg.Client.prototype;
+pg.Client.prototype.query = function (statement, ...rest) {
+  statements?.push(statement.text ?? statement);
+  return query.call(this, statement, ...rest);
+};
+
+const app = await startApp(loadConfig(process.env), {
+  ...options,
+  toolSources: withTools ? [testTools(() => database)] : [],
+  async resolve(hostname) {
+    if (!dns[hostname]) throw new Error(`getaddrinfo ENOTFOUND ${hostname}`);
+    return [{ address: dns[hostname], family: dns[hostname].includes(':') ? 6 : 4 }];
+  },
+  onFatal(reason) {
+    console.error(reason);
+    process.exit(1);
+  },
+});
+if (withTools) await database.query('create table if not exists test_notes (contact_id uuid, text text)');
+
+process.on('message', async ({ id, text, values, statements: watch }) => {
+  try {
+    const result = text ? await database.query(text, values) : statements;
+    if (!text) statements = watch ? [] : null;
+    process.send({ id, result });
+  } catch (error) {
+    process.send({ id, error: error.message });
+  }
+});
+process.on('SIGTERM', () => app.close().then(() => process.exit(0)));
+process.on('disconnect', () => process.exit(1));
+console.log(`Turno is running at ${app.url}`);
