@@ -5,7 +5,7 @@ const OUTAGE_STATES = /^(08|28|53|57|3D000|25006|25P03)/;
 const NETWORK_CODES = /^E(CONN|PIPE|TIMEDOUT|HOST|NET|NOTFOUND|AI_AGAIN|NOENT)/;
 /** The driver and its pool give these failures no code. */
 const DRIVER_MESSAGES =
-  /(Connection terminated( unexpectedly| due to connection timeout)?|not queryable|Query read timeout|timeout expired|Connection ended unexpectedly)$|^Knex: Timeout acquiring/;
+  /(Connection terminated( unexpectedly| due to connection timeout)?|not queryable|Query read timeout|timeout expired|timeout exceeded when trying to connect|Connection ended unexpectedly)$|^Knex: Timeout acquiring/;
 
 /** The database cannot be used for now, whatever is asked of it. */
 export function isOutage(error: unknown): boolean {

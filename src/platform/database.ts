@@ -3,6 +3,7 @@ import type { EntityManager, EntitySchema, MigrationObject } from '@mikro-orm/po
 import { MikroORM } from '@mikro-orm/postgresql';
 import type { Client, ClientConfig, QueryConfig } from 'pg';
 import { isOutage } from './database-errors.js';
+import { PreparedPool } from './prepared-pool.js';
 
 export interface DatabaseAddress {
   connection: ClientConfig;
@@ -27,6 +28,7 @@ export class Database {
   private constructor(
     readonly orm: MikroORM,
     private readonly stallMs: number | undefined,
+    private readonly preparedPool: PreparedPool | null,
   ) {}
 
   static async open(address: DatabaseAddress, schema: DatabaseSchema): Promise<Database> {
@@ -47,7 +49,8 @@ export class Database {
       },
     });
     await orm.connect();
-    return new Database(orm, address.stallMs);
+    const { connection, poolSize, stallMs } = address;
+    return new Database(orm, stallMs, poolSize > 1 ? new PreparedPool(connection, stallMs) : null);
   }
 
   em(): EntityManager {
@@ -79,6 +82,11 @@ export class Database {
     }
   }
 
+  /** For the few fixed statements that every turn runs. */
+  prepared<Row extends object>(text: string, values: unknown[]): Promise<Row[]> {
+    return (this.preparedPool ?? this).query<Row>(text, values);
+  }
+
   answers(): Promise<boolean> {
     return this.query('select').then(
       () => true,
@@ -86,7 +94,7 @@ export class Database {
     );
   }
 
-  close(): Promise<void> {
-    return this.orm.close(true);
+  async close(): Promise<void> {
+    await Promise.all([this.orm.close(true), this.preparedPool?.close()]);
   }
 }

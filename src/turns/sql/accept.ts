@@ -120,7 +120,7 @@ export async function accept(database: Database, lists: Incoming[][]): Promise<A
   for (const message of lists.flat())
     if (!distinct.has(keyOf(message))) distinct.set(keyOf(message), message);
 
-  const store = (): Promise<Accepted[]> => database.query(ACCEPT, incoming.values([...distinct.values()]));
+  const store = (): Promise<Accepted[]> => database.prepared(ACCEPT, incoming.values([...distinct.values()]));
   // When another process stores the same message at the same moment, the second try finds its copy.
   const rows = await store().catch((error: unknown) =>
     isUniqueViolation(error) ? store() : Promise.reject(error),

@@ -20,7 +20,7 @@ const BEGIN = `
 
 /** False for a message that was withdrawn. */
 export async function begin(database: Database, wanted: InboxKey[]): Promise<boolean[]> {
-  const rows = await database.query<{ ordinal: number }>(BEGIN, keys.values(wanted));
+  const rows = await database.prepared<{ ordinal: number }>(BEGIN, keys.values(wanted));
   const begun = new Set(rows.map(({ ordinal }) => ordinal - 1));
   return wanted.map((_, index) => begun.has(index));
 }

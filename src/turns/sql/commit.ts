@@ -87,7 +87,7 @@ const COMMIT = `
 
 /** For each turn, the conversation's latest sequence number, or null if the turn was fenced out. */
 export async function commit(database: Database, finished: FinishedTurn[]): Promise<(number | null)[]> {
-  const rows = await database.query<{ ordinal: number; last_seq: number }>(COMMIT, turns.values(finished));
+  const rows = await database.prepared<{ ordinal: number; last_seq: number }>(COMMIT, turns.values(finished));
   const lastSeqs = new Map(rows.map(({ ordinal, last_seq }) => [ordinal - 1, last_seq]));
   return finished.map((_, index) => lastSeqs.get(index) ?? null);
 }

@@ -25,6 +25,6 @@ const LOAD_HISTORY = `
   from (${readers.select}) reader order by ordinal`;
 
 export async function loadHistory(database: Database, wanted: HistoryReader[]): Promise<PastTurn[][]> {
-  const rows = await database.query<{ turns: PastTurn[] }>(LOAD_HISTORY, readers.values(wanted));
+  const rows = await database.prepared<{ turns: PastTurn[] }>(LOAD_HISTORY, readers.values(wanted));
   return rows.map(({ turns }) => turns);
 }

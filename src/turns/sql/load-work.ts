@@ -70,7 +70,7 @@ const LOAD_WORK = `
 
 /** Null for a conversation that was deleted. */
 export async function loadWork(database: Database, conversationIds: string[]): Promise<(Work | null)[]> {
-  const rows = await database.query<Work>(LOAD_WORK, [conversationIds]);
+  const rows = await database.prepared<Work>(LOAD_WORK, [conversationIds]);
   const byId = new Map(rows.map((work) => [work.conversationId, work]));
   return conversationIds.map((id) => byId.get(id) ?? null);
 }

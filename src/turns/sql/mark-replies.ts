@@ -23,7 +23,7 @@ const MARK_SENT = `
 const ONE_REPLY = '(conversation_id, revision, position) = ($1, $2, $3)';
 
 export async function markSent(database: Database, keys: ReplyKey[]): Promise<undefined[]> {
-  await database.query(MARK_SENT, sent.values(keys));
+  await database.prepared(MARK_SENT, sent.values(keys));
   return keys.map(() => undefined);
 }
 

@@ -1,0 +1,43 @@
+import pg from 'pg';
+import { isOutage } from './database-errors.js';
+
+const SIZE = 5;
+
+/**
+ * Planning the turn path's statements costs about as much as running them, so each is planned once for a
+ * connection. Such a plan outlives the table sizes that it was made for, and so must never scan a table.
+ */
+const SETTINGS = 'set plan_cache_mode = force_generic_plan; set enable_seqscan = off; set jit = off';
+
+/** Connections of the turn path's own, which also keeps an admin's slow reports out of its way. */
+export class PreparedPool {
+  private readonly pool: pg.Pool;
+  private readonly names = new Map<string, string>();
+  private readonly ready = new WeakSet<pg.PoolClient>();
+
+  constructor(connection: pg.ClientConfig, stallMs: number | undefined) {
+    this.pool = new pg.Pool({ ...connection, max: SIZE, idleTimeoutMillis: 0, query_timeout: stallMs });
+    // A connection that is cut is dropped by the pool, and the statement on it, if any, rejects.
+    this.pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  }
+
+  async query<Row extends object>(text: string, values: unknown[]): Promise<Row[]> {
+    const name = this.names.get(text) ?? `turn_${this.names.size}`;
+    this.names.set(text, name);
+    const client = await this.pool.connect();
+    try {
+      if (!this.ready.has(client)) await client.query(SETTINGS);
+      this.ready.add(client);
+      const { rows } = await client.query<Row>({ name, text, values });
+      client.release();
+      return rows;
+    } catch (error) {
+      client.release(isOutage(error));
+      throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.pool.end();
+  }
+}
