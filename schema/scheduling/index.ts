@@ -1,1 +1,2 @@
-export {};
+import './booking.js';
+import './resource.js';

@@ -1,10 +1,26 @@
 import type { EntitySchema } from '@mikro-orm/postgresql';
 import type { Feature, FeatureNeeds } from '../feature.js';
+import { Bookings } from './bookings.js';
+import { contactBookings } from './contact-bookings.js';
+import { Diary } from './diary.js';
+import { Booking, Resource } from './entities.js';
+import { Reminders } from './reminders.js';
+import { Resources } from './resources.js';
+import { schedulingTools } from './tools.js';
 
-export const SCHEDULING_TABLES: EntitySchema[] = [];
+export const SCHEDULING_TABLES: EntitySchema[] = [Booking, Resource];
 
-export type SchedulingUseCases = object;
+export interface SchedulingUseCases {
+  bookings: Bookings;
+  resources: Resources;
+}
 
-export function schedulingFeature(_needs: FeatureNeeds): Feature<SchedulingUseCases> {
-  return { use: {} };
+export function schedulingFeature({ database, jobs }: FeatureNeeds): Feature<SchedulingUseCases> {
+  const reminders = new Reminders(database, jobs);
+  const diary = new Diary(database, reminders);
+  return {
+    use: { bookings: new Bookings(database, diary), resources: new Resources(database, reminders) },
+    tools: schedulingTools(database, diary),
+    contactData: contactBookings(reminders),
+  };
 }
