@@ -103,6 +103,7 @@ export class Spine extends Migration {
         conversation_id uuid not null,
         contact_id uuid not null,
         turn_count integer not null,
+        flows jsonb not null,
         last_message_at timestamptz(3) not null,
         created_at timestamptz(3) not null
       ) with (fillfactor = 80);

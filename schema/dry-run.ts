@@ -4,6 +4,7 @@ import { joinReplies } from '../src/sdk/message.js';
 import { agentArg, builder } from './builder.js';
 import { Reply, RunPath } from './outcome.js';
 import { Rule } from './rule.js';
+import { NodeVisit } from './step.js';
 
 const RuleVerdict = builder.objectRef<Verdict>('RuleVerdict').implement({
   description: 'What one rule makes of a message.',
@@ -33,6 +34,20 @@ const DryRun = builder.objectRef<DryRunShape>('DryRun').implement({
       description: 'Why it would be no ordinary answer.',
       resolve: ({ reason }) => reason?.message,
     }),
+    nodes: t.field({
+      type: [NodeVisit],
+      description: "The flow's nodes that the message would pass.",
+      resolve: ({ steps }) => steps.filter((step) => step.type === 'node'),
+    }),
+    node: t.exposeString('node', {
+      nullable: true,
+      description: 'Where the flow would wait, or would call a model or a tool.',
+    }),
+    warnings: t.stringList({
+      description: 'What would be amiss, such as a variable with no value.',
+      resolve: ({ steps }) =>
+        steps.flatMap((step) => (step.type === 'warning' ? [`${step.node}: ${step.message}`] : [])),
+    }),
     rules: t.expose('rules', { type: [RuleVerdict], description: 'Every rule, in order.' }),
   }),
 });
@@ -45,6 +60,10 @@ builder.queryField('testAgent', (t) =>
       agent: t.arg(agentArg),
       message: t.arg.string({ required: true, description: 'What a customer might write.' }),
       version: t.arg.int({ description: 'The draft if left out.' }),
+      node: t.arg.string({
+        description: "The flow's node to start from, as if the conversation were waiting there.",
+      }),
+      variables: t.arg({ type: 'JSON', description: "The flow's variables to start with." }),
       language: t.arg.string({ description: "The customer's language, such as es-MX." }),
     },
     resolve: (_, { agent, ...input }, { use, caller }) => use.dryRuns.test(caller, agent, input),

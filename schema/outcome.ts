@@ -5,6 +5,7 @@ import { builder, enumOf } from './builder.js';
 
 export const RunPath = enumOf<Path>('RunPath', 'What answered a message.', {
   rule: 'A rule, with no model and no tokens.',
+  flow: 'The flow, with no model and no tokens.',
   llm: 'The model.',
   fallback: 'A fixed text, or nothing.',
 });

@@ -1,6 +1,6 @@
 import { joinReplies } from '../src/sdk/message.js';
 import type { Run as RunRow } from '../src/sessions/entities.js';
-import { stepJson } from '../src/sessions/run-json.js';
+import { stepsJson } from '../src/sessions/run-json.js';
 import { Agent } from './agent.js';
 import { agentArg, agentFilter, builder, present, snakeKeys } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
@@ -8,7 +8,7 @@ import { Contact } from './contact.js';
 import { load } from './loaders.js';
 import { ReasonCode, Reply, RunPath, RunStatus, Tokens, tokensOf } from './outcome.js';
 import { Session } from './session.js';
-import { Step } from './step.js';
+import { NodeVisit, Step } from './step.js';
 
 const ABOUT = {
   sessionId: 'The session that it belongs to.',
@@ -66,7 +66,12 @@ export const Run = builder.objectRef<RunRow>('Run').implement({
     steps: t.field({
       type: [Step],
       description: 'What the turn did, in order.',
-      resolve: (run) => run.steps.map(stepJson),
+      resolve: (run) => stepsJson(run.steps),
+    }),
+    nodes: t.field({
+      type: [NodeVisit],
+      description: "The flow's nodes that the turn passed, in order.",
+      resolve: (run) => run.steps.filter((step) => step.type === 'node'),
     }),
     stepsUsed: t.exposeInt('stepsUsed', { description: ABOUT.stepsUsed }),
     tokens: t.field({ type: Tokens, description: ABOUT.tokens, resolve: tokensOf }),

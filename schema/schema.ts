@@ -6,6 +6,7 @@ import './channel.js';
 import './contact.js';
 import './delivery.js';
 import './dry-run.js';
+import './flow.js';
 import './knowledge/index.js';
 import './memory.js';
 import './message.js';

@@ -48,6 +48,16 @@ export const Session = builder.objectRef<SessionRow>('Session').implement({
       description: "Who wrote its first message. Null in a group's session once they are erased.",
       resolve: (session, _, context) => load.contact(context, session.contactId),
     }),
+    node: t.string({
+      nullable: true,
+      description: 'Where its contact stands in the flow.',
+      resolve: ({ flows, contactId }) => flows[contactId]?.at?.node,
+    }),
+    variables: t.field({
+      type: 'JSON',
+      description: "Its contact's variables in the flow.",
+      resolve: ({ flows, contactId }) => flows[contactId]?.variables ?? {},
+    }),
     turnCount: t.exposeInt('turnCount', { description: 'How many turns it has had.' }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When its first message came.' }),
     lastMessageAt: t.expose('lastMessageAt', {

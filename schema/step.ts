@@ -1,3 +1,4 @@
+import type { NodeStep } from '../src/engine/steps.js';
 import type { StepJson } from '../src/sessions/run-json.js';
 import { builder, enumOf } from './builder.js';
 import { Tokens } from './outcome.js';
@@ -6,12 +7,16 @@ const StepType = enumOf<StepJson['type']>('StepType', 'What a step did.', {
   rule: 'A rule matched.',
   model: 'The model was called.',
   tool: 'A tool was called.',
+  node: 'The flow came to a node.',
+  warning: 'Something in the flow was amiss, such as a variable with no value.',
 });
 
 export const Step = builder.objectRef<StepJson>('Step').implement({
   description: 'One thing that a turn did. Fields that its type does not have are null.',
   fields: (t) => ({
     type: t.expose('type', { type: StepType, description: 'What it did.' }),
+    node: t.exposeString('node', { nullable: true, description: "The node's id." }),
+    reason: t.exposeString('reason', { nullable: true, description: 'Why the flow came to it.' }),
     durationMs: t.exposeInt('duration_ms', { nullable: true, description: 'How long a call took.' }),
     ok: t.exposeBoolean('ok', { nullable: true, description: 'Whether a call worked.' }),
     ruleIndex: t.exposeInt('rule_index', {
@@ -39,5 +44,13 @@ export const Step = builder.objectRef<StepJson>('Step').implement({
       nullable: true,
       description: "The provider's error, or the cause of a tool's failure.",
     }),
+  }),
+});
+
+export const NodeVisit = builder.objectRef<NodeStep>('NodeVisit').implement({
+  description: 'A node that a turn passed.',
+  fields: (t) => ({
+    id: t.exposeString('node', { description: "The node's id." }),
+    reason: t.exposeString('reason', { description: 'Why the flow came to it: the edge that was taken.' }),
   }),
 });

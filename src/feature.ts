@@ -1,3 +1,4 @@
+import type { AgentConfig } from './agents/agent-input.js';
 import type { ToolSource } from './agents/tool.js';
 import type { Database } from './platform/database.js';
 import type { Jobs } from './platform/jobs.js';
@@ -5,6 +6,7 @@ import type { Log } from './platform/log.js';
 import type { GuardedFetch } from './platform/outbound.js';
 import type { ContactData } from './privacy/contact-data.js';
 import type { ModelSource } from './providers/model-source.js';
+import type { Audience } from './sessions/entities.js';
 
 /** What a feature that does the business's work is given. */
 export interface FeatureNeeds {
@@ -20,4 +22,28 @@ export interface Feature<UseCases> {
   use: UseCases;
   tools?: ToolSource;
   contactData?: ContactData;
+}
+
+/** Whose turn it is. */
+export interface TurnParties {
+  tenantId: string;
+  agentId: string;
+  contactId: string;
+  sessionId: string;
+  audience: Audience;
+  config: AgentConfig;
+}
+
+export interface FollowUp {
+  kind: string;
+  key: string;
+  delayMs: number;
+}
+
+/** How what is known of a contact goes into a turn, and comes out of it. */
+export interface Recollection {
+  /** A section of the prompt, or null. */
+  recall(turn: TurnParties): Promise<string | null>;
+  /** A job that is scheduled, or moved, by the statement that commits the turn. */
+  followUp(turn: TurnParties): FollowUp | null;
 }

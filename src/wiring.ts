@@ -91,6 +91,7 @@ export function wire(config: Config, options: WiringOptions, platform: Platform)
     versions: new CompiledVersions(database),
     models,
     toolbox,
+    recollection: memory.recollection,
     switchboard,
     turnLimitMs,
     onCommitted: (turn) => metrics.count(turn),
@@ -109,7 +110,7 @@ export function wire(config: Config, options: WiringOptions, platform: Platform)
     apiTurns: new ApiTurns(database, inbox, waiter),
     channels,
     deliveries: new Deliveries(database),
-    dryRuns: new DryRuns(database, models),
+    dryRuns: new DryRuns(database, models, toolbox),
     privacy: new Privacy(
       database,
       features.flatMap(({ contactData }) => contactData ?? []),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FALLBACK_MODES } from '../engine/agent.js';
+import type { Flow } from '../engine/flow/shape.js';
 import { compileRegex, PatternError } from '../engine/regex.js';
 import { RULE_TYPES } from '../engine/rules.js';
 import { fold } from '../engine/text.js';
@@ -44,6 +45,10 @@ export const agentConfig = z.strictObject({
     .record(z.string().max(100), z.string().max(MAX_REPLY_LENGTH))
     .describe("Values for the shared prompt's fields."),
   rules: z.array(rule).max(500).describe('Tried in order. The first that matches answers, with no model.'),
+  // Checked apart, against the agent's tools, so that its faults have their own error code.
+  flow: z
+    .unknown()
+    .describe('Stages and steps that follow the rules, or null. /flow.schema.json describes it.'),
   fallback_mode: z.enum(FALLBACK_MODES).describe('What answers when no rule does.'),
   fallback_messages: z
     .record(languageTag, filledText(MAX_REPLY_LENGTH))
@@ -61,7 +66,8 @@ export const agentConfig = z.strictObject({
   knowledge_enabled: z.boolean().describe('Gives the agent search_knowledge.'),
   schedules_enabled: z.boolean().describe('Gives the agent the four booking tools.'),
 });
-export type AgentConfig = z.infer<typeof agentConfig>;
+export type ConfigChanges = Partial<z.infer<typeof agentConfig>>;
+export type AgentConfig = z.infer<typeof agentConfig> & { flow: Flow | null };
 
 export function defaultConfig(): AgentConfig {
   return {
@@ -69,6 +75,7 @@ export function defaultConfig(): AgentConfig {
     prompt_template: null,
     prompt_values: {},
     rules: [],
+    flow: null,
     fallback_mode: 'llm',
     fallback_messages: {},
     max_steps: 10,

@@ -68,11 +68,14 @@ export class Agents {
     const { name, slug, status, expected_version, publish, ...changes } = parseInput(agentPatch, input);
     return this.change(caller, agentName, expected_version, async (em, agent) => {
       let version = await findVersion(em, agent, agent.currentVersion);
-      const draft = await prepareDraft(em, this.toolbox, agent.tenantId, version, changes);
+      // Pausing an agent must work whatever has become of the things that its config names.
+      const draft =
+        Object.keys(changes).length > 0 &&
+        (await prepareDraft(em, this.toolbox, agent.tenantId, version, changes));
       if (slug && slug !== agent.slug) await checkSlugIsFree(em, agent.tenantId, slug);
 
       em.assign(agent, { name, slug, status }, { ignoreUndefined: true });
-      if (differs(draft, version)) version = addVersion(em, caller, agent, draft);
+      if (draft && differs(draft, version)) version = addVersion(em, caller, agent, draft);
       if (publish) markPublished(caller, agent, version);
     });
   }

@@ -4,8 +4,9 @@ import { fillTemplate } from '../engine/template.js';
 import { type Issue, invalidInput } from '../platform/errors.js';
 import { Provider } from '../providers/entities.js';
 import type { Caller } from '../tenants/caller.js';
-import { type AgentConfig, defaultConfig, MAX_PROMPT_LENGTH } from './agent-input.js';
+import { type AgentConfig, type ConfigChanges, defaultConfig, MAX_PROMPT_LENGTH } from './agent-input.js';
 import { type Agent, AgentVersion, PromptTemplate } from './entities.js';
+import { parseFlow } from './flow-input.js';
 import type { Toolbox } from './toolbox.js';
 
 export const VERSIONS_KEPT = 50;
@@ -21,14 +22,17 @@ export async function prepareDraft(
   toolbox: Toolbox,
   tenantId: string,
   base: AgentVersion | null,
-  changes: Partial<AgentConfig>,
+  changes: ConfigChanges,
 ): Promise<Draft> {
-  const config = { ...(base?.config ?? defaultConfig()), ...changes };
+  const { flow, ...rest } = { ...(base?.config ?? defaultConfig()), ...changes };
+  const config: AgentConfig = { ...rest, flow: null };
   if (changes.provider && !(await em.findOne(Provider, { tenantId, slug: changes.provider }))) {
     throw invalidInput([{ path: 'provider', message: `there is no provider "${changes.provider}"` }]);
   }
   const faults = await toolbox.check(em, tenantId, config);
   if (faults.length > 0) throw invalidInput(faults);
+  // An unchanged flow is checked too, since another change may have taken one of its tools away.
+  if (flow !== null) config.flow = parseFlow(flow, await toolbox.names(em, tenantId, config));
   if (config.prompt_template === null) return { config, sharedPrompt: null };
 
   // A draft takes up a template's newer text only when asked to, so an unrelated change cannot bring it in.

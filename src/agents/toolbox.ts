@@ -34,7 +34,11 @@ export class Toolbox {
     });
   }
 
-  async read(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Tool[]> {
+  async names(em: EntityManager, tenantId: string, config: AgentConfig): Promise<string[]> {
+    return (await this.read(em, tenantId, config)).map(({ name }) => name);
+  }
+
+  private async read(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Tool[]> {
     const tools: Tool[] = [];
     for (const source of this.sources) tools.push(...(await source.tools(em, tenantId, config)));
     return tools;

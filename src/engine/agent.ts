@@ -1,3 +1,5 @@
+import { type CompiledFlow, compileFlow } from './flow/compile.js';
+import type { Flow } from './flow/shape.js';
 import { type CompiledRule, compileRule, type Rule } from './rules.js';
 
 export const FALLBACK_MODES = ['llm', 'message', 'silent'] as const;
@@ -7,6 +9,7 @@ export type FallbackMode = (typeof FALLBACK_MODES)[number];
 export interface Behaviour {
   system_prompt: string;
   rules: Rule[];
+  flow: Flow | null;
   fallback_mode: FallbackMode;
   fallback_messages: Record<string, string>;
   max_steps: number;
@@ -18,6 +21,7 @@ export interface Behaviour {
 export interface CompiledAgent<Config extends Behaviour = Behaviour> {
   config: Config;
   rules: CompiledRule[];
+  flow: CompiledFlow | null;
   instructions: string;
   calendar: Intl.DateTimeFormat;
 }
@@ -29,6 +33,7 @@ export function compileAgent<Config extends Behaviour>(
   return {
     config,
     rules: config.rules.map(compileRule),
+    flow: config.flow && compileFlow(config.flow),
     instructions: [sharedPrompt, config.system_prompt].filter(Boolean).join('\n\n'),
     calendar: new Intl.DateTimeFormat('en-US', {
       timeZone: config.timezone,

@@ -37,10 +37,11 @@ export function failedOutcome(turn: Turn, { code, message }: TurnFailure): Outco
       ? fallbackText(turn.agent.config.fallback_messages, languages)
       : builtInText(name, languages);
   if (receipts.length > 0) text = [builtInText('partlyDone', languages), ...receipts].join('\n');
+  const withoutModel = name !== 'fallback' && turn.trace.has('node') ? 'flow' : 'fallback';
   return {
-    path: steps.some((step) => step.type === 'model') ? 'llm' : 'fallback',
+    path: turn.trace.has('model') ? 'llm' : withoutModel,
     status,
-    replies: [{ text, buttons: [] }],
+    replies: [...turn.replies, { text, buttons: [] }],
     reason: { code, message },
   };
 }

@@ -16,8 +16,9 @@ export interface PastTurn {
 export function toolExchanges(steps: Step[]): ChatMessage[] {
   return steps.flatMap((step, index): ChatMessage[] => {
     if (step.type !== 'model' || step.calls.length === 0) return [];
+    const later = steps.slice(index + 1).filter(({ type }) => type !== 'warning');
     const results = step.calls.map(({ id }, offset): ChatMessage => {
-      const answer = steps[index + 1 + offset];
+      const answer = later[offset];
       const ran = answer?.type === 'tool' && answer.callId === id;
       return {
         role: 'tool',

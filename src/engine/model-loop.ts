@@ -1,23 +1,48 @@
+import { storableJson } from '../sdk/storable.js';
 import { TurnFailure } from './failure.js';
 import { historyWindow, toolExchanges } from './history.js';
 import { ModelError, type ToolCall, type ToolSpec } from './model.js';
 import { systemPrompt } from './prompt.js';
-import { type ModelStep, refusedCall, type ToolStep } from './steps.js';
+import { type ModelStep, refusedCall, type ToolRequest, type ToolStep } from './steps.js';
 import type { Ports, Turn } from './turn-types.js';
 
 const MAX_CALLS_IN_A_ROUND = 20;
 
+/** How a flow's stage narrows and steers the model. */
+export interface Brief {
+  sections(): string[];
+  offer(agentTools: ToolSpec[]): ToolSpec[];
+  /** Answers a call that is not for one of the agent's tools. */
+  handle(request: ToolRequest): ToolStep | undefined;
+  /** Sees every tool step, replayed ones too. */
+  observe(step: ToolStep): void;
+  /** Asked after each round of tools. True ends the conversing without an answer. */
+  closed(): boolean;
+}
+
+const AGENTS_OWN: Brief = {
+  sections: () => [],
+  offer: (tools) => tools,
+  handle: () => undefined,
+  observe() {},
+  closed: () => false,
+};
+
 /** Asks the model, and runs the tools that it calls, until it answers. Throws a `TurnFailure` if it does not. */
-export async function converse(turn: Turn, ports: Ports): Promise<string> {
+export async function converse(
+  turn: Turn,
+  ports: Ports,
+  brief = AGENTS_OWN,
+): Promise<{ text: string; answered: boolean }> {
   const { trace, agent } = turn;
   for (;;) {
-    const reply = await trace.step<ModelStep>('model', () => askModel(turn, ports));
+    const reply = await trace.step<ModelStep>('model', () => askModel(turn, ports, brief));
     if (reply.error !== undefined) {
       checkTime(ports);
       throw new TurnFailure('provider_error', reply.error);
     }
     if (reply.calls.length === 0) {
-      if (reply.text.trim()) return reply.text;
+      if (reply.text.trim()) return { text: reply.text, answered: true };
       throw new TurnFailure('empty_answer', reply.warning ?? 'The model answered with no text.');
     }
     if (trace.toolRounds >= agent.config.max_steps) {
@@ -28,8 +53,9 @@ export async function converse(turn: Turn, ports: Ports): Promise<string> {
     }
     // One at a time, since a call may depend on the write of the one before it.
     for (const [index, call] of reply.calls.entries()) {
-      await trace.step<ToolStep>('tool', async () => runCall(call, index, await ports.tools(), ports));
+      brief.observe(await trace.step<ToolStep>('tool', () => runCall(call, index, ports, brief)));
     }
+    if (brief.closed()) return { text: reply.text, answered: false };
   }
 }
 
@@ -37,23 +63,27 @@ export function checkTime(ports: Ports): void {
   if (ports.signal.aborted) throw new TurnFailure('timeout', 'The turn reached its time limit.');
 }
 
-async function askModel(turn: Turn, ports: Ports): Promise<ModelStep> {
+async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelStep> {
   checkTime(ports);
   const access = await ports.model();
   if (!access.model) throw new TurnFailure(access.reason.code, access.reason.message);
-  const [history, tools] = await Promise.all([ports.history(), ports.tools()]);
+  const [history, tools, background] = await Promise.all([
+    ports.history(),
+    ports.tools(),
+    ports.background(),
+  ]);
 
   const started = ports.now();
   const durationMs = (): number => ports.now().getTime() - started.getTime();
   try {
     const reply = await access.model.complete({
-      system: systemPrompt(turn, started),
+      system: systemPrompt(turn, started, [...brief.sections(), ...background]),
       messages: [
         ...historyWindow(history),
         { role: 'user', text: turn.message.text },
         ...toolExchanges(turn.trace.soFar),
       ],
-      tools,
+      tools: brief.offer(tools),
       signal: ports.signal,
     });
     return { type: 'model', ...reply, durationMs: durationMs() };
@@ -72,24 +102,23 @@ async function askModel(turn: Turn, ports: Ports): Promise<ModelStep> {
   }
 }
 
-async function runCall(call: ToolCall, index: number, offered: ToolSpec[], ports: Ports): Promise<ToolStep> {
+async function runCall(call: ToolCall, index: number, ports: Ports, brief: Brief): Promise<ToolStep> {
   checkTime(ports);
   const input = parseArguments(call.arguments);
   const request = { name: call.name, callId: call.id, input: input ?? call.arguments };
-  if (index >= MAX_CALLS_IN_A_ROUND) {
+  if (index >= MAX_CALLS_IN_A_ROUND)
     return refusedCall(request, `At most ${MAX_CALLS_IN_A_ROUND} calls are run at a time.`);
-  }
-  if (!offered.some(({ name }) => name === call.name)) {
+  if (!brief.offer(await ports.tools()).some(({ name }) => name === call.name)) {
     return refusedCall(request, 'There is no such tool. Use only the tools that you were given.');
   }
   if (!input) return refusedCall(request, 'The arguments must be a JSON object.');
-  return ports.runTool(request);
+  return brief.handle(request) ?? ports.runTool(request);
 }
 
-function parseArguments(text: string): object | undefined {
+function parseArguments(text: string): unknown {
   try {
-    const parsed: unknown = JSON.parse(text.trim() || '{}');
-    return typeof parsed === 'object' && parsed !== null && !Array.isArray(parsed) ? parsed : undefined;
+    const parsed = storableJson(JSON.parse(text.trim() || '{}'));
+    return typeof parsed === 'object' && !Array.isArray(parsed) ? parsed : undefined;
   } catch {
     return undefined;
   }

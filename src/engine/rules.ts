@@ -88,14 +88,17 @@ const PHRASES: Record<RuleType, { yes: string; no: string }> = {
 };
 
 /** Says of every rule whether it matches and why, also of those that an earlier rule hides. */
-export function explainRules(rules: CompiledRule[], text: string): RuleVerdict[] {
+export function explainRules(rules: CompiledRule[], text: string, passedOver = false): RuleVerdict[] {
   const message = fold(text);
   const winner = firstMatch(rules, text);
   return rules.map((rule, index) => {
     const matched = ruleMatches(rule, message);
     const deciding = rule.terms.filter((term) => term.matches(message) === matched);
     const listed = deciding.map((term) => `"${term.text}"`).join(matched ? ' and ' : ' or ');
-    const hidden = matched && index !== winner ? `, but rules[${winner}] comes first and answers` : '';
+    const obstacle = passedOver
+      ? 'the flow passes rules over here'
+      : index !== winner && `rules[${winner}] comes first and answers`;
+    const hidden = matched && obstacle ? `, but ${obstacle}` : '';
     return {
       index,
       rule,

@@ -31,7 +31,26 @@ export interface ToolStep extends ToolRequest {
   durationMs: number;
 }
 
-export type Step = RuleStep | ModelStep | ToolStep;
+export interface NodeStep {
+  type: 'node';
+  node: string;
+  /** Why the flow came here. */
+  reason: string;
+}
+
+export interface WarningStep {
+  type: 'warning';
+  node: string;
+  message: string;
+}
+
+/** Whether a flow found a model. It is kept for a resumed turn, and shown to nobody. */
+export interface ModelCheckStep {
+  type: 'model_check';
+  lack?: { code: 'no_provider' | 'over_budget'; message: string };
+}
+
+export type Step = RuleStep | ModelStep | ToolStep | NodeStep | WarningStep | ModelCheckStep;
 
 export function refusedCall(request: ToolRequest, error: string): ToolStep {
   return { type: 'tool', ...request, ok: false, result: { error }, durationMs: 0 };
@@ -54,8 +73,13 @@ export class Trace {
     return this.steps.slice(0, this.position);
   }
 
-  get replaying(): boolean {
-    return this.position < this.steps.length;
+  has(type: Step['type']): boolean {
+    return this.steps.some((step) => step.type === type);
+  }
+
+  /** For a step that the engine works out by itself, and so alike each time. */
+  note(step: RuleStep | NodeStep | WarningStep): void {
+    this.steps[this.position++] ??= step;
   }
 
   async step<Taken extends Step>(type: Taken['type'], take: () => Taken | Promise<Taken>): Promise<Taken> {

@@ -1,11 +1,12 @@
 import type { Reply } from '../sdk/message.js';
 import type { CompiledAgent } from './agent.js';
+import type { FlowState } from './flow/state.js';
 import type { PastTurn } from './history.js';
 import type { Model, ToolSpec } from './model.js';
 import type { ToolRequest, ToolStep, Trace } from './steps.js';
 import type { Languages } from './texts.js';
 
-export const RUN_PATHS = ['rule', 'llm', 'fallback'] as const;
+export const RUN_PATHS = ['rule', 'flow', 'llm', 'fallback'] as const;
 export type RunPath = (typeof RUN_PATHS)[number];
 
 export const RUN_STATUSES = ['success', 'error', 'timeout', 'max_steps'] as const;
@@ -33,19 +34,24 @@ export interface Reason {
 export interface Turn {
   agent: CompiledAgent;
   agentName: string;
-  message: { text: string; pressedButton: boolean; language: string | null };
+  message: { text: string; language: string | null };
+  /** The engine changes these three as it goes, so a turn that fails keeps what it has done. */
+  flow: FlowState;
+  replies: Reply[];
   trace: Trace;
 }
 
 export type ModelAccess =
   { model: Model } | { model: null; reason: Reason & { code: 'no_provider' | 'over_budget' } };
 
-/** All that the engine can do to the world. The first three are asked only when a turn needs them. */
+/** All that the engine can do to the world. The first four are asked only when a turn needs them. */
 export interface Ports {
   model(): Promise<ModelAccess>;
   /** The session's earlier turns, newest first. */
   history(): Promise<PastTurn[]>;
   tools(): Promise<ToolSpec[]>;
+  /** Sections of the prompt about this customer. */
+  background(): Promise<string[]>;
   /**
    * Runs a tool, and records its step together with the steps before it. A tool's failure is a step too.
    * It returns soon after the signal fires.

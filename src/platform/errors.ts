@@ -1,5 +1,6 @@
 export const HTTP_STATUS = {
   invalid_input: 400,
+  invalid_flow: 400,
   unauthorized: 401,
   forbidden: 403,
   not_found: 404,

@@ -1,44 +1,44 @@
 import { z } from 'zod';
-import { invalidInput, TurnoError } from './errors.js';
+import { storableJson, storableText } from '../sdk/storable.js';
+import { type Issue, invalidInput, messageOf, TurnoError } from './errors.js';
 
-const MAX_JSON_DEPTH = 32;
+export { storableJson, storableText };
+
 const MAX_ISSUES = 200;
-
-/** PostgreSQL refuses NUL in any text, and half of a surrogate pair in JSON. */
-export function storableText(text: string): string {
-  return text.replaceAll('\0', '').toWellFormed();
-}
-
-export function storableJson(value: unknown, depth = 0): unknown {
-  if (typeof value === 'string') return storableText(value);
-  if (typeof value !== 'object' || value === null || value instanceof Date) return value;
-  if (depth >= MAX_JSON_DEPTH) {
-    throw new TurnoError('too_large', `The input is nested more than ${MAX_JSON_DEPTH} levels deep.`);
-  }
-  if (Array.isArray(value)) return value.map((item) => storableJson(item, depth + 1));
-  return Object.fromEntries(
-    Object.entries(value)
-      .filter(([, item]) => item !== undefined)
-      .map(([key, item]) => [storableText(key), storableJson(item, depth + 1)]),
-  );
-}
 
 /** Checks a caller's input, and reports every fault with its path. */
 export function parseInput<Output>(schema: z.ZodType<Output>, input: unknown): Output {
-  const result = schema.safeParse(storableJson(input), {
+  const checked = checkInput(schema, input);
+  if (!checked.success) throw invalidInput(checked.issues);
+  return checked.data;
+}
+
+export function checkInput<Output>(
+  schema: z.ZodType<Output>,
+  input: unknown,
+): z.ZodSafeParseResult<Output> & { issues: Issue[] } {
+  let storable: unknown;
+  try {
+    storable = storableJson(input);
+  } catch (error) {
+    throw new TurnoError('too_large', messageOf(error));
+  }
+  const result = schema.safeParse(storable, {
     error: (issue) => (issue.input === undefined ? 'is required' : undefined),
   });
-  if (result.success) return result.data;
-  const issues = result.error.issues.flatMap((issue) => {
+  const issues = (result.error?.issues ?? []).flatMap((issue) => {
     if (issue.code === 'unrecognized_keys') {
       return issue.keys.map((key) => ({ path: [...issue.path, key], message: 'is not a known field' }));
     }
     const message = issue.code === 'invalid_key' ? (issue.issues[0] ?? issue).message : issue.message;
     return [{ path: issue.path, message }];
   });
-  throw invalidInput(
-    issues.slice(0, MAX_ISSUES).map(({ path, message }) => ({ path: z.core.toDotPath(path), message })),
-  );
+  return {
+    ...result,
+    issues: issues
+      .slice(0, MAX_ISSUES)
+      .map(({ path, message }) => ({ path: z.core.toDotPath(path), message })),
+  };
 }
 
 export function filledText(maxLength: number): z.ZodString {

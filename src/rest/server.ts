@@ -1,4 +1,5 @@
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import { FLOW_JSON_SCHEMA } from '../agents/flow-input.js';
 import type { Switchboard } from '../channel-host/switchboard.js';
 import { codeOf, HTTP_STATUS, messageOf, TurnoError } from '../platform/errors.js';
 import type { Log } from '../platform/log.js';
@@ -124,6 +125,7 @@ export function createServer({
 
   server.get('/', (_request, reply) => reply.redirect('/graphql'));
   server.get('/openapi.json', () => openApiDocument(ROUTES));
+  server.get('/flow.schema.json', () => FLOW_JSON_SCHEMA);
   server.get('/healthz', () => ({ status: 'ok' }));
   server.get('/readyz', async (_request, reply) => {
     const { database, locks } = await readiness();

@@ -1,4 +1,5 @@
 import { BigIntType, defineEntity, type InferEntity } from '@mikro-orm/postgresql';
+import type { FlowState } from '../engine/flow/state.js';
 import type { Step } from '../engine/steps.js';
 import type { Reason, RunPath, RunStatus } from '../engine/turn-types.js';
 import { tenantRow } from '../platform/columns.js';
@@ -46,6 +47,8 @@ export const Session = defineEntity({
     /** Who wrote its first message. */
     contactId: p.uuid(),
     turnCount: p.integer(),
+    /** By contact, so that in a group nobody gets another's variables. */
+    flows: p.json<Record<string, FlowState>>(),
     lastMessageAt: p.datetime(),
   }),
 });

@@ -1,11 +1,13 @@
 import type { Tokens } from '../engine/model.js';
-import type { Step } from '../engine/steps.js';
+import type { ModelCheckStep, Step } from '../engine/steps.js';
 import { joinReplies } from '../sdk/message.js';
 import type { Run } from './entities.js';
 
 /** A step as admins see it. A model's reasoning is left out. */
 export interface StepJson {
-  type: Step['type'];
+  type: Exclude<Step['type'], 'model_check'>;
+  node?: string;
+  reason?: string;
   duration_ms?: number;
   rule_index?: number;
   model?: string;
@@ -19,8 +21,16 @@ export interface StepJson {
   error?: string;
 }
 
-export function stepJson(step: Step): StepJson {
+export function stepsJson(steps: Step[]): StepJson[] {
+  return steps.filter((step) => step.type !== 'model_check').map(stepJson);
+}
+
+function stepJson(step: Exclude<Step, ModelCheckStep>): StepJson {
   switch (step.type) {
+    case 'node':
+      return step;
+    case 'warning':
+      return { type: 'warning', node: step.node, warning: step.message };
     case 'rule':
       return { type: 'rule', rule_index: step.index };
     case 'model': {
@@ -56,7 +66,7 @@ export function runJson(run: Run): Record<string, unknown> {
     tokens: { input: run.inputTokens, output: run.outputTokens },
     input_message: run.inputMessage,
     output_message: joinReplies(run.replies),
-    steps: run.steps.map(stepJson),
+    steps: stepsJson(run.steps),
     duration_ms: run.durationMs,
     created_at: run.createdAt,
   };

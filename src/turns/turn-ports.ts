@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { AgentConfig } from '../agents/agent-input.js';
 import type { Tool } from '../agents/tool.js';
 import type { Toolbox } from '../agents/toolbox.js';
 import type { Switchboard } from '../channel-host/switchboard.js';
@@ -8,6 +7,7 @@ import type { ToolSpec } from '../engine/model.js';
 import { refusedCall, type ToolRequest, type ToolStep } from '../engine/steps.js';
 import { spokenLanguage } from '../engine/texts.js';
 import { languagesOf, type ModelAccess, type Ports, type Turn } from '../engine/turn-types.js';
+import type { Recollection, TurnParties } from '../feature.js';
 import type { ModelSource } from '../providers/model-source.js';
 import type { Journal } from './journal.js';
 import type { HistoryReader } from './sql/load-history.js';
@@ -18,6 +18,7 @@ const TYPING_EVERY_MS = 4000;
 export interface PortSources {
   models: ModelSource;
   toolbox: Toolbox;
+  recollection: Recollection;
   switchboard: Switchboard;
   loadHistory(reader: HistoryReader): Promise<PastTurn[]>;
 }
@@ -26,10 +27,8 @@ export interface TurnScene {
   work: Work;
   message: WaitingMessage;
   turn: Turn;
-  config: AgentConfig;
+  parties: TurnParties;
   version: number;
-  /** Null when the message starts a session. */
-  sessionId: string | null;
   journal: Journal;
   deadline: number;
 }
@@ -50,6 +49,7 @@ function specOf(tool: Tool): ToolSpec {
 export class TurnPorts implements Ports {
   private access: Promise<ModelAccess> | undefined;
   private past: Promise<PastTurn[]> | undefined;
+  private recalled: Promise<string | null> | undefined;
   private limit: AbortController | undefined;
   private limitTimer: NodeJS.Timeout | undefined;
   private typingTimer: NodeJS.Timeout | undefined;
@@ -73,7 +73,11 @@ export class TurnPorts implements Ports {
   }
 
   model(): Promise<ModelAccess> {
-    const { work, message, config } = this.scene;
+    const {
+      work,
+      message,
+      parties: { config },
+    } = this.scene;
     const asker = { tenantId: work.tenantId, revision: work.tenantRevision, contactId: message.contactId };
     this.access ??= this.sources.models.access(asker, config).then((access) => {
       if (!access.model) return access;
@@ -90,11 +94,15 @@ export class TurnPorts implements Ports {
   }
 
   history(): Promise<PastTurn[]> {
-    const { work, message, sessionId } = this.scene;
-    this.past ??= sessionId
-      ? this.sources.loadHistory({ tenantId: work.tenantId, sessionId, contactId: message.contactId })
-      : Promise.resolve([]);
+    const { work, parties } = this.scene;
+    this.past ??=
+      work.session?.id === parties.sessionId ? this.sources.loadHistory(parties) : Promise.resolve([]);
     return this.past;
+  }
+
+  async background(): Promise<string[]> {
+    this.recalled ??= this.sources.recollection.recall(this.scene.parties);
+    return [(await this.recalled) ?? ''];
   }
 
   async tools(): Promise<ToolSpec[]> {
@@ -125,7 +133,11 @@ export class TurnPorts implements Ports {
   }
 
   private ownTools(): Promise<Tool[]> {
-    const { work, config, version } = this.scene;
+    const {
+      work,
+      parties: { config },
+      version,
+    } = this.scene;
     return this.sources.toolbox.ofVersion({ ...work, config, version });
   }
 

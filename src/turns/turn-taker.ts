@@ -1,6 +1,7 @@
 import { v7 as uuid } from 'uuid';
 import type { CompiledVersions, RunnableAgent } from '../agents/compiled-versions.js';
 import { failedOutcome, TurnFailure } from '../engine/failure.js';
+import { newFlowState } from '../engine/flow/state.js';
 import { Trace } from '../engine/steps.js';
 import { builtInText } from '../engine/texts.js';
 import { runTurn } from '../engine/turn.js';
@@ -56,8 +57,25 @@ export class TurnTaker {
     if (!channelId && !(await this.begin({ conversationId, seq }))) throw new FencedOut();
 
     const { agent, version } = await this.versionFor(work, message);
-    const sessionId = runningSession(work, message, agent);
-    const turn: Turn = { agent, agentName: work.agentName, message, trace: new Trace(message.steps) };
+    const running = runningSession(work, message, agent);
+    const sessionId = running ?? uuid();
+    const { tenantId, agentId, audience } = work;
+    const parties = {
+      tenantId,
+      agentId,
+      audience,
+      contactId: message.contactId,
+      sessionId,
+      config: agent.config,
+    };
+    const turn: Turn = {
+      agent,
+      agentName: work.agentName,
+      message,
+      flow: (running && message.flow) || newFlowState(),
+      replies: [],
+      trace: new Trace(message.steps),
+    };
     const journal = new Journal(
       database,
       lease,
@@ -65,16 +83,7 @@ export class TurnTaker {
       turn.trace,
     );
     const deadline = startedAt.getTime() + turnLimitMs;
-    const ports = new TurnPorts(this.sources, {
-      work,
-      message,
-      turn,
-      config: agent.config,
-      version,
-      sessionId,
-      journal,
-      deadline,
-    });
+    const ports = new TurnPorts(this.sources, { work, message, turn, parties, version, journal, deadline });
 
     const outcome =
       declined(work, message, turn) ??
@@ -84,21 +93,22 @@ export class TurnTaker {
 
     if (!lease.held()) throw new FencedOut();
     const { revision } = journal;
-    const finished = {
+    const finished: FinishedTurn = {
       conversationId,
       revision,
       message,
-      sessionId: sessionId ?? uuid(),
+      sessionId,
       version,
       outcome,
       steps: turn.trace.steps,
+      flow: turn.trace.has('node') ? turn.flow : null,
+      followUp: this.setup.recollection.followUp(parties),
       startedAt,
     };
     const lastSeq = await this.commit(finished).catch((error: unknown) => {
       // A result that the database refuses must not keep the conversation on this message for ever.
-      return this.commit(
-        Object.assign(finished, { outcome: this.crashed(turn, message, error), steps: message.steps }),
-      );
+      const failed = this.crashed({ ...turn, replies: [] }, message, error);
+      return this.commit(Object.assign(finished, { outcome: failed, steps: message.steps, flow: null }));
     });
     if (lastSeq === null) throw new FencedOut();
 

@@ -1,6 +1,9 @@
+import type { FlowState } from '../../engine/flow/state.js';
 import { countTokens, countToolRounds, type Step } from '../../engine/steps.js';
 import type { Outcome } from '../../engine/turn-types.js';
+import type { FollowUp } from '../../feature.js';
 import type { Database } from '../../platform/database.js';
+import { RESCHEDULE } from '../../platform/jobs.js';
 import { LOCK_ORDER } from '../../sessions/conversations.js';
 import type { WaitingMessage } from './load-work.js';
 import { rowSet } from './row-set.js';
@@ -13,6 +16,10 @@ export interface FinishedTurn {
   version: number;
   outcome: Outcome;
   steps: Step[];
+  /** Null leaves it as it is. */
+  flow: FlowState | null;
+  /** A job to schedule with the commit. */
+  followUp: FollowUp | null;
   startedAt: Date;
 }
 
@@ -26,6 +33,10 @@ const turns = rowSet<FinishedTurn>({
   accepted_at: ['timestamptz', (turn) => turn.message.acceptedAt],
   input_message: ['text', (turn) => turn.message.text],
   session_id: ['uuid', (turn) => turn.sessionId],
+  flows: ['jsonb', (turn) => (turn.flow ? { [turn.message.contactId]: turn.flow } : {})],
+  job_kind: ['text', (turn) => turn.followUp?.kind],
+  job_key: ['text', (turn) => turn.followUp?.key],
+  job_delay_ms: ['int', (turn) => turn.followUp?.delayMs],
   version: ['int', (turn) => turn.version],
   path: ['text', (turn) => turn.outcome.path],
   status: ['text', (turn) => turn.outcome.status],
@@ -56,9 +67,11 @@ const COMMIT = `
     where inbox.conversation_id = any($1) and (inbox.conversation_id, inbox.seq) = (fenced.conversation_id, fenced.seq)
   ),
   session as (
-    insert into sessions as old (id, tenant_id, agent_id, conversation_id, contact_id, turn_count, last_message_at, created_at)
-    select session_id, tenant_id, agent_id, conversation_id, contact_id, 1, accepted_at, accepted_at from fenced
-    on conflict (id) do update set turn_count = old.turn_count + 1, last_message_at = excluded.last_message_at
+    insert into sessions as old (id, tenant_id, agent_id, conversation_id, contact_id, turn_count, flows,
+      last_message_at, created_at)
+    select session_id, tenant_id, agent_id, conversation_id, contact_id, 1, flows, accepted_at, accepted_at from fenced
+    on conflict (id) do update
+      set turn_count = old.turn_count + 1, flows = old.flows || excluded.flows, last_message_at = excluded.last_message_at
   ),
   run as (
     insert into runs (id, tenant_id, agent_id, version, session_id, seq, contact_id, audience, path, status, reason_code,
@@ -72,6 +85,11 @@ const COMMIT = `
     select conversation_id, revision, position - 1, tenant_id, channel_id, message_id, reply
     from fenced, jsonb_array_elements(replies) with ordinality as each_reply(reply, position)
     where channel_id is not null
+  ),
+  job as (
+    insert into jobs (kind, key, tenant_id, run_at)
+    select job_kind, job_key, tenant_id, now() + job_delay_ms * interval '1 ms' from fenced where job_kind is not null
+    ${RESCHEDULE}
   ),
   spent as (
     insert into token_usage as old (spender_id, period, tenant_id, tokens)

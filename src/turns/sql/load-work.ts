@@ -1,4 +1,5 @@
 import type { AgentStatus } from '../../agents/agent-input.js';
+import type { FlowState } from '../../engine/flow/state.js';
 import type { Step } from '../../engine/steps.js';
 import type { Database } from '../../platform/database.js';
 import type { Reply } from '../../sdk/message.js';
@@ -30,12 +31,13 @@ export interface WaitingMessage {
   channelId: string | null;
   text: string;
   language: string | null;
-  pressedButton: boolean;
   throttled: boolean;
   acceptedAt: string;
   /** Set for a trial, and once a step is recorded. */
   version: number | null;
   steps: Step[];
+  /** Where its author stood in the conversation's latest session. */
+  flow: FlowState | null;
 }
 
 export interface WaitingReply {
@@ -57,8 +59,9 @@ const LOAD_WORK = `
     (select json_build_object('id', id, 'lastMessageAt', last_message_at) from sessions where id = c.session_id) as session,
     (select (
         select json_build_object('id', id, 'seq', seq, 'contactId', contact_id, 'channelId', channel_id, 'text', text,
-          'language', language, 'pressedButton', pressed_button, 'throttled', throttled, 'acceptedAt', created_at,
-          'version', inbox.version, 'steps', inbox.steps)
+          'language', language, 'throttled', throttled, 'acceptedAt', created_at,
+          'version', inbox.version, 'steps', inbox.steps,
+          'flow', (select flows -> messages.contact_id::text from sessions where id = c.session_id))
         from messages where id = inbox.message_id)
       from inbox where conversation_id = c.id order by seq limit 1) as message,
     (select json_agg(oldest) from (

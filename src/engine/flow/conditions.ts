@@ -1,0 +1,114 @@
+import { compileTerm, type RuleType } from '../rules.js';
+import { asText, valueAt } from '../template.js';
+import { fold } from '../text.js';
+import type { Condition, Edge, Operator } from './shape.js';
+import type { Place } from './state.js';
+
+type Comparison = Extract<Condition, { type: 'variable' | 'tool_result' }>;
+type Matchers = ReturnType<typeof compileTerm>[];
+
+const ISO_DATE = /^\d{4}-\d\d-\d\d(T|$)/;
+/** "1,234" is left out: it is one thing in Spanish and another in English. */
+const NUMBER = /^[+-]?\d+(\.\d+|,\d{1,2})?$/;
+
+const compiled = new WeakMap<Comparison, Matchers>();
+
+function matchersOf(condition: Comparison, type: RuleType): Matchers {
+  const matchers =
+    compiled.get(condition) ??
+    [condition.value ?? ''].flat().map((value) => compileTerm(type, String(value)));
+  compiled.set(condition, matchers);
+  return matchers;
+}
+
+export function asNumber(value: unknown): number {
+  if (typeof value === 'number') return value;
+  return typeof value === 'string' && NUMBER.test(value.trim())
+    ? Number(value.replace(',', '.'))
+    : Number.NaN;
+}
+
+/** NaN when the two have no order, which makes every comparison false. */
+function difference(actual: unknown, wanted: unknown): number {
+  const dates = [actual, wanted].every((value) => typeof value === 'string' && ISO_DATE.test(value));
+  return dates
+    ? Date.parse(String(actual)) - Date.parse(String(wanted))
+    : asNumber(actual) - asNumber(wanted);
+}
+
+function compare(actual: unknown, operator: Operator, condition: Comparison): boolean {
+  const exists = actual !== undefined && actual !== null && actual !== '';
+  const wanted = [condition.value].flat();
+  const equals = (item: unknown, index: number): boolean =>
+    typeof wanted[index] === 'number'
+      ? asNumber(item) === wanted[index]
+      : Boolean(matchersOf(condition, 'exact')[index]?.(fold(asText(item))));
+  switch (operator) {
+    case 'exists':
+      return exists;
+    case 'not_exists':
+      return !exists;
+    case 'eq':
+      return wanted.some((_, index) => equals(actual, index));
+    case 'neq':
+      return !compare(actual, 'eq', condition);
+    case 'gt':
+      return difference(actual, condition.value) > 0;
+    case 'gte':
+      return difference(actual, condition.value) >= 0;
+    case 'lt':
+      return difference(actual, condition.value) < 0;
+    case 'lte':
+      return difference(actual, condition.value) <= 0;
+    case 'contains':
+      if (Array.isArray(actual))
+        return wanted.every((_, index) => actual.some((item) => equals(item, index)));
+      return exists && wanted.every((value) => compileTerm('contains', String(value))(fold(asText(actual))));
+    case 'matches':
+      return exists && matchersOf(condition, 'regex').some((matches) => matches(fold(asText(actual))));
+  }
+}
+
+export function operatorOf(condition: { operator?: Operator; value?: unknown }): Operator {
+  return condition.operator ?? (condition.value === undefined ? 'exists' : 'eq');
+}
+
+/** False for the two kinds that variables do not decide. */
+export function holds(
+  condition: Condition,
+  variables: Record<string, unknown>,
+  results: Place['results'],
+): boolean {
+  if (condition.type === 'variable')
+    return compare(valueAt(variables, condition.name), condition.operator, condition);
+  if (condition.type !== 'tool_result') return false;
+  const { tool: wanted, status, path, operator, value } = condition;
+  return results.some(({ tool, ok }) => {
+    if ((wanted ?? tool) !== tool || (status && ok !== (status === 'success'))) return false;
+    if (!path && !operator && value === undefined) return true;
+    return compare(path ? valueAt(variables[tool], path) : variables[tool], operatorOf(condition), condition);
+  });
+}
+
+/** Highest first, and as written among equals. */
+export function byPriority(edges: Edge[] = []): Edge[] {
+  return edges.toSorted((a, b) => (b.priority ?? 0) - (a.priority ?? 0));
+}
+
+export function describe(condition: Condition): string {
+  const test = (subject: string, compared: Comparison): string =>
+    [subject, operatorOf(compared), JSON.stringify(compared.value)].filter(Boolean).join(' ');
+  switch (condition.type) {
+    case 'always':
+      return 'always';
+    case 'llm_decision':
+      return condition.description;
+    case 'variable':
+      return test(condition.name, condition);
+    case 'tool_result': {
+      const ran = `${condition.tool ?? 'a tool'} ${{ success: 'succeeded', error: 'failed', either: 'ran' }[condition.status ?? 'either']}`;
+      const compares = condition.path || condition.operator || condition.value !== undefined;
+      return compares ? `${ran}, and ${test(condition.path ?? 'its result', condition)}` : ran;
+    }
+  }
+}

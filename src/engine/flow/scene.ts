@@ -1,0 +1,128 @@
+import { checkTime, converse } from '../model-loop.js';
+import type { ModelCheckStep, ToolStep } from '../steps.js';
+import { valueAt } from '../template.js';
+import type { Ports, Turn } from '../turn-types.js';
+import { holds } from './conditions.js';
+import { Renderer } from './render.js';
+import type { Condition, FlowNode, Say, Stage } from './shape.js';
+import { CHOOSE_EXIT, controlStep, controlTools, type Exit, knownSoFar, SET_VARIABLES } from './stage.js';
+import type { Place } from './state.js';
+
+const MAX_VARIABLE_CHARACTERS = 100_000;
+
+/** What each kind of node does in one turn, and the variables that they share. Where to go is `walk.ts`'s job. */
+export class Scene {
+  /** The item behind the button that this message pressed. */
+  choice: unknown;
+  /** What the model wrote beside a call that closed its stage. It is sent only if nothing else is. */
+  aside = '';
+  private modelCheck: ModelCheckStep | undefined;
+
+  constructor(
+    private readonly turn: Turn,
+    private readonly ports: Ports,
+  ) {}
+
+  get variables(): Record<string, unknown> {
+    const { flow, message } = this.turn;
+    return {
+      ...flow.variables,
+      reply: message.text,
+      choice: this.choice,
+      model_available: this.modelCheck && !this.modelCheck.lack,
+    };
+  }
+
+  holds(condition: Condition, place: Place | null): boolean {
+    return holds(condition, this.variables, place?.results ?? []);
+  }
+
+  /** Why there is no model, if there is none. It is a step, so that a resumed turn takes the same way. */
+  async lackOfModel(): Promise<ModelCheckStep['lack']> {
+    this.modelCheck ??= await this.turn.trace.step<ModelCheckStep>('model_check', async () => {
+      const access = await this.ports.model();
+      return { type: 'model_check', lack: access.model ? undefined : access.reason };
+    });
+    return this.modelCheck.lack;
+  }
+
+  /** Fills a node's templates, and puts what was amiss on the run. */
+  render<Result>(node: FlowNode, fill: (renderer: Renderer) => Result): Result {
+    const renderer = new Renderer(this.variables);
+    const result = fill(renderer);
+    for (const warning of renderer.warnings) this.warn(node.id, warning);
+    return result;
+  }
+
+  warn(node: string, message: string): void {
+    this.turn.trace.note({ type: 'warning', node, message });
+  }
+
+  say(node: Say, place: Place): void {
+    const text = this.render(node, (renderer) => renderer.text(node.text));
+    if (text.trim()) this.turn.replies.push({ text, buttons: place.offers.map(({ label }) => label) });
+  }
+
+  setVariables(node: FlowNode & { type: 'set_variables' }): void {
+    const values = this.render(node, (renderer) =>
+      Object.entries(node.variables).map(([name, value]) => ({ name, value: renderer.value(value) })),
+    );
+    for (const { name, value } of values) this.set(node, name, value);
+  }
+
+  async callTool(node: FlowNode & { type: 'tool' }, place: Place): Promise<void> {
+    const input = this.render(node, (renderer) => renderer.value(node.arguments ?? {}));
+    const step = await this.turn.trace.step<ToolStep>('tool', () =>
+      this.ports.runTool({ name: node.tool, input }),
+    );
+    this.keepResult(node, place, step);
+    checkTime(this.ports);
+  }
+
+  /** Lets the model converse until it answers, picks an exit, or a round of tools makes one of `watched` true. */
+  async converse(stage: Stage, place: Place, exits: Exit[], watched: Condition[]): Promise<Exit | undefined> {
+    const instructions = this.render(stage, (renderer) => renderer.text(stage.instructions));
+    const notYetTrue = watched.filter((condition) => !this.holds(condition, place));
+    let picked: Exit | undefined;
+
+    const { text, answered } = await converse(this.turn, this.ports, {
+      sections: () => [
+        `Your task at this point of the conversation:\n${instructions}`,
+        knownSoFar(this.turn.flow.variables),
+      ],
+      offer: (tools) => [
+        ...tools.filter(({ name }) => stage.tools?.includes(name)),
+        ...controlTools(stage, exits),
+      ],
+      handle: (request) => controlStep(request, stage, exits),
+      observe: (step) => {
+        if (step.name === CHOOSE_EXIT) {
+          picked ??= exits.find(({ name }) => name === valueAt(step.result, 'exit'));
+        } else if (step.name === SET_VARIABLES) {
+          for (const [name, value] of Object.entries(valueAt(step.result, 'saved') ?? {}))
+            this.set(stage, name, value);
+        } else if (stage.tools?.includes(step.name)) {
+          this.keepResult(stage, place, step);
+        }
+      },
+      closed: () => picked !== undefined || notYetTrue.some((condition) => this.holds(condition, place)),
+    });
+    if (answered) this.turn.replies.push({ text, buttons: [] });
+    else this.aside = text;
+    return picked;
+  }
+
+  private keepResult(node: FlowNode, place: Place, { name, ok, result }: ToolStep): void {
+    this.set(node, name, result);
+    place.results = [...place.results.filter(({ tool }) => tool !== name), { tool: name, ok }];
+  }
+
+  private set(node: FlowNode, name: string, value: unknown): void {
+    const { variables } = this.turn.flow;
+    const tooLarge = JSON.stringify(value ?? null).length > MAX_VARIABLE_CHARACTERS;
+    if (tooLarge)
+      this.warn(node.id, `${name} would be over ${MAX_VARIABLE_CHARACTERS} characters, so it was unset.`);
+    if (tooLarge || value === null) delete variables[name];
+    else variables[name] = value;
+  }
+}

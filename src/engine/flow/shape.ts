@@ -1,0 +1,192 @@
+import { z } from 'zod';
+
+export const RETURN = '$return';
+export const MAX_TEXT_LENGTH = 20_000;
+export const MAX_BUTTONS = 20;
+export const MAX_LABEL_LENGTH = 100;
+export const MAX_NODES = 200;
+export const MAX_EDGES = 50;
+
+export const OPERATORS = [
+  'eq',
+  'neq',
+  'gt',
+  'gte',
+  'lt',
+  'lte',
+  'contains',
+  'matches',
+  'exists',
+  'not_exists',
+] as const;
+
+const filled = (maxLength: number): z.ZodString => z.string().max(maxLength).regex(/\S/, 'must not be blank');
+const id = filled(100).regex(/^(?!\$)/, 'must not start with $');
+const toolName = filled(200);
+const variableName = z
+  .string()
+  .max(100)
+  .regex(/^(?!__proto__$)[^\s\d.{}][^\s.{}]*$/, 'must be one word with no dot, such as "first_name"');
+const scalar = z.union([z.string().max(1000), z.number(), z.boolean()]);
+
+const comparison = {
+  operator: z.enum(OPERATORS).describe('Text is compared as rules compare it.'),
+  value: z
+    .union([scalar, z.array(scalar).min(1).max(100)])
+    .optional()
+    .describe('Of a list, contains needs all, and eq and matches any.'),
+};
+
+const always = z
+  .strictObject({ type: z.literal('always') })
+  .describe('Taken when no other edge is. Not from a stage.');
+
+const llmDecision = z
+  .strictObject({
+    type: z.literal('llm_decision'),
+    description: filled(2000).describe('When the model should pick it.'),
+  })
+  .describe("The model picks it, in the stage's own call. Only from a stage.");
+
+const variable = z
+  .strictObject({
+    type: z.literal('variable'),
+    name: filled(200).describe('A variable, or a path into one, such as choice.starts_at.'),
+    ...comparison,
+  })
+  .describe('Compares a variable.');
+
+const toolResult = z
+  .strictObject({
+    type: z.literal('tool_result'),
+    tool: toolName.optional().describe('Any tool if left out.'),
+    status: z.enum(['success', 'error']).optional().describe('Either if left out.'),
+    path: filled(200).optional().describe('A part of the result to compare, such as slots.length.'),
+    operator: comparison.operator.optional().describe('If left out, eq with a value, and exists with none.'),
+    value: comparison.value,
+  })
+  .describe("Looks at a tool's latest result from this visit to the node.");
+
+const edge = z.strictObject({
+  id: id.optional().describe('What the model calls this exit. Its "to" if left out.'),
+  to: filled(100).describe(`A node's id, or ${RETURN} to leave a global node's chain.`),
+  priority: z.number().optional().describe('Higher ones are tried first. 0 if left out.'),
+  condition: z.discriminatedUnion('type', [always, llmDecision, variable, toolResult]),
+});
+
+const common = {
+  id,
+  name: z.string().max(200).optional().describe('A title, for people.'),
+  edges: z.array(edge).max(MAX_EDGES).optional(),
+  skip_rules: z
+    .boolean()
+    .optional()
+    .describe("While the conversation is here, the agent's rules are passed over."),
+  position: z.strictObject({ x: z.number(), y: z.number() }).optional().describe('Its place on a canvas.'),
+};
+
+const stage = z.strictObject({
+  ...common,
+  type: z.literal('prompt').describe('A stage: the model converses.'),
+  instructions: filled(MAX_TEXT_LENGTH).describe(
+    "They follow the agent's prompt, and may hold {{variables}}.",
+  ),
+  tools: z.array(toolName).max(100).optional().describe('The only tools that the model has here.'),
+  collect: z
+    .array(
+      z.strictObject({
+        name: variableName,
+        type: z.enum(['string', 'number', 'integer', 'boolean']).optional().describe('string if left out.'),
+        description: z.string().max(1000).optional(),
+      }),
+    )
+    .max(50)
+    .optional()
+    .describe('Variables that the model may set.'),
+});
+
+const say = z.strictObject({
+  ...common,
+  type: z
+    .literal('say')
+    .describe('Sends a text. With an edge on reply or choice it is a question, and waits.'),
+  text: filled(MAX_TEXT_LENGTH).describe('Markdown, with {{variables}}.'),
+  buttons: z
+    .union(
+      [z.array(filled(MAX_LABEL_LENGTH)).max(MAX_BUTTONS), z.string().regex(/^\{\{[^{}]+\}\}$/)],
+      `must be up to ${MAX_BUTTONS} labels, or one variable such as "{{query_available_slots.slots}}"`,
+    )
+    .optional()
+    .describe('Labels, or "{{a.list}}" whose items have a label.'),
+});
+
+const tool = z.strictObject({
+  ...common,
+  type: z.literal('tool').describe('Calls a tool once, and keeps the result under its name.'),
+  tool: toolName,
+  arguments: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('A value that is just "{{a.variable}}" keeps its type.'),
+});
+
+const setVariables = z.strictObject({
+  ...common,
+  type: z.literal('set_variables').describe('Sets variables.'),
+  variables: z.record(variableName, z.unknown()).describe('Values may hold {{variables}}. Null unsets one.'),
+});
+
+const global = {
+  global_condition: z
+    .discriminatedUnion('type', [llmDecision, variable, toolResult])
+    .describe('When the conversation leaves where it is for this node.'),
+};
+
+/** It has no defaults, so a flow reads back just as it was written. */
+export const flowShape = z
+  .strictObject({
+    entry_node_id: filled(100).describe('Where a conversation starts.'),
+    nodes: z.array(z.discriminatedUnion('type', [stage, say, tool, setVariables])).max(MAX_NODES),
+    global_nodes: z
+      .array(
+        z.discriminatedUnion('type', [
+          stage.extend(global),
+          say.extend(global),
+          tool.extend(global),
+          setVariables.extend(global),
+        ]),
+      )
+      .max(MAX_EDGES)
+      .optional()
+      .describe(
+        'Entered from anywhere. When their chain is over, the conversation goes back to where it was.',
+      ),
+  })
+  .meta({ title: 'Turno flow' });
+
+export type Flow = z.infer<typeof flowShape>;
+export type FlowNode = Flow['nodes'][number];
+export type GlobalNode = NonNullable<Flow['global_nodes']>[number];
+export type Stage = z.infer<typeof stage>;
+export type Say = z.infer<typeof say>;
+export type Edge = z.infer<typeof edge>;
+export type Condition = Edge['condition'];
+export type Operator = (typeof OPERATORS)[number];
+
+interface ConditionOutline {
+  type: string;
+  name?: string;
+}
+
+/** `reply` and `choice` stand for the message itself, and so are new with each one. */
+export function isAboutMessage({ type, name = '' }: ConditionOutline): boolean {
+  return type === 'variable' && /^(reply|choice)(\.|$)/.test(name);
+}
+
+export function isQuestion(node: { type: string; edges?: { condition: ConditionOutline }[] }): boolean {
+  return node.type === 'say' && (node.edges ?? []).some(({ condition }) => isAboutMessage(condition));
+}
+
+export function exitName(edge: { id?: string; to: string }): string {
+  return edge.id ?? edge.to;
+}

@@ -1,0 +1,181 @@
+import { compileRegex, PatternError } from '../regex.js';
+import { asNumber, operatorOf } from './conditions.js';
+import { type ConditionOutline, type NodeOutline, type Outline, outlineOf } from './outline.js';
+import { exitName, isQuestion, RETURN } from './shape.js';
+
+export interface Finding {
+  path: string;
+  message: string;
+}
+
+type Report = (path: string, message: string) => void;
+
+const KEPT_BY_TURNO = ['reply', 'choice', 'model_available'];
+
+function collect(check: (report: Report) => void): Finding[] {
+  const findings: Finding[] = [];
+  check((path, message) => findings.push({ path, message }));
+  return findings;
+}
+
+/** Every fault of the graph. Faults of shape are `flowShape`'s to find. `tools` are the agent's. */
+export function graphFaults(flow: unknown, tools: string[]): Finding[] {
+  const outline = outlineOf(flow);
+  const { entry, nodes } = outline;
+  const byId = new Map(nodes.toReversed().map((node) => [node.id, node]));
+  return collect((report) => {
+    if (entry && byId.get(entry)?.global !== false) {
+      report(
+        'flow.entry_node_id',
+        byId.has(entry)
+          ? `"${entry}" is a global node; start at one of "nodes"`
+          : `there is no node "${entry}"`,
+      );
+    }
+    for (const node of nodes) {
+      const first = byId.get(node.id);
+      if (node.id && first !== node)
+        report(`${node.path}.id`, `"${node.id}" is also the id of ${first?.path}`);
+      checkNames(node, tools, report);
+      checkEdges(node, outline, byId, report);
+      checkCondition(node.global_condition, `${node.path}.global_condition`, tools, report);
+      for (const [index, { condition }] of node.edges.entries()) {
+        checkCondition(condition, `${node.path}.edges[${index}].condition`, tools, report);
+      }
+    }
+    checkCycles(nodes, byId, report);
+  });
+}
+
+function checkTool(name: string | undefined, path: string, tools: string[], report: Report): void {
+  if (!name || tools.includes(name)) return;
+  const has = tools.length > 0 ? `it has ${tools.slice(0, 20).join(', ')}` : 'it has none';
+  report(path, `the agent has no tool "${name}"; ${has}`);
+}
+
+function checkNames(node: NodeOutline, tools: string[], report: Report): void {
+  checkTool(node.tool, `${node.path}.tool`, tools, report);
+  for (const [index, name] of node.tools.entries())
+    checkTool(name, `${node.path}.tools[${index}]`, tools, report);
+
+  const written = [
+    ...node.collect.map(({ name = '' }, index) => ({ name, path: `${node.path}.collect[${index}].name` })),
+    ...Object.keys(node.variables).map((name) => ({ name, path: `${node.path}.variables.${name}` })),
+  ];
+  const seen = new Set<string>();
+  for (const { name, path } of written) {
+    if (KEPT_BY_TURNO.includes(name) || tools.includes(name))
+      report(path, `Turno sets "${name}" itself; choose another name`);
+    else if (name && seen.has(name)) report(path, `"${name}" is collected twice`);
+    seen.add(name);
+  }
+}
+
+function checkEdges(
+  node: NodeOutline,
+  { nodes }: Outline,
+  byId: Map<string, NodeOutline>,
+  report: Report,
+): void {
+  const pickable = nodes.filter((other) => other.global_condition.type === 'llm_decision');
+  const exits = new Map(pickable.map(({ id }) => [id, id]));
+  const ids = new Set<string>();
+  for (const [index, edge] of node.edges.entries()) {
+    const path = `${node.path}.edges[${index}]`;
+    const { type } = edge.condition;
+    if (edge.to && edge.to !== RETURN && !byId.has(edge.to))
+      report(`${path}.to`, `there is no node "${edge.to}"`);
+    if (type === 'always' && node.type === 'prompt') {
+      report(
+        `${path}.condition`,
+        'a stage cannot have an always edge, which would end it after one answer; use llm_decision, tool_result or variable',
+      );
+    }
+    if (type === 'llm_decision' && ['say', 'tool', 'set_variables'].includes(node.type)) {
+      report(
+        `${path}.condition`,
+        `a ${node.type} node asks no model, so it cannot have an llm_decision edge; use variable, tool_result or always`,
+      );
+    }
+
+    const name = exitName(edge);
+    if (edge.id && ids.has(edge.id))
+      report(`${path}.id`, `another edge of this node has the id "${edge.id}"`);
+    else if (type === 'llm_decision' && (exits.get(name) ?? edge.to) !== edge.to) {
+      report(
+        `${path}.id`,
+        `the model already has an exit "${name}" that leads elsewhere; give this edge another id`,
+      );
+    }
+    if (edge.id) ids.add(edge.id);
+    if (type === 'llm_decision') exits.set(name, edge.to);
+  }
+}
+
+function checkCondition(condition: ConditionOutline, path: string, tools: string[], report: Report): void {
+  if (condition.type === 'tool_result') checkTool(condition.tool, `${path}.tool`, tools, report);
+  else if (condition.type !== 'variable') return;
+
+  const { value } = condition;
+  const operator = operatorOf(condition);
+  if (operator === 'exists' || operator === 'not_exists') return;
+  if (value === undefined) {
+    report(`${path}.value`, `${operator} needs a value`);
+  } else if (/^[gl]te?$/.test(operator)) {
+    const ordered =
+      Number.isFinite(asNumber(value)) || (typeof value === 'string' && /^\d{4}-\d\d-\d\d/.test(value));
+    if (!ordered) report(`${path}.value`, `${operator} needs a number, or a date such as 2027-03-20`);
+  } else if (operator === 'matches') {
+    try {
+      for (const pattern of [value].flat().slice(0, 100)) compileRegex(String(pattern).slice(0, 1000));
+    } catch (error) {
+      if (!(error instanceof PatternError)) throw error;
+      report(`${path}.value`, error.message);
+    }
+  }
+}
+
+function checkCycles(nodes: NodeOutline[], byId: Map<string, NodeOutline>, report: Report): void {
+  const done = new Set<NodeOutline>();
+  const visit = (node: NodeOutline, trail: NodeOutline[]): void => {
+    if (done.has(node) || node.type === 'prompt' || isQuestion(node)) return;
+    const way = [...trail, node];
+    for (const [index, { to, condition }] of node.edges.entries()) {
+      const target = to && condition.type === 'always' ? byId.get(to) : undefined;
+      if (target && way.includes(target)) {
+        const cycle = [...way.slice(way.indexOf(target)), target].map(({ id }) => id).join(' → ');
+        report(
+          `${node.path}.edges[${index}]`,
+          `these always edges form a cycle that never waits for the customer: ${cycle}`,
+        );
+      } else if (target) {
+        visit(target, way);
+      }
+    }
+    done.add(node);
+  };
+  for (const node of nodes) visit(node, []);
+}
+
+/** What is allowed, but is probably not meant. */
+export function flowWarnings(flow: unknown): Finding[] {
+  const { entry, nodes } = outlineOf(flow);
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const reachedFrom = (starts: string[]): Set<string> => {
+    const reached = new Set(starts);
+    for (const id of reached) for (const { to } of byId.get(id)?.edges ?? []) reached.add(to);
+    return reached;
+  };
+  const fromEntry = reachedFrom([entry ?? '']);
+  const fromGlobals = reachedFrom(nodes.filter((node) => node.global).map(({ id }) => id));
+  return collect((report) => {
+    for (const { id, path, edges } of nodes) {
+      if (!fromEntry.has(id) && !fromGlobals.has(id))
+        report(path, `"${id}" is unreachable: no edge leads to it from the entry node or a global node`);
+      for (const [index, { to }] of edges.entries()) {
+        if (to === RETURN && !fromGlobals.has(id))
+          report(`${path}.edges[${index}].to`, `no global node leads here, so ${RETURN} ends the flow`);
+      }
+    }
+  });
+}

@@ -1,0 +1,229 @@
+import { TurnFailure } from '../failure.js';
+import type { Ports, Turn } from '../turn-types.js';
+import type { CompiledFlow } from './compile.js';
+import { byPriority, describe } from './conditions.js';
+import { chosenOffer } from './render.js';
+import { Scene } from './scene.js';
+import { type FlowNode, type GlobalNode, isAboutMessage, isQuestion, RETURN, type Stage } from './shape.js';
+import { type Exit, exitsOf } from './stage.js';
+import type { FlowState, Place } from './state.js';
+
+export const MAX_HOPS = 50;
+
+/** `to` is a node's id, `$return`, or null for the end of the flow. */
+interface Move {
+  to: string | null;
+  reason: string;
+}
+
+/** `unanswered`: no edge holds for this message, so the fallback answers it. */
+type Rest = 'rested' | 'unanswered';
+
+/** Rules are passed over at a node that says so, and for a press of a button that the node offered. */
+export function skipsRules(flow: CompiledFlow, { flow: { at }, message }: Turn): boolean {
+  const node = at && flow.nodes.get(at.node);
+  return Boolean(node && (node.skip_rules || chosenOffer(at.offers, message.text)));
+}
+
+/** Takes one message through the flow. It changes `turn.flow` and adds to `turn.replies` as it goes. */
+export function walkFlow(flow: CompiledFlow, turn: Turn, ports: Ports): Promise<Rest> {
+  return new Walk(flow, turn, new Scene(turn, ports)).run();
+}
+
+class Walk {
+  private readonly state: FlowState;
+  /** Global nodes that this message has entered. None is entered twice. */
+  private readonly fired = new Set<string>();
+  /** The message entered the flow, and has met no question yet. */
+  private entering = false;
+
+  constructor(
+    private readonly flow: CompiledFlow,
+    private readonly turn: Turn,
+    private readonly scene: Scene,
+  ) {
+    this.state = turn.flow;
+  }
+
+  async run(): Promise<Rest> {
+    const { state, turn, scene } = this;
+    if (this.flow.readsModelAvailable) await scene.lackOfModel();
+
+    let next = await this.arrive();
+    for (let hops = 0; ; hops++) {
+      if (next !== 'unanswered') next = this.interruption(next) ?? next;
+      if (typeof next === 'string') break;
+      if (hops >= MAX_HOPS) {
+        // Staying in the cycle would meet every later message with it, and its texts are noise.
+        Object.assign(state, { at: null, detour: null });
+        turn.replies.length = 0;
+        throw new TurnFailure('max_steps', `The flow passed ${MAX_HOPS} nodes in one turn without waiting.`);
+      }
+      next = await this.go(next);
+    }
+
+    if (next === 'rested' && turn.replies.length === 0) {
+      if (scene.aside.trim()) turn.replies.push({ text: scene.aside, buttons: [] });
+      else scene.warn(state.at?.node ?? this.flow.entry, 'The flow said nothing in this turn.');
+    }
+    return next;
+  }
+
+  private async arrive(): Promise<Move | Rest> {
+    const { state, flow, scene } = this;
+    const { at } = state;
+    const node = at && flow.nodes.get(at.node);
+    if (!at || !node) {
+      Object.assign(state, { at: null, detour: null });
+      this.entering = true;
+      const start = {
+        to: flow.entry,
+        reason: at ? `"${at.node}" is no longer in the flow` : 'the flow starts here',
+      };
+      return this.interruption(start, { byMessage: true }) ?? start;
+    }
+    scene.choice = chosenOffer(at.offers, this.turn.message.text)?.item;
+    this.pass(node, 'the conversation was here');
+    return this.interruption('rested', { byMessage: true }) ?? this.takeMessage(node, at);
+  }
+
+  private async takeMessage(node: FlowNode, place: Place): Promise<Move | Rest> {
+    return node.type === 'prompt' ? this.holdStage(node, place) : (this.leave(node, place) ?? 'unanswered');
+  }
+
+  /** A global node whose condition has come true steps in before the move, which is made when it is over. */
+  private interruption(next: Move | 'rested', { byMessage } = { byMessage: false }): Move | undefined {
+    const { state, scene } = this;
+    const isTrue = (node: GlobalNode): boolean => scene.holds(node.global_condition, state.at);
+    // A detour has tool results of its own, which say nothing of those at the node that was left.
+    const stillTrue = (node: GlobalNode): boolean =>
+      isTrue(node) || (node.global_condition.type === 'tool_result' && state.detour !== null);
+    state.latched = this.flow.globals
+      .filter((node) => state.latched.includes(node.id) && stillTrue(node))
+      .map(({ id }) => id);
+    if (next !== 'rested' && this.flow.globals.some(({ id }) => id === next.to)) return undefined;
+
+    const global = this.openGlobals().find(
+      (node) =>
+        (isAboutMessage(node.global_condition) ? byMessage : !state.latched.includes(node.id)) &&
+        isTrue(node),
+    );
+    if (!global) return undefined;
+    if (!isAboutMessage(global.global_condition)) state.latched.push(global.id);
+    state.detour = { back: next === 'rested' ? state.at : next.to };
+    return { to: global.id, reason: `its global condition holds: ${describe(global.global_condition)}` };
+  }
+
+  private openGlobals(): GlobalNode[] {
+    return this.state.detour ? [] : this.flow.globals.filter(({ id }) => !this.fired.has(id));
+  }
+
+  private async go({ to, reason }: Move): Promise<Move | Rest> {
+    const { state, scene } = this;
+    const node = to === null ? undefined : this.flow.nodes.get(to);
+    if (!node) return state.detour ? this.goBack(state.detour.back) : this.end();
+
+    if ('global_condition' in node) {
+      state.detour ??= { back: state.at };
+      this.fired.add(node.id);
+    }
+    const place: Place = { node: node.id, results: [], offers: [] };
+    state.at = place;
+    this.pass(node, reason);
+
+    switch (node.type) {
+      case 'prompt':
+        return this.answered ? 'rested' : this.holdStage(node, place);
+      case 'say': {
+        place.offers = scene.render(node, (renderer) => renderer.offers(node.buttons));
+        const shortcut = isQuestion(node) ? this.skipFirstQuestion(node, place) : undefined;
+        if (shortcut) return shortcut;
+        scene.say(node, place);
+        if (isQuestion(node)) return 'rested';
+        break;
+      }
+      case 'tool':
+        await scene.callTool(node, place);
+        break;
+      case 'set_variables':
+        scene.setVariables(node);
+        break;
+    }
+    return this.leave(node, place) ?? 'rested';
+  }
+
+  private skipFirstQuestion(node: FlowNode, place: Place): Move | undefined {
+    const offer =
+      this.entering && !this.state.detour ? chosenOffer(place.offers, this.turn.message.text) : undefined;
+    this.entering = false;
+    if (!offer) return undefined;
+    this.scene.choice = offer.item;
+    return this.leave(node, place);
+  }
+
+  private async holdStage(stage: Stage, place: Place): Promise<Move | Rest> {
+    const lack = await this.scene.lackOfModel();
+    if (lack) {
+      const move = stage.edges?.length ? this.leave(stage, place) : undefined;
+      if (move) return move;
+      // A detour through a stage could otherwise never end.
+      if (this.state.detour) this.abandonDetour(this.state.detour.back);
+      throw new TurnFailure(lack.code, lack.message);
+    }
+    const globals = this.openGlobals();
+    const watched = [
+      ...(stage.edges ?? []).map((edge) => edge.condition),
+      ...globals.map((node) => node.global_condition),
+    ];
+    const picked = await this.scene.converse(stage, place, exitsOf(stage, globals), watched);
+    return this.leave(stage, place, picked) ?? 'rested';
+  }
+
+  /** The order of edges: those that variables decide, by priority; then the model's pick; then `always`. */
+  private leave(node: FlowNode, place: Place, picked?: Exit): Move | undefined {
+    const edges = byPriority(node.edges);
+    const decided = edges.find(({ condition }) => this.scene.holds(condition, place));
+    if (decided) return { to: decided.to, reason: describe(decided.condition) };
+    if (picked)
+      return { to: picked.to, reason: `the model chose "${picked.name}": ${picked.condition.description}` };
+    const always = edges.find(({ condition }) => condition.type === 'always');
+    if (always) return { to: always.to, reason: 'always' };
+    const over = edges.length === 0 && (node.type !== 'prompt' || this.state.detour);
+    return over ? { to: null, reason: 'it has no edges' } : undefined;
+  }
+
+  private async goBack(back: Place | string | null): Promise<Move | Rest> {
+    const { state, scene, flow } = this;
+    const reason = 'back from a global node';
+    state.detour = null;
+    if (back === null || back === RETURN) return this.end();
+    const node = flow.nodes.get(typeof back === 'string' ? back : back.node);
+    if (!node) return { to: flow.entry, reason: `${reason}, to a node that is no longer in the flow` };
+    if (typeof back === 'string' || isQuestion(node)) return { to: node.id, reason };
+
+    state.at = back;
+    this.pass(node, reason);
+    if (this.answered) return 'rested';
+    // A step that leads into the global node itself must not do so again.
+    if (node.type !== 'prompt' && this.fired.has(this.leave(node, back)?.to ?? '')) return 'rested';
+    scene.aside = '';
+    return this.takeMessage(node, back);
+  }
+
+  private abandonDetour(back: Place | string | null): void {
+    Object.assign(this.state, { at: typeof back === 'string' ? null : back, detour: null });
+  }
+
+  private end(): Rest {
+    this.state.at = null;
+    return 'rested';
+  }
+
+  private get answered(): boolean {
+    return this.turn.replies.length > 0;
+  }
+
+  private pass(node: FlowNode, reason: string): void {
+    this.turn.trace.note({ type: 'node', node: node.id, reason });
+  }
+}

@@ -1,0 +1,27 @@
+import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
+import { tenantRow } from '../platform/columns.js';
+
+/** What one agent remembers of one contact. */
+export const Memory = defineEntity({
+  name: 'Memory',
+  tableName: 'memories',
+  properties: (p) => ({
+    ...tenantRow,
+    agentId: p.uuid(),
+    contactId: p.uuid(),
+    facts: p.json<string[]>(),
+    hasFacts: p
+      .boolean()
+      .formula((table) => `jsonb_array_length(${table}.facts) > 0`)
+      .lazy(),
+    /** Turns up to here are not read again, so a fact that an admin deleted stays deleted. */
+    readUntil: p.datetime(),
+    /** An extraction that began before another change fails, and is done anew. */
+    revision: p.integer().version().default(1),
+    updatedAt: p
+      .datetime()
+      .onCreate(() => new Date())
+      .onUpdate(() => new Date()),
+  }),
+});
+export type Memory = InferEntity<typeof Memory>;

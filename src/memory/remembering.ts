@@ -1,0 +1,73 @@
+import { Agent } from '../agents/entities.js';
+import { findVersion } from '../agents/find-agent.js';
+import type { FollowUp, Recollection, TurnParties } from '../feature.js';
+import type { Database } from '../platform/database.js';
+import type { JobRun } from '../platform/jobs.js';
+import type { ModelSource } from '../providers/model-source.js';
+import { Run, Session } from '../sessions/entities.js';
+import { Memory } from './entities.js';
+import { EXTRACTION_PROMPT, extractionInput, factsSection, parseFacts } from './facts.js';
+
+export const REMEMBER = 'remember';
+const QUIET_MINUTES = 10;
+const MIN_TURNS = 3;
+const MAX_TURNS_READ = 50;
+
+/** Each turn moves its session's job on, so the job runs once the conversation has gone quiet or ended. */
+export class Remembering implements Recollection {
+  constructor(
+    private readonly database: Database,
+    private readonly models: ModelSource,
+  ) {}
+
+  async recall({ config, tenantId, agentId, contactId }: TurnParties): Promise<string | null> {
+    if (!config.memory_enabled) return null;
+    const memory = await this.database.em().findOne(Memory, { tenantId, agentId, contactId });
+    return memory?.facts.length ? factsSection(memory.facts) : null;
+  }
+
+  followUp({ config, audience, sessionId, contactId }: TurnParties): FollowUp | null {
+    // A staff turn can see every customer's rows, so nothing of it may pass into a contact's memory.
+    if (!config.memory_enabled || audience !== 'customer') return null;
+    const delayMs = Math.min(QUIET_MINUTES, config.session_ttl_minutes) * 60_000;
+    return { kind: REMEMBER, key: `${sessionId} ${contactId}`, delayMs };
+  }
+
+  async extract({ key, tenantId, signal }: JobRun): Promise<void> {
+    const [sessionId = '', contactId = ''] = key.split(' ');
+    const em = this.database.em();
+    const session = await em.findOne(Session, { tenantId, id: sessionId });
+    const agent = session && (await em.findOne(Agent, { tenantId, id: session.agentId }));
+    if (!agent) return;
+    const { config } = await findVersion(em, agent, agent.publishedVersion);
+    const own = { tenantId, sessionId, contactId, inputMessage: { $ne: '' } };
+    if (!config.memory_enabled || (await em.count(Run, own)) < MIN_TURNS) return;
+
+    const owner = { tenantId, agentId: agent.id, contactId };
+    const memory = await em.findOne(Memory, owner);
+    const unread = await em.find(
+      Run,
+      { ...own, createdAt: { $gt: memory?.readUntil ?? new Date(0) } },
+      {
+        fields: ['inputMessage', 'replies', 'createdAt'],
+        orderBy: { createdAt: 'desc' },
+        limit: MAX_TURNS_READ,
+      },
+    );
+    const readUntil = unread[0]?.createdAt;
+    if (!readUntil) return;
+
+    const question = {
+      system: EXTRACTION_PROMPT,
+      text: extractionInput(memory?.facts ?? [], unread.toReversed()),
+      signal,
+    };
+    const answer = await this.models.ask({ tenantId, contactId: null }, question, config);
+    if ('unavailable' in answer) return;
+    const facts = parseFacts(answer.text);
+    // An empty answer is more often a model's slip than a customer's wish, so it wipes nothing.
+    if (memory) em.assign(memory, { facts: facts.length > 0 ? facts : memory.facts, readUntil });
+    else em.create(Memory, { ...owner, facts, readUntil });
+    await em.flush();
+  }
+}

@@ -1,0 +1,20 @@
+export const MAX_JSON_DEPTH = 32;
+
+/** PostgreSQL refuses NUL in any text, and half of a surrogate pair in JSON. */
+export function storableText(text: string): string {
+  return text.replaceAll('\0', '').toWellFormed();
+}
+
+/** A copy with every text made storable. Throws a `RangeError` for a value that is nested too deeply. */
+export function storableJson(value: unknown, depth = 0): unknown {
+  if (typeof value === 'string') return storableText(value);
+  if (typeof value !== 'object' || value === null || value instanceof Date) return value;
+  if (depth >= MAX_JSON_DEPTH)
+    throw new RangeError(`The input is nested more than ${MAX_JSON_DEPTH} levels deep.`);
+  if (Array.isArray(value)) return value.map((item) => storableJson(item, depth + 1));
+  return Object.fromEntries(
+    Object.entries(value)
+      .filter(([, item]) => item !== undefined)
+      .map(([key, item]) => [storableText(key), storableJson(item, depth + 1)]),
+  );
+}
