@@ -1,1 +1,2 @@
-export {};
+import './document.js';
+import './search.js';

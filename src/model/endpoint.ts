@@ -1,5 +1,6 @@
 import OpenAI, { type ClientOptions } from 'openai';
 import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions';
+import type { EmbeddingCreateParams } from 'openai/resources/embeddings';
 import { httpUrl } from '../platform/outbound.js';
 import { seconds, withDeadline } from './deadline.js';
 import { Failure, networkFailure, statusFailure } from './failure.js';
@@ -9,7 +10,7 @@ export type Fetch = NonNullable<ClientOptions['fetch']>;
 /** Room for the longest real reply. Parsing more would hold up every other conversation. */
 const MAX_RESPONSE_MIB = 2;
 
-/** A provider's Chat Completions URL. Each `post` is one try. */
+/** A provider's base URL. Each call is one try. */
 export class Endpoint {
   private readonly sdk: OpenAI;
 
@@ -17,6 +18,7 @@ export class Endpoint {
     private readonly baseUrl: string,
     apiKey: string | null,
     send: Fetch = fetch,
+    maxResponseMib = MAX_RESPONSE_MIB,
   ) {
     this.sdk = withoutEnvironment(
       () =>
@@ -29,13 +31,34 @@ export class Endpoint {
           logLevel: 'off',
           // The SDK's sleep between tries ignores the signal, and lasts as long as Retry-After asks.
           maxRetries: 0,
-          fetch: (url, init) => fetchWhole(send, url, init),
+          fetch: (url, init) => fetchWhole(send, url, init, maxResponseMib),
         }),
     );
   }
 
   /** Gives the body of a successful response. Rejects with a `Failure`, or with the signal's reason. */
   post(body: ChatCompletionCreateParamsNonStreaming, signal: AbortSignal, ms: number): Promise<string> {
+    return this.attempt(signal, ms, (signal) =>
+      this.sdk.chat.completions.create(body, { signal }).asResponse(),
+    );
+  }
+
+  /** As `post`, for embeddings. Left to itself the SDK asks for base64, which many servers ignore. */
+  embed(
+    body: Pick<EmbeddingCreateParams, 'model' | 'input'>,
+    signal: AbortSignal,
+    ms: number,
+  ): Promise<string> {
+    return this.attempt(signal, ms, (signal) =>
+      this.sdk.embeddings.create({ ...body, encoding_format: 'float' }, { signal }).asResponse(),
+    );
+  }
+
+  private attempt(
+    signal: AbortSignal,
+    ms: number,
+    call: (signal: AbortSignal) => Promise<Response>,
+  ): Promise<string> {
     const expired = () =>
       new Failure({ summary: `the provider gave no answer in ${seconds(ms)}`, retryable: true });
 
@@ -43,8 +66,7 @@ export class Endpoint {
       try {
         // Given a blank URL, the SDK would send this provider's key to OpenAI.
         httpUrl(this.baseUrl);
-        const response = await this.sdk.chat.completions.create(body, { signal }).asResponse();
-        return await response.text();
+        return await (await call(signal)).text();
       } catch (error) {
         if (error instanceof Error && error.cause instanceof Failure) throw error.cause;
         throw new Failure({
@@ -72,10 +94,15 @@ function withoutEnvironment<T>(build: () => T): T {
 }
 
 /** The SDK would read a body of any size, and drop the message of an error that is not in OpenAI's shape. */
-async function fetchWhole(send: Fetch, url: Parameters<Fetch>[0], init?: RequestInit): Promise<Response> {
+async function fetchWhole(
+  send: Fetch,
+  url: Parameters<Fetch>[0],
+  init: RequestInit | undefined,
+  maxMib: number,
+): Promise<Response> {
   try {
     const response = await send(url, init);
-    const text = await readCapped(response);
+    const text = await readCapped(response, maxMib);
     if (!response.ok) throw statusFailure(response.status, response.headers, text);
     return new Response(text);
   } catch (error) {
@@ -83,15 +110,15 @@ async function fetchWhole(send: Fetch, url: Parameters<Fetch>[0], init?: Request
   }
 }
 
-async function readCapped(response: Response): Promise<string> {
+async function readCapped(response: Response, maxMib: number): Promise<string> {
   const chunks: Uint8Array[] = [];
   let size = 0;
 
   for await (const chunk of response.body ?? []) {
     size += chunk.length;
-    if (size > MAX_RESPONSE_MIB * 2 ** 20) {
+    if (size > maxMib * 2 ** 20) {
       throw new Failure({
-        summary: `the provider answered ${response.status} with more than ${MAX_RESPONSE_MIB} MiB`,
+        summary: `the provider answered ${response.status} with more than ${maxMib} MiB`,
       });
     }
     chunks.push(chunk);

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
+import { type EmbeddingBody, embeddingList, embeddingRefusal, wordVector } from './openai-embeddings.js';
 import { type ChatBody, type Dialect, refusalOf, signatureFor } from './openai-rules.js';
 
 export type { ChatBody, Dialect };
@@ -26,6 +27,12 @@ export type Answer = string | Completion | Outcome;
 
 export type Responder = (body: ChatBody) => Answer | Promise<Answer>;
 
+/** One vector for each text, or a failure. */
+export type Embedder = (
+  texts: string[],
+  body: EmbeddingBody,
+) => number[][] | Outcome | Promise<number[][] | Outcome>;
+
 export type FakeProvider = Awaited<ReturnType<typeof startProvider>>;
 
 export const hang = () => new Promise<never>(() => {});
@@ -42,22 +49,27 @@ export function offeredName(body: ChatBody, part: string): string {
   return match;
 }
 
-/** A strict Chat Completions server. With `apiKey: null` it takes any key, as local servers do. */
+/** A strict Chat Completions and Embeddings server. With `apiKey: null` it takes any key, as local servers do. */
 export async function startProvider(options: { apiKey?: string | null; dialect?: Dialect } = {}) {
   const { apiKey = 'sk-fake-4f9a1c7e2b', dialect = 'openai' } = options;
   const requests: { headers: IncomingHttpHeaders; body: ChatBody }[] = [];
   let responder: Responder = (body) => `echo: ${lastUserText(body)}`;
+  const embeddingRequests: { headers: IncomingHttpHeaders; body: EmbeddingBody }[] = [];
+  let embedder: Embedder = (texts) => texts.map((text) => wordVector(text));
   let callsMade = 0;
 
   async function decide(route: string, headers: IncomingHttpHeaders, text: string): Promise<Outcome> {
     const body = parseOrKeep(text);
-    requests.push({ headers, body });
+    const embedding = route === 'POST /v1/embeddings';
+    (embedding ? embeddingRequests : requests).push({ headers, body });
 
-    if (route !== 'POST /v1/chat/completions') return { status: 404, error: `Unknown request: ${route}` };
+    if (!embedding && route !== 'POST /v1/chat/completions')
+      return { status: 404, error: `Unknown request: ${route}` };
     if (apiKey !== null && headers.authorization !== `Bearer ${apiKey}`) {
       const message = `Incorrect API key provided: ${headers.authorization?.replace('Bearer ', '')}`;
       return { status: 401, error: { message, code: 'invalid_api_key' } };
     }
+    if (embedding) return embeddings(body);
     const refusal = refusalOf(body, dialect);
     if (refusal) return { status: dialect === 'mistral' ? 422 : 400, error: refusal };
 
@@ -66,6 +78,13 @@ export async function startProvider(options: { apiKey?: string | null; dialect?:
     return 'error' in answer || 'raw' in answer || 'fault' in answer
       ? answer
       : { raw: completion(body, answer) };
+  }
+
+  async function embeddings(body: EmbeddingBody): Promise<Outcome> {
+    const refusal = embeddingRefusal(body);
+    if (refusal) return { status: 400, error: refusal };
+    const answer = await embedder([body.input].flat(), body);
+    return Array.isArray(answer) ? { raw: embeddingList(body, answer, dialect) } : answer;
   }
 
   function completion(body: ChatBody, answer: Completion) {
@@ -132,6 +151,10 @@ export async function startProvider(options: { apiKey?: string | null; dialect?:
     requests,
     answer(next: Responder) {
       responder = next;
+    },
+    embeddingRequests,
+    embed(next: Embedder) {
+      embedder = next;
     },
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
