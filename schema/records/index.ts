@@ -1,1 +1,2 @@
-export {};
+import './entity.js';
+import './record.js';

@@ -1,0 +1,154 @@
+import type { Operator } from '../../src/records/filters.js';
+import type { EntityRecord } from '../../src/records/records.js';
+import { completeData } from '../../src/records/values.js';
+import { builder, enumOf } from '../builder.js';
+import { connectionOf, pageArgs } from '../connection.js';
+import { Contact } from '../contact.js';
+import { load } from '../loaders.js';
+import { Entity, entityArg } from './entity.js';
+
+export const FilterOperator = enumOf<Operator>(
+  'FilterOperator',
+  'How a filter compares. Text ignores case and accents.',
+  {
+    eq: 'Equal. For a moment, a date alone stands for that whole day.',
+    neq: 'Different, or with no value.',
+    gt: 'Greater, or later.',
+    gte: 'At least.',
+    lt: 'Less, or earlier.',
+    lte: 'At most.',
+    in: 'Equal to one of a list.',
+    contains: 'The text has the value in it.',
+    starts_with: 'The text starts with the value.',
+    exists: 'It has a value.',
+    not_exists: 'It has no value.',
+  },
+);
+
+export const FILTER = {
+  filter: 'A test on one field of a record.',
+  field: "A field's key, or id, created_at or updated_at.",
+  op: 'How it is compared.',
+  value: 'What it is compared with.',
+};
+
+export const RecordFilterInput = builder.inputType('RecordFilterInput', {
+  description: FILTER.filter,
+  fields: (t) => ({
+    field: t.string({ required: true, description: FILTER.field }),
+    op: t.field({ type: FilterOperator, required: true, defaultValue: 'eq', description: FILTER.op }),
+    value: t.field({ type: 'JSON', description: FILTER.value }),
+  }),
+});
+
+const SortDirection = enumOf<'asc' | 'desc'>('SortDirection', 'Which end of a list comes first.', {
+  asc: 'The least.',
+  desc: 'The greatest.',
+});
+
+const RecordSortInput = builder.inputType('RecordSortInput', {
+  description: 'An order of records. Those with no value come last.',
+  fields: (t) => ({
+    field: t.string({ required: true, description: FILTER.field }),
+    direction: t.field({
+      type: SortDirection,
+      required: true,
+      defaultValue: 'asc',
+      description: 'Which end is first.',
+    }),
+  }),
+});
+
+const RecordType = builder.objectRef<EntityRecord>('Record').implement({
+  description: 'One row of an entity.',
+  fields: (t) => ({
+    id: t.exposeID('id', { description: 'It never changes, and is unique within its entity.' }),
+    entity: t.expose('entity', { type: Entity, description: 'What kind of record it is.' }),
+    data: t.field({
+      type: 'JSON',
+      description: "Its values by their fields' keys, with null where it has none.",
+      resolve: ({ entity, data }) => completeData(entity.fields, data),
+    }),
+    contact: t.field({
+      type: Contact,
+      nullable: true,
+      description: 'Whose it is. For a shared record, the customer who created it.',
+      resolve: ({ contactId }, _, context) => (contactId ? load.contact(context, contactId) : null),
+    }),
+    createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
+    updatedAt: t.expose('updatedAt', { type: 'DateTime', description: 'When it was last changed.' }),
+  }),
+});
+
+const RecordConnection = connectionOf(RecordType);
+
+const recordArg = { type: 'ID', required: true, description: "The record's id." } as const;
+
+builder.queryFields((t) => ({
+  record: t.field({
+    type: RecordType,
+    nullable: true,
+    description: 'One record.',
+    args: { entity: t.arg(entityArg), record: t.arg(recordArg) },
+    resolve: (_, { entity, record }, { use, caller }) => use.records.get(caller, entity, record),
+  }),
+  records: t.field({
+    type: RecordConnection,
+    description: "An entity's records, whoever they belong to.",
+    args: {
+      entity: t.arg(entityArg),
+      filters: t.arg({ type: [RecordFilterInput], description: 'Only those for which all of these hold.' }),
+      search: t.arg.string({ description: 'Only those that have each of these words in some text.' }),
+      contact: t.arg.id({ description: "Only this contact's." }),
+      sort: t.arg({ type: RecordSortInput, description: 'Newest first if left out.' }),
+      timezone: t.arg.string({
+        description: "The zone of filters' days and local times. Days are UTC without it.",
+      }),
+      ...pageArgs,
+    },
+    resolve: (_, { entity, ...rest }, { use, caller }) => use.records.list(caller, entity, rest),
+  }),
+}));
+
+builder.mutationFields((t) => ({
+  createRecord: t.field({
+    type: RecordType,
+    description: 'Creates a record.',
+    args: {
+      entity: t.arg(entityArg),
+      data: t.arg({ type: 'JSON', required: true, description: "Its values, by their fields' keys." }),
+      contact: t.arg.id({
+        description: 'Whose it is. With customer access, no customer sees it without one.',
+      }),
+    },
+    resolve: (_, { entity, ...rest }, { use, caller }) => use.records.create(caller, entity, rest),
+  }),
+  updateRecord: t.field({
+    type: RecordType,
+    description: "Changes a record's values.",
+    args: {
+      entity: t.arg(entityArg),
+      record: t.arg(recordArg),
+      data: t.arg({ type: 'JSON', required: true, description: 'The values that change. Null clears one.' }),
+    },
+    resolve: (_, { entity, record, data }, { use, caller }) =>
+      use.records.update(caller, entity, record, { data }),
+  }),
+  assignRecord: t.field({
+    type: RecordType,
+    description: 'Gives a record to a contact, who then reaches it through agents.',
+    args: {
+      entity: t.arg(entityArg),
+      record: t.arg(recordArg),
+      contact: t.arg.id({ description: "The contact's id. Without it the record is nobody's." }),
+    },
+    resolve: (_, { entity, record, contact }, { use, caller }) =>
+      use.records.assign(caller, entity, record, { contact }),
+  }),
+  deleteRecord: t.id({
+    description: 'Deletes a record that no other points to, and returns its id.',
+    args: { entity: t.arg(entityArg), record: t.arg(recordArg) },
+    resolve: async (_, { entity, record }, { use, caller }) =>
+      (await use.records.delete(caller, entity, record)).id,
+  }),
+}));
