@@ -21,9 +21,19 @@ export function shownError(error: unknown, log: Log): GraphQLError {
 
 function requestFault(error: GraphQLError): TurnoError {
   const variable = /^Variable "\$(\w+)" got invalid value /.exec(error.message)?.[1];
-  if (!variable) return new TurnoError('invalid_input', error.message);
-  // GraphQL quotes the variable's whole value, which may hold a key.
+  if (!variable) return new TurnoError('invalid_input', withoutValue(error.message));
+  // GraphQL quotes the variable's whole value before it says what is wrong.
   const path = / at "(\w+[.[][\w.[\]]+)"; /.exec(error.message)?.[1] ?? variable;
-  const message = error.originalError?.message ?? error.message.slice(error.message.lastIndexOf('; ') + 2);
+  const message = withoutValue(
+    error.originalError?.message ?? error.message.slice(error.message.lastIndexOf('; ') + 2),
+  );
   return new TurnoError('invalid_input', `$${path}: ${message}`, [{ path, message }]);
+}
+
+/** GraphQL ends some messages with the value at fault, which may be a key. The error's location points to it. */
+function withoutValue(message: string): string {
+  return message
+    .replace(/^(Syntax Error: .*?String) ".*/s, '$1.')
+    .replace(/^(Expected value of type "[^"]+"), found (?!null\.).*/s, '$1.')
+    .replace(/^((?:\w+|Enum "\w+") cannot represent [^:]*): .*/s, '$1.');
 }

@@ -18,7 +18,7 @@ export interface Page<Row> {
   count(): Promise<number>;
 }
 
-const position = z.tuple([z.iso.datetime(), z.uuid()]);
+const position = z.tuple([z.iso.datetime().refine((time) => time >= '1970'), z.uuid()]);
 
 const pageRequest = z.object({
   first: z.int().min(0).max(MAX_PAGE_SIZE).nullish(),

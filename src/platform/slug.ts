@@ -3,7 +3,17 @@ import { z } from 'zod';
 
 const MAX_LENGTH = 60;
 /** Latin letters that Unicode does not take apart into a base and an accent. */
-const SPELLED_OUT: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', đ: 'd', ł: 'l', ı: 'i' };
+const SPELLED_OUT: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  đ: 'd',
+  ł: 'l',
+  ı: 'i',
+  þ: 'th',
+  ð: 'd',
+};
 
 export const slug = z
   .string()
@@ -11,7 +21,7 @@ export const slug = z
   .regex(/^[a-z0-9]+([-_][a-z0-9]+)*$/, 'must be lower-case letters and digits, joined by - or _')
   .refine((text) => !isUuid(text), 'must not look like an id');
 
-/** The slug for a name: `blank` stands in when the name has no Latin letter or digit. */
+/** The slug for a name: `blank` stands in for the letters of a name that has no Latin one. */
 export function slugFor(name: string, blank: string): string {
   const words = name
     .normalize('NFKD')
@@ -19,10 +29,10 @@ export function slugFor(name: string, blank: string): string {
     .replace(/[\p{M}'’]/gu, '')
     .replace(/[^a-z0-9]/g, (letter) => SPELLED_OUT[letter] ?? ' ')
     .trim()
-    .slice(0, MAX_LENGTH - 8)
-    .trim()
     .replace(/ +/g, '-');
-  return isUuid(words) ? `${blank}-${words}` : words || blank;
+  const spelled = /[a-z]/.test(words) ? words : `${blank}-${words}`;
+  const short = spelled.slice(0, MAX_LENGTH - 8).replace(/-$/, '');
+  return isUuid(short) ? `${blank}-${short}` : short;
 }
 
 /** The first of `base`, `base-2`, `base-3`… that is not taken. */

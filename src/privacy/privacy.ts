@@ -14,6 +14,15 @@ export interface Erasure {
   runs: number;
 }
 
+// Each takes the tenant as $1 and the contact as $2.
+/** Those that they began, and those of groups in which they have a place in a flow. */
+const THEIR_SESSIONS = 'sessions where tenant_id = $1 and (contact_id = $2 or flows -> $2::text is not null)';
+const PRIVATE_CONVERSATIONS = `select conversations.id from contacts
+  join agents on agents.tenant_id = contacts.tenant_id
+  join conversations on agent_id = agents.id
+    and conversations.external_type = contacts.external_type and external_ref = sender
+  where contacts.tenant_id = $1 and contacts.id = $2`;
+
 /** All that is held on one contact. */
 export class Privacy {
   constructor(
@@ -29,11 +38,22 @@ export class Privacy {
     const ofFeatures: Record<string, unknown> = {};
     for (const feature of this.features) Object.assign(ofFeatures, await feature.exportFor(em, contact));
     const oldestFirst = { orderBy: { createdAt: 'asc', id: 'asc' }, disableIdentityMap: true } as const;
-    const sessions = await em.find(Session, { tenantId, contactId: id }, oldestFirst);
+    const idsFrom = async (query: string): Promise<{ $in: string[] }> => ({
+      $in: (await this.database.query<{ id: string }>(query, [tenantId, id])).map((row) => row.id),
+    });
+    const sessionIds = await idsFrom(`select id from ${THEIR_SESSIONS}`);
+    const sessions = await em.find(Session, { tenantId, id: sessionIds }, oldestFirst);
     const messages = await em.find(Message, { tenantId, contactId: id }, oldestFirst);
     const messageIds = { $in: messages.map((message) => message.id) };
     const runs = await em.find(Run, { tenantId, id: messageIds }, oldestFirst);
-    const unsent = await em.find(Delivery, { tenantId, runId: messageIds }, oldestFirst);
+    const noticeIds = await idsFrom(
+      `select id from outbox where run_id is null and conversation_id in (${PRIVATE_CONVERSATIONS})`,
+    );
+    const unsent = await em.find(
+      Delivery,
+      { tenantId, $or: [{ runId: messageIds }, { id: noticeIds }] },
+      oldestFirst,
+    );
     const usage = await em.find(TokenUsage, { tenantId, spenderId: id }, { orderBy: { period: 'asc' } });
     return {
       contact: {
@@ -47,6 +67,7 @@ export class Privacy {
       sessions: sessions.map((session) => ({
         id: session.id,
         agent_id: session.agentId,
+        variables: session.flows[id]?.variables ?? {},
         created_at: session.createdAt,
         last_message_at: session.lastMessageAt,
       })),
@@ -59,7 +80,7 @@ export class Privacy {
       })),
       runs: runs.map(runJson),
       unsent_replies: unsent.map(({ runId, reply, lastError }) => ({
-        run_id: runId,
+        run_id: runId ?? null,
         ...reply,
         error: lastError ?? null,
       })),
@@ -68,7 +89,7 @@ export class Privacy {
     };
   }
 
-  /** A group's conversation stays, without the contact's messages and the answers to them. */
+  /** A group's conversation stays, without the contact's messages, the answers to them, and their variables. */
   async erase(caller: Caller, contactId: string): Promise<Erasure> {
     requireRole(caller, 'admin');
     const { database } = this;
@@ -78,12 +99,8 @@ export class Privacy {
       const { id, tenantId } = contact;
       const involved = await database.query<{ id: string }>(
         `select conversation_id as id from messages where tenant_id = $1 and contact_id = $2
-         union select conversation_id from sessions where tenant_id = $1 and contact_id = $2
-         union select conversations.id from contacts
-           join agents on agents.tenant_id = contacts.tenant_id
-           join conversations on agent_id = agents.id
-             and conversations.external_type = contacts.external_type and external_ref = sender
-           where contacts.tenant_id = $1 and contacts.id = $2`,
+         union select conversation_id from ${THEIR_SESSIONS}
+         union ${PRIVATE_CONVERSATIONS}`,
         [tenantId, id],
         em,
       );
@@ -93,10 +110,11 @@ export class Privacy {
       const [erased = { messages: 0, runs: 0 }] = await database.query<Erasure>(
         `with gone as (delete from messages where tenant_id = $1 and contact_id = $2 returning id, conversation_id),
            gone_runs as (delete from runs where id in (select id from gone) returning id),
+           gone_flows as (update sessions set flows = flows - $2::text where conversation_id = any($3) and flows -> $2::text is not null),
            gone_inbox as (delete from inbox where (conversation_id, message_id) in (select conversation_id, id from gone)),
            gone_outbox as (delete from outbox where (conversation_id, run_id) in (select conversation_id, id from gone))
          select (select count(*) from gone)::int as messages, (select count(*) from gone_runs)::int as runs`,
-        [tenantId, id],
+        [tenantId, id, ids],
         em,
       );
       const emptied = await database.query<{ id: string }>(

@@ -101,7 +101,7 @@ export class Reports {
     const { agent, from, to } = parseInput(period, input);
     return [
       caller.tenantId,
-      agent ? (await findAgent(this.database.em(), caller, agent)).id : null,
+      typeof agent === 'string' ? (await findAgent(this.database.em(), caller, agent)).id : null,
       from,
       to,
     ];

@@ -9,13 +9,15 @@ import { idOrNothing } from '../platform/slug.js';
 import { type Caller, requireRole } from '../tenants/caller.js';
 import { Run } from './entities.js';
 
+const moment = z.date().max(new Date('9999-12-31T23:59:59.999Z'), 'must be before the year 10000').nullish();
+
 const runFilter = z.object({
   agent: z.string().nullish(),
   session: z.string().transform(idOrNothing).nullish(),
   path: z.enum(RUN_PATHS).nullish(),
   status: z.enum(RUN_STATUSES).nullish(),
-  from: z.date().nullish(),
-  to: z.date().nullish(),
+  from: moment,
+  to: moment,
 });
 
 export class Runs {
@@ -38,7 +40,7 @@ export class Runs {
     const em = this.database.em();
     const where = {
       tenantId: caller.tenantId,
-      ...(agent ? { agentId: (await findAgent(em, caller, agent)).id } : {}),
+      ...(typeof agent === 'string' ? { agentId: (await findAgent(em, caller, agent)).id } : {}),
       ...(session ? { sessionId: session } : {}),
       ...(path ? { path } : {}),
       ...(status ? { status } : {}),

@@ -33,7 +33,7 @@ export class Sessions {
     const em = this.database.em();
     const where = {
       tenantId: caller.tenantId,
-      ...(agent ? { agentId: (await findAgent(em, caller, agent)).id } : {}),
+      ...(typeof agent === 'string' ? { agentId: (await findAgent(em, caller, agent)).id } : {}),
       ...(contact ? { contactId: contact } : {}),
     };
     return findPage(em, Session, where, page);
@@ -52,7 +52,7 @@ export class Sessions {
       tenantId: caller.tenantId,
       // Naming every type lets a search by sender use the index.
       externalType: { $in: externalType ? [externalType] : [...EXTERNAL_TYPES] },
-      ...(sender ? { sender } : {}),
+      ...(typeof sender === 'string' ? { sender } : {}),
     };
     return findPage(this.database.em(), Contact, where, page);
   }
