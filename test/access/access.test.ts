@@ -69,7 +69,10 @@ describe('the table', () => {
       for (const field of Object.values(type.getFields())) {
         const name = `${type.name}.${field.name}`;
         if (roleOf.has(name) && !held.includes(roleOf.get(name))) continue;
-        if (!roleOf.has(name) && !isPaging && !open.includes(name)) unaccounted.push(name);
+        if (!roleOf.has(name) && !isPaging && !open.includes(name)) {
+          unaccounted.push(name);
+          continue;
+        }
         const target = getNamedType(field.type);
         if (isObjectType(target)) reached.add(target);
         else for (const member of schema.getPossibleTypes(target) ?? []) reached.add(member);
