@@ -175,7 +175,7 @@ export class Spine extends Migration {
         id uuid not null default gen_random_uuid(),
         tenant_id uuid not null,
         channel_id uuid not null,
-        run_id uuid,
+        run_id uuid not null,
         reply jsonb not null,
         parts_sent integer not null default 0,
         attempts integer not null default 0,

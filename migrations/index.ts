@@ -5,6 +5,8 @@ import { Scheduling } from './0003-scheduling.js';
 import { Records } from './0004-records.js';
 import { Knowledge } from './0005-knowledge.js';
 import { Memory } from './0006-memory.js';
+import { Handoff } from './0007-handoff.js';
+import { Integrations } from './0008-integrations.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -14,4 +16,6 @@ export const migrations: MigrationObject[] = [
   { name: '0004-records', class: Records },
   { name: '0005-knowledge', class: Knowledge },
   { name: '0006-memory', class: Memory },
+  { name: '0007-handoff', class: Handoff },
+  { name: '0008-integrations', class: Integrations },
 ];

@@ -6,12 +6,13 @@ import { load } from './loaders.js';
 
 const ChannelState = enumOf<State>('ChannelState', "A channel's health.", {
   connecting: 'It is saved, and the service is being told.',
+  pairing: "It waits for the QR code to be scanned, or the code to be typed, on the account's phone.",
   connected: 'It works.',
   error: 'The reason says what is wrong. Turno keeps trying.',
   disconnected: 'An admin disconnected it, and its secrets are gone.',
 });
 
-const Channel = builder.objectRef<ChannelRow>('Channel').implement({
+export const Channel = builder.objectRef<ChannelRow>('Channel').implement({
   description: 'An account on a messaging service, answered by one agent. Its secrets never come back.',
   fields: (t) => ({
     id: t.exposeID('id', { description: 'It stays the same when the account is connected again.' }),

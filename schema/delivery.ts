@@ -13,8 +13,8 @@ const Delivery = builder.objectRef<DeliveryRow>('Delivery').implement({
     run: t.field({
       type: Run,
       nullable: true,
-      description: 'The turn that wrote it. Null for a reminder.',
-      resolve: ({ runId }, _, context) => (runId ? load.run(context, runId) : null),
+      description: 'The turn that wrote it. Null for a reminder or an operator’s message.',
+      resolve: ({ runId }, _, context) => load.run(context, runId),
     }),
     channelId: t.exposeID('channelId', { description: 'The channel that it is for.' }),
     failed: t.exposeBoolean('failed', { description: 'Turno has given up. Otherwise it is still trying.' }),

@@ -26,7 +26,7 @@ const Message = builder.objectRef<MessageRow>('Message').implement({
       type: Run,
       nullable: true,
       description: 'Its turn. Null while it waits, and for most throttled messages.',
-      resolve: ({ id }, _, context) => load.run(context, id),
+      resolve: ({ id, mergedInto }, _, context) => load.run(context, mergedInto ?? id),
     }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was accepted.' }),
   }),

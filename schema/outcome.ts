@@ -8,6 +8,7 @@ export const RunPath = enumOf<Path>('RunPath', 'What answered a message.', {
   flow: 'The flow, with no model and no tokens.',
   llm: 'The model.',
   fallback: 'A fixed text, or nothing.',
+  human: 'Nothing: a person has the conversation.',
 });
 
 export const RunStatus = enumOf<Status>('RunStatus', 'How a turn ended.', {
@@ -26,6 +27,7 @@ export const ReasonCode = enumOf<Reason['code']>(
     over_budget: 'A token budget is used up.',
     provider_error: 'Every provider failed.',
     empty_answer: 'The model answered with nothing that a customer may read.',
+    tool_error: "A rule's tool failed.",
     timeout: 'The time was up.',
     max_steps: 'The steps were used up.',
     agent_inactive: 'The agent was paused or archived.',

@@ -1,4 +1,8 @@
-import type { Rule as RuleShape, RuleType as RuleTypeName } from '../src/engine/rules.js';
+import type {
+  RuleAction as Action,
+  Rule as RuleShape,
+  RuleType as RuleTypeName,
+} from '../src/engine/rules.js';
 import { builder, enumOf } from './builder.js';
 
 const RuleType = enumOf<RuleTypeName>(
@@ -15,10 +19,46 @@ const RuleType = enumOf<RuleTypeName>(
 const ABOUT = {
   rule: 'Answers a message at once, with no model.',
   type: 'How it compares.',
+  action: 'What a rule does beside answering.',
+  actionType: 'Which action it is.',
+  tool: "The tool's name.",
+  arguments: "The tool's arguments. {{reply}} stands for the message.",
   pattern: 'What it looks for.',
   response: 'The answer, in Markdown.',
   buttons: 'Labels to offer. A press arrives as a message with the label as its text.',
 };
+
+const RuleActionType = enumOf<Action['type']>('RuleActionType', 'What a rule does beside answering.', {
+  handoff: 'Hands the conversation to a person.',
+  tool: 'Calls a tool first. The response is sent only if the call works, and may quote its result.',
+});
+
+const RuleAction = builder.objectRef<Action>('RuleAction').implement({
+  description: ABOUT.action,
+  fields: (t) => ({
+    type: t.field({ type: RuleActionType, description: ABOUT.actionType, resolve: (action) => action.type }),
+    tool: t.string({
+      nullable: true,
+      description: ABOUT.tool,
+      resolve: (action) => (action.type === 'tool' ? action.tool : null),
+    }),
+    arguments: t.field({
+      type: 'JSON',
+      nullable: true,
+      description: ABOUT.arguments,
+      resolve: (action) => (action.type === 'tool' ? action.arguments : null),
+    }),
+  }),
+});
+
+const RuleActionInput = builder.inputType('RuleActionInput', {
+  description: ABOUT.action,
+  fields: (t) => ({
+    type: t.field({ type: RuleActionType, required: true, description: ABOUT.actionType }),
+    tool: t.string({ description: ABOUT.tool }),
+    arguments: t.field({ type: 'JSON', description: ABOUT.arguments }),
+  }),
+});
 
 export const Rule = builder.objectRef<RuleShape>('Rule').implement({
   description: ABOUT.rule,
@@ -27,6 +67,7 @@ export const Rule = builder.objectRef<RuleShape>('Rule').implement({
     pattern: t.stringList({ description: ABOUT.pattern, resolve: ({ pattern }) => [pattern].flat() }),
     response: t.exposeString('response', { description: ABOUT.response }),
     buttons: t.stringList({ description: ABOUT.buttons, resolve: ({ buttons }) => buttons ?? [] }),
+    action: t.expose('action', { type: RuleAction, nullable: true, description: ABOUT.action }),
   }),
 });
 
@@ -37,5 +78,6 @@ export const RuleInput = builder.inputType('RuleInput', {
     pattern: t.stringList({ required: true, description: `${ABOUT.pattern} One string will do.` }),
     response: t.string({ required: true, description: ABOUT.response }),
     buttons: t.stringList({ description: ABOUT.buttons }),
+    action: t.field({ type: RuleActionInput, description: ABOUT.action }),
   }),
 });

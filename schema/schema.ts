@@ -19,5 +19,10 @@ import './scheduling/index.js';
 import './session.js';
 import './tenant.js';
 import './version.js';
+import './integrations/index.js';
+import './web.js';
+import './whatsapp-cloud.js';
+import './whatsapp.js';
+import './conversation.js';
 
 export const schema: GraphQLSchema = builder.toSchema();

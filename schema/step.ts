@@ -4,6 +4,7 @@ import { builder, enumOf } from './builder.js';
 import { Tokens } from './outcome.js';
 
 const StepType = enumOf<StepJson['type']>('StepType', 'What a step did.', {
+  transcript: 'A voice note was turned into text.',
   rule: 'A rule matched.',
   model: 'The model was called.',
   tool: 'A tool was called.',

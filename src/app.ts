@@ -65,7 +65,7 @@ export async function startApp(config: Config, options: AppOptions): Promise<App
 
     await migrate(database, TABLES.migrations);
     if (!options.newSecretKey) await checkSecretKey(database, cipher);
-    const gateway = wire(config, options, { database, coordination, cipher, outbound, log });
+    const gateway = await wire(config, options, { database, coordination, cipher, outbound, log });
     const root = await gateway.use.tenants.ensureDefault();
     const demo = options.demo ? await installDemo(database, gateway.use.agents, root) : null;
     await server.started();

@@ -50,8 +50,23 @@ const variables = z.object({
   OPENAI_BASE_URL: httpUrl.optional(),
   TURNO_MODEL: z.string().optional(),
   TURNO_EMBEDDING_MODEL: z.string().optional(),
+  TURNO_TRANSCRIPTION_MODEL: z.string().optional(),
   TURNO_MODEL_EXTRA_BODY: jsonObject.default({}),
   TURNO_TELEGRAM_API_ROOT: httpUrl.optional(),
+  TURNO_WHATSAPP_API_ROOT: httpUrl.optional(),
+  TURNO_INTEGRATIONS_DIR: z.string().refine(existsSync, 'must be a folder that exists').optional(),
+  TURNO_TRUSTED_PROXIES: z
+    .string()
+    .transform((list) => list.split(',').map((item) => item.trim()))
+    .pipe(
+      z.array(
+        z.union(
+          [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()],
+          'must be addresses or ranges, such as 127.0.0.1,10.0.0.0/8',
+        ),
+      ),
+    )
+    .default([]),
   TURNO_ALLOW_PRIVATE_URLS: z.stringbool({ error: 'must be true or false' }).default(false),
   TURNO_MESSAGES_PER_MINUTE: wholeNumber(1, 1_000_000).default(60),
   TURNO_LOG_LEVEL: z

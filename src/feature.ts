@@ -29,6 +29,7 @@ export interface TurnParties {
   tenantId: string;
   agentId: string;
   contactId: string;
+  conversationId: string;
   sessionId: string;
   audience: Audience;
   config: AgentConfig;

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { program } from 'commander';
+import { addIntegrationCommands } from './cli/integration-commands.js';
 import { VERSION } from './version.js';
 
 program.name('turno').description('One agent behind chat channels and an HTTP API.').version(VERSION);
@@ -10,5 +11,7 @@ program
   .option('--demo', 'install a demo agent on the first start')
   .option('--new-secret-key', 'start although stored secrets were saved under another TURNO_SECRET_KEY')
   .action(async (flags) => (await import('./cli/serve.js')).serve(flags));
+
+addIntegrationCommands(program);
 
 await program.parseAsync();

@@ -1,6 +1,7 @@
 import { migrations } from '../migrations/index.js';
 import { Agent, AgentVersion, PromptTemplate } from './agents/entities.js';
 import { Channel } from './channel-host/entities.js';
+import { INTEGRATION_TABLES } from './integration-host/feature.js';
 import { KNOWLEDGE_TABLES } from './knowledge/feature.js';
 import { MEMORY_TABLES } from './memory/feature.js';
 import type { DatabaseSchema } from './platform/database.js';
@@ -32,5 +33,6 @@ export const TABLES: DatabaseSchema = {
     ...MEMORY_TABLES,
     ...RECORD_TABLES,
     ...SCHEDULING_TABLES,
+    ...INTEGRATION_TABLES,
   ],
 };

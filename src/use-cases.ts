@@ -3,6 +3,8 @@ import type { DryRuns } from './agents/dry-run.js';
 import type { PromptTemplates } from './agents/prompt-templates.js';
 import type { Versions } from './agents/versions.js';
 import type { Channels } from './channel-host/channels.js';
+import type { Handoffs } from './handoff/handoffs.js';
+import type { IntegrationUseCases } from './integration-host/feature.js';
 import type { KnowledgeUseCases } from './knowledge/feature.js';
 import type { MemoryUseCases } from './memory/feature.js';
 import type { Privacy } from './privacy/privacy.js';
@@ -16,9 +18,17 @@ import type { Sessions } from './sessions/sessions.js';
 import type { ApiKeys } from './tenants/api-keys.js';
 import type { Tenants } from './tenants/tenants.js';
 import type { ApiTurns } from './turns/api-turns.js';
+import type { WebUseCases } from './web/surface.js';
 
 /** All that a surface can do. Each method takes the caller, and checks its role and its input itself. */
-export interface UseCases extends KnowledgeUseCases, MemoryUseCases, RecordUseCases, SchedulingUseCases {
+export interface UseCases
+  extends KnowledgeUseCases,
+    MemoryUseCases,
+    RecordUseCases,
+    SchedulingUseCases,
+    IntegrationUseCases,
+    WebUseCases {
+  handoffs: Handoffs;
   agents: Agents;
   apiKeys: ApiKeys;
   apiTurns: ApiTurns;

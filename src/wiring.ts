@@ -1,5 +1,8 @@
 import type { FastifyInstance } from 'fastify';
 import { telegramNetwork } from '../channels/telegram/network.js';
+import { webNetwork } from '../channels/web/network.js';
+import { whatsappNetwork } from '../channels/whatsapp/network.js';
+import { whatsappCloudNetwork } from '../channels/whatsapp-cloud/network.js';
 import { graphqlEndpoint } from '../schema/server/endpoint.js';
 import { Agents } from './agents/agents.js';
 import { CompiledVersions } from './agents/compiled-versions.js';
@@ -11,6 +14,9 @@ import { Versions } from './agents/versions.js';
 import { Channels } from './channel-host/channels.js';
 import { Switchboard } from './channel-host/switchboard.js';
 import type { Config } from './config.js';
+import { Handoffs } from './handoff/handoffs.js';
+import { handoffTools } from './handoff/tool.js';
+import { integrationsFeature } from './integration-host/feature.js';
 import { knowledgeFeature } from './knowledge/feature.js';
 import { memoryFeature } from './memory/feature.js';
 import type { Cipher } from './platform/cipher.js';
@@ -26,6 +32,7 @@ import { recordsFeature } from './records/feature.js';
 import { Metrics } from './rest/metrics.js';
 import { closeServer, createServer } from './rest/server.js';
 import { schedulingFeature } from './scheduling/feature.js';
+import { ConversationEvents } from './sessions/conversation-events.js';
 import { agentConversations } from './sessions/conversations.js';
 import { Deliveries } from './sessions/deliveries.js';
 import { Reports } from './sessions/reports.js';
@@ -36,11 +43,13 @@ import { Authenticator } from './tenants/authenticator.js';
 import { Tenants } from './tenants/tenants.js';
 import { ApiTurns } from './turns/api-turns.js';
 import { Inbox } from './turns/inbox.js';
+import { Media } from './turns/media.js';
 import { Outbox } from './turns/outbox.js';
 import { RunWaiter } from './turns/run-waiter.js';
 import { Runner } from './turns/runner.js';
 import { TURN_LIMIT_MS, TurnTaker } from './turns/turn-taker.js';
 import type { UseCases } from './use-cases.js';
+import { webSurface } from './web/surface.js';
 
 export interface WiringOptions {
   /** Tools beside those of Turno's own features. */
@@ -64,7 +73,7 @@ interface Gateway {
 }
 
 /** The only place where the parts meet. */
-export function wire(config: Config, options: WiringOptions, platform: Platform): Gateway {
+export async function wire(config: Config, options: WiringOptions, platform: Platform): Promise<Gateway> {
   const { database, coordination, cipher, outbound, log } = platform;
   const { toolSources = [], turnLimitMs = TURN_LIMIT_MS } = options;
   const metrics = new Metrics(database);
@@ -72,19 +81,38 @@ export function wire(config: Config, options: WiringOptions, platform: Platform)
 
   const jobs = new Jobs(database, log);
   const needs = { ...platform, jobs, models };
+  const integrations = await integrationsFeature({
+    ...needs,
+    folder: config.TURNO_INTEGRATIONS_DIR ?? null,
+    allowPrivateUrls: config.TURNO_ALLOW_PRIVATE_URLS,
+  });
   const records = recordsFeature(needs);
   const scheduling = schedulingFeature(needs);
   const knowledge = knowledgeFeature(needs);
   const memory = memoryFeature(needs);
-  const features = [records, scheduling, knowledge, memory];
-  const toolbox = new Toolbox(database, [...features.flatMap(({ tools }) => tools ?? []), ...toolSources]);
+  const features = [records, scheduling, knowledge, memory, integrations];
+  const toolbox = new Toolbox(database, [
+    ...features.flatMap(({ tools }) => tools ?? []),
+    handoffTools,
+    ...toolSources,
+  ]);
 
-  const inbox: Inbox = new Inbox(database, config.TURNO_MESSAGES_PER_MINUTE, (id) => runner.wake(id));
+  const publicUrl = config.TURNO_PUBLIC_URL ?? null;
+  const events = new ConversationEvents(coordination);
+  const wake = (conversationId: string): void => runner.wake(conversationId);
+  const inbox = new Inbox(database, config.TURNO_MESSAGES_PER_MINUTE, wake);
+  const handoffs = new Handoffs(database, events, wake);
   const switchboard = new Switchboard({
     ...platform,
     inbox,
-    networks: [telegramNetwork({ apiRoot: config.TURNO_TELEGRAM_API_ROOT })],
-    publicUrl: config.TURNO_PUBLIC_URL ?? null,
+    networks: [
+      telegramNetwork({ apiRoot: config.TURNO_TELEGRAM_API_ROOT }),
+      whatsappNetwork(),
+      whatsappCloudNetwork({ apiRoot: config.TURNO_WHATSAPP_API_ROOT }),
+      webNetwork(),
+    ],
+    owners: handoffs,
+    publicUrl,
   });
   const turns = new TurnTaker({
     ...platform,
@@ -92,15 +120,27 @@ export function wire(config: Config, options: WiringOptions, platform: Platform)
     models,
     toolbox,
     recollection: memory.recollection,
+    media: new Media(switchboard, models),
+    events,
     switchboard,
     turnLimitMs,
     onCommitted: (turn) => metrics.count(turn),
   });
-  const runner = new Runner(database, coordination, turns, new Outbox(database, switchboard, log), log);
+  const runner = new Runner(
+    database,
+    coordination,
+    turns,
+    new Outbox(database, switchboard, events, log),
+    log,
+  );
   const waiter = new RunWaiter(database, coordination, turnLimitMs);
 
   const channels = new Channels(database, coordination, cipher, switchboard, log);
+  const web = webSurface({ ...platform, channels, switchboard, inbox, events, publicUrl });
   const use: UseCases = {
+    ...web.use,
+    ...integrations.use,
+    handoffs,
     ...records.use,
     ...scheduling.use,
     ...knowledge.use,
@@ -130,8 +170,10 @@ export function wire(config: Config, options: WiringOptions, platform: Platform)
     metrics,
     graphql: graphqlEndpoint(use, log),
     readiness: async () => ({ database: await database.answers(), locks: coordination.ready() }),
+    trustedProxies: config.TURNO_TRUSTED_PROXIES,
     log,
   });
+  web.register(http);
 
   return {
     use,
@@ -142,7 +184,10 @@ export function wire(config: Config, options: WiringOptions, platform: Platform)
       const stopJobs = jobs.start();
       return async () => {
         waiter.stop();
-        await Promise.all([runner.stop(), switchboard.stop(), stopJobs(), closeServer(http)]);
+        web.stop();
+        // Channels close after the turns, whose replies may need their connections.
+        await Promise.all([runner.stop().then(() => switchboard.stop()), stopJobs(), closeServer(http)]);
+        await integrations.close();
       };
     },
   };
@@ -155,6 +200,7 @@ function serverProvider(config: Config): ServerProvider | null {
     apiKey,
     model,
     embeddingModel: config.TURNO_EMBEDDING_MODEL ?? null,
+    transcriptionModel: config.TURNO_TRANSCRIPTION_MODEL ?? null,
     baseUrl: baseUrl ?? 'https://api.openai.com/v1',
     extraBody: config.TURNO_MODEL_EXTRA_BODY,
   };

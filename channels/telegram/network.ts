@@ -25,6 +25,7 @@ export function telegramNetwork(options: { apiRoot?: string }): Network {
   return {
     kind: 'telegram',
     externalType: 'telegram',
+    usesWebhook: true,
     identify: (secrets) => identify(secrets.botToken ?? '', apiRoot),
     open: (setup, host) => open(setup, host, apiRoot),
   };

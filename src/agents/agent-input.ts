@@ -11,7 +11,7 @@ export const AGENT_STATUSES = ['active', 'paused', 'archived'] as const;
 export type AgentStatus = (typeof AGENT_STATUSES)[number];
 
 export const MAX_PROMPT_LENGTH = 100_000;
-const MAX_REPLY_LENGTH = 20_000;
+export const MAX_REPLY_LENGTH = 20_000;
 
 const term = filledText(1000).refine((text) => !text || fold(text).whole !== '', 'must not be blank');
 
@@ -24,6 +24,20 @@ const rule = z
     ),
     response: filledText(MAX_REPLY_LENGTH),
     buttons: z.array(filledText(100)).max(20).nullish(),
+    action: z
+      .discriminatedUnion('type', [
+        z.strictObject({
+          type: z.literal('handoff'),
+          tool: z.null().optional(),
+          arguments: z.null().optional(),
+        }),
+        z.strictObject({
+          type: z.literal('tool'),
+          tool: filledText(200),
+          arguments: z.record(z.string(), z.unknown()).nullish(),
+        }),
+      ])
+      .nullish(),
   })
   .superRefine(({ type, pattern }, context) => {
     if (type !== 'regex') return;
@@ -62,6 +76,22 @@ export const agentConfig = z.strictObject({
   tools_scope: z
     .record(z.string().max(200), z.array(z.enum(['query', 'create', 'update'])).max(3))
     .describe('What the agent may do with each entity, such as {"patients": ["query", "create"]}.'),
+  tool_ids: z
+    .array(filledText(200))
+    .max(128)
+    .nullable()
+    .describe('The integration tools that it may use. Null is all that are active.'),
+  burst_window_ms: z
+    .int()
+    .min(0)
+    .max(10_000)
+    .describe('Above 0, quick messages that no rule answers become one turn.'),
+  handoff_enabled: z.boolean().describe('Gives the agent handoff_to_human.'),
+  handoff_timeout_minutes: z
+    .int()
+    .min(1)
+    .max(43_200)
+    .describe('The agent takes a conversation back when no operator has written for this long.'),
   memory_enabled: z.boolean().describe('Remembers facts about a contact from one session to the next.'),
   knowledge_enabled: z.boolean().describe('Gives the agent search_knowledge.'),
   schedules_enabled: z.boolean().describe('Gives the agent the four booking tools.'),
@@ -86,6 +116,10 @@ export function defaultConfig(): AgentConfig {
     model: null,
     session_ttl_minutes: 1440,
     tools_scope: {},
+    tool_ids: null,
+    burst_window_ms: 0,
+    handoff_enabled: false,
+    handoff_timeout_minutes: 120,
     memory_enabled: false,
     knowledge_enabled: false,
     schedules_enabled: false,

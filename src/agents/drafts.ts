@@ -29,10 +29,15 @@ export async function prepareDraft(
   if (changes.provider && !(await em.findOne(Provider, { tenantId, slug: changes.provider }))) {
     throw invalidInput([{ path: 'provider', message: `there is no provider "${changes.provider}"` }]);
   }
+  const tools = await toolbox.names(em, tenantId, config);
   const faults = await toolbox.check(em, tenantId, config);
+  for (const [index, { action }] of config.rules.entries()) {
+    if (action?.type !== 'tool' || tools.includes(action.tool)) continue;
+    faults.push({ path: `rules[${index}].action.tool`, message: `the agent has no tool "${action.tool}"` });
+  }
   if (faults.length > 0) throw invalidInput(faults);
   // An unchanged flow is checked too, since another change may have taken one of its tools away.
-  if (flow !== null) config.flow = parseFlow(flow, await toolbox.names(em, tenantId, config));
+  if (flow !== null) config.flow = parseFlow(flow, tools);
   if (config.prompt_template === null) return { config, sharedPrompt: null };
 
   // A draft takes up a template's newer text only when asked to, so an unrelated change cannot bring it in.

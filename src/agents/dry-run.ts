@@ -89,19 +89,25 @@ export class DryRuns {
       history: async () => [],
       tools: async () => [],
       background: async () => [],
-      runTool: () => Promise.reject(new WouldAct('flow')),
+      runTool: () => Promise.reject(new WouldAct(turn.trace.path)),
+      transcribe: () => Promise.reject(new WouldAct('fallback')),
+      images: async () => [],
       now: () => new Date(),
       signal: new AbortController().signal,
     };
     const turn: Turn = {
       agent,
       agentName: found.name,
-      message: { text, language },
+      message: { text, language, attachments: [] },
       flow: standingAt(agent, node, variables ?? {}),
       replies: [],
       trace: new Trace(),
     };
-    const rules = explainRules(agent.rules, text, Boolean(agent.flow && skipsRules(agent.flow, turn)));
+    const rules = explainRules(
+      agent.rules,
+      text,
+      Boolean(agent.flow && skipsRules(agent.flow, turn.flow, text)),
+    );
     const outcome = await runTurn(turn, ports).catch((error: unknown): Outcome => {
       if (error instanceof WouldAct) return { path: error.path, status: 'success', replies: turn.replies };
       throw error;

@@ -32,6 +32,8 @@ interface ToolFace<Input> {
   name: string;
   description: string;
   input: z.ZodType<Input>;
+  /** The JSON Schema that a model is shown, where it cannot be made from `input`. */
+  parameters?: Record<string, unknown>;
 }
 
 /** Runs in the transaction that records its step, so its writes happen once, or not at all. */
@@ -49,10 +51,12 @@ export interface OutsideTool<Input = unknown> extends ToolFace<Input> {
 /** A `TurnoError` that a tool throws is shown to the model, so that it can mend its call. No other error is. */
 export type Tool = DatabaseTool | OutsideTool;
 
-/** How a feature gives tools to agents. Both methods may be called inside a transaction, and use `em` alone. */
+/** How a feature gives tools to agents. Its methods may be called inside a transaction, and use `em` alone. */
 export interface ToolSource {
   /** Always in the same order. The result is kept until the tenant's revision is raised. */
   tools(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Tool[]>;
+  /** The tools that a config may name, where those are more than the ones that work right now. */
+  names?(em: EntityManager, tenantId: string, config: AgentConfig): Promise<string[]>;
   /** What is wrong with the feature's part of a config that is about to be saved. */
   check?(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Issue[]>;
 }

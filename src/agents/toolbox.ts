@@ -35,7 +35,12 @@ export class Toolbox {
   }
 
   async names(em: EntityManager, tenantId: string, config: AgentConfig): Promise<string[]> {
-    return (await this.read(em, tenantId, config)).map(({ name }) => name);
+    const names: string[] = [];
+    for (const source of this.sources) {
+      const own = await source.names?.(em, tenantId, config);
+      names.push(...(own ?? (await source.tools(em, tenantId, config)).map(({ name }) => name)));
+    }
+    return names;
   }
 
   private async read(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Tool[]> {

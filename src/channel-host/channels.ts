@@ -12,7 +12,7 @@ import { storableText } from '../platform/input.js';
 import type { Log } from '../platform/log.js';
 import { findPage, type Page, type PageRequest } from '../platform/page.js';
 import { idOrNothing } from '../platform/slug.js';
-import { type Account, ChannelError, type Secrets } from '../sdk/channel.js';
+import { type Account, ChannelError, type Channel as Line, type Secrets } from '../sdk/channel.js';
 import { type Caller, requireRole } from '../tenants/caller.js';
 import { Channel, channelSecretsOwner } from './entities.js';
 import type { Switchboard } from './switchboard.js';
@@ -20,7 +20,7 @@ import type { Switchboard } from './switchboard.js';
 export interface Connection {
   kind: string;
   secrets: Secrets;
-  options: Record<string, boolean>;
+  options: Record<string, unknown>;
 }
 
 export class Channels implements AgentDependents {
@@ -81,34 +81,36 @@ export class Channels implements AgentDependents {
 
   /** Forgets the channel's secrets. Its conversations stay. */
   async disconnect(caller: Caller, id: string): Promise<Channel> {
-    requireRole(caller, 'admin');
-    const { channel, hangUp } = await this.database.transaction(async (em) => {
+    const { line } = (await this.switchboard.find((await this.get(caller, id)).id)) ?? {};
+    const channel = await this.database.transaction(async (em) => {
       const channel = await findChannel(em, caller, id, LockMode.PESSIMISTIC_WRITE);
-      const hangUp = this.hangUp(channel);
-      return { channel: em.assign(channel, { state: 'disconnected', reason: null, secrets: null }), hangUp };
+      await this.database.query(
+        'delete from channel_store where tenant_id = $1 and channel_id = $2',
+        [channel.tenantId, channel.id],
+        em,
+      );
+      return em.assign(channel, { state: 'disconnected', reason: null, pairing: null, secrets: null });
     });
-    await hangUp();
+    await this.hangUp(channel.id, line);
     return channel;
   }
 
   async removeFor(em: EntityManager, { tenantId, id: agentId }: Agent): Promise<() => Promise<void>> {
-    const hangUps = (await em.find(Channel, { tenantId, agentId })).map((channel) => this.hangUp(channel));
+    const channels = await em.find(Channel, { tenantId, agentId, state: { $ne: 'disconnected' } });
+    const lines = channels.map((channel) => ({ id: channel.id, line: this.switchboard.adopt(channel).line }));
     return async () => {
-      await Promise.all(hangUps.map((hangUp) => hangUp()));
+      await Promise.all(lines.map(({ id, line }) => this.hangUp(id, line)));
     };
   }
 
-  /** Takes the secrets now, and returns what tells the service once they are gone from the database. */
-  private hangUp(channel: Channel): () => Promise<void> {
-    const line = this.switchboard.open(channel);
-    return async () => {
-      this.coordination.publish('channels-changed', channel.id);
-      await this.switchboard.refresh(channel.id);
-      // A revoked token must not make a channel impossible to disconnect.
-      await line?.detach?.().catch((error: unknown) => {
-        this.log.warn({ err: error, channel: channel.id }, 'The service was not told of a disconnect');
-      });
-    };
+  /** The service is told first, while the process that holds the connection still has it. */
+  private async hangUp(id: string, line: Line | null | undefined): Promise<void> {
+    // A revoked token must not make a channel impossible to disconnect.
+    await line?.detach?.().catch((error: unknown) => {
+      this.log.warn({ err: error, channel: id }, 'The service was not told of a disconnect');
+    });
+    this.coordination.publish('channels-changed', id);
+    await this.switchboard.refresh(id);
   }
 
   private async identify({ kind, secrets }: Connection): Promise<Account> {
@@ -139,6 +141,7 @@ export class Channels implements AgentDependents {
         options,
         state: 'connecting' as const,
         reason: null,
+        pairing: null,
         revision: (known?.revision ?? 0) + 1,
         connectedAt: new Date(),
       };

@@ -1,7 +1,7 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
 import { tenantRow } from '../platform/columns.js';
 
-export const CHANNEL_STATES = ['connecting', 'connected', 'error', 'disconnected'] as const;
+export const CHANNEL_STATES = ['connecting', 'pairing', 'connected', 'error', 'disconnected'] as const;
 export type ChannelState = (typeof CHANNEL_STATES)[number];
 
 /** The row outlives a disconnect, so that its failed replies can be retried after connecting again. */
@@ -16,9 +16,10 @@ export const Channel = defineEntity({
     name: p.text(),
     /** Sealed JSON. Null once disconnected. */
     secrets: p.text().nullable(),
-    options: p.json<Record<string, boolean>>(),
+    options: p.json<Record<string, unknown>>(),
     state: p.text().$type<ChannelState>(),
     reason: p.text().nullable(),
+    pairing: p.json<{ qr: string | null; code: string | null }>().nullable(),
     /** Raised when it is connected anew, so that processes open it again. */
     revision: p.integer(),
     connectedAt: p.datetime(),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Coordination, Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
@@ -6,6 +7,7 @@ import type { Log } from '../platform/log.js';
 import { backoffMs, pause } from '../platform/waiting.js';
 import { ChannelError, type Health, type Channel as Line } from '../sdk/channel.js';
 import { Channel } from './entities.js';
+import type { Relay } from './relay.js';
 
 const LOCK_RETRY_MS = 1000;
 const LEASE_CHECK_MS = 250;
@@ -18,8 +20,11 @@ interface Surroundings {
 
 /** A connected channel in this process: it keeps the service attached, and its health known. */
 export class LiveChannel {
-  /** Null when its secrets cannot be read. */
+  /** Usable in any process. Null when its secrets cannot be read. */
   readonly line: Line | null;
+  /** The channel itself, where `line` may only pass calls on to another process. */
+  readonly own: Line | null;
+  private listening: Lease | undefined;
   private readonly stopping = new AbortController();
   private tending: Promise<void> | undefined;
   private reporting: Promise<void> = Promise.resolve();
@@ -28,16 +33,23 @@ export class LiveChannel {
     /** Its state and reason are the last that this process read or stored. */
     readonly row: Channel,
     open: (report: (health: Health) => void) => Line | null,
+    relay: Relay,
     private readonly surroundings: Surroundings,
   ) {
-    this.line = open((health) => void this.report(health));
+    this.own = open((health) => void this.report(health));
+    this.line = this.own && relay.reach(row.id, this.own);
+  }
+
+  get heldHere(): boolean {
+    return this.listening?.held() ?? false;
   }
 
   /** Tells the service where to deliver, and stores how that went. */
   async attach(): Promise<void> {
     try {
-      await this.line?.attach?.();
-      await this.report({ state: 'connected' });
+      await this.own?.attach?.();
+      // Only the connection itself can say whether such a channel works.
+      if (!this.own?.needsListener) await this.report({ state: 'connected' });
     } catch (error) {
       await this.reportFailure(error);
     }
@@ -45,7 +57,7 @@ export class LiveChannel {
 
   /** Attaches, and listens if the channel must, in whichever process gets the lock. It keeps trying. */
   tend(): void {
-    const { line } = this;
+    const line = this.own;
     if (line) this.tending ??= this.keepAttached(line).finally(() => (this.tending = undefined));
   }
 
@@ -57,10 +69,21 @@ export class LiveChannel {
 
   async report(health: Health): Promise<void> {
     const { row } = this;
-    const reason = health.state === 'error' ? storableText(health.reason) : null;
-    if (row.state === health.state && (row.reason ?? null) === reason) return this.reporting;
-    if (reason) this.surroundings.log.warn({ channel: row.id, name: row.name }, reason);
-    Object.assign(row, { state: health.state, reason });
+    const news = {
+      state: health.state,
+      name: (health.state === 'connected' && health.name && storableText(health.name)) || row.name,
+      reason: health.state === 'error' ? storableText(health.reason) : null,
+      pairing: health.state === 'pairing' ? { qr: health.qr ?? null, code: health.code ?? null } : null,
+    };
+    const known = {
+      state: row.state,
+      name: row.name,
+      reason: row.reason ?? null,
+      pairing: row.pairing ?? null,
+    };
+    if (isDeepStrictEqual(news, known)) return this.reporting;
+    if (news.reason) this.surroundings.log.warn({ channel: row.id, name: row.name }, news.reason);
+    Object.assign(row, news);
     const where = {
       tenantId: row.tenantId,
       id: row.id,
@@ -69,13 +92,8 @@ export class LiveChannel {
     };
     // If this write is lost, the next reading of the row shows it, and the next report makes up for it.
     this.reporting = this.reporting
-      .then(() =>
-        this.surroundings.database.em().nativeUpdate(Channel, where, { state: health.state, reason }),
-      )
-      .then(
-        () => {},
-        () => {},
-      );
+      .then(async () => void (await this.surroundings.database.em().nativeUpdate(Channel, where, news)))
+      .catch(() => {});
     return this.reporting;
   }
 
@@ -92,6 +110,7 @@ export class LiveChannel {
       try {
         await line.attach?.();
         if (!line.listen) return await this.report({ state: 'connected' });
+        this.listening = lease;
         await whileHeld(lease, signal, line.listen.bind(line));
       } catch (error) {
         failures = Date.now() - since > 60_000 ? 1 : failures + 1;

@@ -5,27 +5,15 @@ import type { Database } from '../platform/database.js';
 import type { Log } from '../platform/log.js';
 import { repeat } from '../platform/waiting.js';
 import type { Health, Channel as Line, Network, WebhookRequest, WebhookResponse } from '../sdk/channel.js';
-import type { ExternalType, InboundMessage } from '../sdk/message.js';
+import { aliases } from './aliases.js';
+import { channelStore } from './channel-store.js';
 import { Channel, channelSecretsOwner } from './entities.js';
 import { LiveChannel } from './live-channel.js';
+import type { ChannelInbox, Origin, OwnerReplies } from './origin.js';
+import { Relay } from './relay.js';
 
 const RECONCILE_EVERY_MS = 5000;
 const CONNECTED = { state: { $ne: 'disconnected' } } as const;
-
-export interface Origin {
-  tenantId: string;
-  agentId: string;
-  channelId: string;
-  externalType: ExternalType;
-  /** Dedupe keys are unique for an account, and hold when it is connected again. */
-  account: string;
-}
-
-/** The turn path, as channels see it. */
-export interface ChannelInbox {
-  fromChannel(origin: Origin, messages: InboundMessage[]): Promise<void>;
-  moveChat(origin: Origin, from: string, to: string): Promise<void>;
-}
 
 export interface SwitchboardSetup {
   database: Database;
@@ -35,6 +23,7 @@ export interface SwitchboardSetup {
   networks: Network[];
   publicUrl: string | null;
   inbox: ChannelInbox;
+  owners: OwnerReplies;
 }
 
 /** The connected channels of all tenants, kept open in this process, so a message costs no look-up. */
@@ -43,7 +32,14 @@ export class Switchboard {
   private stopReconciling: (() => Promise<void>) | undefined;
   private stopped = false;
 
-  constructor(private readonly setup: SwitchboardSetup) {}
+  private readonly relay: Relay;
+
+  constructor(private readonly setup: SwitchboardSetup) {
+    this.relay = new Relay(setup.coordination, (id) => {
+      const channel = this.live.get(id);
+      return (channel?.heldHere && channel.own) || undefined;
+    });
+  }
 
   start(): void {
     const { coordination, log } = this.setup;
@@ -74,6 +70,7 @@ export class Switchboard {
   }
 
   webhookUrl({ id, kind }: Channel): string | null {
+    if (!this.network(kind)?.usesWebhook) return null;
     return this.setup.publicUrl && `${this.setup.publicUrl}/webhooks/${kind}/${id}`;
   }
 
@@ -84,8 +81,8 @@ export class Switchboard {
 
   async receive(kind: string, id: string, request: WebhookRequest): Promise<WebhookResponse> {
     const channel = await this.find(id);
-    return channel?.row.kind === kind && channel.line?.receive
-      ? channel.line.receive(request)
+    return channel?.row.kind === kind && channel.own?.receive
+      ? channel.own.receive(request)
       : { status: 404 };
   }
 
@@ -97,8 +94,8 @@ export class Switchboard {
   }
 
   /** Null when the row's secrets were sealed under another key. */
-  open(row: Channel, report: (health: Health) => void = () => {}): Line | null {
-    const { cipher, inbox } = this.setup;
+  private open(row: Channel, report: (health: Health) => void): Line | null {
+    const { database, cipher, inbox, owners } = this.setup;
     const network = this.network(row.kind);
     const secrets = row.secrets && cipher.open(row.secrets, channelSecretsOwner(row));
     if (!network || !secrets) return null;
@@ -120,6 +117,11 @@ export class Switchboard {
       {
         accept: (messages) => inbox.fromChannel(origin, messages),
         moveChat: (from, to) => inbox.moveChat(origin, from, to),
+        lastHeardFrom: (chat) => inbox.lastHeardFrom(origin, chat),
+        deliveryFailed: (deliveryId, reason) => inbox.deliveryFailed(origin, deliveryId, reason),
+        ownerReplied: (message) => owners.ownerReplied(origin, message),
+        ...aliases(database, origin),
+        store: channelStore(database, cipher, row),
         report,
       },
     );
@@ -141,17 +143,16 @@ export class Switchboard {
 
   private tendIfNeeded(channel: LiveChannel | undefined): void {
     if (this.stopped || !channel) return;
-    if (channel.line?.listen || channel.row.state !== 'connected') channel.tend();
+    if (channel.own?.listen || channel.row.state !== 'connected') channel.tend();
   }
 
-  private adopt(row: Channel): LiveChannel {
+  adopt(row: Channel): LiveChannel {
     const known = this.live.get(row.id);
-    if (known && known.row.revision === row.revision)
-      Object.assign(known.row, { state: row.state, reason: row.reason });
+    if (known && known.row.revision === row.revision) Object.assign(known.row, row);
     if (known && known.row.revision >= row.revision) return known;
 
     void known?.stop();
-    const channel = new LiveChannel(row, (report) => this.open(row, report), this.setup);
+    const channel = new LiveChannel(row, (report) => this.open(row, report), this.relay, this.setup);
     this.live.set(row.id, channel);
     if (!channel.line) {
       const reason = 'Its token was saved under another TURNO_SECRET_KEY. Connect the channel again.';

@@ -6,6 +6,8 @@ const ENDINGS = {
   max_steps: { status: 'max_steps', text: 'maxSteps' },
   provider_error: { status: 'error', text: 'error' },
   empty_answer: { status: 'error', text: 'fallback' },
+  tool_error: { status: 'error', text: 'error' },
+  no_text: { status: 'success', text: 'unreadable' },
   internal: { status: 'error', text: 'error' },
   no_provider: { status: 'success', text: 'fallback' },
   over_budget: { status: 'success', text: 'fallback' },
@@ -37,9 +39,8 @@ export function failedOutcome(turn: Turn, { code, message }: TurnFailure): Outco
       ? fallbackText(turn.agent.config.fallback_messages, languages)
       : builtInText(name, languages);
   if (receipts.length > 0) text = [builtInText('partlyDone', languages), ...receipts].join('\n');
-  const withoutModel = name !== 'fallback' && turn.trace.has('node') ? 'flow' : 'fallback';
   return {
-    path: turn.trace.has('model') ? 'llm' : withoutModel,
+    path: status === 'success' && !turn.trace.has('model') ? 'fallback' : turn.trace.path,
     status,
     replies: [...turn.replies, { text, buttons: [] }],
     reason: { code, message },

@@ -1,7 +1,8 @@
 import { storableJson } from '../sdk/storable.js';
 import { TurnFailure } from './failure.js';
+import { endIfHandedOff } from './handoff.js';
 import { historyWindow, toolExchanges } from './history.js';
-import { ModelError, type ToolCall, type ToolSpec } from './model.js';
+import { CannotSee, ModelError, type ToolCall, type ToolSpec } from './model.js';
 import { systemPrompt } from './prompt.js';
 import { type ModelStep, refusedCall, type ToolRequest, type ToolStep } from './steps.js';
 import type { Ports, Turn } from './turn-types.js';
@@ -53,7 +54,9 @@ export async function converse(
     }
     // One at a time, since a call may depend on the write of the one before it.
     for (const [index, call] of reply.calls.entries()) {
-      brief.observe(await trace.step<ToolStep>('tool', () => runCall(call, index, ports, brief)));
+      const step = await trace.step<ToolStep>('tool', () => runCall(call, index, ports, brief));
+      brief.observe(step);
+      endIfHandedOff(step);
     }
     if (brief.closed()) return { text: reply.text, answered: false };
   }
@@ -66,12 +69,16 @@ export function checkTime(ports: Ports): void {
 async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelStep> {
   checkTime(ports);
   const access = await ports.model();
-  if (!access.model) throw new TurnFailure(access.reason.code, access.reason.message);
-  const [history, tools, background] = await Promise.all([
+  const onlyImages = !turn.message.text.trim();
+  if (!access.model)
+    throw new TurnFailure(onlyImages ? 'no_text' : access.reason.code, access.reason.message);
+  const [history, tools, background, images] = await Promise.all([
     ports.history(),
     ports.tools(),
     ports.background(),
+    ports.images(),
   ]);
+  if (onlyImages && images.length === 0) throw new TurnFailure('no_text', 'The image could not be fetched.');
 
   const started = ports.now();
   const durationMs = (): number => ports.now().getTime() - started.getTime();
@@ -84,10 +91,12 @@ async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelSt
         ...toolExchanges(turn.trace.soFar),
       ],
       tools: brief.offer(tools),
+      images,
       signal: ports.signal,
     });
     return { type: 'model', ...reply, durationMs: durationMs() };
   } catch (error) {
+    if (error instanceof CannotSee) throw new TurnFailure('no_text', error.message);
     if (!(error instanceof ModelError || ports.signal.aborted)) throw error;
     return {
       type: 'model',

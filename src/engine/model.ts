@@ -10,6 +10,15 @@ export interface ModelRequest {
   messages: ChatMessage[];
   tools: ToolSpec[];
   signal: AbortSignal;
+  /** They belong to the last customer's message. A model that takes no images is told that there were some. */
+  images?: Image[];
+  /** Asks for a stream. It gets all the visible text so far, and an empty text when a try is taken back. */
+  onText?(text: string): void;
+}
+
+export interface Image {
+  mimeType: string;
+  bytes: Uint8Array;
 }
 
 export interface ToolSpec {
@@ -65,3 +74,6 @@ export interface ModelReply {
 
 /** The message is for the admin. It may quote the provider, and never holds a key. */
 export class ModelError extends Error {}
+
+/** The model takes no images, and the message has nothing else. */
+export class CannotSee extends ModelError {}

@@ -9,7 +9,11 @@ export interface Rule {
   pattern: string | string[];
   response: string;
   buttons?: string[] | null;
+  action?: RuleAction | null;
 }
+
+export type RuleAction =
+  { type: 'handoff' } | { type: 'tool'; tool: string; arguments?: Record<string, unknown> | null };
 
 export interface CompiledRule extends Rule {
   terms: { text: string; matches: Matcher }[];

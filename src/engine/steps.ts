@@ -50,7 +50,15 @@ export interface ModelCheckStep {
   lack?: { code: 'no_provider' | 'over_budget'; message: string };
 }
 
-export type Step = RuleStep | ModelStep | ToolStep | NodeStep | WarningStep | ModelCheckStep;
+export interface TranscriptStep {
+  type: 'transcript';
+  /** Empty when there is an error. */
+  text: string;
+  error?: string;
+  durationMs: number;
+}
+
+export type Step = TranscriptStep | RuleStep | ModelStep | ToolStep | NodeStep | WarningStep | ModelCheckStep;
 
 export function refusedCall(request: ToolRequest, error: string): ToolStep {
   return { type: 'tool', ...request, ok: false, result: { error }, durationMs: 0 };
@@ -75,6 +83,13 @@ export class Trace {
 
   has(type: Step['type']): boolean {
     return this.steps.some((step) => step.type === type);
+  }
+
+  /** What has had the last word so far. */
+  get path(): 'llm' | 'flow' | 'rule' | 'fallback' {
+    if (this.has('model')) return 'llm';
+    if (this.has('node')) return 'flow';
+    return this.has('rule') ? 'rule' : 'fallback';
   }
 
   /** For a step that the engine works out by itself, and so alike each time. */

@@ -1,10 +1,11 @@
 const ENGLISH = {
   fallback: "Sorry, I didn't understand that. Could you say it another way?",
-  unreadable: 'Sorry, I can only read text for now. Could you type your message?',
+  unreadable: 'Sorry, I could not read that. Could you type your message?',
   timeout: 'Sorry, this is taking longer than it should. Please try again in a moment.',
   error: "Sorry, I couldn't answer just now. Please try again in a moment.",
   maxSteps: "Sorry, I couldn't finish that. Could you ask for one thing at a time?",
   throttled: "You're sending messages faster than I can read them. Please wait a minute and write again.",
+  handoff: "I've asked a person from our team to help you. They will answer here.",
   partlyDone: "Sorry, I couldn't finish. This part is done, so there is no need to ask for it again:",
 };
 
@@ -12,12 +13,13 @@ export type TextName = keyof typeof ENGLISH;
 
 const SPANISH: Record<TextName, string> = {
   fallback: 'Perdón, no entendí el mensaje. ¿Puedes decirlo de otra forma?',
-  unreadable: 'Perdón, por ahora solo puedo leer texto. ¿Puedes escribir tu mensaje?',
+  unreadable: 'Perdón, no pude leer eso. ¿Puedes escribir tu mensaje?',
   timeout: 'Perdón, esto está tardando más de lo normal. Inténtalo de nuevo en un momento.',
   error: 'Perdón, no pude responder ahora. Inténtalo de nuevo en un momento.',
   maxSteps: 'Perdón, no pude terminar. ¿Puedes pedirme una cosa a la vez?',
   throttled:
     'Estás enviando mensajes más rápido de lo que puedo leerlos. Espera un minuto y escribe de nuevo.',
+  handoff: 'Ya avisé a una persona de nuestro equipo. Te responderá por aquí.',
   partlyDone: 'Perdón, no pude terminar. Esto ya quedó hecho, así que no hace falta pedirlo otra vez:',
 };
 

@@ -1,12 +1,12 @@
-import type { Reply } from '../sdk/message.js';
+import type { Attachment, Reply } from '../sdk/message.js';
 import type { CompiledAgent } from './agent.js';
 import type { FlowState } from './flow/state.js';
 import type { PastTurn } from './history.js';
-import type { Model, ToolSpec } from './model.js';
-import type { ToolRequest, ToolStep, Trace } from './steps.js';
+import type { Image, Model, ToolSpec } from './model.js';
+import type { ToolRequest, ToolStep, Trace, TranscriptStep } from './steps.js';
 import type { Languages } from './texts.js';
 
-export const RUN_PATHS = ['rule', 'flow', 'llm', 'fallback'] as const;
+export const RUN_PATHS = ['rule', 'flow', 'llm', 'fallback', 'human'] as const;
 export type RunPath = (typeof RUN_PATHS)[number];
 
 export const RUN_STATUSES = ['success', 'error', 'timeout', 'max_steps'] as const;
@@ -18,6 +18,7 @@ export const REASON_CODES = [
   'over_budget',
   'provider_error',
   'empty_answer',
+  'tool_error',
   'timeout',
   'max_steps',
   'agent_inactive',
@@ -34,8 +35,8 @@ export interface Reason {
 export interface Turn {
   agent: CompiledAgent;
   agentName: string;
-  message: { text: string; language: string | null };
-  /** The engine changes these three as it goes, so a turn that fails keeps what it has done. */
+  /** The engine changes the rest as it goes, so a turn that fails keeps what it has done. */
+  message: { text: string; language: string | null; attachments: Attachment[] };
   flow: FlowState;
   replies: Reply[];
   trace: Trace;
@@ -57,6 +58,9 @@ export interface Ports {
    * It returns soon after the signal fires.
    */
   runTool(request: ToolRequest): Promise<ToolStep>;
+  /** Neither rejects: what cannot be had is a step with an error, or is left out. */
+  transcribe(attachment: Attachment): Promise<TranscriptStep>;
+  images(): Promise<Image[]>;
   now(): Date;
   /** Fires when the turn's time is up. */
   readonly signal: AbortSignal;
@@ -67,6 +71,8 @@ export interface Outcome {
   status: RunStatus;
   replies: Reply[];
   reason?: Reason;
+  /** A person has the conversation from here. */
+  handoff?: { reason: string | null };
 }
 
 export function languagesOf({ agent, message }: Turn): Languages {

@@ -1,35 +1,32 @@
 import { failedOutcome, TurnFailure } from './failure.js';
-import { skipsRules, walkFlow } from './flow/walk.js';
-import { converse } from './model-loop.js';
-import { firstMatch } from './rules.js';
+import { settleAfterHandoff, walkFlow } from './flow/walk.js';
+import { HandedOff } from './handoff.js';
+import { checkTime, converse } from './model-loop.js';
+import { answerByRule } from './rule-answer.js';
+import type { TranscriptStep } from './steps.js';
 import { builtInText, fallbackText } from './texts.js';
 import { languagesOf, type Outcome, type Ports, type RunPath, type Turn } from './turn-types.js';
 
 /** Decides what a message is answered with: rules, then the flow, then the fallback. It rejects only when a port does. */
 export async function runTurn(turn: Turn, ports: Ports): Promise<Outcome> {
   const { agent, message, trace, replies } = turn;
-  const answer = (path: RunPath, text?: string, buttons: string[] = []): Outcome => ({
+  const answer = (path: RunPath, text?: string): Outcome => ({
     path,
     status: 'success',
-    replies: text === undefined ? replies : [...replies, { text, buttons }],
+    replies: text === undefined ? replies : [...replies, { text, buttons: [] }],
   });
 
   try {
-    if (!message.text.trim()) {
-      const reason = { code: 'no_text', message: 'The message has no text.' } as const;
-      return { ...answer('fallback', builtInText('unreadable', languagesOf(turn))), reason };
+    await listen(turn, ports);
+    if (!message.text.trim() && !modelWouldLook(turn)) {
+      const unheard = trace.steps.find((step) => step.type === 'transcript')?.error;
+      throw new TurnFailure('no_text', unheard ?? 'The message has no text.');
     }
 
-    const index = agent.flow && skipsRules(agent.flow, turn) ? -1 : firstMatch(agent.rules, message.text);
-    const rule = agent.rules[index];
-    if (rule) {
-      trace.note({ type: 'rule', index });
-      return answer('rule', rule.response, rule.buttons ?? []);
-    }
+    const byRule = await answerByRule(turn, ports);
+    if (byRule) return byRule;
 
-    if (agent.flow && (await walkFlow(agent.flow, turn, ports)) === 'rested') {
-      return answer(trace.has('model') ? 'llm' : 'flow');
-    }
+    if (agent.flow && (await walkFlow(agent.flow, turn, ports)) === 'rested') return answer(trace.path);
 
     switch (agent.config.fallback_mode) {
       case 'silent':
@@ -41,6 +38,27 @@ export async function runTurn(turn: Turn, ports: Ports): Promise<Outcome> {
     }
   } catch (error) {
     if (error instanceof TurnFailure) return failedOutcome(turn, error);
-    throw error;
+    if (!(error instanceof HandedOff)) throw error;
+    if (agent.flow && trace.has('node')) settleAfterHandoff(agent.flow, turn.flow);
+    return {
+      ...answer(trace.path, builtInText('handoff', languagesOf(turn))),
+      handoff: { reason: error.message || null },
+    };
   }
+}
+
+/** Voice notes become part of the message's text. */
+async function listen({ message, trace }: Turn, ports: Ports): Promise<void> {
+  for (const attachment of message.attachments) {
+    if (attachment.kind !== 'voice' && attachment.kind !== 'audio') continue;
+    const { text } = await trace.step<TranscriptStep>('transcript', () => ports.transcribe(attachment));
+    checkTime(ports);
+    message.text = [message.text, text].filter(Boolean).join('\n');
+  }
+}
+
+/** An image alone can be answered only by a model, and must not count as the answer to a flow's question. */
+function modelWouldLook({ agent: { flow, config }, flow: { at }, message }: Turn): boolean {
+  if (!message.attachments.some(({ kind }) => kind === 'image')) return false;
+  return flow ? flow.nodes.get(at?.node ?? flow.entry)?.type === 'prompt' : config.fallback_mode === 'llm';
 }

@@ -7,7 +7,7 @@ export interface Lease {
   release(): Promise<void>;
 }
 
-export type Topic = 'channels-changed' | 'turn-committed';
+export type Topic = 'channels-changed' | 'turn-committed' | 'conversation' | 'errand' | 'errand-news';
 
 /** How processes keep out of each other's way, and wake each other. */
 export interface Coordination {

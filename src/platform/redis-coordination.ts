@@ -50,7 +50,7 @@ export async function redisCoordination(url: string, log: Log): Promise<Coordina
   try {
     await unlessAborted(Promise.all([client.connect(), listener.connect()]), AbortSignal.timeout(10_000));
     await listener.subscribe(EVENTS, (event) => {
-      const [sender, topic = '', subject] = event.split(' ');
+      const [, sender, topic, subject] = /^(\S+) (\S+) (.*)$/s.exec(event) ?? [];
       if (sender !== self) events.emit(`on:${topic}`, subject);
     });
   } catch (error) {

@@ -16,6 +16,7 @@ export interface ServerProvider {
   apiKey: string | null;
   model: string | null;
   embeddingModel: string | null;
+  transcriptionModel: string | null;
   extraBody: Record<string, unknown>;
 }
 

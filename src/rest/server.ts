@@ -28,6 +28,7 @@ export interface ServerSetup {
   metrics: Metrics;
   graphql: GraphqlEndpoint;
   readiness(): Promise<{ database: boolean; locks: boolean }>;
+  trustedProxies: string[];
   log: Log;
 }
 
@@ -44,6 +45,7 @@ export function createServer({
   metrics,
   graphql,
   readiness,
+  trustedProxies,
   log,
 }: ServerSetup): FastifyInstance {
   const refuse = (cause: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply => {
@@ -63,6 +65,7 @@ export function createServer({
   const server = Fastify({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 30_000,
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
     return503OnClosing: false,
     routerOptions: { ignoreTrailingSlash: true },
     frameworkErrors: refuse,
@@ -78,9 +81,18 @@ export function createServer({
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
-  server.post<Raw>('/webhooks/:kind/:channel', async ({ params, headers, body = Buffer.alloc(0) }, reply) => {
-    const { status } = await switchboard.receive(params.kind ?? '', params.channel ?? '', { headers, body });
-    return reply.code(status).send();
+  server.route<Raw>({
+    method: ['GET', 'POST'],
+    url: '/webhooks/:kind/:channel',
+    async handler({ method, params, query, headers, body = Buffer.alloc(0) }, reply) {
+      const answer = await switchboard.receive(params.kind ?? '', params.channel ?? '', {
+        method,
+        query,
+        headers,
+        body,
+      });
+      return reply.code(answer.status).send(answer.body);
+    },
   });
 
   for (const route of ROUTES) {

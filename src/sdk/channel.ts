@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { ExternalType, InboundMessage, Reply } from './message.js';
+import type { Attachment, ExternalType, InboundMessage, Reply } from './message.js';
 
 /**
  * A service that carries messages, such as Telegram. Dedupe, order, retries and splitting belong to the
@@ -9,6 +9,8 @@ export interface Network {
   /** Stored with each channel, so it never changes. */
   readonly kind: string;
   readonly externalType: ExternalType;
+  /** Whether its channels get a webhook URL, when the gateway has a public one. */
+  readonly usesWebhook: boolean;
   /** Asks the service whose credentials these are. Throws a `ChannelError` if it cannot tell. */
   identify(secrets: Secrets): Promise<Account>;
   /** Called in every process that needs the channel. It does no I/O. */
@@ -28,20 +30,27 @@ export interface Account {
 export interface ChannelSetup {
   account: Account;
   secrets: Secrets;
-  /** Switches that the admin chose when connecting. */
-  options: Record<string, boolean>;
+  /** What the admin chose when connecting, as JSON. */
+  options: Record<string, unknown>;
   /** Null when the gateway has no public URL. The secret is the same in every process. */
   webhook: { url: string; secret: string } | null;
 }
 
 /** One account on a network. */
 export interface Channel {
+  /**
+   * The service is reached over the connection that `listen` holds. The core then calls `send`, `typing` and
+   * `detach` in that process only, wherever the reply was written.
+   */
+  readonly needsListener?: boolean;
   /** Whether this Markdown goes out as one message. The core splits a reply until each part does. */
   fits(text: string): boolean;
   /** Sends one message, once, and never throws. The core decides when to try again. */
-  send(chat: string, reply: Reply): Promise<SendResult>;
+  send(chat: string, reply: Reply, deliveryId: string): Promise<SendResult>;
   /** Shows that an answer is being written. Called every 4 s while a model works. Never throws. */
   typing?(chat: string): Promise<void>;
+  /** Fetches an attachment that has a `ref`, in any process. Throws a `ChannelError`, also past `maxBytes`. */
+  download?(attachment: Attachment, limits: { maxBytes: number; signal: AbortSignal }): Promise<Buffer>;
   /** Called for each request to the webhook URL. It returns 200 only once `host.accept` has resolved. */
   receive?(request: WebhookRequest): Promise<WebhookResponse>;
   /**
@@ -50,28 +59,56 @@ export interface Channel {
    */
   attach?(): Promise<void>;
   /**
-   * Fetches messages until the signal fires. One process at a time runs it, after `attach`. When it throws,
-   * the core shows the error on the channel, waits, and calls both again.
+   * Fetches messages until the signal fires, and reports its health. One process at a time runs it, after
+   * `attach`. When it throws, the core shows the error on the channel, waits, and calls both again.
    */
   listen?(signal: AbortSignal): Promise<void>;
   /** Tells the service to stop delivering. Called on disconnecting. Throws a `ChannelError`. */
   detach?(): Promise<void>;
 }
 
-/** What the core gives to a channel. */
+/** What the core gives to a channel. Every promise rejects when the database is away. */
 export interface ChannelHost {
   /**
-   * Stores the messages, in this order. Acknowledge them to the service only after it resolves. It rejects
-   * when the database is away; let that pass through, so that the service delivers them again.
+   * Stores the messages, in this order. Acknowledge them to the service only after it resolves. Let a
+   * rejection pass through, so that the service delivers them again.
    */
   accept(messages: InboundMessage[]): Promise<void>;
   /** The service gave a chat a new address. Its conversation follows. Safe to repeat. */
   moveChat(from: string, to: string): Promise<void>;
   /** The channel's health, for the admin. Cheap to repeat: only a change is stored. Never throws. */
   report(health: Health): void;
+  /**
+   * These ids are one person's. Gives the one to use as their `sender` and `chat`: the one that the tenant
+   * already knows them by, or else the first.
+   */
+  identify(ids: [string, ...string[]]): Promise<string>;
+  /** Every id of the person who is known by this one, itself included. */
+  aliasesOf(id: string): Promise<string[]>;
+  /** When the customer last wrote to this account. */
+  lastHeardFrom(chat: string): Promise<Date | null>;
+  /** The owner answered from their own device, and so takes the conversation over. Safe to repeat. */
+  ownerReplied(message: { chat: string; dedupeKey: string; text: string }): Promise<void>;
+  /** The service took a reply, and says later that it failed. The admin can then retry it. Safe to repeat. */
+  deliveryFailed(deliveryId: string, reason: string): Promise<void>;
+  readonly store: ChannelStore;
 }
 
-export type Health = { state: 'connected' } | { state: 'error'; reason: string };
+/** What a channel keeps for itself. It is encrypted, shared by all processes, and deleted on disconnecting. */
+export interface ChannelStore {
+  /** Keys that have no value are left out. */
+  get(keys: string[]): Promise<Record<string, string>>;
+  /** All or nothing. Null deletes a key. */
+  set(values: Record<string, string | null>): Promise<void>;
+  clear(): Promise<void>;
+}
+
+export type Health =
+  /** With `name`, the account has learned what it is called. */
+  | { state: 'connected'; name?: string }
+  /** The admin must scan the QR code, or type the code, on the account's phone. */
+  | { state: 'pairing'; qr?: string; code?: string }
+  | { state: 'error'; reason: string };
 
 export type SendResult =
   | { outcome: 'sent' }
@@ -81,12 +118,16 @@ export type SendResult =
   | { outcome: 'failed'; reason: string };
 
 export interface WebhookRequest {
+  method: string;
+  query: Record<string, unknown>;
   headers: IncomingHttpHeaders;
   body: Buffer;
 }
 
 export interface WebhookResponse {
   status: number;
+  /** Sent as plain text. */
+  body?: string;
 }
 
 /** The message is shown to the admin: it names the cause, says what to do and holds no secret. */

@@ -5,6 +5,11 @@ export type ExternalType = (typeof EXTERNAL_TYPES)[number];
 
 export interface Attachment {
   kind: 'image' | 'voice' | 'audio' | 'video' | 'document' | 'sticker' | 'location' | 'contact' | 'other';
+  /** What the channel's `download` needs. It is stored, and never shown. It must not hold the account's token. */
+  ref?: string;
+  mimeType?: string;
+  /** The same for the items of one album, which become one turn. */
+  album?: string;
 }
 
 export interface Sender {
@@ -22,7 +27,7 @@ export interface InboundMessage {
   /** Where the message was written and is answered. It becomes the conversation's `external_ref`. */
   chat: string;
   sender: Sender;
-  /** The text, the caption, or the label of the pressed button. Empty when there is none. */
+  /** The text, the caption, or the label of the pressed button. A location or a contact card is put in words. Empty when there is none. */
   text: string;
   pressedButton: boolean;
   attachments: Attachment[];

@@ -33,6 +33,12 @@ export const Conversation = defineEntity({
     externalType: p.text().$type<ExternalType>(),
     externalRef: p.text(),
     audience: p.text().$type<Audience>(),
+    sessionId: p.uuid().nullable(),
+    /** A person has the conversation until then. The other three describe the latest handoff. */
+    handoffUntil: p.datetime().nullable(),
+    handoffAt: p.datetime().nullable(),
+    handoffReason: p.text().nullable(),
+    handoffOperator: p.text().nullable(),
   }),
 });
 export type Conversation = InferEntity<typeof Conversation>;
@@ -66,6 +72,8 @@ export const Message = defineEntity({
     pressedButton: p.boolean(),
     attachments: p.json<Attachment[]>(),
     throttled: p.boolean(),
+    /** The first message of the burst that it was answered with. */
+    mergedInto: p.uuid().nullable(),
   }),
 });
 export type Message = InferEntity<typeof Message>;
@@ -103,8 +111,8 @@ export const Delivery = defineEntity({
   properties: (p) => ({
     ...tenantRow,
     channelId: p.uuid(),
-    /** Null for a notice. */
-    runId: p.uuid().nullable(),
+    /** Or a notice's id. */
+    runId: p.uuid(),
     position: p.integer(),
     reply: p.json<Reply>(),
     attempts: p.integer(),

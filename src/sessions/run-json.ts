@@ -27,6 +27,14 @@ export function stepsJson(steps: Step[]): StepJson[] {
 
 function stepJson(step: Exclude<Step, ModelCheckStep>): StepJson {
   switch (step.type) {
+    case 'transcript':
+      return {
+        type: 'transcript',
+        text: step.text,
+        ok: step.error === undefined,
+        error: step.error,
+        duration_ms: step.durationMs,
+      };
     case 'node':
       return step;
     case 'warning':

@@ -1,10 +1,10 @@
-import type { ChannelInbox, Origin } from '../channel-host/switchboard.js';
+import type { ChannelInbox, Origin } from '../channel-host/origin.js';
 import type { Database } from '../platform/database.js';
 import { languageTag, storableText } from '../platform/input.js';
 import { type InboundMessage, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
 import { batched } from './batch.js';
 import { type Accepted, accept, type Incoming } from './sql/accept.js';
-import { moveChat } from './sql/move-chat.js';
+import { deliveryFailed, lastHeardFrom, moveChat } from './sql/channel-news.js';
 
 const MAX_NAME_LENGTH = 200;
 
@@ -43,6 +43,14 @@ export class Inbox implements ChannelInbox {
   moveChat(origin: Origin, from: string, to: string): Promise<void> {
     return moveChat(this.database, origin, from, to);
   }
+
+  lastHeardFrom(origin: Origin, chat: string): Promise<Date | null> {
+    return lastHeardFrom(this.database, origin, chat);
+  }
+
+  deliveryFailed(origin: Origin, deliveryId: string, reason: string): Promise<void> {
+    return deliveryFailed(this.database, origin, deliveryId, storableText(reason));
+  }
 }
 
 /** A message that the database refused would be delivered again and again, and block its chat. */
@@ -52,6 +60,12 @@ function storable(message: Incoming): Incoming {
     ...message,
     dedupeKey: message.dedupeKey && storableText(message.dedupeKey),
     text: storableText(message.text.slice(0, MAX_MESSAGE_LENGTH)),
+    attachments: message.attachments.map(({ kind, ref, mimeType, album }) => ({
+      kind,
+      ref: ref && storableText(ref),
+      mimeType: mimeType && storableText(mimeType),
+      album: album && storableText(album),
+    })),
     sender: {
       id,
       name: name && storableText(name.slice(0, MAX_NAME_LENGTH)),

@@ -6,8 +6,10 @@ import { storableText } from '../platform/input.js';
 import type { Log } from '../platform/log.js';
 import { backoffMs, pause } from '../platform/waiting.js';
 import type { SendResult } from '../sdk/channel.js';
+import type { ConversationEvents } from '../sessions/conversation-events.js';
 import { batched } from './batch.js';
 import { splitReply } from './split-reply.js';
+import { deliveryIdOf } from './sql/channel-news.js';
 import type { WaitingReply, Work } from './sql/load-work.js';
 import { markPartsSent, markSent, markUnsent, type ReplyKey } from './sql/mark-replies.js';
 
@@ -20,6 +22,7 @@ export class Outbox {
   constructor(
     private readonly database: Database,
     private readonly switchboard: Switchboard,
+    private readonly events: ConversationEvents,
     private readonly log: Log,
   ) {
     this.markSent = batched((keys) => markSent(database, keys));
@@ -38,6 +41,8 @@ export class Outbox {
       if (!result) return false;
       if (result.outcome === 'sent') {
         await insist(lease, () => this.markSent(key));
+        // A page reads its replies from the transcript, so this is their way out.
+        if (work.externalType === 'web') this.events.announce(work.conversationId, { type: 'changed' });
         continue;
       }
       const retryInMs =
@@ -67,7 +72,7 @@ export class Outbox {
       for (const [index, part] of parts.entries()) {
         if (index < waiting.partsSent) continue;
         if (!lease.held()) return null;
-        const result = await line.send(chat, part);
+        const result = await line.send(chat, part, deliveryIdOf(waiting));
         if (result.outcome !== 'sent') return result;
         if (index < parts.length - 1) await insist(lease, () => markPartsSent(this.database, key, index + 1));
       }

@@ -3,22 +3,28 @@ import type { Tool } from '../agents/tool.js';
 import type { Toolbox } from '../agents/toolbox.js';
 import type { Switchboard } from '../channel-host/switchboard.js';
 import type { PastTurn } from '../engine/history.js';
-import type { ToolSpec } from '../engine/model.js';
-import { refusedCall, type ToolRequest, type ToolStep } from '../engine/steps.js';
+import type { Image, ToolSpec } from '../engine/model.js';
+import { refusedCall, type ToolRequest, type ToolStep, type TranscriptStep } from '../engine/steps.js';
 import { spokenLanguage } from '../engine/texts.js';
 import { languagesOf, type ModelAccess, type Ports, type Turn } from '../engine/turn-types.js';
 import type { Recollection, TurnParties } from '../feature.js';
 import type { ModelSource } from '../providers/model-source.js';
+import type { Attachment } from '../sdk/message.js';
+import type { ConversationEvents } from '../sessions/conversation-events.js';
 import type { Journal } from './journal.js';
+import type { Media, MediaRequest } from './media.js';
 import type { HistoryReader } from './sql/load-history.js';
 import type { WaitingMessage, Work } from './sql/load-work.js';
 
 const TYPING_EVERY_MS = 4000;
+const DRAFT_EVERY_MS = 60;
 
 export interface PortSources {
   models: ModelSource;
   toolbox: Toolbox;
   recollection: Recollection;
+  media: Media;
+  events: ConversationEvents;
   switchboard: Switchboard;
   loadHistory(reader: HistoryReader): Promise<PastTurn[]>;
 }
@@ -38,7 +44,7 @@ const specs = new WeakMap<Tool, ToolSpec>();
 function specOf(tool: Tool): ToolSpec {
   let spec = specs.get(tool);
   if (!spec) {
-    const { $schema: _, ...parameters } = z.toJSONSchema(tool.input, { io: 'input' });
+    const { $schema: _, ...parameters } = tool.parameters ?? z.toJSONSchema(tool.input, { io: 'input' });
     spec = { name: tool.name, description: tool.description, parameters };
     specs.set(tool, spec);
   }
@@ -50,6 +56,9 @@ export class TurnPorts implements Ports {
   private access: Promise<ModelAccess> | undefined;
   private past: Promise<PastTurn[]> | undefined;
   private recalled: Promise<string | null> | undefined;
+  private seen: Promise<Image[]> | undefined;
+  private unfollow: (() => void) | undefined;
+  private draftAt = 0;
   private limit: AbortController | undefined;
   private limitTimer: NodeJS.Timeout | undefined;
   private typingTimer: NodeJS.Timeout | undefined;
@@ -64,6 +73,11 @@ export class TurnPorts implements Ports {
       const limit = new AbortController();
       this.limit = limit;
       this.limitTimer = setTimeout(() => limit.abort(), this.scene.deadline - Date.now());
+      // The takeover has fenced this turn out. Stopping it only saves the wait and the tokens.
+      this.unfollow = this.sources.events.follow(
+        this.scene.work.conversationId,
+        ({ type }) => type === 'taken' && limit.abort(),
+      );
     }
     return this.limit.signal;
   }
@@ -85,7 +99,8 @@ export class TurnPorts implements Ports {
         model: {
           complete: (request) => {
             this.showTyping();
-            return access.model.complete(request);
+            const onText = work.externalType === 'web' ? (text: string) => this.showDraft(text) : undefined;
+            return access.model.complete({ ...request, onText });
           },
         },
       };
@@ -127,7 +142,20 @@ export class TurnPorts implements Ports {
     });
   }
 
+  transcribe(attachment: Attachment): Promise<TranscriptStep> {
+    this.showTyping();
+    return this.sources.media.transcribe(attachment, this.mediaRequest());
+  }
+
+  images(): Promise<Image[]> {
+    const images = this.scene.turn.message.attachments.filter(({ kind }) => kind === 'image');
+    this.seen ??=
+      images.length > 0 ? this.sources.media.images(images, this.mediaRequest()) : Promise.resolve([]);
+    return this.seen;
+  }
+
   close(): void {
+    this.unfollow?.();
     clearTimeout(this.limitTimer);
     clearInterval(this.typingTimer);
   }
@@ -139,6 +167,24 @@ export class TurnPorts implements Ports {
       version,
     } = this.scene;
     return this.sources.toolbox.ofVersion({ ...work, config, version });
+  }
+
+  private mediaRequest(): MediaRequest {
+    const { work, message } = this.scene;
+    return {
+      tenantId: work.tenantId,
+      contactId: message.contactId,
+      channelId: message.channelId,
+      signal: this.signal,
+    };
+  }
+
+  /** Each draft holds the whole text so far, so those that are skipped or lost cost nothing. */
+  private showDraft(text: string): void {
+    if (this.signal.aborted || (text && Date.now() - this.draftAt < DRAFT_EVERY_MS)) return;
+    this.draftAt = Date.now();
+    const { work, message } = this.scene;
+    this.sources.events.announce(work.conversationId, { type: 'draft', messageId: message.id, text });
   }
 
   private showTyping(): void {

@@ -3,14 +3,15 @@ import type { CompiledVersions, RunnableAgent } from '../agents/compiled-version
 import { failedOutcome, TurnFailure } from '../engine/failure.js';
 import { newFlowState } from '../engine/flow/state.js';
 import { Trace } from '../engine/steps.js';
-import { builtInText } from '../engine/texts.js';
+import { builtInText, type Languages } from '../engine/texts.js';
 import { runTurn } from '../engine/turn.js';
-import { languagesOf, type Outcome, type Turn } from '../engine/turn-types.js';
+import type { Outcome, Turn } from '../engine/turn-types.js';
 import type { Coordination, Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
 import { batched } from './batch.js';
+import { alone, gatherBurst } from './burst.js';
 import { FencedOut, Journal } from './journal.js';
 import { begin, type InboxKey } from './sql/api-message.js';
 import { commit, type FinishedTurn } from './sql/commit.js';
@@ -50,82 +51,95 @@ export class TurnTaker {
 
   /** Throws `FencedOut` if the conversation is no longer where `work` found it. */
   async take(work: Work, message: WaitingMessage, lease: Lease): Promise<Committed> {
-    const { database, coordination, turnLimitMs } = this.setup;
-    const { conversationId } = work;
-    const { seq, channelId } = message;
-    const startedAt = new Date();
-    if (!channelId && !(await this.begin({ conversationId, seq }))) throw new FencedOut();
+    const { database, turnLimitMs } = this.setup;
+    const { conversationId, tenantId, agentId, audience } = work;
+    const { seq, contactId, language } = message;
+    if (!message.channelId && !(await this.begin({ conversationId, seq }))) throw new FencedOut();
 
     const { agent, version } = await this.versionFor(work, message);
     const running = runningSession(work, message, agent);
-    const sessionId = running ?? uuid();
-    const { tenantId, agentId, audience } = work;
+    const flow = (running && message.flow) || newFlowState();
+    const refusal = declined(work, message, { customer: language, agent: agent.config.language });
+    const { throughSeq, ...said } = refusal
+      ? alone(message)
+      : await gatherBurst(database, conversationId, message, { agent, flow });
+
+    const startedAt = new Date();
     const parties = {
       tenantId,
       agentId,
       audience,
-      contactId: message.contactId,
-      sessionId,
+      conversationId,
+      contactId,
+      sessionId: running ?? uuid(),
       config: agent.config,
     };
+    const trace = new Trace(message.steps);
     const turn: Turn = {
       agent,
       agentName: work.agentName,
-      message,
-      flow: (running && message.flow) || newFlowState(),
+      message: { ...said, language },
+      flow,
       replies: [],
-      trace: new Trace(message.steps),
+      trace,
     };
     const journal = new Journal(
       database,
       lease,
-      { conversationId, revision: work.revision, seq, version },
-      turn.trace,
+      { conversationId, revision: work.revision, seq, throughSeq, version },
+      trace,
     );
     const deadline = startedAt.getTime() + turnLimitMs;
     const ports = new TurnPorts(this.sources, { work, message, turn, parties, version, journal, deadline });
-
     const outcome =
-      declined(work, message, turn) ??
+      refusal ??
       (await runTurn(turn, ports)
         .catch((error: unknown) => this.crashed(turn, message, error))
         .finally(() => ports.close()));
 
     if (!lease.held()) throw new FencedOut();
-    const { revision } = journal;
-    const finished: FinishedTurn = {
+    return this.finish(work, turn, {
       conversationId,
-      revision,
+      revision: journal.revision,
       message,
-      sessionId,
+      throughSeq,
+      input: turn.message.text,
+      sessionId: parties.sessionId,
       version,
       outcome,
-      steps: turn.trace.steps,
-      flow: turn.trace.has('node') ? turn.flow : null,
+      steps: trace.steps,
+      flow: !refusal && trace.has('node') ? flow : null,
+      handoffMinutes: agent.config.handoff_timeout_minutes,
       followUp: this.setup.recollection.followUp(parties),
       startedAt,
-    };
+    });
+  }
+
+  private async finish(work: Work, turn: Turn, finished: FinishedTurn): Promise<Committed> {
+    const { message, revision } = finished;
     const lastSeq = await this.commit(finished).catch((error: unknown) => {
       // A result that the database refuses must not keep the conversation on this message for ever.
-      const failed = this.crashed({ ...turn, replies: [] }, message, error);
-      return this.commit(Object.assign(finished, { outcome: failed, steps: message.steps, flow: null }));
+      const outcome = this.crashed({ ...turn, replies: [] }, message, error);
+      return this.commit(
+        Object.assign(finished, { outcome, input: message.text, steps: message.steps, flow: null }),
+      );
     });
     if (lastSeq === null) throw new FencedOut();
 
+    const { id: runId, channelId } = message;
+    const { outcome } = finished;
     this.setup.onCommitted(finished);
-    if (!channelId) coordination.publish('turn-committed', message.id);
-    const replies = channelId
-      ? finished.outcome.replies.map((reply, position) => ({
-          revision,
-          position,
-          channelId,
-          reply,
-          partsSent: 0,
-          attempts: 0,
-          due: true,
-        }))
-      : [];
-    return { replies, more: lastSeq > seq };
+    if (!channelId) this.setup.coordination.publish('turn-committed', runId);
+    if (work.handedOff || outcome.handoff || (work.externalType === 'web' && outcome.replies.length === 0)) {
+      this.setup.events.announce(work.conversationId, { type: 'changed' });
+    }
+    const unsent = { runId, revision, partsSent: 0, attempts: 0, due: true };
+    return {
+      replies: channelId
+        ? outcome.replies.map((reply, position) => ({ ...unsent, channelId, position, reply }))
+        : [],
+      more: lastSeq > finished.throughSeq,
+    };
   }
 
   /** A resumed turn stays with the version that it began on, if that is still kept. */
@@ -157,17 +171,19 @@ export class TurnTaker {
 
 /** The silence is measured between the messages themselves, so a backlog or an outage ends no session. */
 function runningSession(
-  { session }: Work,
+  { session, handedOff }: Work,
   message: WaitingMessage,
   { config }: RunnableAgent,
 ): string | null {
   if (!session) return null;
+  if (handedOff) return session.id;
   const silenceMs = Date.parse(message.acceptedAt) - Date.parse(session.lastMessageAt);
   return silenceMs < config.session_ttl_minutes * 60_000 ? session.id : null;
 }
 
 /** Messages that get a run, so that the admin sees them, but not the agent's answer. */
-function declined(work: Work, message: WaitingMessage, turn: Turn): Outcome | undefined {
+function declined(work: Work, message: WaitingMessage, languages: Languages): Outcome | undefined {
+  if (work.handedOff) return { path: 'human', status: 'success', replies: [] };
   // A turn that has already written something is finished, so that the customer hears of it.
   if (work.agentStatus !== 'active' && work.audience !== 'trial' && message.steps.length === 0) {
     const reason = { code: 'agent_inactive', message: `The agent is ${work.agentStatus}.` } as const;
@@ -177,7 +193,7 @@ function declined(work: Work, message: WaitingMessage, turn: Turn): Outcome | un
   return {
     path: 'fallback',
     status: 'error',
-    replies: [{ text: builtInText('throttled', languagesOf(turn)), buttons: [] }],
+    replies: [{ text: builtInText('throttled', languages), buttons: [] }],
     reason: {
       code: 'throttled',
       message: 'The contact sent too many messages in one minute, and was told so.',

@@ -44,9 +44,7 @@ describe('a connected bot', () => {
     const { bot } = await world.botWith();
     const from = { id: 1, is_bot: false, first_name: 'Ana', language_code: 'es-MX' };
     bot.deliver(bot.message(1, { from, sticker: { file_id: 'a', file_unique_id: 'a' } }));
-    expect(await textsSent(bot, 1, 1)).toEqual([
-      'Perdón, por ahora solo puedo leer texto. ¿Puedes escribir tu mensaje?',
-    ]);
+    expect(await textsSent(bot, 1, 1)).toEqual(['Perdón, no pude leer eso. ¿Puedes escribir tu mensaje?']);
   });
 
   test('sends a long reply in parts, and after a 429 goes on from the part that failed', async () => {

@@ -1,3 +1,4 @@
+import { endIfHandedOff } from '../handoff.js';
 import { checkTime, converse } from '../model-loop.js';
 import type { ModelCheckStep, ToolStep } from '../steps.js';
 import { valueAt } from '../template.js';
@@ -76,6 +77,7 @@ export class Scene {
       this.ports.runTool({ name: node.tool, input }),
     );
     this.keepResult(node, place, step);
+    endIfHandedOff(step);
     checkTime(this.ports);
   }
 

@@ -20,9 +20,21 @@ interface Move {
 type Rest = 'rested' | 'unanswered';
 
 /** Rules are passed over at a node that says so, and for a press of a button that the node offered. */
-export function skipsRules(flow: CompiledFlow, { flow: { at }, message }: Turn): boolean {
+export function skipsRules(flow: CompiledFlow, { at }: FlowState, text: string): boolean {
   const node = at && flow.nodes.get(at.node);
-  return Boolean(node && (node.skip_rules || chosenOffer(at.offers, message.text)));
+  return Boolean(node && (node.skip_rules || chosenOffer(at.offers, text)));
+}
+
+/** Leaves the flow where it should go on once the person hands the conversation back. */
+export function settleAfterHandoff(flow: CompiledFlow, state: FlowState): void {
+  const node = flow.nodes.get(state.at?.node ?? '');
+  if (state.detour) abandonDetour(state);
+  else if (node?.type === 'tool' && !node.edges?.length) state.at = null;
+}
+
+function abandonDetour(state: FlowState): void {
+  const back = state.detour?.back ?? null;
+  Object.assign(state, { at: typeof back === 'string' ? null : back, detour: null });
 }
 
 /** Takes one message through the flow. It changes `turn.flow` and adds to `turn.replies` as it goes. */
@@ -167,7 +179,7 @@ class Walk {
       const move = stage.edges?.length ? this.leave(stage, place) : undefined;
       if (move) return move;
       // A detour through a stage could otherwise never end.
-      if (this.state.detour) this.abandonDetour(this.state.detour.back);
+      if (this.state.detour) abandonDetour(this.state);
       throw new TurnFailure(lack.code, lack.message);
     }
     const globals = this.openGlobals();
@@ -208,10 +220,6 @@ class Walk {
     if (node.type !== 'prompt' && this.fired.has(this.leave(node, back)?.to ?? '')) return 'rested';
     scene.aside = '';
     return this.takeMessage(node, back);
-  }
-
-  private abandonDetour(back: Place | string | null): void {
-    Object.assign(this.state, { at: typeof back === 'string' ? null : back, detour: null });
   }
 
   private end(): Rest {

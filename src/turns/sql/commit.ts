@@ -12,6 +12,11 @@ export interface FinishedTurn {
   conversationId: string;
   revision: number;
   message: WaitingMessage;
+  /** The last message of its burst, and the text of them all. */
+  throughSeq: number;
+  input: string;
+  /** How long a person has the conversation, if the outcome hands it off. */
+  handoffMinutes: number;
   sessionId: string;
   version: number;
   outcome: Outcome;
@@ -31,7 +36,10 @@ const turns = rowSet<FinishedTurn>({
   contact_id: ['uuid', (turn) => turn.message.contactId],
   channel_id: ['uuid', (turn) => turn.message.channelId],
   accepted_at: ['timestamptz', (turn) => turn.message.acceptedAt],
-  input_message: ['text', (turn) => turn.message.text],
+  input_message: ['text', (turn) => turn.input],
+  through_seq: ['int', (turn) => turn.throughSeq],
+  handoff_minutes: ['int', (turn) => turn.outcome.handoff && turn.handoffMinutes],
+  handoff_reason: ['text', (turn) => turn.outcome.handoff?.reason],
   session_id: ['uuid', (turn) => turn.sessionId],
   flows: ['jsonb', (turn) => (turn.flow ? { [turn.message.contactId]: turn.flow } : {})],
   job_kind: ['text', (turn) => turn.followUp?.kind],
@@ -56,7 +64,11 @@ const COMMIT = `
   with turn as (${turns.select}),
   locked as (select id from conversations where id = any($1) order by ${LOCK_ORDER} for no key update),
   fenced as (
-    update conversations c set revision = c.revision + 1, session_id = turn.session_id
+    update conversations c set revision = c.revision + 1, session_id = turn.session_id,
+      handoff_until = coalesce(now() + make_interval(mins => handoff_minutes), c.handoff_until),
+      handoff_at = case when handoff_minutes is null then c.handoff_at else now() end,
+      handoff_reason = case when handoff_minutes is null then c.handoff_reason else turn.handoff_reason end,
+      handoff_operator = case when handoff_minutes is null then c.handoff_operator end
     from turn
     where c.id = turn.conversation_id and c.id = any($1) and c.revision = turn.revision
       and (select count(*) from locked) > 0
@@ -64,14 +76,19 @@ const COMMIT = `
   ),
   handled as (
     delete from inbox using fenced
-    where inbox.conversation_id = any($1) and (inbox.conversation_id, inbox.seq) = (fenced.conversation_id, fenced.seq)
+    where inbox.conversation_id = any($1) and inbox.conversation_id = fenced.conversation_id
+      and inbox.seq between fenced.seq and fenced.through_seq
+    returning inbox.message_id as id, fenced.message_id as first_id
+  ),
+  merged as (
+    update messages set merged_into = first_id from handled where messages.id = handled.id and handled.id <> first_id
   ),
   session as (
     insert into sessions as old (id, tenant_id, agent_id, conversation_id, contact_id, turn_count, flows,
       last_message_at, created_at)
     select session_id, tenant_id, agent_id, conversation_id, contact_id, 1, flows, accepted_at, accepted_at from fenced
     on conflict (id) do update
-      set turn_count = old.turn_count + 1, flows = old.flows || excluded.flows, last_message_at = excluded.last_message_at
+      set turn_count = old.turn_count + 1, flows = old.flows || excluded.flows, last_message_at = greatest(old.last_message_at, excluded.last_message_at)
   ),
   run as (
     insert into runs (id, tenant_id, agent_id, version, session_id, seq, contact_id, audience, path, status, reason_code,

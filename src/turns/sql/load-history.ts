@@ -4,24 +4,33 @@ import { rowSet } from './row-set.js';
 
 export interface HistoryReader {
   tenantId: string;
+  conversationId: string;
   sessionId: string;
   contactId: string;
 }
 
 const readers = rowSet<HistoryReader>({
   tenant_id: ['uuid', (reader) => reader.tenantId],
+  conversation_id: ['uuid', (reader) => reader.conversationId],
   session_id: ['uuid', (reader) => reader.sessionId],
   contact_id: ['uuid', (reader) => reader.contactId],
 });
 
-// A turn is at least one message, so this many turns always fill the window.
+// A turn is at least one message, so this many turns always fill the window. What an operator or a reminder
+// said after a turn counts among its replies, so that the model knows of it.
 const LOAD_HISTORY = `
   select (select coalesce(json_agg(turn), '[]') from (
-      select input_message as input, replies, case when contact_id = reader.contact_id then steps else '[]' end as steps
-      from runs
-      where session_id = reader.session_id and tenant_id = reader.tenant_id
-        and coalesce(reason_code, '') not in ('no_text', 'throttled')
-      order by seq desc limit ${HISTORY_MESSAGES}) turn) as turns
+      select input_message as input, case when contact_id = reader.contact_id then steps else '[]' end as steps,
+        replies || coalesce((
+          select jsonb_agg(reply order by created_at) from notices
+          where conversation_id = reader.conversation_id and created_at >= recent.created_at and created_at < next_at), '[]') as replies
+      from (
+        select input_message, contact_id, steps, replies, created_at,
+          lag(created_at, 1, 'infinity') over (order by seq desc) as next_at
+        from runs
+        where session_id = reader.session_id and tenant_id = reader.tenant_id
+          and coalesce(reason_code, '') not in ('no_text', 'throttled')
+        order by seq desc limit ${HISTORY_MESSAGES}) recent) turn) as turns
   from (${readers.select}) reader order by ordinal`;
 
 export async function loadHistory(database: Database, wanted: HistoryReader[]): Promise<PastTurn[][]> {

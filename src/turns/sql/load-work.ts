@@ -2,7 +2,7 @@ import type { AgentStatus } from '../../agents/agent-input.js';
 import type { FlowState } from '../../engine/flow/state.js';
 import type { Step } from '../../engine/steps.js';
 import type { Database } from '../../platform/database.js';
-import type { Reply } from '../../sdk/message.js';
+import type { Attachment, ExternalType, Reply } from '../../sdk/message.js';
 import type { Audience } from '../../sessions/entities.js';
 
 /** Where a conversation stands. */
@@ -15,7 +15,10 @@ export interface Work {
   agentStatus: AgentStatus;
   publishedVersion: number;
   chat: string;
+  externalType: ExternalType;
   audience: Audience;
+  /** A person has the conversation. */
+  handedOff: boolean;
   /** The fence: every write of a turn needs it unchanged, and raises it. */
   revision: number;
   session: { id: string; lastMessageAt: string } | null;
@@ -31,11 +34,15 @@ export interface WaitingMessage {
   channelId: string | null;
   text: string;
   language: string | null;
+  attachments: Attachment[];
+  pressedButton: boolean;
   throttled: boolean;
   acceptedAt: string;
   /** Set for a trial, and once a step is recorded. */
   version: number | null;
   steps: Step[];
+  /** Once a step is recorded: the last message of the turn's burst. */
+  throughSeq: number | null;
   /** Where its author stood in the conversation's latest session. */
   flow: FlowState | null;
 }
@@ -43,6 +50,7 @@ export interface WaitingMessage {
 export interface WaitingReply {
   revision: number;
   position: number;
+  runId: string;
   channelId: string;
   reply: Reply;
   partsSent: number;
@@ -54,18 +62,20 @@ export interface WaitingReply {
 // reaches all processes at once. Subqueries, not joins, keep each look-up on its index whatever the statistics.
 const LOAD_WORK = `
   select c.id as "conversationId", c.tenant_id as "tenantId", c.agent_id as "agentId", c.external_ref as chat,
+    c.external_type as "externalType", coalesce(c.handoff_until > now(), false) as "handedOff",
     c.audience, c.revision, a.name as "agentName", a.status as "agentStatus", a.published_version as "publishedVersion",
     (select revision from tenant_registry.tenants where id = c.tenant_id) as "tenantRevision",
     (select json_build_object('id', id, 'lastMessageAt', last_message_at) from sessions where id = c.session_id) as session,
     (select (
         select json_build_object('id', id, 'seq', seq, 'contactId', contact_id, 'channelId', channel_id, 'text', text,
           'language', language, 'throttled', throttled, 'acceptedAt', created_at,
+          'attachments', attachments, 'pressedButton', pressed_button, 'throughSeq', inbox.through_seq,
           'version', inbox.version, 'steps', inbox.steps,
           'flow', (select flows -> messages.contact_id::text from sessions where id = c.session_id))
         from messages where id = inbox.message_id)
       from inbox where conversation_id = c.id order by seq limit 1) as message,
     (select json_agg(oldest) from (
-        select revision, position, channel_id as "channelId", reply, parts_sent as "partsSent", attempts,
+        select revision, position, run_id as "runId", channel_id as "channelId", reply, parts_sent as "partsSent", attempts,
           next_attempt_at <= now() as due
         from outbox where conversation_id = c.id and not failed order by revision, position limit 20) oldest) as replies
   from conversations c, lateral (select * from agents where id = c.agent_id limit 1) a

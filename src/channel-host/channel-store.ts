@@ -1,0 +1,45 @@
+import type { Cipher } from '../platform/cipher.js';
+import type { Database } from '../platform/database.js';
+import type { ChannelStore } from '../sdk/channel.js';
+import { type Channel, channelSecretsOwner } from './entities.js';
+
+export function channelStore(database: Database, cipher: Cipher, channel: Channel): ChannelStore {
+  const { id, tenantId, revision } = channel;
+  const ownerOf = (key: string): string => `${channelSecretsOwner(channel)}:${key}`;
+  // A process that has not yet heard of a disconnect or a new connection must write nothing.
+  const CURRENT = `exists (select from channels where tenant_id = $1 and id = $2 and revision = $3 and state <> 'disconnected')`;
+  return {
+    async get(keys) {
+      const rows = await database.query<{ key: string; sealed: string }>(
+        'select key, sealed from channel_store where tenant_id = $1 and channel_id = $2 and key = any($3)',
+        [tenantId, id, keys],
+      );
+      const opened = rows.map(({ key, sealed }) => [key, cipher.open(sealed, ownerOf(key))]);
+      return Object.fromEntries(opened.filter(([, value]) => value !== null));
+    },
+    async set(values) {
+      const entries = Object.entries(values);
+      await database.query(
+        `with given as (select * from unnest($4::text[], $5::text[]) as given(key, sealed) where ${CURRENT}),
+           deleted as (delete from channel_store where channel_id = $2 and key in (select key from given where sealed is null))
+         insert into channel_store (channel_id, key, tenant_id, sealed)
+         select $2, key, $1, sealed from given where sealed is not null order by key
+         on conflict (channel_id, key) do update set sealed = excluded.sealed`,
+        [
+          tenantId,
+          id,
+          revision,
+          entries.map(([key]) => key),
+          entries.map(([key, value]) => (value === null ? null : cipher.seal(value, ownerOf(key)))),
+        ],
+      );
+    },
+    async clear() {
+      await database.query(`delete from channel_store where channel_id = $2 and ${CURRENT}`, [
+        tenantId,
+        id,
+        revision,
+      ]);
+    },
+  };
+}

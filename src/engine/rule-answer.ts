@@ -1,0 +1,46 @@
+import { TurnFailure } from './failure.js';
+import { Renderer } from './flow/render.js';
+import { skipsRules } from './flow/walk.js';
+import { endIfHandedOff } from './handoff.js';
+import { checkTime } from './model-loop.js';
+import { firstMatch } from './rules.js';
+import type { ToolStep } from './steps.js';
+import { valueAt } from './template.js';
+import type { Outcome, Ports, Turn } from './turn-types.js';
+
+/** The index of the rule that answers this text, or -1. */
+export function ruleFor({ agent, flow }: Pick<Turn, 'agent' | 'flow'>, text: string): number {
+  if (!text.trim() || (agent.flow && skipsRules(agent.flow, flow, text))) return -1;
+  return firstMatch(agent.rules, text);
+}
+
+export async function answerByRule(turn: Turn, ports: Ports): Promise<Outcome | null> {
+  const { agent, message, trace } = turn;
+  const index = ruleFor(turn, message.text);
+  const rule = agent.rules[index];
+  if (!rule) return null;
+  trace.note({ type: 'rule', index });
+
+  const { action } = rule;
+  let text = rule.response;
+  if (action?.type === 'tool') {
+    const input = new Renderer({ reply: message.text }).value(action.arguments ?? {});
+    const step = await trace.step<ToolStep>('tool', () => ports.runTool({ name: action.tool, input }));
+    endIfHandedOff(step);
+    if (!step.ok) {
+      checkTime(ports);
+      // The rule's own response would say that it was done.
+      throw new TurnFailure(
+        'tool_error',
+        `${action.tool} failed: ${step.detail ?? valueAt(step.result, 'error')}`,
+      );
+    }
+    text = new Renderer({ reply: message.text, [action.tool]: step.result }).text(text);
+  }
+  return {
+    path: 'rule',
+    status: 'success',
+    replies: text.trim() ? [{ text, buttons: rule.buttons ?? [] }] : [],
+    handoff: action?.type === 'handoff' ? { reason: `rules[${index}] matched.` } : undefined,
+  };
+}

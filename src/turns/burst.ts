@@ -1,0 +1,88 @@
+import type { RunnableAgent } from '../agents/compiled-versions.js';
+import { isQuestion } from '../engine/flow/shape.js';
+import type { FlowState } from '../engine/flow/state.js';
+import { ruleFor } from '../engine/rule-answer.js';
+import type { Database } from '../platform/database.js';
+import { pause } from '../platform/waiting.js';
+import type { Attachment } from '../sdk/message.js';
+import { type BurstPart, loadBurst } from './sql/load-burst.js';
+import type { WaitingMessage } from './sql/load-work.js';
+
+/** An album's items arrive one by one, with nothing to say which is the last. */
+const ALBUM_WINDOW_MS = 1500;
+const MAX_MESSAGES = 20;
+/** A customer who keeps writing is answered at the latest this many windows after their first message. */
+const MAX_WINDOWS = 5;
+
+export interface Burst {
+  text: string;
+  attachments: Attachment[];
+  /** The last message that is part of it. */
+  throughSeq: number;
+}
+
+type Part = Pick<BurstPart, 'seq' | 'text' | 'attachments' | 'pressedButton' | 'throttled'>;
+
+const albumOf = ({ attachments }: Part): string | undefined => attachments.find(({ album }) => album)?.album;
+
+function merge(first: Part, rest: Part[]): Burst {
+  const parts = [first, ...rest];
+  return {
+    text: parts
+      .map(({ text }) => text)
+      .filter(Boolean)
+      .join('\n'),
+    attachments: parts.flatMap(({ attachments }) => attachments),
+    throughSeq: (rest.at(-1) ?? first).seq,
+  };
+}
+
+export function alone(message: WaitingMessage): Burst {
+  return merge(message, []);
+}
+
+/** Waits for the messages that belong with this one: the rest of its album, or of a quick run that no rule answers. */
+export async function gatherBurst(
+  database: Database,
+  conversationId: string,
+  message: WaitingMessage,
+  standing: { agent: RunnableAgent; flow: FlowState },
+): Promise<Burst> {
+  const read = (): Promise<BurstPart[]> => loadBurst(database, conversationId, message.seq, MAX_MESSAGES);
+  // A resumed turn keeps the messages that it began with.
+  const { throughSeq } = message;
+  if (throughSeq === message.seq) return alone(message);
+  if (throughSeq !== null)
+    return merge(
+      message,
+      (await read()).slice(1).filter(({ seq }) => seq <= throughSeq),
+    );
+
+  const { agent, flow } = standing;
+  const burstMs = agent.config.burst_window_ms;
+  const node = flow.at && agent.flow?.nodes.get(flow.at.node);
+  const isChatter = (part: Part): boolean =>
+    burstMs > 0 && !part.pressedButton && !(node && isQuestion(node)) && ruleFor(standing, part.text) < 0;
+  // An API caller waits for each answer, so there is never more to come.
+  if (!message.channelId || !(albumOf(message) || isChatter(message))) return alone(message);
+
+  for (;;) {
+    const [first, ...later] = await read();
+    if (!first) return alone(message);
+    const rest: BurstPart[] = [];
+    let last = first;
+    for (const part of later) {
+      const sameAlbum = albumOf(part) !== undefined && albumOf(part) === albumOf(last);
+      const quick = last.ageMs - part.ageMs <= burstMs && isChatter(first) && isChatter(part);
+      const sameSender = part.contactId === first.contactId && part.channelId === first.channelId;
+      if (part.throttled || !sameSender || !(sameAlbum || quick)) return merge(first, rest);
+      rest.push(part);
+      last = part;
+    }
+    const windowMs = Math.max(isChatter(first) ? burstMs : 0, albumOf(last) ? ALBUM_WINDOW_MS : 0);
+    const waitMs = Math.min(windowMs - last.ageMs, MAX_WINDOWS * windowMs - first.ageMs);
+    if (waitMs <= 0 || rest.length + 1 >= MAX_MESSAGES) return merge(first, rest);
+    // In slices, so that a message which ends the burst is not kept waiting.
+    await pause(Math.min(waitMs + 1, 500));
+  }
+}
