@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { TurnoError } from '../src/platform/errors.js';
 import type { Context } from './context.js';
 
-interface Settings {
+export interface Settings {
   Context: Context;
   DefaultFieldNullability: false;
   Scalars: {
