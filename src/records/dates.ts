@@ -5,8 +5,8 @@ import { type Notation, ValueError } from './notation.js';
 const MONTHS = new Map(
   ['en', 'es'].flatMap((locale) =>
     Info.months('long', { locale }).flatMap((name, index): [string, number][] => [
-      [name, index + 1],
-      [name.slice(0, 3), index + 1],
+      [name.toLowerCase(), index + 1],
+      [name.toLowerCase().slice(0, 3), index + 1],
     ]),
   ),
 ).set('sept', 9);

@@ -13,6 +13,7 @@ import { type Access, entityPatch } from './entity-input.js';
 import { checkFields } from './fields.js';
 import type { RecordReader } from './query.js';
 import { reshapeRecords } from './reshape.js';
+import { refuseIfRulesBreak } from './rules/check.js';
 import type { RecordStore } from './store.js';
 
 type Patch = z.infer<typeof entityPatch>;
@@ -35,6 +36,11 @@ export class Entities {
   async list(caller: Caller, page: PageRequest): Promise<Page<Entity>> {
     requireRole(caller, 'operator');
     return findPage(this.database.em(), Entity, { tenantId: caller.tenantId }, page);
+  }
+
+  async byIds(caller: Caller, ids: readonly string[]): Promise<Entity[]> {
+    requireRole(caller, 'operator');
+    return this.database.em().find(Entity, { tenantId: caller.tenantId, id: { $in: [...ids] } });
   }
 
   async define(caller: Caller, input: unknown): Promise<Entity> {
@@ -153,6 +159,7 @@ export class Entities {
     entity.fields = checkFields(inputs, entity.access, (target) =>
       [entity, ...others].find((candidate) => answersTo(candidate, target)),
     );
+    await refuseIfRulesBreak(em, entity);
     await reshapeRecords(em, this.reader, this.store, { entity, oldFields, formerKeys, dropped });
   }
 }

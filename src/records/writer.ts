@@ -5,6 +5,7 @@ import { idOrNothing } from '../platform/slug.js';
 import type { Entity } from './entities.js';
 import type { Notation } from './notation.js';
 import type { RecordReader, StoredRecord, Viewer } from './query.js';
+import type { RuleTrigger } from './rules/trigger.js';
 import type { RecordStore, Write } from './store.js';
 import { readData } from './values.js';
 
@@ -16,6 +17,8 @@ export interface Writing {
   notation?: Notation;
   /** What the paths of issues start with. */
   prefix?: string;
+  /** For a rule's write: the chain of its execution. */
+  chainId?: string;
 }
 
 /** How the API, the tools and the rules write one record. */
@@ -23,6 +26,7 @@ export class RecordWriter {
   constructor(
     private readonly reader: RecordReader,
     private readonly store: RecordStore,
+    private readonly trigger: RuleTrigger,
   ) {}
 
   create(writing: Writing, given: Record<string, unknown>, contactId: string | null): Promise<StoredRecord> {
@@ -65,6 +69,7 @@ export class RecordWriter {
         faults.every(({ kind }) => kind === 'taken') ? 'conflict' : 'invalid_input',
       );
     }
+    await this.trigger.fire(em, entity, [write], writing.chainId);
     return write;
   }
 }

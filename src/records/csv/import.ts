@@ -1,0 +1,200 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { validate as isUuid, v7 as uuid } from 'uuid';
+import type { Database } from '../../platform/database.js';
+import { type Issue, TurnoError } from '../../platform/errors.js';
+import { parseInput } from '../../platform/input.js';
+import { type Caller, requireRole } from '../../tenants/caller.js';
+import { refuseIfView } from '../bookings-view.js';
+import { entityToWrite, requireEntity } from '../definitions.js';
+import type { Entity } from '../entities.js';
+import type { Field, RecordData } from '../entity-input.js';
+import { quoted } from '../notation.js';
+import { holdContacts } from '../owners.js';
+import type { RecordReader, StoredRecord } from '../query.js';
+import type { RuleTrigger } from '../rules/trigger.js';
+import { digestOf, inBatches, type RecordStore, type Write } from '../store.js';
+import { noting, readValue } from '../values.js';
+import { eachRow, MAX_FAULTS, type ReadRow, readRows, refuseFaults } from './cells.js';
+import { type Column, fieldsByHeader, placeOf, readHeader } from './columns.js';
+import { importOptions } from './options.js';
+import { decode, readTable } from './table.js';
+
+export interface ImportResult {
+  created: number;
+  updated: number;
+  unchanged: number;
+}
+
+/** A file on its way in, with the faults found so far. */
+class Sheet {
+  constructor(
+    readonly entity: Entity,
+    readonly columns: Column[],
+    readonly rows: ReadRow[],
+    readonly issues: Issue[],
+  ) {}
+
+  valuesOf(key: string): string[] {
+    return [...new Set(this.rows.flatMap(({ values }) => values[key]?.toString() ?? []))];
+  }
+
+  fault(number: number, key: string, message: string): void {
+    const title = this.columns.find(({ field }) => field.key === key)?.title ?? key;
+    this.issues.push({ path: placeOf({ number }, title), message });
+    refuseFaults(this.issues, MAX_FAULTS);
+  }
+}
+
+export class CsvImport {
+  constructor(
+    private readonly database: Database,
+    private readonly reader: RecordReader,
+    private readonly store: RecordStore,
+    private readonly trigger: RuleTrigger,
+  ) {}
+
+  /** All or nothing. A row whose id the entity has changes that record; any other row is a new one. */
+  async run(caller: Caller, entityName: string, bytes: Buffer, input: unknown): Promise<ImportResult> {
+    requireRole(caller, 'operator');
+    const options = parseInput(importOptions, input);
+    const entity = await requireEntity(this.database.em(), caller.tenantId, entityName);
+    refuseIfView(entity);
+
+    // The file is read before the transaction opens, since the embedded database serves nobody else during one.
+    const fieldFor = fieldsByHeader(entity.fields);
+    const table = await readTable(decode(bytes, options.encoding), (cell) => fieldFor(cell) !== undefined);
+    if (!table) {
+      const keys = entity.fields.map(({ key }) => key).join(',');
+      throw new TurnoError(
+        'invalid_input',
+        `The body must be a CSV file with a header in its first rows, such as: ${keys}`,
+      );
+    }
+    const columns = readHeader(entity.fields, table.header, [options.ignore ?? []].flat());
+    const issues: Issue[] = [];
+    const sheet = new Sheet(entity, columns, await readRows(table, columns, options, issues), issues);
+
+    return this.database.transaction(async (em) => {
+      const { updatedAt } = await entityToWrite(em, entity.tenantId, entity.id);
+      if (updatedAt.getTime() !== entity.updatedAt.getTime()) {
+        throw new TurnoError(
+          'conflict',
+          `"${entity.name}" was changed while the file was read. Send it again.`,
+        );
+      }
+      // Two imports that bring one id would both take it for new.
+      await this.database.query('select pg_advisory_xact_lock(hashtextextended($1, 0))', [entity.id], em);
+      for (const { field } of columns) if (field.entity) await this.resolveRelation(em, sheet, field);
+      const writes = await this.save(em, sheet);
+      if (options.run_rules ?? true) await this.trigger.fire(em, entity, writes);
+      const created = writes.filter(({ before }) => !before).length;
+      return { created, updated: writes.length - created, unchanged: sheet.rows.length - writes.length };
+    });
+  }
+
+  /** People know a record by its plate or its SKU, so the value of any unique field stands for its id. */
+  private async resolveRelation(em: EntityManager, sheet: Sheet, { key, entity = '' }: Field): Promise<void> {
+    const target = await requireEntity(em, sheet.entity.tenantId, entity);
+    const uniques = target.fields.filter(({ unique }) => unique);
+    const matches = new Map<string, Set<string>>();
+    for (const names of inBatches(sheet.valuesOf(key).filter((text) => !isUuid(text)))) {
+      for (const field of uniques) {
+        const digests = names.map(
+          (name) => noting([], '', name, () => digestOf(field, readValue(field, name, {}))) ?? '',
+        );
+        const holders = await this.store.holders(em, target, field.key, digests);
+        for (const [index, name] of names.entries()) {
+          const id = holders.get(digests[index] ?? '');
+          if (id) matches.set(name, (matches.get(name) ?? new Set<string>()).add(id));
+        }
+      }
+    }
+    const known = ['id', ...uniques.map((field) => field.key)].join(' or ');
+    for (const { number, values } of sheet.rows) {
+      const text = values[key]?.toString();
+      if (text === undefined) continue;
+      const [id, other] = isUuid(text) ? [text.toLowerCase()] : (matches.get(text) ?? []);
+      if (!id) sheet.fault(number, key, `${quoted(text)} is not the ${known} of a record of ${target.slug}`);
+      if (other)
+        sheet.fault(number, key, `${quoted(text)} fits more than one record of ${target.slug}; use its id`);
+      values[key] = id ?? text;
+    }
+  }
+
+  private async save(em: EntityManager, sheet: Sheet): Promise<Write[]> {
+    const { entity } = sheet;
+    const contacts = await holdContacts(this.database, em, entity.tenantId, sheet.valuesOf('contact_id'));
+    const existing = new Map<string, StoredRecord>();
+    for (const ids of inBatches(sheet.valuesOf('id'))) {
+      const window = { limit: ids.length, lock: 'no key update' } as const;
+      for (const record of await this.reader.find(em, { entity, viewer: 'staff', ids }, window)) {
+        existing.set(record.id, record);
+      }
+    }
+
+    const now = new Date();
+    const present = new Set(sheet.columns.map(({ field }) => field.key));
+    const rowOf = new Map<string, number>();
+    const writes: Write[] = [];
+    await eachRow(sheet.rows, (row) => {
+      const { number, values } = row;
+      const faultsBefore = sheet.issues.length;
+      const id = values.id?.toString() ?? uuid();
+      if (rowOf.has(id))
+        sheet.fault(number, 'id', `${quoted(id)} is in row ${rowOf.get(id)} too; clear it for a new record`);
+      else rowOf.set(id, number);
+      const ownerId = values.contact_id?.toString() ?? null;
+      if (ownerId && !contacts.has(ownerId)) {
+        sheet.fault(
+          number,
+          'contact_id',
+          `${quoted(ownerId)} is no contact here; clear it, or pass ignore=contact_id`,
+        );
+      }
+
+      const old = existing.get(id);
+      const data = dataOf(sheet, present, row, old);
+      const contactId = old && !present.has('contact_id') ? old.contactId : ownerId;
+      const same =
+        old?.contactId === contactId && entity.fields.every(({ key }) => old.data[key] === data[key]);
+      const unresolved = entity.fields.some(
+        ({ key, entity: target }) => target && key in data && !isUuid(data[key]),
+      );
+      if (same || unresolved || sheet.issues.length > faultsBefore) return;
+      const createdAt = old?.createdAt ?? (values.created_at ? new Date(String(values.created_at)) : now);
+      writes.push({ id, contactId, data, before: old?.data ?? null, createdAt, updatedAt: now });
+    });
+
+    // The sound rows are saved even beside faulty ones, so that one answer names the faults of both kinds.
+    for (const { recordId, field, message, holderId } of await this.store.save(em, entity, writes, 'staff')) {
+      const rival = rowOf.get(holderId ?? '');
+      sheet.fault(
+        rowOf.get(recordId) ?? 0,
+        field,
+        rival ? message.replace(`record ${holderId}`, `row ${rival}`) : message,
+      );
+    }
+    refuseFaults(sheet.issues);
+    return writes;
+  }
+}
+
+function dataOf(
+  sheet: Sheet,
+  present: Set<string>,
+  { number, values }: ReadRow,
+  old: StoredRecord | undefined,
+): RecordData {
+  const data: RecordData = {};
+  for (const field of sheet.entity.fields) {
+    const { key } = field;
+    const kept = old ? old.data[key] : field.default;
+    // A row with an id comes from an export, where a blank cell is a record's own lack of a value.
+    const blankIsMeant = present.has(key) && values.id !== undefined && (old || !field.required);
+    const value = values[key] ?? (blankIsMeant ? undefined : kept);
+    if (value !== undefined) data[key] = value;
+    else if (field.required && (!old || kept !== undefined))
+      sheet.fault(number, key, 'is required; fill it in');
+  }
+  return data;
+}

@@ -1,0 +1,127 @@
+import { Readable } from 'node:stream';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { CsvError, type Options, parse } from 'csv-parse';
+import { parse as parseAtOnce } from 'csv-parse/sync';
+import { codeOf, invalidInput, TurnoError } from '../../platform/errors.js';
+import { MAX_ROWS } from './options.js';
+
+/** In a file of one column the first wins, so that `1,5` stays one cell. */
+const DELIMITERS = [';', ',', '\t', '|'];
+const HEADER_WITHIN = { rows: 30, characters: 65_536 };
+const MAX_COLUMNS = 20_000;
+const MAX_ROWS_WITH_BLANKS = 4 * MAX_ROWS;
+const CHUNK_BYTES = 16_384;
+
+const DIALECT: Options = {
+  record_delimiter: ['\r\n', '\n', '\r'],
+  relax_column_count: true,
+  // For a cell such as: 5" pipe
+  relax_quotes: true,
+  ltrim: true,
+};
+
+export interface Row {
+  /** As a spreadsheet shows it. */
+  number: number;
+  cells: string[];
+}
+
+export interface Table {
+  header: Row;
+  /** Those that have something in them. */
+  rows: Row[];
+}
+
+export function decode(bytes: Buffer, encoding = 'utf-8'): string {
+  const remedy =
+    'Save it as "CSV UTF-8", or name its encoding, as in encoding=windows-1252 or encoding=utf-16.';
+  const refusal = new TurnoError('invalid_input', `The file is not CSV text in ${encoding}. ${remedy}`);
+  let text: string;
+  try {
+    const decoder = new TextDecoder(encoding, { fatal: true });
+    // Unless it streams, Node 20 reads windows-1252 as Latin-1, and loses € and curly quotes.
+    text = decoder.decode(bytes, { stream: decoder.encoding === 'windows-1252' });
+  } catch (error) {
+    if (codeOf(error) !== 'ERR_ENCODING_NOT_SUPPORTED') throw refusal;
+    throw invalidInput([{ path: 'encoding', message: 'must be an encoding such as windows-1252 or utf-16' }]);
+  }
+  // PostgreSQL stores no NUL.
+  if (text.includes('\0')) throw refusal;
+  return text;
+}
+
+/** The header is the early row that names the most columns, with the delimiter that makes it do so. */
+function findHeader(
+  text: string,
+  isColumn: (cell: string) => boolean,
+): { delimiter: string; header: Row } | undefined {
+  const start = text.slice(0, HEADER_WITHIN.characters);
+  const candidates = DELIMITERS.flatMap((delimiter) =>
+    parseAtOnce(start, { ...DIALECT, delimiter, to: HEADER_WITHIN.rows, skip_records_with_error: true }).map(
+      (cells, index) => ({
+        delimiter,
+        header: { number: index + 1, cells },
+        named: new Set(cells.filter(isColumn)).size,
+      }),
+    ),
+  );
+  return candidates
+    .filter(({ named }) => named > 0)
+    .sort(
+      (a, b) =>
+        b.named - a.named ||
+        a.header.number - b.header.number ||
+        b.header.cells.length - a.header.cells.length,
+    )[0];
+}
+
+async function* chunksOf(text: string): AsyncGenerator<Buffer> {
+  const bytes = Buffer.from(text);
+  for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
+    yield bytes.subarray(start, start + CHUNK_BYTES);
+    await breathe();
+  }
+}
+
+function openQuote(number: number): TurnoError {
+  const message = 'a cell opens a quote that it does not close; close it, or remove it';
+  return invalidInput([{ path: `row ${number}`, message }]);
+}
+
+/** Gives nothing if no row looks like a header. What stands above the header, such as a title, is left out. */
+export async function readTable(
+  text: string,
+  isColumn: (cell: string) => boolean,
+): Promise<Table | undefined> {
+  const found = findHeader(text, isColumn);
+  if (!found) return undefined;
+  const { delimiter, header } = found;
+  const parser = parse({ ...DIALECT, delimiter, raw: true });
+  const records: AsyncIterable<{ record: string[]; raw: string }> = Readable.from(chunksOf(text)).pipe(
+    parser,
+  );
+  const rows: Row[] = [];
+  let number = 0;
+  try {
+    for await (const { record: cells, raw } of records) {
+      if (++number <= header.number) continue;
+      // The parser forgives a stray quote, even one that has swallowed the rows up to the next.
+      const swallowed = (cell: string): boolean =>
+        cell.startsWith('"') && /[\r\n]/.test(cell) && !raw.includes(`"${cell.replaceAll('"', '""')}"`);
+      if (cells.some(swallowed)) throw openQuote(number);
+      if (cells.some((cell) => cell.trim())) rows.push({ number, cells });
+      if (rows.length > MAX_ROWS || number > MAX_ROWS_WITH_BLANKS) {
+        throw new TurnoError('too_large', `The file has over ${MAX_ROWS} rows. Import it in parts.`);
+      }
+      if (cells.length > MAX_COLUMNS) {
+        throw new TurnoError(
+          'too_large',
+          `Row ${number} has over ${MAX_COLUMNS} columns. Delete the unused ones.`,
+        );
+      }
+    }
+  } catch (error) {
+    throw error instanceof CsvError ? openQuote(parser.info.records + 1) : error;
+  }
+  return { header, rows };
+}
