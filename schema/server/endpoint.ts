@@ -7,11 +7,15 @@ import { schema } from '../schema.js';
 import { shownError } from './errors.js';
 import { EXAMPLES } from './examples.js';
 import { checkCost, parseWithinLimits } from './limits.js';
+import { checkVariables } from './variables.js';
 
 export function graphqlEndpoint(use: UseCases, log: Log): GraphqlEndpoint {
   const rules: Plugin = {
     onParse: ({ setParseFn }) => setParseFn(parseWithinLimits),
-    onExecute: ({ args }) => checkCost(args),
+    onExecute({ args }) {
+      checkVariables(args);
+      checkCost(args);
+    },
     onResultProcess({ result, setResult }) {
       if ('errors' in result && result.errors) {
         setResult({ ...result, errors: result.errors.map((error) => shownError(error, log)) });

@@ -9,7 +9,9 @@ export function shownError(error: unknown, log: Log): GraphQLError {
   const cause = located?.originalError ?? error;
   // An error with no path arose before any resolver ran, so the request itself is at fault.
   const ofRequest = located && !located.path && !(cause instanceof TurnoError);
-  const { code, message, issues } = ofRequest ? requestFault(located) : publicError(cause, log);
+  const { code, message, issues } = ofRequest
+    ? new TurnoError('invalid_input', withoutValue(located.message))
+    : publicError(cause, log);
   const { http } = located?.extensions ?? {};
   return new GraphQLError(message, {
     source: located?.source,
@@ -19,19 +21,8 @@ export function shownError(error: unknown, log: Log): GraphQLError {
   });
 }
 
-function requestFault(error: GraphQLError): TurnoError {
-  const variable = /^Variable "\$(\w+)" got invalid value /.exec(error.message)?.[1];
-  if (!variable) return new TurnoError('invalid_input', withoutValue(error.message));
-  // GraphQL quotes the variable's whole value before it says what is wrong.
-  const path = / at "(\w+[.[][\w.[\]]+)"; /.exec(error.message)?.[1] ?? variable;
-  const message = withoutValue(
-    error.originalError?.message ?? error.message.slice(error.message.lastIndexOf('; ') + 2),
-  );
-  return new TurnoError('invalid_input', `$${path}: ${message}`, [{ path, message }]);
-}
-
-/** GraphQL ends some messages with the value at fault, which may be a key. The error's location points to it. */
-function withoutValue(message: string): string {
+/** GraphQL ends some messages with the value at fault, which may be a key. */
+export function withoutValue(message: string): string {
   return message
     .replace(/^(Syntax Error: .*?String) ".*/s, '$1.')
     .replace(/^(Expected value of type "[^"]+"), found (?!null\.).*/s, '$1.')

@@ -106,6 +106,12 @@ describe('GraphQL', () => {
     });
   });
 
+  test('stops at the twentieth fault of a variable', async () => {
+    const unknown = Object.fromEntries(Array.from({ length: 10_000 }, (_, index) => [`k${index}`, 1]));
+    const { issues } = await world.root.graphqlError(PROVIDER, { input: { ...provider, ...unknown } });
+    expect(issues).toHaveLength(20);
+  });
+
   test('takes NUL in any argument as a name that matches nothing', async () => {
     const variables = { text: 'a\0b' };
     for (const field of ['agent', 'run', 'session', 'contact', 'channel']) {
