@@ -1,0 +1,16 @@
+import { cases } from '../table.js';
+
+const FLOW = '{ entry_node_id: "hi", nodes: [{ id: "hi", type: "say", text: "Hi" }] }';
+
+export default cases({
+  fixtures: (admin) => admin.createAgent(),
+  rows: {
+    'Query.checkFlow': {
+      role: 'admin',
+      call: ({ id }) => `{ checkFlow(agent: "${id}", flow: ${FLOW}) { mermaid } }`,
+    },
+  },
+  open: {
+    operator: { Run: 'nodes', NodeVisit: 'id reason', Step: 'node reason', Session: 'node variables' },
+  },
+});
