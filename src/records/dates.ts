@@ -81,6 +81,9 @@ function inOrder(parts: string[], notation: Notation): (string | undefined)[] {
 }
 
 function dayOf(parts: string[], notation: Notation): { year: number; month: number; day: number } {
+  if (/^\d{5}( \d+)?$/.test(parts.join(' '))) {
+    throw new ValueError("is a spreadsheet's number for a date; format the cell as a date, like 2027-03-20");
+  }
   if (parts.length !== 3) throw new ValueError(NOT_A_DATE);
   const [years = '', months = '', days = ''] = inOrder(parts, notation);
   if (!/^(\d\d|[1-9]\d{3})$/.test(years) || !/^\d\d?$/.test(days)) throw new ValueError(NOT_A_DATE);

@@ -17,10 +17,15 @@ export function isBlank(given: unknown): boolean {
   return given === undefined || given === null || (typeof given === 'string' && given.trim() === '');
 }
 
+/** East Asian keyboards type full-width digits and letters. */
+function narrowed(text: string): string {
+  return text.replace(/[！-～]+/g, (wide) => wide.normalize('NFKC'));
+}
+
 /** The value to store for what a caller, a model or a cell gave. Throws a `ValueError`. */
 export function readValue(field: Field, given: unknown, notation: Notation): Value {
   if (typeof given === 'object') throw new ValueError('must be one value, not a list or an object');
-  const text = String(given).trim();
+  const text = field.type === 'text' ? String(given).trim() : narrowed(String(given).trim());
   const maxLength = field.type === 'text' ? MAX_TEXT_LENGTH : MAX_SHORT_LENGTH;
   if (text.length > maxLength) throw new ValueError(`is over ${maxLength} characters; shorten it`);
   switch (field.type) {
@@ -57,9 +62,12 @@ export function readValue(field: Field, given: unknown, notation: Notation): Val
 const foldedOptions = new WeakMap<string[], Map<string, string>>();
 
 function optionFor(options: string[], text: string): string {
-  const byText = foldedOptions.get(options) ?? new Map(options.map((option) => [fold(option).whole, option]));
+  const byText =
+    foldedOptions.get(options) ?? new Map(options.map((option) => [fold(narrowed(option)).whole, option]));
   foldedOptions.set(options, byText);
-  const option = byText.get(fold(text).whole);
+  const { whole } = fold(text);
+  // Only a sentence's punctuation is passed over, since A+ and A- are two options.
+  const option = byText.get(whole) ?? byText.get(whole.replace(/^[¡¿]|[.!?]{1,3}$/g, ''));
   if (option !== undefined) return option;
   throw new ValueError(`is not one of: ${options.slice(0, 30).join(', ')}${options.length > 30 ? '…' : ''}`);
 }

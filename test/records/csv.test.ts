@@ -36,7 +36,7 @@ describe('an import', () => {
       '007;"Filtro; de ""aceite""\r\n2 L";1.234;01/02/2027;Sí;',
       ';;;;',
       '008;Tubo de 5";9,5 €;13/02/2027;FALSO',
-      '009',
+      '009;',
     ].join('\r\n');
     expect((await upload('parts', file)).body).toEqual({ created: 3, updated: 0, unchanged: 0 });
     expect(await rows('parts')).toMatchObject([
@@ -87,6 +87,12 @@ describe('an import', () => {
       /row 3: "Total" looks like a row of totals/,
       'footer_rows=1',
     ],
+    [
+      'a note at the end',
+      'sku,name\na,b\nPrinted today',
+      /row 3: "Printed today" looks like a note/,
+      'footer_rows=1',
+    ],
     ['an id of its own', 'ID,sku\n1,a', /row 2, column "ID": "1" is not an id/, 'ignore=id'],
   ])('asks about %s', async ([, file, message, option]) => {
     const { upload, faults } = await catalogue();
@@ -111,11 +117,14 @@ describe('an import', () => {
     expect(await rows('parts')).toMatchObject([{ name: 'Bujía 5 €' }]);
   });
 
-  test('refuses a file with no header, and one with too many rows', async () => {
+  test('refuses a file with no header, too many rows or an endless line', async () => {
     const { upload } = await catalogue();
     for (const file of ['', 'a,1\nb,2'])
       expect((await upload('parts', file)).body.error.message).toContain('with a header');
     expect((await upload('parts', `sku\n${'a\n'.repeat(50_001)}`)).status).toBe(413);
+    expect((await upload('parts', `sku\n${','.repeat(2_000_000)}`)).body.error.message).toContain(
+      'over 1 MiB',
+    );
   });
 
   test("finds a relation by its target's unique value", async () => {

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { sharedWorld } from '../support/gateway.js';
-import { hasServers, USUAL_STORAGE } from '../support/storage.js';
+import { USUAL_STORAGE } from '../support/storage.js';
 import { business, CREATE, DELETE, field, LIST } from './setup.js';
 
 const world = sharedWorld();
@@ -55,7 +55,7 @@ test('a relation stays within its tenant and entity, and keeps its target from b
 test('of many writers that race for a unique value, one gets it', async () => {
   const { admin, define, rows } = await business(world);
   await define('cars', [field('phone', 'PHONE', { unique: true })]);
-  const second = hasServers && USUAL_STORAGE === 'servers' ? await world.process().start() : world.gateway;
+  const second = USUAL_STORAGE === 'servers' ? await world.process().start() : world.gateway;
   const answers = await Promise.all(
     Array.from({ length: 30 }, (_, index) =>
       (index % 2 ? admin : admin.on(second)).request('POST', '/graphql', {

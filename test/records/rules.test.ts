@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import { hang, lastUserText } from '../fakes/openai.js';
 import { eventually, sharedWorld } from '../support/gateway.js';
@@ -201,4 +202,12 @@ test('a killed process leaves an execution that goes on without repeating a fini
   await world.gateway.sql('update jobs set run_at = now()');
   expect(await finished()).toMatchObject([{ status: 'SUCCEEDED' }]);
   expect(await rows('tickets')).toMatchObject([{ trail: 'ab', category: 'Billing' }]);
+});
+
+test("the manual's example classifies its ticket", async () => {
+  const { admin, rows } = await business(world);
+  const manual = await readFile(new URL('../../docs/records.md', import.meta.url), 'utf8');
+  world.provider.answer(() => 'Billing');
+  await admin.graphql(/```graphql\n(.*?)```/s.exec(manual)[1]);
+  await eventually(async () => expect(await rows('tickets')).toMatchObject([{ category: 'billing' }]));
 });

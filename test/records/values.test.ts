@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { defuse, restore } from '../../src/records/csv/formulas.js';
 import { readDate, readMoment } from '../../src/records/dates.js';
 import { plainNumber, readNumber } from '../../src/records/numbers.js';
+import { readValue } from '../../src/records/values.js';
 
 const SEEDED = { seed: 20_270_320, numRuns: 500 };
 
@@ -94,4 +95,14 @@ test('defused text starts no formula wherever it is cut, and is restored exactly
     }),
     SEEDED,
   );
+});
+
+test.for([
+  ['select', '¡ａ-!', 'A-'],
+  ['select', 'a+.', 'A+'],
+  ['number', '１２．５', 12.5],
+  ['number', '($1,234.50)', -1234.5],
+  ['boolean', 'No.', false],
+])('a %s typed as %s is %j', ([type, text, expected]) => {
+  expect(readValue({ type, options: ['A', 'A+', 'A-'] }, text, {})).toBe(expected);
 });

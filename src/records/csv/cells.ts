@@ -90,7 +90,7 @@ async function readerFor(column: Column, rows: Row[], options: ImportOptions): P
   };
 }
 
-/** Files that were pasted together repeat their header, and a report ends in its totals. */
+/** Files that were pasted together repeat their header, and a report ends in its totals or in a note. */
 function dataRows({ header, rows }: Table, footerRows: number | undefined, issues: Issue[]): Row[] {
   const repeatsHeader = ({ cells }: Row): boolean =>
     header.cells.length > 1 &&
@@ -100,10 +100,11 @@ function dataRows({ header, rows }: Table, footerRows: number | undefined, issue
     .filter((row) => !repeatsHeader(row));
   const last = kept.at(-1);
   const lead = last?.cells.find((cell) => cell.trim()) ?? '';
-  if (!last || footerRows !== undefined || !TOTALS.test(textKey(lead))) return kept;
+  const isNote = last?.cells.length === 1 && header.cells.filter((title) => title.trim()).length > 1;
+  if (!last || footerRows !== undefined || !(isNote || TOTALS.test(textKey(lead)))) return kept;
   issues.push({
     path: `row ${last.number}`,
-    message: `${quoted(lead)} looks like a row of totals; pass footer_rows=1 to leave it out, or footer_rows=0 to import it`,
+    message: `${quoted(lead)} looks like ${isNote ? 'a note' : 'a row of totals'}; pass footer_rows=1 to leave it out, or footer_rows=0 to import it`,
   });
   return kept.slice(0, -1);
 }

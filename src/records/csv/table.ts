@@ -1,6 +1,6 @@
-import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { CsvError, type Options, parse } from 'csv-parse';
+import { CsvError, type Info, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { codeOf, invalidInput, TurnoError } from '../../platform/errors.js';
 import { MAX_ROWS } from './options.js';
@@ -10,7 +10,8 @@ const DELIMITERS = [';', ',', '\t', '|'];
 const HEADER_WITHIN = { rows: 30, characters: 65_536 };
 const MAX_COLUMNS = 20_000;
 const MAX_ROWS_WITH_BLANKS = 4 * MAX_ROWS;
-const CHUNK_BYTES = 16_384;
+const MAX_LINE_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 4096;
 
 const DIALECT: Options = {
   record_delimiter: ['\r\n', '\n', '\r'],
@@ -35,18 +36,19 @@ export interface Table {
 export function decode(bytes: Buffer, encoding = 'utf-8'): string {
   const remedy =
     'Save it as "CSV UTF-8", or name its encoding, as in encoding=windows-1252 or encoding=utf-16.';
-  const refusal = new TurnoError('invalid_input', `The file is not CSV text in ${encoding}. ${remedy}`);
   let text: string;
   try {
     const decoder = new TextDecoder(encoding, { fatal: true });
     // Unless it streams, Node 20 reads windows-1252 as Latin-1, and loses € and curly quotes.
     text = decoder.decode(bytes, { stream: decoder.encoding === 'windows-1252' });
   } catch (error) {
-    if (codeOf(error) !== 'ERR_ENCODING_NOT_SUPPORTED') throw refusal;
+    if (codeOf(error) !== 'ERR_ENCODING_NOT_SUPPORTED') {
+      throw new TurnoError('invalid_input', `The file is not CSV text in ${encoding}. ${remedy}`);
+    }
     throw invalidInput([{ path: 'encoding', message: 'must be an encoding such as windows-1252 or utf-16' }]);
   }
   // PostgreSQL stores no NUL.
-  if (text.includes('\0')) throw refusal;
+  if (text.includes('\0')) throw new TurnoError('invalid_input', `The file has NUL bytes. ${remedy}`);
   return text;
 }
 
@@ -77,8 +79,17 @@ function findHeader(
 
 async function* chunksOf(text: string): AsyncGenerator<Buffer> {
   const bytes = Buffer.from(text);
+  let lastBreak = 0;
   for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
-    yield bytes.subarray(start, start + CHUNK_BYTES);
+    const chunk = bytes.subarray(start, start + CHUNK_BYTES);
+    if (chunk.includes('\n') || chunk.includes('\r')) lastBreak = start;
+    if (start - lastBreak > MAX_LINE_BYTES) {
+      throw new TurnoError(
+        'too_large',
+        'The file has a line of over 1 MiB. It needs one row for each record.',
+      );
+    }
+    yield chunk;
     await breathe();
   }
 }
@@ -96,21 +107,24 @@ export async function readTable(
   const found = findHeader(text, isColumn);
   if (!found) return undefined;
   const { delimiter, header } = found;
-  const parser = parse({ ...DIALECT, delimiter, raw: true });
-  const records: AsyncIterable<{ record: string[]; raw: string }> = Readable.from(chunksOf(text)).pipe(
+  const parser = parse({ ...DIALECT, delimiter, raw: true, info: true, skip_empty_lines: true });
+  // A failure of either side ends the loop below with that error.
+  const records: AsyncIterable<{ record: string[]; raw: string; info: Info }> = pipeline(
+    chunksOf(text),
     parser,
+    () => {},
   );
   const rows: Row[] = [];
-  let number = 0;
   try {
-    for await (const { record: cells, raw } of records) {
-      if (++number <= header.number) continue;
+    for await (const { record: cells, raw, info } of records) {
+      const number = info.records + info.empty_lines;
+      if (number <= header.number) continue;
       // The parser forgives a stray quote, even one that has swallowed the rows up to the next.
       const swallowed = (cell: string): boolean =>
         cell.startsWith('"') && /[\r\n]/.test(cell) && !raw.includes(`"${cell.replaceAll('"', '""')}"`);
       if (cells.some(swallowed)) throw openQuote(number);
       if (cells.some((cell) => cell.trim())) rows.push({ number, cells });
-      if (rows.length > MAX_ROWS || number > MAX_ROWS_WITH_BLANKS) {
+      if (rows.length > MAX_ROWS || info.records > MAX_ROWS_WITH_BLANKS) {
         throw new TurnoError('too_large', `The file has over ${MAX_ROWS} rows. Import it in parts.`);
       }
       if (cells.length > MAX_COLUMNS) {
@@ -121,7 +135,7 @@ export async function readTable(
       }
     }
   } catch (error) {
-    throw error instanceof CsvError ? openQuote(parser.info.records + 1) : error;
+    throw error instanceof CsvError ? openQuote(parser.info.records + parser.info.empty_lines + 1) : error;
   }
   return { header, rows };
 }
