@@ -8,7 +8,7 @@ import type { EmbeddingEndpoint } from '../providers/model-source.js';
 import { spendTokens } from '../providers/token-usage.js';
 import type { PassageStore } from './passage-store.js';
 import { searchedText } from './prepare.js';
-import { packVector } from './ranking.js';
+import { packVector } from './vectors.js';
 
 const KIND = 'embed-passages';
 const CALL_LIMIT_MS = 60_000;

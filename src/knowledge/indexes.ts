@@ -4,12 +4,12 @@ import type { IndexedPassage, PassageStore, Revisions } from './passage-store.js
 /** For all tenants together. */
 const MAX_BYTES = 256 * 2 ** 20;
 const IDLE_MS = 60 * 60_000;
-/** The objects around a passage's two arrays. */
-const PASSAGE_OVERHEAD = 500;
+/** What the runtime spends around each typed array. */
+const ARRAY_OVERHEAD = 250;
 
 interface TenantIndex {
   revision: number;
-  /** Replaced and never changed, so a search can go on with the one that it has. */
+  /** The list is replaced and never changed, so a search can go on with the one that it has. */
   passages: IndexedPassage[];
   updating: Promise<void>;
 }
@@ -68,5 +68,6 @@ export class Indexes {
 }
 
 function bytesOf({ terms, vector }: IndexedPassage): number {
-  return PASSAGE_OVERHEAD + terms.byteLength + (vector?.byteLength ?? 0);
+  const vectorAndSketch = vector ? 2 * ARRAY_OVERHEAD + Math.ceil((vector.byteLength * 9) / 8) : 0;
+  return ARRAY_OVERHEAD + terms.byteLength + vectorAndSketch;
 }

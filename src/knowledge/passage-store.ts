@@ -6,6 +6,7 @@ import type { Document } from './entities.js';
 import { MAX_TENANT_PASSAGES } from './limits.js';
 import type { NewPassage } from './prepare.js';
 import type { Language } from './terms.js';
+import type { Sketch } from './vectors.js';
 
 /** What a search reads of a passage. */
 export interface IndexedPassage {
@@ -15,6 +16,8 @@ export interface IndexedPassage {
   /** Names the model that made the vector. Empty when there is none. */
   space: string;
   vector: Int8Array | null;
+  /** Only in memory. */
+  sketch?: Sketch;
 }
 
 export interface StoredPassage extends Piece {

@@ -1,12 +1,15 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { IndexedPassage } from './passage-store.js';
 import type { Language } from './terms.js';
+import { centreOf, cosine, roughCloseness, sketchOf } from './vectors.js';
 
 /** BM25's usual constants. */
 const K1 = 1.2;
 const B = 0.75;
-/** Passages compared by vector before other work gets a turn. */
-const SLICE = 4000;
+/** How many passages have their whole vector compared. */
+const SHORTLIST = 1000;
+const CENTRE_SAMPLE = 256;
+const SKETCHES_AT_ONCE = 1000;
 
 export interface Hit {
   passage: IndexedPassage;
@@ -91,16 +94,6 @@ function tally(found: number[], counts: Int32Array, visit: (slot: number, count:
   }
 }
 
-/** One byte a dimension, after four that hold the length. Cosines change by less than 0.01. */
-export function packVector(vector: number[]): Int8Array {
-  const largest = Math.max(...vector.map(Math.abs)) || 1;
-  const rounded = vector.map((value) => Math.round((value / largest) * 127));
-  const packed = new Int8Array(4 + vector.length);
-  new DataView(packed.buffer).setFloat32(0, Math.hypot(...rounded));
-  packed.set(rounded, 4);
-  return packed;
-}
-
 /** By cosine. Every passage has a packed vector of the query's length. */
 export async function rankByMeaning(
   passages: IndexedPassage[],
@@ -108,25 +101,32 @@ export async function rankByMeaning(
   limit: number,
 ): Promise<Hit[]> {
   const best = new Best(limit);
-  const queryNorm = normOf(query);
-  for (let from = 0; from < passages.length; from += SLICE) {
-    if (from > 0) await breathe();
-    for (const passage of passages.slice(from, from + SLICE)) {
-      const { vector } = passage;
-      if (vector) best.offer(passage, dot(vector, query) / (normOf(vector) * queryNorm));
-    }
+  for (const passage of passages.length > SHORTLIST ? await shortlist(passages, query) : passages) {
+    if (passage.vector) best.offer(passage, cosine(passage.vector, query));
   }
   return best.hits;
 }
 
-function normOf(packed: Int8Array): number {
-  return new DataView(packed.buffer).getFloat32(0);
-}
-
-function dot(a: Int8Array, b: Int8Array): number {
-  let sum = 0;
-  for (let at = 4; at < a.length; at++) sum = (sum + Math.imul(a[at] ?? 0, b[at] ?? 0)) | 0;
-  return sum;
+/** Those that are closest by their sketches, which are made when first needed. */
+async function shortlist(passages: IndexedPassage[], query: Int8Array): Promise<IndexedPassage[]> {
+  const step = Math.ceil(passages.length / CENTRE_SAMPLE);
+  const centre =
+    passages.find(({ sketch }) => sketch)?.sketch?.centre ??
+    centreOf(passages.filter((_, index) => index % step === 0).flatMap(({ vector }) => vector ?? []));
+  const measure = roughCloseness(query, centre);
+  const closeness = new Float32Array(passages.length);
+  let made = 0;
+  for (const [index, passage] of passages.entries()) {
+    if (!passage.vector) continue;
+    const sketch = passage.sketch?.centre === centre ? passage.sketch : sketchOf(passage.vector, centre);
+    closeness[index] = measure(sketch);
+    if (sketch === passage.sketch) continue;
+    passage.sketch = sketch;
+    if (++made % SKETCHES_AT_ONCE === 0) await breathe();
+  }
+  const least = closeness.toSorted().at(-SHORTLIST) ?? 0;
+  const above = passages.filter((_, index) => (closeness[index] ?? 0) > least);
+  return above.concat(passages.filter((_, index) => closeness[index] === least)).slice(0, SHORTLIST);
 }
 
 /**

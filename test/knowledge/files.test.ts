@@ -10,7 +10,7 @@ const LEAFLET = typeset([
   ['Frenos', 14, 30],
   ['Cambiamos las pastillas y revisamos el lí-', 10, 20],
   ['quido en una hora, con cita previa'],
-  ['o sin ella.'],
+  ['# 2 o sin ella.'],
   ['Los discos van aparte.', 10, 24],
   ['Neumáticos', 14, 30],
   ['El equilibrado es gratis.', 10, 20],
@@ -26,7 +26,7 @@ describe('an upload', () => {
       {
         heading: 'Tarifas › Con cita',
         content:
-          'Servicio: Limpieza | Precio: 40 €\nServicio: Empaste | Precio: 60 €\n\n- Ver la guía [https://example.test/g] & más\n\n# sin título',
+          'Servicio: Limpieza | Precio: 40 €\nServicio: Empaste | Precio: 60 €\n\n- Ver la guía https://example.test/g & más\n\n# sin título',
       },
     ]);
     expect((await admin.graphql(`{ document(document: "${body.id}") { content } }`)).document.content).toBe(
@@ -57,7 +57,7 @@ describe('an upload', () => {
       {
         heading: 'Taller Sol › Frenos',
         content:
-          'Cambiamos las pastillas y revisamos el líquido en una hora, con cita previa\no sin ella.\n\nLos discos van aparte.',
+          'Cambiamos las pastillas y revisamos el líquido en una hora, con cita previa\n # 2 o sin ella.\n\nLos discos van aparte.',
       },
     ]);
   });

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cutIntoPassages, MAX_PASSAGE_LENGTH } from '../../src/knowledge/cut.js';
-import { fuse, packVector, rankByMeaning, rankByWords } from '../../src/knowledge/ranking.js';
+import { fuse, rankByMeaning, rankByWords } from '../../src/knowledge/ranking.js';
 import { termsOf, wordsOf } from '../../src/knowledge/terms.js';
+import { cosine, packVector } from '../../src/knowledge/vectors.js';
 
 const SEEDED = { seed: 5, numRuns: 150 };
 const cut = (text) => [...cutIntoPassages(text)];
@@ -149,18 +150,38 @@ describe('ranking', () => {
     const vector = fc.array(fc.integer({ min: -1000, max: 1000 }), { minLength: 67, maxLength: 67 });
     await fc.assert(
       fc.asyncProperty(vector, vector, async (a, b) => {
-        const cosine =
+        const truth =
           a.reduce((sum, value, at) => sum + value * b[at], 0) / Math.hypot(...a) / Math.hypot(...b);
         const [hit] = await rankByMeaning(
           [passage(1, [], packVector(a.map((value) => value / 1e5)))],
           packVector(b),
           1,
         );
-        expect(Math.abs((hit?.score ?? 0) - Math.max(0, cosine))).toBeLessThan(0.01);
+        expect(Math.abs((hit?.score ?? 0) - Math.max(0, truth))).toBeLessThan(0.01);
       }),
       SEEDED,
     );
   });
+
+  test.for([0, 1, 3])(
+    'by meaning finds the true first five of 6,000 through its shortlist (shared part: %d)',
+    async (shared) => {
+      const numbers = fc.sample(fc.noBias(fc.integer({ min: -1000, max: 1000 })), {
+        seed: 5,
+        numRuns: 10_007,
+      });
+      const noise = (n) =>
+        Array.from({ length: 384 }, (_, at) => numbers[(n * (at + 1) + at * at) % numbers.length]);
+      // Many models give all their vectors a large part in common.
+      const common = noise(0);
+      const vectorOf = (n) => packVector(noise(n).map((value, at) => value + shared * common[at]));
+      const passages = Array.from({ length: 6000 }, (_, id) => passage(id, [], vectorOf(id + 1)));
+      for (const query of [7001, 7002, 7003].map(vectorOf)) {
+        const best = passages.map(({ vector }) => cosine(vector, query)).sort((a, b) => b - a);
+        expect((await rankByMeaning(passages, query, 5)).map(({ score }) => score)).toEqual(best.slice(0, 5));
+      }
+    },
+  );
 
   test('fused keeps the first of each ranking among the first five', () => {
     const hits = Array.from({ length: 12 }, (_, id) => ({ passage: passage(id), score: 1 }));

@@ -1,4 +1,10 @@
-import { extractTextItems, getDocumentProxy, getMeta, type StructuredTextItem } from 'unpdf';
+import {
+  extractTextItems,
+  getDocumentProxy,
+  getMeta,
+  getResolvedPDFJS,
+  type StructuredTextItem,
+} from 'unpdf';
 import { TurnoError } from '../../platform/errors.js';
 import { MAX_PAGES } from '../limits.js';
 import type { Extract } from '../prepare.js';
@@ -10,6 +16,8 @@ interface Line {
 }
 
 export async function readPdf(bytes: Uint8Array): Promise<Extract> {
+  // Apart, so that a library that cannot load is not blamed on the file.
+  await getResolvedPDFJS();
   const { pages, title } = await parse(bytes).catch((error: unknown) => {
     if (error instanceof TurnoError) throw error;
     throw new TurnoError(
@@ -83,13 +91,15 @@ function layOut(lines: Line[]): string {
     const level = Math.min(6, headingSizes.indexOf(size) + 1);
     // Going up is a new page or column, which can fall in the middle of a sentence.
     const runsOn = gap < 0 ? level === 0 && !/[.!?]\s*$/.test(previous?.text ?? '') : gap <= usualGap * 1.25;
-    if (previous?.size === size && runsOn) return `${level > 0 ? ' ' : '\n'}${text.trim()}`;
-    return `\n\n${level > 0 ? `${'#'.repeat(level)} ` : ''}${text.trim()}`;
+    // Indented, so that a line that happens to start with # is not taken for a heading.
+    const words = text.trim().replace(/^#/, ' #');
+    if (previous?.size === size && runsOn) return `${level > 0 ? ' ' : '\n'}${words}`;
+    return `\n\n${level > 0 ? `${'#'.repeat(level)} ` : ''}${words}`;
   });
   return parts
     .join('')
     .replace(/(?<=\p{Ll})[-\u2010\u00ad]\n(?=\p{Ll})/gu, '')
-    .trim();
+    .slice('\n\n'.length);
 }
 
 /** The value with the most weight in all. */

@@ -1,6 +1,6 @@
 // A process that reads documents, one at a time. A thread does the work, so that this one can watch it.
 import { isMainThread, parentPort, Worker } from 'node:worker_threads';
-import { type ErrorCode, type Issue, TurnoError } from '../../platform/errors.js';
+import { type ErrorCode, type Issue, messageOf, TurnoError } from '../../platform/errors.js';
 import type { Extract, Labels, Prepared } from '../prepare.js';
 import type { Source } from './source.js';
 
@@ -12,7 +12,9 @@ export interface Task {
 }
 
 export type Outcome =
-  { prepared: Prepared } | { refusal: { code: ErrorCode; message: string; issues: Issue[] } };
+  | { prepared: Prepared }
+  | { fault: string }
+  | { refusal: { code: ErrorCode; message: string; issues: Issue[] } };
 
 if (isMainThread) {
   const worker = new Worker(new URL(import.meta.url));
@@ -30,7 +32,11 @@ async function outcomeOf({ source, labels }: Task): Promise<Outcome> {
     const { prepare } = await import('../prepare.js');
     return { prepared: prepare(await extract(source), labels) };
   } catch (error) {
-    if (!(error instanceof TurnoError)) throw error;
+    if (error instanceof RangeError) {
+      const message = 'The document is nested too deeply to read. Add it as plain text.';
+      return { refusal: { code: 'too_large', message, issues: [] } };
+    }
+    if (!(error instanceof TurnoError)) return { fault: messageOf(error) };
     return { refusal: { code: error.code, message: error.message, issues: error.issues } };
   }
 }
