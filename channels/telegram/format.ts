@@ -1,6 +1,6 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
+import { known, lex } from '../../src/sdk/markdown.js';
 import { escapeHtml, HtmlWriter, type Tag } from './html-writer.js';
-import { known, lex } from './lexer.js';
 
 export interface Formatted {
   html: string;
