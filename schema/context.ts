@@ -5,6 +5,8 @@ import type { UseCases } from '../src/use-cases.js';
 export interface Context {
   use: UseCases;
   caller: Caller;
+  /** Fires when a subscription's stream is over. */
+  readonly ended: AbortSignal;
 }
 
 /** Reads what the rows of a list refer to for all of them in one query. */

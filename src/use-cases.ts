@@ -3,6 +3,7 @@ import type { DryRuns } from './agents/dry-run.js';
 import type { PromptTemplates } from './agents/prompt-templates.js';
 import type { Versions } from './agents/versions.js';
 import type { Channels } from './channel-host/channels.js';
+import type { Following } from './handoff/following.js';
 import type { Handoffs } from './handoff/handoffs.js';
 import type { IntegrationUseCases } from './integration-host/feature.js';
 import type { KnowledgeUseCases } from './knowledge/feature.js';
@@ -28,6 +29,7 @@ export interface UseCases
     SchedulingUseCases,
     IntegrationUseCases,
     WebUseCases {
+  following: Following;
   handoffs: Handoffs;
   agents: Agents;
   apiKeys: ApiKeys;

@@ -14,6 +14,7 @@ import { Versions } from './agents/versions.js';
 import { Channels } from './channel-host/channels.js';
 import { Switchboard } from './channel-host/switchboard.js';
 import type { Config } from './config.js';
+import { Following } from './handoff/following.js';
 import { Handoffs } from './handoff/handoffs.js';
 import { handoffTools } from './handoff/tool.js';
 import { integrationsFeature } from './integration-host/feature.js';
@@ -141,6 +142,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     ...web.use,
     ...integrations.use,
     handoffs,
+    following: new Following(handoffs, events),
     ...records.use,
     ...scheduling.use,
     ...knowledge.use,

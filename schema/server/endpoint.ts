@@ -1,4 +1,5 @@
-import { createYoga, type Plugin } from 'graphql-yoga';
+import type { ExecutionArgs, ExecutionResult } from 'graphql';
+import { createYoga, isAsyncIterable, type Plugin } from 'graphql-yoga';
 import type { Log } from '../../src/platform/log.js';
 import type { GraphqlEndpoint } from '../../src/rest/server.js';
 import type { Caller } from '../../src/tenants/caller.js';
@@ -9,20 +10,32 @@ import { EXAMPLES } from './examples.js';
 import { checkCost, parseWithinLimits } from './limits.js';
 import { checkVariables } from './variables.js';
 
+function check({ args }: { args: ExecutionArgs }): void {
+  checkVariables(args);
+  checkCost(args);
+}
+
 export function graphqlEndpoint(use: UseCases, log: Log): GraphqlEndpoint {
+  const mask = (result: ExecutionResult): ExecutionResult =>
+    result.errors ? { ...result, errors: result.errors.map((error) => shownError(error, log)) } : result;
+  async function* maskStream(results: AsyncIterable<ExecutionResult>): AsyncIterable<ExecutionResult> {
+    try {
+      for await (const result of results) yield mask(result);
+    } catch (error) {
+      yield { errors: [shownError(error, log)] };
+    }
+  }
+
   const rules: Plugin = {
     onParse: ({ setParseFn }) => setParseFn(parseWithinLimits),
-    onExecute({ args }) {
-      checkVariables(args);
-      checkCost(args);
-    },
+    onExecute: check,
+    onSubscribe: check,
     onResultProcess({ result, setResult }) {
-      if ('errors' in result && result.errors) {
-        setResult({ ...result, errors: result.errors.map((error) => shownError(error, log)) });
-      }
+      if (isAsyncIterable(result)) setResult(maskStream(result));
+      else if (!Array.isArray(result)) setResult(mask(result));
     },
   };
-  const yoga = createYoga<{ caller: Caller }>({
+  const yoga = createYoga<{ caller: Caller; ended: AbortSignal }>({
     schema,
     context: { use },
     plugins: [rules],
@@ -38,13 +51,13 @@ export function graphqlEndpoint(use: UseCases, log: Log): GraphqlEndpoint {
   });
 
   return {
-    async execute({ method, url, accept = 'application/json', body }, caller) {
+    async execute({ method, url, accept = 'application/json', body }, caller, ended) {
       const headers = { accept, 'content-type': 'application/json' };
       const address = `http://turno/graphql${new URL(url, 'http://turno').search}`;
       return yoga.fetch(
         address,
         { method, headers, body: body && new TextDecoder().decode(body) },
-        { caller },
+        { caller, ended },
       );
     },
     async playground() {

@@ -13,40 +13,55 @@ export type AgentStatus = (typeof AGENT_STATUSES)[number];
 export const MAX_PROMPT_LENGTH = 100_000;
 export const MAX_REPLY_LENGTH = 20_000;
 
+const MAX_REGEXES = 500;
+
 const term = filledText(1000).refine((text) => !text || fold(text).whole !== '', 'must not be blank');
 
-const rule = z
-  .strictObject({
-    type: z.enum(RULE_TYPES),
-    pattern: z.union(
-      [term, z.array(term).min(1).max(100)],
-      'must be a text that is not blank, or a list of 1 to 100',
-    ),
-    response: filledText(MAX_REPLY_LENGTH),
-    buttons: z.array(filledText(100)).max(20).nullish(),
-    action: z
-      .discriminatedUnion('type', [
-        z.strictObject({
-          type: z.literal('handoff'),
-          tool: z.null().optional(),
-          arguments: z.null().optional(),
-        }),
-        z.strictObject({
-          type: z.literal('tool'),
-          tool: filledText(200),
-          arguments: z.record(z.string(), z.unknown()).nullish(),
-        }),
-      ])
-      .nullish(),
-  })
-  .superRefine(({ type, pattern }, context) => {
-    if (type !== 'regex') return;
-    for (const [index, text] of [pattern].flat().entries()) {
+const rule = z.strictObject({
+  type: z.enum(RULE_TYPES),
+  pattern: z.union(
+    [term, z.array(term).min(1).max(100)],
+    'must be a text that is not blank, or a list of 1 to 100',
+  ),
+  response: filledText(MAX_REPLY_LENGTH),
+  buttons: z.array(filledText(100)).max(20).nullish(),
+  action: z
+    .discriminatedUnion('type', [
+      z.strictObject({
+        type: z.literal('handoff'),
+        tool: z.null().optional(),
+        arguments: z.null().optional(),
+      }),
+      z.strictObject({
+        type: z.literal('tool'),
+        tool: filledText(200),
+        arguments: z.record(z.string(), z.unknown()).nullish(),
+      }),
+    ])
+    .nullish(),
+});
+
+const rules = z
+  .array(rule)
+  .max(500)
+  .superRefine((list, context) => {
+    const regexes = list.flatMap(({ type, pattern }, index) =>
+      type === 'regex'
+        ? [pattern]
+            .flat()
+            .map((text, at, all) => ({
+              text,
+              path: all.length > 1 ? [index, 'pattern', at] : [index, 'pattern'],
+            }))
+        : [],
+    );
+    if (regexes.length > MAX_REGEXES)
+      return context.addIssue(`must have at most ${MAX_REGEXES} regexes in all`);
+    for (const { text, path } of regexes) {
       try {
         compileRegex(text);
       } catch (error) {
         if (!(error instanceof PatternError)) throw error;
-        const path = Array.isArray(pattern) && pattern.length > 1 ? ['pattern', index] : ['pattern'];
         context.addIssue({ code: 'custom', path, message: error.message });
       }
     }
@@ -58,7 +73,7 @@ export const agentConfig = z.strictObject({
   prompt_values: z
     .record(z.string().max(100), z.string().max(MAX_REPLY_LENGTH))
     .describe("Values for the shared prompt's fields."),
-  rules: z.array(rule).max(500).describe('Tried in order. The first that matches answers, with no model.'),
+  rules: rules.describe('Tried in order. The first that matches answers, with no model.'),
   // Checked apart, against the agent's tools, so that its faults have their own error code.
   flow: z
     .unknown()

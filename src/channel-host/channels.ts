@@ -44,7 +44,8 @@ export class Channels implements AgentDependents {
   ): Promise<Page<Channel>> {
     requireRole(caller, 'admin');
     const em = this.database.em();
-    const ofAgent = agentName ? { agentId: (await findAgent(em, caller, agentName)).id } : {};
+    const ofAgent =
+      typeof agentName === 'string' ? { agentId: (await findAgent(em, caller, agentName)).id } : {};
     return findPage(em, Channel, { tenantId: caller.tenantId, ...ofAgent }, page);
   }
 

@@ -1,4 +1,4 @@
-import type { EntityManager } from '@mikro-orm/postgresql';
+import type { EntityManager, FilterQuery } from '@mikro-orm/postgresql';
 import { v5 as nameUuid, v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import { MAX_REPLY_LENGTH } from '../agents/agent-input.js';
@@ -28,6 +28,11 @@ const windowInput = z.object({
   until: z.date().nullish(),
 });
 
+interface Filter {
+  agent?: string | null;
+  handedOff?: boolean | null;
+}
+
 /** People taking conversations over from the agent, and handing them back. */
 export class Handoffs implements OwnerReplies {
   constructor(
@@ -45,24 +50,17 @@ export class Handoffs implements OwnerReplies {
     return conversation;
   }
 
-  async list(
-    caller: Caller,
-    filter: { agent?: string | null; handedOff?: boolean | null },
-    page: PageRequest,
-  ): Promise<Page<Conversation>> {
-    requireRole(caller, 'operator');
+  async list(caller: Caller, filter: Filter, page: PageRequest): Promise<Page<Conversation>> {
     const em = this.database.em();
-    const now = new Date();
-    const where = {
-      tenantId: caller.tenantId,
-      audience: 'customer' as const,
-      ...(filter.agent ? { agentId: (await findAgent(em, caller, filter.agent)).id } : {}),
-      ...(filter.handedOff === true ? { handoffUntil: { $gt: now } } : {}),
-      ...(filter.handedOff === false
-        ? { $or: [{ handoffUntil: null }, { handoffUntil: { $lte: now } }] }
-        : {}),
-    };
-    return findPage(em, Conversation, where, page);
+    return findPage(em, Conversation, await whereOf(em, caller, filter), page);
+  }
+
+  /** The oldest first, since they have waited longest. */
+  async allHandedOff(caller: Caller, agent: string | null | undefined): Promise<Conversation[]> {
+    const em = this.database.em();
+    return em.find(Conversation, await whereOf(em, caller, { agent, handedOff: true }), {
+      orderBy: { handoffAt: 'asc' },
+    });
   }
 
   async transcript(caller: Caller, id: string, window: unknown): Promise<TranscriptEntry[]> {
@@ -178,4 +176,20 @@ export class Handoffs implements OwnerReplies {
     this.events.announce(id, { type });
     return this.get(caller, id);
   }
+}
+
+async function whereOf(
+  em: EntityManager,
+  caller: Caller,
+  { agent, handedOff }: Filter,
+): Promise<FilterQuery<Conversation>> {
+  requireRole(caller, 'operator');
+  const now = new Date();
+  return {
+    tenantId: caller.tenantId,
+    audience: 'customer',
+    ...(typeof agent === 'string' ? { agentId: (await findAgent(em, caller, agent)).id } : {}),
+    ...(handedOff === true ? { handoffUntil: { $gt: now } } : {}),
+    ...(handedOff === false ? { $or: [{ handoffUntil: null }, { handoffUntil: { $lte: now } }] } : {}),
+  };
 }

@@ -12,7 +12,7 @@ export const Memory = defineEntity({
     facts: p.json<string[]>(),
     hasFacts: p
       .boolean()
-      .formula((table) => `jsonb_array_length(${table}.facts) > 0`)
+      .formula((table) => `(jsonb_array_length(${table}.facts) > 0)`)
       .lazy(),
     /** Turns up to here are not read again, so a fact that an admin deleted stays deleted. */
     readUntil: p.datetime(),

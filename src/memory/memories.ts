@@ -20,8 +20,10 @@ export class Memories {
     const where = {
       tenantId: caller.tenantId,
       hasFacts: true,
-      ...(filter.agent ? { agentId: (await findAgent(em, caller, filter.agent)).id } : {}),
-      ...(filter.contact ? { contactId: idOrNothing(filter.contact) } : {}),
+      ...(typeof filter.agent === 'string'
+        ? { agentId: (await findAgent(em, caller, filter.agent)).id }
+        : {}),
+      ...(typeof filter.contact === 'string' ? { contactId: idOrNothing(filter.contact) } : {}),
     };
     return findPage(em, Memory, where, page);
   }

@@ -11,6 +11,7 @@ import type { Metrics } from './metrics.js';
 import { openApiDocument } from './openapi.js';
 import { ROUTES } from './routes.js';
 
+const MAX_STREAM_MS = 600_000;
 const MAX_BODY_BYTES = 2 * 1024 * 1024;
 
 export interface GraphqlEndpoint {
@@ -18,6 +19,7 @@ export interface GraphqlEndpoint {
   execute(
     request: { method: string; url: string; accept?: string; body?: Buffer },
     caller: Caller,
+    streamEnded: AbortSignal,
   ): Promise<Response>;
 }
 
@@ -114,6 +116,10 @@ export function createServer({
     });
   }
 
+  const streams = new Set<AbortController>();
+  server.addHook('preClose', async () => {
+    for (const stream of streams) stream.abort();
+  });
   server.route<Raw>({
     method: ['GET', 'POST'],
     url: '/graphql',
@@ -124,14 +130,27 @@ export function createServer({
       if (asksNothing || (method !== 'POST' && headers.accept?.includes('text/html'))) {
         return reply.type('text/html; charset=utf-8').send(await graphql.playground());
       }
+      const caller = await callerOf(request);
+      const stream = new AbortController();
       const response = await graphql.execute(
         { method, url, accept: headers.accept, body },
-        await callerOf(request),
+        caller,
+        stream.signal,
       );
-      return reply
-        .code(response.status)
-        .type(response.headers.get('content-type') ?? 'application/json')
-        .send(await response.text());
+      const type = response.headers.get('content-type') ?? 'application/json';
+      reply.code(response.status).type(type);
+      if (!type.startsWith('text/event-stream')) return reply.send(await response.text());
+
+      // The limit is what makes a revoked key's stream end.
+      const limit = setTimeout(() => stream.abort(), MAX_STREAM_MS);
+      streams.add(stream);
+      reply.raw.once('close', () => {
+        clearTimeout(limit);
+        streams.delete(stream);
+        stream.abort();
+      });
+      if (reply.raw.closed) reply.raw.emit('close');
+      return reply.headers({ 'cache-control': 'no-cache', 'x-accel-buffering': 'no' }).send(response.body);
     },
   });
 

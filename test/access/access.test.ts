@@ -2,7 +2,7 @@ import { buildClientSchema, getIntrospectionQuery, getNamedType, isObjectType } 
 import { describe, expect, test } from 'vitest';
 import { settled, storedRows } from '../support/audit.js';
 import { Client } from '../support/client.js';
-import { sharedWorld } from '../support/gateway.js';
+import { eventually, sharedWorld } from '../support/gateway.js';
 import { type Cases, ROLES } from './table.js';
 
 // Providers in the fixtures are on loopback.
@@ -28,11 +28,20 @@ async function servedRoutes() {
   return [...new Set([...documented, 'GET /metrics'])];
 }
 
+async function firstResult(client, query) {
+  const { results, close } = await client.subscribe(query);
+  await eventually(() => expect(results).not.toEqual([]));
+  close();
+  return results[0];
+}
+
 /** Gives the error's code, or `ok`, and the whole answer as text. */
 async function attempt(client, name, call) {
   if (typeof call === 'string') {
     expect(call, 'the operation selects the field of its row').toContain(name.split('.')[1]);
-    const { body } = await client.request('POST', '/graphql', { query: call });
+    const body = call.startsWith('subscription')
+      ? await firstResult(client, call)
+      : (await client.request('POST', '/graphql', { query: call })).body;
     return { code: body.errors?.[0].extensions.code ?? 'ok', text: JSON.stringify(body) };
   }
   const [method, template] = name.split(' ');
@@ -63,7 +72,7 @@ describe('the table', () => {
       .flatMap(([type, fields]) => fields.match(/\w+/g).map((field) => `${type}.${field}`));
 
     const unaccounted = [];
-    const reached = new Set([schema.getQueryType(), schema.getMutationType()]);
+    const reached = new Set([schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()]);
     for (const type of reached) {
       const isPaging = /(Connection|Edge|^PageInfo)$/.test(type.name);
       for (const field of Object.values(type.getFields())) {

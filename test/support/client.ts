@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
 
 export const unique = (prefix) => `${prefix}-${randomBytes(4).toString('hex')}`;
 
@@ -54,6 +56,33 @@ export class Client {
     const { body } = await this.request('POST', '/graphql', { query, variables });
     if (!body.errors) throw new Error(`No error, but ${JSON.stringify(body.data)}`);
     return { message: body.errors[0].message, ...body.errors[0].extensions };
+  }
+
+  /** Opens a subscription. `results` grows as they come, and `ended` resolves when the stream does. */
+  async subscribe(query, variables = {}) {
+    const stop = new AbortController();
+    const response = await fetch(`${this.target.url}/graphql`, {
+      method: 'POST',
+      body: JSON.stringify({ query, variables }),
+      headers: {
+        accept: 'text/event-stream',
+        ...(this.token ? { authorization: `Bearer ${this.token}` } : {}),
+        ...this.headers,
+      },
+      signal: stop.signal,
+    });
+    if (response.headers.get('content-type').includes('json'))
+      return { results: [await response.json()], close() {} };
+    const results = [];
+    const lines = createInterface({ input: Readable.fromWeb(response.body) });
+    lines
+      .on('line', (line) => line.startsWith('data: {') && results.push(JSON.parse(line.slice(6))))
+      .on('error', () => {});
+    return {
+      results,
+      ended: new Promise((resolve) => lines.once('close', resolve)),
+      close: () => stop.abort(),
+    };
   }
 
   createAgent(fields = {}) {

@@ -1,0 +1,81 @@
+import { pause } from '../platform/waiting.js';
+import type { ConversationEvents } from '../sessions/conversation-events.js';
+import type { Conversation } from '../sessions/entities.js';
+import type { TranscriptEntry } from '../sessions/transcript.js';
+import type { Caller } from '../tenants/caller.js';
+import type { Handoffs } from './handoffs.js';
+
+/** Turns announce nothing while the agent has a conversation, and a handoff ends unannounced when its time is up. */
+const LOOK_EVERY_MS = 1000;
+const ENTRIES_WATCHED = 100;
+
+export interface ConversationUpdate {
+  conversation: Conversation;
+  /** Those that this follower has not been given yet, oldest first. */
+  entries: TranscriptEntry[];
+}
+
+export function isHandedOff({ handoffUntil }: Conversation): boolean {
+  return Number(handoffUntil) > Date.now();
+}
+
+/** Live views for operators. Each is read from the database, so it holds across processes and misses nothing. */
+export class Following {
+  constructor(
+    private readonly handoffs: Handoffs,
+    private readonly events: ConversationEvents,
+  ) {}
+
+  /** First the conversation as it stands, and then each change. */
+  async conversation(
+    caller: Caller,
+    id: string,
+    signal: AbortSignal,
+  ): Promise<AsyncIterable<ConversationUpdate>> {
+    return this.updates(caller, (await this.handoffs.get(caller, id)).id, signal);
+  }
+
+  /** Each conversation that a person has or waits for: first those that there are, and then the new ones. */
+  async waiting(
+    caller: Caller,
+    agent: string | null | undefined,
+    signal: AbortSignal,
+  ): Promise<AsyncIterable<Conversation>> {
+    const read = (): Promise<Conversation[]> => this.handoffs.allHandedOff(caller, agent);
+    const first = await read();
+    return (async function* () {
+      let known = new Set<string>();
+      const keyOf = ({ id, handoffAt }: Conversation): string => `${id} ${Number(handoffAt)}`;
+      for (let now = first; !signal.aborted; now = await read()) {
+        yield* now.filter((conversation) => !known.has(keyOf(conversation)));
+        known = new Set(now.map(keyOf));
+        await pause(LOOK_EVERY_MS, signal);
+      }
+    })();
+  }
+
+  private async *updates(caller: Caller, id: string, signal: AbortSignal): AsyncIterable<ConversationUpdate> {
+    let news = new AbortController();
+    const wake = (): void => news.abort();
+    const unfollow = this.events.follow(id, ({ type }) => type !== 'draft' && wake());
+    signal.addEventListener('abort', wake);
+    try {
+      let given = new Set<string>();
+      let lastState: string | undefined;
+      while (!signal.aborted) {
+        news = new AbortController();
+        const conversation = await this.handoffs.get(caller, id);
+        const recent = await this.handoffs.transcript(caller, id, { last: ENTRIES_WATCHED });
+        const entries = recent.filter((entry) => !given.has(entry.id));
+        const state = `${isHandedOff(conversation)} ${conversation.handoffOperator}`;
+        if (entries.length > 0 || state !== lastState) yield { conversation, entries };
+        given = new Set(recent.map((entry) => entry.id));
+        lastState = state;
+        await pause(LOOK_EVERY_MS, news.signal);
+      }
+    } finally {
+      unfollow();
+      signal.removeEventListener('abort', wake);
+    }
+  }
+}
