@@ -42,24 +42,27 @@ export class Agents {
 
   async create(caller: Caller, input: unknown): Promise<Agent> {
     requireRole(caller, 'admin');
+    return this.database.transaction((em) => this.createIn(em, caller, input));
+  }
+
+  /** As part of a larger transaction, whose use case has checked the caller's role. */
+  async createIn(em: EntityManager, caller: Caller, input: unknown): Promise<Agent> {
     const { name, slug, status = 'active', ...changes } = parseInput(agentInput, input);
     const { tenantId } = caller;
-    return this.database.transaction(async (em) => {
-      await lockTenant(em, tenantId);
-      const draft = await prepareDraft(em, this.toolbox, tenantId, null, changes);
-      if (slug) await checkSlugIsFree(em, tenantId, slug);
-      const agent = em.create(Agent, {
-        tenantId,
-        name,
-        slug: slug ?? (await slugFromName(em, tenantId, name)),
-        status,
-        currentVersion: 0,
-        publishedVersion: 0,
-      });
-      await em.flush();
-      markPublished(caller, agent, addVersion(em, caller, agent, draft));
-      return agent;
+    await lockTenant(em, tenantId);
+    const draft = await prepareDraft(em, this.toolbox, tenantId, null, changes);
+    if (slug) await checkSlugIsFree(em, tenantId, slug);
+    const agent = em.create(Agent, {
+      tenantId,
+      name,
+      slug: slug ?? (await slugFromName(em, tenantId, name)),
+      status,
+      currentVersion: 0,
+      publishedVersion: 0,
     });
+    await em.flush();
+    markPublished(caller, agent, addVersion(em, caller, agent, draft));
+    return agent;
   }
 
   /** Name, slug and status apply at once. A change of anything else is saved as a draft. */
