@@ -2,6 +2,7 @@ import type { InputFieldMap } from '@pothos/core';
 import { agentConfig, type AgentConfig as Config } from '../src/agents/agent-input.js';
 import type { FallbackMode as FallbackModeName } from '../src/engine/agent.js';
 import { builder, enumOf, type Types } from './builder.js';
+import { Check, CheckInput } from './check.js';
 import { Rule, RuleInput } from './rule.js';
 
 const FallbackMode = enumOf<FallbackModeName>('FallbackMode', 'What answers when no rule does.', {
@@ -36,6 +37,7 @@ export const AgentConfig = builder.objectRef<Config>('AgentConfig').implement({
     burstWindowMs: t.exposeInt('burst_window_ms', about('burst_window_ms')),
     handoffEnabled: t.exposeBoolean('handoff_enabled', about('handoff_enabled')),
     handoffTimeoutMinutes: t.exposeInt('handoff_timeout_minutes', about('handoff_timeout_minutes')),
+    checks: t.expose('checks', { ...about('checks'), type: [Check] }),
     memoryEnabled: t.exposeBoolean('memory_enabled', about('memory_enabled')),
     knowledgeEnabled: t.exposeBoolean('knowledge_enabled', about('knowledge_enabled')),
     schedulesEnabled: t.exposeBoolean('schedules_enabled', about('schedules_enabled')),
@@ -64,6 +66,7 @@ export function configInputFields(
     burstWindowMs: t.int(about('burst_window_ms')),
     handoffEnabled: t.boolean(about('handoff_enabled')),
     handoffTimeoutMinutes: t.int(about('handoff_timeout_minutes')),
+    checks: t.field({ ...about('checks'), type: [CheckInput] }),
     memoryEnabled: t.boolean(about('memory_enabled')),
     knowledgeEnabled: t.boolean(about('knowledge_enabled')),
     schedulesEnabled: t.boolean(about('schedules_enabled')),

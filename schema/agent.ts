@@ -15,6 +15,7 @@ const ABOUT = {
   name: 'What it is called.',
   slug: 'Its name in URLs and arguments.',
   status: 'Whether it answers.',
+  force: 'Publish without running the checks.',
   expectedVersion:
     'The currentVersion that you read. If it has moved on, the change is refused as version_conflict.',
 };
@@ -91,15 +92,20 @@ builder.mutationFields((t) => ({
       agent: t.arg(agentArg),
       input: t.arg({ type: AgentPatch, required: true, description: 'The changes.' }),
       expectedVersion: t.arg.int({ description: ABOUT.expectedVersion }),
-      publish: t.arg.boolean({ description: 'Also publish the draft.' }),
+      publish: t.arg.boolean({ description: 'Also publish the draft. If a check fails, nothing is saved.' }),
+      force: t.arg.boolean({ description: ABOUT.force }),
     },
     resolve: (_, { agent, input, ...options }, { use, caller }) =>
       use.agents.update(caller, agent, snakeKeys({ ...input, ...options })),
   }),
   publishAgent: t.field({
     type: Agent,
-    description: 'Gives customers the draft, from their next message on.',
-    args: { agent: t.arg(agentArg), expectedVersion: t.arg.int({ description: ABOUT.expectedVersion }) },
+    description: 'Gives customers the draft, from their next message on, if its checks pass.',
+    args: {
+      agent: t.arg(agentArg),
+      expectedVersion: t.arg.int({ description: ABOUT.expectedVersion }),
+      force: t.arg.boolean({ description: ABOUT.force }),
+    },
     resolve: (_, { agent, ...options }, { use, caller }) =>
       use.agents.publish(caller, agent, snakeKeys(options)),
   }),

@@ -3,6 +3,7 @@ import { builder } from './builder.js';
 import './agent.js';
 import './api-key.js';
 import './channel.js';
+import './check-result.js';
 import './contact.js';
 import './delivery.js';
 import './dry-run.js';

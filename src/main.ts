@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { program } from 'commander';
+import { addClientCommands } from './cli/client-commands.js';
 import { addIntegrationCommands } from './cli/integration-commands.js';
 import { VERSION } from './version.js';
 
@@ -12,6 +13,7 @@ program
   .option('--new-secret-key', 'start although stored secrets were saved under another TURNO_SECRET_KEY')
   .action(async (flags) => (await import('./cli/serve.js')).serve(flags));
 
+addClientCommands(program);
 addIntegrationCommands(program);
 
 await program.parseAsync();

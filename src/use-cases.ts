@@ -3,6 +3,7 @@ import type { DryRuns } from './agents/dry-run.js';
 import type { PromptTemplates } from './agents/prompt-templates.js';
 import type { Versions } from './agents/versions.js';
 import type { Channels } from './channel-host/channels.js';
+import type { Checks } from './checks/checks.js';
 import type { Following } from './handoff/following.js';
 import type { Handoffs } from './handoff/handoffs.js';
 import type { IntegrationUseCases } from './integration-host/feature.js';
@@ -35,6 +36,7 @@ export interface UseCases
   apiKeys: ApiKeys;
   apiTurns: ApiTurns;
   channels: Channels;
+  checks: Checks;
   deliveries: Deliveries;
   dryRuns: DryRuns;
   privacy: Privacy;

@@ -13,12 +13,16 @@ import { Toolbox } from './agents/toolbox.js';
 import { Versions } from './agents/versions.js';
 import { Channels } from './channel-host/channels.js';
 import { Switchboard } from './channel-host/switchboard.js';
+import { CheckRunner } from './checks/check-runner.js';
+import { Checks } from './checks/checks.js';
 import type { Config } from './config.js';
+import { registerConsole } from './console/surface.js';
 import { Following } from './handoff/following.js';
 import { Handoffs } from './handoff/handoffs.js';
 import { handoffTools } from './handoff/tool.js';
 import { integrationsFeature } from './integration-host/feature.js';
 import { knowledgeFeature } from './knowledge/feature.js';
+import { registerMcp } from './mcp/surface.js';
 import { memoryFeature } from './memory/feature.js';
 import type { Cipher } from './platform/cipher.js';
 import type { Coordination } from './platform/coordination.js';
@@ -138,6 +142,9 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
 
   const channels = new Channels(database, coordination, cipher, switchboard, log);
   const web = webSurface({ ...platform, channels, switchboard, inbox, events, publicUrl });
+  const checkRunner = new CheckRunner(database, models, toolbox);
+  const agents = new Agents(database, toolbox, checkRunner, [channels, agentConversations(database)]);
+  const authenticator = new Authenticator(database, config.TURNO_ADMIN_TOKEN);
   const use: UseCases = {
     ...web.use,
     ...integrations.use,
@@ -147,7 +154,8 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     ...scheduling.use,
     ...knowledge.use,
     ...memory.use,
-    agents: new Agents(database, toolbox, [channels, agentConversations(database)]),
+    agents,
+    checks: new Checks(database, checkRunner, agents),
     apiKeys: new ApiKeys(database),
     apiTurns: new ApiTurns(database, inbox, waiter),
     channels,
@@ -167,7 +175,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   };
   const http = createServer({
     use,
-    authenticator: new Authenticator(database, config.TURNO_ADMIN_TOKEN),
+    authenticator,
     switchboard,
     metrics,
     graphql: graphqlEndpoint(use, log),
@@ -176,6 +184,8 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     log,
   });
   web.register(http);
+  registerMcp(http, { use, authenticator, log });
+  registerConsole(http);
 
   return {
     use,

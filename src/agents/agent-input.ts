@@ -6,6 +6,7 @@ import { RULE_TYPES } from '../engine/rules.js';
 import { fold } from '../engine/text.js';
 import { filledText, languageTag, timeZone } from '../platform/input.js';
 import { slug } from '../platform/slug.js';
+import { checks } from './check-input.js';
 
 export const AGENT_STATUSES = ['active', 'paused', 'archived'] as const;
 export type AgentStatus = (typeof AGENT_STATUSES)[number];
@@ -47,12 +48,10 @@ const rules = z
   .superRefine((list, context) => {
     const regexes = list.flatMap(({ type, pattern }, index) =>
       type === 'regex'
-        ? [pattern]
-            .flat()
-            .map((text, at, all) => ({
-              text,
-              path: all.length > 1 ? [index, 'pattern', at] : [index, 'pattern'],
-            }))
+        ? [pattern].flat().map((text, at, all) => ({
+            text,
+            path: all.length > 1 ? [index, 'pattern', at] : [index, 'pattern'],
+          }))
         : [],
     );
     if (regexes.length > MAX_REGEXES)
@@ -107,6 +106,7 @@ export const agentConfig = z.strictObject({
     .min(1)
     .max(43_200)
     .describe('The agent takes a conversation back when no operator has written for this long.'),
+  checks: checks.describe('Example conversations that must pass before a publish.'),
   memory_enabled: z.boolean().describe('Remembers facts about a contact from one session to the next.'),
   knowledge_enabled: z.boolean().describe('Gives the agent search_knowledge.'),
   schedules_enabled: z.boolean().describe('Gives the agent the four booking tools.'),
@@ -135,6 +135,7 @@ export function defaultConfig(): AgentConfig {
     burst_window_ms: 0,
     handoff_enabled: false,
     handoff_timeout_minutes: 120,
+    checks: [],
     memory_enabled: false,
     knowledge_enabled: false,
     schedules_enabled: false,
@@ -150,6 +151,7 @@ export const agentInput = agentConfig.partial().extend({
 export const agentPatch = agentInput.partial().extend({
   expected_version: z.int().nullish().describe('The current_version that you read. A stale one is refused.'),
   publish: z.boolean().nullish().describe('Also publish the draft.'),
+  force: z.boolean().nullish().describe('Publish without running the checks.'),
 });
 
-export const publishInput = agentPatch.pick({ expected_version: true });
+export const publishInput = agentPatch.pick({ expected_version: true, force: true });

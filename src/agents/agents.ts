@@ -7,8 +7,8 @@ import { freeSlug, slugFor } from '../platform/slug.js';
 import { type Caller, requireRole } from '../tenants/caller.js';
 import { lockTenant } from '../tenants/tenants.js';
 import { agentInput, agentPatch, publishInput } from './agent-input.js';
-import { addVersion, differs, markPublished, prepareDraft, rotateVersions } from './drafts.js';
-import { Agent } from './entities.js';
+import { addVersion, type Draft, differs, markPublished, prepareDraft, rotateVersions } from './drafts.js';
+import { Agent, type AgentVersion } from './entities.js';
 import { findAgent, findVersion } from './find-agent.js';
 import type { Toolbox } from './toolbox.js';
 
@@ -18,10 +18,16 @@ export interface AgentDependents {
   removeFor(em: EntityManager, agent: Agent): Promise<(() => Promise<void>) | undefined>;
 }
 
+export interface PublishGate {
+  /** Throws `checks_failed`. */
+  refuseIfFailing(agent: Agent, draft: Draft): Promise<void>;
+}
+
 export class Agents {
   constructor(
     private readonly database: Database,
     private readonly toolbox: Toolbox,
+    private readonly gate: PublishGate,
     private readonly dependents: AgentDependents[],
   ) {}
 
@@ -68,27 +74,45 @@ export class Agents {
   /** Name, slug and status apply at once. A change of anything else is saved as a draft. */
   async update(caller: Caller, agentName: string, input: unknown): Promise<Agent> {
     requireRole(caller, 'admin');
-    const { name, slug, status, expected_version, publish, ...changes } = parseInput(agentPatch, input);
-    return this.change(caller, agentName, expected_version, async (em, agent) => {
+    const { name, slug, status, expected_version, publish, force, ...changes } = parseInput(
+      agentPatch,
+      input,
+    );
+    // Pausing an agent must work whatever has become of the things that its config names.
+    const draftOver = async (em: EntityManager, base: AgentVersion): Promise<Draft> =>
+      Object.keys(changes).length > 0
+        ? prepareDraft(em, this.toolbox, caller.tenantId, base, changes)
+        : { config: base.config, sharedPrompt: base.sharedPrompt ?? null };
+
+    // Checks ask a model, so they run before any lock is taken, and vouch only for the version that they saw.
+    let checked = expected_version;
+    if (publish && !force) {
+      const em = this.database.em();
+      const agent = await findAgent(em, caller, agentName);
+      refuseIfStale(agent, expected_version);
+      const base = await findVersion(em, agent, agent.currentVersion);
+      const draft = await draftOver(em, base);
+      const changesAnswers = differs(draft, base) || base.version !== agent.publishedVersion;
+      if (changesAnswers && draft.config.checks.length > 0) {
+        await this.gate.refuseIfFailing(agent, draft);
+        checked = base.version;
+      }
+    }
+
+    return this.change(caller, agentName, checked, async (em, agent) => {
       let version = await findVersion(em, agent, agent.currentVersion);
-      // Pausing an agent must work whatever has become of the things that its config names.
-      const draft =
-        Object.keys(changes).length > 0 &&
-        (await prepareDraft(em, this.toolbox, agent.tenantId, version, changes));
+      const draft = await draftOver(em, version);
       if (slug && slug !== agent.slug) await checkSlugIsFree(em, agent.tenantId, slug);
 
       em.assign(agent, { name, slug, status }, { ignoreUndefined: true });
-      if (draft && differs(draft, version)) version = addVersion(em, caller, agent, draft);
+      if (differs(draft, version)) version = addVersion(em, caller, agent, draft);
       if (publish) markPublished(caller, agent, version);
     });
   }
 
   async publish(caller: Caller, agentName: string, input: unknown = {}): Promise<Agent> {
     requireRole(caller, 'admin');
-    const { expected_version } = parseInput(publishInput, input);
-    return this.change(caller, agentName, expected_version, async (em, agent) => {
-      markPublished(caller, agent, await findVersion(em, agent, agent.currentVersion));
-    });
+    return this.update(caller, agentName, { ...parseInput(publishInput, input), publish: true });
   }
 
   /** Copies an old version to a new one, and publishes that. */
@@ -131,12 +155,7 @@ export class Agents {
       // The tenant's lock also keeps slugs, templates and providers still while the change is checked.
       await lockTenant(em, caller.tenantId);
       const agent = await findAgent(em, caller, agentName, { lock: true });
-      if (typeof expectedVersion === 'number' && expectedVersion !== agent.currentVersion) {
-        throw new TurnoError(
-          'version_conflict',
-          `The agent is at version ${agent.currentVersion}, not ${expectedVersion}: someone changed it meanwhile. Read it again, and repeat your change.`,
-        );
-      }
+      refuseIfStale(agent, expectedVersion);
       await apply(em, agent);
       await rotateVersions(em, agent);
       return agent;
@@ -155,4 +174,13 @@ async function slugFromName(em: EntityManager, tenantId: string, name: string): 
   const base = slugFor(name, 'agent');
   const similar = await em.find(Agent, { tenantId, slug: { $like: `${base}%` } }, { fields: ['slug'] });
   return freeSlug(base, new Set(similar.map(({ slug }) => slug)));
+}
+
+function refuseIfStale(agent: Agent, expectedVersion: number | null | undefined): void {
+  if (typeof expectedVersion === 'number' && expectedVersion !== agent.currentVersion) {
+    throw new TurnoError(
+      'version_conflict',
+      `The agent is at version ${agent.currentVersion}, not ${expectedVersion}: someone changed it meanwhile. Read it again, and repeat your change.`,
+    );
+  }
 }

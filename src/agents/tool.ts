@@ -45,6 +45,8 @@ export interface DatabaseTool<Input = unknown> extends ToolFace<Input> {
 /** Runs with no transaction open. A crash can make it run again, with the same input and idempotency key. */
 export interface OutsideTool<Input = unknown> extends ToolFace<Input> {
   reaches: 'outside';
+  /** It changes nothing anywhere, so a check may really call it. */
+  harmless?: boolean;
   run(input: Input, context: ToolContext): Promise<ToolOutput>;
 }
 

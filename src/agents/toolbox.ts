@@ -43,7 +43,7 @@ export class Toolbox {
     return names;
   }
 
-  private async read(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Tool[]> {
+  async read(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Tool[]> {
     const tools: Tool[] = [];
     for (const source of this.sources) tools.push(...(await source.tools(em, tenantId, config)));
     return tools;

@@ -8,6 +8,7 @@ const handoffToHuman: OutsideTool = {
   description:
     'Hands the conversation to a person, and ends your part. Use it when the customer asks for one, or needs what you cannot do.',
   reaches: 'outside',
+  harmless: true,
   input: z.object({
     reason: z.string().max(1000).nullish().describe('Why, in a sentence for the person who takes over.'),
   }),

@@ -46,6 +46,7 @@ export function searchTool(finder: Finder): OutsideTool<{ query: string }> {
       query: query.describe('A whole question or its key words, in the language of the documents.'),
     }),
     reaches: 'outside',
+    harmless: true,
     async run({ query }, { tenantId, signal }) {
       const found = await finder.find(tenantId, query, USUAL_RESULTS, signal);
       const passages = found.map(({ heading, content, title }) => ({

@@ -13,7 +13,8 @@ export const Memory = defineEntity({
     hasFacts: p
       .boolean()
       .formula((table) => `(jsonb_array_length(${table}.facts) > 0)`)
-      .lazy(),
+      .lazy()
+      .persist(false),
     /** Turns up to here are not read again, so a fact that an admin deleted stays deleted. */
     readUntil: p.datetime(),
     /** An extraction that began before another change fails, and is done anew. */

@@ -21,7 +21,7 @@ export interface ProviderSettings {
 export interface Limits {
   /** For one try, to the last byte of the response. */
   tryMs: number;
-  /** For all tries and pauses. It is less than a turn has, so that the admin learns the real cause. */
+  /** For all tries and pauses. A turn's own signal fires sooner, so this ends only calls outside a turn. */
   totalMs: number;
   retries: number;
   /** The first pause, where the provider names none. It doubles. */
@@ -30,7 +30,7 @@ export interface Limits {
   maxPauseMs: number;
 }
 
-const LIMITS: Limits = { tryMs: 30_000, totalMs: 50_000, retries: 2, backoffMs: 500, maxPauseMs: 10_000 };
+const LIMITS: Limits = { tryMs: 90_000, totalMs: 90_000, retries: 2, backoffMs: 500, maxPauseMs: 10_000 };
 
 /** One provider that speaks OpenAI's Chat Completions. Keep it: it learns what each model demands. */
 export class ProviderClient implements Model {

@@ -7,6 +7,7 @@ export const HTTP_STATUS = {
   conflict: 409,
   version_conflict: 409,
   agent_inactive: 409,
+  checks_failed: 409,
   too_large: 413,
   internal: 500,
   session_busy: 503,

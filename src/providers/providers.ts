@@ -14,7 +14,7 @@ import { Provider, providerKeyOwner } from './entities.js';
 import type { ModelSource } from './model-source.js';
 
 export const MAX_PROVIDERS = 10;
-const TEST_LIMIT_MS = 55_000;
+const TEST_LIMIT_MS = 30_000;
 const OWN_FIELDS = ['model', 'messages', 'tools', 'stream'];
 
 const providerInput = z.strictObject({
@@ -133,6 +133,7 @@ export class Providers {
     requireRole(caller, 'admin');
     const provider = await findProvider(this.database.em(), caller, name);
     const started = Date.now();
+    const signal = AbortSignal.timeout(TEST_LIMIT_MS);
     try {
       const reply = await this.models
         .clientFor(provider)
@@ -141,13 +142,17 @@ export class Providers {
           system: 'This is a test of the connection.',
           messages: [{ role: 'user', text: 'Answer with the word OK.' }],
           tools: [],
-          signal: AbortSignal.timeout(TEST_LIMIT_MS),
+          signal,
         });
       const message = reply.text || (reply.warning ?? 'The model answered with no text.');
       return { ok: reply.text !== '', message, durationMs: Date.now() - started };
     } catch (error) {
-      if (!(error instanceof ModelError)) throw error;
-      return { ok: false, message: error.message, durationMs: Date.now() - started };
+      if (!(error instanceof ModelError || signal.aborted)) throw error;
+      const message =
+        error instanceof ModelError
+          ? error.message
+          : `The provider gave no answer in ${TEST_LIMIT_MS / 1000} s.`;
+      return { ok: false, message, durationMs: Date.now() - started };
     }
   }
 

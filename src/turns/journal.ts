@@ -1,12 +1,9 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import type { Tool, ToolContext, ToolOutput } from '../agents/tool.js';
-import { refusedCall, type Step, type ToolRequest, type ToolStep, type Trace } from '../engine/steps.js';
+import type { Tool, ToolContext } from '../agents/tool.js';
+import { attempt } from '../agents/tool-call.js';
+import type { Step, ToolRequest, ToolStep, Trace } from '../engine/steps.js';
 import type { Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
-import { isTransient } from '../platform/database-errors.js';
-import { messageOf, TurnoError } from '../platform/errors.js';
-import { parseInput, storableJson, storableText } from '../platform/input.js';
-import { unlessAborted } from '../platform/waiting.js';
 import { type NewSteps, recordSteps } from './sql/record-steps.js';
 
 /** Another holder has the conversation, or it was erased. This turn must write nothing more. */
@@ -73,37 +70,5 @@ export class Journal {
   private advance(count: number): void {
     this.recorded += count;
     this.revision += 1;
-  }
-}
-
-async function attempt(
-  tool: Tool,
-  request: ToolRequest,
-  { signal }: ToolContext,
-  run: (input: unknown) => Promise<ToolOutput>,
-): Promise<ToolStep> {
-  const started = Date.now();
-  try {
-    const { result, receipt } = await unlessAborted(run(parseInput(tool.input, request.input)), signal);
-    return {
-      type: 'tool',
-      ...request,
-      ok: true,
-      // Through JSON, so that the turn sees what a resumed one would read back.
-      result: storableJson(JSON.parse(JSON.stringify(result ?? null))),
-      receipt: receipt && storableText(receipt),
-      durationMs: Date.now() - started,
-    };
-  } catch (error) {
-    if (tool.reaches === 'database' && isTransient(error)) throw error;
-    const cause = storableText(messageOf(error));
-    const step =
-      error instanceof TurnoError
-        ? refusedCall(request, cause)
-        : {
-            ...refusedCall(request, 'The tool failed.'),
-            detail: signal.aborted ? "The turn's time ran out." : cause,
-          };
-    return { ...step, durationMs: Date.now() - started };
   }
 }

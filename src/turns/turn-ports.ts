@@ -1,5 +1,5 @@
-import { z } from 'zod';
 import type { Tool } from '../agents/tool.js';
+import { specOf } from '../agents/tool-call.js';
 import type { Toolbox } from '../agents/toolbox.js';
 import type { Switchboard } from '../channel-host/switchboard.js';
 import type { PastTurn } from '../engine/history.js';
@@ -37,18 +37,6 @@ export interface TurnScene {
   version: number;
   journal: Journal;
   deadline: number;
-}
-
-const specs = new WeakMap<Tool, ToolSpec>();
-
-function specOf(tool: Tool): ToolSpec {
-  let spec = specs.get(tool);
-  if (!spec) {
-    const { $schema: _, ...parameters } = tool.parameters ?? z.toJSONSchema(tool.input, { io: 'input' });
-    spec = { name: tool.name, description: tool.description, parameters };
-    specs.set(tool, spec);
-  }
-  return spec;
 }
 
 /** The world of one turn. Each part is set up when first asked for, so a rule's turn pays for none. */

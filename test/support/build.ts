@@ -7,7 +7,8 @@ import { missingPrograms } from './machine.js';
 /** Gateways under test are real processes, run from the build. */
 export default async function setup({ provide }) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });
-  execFileSync(process.execPath, ['channels/web/build.mjs'], { stdio: 'inherit' });
+  for (const bundler of ['channels/web/build.mjs', 'src/console/build.mjs'])
+    execFileSync(process.execPath, [bundler], { stdio: 'inherit' });
 
   const missing = await missingPrograms();
   if (process.env.CI && missing.length > 0) throw new Error(`CI needs ${missing.join(' and ')}.`);

@@ -1,0 +1,98 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { compileRegex } from '../../src/engine/regex.js';
+import { compileRule, explainRules, firstMatch } from '../../src/engine/rules.js';
+
+const matches = (type, pattern, text) =>
+  firstMatch([compileRule({ type, pattern, response: '' })], text) === 0;
+
+test.for([
+  ['exact', 'hola', '¡Holá! 👋', true],
+  ['exact', 'buenos días', ' BUENOS   DIAS. ', true],
+  ['exact', 'hola', 'hola, quiero una cita', false],
+  ['exact', ['sí', 'ok'], 'Ok', true],
+  ['exact', '1', '1️⃣', true],
+  ['exact', "i'm here", 'I’m here', true],
+  ['exact', '👍', ' 👍 ', true],
+  ['exact', '👍', '👎', false],
+  ['exact', '?', 'qué?', false],
+  ['exact', 'はは', 'ぱぱ', false],
+  ['contains', '?', 'qué?', true],
+  ['contains', 'cita', 'mis citas', true],
+  ['contains', 'cita', 'felicitaciones', false],
+  ['contains', 'cita', 'felicitaciones por la (cita)', true],
+  ['contains', 'nana', 'mañana', false],
+  ['contains', ['precio', 'producto'], 'El PRODUCTO, ¿qué precio tiene?', true],
+  ['contains', ['precio', 'producto'], 'el precio', false],
+  ['contains', '予約', '明日の予約をしたい', true],
+  ['contains', 'จอง', 'ฉันต้องการจองคิว', true],
+  ['contains', 'a.c', 'abc', false],
+  ['starts_with', 'ayuda', '¿Ayúdame?', true],
+  ['starts_with', ['ayuda', 'help'], 'necesito ayuda', false],
+  ['regex', '^(hola|buenos días)', 'Buenos dias, doctor', true],
+  ['regex', '^hola', '¡hola!', false],
+  ['regex', '\\?$', 'abren hoy?', true],
+  ['regex', '^\\S+$', 'two words', false],
+  ['regex', '^[à-ú]+$', 'éa', true],
+  ['regex', '^[à-ú]+$', 'b', false],
+  ['regex', '^a[ñ-]o$', 'AÑO', true],
+])('%s %j on %j is %s', ([type, pattern, text, expected]) => {
+  expect(matches(type, pattern, text)).toBe(expected);
+});
+
+describe('a regex', () => {
+  test.for([
+    ['(?<=a)b', /lookbehind/],
+    ['(a)\\1', /backreferences/],
+    ['(', /not a valid regex/],
+    ['(\\w{1,999}){1}x{999}y{999}', /too complex/],
+  ])('such as %s is refused with the reason', ([pattern, reason]) => {
+    expect(() => compileRegex(pattern)).toThrow(reason);
+  });
+
+  test('that would backtrack for ever ends', () => {
+    expect(matches('regex', '^(a+)+$', `${'a'.repeat(16_000)}!`)).toBe(false);
+  });
+});
+
+const word = fc.stringMatching(/^[a-z]{1,6}$/);
+const phrase = fc.array(word, { minLength: 1, maxLength: 3 });
+const edge = fc.string({ unit: fc.constantFrom('¡', '!', '¿', '?', '.', ' ', '👋', '❤️', '\n') });
+
+test('case, accents, spaces and surrounding symbols never change a match', () => {
+  const dress = (letter, way) =>
+    [letter, letter.toUpperCase(), `${letter}\u0301`, `${letter}\u0303`.normalize('NFC')][way % 4];
+  fc.assert(
+    fc.property(
+      phrase,
+      edge,
+      edge,
+      fc.infiniteStream(fc.nat()),
+      fc.constantFrom('exact', 'contains', 'starts_with'),
+      (words, before, after, ways, type) => {
+        const dressed = words.map((one) =>
+          [...one].map((letter) => dress(letter, ways.next().value)).join(''),
+        );
+        const typed = `${before}${dressed.join('  ')}${after}`;
+        return matches(type, words.join(' '), typed) && matches(type, typed, words.join(' '));
+      },
+    ),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test('the explanation agrees with the rule that answers', () => {
+  const short = fc.stringMatching(/^[ab]{1,2}$/);
+  const rule = fc.record({
+    type: fc.constantFrom('exact', 'contains', 'starts_with', 'regex'),
+    pattern: fc.array(short, { minLength: 1, maxLength: 2 }),
+  });
+  fc.assert(
+    fc.property(fc.array(rule), fc.array(short), (rules, words) => {
+      const compiled = rules.map((one) => compileRule({ ...one, response: '' }));
+      const text = words.join(' ');
+      return explainRules(compiled, text).findIndex(({ matched }) => matched) === firstMatch(compiled, text);
+    }),
+    { seed: 2 },
+  );
+});

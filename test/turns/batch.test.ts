@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { batched } from '../../src/turns/batch.js';
+import { gate } from '../support/gate.js';
+
+test('what arrives while a statement is in flight goes together as the next', async () => {
+  const batches = [];
+  const [sent, answer] = [gate(), gate()];
+  const double = batched(async (numbers) => {
+    batches.push(numbers);
+    sent.open();
+    await answer.passed;
+    return numbers.map((number) => number * 2);
+  });
+  const first = double(1);
+  await sent.passed;
+  const later = [double(2), double(3)];
+  answer.open();
+  expect(await Promise.all([first, ...later])).toEqual([2, 4, 6]);
+  expect(batches).toEqual([[1], [2, 3]]);
+});
+
+test.for([
+  ['a bad row fails alone', '23514', ['fulfilled', 'rejected', 'fulfilled']],
+  [
+    'an outage fails the whole batch, without a try for each row',
+    'ECONNREFUSED',
+    ['rejected', 'rejected', 'rejected'],
+  ],
+])('%s', async ([, code, expected]) => {
+  const store = batched(async (items) => {
+    if (items.includes('bad')) throw Object.assign(new Error('refused'), { code });
+    return items;
+  });
+  expect((await Promise.allSettled(['a', 'bad', 'b'].map(store))).map(({ status }) => status)).toEqual(
+    expected,
+  );
+});
