@@ -9,7 +9,7 @@ export const CALL_TIMEOUT_SECONDS = 10;
 export const ALLOWED_UPDATES = ['message', 'callback_query'] as const;
 
 // Shared by all bots, which talk to one host. Idle sockets do not keep the process alive.
-const dispatcher = new Agent({ keepAliveTimeout: 30_000 });
+export const dispatcher = new Agent({ keepAliveTimeout: 30_000 });
 
 interface FetchInit {
   body: string;

@@ -1,31 +1,11 @@
 import type { Api } from 'grammy';
 import type { ChannelHost, ChannelSetup } from '../../src/sdk/channel.js';
-import type { Attachment, InboundMessage, Sender } from '../../src/sdk/message.js';
+import type { InboundMessage, Sender } from '../../src/sdk/message.js';
 import { chatName } from './address.js';
 import { textForBot } from './addressing.js';
+import { attachmentOf, inWords } from './attachments.js';
 import { pressedLabel } from './buttons.js';
 import type { Message, Press, Update, User } from './update.js';
-
-/** The first match counts, since an animation also has a `document`, and a venue a `location`. */
-const ATTACHMENT_FIELDS: [field: string, kind: Attachment['kind']][] = [
-  ['photo', 'image'],
-  ['voice', 'voice'],
-  ['audio', 'audio'],
-  ['video', 'video'],
-  ['video_note', 'video'],
-  ['animation', 'video'],
-  ['document', 'document'],
-  ['sticker', 'sticker'],
-  ['location', 'location'],
-  ['venue', 'location'],
-  ['contact', 'contact'],
-  ['poll', 'other'],
-  ['dice', 'other'],
-  ['game', 'other'],
-  ['story', 'other'],
-  ['checklist', 'other'],
-  ['paid_media', 'other'],
-];
 
 /** Hands updates to the core, in order. They may be acknowledged once this resolves. */
 export async function acceptUpdates(
@@ -64,9 +44,9 @@ function migrationIn(message: Message): { from: number; to: number } | null {
 }
 
 function fromMessage(updateId: number, message: Message, setup: ChannelSetup): InboundMessage | null {
-  const kind = ATTACHMENT_FIELDS.find(([field]) => message[field])?.[1];
+  const attachment = attachmentOf(message);
   // Telegram keeps adding kinds of service message, so they are known by having no content.
-  if (!kind && !message.text && !message.caption) return null;
+  if (!attachment && !message.text && !message.caption) return null;
 
   const sender = authorOf(message);
   const text = textForBot(message, setup.account, setup.options.answerAllInGroups === true);
@@ -77,9 +57,9 @@ function fromMessage(updateId: number, message: Message, setup: ChannelSetup): I
     dedupeKey: `${updateId}:${message.chat.id}:${message.message_id}`,
     chat: chatOf(message),
     sender,
-    text,
+    text: text || inWords(message),
     pressedButton: false,
-    attachments: kind ? [{ kind }] : [],
+    attachments: attachment ? [attachment] : [],
   };
 }
 

@@ -8,6 +8,7 @@ import {
   type Network,
 } from '../../src/sdk/channel.js';
 import { ALLOWED_UPDATES, botApi, CALL_TIMEOUT_SECONDS, LONG_POLL_SECONDS } from './bot-api.js';
+import { download } from './download.js';
 import { orChannelError } from './failure.js';
 import { acceptUpdates } from './inbound.js';
 import { poll } from './polling.js';
@@ -63,6 +64,7 @@ function open(setup: ChannelSetup, host: ChannelHost, apiRoot: string): Channel 
     fits,
     send: (chat, reply) => send(api, host, chat, reply),
     typing: (chat) => showTyping(api, chat),
+    download: ({ ref = '' }, limits) => download(api, apiRoot, ref, limits),
     detach: deleteWebhook,
   };
 

@@ -24,6 +24,24 @@ const entity = z.object({
 
 const button = z.object({ text: z.string(), callback_data: detail(z.string()) });
 
+const file = z.object({ file_id: detail(z.string()), mime_type: detail(z.string()) });
+
+const photoSize = file.extend({ width: z.number().catch(0), height: z.number().catch(0) });
+
+const location = z.object({ latitude: detail(z.number()), longitude: detail(z.number()) });
+
+const venue = z.object({
+  location: detail(location),
+  title: detail(z.string()),
+  address: detail(z.string()),
+});
+
+const contact = z.object({
+  phone_number: detail(z.string()),
+  first_name: detail(z.string()),
+  last_name: detail(z.string()),
+});
+
 // Loose, because an attachment is recognised by the mere presence of its field.
 const message = z.looseObject({
   message_id: z.int(),
@@ -37,6 +55,14 @@ const message = z.looseObject({
   entities: detail(z.array(entity)),
   caption: detail(z.string()),
   caption_entities: detail(z.array(entity)),
+  media_group_id: detail(z.string()),
+  photo: detail(z.array(photoSize)),
+  voice: detail(file),
+  audio: detail(file),
+  document: detail(file),
+  location: detail(location),
+  venue: detail(venue),
+  contact: detail(contact),
   reply_to_message: detail(
     z.object({ message_id: z.int(), from: detail(user), forum_topic_created: z.unknown().optional() }),
   ),

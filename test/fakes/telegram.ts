@@ -3,6 +3,11 @@ import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { FakeFiles } from './telegram-files.js';
+import { checkText } from './telegram-html.js';
+import { badRequest, Refusal } from './telegram-refusal.js';
+
+export { checkText };
 
 /** A Bot API server on 127.0.0.1 that refuses what Telegram refuses. */
 export async function startTelegram() {
@@ -12,10 +17,11 @@ export async function startTelegram() {
     const hungUp = new AbortController();
     response.on('close', () => response.writableEnded || hungUp.abort());
     try {
-      const [, token, id, method] = /^\/bot((\d+):[^/]+)\/(\w+)$/.exec(request.url) ?? [];
+      const [, isFile, token, id, method] = /^(\/file)?\/bot((\d+):[^/]+)\/(.+)$/.exec(request.url) ?? [];
       if (!token) throw new Refusal(404, 'Not Found');
       const bot = bots.get(id);
       if (bot?.token !== token) throw new Refusal(401, 'Unauthorized');
+      if (isFile) return bot.files.serve(method, response);
 
       const result = await bot.call(method, JSON.parse((await readText(request)) || '{}'), hungUp.signal);
       response.setHeader('content-type', 'application/json').end(JSON.stringify({ ok: true, result }));
@@ -49,18 +55,6 @@ export async function startTelegram() {
   };
 }
 
-class Refusal extends Error {
-  constructor(
-    readonly code: number,
-    description: string,
-    readonly parameters?: object,
-  ) {
-    super(description);
-  }
-}
-
-const badRequest = (why: string, parameters?: object) => new Refusal(400, `Bad Request: ${why}`, parameters);
-
 // Random, so that bots of different test files can share a database.
 let lastBotId = randomInt(1e9, 8e9);
 
@@ -71,6 +65,7 @@ export class FakeBot {
   readonly user = { id: this.id, is_bot: true, first_name: 'Test bot', username: this.username };
   /** Every call made with this bot's token. `status` is undefined until it is answered. */
   readonly calls: { method: string; params; status?: number }[] = [];
+  readonly files = new FakeFiles();
   webhook: { url: string; secret: string } | null = null;
   /** Set it to imitate the random restart of ids after a quiet week. */
   nextUpdateId = randomInt(1e6, 1e8);
@@ -215,6 +210,8 @@ export class FakeBot {
         return this.#getUpdates(params, hungUp);
       case 'sendMessage':
         return this.#sendMessage(params);
+      case 'getFile':
+        return this.files.describe(params.file_id);
       case 'sendChatAction':
         return Boolean(this.#reachableChat(params));
       case 'answerCallbackQuery':
@@ -363,61 +360,4 @@ function checkButton({ text, callback_data: data = '' }): string {
   if (!text?.trim()) throw badRequest('text buttons are unallowed in the inline keyboard');
   if (data === '' || Buffer.byteLength(data) > 64) throw badRequest('BUTTON_DATA_INVALID');
   return text;
-}
-
-/** Returns what the user would see, or throws as `sendMessage` refuses it. */
-export function checkText(raw: string, isHtml = true): string {
-  if (!raw.isWellFormed()) throw badRequest('text must be encoded in UTF-8');
-  if (Buffer.byteLength(raw) > 32_768) throw badRequest('text is too long');
-  const text = (isHtml ? parseHtml(raw) : raw).trim();
-  if (/^[\s\u200b-\u200f]*$/.test(text)) throw badRequest('message text is empty');
-  if (text.length > 4096) throw badRequest('message is too long');
-  return text;
-}
-
-const STYLES = ['b', 'strong', 'i', 'em', 'u', 'ins', 's', 'strike', 'del', 'span', 'tg-spoiler'];
-const ENTITIES = { lt: '<', gt: '>', amp: '&', quot: '"' };
-const ATTRIBUTES = new Map([
-  ...STYLES.map((name) => [name, /^$/]),
-  ['span', /^ class="tg-spoiler"$/],
-  ['a', /^ href="[^"]+"$/],
-  ['tg-emoji', /^ emoji-id="\d+"$/],
-  ['tg-time', /^ unix="\d+"( format="\w*")?$/],
-  ['code', /^( class="language-[^"]+")?$/],
-  ['pre', /^$/],
-  ['blockquote', /^( expandable)?$/],
-]);
-
-function parseHtml(html: string): string {
-  const open: string[] = [];
-  const refuse = (why: string, index: number) =>
-    badRequest(`can't parse entities: ${why} at byte offset ${Buffer.byteLength(html.slice(0, index))}`);
-
-  const markup = /<(\/?)([\w-]+)([^<>]*)>|&(lt|gt|amp|quot|#\d+|#x[\da-fA-F]+);|[<>&]/g;
-  const text = html.replace(markup, (found, closing, name, attributes, entity, index) => {
-    if (entity) return ENTITIES[entity] ?? String.fromCodePoint(Number(`0${entity.slice(1)}`));
-    if (!name) throw refuse(`Unescaped "${found}"`, index);
-
-    if (closing) {
-      if (open.pop() !== name) throw refuse(`Unmatched end tag "${name}"`, index);
-    } else {
-      if (!ATTRIBUTES.get(name)?.test(attributes)) throw refuse(`Unsupported start tag "${name}"`, index);
-      const outer = open.find((tag) => !mayContain(tag, name));
-      if (outer) throw refuse(`Tag "${name}" cannot be inside "${outer}"`, index);
-      open.push(name);
-    }
-    return '';
-  });
-
-  if (open.length > 0)
-    throw refuse(`Can't find end tag corresponding to start tag "${open[0]}"`, html.length);
-  return text;
-}
-
-function mayContain(outer: string, inner: string): boolean {
-  if (outer === 'pre') return inner === 'code';
-  if (outer === 'code') return false;
-  if (outer === 'blockquote') return inner !== 'blockquote';
-  if (outer === 'a') return STYLES.includes(inner);
-  return inner !== 'code' && inner !== 'pre';
 }
