@@ -1,9 +1,10 @@
 import OpenAI, { type ClientOptions } from 'openai';
-import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions';
+import type { ChatCompletionCreateParams } from 'openai/resources/chat/completions';
 import type { EmbeddingCreateParams } from 'openai/resources/embeddings';
 import { httpUrl } from '../platform/outbound.js';
 import { seconds, withDeadline } from './deadline.js';
 import { Failure, networkFailure, statusFailure } from './failure.js';
+import { type Progress, readStream } from './stream.js';
 
 export type Fetch = NonNullable<ClientOptions['fetch']>;
 
@@ -18,7 +19,7 @@ export class Endpoint {
     private readonly baseUrl: string,
     apiKey: string | null,
     send: Fetch = fetch,
-    maxResponseMib = MAX_RESPONSE_MIB,
+    private readonly maxResponseMib = MAX_RESPONSE_MIB,
   ) {
     this.sdk = withoutEnvironment(
       () =>
@@ -31,15 +32,37 @@ export class Endpoint {
           logLevel: 'off',
           // The SDK's sleep between tries ignores the signal, and lasts as long as Retry-After asks.
           maxRetries: 0,
-          fetch: (url, init) => fetchWhole(send, url, init, maxResponseMib),
+          fetch: (url, init) => fetchSuccess(send, url, init, maxResponseMib),
         }),
     );
   }
 
-  /** Gives the body of a successful response. Rejects with a `Failure`, or with the signal's reason. */
-  post(body: ChatCompletionCreateParamsNonStreaming, signal: AbortSignal, ms: number): Promise<string> {
+  /**
+   * Gives the body of a successful response, and of a stream the body that its chunks add up to. Rejects with a
+   * `Failure`, or with the signal's reason.
+   */
+  post(
+    body: ChatCompletionCreateParams,
+    signal: AbortSignal,
+    ms: number,
+    onProgress: (progress: Progress) => void,
+  ): Promise<string> {
+    const call = (signal: AbortSignal) => this.sdk.chat.completions.create(body, { signal }).asResponse();
+    // A provider may answer with plain JSON although it was asked for a stream.
+    return this.attempt(signal, ms, call, (response, maxMib) =>
+      response.headers.get('content-type')?.includes('text/event-stream')
+        ? readStream(response, maxMib, onProgress)
+        : readCapped(response, maxMib),
+    );
+  }
+
+  /** As `post`, for speech. The form goes as bytes, since the guarded `fetch` does not know Node's `FormData`. */
+  async transcribe(form: FormData, signal: AbortSignal, ms: number): Promise<string> {
+    const encoded = new Response(form);
+    const headers = { 'content-type': encoded.headers.get('content-type') };
+    const body = new Uint8Array(await encoded.arrayBuffer());
     return this.attempt(signal, ms, (signal) =>
-      this.sdk.chat.completions.create(body, { signal }).asResponse(),
+      this.sdk.post('/audio/transcriptions', { body, headers, signal }).asResponse(),
     );
   }
 
@@ -58,6 +81,7 @@ export class Endpoint {
     signal: AbortSignal,
     ms: number,
     call: (signal: AbortSignal) => Promise<Response>,
+    read = readCapped,
   ): Promise<string> {
     const expired = () =>
       new Failure({ summary: `the provider gave no answer in ${seconds(ms)}`, retryable: true });
@@ -66,8 +90,9 @@ export class Endpoint {
       try {
         // Given a blank URL, the SDK would send this provider's key to OpenAI.
         httpUrl(this.baseUrl);
-        return await (await call(signal)).text();
+        return await read(await call(signal), this.maxResponseMib).catch(throwAsFailure);
       } catch (error) {
+        if (error instanceof Failure) throw error;
         if (error instanceof Error && error.cause instanceof Failure) throw error.cause;
         throw new Failure({
           summary: 'the request could not be made',
@@ -94,7 +119,7 @@ function withoutEnvironment<T>(build: () => T): T {
 }
 
 /** The SDK would read a body of any size, and drop the message of an error that is not in OpenAI's shape. */
-async function fetchWhole(
+async function fetchSuccess(
   send: Fetch,
   url: Parameters<Fetch>[0],
   init: RequestInit | undefined,
@@ -102,12 +127,15 @@ async function fetchWhole(
 ): Promise<Response> {
   try {
     const response = await send(url, init);
-    const text = await readCapped(response, maxMib);
-    if (!response.ok) throw statusFailure(response.status, response.headers, text);
-    return new Response(text);
+    if (response.ok) return response;
+    throw statusFailure(response.status, response.headers, await readCapped(response, maxMib));
   } catch (error) {
-    throw error instanceof Failure ? error : networkFailure(error);
+    throwAsFailure(error);
   }
+}
+
+function throwAsFailure(error: unknown): never {
+  throw error instanceof Failure ? error : networkFailure(error);
 }
 
 async function readCapped(response: Response, maxMib: number): Promise<string> {

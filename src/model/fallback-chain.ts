@@ -1,4 +1,4 @@
-import { type Model, ModelError, type ModelReply, type ModelRequest } from '../engine/model.js';
+import { CannotSee, type Model, ModelError, type ModelReply, type ModelRequest } from '../engine/model.js';
 import { seconds, withDeadline } from './deadline.js';
 
 export interface NamedModel {
@@ -31,6 +31,7 @@ export function fallbackChain(
     async complete(request) {
       const order = orderByTurn.get(request.signal) ?? models;
       const failures: string[] = [];
+      let noneCanSee = order.length > 0;
 
       for (const [index, { name, model }] of order.entries()) {
         try {
@@ -44,9 +45,11 @@ export function fallbackChain(
         } catch (error) {
           request.signal.throwIfAborted();
           if (!(error instanceof ModelError)) throw error;
+          noneCanSee &&= error instanceof CannotSee;
           failures.push(`${name} failed: ${error.message}`);
         }
       }
+      if (noneCanSee) throw new CannotSee(failures.join(' | '));
       throw new ModelError(failures.join(' | ') || 'there is no model provider to ask; add one');
     },
   };

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Model, ModelError, type ModelReply, type ModelRequest } from '../engine/model.js';
+import { type Model, ModelError, type ModelReply, type ModelRequest, type Tokens } from '../engine/model.js';
+import { Draft, Openings } from './draft.js';
 import { Endpoint, type Fetch } from './endpoint.js';
 import { explain, Failure } from './failure.js';
 import { diagnose, type Quirk } from './quirks.js';
@@ -38,6 +39,7 @@ export class ProviderClient implements Model {
   private readonly limits: Limits;
   private readonly endpoint: Endpoint;
   private readonly quirksByModel = new Map<string, Set<Quirk>>();
+  private readonly openings = new Openings();
 
   constructor(private readonly settings: ProviderSettings) {
     this.apiKey = settings.apiKey?.trim() || null;
@@ -67,18 +69,27 @@ export class ProviderClient implements Model {
 
     for (;;) {
       const body = requestBody(request, { provider, model, quirks, extraBody: this.settings.extraBody });
+      const draft = request.onText && new Draft(request.onText, this.openings.answersFirst(model));
       try {
-        const answer = await this.endpoint.post(body, signal, Math.min(limits.tryMs, timeLeft()));
-        const reply = parseReply(answer, { provider, model, apiKey, names });
+        const ms = Math.min(limits.tryMs, timeLeft());
+        const answer = await this.endpoint.post(body, signal, ms, (progress) => draft?.follow(progress));
+        const onContent = (content: string): void => this.openings.learn(model, content);
+        const reply = parseReply(answer, { provider, model, apiKey, names, onContent });
         this.remember(model, quirks);
-        return reply;
+        draft?.show(reply.calls.length > 0 ? '' : reply.text);
+        return body.stream && reply.tokens.input === 0
+          ? { ...reply, tokens: estimate(request, reply) }
+          : reply;
       } catch (error) {
+        draft?.show('');
         signal.throwIfAborted();
         if (!(error instanceof Failure)) throw error;
 
         const quirk = diagnose(error, body);
         if (quirk && !quirks.has(quirk)) {
           quirks.add(quirk);
+          // With no caption there is no second try to confirm it.
+          if (quirk === 'refuses-images') this.remember(model, new Set([quirk]));
           continue;
         }
         // The remedy was itself refused, so the model behind this name may have changed.
@@ -97,9 +108,16 @@ export class ProviderClient implements Model {
   }
 
   private remember(model: string, quirks: Set<Quirk>): void {
-    if (quirks.size === 0) return;
-    this.quirksByModel.set(model, new Set([...(this.quirksByModel.get(model) ?? []), ...quirks]));
+    const lasting = [...quirks].filter((quirk) => quirk !== 'refuses-these-images');
+    if (lasting.length === 0) return;
+    this.quirksByModel.set(model, new Set([...(this.quirksByModel.get(model) ?? []), ...lasting]));
   }
+}
+
+/** Many providers leave usage out of a stream, which must not be a way around the budget. */
+function estimate({ system, messages, tools }: ModelRequest, { text, calls, memo }: ModelReply): Tokens {
+  const tokensOf = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
+  return { input: tokensOf([system, messages, tools]), output: tokensOf([text, calls, memo?.reasoning]) };
 }
 
 /** The jitter keeps turns that failed together from trying again together. */

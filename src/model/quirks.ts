@@ -7,14 +7,29 @@ export type Quirk =
   | 'needs-reasoning-content'
   | 'refuses-reasoning-content'
   | 'needs-thought-signature'
-  | 'needs-alternating-roles';
+  | 'needs-alternating-roles'
+  | 'refuses-stream-options'
+  | 'refuses-streaming'
+  | 'refuses-images'
+  /** It holds for one request, so that one customer's broken file blinds the model to nobody else's. */
+  | 'refuses-these-images';
 
 const UNKNOWN_FIELD = /unsupported|not supported|unknown|unrecognized|not permitted|extra_forbidden/i;
 
+const TAKES_NO_IMAGES =
+  /only supported by certain models|unknown variant .image_url|content.{0,20} must be a string|(not|n't|that) support (image|vision|multi-?modal)|not a multi-?modal|(image inputs?|images|vision) (is|are) not (supported|enabled)|required for image input/i;
+
 /** The quirk that would explain why the provider refused `sent`, if any does. */
-export function diagnose({ details }: Failure, sent: object): Quirk | null {
-  if (details.status !== 400 && details.status !== 422) return null;
+export function diagnose({ details }: Failure, sent: { messages: { content?: unknown }[] }): Quirk | null {
   const text = `${details.labels} ${details.said}`;
+  const hasImages = sent.messages.some(({ content }) => Array.isArray(content));
+  // Routers say this with a 404, and local servers with a 500.
+  if (hasImages && TAKES_NO_IMAGES.test(text)) return 'refuses-images';
+  if (hasImages && details.status === 413) return 'refuses-these-images';
+  if (details.status !== 400 && details.status !== 422) return null;
+
+  if ('stream_options' in sent && /stream_options|include_usage/.test(text)) return 'refuses-stream-options';
+  if ('stream' in sent && /\bstream(ing)?\b/i.test(text)) return 'refuses-streaming';
 
   // A limit that is merely too large is the admin's to fix, as is an effort that does not exist.
   const limit = ['max_tokens', 'max_completion_tokens'].find((name) => name in sent);
@@ -29,5 +44,5 @@ export function diagnose({ details }: Failure, sent: object): Quirk | null {
   }
   if (/thought.?signature/i.test(text)) return 'needs-thought-signature';
   if (/must alternate|successive user/i.test(text)) return 'needs-alternating-roles';
-  return null;
+  return hasImages && /image/i.test(text) ? 'refuses-these-images' : null;
 }

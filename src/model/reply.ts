@@ -4,7 +4,7 @@ import type { ModelReply, ProviderMemo, ToolCall } from '../engine/model.js';
 import { embeddedFailure, Failure, quote } from './failure.js';
 import { portableId } from './history.js';
 import { isObject, parseStorable } from './json.js';
-import { visibleText } from './visible-text.js';
+import { contentText, visibleText } from './visible-text.js';
 
 /** Far above any context window, and low enough for a turn's total to fit a 32-bit column. */
 const MAX_TOKENS = 100_000_000;
@@ -13,9 +13,9 @@ const MAX_TOKENS = 100_000_000;
 const MAX_CALLS = 128;
 
 // "Compatible" providers differ in every field, so a field of the wrong shape counts as a missing one.
-const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
-const anything = z.unknown().optional();
-const text = z.string().catch('');
+export const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
+export const anything = z.unknown().optional();
+export const text = z.string().catch('');
 const count = z.coerce
   .number()
   .nonnegative()
@@ -58,6 +58,8 @@ interface Context {
   apiKey: string | null;
   /** Tool names by wire name. */
   names: ReadonlyMap<string, string>;
+  /** Gets the content, reasoning and all, of a reply that was not cut off. */
+  onContent(content: string): void;
 }
 
 /** Throws a `Failure` when the body holds no reply. */
@@ -97,6 +99,7 @@ export function parseReply(body: string, context: Context): ModelReply {
   if (refusal) return { ...empty, warning: `the model refused: ${quote(refusal, context.apiKey)}` };
 
   const cutOff = CUT_OFF.includes(finish);
+  if (!cutOff) context.onContent(contentText(message.content));
   const { calls, extras } = readCalls(cutOff ? [] : callsOf(message), context.names);
   const reply: ModelReply = { ...empty, text: visibleText(message.content), calls };
 

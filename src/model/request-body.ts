@@ -1,6 +1,7 @@
-import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions';
+import type { ChatCompletionCreateParams } from 'openai/resources/chat/completions';
 import { ModelError, type ModelRequest } from '../engine/model.js';
 import { type Recipient, wireHistory } from './history.js';
+import { withImages } from './images.js';
 import { wireName } from './tool-names.js';
 
 const MAX_TOOLS = 128;
@@ -18,7 +19,7 @@ interface Target extends Recipient {
 }
 
 /** It sets no token limit and no temperature of its own, because reasoning models fail on both. */
-export function requestBody(request: ModelRequest, target: Target): ChatCompletionCreateParamsNonStreaming {
+export function requestBody(request: ModelRequest, target: Target): ChatCompletionCreateParams {
   const { system, messages, tools } = request;
   if (tools.length > MAX_TOOLS) {
     throw new ModelError(
@@ -26,10 +27,10 @@ export function requestBody(request: ModelRequest, target: Target): ChatCompleti
     );
   }
 
-  const body: ChatCompletionCreateParamsNonStreaming = {
+  const body: ChatCompletionCreateParams = {
     ...extraFields(target, tools.length > 0),
     model: target.model,
-    messages: wireHistory(messages, target),
+    messages: withImages(wireHistory(messages, target), request, target.quirks),
   };
   if (system.trim()) body.messages.unshift({ role: 'system', content: system.toWellFormed() });
 
@@ -40,7 +41,10 @@ export function requestBody(request: ModelRequest, target: Target): ChatCompleti
     }));
     if (target.quirks.has('no-reasoning-with-tools')) body.reasoning_effort = 'none';
   }
-  return body;
+  if (!request.onText || target.quirks.has('refuses-streaming')) return body;
+  return target.quirks.has('refuses-stream-options')
+    ? { ...body, stream: true }
+    : { ...body, stream: true, stream_options: { include_usage: true } };
 }
 
 function extraFields({ extraBody, quirks }: Target, hasTools: boolean): Record<string, unknown> {

@@ -4,8 +4,18 @@ const TAG = /<(\/?)(think|thinking|thought)>/;
 
 /** What a customer may read of a message's `content`, which is text, a list of parts, or missing. */
 export function visibleText(content: unknown): string {
+  return withoutReasoning(contentText(content).trim());
+}
+
+/** The text parts of `content`, with any tagged reasoning still in them. */
+export function contentText(content: unknown): string {
   const parts: unknown[] = Array.isArray(content) ? content : [content];
-  return withoutReasoning(parts.map(partText).join('').trim());
+  return parts.map(partText).join('');
+}
+
+export function firstTag(text: string): { closes: boolean } | null {
+  const tag = TAG.exec(text);
+  return tag && { closes: tag[1] === '/' };
 }
 
 function partText(part: unknown): string {

@@ -3,6 +3,7 @@ import { type Model, ModelError, type Tokens } from '../engine/model.js';
 import type { ModelAccess, Reason } from '../engine/turn-types.js';
 import { fallbackChain } from '../model/fallback-chain.js';
 import { ProviderClient } from '../model/provider-client.js';
+import { type AudioFormat, type TranscriptionSettings, transcribe } from '../model/transcription.js';
 import type { Cipher } from '../platform/cipher.js';
 import type { Database } from '../platform/database.js';
 import type { GuardedFetch } from '../platform/outbound.js';
@@ -35,6 +36,8 @@ export interface Asker {
   contactId: string | null;
 }
 
+type Transcriber = (audio: AudioFormat & { bytes: Uint8Array }, signal: AbortSignal) => Promise<string>;
+
 interface Choice {
   provider: string | null;
   model: string | null;
@@ -49,6 +52,12 @@ interface Candidate {
 interface TenantModels {
   tenant: Tenant;
   candidates: Candidate[];
+}
+
+function unreadableKey({ slug }: Provider): ModelError {
+  return new ModelError(
+    `The key of "${slug}" was saved under another TURNO_SECRET_KEY. Enter it again with updateProvider.`,
+  );
 }
 
 /** Says which model a turn may use, or why it has none. */
@@ -144,15 +153,55 @@ export class ModelSource {
     };
   }
 
+  /** Turns speech into text, within the budgets. It and what it gives reject with a `ModelError` for the admin. */
+  async transcriber({ tenantId, contactId }: Omit<Asker, 'revision'>): Promise<Transcriber> {
+    const settings = await this.transcriptionSettings(tenantId);
+    const tenant = await this.database.em().findOneOrFail(Tenant, tenantId);
+    const overBudget = await this.exceededBudget(tenant, contactId);
+    if (overBudget) throw new ModelError(overBudget);
+
+    return async (audio, signal) => {
+      const { text, tokens } = await transcribe(settings, audio, signal).catch((error: unknown) => {
+        throw error instanceof ModelError
+          ? new ModelError(`${settings.model} failed: ${error.message}`)
+          : error;
+      });
+      await spendTokens(this.database, tenantId, tokens);
+      return text;
+    };
+  }
+
   /** A tenant's provider gets only its own key, and is reached only through the address guard. */
   clientFor(provider: Provider): Candidate['client'] {
     const apiKey = this.keyOf(provider);
     if (provider.sealedKey && apiKey === null) {
-      const problem = `The key of "${provider.slug}" was saved under another TURNO_SECRET_KEY. Enter it again with updateProvider.`;
-      return { withModel: () => ({ complete: () => Promise.reject(new ModelError(problem)) }) };
+      return { withModel: () => ({ complete: () => Promise.reject(unreadableKey(provider)) }) };
     }
     const { id, baseUrl, chatModel: model, extraBody } = provider;
     return new ProviderClient({ id, baseUrl, apiKey, model, extraBody, fetch: this.outbound.fetch });
+  }
+
+  /** A tenant that chose its own providers never has its customers' voices sent to the server's. */
+  private async transcriptionSettings(tenantId: string): Promise<TranscriptionSettings> {
+    const providers = await this.database.em().find(Provider, { tenantId }, { orderBy: { position: 'asc' } });
+    const server = this.serverProvider;
+    if (providers.length === 0 && server?.transcriptionModel) {
+      return { baseUrl: server.baseUrl, apiKey: server.apiKey, model: server.transcriptionModel };
+    }
+    const provider = providers.find(({ transcriptionModel }) => transcriptionModel);
+    if (!provider?.transcriptionModel) {
+      const remedy =
+        providers.length > 0 ? 'Give a provider a transcriptionModel.' : 'Set TURNO_TRANSCRIPTION_MODEL.';
+      throw new ModelError(`No transcription model is set up. ${remedy}`);
+    }
+    const apiKey = this.keyOf(provider);
+    if (provider.sealedKey && apiKey === null) throw unreadableKey(provider);
+    return {
+      baseUrl: provider.baseUrl,
+      apiKey,
+      model: provider.transcriptionModel,
+      fetch: this.outbound.fetch,
+    };
   }
 
   private keyOf(provider: Provider): string | null {

@@ -1,9 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text as readText } from 'node:stream/consumers';
+import { buffer as readBytes } from 'node:stream/consumers';
 import { type EmbeddingBody, embeddingList, embeddingRefusal, wordVector } from './openai-embeddings.js';
+import { imageRefusal, readUpload, textOf, type Upload, uploadRefusal } from './openai-media.js';
 import { type ChatBody, type Dialect, refusalOf, signatureFor } from './openai-rules.js';
+import { type Hold, sendStream } from './openai-stream.js';
 
 export type { ChatBody, Dialect };
 
@@ -14,6 +16,8 @@ interface Completion {
   usage?: { input: number; output: number };
   finish?: string;
   reasoning?: string;
+  /** Stops a stream half way, until the test lets it go on. See `Hold` for how. */
+  hold?: Hold;
 }
 
 type Outcome =
@@ -22,6 +26,8 @@ type Outcome =
   | { raw: unknown; status?: number; headers?: Record<string, string> }
   /** Cuts the connection, or leaves it open in the middle of the body. */
   | { fault: 'reset' | 'stall' };
+
+type Stream = { completion: object; withUsage: boolean; hold?: Hold };
 
 export type Answer = string | Completion | Outcome;
 
@@ -38,7 +44,7 @@ export type FakeProvider = Awaited<ReturnType<typeof startProvider>>;
 export const hang = () => new Promise<never>(() => {});
 
 export function lastUserText(body: ChatBody): string {
-  return body.messages.findLast((message) => message.role === 'user')?.content ?? '';
+  return textOf(body.messages.findLast((message) => message.role === 'user')?.content) ?? '';
 }
 
 /** The name of the one offered tool that contains `part`. */
@@ -49,35 +55,65 @@ export function offeredName(body: ChatBody, part: string): string {
   return match;
 }
 
-/** A strict Chat Completions and Embeddings server. With `apiKey: null` it takes any key, as local servers do. */
+/** A strict chat, embeddings and transcription server. With `apiKey: null` it takes any key, as local servers do. */
 export async function startProvider(options: { apiKey?: string | null; dialect?: Dialect } = {}) {
   const { apiKey = 'sk-fake-4f9a1c7e2b', dialect = 'openai' } = options;
   const requests: { headers: IncomingHttpHeaders; body: ChatBody }[] = [];
   let responder: Responder = (body) => `echo: ${lastUserText(body)}`;
   const embeddingRequests: { headers: IncomingHttpHeaders; body: EmbeddingBody }[] = [];
   let embedder: Embedder = (texts) => texts.map((text) => wordVector(text));
+  const uploads: Upload[] = [];
+  // The audio files of tests hold their own words.
+  let transcriber: (upload: Upload) => string | Outcome = ({ bytes }) => bytes.toString();
   let callsMade = 0;
 
-  async function decide(route: string, headers: IncomingHttpHeaders, text: string): Promise<Outcome> {
-    const body = parseOrKeep(text);
+  async function decide(
+    route: string,
+    headers: IncomingHttpHeaders,
+    bytes: Buffer,
+  ): Promise<Outcome | Stream> {
+    if (route === 'POST /v1/audio/transcriptions')
+      return keyRefusal(headers) ?? transcription(headers, bytes);
+    const body = parseOrKeep(bytes.toString());
     const embedding = route === 'POST /v1/embeddings';
     (embedding ? embeddingRequests : requests).push({ headers, body });
 
     if (!embedding && route !== 'POST /v1/chat/completions')
       return { status: 404, error: `Unknown request: ${route}` };
-    if (apiKey !== null && headers.authorization !== `Bearer ${apiKey}`) {
-      const message = `Incorrect API key provided: ${headers.authorization?.replace('Bearer ', '')}`;
-      return { status: 401, error: { message, code: 'invalid_api_key' } };
-    }
-    if (embedding) return embeddings(body);
-    const refusal = refusalOf(body, dialect);
+    return keyRefusal(headers) ?? (embedding ? embeddings(body) : chat(body));
+  }
+
+  function keyRefusal({ authorization }: IncomingHttpHeaders): Outcome | undefined {
+    if (apiKey === null || authorization === `Bearer ${apiKey}`) return undefined;
+    const message = `Incorrect API key provided: ${authorization?.replace('Bearer ', '')}`;
+    return { status: 401, error: { message, code: 'invalid_api_key' } };
+  }
+
+  async function chat(body: ChatBody): Promise<Outcome | Stream> {
+    // The dialects' rules are for plain text, and refuse `stream_options` where there is no stream.
+    const plain = {
+      ...body,
+      ...(body.stream && { stream: undefined, stream_options: undefined }),
+      messages: body.messages?.map((message) => ({ ...message, content: textOf(message.content) })),
+    };
+    const refusal = refusalOf(plain, dialect) ?? imageRefusal(body);
     if (refusal) return { status: dialect === 'mistral' ? 422 : 400, error: refusal };
 
-    const answer = await responder(body);
-    if (typeof answer === 'string') return { raw: completion(body, { text: answer }) };
-    return 'error' in answer || 'raw' in answer || 'fault' in answer
-      ? answer
-      : { raw: completion(body, answer) };
+    const given = await responder(body);
+    const answer = typeof given === 'string' ? { text: given } : given;
+    if ('error' in answer || 'raw' in answer || 'fault' in answer) return answer;
+    if (!body.stream) return { raw: completion(body, answer) };
+    const withUsage = Boolean(body.stream_options?.include_usage);
+    return { completion: completion(body, answer), withUsage, hold: answer.hold };
+  }
+
+  async function transcription(headers: IncomingHttpHeaders, bytes: Buffer): Promise<Outcome> {
+    const upload = await readUpload(headers['content-type'], bytes);
+    uploads.push(upload);
+    const refusal = uploadRefusal(upload);
+    if (refusal) return { status: 400, error: refusal };
+    const answer = transcriber(upload);
+    return typeof answer === 'string' ? { raw: { text: answer } } : answer;
   }
 
   async function embeddings(body: EmbeddingBody): Promise<Outcome> {
@@ -121,8 +157,10 @@ export async function startProvider(options: { apiKey?: string | null; dialect?:
     return dialect === 'gemini' ? [{ error }] : { error };
   }
 
-  function send(response: ServerResponse, answer: Outcome) {
-    if ('fault' in answer) {
+  function send(response: ServerResponse, answer: Outcome | Stream) {
+    if ('completion' in answer) {
+      void sendStream(response, answer.completion, { dialect, withUsage: answer.withUsage }, answer.hold);
+    } else if ('fault' in answer) {
       if (answer.fault === 'reset') response.destroy();
       else response.writeHead(200, { 'content-type': 'application/json' }).write('{"choices":');
     } else {
@@ -134,8 +172,8 @@ export async function startProvider(options: { apiKey?: string | null; dialect?:
 
   const server = createServer(async (request, response) => {
     try {
-      const text = await readText(request);
-      send(response, await decide(`${request.method} ${request.url}`, request.headers, text));
+      const bytes = await readBytes(request);
+      send(response, await decide(`${request.method} ${request.url}`, request.headers, bytes));
     } catch (error) {
       // Not a 500, which would be retried and could hide a mistake in the test.
       send(response, { status: 400, error: `The fake provider threw: ${error}` });
@@ -155,6 +193,10 @@ export async function startProvider(options: { apiKey?: string | null; dialect?:
     embeddingRequests,
     embed(next: Embedder) {
       embedder = next;
+    },
+    uploads,
+    transcribe(next: typeof transcriber) {
+      transcriber = next;
     },
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { ModelError } from '../engine/model.js';
+import { Endpoint, type Fetch } from './endpoint.js';
+import { embeddedFailure, explain, Failure } from './failure.js';
+import { isObject, parseStorable } from './json.js';
+
+/** It leaves half of a turn for the answer. */
+const TRY_MS = 30_000;
+
+/** Providers go by the file's extension, and several refuse Telegram's own `.oga`. */
+const EXTENSIONS = new Map(
+  Object.entries({
+    ogg: ['ogg', 'opus', 'x-opus+ogg', 'x-vorbis+ogg'],
+    mp3: ['mpeg', 'mp3', 'mpeg3'],
+    m4a: ['mp4', 'm4a', 'x-m4a'],
+    wav: ['wav', 'x-wav', 'wave', 'vnd.wave'],
+    flac: ['flac', 'x-flac'],
+    webm: ['webm'],
+  }).flatMap(([extension, subtypes]) => subtypes.map((subtype) => [`audio/${subtype}`, extension])),
+);
+
+export interface TranscriptionSettings {
+  baseUrl: string;
+  apiKey: string | null;
+  model: string;
+  fetch?: Fetch;
+}
+
+export interface AudioFormat {
+  type: string;
+  fileName: string;
+}
+
+const transcription = z.object({
+  text: z.string(),
+  usage: z
+    .object({ total_tokens: z.int32().min(1) })
+    .nullable()
+    .catch(null),
+});
+
+/** Null for a format that providers do not take. */
+export function audioFormat(mimeType: string): AudioFormat | null {
+  const type = mimeType.replace(/;.*/s, '').trim().toLowerCase();
+  const extension = EXTENSIONS.get(type);
+  return extension ? { type, fileName: `voice.${extension}` } : null;
+}
+
+/** One try. Rejects with a `ModelError`, or with the signal's reason. */
+export async function transcribe(
+  settings: TranscriptionSettings,
+  audio: AudioFormat & { bytes: Uint8Array },
+  signal: AbortSignal,
+): Promise<{ text: string; tokens: number }> {
+  const apiKey = settings.apiKey?.trim() || null;
+  const form = new FormData();
+  form.set('model', settings.model);
+  form.set('file', new Blob([new Uint8Array(audio.bytes)], { type: audio.type }), audio.fileName);
+
+  try {
+    const endpoint = new Endpoint(settings.baseUrl, apiKey, settings.fetch);
+    return parseTranscription(await endpoint.transcribe(form, signal, TRY_MS));
+  } catch (error) {
+    throw error instanceof Failure ? new ModelError(explain(error, apiKey)) : error;
+  }
+}
+
+function parseTranscription(answer: string): { text: string; tokens: number } {
+  const body = parseStorable(answer);
+  if (isObject(body) && body.error) throw embeddedFailure(body.error);
+
+  const parsed = transcription.safeParse(body).data;
+  if (!parsed) {
+    throw new Failure({
+      summary: "the provider's answer holds no transcript",
+      advice: 'check that the model is a transcription model',
+    });
+  }
+  // A server that reports no tokens must not be a way around the budget.
+  return {
+    text: parsed.text.trim(),
+    tokens: parsed.usage?.total_tokens ?? Math.ceil(parsed.text.length / 4),
+  };
+}
