@@ -61,28 +61,53 @@ export async function gatherBurst(
   const { agent, flow } = standing;
   const burstMs = agent.config.burst_window_ms;
   const node = flow.at && agent.flow?.nodes.get(flow.at.node);
-  const isChatter = (part: Part): boolean =>
-    burstMs > 0 && !part.pressedButton && !(node && isQuestion(node)) && ruleFor(standing, part.text) < 0;
+  const isFree = (part: Part): boolean =>
+    !part.pressedButton && !(node && isQuestion(node)) && ruleFor(standing, part.text) < 0;
   // An API caller waits for each answer, so there is never more to come.
-  if (!message.channelId || !(albumOf(message) || isChatter(message))) return alone(message);
+  if (!message.channelId || !(albumOf(message) || (burstMs > 0 && isFree(message)))) return alone(message);
 
   for (;;) {
     const [first, ...later] = await read();
     if (!first) return alone(message);
-    const rest: BurstPart[] = [];
-    let last = first;
-    for (const part of later) {
-      const sameAlbum = albumOf(part) !== undefined && albumOf(part) === albumOf(last);
-      const quick = last.ageMs - part.ageMs <= burstMs && isChatter(first) && isChatter(part);
-      const sameSender = part.contactId === first.contactId && part.channelId === first.channelId;
-      if (part.throttled || !sameSender || !(sameAlbum || quick)) return merge(first, rest);
-      rest.push(part);
-      last = part;
-    }
-    const windowMs = Math.max(isChatter(first) ? burstMs : 0, albumOf(last) ? ALBUM_WINDOW_MS : 0);
-    const waitMs = Math.min(windowMs - last.ageMs, MAX_WINDOWS * windowMs - first.ageMs);
-    if (waitMs <= 0 || rest.length + 1 >= MAX_MESSAGES) return merge(first, rest);
+    const { rest, waitMs } = gather(first, later, burstMs, isFree);
+    if (waitMs <= 0 || later.length + 1 >= MAX_MESSAGES) return merge(first, rest);
     // In slices, so that a message which ends the burst is not kept waiting.
     await pause(Math.min(waitMs + 1, 500));
   }
+}
+
+/** Which of the later messages join the first, and how long more may. `isFree`: nothing answers it by itself. */
+function gather(
+  first: BurstPart,
+  later: BurstPart[],
+  burstMs: number,
+  isFree: (part: Part) => boolean,
+): { rest: BurstPart[]; waitMs: number } {
+  const quickMs = burstMs > 0 && isFree(first) ? burstMs : 0;
+  let last = first;
+  let joined = 0;
+  let albumItem = albumOf(first) ? first : undefined;
+
+  for (const [index, part] of later.entries()) {
+    const album = albumOf(part);
+    const sameSender = part.contactId === first.contactId && part.channelId === first.channelId;
+    const sameAlbum = albumItem !== undefined && album === albumOf(albumItem);
+    const quick = quickMs > 0 && joined === index && last.ageMs - part.ageMs <= quickMs;
+    // A text can overtake an album's items. It joins them if another item follows.
+    const overtook = albumItem !== undefined && !album;
+    if (part.throttled || !sameSender || !(sameAlbum || ((quick || overtook) && isFree(part)))) {
+      return { rest: later.slice(0, joined), waitMs: 0 };
+    }
+    if (!sameAlbum && !quick) continue;
+    last = part;
+    joined = index + 1;
+    if (album) albumItem = part;
+  }
+
+  const quietMs = Math.max(
+    joined === later.length ? quickMs - last.ageMs : 0,
+    albumItem ? ALBUM_WINDOW_MS - albumItem.ageMs : 0,
+  );
+  const limitMs = MAX_WINDOWS * Math.max(quickMs, albumItem ? ALBUM_WINDOW_MS : 0);
+  return { rest: later.slice(0, joined), waitMs: Math.min(quietMs, limitMs - first.ageMs) };
 }

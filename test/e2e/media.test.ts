@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startProvider } from '../fakes/openai.js';
 import { imagesIn } from '../fakes/openai-media.js';
-import { sharedWorld, textsSent } from '../support/gateway.js';
+import { ownWorld, sharedWorld, textsSent } from '../support/gateway.js';
 
 const world = sharedWorld({ env: { TURNO_TRANSCRIPTION_MODEL: 'ears', TURNO_ALLOW_PRIVATE_URLS: 'true' } });
 const MIB = 2 ** 20;
@@ -67,6 +67,21 @@ describe('a voice note', () => {
     expect((await say(voice(bot, 'tres'))).steps[0].error).toContain('401: Bad key [key]');
   });
 
+  test("reaches a tenant's provider only through the address guard", async () => {
+    const guarded = await ownWorld();
+    const { agent, bot } = await guarded.botWith();
+    // Saving it through the API would already be refused.
+    await guarded.gateway.sql(
+      `insert into providers (id, tenant_id, slug, name, base_url, chat_model, transcription_model, extra_body, position, created_at)
+       select gen_random_uuid(), tenant_id, 'own', 'own', $2, 'chat', 'ears', '{}', 0, now() from agents where id = $1`,
+      [agent.id, guarded.provider.url],
+    );
+    bot.deliver(bot.message(1, voice(bot, 'hola')));
+    await textsSent(bot, 1, 1);
+    expect((await guarded.root.runs(agent, 'steps { error }'))[0].steps[0].error).toContain('is not public');
+    expect(guarded.provider.uploads).toEqual([]);
+  });
+
   test('counts against the budget, and is not transcribed past it', async () => {
     const { admin, bot, say } = await newChat({ fallback_mode: 'message' });
     await world.gateway.sql(
@@ -117,6 +132,14 @@ describe('an image', () => {
     expect(lastImages()).toEqual([dataUrl(jpeg('a'))]);
     expect((await say(file(Buffer.from('<svg/>')))).reply).toMatch(POLITE);
     expect((await say(file(jpeg(Buffer.alloc(5 * MIB))))).reply).toMatch(POLITE);
+  });
+
+  test("is left out when it does not fit in what a turn's images may weigh together", async () => {
+    const { bot } = await newChat();
+    const files = [4.5 * MIB, 4.5 * MIB, 4.5 * MIB, 10].map((size) => photo(bot, jpeg(Buffer.alloc(size))));
+    for (const file of files) await bot.post(bot.message(1, { ...file, media_group_id: 'album' }));
+    await textsSent(bot, 1, 1);
+    expect(lastImages().map((url) => url.length > MIB)).toEqual([true, true, false]);
   });
 
   test('for a model that cannot see is a note beside its caption, or else gets a polite answer', async () => {
