@@ -1,5 +1,7 @@
 // A packed vector is its norm in four bytes, and then a byte for each dimension.
 const HEAD = 4;
+/** Eight dimensions of the difference of two unit vectors add up to less than 6, so they fit in 16 bits. */
+const TABLE_SCALE = 4096;
 
 const normOf = (packed: Int8Array): number => new DataView(packed.buffer).getFloat32(0);
 
@@ -61,8 +63,9 @@ export function sketchOf(vector: Int8Array, centre: Float32Array): Sketch {
 /** Estimates the cosine, less a constant, from a table that has the query's sum for any eight sides. */
 export function roughCloseness(query: Int8Array, centre: Float32Array): (sketch: Sketch) => number {
   const unit = 1 / normOf(query);
-  const offset = (at: number): number => (query[HEAD + at] ?? 0) * unit - (centre[at] ?? 0);
-  const sums = new Float32Array(Math.ceil(centre.length / 8) * 256);
+  const offset = (at: number): number =>
+    Math.round(((query[HEAD + at] ?? 0) * unit - (centre[at] ?? 0)) * TABLE_SCALE);
+  const sums = new Int16Array(Math.ceil(centre.length / 8) * 256);
   for (let first = 0, row = 0; row < sums.length; first += 8, row += 256) {
     for (let bit = 0; bit < 8; bit++) sums[row] = (sums[row] ?? 0) - offset(first + bit);
     for (let sides = 1; sides < 256; sides++) {
@@ -70,11 +73,11 @@ export function roughCloseness(query: Int8Array, centre: Float32Array): (sketch:
       sums[row + sides] = (sums[row + sides - (1 << bit)] ?? 0) + 2 * offset(first + bit);
     }
   }
-  return ({ sides, spread, along }) => along + spread * sumOver(sums, sides);
+  return ({ sides, spread, along }) => along + (spread * sumOver(sums, sides)) / TABLE_SCALE;
 }
 
-function sumOver(sums: Float32Array, sides: Uint8Array): number {
+function sumOver(sums: Int16Array, sides: Uint8Array): number {
   let sum = 0;
-  for (let at = 0; at < sides.length; at++) sum += sums[(at << 8) + (sides[at] ?? 0)] ?? 0;
+  for (let at = 0; at < sides.length; at++) sum = (sum + (sums[(at << 8) | (sides[at] ?? 0)] ?? 0)) | 0;
   return sum;
 }
