@@ -7,6 +7,7 @@ import { Knowledge } from './0005-knowledge.js';
 import { Memory } from './0006-memory.js';
 import { Handoff } from './0007-handoff.js';
 import { Integrations } from './0008-integrations.js';
+import { Web } from './0009-web.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -18,4 +19,5 @@ export const migrations: MigrationObject[] = [
   { name: '0006-memory', class: Memory },
   { name: '0007-handoff', class: Handoff },
   { name: '0008-integrations', class: Integrations },
+  { name: '0009-web', class: Web },
 ];

@@ -1,8 +1,16 @@
 import { ChannelError, type Network } from '../../src/sdk/channel.js';
 
+/** No outside service stands behind it. An agent has at most one such channel, so its id is the account. */
 export function webNetwork(): Network {
-  const missing = (): never => {
-    throw new ChannelError('refused', 'This channel is not available.');
+  return {
+    kind: 'web',
+    externalType: 'web',
+    usesWebhook: false,
+    async identify({ agentId }) {
+      if (!agentId) throw new ChannelError('refused', 'A web chat needs the id of its agent.');
+      return { id: agentId, name: 'Web chat' };
+    },
+    // A page reads the conversation's transcript, where a reply is from the moment it is committed.
+    open: () => ({ fits: () => true, send: async () => ({ outcome: 'sent' }) }),
   };
-  return { kind: 'web', externalType: 'web', usesWebhook: false, identify: missing, open: missing };
 }

@@ -9,6 +9,7 @@ export const HTTP_STATUS = {
   agent_inactive: 409,
   checks_failed: 409,
   too_large: 413,
+  rate_limited: 429,
   internal: 500,
   session_busy: 503,
   unavailable: 503,

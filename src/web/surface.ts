@@ -1,26 +1,17 @@
 import type { FastifyInstance } from 'fastify';
 import type { Channels } from '../channel-host/channels.js';
 import type { Switchboard } from '../channel-host/switchboard.js';
-import type { Cipher } from '../platform/cipher.js';
-import type { Coordination } from '../platform/coordination.js';
-import type { Database } from '../platform/database.js';
-import type { Log } from '../platform/log.js';
-import type { ConversationEvents } from '../sessions/conversation-events.js';
-import type { Inbox } from '../turns/inbox.js';
+import { type VisitorNeeds, VisitorRoutes } from './visitor-routes.js';
+import { WebChats } from './web-chats.js';
 
-export interface WebNeeds {
-  database: Database;
-  coordination: Coordination;
-  cipher: Cipher;
-  log: Log;
+export interface WebNeeds extends VisitorNeeds {
   channels: Channels;
   switchboard: Switchboard;
-  inbox: Inbox;
-  events: ConversationEvents;
-  publicUrl: string | null;
 }
 
-export type WebUseCases = object;
+export interface WebUseCases {
+  webChats: WebChats;
+}
 
 export interface WebSurface {
   use: WebUseCases;
@@ -29,6 +20,17 @@ export interface WebSurface {
   stop(): void;
 }
 
-export function webSurface(_needs: WebNeeds): WebSurface {
-  return { use: {}, register() {}, stop() {} };
+export function webSurface(needs: WebNeeds): WebSurface {
+  const routes = new VisitorRoutes(needs);
+  let ownUrl = '';
+  return {
+    use: { webChats: new WebChats(needs.database, needs.channels, () => needs.publicUrl ?? ownUrl) },
+    register(server) {
+      server.register(async (scope) => routes.register(scope));
+      server.server.once('listening', () => {
+        ownUrl = server.listeningOrigin.replace(/\/\/(0\.0\.0\.0|\[::\])/, '//localhost');
+      });
+    },
+    stop: () => routes.stop(),
+  };
 }

@@ -1,0 +1,207 @@
+import { backoff, type Gateway, statusOf } from './gateway.js';
+import type { Draft, Entry, NewMessage, State, StreamEvent } from './protocol.js';
+import { Kept } from './storage.js';
+
+/** A closed widget listens for this long after the conversation's last entry. */
+const LINGER_MS = 3_600_000;
+
+/** What the visitor wrote, until the transcript has it. */
+export interface Outgoing {
+  message: NewMessage;
+  status: 'sending' | 'sent' | 'failed' | 'limited';
+}
+
+export interface ChatWatcher {
+  changed(): void;
+  /** Replies that are new to this page. The history that it loads with is not. */
+  replied(entries: Entry[]): void;
+  failed(outgoing: Outgoing): void;
+}
+
+/** The conversation as this page knows it. The gateway's transcript is the truth, and entries are matched by id. */
+export class Chat {
+  entries: Entry[] = [];
+  outgoing: Outgoing[];
+  answeredBy: State['answered_by'] = 'agent';
+  connection: 'fine' | 'lost' | 'refused' = 'fine';
+  private answering: string | null = null;
+  private draft: Draft | undefined;
+  private loaded: boolean;
+  private shown = false;
+  private sending = false;
+  private stream: { token: string; stop: AbortController } | undefined;
+  private readonly token: Kept<string>;
+  /** For each tab, so that two do not both show a message as theirs to send. */
+  private readonly unsent: Kept<NewMessage[]>;
+
+  constructor(
+    private readonly gateway: Gateway,
+    channel: string,
+    private readonly language: string,
+    private readonly watcher: ChatWatcher,
+  ) {
+    this.token = new Kept('localStorage', `turno:${channel}:token`);
+    this.unsent = new Kept('sessionStorage', `turno:${channel}:unsent`);
+    this.outgoing = (this.unsent.get() ?? []).map((message) => ({ message, status: 'failed' }));
+    this.loaded = !this.token.get();
+    document.addEventListener('visibilitychange', () => this.tune());
+    addEventListener('storage', () => this.tune());
+    addEventListener('online', () => {
+      this.hangUp();
+      this.tune();
+      this.retry();
+    });
+  }
+
+  /** Null while no answer is on its way, and empty until the model has written some of it. */
+  get answerSoFar(): string | null {
+    const { answering, draft } = this;
+    if (!answering || this.connection !== 'fine') return null;
+    if (this.entries.some(({ id }) => id.startsWith(`${answering}:`))) return null;
+    return draft?.message_id === answering ? draft.text : '';
+  }
+
+  /** Whether it is known that nothing has been said yet. */
+  get isNew(): boolean {
+    return this.loaded && this.entries.length + this.outgoing.length === 0;
+  }
+
+  show(shown: boolean): void {
+    this.shown = shown;
+    this.tune();
+  }
+
+  say(text: string, pressedButton: boolean): void {
+    // `randomUUID` is missing on pages that are not served over HTTPS.
+    const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
+    const message = { key, text, pressed_button: pressedButton, language: this.language };
+    this.outgoing.push({ message, status: 'sending' });
+    this.retry();
+  }
+
+  /** Sends all that has not left, oldest first, so that no message overtakes another. */
+  retry(): void {
+    this.markUnsent('sending');
+    if (!this.sending) void this.sendAll();
+  }
+
+  /** The next message comes from a new visitor. */
+  forget(): void {
+    this.outgoing = [];
+    this.token.set(null);
+    this.tune();
+    this.markUnsent('sending');
+  }
+
+  private markUnsent(status: Outgoing['status']): void {
+    const unsent = this.outgoing.filter((each) => each.status !== 'sent');
+    for (const each of unsent) each.status = status;
+    this.unsent.set(unsent.length > 0 ? unsent.map(({ message }) => message) : null);
+    this.watcher.changed();
+  }
+
+  private async sendAll(): Promise<void> {
+    this.sending = true;
+    for (;;) {
+      const next = this.outgoing.find(({ status }) => status === 'sending');
+      if (!next) break;
+      try {
+        await this.deliver(next.message);
+        next.status = 'sent';
+        this.markUnsent('sending');
+      } catch (error) {
+        // The stream has shown that it arrived, and only the answer to the call was lost.
+        if (!this.outgoing.includes(next)) continue;
+        this.markUnsent(statusOf(error) === 429 ? 'limited' : 'failed');
+        this.watcher.failed(next);
+      }
+    }
+    this.sending = false;
+  }
+
+  private async deliver(message: NewMessage): Promise<void> {
+    const known = this.token.get();
+    const token = known ?? (await this.gateway.newVisitor());
+    this.token.set(token);
+    this.tune();
+    try {
+      await this.gateway.send(token, message);
+    } catch (error) {
+      if (!known || statusOf(error) !== 401) throw error;
+      this.discard(token);
+      await this.deliver(message);
+    }
+  }
+
+  /** The gateway no longer takes this token, since its secret key has changed. */
+  private discard(token: string): void {
+    if (this.token.get() === token) this.token.set(null);
+    this.tune();
+  }
+
+  /** Holds a stream only while one is of use, since a browser gives all its tabs six connections to a host. */
+  private tune(): void {
+    const token = this.token.get();
+    const quietMs = Date.now() - Date.parse(this.entries.at(-1)?.created_at ?? '');
+    const wanted = token && !document.hidden && (this.shown || !this.loaded || quietMs < LINGER_MS);
+    if (!wanted || token !== this.stream?.token) this.hangUp();
+    if (!token) {
+      this.connection = 'fine';
+      this.adopt({ type: 'state', ids: [], entries: [], answering: null, answered_by: 'agent' });
+    }
+    if (wanted && !this.stream) {
+      this.stream = { token, stop: new AbortController() };
+      void this.follow(token, this.stream.stop.signal);
+    }
+  }
+
+  private hangUp(): void {
+    this.stream?.stop.abort();
+    this.stream = undefined;
+  }
+
+  private async follow(token: string, stop: AbortSignal): Promise<void> {
+    let failures = 0;
+    while (!stop.aborted) {
+      const status = await this.gateway
+        .listen(token, stop, (event) => {
+          failures = 0;
+          this.hear(event);
+        })
+        .catch(statusOf);
+      if (stop.aborted) return;
+      if (status === 401) return this.discard(token);
+      // One cut that mends at once is not worth telling.
+      if (failures > 0) this.connection = status === 403 || status === 404 ? 'refused' : 'lost';
+      this.watcher.changed();
+      await backoff(failures++);
+    }
+  }
+
+  private hear(event: StreamEvent): void {
+    if (event.type === 'draft') {
+      this.draft = event;
+      this.watcher.changed();
+      return;
+    }
+    const isBack = this.connection !== 'fine' || !this.loaded;
+    this.connection = 'fine';
+    this.adopt(event);
+    if (isBack) this.retry();
+    this.tune();
+  }
+
+  private adopt(state: State): void {
+    const known = new Map(this.entries.map((entry) => [entry.id, entry]));
+    const replies = state.entries.filter(({ id, from }) => from !== 'customer' && !known.has(id));
+    for (const entry of state.entries) known.set(entry.id, entry);
+    this.entries = state.ids.flatMap((id) => known.get(id) ?? []);
+    const arrived = new Set(this.entries.map(({ key }) => key));
+    this.outgoing = this.outgoing.filter(({ message }) => !arrived.has(message.key));
+    this.answering = state.answering;
+    this.answeredBy = state.answered_by;
+    if (this.loaded && replies.length > 0) this.watcher.replied(replies);
+    this.loaded = true;
+    this.watcher.changed();
+  }
+}

@@ -1,0 +1,61 @@
+// What the gateway and the widget say to each other. Both compile this file, so it uses neither's globals.
+
+export const LANGUAGES = ['es', 'en'] as const;
+export const POSITIONS = ['right', 'left'] as const;
+export type Language = (typeof LANGUAGES)[number];
+export type Position = (typeof POSITIONS)[number];
+
+export const COLOR = /^#([0-9a-f]{3}){1,2}$/i;
+/** A stream says something at least this often, so a longer silence means that it is cut. */
+export const HEARTBEAT_MS = 10_000;
+
+export interface Appearance {
+  /** The same however the tenant and the agent are named in the address. */
+  channel: string;
+  title: string;
+  color: string;
+  position: Position;
+  welcome: string | null;
+  welcome_buttons: string[];
+  language: Language | null;
+  max_message_length: number;
+}
+
+export interface NewMessage {
+  /** Made by the sender. A message that is sent again with the same key is stored once. */
+  key: string;
+  text: string;
+  pressed_button: boolean;
+  language?: string;
+}
+
+export interface Entry {
+  /** A reply's id starts with that of the message that it answers. */
+  id: string;
+  from: 'customer' | 'agent' | 'operator';
+  text: string;
+  buttons: string[];
+  /** The key that the visitor sent it with. */
+  key: string | null;
+  created_at: string;
+}
+
+export interface State {
+  type: 'state';
+  /** The conversation's latest entries, oldest first. */
+  ids: string[];
+  /** Those of them that this stream has not carried before. */
+  entries: Entry[];
+  /** The id of the message that the agent is working on. */
+  answering: string | null;
+  answered_by: 'agent' | 'person' | 'nobody';
+}
+
+export interface Draft {
+  type: 'draft';
+  message_id: string;
+  /** All that the model has written so far. */
+  text: string;
+}
+
+export type StreamEvent = State | Draft;

@@ -1,0 +1,28 @@
+/** A value that outlives the page. Where the browser forbids storage, it lasts until the page is left. */
+export class Kept<Value> {
+  /** Set while storage does not hold the latest value. */
+  private unsaved: { value: Value | null } | undefined;
+
+  constructor(
+    private readonly area: 'localStorage' | 'sessionStorage',
+    private readonly key: string,
+  ) {}
+
+  get(): Value | null {
+    try {
+      return this.unsaved ? this.unsaved.value : JSON.parse(window[this.area].getItem(this.key) ?? 'null');
+    } catch {
+      return null;
+    }
+  }
+
+  set(value: Value | null): void {
+    try {
+      if (value === null) window[this.area].removeItem(this.key);
+      else window[this.area].setItem(this.key, JSON.stringify(value));
+      this.unsaved = undefined;
+    } catch {
+      this.unsaved = { value };
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import type { Chat, Outgoing } from './chat.js';
+import { arrange, button, element, markdown } from './dom.js';
+import type { Entry } from './protocol.js';
+import type { Texts } from './texts.js';
+
+/** After a silence this long, the time is shown again. */
+const PAUSE_MS = 15 * 60_000;
+/** A reader who is this close to the end is following the conversation. */
+const NEAR_END_PX = 60;
+
+export interface ThreadSetup {
+  texts: Texts;
+  language: string;
+  welcome: string;
+  welcomeButtons: string[];
+  press(label: string): void;
+  retry(): void;
+}
+
+/** The list of messages. It is no live region, or a screen reader would read every draft and the whole history. */
+export class Thread {
+  readonly root: HTMLElement;
+  private readonly list = element('div', { class: 'list' });
+  private rows = new Map<string, Element>();
+  private following = true;
+  private top = 0;
+
+  constructor(private readonly setup: ThreadSetup) {
+    const attributes = {
+      class: 'thread',
+      role: 'group',
+      tabindex: '0',
+      'aria-label': setup.texts.conversation,
+    };
+    this.root = element('div', attributes, this.list);
+    this.root.addEventListener('scroll', () => {
+      const { scrollHeight, scrollTop, clientHeight } = this.root;
+      if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) this.following = true;
+      else if (scrollTop < this.top) this.following = false;
+      this.top = scrollTop;
+    });
+    const resizes = new ResizeObserver(() => this.following && this.toEnd());
+    resizes.observe(this.root);
+    resizes.observe(this.list);
+  }
+
+  toEnd(): void {
+    this.following = true;
+    this.root.scrollTop = this.root.scrollHeight;
+  }
+
+  render(chat: Chat): void {
+    const { entries, outgoing, answerSoFar } = chat;
+    const rows = new Map<string, Element>();
+    const add = (key: string, make: () => Element): void => void rows.set(key, this.rows.get(key) ?? make());
+
+    add('welcome', () => this.message('agent', this.setup.welcome));
+    let previous = 0;
+    for (const { id, from, text, created_at } of entries) {
+      const time = new Date(created_at);
+      if (time.getTime() - previous > PAUSE_MS) add(`time ${id}`, () => this.time(time));
+      previous = time.getTime();
+      add(id, () => this.message(from, text));
+    }
+    for (const { message, status } of outgoing) {
+      add(`${status} ${message.key}`, () => this.message('customer', message.text, status));
+    }
+    const trouble = outgoing.at(-1)?.status;
+    if (trouble === 'failed' || trouble === 'limited') add(trouble, () => this.failure(trouble));
+    if (answerSoFar !== null) add(`draft ${answerSoFar}`, () => this.draft(answerSoFar));
+
+    // Buttons are on offer until the visitor says something.
+    const unanswered = entries.slice(entries.findLastIndex(({ from }) => from === 'customer') + 1);
+    const offer = unanswered.findLast(({ buttons }) => buttons.length > 0);
+    const labels = chat.isNew ? this.setup.welcomeButtons : offer?.buttons;
+    if (labels?.length && outgoing.length === 0) add(`buttons ${offer?.id}`, () => this.buttons(labels));
+
+    this.rows = rows;
+    arrange(this.list, [...rows.values()]);
+  }
+
+  private message(from: Entry['from'], text: string, status: Outgoing['status'] | '' = ''): Element {
+    return element(
+      'div',
+      { class: `message ${from} ${status}` },
+      element('span', { class: from === 'operator' ? 'author' : 'unseen' }, this.setup.texts.from[from]),
+      element('div', { class: 'bubble', dir: 'auto' }, ...(from === 'customer' ? [text] : markdown(text))),
+    );
+  }
+
+  private draft(text: string): Element {
+    const bubble = text
+      ? element('div', { class: 'bubble', dir: 'auto' }, ...markdown(text))
+      : element(
+          'div',
+          { class: 'bubble typing', role: 'img', 'aria-label': this.setup.texts.typing },
+          ...[1, 2, 3].map(() => element('i')),
+        );
+    return element('div', { class: 'message agent draft', 'aria-busy': 'true' }, bubble);
+  }
+
+  private time(time: Date): Element {
+    const isToday = time.toDateString() === new Date().toDateString();
+    const text = time.toLocaleString(this.setup.language, {
+      dateStyle: isToday ? undefined : 'medium',
+      timeStyle: 'short',
+    });
+    return element('time', { datetime: time.toISOString() }, text);
+  }
+
+  private failure(status: 'failed' | 'limited'): Element {
+    const { texts, retry } = this.setup;
+    return element('div', { class: 'failure' }, `${texts[status]} `, button({ class: 'retry' }, retry, texts.retry));
+  }
+
+  private buttons(labels: string[]): Element {
+    const { texts, press } = this.setup;
+    const buttons = labels.map((label) => button({ class: 'option' }, () => press(label), label));
+    return element('div', { class: 'buttons', role: 'group', 'aria-label': texts.options }, ...buttons);
+  }
+}

@@ -1,0 +1,17 @@
+import { cases } from '../table.js';
+
+export default cases({
+  async fixtures(admin) {
+    const agent = await admin.createAgent();
+    await admin.graphql(`mutation { connectWeb(agent: "${agent.id}") { pageUrl } }`);
+    return { agent };
+  },
+  rows: {
+    'Query.webChat': { role: 'admin', call: ({ agent }) => `{ webChat(agent: "${agent.id}") { snippet } }` },
+    'Mutation.connectWeb': {
+      role: 'admin',
+      call: ({ agent }) =>
+        `mutation { connectWeb(agent: "${agent.id}", input: { title: "Ours" }) { title } }`,
+    },
+  },
+});
