@@ -110,7 +110,12 @@ export class Thread {
 
   private failure(status: 'failed' | 'limited'): Element {
     const { texts, retry } = this.setup;
-    return element('div', { class: 'failure' }, `${texts[status]} `, button({ class: 'retry' }, retry, texts.retry));
+    return element(
+      'div',
+      { class: 'failure' },
+      `${texts[status]} `,
+      button({ class: 'retry' }, retry, texts.retry),
+    );
   }
 
   private buttons(labels: string[]): Element {

@@ -68,7 +68,11 @@ export class Widget {
       'aria-label': texts.message,
     });
     this.sendButton = button({ class: 'send', ...named(texts.send) }, () => this.submit(), icon('send'));
-    this.restartButton = button({ class: 'tool', ...named(texts.restart) }, () => this.restart(), icon('restart'));
+    this.restartButton = button(
+      { class: 'tool', ...named(texts.restart) },
+      () => this.restart(),
+      icon('restart'),
+    );
     const toggle = (): void => this.toggle(this.panel.hidden === true);
     this.launcher = button(
       { class: 'launcher', 'aria-controls': 'panel' },
@@ -93,7 +97,10 @@ export class Widget {
       element('div', { class: 'names' }, element(isPage ? 'h1' : 'h2', { id: 'title' }, title), this.status),
       this.restartButton,
     );
-    if (!isPage) head.append(button({ class: 'tool', ...named(this.texts.close) }, () => this.toggle(false), icon('close')));
+    if (!isPage)
+      head.append(
+        button({ class: 'tool', ...named(this.texts.close) }, () => this.toggle(false), icon('close')),
+      );
     return element(
       'div',
       { id: 'panel', class: 'panel', role: isPage ? 'main' : 'dialog', 'aria-labelledby': 'title' },
