@@ -1,1 +1,42 @@
-export {};
+import { agentArg, builder } from './builder.js';
+import { Channel } from './channel.js';
+
+builder.mutationField('connectWhatsAppCloud', (t) =>
+  t.field({
+    type: Channel,
+    description:
+      "Lets an agent answer a number on Meta's WhatsApp Cloud API. Give the channel's webhookUrl to the Meta app next. For a number that the agent already has, this replaces every setting.",
+    args: {
+      agent: t.arg(agentArg),
+      phoneNumberId: t.arg.string({
+        required: true,
+        description: "Meta's id of the number, not the number.",
+      }),
+      accessToken: t.arg.string({ required: true, description: "A system user's permanent token." }),
+      appSecret: t.arg.string({
+        required: true,
+        description: "The Meta app's secret, which signs webhooks.",
+      }),
+      verifyToken: t.arg.string({
+        required: true,
+        description: 'A phrase of your own, which you also type beside the webhook URL in the Meta app.',
+      }),
+      templateName: t.arg.string({
+        description:
+          'An approved template with one variable in its body. It carries messages to customers who have not written for 24 hours.',
+      }),
+      templateLanguage: t.arg.string({ description: "The template's language, such as es_MX." }),
+    },
+    resolve: (_, { agent, ...settings }, { use, caller }) =>
+      use.channels.connect(caller, agent, {
+        kind: 'whatsapp-cloud',
+        // The template goes with the secrets, which the network checks before anything is saved.
+        secrets: Object.fromEntries(
+          Object.entries(settings).flatMap(([name, value]) =>
+            typeof value === 'string' ? [[name, value.trim()]] : [],
+          ),
+        ),
+        options: {},
+      }),
+  }),
+);

@@ -31,6 +31,33 @@ export function deliveryIdOf({ runId, position }: { runId: string; position: num
   return `${runId}:${position}`;
 }
 
+// A reply has two negative revisions, which are no turn's. The second is for a retry that fails before it is
+// marked as sent: that mark deletes the row under the first. A reply already listed as failed is listed once,
+// and starts again from its first part, since the report does not say which part was lost.
+const DELIVERY_FAILED = `
+  with sent as (
+    select conversation_id, reply, -1 - 2 * (hashtext($3::uuid::text) & 536870911) as revision
+    from (
+      select conversation_id, replies -> $4::int as reply from runs join messages using (id, tenant_id)
+      where tenant_id = $1 and id = $3 and channel_id = $2
+      union all select conversation_id, reply from notices where tenant_id = $1 and id = $3
+    ) written
+    where reply is not null and exists (
+      select from conversations where id = conversation_id and agent_id = $6 and external_type = $7 for key share)
+  ),
+  listed as (
+    update outbox set parts_sent = 0 from sent
+    where outbox.conversation_id = sent.conversation_id and run_id = $3 and position = $4 and failed
+    returning 1
+  )
+  insert into outbox (conversation_id, revision, position, tenant_id, channel_id, run_id, reply, attempts, last_error, failed)
+  select conversation_id,
+    revision - (exists (
+      select from outbox where (conversation_id, revision, position) = (sent.conversation_id, sent.revision, $4)))::int,
+    $4, $1, $2, $3, reply, 1, $5, true
+  from sent where not exists (select from listed)
+  on conflict do nothing`;
+
 /** Puts a reply that had left back in the outbox, as failed. */
 export async function deliveryFailed(
   database: Database,
@@ -40,17 +67,13 @@ export async function deliveryFailed(
 ): Promise<void> {
   const [, runId = '', position] = /^(.{36}):(\d{1,9})$/.exec(deliveryId) ?? [];
   if (!isUuid(runId)) return;
-  // The negative revision is the same for each report of one reply, and is no turn's.
-  await database.query(
-    `insert into outbox (conversation_id, revision, position, tenant_id, channel_id, run_id, reply, attempts, last_error, failed)
-     select conversation_id, -1 - (hashtext($3::uuid::text) & 1073741823), $4, $1, $2, $3, reply, 1, $5, true
-     from (
-       select conversation_id, replies -> $4::int as reply from runs join messages using (id, tenant_id) where tenant_id = $1 and id = $3
-       union all select conversation_id, reply from notices where tenant_id = $1 and id = $3
-     ) sent
-     where reply is not null and exists (
-       select from conversations where id = conversation_id and agent_id = $6 for key share)
-     on conflict do nothing`,
-    [origin.tenantId, origin.channelId, runId, Number(position), reason, origin.agentId],
-  );
+  await database.query(DELIVERY_FAILED, [
+    origin.tenantId,
+    origin.channelId,
+    runId,
+    Number(position),
+    reason,
+    origin.agentId,
+    origin.externalType,
+  ]);
 }

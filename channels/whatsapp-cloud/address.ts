@@ -1,0 +1,29 @@
+import type { ChannelHost } from '../../src/sdk/channel.js';
+
+export const PHONE = /^\d{5,20}$/;
+/** Meta's business-scoped user id, which is all that a person with a username may show. */
+export const USER_ID = /^[A-Z]{2}\.[\w.]{1,140}$/;
+
+export type Address = { to: string } | { recipient: string };
+
+/** The phone number goes first, since the other WhatsApp channel knows people by it too. Null for no id. */
+export async function chatOf(host: ChannelHost, phone?: string, userId?: string): Promise<string | null> {
+  const [first, ...rest] = [phone, userId].filter((id) => id !== undefined);
+  return first ? host.identify([first, ...rest]) : null;
+}
+
+/** Null for a person whom only the other WhatsApp channel can address. */
+export async function addressOf(host: ChannelHost, chat: string): Promise<Address | null> {
+  const ids = PHONE.test(chat) ? [chat] : await host.aliasesOf(chat);
+  const to = ids.find((id) => PHONE.test(id));
+  if (to) return { to };
+
+  const recipient = ids.find((id) => USER_ID.test(id));
+  return recipient ? { recipient } : null;
+}
+
+/** A test number's list of recipients holds Argentine and Mexican numbers without the mobile digit. */
+export function withoutMobileDigit(address: Address): Address | null {
+  if (!('to' in address) || !/^(549|521)\d{10}$/.test(address.to)) return null;
+  return { to: address.to.slice(0, 2) + address.to.slice(3) };
+}

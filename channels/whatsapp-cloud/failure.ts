@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { ChannelError } from '../../src/sdk/channel.js';
+
+export const WINDOW_CLOSED = 131047;
+export const NOT_ON_TEST_LIST = 131030;
+export const TOO_FAST_FOR_ONE_PERSON = 131056;
+
+const MAX_DETAILS_LENGTH = 300;
+
+export interface Failure {
+  /** Null when there was no answer, or none that Meta wrote. */
+  code: number | null;
+  details: string;
+  status?: number;
+}
+
+/** `token` and `restricted` hold for every message of the number, so the admin is alerted. */
+type Kind = 'passing' | 'token' | 'restricted' | 'final';
+
+const NEW_TOKEN = 'Connect the number again with a permanent token that has whatsapp_business_messaging.';
+const SEE_MANAGER = 'Meta has restricted the account or the number. WhatsApp Manager says how to lift that.';
+const CHECK_TEMPLATE =
+  'Check that the template is approved under this name and language, and has one variable, {{1}}, in its body.';
+
+const KNOWN: [codes: number[], kind: Kind, advice: string][] = [
+  [[4, 80007, 130429, TOO_FAST_FOR_ONE_PERSON], 'passing', 'Messages are leaving faster than Meta allows.'],
+  [[1, 2, 131000, 131016], 'passing', 'The fault is on the side of Meta.'],
+  [[0, 10, 190, 200], 'token', NEW_TOKEN],
+  [[368, 131031, 131048], 'restricted', SEE_MANAGER],
+  [[131042], 'restricted', 'Add a working payment method to the account in WhatsApp Manager.'],
+  [[WINDOW_CLOSED], 'final', 'The 24-hour window has closed. With a template connected, retry the delivery.'],
+  [[NOT_ON_TEST_LIST], 'final', "Add the customer to the test number's recipients in the Meta app."],
+  [[131026], 'final', 'The customer cannot be reached on WhatsApp.'],
+  [[132000, 132001, 132012, 132015, 132016], 'final', CHECK_TEMPLATE],
+];
+
+const optionalText = z.string().optional().catch(undefined);
+
+/** The same in the answer to a call and in a delivery status. */
+export const metaErrorSchema = z
+  .object({
+    code: z.int(),
+    title: optionalText,
+    message: optionalText,
+    error_data: z.object({ details: optionalText }).optional().catch(undefined),
+  })
+  .transform(
+    ({ code, title, message, error_data }): Failure => ({
+      code,
+      details: error_data?.details ?? message ?? title ?? 'no details',
+    }),
+  );
+
+function knownAs(code: number): (typeof KNOWN)[number] | undefined {
+  return KNOWN.find(([codes]) => codes.includes(code));
+}
+
+/** The code decides. Meta answers 400 to some faults that pass, so the HTTP status serves only for a new code. */
+export function kindOf({ code, status = 400 }: Failure): Kind {
+  if (code === null) return 'passing';
+  return knownAs(code)?.[1] ?? (status >= 500 || status === 429 ? 'passing' : 'final');
+}
+
+export function explain({ code, details }: Failure): string {
+  if (code === null) return `WhatsApp could not be reached (${details}).`;
+
+  const said = `WhatsApp answered ${code}: ${details.slice(0, MAX_DETAILS_LENGTH).replace(/\.$/, '')}.`;
+  return [said, knownAs(code)?.[2]].filter(Boolean).join(' ');
+}
+
+export function channelError(failure: Failure, advice?: string): ChannelError {
+  const kind = kindOf(failure);
+  const message = kind === 'final' && advice ? `${explain(failure)} ${advice}` : explain(failure);
+  return new ChannelError(kind === 'passing' ? 'unreachable' : 'refused', message);
+}

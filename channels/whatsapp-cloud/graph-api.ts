@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { type Failure, metaErrorSchema } from './failure.js';
+
+const VERSION = 'v26.0';
+const CALL_TIMEOUT_MS = 20_000;
+
+const refusalSchema = z.object({ error: metaErrorSchema });
+const networkErrorSchema = z.object({ cause: z.object({ code: z.string() }) });
+
+export type Answer<Value> = { value: Value; failure?: undefined } | { failure: Failure };
+
+/** Meta's Graph API, with one access token. */
+export class GraphApi {
+  constructor(
+    readonly root: string,
+    private readonly token: string,
+  ) {}
+
+  /** A GET, or a POST when there is a body. Never throws. */
+  async call<Value>(
+    path: string,
+    expected: z.ZodType<Value>,
+    { body, signal = AbortSignal.timeout(CALL_TIMEOUT_MS) }: { body?: object; signal?: AbortSignal } = {},
+  ): Promise<Answer<Value>> {
+    try {
+      const response = await this.request(`${this.root}/${VERSION}/${path}`, signal, body);
+      const { ok, status } = response;
+      const json: unknown = await response.json().catch(() => null);
+
+      const answer = expected.safeParse(json);
+      if (ok && answer.success) return { value: answer.data };
+
+      const refusal = refusalSchema.safeParse(json).data?.error;
+      if (!refusal) return { failure: { code: null, details: `an unexpected answer, with HTTP ${status}` } };
+      // Meta quotes a token that it finds malformed.
+      return { failure: { ...refusal, status, details: refusal.details.replaceAll(this.token, '…') } };
+    } catch (error) {
+      return { failure: unanswered(error, signal) };
+    }
+  }
+
+  /** The request carries the token, so it follows no redirect. */
+  request(url: string, signal: AbortSignal, body?: object): Promise<Response> {
+    return fetch(url, {
+      method: body ? 'POST' : 'GET',
+      headers: { authorization: `Bearer ${this.token}`, ...(body && { 'content-type': 'application/json' }) },
+      body: body && JSON.stringify(body),
+      redirect: 'manual',
+      signal,
+    });
+  }
+}
+
+/** Only the error's code is kept, since its text can quote the request. */
+export function unanswered(error: unknown, signal: AbortSignal): Failure {
+  const cause = networkErrorSchema.safeParse(error).data?.cause.code ?? 'the connection failed';
+  return { code: null, details: signal.aborted ? 'no answer in time' : cause };
+}

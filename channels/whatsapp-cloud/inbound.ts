@@ -1,0 +1,92 @@
+import type { ChannelHost } from '../../src/sdk/channel.js';
+import type { InboundMessage } from '../../src/sdk/message.js';
+import { chatOf } from './address.js';
+import { type Content, contentOf } from './content.js';
+import { explain, kindOf, WINDOW_CLOSED } from './failure.js';
+import { NOTE } from './notes.js';
+import type { Change, Message, Status } from './payload.js';
+import { reportRestriction } from './send.js';
+import type { Typing } from './typing.js';
+
+const TYPED_NUMBER = /^(\d{1,2})[.)]?$/;
+
+interface Authored {
+  message: Message;
+  phone?: string;
+  userId?: string;
+  name?: string;
+}
+
+export async function acceptChanges(changes: Change[], host: ChannelHost, typing: Typing): Promise<void> {
+  // Meta promises no order. Within one request, the times restore it to the second.
+  const authored = changes.flatMap(withAuthors).sort((a, b) => a.message.timestamp - b.message.timestamp);
+  const chats = new Map<string, string | null>();
+  const messages: InboundMessage[] = [];
+
+  for (const { message, phone, userId, name } of authored) {
+    const content = contentOf(message);
+    if (!content) continue;
+    const ids = `${phone} ${userId}`;
+    const chat = chats.get(ids) ?? (await chatOf(host, phone, userId));
+    chats.set(ids, chat);
+    if (!chat) continue;
+
+    typing.heard(chat, message.id);
+    const chosen = await chosenByNumber(content, chat, host);
+    messages.push({ dedupeKey: message.id, chat, sender: { id: chat, name }, ...(chosen ?? content) });
+  }
+  await host.accept(messages);
+
+  for (const status of changes.flatMap(({ statuses }) => statuses)) {
+    if (status.status === 'failed') await reportFailure(status, host);
+  }
+}
+
+/** A message may carry only one of its author's two ids, and the list of contacts the other. */
+function withAuthors({ contacts, messages }: Change): Authored[] {
+  const byId = new Map<string | undefined, Change['contacts'][number]>();
+  for (const contact of contacts) byId.set(contact.wa_id, contact).set(contact.user_id, contact);
+  byId.delete(undefined);
+
+  return messages.map((message) => {
+    const { from, from_user_id } = message;
+    const isOnlyPair = !from && !from_user_id && contacts.length === 1 && messages.length === 1;
+    const contact = isOnlyPair ? contacts[0] : (byId.get(from_user_id) ?? byId.get(from));
+    return {
+      message,
+      phone: from ?? contact?.wa_id,
+      userId: from_user_id ?? contact?.user_id,
+      name: contact?.profile?.name,
+    };
+  });
+}
+
+async function chosenByNumber(content: Content, chat: string, host: ChannelHost): Promise<Content | null> {
+  const number = TYPED_NUMBER.exec(content.text.trim())?.[1];
+  if (!number || content.pressedButton || content.attachments.length > 0) return null;
+
+  const key = NOTE.numbered(chat);
+  const labels: string[] = JSON.parse((await host.store.get([key]))[key] ?? '[]');
+  const label = labels[Number(number) - 1];
+  return label ? { text: label, pressedButton: true, attachments: [] } : null;
+}
+
+async function reportFailure(status: Status, host: ChannelHost): Promise<void> {
+  const { id, timestamp, errors, biz_opaque_callback_data: deliveryId } = status;
+  // A repeat of this status must not list the reply again once the admin has retried it.
+  const reported = NOTE.reported(id);
+  if (!deliveryId || reported in (await host.store.get([reported]))) return;
+
+  const [failure] = errors;
+  const reason = failure ? explain(failure) : 'WhatsApp could not deliver the message, and gave no cause.';
+  if (failure && kindOf(failure) === 'restricted') await reportRestriction(host, reason);
+  if (failure?.code === WINDOW_CLOSED) {
+    // The customer's message reached Turno late, so the window looked open. The retry must use the template.
+    const chat = await chatOf(host, status.recipient_id, status.recipient_user_id);
+    const closedAt = Math.min((timestamp + 1) * 1000, Date.now());
+    if (chat) await host.store.set({ [NOTE.closedAt(chat)]: String(closedAt) });
+  }
+
+  await host.deliveryFailed(deliveryId, reason);
+  await host.store.set({ [reported]: 'yes' });
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { ChannelError } from '../../src/sdk/channel.js';
+import { channelError } from './failure.js';
+import { type GraphApi, unanswered } from './graph-api.js';
+
+const META_HOST = /(^|\.)(fbsbx\.com|facebook\.com|fbcdn\.net|whatsapp\.net)$/;
+
+const mediaSchema = z.object({ url: z.url(), file_size: z.coerce.number().catch(0) });
+
+/** A download needs the access token, so an address anywhere else is not fetched. */
+export function mayHoldMedia(address: string, apiRoot: string): boolean {
+  const { origin, protocol, hostname, port } = new URL(address);
+  const isMetas = protocol === 'https:' && port === '' && META_HOST.test(hostname);
+  return isMetas || origin === new URL(apiRoot).origin;
+}
+
+/** A file's address lasts five minutes, so it is asked for only now. */
+export async function download(
+  api: GraphApi,
+  mediaId: string,
+  { maxBytes, signal }: { maxBytes: number; signal: AbortSignal },
+): Promise<Buffer> {
+  const tooLarge = new ChannelError('refused', `The file is over the limit of ${maxBytes} bytes.`);
+
+  const media = await api.call(encodeURIComponent(mediaId), mediaSchema, { signal });
+  if (media.failure) throw channelError(media.failure);
+  const { url, file_size } = media.value;
+  if (file_size > maxBytes) throw tooLarge;
+  if (!mayHoldMedia(url, api.root)) {
+    throw new ChannelError('refused', `The file is at ${new URL(url).host}, which is not a host of Meta's.`);
+  }
+
+  try {
+    const { ok, status, body } = await api.request(url, signal);
+    if (!ok || !body) {
+      await body?.cancel();
+      throw new ChannelError('unreachable', `WhatsApp answered HTTP ${status} in place of the file.`);
+    }
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of body) {
+      size += chunk.length;
+      if (size > maxBytes) throw tooLarge;
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  } catch (error) {
+    throw error instanceof ChannelError ? error : channelError(unanswered(error, signal));
+  }
+}

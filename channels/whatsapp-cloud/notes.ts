@@ -1,0 +1,19 @@
+import { createHash } from 'node:crypto';
+
+/** What the channel keeps in its store. The store's keys are not encrypted, so they hold no phone number. */
+export const NOTE = {
+  /** The labels of the numbered list that a chat was last sent, as JSON. The next reply ends it. */
+  numbered: (chat: string): string => keyFor('numbered', chat),
+  /** When Meta last said that a chat's 24-hour window had closed, in milliseconds. */
+  closedAt: (chat: string): string => keyFor('closed', chat),
+  /** The text of a reply has left, and its numbered list has not. */
+  leadSent: (deliveryId: string): string => keyFor('lead', deliveryId),
+  /** This message's failure has been reported. */
+  reported: (messageId: string): string => keyFor('reported', messageId),
+  /** Why Meta restricts the number. No call reveals that but a send, so it is kept until one works. */
+  restriction: 'restriction',
+};
+
+function keyFor(note: string, id: string): string {
+  return `${note}:${createHash('sha256').update(id).digest('base64url')}`;
+}

@@ -1,0 +1,157 @@
+import { z } from 'zod';
+import type { ChannelHost, SendResult } from '../../src/sdk/channel.js';
+import type { Reply } from '../../src/sdk/message.js';
+import { type Address, addressOf, withoutMobileDigit } from './address.js';
+import { type Composed, compose, composeTemplate, MAX_TEMPLATE_TEXT } from './compose.js';
+import {
+  explain,
+  type Failure,
+  kindOf,
+  NOT_ON_TEST_LIST,
+  TOO_FAST_FOR_ONE_PERSON,
+  WINDOW_CLOSED,
+} from './failure.js';
+import type { GraphApi } from './graph-api.js';
+import { NOTE } from './notes.js';
+import type { Settings } from './settings.js';
+
+/** A minute short of 24 hours, because Meta's clock started before the message was stored. */
+const WINDOW_MS = (24 * 60 - 1) * 60_000;
+/** The steady rate that Meta allows to one person. */
+const ONE_PERSON_PAUSE_MS = 6000;
+
+const WINDOW_IS_CLOSED =
+  'The customer has not written in the last 24 hours, so WhatsApp takes only a template.';
+const NO_TEMPLATE = `${WINDOW_IS_CLOSED} Connect the number again with templateName and templateLanguage, or wait until they write. Then retry the delivery.`;
+const TOO_LONG = `${WINDOW_IS_CLOSED} That holds at most ${MAX_TEMPLATE_TEXT} characters. Send a shorter message, or retry the delivery after they write.`;
+
+const acceptedSchema = z.object({ messages: z.array(z.unknown()).min(1) });
+
+interface Delivery {
+  id: string;
+  chat: string;
+  address: Address;
+  leadSent: boolean;
+}
+
+export class Sender {
+  constructor(
+    private readonly api: GraphApi,
+    private readonly settings: Settings,
+    private readonly host: ChannelHost,
+    /** Without a webhook the channel is not well, however its sends go. */
+    private readonly canReceive: boolean,
+  ) {}
+
+  async send(chat: string, reply: Reply, deliveryId: string): Promise<SendResult> {
+    try {
+      return await this.attempt(chat, reply, deliveryId);
+    } catch {
+      // Calls to Meta do not throw, so this is the host.
+      return { outcome: 'retry', reason: 'The database could not be reached.' };
+    }
+  }
+
+  private async attempt(chat: string, reply: Reply, id: string): Promise<SendResult> {
+    const { host } = this;
+    const [address, heardAt, notes] = await Promise.all([
+      addressOf(host, chat),
+      host.lastHeardFrom(chat),
+      host.store.get([NOTE.closedAt(chat), NOTE.leadSent(id), NOTE.restriction]),
+    ]);
+    if (!address) return { outcome: 'failed', reason: 'The customer has no id that the Cloud API knows.' };
+
+    const delivery = { id, chat, address, leadSent: NOTE.leadSent(id) in notes };
+    const openAfter = Math.max(Date.now() - WINDOW_MS, Number(notes[NOTE.closedAt(chat)] ?? 0));
+    const wasRestricted = NOTE.restriction in notes;
+
+    if (heardAt && heardAt.getTime() > openAfter) {
+      const failure = await this.deliver(delivery, compose(reply));
+      if (failure?.code !== WINDOW_CLOSED) return this.conclude(failure, wasRestricted);
+    }
+
+    const { templateName, templateLanguage } = this.settings;
+    if (!templateName || !templateLanguage) return { outcome: 'failed', reason: NO_TEMPLATE };
+    const template = composeTemplate(reply, templateName, templateLanguage);
+    if (!template) return { outcome: 'failed', reason: TOO_LONG };
+    return this.conclude(await this.deliver(delivery, template), wasRestricted);
+  }
+
+  private async deliver(
+    delivery: Delivery,
+    { lead, message, numbered }: Composed,
+  ): Promise<Failure | undefined> {
+    const { store } = this.host;
+    const listKey = NOTE.numbered(delivery.chat);
+    const leadKey = NOTE.leadSent(delivery.id);
+
+    if (lead && !delivery.leadSent) {
+      const failure = await this.post(delivery, lead);
+      if (failure) return failure;
+      await store.set({ [leadKey]: 'yes' });
+    }
+
+    // Stored first, because the customer's answer can come before Meta's.
+    const shown = (await store.get([listKey]))[listKey] ?? null;
+    const next = numbered.length > 0 ? JSON.stringify(numbered) : null;
+    if (next !== shown) await store.set({ [listKey]: next });
+
+    const failure = await this.post(delivery, message);
+    if (failure && next !== shown) await store.set({ [listKey]: shown });
+    if (!failure && lead) await this.forget(leadKey);
+    return failure;
+  }
+
+  private async post({ id, address }: Delivery, message: object): Promise<Failure | undefined> {
+    const postTo = async (target: Address): Promise<Failure | undefined> => {
+      const body = {
+        messaging_product: 'whatsapp',
+        recipient_type: 'individual',
+        biz_opaque_callback_data: id,
+        ...target,
+        ...message,
+      };
+      return (await this.api.call(`${this.settings.phoneNumberId}/messages`, acceptedSchema, { body }))
+        .failure;
+    };
+
+    const failure = await postTo(address);
+    const asListed = failure?.code === NOT_ON_TEST_LIST && withoutMobileDigit(address);
+    return asListed ? postTo(asListed) : failure;
+  }
+
+  private async conclude(failure: Failure | undefined, wasRestricted: boolean): Promise<SendResult> {
+    if (!failure) {
+      if (wasRestricted) await this.forget(NOTE.restriction);
+      if (this.canReceive) this.host.report({ state: 'connected' });
+      return { outcome: 'sent' };
+    }
+
+    const reason = explain(failure);
+    switch (kindOf(failure)) {
+      case 'passing': {
+        const afterMs = failure.code === TOO_FAST_FOR_ONE_PERSON ? ONE_PERSON_PAUSE_MS : undefined;
+        return { outcome: 'retry', reason, afterMs };
+      }
+      case 'token':
+        // The reply is kept, because the admin can mend this by connecting the number with a new token.
+        this.host.report({ state: 'error', reason });
+        return { outcome: 'retry', reason };
+      case 'restricted':
+        await reportRestriction(this.host, reason);
+        return { outcome: 'failed', reason };
+      case 'final':
+        return { outcome: 'failed', reason };
+    }
+  }
+
+  /** For after a reply has left, when an error would have it sent again. */
+  private async forget(key: string): Promise<void> {
+    await this.host.store.set({ [key]: null }).catch(() => {});
+  }
+}
+
+export async function reportRestriction(host: ChannelHost, reason: string): Promise<void> {
+  await host.store.set({ [NOTE.restriction]: reason });
+  host.report({ state: 'error', reason });
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { ChannelError, type Secrets } from '../../src/sdk/channel.js';
+
+const settingsSchema = z
+  .object({
+    // It becomes part of a URL's path, and the token part of a header.
+    phoneNumberId: z
+      .string()
+      .regex(
+        /^\d{1,32}$/,
+        'must be the digits of the "Phone number ID" on the API Setup page of the Meta app',
+      ),
+    accessToken: z.string().regex(/^[!-~]{1,2000}$/, 'must be copied whole, with no spaces'),
+    appSecret: z.string().regex(/^[!-~]{1,200}$/, "must be copied whole from the Meta app's basic settings"),
+    verifyToken: z.string().regex(/^.{1,500}$/, 'must be a phrase of your own, of 1 to 500 characters'),
+    templateName: z
+      .string()
+      .regex(/^[a-z0-9_]{1,512}$/, 'must have only lower-case letters, digits and underscores')
+      .optional(),
+    templateLanguage: z
+      .string()
+      .regex(/^[a-z]{2,3}(_[A-Z]{2,3})?$/, 'must be a code such as "es" or "es_MX"')
+      .optional(),
+  })
+  .refine((given) => (given.templateName === undefined) === (given.templateLanguage === undefined), {
+    path: ['templateName'],
+    error: 'must be given together with templateLanguage',
+  });
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+export function readSettings(secrets: Secrets): Settings {
+  const settings = settingsSchema.safeParse(secrets);
+  if (settings.success) return settings.data;
+
+  const faults = settings.error.issues.map(({ path, message }) => `${path.join('.')} ${message}.`);
+  throw new ChannelError('refused', faults.join(' '));
+}
