@@ -54,20 +54,25 @@ function pressed(label: string | undefined): Content {
   return label ? { text: label, pressedButton: true, attachments: [] } : unreadable();
 }
 
+function labelled(label: string, details: (string | number | undefined)[]): string {
+  return `[${label}: ${details.filter((detail) => detail !== undefined && detail !== '').join(', ')}]`;
+}
+
 function placeInWords({ location }: Message): string {
   if (!location) return '';
-  const { name, address, latitude, longitude } = location;
-  return `📍 ${[name, address, `${latitude}, ${longitude}`].filter(Boolean).join(', ')}`;
+  return labelled('Location', [location.name, location.address, location.latitude, location.longitude]);
 }
 
 function cardsInWords({ contacts }: Message): string {
   return contacts
-    .map(({ name, phones }) => [name?.formatted_name, ...phones.map(({ phone }) => phone)].filter(Boolean))
-    .map((parts) => `👤 ${parts.join(', ')}`)
+    .map(({ name, phones }) =>
+      labelled('Contact', [name?.formatted_name, ...phones.map(({ phone }) => phone)]),
+    )
     .join('\n');
 }
 
 function orderInWords({ order }: Message): string {
-  const items = order?.product_items.map((item) => `🛒 ${item.quantity} × ${item.product_retailer_id}`);
-  return [order?.text, ...(items ?? [])].filter(Boolean).join('\n');
+  if (!order) return '';
+  const items = order.product_items.map((item) => `${item.quantity} × ${item.product_retailer_id}`);
+  return labelled('Order', [...items, order.text]);
 }
