@@ -55,7 +55,7 @@ function pressed(label: string | undefined): Content {
 }
 
 function labelled(label: string, details: (string | number | undefined)[]): string {
-  return `[${label}: ${details.filter((detail) => detail !== undefined && detail !== '').join(', ')}]`;
+  return `${label}: ${details.filter((detail) => detail !== undefined && detail !== '').join(', ')}`;
 }
 
 function placeInWords({ location }: Message): string {

@@ -88,8 +88,10 @@ class BusinessNumber {
   templates = [{ name: 'notice', language: 'es_MX' }];
   /** Set for a test number, which writes only to these. */
   allowList;
-  /** Whether a closed window shows as a `failed` status after a 200. Otherwise the call is refused. */
+  /** Whether a closed window shows as a `failed` status beside a 200. Otherwise the call is refused. */
   failsLate = false;
+  /** Every send gets a 200, and a `failed` status that overtakes it. */
+  undeliverable = false;
   webhookUrl;
   /** Every attempt to send, refused ones too. */
   attempts = [];
@@ -196,7 +198,7 @@ class BusinessNumber {
     return { json: { id: this.id, display_phone_number: this.display } };
   }
 
-  take(request) {
+  async take(request) {
     if (request.status) {
       if (!typingSchema.safeParse(request).success || !this.received.has(request.message_id))
         return refusal(131009, 'Parameter value is not valid');
@@ -230,8 +232,9 @@ class BusinessNumber {
       text: text?.body ?? interactive?.body.text ?? template.components[0].parameters[0].text,
       choices: interactive ? choicesOf(interactive) : [],
     };
-    if (template || Date.now() - person.heardAt < DAY_MS) this.accepted.push(message);
-    else if (this.failsLate) void this.post(this.status(message, 'failed', 131047));
+    if (this.undeliverable) await this.post(this.status(message, 'failed', 131026));
+    else if (template || Date.now() - person.heardAt < DAY_MS) this.accepted.push(message);
+    else if (this.failsLate) await this.post(this.status(message, 'failed', 131047));
     else return refusal(131047, 'Re-engagement message');
     return { json: { messaging_product: 'whatsapp', messages: [{ id: message.id }] } };
   }

@@ -65,14 +65,14 @@ test.each([
   [
     'location',
     { latitude: 0, longitude: -3.7, name: 'Casa' },
-    '[Location: Casa, 0, -3.7]',
+    'Location: Casa, 0, -3.7',
     { kind: 'location' },
   ],
-  ['contacts', [card], '[Contact: Luis Mora, +34 600 000 000]', { kind: 'contact' }],
+  ['contacts', [card], 'Contact: Luis Mora, +34 600 000 000', { kind: 'contact' }],
   [
     'order',
     { product_items: [{ product_retailer_id: 'PAN', quantity: 2 }] },
-    '[Order: 2 × PAN]',
+    'Order: 2 × PAN',
     { kind: 'other' },
   ],
   ['unsupported', undefined, '', { kind: 'other' }],

@@ -103,6 +103,21 @@ describe('a failure that Meta reports later', () => {
     await failed(1);
   });
 
+  test('is kept when it overtakes the answer to the send, also on a retry', async () => {
+    const { channel, number, say, failed, retry } = await setUp();
+    const outbox = () => world.gateway.sql('select failed from outbox where channel_id = $1', [channel.id]);
+    number.undeliverable = true;
+    await say('hola');
+
+    for (const attempts of [1, 2, 3]) {
+      await eventually(async () => {
+        expect(number.attempts).toHaveLength(attempts);
+        expect(await outbox()).toEqual([{ failed: true }]);
+      });
+      await retry((await failed(1))[0]);
+    }
+  });
+
   test('lists a long reply once, and its retry starts from the first part', async () => {
     const parts = ['a', 'b'].map((letter) => letter.repeat(3000));
     const { number, say, sent, failed, retry } = await setUp(menu([], parts.join('\n\n')));
