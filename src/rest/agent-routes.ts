@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { agentInput, agentPatch, publishInput } from '../agents/agent-input.js';
 import type { Agent } from '../agents/entities.js';
+import { toMermaid } from '../engine/flow/mermaid.js';
 import { invalidInput } from '../platform/errors.js';
 import { runInput } from '../turns/api-turns.js';
 import type { Call, Route } from './route.js';
@@ -96,6 +97,18 @@ export const AGENT_ROUTES: Route[] = [
     async handle(call) {
       const agent = await call.use.agents.get(call.caller, call.param('id'));
       return versionJson(agent, await call.use.versions.get(call.caller, agent.id, versionParam(call)));
+    },
+  },
+  {
+    name: 'drawFlow',
+    summary: "Draw a version's flow, as Mermaid text",
+    method: 'GET',
+    path: '/v1/agents/:id/versions/:version/mermaid',
+    status: 200,
+    response: z.object({ mermaid: z.string().nullable().describe('Null when the version has no flow.') }),
+    async handle(call) {
+      const { config } = await call.use.versions.get(call.caller, call.param('id'), versionParam(call));
+      return { mermaid: config.flow && toMermaid(config.flow) };
     },
   },
   {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AGENT_STATUSES, agentConfig } from '../agents/agent-input.js';
 import type { Agent, AgentVersion } from '../agents/entities.js';
+import { flowWarnings } from '../engine/flow/validate.js';
 import { RUN_PATHS, RUN_STATUSES } from '../engine/turn-types.js';
 import { HTTP_STATUS } from '../platform/errors.js';
 import { joinReplies } from '../sdk/message.js';
@@ -8,11 +9,13 @@ import type { Run } from '../sessions/entities.js';
 
 // Each response's schema, for the OpenAPI document, beside the function that the compiler holds to it.
 
+const issueShape = z.object({ path: z.string(), message: z.string() });
+
 export const errorShape = z.object({
   error: z.object({
     code: z.enum(Object.keys(HTTP_STATUS)),
     message: z.string(),
-    issues: z.array(z.object({ path: z.string(), message: z.string() })),
+    issues: z.array(issueShape),
   }),
 });
 
@@ -24,6 +27,9 @@ export const agentShape = z.object({
   current_version: z.int().describe('The latest saved version: the draft.'),
   published_version: z.int().describe('The version that customers get.'),
   config: agentConfig.describe('The config of current_version.'),
+  warnings: z
+    .array(issueShape)
+    .describe('What its flow may have but probably should not, such as an unreachable node.'),
   created_at: z.iso.datetime(),
   updated_at: z.iso.datetime(),
 });
@@ -37,6 +43,7 @@ export function agentJson(agent: Agent, draft: AgentVersion): z.infer<typeof age
     current_version: agent.currentVersion,
     published_version: agent.publishedVersion,
     config: draft.config,
+    warnings: draft.config.flow ? flowWarnings(draft.config.flow) : [],
     created_at: agent.createdAt.toISOString(),
     updated_at: agent.updatedAt.toISOString(),
   };

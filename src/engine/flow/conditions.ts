@@ -8,8 +8,8 @@ type Comparison = Extract<Condition, { type: 'variable' | 'tool_result' }>;
 type Matchers = ReturnType<typeof compileTerm>[];
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d(T|$)/;
-/** "1,234" is left out: it is one thing in Spanish and another in English. */
-const NUMBER = /^[+-]?\d+(\.\d+|,\d{1,2})?$/;
+/** As people type one, such as "¡18!". "1,234" is left out: it is one thing in Spanish and another in English. */
+const NUMBER = /^[\s¡¿]*([+-]?\d+(?:\.\d+|,\d{1,2})?)(?:[\s.!?\p{ExtPict}\p{EMod}]|\ufe0f|\u20e3)*$/u;
 
 const compiled = new WeakMap<Comparison, Matchers>();
 
@@ -23,9 +23,13 @@ function matchersOf(condition: Comparison, type: RuleType): Matchers {
 
 export function asNumber(value: unknown): number {
   if (typeof value === 'number') return value;
-  return typeof value === 'string' && NUMBER.test(value.trim())
-    ? Number(value.replace(',', '.'))
-    : Number.NaN;
+  const digits = typeof value === 'string' ? NUMBER.exec(value)?.[1] : undefined;
+  return digits === undefined ? Number.NaN : Number(digits.replace(',', '.'));
+}
+
+/** Whether anything can be greater or less than it. */
+export function hasOrder(value: unknown): boolean {
+  return difference(value, value) === 0;
 }
 
 /** NaN when the two have no order, which makes every comparison false. */
@@ -39,17 +43,20 @@ function difference(actual: unknown, wanted: unknown): number {
 function compare(actual: unknown, operator: Operator, condition: Comparison): boolean {
   const exists = actual !== undefined && actual !== null && actual !== '';
   const wanted = [condition.value].flat();
-  const equals = (item: unknown, index: number): boolean =>
-    typeof wanted[index] === 'number'
-      ? asNumber(item) === wanted[index]
-      : Boolean(matchersOf(condition, 'exact')[index]?.(fold(asText(item))));
+  /** For each wanted value, whether the item is it. */
+  const equals = (item: unknown): boolean[] => {
+    const text = fold(asText(item));
+    return matchersOf(condition, 'exact').map((matches, index) =>
+      typeof wanted[index] === 'number' ? asNumber(item) === wanted[index] : matches(text),
+    );
+  };
   switch (operator) {
     case 'exists':
       return exists;
     case 'not_exists':
       return !exists;
     case 'eq':
-      return wanted.some((_, index) => equals(actual, index));
+      return equals(actual).includes(true);
     case 'neq':
       return !compare(actual, 'eq', condition);
     case 'gt':
@@ -60,12 +67,18 @@ function compare(actual: unknown, operator: Operator, condition: Comparison): bo
       return difference(actual, condition.value) < 0;
     case 'lte':
       return difference(actual, condition.value) <= 0;
-    case 'contains':
-      if (Array.isArray(actual))
-        return wanted.every((_, index) => actual.some((item) => equals(item, index)));
-      return exists && wanted.every((value) => compileTerm('contains', String(value))(fold(asText(actual))));
-    case 'matches':
-      return exists && matchersOf(condition, 'regex').some((matches) => matches(fold(asText(actual))));
+    case 'contains': {
+      if (Array.isArray(actual)) {
+        const items = actual.map(equals);
+        return wanted.every((_, index) => items.some((item) => item[index]));
+      }
+      const text = fold(asText(actual));
+      return exists && wanted.every((value) => compileTerm('contains', String(value))(text));
+    }
+    case 'matches': {
+      const text = fold(asText(actual));
+      return exists && matchersOf(condition, 'regex').some((matches) => matches(text));
+    }
   }
 }
 
@@ -83,10 +96,10 @@ export function holds(
     return compare(valueAt(variables, condition.name), condition.operator, condition);
   if (condition.type !== 'tool_result') return false;
   const { tool: wanted, status, path, operator, value } = condition;
-  return results.some(({ tool, ok }) => {
+  return results.some(({ tool, ok, result }) => {
     if ((wanted ?? tool) !== tool || (status && ok !== (status === 'success'))) return false;
     if (!path && !operator && value === undefined) return true;
-    return compare(path ? valueAt(variables[tool], path) : variables[tool], operatorOf(condition), condition);
+    return compare(path ? valueAt(result, path) : result, operatorOf(condition), condition);
   });
 }
 

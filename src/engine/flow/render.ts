@@ -3,9 +3,13 @@ import { textKey } from '../text.js';
 import { MAX_BUTTONS, MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, type Say } from './shape.js';
 import type { Offer } from './state.js';
 
+/** Many placeholders of one large variable would otherwise outgrow memory. */
+const MAX_FILLED_CHARACTERS = 500_000;
+
 /** Fills a node's templates, and keeps a list of what was amiss. */
 export class Renderer {
   readonly warnings = new Set<string>();
+  private room = MAX_FILLED_CHARACTERS;
 
   constructor(private readonly variables: Record<string, unknown>) {}
 
@@ -24,7 +28,13 @@ export class Renderer {
     }
     if (typeof template !== 'string') return template;
     const [only] = /^\{\{[^{}]*\}\}$/.test(template) ? fieldsOf(template) : [];
-    return (only === undefined ? undefined : valueAt(this.variables, only)) ?? this.text(template);
+    if (this.room > 0) {
+      const value = (only === undefined ? undefined : valueAt(this.variables, only)) ?? this.text(template);
+      this.room -= asText(value).length;
+      return value;
+    }
+    this.warnings.add(`The values passed ${MAX_FILLED_CHARACTERS} characters, so the rest were left empty.`);
+    return '';
   }
 
   offers(buttons: Say['buttons'] = []): Offer[] {

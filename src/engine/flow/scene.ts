@@ -116,7 +116,8 @@ export class Scene {
 
   private keepResult(node: FlowNode, place: Place, { name, ok, result }: ToolStep): void {
     this.set(node, name, result);
-    place.results = [...place.results.filter(({ tool }) => tool !== name), { tool: name, ok }];
+    const kept = { tool: name, ok, result: this.turn.flow.variables[name] };
+    place.results = [...place.results.filter(({ tool }) => tool !== name), kept];
   }
 
   private set(node: FlowNode, name: string, value: unknown): void {

@@ -4,6 +4,7 @@ export const RETURN = '$return';
 export const MAX_TEXT_LENGTH = 20_000;
 export const MAX_BUTTONS = 20;
 export const MAX_LABEL_LENGTH = 100;
+export const MAX_VALUE_LENGTH = 1000;
 export const MAX_NODES = 200;
 export const MAX_EDGES = 50;
 
@@ -27,7 +28,7 @@ const variableName = z
   .string()
   .max(100)
   .regex(/^(?!__proto__$)[^\s\d.{}][^\s.{}]*$/, 'must be one word with no dot, such as "first_name"');
-const scalar = z.union([z.string().max(1000), z.number(), z.boolean()]);
+const scalar = z.union([z.string().max(MAX_VALUE_LENGTH), z.number(), z.boolean()]);
 
 const comparison = {
   operator: z.enum(OPERATORS).describe('Text is compared as rules compare it.'),

@@ -1,8 +1,15 @@
 import type { ToolSpec } from '../model.js';
 import { refusedCall, type ToolRequest, type ToolStep } from '../steps.js';
 import { valueAt } from '../template.js';
-import { asNumber, byPriority } from './conditions.js';
-import { type Condition, exitName, type GlobalNode, MAX_TEXT_LENGTH, type Stage } from './shape.js';
+import { asNumber } from './conditions.js';
+import {
+  type Condition,
+  type Edge,
+  exitName,
+  type GlobalNode,
+  MAX_TEXT_LENGTH,
+  type Stage,
+} from './shape.js';
 
 export const CHOOSE_EXIT = 'choose_exit';
 export const SET_VARIABLES = 'set_variables';
@@ -17,9 +24,9 @@ export interface Exit {
 }
 
 /** What the model may pick from a stage: its own `llm_decision` edges, then those of the global nodes. */
-export function exitsOf(stage: Stage, globals: GlobalNode[]): Exit[] {
+export function exitsOf(edges: Edge[], globals: GlobalNode[]): Exit[] {
   return [
-    ...byPriority(stage.edges).map((edge) => ({ name: exitName(edge), ...edge })),
+    ...edges.map((edge) => ({ name: exitName(edge), ...edge })),
     ...globals.map(({ id, global_condition }) => ({ name: id, to: id, condition: global_condition })),
   ].flatMap(({ name, to, condition }) =>
     condition.type === 'llm_decision' ? [{ name, to, condition }] : [],

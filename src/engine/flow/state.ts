@@ -5,8 +5,8 @@ export interface Offer {
 
 export interface Place {
   node: string;
-  /** The tools that have run in this visit to the node, and whether their latest call worked. */
-  results: { tool: string; ok: boolean }[];
+  /** Each tool's latest call in this visit. The tool's variable will not do, since a detour may replace it. */
+  results: { tool: string; ok: boolean; result: unknown }[];
   /** The buttons that the node offered. */
   offers: Offer[];
 }

@@ -1,7 +1,7 @@
 import { compileRegex, PatternError } from '../regex.js';
-import { asNumber, operatorOf } from './conditions.js';
+import { hasOrder, operatorOf } from './conditions.js';
 import { type ConditionOutline, type NodeOutline, type Outline, outlineOf } from './outline.js';
-import { exitName, isQuestion, RETURN } from './shape.js';
+import { exitName, isQuestion, MAX_VALUE_LENGTH, RETURN } from './shape.js';
 
 export interface Finding {
   path: string;
@@ -10,6 +10,13 @@ export interface Finding {
 
 type Report = (path: string, message: string) => void;
 
+interface PlacedCondition {
+  condition: ConditionOutline;
+  path: string;
+}
+
+/** Each is compiled when the flow is saved, which holds the event loop. */
+const MAX_REGEXES = 200;
 const KEPT_BY_TURNO = ['reply', 'choice', 'model_available'];
 
 function collect(check: (report: Report) => void): Finding[] {
@@ -38,13 +45,18 @@ export function graphFaults(flow: unknown, tools: string[]): Finding[] {
         report(`${node.path}.id`, `"${node.id}" is also the id of ${first?.path}`);
       checkNames(node, tools, report);
       checkEdges(node, outline, byId, report);
-      checkCondition(node.global_condition, `${node.path}.global_condition`, tools, report);
-      for (const [index, { condition }] of node.edges.entries()) {
-        checkCondition(condition, `${node.path}.edges[${index}].condition`, tools, report);
-      }
+      for (const { condition, path } of conditionsOf(node)) checkCondition(condition, path, tools, report);
     }
+    checkRegexes(nodes.flatMap(conditionsOf), report);
     checkCycles(nodes, byId, report);
   });
+}
+
+function conditionsOf({ path, global_condition, edges }: NodeOutline): PlacedCondition[] {
+  return [
+    { condition: global_condition, path: `${path}.global_condition` },
+    ...edges.map(({ condition }, index) => ({ condition, path: `${path}.edges[${index}].condition` })),
+  ];
 }
 
 function checkTool(name: string | undefined, path: string, tools: string[], report: Report): void {
@@ -122,15 +134,25 @@ function checkCondition(condition: ConditionOutline, path: string, tools: string
   if (value === undefined) {
     report(`${path}.value`, `${operator} needs a value`);
   } else if (/^[gl]te?$/.test(operator)) {
-    const ordered =
-      Number.isFinite(asNumber(value)) || (typeof value === 'string' && /^\d{4}-\d\d-\d\d/.test(value));
-    if (!ordered) report(`${path}.value`, `${operator} needs a number, or a date such as 2027-03-20`);
-  } else if (operator === 'matches') {
+    if (!hasOrder(value)) report(`${path}.value`, `${operator} needs a number, or a date such as 2027-03-20`);
+  }
+}
+
+function checkRegexes(conditions: PlacedCondition[], report: Report): void {
+  const regexes = conditions.flatMap(({ condition: { operator, value = [] }, path }) =>
+    operator === 'matches' ? [value].flat().map((pattern) => ({ pattern, path: `${path}.value` })) : [],
+  );
+  if (regexes.length > MAX_REGEXES) {
+    report('flow', `has ${regexes.length} regexes, and may have ${MAX_REGEXES}; join some with |, or use eq`);
+    return;
+  }
+  for (const { pattern, path } of regexes) {
     try {
-      for (const pattern of [value].flat().slice(0, 100)) compileRegex(String(pattern).slice(0, 1000));
+      // Any other value is a fault of shape.
+      if (typeof pattern === 'string' && pattern.length <= MAX_VALUE_LENGTH) compileRegex(pattern);
     } catch (error) {
       if (!(error instanceof PatternError)) throw error;
-      report(`${path}.value`, error.message);
+      report(path, error.message);
     }
   }
 }
@@ -169,10 +191,17 @@ export function flowWarnings(flow: unknown): Finding[] {
   const fromEntry = reachedFrom([entry ?? '']);
   const fromGlobals = reachedFrom(nodes.filter((node) => node.global).map(({ id }) => id));
   return collect((report) => {
-    for (const { id, path, edges } of nodes) {
+    for (const { id, path, edges, tool, tools } of nodes) {
+      const called = tool ? [tool] : tools;
       if (!fromEntry.has(id) && !fromGlobals.has(id))
         report(path, `"${id}" is unreachable: no edge leads to it from the entry node or a global node`);
-      for (const [index, { to }] of edges.entries()) {
+      for (const [index, { to, condition }] of edges.entries()) {
+        if (condition.type === 'tool_result' && !called.some((name) => name === (condition.tool ?? name))) {
+          report(
+            `${path}.edges[${index}].condition`,
+            `it never holds: "${id}" does not call ${condition.tool ?? 'any tool'}; read an earlier result with a variable condition`,
+          );
+        }
         if (to === RETURN && !fromGlobals.has(id))
           report(`${path}.edges[${index}].to`, `no global node leads here, so ${RETURN} ends the flow`);
       }

@@ -4,7 +4,15 @@ import type { CompiledFlow } from './compile.js';
 import { byPriority, describe } from './conditions.js';
 import { chosenOffer } from './render.js';
 import { Scene } from './scene.js';
-import { type FlowNode, type GlobalNode, isAboutMessage, isQuestion, RETURN, type Stage } from './shape.js';
+import {
+  type Edge,
+  type FlowNode,
+  type GlobalNode,
+  isAboutMessage,
+  isQuestion,
+  RETURN,
+  type Stage,
+} from './shape.js';
 import { type Exit, exitsOf } from './stage.js';
 import type { FlowState, Place } from './state.js';
 
@@ -48,6 +56,7 @@ class Walk {
   private readonly fired = new Set<string>();
   /** The message entered the flow, and has met no question yet. */
   private entering = false;
+  private hops = 0;
 
   constructor(
     private readonly flow: CompiledFlow,
@@ -62,15 +71,9 @@ class Walk {
     if (this.flow.readsModelAvailable) await scene.lackOfModel();
 
     let next = await this.arrive();
-    for (let hops = 0; ; hops++) {
+    for (;;) {
       if (next !== 'unanswered') next = this.interruption(next) ?? next;
       if (typeof next === 'string') break;
-      if (hops >= MAX_HOPS) {
-        // Staying in the cycle would meet every later message with it, and its texts are noise.
-        Object.assign(state, { at: null, detour: null });
-        turn.replies.length = 0;
-        throw new TurnFailure('max_steps', `The flow passed ${MAX_HOPS} nodes in one turn without waiting.`);
-      }
       next = await this.go(next);
     }
 
@@ -130,11 +133,22 @@ class Walk {
     return this.state.detour ? [] : this.flow.globals.filter(({ id }) => !this.fired.has(id));
   }
 
+  /** By priority, and without those that would start a global node's chain for a second time. */
+  private openEdges(node: FlowNode): Edge[] {
+    return byPriority(node.edges).filter(({ to }) => this.state.detour || !this.fired.has(to));
+  }
+
   private async go({ to, reason }: Move): Promise<Move | Rest> {
     const { state, scene } = this;
     const node = to === null ? undefined : this.flow.nodes.get(to);
     if (!node) return state.detour ? this.goBack(state.detour.back) : this.end();
 
+    if (++this.hops > MAX_HOPS) {
+      // Staying in the cycle would meet every later message with it, and its texts are noise.
+      Object.assign(state, { at: null, detour: null });
+      this.turn.replies.length = 0;
+      throw new TurnFailure('max_steps', `The flow passed ${MAX_HOPS} nodes in one turn without waiting.`);
+    }
     if ('global_condition' in node) {
       state.detour ??= { back: state.at };
       this.fired.add(node.id);
@@ -183,24 +197,22 @@ class Walk {
       throw new TurnFailure(lack.code, lack.message);
     }
     const globals = this.openGlobals();
-    const watched = [
-      ...(stage.edges ?? []).map((edge) => edge.condition),
-      ...globals.map((node) => node.global_condition),
-    ];
-    const picked = await this.scene.converse(stage, place, exitsOf(stage, globals), watched);
+    const edges = this.openEdges(stage);
+    const watched = [...edges.map((edge) => edge.condition), ...globals.map((node) => node.global_condition)];
+    const picked = await this.scene.converse(stage, place, exitsOf(edges, globals), watched);
     return this.leave(stage, place, picked) ?? 'rested';
   }
 
   /** The order of edges: those that variables decide, by priority; then the model's pick; then `always`. */
   private leave(node: FlowNode, place: Place, picked?: Exit): Move | undefined {
-    const edges = byPriority(node.edges);
+    const edges = this.openEdges(node);
     const decided = edges.find(({ condition }) => this.scene.holds(condition, place));
     if (decided) return { to: decided.to, reason: describe(decided.condition) };
     if (picked)
       return { to: picked.to, reason: `the model chose "${picked.name}": ${picked.condition.description}` };
     const always = edges.find(({ condition }) => condition.type === 'always');
     if (always) return { to: always.to, reason: 'always' };
-    const over = edges.length === 0 && (node.type !== 'prompt' || this.state.detour);
+    const over = !node.edges?.length && (node.type !== 'prompt' || this.state.detour);
     return over ? { to: null, reason: 'it has no edges' } : undefined;
   }
 
@@ -216,8 +228,8 @@ class Walk {
     state.at = back;
     this.pass(node, reason);
     if (this.answered) return 'rested';
-    // A step that leads into the global node itself must not do so again.
-    if (node.type !== 'prompt' && this.fired.has(this.leave(node, back)?.to ?? '')) return 'rested';
+    // A step whose own edge led into the global node has had this message already.
+    if (node.type !== 'prompt' && node.edges?.some(({ to }) => this.fired.has(to))) return 'rested';
     scene.aside = '';
     return this.takeMessage(node, back);
   }
