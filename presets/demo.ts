@@ -1,38 +1,34 @@
-/** The agent that `--demo` installs. It goes through the same checks as any API input. */
-export const DEMO_AGENT = {
-  name: 'Demo',
-  slug: 'demo',
-  system_prompt:
-    'You are the demo agent of Turno, a gateway that puts one agent behind chat channels and an HTTP API. Chat with the person who is trying it out.',
-  rules: [
-    {
-      type: 'exact',
-      pattern: ['hola', 'buenas', 'buenos días', 'buenas tardes', 'buenas noches'],
-      response:
-        '¡Hola! Soy el agente de demostración de **Turno**. Esta respuesta salió de una regla, sin gastar tokens.',
-      buttons: ['Ayuda', 'English'],
-    },
-    {
-      type: 'exact',
-      pattern: ['hello', 'hi', 'hey', 'good morning', 'english', '/start'],
-      response: "Hello! I'm **Turno**'s demo agent. A rule wrote this answer, so it cost no tokens.",
-      buttons: ['Help', 'Hola'],
-    },
-    {
-      type: 'exact',
-      pattern: 'ayuda',
-      response:
-        'Contesto saludos con reglas. Para que un modelo conteste lo demás, define `OPENAI_API_KEY` y `TURNO_MODEL`. Mis reglas se cambian en `/graphql`.',
-    },
-    {
-      type: 'exact',
-      pattern: 'help',
-      response:
-        'Rules answer my greetings. To let a model answer the rest, set `OPENAI_API_KEY` and `TURNO_MODEL`. You can change my rules at `/graphql`.',
-    },
-  ],
-  fallback_messages: {
-    en: 'No rule of mine covers that, and no model is available. Write "help" to see how to add one.',
-    es: 'Ninguna de mis reglas cubre eso, y no hay un modelo disponible. Escribe "ayuda" para ver cómo añadir uno.',
+import { clinica } from './clinica.js';
+import { BOOKING_MENU } from './parts/booking-requests.js';
+import { greeting } from './parts/rules.js';
+import type { Preset } from './shape.js';
+
+const [, ...afterGreeting] = clinica.agent.rules;
+
+/** The clinic, with a greeting that says that nothing in it is real. */
+export const demo: Preset = {
+  ...clinica,
+  agentName: { es: 'Clínica de ejemplo', en: 'Sample clinic' },
+  agent: {
+    ...clinica.agent,
+    rules: [
+      greeting(
+        {
+          es: '¡Hola! Soy el asistente de una clínica de ejemplo: sus profesionales y horarios son ficticios. ¿En qué puedo ayudarte?',
+          en: "Hello! I'm the assistant of a sample clinic: its doctors and hours are made up. How can I help?",
+        },
+        BOOKING_MENU,
+      ),
+      ...afterGreeting,
+    ],
   },
 };
+
+const weekdays = (from: string, to: string): object[] =>
+  ['monday', 'tuesday', 'wednesday', 'thursday', 'friday'].map((weekday) => ({ weekday, from, to }));
+
+/** Each is both a record of `doctors` and a resource. */
+export const SAMPLE_DOCTORS = [
+  { name: 'Dra. Ana (ejemplo)', specialty: 'Medicina general', hours: weekdays('09:00', '13:00') },
+  { name: 'Dr. Luis (ejemplo)', specialty: 'Pediatría', hours: weekdays('15:00', '19:00') },
+];

@@ -11,6 +11,7 @@ import './flow.js';
 import './knowledge/index.js';
 import './memory.js';
 import './message.js';
+import './preset.js';
 import './prompt-template.js';
 import './provider.js';
 import './records/index.js';

@@ -1,5 +1,4 @@
 import type { FastifyInstance } from 'fastify';
-import { installDemo } from './agents/demo.js';
 import type { Config } from './config.js';
 import { checkSecretKey } from './key-check.js';
 import { Cipher } from './platform/cipher.js';
@@ -13,6 +12,7 @@ import { migrate } from './platform/migrate.js';
 import { guardedFetch, type OutboundOptions } from './platform/outbound.js';
 import { reachPostgres } from './platform/postgres-server.js';
 import { repeat } from './platform/waiting.js';
+import { type Demo, installDemo } from './presets/demo.js';
 import { applyRetention, RETENTION_EVERY_MS } from './privacy/retention.js';
 import { TABLES } from './tables.js';
 import { type WiringOptions, wire } from './wiring.js';
@@ -28,8 +28,8 @@ export interface AppOptions extends WiringOptions {
 
 export interface App {
   url: string;
-  /** The slug of the demo agent, when it was asked for and answers. */
-  demo: string | null;
+  /** Null when it was not asked for. */
+  demo: Demo | null;
   /** Finishes the running turns first. */
   close(): Promise<void>;
 }
@@ -67,7 +67,7 @@ export async function startApp(config: Config, options: AppOptions): Promise<App
     if (!options.newSecretKey) await checkSecretKey(database, cipher);
     const gateway = await wire(config, options, { database, coordination, cipher, outbound, log });
     const root = await gateway.use.tenants.ensureDefault();
-    const demo = options.demo ? await installDemo(database, gateway.use.agents, root) : null;
+    const demo = options.demo ? await installDemo(database, gateway.use, root) : null;
     await server.started();
 
     const url = await listen(gateway.http, config);

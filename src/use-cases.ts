@@ -9,6 +9,7 @@ import type { Handoffs } from './handoff/handoffs.js';
 import type { IntegrationUseCases } from './integration-host/feature.js';
 import type { KnowledgeUseCases } from './knowledge/feature.js';
 import type { MemoryUseCases } from './memory/feature.js';
+import type { Presets } from './presets/presets.js';
 import type { Privacy } from './privacy/privacy.js';
 import type { Providers } from './providers/providers.js';
 import type { RecordUseCases } from './records/feature.js';
@@ -39,6 +40,7 @@ export interface UseCases
   checks: Checks;
   deliveries: Deliveries;
   dryRuns: DryRuns;
+  presets: Presets;
   privacy: Privacy;
   promptTemplates: PromptTemplates;
   providers: Providers;

@@ -30,6 +30,7 @@ import type { Database } from './platform/database.js';
 import { Jobs } from './platform/jobs.js';
 import type { Log } from './platform/log.js';
 import type { GuardedFetch } from './platform/outbound.js';
+import { Presets } from './presets/presets.js';
 import { Privacy } from './privacy/privacy.js';
 import { ModelSource, type ServerProvider } from './providers/model-source.js';
 import { Providers } from './providers/providers.js';
@@ -161,6 +162,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     channels,
     deliveries: new Deliveries(database),
     dryRuns: new DryRuns(database, models, toolbox),
+    presets: new Presets(database, agents),
     privacy: new Privacy(
       database,
       features.flatMap(({ contactData }) => contactData ?? []),

@@ -60,16 +60,18 @@ function banner({ url, demo }: App, config: Config): string {
     `  Admin token  in ${adminTokenFile ?? 'TURNO_ADMIN_TOKEN'}`,
     `  Model        ${modelLine(config)}`,
   ];
-  if (demo) {
+  if (demo?.state === 'skipped')
+    lines.push('', `The demo was not installed, because the default tenant already has ${demo.reason}.`);
+  if (demo?.state === 'ready') {
     const token = adminTokenFile
       ? `$(cat '${adminTokenFile.replaceAll("'", `'\\''`)}')`
       : '$TURNO_ADMIN_TOKEN';
     const headers = `-H "Authorization: Bearer ${token}" -H "Content-Type: application/json"`;
     lines.push(
       '',
-      'Talk to the demo agent:',
+      'Talk to the demo agent, a clinic with sample doctors and hours:',
       '',
-      `  curl -sS ${url}/api/tenants/default/agents/${demo}/run ${headers} -d '{"message": "hola"}'`,
+      `  curl -sS ${url}/api/tenants/default/agents/${demo.slug}/run ${headers} -d '{"message": "hola"}'`,
     );
   }
   return `${lines.join('\n')}\n`;

@@ -1,0 +1,90 @@
+import type { Both } from '../shape.js';
+
+// Regexes see a message in lower case and with no accents, so they are written that way.
+
+const GAP = String.raw`[^\p{L}\p{N}]`;
+
+/** The whole message is made of these phrases, apart from punctuation and emoji. So no request can hide in it. */
+export const only = (phrases: string): string => `^${GAP}*(${phrases})(${GAP}+(${phrases}))*${GAP}*$`;
+
+const HELLO = {
+  es: 'h?ola+|holi|buenas|buen dia|buenos dias|buenas (tardes|noches)|saludos|que tal|como estan?|como estas',
+  en: 'hi+|hello+|hey+|(hi|hello|hey) there|howdy|greetings|good (morning|afternoon|evening|day)|how are you',
+};
+
+/** The whole message is this, with at most a greeting before it and a please after it. */
+export const just = ({ es, en }: Both): Both<string[]> => ({
+  es: [`^${GAP}*((${HELLO.es})${GAP}+)*(${es})(${GAP}+(por favor|porfa|gracias))?${GAP}*$`],
+  en: [`^${GAP}*((${HELLO.en})${GAP}+)*(${en})(${GAP}+(please|thanks))?${GAP}*$`],
+});
+
+/** A clause starts with this, which "no quiero…" and "I don't want…" do not. There is no lookbehind to say so. */
+export const clause = ({ es, en }: Both): Both<string[]> => ({
+  es: [String.raw`(^|[,.;:!?¡¿]|\b(hola|buenas|dias|tardes|noches|y|pero|favor|mejor) )${GAP}*(${es})\b`],
+  en: [String.raw`(^|[,.;:!?]|\b(hi|hello|hey|and|but|so|please) )${GAP}*(${en})\b`],
+});
+
+export const either = (...meanings: Both<string[]>[]): Both<string[]> => ({
+  es: meanings.flatMap(({ es }) => es),
+  en: meanings.flatMap(({ en }) => en),
+});
+
+export const WANT = {
+  es: '(yo )?(quiero|quisiera|queria|necesito|deseo|prefiero|me gustaria)',
+  en: "(i )?(just |really )?(want|need|would like)|i'?d like",
+};
+
+/** Telegram sends /start when a chat is opened, with one word after it if a link gave one. */
+const START = String.raw`^/start( [\w-]+)?$`;
+
+export const GREETING = { es: [only(HELLO.es), START], en: [only(HELLO.en), START] };
+
+const THANK_YOU = {
+  es: '(muchas |muchisimas |mil )?gracias( por (todo|(tu|su|la) (ayuda|atencion|informacion)))?|muy amable',
+  en: '(many )?(thanks|thank you|thx)( (a lot|so much|very much))?( for (everything|(the|your) help))?',
+};
+
+/** Not "ok, thanks", which may be the yes to a question. */
+export const THANKS = { es: [only(THANK_YOU.es)], en: [only(THANK_YOU.en)] };
+
+export const ACKNOWLEDGEMENT = {
+  es: [only(`ok|okey|vale|dale|listo|perfecto|genial|entendido|de acuerdo|no|${THANK_YOU.es}`)],
+  en: [only(`ok|okay|great|perfect|cool|got it|all right|alright|no|${THANK_YOU.en}`)],
+};
+
+export const GOODBYE = {
+  es: [only(`adios|chao|chau|hasta (luego|pronto)|nos vemos|eso es todo|${THANK_YOU.es}`)],
+  en: [only(`bye|goodbye|see you( soon| later)?|that'?s all|have a (good|nice) day|${THANK_YOU.en}`)],
+};
+
+const SOMEONE = {
+  es: '(una? |el |la |algun |alguna )?(persona( real)?|(ser )?humano|agente|asesora?|operadora?|encargad[oa]|recepcionista|vendedora?|alguien)',
+  en: '(an? |the )?(real |live |actual )?(person|human|agent|operator|representative|manager|receptionist|salesperson|someone|somebody)',
+};
+
+export const PERSON = either(
+  clause({
+    es: `((${WANT.es}|puedo|podria|se puede) )?(hablar|comunicarme|contactar|chatear) con ${SOMEONE.es}`,
+    en: `((${WANT.en}) to |(can|could|may) i (please )?|let me )?(talk|speak|chat) (to|with) ${SOMEONE.en}`,
+  }),
+  clause({
+    es: `(pas[ae]n?me|comunicame|comuniquen?me|me (pasas?|comunicas?)|me (puedes?|podrias?) (pasar|comunicar)) con ${SOMEONE.es}`,
+    en: `((can|could) you )?(connect me|transfer me|put me through) (to|with) ${SOMEONE.en}`,
+  }),
+  just({
+    es: `(${WANT.es} )?(una? )?(persona real|humano|agente|asesora?|operadora?)|persona`,
+    en: `((${WANT.en}) )?(an? )?((real|live) (person|agent)|human|agent|operator|representative)|person`,
+  }),
+);
+
+export const YES = just({
+  es: 'si+|(si,? )?(confirmo|confirmar|claro|correcto|ok|vale|dale|de acuerdo|perfecto)',
+  en: 'yes|yeah|yep|(yes,? )?(confirm|sure|correct|ok|okay|perfect)',
+});
+
+export const NO = just({ es: 'no|mejor no', en: 'no|nope' });
+
+export const BACK = just({
+  es: '(volver al |ver el )?menu|volver|atras|salir|inicio|opciones',
+  en: '(back to (the )?|main )?menu|(go )?back|exit|start over|options',
+});
