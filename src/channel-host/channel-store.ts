@@ -6,8 +6,9 @@ import { type Channel, channelSecretsOwner } from './entities.js';
 export function channelStore(database: Database, cipher: Cipher, channel: Channel): ChannelStore {
   const { id, tenantId, revision } = channel;
   const ownerOf = (key: string): string => `${channelSecretsOwner(channel)}:${key}`;
-  // A process that has not yet heard of a disconnect or a new connection must write nothing.
-  const CURRENT = `exists (select from channels where tenant_id = $1 and id = $2 and revision = $3 and state <> 'disconnected')`;
+  // The lock makes a write wait for a disconnect that is under way, and so leave nothing behind it. A connection
+  // that is being replaced may still write: its last keys are the ones that the next needs.
+  const CONNECTED = `select from channels where tenant_id = $1 and id = $2 and state <> 'disconnected'`;
   return {
     async get(keys) {
       const rows = await database.query<{ key: string; sealed: string }>(
@@ -20,7 +21,7 @@ export function channelStore(database: Database, cipher: Cipher, channel: Channe
     async set(values) {
       const entries = Object.entries(values);
       await database.query(
-        `with given as (select * from unnest($4::text[], $5::text[]) as given(key, sealed) where ${CURRENT}),
+        `with given as (select * from unnest($3::text[], $4::text[]) as given(key, sealed) where exists (${CONNECTED} for share)),
            deleted as (delete from channel_store where channel_id = $2 and key in (select key from given where sealed is null))
          insert into channel_store (channel_id, key, tenant_id, sealed)
          select $2, key, $1, sealed from given where sealed is not null order by key
@@ -28,14 +29,13 @@ export function channelStore(database: Database, cipher: Cipher, channel: Channe
         [
           tenantId,
           id,
-          revision,
           entries.map(([key]) => key),
           entries.map(([key, value]) => (value === null ? null : cipher.seal(value, ownerOf(key)))),
         ],
       );
     },
     async clear() {
-      await database.query(`delete from channel_store where channel_id = $2 and ${CURRENT}`, [
+      await database.query(`delete from channel_store where channel_id = $2 and exists (${CONNECTED} and revision = $3)`, [
         tenantId,
         id,
         revision,

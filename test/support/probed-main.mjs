@@ -1,8 +1,9 @@
-// The gateway as `turno serve` starts it, with test tools, an injected resolver and a way to run SQL.
+// The gateway as `turno serve` starts it, with test tools, an injected resolver, a way to run SQL, and no way to WhatsApp.
 import pg from 'pg';
 import { startApp } from '../../dist/src/app.js';
 import { loadConfig } from '../../dist/src/config.js';
 import { Database } from '../../dist/src/platform/database.js';
+import '../fakes/baileys-socket.mjs';
 import { testTools } from './test-tools.mjs';
 
 const { testTools: withTools, dns = {}, ...options } = JSON.parse(process.argv[2]);

@@ -1,0 +1,64 @@
+import type { AuthenticationCreds, AuthenticationState, SignalKeyStore } from '@whiskeysockets/baileys';
+import type { ChannelStore } from '../../src/sdk/channel.js';
+import type { Baileys } from './library.js';
+import { insist } from './waiting.js';
+
+const CREDS = 'creds';
+
+export interface Auth {
+  /** Baileys changes the credentials in place. */
+  readonly state: AuthenticationState;
+  paired(): boolean;
+  /** Resolves once the credentials, as they are now, are stored. Never rejects. */
+  save(): Promise<void>;
+}
+
+/** The stored credentials and Signal keys, or new ones if no phone is paired. */
+export async function loadAuth(baileys: Baileys, store: ChannelStore, signal: AbortSignal): Promise<Auth> {
+  const { BufferJSON, initAuthCreds, makeCacheableSignalKeyStore, proto } = baileys;
+  const write = (value: unknown): string => JSON.stringify(value, BufferJSON.replacer);
+  // Baileys waits with us, and so decrypts and acknowledges nothing more while the database is away.
+  const patiently = <Result>(work: () => Promise<Result>): Promise<Result> =>
+    insist(work, () => signal.aborted);
+
+  const stored = (await store.get([CREDS]))[CREDS];
+  // Keys that an abandoned pairing left belong to other credentials.
+  if (!stored) await store.clear();
+  const creds: AuthenticationCreds = stored ? JSON.parse(stored, BufferJSON.reviver) : initAuthCreds();
+
+  const keys: SignalKeyStore = {
+    async get(type, ids) {
+      const found = await patiently(() => store.get(ids.map((id) => keyName(type, id))));
+      const entries = ids.flatMap((id) => {
+        const text = found[keyName(type, id)];
+        if (text === undefined) return [];
+        const value = JSON.parse(text, BufferJSON.reviver);
+        return [[id, type === 'app-state-sync-key' ? proto.Message.AppStateSyncKeyData.fromObject(value) : value]];
+      });
+      return Object.fromEntries(entries);
+    },
+    set(data) {
+      const entries = Object.entries(data).flatMap(([type, values]) =>
+        Object.entries(values).map(([id, value]) => [keyName(type, id), value ? write(value) : null]),
+      );
+      return patiently(() => store.set(Object.fromEntries(entries)));
+    },
+  };
+
+  // `registered` is set only by pairing with a code, and `me` as soon as a code is asked for.
+  const paired = (): boolean => Boolean(creds.account);
+  let saving = Promise.resolve();
+  return {
+    state: { creds, keys: makeCacheableSignalKeyStore(keys) },
+    paired,
+    save() {
+      // Half-paired credentials would make the next socket log in, and fail, in place of pairing.
+      if (paired()) saving = saving.then(() => patiently(() => store.set({ [CREDS]: write(creds) }))).catch(() => {});
+      return saving;
+    },
+  };
+}
+
+function keyName(type: string, id: string): string {
+  return `signal:${type}:${id}`;
+}

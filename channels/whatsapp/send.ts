@@ -1,0 +1,58 @@
+import type { ChannelHost, SendResult } from '../../src/sdk/channel.js';
+import type { Reply } from '../../src/sdk/message.js';
+import { numberedList, toWhatsApp } from '../whatsapp-common/format.js';
+import { addressKey, buttonsKey } from './chats.js';
+import { knownJid } from './people.js';
+import type { SentMessages } from './sent.js';
+import type { Socket } from './service.js';
+
+/** WhatsApp states no limit for its apps. This is the Cloud API's. */
+const MAX_LENGTH = 4096;
+
+export interface OpenLine {
+  socket: Socket;
+  sent: SentMessages;
+}
+
+export function fits(markdown: string): boolean {
+  return toWhatsApp(markdown).length <= MAX_LENGTH;
+}
+
+export async function send(
+  { socket, sent }: OpenLine,
+  host: ChannelHost,
+  chat: string,
+  { text: markdown, buttons }: Reply,
+  deliveryId: string,
+): Promise<SendResult> {
+  const body = toWhatsApp(markdown);
+  const text = buttons.length > 0 ? numberedList(body, buttons) : body;
+  if (text.trim() === '') return { outcome: 'failed', reason: 'The reply has nothing that WhatsApp can show.' };
+  try {
+    const jid = await addressOf(host, chat);
+    if (!jid) {
+      return { outcome: 'failed', reason: 'Only the Cloud API has an address for this person. They must write first.' };
+    }
+    const messageId = await sent.record(deliveryId, text);
+    // Stored first, since the answer can come before the send resolves.
+    await host.store.set({ [buttonsKey(chat)]: buttons.length > 0 ? JSON.stringify(buttons) : null });
+    // A preview would make this server fetch whatever address the text holds.
+    await socket.sendMessage(jid, { text, linkPreview: null }, { messageId });
+    return { outcome: 'sent' };
+  } catch {
+    return { outcome: 'retry', reason: 'The connection to WhatsApp, or to the database, failed during the send.' };
+  }
+}
+
+export async function showTyping({ socket }: OpenLine, host: ChannelHost, chat: string): Promise<void> {
+  try {
+    const jid = await addressOf(host, chat);
+    if (jid) await socket.sendPresenceUpdate('composing', jid);
+  } catch {
+    // The reply does not depend on it.
+  }
+}
+
+async function addressOf(host: ChannelHost, chat: string): Promise<string | null> {
+  return (await host.store.get([addressKey(chat)]))[addressKey(chat)] ?? knownJid(host, chat);
+}

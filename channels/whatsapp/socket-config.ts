@@ -1,0 +1,39 @@
+import type { AuthenticationState, UserFacingSocketConfig, WAVersion } from '@whiskeysockets/baileys';
+import type { Baileys } from './library.js';
+import type { SentMessages } from './sent.js';
+
+const nothing = (): void => {};
+
+/** Baileys logs keys and what people write. */
+const SILENT: NonNullable<UserFacingSocketConfig['logger']> = {
+  level: 'silent',
+  child: () => SILENT,
+  trace: nothing,
+  debug: nothing,
+  info: nothing,
+  warn: nothing,
+  error: nothing,
+};
+
+export function socketConfig(
+  { Browsers }: Baileys,
+  auth: AuthenticationState,
+  sent: SentMessages,
+  version: WAVersion | undefined,
+): UserFacingSocketConfig {
+  return {
+    auth,
+    ...(version && { version }),
+    logger: SILENT,
+    // Pairing by code is refused for a browser that WhatsApp does not know.
+    browser: Browsers.ubuntu('Chrome'),
+    // An online device silences the notifications on the owner's phone.
+    markOnlineOnConnect: false,
+    syncFullHistory: false,
+    // Asked when the recipient could not decrypt a message. Whatever this gives is really sent.
+    async getMessage({ id }) {
+      const message = await sent.find(id ?? '').catch(() => undefined);
+      return message && { extendedTextMessage: { text: message.text } };
+    },
+  };
+}

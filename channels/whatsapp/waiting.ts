@@ -1,0 +1,29 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const RETRY_MS = 500;
+
+/** Sleeps, and returns early once the signal fires. It does not keep the process alive. */
+export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  await sleep(ms, undefined, { signal, ref: false }).catch(() => {});
+}
+
+/** The work's result, or undefined if it takes longer. The work goes on. */
+export async function within<Result>(ms: number, work: Promise<Result>): Promise<Result | undefined> {
+  let limit: NodeJS.Timeout | undefined;
+  const late = new Promise<undefined>((resolve) => {
+    limit = setTimeout(() => resolve(undefined), ms);
+  });
+  return Promise.race([work, late]).finally(() => clearTimeout(limit));
+}
+
+/** Outwaits a database outage. Throws the last failure once there is no point in going on. */
+export async function insist<Result>(work: () => Promise<Result>, givenUp: () => boolean): Promise<Result> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (givenUp()) throw error;
+      await pause(RETRY_MS);
+    }
+  }
+}

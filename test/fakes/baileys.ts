@@ -1,0 +1,239 @@
+import { randomBytes, randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { readFile, rm } from 'node:fs/promises';
+import { createServer as createHttpServer } from 'node:http';
+import { createServer } from 'node:net';
+import { createInterface } from 'node:readline';
+import { BufferJSON, encryptedStream, type proto, type WAMessage } from '@whiskeysockets/baileys';
+
+// WhatsApp's side of the socket that ./baileys-socket.mjs puts in a gateway.
+
+const digits = (start) => `${start}${randomInt(1e9, 1e10 - 1)}`;
+const refusal = (code) => Object.assign(new Error('refused'), { code });
+
+/** A socket that a gateway has opened. */
+class Peer {
+  hello;
+  phone;
+  qr;
+  codes = [];
+  closed = false;
+  private orders = 0;
+  private readonly waiting = new Map();
+
+  constructor(
+    private readonly wire,
+    answer,
+  ) {
+    wire.setNoDelay().on('close', () => {
+      this.closed = true;
+      for (const resolve of this.waiting.values()) resolve();
+    });
+    const lines = createInterface({ input: wire }).on('error', () => {});
+    lines.on('line', (line) => {
+      const { call, method, args, done, result } = JSON.parse(line, BufferJSON.reviver);
+      if (done) return this.waiting.get(done)(result);
+      try {
+        this.write({ answer: call, result: answer(this, method, args) });
+      } catch (error) {
+        if (!error.code) throw error;
+        this.write({ answer: call, refused: error.code });
+      }
+    });
+    wire.on('error', () => {});
+  }
+
+  /** Resolves once the socket has done it, or has closed. */
+  order(method, args = {}) {
+    return new Promise((resolve) => {
+      if (this.closed) return resolve(undefined);
+      this.waiting.set(++this.orders, resolve);
+      this.write({ order: this.orders, method, args });
+    });
+  }
+
+  emit(event, data) {
+    return this.order('emit', { event, data });
+  }
+
+  async close(code) {
+    const closing = this.order('close', { code });
+    this.closed = true;
+    await closing;
+  }
+
+  nextQr() {
+    this.qr = `2@${randomBytes(60).toString('base64')},${randomBytes(32).toString('base64')}`;
+    return this.emit('connection.update', { qr: this.qr });
+  }
+
+  private write(frame) {
+    if (this.wire.writable) this.wire.write(`${JSON.stringify(frame, BufferJSON.replacer)}\n`);
+  }
+}
+
+/** The business's phone. */
+class Phone {
+  readonly number = digits('34');
+  readonly lid = `${digits('9000')}@lid`;
+  /** The linked device's private key. Null when none is linked. */
+  device = null;
+  peer;
+  logins = [];
+  /** How often a login pushed out a socket that was still open. */
+  conflicts = 0;
+  /** Closes each login with this code. */
+  refuseWith;
+  failSends = 0;
+  sent = [];
+  presences = [];
+  /** What Baileys has learned of phone ids and LIDs. */
+  readonly mapping = new Map();
+  private readonly queued = [];
+
+  get online() {
+    return Boolean(this.peer && !this.peer.closed);
+  }
+
+  async link(peer) {
+    this.device = peer.hello.noiseKey;
+    await peer.emit('creds.update', {
+      me: { id: `${this.number}:7@s.whatsapp.net`, lid: this.lid.replace('@', ':7@') },
+      account: { details: randomBytes(16) },
+    });
+    await peer.close(515);
+  }
+
+  async logIn(peer) {
+    this.logins.push(peer.hello);
+    if (this.refuseWith) return peer.close(this.refuseWith);
+    if (this.online) {
+      this.conflicts++;
+      void this.peer.close(440);
+    }
+    this.peer = Object.assign(peer, { phone: this });
+    void peer.emit('connection.update', { connection: 'open' });
+    await peer.order('upsert', { messages: this.queued.splice(0), type: 'append' });
+  }
+
+  /** Delivered once, as Baileys acknowledges at once. With no socket open they wait. */
+  async deliver(...messages: WAMessage[]) {
+    if (this.online) await this.peer.order('upsert', { messages, type: 'notify' });
+    else this.queued.push(...messages);
+  }
+
+  customer() {
+    return new Customer(this);
+  }
+}
+
+class Customer {
+  readonly number = digits('52');
+  readonly jid = `${this.number}@s.whatsapp.net`;
+  readonly lid = `${digits('8000')}@lid`;
+
+  constructor(private readonly phone) {}
+
+  message(content: string | proto.IMessage | undefined, { key = {}, ...rest } = {}): WAMessage {
+    return {
+      key: { remoteJid: this.jid, fromMe: false, participant: '', id: randomBytes(16).toString('hex').toUpperCase(), ...key },
+      message: typeof content === 'string' ? { conversation: content } : content,
+      messageTimestamp: Math.floor(Date.now() / 1000),
+      pushName: 'Ana',
+      ...rest,
+    };
+  }
+
+  async say(content, fields?) {
+    const message = this.message(content, fields);
+    await this.phone.deliver(message);
+    return message;
+  }
+
+  received() {
+    return this.phone.sent.filter(({ jid }) => jid === this.jid || jid === this.lid);
+  }
+}
+
+export async function startWhatsApp() {
+  const peers = [];
+  const phones = [];
+  const files = new Map();
+  const state = { currentVersion: [2, 3000, 1099999999], oldestRevision: 0, mediaRequests: [] };
+
+  const methods = {
+    hello(peer, hello) {
+      peer.hello = hello;
+      const phone = phones.find(({ device }) => device === hello.noiseKey);
+      if ((hello.version?.[2] ?? 0) < state.oldestRevision) void peer.close(405);
+      else if (!hello.me) void peer.nextQr();
+      else if (phone) void phone.logIn(peer);
+      else void peer.close(401);
+    },
+    requestCode(peer, { phone }) {
+      if (!/^\d+$/.test(phone)) throw refusal(400);
+      peer.codes.push({ phone, code: randomBytes(4).toString('hex').toUpperCase() });
+      return peer.codes.at(-1).code;
+    },
+    send({ phone, hello, closed }, message) {
+      if (!phone || closed) throw refusal(428);
+      if (phone.failSends > 0) {
+        phone.failSends--;
+        throw refusal(408);
+      }
+      if (!/^\d+@(s\.whatsapp\.net|lid)$/.test(message.jid) || !/^3EB0[0-9A-F]{18}$/.test(message.id)) throw refusal(400);
+      phone.sent.push({ ...message, pid: hello.pid });
+    },
+    presence: ({ phone }, presence) => void phone.presences.push(presence),
+    otherForm: ({ phone }, { jid }) => phone.mapping.get(jid) ?? null,
+    logout({ phone }) {
+      phone.device = null;
+    },
+  };
+
+  const wires = new Set();
+  const sockets = createServer((wire) => {
+    wires.add(wire);
+    peers.push(new Peer(wire, (peer, method, args) => methods[method](peer, args)));
+  }).listen(0, '127.0.0.1');
+  const http = createHttpServer((request, response) => {
+    const { pathname, searchParams } = new URL(request.url, 'http://127.0.0.1');
+    if (pathname === '/version') return response.end(JSON.stringify(state.currentVersion));
+    state.mediaRequests.push(searchParams.get('url'));
+    const file = files.get(searchParams.get('url'));
+    response.writeHead(file ? 200 : 404).end(file);
+  }).listen(0, '127.0.0.1');
+  await Promise.all([once(sockets, 'listening'), once(http, 'listening')]);
+
+  return Object.assign(state, {
+    env: {
+      FAKE_WHATSAPP_PORT: String(sockets.address().port),
+      FAKE_WHATSAPP_HTTP: `http://127.0.0.1:${http.address().port}`,
+    },
+    peers,
+    files,
+    addPhone() {
+      phones.push(new Phone());
+      return phones.at(-1);
+    },
+    /** The open socket that offers this QR code, or this code. */
+    offering({ qr, code }) {
+      const peer = peers.find((one) => !one.closed && (qr ? one.qr === qr : one.codes.at(-1)?.code === code));
+      if (!peer) throw new Error('That code is no longer valid.');
+      return peer;
+    },
+    /** Encrypts a file as a sender's app does, and gives the fields of its message. */
+    async upload(type, bytes) {
+      const { mediaKey, encFilePath } = await encryptedStream(bytes, type);
+      const directPath = `/v/t62/${randomBytes(8).toString('hex')}.enc?oh=1`;
+      files.set(`https://mmg.whatsapp.net${directPath}`, await readFile(encFilePath));
+      await rm(encFilePath);
+      return { mediaKey, directPath };
+    },
+    async close() {
+      for (const wire of wires) wire.destroy();
+      http.closeAllConnections();
+      await Promise.all([sockets, http].map((server) => new Promise((resolve) => server.close(resolve))));
+    },
+  });
+}
