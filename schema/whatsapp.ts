@@ -6,7 +6,8 @@ import { agentArg, builder } from './builder.js';
 import { Channel } from './channel.js';
 
 const Pairing = builder.objectRef<NonNullable<ChannelRow['pairing']>>('Pairing').implement({
-  description: 'What links a phone to a channel: a QR code, which changes about every 20 seconds, or a code to type.',
+  description:
+    'What links a phone to a channel: a QR code, which changes about every 20 seconds, or a code to type.',
   fields: (t) => ({
     qr: t.exposeString('qr', { nullable: true, description: "The QR code's text." }),
     qrImage: t.string({
@@ -38,13 +39,16 @@ builder.mutationField('connectWhatsApp', (t) =>
     args: {
       agent: t.arg(agentArg),
       phoneNumber: t.arg.string({
-        description: 'The number with its country code, to pair by typing a code. Without it, a QR code is shown.',
+        description:
+          'The number with its country code, to pair by typing a code. Without it, a QR code is shown.',
       }),
       maxAgeMinutes: t.arg.int({
-        description: 'Messages that waited longer for Turno are not answered. 1440 by default, and at most 10080.',
+        description:
+          'Messages that waited longer for Turno are not answered. 1440 by default, and at most 10080.',
       }),
       webVersion: t.arg.string({
-        description: 'The version of WhatsApp Web to announce, such as 2.3000.1043857760. Turno chooses by default.',
+        description:
+          'The version of WhatsApp Web to announce, such as 2.3000.1043857760. Turno chooses by default.',
       }),
     },
     async resolve(_, { agent, phoneNumber, maxAgeMinutes, webVersion }, { use, caller }) {

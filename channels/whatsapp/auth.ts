@@ -9,8 +9,9 @@ export interface Auth {
   /** Baileys changes the credentials in place. */
   readonly state: AuthenticationState;
   paired(): boolean;
-  /** Resolves once the credentials, as they are now, are stored. Never rejects. */
-  save(): Promise<void>;
+  save(): void;
+  /** Resolves once every save so far is over. Never rejects. */
+  saved(): Promise<void>;
 }
 
 /** The stored credentials and Signal keys, or new ones if no phone is paired. */
@@ -33,7 +34,9 @@ export async function loadAuth(baileys: Baileys, store: ChannelStore, signal: Ab
         const text = found[keyName(type, id)];
         if (text === undefined) return [];
         const value = JSON.parse(text, BufferJSON.reviver);
-        return [[id, type === 'app-state-sync-key' ? proto.Message.AppStateSyncKeyData.fromObject(value) : value]];
+        return [
+          [id, type === 'app-state-sync-key' ? proto.Message.AppStateSyncKeyData.fromObject(value) : value],
+        ];
       });
       return Object.fromEntries(entries);
     },
@@ -53,9 +56,10 @@ export async function loadAuth(baileys: Baileys, store: ChannelStore, signal: Ab
     paired,
     save() {
       // Half-paired credentials would make the next socket log in, and fail, in place of pairing.
-      if (paired()) saving = saving.then(() => patiently(() => store.set({ [CREDS]: write(creds) }))).catch(() => {});
-      return saving;
+      if (paired())
+        saving = saving.then(() => patiently(() => store.set({ [CREDS]: write(creds) }))).catch(() => {});
     },
+    saved: () => saving,
   };
 }
 

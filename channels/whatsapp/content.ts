@@ -33,13 +33,21 @@ export function contentOf({ normalizeMessageContent }: Baileys, { key, message }
   if (text) return { text, attachments: [] };
 
   const { imageMessage: image, audioMessage: audio, documentMessage: document } = inner;
-  const association = message?.messageContextInfo?.messageAssociation ?? inner.messageContextInfo?.messageAssociation;
+  const association =
+    message?.messageContextInfo?.messageAssociation ?? inner.messageContextInfo?.messageAssociation;
   const album = association?.parentMessageKey?.id ?? undefined;
   if (image) {
-    return only({ kind: 'image', ref: mediaRef('image', image), mimeType: typeOf(image), album }, image.caption);
+    return only(
+      { kind: 'image', ref: mediaRef('image', image), mimeType: typeOf(image), album },
+      image.caption,
+    );
   }
   if (audio) {
-    return only({ kind: audio.ptt ? 'voice' : 'audio', ref: mediaRef('audio', audio), mimeType: typeOf(audio) });
+    return only({
+      kind: audio.ptt ? 'voice' : 'audio',
+      ref: mediaRef('audio', audio),
+      mimeType: typeOf(audio),
+    });
   }
   const video = inner.videoMessage ?? inner.ptvMessage;
   if (video) return only({ kind: 'video', album }, video.caption);
@@ -66,10 +74,14 @@ function typeOf({ mimetype }: { mimetype?: string | null }): string | undefined 
 function placeInWords(place: proto.Message.ILocationMessage & proto.Message.ILiveLocationMessage): string {
   const point = `${place.degreesLatitude ?? 0}, ${place.degreesLongitude ?? 0}`;
   const name = [place.name, place.address].filter(Boolean).join(', ');
-  return [`Location: ${name ? `${name} (${point})` : point}`, place.comment || place.caption].filter(Boolean).join('\n');
+  return [`Location: ${name ? `${name} (${point})` : point}`, place.comment || place.caption]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function cardInWords({ displayName, vcard }: proto.Message.IContactMessage): string {
-  const phones = [...(vcard ?? '').matchAll(/^(?:\w+\.)?TEL[^:\r\n]*:(.+)$/gim)].map(([, phone]) => phone?.trim());
+  const phones = [...(vcard ?? '').matchAll(/^(?:\w+\.)?TEL[^:\r\n]*:(.+)$/gim)].map(([, phone]) =>
+    phone?.trim(),
+  );
   return `Contact: ${[displayName, ...phones].filter(Boolean).join(', ')}`;
 }

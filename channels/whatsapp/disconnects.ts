@@ -58,7 +58,10 @@ export function remedyFor({ code, paired, offeredPairing }: Ending): Remedy {
         reason: `Another program is using this session (440), such as a Turno on a copy of this database. Stop it, and ${AGAIN}.`,
       };
     case 515:
-      return { do: 'restart', reason: 'WhatsApp keeps asking for a new connection (515). Turno is reconnecting.' };
+      return {
+        do: 'restart',
+        reason: 'WhatsApp keeps asking for a new connection (515). Turno is reconnecting.',
+      };
     case 408:
     case 428:
       return {

@@ -9,7 +9,7 @@ import { printPairing } from './pairing.js';
 import { personId } from './people.js';
 import type { OpenLine } from './send.js';
 import { SentMessages } from './sent.js';
-import type { Service, Socket } from './service.js';
+import type { Service } from './service.js';
 import { socketConfig } from './socket-config.js';
 import { insist, pause } from './waiting.js';
 
@@ -84,7 +84,7 @@ export class Link {
     while (!signal.aborted) {
       const since = Date.now();
       const ending = await this.runSocket(tenure, version);
-      await auth.save();
+      await auth.saved();
       if (signal.aborted) break;
       failures = Date.now() - since > STEADY_AFTER_MS ? 1 : failures + 1;
 
@@ -138,7 +138,7 @@ export class Link {
       await printPairing(this.accountId, pairing);
     };
 
-    socket.ev.on('creds.update', () => void auth.save());
+    socket.ev.on('creds.update', auth.save);
     // Messages that waited while Turno was away come as `append`, so the type is not looked at.
     socket.ev.on('messages.upsert', ({ messages }) => {
       for (const message of messages) this.intake.message(message, source());

@@ -20,9 +20,13 @@ interface Ref {
 }
 
 /** Undefined unless the file is on one of WhatsApp's media hosts: the sender's app chooses the address. */
-export function mediaRef(type: Ref['type'], { directPath, url, mediaKey }: DownloadableMessage): string | undefined {
+export function mediaRef(
+  type: Ref['type'],
+  { directPath, url, mediaKey }: DownloadableMessage,
+): string | undefined {
   const address = directPath ? MEDIA_ROOT + directPath : (url ?? '');
-  if (mediaKey?.length !== KEY_BYTES || address.length > MAX_URL_LENGTH || !URL.canParse(address)) return undefined;
+  if (mediaKey?.length !== KEY_BYTES || address.length > MAX_URL_LENGTH || !URL.canParse(address))
+    return undefined;
   const { protocol, host, username, password, href } = new URL(address);
   if (protocol !== 'https:' || !MEDIA_HOST.test(host) || username || password) return undefined;
   return JSON.stringify({ type, url: href, key: Buffer.from(mediaKey).toString('base64') } satisfies Ref);
@@ -44,7 +48,10 @@ export async function download(
     const { ok, status, body } = await service.fetchMedia(new URL(url), signal);
     if (!ok) {
       await body?.cancel();
-      throw new ChannelError(status >= 500 ? 'unreachable' : 'refused', `WhatsApp did not give the file (${status}).`);
+      throw new ChannelError(
+        status >= 500 ? 'unreachable' : 'refused',
+        `WhatsApp did not give the file (${status}).`,
+      );
     }
     for await (const chunk of body ?? []) {
       size += chunk.length;

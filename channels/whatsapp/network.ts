@@ -1,4 +1,10 @@
-import { type Channel, ChannelError, type ChannelHost, type ChannelSetup, type Network } from '../../src/sdk/channel.js';
+import {
+  type Channel,
+  ChannelError,
+  type ChannelHost,
+  type ChannelSetup,
+  type Network,
+} from '../../src/sdk/channel.js';
 import { Link } from './link.js';
 import { download } from './media.js';
 import { whatsappOptions } from './options.js';
@@ -29,12 +35,17 @@ function open({ account, options }: ChannelSetup, host: ChannelHost, service: Se
     fits,
     listen: (signal) => link.listen(signal),
     send: async (chat, reply, deliveryId) =>
-      link.line ? send(link.line, host, chat, reply, deliveryId) : { outcome: 'retry', reason: NOT_CONNECTED },
+      link.line
+        ? send(link.line, host, chat, reply, deliveryId)
+        : { outcome: 'retry', reason: NOT_CONNECTED },
     typing: async (chat) => link.line && showTyping(link.line, host, chat),
     download: (attachment, limits) => download(service, attachment, limits),
     async detach() {
       await link.line?.socket.logout().catch(() => {
-        throw new ChannelError('unreachable', 'The device was not unlinked. Remove it under Linked devices on the phone.');
+        throw new ChannelError(
+          'unreachable',
+          'The device was not unlinked. Remove it under Linked devices on the phone.',
+        );
       });
     },
   };

@@ -8,7 +8,9 @@ export const whatsappOptions = z.object({
   phone_number: z
     .string()
     .transform((typed) => typed.replace(/[\s().-]/g, '').replace(/^\+/, ''))
-    .pipe(z.string().regex(/^[1-9]\d{6,14}$/, 'give the whole number with its country code, as +34 600 123 456'))
+    .pipe(
+      z.string().regex(/^[1-9]\d{6,14}$/, 'give the whole number with its country code, as +34 600 123 456'),
+    )
     .nullish(),
   // Dedupe keys are kept for a week, so an older message could be answered twice.
   max_age_minutes: z

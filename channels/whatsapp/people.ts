@@ -31,7 +31,9 @@ export async function idsOf(id: string, key: WAMessageKey, socket: Socket): Prom
 
 async function otherForm(id: string, { signalRepository: { lidMapping } }: Socket): Promise<string | null> {
   // Only the way from a phone number to a LID can go over the network, and hold up other chats.
-  const found = isLid(id) ? lidMapping.getPNForLID(id) : within(LOOK_UP_MS, lidMapping.getLIDForPN(jidOf(id)));
+  const found = isLid(id)
+    ? lidMapping.getPNForLID(id)
+    : within(LOOK_UP_MS, lidMapping.getLIDForPN(jidOf(id)));
   return personId(await found.catch(() => null));
 }
 

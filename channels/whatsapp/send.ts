@@ -25,13 +25,14 @@ export async function send(
   { text: markdown, buttons }: Reply,
   deliveryId: string,
 ): Promise<SendResult> {
-  const body = toWhatsApp(markdown);
-  const text = buttons.length > 0 ? numberedList(body, buttons) : body;
-  if (text.trim() === '') return { outcome: 'failed', reason: 'The reply has nothing that WhatsApp can show.' };
+  const text = numberedList(toWhatsApp(markdown), buttons);
   try {
     const jid = await addressOf(host, chat);
     if (!jid) {
-      return { outcome: 'failed', reason: 'Only the Cloud API has an address for this person. They must write first.' };
+      return {
+        outcome: 'failed',
+        reason: 'Only the Cloud API has an address for this person. They must write first.',
+      };
     }
     const messageId = await sent.record(deliveryId, text);
     // Stored first, since the answer can come before the send resolves.
@@ -40,7 +41,10 @@ export async function send(
     await socket.sendMessage(jid, { text, linkPreview: null }, { messageId });
     return { outcome: 'sent' };
   } catch {
-    return { outcome: 'retry', reason: 'The connection to WhatsApp, or to the database, failed during the send.' };
+    return {
+      outcome: 'retry',
+      reason: 'The connection to WhatsApp, or to the database, failed during the send.',
+    };
   }
 }
 

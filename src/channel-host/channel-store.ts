@@ -35,11 +35,10 @@ export function channelStore(database: Database, cipher: Cipher, channel: Channe
       );
     },
     async clear() {
-      await database.query(`delete from channel_store where channel_id = $2 and exists (${CONNECTED} and revision = $3)`, [
-        tenantId,
-        id,
-        revision,
-      ]);
+      await database.query(
+        `delete from channel_store where channel_id = $2 and exists (${CONNECTED} and revision = $3)`,
+        [tenantId, id, revision],
+      );
     },
   };
 }

@@ -43,7 +43,9 @@ async function openSocket(config) {
     close: ({ code }) => end(failure(code)),
     buffer: () => ev.buffer(),
     upsert({ messages, type }) {
-      const decoded = messages.map((one) => Object.assign(proto.WebMessageInfo.fromObject(one), { key: one.key }));
+      const decoded = messages.map((one) =>
+        Object.assign(proto.WebMessageInfo.fromObject(one), { key: one.key }),
+      );
       ev.emit('messages.upsert', { messages: decoded, type });
     },
     setKeys: (data) => keys.set(data),
@@ -86,7 +88,12 @@ async function openSocket(config) {
         fetchedPreview = true;
       };
       const sent = await generateWAMessage(jid, content, { userJid: creds.me.id, getUrlInfo, ...options });
-      await call('send', { jid, id: sent.key.id, text: sent.message.extendedTextMessage.text, fetchedPreview });
+      await call('send', {
+        jid,
+        id: sent.key.id,
+        text: sent.message.extendedTextMessage.text,
+        fetchedPreview,
+      });
       ev.emit('messages.upsert', { messages: [sent], type: 'append' });
       return sent;
     },

@@ -136,7 +136,13 @@ class Customer {
 
   message(content: string | proto.IMessage | undefined, { key = {}, ...rest } = {}): WAMessage {
     return {
-      key: { remoteJid: this.jid, fromMe: false, participant: '', id: randomBytes(16).toString('hex').toUpperCase(), ...key },
+      key: {
+        remoteJid: this.jid,
+        fromMe: false,
+        participant: '',
+        id: randomBytes(16).toString('hex').toUpperCase(),
+        ...key,
+      },
       message: typeof content === 'string' ? { conversation: content } : content,
       messageTimestamp: Math.floor(Date.now() / 1000),
       pushName: 'Ana',
@@ -159,14 +165,13 @@ export async function startWhatsApp() {
   const peers = [];
   const phones = [];
   const files = new Map();
-  const state = { currentVersion: [2, 3000, 1099999999], oldestRevision: 0, mediaRequests: [] };
+  const state = { currentVersion: [2, 3000, 1099999999], mediaRequests: [] };
 
   const methods = {
     hello(peer, hello) {
       peer.hello = hello;
       const phone = phones.find(({ device }) => device === hello.noiseKey);
-      if ((hello.version?.[2] ?? 0) < state.oldestRevision) void peer.close(405);
-      else if (!hello.me) void peer.nextQr();
+      if (!hello.me) void peer.nextQr();
       else if (phone) void phone.logIn(peer);
       else void peer.close(401);
     },
@@ -181,7 +186,8 @@ export async function startWhatsApp() {
         phone.failSends--;
         throw refusal(408);
       }
-      if (!/^\d+@(s\.whatsapp\.net|lid)$/.test(message.jid) || !/^3EB0[0-9A-F]{18}$/.test(message.id)) throw refusal(400);
+      if (!/^\d+@(s\.whatsapp\.net|lid)$/.test(message.jid) || !/^3EB0[0-9A-F]{18}$/.test(message.id))
+        throw refusal(400);
       phone.sent.push({ ...message, pid: hello.pid });
     },
     presence: ({ phone }, presence) => void phone.presences.push(presence),

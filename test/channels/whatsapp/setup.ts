@@ -7,7 +7,12 @@ export const CONNECT = `mutation ($agent: ID!, $phoneNumber: String, $maxAgeMinu
 }`;
 const CHANNEL = 'query ($id: ID!) { channel(channel: $id) { id name state reason pairing { qr code } } }';
 
-export const MENU = { type: 'exact', pattern: 'menu', response: 'Pick one', buttons: ['Horarios', 'Precios'] };
+export const MENU = {
+  type: 'exact',
+  pattern: 'menu',
+  response: 'Pick one',
+  buttons: ['Horarios', 'Precios'],
+};
 
 /** One world for a file, with a fake WhatsApp as `world.whatsapp`. */
 export function whatsappWorld(options = {}) {
