@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { eventually, ownWorld } from '../../support/gateway.js';
-import { hasServers, onPostgres } from '../../support/machine.js';
+import { onPostgres } from '../../support/machine.js';
+import { hasServers } from '../../support/storage.js';
 import { connect, inputs, inState, newAgent, paired, texts, whatsappWorld } from './setup.js';
 
 const echoOf = (customer, { id, text }) => customer.message(text, { key: { id, fromMe: true } });
@@ -20,8 +21,10 @@ describe('after a kill and a restart', () => {
     await customer.say('menu');
     const [menu] = await texts(customer, 1);
     await eventually(async () => expect(await world.gateway.sql('select from outbox')).toEqual([]));
-    const stored = JSON.stringify(await world.gateway.sql('select * from channel_store')) + world.gateway.output;
-    for (const secret of [phone.device, key.toString('base64'), 'Pick one']) expect(stored).not.toContain(secret);
+    const stored =
+      JSON.stringify(await world.gateway.sql('select * from channel_store')) + world.gateway.output;
+    for (const secret of [phone.device, key.toString('base64'), 'Pick one'])
+      expect(stored).not.toContain(secret);
 
     const banned = await paired(world);
     await banned.phone.peer.close(403);
@@ -40,7 +43,9 @@ describe('after a kill and a restart', () => {
     expect(await keys('pre-key', ['1', '2'])).toEqual({ 1: { private: key, public: key } });
     expect(await keys('app-state-sync-key', ['a'])).toEqual({ a: { keyData: key.toString('base64') } });
     expect(await keys('a-later-kind', ['a'])).toEqual({ a: 'kept' });
-    expect(await phone.peer.order('getMessage', { id: sent.id })).toEqual({ extendedTextMessage: { text: menu } });
+    expect(await phone.peer.order('getMessage', { id: sent.id })).toEqual({
+      extendedTextMessage: { text: menu },
+    });
     expect(await phone.peer.order('getMessage', { id: 'UNKNOWN' })).toBeUndefined();
     expect(banned.phone.logins).toHaveLength(1);
   });
@@ -79,11 +84,15 @@ describe.skipIf(!hasServers)('on servers', () => {
     const conversation = conversations.nodes[0].id;
     const replies = ['one', 'two', 'three'];
     for (const [index, text] of replies.entries()) {
-      await admin.on(other).graphql(`mutation { sendReply(conversation: "${conversation}", text: "${text}") { id } }`);
+      await admin
+        .on(other)
+        .graphql(`mutation { sendReply(conversation: "${conversation}", text: "${text}") { id } }`);
       await texts(customer, index + 2);
     }
     await admin.on(other).graphql(`mutation { handBack(conversation: "${conversation}") { id } }`);
-    expect(customer.received().slice(1)).toMatchObject(replies.map((text) => ({ text, pid: holder.child.pid })));
+    expect(customer.received().slice(1)).toMatchObject(
+      replies.map((text) => ({ text, pid: holder.child.pid })),
+    );
     expect(phone.logins).toHaveLength(1);
     await eventually(async () => expect(await other.sql('select from outbox')).toEqual([]));
 

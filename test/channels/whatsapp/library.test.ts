@@ -8,7 +8,10 @@ test("libsignal's printing of a session, with its keys, is dropped", async () =>
   const { SessionRecord } = fromBaileys('libsignal');
   const closeSession = () =>
     new SessionRecord().closeSession(
-      Object.assign(SessionRecord.createEntry(), { indexInfo: { closed: -1 }, currentRatchet: { rootKey: 'secret' } }),
+      Object.assign(SessionRecord.createEntry(), {
+        indexInfo: { closed: -1 },
+        currentRatchet: { rootKey: 'secret' },
+      }),
     );
   closeSession();
   expect(info).toHaveBeenCalledOnce();

@@ -10,7 +10,8 @@ const whatsapp = await startWhatsApp();
 afterAll(() => whatsapp.close());
 
 const service = {
-  fetchMedia: (url, signal) => fetch(`${whatsapp.env.FAKE_WHATSAPP_HTTP}/media?${new URLSearchParams({ url })}`, { signal }),
+  fetchMedia: (url, signal) =>
+    fetch(`${whatsapp.env.FAKE_WHATSAPP_HTTP}/media?${new URLSearchParams({ url })}`, { signal }),
 };
 const attachmentOf = (message) => contentOf(baileys, { key: {}, message }).attachments[0];
 const fetched = (attachment, maxBytes, signal = new AbortController().signal) =>
@@ -60,12 +61,27 @@ test("an album's photo names its album", async () => {
 });
 
 test('a view-once message that only the phone can open is unreadable, not ignored', () => {
-  expect(contentOf(baileys, { key: { isViewOnce: true } })).toEqual({ text: '', attachments: [{ kind: 'other' }] });
+  expect(contentOf(baileys, { key: { isViewOnce: true } })).toEqual({
+    text: '',
+    attachments: [{ kind: 'other' }],
+  });
 });
 
 test("no address but one of WhatsApp's media hosts becomes a ref", () => {
   const mediaKey = randomBytes(32);
-  const pieces = ['https://', 'http://', 'mmg.whatsapp.net', 'other.invalid', '.', '@', ':8443', '/', '\\', '#', '?'];
+  const pieces = [
+    'https://',
+    'http://',
+    'mmg.whatsapp.net',
+    'other.invalid',
+    '.',
+    '@',
+    ':8443',
+    '/',
+    '\\',
+    '#',
+    '?',
+  ];
   const address = fc.array(fc.constantFrom(...pieces), { maxLength: 5 }).map((parts) => parts.join(''));
   fc.assert(
     fc.property(fc.constantFrom('url', 'directPath'), address, (field, text) => {

@@ -6,7 +6,8 @@ import { inputs, paired, texts, whatsappWorld } from './setup.js';
 
 const world = whatsappWorld();
 const conversations = async (admin) =>
-  (await admin.graphql('{ conversations { nodes { id externalRef handoff { since } } } }')).conversations.nodes;
+  (await admin.graphql('{ conversations { nodes { id externalRef handoff { since } } } }')).conversations
+    .nodes;
 
 describe('what arrives', () => {
   test('is unwrapped, and put in words', async () => {
@@ -14,10 +15,15 @@ describe('what arrives', () => {
     const photo = { imageMessage: { caption: 'twice wrapped' } };
     await customer.say({ ephemeralMessage: { message: { extendedTextMessage: { text: 'wrapped' } } } });
     await customer.say({ ephemeralMessage: { message: { viewOnceMessageV2: { message: photo } } } });
-    await customer.say({ documentWithCaptionMessage: { message: { documentMessage: { caption: 'my file' } } } });
+    await customer.say({
+      documentWithCaptionMessage: { message: { documentMessage: { caption: 'my file' } } },
+    });
     await customer.say({ locationMessage: { degreesLatitude: 40.4, degreesLongitude: -3.7, name: 'Sol' } });
     await customer.say({
-      contactMessage: { displayName: 'Luis', vcard: 'BEGIN:VCARD\r\nitem1.TEL;waid=34600:+34 600\r\nEND:VCARD' },
+      contactMessage: {
+        displayName: 'Luis',
+        vcard: 'BEGIN:VCARD\r\nitem1.TEL;waid=34600:+34 600\r\nEND:VCARD',
+      },
     });
     await texts(customer, 5);
     expect(await inputs(admin, agent)).toEqual([
@@ -31,7 +37,8 @@ describe('what arrives', () => {
 
   test('starts no turn unless a person wrote it to this number', async () => {
     const { admin, agent, phone, customer } = await paired(world);
-    const from = (remoteJid, key = {}) => customer.message('no', { key: { remoteJid, participant: customer.jid, ...key } });
+    const from = (remoteJid, key = {}) =>
+      customer.message('no', { key: { remoteJid, participant: customer.jid, ...key } });
     await phone.deliver(
       from('status@broadcast'),
       from('1234567@broadcast'),
@@ -44,7 +51,9 @@ describe('what arrives', () => {
       customer.message({ reactionMessage: { text: '👍' } }),
       customer.message({ reactionMessage: { text: '👍' } }, { key: { fromMe: true } }),
       customer.message({ protocolMessage: { type: proto.Message.ProtocolMessage.Type.REVOKE } }),
-      customer.message({ editedMessage: { message: { protocolMessage: { editedMessage: { conversation: 'no' } } } } }),
+      customer.message({
+        editedMessage: { message: { protocolMessage: { editedMessage: { conversation: 'no' } } } },
+      }),
       customer.message({ secretEncryptedMessage: {} }),
       customer.message({ pollUpdateMessage: {} }),
       customer.message({ senderKeyDistributionMessage: {} }),
@@ -104,7 +113,10 @@ describe('a phone id and a LID', () => {
   test('stay one conversation when the phone number is learned later', async () => {
     const { admin, agent, phone, customer } = await paired(world);
     const first = await customer.say('one', { key: { remoteJid: customer.lid } });
-    await phone.deliver({ ...first, key: { ...first.key, remoteJid: customer.jid, remoteJidAlt: customer.lid } });
+    await phone.deliver({
+      ...first,
+      key: { ...first.key, remoteJid: customer.jid, remoteJidAlt: customer.lid },
+    });
     await customer.say('two');
     await texts(customer, 2);
     expect(await inputs(admin, agent)).toEqual(['one', 'two']);
@@ -118,7 +130,9 @@ describe('a reply', () => {
     const { customer } = await paired(world, { rules: [{ type: 'exact', pattern: 'hola', response }] });
     await customer.say('hola');
     await texts(customer, 1);
-    expect(customer.received()).toMatchObject([{ text: '*Hola* https://example.com/a', fetchedPreview: false }]);
+    expect(customer.received()).toMatchObject([
+      { text: '*Hola* https://example.com/a', fetchedPreview: false },
+    ]);
   });
 
   test.for([
@@ -146,9 +160,9 @@ describe('a reply', () => {
       { key, update: { status: WAMessageStatus.ERROR, messageStubParameters: ['463'] } },
     ]);
     await eventually(async () =>
-      expect((await admin.graphql('{ failedDeliveries { nodes { reason } } }')).failedDeliveries.nodes).toEqual([
-        { reason: expect.stringContaining('(463)') },
-      ]),
+      expect(
+        (await admin.graphql('{ failedDeliveries { nodes { reason } } }')).failedDeliveries.nodes,
+      ).toEqual([{ reason: expect.stringContaining('(463)') }]),
     );
   });
 });
@@ -177,5 +191,7 @@ test('typing shows while a model works', async () => {
   const { phone, customer } = await paired(world);
   world.provider.answer(hang);
   await customer.say('a question');
-  await eventually(() => expect(phone.presences).toContainEqual({ presence: 'composing', jid: customer.jid }));
+  await eventually(() =>
+    expect(phone.presences).toContainEqual({ presence: 'composing', jid: customer.jid }),
+  );
 });

@@ -17,8 +17,15 @@ describe('pairing', () => {
     const drawing = await QRCode.toString(peer.qr, { type: 'terminal', small: true });
     const svg = await QRCode.toString(peer.qr, { type: 'svg' });
     await eventually(async () => {
-      const { channel } = await admin.graphql(`{ channel(channel: "${id}") { pairing { qr qrImage qrTerminal code } } }`);
-      expect(channel.pairing).toEqual({ qr: peer.qr, qrImage: `data:image/svg+xml;base64,${btoa(svg)}`, qrTerminal: drawing, code: null });
+      const { channel } = await admin.graphql(
+        `{ channel(channel: "${id}") { pairing { qr qrImage qrTerminal code } } }`,
+      );
+      expect(channel.pairing).toEqual({
+        qr: peer.qr,
+        qrImage: `data:image/svg+xml;base64,${btoa(svg)}`,
+        qrTerminal: drawing,
+        code: null,
+      });
       expect(world.gateway.output).toContain(drawing);
     });
     expect(world.gateway.output).not.toContain(peer.qr);
@@ -46,7 +53,9 @@ describe('pairing', () => {
     });
 
     expect(await connect(admin, agent, { phoneNumber: '34600123456' })).toBe(id);
-    await world.whatsapp.addPhone().link(world.whatsapp.offering((await inState(admin, id, 'PAIRING')).pairing));
+    await world.whatsapp
+      .addPhone()
+      .link(world.whatsapp.offering((await inState(admin, id, 'PAIRING')).pairing));
     await inState(admin, id, 'CONNECTED');
   });
 
@@ -84,13 +93,16 @@ describe('pairing', () => {
 });
 
 describe.concurrent('a closed socket', () => {
-  test.for([408, 428, 500, 503, 515, 599])('is opened again after %i, and a waiting message is answered', async (code) => {
-    const { admin, id, phone, customer } = await paired(world);
-    await phone.peer.close(code);
-    await customer.say('meanwhile');
-    expect(await texts(customer, 1)).toEqual(['echo: meanwhile']);
-    await inState(admin, id, 'CONNECTED');
-  });
+  test.for([408, 428, 500, 503, 515, 599])(
+    'is opened again after %i, and a waiting message is answered',
+    async (code) => {
+      const { admin, id, phone, customer } = await paired(world);
+      await phone.peer.close(code);
+      await customer.say('meanwhile');
+      expect(await texts(customer, 1)).toEqual(['echo: meanwhile']);
+      await inState(admin, id, 'CONNECTED');
+    },
+  );
 
   test('says so while WhatsApp stays unavailable', async () => {
     const { admin, id, phone } = await paired(world);
@@ -139,7 +151,7 @@ describe.concurrent('a closed socket', () => {
     expect(phone.logins[0].version).toEqual([2, 3000, 77]);
   });
 
-  test('gives up the messages that Baileys had buffered', async () => {
+  test('loses none of the messages that Baileys had buffered', async () => {
     const { phone, customer } = await paired(world);
     await phone.peer.order('buffer');
     await customer.say('buffered');
