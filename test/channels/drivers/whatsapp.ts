@@ -5,7 +5,7 @@ const ITEM = /\n+\d+\. (.*)/g;
 
 export default {
   name: 'WhatsApp on Baileys',
-  externalType: 'whatsapp',
+  externalType: 'WHATSAPP',
   pushes: true,
   maxLength: 4096,
   start: startWhatsApp,
