@@ -10,7 +10,7 @@ export class Memory extends Migration {
         contact_id uuid not null references contacts on delete cascade,
         facts jsonb not null,
         read_until timestamptz(3) not null,
-        revision integer not null,
+        revision integer not null default 1,
         created_at timestamptz(3) not null,
         updated_at timestamptz(3) not null,
         unique (contact_id, agent_id)

@@ -15,11 +15,14 @@ export class Handoff extends Migration {
         id uuid primary key,
         tenant_id uuid not null,
         conversation_id uuid not null references conversations on delete cascade,
+        contact_id uuid,
         author text,
         reply jsonb not null,
         created_at timestamptz(3) not null default clock_timestamp()
       );
       create index on notices (conversation_id, created_at);
+      create index on notices (contact_id) where contact_id is not null;
+      create index on notices (tenant_id, created_at);
 
       alter table channels add column pairing jsonb;
 

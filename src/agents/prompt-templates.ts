@@ -6,6 +6,7 @@ import { invalidInput, notFound, TurnoError } from '../platform/errors.js';
 import { filledText, parseInput } from '../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../platform/page.js';
 import { byIdOrSlug, freeSlug, slug, slugFor } from '../platform/slug.js';
+import { BusinessRule } from '../records/rules/entities.js';
 import { type Caller, requireRole } from '../tenants/caller.js';
 import { lockTenant } from '../tenants/tenants.js';
 import { MAX_PROMPT_LENGTH } from './agent-input.js';
@@ -91,6 +92,15 @@ export class PromptTemplates {
         `The prompt template "${template.slug}"`,
         (config) => config.prompt_template === template.slug,
       );
+      const rules = (await em.find(BusinessRule, { tenantId: caller.tenantId })).filter(({ actions }) =>
+        actions.some((action) => action.type === 'ai_call' && action.prompt_template === template.slug),
+      );
+      if (rules.length > 0) {
+        throw new TurnoError(
+          'conflict',
+          `The prompt template "${template.slug}" is used by the business rules ${rules.map((rule) => rule.name).join(', ')}. Change those first.`,
+        );
+      }
       em.remove(template);
       return template;
     });

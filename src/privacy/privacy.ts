@@ -23,6 +23,8 @@ const PRIVATE_CONVERSATIONS = `select conversations.id from contacts
     and conversations.external_type = contacts.external_type and external_ref = sender
   where contacts.tenant_id = $1 and contacts.id = $2`;
 
+const THEIR_ALIASES = 'contact_aliases where tenant_id = $1 and external_type = $2 and sender = $3';
+
 /** All that is held on one contact. */
 export class Privacy {
   constructor(
@@ -38,21 +40,25 @@ export class Privacy {
     const ofFeatures: Record<string, unknown> = {};
     for (const feature of this.features) Object.assign(ofFeatures, await feature.exportFor(em, contact));
     const oldestFirst = { orderBy: { createdAt: 'asc', id: 'asc' }, disableIdentityMap: true } as const;
-    const idsFrom = async (query: string): Promise<{ $in: string[] }> => ({
-      $in: (await this.database.query<{ id: string }>(query, [tenantId, id])).map((row) => row.id),
-    });
-    const sessionIds = await idsFrom(`select id from ${THEIR_SESSIONS}`);
+    const theirs = await this.database.query<{ id: string }>(`select id from ${THEIR_SESSIONS}`, [
+      tenantId,
+      id,
+    ]);
+    const sessionIds = { $in: theirs.map((session) => session.id) };
     const sessions = await em.find(Session, { tenantId, id: sessionIds }, oldestFirst);
     const messages = await em.find(Message, { tenantId, contactId: id }, oldestFirst);
     const messageIds = { $in: messages.map((message) => message.id) };
     const runs = await em.find(Run, { tenantId, id: messageIds }, oldestFirst);
-    const noticeIds = await idsFrom(
-      `select id from outbox where run_id is null and conversation_id in (${PRIVATE_CONVERSATIONS})`,
+    const notices = await this.database.query<{ id: string }>(
+      `select id, author, reply ->> 'text' as text, to_json(created_at) as created_at from notices
+       where tenant_id = $1 and (contact_id = $2 or conversation_id in (${PRIVATE_CONVERSATIONS})) order by notices.created_at`,
+      [tenantId, id],
     );
-    const unsent = await em.find(
-      Delivery,
-      { tenantId, $or: [{ runId: messageIds }, { id: noticeIds }] },
-      oldestFirst,
+    const written = [...messages, ...notices].map((row) => row.id);
+    const unsent = await em.find(Delivery, { tenantId, runId: { $in: written } }, oldestFirst);
+    const aliases = await this.database.query<{ alias: string }>(
+      `select alias from ${THEIR_ALIASES} and alias <> sender`,
+      [tenantId, externalType, sender],
     );
     const usage = await em.find(TokenUsage, { tenantId, spenderId: id }, { orderBy: { period: 'asc' } });
     return {
@@ -60,6 +66,7 @@ export class Privacy {
         id,
         external_type: externalType,
         sender,
+        aliases: aliases.map(({ alias }) => alias),
         name: name ?? null,
         language: language ?? null,
         created_at: createdAt,
@@ -79,8 +86,9 @@ export class Privacy {
         created_at: message.createdAt,
       })),
       runs: runs.map(runJson),
+      notices,
       unsent_replies: unsent.map(({ runId, reply, lastError }) => ({
-        run_id: runId ?? null,
+        run_id: runId,
         ...reply,
         error: lastError ?? null,
       })),
@@ -112,7 +120,9 @@ export class Privacy {
            gone_runs as (delete from runs where id in (select id from gone) returning id),
            gone_flows as (update sessions set flows = flows - $2::text where conversation_id = any($3) and flows -> $2::text is not null),
            gone_inbox as (delete from inbox where (conversation_id, message_id) in (select conversation_id, id from gone)),
-           gone_outbox as (delete from outbox where (conversation_id, run_id) in (select conversation_id, id from gone))
+           gone_notices as (delete from notices where tenant_id = $1 and contact_id = $2 returning id, conversation_id),
+           gone_outbox as (
+             delete from outbox where (run_id, conversation_id) in (select * from gone union all select * from gone_notices))
          select (select count(*) from gone)::int as messages, (select count(*) from gone_runs)::int as runs`,
         [tenantId, id, ids],
         em,
@@ -129,6 +139,11 @@ export class Privacy {
         emptied.map((conversation) => conversation.id),
       );
       for (const feature of this.features) await feature.eraseFor(em, contact);
+      await database.query(
+        `delete from ${THEIR_ALIASES}`,
+        [tenantId, contact.externalType, contact.sender],
+        em,
+      );
       await em.nativeDelete(TokenUsage, { tenantId, spenderId: id });
       await em.nativeDelete(Contact, { tenantId, id });
       return erased;

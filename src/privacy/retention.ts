@@ -18,6 +18,7 @@ const some = (table: string, condition: string): string =>
 /** Each is repeated until it finds nothing. A run goes before its message, by which an erasure finds it. */
 const SWEEPS = [
   `delete from outbox where failed and ${some('outbox', 'failed')}`,
+  `delete from notices where ${some('notices', 'true')}`,
   `delete from runs where ${some('runs', 'true')}`,
   `delete from messages where ${some('messages', `created_at < now() - interval '${DEDUPE_DAYS} days' and ${SETTLED} and not exists (select from runs where id = old.id)`)}`,
   `update messages set text = '', attachments = '[]' where ${some('messages', `(text <> '' or attachments <> '[]') and ${SETTLED}`)}`,

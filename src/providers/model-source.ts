@@ -166,7 +166,7 @@ export class ModelSource {
           ? new ModelError(`${settings.model} failed: ${error.message}`)
           : error;
       });
-      await spendTokens(this.database, tenantId, tokens);
+      await spendTokens(this.database, tenantId, tokens, contactId);
       return text;
     };
   }

@@ -37,11 +37,19 @@ export async function tokensSpent(
   return new Map(rows.map(({ spenderId, tokens }) => [spenderId, tokens]));
 }
 
-/** Counts tokens that were used outside a turn against the tenant's month. */
-export async function spendTokens(database: Database, tenantId: string, tokens: number): Promise<void> {
+/** Counts tokens that no run has against the tenant's month, and against the contact's day if one caused them. */
+export async function spendTokens(
+  database: Database,
+  tenantId: string,
+  tokens: number,
+  contactId: string | null = null,
+): Promise<void> {
+  const { day, month } = periodsAt(new Date());
+  // In the order in which the statement that commits turns locks these rows.
   await database.query(
-    `insert into token_usage as old (spender_id, period, tenant_id, tokens) values ($1, $2, $1, $3)
+    `insert into token_usage as old (spender_id, period, tenant_id, tokens)
+     select *, $1, $2 from (values ($1::uuid, $3::date), ($4::uuid, $5::date)) as spender(id, period) where id is not null order by id
      on conflict (spender_id, period) do update set tokens = old.tokens + excluded.tokens`,
-    [tenantId, periodsAt(new Date()).month, tokens],
+    [tenantId, tokens, month, contactId, day],
   );
 }

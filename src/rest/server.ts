@@ -86,6 +86,8 @@ export function createServer({
   server.route<Raw>({
     method: ['GET', 'POST'],
     url: '/webhooks/:kind/:channel',
+    // Meta sends batches of up to 3 MB.
+    bodyLimit: 2 * MAX_BODY_BYTES,
     async handler({ method, params, query, headers, body = Buffer.alloc(0) }, reply) {
       const answer = await switchboard.receive(params.kind ?? '', params.channel ?? '', {
         method,

@@ -65,9 +65,15 @@ export class Reminders {
 export async function tellCustomer(
   database: Database,
   em: EntityManager,
-  { tenantId, conversationId, channelId }: Booking,
+  { tenantId, conversationId, channelId, contactId }: Booking,
   text: string,
 ): Promise<boolean> {
   if (!conversationId || !channelId) return false;
-  return queueNotice(database, em, { tenantId, conversationId, channelId, reply: { text, buttons: [] } });
+  return queueNotice(database, em, {
+    tenantId,
+    conversationId,
+    channelId,
+    contactId,
+    reply: { text, buttons: [] },
+  });
 }

@@ -12,6 +12,8 @@ export interface NewNotice {
   conversationId: string;
   /** Null for one that has already reached the customer another way. */
   channelId: string | null;
+  /** Who it is about, so that it goes when they are erased from a group. */
+  contactId?: string | null;
   /** The person who wrote it, if one did. */
   author?: string;
   reply: Reply;
@@ -27,7 +29,7 @@ export async function queueNotice(
   em: EntityManager,
   notice: NewNotice,
 ): Promise<boolean> {
-  const { id = uuid(), tenantId, conversationId, channelId, author, reply } = notice;
+  const { id = uuid(), tenantId, conversationId, channelId, contactId, author, reply } = notice;
   const [conversation] = await database.query<{ revision: number }>(
     'select revision from conversations where tenant_id = $1 and id = $2 for no key update',
     [tenantId, conversationId],
@@ -36,7 +38,7 @@ export async function queueNotice(
   if (!conversation) return false;
   const added = await database.query(
     `with notice as (
-       insert into notices (id, tenant_id, conversation_id, author, reply) values ($6, $1, $2, $7, $5)
+       insert into notices (id, tenant_id, conversation_id, contact_id, author, reply) values ($6, $1, $2, $8, $7, $5)
        on conflict do nothing returning id, reply
      ),
      queued as (
@@ -46,7 +48,16 @@ export async function queueNotice(
        from notice where $4::uuid is not null
      )
      select from notice`,
-    [tenantId, conversationId, conversation.revision - 1, channelId, JSON.stringify(reply), id, author],
+    [
+      tenantId,
+      conversationId,
+      conversation.revision - 1,
+      channelId,
+      JSON.stringify(reply),
+      id,
+      author,
+      contactId,
+    ],
     em,
   );
   return added.length > 0;

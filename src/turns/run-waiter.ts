@@ -69,6 +69,12 @@ export class RunWaiter {
       if (isTransient(error) && !this.stopping) return null;
       throw error;
     }
+    if (!tooLateToBegin && !message.duplicate) {
+      throw new TurnoError(
+        'not_found',
+        'The conversation was erased, or its agent deleted, before the turn ended.',
+      );
+    }
     throw this.stopping
       ? new TurnoError('unavailable', 'Turno is shutting down. The message was withdrawn; send it again.')
       : new TurnoError(

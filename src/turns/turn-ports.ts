@@ -47,6 +47,7 @@ export class TurnPorts implements Ports {
   private seen: Promise<Image[]> | undefined;
   private unfollow: (() => void) | undefined;
   private draftAt = 0;
+  private draftTimer: NodeJS.Timeout | undefined;
   private limit: AbortController | undefined;
   private limitTimer: NodeJS.Timeout | undefined;
   private typingTimer: NodeJS.Timeout | undefined;
@@ -145,6 +146,7 @@ export class TurnPorts implements Ports {
   close(): void {
     this.unfollow?.();
     clearTimeout(this.limitTimer);
+    clearTimeout(this.draftTimer);
     clearInterval(this.typingTimer);
   }
 
@@ -169,8 +171,14 @@ export class TurnPorts implements Ports {
 
   /** Each draft holds the whole text so far, so those that are skipped or lost cost nothing. */
   private showDraft(text: string): void {
-    if (this.signal.aborted || (text && Date.now() - this.draftAt < DRAFT_EVERY_MS)) return;
-    this.draftAt = Date.now();
+    clearTimeout(this.draftTimer);
+    if (this.signal.aborted) return;
+    const earlyByMs = text ? this.draftAt + DRAFT_EVERY_MS - Date.now() : 0;
+    if (earlyByMs > 0) {
+      this.draftTimer = setTimeout(() => this.showDraft(text), earlyByMs);
+      return;
+    }
+    this.draftAt = text ? Date.now() : 0;
     const { work, message } = this.scene;
     this.sources.events.announce(work.conversationId, { type: 'draft', messageId: message.id, text });
   }

@@ -81,15 +81,20 @@ describe('an export', () => {
     expect(JSON.stringify(exported)).not.toContain(ben.first_name);
   });
 
-  test('holds a message that answers nothing, such as a reminder, that did not reach them', async () => {
-    const { bot, say, exportOf } = await tenantWithBot();
+  test("holds an operator's message, also one that did not reach them", async () => {
+    const { admin, bot, say, exportOf } = await tenantWithBot();
     const ana = person();
-    bot.block(ana.id);
     await say(ana, 'private');
-    await world.gateway.sql('update outbox set run_id = null where reply::text like $1', [
-      `%${ana.first_name}%`,
-    ]);
-    expect((await exportOf(ana)).unsent_replies).toMatchObject([{ run_id: null }]);
+    bot.block(ana.id);
+    const { conversations } = await admin.graphql('{ conversations { nodes { id } } }');
+    await admin.graphql(
+      'mutation ($id: ID!) { sendReply(conversation: $id, text: "From us") { id } }',
+      conversations.nodes[0],
+    );
+    expect(await exportOf(ana)).toMatchObject({
+      notices: [{ text: 'From us' }],
+      unsent_replies: [{ text: 'From us' }],
+    });
   });
 });
 

@@ -12,9 +12,6 @@ const AT_ONCE = 2;
 const LIMIT_SECONDS = 30;
 const WAIT_SECONDS = 60;
 const IDLE_MS = 5000;
-/** PDF.js uses two features that Node 20 has only behind flags. */
-const NODE_FLAGS =
-  'Iterator' in globalThis ? [] : ['--harmony-iterator-helpers', '--harmony-rab-gsab-transfer'];
 
 /** Reads documents in other processes, so that no file can stall the gateway or use up its memory. */
 export class Readers {
@@ -75,7 +72,7 @@ export class Readers {
     // It parses what strangers wrote, so it gets none of the gateway's secrets.
     const child = fork(new URL('./reader-process.js', import.meta.url), {
       env: {},
-      execArgv: NODE_FLAGS,
+      execArgv: [],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
