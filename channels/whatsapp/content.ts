@@ -72,11 +72,9 @@ function typeOf({ mimetype }: { mimetype?: string | null }): string | undefined 
 }
 
 function placeInWords(place: proto.Message.ILocationMessage & proto.Message.ILiveLocationMessage): string {
-  const point = `${place.degreesLatitude ?? 0}, ${place.degreesLongitude ?? 0}`;
-  const name = [place.name, place.address].filter(Boolean).join(', ');
-  return [`Location: ${name ? `${name} (${point})` : point}`, place.comment || place.caption]
-    .filter(Boolean)
-    .join('\n');
+  const details = [place.name, place.address, place.degreesLatitude, place.degreesLongitude];
+  const where = `Location: ${details.filter((detail) => detail || detail === 0).join(', ')}`;
+  return [where, place.comment || place.caption].filter(Boolean).join('\n');
 }
 
 function cardInWords({ displayName, vcard }: proto.Message.IContactMessage): string {

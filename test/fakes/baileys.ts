@@ -165,7 +165,7 @@ export async function startWhatsApp() {
   const peers = [];
   const phones = [];
   const files = new Map();
-  const state = { currentVersion: [2, 3000, 1099999999], mediaRequests: [] };
+  const state = { currentVersion: [2, 3000, 1099999999] };
 
   const methods = {
     hello(peer, hello) {
@@ -205,7 +205,6 @@ export async function startWhatsApp() {
   const http = createHttpServer((request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://127.0.0.1');
     if (pathname === '/version') return response.end(JSON.stringify(state.currentVersion));
-    state.mediaRequests.push(searchParams.get('url'));
     const file = files.get(searchParams.get('url'));
     response.writeHead(file ? 200 : 404).end(file);
   }).listen(0, '127.0.0.1');

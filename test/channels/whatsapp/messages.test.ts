@@ -4,7 +4,7 @@ import { hang } from '../../fakes/openai.js';
 import { eventually } from '../../support/gateway.js';
 import { inputs, paired, texts, whatsappWorld } from './setup.js';
 
-const world = whatsappWorld();
+const world = whatsappWorld({ env: { TURNO_TRANSCRIPTION_MODEL: 'ears' } });
 const conversations = async (admin) =>
   (await admin.graphql('{ conversations { nodes { id externalRef handoff { since } } } }')).conversations
     .nodes;
@@ -30,8 +30,8 @@ describe('what arrives', () => {
       'wrapped',
       'twice wrapped',
       'my file',
-      expect.stringMatching(/Sol.*40\.4, -3\.7/s),
-      expect.stringMatching(/Luis.*\+34 600/s),
+      'Location: Sol, 40.4, -3.7',
+      'Contact: Luis, +34 600',
     ]);
   });
 
@@ -81,6 +81,30 @@ describe('what arrives', () => {
     await customer.say('mine', { key: { id: 'SAME' } });
     await other.say('theirs', { key: { id: 'SAME' } });
     expect([await texts(customer, 1), await texts(other, 1)]).toEqual([['echo: mine'], ['echo: theirs']]);
+  });
+});
+
+describe('media', () => {
+  test('a voice note is answered as its words', async () => {
+    const { customer } = await paired(world);
+    const media = await world.whatsapp.upload('audio', Buffer.from('OggS spoken'));
+    world.provider.transcribe(({ bytes }) => bytes.toString().replace('OggS spoken', 'menu'));
+    await customer.say({ audioMessage: { ...media, ptt: true, mimetype: 'audio/ogg; codecs=opus' } });
+    expect(await texts(customer, 1)).toEqual([expect.stringContaining('Pick one')]);
+  });
+
+  test('an album is one turn, with every caption and photo', async () => {
+    const { phone, customer } = await paired(world);
+    const jpeg = (name) => Buffer.concat([Buffer.from('ffd8ffe0', 'hex'), Buffer.from(name)]);
+    const item = async (caption) =>
+      customer.message({
+        messageContextInfo: { messageAssociation: { parentMessageKey: { id: 'ALBUM' } } },
+        imageMessage: { ...(await world.whatsapp.upload('image', jpeg(caption))), caption },
+      });
+    await phone.deliver(await item('front'), await item('back'));
+    expect(await texts(customer, 1)).toEqual([expect.stringMatching(/front\s+back/)]);
+    const request = JSON.stringify(world.provider.requests.at(-1).body);
+    for (const name of ['front', 'back']) expect(request).toContain(jpeg(name).toString('base64'));
   });
 });
 
