@@ -78,18 +78,19 @@ async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelSt
     ports.background(),
     ports.images(),
   ]);
+  checkTime(ports);
   if (onlyImages && images.length === 0) throw new TurnFailure('no_text', 'The image could not be fetched.');
+  const unopened = turn.message.attachments.filter(({ kind }) => kind === 'image').length > images.length;
+  const text = unopened
+    ? `${turn.message.text}\n\n[The customer also sent an image that could not be opened.]`
+    : turn.message.text;
 
   const started = ports.now();
   const durationMs = (): number => ports.now().getTime() - started.getTime();
   try {
     const reply = await access.model.complete({
       system: systemPrompt(turn, started, [...brief.sections(), ...background]),
-      messages: [
-        ...historyWindow(history),
-        { role: 'user', text: turn.message.text },
-        ...toolExchanges(turn.trace.soFar),
-      ],
+      messages: [...historyWindow(history), { role: 'user', text }, ...toolExchanges(turn.trace.soFar)],
       tools: brief.offer(tools),
       images,
       signal: ports.signal,

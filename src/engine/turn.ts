@@ -9,6 +9,17 @@ import { languagesOf, type Outcome, type Ports, type RunPath, type Turn } from '
 
 /** Decides what a message is answered with: rules, then the flow, then the fallback. It rejects only when a port does. */
 export async function runTurn(turn: Turn, ports: Ports): Promise<Outcome> {
+  const outcome = await answerTurn(turn, ports);
+  const missedVoice = turn.trace.steps.some((step) => step.type === 'transcript' && step.error);
+  if (!missedVoice || outcome.reason) return outcome;
+  // The rest of a burst was answered, so the customer would take the voice note as heard.
+  return {
+    ...outcome,
+    replies: [{ text: builtInText('unreadable', languagesOf(turn)), buttons: [] }, ...outcome.replies],
+  };
+}
+
+async function answerTurn(turn: Turn, ports: Ports): Promise<Outcome> {
   const { agent, message, trace, replies } = turn;
   const answer = (path: RunPath, text?: string): Outcome => ({
     path,

@@ -51,6 +51,12 @@ describe('a voice note', () => {
     });
   });
 
+  test('that cannot be fetched is owned up to, beside the answer to its caption', async () => {
+    const { bot } = await newChat();
+    bot.deliver(bot.message(1, { voice: { file_id: 'gone', file_unique_id: 'gone' }, caption: 'And this' }));
+    expect(await textsSent(bot, 1, 2)).toEqual([expect.stringMatching(POLITE), 'echo: And this']);
+  });
+
   test("goes to the tenant's first provider that transcribes, and never to the server's", async () => {
     const { admin, bot, say } = await newChat();
     const before = world.provider.uploads.length;

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import { startProvider } from '../fakes/openai.js';
 import { startTelegram } from '../fakes/telegram.js';
+import { startWhatsAppCloud } from '../fakes/whatsapp-cloud.js';
 import { Client } from './client.js';
 import { createDatabase, dataFolder, freePort, scratchFolder, startRedis, USUAL_STORAGE } from './storage.js';
 
@@ -105,6 +106,7 @@ export class Gateway {
  */
 export class World {
   telegram;
+  meta;
   provider;
   database;
   redis;
@@ -125,6 +127,7 @@ export class World {
   } = {}) {
     this.options = options;
     this.telegram = await startTelegram();
+    this.meta = await startWhatsAppCloud();
     this.provider = await startProvider();
     const port = await freePort();
     if (storage === 'servers')
@@ -134,6 +137,7 @@ export class World {
       TURNO_ADMIN_TOKEN: ROOT_TOKEN,
       TURNO_SECRET_KEY: 'a key for tests, of more than 32 characters',
       TURNO_TELEGRAM_API_ROOT: this.telegram.url,
+      TURNO_WHATSAPP_API_ROOT: this.meta.url,
       ...(this.database
         ? { DATABASE_URL: this.database.url, REDIS_URL: this.redis.url }
         : { TURNO_DATA_DIR: await dataFolder() }),
@@ -171,6 +175,7 @@ export class World {
     await Promise.all(this.gateways.filter(({ child }) => child).map((gateway) => gateway.kill()));
     await Promise.all([
       this.telegram?.close(),
+      this.meta?.close(),
       this.provider?.close(),
       this.redis?.kill(),
       this.database?.drop(),
