@@ -242,7 +242,7 @@ describe.skipIf(!hasServers)('with two processes and no trusted proxy', () => {
     });
     world.provider.answer(async () => {
       await stream.shows(['hi']);
-      return { text: 'Half and the rest', hold: { after: 'Half', until } };
+      return { text: '<think></think>Half and the rest', hold: { after: 'Half', until } };
     });
     const { key } = await visitor.say('hi');
     await visitor.on(other).say('hi', { key });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { lastUserText } from '../fakes/openai.js';
-import { addResource, bookingsOf } from '../scheduling/setup.js';
+import { bookingsOf } from '../scheduling/setup.js';
 import { PHONE, sharedBrowser } from '../support/browser.js';
 import { eventually, sharedWorld } from '../support/gateway.js';
 import { hasChromium, hasServers } from '../support/storage.js';
@@ -15,37 +15,6 @@ const RULES = [
   { type: 'exact', pattern: 'prices', response: RICH, buttons: ['More', 'Less'] },
   { type: 'exact', pattern: 'html', response: HOSTILE },
 ];
-
-const onReply = (to) => [{ to, condition: { type: 'variable', name: 'reply', operator: 'exists' } }];
-const always = (to) => [{ to, condition: { type: 'always' } }];
-const BOOKING = {
-  entry_node_id: 'menu',
-  nodes: [
-    { id: 'menu', type: 'say', text: 'What do you need?', buttons: ['Book'], edges: onReply('find') },
-    {
-      id: 'find',
-      type: 'tool',
-      tool: 'query_available_slots',
-      arguments: { limit: 3 },
-      edges: always('when'),
-    },
-    {
-      id: 'when',
-      type: 'say',
-      text: 'When?',
-      buttons: '{{query_available_slots.slots}}',
-      edges: onReply('book'),
-    },
-    {
-      id: 'book',
-      type: 'tool',
-      tool: 'create_booking',
-      arguments: { starts_at: '{{choice.starts_at}}' },
-      edges: always('bye'),
-    },
-    { id: 'bye', type: 'say', text: 'See you on {{create_booking.label}}.' },
-  ],
-};
 
 /** Makes the model stop half way through each answer, until the returned function is called. */
 function holdAnswers(world, after) {
@@ -81,31 +50,16 @@ describe.skipIf(!hasChromium)('the widget, in a page of another origin', () => {
     return { ...chat, site, page, logged, widget: widgetOn(page) };
   }
 
-  test('books an appointment with buttons and no model, under a strict policy, and keeps it after a reload', async () => {
-    const { admin, agent, page, widget, logged } = await visit({ input: { welcomeButtons: ['Book'] } });
-    await addResource(admin);
-    await admin.rest('PATCH', `/v1/agents/${agent.id}`, {
-      schedules_enabled: true,
-      flow: BOOKING,
-      publish: true,
-    });
-    const modelCalls = world.provider.requests.length;
-
+  test('keeps buttons on offer until one is pressed', async () => {
+    const { page, widget } = await visit({ input: { welcomeButtons: ['Prices'] } });
     await widget.open();
-    await widget.press('Book');
-    await widget.shows(['Book', 'When?']);
-    const slot = await page.locator('.option').last().innerText();
-    await widget.press(slot);
-    const history = ['Book', 'When?', slot, `See you on ${slot}.`];
-    await widget.shows(history);
-
-    expect(await bookingsOf(admin, 'status')).toEqual([{ status: 'CONFIRMED' }]);
-    expect(world.provider.requests).toHaveLength(modelCalls);
+    await widget.press('Prices');
+    await page.getByRole('button', { name: 'More' }).waitFor();
+    await widget.say('one moment');
+    await page.locator('.message:not(.draft)', { hasText: 'echo: one moment' }).waitFor();
+    expect(await page.locator('.option').allInnerTexts()).toEqual(['More', 'Less']);
+    await widget.press('More');
     expect(await page.locator('.option').count()).toBe(0);
-    expect(logged).toEqual([]);
-    await page.reload();
-    await widget.shows(history);
-    expect(await widget.announced()).toEqual([]);
   });
 
   test('shows typing, then the text so far, and announces only the finished reply', async () => {
@@ -154,11 +108,13 @@ describe.skipIf(!hasChromium)('the widget, in a page of another origin', () => {
     await widget.say('two');
     await eventually(async () => expect(await page.locator('.failed').count()).toBe(2));
     expect(await widget.accessibilityFaults()).toEqual([]);
+    const triedAgain = page.waitForRequest('**/messages');
     await page.reload();
+    await (await triedAgain).response();
     await eventually(async () => expect(await page.locator('.failed').count()).toBe(2));
 
     await page.unroute('**/messages');
-    if (await page.locator('.retry').isVisible()) await widget.press('Try again');
+    await widget.press('Try again');
     await eventually(async () =>
       expect(await page.locator('.agent:not(.draft) .bubble').allInnerTexts()).toEqual([
         expect.any(String),
@@ -277,6 +233,47 @@ describe.skipIf(!hasChromium)('the widget, in a page of another origin', () => {
     await widget.shows(['hola', 'echo: hola']);
     expect(await page.title()).toBe(title);
     expect(await widget.accessibilityFaults()).toEqual([]);
+  });
+});
+
+describe.skipIf(!hasChromium)('the demo, with no provider', () => {
+  const world = sharedWorld({ demo: true, model: false });
+  const browser = sharedBrowser();
+
+  test('books an appointment in a page of another origin, under a strict policy, and shows it after a reload', async () => {
+    const site = await startSite();
+    site.embed((await connectWeb(world.root, { id: 'demo' }, { allowedOrigins: [site.url] })).snippet, 'es');
+    const page = await browser.newPage();
+    const logged = [];
+    page.on('console', (message) => logged.push(message.text()));
+    await page.goto(site.url);
+    const widget = widgetOn(page);
+
+    await widget.open();
+    await widget.say('hola');
+    await page.locator('.bubble', { hasText: 'ficticios' }).last().waitFor();
+    await widget.press('Reservar una cita');
+    const slots = page.getByRole('button', { name: /\d:\d\d/ });
+    const slot = await slots.last().innerText();
+    await widget.press(slot);
+    await page.locator('.bubble', { hasText: '¿A nombre de quién' }).waitFor();
+    await widget.say('María Pérez');
+    await widget.press('Confirmar');
+    await eventually(async () =>
+      expect(await bookingsOf(world.root, 'name status')).toEqual([
+        { name: 'María Pérez', status: 'CONFIRMED' },
+      ]),
+    );
+    const history = await eventually(async () => {
+      const texts = await page.locator('.message:not(.draft) .bubble').allInnerTexts();
+      expect(texts.slice(-2)).toEqual(['Confirmar', expect.stringContaining(slot)]);
+      return texts.slice(1);
+    });
+    expect(logged).toEqual([]);
+
+    await page.reload();
+    await widget.shows(history);
+    expect(await widget.announced()).toEqual([]);
   });
 });
 

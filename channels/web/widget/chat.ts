@@ -61,6 +61,15 @@ export class Chat {
     return draft?.message_id === answering ? draft.text : '';
   }
 
+  /** The latest entry with buttons, until one is chosen. They outlast other messages, as a flow's question does. */
+  get offer(): Entry | undefined {
+    const index = this.entries.findLastIndex(({ buttons }) => buttons.length > 0);
+    const offer = this.entries[index];
+    const since = this.entries.slice(index + 1).filter(({ from }) => from === 'customer');
+    const said = [...since, ...this.outgoing.map(({ message }) => message)];
+    return said.some(({ text }) => offer?.buttons.includes(text)) ? undefined : offer;
+  }
+
   /** Whether it is known that nothing has been said yet. */
   get isNew(): boolean {
     return this.loaded && this.entries.length + this.outgoing.length === 0;

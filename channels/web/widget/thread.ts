@@ -55,12 +55,16 @@ export class Thread {
     const add = (key: string, make: () => Element): void => void rows.set(key, this.rows.get(key) ?? make());
 
     add('welcome', () => this.message('agent', this.setup.welcome));
+    const { welcomeButtons } = this.setup;
+    if (chat.isNew && welcomeButtons.length > 0) add('buttons', () => this.buttons(welcomeButtons));
+    const { offer } = chat;
     let previous = 0;
     for (const { id, from, text, created_at } of entries) {
       const time = new Date(created_at);
       if (time.getTime() - previous > PAUSE_MS) add(`time ${id}`, () => this.time(time));
       previous = time.getTime();
       add(id, () => this.message(from, text));
+      if (id === offer?.id) add(`buttons ${id}`, () => this.buttons(offer.buttons));
     }
     for (const { message, status } of outgoing) {
       add(`${status} ${message.key}`, () => this.message('customer', message.text, status));
@@ -68,12 +72,6 @@ export class Thread {
     const trouble = outgoing.at(-1)?.status;
     if (trouble === 'failed' || trouble === 'limited') add(trouble, () => this.failure(trouble));
     if (answerSoFar !== null) add(`draft ${answerSoFar}`, () => this.draft(answerSoFar));
-
-    // Buttons are on offer until the visitor says something.
-    const unanswered = entries.slice(entries.findLastIndex(({ from }) => from === 'customer') + 1);
-    const offer = unanswered.findLast(({ buttons }) => buttons.length > 0);
-    const labels = chat.isNew ? this.setup.welcomeButtons : offer?.buttons;
-    if (labels?.length && outgoing.length === 0) add(`buttons ${offer?.id}`, () => this.buttons(labels));
 
     this.rows = rows;
     arrange(this.list, [...rows.values()]);
