@@ -4,7 +4,7 @@ import { build, transform } from 'esbuild';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
-/** The style sheet goes into the script as a string, for the shadow root to adopt. */
+/** A style sheet goes into the script as a string, for the shadow root to adopt. */
 const cssAsText = {
   name: 'css-as-text',
   setup({ onLoad }) {

@@ -273,6 +273,14 @@ describe.skipIf(!hasChromium)('the demo, with no provider', () => {
 
     await page.reload();
     await widget.shows(history);
+    const thread = page.getByRole('group', { name: 'Conversación' });
+    await eventually(async () => {
+      const { above, below } = await thread.evaluate(({ scrollTop, scrollHeight, clientHeight }) => ({
+        above: scrollTop,
+        below: scrollHeight - scrollTop - clientHeight,
+      }));
+      expect([above > 0, below < 2], 'it is scrolled to its end').toEqual([true, true]);
+    });
     expect(await widget.announced()).toEqual([]);
   });
 });

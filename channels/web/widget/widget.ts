@@ -4,9 +4,10 @@ import type { Gateway } from './gateway.js';
 import { palette } from './palette.js';
 import type { Appearance, Entry, Language } from './protocol.js';
 import { Kept } from './storage.js';
-import styles from './styles.css';
 import { TEXTS, type Texts } from './texts.js';
+import threadStyles from './thread.css';
 import { Thread } from './thread.js';
+import widgetStyles from './widget.css';
 
 /** Where the panel covers the page. The style sheet has the same condition. */
 const PHONE = matchMedia('(max-width: 520px), (max-height: 480px)');
@@ -114,7 +115,7 @@ export class Widget {
   private mount(): void {
     const { color, position, language, isPage } = this.look;
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync(styles);
+    sheet.replaceSync(widgetStyles + threadStyles);
     this.shadow.adoptedStyleSheets = [sheet];
     const root = element('div', { class: `root ${isPage ? 'page' : position}`, lang: language }, this.panel);
     for (const [name, value] of Object.entries(palette(color))) root.style.setProperty(`--${name}`, value);
