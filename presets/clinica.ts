@@ -2,18 +2,28 @@ import { bookingFlow } from './parts/booking-flow.js';
 import { BOOKING_MENU } from './parts/booking-requests.js';
 import { BURST_WINDOW_MS } from './parts/common-nodes.js';
 import { clause, either } from './parts/phrases.js';
-import { areYouABot, complaint, goodbye, greeting, help, person, privacy, thanks } from './parts/rules.js';
+import {
+  areYouABot,
+  complaint,
+  goodbye,
+  greeting,
+  help,
+  person,
+  privacy,
+  runningLate,
+  thanks,
+} from './parts/rules.js';
 import type { Preset } from './shape.js';
 
 const EMERGENCY = {
   pattern: either(
     clause({
-      es: '((esto )?es |tengo |tenemos )?(una )?(emergencia|urgencia)',
+      es: '((esto )?es|tengo|tenemos) una (emergencia|urgencia)',
       en: "(this is|it is|it'?s|i have|we have) an? (medical )?emergency",
     }),
     {
       es: [
-        String.raw`\bno (puedo|puede) respirar\b|\bdolor (muy )?(fuerte )?(en el|de) pecho\b|\besta inconsciente\b`,
+        String.raw`^\W*(emergencia|urgencia)\W*$|\bno (puedo|puede) respirar\b|\bdolor (muy )?(fuerte )?(en el|de) pecho\b|\besta inconsciente\b`,
       ],
       en: [String.raw`^\W*emergency\W*$|\b(can'?t|cannot) breathe\b|\bchest pains?\b|\bis unconscious\b`],
     },
@@ -119,6 +129,7 @@ export const clinica: Preset = {
       person,
       complaint,
       privacy,
+      runningLate,
       help(
         {
           es: 'Puedo reservar, mostrar y cancelar tus citas, y buscar información de la clínica. No doy consejos médicos.',

@@ -5,22 +5,21 @@ import type { Preset } from './shape.js';
 
 const [, ...afterGreeting] = clinica.agent.rules;
 
+const HELLO = {
+  es: '¡Hola! Soy el asistente de una clínica de ejemplo: sus profesionales y horarios son ficticios. ¿En qué puedo ayudarte?',
+  en: "Hello! I'm the assistant of a sample clinic: its doctors and hours are made up. How can I help?",
+};
+
+/** The settings of its web chat. */
+export const DEMO_CHAT = { welcome: HELLO, welcome_buttons: BOOKING_MENU };
+
 /** The clinic, with a greeting that says that nothing in it is real. */
 export const demo: Preset = {
   ...clinica,
   agentName: { es: 'Clínica de ejemplo', en: 'Sample clinic' },
   agent: {
     ...clinica.agent,
-    rules: [
-      greeting(
-        {
-          es: '¡Hola! Soy el asistente de una clínica de ejemplo: sus profesionales y horarios son ficticios. ¿En qué puedo ayudarte?',
-          en: "Hello! I'm the assistant of a sample clinic: its doctors and hours are made up. How can I help?",
-        },
-        BOOKING_MENU,
-      ),
-      ...afterGreeting,
-    ],
+    rules: [greeting(HELLO, BOOKING_MENU), ...afterGreeting],
   },
 };
 

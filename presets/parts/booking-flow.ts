@@ -8,7 +8,7 @@ import {
   WANTS_TO_SEE,
 } from './booking-requests.js';
 import { cancellingMenu } from './cancelling-menu.js';
-import { ANYTHING_ELSE, commonNodes, ending, fork, modelGone } from './common-nodes.js';
+import { anythingElse, commonNodes, ending, fork, modelGone } from './common-nodes.js';
 import { always, ifModelSees, ifReplyMeans, withModel, withoutModel } from './edges.js';
 import { BACK, PERSON } from './phrases.js';
 
@@ -78,7 +78,14 @@ const stages = (tools: string[]): NodeData[] => [
   },
 ];
 
-export interface Alert {
+const REQUESTS = [
+  ifReplyMeans('find_to_cancel', WANTS_TO_CANCEL),
+  ifReplyMeans('how_to_move', WANTS_TO_MOVE),
+  ifReplyMeans('find_bookings', WANTS_TO_SEE),
+  ifReplyMeans('find_slots', WANTS_TO_BOOK),
+];
+
+interface Alert {
   pattern: Both<string[]>;
   response: Both;
 }
@@ -97,14 +104,8 @@ export const bookingFlow = (tools: string[], alert?: Alert): FlowData => ({
       always('reception'),
     ]),
     ...stages([...tools, 'search_knowledge', 'handoff_to_human']),
-    modelGone,
-    fork('to_menu', [
-      ifReplyMeans('find_to_cancel', WANTS_TO_CANCEL),
-      ifReplyMeans('how_to_move', WANTS_TO_MOVE),
-      ifReplyMeans('find_bookings', WANTS_TO_SEE),
-      ifReplyMeans('find_slots', WANTS_TO_BOOK),
-      ...ANYTHING_ELSE,
-    ]),
+    ...modelGone(BOOKING_MENU, REQUESTS),
+    fork('to_menu', [...REQUESTS, ...anythingElse()]),
     ...commonNodes(BOOKING_MENU),
     ...bookingMenu,
     ...cancellingMenu,

@@ -2,7 +2,7 @@ import type { NodeData } from '../shape.js';
 import { BOOKING_MENU, ELSEWHERE, USE_BUTTONS } from './booking-requests.js';
 import { BACK_BUTTON, ending, notice } from './common-nodes.js';
 import { always, ifDone, ifErrorHas, ifFound, ifReplyIs, ifReplyMeans, ifSet } from './edges.js';
-import { ACKNOWLEDGEMENT, just, NO, YES } from './phrases.js';
+import { ACKNOWLEDGEMENT, just, NAME, NO, YES } from './phrases.js';
 import { PERSON_BUTTON } from './rules.js';
 
 /** With its two other buttons, a page fills the ten rows of a WhatsApp list. */
@@ -10,9 +10,6 @@ const PAGE = 8;
 const MORE = { es: 'Más horarios', en: 'More times' };
 const LATER = { es: 'Ver horas siguientes', en: 'See later times' };
 const RENAME = { es: 'Cambiar el nombre', en: 'Change the name' };
-
-/** Letters alone, so that a name can carry no Markdown and a question is not taken for one. */
-const NAME = String.raw`^\p{L}[\p{L}\p{M}'.-]{0,29}(,? \p{L}[\p{L}\p{M}'.-]{0,29}){0,6}$`;
 
 const PAGES = [ifFound('slots', 'full_page', PAGE + 1), ifFound('slots', 'last_page')];
 export const NO_HOURS = ifErrorHas('can be booked yet', 'no_hours');

@@ -1,7 +1,7 @@
 import type { Both, EdgeData, NodeData } from '../shape.js';
-import { always, ifFound, ifReplyMeans } from './edges.js';
-import { ACKNOWLEDGEMENT } from './phrases.js';
-import { WELCOME } from './rules.js';
+import { always, ifFound, ifReplyIs, ifReplyMeans, withModel, withoutModel } from './edges.js';
+import { ACKNOWLEDGEMENT, BACK } from './phrases.js';
+import { PERSON_BUTTON, WELCOME } from './rules.js';
 
 export const BACK_BUTTON = { es: 'Volver al menú', en: 'Back to the menu' };
 
@@ -29,8 +29,79 @@ export const notice = (id: string, text: Both, next: string): NodeData => ({
   edges: [always(next)],
 });
 
-/** The last edges of a fork with no model: they lead to `commonNodes`. */
-export const ANYTHING_ELSE = [ifReplyMeans('welcome', ACKNOWLEDGEMENT), always('search')];
+/** The last edges of a fork with no model. */
+export const anythingElse = (to = 'search'): EdgeData[] => [
+  ifReplyMeans('welcome', ACKNOWLEDGEMENT),
+  always(to),
+];
+
+/** Short enough for three answers to fit in the reason of a handoff. */
+const A_FEW_LINES = '^.{2,300}$';
+
+interface Question {
+  text: Both;
+  variable: string;
+  next: string;
+  /** A regex that the answer must match, and what is said when it does not. */
+  form?: { pattern: string; hint: Both };
+}
+
+/** Keeps a typed answer in a variable. A press of an old menu button is no answer. */
+export const asking = (id: string, menu: Both[], { text, variable, next, form }: Question): NodeData[] => [
+  {
+    id,
+    type: 'say',
+    text,
+    buttons: [BACK_BUTTON],
+    edges: [
+      ifReplyMeans('menu', BACK),
+      ...menu.map((label) => ifReplyIs(label, 'start')),
+      ifReplyMeans(`${id}_kept`, { es: [form?.pattern ?? A_FEW_LINES], en: [form?.pattern ?? A_FEW_LINES] }),
+      always(`${id}_again`),
+    ],
+  },
+  { id: `${id}_kept`, type: 'set_variables', variables: { [variable]: '{{reply}}' }, edges: [always(next)] },
+  notice(
+    `${id}_again`,
+    form?.hint ?? {
+      es: 'Escríbelo en una o dos frases, por favor.',
+      en: 'Please put it in a sentence or two.',
+    },
+    id,
+  ),
+];
+
+/**
+ * Where a stage goes when the budget runs out or the provider is removed. The message was written for the model
+ * and may mean nothing alone, so it gets the menu unless it is one of `requests`.
+ */
+export const modelGone = (menu: Both[], requests: EdgeData[]): NodeData[] => [
+  fork('model_gone', [...requests, always('menu_from_here')]),
+  ending(
+    'menu_from_here',
+    {
+      es: 'A partir de aquí te atiendo con un menú. Elige una opción.',
+      en: "From here on I'll help you with a menu. Choose an option.",
+    },
+    menu,
+  ),
+];
+
+/** The entry node, and the one stage that takes every message while there is a model. Without one, `requests` lead into the menu. */
+export const stageOrMenu = (
+  stage: { instructions: Both; tools: string[] },
+  { menu, requests = [], otherwise }: { menu: Both[]; requests?: EdgeData[]; otherwise?: string },
+): NodeData[] => [
+  fork('start', [ifReplyMeans('menu', BACK), withModel('assist'), ...requests, ...anythingElse(otherwise)]),
+  {
+    id: 'assist',
+    type: 'prompt',
+    instructions: stage.instructions,
+    tools: [...stage.tools, 'search_knowledge', 'handoff_to_human'],
+    edges: [withoutModel('model_gone')],
+  },
+  ...modelGone(menu, requests),
+];
 
 /** The menu, and what answers any other message with no model: the closest passage of the tenant's documents. */
 export const commonNodes = (menu: Both[]): NodeData[] => [
@@ -61,12 +132,8 @@ export const commonNodes = (menu: Both[]): NodeData[] => [
   ),
 ];
 
-/** Where a stage goes when the budget runs out or the provider is removed. The message is then read again. */
-export const modelGone = notice(
-  'model_gone',
-  {
-    es: 'A partir de aquí te atiendo con un menú de opciones.',
-    en: "From here on I'll help you with a menu.",
-  },
-  'start',
+export const notSaved = ending(
+  'not_saved',
+  { es: 'Lo siento, no pude registrar tu solicitud.', en: "Sorry, I couldn't save your request." },
+  [PERSON_BUTTON, BACK_BUTTON],
 );

@@ -88,3 +88,6 @@ export const BACK = just({
   es: '(volver al |ver el )?menu|volver|atras|salir|inicio|opciones',
   en: '(back to (the )?|main )?menu|(go )?back|exit|start over|options',
 });
+
+/** Letters alone, so that a name can carry no Markdown and a question is not taken for one. */
+export const NAME = String.raw`^\p{L}[\p{L}\p{M}'.-]{0,29}(,? \p{L}[\p{L}\p{M}'.-]{0,29}){0,6}$`;

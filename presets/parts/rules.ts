@@ -90,3 +90,38 @@ export const goodbye: RuleData = {
   pattern: GOODBYE,
   response: { es: '¡Hasta pronto! Gracias por escribirnos.', en: 'Goodbye, and thanks for writing to us!' },
 };
+
+export const cardNumber: RuleData = {
+  type: 'regex',
+  pattern: String.raw`\b(tarjeta|card|visa|mastercard)\b.*\b\d{4}([ -]?\d{4}){3}\b`,
+  response: {
+    es: 'Por tu seguridad, no envíes datos de tarjetas por este chat: no puedo cobrar con ellos. Si necesitas algo más, escríbemelo sin esos datos.',
+    en: "For your safety, don't send card details in this chat: I can't take payments with them. If you need anything else, write it without those details.",
+  },
+};
+
+export const invoice: RuleData = {
+  type: 'regex',
+  pattern: just({
+    es: `${WANT.es} (una |la |mi )?factura( de mi (compra|pedido))?`,
+    en: `(${WANT.en}|can i (get|have)) (an|the|my) invoice( for my (purchase|order))?`,
+  }),
+  response: {
+    es: 'Ya pasé tu solicitud a una persona del equipo. Deja aquí tus datos de facturación y los de la compra.',
+    en: "I've passed your request to a person from our team. Please leave your billing and purchase details here.",
+  },
+  action: { type: 'handoff' },
+};
+
+export const runningLate: RuleData = {
+  type: 'regex',
+  pattern: just({
+    es: String.raw`(voy a llegar|llego|llegare|voy) (un poco |(unos )?\d+ minutos )?tarde( a (mi|la) cita)?`,
+    en: String.raw`(i'?m |i am )?(running|i'?ll be|going to be) (a (bit|little) |(about )?\d+ minutes )?late( for my appointment)?`,
+  }),
+  response: {
+    es: 'Gracias por avisar. Le pasé tu mensaje a una persona del equipo.',
+    en: "Thanks for letting us know. I've passed your message to a person from our team.",
+  },
+  action: { type: 'handoff' },
+};

@@ -71,6 +71,7 @@ function banner({ url, demo }: App, config: Config): string {
       '',
       'Talk to the demo agent, a clinic with sample doctors and hours:',
       '',
+      ...(demo.chatPath ? [`  ${url}${demo.chatPath}`, ''] : []),
       `  curl -sS ${url}/api/tenants/default/agents/${demo.slug}/run ${headers} -d '{"message": "hola"}'`,
     );
   }

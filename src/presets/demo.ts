@@ -1,5 +1,5 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import { demo, SAMPLE_DOCTORS } from '../../presets/demo.js';
+import { DEMO_CHAT, demo, SAMPLE_DOCTORS } from '../../presets/demo.js';
 import { defaultConfig } from '../agents/agent-input.js';
 import { Agent, AgentVersion } from '../agents/entities.js';
 import type { Database } from '../platform/database.js';
@@ -9,12 +9,15 @@ import { createResource } from '../scheduling/resources.js';
 import type { Caller } from '../tenants/caller.js';
 import { lockTenant } from '../tenants/tenants.js';
 import type { UseCases } from '../use-cases.js';
+import { inLanguage } from './in-language.js';
 
 const SLUG = 'demo';
 
 /** `absent`: it was deleted or paused. `skipped`: it would have mixed with the tenant's own data. */
 export type Demo =
-  { state: 'ready'; slug: string } | { state: 'skipped'; reason: string } | { state: 'absent' };
+  | { state: 'ready'; slug: string; chatPath?: string }
+  | { state: 'skipped'; reason: string }
+  | { state: 'absent' };
 
 /** Installs the sample clinic once in a database's life. */
 export async function installDemo(database: Database, use: UseCases, caller: Caller): Promise<Demo> {
@@ -36,9 +39,11 @@ export async function installDemo(database: Database, use: UseCases, caller: Cal
   if (installed) {
     for (const { name, specialty } of SAMPLE_DOCTORS)
       await use.records.create(caller, 'doctors', { data: { name, specialty } });
+    await use.webChats.enable(caller, SLUG, inLanguage(DEMO_CHAT, 'es'));
   }
-  const agent = await database.em().findOne(Agent, { tenantId, slug: SLUG, status: 'active' });
-  return agent ? { state: 'ready', slug: agent.slug } : { state: 'absent' };
+  if (!(await database.em().count(Agent, { tenantId, slug: SLUG, status: 'active' })))
+    return { state: 'absent' };
+  return { state: 'ready', slug: SLUG, chatPath: (await use.webChats.get(caller, SLUG))?.path };
 }
 
 /** Resources are the whole tenant's: the demo would book real ones, and real agents would offer the samples. */

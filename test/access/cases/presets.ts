@@ -1,0 +1,24 @@
+import { cases } from '../table.js';
+
+export default cases({
+  fixtures: async () => ({}),
+  rows: {
+    // The lists are the same for all, so the tenant's id is what makes the answers differ.
+    'Query.agentTemplates': {
+      role: 'admin',
+      namesNothing: true,
+      call: () => '{ agentTemplates { id } tenant { id } }',
+    },
+    'Query.presets': { role: 'admin', namesNothing: true, call: () => '{ presets { id } tenant { id } }' },
+    'Mutation.createAgentFromTemplate': {
+      role: 'admin',
+      namesNothing: true,
+      call: () => 'mutation { createAgentFromTemplate(template: "soporte", name: "Help") { id } }',
+    },
+    'Mutation.installPreset': {
+      role: 'admin',
+      namesNothing: true,
+      call: () => 'mutation { installPreset(preset: "tienda") { agent { id } } }',
+    },
+  },
+});
