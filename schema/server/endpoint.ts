@@ -60,15 +60,17 @@ export function graphqlEndpoint(use: UseCases, log: Log): GraphqlEndpoint {
         { caller, ended },
       );
     },
-    async playground() {
+    async playground(withExamples) {
       // Several megabytes, so it is loaded only when someone opens the page.
       const { renderGraphiQL } = await import('@graphql-yoga/render-graphiql');
-      return renderGraphiQL({
+      const options = {
         title: 'Turno',
-        defaultQuery: EXAMPLES,
-        defaultHeaders: JSON.stringify({ Authorization: 'Bearer PASTE_YOUR_TOKEN' }, null, 2),
-        defaultEditorToolsVisibility: 'headers',
-      });
+        // The page keeps what is being edited in its URL, and this option would replace that.
+        query: withExamples ? EXAMPLES : undefined,
+        headers: JSON.stringify({ Authorization: 'Bearer <your token>' }, null, 2),
+        defaultEditorToolsVisibility: 'headers' as const,
+      };
+      return renderGraphiQL(options);
     },
   };
 }

@@ -1,9 +1,12 @@
 /** What the playground opens on. They work in this order, on any tenant. */
 export const EXAMPLES = `# Welcome to Turno.
 #
-# 1. In Headers, below, put your token in place of PASTE_YOUR_TOKEN.
-#    Turno said where the admin token is when it started.
-# 2. Press the play button and pick an operation. Go from top to bottom.
+# 1. In Headers, below, paste your token.
+#    Turno printed where it is at the start.
+# 2. Press play and pick an operation.
+#    They work from top to bottom.
+# 3. For completion and the docs, press
+#    the round arrows at the bottom left.
 
 query Agents {
   agents {

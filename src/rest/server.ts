@@ -15,7 +15,7 @@ const MAX_STREAM_MS = 600_000;
 const MAX_BODY_BYTES = 2 * 1024 * 1024;
 
 export interface GraphqlEndpoint {
-  playground(): Promise<string>;
+  playground(withExamples: boolean): Promise<string>;
   execute(
     request: { method: string; url: string; accept?: string; body?: Buffer },
     caller: Caller,
@@ -130,7 +130,7 @@ export function createServer({
       const asksNothing = method !== 'POST' && !/[?&]query=/.test(url);
       // The page holds no data. What is run in it needs the token, like any other call.
       if (asksNothing || (method !== 'POST' && headers.accept?.includes('text/html'))) {
-        return reply.type('text/html; charset=utf-8').send(await graphql.playground());
+        return reply.type('text/html; charset=utf-8').send(await graphql.playground(asksNothing));
       }
       const caller = await callerOf(request);
       const stream = new AbortController();

@@ -36,7 +36,8 @@ export class Gateway {
       env,
       cwd,
       silent: true,
-      execArgv: [],
+      // No process of a test can open a real connection to WhatsApp.
+      execArgv: cli ? ['--import', new URL('../fakes/baileys-socket.mjs', import.meta.url).href] : [],
     });
     this.child.setMaxListeners(0);
     this.exited = once(this.child, 'close').then(([code]) => code);
