@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sharedWorld } from '../support/gateway.js';
 import { addRecord, FROM_TEMPLATE, INSTALL, PRESETS, recordsOf, TEMPLATES, tenantWith } from './setup.js';
@@ -132,4 +133,12 @@ test('bad input says what would do, and a regional tag counts as its language', 
     language: 'en-GB',
   });
   expect((await configOf(admin, createAgentFromTemplate)).language).toBe('en');
+});
+
+test("the manual's example gives a clinic that offers times", async () => {
+  const admin = await world.root.newTenant();
+  const manual = readFileSync(new URL('../../docs/presets.md', import.meta.url), 'utf8');
+  const { installPreset } = await admin.graphql(/```graphql\n(.*?)```/s.exec(manual)[1]);
+  const { replies } = await admin.run(installPreset.agent, 'I need an appointment');
+  expect(replies[0].buttons[0]).toMatch(/^Mon, /);
 });
