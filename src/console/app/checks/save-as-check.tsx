@@ -1,0 +1,41 @@
+import { type ReactNode, useState } from 'react';
+import { gql, mutate } from '../api/client.js';
+import { t } from '../state/language.js';
+import { FormDialog, Opener } from '../ui/dialog.js';
+import { TextField } from '../ui/fields.js';
+
+const SAVE = gql<{
+  saveSessionAsCheck: { currentVersion: number };
+}>`mutation SaveAsCheck($session: ID!, $name: String!) { saveSessionAsCheck(session: $session, name: $name) { currentVersion } }`;
+
+export function SaveAsCheck({
+  session,
+  onSaved,
+}: {
+  session: string;
+  onSaved?: (version: number) => unknown;
+}): ReactNode {
+  const [name, setName] = useState('');
+  const title = t('Save as a check', 'Guardar como comprobación');
+  const save = async (): Promise<void> => {
+    const { saveSessionAsCheck } = await mutate(SAVE, { session, name });
+    await onSaved?.(saveSessionAsCheck.currentVersion);
+  };
+  return (
+    <Opener
+      icon="check"
+      label={title}
+      dialog={(close) => (
+        <FormDialog title={title} onClose={close} onSubmit={save}>
+          <p className="muted">
+            {t(
+              'This conversation will be replayed before each publish, and must go the same way. Its messages are copied into the agent’s draft.',
+              'Esta conversación se repetirá antes de cada publicación y deberá ir igual. Sus mensajes se copian al borrador del agente.',
+            )}
+          </p>
+          <TextField label={t('Name', 'Nombre')} required value={name} onChange={setName} />
+        </FormDialog>
+      )}
+    />
+  );
+}

@@ -1,0 +1,133 @@
+import { type ReactNode, useState } from 'react';
+import { gql, mutate, request } from '../api/client.js';
+import { useAction } from '../api/use-action.js';
+import { useSubscription } from '../api/use-subscription.js';
+import { SaveAsCheck } from '../checks/save-as-check.js';
+import { formatTime, t } from '../state/language.js';
+import { isAdmin } from '../state/login.js';
+import { navigate } from '../state/router.js';
+import { Button } from '../ui/button.js';
+import { Bubble, Composer, Thread } from '../ui/chat.js';
+import { Failure, Loading, Notice } from '../ui/states.js';
+import { Holder } from './holder.js';
+import { type Conversation, customerName, networkName } from './people.js';
+
+interface Entry {
+  id: string;
+  from: 'AGENT' | 'CUSTOMER' | 'OPERATOR';
+  author: string | null;
+  text: string;
+  buttons: string[];
+  attachments: string[];
+  createdAt: string;
+}
+
+const PAGE = 100;
+const FOLLOW = gql<{
+  conversation: { conversation: Conversation; entries: Entry[] };
+}>`subscription Follow($id: ID!) {
+  conversation(conversation: $id) {
+    conversation {
+      id externalType externalRef createdAt agent { name } handoff { operator reason }
+      session { id lastMessageAt contact { name sender } }
+    }
+    entries { id from author text buttons attachments createdAt }
+  }
+}`;
+const EARLIER = gql<{ transcript: Entry[] }>`query Earlier($id: ID!, $until: DateTime, $last: Int) {
+  transcript(conversation: $id, until: $until, last: $last) { id from author text buttons attachments createdAt }
+}`;
+const TAKE_OVER = gql`mutation TakeOver($id: ID!) { takeOver(conversation: $id) { id } }`;
+const HAND_BACK = gql`mutation HandBack($id: ID!) { handBack(conversation: $id) { id } }`;
+const REPLY = gql`mutation Reply($id: ID!, $text: String!) { sendReply(conversation: $id, text: $text) { id } }`;
+
+/** A stream that is opened again repeats what it has given. */
+function joined(older: Entry[], newer: Entry[]): Entry[] {
+  return [...new Map([...older, ...newer].map((entry) => [entry.id, entry])).values()];
+}
+
+export function ConversationView({ id, back }: { id: string; back: string }): ReactNode {
+  const [conversation, setConversation] = useState<Conversation>();
+  const [entries, setEntries] = useState<Entry[]>([]);
+  const [complete, setComplete] = useState(false);
+  const action = useAction();
+  const sending = useAction();
+  const error = useSubscription(FOLLOW, { id }, ({ conversation: update }) => {
+    setConversation(update.conversation);
+    setEntries((known) => joined(known, update.entries));
+  });
+  if (!conversation) return <div className="padded">{error ? <Failure error={error} /> : <Loading />}</div>;
+
+  const { handoff, agent, session, externalType } = conversation;
+  const showEarlier = async (): Promise<void> => {
+    const { transcript } = await request(EARLIER, { id, until: entries[0]?.createdAt, last: PAGE });
+    setEntries((known) => joined(transcript, known));
+    setComplete(transcript.length < PAGE);
+  };
+  const speaker = ({ from, author }: Entry): string =>
+    ({ AGENT: agent.name, CUSTOMER: customerName(conversation), OPERATOR: author ?? t('Team', 'Equipo') })[
+      from
+    ];
+  return (
+    <section className="chat" aria-label={customerName(conversation)}>
+      <div className="heading">
+        <span className="on-phone">
+          <Button icon="left" label={t('Back', 'Volver')} onClick={() => navigate(back)} />
+        </span>
+        <div className="grow">
+          <h2>
+            {customerName(conversation)} <Holder conversation={conversation} />
+          </h2>
+          <small>
+            {[networkName(externalType), agent.name, handoff?.reason].filter(Boolean).join(' · ')}
+          </small>
+        </div>
+        <div className="row">
+          {isAdmin() && session && <SaveAsCheck session={session.id} />}
+          {!handoff?.operator && (
+            <Button
+              look="primary"
+              busy={action.busy}
+              onClick={() => action.run(() => mutate(TAKE_OVER, { id }))}
+            >
+              {t('Take over', 'Atender yo')}
+            </Button>
+          )}
+          {handoff && (
+            <Button disabled={action.busy} onClick={() => action.run(() => mutate(HAND_BACK, { id }))}>
+              {t('Hand back to the agent', 'Devolver al agente')}
+            </Button>
+          )}
+        </div>
+      </div>
+      {error && <Notice tone="warn">{t('Reconnecting…', 'Reconectando…')}</Notice>}
+      <Failure error={action.error} />
+      <Thread last={entries.at(-1)?.id}>
+        {entries.length >= PAGE && !complete && (
+          <Button onClick={() => action.run(showEarlier)}>
+            {t('Show earlier messages', 'Ver mensajes anteriores')}
+          </Button>
+        )}
+        {entries.map((entry) => (
+          <Bubble
+            key={entry.id}
+            side={entry.from === 'CUSTOMER' ? 'start' : 'end'}
+            markdown={entry.from !== 'CUSTOMER'}
+            text={[...entry.attachments.map((kind) => `[${kind}]`), entry.text].join(' ').trim()}
+            buttons={entry.buttons}
+            note={`${speaker(entry)} · ${formatTime(entry.createdAt)}`}
+          />
+        ))}
+      </Thread>
+      <Composer
+        label={
+          handoff
+            ? t('Write a reply', 'Escribe una respuesta')
+            : t('Reply, and take over', 'Responde y atiende tú')
+        }
+        action={sending}
+        onSend={(text) => mutate(REPLY, { id, text })}
+      />
+    </section>
+  );
+}

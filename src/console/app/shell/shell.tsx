@@ -1,0 +1,87 @@
+import { type ReactNode, useState } from 'react';
+import { gql } from '../api/client.js';
+import { useQuery } from '../api/use-query.js';
+import { t } from '../state/language.js';
+import { isAdmin, keepLogin, type Login } from '../state/login.js';
+import { Link, useRoute } from '../state/router.js';
+import { Button } from '../ui/button.js';
+import { Opener } from '../ui/dialog.js';
+import { Icon } from '../ui/icon.js';
+import { Page } from '../ui/layout.js';
+import { Empty } from '../ui/states.js';
+import { Brand, LanguageSwitch } from './brand.js';
+import { sections } from './sections.js';
+import { TENANT, TenantPicker } from './tenant.js';
+
+const WAITING = gql<{
+  conversations: { totalCount: number };
+}>`query Waiting { conversations(handedOff: true, first: 1) { totalCount } }`;
+
+export function Shell({ login }: { login: Login }): ReactNode {
+  const shown = sections().filter(({ forOperators }) => forOperators || isAdmin());
+  const [id = shown[0]?.id, ...rest] = useRoute();
+  const section = shown.find((other) => other.id === id);
+  const name = useQuery(TENANT).data?.tenant.name ?? '…';
+  const waiting = useQuery(WAITING, {}, { every: 5000 }).data?.conversations.totalCount ?? 0;
+  const [menuAt, setMenuAt] = useState<string>();
+  const open = menuAt === location.pathname;
+  return (
+    <div className="shell">
+      <header className={`sidebar ${open ? 'open' : ''}`}>
+        <div className="row spread">
+          <Brand />
+          <span className="on-phone">
+            <Button
+              icon={open ? 'close' : 'menu'}
+              label={t('Menu', 'Menú')}
+              onClick={() => setMenuAt(open ? undefined : location.pathname)}
+            />
+          </span>
+        </div>
+        <div className="tenant">
+          {login.role === 'root' ? (
+            <Opener
+              look="quiet"
+              icon="down"
+              dialog={(close) => <TenantPicker login={login} onClose={close} />}
+            >
+              {name}
+            </Opener>
+          ) : (
+            <p>{name}</p>
+          )}
+        </div>
+        <nav className="links" aria-label={t('Main', 'Principal')}>
+          {shown.map((item) => (
+            <Link key={item.id} to={`/${item.id}`} current={item === section}>
+              <Icon name={item.icon} />
+              {item.name}
+              {item.id === 'inbox' && waiting > 0 && <span className="count">{waiting}</span>}
+            </Link>
+          ))}
+        </nav>
+        <div className="account row spread">
+          <LanguageSwitch />
+          <Button look="quiet" onClick={() => keepLogin(null)}>
+            {t('Sign out', 'Salir')}
+          </Button>
+        </div>
+      </header>
+      <main>
+        {section ? (
+          <section.page route={rest} />
+        ) : (
+          <Page title={t('Page not found', 'Página no encontrada')}>
+            <Empty
+              icon="alert"
+              title={t(
+                'There is no such page, or your key cannot open it.',
+                'Esa página no existe, o tu clave no puede abrirla.',
+              )}
+            />
+          </Page>
+        )}
+      </main>
+    </div>
+  );
+}

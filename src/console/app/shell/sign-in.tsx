@@ -1,0 +1,87 @@
+import type { ReactNode } from 'react';
+import { ApiError, asApiError, type Operation, request } from '../api/client.js';
+import { useAction } from '../api/use-action.js';
+import { t } from '../state/language.js';
+import { keepLogin, type Login } from '../state/login.js';
+import { Button } from '../ui/button.js';
+import { TextField, Toggle } from '../ui/fields.js';
+import { useForm } from '../ui/form.js';
+import { Failure } from '../ui/states.js';
+import { Brand, LanguageSwitch } from './brand.js';
+
+const PROBES: [Login['role'], Operation<unknown>][] = [
+  ['root', gql`query AsRoot { tenants(first: 1) { totalCount } }`],
+  ['admin', gql`query AsAdmin { providers { id } }`],
+  ['operator', gql`query AsOperator { tenant { id } }`],
+];
+
+/** A token's role is the highest one whose query it is not refused. */
+async function roleOf(token: string): Promise<Login['role']> {
+  if (!/^[!-~]+$/.test(token))
+    throw new ApiError({
+      code: 'unauthorized',
+      message: t('Copy it again, with no spaces.', 'Cópialo de nuevo, sin espacios.'),
+    });
+  for (const [role, probe] of PROBES) {
+    try {
+      await request(probe, {}, { token });
+      return role;
+    } catch (error) {
+      if (asApiError(error).code !== 'forbidden') throw error;
+    }
+  }
+  throw new ApiError({
+    code: 'forbidden',
+    message: t('Use an admin or operator key.', 'Usa una clave de administración o de operador.'),
+  });
+}
+
+export function SignIn(): ReactNode {
+  const [{ token, remembered }, bind] = useForm({ token: '', remembered: false });
+  const action = useAction();
+  return (
+    <main className="sign-in">
+      <form
+        className="card stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void action.run(async () =>
+            keepLogin({ token: token.trim(), remembered, role: await roleOf(token.trim()) }),
+          );
+        }}
+      >
+        <div className="row spread">
+          <Brand />
+          <LanguageSwitch />
+        </div>
+        <div>
+          <h1>{t('Welcome', 'Te damos la bienvenida')}</h1>
+          <p className="muted">
+            {t(
+              'Your agents, conversations and bookings, in one place.',
+              'Tus agentes, conversaciones y reservas, en un solo lugar.',
+            )}
+          </p>
+        </div>
+        <TextField
+          type="password"
+          required
+          label={t('Access token', 'Token de acceso')}
+          hint={t(
+            'The admin token of this server, or a key that you were given.',
+            'El token de administración de este servidor, o una clave que te hayan dado.',
+          )}
+          {...bind('token')}
+        />
+        <Toggle
+          label={t('Stay signed in on this device', 'Mantener la sesión en este dispositivo')}
+          {...bind('remembered')}
+        />
+        <Failure error={action.error} />
+        <Button submit look="primary" busy={action.busy}>
+          {t('Sign in', 'Entrar')}
+        </Button>
+      </form>
+    </main>
+  );
+}

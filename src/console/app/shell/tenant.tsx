@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react';
+import { gql, mutate } from '../api/client.js';
+import { type Connection, usePages } from '../api/use-pages.js';
+import { t } from '../state/language.js';
+import { keepLogin, type Login } from '../state/login.js';
+import { navigate } from '../state/router.js';
+import { Button } from '../ui/button.js';
+import { type Closable, Dialog, FormDialog, Opener } from '../ui/dialog.js';
+import { TextField } from '../ui/fields.js';
+import { useForm } from '../ui/form.js';
+import { PagedTable } from '../ui/table.js';
+
+export const TENANT = gql<{
+  tenant: { name: string; slug: string };
+}>`query OwnTenant { tenant { name slug } }`;
+const TENANTS = gql<{
+  page: Connection<{ id: string; name: string; slug: string }>;
+}>`query Tenants($after: String) { page: tenants(first: 10, after: $after) { nodes { id name slug } totalCount pageInfo { hasNextPage endCursor } } }`;
+const CREATE = gql`mutation CreateTenant($name: String!, $slug: String!) { createTenant(name: $name, slug: $slug) { tenant { id } } }`;
+
+function NewTenant({ onClose }: Closable): ReactNode {
+  const [values, bind] = useForm({ name: '', slug: '' });
+  return (
+    <FormDialog
+      title={t('New business', 'Nuevo negocio')}
+      onClose={onClose}
+      onSubmit={() => mutate(CREATE, values)}
+    >
+      <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
+      <TextField
+        label={t('Short name for addresses', 'Nombre corto para direcciones')}
+        placeholder="clinica-sol"
+        required
+        {...bind('slug')}
+      />
+    </FormDialog>
+  );
+}
+
+export function TenantPicker({ login, onClose }: Closable & { login: Login }): ReactNode {
+  const pages = usePages(TENANTS);
+  const open = (tenant: string): void => {
+    navigate('/');
+    // The address stays when someone chose to keep their unsaved changes.
+    if (location.pathname === '/console/') keepLogin({ ...login, tenant });
+    onClose();
+  };
+  return (
+    <Dialog title={t('Choose a business', 'Elige un negocio')} onClose={onClose}>
+      <PagedTable
+        pages={pages}
+        empty={null}
+        columns={[
+          [
+            t('Name', 'Nombre'),
+            ({ name, slug }) => (
+              <>
+                {name}
+                <small>{slug}</small>
+              </>
+            ),
+          ],
+          ['', ({ slug }) => <Button onClick={() => open(slug)}>{t('Open', 'Abrir')}</Button>],
+        ]}
+      />
+      <div>
+        <Opener icon="plus" dialog={(close) => <NewTenant onClose={close} />}>
+          {t('New business', 'Nuevo negocio')}
+        </Opener>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,63 @@
+import { type ReactNode, useEffect } from 'react';
+import { t } from './language.js';
+import { createStore, useStore } from './store.js';
+
+const ROOT = '/console';
+const ADDRESS = createStore(location.pathname);
+addEventListener('popstate', () => ADDRESS.set(location.pathname));
+
+let unsavedUnder: string | null = null;
+
+export function navigate(to: string): void {
+  const leaves = unsavedUnder !== null && !`${to}/`.startsWith(`${unsavedUnder}/`);
+  if (leaves && !confirm(t('Leave without saving your changes?', '¿Salir sin guardar los cambios?'))) return;
+  history.pushState(null, '', ROOT + to);
+  ADDRESS.set(location.pathname);
+  scrollTo(0, 0);
+}
+
+/** The parts of the address that follow /console. */
+export function useRoute(): string[] {
+  return useStore(ADDRESS).slice(ROOT.length).split('/').filter(Boolean);
+}
+
+/** While there are unsaved changes, going anywhere outside `path` asks first. */
+export function useLeaveWarning(path: string, unsaved: boolean): void {
+  useEffect(() => {
+    if (!unsaved) return;
+    const warn = (event: Event): void => event.preventDefault();
+    unsavedUnder = path;
+    addEventListener('beforeunload', warn);
+    return () => {
+      unsavedUnder = null;
+      removeEventListener('beforeunload', warn);
+    };
+  }, [path, unsaved]);
+}
+
+export function Link({
+  to,
+  current,
+  className,
+  children,
+}: {
+  to: string;
+  current?: boolean;
+  className?: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <a
+      href={ROOT + to}
+      className={className}
+      aria-current={current ? 'page' : undefined}
+      onClick={(event) => {
+        if (event.metaKey || event.ctrlKey || event.shiftKey) return;
+        event.preventDefault();
+        navigate(to);
+      }}
+    >
+      {children}
+    </a>
+  );
+}

@@ -1,0 +1,107 @@
+import { Lexer, type Token } from 'marked';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import type { Action } from '../api/use-action.js';
+import { t } from '../state/language.js';
+import { Button } from './button.js';
+import { Chips, inOrder } from './layout.js';
+import { Failure } from './states.js';
+
+function inline(tokens: Token[] = []): ReactNode {
+  return inOrder(tokens, (token) => {
+    if (token.type === 'strong') return <strong>{inline(token.tokens)}</strong>;
+    if (token.type === 'em') return <em>{inline(token.tokens)}</em>;
+    if (token.type === 'codespan') return <code>{token.text}</code>;
+    return token.type === 'escape' ? token.text : token.raw;
+  });
+}
+
+/** An agent's emphasis is drawn. All else, links and HTML too, is shown as it was written. */
+export function Bubble({
+  side,
+  text,
+  markdown,
+  buttons = [],
+  note,
+  onPress,
+}: {
+  side: 'start' | 'end';
+  text: string;
+  markdown?: boolean;
+  buttons?: string[];
+  note?: string;
+  onPress?: (label: string) => void;
+}): ReactNode {
+  const body = useMemo(() => (markdown ? inline(Lexer.lexInline(text)) : text), [markdown, text]);
+  return (
+    <div className={`message ${side}`}>
+      {text && <p className="bubble">{body}</p>}
+      {onPress ? (
+        <div className="chips">
+          {inOrder(buttons, (label) => (
+            <button type="button" className="chip" onClick={() => onPress(label)}>
+              {label}
+            </button>
+          ))}
+        </div>
+      ) : (
+        <Chips items={buttons} />
+      )}
+      {note && <small>{note}</small>}
+    </div>
+  );
+}
+
+/** It scrolls to the end when `last` changes. */
+export function Thread({ last, children }: { last: unknown; children: ReactNode }): ReactNode {
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (last) box.current?.scrollTo(0, box.current.scrollHeight);
+  }, [last]);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div ref={box} className="thread" role="log" tabIndex={0} aria-label={t('Messages', 'Mensajes')}>
+      {children}
+    </div>
+  );
+}
+
+/** The text stays in the box until it has been sent. */
+export function Composer({
+  label,
+  action,
+  onSend,
+}: {
+  label: string;
+  action: Action;
+  onSend(text: string): Promise<unknown>;
+}): ReactNode {
+  const [text, setText] = useState('');
+  const send = (): void => {
+    if (!text.trim() || action.busy) return;
+    void action.run(async () => {
+      await onSend(text);
+      setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
+    });
+  };
+  return (
+    <div className="composer">
+      <Failure error={action.error} />
+      <div className="row">
+        <textarea
+          className="grow"
+          rows={1}
+          aria-label={label}
+          placeholder={label}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+            event.preventDefault();
+            send();
+          }}
+        />
+        <Button look="primary" icon="send" label={t('Send', 'Enviar')} busy={action.busy} onClick={send} />
+      </div>
+    </div>
+  );
+}

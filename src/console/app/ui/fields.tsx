@@ -1,0 +1,189 @@
+import { type ReactNode, useId } from 'react';
+import { t } from '../state/language.js';
+import type { Bound } from './form.js';
+
+export interface Labelled {
+  label: string;
+  hint?: string;
+  required?: boolean;
+}
+interface Entry<Value> extends Labelled {
+  value: Value | null | undefined;
+  onChange(value: Value): void;
+}
+
+function Field({
+  label,
+  hint,
+  required,
+  control,
+}: Labelled & {
+  control(shared: { id: string; required?: boolean; 'aria-describedby'?: string }): ReactNode;
+}): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      {control({ id, required, 'aria-describedby': hint && `${id}-hint` })}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+export function TextField({
+  value,
+  onChange,
+  type = 'text',
+  suggestions,
+  placeholder,
+  ...field
+}: Entry<string> & { type?: string; suggestions?: string[]; placeholder?: string }): ReactNode {
+  const list = useId();
+  return (
+    <Field
+      {...field}
+      control={(shared) => (
+        <>
+          <input
+            {...shared}
+            type={type}
+            value={value ?? ''}
+            placeholder={placeholder}
+            list={suggestions && list}
+            autoComplete={type === 'password' ? 'new-password' : 'off'}
+            onChange={(event) => onChange(event.target.value)}
+          />
+          {suggestions && (
+            <datalist id={list}>
+              {suggestions.map((text) => (
+                <option key={text} value={text} />
+              ))}
+            </datalist>
+          )}
+        </>
+      )}
+    />
+  );
+}
+
+export function AreaField({
+  value,
+  onChange,
+  rows = 3,
+  ...field
+}: Entry<string> & { rows?: number }): ReactNode {
+  return (
+    <Field
+      {...field}
+      control={(shared) => (
+        <textarea
+          {...shared}
+          rows={rows}
+          value={value ?? ''}
+          onChange={(event) => onChange(event.target.value)}
+        />
+      )}
+    />
+  );
+}
+
+/** Left blank, it is null. */
+export function NumberField({ value, onChange, ...field }: Entry<number | null>): ReactNode {
+  return (
+    <Field
+      {...field}
+      control={(shared) => (
+        <input
+          {...shared}
+          type="number"
+          step="any"
+          value={value ?? ''}
+          onChange={({ target }) => onChange(target.value === '' ? null : target.valueAsNumber)}
+        />
+      )}
+    />
+  );
+}
+
+export function SelectField<Value extends string>({
+  value,
+  onChange,
+  options,
+  blank,
+  ...field
+}: Labelled & {
+  value: Value | null | undefined;
+  onChange(value: NoInfer<Value>): void;
+  options: Partial<Record<NoInfer<Value>, string>>;
+  blank?: string;
+}): ReactNode {
+  // The cast holds because every option's value is a key of `options`.
+  const pick = (picked: string): void => onChange(picked as Value);
+  return (
+    <Field
+      {...field}
+      control={(shared) => (
+        <select {...shared} value={value ?? ''} onChange={(event) => pick(event.target.value)}>
+          {blank !== undefined && <option value="">{blank}</option>}
+          {value && !Object.hasOwn(options, value) && <option>{value}</option>}
+          {Object.entries(options).map(([key, name]) => (
+            <option key={key} value={key}>
+              {String(name)}
+            </option>
+          ))}
+        </select>
+      )}
+    />
+  );
+}
+
+export function Toggle({ label, hint, value, onChange }: Entry<boolean>): ReactNode {
+  return (
+    <label className="toggle">
+      <input type="checkbox" checked={value ?? false} onChange={(event) => onChange(event.target.checked)} />
+      <span>
+        {label}
+        {hint && <small>{hint}</small>}
+      </span>
+    </label>
+  );
+}
+
+export function FileField({
+  accept,
+  onChange,
+  ...field
+}: Labelled & { accept: string; onChange(file: File | undefined): void }): ReactNode {
+  return (
+    <Field
+      {...field}
+      control={(shared) => (
+        <input
+          {...shared}
+          type="file"
+          accept={accept}
+          onChange={(event) => onChange(event.target.files?.[0])}
+        />
+      )}
+    />
+  );
+}
+
+export function ZoneField(bound: Bound<string>): ReactNode {
+  return (
+    <TextField
+      label={t('Time zone', 'Zona horaria')}
+      required
+      suggestions={Intl.supportedValuesOf('timeZone')}
+      {...bound}
+    />
+  );
+}
+
+export function namesById(items: { id: string; name: string }[] = []): Record<string, string> {
+  return Object.fromEntries(items.map(({ id, name }) => [id, name]));
+}
+
+export function asOptions(values: string[]): Record<string, string> {
+  return Object.fromEntries(values.map((value) => [value, value]));
+}

@@ -1,0 +1,90 @@
+import { Fragment, type ReactNode, useEffect } from 'react';
+import { t } from '../state/language.js';
+import { Link } from '../state/router.js';
+
+interface Section {
+  title: string;
+  about?: ReactNode;
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Page({ title, about, actions, children }: Section): ReactNode {
+  useEffect(() => {
+    document.title = `${title} · Turno`;
+  }, [title]);
+  return (
+    <div className="page">
+      <header className="heading">
+        <div className="grow">
+          <h1>{title}</h1>
+          {about && <p className="muted">{about}</p>}
+        </div>
+        <div className="row">{actions}</div>
+      </header>
+      {children}
+    </div>
+  );
+}
+
+export function Card({ title, about, actions, children }: Section): ReactNode {
+  return (
+    <section className="card stack">
+      <div className="heading">
+        <div className="grow">
+          <h2>{title}</h2>
+          {about && <p className="muted">{about}</p>}
+        </div>
+        {actions && <div className="row">{actions}</div>}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function Tabs({
+  base,
+  current,
+  tabs,
+}: {
+  base: string;
+  current: string;
+  tabs: Record<string, string>;
+}): ReactNode {
+  return (
+    <nav className="tabs" aria-label={t('Sections', 'Secciones')}>
+      {Object.entries(tabs).map(([id, name]) => (
+        <Link className="tab" key={id} to={`${base}/${id}`} current={id === current}>
+          {name}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+/** For lists whose items have no identity but their place. */
+export function inOrder<Item>(items: Item[], show: (item: Item, index: number) => ReactNode): ReactNode {
+  // biome-ignore lint/suspicious/noArrayIndexKey: the place is the identity
+  return items.map((item, index) => <Fragment key={index}>{show(item, index)}</Fragment>);
+}
+
+export function Chips({ items }: { items: string[] }): ReactNode {
+  return (
+    items.length > 0 && (
+      <div className="chips">
+        {inOrder(items, (item) => (
+          <span className="chip">{item}</span>
+        ))}
+      </div>
+    )
+  );
+}
+
+export function Copyable({ label, text }: { label: string; text: string }): ReactNode {
+  return (
+    <label className="field">
+      <span>{label}</span>
+      <input className="mono" readOnly value={text} onFocus={(event) => event.target.select()} />
+    </label>
+  );
+}

@@ -1,0 +1,134 @@
+import type { ReactNode } from 'react';
+import { t } from '../state/language.js';
+import { Button } from './button.js';
+import { AreaField, asOptions, type Labelled, TextField, Toggle } from './fields.js';
+import { type Bind, binder, readLoose, useTyped, writeLoose } from './form.js';
+import { inOrder } from './layout.js';
+
+export function LinesField({
+  value,
+  onChange,
+  hint = t('One on each line.', 'Uno en cada línea.'),
+  ...field
+}: Labelled & { value: string[] | null | undefined; onChange(value: string[]): void }): ReactNode {
+  const typed = useTyped(
+    { value: value ?? [], onChange },
+    (lines) => lines.join('\n'),
+    (text) => text.split('\n').filter((line) => line.trim()),
+  );
+  return <AreaField {...field} hint={hint} {...typed} />;
+}
+
+export function ChoicesField({
+  label,
+  value,
+  onChange,
+  options,
+}: {
+  label: string;
+  value: string[] | null | undefined;
+  onChange(value: string[]): void;
+  options: Record<string, string>;
+}): ReactNode {
+  const chosen = value ?? [];
+  return (
+    <fieldset>
+      <legend>{label}</legend>
+      <div className="choices">
+        {Object.entries({
+          ...options,
+          ...asOptions(chosen.filter((key) => !Object.hasOwn(options, key))),
+        }).map(([key, name]) => (
+          <Toggle
+            key={key}
+            label={name}
+            value={chosen.includes(key)}
+            onChange={(on) => onChange(on ? [...chosen, key] : chosen.filter((other) => other !== key))}
+          />
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+interface RowsProps<Item> {
+  label: string;
+  add: string;
+  blank: NoInfer<Item>;
+  value: Item[] | undefined;
+  onChange(value: NoInfer<Item>[]): void;
+  children(bind: Bind<Item>, item: Item): ReactNode;
+}
+
+export function RowsField<Item>({
+  label,
+  add,
+  blank,
+  value = [],
+  onChange,
+  children,
+}: RowsProps<Item>): ReactNode {
+  return (
+    <fieldset className="stack tight">
+      <legend>{label}</legend>
+      {inOrder(value, (item, index) => (
+        <div className="item">
+          <div className="columns grow">
+            {children(
+              binder(item, (next) => onChange(value.with(index, next))),
+              item,
+            )}
+          </div>
+          <Button
+            icon="trash"
+            label={t('Remove', 'Quitar')}
+            onClick={() => onChange(value.toSpliced(index, 1))}
+          />
+        </div>
+      ))}
+      <div>
+        <Button icon="plus" onClick={() => onChange([...value, blank])}>
+          {add}
+        </Button>
+      </div>
+    </fieldset>
+  );
+}
+
+/** Names with values. Unless `textOnly`, a value that spells a number, a boolean or JSON is one. */
+export function PairsField({
+  label,
+  value,
+  onChange,
+  textOnly,
+  keyLabel = t('Name', 'Nombre'),
+}: {
+  label: string;
+  value: Record<string, unknown> | null | undefined;
+  onChange(value: Record<string, unknown>): void;
+  textOnly?: boolean;
+  keyLabel?: string;
+}): ReactNode {
+  const rows = useTyped(
+    { value: value ?? {}, onChange },
+    (pairs) =>
+      Object.entries(pairs).map(([name, item]) => ({
+        name,
+        text: textOnly ? String(item) : writeLoose(item),
+      })),
+    (typed) =>
+      Object.fromEntries(
+        typed.filter(({ name }) => name).map(({ name, text }) => [name, textOnly ? text : readLoose(text)]),
+      ),
+  );
+  return (
+    <RowsField label={label} add={t('Add', 'Añadir')} blank={{ name: '', text: '' }} {...rows}>
+      {(bind) => (
+        <>
+          <TextField label={keyLabel} {...bind('name')} />
+          <AreaField rows={1} label={t('Value', 'Valor')} {...bind('text')} />
+        </>
+      )}
+    </RowsField>
+  );
+}

@@ -1,0 +1,103 @@
+import type { ReactNode } from 'react';
+import type { ApiError } from '../api/client.js';
+import type { Query } from '../api/use-query.js';
+import { t } from '../state/language.js';
+import { Button } from './button.js';
+import { Icon, type IconName } from './icon.js';
+
+export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain';
+
+export function Badge({ tone = 'plain', children }: { tone?: Tone; children: ReactNode }): ReactNode {
+  return <span className={`badge ${tone}`}>{children}</span>;
+}
+
+export function Notice({ tone = 'info', children }: { tone?: Tone; children: ReactNode }): ReactNode {
+  return (
+    <div className={`notice ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
+      {children}
+    </div>
+  );
+}
+
+function headline(code: string): string {
+  const headlines: Record<string, string> = {
+    unreachable: t('Turno cannot be reached.', 'No hay conexión con Turno.'),
+    unauthorized: t('That token is not valid.', 'Ese token no es válido.'),
+    forbidden: t('Your key does not allow this.', 'Tu clave no permite hacer esto.'),
+    not_found: t('This could not be found.', 'No se encontró.'),
+    invalid_input: t('Something needs correcting.', 'Hay algo que corregir.'),
+    invalid_flow: t('The flow has faults.', 'El flujo tiene errores.'),
+    checks_failed: t('Not published: a check failed.', 'No se publicó: falló una comprobación.'),
+    too_large: t('This is too large.', 'Es demasiado grande.'),
+  };
+  return headlines[code] ?? t('This could not be done.', 'No se pudo completar.');
+}
+
+export function Failure({ error, retry }: { error: ApiError | undefined; retry?: () => void }): ReactNode {
+  if (!error) return null;
+  return (
+    <Notice tone="bad">
+      <div className="grow">
+        <strong>{headline(error.code)}</strong>{' '}
+        {error.issues.length === 0 ? (
+          error.message
+        ) : (
+          <ul>
+            {error.issues.map(({ path, message }) => (
+              <li key={path + message}>
+                {message} <code>{path}</code>
+              </li>
+            ))}
+          </ul>
+        )}
+      </div>
+      {retry && <Button onClick={retry}>{t('Try again', 'Reintentar')}</Button>}
+    </Notice>
+  );
+}
+
+export function Loading(): ReactNode {
+  return (
+    <div className="loading" role="status" aria-label={t('Loading', 'Cargando')}>
+      <i />
+      <i />
+      <i />
+    </div>
+  );
+}
+
+export function Empty({
+  icon,
+  title,
+  children,
+}: {
+  icon: IconName;
+  title: string;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="empty">
+      <span className="emblem">
+        <Icon name={icon} />
+      </span>
+      <strong>{title}</strong>
+      {children}
+    </div>
+  );
+}
+
+/** What was read stays on screen when a later read fails. */
+export function Loaded<Data>({
+  query,
+  children,
+}: {
+  query: Query<Data>;
+  children: (data: Data) => ReactNode;
+}): ReactNode {
+  return (
+    <>
+      <Failure error={query.error} retry={query.reload} />
+      {query.data ? children(query.data) : !query.error && <Loading />}
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import type { ReactNode } from 'react';
+import type { Pages } from '../api/use-pages.js';
+import { formatNumber, t } from '../state/language.js';
+import { Button } from './button.js';
+import { inOrder } from './layout.js';
+import { Loaded } from './states.js';
+
+export type Column<Row> = [title: string, cell: (row: Row) => ReactNode];
+
+/** A column with no title holds the row's buttons. */
+export function Table<Row>({ rows, columns }: { rows: Row[]; columns: Column<Row>[] }): ReactNode {
+  return (
+    <div className="table">
+      <table>
+        <thead>
+          <tr>
+            {inOrder(columns, ([title]) => (
+              <th>{title || <span className="unseen">{t('Actions', 'Acciones')}</span>}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr key={keyOf(row) ?? index}>
+              {inOrder(columns, ([title, cell]) =>
+                title ? (
+                  <td data-title={title}>
+                    <div>{cell(row)}</div>
+                  </td>
+                ) : (
+                  <td className="actions">
+                    <div>{cell(row)}</div>
+                  </td>
+                ),
+              )}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+/** A row's open dialog must stay with its row when the list is read again. */
+function keyOf(row: unknown): string | undefined {
+  return row instanceof Object && 'id' in row ? String(row.id) : undefined;
+}
+
+export function Pager<Row>({ pages }: { pages: Pages<Row> }): ReactNode {
+  if (!pages.previous && !pages.next) return null;
+  const total = formatNumber(pages.data?.page.totalCount ?? 0);
+  return (
+    <div className="row pager">
+      <span className="muted grow">
+        {t(`Page ${pages.number} · ${total} in all`, `Página ${pages.number} · ${total} en total`)}
+      </span>
+      <Button
+        icon="left"
+        label={t('Previous page', 'Página anterior')}
+        disabled={!pages.previous}
+        onClick={pages.previous}
+      />
+      <Button
+        icon="right"
+        label={t('Next page', 'Página siguiente')}
+        disabled={!pages.next}
+        onClick={pages.next}
+      />
+    </div>
+  );
+}
+
+export function PagedTable<Row>({
+  pages,
+  columns,
+  empty,
+}: {
+  pages: Pages<Row>;
+  columns: Column<Row>[];
+  empty: ReactNode;
+}): ReactNode {
+  return (
+    <Loaded query={pages}>
+      {({ page }) => (
+        <>
+          {page.nodes.length > 0 ? <Table rows={page.nodes} columns={columns} /> : empty}
+          <Pager pages={pages} />
+        </>
+      )}
+    </Loaded>
+  );
+}
