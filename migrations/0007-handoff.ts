@@ -30,9 +30,11 @@ export class Handoff extends Migration {
         channel_id uuid not null references channels on delete cascade,
         key text not null,
         tenant_id uuid not null,
+        about text,
         sealed text not null,
         primary key (channel_id, key)
       );
+      create index on channel_store (tenant_id, about) where about is not null;
 
       create table contact_aliases (
         tenant_id uuid not null,

@@ -142,7 +142,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const waiter = new RunWaiter(database, coordination, turnLimitMs);
 
   const channels = new Channels(database, coordination, cipher, switchboard, log);
-  const web = webSurface({ ...platform, channels, switchboard, inbox, events, publicUrl });
+  const web = webSurface({ ...platform, channels, inbox, events, publicUrl });
   const checkRunner = new CheckRunner(database, models, toolbox);
   const agents = new Agents(database, toolbox, checkRunner, [channels, agentConversations(database)]);
   const authenticator = new Authenticator(database, config.TURNO_ADMIN_TOKEN);

@@ -84,7 +84,7 @@ async function reportFailure(status: Status, host: ChannelHost): Promise<void> {
     // The customer's message reached Turno late, so the window looked open. The retry must use the template.
     const chat = await chatOf(host, status.recipient_id, status.recipient_user_id);
     const closedAt = Math.min((timestamp + 1) * 1000, Date.now());
-    if (chat) await host.store.set({ [NOTE.closedAt(chat)]: String(closedAt) });
+    if (chat) await host.store.set({ [NOTE.closedAt(chat)]: String(closedAt) }, chat);
   }
 
   await host.deliveryFailed(deliveryId, reason);

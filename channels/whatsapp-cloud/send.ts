@@ -94,10 +94,10 @@ export class Sender {
     // Stored first, because the customer's answer can come before Meta's.
     const shown = (await store.get([listKey]))[listKey] ?? null;
     const next = numbered.length > 0 ? JSON.stringify(numbered) : null;
-    if (next !== shown) await store.set({ [listKey]: next });
+    if (next !== shown) await store.set({ [listKey]: next }, delivery.chat);
 
     const failure = await this.post(delivery, message);
-    if (failure && next !== shown) await store.set({ [listKey]: shown });
+    if (failure && next !== shown) await store.set({ [listKey]: shown }, delivery.chat);
     if (!failure && lead) await this.forget(leadKey);
     return failure;
   }

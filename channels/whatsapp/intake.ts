@@ -60,7 +60,7 @@ export class Intake {
 
       const known = await this.host.store.get([addressKey(chat), buttonsKey(chat)]);
       const jid = jidOf(person);
-      if (known[addressKey(chat)] !== jid) await this.host.store.set({ [addressKey(chat)]: jid });
+      if (known[addressKey(chat)] !== jid) await this.host.store.set({ [addressKey(chat)]: jid }, chat);
       const { text, attachments } = content;
       const label = attachments.length === 0 ? chosenLabel(text, known[buttonsKey(chat)]) : undefined;
       const sender = { id: chat, name: message.pushName || undefined };

@@ -34,9 +34,9 @@ export async function send(
         reason: 'Only the Cloud API has an address for this person. They must write first.',
       };
     }
-    const messageId = await sent.record(deliveryId, text);
+    const messageId = await sent.record(chat, deliveryId, text);
     // Stored first, since the answer can come before the send resolves.
-    await host.store.set({ [buttonsKey(chat)]: buttons.length > 0 ? JSON.stringify(buttons) : null });
+    await host.store.set({ [buttonsKey(chat)]: buttons.length > 0 ? JSON.stringify(buttons) : null }, chat);
     // A preview would make this server fetch whatever address the text holds.
     await socket.sendMessage(jid, { text, linkPreview: null }, { messageId });
     return { outcome: 'sent' };

@@ -28,16 +28,19 @@ export class SentMessages {
   }
 
   /** Gives the id to send it under. */
-  async record(deliveryId: string, text: string): Promise<string> {
+  async record(chat: string, deliveryId: string, text: string): Promise<string> {
     const stored = this.nextSlot ?? Number((await this.store.get([NEXT_SLOT]))[NEXT_SLOT] ?? 0);
     // Another send may have taken a slot during that read.
     const slot = this.nextSlot ?? stored;
     this.nextSlot = (slot + 1) % SLOTS;
     const id = this.signed(PREFIX + hex(Buffer.concat([Buffer.of(slot), randomBytes(4)])));
-    await this.store.set({
-      [slotKey(id)]: JSON.stringify({ id, deliveryId, text } satisfies SentMessage),
-      [NEXT_SLOT]: String(this.nextSlot),
-    });
+    await this.store.set(
+      {
+        [slotKey(id)]: JSON.stringify({ id, deliveryId, text } satisfies SentMessage),
+        [NEXT_SLOT]: String(this.nextSlot),
+      },
+      chat,
+    );
     return id;
   }
 

@@ -18,19 +18,20 @@ export function channelStore(database: Database, cipher: Cipher, channel: Channe
       const opened = rows.map(({ key, sealed }) => [key, cipher.open(sealed, ownerOf(key))]);
       return Object.fromEntries(opened.filter(([, value]) => value !== null));
     },
-    async set(values) {
+    async set(values, about) {
       const entries = Object.entries(values);
       await database.query(
         `with given as (select * from unnest($3::text[], $4::text[]) as given(key, sealed) where exists (${CONNECTED} for share)),
            deleted as (delete from channel_store where channel_id = $2 and key in (select key from given where sealed is null))
-         insert into channel_store (channel_id, key, tenant_id, sealed)
-         select $2, key, $1, sealed from given where sealed is not null order by key
-         on conflict (channel_id, key) do update set sealed = excluded.sealed`,
+         insert into channel_store (channel_id, key, tenant_id, about, sealed)
+         select $2, key, $1, $5, sealed from given where sealed is not null order by key
+         on conflict (channel_id, key) do update set about = excluded.about, sealed = excluded.sealed`,
         [
           tenantId,
           id,
           entries.map(([key]) => key),
           entries.map(([key, value]) => (value === null ? null : cipher.seal(value, ownerOf(key)))),
+          about,
         ],
       );
     },

@@ -144,6 +144,11 @@ export class Privacy {
         [tenantId, contact.externalType, contact.sender],
         em,
       );
+      await database.query(
+        'delete from channel_store where tenant_id = $1 and about = $2',
+        [tenantId, contact.sender],
+        em,
+      );
       await em.nativeDelete(TokenUsage, { tenantId, spenderId: id });
       await em.nativeDelete(Contact, { tenantId, id });
       return erased;

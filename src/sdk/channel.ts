@@ -98,8 +98,8 @@ export interface ChannelHost {
 export interface ChannelStore {
   /** Keys that have no value are left out. */
   get(keys: string[]): Promise<Record<string, string>>;
-  /** All or nothing. Null deletes a key. */
-  set(values: Record<string, string | null>): Promise<void>;
+  /** All or nothing. Null deletes a key. Values that are `about` a sender are deleted when that contact is erased. */
+  set(values: Record<string, string | null>, about?: string): Promise<void>;
   clear(): Promise<void>;
 }
 

@@ -1,12 +1,10 @@
 import type { FastifyInstance } from 'fastify';
 import type { Channels } from '../channel-host/channels.js';
-import type { Switchboard } from '../channel-host/switchboard.js';
 import { type VisitorNeeds, VisitorRoutes } from './visitor-routes.js';
 import { WebChats } from './web-chats.js';
 
 export interface WebNeeds extends VisitorNeeds {
   channels: Channels;
-  switchboard: Switchboard;
 }
 
 export interface WebUseCases {

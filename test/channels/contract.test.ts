@@ -123,6 +123,20 @@ describe.each(drivers)('$name', (driver) => {
     expect(parts.length > 1).toBe(driver.maxLength !== undefined);
   });
 
+  test('forgets what was said when the contact is erased, and answers them as a stranger', async () => {
+    const { admin, customer } = await setUp(driver);
+    await customer.say('menu');
+    await replies(customer, 1);
+    const { contacts, tenant } = await admin.graphql('{ contacts { nodes { id } } tenant { id } }');
+    await admin.graphql('mutation ($id: ID!) { eraseContact(contact: $id) { runs } }', contacts.nodes[0]);
+    const kept = `select alias from contact_aliases where tenant_id = $1
+      union all select key from channel_store where tenant_id = $1 and key ~ '^(sent|address|buttons)'`;
+    expect(await world.gateway.sql(kept, [tenant.id])).toEqual([]);
+
+    await customer.say('back');
+    await eventually(async () => expect((await texts(customer, 1)).at(-1)).toBe('echo: back'));
+  });
+
   test('answers what it cannot read politely', async ({ skip }) => {
     const { customer } = await setUp(driver);
     skip(!customer.sendUnreadable, 'this channel carries only text');

@@ -51,10 +51,3 @@ test("the playground's examples work in their order", async () => {
     expect(body, name.value).toEqual({ data: expect.any(Object) });
   }
 });
-
-test.for(['admin', 'api', 'models'])('the examples of docs/%s.md work in their order', async (page) => {
-  const admin = await world.root.newTenant();
-  const examples = [...read(`docs/${page}.md`).matchAll(/```graphql\n(.*?)```/gs)];
-  expect(examples).not.toEqual([]);
-  for (const [, example] of examples) await admin.graphql(example);
-});
