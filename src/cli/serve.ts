@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { type App, startApp } from '../app.js';
 import { type Config, loadConfig } from '../config.js';
 import { StartupError } from '../platform/errors.js';
+import { createLog } from '../platform/log.js';
 
 /** A turn, and then time for its reply. */
 const STOP_LIMIT_MS = 75_000;
@@ -16,6 +17,9 @@ export async function serve(flags: { demo?: boolean; newSecretKey?: boolean }): 
   try {
     if (existsSync('.env')) process.loadEnvFile();
     const config = loadConfig(process.env);
+    const log = createLog(config.TURNO_LOG_LEVEL);
+    // A library's stray rejection, as on a socket that has closed, must not end every tenant's conversations.
+    process.on('unhandledRejection', (error) => log.error({ err: error }, 'A promise was rejected unheard'));
     const app = await startApp(config, { ...flags, onFatal: fail });
     console.log(banner(app, config));
 
@@ -56,6 +60,7 @@ function banner({ url, demo }: App, config: Config): string {
   const lines = [
     `Turno is running at ${url}, on ${storage}.`,
     '',
+    `  Console      ${url}/console`,
     `  Playground   ${url}/graphql`,
     `  Admin token  in ${adminTokenFile ?? 'TURNO_ADMIN_TOKEN'}`,
     `  Model        ${modelLine(config)}`,
