@@ -1,0 +1,207 @@
+import { answerTo, type Evidence, numberIn, SECRET } from './evidence.js';
+import { BLOCKED_CHAT, HUNG_CHAT, OPENING_MS, type PlannedMessage } from './plan.js';
+
+/** The whole of what a customer may be told when a turn fails. */
+const APOLOGY = new RegExp(
+  `^(${[
+    "Sorry, I couldn't answer just now\\. Please try again in a moment\\.",
+    'Sorry, this is taking longer than it should\\. Please try again in a moment\\.',
+    "Sorry, I couldn't finish\\. This part is done, so there is no need to ask for it again:(\\s+. Your booking for [^\\n]+ is confirmed\\.)+",
+  ].join('|')})$`,
+);
+
+/** A reply that left this shortly before a fault, or after it, may not have been marked as sent. */
+const UNMARKED_MS = 3000;
+const HIDES_A_SEND = /^(kill|pause|redis|postgres)/;
+
+export interface Verdict {
+  /** For each promise that was broken, by its number, the ways in which it was. */
+  broken: Record<number, string[]>;
+  counts: Record<string, number>;
+}
+
+const nameOf = ({ chat, number }) => `${chat}/${number}`;
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return groups;
+}
+
+/** Verifies the eight promises of docs/reliability.md. */
+export function check(evidence: Evidence): Verdict {
+  const { chats, faults, deliveries, sent, admin } = evidence;
+  const broken = {};
+  const breach = (promise, how) => {
+    broken[promise] ??= [];
+    broken[promise].push(how);
+  };
+  const byMessage = (items) => groupBy(items, ({ chat, text }) => nameOf({ chat, number: numberIn(text) }));
+  const sentTo = groupBy(sent, ({ chat }) => chat);
+  const failedRuns = byMessage(admin.failedRuns);
+  const replies = new Map(
+    chats.flatMap((messages) =>
+      matchReplies(messages, sentTo.get(messages[0].chat) ?? [], failedRuns, breach),
+    ),
+  );
+  const faultNear = (kinds, from, to) =>
+    faults.some((fault) => kinds.test(fault.kind) && fault.from <= to && fault.to >= from);
+  const scene = {
+    ...evidence,
+    messages: chats.flat(),
+    replies,
+    failedRuns,
+    failedDeliveries: byMessage(admin.failedDeliveries),
+    faultNear,
+    breach,
+  };
+
+  checkAnswered(scene);
+  checkPrompts(scene);
+  checkWrites(scene);
+  checkRepeats(scene);
+  checkOpening(scene);
+  const outages = checkOutages(scene);
+
+  const counts = {
+    messages: scene.messages.length,
+    webhookRequests: deliveries.length,
+    faults: faults.length,
+    answered: [...replies.keys()].filter((name) => !failedRuns.has(name)).length,
+    apologised: [...replies.keys()].filter((name) => failedRuns.has(name)).length,
+    failedDeliveries: admin.failedDeliveries.length,
+    bookings: admin.bookings.length,
+    repeatedReplies: [...replies.values()].reduce((sum, copies) => sum + copies.length - 1, 0),
+    ...outages,
+  };
+  return { broken, counts };
+}
+
+/**
+ * Promises 2 and 8. Gives each answered message's name with the copies of its reply. An apology names no message,
+ * so it goes to the next one in line if the admin sees that as failed, and otherwise repeats an earlier apology.
+ */
+function matchReplies(messages: PlannedMessage[], sent, failedRuns, breach) {
+  const copies = new Map();
+  const failed = (message) => message && failedRuns.has(nameOf(message));
+  const copied = (text) => messages.findLast((message) => copies.get(nameOf(message))?.[0].text === text);
+  let next = 0;
+
+  for (const reply of sent) {
+    const { chat, text } = reply;
+    const apologised = () => (failed(messages[next]) ? messages[next] : copied(text));
+    const message = APOLOGY.test(text) ? apologised() : messages.find((one) => answerTo(one) === text);
+    if (!message) {
+      const promise = text.includes(SECRET) ? 8 : APOLOGY.test(text) ? 2 : /^answer \d+\//.test(text) ? 7 : 8;
+      breach(promise, `Chat ${chat} was sent, out of place: ${text}`);
+    } else if (copies.has(nameOf(message))) {
+      copies.get(nameOf(message)).push(reply);
+    } else {
+      if (message.number <= next) breach(2, `${nameOf(message)} was answered after message ${next}`);
+      next = Math.max(next, message.number);
+      copies.set(nameOf(message), [reply]);
+    }
+  }
+  return [...copies];
+}
+
+/** Promise 1. A failure must also have a cause, or apologising for everything would pass. */
+function checkAnswered({ messages, replies, failedRuns, failedDeliveries, prompts, faultNear, breach }) {
+  const sabotaged = new Set(
+    prompts
+      .filter((prompt) => prompt.sabotaged)
+      .map(({ chat, numbers }) => nameOf({ chat, number: numbers.at(-1) })),
+  );
+  for (const message of messages) {
+    const name = nameOf(message);
+    if (!(message.chat === BLOCKED_CHAT ? failedDeliveries : replies).has(name))
+      breach(1, `${name} was lost`);
+
+    const [run] = failedRuns.get(name) ?? [];
+    if (!run) continue;
+    const hasCause = {
+      INTERNAL: message.kind === 'poison',
+      PROVIDER_ERROR: sabotaged.has(name),
+      TIMEOUT: sabotaged.has(name) || faultNear(/^(pause|postgres)/, run.from, run.to),
+    };
+    if (!hasCause[run.reasonCode]) breach(1, `${name} failed as ${run.reasonCode} for no reason`);
+  }
+}
+
+/** Promises 2 and 7: a turn begins after the one before it has ended, and the model sees that customer alone. */
+function checkPrompts({ prompts, breach }) {
+  for (const { chat, numbers, chats } of prompts) {
+    const name = nameOf({ chat, number: numbers.at(-1) });
+    const history = numbers.slice(0, -1);
+    const inOrder = history.every((number, index) => number === history[0] + index);
+    // A holder that was overtaken can see later turns too. Its own is then refused.
+    if (!inOrder || (history.at(-1) ?? 0) < numbers.at(-1) - 1) breach(2, `${name} ran after [${history}]`);
+    if (chats.some((other) => other !== chat)) breach(7, `The prompt of ${name} names the chats ${chats}`);
+  }
+}
+
+/** Promises 3 and 7. */
+function checkWrites({ messages, replies, failedRuns, admin, breach }) {
+  for (const list of ['messages', 'runs']) {
+    if (admin[list] !== messages.length) {
+      breach(
+        admin[list] > messages.length ? 3 : 1,
+        `${messages.length} messages left ${admin[list]} ${list}`,
+      );
+    }
+  }
+  const bookings = groupBy(admin.bookings, ({ notes }) => notes);
+  for (const message of messages.filter(({ kind }) => kind === 'book')) {
+    const name = nameOf(message);
+    const made = bookings.get(name) ?? [];
+    const told = !failedRuns.has(name) || replies.get(name)?.[0].text.includes('is confirmed');
+    if (made.length > 1) breach(3, `${name} made ${made.length} bookings`);
+    else if (replies.has(name) && made.length !== Number(told)) {
+      breach(3, `${name} made ${made.length} bookings, and its customer was told otherwise`);
+    }
+    if (made.some(({ chat, status }) => chat !== message.chat || status !== 'CONFIRMED')) {
+      breach(7, `The booking of ${name} was reached by another customer`);
+    }
+  }
+}
+
+/** Promise 4. Its first half, at least once, is checked with promise 1. */
+function checkRepeats({ replies, faultNear, breach }) {
+  for (const [name, copies] of replies) {
+    for (const { at } of copies.slice(0, -1)) {
+      if (faultNear(HIDES_A_SEND, at - UNMARKED_MS, at + UNMARKED_MS)) continue;
+      breach(4, `The reply to ${name} was repeated, and no fault hid that it had left`);
+    }
+  }
+}
+
+/** Promise 5: the others are answered while one chat still hangs, one is poisoned and one cannot be written to. */
+function checkOpening({ messages, replies, breach }) {
+  const answeredAt = (message) => replies.get(nameOf(message))?.[0].at;
+  const hungUntil = answeredAt({ chat: HUNG_CHAT, number: 1 });
+  for (const message of messages.filter(({ chat, at }) => chat > BLOCKED_CHAT && at < OPENING_MS)) {
+    if (answeredAt(message) >= hungUntil) breach(5, `${nameOf(message)} waited for the chat that hung`);
+  }
+}
+
+/** Promise 6. That what was accepted without Redis is answered later is checked with promise 1. */
+function checkOutages({ faults, deliveries, faultNear, breach }) {
+  const within = (kinds) =>
+    faults
+      .filter(({ kind }) => kinds.test(kind))
+      .flatMap((fault) => deliveries.filter(({ from, to }) => from > fault.from && to < fault.to));
+  const withoutPostgres = within(/^postgres/);
+  const withoutRedis = within(/^redis-kill/);
+
+  for (const delivery of withoutPostgres) {
+    if (delivery.status === 200) breach(6, `${nameOf(delivery)} was acknowledged without PostgreSQL`);
+  }
+  for (const { status, from, to, ...message } of withoutRedis) {
+    if (status === 200 || faultNear(/^(kill|pause|postgres)/, from - UNMARKED_MS, to)) continue;
+    breach(6, `${nameOf(message)} got ${status} while only Redis was down`);
+  }
+  return {
+    acceptedWithoutRedis: withoutRedis.filter(({ status }) => status === 200).length,
+    refusedWithoutPostgres: withoutPostgres.length,
+  };
+}

@@ -1,0 +1,39 @@
+import { FAULTS, type Scenario } from './plan.js';
+
+const seed = Number(process.env.CHAOS_SEED ?? 1);
+
+/** Each kind of fault once. */
+export const SHORT: Scenario = {
+  seed,
+  chats: 60,
+  perChat: 25,
+  seconds: 55,
+  faults: FAULTS.length,
+  kinds: FAULTS,
+  bookingShare: 0.1,
+  modelMs: 100,
+  longestStallMs: 4000,
+};
+
+/** Some of its stalls outlast the 15 s that a statement is given. */
+export const LONG: Scenario = {
+  ...SHORT,
+  chats: 1000,
+  perChat: 50,
+  seconds: 360,
+  faults: 100,
+  bookingShare: 0.03,
+  longestStallMs: 18_000,
+};
+
+/** Slow booking turns whose locks keep vanishing, which leaves the fence as the only guard. */
+export const CONTESTED: Scenario = {
+  ...SHORT,
+  chats: 40,
+  perChat: 8,
+  seconds: 15,
+  faults: 12,
+  kinds: ['redis-flush'],
+  bookingShare: 0.6,
+  modelMs: 800,
+};

@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { hasServers } from '../../support/storage.js';
+import { check } from './checker.js';
+import { runChaos } from './run.js';
+import { SHORT } from './scenarios.js';
+
+test.skipIf(!hasServers)(
+  'the eight promises hold through every kind of fault',
+  { timeout: 400_000 },
+  async () => {
+    const { broken, counts } = check(await runChaos(SHORT));
+    console.log(counts);
+    expect(broken).toEqual({});
+    expect(counts.bookings).toBeGreaterThan(0);
+  },
+);
