@@ -1,14 +1,16 @@
+import { callbackify } from 'node:util';
 import { Migrator } from '@mikro-orm/migrations';
 import type { EntityManager, EntitySchema, MigrationObject } from '@mikro-orm/postgresql';
 import { MikroORM } from '@mikro-orm/postgresql';
 import type { Client, ClientConfig, QueryConfig } from 'pg';
 import { isOutage } from './database-errors.js';
 import { PreparedPool } from './prepared-pool.js';
+import { watchForStall } from './stall-watch.js';
 
 export interface DatabaseAddress {
   connection: ClientConfig;
   poolSize: number;
-  /** How long the turn path waits for an answer before it gives a connection up as stalled. */
+  /** How long a connection may leave a statement unanswered before it is given up as stalled. */
   stallMs?: number;
 }
 
@@ -32,13 +34,18 @@ export class Database {
   ) {}
 
   static async open(address: DatabaseAddress, schema: DatabaseSchema): Promise<Database> {
+    const { connection, poolSize, stallMs } = address;
+    const preparedPool = poolSize > 1 ? new PreparedPool(connection, stallMs) : null;
+    const afterCreate = callbackify(async (client: Client): Promise<void> => {
+      if (preparedPool && stallMs) await watchForStall(client, stallMs, preparedPool);
+    });
     const orm = MikroORM.initSync({
       entities: schema.entities,
       // The ORM insists on a name, but the driver goes by `connection` alone.
       dbName: 'postgres',
       ensureDatabase: false,
-      driverOptions: { connection: address.connection, acquireConnectionTimeout: 15_000, log: { warn() {} } },
-      pool: { min: 1, max: address.poolSize },
+      driverOptions: { connection, acquireConnectionTimeout: 15_000, log: { warn() {} } },
+      pool: { min: 1, max: poolSize, afterCreate },
       extensions: [Migrator],
       migrations: {
         migrationsList: schema.migrations,
@@ -49,8 +56,7 @@ export class Database {
       },
     });
     await orm.connect();
-    const { connection, poolSize, stallMs } = address;
-    return new Database(orm, stallMs, poolSize > 1 ? new PreparedPool(connection, stallMs) : null);
+    return new Database(orm, stallMs, preparedPool);
   }
 
   em(): EntityManager {

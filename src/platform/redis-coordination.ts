@@ -10,6 +10,7 @@ import { unlessAborted } from './waiting.js';
 /** Also the longest that a killed process holds up its conversations. */
 const LEASE_MS = 6000;
 const RENEW_BELOW_MS = 4500;
+const SILENCE_MS = 10_000;
 const EVENTS = 'turno:events';
 
 interface Holding {
@@ -29,7 +30,7 @@ export async function redisCoordination(url: string, log: Log): Promise<Coordina
     disableOfflineQueue: true,
     // The pings keep an idle connection busy, so silence means a stalled one, which is then replaced.
     pingInterval: 2000,
-    socket: { socketTimeout: 10_000, reconnectStrategy: (_, cause) => (started ? 250 : cause) },
+    socket: { socketTimeout: SILENCE_MS, reconnectStrategy: (_, cause) => (started ? 250 : cause) },
   });
   const listener = client.duplicate();
   listener.on('error', () => {});
@@ -58,6 +59,14 @@ export async function redisCoordination(url: string, log: Log): Promise<Coordina
     throw new StartupError(`Cannot use Redis: ${messageOf(error)}. Start Redis, or correct REDIS_URL.`);
   }
   started = true;
+
+  // A write also resets the socket's own time-out, so under traffic only the missing pongs show a stall.
+  const silence = setTimeout(() => {
+    if (!client.isReady) return;
+    client.destroy();
+    client.connect().catch(() => {});
+  }, SILENCE_MS);
+  for (const sign of ['ready', 'ping-interval']) client.on(sign, () => silence.refresh());
 
   // Redlock calls its client as ioredis would be called.
   const script = (command: string) => (body: string, keyCount: number, args: (string | number)[]) =>
@@ -110,6 +119,7 @@ export async function redisCoordination(url: string, log: Log): Promise<Coordina
     ready: () => client.isReady,
     async close() {
       clearInterval(renewals);
+      clearTimeout(silence);
       disconnect();
     },
   };
