@@ -1,0 +1,129 @@
+import type { Command } from 'commander';
+import { type Api, PAGE_INFO } from '../api.js';
+import { handle, queryOf, repeated, subcommand, wholeNumber } from '../command.js';
+import { readBytes, writeOutput } from '../input.js';
+import { type Cell, note, progress, table, uploadProgress } from '../output.js';
+
+interface Entity {
+  slug: string;
+  name: string;
+  access: string;
+  fields: { key: string }[];
+}
+
+interface StoredRecord {
+  id: string;
+  data: Record<string, Cell>;
+}
+
+interface ImportFlags {
+  encoding?: string;
+  decimal?: string;
+  dateOrder?: string;
+  earliestYear?: string;
+  timezone?: string;
+  ignore?: string[];
+  footerRows?: string;
+  rules: boolean;
+}
+
+const entityPath = (api: Api, entity: string): Promise<string> =>
+  api.tenantPath(`/entities/${encodeURIComponent(entity)}`);
+
+export function addRecordCommands(program: Command): void {
+  const records = subcommand(program, 'records', "Import, export and list the business's records.", [
+    'turno records import patients patients.csv',
+  ]);
+
+  handle(
+    subcommand(records, 'entities', 'List the entities, with their fields.', ['turno records entities']),
+    async ({ api, show }) => {
+      const rows = await api.list<Entity>(`query ($first: Int, $after: String) {
+        result: entities(first: $first, after: $after) {
+          nodes { id slug name access fields { key type required unique } } ${PAGE_INFO} } }`);
+      const text = table(
+        rows,
+        {
+          slug: (row) => row.slug,
+          name: (row) => row.name,
+          access: (row) => row.access,
+          fields: (row) => row.fields.map(({ key }) => key).join(', '),
+        },
+        'There are no entities.',
+      );
+      show(rows, text);
+    },
+  );
+
+  handle<{ search?: string; limit: number }>(
+    subcommand(records, 'list <entity>', "List an entity's records, newest first.", [
+      'turno records list patients --search garcia',
+    ])
+      .option('--search <words>', 'that must each be in some text of the record')
+      .option('--limit <number>', 'how many', wholeNumber, 20),
+    async ({ api, flags: { search, limit }, show }, entity) => {
+      const rows = await api.list<StoredRecord>(
+        `query ($entity: ID!, $search: String, $first: Int, $after: String) {
+          result: records(entity: $entity, search: $search, first: $first, after: $after) {
+            nodes { id data createdAt updatedAt } ${PAGE_INFO} } }`,
+        { entity, search },
+        limit,
+      );
+      const keys = new Set(rows.flatMap(({ data }) => Object.keys(data)));
+      const columns = [...keys].map((key) => [key, ({ data }: StoredRecord) => data[key]]);
+      show(
+        rows,
+        table(rows, { id: (row) => row.id, ...Object.fromEntries(columns) }, 'There are no records.'),
+      );
+    },
+  );
+
+  handle<ImportFlags>(
+    subcommand(
+      records,
+      'import <entity> <file>',
+      'Import a CSV file; - is standard input. With any fault, nothing is saved.',
+      [
+        'turno records import patients patients.csv',
+        'turno records import products stock.csv --decimal comma --encoding windows-1252 --ignore Notes',
+      ],
+    )
+      .option('--encoding <name>', 'such as windows-1252 or utf-16; UTF-8 if left out')
+      .option('--decimal <mark>', 'point or comma')
+      .option('--date-order <order>', 'dmy or mdy, for a date such as 01/02/2027')
+      .option('--earliest-year <year>', 'for years of two digits')
+      .option('--timezone <zone>', 'of times that have no offset')
+      .option('--ignore <header>', 'a column to leave out; repeat it for several', repeated)
+      .option('--footer-rows <number>', 'rows to leave out at the end, such as totals')
+      .option('--no-rules', 'set off no business rules'),
+    async ({ api, flags, show }, entity, file) => {
+      const query = queryOf({
+        encoding: flags.encoding,
+        decimal: flags.decimal,
+        date_order: flags.dateOrder,
+        earliest_year: flags.earliestYear,
+        timezone: flags.timezone,
+        ignore: flags.ignore,
+        footer_rows: flags.footerRows,
+        run_rules: String(flags.rules),
+      });
+      const bytes = await readBytes(file);
+      const result = await api.upload<{ created: number; updated: number; unchanged: number }>(
+        `${await entityPath(api, entity)}/import${query}`,
+        { bytes, type: 'text/csv', onProgress: uploadProgress(file, bytes) },
+      );
+      progress('');
+      show(result, `Created ${result.created}, updated ${result.updated}, unchanged ${result.unchanged}.`);
+    },
+  );
+
+  handle<{ output?: string }>(
+    subcommand(records, 'export <entity>', "Write an entity's records as CSV that import takes.", [
+      'turno records export patients -o patients.csv',
+    ]).option('-o, --output <file>', 'a file, in place of standard output'),
+    async ({ api, flags }, entity) => {
+      writeOutput(flags.output, await api.send('GET', `${await entityPath(api, entity)}/export`));
+      if (flags.output) note(`Wrote ${flags.output}.`);
+    },
+  );
+}

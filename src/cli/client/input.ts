@@ -1,0 +1,126 @@
+import { createReadStream, writeFileSync } from 'node:fs';
+import { createInterface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
+import { codeOf, messageOf } from '../../platform/errors.js';
+import { Failure } from './failure.js';
+import { plain } from './output.js';
+
+/** The most that the server takes as a JSON body. The spaces of a file do not count there. */
+const MAX_JSON_MIB = 2;
+const MAX_FILE_MIB = 20;
+
+export type JsonObject = Record<string, unknown>;
+
+const nameOf = (file: string): string => (file === '-' ? 'Standard input' : file);
+
+/** `-` is standard input. */
+export async function readBytes(file: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_FILE_MIB * 2 ** 20) break;
+    }
+  } catch (error) {
+    const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
+    throw new Failure('usage', `Cannot read ${file}: ${cause}.`);
+  }
+  if (size <= MAX_FILE_MIB * 2 ** 20) return Buffer.concat(chunks);
+  throw new Failure('too_large', `${nameOf(file)} is over ${MAX_FILE_MIB} MiB. Split it into smaller files.`);
+}
+
+async function readText(file: string): Promise<string> {
+  const bytes = await readBytes(file);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Failure('invalid_input', `${nameOf(file)} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+export async function readJsonFile(file: string): Promise<JsonObject> {
+  return parseObject(await readText(file), nameOf(file));
+}
+
+/** What `--data` takes: JSON itself, `@file`, or `-`. */
+export async function readData(value: string | undefined): Promise<JsonObject> {
+  if (value === undefined) return {};
+  if (value === '-' || value.startsWith('@')) return readJsonFile(value.replace(/^@/, ''));
+  if (/\.json$/i.test(value)) throw new Failure('usage', `To read a file, put @ before its name: @${value}`);
+  return parseObject(value, 'The argument');
+}
+
+function parseObject(text: string, name: string): JsonObject {
+  if (!text.trim()) throw new Failure('invalid_input', `${name} is empty. It must be a JSON object.`);
+  let value: JsonObject | null;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new Failure(
+      'invalid_input',
+      `${name} is not valid JSON${placeOf(error, text)}. JSON is UTF-8 with straight double quotes, no comments, and no comma before ] or }.`,
+    );
+  }
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+    throw new Failure('invalid_input', `${name} must be one JSON object, in { }.`);
+  }
+  if (Buffer.byteLength(JSON.stringify(value)) <= MAX_JSON_MIB * 2 ** 20) return value;
+  throw new Failure('too_large', `${name} is over ${MAX_JSON_MIB} MiB.`);
+}
+
+/** The parser's own message can quote the text, and with it a secret. */
+function placeOf(error: unknown, text: string): string {
+  const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+  if (position === undefined) return '';
+  const lines = text.slice(0, Number(position)).split(/\r\n?|\n/);
+  return ` at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
+/** To standard output when no file is named. Only a terminal gets anything but the exact content. */
+export function writeOutput(file: string | undefined, content: string | Buffer): void {
+  try {
+    if (file && file !== '-') writeFileSync(file, content);
+    else process.stdout.write(process.stdout.isTTY ? plain(content.toString()) : content);
+  } catch (error) {
+    throw new Failure('usage', `Cannot write ${file}: ${messageOf(error)}.`);
+  }
+}
+
+export interface Secret {
+  label: string;
+  flag: string;
+  variable: string;
+}
+
+/** From its flag, where `-` is standard input; else from its variable; else typed unseen. */
+export async function readSecret(
+  given: string | undefined,
+  { label, flag, variable }: Secret,
+): Promise<string> {
+  const { isTTY } = process.stdin;
+  const known = given === '-' ? (isTTY ? undefined : await readText('-')) : (given ?? process.env[variable]);
+  const secret = (known || (isTTY ? await ask(`${label}: `, { hidden: true }) : '')).trim();
+  if (secret) return secret;
+  throw new Failure('usage', `${label} is missing. Set ${variable}, or pipe it in with "${flag} -".`);
+}
+
+/** Only a person at a terminal is asked. */
+export async function confirm(question: string, yes: boolean | undefined): Promise<void> {
+  if (yes || !process.stdin.isTTY || /^y(es)?$/i.test((await ask(`${question} [y/N] `)).trim())) return;
+  throw new Failure('failed', 'Nothing was changed.');
+}
+
+async function ask(question: string, { hidden = false } = {}): Promise<string> {
+  const output = hidden ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
+  const lines = createInterface({ input: process.stdin, output, terminal: true });
+  if (hidden) process.stderr.write(question);
+  lines.setPrompt(question);
+  lines.prompt();
+  // Ctrl-C and Ctrl-D end the lines, which is no answer.
+  const { value = '' } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  if (hidden) process.stderr.write('\n');
+  return value;
+}

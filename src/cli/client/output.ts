@@ -1,0 +1,105 @@
+import { stripVTControlCharacters } from 'node:util';
+
+const MAX_CELL_WIDTH = 70;
+/** Control characters but for tab and newline, and the marks that make a terminal reorder a line. */
+const UNSAFE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+const WIDE =
+  /\p{Emoji_Presentation}|\ufe0f|[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]/u;
+
+export type Cell = string | number | boolean | null | undefined;
+
+/** Customers and models write much of what is shown, and a terminal would obey the escape codes in it. */
+export function plain(text: string): string {
+  return stripVTControlCharacters(text).replace(UNSAFE, '');
+}
+
+export function oneLine(text: string): string {
+  return plain(text).replace(/\s+/g, ' ').trim();
+}
+
+/** It parses back to the same value, and is as safe to show as `plain` text. */
+export function jsonText(value: unknown, indent = 2): string {
+  return JSON.stringify(value, null, indent).replace(
+    UNSAFE,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+export function say(text: string): void {
+  console.log(plain(text));
+}
+
+/** For a person who is watching. It stays out of what a script reads. */
+export function note(text: string): void {
+  console.error(plain(text));
+}
+
+/** One line that is redrawn, where there is a terminal to do it. An empty text clears it. */
+export function progress(text: string): void {
+  if (process.stderr.isTTY)
+    process.stderr.write(`\r\x1b[2K${oneLine(text).slice(0, process.stderr.columns - 1)}`);
+}
+
+export function uploadProgress(label: string, bytes: Buffer): (sentBytes: number) => void {
+  return (sent) =>
+    progress(
+      `${label}: ${sent < bytes.length ? `${Math.floor((100 * sent) / bytes.length)}% sent` : 'being read'}`,
+    );
+}
+
+function cellText(cell: Cell): string {
+  if (typeof cell === 'boolean') return cell ? 'yes' : 'no';
+  return oneLine(String(cell ?? '')) || '-';
+}
+
+let segmenter: Intl.Segmenter | undefined;
+
+function fitted(cell: Cell): { text: string; width: number } {
+  segmenter ??= new Intl.Segmenter();
+  let [text, width] = ['', 0];
+  for (const { segment } of segmenter.segment(cellText(cell).slice(0, 2000))) {
+    if (width >= MAX_CELL_WIDTH) return { text: `${text}…`, width: width + 1 };
+    text += segment;
+    width += WIDE.test(segment) ? 2 : 1;
+  }
+  return { text, width };
+}
+
+export function table<Row>(
+  rows: Row[],
+  columns: Record<string, (row: Row) => Cell>,
+  ifEmpty: string,
+): string {
+  if (rows.length === 0) return ifEmpty;
+  const headers = Object.keys(columns).map((name) => name.toUpperCase());
+  const lines = [headers, ...rows.map((row) => Object.values(columns).map((cellOf) => cellOf(row)))].map(
+    (line) => line.map(fitted),
+  );
+  const widths = headers.map((_, at) =>
+    lines.reduce((most, line) => Math.max(most, line[at]?.width ?? 0), 0),
+  );
+  return lines
+    .map((line) =>
+      line
+        .map(({ text, width }, at) => text + ' '.repeat((widths[at] ?? 0) - width))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+/** A name and a value on each line. Those that are undefined are left out. */
+export function details(fields: Record<string, Cell>): string {
+  const shown = Object.entries(fields).filter(([, value]) => value !== undefined);
+  const width = Math.max(...shown.map(([name]) => name.length));
+  return shown.map(([name, value]) => `${name.padEnd(width)}  ${cellText(value)}`).join('\n');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** In this machine's zone, as 2027-03-20 09:30:00. */
+export function localTime(iso: string): string {
+  return new Date(iso).toLocaleString('sv');
+}
