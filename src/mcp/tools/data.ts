@@ -40,7 +40,7 @@ export const dataTool: Tool = {
         pageJson('entities', await use.entities.list(caller, page), entityJson),
     }),
     define_entity: action({
-      summary: "A select field needs options, and a relation field the other entity's slug.",
+      summary: "It needs fields. A select field needs options, and a relation field the other entity's slug.",
       passes: entityInput.shape,
       run: async ({ use, caller }, _own, input) => entityJson(await use.entities.define(caller, input)),
     }),
