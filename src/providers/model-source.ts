@@ -3,7 +3,7 @@ import { type Model, ModelError, type Tokens } from '../engine/model.js';
 import type { ModelAccess, Reason } from '../engine/turn-types.js';
 import { fallbackChain } from '../model/fallback-chain.js';
 import { ProviderClient } from '../model/provider-client.js';
-import { type AudioFormat, type TranscriptionSettings, transcribe } from '../model/transcription.js';
+import { type AudioFormat, transcribe } from '../model/transcription.js';
 import type { Cipher } from '../platform/cipher.js';
 import type { Database } from '../platform/database.js';
 import type { GuardedFetch } from '../platform/outbound.js';
@@ -59,6 +59,11 @@ function unreadableKey({ slug }: Provider): ModelError {
     `The key of "${slug}" was saved under another TURNO_SECRET_KEY. Enter it again with updateProvider.`,
   );
 }
+
+const SIDE_JOBS = {
+  embeddingModel: { noun: 'embedding', setting: 'TURNO_EMBEDDING_MODEL' },
+  transcriptionModel: { noun: 'transcription', setting: 'TURNO_TRANSCRIPTION_MODEL' },
+};
 
 /** Says which model a turn may use, or why it has none. */
 export class ModelSource {
@@ -138,24 +143,14 @@ export class ModelSource {
   async embeddingEndpoint(tenantId: string): Promise<EmbeddingEndpoint | null> {
     const em = this.database.em();
     if (await this.exceededBudget(await em.findOneOrFail(Tenant, tenantId), null)) return null;
-    const providers = await em.find(Provider, { tenantId }, { orderBy: { position: 'asc' } });
-    const server = this.serverProvider;
-    if (providers.length === 0 && server?.embeddingModel) {
-      return { baseUrl: server.baseUrl, apiKey: server.apiKey, model: server.embeddingModel };
-    }
-    const provider = providers.find(({ embeddingModel }) => embeddingModel);
-    if (!provider?.embeddingModel) return null;
-    return {
-      baseUrl: provider.baseUrl,
-      apiKey: this.keyOf(provider),
-      model: provider.embeddingModel,
-      fetch: this.outbound.fetch,
-    };
+    const found = await this.endpointFor(tenantId, 'embeddingModel');
+    return 'lack' in found ? null : found;
   }
 
   /** Turns speech into text, within the budgets. It and what it gives reject with a `ModelError` for the admin. */
   async transcriber({ tenantId, contactId }: Omit<Asker, 'revision'>): Promise<Transcriber> {
-    const settings = await this.transcriptionSettings(tenantId);
+    const settings = await this.endpointFor(tenantId, 'transcriptionModel');
+    if ('lack' in settings) throw settings.lack;
     const tenant = await this.database.em().findOneOrFail(Tenant, tenantId);
     const overBudget = await this.exceededBudget(tenant, contactId);
     if (overBudget) throw new ModelError(overBudget);
@@ -181,27 +176,25 @@ export class ModelSource {
     return new ProviderClient({ id, baseUrl, apiKey, model, extraBody, fetch: this.outbound.fetch });
   }
 
-  /** A tenant that chose its own providers never has its customers' voices sent to the server's. */
-  private async transcriptionSettings(tenantId: string): Promise<TranscriptionSettings> {
+  /** A tenant that chose its own providers never has its documents or its customers' voices sent to the server's. */
+  private async endpointFor(
+    tenantId: string,
+    job: keyof typeof SIDE_JOBS,
+  ): Promise<EmbeddingEndpoint | { lack: ModelError }> {
     const providers = await this.database.em().find(Provider, { tenantId }, { orderBy: { position: 'asc' } });
     const server = this.serverProvider;
-    if (providers.length === 0 && server?.transcriptionModel) {
-      return { baseUrl: server.baseUrl, apiKey: server.apiKey, model: server.transcriptionModel };
-    }
-    const provider = providers.find(({ transcriptionModel }) => transcriptionModel);
-    if (!provider?.transcriptionModel) {
-      const remedy =
-        providers.length > 0 ? 'Give a provider a transcriptionModel.' : 'Set TURNO_TRANSCRIPTION_MODEL.';
-      throw new ModelError(`No transcription model is set up. ${remedy}`);
+    if (providers.length === 0 && server?.[job])
+      return { baseUrl: server.baseUrl, apiKey: server.apiKey, model: server[job] };
+
+    const provider = providers.find((candidate) => candidate[job]);
+    if (!provider?.[job]) {
+      const { noun, setting } = SIDE_JOBS[job];
+      const remedy = providers.length > 0 ? `Give a provider a ${job}.` : `Set ${setting}.`;
+      return { lack: new ModelError(`No ${noun} model is set up. ${remedy}`) };
     }
     const apiKey = this.keyOf(provider);
-    if (provider.sealedKey && apiKey === null) throw unreadableKey(provider);
-    return {
-      baseUrl: provider.baseUrl,
-      apiKey,
-      model: provider.transcriptionModel,
-      fetch: this.outbound.fetch,
-    };
+    if (provider.sealedKey && apiKey === null) return { lack: unreadableKey(provider) };
+    return { baseUrl: provider.baseUrl, apiKey, model: provider[job], fetch: this.outbound.fetch };
   }
 
   private keyOf(provider: Provider): string | null {
