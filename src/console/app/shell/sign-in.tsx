@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ApiError, asApiError, type Operation, request } from '../api/client.js';
+import { ApiError, asApiError, gql, type Operation, request } from '../api/client.js';
 import { useAction } from '../api/use-action.js';
 import { t } from '../state/language.js';
 import { keepLogin, type Login } from '../state/login.js';

@@ -1,0 +1,137 @@
+import { type ReactNode, useState } from 'react';
+import { useAction } from '../api/use-action.js';
+import { useQuery } from '../api/use-query.js';
+import { ChecksTab } from '../checks/checks-tab.js';
+import { FlowTab } from '../flow/flow-tab.js';
+import { RulesTab } from '../rules/rules-tab.js';
+import { t } from '../state/language.js';
+import { useLeaveWarning } from '../state/router.js';
+import { Button } from '../ui/button.js';
+import { Confirm } from '../ui/dialog.js';
+import { Page, Tabs } from '../ui/layout.js';
+import { Empty, Failure, Loaded, Notice } from '../ui/states.js';
+import { PublishDialog } from '../versions/publish-dialog.js';
+import { VersionsTab } from '../versions/versions-tab.js';
+import { AgentState } from './agent-state.js';
+import { type Agent, fieldNames } from './config.js';
+import { SettingsTab } from './settings-tab.js';
+import { TestChat } from './test-chat.js';
+import { AGENT, useEditor } from './use-editor.js';
+
+export function AgentPage({ slug, tab }: { slug: string; tab: string }): ReactNode {
+  const query = useQuery(AGENT, { agent: slug });
+  if (query.data?.agent) return <Workbench first={query.data.agent} path={`/agents/${slug}`} tab={tab} />;
+  return (
+    <Page title={t('Agent', 'Agente')}>
+      <Loaded query={query}>
+        {() => <Empty icon="agent" title={t('There is no such agent', 'Ese agente no existe')} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Workbench({ first, path, tab }: { first: Agent; path: string; tab: string }): ReactNode {
+  const editor = useEditor(first);
+  const { agent, unsaved } = editor;
+  const action = useAction();
+  const [chatWanted, setChatWanted] = useState<boolean>();
+  const [publishing, setPublishing] = useState(false);
+  const withChat = chatWanted ?? (tab !== 'flow' && innerWidth > 1100);
+  useLeaveWarning(path, unsaved);
+
+  const names = fieldNames();
+  const Tab =
+    new Map([
+      ['rules', RulesTab],
+      ['flow', FlowTab],
+      ['checks', ChecksTab],
+      ['versions', VersionsTab],
+    ]).get(tab) ?? SettingsTab;
+  const review = async (): Promise<void> => {
+    if (unsaved) await editor.save();
+    setPublishing(true);
+  };
+  return (
+    <Page
+      title={agent.name}
+      about={<AgentState agent={agent} />}
+      actions={
+        <>
+          <Button icon="chat" onClick={() => setChatWanted(!withChat)}>
+            {withChat ? t('Hide test chat', 'Ocultar prueba') : t('Test chat', 'Chat de prueba')}
+          </Button>
+          {unsaved && (
+            <>
+              <Confirm
+                verb={t('Discard', 'Descartar')}
+                question={t(
+                  'Discard the changes that you have not saved?',
+                  '¿Descartar los cambios sin guardar?',
+                )}
+                onConfirm={() => action.run(editor.discard)}
+              />
+              <Button busy={action.busy} onClick={() => action.run(() => editor.save())}>
+                {t('Save draft', 'Guardar borrador')}
+              </Button>
+            </>
+          )}
+          <Button
+            look="primary"
+            icon="upload"
+            disabled={action.busy || (!unsaved && agent.currentVersion === agent.publishedVersion)}
+            onClick={() => action.run(review)}
+          >
+            {t('Publish', 'Publicar')}
+          </Button>
+        </>
+      }
+    >
+      {editor.stale && (
+        <Notice tone="warn">
+          <span className="grow">
+            <strong>
+              {t('Someone else has changed this agent.', 'Otra persona ha cambiado este agente.')}
+            </strong>{' '}
+            {t('Load their version before you save.', 'Carga su versión antes de guardar.')}
+          </span>
+          <Button
+            onClick={() =>
+              action.run(() => {
+                editor.discard();
+                return editor.reload();
+              })
+            }
+          >
+            {unsaved
+              ? t('Load it and drop my changes', 'Cargarla y descartar mis cambios')
+              : t('Load it', 'Cargarla')}
+          </Button>
+          {unsaved && (
+            <Button onClick={() => action.run(editor.reload)}>
+              {t('Lay my changes over it', 'Poner mis cambios encima')}
+            </Button>
+          )}
+        </Notice>
+      )}
+      <Failure error={action.error} />
+      <Tabs
+        base={path}
+        current={tab}
+        tabs={{
+          settings: t('Settings', 'Ajustes'),
+          rules: names.rules,
+          flow: names.flow,
+          checks: names.checks,
+          versions: t('Versions', 'Versiones'),
+        }}
+      />
+      <div className={`workbench ${withChat ? 'with-chat' : ''}`}>
+        <div className="stack">
+          <Tab editor={editor} />
+        </div>
+        <TestChat editor={editor} hidden={!withChat} />
+      </div>
+      {publishing && <PublishDialog agent={agent} onClose={() => setPublishing(false)} />}
+    </Page>
+  );
+}

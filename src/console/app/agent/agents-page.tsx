@@ -1,0 +1,131 @@
+import type { ReactNode } from 'react';
+import { gql, mutate } from '../api/client.js';
+import { type Connection, usePages } from '../api/use-pages.js';
+import { useQuery } from '../api/use-query.js';
+import { OWN_ZONE } from '../state/calendar.js';
+import { LANGUAGE, t } from '../state/language.js';
+import { Link, navigate } from '../state/router.js';
+import { type Closable, FormDialog, Opener } from '../ui/dialog.js';
+import { asOptions, SelectField, TextField, ZoneField } from '../ui/fields.js';
+import { useForm } from '../ui/form.js';
+import { Icon } from '../ui/icon.js';
+import { Page } from '../ui/layout.js';
+import { Empty, Loaded } from '../ui/states.js';
+import { Pager } from '../ui/table.js';
+import { AgentPage } from './agent-page.js';
+import { AgentState } from './agent-state.js';
+import type { AgentSummary } from './config.js';
+
+const AGENTS = gql<{
+  page: Connection<AgentSummary & { channels: { name: string; state: string }[] }>;
+}>`query Agents($after: String) {
+  page: agents(after: $after) {
+    nodes { id slug name status currentVersion publishedVersion channels { name state } }
+    totalCount pageInfo { hasNextPage endCursor }
+  }
+}`;
+const TEMPLATES = gql<{
+  agentTemplates: { id: string; description: string }[];
+}>`query AgentTemplates { agentTemplates { id description } }`;
+const CREATE = gql<{
+  made: { slug: string };
+}>`mutation CreateAgent($name: String!, $language: String, $timezone: String) {
+  made: createAgent(input: { name: $name, language: $language, timezone: $timezone }) { slug }
+}`;
+const FROM_TEMPLATE = gql<{
+  made: { slug: string };
+}>`mutation FromTemplate($template: ID!, $name: String!, $language: String, $timezone: String) {
+  made: createAgentFromTemplate(template: $template, name: $name, language: $language, timezone: $timezone) { slug }
+}`;
+
+function NewAgent({ onClose }: Closable): ReactNode {
+  const [values, bind] = useForm({ name: '', template: '', language: LANGUAGE.get(), timezone: OWN_ZONE });
+  const templates = useQuery(TEMPLATES).data?.agentTemplates ?? [];
+  const create = async (): Promise<void> => {
+    const { template, ...rest } = values;
+    const { made } = await (template ? mutate(FROM_TEMPLATE, values) : mutate(CREATE, rest));
+    navigate(`/agents/${made.slug}`);
+  };
+  return (
+    <FormDialog
+      title={t('New agent', 'Nuevo agente')}
+      verb={t('Create', 'Crear')}
+      onClose={onClose}
+      onSubmit={create}
+    >
+      <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
+      <SelectField
+        label={t('Start from', 'Partir de')}
+        blank={t('A blank agent', 'Un agente en blanco')}
+        options={asOptions(templates.map(({ id }) => id))}
+        hint={templates.find(({ id }) => id === values.template)?.description}
+        {...bind('template')}
+      />
+      <div className="columns">
+        <SelectField
+          label={t('Language', 'Idioma')}
+          options={{ es: 'Español', en: 'English' }}
+          {...bind('language')}
+        />
+        <ZoneField {...bind('timezone')} />
+      </div>
+    </FormDialog>
+  );
+}
+
+function List(): ReactNode {
+  const pages = usePages(AGENTS);
+  return (
+    <Page
+      title={t('Agents', 'Agentes')}
+      about={t(
+        'Each agent answers your customers on its own channels.',
+        'Cada agente responde a tus clientes en sus propios canales.',
+      )}
+      actions={
+        <Opener look="primary" icon="plus" dialog={(close) => <NewAgent onClose={close} />}>
+          {t('New agent', 'Nuevo agente')}
+        </Opener>
+      }
+    >
+      <Loaded query={pages}>
+        {({ page }) =>
+          page.nodes.length === 0 ? (
+            <Empty icon="agent" title={t('No agents yet', 'Aún no hay agentes')}>
+              <Link to="/home">
+                {t('Start from a ready-made business', 'Empieza con un negocio ya preparado')}
+              </Link>
+            </Empty>
+          ) : (
+            <div className="cards">
+              {page.nodes.map((agent) => (
+                <Link key={agent.id} to={`/agents/${agent.slug}`} className="card stack">
+                  <div className="row">
+                    <span className="emblem">
+                      <Icon name="agent" />
+                    </span>
+                    <div className="grow">
+                      <h2>{agent.name}</h2>
+                      <small>
+                        {agent.channels
+                          .filter(({ state }) => state === 'CONNECTED')
+                          .map(({ name }) => name)
+                          .join(' · ') || t('No channel connected', 'Sin canales conectados')}
+                      </small>
+                    </div>
+                  </div>
+                  <AgentState agent={agent} />
+                </Link>
+              ))}
+            </div>
+          )
+        }
+      </Loaded>
+      <Pager pages={pages} />
+    </Page>
+  );
+}
+
+export function AgentsPage({ route: [slug, tab = 'settings'] }: { route: string[] }): ReactNode {
+  return slug ? <AgentPage key={slug} slug={slug} tab={tab} /> : <List />;
+}

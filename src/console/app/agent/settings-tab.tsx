@@ -1,0 +1,191 @@
+import type { ReactNode } from 'react';
+import { gql, mutate } from '../api/client.js';
+import { useQuery } from '../api/use-query.js';
+import { t } from '../state/language.js';
+import { navigate } from '../state/router.js';
+import { Confirm } from '../ui/dialog.js';
+import { AreaField, NumberField, SelectField, TextField, Toggle, ZoneField } from '../ui/fields.js';
+import type { Bound } from '../ui/form.js';
+import { Card } from '../ui/layout.js';
+import { ChoicesField, LinesField, PairsField } from '../ui/list-fields.js';
+import { Failure } from '../ui/states.js';
+import { fieldNames, statusNames } from './config.js';
+import type { Editor } from './use-editor.js';
+
+const CHOICES = gql<{
+  providers: { slug: string; name: string }[];
+  promptTemplates: { nodes: { slug: string; name: string; fields: string[] }[] };
+  entities: { nodes: { slug: string; name: string; source: string }[] };
+}>`query AgentChoices {
+  providers { slug name }
+  promptTemplates(first: 100) { nodes { slug name fields } }
+  entities(first: 100) { nodes { slug name source } }
+}`;
+const DELETE = gql`mutation DeleteAgent($agent: ID!) { deleteAgent(agent: $agent) }`;
+
+const bySlug = (items: { slug: string; name: string }[] = []): Record<string, string> =>
+  Object.fromEntries(items.map(({ slug, name }) => [slug, name]));
+
+export function SettingsTab({ editor: { agent, values, bind } }: { editor: Editor }): ReactNode {
+  const choices = useQuery(CHOICES);
+  const { providers, promptTemplates, entities } = choices.data ?? {};
+  const names = fieldNames();
+  const optional = (key: 'provider' | 'model' | 'promptTemplate'): Bound<string> => ({
+    value: values[key] ?? '',
+    onChange: (text) => bind(key).onChange(text || null),
+  });
+  const allow = (entity: string, verbs: string[]): void =>
+    bind('toolsScope').onChange(
+      Object.fromEntries(
+        Object.entries({ ...values.toolsScope, [entity]: verbs }).filter(([, kept]) => kept.length > 0),
+      ),
+    );
+  const query = t('Look up', 'Consultar');
+  return (
+    <>
+      <Failure error={choices.error} retry={choices.reload} />
+      <Card title={t('Who it is', 'Quién es')}>
+        <div className="columns">
+          <TextField label={t('Name', 'Nombre')} {...bind('name')} />
+          <SelectField label={t('Status', 'Estado')} options={statusNames()} {...bind('status')} />
+          <SelectField
+            label={names.language}
+            options={{ es: 'Español', en: 'English' }}
+            {...bind('language')}
+          />
+          <ZoneField {...bind('timezone')} />
+        </div>
+        <AreaField
+          label={names.systemPrompt}
+          rows={9}
+          hint={t(
+            'Write as you would to someone new on the team: the tone, what to do and what to avoid.',
+            'Escribe como a alguien nuevo en el equipo: el tono, qué hacer y qué evitar.',
+          )}
+          {...bind('systemPrompt')}
+        />
+        {Boolean(promptTemplates?.nodes.length) && (
+          <SelectField
+            label={names.promptTemplate}
+            blank={t('None', 'Ninguna')}
+            options={bySlug(promptTemplates?.nodes)}
+            {...optional('promptTemplate')}
+          />
+        )}
+        {promptTemplates?.nodes
+          .find(({ slug }) => slug === values.promptTemplate)
+          ?.fields.map((field) => (
+            <TextField
+              key={field}
+              label={field}
+              value={String(values.promptValues[field] ?? '')}
+              onChange={(text) => bind('promptValues').onChange({ ...values.promptValues, [field]: text })}
+            />
+          ))}
+      </Card>
+      <Card title={t('What it may do', 'Qué puede hacer')}>
+        <div className="options">
+          <Toggle
+            label={names.schedulesEnabled}
+            hint={t('In the hours of your calendars.', 'En los horarios de tus agendas.')}
+            {...bind('schedulesEnabled')}
+          />
+          <Toggle
+            label={names.knowledgeEnabled}
+            hint={t('It answers from what is in Knowledge.', 'Responde con lo que hay en Conocimiento.')}
+            {...bind('knowledgeEnabled')}
+          />
+          <Toggle
+            label={names.handoffEnabled}
+            hint={t('The conversation waits in the inbox.', 'La conversación espera en la bandeja.')}
+            {...bind('handoffEnabled')}
+          />
+          <Toggle
+            label={names.memoryEnabled}
+            hint={t('From one conversation to the next.', 'De una conversación a otra.')}
+            {...bind('memoryEnabled')}
+          />
+        </div>
+        {Boolean(entities?.nodes.length) && (
+          <>
+            <h3>{names.toolsScope}</h3>
+            <div className="options">
+              {entities?.nodes.map(({ slug, name, source }) => (
+                <ChoicesField
+                  key={slug}
+                  label={name}
+                  value={values.toolsScope[slug]}
+                  onChange={(verbs) => allow(slug, verbs)}
+                  options={
+                    source === 'BOOKINGS'
+                      ? { query }
+                      : { query, create: t('Add', 'Añadir'), update: t('Change', 'Cambiar') }
+                  }
+                />
+              ))}
+            </div>
+          </>
+        )}
+        <Toggle
+          label={t('Use every active integration', 'Usar todas las integraciones activas')}
+          value={values.toolIds === null}
+          onChange={(all) => bind('toolIds').onChange(all ? null : [])}
+        />
+        {values.toolIds && <LinesField label={names.toolIds} {...bind('toolIds')} />}
+      </Card>
+      <Card title={t('How it answers', 'Cómo responde')}>
+        <SelectField
+          label={names.fallbackMode}
+          options={{
+            LLM: t('The AI answers', 'Responde la IA'),
+            MESSAGE: t('Send a fixed message', 'Enviar un mensaje fijo'),
+            SILENT: t('Say nothing', 'No responder'),
+          }}
+          {...bind('fallbackMode')}
+        />
+        <PairsField
+          textOnly
+          label={names.fallbackMessages}
+          keyLabel={t('Language, such as es', 'Idioma, por ejemplo es')}
+          {...bind('fallbackMessages')}
+        />
+        <div className="columns">
+          <SelectField
+            label={names.provider}
+            blank={t('The first that answers', 'El primero que responda')}
+            options={bySlug(providers)}
+            {...optional('provider')}
+          />
+          <TextField
+            label={names.model}
+            placeholder={t("The provider's own", 'El del proveedor')}
+            {...optional('model')}
+          />
+        </div>
+        <details>
+          <summary>{t('Advanced', 'Avanzado')}</summary>
+          <div className="options">
+            {(['handoffTimeoutMinutes', 'sessionTtlMinutes', 'burstWindowMs', 'maxSteps'] as const).map(
+              (key) => (
+                <NumberField key={key} label={names[key]} {...bind(key)} />
+              ),
+            )}
+          </div>
+        </details>
+      </Card>
+      <div>
+        <Confirm
+          verb={t('Delete this agent', 'Eliminar este agente')}
+          question={t(
+            `Delete “${agent.name}”, with its channels and conversations? This cannot be undone.`,
+            `¿Eliminar «${agent.name}», con sus canales y conversaciones? No se puede deshacer.`,
+          )}
+          onConfirm={async () => {
+            await mutate(DELETE, { agent: agent.id });
+            navigate('/agents');
+          }}
+        />
+      </div>
+    </>
+  );
+}

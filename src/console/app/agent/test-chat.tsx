@@ -1,0 +1,104 @@
+import { Fragment, type ReactNode, useState } from 'react';
+import { gql, request } from '../api/client.js';
+import { useAction } from '../api/use-action.js';
+import { SaveAsCheck } from '../checks/save-as-check.js';
+import { PathBadge, type RunPath, type Step, Steps, type Tokens } from '../runs/trace.js';
+import { formatNumber, t } from '../state/language.js';
+import { Button } from '../ui/button.js';
+import { Bubble, Composer, Thread } from '../ui/chat.js';
+import { inOrder } from '../ui/layout.js';
+import { Empty } from '../ui/states.js';
+import type { Editor } from './use-editor.js';
+
+interface Turn {
+  id: string;
+  sessionId: string;
+  inputMessage: string;
+  path: RunPath;
+  reason: string | null;
+  tokens: Tokens;
+  replies: { text: string; buttons: string[] }[];
+  steps: Step[];
+}
+
+const TRY = gql<{
+  tryAgent: Turn;
+}>`mutation TryAgent($agent: ID!, $message: String!, $session: ID, $version: Int) {
+  tryAgent(agent: $agent, message: $message, sessionId: $session, version: $version) {
+    id sessionId inputMessage path reason tokens { input output } replies { text buttons }
+    steps { type node reason ruleIndex tool arguments result error model text warning }
+  }
+}`;
+
+export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }): ReactNode {
+  const [turns, setTurns] = useState<Turn[]>([]);
+  const action = useAction();
+  const { id: agent, currentVersion: version } = editor.agent;
+  const session = turns.at(-1)?.sessionId;
+  const title = t('Test chat', 'Chat de prueba');
+  const send = async (message: string): Promise<void> => {
+    const { tryAgent } = await request(TRY, { agent, message, session, version });
+    setTurns((earlier) => [...earlier, tryAgent]);
+  };
+  return (
+    <section className="chat test-chat" hidden={hidden} aria-label={title}>
+      <div className="heading">
+        <div className="grow">
+          <h2>{title}</h2>
+          <small>
+            {editor.unsaved
+              ? t('Save the draft to try your changes', 'Guarda el borrador para probar tus cambios')
+              : t(`With version ${version}`, `Con la versión ${version}`)}
+          </small>
+        </div>
+        {session && (
+          <div className="row">
+            <SaveAsCheck session={session} onSaved={(saved) => saved === version + 1 && editor.reload()} />
+            <Button
+              icon="undo"
+              label={t('Start again', 'Empezar de nuevo')}
+              disabled={action.busy}
+              onClick={() => setTurns([])}
+            />
+          </div>
+        )}
+      </div>
+      <Thread last={turns.length}>
+        {turns.length === 0 && (
+          <Empty icon="chat" title={t('Write as a customer would', 'Escribe como lo haría un cliente')}>
+            {t(
+              'You will see how each answer came about. Bookings and records made here are real.',
+              'Verás cómo se llegó a cada respuesta. Las reservas y los registros que hagas aquí son reales.',
+            )}
+          </Empty>
+        )}
+        {turns.map((turn) => (
+          <Fragment key={turn.id}>
+            <Bubble side="end" text={turn.inputMessage} />
+            {inOrder(turn.replies, (reply) => (
+              <Bubble
+                side="start"
+                markdown
+                {...reply}
+                onPress={(label) => action.busy || action.run(() => send(label))}
+              />
+            ))}
+            <details className="trace">
+              <summary>
+                <PathBadge path={turn.path} /> {t('Steps', 'Pasos')}: {turn.steps.length} ·{' '}
+                {formatNumber(turn.tokens.input + turn.tokens.output)} tokens
+              </summary>
+              {turn.reason && <p>{turn.reason}</p>}
+              <Steps steps={turn.steps} />
+            </details>
+          </Fragment>
+        ))}
+      </Thread>
+      <Composer
+        label={t('Write a test message', 'Escribe un mensaje de prueba')}
+        action={action}
+        onSend={send}
+      />
+    </section>
+  );
+}

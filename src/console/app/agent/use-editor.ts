@@ -1,0 +1,76 @@
+import { useState } from 'react';
+import { announceChange, gql, request } from '../api/client.js';
+import { useQuery } from '../api/use-query.js';
+import type { Bind } from '../ui/form.js';
+import type { Agent, AgentValues } from './config.js';
+
+export const AGENT = gql<{ agent: Agent | null }>`query Agent($agent: ID!) {
+  agent(agent: $agent) {
+    id slug name status currentVersion publishedVersion
+    config {
+      systemPrompt promptTemplate promptValues flow fallbackMode fallbackMessages language timezone provider model
+      maxSteps sessionTtlMinutes burstWindowMs toolsScope toolIds
+      handoffEnabled handoffTimeoutMinutes memoryEnabled knowledgeEnabled schedulesEnabled
+      rules { type pattern response buttons action { type tool arguments } }
+      checks { name language turns { message expect { path node tool contains } } }
+    }
+  }
+}`;
+const LATEST = gql<{
+  agent: Pick<Agent, 'currentVersion' | 'publishedVersion'> | null;
+}>`query LatestVersion($agent: ID!) { agent(agent: $agent) { currentVersion publishedVersion } }`;
+const UPDATE = gql<{
+  updateAgent: { currentVersion: number };
+}>`mutation UpdateAgent($agent: ID!, $input: AgentPatch!, $version: Int) {
+  updateAgent(agent: $agent, input: $input, expectedVersion: $version) { currentVersion }
+}`;
+
+export interface Editor {
+  /** The version that the edits were made on. It moves only when this editor saves or reloads. */
+  agent: Agent;
+  values: AgentValues;
+  bind: Bind<AgentValues>;
+  unsaved: boolean;
+  /** Someone else has saved a later version. */
+  stale: boolean;
+  /** Saves these changes, or else the unsaved edits. */
+  save(changes?: Partial<AgentValues>): Promise<void>;
+  discard(): void;
+  reload(): Promise<void>;
+}
+
+export function useEditor(first: Agent): Editor {
+  const [agent, setAgent] = useState(first);
+  const [edits, setEdits] = useState<Partial<AgentValues>>({});
+  const [saving, setSaving] = useState(false);
+  const latest = useQuery(LATEST, { agent: agent.id }, { every: 4000 }).data?.agent ?? agent;
+  const values = { name: agent.name, status: agent.status, ...agent.config, ...edits };
+  const read = async (): Promise<Agent> => (await request(AGENT, { agent: agent.id })).agent ?? agent;
+  return {
+    agent: { ...agent, publishedVersion: latest.publishedVersion },
+    values,
+    bind: (key) => ({
+      value: values[key],
+      onChange: (value) => setEdits((last) => ({ ...last, [key]: value })),
+    }),
+    unsaved: Object.keys(edits).length > 0,
+    stale: !saving && latest.currentVersion > agent.currentVersion,
+    async save(changes = edits) {
+      setSaving(true);
+      try {
+        await request(UPDATE, { agent: agent.id, input: changes, version: agent.currentVersion });
+        setAgent(await read());
+        // What was typed while the save was on its way stays unsaved.
+        const sent = new Map(Object.entries(changes));
+        setEdits((now) =>
+          Object.fromEntries(Object.entries(now).filter(([key, value]) => sent.get(key) !== value)),
+        );
+      } finally {
+        setSaving(false);
+        announceChange();
+      }
+    },
+    discard: () => setEdits({}),
+    reload: async () => setAgent(await read()),
+  };
+}

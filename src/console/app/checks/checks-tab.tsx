@@ -1,0 +1,115 @@
+import { type ReactNode, useState } from 'react';
+import type { Check } from '../agent/config.js';
+import type { Editor } from '../agent/use-editor.js';
+import { gql, request } from '../api/client.js';
+import { useAction } from '../api/use-action.js';
+import { PathBadge } from '../runs/trace.js';
+import { t } from '../state/language.js';
+import { Button } from '../ui/button.js';
+import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
+import { Card, Chips, inOrder } from '../ui/layout.js';
+import { Badge, Empty, Failure, Notice } from '../ui/states.js';
+import { BLANK_CHECK, CheckDialog } from './check-dialog.js';
+
+interface CheckResult {
+  passed: boolean;
+  turns: { response: string | null; shortfalls: string[] }[];
+}
+
+const RUN = gql<{
+  runChecks: CheckResult[];
+}>`mutation RunChecks($agent: ID!, $version: Int) { runChecks(agent: $agent, version: $version) { passed turns { response shortfalls } } }`;
+
+export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): ReactNode {
+  const { config, currentVersion: version } = agent;
+  const { checks } = config;
+  const action = useAction();
+  const [last, setLast] = useState<{ version: number; results: CheckResult[] }>();
+  const results = last?.version === version ? last.results : [];
+  const run = async (): Promise<void> =>
+    setLast({ version, results: (await request(RUN, { agent: agent.id, version })).runChecks });
+  const form =
+    (check: Check, index: number) =>
+    (close: () => void): ReactNode => (
+      <CheckDialog
+        check={check}
+        config={config}
+        onClose={close}
+        onSave={(next) => save({ checks: checks.toSpliced(index, 1, next) })}
+      />
+    );
+  return (
+    <Card
+      title={t('Checks', 'Comprobaciones')}
+      about={t(
+        'Example conversations that must go right before a change is published.',
+        'Conversaciones de ejemplo que deben salir bien antes de publicar un cambio.',
+      )}
+      actions={
+        <>
+          <Opener icon="plus" dialog={form(BLANK_CHECK, checks.length)}>
+            {t('Add a check', 'Añadir')}
+          </Opener>
+          {checks.length > 0 && (
+            <Button icon="check" busy={action.busy} onClick={() => action.run(run)}>
+              {t('Run checks', 'Comprobar')}
+            </Button>
+          )}
+        </>
+      }
+    >
+      <Failure error={action.error} />
+      {checks.length === 0 && (
+        <Empty icon="check" title={t('No checks yet', 'Aún no hay comprobaciones')}>
+          {t(
+            'Write one, or save a conversation from the test chat or the inbox.',
+            'Escribe una, o guarda una conversación del chat de prueba o de la bandeja.',
+          )}
+        </Empty>
+      )}
+      {inOrder(checks, (check, index) => {
+        const result = results[index];
+        return (
+          <div className="item">
+            <div className="grow stack tight">
+              <h3>
+                {check.name}{' '}
+                {result && (
+                  <Badge tone={result.passed ? 'good' : 'bad'}>
+                    {result.passed ? t('Passed', 'Correcta') : t('Failed', 'Falló')}
+                  </Badge>
+                )}
+              </h3>
+              {inOrder(check.turns, ({ message, expect }, at) => {
+                const turn = result?.turns[at];
+                return (
+                  <>
+                    <div className="row">
+                      <span>“{message}” →</span>
+                      {expect.path && <PathBadge path={expect.path} />}
+                      <Chips
+                        items={[...expect.contains, expect.node, expect.tool].filter((text) => text !== null)}
+                      />
+                    </div>
+                    {turn && turn.shortfalls.length > 0 && (
+                      <Notice tone="bad">
+                        <div>
+                          <strong>{turn.shortfalls.join(' · ')}</strong>
+                          <p>
+                            {t('It answered', 'Respondió')}: {turn.response}
+                          </p>
+                        </div>
+                      </Notice>
+                    )}
+                  </>
+                );
+              })}
+            </div>
+            <EditButton dialog={form(check, index)} />
+            <DeleteButton name={check.name} onConfirm={() => save({ checks: checks.toSpliced(index, 1) })} />
+          </div>
+        );
+      })}
+    </Card>
+  );
+}

@@ -1,0 +1,99 @@
+import type { ReactNode } from 'react';
+import { t } from '../state/language.js';
+import { AreaField, SelectField, TextField } from '../ui/fields.js';
+import { type Bound, binder, readLoose, writeLoose } from '../ui/form.js';
+import { LinesField } from '../ui/list-fields.js';
+import { blankCondition, type Condition } from './flow.js';
+import { operatorNames } from './words.js';
+
+export function ConditionFields({
+  value: condition,
+  onChange,
+  types,
+  tools,
+}: Bound<Condition> & { types: Condition['type'][]; tools: string[] }): ReactNode {
+  const { type, operator } = condition;
+  const names = {
+    always: t('No other way applies', 'No aplica otra salida'),
+    llm_decision: t('The AI sees that…', 'La IA ve que…'),
+    variable: t('A value or the reply…', 'Un dato o la respuesta…'),
+    tool_result: t("A tool's result…", 'El resultado de una herramienta…'),
+  };
+  const optional = (key: 'tool' | 'status' | 'path'): Bound<string> => ({
+    value: condition[key] ?? '',
+    onChange: (text) => onChange({ ...condition, [key]: text || undefined }),
+  });
+  const values = {
+    value: [condition.value ?? []].flat().map(writeLoose),
+    onChange: (lines: string[]) =>
+      onChange({ ...condition, value: lines.length > 1 ? lines.map(readLoose) : lines.map(readLoose)[0] }),
+  };
+  const takesValue = (name: string | undefined): boolean => !name?.endsWith('exists');
+  const bind = binder(condition, onChange);
+  return (
+    <>
+      <SelectField
+        label={t('When', 'Cuando')}
+        options={Object.fromEntries([...types, type].map((key) => [key, names[key]]))}
+        value={type}
+        onChange={(next) => onChange(blankCondition(next))}
+      />
+      {type === 'llm_decision' && (
+        <AreaField
+          label={t('What the AI should look for', 'En qué debe fijarse la IA')}
+          {...bind('description')}
+        />
+      )}
+      {type === 'variable' && (
+        <TextField
+          label="Variable"
+          suggestions={['reply', 'choice']}
+          hint={t(
+            '“reply” is what the customer wrote, and “choice” the button pressed.',
+            '«reply» es lo que escribió el cliente, y «choice» el botón pulsado.',
+          )}
+          {...bind('name')}
+        />
+      )}
+      {type === 'tool_result' && (
+        <>
+          <TextField
+            label={t('Tool', 'Herramienta')}
+            placeholder={t('Any', 'Cualquiera')}
+            suggestions={tools}
+            {...optional('tool')}
+          />
+          <SelectField
+            label={t('Outcome', 'Resultado')}
+            blank={t('Any', 'Cualquiera')}
+            options={{ success: t('It worked', 'Funcionó'), error: t('It failed', 'Falló') }}
+            {...optional('status')}
+          />
+          <TextField
+            label={t('Part of the result', 'Parte del resultado')}
+            placeholder="slots.length"
+            {...optional('path')}
+          />
+        </>
+      )}
+      {(type === 'variable' || type === 'tool_result') && (
+        <>
+          <SelectField
+            label={t('Comparison', 'Comparación')}
+            blank={type === 'tool_result' ? '—' : undefined}
+            options={operatorNames()}
+            value={operator}
+            onChange={(next) =>
+              onChange({
+                ...condition,
+                operator: next || undefined,
+                value: takesValue(next) ? condition.value : undefined,
+              })
+            }
+          />
+          {takesValue(operator) && <LinesField label={t('Value', 'Valor')} {...values} />}
+        </>
+      )}
+    </>
+  );
+}

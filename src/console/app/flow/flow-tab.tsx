@@ -1,0 +1,194 @@
+import { ReactFlowProvider } from '@xyflow/react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { toolNames } from '../agent/config.js';
+import type { Editor } from '../agent/use-editor.js';
+import { type ApiError, gql, type Issue } from '../api/client.js';
+import { useQuery, useSettled } from '../api/use-query.js';
+import { t } from '../state/language.js';
+import { Button } from '../ui/button.js';
+import { inOrder } from '../ui/layout.js';
+import { Badge, Empty, Failure, Notice } from '../ui/states.js';
+import { Canvas, type Selection } from './canvas.js';
+import {
+  addNode,
+  allNodes,
+  connectNodes,
+  type Finding,
+  type Flow,
+  type FlowNode,
+  type NodeKind,
+  newNode,
+  placeIssue,
+  withNodes,
+} from './flow.js';
+import { Inspector } from './inspector.js';
+import { kindNames, NODE_KINDS } from './words.js';
+
+const CHECK = gql<{
+  checkFlow: { faults: Issue[]; warnings: Issue[] };
+}>`query CheckFlow($agent: ID!, $flow: JSON!) {
+  checkFlow(agent: $agent, flow: $flow) { faults { path message } warnings { path message } }
+}`;
+const UNDO_STEPS = 100;
+
+function useFindings(
+  agent: string,
+  flow: Flow | null,
+): { findings: Finding[]; error: ApiError | undefined; checked: boolean } {
+  const settled = useSettled(flow);
+  const { data, error } = useQuery(CHECK, settled && { agent, flow: settled });
+  const [findings, setFindings] = useState<Finding[]>([]);
+  // An issue names its node by position, so it is read against the very flow that was checked.
+  useEffect(() => {
+    if (!data || !settled) return;
+    const { faults, warnings } = data.checkFlow;
+    setFindings([
+      ...faults.map((issue) => placeIssue(settled, issue, 'bad')),
+      ...warnings.map((issue) => placeIssue(settled, issue, 'warn')),
+    ]);
+  }, [data, settled]);
+  return { findings, error, checked: Boolean(data) && settled === flow };
+}
+
+export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor }): ReactNode {
+  const { flow } = values;
+  const [selection, setSelection] = useState<Selection>();
+  const [past, setPast] = useState<(Flow | null)[]>([]);
+  const { findings, error, checked } = useFindings(agent.id, flow);
+  const change = (next: Flow | null): void => {
+    setPast([...past.slice(-UNDO_STEPS), flow]);
+    bind('flow').onChange(next);
+  };
+  const add = (kind: NodeKind): void => {
+    const node = newNode(flow, kind);
+    change(addNode(flow, node));
+    setSelection({ node: node.id });
+  };
+  const tools = (
+    <>
+      {NODE_KINDS.map((kind) => (
+        <Button key={kind} icon="plus" onClick={() => add(kind)}>
+          {kindNames()[kind]}
+        </Button>
+      ))}
+      <Button
+        icon="undo"
+        label={t('Undo', 'Deshacer')}
+        disabled={past.length === 0}
+        onClick={() => {
+          bind('flow').onChange(past.at(-1) ?? null);
+          setPast(past.slice(0, -1));
+        }}
+      />
+    </>
+  );
+  if (!flow)
+    return (
+      <div className="card">
+        <Empty icon="fork" title={t('This agent has no flow', 'Este agente no tiene flujo')}>
+          {t(
+            'A flow guides a conversation step by step. Add its first node.',
+            'Un flujo guía la conversación paso a paso. Añade su primer nodo.',
+          )}
+          <div className="row">{tools}</div>
+        </Empty>
+      </div>
+    );
+
+  const nodes = allNodes(flow);
+  const find = (id: string | undefined): FlowNode | undefined => nodes.find((node) => node.id === id);
+  const chosen = find(selection?.node);
+  const [first] = findings;
+  const connect = (id: string, to: string): void => {
+    const from = find(id);
+    if (!from) return;
+    change(connectNodes(flow, from, to));
+    setSelection({ node: id, edge: from.edges?.length ?? 0 });
+  };
+  const place = (id: string, position: FlowNode['position']): void =>
+    change(
+      withNodes(
+        flow,
+        nodes.map((node) => (node.id === id ? { ...node, position } : node)),
+      ),
+    );
+  return (
+    <>
+      <div className="row flow-toolbar">
+        {tools}
+        {nodes.some(({ position }) => position) && (
+          <Button
+            look="quiet"
+            onClick={() =>
+              change(
+                withNodes(
+                  flow,
+                  nodes.map(({ position: _, ...node }) => node),
+                ),
+              )
+            }
+          >
+            {t('Tidy up', 'Ordenar')}
+          </Button>
+        )}
+        <span className="grow" />
+        {first ? (
+          <Button
+            look="quiet"
+            onClick={() => first.node && setSelection({ node: first.node, edge: first.edge })}
+          >
+            <Badge tone={first.tone}>
+              {first.tone === 'bad' ? t('To correct', 'Por corregir') : t('Warnings', 'Avisos')}:{' '}
+              {findings.filter(({ tone }) => tone === first.tone).length}
+            </Badge>
+          </Button>
+        ) : (
+          checked && <Badge tone="good">{t('No faults', 'Sin errores')}</Badge>
+        )}
+        <select
+          aria-label={t('Go to a node', 'Ir a un nodo')}
+          value={chosen?.id ?? ''}
+          onChange={({ target }) => setSelection({ node: target.value })}
+        >
+          <option value="">{t('Go to a node', 'Ir a un nodo')}</option>
+          {nodes.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name || id}
+            </option>
+          ))}
+        </select>
+      </div>
+      <Failure error={error} />
+      {inOrder(
+        findings.filter(({ node }) => !node),
+        ({ tone, message }) => (
+          <Notice tone={tone}>{message}</Notice>
+        ),
+      )}
+      <div className="flow-editor">
+        <ReactFlowProvider>
+          <Canvas
+            flow={flow}
+            findings={findings}
+            selection={selection}
+            onSelect={setSelection}
+            onConnect={connect}
+            onMove={place}
+          />
+        </ReactFlowProvider>
+        {chosen && (
+          <Inspector
+            key={`${chosen.id} ${selection?.edge}`}
+            flow={flow}
+            node={chosen}
+            index={selection?.edge}
+            findings={findings}
+            tools={toolNames(values)}
+            onChange={change}
+            onSelect={setSelection}
+          />
+        )}
+      </div>
+    </>
+  );
+}

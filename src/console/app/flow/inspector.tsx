@@ -1,0 +1,200 @@
+import type { ReactNode } from 'react';
+import { t } from '../state/language.js';
+import { Button } from '../ui/button.js';
+import { NumberField, SelectField, TextField, Toggle } from '../ui/fields.js';
+import { binder } from '../ui/form.js';
+import { inOrder } from '../ui/layout.js';
+import { Notice } from '../ui/states.js';
+import type { Selection } from './canvas.js';
+import { ConditionFields } from './condition-fields.js';
+import {
+  blankCondition,
+  connectNodes,
+  type Finding,
+  type Flow,
+  type FlowEdge,
+  type FlowNode,
+  nodeTitles,
+  RETURN,
+  removeNode,
+  replaceNode,
+} from './flow.js';
+import { NodeFields } from './node-fields.js';
+import { conditionSummary, kindNames } from './words.js';
+
+interface InspectorProps {
+  flow: Flow;
+  node: FlowNode;
+  tools: string[];
+  onChange(flow: Flow | null): void;
+  onSelect(selection: Selection | undefined): void;
+}
+
+function targetsOf(flow: Flow): Record<string, string> {
+  return { ...nodeTitles(flow), [RETURN]: t('Back to where it was', 'Volver a donde estaba') };
+}
+
+function EdgeForm({
+  flow,
+  node,
+  tools,
+  onChange,
+  onSelect,
+  edge,
+  index,
+}: InspectorProps & { edge: FlowEdge; index: number }): ReactNode {
+  const setEdges = (edges: FlowEdge[] | undefined): void => onChange(replaceNode(flow, { ...node, edges }));
+  const bind = binder(edge, (next) => setEdges(node.edges?.with(index, next)));
+  return (
+    <>
+      <SelectField label={t('Goes to', 'Va a')} options={targetsOf(flow)} {...bind('to')} />
+      <ConditionFields
+        tools={tools}
+        types={[node.type === 'prompt' ? 'llm_decision' : 'always', 'variable', 'tool_result']}
+        {...bind('condition')}
+      />
+      <div className="columns">
+        <NumberField
+          label={t('Priority', 'Prioridad')}
+          hint={t('Higher ones are tried first.', 'Las más altas se prueban antes.')}
+          value={edge.priority}
+          onChange={(priority) => bind('priority').onChange(priority ?? undefined)}
+        />
+        {node.type === 'prompt' && (
+          <TextField
+            label={t('Name for the AI', 'Nombre para la IA')}
+            placeholder={edge.to}
+            value={edge.id}
+            onChange={(id) => bind('id').onChange(id || undefined)}
+          />
+        )}
+      </div>
+      <Button
+        icon="trash"
+        onClick={() => {
+          setEdges(node.edges?.toSpliced(index, 1));
+          onSelect({ node: node.id });
+        }}
+      >
+        {t('Delete this connection', 'Eliminar esta conexión')}
+      </Button>
+    </>
+  );
+}
+
+function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): ReactNode {
+  const change = (next: FlowNode): void => onChange(replaceNode(flow, next));
+  const bind = binder(node, change);
+  const { id, edges = [], global_condition: global } = node;
+  const targets = targetsOf(flow);
+  return (
+    <>
+      <TextField
+        label={t('Title', 'Título')}
+        placeholder={id}
+        value={node.name}
+        onChange={(name) => bind('name').onChange(name || undefined)}
+      />
+      <NodeFields value={node} onChange={change} tools={tools} />
+      <fieldset className="stack tight">
+        <legend>{t('Where it goes next', 'Adónde sigue')}</legend>
+        {inOrder(edges, ({ to, condition }, edge) => (
+          <button type="button" className="item exit" onClick={() => onSelect({ node: id, edge })}>
+            <span className="grow">
+              <strong>→ {targets[to] ?? to}</strong>
+              <small className="clip">{conditionSummary(condition)}</small>
+            </span>
+          </button>
+        ))}
+        <SelectField<string>
+          label={t('Connect to', 'Conectar con')}
+          blank="…"
+          options={targets}
+          value=""
+          onChange={(to) => {
+            onChange(connectNodes(flow, node, to));
+            onSelect({ node: id, edge: edges.length });
+          }}
+        />
+      </fieldset>
+      <Toggle
+        label={t('Pass over the rules while here', 'Ignorar las reglas mientras esté aquí')}
+        {...bind('skip_rules')}
+      />
+      {id !== flow.entry_node_id && (
+        <Toggle
+          label={t('Can be reached from anywhere', 'Se puede llegar desde cualquier punto')}
+          value={Boolean(global)}
+          onChange={(on) => bind('global_condition').onChange(on ? blankCondition('variable') : undefined)}
+        />
+      )}
+      {global && (
+        <ConditionFields
+          tools={tools}
+          types={['variable', 'llm_decision', 'tool_result']}
+          value={global}
+          onChange={bind('global_condition').onChange}
+        />
+      )}
+      <div className="row">
+        {id !== flow.entry_node_id && !global && (
+          <Button onClick={() => onChange({ ...flow, entry_node_id: id })}>
+            {t('Start here', 'Empezar aquí')}
+          </Button>
+        )}
+        <Button
+          icon="trash"
+          onClick={() => {
+            onChange(removeNode(flow, id));
+            onSelect(undefined);
+          }}
+        >
+          {t('Delete node', 'Eliminar nodo')}
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function Inspector({
+  index,
+  findings,
+  ...props
+}: InspectorProps & { index: number | undefined; findings: Finding[] }): ReactNode {
+  const { node, onSelect } = props;
+  const edge = index === undefined ? undefined : node.edges?.[index];
+  const title = edge ? t('Connection', 'Conexión') : kindNames()[node.type];
+  return (
+    <aside className="inspector" aria-label={title}>
+      <div className="stack">
+        <div className="row">
+          {edge && (
+            <Button
+              icon="left"
+              label={t('Back to the node', 'Volver al nodo')}
+              onClick={() => onSelect({ node: node.id })}
+            />
+          )}
+          <h2 className="grow">
+            {title}
+            <small>{node.name || node.id}</small>
+          </h2>
+          <Button icon="close" label={t('Close', 'Cerrar')} onClick={() => onSelect(undefined)} />
+        </div>
+        {edge && index !== undefined ? (
+          <EdgeForm {...props} edge={edge} index={index} />
+        ) : (
+          <NodeForm {...props} />
+        )}
+        <div className="findings stack tight">
+          {inOrder(
+            findings.filter((finding) => finding.node === node.id && (!edge || finding.edge === index)),
+            ({ tone, message }) => (
+              <Notice tone={tone}>{message}</Notice>
+            ),
+          )}
+        </div>
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,34 @@
+import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
+import type { ReactNode } from 'react';
+import { Icon } from '../ui/icon.js';
+import { Badge } from '../ui/states.js';
+import type { Finding, FlowNode } from './flow.js';
+import { KIND_ICONS, nodeSummary } from './words.js';
+
+export type CardNode = Node<{
+  node: FlowNode;
+  kind: string;
+  tag: string | undefined;
+  chosen: boolean;
+  findings: Finding[];
+}>;
+
+export function NodeCard({ data: { node, kind, tag, chosen, findings } }: NodeProps<CardNode>): ReactNode {
+  const [finding] = findings;
+  return (
+    <div
+      className={`flow-node ${node.type} ${chosen ? 'chosen' : ''} ${finding?.tone === 'bad' ? 'faulty' : ''}`}
+    >
+      <Handle type="target" position={Position.Top} />
+      <div className="kind">
+        <Icon name={KIND_ICONS[node.type]} />
+        <span className="grow clip">{kind}</span>
+        {tag && <Badge tone="info">{tag}</Badge>}
+        {finding && <Badge tone={finding.tone}>! {findings.length}</Badge>}
+      </div>
+      <strong className="clip">{node.name || node.id}</strong>
+      <p className={`brief ${finding?.tone ?? ''}`}>{finding?.message ?? nodeSummary(node)}</p>
+      <Handle type="source" position={Position.Bottom} />
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import type { ReactNode } from 'react';
+import { t } from '../state/language.js';
+import { AreaField, asOptions, SelectField, TextField } from '../ui/fields.js';
+import { type Bound, binder } from '../ui/form.js';
+import { ChoicesField, LinesField, PairsField, RowsField } from '../ui/list-fields.js';
+import type { FlowNode } from './flow.js';
+
+/** The fields that belong to a node's kind. */
+export function NodeFields({
+  value: node,
+  onChange,
+  tools,
+}: Bound<FlowNode> & { tools: string[] }): ReactNode {
+  const bind = binder(node, onChange);
+  switch (node.type) {
+    case 'say':
+      return (
+        <>
+          <AreaField
+            label={t('Text', 'Texto')}
+            rows={4}
+            hint={t('Write {{name}} to include a variable.', 'Escribe {{nombre}} para incluir una variable.')}
+            {...bind('text')}
+          />
+          <LinesField
+            label={t('Buttons', 'Botones')}
+            value={[node.buttons ?? []].flat()}
+            onChange={(lines) =>
+              bind('buttons').onChange(/^\{\{[^{}\n]+\}\}$/.test(lines.join('\n')) ? lines[0] : lines)
+            }
+          />
+        </>
+      );
+    case 'prompt':
+      return (
+        <>
+          <AreaField label={t('Instructions', 'Instrucciones')} rows={6} {...bind('instructions')} />
+          <ChoicesField
+            label={t('Tools that it may use here', 'Herramientas que puede usar aquí')}
+            options={asOptions(tools)}
+            {...bind('tools')}
+          />
+          <RowsField
+            label={t('Details to collect', 'Datos que debe recoger')}
+            add={t('Add', 'Añadir')}
+            blank={{ name: '' }}
+            {...bind('collect')}
+          >
+            {(item) => (
+              <>
+                <TextField label="Variable" {...item('name')} />
+                <SelectField
+                  label={t('Type', 'Tipo')}
+                  options={{
+                    string: t('Text', 'Texto'),
+                    number: t('Number', 'Número'),
+                    integer: t('Whole number', 'Número entero'),
+                    boolean: t('Yes or no', 'Sí o no'),
+                  }}
+                  {...item('type')}
+                />
+                <TextField label={t('Description', 'Descripción')} {...item('description')} />
+              </>
+            )}
+          </RowsField>
+        </>
+      );
+    case 'tool':
+      return (
+        <>
+          <TextField label={t('Tool', 'Herramienta')} suggestions={tools} {...bind('tool')} />
+          <PairsField label={t('What it is given', 'Datos que recibe')} {...bind('arguments')} />
+        </>
+      );
+    case 'set_variables':
+      return <PairsField label={t('Variables to set', 'Variables que asigna')} {...bind('variables')} />;
+  }
+}

@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import type { Rule } from '../agent/config.js';
+import { t } from '../state/language.js';
+import { type Closable, FormDialog } from '../ui/dialog.js';
+import { AreaField, SelectField, TextField } from '../ui/fields.js';
+import { binder, useForm } from '../ui/form.js';
+import { LinesField, PairsField } from '../ui/list-fields.js';
+
+export const BLANK_RULE: Rule = { type: 'CONTAINS', pattern: [], response: '', buttons: [], action: null };
+
+export function matchNames(): Record<Rule['type'], string> {
+  return {
+    CONTAINS: t('Contains', 'Contiene'),
+    EXACT: t('Is exactly', 'Es exactamente'),
+    STARTS_WITH: t('Starts with', 'Empieza por'),
+    REGEX: t('Fits a pattern', 'Sigue un patrón'),
+  };
+}
+
+export function RuleDialog({
+  rule,
+  tools,
+  onSave,
+  onClose,
+}: Closable & { rule: Rule; tools: string[]; onSave(rule: Rule): unknown }): ReactNode {
+  const [values, bind] = useForm(rule);
+  const action = bind('action');
+  const call = action.value?.type === 'TOOL' && binder(action.value, action.onChange);
+  return (
+    <FormDialog title={t('Rule', 'Regla')} onClose={onClose} onSubmit={() => onSave(values)}>
+      <SelectField
+        label={t('When the message', 'Cuando el mensaje')}
+        options={matchNames()}
+        {...bind('type')}
+      />
+      <LinesField
+        label={
+          values.type === 'REGEX'
+            ? t('Any of these regular expressions', 'Alguna de estas expresiones regulares')
+            : t('Any of these phrases', 'Alguna de estas frases')
+        }
+        required
+        {...bind('pattern')}
+      />
+      <AreaField label={t('Answer', 'Respuesta')} required {...bind('response')} />
+      <LinesField label={t('Buttons', 'Botones')} {...bind('buttons')} />
+      <SelectField<'' | 'HANDOFF' | 'TOOL'>
+        label={t('And also', 'Y además')}
+        blank={t('Nothing else', 'Nada más')}
+        options={{
+          HANDOFF: t('Hand over to a person', 'Pasar a una persona'),
+          TOOL: t('Use a tool', 'Usar una herramienta'),
+        }}
+        value={values.action?.type}
+        onChange={(type) => action.onChange(type ? { type } : null)}
+      />
+      {call && (
+        <>
+          <TextField label={t('Tool', 'Herramienta')} required suggestions={tools} {...call('tool')} />
+          <PairsField label={t('What it is given', 'Datos que recibe')} {...call('arguments')} />
+        </>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,165 @@
+import { type ReactNode, useState } from 'react';
+import { type Rule, toolNames } from '../agent/config.js';
+import type { Editor } from '../agent/use-editor.js';
+import { gql } from '../api/client.js';
+import { useAction } from '../api/use-action.js';
+import { useQuery, useSettled } from '../api/use-query.js';
+import { pathNames, type RunPath } from '../runs/trace.js';
+import { t } from '../state/language.js';
+import { Button } from '../ui/button.js';
+import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
+import { TextField } from '../ui/fields.js';
+import { moved } from '../ui/form.js';
+import { Card, Chips, inOrder } from '../ui/layout.js';
+import { Badge, Empty, Failure, Notice } from '../ui/states.js';
+import { Table } from '../ui/table.js';
+import { BLANK_RULE, matchNames, RuleDialog } from './rule-dialog.js';
+
+const DRY_RUN = gql<{
+  testAgent: {
+    path: RunPath;
+    response: string | null;
+    reason: string | null;
+    warnings: string[];
+    rules: { index: number; matched: boolean; reason: string }[];
+  };
+}>`query DryRun($agent: ID!, $message: String!, $version: Int) {
+  testAgent(agent: $agent, message: $message, version: $version) { path response reason warnings rules { index matched reason } }
+}`;
+const UNANSWERED = gql<{
+  unansweredMessages: { text: string; count: number }[];
+}>`query Unanswered($agent: ID) { unansweredMessages(agent: $agent, first: 8) { text count } }`;
+
+export function RulesTab({ editor: { agent, save } }: { editor: Editor }): ReactNode {
+  const { rules } = agent.config;
+  const [typed, setTyped] = useState('');
+  const message = useSettled(typed).trim();
+  const dryRun = useQuery(
+    DRY_RUN,
+    message ? { agent: agent.id, message, version: agent.currentVersion } : null,
+    { keep: true },
+  );
+  const unanswered = useQuery(UNANSWERED, { agent: agent.id }).data?.unansweredMessages ?? [];
+  const action = useAction();
+  const outcome = dryRun.data?.testAgent;
+  const winner = outcome?.rules.find(({ matched }) => matched)?.index;
+
+  const form =
+    (rule: Rule, index: number) =>
+    (close: () => void): ReactNode => (
+      <RuleDialog
+        rule={rule}
+        tools={toolNames(agent.config)}
+        onClose={close}
+        onSave={(next) => save({ rules: rules.toSpliced(index, 1, next) })}
+      />
+    );
+  const move = (from: number, to: number): Promise<void> =>
+    action.run(() => save({ rules: moved(rules, from, to) }));
+  return (
+    <>
+      <Card
+        title={t('Rules', 'Reglas')}
+        about={t(
+          'Instant answers that use no AI. The first that fits is used.',
+          'Respuestas al instante, sin IA. Se usa la primera que encaje.',
+        )}
+        actions={
+          <Opener icon="plus" dialog={form(BLANK_RULE, rules.length)}>
+            {t('Add a rule', 'Añadir regla')}
+          </Opener>
+        }
+      >
+        <TextField
+          label={t('Try a message', 'Prueba un mensaje')}
+          placeholder={t('Type to see what would answer', 'Escribe para ver qué respondería')}
+          value={typed}
+          onChange={setTyped}
+        />
+        <Failure error={dryRun.error ?? action.error} />
+        {outcome && (
+          <Notice tone={winner === undefined ? 'plain' : 'good'}>
+            <div>
+              <strong>
+                {winner === undefined
+                  ? `${t('No rule fits. Answered by', 'Ninguna regla encaja. Responde')}: ${pathNames()[outcome.path]}`
+                  : t(`Rule ${winner + 1} answers`, `Responde la regla ${winner + 1}`)}
+              </strong>
+              <p>{outcome.response ?? outcome.reason}</p>
+              <small>{outcome.warnings.join(' ')}</small>
+            </div>
+          </Notice>
+        )}
+        {rules.length === 0 && (
+          <Empty icon="chat" title={t('No rules yet', 'Aún no hay reglas')}>
+            {t(
+              'Start with what you are asked most: hours, address, prices.',
+              'Empieza por lo que más te preguntan: horario, dirección, precios.',
+            )}
+          </Empty>
+        )}
+        <div className="stack tight">
+          {inOrder(rules, (rule, index) => (
+            <div className={`item rule ${index === winner ? 'matched' : ''}`}>
+              <div className="grow">
+                <small className="clip">
+                  <b>
+                    {index + 1}. {matchNames()[rule.type]}
+                  </b>{' '}
+                  {rule.type !== 'REGEX' && rule.pattern.join(' · ')}
+                </small>
+                <p className="brief">{rule.response}</p>
+                <div className="row">
+                  <Chips items={rule.buttons} />
+                  {rule.action && (
+                    <Badge tone="warn">
+                      {rule.action.tool ?? t('Hands over to a person', 'Pasa a una persona')}
+                    </Badge>
+                  )}
+                </div>
+              </div>
+              <div>
+                <Button
+                  icon="up"
+                  label={t('Move up', 'Subir')}
+                  disabled={action.busy || index === 0}
+                  onClick={() => move(index, index - 1)}
+                />
+                <Button
+                  icon="down"
+                  label={t('Move down', 'Bajar')}
+                  disabled={action.busy || index === rules.length - 1}
+                  onClick={() => move(index, index + 1)}
+                />
+                <EditButton dialog={form(rule, index)} />
+                <DeleteButton
+                  name={`${t('Rule', 'Regla')} ${index + 1}`}
+                  onConfirm={() => save({ rules: rules.toSpliced(index, 1) })}
+                />
+              </div>
+            </div>
+          ))}
+        </div>
+      </Card>
+      {unanswered.length > 0 && (
+        <Card title={t('Asked often, with no rule', 'Preguntas frecuentes sin regla')}>
+          <Table
+            rows={unanswered}
+            columns={[
+              [t('Message', 'Mensaje'), ({ text }) => <p className="brief">{text}</p>],
+              [t('Times', 'Veces'), ({ count }) => count],
+              [
+                '',
+                ({ text }) => (
+                  <Opener dialog={form({ ...BLANK_RULE, type: 'EXACT', pattern: [text] }, rules.length)}>
+                    {t('Write an answer', 'Escribir respuesta')}
+                  </Opener>
+                ),
+              ],
+            ]}
+          />
+        </Card>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { fieldNames } from '../agent/config.js';
+import { gql } from '../api/client.js';
+import { useQuery } from '../api/use-query.js';
+import { t } from '../state/language.js';
+import { writeLoose } from '../ui/form.js';
+import { inOrder } from '../ui/layout.js';
+import { Loaded } from '../ui/states.js';
+
+const DIFF = gql<{
+  versionDiff: { field: string; before: unknown; after: unknown; patch: string | null }[];
+}>`query VersionDiff($agent: ID!, $from: Int!, $to: Int!) {
+  versionDiff(agent: $agent, from: $from, to: $to) { field before after patch }
+}`;
+
+function nameOf(field: string): string {
+  const names: Record<string, string> = fieldNames();
+  return names[field.replace(/_(\w)/g, (_, letter) => letter.toUpperCase())] ?? field;
+}
+
+/** The lines of a unified patch, less its headers. */
+function linesOf(patch: string): string[] {
+  const lines = patch.trimEnd().split('\n');
+  return lines
+    .slice(lines.findIndex((line) => line.startsWith('@@')) + 1)
+    .map((line) => (line.startsWith('@@') ? '  …' : line));
+}
+
+export function Changes(range: { agent: string; from: number; to: number }): ReactNode {
+  return (
+    <Loaded query={useQuery(DIFF, range)}>
+      {({ versionDiff }) =>
+        versionDiff.length === 0 ? (
+          <p className="muted">{t('The two versions are the same.', 'Las dos versiones son iguales.')}</p>
+        ) : (
+          versionDiff.map(({ field, before, after, patch }) => (
+            <details key={field} open={versionDiff.length < 3}>
+              <summary>
+                <strong>{nameOf(field)}</strong>
+              </summary>
+              <pre className="diff">
+                {inOrder(
+                  patch ? linesOf(patch) : [`- ${writeLoose(before)}`, `+ ${writeLoose(after)}`],
+                  (line) => (
+                    <span className={{ '+': 'good', '-': 'bad' }[line.charAt(0)]}>{line}</span>
+                  ),
+                )}
+              </pre>
+            </details>
+          ))
+        )
+      }
+    </Loaded>
+  );
+}

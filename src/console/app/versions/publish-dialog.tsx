@@ -1,0 +1,102 @@
+import { type ReactNode, useState } from 'react';
+import type { Agent } from '../agent/config.js';
+import { asApiError, gql, mutate } from '../api/client.js';
+import { useQuery } from '../api/use-query.js';
+import { t } from '../state/language.js';
+import { type Closable, FormDialog } from '../ui/dialog.js';
+import { Toggle } from '../ui/fields.js';
+import { Loaded, Notice } from '../ui/states.js';
+import { Table } from '../ui/table.js';
+import { Changes } from './changes.js';
+
+type Answer = { response: string } | null;
+
+const PREVIEW = gql<{
+  previewDraft: {
+    replayed: number;
+    changes: { message: string; count: number; before: Answer; after: Answer }[];
+  };
+}>`query PreviewDraft($agent: ID!) {
+  previewDraft(agent: $agent) { replayed changes { message count before { response } after { response } } }
+}`;
+const PUBLISH = gql`mutation Publish($agent: ID!, $version: Int, $force: Boolean) { publishAgent(agent: $agent, expectedVersion: $version, force: $force) { id } }`;
+
+export function PublishDialog({ agent, onClose }: Closable & { agent: Agent }): ReactNode {
+  const { id, currentVersion: version, publishedVersion, config } = agent;
+  const preview = useQuery(PREVIEW, { agent: id });
+  const [refused, setRefused] = useState(false);
+  const [force, setForce] = useState(false);
+  const publish = async (): Promise<void> => {
+    try {
+      await mutate(PUBLISH, { agent: id, version, force });
+    } catch (error) {
+      if (asApiError(error).code === 'checks_failed') setRefused(true);
+      throw error;
+    }
+  };
+  const answer = (rule: Answer): ReactNode => (
+    <p className="brief">{rule?.response ?? <i>{t('No rule', 'Sin regla')}</i>}</p>
+  );
+  return (
+    <FormDialog
+      wide
+      title={t(`Publish version ${version}`, `Publicar la versión ${version}`)}
+      verb={force ? t('Publish anyway', 'Publicar de todos modos') : t('Publish now', 'Publicar ahora')}
+      danger={force}
+      onClose={onClose}
+      onSubmit={publish}
+    >
+      <p className="muted">
+        {config.checks.length > 0
+          ? t(
+              'Your checks run first. If they pass, customers get this version at once.',
+              'Primero se ejecutan tus comprobaciones. Si pasan, los clientes reciben esta versión de inmediato.',
+            )
+          : t(
+              'Customers get this version at once. This agent has no checks.',
+              'Los clientes reciben esta versión de inmediato. Este agente no tiene comprobaciones.',
+            )}
+      </p>
+      <Changes agent={id} from={publishedVersion} to={version} />
+      <Loaded query={preview}>
+        {({ previewDraft: { replayed, changes } }) =>
+          replayed > 0 && (
+            <>
+              <Notice tone={changes.length > 0 ? 'warn' : 'good'}>
+                {t(
+                  'Real messages whose answer the rules would change',
+                  'Mensajes reales cuya respuesta cambiarían las reglas',
+                )}
+                : {changes.reduce((sum, { count }) => sum + count, 0)} / {replayed}
+              </Notice>
+              {changes.length > 0 && (
+                <Table
+                  rows={changes}
+                  columns={[
+                    [
+                      t('Message', 'Mensaje'),
+                      ({ message, count }) => (
+                        <p className="brief">
+                          {count} × {message}
+                        </p>
+                      ),
+                    ],
+                    [t('Now', 'Ahora'), ({ before }) => answer(before)],
+                    [t('After publishing', 'Tras publicar'), ({ after }) => answer(after)],
+                  ]}
+                />
+              )}
+            </>
+          )
+        }
+      </Loaded>
+      {refused && (
+        <Toggle
+          label={t('Skip the checks this time', 'Omitir las comprobaciones esta vez')}
+          value={force}
+          onChange={setForce}
+        />
+      )}
+    </FormDialog>
+  );
+}

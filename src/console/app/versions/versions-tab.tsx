@@ -1,0 +1,120 @@
+import { type ReactNode, useState } from 'react';
+import type { Editor } from '../agent/use-editor.js';
+import { announceChange, gql, request } from '../api/client.js';
+import { useQuery } from '../api/use-query.js';
+import { formatTime, t } from '../state/language.js';
+import { type Closable, Confirm, Dialog, Opener } from '../ui/dialog.js';
+import { asOptions, SelectField } from '../ui/fields.js';
+import { Badge, Loaded } from '../ui/states.js';
+import { Table } from '../ui/table.js';
+import { Changes } from './changes.js';
+
+const VERSIONS = gql<{
+  agent: {
+    versions: {
+      version: number;
+      author: string;
+      createdAt: string;
+      published: boolean;
+      restoredFrom: number | null;
+    }[];
+  } | null;
+}>`query Versions($agent: ID!) {
+  agent(agent: $agent) { versions { version author createdAt published restoredFrom } }
+}`;
+const ROLLBACK = gql`mutation Rollback($agent: ID!, $version: Int!) { rollbackAgent(agent: $agent, version: $version) { id } }`;
+
+function Comparison({
+  agent,
+  version,
+  versions,
+  onClose,
+}: Closable & { agent: string; version: number; versions: number[] }): ReactNode {
+  const [from, setFrom] = useState(String(versions.find((other) => other < version) ?? version));
+  return (
+    <Dialog wide title={t(`Version ${version}`, `Versión ${version}`)} onClose={onClose}>
+      <SelectField
+        label={t('Compared with version', 'Comparada con la versión')}
+        options={asOptions(versions.map(String))}
+        value={from}
+        onChange={setFrom}
+      />
+      <Changes agent={agent} from={Number(from)} to={version} />
+    </Dialog>
+  );
+}
+
+export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): ReactNode {
+  const query = useQuery(VERSIONS, { agent: agent.id });
+  const versions = query.data?.agent?.versions.toSorted((a, b) => b.version - a.version) ?? [];
+  const restore = async (version: number): Promise<void> => {
+    await request(ROLLBACK, { agent: agent.id, version });
+    await reload();
+    announceChange();
+  };
+  return (
+    <Loaded query={query}>
+      {() => (
+        <Table
+          rows={versions.map((row) => ({ ...row, id: row.version }))}
+          columns={[
+            [
+              t('Version', 'Versión'),
+              ({ version, published, restoredFrom }) => (
+                <>
+                  <strong>{version}</strong>{' '}
+                  {published ? (
+                    <Badge tone="good">{t('Live', 'Publicada')}</Badge>
+                  ) : (
+                    version === agent.currentVersion && <Badge tone="warn">{t('Draft', 'Borrador')}</Badge>
+                  )}
+                  {restoredFrom && (
+                    <small>{t(`Restored from ${restoredFrom}`, `Restaurada de la ${restoredFrom}`)}</small>
+                  )}
+                </>
+              ),
+            ],
+            [
+              t('Saved', 'Guardada'),
+              ({ createdAt, author }) => (
+                <>
+                  {formatTime(createdAt)}
+                  <small>{author}</small>
+                </>
+              ),
+            ],
+            [
+              '',
+              ({ version, published }) => (
+                <>
+                  {!published && version !== agent.currentVersion && (
+                    <Confirm
+                      verb={t('Roll back', 'Restaurar')}
+                      question={t(
+                        `Customers will get version ${version} at once, and no checks are run.`,
+                        `Los clientes recibirán la versión ${version} de inmediato, sin comprobaciones.`,
+                      )}
+                      onConfirm={() => restore(version)}
+                    />
+                  )}
+                  <Opener
+                    dialog={(close) => (
+                      <Comparison
+                        agent={agent.id}
+                        version={version}
+                        versions={versions.map((row) => row.version)}
+                        onClose={close}
+                      />
+                    )}
+                  >
+                    {t('See changes', 'Ver cambios')}
+                  </Opener>
+                </>
+              ),
+            ],
+          ]}
+        />
+      )}
+    </Loaded>
+  );
+}
