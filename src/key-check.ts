@@ -1,4 +1,5 @@
 import { Channel, channelSecretsOwner } from './channel-host/entities.js';
+import { Installation, installationOwner } from './integration-host/entities.js';
 import type { Cipher } from './platform/cipher.js';
 import type { Database } from './platform/database.js';
 import { StartupError } from './platform/errors.js';
@@ -16,12 +17,24 @@ export async function checkSecretKey(database: Database, cipher: Cipher): Promis
     { sealedKey: { $ne: null } },
     { orderBy: { keySavedAt: 'desc' } },
   );
-  const opened =
-    provider && Number(provider.keySavedAt) > Number(channel?.connectedAt ?? 0)
-      ? cipher.open(provider.sealedKey ?? '', providerKeyOwner(provider))
-      : channel && cipher.open(channel.secrets ?? '', channelSecretsOwner(channel));
-  if (opened !== null || !(channel || provider)) return;
+  const installation = await em.findOne(
+    Installation,
+    { sealedConfig: { $ne: null } },
+    { orderBy: { configuredAt: 'desc' } },
+  );
+  const [latest] = [
+    channel && { at: channel.connectedAt, sealed: channel.secrets, owner: channelSecretsOwner(channel) },
+    provider && { at: provider.keySavedAt, sealed: provider.sealedKey, owner: providerKeyOwner(provider) },
+    installation && {
+      at: installation.configuredAt,
+      sealed: installation.sealedConfig,
+      owner: installationOwner(installation),
+    },
+  ]
+    .filter((secret) => secret !== null)
+    .sort((a, b) => Number(b.at) - Number(a.at));
+  if (!latest || cipher.open(latest.sealed ?? '', latest.owner) !== null) return;
   throw new StartupError(
-    'TURNO_SECRET_KEY is not the key that the stored secrets were saved under. Restore that key. If it is lost, start with --new-secret-key and enter each token again.',
+    'TURNO_SECRET_KEY is not the key that the stored secrets were saved under. Restore that key, or run `turno rotate-key` again if it was cut short. If it is lost, start with --new-secret-key and enter each token again.',
   );
 }

@@ -14,6 +14,14 @@ program
   .action(async (flags) => (await import('./cli/serve.js')).serve(flags));
 
 addClientCommands(program);
+program
+  .command('rotate-key')
+  .description(
+    'Encrypt every stored secret under TURNO_NEW_SECRET_KEY, or a generated key. Stop the gateway first.',
+  )
+  .option('--skip-unreadable', 'go on although some secrets were saved under a lost key')
+  .action(async (flags) => (await import('./cli/rotate-key.js')).rotateKey(flags));
+
 addIntegrationCommands(program);
 
 await program.parseAsync();

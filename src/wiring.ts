@@ -90,7 +90,6 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const integrations = await integrationsFeature({
     ...needs,
     folder: config.TURNO_INTEGRATIONS_DIR ?? null,
-    allowPrivateUrls: config.TURNO_ALLOW_PRIVATE_URLS,
   });
   const records = recordsFeature(needs);
   const scheduling = schedulingFeature(needs);

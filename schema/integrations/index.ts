@@ -1,1 +1,2 @@
-export {};
+import './integration.js';
+import './log.js';

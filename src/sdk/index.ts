@@ -1,0 +1,3 @@
+export * from './channel.js';
+export * from './integration.js';
+export * from './message.js';
