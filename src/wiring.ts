@@ -91,7 +91,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     ...needs,
     folder: config.TURNO_INTEGRATIONS_DIR ?? null,
   });
-  const records = recordsFeature(needs);
+  const records = recordsFeature(needs, integrations.toolbox);
   const scheduling = schedulingFeature(needs);
   const knowledge = knowledgeFeature(needs);
   const memory = memoryFeature(needs);

@@ -17,6 +17,7 @@ export const RecordEvent = enumOf<RuleEvent>('RecordEvent', 'What happens to a r
 export const BusinessActionType = enumOf<Action['type']>('BusinessActionType', 'What an action does.', {
   ai_call: "Fills a prompt template from the record, and stores a model's answer in a field.",
   set_field: 'Stores a value in a field.',
+  tool: "Calls an integration's tool, and can store its result in a field.",
 });
 
 const RecordFilter = builder.objectRef<Filter>('RecordFilter').implement({
@@ -31,7 +32,10 @@ const RecordFilter = builder.objectRef<Filter>('RecordFilter').implement({
 const ACTION = {
   action: 'One step of a business rule.',
   type: 'What it does.',
-  field: 'The key of the field that it writes.',
+  field: 'The key of the field that it writes. TOOL needs none.',
+  tool: 'For TOOL: its name, such as integration:discord:send-message.',
+  arguments: 'For TOOL: its input. Texts may have {{placeholders}}.',
+  resultPath: 'For TOOL: the part of the result to keep, such as ticket.id. All of it if left out.',
   promptTemplate: "For AI_CALL: the slug of a template whose {{placeholders}} are the record's fields.",
   value: 'For SET_FIELD: the value. Text may have {{placeholders}}, and null clears the field.',
 };
@@ -40,7 +44,23 @@ const BusinessAction = builder.objectRef<Action>('BusinessAction').implement({
   description: ACTION.action,
   fields: (t) => ({
     type: t.expose('type', { type: BusinessActionType, description: ACTION.type }),
-    field: t.exposeString('field', { description: ACTION.field }),
+    field: t.exposeString('field', { nullable: true, description: ACTION.field }),
+    tool: t.string({
+      nullable: true,
+      description: ACTION.tool,
+      resolve: (action) => (action.type === 'tool' ? action.tool : null),
+    }),
+    arguments: t.field({
+      type: 'JSON',
+      nullable: true,
+      description: ACTION.arguments,
+      resolve: (action) => (action.type === 'tool' ? action.arguments : null),
+    }),
+    resultPath: t.string({
+      nullable: true,
+      description: ACTION.resultPath,
+      resolve: (action) => (action.type === 'tool' ? action.result_path : null),
+    }),
     promptTemplate: t.string({
       nullable: true,
       description: ACTION.promptTemplate,
@@ -60,6 +80,9 @@ const BusinessActionInput = builder.inputType('BusinessActionInput', {
   fields: (t) => ({
     type: t.field({ type: BusinessActionType, required: true, description: ACTION.type }),
     field: t.string({ description: ACTION.field }),
+    tool: t.string({ description: ACTION.tool }),
+    arguments: t.field({ type: 'JSON', description: ACTION.arguments }),
+    resultPath: t.string({ description: ACTION.resultPath }),
     promptTemplate: t.string({ description: ACTION.promptTemplate }),
     value: t.field({ type: 'JSON', description: ACTION.value }),
   }),

@@ -21,8 +21,15 @@ const BusinessActionResult = builder.objectRef<ActionResult>('BusinessActionResu
   description: 'What one finished action did.',
   fields: (t) => ({
     type: t.expose('type', { type: BusinessActionType, description: 'What kind of action it was.' }),
-    field: t.exposeString('field', { description: 'The key of the field that it wrote.' }),
-    value: t.expose('value', { type: 'JSON', nullable: true, description: 'What it stored.' }),
+    field: t.exposeString('field', {
+      nullable: true,
+      description: 'The key of the field that it wrote, if any.',
+    }),
+    value: t.expose('value', {
+      type: 'JSON',
+      nullable: true,
+      description: "What it stored, or a tool's result.",
+    }),
     tokens: t.exposeInt('tokens', { description: "What the model's answer cost." }),
     warning: t.exposeString('warning', { nullable: true, description: 'Which placeholders had no value.' }),
   }),

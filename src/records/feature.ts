@@ -1,5 +1,6 @@
 import type { EntitySchema } from '@mikro-orm/postgresql';
 import type { Feature, FeatureNeeds } from '../feature.js';
+import type { IntegrationToolbox } from '../integration-host/feature.js';
 import { recordsOfContact } from './contact-data.js';
 import { CsvExport } from './csv/export.js';
 import { CsvImport } from './csv/import.js';
@@ -26,16 +27,19 @@ export interface RecordUseCases {
   records: Records;
 }
 
-export function recordsFeature({ database, jobs, models }: FeatureNeeds): Feature<RecordUseCases> {
+export function recordsFeature(
+  { database, jobs, models }: FeatureNeeds,
+  toolbox: IntegrationToolbox,
+): Feature<RecordUseCases> {
   const reader = new RecordReader(database);
   const store = new RecordStore(database, reader);
   const trigger = new RuleTrigger(database, reader);
   const writer = new RecordWriter(reader, store, trigger);
-  const executor = new RuleExecutor(database, reader, writer, new Actions(database, models));
+  const executor = new RuleExecutor(database, reader, writer, new Actions(database, models, toolbox));
   jobs.handle(RULE_JOB, (job) => executor.run(job));
   return {
     use: {
-      businessRules: new BusinessRules(database, jobs),
+      businessRules: new BusinessRules(database, jobs, toolbox),
       csvExport: new CsvExport(database, reader),
       csvImport: new CsvImport(database, reader, store, trigger),
       entities: new Entities(database, reader, store),

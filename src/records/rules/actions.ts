@@ -2,6 +2,7 @@ import { MAX_PROMPT_LENGTH } from '../../agents/agent-input.js';
 import { PromptTemplate } from '../../agents/entities.js';
 import { ModelError } from '../../engine/model.js';
 import { fieldsOf, fillTemplate } from '../../engine/template.js';
+import type { IntegrationToolbox } from '../../integration-host/feature.js';
 import type { Database } from '../../platform/database.js';
 import { type Issue, notFound, TurnoError } from '../../platform/errors.js';
 import { storableText } from '../../platform/input.js';
@@ -12,6 +13,7 @@ import type { StoredRecord } from '../query.js';
 import { isBlank, MAX_TEXT_LENGTH, noting, readValue } from '../values.js';
 import type { ActionResult } from './entities.js';
 import type { Action } from './rule-input.js';
+import { callTool } from './tool-action.js';
 
 const MODEL_LIMIT_MS = 60_000;
 
@@ -32,6 +34,8 @@ export interface Outcome extends Omit<ActionResult, 'type' | 'field'> {
 interface Scene {
   entity: Entity;
   record: StoredRecord;
+  /** The same whenever this action of this execution is run. */
+  idempotencyKey: string;
   signal: AbortSignal;
 }
 
@@ -56,9 +60,21 @@ export class Actions {
   constructor(
     private readonly database: Database,
     private readonly models: ModelSource,
+    private readonly toolbox: IntegrationToolbox,
   ) {}
 
   async perform(action: Action, scene: Scene): Promise<Outcome> {
+    if (action.type === 'tool') {
+      const {
+        entity: { tenantId },
+        record,
+        idempotencyKey,
+        signal,
+      } = scene;
+      const origin = { tenantId, contactId: record.contactId, staff: true, idempotencyKey, signal };
+      // No inputs, so that a change of the record never makes the call again.
+      return { value: await callTool(this.toolbox, action, valuesOf(record), origin), tokens: 0, inputs: [] };
+    }
     const field = scene.entity.fields.find(({ key }) => key === action.field);
     if (!field) throw notFound('field', action.field);
     switch (action.type) {

@@ -1,5 +1,6 @@
 import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
 import { z } from 'zod';
+import type { IntegrationToolbox } from '../../integration-host/feature.js';
 import type { Database } from '../../platform/database.js';
 import { invalidInput, notFound, TurnoError } from '../../platform/errors.js';
 import { parseInput } from '../../platform/input.js';
@@ -10,7 +11,7 @@ import { type Caller, requireRole } from '../../tenants/caller.js';
 import { lockTenant } from '../../tenants/tenants.js';
 import { refuseIfView } from '../bookings-view.js';
 import { requireEntity } from '../definitions.js';
-import { ruleIssues } from './check.js';
+import { ruleIssues, toolIssues } from './check.js';
 import { BusinessRule, EXECUTION_STATUSES, RuleExecution } from './entities.js';
 import { ruleInput, rulePatch } from './rule-input.js';
 import { RULE_JOB } from './trigger.js';
@@ -28,6 +29,7 @@ export class BusinessRules {
   constructor(
     private readonly database: Database,
     private readonly jobs: Jobs,
+    private readonly toolbox: IntegrationToolbox,
   ) {}
 
   async get(caller: Caller, id: string): Promise<BusinessRule> {
@@ -65,7 +67,10 @@ export class BusinessRules {
         );
       }
       const rule = { enabled: true, watch: [], conditions: [], ...checked };
-      const issues = await ruleIssues(em, entity, rule);
+      const issues = [
+        ...(await ruleIssues(em, entity, rule)),
+        ...toolIssues(rule, await this.toolbox.names(em, caller.tenantId)),
+      ];
       if (issues.length > 0) throw invalidInput(issues);
       return em.create(BusinessRule, {
         ...rule,

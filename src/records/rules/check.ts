@@ -8,6 +8,7 @@ import { Parameters } from '../sql.js';
 import { isBlank, noting, readValue, unknownField } from '../values.js';
 import { BusinessRule } from './entities.js';
 import type { Action } from './rule-input.js';
+import { textsIn } from './tool-action.js';
 
 type Parts = Pick<BusinessRule, 'watch' | 'conditions' | 'actions'>;
 
@@ -25,9 +26,17 @@ async function actionIssues(
   action: Action,
   path: string,
 ): Promise<Issue[]> {
+  const inArguments = textsIn(action.type === 'tool' && action.arguments).flatMap((text) =>
+    placeholderIssues(entity, text, `${path}.arguments`),
+  );
+  if (action.field === undefined) return inArguments;
   const field = entity.fields.find(({ key }) => key === action.field);
   if (!field) return [{ path: `${path}.field`, message: `"${action.field}" ${unknownField(entity.fields)}` }];
   switch (action.type) {
+    case 'tool':
+      return field.type === 'relation'
+        ? [{ path: `${path}.field`, message: 'a tool cannot fill a relation' }]
+        : inArguments;
     case 'ai_call': {
       // A customer's text steers the model, which must not be able to point at anyone's record.
       if (field.type === 'relation')
@@ -70,6 +79,15 @@ export async function ruleIssues(em: EntityManager, entity: Entity, rule: Parts)
     issues.push(...(await actionIssues(em, entity, action, `actions[${index}]`)));
   }
   return issues;
+}
+
+/** Apart from `ruleIssues`, since an uninstalled tool is no reason to refuse a change of the entity. */
+export function toolIssues({ actions }: Parts, installed: string[]): Issue[] {
+  return actions.flatMap((action, index) =>
+    action.type === 'tool' && !installed.includes(action.tool)
+      ? [{ path: `actions[${index}].tool`, message: 'names no tool of an installed integration' }]
+      : [],
+  );
 }
 
 /** A rule that is switched off is checked when it is switched on again. */

@@ -30,7 +30,8 @@ export type ExecutionStatus = (typeof EXECUTION_STATUSES)[number];
 
 export interface ActionResult {
   type: Action['type'];
-  field: string;
+  /** A tool's result need not be stored. */
+  field?: string;
   value: Value | null;
   tokens: number;
   warning?: string;

@@ -59,7 +59,8 @@ export class RuleExecutor {
         { limit: 1 },
       );
       if (!record) return;
-      const outcome = await this.actions.perform(action, { entity, record, signal });
+      const idempotencyKey = `${id}:${execution.results.length}`;
+      const outcome = await this.actions.perform(action, { entity, record, idempotencyKey, signal });
       if (!(await this.commit(execution, action, record, outcome))) stale += 1;
     }
     throw new KeepsChanging('The record kept changing while the action ran.');
@@ -89,8 +90,10 @@ export class RuleExecutor {
       if (inputs.some((key) => record.data[key] !== basis.data[key])) return false;
 
       const { type, field } = action;
-      const { data } = await this.writer.update(writing, record, { [field]: value });
-      execution.results = [...execution.results, { type, field, value: data[field] ?? null, ...rest }];
+      const stored = field
+        ? (await this.writer.update(writing, record, { [field]: value })).data[field]
+        : value;
+      execution.results = [...execution.results, { type, field, value: stored ?? null, ...rest }];
       execution.error = null;
       if (execution.results.length === execution.actions.length) {
         em.assign(execution, { status: 'succeeded', finishedAt: new Date() });

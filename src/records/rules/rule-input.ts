@@ -19,6 +19,16 @@ const action = z.discriminatedUnion('type', [
       )
       .default(null),
   }),
+  z.strictObject({
+    type: z.literal('tool'),
+    tool: filledText(200),
+    arguments: z
+      .record(z.string(), z.unknown())
+      .refine((given) => JSON.stringify(given).length <= 32_000, 'is over 32000 characters')
+      .default({}),
+    field: field.optional(),
+    result_path: filledText(200).optional(),
+  }),
 ]);
 export type Action = z.infer<typeof action>;
 
