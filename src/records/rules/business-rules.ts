@@ -90,6 +90,7 @@ export class BusinessRules {
       // A broken rule can always be switched off.
       if (!rule.enabled) return rule;
       const issues = await ruleIssues(em, await requireEntity(em, caller.tenantId, rule.entityId), rule);
+      issues.push(...toolIssues(rule, await this.toolbox.names(em, caller.tenantId)));
       if (issues.length > 0) throw invalidInput(issues);
       return rule;
     });
