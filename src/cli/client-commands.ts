@@ -3,6 +3,7 @@ import { addCommonOptions } from './client/command.js';
 import { addAgentCommands } from './client/commands/agents.js';
 import { addChannelCommands } from './client/commands/channels.js';
 import { addChatCommand } from './client/commands/chat.js';
+import { addIntegrationAdminCommands } from './client/commands/integrations.js';
 import { addKnowledgeCommands } from './client/commands/knowledge.js';
 import { addMcpCommand } from './client/commands/mcp.js';
 import { addPresetCommands } from './client/commands/presets.js';
@@ -33,5 +34,6 @@ export function addClientCommands(program: Command): void {
   addRecordCommands(program);
   addKnowledgeCommands(program);
   addRunCommands(program);
+  addIntegrationAdminCommands(program);
   addMcpCommand(program);
 }

@@ -19,9 +19,19 @@ import { agentsTool, getAgentTool, updateAgentTool } from './tools/agents.js';
 import { aiTool } from './tools/ai.js';
 import { conversationsTool } from './tools/conversations.js';
 import { dataTool } from './tools/data.js';
+import { INTEGRATION_TOOLS } from './tools/integrations.js';
 import { knowledgeTool } from './tools/knowledge.js';
 
-const TOOLS = [agentsTool, aiTool, getAgentTool, updateAgentTool, dataTool, knowledgeTool, conversationsTool];
+const TOOLS = [
+  agentsTool,
+  aiTool,
+  getAgentTool,
+  updateAgentTool,
+  dataTool,
+  knowledgeTool,
+  conversationsTool,
+  ...INTEGRATION_TOOLS,
+];
 const LISTED = TOOLS.map(listing);
 const BY_NAME = new Map<string, Tool>([
   ...TOOLS.map((tool): [string, Tool] => [tool.name, tool]),

@@ -2,10 +2,13 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cloudWorld } from '../channels/whatsapp-cloud/setup.js';
+import { notesFolder } from '../mcp/notes.js';
 import { textsSent } from '../support/gateway.js';
 import { cliOf } from './turno.js';
 
-const { world } = cloudWorld({ env: { TURNO_EMBEDDING_MODEL: 'test-embedder' } });
+const { world } = cloudWorld({
+  env: { TURNO_EMBEDDING_MODEL: 'test-embedder', TURNO_INTEGRATIONS_DIR: notesFolder() },
+});
 
 async function newTenant() {
   const admin = await world.root.newTenant();
@@ -127,4 +130,22 @@ test('the Cloud API and the web chat are connected', async () => {
     allowed_origins: ['https://clinic.example'],
     snippet: expect.stringContaining('widget.js'),
   });
+});
+
+test('an integration goes through its states, with its secret from the environment', async () => {
+  const { cli } = await newTenant();
+  const run = (verb, ...rest) =>
+    cli.run(['integrations', verb, 'notes', ...rest], { env: { KEY: 'the-secret-key' } });
+
+  expect(await run('get')).toMatch(/^config.key +not set, required$/m);
+  expect(await run('install', '--from-env', 'key=KEY')).toMatch(/^config.key +set, and secret$/m);
+  expect(JSON.parse(await run('configure', '--data', '{"deskName": "Front"}', '--json')).config).toEqual({
+    deskName: 'Front',
+  });
+  await run('activate');
+  expect(await cli.run(['integrations', 'list'])).toMatch(/^notes +1.0.0 +active/m);
+  expect(await run('test')).toMatch(/^passed/);
+  expect(await run('logs')).toMatch(/lifecycle .*Activated/);
+  await run('deactivate');
+  expect(await run('uninstall')).toBe('notes is uninstalled.\n');
 });

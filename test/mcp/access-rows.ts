@@ -23,6 +23,10 @@ const byId =
   (name, more = {}) =>
   (made) => ({ id: made[name], ...more });
 
+const notes =
+  (more = {}) =>
+  () => ({ slug: 'notes', ...more });
+
 const SET_NAME = [{ type: 'set_field', field: 'name', value: 'Set' }];
 const NINE_TO_TEN = [{ from: '09:00', to: '10:00' }];
 
@@ -135,6 +139,19 @@ export const GROUPS = {
       'knowledge add': ['admin', { title: 'Prices', content: 'Ten.' }],
       'knowledge replace': ['admin', byId('document', { content: 'We open at ten.' })],
       'knowledge delete': ['admin', byId('document')],
+    },
+  },
+  integrations: {
+    fill: async () => ({}),
+    rows: {
+      list_integrations: ['admin', {}],
+      install_integration: ['admin', { slug: 'notes', config: { key: 'one-secret' } }],
+      configure_integration: ['admin', notes({ config: { key: 'another-secret' } })],
+      activate_integration: ['admin', notes()],
+      test_integration: ['admin', notes()],
+      list_integration_logs: ['admin', notes()],
+      deactivate_integration: ['admin', notes()],
+      uninstall_integration: ['admin', notes()],
     },
   },
   conversations: {

@@ -5,8 +5,9 @@ import { Client } from '../support/client.js';
 import { sharedWorld } from '../support/gateway.js';
 import { GROUPS } from './access-rows.js';
 import { connect } from './connect.js';
+import { notesFolder } from './notes.js';
 
-const world = sharedWorld();
+const world = sharedWorld({ env: { TURNO_INTEGRATIONS_DIR: notesFolder() } });
 const IDS = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 
 /** A bare POST, since the SDK's client would stop at `initialize` without a key, and never try the tool. */
@@ -33,14 +34,12 @@ test('a client with no key cannot connect', async () => {
 describe.for(Object.keys(GROUPS))('%s', (group) => {
   const { fill, rows } = GROUPS[group];
   let keys;
-  let stranger;
   let tenantId;
   let made;
 
   beforeAll(async () => {
     const admin = await world.root.newTenant();
     keys = { run: await admin.newKey('RUN'), operator: await admin.newKey('OPERATOR'), admin };
-    stranger = await world.root.newTenant();
     tenantId = (await admin.graphql('{ tenant { id } }')).tenant.id;
     made = await fill({ admin, world, call: (name, args) => post(admin, name, args) });
   });
@@ -54,6 +53,7 @@ describe.for(Object.keys(GROUPS))('%s', (group) => {
         await settled(world.gateway);
         return (await storedRows(world.gateway, tenantId)).filter((row) => row.includes(tenantId));
       };
+      const stranger = await world.root.newTenant();
       const before = await ownRows();
 
       const codeFor = async (client) => (await post(client, tool, args)).error?.code;

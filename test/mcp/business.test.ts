@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { day } from '../scheduling/setup.js';
 import { sharedWorld, textsSent } from '../support/gateway.js';
 import { connect } from './connect.js';
+import { notesFolder } from './notes.js';
 
-const world = sharedWorld();
+const world = sharedWorld({ env: { TURNO_INTEGRATIONS_DIR: notesFolder() } });
 
 async function tool(name, admin?) {
   const { call } = await connect(admin ?? (await world.root.newTenant()));
@@ -80,4 +81,36 @@ test('a handoff is found, read, answered and handed back', async () => {
   const { transcript } = await conversations('get', { id });
   expect(transcript.map(({ from }) => from)).toEqual(['customer', 'agent', 'operator']);
   expect((await conversations('hand_back', { id })).handoff).toBeNull();
+});
+
+test("Fyso's seven tools take an integration from the catalog to an agent and out again, and show no secret", async () => {
+  const { call } = await connect(await world.root.newTenant());
+  const slug = 'notes';
+  const shown = [
+    await call('install_integration', { slug, config: { key: 'the-secret-key' } }),
+    await call('configure_integration', { slug, config: { deskName: 'Front' } }),
+    await call('activate_integration', { slug }),
+    await call('test_integration', { slug }),
+    (await call('list_integrations')).integrations.find((integration) => integration.slug === slug),
+  ];
+  expect(shown).toMatchObject([
+    { status: 'installed' },
+    { config: { deskName: 'Front' }, secrets_set: ['key'] },
+    { status: 'active' },
+    { ok: true },
+    { status: 'active', config_schema: { required: ['key'] } },
+  ]);
+
+  const nodes = [{ id: 'take', type: 'tool', tool: shown[4].tools[0].id }];
+  await call('agents', { action: 'create', name: 'Desk', flow: { entry_node_id: 'take', nodes } });
+  const { steps } = await call('agents', { action: 'try', agentId: 'desk', input: 'hi' });
+  expect(steps).toContainEqual(expect.objectContaining({ type: 'tool', result: { desk: 'Front' } }));
+  const { logs } = await call('list_integration_logs', { slug });
+  expect(logs[0]).toMatchObject({ event: 'call', level: 'info' });
+  expect(JSON.stringify([shown, logs])).not.toContain('the-secret-key');
+
+  expect(await call('uninstall_integration', { slug })).toMatchObject({
+    status: 'uninstalled',
+    config: null,
+  });
 });
