@@ -37,7 +37,7 @@ export async function readAdminView(client): Promise<Evidence['admin']> {
     }
   };
   const chatOf = ({ contact }) => Number(contact.sender);
-  const run = 'inputMessage reasonCode createdAt durationMs contact { sender }';
+  const run = 'inputMessage outputMessage reasonCode createdAt durationMs contact { sender }';
 
   const { messages, runs } = await client.graphql('{ messages { totalCount } runs { totalCount } }');
   const failedRuns = [
@@ -52,6 +52,7 @@ export async function readAdminView(client): Promise<Evidence['admin']> {
     failedRuns: failedRuns.map((run) => ({
       chat: chatOf(run),
       text: run.inputMessage,
+      reply: run.outputMessage,
       reasonCode: run.reasonCode,
       from: Date.parse(run.createdAt),
       to: Date.parse(run.createdAt) + run.durationMs,

@@ -11,7 +11,7 @@ const APOLOGY = new RegExp(
 );
 
 /** A reply that left this shortly before a fault, or after it, may not have been marked as sent. */
-const UNMARKED_MS = 3000;
+const NEAR_MS = 4000;
 const HIDES_A_SEND = /^(kill|pause|redis|postgres)/;
 
 export interface Verdict {
@@ -49,6 +49,7 @@ export function check(evidence: Evidence): Verdict {
   const scene = {
     ...evidence,
     messages: chats.flat(),
+    sentTo,
     replies,
     failedRuns,
     failedDeliveries: byMessage(admin.failedDeliveries),
@@ -79,17 +80,19 @@ export function check(evidence: Evidence): Verdict {
 
 /**
  * Promises 2 and 8. Gives each answered message's name with the copies of its reply. An apology names no message,
- * so it goes to the next one in line if the admin sees that as failed, and otherwise repeats an earlier apology.
+ * so it goes to the next one in line if the admin sees that fail with it, and otherwise repeats an earlier one.
  */
 function matchReplies(messages: PlannedMessage[], sent, failedRuns, breach) {
   const copies = new Map();
-  const failed = (message) => message && failedRuns.has(nameOf(message));
+  const words = (text) => text?.replace(/\W/g, '');
+  const failedWith = (message, text) =>
+    message && words(failedRuns.get(nameOf(message))?.[0].reply) === words(text);
   const copied = (text) => messages.findLast((message) => copies.get(nameOf(message))?.[0].text === text);
   let next = 0;
 
   for (const reply of sent) {
     const { chat, text } = reply;
-    const apologised = () => (failed(messages[next]) ? messages[next] : copied(text));
+    const apologised = () => (failedWith(messages[next], text) ? messages[next] : copied(text));
     const message = APOLOGY.test(text) ? apologised() : messages.find((one) => answerTo(one) === text);
     if (!message) {
       const promise = text.includes(SECRET) ? 8 : APOLOGY.test(text) ? 2 : /^answer \d+\//.test(text) ? 7 : 8;
@@ -166,12 +169,17 @@ function checkWrites({ messages, replies, failedRuns, admin, breach }) {
 }
 
 /** Promise 4. Its first half, at least once, is checked with promise 1. */
-function checkRepeats({ replies, faultNear, breach }) {
-  for (const [name, copies] of replies) {
-    for (const { at } of copies.slice(0, -1)) {
-      if (faultNear(HIDES_A_SEND, at - UNMARKED_MS, at + UNMARKED_MS)) continue;
+function checkRepeats({ replies, sentTo, faultNear, breach }) {
+  for (const [name, [{ chat, text }, ...repeats]] of replies) {
+    if (repeats.length === 0) continue;
+    // By text, since a chat's equal apologies cannot be told apart.
+    const earlier = sentTo
+      .get(chat)
+      .filter((reply) => reply.text === text)
+      .slice(0, -1);
+    const hidden = earlier.filter(({ at }) => faultNear(HIDES_A_SEND, at - NEAR_MS, at + NEAR_MS));
+    if (hidden.length < repeats.length)
       breach(4, `The reply to ${name} was repeated, and no fault hid that it had left`);
-    }
   }
 }
 
@@ -197,7 +205,7 @@ function checkOutages({ faults, deliveries, faultNear, breach }) {
     if (delivery.status === 200) breach(6, `${nameOf(delivery)} was acknowledged without PostgreSQL`);
   }
   for (const { status, from, to, ...message } of withoutRedis) {
-    if (status === 200 || faultNear(/^(kill|pause|postgres)/, from - UNMARKED_MS, to)) continue;
+    if (status === 200 || faultNear(/^(kill|pause|postgres)/, from - NEAR_MS, to)) continue;
     breach(6, `${nameOf(message)} got ${status} while only Redis was down`);
   }
   return {

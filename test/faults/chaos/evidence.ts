@@ -14,7 +14,7 @@ export interface Evidence {
   admin: {
     messages: number;
     runs: number;
-    failedRuns: { chat: number; text: string; reasonCode: string; from: number; to: number }[];
+    failedRuns: { chat: number; text: string; reply: string; reasonCode: string; from: number; to: number }[];
     failedDeliveries: { chat: number; text: string }[];
     bookings: { chat: number; notes: string; status: string }[];
   };

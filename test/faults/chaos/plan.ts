@@ -56,7 +56,7 @@ export interface PlannedFault {
 export const HUNG_CHAT = 1;
 export const POISONED_CHAT = 2;
 export const BLOCKED_CHAT = 3;
-/** No fault begins until the messages of this opening are answered, so only those three chats could delay them. */
+/** Nothing else happens until the messages of this opening are answered, so only those three chats could delay them. */
 export const OPENING_MS = 2000;
 /** Half of a customer's allowance, so that the allowance hides no doubled booking. */
 const MAX_BOOKINGS = 5;

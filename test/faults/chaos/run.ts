@@ -58,10 +58,12 @@ export async function runChaos(scenario: Scenario, build = BUILD): Promise<Evide
     ended.signal.throwIfAborted();
   };
   const stage = { bot, processes, proxy, redis: world.redis, active, evidence, wait };
-  const until = (at) => wait(start + at - Date.now());
+  // The clock stops until the opening is answered, or on a slow machine the faults would come all at once.
+  const resumed = openingAnswered(evidence).then(() => Math.max(start, Date.now() - OPENING_MS));
+  const until = async (at) => wait((at < OPENING_MS ? start : await resumed) + at - Date.now());
   await Promise.all([
     ...evidence.chats.map((messages) => converse(stage, messages, until)),
-    openingAnswered(evidence).then(() => inflictAll(stage, planFaults(scenario), until)),
+    inflictAll(stage, planFaults(scenario), until),
   ]);
   await settled(world.database.url);
 

@@ -9,7 +9,6 @@ test.skipIf(!hasServers)(
   { timeout: 400_000 },
   async () => {
     const { broken, counts } = check(await runChaos(SHORT));
-    console.log(counts);
     expect(broken).toEqual({});
     expect(counts.bookings).toBeGreaterThan(0);
   },
