@@ -27,7 +27,7 @@ export const ReasonCode = enumOf<Reason['code']>(
     over_budget: 'A token budget is used up.',
     provider_error: 'Every provider failed.',
     empty_answer: 'The model answered with nothing that a customer may read.',
-    tool_error: "A rule's tool failed.",
+    tool_error: "The tool of a rule or of a flow's node failed.",
     timeout: 'The time was up.',
     max_steps: 'The steps were used up.',
     agent_inactive: 'The agent was paused or archived.',

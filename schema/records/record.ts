@@ -19,6 +19,7 @@ export const FilterOperator = enumOf<Operator>(
     lte: 'At most.',
     in: 'Equal to one of a list.',
     contains: 'The text has the value in it.',
+    mentions: 'A word of the text starts like one of the words of the value, which may be a whole question.',
     starts_with: 'The text starts with the value.',
     exists: 'It has a value.',
     not_exists: 'It has no value.',

@@ -4,8 +4,7 @@ import { skipsRules } from './flow/walk.js';
 import { endIfHandedOff } from './handoff.js';
 import { checkTime } from './model-loop.js';
 import { firstMatch } from './rules.js';
-import type { ToolStep } from './steps.js';
-import { valueAt } from './template.js';
+import { failureOf, type ToolStep } from './steps.js';
 import type { Outcome, Ports, Turn } from './turn-types.js';
 
 /** The index of the rule that answers this text, or -1. */
@@ -30,10 +29,7 @@ export async function answerByRule(turn: Turn, ports: Ports): Promise<Outcome | 
     if (!step.ok) {
       checkTime(ports);
       // The rule's own response would say that it was done.
-      throw new TurnFailure(
-        'tool_error',
-        `${action.tool} failed: ${step.detail ?? valueAt(step.result, 'error')}`,
-      );
+      throw new TurnFailure('tool_error', failureOf(step));
     }
     text = new Renderer({ reply: message.text, [action.tool]: step.result }).text(text);
   }

@@ -1,4 +1,5 @@
 import type { ModelReply, Tokens } from './model.js';
+import { valueAt } from './template.js';
 
 export interface RuleStep {
   type: 'rule';
@@ -59,6 +60,10 @@ export interface TranscriptStep {
 }
 
 export type Step = TranscriptStep | RuleStep | ModelStep | ToolStep | NodeStep | WarningStep | ModelCheckStep;
+
+export function failureOf({ name, detail, result }: ToolStep): string {
+  return `${name} failed: ${detail ?? valueAt(result, 'error')}`;
+}
 
 export function refusedCall(request: ToolRequest, error: string): ToolStep {
   return { type: 'tool', ...request, ok: false, result: { error }, durationMs: 0 };

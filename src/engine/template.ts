@@ -1,4 +1,4 @@
-const PLACEHOLDER = /\{\{\s*([\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:-]*)\s*\}\}/gu;
+const PLACEHOLDER = /\{\{\s*([\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:[\]-]*)\s*\}\}/gu;
 
 export interface Filled {
   text: string;
@@ -10,13 +10,19 @@ export function fieldsOf(template: string): string[] {
   return [...new Set(Array.from(template.matchAll(PLACEHOLDER), ([, field = '']) => field))];
 }
 
-/** Follows a path such as `booking.label` or `slots.0.label`, through the values' own keys only. */
+/** Follows a path such as `booking.label` or `slots[0].label`, through the values' own keys only. */
 export function valueAt(values: unknown, path: string): unknown {
   const child = (parent: unknown, key: string): unknown =>
     typeof parent === 'object' && parent !== null && Object.hasOwn(parent, key)
       ? Reflect.get(parent, key)
       : undefined;
-  return child(values, path) ?? path.split('.').reduce(child, values);
+  return (
+    child(values, path) ??
+    path
+      .replace(/\[(\d+)\]/g, '.$1')
+      .split('.')
+      .reduce(child, values)
+  );
 }
 
 export function asText(value: unknown): string {

@@ -3,9 +3,9 @@ import { settleAfterHandoff, walkFlow } from './flow/walk.js';
 import { HandedOff } from './handoff.js';
 import { checkTime, converse } from './model-loop.js';
 import { answerByRule } from './rule-answer.js';
-import type { TranscriptStep } from './steps.js';
+import { failureOf, type TranscriptStep } from './steps.js';
 import { builtInText, fallbackText } from './texts.js';
-import { languagesOf, type Outcome, type Ports, type RunPath, type Turn } from './turn-types.js';
+import { languagesOf, type Outcome, type Ports, type Reason, type RunPath, type Turn } from './turn-types.js';
 
 /** Decides what a message is answered with: rules, then the flow, then the fallback. It rejects only when a port does. */
 export async function runTurn(turn: Turn, ports: Ports): Promise<Outcome> {
@@ -37,7 +37,8 @@ async function answerTurn(turn: Turn, ports: Ports): Promise<Outcome> {
     const byRule = await answerByRule(turn, ports);
     if (byRule) return byRule;
 
-    if (agent.flow && (await walkFlow(agent.flow, turn, ports)) === 'rested') return answer(trace.path);
+    if (agent.flow && (await walkFlow(agent.flow, turn, ports)) === 'rested')
+      return { ...answer(trace.path), reason: failedToolNode(turn) };
 
     switch (agent.config.fallback_mode) {
       case 'silent':
@@ -72,4 +73,12 @@ async function listen({ message, trace }: Turn, ports: Ports): Promise<void> {
 function modelWouldLook({ agent: { flow, config }, flow: { at }, message }: Turn): boolean {
   if (!message.attachments.some(({ kind }) => kind === 'image')) return false;
   return flow ? flow.nodes.get(at?.node ?? flow.entry)?.type === 'prompt' : config.fallback_mode === 'llm';
+}
+
+/** A flow may answer a failed tool with words of its own, and the admin still needs the cause. */
+function failedToolNode({ trace }: Turn): Reason | undefined {
+  const step = trace.steps.findLast(
+    (taken) => taken.type === 'tool' && !taken.ok && taken.callId === undefined,
+  );
+  return step?.type === 'tool' ? { code: 'tool_error', message: failureOf(step) } : undefined;
 }

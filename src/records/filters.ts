@@ -15,6 +15,7 @@ export const OPERATORS = [
   'lte',
   'in',
   'contains',
+  'mentions',
   'starts_with',
   'exists',
   'not_exists',
@@ -23,6 +24,9 @@ export type Operator = (typeof OPERATORS)[number];
 
 export const MAX_FILTERS = 20;
 const MAX_CHOICES = 100;
+const SMALL_WORDS = new Set(
+  'con del hay las los para por que sin una unas uno unos and any are for have the with you'.split(' '),
+);
 
 export const filterInput = z.strictObject({
   field: z.string().max(100),
@@ -81,6 +85,13 @@ function fragmentOf(field: Field, given: unknown): string {
   return fragment;
 }
 
+/** Finds a word that starts like one of the phrase's, which may be a plural. It holds only letters and digits. */
+function anyWordOf(phrase: string): string | undefined {
+  const words = (phrase.match(/[\p{L}\p{N}]{3,}/gu) ?? []).filter((word) => !SMALL_WORDS.has(word));
+  const stems = words.slice(0, MAX_CHOICES).map((word) => word.replace(/(?<=.{3})e?s$/, ''));
+  return stems.length > 0 ? `(^|[^a-z0-9])(${stems.join('|')})` : undefined;
+}
+
 function filterSql(field: Field, { op, value }: Filter, notation: Notation, parameters: Parameters): string {
   const column = columnSql(field, parameters);
   const bound = (end: 0 | 1): string => valueSql(field, boundsOf(field, value, notation)[end], parameters);
@@ -102,12 +113,18 @@ function filterSql(field: Field, { op, value }: Filter, notation: Notation, para
     case 'lte':
       return `${column} <= ${bound(1)}`;
     case 'in': {
+      if (typeof value === 'string' && value.includes(','))
+        throw new ValueError('must be a list, such as ["a", "b"]');
       const choices = [value].flat();
       if (choices.length > MAX_CHOICES) throw new ValueError(`has over ${MAX_CHOICES} values`);
       return `(${choices.map(equals).join(' or ') || 'false'})`;
     }
     case 'contains':
       return `strpos(${column}, ${parameters.add(fragmentOf(field, value), 'text')}) > 0`;
+    case 'mentions': {
+      const pattern = anyWordOf(fragmentOf(field, value));
+      return pattern ? `${column} ~ ${parameters.add(pattern, 'text')}` : 'false';
+    }
     case 'starts_with':
       return `starts_with(${column}, ${parameters.add(fragmentOf(field, value), 'text')})`;
     case 'exists':

@@ -8,8 +8,11 @@ type Comparison = Extract<Condition, { type: 'variable' | 'tool_result' }>;
 type Matchers = ReturnType<typeof compileTerm>[];
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d(T|$)/;
-/** As people type one, such as "¡18!". "1,234" is left out: it is one thing in Spanish and another in English. */
-const NUMBER = /^[\s¡¿]*([+-]?\d+(?:\.\d+|,\d{1,2})?)(?:[\s.!?\p{ExtPict}\p{EMod}]|\ufe0f|\u20e3)*$/u;
+/** As people type one, such as "¡18!", "$600" or "20 años". */
+const NUMBER =
+  /^[\s¡¿\p{Sc}]*([+-]?\d+(?:[.,]\d+)?)(?:[\s.!?\p{Sc}\p{ExtPict}\p{EMod}]|\ufe0f|\u20e3)*(?:(?<=\s)(?:años?|years?(?: old)?)[.!]*)?$/iu;
+/** "1.500" and "1,500" are one thing in Spanish and another in English. */
+const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 
 const compiled = new WeakMap<Comparison, Matchers>();
 
@@ -24,7 +27,7 @@ function matchersOf(condition: Comparison, type: RuleType): Matchers {
 export function asNumber(value: unknown): number {
   if (typeof value === 'number') return value;
   const digits = typeof value === 'string' ? NUMBER.exec(value)?.[1] : undefined;
-  return digits === undefined ? Number.NaN : Number(digits.replace(',', '.'));
+  return digits === undefined || AMBIGUOUS.test(digits) ? Number.NaN : Number(digits.replace(',', '.'));
 }
 
 /** Whether anything can be greater or less than it. */

@@ -1,4 +1,5 @@
 import { compileRegex, PatternError } from '../regex.js';
+import { fieldsOf } from '../template.js';
 import { hasOrder, operatorOf } from './conditions.js';
 import { type ConditionOutline, type NodeOutline, type Outline, outlineOf } from './outline.js';
 import { exitName, isQuestion, MAX_VALUE_LENGTH, RETURN } from './shape.js';
@@ -131,7 +132,12 @@ function checkCondition(condition: ConditionOutline, path: string, tools: string
   const { value } = condition;
   const operator = operatorOf(condition);
   if (operator === 'exists' || operator === 'not_exists') return;
-  if (value === undefined) {
+  if (
+    operator !== 'matches' &&
+    [value].flat().some((item) => typeof item === 'string' && fieldsOf(item).length > 0)
+  ) {
+    report(`${path}.value`, 'a condition compares with a fixed value, so it cannot hold {{variables}}');
+  } else if (value === undefined) {
     report(`${path}.value`, `${operator} needs a value`);
   } else if (/^[gl]te?$/.test(operator)) {
     if (!hasOrder(value)) report(`${path}.value`, `${operator} needs a number, or a date such as 2027-03-20`);

@@ -48,21 +48,44 @@ function textOf({ cells }: Row, { index }: Column): string {
   return restore(cells[index]?.trim() ?? '');
 }
 
-/** What all the cells of a column that give something away agree on. */
-async function consensus<Sign>(
+/** What the cells of these columns give away. */
+async function signsIn<Sign>(
   rows: Row[],
-  column: Column,
+  columns: Column[],
   signOf: (text: string) => Sign | undefined,
-): Promise<Sign | undefined> {
-  const signs = new Set<Sign | undefined>();
-  await eachRow(rows, (row) => signs.add(signOf(textOf(row, column).slice(0, MAX_SHORT_LENGTH))));
-  signs.delete(undefined);
+): Promise<Set<Sign>> {
+  const signs = new Set<Sign>();
+  for (const column of columns) {
+    await eachRow(rows, (row) => {
+      const sign = signOf(textOf(row, column).slice(0, MAX_SHORT_LENGTH));
+      if (sign !== undefined) signs.add(sign);
+    });
+  }
+  return signs;
+}
+
+function agreed<Sign>(signs: Set<Sign>): Sign | undefined {
   return signs.size === 1 ? [...signs][0] : undefined;
+}
+
+/** What a column that gives nothing away goes by. One program wrote the whole file, in one locale. */
+async function notationOfFile(rows: Row[], columns: Column[]): Promise<Notation> {
+  const ofType = (...types: string[]): Column[] => columns.filter(({ field }) => types.includes(field.type));
+  const decimal = agreed(await signsIn(rows, ofType('number'), decimalMarkOf));
+  const dates = await signsIn(rows, ofType('date', 'datetime'), dateOrderOf);
+  // No locale with a decimal comma puts the month first.
+  if (dates.size === 0 && decimal === 'comma') return { decimal, date_order: 'dmy' };
+  return { decimal, date_order: agreed(dates) };
 }
 
 type CellReader = (text: string) => Value;
 
-async function readerFor(column: Column, rows: Row[], options: ImportOptions): Promise<CellReader> {
+async function readerFor(
+  column: Column,
+  rows: Row[],
+  options: ImportOptions,
+  ofFile: Notation,
+): Promise<CellReader> {
   const { field } = column;
   const notation: Notation = { ...options };
   if (field.key === 'id' || field.key === 'contact_id') {
@@ -75,11 +98,11 @@ async function readerFor(column: Column, rows: Row[], options: ImportOptions): P
   }
   if (field.type === 'relation') return (text) => text;
   if (field.type === 'date' || field.type === 'datetime') {
-    notation.date_order ??= await consensus(rows, column, dateOrderOf);
+    notation.date_order ??= agreed(await signsIn(rows, [column], dateOrderOf)) ?? ofFile.date_order;
   }
   if (field.type !== 'number') return (text) => readValue(field, text, notation);
 
-  notation.decimal ??= await consensus(rows, column, decimalMarkOf);
+  notation.decimal ??= agreed(await signsIn(rows, [column], decimalMarkOf)) ?? ofFile.decimal;
   let currency: string | undefined;
   return (text) => {
     const symbol = CURRENCY.exec(text)?.[0];
@@ -117,8 +140,9 @@ export async function readRows(
   issues: Issue[],
 ): Promise<ReadRow[]> {
   const rows = dataRows(table, options.footer_rows, issues);
+  const ofFile = await notationOfFile(rows, columns);
   const readers: [Column, CellReader][] = [];
-  for (const column of columns) readers.push([column, await readerFor(column, rows, options)]);
+  for (const column of columns) readers.push([column, await readerFor(column, rows, options, ofFile)]);
 
   const read: ReadRow[] = [];
   await eachRow(rows, (row) => {
