@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { program } from 'commander';
+import { addBackupCommands } from './cli/backup-commands.js';
 import { addClientCommands } from './cli/client-commands.js';
 import { addIntegrationCommands } from './cli/integration-commands.js';
 import { VERSION } from './version.js';
@@ -13,6 +14,7 @@ program
   .option('--new-secret-key', 'start although stored secrets were saved under another TURNO_SECRET_KEY')
   .action(async (flags) => (await import('./cli/serve.js')).serve(flags));
 
+addBackupCommands(program);
 addClientCommands(program);
 program
   .command('rotate-key')

@@ -4,13 +4,14 @@ import { dirname } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { migrations } from '../../migrations/index.js';
+import { whatsappWorld } from '../channels/whatsapp/setup.js';
 import { Client } from '../support/client.js';
-import { eventually, Gateway, ownWorld, ROOT_TOKEN, sharedWorld, textsSent } from '../support/gateway.js';
+import { Gateway, ownWorld, ROOT_TOKEN, textsSent } from '../support/gateway.js';
 import { hasServers, USUAL_STORAGE } from '../support/storage.js';
-import { fillEveryFeature } from './every-feature.js';
+import { useEveryFeatureAndStop } from './every-feature.js';
 import { contents, emptyStorage, inside, migrateOnly, newFile, succeeds, turno } from './support.js';
 
-const world = sharedWorld({ demo: true, env: { TURNO_ALLOW_PRIVATE_URLS: 'true' } });
+const world = whatsappWorld({ demo: true, env: { TURNO_ALLOW_PRIVATE_URLS: 'true' } });
 const OTHER_STORAGE = hasServers && USUAL_STORAGE === 'embedded' ? 'servers' : 'embedded';
 const OTHER_KEY = { TURNO_SECRET_KEY: 'another key, also of more than 32 characters' };
 const file = newFile();
@@ -18,8 +19,7 @@ let talk;
 let original;
 
 beforeAll(async () => {
-  talk = await fillEveryFeature(world);
-  await world.gateway.stop();
+  talk = await useEveryFeatureAndStop(world);
   original = await contents(world.env);
   await succeeds(world.env, 'backup', file);
 }, 180_000);
@@ -65,10 +65,11 @@ test('everything is equal on the other kind of database and back, and the gatewa
 
   const { admin, agent, bot } = talk;
   const gateway = await started(there);
-  await eventually(async () => expect(await bot.post(bot.text(1, 'Do you remember?'))).toBe(200));
   expect(await textsSent(bot, 1, 2)).toHaveLength(2);
   const asked = world.provider.requests.map(({ body }) => JSON.stringify(body));
   expect(asked.find((body) => body.includes('Do you remember?'))).toContain('I am Ana');
+  expect(await bot.post(bot.text(1, 'ping'))).toBe(200);
+  expect(await textsSent(bot, 1, 3)).toEqual(['From the model', 'From the model', 'pong']);
   expect(await admin.on(gateway).run(agent, 'ping')).toMatchObject({ response: 'pong' });
 }, 180_000);
 

@@ -1,4 +1,7 @@
-import { textsSent } from '../support/gateway.js';
+import { expect } from 'vitest';
+import { paired, texts } from '../channels/whatsapp/setup.js';
+import { eventually, textsSent } from '../support/gateway.js';
+import { newChat, operatorSays, Visitor } from '../web/visitor.js';
 
 /** Tables that no migration makes, with the types, keys and values that an integration may use. */
 const MADE_AT_RUN_TIME = [
@@ -27,21 +30,60 @@ const MADE_AT_RUN_TIME = [
   `insert into later.wide select repeat('ñ' || n, 1000000) from generate_series(1, 5) n`,
 ];
 
-/** Uses every feature through the API. Gives a conversation to take up again. */
-export async function fillEveryFeature(world) {
+async function relatedRecords(admin) {
+  await admin.graphql(`mutation {
+    owners: defineEntity(input: { name: "owners", access: SHARED, fields: [{ key: "name", type: TEXT, unique: true }] }) { id }
+    pets: defineEntity(input: { name: "pets", access: SHARED, fields: [{ key: "owner", type: RELATION, entity: "owners" }] }) { id }
+  }`);
+  const owner = await admin.graphql(
+    'mutation { createRecord(entity: "owners", data: { name: "Núñez" }) { id } }',
+  );
+  await admin.graphql(
+    `mutation { createRecord(entity: "pets", data: { owner: "${owner.createRecord.id}" }) { id } }`,
+  );
+}
+
+async function webAndWhatsApp(world) {
+  const { admin, path } = await newChat(world);
+  await (await Visitor.arrive(world.gateway, path)).say('Hello');
+  await operatorSays(admin, 'A person here');
+
+  const { customer } = await paired(world);
+  const key = { remoteJid: customer.lid, remoteJidAlt: `${customer.number}:3@s.whatsapp.net` };
+  await customer.say('menu', { key });
+  await texts(customer, 1);
+}
+
+/** Uses every feature through the API, and stops the gateway while a message of the bot's chat 1 still waits. */
+export async function useEveryFeatureAndStop(world) {
   world.provider.answer(() => 'From the model');
   // The access table has to have a file for each feature, so a new one is covered here without a change.
-  for (const { fixtures } of Object.values(
-    import.meta.glob('../access/cases/*.ts', { eager: true, import: 'default' }),
-  ))
-    await fixtures(await world.root.newTenant(), world);
-
+  const files = import.meta.glob('../access/cases/*.ts', { eager: true, import: 'default' });
+  for (const { fixtures } of Object.values(files)) await fixtures(await world.root.newTenant(), world);
+  await webAndWhatsApp(world);
   const admin = await world.root.newTenant();
+  await relatedRecords(admin);
+  for (const statement of MADE_AT_RUN_TIME) await world.gateway.sql(statement);
+
   const rules = [{ type: 'exact', pattern: 'ping', response: 'pong' }];
   const { agent, bot } = await world.botWith({ rules }, admin);
+  let release;
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  world.provider.answer(async () => {
+    await held;
+    return 'From the model';
+  });
   await bot.post(bot.text(1, 'I am Ana'));
-  await textsSent(bot, 1, 1);
-
-  for (const statement of MADE_AT_RUN_TIME) await world.gateway.sql(statement);
+  await eventually(() =>
+    expect(JSON.stringify(world.provider.requests.map(({ body }) => body))).toContain('I am Ana'),
+  );
+  await bot.post(bot.text(1, 'Do you remember?'));
+  const stopped = world.gateway.stop();
+  await eventually(() => expect(fetch(`${world.gateway.url}/healthz`)).rejects.toThrow());
+  release();
+  await stopped;
+  expect(await textsSent(bot, 1, 1)).toHaveLength(1);
   return { admin, agent, bot };
 }

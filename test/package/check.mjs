@@ -1,0 +1,149 @@
+// Installs Turno outside the checkout, as a user would, and checks that the installed copy has every part.
+// Usage: node test/package/check.mjs [--git]. With --git it installs the last commit, in place of a tarball.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+
+const { values: flags } = parseArgs({ options: { git: { type: 'boolean' } } });
+const checkout = fileURLToPath(new URL('../..', import.meta.url));
+const folder = mkdtempSync(join(tmpdir(), 'turno-package-'));
+const bin = join(folder, 'node_modules/.bin/turno');
+const env = { PATH: process.env.PATH, PORT: '0' };
+
+const npm = (cwd, ...args) =>
+  execFileSync('npm', args, { cwd, stdio: ['ignore', 'pipe', 'inherit'] }).toString();
+
+function install() {
+  const source = flags.git
+    ? `git+${pathToFileURL(checkout)}`
+    : join(folder, npm(checkout, 'pack', '--silent', '--pack-destination', folder).trim().split('\n').at(-1));
+  writeFileSync(join(folder, 'package.json'), '{ "private": true }');
+  npm(folder, 'install', '--no-audit', '--no-fund', source);
+}
+
+/** Gives `work` the address of a gateway, and stops that afterwards. */
+async function serving(settings, work) {
+  const child = spawn(bin, ['serve', '--demo'], {
+    cwd: folder,
+    env: { ...env, ...settings },
+    stdio: ['ignore', 'pipe', 'inherit'],
+    timeout: 300_000,
+  });
+  const exited = once(child, 'exit');
+  try {
+    const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), exited]);
+    const url = /running at (http:[^\s,]+)/.exec(line)?.[1];
+    assert.ok(url, 'Turno did not start');
+    await work(url);
+  } finally {
+    child.kill();
+    await exited;
+  }
+  assert.equal(child.exitCode, 0, 'Turno did not stop cleanly');
+}
+
+function clientOf(url, dataDir = 'turno-data') {
+  const token = readFileSync(join(folder, dataDir, 'admin-token'), 'utf8').trim();
+  async function call(path, init) {
+    const response = await fetch(new URL(path, url), init);
+    const text = await response.text();
+    assert.ok(response.ok, `${path} answered ${response.status}: ${text.slice(0, 300)}`);
+    return text;
+  }
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const post = async (path, body) =>
+    JSON.parse(await call(path, { method: 'POST', headers, body: JSON.stringify(body) }));
+  return {
+    post,
+    async graphql(query, variables) {
+      const { data, errors } = await post('/graphql', { query, variables });
+      assert.equal(errors, undefined, errors?.[0].message);
+      return data;
+    },
+    /** The page, followed by the scripts and style sheets that it names, which must be the gateway's own. */
+    async page(path) {
+      const parts = [await call(path, { headers: { accept: 'text/html' } })];
+      for (const [, link] of parts[0].matchAll(
+        /^\s*<(?:script|link)[^>\n]* (?:src|href)="([^"]+\.(?:js|css))"/gm,
+      )) {
+        const asset = new URL(link, new URL(path, url));
+        assert.equal(asset.origin, url, `${path} needs ${link}`);
+        parts.push(await call(asset));
+      }
+      return parts.join('\n');
+    },
+  };
+}
+
+async function demoAnswers({ post }) {
+  const run = await post('/api/tenants/default/agents/demo/run', { message: 'hola' });
+  assert.equal(run.status, 'success');
+  assert.ok(run.response);
+}
+
+const CHECKS = {
+  'the demo answers': demoAnswers,
+  async 'the widget'({ page }) {
+    assert.ok((await page('/chat/default/demo')).includes('attachShadow'));
+  },
+  async 'the console'({ page }) {
+    assert.ok((await page('/console')).includes('createRoot'));
+  },
+  async 'the playground'({ page }) {
+    assert.ok((await page('/graphql')).includes('renderYogaGraphiQL'));
+  },
+  async 'the presets'({ graphql }) {
+    const { presets } = await graphql('{ presets { slug } }');
+    assert.ok(presets.length > 1);
+    const { installPreset } = await graphql(
+      'mutation { installPreset(preset: "taller") { agent { slug } } }',
+    );
+    assert.ok(installPreset.agent.slug);
+  },
+  async 'documents, which another process reads'({ graphql }) {
+    const input = '{ title: "Hours", format: HTML, content: "<p>We open at nine.</p>" }';
+    const { addDocument } = await graphql(`mutation { addDocument(input: ${input}) { passageCount } }`);
+    assert.equal(addDocument.passageCount, 1);
+  },
+  async Discord({ graphql }) {
+    const { integration } = await graphql('{ integration(slug: "discord") { tools { slug } } }');
+    assert.ok(integration?.tools.length > 0);
+  },
+};
+
+async function check(name, work) {
+  try {
+    await work();
+    console.log(`ok      ${name}`);
+  } catch (error) {
+    console.log(`FAILED  ${name}: ${error.message}`);
+    process.exitCode = 1;
+  }
+}
+
+async function moveToAnotherFolder() {
+  const TURNO_SECRET_KEY = readFileSync(join(folder, 'turno-data/secret-key'), 'utf8').trim();
+  const moved = { TURNO_DATA_DIR: 'moved', TURNO_SECRET_KEY };
+  execFileSync(bin, ['backup', 'turno.backup'], { cwd: folder, env });
+  execFileSync(bin, ['restore', 'turno.backup'], { cwd: folder, env: { ...env, ...moved } });
+  await serving(moved, async (url) => {
+    const { runs } = await clientOf(url, 'moved').graphql('{ runs { nodes { inputMessage } } }');
+    assert.deepEqual(runs.nodes, [{ inputMessage: 'hola' }]);
+  });
+}
+
+try {
+  install();
+  await serving({}, async (url) => {
+    for (const [name, work] of Object.entries(CHECKS)) await check(name, () => work(clientOf(url)));
+  });
+  await check('backup and restore', moveToAnotherFolder);
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
