@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { paired, texts } from '../channels/whatsapp/setup.js';
+import { gate } from '../support/gate.js';
 import { eventually, textsSent } from '../support/gateway.js';
 import { newChat, operatorSays, Visitor } from '../web/visitor.js';
 
@@ -67,12 +68,9 @@ export async function useEveryFeatureAndStop(world) {
 
   const rules = [{ type: 'exact', pattern: 'ping', response: 'pong' }];
   const { agent, bot } = await world.botWith({ rules }, admin);
-  let release;
-  const held = new Promise((resolve) => {
-    release = resolve;
-  });
+  const model = gate();
   world.provider.answer(async () => {
-    await held;
+    await model.passed;
     return 'From the model';
   });
   await bot.post(bot.text(1, 'I am Ana'));
@@ -82,7 +80,7 @@ export async function useEveryFeatureAndStop(world) {
   await bot.post(bot.text(1, 'Do you remember?'));
   const stopped = world.gateway.stop();
   await eventually(() => expect(fetch(`${world.gateway.url}/healthz`)).rejects.toThrow());
-  release();
+  model.open();
   await stopped;
   expect(await textsSent(bot, 1, 1)).toHaveLength(1);
   return { admin, agent, bot };

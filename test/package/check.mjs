@@ -99,7 +99,7 @@ const CHECKS = {
     assert.ok((await page('/graphql')).includes('renderYogaGraphiQL'));
   },
   async 'the presets'({ graphql }) {
-    const { presets } = await graphql('{ presets { slug } }');
+    const { presets } = await graphql('{ presets { id } }');
     assert.ok(presets.length > 1);
     const { installPreset } = await graphql(
       'mutation { installPreset(preset: "taller") { agent { slug } } }',
