@@ -63,7 +63,7 @@ function clientOf(url, dataDir = 'turno-data') {
     post,
     async graphql(query, variables) {
       const { data, errors } = await post('/graphql', { query, variables });
-      assert.equal(errors, undefined, errors?.[0].message);
+      assert.ok(!errors, errors?.[0].message);
       return data;
     },
     /** The page, followed by the scripts and style sheets that it names, which must be the gateway's own. */
