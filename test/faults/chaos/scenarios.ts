@@ -20,7 +20,7 @@ export const LONG: Scenario = {
   ...SHORT,
   chats: 1000,
   perChat: 50,
-  seconds: 360,
+  seconds: 330,
   faults: 100,
   bookingShare: 0.03,
   longestStallMs: 18_000,
