@@ -1,12 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import QRCode from 'qrcode';
 import { expect, test } from 'vitest';
-import { cloudWorld } from '../channels/whatsapp-cloud/setup.js';
+import { inState, whatsappWorld } from '../channels/whatsapp/setup.js';
 import { notesFolder } from '../mcp/notes.js';
 import { textsSent } from '../support/gateway.js';
 import { cliOf } from './turno.js';
 
-const { world } = cloudWorld({
+const world = whatsappWorld({
   env: { TURNO_EMBEDDING_MODEL: 'test-embedder', TURNO_INTEGRATIONS_DIR: notesFolder() },
 });
 
@@ -108,6 +109,28 @@ test('a bot token comes from standard input or the environment, and is never pri
   expect(await cli.run(['channels', 'list', '--agent', slug])).toMatch(
     new RegExp(`^${id} +telegram .* disconnected`, 'm'),
   );
+});
+
+test("WhatsApp's QR code is drawn, and the command ends as the pairing does", async () => {
+  const { admin, cli } = await newTenant();
+  const { slug } = await admin.createAgent();
+  const connect = ['channels', 'connect', 'whatsapp', slug, '--no-wait'];
+
+  const { stdout, stderr } = await cli.attempt([...connect, '--json']);
+  const { id, pairing } = JSON.parse(stdout);
+  expect(stderr).toContain(await QRCode.toString(pairing.qr, { type: 'terminal', small: true }));
+  await world.whatsapp.offering(pairing).close(408);
+  expect(await cli.attempt(['channels', 'qr', id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('timed out'),
+  });
+
+  const typed = await cli.attempt([...connect, '--phone', '+34 600 123 456']);
+  const offer = (await inState(admin, id, 'PAIRING')).pairing;
+  expect(typed.stderr).toContain(`type: ${offer.code}`);
+  const waiting = cli.run(['channels', 'qr', id]);
+  await world.whatsapp.addPhone().link(world.whatsapp.offering(offer));
+  expect(await waiting).toMatch(/^state +connected$/m);
 });
 
 test('the Cloud API and the web chat are connected', async () => {
