@@ -1,7 +1,7 @@
 /** Only the accents of Latin, Greek and Cyrillic: in other scripts a mark makes another letter. */
 const ACCENTS = /[\u0300-\u036f]/g;
 /** What keyboards add: skin tones, emoji presentation, keycaps, direction marks, zero-width spaces. */
-const INVISIBLE = /\ufe0e|\ufe0f|\u20e3|p{EMod}|[\u200b\u200e\u200f\u2060]/g;
+const INVISIBLE = /\ufe0e|\ufe0f|\u20e3|\p{EMod}|[\u200b\u200e\u200f\u2060]/gu;
 /** A sign before a number, and a plus, minus or hash after a lone letter, are part of the word: -5, A+, C#. */
 const FIRST_TO_LAST_LETTER =
   /(?:(?<![\p{L}\p{N}])-(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?\p{M}*(?:(?<=(?:^|[^\p{L}\p{N}])(?:[a-z0]|ab))(?:\+\+?|[-#]))?/su;

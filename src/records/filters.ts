@@ -99,6 +99,8 @@ function filterSql(field: Field, { op, value }: Filter, notation: Notation, para
     const ends = boundsOf(field, given, notation).map((end) => valueSql(field, end, parameters));
     return `${column} between ${ends.join(' and ')}`;
   };
+  // It names the column, since PostgreSQL refuses a parameter that goes unused.
+  const never = `(${column} is null and false)`;
   switch (op) {
     case 'eq':
       return equals(value);
@@ -117,13 +119,13 @@ function filterSql(field: Field, { op, value }: Filter, notation: Notation, para
         throw new ValueError('must be a list, such as ["a", "b"]');
       const choices = [value].flat();
       if (choices.length > MAX_CHOICES) throw new ValueError(`has over ${MAX_CHOICES} values`);
-      return `(${choices.map(equals).join(' or ') || 'false'})`;
+      return `(${choices.map(equals).join(' or ') || never})`;
     }
     case 'contains':
       return `strpos(${column}, ${parameters.add(fragmentOf(field, value), 'text')}) > 0`;
     case 'mentions': {
       const pattern = anyWordOf(fragmentOf(field, value));
-      return pattern ? `${column} ~ ${parameters.add(pattern, 'text')}` : 'false';
+      return pattern ? `${column} ~ ${parameters.add(pattern, 'text')}` : never;
     }
     case 'starts_with':
       return `starts_with(${column}, ${parameters.add(fragmentOf(field, value), 'text')})`;

@@ -24,4 +24,9 @@ test('a decimal comma settles the rest of the file, and a question finds what it
   ]);
   expect(await mentioned('pantalones')).toMatchObject([{ stock: 12000, alta: '2026-06-05' }]);
   expect(await mentioned('y tú?')).toEqual([]);
+  expect(
+    await admin.graphql(
+      '{ records(entity: "productos", filters: [{ field: "nombre", op: IN, value: [] }]) { totalCount } }',
+    ),
+  ).toEqual({ records: { totalCount: 0 } });
 });
