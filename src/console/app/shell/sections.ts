@@ -1,5 +1,13 @@
 import type { ReactNode } from 'react';
+import { AgentsPage } from '../agent/agents-page.js';
+import { BookingsPage } from '../bookings/bookings-page.js';
+import { ChannelsPage } from '../channels/channels-page.js';
+import { HomePage } from '../home/home-page.js';
 import { InboxPage } from '../inbox/inbox-page.js';
+import { KnowledgePage } from '../knowledge/knowledge-page.js';
+import { ProvidersPage } from '../providers/providers-page.js';
+import { RecordsPage } from '../records/records-page.js';
+import { RunsPage } from '../runs/runs-page.js';
 import { t } from '../state/language.js';
 import type { IconName } from '../ui/icon.js';
 
@@ -13,5 +21,27 @@ interface Section {
 
 /** The first that a key may see is where it lands. */
 export function sections(): Section[] {
-  return [{ id: 'inbox', name: t('Inbox', 'Bandeja'), icon: 'inbox', forOperators: true, page: InboxPage }];
+  return [
+    { id: 'home', name: t('Get started', 'Primeros pasos'), icon: 'home', page: HomePage },
+    { id: 'inbox', name: t('Inbox', 'Bandeja'), icon: 'inbox', forOperators: true, page: InboxPage },
+    { id: 'agents', name: t('Agents', 'Agentes'), icon: 'agent', page: AgentsPage },
+    {
+      id: 'bookings',
+      name: t('Bookings', 'Reservas'),
+      icon: 'calendar',
+      forOperators: true,
+      page: BookingsPage,
+    },
+    { id: 'records', name: t('Records', 'Registros'), icon: 'table', forOperators: true, page: RecordsPage },
+    {
+      id: 'knowledge',
+      name: t('Knowledge', 'Conocimiento'),
+      icon: 'book',
+      forOperators: true,
+      page: KnowledgePage,
+    },
+    { id: 'channels', name: t('Channels', 'Canales'), icon: 'chat', page: ChannelsPage },
+    { id: 'providers', name: t('AI providers', 'Proveedores de IA'), icon: 'spark', page: ProvidersPage },
+    { id: 'activity', name: t('Activity', 'Actividad'), icon: 'chart', forOperators: true, page: RunsPage },
+  ];
 }

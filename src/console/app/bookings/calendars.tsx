@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import { mutate } from '../api/client.js';
+import { today } from '../state/calendar.js';
+import { formatDay, t } from '../state/language.js';
+import { isAdmin } from '../state/login.js';
+import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
+import { Card } from '../ui/layout.js';
+import { hoursText, type Resource, weekdayNames } from './resource.js';
+import { ExceptionDialog, ResourceDialog } from './resource-dialogs.js';
+
+const DELETE = gql`mutation DeleteResource($id: ID!) { deleteResource(resource: $id) }`;
+const REMOVE_EXCEPTION = gql`mutation RemoveException($id: ID!, $exception: ID!) { removeScheduleException(resource: $id, exception: $exception) { id } }`;
+
+export function Calendars({ resources }: { resources: Resource[] }): ReactNode {
+  return (
+    <div className="cards">
+      {resources.map((resource) => {
+        const { id, name, timezone, slotMinutes, hours, exceptions } = resource;
+        return (
+          <Card
+            key={id}
+            title={name}
+            about={`${slotMinutes} min · ${timezone}`}
+            actions={
+              isAdmin() && (
+                <>
+                  <EditButton dialog={(close) => <ResourceDialog resource={resource} onClose={close} />} />
+                  <DeleteButton name={name} onConfirm={() => mutate(DELETE, { id })} />
+                </>
+              )
+            }
+          >
+            <div>
+              {Object.entries(weekdayNames()).map(([day, dayName]) => (
+                <p key={day} className="row spread">
+                  <span className="muted">{dayName}</span>
+                  {hoursText(hours.filter(({ weekday }) => weekday === day))}
+                </p>
+              ))}
+            </div>
+            {exceptions
+              .filter(({ to }) => to >= today())
+              .map((exception) => (
+                <div key={exception.id} className="item">
+                  <div className="grow">
+                    {[...new Set([exception.from, exception.to])].map((day) => formatDay(day)).join(' – ')}
+                    <small>
+                      {hoursText(exception.hours)} {exception.note}
+                    </small>
+                  </div>
+                  {isAdmin() && (
+                    <DeleteButton
+                      name={exception.note ?? formatDay(exception.from)}
+                      onConfirm={() => mutate(REMOVE_EXCEPTION, { id, exception: exception.id })}
+                    />
+                  )}
+                </div>
+              ))}
+            {isAdmin() && (
+              <Opener icon="plus" dialog={(close) => <ExceptionDialog id={id} onClose={close} />}>
+                {t('Days off or special hours', 'Días libres u horario especial')}
+              </Opener>
+            )}
+          </Card>
+        );
+      })}
+    </div>
+  );
+}

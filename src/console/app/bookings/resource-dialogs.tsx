@@ -1,0 +1,135 @@
+import { type ReactNode, useState } from 'react';
+import { mutate } from '../api/client.js';
+import { OWN_ZONE, today } from '../state/calendar.js';
+import { t } from '../state/language.js';
+import { type Closable, FormDialog } from '../ui/dialog.js';
+import { NumberField, SelectField, TextField, Toggle, ZoneField } from '../ui/fields.js';
+import { type Bound, useForm } from '../ui/form.js';
+import { RowsField } from '../ui/list-fields.js';
+import { type Hours, type Resource, WEEKDAYS, weekdayNames } from './resource.js';
+
+const CREATE = gql`mutation CreateResource($input: ResourceInput!) { createResource(input: $input) { id } }`;
+const UPDATE = gql`mutation UpdateResource($id: ID!, $input: ResourcePatch!, $keep: Boolean) { updateResource(resource: $id, input: $input, keepBookings: $keep) { id } }`;
+const ADD_EXCEPTION = gql`mutation AddException($id: ID!, $input: ScheduleExceptionInput!, $keep: Boolean) { addScheduleException(resource: $id, input: $input, keepBookings: $keep) { id } }`;
+
+const USUAL = { from: '09:00', to: '17:00' };
+const BLANK: Resource = {
+  id: '',
+  name: '',
+  timezone: OWN_ZONE,
+  slotMinutes: 30,
+  noticeMinutes: 0,
+  horizonDays: 365,
+  reminderMinutes: 1440,
+  exceptions: [],
+  hours: WEEKDAYS.slice(0, 5).map((weekday) => ({ weekday, ...USUAL })),
+};
+
+function KeepBookings(bound: Bound<boolean>): ReactNode {
+  return (
+    <Toggle
+      label={t(
+        'Save even if bookings fall outside the new hours',
+        'Guardar aunque haya reservas fuera del nuevo horario',
+      )}
+      {...bound}
+    />
+  );
+}
+
+function Span({ from, to }: Record<keyof Hours, Bound<string>>): ReactNode {
+  return (
+    <>
+      <TextField label={t('From', 'Desde')} placeholder="09:00" required {...from} />
+      <TextField label={t('To', 'Hasta')} placeholder="17:00" required {...to} />
+    </>
+  );
+}
+
+export function ResourceDialog({ resource = BLANK, onClose }: Closable & { resource?: Resource }): ReactNode {
+  const [{ id, exceptions: _, ...input }, bind] = useForm(resource);
+  const [keep, setKeep] = useState(false);
+  return (
+    <FormDialog
+      wide
+      title={resource.name || t('New calendar', 'Nueva agenda')}
+      onClose={onClose}
+      onSubmit={() => (id ? mutate(UPDATE, { id, input, keep }) : mutate(CREATE, { input }))}
+    >
+      <div className="options">
+        <TextField label={t('Person or room', 'Persona o sala')} required {...bind('name')} />
+        <ZoneField {...bind('timezone')} />
+        <NumberField
+          label={t('Minutes for each booking', 'Minutos por reserva')}
+          required
+          {...bind('slotMinutes')}
+        />
+        <NumberField
+          label={t('Least notice (minutes)', 'Antelación mínima (minutos)')}
+          required
+          {...bind('noticeMinutes')}
+        />
+        <NumberField
+          label={t('Furthest ahead (days)', 'Antelación máxima (días)')}
+          required
+          {...bind('horizonDays')}
+        />
+        <NumberField
+          label={t('Reminder (minutes before)', 'Recordatorio (minutos antes)')}
+          {...bind('reminderMinutes')}
+        />
+      </div>
+      <RowsField
+        label={t('Weekly hours', 'Horario semanal')}
+        add={t('Add hours', 'Añadir horario')}
+        blank={{ weekday: 'MONDAY', ...USUAL }}
+        {...bind('hours')}
+      >
+        {(row) => (
+          <>
+            <SelectField label={t('Day', 'Día')} options={weekdayNames()} {...row('weekday')} />
+            <Span from={row('from')} to={row('to')} />
+          </>
+        )}
+      </RowsField>
+      {id && <KeepBookings value={keep} onChange={setKeep} />}
+    </FormDialog>
+  );
+}
+
+export function ExceptionDialog({ id, onClose }: Closable & { id: string }): ReactNode {
+  const [{ keep, from, to, note, hours }, bind] = useForm({
+    from: today(),
+    to: '',
+    note: '',
+    hours: Array.of<Hours>(),
+    keep: false,
+  });
+  return (
+    <FormDialog
+      title={t('Days off or special hours', 'Días libres u horario especial')}
+      onClose={onClose}
+      onSubmit={() =>
+        mutate(ADD_EXCEPTION, { id, keep, input: { from, to: to || from, note: note || undefined, hours } })
+      }
+    >
+      <div className="columns">
+        <TextField type="date" label={t('First day', 'Primer día')} required {...bind('from')} />
+        <TextField type="date" label={t('Last day', 'Último día')} {...bind('to')} />
+      </div>
+      <TextField label={t('Note', 'Nota')} {...bind('note')} />
+      <RowsField
+        label={t(
+          'Hours on those days (closed if there are none)',
+          'Horario de esos días (cerrado si no hay)',
+        )}
+        add={t('Add hours', 'Añadir horario')}
+        blank={USUAL}
+        {...bind('hours')}
+      >
+        {(row) => <Span from={row('from')} to={row('to')} />}
+      </RowsField>
+      <KeepBookings {...bind('keep')} />
+    </FormDialog>
+  );
+}

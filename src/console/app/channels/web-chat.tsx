@@ -1,0 +1,116 @@
+import type { ReactNode } from 'react';
+import { gql, mutate } from '../api/client.js';
+import { useQuery } from '../api/use-query.js';
+import { t } from '../state/language.js';
+import { FormDialog, Opener } from '../ui/dialog.js';
+import { AreaField, SelectField, TextField } from '../ui/fields.js';
+import { useForm } from '../ui/form.js';
+import { Copyable } from '../ui/layout.js';
+import { LinesField } from '../ui/list-fields.js';
+import { Failure, Loaded } from '../ui/states.js';
+import type { Connecting } from './connect-dialogs.js';
+
+interface Settings {
+  title: string | null;
+  welcome: string | null;
+  welcomeButtons: string[];
+  color: string;
+  position: 'LEFT' | 'RIGHT';
+  allowedOrigins: string[];
+}
+
+const LINKS = gql<{
+  webChat: { pageUrl: string; snippet: string } | null;
+}>`query WebChatLinks($agent: ID!) { webChat(agent: $agent) { pageUrl snippet } }`;
+// What the form does not show is read too, and sent back as it was.
+const SETTINGS = gql<{ webChat: Settings | null }>`query WebChatSettings($agent: ID!) {
+  webChat(agent: $agent) {
+    title welcome welcomeButtons color position allowedOrigins language
+    visitorMessagesPerMinute visitorStreams addressMessagesPerMinute addressStreams addressVisitorsPerHour
+  }
+}`;
+const CONNECT = gql`mutation ConnectWeb($agent: ID!, $input: WebChatInput) { connectWeb(agent: $agent, input: $input) { pageUrl } }`;
+
+const BLANK: Settings = {
+  title: null,
+  welcome: null,
+  welcomeButtons: [],
+  color: '#0f766e',
+  position: 'RIGHT',
+  allowedOrigins: [],
+};
+
+function SettingsDialog({ agent, settings, onClose }: Connecting & { settings: Settings | null }): ReactNode {
+  const [values, bind] = useForm(settings ?? BLANK);
+  return (
+    <FormDialog
+      title={t('Web chat', 'Chat web')}
+      verb={settings ? undefined : t('Connect', 'Conectar')}
+      onClose={onClose}
+      onSubmit={() =>
+        mutate(CONNECT, {
+          agent,
+          input: { ...values, title: values.title || null, welcome: values.welcome || null },
+        })
+      }
+    >
+      <div className="columns">
+        <TextField
+          label={t('Title', 'Título')}
+          placeholder={t("The agent's name", 'El nombre del agente')}
+          {...bind('title')}
+        />
+        <TextField type="color" label={t('Colour', 'Color')} {...bind('color')} />
+        <SelectField
+          label={t('Corner', 'Esquina')}
+          options={{ RIGHT: t('Right', 'Derecha'), LEFT: t('Left', 'Izquierda') }}
+          {...bind('position')}
+        />
+      </div>
+      <AreaField rows={2} label={t('Welcome message', 'Mensaje de bienvenida')} {...bind('welcome')} />
+      <LinesField label={t('Welcome buttons', 'Botones de bienvenida')} {...bind('welcomeButtons')} />
+      <LinesField
+        label={t('Sites that may show it', 'Sitios que pueden mostrarlo')}
+        hint={t(
+          'One on each line, such as https://www.example.com. Its own page always works.',
+          'Uno en cada línea, como https://www.example.com. Su propia página siempre funciona.',
+        )}
+        {...bind('allowedOrigins')}
+      />
+    </FormDialog>
+  );
+}
+
+export function WebChatDialog(props: Connecting): ReactNode {
+  const { data, error, reload } = useQuery(SETTINGS, { agent: props.agent });
+  return data ? (
+    <SettingsDialog {...props} settings={data.webChat} />
+  ) : (
+    <Failure error={error} retry={reload} />
+  );
+}
+
+export function WebChatLinks({ agent }: { agent: string }): ReactNode {
+  return (
+    <Loaded query={useQuery(LINKS, { agent })}>
+      {({ webChat }) =>
+        webChat && (
+          <>
+            <Copyable
+              label={t('Paste this into your site', 'Pega esto en tu sitio')}
+              text={webChat.snippet}
+            />
+            <div className="row">
+              <a className="button" href={webChat.pageUrl} target="_blank" rel="noreferrer">
+                {t('Open the chat', 'Abrir el chat')}
+              </a>
+              <Opener dialog={(close) => <WebChatDialog agent={agent} onClose={close} />}>
+                {t('Customise', 'Personalizar')}
+              </Opener>
+            </div>
+          </>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,138 @@
+import type { ReactNode } from 'react';
+import { gql } from '../api/client.js';
+import { useQuery } from '../api/use-query.js';
+import { ChannelChoices, ChannelList } from '../channels/channel-list.js';
+import { t } from '../state/language.js';
+import { Link } from '../state/router.js';
+import { Icon } from '../ui/icon.js';
+import { Page } from '../ui/layout.js';
+import { Loaded } from '../ui/states.js';
+import { Presets } from './presets.js';
+
+interface Progress {
+  agents: { nodes: { id: string; slug: string; name: string; channels: { state: string }[] }[] };
+  resources: { totalCount: number };
+  documents: { totalCount: number };
+  providers: unknown[];
+}
+
+const PROGRESS = gql<Progress>`query Progress {
+  agents(first: 100) { nodes { id slug name channels { state } } }
+  resources(first: 1) { totalCount } documents(first: 1) { totalCount } providers { id }
+}`;
+
+function SetupStep({
+  number,
+  done,
+  title,
+  about,
+  children,
+}: {
+  number: number;
+  done: boolean;
+  title: string;
+  about: string;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <section className={`card step ${done ? 'done' : ''}`}>
+      <span className="emblem">{done ? <Icon name="check" /> : number}</span>
+      <div className="grow stack">
+        <div>
+          <h2>{title}</h2>
+          <p className="muted">{about}</p>
+        </div>
+        {children}
+      </div>
+    </section>
+  );
+}
+
+function Setup({ agents, resources, documents, providers }: Progress): ReactNode {
+  const answering = agents.nodes.find(({ channels }) => channels.some(({ state }) => state === 'CONNECTED'));
+  const agent = answering ?? agents.nodes[0];
+  const extras: [path: string, name: string, count: number][] = [
+    ['/bookings/hours', t('Opening hours', 'Horarios'), resources.totalCount],
+    ['/knowledge', t('Documents', 'Documentos'), documents.totalCount],
+    ['/providers', t('AI provider (optional)', 'Proveedor de IA (opcional)'), providers.length],
+  ];
+  return (
+    <>
+      <SetupStep
+        number={1}
+        done={Boolean(agent)}
+        title={t('Choose your kind of business', 'Elige tu tipo de negocio')}
+        about={
+          agent
+            ? t(`“${agent.name}” is ready.`, `«${agent.name}» ya está a punto.`)
+            : t(
+                'You get an agent that already works, and can change all of it.',
+                'Recibes un agente que ya funciona, y puedes cambiarlo todo.',
+              )
+        }
+      >
+        {agent ? (
+          <div className="row">
+            <Link className="button" to={`/agents/${agent.slug}`}>
+              {t('Open the agent', 'Abrir el agente')}
+            </Link>
+          </div>
+        ) : (
+          <Presets />
+        )}
+      </SetupStep>
+      <SetupStep
+        number={2}
+        done={Boolean(answering)}
+        title={t('Connect a channel', 'Conecta un canal')}
+        about={
+          answering
+            ? t('Customers can write to you now.', 'Tus clientes ya pueden escribirte.')
+            : t('Choose where customers will write to you.', 'Elige por dónde te escribirán tus clientes.')
+        }
+      >
+        {agent && (
+          <>
+            <ChannelList agent={agent.id} />
+            {!answering && <ChannelChoices agent={agent.id} />}
+          </>
+        )}
+      </SetupStep>
+      <SetupStep
+        number={3}
+        done={resources.totalCount > 0 && documents.totalCount > 0}
+        title={t('Tell it about your business', 'Háblale de tu negocio')}
+        about={t(
+          'With your hours it can book, and with your documents it can answer.',
+          'Con tus horarios puede reservar, y con tus documentos puede responder.',
+        )}
+      >
+        {agent && (
+          <div className="row">
+            {extras.map(([path, name, count]) => (
+              <Link key={path} className="button" to={path}>
+                <Icon name={count > 0 ? 'check' : 'plus'} />
+                {name}
+              </Link>
+            ))}
+          </div>
+        )}
+      </SetupStep>
+    </>
+  );
+}
+
+export function HomePage(): ReactNode {
+  const query = useQuery(PROGRESS, {}, { every: 5000 });
+  return (
+    <Page
+      title={t('Get started', 'Primeros pasos')}
+      about={t(
+        'Three steps to an agent that answers your customers.',
+        'Tres pasos para que un agente atienda a tus clientes.',
+      )}
+    >
+      <Loaded query={query}>{(progress) => <Setup {...progress} />}</Loaded>
+    </Page>
+  );
+}

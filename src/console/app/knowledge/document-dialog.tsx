@@ -1,0 +1,107 @@
+import { type ReactNode, useState } from 'react';
+import { gql, mutate, request, transfer } from '../api/client.js';
+import { useQuery } from '../api/use-query.js';
+import { TENANT } from '../shell/tenant.js';
+import { t } from '../state/language.js';
+import { isAdmin } from '../state/login.js';
+import { type Closable, Dialog, FormDialog } from '../ui/dialog.js';
+import { AreaField, FileField, SelectField, TextField } from '../ui/fields.js';
+import { useForm } from '../ui/form.js';
+import { Loaded } from '../ui/states.js';
+
+const CONTENT = gql<{
+  document: { title: string; content: string } | null;
+}>`query DocumentContent($id: ID!) { document(document: $id) { title content } }`;
+const ADD = gql`mutation AddDocument($input: DocumentInput!) { addDocument(input: $input) { id } }`;
+const REPLACE = gql`mutation ReplaceDocument($id: ID!, $input: DocumentInput!) { replaceDocument(document: $id, input: $input) { id } }`;
+
+const FORMATS = new Map([
+  ['pdf', 'pdf'],
+  ['html', 'html'],
+  ['htm', 'html'],
+  ['md', 'markdown'],
+  ['txt', 'text'],
+]);
+
+async function upload(file: File, title: string, id: string | undefined): Promise<void> {
+  const query = new URLSearchParams({ title: title || file.name.replace(/\.\w+$/, '') });
+  const format = FORMATS.get(file.name.toLowerCase().split('.').at(-1) ?? '');
+  if (format) query.set('format', format);
+  await transfer((await request(TENANT)).tenant.slug, `/documents${id ? `/${id}` : ''}?${query}`, file);
+}
+
+export function DocumentDialog({
+  id,
+  document,
+  onClose,
+}: Closable & { id?: string; document?: { title: string; content: string } }): ReactNode {
+  const [{ source, title, content, url }, bind] = useForm({
+    source: document ? 'text' : 'file',
+    title: '',
+    content: '',
+    url: '',
+    ...document,
+  });
+  const [file, setFile] = useState<File>();
+  const save = (): Promise<unknown> =>
+    source === 'file' && file
+      ? upload(file, title, id)
+      : mutate(id ? REPLACE : ADD, {
+          id,
+          input: {
+            title: title || undefined,
+            ...(source === 'url' ? { url } : { content, format: 'MARKDOWN' }),
+          },
+        });
+  return (
+    <FormDialog
+      wide={source === 'text'}
+      title={document?.title ?? t('Add a document', 'Añadir documento')}
+      onClose={onClose}
+      onSubmit={save}
+    >
+      <div className="columns">
+        <SelectField
+          label={t('Take it from', 'Tomarlo de')}
+          options={{
+            file: t('A file', 'Un archivo'),
+            text: t('Text that I write', 'Un texto que escribo'),
+            url: t('A web page', 'Una página web'),
+          }}
+          {...bind('source')}
+        />
+        <TextField label={t('Title', 'Título')} required={source === 'text'} {...bind('title')} />
+      </div>
+      {source === 'file' && (
+        <FileField
+          label={t('File', 'Archivo')}
+          required
+          hint="PDF, HTML, Markdown, TXT"
+          accept=".pdf,.html,.htm,.md,.txt"
+          onChange={setFile}
+        />
+      )}
+      {source === 'text' && <AreaField label={t('Text', 'Texto')} required rows={14} {...bind('content')} />}
+      {source === 'url' && (
+        <TextField
+          type="url"
+          label={t('Address', 'Dirección')}
+          required
+          placeholder="https://"
+          {...bind('url')}
+        />
+      )}
+    </FormDialog>
+  );
+}
+
+export function OpenDocument({ id, onClose }: Closable & { id: string }): ReactNode {
+  const query = useQuery(CONTENT, { id });
+  const document = query.data?.document;
+  if (document && isAdmin()) return <DocumentDialog id={id} document={document} onClose={onClose} />;
+  return (
+    <Dialog wide title={document?.title ?? t('Document', 'Documento')} onClose={onClose}>
+      <Loaded query={query}>{() => <pre>{document?.content}</pre>}</Loaded>
+    </Dialog>
+  );
+}

@@ -1,0 +1,134 @@
+import { type ReactNode, useState } from 'react';
+import { gql, mutate } from '../api/client.js';
+import { type Connection, usePages } from '../api/use-pages.js';
+import { useQuery, useSettled } from '../api/use-query.js';
+import { formatNumber, formatTime, t } from '../state/language.js';
+import { isAdmin } from '../state/login.js';
+import { DeleteButton, Opener } from '../ui/dialog.js';
+import { TextField } from '../ui/fields.js';
+import { Card, inOrder, Page } from '../ui/layout.js';
+import { Badge, Empty, Loaded, Notice } from '../ui/states.js';
+import { PagedTable } from '../ui/table.js';
+import { DocumentDialog, OpenDocument } from './document-dialog.js';
+
+const DOCUMENTS = gql<{
+  page: Connection<{
+    id: string;
+    title: string;
+    format: string;
+    passageCount: number;
+    warning: string | null;
+    updatedAt: string;
+  }>;
+}>`query Documents($after: String) {
+  page: documents(after: $after) { nodes { id title format passageCount warning updatedAt } totalCount pageInfo { hasNextPage endCursor } }
+}`;
+const SEARCH = gql<{
+  searchKnowledge: { content: string; heading: string | null; document: { title: string } }[];
+}>`query SearchKnowledge($query: String!) { searchKnowledge(query: $query, limit: 3) { content heading document { title } } }`;
+const STATUS = gql<{
+  knowledgeStatus: { embeddingError: string | null };
+}>`query KnowledgeStatus { knowledgeStatus { embeddingError } }`;
+const DELETE = gql`mutation DeleteDocument($id: ID!) { deleteDocument(document: $id) }`;
+
+function Search(): ReactNode {
+  const [typed, setTyped] = useState('');
+  const query = useSettled(typed).trim();
+  const found = useQuery(SEARCH, query ? { query } : null, { keep: true });
+  return (
+    <Card title={t('See what an agent would find', 'Mira qué encontraría un agente')}>
+      <TextField
+        type="search"
+        label={t("A customer's question", 'Una pregunta de un cliente')}
+        value={typed}
+        onChange={setTyped}
+      />
+      {query && (
+        <Loaded query={found}>
+          {({ searchKnowledge }) =>
+            searchKnowledge.length === 0 ? (
+              <p className="muted">
+                {t('Nothing in your documents speaks of this.', 'Ningún documento habla de esto.')}
+              </p>
+            ) : (
+              inOrder(searchKnowledge, ({ content, heading, document }) => (
+                <div className="item">
+                  <div>
+                    <h3>
+                      {document.title}
+                      {heading && ` › ${heading}`}
+                    </h3>
+                    <p>{content}</p>
+                  </div>
+                </div>
+              ))
+            )
+          }
+        </Loaded>
+      )}
+    </Card>
+  );
+}
+
+export function KnowledgePage(): ReactNode {
+  const pages = usePages(DOCUMENTS);
+  const trouble = useQuery(STATUS, isAdmin() ? {} : null).data?.knowledgeStatus.embeddingError;
+  return (
+    <Page
+      title={t('Knowledge', 'Conocimiento')}
+      about={t(
+        'The documents that your agents answer from.',
+        'Los documentos con los que responden tus agentes.',
+      )}
+      actions={
+        isAdmin() && (
+          <Opener look="primary" icon="plus" dialog={(close) => <DocumentDialog onClose={close} />}>
+            {t('Add a document', 'Añadir documento')}
+          </Opener>
+        )
+      }
+    >
+      {trouble && (
+        <Notice tone="warn">
+          {t('Search by meaning is not up to date', 'La búsqueda por significado no está al día')}: {trouble}
+        </Notice>
+      )}
+      <PagedTable
+        pages={pages}
+        empty={
+          <Empty icon="book" title={t('No documents yet', 'Aún no hay documentos')}>
+            {t(
+              'Add your address, prices, insurance and policies.',
+              'Añade tu dirección, precios, seguros y normas.',
+            )}
+          </Empty>
+        }
+        columns={[
+          [
+            t('Title', 'Título'),
+            ({ title, format, warning }) => (
+              <>
+                <strong>{title}</strong> <Badge>{format}</Badge>
+                <small>{warning}</small>
+              </>
+            ),
+          ],
+          [t('Passages', 'Fragmentos'), ({ passageCount }) => formatNumber(passageCount)],
+          [t('Updated', 'Actualizado'), ({ updatedAt }) => formatTime(updatedAt)],
+          [
+            '',
+            ({ id, title }) => (
+              <>
+                <Opener dialog={(close) => <OpenDocument id={id} onClose={close} />}>
+                  {t('Open', 'Abrir')}
+                </Opener>
+                {isAdmin() && <DeleteButton name={title} onConfirm={() => mutate(DELETE, { id })} />}
+              </>
+            ),
+          ],
+        ]}
+      />
+      {Boolean(pages.data?.page.totalCount) && <Search />}
+    </Page>
+  );
+}

@@ -1,0 +1,89 @@
+import type { ReactNode } from 'react';
+import { gql, mutate } from '../api/client.js';
+import { useAction } from '../api/use-action.js';
+import { useQuery } from '../api/use-query.js';
+import { t } from '../state/language.js';
+import { Button } from '../ui/button.js';
+import { ConnectionTest, type TestOutcome } from '../ui/connection-test.js';
+import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
+import { moved } from '../ui/form.js';
+import { Card, Chips, Page } from '../ui/layout.js';
+import { Empty, Failure, Loaded } from '../ui/states.js';
+import { type Provider, ProviderDialog } from './provider-dialog.js';
+
+const PROVIDERS = gql<{
+  providers: Provider[];
+}>`query Providers { providers { id name baseUrl chatModel embeddingModel transcriptionModel hasKey } }`;
+const TEST = gql<{
+  test: TestOutcome;
+}>`mutation TestProvider($id: ID!) { test: testProvider(provider: $id) { ok message durationMs } }`;
+const ORDER = gql`mutation OrderProviders($ids: [ID!]!) { orderProviders(providers: $ids) { id } }`;
+const DELETE = gql`mutation DeleteProvider($id: ID!) { deleteProvider(provider: $id) }`;
+
+export function ProvidersPage(): ReactNode {
+  const query = useQuery(PROVIDERS);
+  const action = useAction();
+  return (
+    <Page
+      title={t('AI providers', 'Proveedores de IA')}
+      about={t(
+        'They are asked in this order. If one fails, the next answers.',
+        'Se consultan en este orden. Si uno falla, responde el siguiente.',
+      )}
+      actions={
+        <Opener look="primary" icon="plus" dialog={(close) => <ProviderDialog onClose={close} />}>
+          {t('Add a provider', 'Añadir proveedor')}
+        </Opener>
+      }
+    >
+      <Failure error={action.error} />
+      <Loaded query={query}>
+        {({ providers }) =>
+          providers.length === 0 ? (
+            <Empty icon="spark" title={t('No providers of your own', 'No tienes proveedores propios')}>
+              {t(
+                "Rules, menus and bookings work without AI. Open conversation needs a provider, yours or the server's.",
+                'Las reglas, los menús y las reservas funcionan sin IA. La conversación libre necesita un proveedor, tuyo o del servidor.',
+              )}
+            </Empty>
+          ) : (
+            providers.map((provider, index) => (
+              <Card
+                key={provider.id}
+                title={`${index + 1}. ${provider.name}`}
+                about={provider.baseUrl}
+                actions={
+                  <>
+                    {index > 0 && (
+                      <Button
+                        icon="up"
+                        label={t('Move up', 'Subir')}
+                        onClick={() =>
+                          action.run(() =>
+                            mutate(ORDER, { ids: moved(providers, index, index - 1).map(({ id }) => id) }),
+                          )
+                        }
+                      />
+                    )}
+                    <EditButton dialog={(close) => <ProviderDialog provider={provider} onClose={close} />} />
+                    <DeleteButton
+                      name={provider.name}
+                      onConfirm={() => mutate(DELETE, { id: provider.id })}
+                    />
+                  </>
+                }
+              >
+                <Chips
+                  items={[provider.chatModel, provider.embeddingModel, provider.transcriptionModel].filter(
+                    (model) => model !== null,
+                  )}
+                />
+                <ConnectionTest operation={TEST} id={provider.id} />
+              </Card>
+            ))
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

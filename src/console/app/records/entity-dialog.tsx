@@ -1,0 +1,123 @@
+import type { ReactNode } from 'react';
+import { mutate } from '../api/client.js';
+import { t } from '../state/language.js';
+import { type Closable, FormDialog } from '../ui/dialog.js';
+import { SelectField, TextField, Toggle } from '../ui/fields.js';
+import { useForm } from '../ui/form.js';
+import { LinesField, RowsField } from '../ui/list-fields.js';
+import { Notice } from '../ui/states.js';
+import { type Entity, type EntityField, entityTitle, type FieldType } from './entity.js';
+
+const DEFINE = gql`mutation DefineEntity($input: EntityInput!) { defineEntity(input: $input) { id } }`;
+const UPDATE = gql`mutation UpdateEntity($entity: ID!, $input: EntityPatch!) { updateEntity(entity: $entity, input: $input) { id } }`;
+
+/** `was` is the key that the field is saved under. */
+type Row = EntityField & { was?: string };
+
+const BLANK: Row = { key: '', label: null, type: 'TEXT', required: false, unique: false, staffOnly: false };
+
+function typeNames(): Record<FieldType, string> {
+  return {
+    TEXT: t('Text', 'Texto'),
+    NUMBER: t('Number', 'Número'),
+    BOOLEAN: t('Yes or no', 'Sí o no'),
+    DATE: t('Date', 'Fecha'),
+    DATETIME: t('Date and time', 'Fecha y hora'),
+    EMAIL: t('Email', 'Correo'),
+    PHONE: t('Phone', 'Teléfono'),
+    SELECT: t('One of a list', 'Opción de una lista'),
+    RELATION: t('Another record', 'Otro registro'),
+  };
+}
+
+function inputOf({ was, label, options, entity, ...field }: Row): object {
+  return {
+    ...field,
+    label: label || null,
+    options: field.type === 'SELECT' ? options : null,
+    entity: field.type === 'RELATION' ? entity : null,
+    renamedFrom: was === field.key ? undefined : was,
+  };
+}
+
+export function EntityDialog({
+  entity,
+  others,
+  onClose,
+}: Closable & { entity?: Entity; others: Entity[] }): ReactNode {
+  const [values, bind] = useForm({
+    name: entity?.name ?? '',
+    description: entity?.description ?? '',
+    access: entity?.access ?? 'CUSTOMER',
+    fields: entity?.fields.map((field): Row => ({ ...field, was: field.key })) ?? [BLANK],
+  });
+  const dropFields =
+    entity?.fields.map(({ key }) => key).filter((key) => !values.fields.some(({ was }) => was === key)) ?? [];
+  const input = { ...values, description: values.description || null, fields: values.fields.map(inputOf) };
+  return (
+    <FormDialog
+      wide
+      title={entity ? entityTitle(entity) : t('New table', 'Nueva tabla')}
+      danger={dropFields.length > 0}
+      onClose={onClose}
+      onSubmit={() =>
+        entity
+          ? mutate(UPDATE, { entity: entity.id, input: { ...input, dropFields } })
+          : mutate(DEFINE, { input })
+      }
+    >
+      <div className="columns">
+        <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
+        <SelectField
+          label={t('Who sees a record', 'Quién ve cada registro')}
+          options={{
+            CUSTOMER: t('Only its own customer', 'Solo su propio cliente'),
+            SHARED: t('Every customer', 'Todos los clientes'),
+          }}
+          {...bind('access')}
+        />
+      </div>
+      <TextField label={t('Description', 'Descripción')} {...bind('description')} />
+      <RowsField
+        label={t('Fields', 'Campos')}
+        add={t('Add a field', 'Añadir campo')}
+        blank={BLANK}
+        {...bind('fields')}
+      >
+        {(field, { type }) => (
+          <>
+            <TextField label={t('Label', 'Etiqueta')} {...field('label')} />
+            <TextField label={t('Key', 'Clave')} placeholder="birth_date" required {...field('key')} />
+            <SelectField label={t('Type', 'Tipo')} options={typeNames()} {...field('type')} />
+            {type === 'SELECT' && (
+              <LinesField label={t('Options', 'Opciones')} required {...field('options')} />
+            )}
+            {type === 'RELATION' && (
+              <SelectField<string>
+                label={t('Table', 'Tabla')}
+                required
+                blank="—"
+                options={Object.fromEntries(others.map((other) => [other.slug, entityTitle(other)]))}
+                {...field('entity')}
+              />
+            )}
+            <div className="choices full">
+              <Toggle label={t('Required', 'Obligatorio')} {...field('required')} />
+              <Toggle label={t('No repeats', 'Sin repetidos')} {...field('unique')} />
+              <Toggle
+                label={t('Only the team writes it', 'Solo lo escribe el equipo')}
+                {...field('staffOnly')}
+              />
+            </div>
+          </>
+        )}
+      </RowsField>
+      {dropFields.length > 0 && (
+        <Notice tone="warn">
+          {t('Saving deletes all that is stored in', 'Al guardar se borra todo lo que haya en')}:{' '}
+          {dropFields.join(', ')}
+        </Notice>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,169 @@
+import { type ReactNode, useState } from 'react';
+import { gql, mutate } from '../api/client.js';
+import { useAction } from '../api/use-action.js';
+import { usePages } from '../api/use-pages.js';
+import { useQuery, useSettled } from '../api/use-query.js';
+import { t } from '../state/language.js';
+import { isAdmin } from '../state/login.js';
+import { Button } from '../ui/button.js';
+import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
+import { TextField } from '../ui/fields.js';
+import { Page, Tabs } from '../ui/layout.js';
+import { Empty, Failure, Loaded, Notice } from '../ui/states.js';
+import { type Column, PagedTable } from '../ui/table.js';
+import { cellText, type Entity, type EntityRecord, entityTitle, RECORDS, recordTitle } from './entity.js';
+import { EntityDialog } from './entity-dialog.js';
+import { exportRecords, ImportDialog } from './files.js';
+import { RecordDialog } from './record-dialog.js';
+
+const ENTITIES = gql<{ entities: { nodes: Entity[] } }>`query Entities {
+  entities(first: 100) {
+    nodes {
+      id slug name description access source
+      fields { key label type required unique staffOnly description default options entity }
+    }
+  }
+}`;
+const DELETE_RECORD = gql`mutation DeleteRecord($entity: ID!, $record: ID!) { deleteRecord(entity: $entity, record: $record) }`;
+const DELETE_ENTITY = gql`mutation DeleteEntity($entity: ID!) { deleteEntity(entity: $entity) }`;
+const COLUMNS_SHOWN = 6;
+
+function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode {
+  const [search, setSearch] = useState('');
+  const [imported, setImported] = useState('');
+  const pages = usePages(RECORDS, { entity: entity.id, search: useSettled(search).trim() || undefined });
+  const action = useAction();
+  // A relation holds only an id, so it is left to the record's form, which names it.
+  const columns = entity.fields
+    .filter(({ type }) => type !== 'RELATION')
+    .slice(0, COLUMNS_SHOWN)
+    .map(
+      (field): Column<EntityRecord> => [
+        field.label ?? field.key,
+        ({ data }) => <p className="brief">{cellText(field, data[field.key])}</p>,
+      ],
+    );
+  if (entity.access === 'CUSTOMER')
+    columns.push([
+      t('Customer', 'Cliente'),
+      ({ contact }) => <p className="brief">{contact?.name ?? contact?.sender ?? '—'}</p>,
+    ]);
+  return (
+    <>
+      <div className="filters">
+        <TextField type="search" label={t('Search', 'Buscar')} value={search} onChange={setSearch} />
+        <span className="grow" />
+        <div className="row">
+          {isAdmin() && (
+            <>
+              <Opener
+                icon="edit"
+                dialog={(close) => <EntityDialog entity={entity} others={all} onClose={close} />}
+              >
+                {t('Fields', 'Campos')}
+              </Opener>
+              {!search && pages.data?.page.totalCount === 0 && (
+                <DeleteButton
+                  name={entityTitle(entity)}
+                  onConfirm={() => mutate(DELETE_ENTITY, { entity: entity.id })}
+                />
+              )}
+            </>
+          )}
+          <Button icon="download" busy={action.busy} onClick={() => action.run(() => exportRecords(entity))}>
+            {t('Export', 'Exportar')}
+          </Button>
+          <Opener
+            icon="upload"
+            dialog={(close) => <ImportDialog entity={entity} onDone={setImported} onClose={close} />}
+          >
+            {t('Import', 'Importar')}
+          </Opener>
+          <Opener
+            look="primary"
+            icon="plus"
+            dialog={(close) => <RecordDialog entity={entity} onClose={close} />}
+          >
+            {t('New record', 'Nuevo registro')}
+          </Opener>
+        </div>
+      </div>
+      <Failure error={action.error} />
+      {imported && <Notice tone="good">{imported}</Notice>}
+      <PagedTable
+        pages={pages}
+        empty={
+          <Empty
+            icon="table"
+            title={
+              search ? t('Nothing matches', 'Nada coincide') : t('No records yet', 'Aún no hay registros')
+            }
+          >
+            {entity.description}
+          </Empty>
+        }
+        columns={[
+          ...columns,
+          [
+            '',
+            (record) => (
+              <>
+                <EditButton
+                  dialog={(close) => <RecordDialog entity={entity} record={record} onClose={close} />}
+                />
+                <DeleteButton
+                  name={recordTitle(record)}
+                  onConfirm={() => mutate(DELETE_RECORD, { entity: entity.id, record: record.id })}
+                />
+              </>
+            ),
+          ],
+        ]}
+      />
+    </>
+  );
+}
+
+export function RecordsPage({ route: [slug] }: { route: string[] }): ReactNode {
+  const query = useQuery(ENTITIES);
+  const all = query.data?.entities.nodes.filter(({ source }) => source === 'RECORDS').toReversed() ?? [];
+  const entity = all.find((other) => other.slug === slug) ?? all[0];
+  return (
+    <Page
+      title={t('Records', 'Registros')}
+      about={t(
+        'The tables that your agents look things up in and add to.',
+        'Las tablas que tus agentes consultan y completan.',
+      )}
+      actions={
+        isAdmin() && (
+          <Opener icon="plus" dialog={(close) => <EntityDialog others={all} onClose={close} />}>
+            {t('New table', 'Nueva tabla')}
+          </Opener>
+        )
+      }
+    >
+      <Loaded query={query}>
+        {() =>
+          entity ? (
+            <>
+              <Tabs
+                base="/records"
+                current={entity.slug}
+                tabs={Object.fromEntries(all.map((other) => [other.slug, entityTitle(other)]))}
+              />
+              <Records key={entity.id} entity={entity} all={all} />
+            </>
+          ) : (
+            <Empty icon="table" title={t('No tables yet', 'Aún no hay tablas')}>
+              {t(
+                'A table holds things such as patients, treatments or prices.',
+                'Una tabla guarda cosas como pacientes, tratamientos o precios.',
+              )}
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,185 @@
+import type { ReactNode } from 'react';
+import { AGENT_NAMES } from '../agent/agent-names.js';
+import { gql } from '../api/client.js';
+import { type Connection, usePages } from '../api/use-pages.js';
+import { useQuery } from '../api/use-query.js';
+import { addDays, startOfDay, today } from '../state/calendar.js';
+import { formatNumber, formatTime, t } from '../state/language.js';
+import { isAdmin } from '../state/login.js';
+import { Link } from '../state/router.js';
+import { Bubble } from '../ui/chat.js';
+import { type Closable, Dialog, Opener } from '../ui/dialog.js';
+import { namesById, SelectField } from '../ui/fields.js';
+import { useForm } from '../ui/form.js';
+import { Page } from '../ui/layout.js';
+import { Badge, Empty, Loaded, Notice } from '../ui/states.js';
+import { PagedTable } from '../ui/table.js';
+import { PathBadge, pathNames, type RunPath, type Step, Steps, type Tokens } from './trace.js';
+import { Usage } from './usage.js';
+
+type RunStatus = 'SUCCESS' | 'ERROR' | 'TIMEOUT' | 'MAX_STEPS';
+interface Run {
+  id: string;
+  createdAt: string;
+  inputMessage: string;
+  outputMessage: string | null;
+  path: RunPath;
+  status: RunStatus;
+  tokens: Tokens;
+  agent: { name: string };
+}
+
+const RUNS = gql<{
+  page: Connection<Run>;
+}>`query Runs($agent: ID, $path: RunPath, $status: RunStatus, $from: DateTime, $after: String) {
+  page: runs(agent: $agent, path: $path, status: $status, from: $from, after: $after) {
+    nodes { id createdAt inputMessage outputMessage path status tokens { input output } agent { name } }
+    totalCount pageInfo { hasNextPage endCursor }
+  }
+}`;
+const DETAIL = gql<{
+  run: {
+    version: number;
+    durationMs: number;
+    reason: string | null;
+    session: { conversationId: string; audience: string };
+    steps: Step[];
+  } | null;
+}>`query RunDetail($id: ID!) {
+  run(run: $id) {
+    version durationMs reason session { conversationId audience }
+    steps { type node reason ruleIndex tool arguments result error model text warning }
+  }
+}`;
+
+function outcomeNames(): Record<RunStatus, string> {
+  return {
+    SUCCESS: t('Went well', 'Correcto'),
+    ERROR: t('Failed', 'Falló'),
+    TIMEOUT: t('Took too long', 'Tardó demasiado'),
+    MAX_STEPS: t('Too many steps', 'Demasiados pasos'),
+  };
+}
+
+function RunDialog({
+  run: { id, agent, createdAt, inputMessage, outputMessage },
+  onClose,
+}: Closable & { run: Run }): ReactNode {
+  return (
+    <Dialog title={`${agent.name} · ${formatTime(createdAt)}`} onClose={onClose}>
+      <Bubble side="start" text={inputMessage} />
+      <Bubble side="end" markdown text={outputMessage ?? ''} />
+      <Loaded query={useQuery(DETAIL, { id })}>
+        {({ run }) =>
+          run && (
+            <>
+              {run.reason && <Notice tone="warn">{run.reason}</Notice>}
+              <div className="trace">
+                <small>
+                  {t('Version', 'Versión')} {run.version} · {formatNumber(run.durationMs)} ms
+                </small>
+                <Steps steps={run.steps} />
+              </div>
+              {run.session.audience === 'CUSTOMER' && (
+                <Link to={`/inbox/all/${run.session.conversationId}`}>
+                  {t('Open the conversation', 'Abrir la conversación')}
+                </Link>
+              )}
+            </>
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}
+
+export function RunsPage(): ReactNode {
+  const [values, bind] = useForm({ agent: '', path: '', status: '', days: '30' });
+  const agent = values.agent || undefined;
+  const length = Number(values.days);
+  const pages = usePages(RUNS, {
+    agent,
+    path: values.path || undefined,
+    status: values.status || undefined,
+    from: startOfDay(addDays(today(), 1 - length)),
+  });
+  const agents = useQuery(AGENT_NAMES).data?.agents.nodes;
+  const all = t('All', 'Todos');
+  return (
+    <Page
+      title={t('Activity', 'Actividad')}
+      about={t(
+        'Each turn that your agents took, and what it cost.',
+        'Cada turno de tus agentes y lo que costó.',
+      )}
+      actions={
+        <>
+          <SelectField
+            label={t('Agent', 'Agente')}
+            blank={all}
+            options={namesById(agents)}
+            {...bind('agent')}
+          />
+          <SelectField
+            label={t('Period', 'Periodo')}
+            options={Object.fromEntries([7, 30, 90].map((days) => [days, t(`${days} days`, `${days} días`)]))}
+            {...bind('days')}
+          />
+        </>
+      }
+    >
+      {isAdmin() && <Usage agent={agent} length={length} />}
+      <div className="filters">
+        <SelectField<string>
+          label={t('Answered by', 'Respondió')}
+          blank={all}
+          options={pathNames()}
+          {...bind('path')}
+        />
+        <SelectField<string>
+          label={t('Outcome', 'Resultado')}
+          blank={all}
+          options={outcomeNames()}
+          {...bind('status')}
+        />
+      </div>
+      <PagedTable
+        pages={pages}
+        empty={<Empty icon="chart" title={t('Nothing in this period', 'Nada en este periodo')} />}
+        columns={[
+          [
+            t('When', 'Cuándo'),
+            (run) => (
+              <>
+                <span className="clip">{formatTime(run.createdAt)}</span>
+                <small>{run.agent.name}</small>
+              </>
+            ),
+          ],
+          [t('Message', 'Mensaje'), (run) => <p className="brief">{run.inputMessage}</p>],
+          [t('Answer', 'Respuesta'), (run) => <p className="brief muted">{run.outputMessage}</p>],
+          [
+            t('Answered by', 'Respondió'),
+            ({ path, status }) => (
+              <>
+                <PathBadge path={path} />{' '}
+                {status !== 'SUCCESS' && <Badge tone="bad">{outcomeNames()[status]}</Badge>}
+              </>
+            ),
+          ],
+          ['Tokens', ({ tokens }) => formatNumber(tokens.input + tokens.output)],
+          [
+            '',
+            (run) => (
+              <Opener
+                icon="right"
+                label={t('Details', 'Detalles')}
+                dialog={(close) => <RunDialog run={run} onClose={close} />}
+              />
+            ),
+          ],
+        ]}
+      />
+    </Page>
+  );
+}

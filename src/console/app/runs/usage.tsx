@@ -1,0 +1,156 @@
+import type { ReactNode } from 'react';
+import { gql } from '../api/client.js';
+import { useQuery } from '../api/use-query.js';
+import { addDays, OWN_ZONE, startOfDay, today } from '../state/calendar.js';
+import { formatDay, formatNumber, t } from '../state/language.js';
+import { Card } from '../ui/layout.js';
+import { Loaded } from '../ui/states.js';
+import { pathNames, type RunPath, type Tokens } from './trace.js';
+
+interface DayUsage {
+  day: string;
+  path: RunPath;
+  runs: number;
+  tokens: Tokens;
+}
+interface Series {
+  name: string;
+  color: string;
+  of(usage: DayUsage): number;
+}
+
+const USAGE = gql<{
+  usage: DayUsage[];
+}>`query Usage($agent: ID, $from: DateTime, $timezone: String) { usage(agent: $agent, from: $from, timezone: $timezone) { day path runs tokens { input output } } }`;
+const COLORS: [RunPath, string][] = [
+  ['RULE', '#0f766e'],
+  ['FLOW', '#56b4e9'],
+  ['LLM', '#6d3fd1'],
+  ['FALLBACK', '#e69f00'],
+  ['HUMAN', '#7b8a93'],
+];
+
+function total(usage: DayUsage[], of: Series['of']): number {
+  return usage.reduce((sum, row) => sum + of(row), 0);
+}
+
+function Chart({
+  title,
+  days,
+  usage,
+  series,
+}: {
+  title: string;
+  days: string[];
+  usage: DayUsage[];
+  series: Series[];
+}): ReactNode {
+  const bars = days.map((day) => ({
+    day,
+    parts: series
+      .map((part) => ({
+        ...part,
+        value: total(
+          usage.filter((row) => row.day === day),
+          part.of,
+        ),
+      }))
+      .filter(({ value }) => value > 0),
+  }));
+  const highest = Math.max(0, ...bars.map(({ parts }) => parts.reduce((sum, { value }) => sum + value, 0)));
+  const short = (day = ''): string => formatDay(day, { day: 'numeric', month: 'short' });
+  return (
+    <Card title={title}>
+      <div>
+        <small>{formatNumber(highest)}</small>
+        <div className="bars" role="img" aria-label={title}>
+          {bars.map(({ day, parts }) => (
+            <div
+              key={day}
+              title={[short(day), ...parts.map(({ name, value }) => `${name}: ${formatNumber(value)}`)].join(
+                '\n',
+              )}
+            >
+              {parts.map(({ name, color, value }) => (
+                <i key={name} style={{ background: color, height: `${(100 * value) / highest}%` }} />
+              ))}
+            </div>
+          ))}
+        </div>
+        <div className="row spread">
+          <small>{short(days[0])}</small>
+          <small>{short(days.at(-1))}</small>
+        </div>
+      </div>
+      <div className="legend">
+        {series.map(({ name, color, of }) => (
+          <span key={name}>
+            <i className="swatch" style={{ background: color }} />
+            {name} <b>{formatNumber(total(usage, of))}</b>
+          </span>
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+export function Usage({ agent, length }: { agent?: string; length: number }): ReactNode {
+  const first = addDays(today(), 1 - length);
+  const days = Array.from({ length }, (_, index) => addDays(first, index));
+  const query = useQuery(USAGE, { agent, from: startOfDay(first), timezone: OWN_ZONE }, { keep: true });
+  return (
+    <Loaded query={query}>
+      {({ usage }) => {
+        const turns = total(usage, ({ runs }) => runs);
+        const share = (wanted: RunPath): string =>
+          turns
+            ? formatNumber(total(usage, ({ path, runs }) => (path === wanted ? runs : 0)) / turns, {
+                style: 'percent',
+              })
+            : '—';
+        const figures = [
+          [t('Turns', 'Turnos'), formatNumber(turns)],
+          [t('Answered by a rule', 'Respondidos por una regla'), share('RULE')],
+          [t('Left to a person', 'Dejados a una persona'), share('HUMAN')],
+          [
+            t('AI tokens', 'Tokens de IA'),
+            formatNumber(total(usage, ({ tokens }) => tokens.input + tokens.output)),
+          ],
+        ];
+        return (
+          <>
+            <div className="figures">
+              {figures.map(([name, figure]) => (
+                <div key={name} className="card">
+                  <small>{name}</small>
+                  <strong>{figure}</strong>
+                </div>
+              ))}
+            </div>
+            <div className="charts">
+              <Chart
+                title={t('What answered, by day', 'Quién respondió, por día')}
+                days={days}
+                usage={usage}
+                series={COLORS.map(([path, color]) => ({
+                  name: pathNames()[path],
+                  color,
+                  of: (row) => (row.path === path ? row.runs : 0),
+                }))}
+              />
+              <Chart
+                title={t('Tokens, by day', 'Tokens, por día')}
+                days={days}
+                usage={usage}
+                series={[
+                  { name: t('Read', 'Leídos'), color: '#6d3fd1', of: ({ tokens }) => tokens.input },
+                  { name: t('Written', 'Escritos'), color: '#c4b0f0', of: ({ tokens }) => tokens.output },
+                ]}
+              />
+            </div>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
