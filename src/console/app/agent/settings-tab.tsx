@@ -1,23 +1,34 @@
 import type { ReactNode } from 'react';
 import { gql, mutate } from '../api/client.js';
 import { useQuery } from '../api/use-query.js';
+import type { Integration } from '../integrations/integration-dialogs.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
 import { Confirm } from '../ui/dialog.js';
-import { AreaField, NumberField, SelectField, TextField, Toggle, ZoneField } from '../ui/fields.js';
+import {
+  AreaField,
+  NumberField,
+  namesById,
+  SelectField,
+  TextField,
+  Toggle,
+  ZoneField,
+} from '../ui/fields.js';
 import type { Bound } from '../ui/form.js';
 import { Card } from '../ui/layout.js';
-import { ChoicesField, LinesField, PairsField } from '../ui/list-fields.js';
+import { ChoicesField, PairsField } from '../ui/list-fields.js';
 import { Failure } from '../ui/states.js';
 import { fieldNames, statusNames } from './config.js';
 import type { Editor } from './use-editor.js';
 
 const CHOICES = gql<{
+  integrations: Pick<Integration, 'name' | 'status' | 'tools'>[];
   providers: { slug: string; name: string }[];
   promptTemplates: { nodes: { slug: string; name: string; fields: string[] }[] };
   entities: { nodes: { slug: string; name: string; source: string }[] };
 }>`query AgentChoices {
   providers { slug name }
+  integrations { name status tools { id name } }
   promptTemplates(first: 100) { nodes { slug name fields } }
   entities(first: 100) { nodes { slug name source } }
 }`;
@@ -28,7 +39,12 @@ const bySlug = (items: { slug: string; name: string }[] = []): Record<string, st
 
 export function SettingsTab({ editor: { agent, values, bind } }: { editor: Editor }): ReactNode {
   const choices = useQuery(CHOICES);
-  const { providers, promptTemplates, entities } = choices.data ?? {};
+  const { providers, promptTemplates, entities, integrations = [] } = choices.data ?? {};
+  const tools = integrations
+    .filter(({ status }) => status === 'ACTIVE')
+    .flatMap((integration) =>
+      integration.tools.map(({ id, name }) => ({ id, name: `${integration.name}: ${name}` })),
+    );
   const names = fieldNames();
   const optional = (key: 'provider' | 'model' | 'promptTemplate'): Bound<string> => ({
     value: values[key] ?? '',
@@ -131,7 +147,9 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
           value={values.toolIds === null}
           onChange={(all) => bind('toolIds').onChange(all ? null : [])}
         />
-        {values.toolIds && <LinesField label={names.toolIds} {...bind('toolIds')} />}
+        {values.toolIds && (
+          <ChoicesField options={namesById(tools)} label={names.toolIds} {...bind('toolIds')} />
+        )}
       </Card>
       <Card title={t('How it answers', 'Cómo responde')}>
         <SelectField

@@ -8,7 +8,7 @@ import { type Closable, FormDialog } from '../ui/dialog.js';
 import { AreaField, namesById, SelectField, TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Failure } from '../ui/states.js';
-import type { Resource } from './resource.js';
+import type { Bookable } from './resource.js';
 
 export interface Booking {
   id: string;
@@ -29,7 +29,7 @@ const CREATE = gql`mutation CreateBooking($input: BookingInput!) { createBooking
 const UPDATE = gql`mutation UpdateBooking($id: ID!, $input: BookingPatch!) { updateBooking(booking: $id, input: $input) { id } }`;
 const CANCEL = gql`mutation CancelBooking($id: ID!, $notify: Boolean) { cancelBooking(booking: $id, notify: $notify) { id } }`;
 
-export function NewBooking({ resources, onClose }: Closable & { resources: Resource[] }): ReactNode {
+export function NewBooking({ resources, onClose }: Closable & { resources: Bookable[] }): ReactNode {
   const [{ resource, day, startsAt, name, notes }, bind] = useForm({
     resource: resources[0]?.id ?? '',
     day: today(),

@@ -13,7 +13,7 @@ import { Badge, Empty, Loaded } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
 import { type Booking, CancelBooking, EditBooking, NewBooking } from './booking-dialogs.js';
 import { Calendars } from './calendars.js';
-import { RESOURCES, type Resource } from './resource.js';
+import { type Bookable, RESOURCES } from './resource.js';
 import { ResourceDialog } from './resource-dialogs.js';
 
 const BOOKINGS = gql<{
@@ -25,7 +25,11 @@ const BOOKINGS = gql<{
   }
 }`;
 
-function Diary({ resources }: { resources: Resource[] }): ReactNode {
+const WITH_FREE_TIMES = gql<{
+  availableSlots: { resource: Bookable }[];
+}>`query WithFreeTimes { availableSlots(limit: 500) { resource { id name timezone } } }`;
+
+function Diary({ resources }: { resources: Bookable[] }): ReactNode {
   const [{ resource, status, from }, bind] = useForm({ resource: '', status: 'CONFIRMED', from: today() });
   const pages = usePages(
     BOOKINGS,
@@ -100,6 +104,35 @@ function Diary({ resources }: { resources: Resource[] }): ReactNode {
 }
 
 export function BookingsPage({ route: [tab = 'list'] }: { route: string[] }): ReactNode {
+  return isAdmin() ? <ForAdmins tab={tab} /> : <ForOperators />;
+}
+
+function BookButton({ resources }: { resources: Bookable[] }): ReactNode {
+  return (
+    resources.length > 0 && (
+      <Opener
+        look="primary"
+        icon="plus"
+        dialog={(close) => <NewBooking resources={resources} onClose={close} />}
+      >
+        {t('New booking', 'Nueva reserva')}
+      </Opener>
+    )
+  );
+}
+
+/** An operator may not list resources, and learns of them from their free times. */
+function ForOperators(): ReactNode {
+  const slots = useQuery(WITH_FREE_TIMES).data?.availableSlots ?? [];
+  const resources = [...new Map(slots.map(({ resource }) => [resource.id, resource])).values()];
+  return (
+    <Page title={t('Bookings', 'Reservas')} actions={<BookButton resources={resources} />}>
+      <Diary resources={resources} />
+    </Page>
+  );
+}
+
+function ForAdmins({ tab }: { tab: string }): ReactNode {
   const query = useQuery(RESOURCES);
   const resources = query.data?.resources.nodes ?? [];
   return (
@@ -111,20 +144,10 @@ export function BookingsPage({ route: [tab = 'list'] }: { route: string[] }): Re
       )}
       actions={
         <>
-          {isAdmin() && (
-            <Opener icon="plus" dialog={(close) => <ResourceDialog onClose={close} />}>
-              {t('New calendar', 'Nueva agenda')}
-            </Opener>
-          )}
-          {resources.length > 0 && (
-            <Opener
-              look="primary"
-              icon="plus"
-              dialog={(close) => <NewBooking resources={resources} onClose={close} />}
-            >
-              {t('New booking', 'Nueva reserva')}
-            </Opener>
-          )}
+          <Opener icon="plus" dialog={(close) => <ResourceDialog onClose={close} />}>
+            {t('New calendar', 'Nueva agenda')}
+          </Opener>
+          <BookButton resources={resources} />
         </>
       }
     >

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
-import { mutate } from '../api/client.js';
+import { gql, mutate } from '../api/client.js';
 import { today } from '../state/calendar.js';
 import { formatDay, t } from '../state/language.js';
-import { isAdmin } from '../state/login.js';
 import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
 import { Card } from '../ui/layout.js';
 import { hoursText, type Resource, weekdayNames } from './resource.js';
@@ -22,12 +21,10 @@ export function Calendars({ resources }: { resources: Resource[] }): ReactNode {
             title={name}
             about={`${slotMinutes} min · ${timezone}`}
             actions={
-              isAdmin() && (
-                <>
-                  <EditButton dialog={(close) => <ResourceDialog resource={resource} onClose={close} />} />
-                  <DeleteButton name={name} onConfirm={() => mutate(DELETE, { id })} />
-                </>
-              )
+              <>
+                <EditButton dialog={(close) => <ResourceDialog resource={resource} onClose={close} />} />
+                <DeleteButton name={name} onConfirm={() => mutate(DELETE, { id })} />
+              </>
             }
           >
             <div>
@@ -48,19 +45,17 @@ export function Calendars({ resources }: { resources: Resource[] }): ReactNode {
                       {hoursText(exception.hours)} {exception.note}
                     </small>
                   </div>
-                  {isAdmin() && (
-                    <DeleteButton
-                      name={exception.note ?? formatDay(exception.from)}
-                      onConfirm={() => mutate(REMOVE_EXCEPTION, { id, exception: exception.id })}
-                    />
-                  )}
+
+                  <DeleteButton
+                    name={exception.note ?? formatDay(exception.from)}
+                    onConfirm={() => mutate(REMOVE_EXCEPTION, { id, exception: exception.id })}
+                  />
                 </div>
               ))}
-            {isAdmin() && (
-              <Opener icon="plus" dialog={(close) => <ExceptionDialog id={id} onClose={close} />}>
-                {t('Days off or special hours', 'Días libres u horario especial')}
-              </Opener>
-            )}
+
+            <Opener icon="plus" dialog={(close) => <ExceptionDialog id={id} onClose={close} />}>
+              {t('Days off or special hours', 'Días libres u horario especial')}
+            </Opener>
           </Card>
         );
       })}

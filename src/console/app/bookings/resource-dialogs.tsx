@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { mutate } from '../api/client.js';
+import { gql, mutate } from '../api/client.js';
 import { OWN_ZONE, today } from '../state/calendar.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';

@@ -18,6 +18,8 @@ export interface Resource {
   exceptions: { id: string; from: string; to: string; note: string | null; hours: Hours[] }[];
 }
 
+export type Bookable = Pick<Resource, 'id' | 'name' | 'timezone'>;
+
 export const RESOURCES = gql<{ resources: { nodes: Resource[] } }>`query Resources {
   resources(first: 100) {
     nodes {

@@ -49,7 +49,7 @@ function kinds(): Record<string, Kind> {
       about: t('Scan a QR code with your phone.', 'Escanea un código QR con tu teléfono.'),
       Form: WhatsAppDialog,
     },
-    whatsapp_cloud: {
+    'whatsapp-cloud': {
       name: 'WhatsApp Business',
       about: t("Through Meta's official service.", 'Con el servicio oficial de Meta.'),
       Form: CloudDialog,
@@ -103,7 +103,7 @@ function ChannelCard({
           </p>
         </>
       )}
-      {!off && kind === 'whatsapp_cloud' && webhookUrl && (
+      {!off && kind === 'whatsapp-cloud' && webhookUrl && (
         <Copyable
           label={t('Webhook address, for Meta', 'Dirección de webhook, para Meta')}
           text={webhookUrl}

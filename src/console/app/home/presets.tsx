@@ -25,15 +25,15 @@ function wordsFor(preset: string): [name: string, about: string] | undefined {
     taller: [
       t('Workshop', 'Taller'),
       t(
-        'An assistant and its tables for a repair workshop.',
-        'Un asistente y sus tablas para un taller de reparaciones.',
+        'Vehicles, repairs and parts, with an assistant that takes requests and reports on them.',
+        'Vehículos, reparaciones y repuestos, con un asistente que toma solicitudes e informa de ellas.',
       ),
     ],
     tienda: [
       t('Shop', 'Tienda'),
       t(
-        'An assistant and its tables for products and orders.',
-        'Un asistente y sus tablas para productos y pedidos.',
+        'Products, customers and orders, with an assistant that finds products and takes orders.',
+        'Productos, clientes y pedidos, con un asistente que busca productos y toma pedidos.',
       ),
     ],
   };

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { mutate } from '../api/client.js';
+import { gql, mutate } from '../api/client.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';

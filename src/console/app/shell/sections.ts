@@ -4,6 +4,7 @@ import { BookingsPage } from '../bookings/bookings-page.js';
 import { ChannelsPage } from '../channels/channels-page.js';
 import { HomePage } from '../home/home-page.js';
 import { InboxPage } from '../inbox/inbox-page.js';
+import { IntegrationsPage } from '../integrations/integrations-page.js';
 import { KnowledgePage } from '../knowledge/knowledge-page.js';
 import { ProvidersPage } from '../providers/providers-page.js';
 import { RecordsPage } from '../records/records-page.js';
@@ -41,6 +42,7 @@ export function sections(): Section[] {
       page: KnowledgePage,
     },
     { id: 'channels', name: t('Channels', 'Canales'), icon: 'chat', page: ChannelsPage },
+    { id: 'integrations', name: t('Integrations', 'Integraciones'), icon: 'plug', page: IntegrationsPage },
     { id: 'providers', name: t('AI providers', 'Proveedores de IA'), icon: 'spark', page: ProvidersPage },
     { id: 'activity', name: t('Activity', 'Actividad'), icon: 'chart', forOperators: true, page: RunsPage },
   ];

@@ -1,0 +1,81 @@
+import { type ReactNode, useState } from 'react';
+import { gql, mutate } from '../api/client.js';
+import { type Connection, usePages } from '../api/use-pages.js';
+import { formatTime, t } from '../state/language.js';
+import { type Closable, Dialog, FormDialog } from '../ui/dialog.js';
+import { Badge, Empty } from '../ui/states.js';
+import { PagedTable } from '../ui/table.js';
+import { type JsonSchema, SchemaFields } from './schema-fields.js';
+
+export interface Integration {
+  slug: string;
+  name: string;
+  description: string;
+  status: 'REGISTERED' | 'INSTALLED' | 'ACTIVE' | 'DEACTIVATED' | 'UNINSTALLED';
+  statusReason: string | null;
+  configSchema: JsonSchema | null;
+  config: Record<string, unknown> | null;
+  secretsSet: string[];
+  tools: { id: string; name: string }[];
+}
+
+const INSTALL = gql`mutation InstallIntegration($slug: ID!, $config: JSON!) { installIntegration(slug: $slug, config: $config) { slug } }`;
+const CONFIGURE = gql`mutation ConfigureIntegration($slug: ID!, $config: JSON!) { configureIntegration(slug: $slug, config: $config) { slug } }`;
+const LOG = gql<{
+  page: Connection<{ id: string; level: string; tool: string | null; message: string; createdAt: string }>;
+}>`query IntegrationLog($slug: ID!, $after: String) {
+  page: integrationLogs(slug: $slug, after: $after) { nodes { id level tool message createdAt } totalCount pageInfo { hasNextPage endCursor } }
+}`;
+
+export function isInstalled({ status }: Integration): boolean {
+  return status !== 'REGISTERED' && status !== 'UNINSTALLED';
+}
+
+export function ConfigDialog({ integration, onClose }: Closable & { integration: Integration }): ReactNode {
+  const { slug, name, configSchema, secretsSet } = integration;
+  const [config, setConfig] = useState(integration.config ?? {});
+  // A field that was emptied is removed with a null. A secret is never read back, so a blank one stays.
+  const changes = {
+    ...config,
+    ...Object.fromEntries(Object.keys(integration.config ?? {}).map((key) => [key, config[key] ?? null])),
+  };
+  const installed = isInstalled(integration);
+  return (
+    <FormDialog
+      title={name}
+      verb={installed ? undefined : t('Install', 'Instalar')}
+      onClose={onClose}
+      onSubmit={() =>
+        installed ? mutate(CONFIGURE, { slug, config: changes }) : mutate(INSTALL, { slug, config })
+      }
+    >
+      <SchemaFields schema={configSchema ?? {}} secretsSet={secretsSet} value={config} onChange={setConfig} />
+    </FormDialog>
+  );
+}
+
+export function LogDialog({
+  integration: { slug, name },
+  onClose,
+}: Closable & { integration: Integration }): ReactNode {
+  return (
+    <Dialog wide title={name} onClose={onClose}>
+      <PagedTable
+        pages={usePages(LOG, { slug })}
+        empty={<Empty icon="plug" title={t('Nothing has happened yet', 'Aún no ha pasado nada')} />}
+        columns={[
+          [t('When', 'Cuándo'), ({ createdAt }) => formatTime(createdAt)],
+          [
+            t('What happened', 'Qué pasó'),
+            ({ level, tool, message }) => (
+              <>
+                {level === 'ERROR' && <Badge tone="bad">Error</Badge>} {message}
+                <small>{tool}</small>
+              </>
+            ),
+          ],
+        ]}
+      />
+    </Dialog>
+  );
+}

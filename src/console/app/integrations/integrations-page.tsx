@@ -1,0 +1,99 @@
+import type { ReactNode } from 'react';
+import { gql, mutate } from '../api/client.js';
+import { useAction } from '../api/use-action.js';
+import { useQuery } from '../api/use-query.js';
+import { t } from '../state/language.js';
+import { Button } from '../ui/button.js';
+import { ConnectionTest, type TestOutcome } from '../ui/connection-test.js';
+import { Confirm, Opener } from '../ui/dialog.js';
+import { Card, Chips, Page } from '../ui/layout.js';
+import { Badge, Empty, Failure, Loaded, Notice } from '../ui/states.js';
+import { ConfigDialog, type Integration, isInstalled, LogDialog } from './integration-dialogs.js';
+
+const INTEGRATIONS = gql<{
+  integrations: Integration[];
+}>`query Integrations { integrations { slug name description status statusReason configSchema config secretsSet tools { id name } } }`;
+const ACTIVATE = gql`mutation ActivateIntegration($slug: ID!) { activateIntegration(slug: $slug) { slug } }`;
+const DEACTIVATE = gql`mutation DeactivateIntegration($slug: ID!) { deactivateIntegration(slug: $slug) { slug } }`;
+const UNINSTALL = gql`mutation UninstallIntegration($slug: ID!) { uninstallIntegration(slug: $slug) { slug } }`;
+const TEST = gql<{
+  test: TestOutcome;
+}>`mutation TestIntegration($id: ID!) { test: testIntegration(slug: $id) { ok message durationMs } }`;
+
+function IntegrationCard({ integration }: { integration: Integration }): ReactNode {
+  const { slug, name, description, status, statusReason, tools } = integration;
+  const action = useAction();
+  const installed = isInstalled(integration);
+  const active = status === 'ACTIVE';
+  return (
+    <Card
+      title={name}
+      about={description}
+      actions={
+        installed && (
+          <Badge tone={active ? 'good' : 'warn'}>{active ? t('On', 'Activa') : t('Off', 'Inactiva')}</Badge>
+        )
+      }
+    >
+      <Chips items={tools.map((tool) => tool.name)} />
+      {statusReason && <Notice tone="warn">{statusReason}</Notice>}
+      <Failure error={action.error} />
+      {installed && <ConnectionTest operation={TEST} id={slug} />}
+      <div className="row last">
+        {installed && (
+          <Button
+            look={active ? undefined : 'primary'}
+            busy={action.busy}
+            onClick={() => action.run(() => mutate(active ? DEACTIVATE : ACTIVATE, { slug }))}
+          >
+            {active ? t('Turn off', 'Desactivar') : t('Turn on', 'Activar')}
+          </Button>
+        )}
+        <Opener dialog={(close) => <ConfigDialog integration={integration} onClose={close} />}>
+          {installed ? t('Settings', 'Ajustes') : t('Set up', 'Configurar')}
+        </Opener>
+        {installed && (
+          <Opener dialog={(close) => <LogDialog integration={integration} onClose={close} />}>
+            {t('History', 'Historial')}
+          </Opener>
+        )}
+        {status === 'DEACTIVATED' && (
+          <Confirm
+            verb={t('Uninstall', 'Desinstalar')}
+            question={t(
+              `Delete the settings and data of “${name}”?`,
+              `¿Borrar los ajustes y datos de «${name}»?`,
+            )}
+            onConfirm={() => mutate(UNINSTALL, { slug })}
+          />
+        )}
+      </div>
+    </Card>
+  );
+}
+
+export function IntegrationsPage(): ReactNode {
+  return (
+    <Page
+      title={t('Integrations', 'Integraciones')}
+      about={t('Other services that your agents can use.', 'Otros servicios que tus agentes pueden usar.')}
+    >
+      <Loaded query={useQuery(INTEGRATIONS)}>
+        {({ integrations }) =>
+          integrations.length === 0 ? (
+            <Empty
+              icon="plug"
+              title={t('This server has no integrations', 'Este servidor no tiene integraciones')}
+            />
+          ) : (
+            <div className="cards">
+              {integrations.map((integration) => (
+                <IntegrationCard key={integration.slug} integration={integration} />
+              ))}
+            </div>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
