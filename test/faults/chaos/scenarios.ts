@@ -32,7 +32,7 @@ export const CONTESTED: Scenario = {
   chats: 40,
   perChat: 8,
   seconds: 20,
-  faults: 30,
+  faults: 100,
   kinds: ['redis-flush'],
   bookingShare: 0.6,
   modelMs: 800,
