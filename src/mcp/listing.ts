@@ -55,7 +55,13 @@ function mergedSchema(actions: Record<string, Action>): JsonSchema {
   for (const { shape } of Object.values(actions)) {
     for (const [name, schema] of Object.entries(jsonSchemaOf(shape).properties ?? {})) {
       const known = forms.get(name) ?? new Map();
-      forms.set(name, known.set(JSON.stringify(schema), schema));
+      forms.set(
+        name,
+        known.set(
+          JSON.stringify(schema, (key, value) => (key === 'default' ? undefined : value)),
+          schema,
+        ),
+      );
     }
   }
   const properties = [...forms].map(([name, known]) => {

@@ -22,7 +22,7 @@ test('an agent is created, changed, published, rolled back and deleted', async (
   expect(await cli.run(['agents', 'list'])).toMatch(/^support-bot +Support Bot +active +1 +2$/m);
   expect(await cli.run(['agents', 'diff', 'support-bot'])).toMatch(/^\+.*"Two"/m);
   expect(await cli.run(['agents', 'test', 'support-bot', 'hola'])).toMatch(
-    /path +rule\n\nTwo\n\nRULE.*\n0 +exact +hola +yes/,
+    /path +rule\n\nTwo\n\nRULE.*\n0 +exact +yes/,
   );
   expect(await cli.json(['agents', 'test', 'support-bot', 'hola', '--version', '1'])).toMatchObject({
     response: 'One',

@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 
 const MAX_CELL_WIDTH = 70;
+/** It pushes no other column aside, and often holds a message or a reason. */
+const MAX_LAST_CELL_WIDTH = 160;
 /** Control characters but for tab and newline, and the marks that make a terminal reorder a line. */
 const UNSAFE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 const WIDE =
@@ -37,7 +39,7 @@ export function note(text: string): void {
 /** One line that is redrawn, where there is a terminal to do it. An empty text clears it. */
 export function progress(text: string): void {
   if (process.stderr.isTTY)
-    process.stderr.write(`\r\x1b[2K${oneLine(text).slice(0, process.stderr.columns - 1)}`);
+    process.stderr.write(`\r\x1b[2K${oneLine(text).slice(0, (process.stderr.columns || 80) - 1)}`);
 }
 
 export function uploadProgress(label: string, bytes: Buffer): (sentBytes: number) => void {
@@ -54,11 +56,12 @@ function cellText(cell: Cell): string {
 
 let segmenter: Intl.Segmenter | undefined;
 
-function fitted(cell: Cell): { text: string; width: number } {
+function fitted(cell: Cell, at: number, line: Cell[]): { text: string; width: number } {
   segmenter ??= new Intl.Segmenter();
+  const room = at === line.length - 1 ? MAX_LAST_CELL_WIDTH : MAX_CELL_WIDTH;
   let [text, width] = ['', 0];
   for (const { segment } of segmenter.segment(cellText(cell).slice(0, 2000))) {
-    if (width >= MAX_CELL_WIDTH) return { text: `${text}…`, width: width + 1 };
+    if (width >= room) return { text: `${text}…`, width: width + 1 };
     text += segment;
     width += WIDE.test(segment) ? 2 : 1;
   }

@@ -163,7 +163,6 @@ function dryRunText({ version, path, node, reason, warnings, replies, rules }: D
     {
       rule: ({ index }) => index,
       type: ({ rule }) => rule.type,
-      pattern: ({ rule }) => rule.pattern.join(', '),
       matched: ({ matched }) => matched,
       why: (verdict) => verdict.reason,
     },
