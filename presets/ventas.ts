@@ -1,4 +1,12 @@
-import { asking, BURST_WINDOW_MS, commonNodes, ending, notice, stageOrMenu } from './parts/common-nodes.js';
+import {
+  asking,
+  askingWhich,
+  BURST_WINDOW_MS,
+  backedOut,
+  commonNodes,
+  notice,
+  stageOrMenu,
+} from './parts/common-nodes.js';
 import { ifReplyIs, ifReplyMeans } from './parts/edges.js';
 import { clause, just, WANT } from './parts/phrases.js';
 import {
@@ -111,11 +119,10 @@ export const ventas: Template = {
           },
         ),
         ...commonNodes(MENU),
-        ending(
-          'which_product',
-          { es: 'Escribe el producto que buscas.', en: 'Type the product that you are looking for.' },
-          [],
-        ),
+        askingWhich('which_product', {
+          es: 'Escribe el producto que buscas.',
+          en: 'Type the product that you are looking for.',
+        }),
         ...asking('ask_interest', MENU, {
           text: {
             es: '¿Qué te interesa, y en qué cantidad?',
@@ -132,6 +139,7 @@ export const ventas: Template = {
           variable: 'lead_contact',
           next: 'lead_taken',
         }),
+        backedOut(MENU),
         notice(
           'lead_taken',
           { es: 'Gracias, ya tengo tus datos.', en: 'Thank you, I have your details.' },

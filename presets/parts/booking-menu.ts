@@ -2,7 +2,7 @@ import type { NodeData } from '../shape.js';
 import { BOOKING_MENU, ELSEWHERE, USE_BUTTONS } from './booking-requests.js';
 import { BACK_BUTTON, ending, notice } from './common-nodes.js';
 import { always, ifDone, ifErrorHas, ifFound, ifReplyIs, ifReplyMeans, ifSet } from './edges.js';
-import { ACKNOWLEDGEMENT, just, NAME, NO, YES } from './phrases.js';
+import { ACKNOWLEDGEMENT, NAME, NEVER_MIND, YES } from './phrases.js';
 import { PERSON_BUTTON } from './rules.js';
 
 /** With its two other buttons, a page fills the ten rows of a WhatsApp list. */
@@ -12,6 +12,8 @@ const LATER = { es: 'Ver horas siguientes', en: 'See later times' };
 const RENAME = { es: 'Cambiar el nombre', en: 'Change the name' };
 
 const PAGES = [ifFound('slots', 'full_page', PAGE + 1), ifFound('slots', 'last_page')];
+/** It comes before `ELSEWHERE`, where a bare "cancel" would be about a booking that they already have. */
+const BACKS_OUT = ifReplyMeans('not_booked', NEVER_MIND);
 export const NO_HOURS = ifErrorHas('can be booked yet', 'no_hours');
 
 export const bookingMenu: NodeData[] = [
@@ -59,6 +61,7 @@ export const bookingMenu: NodeData[] = [
     edges: [
       ifSet('choice.starts_at', 'keep_slot'),
       ifReplyIs(MORE, 'find_later_slots'),
+      BACKS_OUT,
       ...ELSEWHERE,
       always('not_a_slot'),
     ],
@@ -75,6 +78,7 @@ export const bookingMenu: NodeData[] = [
     type: 'say',
     text: { es: '¿A nombre de quién reservo la cita?', en: 'What name should I book it under?' },
     edges: [
+      BACKS_OUT,
       ...ELSEWHERE,
       ifReplyMeans('not_a_name', YES, ACKNOWLEDGEMENT),
       ifReplyMeans('keep_name', { es: [NAME], en: [NAME] }),
@@ -109,7 +113,7 @@ export const bookingMenu: NodeData[] = [
       ifReplyMeans('book_slot', YES),
       ifReplyIs(LATER, 'find_later_slots'),
       ifReplyIs(RENAME, 'ask_name'),
-      ifReplyMeans('not_booked', NO, just({ es: 'cancelar', en: 'cancel' })),
+      BACKS_OUT,
       ...ELSEWHERE,
       always('not_confirmed'),
     ],

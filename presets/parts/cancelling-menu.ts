@@ -2,7 +2,7 @@ import type { Both, NodeData } from '../shape.js';
 import { BOOKING_MENU, ELSEWHERE, USE_BUTTONS } from './booking-requests.js';
 import { BACK_BUTTON, ending, notice } from './common-nodes.js';
 import { always, ifDone, ifFound, ifReplyIs, ifReplyMeans, ifSet } from './edges.js';
-import { ACKNOWLEDGEMENT, NO, YES } from './phrases.js';
+import { ACKNOWLEDGEMENT, NEVER_MIND, YES } from './phrases.js';
 import { PERSON_BUTTON } from './rules.js';
 
 const DO_CANCEL = { es: 'Sí, cancelar', en: 'Yes, cancel it' };
@@ -24,6 +24,7 @@ const listing = (id: string, question: string, text: Both): NodeData[] => [
     edges: [
       ifSet('choice.booking_id', 'keep_booking'),
       ...ELSEWHERE,
+      ifReplyMeans('kept', NEVER_MIND),
       ifReplyMeans('welcome', ACKNOWLEDGEMENT),
       always('not_a_booking'),
     ],
@@ -64,8 +65,8 @@ export const cancellingMenu: NodeData[] = [
       ifReplyIs(DO_CANCEL, 'cancel'),
       ifReplyMeans('cancel', YES),
       ifReplyIs(KEEP, 'kept'),
-      ifReplyMeans('kept', NO),
       ...ELSEWHERE,
+      ifReplyMeans('kept', NEVER_MIND),
       always('not_decided'),
     ],
   },

@@ -4,9 +4,15 @@ import { always, ifFound, ifSet } from './edges.js';
 
 const MOST_OFFERED = 4;
 
+/** For a message that is in neither the catalogue nor the documents, and may have been meant for either. */
+export const notInCatalogue = (item: Both): Both => ({
+  es: `No encontré ningún ${item.es} con ese nombre, ni otra información sobre eso. Prueba con una sola palabra del nombre, o elige una opción.`,
+  en: `I found no ${item.en} with that name, and nothing else about that. Try one word of its name, or choose an option.`,
+});
+
 /**
  * From the node `look_up`, finds the message among the names of an entity with `name`, `price` and `stock`, with no
- * model. What names no record goes on to the documents.
+ * model: a whole name, then part of one, then any word of one. What names no record goes on to the documents.
  */
 export function catalogue(entity: string, menu: Both[]): NodeData[] {
   const tool = `query_${entity}`;
@@ -18,6 +24,10 @@ export function catalogue(entity: string, menu: Both[]): NodeData[] {
   });
   // A flow cannot loop over a list, so each number of matches has a node of its own.
   const counts = Array.from({ length: MOST_OFFERED - 1 }, (_, index) => MOST_OFFERED - index);
+  const matches = [
+    ...counts.map((count) => ifFound('records', `items_${count}`, count)),
+    ifFound('records', 'item'),
+  ];
 
   return [
     {
@@ -32,11 +42,14 @@ export function catalogue(entity: string, menu: Both[]): NodeData[] {
       type: 'tool',
       tool,
       arguments: named('contains'),
-      edges: [
-        ...counts.map((count) => ifFound('records', `items_${count}`, count)),
-        ifFound('records', 'item'),
-        always('search'),
-      ],
+      edges: [...matches, always('look_by_word')],
+    },
+    {
+      id: 'look_by_word',
+      type: 'tool',
+      tool,
+      arguments: named('mentions'),
+      edges: [...matches, always('search')],
     },
     ...counts.map(
       (count): NodeData => ({

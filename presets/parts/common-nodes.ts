@@ -1,6 +1,6 @@
 import type { Both, EdgeData, NodeData } from '../shape.js';
 import { always, ifFound, ifReplyIs, ifReplyMeans, withModel, withoutModel } from './edges.js';
-import { ACKNOWLEDGEMENT, BACK } from './phrases.js';
+import { ACKNOWLEDGEMENT, BACK, NEVER_MIND, YES } from './phrases.js';
 import { PERSON_BUTTON, WELCOME } from './rules.js';
 
 export const BACK_BUTTON = { es: 'Volver al menú', en: 'Back to the menu' };
@@ -32,6 +32,7 @@ export const notice = (id: string, text: Both, next: string): NodeData => ({
 /** The last edges of a fork with no model. */
 export const anythingElse = (to = 'search'): EdgeData[] => [
   ifReplyMeans('welcome', ACKNOWLEDGEMENT),
+  ifReplyMeans('menu', NEVER_MIND),
   always(to),
 ];
 
@@ -46,7 +47,7 @@ interface Question {
   form?: { pattern: string; hint: Both };
 }
 
-/** Keeps a typed answer in a variable. A press of an old menu button is no answer. */
+/** Keeps a typed answer in a variable. A press of an old button is no answer, and backing out goes to `backedOut`. */
 export const asking = (id: string, menu: Both[], { text, variable, next, form }: Question): NodeData[] => [
   {
     id,
@@ -55,7 +56,9 @@ export const asking = (id: string, menu: Both[], { text, variable, next, form }:
     buttons: [BACK_BUTTON],
     edges: [
       ifReplyMeans('menu', BACK),
+      ifReplyMeans('backed_out', NEVER_MIND),
       ...menu.map((label) => ifReplyIs(label, 'start')),
+      ifReplyMeans(`${id}_again`, YES, ACKNOWLEDGEMENT),
       ifReplyMeans(`${id}_kept`, { es: [form?.pattern ?? A_FEW_LINES], en: [form?.pattern ?? A_FEW_LINES] }),
       always(`${id}_again`),
     ],
@@ -70,6 +73,17 @@ export const asking = (id: string, menu: Both[], { text, variable, next, form }:
     id,
   ),
 ];
+
+export const backedOut = (menu: Both[]): NodeData =>
+  ending('backed_out', { es: 'De acuerdo, no registré nada.', en: 'All right, I saved nothing.' }, menu);
+
+/** Asks what to search for. The answer is taken as any new message is. */
+export const askingWhich = (id: string, text: Both): NodeData => ({
+  id,
+  type: 'say',
+  text,
+  edges: [ifReplyMeans('menu', NEVER_MIND), always('start')],
+});
 
 /**
  * Where a stage goes when the budget runs out or the provider is removed. The message was written for the model
@@ -103,8 +117,13 @@ export const stageOrMenu = (
   ...modelGone(menu, requests),
 ];
 
+const NO_ANSWER = {
+  es: 'No tengo una respuesta para eso. Prueba con otras palabras o elige una opción.',
+  en: "I don't have an answer for that. Try other words, or choose an option.",
+};
+
 /** The menu, and what answers any other message with no model: the closest passage of the tenant's documents. */
-export const commonNodes = (menu: Both[]): NodeData[] => [
+export const commonNodes = (menu: Both[], notFound: Both = NO_ANSWER): NodeData[] => [
   ending('menu', { es: '¿Qué quieres hacer?', en: 'What would you like to do?' }, menu),
   ending('welcome', WELCOME, []),
   {
@@ -122,14 +141,7 @@ export const commonNodes = (menu: Both[]): NodeData[] => [
     },
     menu,
   ),
-  ending(
-    'no_passage',
-    {
-      es: 'No tengo una respuesta para eso. Prueba con otras palabras o elige una opción.',
-      en: "I don't have an answer for that. Try other words, or choose an option.",
-    },
-    menu,
-  ),
+  ending('no_passage', notFound, menu),
 ];
 
 export const notSaved = ending(

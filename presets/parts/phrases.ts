@@ -82,12 +82,39 @@ export const YES = just({
   en: 'yes|yeah|yep|(yes,? )?(confirm|sure|correct|ok|okay|perfect)',
 });
 
-export const NO = just({ es: 'no|mejor no', en: 'no|nope' });
-
 export const BACK = just({
   es: '(volver al |ver el )?menu|volver|atras|salir|inicio|opciones',
   en: '(back to (the )?|main )?menu|(go )?back|exit|start over|options',
 });
+
+const COURTESY =
+  'ok|vale|bueno|pues|mejor|perdon|disculpa|lo siento|gracias|muchas gracias|por favor|porfa|por ahora|de momento|okay|oh|actually|just|sorry|thanks|thank you|please|for now';
+const UNDER_WAY = {
+  es: '(el|la|mi|este|esta|un|una|ningun|ninguna) (pedido|compra|orden|solicitud|reparacion|cotizacion|presupuesto)|eso|esto|todo',
+  en: '(the|my|this|that|an?) (order|purchase|request|repair|quote)|it|that|this|everything',
+};
+const GIVING_UP_ES = [
+  'no+|nada|ninguno|ninguna|(ya|ahora|hoy|todavia|aun|creo que) no|no importa|no hace falta|da igual|asi',
+  '(dej|olvid)(a|alo|elo|emoslo)|olvidate|lo dejo|me arrepenti|me equivoque|(cambie|he cambiado) de (idea|opinion)',
+  '(en )?otro (dia|momento)|mas tarde|luego|despues',
+  `((quiero|prefiero) )?(cancel|anul)(ar|a|e|o)(lo|la)?( (${UNDER_WAY.es}))?`,
+  `(ya )?no (l[oa]s? )?(quiero|necesito|me interesa)( (nada|seguir|continuar|comprar|pedir|reservar|la cita|${UNDER_WAY.es}))*`,
+].join('|');
+const GIVING_UP_EN = [
+  'no+|nope|nah|nothing|none|never ?mind|nvm|no need|not (now|today|yet|anymore|interested)|(maybe )?(later|another time)',
+  `(i want to )?(cancel|stop|quit|abort|forget( about)?)( (${UNDER_WAY.en}))?|(leave|skip|drop) it`,
+  "(i('ve| have)? )?changed my mind|(i'?d )?rather not|i'?m not interested",
+  `(i )?(don'?t|do not|no longer) (want|need)( (to( (order|buy|book|continue))?|anything|${UNDER_WAY.en}))?( any ?more)?`,
+].join('|');
+const BACKING_OUT = [GIVING_UP_ES, GIVING_UP_EN].map(
+  (phrases) => `^${GAP}*((${COURTESY})${GAP}+)*((${phrases})(${GAP}+|$))+((${COURTESY})${GAP}*)*$`,
+);
+
+/**
+ * The whole message backs out, so "no arranca" is still an answer. Both languages are heard in either, since what is
+ * missed here gets saved.
+ */
+export const NEVER_MIND = { es: BACKING_OUT, en: BACKING_OUT };
 
 /** Letters alone, so that a name can carry no Markdown and a question is not taken for one. */
 export const NAME = String.raw`^\p{L}[\p{L}\p{M}'.-]{0,29}(,? \p{L}[\p{L}\p{M}'.-]{0,29}){0,6}$`;

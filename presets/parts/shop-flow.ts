@@ -1,8 +1,17 @@
 import type { FlowData } from '../shape.js';
-import { catalogue } from './catalogue.js';
-import { asking, BACK_BUTTON, commonNodes, ending, notSaved, stageOrMenu } from './common-nodes.js';
+import { catalogue, notInCatalogue } from './catalogue.js';
+import {
+  asking,
+  askingWhich,
+  BACK_BUTTON,
+  backedOut,
+  commonNodes,
+  ending,
+  notSaved,
+  stageOrMenu,
+} from './common-nodes.js';
 import { always, ifDone, ifFound, ifReplyIs, ifReplyMeans } from './edges.js';
-import { BACK, NAME, NO, PERSON, WANT, YES } from './phrases.js';
+import { BACK, NAME, NEVER_MIND, PERSON, WANT, YES } from './phrases.js';
 import { PERSON_BUTTON } from './rules.js';
 
 const PRODUCTS_BUTTON = { es: 'Buscar un producto', en: 'Find a product' };
@@ -56,12 +65,11 @@ export const shopFlow: FlowData = {
         otherwise: 'look_up',
       },
     ),
-    ...commonNodes(SHOP_MENU),
-    ending(
-      'which_product',
-      { es: 'Escribe solo el nombre del producto.', en: 'Type just the name of the product.' },
-      [],
-    ),
+    ...commonNodes(SHOP_MENU, notInCatalogue({ es: 'producto', en: 'product' })),
+    askingWhich('which_product', {
+      es: 'Escribe solo el nombre del producto.',
+      en: 'Type just the name of the product.',
+    }),
     ...catalogue('products', SHOP_MENU),
     {
       id: 'pass_change',
@@ -118,7 +126,8 @@ export const shopFlow: FlowData = {
         ifReplyMeans('find_customer', YES),
         ifReplyMeans('person', PERSON),
         ifReplyIs(REWRITE, 'ask_items'),
-        ifReplyMeans('menu', BACK, NO),
+        ifReplyMeans('menu', BACK),
+        ifReplyMeans('backed_out', NEVER_MIND),
         ...SHOP_MENU.map((label) => ifReplyIs(label, 'start')),
         always('confirm_order'),
       ],
@@ -173,6 +182,7 @@ export const shopFlow: FlowData = {
       },
       SHOP_MENU,
     ),
+    backedOut(SHOP_MENU),
     notSaved,
     { id: 'person', type: 'tool', tool: 'handoff_to_human', arguments: {} },
   ],

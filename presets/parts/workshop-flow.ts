@@ -1,6 +1,14 @@
 import type { FlowData } from '../shape.js';
-import { catalogue } from './catalogue.js';
-import { asking, commonNodes, ending, notSaved, stageOrMenu } from './common-nodes.js';
+import { catalogue, notInCatalogue } from './catalogue.js';
+import {
+  asking,
+  askingWhich,
+  backedOut,
+  commonNodes,
+  ending,
+  notSaved,
+  stageOrMenu,
+} from './common-nodes.js';
 import { always, ifDone, ifFound, ifReplyIs, ifReplyMeans } from './edges.js';
 import { PERSON_BUTTON } from './rules.js';
 
@@ -63,12 +71,11 @@ export const workshopFlow: FlowData = {
         otherwise: 'look_up',
       },
     ),
-    ...commonNodes(WORKSHOP_MENU),
-    ending(
-      'which_part',
-      { es: 'Escribe solo el nombre del repuesto.', en: 'Type just the name of the part.' },
-      [],
-    ),
+    ...commonNodes(WORKSHOP_MENU, notInCatalogue({ es: 'repuesto', en: 'part' })),
+    askingWhich('which_part', {
+      es: 'Escribe solo el nombre del repuesto.',
+      en: 'Type just the name of the part.',
+    }),
     ...catalogue('parts', WORKSHOP_MENU),
 
     {
@@ -156,6 +163,7 @@ export const workshopFlow: FlowData = {
       },
       WORKSHOP_MENU,
     ),
+    backedOut(WORKSHOP_MENU),
     notSaved,
   ],
 };

@@ -125,6 +125,25 @@ describe('the clinic with no provider', () => {
     expect((await say(refused.buttons[0], 'Confirmar')).response).toContain('Listo, Bea Ruiz');
   });
 
+  test.each([
+    ['es', 'quiero una cita', 'Ya tienes una cita el'],
+    ['en', 'I want an appointment', 'You already have an appointment on'],
+  ])(
+    'in %s, a time that staff booked for them meanwhile is said to be theirs',
+    async (language, ask, answer) => {
+      const { admin, say } = await clinic({}, language);
+      const [slot] = (await say(ask)).buttons;
+      const [confirm] = (await say(slot, 'Ana Pérez')).buttons;
+      const { availableSlots, contacts } = await admin.graphql(
+        '{ availableSlots { startsAt } contacts { nodes { id } } }',
+      );
+      await book(admin, availableSlots[0].startsAt, { contact: contacts.nodes[0].id });
+
+      expect((await say(confirm)).response).toBe(`${answer} **${slot}**.`);
+      expect(await bookingsOf(admin, 'status')).toEqual([{ status: 'CONFIRMED' }]);
+    },
+  );
+
   test("a customer sees none of another's bookings", async () => {
     const { admin, agent, say } = await clinic();
     await bookFirst(customer(admin, agent, 'other'));

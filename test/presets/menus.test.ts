@@ -86,6 +86,28 @@ test('tienda finds products by name', async () => {
   expect((await say('bag')).response).toContain("don't have its price");
 });
 
+test.each([
+  [
+    'tienda',
+    'es',
+    'products',
+    ['Camiseta azul', 'Pantalón'],
+    ['camisetas', 'tienes camiseta azul?'],
+    'ningún producto',
+  ],
+  ['tienda', 'en', 'products', ['Blue shirt', 'Mug'], ['shirts', 'do you have a blue shirt?'], 'no product'],
+  ['taller', 'es', 'parts', ['Bujía', 'Filtro'], ['bujias', '¿tienen bujías?'], 'ningún repuesto'],
+  ['taller', 'en', 'parts', ['Spark plug', 'Filter'], ['plugs', 'any spark plugs?'], 'no part'],
+])(
+  '%s in %s finds a name by one word, or says how to search',
+  async (id, language, entity, names, texts, none) => {
+    const { admin, say } = await tenantWith(world, id, language);
+    for (const name of names) await addRecord(admin, entity, { name, price: 5 });
+    for (const text of texts) expect((await say(text)).response, text).toContain(`${names[0]}. Pr`);
+    expect((await say('zzz')).response).toMatch(new RegExp(`${none}.*(una sola palabra|one word)`));
+  },
+);
+
 test('tienda saves an order once it is confirmed, and leaves a change to a person', async () => {
   const { admin, say } = await tenantWith(world, 'tienda', 'en');
   expect((await say('Place an order', '1 mug', 'thanks')).response).toContain('Shall I save');
