@@ -87,10 +87,12 @@ export const BACK = just({
   en: '(back to (the )?|main )?menu|(go )?back|exit|start over|options',
 });
 
-const COURTESY =
-  'ok|vale|bueno|pues|mejor|perdon|disculpa|lo siento|gracias|muchas gracias|por favor|porfa|por ahora|de momento|okay|oh|actually|just|sorry|thanks|thank you|please|for now';
+const COURTESY = {
+  es: 'ok|vale|bueno|pues|mejor|perdon|lo siento|(muchas )?gracias|por favor|porfa|por ahora',
+  en: 'ok|okay|oh|actually|just|sorry|thanks|thank you|please|for now',
+};
 const UNDER_WAY = {
-  es: '(el|la|mi|este|esta|un|una|ningun|ninguna) (pedido|compra|orden|solicitud|reparacion|cotizacion|presupuesto)|eso|esto|todo',
+  es: '(el|la|mi|est[ea]) (pedido|compra|orden|solicitud|reparacion|cotizacion|presupuesto)|eso|esto|todo',
   en: '(the|my|this|that|an?) (order|purchase|request|repair|quote)|it|that|this|everything',
 };
 const GIVING_UP_ES = [
@@ -106,9 +108,9 @@ const GIVING_UP_EN = [
   "(i('ve| have)? )?changed my mind|(i'?d )?rather not|i'?m not interested",
   `(i )?(don'?t|do not|no longer) (want|need)( (to( (order|buy|book|continue))?|anything|${UNDER_WAY.en}))?( any ?more)?`,
 ].join('|');
-const BACKING_OUT = [GIVING_UP_ES, GIVING_UP_EN].map(
-  (phrases) => `^${GAP}*((${COURTESY})${GAP}+)*((${phrases})(${GAP}+|$))+((${COURTESY})${GAP}*)*$`,
-);
+const politely = (phrases: string, courtesy: string): string =>
+  `^${GAP}*((${courtesy})${GAP}+)*((${phrases})(${GAP}+|$))+((${courtesy})${GAP}*)*$`;
+const BACKING_OUT = [politely(GIVING_UP_ES, COURTESY.es), politely(GIVING_UP_EN, COURTESY.en)];
 
 /**
  * The whole message backs out, so "no arranca" is still an answer. Both languages are heard in either, since what is
