@@ -131,7 +131,8 @@ describe('the clinic with no provider', () => {
   ])(
     'in %s, a time that staff booked for them meanwhile is said to be theirs',
     async (language, ask, answer) => {
-      const { admin, say } = await clinic({}, language);
+      // With no notice, staff and customers have the same first time.
+      const { admin, say } = await clinic({ noticeMinutes: 0 }, language);
       const [slot] = (await say(ask)).buttons;
       const [confirm] = (await say(slot, 'Ana Pérez')).buttons;
       const { availableSlots, contacts } = await admin.graphql(
