@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Coordination, Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
-import { storableText } from '../platform/input.js';
 import type { Log } from '../platform/log.js';
 import { backoffMs, pause } from '../platform/waiting.js';
 import { ChannelError, type Health, type Channel as Line } from '../sdk/channel.js';
+import { storableText } from '../sdk/storable.js';
 import { Channel } from './entities.js';
 import type { Relay } from './relay.js';
 

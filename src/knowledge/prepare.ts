@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { invalidInput, TurnoError } from '../platform/errors.js';
-import { storableText } from '../platform/input.js';
+import { storableText } from '../sdk/storable.js';
 import { cutIntoPassages, type Piece } from './cut.js';
 import { MAX_CHARACTERS, MAX_DOCUMENT_PASSAGES, MAX_TITLE_LENGTH } from './limits.js';
 import { type Language, languageOf, termsOf, wordsOf } from './terms.js';

@@ -1,7 +1,8 @@
 import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
 import { type Issue, invalidInput, notFound, TurnoError } from '../platform/errors.js';
-import { parseInput, storableText } from '../platform/input.js';
+import { parseInput } from '../platform/input.js';
 import { idOrNothing, slugFor } from '../platform/slug.js';
+import { storableText } from '../sdk/storable.js';
 import { Tenant } from '../tenants/entities.js';
 import { BOOKING_FIELDS, refuseIfView } from './bookings-view.js';
 import { Entity } from './entities.js';

@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { messageOf } from '../../platform/errors.js';
-import { storableJson, storableText } from '../../platform/input.js';
 import type { LogLevel } from '../../sdk/integration.js';
+import { storableJson, storableText } from '../../sdk/storable.js';
 import type { Scrubber } from '../scrubber.js';
 import type { Borrower, HandlerPool } from './pool.js';
 import {

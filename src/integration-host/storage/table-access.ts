@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { isUniqueViolation } from '../../platform/database-errors.js';
 import { codeOf, invalidInput, messageOf } from '../../platform/errors.js';
-import { storableJson } from '../../platform/input.js';
 import { IntegrationError } from '../../sdk/integration.js';
+import { storableJson } from '../../sdk/storable.js';
 import { OWN_NAME } from './allow-list.js';
 import { qualified, quoted, type Sql } from './tables.js';
 

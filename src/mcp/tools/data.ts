@@ -117,7 +117,8 @@ export const dataTool: Tool = {
         pageJson('business_rules', await use.businessRules.list(caller, { entity }, page), ruleJson),
     }),
     create_business_rule: action({
-      summary: "Its actions set a field to a value, or to a model's answer to a prompt template.",
+      summary:
+        "Its actions set a field to a value or to a model's answer to a prompt template, or call an integration's tool.",
       passes: { ...ruleInput.shape, entity },
       run: async ({ use, caller }, _own, input) => ruleJson(await use.businessRules.create(caller, input)),
     }),

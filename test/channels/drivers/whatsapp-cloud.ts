@@ -1,5 +1,4 @@
 import { expect } from 'vitest';
-import { startWhatsAppCloud } from '../../fakes/whatsapp-cloud.js';
 import { connect } from '../whatsapp-cloud/setup.js';
 
 export default {
@@ -7,12 +6,8 @@ export default {
   externalType: 'WHATSAPP',
   pushes: true,
   maxLength: 4096,
-  async start() {
-    const meta = await startWhatsAppCloud();
-    return { ...meta, env: { TURNO_WHATSAPP_API_ROOT: meta.url } };
-  },
-  async connect({ admin, agent, service }) {
-    const number = service.addNumber();
+  async connect({ world, admin, agent }) {
+    const number = world.meta.addNumber();
     await connect(admin, agent, number);
     const post = async (change) => {
       expect(await number.post(change)).toBe(200);

@@ -1,6 +1,5 @@
-import { afterAll, beforeAll, expect } from 'vitest';
-import { startWhatsAppCloud } from '../../fakes/whatsapp-cloud.js';
-import { eventually, World } from '../../support/gateway.js';
+import { expect } from 'vitest';
+import { eventually, sharedWorld } from '../../support/gateway.js';
 
 export const TEMPLATE = { templateName: 'notice', templateLanguage: 'es_MX' };
 
@@ -19,15 +18,7 @@ export async function connect(admin, agent, number, overrides = {}) {
 
 /** One gateway and one fake Meta for a file. `setUp` gives a new tenant with a connected number and a customer. */
 export function cloudWorld(options = {}) {
-  const world = new World();
-  beforeAll(async () => {
-    world.meta = await startWhatsAppCloud();
-    await world.open({ ...options, env: { TURNO_WHATSAPP_API_ROOT: world.meta.url, ...options.env } });
-  });
-  afterAll(async () => {
-    await world.close();
-    await world.meta.close();
-  });
+  const world = sharedWorld(options);
 
   async function setUp(fields = {}, settings = {}) {
     const admin = await world.root.newTenant();
