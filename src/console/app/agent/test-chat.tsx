@@ -83,7 +83,7 @@ export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }
                 onPress={(label) => action.busy || action.run(() => send(label))}
               />
             ))}
-            <details className="trace">
+            <details className="trace" open={turn === turns.at(-1)}>
               <summary>
                 <PathBadge path={turn.path} /> {t('Steps', 'Pasos')}: {turn.steps.length} ·{' '}
                 {formatNumber(turn.tokens.input + turn.tokens.output)} tokens

@@ -1,107 +1,20 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/client.js';
-import { type Connection, usePages } from '../api/use-pages.js';
 import { useQuery } from '../api/use-query.js';
-import { OWN_ZONE, startOfDay, today } from '../state/calendar.js';
-import { formatTime, t } from '../state/language.js';
+import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
-import { EditButton, Opener } from '../ui/dialog.js';
-import { namesById, SelectField, TextField } from '../ui/fields.js';
-import { useForm } from '../ui/form.js';
+import { Opener } from '../ui/dialog.js';
 import { Page, Tabs } from '../ui/layout.js';
-import { Badge, Empty, Loaded } from '../ui/states.js';
-import { PagedTable } from '../ui/table.js';
-import { type Booking, CancelBooking, EditBooking, NewBooking } from './booking-dialogs.js';
+import { Empty, Loaded } from '../ui/states.js';
+import { NewBooking } from './booking-dialogs.js';
 import { Calendars } from './calendars.js';
+import { Diary } from './diary.js';
 import { type Bookable, RESOURCES } from './resource.js';
 import { ResourceDialog } from './resource-dialogs.js';
-
-const BOOKINGS = gql<{
-  page: Connection<Booking>;
-}>`query Bookings($resource: ID, $status: BookingStatus, $from: DateTime, $after: String) {
-  page: bookings(resource: $resource, status: $status, from: $from, after: $after) {
-    nodes { id name notes startsAt endsAt status outsideHours resource { name timezone } contact { name sender } }
-    totalCount pageInfo { hasNextPage endCursor }
-  }
-}`;
 
 const WITH_FREE_TIMES = gql<{
   availableSlots: { resource: Bookable }[];
 }>`query WithFreeTimes { availableSlots(limit: 500) { resource { id name timezone } } }`;
-
-function Diary({ resources }: { resources: Bookable[] }): ReactNode {
-  const [{ resource, status, from }, bind] = useForm({ resource: '', status: 'CONFIRMED', from: today() });
-  const pages = usePages(
-    BOOKINGS,
-    { resource: resource || undefined, status, from: from ? startOfDay(from) : undefined },
-    10_000,
-  );
-  return (
-    <>
-      <div className="filters">
-        <TextField type="date" label={t('From', 'Desde')} {...bind('from')} />
-        <SelectField
-          label={t('Calendar', 'Agenda')}
-          blank={t('All', 'Todas')}
-          options={namesById(resources)}
-          {...bind('resource')}
-        />
-        <SelectField
-          label={t('Status', 'Estado')}
-          options={{ CONFIRMED: t('Confirmed', 'Confirmadas'), CANCELLED: t('Cancelled', 'Anuladas') }}
-          {...bind('status')}
-        />
-      </div>
-      <PagedTable
-        pages={pages}
-        empty={
-          <Empty icon="calendar" title={t('No bookings here', 'No hay reservas aquí')}>
-            {t(
-              'Those that your agents make appear by themselves.',
-              'Las que hagan tus agentes aparecen solas.',
-            )}
-          </Empty>
-        }
-        columns={[
-          [
-            t('When', 'Cuándo'),
-            ({ startsAt, endsAt, outsideHours, resource: { timezone: timeZone } }) => (
-              <>
-                <strong>
-                  {formatTime(startsAt, { weekday: 'short', day: 'numeric', month: 'short', timeZone })}
-                </strong>{' '}
-                {outsideHours && <Badge tone="warn">{t('Outside the hours', 'Fuera de horario')}</Badge>}
-                <small>
-                  {[startsAt, endsAt]
-                    .map((time) => formatTime(time, { timeStyle: 'short', timeZone }))
-                    .join(' – ')}
-                  {timeZone !== OWN_ZONE && ` · ${timeZone}`}
-                </small>
-              </>
-            ),
-          ],
-          [t('Who', 'Quién'), ({ name, contact }) => name ?? contact?.name ?? '—'],
-          [t('With', 'Con'), (booking) => booking.resource.name],
-          [t('Notes', 'Notas'), ({ notes }) => <p className="brief">{notes}</p>],
-          [
-            '',
-            (booking) =>
-              booking.status === 'CONFIRMED' && (
-                <>
-                  <EditButton dialog={(close) => <EditBooking booking={booking} onClose={close} />} />
-                  <Opener
-                    icon="close"
-                    label={t('Cancel this booking', 'Anular esta reserva')}
-                    dialog={(close) => <CancelBooking booking={booking} onClose={close} />}
-                  />
-                </>
-              ),
-          ],
-        ]}
-      />
-    </>
-  );
-}
 
 export function BookingsPage({ route: [tab = 'list'] }: { route: string[] }): ReactNode {
   return isAdmin() ? <ForAdmins tab={tab} /> : <ForOperators />;

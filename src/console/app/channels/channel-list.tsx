@@ -84,7 +84,7 @@ function ChannelCard({
   return (
     <Card
       title={known?.name ?? kind}
-      about={[...new Set([name, agent.name])].join(' · ')}
+      about={kind === 'web' ? agent.name : `${name} · ${agent.name}`}
       actions={<Health state={state} />}
     >
       {reason && <Notice tone={state === 'ERROR' ? 'bad' : 'plain'}>{reason}</Notice>}

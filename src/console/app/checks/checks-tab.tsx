@@ -13,12 +13,12 @@ import { BLANK_CHECK, CheckDialog } from './check-dialog.js';
 
 interface CheckResult {
   passed: boolean;
-  turns: { response: string | null; shortfalls: string[] }[];
+  turns: { shortfalls: string[] }[];
 }
 
 const RUN = gql<{
   runChecks: CheckResult[];
-}>`mutation RunChecks($agent: ID!, $version: Int) { runChecks(agent: $agent, version: $version) { passed turns { response shortfalls } } }`;
+}>`mutation RunChecks($agent: ID!, $version: Int) { runChecks(agent: $agent, version: $version) { passed turns { shortfalls } } }`;
 
 export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): ReactNode {
   const { config, currentVersion: version } = agent;
@@ -92,14 +92,7 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
                       />
                     </div>
                     {turn && turn.shortfalls.length > 0 && (
-                      <Notice tone="bad">
-                        <div>
-                          <strong>{turn.shortfalls.join(' · ')}</strong>
-                          <p>
-                            {t('It answered', 'Respondió')}: {turn.response}
-                          </p>
-                        </div>
-                      </Notice>
+                      <Notice tone="bad">{turn.shortfalls.join(' · ')}</Notice>
                     )}
                   </>
                 );

@@ -23,7 +23,7 @@ export function SaveAsCheck({
   };
   return (
     <Opener
-      icon="check"
+      icon="bookmark"
       label={title}
       dialog={(close) => (
         <FormDialog title={title} onClose={close} onSubmit={save}>

@@ -11,7 +11,7 @@ import { type ReactNode, useEffect, useEffectEvent, useMemo } from 'react';
 import { LANGUAGE, t } from '../state/language.js';
 import { useStore } from '../state/store.js';
 import { allNodes, type Finding, type Flow, RETURN } from './flow.js';
-import { layOut, NODE_SIZE } from './layout.js';
+import { type Layout, layOut, NODE_SIZE } from './layout.js';
 import { type CardNode, NodeCard } from './node-card.js';
 import { conditionSummary, kindNames } from './words.js';
 
@@ -29,17 +29,27 @@ interface CanvasProps {
 }
 
 const NODE_TYPES = { card: NodeCard };
-const READABLE_ZOOM = 0.85;
+const READABLE_ZOOM = 0.8;
 const MAX_LABEL = 30;
 
-function edgesOf({ flow, findings, selection }: CanvasProps): Edge<{ selection: Selection }>[] {
+function edgesOf(
+  { flow, findings, selection }: CanvasProps,
+  parents: Layout['parents'],
+): Edge<{ selection: Selection }>[] {
   return allNodes(flow).flatMap(({ id, edges = [] }) =>
     edges.flatMap(({ to, condition }, index) => {
       if (to === RETURN) return [];
       const chosen = selection?.node === id && (selection.edge ?? index) === index;
       const faulty = findings.some(({ node, edge, tone }) => node === id && edge === index && tone === 'bad');
       const color = faulty ? '#b42318' : chosen ? '#0f766e' : '#9fafb7';
-      const label = edges.length === 1 && condition.type === 'always' ? '' : conditionSummary(condition);
+      // An edge across the tree stays faint until its node is chosen.
+      const across = parents.get(to) !== id;
+      const faint = across && !chosen && !faulty;
+      const label =
+        (across && !(chosen && selection.edge === index)) ||
+        (edges.length === 1 && condition.type === 'always')
+          ? ''
+          : conditionSummary(condition);
       return {
         id: `${id} ${index}`,
         source: id,
@@ -48,7 +58,11 @@ function edgesOf({ flow, findings, selection }: CanvasProps): Edge<{ selection: 
         label: label.length > MAX_LABEL ? `${label.slice(0, MAX_LABEL)}…` : label,
         labelStyle: { fontSize: 11 },
         labelBgBorderRadius: 6,
-        style: { stroke: color, strokeWidth: chosen ? 2.5 : 1.5 },
+        style: {
+          stroke: color,
+          strokeWidth: chosen ? 2.5 : 1.5,
+          ...(faint && { opacity: 0.28, strokeDasharray: 4 }),
+        },
         markerEnd: { type: MarkerType.ArrowClosed, color },
       };
     }),
@@ -61,8 +75,12 @@ export function Canvas(props: CanvasProps): ReactNode {
   const view = useReactFlow();
   const [nodes, setNodes, onNodesChange] = useNodesState<CardNode>([]);
   // The layout is worked out again only when nodes or edges come and go, and not as a text is typed.
-  const outline = JSON.stringify(allNodes(flow).map(({ id, edges = [] }) => [id, edges.map(({ to }) => to)]));
-  const places = useMemo(() => layOut(JSON.parse(outline)), [outline]);
+  const outline = JSON.stringify(
+    allNodes(flow)
+      .toSorted((a, b) => Number(b.id === flow.entry_node_id) - Number(a.id === flow.entry_node_id))
+      .map(({ id, edges = [] }) => [id, edges.map(({ to }) => to)]),
+  );
+  const { places, parents } = useMemo(() => layOut(JSON.parse(outline)), [outline]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the cards' words change with the language
   useEffect(() => {
@@ -72,6 +90,7 @@ export function Canvas(props: CanvasProps): ReactNode {
         ...NODE_SIZE,
         id: node.id,
         type: 'card',
+        zIndex: 1,
         position: node.position ?? places.get(node.id) ?? { x: 0, y: 0 },
         data: {
           node,
@@ -104,7 +123,7 @@ export function Canvas(props: CanvasProps): ReactNode {
   return (
     <ReactFlow
       nodes={nodes}
-      edges={edgesOf(props)}
+      edges={edgesOf(props, parents)}
       nodeTypes={NODE_TYPES}
       minZoom={0.1}
       deleteKeyCode={null}

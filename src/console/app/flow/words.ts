@@ -47,7 +47,7 @@ export function conditionSummary({
 }: Condition): string {
   if (type === 'always') return t('otherwise', 'en otro caso');
   if (type === 'llm_decision') return description || t('the AI decides', 'decide la IA');
-  const outcome = status && (status === 'error' ? t('failed', 'falló') : t('worked', 'funcionó'));
+  const outcome = !path && status && (status === 'error' ? t('failed', 'falló') : t('worked', 'funcionó'));
   return (
     [
       name ?? path ?? tool,
@@ -62,7 +62,7 @@ export function conditionSummary({
 
 export function nodeSummary({ text, instructions, tool, variables = {}, edges = [] }: FlowNode): string {
   return (
-    text ??
+    text?.replaceAll('**', '') ??
     instructions ??
     tool ??
     (Object.keys(variables).join(', ') || `${t('Ways out', 'Salidas')}: ${edges.length}`)

@@ -17,6 +17,13 @@ export function matchNames(): Record<Rule['type'], string> {
   };
 }
 
+function patternLabel(type: Rule['type']): string {
+  if (type === 'CONTAINS') return t('All of these words or phrases', 'Todas estas palabras o frases');
+  return type === 'REGEX'
+    ? t('Any of these regular expressions', 'Alguna de estas expresiones regulares')
+    : t('Any of these phrases', 'Alguna de estas frases');
+}
+
 export function RuleDialog({
   rule,
   tools,
@@ -33,15 +40,7 @@ export function RuleDialog({
         options={matchNames()}
         {...bind('type')}
       />
-      <LinesField
-        label={
-          values.type === 'REGEX'
-            ? t('Any of these regular expressions', 'Alguna de estas expresiones regulares')
-            : t('Any of these phrases', 'Alguna de estas frases')
-        }
-        required
-        {...bind('pattern')}
-      />
+      <LinesField label={patternLabel(values.type)} required {...bind('pattern')} />
       <AreaField label={t('Answer', 'Respuesta')} required {...bind('response')} />
       <LinesField label={t('Buttons', 'Botones')} {...bind('buttons')} />
       <SelectField<'' | 'HANDOFF' | 'TOOL'>

@@ -21,10 +21,10 @@ const DRY_RUN = gql<{
     response: string | null;
     reason: string | null;
     warnings: string[];
-    rules: { index: number; matched: boolean; reason: string }[];
+    rules: { index: number; matched: boolean }[];
   };
 }>`query DryRun($agent: ID!, $message: String!, $version: Int) {
-  testAgent(agent: $agent, message: $message, version: $version) { path response reason warnings rules { index matched reason } }
+  testAgent(agent: $agent, message: $message, version: $version) { path response reason warnings rules { index matched } }
 }`;
 const UNANSWERED = gql<{
   unansweredMessages: { text: string; count: number }[];
@@ -106,7 +106,7 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
                   <b>
                     {index + 1}. {matchNames()[rule.type]}
                   </b>{' '}
-                  {rule.type !== 'REGEX' && rule.pattern.join(' · ')}
+                  {rule.type !== 'REGEX' && rule.pattern.join(rule.type === 'CONTAINS' ? ' + ' : ' / ')}
                 </small>
                 <p className="brief">{rule.response}</p>
                 <div className="row">

@@ -12,6 +12,7 @@ const PATHS = {
   spark: 'M12 3l2.2 6.8L21 12l-6.8 2.2L12 21l-2.2-6.8L3 12l6.8-2.2z',
   chart: 'M5 20v-8M12 20V4M19 20V9',
   key: 'M8 11a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM11.5 12.5L20 4M16 8l3 3',
+  bookmark: 'M7 4h10v16l-5-4-5 4z',
   plus: 'M12 5v14M5 12h14',
   close: 'M6 6l12 12M18 6L6 18',
   check: 'M5 13l4 4L19 7',

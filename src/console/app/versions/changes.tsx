@@ -26,6 +26,18 @@ function linesOf(patch: string): string[] {
     .map((line) => (line.startsWith('@@') ? '  …' : line));
 }
 
+/** Lines of JSON, without the punctuation that only a program needs. */
+function plainly(lines: string[]): string[] {
+  return lines
+    .filter((line) => !/^.[\s[\]{},]*$/.test(line))
+    .map((line) => line.replace(/,$| [[{]$/, '').replace(/^(.\s*)"([^"]*)":/, '$1$2:'));
+}
+
+function changedLines(before: unknown, after: unknown, patch: string | null): string[] {
+  if (!patch) return [`- ${writeLoose(before)}`, `+ ${writeLoose(after)}`];
+  return typeof (after ?? before) === 'string' ? linesOf(patch) : plainly(linesOf(patch));
+}
+
 export function Changes(range: { agent: string; from: number; to: number }): ReactNode {
   return (
     <Loaded query={useQuery(DIFF, range)}>
@@ -39,12 +51,9 @@ export function Changes(range: { agent: string; from: number; to: number }): Rea
                 <strong>{nameOf(field)}</strong>
               </summary>
               <pre className="diff">
-                {inOrder(
-                  patch ? linesOf(patch) : [`- ${writeLoose(before)}`, `+ ${writeLoose(after)}`],
-                  (line) => (
-                    <span className={{ '+': 'good', '-': 'bad' }[line.charAt(0)]}>{line}</span>
-                  ),
-                )}
+                {inOrder(changedLines(before, after, patch), (line) => (
+                  <span className={{ '+': 'good', '-': 'bad' }[line.charAt(0)]}>{line}</span>
+                ))}
               </pre>
             </details>
           ))

@@ -1,0 +1,134 @@
+import type { ReactNode } from 'react';
+import { gql, type Variables } from '../api/client.js';
+import { type Connection, usePages } from '../api/use-pages.js';
+import { addDays, OWN_ZONE, startOfDay, today } from '../state/calendar.js';
+import { formatDay, formatTime, t } from '../state/language.js';
+import { Button } from '../ui/button.js';
+import { EditButton, Opener } from '../ui/dialog.js';
+import { namesById, SelectField, TextField } from '../ui/fields.js';
+import { useForm } from '../ui/form.js';
+import { Badge, Loaded } from '../ui/states.js';
+import { Pager, Table } from '../ui/table.js';
+import { type Booking, CancelBooking, EditBooking } from './booking-dialogs.js';
+import type { Bookable } from './resource.js';
+
+const BOOKINGS = gql<{
+  page: Connection<Booking>;
+}>`query Bookings($resource: ID, $status: BookingStatus, $from: DateTime, $to: DateTime, $after: String) {
+  page: bookings(resource: $resource, status: $status, from: $from, to: $to, first: 100, after: $after) {
+    nodes { id name notes startsAt endsAt status outsideHours resource { name timezone } contact { name sender } }
+    totalCount pageInfo { hasNextPage endCursor }
+  }
+}`;
+
+const DAYS_SHOWN = 7;
+
+function When({
+  booking: {
+    startsAt,
+    endsAt,
+    outsideHours,
+    resource: { timezone: timeZone },
+  },
+}: {
+  booking: Booking;
+}): ReactNode {
+  return (
+    <>
+      <strong>
+        {[startsAt, endsAt].map((time) => formatTime(time, { timeStyle: 'short', timeZone })).join(' – ')}
+      </strong>{' '}
+      {outsideHours && <Badge tone="warn">{t('Outside the hours', 'Fuera de horario')}</Badge>}
+      {timeZone !== OWN_ZONE && (
+        <small>
+          {formatTime(startsAt, { weekday: 'short', timeZone })} · {timeZone}
+        </small>
+      )}
+    </>
+  );
+}
+
+/** The API lists bookings as they were made, so each day is read apart and put in order here. */
+function Day({ day, filter }: { day: string; filter: Variables }): ReactNode {
+  const pages = usePages(
+    BOOKINGS,
+    { ...filter, from: startOfDay(day), to: startOfDay(addDays(day, 1)) },
+    30_000,
+  );
+  return (
+    <section className="day">
+      <h2>{formatDay(day, { weekday: 'long', day: 'numeric', month: 'long' })}</h2>
+      <Loaded query={pages}>
+        {({ page }) =>
+          page.nodes.length === 0 ? (
+            <p className="muted">{t('No bookings', 'Sin reservas')}</p>
+          ) : (
+            <Table
+              rows={page.nodes.toSorted((a, b) => a.startsAt.localeCompare(b.startsAt))}
+              columns={[
+                [t('Time', 'Hora'), (booking) => <When booking={booking} />],
+                [t('Who', 'Quién'), ({ name, contact }) => name ?? contact?.name ?? '—'],
+                [t('With', 'Con'), (booking) => booking.resource.name],
+                [t('Notes', 'Notas'), ({ notes }) => <p className="brief">{notes}</p>],
+                [
+                  '',
+                  (booking) =>
+                    booking.status === 'CONFIRMED' && (
+                      <>
+                        <EditButton dialog={(close) => <EditBooking booking={booking} onClose={close} />} />
+                        <Opener
+                          icon="close"
+                          label={t('Cancel this booking', 'Anular esta reserva')}
+                          dialog={(close) => <CancelBooking booking={booking} onClose={close} />}
+                        />
+                      </>
+                    ),
+                ],
+              ]}
+            />
+          )
+        }
+      </Loaded>
+      <Pager pages={pages} />
+    </section>
+  );
+}
+
+export function Diary({ resources }: { resources: Bookable[] }): ReactNode {
+  const [{ resource, status, from }, bind] = useForm({ resource: '', status: 'CONFIRMED', from: today() });
+  const first = /^\d{4}-/.test(from) ? from : today();
+  const days = Array.from({ length: DAYS_SHOWN }, (_, index) => addDays(first, index));
+  return (
+    <>
+      <div className="filters">
+        <TextField type="date" label={t('From', 'Desde')} {...bind('from')} />
+        <SelectField
+          label={t('Calendar', 'Agenda')}
+          blank={t('All', 'Todas')}
+          options={namesById(resources)}
+          {...bind('resource')}
+        />
+        <SelectField
+          label={t('Status', 'Estado')}
+          options={{ CONFIRMED: t('Confirmed', 'Confirmadas'), CANCELLED: t('Cancelled', 'Anuladas') }}
+          {...bind('status')}
+        />
+        <div>
+          <Button
+            icon="left"
+            label={t('Previous week', 'Semana anterior')}
+            onClick={() => bind('from').onChange(addDays(first, -DAYS_SHOWN))}
+          />
+          <Button
+            icon="right"
+            label={t('Next week', 'Semana siguiente')}
+            onClick={() => bind('from').onChange(addDays(first, DAYS_SHOWN))}
+          />
+        </div>
+      </div>
+      {days.map((day) => (
+        <Day key={day} day={day} filter={{ resource: resource || undefined, status }} />
+      ))}
+    </>
+  );
+}
