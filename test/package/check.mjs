@@ -114,6 +114,9 @@ const CHECKS = {
   async Discord({ graphql }) {
     const { integration } = await graphql('{ integration(slug: "discord") { tools { slug } } }');
     assert.ok(integration?.tools.length > 0);
+    // This runs its handlers from where they are installed, against canned responses.
+    const installed = join(folder, 'node_modules/turno-gateway/integrations/discord');
+    execFileSync(bin, ['integration', 'test', installed], { cwd: folder, env });
   },
 };
 
