@@ -5,13 +5,17 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { migrations } from '../../migrations/index.js';
 import { whatsappWorld } from '../channels/whatsapp/setup.js';
+import { SECRET } from '../integrations/setup.js';
 import { Client } from '../support/client.js';
 import { Gateway, ownWorld, ROOT_TOKEN, textsSent } from '../support/gateway.js';
 import { hasServers, USUAL_STORAGE } from '../support/storage.js';
-import { useEveryFeatureAndStop } from './every-feature.js';
+import { integrationsFolder, useEveryFeatureAndStop } from './every-feature.js';
 import { contents, emptyStorage, inside, migrateOnly, newFile, succeeds, turno } from './support.js';
 
-const world = whatsappWorld({ demo: true, env: { TURNO_ALLOW_PRIVATE_URLS: 'true' } });
+const world = whatsappWorld({
+  demo: true,
+  env: { TURNO_ALLOW_PRIVATE_URLS: 'true', TURNO_INTEGRATIONS_DIR: integrationsFolder() },
+});
 const OTHER_STORAGE = hasServers && USUAL_STORAGE === 'embedded' ? 'servers' : 'embedded';
 const OTHER_KEY = { TURNO_SECRET_KEY: 'another key, also of more than 32 characters' };
 const file = newFile();
@@ -63,21 +67,23 @@ test('everything is equal on the other kind of database and back, and the gatewa
   await succeeds(back, 'restore', second);
   expect(await contents(back)).toEqual(original);
 
-  const { admin, agent, bot } = talk;
+  const { admin, bot, notes } = talk;
   const gateway = await started(there);
   expect(await textsSent(bot, 1, 2)).toHaveLength(2);
   const asked = world.provider.requests.map(({ body }) => JSON.stringify(body));
   expect(asked.find((body) => body.includes('Do you remember?'))).toContain('I am Ana');
   expect(await bot.post(bot.text(1, 'ping'))).toBe(200);
   expect(await textsSent(bot, 1, 3)).toEqual(['From the model', 'From the model', 'pong']);
-  expect(await admin.on(gateway).run(agent, 'ping')).toMatchObject({ response: 'pong' });
+  expect(await admin.on(gateway).run(notes, 'note')).toMatchObject({
+    response: `1,2 with a key of ${SECRET.length}`,
+  });
 }, 180_000);
 
 test('the file is for its owner alone, holds no secret in the clear, and is never overwritten', async () => {
   const bytes = readFileSync(file);
   const text = gunzipSync(bytes).toString();
   expect(text).toContain('I am Ana');
-  for (const secret of [talk.bot.token, talk.admin.token, ROOT_TOKEN, world.env.TURNO_SECRET_KEY])
+  for (const secret of [SECRET, talk.bot.token, talk.admin.token, ROOT_TOKEN, world.env.TURNO_SECRET_KEY])
     expect(text).not.toContain(secret);
   expect(statSync(file).mode & 0o777).toBe(0o600);
 

@@ -1,7 +1,10 @@
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { paired, texts } from '../channels/whatsapp/setup.js';
+import { integration, SECRET, writeFiles } from '../integrations/setup.js';
 import { gate } from '../support/gate.js';
 import { eventually, textsSent } from '../support/gateway.js';
+import { scratchFolder } from '../support/storage.js';
 import { newChat, operatorSays, Visitor } from '../web/visitor.js';
 
 /** Tables that no migration makes, with the types, keys and values that an integration may use. */
@@ -30,6 +33,32 @@ const MADE_AT_RUN_TIME = [
   'create table later.wide (text text)',
   `insert into later.wide select repeat('ñ' || n, 1000000) from generate_series(1, 5) n`,
 ];
+
+const TAKE_NOTE = `
+  await ctx.table('notes').insert({ text });
+  const notes = await ctx.table('notes').find({}, { orderBy: { id: 'asc' } });
+  return { said: notes.map(({ id }) => id).join() + ' with a key of ' + ctx.config.key.length };`;
+
+/** A folder with one integration, which has a table and a secret. */
+export function integrationsFolder() {
+  const folder = scratchFolder();
+  const migration = { 'migrations/1.sql': 'create table notes (id serial primary key, text text)' };
+  writeFiles({ ...integration('notes', TAKE_NOTE), ...migration }, join(folder, 'notes'));
+  return folder;
+}
+
+async function noteTaker(admin) {
+  await admin.graphql(`mutation {
+    installIntegration(slug: "notes", config: { key: "${SECRET}" }) { status }
+    activateIntegration(slug: "notes") { status }
+  }`);
+  const action = { type: 'tool', tool: 'integration:notes:run', arguments: { text: 'A note' } };
+  const agent = await admin.createAgent({
+    rules: [{ type: 'exact', pattern: 'note', response: '{{integration:notes:run.said}}', action }],
+  });
+  expect(await admin.run(agent, 'note')).toMatchObject({ response: `1 with a key of ${SECRET.length}` });
+  return agent;
+}
 
 async function relatedRecords(admin) {
   await admin.graphql(`mutation {
@@ -64,10 +93,11 @@ export async function useEveryFeatureAndStop(world) {
   await webAndWhatsApp(world);
   const admin = await world.root.newTenant();
   await relatedRecords(admin);
+  const notes = await noteTaker(admin);
   for (const statement of MADE_AT_RUN_TIME) await world.gateway.sql(statement);
 
   const rules = [{ type: 'exact', pattern: 'ping', response: 'pong' }];
-  const { agent, bot } = await world.botWith({ rules }, admin);
+  const { bot } = await world.botWith({ rules }, admin);
   const model = gate();
   world.provider.answer(async () => {
     await model.passed;
@@ -83,5 +113,5 @@ export async function useEveryFeatureAndStop(world) {
   model.open();
   await stopped;
   expect(await textsSent(bot, 1, 1)).toHaveLength(1);
-  return { admin, agent, bot };
+  return { admin, bot, notes };
 }
