@@ -1,6 +1,8 @@
 import { FAULTS, type Scenario } from './plan.js';
 
 const seed = Number(process.env.CHAOS_SEED ?? 1);
+const messages = Number(process.env.CHAOS_MESSAGES ?? 50_000);
+const faults = Number(process.env.CHAOS_FAULTS ?? 100);
 
 /** Each kind of fault once. */
 export const SHORT: Scenario = {
@@ -18,10 +20,10 @@ export const SHORT: Scenario = {
 /** Some of its stalls outlast the 15 s that a statement is given. */
 export const LONG: Scenario = {
   ...SHORT,
-  chats: 1000,
+  chats: Math.ceil(messages / 50),
   perChat: 50,
-  seconds: 330,
-  faults: 100,
+  seconds: faults * 3.3,
+  faults,
   bookingShare: 0.03,
   longestStallMs: 18_000,
 };
