@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import { storableJson, storableText } from '../sdk/storable.js';
+import { storableJson } from '../sdk/storable.js';
 import { type Issue, invalidInput, messageOf, TurnoError } from './errors.js';
-
-export { storableJson, storableText };
 
 const MAX_ISSUES = 200;
 

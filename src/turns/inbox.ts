@@ -1,7 +1,8 @@
 import type { ChannelInbox, Origin } from '../channel-host/origin.js';
 import type { Database } from '../platform/database.js';
-import { languageTag, storableText } from '../platform/input.js';
+import { languageTag } from '../platform/input.js';
 import { type InboundMessage, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
+import { storableText } from '../sdk/storable.js';
 import { batched } from './batch.js';
 import { type Accepted, accept, type Incoming } from './sql/accept.js';
 import { deliveryFailed, lastHeardFrom, moveChat } from './sql/channel-news.js';
