@@ -90,6 +90,7 @@ export class Spine extends Migration {
         external_ref text collate "C" not null,
         audience text collate "C" not null,
         last_seq integer not null,
+        full_from_seq integer,
         revision integer not null default 0,
         session_id uuid,
         created_at timestamptz(3) not null default now(),
@@ -125,6 +126,7 @@ export class Spine extends Migration {
         pressed_button boolean not null,
         attachments jsonb not null,
         throttled boolean not null,
+        truncated boolean not null default false,
         created_at timestamptz(3) not null default now()
       );
       create unique index on messages (conversation_id, seq);

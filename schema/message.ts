@@ -1,3 +1,4 @@
+import { MAX_MESSAGE_LENGTH } from '../src/sdk/message.js';
 import type { Message as MessageRow } from '../src/sessions/entities.js';
 import { builder, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
@@ -20,7 +21,11 @@ const Message = builder.objectRef<MessageRow>('Message').implement({
       resolve: ({ contactId }, _, context) => present(load.contact(context, contactId)),
     }),
     throttled: t.exposeBoolean('throttled', {
-      description: "It was over the contact's limit for a minute, and gets no answer.",
+      description:
+        "It was over the contact's limit for a minute, or its conversation's backlog was full, and gets no answer.",
+    }),
+    truncated: t.exposeBoolean('truncated', {
+      description: `It was longer than ${MAX_MESSAGE_LENGTH} characters. Only its start was kept and read.`,
     }),
     run: t.field({
       type: Run,
@@ -43,6 +48,7 @@ builder.queryField('messages', (t) =>
       throttled: t.arg.boolean({
         description: 'Only those that were throttled, or only those that were not.',
       }),
+      truncated: t.arg.boolean({ description: 'Only those that were cut, or only those that were not.' }),
       ...pageArgs,
     },
     resolve: (_, args, { use, caller }) => use.sessions.messages(caller, args, args),

@@ -5,6 +5,12 @@ export function storableText(text: string): string {
   return text.replaceAll('\0', '').toWellFormed();
 }
 
+/** At most `maxLength` UTF-16 units of a well-formed text, and never half of a pair. */
+export function cutText(text: string, maxLength: number): string {
+  const splitsPair = (text.codePointAt(maxLength - 1) ?? 0) > 0xffff;
+  return text.slice(0, splitsPair ? maxLength - 1 : maxLength);
+}
+
 /** A copy with every text made storable. Throws a `RangeError` for a value that is nested too deeply. */
 export function storableJson(value: unknown, depth = 0): unknown {
   if (typeof value === 'string') return storableText(value);

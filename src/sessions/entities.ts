@@ -72,6 +72,7 @@ export const Message = defineEntity({
     pressedButton: p.boolean(),
     attachments: p.json<Attachment[]>(),
     throttled: p.boolean(),
+    truncated: p.boolean(),
     /** The first message of the burst that it was answered with. */
     mergedInto: p.uuid().nullable(),
   }),

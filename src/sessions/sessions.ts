@@ -15,7 +15,11 @@ const contactFilter = z.object({
   externalType: z.enum(EXTERNAL_TYPES).nullish(),
   sender: z.string().nullish(),
 });
-const messageFilter = z.object({ contact: idFilter, throttled: z.boolean().nullish() });
+const messageFilter = z.object({
+  contact: idFilter,
+  throttled: z.boolean().nullish(),
+  truncated: z.boolean().nullish(),
+});
 
 /** Who has been talking, and what they sent. */
 export class Sessions {
@@ -59,11 +63,12 @@ export class Sessions {
 
   async messages(caller: Caller, filter: unknown, page: PageRequest): Promise<Page<Message>> {
     requireRole(caller, 'operator');
-    const { contact, throttled } = parseInput(messageFilter, filter);
+    const { contact, throttled, truncated } = parseInput(messageFilter, filter);
     const where = {
       tenantId: caller.tenantId,
       ...(contact ? { contactId: contact } : {}),
       ...(typeof throttled === 'boolean' ? { throttled } : {}),
+      ...(typeof truncated === 'boolean' ? { truncated } : {}),
     };
     return findPage(this.database.em(), Message, where, page);
   }

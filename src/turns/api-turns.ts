@@ -12,7 +12,7 @@ import { type Audience, Conversation, Message, type Run, Session } from '../sess
 import { type Caller, requireRole } from '../tenants/caller.js';
 import type { Inbox } from './inbox.js';
 import type { RunWaiter } from './run-waiter.js';
-import type { Accepted } from './sql/accept.js';
+import { type Accepted, MAX_BACKLOG } from './sql/accept.js';
 
 const ANONYMOUS = 'anonymous:';
 
@@ -109,6 +109,12 @@ export class ApiTurns {
       },
     ]);
     if (!accepted) throw new Error('The message was not accepted');
+    if (accepted.refused) {
+      throw new TurnoError(
+        'session_busy',
+        `This conversation already has ${MAX_BACKLOG} messages waiting, so this one was not stored. Send it again once they are answered.`,
+      );
+    }
     if (accepted.duplicate) await checkSameRequest(em, agent, accepted, text, namedRef);
     return this.waiter.waitFor(agent.tenantId, accepted);
   }

@@ -1,17 +1,20 @@
+import { createHash } from 'node:crypto';
 import type { ChannelInbox, Origin } from '../channel-host/origin.js';
 import type { Database } from '../platform/database.js';
 import { languageTag } from '../platform/input.js';
 import { type InboundMessage, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
-import { storableText } from '../sdk/storable.js';
+import { cutText, storableText } from '../sdk/storable.js';
 import { batched } from './batch.js';
-import { type Accepted, accept, type Incoming } from './sql/accept.js';
+import { type Accepted, accept, type Incoming, type Storable } from './sql/accept.js';
 import { deliveryFailed, lastHeardFrom, moveChat } from './sql/channel-news.js';
 
 const MAX_NAME_LENGTH = 200;
+/** An index entry holds about 2,700 bytes, and a UTF-16 unit can take three. */
+const MAX_ID_LENGTH = 700;
 
 /** Step 1 of the turn path: a message is stored, with its place in its conversation, before it is acknowledged. */
 export class Inbox implements ChannelInbox {
-  private readonly store: (messages: Incoming[]) => Promise<Accepted[]>;
+  private readonly store: (messages: Storable[]) => Promise<Accepted[]>;
 
   constructor(
     private readonly database: Database,
@@ -55,12 +58,14 @@ export class Inbox implements ChannelInbox {
 }
 
 /** A message that the database refused would be delivered again and again, and block its chat. */
-function storable(message: Incoming): Incoming {
+function storable(message: Incoming): Storable {
   const { id, name, language } = message.sender;
+  const text = storableText(message.text);
   return {
     ...message,
-    dedupeKey: message.dedupeKey && storableText(message.dedupeKey),
-    text: storableText(message.text.slice(0, MAX_MESSAGE_LENGTH)),
+    dedupeKey: message.dedupeKey && storableId(message.dedupeKey),
+    text: cutText(text, MAX_MESSAGE_LENGTH),
+    truncated: text.length > MAX_MESSAGE_LENGTH,
     attachments: message.attachments.map(({ kind, ref, mimeType, album }) => ({
       kind,
       ref: ref && storableText(ref),
@@ -68,10 +73,16 @@ function storable(message: Incoming): Incoming {
       album: album && storableText(album),
     })),
     sender: {
-      id,
-      name: name && storableText(name.slice(0, MAX_NAME_LENGTH)),
+      id: storableId(id),
+      name: name && cutText(storableText(name), MAX_NAME_LENGTH),
       // It goes into the model's instructions, so it must be a tag and nothing more.
       language: language && languageTag.safeParse(language).data,
     },
   };
+}
+
+/** Tidying an id as a text is tidied could make it another's, so one that cannot be stored goes by its digest. */
+function storableId(id: string): string {
+  const storableAsItIs = id.length <= MAX_ID_LENGTH && storableText(id) === id;
+  return storableAsItIs ? id : createHash('sha256').update(id, 'utf16le').digest('base64url');
 }

@@ -196,7 +196,7 @@ function declined(work: Work, message: WaitingMessage, languages: Languages): Ou
     replies: [{ text: builtInText('throttled', languages), buttons: [] }],
     reason: {
       code: 'throttled',
-      message: 'The contact sent too many messages in one minute, and was told so.',
+      message: 'The contact sent too many messages in one minute, or too many were waiting, and was told so.',
     },
   };
 }

@@ -6,6 +6,9 @@ import { LOCK_ORDER } from '../../sessions/conversations.js';
 import type { Audience } from '../../sessions/entities.js';
 import { rowSet } from './row-set.js';
 
+/** How many of a conversation's messages may wait for their turns. */
+export const MAX_BACKLOG = 1000;
+
 export interface Incoming extends Omit<InboundMessage, 'dedupeKey'> {
   tenantId: string;
   agentId: string;
@@ -20,15 +23,22 @@ export interface Incoming extends Omit<InboundMessage, 'dedupeKey'> {
   perMinute: number | null;
 }
 
+export interface Storable extends Incoming {
+  /** Its text was longer than a message may be. */
+  truncated: boolean;
+}
+
 export interface Accepted {
   messageId: string;
   conversationId: string;
   seq: number;
   /** It was stored before, and these are the first copy's. */
   duplicate: boolean;
+  /** An API message that met a full backlog. It was not stored, since its caller can be told. */
+  refused: boolean;
 }
 
-const incoming = rowSet<Incoming>({
+const incoming = rowSet<Storable>({
   id: ['uuid', () => uuid()],
   tenant_id: ['uuid', (message) => message.tenantId],
   agent_id: ['uuid', (message) => message.agentId],
@@ -41,6 +51,7 @@ const incoming = rowSet<Incoming>({
   language: ['text', (message) => message.sender.language],
   dedupe_key: ['text', (message) => message.dedupeKey],
   text: ['text', (message) => message.text],
+  truncated: ['boolean', (message) => message.truncated],
   pressed_button: ['boolean', (message) => message.pressedButton],
   attachments: ['jsonb', (message) => message.attachments],
   version: ['int', (message) => message.version],
@@ -50,6 +61,22 @@ const incoming = rowSet<Incoming>({
 const CONTACT_KEY = 'tenant_id, external_type, sender';
 const byByte = (key: string): string =>
   key.replace(/\b(external_type|external_ref|audience|sender)\b/g, '$1 collate "C"');
+
+// The sequence number of the first message that the backlog has no room for, or null. It stands until that message
+// has had its turn, so the contact is told once, and after everything that goes unanswered. The inbox is read as of
+// the statement's start, while `old` is the locked row: what another process has accepted between the two is waiting too.
+const FULL_FROM_SEQ = `
+  case when old.last_seq + excluded.last_seq > ${MAX_BACKLOG} then (
+    select case
+      when still_full or old.full_from_seq > seen_seq then old.full_from_seq
+      when waiting + old.last_seq - seen_seq + excluded.last_seq > ${MAX_BACKLOG}
+        then greatest(old.last_seq, seen_seq + ${MAX_BACKLOG} - waiting) + 1
+    end
+    from (
+      select count(*) as waiting, bool_or(seq = old.full_from_seq) as still_full,
+        coalesce((select last_seq from conversations where id = old.id), 0) as seen_seq
+      from inbox where conversation_id = old.id) backlog
+  ) end`;
 
 // The upserts lock each contact and conversation until the commit, which is what makes the sequence numbers
 // the order of acceptance across processes. All contacts are locked first, and both in a fixed order.
@@ -83,39 +110,44 @@ const ACCEPT = `
     returning id, ${CONTACT_KEY}, language, minute_count
   ),
   conversation as (
-    insert into conversations as old (id, tenant_id, ${LOCK_ORDER}, last_seq)
-    select distinct on (${byByte(LOCK_ORDER)}) id, tenant_id, ${LOCK_ORDER}, later_in_conversation + 1
+    insert into conversations as old (id, tenant_id, ${LOCK_ORDER}, last_seq, full_from_seq)
+    select distinct on (${byByte(LOCK_ORDER)}) id, tenant_id, ${LOCK_ORDER}, later_in_conversation + 1,
+      case when later_in_conversation >= ${MAX_BACKLOG} then ${MAX_BACKLOG + 1} end
     from fresh where (select count(*) from contact) > 0 order by ${byByte(LOCK_ORDER)}, ordinal
-    on conflict (${LOCK_ORDER}) do update set last_seq = old.last_seq + excluded.last_seq
-    returning id, ${LOCK_ORDER}, last_seq
+    on conflict (${LOCK_ORDER}) do update set last_seq = old.last_seq + excluded.last_seq, full_from_seq = ${FULL_FROM_SEQ}
+    returning id, ${LOCK_ORDER}, last_seq, full_from_seq
   ),
   placed as (
-    select fresh.id, ordinal, tenant_id, channel_id, dedupe_key, text, pressed_button, attachments, version,
+    select fresh.id, ordinal, tenant_id, channel_id, dedupe_key, text, truncated, pressed_button, attachments, version,
       contact.id as contact_id, contact.language, conversation.id as conversation_id,
       (last_seq - later_in_conversation)::int as seq,
-      coalesce(minute_count - later_by_contact - per_minute, 0) as over_limit
+      coalesce(minute_count - later_by_contact - per_minute, 0) as over_rate,
+      coalesce(last_seq - later_in_conversation - full_from_seq + 1, 0) as over_backlog
     from fresh join contact using (${CONTACT_KEY}) join conversation using (${LOCK_ORDER})
   ),
   stored as (
     insert into messages (id, tenant_id, conversation_id, seq, contact_id, channel_id, dedupe_key, text, language,
-      pressed_button, attachments, throttled)
+      truncated, pressed_button, attachments, throttled)
     select id, tenant_id, conversation_id, seq, contact_id, channel_id, dedupe_key, text, language,
-      pressed_button, attachments, over_limit > 0
-    from placed
+      truncated, pressed_button, attachments, over_rate > 0 or over_backlog > 0
+    from placed where over_backlog <= 0 or channel_id is not null
   ),
-  -- Of the messages over the limit only the first gets a turn, which tells the contact.
+  -- Of the messages over a limit only the first gets a turn, which tells the contact.
   queued as (
     insert into inbox (conversation_id, seq, message_id, version)
-    select conversation_id, seq, id, version from placed where over_limit <= 1
+    select conversation_id, seq, id, version from placed
+    where (over_backlog <= 0 and over_rate <= 1) or (over_backlog = 1 and channel_id is not null)
   )
-  select ordinal, id as "messageId", conversation_id as "conversationId", seq, false as duplicate from placed
-  union all select ordinal, id, conversation_id, seq, true from known
+  select ordinal, id as "messageId", conversation_id as "conversationId", seq, false as duplicate,
+    over_backlog > 0 and channel_id is null as refused
+  from placed
+  union all select ordinal, id, conversation_id, seq, true, false from known
   order by ordinal`;
 
 /** Stores each list of messages in its order, all in one statement. */
-export async function accept(database: Database, lists: Incoming[][]): Promise<Accepted[][]> {
-  const distinct = new Map<string | Incoming, Incoming>();
-  const keyOf = (message: Incoming): string | Incoming =>
+export async function accept(database: Database, lists: Storable[][]): Promise<Accepted[][]> {
+  const distinct = new Map<string | Storable, Storable>();
+  const keyOf = (message: Storable): string | Storable =>
     message.dedupeKey === null ? message : `${message.tenantId} ${message.dedupeKey}`;
   for (const message of lists.flat())
     if (!distinct.has(keyOf(message))) distinct.set(keyOf(message), message);

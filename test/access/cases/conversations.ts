@@ -46,7 +46,7 @@ export default cases({
       Step: 'type durationMs ok ruleIndex model text tokens tool arguments result warning error',
       Session: 'id agent externalType externalRef audience contact turnCount createdAt lastMessageAt',
       Contact: 'id externalType sender name language createdAt',
-      Message: 'id text attachments contact throttled run createdAt',
+      Message: 'id text attachments contact throttled truncated run createdAt',
     },
   },
 });
