@@ -8,19 +8,22 @@ import { eventually, sharedWorld } from '../support/gateway.js';
 import { USUAL_STORAGE } from '../support/storage.js';
 
 const BACKLOG = 1000;
+/** Messages that one turn answers. */
+const BURST = 20;
 const TOLD = expect.stringContaining('wait a minute');
 const RULES = [{ type: 'starts_with', pattern: 'hola', response: 'By rule' }];
 
 const world = sharedWorld({ env: { TURNO_MESSAGES_PER_MINUTE: '100000' } });
 
-/** The model keeps each of these texts waiting, and with it its conversation, until its gate is opened. */
+/** The model keeps a turn that starts with one of these texts waiting, and with it its conversation, until its gate is opened. */
 function slowTexts(...texts) {
   const gates = Object.fromEntries(texts.map((text) => [text, gate()]));
   const asked = new Set();
   world.provider.answer(async (body) => {
     const text = lastUserText(body);
-    asked.add(text);
-    await gates[text]?.passed;
+    const [start] = text.split('\n');
+    asked.add(start);
+    await gates[start]?.passed;
     return `echo: ${text}`;
   });
   onTestFinished(() => {
@@ -35,7 +38,7 @@ function slowTexts(...texts) {
 /** The Cloud API, since one of its requests can carry a whole backlog. */
 async function setUp() {
   const admin = await world.root.newTenant();
-  const agent = await admin.createAgent({ rules: RULES });
+  const agent = await admin.createAgent({ rules: RULES, burst_window_ms: 1 });
   const number = world.meta.addNumber();
   await connect(admin, agent, number);
   const ana = number.person();
@@ -52,13 +55,14 @@ async function setUp() {
   };
 }
 
-const greetings = (count) => Array(count).fill('hola');
+const numbered = (count) => Array.from({ length: count }, (_, index) => `m${index}`);
 
 test('past a full backlog messages are acknowledged and marked, and the contact is told once, after them all', async () => {
   const model = slowTexts('first', 'second');
   const { number, say, sent, throttled } = await setUp();
-  await say(['first', ...greetings(10), 'second', ...greetings(BACKLOG - 13)]);
-  await say(['hola, the last that fits', 'over 1', 'over 2']);
+  const taken = ['first', ...numbered(BURST - 1), 'second', ...numbered(BACKLOG - BURST - 1)];
+  await say(taken.slice(0, -1));
+  await say([taken.at(-1), 'over 1', 'over 2']);
   await say(['over 3']);
   expect(await throttled()).toEqual(['over 1', 'over 2', 'over 3']);
 
@@ -71,30 +75,24 @@ test('past a full backlog messages are acknowledged and marked, and the contact 
   await model.reached('second');
   await say(['over 4']);
   model.open('second');
-  await eventually(() => expect(sent().at(-1)).toEqual(TOLD), 80_000);
+  await settled(world.gateway);
   await say(['again']);
   await settled(world.gateway);
 
-  const byRule = (count) => Array(count).fill('By rule');
-  expect(sent()).toEqual([
-    'echo: first',
-    ...byRule(10),
-    'echo: second',
-    ...byRule(BACKLOG - 12),
-    TOLD,
-    'echo: again',
-  ]);
+  const answered = sent().flatMap((text) => text.replace('echo: ', '').split('\n'));
+  expect(answered).toEqual([...taken, TOLD, 'again']);
   expect(await throttled()).toEqual(['over 1', 'over 2', 'over 3', 'over 4']);
-}, 150_000);
+});
 
 describe('with a backlog that is never worked off', () => {
   const dropBacklog = () => onTestFinished(() => world.gateway.sql('delete from inbox'));
 
   test('a conversation that begins with too many messages is held to the limit too', async () => {
-    slowTexts('first');
+    const model = slowTexts('first');
     dropBacklog();
     const { say, throttled } = await setUp();
-    await say(['first', ...greetings(BACKLOG - 1), 'over 1', 'over 2']);
+    await say(['first', ...numbered(BACKLOG - 1), 'over 1', 'over 2']);
+    await model.reached('first');
     expect(await throttled()).toEqual(['over 1', 'over 2']);
     expect(await world.gateway.sql('select count(*)::int from inbox')).toEqual([{ count: BACKLOG + 1 }]);
   });
@@ -102,13 +100,14 @@ describe('with a backlog that is never worked off', () => {
   test.skipIf(USUAL_STORAGE !== 'servers')(
     'processes that accept at the same moment share the last place, and one notice',
     async () => {
-      slowTexts('first');
+      const model = slowTexts('first');
       dropBacklog();
       const { number, say, throttled } = await setUp();
       const luis = number.person();
       const gateways = [world.gateway, await world.process().start(), await world.process().start()];
       onTestFinished(() => Promise.all(gateways.slice(1).map((gateway) => gateway.kill())));
-      await say(['first', ...greetings(BACKLOG - 2)], luis);
+      await say(['first', ...numbered(BACKLOG - 2)], luis);
+      await model.reached('first');
 
       // Every statement starts, and sees room for one, before any of them gets the row.
       const holder = new pg.Client(world.database.url);
