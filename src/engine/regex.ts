@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import { withoutAccents } from './text.js';
+import { fold, unfolded, withoutAccents } from './text.js';
 
 /** Matching takes time in proportion to this size times the message's length. */
 const MAX_PROGRAM_SIZE = 2000;
@@ -8,8 +8,8 @@ const CLASS_OR_OTHER = /\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\\.|[^[\\]+/gsu;
 /** The message says what is wrong with a pattern and what to do. */
 export class PatternError extends Error {}
 
-/** Compiles an admin's regex to run in linear time, blind to case and to accents. */
-export function compileRegex(pattern: string): (foldedText: string) => boolean {
+/** Compiles an admin's regex to run on folded text in linear time, blind to case and to accents. */
+export function compileRegex(pattern: string): RE2JS {
   let regex: RE2JS;
   try {
     regex = RE2JS.compile(foldPattern(pattern.normalize('NFC')), RE2JS.CASE_INSENSITIVE);
@@ -19,7 +19,19 @@ export function compileRegex(pattern: string): (foldedText: string) => boolean {
   if (regex.programSize() > MAX_PROGRAM_SIZE) {
     throw new PatternError('the regex is too complex; use smaller repeat counts, or several rules');
   }
-  return (text) => regex.test(text);
+  return regex;
+}
+
+/** What each named group takes of a text, spelt as the text has it. Null for a group that takes nothing. */
+export function groupsIn(regex: RE2JS, text: string): [name: string, part: string | null][] {
+  const names = Object.keys(regex.namedGroups());
+  if (names.length === 0) return [];
+  const match = regex.matcher(fold(text).whole);
+  if (!match.find()) return [];
+  return names.map((name) => [
+    name,
+    match.group(name) ? unfolded(text, match.start(name), match.end(name)) : null,
+  ]);
 }
 
 /** A class keeps its members and gains their plain forms: folding the ends of `[à-ú]` would change the range. */

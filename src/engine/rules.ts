@@ -39,8 +39,8 @@ const WORD_START = new RegExp(
 /** Throws a `PatternError` for a regex that cannot be used. */
 export function compileTerm(type: RuleType, pattern: string): Matcher {
   if (type === 'regex') {
-    const test = compileRegex(pattern);
-    return (message) => test(message.whole);
+    const regex = compileRegex(pattern);
+    return (message) => regex.test(message.whole);
   }
   const { whole, words } = fold(pattern);
   switch (type) {

@@ -10,6 +10,11 @@ export function fieldsOf(template: string): string[] {
   return [...new Set(Array.from(template.matchAll(PLACEHOLDER), ([, field = '']) => field))];
 }
 
+/** The field of a template that is one placeholder and nothing else. Such a template keeps its value's type. */
+export function loneField(template: string): string | undefined {
+  return /^\{\{[^{}]*\}\}$/.test(template) ? fieldsOf(template)[0] : undefined;
+}
+
 /** Follows a path such as `booking.label` or `slots[0].label`, through the values' own keys only. */
 export function valueAt(values: unknown, path: string): unknown {
   const child = (parent: unknown, key: string): unknown =>

@@ -31,3 +31,19 @@ export function textKey(text: string): string {
   const { whole, words } = fold(text);
   return words || whole;
 }
+
+/** The part of a text that stands behind a range of its folded `whole`. */
+export function unfolded(text: string, start: number, end: number): string {
+  const characters = [...text];
+  // Folding drops and joins characters, so a place is found as the longest start that folds to no more.
+  const placeOf = (length: number): number => {
+    let [low, high] = [0, characters.length];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (fold(characters.slice(0, middle).join('')).whole.length <= length) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  };
+  return characters.slice(placeOf(start), placeOf(end)).join('').trim();
+}

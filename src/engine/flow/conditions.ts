@@ -1,11 +1,12 @@
-import { compileTerm, type RuleType } from '../rules.js';
+import type { RE2JS } from 're2js';
+import { compileRegex, groupsIn } from '../regex.js';
+import { compileTerm } from '../rules.js';
 import { asText, valueAt } from '../template.js';
 import { fold } from '../text.js';
 import type { Condition, Edge, Operator } from './shape.js';
 import type { Place } from './state.js';
 
 type Comparison = Extract<Condition, { type: 'variable' | 'tool_result' }>;
-type Matchers = ReturnType<typeof compileTerm>[];
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d(T|$)/;
 /** As people type one, such as "¡18!", "$600" or "20 años". */
@@ -14,14 +15,24 @@ const NUMBER =
 /** "1.500" and "1,500" are one thing in Spanish and another in English. */
 const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 
-const compiled = new WeakMap<Comparison, Matchers>();
+/** Compiles each of a condition's values, once for as long as its flow is kept. */
+function compiledValues<Compiled>(
+  compile: (value: string) => Compiled,
+): (condition: Comparison) => Compiled[] {
+  const kept = new WeakMap<Comparison, Compiled[]>();
+  return (condition) => {
+    const compiled = kept.get(condition) ?? [condition.value ?? ''].flat().map(String).map(compile);
+    kept.set(condition, compiled);
+    return compiled;
+  };
+}
 
-function matchersOf(condition: Comparison, type: RuleType): Matchers {
-  const matchers =
-    compiled.get(condition) ??
-    [condition.value ?? ''].flat().map((value) => compileTerm(type, String(value)));
-  compiled.set(condition, matchers);
-  return matchers;
+const exactTermsOf = compiledValues((value) => compileTerm('exact', value));
+const regexesOf = compiledValues(compileRegex);
+
+function matchingRegex(condition: Comparison, actual: unknown): RE2JS | undefined {
+  const { whole } = fold(asText(actual));
+  return regexesOf(condition).find((regex) => regex.test(whole));
 }
 
 export function asNumber(value: unknown): number {
@@ -49,7 +60,7 @@ function compare(actual: unknown, operator: Operator, condition: Comparison): bo
   /** For each wanted value, whether the item is it. */
   const equals = (item: unknown): boolean[] => {
     const text = fold(asText(item));
-    return matchersOf(condition, 'exact').map((matches, index) =>
+    return exactTermsOf(condition).map((matches, index) =>
       typeof wanted[index] === 'number' ? asNumber(item) === wanted[index] : matches(text),
     );
   };
@@ -78,10 +89,8 @@ function compare(actual: unknown, operator: Operator, condition: Comparison): bo
       const text = fold(asText(actual));
       return exists && wanted.every((value) => compileTerm('contains', String(value))(text));
     }
-    case 'matches': {
-      const text = fold(asText(actual));
-      return exists && matchersOf(condition, 'regex').some((matches) => matches(text));
-    }
+    case 'matches':
+      return exists && matchingRegex(condition, actual) !== undefined;
   }
 }
 
@@ -104,6 +113,17 @@ export function holds(
     if (!path && !operator && value === undefined) return true;
     return compare(path ? valueAt(result, path) : result, operatorOf(condition), condition);
   });
+}
+
+/** The variables that a condition sets when it is taken: the named groups of the regex that matched. */
+export function captures(
+  condition: Condition,
+  variables: Record<string, unknown>,
+): [string, string | null][] {
+  if (condition.type !== 'variable' || condition.operator !== 'matches') return [];
+  const actual = valueAt(variables, condition.name);
+  const regex = matchingRegex(condition, actual);
+  return regex ? groupsIn(regex, asText(actual)) : [];
 }
 
 /** Highest first, and as written among equals. */

@@ -1,4 +1,4 @@
-import { asText, fieldsOf, fillTemplate, valueAt } from '../template.js';
+import { asText, fillTemplate, loneField, valueAt } from '../template.js';
 import { textKey } from '../text.js';
 import { MAX_BUTTONS, MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, type Say } from './shape.js';
 import type { Offer } from './state.js';
@@ -27,7 +27,7 @@ export class Renderer {
       return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, this.value(item)]));
     }
     if (typeof template !== 'string') return template;
-    const [only] = /^\{\{[^{}]*\}\}$/.test(template) ? fieldsOf(template) : [];
+    const only = loneField(template);
     if (this.room > 0) {
       const value = (only === undefined ? undefined : valueAt(this.variables, only)) ?? this.text(template);
       this.room -= asText(value).length;

@@ -3,7 +3,7 @@ import { checkTime, converse } from '../model-loop.js';
 import type { ModelCheckStep, ToolStep } from '../steps.js';
 import { valueAt } from '../template.js';
 import type { Ports, Turn } from '../turn-types.js';
-import { holds } from './conditions.js';
+import { captures, holds } from './conditions.js';
 import { Renderer } from './render.js';
 import type { Condition, FlowNode, Say, Stage } from './shape.js';
 import { CHOOSE_EXIT, controlStep, controlTools, type Exit, knownSoFar, SET_VARIABLES } from './stage.js';
@@ -36,6 +36,11 @@ export class Scene {
 
   holds(condition: Condition, place: Place | null): boolean {
     return holds(condition, this.variables, place?.results ?? []);
+  }
+
+  /** Called for the condition by which the flow moves. */
+  capture(node: FlowNode, condition: Condition): void {
+    for (const [name, part] of captures(condition, this.variables)) this.set(node, name, part);
   }
 
   /** Why there is no model, if there is none. It is a step, so that a resumed turn takes the same way. */

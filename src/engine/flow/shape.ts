@@ -24,7 +24,7 @@ export const OPERATORS = [
 const filled = (maxLength: number): z.ZodString => z.string().max(maxLength).regex(/\S/, 'must not be blank');
 const id = filled(100).regex(/^(?!\$)/, 'must not start with $');
 const toolName = filled(200);
-const variableName = z
+export const variableName = z
   .string()
   .max(100)
   .regex(/^(?!__proto__$)[^\s\d.{}][^\s.{}]*$/, 'must be one word with no dot, such as "first_name"');
@@ -55,7 +55,9 @@ const variable = z
     name: filled(200).describe('A variable, or a path into one, such as choice.starts_at.'),
     ...comparison,
   })
-  .describe('Compares a variable.');
+  .describe(
+    'Compares a variable. With matches, a group such as (?<code>\\d+) sets the variable of its name.',
+  );
 
 const toolResult = z
   .strictObject({

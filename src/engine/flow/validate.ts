@@ -2,7 +2,7 @@ import { compileRegex, PatternError } from '../regex.js';
 import { fieldsOf } from '../template.js';
 import { hasOrder, operatorOf } from './conditions.js';
 import { type ConditionOutline, type NodeOutline, type Outline, outlineOf } from './outline.js';
-import { exitName, isQuestion, MAX_VALUE_LENGTH, RETURN } from './shape.js';
+import { exitName, isQuestion, MAX_VALUE_LENGTH, RETURN, variableName } from './shape.js';
 
 export interface Finding {
   path: string;
@@ -18,6 +18,7 @@ interface PlacedCondition {
 
 /** Each is compiled when the flow is saved, which holds the event loop. */
 const MAX_REGEXES = 200;
+const MAX_NAMED_GROUPS = 10;
 const KEPT_BY_TURNO = ['reply', 'choice', 'model_available'];
 
 function collect(check: (report: Report) => void): Finding[] {
@@ -48,7 +49,7 @@ export function graphFaults(flow: unknown, tools: string[]): Finding[] {
       checkEdges(node, outline, byId, report);
       for (const { condition, path } of conditionsOf(node)) checkCondition(condition, path, tools, report);
     }
-    checkRegexes(nodes.flatMap(conditionsOf), report);
+    checkRegexes(nodes.flatMap(conditionsOf), tools, report);
     checkCycles(nodes, byId, report);
   });
 }
@@ -144,7 +145,7 @@ function checkCondition(condition: ConditionOutline, path: string, tools: string
   }
 }
 
-function checkRegexes(conditions: PlacedCondition[], report: Report): void {
+function checkRegexes(conditions: PlacedCondition[], tools: string[], report: Report): void {
   const regexes = conditions.flatMap(({ condition: { operator, value = [] }, path }) =>
     operator === 'matches' ? [value].flat().map((pattern) => ({ pattern, path: `${path}.value` })) : [],
   );
@@ -153,13 +154,23 @@ function checkRegexes(conditions: PlacedCondition[], report: Report): void {
     return;
   }
   for (const { pattern, path } of regexes) {
+    // Any other value is a fault of shape.
+    if (typeof pattern !== 'string' || pattern.length > MAX_VALUE_LENGTH) continue;
     try {
-      // Any other value is a fault of shape.
-      if (typeof pattern === 'string' && pattern.length <= MAX_VALUE_LENGTH) compileRegex(pattern);
+      checkGroups(Object.keys(compileRegex(pattern).namedGroups()), path, tools, report);
     } catch (error) {
       if (!(error instanceof PatternError)) throw error;
       report(path, error.message);
     }
+  }
+}
+
+function checkGroups(names: string[], path: string, tools: string[], report: Report): void {
+  if (names.length > MAX_NAMED_GROUPS)
+    report(path, `has ${names.length} named groups, and may have ${MAX_NAMED_GROUPS}`);
+  for (const name of names) {
+    if (KEPT_BY_TURNO.includes(name) || tools.includes(name) || !variableName.safeParse(name).success)
+      report(path, `a group cannot set a variable named "${name}"; choose another name`);
   }
 }
 

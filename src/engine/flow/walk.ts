@@ -16,7 +16,7 @@ import {
 import { type Exit, exitsOf } from './stage.js';
 import type { FlowState, Place } from './state.js';
 
-export const MAX_HOPS = 50;
+const MAX_HOPS = 50;
 
 /** `to` is a node's id, `$return`, or null for the end of the flow. */
 interface Move {
@@ -124,6 +124,7 @@ class Walk {
         isTrue(node),
     );
     if (!global) return undefined;
+    scene.capture(global, global.global_condition);
     if (!isAboutMessage(global.global_condition)) state.latched.push(global.id);
     state.detour = { back: next === 'rested' ? state.at : next.to };
     return { to: global.id, reason: `its global condition holds: ${describe(global.global_condition)}` };
@@ -207,7 +208,10 @@ class Walk {
   private leave(node: FlowNode, place: Place, picked?: Exit): Move | undefined {
     const edges = this.openEdges(node);
     const decided = edges.find(({ condition }) => this.scene.holds(condition, place));
-    if (decided) return { to: decided.to, reason: describe(decided.condition) };
+    if (decided) {
+      this.scene.capture(node, decided.condition);
+      return { to: decided.to, reason: describe(decided.condition) };
+    }
     if (picked)
       return { to: picked.to, reason: `the model chose "${picked.name}": ${picked.condition.description}` };
     const always = edges.find(({ condition }) => condition.type === 'always');

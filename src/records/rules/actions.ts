@@ -1,7 +1,7 @@
 import { MAX_PROMPT_LENGTH } from '../../agents/agent-input.js';
 import { PromptTemplate } from '../../agents/entities.js';
 import { ModelError } from '../../engine/model.js';
-import { fieldsOf, fillTemplate } from '../../engine/template.js';
+import { fieldsOf, fillTemplate, loneField } from '../../engine/template.js';
 import type { IntegrationToolbox } from '../../integration-host/feature.js';
 import type { Database } from '../../platform/database.js';
 import { type Issue, notFound, TurnoError } from '../../platform/errors.js';
@@ -151,6 +151,6 @@ function setField(given: Value | null, record: StoredRecord): Outcome {
   const inputs = fieldsOf(given);
   const { text, missing } = fillTemplate(given, values, MAX_TEXT_LENGTH);
   // A lone placeholder copies the value itself: as text, the number 1.234 would be ambiguous.
-  const copied = /^\{\{[^{}]*\}\}$/.test(given) ? values[inputs[0] ?? ''] : undefined;
+  const copied = values[loneField(given) ?? ''];
   return { value: copied ?? (isBlank(text) ? null : text), tokens: 0, warning: warningOf(missing), inputs };
 }

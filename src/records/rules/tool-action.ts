@@ -1,4 +1,4 @@
-import { fieldsOf, fillTemplate, valueAt } from '../../engine/template.js';
+import { fillTemplate, loneField, valueAt } from '../../engine/template.js';
 import type { CallOrigin } from '../../integration-host/calls.js';
 import type { IntegrationToolbox } from '../../integration-host/feature.js';
 import { isTransient } from '../../platform/database-errors.js';
@@ -20,8 +20,8 @@ function filled(given: unknown, values: Record<string, Value>): unknown {
   }
   if (typeof given !== 'string') return given;
   // A lone placeholder keeps its value's type, and leaves the argument out when there is none.
-  if (/^\{\{[^{}]*\}\}$/.test(given)) return values[fieldsOf(given)[0] ?? ''];
-  return fillTemplate(given, values, MAX_TEXT_LENGTH).text;
+  const only = loneField(given);
+  return only ? values[only] : fillTemplate(given, values, MAX_TEXT_LENGTH).text;
 }
 
 /** Gives the part of the result that the action keeps. */

@@ -18,6 +18,16 @@ test.each([
     'flow.entry_node_id',
   ],
   ['an unknown field', flowOf(say('a', [], { txt: 'x' })), 'flow.nodes[0].txt'],
+  ...['reply', 'echo', '1st', '__proto__'].map((name) => [
+    `a group named ${name}`,
+    lone(when('a', 'reply', 'matches', `(?<${name}>.)`)),
+    `${CONDITION}.value`,
+  ]),
+  [
+    'eleven named groups',
+    lone(when('a', 'reply', 'matches', [...'abcdefghijk'].map((name) => `(?<${name}>.)`).join(''))),
+    `${CONDITION}.value`,
+  ],
   ['setting reply', flowOf(set('a', { reply: 1 })), 'flow.nodes[0].variables.reply'],
   [
     "collecting a tool's name",
