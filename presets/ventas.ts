@@ -138,6 +138,7 @@ export const ventas: Template = {
           },
           variable: 'lead_contact',
           next: 'lead_taken',
+          named: true,
         }),
         backedOut(MENU),
         notice(

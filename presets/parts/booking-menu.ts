@@ -2,7 +2,7 @@ import type { NodeData } from '../shape.js';
 import { BOOKING_MENU, ELSEWHERE, USE_BUTTONS } from './booking-requests.js';
 import { BACK_BUTTON, ending, notice } from './common-nodes.js';
 import { always, ifDone, ifErrorHas, ifFound, ifReplyIs, ifReplyMeans, ifSet } from './edges.js';
-import { ACKNOWLEDGEMENT, NAME, NEVER_MIND, YES } from './phrases.js';
+import { ACKNOWLEDGEMENT, inBoth, introduced, NAME, NEVER_MIND, NO_NAME, YES } from './phrases.js';
 import { PERSON_BUTTON } from './rules.js';
 
 /** With its two other buttons, a page fills the ten rows of a WhatsApp list. */
@@ -80,8 +80,11 @@ export const bookingMenu: NodeData[] = [
     edges: [
       BACKS_OUT,
       ...ELSEWHERE,
-      ifReplyMeans('not_a_name', YES, ACKNOWLEDGEMENT),
-      ifReplyMeans('keep_name', { es: [NAME], en: [NAME] }),
+      // These labels could pass for a name, and a button is easily pressed twice.
+      ifReplyIs(RENAME, 'ask_name'),
+      ...[MORE, LATER].map((label) => ifReplyIs(label, 'find_later_slots')),
+      ifReplyMeans('not_a_name', YES, ACKNOWLEDGEMENT, NO_NAME),
+      ifReplyMeans('confirm_slot', inBoth(introduced('booking_name', NAME))),
       always('not_a_name'),
     ],
   },
@@ -93,12 +96,6 @@ export const bookingMenu: NodeData[] = [
     },
     'ask_name',
   ),
-  {
-    id: 'keep_name',
-    type: 'set_variables',
-    variables: { booking_name: '{{reply}}' },
-    edges: [always('confirm_slot')],
-  },
   {
     id: 'confirm_slot',
     type: 'say',

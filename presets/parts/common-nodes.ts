@@ -1,6 +1,6 @@
 import type { Both, EdgeData, NodeData } from '../shape.js';
 import { always, ifFound, ifReplyIs, ifReplyMeans, withModel, withoutModel } from './edges.js';
-import { ACKNOWLEDGEMENT, BACK, NEVER_MIND, YES } from './phrases.js';
+import { ACKNOWLEDGEMENT, BACK, inBoth, introduced, NEVER_MIND, NO_NAME, YES } from './phrases.js';
 import { PERSON_BUTTON, WELCOME } from './rules.js';
 
 export const BACK_BUTTON = { es: 'Volver al menú', en: 'Back to the menu' };
@@ -37,7 +37,7 @@ export const anythingElse = (to = 'search'): EdgeData[] => [
 ];
 
 /** Short enough for three answers to fit in the reason of a handoff. */
-const A_FEW_LINES = '^.{2,300}$';
+const A_FEW_LINES = '.{2,300}?';
 
 interface Question {
   text: Both;
@@ -45,34 +45,42 @@ interface Question {
   next: string;
   /** A regex that the answer must match, and what is said when it does not. */
   form?: { pattern: string; hint: Both };
+  /** The answer starts with the customer's name, so a "my name is" is no part of it. */
+  named?: boolean;
+  /** For buttons of earlier questions, beside the menu's. */
+  oldButtons?: EdgeData[];
 }
 
 /** Keeps a typed answer in a variable. A press of an old button is no answer, and backing out goes to `backedOut`. */
-export const asking = (id: string, menu: Both[], { text, variable, next, form }: Question): NodeData[] => [
-  {
-    id,
-    type: 'say',
-    text,
-    buttons: [BACK_BUTTON],
-    edges: [
-      ifReplyMeans('menu', BACK),
-      ifReplyMeans('backed_out', NEVER_MIND),
-      ...menu.map((label) => ifReplyIs(label, 'start')),
-      ifReplyMeans(`${id}_again`, YES, ACKNOWLEDGEMENT),
-      ifReplyMeans(`${id}_kept`, { es: [form?.pattern ?? A_FEW_LINES], en: [form?.pattern ?? A_FEW_LINES] }),
-      always(`${id}_again`),
-    ],
-  },
-  { id: `${id}_kept`, type: 'set_variables', variables: { [variable]: '{{reply}}' }, edges: [always(next)] },
-  notice(
-    `${id}_again`,
-    form?.hint ?? {
-      es: 'Escríbelo en una o dos frases, por favor.',
-      en: 'Please put it in a sentence or two.',
+export function asking(id: string, menu: Both[], question: Question): NodeData[] {
+  const { text, variable, next, form, named, oldButtons = [] } = question;
+  const pattern = form?.pattern ?? A_FEW_LINES;
+  return [
+    {
+      id,
+      type: 'say',
+      text,
+      buttons: [BACK_BUTTON],
+      edges: [
+        ifReplyMeans('menu', BACK),
+        ifReplyMeans('backed_out', NEVER_MIND),
+        ...menu.map((label) => ifReplyIs(label, 'start')),
+        ...oldButtons,
+        ifReplyMeans(`${id}_again`, YES, ACKNOWLEDGEMENT, ...(named ? [NO_NAME] : [])),
+        ifReplyMeans(next, inBoth(named ? introduced(variable, pattern) : `^(?<${variable}>${pattern})$`)),
+        always(`${id}_again`),
+      ],
     },
-    id,
-  ),
-];
+    notice(
+      `${id}_again`,
+      form?.hint ?? {
+        es: 'Escríbelo en una o dos frases, por favor.',
+        en: 'Please put it in a sentence or two.',
+      },
+      id,
+    ),
+  ];
+}
 
 export const backedOut = (menu: Both[]): NodeData =>
   ending('backed_out', { es: 'De acuerdo, no registré nada.', en: 'All right, I saved nothing.' }, menu);

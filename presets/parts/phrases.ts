@@ -24,6 +24,8 @@ export const clause = ({ es, en }: Both): Both<string[]> => ({
   en: [String.raw`(^|[,.;:!?]|\b(hi|hello|hey|and|but|so|please) )${GAP}*(${en})\b`],
 });
 
+export const inBoth = (...patterns: string[]): Both<string[]> => ({ es: patterns, en: patterns });
+
 export const either = (...meanings: Both<string[]>[]): Both<string[]> => ({
   es: meanings.flatMap(({ es }) => es),
   en: meanings.flatMap(({ en }) => en),
@@ -110,13 +112,28 @@ const GIVING_UP_EN = [
 ].join('|');
 const politely = (phrases: string, courtesy: string): string =>
   `^${GAP}*((${courtesy})${GAP}+)*((${phrases})(${GAP}+|$))+((${courtesy})${GAP}*)*$`;
-const BACKING_OUT = [politely(GIVING_UP_ES, COURTESY.es), politely(GIVING_UP_EN, COURTESY.en)];
 
 /**
  * The whole message backs out, so "no arranca" is still an answer. Both languages are heard in either, since what is
  * missed here gets saved.
  */
-export const NEVER_MIND = { es: BACKING_OUT, en: BACKING_OUT };
+export const NEVER_MIND = inBoth(politely(GIVING_UP_ES, COURTESY.es), politely(GIVING_UP_EN, COURTESY.en));
 
-/** Letters alone, so that a name can carry no Markdown and a question is not taken for one. */
-export const NAME = String.raw`^\p{L}[\p{L}\p{M}'.-]{0,29}(,? \p{L}[\p{L}\p{M}'.-]{0,29}){0,6}$`;
+const INTRODUCTIONS = [
+  '(yo )?(me llamo|soy)|mi nombre (completo )?es|se llama|(es |va |ponl[oa] )?(a nombre de|para)',
+  "(my|the) (full )?name( is|'s)|i am|i'?m|(it is|it'?s)( for| under)?|this is|(put it )?under|for",
+].join('|');
+const ANY_HELLO = `${HELLO.es}|${HELLO.en}`;
+
+/** What comes before a name, with no name after it. */
+export const NO_NAME = inBoth(only(`${ANY_HELLO}|${INTRODUCTIONS}`));
+
+/** Keeps what `pattern` takes as a variable, and leaves out a "my name is" before it and a "please" after it. */
+export const introduced = (variable: string, pattern: string): string =>
+  `^[¡ ]*((${ANY_HELLO})[,.!]* |(si|claro|ok|yes|sure)[,.!] )*((${INTRODUCTIONS}):? )?(?<${variable}>${pattern})(,? (por favor|gracias|please|thanks))?[.! ]*$`;
+
+/**
+ * Letters alone, so that a name can carry no Markdown and a question is not taken for one. It takes as little as it
+ * can, which leaves a full stop to `introduced`.
+ */
+export const NAME = String.raw`\p{L}[\p{L}\p{M}'.-]{0,29}?(,? \p{L}[\p{L}\p{M}'.-]{0,29}?){0,6}?`;

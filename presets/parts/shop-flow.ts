@@ -22,6 +22,7 @@ export const SHOP_MENU = [
   PERSON_BUTTON,
 ];
 const REWRITE = { es: 'Corregir', en: 'Correct it' };
+const TO_REWRITE = ifReplyIs(REWRITE, 'ask_items');
 
 const WANTS_A_CHANGE = {
   es: [String.raw`\b(cambiar|modificar|cancelar|anular|devolver)\b.*\b(mi|el) (pedido|compra|orden)\b`],
@@ -114,6 +115,7 @@ export const shopFlow: FlowData = {
       },
       variable: 'items',
       next: 'confirm_order',
+      oldButtons: [TO_REWRITE],
     }),
     {
       id: 'confirm_order',
@@ -125,7 +127,7 @@ export const shopFlow: FlowData = {
       edges: [
         ifReplyMeans('find_customer', YES),
         ifReplyMeans('person', PERSON),
-        ifReplyIs(REWRITE, 'ask_items'),
+        TO_REWRITE,
         ifReplyMeans('menu', BACK),
         ifReplyMeans('backed_out', NEVER_MIND),
         ...SHOP_MENU.map((label) => ifReplyIs(label, 'start')),
@@ -149,6 +151,8 @@ export const shopFlow: FlowData = {
       text: { es: '¿A nombre de quién va el pedido?', en: 'What name is the order for?' },
       variable: 'customer_name',
       next: 'save_customer',
+      named: true,
+      oldButtons: [TO_REWRITE],
       form: {
         pattern: NAME,
         hint: { es: 'Necesito solo el nombre y el apellido.', en: 'I need just the first and last name.' },

@@ -115,7 +115,7 @@ export const workshopFlow: FlowData = {
       variable: 'plate',
       next: 'find_vehicle',
       form: {
-        pattern: String.raw`^[a-z -]{0,7}\d[a-z\d -]{0,9}$`,
+        pattern: String.raw`[a-z -]{0,7}\d[a-z\d -]{0,9}`,
         hint: {
           es: 'Escribe solo las letras y los números de la placa.',
           en: "Type just the plate's letters and digits.",

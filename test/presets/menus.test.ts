@@ -51,7 +51,9 @@ test('soporte answers from the documents, and owns up to what they lack', async 
 test('ventas passes a lead to a person, and starts afresh when handed back', async () => {
   const { admin, say } = await tenantWith(world, 'ventas');
   expect((await say('quiero comprar', 'x'.repeat(1200))).response).toContain('una o dos frases');
-  expect((await say('20 sillas', 'Ana, ana@example.com')).response).toContain('Ya avisé a una persona');
+  expect((await say('20 sillas', 'Me llamo Ana, ana@example.com')).response).toContain(
+    'Ya avisé a una persona',
+  );
   expect(await handoffsOf(admin)).toEqual(['Posible cliente: Ana, ana@example.com. Le interesa: 20 sillas']);
   const [{ id }] = (await admin.graphql('{ conversations { nodes { id } } }')).conversations.nodes;
   await admin.graphql(`mutation { handBack(conversation: "${id}") { id } }`);
