@@ -5,7 +5,7 @@ import { connectionOf, pageArgs } from './connection.js';
 
 const Role = enumOf<KeyRole>('Role', 'What a key may do, within its tenant.', {
   admin: 'Everything.',
-  operator: 'Read conversations and runs, retry deliveries, and run agents.',
+  operator: 'Read and answer conversations, work with records and bookings, and run agents.',
   run: 'Only run agents.',
 });
 

@@ -8,7 +8,7 @@ const ABOUT = {
   slug: 'Its name in URLs and in the X-Tenant header.',
   monthly: 'Tokens for each calendar month, in UTC. Null is no limit. Only the root token can change it.',
   daily: 'Tokens for each contact and day, in UTC. Null is no limit.',
-  retention: 'Messages and runs are deleted after this many days. Null keeps them.',
+  retention: 'Messages, runs and logs are deleted after this many days. Null keeps them.',
 };
 
 const Tenant = builder.objectRef<TenantRow>('Tenant').implement({

@@ -36,7 +36,7 @@ const BusinessActionResult = builder.objectRef<ActionResult>('BusinessActionResu
 });
 
 const RuleExecution = builder.objectRef<ExecutionRow>('RuleExecution').implement({
-  description: 'One run of a business rule on one record. It is kept as long as both are.',
+  description: 'One run of a business rule on one record. It goes with either, or by retentionDays.',
   fields: (t) => ({
     id: t.exposeID('id', { description: 'It never changes.' }),
     rule: t.field({

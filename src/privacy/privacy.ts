@@ -97,7 +97,10 @@ export class Privacy {
     };
   }
 
-  /** A group's conversation stays, without the contact's messages, the answers to them, and their variables. */
+  /**
+   * A group's conversation stays, without the contact's messages, the answers to them, and their variables.
+   * The reason of its handoff goes too, since it can quote any member.
+   */
   async erase(caller: Caller, contactId: string): Promise<Erasure> {
     requireRole(caller, 'admin');
     const { database } = this;
@@ -119,7 +122,8 @@ export class Privacy {
         `with gone as (delete from messages where tenant_id = $1 and contact_id = $2 returning id, conversation_id),
            gone_runs as (delete from runs where id in (select id from gone) returning id),
            gone_flows as (update sessions set flows = flows - $2::text where conversation_id = any($3) and flows -> $2::text is not null),
-           gone_inbox as (delete from inbox where (conversation_id, message_id) in (select conversation_id, id from gone)),
+           gone_reasons as (update conversations set handoff_reason = null where tenant_id = $1 and id = any($3)),
+         gone_inbox as (delete from inbox where (conversation_id, message_id) in (select conversation_id, id from gone)),
            gone_notices as (delete from notices where tenant_id = $1 and contact_id = $2 returning id, conversation_id),
            gone_outbox as (
              delete from outbox where (run_id, conversation_id) in (select * from gone union all select * from gone_notices))

@@ -1,13 +1,29 @@
 import { randomInt } from 'node:crypto';
+import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { lastUserText } from '../fakes/openai.js';
+import { integration, writeFiles } from '../integrations/setup.js';
 import { settled, storedRows } from '../support/audit.js';
 import { unique } from '../support/client.js';
 import { eventually, sharedWorld, textsSent } from '../support/gateway.js';
+import { scratchFolder } from '../support/storage.js';
 
-const world = sharedWorld();
+const integrations = scratchFolder();
+writeFiles(integration('echo', 'return text;'), join(integrations, 'echo'));
+const world = sharedWorld({ env: { TURNO_INTEGRATIONS_DIR: integrations } });
 const ERASE = 'mutation ($id: ID!) { eraseContact(contact: $id) { messages runs } }';
 const GROUP = -100;
+const QUOTING_HANDOFF = {
+  handoff_enabled: true,
+  rules: [
+    {
+      type: 'contains',
+      pattern: 'call me',
+      response: 'Yes.',
+      action: { type: 'tool', tool: 'handoff_to_human', arguments: { reason: '{{reply}}' } },
+    },
+  ],
+};
 
 beforeEach(() => world.provider.answer((body) => `echo: ${lastUserText(body)}`));
 
@@ -142,6 +158,21 @@ describe('an erasure', () => {
     ]);
   });
 
+  test("takes what a member wrote out of the reason of a group's handoff", async () => {
+    const { admin, say, erase } = await tenantWithBot(QUOTING_HANDOFF);
+    const [ana, ben] = [person(), person()];
+    await say(ben, 'hello', GROUP);
+    await say(ana, 'call me', GROUP);
+    const handoff = async () =>
+      (await admin.graphql('{ conversations { nodes { handoff { reason } } } }')).conversations.nodes[0]
+        .handoff;
+    expect((await handoff()).reason).toContain(ana.first_name);
+
+    await erase(ana);
+    expect(await rowsWith(ana.first_name)).toEqual([]);
+    expect(await handoff()).toEqual({ reason: null });
+  });
+
   test('stops a turn in flight from writing or sending, and the contact can start afresh', async () => {
     const { bot, post, erase } = await tenantWithBot();
     const ana = person();
@@ -217,8 +248,9 @@ describe('retention', () => {
   async function backdate(admin, days) {
     const { tenant } = await admin.graphql('{ tenant { id } }');
     const earlier = (column) => `${column} = ${column} - make_interval(days => $2)`;
-    for (const table of ['messages', 'runs', 'outbox', 'sessions']) {
-      const also = table === 'sessions' ? `, ${earlier('last_message_at')}` : '';
+    for (const table of ['messages', 'runs', 'outbox', 'sessions', 'conversations', 'integration_logs']) {
+      const other = { sessions: 'last_message_at', conversations: 'handoff_at' }[table];
+      const also = other ? `, ${earlier(other)}` : '';
       await world.gateway.sql(`update ${table} set ${earlier('created_at')}${also} where tenant_id = $1`, [
         tenant.id,
         days,
@@ -257,6 +289,37 @@ describe('retention', () => {
     await eventually(async () => expect(await counts(tidy.admin)).toEqual([1, 1, 1, 0]));
     expect(await rowsWith(`stale ${ana.first_name}`)).toEqual([]);
     expect(await counts(keeping.admin)).toEqual([1, 1, 1, 0]);
+  });
+
+  test("deletes the old lines of an integration's log", async () => {
+    const admin = await world.root.newTenant();
+    const lines = async () =>
+      (await admin.graphql('{ integrationLogs(slug: "echo") { nodes { id } } }')).integrationLogs.nodes;
+    await admin.graphql('mutation { installIntegration(slug: "echo", config: {}) { status } }');
+    const old = await lines();
+    await backdate(admin, 31);
+    await admin.graphql('mutation { activateIntegration(slug: "echo") { status } }');
+    const recent = (await lines()).slice(0, -old.length);
+    expect(recent).not.toEqual([]);
+    await keepFor(admin, 30);
+
+    await restart();
+    await eventually(async () => expect(await lines()).toEqual(recent));
+  });
+
+  test('forgets the reason of an old handoff, unless a person still has the conversation', async () => {
+    const { admin, say } = await tenantWithBot(QUOTING_HANDOFF);
+    const [ana, ben] = [person(), person()];
+    await say(ana, 'call me');
+    const [{ id }] = (await admin.graphql('{ conversations { nodes { id } } }')).conversations.nodes;
+    await admin.graphql(`mutation { handBack(conversation: "${id}") { id } }`);
+    await say(ben, 'call me');
+    await backdate(admin, 31);
+    await keepFor(admin, 30);
+
+    await restart();
+    await eventually(async () => expect(await rowsWith(`call me ${ana.first_name}`)).toEqual([]));
+    expect(await rowsWith(`call me ${ben.first_name}`)).toEqual([expect.stringMatching(/^conversations /)]);
   });
 
   test('forgets the text under a short setting, but still knows a redelivered message', async () => {
