@@ -134,7 +134,7 @@ export class ModelSource {
       tools: [],
       signal,
     });
-    await spendTokens(this.database, tenantId, tokens.input + tokens.output);
+    await spendTokens(this.database, tenantId, tokens.input + tokens.output, contactId);
     if (!text.trim()) throw new ModelError(warning ?? 'The model answered with no text.');
     return { text, tokens };
   }

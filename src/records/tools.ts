@@ -23,6 +23,7 @@ import type { RecordWriter, Writing } from './writer.js';
 
 const MAX_RESULT_LENGTH = 16_000;
 const MAX_SHOWN_TEXT = 2000;
+const CUT_MARK = '… [cut]';
 const RECEIPTS = {
   create: { en: 'I saved a new record in', es: 'Guardé un registro nuevo en' },
   update: { en: 'I updated a record in', es: 'Actualicé un registro en' },
@@ -44,7 +45,7 @@ function shown(
     const value = data[key] ?? null;
     if (typeof value !== 'string') return [key, value];
     if (type === 'datetime') return [key, inZone(value, zone)];
-    return [key, value.length > room ? `${value.slice(0, room)}… [cut]` : value];
+    return [key, value.length > room ? value.slice(0, room) + CUT_MARK : value];
   });
   return { id, ...Object.fromEntries(values), created_at: inZone(createdAt.toISOString(), zone) };
 }
@@ -159,6 +160,7 @@ export class RecordTools implements ToolSource {
       run: async ({ id, ...given }, context, em) => {
         const writing = await this.writing(em, offered, context);
         const before = await this.writer.lock(writing, id);
+        refuseCutTexts(given, before.data);
         // A flow's missing variable arrives as blank text, which must not wipe a value.
         const changes = Object.entries(given).filter(([, value]) => value === null || !isBlank(value));
         const record = await this.writer.update(writing, before, Object.fromEntries(changes));
@@ -177,6 +179,15 @@ export class RecordTools implements ToolSource {
     await holdContacts(this.database, em, tenantId, [contactId]);
     return { em, entity, viewer: viewerOf(context), notation: { timezone } };
   }
+}
+
+/** A model that repeats or adds to a text that it was shown in part would lose the rest of it. */
+function refuseCutTexts(given: Record<string, unknown>, before: RecordData): void {
+  const isCut = (value: unknown): boolean => typeof value === 'string' && value.includes(CUT_MARK);
+  const issues = Object.entries(given)
+    .filter(([key, value]) => isCut(value) && !isCut(before[key]))
+    .map(([key]) => ({ path: key, message: 'was shown cut short, and would lose its end; leave it out' }));
+  if (issues.length > 0) throw invalidInput(issues);
 }
 
 /** Judges the outcome, since models repeat values that they do not mean to change. The error undoes the write. */

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import { hang, lastUserText } from '../fakes/openai.js';
+import { gate } from '../support/gate.js';
 import { eventually, sharedWorld } from '../support/gateway.js';
 import { business, CHANGE, field } from './setup.js';
 
@@ -127,6 +128,41 @@ test('an answer that does not fit fails the execution, which can go on from that
   expect(await rows('tickets')).toMatchObject([{ trail: 'a', category: 'Technical', priority: 1 }]);
 });
 
+test('a retry starts no second run beside one that is under way', async () => {
+  const { admin, rule, create, log, finished, asked } = await helpdesk();
+  await rule({ events: ['CREATE'], actions: [CLASSIFY] });
+  const model = gate();
+  world.provider.answer(() => model.passed.then(() => 'Billing'));
+  await create('tickets', { descripcion: 'first' });
+  await eventually(() => expect(asked()).toHaveLength(1));
+  await admin.graphql(RETRY, { id: (await log())[0].id });
+
+  // Jobs are taken in order, so a second run would begin no later than this one.
+  await create('tickets', { descripcion: 'second' });
+  await eventually(() => expect(asked().join()).toContain('second'));
+  model.open();
+  await finished();
+  expect(asked()).toHaveLength(2);
+});
+
+test("a model's answer counts against the daily budget of the record's contact", async () => {
+  const { admin, rule, create, finished, contactId } = await helpdesk();
+  await admin.run(await admin.createAgent({ fallback_mode: 'silent' }), 'Hi', { external_ref: 'ana' });
+  await admin.graphql('mutation { updateTenant(input: { contactDailyTokenBudget: 15 }) { id } }');
+  await rule({ events: ['CREATE'], actions: [CLASSIFY] });
+  world.provider.answer(() => 'Billing');
+  const ana = await contactId('ana');
+  for (const owner of [ana, ana, null]) {
+    await create('tickets', { descripcion: 'x' }, owner);
+    await finished();
+  }
+  expect(await finished()).toMatchObject([
+    { status: 'SUCCEEDED' },
+    { status: 'FAILED', error: 'The contact has used 15 tokens today, and its budget is 15.' },
+    { status: 'SUCCEEDED' },
+  ]);
+});
+
 test("a provider's failure is logged and tried again later, unless the rule is switched off", async () => {
   const { admin, rule, create, log, finished } = await helpdesk();
   const { id } = await rule({ actions: [CLASSIFY] });
@@ -210,4 +246,34 @@ test("the manual's example classifies its ticket", async () => {
   world.provider.answer(() => 'Billing');
   await admin.graphql(/```graphql\n(.*?)```/s.exec(manual)[1]);
   await eventually(async () => expect(await rows('tickets')).toMatchObject([{ category: 'billing' }]));
+});
+
+test("retention takes old executions out of the log, but none of a write's that still has one to finish", async () => {
+  const [tidy, keeping] = [await helpdesk(), await helpdesk()];
+  await keeping.rule({ actions: [set('priority', 1)] });
+  await keeping.create('tickets', {});
+  await keeping.finished();
+
+  await tidy.rule({ name: 'Quick', events: ['CREATE'], actions: [set('priority', 1)] });
+  const conditions = [{ field: 'descripcion', value: 'slow' }];
+  await tidy.rule({ name: 'Slow', events: ['CREATE'], conditions, actions: [CLASSIFY] });
+  world.provider.answer(hang);
+  for (const descripcion of ['old', 'slow']) await tidy.create('tickets', { descripcion });
+  const states = async () => (await tidy.log()).map(({ rule, status }) => `${rule.name} ${status}`).sort();
+  await eventually(async () =>
+    expect(await states()).toEqual(['Quick SUCCEEDED', 'Quick SUCCEEDED', 'Slow PENDING']),
+  );
+  const [old] = await tidy.log();
+  await world.gateway.sql("update rule_executions set created_at = created_at - interval '31 days'");
+  await tidy.create('tickets', { descripcion: 'recent' });
+  await tidy.admin.graphql('mutation { updateTenant(input: { retentionDays: 30 }) { id } }');
+
+  await world.gateway.stop();
+  await world.gateway.start();
+  await eventually(async () =>
+    expect(await states()).toEqual(['Quick SUCCEEDED', 'Quick SUCCEEDED', 'Slow PENDING']),
+  );
+  expect((await tidy.log()).map(({ id }) => id)).not.toContain(old.id);
+  expect(await tidy.rows('tickets')).toHaveLength(3);
+  expect(await keeping.log()).toHaveLength(1);
 });

@@ -111,6 +111,18 @@ describe('the tools of an entity', () => {
     expect(await as('ana', 'update_vehicles', { id, plate: null })).toEqual({ error: 'plate: is required' });
   });
 
+  test('do not save a text that was shown cut short over the whole one', async () => {
+    const { as, rows } = await workshop();
+    const notes = `${'x'.repeat(3000)} and its end`;
+    const shown = await as('ana', 'create_vehicles', { plate: 'ABC-1', notes });
+    for (const given of [shown.notes, `${shown.notes} New tyres.`]) {
+      expect(await as('ana', 'update_vehicles', { id: shown.id, notes: given })).toEqual({
+        error: expect.stringContaining('notes: was shown cut short'),
+      });
+    }
+    expect(await rows('vehicles')).toEqual([{ plate: 'ABC-1', notes }]);
+  });
+
   test('cap a result, and say where it goes on', async () => {
     const { as, create } = await workshop();
     for (let price = 0; price < 12; price++) await create('parts', { name: 'x'.repeat(9000), price });
