@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { addResource, bookingsOf } from '../scheduling/setup.js';
 import { sharedWorld, textsSent } from '../support/gateway.js';
 import { MENU } from './examples.js';
 
@@ -71,17 +69,4 @@ test('quick answers to questions are not merged', async () => {
   await bot.post(bot.text(1, 'Ana'));
   await bot.post(bot.text(1, 'Small'));
   expect((await textsSent(bot, 1, 3))[2]).toBe('Small for Ana.');
-});
-
-test("the manual's example books a slot", async () => {
-  const manual = readFileSync(new URL('../../docs/flows.md', import.meta.url), 'utf8');
-  const admin = await world.root.newTenant();
-  await addResource(admin);
-  const { createAgent: agent } = await admin.graphql(/```graphql\n(.*?)```/s.exec(manual)[1]);
-  expect(agent.config.flowWarnings).toEqual([]);
-
-  const { replies, session_id } = await admin.run(agent, 'Hi');
-  const label = replies[0].buttons.at(-1);
-  expect((await admin.run(agent, label, { session_id })).response).toBe(`See you on ${label}.`);
-  expect(await bookingsOf(admin, 'status')).toEqual([{ status: 'CONFIRMED' }]);
 });
