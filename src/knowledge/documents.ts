@@ -142,8 +142,8 @@ export class Documents {
       await em.flush();
       // The ORM would escape this much text on the event loop, a character at a time.
       await this.needs.database.query(
-        'update documents set content = $2 where id = $1',
-        [document.id, source.format === 'markdown' ? source.text : read.text],
+        'update documents set content = $3 where tenant_id = $1 and id = $2',
+        [tenantId, document.id, source.format === 'markdown' ? source.text : read.text],
         em,
       );
       await this.store.replace(em, document, read.passages);

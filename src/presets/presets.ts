@@ -31,7 +31,7 @@ export const templateInput = z.strictObject({
   name: filledText(200),
   ...settings,
 });
-export const presetInput = z.strictObject({ preset: filledText(100), ...settings });
+const presetInput = z.strictObject({ preset: filledText(100), ...settings });
 
 export interface Settings {
   language: Language;

@@ -15,7 +15,7 @@ export const TokenUsage = defineEntity({
 });
 
 /** Budgets go by UTC, since a tenant's agents may be in different zones. */
-export function periodsAt(time: Date): { day: string; month: string } {
+function periodsAt(time: Date): { day: string; month: string } {
   const day = time.toISOString().slice(0, 10);
   return { day, month: `${day.slice(0, 7)}-01` };
 }

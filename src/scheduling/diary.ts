@@ -11,7 +11,7 @@ import { hoursOn, localDay, slotsOn } from './schedule.js';
 import { startOf, type When } from './when.js';
 
 /** Keeps one customer from taking the whole diary, and their bookings within one menu. */
-export const MAX_UPCOMING_BOOKINGS = 10;
+const MAX_UPCOMING_BOOKINGS = 10;
 export const MAX_NAME_LENGTH = 200;
 export const MAX_NOTES_LENGTH = 2000;
 

@@ -12,13 +12,9 @@ export interface Caller {
   name: string;
 }
 
-export function mayActAs(caller: Caller, role: Role): boolean {
-  return ROLES.indexOf(caller.role) >= ROLES.indexOf(role);
-}
-
 /** The first line of every use case, so that all surfaces keep the same rules. */
 export function requireRole(caller: Caller, role: Role): void {
-  if (mayActAs(caller, role)) return;
+  if (ROLES.indexOf(caller.role) >= ROLES.indexOf(role)) return;
   const needed = role === 'root' ? 'the root token' : `a key with the ${role} role`;
   throw new TurnoError('forbidden', `This needs ${needed}, and this key has the ${caller.role} role.`);
 }
