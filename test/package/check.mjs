@@ -14,6 +14,7 @@ const { values: flags } = parseArgs({ options: { git: { type: 'boolean' } } });
 const checkout = fileURLToPath(new URL('../..', import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'turno-package-'));
 const bin = join(folder, 'node_modules/.bin/turno');
+const installed = join(folder, 'node_modules/turno-gateway');
 const env = { PATH: process.env.PATH, PORT: '0' };
 
 const npm = (cwd, ...args) =>
@@ -111,12 +112,21 @@ const CHECKS = {
     const { addDocument } = await graphql(`mutation { addDocument(input: ${input}) { passageCount } }`);
     assert.equal(addDocument.passageCount, 1);
   },
+  async 'Baileys, which only a WhatsApp channel loads'() {
+    const library = join(installed, 'dist/channels/whatsapp/library.js');
+    const { loadBaileys } = await import(pathToFileURL(library));
+    assert.ok((await loadBaileys()).initAuthCreds().noiseKey);
+  },
+  'the SDK, and a new integration with a migration'() {
+    const script = "import { defineAction } from 'turno-gateway/sdk'";
+    execFileSync(process.execPath, ['--input-type=module', '--eval', script], { cwd: folder, env });
+    for (const step of ['new', 'test']) execFileSync(bin, ['integration', step, 'crm'], { cwd: folder, env });
+  },
   async Discord({ graphql }) {
     const { integration } = await graphql('{ integration(slug: "discord") { tools { slug } } }');
     assert.ok(integration?.tools.length > 0);
     // This runs its handlers from where they are installed, against canned responses.
-    const installed = join(folder, 'node_modules/turno-gateway/integrations/discord');
-    execFileSync(bin, ['integration', 'test', installed], { cwd: folder, env });
+    execFileSync(bin, ['integration', 'test', join(installed, 'integrations/discord')], { cwd: folder, env });
   },
 };
 
