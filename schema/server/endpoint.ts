@@ -1,5 +1,6 @@
 import type { ExecutionArgs, ExecutionResult } from 'graphql';
 import { createYoga, isAsyncIterable, type Plugin } from 'graphql-yoga';
+import { TurnoError } from '../../src/platform/errors.js';
 import type { Log } from '../../src/platform/log.js';
 import type { GraphqlEndpoint } from '../../src/rest/server.js';
 import type { Caller } from '../../src/tenants/caller.js';
@@ -13,6 +14,12 @@ import { checkVariables } from './variables.js';
 function check({ args }: { args: ExecutionArgs }): void {
   checkVariables(args);
   checkCost(args);
+}
+
+/** Yoga would refuse this too, but with no word of why. */
+function requireEventStream({ headers }: Request): void {
+  if (/text\/event-stream|\*\/\*/.test(headers.get('accept') ?? '')) return;
+  throw new TurnoError('invalid_input', 'A subscription needs the header "Accept: text/event-stream".');
 }
 
 export function graphqlEndpoint(use: UseCases, log: Log): GraphqlEndpoint {
@@ -29,7 +36,10 @@ export function graphqlEndpoint(use: UseCases, log: Log): GraphqlEndpoint {
   const rules: Plugin = {
     onParse: ({ setParseFn }) => setParseFn(parseWithinLimits),
     onExecute: check,
-    onSubscribe: check,
+    onSubscribe({ args }) {
+      requireEventStream(args.contextValue.request);
+      check({ args });
+    },
     onResultProcess({ result, setResult }) {
       if (isAsyncIterable(result)) setResult(maskStream(result));
       else if (!Array.isArray(result)) setResult(mask(result));

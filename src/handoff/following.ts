@@ -1,6 +1,8 @@
+import { TurnoError } from '../platform/errors.js';
 import { pause } from '../platform/waiting.js';
 import type { ConversationEvents } from '../sessions/conversation-events.js';
 import type { Conversation } from '../sessions/entities.js';
+import { OpenStreams } from '../sessions/open-streams.js';
 import type { TranscriptEntry } from '../sessions/transcript.js';
 import type { Caller } from '../tenants/caller.js';
 import type { Handoffs } from './handoffs.js';
@@ -8,6 +10,8 @@ import type { Handoffs } from './handoffs.js';
 /** Turns announce nothing while the agent has a conversation, and a handoff ends unannounced when its time is up. */
 const LOOK_EVERY_MS = 1000;
 const ENTRIES_WATCHED = 100;
+/** In one process. Each subscription reads the database every second. */
+const MAX_OPEN = { key: 50, tenant: 200, process: 500 };
 
 export interface ConversationUpdate {
   conversation: Conversation;
@@ -21,6 +25,8 @@ export function isHandedOff({ handoffUntil }: Conversation): boolean {
 
 /** Live views for operators. Each is read from the database, so it holds across processes and misses nothing. */
 export class Following {
+  private readonly open = new OpenStreams();
+
   constructor(
     private readonly handoffs: Handoffs,
     private readonly events: ConversationEvents,
@@ -32,7 +38,8 @@ export class Following {
     id: string,
     signal: AbortSignal,
   ): Promise<AsyncIterable<ConversationUpdate>> {
-    return this.updates(caller, (await this.handoffs.get(caller, id)).id, signal);
+    const conversation = await this.handoffs.get(caller, id);
+    return this.counted(caller, signal, this.updates(caller, conversation.id, signal));
   }
 
   /** Each conversation that a person has or waits for: first those that there are, and then the new ones. */
@@ -43,7 +50,7 @@ export class Following {
   ): Promise<AsyncIterable<Conversation>> {
     const read = (): Promise<Conversation[]> => this.handoffs.allHandedOff(caller, agent);
     const first = await read();
-    return (async function* () {
+    const news = (async function* () {
       let known = new Set<string>();
       const keyOf = ({ id, handoffAt }: Conversation): string => `${id} ${Number(handoffAt)}`;
       for (let now = first; !signal.aborted; now = await read()) {
@@ -52,6 +59,28 @@ export class Following {
         await pause(LOOK_EVERY_MS, signal);
       }
     })();
+    return this.counted(caller, signal, news);
+  }
+
+  /** The place is taken with the first read, so a subscription that never becomes a stream holds none. */
+  private async *counted<Item>(
+    { tenantId, role, name }: Caller,
+    signal: AbortSignal,
+    items: AsyncIterable<Item>,
+  ): AsyncIterable<Item> {
+    if (signal.aborted) return;
+    const shares = [
+      { of: 'key', id: `${tenantId} ${role} ${name}`, most: MAX_OPEN.key },
+      { of: 'tenant', id: tenantId, most: MAX_OPEN.tenant },
+      { of: 'process', id: '', most: MAX_OPEN.process },
+    ];
+    const release = this.open.take(
+      shares,
+      ({ of, most }) =>
+        new TurnoError('rate_limited', `This ${of} already has ${most} subscriptions open. Close one.`),
+    );
+    signal.addEventListener('abort', release, { once: true });
+    yield* items;
   }
 
   private async *updates(caller: Caller, id: string, signal: AbortSignal): AsyncIterable<ConversationUpdate> {

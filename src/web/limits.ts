@@ -2,12 +2,15 @@ import { isIPv6 } from 'node:net';
 import type { Cipher } from '../platform/cipher.js';
 import type { Database } from '../platform/database.js';
 import { TurnoError } from '../platform/errors.js';
+import { OpenStreams } from '../sessions/open-streams.js';
 import type { Site } from './site.js';
 
 const MINUTE_S = 60;
 const HOUR_S = 3600;
 /** How many times a minute an address may open each stream that it may hold. */
 const REOPENINGS = 10;
+/** Of all chats together. Each costs a query for every heartbeat. */
+const MAX_STREAMS = 5000;
 
 const COUNT = `
   insert into web_counts as old (key, tenant_id, count, ends_at) values ($1, $2, 1, now() + make_interval(secs => $3))
@@ -34,7 +37,7 @@ export interface Visit {
 
 /** Rates are counted in the database, across processes. Open streams are counted by the process that holds them. */
 export class Limits {
-  private readonly open = new Map<string, number>();
+  private readonly open = new OpenStreams();
   private sweptAt = 0;
 
   constructor(
@@ -78,21 +81,12 @@ export class Limits {
       'connections from this address',
     );
 
-    const places = [
-      { key: visitor, most: own, who: 'visitor' },
-      { key: `${site.channelId} ${subscriber}`, most: shared, who: 'address' },
+    const shares = [
+      { of: 'visitor', id: visitor, most: own },
+      { of: 'address', id: `${site.channelId} ${subscriber}`, most: shared },
+      { of: 'process', id: '', most: MAX_STREAMS },
     ];
-    const full = places.find(({ key, most }) => (this.open.get(key) ?? 0) >= most);
-    if (full) throw new RateLimited(`This ${full.who} has too many open streams. Close one.`, 10);
-    const add = (change: number): void => {
-      for (const { key } of places) {
-        const count = (this.open.get(key) ?? 0) + change;
-        if (count > 0) this.open.set(key, count);
-        else this.open.delete(key);
-      }
-    };
-    add(1);
-    return () => add(-1);
+    return this.open.take(shares, ({ of }) => new RateLimited(`This ${of} has too many open streams.`, 10));
   }
 
   private async count(
