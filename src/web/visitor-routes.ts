@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Appearance, NewMessage } from '../../channels/web/widget/protocol.js';
 import type { Cipher } from '../platform/cipher.js';
 import { TurnoError } from '../platform/errors.js';
-import { filledText, parseInput } from '../platform/input.js';
+import { parseInput } from '../platform/input.js';
 import { MAX_MESSAGE_LENGTH } from '../sdk/message.js';
 import type { Inbox } from '../turns/inbox.js';
 import { Limits, RateLimited, type Visit } from './limits.js';
@@ -27,7 +27,12 @@ const HEADERS = {
 
 const messageInput: z.ZodType<NewMessage> = z.strictObject({
   key: z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, - or _'),
-  text: filledText(MAX_MESSAGE_LENGTH),
+  // Not Zod's `max`, which counts an emoji as one and would let through a text that is then cut.
+  text: z
+    .string()
+    .trim()
+    .min(1, 'must not be blank')
+    .refine((text) => text.length <= MAX_MESSAGE_LENGTH, `must be at most ${MAX_MESSAGE_LENGTH} characters`),
   pressed_button: z.boolean().default(false),
   language: z.string().max(100).optional(),
 });

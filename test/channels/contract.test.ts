@@ -1,4 +1,7 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { lastUserText, offeredName } from '../fakes/openai.js';
 import { eventually, World } from '../support/gateway.js';
 
 // Every channel passes this suite. A driver in ./drivers plays the channel's customers:
@@ -23,7 +26,8 @@ const services = new Map();
 
 beforeAll(async () => {
   for (const driver of drivers) services.set(driver, await driver.start?.());
-  await world.open({ env: Object.assign({}, ...[...services.values()].map((service) => service?.env)) });
+  const env = Object.assign({}, ...[...services.values()].map((service) => service?.env));
+  await world.open({ env, testTools: true });
 });
 afterAll(async () => {
   await world.close();
@@ -107,6 +111,77 @@ describe.each(drivers)('$name', (driver) => {
     expect((await admin.runs(agent))[0].inputMessage).toBe(
       `ab \ufffd <b>ñ</b> '); -- ? $1 {{reply}} \\ 👨‍👩‍👧`,
     );
+  });
+
+  test("takes NUL and half an emoji from a model, and from a tool's result", async () => {
+    const { admin, agent, customer } = await setUp(driver);
+    const tool = createServer((_, response) => response.end('tool\0 😀')).listen(0, '127.0.0.1');
+    await once(tool, 'listening');
+    onTestFinished(() => {
+      tool.close();
+      world.provider.answer((body) => `echo: ${lastUserText(body)}`);
+    });
+    world.provider.answer((body) => {
+      const results = body.messages.filter(({ role }) => role === 'tool');
+      if (results.length > 0) return `model\0 \ud83d ${JSON.parse(results[0].content).answer}`;
+      return {
+        text: '\0',
+        calls: [
+          { name: offeredName(body, 'call'), arguments: { port: tool.address().port } },
+          { name: 'save_note', arguments: { text: 'a\0\ud83d' }, id: 'call\0\ud83d' },
+          { name: 'no\0such\ud83d', arguments: '{"\0\ud83d' },
+        ],
+      };
+    });
+
+    // The second turn reads the first one's steps back, as its history.
+    for (const count of [1, 2]) {
+      await customer.say('hola');
+      expect((await texts(customer, count)).at(-1)).toBe('model \ufffd tool 😀');
+    }
+    expect((await admin.runs(agent)).map(({ status }) => status)).toEqual(['SUCCESS', 'SUCCESS']);
+  });
+
+  test('takes a press of a long label of emoji as that label', async () => {
+    const label = `a${'😀'.repeat(49)}`;
+    const rules = [{ type: 'exact', pattern: 'menu', response: 'Pick one', buttons: [label] }];
+    const { customer } = await setUp(driver, { rules });
+    await customer.say('menu');
+    const [shown] = (await replies(customer, 1))[0].buttons;
+    expect(shown).toMatch(/^a(😀)+…?$/u);
+    await customer.press(shown);
+    expect((await texts(customer, 2))[1]).toBe(`echo: ${label}`);
+  });
+
+  test('cuts and marks an overlong message, or refuses it where its sender can be told', async () => {
+    const { admin, customer } = await setUp(driver, { fallback_mode: 'message' });
+    const longest = `${'a'.repeat(16_382)}😀`;
+    const start = 'a'.repeat(16_383);
+    const cuts = driver.maxLength !== undefined;
+    await customer.say(longest);
+    if (cuts) await customer.say(`${start}😀`);
+    else await expect(customer.say(`${start}😀`)).rejects.toThrow('16384 characters');
+    await customer.say('next');
+    await replies(customer, cuts ? 3 : 2);
+
+    const { all, cut } = await admin.graphql(
+      '{ all: messages { nodes { text truncated } } cut: messages(truncated: true) { totalCount } }',
+    );
+    expect(all.nodes.reverse()).toEqual([
+      { text: longest, truncated: false },
+      ...(cuts ? [{ text: start, truncated: true }] : []),
+      { text: 'next', truncated: false },
+    ]);
+    expect(cut.totalCount).toBe(cuts ? 1 : 0);
+  });
+
+  test('never splits a reply inside an emoji', async () => {
+    const family = '👨‍👩‍👧';
+    const response = `a${family.repeat(1200)}`;
+    const { customer } = await setUp(driver, { rules: [{ type: 'exact', pattern: 'long', response }] });
+    await customer.say('long');
+    await eventually(async () => expect((await texts(customer, 1)).join('')).toBe(response));
+    for (const part of await texts(customer, 1)) expect(part.replaceAll(family, '')).toMatch(/^a?$/);
   });
 
   test('delivers a long reply whole, in parts that the service takes', async () => {
