@@ -32,7 +32,7 @@ export function startChild(scope, { name, command, args, folder, env }) {
     if (!stopping) scope.fail(new Error(`${name} exited early, with ${signal ?? `code ${code}`}.`));
   });
 
-  scope.defer(async () => {
+  const stop = async () => {
     stopping = true;
     child.kill('SIGTERM');
     const timer = setTimeout(() => {
@@ -41,9 +41,18 @@ export function startChild(scope, { name, command, args, folder, env }) {
     }, STOP_TIMEOUT_MS);
     await closed;
     clearTimeout(timer);
-
+  };
+  scope.defer(async () => {
+    await stop();
     if (scope.signal.aborted && !(scope.signal.reason instanceof Interruption)) showLogTail(name, logPath);
   });
+
+  /** Linux's `VmRSS` is what is resident now, and `VmHWM` the most that ever was. */
+  const megabytes = (field) => {
+    const status = readFileSync(`/proc/${child.pid}/status`, 'utf8');
+    return (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)[1]) * 1024) / 1e6;
+  };
+  return { stop, megabytes: () => megabytes('VmRSS'), peakMegabytes: () => megabytes('VmHWM') };
 }
 
 function showLogTail(name, path) {

@@ -1,11 +1,12 @@
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readMessages, writeJson } from './wire.mjs';
-import { ANSWER, CHATS, update } from './workload.mjs';
+import { update } from './workload.mjs';
 
-const FIRST_CHAT_ID = 100_000_001;
-const STALL_MS = 15_000;
+const STALL_MS = 30_000;
 const SETTLE_MS = 500;
+/** The most that Telegram opens to one webhook. */
+const CONNECTIONS = 100;
 
 /**
  * Plays the customers of one subject in a closed loop, and checks every reply.
@@ -18,8 +19,7 @@ export class Driver {
   #name;
   #telegram;
   #lastUpdateId = 0;
-  #idleChats = Array.from({ length: CHATS }, (_, index) => FIRST_CHAT_ID + index);
-  /** For each chat that awaits a reply, what to call when it comes. */
+  /** For each chat that awaits a reply, its text and what to call when it comes. */
   #awaiting = new Map();
 
   constructor(scope, name, telegram) {
@@ -29,29 +29,29 @@ export class Driver {
     telegram.onReply = (chatId, text) => this.#receive(chatId, text);
   }
 
-  /** Returns the turns a second, each turn's milliseconds, and the count of Bot API calls. */
-  async run(turns, concurrency) {
+  /** Ends after `turns`, or sooner once `until` settles. Returns the turns a second, and each turn's milliseconds. */
+  async run(crowd, { turns = Number.POSITIVE_INFINITY, atOnce, until }) {
     const { signal } = this.#scope;
     signal.throwIfAborted();
 
-    const callsBefore = this.#telegram.calls;
     const latencies = [];
     const started = performance.now();
     let seconds;
     let unsent = turns;
+    const stop = () => {
+      unsent = 0;
+    };
+    until?.then(stop, stop);
 
     const stall = setTimeout(() => {
-      const unanswered = this.#awaiting.size;
-      this.#fail(
-        `stalled for ${STALL_MS / 1000} s with ${unanswered} of ${turns - unsent} messages unanswered`,
-      );
+      this.#fail(`stalled for ${STALL_MS / 1000} s with ${this.#awaiting.size} messages unanswered`);
     }, STALL_MS);
 
-    const lanes = Array.from({ length: concurrency }, () => this.#connect());
-    const loop = async (lane) => {
+    const lanes = Array.from({ length: Math.min(atOnce, CONNECTIONS) }, () => this.#connect());
+    const loop = async (_, index) => {
       while (unsent > 0 && !signal.aborted) {
         unsent--;
-        latencies.push(await this.#turn(lane));
+        latencies.push(await this.#turn(crowd, lanes[index % lanes.length]));
         stall.refresh();
       }
     };
@@ -61,7 +61,7 @@ export class Driver {
       await new Promise((resolve, reject) => {
         onAbort = () => reject(signal.reason);
         signal.addEventListener('abort', onAbort);
-        Promise.all(lanes.map(loop)).then(resolve, reject);
+        Promise.all(Array.from({ length: atOnce }, loop)).then(resolve, reject);
       });
       seconds = (performance.now() - started) / 1000;
     } finally {
@@ -73,27 +73,27 @@ export class Driver {
     // Lets a repeated reply show, and keeps this subject's last writes out of the next one's round.
     await sleep(SETTLE_MS, undefined, { signal });
 
-    return { rate: turns / seconds, latencies, calls: this.#telegram.calls - callsBefore };
+    return { rate: latencies.length / seconds, latencies };
   }
 
   /** Ends once the webhook is both acknowledged and answered. Only the answer is timed. */
-  async #turn(lane) {
-    const chatId = this.#idleChats.shift();
-    const json = update(++this.#lastUpdateId, chatId);
-    const replied = new Promise((resolve) => this.#awaiting.set(chatId, resolve));
+  async #turn({ idle, question, answer }, lane) {
+    const chatId = idle.shift();
+    const json = update(++this.#lastUpdateId, chatId, question);
+    const replied = new Promise((resolve) => this.#awaiting.set(chatId, { answer, resolve }));
 
     const sentAt = performance.now();
     await lane.post(json);
     const repliedAt = await replied;
 
-    this.#idleChats.push(chatId);
+    idle.push(chatId);
     return repliedAt - sentAt;
   }
 
   #receive(chatId, text) {
-    const resolve = this.#awaiting.get(chatId);
+    const { answer, resolve } = this.#awaiting.get(chatId) ?? {};
     if (!resolve) return this.#fail(`sent a reply to chat ${chatId}, which awaited none`);
-    if (text !== ANSWER) return this.#fail(`answered ${JSON.stringify(text)} in place of "${ANSWER}"`);
+    if (text !== answer) return this.#fail(`answered ${JSON.stringify(text)} in place of "${answer}"`);
 
     this.#awaiting.delete(chatId);
     resolve(performance.now());
@@ -122,14 +122,20 @@ export class Driver {
       return opened;
     };
 
+    const send = (json) =>
+      new Promise((resolve) => {
+        // A server may have closed the connection as idle while a slow reply was awaited.
+        if (!socket?.writable) socket = open();
+        acknowledge = resolve;
+        writeJson(socket, head, json);
+      });
+    let free = Promise.resolve();
+
     return {
-      post: (json) =>
-        new Promise((resolve) => {
-          // A server may have closed the connection as idle while a slow reply was awaited.
-          if (!socket?.writable) socket = open();
-          acknowledge = resolve;
-          writeJson(socket, head, json);
-        }),
+      post(json) {
+        free = free.then(() => send(json));
+        return free;
+      },
       close: () => socket?.destroy(),
     };
   }

@@ -1,12 +1,9 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
-import { readMessages, writeJson } from './wire.mjs';
+import { serveJson } from './wire.mjs';
 import { BOT } from './workload.mjs';
 
 /** A Bot API for one subject that answers at once, with no rate limit. */
 export async function startFakeTelegram(scope, name) {
-  const telegram = { url: undefined, webhook: undefined, calls: 0, onReply: undefined };
-  const sockets = new Set();
+  const telegram = { url: undefined, webhook: undefined, onReply: undefined };
 
   // Far above the driver's ids, because a chat's messages share one sequence whoever sends them.
   let messageId = 1_000_000_000;
@@ -37,25 +34,8 @@ export async function startFakeTelegram(scope, name) {
     }
   }
 
-  const server = createServer({ noDelay: true }, (socket) => {
-    sockets.add(socket);
-    socket.on('close', () => sockets.delete(socket));
-    // A client may reset a connection it has done with. A reply lost that way shows as a stall.
-    socket.on('error', () => {});
-
-    readMessages(socket, (head, body) => {
-      telegram.calls++;
-      const method = /^\w+ \/bot[^/]+\/(\w+)/.exec(head)?.[1];
-      writeJson(socket, 'HTTP/1.1 200 OK', JSON.stringify({ ok: true, result: answer(method, body) }));
-    });
+  telegram.url = await serveJson(scope, (head, body, respond) => {
+    respond({ ok: true, result: answer(/^\w+ \/bot[^/]+\/(\w+)/.exec(head)?.[1], body) });
   });
-
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  scope.defer(() => {
-    server.close();
-    for (const socket of sockets) socket.destroy();
-  });
-
-  telegram.url = `http://127.0.0.1:${server.address().port}`;
   return telegram;
 }

@@ -3,7 +3,7 @@ import pg from 'pg';
 
 const SERVER_URL = process.env.TEST_DATABASE_URL || 'postgres://postgres@127.0.0.1:5432/postgres';
 
-/** Makes a database that is dropped when the scope closes, and returns its URL and settings. */
+/** Makes a database that is dropped when the scope closes, and returns its URL. */
 export async function createDatabase(scope) {
   const name = `turno_bench_${randomBytes(6).toString('hex')}`;
   const url = new URL(SERVER_URL);
@@ -15,9 +15,7 @@ export async function createDatabase(scope) {
   // Asked in the new database, because synchronous_commit can differ by database and by role.
   const [settings] = await query(
     url.href,
-    `select current_setting('server_version') as version,
-            current_setting('fsync') as fsync,
-            current_setting('synchronous_commit') as synchronous_commit`,
+    `select current_setting('fsync') as fsync, current_setting('synchronous_commit') as synchronous_commit`,
   );
   for (const setting of ['fsync', 'synchronous_commit']) {
     if (settings[setting] === 'off') {
@@ -27,10 +25,10 @@ export async function createDatabase(scope) {
     }
   }
 
-  return { url: url.href, ...settings };
+  return url.href;
 }
 
-async function query(connectionString, sql) {
+export async function query(connectionString, sql) {
   const client = new pg.Client({ connectionString, connectionTimeoutMillis: 10_000 });
   try {
     await client.connect();

@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const START_TIMEOUT_MS = 60_000;
@@ -6,7 +9,7 @@ const START_TIMEOUT_MS = 60_000;
 export class Interruption extends Error {}
 
 /** The life of one benchmark: the first failure from anywhere ends it, and what it made is undone. */
-export class Scope {
+class Scope {
   #controller = new AbortController();
   #cleanups = [];
 
@@ -19,6 +22,12 @@ export class Scope {
 
   defer(cleanup) {
     this.#cleanups.push(cleanup);
+  }
+
+  folder() {
+    const folder = mkdtempSync(join(tmpdir(), 'turno-bench-'));
+    this.defer(() => rmSync(folder, { recursive: true, force: true }));
+    return folder;
   }
 
   /** Polls until `check` gives something truthy. */
@@ -43,4 +52,22 @@ export class Scope {
       }
     }
   }
+}
+
+/** Gives what `work` returns, once all that it started is gone. A failure ends the process. */
+export async function inScope(work) {
+  const scope = new Scope();
+  const interrupt = (signal) => scope.fail(new Interruption(`Stopped by ${signal}.`));
+  const crash = (error) => scope.fail(new Error(error.stack));
+  const listeners = { SIGINT: interrupt, SIGTERM: interrupt, SIGHUP: interrupt, uncaughtException: crash };
+  for (const [event, listener] of Object.entries(listeners)) process.on(event, listener);
+
+  const result = await work(scope).catch((error) => scope.fail(error));
+  // Closing comes first: a subject that repeats a reply while it shuts down has no figures to show.
+  await scope.close();
+  for (const [event, listener] of Object.entries(listeners)) process.off(event, listener);
+
+  if (!scope.signal.aborted) return result;
+  console.error(`\nThe benchmark failed. ${scope.signal.reason.message}`);
+  process.exit(1);
 }

@@ -1,59 +1,57 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { freePort, startChild } from './child.mjs';
-import { ANSWER, BOT_TOKEN, QUESTION } from './workload.mjs';
 
 const MAIN = fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
+const { BENCH_PROFILE } = process.env;
 
-const CREATE_AGENT = `mutation {
-  createAgent(input: {
-    name: "Bench"
-    fallbackMode: SILENT
-    rules: [{ type: EXACT, pattern: ["${QUESTION}"], response: "${ANSWER}" }]
-  }) { id }
-}`;
-const CONNECT_TELEGRAM = `mutation { connectTelegram(agent: "bench", botToken: "${BOT_TOKEN}") { id } }`;
-
-/** Starts the built Turno with default settings, and gives it an agent with one rule and a bot. */
-export async function startTurno(scope, { folder, apiRoot, databaseUrl, redisUrl, profile }) {
+/** Starts the built Turno with default settings, but for `settings`. */
+export async function startTurno(scope, settings) {
   if (!existsSync(MAIN)) throw new Error('Turno is not built; run `npm run build`.');
 
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const token = randomBytes(32).toString('hex');
-  const profiling = profile ? ['--cpu-prof', `--cpu-prof-dir=${profile}`] : [];
-
-  startChild(scope, {
+  const profiling = BENCH_PROFILE ? ['--cpu-prof', `--cpu-prof-dir=${resolve(BENCH_PROFILE)}`] : [];
+  const launch = {
     name: 'turno',
     command: process.execPath,
     args: [...profiling, MAIN, 'serve'],
-    folder,
+    folder: scope.folder(),
     env: {
       PORT: String(port),
-      HOST: '127.0.0.1',
-      DATABASE_URL: databaseUrl,
-      REDIS_URL: redisUrl,
       TURNO_ADMIN_TOKEN: token,
       TURNO_SECRET_KEY: randomBytes(32).toString('hex'),
       TURNO_PUBLIC_URL: url,
-      TURNO_TELEGRAM_API_ROOT: apiRoot,
+      ...settings,
     },
-  });
-  await scope.waitFor('turno to be ready', () => isReady(url));
+  };
+  const start = async () => {
+    const child = startChild(scope, launch);
+    await scope.waitFor('turno to be ready', () => isReady(url));
+    return child;
+  };
 
-  for (const query of [CREATE_AGENT, CONNECT_TELEGRAM]) {
-    const response = await fetch(`${url}/graphql`, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-      body: JSON.stringify({ query }),
-      signal: scope.signal,
-    });
-    const body = await response.text();
-    if (!response.ok || JSON.parse(body).errors) {
-      throw new Error(`turno refused its set-up with status ${response.status}: ${body}\n${query}`);
-    }
-  }
+  const turno = {
+    child: await start(),
+    async restart() {
+      await turno.child.stop();
+      turno.child = await start();
+    },
+    async graphql(query, variables) {
+      const response = await fetch(`${url}/graphql`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+        body: JSON.stringify({ query, variables }),
+      });
+      const { data, errors } = await response.json();
+      if (errors) throw new Error(`turno refused: ${errors[0].message}\n${query}`);
+      return data;
+    },
+  };
+  return turno;
 }
 
 async function isReady(url) {

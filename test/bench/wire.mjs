@@ -1,5 +1,27 @@
-// Just enough HTTP/1.1 for the driver and the fake. They share their cores with the subject, so
+// Just enough HTTP/1.1 for the driver and the fakes. They share their cores with the subject, so
 // whatever node:http would spend on streams and header objects would come out of its figures.
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+
+/** Calls `onRequest(head, body, respond)` until the scope closes. Returns the server's URL. */
+export async function serveJson(scope, onRequest) {
+  const sockets = new Set();
+  const server = createServer({ noDelay: true }, (socket) => {
+    sockets.add(socket);
+    socket.on('close', () => sockets.delete(socket));
+    // A client may reset a connection it has done with. A reply lost that way shows as a stall.
+    socket.on('error', () => {});
+    const respond = (value) => writeJson(socket, 'HTTP/1.1 200 OK', JSON.stringify(value));
+    readMessages(socket, (head, body) => onRequest(head, body, respond));
+  });
+
+  await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
+  scope.defer(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  return `http://127.0.0.1:${server.address().port}`;
+}
 
 /** Calls `onMessage(head, body)`, both strings, for each request or response that `socket` brings. */
 export function readMessages(socket, onMessage) {

@@ -7,7 +7,7 @@ const withoutAccents = (text) => text.normalize('NFD').replace(/\p{M}/gu, '');
 const squeezed = (text) => text.replace(/\s/g, '');
 
 /** How often a question of a set in SQuAD's format finds its paragraph among the first five passages. */
-export async function measureRecall(scope, folder, path) {
+export async function measureRecall(scope, path) {
   const paragraphs = JSON.parse(readFileSync(path, 'utf8')).data.flatMap((article) => article.paragraphs);
   const texts = [...new Set(paragraphs.map(({ context }) => context))];
   const questions = paragraphs.flatMap(({ context, qas }) =>
@@ -18,7 +18,7 @@ export async function measureRecall(scope, folder, path) {
     })),
   );
 
-  const turno = await startGateway(scope, { folder, databaseUrl: (await createDatabase(scope)).url });
+  const turno = await startGateway(scope, await createDatabase(scope));
   const ids = [];
   // One title for all, so that it gives nothing away.
   for (const content of texts) ids.push((await turno.add({ title: 'Texto', content })).id);

@@ -75,7 +75,7 @@ function expectFive(hits) {
   if (hits.length !== 5) throw new Error(`A search found ${hits.length} passages, and not 5.`);
 }
 
-export async function measureSpeed(scope, folder) {
+export async function measureSpeed(scope) {
   const write = writer(seeded(1));
   const texts = Array.from({ length: DOCUMENTS * PASSAGES_EACH }, () => `${write(110)}.`);
   const queries = Array.from({ length: QUERIES }, () => `¿${write(12)}?`);
@@ -86,8 +86,8 @@ export async function measureSpeed(scope, folder) {
   );
 
   for (const storage of ['PostgreSQL', 'embedded']) {
-    const databaseUrl = storage === 'embedded' ? null : (await createDatabase(scope)).url;
-    const turno = await startGateway(scope, { folder, databaseUrl });
+    const databaseUrl = storage === 'embedded' ? undefined : await createDatabase(scope);
+    const turno = await startGateway(scope, databaseUrl);
     const status = async () =>
       (await turno.graphql('{ knowledgeStatus { passages embeddedPassages embeddingError } }'))
         .knowledgeStatus;

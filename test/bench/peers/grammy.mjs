@@ -3,12 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { Bot, webhookCallback } from 'grammy';
-import { ANSWER, BOT_TOKEN, QUESTION } from '../workload.mjs';
+import { BOT_TOKEN, RULE } from '../workload.mjs';
 
 const secretToken = randomUUID();
 const bot = new Bot(BOT_TOKEN, { client: { apiRoot: process.env.API_ROOT } });
 
-bot.hears(QUESTION, (context) => context.reply(ANSWER));
+bot.hears(RULE.question, (context) => context.reply(RULE.answer));
 await bot.init();
 
 const server = createServer(webhookCallback(bot, 'http', { secretToken }));
