@@ -133,6 +133,7 @@ export class Spine extends Migration {
       create unique index on messages (tenant_id, dedupe_key) where dedupe_key is not null;
       create index on messages (contact_id);
       create index on messages (tenant_id, created_at, id);
+      create index on messages (tenant_id, created_at, id) where throttled;
 
       create table inbox (
         conversation_id uuid not null,
@@ -169,6 +170,8 @@ export class Spine extends Migration {
       create index on runs (session_id, seq);
       create index on runs (tenant_id, created_at, id);
       create index on runs (agent_id, created_at, id);
+      create index on runs (tenant_id, path, created_at, id);
+      create index on runs (tenant_id, status, created_at, id) where status <> 'success';
 
       create table outbox (
         conversation_id uuid not null,
