@@ -24,7 +24,16 @@ export function integrationContactData(database: Database): ContactData {
         const text = `select to_jsonb(stored.*) as data from ${name} stored where contact_id::text = $1`;
         found[label] = (await database.query<{ data: unknown }>(text, [id], em)).map(({ data }) => data);
       }
-      return Object.keys(found).length > 0 ? { integrations: found } : {};
+      const lines = await em.find(
+        IntegrationLog,
+        { tenantId, contactId: id },
+        { orderBy: { createdAt: 'asc', id: 'asc' } },
+      );
+      const log = lines.map(({ tool, message, createdAt }) => ({ tool, message, created_at: createdAt }));
+      return {
+        ...(Object.keys(found).length > 0 && { integrations: found }),
+        ...(log.length > 0 && { integration_log: log }),
+      };
     },
 
     async eraseFor(em, { id, tenantId }) {

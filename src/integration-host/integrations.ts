@@ -142,14 +142,14 @@ export class Integrations {
       const installation = requireStatus(found, slug, 'uninstalled', [stuck ? 'installed' : 'deactivated']);
       await dropTables(database, tablePrefix(installation), em);
       await em.nativeDelete(IntegrationLog, { tenantId: caller.tenantId, installationId: installation.id });
-      const emptied = {
+      installation.status = 'uninstalled';
+      Object.assign(installation, {
         sealedConfig: null,
         secretFields: [],
         migrations: {},
         statusReason: null,
         failures: 0,
-      };
-      Object.assign(installation, emptied).status = 'uninstalled';
+      });
       return { installation, entry: lifecycleEntry(`Uninstalled by ${caller.name}.`) };
     });
     return viewOf(cipher, slug, definition, installation);
