@@ -1,5 +1,5 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import { channelSecretsOwner } from './channel-host/entities.js';
+import { channelSecretsOwner, storedValueOwner } from './channel-host/entities.js';
 import { installationOwner } from './integration-host/entities.js';
 import type { Cipher } from './platform/cipher.js';
 import type { Database } from './platform/database.js';
@@ -33,7 +33,7 @@ const SEALED: SealedColumn[] = [
     column: 'sealed',
     id: 'channel_id',
     name: 'key',
-    owner: (row) => `${channelSecretsOwner(row)}:${row.name}`,
+    owner: (row) => storedValueOwner(row, row.name),
   },
   { table: 'providers', column: 'sealed_key', id: 'id', name: 'slug', owner: providerKeyOwner },
   {

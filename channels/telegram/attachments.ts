@@ -1,3 +1,4 @@
+import { labelled } from '../../src/sdk/in-words.js';
 import type { Attachment } from '../../src/sdk/message.js';
 import type { Message } from './update.js';
 
@@ -52,9 +53,4 @@ export function inWords({ venue, location = venue?.location, contact }: Message)
     return labelled('Contact', [name, contact.phone_number]);
   }
   return labelled('Location', [venue?.title, venue?.address, location?.latitude, location?.longitude]);
-}
-
-function labelled(label: string, details: (string | number | undefined)[]): string {
-  const known = details.filter((detail) => detail !== undefined && detail !== '');
-  return known.length > 0 ? `${label}: ${known.join(', ')}` : '';
 }

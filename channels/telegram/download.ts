@@ -1,18 +1,19 @@
 import type { Api } from 'grammy';
 import { request } from 'undici';
-import { ChannelError } from '../../src/sdk/channel.js';
+import { ChannelError, type DownloadLimits } from '../../src/sdk/channel.js';
+import { fileTooLarge, readAtMost } from '../../src/sdk/download.js';
 import { dispatcher, grammySignal } from './bot-api.js';
 import { orChannelError } from './failure.js';
 
-interface Limits {
-  maxBytes: number;
-  signal: AbortSignal;
-}
-
 /** The file's link holds the token, so neither it nor an error that may quote it leaves this module. */
-export async function download(api: Api, apiRoot: string, fileId: string, limits: Limits): Promise<Buffer> {
+export async function download(
+  api: Api,
+  apiRoot: string,
+  fileId: string,
+  limits: DownloadLimits,
+): Promise<Buffer> {
   const file = await orChannelError(api.getFile(fileId, grammySignal(limits.signal)), api.token);
-  if ((file.file_size ?? 0) > limits.maxBytes) throw tooLarge(limits);
+  if ((file.file_size ?? 0) > limits.maxBytes) throw fileTooLarge(limits.maxBytes);
   if (!file.file_path) throw new ChannelError('refused', 'Telegram no longer has the file.');
 
   const path = file.file_path.split('/').map(encodeURIComponent).join('/');
@@ -27,7 +28,7 @@ export async function download(api: Api, apiRoot: string, fileId: string, limits
   }
 }
 
-async function fetchFile(url: string, limits: Limits): Promise<Buffer> {
+async function fetchFile(url: string, limits: DownloadLimits): Promise<Buffer> {
   const { statusCode, body } = await request(url, { signal: limits.signal, dispatcher });
   if (statusCode !== 200) {
     await body.dump();
@@ -35,18 +36,7 @@ async function fetchFile(url: string, limits: Limits): Promise<Buffer> {
     throw new ChannelError(kind, `Telegram answered ${statusCode} when asked for the file.`);
   }
 
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    // Telegram does not always state a size.
-    if (size > limits.maxBytes) throw tooLarge(limits);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-function tooLarge({ maxBytes }: Limits): ChannelError {
-  const mib = Number((maxBytes / 2 ** 20).toFixed(1));
-  return new ChannelError('refused', `The file is larger than the limit of ${mib} MiB.`);
+  const file = await readAtMost(body, limits.maxBytes);
+  if (!file) throw fileTooLarge(limits.maxBytes);
+  return file;
 }

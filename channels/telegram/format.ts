@@ -1,5 +1,5 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { known, lex } from '../../src/sdk/markdown.js';
+import { gapAfter, isVisible, known, lex, spacedBlocks } from '../../src/sdk/markdown.js';
 import { escapeHtml, HtmlWriter, type Tag } from './html-writer.js';
 
 export interface Formatted {
@@ -9,8 +9,6 @@ export interface Formatted {
 }
 
 const MAY_HOLD_MARKUP = /[*_~`[\\#>|]|^[ \t]*[-+]|-:|:-/m;
-/** Telegram refuses a message of only spaces and invisible characters. */
-const VISIBLE = /[^\s\p{Cc}\p{Default_Ignorable_Code_Point}\u2800]/u;
 /** A wider table would wrap on a phone, and lose its columns. */
 const MAX_GRID_WIDTH = 48;
 
@@ -37,10 +35,10 @@ export function formatMarkdown(source: string): Formatted {
   if (tokens) {
     const out = new HtmlWriter();
     writeBlocks(tokens, { out, tags: [], indent: '' });
-    if (VISIBLE.test(out.text)) return { html: out.finish(), text: out.text };
+    if (isVisible(out.text)) return { html: out.finish(), text: out.text };
   }
 
-  const text = VISIBLE.test(markdown) ? markdown : '…';
+  const text = isVisible(markdown) ? markdown : '…';
   return { html: escapeHtml(text), text };
 }
 
@@ -63,21 +61,10 @@ function writeCode(text: string, tag: Tag, { out, tags }: Place): void {
 }
 
 function writeBlocks(tokens: Token[], place: Place): void {
-  // Blocks keep the spacing that they were written with: a blank line, or none.
-  let gap = '';
-  for (const token of known(tokens)) {
-    if (token.type === 'space') {
-      if (gap && token.raw.split('\n').length > 2) gap = '\n\n';
-      continue;
-    }
+  for (const { gap, block } of spacedBlocks(tokens)) {
     write(gap, place);
-    writeBlock(token, place);
-    gap = token.type === 'checkbox' ? '' : gapAfter(token);
+    writeBlock(block, place);
   }
-}
-
-function gapAfter({ raw }: Token): string {
-  return raw.endsWith('\n\n') ? '\n\n' : '\n';
 }
 
 function writeBlock(token: MarkedToken, place: Place): void {

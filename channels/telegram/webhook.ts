@@ -1,16 +1,13 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import type { WebhookRequest, WebhookResponse } from '../../src/sdk/channel.js';
+import { matchesSecret } from '../../src/sdk/secret.js';
 import { type Update, updateSchema } from './update.js';
 
 export function webhookReceiver(
   secret: string,
   accept: (updates: Update[]) => Promise<void>,
 ): (request: WebhookRequest) => Promise<WebhookResponse> {
-  const expected = digest(secret);
-
   return async ({ headers, body }) => {
-    const given = headers['x-telegram-bot-api-secret-token'];
-    if (typeof given !== 'string' || !timingSafeEqual(digest(given), expected)) return { status: 401 };
+    if (!matchesSecret(headers['x-telegram-bot-api-secret-token'], secret)) return { status: 401 };
 
     const update = parse(body);
     if (!update) return { status: 400 };
@@ -18,11 +15,6 @@ export function webhookReceiver(
     await accept([update]);
     return { status: 200 };
   };
-}
-
-/** Digests have one length, so the comparison does not reveal the secret's. */
-function digest(secret: string): Buffer {
-  return createHash('sha256').update(secret).digest();
 }
 
 function parse(body: Buffer): Update | null {

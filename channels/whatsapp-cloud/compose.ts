@@ -1,5 +1,6 @@
 import type { Reply } from '../../src/sdk/message.js';
-import { numberedList, oneLine, toWhatsApp } from '../whatsapp-common/format.js';
+import { oneLine, toWhatsApp } from '../whatsapp-common/format.js';
+import { numberedList } from '../whatsapp-common/numbered-list.js';
 
 // In UTF-16 units, the stricter of the two ways that Meta may count.
 const MAX_TEXT = 4096;

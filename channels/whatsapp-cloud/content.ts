@@ -1,3 +1,4 @@
+import { labelled } from '../../src/sdk/in-words.js';
 import type { Attachment, InboundMessage } from '../../src/sdk/message.js';
 import { labelOf } from './compose.js';
 import type { Message } from './payload.js';
@@ -52,10 +53,6 @@ function unreadable(): Content {
 
 function pressed(label: string | undefined): Content {
   return label ? { text: label, pressedButton: true, attachments: [] } : unreadable();
-}
-
-function labelled(label: string, details: (string | number | undefined)[]): string {
-  return `${label}: ${details.filter((detail) => detail !== undefined && detail !== '').join(', ')}`;
 }
 
 function placeInWords({ location }: Message): string {

@@ -1,5 +1,6 @@
 import type { ChannelHost } from '../../src/sdk/channel.js';
 import type { InboundMessage } from '../../src/sdk/message.js';
+import { typedIndex } from '../whatsapp-common/numbered-list.js';
 import { chatOf } from './address.js';
 import { type Content, contentOf } from './content.js';
 import { explain, kindOf, WINDOW_CLOSED } from './failure.js';
@@ -7,8 +8,6 @@ import { NOTE } from './notes.js';
 import type { Change, Message, Status } from './payload.js';
 import { reportRestriction } from './send.js';
 import type { Typing } from './typing.js';
-
-const TYPED_NUMBER = /^(\d{1,2})[.)]?$/;
 
 interface Authored {
   message: Message;
@@ -62,12 +61,12 @@ function withAuthors({ contacts, messages }: Change): Authored[] {
 }
 
 async function chosenByNumber(content: Content, chat: string, host: ChannelHost): Promise<Content | null> {
-  const number = TYPED_NUMBER.exec(content.text.trim())?.[1];
-  if (!number || content.pressedButton || content.attachments.length > 0) return null;
+  const index = typedIndex(content.text);
+  if (index === null || content.pressedButton || content.attachments.length > 0) return null;
 
   const key = NOTE.numbered(chat);
   const labels: string[] = JSON.parse((await host.store.get([key]))[key] ?? '[]');
-  const label = labels[Number(number) - 1];
+  const label = labels[index];
   return label ? { text: label, pressedButton: true, attachments: [] } : null;
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ChannelError } from '../../src/sdk/channel.js';
+import { ChannelError, type DownloadLimits } from '../../src/sdk/channel.js';
+import { fileTooLarge, readAtMost } from '../../src/sdk/download.js';
 import { channelError } from './failure.js';
 import { type GraphApi, unanswered } from './graph-api.js';
 
@@ -18,14 +19,12 @@ export function mayHoldMedia(address: string, apiRoot: string): boolean {
 export async function download(
   api: GraphApi,
   mediaId: string,
-  { maxBytes, signal }: { maxBytes: number; signal: AbortSignal },
+  { maxBytes, signal }: DownloadLimits,
 ): Promise<Buffer> {
-  const tooLarge = new ChannelError('refused', `The file is over the limit of ${maxBytes} bytes.`);
-
   const media = await api.call(encodeURIComponent(mediaId), mediaSchema, { signal });
   if (media.failure) throw channelError(media.failure);
   const { url, file_size } = media.value;
-  if (file_size > maxBytes) throw tooLarge;
+  if (file_size > maxBytes) throw fileTooLarge(maxBytes);
   if (!mayHoldMedia(url, api.root)) {
     throw new ChannelError('refused', `The file is at ${new URL(url).host}, which is not a host of Meta's.`);
   }
@@ -36,14 +35,9 @@ export async function download(
       await body?.cancel();
       throw new ChannelError('unreachable', `WhatsApp answered HTTP ${status} in place of the file.`);
     }
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of body) {
-      size += chunk.length;
-      if (size > maxBytes) throw tooLarge;
-      chunks.push(chunk);
-    }
-    return Buffer.concat(chunks);
+    const file = await readAtMost(body, maxBytes);
+    if (!file) throw fileTooLarge(maxBytes);
+    return file;
   } catch (error) {
     throw error instanceof ChannelError ? error : channelError(unanswered(error, signal));
   }

@@ -1,5 +1,6 @@
-import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import type { WebhookRequest, WebhookResponse } from '../../src/sdk/channel.js';
+import { matchesSecret } from '../../src/sdk/secret.js';
 import { type Change, changesFor } from './payload.js';
 import type { Settings } from './settings.js';
 
@@ -11,7 +12,7 @@ export function webhookReceiver(
     if (method !== 'POST') return verify(query, verifyToken);
 
     const signature = `sha256=${createHmac('sha256', appSecret).update(body).digest('hex')}`;
-    if (!matches(headers['x-hub-signature-256'], signature)) {
+    if (!matchesSecret(headers['x-hub-signature-256'], signature)) {
       return { status: 401, body: "The signature was not made with this channel's app secret." };
     }
 
@@ -21,15 +22,9 @@ export function webhookReceiver(
 }
 
 function verify(query: WebhookRequest['query'], verifyToken: string): WebhookResponse {
-  if (query['hub.mode'] !== 'subscribe' || !matches(query['hub.verify_token'], verifyToken)) {
+  if (query['hub.mode'] !== 'subscribe' || !matchesSecret(query['hub.verify_token'], verifyToken)) {
     return { status: 403 };
   }
   const challenge = query['hub.challenge'];
   return typeof challenge === 'string' ? { status: 200, body: challenge } : { status: 400 };
-}
-
-/** Digests have one length, so the comparison does not reveal the secret's. */
-function matches(given: unknown, expected: string): boolean {
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return typeof given === 'string' && timingSafeEqual(digest(given), digest(expected));
 }

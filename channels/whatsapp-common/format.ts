@@ -1,8 +1,7 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { known, lex } from '../../src/sdk/markdown.js';
+import { gapAfter, isVisible, known, lex, spacedBlocks } from '../../src/sdk/markdown.js';
 
 const MAY_HOLD_MARKUP = /[*_~`[\\#<>|]|^[ \t]*[-+]|-:|:-/m;
-const VISIBLE = /[^\s\p{Cc}\p{Default_Ignorable_Code_Point}\u2800]/u;
 const ENDS_IN_WORD = /[\p{L}\p{N}]$/u;
 const STARTS_WORD = /^[\p{L}\p{N}]/u;
 
@@ -16,14 +15,8 @@ export function toWhatsApp(source: string): string {
   const tokens = MAY_HOLD_MARKUP.test(markdown) ? lex(markdown) : null;
   const formatted = tokens ? blocks(tokens).trim() : '';
 
-  if (VISIBLE.test(formatted)) return formatted;
-  return VISIBLE.test(markdown) ? markdown : '…';
-}
-
-/** Buttons as lines that count from 1, under a text that is already formatted. */
-export function numberedList(text: string, buttons: string[]): string {
-  const lines = buttons.map((label, index) => `${index + 1}. ${oneLine(label)}`);
-  return [text, lines.join('\n')].filter(Boolean).join('\n\n');
+  if (isVisible(formatted)) return formatted;
+  return isVisible(markdown) ? markdown : '…';
 }
 
 export function oneLine(label: string): string {
@@ -31,22 +24,9 @@ export function oneLine(label: string): string {
 }
 
 function blocks(tokens: Token[]): string {
-  // Blocks keep the spacing that they were written with: a blank line, or none.
-  let text = '';
-  let gap = '';
-  for (const token of known(tokens)) {
-    if (token.type === 'space') {
-      if (gap && token.raw.split('\n').length > 2) gap = '\n\n';
-      continue;
-    }
-    text += gap + block(token);
-    gap = token.type === 'checkbox' ? '' : gapAfter(token);
-  }
-  return text;
-}
-
-function gapAfter({ raw }: Token): string {
-  return raw.endsWith('\n\n') ? '\n\n' : '\n';
+  return spacedBlocks(tokens)
+    .map((spaced) => spaced.gap + block(spaced.block))
+    .join('');
 }
 
 function block(token: MarkedToken): string {

@@ -1,5 +1,6 @@
 import type { AuthenticationCreds, AuthenticationState, SignalKeyStore } from '@whiskeysockets/baileys';
 import type { ChannelStore } from '../../src/sdk/channel.js';
+import { keyName, keyOwners } from './key-owners.js';
 import type { Baileys } from './library.js';
 import { insist } from './waiting.js';
 
@@ -29,9 +30,9 @@ export async function loadAuth(baileys: Baileys, store: ChannelStore, signal: Ab
 
   const keys: SignalKeyStore = {
     async get(type, ids) {
-      const found = await patiently(() => store.get(ids.map((id) => keyName(type, id))));
+      const found = await patiently(() => store.get(ids.map((id) => keyName({ type, id }))));
       const entries = ids.flatMap((id) => {
-        const text = found[keyName(type, id)];
+        const text = found[keyName({ type, id })];
         if (text === undefined) return [];
         const value = JSON.parse(text, BufferJSON.reviver);
         return [
@@ -41,10 +42,11 @@ export async function loadAuth(baileys: Baileys, store: ChannelStore, signal: Ab
       return Object.fromEntries(entries);
     },
     set(data) {
-      const entries = Object.entries(data).flatMap(([type, values]) =>
-        Object.entries(values).map(([id, value]) => [keyName(type, id), value ? write(value) : null]),
+      const changed = Object.entries(data).flatMap(([type, values]) =>
+        Object.entries(values).map(([id, value]) => ({ type, id, text: value ? write(value) : null })),
       );
-      return patiently(() => store.set(Object.fromEntries(entries)));
+      const values = Object.fromEntries(changed.map((key) => [keyName(key), key.text]));
+      return patiently(async () => store.set(values, await keyOwners(changed, store)));
     },
   };
 
@@ -61,8 +63,4 @@ export async function loadAuth(baileys: Baileys, store: ChannelStore, signal: Ab
     },
     saved: () => saving,
   };
-}
-
-function keyName(type: string, id: string): string {
-  return `signal:${type}:${id}`;
 }

@@ -1,4 +1,5 @@
 import type { proto, WAMessage } from '@whiskeysockets/baileys';
+import { labelled } from '../../src/sdk/in-words.js';
 import type { Attachment } from '../../src/sdk/message.js';
 import type { Baileys } from './library.js';
 import { mediaRef } from './media.js';
@@ -72,8 +73,12 @@ function typeOf({ mimetype }: { mimetype?: string | null }): string | undefined 
 }
 
 function placeInWords(place: proto.Message.ILocationMessage & proto.Message.ILiveLocationMessage): string {
-  const details = [place.name, place.address, place.degreesLatitude, place.degreesLongitude];
-  const where = `Location: ${details.filter((detail) => detail || detail === 0).join(', ')}`;
+  const where = labelled('Location', [
+    place.name,
+    place.address,
+    place.degreesLatitude,
+    place.degreesLongitude,
+  ]);
   return [where, place.comment || place.caption].filter(Boolean).join('\n');
 }
 
@@ -81,5 +86,5 @@ function cardInWords({ displayName, vcard }: proto.Message.IContactMessage): str
   const phones = [...(vcard ?? '').matchAll(/^(?:\w+\.)?TEL[^:\r\n]*:(.+)$/gim)].map(([, phone]) =>
     phone?.trim(),
   );
-  return `Contact: ${[displayName, ...phones].filter(Boolean).join(', ')}`;
+  return labelled('Contact', [displayName, ...phones]);
 }

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { WAVersion } from '@whiskeysockets/baileys';
 import type { ChannelHost, Health } from '../../src/sdk/channel.js';
 import { type Auth, loadAuth } from './auth.js';
@@ -11,7 +13,7 @@ import type { OpenLine } from './send.js';
 import { SentMessages } from './sent.js';
 import type { Service } from './service.js';
 import { socketConfig } from './socket-config.js';
-import { insist, pause } from './waiting.js';
+import { insist } from './waiting.js';
 
 const HALTED = 'halted';
 const REPEAT_HEALTH_MS = 5000;
@@ -52,7 +54,7 @@ export class Link {
       const reason = (await this.haltedFor()) ?? (await this.stayConnected(signal));
       if (reason) this.report({ state: 'error', reason });
       // Returning would let this process, or another, try again.
-      while (!signal.aborted) await pause(MAX_BACKOFF_MS, signal);
+      if (!signal.aborted) await once(signal, 'abort');
     } finally {
       clearInterval(repeating);
       this.health = undefined;
@@ -109,7 +111,8 @@ export class Link {
       }
       this.report({ state: 'error', reason });
       const backoffMs = Math.min(MAX_BACKOFF_MS, 500 * 2 ** failures);
-      await pause(remedy.do === 'update' ? OUTDATED_RETRY_MS : backoffMs, signal);
+      const waitMs = remedy.do === 'update' ? OUTDATED_RETRY_MS : backoffMs;
+      await sleep(waitMs, undefined, { signal }).catch(() => {});
     }
     return undefined;
   }

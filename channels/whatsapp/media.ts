@@ -1,6 +1,7 @@
 import { createDecipheriv, createHmac } from 'node:crypto';
 import type { DownloadableMessage } from '@whiskeysockets/baileys';
-import { ChannelError } from '../../src/sdk/channel.js';
+import { ChannelError, type DownloadLimits } from '../../src/sdk/channel.js';
+import { fileTooLarge, readAtMost } from '../../src/sdk/download.js';
 import type { Attachment } from '../../src/sdk/message.js';
 import { loadBaileys } from './library.js';
 import type { Service } from './service.js';
@@ -36,14 +37,12 @@ export function mediaRef(
 export async function download(
   service: Service,
   { ref }: Attachment,
-  { maxBytes, signal }: { maxBytes: number; signal: AbortSignal },
+  { maxBytes, signal }: DownloadLimits,
 ): Promise<Buffer> {
   if (!ref) throw new ChannelError('refused', 'This attachment has no file that Turno can fetch.');
   const { type, url, key }: Ref = JSON.parse(ref);
-  const tooLarge = new ChannelError('refused', `The file is larger than the limit of ${maxBytes} bytes.`);
 
-  const chunks: Uint8Array[] = [];
-  let size = 0;
+  let sealed: Buffer | null;
   try {
     const { ok, status, body } = await service.fetchMedia(new URL(url), signal);
     if (!ok) {
@@ -53,18 +52,14 @@ export async function download(
         `WhatsApp did not give the file (${status}).`,
       );
     }
-    for await (const chunk of body ?? []) {
-      size += chunk.length;
-      if (size > maxBytes + MAX_PADDING_BYTES + MAC_BYTES) throw tooLarge;
-      chunks.push(chunk);
-    }
+    sealed = await readAtMost(body, maxBytes + MAX_PADDING_BYTES + MAC_BYTES);
   } catch (error) {
     if (error instanceof ChannelError) throw error;
     throw new ChannelError('unreachable', "WhatsApp's media host did not answer in time, or broke off.");
   }
 
-  const file = await decrypt(Buffer.concat(chunks), type, key);
-  if (file.length > maxBytes) throw tooLarge;
+  const file = sealed && (await decrypt(sealed, type, key));
+  if (!file || file.length > maxBytes) throw fileTooLarge(maxBytes);
   return file;
 }
 

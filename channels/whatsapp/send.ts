@@ -1,6 +1,7 @@
 import type { ChannelHost, SendResult } from '../../src/sdk/channel.js';
 import type { Reply } from '../../src/sdk/message.js';
-import { numberedList, toWhatsApp } from '../whatsapp-common/format.js';
+import { toWhatsApp } from '../whatsapp-common/format.js';
+import { numberedList } from '../whatsapp-common/numbered-list.js';
 import { addressKey, buttonsKey } from './chats.js';
 import { knownJid } from './people.js';
 import type { SentMessages } from './sent.js';

@@ -2,11 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const RETRY_MS = 500;
 
-/** Sleeps, and returns early once the signal fires. It does not keep the process alive. */
-export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  await sleep(ms, undefined, { signal, ref: false }).catch(() => {});
-}
-
 /** The work's result, or undefined if it takes longer. The work goes on. */
 export async function within<Result>(ms: number, work: Promise<Result>): Promise<Result | undefined> {
   let limit: NodeJS.Timeout | undefined;
@@ -23,7 +18,7 @@ export async function insist<Result>(work: () => Promise<Result>, givenUp: () =>
       return await work();
     } catch (error) {
       if (givenUp()) throw error;
-      await pause(RETRY_MS);
+      await sleep(RETRY_MS, undefined, { ref: false });
     }
   }
 }

@@ -10,6 +10,7 @@ export function aliases(
   const SCOPE = 'tenant_id = $1 and external_type = $2';
   return {
     async identify(ids) {
+      // A channel may have stored something about one of the ids before it was known whose that is.
       const [row] = await database.query<{ sender: string }>(
         `with known as (
            select sender, array_position($3::text[], alias) as rank from contact_aliases where ${SCOPE} and alias = any($3)
@@ -21,6 +22,9 @@ export function aliases(
            where alias not in (select alias from contact_aliases where ${SCOPE} and alias = any($3) and sender = chosen.sender)
            order by alias
            on conflict (tenant_id, external_type, alias) do update set sender = excluded.sender
+         ),
+         claimed as (
+           update channel_store set about = chosen.sender from chosen where tenant_id = $1 and about = any($3) and about <> chosen.sender
          )
          select sender from chosen`,
         [tenantId, externalType, ids],

@@ -30,3 +30,7 @@ export type Channel = InferEntity<typeof Channel>;
 export function channelSecretsOwner({ id, tenantId }: Pick<Channel, 'id' | 'tenantId'>): string {
   return `channel:${tenantId}:${id}`;
 }
+
+export function storedValueOwner(channel: Pick<Channel, 'id' | 'tenantId'>, key: string): string {
+  return `${channelSecretsOwner(channel)}:${key}`;
+}

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Coordination } from '../platform/coordination.js';
-import type { Channel as Line, SendResult } from '../sdk/channel.js';
+import { ChannelError, type Channel as Line, type SendResult } from '../sdk/channel.js';
 import type { Reply } from '../sdk/message.js';
 
 const TAKEN_WITHIN_MS = 2000;
@@ -45,7 +45,10 @@ export class Relay {
       download: line.download?.bind(line),
       send: (chat, reply, deliveryId) => this.ask({ do: 'send', channelId, chat, reply, deliveryId }),
       typing: async (chat) => void (await this.ask({ do: 'typing', channelId, chat })),
-      detach: async () => void (await this.ask({ do: 'detach', channelId })),
+      detach: async () => {
+        const result = await this.ask({ do: 'detach', channelId });
+        if (result.outcome !== 'sent') throw new ChannelError('unreachable', result.reason);
+      },
     };
   }
 
@@ -80,7 +83,8 @@ async function run(line: Line, errand: Errand): Promise<SendResult> {
     if (errand.do === 'send') return await line.send(errand.chat, errand.reply, errand.deliveryId);
     await (errand.do === 'typing' ? line.typing?.(errand.chat) : line.detach?.());
     return { outcome: 'sent' };
-  } catch {
-    return { outcome: 'retry', reason: 'The channel failed unexpectedly.' };
+  } catch (error) {
+    const reason = error instanceof ChannelError ? error.message : 'The channel failed unexpectedly.';
+    return { outcome: 'retry', reason };
   }
 }

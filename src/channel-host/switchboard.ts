@@ -121,7 +121,7 @@ export class Switchboard {
         deliveryFailed: (deliveryId, reason) => inbox.deliveryFailed(origin, deliveryId, reason),
         ownerReplied: (message) => owners.ownerReplied(origin, message),
         ...aliases(database, origin),
-        store: channelStore(database, cipher, row),
+        store: channelStore(database, cipher, row, network.externalType),
         report,
       },
     );

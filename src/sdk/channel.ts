@@ -50,7 +50,7 @@ export interface Channel {
   /** Shows that an answer is being written. Called every 4 s while a model works. Never throws. */
   typing?(chat: string): Promise<void>;
   /** Fetches an attachment that has a `ref`, in any process. Throws a `ChannelError`, also past `maxBytes`. */
-  download?(attachment: Attachment, limits: { maxBytes: number; signal: AbortSignal }): Promise<Buffer>;
+  download?(attachment: Attachment, limits: DownloadLimits): Promise<Buffer>;
   /** Called for each request to the webhook URL. It returns 200 only once `host.accept` has resolved. */
   receive?(request: WebhookRequest): Promise<WebhookResponse>;
   /**
@@ -65,6 +65,11 @@ export interface Channel {
   listen?(signal: AbortSignal): Promise<void>;
   /** Tells the service to stop delivering. Called on disconnecting. Throws a `ChannelError`. */
   detach?(): Promise<void>;
+}
+
+export interface DownloadLimits {
+  maxBytes: number;
+  signal: AbortSignal;
 }
 
 /** What the core gives to a channel. Every promise rejects when the database is away. */
@@ -98,8 +103,11 @@ export interface ChannelHost {
 export interface ChannelStore {
   /** Keys that have no value are left out. */
   get(keys: string[]): Promise<Record<string, string>>;
-  /** All or nothing. Null deletes a key. Values that are `about` a sender are deleted when that contact is erased. */
-  set(values: Record<string, string | null>, about?: string): Promise<void>;
+  /**
+   * All or nothing. Null deletes a key. A value that is `about` a person, by any of their ids, is deleted when
+   * that contact is erased. Give one id for all the values, or one for each key.
+   */
+  set(values: Record<string, string | null>, about?: string | Record<string, string>): Promise<void>;
   clear(): Promise<void>;
 }
 

@@ -98,3 +98,27 @@ export function known(tokens: Token[] | undefined): MarkedToken[] {
   // `Token` also allows for extensions' tokens, which defeats narrowing. No extension is installed.
   return (tokens ?? []) as MarkedToken[];
 }
+
+/** The blocks, each with the spacing that it was written with: a blank line before it, or none. */
+export function spacedBlocks(tokens: Token[]): { gap: string; block: MarkedToken }[] {
+  const blocks = [];
+  let gap = '';
+  for (const block of known(tokens)) {
+    if (block.type === 'space') {
+      if (gap && block.raw.split('\n').length > 2) gap = '\n\n';
+      continue;
+    }
+    blocks.push({ gap, block });
+    gap = block.type === 'checkbox' ? '' : gapAfter(block);
+  }
+  return blocks;
+}
+
+export function gapAfter({ raw }: Token): string {
+  return raw.endsWith('\n\n') ? '\n\n' : '\n';
+}
+
+/** Chat services refuse a message of only spaces and invisible characters. */
+export function isVisible(text: string): boolean {
+  return /[^\s\p{Cc}\p{Default_Ignorable_Code_Point}\u2800]/u.test(text);
+}

@@ -85,6 +85,7 @@ class Phone {
   /** Closes each login with this code. */
   refuseWith;
   failSends = 0;
+  failLogout = false;
   sent = [];
   presences = [];
   /** What Baileys has learned of phone ids and LIDs. */
@@ -193,6 +194,7 @@ export async function startWhatsApp() {
     presence: ({ phone }, presence) => void phone.presences.push(presence),
     otherForm: ({ phone }, { jid }) => phone.mapping.get(jid) ?? null,
     logout({ phone }) {
+      if (phone.failLogout) throw refusal(408);
       phone.device = null;
     },
   };

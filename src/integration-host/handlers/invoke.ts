@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { messageOf } from '../../platform/errors.js';
+import { readAtMost } from '../../sdk/download.js';
 import type { LogLevel } from '../../sdk/integration.js';
 import { storableJson, storableText } from '../../sdk/storable.js';
 import type { Scrubber } from '../scrubber.js';
@@ -152,13 +153,8 @@ async function relay(
   signal: AbortSignal,
 ): Promise<WireResponse> {
   const response = await around.fetch(url, { ...init, signal });
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw new Error('The response is over 10 MB');
-    chunks.push(chunk);
-  }
+  const body = await readAtMost(response.body, MAX_BODY_BYTES);
+  if (!body) throw new Error('The response is over 10 MB');
   const { status, statusText, headers } = response;
-  return { url: response.url, status, statusText, headers: [...headers], body: Buffer.concat(chunks) };
+  return { url: response.url, status, statusText, headers: [...headers], body };
 }

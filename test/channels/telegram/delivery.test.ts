@@ -1,26 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { telegramNetwork } from '../../../channels/telegram/network.js';
-import { startTelegram } from '../../fakes/telegram.js';
-
-let telegram;
-let bot;
-let host;
-
-beforeEach(async () => {
-  telegram = await startTelegram();
-  bot = telegram.addBot();
-  host = { accept: vi.fn(async () => {}), moveChat: vi.fn(async () => {}), report: vi.fn() };
-});
-afterEach(() => telegram.close());
-
-function open(setup = {}) {
-  const account = { id: String(bot.id), name: bot.username };
-  const defaults = { account, secrets: { botToken: bot.token }, options: {}, webhook: null };
-  return telegramNetwork({ apiRoot: telegram.url }).open({ ...defaults, ...setup }, host);
-}
+import { bot, host, open, telegram } from './setup.js';
 
 const webhook = { url: 'https://turno.test/hook', secret: 'secret' };
 const acceptedTexts = () => host.accept.mock.calls.flatMap(([messages]) => messages.map(({ text }) => text));

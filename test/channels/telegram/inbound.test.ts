@@ -1,23 +1,5 @@
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { telegramNetwork } from '../../../channels/telegram/network.js';
-import { startTelegram } from '../../fakes/telegram.js';
-
-let telegram;
-let bot;
-let host;
-
-beforeEach(async () => {
-  telegram = await startTelegram();
-  bot = telegram.addBot();
-  host = { accept: vi.fn(async () => {}), moveChat: vi.fn(async () => {}), report: vi.fn() };
-});
-afterEach(() => telegram.close());
-
-function open(setup = {}) {
-  const account = { id: String(bot.id), name: bot.username };
-  const defaults = { account, secrets: { botToken: bot.token }, options: {}, webhook: null };
-  return telegramNetwork({ apiRoot: telegram.url }).open({ ...defaults, ...setup }, host);
-}
+import { describe, expect, test } from 'vitest';
+import { bot, host, open } from './setup.js';
 
 const GROUP = -100;
 const webhook = { url: 'https://turno.test/hook', secret: 'secret' };

@@ -1,24 +1,6 @@
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { telegramNetwork } from '../../../channels/telegram/network.js';
+import { expect, test } from 'vitest';
 import { splitReply } from '../../../src/turns/split-reply.js';
-import { startTelegram } from '../../fakes/telegram.js';
-
-let telegram;
-let bot;
-let host;
-
-beforeEach(async () => {
-  telegram = await startTelegram();
-  bot = telegram.addBot();
-  host = { accept: vi.fn(async () => {}), moveChat: vi.fn(async () => {}), report: vi.fn() };
-});
-afterEach(() => telegram.close());
-
-function open(setup = {}) {
-  const account = { id: String(bot.id), name: bot.username };
-  const defaults = { account, secrets: { botToken: bot.token }, options: {}, webhook: null };
-  return telegramNetwork({ apiRoot: telegram.url }).open({ ...defaults, ...setup }, host);
-}
+import { bot, host, open, telegram } from './setup.js';
 
 const hello = { text: '**Hello**', buttons: [] };
 

@@ -29,7 +29,7 @@ test('downloads a file of exactly the limit', async () => {
 
 test('does not fetch a file that is said to be too large, and stops one that turns out to be', async () => {
   const { meta, number, download } = await setUp();
-  await expect(download(number.addFile(BYTES), 5)).rejects.toThrow('over the limit of 5 bytes');
+  await expect(download(number.addFile(BYTES), 5)).rejects.toThrow('larger than the limit of 5 bytes');
   expect(meta.requests).toHaveLength(1);
   await expect(download(number.addFile(BYTES, { file_size: 1 }), 5)).rejects.toThrow('over the limit');
 });

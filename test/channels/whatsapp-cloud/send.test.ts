@@ -38,6 +38,10 @@ describe('buttons', () => {
     await sent(4);
     await say('12');
     expect((await sent(5))[4].text).toBe('echo: 12');
+    await say('menu');
+    await sent(6);
+    await say('2️⃣');
+    expect((await sent(7))[6].text).toBe('echo: Hora 2');
   });
 
   test('follow a text that leaves them no room, which a retry does not repeat', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { numberedList, toWhatsApp } from '../../../channels/whatsapp-common/format.js';
+import { toWhatsApp } from '../../../channels/whatsapp-common/format.js';
+import { numberedList } from '../../../channels/whatsapp-common/numbered-list.js';
 
 describe('toWhatsApp', () => {
   it.each([

@@ -2,6 +2,7 @@ import { generateMessageIDV2, proto, WAMessageStatus, WAMessageStubType } from '
 import { describe, expect, test } from 'vitest';
 import { hang } from '../../fakes/openai.js';
 import { eventually } from '../../support/gateway.js';
+import { connect as connectCloud } from '../whatsapp-cloud/setup.js';
 import { inputs, paired, texts, whatsappWorld } from './setup.js';
 
 const world = whatsappWorld({ env: { TURNO_TRANSCRIPTION_MODEL: 'ears' } });
@@ -209,6 +210,22 @@ test('the owner answering from the phone takes that conversation over, and no ot
     expect((await conversations(admin)).map(({ handoff }) => handoff !== null)).toEqual([true, true]);
   });
   expect(customer.received()).toEqual([]);
+});
+
+test('a customer keeps their history when the business moves to the Cloud API', async () => {
+  const { admin, agent, id, customer } = await paired(world);
+  await customer.say('my name is Ana', { key: { remoteJid: customer.lid, remoteJidAlt: customer.jid } });
+  await texts(customer, 1);
+  await admin.graphql(`mutation { disconnectChannel(channel: "${id}") { id } }`);
+  const number = world.meta.addNumber();
+  await connectCloud(admin, agent, number);
+
+  const ana = number.person({ phone: customer.number });
+  await number.post(number.text(ana, 'who am I?'));
+  await eventually(() => expect(number.sent(ana)).toMatchObject([{ text: 'echo: who am I?' }]));
+  const asked = world.provider.requests.map(({ body }) => JSON.stringify(body.messages));
+  expect(asked.find((messages) => messages.includes('who am I?'))).toContain('my name is Ana');
+  expect(await conversations(admin)).toMatchObject([{ externalRef: customer.number }]);
 });
 
 test('typing shows while a model works', async () => {

@@ -90,6 +90,14 @@ describe('pairing', () => {
     expect(await storedKeys(id)).toEqual([]);
     await inState(admin, id, 'DISCONNECTED');
   });
+
+  test('disconnects, and says so in the log, when the device could not be unlinked', async () => {
+    const { admin, id, phone } = await paired(world);
+    phone.failLogout = true;
+    await admin.graphql(`mutation { disconnectChannel(channel: "${id}") { id } }`);
+    await inState(admin, id, 'DISCONNECTED');
+    await eventually(() => expect(world.gateway.output).toContain('Remove it under Linked devices'));
+  });
 });
 
 describe.concurrent('a closed socket', () => {
