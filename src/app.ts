@@ -1,16 +1,15 @@
 import type { FastifyInstance } from 'fastify';
 import type { Config } from './config.js';
+import { openDatabaseServer } from './database-server.js';
 import { checkSecretKey } from './key-check.js';
 import { Cipher } from './platform/cipher.js';
 import { inProcessCoordination } from './platform/coordination.js';
 import { Database } from './platform/database.js';
-import { startEmbedded } from './platform/embedded/start.js';
 import { UPKEEP_EVERY_MS, upkeep } from './platform/embedded/upkeep.js';
 import { codeOf, messageOf, StartupError } from './platform/errors.js';
 import { createLog } from './platform/log.js';
 import { migrate } from './platform/migrate.js';
 import { guardedFetch, type OutboundOptions } from './platform/outbound.js';
-import { reachPostgres } from './platform/postgres-server.js';
 import { repeat } from './platform/waiting.js';
 import { type Demo, installDemo } from './presets/demo.js';
 import { applyRetention, RETENTION_EVERY_MS } from './privacy/retention.js';
@@ -52,11 +51,7 @@ export async function startApp(config: Config, options: AppOptions): Promise<App
         ? await (await import('./platform/redis-coordination.js')).redisCoordination(REDIS_URL, log)
         : inProcessCoordination(),
     );
-    const server = closing(
-      DATABASE_URL
-        ? await reachPostgres(DATABASE_URL, { alone: !REDIS_URL })
-        : await startEmbedded(config.TURNO_DATA_DIR, options.onFatal),
-    );
+    const server = closing(await openDatabaseServer(config, REDIS_URL ? 'shared' : 'alone', options.onFatal));
     const database = closing(await Database.open(server.address, TABLES));
     const outbound = closing(
       guardedFetch({ allowPrivate: config.TURNO_ALLOW_PRIVATE_URLS, resolve: options.resolve }),

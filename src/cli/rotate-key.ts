@@ -10,36 +10,25 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { program } from 'commander';
-import { type Config, loadConfig } from '../config.js';
+import type { Config } from '../config.js';
+import { openDatabaseServer } from '../database-server.js';
 import { resealAll } from '../key-rotation.js';
 import { Cipher } from '../platform/cipher.js';
 import { Database } from '../platform/database.js';
-import { startEmbedded } from '../platform/embedded/start.js';
 import { StartupError } from '../platform/errors.js';
 import { migrate } from '../platform/migrate.js';
-import { reachPostgres } from '../platform/postgres-server.js';
 import { TABLES } from '../tables.js';
+import { fail, maintain } from './settings.js';
 
-function fail(reason: string): never {
-  return program.error(`turno: ${reason}`);
-}
-
-export async function rotateKey({ skipUnreadable = false }: { skipUnreadable?: boolean }): Promise<void> {
-  try {
-    if (existsSync('.env')) process.loadEnvFile();
-    const config = loadConfig(process.env);
+export function rotateKey({ skipUnreadable = false }: { skipUnreadable?: boolean }): Promise<void> {
+  return maintain('The rotation', async (config) => {
     const given = process.env.TURNO_NEW_SECRET_KEY?.trim() ? process.env.TURNO_NEW_SECRET_KEY : null;
     const keyFile = process.env.TURNO_SECRET_KEY?.trim() ? null : join(config.TURNO_DATA_DIR, 'secret-key');
     if (given !== null && (given.trim().length < 32 || given === config.TURNO_SECRET_KEY)) {
       fail('TURNO_NEW_SECRET_KEY must have 32 or more characters, and differ from the present key.');
     }
     await rotate(config, keyFile, given, skipUnreadable);
-  } catch (error) {
-    if (!(error instanceof StartupError)) throw error;
-    // Sharing the database through Redis, which the start suggests, is no way out here.
-    fail(error.message.replace(/^(Another Turno process .*?\.) .*/, '$1 Stop every gateway first.'));
-  }
+  });
 }
 
 /**
@@ -52,10 +41,8 @@ async function rotate(
   given: string | null,
   skipUnreadable: boolean,
 ): Promise<void> {
-  const { DATABASE_URL, TURNO_DATA_DIR, TURNO_SECRET_KEY } = config;
-  const server = DATABASE_URL
-    ? await reachPostgres(DATABASE_URL, { alone: true })
-    : await startEmbedded(TURNO_DATA_DIR, fail);
+  const { TURNO_SECRET_KEY } = config;
+  const server = await openDatabaseServer(config, 'alone', fail);
   let database: Database | undefined;
   try {
     const newKey = keyFile ? stageKey(`${keyFile}.next`, given) : given;

@@ -1,22 +1,16 @@
-import { existsSync } from 'node:fs';
 import { type App, startApp } from '../app.js';
-import { type Config, loadConfig } from '../config.js';
+import type { Config } from '../config.js';
 import { StartupError } from '../platform/errors.js';
 import { createLog } from '../platform/log.js';
+import { fail, readSettings } from './settings.js';
 
 /** A turn, and then time for its reply. */
 const STOP_LIMIT_MS = 75_000;
 
-function fail(reason: string): never {
-  console.error(`turno: ${reason}`);
-  process.exit(1);
-}
-
 export async function serve(flags: { demo?: boolean; newSecretKey?: boolean }): Promise<void> {
   const stopRequested = stopSignal();
   try {
-    if (existsSync('.env')) process.loadEnvFile();
-    const config = loadConfig(process.env);
+    const config = readSettings();
     const log = createLog(config.TURNO_LOG_LEVEL);
     // A library's stray rejection, as on a socket that has closed, must not end every tenant's conversations.
     process.on('unhandledRejection', (error) => log.error({ err: error }, 'A promise was rejected unheard'));

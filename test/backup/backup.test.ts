@@ -170,7 +170,10 @@ describe('a backup', () => {
 
   test('of an embedded database that is in use is refused', async () => {
     const { env } = await ownWorld({ storage: 'embedded' });
-    expect(await turno(env, 'backup', newFile())).toEqual(refusal('Another Turno process'));
+    expect(await turno(env, 'backup', newFile())).toEqual({
+      code: 1,
+      output: expect.stringMatching(/Another Turno process .* Stop every gateway first/),
+    });
   });
 
   test.skipIf(!hasServers)('beside a busy gateway is of one moment', async () => {
