@@ -1,11 +1,16 @@
 #!/usr/bin/env node
 import { program } from 'commander';
 import { addBackupCommands } from './cli/backup-commands.js';
+import { USAGE_EXIT_CODE } from './cli/client/failure.js';
 import { addClientCommands } from './cli/client-commands.js';
 import { addIntegrationCommands } from './cli/integration-commands.js';
 import { VERSION } from './version.js';
 
 program.name('turno').description('One agent behind chat channels and an HTTP API.').version(VERSION);
+// Commands that are added from here on inherit both.
+program
+  .showHelpAfterError('Add --help for the options and examples.')
+  .exitOverride(({ exitCode }) => process.exit(exitCode && USAGE_EXIT_CODE));
 
 program
   .command('serve')

@@ -76,7 +76,6 @@ export class Checks {
     requireRole(caller, 'admin');
     const em = this.database.em();
     const agent = await findAgent(em, caller, agentName);
-    const rulesOf = ({ config }: AgentVersion): CompiledRule[] => config.rules.map(compileRule);
     const published = rulesOf(await findVersion(em, agent, agent.publishedVersion));
     const draft = rulesOf(await findVersion(em, agent, agent.currentVersion));
     const runs = await em.find(
@@ -96,7 +95,7 @@ export class Checks {
       // Turns go on meanwhile, however many rules there are.
       await breathe();
       const [before = null, after = null] = [published, draft].map(
-        (rules) => rules[firstMatch(rules, message)],
+        ({ rules, compiled }) => rules[firstMatch(compiled, message)],
       );
       if (answerOf(before) === answerOf(after)) continue;
       const key = `${answerOf(before)} ${answerOf(after)} ${textKey(message)}`;
@@ -106,6 +105,10 @@ export class Checks {
     }
     return { replayed: runs.length, changes: [...changes.values()].sort((a, b) => b.count - a.count) };
   }
+}
+
+function rulesOf({ config: { rules } }: AgentVersion): { rules: Rule[]; compiled: CompiledRule[] } {
+  return { rules, compiled: rules.map(compileRule) };
 }
 
 function answerOf(rule: Rule | null): string {

@@ -123,6 +123,28 @@ test('a failing check stops a publish and is named, and --force goes past it', a
   expect((await cli.json(['agents', 'publish', slug, '--force'])).published_version).toBe(2);
 });
 
+test('a preview lists the real messages whose answer the draft would change', async () => {
+  const { admin, cli } = await newTenant();
+  const { slug } = await admin.createAgent({ rules: [{ ...GREETING, response: 'One' }] });
+  for (const message of ['hola', '¡Hola!', 'adiós']) await admin.run({ slug }, message);
+  expect(await cli.run(['agents', 'preview', slug])).toBe('Replayed 3 messages.\nNo answer would change.\n');
+  await cli.run([
+    'agents',
+    'update',
+    slug,
+    '--data',
+    JSON.stringify({ rules: [{ ...GREETING, response: 'Two' }] }),
+  ]);
+  expect(await cli.run(['agents', 'preview', slug])).toMatch(/^2 +¡Hola! +One +Two$/m);
+});
+
+test('a dry run that reaches a tool says why it has no reply', async () => {
+  const { admin, cli } = await newTenant();
+  const flow = { entry_node_id: 'find', nodes: [{ id: 'find', type: 'tool', tool: 'query_bookings' }] };
+  const { slug } = await admin.createAgent({ flow, schedules_enabled: true });
+  expect(await cli.run(['agents', 'test', slug, 'hola'])).toMatch(/node +find\n\nNo reply so far\./);
+});
+
 test("a run key runs an agent, and gets the fields of REST's answer", async () => {
   const { admin } = await newTenant();
   const agent = await admin.createAgent();

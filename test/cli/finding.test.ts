@@ -94,6 +94,8 @@ describe('with a gateway', () => {
   test.for([
     [['agents', 'get']],
     [['agents', 'rollback', 'a', 'last']],
+    [['agnets']],
+    [['backup']],
     [['agents', 'list', '--tenant', '']],
     [['agents', 'update', 'a']],
     [['agents', 'import', 'missing.json']],

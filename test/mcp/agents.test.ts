@@ -173,6 +173,20 @@ describe('arguments', () => {
   });
 });
 
+test('a dry run and a preview give a rule as it was written', async () => {
+  const admin = await world.root.newTenant();
+  const { call } = await connect(admin);
+  const rule = { type: 'exact', pattern: 'hola', response: 'Hello' };
+  const agent = await admin.createAgent({ rules: [rule] });
+  await admin.run(agent, 'hola');
+  const [verdict] = (await call('agents', { action: 'test', agentId: agent.id, input: 'hola' })).rules;
+  expect(verdict.rule).toEqual(rule);
+  await call('update_agent', { agentId: agent.id, rules: [] });
+  expect((await call('agents', { action: 'preview', agentId: agent.id })).changes).toEqual([
+    { message: 'hola', count: 1, before: rule, after: null },
+  ]);
+});
+
 test('a failing check refuses a publish, unless it is forced', async () => {
   const admin = await world.root.newTenant();
   const { call, refusal } = await connect(admin);

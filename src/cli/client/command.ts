@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { codeOf } from '../../platform/errors.js';
 import { Api } from './api.js';
-import { Failure, report, USAGE_EXIT_CODE } from './failure.js';
+import { Failure, report } from './failure.js';
 import { findServer } from './find-server.js';
 import { jsonText, progress, say } from './output.js';
 
@@ -32,11 +32,7 @@ export function subcommand(
   description: string,
   examples: string[] = [],
 ): Command {
-  const command = parent
-    .command(usage)
-    .description(description)
-    .showHelpAfterError('Add --help for the options and examples.')
-    .exitOverride(({ exitCode }) => process.exit(exitCode && USAGE_EXIT_CODE));
+  const command = parent.command(usage).description(description);
   const lines = examples.map((example) => `  $ ${example}`);
   return lines.length > 0 ? command.addHelpText('after', `\nExamples:\n${lines.join('\n')}`) : command;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { agentInput, agentPatch, publishInput } from '../../agents/agent-input.js';
+import type { DryRun } from '../../agents/dry-run.js';
 import type { Agent } from '../../agents/entities.js';
 import { flowShape } from '../../engine/flow/shape.js';
 import { RUN_PATHS, RUN_STATUSES } from '../../engine/turn-types.js';
@@ -24,6 +25,22 @@ const ALIASES = { agent_id: 'agentId', agent: 'agentId', id: 'agentId' };
 
 export async function withConfig({ use, caller }: Call, agent: Agent): Promise<object> {
   return agentJson(agent, await use.versions.get(caller, agent.id, agent.currentVersion));
+}
+
+function dryRunJson({ version, path, replies, reason, node, rules, steps }: DryRun): object {
+  return {
+    version,
+    path,
+    response: joinReplies(replies),
+    replies,
+    reason: reason?.message ?? null,
+    node,
+    rules: rules.map(({ rule: { type, pattern, response, buttons, action }, ...verdict }) => ({
+      ...verdict,
+      rule: { type, pattern, response, buttons, action },
+    })),
+    steps: stepsJson(steps),
+  };
 }
 
 const get = action({
@@ -119,7 +136,8 @@ export const agentsTool: Tool = {
       }),
     }),
     test: action({
-      summary: 'A dry run of the draft, with no model and no write. Says why each rule matched or not.',
+      summary:
+        'A dry run of the draft, which stops where a turn would call the model or a tool. Says why each rule matched or not.',
       takes: { agentId, input, versionId: versionId.optional() },
       passes: {
         language,
@@ -130,26 +148,9 @@ export const agentsTool: Tool = {
           .describe("The flow's variables to start with."),
       },
       async run({ use, caller }, { agentId, input, versionId }, rest) {
-        const { version, path, replies, reason, node, steps, rules } = await use.dryRuns.test(
-          caller,
-          agentId,
-          {
-            ...rest,
-            message: input,
-            version: versionId,
-          },
+        return dryRunJson(
+          await use.dryRuns.test(caller, agentId, { ...rest, message: input, version: versionId }),
         );
-        const response = joinReplies(replies);
-        return {
-          version,
-          path,
-          response,
-          replies,
-          reason: reason?.message ?? null,
-          node,
-          rules,
-          steps: stepsJson(steps),
-        };
       },
     }),
     try: action({

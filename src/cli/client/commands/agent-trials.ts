@@ -35,12 +35,6 @@ interface DryRun {
   rules: { index: number; matched: boolean; reason: string; rule: { type: string; pattern: string[] } }[];
 }
 
-interface CheckResult {
-  name: string;
-  passed: boolean;
-  turns: { message: string; shortfalls: string[] }[];
-}
-
 const ANSWER = 'replies { text buttons } sessionId path status stepsUsed tokens { input output }';
 
 const RUN = `mutation ($agent: ID!, $message: String!, $session: ID, $language: String, $ref: String, $staff: Boolean) {
@@ -94,7 +88,7 @@ export function addTrialCommands(agents: Command): void {
       agents,
       'test <agent> <message...>',
       'Show what would answer a message, with no model call and no write.',
-      ['turno agents test clinica "hola"', 'turno agents test clinica "Agendar" --node menu'],
+      ['turno agents test clinica "hola"', 'turno agents test clinica "hola" --version 1'],
     )
       .option('--version <number>', 'another version than the draft', wholeNumber)
       .option('--node <id>', "the flow's node to start from")
@@ -124,30 +118,6 @@ export function addTrialCommands(agents: Command): void {
       if (answer.status !== 'success') process.exitCode = 1;
     },
   );
-
-  handle(
-    subcommand(
-      agents,
-      'check <agent>',
-      "Hold the draft's example conversations. Exits with 1 if one fails.",
-      ['turno agents check clinica'],
-    ),
-    async ({ api, show }, agent) => {
-      const results = await api.graphql<CheckResult[]>(
-        `mutation ($agent: ID!) {
-          result: runChecks(agent: $agent) { name passed turns { message path node response shortfalls } } }`,
-        { agent },
-      );
-      const lines = results.flatMap(({ name, passed, turns }) => [
-        `${passed ? 'passed' : 'FAILED'}  ${oneLine(name)}`,
-        ...turns.flatMap(({ message, shortfalls }) =>
-          shortfalls.map((shortfall) => `        ${oneLine(`"${message}": ${shortfall}`)}`),
-        ),
-      ]);
-      show(results, lines.join('\n') || 'The agent has no checks.');
-      if (results.some(({ passed }) => !passed)) process.exitCode = 1;
-    },
-  );
 }
 
 function dryRunText({ version, path, node, reason, warnings, replies, rules }: DryRun): string {
@@ -164,9 +134,14 @@ function dryRunText({ version, path, node, reason, warnings, replies, rules }: D
       rule: ({ index }) => index,
       type: ({ rule }) => rule.type,
       matched: ({ matched }) => matched,
-      why: (verdict) => verdict.reason,
+      // It would only quote the regex, which says nothing more and fills the screen.
+      why: (verdict) => (verdict.matched || verdict.rule.type !== 'regex' ? verdict.reason : null),
     },
     'The agent has no rules.',
   );
-  return [summary, repliesText(replies), verdicts].filter(Boolean).join('\n\n');
+  const stopped = replies.length === 0 && (path === 'llm' || node !== null);
+  const answer = stopped
+    ? 'No reply so far. A dry run stops before the model or a tool is called.'
+    : repliesText(replies);
+  return [summary, answer, verdicts].filter(Boolean).join('\n\n');
 }

@@ -4,6 +4,7 @@ import { handle, subcommand, wholeNumber } from '../command.js';
 import { Failure } from '../failure.js';
 import { confirm, type JsonObject, readData, readJsonFile, writeOutput } from '../input.js';
 import { jsonText, note, table } from '../output.js';
+import { addCheckCommands } from './agent-checks.js';
 import { type AgentJson, agentPath, agentText, showSaved } from './agent-json.js';
 import { addTrialCommands } from './agent-trials.js';
 import { addVersionCommands } from './agent-versions.js';
@@ -69,6 +70,7 @@ export function addAgentCommands(program: Command): void {
   addChangeCommands(agents);
   addVersionCommands(agents);
   addTrialCommands(agents);
+  addCheckCommands(agents);
   addFileCommands(agents);
 }
 
