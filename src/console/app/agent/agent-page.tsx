@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { useAction } from '../api/use-action.js';
+import { type Action, useAction } from '../api/use-action.js';
 import { useQuery } from '../api/use-query.js';
 import { ChecksTab } from '../checks/checks-tab.js';
 import { FlowTab } from '../flow/flow-tab.js';
@@ -16,7 +16,7 @@ import { AgentState } from './agent-state.js';
 import { type Agent, fieldNames } from './config.js';
 import { SettingsTab } from './settings-tab.js';
 import { TestChat } from './test-chat.js';
-import { AGENT, useEditor } from './use-editor.js';
+import { AGENT, type Editor, useEditor } from './use-editor.js';
 
 export function AgentPage({ slug, tab }: { slug: string; tab: string }): ReactNode {
   const query = useQuery(AGENT, { agent: slug });
@@ -27,6 +27,31 @@ export function AgentPage({ slug, tab }: { slug: string; tab: string }): ReactNo
         {() => <Empty icon="agent" title={t('There is no such agent', 'Ese agente no existe')} />}
       </Loaded>
     </Page>
+  );
+}
+
+function StaleNotice({ editor, action }: { editor: Editor; action: Action }): ReactNode {
+  const loadTheirs = (): Promise<void> => {
+    editor.discard();
+    return editor.reload();
+  };
+  return (
+    <Notice tone="warn">
+      <span className="grow">
+        <strong>{t('Someone else has changed this agent.', 'Otra persona ha cambiado este agente.')}</strong>{' '}
+        {t('Load their version before you save.', 'Carga su versión antes de guardar.')}
+      </span>
+      <Button onClick={() => action.run(loadTheirs)}>
+        {editor.unsaved
+          ? t('Load it and drop my changes', 'Cargarla y descartar mis cambios')
+          : t('Load it', 'Cargarla')}
+      </Button>
+      {editor.unsaved && (
+        <Button onClick={() => action.run(editor.reload)}>
+          {t('Lay my changes over it', 'Poner mis cambios encima')}
+        </Button>
+      )}
+    </Notice>
   );
 }
 
@@ -86,33 +111,7 @@ function Workbench({ first, path, tab }: { first: Agent; path: string; tab: stri
         </>
       }
     >
-      {editor.stale && (
-        <Notice tone="warn">
-          <span className="grow">
-            <strong>
-              {t('Someone else has changed this agent.', 'Otra persona ha cambiado este agente.')}
-            </strong>{' '}
-            {t('Load their version before you save.', 'Carga su versión antes de guardar.')}
-          </span>
-          <Button
-            onClick={() =>
-              action.run(() => {
-                editor.discard();
-                return editor.reload();
-              })
-            }
-          >
-            {unsaved
-              ? t('Load it and drop my changes', 'Cargarla y descartar mis cambios')
-              : t('Load it', 'Cargarla')}
-          </Button>
-          {unsaved && (
-            <Button onClick={() => action.run(editor.reload)}>
-              {t('Lay my changes over it', 'Poner mis cambios encima')}
-            </Button>
-          )}
-        </Notice>
-      )}
+      {editor.stale && <StaleNotice editor={editor} action={action} />}
       <Failure error={action.error} />
       <Tabs
         base={path}

@@ -2,13 +2,14 @@ import type { ReactNode } from 'react';
 import { gql, mutate } from '../api/client.js';
 import { type Connection, usePages } from '../api/use-pages.js';
 import { useQuery } from '../api/use-query.js';
+import { channelKinds } from '../channels/kinds.js';
 import { OWN_ZONE } from '../state/calendar.js';
 import { LANGUAGE, t } from '../state/language.js';
 import { Link, navigate } from '../state/router.js';
 import { type Closable, FormDialog, Opener } from '../ui/dialog.js';
-import { asOptions, SelectField, TextField, ZoneField } from '../ui/fields.js';
+import { LanguageField, namesById, SelectField, TextField, ZoneField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
-import { Icon } from '../ui/icon.js';
+import { Emblem } from '../ui/icon.js';
 import { Page } from '../ui/layout.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Pager } from '../ui/table.js';
@@ -17,10 +18,10 @@ import { AgentState } from './agent-state.js';
 import type { AgentSummary } from './config.js';
 
 const AGENTS = gql<{
-  page: Connection<AgentSummary & { channels: { name: string; state: string }[] }>;
+  page: Connection<AgentSummary & { channels: { kind: string; state: string }[] }>;
 }>`query Agents($after: String) {
   page: agents(after: $after) {
-    nodes { id slug name status currentVersion publishedVersion channels { name state } }
+    nodes { id slug name status currentVersion publishedVersion channels { kind state } }
     totalCount pageInfo { hasNextPage endCursor }
   }
 }`;
@@ -38,9 +39,38 @@ const FROM_TEMPLATE = gql<{
   made: createAgentFromTemplate(template: $template, name: $name, language: $language, timezone: $timezone) { slug }
 }`;
 
+function templateWords({ id, description }: { id: string; description: string }): {
+  id: string;
+  name: string;
+  about: string;
+} {
+  const words: Record<string, [string, string]> = {
+    soporte: [
+      t('Support', 'Soporte'),
+      t(
+        'Answers from your documents, and passes hard cases to a person.',
+        'Responde con tus documentos y pasa los casos difíciles a una persona.',
+      ),
+    ],
+    citas: [
+      t('Appointments', 'Citas'),
+      t('Books, moves and cancels in your calendars.', 'Reserva, cambia y cancela en tus agendas.'),
+    ],
+    ventas: [
+      t('Sales', 'Ventas'),
+      t(
+        'Answers about your catalogue, and passes each lead to a person.',
+        'Informa de tu catálogo y pasa cada interesado a una persona.',
+      ),
+    ],
+  };
+  const [name, about] = words[id] ?? [id, description];
+  return { id, name, about };
+}
+
 function NewAgent({ onClose }: Closable): ReactNode {
   const [values, bind] = useForm({ name: '', template: '', language: LANGUAGE.get(), timezone: OWN_ZONE });
-  const templates = useQuery(TEMPLATES).data?.agentTemplates ?? [];
+  const templates = useQuery(TEMPLATES).data?.agentTemplates.map(templateWords) ?? [];
   const create = async (): Promise<void> => {
     const { template, ...rest } = values;
     const { made } = await (template ? mutate(FROM_TEMPLATE, values) : mutate(CREATE, rest));
@@ -57,16 +87,12 @@ function NewAgent({ onClose }: Closable): ReactNode {
       <SelectField
         label={t('Start from', 'Partir de')}
         blank={t('A blank agent', 'Un agente en blanco')}
-        options={asOptions(templates.map(({ id }) => id))}
-        hint={templates.find(({ id }) => id === values.template)?.description}
+        options={namesById(templates)}
+        hint={templates.find(({ id }) => id === values.template)?.about}
         {...bind('template')}
       />
       <div className="columns">
-        <SelectField
-          label={t('Language', 'Idioma')}
-          options={{ es: 'Español', en: 'English' }}
-          {...bind('language')}
-        />
+        <LanguageField {...bind('language')} />
         <ZoneField {...bind('timezone')} />
       </div>
     </FormDialog>
@@ -101,15 +127,13 @@ function List(): ReactNode {
               {page.nodes.map((agent) => (
                 <Link key={agent.id} to={`/agents/${agent.slug}`} className="card stack">
                   <div className="row">
-                    <span className="emblem">
-                      <Icon name="agent" />
-                    </span>
+                    <Emblem name="agent" />
                     <div className="grow">
                       <h2>{agent.name}</h2>
                       <small>
                         {agent.channels
                           .filter(({ state }) => state === 'CONNECTED')
-                          .map(({ name }) => name)
+                          .map(({ kind }) => channelKinds()[kind]?.name ?? kind)
                           .join(' · ') || t('No channel connected', 'Sin canales conectados')}
                       </small>
                     </div>

@@ -100,18 +100,3 @@ export function fieldNames(): Record<keyof Config, string> {
     schedulesEnabled: t('Make and cancel bookings', 'Hacer y cancelar reservas'),
   };
 }
-
-/** The tools to suggest in a form. Whether the agent has one is for the gateway to say. */
-export function toolNames(config: Config): string[] {
-  return [
-    ...(config.schedulesEnabled
-      ? ['query_available_slots', 'create_booking', 'query_bookings', 'cancel_booking']
-      : []),
-    ...(config.knowledgeEnabled ? ['search_knowledge'] : []),
-    ...(config.handoffEnabled ? ['handoff_to_human'] : []),
-    ...Object.entries(config.toolsScope).flatMap(([entity, verbs]) =>
-      verbs.map((verb) => `${verb}_${entity}`),
-    ),
-    ...(config.toolIds ?? []),
-  ];
-}

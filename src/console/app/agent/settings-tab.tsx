@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { gql, mutate } from '../api/client.js';
 import { useQuery } from '../api/use-query.js';
-import type { Integration } from '../integrations/integration-dialogs.js';
+import { entityTitle } from '../records/entity.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
 import { Confirm } from '../ui/dialog.js';
 import {
   AreaField,
+  LanguageField,
   NumberField,
-  namesById,
   SelectField,
   TextField,
   Toggle,
@@ -19,16 +19,15 @@ import { Card } from '../ui/layout.js';
 import { ChoicesField, PairsField } from '../ui/list-fields.js';
 import { Failure } from '../ui/states.js';
 import { fieldNames, statusNames } from './config.js';
+import { useIntegrationTools } from './tools.js';
 import type { Editor } from './use-editor.js';
 
 const CHOICES = gql<{
-  integrations: Pick<Integration, 'name' | 'status' | 'tools'>[];
   providers: { slug: string; name: string }[];
   promptTemplates: { nodes: { slug: string; name: string; fields: string[] }[] };
   entities: { nodes: { slug: string; name: string; source: string }[] };
 }>`query AgentChoices {
   providers { slug name }
-  integrations { name status tools { id name } }
   promptTemplates(first: 100) { nodes { slug name fields } }
   entities(first: 100) { nodes { slug name source } }
 }`;
@@ -39,12 +38,8 @@ const bySlug = (items: { slug: string; name: string }[] = []): Record<string, st
 
 export function SettingsTab({ editor: { agent, values, bind } }: { editor: Editor }): ReactNode {
   const choices = useQuery(CHOICES);
-  const { providers, promptTemplates, entities, integrations = [] } = choices.data ?? {};
-  const tools = integrations
-    .filter(({ status }) => status === 'ACTIVE')
-    .flatMap((integration) =>
-      integration.tools.map(({ id, name }) => ({ id, name: `${integration.name}: ${name}` })),
-    );
+  const { providers, promptTemplates, entities } = choices.data ?? {};
+  const tools = useIntegrationTools();
   const names = fieldNames();
   const optional = (key: 'provider' | 'model' | 'promptTemplate'): Bound<string> => ({
     value: values[key] ?? '',
@@ -61,14 +56,15 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
     <>
       <Failure error={choices.error} retry={choices.reload} />
       <Card title={t('Who it is', 'Quién es')}>
-        <div className="columns">
+        <div className="columns pairs">
           <TextField label={t('Name', 'Nombre')} {...bind('name')} />
-          <SelectField label={t('Status', 'Estado')} options={statusNames()} {...bind('status')} />
           <SelectField
-            label={names.language}
-            options={{ es: 'Español', en: 'English' }}
-            {...bind('language')}
+            label={t('Status', 'Estado')}
+            hint={t('It applies once saved, with no publish.', 'Se aplica al guardar, sin publicar.')}
+            options={statusNames()}
+            {...bind('status')}
           />
+          <LanguageField {...bind('language')} />
           <ZoneField {...bind('timezone')} />
         </div>
         <AreaField
@@ -129,7 +125,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
               {entities?.nodes.map(({ slug, name, source }) => (
                 <ChoicesField
                   key={slug}
-                  label={name}
+                  label={entityTitle({ name })}
                   value={values.toolsScope[slug]}
                   onChange={(verbs) => allow(slug, verbs)}
                   options={
@@ -147,9 +143,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
           value={values.toolIds === null}
           onChange={(all) => bind('toolIds').onChange(all ? null : [])}
         />
-        {values.toolIds && (
-          <ChoicesField options={namesById(tools)} label={names.toolIds} {...bind('toolIds')} />
-        )}
+        {values.toolIds && <ChoicesField options={tools} label={names.toolIds} {...bind('toolIds')} />}
       </Card>
       <Card title={t('How it answers', 'Cómo responde')}>
         <SelectField

@@ -1,13 +1,14 @@
 import { Fragment, type ReactNode, useState } from 'react';
 import { gql, request } from '../api/client.js';
+import { reworded } from '../api/gateway-words.js';
 import { useAction } from '../api/use-action.js';
 import { SaveAsCheck } from '../checks/save-as-check.js';
-import { PathBadge, type RunPath, type Step, Steps, type Tokens } from '../runs/trace.js';
-import { formatNumber, t } from '../state/language.js';
+import { type RunPath, type Step, type Tokens, Trace } from '../runs/trace.js';
+import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { Bubble, Composer, Thread } from '../ui/chat.js';
 import { inOrder } from '../ui/layout.js';
-import { Empty } from '../ui/states.js';
+import { Empty, Notice } from '../ui/states.js';
 import type { Editor } from './use-editor.js';
 
 interface Turn {
@@ -83,14 +84,8 @@ export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }
                 onPress={(label) => action.busy || action.run(() => send(label))}
               />
             ))}
-            <details className="trace" open={turn === turns.at(-1)}>
-              <summary>
-                <PathBadge path={turn.path} /> {t('Steps', 'Pasos')}: {turn.steps.length} ·{' '}
-                {formatNumber(turn.tokens.input + turn.tokens.output)} tokens
-              </summary>
-              {turn.reason && <p>{turn.reason}</p>}
-              <Steps steps={turn.steps} />
-            </details>
+            {turn.reason && <Notice tone="warn">{reworded(turn.reason)}</Notice>}
+            <Trace run={turn} flow={editor.agent.config.flow} />
           </Fragment>
         ))}
       </Thread>

@@ -19,9 +19,7 @@ export const AGENT = gql<{ agent: Agent | null }>`query Agent($agent: ID!) {
 const LATEST = gql<{
   agent: Pick<Agent, 'currentVersion' | 'publishedVersion'> | null;
 }>`query LatestVersion($agent: ID!) { agent(agent: $agent) { currentVersion publishedVersion } }`;
-const UPDATE = gql<{
-  updateAgent: { currentVersion: number };
-}>`mutation UpdateAgent($agent: ID!, $input: AgentPatch!, $version: Int) {
+const UPDATE = gql`mutation UpdateAgent($agent: ID!, $input: AgentPatch!, $version: Int) {
   updateAgent(agent: $agent, input: $input, expectedVersion: $version) { currentVersion }
 }`;
 
@@ -44,14 +42,21 @@ export function useEditor(first: Agent): Editor {
   const [edits, setEdits] = useState<Partial<AgentValues>>({});
   const [saving, setSaving] = useState(false);
   const latest = useQuery(LATEST, { agent: agent.id }, { every: 4000 }).data?.agent ?? agent;
-  const values = { name: agent.name, status: agent.status, ...agent.config, ...edits };
+  const saved: AgentValues = { name: agent.name, status: agent.status, ...agent.config };
+  const values = { ...saved, ...edits };
   const read = async (): Promise<Agent> => (await request(AGENT, { agent: agent.id })).agent ?? agent;
   return {
     agent: { ...agent, publishedVersion: latest.publishedVersion },
     values,
     bind: (key) => ({
       value: values[key],
-      onChange: (value) => setEdits((last) => ({ ...last, [key]: value })),
+      onChange: (value) =>
+        setEdits((last) => {
+          const next = { ...last, [key]: value };
+          // An edit that was taken back leaves nothing to save, unless a save of it is on its way.
+          if (!saving && JSON.stringify(value) === JSON.stringify(saved[key])) delete next[key];
+          return next;
+        }),
     }),
     unsaved: Object.keys(edits).length > 0,
     stale: !saving && latest.currentVersion > agent.currentVersion,

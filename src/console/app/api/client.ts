@@ -104,9 +104,17 @@ export async function mutate<Data>(operation: Operation<Data>, variables: Variab
   return data;
 }
 
+export const TENANT = gql<{
+  tenant: { name: string; slug: string };
+}>`query OwnTenant { tenant { name slug } }`;
+
 /** Files go through REST. `path` follows the tenant's own. */
-export async function transfer(tenant: string, path: string, file?: File): Promise<Response> {
-  const response = await call(`/api/tenants/${tenant}${path}`, file ? { method: 'POST', body: file } : {});
+export async function transfer(path: string, file?: File): Promise<Response> {
+  const { tenant } = await request(TENANT);
+  const response = await call(
+    `/api/tenants/${tenant.slug}${path}`,
+    file ? { method: 'POST', body: file } : {},
+  );
   if (!response.ok) throw new ApiError((await response.json()).error);
   if (file) announceChange();
   return response;

@@ -96,7 +96,8 @@ export function CancelBooking({
     <FormDialog
       danger
       title={t('Cancel this booking', 'Anular esta reserva')}
-      verb={t('Confirm', 'Confirmar')}
+      verb={t('Cancel the booking', 'Anular la reserva')}
+      dismiss={t('Keep it', 'Mantenerla')}
       onClose={onClose}
       onSubmit={() => mutate(CANCEL, { id, notify })}
     >

@@ -57,7 +57,11 @@ function ForAdmins({ tab }: { tab: string }): ReactNode {
       )}
       actions={
         <>
-          <Opener icon="plus" dialog={(close) => <ResourceDialog onClose={close} />}>
+          <Opener
+            look={query.data && resources.length === 0 ? 'primary' : undefined}
+            icon="plus"
+            dialog={(close) => <ResourceDialog onClose={close} />}
+          >
             {t('New calendar', 'Nueva agenda')}
           </Opener>
           <BookButton resources={resources} />

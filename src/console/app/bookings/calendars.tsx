@@ -30,7 +30,7 @@ export function Calendars({ resources }: { resources: Resource[] }): ReactNode {
             <div>
               {Object.entries(weekdayNames()).map(([day, dayName]) => (
                 <p key={day} className="row spread">
-                  <span className="muted">{dayName}</span>
+                  <span className="muted weekday">{dayName}</span>
                   {hoursText(hours.filter(({ weekday }) => weekday === day))}
                 </p>
               ))}

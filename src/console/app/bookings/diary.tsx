@@ -69,7 +69,7 @@ function Day({ day, filter }: { day: string; filter: Variables }): ReactNode {
                 [t('Time', 'Hora'), (booking) => <When booking={booking} />],
                 [t('Who', 'Quién'), ({ name, contact }) => name ?? contact?.name ?? '—'],
                 [t('With', 'Con'), (booking) => booking.resource.name],
-                [t('Notes', 'Notas'), ({ notes }) => <p className="brief">{notes}</p>],
+                [t('Notes', 'Notas'), ({ notes }) => notes && <p className="brief">{notes}</p>],
                 [
                   '',
                   (booking) =>

@@ -1,13 +1,15 @@
 import type { ReactNode } from 'react';
 import { gql, mutate } from '../api/client.js';
+import { reworded } from '../api/gateway-words.js';
 import { type Connection, usePages } from '../api/use-pages.js';
 import { t } from '../state/language.js';
 import { Confirm, Opener } from '../ui/dialog.js';
-import { Card, Copyable } from '../ui/layout.js';
+import { Emblem } from '../ui/icon.js';
+import { Copyable, reveal } from '../ui/layout.js';
 import { Badge, Loaded, Notice, type Tone } from '../ui/states.js';
 import { Pager } from '../ui/table.js';
-import { CloudDialog, type Connecting, TelegramDialog, WhatsAppDialog } from './connect-dialogs.js';
-import { WebChatDialog, WebChatLinks } from './web-chat.js';
+import { channelKinds } from './kinds.js';
+import { WebChatButtons, WebChatSnippet } from './web-chat.js';
 
 type State = 'CONNECTED' | 'CONNECTING' | 'PAIRING' | 'ERROR' | 'DISCONNECTED';
 interface Channel {
@@ -20,11 +22,6 @@ interface Channel {
   agent: { id: string; name: string };
   pairing: { qrImage: string | null; code: string | null } | null;
 }
-interface Kind {
-  name: string;
-  about: string;
-  Form(props: Connecting): ReactNode;
-}
 
 const CHANNELS = gql<{ page: Connection<Channel> }>`query Channels($agent: ID, $after: String) {
   page: channels(agent: $agent, after: $after) {
@@ -33,34 +30,6 @@ const CHANNELS = gql<{ page: Connection<Channel> }>`query Channels($agent: ID, $
   }
 }`;
 const DISCONNECT = gql`mutation Disconnect($id: ID!) { disconnectChannel(channel: $id) { id } }`;
-
-function kinds(): Record<string, Kind> {
-  return {
-    web: {
-      name: t('Web chat', 'Chat web'),
-      about: t(
-        'On your site or its own page. Ready at once.',
-        'En tu sitio o en su propia página. Listo al instante.',
-      ),
-      Form: WebChatDialog,
-    },
-    whatsapp: {
-      name: 'WhatsApp',
-      about: t('Scan a QR code with your phone.', 'Escanea un código QR con tu teléfono.'),
-      Form: WhatsAppDialog,
-    },
-    'whatsapp-cloud': {
-      name: 'WhatsApp Business',
-      about: t("Through Meta's official service.", 'Con el servicio oficial de Meta.'),
-      Form: CloudDialog,
-    },
-    telegram: {
-      name: 'Telegram',
-      about: t('With a bot of your own.', 'Con un bot propio.'),
-      Form: TelegramDialog,
-    },
-  };
-}
 
 function Health({ state }: { state: State }): ReactNode {
   const looks: Record<State, [Tone, string]> = {
@@ -74,60 +43,82 @@ function Health({ state }: { state: State }): ReactNode {
   return <Badge tone={tone}>{name}</Badge>;
 }
 
+function Pairing({ qrImage, code }: NonNullable<Channel['pairing']>): ReactNode {
+  return (
+    <div ref={reveal} className="pairing">
+      {code ? (
+        <Copyable label={t('Code to type', 'Código para escribir')} text={code} />
+      ) : (
+        qrImage && <img className="qr" src={qrImage} alt={t('QR code', 'Código QR')} />
+      )}
+      <ol>
+        <li>
+          {t(
+            'On the phone, open WhatsApp › Linked devices.',
+            'En el teléfono, abre WhatsApp › Dispositivos vinculados.',
+          )}
+        </li>
+        <li>{t('Tap “Link a device”.', 'Toca «Vincular un dispositivo».')}</li>
+        <li>
+          {code
+            ? t(
+                'Choose to link with the phone number, and type this code.',
+                'Elige vincular con el número de teléfono y escribe este código.',
+              )
+            : t('Scan this code.', 'Escanea este código.')}
+        </li>
+      </ol>
+    </div>
+  );
+}
+
 function ChannelCard({
   channel: { id, kind, name, state, reason, webhookUrl, agent, pairing },
 }: {
   channel: Channel;
 }): ReactNode {
-  const known = kinds()[kind];
+  const known = channelKinds()[kind];
   const off = state === 'DISCONNECTED';
+  const title = known?.name ?? kind;
   return (
-    <Card
-      title={known?.name ?? kind}
-      about={kind === 'web' ? agent.name : `${name} · ${agent.name}`}
-      actions={<Health state={state} />}
-    >
-      {reason && <Notice tone={state === 'ERROR' ? 'bad' : 'plain'}>{reason}</Notice>}
-      {pairing && (
-        <>
-          {pairing.code ? (
-            <Copyable label={t('Code to type', 'Código para escribir')} text={pairing.code} />
-          ) : (
-            pairing.qrImage && <img className="qr" src={pairing.qrImage} alt={t('QR code', 'Código QR')} />
+    <section className="card stack channel">
+      <div className="heading">
+        <Emblem name={known?.icon ?? 'chat'} />
+        <div className="grow">
+          <h2>
+            {title} <Health state={state} />
+          </h2>
+          <p className="muted">{kind === 'web' || name === title ? agent.name : `${name} · ${agent.name}`}</p>
+        </div>
+        <div className="row">
+          {!off && kind === 'web' && <WebChatButtons agent={agent.id} />}
+          {known && (off || state === 'ERROR') && (
+            <Opener dialog={(close) => <known.Form agent={agent.id} onClose={close} />}>
+              {t('Connect again', 'Volver a conectar')}
+            </Opener>
           )}
-          <p>
-            {t(
-              'On the phone, open WhatsApp › Linked devices › Link a device.',
-              'En el teléfono, abre WhatsApp › Dispositivos vinculados › Vincular un dispositivo.',
-            )}
-          </p>
-        </>
-      )}
+          {!off && (
+            <Confirm
+              verb={t('Disconnect', 'Desconectar')}
+              question={t(
+                `The agent will stop answering on ${title}.`,
+                `El agente dejará de responder en ${title}.`,
+              )}
+              onConfirm={() => mutate(DISCONNECT, { id })}
+            />
+          )}
+        </div>
+      </div>
+      {reason && <Notice tone={state === 'ERROR' ? 'bad' : 'plain'}>{reworded(reason)}</Notice>}
+      {pairing && <Pairing {...pairing} />}
       {!off && kind === 'whatsapp-cloud' && webhookUrl && (
         <Copyable
           label={t('Webhook address, for Meta', 'Dirección de webhook, para Meta')}
           text={webhookUrl}
         />
       )}
-      {!off && kind === 'web' && <WebChatLinks agent={agent.id} />}
-      <div className="row last">
-        {known && (off || state === 'ERROR') && (
-          <Opener dialog={(close) => <known.Form agent={agent.id} onClose={close} />}>
-            {t('Connect again', 'Volver a conectar')}
-          </Opener>
-        )}
-        {!off && (
-          <Confirm
-            verb={t('Disconnect', 'Desconectar')}
-            question={t(
-              `The agent will stop answering on “${name}”.`,
-              `El agente dejará de responder en «${name}».`,
-            )}
-            onConfirm={() => mutate(DISCONNECT, { id })}
-          />
-        )}
-      </div>
-    </Card>
+      {!off && kind === 'web' && <WebChatSnippet agent={agent.id} />}
+    </section>
   );
 }
 
@@ -140,7 +131,7 @@ export function ChannelList({ agent, empty }: { agent?: string; empty?: ReactNod
           page.nodes.length === 0 ? (
             empty
           ) : (
-            <div className="cards">
+            <div className="stack tight">
               {page.nodes.map((channel) => (
                 <ChannelCard key={channel.id} channel={channel} />
               ))}
@@ -156,9 +147,12 @@ export function ChannelList({ agent, empty }: { agent?: string; empty?: ReactNod
 export function ChannelChoices({ agent }: { agent: string }): ReactNode {
   return (
     <div className="options">
-      {Object.entries(kinds()).map(([kind, { name, about, Form }]) => (
+      {Object.entries(channelKinds()).map(([kind, { name, about, icon, Form }]) => (
         <div key={kind} className="option">
-          <h3>{name}</h3>
+          <h3>
+            <Emblem name={icon} />
+            {name}
+          </h3>
           <p>{about}</p>
           <Opener
             label={`${t('Connect', 'Conectar')}: ${name}`}

@@ -11,7 +11,7 @@ import { ChannelChoices, ChannelList } from './channel-list.js';
 export function ChannelsPage(): ReactNode {
   const agents = useQuery(AGENT_NAMES).data?.agents.nodes;
   const [picked, setPicked] = useState<string>();
-  const agent = picked ?? agents?.[0]?.id;
+  const agent = picked ?? agents?.at(-1)?.id;
   return (
     <Page
       title={t('Channels', 'Canales')}

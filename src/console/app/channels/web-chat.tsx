@@ -90,25 +90,28 @@ export function WebChatDialog(props: Connecting): ReactNode {
   );
 }
 
-export function WebChatLinks({ agent }: { agent: string }): ReactNode {
+export function WebChatButtons({ agent }: { agent: string }): ReactNode {
+  const pageUrl = useQuery(LINKS, { agent }).data?.webChat?.pageUrl;
+  return (
+    <>
+      {pageUrl && (
+        <a className="button" href={pageUrl} target="_blank" rel="noreferrer">
+          {t('Open the chat', 'Abrir el chat')}
+        </a>
+      )}
+      <Opener dialog={(close) => <WebChatDialog agent={agent} onClose={close} />}>
+        {t('Customise', 'Personalizar')}
+      </Opener>
+    </>
+  );
+}
+
+export function WebChatSnippet({ agent }: { agent: string }): ReactNode {
   return (
     <Loaded query={useQuery(LINKS, { agent })}>
       {({ webChat }) =>
         webChat && (
-          <>
-            <Copyable
-              label={t('Paste this into your site', 'Pega esto en tu sitio')}
-              text={webChat.snippet}
-            />
-            <div className="row">
-              <a className="button" href={webChat.pageUrl} target="_blank" rel="noreferrer">
-                {t('Open the chat', 'Abrir el chat')}
-              </a>
-              <Opener dialog={(close) => <WebChatDialog agent={agent} onClose={close} />}>
-                {t('Customise', 'Personalizar')}
-              </Opener>
-            </div>
-          </>
+          <Copyable label={t('Paste this into your site', 'Pega esto en tu sitio')} text={webChat.snippet} />
         )
       }
     </Loaded>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { type Check, type Config, type Expectation, toolNames } from '../agent/config.js';
+import type { Check, Config, Expectation } from '../agent/config.js';
+import { ToolField, useTools } from '../agent/tools.js';
 import { nodeTitles } from '../flow/flow.js';
 import { pathNames } from '../runs/trace.js';
 import { t } from '../state/language.js';
@@ -21,6 +22,7 @@ export function CheckDialog({
   onClose,
 }: Closable & { check: Check; config: Config; onSave(check: Check): unknown }): ReactNode {
   const [values, bind] = useForm(check);
+  const tools = useTools(config);
   const any = t('Any', 'Cualquiera');
   return (
     <FormDialog wide title={t('Check', 'Comprobación')} onClose={onClose} onSubmit={() => onSave(values)}>
@@ -62,10 +64,10 @@ export function CheckDialog({
                 value={expect.node}
                 onChange={(node) => set({ node: node || null })}
               />
-              <TextField
+              <ToolField
                 label={t('Uses the tool', 'Usa la herramienta')}
-                placeholder={any}
-                suggestions={toolNames(config)}
+                blank={any}
+                tools={tools}
                 value={expect.tool}
                 onChange={(tool) => set({ tool: tool || null })}
               />

@@ -1,7 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import type { Check } from '../agent/config.js';
+import { toolTitle } from '../agent/tools.js';
 import type { Editor } from '../agent/use-editor.js';
 import { gql, request } from '../api/client.js';
+import { reworded } from '../api/gateway-words.js';
 import { useAction } from '../api/use-action.js';
 import { PathBadge } from '../runs/trace.js';
 import { t } from '../state/language.js';
@@ -88,11 +90,15 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
                       <span>“{message}” →</span>
                       {expect.path && <PathBadge path={expect.path} />}
                       <Chips
-                        items={[...expect.contains, expect.node, expect.tool].filter((text) => text !== null)}
+                        items={[
+                          ...expect.contains,
+                          expect.node,
+                          expect.tool && toolTitle(expect.tool),
+                        ].filter((text) => text !== null)}
                       />
                     </div>
                     {turn && turn.shortfalls.length > 0 && (
-                      <Notice tone="bad">{turn.shortfalls.join(' · ')}</Notice>
+                      <Notice tone="bad">{turn.shortfalls.map(reworded).join(' · ')}</Notice>
                     )}
                   </>
                 );

@@ -1,24 +1,13 @@
-import {
-  Background,
-  Controls,
-  type Edge,
-  MarkerType,
-  ReactFlow,
-  useNodesState,
-  useReactFlow,
-} from '@xyflow/react';
-import { type ReactNode, useEffect, useEffectEvent, useMemo } from 'react';
+import { Background, Controls, ReactFlow, useNodesState, useReactFlow } from '@xyflow/react';
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import { LANGUAGE, t } from '../state/language.js';
 import { useStore } from '../state/store.js';
-import { allNodes, type Finding, type Flow, RETURN } from './flow.js';
-import { type Layout, layOut, NODE_SIZE } from './layout.js';
+import { Line, linesOf } from './edges.js';
+import { allNodes, type Finding, type Flow, type Selection } from './flow.js';
+import { layOut, NODE_SIZE } from './layout.js';
 import { type CardNode, NodeCard } from './node-card.js';
-import { conditionSummary, kindNames } from './words.js';
+import { kindNames } from './words.js';
 
-export interface Selection {
-  node: string;
-  edge?: number;
-}
 interface CanvasProps {
   flow: Flow;
   findings: Finding[];
@@ -29,50 +18,14 @@ interface CanvasProps {
 }
 
 const NODE_TYPES = { card: NodeCard };
+const EDGE_TYPES = { line: Line };
 const READABLE_ZOOM = 0.8;
-const MAX_LABEL = 30;
+const TOP_MARGIN = 40;
 
-function edgesOf(
-  { flow, findings, selection }: CanvasProps,
-  parents: Layout['parents'],
-): Edge<{ selection: Selection }>[] {
-  return allNodes(flow).flatMap(({ id, edges = [] }) =>
-    edges.flatMap(({ to, condition }, index) => {
-      if (to === RETURN) return [];
-      const chosen = selection?.node === id && (selection.edge ?? index) === index;
-      const faulty = findings.some(({ node, edge, tone }) => node === id && edge === index && tone === 'bad');
-      const color = faulty ? '#b42318' : chosen ? '#0f766e' : '#9fafb7';
-      // An edge across the tree stays faint until its node is chosen.
-      const across = parents.get(to) !== id;
-      const faint = across && !chosen && !faulty;
-      const label =
-        (across && !(chosen && selection.edge === index)) ||
-        (edges.length === 1 && condition.type === 'always')
-          ? ''
-          : conditionSummary(condition);
-      return {
-        id: `${id} ${index}`,
-        source: id,
-        target: to,
-        data: { selection: { node: id, edge: index } },
-        label: label.length > MAX_LABEL ? `${label.slice(0, MAX_LABEL)}…` : label,
-        labelStyle: { fontSize: 11 },
-        labelBgBorderRadius: 6,
-        style: {
-          stroke: color,
-          strokeWidth: chosen ? 2.5 : 1.5,
-          ...(faint && { opacity: 0.28, strokeDasharray: 4 }),
-        },
-        markerEnd: { type: MarkerType.ArrowClosed, color },
-      };
-    }),
-  );
-}
-
-export function Canvas(props: CanvasProps): ReactNode {
-  const { flow, findings, selection, onSelect, onConnect, onMove } = props;
+export function Canvas({ flow, findings, selection, onSelect, onConnect, onMove }: CanvasProps): ReactNode {
   const language = useStore(LANGUAGE);
   const view = useReactFlow();
+  const frame = useRef<HTMLDivElement>(null);
   const [nodes, setNodes, onNodesChange] = useNodesState<CardNode>([]);
   // The layout is worked out again only when nodes or edges come and go, and not as a text is typed.
   const outline = JSON.stringify(
@@ -81,6 +34,7 @@ export function Canvas(props: CanvasProps): ReactNode {
       .map(({ id, edges = [] }) => [id, edges.map(({ to }) => to)]),
   );
   const { places, parents } = useMemo(() => layOut(JSON.parse(outline)), [outline]);
+  const lines = linesOf(flow, parents, findings, selection);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the cards' words change with the language
   useEffect(() => {
@@ -96,6 +50,7 @@ export function Canvas(props: CanvasProps): ReactNode {
           node,
           kind: kindNames()[node.type],
           chosen: selection?.node === node.id,
+          jumps: lines.filter(({ source, data }) => source === node.id && data?.folded).length,
           findings: findings.filter((finding) => finding.node === node.id),
           tag: node.global_condition
             ? 'Global'
@@ -122,15 +77,19 @@ export function Canvas(props: CanvasProps): ReactNode {
 
   return (
     <ReactFlow
+      ref={frame}
       nodes={nodes}
-      edges={edgesOf(props, parents)}
+      edges={lines}
+      edgeTypes={EDGE_TYPES}
       nodeTypes={NODE_TYPES}
       minZoom={0.1}
       deleteKeyCode={null}
       nodesFocusable={false}
       edgesFocusable={false}
       forceColorMode="light"
-      onInit={() => centre(flow.entry_node_id, 240)}
+      onInit={() =>
+        centre(flow.entry_node_id, (frame.current?.clientHeight ?? 0) / 2 / READABLE_ZOOM - TOP_MARGIN)
+      }
       onNodesChange={onNodesChange}
       onNodeClick={(_, { id }) => onSelect({ node: id })}
       onEdgeClick={(_, { data }) => onSelect(data?.selection)}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ToolField, type Tools } from '../agent/tools.js';
 import { t } from '../state/language.js';
 import { AreaField, SelectField, TextField } from '../ui/fields.js';
 import { type Bound, binder, readLoose, writeLoose } from '../ui/form.js';
@@ -11,7 +12,7 @@ export function ConditionFields({
   onChange,
   types,
   tools,
-}: Bound<Condition> & { types: Condition['type'][]; tools: string[] }): ReactNode {
+}: Bound<Condition> & { types: Condition['type'][]; tools: Tools }): ReactNode {
   const { type, operator } = condition;
   const names = {
     always: t('No other way applies', 'No aplica otra salida'),
@@ -47,7 +48,7 @@ export function ConditionFields({
       {type === 'variable' && (
         <TextField
           label="Variable"
-          suggestions={['reply', 'choice']}
+          suggestions={['reply', 'choice', 'model_available']}
           hint={t(
             '“reply” is what the customer wrote, and “choice” the button pressed.',
             '«reply» es lo que escribió el cliente, y «choice» el botón pulsado.',
@@ -57,12 +58,7 @@ export function ConditionFields({
       )}
       {type === 'tool_result' && (
         <>
-          <TextField
-            label={t('Tool', 'Herramienta')}
-            placeholder={t('Any', 'Cualquiera')}
-            suggestions={tools}
-            {...optional('tool')}
-          />
+          <ToolField tools={tools} blank={t('Any', 'Cualquiera')} {...optional('tool')} />
           <SelectField
             label={t('Outcome', 'Resultado')}
             blank={t('Any', 'Cualquiera')}

@@ -1,6 +1,6 @@
 import { ReactFlowProvider } from '@xyflow/react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { toolNames } from '../agent/config.js';
+import { useTools } from '../agent/tools.js';
 import type { Editor } from '../agent/use-editor.js';
 import { type ApiError, gql, type Issue } from '../api/client.js';
 import { useQuery, useSettled } from '../api/use-query.js';
@@ -8,7 +8,7 @@ import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { inOrder } from '../ui/layout.js';
 import { Badge, Empty, Failure, Notice } from '../ui/states.js';
-import { Canvas, type Selection } from './canvas.js';
+import { Canvas } from './canvas.js';
 import {
   addNode,
   allNodes,
@@ -19,10 +19,12 @@ import {
   type NodeKind,
   newNode,
   placeIssue,
-  withNodes,
+  placeNode,
+  type Selection,
+  tidied,
 } from './flow.js';
 import { Inspector } from './inspector.js';
-import { kindNames, NODE_KINDS } from './words.js';
+import { findingText, kindNames, NODE_KINDS } from './words.js';
 
 const CHECK = gql<{
   checkFlow: { faults: Issue[]; warnings: Issue[] };
@@ -53,6 +55,7 @@ function useFindings(
 export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor }): ReactNode {
   const { flow } = values;
   const [selection, setSelection] = useState<Selection>();
+  const tools = useTools(values);
   const [past, setPast] = useState<(Flow | null)[]>([]);
   const { findings, error, checked } = useFindings(agent.id, flow);
   const change = (next: Flow | null): void => {
@@ -64,7 +67,7 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
     change(addNode(flow, node));
     setSelection({ node: node.id });
   };
-  const tools = (
+  const buttons = (
     <>
       {NODE_KINDS.map((kind) => (
         <Button key={kind} icon="plus" onClick={() => add(kind)}>
@@ -90,7 +93,7 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
             'A flow guides a conversation step by step. Add its first node.',
             'Un flujo guía la conversación paso a paso. Añade su primer nodo.',
           )}
-          <div className="row">{tools}</div>
+          <div className="row">{buttons}</div>
         </Empty>
       </div>
     );
@@ -105,29 +108,12 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
     change(connectNodes(flow, from, to));
     setSelection({ node: id, edge: from.edges?.length ?? 0 });
   };
-  const place = (id: string, position: FlowNode['position']): void =>
-    change(
-      withNodes(
-        flow,
-        nodes.map((node) => (node.id === id ? { ...node, position } : node)),
-      ),
-    );
   return (
     <>
       <div className="row flow-toolbar">
-        {tools}
+        {buttons}
         {nodes.some(({ position }) => position) && (
-          <Button
-            look="quiet"
-            onClick={() =>
-              change(
-                withNodes(
-                  flow,
-                  nodes.map(({ position: _, ...node }) => node),
-                ),
-              )
-            }
-          >
+          <Button look="quiet" onClick={() => change(tidied(flow))}>
             {t('Tidy up', 'Ordenar')}
           </Button>
         )}
@@ -161,8 +147,8 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
       <Failure error={error} />
       {inOrder(
         findings.filter(({ node }) => !node),
-        ({ tone, message }) => (
-          <Notice tone={tone}>{message}</Notice>
+        (finding) => (
+          <Notice tone={finding.tone}>{findingText(finding)}</Notice>
         ),
       )}
       <div className="flow-editor">
@@ -173,7 +159,7 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
             selection={selection}
             onSelect={setSelection}
             onConnect={connect}
-            onMove={place}
+            onMove={(id, position) => change(placeNode(flow, id, position))}
           />
         </ReactFlowProvider>
         {chosen && (
@@ -183,7 +169,7 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
             node={chosen}
             index={selection?.edge}
             findings={findings}
-            tools={toolNames(values)}
+            tools={tools}
             onChange={change}
             onSelect={setSelection}
           />

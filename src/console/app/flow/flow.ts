@@ -44,6 +44,11 @@ export interface Flow {
   global_nodes?: FlowNode[];
 }
 
+export interface Selection {
+  node: string;
+  edge?: number;
+}
+
 const BLANKS: Record<NodeKind, Partial<FlowNode>> = {
   say: { text: '' },
   prompt: { instructions: '' },
@@ -60,7 +65,7 @@ export function nodeTitles(flow: Flow): Record<string, string> {
 }
 
 /** A node is global exactly when it has a global condition. */
-export function withNodes(flow: Flow, nodes: FlowNode[]): Flow {
+function withNodes(flow: Flow, nodes: FlowNode[]): Flow {
   const globals = nodes.filter((node) => node.global_condition);
   return {
     entry_node_id: flow.entry_node_id,
@@ -117,6 +122,8 @@ export function connectNodes(flow: Flow, from: FlowNode, to: string): Flow {
 
 export interface Finding {
   tone: 'bad' | 'warn';
+  /** Within its node or edge, or else the whole path. */
+  field: string;
   message: string;
   node?: string;
   edge?: number;
@@ -124,14 +131,29 @@ export interface Finding {
 
 /** Reads a path such as flow.nodes[2].edges[0].to as the node and the edge that it is about. */
 export function placeIssue(flow: Flow, { path, message }: Issue, tone: Finding['tone']): Finding {
-  const [, list, index, edge, field] =
+  const [, list, index, edge, field = ''] =
     /\b(global_nodes|nodes)\[(\d+)\](?:\.edges\[(\d+)\])?\.?(.*)/.exec(path) ?? [];
   const node = (list === 'nodes' ? flow.nodes : flow.global_nodes)?.[Number(index)]?.id;
-  const subject = node ? field : path;
   return {
     tone,
     node,
     edge: edge ? Number(edge) : undefined,
-    message: subject ? `${subject}: ${message}` : message,
+    field: node ? field : path,
+    message,
   };
+}
+
+export function placeNode(flow: Flow, id: string, position: FlowNode['position']): Flow {
+  return withNodes(
+    flow,
+    allNodes(flow).map((node) => (node.id === id ? { ...node, position } : node)),
+  );
+}
+
+/** With no positions of their own, nodes are laid out automatically. */
+export function tidied(flow: Flow): Flow {
+  return withNodes(
+    flow,
+    allNodes(flow).map(({ position: _, ...node }) => node),
+  );
 }

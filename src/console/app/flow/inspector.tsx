@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
+import type { Tools } from '../agent/tools.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { NumberField, SelectField, TextField, Toggle } from '../ui/fields.js';
 import { binder } from '../ui/form.js';
-import { inOrder } from '../ui/layout.js';
+import { inOrder, reveal } from '../ui/layout.js';
 import { Notice } from '../ui/states.js';
-import type { Selection } from './canvas.js';
 import { ConditionFields } from './condition-fields.js';
 import {
   blankCondition,
@@ -18,14 +18,15 @@ import {
   RETURN,
   removeNode,
   replaceNode,
+  type Selection,
 } from './flow.js';
 import { NodeFields } from './node-fields.js';
-import { conditionSummary, kindNames } from './words.js';
+import { conditionSummary, findingText, kindNames } from './words.js';
 
 interface InspectorProps {
   flow: Flow;
   node: FlowNode;
-  tools: string[];
+  tools: Tools;
   onChange(flow: Flow | null): void;
   onSelect(selection: Selection | undefined): void;
 }
@@ -165,7 +166,7 @@ export function Inspector({
   const edge = index === undefined ? undefined : node.edges?.[index];
   const title = edge ? t('Connection', 'Conexión') : kindNames()[node.type];
   return (
-    <aside className="inspector" aria-label={title}>
+    <aside ref={reveal} className="inspector" aria-label={title}>
       <div className="stack">
         <div className="row">
           {edge && (
@@ -189,8 +190,8 @@ export function Inspector({
         <div className="findings stack tight">
           {inOrder(
             findings.filter((finding) => finding.node === node.id && (!edge || finding.edge === index)),
-            ({ tone, message }) => (
-              <Notice tone={tone}>{message}</Notice>
+            (finding) => (
+              <Notice tone={finding.tone}>{findingText(finding)}</Notice>
             ),
           )}
         </div>

@@ -6,7 +6,8 @@ export const NODE_SIZE = { width: 230, height: 96 };
 export type Outline = [id: string, targets: string[]][];
 
 export interface Layout {
-  places: Map<string, { x: number; y: number }> /** The node that each one hangs from. */;
+  places: Map<string, { x: number; y: number }>;
+  /** The node that each one hangs from. */
   parents: Map<string, string | null>;
 }
 
@@ -34,7 +35,7 @@ function parentsOf(outline: Outline): Layout['parents'] {
 /** Only a tree of the edges is laid out: with every way back to a menu, a real flow spreads too wide to read. */
 export function layOut(outline: Outline): Layout {
   const parents = parentsOf(outline);
-  const graph = new Graph().setGraph({ rankdir: 'TB', nodesep: 24, ranksep: 70 });
+  const graph = new Graph().setGraph({ rankdir: 'TB', nodesep: 24, ranksep: 76 });
   // The prefix is for ids such as "constructor".
   for (const [id, parent] of parents) {
     graph.setNode(`#${id}`, { ...NODE_SIZE });

@@ -1,19 +1,24 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import type { ReactNode } from 'react';
+import { t } from '../state/language.js';
 import { Icon } from '../ui/icon.js';
 import { Badge } from '../ui/states.js';
 import type { Finding, FlowNode } from './flow.js';
-import { KIND_ICONS, nodeSummary } from './words.js';
+import { findingText, KIND_ICONS, nodeSummary } from './words.js';
 
 export type CardNode = Node<{
   node: FlowNode;
   kind: string;
   tag: string | undefined;
   chosen: boolean;
+  /** How many of its edges are drawn only while it is chosen. */
+  jumps: number;
   findings: Finding[];
 }>;
 
-export function NodeCard({ data: { node, kind, tag, chosen, findings } }: NodeProps<CardNode>): ReactNode {
+export function NodeCard({
+  data: { node, kind, tag, chosen, jumps, findings },
+}: NodeProps<CardNode>): ReactNode {
   const [finding] = findings;
   return (
     <div
@@ -23,11 +28,19 @@ export function NodeCard({ data: { node, kind, tag, chosen, findings } }: NodePr
       <div className="kind">
         <Icon name={KIND_ICONS[node.type]} />
         <span className="grow clip">{kind}</span>
+        {jumps > 0 && (
+          <span
+            className="muted"
+            title={t('More ways out: click to see them', 'Más salidas: haz clic para verlas')}
+          >
+            ↪ {jumps}
+          </span>
+        )}
         {tag && <Badge tone="info">{tag}</Badge>}
         {finding && <Badge tone={finding.tone}>! {findings.length}</Badge>}
       </div>
       <strong className="clip">{node.name || node.id}</strong>
-      <p className={`brief ${finding?.tone ?? ''}`}>{finding?.message ?? nodeSummary(node)}</p>
+      <p className={`brief ${finding?.tone ?? ''}`}>{finding ? findingText(finding) : nodeSummary(node)}</p>
       <Handle type="source" position={Position.Bottom} />
     </div>
   );

@@ -1,16 +1,13 @@
 import type { ReactNode } from 'react';
+import { ToolField, type Tools } from '../agent/tools.js';
 import { t } from '../state/language.js';
-import { AreaField, asOptions, SelectField, TextField } from '../ui/fields.js';
+import { AreaField, SelectField, TextField } from '../ui/fields.js';
 import { type Bound, binder } from '../ui/form.js';
 import { ChoicesField, LinesField, PairsField, RowsField } from '../ui/list-fields.js';
 import type { FlowNode } from './flow.js';
 
 /** The fields that belong to a node's kind. */
-export function NodeFields({
-  value: node,
-  onChange,
-  tools,
-}: Bound<FlowNode> & { tools: string[] }): ReactNode {
+export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & { tools: Tools }): ReactNode {
   const bind = binder(node, onChange);
   switch (node.type) {
     case 'say':
@@ -37,7 +34,7 @@ export function NodeFields({
           <AreaField label={t('Instructions', 'Instrucciones')} rows={6} {...bind('instructions')} />
           <ChoicesField
             label={t('Tools that it may use here', 'Herramientas que puede usar aquí')}
-            options={asOptions(tools)}
+            options={tools}
             {...bind('tools')}
           />
           <RowsField
@@ -68,7 +65,7 @@ export function NodeFields({
     case 'tool':
       return (
         <>
-          <TextField label={t('Tool', 'Herramienta')} suggestions={tools} {...bind('tool')} />
+          <ToolField tools={tools} {...bind('tool')} />
           <PairsField label={t('What it is given', 'Datos que recibe')} {...bind('arguments')} />
         </>
       );

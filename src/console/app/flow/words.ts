@@ -1,7 +1,9 @@
+import { toolTitle } from '../agent/tools.js';
+import { reworded } from '../api/gateway-words.js';
 import { t } from '../state/language.js';
 import { writeLoose } from '../ui/form.js';
 import type { IconName } from '../ui/icon.js';
-import type { Condition, FlowNode, NodeKind } from './flow.js';
+import type { Condition, Finding, FlowNode, NodeKind } from './flow.js';
 
 export const KIND_ICONS: Record<NodeKind, IconName> = {
   say: 'chat',
@@ -35,36 +37,48 @@ export function operatorNames(): Record<string, string> {
   };
 }
 
-export function conditionSummary({
-  type,
-  description,
-  name,
-  path,
-  tool,
-  status,
-  operator,
-  value,
-}: Condition): string {
+function subjectName(name: string | undefined): string | undefined {
+  if (name === 'reply') return t('the message', 'el mensaje');
+  return name === 'choice' ? t('the button', 'el botón') : name;
+}
+
+export function conditionSummary(condition: Condition): string {
+  const { type, description, name, path, tool, status, operator, value } = condition;
   if (type === 'always') return t('otherwise', 'en otro caso');
   if (type === 'llm_decision') return description || t('the AI decides', 'decide la IA');
+  if (name === 'model_available' && operator === 'eq' && typeof value === 'boolean')
+    return value ? t('with AI', 'con IA') : t('without AI', 'sin IA');
   const outcome = !path && status && (status === 'error' ? t('failed', 'falló') : t('worked', 'funcionó'));
   return (
     [
-      name ?? path ?? tool,
+      subjectName(name) ?? path ?? (tool && toolTitle(tool)),
       outcome,
       operator && operatorNames()[operator],
-      operator !== 'matches' && writeLoose(value),
+      operator !== 'matches' && [value].flat().map(writeLoose).join(', '),
     ]
       .filter(Boolean)
       .join(' ') || t('any result', 'cualquier resultado')
   );
 }
 
+export function findingText({ field, message }: Finding): string {
+  const names = new Map([
+    ['text', t('Text', 'Texto')],
+    ['instructions', t('Instructions', 'Instrucciones')],
+    ['tool', t('Tool', 'Herramienta')],
+    ['to', t('Goes to', 'Va a')],
+    ['condition.name', 'Variable'],
+    ['condition.value', t('Value', 'Valor')],
+    ['condition.description', t('What the AI should look for', 'En qué debe fijarse la IA')],
+  ]);
+  return [names.get(field.replace(/^global_/, '')) ?? field, reworded(message)].filter(Boolean).join(': ');
+}
+
 export function nodeSummary({ text, instructions, tool, variables = {}, edges = [] }: FlowNode): string {
   return (
     text?.replaceAll('**', '') ??
     instructions ??
-    tool ??
+    (tool === undefined ? undefined : toolTitle(tool)) ??
     (Object.keys(variables).join(', ') || `${t('Ways out', 'Salidas')}: ${edges.length}`)
   );
 }

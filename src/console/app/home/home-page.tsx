@@ -1,9 +1,10 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { gql } from '../api/client.js';
 import { useQuery } from '../api/use-query.js';
 import { ChannelChoices, ChannelList } from '../channels/channel-list.js';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
+import { Button } from '../ui/button.js';
 import { Icon } from '../ui/icon.js';
 import { Page } from '../ui/layout.js';
 import { Loaded } from '../ui/states.js';
@@ -48,9 +49,20 @@ function SetupStep({
   );
 }
 
+function isAnswering({ channels }: Progress['agents']['nodes'][number]): boolean {
+  return channels.some(({ state }) => state === 'CONNECTED');
+}
+
 function Setup({ agents, resources, documents, providers }: Progress): ReactNode {
-  const answering = agents.nodes.find(({ channels }) => channels.some(({ state }) => state === 'CONNECTED'));
-  const agent = answering ?? agents.nodes[0];
+  const [picked, setPicked] = useState<string>();
+  const [adding, setAdding] = useState(false);
+  const agent =
+    agents.nodes.find(({ id }) => id === picked) ?? agents.nodes.find(isAnswering) ?? agents.nodes[0];
+  const answering = agent !== undefined && isAnswering(agent);
+  const onInstalled = (id: string): void => {
+    setPicked(id);
+    setAdding(false);
+  };
   const extras: [path: string, name: string, count: number][] = [
     ['/bookings/hours', t('Opening hours', 'Horarios'), resources.totalCount],
     ['/knowledge', t('Documents', 'Documentos'), documents.totalCount],
@@ -71,19 +83,36 @@ function Setup({ agents, resources, documents, providers }: Progress): ReactNode
               )
         }
       >
-        {agent ? (
+        {agent && (
           <div className="row">
+            {agents.nodes.length > 1 && (
+              <select
+                aria-label={t('Agent', 'Agente')}
+                value={agent.id}
+                onChange={({ target }) => setPicked(target.value)}
+              >
+                {agents.nodes.map(({ id, name }) => (
+                  <option key={id} value={id}>
+                    {name}
+                  </option>
+                ))}
+              </select>
+            )}
             <Link className="button" to={`/agents/${agent.slug}`}>
               {t('Open the agent', 'Abrir el agente')}
             </Link>
+            {!adding && (
+              <Button icon="plus" onClick={() => setAdding(true)}>
+                {t('Set up another business', 'Preparar otro negocio')}
+              </Button>
+            )}
           </div>
-        ) : (
-          <Presets />
         )}
+        {(!agent || adding) && <Presets onInstalled={onInstalled} />}
       </SetupStep>
       <SetupStep
         number={2}
-        done={Boolean(answering)}
+        done={answering}
         title={t('Connect a channel', 'Conecta un canal')}
         about={
           answering
@@ -94,7 +123,7 @@ function Setup({ agents, resources, documents, providers }: Progress): ReactNode
         {agent && (
           <>
             <ChannelList agent={agent.id} />
-            {!answering && <ChannelChoices agent={agent.id} />}
+            <ChannelChoices agent={agent.id} />
           </>
         )}
       </SetupStep>

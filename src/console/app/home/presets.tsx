@@ -4,18 +4,22 @@ import { useQuery } from '../api/use-query.js';
 import { OWN_ZONE } from '../state/calendar.js';
 import { LANGUAGE, t } from '../state/language.js';
 import { type Closable, FormDialog, Opener } from '../ui/dialog.js';
-import { SelectField, ZoneField } from '../ui/fields.js';
+import { LanguageField, ZoneField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
+import { Emblem, type IconName } from '../ui/icon.js';
 import { Loaded } from '../ui/states.js';
 
 const PRESETS = gql<{
   presets: { id: string; description: string }[];
 }>`query Presets { presets { id description } }`;
-const INSTALL = gql`mutation InstallPreset($preset: ID!, $language: String, $timezone: String) { installPreset(preset: $preset, language: $language, timezone: $timezone) { agent { id } } }`;
+const INSTALL = gql<{
+  installPreset: { agent: { id: string } };
+}>`mutation InstallPreset($preset: ID!, $language: String, $timezone: String) { installPreset(preset: $preset, language: $language, timezone: $timezone) { agent { id } } }`;
 
-function wordsFor(preset: string): [name: string, about: string] | undefined {
-  const words: Record<string, [string, string]> = {
+function wordsFor(preset: string): [icon: IconName, name: string, about: string] | undefined {
+  const words: Record<string, [IconName, string, string]> = {
     clinica: [
+      'heart',
       t('Clinic', 'Clínica'),
       t(
         'Patients, doctors and treatments, with a receptionist that books and cancels.',
@@ -23,6 +27,7 @@ function wordsFor(preset: string): [name: string, about: string] | undefined {
       ),
     ],
     taller: [
+      'car',
       t('Workshop', 'Taller'),
       t(
         'Vehicles, repairs and parts, with an assistant that takes requests and reports on them.',
@@ -30,6 +35,7 @@ function wordsFor(preset: string): [name: string, about: string] | undefined {
       ),
     ],
     tienda: [
+      'bag',
       t('Shop', 'Tienda'),
       t(
         'Products, customers and orders, with an assistant that finds products and takes orders.',
@@ -40,40 +46,50 @@ function wordsFor(preset: string): [name: string, about: string] | undefined {
   return words[preset];
 }
 
-function InstallDialog({ preset, name, onClose }: Closable & { preset: string; name: string }): ReactNode {
+interface Installing {
+  onInstalled(agent: string): void;
+}
+
+function InstallDialog({
+  preset,
+  name,
+  onInstalled,
+  onClose,
+}: Closable & Installing & { preset: string; name: string }): ReactNode {
   const [values, bind] = useForm({ preset, language: LANGUAGE.get(), timezone: OWN_ZONE });
   return (
     <FormDialog
       title={name}
       verb={t('Install', 'Instalar')}
       onClose={onClose}
-      onSubmit={() => mutate(INSTALL, values)}
+      onSubmit={async () => onInstalled((await mutate(INSTALL, values)).installPreset.agent.id)}
     >
-      <SelectField
-        label={t("Your customers' language", 'Idioma de tus clientes')}
-        options={{ es: 'Español', en: 'English' }}
-        {...bind('language')}
-      />
+      <LanguageField label={t("Your customers' language", 'Idioma de tus clientes')} {...bind('language')} />
       <ZoneField {...bind('timezone')} />
     </FormDialog>
   );
 }
 
-export function Presets(): ReactNode {
+export function Presets({ onInstalled }: Installing): ReactNode {
   return (
     <Loaded query={useQuery(PRESETS)}>
       {({ presets }) => (
         <div className="options">
           {presets.map(({ id, description }) => {
-            const [name, about] = wordsFor(id) ?? [id, description];
+            const [icon, name, about] = wordsFor(id) ?? ['agent', id, description];
             return (
               <div key={id} className="option">
-                <h3>{name}</h3>
+                <h3>
+                  <Emblem name={icon} />
+                  {name}
+                </h3>
                 <p>{about}</p>
                 <Opener
                   look="primary"
                   label={`${t('Choose', 'Elegir')}: ${name}`}
-                  dialog={(close) => <InstallDialog preset={id} name={name} onClose={close} />}
+                  dialog={(close) => (
+                    <InstallDialog preset={id} name={name} onInstalled={onInstalled} onClose={close} />
+                  )}
                 >
                   {t('Choose', 'Elegir')}
                 </Opener>

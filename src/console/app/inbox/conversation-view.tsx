@@ -1,16 +1,17 @@
 import { type ReactNode, useState } from 'react';
 import { gql, mutate, request } from '../api/client.js';
+import { reworded } from '../api/gateway-words.js';
 import { useAction } from '../api/use-action.js';
 import { useSubscription } from '../api/use-subscription.js';
 import { SaveAsCheck } from '../checks/save-as-check.js';
-import { formatTime, t } from '../state/language.js';
+import { formatRecent, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { Bubble, Composer, Thread } from '../ui/chat.js';
 import { Failure, Loading, Notice } from '../ui/states.js';
 import { Holder } from './holder.js';
-import { type Conversation, customerName, networkName } from './people.js';
+import { type Conversation, customerName, networkName, staffName } from './people.js';
 
 interface Entry {
   id: string;
@@ -46,6 +47,19 @@ function joined(older: Entry[], newer: Entry[]): Entry[] {
   return [...new Map([...older, ...newer].map((entry) => [entry.id, entry])).values()];
 }
 
+function attachmentName(kind: string): string {
+  const names: Record<string, string> = {
+    image: t('image', 'imagen'),
+    voice: t('voice note', 'nota de voz'),
+    video: t('video', 'vídeo'),
+    document: t('document', 'documento'),
+    location: t('location', 'ubicación'),
+    contact: t('contact', 'contacto'),
+    other: t('attachment', 'adjunto'),
+  };
+  return names[kind] ?? kind;
+}
+
 export function ConversationView({ id, back }: { id: string; back: string }): ReactNode {
   const [conversation, setConversation] = useState<Conversation>();
   const [entries, setEntries] = useState<Entry[]>([]);
@@ -65,9 +79,7 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
     setComplete(transcript.length < PAGE);
   };
   const speaker = ({ from, author }: Entry): string =>
-    ({ AGENT: agent.name, CUSTOMER: customerName(conversation), OPERATOR: author ?? t('Team', 'Equipo') })[
-      from
-    ];
+    ({ AGENT: agent.name, CUSTOMER: '', OPERATOR: staffName(author ?? t('Team', 'Equipo')) })[from];
   return (
     <section className="chat" aria-label={customerName(conversation)}>
       <div className="heading">
@@ -79,7 +91,9 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
             {customerName(conversation)} <Holder conversation={conversation} />
           </h2>
           <small>
-            {[networkName(externalType), agent.name, handoff?.reason].filter(Boolean).join(' · ')}
+            {[networkName(externalType), agent.name, reworded(handoff?.reason ?? '')]
+              .filter(Boolean)
+              .join(' · ')}
           </small>
         </div>
         <div className="row">
@@ -113,9 +127,11 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
             key={entry.id}
             side={entry.from === 'CUSTOMER' ? 'start' : 'end'}
             markdown={entry.from !== 'CUSTOMER'}
-            text={[...entry.attachments.map((kind) => `[${kind}]`), entry.text].join(' ').trim()}
+            text={[...entry.attachments.map((kind) => `[${attachmentName(kind)}]`), entry.text]
+              .join(' ')
+              .trim()}
             buttons={entry.buttons}
-            note={`${speaker(entry)} · ${formatTime(entry.createdAt)}`}
+            note={[speaker(entry), formatRecent(entry.createdAt)].filter(Boolean).join(' · ')}
           />
         ))}
       </Thread>

@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
 import { t } from '../state/language.js';
 import { Badge } from '../ui/states.js';
-import type { Conversation } from './people.js';
+import { type Conversation, staffName } from './people.js';
 
 export function Holder({ conversation: { handoff } }: { conversation: Conversation }): ReactNode {
   if (!handoff) return <Badge>{t('With the agent', 'Con el agente')}</Badge>;
   return handoff.operator ? (
-    <Badge tone="info">{t(`With ${handoff.operator}`, `Con ${handoff.operator}`)}</Badge>
+    <Badge tone="info">
+      {t('With', 'Con')} {staffName(handoff.operator)}
+    </Badge>
   ) : (
     <Badge tone="warn">{t('Needs a person', 'Necesita a alguien')}</Badge>
   );

@@ -25,3 +25,8 @@ export function customerName({ session, externalType, externalRef }: Conversatio
     externalType === 'WEB' ? `${t('Visitor', 'Visitante')} ${externalRef.slice(-4)}` : externalRef;
   return session?.contact?.name ?? unnamed;
 }
+
+/** The gateway signs what the root token does as `root`. */
+export function staffName(name: string): string {
+  return name === 'root' ? t('Admin', 'Administración') : name;
+}

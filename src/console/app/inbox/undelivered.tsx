@@ -1,21 +1,26 @@
 import type { ReactNode } from 'react';
 import { gql, mutate } from '../api/client.js';
+import { reworded } from '../api/gateway-words.js';
 import { useAction } from '../api/use-action.js';
 import { type Connection, usePages } from '../api/use-pages.js';
 import { formatTime, t } from '../state/language.js';
+import { Link } from '../state/router.js';
 import { Button } from '../ui/button.js';
+import { Excerpt } from '../ui/chat.js';
 import { Empty, Failure } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
+import type { Contact } from './people.js';
 
 interface Delivery {
   id: string;
   createdAt: string;
   reason: string | null;
   reply: { text: string };
+  run: { contact: Contact; session: { conversationId: string } } | null;
 }
 
 const FAILED = gql<{ page: Connection<Delivery> }>`query Undelivered($after: String) {
-  page: failedDeliveries(after: $after) { nodes { id createdAt reason reply { text } } totalCount pageInfo { hasNextPage endCursor } }
+  page: failedDeliveries(after: $after) { nodes { id createdAt reason reply { text } run { contact { name sender } session { conversationId } } } totalCount pageInfo { hasNextPage endCursor } }
 }`;
 const RETRY = gql`mutation RetryDelivery($id: ID!) { retryDelivery(delivery: $id) { id } }`;
 
@@ -30,8 +35,17 @@ export function Undelivered(): ReactNode {
         empty={<Empty icon="check" title={t('No reply has failed', 'Ninguna respuesta ha fallado')} />}
         columns={[
           [t('When', 'Cuándo'), ({ createdAt }) => formatTime(createdAt)],
-          [t('Reply', 'Respuesta'), ({ reply }) => <p className="brief">{reply.text}</p>],
-          [t('Why', 'Motivo'), ({ reason }) => reason],
+          [
+            t('To', 'Para'),
+            ({ run }) =>
+              run && (
+                <Link to={`/inbox/all/${run.session.conversationId}`}>
+                  {run.contact.name ?? run.contact.sender}
+                </Link>
+              ),
+          ],
+          [t('Reply', 'Respuesta'), ({ reply }) => <Excerpt text={reply.text} />],
+          [t('Why', 'Motivo'), ({ reason }) => reason && reworded(reason)],
           [
             '',
             ({ id }) => (

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate, request, transfer } from '../api/client.js';
+import { gql, mutate, transfer } from '../api/client.js';
 import { useQuery } from '../api/use-query.js';
-import { TENANT } from '../shell/tenant.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { type Closable, Dialog, FormDialog } from '../ui/dialog.js';
@@ -27,7 +26,7 @@ async function upload(file: File, title: string, id: string | undefined): Promis
   const query = new URLSearchParams({ title: title || file.name.replace(/\.\w+$/, '') });
   const format = FORMATS.get(file.name.toLowerCase().split('.').at(-1) ?? '');
   if (format) query.set('format', format);
-  await transfer((await request(TENANT)).tenant.slug, `/documents${id ? `/${id}` : ''}?${query}`, file);
+  await transfer(`/documents${id ? `/${id}` : ''}?${query}`, file);
 }
 
 export function DocumentDialog({

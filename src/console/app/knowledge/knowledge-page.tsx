@@ -7,7 +7,7 @@ import { isAdmin } from '../state/login.js';
 import { DeleteButton, Opener } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { Card, inOrder, Page } from '../ui/layout.js';
-import { Badge, Empty, Loaded, Notice } from '../ui/states.js';
+import { Empty, Loaded, Notice } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
 import { DocumentDialog, OpenDocument } from './document-dialog.js';
 
@@ -15,13 +15,12 @@ const DOCUMENTS = gql<{
   page: Connection<{
     id: string;
     title: string;
-    format: string;
     passageCount: number;
     warning: string | null;
     updatedAt: string;
   }>;
 }>`query Documents($after: String) {
-  page: documents(after: $after) { nodes { id title format passageCount warning updatedAt } totalCount pageInfo { hasNextPage endCursor } }
+  page: documents(after: $after) { nodes { id title passageCount warning updatedAt } totalCount pageInfo { hasNextPage endCursor } }
 }`;
 const SEARCH = gql<{
   searchKnowledge: { content: string; heading: string | null; document: { title: string } }[];
@@ -106,9 +105,9 @@ export function KnowledgePage(): ReactNode {
         columns={[
           [
             t('Title', 'Título'),
-            ({ title, format, warning }) => (
+            ({ title, warning }) => (
               <>
-                <strong>{title}</strong> <Badge>{format}</Badge>
+                <strong>{title}</strong>
                 <small>{warning}</small>
               </>
             ),

@@ -21,7 +21,7 @@ const UPDATE = gql`mutation UpdateProvider($id: ID!, $input: ProviderPatch!) { u
 const BLANK: Provider = {
   id: '',
   name: '',
-  baseUrl: '',
+  baseUrl: 'https://api.openai.com/v1',
   chatModel: '',
   embeddingModel: null,
   transcriptionModel: null,
@@ -47,7 +47,6 @@ export function ProviderDialog({ provider = BLANK, onClose }: Closable & { provi
         type="url"
         label={t('Address', 'Dirección')}
         required
-        placeholder="https://api.openai.com/v1"
         hint={t('Any service that is compatible with OpenAI.', 'Cualquier servicio compatible con OpenAI.')}
         {...bind('baseUrl')}
       />

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { gql, mutate } from '../api/client.js';
 import { t } from '../state/language.js';
+import { navigate } from '../state/router.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
 import { SelectField, TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
@@ -8,7 +9,9 @@ import { LinesField, RowsField } from '../ui/list-fields.js';
 import { Notice } from '../ui/states.js';
 import { type Entity, type EntityField, entityTitle, type FieldType } from './entity.js';
 
-const DEFINE = gql`mutation DefineEntity($input: EntityInput!) { defineEntity(input: $input) { id } }`;
+const DEFINE = gql<{
+  defineEntity: { slug: string };
+}>`mutation DefineEntity($input: EntityInput!) { defineEntity(input: $input) { slug } }`;
 const UPDATE = gql`mutation UpdateEntity($entity: ID!, $input: EntityPatch!) { updateEntity(entity: $entity, input: $input) { id } }`;
 
 /** `was` is the key that the field is saved under. */
@@ -30,13 +33,26 @@ function typeNames(): Record<FieldType, string> {
   };
 }
 
-function inputOf({ was, label, options, entity, ...field }: Row): object {
+/** A new field's key is made from its label, unless one is typed. */
+function keyOf({ key, label, was }: Row): string {
+  const words = label
+    ?.normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  return key || was || (words?.join('_') ?? '');
+}
+
+function inputOf(row: Row): object {
+  const { was, label, options, entity, ...field } = row;
+  const key = keyOf(row);
   return {
     ...field,
+    key,
     label: label || null,
     options: field.type === 'SELECT' ? options : null,
     entity: field.type === 'RELATION' ? entity : null,
-    renamedFrom: was === field.key ? undefined : was,
+    renamedFrom: was === key ? undefined : was,
   };
 }
 
@@ -54,17 +70,17 @@ export function EntityDialog({
   const dropFields =
     entity?.fields.map(({ key }) => key).filter((key) => !values.fields.some(({ was }) => was === key)) ?? [];
   const input = { ...values, description: values.description || null, fields: values.fields.map(inputOf) };
+  const save = async (): Promise<void> => {
+    if (entity) await mutate(UPDATE, { entity: entity.id, input: { ...input, dropFields } });
+    else navigate(`/records/${(await mutate(DEFINE, { input })).defineEntity.slug}`);
+  };
   return (
     <FormDialog
       wide
       title={entity ? entityTitle(entity) : t('New table', 'Nueva tabla')}
       danger={dropFields.length > 0}
       onClose={onClose}
-      onSubmit={() =>
-        entity
-          ? mutate(UPDATE, { entity: entity.id, input: { ...input, dropFields } })
-          : mutate(DEFINE, { input })
-      }
+      onSubmit={save}
     >
       <div className="columns">
         <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
@@ -84,15 +100,20 @@ export function EntityDialog({
         blank={BLANK}
         {...bind('fields')}
       >
-        {(field, { type }) => (
+        {(field, row) => (
           <>
             <TextField label={t('Label', 'Etiqueta')} {...field('label')} />
-            <TextField label={t('Key', 'Clave')} placeholder="birth_date" required {...field('key')} />
+            <TextField
+              label={t('Key', 'Clave')}
+              placeholder={keyOf(row)}
+              required={!keyOf(row)}
+              {...field('key')}
+            />
             <SelectField label={t('Type', 'Tipo')} options={typeNames()} {...field('type')} />
-            {type === 'SELECT' && (
+            {row.type === 'SELECT' && (
               <LinesField label={t('Options', 'Opciones')} required {...field('options')} />
             )}
-            {type === 'RELATION' && (
+            {row.type === 'RELATION' && (
               <SelectField<string>
                 label={t('Table', 'Tabla')}
                 required
@@ -112,6 +133,14 @@ export function EntityDialog({
           </>
         )}
       </RowsField>
+      {!entity && (
+        <small>
+          {t(
+            "To let an agent use this table, tick it in the agent's settings.",
+            'Para que un agente use esta tabla, márcala en sus ajustes.',
+          )}
+        </small>
+      )}
       {dropFields.length > 0 && (
         <Notice tone="warn">
           {t('Saving deletes all that is stored in', 'Al guardar se borra todo lo que haya en')}:{' '}

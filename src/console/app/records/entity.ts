@@ -41,8 +41,27 @@ export const RECORDS = gql<{
   }
 }`;
 
-export function entityTitle({ name }: Entity): string {
-  return name.charAt(0).toUpperCase() + name.slice(1);
+/** Presets name their tables in English in either language, since tools are named after them. */
+const IN_SPANISH = new Map([
+  ['patients', 'pacientes'],
+  ['doctors', 'profesionales'],
+  ['appointments', 'citas'],
+  ['treatments', 'tratamientos'],
+  ['vehicles', 'vehículos'],
+  ['repairs', 'reparaciones'],
+  ['parts', 'repuestos'],
+  ['products', 'productos'],
+  ['customers', 'clientes'],
+  ['orders', 'pedidos'],
+]);
+
+export function entityNoun(name: string): string {
+  return t(name, IN_SPANISH.get(name) ?? name);
+}
+
+export function entityTitle({ name }: Pick<Entity, 'name'>): string {
+  const noun = entityNoun(name);
+  return noun.charAt(0).toUpperCase() + noun.slice(1);
 }
 
 export function recordTitle({ id, data }: Pick<EntityRecord, 'id' | 'data'>): string {

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { request, transfer } from '../api/client.js';
-import { TENANT } from '../shell/tenant.js';
+import { transfer } from '../api/client.js';
 import { OWN_ZONE } from '../state/calendar.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
@@ -9,12 +8,8 @@ import { useForm } from '../ui/form.js';
 import { LinesField } from '../ui/list-fields.js';
 import type { Entity } from './entity.js';
 
-async function csvRoute(entity: Entity, route: string, file?: File): Promise<Response> {
-  return transfer((await request(TENANT)).tenant.slug, `/entities/${entity.id}/${route}`, file);
-}
-
 export async function exportRecords(entity: Entity): Promise<void> {
-  const href = URL.createObjectURL(await (await csvRoute(entity, 'export')).blob());
+  const href = URL.createObjectURL(await (await transfer(`/entities/${entity.id}/export`)).blob());
   Object.assign(document.createElement('a'), { href, download: `${entity.slug}.csv` }).click();
   URL.revokeObjectURL(href);
 }
@@ -39,7 +34,9 @@ export function ImportDialog({
       ...Object.entries(options).filter(([, value]) => value),
       ...ignore.map((column) => ['ignore', column]),
     ]);
-    const { created, updated, unchanged } = await (await csvRoute(entity, `import?${query}`, file)).json();
+    const { created, updated, unchanged } = await (
+      await transfer(`/entities/${entity.id}/import?${query}`, file)
+    ).json();
     onDone(
       t(
         `Added: ${created}. Changed: ${updated}. The same as before: ${unchanged}.`,

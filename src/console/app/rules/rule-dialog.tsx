@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Rule } from '../agent/config.js';
+import { ToolField, type Tools } from '../agent/tools.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
-import { AreaField, SelectField, TextField } from '../ui/fields.js';
+import { AreaField, SelectField } from '../ui/fields.js';
 import { binder, useForm } from '../ui/form.js';
 import { LinesField, PairsField } from '../ui/list-fields.js';
 
@@ -29,7 +30,7 @@ export function RuleDialog({
   tools,
   onSave,
   onClose,
-}: Closable & { rule: Rule; tools: string[]; onSave(rule: Rule): unknown }): ReactNode {
+}: Closable & { rule: Rule; tools: Tools; onSave(rule: Rule): unknown }): ReactNode {
   const [values, bind] = useForm(rule);
   const action = bind('action');
   const call = action.value?.type === 'TOOL' && binder(action.value, action.onChange);
@@ -55,7 +56,7 @@ export function RuleDialog({
       />
       {call && (
         <>
-          <TextField label={t('Tool', 'Herramienta')} required suggestions={tools} {...call('tool')} />
+          <ToolField required tools={tools} {...call('tool')} />
           <PairsField label={t('What it is given', 'Datos que recibe')} {...call('arguments')} />
         </>
       )}

@@ -1,12 +1,15 @@
 import { type ReactNode, useState } from 'react';
-import { type Rule, toolNames } from '../agent/config.js';
+import type { Rule } from '../agent/config.js';
+import { toolTitle, useTools } from '../agent/tools.js';
 import type { Editor } from '../agent/use-editor.js';
 import { gql } from '../api/client.js';
+import { reworded } from '../api/gateway-words.js';
 import { useAction } from '../api/use-action.js';
 import { useQuery, useSettled } from '../api/use-query.js';
 import { pathNames, type RunPath } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
+import { Excerpt } from '../ui/chat.js';
 import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { moved } from '../ui/form.js';
@@ -15,20 +18,73 @@ import { Badge, Empty, Failure, Notice } from '../ui/states.js';
 import { Table } from '../ui/table.js';
 import { BLANK_RULE, matchNames, RuleDialog } from './rule-dialog.js';
 
-const DRY_RUN = gql<{
-  testAgent: {
-    path: RunPath;
-    response: string | null;
-    reason: string | null;
-    warnings: string[];
-    rules: { index: number; matched: boolean }[];
-  };
-}>`query DryRun($agent: ID!, $message: String!, $version: Int) {
+interface DryRun {
+  path: RunPath;
+  response: string | null;
+  reason: string | null;
+  warnings: string[];
+  rules: { index: number; matched: boolean }[];
+}
+
+const DRY_RUN = gql<{ testAgent: DryRun }>`query DryRun($agent: ID!, $message: String!, $version: Int) {
   testAgent(agent: $agent, message: $message, version: $version) { path response reason warnings rules { index matched } }
 }`;
 const UNANSWERED = gql<{
   unansweredMessages: { text: string; count: number }[];
 }>`query Unanswered($agent: ID) { unansweredMessages(agent: $agent, first: 8) { text count } }`;
+
+function Verdict({ outcome, winner }: { outcome: DryRun; winner: number | undefined }): ReactNode {
+  const { path, response, reason, warnings } = outcome;
+  return (
+    <Notice tone={winner === undefined ? 'plain' : 'good'}>
+      <div>
+        <strong>
+          {winner === undefined
+            ? `${t('No rule fits. Answered by', 'Ninguna regla encaja. Responde')}: ${pathNames()[path]}`
+            : t(`Rule ${winner + 1} answers`, `Responde la regla ${winner + 1}`)}
+        </strong>
+        {response ? (
+          <Excerpt text={response} />
+        ) : (
+          <p>
+            {reason
+              ? reworded(reason)
+              : t('Use the test chat to see the answer.', 'Usa el chat de prueba para ver la respuesta.')}
+          </p>
+        )}
+        <small>{warnings.map(reworded).join(' ')}</small>
+      </div>
+    </Notice>
+  );
+}
+
+function RuleSummary({
+  rule: { type, pattern, response, buttons, action },
+  number,
+}: {
+  rule: Rule;
+  number: number;
+}): ReactNode {
+  return (
+    <div className="grow stack tight">
+      <small className="clip">
+        <b>
+          {number}. {matchNames()[type]}
+        </b>{' '}
+        {type !== 'REGEX' && pattern.join(type === 'CONTAINS' ? ' + ' : ' / ')}
+      </small>
+      <Excerpt text={response} />
+      <Chips items={buttons} />
+      {action && (
+        <div>
+          <Badge tone="warn">
+            {action.tool ? toolTitle(action.tool) : t('Hands over to a person', 'Pasa a una persona')}
+          </Badge>
+        </div>
+      )}
+    </div>
+  );
+}
 
 export function RulesTab({ editor: { agent, save } }: { editor: Editor }): ReactNode {
   const { rules } = agent.config;
@@ -41,6 +97,7 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
   );
   const unanswered = useQuery(UNANSWERED, { agent: agent.id }).data?.unansweredMessages ?? [];
   const action = useAction();
+  const tools = useTools(agent.config);
   const outcome = dryRun.data?.testAgent;
   const winner = outcome?.rules.find(({ matched }) => matched)?.index;
 
@@ -49,7 +106,7 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
     (close: () => void): ReactNode => (
       <RuleDialog
         rule={rule}
-        tools={toolNames(agent.config)}
+        tools={tools}
         onClose={close}
         onSave={(next) => save({ rules: rules.toSpliced(index, 1, next) })}
       />
@@ -77,19 +134,7 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
           onChange={setTyped}
         />
         <Failure error={dryRun.error ?? action.error} />
-        {outcome && (
-          <Notice tone={winner === undefined ? 'plain' : 'good'}>
-            <div>
-              <strong>
-                {winner === undefined
-                  ? `${t('No rule fits. Answered by', 'Ninguna regla encaja. Responde')}: ${pathNames()[outcome.path]}`
-                  : t(`Rule ${winner + 1} answers`, `Responde la regla ${winner + 1}`)}
-              </strong>
-              <p>{outcome.response ?? outcome.reason}</p>
-              <small>{outcome.warnings.join(' ')}</small>
-            </div>
-          </Notice>
-        )}
+        {outcome && <Verdict outcome={outcome} winner={winner} />}
         {rules.length === 0 && (
           <Empty icon="chat" title={t('No rules yet', 'Aún no hay reglas')}>
             {t(
@@ -101,23 +146,7 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
         <div className="stack tight">
           {inOrder(rules, (rule, index) => (
             <div className={`item rule ${index === winner ? 'matched' : ''}`}>
-              <div className="grow">
-                <small className="clip">
-                  <b>
-                    {index + 1}. {matchNames()[rule.type]}
-                  </b>{' '}
-                  {rule.type !== 'REGEX' && rule.pattern.join(rule.type === 'CONTAINS' ? ' + ' : ' / ')}
-                </small>
-                <p className="brief">{rule.response}</p>
-                <div className="row">
-                  <Chips items={rule.buttons} />
-                  {rule.action && (
-                    <Badge tone="warn">
-                      {rule.action.tool ?? t('Hands over to a person', 'Pasa a una persona')}
-                    </Badge>
-                  )}
-                </div>
-              </div>
+              <RuleSummary rule={rule} number={index + 1} />
               <div>
                 <Button
                   icon="up"

@@ -1,20 +1,21 @@
 import type { ReactNode } from 'react';
 import { AGENT_NAMES } from '../agent/agent-names.js';
 import { gql } from '../api/client.js';
+import { reworded } from '../api/gateway-words.js';
 import { type Connection, usePages } from '../api/use-pages.js';
 import { useQuery } from '../api/use-query.js';
 import { addDays, startOfDay, today } from '../state/calendar.js';
-import { formatNumber, formatTime, t } from '../state/language.js';
+import { formatNumber, formatRecent, formatTime, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { Link } from '../state/router.js';
-import { Bubble } from '../ui/chat.js';
+import { Bubble, Excerpt } from '../ui/chat.js';
 import { type Closable, Dialog, Opener } from '../ui/dialog.js';
 import { namesById, SelectField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Page } from '../ui/layout.js';
 import { Badge, Empty, Loaded, Notice } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
-import { PathBadge, pathNames, type RunPath, type Step, Steps, type Tokens } from './trace.js';
+import { PathBadge, pathNames, type RunPath, type Step, type Tokens, Trace } from './trace.js';
 import { Usage } from './usage.js';
 
 type RunStatus = 'SUCCESS' | 'ERROR' | 'TIMEOUT' | 'MAX_STEPS';
@@ -62,7 +63,7 @@ function outcomeNames(): Record<RunStatus, string> {
 }
 
 function RunDialog({
-  run: { id, agent, createdAt, inputMessage, outputMessage },
+  run: { id, agent, createdAt, inputMessage, outputMessage, path, tokens },
   onClose,
 }: Closable & { run: Run }): ReactNode {
   return (
@@ -73,13 +74,11 @@ function RunDialog({
         {({ run }) =>
           run && (
             <>
-              {run.reason && <Notice tone="warn">{run.reason}</Notice>}
-              <div className="trace">
-                <small>
-                  {t('Version', 'Versión')} {run.version} · {formatNumber(run.durationMs)} ms
-                </small>
-                <Steps steps={run.steps} />
-              </div>
+              {run.reason && <Notice tone="warn">{reworded(run.reason)}</Notice>}
+              <Trace open run={{ path, tokens, steps: run.steps }} />
+              <small>
+                {t('Version', 'Versión')} {run.version} · {formatNumber(run.durationMs)} ms
+              </small>
               {run.session.audience === 'CUSTOMER' && (
                 <Link to={`/inbox/all/${run.session.conversationId}`}>
                   {t('Open the conversation', 'Abrir la conversación')}
@@ -109,8 +108,8 @@ export function RunsPage(): ReactNode {
     <Page
       title={t('Activity', 'Actividad')}
       about={t(
-        'Each turn that your agents took, and what it cost.',
-        'Cada turno de tus agentes y lo que costó.',
+        'Each message that your agents answered, and what it cost.',
+        'Cada mensaje que atendieron tus agentes y lo que costó.',
       )}
       actions={
         <>
@@ -151,13 +150,13 @@ export function RunsPage(): ReactNode {
             t('When', 'Cuándo'),
             (run) => (
               <>
-                <span className="clip">{formatTime(run.createdAt)}</span>
+                <span className="clip">{formatRecent(run.createdAt)}</span>
                 <small>{run.agent.name}</small>
               </>
             ),
           ],
           [t('Message', 'Mensaje'), (run) => <p className="brief">{run.inputMessage}</p>],
-          [t('Answer', 'Respuesta'), (run) => <p className="brief muted">{run.outputMessage}</p>],
+          [t('Answer', 'Respuesta'), (run) => <Excerpt text={run.outputMessage} />],
           [
             t('Answered by', 'Respondió'),
             ({ path, status }) => (

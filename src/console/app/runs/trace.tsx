@@ -1,5 +1,8 @@
 import type { ReactNode } from 'react';
-import { t } from '../state/language.js';
+import { toolTitle } from '../agent/tools.js';
+import { reworded } from '../api/gateway-words.js';
+import { type Flow, nodeTitles } from '../flow/flow.js';
+import { formatNumber, t } from '../state/language.js';
 import { inOrder } from '../ui/layout.js';
 import { Badge, type Tone } from '../ui/states.js';
 
@@ -44,14 +47,14 @@ export function PathBadge({ path }: { path: RunPath }): ReactNode {
   return <Badge tone={TONES[path]}>{pathNames()[path]}</Badge>;
 }
 
-function titleOf(step: Step): string {
+function titleOf(step: Step, nodes: Map<string, string>): string {
   switch (step.type) {
     case 'RULE':
       return `${t('Rule', 'Regla')} ${(step.ruleIndex ?? 0) + 1}`;
     case 'NODE':
-      return `${t('Node', 'Nodo')} ${step.node}`;
+      return nodes.get(step.node ?? '') ?? step.node ?? '';
     case 'TOOL':
-      return `${t('Tool', 'Herramienta')} ${step.tool}`;
+      return toolTitle(step.tool ?? '');
     case 'MODEL':
       return `${t('AI', 'IA')} ${step.model ?? ''}`;
     case 'TRANSCRIPT':
@@ -61,20 +64,49 @@ function titleOf(step: Step): string {
   }
 }
 
-export function Steps({ steps }: { steps: Step[] }): ReactNode {
+function Detail({ step }: { step: Step }): ReactNode {
+  const cause = step.error ?? step.warning ?? step.reason;
   return (
-    <ol>
-      {inOrder(steps, (step) => (
-        <li>
-          <strong>{titleOf(step)}</strong>{' '}
-          <span className="muted">{step.error ?? step.warning ?? step.reason ?? step.text}</span>
-          {step.type === 'TOOL' && (
-            <pre>
-              {JSON.stringify(step.arguments)} → {JSON.stringify(step.result)}
-            </pre>
-          )}
-        </li>
-      ))}
-    </ol>
+    <>
+      <p className={step.error ? 'bad' : 'brief muted'}>{cause ? reworded(cause) : step.text}</p>
+      {step.type === 'TOOL' && (
+        <details>
+          <summary>{t('What it was given, and its result', 'Lo que recibió y su resultado')}</summary>
+          <pre>
+            {JSON.stringify(step.arguments, null, 1)} → {JSON.stringify(step.result, null, 1)}
+          </pre>
+        </details>
+      )}
+    </>
+  );
+}
+
+/** A turn's path and steps in a line or two, which open to the detail of each. */
+export function Trace({
+  run: { path, tokens, steps },
+  flow,
+  open,
+}: {
+  run: { path: RunPath; tokens: Tokens; steps: Step[] };
+  flow?: Flow | null;
+  open?: boolean;
+}): ReactNode {
+  const nodes = new Map(Object.entries(flow ? nodeTitles(flow) : {}));
+  const spent = tokens.input + tokens.output;
+  return (
+    <details className="trace" open={open}>
+      <summary>
+        <PathBadge path={path} /> {formatNumber(spent)} tokens
+        <span className="brief trail">{steps.map((step) => titleOf(step, nodes)).join(' › ')}</span>
+      </summary>
+      <ol>
+        {inOrder(steps, (step) => (
+          <li>
+            <strong>{titleOf(step, nodes)}</strong>
+            <Detail step={step} />
+          </li>
+        ))}
+      </ol>
+    </details>
   );
 }

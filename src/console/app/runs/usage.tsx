@@ -102,14 +102,13 @@ export function Usage({ agent, length }: { agent?: string; length: number }): Re
     <Loaded query={query}>
       {({ usage }) => {
         const turns = total(usage, ({ runs }) => runs);
+        if (turns === 0) return null;
         const share = (wanted: RunPath): string =>
-          turns
-            ? formatNumber(total(usage, ({ path, runs }) => (path === wanted ? runs : 0)) / turns, {
-                style: 'percent',
-              })
-            : '—';
+          formatNumber(total(usage, ({ path, runs }) => (path === wanted ? runs : 0)) / turns, {
+            style: 'percent',
+          });
         const figures = [
-          [t('Turns', 'Turnos'), formatNumber(turns)],
+          [t('Messages', 'Mensajes'), formatNumber(turns)],
           [t('Answered by a rule', 'Respondidos por una regla'), share('RULE')],
           [t('Left to a person', 'Dejados a una persona'), share('HUMAN')],
           [

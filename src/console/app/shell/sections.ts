@@ -10,6 +10,7 @@ import { ProvidersPage } from '../providers/providers-page.js';
 import { RecordsPage } from '../records/records-page.js';
 import { RunsPage } from '../runs/runs-page.js';
 import { t } from '../state/language.js';
+import { TeamPage } from '../team/team-page.js';
 import type { IconName } from '../ui/icon.js';
 
 interface Section {
@@ -45,5 +46,6 @@ export function sections(): Section[] {
     { id: 'integrations', name: t('Integrations', 'Integraciones'), icon: 'plug', page: IntegrationsPage },
     { id: 'providers', name: t('AI providers', 'Proveedores de IA'), icon: 'spark', page: ProvidersPage },
     { id: 'activity', name: t('Activity', 'Actividad'), icon: 'chart', forOperators: true, page: RunsPage },
+    { id: 'team', name: t('Team', 'Equipo'), icon: 'key', page: TeamPage },
   ];
 }

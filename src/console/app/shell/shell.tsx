@@ -1,17 +1,18 @@
 import { type ReactNode, useState } from 'react';
-import { gql } from '../api/client.js';
+import { gql, TENANT } from '../api/client.js';
 import { useQuery } from '../api/use-query.js';
 import { t } from '../state/language.js';
 import { isAdmin, keepLogin, type Login } from '../state/login.js';
-import { Link, useRoute } from '../state/router.js';
+import { Link, navigate, useRoute } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { Opener } from '../ui/dialog.js';
 import { Icon } from '../ui/icon.js';
 import { Page } from '../ui/layout.js';
 import { Empty } from '../ui/states.js';
 import { Brand, LanguageSwitch } from './brand.js';
+import { CrashGuard } from './crash-guard.js';
 import { sections } from './sections.js';
-import { TENANT, TenantPicker } from './tenant.js';
+import { TenantPicker } from './tenant.js';
 
 const WAITING = gql<{
   conversations: { totalCount: number };
@@ -30,7 +31,14 @@ export function Shell({ login }: { login: Login }): ReactNode {
       <header className={`sidebar ${open ? 'open' : ''}`}>
         <div className="row spread">
           <Brand />
-          <span className="on-phone">
+          <span className="on-phone row">
+            {waiting > 0 && !open && (
+              <Link to="/inbox/waiting" className="button quiet">
+                <Icon name="inbox" />
+                <span className="unseen">{t('For the team', 'Para el equipo')}</span>
+                <span className="count">{waiting}</span>
+              </Link>
+            )}
             <Button
               icon={open ? 'close' : 'menu'}
               label={t('Menu', 'Menú')}
@@ -62,14 +70,16 @@ export function Shell({ login }: { login: Login }): ReactNode {
         </nav>
         <div className="account row spread">
           <LanguageSwitch />
-          <Button look="quiet" onClick={() => keepLogin(null)}>
+          <Button look="quiet" onClick={() => navigate('/') && keepLogin(null)}>
             {t('Sign out', 'Salir')}
           </Button>
         </div>
       </header>
       <main>
         {section ? (
-          <section.page route={rest} />
+          <CrashGuard key={section.id}>
+            <section.page route={rest} />
+          </CrashGuard>
         ) : (
           <Page title={t('Page not found', 'Página no encontrada')}>
             <Empty

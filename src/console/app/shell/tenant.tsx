@@ -10,9 +10,6 @@ import { TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { PagedTable } from '../ui/table.js';
 
-export const TENANT = gql<{
-  tenant: { name: string; slug: string };
-}>`query OwnTenant { tenant { name slug } }`;
 const TENANTS = gql<{
   page: Connection<{ id: string; name: string; slug: string }>;
 }>`query Tenants($after: String) { page: tenants(first: 10, after: $after) { nodes { id name slug } totalCount pageInfo { hasNextPage endCursor } } }`;
@@ -40,9 +37,7 @@ function NewTenant({ onClose }: Closable): ReactNode {
 export function TenantPicker({ login, onClose }: Closable & { login: Login }): ReactNode {
   const pages = usePages(TENANTS);
   const open = (tenant: string): void => {
-    navigate('/');
-    // The address stays when someone chose to keep their unsaved changes.
-    if (location.pathname === '/console/') keepLogin({ ...login, tenant });
+    if (navigate('/')) keepLogin({ ...login, tenant });
     onClose();
   };
   return (

@@ -41,3 +41,11 @@ export function formatDay(
 export function formatNumber(value: number, options?: Intl.NumberFormatOptions): string {
   return value.toLocaleString(locale(), options);
 }
+
+/** Today's times need no date, and this year's no year. */
+export function formatRecent(time: string): string {
+  const [then, now] = [new Date(time), new Date()];
+  if (then.getFullYear() !== now.getFullYear()) return formatTime(time);
+  const day = then.toDateString() === now.toDateString() ? {} : ({ day: 'numeric', month: 'short' } as const);
+  return formatTime(time, { ...day, hour: 'numeric', minute: '2-digit' });
+}

@@ -2,7 +2,8 @@ import { createStore } from './store.js';
 
 export interface Login {
   token: string;
-  role: 'root' | 'admin' | 'operator' /** The slug that the root token acts on. */;
+  role: 'root' | 'admin' | 'operator';
+  /** The slug that the root token acts on. */
   tenant?: string;
   remembered: boolean;
 }

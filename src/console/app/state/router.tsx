@@ -4,16 +4,27 @@ import { createStore, useStore } from './store.js';
 
 const ROOT = '/console';
 const ADDRESS = createStore(location.pathname);
-addEventListener('popstate', () => ADDRESS.set(location.pathname));
 
 let unsavedUnder: string | null = null;
 
-export function navigate(to: string): void {
+function mayGoTo(to: string): boolean {
   const leaves = unsavedUnder !== null && !`${to}/`.startsWith(`${unsavedUnder}/`);
-  if (leaves && !confirm(t('Leave without saving your changes?', '¿Salir sin guardar los cambios?'))) return;
+  return !leaves || confirm(t('Leave without saving your changes?', '¿Salir sin guardar los cambios?'));
+}
+
+// The browser has already moved when it tells of Back, so staying means putting the address back.
+addEventListener('popstate', () => {
+  if (mayGoTo(location.pathname.slice(ROOT.length))) ADDRESS.set(location.pathname);
+  else history.pushState(null, '', ADDRESS.get());
+});
+
+/** False when someone chose to stay with their unsaved changes. */
+export function navigate(to: string): boolean {
+  if (!mayGoTo(to)) return false;
   history.pushState(null, '', ROOT + to);
   ADDRESS.set(location.pathname);
   scrollTo(0, 0);
+  return true;
 }
 
 /** The parts of the address that follow /console. */

@@ -3,7 +3,8 @@ import { Icon, type IconName } from './icon.js';
 
 export interface ButtonProps {
   look?: 'primary' | 'danger' | 'quiet';
-  icon?: IconName /** Names a button that has only an icon. */;
+  icon?: IconName;
+  /** Names a button that has only an icon. */
   label?: string;
   busy?: boolean;
   disabled?: boolean;

@@ -105,3 +105,8 @@ export function Composer({
     </div>
   );
 }
+
+/** The start of a reply, for a list. */
+export function Excerpt({ text }: { text: string | null }): ReactNode {
+  return text && <p className="brief">{inline(Lexer.lexInline(text.slice(0, 500)))}</p>;
+}

@@ -33,7 +33,7 @@ export function ConnectionTest({
       {outcome && (
         <Notice tone={outcome.ok ? 'good' : 'bad'}>
           <strong>{outcome.ok ? t('It works.', 'Funciona.') : t('It failed.', 'Falló.')}</strong>
-          {outcome.message} ({outcome.durationMs} ms)
+          {outcome.ok ? `${outcome.durationMs} ms` : outcome.message}
         </Notice>
       )}
     </div>

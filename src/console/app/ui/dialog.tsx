@@ -45,10 +45,11 @@ export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNo
 export function FormDialog({
   onSubmit,
   verb = t('Save', 'Guardar'),
+  dismiss = t('Cancel', 'Cancelar'),
   danger,
   children,
   ...dialog
-}: DialogProps & { onSubmit(): unknown; verb?: string; danger?: boolean }): ReactNode {
+}: DialogProps & { onSubmit(): unknown; verb?: string; dismiss?: string; danger?: boolean }): ReactNode {
   const action = useAction();
   return (
     <Dialog {...dialog}>
@@ -67,7 +68,7 @@ export function FormDialog({
         <div className="foot stack">
           <Failure error={action.error} />
           <div className="row end">
-            <Button onClick={dialog.onClose}>{t('Cancel', 'Cancelar')}</Button>
+            <Button onClick={dialog.onClose}>{dismiss}</Button>
             <Button submit look={danger ? 'danger' : 'primary'} busy={action.busy}>
               {verb}
             </Button>

@@ -79,6 +79,7 @@ export function AreaField({
         <textarea
           {...shared}
           rows={rows}
+          style={{ minHeight: `calc(${rows}lh + 15px)` }}
           value={value ?? ''}
           onChange={(event) => onChange(event.target.value)}
         />
@@ -176,6 +177,21 @@ export function ZoneField(bound: Bound<string>): ReactNode {
       required
       suggestions={Intl.supportedValuesOf('timeZone')}
       {...bound}
+    />
+  );
+}
+
+export function LanguageField({
+  label = t('Language', 'Idioma'),
+  value,
+  onChange,
+}: Bound<string> & { label?: string }): ReactNode {
+  return (
+    <SelectField<string>
+      label={label}
+      options={{ es: 'Español', en: 'English' }}
+      value={value}
+      onChange={onChange}
     />
   );
 }

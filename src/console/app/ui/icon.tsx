@@ -13,6 +13,12 @@ const PATHS = {
   chart: 'M5 20v-8M12 20V4M19 20V9',
   key: 'M8 11a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM11.5 12.5L20 4M16 8l3 3',
   bookmark: 'M7 4h10v16l-5-4-5 4z',
+  copy: 'M9 9h11v11H9zM15 9V4H4v11h5',
+  globe: 'M12 3a9 9 0 100 18 9 9 0 000-18zM3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18',
+  phone: 'M7 3h10v18H7zM11 18h2',
+  heart: 'M12 20l-7-7a4.5 4.5 0 017-6 4.5 4.5 0 017 6z',
+  car: 'M3 17v-5l3-6h12l3 6v5zM3 12h18M7 17v2M17 17v2',
+  bag: 'M5 8h14l1 12H4zM9 11V7a3 3 0 016 0v4',
   plus: 'M12 5v14M5 12h14',
   close: 'M6 6l12 12M18 6L6 18',
   check: 'M5 13l4 4L19 7',
@@ -37,5 +43,13 @@ export function Icon({ name }: { name: IconName }): ReactNode {
     <svg className="icon" viewBox="0 0 24 24" aria-hidden="true">
       <path d={PATHS[name]} />
     </svg>
+  );
+}
+
+export function Emblem({ name }: { name: IconName }): ReactNode {
+  return (
+    <span className="emblem">
+      <Icon name={name} />
+    </span>
   );
 }

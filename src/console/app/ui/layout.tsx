@@ -1,6 +1,7 @@
-import { Fragment, type ReactNode, useEffect } from 'react';
+import { Fragment, type ReactNode, useEffect, useId, useState } from 'react';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
+import { Button } from './button.js';
 
 interface Section {
   title: string;
@@ -81,10 +82,34 @@ export function Chips({ items }: { items: string[] }): ReactNode {
 }
 
 export function Copyable({ label, text }: { label: string; text: string }): ReactNode {
+  const id = useId();
+  const [copied, setCopied] = useState<string>();
   return (
-    <label className="field">
-      <span>{label}</span>
-      <input className="mono" readOnly value={text} onFocus={(event) => event.target.select()} />
-    </label>
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <div className="row">
+        <input
+          id={id}
+          className="mono grow"
+          readOnly
+          value={text}
+          onFocus={(event) => event.target.select()}
+        />
+        {/* Browsers give a page the clipboard only over HTTPS, or on their own machine. */}
+        {isSecureContext && (
+          <Button
+            icon={copied === text ? 'check' : 'copy'}
+            onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(text))}
+          >
+            {copied === text ? t('Copied', 'Copiado') : t('Copy', 'Copiar')}
+          </Button>
+        )}
+      </div>
+    </div>
   );
+}
+
+/** For an element's `ref`: it is scrolled into sight as it appears. */
+export function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
 }

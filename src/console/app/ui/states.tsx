@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ApiError } from '../api/client.js';
+import { reworded } from '../api/gateway-words.js';
 import type { Query } from '../api/use-query.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
-import { Icon, type IconName } from './icon.js';
+import { Emblem, type IconName } from './icon.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain';
 
@@ -40,12 +41,13 @@ export function Failure({ error, retry }: { error: ApiError | undefined; retry?:
       <div className="grow">
         <strong>{headline(error.code)}</strong>{' '}
         {error.issues.length === 0 ? (
-          error.message
+          reworded(error.message)
         ) : (
           <ul>
             {error.issues.map(({ path, message }) => (
               <li key={path + message}>
-                {message} <code>{path}</code>
+                {error.code !== 'checks_failed' && path && <code>{path}: </code>}
+                {reworded(message)}
               </li>
             ))}
           </ul>
@@ -77,9 +79,7 @@ export function Empty({
 }): ReactNode {
   return (
     <div className="empty">
-      <span className="emblem">
-        <Icon name={icon} />
-      </span>
+      <Emblem name={icon} />
       <strong>{title}</strong>
       {children}
     </div>

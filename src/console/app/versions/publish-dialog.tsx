@@ -3,6 +3,7 @@ import type { Agent } from '../agent/config.js';
 import { asApiError, gql, mutate } from '../api/client.js';
 import { useQuery } from '../api/use-query.js';
 import { t } from '../state/language.js';
+import { Excerpt } from '../ui/chat.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
 import { Toggle } from '../ui/fields.js';
 import { Loaded, Notice } from '../ui/states.js';
@@ -21,6 +22,15 @@ const PREVIEW = gql<{
 }`;
 const PUBLISH = gql`mutation Publish($agent: ID!, $version: Int, $force: Boolean) { publishAgent(agent: $agent, expectedVersion: $version, force: $force) { id } }`;
 
+function previewSummary(replayed: number, changed: number): string {
+  return t(
+    `The rules would answer ${changed || 'none'} of the last ${replayed} real messages differently.`,
+    changed
+      ? `Las reglas responderían distinto a ${changed} de los últimos ${replayed} mensajes reales.`
+      : `Las reglas responderían igual a los últimos ${replayed} mensajes reales.`,
+  );
+}
+
 export function PublishDialog({ agent, onClose }: Closable & { agent: Agent }): ReactNode {
   const { id, currentVersion: version, publishedVersion, config } = agent;
   const preview = useQuery(PREVIEW, { agent: id });
@@ -34,9 +44,8 @@ export function PublishDialog({ agent, onClose }: Closable & { agent: Agent }): 
       throw error;
     }
   };
-  const answer = (rule: Answer): ReactNode => (
-    <p className="brief">{rule?.response ?? <i>{t('No rule', 'Sin regla')}</i>}</p>
-  );
+  const answer = (rule: Answer): ReactNode =>
+    rule ? <Excerpt text={rule.response} /> : <i>{t('No rule', 'Sin regla')}</i>;
   return (
     <FormDialog
       wide
@@ -63,11 +72,10 @@ export function PublishDialog({ agent, onClose }: Closable & { agent: Agent }): 
           replayed > 0 && (
             <>
               <Notice tone={changes.length > 0 ? 'warn' : 'good'}>
-                {t(
-                  'Real messages whose answer the rules would change',
-                  'Mensajes reales cuya respuesta cambiarían las reglas',
+                {previewSummary(
+                  replayed,
+                  changes.reduce((sum, { count }) => sum + count, 0),
                 )}
-                : {changes.reduce((sum, { count }) => sum + count, 0)} / {replayed}
               </Notice>
               {changes.length > 0 && (
                 <Table

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { Editor } from '../agent/use-editor.js';
 import { announceChange, gql, request } from '../api/client.js';
 import { useQuery } from '../api/use-query.js';
+import { staffName } from '../inbox/people.js';
 import { formatTime, t } from '../state/language.js';
 import { type Closable, Confirm, Dialog, Opener } from '../ui/dialog.js';
 import { asOptions, SelectField } from '../ui/fields.js';
@@ -79,7 +80,7 @@ export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): 
               ({ createdAt, author }) => (
                 <>
                   {formatTime(createdAt)}
-                  <small>{author}</small>
+                  <small>{staffName(author)}</small>
                 </>
               ),
             ],

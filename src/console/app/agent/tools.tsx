@@ -1,0 +1,90 @@
+import type { ReactNode } from 'react';
+import { gql } from '../api/client.js';
+import { useQuery } from '../api/use-query.js';
+import type { Integration } from '../integrations/integration-dialogs.js';
+import { entityNoun } from '../records/entity.js';
+import { t } from '../state/language.js';
+import { namesById, SelectField } from '../ui/fields.js';
+import type { Config } from './config.js';
+
+/** Each tool's title, by its name in a config. */
+export type Tools = Record<string, string>;
+
+const INTEGRATIONS = gql<{
+  integrations: Pick<Integration, 'name' | 'status' | 'tools'>[];
+}>`query IntegrationTools { integrations { name status tools { id name } } }`;
+
+export function toolTitle(tool: string): string {
+  const builtIn = new Map([
+    ['query_available_slots', t('Find free times', 'Buscar horas libres')],
+    ['create_booking', t('Make a booking', 'Hacer una reserva')],
+    ['query_bookings', t('List their bookings', 'Ver sus reservas')],
+    ['cancel_booking', t('Cancel a booking', 'Anular una reserva')],
+    ['search_knowledge', t('Search the documents', 'Buscar en los documentos')],
+    ['handoff_to_human', t('Hand over to a person', 'Pasar a una persona')],
+  ]);
+  const verbs: Record<string, string> = {
+    query: t('Look up', 'Consultar'),
+    create: t('Add to', 'Añadir a'),
+    update: t('Change', 'Cambiar'),
+  };
+  return (
+    builtIn.get(tool) ??
+    tool.replace(/^(query|create|update)_(.+)/, (_, verb, entity) => `${verbs[verb]} ${entityNoun(entity)}`)
+  );
+}
+
+export function useIntegrationTools(): Tools {
+  const active = useQuery(INTEGRATIONS).data?.integrations.filter(({ status }) => status === 'ACTIVE') ?? [];
+  return namesById(
+    active.flatMap(({ name, tools }) =>
+      tools.map((tool) => ({ id: tool.id, name: `${name}: ${tool.name}` })),
+    ),
+  );
+}
+
+/** The tools to offer in a form. Whether the agent has one is for the gateway to say. */
+export function useTools(config: Config): Tools {
+  const own = [
+    ...(config.schedulesEnabled
+      ? ['query_available_slots', 'create_booking', 'query_bookings', 'cancel_booking']
+      : []),
+    ...(config.knowledgeEnabled ? ['search_knowledge'] : []),
+    ...(config.handoffEnabled ? ['handoff_to_human'] : []),
+    ...Object.entries(config.toolsScope).flatMap(([entity, verbs]) =>
+      verbs.map((verb) => `${verb}_${entity}`),
+    ),
+  ];
+  return Object.fromEntries([
+    ...own.map((tool) => [tool, toolTitle(tool)]),
+    ...Object.entries(useIntegrationTools()).filter(([id]) => config.toolIds?.includes(id) ?? true),
+  ]);
+}
+
+export function ToolField({
+  tools,
+  label = t('Tool', 'Herramienta'),
+  blank = '—',
+  ...field
+}: {
+  tools: Tools;
+  label?: string;
+  blank?: string;
+  required?: boolean;
+  value: string | null | undefined;
+  onChange(tool: string): void;
+}): ReactNode {
+  const none = t(
+    'This agent has no tools. Allow some in Settings.',
+    'Este agente no tiene herramientas. Permite alguna en Ajustes.',
+  );
+  return (
+    <SelectField<string>
+      {...field}
+      label={label}
+      blank={blank}
+      options={tools}
+      hint={Object.keys(tools).length === 0 ? none : undefined}
+    />
+  );
+}

@@ -1,0 +1,133 @@
+import type { ReactNode } from 'react';
+import { gql } from '../api/client.js';
+import { type Connection, usePages } from '../api/use-pages.js';
+import { useQuery } from '../api/use-query.js';
+import { formatRecent, t } from '../state/language.js';
+import { Link } from '../state/router.js';
+import { Empty, Loaded } from '../ui/states.js';
+import { Pager } from '../ui/table.js';
+import { Holder } from './holder.js';
+import { type Contact, type Conversation, customerName, type Network, networkName } from './people.js';
+
+interface ListProps {
+  view: string;
+  /** The conversation that is being read. */
+  open: string | undefined;
+}
+type Row = Conversation & { lastMessage?: string };
+
+interface Recent {
+  runs: {
+    nodes: {
+      inputMessage: string;
+      agent: { name: string };
+      session: {
+        id: string;
+        conversationId: string;
+        audience: string;
+        externalType: Network;
+        externalRef: string;
+        lastMessageAt: string;
+        contact: Contact | null;
+      };
+    }[];
+  };
+  conversations: { nodes: Pick<Conversation, 'id' | 'handoff'>[] };
+}
+
+const POLL_MS = 3000;
+const CONVERSATIONS = gql<{
+  page: Connection<Conversation>;
+}>`query Conversations($handedOff: Boolean, $after: String) {
+  page: conversations(handedOff: $handedOff, first: 30, after: $after) {
+    nodes {
+      id externalType externalRef createdAt agent { name } handoff { operator reason }
+      session { id lastMessageAt contact { name sender } }
+    }
+    totalCount pageInfo { hasNextPage endCursor }
+  }
+}`;
+const RECENT = gql<Recent>`query RecentConversations {
+  runs(first: 100) {
+    nodes {
+      inputMessage agent { name }
+      session { id conversationId audience externalType externalRef lastMessageAt contact { name sender } }
+    }
+  }
+  conversations(handedOff: true, first: 100) { nodes { id handoff { operator reason } } }
+}`;
+
+/** The API lists conversations by when they began, so who wrote last is read from the latest runs. */
+function byLastMessage({ runs, conversations }: Recent): Row[] {
+  const rows = new Map<string, Row>();
+  for (const { inputMessage, agent, session } of runs.nodes) {
+    const { conversationId: id, audience, externalType, externalRef, lastMessageAt } = session;
+    if (audience !== 'CUSTOMER' || rows.has(id)) continue;
+    const handoff = conversations.nodes.find((other) => other.id === id)?.handoff ?? null;
+    rows.set(id, {
+      id,
+      externalType,
+      externalRef,
+      createdAt: lastMessageAt,
+      agent,
+      handoff,
+      session,
+      lastMessage: inputMessage,
+    });
+  }
+  return [...rows.values()];
+}
+
+function Rows({ rows, view, open }: ListProps & { rows: Row[] }): ReactNode {
+  if (rows.length === 0)
+    return (
+      <Empty
+        icon="inbox"
+        title={
+          view === 'waiting'
+            ? t('Nobody is waiting', 'Nadie está esperando')
+            : t('No conversations yet', 'Aún no hay conversaciones')
+        }
+      >
+        {t('They appear here as customers write.', 'Aparecen aquí cuando los clientes escriben.')}
+      </Empty>
+    );
+  return rows.map((row) => (
+    <Link key={row.id} to={`/inbox/${view}/${row.id}`} current={row.id === open}>
+      <span className="avatar" aria-hidden="true">
+        {[...customerName(row)][0]}
+      </span>
+      <span className="grow">
+        <span className="row spread">
+          <strong className="clip grow">{customerName(row)}</strong>
+          <small>{formatRecent(row.session?.lastMessageAt ?? row.createdAt)}</small>
+        </span>
+        {row.lastMessage && <span className="clip last-message">{row.lastMessage}</span>}
+        <span className="row spread">
+          <small className="clip grow">
+            {networkName(row.externalType)} · {row.agent.name}
+          </small>
+          {row.handoff && <Holder conversation={row} />}
+        </span>
+      </span>
+    </Link>
+  ));
+}
+
+export function RecentConversations(props: ListProps): ReactNode {
+  return (
+    <Loaded query={useQuery(RECENT, {}, { every: POLL_MS })}>
+      {(recent) => <Rows {...props} rows={byLastMessage(recent)} />}
+    </Loaded>
+  );
+}
+
+export function PagedConversations(props: ListProps): ReactNode {
+  const pages = usePages(CONVERSATIONS, { handedOff: props.view === 'waiting' || undefined }, POLL_MS);
+  return (
+    <>
+      <Loaded query={pages}>{({ page }) => <Rows {...props} rows={page.nodes} />}</Loaded>
+      <Pager pages={pages} />
+    </>
+  );
+}
