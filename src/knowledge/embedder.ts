@@ -3,7 +3,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { ModelError } from '../engine/model.js';
 import type { FeatureNeeds } from '../feature.js';
 import { embed, MAX_TEXTS_A_CALL, TextsRefused } from '../model/embeddings.js';
-import { type JobRun, RESCHEDULE } from '../platform/jobs.js';
+import type { JobRun } from '../platform/jobs.js';
 import type { EmbeddingEndpoint } from '../providers/model-source.js';
 import { spendTokens } from '../providers/token-usage.js';
 import type { PassageStore } from './passage-store.js';
@@ -30,14 +30,8 @@ export class Embedder {
     needs.jobs.handle(KIND, (job) => this.run(job));
   }
 
-  /** Not `jobs.schedule`, which would start a second run beside one in progress, and pay for its batch twice. */
-  async wake(tenantId: string, em?: EntityManager): Promise<void> {
-    await this.needs.database.query(
-      `insert into jobs (kind, key, tenant_id, run_at) values ($1, $2, $3, now()) ${RESCHEDULE}
-       where jobs.claim is null and jobs.run_at > now()`,
-      [KIND, tenantId, tenantId],
-      em,
-    );
+  wake(tenantId: string, em?: EntityManager): Promise<void> {
+    return this.needs.jobs.hasten({ kind: KIND, key: tenantId, tenantId }, em);
   }
 
   /** One call, counted against the tenant's budget. */

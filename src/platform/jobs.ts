@@ -53,6 +53,16 @@ export class Jobs {
     );
   }
 
+  /** Makes a job due now, but leaves one that is running, since a second run beside it would repeat its outside calls. */
+  async hasten({ kind, key, tenantId }: Job, em?: EntityManager): Promise<void> {
+    await this.database.query(
+      `insert into jobs (kind, key, tenant_id, run_at) values ($1, $2, $3, now()) ${RESCHEDULE}
+       where jobs.claim is null and jobs.run_at > now()`,
+      [kind, key, tenantId],
+      em,
+    );
+  }
+
   async cancel(em: EntityManager, { kind, key, tenantId }: Job): Promise<void> {
     await this.database.query(
       'delete from jobs where kind = $1 and key = $2 and tenant_id = $3',

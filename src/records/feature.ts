@@ -39,7 +39,7 @@ export function recordsFeature(
   jobs.handle(RULE_JOB, (job) => executor.run(job));
   return {
     use: {
-      businessRules: new BusinessRules(database, toolbox),
+      businessRules: new BusinessRules(database, toolbox, jobs),
       csvExport: new CsvExport(database, reader),
       csvImport: new CsvImport(database, reader, store, trigger),
       entities: new Entities(database, reader, store),

@@ -4,7 +4,7 @@ import type { IntegrationToolbox } from '../../integration-host/feature.js';
 import type { Database } from '../../platform/database.js';
 import { invalidInput, notFound, TurnoError } from '../../platform/errors.js';
 import { parseInput } from '../../platform/input.js';
-import { RESCHEDULE } from '../../platform/jobs.js';
+import type { Jobs } from '../../platform/jobs.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../../tenants/caller.js';
@@ -29,6 +29,7 @@ export class BusinessRules {
   constructor(
     private readonly database: Database,
     private readonly toolbox: IntegrationToolbox,
+    private readonly jobs: Jobs,
   ) {}
 
   async get(caller: Caller, id: string): Promise<BusinessRule> {
@@ -130,13 +131,8 @@ export class BusinessRules {
       if (execution.status === 'succeeded') {
         throw new TurnoError('conflict', 'This execution has succeeded, so there is nothing to try again.');
       }
-      // A pending one that is running is left to run: a second job beside it would repeat its outside call.
-      await this.database.query(
-        `insert into jobs (kind, key, tenant_id, run_at) values ($1, $2, $3, now()) ${RESCHEDULE}
-         where jobs.claim is null or $4`,
-        [RULE_JOB, execution.id, tenantId, execution.status !== 'pending'],
-        em,
-      );
+      const job = { kind: RULE_JOB, key: execution.id, tenantId };
+      await (execution.status === 'pending' ? this.jobs.hasten(job, em) : this.jobs.schedule(em, job));
       return em.assign(execution, { status: 'pending', error: null, finishedAt: null });
     });
   }

@@ -4,7 +4,8 @@ import { type Query, useQuery } from './use-query.js';
 
 export interface Connection<Row> {
   nodes: Row[];
-  totalCount: number;
+  /** Counting reads every row, so a list that grows with each message does not ask for it. */
+  totalCount?: number;
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
 }
 

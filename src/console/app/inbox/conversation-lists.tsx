@@ -44,7 +44,7 @@ const CONVERSATIONS = gql<{
       id externalType externalRef createdAt agent { name } handoff { operator reason }
       session { id lastMessageAt contact { name sender } }
     }
-    totalCount pageInfo { hasNextPage endCursor }
+    pageInfo { hasNextPage endCursor }
   }
 }`;
 const RECENT = gql<Recent>`query RecentConversations {

@@ -35,7 +35,7 @@ const RUNS = gql<{
 }>`query Runs($agent: ID, $path: RunPath, $status: RunStatus, $from: DateTime, $after: String) {
   page: runs(agent: $agent, path: $path, status: $status, from: $from, after: $after) {
     nodes { id createdAt inputMessage outputMessage path status tokens { input output } agent { name } }
-    totalCount pageInfo { hasNextPage endCursor }
+    pageInfo { hasNextPage endCursor }
   }
 }`;
 const DETAIL = gql<{

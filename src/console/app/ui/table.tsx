@@ -48,11 +48,13 @@ function keyOf(row: unknown): string | undefined {
 
 export function Pager<Row>({ pages }: { pages: Pages<Row> }): ReactNode {
   if (!pages.previous && !pages.next) return null;
-  const total = formatNumber(pages.data?.page.totalCount ?? 0);
+  const count = pages.data?.page.totalCount;
+  const total = count && formatNumber(count);
   return (
     <div className="row pager">
       <span className="muted grow">
-        {t(`Page ${pages.number} · ${total} in all`, `Página ${pages.number} · ${total} en total`)}
+        {t('Page', 'Página')} {pages.number}
+        {total ? t(` · ${total} in all`, ` · ${total} en total`) : null}
       </span>
       <Button
         icon="left"
