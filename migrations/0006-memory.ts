@@ -9,7 +9,7 @@ export class Memory extends Migration {
         agent_id uuid not null references agents on delete cascade,
         contact_id uuid not null references contacts on delete cascade,
         facts jsonb not null,
-        read_until timestamptz(3) not null,
+        bookmarks jsonb not null,
         revision integer not null default 1,
         created_at timestamptz(3) not null,
         updated_at timestamptz(3) not null,

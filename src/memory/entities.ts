@@ -15,8 +15,8 @@ export const Memory = defineEntity({
       .formula((table) => `(jsonb_array_length(${table}.facts) > 0)`)
       .lazy()
       .persist(false),
-    /** Turns up to here are not read again, so a fact that an admin deleted stays deleted. */
-    readUntil: p.datetime(),
+    /** The last turn that was read of each recent session. None is read again, so a deleted fact stays deleted. */
+    bookmarks: p.json<{ sessionId: string; seq: number }[]>(),
     /** An extraction that began before another change fails, and is done anew. */
     revision: p.integer().version().default(1),
     updatedAt: p

@@ -12,6 +12,8 @@ export const REMEMBER = 'remember';
 const QUIET_MINUTES = 10;
 const MIN_TURNS = 3;
 const MAX_TURNS_READ = 50;
+/** A contact can have several sessions at once, as in a group and in private. */
+const MAX_BOOKMARKS = 20;
 
 /** Each turn moves its session's job on, so the job runs once the conversation has gone quiet or ended. */
 export class Remembering implements Recollection {
@@ -45,17 +47,21 @@ export class Remembering implements Recollection {
 
     const owner = { tenantId, agentId: agent.id, contactId };
     const memory = await em.findOne(Memory, owner);
+    const earlier = memory?.bookmarks ?? [];
     const unread = await em.find(
       Run,
-      { ...own, createdAt: { $gt: memory?.readUntil ?? new Date(0) } },
+      { ...own, seq: { $gt: earlier.find((mark) => mark.sessionId === sessionId)?.seq ?? 0 } },
       {
-        fields: ['inputMessage', 'replies', 'createdAt'],
-        orderBy: { createdAt: 'desc' },
+        fields: ['inputMessage', 'replies', 'seq'],
+        orderBy: { seq: 'desc' },
         limit: MAX_TURNS_READ,
       },
     );
-    const readUntil = unread[0]?.createdAt;
-    if (!readUntil) return;
+    if (!unread[0]) return;
+    const bookmarks = [
+      { sessionId, seq: unread[0].seq },
+      ...earlier.filter((mark) => mark.sessionId !== sessionId),
+    ].slice(0, MAX_BOOKMARKS);
 
     const question = {
       system: EXTRACTION_PROMPT,
@@ -66,8 +72,8 @@ export class Remembering implements Recollection {
     if ('unavailable' in answer) return;
     const facts = parseFacts(answer.text);
     // An empty answer is more often a model's slip than a customer's wish, so it wipes nothing.
-    if (memory) em.assign(memory, { facts: facts.length > 0 ? facts : memory.facts, readUntil });
-    else em.create(Memory, { ...owner, facts, readUntil });
+    if (memory) em.assign(memory, { facts: facts.length > 0 ? facts : memory.facts, bookmarks });
+    else em.create(Memory, { ...owner, facts, bookmarks });
     await em.flush();
   }
 }

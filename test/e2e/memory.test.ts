@@ -59,6 +59,20 @@ test("facts are extracted once a conversation is quiet, merged, and shown as dat
   expect(await memories()).toMatchObject([{ facts: ['Se llama Ana', 'Tiene un perro'] }]);
 });
 
+test('a session is read whole although another, with later turns, was read before it', async () => {
+  const { admin, agent, talk, goQuiet, extractions } = await setUp();
+  await talk('ana', ['one', 'two', 'three']);
+  await goQuiet('["First fact"]');
+  const { session_id } = await admin.run(agent, 'four', { external_ref: 'ana' });
+  await talk('ana', ['five', 'six']);
+  await world.gateway.sql(
+    `update runs set created_at = created_at - interval '1 hour' where session_id = $1`,
+    [session_id],
+  );
+  await goQuiet('["Second fact"]');
+  expect(extractions[1].conversation.map(({ customer }) => customer)).toEqual(['four', 'five', 'six']);
+});
+
 test('a short conversation and a staff one are not remembered', async () => {
   const { talk, goQuiet, extractions } = await setUp();
   await talk('ana', ['one', 'two']);

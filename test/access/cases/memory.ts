@@ -4,8 +4,8 @@ export default cases({
   async fixtures(admin, { gateway }) {
     const { run_id } = await admin.run(await admin.createAgent(), 'Hello');
     const [memory] = await gateway.sql(
-      `insert into memories (id, tenant_id, agent_id, contact_id, facts, read_until, revision, created_at, updated_at)
-       select gen_random_uuid(), tenant_id, agent_id, contact_id, '["Likes mornings"]', now(), 1, now(), now()
+      `insert into memories (id, tenant_id, agent_id, contact_id, facts, bookmarks, revision, created_at, updated_at)
+       select gen_random_uuid(), tenant_id, agent_id, contact_id, '["Likes mornings"]', '[]', 1, now(), now()
        from runs where id = $1 returning id`,
       [run_id],
     );
