@@ -31,7 +31,7 @@ test('does not fetch a file that is said to be too large, and stops one that tur
   const { meta, number, download } = await setUp();
   await expect(download(number.addFile(BYTES), 5)).rejects.toThrow('larger than the limit of 5 bytes');
   expect(meta.requests).toHaveLength(1);
-  await expect(download(number.addFile(BYTES, { file_size: 1 }), 5)).rejects.toThrow('over the limit');
+  await expect(download(number.addFile(BYTES, { file_size: 1 }), 5)).rejects.toThrow('larger than the limit');
 });
 
 test('says why a file could not be had', async () => {
