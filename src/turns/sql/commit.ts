@@ -60,7 +60,7 @@ const turns = rowSet<FinishedTurn>({
 });
 
 // Everything hangs on `fenced`: a turn whose conversation has moved on writes nothing at all.
-const COMMIT = `
+const EVERY_TURN = `
   with turn as (${turns.select}),
   locked as (select id from conversations where id = any($1) order by ${LOCK_ORDER} for no key update),
   fenced as (
@@ -79,9 +79,6 @@ const COMMIT = `
     where inbox.conversation_id = any($1) and inbox.conversation_id = fenced.conversation_id
       and inbox.seq between fenced.seq and fenced.through_seq
     returning inbox.message_id as id, fenced.message_id as first_id
-  ),
-  merged as (
-    update messages set merged_into = first_id from handled where messages.id = handled.id and handled.id <> first_id
   ),
   session as (
     insert into sessions as old (id, tenant_id, agent_id, conversation_id, contact_id, turn_count, flows,
@@ -102,27 +99,44 @@ const COMMIT = `
     select conversation_id, revision, position - 1, tenant_id, channel_id, message_id, reply
     from fenced, jsonb_array_elements(replies) with ordinality as each_reply(reply, position)
     where channel_id is not null
-  ),
-  job as (
-    insert into jobs (kind, key, tenant_id, run_at)
-    select job_kind, job_key, tenant_id, now() + job_delay_ms * interval '1 ms' from fenced where job_kind is not null
-    ${RESCHEDULE}
-  ),
-  spent as (
-    insert into token_usage as old (spender_id, period, tenant_id, tokens)
-    select spender_id, period, tenant_id, sum(input_tokens + output_tokens)
-    from fenced, lateral (values
-      (tenant_id, date_trunc('month', now() at time zone 'UTC')::date),
-      (contact_id, (now() at time zone 'UTC')::date)) as spender(spender_id, period)
-    where input_tokens + output_tokens > 0
-    group by 1, 2, 3 order by 1, 2
-    on conflict (spender_id, period) do update set tokens = old.tokens + excluded.tokens
-  )
-  select ordinal::int, last_seq from fenced`;
+  )`;
+
+/** PostgreSQL sets up each part of a statement whether or not a row reaches it, so these are there only when needed. */
+const SOME_TURNS: { needed(turn: FinishedTurn): boolean; part: string }[] = [
+  {
+    needed: ({ throughSeq, message }) => throughSeq > message.seq,
+    part: `merged as (
+        update messages set merged_into = first_id from handled where messages.id = handled.id and handled.id <> first_id
+      )`,
+  },
+  {
+    needed: ({ followUp }) => followUp !== null,
+    part: `job as (
+        insert into jobs (kind, key, tenant_id, run_at)
+        select job_kind, job_key, tenant_id, now() + job_delay_ms * interval '1 ms' from fenced where job_kind is not null
+        ${RESCHEDULE}
+      )`,
+  },
+  {
+    needed: ({ steps }) => Object.values(countTokens(steps)).some((tokens) => tokens > 0),
+    part: `spent as (
+        insert into token_usage as old (spender_id, period, tenant_id, tokens)
+        select spender_id, period, tenant_id, sum(input_tokens + output_tokens)
+        from fenced, lateral (values
+          (tenant_id, date_trunc('month', now() at time zone 'UTC')::date),
+          (contact_id, (now() at time zone 'UTC')::date)) as spender(spender_id, period)
+        where input_tokens + output_tokens > 0
+        group by 1, 2, 3 order by 1, 2
+        on conflict (spender_id, period) do update set tokens = old.tokens + excluded.tokens
+      )`,
+  },
+];
 
 /** For each turn, the conversation's latest sequence number, or null if the turn was fenced out. */
 export async function commit(database: Database, finished: FinishedTurn[]): Promise<(number | null)[]> {
-  const rows = await database.prepared<{ ordinal: number; last_seq: number }>(COMMIT, turns.values(finished));
+  const parts = SOME_TURNS.filter(({ needed }) => finished.some(needed)).map(({ part }) => part);
+  const text = `${[EVERY_TURN, ...parts].join(',\n')} select ordinal::int, last_seq from fenced`;
+  const rows = await database.prepared<{ ordinal: number; last_seq: number }>(text, turns.values(finished));
   const lastSeqs = new Map(rows.map(({ ordinal, last_seq }) => [ordinal - 1, last_seq]));
   return finished.map((_, index) => lastSeqs.get(index) ?? null);
 }

@@ -59,8 +59,10 @@ async function race(scope, names, load, onceWarm = () => {}) {
     await subject.driver.run(customers, { turns: warmUp, atOnce: 64 });
     onceWarm(subject);
   }
-  const rounds = await alternate(subjects, ROUNDS, ({ driver }) => driver.run(customers, { turns, atOnce }));
-  const figures = rounds.map(summarize);
+  const measure = ({ driver }) => driver.run(customers, { turns, atOnce });
+  // Code that runs once for a batch is still cold after a warm-up under load.
+  if (atOnce === 1) await alternate(subjects, ROUNDS, measure);
+  const figures = (await alternate(subjects, ROUNDS, measure)).map(summarize);
 
   return {
     figures,
