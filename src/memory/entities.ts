@@ -15,8 +15,8 @@ export const Memory = defineEntity({
       .formula((table) => `(jsonb_array_length(${table}.facts) > 0)`)
       .lazy()
       .persist(false),
-    /** The last turn that was read of each recent session. None is read again, so a deleted fact stays deleted. */
-    bookmarks: p.json<{ sessionId: string; seq: number }[]>(),
+    /** How far each recent session was read. No turn is read again, so a deleted fact stays deleted. */
+    bookmarks: p.json<{ sessionId: string; readUntil: string }[]>(),
     /** An extraction that began before another change fails, and is done anew. */
     revision: p.integer().version().default(1),
     updatedAt: p

@@ -48,18 +48,19 @@ export class Remembering implements Recollection {
     const owner = { tenantId, agentId: agent.id, contactId };
     const memory = await em.findOne(Memory, owner);
     const earlier = memory?.bookmarks ?? [];
+    const readUntil = earlier.find((mark) => mark.sessionId === sessionId)?.readUntil;
     const unread = await em.find(
       Run,
-      { ...own, seq: { $gt: earlier.find((mark) => mark.sessionId === sessionId)?.seq ?? 0 } },
+      { ...own, createdAt: { $gt: new Date(readUntil ?? 0) } },
       {
-        fields: ['inputMessage', 'replies', 'seq'],
-        orderBy: { seq: 'desc' },
+        fields: ['inputMessage', 'replies', 'createdAt'],
+        orderBy: { createdAt: 'desc' },
         limit: MAX_TURNS_READ,
       },
     );
     if (!unread[0]) return;
     const bookmarks = [
-      { sessionId, seq: unread[0].seq },
+      { sessionId, readUntil: unread[0].createdAt.toISOString() },
       ...earlier.filter((mark) => mark.sessionId !== sessionId),
     ].slice(0, MAX_BOOKMARKS);
 
