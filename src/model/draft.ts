@@ -1,4 +1,4 @@
-import { storable } from './json.js';
+import { storableText } from '../sdk/storable.js';
 import type { Progress } from './stream.js';
 import { firstTag, visibleText } from './visible-text.js';
 
@@ -44,7 +44,7 @@ export class Draft {
       this.show('');
     } else if (content.length > this.lookedAt * GROWTH) {
       this.lookedAt = content.length;
-      const settled = storable(content.replace(UNSETTLED_END, ''));
+      const settled = storableText(content.replace(UNSETTLED_END, ''));
       if (this.answersFirst || reasonsApart || firstTag(settled)) this.show(visibleText(settled));
     }
   }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ModelError } from '../engine/model.js';
-import { Endpoint, type Fetch } from './endpoint.js';
+import type { LeanFetch } from '../platform/lean-fetch.js';
+import { Endpoint } from './endpoint.js';
 import { embeddedFailure, explain, Failure } from './failure.js';
 import { isObject } from './json.js';
 
@@ -13,7 +14,7 @@ interface EmbeddingSettings {
   baseUrl: string;
   apiKey: string | null;
   model: string;
-  fetch?: Fetch;
+  fetch?: LeanFetch;
 }
 
 interface Embeddings {

@@ -1,12 +1,12 @@
-import OpenAI, { type ClientOptions } from 'openai';
+import OpenAI from 'openai';
 import type { ChatCompletionCreateParams } from 'openai/resources/chat/completions';
 import type { EmbeddingCreateParams } from 'openai/resources/embeddings';
+import { type LeanFetch, type LeanResponse, leanFetch } from '../platform/lean-fetch.js';
 import { httpUrl } from '../platform/outbound.js';
+import { readAtMost } from '../sdk/download.js';
 import { seconds, withDeadline } from './deadline.js';
 import { Failure, networkFailure, statusFailure } from './failure.js';
 import { type Progress, readStream } from './stream.js';
-
-export type Fetch = NonNullable<ClientOptions['fetch']>;
 
 /** Room for the longest real reply. Parsing more would hold up every other conversation. */
 const MAX_RESPONSE_MIB = 2;
@@ -18,7 +18,7 @@ export class Endpoint {
   constructor(
     private readonly baseUrl: string,
     apiKey: string | null,
-    send: Fetch = fetch,
+    send: LeanFetch = leanFetch(),
     private readonly maxResponseMib = MAX_RESPONSE_MIB,
   ) {
     this.sdk = withoutEnvironment(
@@ -32,7 +32,9 @@ export class Endpoint {
           logLevel: 'off',
           // The SDK's sleep between tries ignores the signal, and lasts as long as Retry-After asks.
           maxRetries: 0,
-          fetch: (url, init) => fetchSuccess(send, url, init, maxResponseMib),
+          // Asked for the bare response, the SDK reads only its status and headers.
+          fetch: (url, init = {}) =>
+            fetchSuccess(send, String(url), init, maxResponseMib) as Promise<Response>,
         }),
     );
   }
@@ -56,7 +58,7 @@ export class Endpoint {
     );
   }
 
-  /** As `post`, for speech. The form goes as bytes, since the guarded `fetch` does not know Node's `FormData`. */
+  /** As `post`, for speech. The form goes as bytes, which is all that `leanFetch` takes. */
   async transcribe(form: FormData, signal: AbortSignal, ms: number): Promise<string> {
     const encoded = new Response(form);
     const headers = { 'content-type': encoded.headers.get('content-type') };
@@ -80,7 +82,7 @@ export class Endpoint {
   private attempt(
     signal: AbortSignal,
     ms: number,
-    call: (signal: AbortSignal) => Promise<Response>,
+    call: (signal: AbortSignal) => Promise<LeanResponse>,
     read = readCapped,
   ): Promise<string> {
     const expired = () =>
@@ -120,11 +122,11 @@ function withoutEnvironment<T>(build: () => T): T {
 
 /** The SDK would read a body of any size, and drop the message of an error that is not in OpenAI's shape. */
 async function fetchSuccess(
-  send: Fetch,
-  url: Parameters<Fetch>[0],
-  init: RequestInit | undefined,
+  send: LeanFetch,
+  url: string,
+  init: RequestInit,
   maxMib: number,
-): Promise<Response> {
+): Promise<LeanResponse> {
   try {
     const response = await send(url, init);
     if (response.ok) return response;
@@ -138,18 +140,8 @@ function throwAsFailure(error: unknown): never {
   throw error instanceof Failure ? error : networkFailure(error);
 }
 
-async function readCapped(response: Response, maxMib: number): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > maxMib * 2 ** 20) {
-      throw new Failure({
-        summary: `the provider answered ${response.status} with more than ${maxMib} MiB`,
-      });
-    }
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+async function readCapped({ status, body }: LeanResponse, maxMib: number): Promise<string> {
+  const bytes = await readAtMost(body, maxMib * 2 ** 20);
+  if (!bytes) throw new Failure({ summary: `the provider answered ${status} with more than ${maxMib} MiB` });
+  return new TextDecoder().decode(bytes);
 }

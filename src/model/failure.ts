@@ -1,5 +1,6 @@
 import { BlockedUrlError } from '../platform/outbound.js';
-import { isObject, parseStorable, storable } from './json.js';
+import { storableText } from '../sdk/storable.js';
+import { isObject, parseStorable } from './json.js';
 
 const MAX_QUOTE = 400;
 
@@ -31,10 +32,10 @@ export function explain({ details }: Failure, apiKey: string | null): string {
 
 /** Makes outside text fit for an admin: one short line, without the key. */
 export function quote(text: string, apiKey: string | null): string {
-  let line = storable(text);
+  let line = storableText(text);
   // The key goes first, since the cut could leave half of it.
   if (apiKey) {
-    const key = storable(apiKey);
+    const key = storableText(apiKey);
     for (const spelling of new Set([key, encodeURIComponent(key), JSON.stringify(key).slice(1, -1)])) {
       line = line.replaceAll(spelling, '[key]');
     }
@@ -115,7 +116,7 @@ function retryAfter(headers: Headers): number | undefined {
   return ms === undefined ? undefined : Math.max(0, ms);
 }
 
-/** `fetch` says only "fetch failed". The reason is its cause, or a list with one for each address tried. */
+/** The reason may be the error's cause, or a list with one for each address tried. */
 function rootCause(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   const inner: unknown = error instanceof AggregateError ? error.errors[0] : error.cause;

@@ -1,16 +1,9 @@
-/** PostgreSQL refuses NUL in text and JSON, and lone surrogates in JSON. */
-export function storable(text: string): string {
-  return text.replaceAll('\0', '').toWellFormed();
-}
+import { storableJson } from '../sdk/storable.js';
 
-/** Every string and key of the result is storable. Undefined when the text is not JSON. */
+/** Every string and key of the result is storable. Undefined when the text is not JSON, or is nested too deeply. */
 export function parseStorable(text: string): unknown {
   try {
-    return JSON.parse(text, (_key, value: unknown) => {
-      if (typeof value === 'string') return storable(value);
-      if (!isObject(value)) return value;
-      return Object.fromEntries(Object.entries(value).map(([key, item]) => [storable(key), item]));
-    });
+    return storableJson(JSON.parse(text));
   } catch {
     return undefined;
   }

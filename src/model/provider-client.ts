@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Model, ModelError, type ModelReply, type ModelRequest, type Tokens } from '../engine/model.js';
+import type { LeanFetch } from '../platform/lean-fetch.js';
 import { Draft, Openings } from './draft.js';
-import { Endpoint, type Fetch } from './endpoint.js';
+import { Endpoint } from './endpoint.js';
 import { explain, Failure } from './failure.js';
 import { diagnose, type Quirk } from './quirks.js';
 import { parseReply } from './reply.js';
@@ -15,7 +16,7 @@ export interface ProviderSettings {
   model: string;
   /** Sent with every request. It cannot set `model`, `messages`, `tools` or `stream`. */
   extraBody: Record<string, unknown>;
-  fetch?: Fetch;
+  fetch?: LeanFetch;
   limits?: Partial<Limits>;
 }
 

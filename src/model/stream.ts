@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { LeanResponse } from '../platform/lean-fetch.js';
 import { embeddedFailure, Failure } from './failure.js';
 import { anything, lenient, text } from './reply.js';
 import { contentText } from './visible-text.js';
@@ -52,7 +53,7 @@ export interface Progress {
 
 /** Reads a stream, and gives the body that the provider would have sent without streaming. */
 export async function readStream(
-  response: Response,
+  response: LeanResponse,
   maxMib: number,
   onProgress: (progress: Progress) => void,
 ): Promise<string> {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ModelError } from '../engine/model.js';
-import { Endpoint, type Fetch } from './endpoint.js';
+import type { LeanFetch } from '../platform/lean-fetch.js';
+import { Endpoint } from './endpoint.js';
 import { embeddedFailure, explain, Failure } from './failure.js';
 import { isObject, parseStorable } from './json.js';
 
@@ -23,7 +24,7 @@ export interface TranscriptionSettings {
   baseUrl: string;
   apiKey: string | null;
   model: string;
-  fetch?: Fetch;
+  fetch?: LeanFetch;
 }
 
 export interface AudioFormat {

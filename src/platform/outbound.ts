@@ -1,6 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
 import { Agent, buildConnector } from 'undici';
+import { type LeanFetch, leanFetch } from './lean-fetch.js';
 
 export class BlockedUrlError extends Error {}
 
@@ -16,6 +17,8 @@ export interface OutboundOptions {
 export interface GuardedFetch {
   /** Rejects with a `BlockedUrlError` in place of connecting to a refused address, redirects included. */
   fetch(input: string | URL | Request, init?: RequestInit): Promise<Response>;
+  /** Guarded in the same way. */
+  leanFetch: LeanFetch;
   /** The same verdict, without connecting. A name that does not resolve passes: it may exist later. */
   check(url: string): Promise<void>;
   /** Also ends the requests in flight. */
@@ -61,6 +64,8 @@ export function guardedFetch(options: OutboundOptions): GuardedFetch {
         throw error instanceof Error && error.cause instanceof BlockedUrlError ? error.cause : error;
       }
     },
+
+    leanFetch: leanFetch(agent),
 
     async check(text) {
       const url = httpUrl(text);

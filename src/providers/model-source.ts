@@ -6,6 +6,7 @@ import { ProviderClient } from '../model/provider-client.js';
 import { type AudioFormat, transcribe } from '../model/transcription.js';
 import type { Cipher } from '../platform/cipher.js';
 import type { Database } from '../platform/database.js';
+import type { LeanFetch } from '../platform/lean-fetch.js';
 import type { GuardedFetch } from '../platform/outbound.js';
 import { Tenant } from '../tenants/entities.js';
 import { Provider, providerKeyOwner } from './entities.js';
@@ -26,7 +27,7 @@ export interface EmbeddingEndpoint {
   baseUrl: string;
   apiKey: string | null;
   model: string;
-  fetch?: GuardedFetch['fetch'];
+  fetch?: LeanFetch;
 }
 
 export interface Asker {
@@ -173,7 +174,7 @@ export class ModelSource {
       return { withModel: () => ({ complete: () => Promise.reject(unreadableKey(provider)) }) };
     }
     const { id, baseUrl, chatModel: model, extraBody } = provider;
-    return new ProviderClient({ id, baseUrl, apiKey, model, extraBody, fetch: this.outbound.fetch });
+    return new ProviderClient({ id, baseUrl, apiKey, model, extraBody, fetch: this.outbound.leanFetch });
   }
 
   /** A tenant that chose its own providers never has its documents or its customers' voices sent to the server's. */
@@ -194,7 +195,7 @@ export class ModelSource {
     }
     const apiKey = this.keyOf(provider);
     if (provider.sealedKey && apiKey === null) return { lack: unreadableKey(provider) };
-    return { baseUrl: provider.baseUrl, apiKey, model: provider[job], fetch: this.outbound.fetch };
+    return { baseUrl: provider.baseUrl, apiKey, model: provider[job], fetch: this.outbound.leanFetch };
   }
 
   private keyOf(provider: Provider): string | null {

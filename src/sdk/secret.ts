@@ -1,10 +1,8 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 
-/** Digests have one length, so the time that the comparison takes reveals neither the secret nor its length. */
+/** The time that it takes does not tell how much of a guess was right. */
 export function matchesSecret(given: unknown, secret: string): boolean {
-  return typeof given === 'string' && timingSafeEqual(digest(given), digest(secret));
-}
-
-function digest(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
+  if (typeof given !== 'string') return false;
+  const [guess, expected] = [Buffer.from(given), Buffer.from(secret)];
+  return guess.length === expected.length && timingSafeEqual(guess, expected);
 }

@@ -30,13 +30,20 @@ export class Inbox implements ChannelInbox {
     return accepted;
   }
 
-  async fromChannel({ account, ...origin }: Origin, messages: InboundMessage[]): Promise<void> {
+  async fromChannel(origin: Origin, messages: InboundMessage[]): Promise<void> {
     if (messages.length === 0) return;
     await this.accept(
       messages.map((message) => ({
-        ...message,
-        ...origin,
-        dedupeKey: `${account}:${message.dedupeKey}`,
+        tenantId: origin.tenantId,
+        agentId: origin.agentId,
+        channelId: origin.channelId,
+        externalType: origin.externalType,
+        chat: message.chat,
+        sender: message.sender,
+        text: message.text,
+        attachments: message.attachments,
+        pressedButton: message.pressedButton,
+        dedupeKey: `${origin.account}:${message.dedupeKey}`,
         audience: 'customer',
         version: null,
         perMinute: this.messagesPerMinute,

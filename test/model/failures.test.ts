@@ -63,7 +63,7 @@ describe('an error', () => {
   it('explains a blocked URL, which is not tried again', async () => {
     const guard = guardedFetch({ allowPrivate: false });
     onTestFinished(() => guard.close());
-    const fetch = vi.fn(guard.fetch);
+    const fetch = vi.fn(guard.leanFetch);
     const { client, provider } = await connect({ fetch });
 
     expect(await failure(client.complete(request()))).toMatch(/loopback.*TURNO_ALLOW_PRIVATE_URLS/);
@@ -76,7 +76,7 @@ describe('retries', () => {
   it('get past a cut connection and a 503, and leave no listener on the signal', async () => {
     const guard = guardedFetch({ allowPrivate: true });
     onTestFinished(() => guard.close());
-    const { client, provider } = await connect({ fetch: guard.fetch });
+    const { client, provider } = await connect({ fetch: guard.leanFetch });
     const answers = [{ fault: 'reset' }, { status: 503, error: 'Busy' }, 'Hello'];
     provider.answer(() => answers.shift());
     const asked = request();

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { addressKind, BlockedUrlError, guardedFetch } from '../../src/platform/outbound.js';
 
@@ -7,9 +8,12 @@ import { addressKind, BlockedUrlError, guardedFetch } from '../../src/platform/o
 // guard connects to nothing else. Other addresses appear only where nothing can connect.
 
 const LOOPBACK = [{ address: '127.0.0.1', family: 4 }];
+const POST = { method: 'POST', body: '{}', headers: { authorization: 'Bearer key' } };
 
 async function startServer(redirectTo = undefined) {
-  const server = createServer((_request, response) => {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    requests.push({ key: request.headers.authorization, body: await text(request) });
     if (redirectTo) response.writeHead(307, { location: redirectTo });
     response.end('reached');
   });
@@ -22,7 +26,7 @@ async function startServer(redirectTo = undefined) {
   });
 
   const { port } = server.address();
-  return { port, host: `127.0.0.1:${port}`, connected };
+  return { port, host: `127.0.0.1:${port}`, connected, requests };
 }
 
 function guard(options = {}) {
@@ -77,6 +81,7 @@ describe('a guarded fetch', () => {
 
     await expectBlocked(guard().check(url), 'loopback');
     await expectBlocked(guard().fetch(url), 'loopback');
+    await expectBlocked(guard().leanFetch(url, POST), 'loopback');
     await expectBlocked(guard().fetch(new Request(url)), 'loopback');
     expect(server.connected).not.toHaveBeenCalled();
   });
@@ -98,9 +103,23 @@ describe('a guarded fetch', () => {
     const inner = await startServer();
     const outer = await startServer(`http://${hostname}:${inner.port}/`);
 
-    await expectBlocked(guard({ exempt: [outer.host] }).fetch(`http://${outer.host}/`), 'loopback');
+    const { fetch, leanFetch } = guard({ exempt: [outer.host] });
+    for (const use of [fetch, leanFetch]) await expectBlocked(use(`http://${outer.host}/`, POST), 'loopback');
     expect(outer.connected).toHaveBeenCalled();
     expect(inner.connected).not.toHaveBeenCalled();
+  });
+
+  it.each(['fetch', 'leanFetch'])('by %s takes the body to another origin, but not the key', async (use) => {
+    const inner = await startServer();
+    const outer = await startServer(`http://${inner.host}/`);
+
+    const { body } = await guard({ allowPrivate: true })[use](`http://${outer.host}/`, POST);
+
+    expect(await text(body)).toBe('reached');
+    expect([...outer.requests, ...inner.requests]).toEqual([
+      { key: 'Bearer key', body: '{}' },
+      { key: undefined, body: '{}' },
+    ]);
   });
 
   it('does not follow a redirect that holds credentials', async () => {

@@ -16,8 +16,8 @@ const readers = rowSet<HistoryReader>({
   contact_id: ['uuid', (reader) => reader.contactId],
 });
 
-// A turn is at least one message, so this many turns always fill the window. What an operator or a reminder
-// said after a turn counts among its replies, so that the model knows of it.
+// A turn is one message, or two or more if it was answered, so no more turns are read than can fit the window.
+// What an operator or a reminder said after a turn counts among its replies, so that the model knows of it.
 const LOAD_HISTORY = `
   select (select coalesce(json_agg(turn), '[]') from (
       select input_message as input, case when contact_id = reader.contact_id then steps else '[]' end as steps,
@@ -26,11 +26,14 @@ const LOAD_HISTORY = `
           where conversation_id = reader.conversation_id and created_at >= recent.created_at and created_at < next_at), '[]') as replies
       from (
         select input_message, contact_id, steps, replies, created_at,
-          lag(created_at, 1, 'infinity') over (order by seq desc) as next_at
+          lag(created_at, 1, 'infinity') over newest_first as next_at,
+          sum(case when replies = '[]' then 1 else 2 end) over newest_first as messages_so_far
         from runs
         where session_id = reader.session_id and tenant_id = reader.tenant_id
           and coalesce(reason_code, '') not in ('no_text', 'throttled')
-        order by seq desc limit ${HISTORY_MESSAGES}) recent) turn) as turns
+        window newest_first as (order by seq desc rows unbounded preceding)
+        order by seq desc limit ${HISTORY_MESSAGES}) recent
+      where messages_so_far <= ${HISTORY_MESSAGES}) turn) as turns
   from (${readers.select}) reader order by ordinal`;
 
 export async function loadHistory(database: Database, wanted: HistoryReader[]): Promise<PastTurn[][]> {
