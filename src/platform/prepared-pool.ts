@@ -6,8 +6,10 @@ const SIZE = 5;
 /**
  * Planning the turn path's statements costs about as much as running them, so each is planned once for a
  * connection. Such a plan outlives the table sizes that it was made for, and so must never scan a table.
+ * Nor a bitmap, which visits the inbox's and the outbox's deleted rows again and again until they are vacuumed.
  */
-const SETTINGS = 'set plan_cache_mode = force_generic_plan; set enable_seqscan = off; set jit = off';
+const SETTINGS =
+  'set plan_cache_mode = force_generic_plan; set enable_seqscan = off; set enable_bitmapscan = off; set jit = off';
 
 /** Connections of the turn path's own, which also keeps an admin's slow reports out of its way. */
 export class PreparedPool {

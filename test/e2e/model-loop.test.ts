@@ -103,6 +103,16 @@ test('the model gets the last 20 messages', async () => {
   expect([texts.length, texts[0], texts.at(-2), texts.at(-1)]).toEqual([21, 'm3', 're m12', 'm13']);
 });
 
+test("a provider gets its own reasoning back with an earlier turn's answer", async () => {
+  const agent = await world.root.createAgent();
+  world.provider.answer(() => ({ text: 'Hello', reasoning: 'A greeting.' }));
+  for (const message of ['hi', 'again']) await world.root.run(agent, message, { external_ref: 'ana' });
+  // This provider refuses it, so it is asked once more without.
+  const [first, second] = world.provider.requests.slice(-2).map(({ body }) => body.messages[2]);
+  expect(first).toEqual({ role: 'assistant', content: 'Hello', reasoning_content: 'A greeting.' });
+  expect(second).toEqual({ role: 'assistant', content: 'Hello' });
+});
+
 test("in a group, one author's tool results are not replayed for another", async () => {
   const { bot } = await world.botWith();
   world.provider.answer(calling([{ name: 'echo', arguments: { of: 'private row' } }]));

@@ -16,20 +16,26 @@ const readers = rowSet<HistoryReader>({
   contact_id: ['uuid', (reader) => reader.contactId],
 });
 
-// A turn is one message, or two or more if it was answered, so no more turns are read than can fit the window.
-// What an operator or a reminder said after a turn counts among its replies, so that the model knows of it.
+// A turn is one message, or two or more if it was answered, so no more turns are sent than can fit the window, and
+// their steps only where a model called a tool or left a memo. What an operator or a reminder said after a turn
+// counts among its replies, so that the model knows of it. `is not distinct from` keeps the planner off the tenant's
+// indexes, which it takes for selective while it has no statistics.
 const LOAD_HISTORY = `
   select (select coalesce(json_agg(turn), '[]') from (
-      select input_message as input, case when contact_id = reader.contact_id then steps else '[]' end as steps,
-        replies || coalesce((
-          select jsonb_agg(reply order by created_at) from notices
-          where conversation_id = reader.conversation_id and created_at >= recent.created_at and created_at < next_at), '[]') as replies
+      select input_message as input,
+        case when contact_id = reader.contact_id and (steps @> '[{"calls": [{}]}]' or steps @> '[{"memo": {}}]')
+          then steps else '[]' end as steps,
+        case when exists (select from notices where conversation_id = reader.conversation_id)
+          then replies || coalesce((
+            select jsonb_agg(reply order by created_at) from notices
+            where conversation_id = reader.conversation_id and created_at >= recent.created_at and created_at < next_at), '[]')
+          else replies end as replies
       from (
         select input_message, contact_id, steps, replies, created_at,
           lag(created_at, 1, 'infinity') over newest_first as next_at,
           sum(case when replies = '[]' then 1 else 2 end) over newest_first as messages_so_far
         from runs
-        where session_id = reader.session_id and tenant_id = reader.tenant_id
+        where session_id = reader.session_id and tenant_id is not distinct from reader.tenant_id
           and coalesce(reason_code, '') not in ('no_text', 'throttled')
         window newest_first as (order by seq desc rows unbounded preceding)
         order by seq desc limit ${HISTORY_MESSAGES}) recent

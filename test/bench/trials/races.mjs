@@ -20,7 +20,7 @@ export async function rules(scope) {
 
 export async function model(scope) {
   const chats = 400;
-  const load = { exchange: MODEL, chats, turns: 2000, warmUp: (chats * HISTORY_MESSAGES) / 2 };
+  const load = { exchange: MODEL, chats, turns: 2000, warmUp: chats * (HISTORY_MESSAGES / 2 + 1) };
   const { figures, ...result } = await race(scope, ['turno', 'chat'], load, (subject) => {
     subject.model.onRequest = (body, answer) => {
       const history = body.match(/"role":"(user|assistant)"/g).length - 1;
