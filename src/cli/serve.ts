@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type App, startApp } from '../app.js';
 import type { Config } from '../config.js';
 import { StartupError } from '../platform/errors.js';
@@ -8,6 +9,8 @@ import { fail, readSettings } from './settings.js';
 const STOP_LIMIT_MS = 75_000;
 
 export async function serve(flags: { demo?: boolean; newSecretKey?: boolean }): Promise<void> {
+  // Where memory is plentiful, V8 lets the heap reach four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=70');
   const stopRequested = stopSignal();
   try {
     const config = readSettings();

@@ -8,7 +8,7 @@ const QUERIES = {
 
 /** PostgreSQL's own full-text search, with stored vectors and a GIN index, asked directly and not over HTTP. */
 export async function startPeer(scope, texts) {
-  const client = new pg.Client({ connectionString: (await createDatabase(scope)).url });
+  const client = new pg.Client({ connectionString: await createDatabase(scope) });
   await client.connect();
   scope.defer(() => client.end());
   await client.query(
