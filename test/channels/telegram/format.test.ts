@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatMarkdown } from '../../../channels/telegram/format.js';
 import { fits } from '../../../channels/telegram/send.js';
-import { checkText } from '../../fakes/telegram.js';
+import { checkText } from '../../fakes/telegram-html.js';
 
 describe('Markdown becomes Telegram HTML', () => {
   test.each([
