@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { TURN_LIMIT_MS } from '../../src/turns/turn-taker.js';
 import { hang, lastUserText } from '../fakes/openai.js';
@@ -39,13 +40,13 @@ describe('with a short limit', () => {
     world.provider.answer(hangsOnSlow);
     const call = (message, headers?) =>
       world.root.request('POST', world.root.runPath(agent), { message, external_ref: 'ana' }, headers);
-    const waiting = async (count) =>
-      eventually(async () => expect(await world.gateway.sql('select from inbox')).toHaveLength(count));
 
     const first = call('slow 1');
-    await waiting(1);
+    await eventually(() => expect(lastUserText(world.provider.requests.at(-1).body)).toBe('slow 1'));
+    // Half the limit, so that the second message begins well before its own wait is over, and the third well after.
+    await sleep(1500);
     const second = call('slow 2');
-    await waiting(2);
+    await eventually(async () => expect(await world.gateway.sql('select from inbox')).toHaveLength(2));
     const late = await call('late', { 'idempotency-key': 'k' });
 
     expect(late).toMatchObject({ status: 503, body: { error: { code: 'session_busy' } } });
