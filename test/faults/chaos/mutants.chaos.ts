@@ -45,7 +45,7 @@ test('without the fence, it finds doubled bookings', async () => {
 
 test('without the dedupe, it finds messages that were handled twice', async () => {
   const broken = await brokenWith([
-    ['inbox.js', 'message.dedupeKey && storableText(message.dedupeKey)', 'null'],
+    ['inbox.js', 'message.dedupeKey && storableId(message.dedupeKey)', 'null'],
   ]);
   expect(broken[3]).toContain('320 messages left 640 runs');
 });
