@@ -2,6 +2,7 @@ import { createReadStream, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { codeOf, messageOf } from '../../platform/errors.js';
+import { readAtMost } from '../../sdk/download.js';
 import { Failure } from './failure.js';
 import { plain } from './output.js';
 
@@ -15,19 +16,16 @@ const nameOf = (file: string): string => (file === '-' ? 'Standard input' : file
 
 /** `-` is standard input. */
 export async function readBytes(file: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
   try {
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_FILE_MIB * 2 ** 20) break;
-    }
+    const bytes = await readAtMost(
+      file === '-' ? process.stdin : createReadStream(file),
+      MAX_FILE_MIB * 2 ** 20,
+    );
+    if (bytes) return bytes;
   } catch (error) {
     const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
     throw new Failure('usage', `Cannot read ${file}: ${cause}.`);
   }
-  if (size <= MAX_FILE_MIB * 2 ** 20) return Buffer.concat(chunks);
   throw new Failure('too_large', `${nameOf(file)} is over ${MAX_FILE_MIB} MiB. Split it into smaller files.`);
 }
 

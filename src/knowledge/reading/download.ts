@@ -1,5 +1,6 @@
 import { codeOf, invalidInput, TurnoError } from '../../platform/errors.js';
 import { BlockedUrlError, type GuardedFetch } from '../../platform/outbound.js';
+import { readAtMost } from '../../sdk/download.js';
 import type { Format } from '../entities.js';
 import { MAX_FILE_MIB } from '../limits.js';
 import { FORMAT_OF_MEDIA_TYPE, type Source, sourceOf } from './source.js';
@@ -20,7 +21,10 @@ export async function download(outbound: GuardedFetch, url: string, format?: For
   try {
     const response = await outbound.fetch(url, { signal: stop.signal, headers: HEADERS });
     if (!response.ok) throw refuse(`the server answered ${response.status}; check that the page is public`);
-    return sourceOf(await bodyOf(response), response.headers.get('content-type'), format);
+    // The bytes are counted as they are after decompression.
+    const body = await readAtMost(response.body, MAX_FILE_MIB * 2 ** 20);
+    if (!body) throw new TurnoError('too_large', `The document at the URL is over ${MAX_FILE_MIB} MiB.`);
+    return sourceOf(body, response.headers.get('content-type'), format);
   } catch (error) {
     if (error instanceof TurnoError) throw error;
     if (error instanceof BlockedUrlError) throw refuse(error.message);
@@ -32,18 +36,4 @@ export async function download(outbound: GuardedFetch, url: string, format?: For
     // Hangs up on a body that was not read to its end.
     stop.abort();
   }
-}
-
-/** Counts the bytes as they are after decompression. */
-async function bodyOf(response: Response): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MAX_FILE_MIB * 2 ** 20) {
-      throw new TurnoError('too_large', `The document at the URL is over ${MAX_FILE_MIB} MiB.`);
-    }
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }
