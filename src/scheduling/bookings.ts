@@ -136,7 +136,7 @@ export class Bookings {
     requireRole(caller, 'operator');
     const patch = parseInput(bookingPatch, input);
     return this.database.transaction(async (em) => {
-      const booking = await lockBooking(this.database, em, caller.tenantId, id);
+      const booking = await lockBooking(this.database, em, { tenantId: caller.tenantId }, id);
       if (!booking) throw notFound('booking', id);
       return em.assign(booking, patch);
     });

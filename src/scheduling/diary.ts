@@ -71,8 +71,9 @@ export class Diary {
 
   /** Cancelling twice does no harm; `changed` tells the first time from the others. */
   async cancel(em: EntityManager, actor: Actor, id: string): Promise<{ booking: Booking; changed: boolean }> {
-    const booking = await lockBooking(this.database, em, actor.tenantId, id);
-    if (!booking || (!actor.staff && booking.contactId !== actor.contactId)) throw notFound('booking', id);
+    const reach = actor.staff ? { tenantId: actor.tenantId } : actor;
+    const booking = await lockBooking(this.database, em, reach, id);
+    if (!booking) throw notFound('booking', id);
     if (booking.status === 'cancelled') return { booking, changed: false };
     if (!actor.staff && booking.startsAt <= new Date()) {
       throw new TurnoError('conflict', 'That booking has already started, so only staff can cancel it.');

@@ -51,7 +51,7 @@ export class Reminders {
   /** `reminded_at` is written with the notice, so a job that runs twice queues one. */
   private remind({ tenantId, key }: Job): Promise<void> {
     return this.database.transaction(async (em) => {
-      const booking = await lockBooking(this.database, em, tenantId, key);
+      const booking = await lockBooking(this.database, em, { tenantId }, key);
       if (booking?.status !== 'confirmed' || booking.remindedAt || booking.startsAt <= new Date()) return;
       const resource = await em.findOneOrFail(Resource, { tenantId, id: booking.resourceId });
       if (!resource.reminderMinutes) return;

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import pg from 'pg';
+import { expect, onTestFinished, test } from 'vitest';
 import { hang, lastUserText } from '../fakes/openai.js';
 import { eventually, ownWorld, sharedWorld, textsSent } from '../support/gateway.js';
 import { hasServers } from '../support/storage.js';
@@ -91,4 +92,18 @@ test.skipIf(!hasServers)('so it is on two processes, with no deadlock', async ()
   const { admin, agent } = await business(servers);
   await race([admin, admin.on(second)], agent);
   expect(servers.gateway.output + second.output).not.toMatch(/deadlock/i);
+});
+
+test.skipIf(!hasServers)("cancelling another customer's booking waits for no lock on it", async () => {
+  const servers = await ownWorld({ storage: 'servers' });
+  const { call } = await business(servers);
+  const { booking_id } = await call('create_booking', { starts_at: `${day(3)}T10:00` });
+  const locker = new pg.Client(servers.database.url).on('error', () => {});
+  onTestFinished(() => locker.end());
+  await locker.connect();
+  await locker.query('begin; select from contacts for update; select from bookings for update');
+
+  expect(await call('cancel_booking', { booking_id }, { external_ref: 'luis' })).toEqual({
+    error: expect.stringContaining('no booking'),
+  });
 });
