@@ -1,5 +1,5 @@
 import { Api, type ApiClientOptions } from 'grammy';
-import { Agent, request } from 'undici';
+import { Agent, type Dispatcher } from 'undici';
 
 /** How long Telegram may hold a `getUpdates` call open when it has nothing to deliver. */
 export const LONG_POLL_SECONDS = 25;
@@ -16,15 +16,33 @@ interface FetchInit {
   signal: AbortSignal;
 }
 
-/** The little of `fetch` that grammY uses for JSON calls, without the cost of web streams and headers. */
-function leanFetch(url: string, { body, signal }: FetchInit): Promise<{ json(): Promise<unknown> }> {
+/**
+ * The little of `fetch` that grammY uses for JSON calls. It takes the reply straight from the dispatcher,
+ * since a stream for those few bytes costs more than the call.
+ */
+function leanFetch(url: string, { body, signal }: FetchInit): Promise<{ json(): unknown }> {
   return new Promise((resolve, reject) => {
-    // undici honours grammY's signal polyfill, but only once it has a socket: a stalled connect would wait.
-    signal.addEventListener('abort', () => reject(new Error('The call was aborted')));
-    const headers = { 'content-type': 'application/json' };
-    request(url, { method: 'POST', headers, body, signal, dispatcher }).then(
-      (response) => resolve(response.body),
-      reject,
+    const { origin, pathname: path } = new URL(url);
+    const chunks: Buffer[] = [];
+    let call: Dispatcher.DispatchController | undefined;
+    // A call can be aborted only once it has a socket, so a stalled connect is not waited for.
+    const abort = (): void => {
+      const error = new Error('The call was aborted');
+      reject(error);
+      call?.abort(error);
+    };
+    signal.addEventListener('abort', abort);
+    dispatcher.dispatch(
+      { origin, path, method: 'POST', headers: { 'content-type': 'application/json' }, body },
+      {
+        onRequestStart(controller) {
+          call = controller;
+          if (signal.aborted) abort();
+        },
+        onResponseData: (_, chunk) => chunks.push(chunk),
+        onResponseEnd: () => resolve({ json: () => JSON.parse(Buffer.concat(chunks).toString()) }),
+        onResponseError: (_, error) => reject(error),
+      },
     );
   });
 }
