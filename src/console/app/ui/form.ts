@@ -10,9 +10,9 @@ export function binder<Values>(values: Values, onChange: (values: Values) => voi
   return (key) => ({ value: values[key], onChange: (value) => onChange({ ...values, [key]: value }) });
 }
 
-export function useForm<Values>(initial: Values): [Values, Bind<Values>, (values: Values) => void] {
+export function useForm<Values>(initial: Values): [Values, Bind<Values>] {
   const [values, setValues] = useState(initial);
-  return [values, binder(values, setValues), setValues];
+  return [values, binder(values, setValues)];
 }
 
 /** Keeps what was typed, such as a blank line or "1.", for as long as it still means the value. */
