@@ -9,6 +9,8 @@ import { watchForStall } from './stall-watch.js';
 
 export interface DatabaseAddress {
   connection: ClientConfig;
+  /** SQL that each new connection runs first. A pooler refuses most settings as start-up parameters. */
+  settings?: string;
   poolSize: number;
   /** How long a connection may leave a statement unanswered before it is given up as stalled. */
   stallMs?: number;
@@ -34,10 +36,11 @@ export class Database {
   ) {}
 
   static async open(address: DatabaseAddress, schema: DatabaseSchema): Promise<Database> {
-    const { connection, poolSize, stallMs } = address;
-    const preparedPool = poolSize > 1 ? new PreparedPool(connection, stallMs) : null;
+    const { connection, settings, poolSize, stallMs } = address;
+    const preparedPool = poolSize > 1 ? new PreparedPool(connection, settings, stallMs) : null;
     const afterCreate = callbackify(async (client: Client): Promise<void> => {
       if (preparedPool && stallMs) await watchForStall(client, stallMs, preparedPool);
+      if (settings) await client.query(settings);
     });
     const orm = MikroORM.initSync({
       entities: schema.entities,

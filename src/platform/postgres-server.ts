@@ -33,13 +33,9 @@ export async function reachPostgres(url: string, options: { alone: boolean }): P
   }
   return {
     address: {
-      connection: {
-        ...connection,
-        application_name: 'turno',
-        // A row that a paused process holds must not stall the batch that it shares with other conversations.
-        lock_timeout: 2000,
-        idle_in_transaction_session_timeout: 15_000,
-      },
+      connection: { ...connection, application_name: 'turno' },
+      // A row that a paused process holds must not stall the batch that it shares with other conversations.
+      settings: "set lock_timeout = '2s'; set idle_in_transaction_session_timeout = '15s'",
       poolSize: 10,
       stallMs: 15_000,
     },

@@ -17,7 +17,11 @@ export class PreparedPool {
   private readonly names = new Map<string, string>();
   private readonly ready = new WeakSet<pg.PoolClient>();
 
-  constructor(connection: pg.ClientConfig, stallMs: number | undefined) {
+  constructor(
+    connection: pg.ClientConfig,
+    private readonly settings: string | undefined,
+    stallMs: number | undefined,
+  ) {
     this.pool = new pg.Pool({ ...connection, max: SIZE, idleTimeoutMillis: 0, query_timeout: stallMs });
     // A connection that is cut is dropped by the pool, and the statement on it, if any, rejects.
     this.pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
@@ -28,7 +32,7 @@ export class PreparedPool {
     this.names.set(text, name);
     const client = await this.pool.connect();
     try {
-      if (!this.ready.has(client)) await client.query(SETTINGS);
+      if (!this.ready.has(client)) await client.query(`${SETTINGS}; ${this.settings ?? ''}`);
       this.ready.add(client);
       const { rows } = await client.query<Row>({ name, text, values });
       client.release();
