@@ -16,6 +16,8 @@ export interface Coordination {
   /** Reaches every process, this one too. It can be lost, so listeners also look by themselves. */
   publish(topic: Topic, subject: string): void;
   subscribe(topic: Topic, listener: (subject: string) => void): void;
+  /** Null while locks work. Otherwise one sentence with the cause and the mend. */
+  problem(): string | null;
   ready(): boolean;
   close(): Promise<void>;
 }
@@ -38,6 +40,7 @@ export function inProcessCoordination(): Coordination {
     },
     publish: (topic, subject) => events.emit(topic, subject),
     subscribe: (topic, listener) => events.on(topic, listener),
+    problem: () => null,
     ready: () => true,
     close: async () => {},
   };

@@ -1,125 +1,137 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { createClient } from 'redis';
-import Redlock, { type Lock } from 'redlock';
 import type { Coordination, Lease } from './coordination.js';
-import { messageOf, StartupError } from './errors.js';
+import { StartupError } from './errors.js';
 import type { Log } from './log.js';
-import { unlessAborted } from './waiting.js';
+import { isPassingRefusal, openRedisLink, type RedisLink, redisProblem } from './redis-link.js';
+import { pause } from './waiting.js';
 
 /** Also the longest that a killed process holds up its conversations. */
 const LEASE_MS = 6000;
+/** A lease is given up this much before Redis ends it, since two clocks never run quite alike. */
+const DRIFT_MS = 60;
 const RENEW_BELOW_MS = 4500;
-const SILENCE_MS = 10_000;
-const EVENTS = 'turno:events';
+const PROBE_EVERY_MS = 1000;
+const RETRY_EVERY_MS = 250;
+
+const IF_OURS = "if redis.call('get', KEYS[1]) ~= ARGV[1] then return 0 end";
+const RENEW = `${IF_OURS} return redis.call('pexpire', KEYS[1], ${LEASE_MS})`;
+const RELEASE = `${IF_OURS} return redis.call('del', KEYS[1])`;
 
 interface Holding {
-  lock: Lock;
+  key: string;
+  token: string;
+  /** By `performance.now()`, which a change of the system's clock does not move. */
+  until: number;
   renewing: boolean;
 }
 
+/** Locks and wake-ups through Redis. It writes each second, so it notices a Redis that answers but cannot lock. */
 export async function redisCoordination(url: string, log: Log): Promise<Coordination> {
   const holdings = new Set<Holding>();
   const events = new EventEmitter();
   const self = randomUUID();
-  let started = false;
-  let up = true;
+  const closing = new AbortController();
+  let link: RedisLink | null = null;
+  let problem: string | null = null;
 
-  const client = createClient({
-    url,
-    disableOfflineQueue: true,
-    // The pings keep an idle connection busy, so silence means a stalled one, which is then replaced.
-    pingInterval: 2000,
-    socket: { socketTimeout: SILENCE_MS, reconnectStrategy: (_, cause) => (started ? 250 : cause) },
-  });
-  const listener = client.duplicate();
-  listener.on('error', () => {});
-  client.on('error', (error: unknown) => {
-    // Redis may come back empty, and then give these locks to others.
-    holdings.clear();
-    if (started && up) log.warn({ err: error }, 'Redis is unreachable. Messages are stored, and wait for it');
-    up = false;
-  });
-  client.on('ready', () => {
-    if (!up) log.info('Redis is back');
-    up = true;
-  });
-
-  const disconnect = (): void => {
-    for (const connection of [client, listener]) if (connection.isOpen) connection.destroy();
+  const onEvent = (event: string): void => {
+    const [, sender, topic, subject] = /^(\S+) (\S+) (.*)$/s.exec(event) ?? [];
+    if (sender !== self) events.emit(`on:${topic}`, subject);
   };
+  const disconnect = (): void => {
+    link?.close();
+    link = null;
+    // Redis may come back empty, or as another server, and then give these locks to others.
+    holdings.clear();
+  };
+  const onFailure = (error: unknown): void => {
+    if (closing.signal.aborted) return;
+    // After a failover the same address leads to the new primary, but only for a new connection.
+    if (!isPassingRefusal(error)) disconnect();
+    const found = redisProblem(error);
+    if (found !== problem) log.warn({ err: error }, `${found} Messages are stored, and wait for it`);
+    problem = found;
+  };
+  /** Null if it fails. What fails on a link that was already given up is no news. */
+  const attempt = async <Result>(work: (link: RedisLink) => Promise<Result>): Promise<Result | null> => {
+    const used = link;
+    try {
+      return used && (await work(used));
+    } catch (error) {
+      if (used === link) onFailure(error);
+      return null;
+    }
+  };
+  const connect = (): Promise<RedisLink> => openRedisLink(url, { onEvent, onCut: onFailure });
+
   try {
-    await unlessAborted(Promise.all([client.connect(), listener.connect()]), AbortSignal.timeout(10_000));
-    await listener.subscribe(EVENTS, (event) => {
-      const [, sender, topic, subject] = /^(\S+) (\S+) (.*)$/s.exec(event) ?? [];
-      if (sender !== self) events.emit(`on:${topic}`, subject);
-    });
+    link = await connect();
+    await link.probe();
   } catch (error) {
     disconnect();
-    throw new StartupError(`Cannot use Redis: ${messageOf(error)}. Start Redis, or correct REDIS_URL.`);
+    throw new StartupError(redisProblem(error));
   }
-  started = true;
 
-  // A write also resets the socket's own time-out, so under traffic only the missing pongs show a stall.
-  const silence = setTimeout(() => {
-    if (!client.isReady) return;
-    client.destroy();
-    client.connect().catch(() => {});
-  }, SILENCE_MS);
-  for (const sign of ['ready', 'ping-interval']) client.on(sign, () => silence.refresh());
+  const watch = async (): Promise<void> => {
+    while (!closing.signal.aborted) {
+      link ??= (await connect().catch(onFailure)) ?? null;
+      const works = await attempt((used) => used.probe().then(() => used === link));
+      if (works && problem) log.info('Redis is back');
+      if (works) problem = null;
+      await pause(works ? PROBE_EVERY_MS : RETRY_EVERY_MS, closing.signal);
+    }
+    disconnect();
+  };
+  void watch();
 
-  // Redlock calls its client as ioredis would be called.
-  const script = (command: string) => (body: string, keyCount: number, args: (string | number)[]) =>
-    client.sendCommand([command, body, String(keyCount), ...args.map(String)]);
-  const redlock = new Redlock([{ evalsha: script('EVALSHA'), eval: script('EVAL') }], { retryCount: 0 });
+  const run = (script: string, { key, token }: Holding): Promise<unknown> =>
+    attempt((used) => used.send('EVAL', script, '1', key, token));
+  const leaseEnd = (): number => performance.now() + LEASE_MS - DRIFT_MS;
 
   const renew = async (holding: Holding): Promise<void> => {
     holding.renewing = true;
-    try {
-      // Redlock voids the old lock object a moment before it hands over the new one, so it gets a copy.
-      const copy: Lock = Object.create(holding.lock);
-      holding.lock = await copy.extend(LEASE_MS);
-    } catch {
-      holdings.delete(holding);
-    }
+    const until = leaseEnd();
+    if (await run(RENEW, holding)) holding.until = until;
+    else holdings.delete(holding);
     holding.renewing = false;
   };
   const renewals = setInterval(() => {
     for (const holding of holdings) {
-      if (!holding.renewing && holding.lock.expiration - Date.now() < RENEW_BELOW_MS) void renew(holding);
+      if (!holding.renewing && holding.until - performance.now() < RENEW_BELOW_MS) void renew(holding);
     }
   }, 500);
 
   const leaseOn = (holding: Holding): Lease => ({
     held() {
-      if (holding.lock.expiration <= Date.now()) holdings.delete(holding);
+      if (holding.until <= performance.now()) holdings.delete(holding);
       return holdings.has(holding);
     },
     async release() {
       holdings.delete(holding);
-      // An expired or unreachable lock needs no releasing.
-      await holding.lock.release().catch(() => {});
+      await run(RELEASE, holding);
     },
   });
 
   return {
     async tryLock(name) {
-      if (!client.isReady) return null;
-      const lock = await redlock.acquire([`turno:lock:${name}`], LEASE_MS).catch(() => null);
-      if (!lock) return null;
-      const holding = { lock, renewing: false };
+      if (problem) return null;
+      const holding = { key: `turno:lock:${name}`, token: randomUUID(), until: leaseEnd(), renewing: false };
+      if (!(await attempt((used) => used.send('SET', holding.key, holding.token, 'NX', 'PX', `${LEASE_MS}`))))
+        return null;
       holdings.add(holding);
       return leaseOn(holding);
     },
     publish(topic, subject) {
       events.emit(`on:${topic}`, subject);
-      client.publish(EVENTS, `${self} ${topic} ${subject}`).catch(() => {});
+      void attempt((used) => used.publish(`${self} ${topic} ${subject}`));
     },
-    subscribe: (topic, onEvent) => events.on(`on:${topic}`, onEvent),
-    ready: () => client.isReady,
+    subscribe: (topic, listener) => events.on(`on:${topic}`, listener),
+    problem: () => problem,
+    ready: () => !problem,
     async close() {
+      closing.abort();
       clearInterval(renewals);
-      clearTimeout(silence);
       disconnect();
     },
   };
