@@ -13,6 +13,7 @@ export type AgentStatus = (typeof AGENT_STATUSES)[number];
 
 export const MAX_PROMPT_LENGTH = 100_000;
 export const MAX_REPLY_LENGTH = 20_000;
+export const DEFAULT_LANGUAGE = 'en';
 
 const MAX_REGEXES = 500;
 
@@ -124,7 +125,7 @@ export function defaultConfig(): AgentConfig {
     fallback_mode: 'llm',
     fallback_messages: {},
     max_steps: 10,
-    language: 'en',
+    language: DEFAULT_LANGUAGE,
     // Stored with the version, so that processes in different zones agree.
     timezone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC',
     provider: null,

@@ -1,6 +1,6 @@
-import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
+import { defineEntity, type InferEntity, JsonType } from '@mikro-orm/postgresql';
 import { tenantRow } from '../platform/columns.js';
-import type { AgentConfig, AgentStatus } from './agent-input.js';
+import { type AgentConfig, type AgentStatus, defaultConfig } from './agent-input.js';
 
 export const Agent = defineEntity({
   name: 'Agent',
@@ -20,6 +20,13 @@ export const Agent = defineEntity({
 });
 export type Agent = InferEntity<typeof Agent>;
 
+/** A version that was saved before a field existed is read with that field's default. */
+class ConfigWithDefaults extends JsonType {
+  override convertToJSValue(...stored: Parameters<JsonType['convertToJSValue']>): AgentConfig {
+    return Object.assign(defaultConfig(), super.convertToJSValue(...stored));
+  }
+}
+
 export const AgentVersion = defineEntity({
   name: 'AgentVersion',
   tableName: 'agent_versions',
@@ -27,7 +34,7 @@ export const AgentVersion = defineEntity({
     agentId: p.uuid().primary(),
     version: p.integer().primary(),
     tenantId: p.uuid(),
-    config: p.json<AgentConfig>(),
+    config: p.type(ConfigWithDefaults).$type<AgentConfig>(),
     /** The text of `config.prompt_template`, filled, as it was when this version was saved. */
     sharedPrompt: p.text().nullable(),
     author: p.text(),

@@ -1,4 +1,5 @@
 import { validate as isUuid } from 'uuid';
+import { DEFAULT_LANGUAGE } from '../agents/agent-input.js';
 import type { Database } from '../platform/database.js';
 import { TurnoError } from '../platform/errors.js';
 import { slug } from '../platform/slug.js';
@@ -18,7 +19,7 @@ export interface Site {
 
 const FIND_SITE = `
   select t.id as "tenantId", t.slug as "tenantSlug", a.id as "agentId", a.name as "agentName",
-    v.config ->> 'language' as "agentLanguage", c.id as "channelId", c.revision, c.options as settings
+    coalesce(v.config ->> 'language', '${DEFAULT_LANGUAGE}') as "agentLanguage", c.id as "channelId", c.revision, c.options as settings
   from tenant_registry.tenants t
     join agents a on a.tenant_id = t.id and (a.id = $2 or a.slug = $3)
     join agent_versions v on v.agent_id = a.id and v.version = a.published_version
