@@ -1,5 +1,9 @@
+import type { Reply } from '../sdk/message.js';
+import { languageOf } from './short-words.js';
 import type { ToolStep } from './steps.js';
 import { valueAt } from './template.js';
+import { builtInText, hasTexts } from './texts.js';
+import type { Turn } from './turn-types.js';
 
 export const HANDOFF_TOOL = 'handoff_to_human';
 
@@ -8,4 +12,26 @@ export class HandedOff extends Error {}
 
 export function endIfHandedOff({ name, ok, input }: ToolStep): void {
   if (name === HANDOFF_TOOL && ok) throw new HandedOff(String(valueAt(input, 'reason') ?? ''));
+}
+
+/** All that a customer reads of a turn that hands off: the model's words, the flow's, and then the notice. */
+export function handoffReplies(turn: Turn): Reply[] {
+  const words = partingWords(turn);
+  // A model speaks only while the turn has no reply, so its words come first.
+  const said = words ? [{ text: words, buttons: [] }, ...turn.replies] : turn.replies;
+  const { language, text } = turn.message;
+  const customer = hasTexts(language)
+    ? language
+    : (languageOf(text) ?? languageOf(said.map((reply) => reply.text).join(' ')));
+  const notice = builtInText('handoff', { customer, agent: turn.agent.config.language });
+  return [...said, { text: notice, buttons: [] }];
+}
+
+/** What the model wrote beside a call of the tool, even a refused one, or beside the call that led a flow to it. */
+function partingWords({ trace }: Turn): string | undefined {
+  const replies = trace.soFar.filter((step) => step.type === 'model');
+  return replies.findLast(
+    ({ text, calls }, index) =>
+      text.trim() && calls.some(({ name }) => name === HANDOFF_TOOL || index === replies.length - 1),
+  )?.text;
 }

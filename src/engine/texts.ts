@@ -37,6 +37,10 @@ export interface Languages {
 const tidy = (tag: string): string => tag.toLowerCase().replaceAll('_', '-');
 const baseOf = (tag: string): string => tidy(tag).split('-')[0] ?? '';
 
+export function hasTexts(language: string | null): boolean {
+  return BUILT_IN.has(baseOf(language ?? ''));
+}
+
 /** The language that built-in texts are in, for this customer. */
 export function spokenLanguage({ customer, agent }: Languages): 'en' | 'es' {
   return [customer ?? '', agent].map(baseOf).find((base) => BUILT_IN.has(base)) === 'es' ? 'es' : 'en';

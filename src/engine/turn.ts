@@ -1,6 +1,6 @@
 import { failedOutcome, TurnFailure } from './failure.js';
 import { settleAfterHandoff, walkFlow } from './flow/walk.js';
-import { HandedOff } from './handoff.js';
+import { HandedOff, handoffReplies } from './handoff.js';
 import { checkTime, converse } from './model-loop.js';
 import { answerByRule } from './rule-answer.js';
 import { failureOf, type TranscriptStep } from './steps.js';
@@ -53,7 +53,8 @@ async function answerTurn(turn: Turn, ports: Ports): Promise<Outcome> {
     if (!(error instanceof HandedOff)) throw error;
     if (agent.flow && trace.has('node')) settleAfterHandoff(agent.flow, turn.flow);
     return {
-      ...answer(trace.path, builtInText('handoff', languagesOf(turn))),
+      ...answer(trace.path),
+      replies: handoffReplies(turn),
       handoff: { reason: error.message || null },
     };
   }
