@@ -8,6 +8,7 @@ import { Memory } from './0006-memory.js';
 import { Handoff } from './0007-handoff.js';
 import { Integrations } from './0008-integrations.js';
 import { Web } from './0009-web.js';
+import { Stalls } from './0010-stalls.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -20,4 +21,5 @@ export const migrations: MigrationObject[] = [
   { name: '0007-handoff', class: Handoff },
   { name: '0008-integrations', class: Integrations },
   { name: '0009-web', class: Web },
+  { name: '0010-stalls', class: Stalls },
 ];

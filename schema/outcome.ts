@@ -33,6 +33,7 @@ export const ReasonCode = enumOf<Reason['code']>(
     agent_inactive: 'The agent was paused or archived.',
     throttled: 'The contact sent too many messages.',
     internal: 'A fault in Turno. Its log has the cause.',
+    set_aside: 'The process died or froze each time that it tried to answer the message.',
   },
 );
 

@@ -9,6 +9,7 @@ import './delivery.js';
 import './dry-run.js';
 import './flow.js';
 import './knowledge/index.js';
+import './job.js';
 import './memory.js';
 import './message.js';
 import './preset.js';

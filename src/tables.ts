@@ -10,6 +10,7 @@ import { TokenUsage } from './providers/token-usage.js';
 import { RECORD_TABLES } from './records/feature.js';
 import { SCHEDULING_TABLES } from './scheduling/feature.js';
 import { Contact, Conversation, Delivery, Message, Run, Session } from './sessions/entities.js';
+import { FailedJob } from './sessions/failed-jobs.js';
 import { ApiKey, Tenant } from './tenants/entities.js';
 
 export const TABLES: DatabaseSchema = {
@@ -22,6 +23,7 @@ export const TABLES: DatabaseSchema = {
     Contact,
     Conversation,
     Delivery,
+    FailedJob,
     Message,
     PromptTemplate,
     Provider,

@@ -15,6 +15,7 @@ import type { Providers } from './providers/providers.js';
 import type { RecordUseCases } from './records/feature.js';
 import type { SchedulingUseCases } from './scheduling/feature.js';
 import type { Deliveries } from './sessions/deliveries.js';
+import type { FailedJobs } from './sessions/failed-jobs.js';
 import type { Reports } from './sessions/reports.js';
 import type { Runs } from './sessions/runs.js';
 import type { Sessions } from './sessions/sessions.js';
@@ -40,6 +41,7 @@ export interface UseCases
   checks: Checks;
   deliveries: Deliveries;
   dryRuns: DryRuns;
+  failedJobs: FailedJobs;
   presets: Presets;
   privacy: Privacy;
   promptTemplates: PromptTemplates;

@@ -17,6 +17,7 @@ import { CheckRunner } from './checks/check-runner.js';
 import { Checks } from './checks/checks.js';
 import type { Config } from './config.js';
 import { registerConsole } from './console/surface.js';
+import { ModelError } from './engine/model.js';
 import { Following } from './handoff/following.js';
 import { Handoffs } from './handoff/handoffs.js';
 import { handoffTools } from './handoff/tool.js';
@@ -27,6 +28,8 @@ import { memoryFeature } from './memory/feature.js';
 import type { Cipher } from './platform/cipher.js';
 import type { Coordination } from './platform/coordination.js';
 import type { Database } from './platform/database.js';
+import { DatabaseHealth } from './platform/database-health.js';
+import { TurnoError } from './platform/errors.js';
 import { Jobs } from './platform/jobs.js';
 import type { Log } from './platform/log.js';
 import type { GuardedFetch } from './platform/outbound.js';
@@ -38,9 +41,11 @@ import { recordsFeature } from './records/feature.js';
 import { Metrics } from './rest/metrics.js';
 import { closeServer, createServer } from './rest/server.js';
 import { schedulingFeature } from './scheduling/feature.js';
+import { storableText } from './sdk/storable.js';
 import { ConversationEvents } from './sessions/conversation-events.js';
 import { agentConversations } from './sessions/conversations.js';
 import { Deliveries } from './sessions/deliveries.js';
+import { FailedJobs } from './sessions/failed-jobs.js';
 import { Reports } from './sessions/reports.js';
 import { Runs } from './sessions/runs.js';
 import { Sessions } from './sessions/sessions.js';
@@ -82,10 +87,13 @@ interface Gateway {
 export async function wire(config: Config, options: WiringOptions, platform: Platform): Promise<Gateway> {
   const { database, coordination, cipher, outbound, log } = platform;
   const { toolSources = [], turnLimitMs = TURN_LIMIT_MS } = options;
+  const health = new DatabaseHealth(database, log);
   const metrics = new Metrics(database);
   const models = new ModelSource(database, cipher, outbound, serverProvider(config));
 
-  const jobs = new Jobs(database, log);
+  const jobs = new Jobs(database, log, (error) =>
+    error instanceof TurnoError || error instanceof ModelError ? storableText(error.message) : null,
+  );
   const needs = { ...platform, jobs, models };
   const integrations = await integrationsFeature({
     ...needs,
@@ -104,7 +112,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
 
   const publicUrl = config.TURNO_PUBLIC_URL ?? null;
   const events = new ConversationEvents(coordination);
-  const wake = (conversationId: string): void => runner.wake(conversationId);
+  const wake = (conversationId: string, tenantId: string): void => runner.wake(conversationId, tenantId);
   const inbox = new Inbox(database, config.TURNO_MESSAGES_PER_MINUTE, wake);
   const handoffs = new Handoffs(database, events, wake);
   const switchboard = new Switchboard({
@@ -160,6 +168,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     apiTurns: new ApiTurns(database, inbox, waiter),
     channels,
     deliveries: new Deliveries(database),
+    failedJobs: new FailedJobs(database),
     dryRuns: new DryRuns(database, models, toolbox),
     presets: new Presets(database, agents),
     privacy: new Privacy(
@@ -180,7 +189,10 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     switchboard,
     metrics,
     graphql: graphqlEndpoint(use, log),
-    readiness: async () => ({ database: await database.answers(), locks: coordination.ready() }),
+    problems: async () => ({
+      database: await health.problem(),
+      locks: coordination.problem(),
+    }),
     trustedProxies: config.TURNO_TRUSTED_PROXIES,
     log,
   });
@@ -192,6 +204,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     use,
     http,
     start() {
+      const stopChecking = health.start();
       runner.start();
       switchboard.start();
       const stopJobs = jobs.start();
@@ -200,7 +213,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
         web.stop();
         // Channels close after the turns, whose replies may need their connections.
         await Promise.all([runner.stop().then(() => switchboard.stop()), stopJobs(), closeServer(http)]);
-        await integrations.close();
+        await Promise.all([integrations.close(), stopChecking()]);
       };
     },
   };

@@ -4,6 +4,7 @@ import { refusedCall, type ToolRequest, type ToolStep } from '../engine/steps.js
 import { isTransient } from '../platform/database-errors.js';
 import { messageOf, TurnoError } from '../platform/errors.js';
 import { parseInput } from '../platform/input.js';
+import { Stopwatch } from '../platform/stopwatch.js';
 import { unlessAborted } from '../platform/waiting.js';
 import { storableJson, storableText } from '../sdk/storable.js';
 import type { Tool, ToolContext, ToolOutput } from './tool.js';
@@ -27,7 +28,7 @@ export async function attempt(
   { signal }: ToolContext,
   run: (input: unknown) => Promise<ToolOutput>,
 ): Promise<ToolStep> {
-  const started = Date.now();
+  const watch = new Stopwatch();
   try {
     const { result, receipt } = await unlessAborted(run(parseInput(tool.input, request.input)), signal);
     return {
@@ -37,7 +38,7 @@ export async function attempt(
       // Through JSON, so that the turn sees what a resumed one would read back.
       result: storableJson(JSON.parse(JSON.stringify(result ?? null))),
       receipt: receipt && storableText(receipt),
-      durationMs: Date.now() - started,
+      durationMs: watch.elapsedMs,
     };
   } catch (error) {
     if (tool.reaches === 'database' && isTransient(error)) throw error;
@@ -49,6 +50,6 @@ export async function attempt(
             ...refusedCall(request, 'The tool failed.'),
             detail: signal.aborted ? "The turn's time ran out." : cause,
           };
-    return { ...step, durationMs: Date.now() - started };
+    return { ...step, durationMs: watch.elapsedMs };
   }
 }

@@ -3,6 +3,7 @@ import type { Cipher } from '../platform/cipher.js';
 import type { Coordination } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import type { Log } from '../platform/log.js';
+import { forGateway } from '../platform/shares.js';
 import { repeat } from '../platform/waiting.js';
 import type { Health, Channel as Line, Network, WebhookRequest, WebhookResponse } from '../sdk/channel.js';
 import { aliases } from './aliases.js';
@@ -54,7 +55,7 @@ export class Switchboard {
       onFailure,
     );
     coordination.subscribe('channels-changed', (id) => {
-      this.refresh(id).then((channel) => this.tendIfNeeded(channel), onFailure);
+      forGateway(() => this.refresh(id).then((channel) => this.tendIfNeeded(channel), onFailure));
     });
   }
 

@@ -8,6 +8,7 @@ const ENDINGS = {
   empty_answer: { status: 'error', text: 'fallback' },
   tool_error: { status: 'error', text: 'error' },
   no_text: { status: 'success', text: 'unreadable' },
+  set_aside: { status: 'error', text: 'error' },
   internal: { status: 'error', text: 'error' },
   no_provider: { status: 'success', text: 'fallback' },
   over_budget: { status: 'success', text: 'fallback' },

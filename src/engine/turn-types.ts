@@ -24,6 +24,7 @@ export const REASON_CODES = [
   'agent_inactive',
   'throttled',
   'internal',
+  'set_aside',
 ] as const;
 
 /** Why a turn did not end in an ordinary answer. It is for the admin, and never reaches the customer. */

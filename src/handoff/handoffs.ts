@@ -38,7 +38,7 @@ export class Handoffs implements OwnerReplies {
   constructor(
     private readonly database: Database,
     private readonly events: ConversationEvents,
-    private readonly wake: (conversationId: string) => void,
+    private readonly wake: (conversationId: string, tenantId: string) => void,
   ) {}
 
   async get(caller: Caller, id: string): Promise<Conversation> {
@@ -103,7 +103,7 @@ export class Handoffs implements OwnerReplies {
         reply,
       });
     });
-    this.wake(conversationId);
+    this.wake(conversationId, tenantId);
     return this.announced(caller, conversation, 'taken');
   }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { invalidInput, TurnoError } from '../platform/errors.js';
+import { Stopwatch } from '../platform/stopwatch.js';
 import { pause } from '../platform/waiting.js';
 import { Installation } from './entities.js';
 import { type Attempt, invoke, type Surroundings } from './handlers/invoke.js';
@@ -57,7 +58,7 @@ export class IntegrationCalls {
 
     const { config, around } = this.prepare(installation, definition, signal);
     const task = { ...tool, call: { config, input, tenantId, contactId, staff, idempotencyKey } };
-    const started = Date.now();
+    const watch = new Stopwatch();
     const entries: LogEntry[] = [];
     let attempt: Attempt;
     for (let count = 1; ; count++) {
@@ -76,7 +77,7 @@ export class IntegrationCalls {
       event: 'call',
       level: failure ? 'error' : 'info',
       message: failure ? describe(failure) : 'Succeeded.',
-      durationMs: Date.now() - started,
+      durationMs: watch.elapsedMs,
     });
     const blameless = failure && (failure.invalidInput || signal.aborted);
     const lines = entries.map((entry) => ({ ...entry, tool: name, contactId }));
@@ -95,7 +96,7 @@ export class IntegrationCalls {
     const { tools, healthCheck } = definition;
     const { tenantId } = installation;
     const call = { config, input: {}, tenantId, contactId: null, staff: true, idempotencyKey: randomUUID() };
-    const started = Date.now();
+    const watch = new Stopwatch();
     const entries: LogEntry[] = [];
     let failure: Failure | undefined;
     for (const task of healthCheck ? [...tools, { ...healthCheck, call }] : tools) {
@@ -105,7 +106,7 @@ export class IntegrationCalls {
       if (failure) break;
     }
     const passed = healthCheck ? 'The health check passed.' : 'The handlers load. There is no health check.';
-    const outcome = { message: failure ? describe(failure) : passed, durationMs: Date.now() - started };
+    const outcome = { message: failure ? describe(failure) : passed, durationMs: watch.elapsedMs };
     entries.push({ ...outcome, event: 'test', level: failure ? 'error' : 'info' });
     await this.record(installation, entries, null);
     return { ...outcome, ok: !failure };
@@ -123,7 +124,6 @@ export class IntegrationCalls {
     const { database, cipher, outbound } = this.host;
     const config = checkSettings(definition, requireSettings(cipher, installation));
     const around: Surroundings = {
-      tenantId: installation.tenantId,
       key: `${installation.id}:${installation.revision}`,
       fetch: outbound.fetch,
       table: (request) => runTableRequest(database, tablePrefix(installation), request),

@@ -105,7 +105,8 @@ export class Embedder {
   ): Promise<void> {
     try {
       const vectors = await this.vectors(job.tenantId, endpoint, texts, job.signal, CALL_LIMIT_MS);
-      await this.store.saveVectors(job.tenantId, spaceOf(endpoint), ids, vectors);
+      const save = (): Promise<void> => this.store.saveVectors(job.tenantId, spaceOf(endpoint), ids, vectors);
+      await this.needs.database.retry(save, { stop: job.signal });
     } catch (error) {
       if (!(error instanceof TextsRefused)) throw error;
       const [text = ''] = texts;

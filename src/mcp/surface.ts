@@ -1,5 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import type { Log } from '../platform/log.js';
+import { forTenant } from '../platform/shares.js';
 import type { Authenticator } from '../tenants/authenticator.js';
 import type { UseCases } from '../use-cases.js';
 
@@ -20,7 +21,7 @@ export function registerMcp(
       // The SDK and the tools' schemas take a while to load, and many gateways never need them.
       const { answer } = await import('./server.js');
       const protocolVersion = headers['mcp-protocol-version']?.toString();
-      const response = await answer({ body, protocolVersion }, { use, caller }, log);
+      const response = await forTenant(caller, () => answer({ body, protocolVersion }, { use, caller }, log));
       return reply
         .code(response.status)
         .type('application/json')

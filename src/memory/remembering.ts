@@ -73,8 +73,15 @@ export class Remembering implements Recollection {
     if ('unavailable' in answer) return;
     const facts = parseFacts(answer.text);
     // An empty answer is more often a model's slip than a customer's wish, so it wipes nothing.
-    if (memory) em.assign(memory, { facts: facts.length > 0 ? facts : memory.facts, bookmarks });
-    else em.create(Memory, { ...owner, facts, bookmarks });
-    await em.flush();
+    const save = async (): Promise<void> => {
+      const saving = this.database.em();
+      const latest = await saving.findOne(Memory, owner);
+      if (latest?.revision !== memory?.revision)
+        throw new Error('The memory was changed while the model read');
+      if (latest) saving.assign(latest, { facts: facts.length > 0 ? facts : latest.facts, bookmarks });
+      else saving.create(Memory, { ...owner, facts, bookmarks });
+      await saving.flush();
+    };
+    await this.database.retry(save, { stop: signal });
   }
 }

@@ -18,7 +18,6 @@ export interface Coordination {
   subscribe(topic: Topic, listener: (subject: string) => void): void;
   /** Null while locks work. Otherwise one sentence with the cause and the mend. */
   problem(): string | null;
-  ready(): boolean;
   close(): Promise<void>;
 }
 
@@ -41,7 +40,6 @@ export function inProcessCoordination(): Coordination {
     publish: (topic, subject) => events.emit(topic, subject),
     subscribe: (topic, listener) => events.on(topic, listener),
     problem: () => null,
-    ready: () => true,
     close: async () => {},
   };
 }

@@ -3,9 +3,16 @@ import { Migrator } from '@mikro-orm/migrations';
 import type { EntityManager, EntitySchema, MigrationObject } from '@mikro-orm/postgresql';
 import { MikroORM } from '@mikro-orm/postgresql';
 import type { Client, ClientConfig, QueryConfig } from 'pg';
-import { isOutage } from './database-errors.js';
+import { DatabaseBusy, isOutage, isTransient } from './database-errors.js';
 import { PreparedPool } from './prepared-pool.js';
+import { forGateway, type Release, Shares } from './shares.js';
 import { watchForStall } from './stall-watch.js';
+import type { Stopwatch } from './stopwatch.js';
+import { pause } from './waiting.js';
+
+const WAIT_FOR_CONNECTION_MS = 30_000;
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_MS = 2000;
 
 export interface DatabaseAddress {
   connection: ClientConfig;
@@ -29,6 +36,11 @@ type PooledClient = Client & { __knex__disposed?: unknown };
  * that it is given, and never `em()` or a `query` without it: either would wait for ever.
  */
 export class Database {
+  /** Told of every statement that failed, whoever catches its error. */
+  onError: (error: unknown) => void = () => {};
+  private readonly closed = new AbortController();
+  private readonly connections = new Set<PooledClient>();
+
   private constructor(
     readonly orm: MikroORM,
     private readonly stallMs: number | undefined,
@@ -59,7 +71,10 @@ export class Database {
       },
     });
     await orm.connect();
-    return new Database(orm, stallMs, preparedPool);
+    const database = new Database(orm, stallMs, preparedPool);
+    database.shareConnections(poolSize);
+    orm.em.getKnex().on('query-error', (error: unknown) => database.onError(error));
+    return database;
   }
 
   em(): EntityManager {
@@ -85,25 +100,80 @@ export class Database {
       return (await client.query<Row>(query)).rows;
     } catch (error) {
       if (isOutage(error)) client.__knex__disposed = error;
+      this.onError(error);
       throw error;
     } finally {
       await pool.releaseConnection(client);
     }
   }
 
-  /** For the few fixed statements that every turn runs. */
+  /** For the few fixed statements that every turn runs. Each serves many tenants, so it is in no tenant's share. */
   prepared<Row extends object>(text: string, values: unknown[]): Promise<Row[]> {
-    return (this.preparedPool ?? this).query<Row>(text, values);
+    if (!this.preparedPool) return forGateway(() => this.query<Row>(text, values));
+    return this.preparedPool.query<Row>(text, values).catch((error: unknown) => {
+      this.onError(error);
+      throw error;
+    });
   }
 
-  answers(): Promise<boolean> {
-    return this.query('select').then(
-      () => true,
-      () => false,
-    );
+  /**
+   * Repeats `work` with a growing pause until the database takes it, so that what was paid for or sent before it
+   * need not be done again. It gives up only once `stop` has fired. An outage stops `clock`, and a locked row does not.
+   */
+  async retry<Result>(
+    work: () => Promise<Result>,
+    { stop = this.closed.signal, clock }: { stop?: AbortSignal; clock?: Stopwatch } = {},
+  ): Promise<Result> {
+    for (let waitMs = FIRST_RETRY_MS; ; waitMs = Math.min(2 * waitMs, LONGEST_RETRY_MS)) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!isTransient(error) || stop.aborted) throw error;
+        const wait = pause(waitMs);
+        await (clock && isOutage(error) ? clock.stoppedDuring(wait) : wait);
+      }
+    }
+  }
+
+  /** Replaces each connection before its next use. One that was opened while the server was read-only stays so. */
+  reconnect(): void {
+    if (!this.preparedPool) return;
+    this.preparedPool.reconnect();
+    for (const client of this.connections) client.__knex__disposed = 'Replaced after an outage';
   }
 
   async close(): Promise<void> {
+    this.closed.abort();
     await Promise.all([this.orm.close(true), this.preparedPool?.close()]);
+  }
+
+  /** Knex hands connections out in the order asked, so tenants queue here first. Every use of the pool passes this way. */
+  private shareConnections(poolSize: number): void {
+    const { client: pool } = this.orm.em.getKnex();
+    const [acquire, release] = [pool.acquireConnection.bind(pool), pool.releaseConnection.bind(pool)];
+    const shares = new Shares(poolSize);
+    const places = new Map<PooledClient, Release>();
+
+    pool.acquireConnection = async (): Promise<PooledClient> => {
+      const place = await shares.take({ ms: WAIT_FOR_CONNECTION_MS });
+      if (!place) throw new DatabaseBusy('No database connection became free');
+      try {
+        const client: PooledClient = await acquire();
+        if (!this.connections.has(client))
+          this.connections.add(client.once('end', () => this.connections.delete(client)));
+        places.set(client, place);
+        return client;
+      } catch (error) {
+        place();
+        this.onError(error);
+        throw error;
+      }
+    };
+    pool.releaseConnection = (client: PooledClient): Promise<void> => {
+      const released = release(client);
+      places.get(client)?.();
+      places.delete(client);
+      return released;
+    };
   }
 }

@@ -2,11 +2,15 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from './database.js';
 import { isTransient } from './database-errors.js';
 import type { Log } from './log.js';
+import { forTenant, Shares } from './shares.js';
+import { Stopwatch } from './stopwatch.js';
 import { repeat } from './waiting.js';
 
 const POLL_EVERY_MS = 500;
 /** Renewed with every poll, so a long job is safe, and a killed process's job is taken up this soon. */
 const CLAIM = '10 seconds';
+/** Every claim runs out during an outage. After it, the processes that are alive have this long to renew theirs. */
+const RENEWAL_GRACE_MS = 3000;
 const AT_ONCE_FOR_EACH_KIND = 8;
 const MAX_ATTEMPTS = 5;
 
@@ -18,7 +22,7 @@ export interface Job {
 }
 
 export interface JobRun extends Job {
-  /** After a failure of the last attempt the job is dropped. The others are repeated after 5 s, 20 s, 80 s… */
+  /** After a failure of the last attempt the job is listed as failed. The others are repeated after 5 s, 20 s, 80 s… */
   lastAttempt: boolean;
   /** Fires when the process is stopping. A job that then throws is run again, as if it had not begun. */
   signal: AbortSignal;
@@ -27,21 +31,38 @@ export interface JobRun extends Job {
 /** It can run more than once for one job, so it must record its progress together with its writes. */
 export type JobHandler = (job: JobRun) => Promise<void>;
 
-export const RESCHEDULE =
-  'on conflict (kind, key) do update set run_at = excluded.run_at, attempts = 0, claim = null';
+/** Makes a job as good as new, whatever became of its earlier attempts. */
+export const AFRESH = 'attempts = 0, claim = null, failure_id = null, failed_at = null, failure = null';
+export const RESCHEDULE = `on conflict (kind, key) do update set run_at = excluded.run_at, ${AFRESH}`;
+
+interface Kind {
+  handler: JobHandler;
+  places: Shares;
+  /** The tenants whose due jobs are being claimed, and whether more may have come due meanwhile. */
+  claiming: Map<string, { again: boolean }>;
+}
+
+interface ClaimedJob extends Job {
+  claim: string;
+  attempts: number;
+}
 
 /** Work for later, kept in the database. A job holds no data but its key, so there is nothing in it to erase. */
 export class Jobs {
-  private readonly handlers = new Map<string, JobHandler>();
-  private readonly running = new Map<string, { kind: string; done: Promise<void> }>();
+  private readonly kinds = new Map<string, Kind>();
+  private readonly claims = new Set<string>();
+  private readonly unfinished = new Set<Promise<void>>();
+  private sinceOutage: Stopwatch | undefined;
 
   constructor(
     private readonly database: Database,
     private readonly log: Log,
+    /** A failure's cause as a tenant's admin may read it, or null where only the log may have it. */
+    private readonly explain: (error: unknown) => string | null,
   ) {}
 
   handle(kind: string, handler: JobHandler): void {
-    this.handlers.set(kind, handler);
+    this.kinds.set(kind, { handler, places: new Shares(AT_ONCE_FOR_EACH_KIND), claiming: new Map() });
   }
 
   /** Joins the caller's transaction. Scheduling a job again moves it. */
@@ -75,75 +96,130 @@ export class Jobs {
   start(): () => Promise<void> {
     const stopPolling = repeat(
       POLL_EVERY_MS,
-      async (signal) => {
-        await this.renew();
-        await this.claim([...this.handlers.keys()], signal);
-      },
-      (error) => this.log.warn({ err: error }, 'Cannot read the jobs'),
+      (signal) => this.poll(signal),
+      (error) => this.report(error),
     );
     return async () => {
       await stopPolling();
-      await Promise.all([...this.running.values()].map(({ done }) => done));
+      while (this.unfinished.size > 0) await Promise.all(this.unfinished);
     };
   }
 
-  private async renew(): Promise<void> {
-    if (this.running.size === 0) return;
-    await this.database.query(`update jobs set run_at = now() + interval '${CLAIM}' where claim = any($1)`, [
-      [...this.running.keys()],
-    ]);
-  }
-
-  private async claim(kinds: string[], signal: AbortSignal): Promise<void> {
-    const busy = [...this.running.values()];
-    const room = kinds.map((kind) =>
-      Math.max(0, AT_ONCE_FOR_EACH_KIND - busy.filter((job) => job.kind === kind).length),
-    );
-    const claimed = await this.database.query<Job & { claim: string; attempts: number }>(
-      `with due as materialized (
-         select job.* from unnest($1::text[], $2::int[]) as wanted(kind, room), lateral (
-           select kind, key from jobs where kind = wanted.kind and run_at <= now()
-           order by run_at limit room for update skip locked) job)
-       update jobs set claim = gen_random_uuid(), attempts = attempts + 1, run_at = now() + interval '${CLAIM}'
-       from due where (jobs.kind, jobs.key) = (due.kind, due.key)
-       returning jobs.kind, jobs.key, tenant_id as "tenantId", claim, attempts`,
-      [kinds, room],
-    );
-    for (const { claim, attempts, ...job } of claimed) {
-      const done = this.run(job, claim, attempts, signal)
-        .then(() => {
-          this.running.delete(claim);
-          // The free place is filled at once, so a backlog is not held to the pace of the poll.
-          return signal.aborted ? undefined : this.claim([job.kind], signal);
-        })
-        // The claim runs out, and the job is taken up again.
-        .catch(() => void this.running.delete(claim));
-      this.running.set(claim, { kind: job.kind, done });
-    }
-  }
-
-  private async run(job: Job, claim: string, attempts: number, signal: AbortSignal): Promise<void> {
-    const mine = 'kind = $1 and key = $2 and claim = $3';
-    const lastAttempt = attempts >= MAX_ATTEMPTS;
+  private async poll(signal: AbortSignal): Promise<void> {
     try {
-      await this.handlers.get(job.kind)?.({ ...job, lastAttempt, signal });
+      // Also with no claim to renew, since its failure is how an outage is noticed.
+      await this.database.query(
+        `update jobs set run_at = now() + interval '${CLAIM}' where claim = any($1)`,
+        [[...this.claims]],
+      );
     } catch (error) {
-      const blameless = signal.aborted || isTransient(error);
-      if (!blameless) this.log.warn({ err: error, ...job, attempts }, 'A job failed');
-      if (blameless || !lastAttempt) {
-        await this.database.query(
-          `update jobs set claim = null, attempts = $4, run_at = now() + make_interval(secs => $5) where ${mine}`,
-          [
-            job.kind,
-            job.key,
-            claim,
-            blameless ? attempts - 1 : attempts,
-            blameless ? 1 : 5 * 4 ** (attempts - 1),
-          ],
-        );
-        return;
-      }
+      this.sinceOutage = new Stopwatch();
+      throw error;
     }
-    await this.database.query(`delete from jobs where ${mine}`, [job.kind, job.key, claim]);
+    const due = await this.database.query<Omit<Job, 'key'>>(
+      'select distinct kind, tenant_id as "tenantId" from jobs where kind = any($1) and run_at <= now()',
+      [[...this.kinds.keys()]],
+    );
+    for (const owner of due) this.serve(owner, signal);
+  }
+
+  /** Runs a tenant's due jobs of one kind. Each is claimed only once it has a place, so the cap holds. */
+  private serve({ kind, tenantId }: Omit<Job, 'key'>, signal: AbortSignal): void {
+    const known = this.kinds.get(kind);
+    if (!known) return;
+    const { handler, places, claiming } = known;
+    const under = claiming.get(tenantId);
+    const state = Object.assign(under ?? {}, { again: true });
+    if (under) return;
+    claiming.set(tenantId, state);
+
+    const claimAll = async (): Promise<void> => {
+      while (state.again) {
+        const release = await places.take();
+        state.again = false;
+        const job = signal.aborted
+          ? undefined
+          : await this.claim(kind, tenantId).catch((e) => this.report(e));
+        if (!job) {
+          release?.();
+          continue;
+        }
+        state.again = true;
+        this.claims.add(job.claim);
+        this.track(
+          this.run(handler, job, signal).finally(() => {
+            this.claims.delete(job.claim);
+            release?.();
+            // A job may have made another due, which need not wait for the poll.
+            this.serve(job, signal);
+          }),
+        );
+      }
+      claiming.delete(tenantId);
+    };
+    this.track(forTenant({ tenantId }, claimAll));
+  }
+
+  private async claim(kind: string, tenantId: string): Promise<ClaimedJob | undefined> {
+    const takeOver = !this.sinceOutage || this.sinceOutage.elapsedMs > RENEWAL_GRACE_MS;
+    const [job] = await this.database.query<ClaimedJob>(
+      `update jobs set claim = gen_random_uuid(), attempts = attempts + 1, run_at = now() + interval '${CLAIM}'
+       where kind = $1 and key = (
+         select key from jobs
+         where kind = $1 and tenant_id = $2 and run_at <= now() and (claim is null or ($3 and claim <> all($4)))
+         order by run_at limit 1 for update skip locked)
+       returning kind, key, tenant_id as "tenantId", claim, attempts`,
+      [kind, tenantId, takeOver, [...this.claims]],
+    );
+    return job;
+  }
+
+  private async run(handler: JobHandler, claimed: ClaimedJob, signal: AbortSignal): Promise<void> {
+    const { claim, attempts, ...job } = claimed;
+    const settle = async (change: string, values: unknown[] = []): Promise<void> => {
+      const text = `${change} where kind = $1 and key = $2 and claim = $3`;
+      await this.database.retry(() => this.database.query(text, [job.kind, job.key, claim, ...values]), {
+        stop: signal,
+      });
+    };
+    const repeatIn = (seconds: number, counted: number): Promise<void> =>
+      settle('update jobs set claim = null, attempts = $4, run_at = now() + make_interval(secs => $5)', [
+        counted,
+        seconds,
+      ]);
+    const giveUp = (cause: string): Promise<void> =>
+      settle(
+        `update jobs set claim = null, attempts = ${MAX_ATTEMPTS}, run_at = 'infinity',
+           failure_id = gen_random_uuid(), failed_at = now(), failure = $4`,
+        [cause],
+      );
+
+    if (attempts > MAX_ATTEMPTS) {
+      this.log.warn(job, 'A job was set aside, since its process ended during its last attempt');
+      return giveUp("Turno's process ended during the job's last attempt.");
+    }
+    const lastAttempt = attempts === MAX_ATTEMPTS;
+    try {
+      await handler({ ...job, lastAttempt, signal });
+    } catch (error) {
+      if (signal.aborted || isTransient(error)) return repeatIn(1, attempts - 1);
+      this.log.warn({ err: error, ...job, attempts }, 'A job failed');
+      return lastAttempt
+        ? giveUp(this.explain(error) ?? "It failed unexpectedly. The cause is in Turno's log.")
+        : repeatIn(5 * 4 ** (attempts - 1), attempts);
+    }
+    await settle('delete from jobs');
+  }
+
+  private track(work: Promise<void>): void {
+    const done = work
+      .catch((error: unknown) => this.report(error))
+      .finally(() => this.unfinished.delete(done));
+    this.unfinished.add(done);
+  }
+
+  /** Nothing is lost, since a claim runs out. An outage is logged by `DatabaseHealth`. */
+  private report(error: unknown): undefined {
+    if (!isTransient(error)) this.log.error({ err: error }, 'Cannot keep track of the jobs');
   }
 }

@@ -15,7 +15,9 @@ const SETTINGS =
 export class PreparedPool {
   private readonly pool: pg.Pool;
   private readonly names = new Map<string, string>();
-  private readonly ready = new WeakSet<pg.PoolClient>();
+  /** For each connection that is set up, the generation that it was opened in. */
+  private readonly opened = new WeakMap<pg.PoolClient, number>();
+  private generation = 0;
 
   constructor(
     connection: pg.ClientConfig,
@@ -31,9 +33,15 @@ export class PreparedPool {
     const name = this.names.get(text) ?? `turn_${this.names.size}`;
     this.names.set(text, name);
     const client = await this.pool.connect();
+    if ((this.opened.get(client) ?? this.generation) < this.generation) {
+      client.release(true);
+      return this.query(text, values);
+    }
     try {
-      if (!this.ready.has(client)) await client.query(`${SETTINGS}; ${this.settings ?? ''}`);
-      this.ready.add(client);
+      if (!this.opened.has(client)) {
+        this.opened.set(client, this.generation);
+        await client.query(`${SETTINGS}; ${this.settings ?? ''}`);
+      }
       const { rows } = await client.query<Row>({ name, text, values });
       client.release();
       return rows;
@@ -41,6 +49,11 @@ export class PreparedPool {
       client.release(isOutage(error));
       throw error;
     }
+  }
+
+  /** Replaces each connection before its next use. */
+  reconnect(): void {
+    this.generation += 1;
   }
 
   close(): Promise<void> {

@@ -1,4 +1,4 @@
-import { isTransient } from './database-errors.js';
+import { isTransient, transientCause } from './database-errors.js';
 import { TurnoError } from './errors.js';
 import type { Log } from './log.js';
 
@@ -6,7 +6,7 @@ import type { Log } from './log.js';
 export function publicError(error: unknown, log: Log): TurnoError {
   if (error instanceof TurnoError) return error;
   if (isTransient(error)) {
-    return new TurnoError('unavailable', 'The database is unreachable or busy. Try again in a moment.');
+    return new TurnoError('unavailable', `${transientCause(error)} Try again in a moment.`);
   }
   log.error({ err: error }, 'A request failed');
   return new TurnoError('internal', "Something went wrong on the server. The cause is in Turno's log.");

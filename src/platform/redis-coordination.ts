@@ -128,7 +128,6 @@ export async function redisCoordination(url: string, log: Log): Promise<Coordina
     },
     subscribe: (topic, listener) => events.on(`on:${topic}`, listener),
     problem: () => problem,
-    ready: () => !problem,
     async close() {
       closing.abort();
       clearInterval(renewals);

@@ -47,4 +47,5 @@ export async function applyRetention(database: Database, signal: AbortSignal): P
   }
   // A contact's count matters for its day only.
   await database.query('delete from token_usage where spender_id <> tenant_id and period < current_date - 2');
+  await database.query("delete from jobs where failed_at < now() - interval '30 days'");
 }

@@ -1,5 +1,6 @@
 import { BigIntType, defineEntity, type EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from '../platform/database.js';
+import { isTransient } from '../platform/database-errors.js';
 
 /** Raised by the statement that commits a turn, so the count is the same in every process. */
 export const TokenUsage = defineEntity({
@@ -37,19 +38,30 @@ export async function tokensSpent(
   return new Map(rows.map(({ spenderId, tokens }) => [spenderId, tokens]));
 }
 
-/** Counts tokens that no run has against the tenant's month, and against the contact's day if one caused them. */
+// Rows are written in the order in which the statement that commits turns locks them. An erased contact gets none.
+const SPEND = `
+  insert into token_usage as old (spender_id, period, tenant_id, tokens)
+  select *, $1, $2 from (
+    select $1::uuid, $3::date union all select id, $5::date from contacts where tenant_id = $1 and id = $4
+  ) as spender(id, period) order by id
+  on conflict (spender_id, period) do update set tokens = old.tokens + excluded.tokens`;
+
+/**
+ * Counts tokens that no run has against the tenant's month, and against the contact's day if one caused them.
+ * It does not fail in an outage, which would lose the answer that they paid for: they are counted when it ends.
+ */
 export async function spendTokens(
   database: Database,
   tenantId: string,
   tokens: number,
   contactId: string | null = null,
 ): Promise<void> {
+  if (tokens === 0) return;
   const { day, month } = periodsAt(new Date());
-  // In the order in which the statement that commits turns locks these rows.
-  await database.query(
-    `insert into token_usage as old (spender_id, period, tenant_id, tokens)
-     select *, $1, $2 from (values ($1::uuid, $3::date), ($4::uuid, $5::date)) as spender(id, period) where id is not null order by id
-     on conflict (spender_id, period) do update set tokens = old.tokens + excluded.tokens`,
-    [tenantId, tokens, month, contactId, day],
-  );
+  const spend = (): Promise<unknown> => database.query(SPEND, [tenantId, tokens, month, contactId, day]);
+  await spend().catch((error: unknown) => {
+    if (!isTransient(error)) throw error;
+    // It rejects only when the process stops before the outage does.
+    database.retry(spend).catch(() => {});
+  });
 }

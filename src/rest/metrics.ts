@@ -60,6 +60,7 @@ export class Metrics {
     );
     gauge('turno_waiting_replies', 'Replies that have not left yet.').set(backlog.waitingReplies);
     gauge('turno_failed_replies', 'Replies that could not be delivered.').set(backlog.failedReplies);
+    gauge('turno_failed_jobs', 'Jobs whose last attempt failed.').set(backlog.failedJobs);
 
     const up = gauge('turno_channel_up', '1 when the channel is connected and healthy.', [
       'channel',

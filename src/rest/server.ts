@@ -4,6 +4,7 @@ import type { Switchboard } from '../channel-host/switchboard.js';
 import { codeOf, HTTP_STATUS, messageOf, TurnoError } from '../platform/errors.js';
 import type { Log } from '../platform/log.js';
 import { publicError } from '../platform/public-error.js';
+import { forTenant } from '../platform/shares.js';
 import type { Authenticator } from '../tenants/authenticator.js';
 import type { Caller } from '../tenants/caller.js';
 import type { UseCases } from '../use-cases.js';
@@ -29,7 +30,8 @@ export interface ServerSetup {
   switchboard: Switchboard;
   metrics: Metrics;
   graphql: GraphqlEndpoint;
-  readiness(): Promise<{ database: boolean; locks: boolean }>;
+  /** For each store, why it cannot be used, or null. */
+  problems(): Promise<{ database: string | null; locks: string | null }>;
   trustedProxies: string[];
   log: Log;
 }
@@ -46,7 +48,7 @@ export function createServer({
   switchboard,
   metrics,
   graphql,
-  readiness,
+  problems,
   trustedProxies,
   log,
 }: ServerSetup): FastifyInstance {
@@ -111,7 +113,9 @@ export function createServer({
         const caller = await callerOf(request);
         const param = (name: string): string => params[name] ?? '';
         const body = route.body && parseJson(bytes);
-        const result = await route.handle({ use, caller, param, query, headers, body, bytes });
+        const result = await forTenant(caller, () =>
+          route.handle({ use, caller, param, query, headers, body, bytes }),
+        );
         if (typeof route.response === 'string') reply.type(route.response);
         return reply.code(route.status).send(result);
       },
@@ -134,10 +138,8 @@ export function createServer({
       }
       const caller = await callerOf(request);
       const stream = new AbortController();
-      const response = await graphql.execute(
-        { method, url, accept: headers.accept, body },
-        caller,
-        stream.signal,
+      const response = await forTenant(caller, () =>
+        graphql.execute({ method, url, accept: headers.accept, body }, caller, stream.signal),
       );
       const type = response.headers.get('content-type') ?? 'application/json';
       reply.code(response.status).type(type);
@@ -161,10 +163,12 @@ export function createServer({
   server.get('/flow.schema.json', () => FLOW_JSON_SCHEMA);
   server.get('/healthz', () => ({ status: 'ok' }));
   server.get('/readyz', async (_request, reply) => {
-    const { database, locks } = await readiness();
+    const found = await problems();
+    const [database, locks] = [!found.database, !found.locks];
+    const reason = found.database ?? found.locks ?? undefined;
     // Without Redis, messages are still stored, so a load balancer should go on sending them.
     const status = database ? (locks ? 'ok' : 'degraded') : 'unavailable';
-    return reply.code(database ? 200 : 503).send({ status, database, locks });
+    return reply.code(database ? 200 : 503).send({ status, database, locks, reason });
   });
   server.get<Raw>('/metrics', async (request, reply) => {
     const text = await metrics.render(await callerOf(request));

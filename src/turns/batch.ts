@@ -4,9 +4,13 @@ const MAX_BATCH = 250;
 
 interface Waiter<Item, Result> {
   item: Item;
+  tenantId: string;
   resolve(result: Result): void;
   reject(error: unknown): void;
 }
+
+/** The tenant matters when more wait than one statement takes. */
+export type Batched<Item, Result> = (item: Item, tenantId: string) => Promise<Result>;
 
 /**
  * Turns a statement for many conversations into a call for one. While a statement is in flight, what arrives
@@ -16,8 +20,8 @@ interface Waiter<Item, Result> {
  */
 export function batched<Item, Result>(
   statement: (items: Item[]) => Promise<Result[]>,
-): (item: Item) => Promise<Result> {
-  const waiting: Waiter<Item, Result>[] = [];
+): Batched<Item, Result> {
+  let waiting: Waiter<Item, Result>[] = [];
   let busy = false;
 
   async function run(batch: Waiter<Item, Result>[]): Promise<void> {
@@ -35,15 +39,29 @@ export function batched<Item, Result>(
   }
 
   async function flush(): Promise<void> {
+    if (waiting.length > MAX_BATCH) waiting = inTurns(waiting);
     await run(waiting.splice(0, MAX_BATCH));
     busy = waiting.length > 0;
     if (busy) setImmediate(flush);
   }
 
-  return (item) =>
+  return (item, tenantId) =>
     new Promise((resolve, reject) => {
-      waiting.push({ item, resolve, reject });
+      waiting.push({ item, tenantId, resolve, reject });
       if (!busy) setImmediate(flush);
       busy = true;
     });
+}
+
+/** Every tenant's first, then every tenant's second, and so on. Each tenant's own order is kept. */
+function inTurns<Item extends { tenantId: string }>(items: Item[]): Item[] {
+  const seen = new Map<string, number>();
+  const rounds: Item[][] = [];
+  for (const item of items) {
+    const round = seen.get(item.tenantId) ?? 0;
+    seen.set(item.tenantId, round + 1);
+    rounds[round] ??= [];
+    rounds[round].push(item);
+  }
+  return rounds.flat();
 }

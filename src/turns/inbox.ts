@@ -4,7 +4,7 @@ import type { Database } from '../platform/database.js';
 import { languageTag } from '../platform/input.js';
 import { type InboundMessage, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
 import { cutText, storableText } from '../sdk/storable.js';
-import { batched } from './batch.js';
+import { type Batched, batched } from './batch.js';
 import { type Accepted, accept, type Incoming, type Storable } from './sql/accept.js';
 import { deliveryFailed, lastHeardFrom, moveChat } from './sql/channel-news.js';
 
@@ -14,19 +14,21 @@ const MAX_ID_LENGTH = 700;
 
 /** Step 1 of the turn path: a message is stored, with its place in its conversation, before it is acknowledged. */
 export class Inbox implements ChannelInbox {
-  private readonly store: (messages: Storable[]) => Promise<Accepted[]>;
+  private readonly store: Batched<Storable[], Accepted[]>;
 
   constructor(
     private readonly database: Database,
     private readonly messagesPerMinute: number,
-    private readonly wake: (conversationId: string) => void,
+    private readonly wake: (conversationId: string, tenantId: string) => void,
   ) {
     this.store = batched((lists) => accept(database, lists));
   }
 
+  /** The messages are all of one tenant. */
   async accept(messages: Incoming[]): Promise<Accepted[]> {
-    const accepted = await this.store(messages.map(storable));
-    for (const { conversationId } of accepted) this.wake(conversationId);
+    const tenantId = messages[0]?.tenantId ?? '';
+    const accepted = await this.store(messages.map(storable), tenantId);
+    for (const { conversationId } of accepted) this.wake(conversationId, tenantId);
     return accepted;
   }
 

@@ -1,13 +1,17 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import type { Tool, ToolContext } from '../agents/tool.js';
+import type { DatabaseTool, Tool, ToolContext } from '../agents/tool.js';
 import { attempt } from '../agents/tool-call.js';
 import type { Step, ToolRequest, ToolStep, Trace } from '../engine/steps.js';
-import type { Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
+import { transientCause } from '../platform/database-errors.js';
+import { Stopwatch } from '../platform/stopwatch.js';
 import { type NewSteps, recordSteps } from './sql/record-steps.js';
 
 /** Another holder has the conversation, or it was erased. This turn must write nothing more. */
 export class FencedOut extends Error {}
+
+/** Repeats a statement or a transaction of a turn until the database takes it. */
+export type Retry = <Result>(work: () => Promise<Result>) => Promise<Result>;
 
 /** Rolls a tool's transaction back, and carries the step that says why. */
 class ToolFailed extends Error {
@@ -24,7 +28,7 @@ export class Journal {
 
   constructor(
     private readonly database: Database,
-    private readonly lease: Lease,
+    private readonly retry: Retry,
     private readonly place: Omit<NewSteps, 'steps'>,
     private readonly trace: Trace,
   ) {
@@ -32,14 +36,33 @@ export class Journal {
     this.recorded = trace.steps.length;
   }
 
+  /** The steps that are lost unless the turn is committed. */
+  get unrecorded(): Step[] {
+    return this.trace.steps.slice(this.recorded);
+  }
+
   async run(tool: Tool, request: ToolRequest, context: ToolContext): Promise<ToolStep> {
     if (tool.reaches === 'outside') {
       // Recorded first, so that a resumed turn repeats this very call, and does not ask the model for another.
-      if (this.recorded < this.trace.steps.length) this.advance(await this.record([]));
+      if (this.unrecorded.length > 0) this.advance(await this.retry(() => this.record([])));
       const step = await attempt(tool, request, context, (input) => tool.run(input, context));
-      this.advance(await this.record([step]));
+      this.advance(await this.retry(() => this.record([step])));
       return step;
     }
+    const watch = new Stopwatch();
+    let obstacle: unknown;
+    const step = await this.retry(() =>
+      this.transact(tool, request, context).catch((error: unknown) => {
+        obstacle = error;
+        throw error;
+      }),
+    );
+    if (step.ok || !obstacle || !context.signal.aborted) return step;
+    const detail = `The turn's time ran out. ${transientCause(obstacle)}`;
+    return { ...step, detail, durationMs: watch.elapsedMs };
+  }
+
+  private async transact(tool: DatabaseTool, request: ToolRequest, context: ToolContext): Promise<ToolStep> {
     try {
       const { step, count } = await this.database.transaction(async (em) => {
         const step = await attempt(tool, request, context, async (input) => {
@@ -61,9 +84,9 @@ export class Journal {
   }
 
   private async record(latest: Step[], em?: EntityManager): Promise<number> {
-    const steps = [...this.trace.steps.slice(this.recorded), ...latest];
+    const steps = [...this.unrecorded, ...latest];
     const added = { ...this.place, revision: this.revision, steps };
-    if (!this.lease.held() || !(await recordSteps(this.database, added, em))) throw new FencedOut();
+    if (!(await recordSteps(this.database, added, em))) throw new FencedOut();
     return steps.length;
   }
 

@@ -4,6 +4,7 @@ import type { TranscriptStep } from '../engine/steps.js';
 import { withDeadline } from '../model/deadline.js';
 import { imageFrom } from '../model/images.js';
 import { audioFormat } from '../model/transcription.js';
+import { Stopwatch } from '../platform/stopwatch.js';
 import type { ModelSource } from '../providers/model-source.js';
 import { ChannelError } from '../sdk/channel.js';
 import { type Attachment, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
@@ -34,22 +35,25 @@ export class Media {
   ) {}
 
   async transcribe(attachment: Attachment, request: MediaRequest): Promise<TranscriptStep> {
-    const started = Date.now();
+    const watch = new Stopwatch();
     const result = await this.hear(attachment, request).catch((error: unknown) => ({
       text: '',
       error: `The audio was not transcribed. ${causeOf(error, request.signal)}`,
     }));
-    return { type: 'transcript', ...result, durationMs: Date.now() - started };
+    return { type: 'transcript', ...result, durationMs: watch.elapsedMs };
   }
 
   /** Those that can be had, in order. One at a time, so that a turn never holds more than its limit. */
   async images(attachments: Attachment[], request: MediaRequest): Promise<Image[]> {
     const images: Image[] = [];
-    const deadline = Date.now() + DOWNLOAD_MS;
+    const deadline = performance.now() + DOWNLOAD_MS;
     let room = MAX_BYTES_OF_ALL_IMAGES;
 
     for (const attachment of attachments.slice(0, MAX_IMAGES)) {
-      const limits = { maxBytes: Math.min(MAX_IMAGE_BYTES, room), ms: deadline - Date.now() };
+      const limits = {
+        maxBytes: Math.min(MAX_IMAGE_BYTES, room),
+        ms: Math.round(deadline - performance.now()),
+      };
       if (limits.ms <= 0 || request.signal.aborted) break;
       const image = await this.download(attachment, request, limits).then(imageFrom, (error: unknown) => {
         if (error instanceof ChannelError || request.signal.aborted) return null;

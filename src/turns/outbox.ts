@@ -3,21 +3,21 @@ import type { Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
-import { backoffMs, pause } from '../platform/waiting.js';
+import { backoffMs } from '../platform/waiting.js';
 import type { SendResult } from '../sdk/channel.js';
 import { storableText } from '../sdk/storable.js';
 import type { ConversationEvents } from '../sessions/conversation-events.js';
-import { batched } from './batch.js';
+import { type Batched, batched } from './batch.js';
 import { splitReply } from './split-reply.js';
 import { deliveryIdOf } from './sql/channel-news.js';
 import type { WaitingReply, Work } from './sql/load-work.js';
 import { markPartsSent, markSent, markUnsent, type ReplyKey } from './sql/mark-replies.js';
 
-const MARK_RETRY_MS = 250;
+type Mark = <Result>(statement: () => Promise<Result>) => Promise<Result>;
 
 /** The last step of the turn path: replies leave in order, and are marked once they have. */
 export class Outbox {
-  private readonly markSent: (key: ReplyKey) => Promise<void>;
+  private readonly markSent: Batched<ReplyKey, void>;
 
   constructor(
     private readonly database: Database,
@@ -29,7 +29,9 @@ export class Outbox {
   }
 
   /** Returns whether all are out of the way, sent or failed. If not, later replies must wait behind them. */
-  async deliver(work: Work, replies: WaitingReply[], lease: Lease): Promise<boolean> {
+  async deliver(work: Work, replies: WaitingReply[], lease: Lease, stop: AbortSignal): Promise<boolean> {
+    // What has left is sent again unless it gets marked, so a mark outwaits a database outage.
+    const mark: Mark = (statement) => this.database.retry(statement, { stop });
     for (const waiting of replies) {
       if (!waiting.due) return false;
       const key = {
@@ -37,17 +39,18 @@ export class Outbox {
         revision: waiting.revision,
         position: waiting.position,
       };
-      const result = await this.send(work.chat, key, waiting, lease);
+      const result = await this.send(work.chat, key, waiting, lease, mark);
       if (!result) return false;
       if (result.outcome === 'sent') {
-        await insist(lease, () => this.markSent(key));
+        await mark(() => this.markSent(key, work.tenantId));
         // A page reads its replies from the transcript, so this is their way out.
         if (work.externalType === 'web') this.events.announce(work.conversationId, { type: 'changed' });
         continue;
       }
       const retryInMs =
         result.outcome === 'retry' ? (result.afterMs ?? backoffMs(waiting.attempts + 1)) : null;
-      if (!(await markUnsent(this.database, key, storableText(result.reason), retryInMs))) return false;
+      if (!(await mark(() => markUnsent(this.database, key, storableText(result.reason), retryInMs))))
+        return false;
       this.log.warn(
         { conversation: work.conversationId, reason: result.reason },
         'A reply could not be delivered',
@@ -62,6 +65,7 @@ export class Outbox {
     key: ReplyKey,
     waiting: WaitingReply,
     lease: Lease,
+    mark: Mark,
   ): Promise<SendResult | null> {
     const channel = await this.switchboard.find(waiting.channelId);
     if (!channel) return { outcome: 'failed', reason: 'The channel was disconnected.' };
@@ -74,25 +78,13 @@ export class Outbox {
         if (!lease.held()) return null;
         const result = await line.send(chat, part, deliveryIdOf(waiting));
         if (result.outcome !== 'sent') return result;
-        if (index < parts.length - 1) await insist(lease, () => markPartsSent(this.database, key, index + 1));
+        if (index < parts.length - 1) await mark(() => markPartsSent(this.database, key, index + 1));
       }
       return { outcome: 'sent' };
     } catch (error) {
       if (isTransient(error)) throw error;
       this.log.error({ err: error, conversation: key.conversationId }, 'Sending a reply failed');
       return { outcome: 'failed', reason: "Sending failed unexpectedly. The cause is in Turno's log." };
-    }
-  }
-}
-
-/** What has left is sent again unless it gets marked, so the mark outwaits a database outage. */
-async function insist(lease: Lease, mark: () => Promise<void>): Promise<void> {
-  for (;;) {
-    try {
-      return await mark();
-    } catch (error) {
-      if (!isTransient(error) || !lease.held()) throw error;
-      await pause(MARK_RETRY_MS);
     }
   }
 }

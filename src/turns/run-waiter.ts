@@ -6,7 +6,7 @@ import { TurnoError } from '../platform/errors.js';
 import { pause } from '../platform/waiting.js';
 import { Message, Run } from '../sessions/entities.js';
 import type { Accepted } from './sql/accept.js';
-import { withdraw } from './sql/api-message.js';
+import { withdraw } from './sql/begin.js';
 
 /** How often a caller looks by itself, in case the announcement of its run was lost. */
 const LOOK_EVERY_MS = 1000;
@@ -35,17 +35,17 @@ export class RunWaiter {
 
   async waitFor(tenantId: string, message: Accepted): Promise<Run> {
     const { messageId } = message;
-    const beginBy = Date.now() + this.turnLimitMs;
+    const beginBy = performance.now() + this.turnLimitMs;
     let news = new AbortController();
     const announce = (): void => news.abort();
     this.events.on(messageId, announce).on(STOPPING, announce);
     try {
       if (message.duplicate || this.stopping) announce();
-      while (Date.now() < beginBy + this.turnLimitMs + TAKEOVER_MS) {
-        const untilDue = beginBy - Date.now();
+      while (performance.now() < beginBy + this.turnLimitMs + TAKEOVER_MS) {
+        const untilDue = beginBy - performance.now();
         await pause(untilDue > 0 ? Math.min(LOOK_EVERY_MS, untilDue) : LOOK_EVERY_MS, news.signal);
         news = new AbortController();
-        const run = await this.look(tenantId, message, this.stopping || Date.now() >= beginBy);
+        const run = await this.look(tenantId, message, this.stopping || performance.now() >= beginBy);
         if (run) return run;
       }
     } finally {

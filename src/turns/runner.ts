@@ -2,9 +2,9 @@ import type { Coordination, Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
+import { forTenant, Shares } from '../platform/shares.js';
 import { pause, repeat } from '../platform/waiting.js';
-import { batched } from './batch.js';
-import { FencedOut } from './journal.js';
+import { type Batched, batched } from './batch.js';
 import type { Outbox } from './outbox.js';
 import { loadWork, type Work } from './sql/load-work.js';
 import { findWork } from './sql/sweep.js';
@@ -13,10 +13,12 @@ import type { TurnTaker } from './turn-taker.js';
 const SWEEP_EVERY_MS = 1000;
 /** When the lock is taken. After the last of these, the sweep is as quick. */
 const LOOK_AGAIN_MS = [5, 15, 40, 100, 250, 500];
-/** Beyond this, messages wait in the database, not in memory. */
+/** Shared among tenants. Beyond a tenant's share, its messages wait in the database, not in memory. */
 const MAX_CONVERSATIONS_AT_ONCE = 10_000;
 
 interface Visit {
+  conversationId: string;
+  tenantId: string;
   /** A message arrived since the conversation was last read. */
   woken: boolean;
   done: Promise<void>;
@@ -28,9 +30,10 @@ interface Visit {
  */
 export class Runner {
   private readonly visits = new Map<string, Visit>();
-  private readonly load: (conversationId: string) => Promise<Work | null>;
+  private readonly load: Batched<string, Work | null>;
+  private readonly places = new Shares(MAX_CONVERSATIONS_AT_ONCE);
   private stopSweeping: (() => Promise<void>) | undefined;
-  private stopping = false;
+  private readonly stopping = new AbortController();
 
   constructor(
     private readonly database: Database,
@@ -45,43 +48,44 @@ export class Runner {
   /** The sweep finds what no wake-up leads to: the work of a process that died, and replies whose time has come. */
   start(): void {
     const sweep = async (): Promise<void> => {
-      if (!this.coordination.ready()) return;
-      for (const id of await findWork(this.database)) if (!this.visits.has(id)) this.open(id, []);
+      if (this.coordination.problem()) return;
+      for (const { id, tenantId } of await findWork(this.database))
+        if (!this.visits.has(id)) this.open(id, tenantId, []);
     };
     this.stopSweeping = repeat(SWEEP_EVERY_MS, sweep, (error) => {
-      this.log.warn(
-        { err: error },
-        'The database is unreachable. No message is acknowledged until it returns',
-      );
+      // An outage is logged by `DatabaseHealth`.
+      if (!isTransient(error)) this.log.error({ err: error }, 'Cannot look for waiting messages');
     });
   }
 
   /** Finishes the turns that are running, and sends their replies. The rest wait in the database. */
   async stop(): Promise<void> {
-    this.stopping = true;
+    this.stopping.abort();
     await this.stopSweeping?.();
     await Promise.all([...this.visits.values()].map(({ done }) => done));
   }
 
-  wake(conversationId: string): void {
+  wake(conversationId: string, tenantId: string): void {
     const visit = this.visits.get(conversationId);
     if (visit) visit.woken = true;
-    else this.open(conversationId, LOOK_AGAIN_MS);
+    else this.open(conversationId, tenantId, LOOK_AGAIN_MS);
   }
 
-  private open(conversationId: string, lookAgainMs: number[]): void {
-    if (this.stopping || this.visits.size >= MAX_CONVERSATIONS_AT_ONCE) return;
-    const visit: Visit = { woken: true, done: Promise.resolve() };
+  private open(conversationId: string, tenantId: string, lookAgainMs: number[]): void {
+    const release = !this.stopping.signal.aborted && this.places.tryTake(tenantId);
+    if (!release) return;
+    const visit: Visit = { conversationId, tenantId, woken: true, done: Promise.resolve() };
     this.visits.set(conversationId, visit);
-    visit.done = this.visit(conversationId, visit, lookAgainMs);
+    visit.done = forTenant(visit, () => this.visit(visit, lookAgainMs)).then(release);
   }
 
-  private async visit(conversationId: string, visit: Visit, lookAgainMs: number[]): Promise<void> {
+  private async visit(visit: Visit, lookAgainMs: number[]): Promise<void> {
+    const { conversationId } = visit;
     try {
-      for (let misses = 0; visit.woken && !this.stopping; ) {
+      for (let misses = 0; visit.woken && !this.stopping.signal.aborted; ) {
         const lease = await this.coordination.tryLock(`conversation:${conversationId}`);
         if (lease) {
-          await this.drain(conversationId, visit, lease).finally(() => lease.release());
+          await this.drain(visit, lease).finally(() => lease.release());
           continue;
         }
         // The holder may be just about to leave, without having seen the new message.
@@ -98,22 +102,24 @@ export class Runner {
     }
   }
 
-  private async drain(conversationId: string, visit: Visit, lease: Lease): Promise<void> {
-    while (visit.woken && lease.held() && !this.stopping) {
+  private async drain(visit: Visit, lease: Lease): Promise<void> {
+    const stop = this.stopping.signal;
+    // Once a turn has been committed here, no process can have tried the message after it.
+    let untried = false;
+    while (visit.woken && lease.held() && !stop.aborted) {
       visit.woken = false;
-      const work = await this.load(conversationId);
+      const work = await this.load(visit.conversationId, visit.tenantId);
       if (!work) return;
 
-      if (work.replies && (await this.outbox.deliver(work, work.replies, lease))) {
+      if (work.replies && (await this.outbox.deliver(work, work.replies, lease, stop))) {
         visit.woken = true;
-      } else if (work.message && lease.held() && !this.stopping) {
-        const { replies, more } = await this.turns.take(work, work.message, lease).catch((error: unknown) => {
-          if (error instanceof FencedOut) return { replies: [], more: true };
-          throw error;
-        });
+      } else if (work.message && lease.held() && !stop.aborted) {
+        const again = !untried && !work.message.fresh;
+        const committed = await this.turns.take(work, work.message, { again, stop });
+        untried = committed !== null;
         // While an earlier reply waits for its retry, turns go on, and their replies queue behind it.
-        if (!work.replies) await this.outbox.deliver(work, replies, lease);
-        visit.woken ||= more;
+        if (committed && !work.replies) await this.outbox.deliver(work, committed.replies, lease, stop);
+        visit.woken ||= committed?.more ?? true;
       }
     }
   }

@@ -8,16 +8,20 @@ import { refusedCall, type ToolRequest, type ToolStep, type TranscriptStep } fro
 import { spokenLanguage } from '../engine/texts.js';
 import { languagesOf, type ModelAccess, type Ports, type Turn } from '../engine/turn-types.js';
 import type { Recollection, TurnParties } from '../feature.js';
+import type { Stopwatch } from '../platform/stopwatch.js';
 import type { ModelSource } from '../providers/model-source.js';
 import type { Attachment } from '../sdk/message.js';
 import type { ConversationEvents } from '../sessions/conversation-events.js';
-import type { Journal } from './journal.js';
+import type { Batched } from './batch.js';
+import type { Journal, Retry } from './journal.js';
 import type { Media, MediaRequest } from './media.js';
 import type { HistoryReader } from './sql/load-history.js';
 import type { WaitingMessage, Work } from './sql/load-work.js';
 
 const TYPING_EVERY_MS = 4000;
 const DRAFT_EVERY_MS = 60;
+/** How often a turn that is nearly out of time looks whether its clock runs again. */
+const STOPPED_CLOCK_MS = 50;
 
 export interface PortSources {
   models: ModelSource;
@@ -26,7 +30,7 @@ export interface PortSources {
   media: Media;
   events: ConversationEvents;
   switchboard: Switchboard;
-  loadHistory(reader: HistoryReader): Promise<PastTurn[]>;
+  loadHistory: Batched<HistoryReader, PastTurn[]>;
 }
 
 export interface TurnScene {
@@ -36,7 +40,9 @@ export interface TurnScene {
   parties: TurnParties;
   version: number;
   journal: Journal;
-  deadline: number;
+  retry: Retry;
+  clock: Stopwatch;
+  limitMs: number;
 }
 
 /** The world of one turn. Each part is set up when first asked for, so a rule's turn pays for none. */
@@ -61,7 +67,7 @@ export class TurnPorts implements Ports {
     if (!this.limit) {
       const limit = new AbortController();
       this.limit = limit;
-      this.limitTimer = setTimeout(() => limit.abort(), this.scene.deadline - Date.now());
+      this.abortWhenDue(limit);
       // The takeover has fenced this turn out. Stopping it only saves the wait and the tokens.
       this.unfollow = this.sources.events.follow(
         this.scene.work.conversationId,
@@ -82,30 +88,34 @@ export class TurnPorts implements Ports {
       parties: { config },
     } = this.scene;
     const asker = { tenantId: work.tenantId, revision: work.tenantRevision, contactId: message.contactId };
-    this.access ??= this.sources.models.access(asker, config).then((access) => {
-      if (!access.model) return access;
-      return {
-        model: {
-          complete: (request) => {
-            this.showTyping();
-            const onText = work.externalType === 'web' ? (text: string) => this.showDraft(text) : undefined;
-            return access.model.complete({ ...request, onText });
+    this.access ??= this.scene
+      .retry(() => this.sources.models.access(asker, config))
+      .then((access) => {
+        if (!access.model) return access;
+        return {
+          model: {
+            complete: (request) => {
+              this.showTyping();
+              const onText = work.externalType === 'web' ? (text: string) => this.showDraft(text) : undefined;
+              return access.model.complete({ ...request, onText });
+            },
           },
-        },
-      };
-    });
+        };
+      });
     return this.access;
   }
 
   history(): Promise<PastTurn[]> {
     const { work, parties } = this.scene;
     this.past ??=
-      work.session?.id === parties.sessionId ? this.sources.loadHistory(parties) : Promise.resolve([]);
+      work.session?.id === parties.sessionId
+        ? this.scene.retry(() => this.sources.loadHistory(parties, work.tenantId))
+        : Promise.resolve([]);
     return this.past;
   }
 
   async background(): Promise<string[]> {
-    this.recalled ??= this.sources.recollection.recall(this.scene.parties);
+    this.recalled ??= this.scene.retry(() => this.sources.recollection.recall(this.scene.parties));
     return [(await this.recalled) ?? ''];
   }
 
@@ -133,13 +143,15 @@ export class TurnPorts implements Ports {
 
   transcribe(attachment: Attachment): Promise<TranscriptStep> {
     this.showTyping();
-    return this.sources.media.transcribe(attachment, this.mediaRequest());
+    return this.scene.retry(() => this.sources.media.transcribe(attachment, this.mediaRequest()));
   }
 
   images(): Promise<Image[]> {
     const images = this.scene.turn.message.attachments.filter(({ kind }) => kind === 'image');
     this.seen ??=
-      images.length > 0 ? this.sources.media.images(images, this.mediaRequest()) : Promise.resolve([]);
+      images.length > 0
+        ? this.scene.retry(() => this.sources.media.images(images, this.mediaRequest()))
+        : Promise.resolve([]);
     return this.seen;
   }
 
@@ -156,7 +168,13 @@ export class TurnPorts implements Ports {
       parties: { config },
       version,
     } = this.scene;
-    return this.sources.toolbox.ofVersion({ ...work, config, version });
+    return this.scene.retry(() => this.sources.toolbox.ofVersion({ ...work, config, version }));
+  }
+
+  private abortWhenDue(limit: AbortController): void {
+    const leftMs = this.scene.limitMs - this.scene.clock.runningMs;
+    if (leftMs <= 0) limit.abort();
+    else this.limitTimer = setTimeout(() => this.abortWhenDue(limit), Math.max(leftMs, STOPPED_CLOCK_MS));
   }
 
   private mediaRequest(): MediaRequest {
@@ -173,12 +191,12 @@ export class TurnPorts implements Ports {
   private showDraft(text: string): void {
     clearTimeout(this.draftTimer);
     if (this.signal.aborted) return;
-    const earlyByMs = text ? this.draftAt + DRAFT_EVERY_MS - Date.now() : 0;
+    const earlyByMs = text ? this.draftAt + DRAFT_EVERY_MS - performance.now() : 0;
     if (earlyByMs > 0) {
       this.draftTimer = setTimeout(() => this.showDraft(text), earlyByMs);
       return;
     }
-    this.draftAt = text ? Date.now() : 0;
+    this.draftAt = text ? performance.now() : 0;
     const { work, message } = this.scene;
     this.sources.events.announce(work.conversationId, { type: 'draft', messageId: message.id, text });
   }
@@ -191,6 +209,7 @@ export class TurnPorts implements Ports {
       this.sources.switchboard
         .find(channelId)
         .then((channel) => channel?.line?.typing?.(work.chat))
+        // The sign is a courtesy, and a channel that fails shows when the reply is sent.
         .catch(() => {});
     };
     show();

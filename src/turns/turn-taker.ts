@@ -2,22 +2,26 @@ import { v7 as uuid } from 'uuid';
 import type { CompiledVersions, RunnableAgent } from '../agents/compiled-versions.js';
 import { failedOutcome, TurnFailure } from '../engine/failure.js';
 import { newFlowState } from '../engine/flow/state.js';
-import { Trace } from '../engine/steps.js';
+import { countTokens, Trace } from '../engine/steps.js';
 import { builtInText, type Languages } from '../engine/texts.js';
 import { runTurn } from '../engine/turn.js';
 import type { Outcome, Turn } from '../engine/turn-types.js';
-import type { Coordination, Lease } from '../platform/coordination.js';
+import type { Coordination } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
-import { batched } from './batch.js';
+import { forTenant } from '../platform/shares.js';
+import { Stopwatch } from '../platform/stopwatch.js';
+import { spendTokens } from '../providers/token-usage.js';
+import { type Batched, batched } from './batch.js';
 import { alone, gatherBurst } from './burst.js';
-import { FencedOut, Journal } from './journal.js';
-import { begin, type InboxKey } from './sql/api-message.js';
+import { FencedOut, Journal, type Retry } from './journal.js';
+import { type Beginning, begin, uncount } from './sql/begin.js';
 import { commit, type FinishedTurn } from './sql/commit.js';
 import { loadHistory } from './sql/load-history.js';
 import type { WaitingMessage, WaitingReply, Work } from './sql/load-work.js';
-import { type PortSources, TurnPorts } from './turn-ports.js';
+import { MAX_TRIES, Suspects } from './suspects.js';
+import { type PortSources, TurnPorts, type TurnScene } from './turn-ports.js';
 
 export const TURN_LIMIT_MS = 60_000;
 
@@ -30,6 +34,13 @@ export interface TurnTakerSetup extends Omit<PortSources, 'loadHistory'> {
   onCommitted(turn: FinishedTurn): void;
 }
 
+export interface Try {
+  /** The message has waited a while, so an earlier try may have ended with its process. */
+  again: boolean;
+  /** Fires when the process is stopping, and so must not wait for the database any longer. */
+  stop: AbortSignal;
+}
+
 export interface Committed {
   replies: WaitingReply[];
   /** Later messages were accepted meanwhile. */
@@ -38,8 +49,9 @@ export interface Committed {
 
 /** The middle of the turn path: one message goes through the engine, and the result is committed. */
 export class TurnTaker {
-  private readonly begin: (key: InboxKey) => Promise<boolean>;
-  private readonly commit: (turn: FinishedTurn) => Promise<number | null>;
+  private readonly begin: Batched<Beginning, boolean>;
+  private readonly commit: Batched<FinishedTurn, number | null>;
+  private readonly suspects = new Suspects();
   private readonly sources: PortSources;
 
   constructor(private readonly setup: TurnTakerSetup) {
@@ -49,22 +61,50 @@ export class TurnTaker {
     this.sources = { ...setup, loadHistory: batched((readers) => loadHistory(database, readers)) };
   }
 
-  /** Throws `FencedOut` if the conversation is no longer where `work` found it. */
-  async take(work: Work, message: WaitingMessage, lease: Lease): Promise<Committed> {
+  /** Null if the conversation is no longer where `work` found it. */
+  take(work: Work, message: WaitingMessage, attempt: Try): Promise<Committed | null> {
+    const isLastTry = attempt.again && message.tries === MAX_TRIES - 1;
+    return isLastTry
+      ? this.suspects.run(() => this.countAndRun(work, message, attempt))
+      : this.countAndRun(work, message, attempt);
+  }
+
+  /** A try is counted before it begins and taken back if it ends early, so only those that never end add up. */
+  private async countAndRun(
+    work: Work,
+    message: WaitingMessage,
+    { again, stop }: Try,
+  ): Promise<Committed | null> {
+    const { database } = this.setup;
+    const key = { conversationId: work.conversationId, seq: message.seq, again };
+    if (stop.aborted) return null;
+    if ((again || !message.channelId) && !(await this.begin(key, work.tenantId))) return null;
+    try {
+      return await this.run(work, message, stop);
+    } catch (error) {
+      if (again) await database.retry(() => uncount(database, key), { stop });
+      if (error instanceof FencedOut) return null;
+      throw error;
+    }
+  }
+
+  private async run(work: Work, message: WaitingMessage, stop: AbortSignal): Promise<Committed> {
     const { database, turnLimitMs } = this.setup;
     const { conversationId, tenantId, agentId, audience } = work;
     const { seq, contactId, language } = message;
-    if (!message.channelId && !(await this.begin({ conversationId, seq }))) throw new FencedOut();
-
     const { agent, version } = await this.versionFor(work, message);
     const running = runningSession(work, message, agent);
     const flow = (running && message.flow) || newFlowState();
     const refusal = declined(work, message, { customer: language, agent: agent.config.language });
-    const { throughSeq, ...said } = refusal
-      ? alone(message)
-      : await gatherBurst(database, conversationId, message, { agent, flow });
+    const setAside = message.tries >= MAX_TRIES;
+    const { throughSeq, ...said } =
+      refusal || setAside
+        ? alone(message)
+        : await gatherBurst(database, conversationId, message, { agent, flow });
 
     const startedAt = new Date();
+    const clock = new Stopwatch();
+    const retry: Retry = (statement) => database.retry(statement, { stop, clock });
     const parties = {
       tenantId,
       agentId,
@@ -85,44 +125,55 @@ export class TurnTaker {
     };
     const journal = new Journal(
       database,
-      lease,
+      retry,
       { conversationId, revision: work.revision, seq, throughSeq, version },
       trace,
     );
-    const deadline = startedAt.getTime() + turnLimitMs;
-    const ports = new TurnPorts(this.sources, { work, message, turn, parties, version, journal, deadline });
-    const outcome =
-      refusal ??
-      (await runTurn(turn, ports)
+    const scene = { work, message, turn, parties, version, journal, retry, clock, limitMs: turnLimitMs };
+    const answer = (): Promise<Outcome> => {
+      const ports = new TurnPorts(this.sources, scene);
+      return runTurn(turn, ports)
         .catch((error: unknown) => this.crashed(turn, message, error))
-        .finally(() => ports.close()));
+        .finally(() => ports.close());
+    };
 
-    if (!lease.held()) throw new FencedOut();
-    return this.finish(work, turn, {
-      conversationId,
-      revision: journal.revision,
-      message,
-      throughSeq,
-      input: turn.message.text,
-      sessionId: parties.sessionId,
-      version,
-      outcome,
-      steps: trace.steps,
-      flow: !refusal && trace.has('node') ? flow : null,
-      handoffMinutes: agent.config.handoff_timeout_minutes,
-      followUp: this.setup.recollection.followUp(parties),
-      startedAt,
-    });
+    // The turn is committed even if its lock was lost meanwhile: the fence decides, and its answer is paid for.
+    try {
+      const outcome =
+        refusal ?? (setAside ? this.setAside(turn, message) : await forTenant({ tenantId, clock }, answer));
+      return await this.finish(scene, {
+        conversationId,
+        revision: journal.revision,
+        message,
+        throughSeq,
+        input: turn.message.text,
+        sessionId: parties.sessionId,
+        version,
+        outcome,
+        steps: trace.steps,
+        flow: !refusal && trace.has('node') ? flow : null,
+        handoffMinutes: agent.config.handoff_timeout_minutes,
+        followUp: this.setup.recollection.followUp(parties),
+        startedAt,
+        durationMs: clock.elapsedMs,
+      });
+    } catch (error) {
+      // No run will have these calls, but the provider charges for them.
+      const { input, output } = countTokens(journal.unrecorded);
+      await spendTokens(database, tenantId, input + output, contactId);
+      throw error;
+    }
   }
 
-  private async finish(work: Work, turn: Turn, finished: FinishedTurn): Promise<Committed> {
+  private async finish({ work, turn, retry, clock }: TurnScene, finished: FinishedTurn): Promise<Committed> {
     const { message, revision } = finished;
-    const lastSeq = await this.commit(finished).catch((error: unknown) => {
+    const store = (): Promise<number | null> =>
+      retry(() => this.commit(Object.assign(finished, { durationMs: clock.elapsedMs }), work.tenantId));
+    const lastSeq = await store().catch((error: unknown) => {
       // A result that the database refuses must not keep the conversation on this message for ever.
       const outcome = this.crashed({ ...turn, replies: [] }, message, error);
-      return this.commit(
-        Object.assign(finished, { outcome, input: message.text, steps: message.steps, flow: null }),
-      );
+      Object.assign(finished, { outcome, input: message.text, steps: message.steps, flow: null });
+      return store();
     });
     if (lastSeq === null) throw new FencedOut();
 
@@ -156,6 +207,12 @@ export class TurnTaker {
       if (agent) return { agent, version };
     }
     throw new FencedOut();
+  }
+
+  private setAside(turn: Turn, message: WaitingMessage): Outcome {
+    const cause = `The process died or froze ${MAX_TRIES} times while it answered this message, so it was set aside.`;
+    this.setup.log.error({ run: message.id }, cause);
+    return failedOutcome(turn, new TurnFailure('set_aside', cause));
   }
 
   /** Rethrows what a later try may get past. Anything else ends the turn, so that the next message goes on. */

@@ -1,8 +1,8 @@
-import pg from 'pg';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { lastUserText } from '../fakes/openai.js';
 import { gate } from '../support/gate.js';
 import { eventually, ownWorld, textsSent } from '../support/gateway.js';
+import { holdLock } from '../support/locks.js';
 import { startProxy } from '../support/proxy.js';
 import { hasServers } from '../support/storage.js';
 
@@ -92,10 +92,7 @@ describe.skipIf(!hasServers)('on servers', () => {
     const { bot } = await world.botWith();
     await bot.post(bot.text(1, 'one'));
     await textsSent(bot, 1, 1);
-    const locker = new pg.Client(world.database.url).on('error', () => {});
-    onTestFinished(() => locker.end());
-    await locker.connect();
-    await locker.query('begin; select from conversations for update');
+    const unlock = await holdLock(world, 'select from conversations for update');
 
     const blocked = bot.text(1, 'two');
     const statuses = await Promise.all([
@@ -105,7 +102,7 @@ describe.skipIf(!hasServers)('on servers', () => {
     expect(statuses).toEqual([503, 200, 200, 200]);
     for (const chat of [2, 3, 4]) expect(await textsSent(bot, chat, 1)).toEqual(['echo: free']);
 
-    await locker.query('rollback');
+    await unlock();
     expect(await bot.post(blocked)).toBe(200);
     expect(await textsSent(bot, 1, 2)).toEqual(['echo: one', 'echo: two']);
   });

@@ -86,6 +86,11 @@ export class Gateway {
     return this.probe({ statements: false });
   }
 
+  /** Sets the process's clock forward or back. */
+  jumpClock(jumpMs) {
+    return this.probe({ jumpMs });
+  }
+
   private probe(request) {
     const id = ++this.calls;
     return new Promise((resolve, reject) => {

@@ -22,6 +22,15 @@ pg.Client.prototype.query = function (statement, ...rest) {
   return query.call(this, statement, ...rest);
 };
 
+// Stands in for setting the system's clock, which leaves timers and `performance.now()` alone too.
+let clockAheadMs = 0;
+const { now } = Date;
+Date.now = () => now() + clockAheadMs;
+globalThis.Date = new Proxy(Date, {
+  construct: (Real, given, target) =>
+    Reflect.construct(Real, given.length > 0 ? given : [Date.now()], target),
+});
+
 const app = await startApp(loadConfig(process.env), {
   ...options,
   toolSources: withTools ? [testTools(() => database)] : [],
@@ -36,7 +45,8 @@ const app = await startApp(loadConfig(process.env), {
 });
 if (withTools) await database.query('create table if not exists test_notes (contact_id uuid, text text)');
 
-process.on('message', async ({ id, text, values, statements: watch }) => {
+process.on('message', async ({ id, text, values, statements: watch, jumpMs = 0 }) => {
+  clockAheadMs += jumpMs;
   try {
     const result = text ? await database.query(text, values) : statements;
     if (!text) statements = watch ? [] : null;

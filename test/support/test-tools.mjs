@@ -8,11 +8,15 @@ export function testTools(database) {
       name: 'save_note',
       description: 'Saves a note.',
       reaches: 'database',
-      input: z.strictObject({ text: z.string(), after: z.enum(['refuse', 'crash', 'hang']).optional() }),
+      input: z.strictObject({
+        text: z.string(),
+        after: z.enum(['refuse', 'crash', 'hang', 'die']).optional(),
+      }),
       async run({ text, after }, { contactId }, em) {
         await database().query('insert into test_notes values ($1, $2)', [contactId, text], em);
         if (after === 'refuse') throw new TurnoError('conflict', 'That note is not allowed.');
         if (after === 'crash') throw new Error('secret detail of a crash');
+        if (after === 'die') process.kill(process.pid, 'SIGKILL');
         if (after === 'hang') await new Promise(() => {});
         return { result: { saved: text }, receipt: `Saved the note ${text}.` };
       },

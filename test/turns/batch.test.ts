@@ -31,7 +31,21 @@ test.for([
     if (items.includes('bad')) throw Object.assign(new Error('refused'), { code });
     return items;
   });
-  expect((await Promise.allSettled(['a', 'bad', 'b'].map(store))).map(({ status }) => status)).toEqual(
-    expected,
-  );
+  expect(
+    (await Promise.allSettled(['a', 'bad', 'b'].map((item) => store(item, 'tenant')))).map(
+      ({ status }) => status,
+    ),
+  ).toEqual(expected);
+});
+
+test("a tenant's item does not wait behind another's flood, and each tenant's order is kept", async () => {
+  const batches = [];
+  const store = batched(async (items) => {
+    batches.push(items);
+    return items;
+  });
+  const flood = Array.from({ length: 1000 }, (_, index) => index);
+  await Promise.all([...flood.map((item) => store(item, 'busy')), store('quiet', 'quiet')]);
+  expect(batches[0]).toContain('quiet');
+  expect(batches.flat().filter((item) => item !== 'quiet')).toEqual(flood);
 });

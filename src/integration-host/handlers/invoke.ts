@@ -4,7 +4,7 @@ import { readAtMost } from '../../sdk/download.js';
 import type { LogLevel } from '../../sdk/integration.js';
 import { storableJson, storableText } from '../../sdk/storable.js';
 import type { Scrubber } from '../scrubber.js';
-import type { Borrower, HandlerPool } from './pool.js';
+import type { HandlerPool } from './pool.js';
 import {
   type Failure,
   type FromHandler,
@@ -23,7 +23,9 @@ const GRACE_MS = 200;
 const MAX_TEXT_LENGTH = 2000;
 
 /** All that a handler can reach. */
-export interface Surroundings extends Borrower {
+export interface Surroundings {
+  /** Calls with the same key may share a process. */
+  key: string;
   fetch(url: string, init: RequestInit): Promise<Response>;
   table(request: unknown): Promise<unknown>;
   scrubber: Scrubber;
@@ -60,7 +62,7 @@ export async function invoke(
   const clean = (text: string): string =>
     storableText(around.scrubber.text(storableText(text)).slice(0, MAX_TEXT_LENGTH));
   const lines: Line[] = [];
-  const child = await pool.take(around, around.signal);
+  const child = await pool.take(around.key, around.signal);
   const ending = await converse(child, task, around, ({ level, text }) =>
     lines.push({ level, text: clean(text) }),
   );

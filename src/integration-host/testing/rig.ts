@@ -74,7 +74,6 @@ export class Rig {
       this.pool,
       { file, call, timeoutMs: Math.min(timeoutMs, GUARD_MS) },
       {
-        tenantId: this.tenantId,
         key: this.prefix,
         fetch,
         table: (request) => runTableRequest(this.sql, this.prefix, request),

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { TurnoError } from '../../platform/errors.js';
+import { Shares } from '../../platform/shares.js';
 import { MAX_CHARACTERS } from '../limits.js';
 import { type Labels, type Prepared, prepare, tooMuchText } from '../prepare.js';
 import type { Outcome, Task } from './reader-process.js';
@@ -15,8 +16,7 @@ const IDLE_MS = 5000;
 
 /** Reads documents in other processes, so that no file can stall the gateway or use up its memory. */
 export class Readers {
-  private busy = 0;
-  private readonly waiting = new Set<() => void>();
+  private readonly places = new Shares(AT_ONCE);
   private readonly idle = new Map<ChildProcess, NodeJS.Timeout>();
 
   async read(source: Source, labels: Labels): Promise<Prepared> {
@@ -24,7 +24,9 @@ export class Readers {
     if (source.format !== 'pdf' && source.format !== 'html' && source.text.length > MAX_CHARACTERS) {
       throw tooMuchText();
     }
-    await this.takePlace();
+    const release = await this.places.take({ ms: WAIT_SECONDS * 1000 });
+    if (!release)
+      throw new TurnoError('unavailable', 'Many documents are being read. Try again in a minute.');
     try {
       const outcome = await this.ask({ source, labels });
       if ('prepared' in outcome) return outcome.prepared;
@@ -32,7 +34,7 @@ export class Readers {
       const { code, message, issues } = outcome.refusal;
       throw new TurnoError(code, message, issues);
     } finally {
-      this.leavePlace();
+      release();
     }
   }
 
@@ -89,33 +91,5 @@ export class Readers {
       child.kill('SIGKILL');
     };
     this.idle.set(child, setTimeout(retire, IDLE_MS).unref());
-  }
-
-  private async takePlace(): Promise<void> {
-    if (this.busy < AT_ONCE) {
-      this.busy++;
-      return;
-    }
-    await new Promise<void>((resolve, reject) => {
-      const enter = (): void => {
-        clearTimeout(timer);
-        resolve();
-      };
-      const timer = setTimeout(() => {
-        this.waiting.delete(enter);
-        reject(new TurnoError('unavailable', 'Many documents are being read. Try again in a minute.'));
-      }, WAIT_SECONDS * 1000);
-      this.waiting.add(enter);
-    });
-  }
-
-  private leavePlace(): void {
-    const [next] = this.waiting;
-    if (next) {
-      this.waiting.delete(next);
-      next();
-    } else {
-      this.busy--;
-    }
   }
 }

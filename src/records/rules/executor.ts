@@ -46,7 +46,10 @@ export class RuleExecutor {
     const { tenantId, key: id, signal } = job;
     for (let stale = 0; stale < MAX_STALE; ) {
       const em = this.database.em();
-      const execution = await em.findOne(RuleExecution, { tenantId, id, status: 'pending' });
+      const execution = await em.findOne(RuleExecution, { tenantId, id, status: ['pending', 'failed'] });
+      // A failed one has a job only when that job was retried.
+      if (execution?.status === 'failed')
+        await em.nativeUpdate(RuleExecution, { tenantId, id }, { status: 'pending', finishedAt: null });
       const action = execution?.actions[execution.results.length];
       if (!execution || !action) return;
       if ((await em.count(BusinessRule, { tenantId, id: execution.ruleId, enabled: true })) === 0) {
@@ -61,7 +64,8 @@ export class RuleExecutor {
       if (!record) return;
       const idempotencyKey = `${id}:${execution.results.length}`;
       const outcome = await this.actions.perform(action, { entity, record, idempotencyKey, signal });
-      if (!(await this.commit(execution, action, record, outcome))) stale += 1;
+      const commit = (): Promise<boolean> => this.commit(execution, action, record, outcome);
+      if (!(await this.database.retry(commit, { stop: signal }))) stale += 1;
     }
     throw new KeepsChanging('The record kept changing while the action ran.');
   }

@@ -26,6 +26,7 @@ export interface FinishedTurn {
   /** A job to schedule with the commit. */
   followUp: FollowUp | null;
   startedAt: Date;
+  durationMs: number;
 }
 
 const turns = rowSet<FinishedTurn>({
@@ -55,7 +56,7 @@ const turns = rowSet<FinishedTurn>({
   steps_used: ['int', (turn) => countToolRounds(turn.steps)],
   input_tokens: ['bigint', (turn) => countTokens(turn.steps).input],
   output_tokens: ['bigint', (turn) => countTokens(turn.steps).output],
-  duration_ms: ['int', (turn) => Date.now() - turn.startedAt.getTime()],
+  duration_ms: ['int', (turn) => turn.durationMs],
   started_at: ['timestamptz', (turn) => turn.startedAt.toISOString()],
 });
 

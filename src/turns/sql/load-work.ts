@@ -38,6 +38,10 @@ export interface WaitingMessage {
   pressedButton: boolean;
   throttled: boolean;
   acceptedAt: string;
+  /** It was accepted too lately for a process to have died of it. */
+  fresh: boolean;
+  /** How often its turn has begun without ending or recording a step. It is 1 from the start. */
+  tries: number;
   /** Set for a trial, and once a step is recorded. */
   version: number | null;
   steps: Step[];
@@ -71,6 +75,7 @@ const LOAD_WORK = `
           'language', language, 'throttled', throttled, 'acceptedAt', created_at,
           'attachments', attachments, 'pressedButton', pressed_button, 'throughSeq', inbox.through_seq,
           'version', inbox.version, 'steps', inbox.steps,
+          'tries', inbox.tries, 'fresh', created_at > now() - interval '1 second',
           'flow', (select flows -> messages.contact_id::text from sessions where id = c.session_id))
         from messages where id = inbox.message_id)
       from inbox where conversation_id = c.id order by seq limit 1) as message,

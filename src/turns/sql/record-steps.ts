@@ -14,7 +14,7 @@ export interface NewSteps {
 // Two holders that found the same revision cannot both add a step, so each step is recorded once.
 const RECORD_STEPS = `
   with fence as (update conversations set revision = revision + 1 where id = $1 and revision = $2 returning id)
-  update inbox set version = $4, through_seq = $6, steps = steps || $5::jsonb
+  update inbox set version = $4, through_seq = $6, tries = 1, steps = steps || $5::jsonb
   where conversation_id = (select id from fence) and seq = $3 returning seq`;
 
 /** False when the conversation has moved on. The caller must then roll back what it wrote with these steps. */

@@ -4,17 +4,17 @@ import type { Database } from '../../platform/database.js';
 // unfinished, so reading them whole costs the same however much history there is.
 
 const FIND_WORK = `
-  select conversation_id from inbox
-  union
-  select conversation_id from (
-    select distinct on (conversation_id) conversation_id, next_attempt_at
-    from outbox where not failed order by conversation_id, revision, position
-  ) next_reply where next_attempt_at <= now()`;
+  select conversation_id as id, (select tenant_id from conversations where id = conversation_id) as "tenantId" from (
+    select conversation_id from inbox
+    union
+    select conversation_id from (
+      select distinct on (conversation_id) conversation_id, next_attempt_at
+      from outbox where not failed order by conversation_id, revision, position
+    ) next_reply where next_attempt_at <= now()) waiting`;
 
 /** Conversations with a message that waits, or a reply that is due. */
-export async function findWork(database: Database): Promise<string[]> {
-  const rows = await database.query<{ conversation_id: string }>(FIND_WORK);
-  return rows.map((row) => row.conversation_id);
+export function findWork(database: Database): Promise<{ id: string; tenantId: string }[]> {
+  return database.query(FIND_WORK);
 }
 
 export interface Backlog {
@@ -22,6 +22,7 @@ export interface Backlog {
   oldestWaitSeconds: number;
   waitingReplies: number;
   failedReplies: number;
+  failedJobs: number;
 }
 
 export async function measureBacklog(database: Database): Promise<Backlog> {
@@ -31,7 +32,8 @@ export async function measureBacklog(database: Database): Promise<Backlog> {
          coalesce(date_part('epoch', now() - min((select created_at from messages where id = message_id))), 0) as "oldestWaitSeconds"
        from inbox) waiting,
       (select (count(*) filter (where not failed))::int as "waitingReplies", (count(*) filter (where failed))::int as "failedReplies"
-       from outbox) unsent`);
+       from outbox) unsent,
+      (select count(*)::int as "failedJobs" from jobs where failed_at is not null) given_up`);
   if (!backlog) throw new Error('An aggregate gave no row');
   return backlog;
 }

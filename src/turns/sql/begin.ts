@@ -8,21 +8,35 @@ export interface InboxKey {
   seq: number;
 }
 
-const keys = rowSet<InboxKey>({
+export interface Beginning extends InboxKey {
+  /** An earlier try may have ended with its process. The first try is counted when the message is accepted. */
+  again: boolean;
+}
+
+const keys = rowSet<Beginning>({
   conversation_id: ['uuid', (key) => key.conversationId],
   seq: ['int', (key) => key.seq],
+  again: ['boolean', (key) => key.again],
 });
 
 const BEGIN = `
-  update inbox set begun = true from (${keys.select}) wanted
+  update inbox set begun = true, tries = tries + again::int from (${keys.select}) wanted
   where inbox.conversation_id = any($1) and (inbox.conversation_id, inbox.seq) = (wanted.conversation_id, wanted.seq)
   returning ordinal::int`;
 
 /** False for a message that was withdrawn. */
-export async function begin(database: Database, wanted: InboxKey[]): Promise<boolean[]> {
+export async function begin(database: Database, wanted: Beginning[]): Promise<boolean[]> {
   const rows = await database.prepared<{ ordinal: number }>(BEGIN, keys.values(wanted));
   const begun = new Set(rows.map(({ ordinal }) => ordinal - 1));
   return wanted.map((_, index) => begun.has(index));
+}
+
+/** Takes back the count of a try that ended for no fault of its message. */
+export async function uncount(database: Database, { conversationId, seq }: InboxKey): Promise<void> {
+  await database.query(
+    'update inbox set tries = greatest(tries - 1, 1) where conversation_id = $1 and seq = $2',
+    [conversationId, seq],
+  );
 }
 
 /** Deletes the message, with its idempotency key, unless its turn has begun. */

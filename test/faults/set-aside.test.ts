@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { hang, lastUserText } from '../fakes/openai.js';
+import { gate } from '../support/gate.js';
+import { eventually, ownWorld, textsSent } from '../support/gateway.js';
+
+const DEADLY = { calls: [{ name: 'save_note', arguments: { text: 'poison', after: 'die' } }] };
+
+test('a message that kills its process three times is set aside and shown, and those beside it are answered', async () => {
+  // With no Redis, a start need not wait for the dead process's locks.
+  const world = await ownWorld({ testTools: true, env: { REDIS_URL: '' } });
+  const { agent, bot } = await world.botWith();
+  const asked = (text) => world.provider.requests.filter(({ body }) => lastUserText(body) === text).length;
+  const allSent = gate();
+  world.provider.answer(async (body) => {
+    const text = lastUserText(body);
+    if (text !== 'poison') return text === 'bystander' && asked(text) < 3 ? hang() : `echo: ${text}`;
+    await allSent.passed;
+    await eventually(() => expect(asked('bystander')).toBeGreaterThanOrEqual(Math.min(asked('poison'), 2)));
+    return DEADLY;
+  });
+  for (const [chat, text] of [
+    [1, 'poison'],
+    [1, 'next'],
+    [2, 'bystander'],
+  ])
+    await bot.post(bot.text(chat, text));
+  // A restart takes longer than this anywhere but in a test.
+  await world.gateway.sql(`update messages set created_at = created_at - interval '1 second'`);
+  allSent.open();
+
+  for (let deaths = 0; deaths < 3; deaths++) {
+    await world.gateway.exited;
+    await world.gateway.start();
+  }
+  expect(await textsSent(bot, 1, 2)).toEqual([
+    expect.stringMatching(/^Sorry, I couldn't answer/),
+    'echo: next',
+  ]);
+  expect((await textsSent(bot, 2, 1))[0]).toBe('echo: bystander');
+  expect(asked('poison')).toBe(3);
+  expect(await world.root.runs(agent)).toContainEqual(
+    expect.objectContaining({ inputMessage: 'poison', status: 'ERROR', reasonCode: 'SET_ASIDE' }),
+  );
+  expect(world.gateway.output).toContain('set aside');
+});
+
+test('a turn that is overtaken again and again is not set aside', async () => {
+  const world = await ownWorld();
+  const { bot } = await world.botWith();
+  world.provider.answer(async () => {
+    if (world.provider.requests.length > 5) return 'At last';
+    await world.gateway.sql(`update messages set created_at = created_at - interval '1 second'`);
+    await world.gateway.sql('update conversations set revision = revision + 1');
+    return 'Stale';
+  });
+  await bot.post(bot.text(1, 'hello'));
+  expect(await textsSent(bot, 1, 1)).toEqual(['At last']);
+});
