@@ -1,3 +1,4 @@
+import type { ChannelTest as TestResult } from '../src/channel-host/channels.js';
 import type { Channel as ChannelRow, ChannelState as State } from '../src/channel-host/entities.js';
 import { Agent } from './agent.js';
 import { agentArg, agentFilter, builder, enumOf, present } from './builder.js';
@@ -24,13 +25,27 @@ export const Channel = builder.objectRef<ChannelRow>('Channel').implement({
       resolve: ({ agentId }, _, context) => present(load.agent(context, agentId)),
     }),
     state: t.expose('state', { type: ChannelState, description: 'Its health.' }),
-    reason: t.exposeString('reason', { nullable: true, description: 'What is wrong, and what to do.' }),
+    reason: t.exposeString('reason', {
+      nullable: true,
+      description: 'What is wrong, and what to do. While it is CONNECTED, a caveat.',
+    }),
     webhookUrl: t.string({
       nullable: true,
       description: 'Where the service delivers. Null when Turno fetches messages itself.',
       resolve: (channel, _, { use }) => use.channels.webhookUrl(channel),
     }),
     connectedAt: t.expose('connectedAt', { type: 'DateTime', description: 'When it was last connected.' }),
+  }),
+});
+
+const ChannelTest = builder.objectRef<TestResult>('ChannelTest').implement({
+  description: 'How a channel is right now.',
+  fields: (t) => ({
+    ok: t.exposeBoolean('ok', { description: 'Whether nothing was found that stops its messages.' }),
+    problem: t.exposeString('problem', {
+      nullable: true,
+      description: 'What is wrong, and what to do. When ok is true, a caveat.',
+    }),
   }),
 });
 
@@ -79,6 +94,13 @@ builder.mutationFields((t) => ({
         secrets: { botToken: botToken.trim() },
         options: { answerAllInGroups: answerAllInGroups ?? false },
       }),
+  }),
+  testChannel: t.field({
+    type: ChannelTest,
+    description:
+      "Asks a channel's service whether messages can arrive. It sends nothing and changes nothing.",
+    args: { channel: t.arg(channelArg) },
+    resolve: (_, { channel }, { use, caller }) => use.channels.test(caller, channel),
   }),
   disconnectChannel: t.field({
     type: Channel,

@@ -21,6 +21,14 @@ builder.mutationField('connectWhatsAppCloud', (t) =>
         required: true,
         description: 'A phrase of your own, which you also type beside the webhook URL in the Meta app.',
       }),
+      businessAccountId: t.arg.string({
+        description:
+          "The id of the number's WhatsApp Business Account, to which Turno subscribes the app. Without it, Turno cannot tell whether messages will arrive.",
+      }),
+      pin: t.arg.string({
+        description:
+          'Registers a number that is not registered: its two-step PIN, or six new digits if it has none. It is not stored.',
+      }),
       templateName: t.arg.string({
         description:
           'An approved template with one variable in its body. It carries messages to customers who have not written for 24 hours.',

@@ -8,6 +8,7 @@ import {
   type Network,
 } from '../../src/sdk/channel.js';
 import { ALLOWED_UPDATES, botApi, CALL_TIMEOUT_SECONDS, LONG_POLL_SECONDS } from './bot-api.js';
+import { checkDelivery } from './check.js';
 import { download } from './download.js';
 import { orChannelError } from './failure.js';
 import { acceptUpdates } from './inbound.js';
@@ -65,6 +66,10 @@ function open(setup: ChannelSetup, host: ChannelHost, apiRoot: string): Channel 
     send: (chat, reply) => send(api, host, chat, reply),
     typing: (chat) => showTyping(api, chat),
     download: ({ ref = '' }, limits) => download(api, apiRoot, ref, limits),
+    async check() {
+      await identify(token, apiRoot);
+      return checkDelivery(api, setup.webhook?.url ?? null);
+    },
     detach: deleteWebhook,
   };
 

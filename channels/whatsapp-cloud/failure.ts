@@ -4,6 +4,8 @@ import { ChannelError } from '../../src/sdk/channel.js';
 export const WINDOW_CLOSED = 131047;
 export const NOT_ON_TEST_LIST = 131030;
 export const TOO_FAST_FOR_ONE_PERSON = 131056;
+export const OPTED_OUT = 131050;
+export const MARKETING_CAPPED = 131049;
 
 const MAX_DETAILS_LENGTH = 300;
 
@@ -14,24 +16,51 @@ export interface Failure {
   status?: number;
 }
 
-/** `token` and `restricted` hold for every message of the number, so the admin is alerted. */
-type Kind = 'passing' | 'token' | 'restricted' | 'final';
+/** `setup` and `restricted` hold for every message of the number, so the admin is alerted. */
+type Kind = 'passing' | 'setup' | 'restricted' | 'final';
 
-const NEW_TOKEN = 'Connect the number again with a permanent token that has whatsapp_business_messaging.';
+const NEW_TOKEN =
+  'Connect the number again with a permanent token that has whatsapp_business_messaging and whatsapp_business_management.';
 const SEE_MANAGER = 'Meta has restricted the account or the number. WhatsApp Manager says how to lift that.';
 const CHECK_TEMPLATE =
   'Check that the template is approved under this name and language, and has one variable, {{1}}, in its body.';
 
-const KNOWN: [codes: number[], kind: Kind, advice: string][] = [
+const USE_UTILITY =
+  'Meta files the template as marketing: use one that names the booking or order, in the utility category.';
+
+export const HAS_OPTED_OUT = `The customer has stopped marketing messages from this number, so do not retry. ${USE_UTILITY}`;
+export const IS_CAPPED = `Meta limits the marketing messages that one person gets, and delivers none to US numbers. Wait a day before a retry. ${USE_UTILITY}`;
+
+type Known = [codes: number[], kind: Kind, advice: string];
+
+/** It comes as code 100, which stands for any bad parameter. */
+const WRONG_PROOF: Known = [
+  [],
+  'setup',
+  'Connect the number again, and check that accessToken and appSecret are of one Meta app.',
+];
+
+const KNOWN: Known[] = [
   [[4, 80007, 130429, TOO_FAST_FOR_ONE_PERSON], 'passing', 'Messages are leaving faster than Meta allows.'],
   [[1, 2, 131000, 131016], 'passing', 'The fault is on the side of Meta.'],
-  [[0, 10, 190, 200], 'token', NEW_TOKEN],
+  [[0, 10, 190, 200], 'setup', NEW_TOKEN],
+  [[133010], 'setup', 'The number is not registered. Connect it again with pin.'],
   [[368, 131031, 131048], 'restricted', SEE_MANAGER],
   [[131042], 'restricted', 'Add a working payment method to the account in WhatsApp Manager.'],
   [[WINDOW_CLOSED], 'final', 'The 24-hour window has closed. With a template connected, retry the delivery.'],
   [[NOT_ON_TEST_LIST], 'final', "Add the customer to the test number's recipients in the Meta app."],
   [[131026], 'final', 'The customer cannot be reached on WhatsApp.'],
   [[132000, 132001, 132012, 132015, 132016], 'final', CHECK_TEMPLATE],
+  [[OPTED_OUT], 'final', HAS_OPTED_OUT],
+  [[MARKETING_CAPPED], 'final', IS_CAPPED],
+  [[133005], 'final', "Give the number's two-step PIN, or set a new one in WhatsApp Manager."],
+  [[133006], 'final', 'Verify the number by SMS or call in WhatsApp Manager first.'],
+  [[133008, 133009, 133015], 'final', 'Wait before connecting with a PIN again.'],
+  [
+    [133016],
+    'final',
+    'Meta allows ten tries in 72 hours. Wait that long before connecting with a PIN again.',
+  ],
 ];
 
 const optionalText = z.string().optional().catch(undefined);
@@ -51,21 +80,24 @@ export const metaErrorSchema = z
     }),
   );
 
-function knownAs(code: number): (typeof KNOWN)[number] | undefined {
-  return KNOWN.find(([codes]) => codes.includes(code));
+function knownAs({ code, details }: Failure): Known | undefined {
+  if (details.includes('appsecret_proof')) return WRONG_PROOF;
+  return KNOWN.find(([codes]) => code !== null && codes.includes(code));
 }
 
 /** The code decides. Meta answers 400 to some faults that pass, so the HTTP status serves only for a new code. */
-export function kindOf({ code, status = 400 }: Failure): Kind {
+export function kindOf(failure: Failure): Kind {
+  const { code, status = 400 } = failure;
   if (code === null) return 'passing';
-  return knownAs(code)?.[1] ?? (status >= 500 || status === 429 ? 'passing' : 'final');
+  return knownAs(failure)?.[1] ?? (status >= 500 || status === 429 ? 'passing' : 'final');
 }
 
-export function explain({ code, details }: Failure): string {
+export function explain(failure: Failure): string {
+  const { code, details } = failure;
   if (code === null) return `WhatsApp could not be reached (${details}).`;
 
   const said = `WhatsApp answered ${code}: ${details.slice(0, MAX_DETAILS_LENGTH).replace(/\.$/, '')}.`;
-  return [said, knownAs(code)?.[2]].filter(Boolean).join(' ');
+  return [said, knownAs(failure)?.[2]].filter(Boolean).join(' ');
 }
 
 export function channelError(failure: Failure, advice?: string): ChannelError {

@@ -1,5 +1,7 @@
+import { createHmac } from 'node:crypto';
 import { z } from 'zod';
 import { type Failure, metaErrorSchema } from './failure.js';
+import type { Settings } from './settings.js';
 
 const VERSION = 'v26.0';
 const CALL_TIMEOUT_MS = 20_000;
@@ -11,10 +13,19 @@ export type Answer<Value> = { value: Value; failure?: undefined } | { failure: F
 
 /** Meta's Graph API, with one access token. */
 export class GraphApi {
+  private readonly token: string;
+  /** An app with "Require app secret" refuses calls without it. Any app refuses a wrong one, which checks the secret. */
+  private readonly proof: string;
+  private readonly secrets: string[];
+
   constructor(
     readonly root: string,
-    private readonly token: string,
-  ) {}
+    { accessToken, appSecret, pin }: Settings,
+  ) {
+    this.token = accessToken;
+    this.proof = createHmac('sha256', appSecret).update(accessToken).digest('hex');
+    this.secrets = [accessToken, this.proof, ...(pin ? [pin] : [])];
+  }
 
   /** A GET, or a POST when there is a body. Never throws. */
   async call<Value>(
@@ -32,8 +43,9 @@ export class GraphApi {
 
       const refusal = refusalSchema.safeParse(json).data?.error;
       if (!refusal) return { failure: { code: null, details: `an unexpected answer, with HTTP ${status}` } };
-      // Meta quotes a token that it finds malformed.
-      return { failure: { ...refusal, status, details: refusal.details.replaceAll(this.token, '…') } };
+      // Meta quotes a value that it finds malformed.
+      const details = this.secrets.reduce((text, secret) => text.replaceAll(secret, '…'), refusal.details);
+      return { failure: { ...refusal, status, details } };
     } catch (error) {
       return { failure: unanswered(error, signal) };
     }
@@ -41,7 +53,7 @@ export class GraphApi {
 
   /** The request carries the token, so it follows no redirect. */
   request(url: string, signal: AbortSignal, body?: object): Promise<Response> {
-    return fetch(url, {
+    return fetch(`${url}${url.includes('?') ? '&' : '?'}appsecret_proof=${this.proof}`, {
       method: body ? 'POST' : 'GET',
       headers: { authorization: `Bearer ${this.token}`, ...(body && { 'content-type': 'application/json' }) },
       body: body && JSON.stringify(body),

@@ -1,79 +1,91 @@
-import { createHmac } from 'node:crypto';
-import { z } from 'zod';
 import {
-  type Account,
   type Channel,
   ChannelError,
   type ChannelHost,
   type ChannelSetup,
   type Network,
+  type Secrets,
 } from '../../src/sdk/channel.js';
 import { fits } from './compose.js';
-import { channelError } from './failure.js';
 import { GraphApi } from './graph-api.js';
 import { acceptChanges } from './inbound.js';
 import { download } from './media.js';
 import { NOTE } from './notes.js';
+import { BusinessNumber } from './number.js';
 import { Sender } from './send.js';
-import { readSettings, type Settings } from './settings.js';
+import { readSettings } from './settings.js';
 import { Typing } from './typing.js';
 import { webhookReceiver } from './webhook.js';
 
 const NO_PUBLIC_URL =
   'The Cloud API delivers messages only to a webhook. Set TURNO_PUBLIC_URL to the HTTPS address of this gateway and restart it. Then give the webhookUrl to the Meta app.';
-
-const numberSchema = z.object({ display_phone_number: z.string() });
+const NO_ACCOUNT =
+  'Without businessAccountId, Turno cannot tell whether messages will arrive. Connect the number again with it, so that Turno subscribes the Meta app to the account.';
 
 export function whatsappCloudNetwork(options: { apiRoot?: string }): Network {
   const apiRoot = (options.apiRoot ?? 'https://graph.facebook.com').replace(/\/+$/, '');
+  const numberOf = (secrets: Secrets): BusinessNumber => {
+    const settings = readSettings(secrets);
+    return new BusinessNumber(new GraphApi(apiRoot, settings), settings);
+  };
 
   return {
     kind: 'whatsapp-cloud',
     externalType: 'whatsapp',
     usesWebhook: true,
-    async identify(secrets) {
-      const settings = readSettings(secrets);
-      return identify(new GraphApi(apiRoot, settings.accessToken), settings);
+    identify: async (secrets) => numberOf(secrets).identify(),
+    async prepare(secrets) {
+      const number = numberOf(secrets);
+      await number.checkAccount();
+      await number.register();
+      const { pin: _usedOnce, ...kept } = secrets;
+      return kept;
     },
     open: (setup, host) => open(setup, host, apiRoot),
   };
 }
 
-async function identify(
-  api: GraphApi,
-  { phoneNumberId, accessToken, appSecret }: Settings,
-): Promise<Account> {
-  // With this proof Meta checks the app secret now. A wrong one would otherwise show only as silence.
-  const proof = createHmac('sha256', appSecret).update(accessToken).digest('hex');
-  const path = `${phoneNumberId}?fields=display_phone_number&appsecret_proof=${proof}`;
-
-  const number = await api.call(path, numberSchema);
-  if (!number.failure) return { id: phoneNumberId, name: number.value.display_phone_number };
-  throw channelError(
-    number.failure,
-    'Check that phoneNumberId is the id and not the number, and that accessToken and appSecret are of one Meta app.',
-  );
-}
-
 function open({ secrets, webhook }: ChannelSetup, host: ChannelHost, apiRoot: string): Channel {
   const settings = readSettings(secrets);
-  const api = new GraphApi(apiRoot, settings.accessToken);
-  const sender = new Sender(api, settings, host, webhook !== null);
+  const api = new GraphApi(apiRoot, settings);
+  const number = new BusinessNumber(api, settings);
+  const sender = new Sender(api, settings, host);
   const typing = new Typing(api, settings.phoneNumberId);
 
+  const checkSetup = async (subscription: 'subscribe' | 'checkSubscribed'): Promise<string> => {
+    if (!webhook) throw new ChannelError('refused', NO_PUBLIC_URL);
+    await number.identify();
+    await number[subscription]();
+    await number.checkRegistered();
+    return webhook.url;
+  };
+  const checkUnrestricted = async (): Promise<void> => {
+    const restriction = (await host.store.get([NOTE.restriction]))[NOTE.restriction];
+    if (restriction) throw new ChannelError('refused', restriction);
+  };
+
   return {
+    caveat: settings.businessAccountId ? undefined : NO_ACCOUNT,
     fits,
     send: (chat, reply, deliveryId) =>
       sender.send(chat, reply, deliveryId).finally(() => typing.replied(chat)),
     typing: (chat) => typing.show(chat),
     download: ({ ref = '' }, limits) => download(api, ref, limits),
     receive: webhookReceiver(settings, (changes) => acceptChanges(changes, host, typing)),
-    // The admin gives Meta the webhook's URL, so all that is left to do here is to check the channel's health.
     async attach() {
-      if (!webhook) throw new ChannelError('refused', NO_PUBLIC_URL);
-      await identify(api, settings);
-      const restriction = (await host.store.get([NOTE.restriction]))[NOTE.restriction];
-      if (restriction) throw new ChannelError('refused', restriction);
+      await checkSetup('subscribe').catch(async (error: unknown) => {
+        const isRefusal = error instanceof ChannelError && error.kind === 'refused';
+        if (isRefusal) await host.store.set({ [NOTE.cannotReceive]: 'yes' });
+        throw error;
+      });
+      await host.store.set({ [NOTE.cannotReceive]: null });
+      await checkUnrestricted();
+    },
+    // The admin gives Meta the webhook's URL after connecting, so only a check looks at it.
+    async check() {
+      const webhookUrl = await checkSetup('checkSubscribed');
+      await checkUnrestricted();
+      return number.checkCallback(webhookUrl);
     },
   };
 }

@@ -12,6 +12,8 @@ export const NOTE = {
   reported: (messageId: string): string => keyFor('reported', messageId),
   /** Why Meta restricts the number. No call reveals that but a send, so it is kept until one works. */
   restriction: 'restriction',
+  /** The number was last found unable to receive, so a send that works does not make the channel well. */
+  cannotReceive: 'cannot-receive',
 };
 
 function keyFor(note: string, id: string): string {

@@ -39,8 +39,6 @@ export class Sender {
     private readonly api: GraphApi,
     private readonly settings: Settings,
     private readonly host: ChannelHost,
-    /** Without a webhook the channel is not well, however its sends go. */
-    private readonly canReceive: boolean,
   ) {}
 
   async send(chat: string, reply: Reply, deliveryId: string): Promise<SendResult> {
@@ -57,24 +55,23 @@ export class Sender {
     const [address, heardAt, notes] = await Promise.all([
       addressOf(host, chat),
       host.lastHeardFrom(chat),
-      host.store.get([NOTE.closedAt(chat), NOTE.leadSent(id), NOTE.restriction]),
+      host.store.get([NOTE.closedAt(chat), NOTE.leadSent(id), NOTE.restriction, NOTE.cannotReceive]),
     ]);
     if (!address) return { outcome: 'failed', reason: 'The customer has no id that the Cloud API knows.' };
 
     const delivery = { id, chat, address, leadSent: NOTE.leadSent(id) in notes };
     const openAfter = Math.max(Date.now() - WINDOW_MS, Number(notes[NOTE.closedAt(chat)] ?? 0));
-    const wasRestricted = NOTE.restriction in notes;
 
     if (heardAt && heardAt.getTime() > openAfter) {
       const failure = await this.deliver(delivery, compose(reply));
-      if (failure?.code !== WINDOW_CLOSED) return this.conclude(failure, wasRestricted);
+      if (failure?.code !== WINDOW_CLOSED) return this.conclude(failure, notes);
     }
 
     const { templateName, templateLanguage } = this.settings;
     if (!templateName || !templateLanguage) return { outcome: 'failed', reason: NO_TEMPLATE };
     const template = composeTemplate(reply, templateName, templateLanguage);
     if (!template) return { outcome: 'failed', reason: TOO_LONG };
-    return this.conclude(await this.deliver(delivery, template), wasRestricted);
+    return this.conclude(await this.deliver(delivery, template), notes);
   }
 
   private async deliver(
@@ -120,10 +117,10 @@ export class Sender {
     return asListed ? postTo(asListed) : failure;
   }
 
-  private async conclude(failure: Failure | undefined, wasRestricted: boolean): Promise<SendResult> {
+  private async conclude(failure: Failure | undefined, notes: Record<string, string>): Promise<SendResult> {
     if (!failure) {
-      if (wasRestricted) await this.forget(NOTE.restriction);
-      if (this.canReceive) this.host.report({ state: 'connected' });
+      if (NOTE.restriction in notes) await this.forget(NOTE.restriction);
+      if (!(NOTE.cannotReceive in notes)) this.host.report({ state: 'connected' });
       return { outcome: 'sent' };
     }
 
@@ -133,8 +130,8 @@ export class Sender {
         const afterMs = failure.code === TOO_FAST_FOR_ONE_PERSON ? ONE_PERSON_PAUSE_MS : undefined;
         return { outcome: 'retry', reason, afterMs };
       }
-      case 'token':
-        // The reply is kept, because the admin can mend this by connecting the number with a new token.
+      case 'setup':
+        // The reply is kept, because the admin can mend this by connecting the number again.
         this.host.report({ state: 'error', reason });
         return { outcome: 'retry', reason };
       case 'restricted':

@@ -13,6 +13,14 @@ const settingsSchema = z
     accessToken: z.string().regex(/^[!-~]{1,2000}$/, 'must be copied whole, with no spaces'),
     appSecret: z.string().regex(/^[!-~]{1,200}$/, "must be copied whole from the Meta app's basic settings"),
     verifyToken: z.string().regex(/^.{1,500}$/, 'must be a phrase of your own, of 1 to 500 characters'),
+    businessAccountId: z
+      .string()
+      .regex(/^\d{1,32}$/, 'must be the digits of the "WhatsApp Business Account ID" on the API Setup page')
+      .optional(),
+    pin: z
+      .string()
+      .regex(/^\d{6}$/, 'must be six digits')
+      .optional(),
     templateName: z
       .string()
       .regex(/^[a-z0-9_]{1,512}$/, 'must have only lower-case letters, digits and underscores')

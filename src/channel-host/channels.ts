@@ -23,6 +23,19 @@ export interface Connection {
   options: Record<string, unknown>;
 }
 
+export interface ChannelTest {
+  ok: boolean;
+  /** The cause and the mend. With `ok`, a caveat. */
+  problem: string | null;
+}
+
+const NOT_WORKING = {
+  connecting: 'The channel is still connecting. Test it again in a moment.',
+  pairing: 'No phone is linked yet. Scan the code in the console, or run: turno channels qr',
+  error: 'The channel has failed. Connect it again.',
+  disconnected: 'The channel is disconnected. Connect it again.',
+};
+
 export class Channels implements AgentDependents {
   constructor(
     private readonly database: Database,
@@ -67,17 +80,34 @@ export class Channels implements AgentDependents {
   async connect(caller: Caller, agentName: string, connection: Connection): Promise<Channel> {
     requireRole(caller, 'admin');
     await findAgent(this.database.em(), caller, agentName);
-    const account = await this.identify(connection);
-    const { id } = await this.save(caller, agentName, connection, account).catch((error: unknown) => {
-      if (!isUniqueViolation(error)) throw error;
-      throw new TurnoError(
-        'conflict',
-        `${account.name} is connected to another agent. Disconnect it there first.`,
-      );
-    });
+    const { account, secrets } = await this.prepare(connection);
+    const { id } = await this.save(caller, agentName, { ...connection, secrets }, account).catch(
+      (error: unknown) => {
+        if (!isUniqueViolation(error)) throw error;
+        throw new TurnoError(
+          'conflict',
+          `${account.name} is connected to another agent. Disconnect it there first.`,
+        );
+      },
+    );
     await (await this.switchboard.refresh(id))?.attach();
     this.coordination.publish('channels-changed', id);
     return this.get(caller, id);
+  }
+
+  /** Asks the service how the channel is, and then its stored state, which holds what only its listener sees. */
+  async test(caller: Caller, id: string): Promise<ChannelTest> {
+    const live = await this.switchboard.refresh((await this.get(caller, id)).id);
+    if (!live) return { ok: false, problem: NOT_WORKING.disconnected };
+    try {
+      const caveat = await live.own?.check?.();
+      const { state, reason } = live.row;
+      if (state !== 'connected') return { ok: false, problem: reason ?? NOT_WORKING[state] };
+      return { ok: true, problem: [live.own?.caveat, caveat].filter(Boolean).join(' ') || null };
+    } catch (error) {
+      if (!(error instanceof ChannelError)) throw error;
+      return { ok: false, problem: error.message };
+    }
   }
 
   /** Forgets the channel's secrets. Its conversations stay. */
@@ -114,11 +144,12 @@ export class Channels implements AgentDependents {
     await this.switchboard.refresh(id);
   }
 
-  private async identify({ kind, secrets }: Connection): Promise<Account> {
+  private async prepare({ kind, secrets }: Connection): Promise<{ account: Account; secrets: Secrets }> {
     const network = this.switchboard.network(kind);
     if (!network) throw notFound('kind of channel', kind);
     try {
-      return await network.identify(secrets);
+      const account = await network.identify(secrets);
+      return { account, secrets: (await network.prepare?.(secrets)) ?? secrets };
     } catch (error) {
       if (!(error instanceof ChannelError)) throw error;
       throw new TurnoError(error.kind === 'refused' ? 'invalid_input' : 'unavailable', error.message);

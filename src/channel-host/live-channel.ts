@@ -69,10 +69,11 @@ export class LiveChannel {
 
   async report(health: Health): Promise<void> {
     const { row } = this;
+    const caveat = (health.state === 'connected' && this.own?.caveat) || null;
     const news = {
       state: health.state,
       name: (health.state === 'connected' && health.name && storableText(health.name)) || row.name,
-      reason: health.state === 'error' ? storableText(health.reason) : null,
+      reason: health.state === 'error' ? storableText(health.reason) : caveat,
       pairing: health.state === 'pairing' ? { qr: health.qr ?? null, code: health.code ?? null } : null,
     };
     const known = {

@@ -13,6 +13,11 @@ export interface Network {
   readonly usesWebhook: boolean;
   /** Asks the service whose credentials these are. Throws a `ChannelError` if it cannot tell. */
   identify(secrets: Secrets): Promise<Account>;
+  /**
+   * Does what must happen only once at the service, each time an admin connects the account. Gives the secrets
+   * to store. When it throws a `ChannelError`, nothing is saved.
+   */
+  prepare?(secrets: Secrets): Promise<Secrets>;
   /** Called in every process that needs the channel. It does no I/O. */
   open(setup: ChannelSetup, host: ChannelHost): Channel;
 }
@@ -43,6 +48,8 @@ export interface Channel {
    * `detach` in that process only, wherever the reply was written.
    */
   readonly needsListener?: boolean;
+  /** What the admin should know although the channel works. It is shown as the reason while it is connected. */
+  readonly caveat?: string;
   /** Whether this Markdown goes out as one message. The core splits a reply until each part does. */
   fits(text: string): boolean;
   /** Sends one message, once, and never throws. The core decides when to try again. */
@@ -63,6 +70,11 @@ export interface Channel {
    * `attach`. When it throws, the core shows the error on the channel, waits, and calls both again.
    */
   listen?(signal: AbortSignal): Promise<void>;
+  /**
+   * Asks the service whether messages can arrive and leave, and changes nothing. Called in any process, when an
+   * admin tests the channel. Throws a `ChannelError` if they cannot, and may give a caveat if they can.
+   */
+  check?(): Promise<string | undefined>;
   /** Tells the service to stop delivering. Called on disconnecting. Throws a `ChannelError`. */
   detach?(): Promise<void>;
 }

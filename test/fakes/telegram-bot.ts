@@ -26,6 +26,7 @@ export class FakeBot {
   #allowedUpdates: string[] = [];
   #failures = [];
   #poller = new EventEmitter();
+  #lastError = {};
   #revoked = false;
   #stopped = false;
 
@@ -152,6 +153,8 @@ export class FakeBot {
     switch (method) {
       case 'getMe':
         return this.user;
+      case 'getWebhookInfo':
+        return { url: this.webhook?.url ?? '', pending_update_count: this.pending, ...this.#lastError };
       case 'setWebhook':
         return this.#setWebhook(params);
       case 'deleteWebhook':
@@ -196,6 +199,10 @@ export class FakeBot {
         if (index >= 0) this.#queue.splice(index, 1);
         delay = 0;
       } else {
+        this.#lastError = {
+          last_error_date: Math.floor(Date.now() / 1000),
+          last_error_message: status ? `Wrong response from the webhook: ${status}` : 'Connection refused',
+        };
         await sleep(delay);
         delay = Math.min(delay * 2 + 10, 250);
       }

@@ -2,7 +2,7 @@ import { createHmac, randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
-import { z } from 'zod';
+import { choicesOf, contentSchema, envelopeSchema, refusal, typingSchema } from './whatsapp-cloud-shapes.js';
 
 const DAY_MS = 24 * 60 * 60_000;
 
@@ -11,72 +11,8 @@ const messageId = () => `wamid.${randomBytes(24).toString('base64')}`;
 const hmac = (key, data) => createHmac('sha256', key).update(data).digest('hex');
 const now = () => String(Math.floor(Date.now() / 1000));
 
-const upTo = (length) =>
-  z
-    .string()
-    .max(length)
-    .refine((text) => text.trim() !== '' && text.isWellFormed());
-const areDistinct = (items) =>
-  ['id', 'title'].every((key) => new Set(items.map((item) => item[key])).size === items.length);
-
-const body = z.strictObject({ text: upTo(1024) });
-const button = z.strictObject({
-  type: z.literal('reply'),
-  reply: z.strictObject({ id: upTo(256), title: upTo(20) }),
-});
-const row = z.strictObject({ id: upTo(200), title: upTo(24), description: upTo(72).optional() });
-const interactive = z.union([
-  z.strictObject({
-    type: z.literal('button'),
-    body,
-    action: z.strictObject({ buttons: z.array(button).min(1).max(3) }),
-  }),
-  z.strictObject({
-    type: z.literal('list'),
-    body,
-    action: z.strictObject({
-      button: upTo(20),
-      sections: z.tuple([z.strictObject({ rows: z.array(row).min(1).max(10) })]),
-    }),
-  }),
-]);
-const variable = z.strictObject({
-  type: z.literal('text'),
-  text: upTo(1024).refine((text) => !/[\n\t]| {5}/.test(text)),
-});
-const template = z.strictObject({
-  name: z.string(),
-  language: z.strictObject({ code: z.string() }),
-  components: z.tuple([z.strictObject({ type: z.literal('body'), parameters: z.tuple([variable]) })]),
-});
-
-const choicesOf = ({ action }) => action.buttons?.map(({ reply }) => reply) ?? action.sections[0].rows;
-
-/** The content of a message, within Meta's limits. */
-export const contentSchema = z.union([
-  z.object({ type: z.literal('text'), text: z.strictObject({ body: upTo(4096) }) }),
-  z.object({
-    type: z.literal('interactive'),
-    interactive: interactive.refine((given) => areDistinct(choicesOf(given))),
-  }),
-  z.object({ type: z.literal('template'), template }),
-]);
-const envelopeSchema = z.object({
-  messaging_product: z.literal('whatsapp'),
-  recipient_type: z.literal('individual'),
-  biz_opaque_callback_data: upTo(512).optional(),
-});
-const typingSchema = z.strictObject({
-  messaging_product: z.literal('whatsapp'),
-  status: z.literal('read'),
-  message_id: z.string(),
-  typing_indicator: z.strictObject({ type: z.literal('text') }),
-});
-
-const refusal = (code, details, status = 400) => ({
-  status,
-  json: { error: { code, message: `(#${code})`, error_data: { details } } },
-});
+const DONE = { json: { success: true } };
+const NOT_PERMITTED = refusal(200, 'Permissions error', 403);
 
 /** A business number, and Meta's side of it. */
 class BusinessNumber {
@@ -85,6 +21,20 @@ class BusinessNumber {
   accessToken = `EAA${randomBytes(40).toString('hex')}`;
   appSecret = randomBytes(16).toString('hex');
   verifyToken = 'a phrase & more';
+  appId = digits(15);
+  accountId = digits(15);
+  /** The apps that are subscribed to the business account. A new account has one of Meta's own. */
+  subscribedApps = ['2202427980234937'];
+  /** The account's own callback URL, which subscribing again removes. */
+  accountCallback;
+  /** Set it when the account holds another number in place of this one. */
+  listedId;
+  registered = true;
+  /** The two-step PIN, which the first registration sets. */
+  pin;
+  registrations = 0;
+  /** Whether the token has whatsapp_business_management. */
+  mayManage = true;
   templates = [{ name: 'notice', language: 'es_MX' }];
   /** Set for a test number, which writes only to these. */
   allowList;
@@ -154,9 +104,18 @@ class BusinessNumber {
     return { field: 'messages', value: { messaging_product: 'whatsapp', metadata, ...value } };
   }
 
-  /** Delivers each change as an entry of one request, and gives the HTTP status. */
-  post(...changes) {
-    const entry = changes.map((change) => ({ id: '1001', changes: [change].flat() }));
+  /** The customer stops or resumes marketing messages. */
+  preference(person, value, timestamp = Number(now())) {
+    person.optedOut = value === 'stop';
+    const ids = { wa_id: person.hidden ? undefined : person.phone, user_id: person.userId };
+    const user_preferences = [{ ...ids, category: 'marketing_messages', value, timestamp }];
+    return { ...this.change({ contacts: [ids], user_preferences }), field: 'user_preferences' };
+  }
+
+  /** Delivers each change as an entry of one request. Gives the HTTP status, or null if Meta sends none. */
+  async post(...changes) {
+    if (!this.registered || !this.subscribedApps.includes(this.appId)) return null;
+    const entry = changes.map((change) => ({ id: this.accountId, changes: [change].flat() }));
     // Meta escapes all but ASCII, so a signature over JSON that was written anew would not match.
     const json = JSON.stringify({ object: 'whatsapp_business_account', entry }).replace(
       /[\u0080-\uffff]/g,
@@ -191,14 +150,44 @@ class BusinessNumber {
     return this.accepted.filter((message) => message.person === person);
   }
 
-  describe(query) {
-    const proof = query.get('appsecret_proof');
-    if (proof && proof !== hmac(this.appSecret, this.accessToken))
-      return refusal(100, 'Invalid appsecret_proof');
-    return { json: { id: this.id, display_phone_number: this.display } };
+  describe(fields) {
+    if (!this.mayManage && fields.some((field) => field !== 'display_phone_number')) return NOT_PERMITTED;
+    const all = {
+      display_phone_number: this.display,
+      status: this.registered ? 'CONNECTED' : 'PENDING',
+      platform_type: this.registered ? 'CLOUD_API' : 'NOT_APPLICABLE',
+      webhook_configuration: this.webhookUrl && {
+        application: this.webhookUrl,
+        whatsapp_business_account: this.accountCallback,
+      },
+    };
+    const unknown = fields.find((field) => !(field in all));
+    if (unknown) return refusal(100, `Tried accessing nonexisting field (${unknown})`);
+    return { json: { id: this.id, ...Object.fromEntries(fields.map((field) => [field, all[field]])) } };
+  }
+
+  register({ messaging_product, pin }) {
+    if (++this.registrations > 10) return refusal(133016, 'Too many attempts');
+    if (messaging_product !== 'whatsapp' || !/^\d{6}$/.test(pin)) return refusal(100, 'Invalid parameter');
+    this.pin ??= pin;
+    if (pin !== this.pin) return refusal(133005, `Two step verification PIN mismatch: ${pin}`);
+    this.registered = true;
+    return DONE;
+  }
+
+  account(call) {
+    if (!this.mayManage) return NOT_PERMITTED;
+    if (call === 'GET phone_numbers') return { json: { data: [{ id: this.listedId ?? this.id }] } };
+    if (call === 'GET subscribed_apps')
+      return { json: { data: this.subscribedApps.map((id) => ({ whatsapp_business_api_data: { id } })) } };
+    if (call !== 'POST subscribed_apps') return refusal(100, 'Unsupported request');
+    this.subscribedApps = [...new Set([...this.subscribedApps, this.appId])];
+    this.accountCallback = undefined;
+    return DONE;
   }
 
   async take(request) {
+    if (!this.registered) return refusal(133010, 'The account is not registered');
     if (request.status) {
       if (!typingSchema.safeParse(request).success || !this.received.has(request.message_id))
         return refusal(131009, 'Parameter value is not valid');
@@ -224,6 +213,8 @@ class BusinessNumber {
     const isApproved = ({ name, language }) => name === template.name && language === template.language.code;
     if (template && !this.templates.some(isApproved)) return refusal(132001, 'Template does not exist');
 
+    const isMarketing = template && this.templates.find(isApproved).category === 'MARKETING';
+
     const message = {
       id: messageId(),
       person,
@@ -233,6 +224,8 @@ class BusinessNumber {
       choices: interactive ? choicesOf(interactive) : [],
     };
     if (this.undeliverable) await this.post(this.status(message, 'failed', 131026));
+    else if (isMarketing && (person.optedOut || person.capped))
+      await this.post(this.status(message, 'failed', person.optedOut ? 131050 : 131049));
     else if (template || Date.now() - person.heardAt < DAY_MS) this.accepted.push(message);
     else if (this.failsLate) await this.post(this.status(message, 'failed', 131047));
     else return refusal(131047, 'Re-engagement message');
@@ -240,9 +233,9 @@ class BusinessNumber {
   }
 }
 
-/** Meta's Graph API on loopback, as far as a WhatsApp number uses it. */
+/** Meta's Graph API on loopback, as far as a WhatsApp number uses it. Every app has "Require app secret" on. */
 export async function startWhatsAppCloud() {
-  const numbers = new Map();
+  const numbers = [];
   const files = new Map();
   const requests = [];
 
@@ -251,19 +244,31 @@ export async function startWhatsAppCloud() {
     const [, version, id, edge] = pathname.split('/');
     const token = request.headers.authorization?.replace(/^Bearer /, '');
     const file = files.get(id);
-    const owner = file?.owner ?? numbers.get(id);
+    const owner =
+      file?.owner ??
+      numbers.find((one) =>
+        id === 'app' ? one.accessToken === token : [one.id, one.accountId].includes(id),
+      );
     requests.push(request.url);
 
     if (!owner) return refusal(100, `Object with ID '${id}' does not exist`);
     if (token !== owner.accessToken) return refusal(190, `Malformed access token ${token}`, 401);
+    const proof = searchParams.get('appsecret_proof');
+    if (!proof) return refusal(100, 'API calls from the server require an appsecret_proof argument');
+    if (proof !== hmac(owner.appSecret, token)) return refusal(100, 'Invalid appsecret_proof provided');
     if (file && version === 'files') return { bytes: file.bytes };
     if (!/^v\d+\.0$/.test(version)) return refusal(2500, 'Unknown path components');
     if (file)
       return { json: { id, url: `${url}/files/${id}`, file_size: file.bytes.length, ...file.described } };
-    if (request.method === 'GET' && !edge) return owner.describe(searchParams);
-    if (edge !== 'messages' || request.headers['content-type'] !== 'application/json')
-      return refusal(100, 'Unsupported request');
-    return owner.take(JSON.parse(await readText(request)));
+    if (id === 'app') return { json: { id: owner.appId } };
+    const call = `${request.method} ${edge ?? ''}`.trim();
+    if (id === owner.accountId) return owner.account(call);
+    if (call === 'GET') return owner.describe(searchParams.get('fields')?.split(',') ?? []);
+    if (request.headers['content-type'] === 'application/json') {
+      if (call === 'POST messages') return owner.take(JSON.parse(await readText(request)));
+      if (call === 'POST register') return owner.register(JSON.parse(await readText(request)));
+    }
+    return refusal(100, 'Unsupported request');
   }
 
   const server = createServer(async (request, response) => {
@@ -276,9 +281,9 @@ export async function startWhatsAppCloud() {
   return {
     url,
     requests,
-    addNumber() {
-      const number = new BusinessNumber(files);
-      numbers.set(number.id, number);
+    addNumber(fields = {}) {
+      const number = Object.assign(new BusinessNumber(files), fields);
+      numbers.push(number);
       return number;
     },
     async close() {

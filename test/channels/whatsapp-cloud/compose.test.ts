@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compose, fits, labelOf } from '../../../channels/whatsapp-cloud/compose.js';
-import { contentSchema } from '../../fakes/whatsapp-cloud.js';
+import { contentSchema } from '../../fakes/whatsapp-cloud-shapes.js';
 
 const labels = (count, length = 8) =>
   Array.from({ length: count }, (_, index) => `${index}`.padEnd(length, 'x'));

@@ -4,9 +4,17 @@ import { eventually, sharedWorld } from '../../support/gateway.js';
 export const TEMPLATE = { templateName: 'notice', templateLanguage: 'es_MX' };
 
 export function connectCall(agent, number, overrides = {}) {
-  const { id, accessToken, appSecret, verifyToken } = number;
-  const args = { agent: agent.id, phoneNumberId: id, accessToken, appSecret, verifyToken, ...overrides };
-  const written = Object.entries(args).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  const { id, accessToken, appSecret, verifyToken, accountId: businessAccountId } = number;
+  const args = {
+    agent: agent.id,
+    phoneNumberId: id,
+    accessToken,
+    appSecret,
+    verifyToken,
+    businessAccountId,
+    ...overrides,
+  };
+  const written = Object.entries(args).map(([name, value]) => `${name}: ${JSON.stringify(value ?? null)}`);
   return `mutation { connectWhatsAppCloud(${written.join(', ')}) { id kind name state reason webhookUrl } }`;
 }
 
@@ -16,14 +24,18 @@ export async function connect(admin, agent, number, overrides = {}) {
   return channel;
 }
 
+export async function testChannel(admin, { id }) {
+  return (await admin.graphql(`mutation { testChannel(channel: "${id}") { ok problem } }`)).testChannel;
+}
+
 /** One gateway and one fake Meta for a file. `setUp` gives a new tenant with a connected number and a customer. */
 export function cloudWorld(options = {}) {
   const world = sharedWorld(options);
 
-  async function setUp(fields = {}, settings = {}) {
+  async function setUp(fields = {}, settings = {}, atMeta = {}) {
     const admin = await world.root.newTenant();
     const agent = await admin.createAgent(fields);
-    const number = world.meta.addNumber();
+    const number = world.meta.addNumber(atMeta);
     const channel = await connect(admin, agent, number, settings);
     const ana = number.person();
     return {
@@ -42,6 +54,7 @@ export function cloudWorld(options = {}) {
           return (await admin.graphql(query)).failedDeliveries.nodes;
         }),
       retry: ({ id }) => admin.graphql(`mutation { retryDelivery(delivery: "${id}") { id } }`),
+      check: () => testChannel(admin, channel),
       health: async () =>
         (await admin.graphql(`{ channel(channel: "${channel.id}") { state reason } }`)).channel,
     };
