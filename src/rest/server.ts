@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { FLOW_JSON_SCHEMA } from '../agents/flow-input.js';
 import type { Switchboard } from '../channel-host/switchboard.js';
@@ -116,6 +117,11 @@ export function createServer({
         const result = await forTenant(caller, () =>
           route.handle({ use, caller, param, query, headers, body, bytes }),
         );
+        if (result instanceof Readable)
+          result.once(
+            'close',
+            authenticator.keyWatch.add(caller, () => reply.raw.destroy()),
+          );
         if (typeof route.response === 'string') reply.type(route.response);
         return reply.code(route.status).send(result);
       },
@@ -145,10 +151,11 @@ export function createServer({
       reply.code(response.status).type(type);
       if (!type.startsWith('text/event-stream')) return reply.send(await response.text());
 
-      // The limit is what makes a revoked key's stream end.
+      const unwatch = authenticator.keyWatch.add(caller, () => stream.abort());
       const limit = setTimeout(() => stream.abort(), MAX_STREAM_MS);
       streams.add(stream);
       reply.raw.once('close', () => {
+        unwatch();
         clearTimeout(limit);
         streams.delete(stream);
         stream.abort();

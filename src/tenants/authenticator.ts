@@ -5,15 +5,18 @@ import { byIdOrSlug } from '../platform/slug.js';
 import { hashKey } from './api-keys.js';
 import type { Caller } from './caller.js';
 import { ApiKey, Tenant } from './entities.js';
+import { KeyWatch } from './key-watch.js';
 import { DEFAULT_TENANT } from './tenants.js';
 
 export class Authenticator {
+  readonly keyWatch: KeyWatch;
   private readonly rootHash: Buffer;
 
   constructor(
     private readonly database: Database,
     rootToken: string,
   ) {
+    this.keyWatch = new KeyWatch(database);
     this.rootHash = Buffer.from(hashKey(rootToken));
   }
 
@@ -41,6 +44,6 @@ export class Authenticator {
     if (tenantName !== undefined && (await em.findOne(Tenant, byIdOrSlug(tenantName)))?.id !== key.tenantId) {
       throw notFound('tenant', tenantName);
     }
-    return { tenantId: key.tenantId, role: key.role, name: key.name };
+    return { tenantId: key.tenantId, role: key.role, name: key.name, keyId: key.id };
   }
 }

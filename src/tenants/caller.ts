@@ -10,6 +10,8 @@ export interface Caller {
   role: Role;
   /** How a change is signed: `root`, or the key's name. */
   name: string;
+  /** Absent for the root token. */
+  keyId?: string;
 }
 
 /** The first line of every use case, so that all surfaces keep the same rules. */
