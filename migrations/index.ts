@@ -9,6 +9,7 @@ import { Handoff } from './0007-handoff.js';
 import { Integrations } from './0008-integrations.js';
 import { Web } from './0009-web.js';
 import { Stalls } from './0010-stalls.js';
+import { Reminders } from './0011-reminders.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -22,4 +23,5 @@ export const migrations: MigrationObject[] = [
   { name: '0008-integrations', class: Integrations },
   { name: '0009-web', class: Web },
   { name: '0010-stalls', class: Stalls },
+  { name: '0011-reminders', class: Reminders },
 ];

@@ -151,7 +151,11 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const channels = new Channels(database, coordination, cipher, switchboard, log);
   const web = webSurface({ ...platform, channels, inbox, events, publicUrl });
   const checkRunner = new CheckRunner(database, models, toolbox);
-  const agents = new Agents(database, toolbox, checkRunner, [channels, agentConversations(database)]);
+  const agents = new Agents(database, toolbox, checkRunner, [
+    channels,
+    scheduling.reminders,
+    agentConversations(database),
+  ]);
   const authenticator = new Authenticator(database, config.TURNO_ADMIN_TOKEN);
   const use: UseCases = {
     ...web.use,

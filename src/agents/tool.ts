@@ -13,6 +13,8 @@ export interface ToolContext {
   channelId: string | null;
   /** The turn may see every row, not only the contact's. */
   staff: boolean;
+  /** The message only agrees, straight after a reminder, so it is no yes to anything asked before that. */
+  acknowledgesNotice?: boolean;
   /** For receipts and labels. */
   language: 'en' | 'es';
   /** The agent's. */

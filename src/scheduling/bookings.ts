@@ -1,5 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
+import { Agent } from '../agents/entities.js';
+import { findVersion } from '../agents/find-agent.js';
 import { spokenLanguage } from '../engine/texts.js';
 import type { Database } from '../platform/database.js';
 import { notFound, TurnoError } from '../platform/errors.js';
@@ -54,8 +56,8 @@ export interface LabelledSlot extends Slot {
   label: string;
 }
 
-type Route = Pick<NewBooking, 'conversationId' | 'channelId' | 'language'>;
-const NO_ROUTE: Route = { conversationId: null, channelId: null, language: 'en' };
+type Source = Pick<NewBooking, 'conversationId' | 'channelId' | 'language'>;
+const NO_SOURCE: Source = { conversationId: null, channelId: null, language: 'en' };
 
 /** What staff do with bookings. */
 export class Bookings {
@@ -126,7 +128,7 @@ export class Bookings {
         contactId: contact?.id ?? null,
         name: checked.name ?? contact?.name ?? null,
         notes: checked.notes ?? null,
-        ...(contact ? await this.routeTo(em, contact) : NO_ROUTE),
+        ...(contact ? await this.latestChat(em, contact) : NO_SOURCE),
       };
       return this.diary.book(em, { tenantId, staff: true }, booking);
     });
@@ -158,21 +160,26 @@ export class Bookings {
     });
   }
 
-  /** The private chat in which the contact last wrote. A group is not told of a booking that was made elsewhere. */
-  private async routeTo(em: EntityManager, { id, tenantId, sender, language }: Contact): Promise<Route> {
-    const [latest] = await this.database.query<{ conversationId: string; channelId: string; agent: string }>(
-      `select conversation_id as "conversationId", channel_id as "channelId", config ->> 'language' as agent
+  /** The private chat in which the contact last wrote. */
+  private async latestChat(em: EntityManager, { id, tenantId, sender, language }: Contact): Promise<Source> {
+    const [latest] = await this.database.query<{
+      conversationId: string;
+      channelId: string;
+      agentId: string;
+    }>(
+      `select conversation_id as "conversationId", channel_id as "channelId", agent_id as "agentId"
        from messages
          join conversations on conversations.id = conversation_id
-         join agents on agents.id = conversations.agent_id
-         join agent_versions on agent_versions.agent_id = agents.id and version = published_version
        where messages.tenant_id = $1 and contact_id = $2 and external_ref = $3 and channel_id is not null
        order by messages.created_at desc limit 1`,
       [tenantId, id, sender],
       em,
     );
-    if (!latest) return NO_ROUTE;
-    const { agent, ...place } = latest;
-    return { ...place, language: spokenLanguage({ customer: language ?? null, agent }) };
+    const customer = language ?? null;
+    if (!latest) return { ...NO_SOURCE, language: spokenLanguage({ customer, agent: NO_SOURCE.language }) };
+    const { agentId, ...place } = latest;
+    const agent = await em.findOneOrFail(Agent, { tenantId, id: agentId });
+    const { config } = await findVersion(em, agent, agent.publishedVersion);
+    return { ...place, language: spokenLanguage({ customer, agent: config.language }) };
   }
 }

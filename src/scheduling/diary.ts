@@ -7,6 +7,7 @@ import { Booking, type Language, type Resource } from './entities.js';
 import { lockResource } from './find-resource.js';
 import { lockBooking } from './lock-booking.js';
 import type { Reminders } from './reminders.js';
+import { accountOf } from './route.js';
 import { hoursOn, localDay, slotsOn } from './schedule.js';
 import { startOf, type When } from './when.js';
 
@@ -55,8 +56,10 @@ export class Diary {
           : 'That time is already taken. Choose another of the available slots.',
       );
     }
+    const channelAccount = await accountOf(this.database, em, tenantId, details.channelId);
     const booking = em.create(Booking, {
       ...details,
+      channelAccount,
       tenantId,
       resourceId: resource.id,
       resourceSerial: resource.serial,

@@ -44,9 +44,10 @@ export const Booking = defineEntity({
     startsAt: p.datetime(),
     endsAt: p.datetime(),
     status: p.text().$type<BookingStatus>(),
-    /** Where the customer is told about it. Null when they cannot be written to. */
+    /** The chat that it came from. `findRoute` starts from these, which may all be gone by then. */
     conversationId: p.uuid().nullable(),
     channelId: p.uuid().nullable(),
+    channelAccount: p.text().nullable(),
     language: p.text().$type<Language>(),
     remindedAt: p.datetime().nullable(),
     updatedAt,

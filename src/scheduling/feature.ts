@@ -15,12 +15,16 @@ export interface SchedulingUseCases {
   resources: Resources;
 }
 
-export function schedulingFeature({ database, jobs }: FeatureNeeds): Feature<SchedulingUseCases> {
+export function schedulingFeature({
+  database,
+  jobs,
+}: FeatureNeeds): Feature<SchedulingUseCases> & { reminders: Reminders } {
   const reminders = new Reminders(database, jobs);
   const diary = new Diary(database, reminders);
   return {
     use: { bookings: new Bookings(database, diary), resources: new Resources(database, reminders) },
     tools: schedulingTools(database, diary),
+    reminders,
     contactData: contactBookings(reminders),
   };
 }

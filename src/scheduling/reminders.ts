@@ -1,18 +1,26 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
+import type { AgentDependents } from '../agents/agents.js';
+import type { Agent } from '../agents/entities.js';
 import type { Database } from '../platform/database.js';
+import { TurnoError } from '../platform/errors.js';
 import { type Job, type Jobs, RESCHEDULE } from '../platform/jobs.js';
 import { queueNotice } from '../sessions/notices.js';
 import { MINUTE } from './clock.js';
 import { type Booking, Resource } from './entities.js';
 import { lockBooking } from './lock-booking.js';
+import { findRoute } from './route.js';
 import { sentence } from './wording.js';
 
 const KIND = 'booking_reminder';
 
+/** Bookings that came by a chat, and those that staff made for a contact of one. */
+const REMINDABLE = `(channel_id is not null or (conversation_id is null
+  and exists (select from contacts where id = contact_id and external_type <> 'api')))`;
+
 const jobFor = ({ id, tenantId }: Booking): Job => ({ kind: KIND, key: id, tenantId });
 
 /** Each booking whose customer can be written to has one job, which changes in the booking's transaction. */
-export class Reminders {
+export class Reminders implements AgentDependents {
   constructor(
     private readonly database: Database,
     private readonly jobs: Jobs,
@@ -22,9 +30,15 @@ export class Reminders {
 
   /** Someone who books after the reminder's time has just had the confirmation, and gets none. */
   async schedule(em: EntityManager, booking: Booking, { reminderMinutes }: Resource): Promise<void> {
-    if (!booking.channelId || !reminderMinutes) return;
+    if (!reminderMinutes) return;
     const at = booking.startsAt.getTime() - reminderMinutes * MINUTE;
-    if (at > Date.now()) await this.jobs.schedule(em, jobFor(booking), new Date(at));
+    if (at <= Date.now()) return;
+    await this.database.query(
+      `insert into jobs (kind, key, tenant_id, run_at)
+       select $1, id::text, tenant_id, $4 from bookings where tenant_id = $2 and id = $3 and ${REMINDABLE} ${RESCHEDULE}`,
+      [KIND, booking.tenantId, booking.id, new Date(at)],
+      em,
+    );
   }
 
   cancel(em: EntityManager, booking: Booking): Promise<void> {
@@ -34,7 +48,7 @@ export class Reminders {
   /** Moves the reminders that are still to come. One whose new time has passed leaves at once. */
   async follow(em: EntityManager, { id, tenantId, reminderMinutes }: Resource): Promise<void> {
     const waiting = `from bookings where tenant_id = $2 and resource_id = $3 and status = 'confirmed'
-      and starts_at > now() and channel_id is not null and reminded_at is null`;
+      and starts_at > now() and ${REMINDABLE} and reminded_at is null`;
     if (!reminderMinutes) {
       const sql = `delete from jobs where kind = $1 and key in (select id::text ${waiting})`;
       await this.database.query(sql, [KIND, tenantId, id], em);
@@ -48,32 +62,63 @@ export class Reminders {
     );
   }
 
-  /** `reminded_at` is written with the notice, so a job that runs twice queues one. */
+  /** A deleted agent takes its outbox with it, so the reminders that had not left are due again. */
+  async removeFor(em: EntityManager, { tenantId, id }: Agent): Promise<undefined> {
+    await this.database.query(
+      `with unsent as (
+         update bookings set reminded_at = null where tenant_id = $2 and id in (
+           select run_id from outbox join conversations c on c.id = outbox.conversation_id where c.agent_id = $3)
+         returning id
+       )
+       insert into jobs (kind, key, tenant_id, run_at) select $1, id::text, $2, now() from unsent ${RESCHEDULE}`,
+      [KIND, tenantId, id],
+      em,
+    );
+  }
+
+  /**
+   * `reminded_at` is written with the notice, so a job that runs twice queues one. With no route the job fails, so
+   * it is tried again and then listed for the admin.
+   */
   private remind({ tenantId, key }: Job): Promise<void> {
     return this.database.transaction(async (em) => {
       const booking = await lockBooking(this.database, em, { tenantId }, key);
-      if (booking?.status !== 'confirmed' || booking.remindedAt || booking.startsAt <= new Date()) return;
+      if (booking?.status !== 'confirmed' || booking.remindedAt) return;
       const resource = await em.findOneOrFail(Resource, { tenantId, id: booking.resourceId });
       if (!resource.reminderMinutes) return;
-      const text = sentence('reminder', booking, resource, booking.language);
-      if (await tellCustomer(this.database, em, booking, text)) booking.remindedAt = new Date();
+      const route = await findRoute(this.database, em, booking);
+      if (!route) {
+        throw new TurnoError(
+          'conflict',
+          'The reminder was not sent: no connected channel reaches this customer in a private chat. Connect theirs again and retry, or remind them another way.',
+        );
+      }
+      if (booking.startsAt <= new Date()) return;
+      const reply = { text: sentence('reminder', booking, resource, booking.language), buttons: [] };
+      // It has the booking's id, by which `removeFor` knows it.
+      await queueNotice(this.database, em, {
+        ...route,
+        id: key,
+        tenantId,
+        contactId: booking.contactId,
+        reply,
+      });
+      booking.remindedAt = new Date();
     });
   }
 }
 
-/** Writes to where the booking came from. False when that is the API, or a conversation that is gone. */
+/** Writes to the booking's customer in private. False when no channel reaches them. */
 export async function tellCustomer(
   database: Database,
   em: EntityManager,
-  { tenantId, conversationId, channelId, contactId }: Booking,
+  booking: Booking,
   text: string,
 ): Promise<boolean> {
-  if (!conversationId || !channelId) return false;
-  return queueNotice(database, em, {
-    tenantId,
-    conversationId,
-    channelId,
-    contactId,
-    reply: { text, buttons: [] },
-  });
+  const { tenantId, contactId } = booking;
+  const route = await findRoute(database, em, booking);
+  return (
+    route !== null &&
+    queueNotice(database, em, { ...route, tenantId, contactId, reply: { text, buttons: [] } })
+  );
 }

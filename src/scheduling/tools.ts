@@ -2,7 +2,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import type { DatabaseTool, ToolContext, ToolOutput, ToolSource } from '../agents/tool.js';
 import type { Database } from '../platform/database.js';
-import { notFound } from '../platform/errors.js';
+import { notFound, TurnoError } from '../platform/errors.js';
 import { filledText } from '../platform/input.js';
 import { Contact } from '../sessions/entities.js';
 import { findSlots } from './availability.js';
@@ -128,6 +128,15 @@ function slotsTool(database: Database): DatabaseTool<z.output<typeof slotsInput>
   };
 }
 
+/** A model may take a yes to a reminder for the answer to its own earlier question. */
+function requireOwnYes({ acknowledgesNotice }: ToolContext): void {
+  if (!acknowledgesNotice) return;
+  throw new TurnoError(
+    'conflict',
+    'Nothing was changed. The customer is answering the reminder, not an earlier question. If they may still want this, ask them again.',
+  );
+}
+
 function createTool(diary: Diary): DatabaseTool<z.output<typeof createInput>> {
   return {
     name: 'create_booking',
@@ -136,6 +145,7 @@ function createTool(diary: Diary): DatabaseTool<z.output<typeof createInput>> {
     reaches: 'database',
     input: createInput,
     async run(input, context, em) {
+      requireOwnYes(context);
       const { tenantId, contactId, conversationId, channelId, language } = context;
       const all = await resourcesOf(em, tenantId);
       const booking = await diary.book(em, context, {
@@ -160,6 +170,7 @@ function cancelTool(diary: Diary): DatabaseTool<z.output<typeof cancelInput>> {
     reaches: 'database',
     input: cancelInput,
     async run({ booking_id }, context, em) {
+      requireOwnYes(context);
       const { booking } = await diary.cancel(em, context, booking_id);
       return written(booking, await resourcesOf(em, context.tenantId), context.language);
     },

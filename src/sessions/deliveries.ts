@@ -6,6 +6,7 @@ import { findPage, type Page, type PageRequest } from '../platform/page.js';
 import { idOrNothing } from '../platform/slug.js';
 import { type Caller, requireRole } from '../tenants/caller.js';
 import { Delivery } from './entities.js';
+import { renewNotice } from './notices.js';
 
 export class Deliveries {
   constructor(private readonly database: Database) {}
@@ -32,6 +33,7 @@ export class Deliveries {
       if (await em.count(Channel, { tenantId, id: delivery.channelId, state: 'disconnected' })) {
         throw new TurnoError('conflict', "This reply's channel is disconnected. Connect it again first.");
       }
+      await renewNotice(this.database, em, tenantId, delivery.runId);
       return em.assign(delivery, {
         failed: false,
         attempts: 0,

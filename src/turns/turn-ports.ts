@@ -4,6 +4,7 @@ import type { Toolbox } from '../agents/toolbox.js';
 import type { Switchboard } from '../channel-host/switchboard.js';
 import type { PastTurn } from '../engine/history.js';
 import type { Image, ToolSpec } from '../engine/model.js';
+import { onlyAgrees } from '../engine/short-words.js';
 import { refusedCall, type ToolRequest, type ToolStep, type TranscriptStep } from '../engine/steps.js';
 import { spokenLanguage } from '../engine/texts.js';
 import { languagesOf, type ModelAccess, type Ports, type Turn } from '../engine/turn-types.js';
@@ -106,10 +107,10 @@ export class TurnPorts implements Ports {
   }
 
   history(): Promise<PastTurn[]> {
-    const { work, parties } = this.scene;
+    const { work, parties, message } = this.scene;
     this.past ??=
-      work.session?.id === parties.sessionId
-        ? this.scene.retry(() => this.sources.loadHistory(parties, work.tenantId))
+      work.session?.id === parties.sessionId || message.noticeSeq !== null
+        ? this.scene.retry(() => this.sources.loadHistory({ ...parties, seq: message.seq }, work.tenantId))
         : Promise.resolve([]);
     return this.past;
   }
@@ -135,6 +136,8 @@ export class TurnPorts implements Ports {
       channelId: message.channelId,
       timezone: turn.agent.config.timezone,
       staff: work.audience === 'staff',
+      acknowledgesNotice:
+        message.noticeSeq === message.seq - 1 && (message.pressedButton || onlyAgrees(turn.message.text)),
       language: spokenLanguage(languagesOf(turn)),
       idempotencyKey: `${message.id}:${turn.trace.steps.length}`,
       signal: this.signal,

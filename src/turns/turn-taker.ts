@@ -1,7 +1,7 @@
 import { v7 as uuid } from 'uuid';
 import type { CompiledVersions, RunnableAgent } from '../agents/compiled-versions.js';
 import { failedOutcome, TurnFailure } from '../engine/failure.js';
-import { newFlowState } from '../engine/flow/state.js';
+import { afterNotice, newFlowState } from '../engine/flow/state.js';
 import { countTokens, Trace } from '../engine/steps.js';
 import { builtInText, type Languages } from '../engine/texts.js';
 import { runTurn } from '../engine/turn.js';
@@ -94,7 +94,7 @@ export class TurnTaker {
     const { seq, contactId, language } = message;
     const { agent, version } = await this.versionFor(work, message);
     const running = runningSession(work, message, agent);
-    const flow = (running && message.flow) || newFlowState();
+    const flow = running && message.flow ? afterNotice(message.flow, message.noticeSeq) : newFlowState();
     const refusal = declined(work, message, { customer: language, agent: agent.config.language });
     const setAside = message.tries >= MAX_TRIES;
     const { throughSeq, ...said } =
@@ -151,7 +151,7 @@ export class TurnTaker {
         version,
         outcome,
         steps: trace.steps,
-        flow: !refusal && trace.has('node') ? flow : null,
+        flow: !refusal && trace.has('node') ? Object.assign(flow, { seq: throughSeq }) : null,
         handoffMinutes: agent.config.handoff_timeout_minutes,
         followUp: this.setup.recollection.followUp(parties),
         startedAt,

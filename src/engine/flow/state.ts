@@ -20,8 +20,21 @@ export interface FlowState {
   variables: Record<string, unknown>;
   /** Global nodes whose condition is still true since they fired. */
   latched: string[];
+  /** The last message that went through the flow, by its number in the conversation. */
+  seq?: number;
+  /** Its question was dropped, so the next message answers none. It lasts until the flow is entered again. */
+  dropped?: boolean;
 }
 
 export function newFlowState(): FlowState {
   return { at: null, detour: null, variables: {}, latched: [] };
+}
+
+/**
+ * The state for a message that follows a reminder, which was queued when `noticeSeq` was the latest message. A
+ * question from before it is dropped, with the one that a global node would return to. The variables stay.
+ */
+export function afterNotice(state: FlowState, noticeSeq: number | null): FlowState {
+  if (noticeSeq === null || (state.seq ?? 0) > noticeSeq || !(state.at || state.detour)) return state;
+  return { ...state, at: null, detour: null, dropped: true };
 }

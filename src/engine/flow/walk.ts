@@ -54,7 +54,7 @@ class Walk {
   private readonly state: FlowState;
   /** Global nodes that this message has entered. None is entered twice. */
   private readonly fired = new Set<string>();
-  /** The message entered the flow, and has met no question yet. */
+  /** The message entered the flow, and may answer the first question that it meets. */
   private entering = false;
   private hops = 0;
 
@@ -90,7 +90,8 @@ class Walk {
     const node = at && flow.nodes.get(at.node);
     if (!at || !node) {
       Object.assign(state, { at: null, detour: null });
-      this.entering = true;
+      this.entering = !state.dropped;
+      delete state.dropped;
       const start = {
         to: flow.entry,
         reason: at ? `"${at.node}" is no longer in the flow` : 'the flow starts here',

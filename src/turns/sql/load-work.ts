@@ -47,6 +47,8 @@ export interface WaitingMessage {
   steps: Step[];
   /** Once a step is recorded: the last message of the turn's burst. */
   throughSeq: number | null;
+  /** The message after which Turno last wrote unasked, before this one was accepted. */
+  noticeSeq: number | null;
   /** Where its author stood in the conversation's latest session. */
   flow: FlowState | null;
 }
@@ -76,6 +78,7 @@ const LOAD_WORK = `
           'attachments', attachments, 'pressedButton', pressed_button, 'throughSeq', inbox.through_seq,
           'version', inbox.version, 'steps', inbox.steps,
           'tries', inbox.tries, 'fresh', created_at > now() - interval '1 second',
+          'noticeSeq', (select max(after_seq) from notices where conversation_id = c.id and after_seq < inbox.seq),
           'flow', (select flows -> messages.contact_id::text from sessions where id = c.session_id))
         from messages where id = inbox.message_id)
       from inbox where conversation_id = c.id order by seq limit 1) as message,
