@@ -1,11 +1,19 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import pg from 'pg';
 
 export const POSTGRES_URL = process.env.TEST_DATABASE_URL ?? 'postgres://postgres@127.0.0.1:5432/postgres';
 
+/** Debian keeps PostgreSQL's server programs here, off the PATH. */
+const POSTGRES = '/usr/lib/postgresql';
+
 export function findProgram(...names) {
-  const folders = (process.env.PATH ?? '').split(delimiter);
+  const versions = existsSync(POSTGRES) ? readdirSync(POSTGRES).reverse() : [];
+  const folders = [
+    ...(process.env.PATH ?? '').split(delimiter),
+    '/usr/sbin',
+    ...versions.map((version) => join(POSTGRES, version, 'bin')),
+  ];
   return names
     .flatMap((name) => folders.map((folder) => join(folder, name)))
     .find((path) => existsSync(path));
@@ -25,7 +33,10 @@ export async function onPostgres(text, url = POSTGRES_URL) {
 
 export async function missingPrograms() {
   const postgres = await onPostgres('select').catch(() => null);
-  return [!postgres && 'PostgreSQL', !findProgram('redis-server') && 'Redis', !CHROMIUM && 'Chromium'].filter(
-    Boolean,
-  );
+  return [
+    !postgres && 'PostgreSQL',
+    !findProgram('redis-server') && 'Redis',
+    !CHROMIUM && 'Chromium',
+    ...['initdb', 'pgbouncer', 'tinyproxy', 'openssl'].filter((name) => !findProgram(name)),
+  ].filter(Boolean);
 }

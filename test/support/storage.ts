@@ -9,6 +9,7 @@ import { onPostgres, POSTGRES_URL } from './machine.js';
 
 const missing = inject('missing');
 export const hasServers = !missing.includes('PostgreSQL') && !missing.includes('Redis');
+export const hasPrograms = (...names) => !names.some((name) => missing.includes(name));
 export const hasChromium = !missing.includes('Chromium');
 
 /** What a test that does not care runs on. CI runs the suite on both. */
@@ -34,14 +35,15 @@ export async function createDatabase() {
   return { url: url.href, name, drop: () => onPostgres(`drop database ${name} with (force)`) };
 }
 
-/** A Redis of the test's own. It keeps nothing, so it comes back empty after a kill. */
-export async function startRedis() {
+/** A Redis of the test's own. It keeps nothing, so it comes back empty after a kill. `flags` go to the server. */
+export async function startRedis(...flags) {
   const port = await freePort();
   let child;
   const redis = {
     url: `redis://127.0.0.1:${port}`,
+    port,
     async start() {
-      child = spawn('redis-server', ['--port', String(port), '--bind', '127.0.0.1', '--save', ''], {
+      child = spawn('redis-server', ['--port', String(port), '--bind', '127.0.0.1', '--save', '', ...flags], {
         cwd: scratchFolder(),
       });
       await new Promise((resolve, reject) => {
