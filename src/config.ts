@@ -13,6 +13,7 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { codeOf, messageOf, StartupError } from './platform/errors.js';
 import { httpUrl } from './platform/input.js';
+import { proxyNamed } from './sdk/proxy.js';
 
 const wholeNumber = (min: number, max: number): z.ZodType<number> => {
   const error = `must be a whole number from ${min} to ${max}`;
@@ -89,6 +90,11 @@ export function loadConfig(environment: NodeJS.ProcessEnv): Config {
     throw new StartupError(
       `${parsed.error.issues.map(({ path, message }) => `${String(path[0])} ${message}`).join('. ')}.`,
     );
+  }
+  try {
+    for (const protocol of ['http:', 'https:']) proxyNamed(protocol, environment);
+  } catch (error) {
+    throw new StartupError(`${messageOf(error)}.`);
   }
   const settings = parsed.data;
   const { DATABASE_URL, REDIS_URL, TURNO_ADMIN_TOKEN, TURNO_SECRET_KEY } = settings;

@@ -1,5 +1,6 @@
 import { Api, type ApiClientOptions } from 'grammy';
 import { Agent, type Dispatcher } from 'undici';
+import { proxyConnector } from '../../src/sdk/proxy.js';
 
 /** How long Telegram may hold a `getUpdates` call open when it has nothing to deliver. */
 export const LONG_POLL_SECONDS = 25;
@@ -9,7 +10,7 @@ export const CALL_TIMEOUT_SECONDS = 10;
 export const ALLOWED_UPDATES = ['message', 'callback_query'] as const;
 
 // Shared by all bots, which talk to one host. Idle sockets do not keep the process alive.
-export const dispatcher = new Agent({ keepAliveTimeout: 30_000 });
+export const dispatcher = new Agent({ keepAliveTimeout: 30_000, connect: proxyConnector() });
 
 interface FetchInit {
   body: string;

@@ -1,4 +1,5 @@
 import type { AuthenticationState, UserFacingSocketConfig, WAVersion } from '@whiskeysockets/baileys';
+import { ProxyHttpsAgent } from '../../src/sdk/proxy.js';
 import type { Baileys } from './library.js';
 import type { SentMessages } from './sent.js';
 
@@ -25,6 +26,7 @@ export function socketConfig(
     auth,
     ...(version && { version }),
     logger: SILENT,
+    agent: new ProxyHttpsAgent(),
     // Pairing by code is refused for a browser that WhatsApp does not know.
     browser: Browsers.ubuntu('Chrome'),
     // An online device silences the notifications on the owner's phone.

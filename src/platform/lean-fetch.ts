@@ -1,7 +1,8 @@
 import { Agent, interceptors, request } from 'undici';
+import { proxyConnector } from '../sdk/proxy.js';
 
 const MAX_REDIRECTS = 5;
-const unguarded = new Agent();
+const unguarded = new Agent({ connect: proxyConnector() });
 
 export interface LeanResponse extends Pick<Response, 'ok' | 'status' | 'headers'> {
   body: AsyncIterable<Uint8Array> | null;

@@ -1,6 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
 import { Agent, buildConnector } from 'undici';
+import { proxyConnector } from '../sdk/proxy.js';
 import { type LeanFetch, leanFetch } from './lean-fetch.js';
 
 export class BlockedUrlError extends Error {}
@@ -40,8 +41,17 @@ export function guardedFetch(options: OutboundOptions): GuardedFetch {
   };
 
   // The socket gets the very addresses that were checked, so a second DNS answer cannot differ.
-  const connectPublic = buildConnector({ lookup: socketLookup(resolvePublic) });
-  const connectAnywhere = buildConnector({ lookup: socketLookup(resolve) });
+  // So does a proxy, which would otherwise look the name up by itself.
+  const connectPublic = proxyConnector(
+    buildConnector({ lookup: socketLookup(resolvePublic) }),
+    async (hostname) =>
+      isIP(hostname)
+        ? [hostname]
+        : (await resolvePublic(hostname))
+            .toSorted((a, b) => a.family - b.family)
+            .map(({ address }) => address),
+  );
+  const connectAnywhere = proxyConnector(buildConnector({ lookup: socketLookup(resolve) }));
 
   const agent = new Agent({
     connect(target, done) {
