@@ -14,6 +14,8 @@ services:
     environment:
       HOST: 0.0.0.0
       PORT: 4000
+      # From the shell or from .env. Without it the container, and so each new agent, is in UTC.
+      TZ:
       DATABASE_URL: postgres://turno:${POSTGRES_PASSWORD:?make one with openssl rand -hex 32}@postgres:5432/turno
       REDIS_URL: redis://redis:6379
       TURNO_ADMIN_TOKEN: ${TURNO_ADMIN_TOKEN:?make one with openssl rand -hex 32}

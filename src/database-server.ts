@@ -1,6 +1,7 @@
 import type { Config } from './config.js';
 import { startEmbedded } from './platform/embedded/start.js';
-import { type DatabaseServer, reachPostgres } from './platform/postgres-server.js';
+import { checkPostgres, type DatabaseServer, reachPostgres } from './platform/postgres-server.js';
+import { SESSION_SETTINGS } from './platform/postgres-settings.js';
 
 /** How a process uses PostgreSQL: beside other gateways, with none, or only to read, whoever else is there. */
 type Use = 'shared' | 'alone' | 'reading';
@@ -11,18 +12,14 @@ export async function openDatabaseServer(
   use: Use,
   onFatal: (reason: string) => void,
 ): Promise<DatabaseServer> {
-  if (!DATABASE_URL) return startEmbedded(TURNO_DATA_DIR, onFatal);
-  return use === 'reading'
-    ? unguarded(DATABASE_URL)
-    : reachPostgres(DATABASE_URL, { alone: use === 'alone' });
-}
+  if (!DATABASE_URL) {
+    const server = await startEmbedded(TURNO_DATA_DIR, onFatal);
+    const settings = `${SESSION_SETTINGS}; ${server.address.settings ?? ''}`;
+    return { ...server, address: { ...server.address, settings } };
+  }
+  if (use !== 'reading') return reachPostgres(DATABASE_URL, { alone: use === 'alone' });
 
-/** It takes none of the locks by which gateways keep each other out. */
-function unguarded(url: string): DatabaseServer {
-  const connection = { connectionString: url, connectionTimeoutMillis: 10_000, keepAlive: true };
-  return {
-    address: { connection: { ...connection, application_name: 'turno-backup' }, poolSize: 1 },
-    started: async () => {},
-    close: async () => {},
-  };
+  const address = await checkPostgres(DATABASE_URL, { writes: false });
+  address.connection.application_name = 'turno-backup';
+  return { address, started: async () => {}, close: async () => {} };
 }

@@ -30,10 +30,14 @@ const PORTABLE = {
 };
 
 export async function withPortableText<Result>(sql: Sql, work: () => Promise<Result>): Promise<Result> {
-  const settings = Object.entries(PORTABLE);
-  for (const [name, value] of settings) await sql(`set local ${name} = '${value}'`);
+  // Their defaults are the role's, and not what this connection was set to.
+  const before = await sql<{ name: string; value: string }>(
+    'select name, current_setting(name) as value from unnest($1::text[]) as name',
+    [Object.keys(PORTABLE)],
+  );
+  for (const [name, value] of Object.entries(PORTABLE)) await sql(`set local ${name} = '${value}'`);
   const result = await work();
-  for (const [name] of settings) await sql(`set local ${name} to default`);
+  for (const { name, value } of before) await sql('select set_config($1, $2, true)', [name, value]);
   return result;
 }
 

@@ -65,6 +65,7 @@ export function restore(
       );
     }
 
+    await useSchemaOf(sql, backup);
     for (const migration of earlier) await runMigration(em, migration);
     const rows = await withPortableText(sql, () => load(sql, backup));
     for (const migration of later) {
@@ -75,6 +76,15 @@ export function restore(
     await sql(`analyze ${(await tableNames(sql)).join(', ')}`);
     return { rows, upgrades: later.map(({ name }) => name) };
   });
+}
+
+/** An earlier release made its tables wherever the role's `search_path` led, and they go back to the same schema. */
+async function useSchemaOf(sql: Sql, { tables }: Backup): Promise<void> {
+  const schemas = tables.flatMap(({ name }) => /^(.*)\."agent_versions"$/s.exec(name)?.[1] ?? []);
+  const [schema] = schemas;
+  if (!schema || schemas.includes('"public"')) return;
+  await sql(`create schema if not exists ${schema}`);
+  await sql(`set local search_path = ${schema}, public`);
 }
 
 /** The ORM's migrator would make its own table outside the transaction. Here that comes from the backup. */

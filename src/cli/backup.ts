@@ -55,7 +55,8 @@ async function withDatabase<Result>(
 ): Promise<Result> {
   try {
     // Without `stallMs`, since building an index or counting a large table takes as long as it takes.
-    const database = await Database.open({ connection: server.address.connection, poolSize: 1 }, TABLES);
+    const { connection, settings } = server.address;
+    const database = await Database.open({ connection, settings, poolSize: 1 }, TABLES);
     return await work(database).finally(() => database.close());
   } finally {
     await server.close();

@@ -1,24 +1,58 @@
 import { existsSync } from 'node:fs';
 import { type Config, loadConfig } from '../config.js';
-import { messageOf, StartupError } from '../platform/errors.js';
+import { codeOf, StartupError } from '../platform/errors.js';
+import { configureNetwork } from '../platform/network.js';
+import { briefCause, postgresProblem } from '../platform/postgres-problems.js';
 
 export function fail(reason: string): never {
   console.error(`turno: ${reason}`);
   process.exit(1);
 }
 
+/** Reads `.env` and the environment, and sets the process up by them. */
 export function readSettings(): Config {
-  if (existsSync('.env')) process.loadEnvFile();
-  return loadConfig(process.env);
+  try {
+    if (existsSync('.env')) process.loadEnvFile();
+  } catch (error) {
+    throw new StartupError(`Cannot read .env (${codeOf(error)}); make it a file that this user may read.`);
+  }
+  // Node takes an empty TZ for a zone with no name.
+  if (process.env.TZ?.trim() === '') delete process.env.TZ;
+  const config = loadConfig(process.env);
+  configureNetwork();
+  return config;
+}
+
+/** Why `job` failed and what to do, in one line with no password, whatever was thrown. */
+export function explain(job: string, error: unknown): string {
+  if (error instanceof StartupError) return error.message;
+  const known = process.env.DATABASE_URL && postgresProblem(error);
+  if (known) return known;
+  const cause = briefCause(error).replace(/:\/\/\S*@/g, '://');
+  const place = error instanceof Error ? /^ +at (.*)/m.exec(error.stack ?? '')?.[1] : undefined;
+  return process.env.TURNO_LOG_LEVEL === 'debug' && place
+    ? `${job} failed: ${cause}, in ${place}; mend that, or report it as a bug.`
+    : `${job} failed: ${cause}; mend that, or set TURNO_LOG_LEVEL=debug to see where.`;
+}
+
+/** Runs `work`. If it fails, even by an error that nothing catches, the process ends with one line. */
+export async function orFail<Result>(
+  work: () => Promise<Result>,
+  reason: (error: unknown) => string,
+): Promise<Result> {
+  const stop = (error: unknown): never => fail(reason(error));
+  process.on('uncaughtException', stop);
+  const result = await work().catch(stop);
+  process.off('uncaughtException', stop);
+  return result;
 }
 
 /** Runs a job that opens the database itself, with the settings of `serve`, and says why if it fails. */
-export async function maintain(job: string, work: (config: Config) => Promise<void>): Promise<void> {
-  try {
-    await work(readSettings());
-  } catch (error) {
-    if (!(error instanceof StartupError)) fail(`${job} failed: ${messageOf(error)}.`);
+export function maintain(job: string, work: (config: Config) => Promise<void>): Promise<void> {
+  return orFail(
+    async () => work(readSettings()),
     // Redis or another folder, which a start would be told to use, is no way out for these jobs.
-    fail(error.message.replace(/^(Another Turno process .*?\.) .*/, '$1 Stop every gateway first.'));
-  }
+    (error) =>
+      explain(job, error).replace(/^(Another Turno process .*?\.) .*/, '$1 Stop every gateway first.'),
+  );
 }

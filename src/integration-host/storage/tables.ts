@@ -39,6 +39,8 @@ export async function applyMigrations(
   const pending = migrations.filter(({ name }) => !applied[name]);
   if (pending.length === 0) return applied;
 
+  // Its default is the role's, and not what this connection was set to.
+  const [before] = await sql.query<{ search_path: string }>('show search_path', [], em);
   // The second setting makes the server read string literals as the parser did that checked them.
   await sql.query(`set local search_path = ${DATA_SCHEMA}`, [], em);
   await sql.query('set local standard_conforming_strings = on', [], em);
@@ -51,7 +53,7 @@ export async function applyMigrations(
       throw new TurnoError('conflict', `${name} failed, so nothing was changed: ${cause}.`);
     }
   }
-  await sql.query('set local search_path to default', [], em);
+  await sql.query(`select set_config('search_path', $1, true)`, [before?.search_path], em);
   return { ...applied, ...Object.fromEntries(pending.map(({ name, checksum }) => [name, checksum])) };
 }
 
