@@ -9,6 +9,7 @@ import { forTenant } from '../platform/shares.js';
 import type { Authenticator } from '../tenants/authenticator.js';
 import type { Caller } from '../tenants/caller.js';
 import type { UseCases } from '../use-cases.js';
+import { ignoreForwardedPorts } from './forwarded-for.js';
 import type { Metrics } from './metrics.js';
 import { openApiDocument } from './openapi.js';
 import { ROUTES } from './routes.js';
@@ -75,6 +76,7 @@ export function createServer({
     routerOptions: { ignoreTrailingSlash: true },
     frameworkErrors: refuse,
   });
+  if (trustedProxies.length > 0) ignoreForwardedPorts(server);
   server.setErrorHandler(refuse);
   server.setNotFoundHandler(({ method, url }) => {
     throw new TurnoError(
