@@ -2,8 +2,8 @@ import { storableJson } from '../sdk/storable.js';
 import { TurnFailure } from './failure.js';
 import { endIfHandedOff } from './handoff.js';
 import { historyWindow, toolExchanges } from './history.js';
-import { CannotSee, ModelError, type ToolCall, type ToolSpec } from './model.js';
-import { systemPrompt } from './prompt.js';
+import { addTokens, CannotSee, FailedTries, ModelError, type ToolCall, type ToolSpec } from './model.js';
+import { conversation, systemPrompt } from './prompt.js';
 import { type ModelStep, refusedCall, type ToolRequest, type ToolStep } from './steps.js';
 import type { Ports, Turn } from './turn-types.js';
 
@@ -11,7 +11,9 @@ const MAX_CALLS_IN_A_ROUND = 20;
 
 /** How a flow's stage narrows and steers the model. */
 export interface Brief {
-  sections(): string[];
+  task: string;
+  /** What the flow knows by now, as a section of the prompt. */
+  known(): string;
   offer(agentTools: ToolSpec[]): ToolSpec[];
   /** Answers a call that is not for one of the agent's tools. */
   handle(request: ToolRequest): ToolStep | undefined;
@@ -22,7 +24,8 @@ export interface Brief {
 }
 
 const AGENTS_OWN: Brief = {
-  sections: () => [],
+  task: '',
+  known: () => '',
   offer: (tools) => tools,
   handle: () => undefined,
   observe() {},
@@ -87,15 +90,25 @@ async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelSt
 
   const started = ports.now();
   const durationMs = (): number => ports.now().getTime() - started.getTime();
+  const failed = new FailedTries();
   try {
     const reply = await access.model.complete({
-      system: systemPrompt(turn, started, [...brief.sections(), ...background]),
-      messages: [...historyWindow(history), { role: 'user', text }, ...toolExchanges(turn.trace.soFar)],
+      system: systemPrompt(turn, brief.task),
+      messages: [
+        ...conversation(turn, historyWindow(history), [...background, brief.known()], started, text),
+        ...toolExchanges(turn.trace.soFar),
+      ],
       tools: brief.offer(tools),
       images,
       signal: ports.signal,
+      onFailedTry: failed.add,
     });
-    return { type: 'model', ...reply, durationMs: durationMs() };
+    return {
+      type: 'model',
+      ...reply,
+      tokens: addTokens(reply.tokens, failed.tokens),
+      durationMs: durationMs(),
+    };
   } catch (error) {
     if (error instanceof CannotSee) throw new TurnFailure('no_text', error.message);
     if (!(error instanceof ModelError || ports.signal.aborted)) throw error;
@@ -104,10 +117,12 @@ async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelSt
       model: '',
       text: '',
       calls: [],
-      tokens: { input: 0, output: 0 },
+      tokens: failed.tokens,
       durationMs: durationMs(),
       error:
-        error instanceof ModelError ? error.message : 'The provider had not answered when the time was up.',
+        error instanceof ModelError
+          ? error.message
+          : failed.endingIn('The provider had not answered when the time was up.'),
     };
   }
 }

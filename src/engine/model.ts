@@ -14,6 +14,35 @@ export interface ModelRequest {
   images?: Image[];
   /** Asks for a stream. It gets all the visible text so far, and an empty text when a try is taken back. */
   onText?(text: string): void;
+  /** Hears of each try that gave no reply, also when a later one succeeds or the signal fires. */
+  onFailedTry?(failed: FailedTry): void;
+}
+
+export interface FailedTry {
+  /** What it cost. The tokens of a later reply do not include it. */
+  tokens: Tokens;
+  /** For the admin. Null for a try that the signal stopped. */
+  error: string | null;
+}
+
+/** What the failed tries of one call cost, and the first one's error, which a time-out would otherwise hide. */
+export class FailedTries {
+  tokens: Tokens = { input: 0, output: 0 };
+  private firstError: string | null = null;
+
+  readonly add = ({ tokens, error }: FailedTry): void => {
+    this.tokens = addTokens(this.tokens, tokens);
+    this.firstError ??= error;
+  };
+
+  /** The call's error, given its last. */
+  endingIn(last: string): string {
+    return this.firstError && this.firstError !== last ? `${this.firstError}; then ${last}` : last;
+  }
+}
+
+export function addTokens(a: Tokens, b: Tokens): Tokens {
+  return { input: a.input + b.input, output: a.output + b.output };
 }
 
 export interface Image {
@@ -50,6 +79,7 @@ export interface ToolCall {
 export interface ProviderMemo {
   provider: string;
   reasoning?: string;
+  reasoningDetails?: unknown[];
   /** By call id. */
   callExtras?: Record<string, unknown>;
 }
@@ -74,6 +104,16 @@ export interface ModelReply {
 
 /** The message is for the admin. It may quote the provider, and never holds a key. */
 export class ModelError extends Error {}
+
+/** An answer to a request for vectors or a transcript that was of no use, and cost tokens all the same. */
+export class WastedAnswer extends ModelError {
+  constructor(
+    message: string,
+    readonly tokens: number,
+  ) {
+    super(message);
+  }
+}
 
 /** The model takes no images, and the message has nothing else. */
 export class CannotSee extends ModelError {}

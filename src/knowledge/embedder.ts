@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
-import { ModelError } from '../engine/model.js';
+import { ModelError, WastedAnswer } from '../engine/model.js';
 import type { FeatureNeeds } from '../feature.js';
 import { embed, MAX_TEXTS_A_CALL, TextsRefused } from '../model/embeddings.js';
 import type { JobRun } from '../platform/jobs.js';
@@ -42,7 +42,10 @@ export class Embedder {
     signal: AbortSignal,
     ms: number,
   ): Promise<Int8Array[]> {
-    const { vectors, tokens } = await embed(endpoint, texts, signal, ms);
+    const { vectors, tokens } = await embed(endpoint, texts, signal, ms).catch(async (error: unknown) => {
+      if (error instanceof WastedAnswer) await spendTokens(this.needs.database, tenantId, error.tokens);
+      throw error;
+    });
     await spendTokens(this.needs.database, tenantId, tokens);
     return vectors.map(packVector);
   }

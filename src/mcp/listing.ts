@@ -9,20 +9,38 @@ type JsonSchema = z.core.JSONSchema.BaseSchema;
 const SHARED_PARTS = new Set(['edges', 'global_condition', 'position', 'collect']);
 const CONFIG_FIELDS = Object.keys(agentConfig.shape);
 
+/** Some clients cut a tool's description here. */
+const MAX_DESCRIPTION_BYTES = 2000;
+
 /** A tool as a model sees it. Its schema is one flat object, since providers refuse a union at the top. */
 export function listing(tool: Tool): ListedTool {
   const actions = 'action' in tool ? [tool.action] : Object.values(tool.actions);
-  const [summary, schema] =
+  const [description, schema] =
     'action' in tool
-      ? [tool.action.summary, jsonSchemaOf(tool.action.shape)]
-      : [`${tool.title}. Actions:\n${signatures(tool.actions)}`, mergedSchema(tool.actions)];
+      ? [withGuide(tool.action.summary, tool), jsonSchemaOf(tool.action.shape)]
+      : describeActions(tool);
   return {
     name: tool.name,
     title: tool.title,
-    description: [summary, tool.guide].filter(Boolean).join('\n\n'),
+    description,
     inputSchema: { ...withSharedParts(schema), type: 'object' },
     annotations: { readOnlyHint: actions.every(({ readOnly }) => readOnly) },
   };
+}
+
+/** Where the list of actions would make the description too long, it describes the argument `action` instead. */
+function describeActions(tool: Extract<Tool, { actions: unknown }>): [string, JsonSchema] {
+  const list = signatures(tool.actions);
+  const whole = withGuide(`${tool.title}. Actions:\n${list}`, tool);
+  if (Buffer.byteLength(whole) <= MAX_DESCRIPTION_BYTES) return [whole, mergedSchema(tool.actions)];
+
+  const names = Object.keys(tool.actions).join(', ');
+  const summary = `${tool.title}. Actions: ${names}. The description of "action" says what each takes and does.`;
+  return [withGuide(summary, tool), mergedSchema(tool.actions, list)];
+}
+
+function withGuide(summary: string, { guide }: Tool): string {
+  return guide ? `${summary}\n\n${guide}` : summary;
 }
 
 function jsonSchemaOf(shape: Shape): JsonSchema {
@@ -50,7 +68,7 @@ function signatures(actions: Record<string, Action>): string {
   return lines.join('\n');
 }
 
-function mergedSchema(actions: Record<string, Action>): JsonSchema {
+function mergedSchema(actions: Record<string, Action>, description?: string): JsonSchema {
   const forms = new Map<string, Map<string, z.core.JSONSchema._JSONSchema>>();
   for (const { shape } of Object.values(actions)) {
     for (const [name, schema] of Object.entries(jsonSchemaOf(shape).properties ?? {})) {
@@ -69,7 +87,10 @@ function mergedSchema(actions: Record<string, Action>): JsonSchema {
     return [name, all.length > 1 ? { anyOf: all } : all[0]];
   });
   return {
-    properties: { action: { type: 'string', enum: Object.keys(actions) }, ...Object.fromEntries(properties) },
+    properties: {
+      action: { type: 'string', enum: Object.keys(actions), description },
+      ...Object.fromEntries(properties),
+    },
     required: ['action'],
   };
 }

@@ -22,7 +22,7 @@ import { dataTool } from './tools/data.js';
 import { INTEGRATION_TOOLS } from './tools/integrations.js';
 import { knowledgeTool } from './tools/knowledge.js';
 
-const TOOLS = [
+export const TOOLS = [
   agentsTool,
   aiTool,
   getAgentTool,

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { ModelError } from '../engine/model.js';
+import { ModelError, WastedAnswer } from '../engine/model.js';
 import type { LeanFetch } from '../platform/lean-fetch.js';
 import { Endpoint } from './endpoint.js';
 import { embeddedFailure, explain, Failure } from './failure.js';
-import { isObject } from './json.js';
+import { isFiller, isObject } from './json.js';
+import { reportedTokens } from './usage.js';
 
 export const MAX_TEXTS_A_CALL = 32;
 const MAX_DIMENSIONS = 4096;
@@ -43,19 +44,22 @@ export async function embed(
 ): Promise<Embeddings> {
   const { baseUrl, model } = settings;
   const apiKey = settings.apiKey?.trim() || null;
+  let body: unknown;
   try {
     const endpoint = new Endpoint(baseUrl, apiKey, settings.fetch, MAX_RESPONSE_MIB);
-    return parseEmbeddings(await endpoint.embed({ model, input: texts }, signal, ms), texts);
+    body = parseJson(await endpoint.embed({ model, input: texts }, signal, ms));
+    return parseEmbeddings(body, texts);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
+    const { input, output } = reportedTokens(body);
+    if (input + output > 0) throw new WastedAnswer(explain(error, apiKey), input + output);
     const refused = [400, 413, 422].includes(error.details.status ?? 0);
     throw new (refused ? TextsRefused : ModelError)(explain(error, apiKey));
   }
 }
 
-function parseEmbeddings(text: string, texts: string[]): Embeddings {
-  const body = parseJson(text);
-  if (isObject(body) && body.error) throw embeddedFailure(body.error);
+function parseEmbeddings(body: unknown, texts: string[]): Embeddings {
+  if (isObject(body) && !isFiller(body.error)) throw embeddedFailure(body.error);
 
   const list = embeddingList.safeParse(body).data;
   // Gemini leaves out an index of 0.

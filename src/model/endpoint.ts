@@ -21,10 +21,12 @@ export class Endpoint {
     send: LeanFetch = leanFetch(),
     private readonly maxResponseMib = MAX_RESPONSE_MIB,
   ) {
+    // The SDK would add its path after the query, such as the `?api-version=` of Azure's classic URL.
+    const [, root, query = ''] = /^([^?#]*)(\?[^#]*)?/.exec(baseUrl) ?? [];
     this.sdk = withoutEnvironment(
       () =>
         new OpenAI({
-          baseURL: baseUrl,
+          baseURL: root,
           // Local servers need no key, but the SDK insists on one.
           apiKey: apiKey || 'no-key',
           organization: null,
@@ -34,7 +36,7 @@ export class Endpoint {
           maxRetries: 0,
           // Asked for the bare response, the SDK reads only its status and headers.
           fetch: (url, init = {}) =>
-            fetchSuccess(send, String(url), init, maxResponseMib) as Promise<Response>,
+            fetchSuccess(send, `${url}${query}`, init, maxResponseMib) as Promise<Response>,
         }),
     );
   }

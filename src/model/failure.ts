@@ -1,6 +1,8 @@
+import type { Tokens } from '../engine/model.js';
 import { BlockedUrlError } from '../platform/outbound.js';
 import { storableText } from '../sdk/storable.js';
-import { isObject, parseStorable } from './json.js';
+import { isFiller, isObject, parseStorable } from './json.js';
+import { reportedTokens } from './usage.js';
 
 const MAX_QUOTE = 400;
 
@@ -15,6 +17,10 @@ interface FailureDetails {
   labels?: string;
   retryable?: boolean;
   retryAfterMs?: number;
+  /** What the provider reported beside its error. */
+  tokens?: Tokens;
+  /** What the model wrote, where the provider refused it as a tool call. It may be reasoning, so it is never quoted. */
+  rejectedCall?: string;
 }
 
 /** One try that failed. It never leaves this folder: `explain` makes the text of a `ModelError` from it. */
@@ -45,7 +51,8 @@ export function quote(text: string, apiKey: string | null): string {
 }
 
 export function statusFailure(status: number, headers: Headers, text: string): Failure {
-  const { said, labels } = readError(parseStorable(text) ?? text);
+  const body = parseStorable(text) ?? text;
+  const { said, labels, rejectedCall } = readError(body);
   const outOfCredit = status === 402 || labels.includes('insufficient_quota');
 
   return new Failure({
@@ -54,7 +61,9 @@ export function statusFailure(status: number, headers: Headers, text: string): F
     advice: outOfCredit ? 'the account is out of credit' : ADVICE[status],
     status,
     labels,
-    retryable: isTransient(status) && !outOfCredit,
+    rejectedCall,
+    tokens: reportedTokens(body),
+    retryable: rejectedCall !== undefined || (isTransient(status) && !outOfCredit),
     retryAfterMs: retryAfter(headers),
   });
 }
@@ -62,11 +71,12 @@ export function statusFailure(status: number, headers: Headers, text: string): F
 /** Routers answer 200 before their upstream does, and then put its error and status in the body. */
 export function embeddedFailure(error: unknown): Failure {
   const status = isObject(error) && typeof error.code === 'number' ? error.code : undefined;
+  const read = readError(error);
   return new Failure({
     summary: 'the provider answered with an error',
-    ...readError(error),
+    ...read,
     status,
-    retryable: status !== undefined && isTransient(status),
+    retryable: read.rejectedCall !== undefined || (status !== undefined && isTransient(status)),
   });
 }
 
@@ -92,16 +102,34 @@ function isTransient(status: number): boolean {
   return status === 408 || status === 409 || status === 429 || (status >= 500 && status < 600);
 }
 
-/** OpenAI nests the error under `error`, Gemini puts that in an array, and Mistral does not nest it. */
-function readError(body: unknown): { said: string; labels: string } {
+/**
+ * OpenAI nests the error under `error`, Gemini puts that in an array, and Mistral does not nest it. OpenRouter says
+ * only that its upstream failed, and has the upstream's own error in `metadata.raw`.
+ */
+function readError(
+  body: unknown,
+  isUpstreams = false,
+): { said: string; labels: string; rejectedCall?: string } {
   const outer: unknown = Array.isArray(body) ? body[0] : body;
-  const error = (isObject(outer) ? outer.error : undefined) ?? outer ?? '';
+  const error = (isObject(outer) && !isFiller(outer.error) ? outer.error : outer) ?? '';
   const fields = isObject(error) ? error : {};
-  const message = fields.message ?? fields.detail ?? error;
+  const { failed_generation: generation, metadata, ...quotable } = fields;
+  const message = fields.message || fields.detail || (isObject(error) ? quotable : error);
+
+  const raw = isObject(metadata) && !isUpstreams ? metadata.raw : null;
+  const upstream = isFiller(raw)
+    ? null
+    : readError(typeof raw === 'string' ? (parseStorable(raw) ?? raw) : raw, true);
+  const written = typeof generation === 'string' ? generation : '';
 
   return {
-    said: typeof message === 'string' ? message : JSON.stringify(message),
-    labels: [fields.code, fields.param].filter((label) => typeof label === 'string').join(' '),
+    said: [typeof message === 'string' ? message : JSON.stringify(message), upstream?.said]
+      .filter(Boolean)
+      .join(': '),
+    labels: [fields.code, fields.param, upstream?.labels]
+      .filter((label) => typeof label === 'string')
+      .join(' '),
+    rejectedCall: fields.code === 'tool_use_failed' ? written : upstream?.rejectedCall,
   };
 }
 

@@ -1,4 +1,12 @@
-import { CannotSee, type Model, ModelError, type ModelReply, type ModelRequest } from '../engine/model.js';
+import {
+  CannotSee,
+  FailedTries,
+  type FailedTry,
+  type Model,
+  ModelError,
+  type ModelReply,
+  type ModelRequest,
+} from '../engine/model.js';
 import { seconds, withDeadline } from './deadline.js';
 
 export interface NamedModel {
@@ -21,9 +29,14 @@ export function fallbackChain(
   const orderByTurn = new WeakMap<AbortSignal, NamedModel[]>();
 
   function askPatiently(model: Model, request: ModelRequest): Promise<ModelReply> {
-    const expired = () => new ModelError(`it gave no answer in ${seconds(patienceMs)}`);
+    const failed = new FailedTries();
+    const onFailedTry = (failedTry: FailedTry): void => {
+      failed.add(failedTry);
+      request.onFailedTry?.(failedTry);
+    };
+    const expired = () => new ModelError(failed.endingIn(`it gave no answer in ${seconds(patienceMs)}`));
     return withDeadline(request.signal, patienceMs, expired, (signal) =>
-      model.complete({ ...request, signal }),
+      model.complete({ ...request, signal, onFailedTry }),
     );
   }
 

@@ -16,6 +16,7 @@ interface WireAssistant {
   content: string | null;
   tool_calls?: WireCall[];
   reasoning_content?: string;
+  reasoning_details?: unknown[];
 }
 
 type WireMessage =
@@ -94,6 +95,7 @@ function wireAssistant(
     content: content(message.text),
     tool_calls: calls.length > 0 ? calls : undefined,
     reasoning_content: quirks.has('refuses-reasoning-content') ? undefined : reasoning,
+    reasoning_details: quirks.has('refuses-reasoning-details') ? undefined : memo?.reasoningDetails,
   };
 }
 

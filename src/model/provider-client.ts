@@ -1,13 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Model, ModelError, type ModelReply, type ModelRequest, type Tokens } from '../engine/model.js';
+import type { ChatCompletionCreateParams } from 'openai/resources/chat/completions';
+import {
+  FailedTries,
+  type Model,
+  ModelError,
+  type ModelReply,
+  type ModelRequest,
+  type Tokens,
+} from '../engine/model.js';
 import type { LeanFetch } from '../platform/lean-fetch.js';
 import { Draft, Openings } from './draft.js';
 import { Endpoint } from './endpoint.js';
 import { explain, Failure } from './failure.js';
+import { parseStorable } from './json.js';
 import { diagnose, type Quirk } from './quirks.js';
+import { rescueCalls } from './rejected-call.js';
 import { parseReply } from './reply.js';
 import { requestBody } from './request-body.js';
+import type { Progress } from './stream.js';
 import { namesByWireName } from './tool-names.js';
+import { largerOf, orEstimate, reportedTokens, truncationWarning } from './usage.js';
 
 export interface ProviderSettings {
   id: string;
@@ -66,23 +78,37 @@ export class ProviderClient implements Model {
 
     // A copy, so that a guess reaches other turns only once it has worked.
     const quirks = new Set(this.quirksByModel.get(model));
+    const failed = new FailedTries();
     let retries = 0;
 
     for (;;) {
       const body = requestBody(request, { provider, model, quirks, extraBody: this.settings.extraBody });
       const draft = request.onText && new Draft(request.onText, this.openings.answersFirst(model));
+      const received: Received = {};
       try {
         const ms = Math.min(limits.tryMs, timeLeft());
-        const answer = await this.endpoint.post(body, signal, ms, (progress) => draft?.follow(progress));
+        received.body = await this.endpoint
+          .post(body, signal, ms, (progress) => {
+            received.stream = progress;
+            draft?.follow(progress);
+          })
+          .catch((error: unknown) => {
+            if (error instanceof Failure) received.failure = error.details;
+            const rescued = rescueCalls(received.failure?.rejectedCall ?? '', request.tools);
+            if (!rescued) throw error;
+            return rescued;
+          });
         const onContent = (content: string): void => this.openings.learn(model, content);
-        const reply = parseReply(answer, { provider, model, apiKey, names, onContent });
+        const reply = parseReply(received.body, { provider, model, apiKey, names, onContent });
         this.remember(model, quirks);
         draft?.show(reply.calls.length > 0 ? '' : reply.text);
-        return body.stream && reply.tokens.input === 0
-          ? { ...reply, tokens: estimate(request, reply) }
-          : reply;
+        return withUsage(reply, received, request, body);
       } catch (error) {
         draft?.show('');
+        const failure = error instanceof Failure && !signal.aborted ? error : null;
+        const failedTry = { tokens: wasted(received, request), error: failure && explain(failure, apiKey) };
+        failed.add(failedTry);
+        request.onFailedTry?.(failedTry);
         signal.throwIfAborted();
         if (!(error instanceof Failure)) throw error;
 
@@ -99,7 +125,9 @@ export class ProviderClient implements Model {
         const pause = error.details.retryAfterMs ?? backoff(limits.backoffMs, retries);
         const worthWaiting = pause <= limits.maxPauseMs && pause < timeLeft();
         if (!error.details.retryable || retries >= limits.retries || !worthWaiting) {
-          throw new ModelError(explain(error, apiKey) + (retries > 0 ? `; tried ${retries + 1} times` : ''));
+          throw new ModelError(
+            failed.endingIn(explain(error, apiKey)) + (retries > 0 ? `; tried ${retries + 1} times` : ''),
+          );
         }
 
         retries++;
@@ -115,10 +143,39 @@ export class ProviderClient implements Model {
   }
 }
 
-/** Many providers leave usage out of a stream, which must not be a way around the budget. */
-function estimate({ system, messages, tools }: ModelRequest, { text, calls, memo }: ModelReply): Tokens {
-  const tokensOf = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
-  return { input: tokensOf([system, messages, tools]), output: tokensOf([text, calls, memo?.reasoning]) };
+/** What came of one try, whether or not it held a reply. */
+interface Received {
+  body?: string;
+  stream?: Progress;
+  failure?: Failure['details'];
+}
+
+/** Many providers leave usage out of a stream, and Groq gives none for a call that it refused. */
+function withUsage(
+  reply: ModelReply,
+  received: Received,
+  request: ModelRequest,
+  sent: ChatCompletionCreateParams,
+): ModelReply {
+  const { text, calls, memo } = reply;
+  const reported = largerOf(reply.tokens, reportedBesideBody(received));
+  const tokens =
+    sent.stream || received.failure
+      ? orEstimate(reported, request, JSON.stringify([text, calls, memo?.reasoning]).length)
+      : reported;
+  const warning = [reply.warning, truncationWarning(reported, sent)].filter(Boolean).join('; ');
+  return { ...reply, tokens, ...(warning && { warning }) };
+}
+
+/** What a failed try cost: as reported, or an estimate if the model was seen to write. */
+function wasted(received: Received, request: ModelRequest): Tokens {
+  const reported = largerOf(reportedTokens(parseStorable(received.body ?? '')), reportedBesideBody(received));
+  const written = received.failure?.rejectedCall?.length || received.stream?.size;
+  return written ? orEstimate(reported, request, written) : reported;
+}
+
+function reportedBesideBody({ stream, failure }: Received): Tokens {
+  return stream?.tokens ?? failure?.tokens ?? { input: 0, output: 0 };
 }
 
 /** The jitter keeps turns that failed together from trying again together. */

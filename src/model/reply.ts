@@ -3,11 +3,10 @@ import { z } from 'zod';
 import type { ModelReply, ProviderMemo, ToolCall } from '../engine/model.js';
 import { embeddedFailure, Failure, quote } from './failure.js';
 import { portableId } from './history.js';
-import { isObject, parseStorable } from './json.js';
+import { isFiller, isObject, parseStorable } from './json.js';
+import { readDetails } from './reasoning-details.js';
+import { reportedTokens } from './usage.js';
 import { contentText, visibleText } from './visible-text.js';
-
-/** Far above any context window, and low enough for a turn's total to fit a 32-bit column. */
-const MAX_TOKENS = 100_000_000;
 
 /** A model that is stuck in a loop can ask for thousands, and each would be run and recorded. */
 const MAX_CALLS = 128;
@@ -16,36 +15,35 @@ const MAX_CALLS = 128;
 export const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
 export const anything = z.unknown().optional();
 export const text = z.string().catch('');
-const count = z.coerce
-  .number()
-  .nonnegative()
-  .catch(0)
-  .transform((tokens) => Math.min(Math.round(tokens), MAX_TOKENS));
 
-const Invocation = z.object({ name: text, arguments: anything, input: anything });
+/** A field that counts as missing when it holds only empty values. */
+export const filled = <T extends z.ZodType>(schema: T) =>
+  z.preprocess((value) => (isFiller(value) ? undefined : value), lenient(schema)).optional();
+
+export const Invocation = z.object({ name: text, arguments: anything, input: anything });
 
 const Call = z.object({
   id: text,
-  function: lenient(Invocation),
-  custom: lenient(Invocation),
-  extra_content: anything,
+  function: filled(Invocation),
+  custom: filled(Invocation),
+  extra_content: filled(z.unknown()),
 });
 
 const Message = z.object({
   content: anything,
   refusal: text,
   reasoning_content: text,
+  reasoning_details: anything,
   tool_calls: z.array(lenient(Call)).catch([]),
-  function_call: lenient(Invocation),
+  function_call: filled(Invocation),
 });
 
-const Choice = z.object({ message: lenient(Message), finish_reason: text, error: anything });
+const Choice = z.object({ message: lenient(Message), finish_reason: text, error: filled(z.unknown()) });
 
 const Completion = z.object({
   model: text,
   choices: z.array(lenient(Choice)).catch([]),
-  usage: lenient(z.object({ prompt_tokens: count, completion_tokens: count })),
-  error: anything,
+  error: filled(z.unknown()),
 });
 
 const CUT_OFF = ['length', 'model_length', 'max_tokens'];
@@ -64,7 +62,8 @@ interface Context {
 
 /** Throws a `Failure` when the body holds no reply. */
 export function parseReply(body: string, context: Context): ModelReply {
-  const completion = Completion.safeParse(parseStorable(body)).data;
+  const parsed = parseStorable(body);
+  const completion = Completion.safeParse(parsed).data;
   if (!completion) {
     throw new Failure({
       summary: "the provider's answer is not a JSON object",
@@ -74,7 +73,9 @@ export function parseReply(body: string, context: Context): ModelReply {
   }
 
   const [choice] = completion.choices;
-  const error = choice?.error || (!choice?.message && completion.error);
+  const error =
+    choice?.error ||
+    (isFiller(choice?.message?.content) && callsOf(choice?.message).length === 0 && completion.error);
   if (error) throw embeddedFailure(error);
 
   const finish = choice?.finish_reason.toLowerCase() ?? '';
@@ -85,7 +86,7 @@ export function parseReply(body: string, context: Context): ModelReply {
   const empty: ModelReply = {
     text: '',
     calls: [],
-    tokens: { input: completion.usage?.prompt_tokens ?? 0, output: completion.usage?.completion_tokens ?? 0 },
+    tokens: reportedTokens(parsed),
     model: quote(completion.model, context.apiKey) || context.model,
   };
   if (finish === 'content_filter') {
@@ -106,7 +107,9 @@ export function parseReply(body: string, context: Context): ModelReply {
   const memo: ProviderMemo = { provider: context.provider };
   if (message.reasoning_content) memo.reasoning = message.reasoning_content;
   if (extras.size > 0) memo.callExtras = Object.fromEntries(extras);
-  if (memo.reasoning || memo.callExtras) reply.memo = memo;
+  const details = readDetails(message.reasoning_details);
+  if (details.length > 0) memo.reasoningDetails = details;
+  if (memo.reasoning || memo.callExtras || memo.reasoningDetails) reply.memo = memo;
 
   if (cutOff) reply.warning = 'the reply was cut off at the token limit, which hidden reasoning also uses up';
   else if (!reply.text && calls.length === 0) reply.warning = 'the model gave no text and no tool call';
@@ -119,9 +122,18 @@ function refusalPart(content: unknown): string {
 }
 
 /** The finish reason is no guide: some providers say `stop` with calls present. */
-function callsOf(message: z.infer<typeof Message>): z.infer<typeof Call>[] {
-  const calls = message.tool_calls.filter((call) => call !== undefined);
-  return calls.length === 0 && message.function_call ? [{ id: '', function: message.function_call }] : calls;
+function callsOf(message: z.infer<typeof Message> | undefined): z.infer<typeof Call>[] {
+  const calls = (message?.tool_calls ?? []).filter(isMeant);
+  return calls.length > 0 ? calls : [{ id: '', function: message?.function_call }].filter(isMeant);
+}
+
+/** A call with arguments and no name is a model's mistake, which it is told of. With neither it is a filler. */
+function isMeant(call: z.infer<typeof Call> | undefined): call is z.infer<typeof Call> {
+  const invocation = call?.function ?? call?.custom;
+  if (!invocation) return false;
+  return (
+    invocation.name.trim() !== '' || !/^\s*(\{\s*\}|null)?\s*$/.test(argumentText(invocation).slice(0, 100))
+  );
 }
 
 function readCalls(given: z.infer<typeof Call>[], names: Context['names']) {
@@ -140,14 +152,15 @@ function readCalls(given: z.infer<typeof Call>[], names: Context['names']) {
     calls.set(id, {
       id,
       name: names.get(invocation.name) ?? invocation.name,
-      arguments: argumentText(invocation.arguments ?? invocation.input ?? ''),
+      arguments: argumentText(invocation),
     });
     if (call.extra_content) extras.set(id, call.extra_content);
   }
   return { calls: [...calls.values()], extras };
 }
 
-function argumentText(given: unknown): string {
+function argumentText(invocation: z.infer<typeof Invocation>): string {
+  const given = invocation.arguments || invocation.input || '';
   if (typeof given !== 'string') return JSON.stringify(given);
 
   // This is JSON inside JSON: an escaped NUL or surrogate would come to life when a tool parses it.

@@ -1,20 +1,21 @@
 import { z } from 'zod';
+import type { Tokens } from '../engine/model.js';
 import type { LeanResponse } from '../platform/lean-fetch.js';
 import { embeddedFailure, Failure } from './failure.js';
-import { anything, lenient, text } from './reply.js';
+import { addDetail, readDetails } from './reasoning-details.js';
+import { anything, filled, Invocation, lenient, text } from './reply.js';
+import { largerOf, reportedTokens } from './usage.js';
 import { contentText } from './visible-text.js';
 
 /** Each token comes wrapped in some 300 bytes, so the reply's own limit cannot be applied to the wire. */
 const WIRE_BYTES_PER_BYTE = 32;
 
-const Invocation = z.object({ name: text, arguments: anything, input: anything });
-
 const CallDelta = z.object({
   index: lenient(z.int()),
   id: text,
-  function: lenient(Invocation),
-  custom: lenient(Invocation),
-  extra_content: anything,
+  function: filled(Invocation),
+  custom: filled(Invocation),
+  extra_content: filled(z.unknown()),
 });
 
 const Delta = z.object({
@@ -22,19 +23,23 @@ const Delta = z.object({
   refusal: text,
   reasoning_content: text,
   reasoning: text,
+  reasoning_details: anything,
   tool_calls: z.array(lenient(CallDelta)).catch([]),
-  function_call: lenient(Invocation),
+  function_call: filled(Invocation),
 });
 
 const Chunk = z.object({
   model: text,
   choices: z
     .array(
-      lenient(z.object({ index: anything, delta: lenient(Delta), finish_reason: text, error: anything })),
+      lenient(
+        z.object({ index: anything, delta: lenient(Delta), finish_reason: text, error: filled(z.unknown()) }),
+      ),
     )
     .catch([]),
   usage: anything,
-  error: anything,
+  x_groq: anything,
+  error: filled(z.unknown()),
 });
 
 interface Call {
@@ -49,6 +54,10 @@ export interface Progress {
   /** Reasoning came in a field of its own, so the content has none. */
   readonly reasonsApart: boolean;
   readonly hasCalls: boolean;
+  /** As far as the provider has reported them. */
+  readonly tokens: Tokens;
+  /** In bytes, of all that is kept. */
+  readonly size: number;
 }
 
 /** Reads a stream, and gives the body that the provider would have sent without streaming. */
@@ -62,6 +71,8 @@ export async function readStream(
   const decoder = new TextDecoder();
   let unfinished = '';
   let wireSize = 0;
+  // The caller keeps this, to know what was spent if the stream fails.
+  onProgress(reply);
 
   for await (const bytes of response.body ?? []) {
     const [first = '', ...others] = decoder.decode(bytes, { stream: true }).split(/[\r\n]/);
@@ -84,18 +95,18 @@ class StreamedReply implements Progress {
   content = '';
   reasonsApart = false;
   done = false;
-  /** In bytes, of all that is kept. */
   size = 0;
+  tokens: Tokens = { input: 0, output: 0 };
   private model = '';
   private refusal = '';
   private reasoning = '';
   private finish = '';
-  private usage: unknown;
+  private readonly details: Record<string, unknown>[] = [];
   private readonly calls: Call[] = [];
   private readonly callsByKey = new Map<string | number, Call>();
 
   get hasCalls(): boolean {
-    return this.calls.length > 0;
+    return this.calls.some((call) => call.function.name);
   }
 
   takeLine(line: string): void {
@@ -106,21 +117,28 @@ class StreamedReply implements Progress {
   }
 
   body(): string {
-    const { model, content, refusal, reasoning, calls, finish, usage } = this;
+    const { model, content, refusal, reasoning, details, calls, finish, tokens } = this;
     if (!finish && !this.done) {
       throw new Failure({ summary: 'the provider broke off its reply', retryable: true });
     }
-    const message = { content, refusal, reasoning_content: reasoning, tool_calls: calls };
+    const message = {
+      content,
+      refusal,
+      reasoning_content: reasoning,
+      reasoning_details: details,
+      tool_calls: calls,
+    };
+    const usage = { prompt_tokens: tokens.input, completion_tokens: tokens.output };
     return JSON.stringify({ model, choices: [{ message, finish_reason: finish }], usage });
   }
 
   private takeChunk(chunk: z.infer<typeof Chunk>): void {
+    this.tokens = largerOf(this.tokens, reportedTokens(chunk));
     const choice = chunk.choices.find((each) => !each?.index);
     const error = choice?.error || chunk.error;
     if (error) throw embeddedFailure(error);
 
     this.model ||= chunk.model;
-    this.usage = chunk.usage ?? this.usage;
     this.finish = choice?.finish_reason || this.finish;
     const delta = choice?.delta;
     if (!delta) return;
@@ -129,8 +147,20 @@ class StreamedReply implements Progress {
     this.refusal += this.counted(delta.refusal);
     this.reasoning += this.counted(delta.reasoning_content);
     this.reasonsApart ||= Boolean(delta.reasoning_content || delta.reasoning);
-    for (const call of delta.tool_calls) if (call) this.takeCall(call);
-    if (delta.function_call && delta.tool_calls.length === 0) {
+    for (const piece of readDetails(delta.reasoning_details)) {
+      this.counted(
+        Object.values(piece)
+          .map((value) => JSON.stringify(value))
+          .join(''),
+      );
+      addDetail(this.details, piece);
+    }
+
+    const calls = delta.tool_calls.filter(
+      (call) => call?.id || call?.function || call?.custom || call?.extra_content,
+    );
+    for (const call of calls) if (call) this.takeCall(call);
+    if (delta.function_call && calls.length === 0) {
       this.takeCall({ index: 0, id: '', function: delta.function_call });
     }
   }
@@ -138,7 +168,7 @@ class StreamedReply implements Progress {
   private takeCall(delta: z.infer<typeof CallDelta>): void {
     const invocation = delta.function ?? delta.custom;
     const call = this.callFor(delta, invocation?.name ?? '');
-    const given = invocation?.arguments ?? invocation?.input ?? '';
+    const given = [invocation?.arguments, invocation?.input].find((value) => !isEmpty(value)) ?? '';
 
     call.id ||= this.counted(delta.id);
     call.function.name ||= this.counted(invocation?.name ?? '');
@@ -169,6 +199,11 @@ class StreamedReply implements Progress {
     this.size += Buffer.byteLength(piece);
     return piece;
   }
+}
+
+/** An empty object in a call's first chunk is a filler, and would spoil the text that follows it. */
+function isEmpty(value: unknown): boolean {
+  return !value || (typeof value === 'object' && Object.keys(value).length === 0);
 }
 
 /** Not `parseStorable`, which would spoil an emoji that is split between two chunks. */

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { ModelError } from '../engine/model.js';
+import { ModelError, WastedAnswer } from '../engine/model.js';
 import type { LeanFetch } from '../platform/lean-fetch.js';
 import { Endpoint } from './endpoint.js';
 import { embeddedFailure, explain, Failure } from './failure.js';
-import { isObject, parseStorable } from './json.js';
+import { isFiller, isObject, parseStorable } from './json.js';
+import { reportedTokens } from './usage.js';
 
 /** It leaves half of a turn for the answer. */
 const TRY_MS = 30_000;
@@ -58,17 +59,21 @@ export async function transcribe(
   form.set('model', settings.model);
   form.set('file', new Blob([new Uint8Array(audio.bytes)], { type: audio.type }), audio.fileName);
 
+  let body: unknown;
   try {
     const endpoint = new Endpoint(settings.baseUrl, apiKey, settings.fetch);
-    return parseTranscription(await endpoint.transcribe(form, signal, TRY_MS));
+    body = parseStorable(await endpoint.transcribe(form, signal, TRY_MS));
+    return parseTranscription(body);
   } catch (error) {
-    throw error instanceof Failure ? new ModelError(explain(error, apiKey)) : error;
+    if (!(error instanceof Failure)) throw error;
+    const { input, output } = reportedTokens(body);
+    const message = explain(error, apiKey);
+    throw input + output > 0 ? new WastedAnswer(message, input + output) : new ModelError(message);
   }
 }
 
-function parseTranscription(answer: string): { text: string; tokens: number } {
-  const body = parseStorable(answer);
-  if (isObject(body) && body.error) throw embeddedFailure(body.error);
+function parseTranscription(body: unknown): { text: string; tokens: number } {
+  if (isObject(body) && !isFiller(body.error)) throw embeddedFailure(body.error);
 
   const parsed = transcription.safeParse(body).data;
   if (!parsed) {

@@ -1,5 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import { type Model, ModelError, type Tokens } from '../engine/model.js';
+import {
+  addTokens,
+  FailedTries,
+  type Model,
+  ModelError,
+  type Tokens,
+  WastedAnswer,
+} from '../engine/model.js';
 import type { ModelAccess, Reason } from '../engine/turn-types.js';
 import { fallbackChain } from '../model/fallback-chain.js';
 import { ProviderClient } from '../model/provider-client.js';
@@ -129,15 +136,25 @@ export class ModelSource {
     const access = await this.access({ tenantId, revision, contactId }, choice);
     if (!access.model) return { unavailable: access.reason };
     const { system, signal } = question;
-    const { text, tokens, warning } = await access.model.complete({
-      system,
-      messages: [{ role: 'user', text: question.text }],
-      tools: [],
-      signal,
-    });
-    await spendTokens(this.database, tenantId, tokens.input + tokens.output, contactId);
-    if (!text.trim()) throw new ModelError(warning ?? 'The model answered with no text.');
-    return { text, tokens };
+    const failed = new FailedTries();
+    const spend = ({ input, output }: Tokens) =>
+      spendTokens(this.database, tenantId, input + output, contactId);
+    const reply = await access.model
+      .complete({
+        system,
+        messages: [{ role: 'user', text: question.text }],
+        tools: [],
+        signal,
+        onFailedTry: failed.add,
+      })
+      .catch(async (error: unknown) => {
+        await spend(failed.tokens);
+        throw error;
+      });
+    const tokens = addTokens(reply.tokens, failed.tokens);
+    await spend(tokens);
+    if (!reply.text.trim()) throw new ModelError(reply.warning ?? 'The model answered with no text.');
+    return { text: reply.text, tokens };
   }
 
   /** The first of the tenant's providers that has an embedding model. Null with none, or past the monthly budget. */
@@ -157,7 +174,9 @@ export class ModelSource {
     if (overBudget) throw new ModelError(overBudget);
 
     return async (audio, signal) => {
-      const { text, tokens } = await transcribe(settings, audio, signal).catch((error: unknown) => {
+      const { text, tokens } = await transcribe(settings, audio, signal).catch(async (error: unknown) => {
+        if (error instanceof WastedAnswer)
+          await spendTokens(this.database, tenantId, error.tokens, contactId);
         throw error instanceof ModelError
           ? new ModelError(`${settings.model} failed: ${error.message}`)
           : error;

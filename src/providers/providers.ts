@@ -1,7 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import { refuseIfInUse } from '../agents/in-use.js';
-import { ModelError } from '../engine/model.js';
 import type { Cipher } from '../platform/cipher.js';
 import type { Database } from '../platform/database.js';
 import { invalidInput, notFound, TurnoError } from '../platform/errors.js';
@@ -12,9 +11,10 @@ import { type Caller, requireRole } from '../tenants/caller.js';
 import { lockTenant } from '../tenants/tenants.js';
 import { Provider, providerKeyOwner } from './entities.js';
 import type { ModelSource } from './model-source.js';
+import { type ProviderTest, roundTrip } from './round-trip.js';
+import { spendTokens } from './token-usage.js';
 
 export const MAX_PROVIDERS = 10;
-const TEST_LIMIT_MS = 30_000;
 const OWN_FIELDS = ['model', 'messages', 'tools', 'stream'];
 
 const providerInput = z.strictObject({
@@ -33,13 +33,6 @@ const providerInput = z.strictObject({
     .optional(),
 });
 type ProviderPatch = Partial<z.infer<typeof providerInput>>;
-
-export interface ProviderTest {
-  ok: boolean;
-  /** The model's answer, or why there was none. */
-  message: string;
-  durationMs: number;
-}
 
 export class Providers {
   constructor(
@@ -128,32 +121,14 @@ export class Providers {
     });
   }
 
-  /** Makes one small chat call to this provider alone. */
+  /** Makes a round trip with a tool to this provider alone. Its tokens count against the tenant's month. */
   async test(caller: Caller, name: string): Promise<ProviderTest> {
     requireRole(caller, 'admin');
     const provider = await findProvider(this.database.em(), caller, name);
-    const started = Date.now();
-    const signal = AbortSignal.timeout(TEST_LIMIT_MS);
-    try {
-      const reply = await this.models
-        .clientFor(provider)
-        .withModel(provider.chatModel)
-        .complete({
-          system: 'This is a test of the connection.',
-          messages: [{ role: 'user', text: 'Answer with the word OK.' }],
-          tools: [],
-          signal,
-        });
-      const message = reply.text || (reply.warning ?? 'The model answered with no text.');
-      return { ok: reply.text !== '', message, durationMs: Date.now() - started };
-    } catch (error) {
-      if (!(error instanceof ModelError || signal.aborted)) throw error;
-      const message =
-        error instanceof ModelError
-          ? error.message
-          : `The provider gave no answer in ${TEST_LIMIT_MS / 1000} s.`;
-      return { ok: false, message, durationMs: Date.now() - started };
-    }
+    const model = this.models.clientFor(provider).withModel(provider.chatModel);
+    const { tokens, ...result } = await roundTrip(model, provider.extraBody);
+    await spendTokens(this.database, caller.tenantId, tokens);
+    return result;
   }
 
   /** The tenant's new revision makes every process read its providers again for the next turn. */

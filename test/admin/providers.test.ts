@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { startProvider } from '../fakes/openai.js';
+import { passTest, startProvider } from '../fakes/openai.js';
+import { detailsFor } from '../fakes/openai-rules.js';
 import { storedRows } from '../support/audit.js';
 import { unique } from '../support/client.js';
 import { sharedWorld } from '../support/gateway.js';
@@ -20,7 +21,7 @@ async function newFake(options = {}) {
 /** A fake that answers with its name, as one of the tenant's providers. */
 async function addProvider(admin, name, fields = {}, options = {}) {
   const fake = await newFake(options);
-  fake.answer(() => name);
+  fake.answer((body) => passTest(body) ?? name);
   const input = { name, baseUrl: fake.url, apiKey: fake.apiKey, chatModel: `${name}-model`, ...fields };
   return { ...fake, saved: (await admin.graphql(CREATE, { input })).createProvider };
 }
@@ -82,10 +83,13 @@ describe("a tenant's provider", () => {
     const agent = await admin.createAgent();
     const serverCalls = world.provider.requests.length;
 
-    expect((await admin.graphql(TEST)).testProvider).toEqual({ ok: true, message: 'first' });
+    expect((await admin.graphql(TEST)).testProvider).toEqual({
+      ok: true,
+      message: expect.stringContaining('The code is'),
+    });
     keyless.answer(OUT_OF_CREDIT);
     expect((await admin.run(agent, 'Hello')).status).toBe('error');
-    expect(keyless.requests).toHaveLength(2);
+    expect(keyless.requests).toHaveLength(3);
     expect(JSON.stringify(keyless.requests)).not.toContain(world.provider.apiKey);
     expect(world.provider.requests).toHaveLength(serverCalls);
   });
@@ -155,6 +159,60 @@ describe("a tenant's provider", () => {
       code: 'conflict',
       message: expect.stringContaining(agent.slug),
     });
+  });
+
+  const spent = async (admin) =>
+    (await admin.graphql('{ tenant { tokensThisMonth } }')).tenant.tokensThisMonth;
+
+  test('fails its test when it refuses tools, and the test counts against the month', async () => {
+    const admin = await world.root.newTenant();
+    await addProvider(admin, 'first', {}, { dialect: 'toolless' });
+    expect((await admin.graphql(TEST)).testProvider).toEqual({
+      ok: false,
+      message: expect.stringMatching(/answers, but tools fail.*does not support tools/),
+    });
+    expect(await spent(admin)).toBe(15);
+  });
+
+  test('answers in one call although it fills `function_call` with empty values', async () => {
+    const admin = await world.root.newTenant();
+    const first = await addProvider(admin, 'first', {}, { dialect: 'filler' });
+    expect((await admin.run(await admin.createAgent(), 'Hello')).response).toBe('first');
+    expect(first.requests).toHaveLength(1);
+  });
+
+  test('has the tokens of its failed tries counted, whether or not another then answers', async () => {
+    const admin = await world.root.newTenant();
+    const first = await addProvider(admin, 'first');
+    const agent = await admin.createAgent();
+    first.answer(() => ({ raw: { choices: [], usage: { prompt_tokens: 100, completion_tokens: 1 } } }));
+    expect(await admin.run(agent, 'Hello')).toMatchObject({
+      status: 'error',
+      tokens: { input: 100, output: 1 },
+    });
+    await addProvider(admin, 'second');
+    expect(await admin.run(agent, 'Hello')).toMatchObject({
+      response: 'second',
+      tokens: { input: 110, output: 6 },
+    });
+    expect(await spent(admin)).toBe(217);
+  });
+
+  test('gets its reasoning details back from a recorded step, which nobody else sees', async () => {
+    const admin = await world.root.newTenant();
+    const first = await addProvider(admin, 'first', {}, { dialect: 'openrouter' });
+    const agent = await admin.createAgent({ schedules_enabled: true });
+    first.answer(({ messages }) =>
+      messages.at(-1).role === 'tool' ? 'None' : { calls: [{ name: 'query_bookings', id: 'call_1' }] },
+    );
+    const answer = await admin.run(agent, 'My bookings?', { external_ref: 'ana' });
+    expect(answer.response).toBe('None');
+
+    first.answer(() => 'Bye');
+    await admin.run(agent, 'Thanks', { external_ref: 'ana' });
+    expect(first.requests.at(-1).body.messages[2].reasoning_details).toEqual(detailsFor('call_1'));
+    const runs = await admin.runs(agent, 'outputMessage steps { warning error result }');
+    expect(JSON.stringify([answer, runs]) + world.gateway.output).not.toMatch(/private train|sealed:/);
   });
 
   test('is refused with a faulty field, or as the eleventh', async () => {

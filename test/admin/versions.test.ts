@@ -228,6 +228,7 @@ describe('a draft', () => {
       expect.stringContaining('The draft prompt.'),
       'hola',
       'two',
+      expect.stringContaining('It is now'),
       'And then?',
     ]);
     expect(await trying({ message: 'hola', version: 1 })).toMatchObject({ outputMessage: 'one' });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { lastUserText } from '../fakes/openai.js';
+import { dialogue, lastUserText } from '../fakes/openai.js';
 import { sharedWorld, textsSent } from '../support/gateway.js';
 
 const world = sharedWorld();
@@ -88,9 +88,8 @@ test.for(['paused', 'archived'])(
 
 describe('sessions', () => {
   const heard = () =>
-    world.provider.requests
-      .at(-1)
-      .body.messages.filter(({ role }) => role === 'user')
+    dialogue(world.provider.requests.at(-1).body)
+      .filter(({ role }) => role === 'user')
       .map(({ content }) => content);
 
   test('go on by external_ref or session_id, and are new for an anonymous call', async () => {
@@ -142,7 +141,7 @@ describe('sessions', () => {
   test('take concurrent calls one at a time, and give each its own answer', async () => {
     const agent = await world.root.createAgent();
     const messages = Array.from({ length: 8 }, (_, index) => `m${index}`);
-    world.provider.answer((body) => `${lastUserText(body)} after ${(body.messages.length - 2) / 2}`);
+    world.provider.answer((body) => `${lastUserText(body)} after ${(dialogue(body).length - 1) / 2}`);
     const answers = await Promise.all(
       messages.map((message) => world.root.run(agent, message, { external_ref: 'ana' })),
     );

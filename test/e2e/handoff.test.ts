@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hang, lastUserText } from '../fakes/openai.js';
+import { dialogue, hang, lastUserText } from '../fakes/openai.js';
 import { eventually, ownWorld, sharedWorld, textsSent } from '../support/gateway.js';
 import { hasServers } from '../support/storage.js';
 
@@ -50,7 +50,7 @@ test('the model hands off, the agent stays silent, and after the hand-back it kn
   await say('thanks');
 
   expect(await textsSent(bot, 1, 3)).toEqual([WILL_ANSWER, 'Refund approved', 'echo: thanks']);
-  expect(world.provider.requests.at(-1).body.messages.at(-2).content).toBe('Refund **approved**');
+  expect(dialogue(world.provider.requests.at(-1).body).at(-2).content).toBe('Refund **approved**');
 });
 
 test('without handoff_enabled the model has no such tool', async () => {

@@ -21,7 +21,8 @@ async function setUp() {
     extractions,
     async talk(external_ref, messages, more = {}) {
       for (const message of messages) await admin.run(agent, message, { external_ref, ...more });
-      return world.provider.requests.at(-1).body.messages[0].content;
+      const { messages: sent } = world.provider.requests.at(-1).body;
+      return `${sent[0].content}\n${sent.at(-2).content}`;
     },
     /** Lets a day pass, in which the model would answer an extraction with this. */
     async goQuiet(answer) {

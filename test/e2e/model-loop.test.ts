@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { hang, lastUserText, offeredName } from '../fakes/openai.js';
+import { dialogue, hang, lastUserText, offeredName } from '../fakes/openai.js';
 import { eventually, ownWorld, sharedWorld, textsSent } from '../support/gateway.js';
 
 const world = sharedWorld({ testTools: true });
@@ -22,9 +22,25 @@ test("the prompt has the base, the agent's own, and the time in the agent's zone
   await world.root.run(agent, 'hi');
   days.push(today());
   const time = `(${days.join('|')}) \\d\\d:\\d\\d in Asia/Kathmandu \\(GMT\\+05:45\\)`;
-  expect(lastRequest().messages[0].content).toMatch(
-    new RegExp(`^You answer the customers.*You sell kites\\..*${time}`, 's'),
-  );
+  expect(
+    lastRequest()
+      .messages.map(({ content }) => content)
+      .join(),
+  ).toMatch(new RegExp(`^You answer the customers.*You sell kites\\..*${time}`, 's'));
+});
+
+test('a request starts as the last one did, and the clock comes after the history', async () => {
+  const agent = await world.root.createAgent();
+  world.provider.answer(() => 'Yes');
+  for (const text of ['one', 'two', 'three']) await world.root.run(agent, text, { external_ref: 'ana' });
+  await world.root.run(agent, 'one', { external_ref: 'bea' });
+  const [second, third, other] = world.provider.requests.slice(-3).map(({ body }) => body);
+  const start = ({ tools, messages }, count) => JSON.stringify([tools, messages.slice(0, count)]);
+
+  expect(start(third, 3)).toBe(start(second, 3));
+  expect(start(other, 1)).toBe(start(third, 1));
+  expect(start(third, 5)).not.toMatch(/It is now|\d\d:\d\d in/);
+  expect(third.messages[5].content).toContain('It is now');
 });
 
 test('tools run in order, and the run shows each step and all tokens', async () => {
@@ -97,9 +113,7 @@ test('the model gets the last 20 messages', async () => {
   world.provider.answer((body) => `re ${lastUserText(body)}`);
   for (let number = 1; number <= 13; number++)
     await world.root.run(agent, `m${number}`, { external_ref: 'ana' });
-  const texts = lastRequest()
-    .messages.slice(1)
-    .map(({ content }) => content);
+  const texts = dialogue(lastRequest()).map(({ content }) => content);
   expect([texts.length, texts[0], texts.at(-2), texts.at(-1)]).toEqual([21, 'm3', 're m12', 'm13']);
 });
 

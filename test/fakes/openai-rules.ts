@@ -1,3 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+
 /**
  * - `openai`: the rules that all dialects share.
  * - `reasoning`: no `max_tokens`, no temperature, and tools only with `reasoning_effort: "none"`.
@@ -5,8 +8,26 @@
  * - `deepseek`: returns `reasoning_content`, and wants it on every assistant message when there are tools.
  * - `gemini`: signs the first call of a reply, and wants signatures on the calls of the current turn.
  * - `alternating`: a chat template that refuses two user or two assistant messages in a row.
+ * - `openrouter`: Gemini behind a router. Signatures are in `reasoning_details`, and a cause in `metadata.raw`.
+ * - `groq`: refuses a call that does not fit its schema, and gives a stream's usage only in `x_groq`.
+ * - `filler`: fills every unused field with an empty value.
+ * - `ollama`: reads no more than 4,096 tokens, whatever `num_ctx` says.
+ * - `azure`: answers only with `?api-version=` after the path.
+ * - `toolless`: refuses any request with tools.
  */
-export type Dialect = 'openai' | 'reasoning' | 'mistral' | 'deepseek' | 'gemini' | 'alternating';
+export type Dialect =
+  | 'openai'
+  | 'reasoning'
+  | 'mistral'
+  | 'deepseek'
+  | 'gemini'
+  | 'alternating'
+  | 'openrouter'
+  | 'groq'
+  | 'filler'
+  | 'ollama'
+  | 'azure'
+  | 'toolless';
 
 interface Call {
   id: string;
@@ -21,6 +42,7 @@ interface Message {
   tool_calls?: Call[];
   tool_call_id?: string;
   reasoning_content?: string;
+  reasoning_details?: unknown[];
 }
 
 export interface ChatBody {
@@ -36,6 +58,32 @@ const NAME = /^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$/;
 
 export function signatureFor(name: string) {
   return { google: { thought_signature: `signed:${name}` } };
+}
+
+/** What the router gives with a reply, and wants back whole with a call. */
+export function detailsFor(callId: string | undefined) {
+  const format = 'google-gemini-v1';
+  return [
+    { type: 'reasoning.text', text: 'A private train of thought.', signature: 'c2lnbmVk', format, index: 0 },
+    ...(callId
+      ? [{ type: 'reasoning.encrypted', data: `sealed:${callId}`, id: callId, format, index: 0 }]
+      : []),
+  ];
+}
+
+/** Groq's error for the first call that does not fit its tool's schema, if there is one. */
+export function groqRefusal({ tools = [] }: ChatBody, calls: Call[]) {
+  const ajv = new Ajv2020({ strict: false, validateFormats: false });
+  for (const { function: call } of calls) {
+    const schema = tools.find((tool) => tool.function.name === call.name)?.function.parameters;
+    if (schema && isJsonObject(call.arguments) && ajv.validate(schema, JSON.parse(call.arguments))) continue;
+    return {
+      message: `Tool call validation failed: ${ajv.errorsText()}`,
+      code: 'tool_use_failed',
+      failed_generation: `{"name": "${call.name}", "arguments": ${call.arguments}}`,
+    };
+  }
+  return undefined;
 }
 
 /** Why a provider of this dialect would refuse the request, if it would. */
@@ -80,6 +128,9 @@ function checkMessage(message: Message, dialect: Dialect): Refusal {
   if ('reasoning_content' in message && dialect !== 'deepseek') {
     return "Property 'reasoning_content' is unsupported.";
   }
+  if ('reasoning_details' in message && dialect !== 'openrouter') {
+    return "Property 'reasoning_details' is unsupported.";
+  }
 
   const mayBeAbsent = role === 'assistant' && calls && (content === null || content === undefined);
   if (!mayBeAbsent && (typeof content !== 'string' || content === '' || !content.isWellFormed())) {
@@ -118,6 +169,21 @@ function checkPairing(messages: Message[]): Refusal {
 
 const DIALECTS: Record<Dialect, (body: ChatBody) => Refusal> = {
   openai: () => undefined,
+  groq: () => undefined,
+  filler: () => undefined,
+  ollama: () => undefined,
+  azure: () => undefined,
+  toolless: ({ model, tools }) => tools && `${model} does not support tools`,
+
+  openrouter({ messages }) {
+    const unsigned = messages
+      .slice(messages.findLastIndex(({ role }) => role === 'user'))
+      .some(
+        ({ tool_calls: calls, reasoning_details: details }) =>
+          calls && !isDeepStrictEqual(details, detailsFor(calls[0].id)),
+      );
+    return unsigned ? 'Function call is missing a thought_signature.' : undefined;
+  },
 
   reasoning(body) {
     if ('max_tokens' in body) {

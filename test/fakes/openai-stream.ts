@@ -16,6 +16,16 @@ export interface Hold {
 
 const inWords = (text: string): string[] => text.match(/\s*\S+|\s+/g) ?? [];
 
+/** What the `filler` dialect puts in each field of a message or a delta that it does not use. */
+export const FILLERS = {
+  content: '',
+  refusal: '',
+  reasoning_content: '',
+  reasoning_details: [],
+  function_call: { name: '', arguments: '' },
+  tool_calls: [{ index: 0, id: '', type: 'function', function: { name: '', arguments: '' } }],
+};
+
 export const event = (data: unknown) => `data: ${JSON.stringify(data)}\n\n`;
 
 /** A whole completion as the chunks of a stream. Mistral and Gemini give calls no index. */
@@ -25,6 +35,11 @@ export function chunksOf(completion, { dialect = 'openai', withUsage = true, cut
   const deltas = [
     { role: 'assistant', content: '' },
     ...cut(message.reasoning_content ?? '').map((piece) => ({ reasoning_content: piece })),
+    ...(message.reasoning_details ?? [])
+      .flatMap(({ text, signature, ...block }) =>
+        text ? [...cut(text).map((piece) => ({ ...block, text: piece })), { ...block, signature }] : [block],
+      )
+      .map((piece) => ({ reasoning_details: [piece] })),
     ...cut(message.content ?? '').map((piece) => ({ content: piece })),
     ...(message.tool_calls ?? []).flatMap(({ id, type, function: call, extra_content }, position) => {
       const index = ['mistral', 'gemini'].includes(dialect) ? undefined : position;
@@ -34,11 +49,15 @@ export function chunksOf(completion, { dialect = 'openai', withUsage = true, cut
         ...(extra_content ? [{ extra_content }] : []),
       ].map((delta) => ({ tool_calls: [{ index, ...delta }] }));
     }),
-  ];
+  ].map((delta) => (dialect === 'filler' ? { ...FILLERS, ...delta } : delta));
+  const last = { model, choices: [{ index: 0, delta: {}, finish_reason }] };
+  const ending =
+    dialect === 'groq'
+      ? [{ ...last, x_groq: { usage } }]
+      : [last, ...(withUsage ? [{ model, choices: [], usage }] : [])];
   return [
     ...deltas.map((delta) => ({ model, choices: [{ index: 0, delta, finish_reason: null }], usage: null })),
-    { model, choices: [{ index: 0, delta: {}, finish_reason }] },
-    ...(withUsage ? [{ model, choices: [], usage }] : []),
+    ...ending,
   ];
 }
 

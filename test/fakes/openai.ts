@@ -4,8 +4,15 @@ import type { AddressInfo } from 'node:net';
 import { buffer as readBytes } from 'node:stream/consumers';
 import { type EmbeddingBody, embeddingList, embeddingRefusal, wordVector } from './openai-embeddings.js';
 import { imageRefusal, readUpload, textOf, type Upload, uploadRefusal } from './openai-media.js';
-import { type ChatBody, type Dialect, refusalOf, signatureFor } from './openai-rules.js';
-import { type Hold, sendStream } from './openai-stream.js';
+import {
+  type ChatBody,
+  type Dialect,
+  detailsFor,
+  groqRefusal,
+  refusalOf,
+  signatureFor,
+} from './openai-rules.js';
+import { event, FILLERS, type Hold, sendStream } from './openai-stream.js';
 
 export type { ChatBody, Dialect };
 
@@ -13,7 +20,8 @@ interface Completion {
   text?: string;
   /** A `name` is sent as it is. `offeredName` finds what a tool was called in the request. */
   calls?: { name: string; arguments?: object | string; id?: string }[];
-  usage?: { input: number; output: number };
+  /** Gemini counts `reasoning` in the total alone. */
+  usage?: { input: number; output: number; reasoning?: number };
   finish?: string;
   reasoning?: string;
   /** Stops a stream half way, until the test lets it go on. See `Hold` for how. */
@@ -47,6 +55,22 @@ export function lastUserText(body: ChatBody): string {
   return textOf(body.messages.findLast((message) => message.role === 'user')?.content) ?? '';
 }
 
+/** What a model that can use tools does in `testProvider`. Undefined for any other request. */
+export function passTest({ tools, messages }: ChatBody): Answer | undefined {
+  if (tools?.[0].function.name !== 'get_test_code') return undefined;
+  const last = messages.at(-1);
+  return last.role === 'tool'
+    ? `The code is ${JSON.parse(last.content).code}.`
+    : { calls: [{ name: 'get_test_code', arguments: { test: 'turno' } }] };
+}
+
+/** A request's messages, without the system prompt and the server's note. */
+export function dialogue({ messages }: ChatBody): ChatBody['messages'] {
+  return messages.filter(
+    ({ role, content }) => role !== 'system' && !textOf(content)?.startsWith('<server-note>'),
+  );
+}
+
 /** The name of the one offered tool that contains `part`. */
 export function offeredName(body: ChatBody, part: string): string {
   const names = (body.tools ?? []).map((tool) => tool.function.name);
@@ -59,26 +83,27 @@ export function offeredName(body: ChatBody, part: string): string {
 export async function startProvider(options: { apiKey?: string | null; dialect?: Dialect } = {}) {
   const { apiKey = 'sk-fake-4f9a1c7e2b', dialect = 'openai' } = options;
   const requests: { headers: IncomingHttpHeaders; body: ChatBody }[] = [];
-  let responder: Responder = (body) => `echo: ${lastUserText(body)}`;
+  let responder: Responder = (body) => passTest(body) ?? `echo: ${lastUserText(body)}`;
   const embeddingRequests: { headers: IncomingHttpHeaders; body: EmbeddingBody }[] = [];
   let embedder: Embedder = (texts) => texts.map((text) => wordVector(text));
   const uploads: Upload[] = [];
   // The audio files of tests hold their own words.
   let transcriber: (upload: Upload) => string | Outcome = ({ bytes }) => bytes.toString();
   let callsMade = 0;
+  const query = dialect === 'azure' ? '?api-version=2024-10-21' : '';
 
   async function decide(
     route: string,
     headers: IncomingHttpHeaders,
     bytes: Buffer,
   ): Promise<Outcome | Stream> {
-    if (route === 'POST /v1/audio/transcriptions')
+    if (route === `POST /v1/audio/transcriptions${query}`)
       return keyRefusal(headers) ?? transcription(headers, bytes);
     const body = parseOrKeep(bytes.toString());
-    const embedding = route === 'POST /v1/embeddings';
+    const embedding = route === `POST /v1/embeddings${query}`;
     (embedding ? embeddingRequests : requests).push({ headers, body });
 
-    if (!embedding && route !== 'POST /v1/chat/completions')
+    if (!embedding && route !== `POST /v1/chat/completions${query}`)
       return { status: 404, error: `Unknown request: ${route}` };
     return keyRefusal(headers) ?? (embedding ? embeddings(body) : chat(body));
   }
@@ -102,9 +127,13 @@ export async function startProvider(options: { apiKey?: string | null; dialect?:
     const given = await responder(body);
     const answer = typeof given === 'string' ? { text: given } : given;
     if ('error' in answer || 'raw' in answer || 'fault' in answer) return answer;
-    if (!body.stream) return { raw: completion(body, answer) };
+    const whole = completion(body, answer);
+    const error = dialect === 'groq' && groqRefusal(body, whole.choices[0].message.tool_calls ?? []);
+    if (error && !body.stream) return { status: 400, error };
+    if (error) return { raw: event({ error }), headers: { 'content-type': 'text/event-stream' } };
+    if (!body.stream) return { raw: whole };
     const withUsage = Boolean(body.stream_options?.include_usage);
-    return { completion: completion(body, answer), withUsage, hold: answer.hold };
+    return { completion: whole, withUsage, hold: answer.hold };
   }
 
   async function transcription(headers: IncomingHttpHeaders, bytes: Buffer): Promise<Outcome> {
@@ -138,21 +167,34 @@ export async function startProvider(options: { apiKey?: string | null; dialect?:
       content: answer.text ?? null,
       tool_calls: calls.length > 0 ? calls : undefined,
       reasoning_content: answer.reasoning ?? (dialect === 'deepseek' ? 'Let me think.' : undefined),
+      reasoning_details: dialect === 'openrouter' ? detailsFor(calls[0]?.id) : undefined,
     };
     const finish = answer.finish ?? (calls.length > 0 && dialect !== 'gemini' ? 'tool_calls' : 'stop');
-    const { input, output } = answer.usage ?? { input: 10, output: 5 };
+    const read = dialect === 'ollama' ? Math.min(4096, Math.ceil(JSON.stringify(body).length / 4)) : 10;
+    const { input, output, reasoning = 0 } = answer.usage ?? { input: read, output: 5 };
+    const written = dialect === 'gemini' ? output : output + reasoning;
 
     return {
       id: `chatcmpl-${requests.length}`,
       object: 'chat.completion',
       model: body.model,
-      choices: [{ index: 0, message, finish_reason: finish }],
-      usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
+      choices: [
+        {
+          index: 0,
+          message: dialect === 'filler' ? { ...FILLERS, ...JSON.parse(JSON.stringify(message)) } : message,
+          finish_reason: finish,
+        },
+      ],
+      usage: { prompt_tokens: input, completion_tokens: written, total_tokens: input + output + reasoning },
     };
   }
 
   function errorBody(given: string | object) {
     const error = typeof given === 'string' ? { message: given } : given;
+    if (dialect === 'openrouter') {
+      const metadata = { raw: JSON.stringify({ error }), provider_name: 'Google' };
+      return { error: { message: 'Provider returned error', metadata } };
+    }
     if (dialect === 'mistral') return { object: 'error', ...error };
     return dialect === 'gemini' ? [{ error }] : { error };
   }
@@ -184,7 +226,7 @@ export async function startProvider(options: { apiKey?: string | null; dialect?:
   const { port } = server.address() as AddressInfo;
 
   return {
-    url: `http://127.0.0.1:${port}/v1`,
+    url: `http://127.0.0.1:${port}/v1${query}`,
     apiKey,
     requests,
     answer(next: Responder) {

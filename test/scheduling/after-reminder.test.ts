@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { always, flowOf, say, tool, when } from '../engine/flow/nodes.js';
+import { dialogue } from '../fakes/openai.js';
 import { call, tenantWith } from '../presets/setup.js';
 import { gate } from '../support/gate.js';
 import { eventually, sharedWorld, textsSent } from '../support/gateway.js';
@@ -172,11 +173,7 @@ test.each([
   expect(await status()).toBe('CANCELLED');
 });
 
-const history = () =>
-  world.provider.requests
-    .at(-1)
-    .body.messages.slice(1)
-    .map(({ content }) => content);
+const history = () => dialogue(world.provider.requests.at(-1).body).map(({ content }) => content);
 const CLOSED = expect.stringContaining('Any question asked before it is closed');
 
 test('the model sees a reminder in its place, once', async () => {

@@ -93,10 +93,8 @@ export class Scene {
     let picked: Exit | undefined;
 
     const { text, answered } = await converse(this.turn, this.ports, {
-      sections: () => [
-        `Your task at this point of the conversation:\n${instructions}`,
-        knownSoFar(this.turn.flow.variables),
-      ],
+      task: `Your task at this point of the conversation:\n${instructions}`,
+      known: () => knownSoFar(this.turn.flow.variables),
       offer: (tools) => [
         ...tools.filter(({ name }) => stage.tools?.includes(name)),
         ...controlTools(stage, exits),

@@ -110,7 +110,8 @@ test('collected values take their type, and a wrong one saves nothing', async ()
   expect((await send('hi', calls(...wrong), 'Hm')).state.variables).toEqual({});
   const turn = await send('30', calls(call('set_variables', { name: null, age: '30' })), 'Thanks');
   expect(turn.state.variables).toEqual({ age: 30 });
-  expect(turn.requests[1].system).toContain('age = 30');
+  expect(turn.requests[1].messages[0].text).toContain('age = 30');
+  expect(turn.requests[1].system).not.toContain('age = 30');
 });
 
 test('stages that keep picking each other end at max_steps', async () => {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hang, lastUserText } from '../../fakes/openai.js';
+import { dialogue, hang, lastUserText } from '../../fakes/openai.js';
 import { event } from '../../fakes/openai-stream.js';
 import { Refusal } from '../../fakes/telegram-refusal.js';
 import { answerTo, type Evidence, numberIn, SECRET } from './evidence.js';
@@ -53,7 +53,7 @@ export function scriptModel(provider, scenario: Scenario, active: Set<FaultKind>
     provider.requests.length = 0;
     const [kind, tag] = lastUserText(body).split(' ');
     const [chat, number] = tag.split('/').map(Number);
-    const said = body.messages.filter(({ role }) => role !== 'system');
+    const said = dialogue(body);
     const misbehave = sabotage(kind);
     evidence.prompts.push({
       chat,
