@@ -1,7 +1,8 @@
 import type { Contact, WAMessage, WAMessageUpdate } from '@whiskeysockets/baileys';
 import type { ChannelHost } from '../../src/sdk/channel.js';
-import { addressKey, buttonsKey, chosenLabel } from './chats.js';
+import { addressKey, buttonsKey, chosenLabel, expirationKey } from './chats.js';
 import { type Content, contentOf } from './content.js';
+import { expirationOf, timerSetBy } from './disappearing.js';
 import type { Baileys } from './library.js';
 import { idsOf, jidOf, personId } from './people.js';
 import type { SentMessages } from './sent.js';
@@ -50,6 +51,11 @@ export class Intake {
     if (key.fromMe && sent.isOurs(id)) return;
     const ageMinutes = messageTimestamp ? (Date.now() / 1000 - baileys.toNumber(messageTimestamp)) / 60 : 0;
     const content = contentOf(baileys, message);
+    const expiration = content ? expirationOf(baileys, message) : timerSetBy(baileys, message);
+    const startsTurn = content && !key.fromMe && ageMinutes <= this.maxAgeMinutes;
+    if (expiration !== undefined && !startsTurn) {
+      this.enqueue(async () => this.updateTimer(await idsOf(person, key, socket), expiration));
+    }
     if (!content || ageMinutes > this.maxAgeMinutes) return;
 
     this.enqueue(async () => {
@@ -58,9 +64,10 @@ export class Intake {
       const dedupeKey = `${chat}:${id}`;
       if (key.fromMe) return this.fromOwner(chat, dedupeKey, content);
 
-      const known = await this.host.store.get([addressKey(chat), buttonsKey(chat)]);
+      const known = await this.host.store.get([addressKey(chat), buttonsKey(chat), expirationKey(chat)]);
       const jid = jidOf(person);
       if (known[addressKey(chat)] !== jid) await this.host.store.set({ [addressKey(chat)]: jid }, chat);
+      await this.keepTimer(chat, expiration, known);
       const { text, attachments } = content;
       const label = attachments.length === 0 ? chosenLabel(text, known[buttonsKey(chat)]) : undefined;
       const sender = { id: chat, name: message.pushName || undefined };
@@ -82,6 +89,25 @@ export class Intake {
       const message = await sent.find(id);
       if (message) await this.host.deliveryFailed(message.deliveryId, reason);
     });
+  }
+
+  /** Only for a person who has written, so that nothing is kept about the owner's other chats. */
+  private async updateTimer(ids: string[], seconds: number): Promise<void> {
+    const chats = new Set((await Promise.all(ids.map((id) => this.host.aliasesOf(id)))).flat());
+    for (const chat of chats) {
+      const known = await this.host.store.get([addressKey(chat), expirationKey(chat)]);
+      if (addressKey(chat) in known) await this.keepTimer(chat, seconds, known);
+    }
+  }
+
+  private async keepTimer(
+    chat: string,
+    seconds: number | undefined,
+    known: Record<string, string>,
+  ): Promise<void> {
+    const key = expirationKey(chat);
+    if (seconds === undefined || seconds === Number(known[key] ?? 0)) return;
+    await this.host.store.set({ [key]: seconds ? String(seconds) : null }, chat);
   }
 
   private async fromOwner(chat: string, dedupeKey: string, { text, attachments }: Content): Promise<void> {

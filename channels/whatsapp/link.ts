@@ -8,6 +8,7 @@ import { Intake, type Source } from './intake.js';
 import { type Baileys, loadBaileys } from './library.js';
 import type { Options } from './options.js';
 import { printPairing } from './pairing.js';
+import { handlePairingRefresh, withCurrentSecret } from './pairing-refresh.js';
 import { personId } from './people.js';
 import type { OpenLine } from './send.js';
 import { SentMessages } from './sent.js';
@@ -121,7 +122,7 @@ export class Link {
   private async runSocket({ baileys, auth, sent, signal }: Tenure, version?: WAVersion): Promise<Ending> {
     const socket = await this.service.openSocket(socketConfig(baileys, auth.state, sent, version));
     const source = (): Source => ({ baileys, socket, sent, me: auth.state.creds.me });
-    let offeredPairing = false;
+    let lastQr: string | undefined;
     let closed = false;
     let timedOut = false;
 
@@ -135,12 +136,17 @@ export class Link {
       const phone = this.options.phone_number;
       // A second code would cancel the one that the admin is typing.
       if (phone && !isFirst) return;
-      const pairing = phone ? { code: await socket.requestPairingCode(phone) } : { qr };
+      const pairing = phone
+        ? { code: await socket.requestPairingCode(phone) }
+        : { qr: withCurrentSecret(qr, auth.state.creds) };
       if (closed) return;
       this.report({ state: 'pairing', ...pairing });
       await printPairing(this.accountId, pairing);
     };
 
+    handlePairingRefresh(socket, auth.state.creds, () => {
+      if (lastQr) offer(lastQr, false).catch(end);
+    });
     socket.ev.on('creds.update', auth.save);
     // Messages that waited while Turno was away come as `append`, so the type is not looked at.
     socket.ev.on('messages.upsert', ({ messages }) => {
@@ -152,8 +158,8 @@ export class Link {
     const ended = new Promise<Error | undefined>((resolve) => {
       socket.ev.on('connection.update', ({ connection, qr, lastDisconnect }) => {
         if (qr) {
-          offer(qr, !offeredPairing).catch(end);
-          offeredPairing = true;
+          offer(qr, !lastQr).catch(end);
+          lastQr = qr;
         }
         if (connection === 'open') {
           this.line = { socket, sent };
@@ -175,7 +181,11 @@ export class Link {
     const error = await ended;
     signal.removeEventListener('abort', end);
     clearTimeout(pairingLimit);
-    return { code: timedOut ? 408 : statusOf(error), paired: auth.paired(), offeredPairing };
+    return {
+      code: timedOut ? 408 : statusOf(error),
+      paired: auth.paired(),
+      offeredPairing: lastQr !== undefined,
+    };
   }
 }
 

@@ -2,7 +2,7 @@ import type { ChannelHost, SendResult } from '../../src/sdk/channel.js';
 import type { Reply } from '../../src/sdk/message.js';
 import { toWhatsApp } from '../whatsapp-common/format.js';
 import { numberedList } from '../whatsapp-common/numbered-list.js';
-import { addressKey, buttonsKey } from './chats.js';
+import { addressKey, buttonsKey, expirationKey } from './chats.js';
 import { knownJid } from './people.js';
 import type { SentMessages } from './sent.js';
 import type { Socket } from './service.js';
@@ -28,18 +28,22 @@ export async function send(
 ): Promise<SendResult> {
   const text = numberedList(toWhatsApp(markdown), buttons);
   try {
-    const jid = await addressOf(host, chat);
+    const { jid, expiration } = await routeTo(host, chat);
     if (!jid) {
       return {
         outcome: 'failed',
         reason: 'Only the Cloud API has an address for this person. They must write first.',
       };
     }
-    const messageId = await sent.record(chat, deliveryId, text);
+    const messageId = await sent.record(chat, { deliveryId, text, expiration });
     // Stored first, since the answer can come before the send resolves.
     await host.store.set({ [buttonsKey(chat)]: buttons.length > 0 ? JSON.stringify(buttons) : null }, chat);
     // A preview would make this server fetch whatever address the text holds.
-    await socket.sendMessage(jid, { text, linkPreview: null }, { messageId });
+    await socket.sendMessage(
+      jid,
+      { text, linkPreview: null },
+      { messageId, ephemeralExpiration: expiration },
+    );
     return { outcome: 'sent' };
   } catch {
     return {
@@ -51,13 +55,20 @@ export async function send(
 
 export async function showTyping({ socket }: OpenLine, host: ChannelHost, chat: string): Promise<void> {
   try {
-    const jid = await addressOf(host, chat);
+    const { jid } = await routeTo(host, chat);
     if (jid) await socket.sendPresenceUpdate('composing', jid);
   } catch {
     // The reply does not depend on it.
   }
 }
 
-async function addressOf(host: ChannelHost, chat: string): Promise<string | null> {
-  return (await host.store.get([addressKey(chat)]))[addressKey(chat)] ?? knownJid(host, chat);
+async function routeTo(
+  host: ChannelHost,
+  chat: string,
+): Promise<{ jid: string | null; expiration?: number }> {
+  const known = await host.store.get([addressKey(chat), expirationKey(chat)]);
+  return {
+    jid: known[addressKey(chat)] ?? (await knownJid(host, chat)),
+    expiration: Number(known[expirationKey(chat)]) || undefined,
+  };
 }

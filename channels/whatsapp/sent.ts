@@ -9,6 +9,8 @@ export interface SentMessage {
   id: string;
   deliveryId: string;
   text: string;
+  /** In seconds, in a disappearing chat. */
+  expiration?: number;
 }
 
 /**
@@ -28,7 +30,7 @@ export class SentMessages {
   }
 
   /** Gives the id to send it under. */
-  async record(chat: string, deliveryId: string, text: string): Promise<string> {
+  async record(chat: string, message: Omit<SentMessage, 'id'>): Promise<string> {
     const stored = this.nextSlot ?? Number((await this.store.get([NEXT_SLOT]))[NEXT_SLOT] ?? 0);
     // Another send may have taken a slot during that read.
     const slot = this.nextSlot ?? stored;
@@ -36,7 +38,7 @@ export class SentMessages {
     const id = this.signed(PREFIX + hex(Buffer.concat([Buffer.of(slot), randomBytes(4)])));
     await this.store.set(
       {
-        [slotKey(id)]: JSON.stringify({ id, deliveryId, text } satisfies SentMessage),
+        [slotKey(id)]: JSON.stringify({ id, ...message } satisfies SentMessage),
         [NEXT_SLOT]: String(this.nextSlot),
       },
       chat,

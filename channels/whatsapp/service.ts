@@ -5,7 +5,15 @@ const VERSION_TIMEOUT_MS = 10_000;
 
 export type Socket = Pick<
   WASocket,
-  'ev' | 'end' | 'logout' | 'requestPairingCode' | 'sendMessage' | 'sendPresenceUpdate' | 'signalRepository'
+  | 'ev'
+  | 'ws'
+  | 'sendNode'
+  | 'end'
+  | 'logout'
+  | 'requestPairingCode'
+  | 'sendMessage'
+  | 'sendPresenceUpdate'
+  | 'signalRepository'
 >;
 
 /** Every way in which this channel reaches WhatsApp. */

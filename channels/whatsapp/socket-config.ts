@@ -35,7 +35,9 @@ export function socketConfig(
     // Asked when the recipient could not decrypt a message. Whatever this gives is really sent.
     async getMessage({ id }) {
       const message = await sent.find(id ?? '').catch(() => undefined);
-      return message && { extendedTextMessage: { text: message.text } };
+      if (!message) return undefined;
+      const { text, expiration } = message;
+      return { extendedTextMessage: { text, ...(expiration && { contextInfo: { expiration } }) } };
     },
   };
 }

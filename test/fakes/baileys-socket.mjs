@@ -1,5 +1,6 @@
 // Loaded into a gateway under test, this replaces every way to WhatsApp with the fake in ./baileys.ts. With no
 // fake running, WhatsApp is unreachable.
+import { EventEmitter } from 'node:events';
 import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { loadBaileys } from '../../dist/channels/whatsapp/library.js';
@@ -15,6 +16,7 @@ async function openSocket(config) {
   const ev = makeEventBuffer(config.logger);
   ev.on('creds.update', (update) => Object.assign(creds, update));
 
+  const ws = new EventEmitter();
   const wire = port && connect(Number(port), '127.0.0.1').setNoDelay();
   const waiting = new Map();
   let calls = 0;
@@ -40,6 +42,8 @@ async function openSocket(config) {
   // What the fake can make the socket do.
   const orders = {
     emit: ({ event, data }) => ev.emit(event, data),
+    stanza: (node) => ws.emit(`CB:${node.tag},type:${node.attrs.type}`, node),
+    secret: () => creds.advSecretKey,
     close: ({ code }) => end(failure(code)),
     buffer: () => ev.buffer(),
     upsert({ messages, type }) {
@@ -66,13 +70,21 @@ async function openSocket(config) {
     wire.on('close', () => end(failure(428)));
     const { version, markOnlineOnConnect, syncFullHistory } = config;
     const hello = { pid: process.pid, me: creds.me, noiseKey: creds.noiseKey.private.toString('base64') };
-    call('hello', { ...hello, version, markOnlineOnConnect, syncFullHistory }).catch(() => {});
+    call('hello', {
+      ...hello,
+      version,
+      markOnlineOnConnect,
+      syncFullHistory,
+      secret: creds.advSecretKey,
+    }).catch(() => {});
   } else {
     setImmediate(() => end(failure(408)));
   }
 
   return {
     ev,
+    ws,
+    sendNode: (node) => call('node', node),
     end,
     async logout() {
       await call('logout');
@@ -92,6 +104,7 @@ async function openSocket(config) {
         jid,
         id: sent.key.id,
         text: sent.message.extendedTextMessage.text,
+        expiration: sent.message.extendedTextMessage.contextInfo?.expiration ?? undefined,
         fetchedPreview,
       });
       ev.emit('messages.upsert', { messages: [sent], type: 'append' });

@@ -17,6 +17,9 @@ class Peer {
   phone;
   qr;
   codes = [];
+  /** Secrets that a refresh has retired, and the ids of refreshes that wait for their ack. */
+  retired = [];
+  unacknowledged = new Set();
   closed = false;
   private orders = 0;
   private readonly waiting = new Map();
@@ -62,9 +65,25 @@ class Peer {
     await closing;
   }
 
+  /** Like Baileys, it writes the secret that the socket began with. */
   nextQr() {
-    this.qr = `2@${randomBytes(60).toString('base64')},${randomBytes(32).toString('base64')}`;
+    const [ref, noise, identity] = [60, 32, 32].map((size) => randomBytes(size).toString('base64'));
+    this.qr = `https://wa.me/settings/linked_devices#2@${ref},${noise},${identity},${this.hello.secret},1`;
     return this.emit('connection.update', { qr: this.qr });
+  }
+
+  /** Retires the secret in the QR code. */
+  async refresh() {
+    const id = randomBytes(4).toString('hex');
+    this.retired.push(await this.order('secret'));
+    this.unacknowledged.add(id);
+    const attrs = { id, from: '@s.whatsapp.net', type: 'companion_reg_refresh' };
+    await this.order('stanza', { tag: 'notification', attrs });
+  }
+
+  accepts(qr) {
+    const [ref, , , secret] = qr.split(',');
+    return this.qr?.startsWith(`${ref},`) && !this.retired.includes(secret) && this.unacknowledged.size === 0;
   }
 
   private write(frame) {
@@ -191,6 +210,7 @@ export async function startWhatsApp() {
         throw refusal(400);
       phone.sent.push({ ...message, pid: hello.pid });
     },
+    node: (peer, { tag, attrs }) => void (tag === 'ack' && peer.unacknowledged.delete(attrs.id)),
     presence: ({ phone }, presence) => void phone.presences.push(presence),
     otherForm: ({ phone }, { jid }) => phone.mapping.get(jid) ?? null,
     logout({ phone }) {
@@ -225,7 +245,9 @@ export async function startWhatsApp() {
     },
     /** The open socket that offers this QR code, or this code. */
     offering({ qr, code }) {
-      const peer = peers.find((one) => !one.closed && (qr ? one.qr === qr : one.codes.at(-1)?.code === code));
+      const peer = peers.find(
+        (one) => !one.closed && (qr ? one.accepts(qr) : one.codes.at(-1)?.code === code),
+      );
       if (!peer) throw new Error('That code is no longer valid.');
       return peer;
     },

@@ -1,6 +1,7 @@
 import QRCode from 'qrcode';
 import { describe, expect, test } from 'vitest';
 import { eventually } from '../../support/gateway.js';
+import { testChannel } from '../whatsapp-cloud/setup.js';
 import { CONNECT, connect, inState, newAgent, paired, texts, whatsappWorld } from './setup.js';
 
 const world = whatsappWorld();
@@ -34,6 +35,28 @@ describe('pairing', () => {
     await phone.link(peer);
     expect(await inState(admin, id, 'CONNECTED')).toMatchObject({ name: `+${phone.number}`, pairing: null });
     expect(phone.logins).toMatchObject([{ markOnlineOnConnect: false, syncFullHistory: false }]);
+  });
+
+  test('shows a new code after a refresh, and tests well only once a phone is linked', async () => {
+    const { admin, agent } = await newAgent(world);
+    const id = await connect(admin, agent);
+    const shown = async () => (await inState(admin, id, 'PAIRING')).pairing;
+    const first = await shown();
+    expect(await testChannel(admin, { id })).toEqual({
+      ok: false,
+      problem: expect.stringContaining('No phone'),
+    });
+
+    await world.whatsapp.offering(first).refresh();
+    expect(() => world.whatsapp.offering(first)).toThrow('no longer valid');
+    const phone = world.whatsapp.addPhone();
+    await phone.link(await eventually(async () => world.whatsapp.offering(await shown())));
+    await inState(admin, id, 'CONNECTED');
+    expect(await testChannel(admin, { id })).toEqual({ ok: true, problem: null });
+
+    await phone.peer.close(401);
+    const { reason } = await inState(admin, id, 'ERROR');
+    expect(await testChannel(admin, { id })).toEqual({ ok: false, problem: reason });
   });
 
   test('asks for one code for a typed number, and starts clean after a time-out', async () => {
