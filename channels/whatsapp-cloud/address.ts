@@ -12,6 +12,14 @@ export async function chatOf(host: ChannelHost, phone?: string, userId?: string)
   return first ? host.identify([first, ...rest]) : null;
 }
 
+/** The chat of a person who has written to this number. Unlike `chatOf`, it stores nothing about a stranger. */
+export async function knownChat(host: ChannelHost, phone?: string, userId?: string): Promise<string | null> {
+  for (const id of [phone, userId]) {
+    for (const alias of id ? await host.aliasesOf(id) : []) if (await host.lastHeardFrom(alias)) return alias;
+  }
+  return null;
+}
+
 /** Null for a person whom only the other WhatsApp channel can address. */
 export async function addressOf(host: ChannelHost, chat: string): Promise<Address | null> {
   const ids = PHONE.test(chat) ? [chat] : await host.aliasesOf(chat);

@@ -25,11 +25,11 @@ const SEE_MANAGER = 'Meta has restricted the account or the number. WhatsApp Man
 const CHECK_TEMPLATE =
   'Check that the template is approved under this name and language, and has one variable, {{1}}, in its body.';
 
-const USE_UTILITY =
-  'Meta files the template as marketing: use one that names the booking or order, in the utility category.';
+const USE_UTILITY = 'A template in the utility category, which names the booking or order, is not held back.';
 
 export const HAS_OPTED_OUT = `The customer has stopped marketing messages from this number, so do not retry. ${USE_UTILITY}`;
 export const IS_CAPPED = `Meta limits the marketing messages that one person gets, and delivers none to US numbers. Wait a day before a retry. ${USE_UTILITY}`;
+export const IS_MARKETING = `Meta files the template as marketing, which costs more and does not reach every customer. ${USE_UTILITY}`;
 
 type Known = [codes: number[], kind: Kind, advice: string];
 

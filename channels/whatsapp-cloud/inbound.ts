@@ -1,9 +1,10 @@
 import type { ChannelHost } from '../../src/sdk/channel.js';
 import type { InboundMessage } from '../../src/sdk/message.js';
 import { typedIndex } from '../whatsapp-common/numbered-list.js';
-import { chatOf } from './address.js';
+import { chatOf, knownChat } from './address.js';
 import { type Content, contentOf } from './content.js';
-import { explain, kindOf, WINDOW_CLOSED } from './failure.js';
+import { explain, kindOf, MARKETING_CAPPED, OPTED_OUT, WINDOW_CLOSED } from './failure.js';
+import { noteChoice, noteRefusal } from './marketing.js';
 import { NOTE } from './notes.js';
 import type { Change, Message, Status } from './payload.js';
 import { reportRestriction } from './send.js';
@@ -36,6 +37,10 @@ export async function acceptChanges(changes: Change[], host: ChannelHost, typing
   }
   await host.accept(messages);
 
+  for (const { wa_id, user_id, value, timestamp } of changes.flatMap((change) => change.user_preferences)) {
+    const chat = await knownChat(host, wa_id, user_id);
+    if (chat) await noteChoice(host.store, chat, { stopped: value === 'stop', at: timestamp * 1000 });
+  }
   for (const status of changes.flatMap(({ statuses }) => statuses)) {
     if (status.status === 'failed') await reportFailure(status, host);
   }
@@ -84,6 +89,10 @@ async function reportFailure(status: Status, host: ChannelHost): Promise<void> {
     const chat = await chatOf(host, status.recipient_id, status.recipient_user_id);
     const closedAt = Math.min((timestamp + 1) * 1000, Date.now());
     if (chat) await host.store.set({ [NOTE.closedAt(chat)]: String(closedAt) }, chat);
+  }
+  if (failure?.code === OPTED_OUT || failure?.code === MARKETING_CAPPED) {
+    const chat = await chatOf(host, status.recipient_id, status.recipient_user_id);
+    if (chat) await noteRefusal(host.store, chat, failure, timestamp * 1000);
   }
 
   await host.deliveryFailed(deliveryId, reason);

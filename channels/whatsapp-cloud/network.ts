@@ -7,6 +7,7 @@ import {
   type Secrets,
 } from '../../src/sdk/channel.js';
 import { fits } from './compose.js';
+import { IS_MARKETING } from './failure.js';
 import { GraphApi } from './graph-api.js';
 import { acceptChanges } from './inbound.js';
 import { download } from './media.js';
@@ -49,7 +50,7 @@ function open({ secrets, webhook }: ChannelSetup, host: ChannelHost, apiRoot: st
   const settings = readSettings(secrets);
   const api = new GraphApi(apiRoot, settings);
   const number = new BusinessNumber(api, settings);
-  const sender = new Sender(api, settings, host);
+  const sender = new Sender(api, number, settings, host);
   const typing = new Typing(api, settings.phoneNumberId);
 
   const checkSetup = async (subscription: 'subscribe' | 'checkSubscribed'): Promise<string> => {
@@ -85,7 +86,8 @@ function open({ secrets, webhook }: ChannelSetup, host: ChannelHost, apiRoot: st
     async check() {
       const webhookUrl = await checkSetup('checkSubscribed');
       await checkUnrestricted();
-      return number.checkCallback(webhookUrl);
+      const caveat = await number.checkCallback(webhookUrl);
+      return caveat ?? ((await number.templateCategory()) === 'MARKETING' ? IS_MARKETING : undefined);
     },
   };
 }

@@ -6,6 +6,10 @@ export const NOTE = {
   numbered: (chat: string): string => keyFor('numbered', chat),
   /** When Meta last said that a chat's 24-hour window had closed, in milliseconds. */
   closedAt: (chat: string): string => keyFor('closed', chat),
+  /** The customer's last choice to stop or resume marketing messages, as JSON. */
+  marketingChoice: (chat: string): string => keyFor('marketing', chat),
+  /** When Meta last held a marketing message back from the customer, in milliseconds. */
+  cappedAt: (chat: string): string => keyFor('capped', chat),
   /** The text of a reply has left, and its numbered list has not. */
   leadSent: (deliveryId: string): string => keyFor('lead', deliveryId),
   /** This message's failure has been reported. */

@@ -71,13 +71,22 @@ const statusSchema = z.object({
   errors: each(metaErrorSchema),
 });
 
+const preferenceSchema = z.object({
+  wa_id: phone,
+  user_id: userId,
+  category: z.literal('marketing_messages'),
+  value: z.enum(['stop', 'resume']),
+  timestamp: seconds,
+});
+
 const changeSchema = z.object({
-  field: z.literal('messages'),
+  field: z.enum(['messages', 'user_preferences']),
   value: z.object({
     metadata: z.object({ phone_number_id: z.string() }),
     contacts: each(z.object({ wa_id: phone, user_id: userId, profile: maybe(z.object({ name: text })) })),
     messages: each(messageSchema),
     statuses: each(statusSchema),
+    user_preferences: each(preferenceSchema),
   }),
 });
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ChannelHost, SendResult } from '../../src/sdk/channel.js';
+import { ChannelError, type ChannelHost, type SendResult } from '../../src/sdk/channel.js';
 import type { Reply } from '../../src/sdk/message.js';
 import { type Address, addressOf, withoutMobileDigit } from './address.js';
 import { type Composed, compose, composeTemplate, MAX_TEMPLATE_TEXT } from './compose.js';
@@ -12,7 +12,9 @@ import {
   WINDOW_CLOSED,
 } from './failure.js';
 import type { GraphApi } from './graph-api.js';
+import { marketingBar, noteRefusal } from './marketing.js';
 import { NOTE } from './notes.js';
+import type { BusinessNumber } from './number.js';
 import type { Settings } from './settings.js';
 
 /** A minute short of 24 hours, because Meta's clock started before the message was stored. */
@@ -37,6 +39,7 @@ interface Delivery {
 export class Sender {
   constructor(
     private readonly api: GraphApi,
+    private readonly number: BusinessNumber,
     private readonly settings: Settings,
     private readonly host: ChannelHost,
   ) {}
@@ -44,9 +47,10 @@ export class Sender {
   async send(chat: string, reply: Reply, deliveryId: string): Promise<SendResult> {
     try {
       return await this.attempt(chat, reply, deliveryId);
-    } catch {
-      // Calls to Meta do not throw, so this is the host.
-      return { outcome: 'retry', reason: 'The database could not be reached.' };
+    } catch (error) {
+      // Meta's failures are ChannelErrors, so any other is the host's.
+      const reason = error instanceof ChannelError ? error.message : 'The database could not be reached.';
+      return { outcome: 'retry', reason };
     }
   }
 
@@ -71,7 +75,13 @@ export class Sender {
     if (!templateName || !templateLanguage) return { outcome: 'failed', reason: NO_TEMPLATE };
     const template = composeTemplate(reply, templateName, templateLanguage);
     if (!template) return { outcome: 'failed', reason: TOO_LONG };
-    return this.conclude(await this.deliver(delivery, template), notes);
+    const bar = await marketingBar(host.store, chat);
+    if (bar && (await this.number.templateCategory()) !== 'UTILITY')
+      return { outcome: 'failed', reason: bar };
+
+    const failure = await this.deliver(delivery, template);
+    if (failure) await noteRefusal(host.store, chat, failure, Date.now());
+    return this.conclude(failure, notes);
   }
 
   private async deliver(

@@ -35,7 +35,7 @@ class BusinessNumber {
   registrations = 0;
   /** Whether the token has whatsapp_business_management. */
   mayManage = true;
-  templates = [{ name: 'notice', language: 'es_MX' }];
+  templates = [{ name: 'notice', language: 'es_MX', category: 'UTILITY' }];
   /** Set for a test number, which writes only to these. */
   allowList;
   /** Whether a closed window shows as a `failed` status beside a 200. Otherwise the call is refused. */
@@ -178,6 +178,7 @@ class BusinessNumber {
   account(call) {
     if (!this.mayManage) return NOT_PERMITTED;
     if (call === 'GET phone_numbers') return { json: { data: [{ id: this.listedId ?? this.id }] } };
+    if (call === 'GET message_templates') return { json: { data: this.templates } };
     if (call === 'GET subscribed_apps')
       return { json: { data: this.subscribedApps.map((id) => ({ whatsapp_business_api_data: { id } })) } };
     if (call !== 'POST subscribed_apps') return refusal(100, 'Unsupported request');

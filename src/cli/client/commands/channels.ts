@@ -80,6 +80,20 @@ export function addChannelCommands(program: Command): void {
     followPairing,
   );
 
+  handle(
+    subcommand(channels, 'test <channel>', "Ask a channel's service whether messages can arrive.", [
+      'turno channels test $CHANNEL_ID',
+    ]),
+    async ({ api, show }, id) => {
+      const test = await api.graphql<{ ok: boolean; problem: string | null }>(
+        'mutation ($id: ID!) { result: testChannel(channel: $id) { ok problem } }',
+        { id },
+      );
+      if (!test.ok) throw new Failure('failed', test.problem ?? 'The channel does not work.');
+      show(test, test.problem ?? 'No problem was found.');
+    },
+  );
+
   handle<{ yes?: boolean }>(
     subcommand(channels, 'disconnect <channel>', 'Stop a channel. Its conversations stay.', [
       'turno channels disconnect $CHANNEL_ID',
@@ -164,18 +178,35 @@ async function showPairing({ pairing, reason }: Channel): Promise<void> {
   note(`${where}, and scan this. It changes about every 20 seconds.`);
 }
 
+interface CloudFlags {
+  phoneNumberId: string;
+  businessAccountId?: string;
+  accessToken?: string;
+  appSecret?: string;
+  verifyToken?: string;
+  pin?: string;
+  templateName?: string;
+  templateLanguage?: string;
+}
+
 function addWhatsAppCloud(connect: Command): void {
-  handle<{ phoneNumberId: string; accessToken?: string; appSecret?: string; verifyToken?: string }>(
+  handle<CloudFlags>(
     subcommand(
       connect,
       'whatsapp-cloud <agent>',
       "Connect a number on Meta's Cloud API. Secrets are asked for, unless they are given.",
-      ['turno channels connect whatsapp-cloud clinica --phone-number-id 106540352242922'],
+      [
+        'turno channels connect whatsapp-cloud clinica --phone-number-id 106540352242922 --business-account-id 102290129340398',
+      ],
     )
       .requiredOption('--phone-number-id <id>', "from the app's WhatsApp settings")
+      .option('--business-account-id <id>', 'from the same page; without it, messages may never arrive')
       .option('--access-token <token>', '- reads standard input (or WHATSAPP_ACCESS_TOKEN)')
       .option('--app-secret <secret>', '- reads standard input (or WHATSAPP_APP_SECRET)')
-      .option('--verify-token <token>', 'any text that you also give Meta (or WHATSAPP_VERIFY_TOKEN)'),
+      .option('--verify-token <token>', 'any text that you also give Meta (or WHATSAPP_VERIFY_TOKEN)')
+      .option('--pin <digits>', 'registers a number that is not registered; - asks for it (or WHATSAPP_PIN)')
+      .option('--template-name <name>', 'an approved template, for messages after 24 hours')
+      .option('--template-language <code>', "the template's, such as es_MX"),
     async ({ api, flags, show }, agent) => {
       const read = (given: string | undefined, words: string): Promise<string> =>
         readSecret(given, {
@@ -184,8 +215,10 @@ function addWhatsAppCloud(connect: Command): void {
           variable: `WHATSAPP_${words.replace(' ', '_').toUpperCase()}`,
         });
       const channel = await api.graphql<Channel>(
-        `mutation ($agent: ID!, $number: String!, $access: String!, $secret: String!, $verify: String!) {
-          result: connectWhatsAppCloud(agent: $agent, phoneNumberId: $number, accessToken: $access, appSecret: $secret, verifyToken: $verify) {
+        `mutation ($agent: ID!, $number: String!, $access: String!, $secret: String!, $verify: String!,
+          $account: String, $pin: String, $template: String, $language: String) {
+          result: connectWhatsAppCloud(agent: $agent, phoneNumberId: $number, accessToken: $access, appSecret: $secret, verifyToken: $verify,
+            businessAccountId: $account, pin: $pin, templateName: $template, templateLanguage: $language) {
             ${CHANNEL} } }`,
         {
           agent,
@@ -193,6 +226,10 @@ function addWhatsAppCloud(connect: Command): void {
           access: await read(flags.accessToken, 'access token'),
           secret: await read(flags.appSecret, 'app secret'),
           verify: await read(flags.verifyToken, 'verify token'),
+          account: flags.businessAccountId,
+          pin: flags.pin || process.env.WHATSAPP_PIN ? await read(flags.pin, 'pin') : undefined,
+          template: flags.templateName,
+          language: flags.templateLanguage,
         },
       );
       show(channel, channelText(channel));

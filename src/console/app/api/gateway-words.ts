@@ -111,6 +111,22 @@ const CHANNELS: Wording[] = [
     'Telegram rechazó el token. Pide el actual a @BotFather y vuelve a conectar el bot.',
   ],
   [
+    /^Without businessAccountId, Turno cannot tell .*/,
+    'Without the business account ID, Turno cannot tell whether messages will arrive. Connect again with it.',
+    'Sin el ID de la cuenta de WhatsApp Business, Turno no puede saber si llegarán los mensajes. Vuelve a conectar con él.',
+  ],
+  [
+    /^The number is not registered.*/,
+    'The number is not registered with Meta, so it receives nothing. Connect again with its PIN, or six new digits.',
+    'El número no está registrado en Meta y no recibe nada. Vuelve a conectar con su PIN, o con seis dígitos nuevos.',
+  ],
+  [
+    /^WhatsApp answered 133005: .*/,
+    "That is not the number's two-step PIN. You can set a new one in WhatsApp Manager.",
+    'Ese no es el PIN de verificación en dos pasos del número. Puedes cambiarlo en el Administrador de WhatsApp.',
+  ],
+  [/^pin must be six digits\.$/, 'The PIN must be six digits.', 'El PIN debe tener seis dígitos.'],
+  [
     /^This device was unlinked from the phone .*/,
     'This device was unlinked from the phone. Connect it again.',
     'Este dispositivo se desvinculó del teléfono. Vuelve a conectarlo.',

@@ -79,6 +79,7 @@ function ChannelCard({
 }): ReactNode {
   const known = channelKinds()[kind];
   const off = state === 'DISCONNECTED';
+  const hasCaveat = state === 'CONNECTED' && reason !== null;
   const title = known?.name ?? kind;
   return (
     <section className="card stack channel">
@@ -92,7 +93,7 @@ function ChannelCard({
         </div>
         <div className="row">
           {!off && kind === 'web' && <WebChatButtons agent={agent.id} />}
-          {known && (off || state === 'ERROR') && (
+          {known && (off || state === 'ERROR' || hasCaveat) && (
             <Opener dialog={(close) => <known.Form agent={agent.id} onClose={close} />}>
               {t('Connect again', 'Volver a conectar')}
             </Opener>
@@ -109,7 +110,9 @@ function ChannelCard({
           )}
         </div>
       </div>
-      {reason && <Notice tone={state === 'ERROR' ? 'bad' : 'plain'}>{reworded(reason)}</Notice>}
+      {reason && (
+        <Notice tone={state === 'ERROR' ? 'bad' : hasCaveat ? 'warn' : 'plain'}>{reworded(reason)}</Notice>
+      )}
       {pairing && <Pairing {...pairing} />}
       {!off && kind === 'whatsapp-cloud' && webhookUrl && (
         <Copyable

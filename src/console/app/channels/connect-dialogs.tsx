@@ -12,8 +12,8 @@ export interface Connecting extends Closable {
 
 const TELEGRAM = gql`mutation ConnectTelegram($agent: ID!, $botToken: String!, $answerAllInGroups: Boolean) { connectTelegram(agent: $agent, botToken: $botToken, answerAllInGroups: $answerAllInGroups) { id } }`;
 const WHATSAPP = gql`mutation ConnectWhatsApp($agent: ID!, $phoneNumber: String) { connectWhatsApp(agent: $agent, phoneNumber: $phoneNumber) { id } }`;
-const CLOUD = gql`mutation ConnectCloud($agent: ID!, $phoneNumberId: String!, $accessToken: String!, $appSecret: String!, $verifyToken: String!, $templateName: String, $templateLanguage: String) {
-  connectWhatsAppCloud(agent: $agent, phoneNumberId: $phoneNumberId, accessToken: $accessToken, appSecret: $appSecret, verifyToken: $verifyToken, templateName: $templateName, templateLanguage: $templateLanguage) { id }
+const CLOUD = gql`mutation ConnectCloud($agent: ID!, $phoneNumberId: String!, $accessToken: String!, $appSecret: String!, $verifyToken: String!, $businessAccountId: String, $pin: String, $templateName: String, $templateLanguage: String) {
+  connectWhatsAppCloud(agent: $agent, phoneNumberId: $phoneNumberId, accessToken: $accessToken, appSecret: $appSecret, verifyToken: $verifyToken, businessAccountId: $businessAccountId, pin: $pin, templateName: $templateName, templateLanguage: $templateLanguage) { id }
 }`;
 
 export function TelegramDialog({ agent, onClose }: Connecting): ReactNode {
@@ -81,6 +81,8 @@ export function CloudDialog({ agent, onClose }: Connecting): ReactNode {
     accessToken: '',
     appSecret: '',
     verifyToken: '',
+    businessAccountId: '',
+    pin: '',
     templateName: '',
     templateLanguage: '',
   });
@@ -92,6 +94,8 @@ export function CloudDialog({ agent, onClose }: Connecting): ReactNode {
       onSubmit={() =>
         mutate(CLOUD, {
           ...values,
+          businessAccountId: values.businessAccountId || undefined,
+          pin: values.pin || undefined,
           templateName: values.templateName || undefined,
           templateLanguage: values.templateLanguage || undefined,
         })
@@ -107,6 +111,14 @@ export function CloudDialog({ agent, onClose }: Connecting): ReactNode {
         label={t('Phone number ID', 'ID del número de teléfono')}
         required
         {...bind('phoneNumberId')}
+      />
+      <TextField
+        label={t('Business account ID (recommended)', 'ID de la cuenta de WhatsApp Business (recomendado)')}
+        hint={t(
+          'Without it, Turno cannot tell whether messages will arrive.',
+          'Sin él, Turno no puede saber si llegarán los mensajes.',
+        )}
+        {...bind('businessAccountId')}
       />
       <TextField
         type="password"
@@ -125,6 +137,15 @@ export function CloudDialog({ agent, onClose }: Connecting): ReactNode {
         hint={t('Make one up, and give Meta the same.', 'Invéntalo y dale el mismo a Meta.')}
         required
         {...bind('verifyToken')}
+      />
+      <TextField
+        type="password"
+        label={t('PIN (optional)', 'PIN (opcional)')}
+        hint={t(
+          'Registers a new number: its two-step PIN, or six digits that you choose.',
+          'Registra un número nuevo: su PIN de verificación en dos pasos, o seis dígitos que elijas.',
+        )}
+        {...bind('pin')}
       />
       <div className="columns">
         <TextField
