@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+import { performance } from 'node:perf_hooks';
 import { callbackify } from 'node:util';
 import { Migrator } from '@mikro-orm/migrations';
 import type { EntityManager, EntitySchema, MigrationObject } from '@mikro-orm/postgresql';
@@ -5,12 +7,15 @@ import { MikroORM } from '@mikro-orm/postgresql';
 import type { Client, ClientConfig, QueryConfig } from 'pg';
 import { DatabaseBusy, isOutage, isTransient } from './database-errors.js';
 import { PreparedPool } from './prepared-pool.js';
-import { forGateway, type Release, Shares } from './shares.js';
+import { forGateway, Shares } from './shares.js';
 import { watchForStall } from './stall-watch.js';
 import type { Stopwatch } from './stopwatch.js';
 import { pause } from './waiting.js';
 
 const WAIT_FOR_CONNECTION_MS = 30_000;
+/** A share of the connections means little if one statement can take several processors. */
+const ONE_PROCESSOR = 'set max_parallel_workers_per_gather = 0';
+const SLOW_STATEMENT_MS = 25;
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2000;
 
@@ -52,7 +57,7 @@ export class Database {
     const preparedPool = poolSize > 1 ? new PreparedPool(connection, settings, stallMs) : null;
     const afterCreate = callbackify(async (client: Client): Promise<void> => {
       if (preparedPool && stallMs) await watchForStall(client, stallMs, preparedPool);
-      if (settings) await client.query(settings);
+      await client.query(`${ONE_PROCESSOR}; ${settings ?? ''}`);
     });
     const orm = MikroORM.initSync({
       entities: schema.entities,
@@ -151,8 +156,9 @@ export class Database {
   private shareConnections(poolSize: number): void {
     const { client: pool } = this.orm.em.getKnex();
     const [acquire, release] = [pool.acquireConnection.bind(pool), pool.releaseConnection.bind(pool)];
-    const shares = new Shares(poolSize);
-    const places = new Map<PooledClient, Release>();
+    // The database's processors are not known, so this machine's stand in for them.
+    const shares = new Shares(poolSize, { mostForSlow: Math.ceil(availableParallelism() / 2) });
+    const places = new Map<PooledClient, () => void>();
 
     pool.acquireConnection = async (): Promise<PooledClient> => {
       const place = await shares.take({ ms: WAIT_FOR_CONNECTION_MS });
@@ -161,7 +167,8 @@ export class Database {
         const client: PooledClient = await acquire();
         if (!this.connections.has(client))
           this.connections.add(client.once('end', () => this.connections.delete(client)));
-        places.set(client, place);
+        const slowest = timeStatements(client);
+        places.set(client, () => place({ slow: slowest() > SLOW_STATEMENT_MS }));
         return client;
       } catch (error) {
         place();
@@ -176,4 +183,21 @@ export class Database {
       return released;
     };
   }
+}
+
+/**
+ * Returns what ends the timing, and gives the longest wait for one statement. Only time in which this process had
+ * nothing to do counts, or on a busy gateway every statement would seem slow.
+ */
+function timeStatements({ connection }: Client): () => number {
+  let [since, longest] = [performance.nodeTiming.idleTime, 0];
+  const answered = (): void => {
+    const now = performance.nodeTiming.idleTime;
+    [since, longest] = [now, Math.max(longest, now - since)];
+  };
+  connection.on('readyForQuery', answered);
+  return () => {
+    connection.off('readyForQuery', answered);
+    return longest;
+  };
 }

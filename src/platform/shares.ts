@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { LRUCache } from 'lru-cache';
 import type { Stopwatch } from './stopwatch.js';
 
 /** The tenant that a request, a turn or a job works for. */
@@ -12,9 +13,14 @@ interface Owner {
 const GATEWAY: Owner = { tenantId: 'gateway' };
 
 const owners = new AsyncLocalStorage<Owner>();
+let latestTenantId: string | undefined;
+/** Whether this process has worked for more than one. A tenant that is alone need not hold back for anyone. */
+let severalTenants = false;
 
 /** Runs `work` so that every place that it takes, however deep in its calls, counts against this tenant's share. */
 export function forTenant<Result>(owner: Owner, work: () => Result): Result {
+  if (latestTenantId && latestTenantId !== owner.tenantId) severalTenants = true;
+  latestTenantId = owner.tenantId;
   return owners.run(owner, work);
 }
 
@@ -23,8 +29,21 @@ export function forGateway<Result>(work: () => Result): Result {
   return owners.run(GATEWAY, work);
 }
 
-/** Gives a place back. Calling it again does nothing. */
-export type Release = () => void;
+/** Gives a place back, and says whether the work in it was slow. Calling it again does nothing. */
+export type Release = (work?: { slow: boolean }) => void;
+
+/** How long a tenant counts as slow after slow work. */
+const SLOW_FOR_MS = 2000;
+/** A place that is held this long is taken to be waiting, as for a lock, and does not keep its tenant's other work out. */
+const STUCK_MS = 1000;
+
+interface Caps {
+  mostForOne?: number;
+  /** For a slow tenant. Its work uses a processor all the while, and a few such leave none for the others. */
+  mostForSlow?: number;
+}
+
+type Queue = Set<(release: Release) => void>;
 
 interface Wait {
   ms: number;
@@ -40,13 +59,15 @@ interface Wait {
  */
 export class Shares {
   private free: number;
-  private readonly held = new Map<string, number>();
+  private readonly held = new Map<string, Set<{ since: number }>>();
+  private readonly slow = new LRUCache<string, true>({ max: 1000, ttl: SLOW_FOR_MS });
+  private lookAgain: NodeJS.Timeout | undefined;
   /** In the order of whose turn it is. */
-  private readonly queues = new Map<string, Set<(release: Release) => void>>();
+  private readonly queues = new Map<string, Queue>();
 
   constructor(
     places: number,
-    private readonly mostForOne = places,
+    private readonly caps: Caps = {},
   ) {
     this.free = places;
   }
@@ -60,8 +81,9 @@ export class Shares {
   async take(wait?: Wait): Promise<Release | null> {
     const { tenantId, clock } = owners.getStore() ?? GATEWAY;
     if (wait?.signal?.aborted) return null;
-    if (this.hasRoomFor(tenantId)) return this.give(tenantId);
+    if (!this.queues.has(tenantId) && this.hasRoomFor(tenantId)) return this.give(tenantId);
     const place = this.queue(tenantId, wait);
+    this.admit();
     return clock ? clock.stoppedDuring(place) : place;
   }
 
@@ -84,42 +106,53 @@ export class Shares {
   }
 
   private heldBy(tenantId: string): number {
-    return this.held.get(tenantId) ?? 0;
+    return this.held.get(tenantId)?.size ?? 0;
   }
 
   private hasRoomFor(tenantId: string): boolean {
-    return this.heldBy(tenantId) < Math.min(this.free, this.mostForOne);
+    const { mostForOne = this.free, mostForSlow } = this.caps;
+    if (this.heldBy(tenantId) >= Math.min(this.free, mostForOne)) return false;
+    if (!mostForSlow || !this.slow.has(tenantId)) return true;
+    const working = [...(this.held.get(tenantId) ?? [])].filter(
+      ({ since }) => performance.now() - since < STUCK_MS,
+    );
+    return working.length < mostForSlow;
   }
 
   private give(tenantId: string): Release {
-    this.count(tenantId, 1);
-    let released = false;
-    return () => {
-      if (released) return;
-      released = true;
-      this.count(tenantId, -1);
+    const place = { since: performance.now() };
+    const places = this.held.get(tenantId) ?? new Set();
+    this.held.set(tenantId, places.add(place));
+    this.free -= 1;
+    return (work) => {
+      if (!places.delete(place)) return;
+      if (places.size === 0) this.held.delete(tenantId);
+      this.free += 1;
+      if (work?.slow && severalTenants && tenantId !== GATEWAY.tenantId) this.slow.set(tenantId, true);
       this.admit();
     };
   }
 
-  private count(tenantId: string, change: number): void {
-    const held = this.heldBy(tenantId) + change;
-    if (held > 0) this.held.set(tenantId, held);
-    else this.held.delete(tenantId);
-    this.free -= change;
+  private admit(): void {
+    for (let next = this.nextInLine(); next; next = this.nextInLine()) {
+      const [tenantId, queue] = next;
+      const [enter] = queue;
+      this.queues.delete(tenantId);
+      this.queues.set(tenantId, queue);
+      enter?.(this.give(tenantId));
+    }
+    // A slow tenant also gains room by time alone.
+    if (this.caps.mostForSlow && this.queues.size > 0)
+      this.lookAgain ??= setTimeout(() => {
+        this.lookAgain = undefined;
+        this.admit();
+      }, STUCK_MS / 4);
   }
 
-  private admit(): void {
-    for (;;) {
-      let next: string | undefined;
-      for (const tenantId of this.queues.keys())
-        if (next === undefined || this.heldBy(tenantId) < this.heldBy(next)) next = tenantId;
-      const queue = this.queues.get(next ?? '');
-      const [enter] = queue ?? [];
-      if (!next || !queue || !enter || !this.hasRoomFor(next)) return;
-      this.queues.delete(next);
-      this.queues.set(next, queue);
-      enter(this.give(next));
-    }
+  private nextInLine(): [tenantId: string, queue: Queue] | undefined {
+    let next: [string, Queue] | undefined;
+    for (const entry of this.queues)
+      if ((!next || this.heldBy(entry[0]) < this.heldBy(next[0])) && this.hasRoomFor(entry[0])) next = entry;
+    return next;
   }
 }

@@ -76,7 +76,7 @@ export class Runner {
     if (!release) return;
     const visit: Visit = { conversationId, tenantId, woken: true, done: Promise.resolve() };
     this.visits.set(conversationId, visit);
-    visit.done = forTenant(visit, () => this.visit(visit, lookAgainMs)).then(release);
+    visit.done = forTenant(visit, () => this.visit(visit, lookAgainMs)).finally(release);
   }
 
   private async visit(visit: Visit, lookAgainMs: number[]): Promise<void> {

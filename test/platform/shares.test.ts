@@ -1,6 +1,6 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { forTenant, Shares } from '../../src/platform/shares.js';
 import { Stopwatch } from '../../src/platform/stopwatch.js';
 
@@ -83,4 +83,21 @@ test('in any order of takes and releases the caps hold, no newcomer waits beside
     ),
     { seed: 12, numRuns: 100 },
   );
+});
+
+test('a tenant whose work is slow is held to fewer places, unless those that it has are stuck', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const shares = new Shares(10, { mostForSlow: 1 });
+  const [release] = await Promise.all([takeFor(shares, 'slow'), takeFor(shares, 'quick')]);
+  release({ slow: true });
+
+  await takeFor(shares, 'slow');
+  const entered = vi.fn();
+  takeFor(shares, 'slow').then(entered);
+  await vi.advanceTimersByTimeAsync(900);
+  expect(entered).not.toHaveBeenCalled();
+  expect(shares.tryTake('quick')).not.toBeNull();
+  await vi.advanceTimersByTimeAsync(400);
+  expect(entered).toHaveBeenCalled();
 });

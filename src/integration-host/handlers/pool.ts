@@ -10,7 +10,7 @@ const HEAP_MB = 256;
 
 /** The processes that handlers run in. None exists until a call needs it, and each serves one call at a time. */
 export class HandlerPool {
-  private readonly places = new Shares(MAX_PROCESSES, MAX_FOR_A_TENANT);
+  private readonly places = new Shares(MAX_PROCESSES, { mostForOne: MAX_FOR_A_TENANT });
   private readonly busy = new Map<ChildProcess, { key: string; release: Release }>();
   private readonly idle = new Map<ChildProcess, { key: string; timer: NodeJS.Timeout }>();
 
