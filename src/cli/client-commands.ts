@@ -4,6 +4,7 @@ import { addAgentCommands } from './client/commands/agents.js';
 import { addChannelCommands } from './client/commands/channels.js';
 import { addChatCommand } from './client/commands/chat.js';
 import { addIntegrationAdminCommands } from './client/commands/integrations.js';
+import { addJobCommands } from './client/commands/jobs.js';
 import { addKnowledgeCommands } from './client/commands/knowledge.js';
 import { addMcpCommand } from './client/commands/mcp.js';
 import { addPresetCommands } from './client/commands/presets.js';
@@ -34,6 +35,7 @@ export function addClientCommands(program: Command): void {
   addRecordCommands(program);
   addKnowledgeCommands(program);
   addRunCommands(program);
+  addJobCommands(program);
   addIntegrationAdminCommands(program);
   addMcpCommand(program);
 }

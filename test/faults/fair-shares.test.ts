@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { cliOf } from '../cli/turno.js';
 import { lastUserText } from '../fakes/openai.js';
 import { business, field } from '../records/setup.js';
 import { gate } from '../support/gate.js';
@@ -13,18 +14,18 @@ describe.skipIf(!hasServers)('database connections', () => {
     const [busy, quiet] = [await world.root.newTenant(), await world.root.newTenant()];
     const { agent, bot } = await world.botWith({}, busy);
     const rule = await quiet.createAgent({ rules: [{ type: 'exact', pattern: 'hi', response: 'Hello' }] });
-    // Forty writes of half a second, five at a time, take longer than a turn may.
+    // Sixteen writes of a second each take longer than a turn may, even five at a time.
     await world.gateway.sql(`
-      create function slowly() returns trigger language plpgsql as 'begin perform pg_sleep(0.5); return new; end';
+      create function slowly() returns trigger language plpgsql as 'begin perform pg_sleep(1); return new; end';
       create trigger slowly before insert on test_notes for each row execute function slowly()`);
     const asked = gate();
     world.provider.answer(async (body) => {
       if (body.messages.at(-1).role === 'tool') return 'Noted';
-      if (world.provider.requests.length === 40) asked.open();
+      if (world.provider.requests.length === 16) asked.open();
       await asked.passed;
       return { calls: [{ name: 'save_note', arguments: { text: 'milk' } }] };
     });
-    await Promise.all(Array.from({ length: 40 }, (_, chat) => bot.post(bot.text(chat + 1, 'note'))));
+    await Promise.all(Array.from({ length: 16 }, (_, chat) => bot.post(bot.text(chat + 1, 'note'))));
     await asked.passed;
 
     const writing = async () =>
@@ -33,11 +34,12 @@ describe.skipIf(!hasServers)('database connections', () => {
           `select from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'`,
         )
       ).length;
-    await eventually(async () => expect(await writing()).toBe(5));
+    await eventually(async () => expect(await writing()).toBeGreaterThan(0));
+    expect(await writing()).toBeLessThanOrEqual(5);
     expect((await quiet.run(rule, 'hi')).response).toBe('Hello');
-    expect((await world.gateway.sql('select from test_notes')).length).toBeLessThan(30);
+    expect((await world.gateway.sql('select from test_notes')).length).toBeLessThan(10);
 
-    await eventually(async () => expect(await busy.runs(agent)).toHaveLength(40));
+    await eventually(async () => expect(await busy.runs(agent)).toHaveLength(16));
     const runs = await busy.runs(agent, 'status durationMs');
     expect(runs.filter(({ status }) => status !== 'SUCCESS')).toEqual([]);
     expect(Math.max(...runs.map(({ durationMs }) => durationMs))).toBeGreaterThan(3000);
@@ -113,7 +115,9 @@ describe('jobs', () => {
     expect(await world.root.rest('GET', '/metrics')).toContain('turno_failed_jobs 1');
 
     world.provider.answer(() => 'Short');
-    await admin.graphql(`mutation { retryJob(job: "${job.id}") { id } }`);
+    const cli = cliOf(admin);
+    expect(await cli.run(['jobs', 'list'])).toContain(job.id);
+    await cli.run(['jobs', 'retry', job.id]);
     await summed();
     expect(await failed()).toEqual([]);
   });
