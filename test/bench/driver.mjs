@@ -30,7 +30,7 @@ export class Driver {
   }
 
   /** Ends after `turns`, or sooner once `until` settles. Returns the turns a second, and each turn's milliseconds. */
-  async run(crowd, { turns = Number.POSITIVE_INFINITY, atOnce, until }) {
+  async run(crowd, { turns = Number.POSITIVE_INFINITY, atOnce, until, pauseMs }) {
     const { signal } = this.#scope;
     signal.throwIfAborted();
 
@@ -53,6 +53,7 @@ export class Driver {
         unsent--;
         latencies.push(await this.#turn(crowd, lanes[index % lanes.length]));
         stall.refresh();
+        if (pauseMs) await sleep(pauseMs);
       }
     };
 

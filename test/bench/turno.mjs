@@ -35,6 +35,8 @@ export async function startTurno(scope, settings) {
   };
 
   const turno = {
+    url,
+    token,
     child: await start(),
     async restart() {
       await turno.child.stop();

@@ -18,6 +18,7 @@ function soundRun() {
     faults: [
       { kind: 'postgres-cut', from: 50_000, to: 52_000 },
       { kind: 'redis-kill', from: 70_000, to: 72_000 },
+      { kind: 'flood', from: 90_000, to: 95_000 },
     ],
     deliveries: [
       { chat: 7, number: 2, from: 50_100, to: 50_200, status: 503 },
@@ -60,6 +61,11 @@ test.for([
   [3, 'a confirmed booking does not exist', ({ admin }) => admin.bookings.pop()],
   [4, 'a reply repeats in calm', ({ sent }) => sent.push(sent[0])],
   [5, 'a chat waits for one that hangs', ({ sent }) => Object.assign(sent[0], { at: 20_001 })],
+  [
+    5,
+    'a message is refused beside a flood',
+    ({ deliveries }) => deliveries.push({ chat: 7, number: 2, from: 91_000, to: 92_000, status: 503 }),
+  ],
   [
     6,
     'a message is acknowledged without PostgreSQL',

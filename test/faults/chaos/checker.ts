@@ -73,6 +73,7 @@ export function check(evidence: Evidence): Verdict {
     failedDeliveries: admin.failedDeliveries.length,
     bookings: admin.bookings.length,
     repeatedReplies: [...replies.values()].reduce((sum, copies) => sum + copies.length - 1, 0),
+    floodAnswers: evidence.floodAnswers,
     ...outages,
   };
   return { broken, counts };
@@ -192,24 +193,29 @@ function checkOpening({ messages, replies, breach }) {
   }
 }
 
-/** Promise 6. That what was accepted without Redis is answered later is checked with promise 1. */
+/** Promise 6, and 5 beside a flood. That what was accepted without Redis is answered later is checked with promise 1. */
 function checkOutages({ faults, deliveries, faultNear, breach }) {
   const within = (kinds) =>
     faults
       .filter(({ kind }) => kinds.test(kind))
+      .map((fault) => fault.held ?? fault)
       .flatMap((fault) => deliveries.filter(({ from, to }) => from > fault.from && to < fault.to));
   const withoutPostgres = within(/^postgres/);
-  const withoutRedis = within(/^redis-kill/);
+  const withoutRedis = within(/^redis-(kill|demote)/);
+  const besideFlood = within(/^flood/);
 
   for (const delivery of withoutPostgres) {
     if (delivery.status === 200) breach(6, `${nameOf(delivery)} was acknowledged without PostgreSQL`);
   }
-  for (const { status, from, to, ...message } of withoutRedis) {
-    if (status === 200 || faultNear(/^(kill|pause|postgres)/, from - NEAR_MS, to)) continue;
-    breach(6, `${nameOf(message)} got ${status} while only Redis was down`);
-  }
+  const refusedInVain = ({ status, from, to }) =>
+    status !== 200 && !faultNear(/^(kill|pause|postgres)/, from - NEAR_MS, to);
+  for (const delivery of withoutRedis.filter(refusedInVain))
+    breach(6, `${nameOf(delivery)} got ${delivery.status} while only Redis was down`);
+  for (const delivery of besideFlood.filter(refusedInVain))
+    breach(5, `${nameOf(delivery)} got ${delivery.status} while another tenant flooded`);
   return {
     acceptedWithoutRedis: withoutRedis.filter(({ status }) => status === 200).length,
+    acceptedBesideFlood: besideFlood.filter(({ status }) => status === 200).length,
     refusedWithoutPostgres: withoutPostgres.length,
   };
 }

@@ -3,7 +3,10 @@ import type { FaultKind, PlannedMessage } from './plan.js';
 /** All that the checker is given. Times are of the run's one clock. */
 export interface Evidence {
   chats: PlannedMessage[][];
-  faults: { kind: FaultKind; from: number; to: number }[];
+  /** `held` is the part of that time in which a fault that lasts was fully in force. */
+  faults: { kind: FaultKind; from: number; to: number; held?: { from: number; to: number } }[];
+  /** The requests of the flooding tenant that were answered. */
+  floodAnswers: number;
   /** Each webhook request. The status is 0 when no answer came. */
   deliveries: { chat: number; number: number; from: number; to: number; status: number }[];
   /** What Telegram took, in order. */

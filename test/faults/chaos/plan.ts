@@ -9,10 +9,13 @@ export const FAULTS = [
   'model-hang',
   'postgres-cut',
   'model-500',
+  'flood',
   'redis-flush',
   'telegram-502',
   'postgres-stall',
   'model-break',
+  'redis-demote',
+  'postgres-read-only',
 ] as const;
 
 export type FaultKind = (typeof FAULTS)[number];
@@ -109,7 +112,12 @@ export function planFaults({ seed, faults, kinds, seconds, longestStallMs }: Sce
   const random = seededRandom(seed + 1);
   const between = (low, high) => low + random() * (high - low);
   // A lease lasts 6 s.
-  const lengths = { pause: [7000, 9000], 'postgres-stall': [2000, longestStallMs], 'redis-flush': [0, 0] };
+  const lengths = {
+    pause: [7000, 9000],
+    'postgres-stall': [2000, longestStallMs],
+    'redis-flush': [0, 0],
+    flood: [3000, 5000],
+  };
   const share = (seconds * 950 - OPENING_MS) / faults;
   return Array.from({ length: faults }, (_, index) => {
     const kind = kinds[index % kinds.length];

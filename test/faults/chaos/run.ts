@@ -4,8 +4,11 @@ import { createClient } from 'redis';
 import { request } from 'undici';
 import { onTestFinished } from 'vitest';
 import { Client } from '../../support/client.js';
+import { prepareFlood } from '../../support/flood.mjs';
 import { eventually, ownWorld, ROOT_TOKEN } from '../../support/gateway.js';
 import { onPostgres } from '../../support/machine.js';
+import { makeReadOnly, makeWritable } from '../../support/read-only.js';
+import { freePort } from '../../support/storage.js';
 import { readAdminView, setUpBusiness } from './admin.js';
 import type { Evidence } from './evidence.js';
 import {
@@ -28,6 +31,7 @@ export const BUILD = fileURLToPath(new URL('../../../dist', import.meta.url));
 const WEBHOOK_TIMEOUT_MS = 5000;
 /** With no progress for this long, what still waits is stranded, and the checker says so. */
 const STRANDED_MS = 60_000;
+const FLOOD = { products: 10_000, searchers: 40, askers: 40, importedRows: 200 };
 
 /** Sends a scenario's traffic to two processes of a build, through its faults. Call it inside a test. */
 export async function runChaos(scenario: Scenario, build = BUILD): Promise<Evidence> {
@@ -43,7 +47,14 @@ export async function runChaos(scenario: Scenario, build = BUILD): Promise<Evide
   });
   await Promise.all(processes.map((process) => process.start()));
 
-  const evidence = { chats: planChats(scenario), faults: [], deliveries: [], sent: [], prompts: [] };
+  const evidence = {
+    chats: planChats(scenario),
+    faults: [],
+    deliveries: [],
+    sent: [],
+    prompts: [],
+    floodAnswers: 0,
+  };
   const active = new Set<FaultKind>();
   const bot = world.telegram.addBot();
   bot.block(BLOCKED_CHAT);
@@ -51,13 +62,24 @@ export async function runChaos(scenario: Scenario, build = BUILD): Promise<Evide
   scriptTelegram(bot, active, evidence);
   const admin = new Client(processes[0], ROOT_TOKEN);
   await setUpBusiness(admin, bot, world.database.url, scenario.perChat);
+  const flood = scenario.kinds.includes('flood') && (await prepareFlood(processes[0].url, ROOT_TOKEN, FLOOD));
 
   const start = Date.now();
   const wait = async (ms) => {
     await sleep(Math.max(0, ms));
     ended.signal.throwIfAborted();
   };
-  const stage = { bot, processes, proxy, redis: world.redis, active, evidence, wait };
+  const stage = {
+    bot,
+    processes,
+    proxy,
+    redis: world.redis,
+    database: world.database,
+    flood,
+    active,
+    evidence,
+    wait,
+  };
   // The clock stops until the opening is answered, or on a slow machine the faults would come all at once.
   const resumed = openingAnswered(evidence).then(() => Math.max(start, Date.now() - OPENING_MS));
   const until = async (at) => wait((at < OPENING_MS ? start : await resumed) + at - Date.now());
@@ -131,19 +153,31 @@ async function inflictAll(stage, faults: PlannedFault[], until) {
       for (const fault of faults.filter((fault) => partOf(fault) === part)) {
         await until(fault.at);
         const from = Date.now();
-        await inflict(stage, fault);
-        stage.evidence.faults.push({ kind: fault.kind, from, to: Date.now() });
+        const held = await inflict(stage, fault);
+        stage.evidence.faults.push({ kind: fault.kind, from, to: Date.now(), held });
       }
     }),
   );
 }
 
-async function inflict({ processes, proxy, redis, active, wait }, { kind, ms, process }: PlannedFault) {
+/** Gives the time in which a fault that lasts was fully in force. */
+async function inflict(
+  { processes, proxy, redis, database, flood, active, evidence, wait },
+  { kind, ms, process }: PlannedFault,
+) {
   const victim = processes[process];
   const during = async (begin, end) => {
     await begin();
+    const from = Date.now();
     await wait(ms);
+    const to = Date.now();
     await end();
+    return { from, to };
+  };
+  const tellRedis = async (...command) => {
+    const client = await createClient({ url: redis.url }).connect();
+    await client.sendCommand(command);
+    client.destroy();
   };
   switch (kind) {
     case 'kill':
@@ -157,10 +191,32 @@ async function inflict({ processes, proxy, redis, active, wait }, { kind, ms, pr
     case 'redis-kill':
       return during(redis.kill, redis.start);
     // As in a failover, no connection breaks. Two processes then believe in one lock, and only the fence is left.
-    case 'redis-flush': {
-      const client = await createClient({ url: redis.url }).connect();
-      await client.flushAll();
-      return client.destroy();
+    case 'redis-flush':
+      return tellRedis('FLUSHALL');
+    // It answers, and keeps its keys, but takes no writes.
+    case 'redis-demote':
+      return during(
+        async () => tellRedis('REPLICAOF', '127.0.0.1', String(await freePort())),
+        () => tellRedis('REPLICAOF', 'NO', 'ONE'),
+      );
+    case 'postgres-read-only':
+      return during(
+        () => makeReadOnly(database),
+        () => makeWritable(database),
+      );
+    case 'flood': {
+      const stop = new AbortController();
+      let floods = [];
+      return during(
+        () => {
+          floods = processes.flatMap(({ url }) => (url ? flood(url, stop.signal) : []));
+        },
+        async () => {
+          stop.abort();
+          for (const { searches, modelTurns, imports } of await Promise.all(floods))
+            evidence.floodAnswers += searches + modelTurns + imports;
+        },
+      );
     }
     case 'postgres-cut':
       return during(proxy.cut, proxy.mend);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { dialogue, hang, lastUserText } from '../../fakes/openai.js';
 import { event } from '../../fakes/openai-stream.js';
 import { Refusal } from '../../fakes/telegram-refusal.js';
+import { FLOOD_TEXT } from '../../support/flood.mjs';
 import { answerTo, type Evidence, numberIn, SECRET } from './evidence.js';
 import { type FaultKind, type Scenario, seededRandom } from './plan.js';
 
@@ -51,6 +52,7 @@ export function scriptModel(provider, scenario: Scenario, active: Set<FaultKind>
   provider.answer(async (body) => {
     // The fake's own record of whole requests would outgrow a long run's memory.
     provider.requests.length = 0;
+    if (lastUserText(body) === FLOOD_TEXT) return sleep(scenario.modelMs, 'More');
     const [kind, tag] = lastUserText(body).split(' ');
     const [chat, number] = tag.split('/').map(Number);
     const said = dialogue(body);

@@ -11,5 +11,6 @@ test.skipIf(!hasServers)(
     const { broken, counts } = check(await runChaos(SHORT));
     expect(broken).toEqual({});
     expect(counts.bookings).toBeGreaterThan(0);
+    expect(counts.floodAnswers).toBeGreaterThan(0);
   },
 );
