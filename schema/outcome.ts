@@ -30,6 +30,7 @@ export const ReasonCode = enumOf<Reason['code']>(
     tool_error: "The tool of a rule or of a flow's node failed.",
     timeout: 'The time was up.',
     max_steps: 'The steps were used up.',
+    match_limit: 'Comparing the message with the rules and conditions took too much work.',
     agent_inactive: 'The agent was paused or archived.',
     throttled: 'The contact sent too many messages.',
     internal: 'A fault in Turno. Its log has the cause.',

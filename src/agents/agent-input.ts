@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { FALLBACK_MODES } from '../engine/agent.js';
 import type { Flow } from '../engine/flow/shape.js';
-import { compileRegex, PatternError } from '../engine/regex.js';
+import { patternsOfFlow } from '../engine/flow/validate.js';
+import { studyPatterns, verdictOn } from '../engine/regex/programs.js';
 import { RULE_TYPES } from '../engine/rules.js';
 import { fold } from '../engine/text.js';
 import { filledText, languageTag, timeZone } from '../platform/input.js';
 import { slug } from '../platform/slug.js';
+import { storableText } from '../sdk/storable.js';
 import { checks } from './check-input.js';
 
 export const AGENT_STATUSES = ['active', 'paused', 'archived'] as const;
@@ -16,8 +18,12 @@ export const MAX_REPLY_LENGTH = 20_000;
 export const DEFAULT_LANGUAGE = 'en';
 
 const MAX_REGEXES = 500;
+const MAX_PATTERN_LENGTH = 1000;
 
-const term = filledText(1000).refine((text) => !text || fold(text).whole !== '', 'must not be blank');
+const term = filledText(MAX_PATTERN_LENGTH).refine(
+  (text) => !text || /[\p{L}\p{N}]/u.test(text) || fold(text).whole !== '',
+  'must not be blank',
+);
 
 const rule = z.strictObject({
   type: z.enum(RULE_TYPES),
@@ -58,14 +64,25 @@ const rules = z
     if (regexes.length > MAX_REGEXES)
       return context.addIssue(`must have at most ${MAX_REGEXES} regexes in all`);
     for (const { text, path } of regexes) {
-      try {
-        compileRegex(text);
-      } catch (error) {
-        if (!(error instanceof PatternError)) throw error;
-        context.addIssue({ code: 'custom', path, message: error.message });
-      }
+      const fault = text.length <= MAX_PATTERN_LENGTH && verdictOn(text).fault;
+      if (fault) context.addIssue({ code: 'custom', path, message: fault });
     }
   });
+
+const regexRule = z.object({ type: z.literal('regex'), pattern: z.union([z.string(), z.array(z.string())]) });
+const withPatterns = z
+  .object({ rules: z.array(z.unknown()).max(500).catch([]), flow: z.unknown().optional() })
+  .catch({ rules: [] });
+
+/** Compiles the regexes of an unchecked config in slices, so that checking it does not have to do so in one piece. */
+export function studyConfig(input: unknown): Promise<void> {
+  const { rules: given, flow } = withPatterns.parse(input);
+  const ofRules = given.flatMap((one) => regexRule.safeParse(one).data?.pattern ?? []).slice(0, MAX_REGEXES);
+  return studyPatterns([
+    ...ofRules.map((text) => storableText(text).trim()).filter(({ length }) => length <= MAX_PATTERN_LENGTH),
+    ...(flow ? patternsOfFlow(flow) : []),
+  ]);
+}
 
 export const agentConfig = z.strictObject({
   system_prompt: z.string().max(MAX_PROMPT_LENGTH).describe('Follows the base prompt and the shared prompt.'),

@@ -6,7 +6,7 @@ import { findPage, type Page, type PageRequest } from '../platform/page.js';
 import { freeSlug, slugFor } from '../platform/slug.js';
 import { type Caller, requireRole } from '../tenants/caller.js';
 import { lockTenant } from '../tenants/tenants.js';
-import { agentInput, agentPatch, publishInput } from './agent-input.js';
+import { agentInput, agentPatch, publishInput, studyConfig } from './agent-input.js';
 import { addVersion, type Draft, differs, markPublished, prepareDraft, rotateVersions } from './drafts.js';
 import { Agent, type AgentVersion } from './entities.js';
 import { findAgent, findVersion } from './find-agent.js';
@@ -48,6 +48,7 @@ export class Agents {
 
   async create(caller: Caller, input: unknown): Promise<Agent> {
     requireRole(caller, 'admin');
+    await studyConfig(input);
     return this.database.transaction((em) => this.createIn(em, caller, input));
   }
 
@@ -74,6 +75,7 @@ export class Agents {
   /** Name, slug and status apply at once. A change of anything else is saved as a draft. */
   async update(caller: Caller, agentName: string, input: unknown): Promise<Agent> {
     requireRole(caller, 'admin');
+    await studyConfig(input);
     const { name, slug, status, expected_version, publish, force, ...changes } = parseInput(
       agentPatch,
       input,

@@ -4,7 +4,13 @@ import { fillTemplate } from '../engine/template.js';
 import { type Issue, invalidInput } from '../platform/errors.js';
 import { Provider } from '../providers/entities.js';
 import type { Caller } from '../tenants/caller.js';
-import { type AgentConfig, type ConfigChanges, defaultConfig, MAX_PROMPT_LENGTH } from './agent-input.js';
+import {
+  type AgentConfig,
+  type ConfigChanges,
+  defaultConfig,
+  MAX_PROMPT_LENGTH,
+  studyConfig,
+} from './agent-input.js';
 import { type Agent, AgentVersion, PromptTemplate } from './entities.js';
 import { parseFlow } from './flow-input.js';
 import type { Toolbox } from './toolbox.js';
@@ -37,7 +43,10 @@ export async function prepareDraft(
   }
   if (faults.length > 0) throw invalidInput(faults);
   // An unchanged flow is checked too, since another change may have taken one of its tools away.
-  if (flow !== null) config.flow = parseFlow(flow, tools);
+  if (flow !== null) {
+    await studyConfig({ flow });
+    config.flow = parseFlow(flow, tools);
+  }
   if (config.prompt_template === null) return { config, sharedPrompt: null };
 
   // A draft takes up a template's newer text only when asked to, so an unrelated change cannot bring it in.

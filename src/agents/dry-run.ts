@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type CompiledAgent, compileAgent } from '../engine/agent.js';
+import { MatchBudget } from '../engine/budget.js';
 import { toMermaid } from '../engine/flow/mermaid.js';
 import { Renderer } from '../engine/flow/render.js';
 import { type FlowState, newFlowState } from '../engine/flow/state.js';
@@ -16,6 +17,7 @@ import type { ModelSource } from '../providers/model-source.js';
 import { MAX_MESSAGE_LENGTH } from '../sdk/message.js';
 import { type Caller, requireRole } from '../tenants/caller.js';
 import { Tenant } from '../tenants/entities.js';
+import { studyConfig } from './agent-input.js';
 import { findAgent, findVersion } from './find-agent.js';
 import { inspectFlow } from './flow-input.js';
 import type { Toolbox } from './toolbox.js';
@@ -103,9 +105,10 @@ export class DryRuns {
       replies: [],
       trace: new Trace(),
     };
-    const rules = explainRules(
+    const rules = await explainRules(
       agent.rules,
       text,
+      new MatchBudget(text),
       Boolean(agent.flow && skipsRules(agent.flow, turn.flow, text)),
     );
     const outcome = await runTurn(turn, ports).catch((error: unknown): Outcome => {
@@ -121,6 +124,7 @@ export class DryRuns {
     const em = this.database.em();
     const agent = await findAgent(em, caller, agentName);
     const { config } = await findVersion(em, agent, agent.currentVersion);
+    await studyConfig({ flow: input });
     const { flow, faults } = inspectFlow(input, await this.toolbox.names(em, caller.tenantId, config));
     return { faults, warnings: flow ? flowWarnings(flow) : [], mermaid: flow && toMermaid(flow) };
   }

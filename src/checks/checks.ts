@@ -1,8 +1,8 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { Agents } from '../agents/agents.js';
 import { MAX_CHECK_TURNS } from '../agents/check-input.js';
 import type { Agent, AgentVersion } from '../agents/entities.js';
 import { findAgent, findVersion } from '../agents/find-agent.js';
+import { isOverBudget, MatchBudget } from '../engine/budget.js';
 import { type CompiledRule, compileRule, firstMatch, type Rule } from '../engine/rules.js';
 import { textKey } from '../engine/text.js';
 import type { Database } from '../platform/database.js';
@@ -14,11 +14,13 @@ import type { CheckResult, CheckRunner } from './check-runner.js';
 import { expectationOf } from './expectations.js';
 
 const MESSAGES_REPLAYED = 500;
+/** Every one of them may use a whole budget, twice. */
+const PREVIEW_LIMIT_MS = 30_000;
 
 export interface AnswerChange {
   message: string;
   count: number;
-  /** Null where no rule answers, so that the flow or the fallback does. */
+  /** Null where no rule answers: the flow or the fallback does, or matching passes its limit. */
   before: Rule | null;
   after: Rule | null;
 }
@@ -91,24 +93,39 @@ export class Checks {
     );
 
     const changes = new Map<string, AnswerChange>();
+    const deadline = Date.now() + PREVIEW_LIMIT_MS;
+    let replayed = 0;
     for (const { inputMessage: message } of runs) {
-      // Turns go on meanwhile, however many rules there are.
-      await breathe();
-      const [before = null, after = null] = [published, draft].map(
-        ({ rules, compiled }) => rules[firstMatch(compiled, message)],
-      );
+      if (Date.now() > deadline) break;
+      const before = await ruleAnswering(published, message);
+      const after = await ruleAnswering(draft, message);
+      replayed += 1;
       if (answerOf(before) === answerOf(after)) continue;
       const key = `${answerOf(before)} ${answerOf(after)} ${textKey(message)}`;
       const change = changes.get(key) ?? { message, count: 0, before, after };
       change.count += 1;
       changes.set(key, change);
     }
-    return { replayed: runs.length, changes: [...changes.values()].sort((a, b) => b.count - a.count) };
+    return { replayed, changes: [...changes.values()].sort((a, b) => b.count - a.count) };
   }
 }
 
-function rulesOf({ config: { rules } }: AgentVersion): { rules: Rule[]; compiled: CompiledRule[] } {
+interface RuleSet {
+  rules: Rule[];
+  compiled: CompiledRule[];
+}
+
+function rulesOf({ config: { rules } }: AgentVersion): RuleSet {
   return { rules, compiled: rules.map(compileRule) };
+}
+
+async function ruleAnswering({ rules, compiled }: RuleSet, message: string): Promise<Rule | null> {
+  try {
+    return rules[await firstMatch(compiled, message, new MatchBudget(message))] ?? null;
+  } catch (error) {
+    if (isOverBudget(error)) return null;
+    throw error;
+  }
 }
 
 function answerOf(rule: Rule | null): string {

@@ -7,6 +7,7 @@ const ENDINGS = {
   provider_error: { status: 'error', text: 'error' },
   empty_answer: { status: 'error', text: 'fallback' },
   tool_error: { status: 'error', text: 'error' },
+  match_limit: { status: 'error', text: 'error' },
   no_text: { status: 'success', text: 'unreadable' },
   set_aside: { status: 'error', text: 'error' },
   internal: { status: 'error', text: 'error' },

@@ -20,7 +20,7 @@ export interface Brief {
   /** Sees every tool step, replayed ones too. */
   observe(step: ToolStep): void;
   /** Asked after each round of tools. True ends the conversing without an answer. */
-  closed(): boolean;
+  closed(): Promise<boolean>;
 }
 
 const AGENTS_OWN: Brief = {
@@ -29,7 +29,7 @@ const AGENTS_OWN: Brief = {
   offer: (tools) => tools,
   handle: () => undefined,
   observe() {},
-  closed: () => false,
+  closed: async () => false,
 };
 
 /** Asks the model, and runs the tools that it calls, until it answers. Throws a `TurnFailure` if it does not. */
@@ -61,7 +61,7 @@ export async function converse(
       brief.observe(step);
       endIfHandedOff(step);
     }
-    if (brief.closed()) return { text: reply.text, answered: false };
+    if (await brief.closed()) return { text: reply.text, answered: false };
   }
 }
 

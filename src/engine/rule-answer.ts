@@ -1,3 +1,4 @@
+import type { MatchBudget } from './budget.js';
 import { TurnFailure } from './failure.js';
 import { Renderer } from './flow/render.js';
 import { skipsRules } from './flow/walk.js';
@@ -8,14 +9,18 @@ import { failureOf, type ToolStep } from './steps.js';
 import type { Outcome, Ports, Turn } from './turn-types.js';
 
 /** The index of the rule that answers this text, or -1. */
-export function ruleFor({ agent, flow }: Pick<Turn, 'agent' | 'flow'>, text: string): number {
+export async function ruleFor(
+  { agent, flow }: Pick<Turn, 'agent' | 'flow'>,
+  text: string,
+  budget: MatchBudget,
+): Promise<number> {
   if (!text.trim() || (agent.flow && skipsRules(agent.flow, flow, text))) return -1;
-  return firstMatch(agent.rules, text);
+  return firstMatch(agent.rules, text, budget);
 }
 
-export async function answerByRule(turn: Turn, ports: Ports): Promise<Outcome | null> {
+export async function answerByRule(turn: Turn, ports: Ports, budget: MatchBudget): Promise<Outcome | null> {
   const { agent, message, trace } = turn;
-  const index = ruleFor(turn, message.text);
+  const index = await ruleFor(turn, message.text, budget);
   const rule = agent.rules[index];
   if (!rule) return null;
   trace.note({ type: 'rule', index });

@@ -1,4 +1,6 @@
-import { compileRegex } from './regex.js';
+import { isOverBudget, type MatchBudget } from './budget.js';
+import type { Work } from './pace.js';
+import { regexFinds } from './regex/match.js';
 import { type FoldedText, fold } from './text.js';
 
 export const RULE_TYPES = ['exact', 'contains', 'starts_with', 'regex'] as const;
@@ -16,7 +18,13 @@ export type RuleAction =
   { type: 'handoff' } | { type: 'tool'; tool: string; arguments?: Record<string, unknown> | null };
 
 export interface CompiledRule extends Rule {
-  terms: { text: string; matches: Matcher }[];
+  terms: Term[];
+}
+
+/** One pattern. It is folded when it is first tried, since an agent may have 50,000. */
+export interface Term {
+  text: string;
+  folded?: FoldedText;
 }
 
 export interface RuleVerdict {
@@ -26,8 +34,6 @@ export interface RuleVerdict {
   reason: string;
 }
 
-type Matcher = (message: FoldedText) => boolean;
-
 const UNSPACED_SCRIPT =
   '[\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}\\p{sc=Tibetan}]';
 /** Sticky, so it tests the one position that it is given. */
@@ -36,52 +42,55 @@ const WORD_START = new RegExp(
   'uy',
 );
 
-/** Throws a `PatternError` for a regex that cannot be used. */
-export function compileTerm(type: RuleType, pattern: string): Matcher {
-  if (type === 'regex') {
-    const regex = compileRegex(pattern);
-    return (message) => regex.test(message.whole);
-  }
-  const { whole, words } = fold(pattern);
+export function* termMatches(
+  type: RuleType,
+  term: Term,
+  message: FoldedText,
+  budget: MatchBudget,
+): Work<boolean> {
+  if (type === 'regex') return yield* regexFinds(term.text, message, budget);
+  term.folded ??= fold(term.text);
+  const { whole, words } = term.folded;
+  if (budget.spend(20 + (whole.length + (type === 'contains' ? message.whole.length : 0)) / 8)) yield;
   switch (type) {
     case 'exact':
-      return words ? (message) => message.words === words : (message) => message.whole === whole;
+      return words ? message.words === words : message.whole === whole;
     case 'starts_with':
-      return words
-        ? (message) => message.words.startsWith(words)
-        : (message) => message.whole.startsWith(whole);
+      return words ? message.words.startsWith(words) : message.whole.startsWith(whole);
     case 'contains':
-      return words
-        ? (message) => startsAWord(message.whole, words)
-        : (message) => message.whole.includes(whole);
+      if (!words) return message.whole.includes(whole);
+      for (let at = message.whole.indexOf(words); at >= 0; at = message.whole.indexOf(words, at + 1)) {
+        WORD_START.lastIndex = at;
+        if (WORD_START.test(message.whole)) return true;
+        if (budget.spend(10 + words.length / 2)) yield;
+      }
+      return false;
   }
-}
-
-function startsAWord(text: string, term: string): boolean {
-  for (let at = text.indexOf(term); at >= 0; at = text.indexOf(term, at + 1)) {
-    WORD_START.lastIndex = at;
-    if (WORD_START.test(text)) return true;
-  }
-  return false;
 }
 
 export function compileRule(rule: Rule): CompiledRule {
-  return {
-    ...rule,
-    terms: [rule.pattern].flat().map((text) => ({ text, matches: compileTerm(rule.type, text) })),
-  };
+  return { ...rule, terms: [rule.pattern].flat().map((text) => ({ text })) };
 }
 
-function ruleMatches({ type, terms }: CompiledRule, message: FoldedText): boolean {
-  return type === 'contains'
-    ? terms.every((term) => term.matches(message))
-    : terms.some((term) => term.matches(message));
+function* findRule(rules: CompiledRule[], text: string, budget: MatchBudget): Work<number> {
+  const message = yield* budget.fold(text);
+  for (const [index, { type, terms }] of rules.entries()) {
+    budget.place = `rules[${index}]`;
+    // A contains rule needs all of its terms, and any other rule one.
+    const needsAll = type === 'contains';
+    let matched = needsAll;
+    for (const term of terms) {
+      matched = yield* termMatches(type, term, message, budget);
+      if (matched !== needsAll) break;
+    }
+    if (matched) return index;
+  }
+  return -1;
 }
 
 /** The index of the rule that answers, or -1. */
-export function firstMatch(rules: CompiledRule[], text: string): number {
-  const message = fold(text);
-  return rules.findIndex((rule) => ruleMatches(rule, message));
+export function firstMatch(rules: CompiledRule[], text: string, budget: MatchBudget): Promise<number> {
+  return budget.run(findRule(rules, text, budget));
 }
 
 const PHRASES: Record<RuleType, { yes: string; no: string }> = {
@@ -92,22 +101,35 @@ const PHRASES: Record<RuleType, { yes: string; no: string }> = {
 };
 
 /** Says of every rule whether it matches and why, also of those that an earlier rule hides. */
-export function explainRules(rules: CompiledRule[], text: string, passedOver = false): RuleVerdict[] {
-  const message = fold(text);
-  const winner = firstMatch(rules, text);
-  return rules.map((rule, index) => {
-    const matched = ruleMatches(rule, message);
-    const deciding = rule.terms.filter((term) => term.matches(message) === matched);
-    const listed = deciding.map((term) => `"${term.text}"`).join(matched ? ' and ' : ' or ');
-    const obstacle = passedOver
-      ? 'the flow passes rules over here'
-      : index !== winner && `rules[${winner}] comes first and answers`;
-    const hidden = matched && obstacle ? `, but ${obstacle}` : '';
-    return {
-      index,
-      rule,
-      matched,
-      reason: `${PHRASES[rule.type][matched ? 'yes' : 'no']} ${listed}${hidden}.`,
-    };
-  });
+export async function explainRules(
+  rules: CompiledRule[],
+  text: string,
+  budget: MatchBudget,
+  passedOver = false,
+): Promise<RuleVerdict[]> {
+  const verdicts: RuleVerdict[] = [];
+  function* explain(): Work<void> {
+    const message = yield* budget.fold(text);
+    for (const [index, rule] of rules.entries()) {
+      const found: boolean[] = [];
+      for (const term of rule.terms) found.push(yield* termMatches(rule.type, term, message, budget));
+      const matched = rule.type === 'contains' ? !found.includes(false) : found.includes(true);
+      const deciding = rule.terms.filter((_, at) => found[at] === matched);
+      const listed = deciding.map((term) => `"${term.text}"`).join(matched ? ' and ' : ' or ');
+      const winner = verdicts.find((earlier) => earlier.matched);
+      const obstacle = passedOver
+        ? 'the flow passes rules over here'
+        : winner && `rules[${winner.index}] comes first and answers`;
+      const hidden = matched && obstacle ? `, but ${obstacle}` : '';
+      const reason = `${PHRASES[rule.type][matched ? 'yes' : 'no']} ${listed}${hidden}.`;
+      verdicts.push({ index, rule, matched, reason });
+    }
+  }
+  try {
+    await budget.run(explain());
+  } catch (error) {
+    if (!isOverBudget(error)) throw error;
+  }
+  const reason = `Not decided: matching passed its limit of work at rules[${verdicts.length}].`;
+  return rules.map((rule, index) => verdicts[index] ?? { index, rule, matched: false, reason });
 }

@@ -6,8 +6,16 @@ const INVISIBLE = /\ufe0e|\ufe0f|\u20e3|\p{EMod}|[\u200b\u200e\u200f\u2060]/gu;
 const FIRST_TO_LAST_LETTER =
   /(?:(?<![\p{L}\p{N}])-(?=\d))?[\p{L}\p{N}](?:.*[\p{L}\p{N}])?\p{M}*(?:(?<=(?:^|[^\p{L}\p{N}])(?:[a-z0]|ab))(?:\+\+?|[-#]))?/su;
 
+const PILE_OF_MARKS = /(\p{M}{30})\p{M}+/gu;
+
+/** Normalizing sorts a letter's marks in quadratic time, so a long text keeps 30 on each, as Unicode allows. */
+function normalized(text: string, form: 'NFC' | 'NFD'): string {
+  return (text.length > 1000 ? text.replace(PILE_OF_MARKS, '$1') : text).normalize(form);
+}
+
 export function withoutAccents(text: string): string {
-  return text.normalize('NFD').replace(ACCENTS, '').replace(INVISIBLE, '').normalize('NFC');
+  if (!/[^\0-\x7f]/.test(text)) return text;
+  return normalized(normalized(text, 'NFD').replace(ACCENTS, '').replace(INVISIBLE, ''), 'NFC');
 }
 
 export interface FoldedText {
@@ -30,20 +38,4 @@ export function fold(text: string): FoldedText {
 export function textKey(text: string): string {
   const { whole, words } = fold(text);
   return words || whole;
-}
-
-/** The part of a text that stands behind a range of its folded `whole`. */
-export function unfolded(text: string, start: number, end: number): string {
-  const characters = [...text];
-  // Folding drops and joins characters, so a place is found as the longest start that folds to no more.
-  const placeOf = (length: number): number => {
-    let [low, high] = [0, characters.length];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if (fold(characters.slice(0, middle).join('')).whole.length <= length) low = middle;
-      else high = middle - 1;
-    }
-    return low;
-  };
-  return characters.slice(placeOf(start), placeOf(end)).join('').trim();
 }

@@ -21,6 +21,7 @@ export const REASON_CODES = [
   'tool_error',
   'timeout',
   'max_steps',
+  'match_limit',
   'agent_inactive',
   'throttled',
   'internal',

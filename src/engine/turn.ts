@@ -1,3 +1,4 @@
+import { MatchBudget } from './budget.js';
 import { failedOutcome, TurnFailure } from './failure.js';
 import { settleAfterHandoff, walkFlow } from './flow/walk.js';
 import { HandedOff, handoffReplies } from './handoff.js';
@@ -34,10 +35,11 @@ async function answerTurn(turn: Turn, ports: Ports): Promise<Outcome> {
       throw new TurnFailure('no_text', unheard ?? 'The message has no text.');
     }
 
-    const byRule = await answerByRule(turn, ports);
+    const budget = new MatchBudget(message.text, ports.signal);
+    const byRule = await answerByRule(turn, ports, budget);
     if (byRule) return byRule;
 
-    if (agent.flow && (await walkFlow(agent.flow, turn, ports)) === 'rested')
+    if (agent.flow && (await walkFlow(agent.flow, turn, ports, budget)) === 'rested')
       return { ...answer(trace.path), reason: failedToolNode(turn) };
 
     switch (agent.config.fallback_mode) {

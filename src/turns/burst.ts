@@ -1,4 +1,5 @@
 import type { RunnableAgent } from '../agents/compiled-versions.js';
+import { isOverBudget, MatchBudget } from '../engine/budget.js';
 import { isQuestion } from '../engine/flow/shape.js';
 import type { FlowState } from '../engine/flow/state.js';
 import { ruleFor } from '../engine/rule-answer.js';
@@ -19,6 +20,11 @@ export interface Burst {
   attachments: Attachment[];
   /** The last message that is part of it. */
   throughSeq: number;
+}
+
+interface Standing {
+  agent: RunnableAgent;
+  flow: FlowState;
 }
 
 type Part = Pick<BurstPart, 'seq' | 'text' | 'attachments' | 'pressedButton' | 'throttled'>;
@@ -46,7 +52,7 @@ export async function gatherBurst(
   database: Database,
   conversationId: string,
   message: WaitingMessage,
-  standing: { agent: RunnableAgent; flow: FlowState },
+  standing: Standing,
 ): Promise<Burst> {
   const read = (): Promise<BurstPart[]> => loadBurst(database, conversationId, message.seq, MAX_MESSAGES);
   // A resumed turn keeps the messages that it began with.
@@ -61,29 +67,49 @@ export async function gatherBurst(
   const { agent, flow } = standing;
   const burstMs = agent.config.burst_window_ms;
   const node = flow.at && agent.flow?.nodes.get(flow.at.node);
-  const isFree = (part: Part): boolean =>
-    !part.pressedButton && !(node && isQuestion(node)) && ruleFor(standing, part.text) < 0;
+  const isFree = node && isQuestion(node) ? async () => false : freeOfRules(standing, message);
   // An API caller waits for each answer, so there is never more to come.
-  if (!message.channelId || !(albumOf(message) || (burstMs > 0 && isFree(message)))) return alone(message);
+  if (!message.channelId || !(albumOf(message) || (burstMs > 0 && (await isFree(message)))))
+    return alone(message);
 
   for (;;) {
     const [first, ...later] = await read();
     if (!first) return alone(message);
-    const { rest, waitMs } = gather(first, later, burstMs, isFree);
+    const { rest, waitMs } = await gather(first, later, burstMs, isFree);
     if (waitMs <= 0 || later.length + 1 >= MAX_MESSAGES) return merge(first, rest);
     // In slices, so that a message which ends the burst is not kept waiting.
     await pause(Math.min(waitMs + 1, 500));
   }
 }
 
+/**
+ * Tells whether no rule answers a message, trying each once and all on one budget. A message past that budget
+ * does not join the burst: it gets a turn and a budget of its own.
+ */
+function freeOfRules(standing: Standing, first: Part): (part: Part) => Promise<boolean> {
+  const budget = new MatchBudget(first.text);
+  const known = new Map<number, boolean>();
+  return async ({ seq, text, pressedButton }) => {
+    if (pressedButton) return false;
+    try {
+      const free = known.get(seq) ?? (await ruleFor(standing, text, budget)) < 0;
+      known.set(seq, free);
+      return free;
+    } catch (error) {
+      if (isOverBudget(error)) return false;
+      throw error;
+    }
+  };
+}
+
 /** Which of the later messages join the first, and how long more may. `isFree`: nothing answers it by itself. */
-function gather(
+async function gather(
   first: BurstPart,
   later: BurstPart[],
   burstMs: number,
-  isFree: (part: Part) => boolean,
-): { rest: BurstPart[]; waitMs: number } {
-  const quickMs = burstMs > 0 && isFree(first) ? burstMs : 0;
+  isFree: (part: Part) => Promise<boolean>,
+): Promise<{ rest: BurstPart[]; waitMs: number }> {
+  const quickMs = burstMs > 0 && (await isFree(first)) ? burstMs : 0;
   let last = first;
   let joined = 0;
   let albumItem = albumOf(first) ? first : undefined;
@@ -95,7 +121,7 @@ function gather(
     const quick = quickMs > 0 && joined === index && last.ageMs - part.ageMs <= quickMs;
     // A text can overtake an album's items. It joins them if another item follows.
     const overtook = albumItem !== undefined && !album;
-    if (part.throttled || !sameSender || !(sameAlbum || ((quick || overtook) && isFree(part)))) {
+    if (part.throttled || !sameSender || !(sameAlbum || ((quick || overtook) && (await isFree(part))))) {
       return { rest: later.slice(0, joined), waitMs: 0 };
     }
     if (!sameAlbum && !quick) continue;

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { compileRegex } from '../../src/engine/regex.js';
+import { MatchBudget } from '../../src/engine/budget.js';
+import { compileRegex } from '../../src/engine/regex/compile.js';
 import { compileRule, explainRules, firstMatch } from '../../src/engine/rules.js';
 
-const matches = (type, pattern, text) =>
-  firstMatch([compileRule({ type, pattern, response: '' })], text) === 0;
+const matches = async (type, pattern, text) =>
+  (await firstMatch([compileRule({ type, pattern, response: '' })], text, new MatchBudget())) === 0;
 
 test.for([
   ['exact', 'hola', '¡Holá! 👋', true],
@@ -42,8 +43,8 @@ test.for([
   ['regex', '^[à-ú]+$', 'éa', true],
   ['regex', '^[à-ú]+$', 'b', false],
   ['regex', '^a[ñ-]o$', 'AÑO', true],
-])('%s %j on %j is %s', ([type, pattern, text, expected]) => {
-  expect(matches(type, pattern, text)).toBe(expected);
+])('%s %j on %j is %s', async ([type, pattern, text, expected]) => {
+  expect(await matches(type, pattern, text)).toBe(expected);
 });
 
 describe('a regex', () => {
@@ -53,11 +54,11 @@ describe('a regex', () => {
     ['(', /not a valid regex/],
     ['(\\w{1,999}){1}x{999}y{999}', /too complex/],
   ])('such as %s is refused with the reason', ([pattern, reason]) => {
-    expect(() => compileRegex(pattern)).toThrow(reason);
+    expect(compileRegex(pattern)).toMatch(reason);
   });
 
-  test('that would backtrack for ever ends', () => {
-    expect(matches('regex', '^(a+)+$', `${'a'.repeat(16_000)}!`)).toBe(false);
+  test('that would backtrack for ever ends', async () => {
+    expect(await matches('regex', '^(a+)+$', `${'a'.repeat(16_000)}!`)).toBe(false);
   });
 });
 
@@ -65,39 +66,42 @@ const word = fc.stringMatching(/^[a-z]{1,6}$/);
 const phrase = fc.array(word, { minLength: 1, maxLength: 3 });
 const edge = fc.string({ unit: fc.constantFrom('¡', '!', '¿', '?', '.', ' ', '👋', '❤️', '\n') });
 
-test('case, accents, spaces and surrounding symbols never change a match', () => {
+test('case, accents, spaces and surrounding symbols never change a match', async () => {
   const dress = (letter, way) =>
     [letter, letter.toUpperCase(), `${letter}\u0301`, `${letter}\u0303`.normalize('NFC')][way % 4];
-  fc.assert(
-    fc.property(
+  await fc.assert(
+    fc.asyncProperty(
       phrase,
       edge,
       edge,
       fc.infiniteStream(fc.nat()),
       fc.constantFrom('exact', 'contains', 'starts_with'),
-      (words, before, after, ways, type) => {
+      async (words, before, after, ways, type) => {
         const dressed = words.map((one) =>
           [...one].map((letter) => dress(letter, ways.next().value)).join(''),
         );
         const typed = `${before}${dressed.join('  ')}${after}`;
-        return matches(type, words.join(' '), typed) && matches(type, typed, words.join(' '));
+        return (await matches(type, words.join(' '), typed)) && matches(type, typed, words.join(' '));
       },
     ),
     { seed: 1, numRuns: 500 },
   );
 });
 
-test('the explanation agrees with the rule that answers', () => {
+test('the explanation agrees with the rule that answers', async () => {
   const short = fc.stringMatching(/^[ab]{1,2}$/);
   const rule = fc.record({
     type: fc.constantFrom('exact', 'contains', 'starts_with', 'regex'),
     pattern: fc.array(short, { minLength: 1, maxLength: 2 }),
   });
-  fc.assert(
-    fc.property(fc.array(rule), fc.array(short), (rules, words) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(rule), fc.array(short), async (rules, words) => {
       const compiled = rules.map((one) => compileRule({ ...one, response: '' }));
       const text = words.join(' ');
-      return explainRules(compiled, text).findIndex(({ matched }) => matched) === firstMatch(compiled, text);
+      const verdicts = await explainRules(compiled, text, new MatchBudget());
+      return (
+        verdicts.findIndex(({ matched }) => matched) === (await firstMatch(compiled, text, new MatchBudget()))
+      );
     }),
     { seed: 2 },
   );

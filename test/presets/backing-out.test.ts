@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { NEVER_MIND } from '../../presets/parts/phrases.js';
+import { MatchBudget } from '../../src/engine/budget.js';
 import { compileRule, firstMatch } from '../../src/engine/rules.js';
 import { addResource, bookingsOf } from '../scheduling/setup.js';
 import { sharedWorld } from '../support/gateway.js';
@@ -9,41 +10,44 @@ const world = sharedWorld({ model: false });
 
 const WAYS_OUT = { es: ['no', 'cancelar', 'déjalo'], en: ['no', 'cancel', 'never mind'] };
 
-test.each(['es', 'en'])('in %s, backing out is told apart from an answer that starts like it', (language) => {
-  const rules = [compileRule({ type: 'regex', pattern: NEVER_MIND[language], response: '' })];
-  const backsOut = (text) => firstMatch(rules, text) === 0;
-  const leaving = [
-    ...[
-      'mejor no',
-      'Ya no quiero',
-      'No, déjalo así, gracias',
-      'cancelar el pedido',
-      'olvídalo',
-      'ya no lo necesito',
-    ],
-    ...[
-      'cancel',
-      'No thanks!',
-      'actually, forget it',
-      "I don't want it anymore",
-      'I don’t want to',
-      'I changed my mind',
-    ],
-  ];
-  const answers = [
-    ...[
-      'no arranca',
-      'ya no frena',
-      'no quiero la roja, quiero la azul',
-      'Noa',
-      'Nada Haddad',
-      'Cancelar una cita',
-    ],
-    ...['no brakes', 'stop light is out', 'NO 1234', 'Cancel a booking', 'ok', 'thanks'],
-  ];
-  expect(leaving.filter((text) => !backsOut(text))).toEqual([]);
-  expect(answers.filter(backsOut)).toEqual([]);
-});
+test.each(['es', 'en'])(
+  'in %s, backing out is told apart from an answer that starts like it',
+  async (language) => {
+    const rules = [compileRule({ type: 'regex', pattern: NEVER_MIND[language], response: '' })];
+    const backsOut = async (text) => (await firstMatch(rules, text, new MatchBudget())) === 0;
+    const leaving = [
+      ...[
+        'mejor no',
+        'Ya no quiero',
+        'No, déjalo así, gracias',
+        'cancelar el pedido',
+        'olvídalo',
+        'ya no lo necesito',
+      ],
+      ...[
+        'cancel',
+        'No thanks!',
+        'actually, forget it',
+        "I don't want it anymore",
+        'I don’t want to',
+        'I changed my mind',
+      ],
+    ];
+    const answers = [
+      ...[
+        'no arranca',
+        'ya no frena',
+        'no quiero la roja, quiero la azul',
+        'Noa',
+        'Nada Haddad',
+        'Cancelar una cita',
+      ],
+      ...['no brakes', 'stop light is out', 'NO 1234', 'Cancel a booking', 'ok', 'thanks'],
+    ];
+    for (const text of leaving) expect(await backsOut(text), text).toBe(true);
+    for (const text of answers) expect(await backsOut(text), text).toBe(false);
+  },
+);
 
 test.each([
   [

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { PRESETS, TEMPLATES } from '../../presets/index.js';
+import { MatchBudget } from '../../src/engine/budget.js';
 import { compileRule, firstMatch } from '../../src/engine/rules.js';
 import { inLanguage } from '../../src/presets/in-language.js';
 import { FOR_A_PERSON, GREETINGS, REQUESTS, THANKS } from './messages.js';
@@ -10,20 +11,24 @@ const all = [...TEMPLATES, ...PRESETS].flatMap(([id, { agent }]) =>
 
 describe.each(all)('the rules of $id in $language', ({ language, agent }) => {
   const rules = agent.rules.map(compileRule);
-  const ruleFor = (text) => rules[firstMatch(rules, text)];
+  const ruleFor = async (text) => rules[await firstMatch(rules, text, new MatchBudget())];
+  const whose = async (texts, isOdd) => {
+    const found = await Promise.all(texts.map(ruleFor));
+    return texts.filter((_, index) => isOdd(found[index]));
+  };
 
-  test('answer a greeting with buttons, and thanks with no handoff', () => {
-    expect(GREETINGS[language].filter((text) => ruleFor(text) !== rules[0])).toEqual([]);
+  test('answer a greeting with buttons, and thanks with no handoff', async () => {
+    expect(await whose(GREETINGS[language], (rule) => rule !== rules[0])).toEqual([]);
     expect(rules[0].buttons.length).toBeGreaterThan(1);
-    expect(THANKS[language].filter((text) => !ruleFor(text) || ruleFor(text).action)).toEqual([]);
+    expect(await whose(THANKS[language], (rule) => !rule || rule.action)).toEqual([]);
   });
 
-  test('swallow no request', () => {
-    expect(REQUESTS[language].filter(ruleFor)).toEqual([]);
+  test('swallow no request', async () => {
+    expect(await whose(REQUESTS[language], Boolean)).toEqual([]);
   });
 
-  test('hand over when a person is asked for, and whenever they say so', () => {
-    expect(FOR_A_PERSON[language].filter((text) => ruleFor(text)?.action?.type !== 'handoff')).toEqual([]);
+  test('hand over when a person is asked for, and whenever they say so', async () => {
+    expect(await whose(FOR_A_PERSON[language], (rule) => rule?.action?.type !== 'handoff')).toEqual([]);
     const promise = /avisé|pasé|I've (also )?(asked|passed|alerted|let)/;
     for (const { response, action } of rules)
       expect(action?.type === 'handoff', response).toBe(promise.test(response));
@@ -44,7 +49,9 @@ test.each([
   ['ventas', 'es', 'necesito factura', 'datos de facturación'],
   ['ventas', 'en', "I'd like to buy wholesale", 'handles wholesale'],
   ['ventas', 'en', 'just looking, thanks', 'no pressure'],
-])('%s in %s has a rule for "%s"', (id, language, text, answer) => {
+])('%s in %s has a rule for "%s"', async (id, language, text, answer) => {
   const { rules } = all.find((one) => one.id === id && one.language === language).agent;
-  expect(rules[firstMatch(rules.map(compileRule), text)]?.response).toContain(answer);
+  expect(rules[await firstMatch(rules.map(compileRule), text, new MatchBudget())]?.response).toContain(
+    answer,
+  );
 });

@@ -1,8 +1,9 @@
-import type { RE2JS } from 're2js';
-import { compileRegex, groupsIn } from '../regex.js';
-import { compileTerm } from '../rules.js';
+import type { MatchBudget } from '../budget.js';
+import type { Work } from '../pace.js';
+import { groupsIn, regexFinds } from '../regex/match.js';
+import { type Term, termMatches } from '../rules.js';
 import { asText, valueAt } from '../template.js';
-import { fold } from '../text.js';
+import type { FoldedText } from '../text.js';
 import type { Condition, Edge, Operator } from './shape.js';
 import type { Place } from './state.js';
 
@@ -15,24 +16,57 @@ const NUMBER =
 /** "1.500" and "1,500" are one thing in Spanish and another in English. */
 const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 
-/** Compiles each of a condition's values, once for as long as its flow is kept. */
-function compiledValues<Compiled>(
-  compile: (value: string) => Compiled,
-): (condition: Comparison) => Compiled[] {
-  const kept = new WeakMap<Comparison, Compiled[]>();
-  return (condition) => {
-    const compiled = kept.get(condition) ?? [condition.value ?? ''].flat().map(String).map(compile);
-    kept.set(condition, compiled);
-    return compiled;
-  };
+const keptTerms = new WeakMap<Comparison, Term[]>();
+
+/** A condition's values, for as long as its flow is kept. */
+function termsOf(condition: Comparison): Term[] {
+  const terms =
+    keptTerms.get(condition) ?? [condition.value ?? ''].flat().map((value) => ({ text: String(value) }));
+  keptTerms.set(condition, terms);
+  return terms;
 }
 
-const exactTermsOf = compiledValues((value) => compileTerm('exact', value));
-const regexesOf = compiledValues(compileRegex);
+function* foldValue(value: unknown, budget: MatchBudget): Work<FoldedText> {
+  const text = asText(value);
+  if (typeof value === 'object' && budget.spend(text.length)) yield;
+  return yield* budget.fold(text);
+}
 
-function matchingRegex(condition: Comparison, actual: unknown): RE2JS | undefined {
-  const { whole } = fold(asText(actual));
-  return regexesOf(condition).find((regex) => regex.test(whole));
+function* matchingRegex(
+  condition: Comparison,
+  actual: unknown,
+  budget: MatchBudget,
+): Work<string | undefined> {
+  const folded = yield* foldValue(actual, budget);
+  for (const { text } of termsOf(condition)) if (yield* regexFinds(text, folded, budget)) return text;
+  return undefined;
+}
+
+/** The indexes of the condition's values that the item is. */
+function* equalValues(condition: Comparison, item: unknown, budget: MatchBudget): Work<number[]> {
+  const wanted = [condition.value].flat();
+  const folded = yield* foldValue(item, budget);
+  const number = asNumber(item);
+  const equal: number[] = [];
+  for (const [index, term] of termsOf(condition).entries()) {
+    const value = wanted[index];
+    if (typeof value === 'number' ? number === value : yield* termMatches('exact', term, folded, budget))
+      equal.push(index);
+  }
+  return equal;
+}
+
+function* containsAll(condition: Comparison, actual: unknown, budget: MatchBudget): Work<boolean> {
+  const terms = termsOf(condition);
+  if (Array.isArray(actual)) {
+    const found = new Set<number>();
+    for (const item of actual)
+      for (const index of yield* equalValues(condition, item, budget)) found.add(index);
+    return found.size === terms.length;
+  }
+  const folded = yield* foldValue(actual, budget);
+  for (const term of terms) if (!(yield* termMatches('contains', term, folded, budget))) return false;
+  return true;
 }
 
 export function asNumber(value: unknown): number {
@@ -54,25 +88,22 @@ function difference(actual: unknown, wanted: unknown): number {
     : asNumber(actual) - asNumber(wanted);
 }
 
-function compare(actual: unknown, operator: Operator, condition: Comparison): boolean {
+function* compare(
+  actual: unknown,
+  operator: Operator,
+  condition: Comparison,
+  budget: MatchBudget,
+): Work<boolean> {
   const exists = actual !== undefined && actual !== null && actual !== '';
-  const wanted = [condition.value].flat();
-  /** For each wanted value, whether the item is it. */
-  const equals = (item: unknown): boolean[] => {
-    const text = fold(asText(item));
-    return exactTermsOf(condition).map((matches, index) =>
-      typeof wanted[index] === 'number' ? asNumber(item) === wanted[index] : matches(text),
-    );
-  };
   switch (operator) {
     case 'exists':
       return exists;
     case 'not_exists':
       return !exists;
     case 'eq':
-      return equals(actual).includes(true);
+      return (yield* equalValues(condition, actual, budget)).length > 0;
     case 'neq':
-      return !compare(actual, 'eq', condition);
+      return (yield* equalValues(condition, actual, budget)).length === 0;
     case 'gt':
       return difference(actual, condition.value) > 0;
     case 'gte':
@@ -81,16 +112,10 @@ function compare(actual: unknown, operator: Operator, condition: Comparison): bo
       return difference(actual, condition.value) < 0;
     case 'lte':
       return difference(actual, condition.value) <= 0;
-    case 'contains': {
-      if (Array.isArray(actual)) {
-        const items = actual.map(equals);
-        return wanted.every((_, index) => items.some((item) => item[index]));
-      }
-      const text = fold(asText(actual));
-      return exists && wanted.every((value) => compileTerm('contains', String(value))(text));
-    }
+    case 'contains':
+      return exists && (yield* containsAll(condition, actual, budget));
     case 'matches':
-      return exists && matchingRegex(condition, actual) !== undefined;
+      return exists && (yield* matchingRegex(condition, actual, budget)) !== undefined;
   }
 }
 
@@ -99,31 +124,35 @@ export function operatorOf(condition: { operator?: Operator; value?: unknown }):
 }
 
 /** False for the two kinds that variables do not decide. */
-export function holds(
+export function* holds(
   condition: Condition,
   variables: Record<string, unknown>,
   results: Place['results'],
-): boolean {
+  budget: MatchBudget,
+): Work<boolean> {
   if (condition.type === 'variable')
-    return compare(valueAt(variables, condition.name), condition.operator, condition);
+    return yield* compare(valueAt(variables, condition.name), condition.operator, condition, budget);
   if (condition.type !== 'tool_result') return false;
   const { tool: wanted, status, path, operator, value } = condition;
-  return results.some(({ tool, ok, result }) => {
-    if ((wanted ?? tool) !== tool || (status && ok !== (status === 'success'))) return false;
+  for (const { tool, ok, result } of results) {
+    if ((wanted ?? tool) !== tool || (status && ok !== (status === 'success'))) continue;
     if (!path && !operator && value === undefined) return true;
-    return compare(path ? valueAt(result, path) : result, operatorOf(condition), condition);
-  });
+    if (yield* compare(path ? valueAt(result, path) : result, operatorOf(condition), condition, budget))
+      return true;
+  }
+  return false;
 }
 
 /** The variables that a condition sets when it is taken: the named groups of the regex that matched. */
-export function captures(
+export function* captures(
   condition: Condition,
   variables: Record<string, unknown>,
-): [string, string | null][] {
+  budget: MatchBudget,
+): Work<[string, string | null][]> {
   if (condition.type !== 'variable' || condition.operator !== 'matches') return [];
   const actual = valueAt(variables, condition.name);
-  const regex = matchingRegex(condition, actual);
-  return regex ? groupsIn(regex, asText(actual)) : [];
+  const pattern = yield* matchingRegex(condition, actual, budget);
+  return pattern === undefined ? [] : yield* groupsIn(pattern, asText(actual), budget);
 }
 
 /** Highest first, and as written among equals. */

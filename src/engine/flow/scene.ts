@@ -1,3 +1,4 @@
+import type { MatchBudget } from '../budget.js';
 import { endIfHandedOff } from '../handoff.js';
 import { checkTime, converse } from '../model-loop.js';
 import type { ModelCheckStep, ToolStep } from '../steps.js';
@@ -22,6 +23,7 @@ export class Scene {
   constructor(
     private readonly turn: Turn,
     private readonly ports: Ports,
+    private readonly budget: MatchBudget,
   ) {}
 
   get variables(): Record<string, unknown> {
@@ -34,13 +36,15 @@ export class Scene {
     };
   }
 
-  holds(condition: Condition, place: Place | null): boolean {
-    return holds(condition, this.variables, place?.results ?? []);
+  holds(node: FlowNode, condition: Condition, place: Place | null): Promise<boolean> {
+    this.budget.place = `a condition of the node "${node.id}"`;
+    return this.budget.run(holds(condition, this.variables, place?.results ?? [], this.budget));
   }
 
   /** Called for the condition by which the flow moves. */
-  capture(node: FlowNode, condition: Condition): void {
-    for (const [name, part] of captures(condition, this.variables)) this.set(node, name, part);
+  async capture(node: FlowNode, condition: Condition): Promise<void> {
+    const groups = await this.budget.run(captures(condition, this.variables, this.budget));
+    for (const [name, part] of groups) this.set(node, name, part);
   }
 
   /** Why there is no model, if there is none. It is a step, so that a resumed turn takes the same way. */
@@ -89,7 +93,9 @@ export class Scene {
   /** Lets the model converse until it answers, picks an exit, or a round of tools makes one of `watched` true. */
   async converse(stage: Stage, place: Place, exits: Exit[], watched: Condition[]): Promise<Exit | undefined> {
     const instructions = this.render(stage, (renderer) => renderer.text(stage.instructions));
-    const notYetTrue = watched.filter((condition) => !this.holds(condition, place));
+    const notYetTrue: Condition[] = [];
+    for (const condition of watched)
+      if (!(await this.holds(stage, condition, place))) notYetTrue.push(condition);
     let picked: Exit | undefined;
 
     const { text, answered } = await converse(this.turn, this.ports, {
@@ -110,7 +116,11 @@ export class Scene {
           this.keepResult(stage, place, step);
         }
       },
-      closed: () => picked !== undefined || notYetTrue.some((condition) => this.holds(condition, place)),
+      closed: async () => {
+        if (picked) return true;
+        for (const condition of notYetTrue) if (await this.holds(stage, condition, place)) return true;
+        return false;
+      },
     });
     if (answered) this.turn.replies.push({ text, buttons: [] });
     else this.aside = text;

@@ -1,4 +1,4 @@
-import { compileRegex, PatternError } from '../regex.js';
+import { verdictOn } from '../regex/programs.js';
 import { fieldsOf } from '../template.js';
 import { hasOrder, operatorOf } from './conditions.js';
 import { type ConditionOutline, type NodeOutline, type Outline, outlineOf } from './outline.js';
@@ -16,7 +16,6 @@ interface PlacedCondition {
   path: string;
 }
 
-/** Each is compiled when the flow is saved, which holds the event loop. */
 const MAX_REGEXES = 200;
 const MAX_NAMED_GROUPS = 10;
 const KEPT_BY_TURNO = ['reply', 'choice', 'model_available'];
@@ -49,7 +48,7 @@ export function graphFaults(flow: unknown, tools: string[]): Finding[] {
       checkEdges(node, outline, byId, report);
       for (const { condition, path } of conditionsOf(node)) checkCondition(condition, path, tools, report);
     }
-    checkRegexes(nodes.flatMap(conditionsOf), tools, report);
+    checkRegexes(nodes, tools, report);
     checkCycles(nodes, byId, report);
   });
 }
@@ -145,23 +144,36 @@ function checkCondition(condition: ConditionOutline, path: string, tools: string
   }
 }
 
-function checkRegexes(conditions: PlacedCondition[], tools: string[], report: Report): void {
-  const regexes = conditions.flatMap(({ condition: { operator, value = [] }, path }) =>
-    operator === 'matches' ? [value].flat().map((pattern) => ({ pattern, path: `${path}.value` })) : [],
-  );
+function regexesIn(nodes: NodeOutline[]): { pattern: unknown; path: string }[] {
+  return nodes
+    .flatMap(conditionsOf)
+    .flatMap(({ condition: { operator, value = [] }, path }) =>
+      operator === 'matches' ? [value].flat().map((pattern) => ({ pattern, path: `${path}.value` })) : [],
+    );
+}
+
+/** Any other value is a fault of shape. */
+function isPattern(value: unknown): value is string {
+  return typeof value === 'string' && value.length <= MAX_VALUE_LENGTH;
+}
+
+/** The regexes that `graphFaults` would compile. */
+export function patternsOfFlow(flow: unknown): string[] {
+  const regexes = regexesIn(outlineOf(flow).nodes);
+  return regexes.length > MAX_REGEXES ? [] : regexes.map(({ pattern }) => pattern).filter(isPattern);
+}
+
+function checkRegexes(nodes: NodeOutline[], tools: string[], report: Report): void {
+  const regexes = regexesIn(nodes);
   if (regexes.length > MAX_REGEXES) {
     report('flow', `has ${regexes.length} regexes, and may have ${MAX_REGEXES}; join some with |, or use eq`);
     return;
   }
   for (const { pattern, path } of regexes) {
-    // Any other value is a fault of shape.
-    if (typeof pattern !== 'string' || pattern.length > MAX_VALUE_LENGTH) continue;
-    try {
-      checkGroups(Object.keys(compileRegex(pattern).namedGroups()), path, tools, report);
-    } catch (error) {
-      if (!(error instanceof PatternError)) throw error;
-      report(path, error.message);
-    }
+    if (!isPattern(pattern)) continue;
+    const { fault, groups } = verdictOn(pattern);
+    if (fault) report(path, fault);
+    checkGroups(groups, path, tools, report);
   }
 }
 

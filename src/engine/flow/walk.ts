@@ -1,3 +1,4 @@
+import type { MatchBudget } from '../budget.js';
 import { TurnFailure } from '../failure.js';
 import type { Ports, Turn } from '../turn-types.js';
 import type { CompiledFlow } from './compile.js';
@@ -45,9 +46,17 @@ function abandonDetour(state: FlowState): void {
   Object.assign(state, { at: typeof back === 'string' ? null : back, detour: null });
 }
 
+async function firstWhere<Item>(
+  items: Item[],
+  test: (item: Item) => Promise<boolean>,
+): Promise<Item | undefined> {
+  for (const item of items) if (await test(item)) return item;
+  return undefined;
+}
+
 /** Takes one message through the flow. It changes `turn.flow` and adds to `turn.replies` as it goes. */
-export function walkFlow(flow: CompiledFlow, turn: Turn, ports: Ports): Promise<Rest> {
-  return new Walk(flow, turn, new Scene(turn, ports)).run();
+export function walkFlow(flow: CompiledFlow, turn: Turn, ports: Ports, budget: MatchBudget): Promise<Rest> {
+  return new Walk(flow, turn, new Scene(turn, ports, budget)).run();
 }
 
 class Walk {
@@ -72,7 +81,7 @@ class Walk {
 
     let next = await this.arrive();
     for (;;) {
-      if (next !== 'unanswered') next = this.interruption(next) ?? next;
+      if (next !== 'unanswered') next = (await this.interruption(next)) ?? next;
       if (typeof next === 'string') break;
       next = await this.go(next);
     }
@@ -96,36 +105,41 @@ class Walk {
         to: flow.entry,
         reason: at ? `"${at.node}" is no longer in the flow` : 'the flow starts here',
       };
-      return this.interruption(start, { byMessage: true }) ?? start;
+      return (await this.interruption(start, { byMessage: true })) ?? start;
     }
     scene.choice = chosenOffer(at.offers, this.turn.message.text)?.item;
     this.pass(node, 'the conversation was here');
-    return this.interruption('rested', { byMessage: true }) ?? this.takeMessage(node, at);
+    return (await this.interruption('rested', { byMessage: true })) ?? this.takeMessage(node, at);
   }
 
   private async takeMessage(node: FlowNode, place: Place): Promise<Move | Rest> {
-    return node.type === 'prompt' ? this.holdStage(node, place) : (this.leave(node, place) ?? 'unanswered');
+    return node.type === 'prompt'
+      ? this.holdStage(node, place)
+      : ((await this.leave(node, place)) ?? 'unanswered');
   }
 
   /** A global node whose condition has come true steps in before the move, which is made when it is over. */
-  private interruption(next: Move | 'rested', { byMessage } = { byMessage: false }): Move | undefined {
+  private async interruption(
+    next: Move | 'rested',
+    { byMessage } = { byMessage: false },
+  ): Promise<Move | undefined> {
     const { state, scene } = this;
-    const isTrue = (node: GlobalNode): boolean => scene.holds(node.global_condition, state.at);
-    // A detour has tool results of its own, which say nothing of those at the node that was left.
-    const stillTrue = (node: GlobalNode): boolean =>
-      isTrue(node) || (node.global_condition.type === 'tool_result' && state.detour !== null);
-    state.latched = this.flow.globals
-      .filter((node) => state.latched.includes(node.id) && stillTrue(node))
-      .map(({ id }) => id);
+    const isTrue = (node: GlobalNode): Promise<boolean> => scene.holds(node, node.global_condition, state.at);
+    const latched: string[] = [];
+    for (const node of this.flow.globals.filter(({ id }) => state.latched.includes(id))) {
+      // A detour has tool results of its own, which say nothing of those at the node that was left.
+      const away = node.global_condition.type === 'tool_result' && state.detour !== null;
+      if (away || (await isTrue(node))) latched.push(node.id);
+    }
+    state.latched = latched;
     if (next !== 'rested' && this.flow.globals.some(({ id }) => id === next.to)) return undefined;
 
-    const global = this.openGlobals().find(
-      (node) =>
-        (isAboutMessage(node.global_condition) ? byMessage : !state.latched.includes(node.id)) &&
-        isTrue(node),
+    const armed = this.openGlobals().filter((node) =>
+      isAboutMessage(node.global_condition) ? byMessage : !latched.includes(node.id),
     );
+    const global = await firstWhere(armed, isTrue);
     if (!global) return undefined;
-    scene.capture(global, global.global_condition);
+    await scene.capture(global, global.global_condition);
     if (!isAboutMessage(global.global_condition)) state.latched.push(global.id);
     state.detour = { back: next === 'rested' ? state.at : next.to };
     return { to: global.id, reason: `its global condition holds: ${describe(global.global_condition)}` };
@@ -164,7 +178,7 @@ class Walk {
         return this.answered ? 'rested' : this.holdStage(node, place);
       case 'say': {
         place.offers = scene.render(node, (renderer) => renderer.offers(node.buttons));
-        const shortcut = isQuestion(node) ? this.skipFirstQuestion(node, place) : undefined;
+        const shortcut = isQuestion(node) ? await this.skipFirstQuestion(node, place) : undefined;
         if (shortcut) return shortcut;
         scene.say(node, place);
         if (isQuestion(node)) return 'rested';
@@ -177,22 +191,22 @@ class Walk {
         scene.setVariables(node);
         break;
     }
-    return this.leave(node, place) ?? 'rested';
+    return (await this.leave(node, place)) ?? 'rested';
   }
 
-  private skipFirstQuestion(node: FlowNode, place: Place): Move | undefined {
+  private async skipFirstQuestion(node: FlowNode, place: Place): Promise<Move | undefined> {
     const offer =
       this.entering && !this.state.detour ? chosenOffer(place.offers, this.turn.message.text) : undefined;
     this.entering = false;
     if (!offer) return undefined;
     this.scene.choice = offer.item;
-    return this.leave(node, place);
+    return await this.leave(node, place);
   }
 
   private async holdStage(stage: Stage, place: Place): Promise<Move | Rest> {
     const lack = await this.scene.lackOfModel();
     if (lack) {
-      const move = stage.edges?.length ? this.leave(stage, place) : undefined;
+      const move = stage.edges?.length ? await this.leave(stage, place) : undefined;
       if (move) return move;
       // A detour through a stage could otherwise never end.
       if (this.state.detour) abandonDetour(this.state);
@@ -202,15 +216,15 @@ class Walk {
     const edges = this.openEdges(stage);
     const watched = [...edges.map((edge) => edge.condition), ...globals.map((node) => node.global_condition)];
     const picked = await this.scene.converse(stage, place, exitsOf(edges, globals), watched);
-    return this.leave(stage, place, picked) ?? 'rested';
+    return (await this.leave(stage, place, picked)) ?? 'rested';
   }
 
   /** The order of edges: those that variables decide, by priority; then the model's pick; then `always`. */
-  private leave(node: FlowNode, place: Place, picked?: Exit): Move | undefined {
+  private async leave(node: FlowNode, place: Place, picked?: Exit): Promise<Move | undefined> {
     const edges = this.openEdges(node);
-    const decided = edges.find(({ condition }) => this.scene.holds(condition, place));
+    const decided = await firstWhere(edges, ({ condition }) => this.scene.holds(node, condition, place));
     if (decided) {
-      this.scene.capture(node, decided.condition);
+      await this.scene.capture(node, decided.condition);
       return { to: decided.to, reason: describe(decided.condition) };
     }
     if (picked)

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compileRegex, groupsIn } from '../../../src/engine/regex.js';
+import { MatchBudget } from '../../../src/engine/budget.js';
+import { groupsIn } from '../../../src/engine/regex/match.js';
 import { chat } from './chat.js';
 import { always, anywhere, flowOf, is, say, when } from './nodes.js';
 
@@ -28,15 +29,17 @@ test("a global node's condition keeps its groups too", async () => {
   expect((await send('Where is order AB12?')).texts[0]).toBe('Looking for AB12.');
 });
 
-test('a group is found in the original, whatever folding does to the text around it and in it', () => {
+test('a group is found in the original, whatever folding does to the text around it and in it', async () => {
   const letters = ['a', 'É', 'e\u0301', 'İ', 'Σ', '한', '\u1112\u1161', '😀'];
   const textOf = (pieces) => fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join(''));
   const any = textOf([...letters, ' ', '\n', '\u200b', '👍🏽']);
-  const regex = compileRegex('<(?<inside>.+)>');
-  fc.assert(
-    fc.property(any, any, any, (before, middle, after) => {
+  await fc.assert(
+    fc.asyncProperty(any, any, any, async (before, middle, after) => {
       const inside = `Ñ${middle}e\u0301`;
-      expect(groupsIn(regex, `${before}<${inside}>${after}`)).toEqual([['inside', inside]]);
+      const budget = new MatchBudget();
+      expect(await budget.run(groupsIn('<(?<inside>.+)>', `${before}<${inside}>${after}`, budget))).toEqual([
+        ['inside', inside],
+      ]);
     }),
   );
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { MatchBudget } from '../../../src/engine/budget.js';
 import { holds } from '../../../src/engine/flow/conditions.js';
 import { chat, FALLBACK, offered, TOOLS } from './chat.js';
 import { always, flowOf, is, onResult, say, set, tool, when } from './nodes.js';
@@ -177,6 +178,7 @@ test.each([
   [0, 'exists', undefined, true],
   [false, 'exists', undefined, true],
   ['', 'not_exists', undefined, true],
-])('%j %s %j is %s', (actual, operator, value, expected) => {
-  expect(holds(is('x', operator, value), { x: actual }, [])).toBe(expected);
+])('%j %s %j is %s', async (actual, operator, value, expected) => {
+  const budget = new MatchBudget();
+  expect(await budget.run(holds(is('x', operator, value), { x: actual }, [], budget))).toBe(expected);
 });

@@ -1,0 +1,64 @@
+import { TurnFailure } from './failure.js';
+import { Pace, type Work } from './pace.js';
+import { type FoldedText, fold } from './text.js';
+
+/** A step is about one instruction of a regex on one character. */
+export const MAX_STEPS = 50_000_000;
+const STEPS_BETWEEN_PAUSES = 20_000;
+const FOLD_STEPS_A_CHARACTER = 4;
+/** A turn that has matched no more than this gives its answer even when its time is up. */
+const TRIFLING_STEPS = 1_000_000;
+
+/**
+ * What one turn may spend on comparing text with an admin's patterns. It counts work and not time, so that a resumed
+ * turn decides as it did before, and a busy machine fails nobody.
+ */
+export class MatchBudget {
+  spent = 0;
+  /** The rule or the node that is being tried, for the admin to find. */
+  place = 'a pattern';
+  private pausedAt = 0;
+  private last: { text: string; folded: FoldedText } | undefined;
+  private readonly pace: Pace;
+
+  constructor(
+    message = '',
+    private readonly signal?: AbortSignal,
+  ) {
+    this.pace = new Pace(message.length / 1000);
+  }
+
+  /** Does the work in slices. It rejects with a `TurnFailure` once the budget or the turn's time is used up. */
+  run<Result>(work: Work<Result>): Promise<Result> {
+    return this.pace.run(work);
+  }
+
+  /** True when the caller should yield. */
+  spend(steps: number): boolean {
+    this.spent += Math.ceil(steps);
+    if (this.spent > MAX_STEPS) {
+      throw new TurnFailure(
+        'match_limit',
+        `Matching this message passed its limit of work at ${this.place}. Use smaller repeat counts or fewer patterns, there and before it.`,
+      );
+    }
+    if (this.spent - this.pausedAt < STEPS_BETWEEN_PAUSES) return false;
+    if (this.spent > TRIFLING_STEPS && this.signal?.aborted)
+      throw new TurnFailure('timeout', `The turn reached its time limit while matching ${this.place}.`);
+    this.pausedAt = this.spent;
+    return true;
+  }
+
+  /** Many conditions in a row read the same text, so the last one is kept. */
+  *fold(text: string): Work<FoldedText> {
+    if (this.last?.text === text) return this.last.folded;
+    const folded = fold(text);
+    this.last = { text, folded };
+    if (this.spend(30 + text.length * FOLD_STEPS_A_CHARACTER)) yield;
+    return folded;
+  }
+}
+
+export function isOverBudget(error: unknown): error is TurnFailure {
+  return error instanceof TurnFailure && error.code === 'match_limit';
+}

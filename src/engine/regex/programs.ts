@@ -1,0 +1,98 @@
+// biome-ignore lint/style/noRestrictedImports: the thread only computes.
+import { Worker } from 'node:worker_threads';
+import { LRUCache } from 'lru-cache';
+import { Pace, type Work } from '../pace.js';
+import { type Compiled, compileRegex } from './compile.js';
+
+const MAX_KEPT_BYTES = 32 * 2 ** 20;
+/** A range that reaches past the Latin letters. The compiler visits each of its members. */
+const WIDE_RANGE = /-(?:[^\0-\u052f]|\\x\{)/gu;
+
+/** What validation needs to know of a pattern. */
+export interface Verdict {
+  fault?: string;
+  groups: string[];
+}
+
+/** For the whole process, by pattern, so that versions and agents share them. */
+const programs = new LRUCache<string, Compiled>({
+  maxSize: MAX_KEPT_BYTES,
+  sizeCalculation: (compiled, pattern) =>
+    1000 +
+    2 * pattern.length +
+    (typeof compiled === 'string'
+      ? 0
+      : compiled.classes.reduce((sum, { byteLength }) => sum + 200 + byteLength, 5 * compiled.ops.length)),
+});
+const verdicts = new LRUCache<string, Verdict>({ max: 5000 });
+const threads = new Map<string, Promise<Compiled>>();
+let lastThread: Promise<unknown> = Promise.resolve();
+
+/** Whether compiling could take more than a few tens of milliseconds. Repeats multiply up to 1,000. */
+function compilesSlowly(pattern: string): boolean {
+  let copies = 1;
+  for (const [, count] of pattern.matchAll(/(\d+),?\}/g)) copies *= Math.max(1, Number(count));
+  return Math.min(copies, 1000) * pattern.length > 40_000 || (pattern.match(WIDE_RANGE)?.length ?? 0) > 4;
+}
+
+/** One thread at a time. */
+function compileApart(pattern: string): Promise<Compiled> {
+  let compiling = threads.get(pattern);
+  if (compiling) return compiling;
+  compiling = lastThread
+    .then(
+      () =>
+        new Promise<Compiled>((resolve, reject) => {
+          const file = new URL('./compile-thread.js', import.meta.url);
+          new Worker(file, { workerData: pattern, execArgv: [] })
+            .once('message', resolve)
+            .once('error', reject);
+        }),
+    )
+    .finally(() => threads.delete(pattern));
+  threads.set(pattern, compiling);
+  // Whoever asked for it gets its error.
+  lastThread = Promise.allSettled([compiling]);
+  return compiling;
+}
+
+/** The program of a pattern, if it is at hand. */
+export function keptProgram(pattern: string): Compiled | undefined {
+  return programs.get(pattern);
+}
+
+export function* loadProgram(pattern: string): Work<Compiled> {
+  let compiled = programs.get(pattern);
+  if (compiled) return compiled;
+  if (compilesSlowly(pattern)) {
+    yield compileApart(pattern).then((result) => {
+      compiled = result;
+    });
+  }
+  compiled ??= compileRegex(pattern);
+  programs.set(pattern, compiled);
+  yield;
+  return compiled;
+}
+
+function judge(pattern: string, compiled: Compiled): Verdict {
+  const verdict =
+    typeof compiled === 'string'
+      ? { fault: compiled, groups: [] }
+      : { groups: compiled.groups.map(([name]) => name) };
+  verdicts.set(pattern, verdict);
+  return verdict;
+}
+
+/** Compiles the pattern on the spot, unless `studyPatterns` has seen it. */
+export function verdictOn(pattern: string): Verdict {
+  return verdicts.get(pattern) ?? judge(pattern, compileRegex(pattern));
+}
+
+/** Compiles patterns a little at a time, ahead of a validation that cannot be interrupted. */
+export function studyPatterns(patterns: string[]): Promise<void> {
+  function* study(): Work<void> {
+    for (const pattern of patterns) if (!verdicts.get(pattern)) judge(pattern, yield* loadProgram(pattern));
+  }
+  return new Pace().run(study());
+}
