@@ -24,6 +24,7 @@ export type Operator = (typeof OPERATORS)[number];
 
 export const MAX_FILTERS = 20;
 const MAX_CHOICES = 100;
+const FEW_STEMS = 8;
 const SMALL_WORDS = new Set(
   'con del hay las los para por que sin una unas uno unos and any are for have the with you'.split(' '),
 );
@@ -85,11 +86,10 @@ function fragmentOf(field: Field, given: unknown): string {
   return fragment;
 }
 
-/** Finds a word that starts like one of the phrase's, which may be a plural. It holds only letters and digits. */
-function anyWordOf(phrase: string): string | undefined {
+/** The starts of a phrase's words, which may be plurals. They hold only letters and digits. */
+function stemsOf(phrase: string): string[] {
   const words = (phrase.match(/[\p{L}\p{N}]{3,}/gu) ?? []).filter((word) => !SMALL_WORDS.has(word));
-  const stems = words.slice(0, MAX_CHOICES).map((word) => word.replace(/(?<=.{3})e?s$/, ''));
-  return stems.length > 0 ? `(^|[^a-z0-9])(${stems.join('|')})` : undefined;
+  return words.slice(0, MAX_CHOICES).map((word) => word.replace(/(?<=.{3})e?s$/, ''));
 }
 
 function filterSql(field: Field, { op, value }: Filter, notation: Notation, parameters: Parameters): string {
@@ -124,8 +124,16 @@ function filterSql(field: Field, { op, value }: Filter, notation: Notation, para
     case 'contains':
       return `strpos(${column}, ${parameters.add(fragmentOf(field, value), 'text')}) > 0`;
     case 'mentions': {
-      const pattern = anyWordOf(fragmentOf(field, value));
-      return pattern ? `${column} ~ ${parameters.add(pattern, 'text')}` : never;
+      const stems = stemsOf(fragmentOf(field, value));
+      if (stems.length === 0) return never;
+      const startsAWord = `${column} ~ ${parameters.add(`(^|[^a-z0-9])(${stems.join('|')})`, 'text')}`;
+      if (stems.length > FEW_STEMS) return startsAWord;
+      // A plain search rules most records out at a fraction of the regex's cost.
+      const anywhere = parameters.add(
+        stems.map((stem) => `%${stem}%`),
+        'text[]',
+      );
+      return `case when ${column} like any(${anywhere}) then ${startsAWord} else false end`;
     }
     case 'starts_with':
       return `starts_with(${column}, ${parameters.add(fragmentOf(field, value), 'text')})`;

@@ -9,10 +9,14 @@ import type { Field, RecordData, Value } from './entity-input.js';
 import { columnSql, comparableFields, type Filter, filtersSql, isJson, valueSql } from './filters.js';
 import type { Notation } from './notation.js';
 import { isoText, Parameters } from './sql.js';
-import { unknownField } from './values.js';
+import { isFolded, unknownField } from './values.js';
 
 /** Text is sorted by its start, so that a cursor stays short. */
 const SORTED_LENGTH = 200;
+/** For work on many records. Each may have 100,000 characters. */
+export const RECORDS_AT_A_TIME = 200;
+/** Up to this many fields, naming each is several times quicker than unpacking the record. */
+const FIELDS_NAMED_IN_SEARCH = 12;
 
 export const sortInput = z.strictObject({
   field: z.string().max(100),
@@ -51,6 +55,7 @@ export interface Position {
 type Row = Omit<StoredRecord & Position, 'createdAt' | 'updatedAt'> & {
   createdAt: string;
   updatedAt: string;
+  total?: number;
 };
 
 interface Window {
@@ -61,6 +66,15 @@ interface Window {
   /** Without it, records that the sort does not tell apart come newest first. */
   oldestFirst?: boolean;
   lock?: 'no key update' | 'update';
+  /** Gives each row the number of all that were found. */
+  counted?: boolean;
+}
+
+function hasWordSql({ fields, source }: Entity, word: string, parameters: Parameters): string {
+  const texts = fields.filter(isFolded);
+  if (source !== 'records' || texts.length === 0 || texts.length > FIELDS_NAMED_IN_SEARCH)
+    return `exists (select from jsonb_each_text(folded) where strpos(value, ${word}) > 0)`;
+  return `(${texts.map((field) => `strpos(${columnSql(field, parameters)}, ${word}) > 0`).join(' or ')})`;
 }
 
 /** Every read of records starts from this, which is what keeps a customer to their own. */
@@ -75,8 +89,7 @@ function fromSql(selection: Selection, parameters: Parameters): string {
   if (ownerId) conditions.push(`contact_id = ${parameters.add(ownerId, 'uuid')}`);
   conditions.push(...filtersSql(entity.fields, filters, parameters, { notation }));
   for (const word of new Set(fold(search).whole.split(' ').filter(Boolean))) {
-    const wanted = parameters.add(word, 'text');
-    conditions.push(`exists (select from jsonb_each_text(folded) where strpos(value, ${wanted}) > 0)`);
+    conditions.push(hasWordSql(entity, parameters.add(word, 'text'), parameters));
   }
   const source = entity.source === 'bookings' ? BOOKINGS_AS_RECORDS : 'records';
   return `from ${source} as record where ${conditions.join(' and ')}`;
@@ -92,8 +105,12 @@ function sortField(entity: Entity, key: string): Field {
 export class RecordReader {
   constructor(private readonly database: Database) {}
 
-  async find(em: EntityManager, selection: Selection, window: Window): Promise<(StoredRecord & Position)[]> {
-    const { limit, offset = 0, after, sort, oldestFirst, lock } = window;
+  async find(
+    em: EntityManager,
+    selection: Selection,
+    window: Window,
+  ): Promise<(StoredRecord & Position & { total?: number })[]> {
+    const { limit, offset = 0, after, sort, oldestFirst, lock, counted } = window;
     const parameters = new Parameters();
     const from = fromSql(selection, parameters);
     const [age, beyond] = oldestFirst ? ['asc', '>'] : ['desc', '<'];
@@ -115,7 +132,7 @@ export class RecordReader {
       }
     }
     const rows = await this.database.query<Row>(
-      `select id, contact_id as "contactId", data, ${key} as "sortKey",
+      `select id, contact_id as "contactId", data, ${key} as "sortKey", ${counted ? '(count(*) over ())::int as total,' : ''}
          ${isoText('created_at')} as "createdAt", ${isoText('updated_at')} as "updatedAt"
        ${from} and ${rest} order by ${order}
        limit ${parameters.add(limit, 'int')} offset ${parameters.add(offset, 'int')} ${lock ? `for ${lock}` : ''}`,
@@ -127,6 +144,21 @@ export class RecordReader {
       createdAt: new Date(row.createdAt),
       updatedAt: new Date(row.updatedAt),
     }));
+  }
+
+  /** A page and how many there are in all, reading the records once where that will do. */
+  async findAndCount(
+    em: EntityManager,
+    selection: Selection,
+    window: Pick<Window, 'limit' | 'offset' | 'sort'>,
+  ): Promise<{ found: StoredRecord[]; total: number }> {
+    const { limit, offset = 0, sort } = window;
+    // A sort has to see every match anyway. With no filter, counting apart is quicker than holding them all.
+    const counted = Boolean(sort && selection.filters?.length);
+    const found = await this.find(em, selection, { ...window, counted });
+    const isLastPage = found.length < limit && (found.length > 0 || offset === 0);
+    const total = isLastPage ? offset + found.length : found[0]?.total;
+    return { found, total: total ?? (await this.count(em, selection)) };
   }
 
   /** With `hold`, none of them can be deleted until the transaction ends. */
@@ -148,7 +180,7 @@ export class RecordReader {
   async *batches(em: EntityManager, selection: Selection): AsyncGenerator<StoredRecord[]> {
     let after: Position | undefined;
     for (;;) {
-      const batch = await this.find(em, selection, { limit: 500, oldestFirst: true, after });
+      const batch = await this.find(em, selection, { limit: RECORDS_AT_A_TIME, oldestFirst: true, after });
       after = batch.at(-1);
       if (!after) return;
       yield batch;

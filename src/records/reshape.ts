@@ -1,9 +1,10 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
+import { eachPaced } from '../engine/pace.js';
 import { type Issue, invalidInput } from '../platform/errors.js';
 import type { Entity } from './entities.js';
 import type { Field, RecordData } from './entity-input.js';
 import type { RecordReader, StoredRecord } from './query.js';
-import type { RecordStore } from './store.js';
+import type { RecordStore, Write } from './store.js';
 import { noting, readValue } from './values.js';
 
 export interface Reshaping {
@@ -79,7 +80,10 @@ export async function reshapeRecords(
     if (unique || type === 'relation') await store.release(em, entity, key, null);
   }
   for await (const batch of reader.batches(em, { entity, viewer: 'staff' })) {
-    const writes = batch.map((record) => ({ ...record, data: convert(reshaping, record), before: null }));
+    const writes: Write[] = [];
+    await eachPaced(batch, (record) =>
+      writes.push({ ...record, data: convert(reshaping, record), before: null }),
+    );
     const faults = await store.save(em, entity, writes, 'staff');
     if (faults.length === 0) continue;
     const issues = faults.slice(0, 20).map(({ recordId, field, message }) => ({

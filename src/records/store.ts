@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
+import { eachPaced } from '../engine/pace.js';
 import type { Database } from '../platform/database.js';
 import { requireEntity } from './definitions.js';
 import type { Entity } from './entities.js';
@@ -10,6 +11,8 @@ import { comparable, isFolded } from './values.js';
 
 const MAX_RECORD_LENGTH = 100_000;
 const AT_A_TIME = 1000;
+/** Of the JSON in one statement, which the driver encodes in one piece. */
+const CHARACTERS_AT_A_TIME = 1_000_000;
 
 export interface Write extends StoredRecord {
   /** Null for a new record. The writer holds the lock on any other. */
@@ -29,6 +32,9 @@ interface Change {
   recordId: string;
   value: Value;
 }
+
+/** By field key, the unique values and relations of records that were put, and that `bind` has yet to hold. */
+export type Unbound = Map<string, { recordIds: string[]; values: Value[] }>;
 
 export function* inBatches<Item>(items: Item[]): Generator<Item[]> {
   for (let start = 0; start < items.length; start += AT_A_TIME) yield items.slice(start, start + AT_A_TIME);
@@ -66,21 +72,58 @@ export class RecordStore {
 
   /** The caller holds the entity's lock, and rolls its transaction back if there is a fault. */
   async save(em: EntityManager, entity: Entity, writes: Write[], viewer: Viewer): Promise<Fault[]> {
+    const unbound: Unbound = new Map();
+    const faults = await this.put(em, entity, writes, unbound);
+    return [...faults, ...(await this.bind(em, entity, unbound, viewer))];
+  }
+
+  /**
+   * The first half of `save`, for a caller with more records than fit in memory. Every record goes in before any
+   * is bound, so that one can point to a later one, and two can swap a unique value.
+   */
+  async put(em: EntityManager, entity: Entity, writes: Write[], unbound: Unbound): Promise<Fault[]> {
     const faults: Fault[] = [];
-    // Every record goes in first, so that one can point to a later one, and two can swap a unique value.
-    for (const batch of inBatches(writes)) {
-      faults.push(...batch.flatMap(sizeFaults));
-      await this.upsert(em, entity, batch);
-    }
-    for (const field of entity.fields.filter(({ unique, type }) => unique || type === 'relation')) {
-      const { key } = field;
+    const statements: string[][] = [];
+    let room = 0;
+    await eachPaced(writes, (write) => {
+      const { before: _, ...record } = write;
+      const row = JSON.stringify({ ...record, folded: foldedOf(entity.fields, record.data) });
+      if (row.length > MAX_RECORD_LENGTH) faults.push(...sizeFaults(write));
+      if (room <= 0) {
+        statements.push([]);
+        room = CHARACTERS_AT_A_TIME;
+      }
+      statements.at(-1)?.push(row);
+      room -= row.length;
+    });
+    for (const rows of statements) await this.upsert(em, entity, `[${rows.join()}]`);
+
+    for (const { key } of entity.fields.filter(({ unique, type }) => unique || type === 'relation')) {
       const changed = writes.filter(({ before, data }) => before?.[key] !== data[key]);
       const replaced = changed.filter(({ before }) => before?.[key] !== undefined).map(({ id }) => id);
       for (const ids of inBatches(replaced)) await this.release(em, entity, key, ids);
-      const changes = changed.flatMap(({ id, data: { [key]: value } }) =>
-        value === undefined ? [] : [{ recordId: id, value }],
-      );
+      const pending = unbound.get(key) ?? { recordIds: [], values: [] };
+      unbound.set(key, pending);
+      for (const {
+        id,
+        data: { [key]: value },
+      } of changed) {
+        if (value === undefined) continue;
+        pending.recordIds.push(id);
+        pending.values.push(value);
+      }
+    }
+    return faults;
+  }
+
+  /** The second half of `save`. It stops early once it has more faults than anyone is shown. */
+  async bind(em: EntityManager, entity: Entity, unbound: Unbound, viewer: Viewer): Promise<Fault[]> {
+    const faults: Fault[] = [];
+    for (const field of entity.fields) {
+      const { recordIds = [], values = [] } = unbound.get(field.key) ?? {};
+      const changes = values.map((value, index) => ({ recordId: recordIds[index] ?? '', value }));
       for (const batch of inBatches(changes)) {
+        if (faults.length >= AT_A_TIME) return faults;
         // A relation that the viewer may not set must not tell whether it is taken either.
         const broken = field.entity ? await this.link(em, entity, field, batch, viewer) : [];
         faults.push(...broken);
@@ -116,11 +159,7 @@ export class RecordStore {
     );
   }
 
-  private async upsert(em: EntityManager, entity: Entity, writes: Write[]): Promise<void> {
-    const rowOf = ({ before: _, ...record }: Write): object => ({
-      ...record,
-      folded: foldedOf(entity.fields, record.data),
-    });
+  private async upsert(em: EntityManager, entity: Entity, rows: string): Promise<void> {
     const given = `jsonb_to_recordset($3) as given(
       id uuid, "contactId" uuid, data jsonb, folded jsonb, "createdAt" timestamptz, "updatedAt" timestamptz)`;
     await this.database.query(
@@ -128,7 +167,7 @@ export class RecordStore {
        select $1, $2, given.* from ${given}
        on conflict (entity_id, id) do update set contact_id = excluded.contact_id, data = excluded.data,
          folded = excluded.folded, updated_at = excluded.updated_at`,
-      [entity.tenantId, entity.id, JSON.stringify(writes.map(rowOf))],
+      [entity.tenantId, entity.id, rows],
       em,
     );
   }
@@ -141,7 +180,8 @@ export class RecordStore {
     changes: Change[],
     viewer: Viewer,
   ): Promise<Fault[]> {
-    const claims = changes.map((change) => ({ ...change, digest: digestOf(field, change.value) }));
+    const claims: (Change & { digest: string })[] = [];
+    await eachPaced(changes, (change) => claims.push({ ...change, digest: digestOf(field, change.value) }));
     const won = await this.database.query<{ id: string }>(
       `insert into record_keys (entity_id, field, record_id, digest)
        select $1, $2, * from unnest($3::uuid[], $4::text[]) on conflict do nothing returning record_id as id`,

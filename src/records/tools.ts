@@ -117,12 +117,11 @@ export class RecordTools implements ToolSource {
         const { tenantId, timezone } = context;
         const entity = await requireEntity(em, tenantId, offered.id);
         const selection = { entity, viewer: viewerOf(context), filters, notation: { timezone } };
-        const found = await this.reader.find(em, selection, {
+        const { found, total } = await this.reader.findAndCount(em, selection, {
           sort,
           offset,
           limit: Math.min(limit, MAX_LIMIT),
         });
-        const total = await this.reader.count(em, selection);
         let length = 0;
         const records = found
           .map((record) => shown(entity, record, timezone))

@@ -1,5 +1,5 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import { validate as isUuid } from 'uuid';
+import { eachPaced } from '../../engine/pace.js';
 import { textKey } from '../../engine/text.js';
 import { type Issue, invalidInput } from '../../platform/errors.js';
 import { dateOrderOf } from '../dates.js';
@@ -10,10 +10,9 @@ import { MAX_SHORT_LENGTH, readValue } from '../values.js';
 import { type Column, columnLetters, placeOf } from './columns.js';
 import { restore } from './formulas.js';
 import type { ImportOptions } from './options.js';
-import type { Row, Table } from './table.js';
+import { type PackedRow, type Row, type Table, unpack } from './table.js';
 
 export const MAX_FAULTS = 200;
-const BREATHE_EVERY_MS = 10;
 const TOTALS = /^(grand |gran |sub)?(totals?|totales|sum|suma)( general)?$/;
 
 const OPTION_HINTS: Record<keyof Notation, string> = {
@@ -29,14 +28,39 @@ export interface ReadRow {
   values: RecordData;
 }
 
-/** Lets other work run during a long loop. */
-export async function eachRow<Item>(items: Item[], work: (item: Item) => void): Promise<void> {
-  let breathed = performance.now();
-  for (const item of items) {
-    work(item);
-    if (performance.now() - breathed < BREATHE_EVERY_MS) continue;
-    await breathe();
-    breathed = performance.now();
+/** The rows that were read, each as the JSON of its values by column, which takes a tenth of the room of objects. */
+export class ReadRows {
+  private readonly rows: { number: number; json: string }[] = [];
+
+  constructor(private readonly columns: Column[]) {}
+
+  get length(): number {
+    return this.rows.length;
+  }
+
+  add(number: number, values: (Value | null)[]): void {
+    this.rows.push({ number, json: JSON.stringify(values) });
+  }
+
+  replace(start: number, rows: ReadRow[]): Promise<void> {
+    return eachPaced(rows.entries(), ([index, { number, values }]) => {
+      const json = JSON.stringify(this.columns.map(({ field }) => values[field.key] ?? null));
+      this.rows[start + index] = { number, json };
+    });
+  }
+
+  async slice(start: number, end: number): Promise<ReadRow[]> {
+    const read: ReadRow[] = [];
+    await eachPaced(this.rows.slice(start, end), ({ number, json }) => {
+      const cells: (Value | null)[] = JSON.parse(json);
+      const values: RecordData = {};
+      for (const [index, { field }] of this.columns.entries()) {
+        const value = cells[index] ?? null;
+        if (value !== null) values[field.key] = value;
+      }
+      read.push({ number, values });
+    });
+    return read;
   }
 }
 
@@ -48,45 +72,46 @@ function textOf({ cells }: Row, { index }: Column): string {
   return restore(cells[index]?.trim() ?? '');
 }
 
-/** What the cells of these columns give away. */
+/** What the cells of each column give away. */
 async function signsIn<Sign>(
-  rows: Row[],
+  rows: PackedRow[],
   columns: Column[],
   signOf: (text: string) => Sign | undefined,
-): Promise<Set<Sign>> {
-  const signs = new Set<Sign>();
-  for (const column of columns) {
-    await eachRow(rows, (row) => {
+): Promise<Map<Column, Set<Sign>>> {
+  const signs = new Map(columns.map((column) => [column, new Set<Sign>()]));
+  await eachPaced(columns.length > 0 ? rows : [], (packed) => {
+    const row = unpack(packed);
+    for (const [column, found] of signs) {
       const sign = signOf(textOf(row, column).slice(0, MAX_SHORT_LENGTH));
-      if (sign !== undefined) signs.add(sign);
-    });
-  }
+      if (sign !== undefined) found.add(sign);
+    }
+  });
   return signs;
 }
 
-function agreed<Sign>(signs: Set<Sign>): Sign | undefined {
-  return signs.size === 1 ? [...signs][0] : undefined;
+function agreed<Sign>(signs: Set<Sign> | undefined): Sign | undefined {
+  return signs?.size === 1 ? [...signs][0] : undefined;
 }
 
-/** What a column that gives nothing away goes by. One program wrote the whole file, in one locale. */
-async function notationOfFile(rows: Row[], columns: Column[]): Promise<Notation> {
+/** A column that gives nothing away goes by the others. One program wrote the whole file, in one locale. */
+async function notationsIn(rows: PackedRow[], columns: Column[]): Promise<(column: Column) => Notation> {
   const ofType = (...types: string[]): Column[] => columns.filter(({ field }) => types.includes(field.type));
-  const decimal = agreed(await signsIn(rows, ofType('number'), decimalMarkOf));
-  const dates = await signsIn(rows, ofType('date', 'datetime'), dateOrderOf);
+  const together = <Sign>(signs: Map<Column, Set<Sign>>): Set<Sign> =>
+    new Set([...signs.values()].flatMap((found) => [...found]));
+  const marks = await signsIn(rows, ofType('number'), decimalMarkOf);
+  const orders = await signsIn(rows, ofType('date', 'datetime'), dateOrderOf);
+  const decimal = agreed(together(marks));
   // No locale with a decimal comma puts the month first.
-  if (dates.size === 0 && decimal === 'comma') return { decimal, date_order: 'dmy' };
-  return { decimal, date_order: agreed(dates) };
+  const order = together(orders).size === 0 && decimal === 'comma' ? 'dmy' : agreed(together(orders));
+  return (column) => ({
+    decimal: agreed(marks.get(column)) ?? decimal,
+    date_order: agreed(orders.get(column)) ?? order,
+  });
 }
 
 type CellReader = (text: string) => Value;
 
-async function readerFor(
-  column: Column,
-  rows: Row[],
-  options: ImportOptions,
-  ofFile: Notation,
-): Promise<CellReader> {
-  const { field } = column;
+function readerFor({ field }: Column, options: ImportOptions, found: Notation): CellReader {
   const notation: Notation = { ...options };
   if (field.key === 'id' || field.key === 'contact_id') {
     return (text) => {
@@ -98,11 +123,11 @@ async function readerFor(
   }
   if (field.type === 'relation') return (text) => text;
   if (field.type === 'date' || field.type === 'datetime') {
-    notation.date_order ??= agreed(await signsIn(rows, [column], dateOrderOf)) ?? ofFile.date_order;
+    notation.date_order ??= found.date_order;
   }
   if (field.type !== 'number') return (text) => readValue(field, text, notation);
 
-  notation.decimal ??= agreed(await signsIn(rows, [column], decimalMarkOf)) ?? ofFile.decimal;
+  notation.decimal ??= found.decimal;
   let currency: string | undefined;
   return (text) => {
     const symbol = CURRENCY.exec(text)?.[0];
@@ -114,14 +139,19 @@ async function readerFor(
 }
 
 /** Files that were pasted together repeat their header, and a report ends in its totals or in a note. */
-function dataRows({ header, rows }: Table, footerRows: number | undefined, issues: Issue[]): Row[] {
+async function dataRows(
+  { header, rows }: Table,
+  footerRows: number | undefined,
+  issues: Issue[],
+): Promise<PackedRow[]> {
   const repeatsHeader = ({ cells }: Row): boolean =>
     header.cells.length > 1 &&
     header.cells.every((title, index) => title.trim() === (cells[index] ?? '').trim());
-  const kept = rows
-    .slice(0, Math.max(0, rows.length - (footerRows ?? 0)))
-    .filter((row) => !repeatsHeader(row));
-  const last = kept.at(-1);
+  const kept: PackedRow[] = [];
+  await eachPaced(rows.slice(0, Math.max(0, rows.length - (footerRows ?? 0))), (row) => {
+    if (!repeatsHeader(unpack(row))) kept.push(row);
+  });
+  const [last] = kept.slice(-1).map(unpack);
   const lead = last?.cells.find((cell) => cell.trim()) ?? '';
   const isNote = last?.cells.length === 1 && header.cells.filter((title) => title.trim()).length > 1;
   if (!last || footerRows !== undefined || !(isNote || TOTALS.test(textKey(lead)))) return kept;
@@ -138,14 +168,14 @@ export async function readRows(
   columns: Column[],
   options: ImportOptions,
   issues: Issue[],
-): Promise<ReadRow[]> {
-  const rows = dataRows(table, options.footer_rows, issues);
-  const ofFile = await notationOfFile(rows, columns);
-  const readers: [Column, CellReader][] = [];
-  for (const column of columns) readers.push([column, await readerFor(column, rows, options, ofFile)]);
+): Promise<ReadRows> {
+  const rows = await dataRows(table, options.footer_rows, issues);
+  const notationOf = await notationsIn(rows, columns);
+  const readers = columns.map((column) => [column, readerFor(column, options, notationOf(column))] as const);
 
-  const read: ReadRow[] = [];
-  await eachRow(rows, (row) => {
+  const read = new ReadRows(columns);
+  await eachPaced(rows, (packed) => {
+    const row = unpack(packed);
     const faultsBefore = issues.length;
     const stray = row.cells.findIndex((cell, index) => cell.trim() && !table.header.cells[index]?.trim());
     if (stray >= 0) {
@@ -154,11 +184,11 @@ export async function readRows(
         message: `${quoted(row.cells[stray])} has no header; name or delete the column, or quote a cell that holds the delimiter`,
       });
     }
-    const values: RecordData = {};
+    const values: (Value | null)[] = [];
     for (const [column, reader] of readers) {
       const text = textOf(row, column);
       try {
-        if (text) values[column.field.key] = reader(text);
+        values.push(text ? reader(text) : null);
       } catch (error) {
         if (!(error instanceof ValueError)) throw error;
         const option = error.settledBy ? `, or pass ${OPTION_HINTS[error.settledBy]}` : '';
@@ -168,7 +198,7 @@ export async function readRows(
         });
       }
     }
-    if (issues.length === faultsBefore) read.push({ number: row.number, values });
+    if (issues.length === faultsBefore) read.add(row.number, values);
     refuseFaults(issues, MAX_FAULTS);
   });
   return read;

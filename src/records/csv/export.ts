@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { type Options, stringify } from 'csv-stringify/sync';
+import { eachPaced } from '../../engine/pace.js';
 import type { Database } from '../../platform/database.js';
 import { TurnoError } from '../../platform/errors.js';
 import { type Caller, requireRole } from '../../tenants/caller.js';
@@ -10,6 +11,7 @@ import { plainNumber } from '../numbers.js';
 import type { RecordReader } from '../query.js';
 import { defuse } from './formulas.js';
 
+const LINES_AT_A_TIME = 20;
 const DIALECT: Options = { record_delimiter: 'windows', quoted_match: /[\n;\t]/ };
 
 function cellOf(value: Value | undefined): string {
@@ -39,13 +41,13 @@ export class CsvExport {
       if (updatedAt.getTime() !== entity.updatedAt.getTime()) {
         throw new TurnoError('conflict', `"${entity.name}" was changed during the export. Ask for it again.`);
       }
-      const rows = batch.map(({ id, data, contactId, createdAt }) => [
-        id,
-        ...keys.map((key) => cellOf(data[key])),
-        contactId,
-        createdAt.toISOString(),
-      ]);
-      yield stringify(rows, DIALECT);
+      const lines: string[] = [];
+      await eachPaced(batch, ({ id, data, contactId, createdAt }) => {
+        const cells = [id, ...keys.map((key) => cellOf(data[key])), contactId, createdAt.toISOString()];
+        lines.push(stringify([cells], DIALECT));
+      });
+      for (let start = 0; start < lines.length; start += LINES_AT_A_TIME)
+        yield lines.slice(start, start + LINES_AT_A_TIME).join('');
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { validate as isUuid, v7 as uuid } from 'uuid';
+import { eachPaced } from '../../engine/pace.js';
 import type { Database } from '../../platform/database.js';
 import { type Issue, TurnoError } from '../../platform/errors.js';
 import { parseInput } from '../../platform/input.js';
@@ -10,11 +11,11 @@ import type { Entity } from '../entities.js';
 import type { Field, RecordData } from '../entity-input.js';
 import { quoted } from '../notation.js';
 import { holdContacts } from '../owners.js';
-import type { RecordReader, StoredRecord } from '../query.js';
+import { RECORDS_AT_A_TIME, type RecordReader, type StoredRecord } from '../query.js';
 import type { RuleTrigger } from '../rules/trigger.js';
-import { digestOf, inBatches, type RecordStore, type Write } from '../store.js';
+import { digestOf, type Fault, type RecordStore, type Unbound, type Write } from '../store.js';
 import { noting, readValue } from '../values.js';
-import { eachRow, MAX_FAULTS, type ReadRow, readRows, refuseFaults } from './cells.js';
+import { MAX_FAULTS, type ReadRow, type ReadRows, readRows, refuseFaults } from './cells.js';
 import { type Column, fieldsByHeader, placeOf, readHeader } from './columns.js';
 import { importOptions } from './options.js';
 import { decode, readTable } from './table.js';
@@ -27,22 +28,28 @@ export interface ImportResult {
 
 /** A file on its way in, with the faults found so far. */
 class Sheet {
+  readonly now = new Date();
+  /** The row that each record comes from. */
+  readonly rowOf = new Map<string, number>();
+  /** Those that it names, and that exist. */
+  readonly contacts = new Set<string>();
+
   constructor(
     readonly entity: Entity,
     readonly columns: Column[],
-    readonly rows: ReadRow[],
+    readonly rows: ReadRows,
     readonly issues: Issue[],
   ) {}
-
-  valuesOf(key: string): string[] {
-    return [...new Set(this.rows.flatMap(({ values }) => values[key]?.toString() ?? []))];
-  }
 
   fault(number: number, key: string, message: string): void {
     const title = this.columns.find(({ field }) => field.key === key)?.title ?? key;
     this.issues.push({ path: placeOf({ number }, title), message });
     refuseFaults(this.issues, MAX_FAULTS);
   }
+}
+
+function valuesOf(rows: ReadRow[], key: string): string[] {
+  return [...new Set(rows.flatMap(({ values }) => values[key]?.toString() ?? []))];
 }
 
 export class CsvImport {
@@ -84,33 +91,78 @@ export class CsvImport {
       }
       // Two imports that bring one id would both take it for new.
       await this.database.query('select pg_advisory_xact_lock(hashtextextended($1, 0))', [entity.id], em);
-      for (const { field } of columns) if (field.entity) await this.resolveRelation(em, sheet, field);
-      const writes = await this.save(em, sheet);
-      if (options.run_rules ?? true) await this.trigger.fire(em, entity, writes);
-      const created = writes.filter(({ before }) => !before).length;
-      return { created, updated: writes.length - created, unchanged: sheet.rows.length - writes.length };
+      await this.resolveReferences(em, sheet);
+      return this.save(em, sheet, options.run_rules ?? true);
     });
   }
 
+  /** Before anything is written, so that a name means the record that had it when the import began. */
+  private async resolveReferences(em: EntityManager, sheet: Sheet): Promise<void> {
+    const fields = sheet.columns.map(({ field }) => field);
+    if (!fields.some(({ entity, key }) => entity || key === 'contact_id')) return;
+    for (let start = 0; start < sheet.rows.length; start += RECORDS_AT_A_TIME) {
+      const rows = await sheet.rows.slice(start, start + RECORDS_AT_A_TIME);
+      for (const field of fields) if (field.entity) await this.resolveRelation(em, sheet, rows, field);
+      await sheet.rows.replace(start, rows);
+      const owners = valuesOf(rows, 'contact_id');
+      if (owners.length === 0) continue;
+      for (const id of await holdContacts(this.database, em, sheet.entity.tenantId, owners))
+        sheet.contacts.add(id);
+    }
+  }
+
+  /** A few rows at a time, so that a file is never in memory as records. */
+  private async save(em: EntityManager, sheet: Sheet, runRules: boolean): Promise<ImportResult> {
+    const { entity } = sheet;
+    const result = { created: 0, updated: 0, unchanged: 0 };
+    const unbound: Unbound = new Map();
+    const faults: Fault[] = [];
+    const chainId = uuid();
+    for (let start = 0; start < sheet.rows.length; start += RECORDS_AT_A_TIME) {
+      const rows = await sheet.rows.slice(start, start + RECORDS_AT_A_TIME);
+      const writes = await this.writesOf(em, sheet, rows);
+      // The sound rows are saved even beside faulty ones, so that one answer names the faults of both kinds.
+      faults.push(...(await this.store.put(em, entity, writes, unbound)));
+      if (runRules) await this.trigger.fire(em, entity, writes, chainId);
+      for (const { before } of writes) result[before ? 'updated' : 'created'] += 1;
+      result.unchanged += rows.length - writes.length;
+    }
+    faults.push(...(await this.store.bind(em, entity, unbound, 'staff')));
+    for (const { recordId, field, message, holderId } of faults) {
+      const rival = sheet.rowOf.get(holderId ?? '');
+      sheet.fault(
+        sheet.rowOf.get(recordId) ?? 0,
+        field,
+        rival ? message.replace(`record ${holderId}`, `row ${rival}`) : message,
+      );
+    }
+    refuseFaults(sheet.issues);
+    return result;
+  }
+
   /** People know a record by its plate or its SKU, so the value of any unique field stands for its id. */
-  private async resolveRelation(em: EntityManager, sheet: Sheet, { key, entity = '' }: Field): Promise<void> {
+  private async resolveRelation(
+    em: EntityManager,
+    sheet: Sheet,
+    rows: ReadRow[],
+    { key, entity = '' }: Field,
+  ): Promise<void> {
     const target = await requireEntity(em, sheet.entity.tenantId, entity);
     const uniques = target.fields.filter(({ unique }) => unique);
     const matches = new Map<string, Set<string>>();
-    for (const names of inBatches(sheet.valuesOf(key).filter((text) => !isUuid(text)))) {
-      for (const field of uniques) {
-        const digests = names.map(
-          (name) => noting([], '', name, () => digestOf(field, readValue(field, name, {}))) ?? '',
-        );
-        const holders = await this.store.holders(em, target, field.key, digests);
-        for (const [index, name] of names.entries()) {
-          const id = holders.get(digests[index] ?? '');
-          if (id) matches.set(name, (matches.get(name) ?? new Set<string>()).add(id));
-        }
+    const names = valuesOf(rows, key).filter((text) => !isUuid(text));
+    for (const field of names.length > 0 ? uniques : []) {
+      const digests = names.map(
+        (name) => noting([], '', name, () => digestOf(field, readValue(field, name, {}))) ?? '',
+      );
+      const holders = await this.store.holders(em, target, field.key, digests);
+      for (const [index, name] of names.entries()) {
+        const id = holders.get(digests[index] ?? '');
+        if (id) matches.set(name, (matches.get(name) ?? new Set<string>()).add(id));
       }
     }
     const known = ['id', ...uniques.map((field) => field.key)].join(' or ');
-    for (const { number, values } of sheet.rows) {
+    for (const { number, values } of rows) {
       const text = values[key]?.toString();
       if (text === undefined) continue;
       const [id, other] = isUuid(text) ? [text.toLowerCase()] : (matches.get(text) ?? []);
@@ -121,22 +173,16 @@ export class CsvImport {
     }
   }
 
-  private async save(em: EntityManager, sheet: Sheet): Promise<Write[]> {
-    const { entity } = sheet;
-    const contacts = await holdContacts(this.database, em, entity.tenantId, sheet.valuesOf('contact_id'));
-    const existing = new Map<string, StoredRecord>();
-    for (const ids of inBatches(sheet.valuesOf('id'))) {
-      const window = { limit: ids.length, lock: 'no key update' } as const;
-      for (const record of await this.reader.find(em, { entity, viewer: 'staff', ids }, window)) {
-        existing.set(record.id, record);
-      }
-    }
+  private async writesOf(em: EntityManager, sheet: Sheet, rows: ReadRow[]): Promise<Write[]> {
+    const { entity, contacts, rowOf, now } = sheet;
+    const ids = valuesOf(rows, 'id');
+    const window = { limit: ids.length, lock: 'no key update' } as const;
+    const found = ids.length > 0 ? await this.reader.find(em, { entity, viewer: 'staff', ids }, window) : [];
+    const existing = new Map(found.map((record) => [record.id, record]));
 
-    const now = new Date();
     const present = new Set(sheet.columns.map(({ field }) => field.key));
-    const rowOf = new Map<string, number>();
     const writes: Write[] = [];
-    await eachRow(sheet.rows, (row) => {
+    await eachPaced(rows, (row) => {
       const { number, values } = row;
       const faultsBefore = sheet.issues.length;
       const id = values.id?.toString() ?? uuid();
@@ -164,17 +210,6 @@ export class CsvImport {
       const createdAt = old?.createdAt ?? (values.created_at ? new Date(String(values.created_at)) : now);
       writes.push({ id, contactId, data, before: old?.data ?? null, createdAt, updatedAt: now });
     });
-
-    // The sound rows are saved even beside faulty ones, so that one answer names the faults of both kinds.
-    for (const { recordId, field, message, holderId } of await this.store.save(em, entity, writes, 'staff')) {
-      const rival = rowOf.get(holderId ?? '');
-      sheet.fault(
-        rowOf.get(recordId) ?? 0,
-        field,
-        rival ? message.replace(`record ${holderId}`, `row ${rival}`) : message,
-      );
-    }
-    refuseFaults(sheet.issues);
     return writes;
   }
 }

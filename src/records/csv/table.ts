@@ -2,6 +2,7 @@ import { pipeline } from 'node:stream';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { CsvError, type Info, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
+import { eachPaced } from '../../engine/pace.js';
 import { codeOf, invalidInput, TurnoError } from '../../platform/errors.js';
 import { MAX_ROWS } from './options.js';
 
@@ -27,10 +28,20 @@ export interface Row {
   cells: string[];
 }
 
+/** A row whose cells are one string, since millions of short strings take ten times the room. No cell has a NUL. */
+export interface PackedRow {
+  number: number;
+  packed: string;
+}
+
+export function unpack({ number, packed }: PackedRow): Row {
+  return { number, cells: packed.split('\0') };
+}
+
 export interface Table {
   header: Row;
   /** Those that have something in them. */
-  rows: Row[];
+  rows: PackedRow[];
 }
 
 export function decode(bytes: Buffer, encoding = 'utf-8'): string {
@@ -53,20 +64,24 @@ export function decode(bytes: Buffer, encoding = 'utf-8'): string {
 }
 
 /** The header is the early row that names the most columns, with the delimiter that makes it do so. */
-function findHeader(
+async function findHeader(
   text: string,
   isColumn: (cell: string) => boolean,
-): { delimiter: string; header: Row } | undefined {
+): Promise<{ delimiter: string; header: Row } | undefined> {
   const start = text.slice(0, HEADER_WITHIN.characters);
-  const candidates = DELIMITERS.flatMap((delimiter) =>
-    parseAtOnce(start, { ...DIALECT, delimiter, to: HEADER_WITHIN.rows, skip_records_with_error: true }).map(
-      (cells, index) => ({
-        delimiter,
-        header: { number: index + 1, cells },
-        named: new Set(cells.filter(isColumn)).size,
-      }),
-    ),
-  );
+  const candidates: { delimiter: string; header: Row; named: number }[] = [];
+  await eachPaced(DELIMITERS, (delimiter) => {
+    const rows = parseAtOnce(start, {
+      ...DIALECT,
+      delimiter,
+      to: HEADER_WITHIN.rows,
+      skip_records_with_error: true,
+    });
+    for (const [index, cells] of rows.entries()) {
+      const named = [...new Set(cells)].filter(isColumn).length;
+      candidates.push({ delimiter, header: { number: index + 1, cells }, named });
+    }
+  });
   return candidates
     .filter(({ named }) => named > 0)
     .sort(
@@ -104,7 +119,7 @@ export async function readTable(
   text: string,
   isColumn: (cell: string) => boolean,
 ): Promise<Table | undefined> {
-  const found = findHeader(text, isColumn);
+  const found = await findHeader(text, isColumn);
   if (!found) return undefined;
   const { delimiter, header } = found;
   const parser = parse({ ...DIALECT, delimiter, raw: true, info: true, skip_empty_lines: true });
@@ -114,7 +129,7 @@ export async function readTable(
     parser,
     () => {},
   );
-  const rows: Row[] = [];
+  const rows: PackedRow[] = [];
   try {
     for await (const { record: cells, raw, info } of records) {
       const number = info.records + info.empty_lines;
@@ -123,7 +138,7 @@ export async function readTable(
       const swallowed = (cell: string): boolean =>
         cell.startsWith('"') && /[\r\n]/.test(cell) && !raw.includes(`"${cell.replaceAll('"', '""')}"`);
       if (cells.some(swallowed)) throw openQuote(number);
-      if (cells.some((cell) => cell.trim())) rows.push({ number, cells });
+      if (cells.some((cell) => cell.trim())) rows.push({ number, packed: cells.join('\0') });
       if (rows.length > MAX_ROWS || info.records > MAX_ROWS_WITH_BLANKS) {
         throw new TurnoError('too_large', `The file has over ${MAX_ROWS} rows. Import it in parts.`);
       }
