@@ -82,7 +82,7 @@ function open(setup: ChannelSetup, host: ChannelHost, apiRoot: string): Channel 
 
   return {
     ...common,
-    receive: webhookReceiver(webhook.secret, accept),
+    receive: webhookReceiver(webhook.secret, accept, host),
     async attach() {
       const settings = {
         secret_token: webhook.secret,

@@ -25,7 +25,8 @@ export async function send(api: Api, host: ChannelHost, chat: string, reply: Rep
     const newChat = chatName(failure.movedTo);
     try {
       await host.moveChat(chat, newChat);
-    } catch {
+    } catch (error) {
+      host.warn("A group's new id could not be stored", error);
       return { outcome: 'retry', reason: 'The group became a supergroup, and its new id is not stored yet.' };
     }
     failure = await sendFormatted(api, newChat, reply);

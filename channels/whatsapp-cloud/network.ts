@@ -72,7 +72,7 @@ function open({ secrets, webhook }: ChannelSetup, host: ChannelHost, apiRoot: st
       sender.send(chat, reply, deliveryId).finally(() => typing.replied(chat)),
     typing: (chat) => typing.show(chat),
     download: ({ ref = '' }, limits) => download(api, ref, limits),
-    receive: webhookReceiver(settings, (changes) => acceptChanges(changes, host, typing)),
+    receive: webhookReceiver(settings, (changes) => acceptChanges(changes, host, typing), host),
     async attach() {
       await checkSetup('subscribe').catch(async (error: unknown) => {
         const isRefusal = error instanceof ChannelError && error.kind === 'refused';

@@ -99,14 +99,14 @@ export type Message = z.infer<typeof messageSchema>;
 export type Status = z.infer<typeof statusSchema>;
 export type Change = z.infer<typeof changeSchema>['value'];
 
-/** What a request holds for one number. An app's webhook also gets the news of its other numbers. */
-export function changesFor(phoneNumberId: string, body: Buffer): Change[] {
+/** What a request holds for one number. An app's webhook also gets the news of its other numbers. Null if it is unreadable. */
+export function changesFor(phoneNumberId: string, body: Buffer): Change[] | null {
   try {
     return envelopeSchema
       .parse(JSON.parse(body.toString()))
       .entry.flatMap(({ changes }) => changes.map(({ value }) => value))
       .filter(({ metadata }) => metadata.phone_number_id === phoneNumberId);
   } catch {
-    return [];
+    return null;
   }
 }

@@ -49,6 +49,7 @@ export class Sender {
       return await this.attempt(chat, reply, deliveryId);
     } catch (error) {
       // Meta's failures are ChannelErrors, so any other is the host's.
+      if (!(error instanceof ChannelError)) this.host.warn('A reply could not be sent', error);
       const reason = error instanceof ChannelError ? error.message : 'The database could not be reached.';
       return { outcome: 'retry', reason };
     }
@@ -154,7 +155,9 @@ export class Sender {
 
   /** For after a reply has left, when an error would have it sent again. */
   private async forget(key: string): Promise<void> {
-    await this.host.store.set({ [key]: null }).catch(() => {});
+    await this.host.store
+      .set({ [key]: null })
+      .catch((error: unknown) => this.host.warn('A note about a sent reply could not be deleted', error));
   }
 }
 

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import type { WebhookRequest, WebhookResponse } from '../../src/sdk/channel.js';
+import type { ChannelHost, WebhookRequest, WebhookResponse } from '../../src/sdk/channel.js';
 import { matchesSecret } from '../../src/sdk/secret.js';
 import { type Change, changesFor } from './payload.js';
 import type { Settings } from './settings.js';
@@ -7,6 +7,7 @@ import type { Settings } from './settings.js';
 export function webhookReceiver(
   { phoneNumberId, appSecret, verifyToken }: Settings,
   accept: (changes: Change[]) => Promise<void>,
+  host: ChannelHost,
 ): (request: WebhookRequest) => Promise<WebhookResponse> {
   return async ({ method, query, headers, body }) => {
     if (method !== 'POST') return verify(query, verifyToken);
@@ -16,7 +17,12 @@ export function webhookReceiver(
       return { status: 401, body: "The signature was not made with this channel's app secret." };
     }
 
-    await accept(changesFor(phoneNumberId, body));
+    const changes = changesFor(phoneNumberId, body);
+    if (changes) await accept(changes);
+    else
+      host.warn(
+        "Meta sent a webhook that is not a WhatsApp Business account's, or could not be read. It was ignored",
+      );
     return { status: 200 };
   };
 }

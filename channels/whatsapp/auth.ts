@@ -1,5 +1,5 @@
 import type { AuthenticationCreds, AuthenticationState, SignalKeyStore } from '@whiskeysockets/baileys';
-import type { ChannelStore } from '../../src/sdk/channel.js';
+import type { ChannelHost } from '../../src/sdk/channel.js';
 import { keyName, keyOwners } from './key-owners.js';
 import type { Baileys } from './library.js';
 import { insist } from './waiting.js';
@@ -16,12 +16,16 @@ export interface Auth {
 }
 
 /** The stored credentials and Signal keys, or new ones if no phone is paired. */
-export async function loadAuth(baileys: Baileys, store: ChannelStore, signal: AbortSignal): Promise<Auth> {
+export async function loadAuth(
+  baileys: Baileys,
+  { store, warn }: ChannelHost,
+  signal: AbortSignal,
+): Promise<Auth> {
   const { BufferJSON, initAuthCreds, makeCacheableSignalKeyStore, proto } = baileys;
   const write = (value: unknown): string => JSON.stringify(value, BufferJSON.replacer);
   // Baileys waits with us, and so decrypts and acknowledges nothing more while the database is away.
   const patiently = <Result>(work: () => Promise<Result>): Promise<Result> =>
-    insist(work, () => signal.aborted);
+    insist(work, () => signal.aborted, warn);
 
   const stored = (await store.get([CREDS]))[CREDS];
   // Keys that an abandoned pairing left belong to other credentials.
@@ -59,7 +63,11 @@ export async function loadAuth(baileys: Baileys, store: ChannelStore, signal: Ab
     save() {
       // Half-paired credentials would make the next socket log in, and fail, in place of pairing.
       if (paired())
-        saving = saving.then(() => patiently(() => store.set({ [CREDS]: write(creds) }))).catch(() => {});
+        saving = saving
+          .then(() => patiently(() => store.set({ [CREDS]: write(creds) })))
+          .catch((error: unknown) =>
+            warn("The device's newest credentials were not stored, so it may need pairing again", error),
+          );
     },
     saved: () => saving,
   };

@@ -117,6 +117,10 @@ export class Intake {
   }
 
   private enqueue(work: () => Promise<void>): void {
-    this.queue = this.queue.then(() => insist(work, () => Date.now() > this.giveUpAt)).catch(() => {});
+    this.queue = this.queue
+      .then(() => insist(work, () => Date.now() > this.giveUpAt, this.host.warn))
+      .catch((error: unknown) =>
+        this.host.warn('Something that WhatsApp delivered could not be stored, and is lost', error),
+      );
   }
 }

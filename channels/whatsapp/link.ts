@@ -78,7 +78,7 @@ export class Link {
   private async stayConnected(signal: AbortSignal): Promise<string | undefined> {
     const { store } = this.host;
     const baileys = await loadBaileys();
-    const auth = await loadAuth(baileys, store, signal);
+    const auth = await loadAuth(baileys, this.host, signal);
     const tenure = { baileys, auth, signal, sent: new SentMessages(store, this.accountId) };
     const pinned = parseVersion(this.options.web_version);
     let version = pinned;
@@ -99,7 +99,7 @@ export class Link {
           if (remedy.unpair) await store.clear();
           await store.set({ [HALTED]: JSON.stringify({ attempt: this.options.attempt, reason }) });
         };
-        await insist(halt, () => signal.aborted);
+        await insist(halt, () => signal.aborted, this.host.warn);
         return reason;
       }
       if (remedy.do === 'restart' && failures <= 2) continue;

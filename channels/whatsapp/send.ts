@@ -45,7 +45,8 @@ export async function send(
       { messageId, ephemeralExpiration: expiration },
     );
     return { outcome: 'sent' };
-  } catch {
+  } catch (error) {
+    host.warn('A reply could not be sent', error);
     return {
       outcome: 'retry',
       reason: 'The connection to WhatsApp, or to the database, failed during the send.',

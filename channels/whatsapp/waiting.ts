@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ChannelHost } from '../../src/sdk/channel.js';
 
 const RETRY_MS = 500;
 
@@ -12,12 +13,17 @@ export async function within<Result>(ms: number, work: Promise<Result>): Promise
 }
 
 /** Outwaits a database outage. Throws the last failure once there is no point in going on. */
-export async function insist<Result>(work: () => Promise<Result>, givenUp: () => boolean): Promise<Result> {
+export async function insist<Result>(
+  work: () => Promise<Result>,
+  givenUp: () => boolean,
+  warn: ChannelHost['warn'],
+): Promise<Result> {
   for (;;) {
     try {
       return await work();
     } catch (error) {
       if (givenUp()) throw error;
+      warn("WhatsApp's messages or session could not be stored or read. Turno keeps trying", error);
       await sleep(RETRY_MS, undefined, { ref: false });
     }
   }

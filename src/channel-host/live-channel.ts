@@ -94,7 +94,10 @@ export class LiveChannel {
     // If this write is lost, the next reading of the row shows it, and the next report makes up for it.
     this.reporting = this.reporting
       .then(async () => void (await this.surroundings.database.em().nativeUpdate(Channel, where, news)))
-      .catch(() => {});
+      .catch((error: unknown) => {
+        if (!isTransient(error))
+          this.surroundings.log.error({ err: error, channel: row.id }, "A channel's state was not stored");
+      });
     return this.reporting;
   }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Coordination } from '../platform/coordination.js';
+import type { Log } from '../platform/log.js';
 import { ChannelError, type Channel as Line, type SendResult } from '../sdk/channel.js';
 import type { Reply } from '../sdk/message.js';
 
@@ -18,6 +19,7 @@ export class Relay {
 
   constructor(
     private readonly coordination: Coordination,
+    private readonly log: Log,
     /** The channel, if this process is listening on it. */
     private readonly heldHere: (channelId: string) => Line | undefined,
   ) {
@@ -27,7 +29,7 @@ export class Relay {
       // The asker has given up on an old errand, and may have sent the reply another way.
       if (!line || Date.now() > askedAt + DONE_WITHIN_MS) return;
       coordination.publish('errand-news', JSON.stringify({ id }));
-      void run(line, errand).then((result) =>
+      void run(line, errand, log).then((result) =>
         coordination.publish('errand-news', JSON.stringify({ id, result })),
       );
     });
@@ -54,7 +56,7 @@ export class Relay {
 
   private ask(errand: Errand): Promise<SendResult> {
     const line = this.heldHere(errand.channelId);
-    if (line) return run(line, errand);
+    if (line) return run(line, errand, this.log);
     const id = randomUUID();
     return new Promise((resolve) => {
       const finish = (result: SendResult): void => {
@@ -78,13 +80,14 @@ export class Relay {
   }
 }
 
-async function run(line: Line, errand: Errand): Promise<SendResult> {
+async function run(line: Line, errand: Errand, log: Log): Promise<SendResult> {
   try {
     if (errand.do === 'send') return await line.send(errand.chat, errand.reply, errand.deliveryId);
     await (errand.do === 'typing' ? line.typing?.(errand.chat) : line.detach?.());
     return { outcome: 'sent' };
   } catch (error) {
-    const reason = error instanceof ChannelError ? error.message : 'The channel failed unexpectedly.';
-    return { outcome: 'retry', reason };
+    if (error instanceof ChannelError) return { outcome: 'retry', reason: error.message };
+    log.error({ err: error, channel: errand.channelId }, 'A channel failed');
+    return { outcome: 'retry', reason: "The channel failed unexpectedly. The cause is in Turno's log." };
   }
 }

@@ -12,6 +12,7 @@ import { Channel, channelSecretsOwner } from './entities.js';
 import { LiveChannel } from './live-channel.js';
 import type { ChannelInbox, Origin, OwnerReplies } from './origin.js';
 import { Relay } from './relay.js';
+import { warningsOf } from './warnings.js';
 
 const RECONCILE_EVERY_MS = 5000;
 const CONNECTED = { state: { $ne: 'disconnected' } } as const;
@@ -36,7 +37,7 @@ export class Switchboard {
   private readonly relay: Relay;
 
   constructor(private readonly setup: SwitchboardSetup) {
-    this.relay = new Relay(setup.coordination, (id) => {
+    this.relay = new Relay(setup.coordination, setup.log, (id) => {
       const channel = this.live.get(id);
       return (channel?.heldHere && channel.own) || undefined;
     });
@@ -124,6 +125,7 @@ export class Switchboard {
         ...aliases(database, origin),
         store: channelStore(database, cipher, row, network.externalType),
         report,
+        warn: warningsOf(this.setup.log, row.id),
       },
     );
   }

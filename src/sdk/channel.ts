@@ -96,6 +96,11 @@ export interface ChannelHost {
   /** The channel's health, for the admin. Cheap to repeat: only a change is stored. Never throws. */
   report(health: Health): void;
   /**
+   * Logs a failure that the channel goes on from, so that its cause is not lost. Neither the message nor the error
+   * may hold a secret or a customer's text. Cheap to repeat: a message is logged once in ten minutes. Never throws.
+   */
+  warn(message: string, error?: unknown): void;
+  /**
    * These ids are one person's. Gives the one to use as their `sender` and `chat`: the one that the tenant
    * already knows them by, or else the first.
    */

@@ -10,7 +10,7 @@ export let host;
 beforeEach(async () => {
   telegram = await startTelegram();
   bot = telegram.addBot();
-  host = { accept: vi.fn(async () => {}), moveChat: vi.fn(async () => {}), report: vi.fn() };
+  host = { accept: vi.fn(async () => {}), moveChat: vi.fn(async () => {}), report: vi.fn(), warn: vi.fn() };
 });
 afterEach(() => telegram.close());
 

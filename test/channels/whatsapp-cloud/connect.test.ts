@@ -91,7 +91,7 @@ test('a send that works does not hide that the number cannot receive', async () 
     get: async () => Object.fromEntries([...notes].filter(([, value]) => value !== null)),
     set: async (values) => Object.entries(values).map(([key, value]) => notes.set(key, value)),
   };
-  const host = { store, report: vi.fn(), lastHeardFrom: async () => new Date() };
+  const host = { store, report: vi.fn(), warn: vi.fn(), lastHeardFrom: async () => new Date() };
   const channel = whatsappCloudNetwork({ apiRoot: world.meta.url }).open({ secrets, webhook: {} }, host);
   const send = () =>
     channel.send(number.person({ heardAt: Date.now() }).phone, { text: 'Hola', buttons: [] }, '1');

@@ -18,6 +18,7 @@ async function startPairing(options = {}, socketOptions = {}) {
   const reports = [];
   const host = {
     report: (health) => reports.push(health),
+    warn() {},
     store: { get: async () => stored, set: async (values) => Object.assign(stored, values), clear() {} },
   };
   const openSocket = async (config) =>
