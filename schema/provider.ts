@@ -38,8 +38,10 @@ const Provider = builder.objectRef<ProviderRow>('Provider').implement({
 const ProviderTest = builder.objectRef<TestResult>('ProviderTest').implement({
   description: 'The result of a test call.',
   fields: (t) => ({
-    ok: t.exposeBoolean('ok', { description: 'Whether the model answered.' }),
-    message: t.exposeString('message', { description: 'Its answer, or why there was none.' }),
+    ok: t.exposeBoolean('ok', {
+      description: 'Whether the model called the tool, and answered with its result.',
+    }),
+    message: t.exposeString('message', { description: 'Its answer, or what failed first.' }),
     durationMs: t.exposeInt('durationMs', { description: 'How long it took.' }),
   }),
 });
@@ -110,7 +112,8 @@ builder.mutationFields((t) => ({
   }),
   testProvider: t.field({
     type: ProviderTest,
-    description: 'Makes one small chat call to this provider alone.',
+    description:
+      'Has this provider alone call a tool, read the result and answer. The tokens count against the month.',
     args: { provider: t.arg(providerArg) },
     resolve: (_, { provider }, { use, caller }) => use.providers.test(caller, provider),
   }),

@@ -6,6 +6,7 @@ import './channel.js';
 import './check-result.js';
 import './contact.js';
 import './delivery.js';
+import './doctor.js';
 import './dry-run.js';
 import './flow.js';
 import './knowledge/index.js';

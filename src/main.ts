@@ -3,6 +3,7 @@ import { program } from 'commander';
 import { addBackupCommands } from './cli/backup-commands.js';
 import { USAGE_EXIT_CODE } from './cli/client/failure.js';
 import { addClientCommands } from './cli/client-commands.js';
+import { addDoctorCommand } from './cli/doctor/command.js';
 import { addIntegrationCommands } from './cli/integration-commands.js';
 import { VERSION } from './version.js';
 
@@ -19,6 +20,7 @@ program
   .option('--new-secret-key', 'start although stored secrets were saved under another TURNO_SECRET_KEY')
   .action(async (flags) => (await import('./cli/serve.js')).serve(flags));
 
+addDoctorCommand(program);
 addBackupCommands(program);
 addClientCommands(program);
 program

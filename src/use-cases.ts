@@ -4,6 +4,7 @@ import type { PromptTemplates } from './agents/prompt-templates.js';
 import type { Versions } from './agents/versions.js';
 import type { Channels } from './channel-host/channels.js';
 import type { Checks } from './checks/checks.js';
+import type { ServerChecks } from './doctor/server-checks.js';
 import type { Following } from './handoff/following.js';
 import type { Handoffs } from './handoff/handoffs.js';
 import type { IntegrationUseCases } from './integration-host/feature.js';
@@ -48,6 +49,7 @@ export interface UseCases
   providers: Providers;
   reports: Reports;
   runs: Runs;
+  serverChecks: ServerChecks;
   sessions: Sessions;
   tenants: Tenants;
   versions: Versions;

@@ -17,6 +17,8 @@ import { CheckRunner } from './checks/check-runner.js';
 import { Checks } from './checks/checks.js';
 import type { Config } from './config.js';
 import { registerConsole } from './console/surface.js';
+import { registerProof } from './doctor/public-url.js';
+import { ServerChecks } from './doctor/server-checks.js';
 import { ModelError } from './engine/model.js';
 import { Following } from './handoff/following.js';
 import { Handoffs } from './handoff/handoffs.js';
@@ -183,6 +185,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     providers: new Providers(database, cipher, outbound, models),
     reports: new Reports(database),
     runs: new Runs(database),
+    serverChecks: new ServerChecks(config, database, cipher, serverProvider(config)),
     sessions: new Sessions(database),
     tenants: new Tenants(database),
     versions: new Versions(database),
@@ -203,6 +206,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   web.register(http);
   registerMcp(http, { use, authenticator, log });
   registerConsole(http);
+  registerProof(http, cipher);
 
   return {
     use,
@@ -223,7 +227,8 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   };
 }
 
-function serverProvider(config: Config): ServerProvider | null {
+/** The provider that the environment names, or null. */
+export function serverProvider(config: Config): ServerProvider | null {
   const { OPENAI_API_KEY: apiKey = null, OPENAI_BASE_URL: baseUrl, TURNO_MODEL: model = null } = config;
   if (!apiKey && !baseUrl) return null;
   return {

@@ -9,8 +9,8 @@ export function fail(reason: string): never {
   process.exit(1);
 }
 
-/** Reads `.env` and the environment, and sets the process up by them. */
-export function readSettings(): Config {
+/** Reads `.env` and the environment, and sets the process up by them. `adjust` may replace some before they are checked. */
+export function readSettings(adjust = (environment: NodeJS.ProcessEnv) => environment): Config {
   try {
     if (existsSync('.env')) process.loadEnvFile();
   } catch (error) {
@@ -18,7 +18,7 @@ export function readSettings(): Config {
   }
   // Node takes an empty TZ for a zone with no name.
   if (process.env.TZ?.trim() === '') delete process.env.TZ;
-  const config = loadConfig(process.env);
+  const config = loadConfig(adjust(process.env));
   configureNetwork();
   return config;
 }

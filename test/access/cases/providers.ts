@@ -22,6 +22,7 @@ export default cases({
       role: 'admin',
       call: ({ id }) => `mutation { testProvider(provider: "${id}") { ok } }`,
     },
+    'Mutation.testServer': { role: 'root', call: () => 'mutation { testServer { status } }' },
     'Mutation.deleteProvider': {
       role: 'admin',
       call: ({ id }) => `mutation { deleteProvider(provider: "${id}") }`,
