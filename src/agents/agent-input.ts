@@ -78,7 +78,7 @@ const withPatterns = z
 export function studyConfig(input: unknown): Promise<void> {
   const { rules: given, flow } = withPatterns.parse(input);
   const ofRules = given.flatMap((one) => regexRule.safeParse(one).data?.pattern ?? []).slice(0, MAX_REGEXES);
-  return studyPatterns([
+  return studyPatterns(() => [
     ...ofRules.map((text) => storableText(text).trim()).filter(({ length }) => length <= MAX_PATTERN_LENGTH),
     ...(flow ? patternsOfFlow(flow) : []),
   ]);

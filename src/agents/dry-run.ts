@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { z } from 'zod';
 import { type CompiledAgent, compileAgent } from '../engine/agent.js';
 import { MatchBudget } from '../engine/budget.js';
@@ -126,7 +127,8 @@ export class DryRuns {
     const { config } = await findVersion(em, agent, agent.currentVersion);
     await studyConfig({ flow: input });
     const { flow, faults } = inspectFlow(input, await this.toolbox.names(em, caller.tenantId, config));
-    return { faults, warnings: flow ? flowWarnings(flow) : [], mermaid: flow && toMermaid(flow) };
+    await breathe();
+    return { faults, warnings: flow ? flowWarnings(input) : [], mermaid: flow && toMermaid(flow) };
   }
 }
 

@@ -48,11 +48,13 @@ export class Versions {
       return { ...config, shared_prompt: sharedPrompt };
     };
     const [older, newer] = [await fieldsOf(from), await fieldsOf(to)];
-    return Object.keys({ ...older, ...newer })
+    const changes = Object.keys({ ...older, ...newer })
       .sort()
       .map((field) => ({ field, before: older[field] ?? null, after: newer[field] ?? null }))
-      .filter(({ before, after }) => !isDeepStrictEqual(before, after))
-      .map((change) => ({ ...change, patch: linePatch(change, from, to) }));
+      .filter(({ before, after }) => !isDeepStrictEqual(before, after));
+    return Promise.all(
+      changes.map(async (change) => ({ ...change, patch: await linePatch(change, from, to) })),
+    );
   }
 }
 
@@ -60,11 +62,14 @@ function linePatch(
   { field, before, after }: Omit<VersionChange, 'patch'>,
   from: number,
   to: number,
-): string | null {
+): Promise<string | null> {
   const lines = (value: unknown): string =>
     `${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}\n`;
-  const options = { maxEditLength: MAX_CHANGED_LINES };
-  return (
-    createTwoFilesPatch(field, field, lines(before), lines(after), `v${from}`, `v${to}`, options) ?? null
-  );
+  return new Promise((resolve) => {
+    // Given a callback, the library returns to the event loop for each changed line.
+    createTwoFilesPatch(field, field, lines(before), lines(after), `v${from}`, `v${to}`, {
+      maxEditLength: MAX_CHANGED_LINES,
+      callback: (patch) => resolve(patch ?? null),
+    });
+  });
 }

@@ -56,7 +56,7 @@ export class Finder {
   private async rank(tenantId: string, query: string, limit: number, signal: AbortSignal): Promise<Hit[]> {
     const passages = await this.indexes.current(tenantId);
     if (passages.length === 0) return [];
-    const byWords = rankByWords(passages, queryTerms(query), MAX_RESULTS);
+    const byWords = await rankByWords(passages, queryTerms(query), MAX_RESULTS);
     const endpoint = await this.needs.models.embeddingEndpoint(tenantId);
     if (!endpoint) return byWords.slice(0, limit);
 

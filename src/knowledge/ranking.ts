@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { eachPaced } from '../engine/pace.js';
 import type { IndexedPassage } from './passage-store.js';
 import type { Language } from './terms.js';
 import { centreOf, cosine, roughCloseness, sketchOf } from './vectors.js';
@@ -9,7 +9,9 @@ const B = 0.75;
 /** How many passages have their whole vector compared. */
 const SHORTLIST = 1000;
 const CENTRE_SAMPLE = 256;
-const SKETCHES_AT_ONCE = 1000;
+const PASSAGES_AT_ONCE = 250;
+/** Longer lists of a passage's matching terms are made again when needed, so that a search holds little memory. */
+const MOST_KEPT_SLOTS = 8;
 
 export interface Hit {
   passage: IndexedPassage;
@@ -32,12 +34,24 @@ class Best {
   }
 }
 
+/** Other work runs between groups of passages. */
+function eachOf<Item>(items: Item[], visit: (item: Item, index: number) => void): Promise<void> {
+  const starts = Array.from(
+    { length: Math.ceil(items.length / PASSAGES_AT_ONCE) },
+    (_, n) => n * PASSAGES_AT_ONCE,
+  );
+  return eachPaced(starts, (start) => {
+    let index = start;
+    for (const item of items.slice(start, start + PASSAGES_AT_ONCE)) visit(item, index++);
+  });
+}
+
 /** BM25. It reads every term of every passage, which at this scale is quick and leaves no inverted index to keep. */
-export function rankByWords(
+export async function rankByWords(
   passages: IndexedPassage[],
   query: Record<Language, number[]>,
   limit: number,
-): Hit[] {
+): Promise<Hit[]> {
   const distinct = [...new Set([...query.es, ...query.en])];
   const slotsOf = (terms: number[]): Map<number, number> =>
     new Map(terms.map((term) => [term, distinct.indexOf(term)]));
@@ -48,13 +62,9 @@ export function rankByWords(
 
   const passagesWith = new Int32Array(distinct.length);
   const counts = new Int32Array(distinct.length);
-  const matches: { passage: IndexedPassage; found: number[] }[] = [];
-  let totalLength = 0;
-  for (const passage of passages) {
-    const { terms } = passage;
-    const wanted = slots[passage.language];
+  const slotsIn = ({ terms, language }: IndexedPassage): number[] | undefined => {
+    const wanted = slots[language];
     let found: number[] | undefined;
-    totalLength += terms.length;
     for (let at = 0; at < terms.length; at++) {
       const term = terms[at] ?? 0;
       const slot = maybe[term & 0xffff] ? wanted.get(term) : undefined;
@@ -62,25 +72,32 @@ export function rankByWords(
       found ??= [];
       found.push(slot);
     }
-    if (!found) continue;
-    matches.push({ passage, found });
+    return found;
+  };
+  const matches: { passage: IndexedPassage; found: number[] | undefined }[] = [];
+  let totalLength = 0;
+  await eachOf(passages, (passage) => {
+    totalLength += passage.terms.length;
+    const found = slotsIn(passage);
+    if (!found) return;
+    matches.push({ passage, found: found.length <= MOST_KEPT_SLOTS ? found : undefined });
     tally(found, counts, (slot) => {
       passagesWith[slot] = (passagesWith[slot] ?? 0) + 1;
     });
-  }
+  });
 
   const rarity = Array.from(passagesWith, (count) =>
     Math.log(1 + (passages.length - count + 0.5) / (count + 0.5)),
   );
   const best = new Best(limit);
-  for (const { passage, found } of matches) {
+  await eachOf(matches, ({ passage, found = slotsIn(passage) ?? [] }) => {
     const damping = K1 * (1 - B + (B * passage.terms.length * passages.length) / totalLength);
     let score = 0;
     tally(found, counts, (slot, count) => {
       score += ((rarity[slot] ?? 0) * count * (K1 + 1)) / (count + damping);
     });
     best.offer(passage, score);
-  }
+  });
   return best.hits;
 }
 
@@ -115,15 +132,11 @@ async function shortlist(passages: IndexedPassage[], query: Int8Array): Promise<
     centreOf(passages.filter((_, index) => index % step === 0).flatMap(({ vector }) => vector ?? []));
   const measure = roughCloseness(query, centre);
   const closeness = new Float32Array(passages.length);
-  let made = 0;
-  for (const [index, passage] of passages.entries()) {
-    if (!passage.vector) continue;
-    const sketch = passage.sketch?.centre === centre ? passage.sketch : sketchOf(passage.vector, centre);
-    closeness[index] = measure(sketch);
-    if (sketch === passage.sketch) continue;
-    passage.sketch = sketch;
-    if (++made % SKETCHES_AT_ONCE === 0) await breathe();
-  }
+  await eachOf(passages, (passage, index) => {
+    if (!passage.vector) return;
+    if (passage.sketch?.centre !== centre) passage.sketch = sketchOf(passage.vector, centre);
+    closeness[index] = measure(passage.sketch);
+  });
   const least = closeness.toSorted().at(-SHORTLIST) ?? 0;
   const above = passages.filter((_, index) => (closeness[index] ?? 0) > least);
   return above.concat(passages.filter((_, index) => closeness[index] === least)).slice(0, SHORTLIST);

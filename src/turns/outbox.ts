@@ -72,7 +72,7 @@ export class Outbox {
     const { line } = channel;
     if (!line) return { outcome: 'retry', reason: "The channel's token cannot be read. Connect it again." };
     try {
-      const parts = splitReply(waiting.reply, (text) => line.fits(text));
+      const parts = await splitReply(waiting.reply, (text) => line.fits(text));
       for (const [index, part] of parts.entries()) {
         if (index < waiting.partsSent) continue;
         if (!lease.held()) return null;

@@ -1,3 +1,4 @@
+import { Pace, type Work } from '../engine/pace.js';
 import type { Reply } from '../sdk/message.js';
 
 type Fits = (text: string) => boolean;
@@ -30,11 +31,16 @@ const MAX_REPEATED = 1000;
 const graphemes = new Intl.Segmenter();
 
 /** Splits a reply into parts that each fit one message. The buttons go with the last. */
-export function splitReply(reply: Reply, fits: Fits): Reply[] {
-  if (fits(reply.text)) return [reply];
+export async function splitReply(reply: Reply, fits: Fits): Promise<Reply[]> {
+  return fits(reply.text) ? [reply] : new Pace().run(partsOf(reply, fits));
+}
 
+/** Each call of `fits` formats a message, so it yields after each. */
+function* partsOf(reply: Reply, fits: Fits): Work<Reply[]> {
   const text = reply.text.trim();
-  const spans = findSpans(text).filter(({ reopen, close }) => reopen.length + close.length <= MAX_REPEATED);
+  const spans = (yield* findSpans(text)).filter(
+    ({ reopen, close }) => reopen.length + close.length <= MAX_REPEATED,
+  );
   const parts: string[] = [];
   let start = 0;
   let guess = 1024;
@@ -42,8 +48,8 @@ export function splitReply(reply: Reply, fits: Fits): Reply[] {
   while (start < text.length) {
     // The repeated markup may itself be what does not fit. If not even one character does, the rest goes
     // out whole and fails once, which is better than a message for every character.
-    const part = nextPart(text, spans, start, guess, fits) ??
-      nextPart(text, [], start, guess, fits) ?? { text: text.slice(start), end: text.length };
+    const part = (yield* nextPart(text, spans, start, guess, fits)) ??
+      (yield* nextPart(text, [], start, guess, fits)) ?? { text: text.slice(start), end: text.length };
 
     if (part.text !== '') parts.push(part.text);
     guess = part.end - start;
@@ -57,31 +63,33 @@ export function splitReply(reply: Reply, fits: Fits): Reply[] {
   }));
 }
 
-function nextPart(
+function* nextPart(
   text: string,
   spans: Span[],
   start: number,
   guess: number,
   fits: Fits,
-): { text: string; end: number } | null {
+): Work<{ text: string; end: number } | null> {
   const partUpTo = (cut: number): { text: string; end: number } => {
     const end = safeCut(text, spans, cut);
     return { text: mended(text, spans, start, end), end };
   };
   const isAccepted = (part: { text: string }): boolean => part.text === '' || fits(part.text);
 
-  const limit = start + longest(text.length - start, guess, (length) => isAccepted(partUpTo(start + length)));
+  const limit =
+    start + (yield* longest(text.length - start, guess, (length) => isAccepted(partUpTo(start + length))));
 
   // A shorter text is not sure to fit, as cut markup may show as text, so each candidate is checked.
   for (const cut of cutsBefore(text, start, limit)) {
     const part = partUpTo(cut);
     if (part.end > start && isAccepted(part)) return part;
+    yield;
   }
   return null;
 }
 
 /** Doubles, then bisects, so that the work for one part depends on its size and not on the whole reply's. */
-function longest(max: number, guess: number, isAccepted: (length: number) => boolean): number {
+function* longest(max: number, guess: number, isAccepted: (length: number) => boolean): Work<number> {
   let good = 0;
   let bad = max + 1;
   // The cut moves back to a boundary anyway, so the last few percent are not worth more calls.
@@ -89,6 +97,7 @@ function longest(max: number, guess: number, isAccepted: (length: number) => boo
     const length = bad > max ? Math.min(Math.max(guess, good * 2), max) : (good + bad) >> 1;
     if (isAccepted(length)) good = length;
     else bad = length;
+    yield;
   }
   return good;
 }
@@ -157,13 +166,14 @@ function spanAround(spans: Span[], position: number): Span | undefined {
   return span && span.start < position ? span : undefined;
 }
 
-function findSpans(text: string): Span[] {
+function* findSpans(text: string): Work<Span[]> {
   const spans: Span[] = [];
   for (let start = 0; start < text.length; ) {
     const line = lineAt(text, start);
     const block = fenceAt(text, start, line) ?? tableAt(text, start, line);
     for (const span of block ? [block] : inlineSpans(line, start)) spans.push(span);
     start = (block?.end ?? start + line.length) + 1;
+    yield;
   }
   return spans;
 }

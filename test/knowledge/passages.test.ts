@@ -116,11 +116,11 @@ describe('ranking', () => {
     vector,
   });
 
-  test("by words gives the scores of BM25's formula, best first", () => {
+  test("by words gives the scores of BM25's formula, best first", async () => {
     // The last two share the low bits that the quick filter goes by.
     const terms = fc.array(fc.constantFrom(1, 2, 3, -4, 5, 65_541));
-    fc.assert(
-      fc.property(fc.array(terms), terms, (texts, query) => {
+    await fc.assert(
+      fc.asyncProperty(fc.array(terms), terms, async (texts, query) => {
         const mean = texts.flat().length / texts.length;
         const scoreOf = (text) =>
           [...new Set(query)].reduce((sum, term) => {
@@ -134,7 +134,7 @@ describe('ranking', () => {
           .filter((score) => score > 0)
           .sort((a, b) => b - a)
           .slice(0, 3);
-        const hits = rankByWords(
+        const hits = await rankByWords(
           texts.map((text, id) => passage(id, text)),
           { es: query, en: [] },
           3,

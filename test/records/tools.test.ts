@@ -248,3 +248,26 @@ test("a contact's records are exported and erased with it, and free their unique
   expect(await rows('ordenes_de_trabajo')).toMatchObject([{ vehicle: null, km: 5 }]);
   expect(await as('bob', 'create_vehicles', { plate: 'ANA-1' })).toHaveProperty('id');
 });
+
+test('the total is the same on every page, sorted or not', async () => {
+  const { admin, define, upload, call } = await business(world);
+  await define('kites', [field('name')]);
+  await upload('kites', 'name\nred kite\nblue kite\nkites, green\nmykite\nstring');
+  const agent = await admin.createAgent({ tools_scope: { kites: ['query'] } });
+  const filters = [{ field: 'name', op: 'mentions', value: 'any kites' }];
+  for (const order of [{}, { sort: 'name' }]) {
+    for (const [offset, length] of [
+      [0, 2],
+      [2, 1],
+      [9, 0],
+    ]) {
+      const { records, total } = await call(agent, 'ana', 'query_kites', {
+        filters,
+        limit: 2,
+        offset,
+        ...order,
+      });
+      expect([records.length, total]).toEqual([length, 3]);
+    }
+  }
+});

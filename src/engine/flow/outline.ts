@@ -47,7 +47,17 @@ export interface Outline {
   nodes: NodeOutline[];
 }
 
+const outlines = new WeakMap<object, Outline>();
+
+/** Made once for each flow, since several checks read it and a large one takes tens of milliseconds. */
 export function outlineOf(flow: unknown): Outline {
+  if (typeof flow !== 'object' || flow === null) return makeOutline(flow);
+  const outline = outlines.get(flow) ?? makeOutline(flow);
+  outlines.set(flow, outline);
+  return outline;
+}
+
+function makeOutline(flow: unknown): Outline {
   const { entry_node_id, nodes, global_nodes } = whole.safeParse(flow).data ?? whole.parse({});
   return {
     entry: entry_node_id,

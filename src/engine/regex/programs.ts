@@ -90,8 +90,10 @@ export function verdictOn(pattern: string): Verdict {
 }
 
 /** Compiles patterns a little at a time, ahead of a validation that cannot be interrupted. */
-export function studyPatterns(patterns: string[]): Promise<void> {
+export function studyPatterns(findPatterns: () => string[]): Promise<void> {
   function* study(): Work<void> {
+    const patterns = findPatterns();
+    yield;
     for (const pattern of patterns) if (!verdicts.get(pattern)) judge(pattern, yield* loadProgram(pattern));
   }
   return new Pace().run(study());

@@ -44,6 +44,7 @@ function clientOf({ child, url }) {
   };
   return {
     rest: (method, path, ...rest) => send(method, `/api/tenants/default/${path}`, ...rest),
+    change: (agent, body) => send('PATCH', `/v1/agents/${agent}`, body),
     graphql: (query, variables) => send('POST', '/graphql', { query, variables }),
     async measure(name, work) {
       await sinceLast();

@@ -81,9 +81,7 @@ export const TRIALS = {
     await client.measure('  its first turn', () => say(words(16_000)));
     const dryRun = `query ($text: String!) { testAgent(agent: "${slug}", message: $text) { rules { reason } } }`;
     await client.measure('  a dry run', () => client.graphql(dryRun, { text: words(16_000) }));
-    await client.measure('  changing it', () =>
-      client.rest('PUT', `agents-config/${slug}`, { rules: rules('b') }),
-    );
+    await client.measure('  changing it', () => client.change(slug, { rules: rules('b') }));
     await client.measure('  its diff', () =>
       client.graphql(`{ versionDiff(agent: "${slug}", from: 1, to: 2) { patch } }`),
     );
@@ -113,9 +111,7 @@ export const TRIALS = {
     await client.measure('  a turn', () => say(words(16_000, ['á', 'bc'])));
     const check = `query ($flow: JSON!) { checkFlow(agent: "${slug}", flow: $flow) { mermaid } }`;
     await client.measure('  checking it', () => client.graphql(check, { flow: flow('y') }));
-    await client.measure('  changing it', () =>
-      client.rest('PUT', `agents-config/${slug}`, { flow: flow('y') }),
-    );
+    await client.measure('  changing it', () => client.change(slug, { flow: flow('y') }));
     await client.measure('  its diff', () =>
       client.graphql(`{ versionDiff(agent: "${slug}", from: 1, to: 2) { patch } }`),
     );

@@ -16,6 +16,7 @@ if (isMainThread) {
     last = now();
   };
   setInterval(look, 5).unref();
+  process.on('disconnect', () => process.exit(1));
   process.on('message', () => {
     look();
     process.send(most);

@@ -88,7 +88,7 @@ test('a reply waits when the move cannot be stored', async () => {
 test('a long reply arrives whole, with its formatting, once it is split', async () => {
   const channel = open();
   const text = `**${'bold word '.repeat(900)}end**\n\n\`\`\`py\n${'  a < b\n'.repeat(1200)}\`\`\``;
-  for (const part of splitReply({ text, buttons: [] }, channel.fits)) await channel.send('5', part);
+  for (const part of await splitReply({ text, buttons: [] }, channel.fits)) await channel.send('5', part);
 
   const seen = bot
     .sent(5)
