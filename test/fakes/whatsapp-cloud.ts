@@ -35,6 +35,8 @@ class BusinessNumber {
   registrations = 0;
   /** Whether the token has whatsapp_business_management. */
   mayManage = true;
+  /** The app's "Require app secret" switch. */
+  requiresProof = true;
   templates = [{ name: 'notice', language: 'es_MX', category: 'UTILITY' }];
   /** Set for a test number, which writes only to these. */
   allowList;
@@ -234,7 +236,7 @@ class BusinessNumber {
   }
 }
 
-/** Meta's Graph API on loopback, as far as a WhatsApp number uses it. Every app has "Require app secret" on. */
+/** Meta's Graph API on loopback, as far as a WhatsApp number uses it. */
 export async function startWhatsAppCloud() {
   const numbers = [];
   const files = new Map();
@@ -255,8 +257,10 @@ export async function startWhatsAppCloud() {
     if (!owner) return refusal(100, `Object with ID '${id}' does not exist`);
     if (token !== owner.accessToken) return refusal(190, `Malformed access token ${token}`, 401);
     const proof = searchParams.get('appsecret_proof');
-    if (!proof) return refusal(100, 'API calls from the server require an appsecret_proof argument');
-    if (proof !== hmac(owner.appSecret, token)) return refusal(100, 'Invalid appsecret_proof provided');
+    if (!proof && owner.requiresProof)
+      return refusal(100, 'API calls from the server require an appsecret_proof argument');
+    if (proof && proof !== hmac(owner.appSecret, token))
+      return refusal(100, 'Invalid appsecret_proof provided');
     if (file && version === 'files') return { bytes: file.bytes };
     if (!/^v\d+\.0$/.test(version)) return refusal(2500, 'Unknown path components');
     if (file)
