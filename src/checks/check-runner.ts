@@ -54,7 +54,7 @@ export class CheckRunner implements PublishGate {
 
   async run(owner: Agent, { config, sharedPrompt }: Draft): Promise<CheckResult[]> {
     const agent = compileAgent(config, sharedPrompt);
-    const deadline = Date.now() + LIMIT_MS;
+    const deadline = performance.now() + LIMIT_MS;
     const results: CheckResult[] = [];
     const queue = config.checks.entries();
     const work = async (): Promise<void> => {
@@ -104,7 +104,7 @@ export class CheckRunner implements PublishGate {
     const em = this.database.em();
     const { revision } = await em.findOneOrFail(Tenant, tenantId);
     const tools = await this.toolbox.read(em, tenantId, config);
-    const signal = AbortSignal.timeout(Math.max(0, deadline - Date.now()));
+    const signal = AbortSignal.timeout(Math.max(0, Math.round(deadline - performance.now())));
     const context = {
       tenantId,
       agentId,

@@ -88,14 +88,14 @@ async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelSt
     ? `${turn.message.text}\n\n[The customer also sent an image that could not be opened.]`
     : turn.message.text;
 
-  const started = ports.now();
-  const durationMs = (): number => ports.now().getTime() - started.getTime();
+  const started = performance.now();
+  const durationMs = (): number => Math.round(performance.now() - started);
   const failed = new FailedTries();
   try {
     const reply = await access.model.complete({
       system: systemPrompt(turn, brief.task),
       messages: [
-        ...conversation(turn, historyWindow(history), [...background, brief.known()], started, text),
+        ...conversation(turn, historyWindow(history), [...background, brief.known()], ports.now(), text),
         ...toolExchanges(turn.trace.soFar),
       ],
       tools: brief.offer(tools),

@@ -38,7 +38,7 @@ export interface Visit {
 /** Rates are counted in the database, across processes. Open streams are counted by the process that holds them. */
 export class Limits {
   private readonly open = new OpenStreams();
-  private sweptAt = 0;
+  private sweptAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly database: Database,
@@ -108,8 +108,8 @@ export class Limits {
   }
 
   private async sweep(): Promise<void> {
-    if (Date.now() - this.sweptAt < MINUTE_S * 1000) return;
-    this.sweptAt = Date.now();
+    if (performance.now() - this.sweptAt < MINUTE_S * 1000) return;
+    this.sweptAt = performance.now();
     await this.database.query(
       'delete from web_counts where key in (select key from web_counts where ends_at < now() for update skip locked)',
     );
