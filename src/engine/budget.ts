@@ -15,8 +15,8 @@ const TRIFLING_STEPS = 1_000_000;
  */
 export class MatchBudget {
   spent = 0;
-  /** The rule or the node that is being tried, for the admin to find. */
-  place = 'a pattern';
+  /** The index of the rule that is being tried, or words for another place. The admin is told it. */
+  place: number | string = 'a pattern';
   private pausedAt = 0;
   private last: { text: string; folded: FoldedText } | undefined;
   private readonly pace: Pace;
@@ -33,20 +33,29 @@ export class MatchBudget {
     return this.pace.run(work);
   }
 
-  /** True when the caller should yield. */
-  spend(steps: number): boolean {
+  /** Throws once the budget is used up. */
+  charge(steps: number): void {
     this.spent += Math.ceil(steps);
     if (this.spent > MAX_STEPS) {
       throw new TurnFailure(
         'match_limit',
-        `Matching this message passed its limit of work at ${this.place}. Use smaller repeat counts or fewer patterns, there and before it.`,
+        `Matching this message passed its limit of work at ${this.placeName}. Use smaller repeat counts or fewer patterns, there and before it.`,
       );
     }
+  }
+
+  /** Charges the steps, and is true when the caller should yield. */
+  spend(steps = 0): boolean {
+    this.charge(steps);
     if (this.spent - this.pausedAt < STEPS_BETWEEN_PAUSES) return false;
     if (this.spent > TRIFLING_STEPS && this.signal?.aborted)
-      throw new TurnFailure('timeout', `The turn reached its time limit while matching ${this.place}.`);
+      throw new TurnFailure('timeout', `The turn reached its time limit while matching ${this.placeName}.`);
     this.pausedAt = this.spent;
     return true;
+  }
+
+  private get placeName(): string {
+    return typeof this.place === 'number' ? `rules[${this.place}]` : this.place;
   }
 
   /** Many conditions in a row read the same text, so the last one is kept. */

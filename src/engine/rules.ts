@@ -1,6 +1,6 @@
 import { isOverBudget, type MatchBudget } from './budget.js';
 import type { Work } from './pace.js';
-import { regexFinds } from './regex/match.js';
+import { regexFinds, regexFindsAtOnce } from './regex/match.js';
 import { type FoldedText, fold } from './text.js';
 
 export const RULE_TYPES = ['exact', 'contains', 'starts_with', 'regex'] as const;
@@ -42,30 +42,52 @@ const WORD_START = new RegExp(
   'uy',
 );
 
-export function* termMatches(
+/** Decides the usual cases without the cost of a generator. Undefined for those that may take long. */
+function matchesAtOnce(
   type: RuleType,
   term: Term,
   message: FoldedText,
   budget: MatchBudget,
-): Work<boolean> {
-  if (type === 'regex') return yield* regexFinds(term.text, message, budget);
+): boolean | undefined {
+  if (type === 'regex') return regexFindsAtOnce(term.text, message, budget);
   term.folded ??= fold(term.text);
   const { whole, words } = term.folded;
-  if (budget.spend(20 + (whole.length + (type === 'contains' ? message.whole.length : 0)) / 8)) yield;
+  budget.charge(20 + ((whole.length + (type === 'contains' ? message.whole.length : 0)) >> 3));
   switch (type) {
     case 'exact':
       return words ? message.words === words : message.whole === whole;
     case 'starts_with':
       return words ? message.words.startsWith(words) : message.whole.startsWith(whole);
     case 'contains':
-      if (!words) return message.whole.includes(whole);
-      for (let at = message.whole.indexOf(words); at >= 0; at = message.whole.indexOf(words, at + 1)) {
-        WORD_START.lastIndex = at;
-        if (WORD_START.test(message.whole)) return true;
-        if (budget.spend(10 + words.length / 2)) yield;
-      }
-      return false;
+      if (!message.whole.includes(words || whole)) return false;
+      return words ? undefined : true;
   }
+}
+
+function* matchesInSlices(
+  type: RuleType,
+  term: Term,
+  message: FoldedText,
+  budget: MatchBudget,
+): Work<boolean> {
+  if (type === 'regex') return yield* regexFinds(term.text, message, budget);
+  const { words } = term.folded ?? fold(term.text);
+  for (let at = message.whole.indexOf(words); at >= 0; at = message.whole.indexOf(words, at + 1)) {
+    WORD_START.lastIndex = at;
+    if (WORD_START.test(message.whole)) return true;
+    if (budget.spend(10 + words.length / 2)) yield;
+  }
+  return false;
+}
+
+export function* termMatches(
+  type: RuleType,
+  term: Term,
+  message: FoldedText,
+  budget: MatchBudget,
+): Work<boolean> {
+  if (budget.spend()) yield;
+  return matchesAtOnce(type, term, message, budget) ?? (yield* matchesInSlices(type, term, message, budget));
 }
 
 export function compileRule(rule: Rule): CompiledRule {
@@ -74,14 +96,17 @@ export function compileRule(rule: Rule): CompiledRule {
 
 function* findRule(rules: CompiledRule[], text: string, budget: MatchBudget): Work<number> {
   const message = yield* budget.fold(text);
-  for (const [index, { type, terms }] of rules.entries()) {
-    budget.place = `rules[${index}]`;
+  // Iterators cost more than the matching does in a generator.
+  for (let index = 0, rule = rules[0]; rule; rule = rules[++index]) {
+    const { type, terms } = rule;
+    budget.place = index;
     // A contains rule needs all of its terms, and any other rule one.
     const needsAll = type === 'contains';
     let matched = needsAll;
-    for (const term of terms) {
-      matched = yield* termMatches(type, term, message, budget);
-      if (matched !== needsAll) break;
+    for (let at = 0, term = terms[0]; term && matched === needsAll; term = terms[++at]) {
+      matched =
+        matchesAtOnce(type, term, message, budget) ?? (yield* matchesInSlices(type, term, message, budget));
+      if (budget.spend()) yield;
     }
     if (matched) return index;
   }

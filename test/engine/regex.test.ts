@@ -158,3 +158,10 @@ test('a short message is matched before the costly ones that came first', async 
   await Promise.all(costly);
   expect(order).toEqual([0, ...Array(20).fill('costly')]);
 });
+
+test('a short message costs the same before and after its regex is compiled', async () => {
+  const rules = rulesOf(1, 'regex', 'seen (only|just) here');
+  const [cold, warm] = [new MatchBudget(), new MatchBudget()];
+  for (const budget of [cold, warm]) expect(await firstMatch(rules, 'Seen just here', budget)).toBe(0);
+  expect(warm.spent).toBe(cold.spent);
+});

@@ -41,20 +41,31 @@ export class Automaton {
   }
 
   /** Reads until it knows whether the regex matches, or until it has taken `maxSteps`. */
-  read(text: string, from?: Progress, maxSteps = Number.POSITIVE_INFINITY): boolean | Progress {
+  read(text: string, from?: Progress, maxSteps = 2 ** 30 - 1): boolean | Progress {
     let state = from ? this.stateOf(from.state.pcs, from.state.before) : this.first;
     let at = from?.at ?? 0;
-    this.plainSteps = 0;
-    this.steps = 0;
-    while (this.steps++ < maxSteps) {
-      const rune = text.codePointAt(at) ?? EDGE;
-      const move = (rune < 127 ? state.ascii[rune + 1] : state.others?.get(rune)) ?? this.learn(state, rune);
-      this.plainSteps += move.steps;
-      if (typeof move.to === 'boolean') return move.to;
+    let plainSteps = 0;
+    let steps = 0;
+    let matched: boolean | undefined;
+    while (steps++ < maxSteps) {
+      let rune = at < text.length ? text.charCodeAt(at) : EDGE;
+      if (rune >= 0xd800) rune = text.codePointAt(at) ?? EDGE;
+      let move = rune < 127 ? state.ascii[rune + 1] : state.others?.get(rune);
+      if (move === undefined) {
+        move = this.learn(state, rune);
+        steps += move.steps + NEW_MOVE_STEPS;
+      }
+      plainSteps += move.steps;
+      if (typeof move.to === 'boolean') {
+        matched = move.to;
+        break;
+      }
       state = move.to;
       at += rune > 0xffff ? 2 : 1;
     }
-    return { state: { pcs: state.pcs, before: state.before }, at };
+    this.plainSteps = plainSteps;
+    this.steps = steps;
+    return matched ?? { state: { pcs: state.pcs, before: state.before }, at };
   }
 
   private learn(state: State, rune: number): Move {
@@ -65,7 +76,6 @@ export class Automaton {
     if (rune < 127) state.ascii[rune + 1] = move;
     else state.others = (state.others ?? new Map()).set(rune, move);
     this.bytes += MOVE_BYTES;
-    this.steps += steps + NEW_MOVE_STEPS;
     return move;
   }
 

@@ -15,14 +15,27 @@ function usable(compiled: Compiled): Program {
   return compiled;
 }
 
+function readShort(compiled: Compiled, text: string, budget: MatchBudget): boolean {
+  const { matched, steps } = readShared(usable(compiled), text);
+  budget.charge(steps);
+  return matched;
+}
+
+/** What `regexFinds` gives, at the same cost, if the text is short and the regex is compiled already. */
+export function regexFindsAtOnce(
+  pattern: string,
+  { whole }: FoldedText,
+  budget: MatchBudget,
+): boolean | undefined {
+  const compiled = whole.length <= SHORT_TEXT ? keptProgram(pattern) : undefined;
+  return compiled === undefined ? undefined : readShort(compiled, whole, budget);
+}
+
 /** Whether the regex is found in the text. */
 export function* regexFinds(pattern: string, { whole }: FoldedText, budget: MatchBudget): Work<boolean> {
-  const program = usable(keptProgram(pattern) ?? (yield* loadProgram(pattern)));
-  if (whole.length <= SHORT_TEXT) {
-    const { matched, steps } = readShared(program, whole);
-    if (budget.spend(steps)) yield;
-    return matched;
-  }
+  if (budget.spend()) yield;
+  const program = usable(yield* loadProgram(pattern));
+  if (whole.length <= SHORT_TEXT) return readShort(program, whole, budget);
   let progress: Progress | undefined;
   for (;;) {
     const { result, steps } = readOn(program, whole, progress);
