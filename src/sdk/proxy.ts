@@ -4,7 +4,7 @@ import { Agent as HttpsAgent, request as httpsRequest, type RequestOptions } fro
 import { BlockList, isIP, type Socket } from 'node:net';
 import { unescape as percentDecoded } from 'node:querystring';
 import type { Duplex } from 'node:stream';
-import { connect as connectTls } from 'node:tls';
+import { type ConnectionOptions, connect as connectTls } from 'node:tls';
 import { buildConnector } from 'undici';
 
 const TUNNEL_TIMEOUT_MS = 10_000;
@@ -140,7 +140,8 @@ export class ProxyHttpsAgent extends HttpsAgent {
     const proxy = proxyFor(target);
     if (!proxy) return super.createConnection(options);
     tunnel(proxy, target.hostname, target.port).then(
-      (socket) => done(null, connectTls({ socket, host: target.hostname, servername: options.servername })),
+      // A request's options are those of TLS too, but their types allow null for undefined.
+      (socket) => done(null, connectTls({ ...(options as ConnectionOptions), socket })),
       done,
     );
     return undefined;

@@ -1,7 +1,8 @@
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -133,21 +134,16 @@ export async function startPgBouncer(server, pools) {
  */
 export async function startTinyproxy() {
   const asked = [];
-  const internet = createServer((client) => {
-    client.on('error', () => {});
-    client.once('data', (head) => {
-      const [, host, port] = /^CONNECT (\S+):(\d+) /.exec(head) ?? [];
-      if (!port) return client.destroy();
-      asked.push(`${host}:${port}`);
-      const target = connect(Number(port), '127.0.0.1', () => {
-        client.write('HTTP/1.1 200 OK\r\n\r\n');
-        client.pipe(target).pipe(client);
-      });
-      target.on('error', () => client.end('HTTP/1.1 502 Bad Gateway\r\n\r\n'));
-      client.on('close', () => target.destroy());
+  const internet = createServer().on('connect', ({ url }, client) => {
+    asked.push(url);
+    const target = connect(Number(url.split(':').at(-1)), '127.0.0.1', () => {
+      client.write('HTTP/1.1 200 OK\r\n\r\n');
+      client.pipe(target).pipe(client);
     });
-  }).listen(0, '127.0.0.1');
-  await once(internet, 'listening');
+    target.on('error', () => client.end('HTTP/1.1 502 Bad Gateway\r\n\r\n'));
+    client.on('error', () => {}).on('close', () => target.destroy());
+  });
+  await once(internet.listen(0, '127.0.0.1'), 'listening');
 
   const [folder, port] = [serverFolder(), await freePort()];
   const lines = [

@@ -105,7 +105,9 @@ export class Api {
       ...(body && { 'content-type': body.type, 'content-length': body.bytes.length }),
     };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const outgoing = request(url + path, { method, headers, timeout: SILENCE_LIMIT_MS }, resolve);
+      // Node's 250 ms for a host's first address are too few for a distant gateway.
+      const options = { method, headers, timeout: SILENCE_LIMIT_MS, autoSelectFamilyAttemptTimeout: 2500 };
+      const outgoing = request(url + path, options, resolve);
       outgoing.on('error', reject).on('timeout', () => outgoing.destroy(new Error('it stopped answering')));
       Readable.from(body ? chunksOf(body) : [], { highWaterMark: 1 }).pipe(outgoing);
     });
