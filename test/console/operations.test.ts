@@ -7,23 +7,43 @@ import { sharedWorld } from '../support/gateway.js';
 const world = sharedWorld();
 const APP = 'src/console/app';
 
-test('every operation of the console is valid against the served schema', async () => {
-  const source = readdirSync(APP, { recursive: true })
-    .filter((name) => /\.tsx?$/.test(name))
-    .map((name) => readFileSync(join(APP, name), 'utf8'))
-    .join('\n');
-  const operations = Array.from(
-    source.matchAll(/`((?:query|mutation|subscription) [^`]+)`/g),
-    ([, text]) => text,
-  );
-  expect(operations).toHaveLength(source.match(/(?<!function )\bgql[<`]/g).length);
+/** Each `const NAME = gql(text, [FRAGMENTS])` of the console. One that is not assigned has no name. */
+function documents() {
+  return readdirSync(APP, { recursive: true })
+    .filter((file) => /\.tsx?$/.test(file))
+    .flatMap((file) => [
+      ...readFileSync(join(APP, file), 'utf8').matchAll(
+        /(?:const (\w+) = )?\bgql\(\s*`([^`$]*(?:\$\w[^`$]*)*)`(?:,\s*\[([^\]]*)\])?/g,
+      ),
+    ])
+    .map(([, name, text, fragments = '']) => ({ name, text, fragments: fragments.match(/\w+/g) ?? [] }));
+}
 
+test('every operation of the console, with the fragments it is given, is valid against the served schema', async () => {
+  const all = documents();
+  const withFragments = ({ text, fragments }) => [
+    text,
+    ...fragments.flatMap((name) => withFragments(all.find((other) => other.name === name))),
+  ];
   const schema = buildClientSchema(await world.root.graphql(getIntrospectionQuery()));
-  expect(
-    operations.flatMap((text) =>
-      validate(schema, parse(text)).map(({ message }) => `${text.split(/[({]/)[0]}: ${message}`),
-    ),
-  ).toEqual([]);
+  const errors = all
+    .filter(({ text }) => !text.startsWith('fragment'))
+    .flatMap((operation) =>
+      validate(schema, parse([...new Set(withFragments(operation))].join('\n'))).map(
+        ({ message }) => `${operation.text.split(/[({]/)[0]}: ${message}`,
+      ),
+    );
+  expect(errors).toEqual([]);
+});
+
+test('the operations that are validated are all that the served script holds', async () => {
+  const page = await world.root.request('GET', '/console');
+  const script = await world.root.request('GET', /<script [^>]*src="([^"]+)"/.exec(page.body)[1]);
+  // A string that starts like an operation, named or not, or like a fragment.
+  const start =
+    /(?<=["'`]\s*)(?:(?:query|mutation|subscription)(?: \w+)?(?=\(\$| ?\{)|fragment \w+(?= on ))/g;
+  const validated = documents().map(({ text }) => /^\w+ \w+/.exec(text)[0]);
+  expect(validated.toSorted()).toEqual(script.body.match(start).toSorted());
 });
 
 test('any address of the console serves the page under a strict policy, and its script is cached by ETag', async () => {

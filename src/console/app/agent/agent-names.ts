@@ -1,5 +1,3 @@
-import { gql } from '../api/client.js';
+import { gql } from '../api/graphql.js';
 
-export const AGENT_NAMES = gql<{
-  agents: { nodes: { id: string; name: string; slug: string }[] };
-}>`query AgentNames { agents(first: 100) { nodes { id name slug } } }`;
+export const AGENT_NAMES = gql(`query AgentNames { agents(first: 100) { nodes { id name slug } } }`);

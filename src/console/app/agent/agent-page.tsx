@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { type Action, useAction } from '../api/use-action.js';
-import { useQuery } from '../api/use-query.js';
+import { type Action, useAction, useQuery } from '../api/queries.js';
 import { ChecksTab } from '../checks/checks-tab.js';
 import { FlowTab } from '../flow/flow-tab.js';
 import { RulesTab } from '../rules/rules-tab.js';
@@ -13,14 +12,15 @@ import { Empty, Failure, Loaded, Notice } from '../ui/states.js';
 import { PublishDialog } from '../versions/publish-dialog.js';
 import { VersionsTab } from '../versions/versions-tab.js';
 import { AgentState } from './agent-state.js';
-import { type Agent, fieldNames } from './config.js';
+import { AGENT, type Agent, agentOf, fieldNames } from './config.js';
 import { SettingsTab } from './settings-tab.js';
 import { TestChat } from './test-chat.js';
-import { AGENT, type Editor, useEditor } from './use-editor.js';
+import { type Editor, useEditor } from './use-editor.js';
 
 export function AgentPage({ slug, tab }: { slug: string; tab: string }): ReactNode {
   const query = useQuery(AGENT, { agent: slug });
-  if (query.data?.agent) return <Workbench first={query.data.agent} path={`/agents/${slug}`} tab={tab} />;
+  const agent = agentOf(query.data);
+  if (agent) return <Workbench first={agent} path={`/agents/${slug}`} tab={tab} />;
   return (
     <Page title={t('Agent', 'Agente')}>
       <Loaded query={query}>
@@ -41,13 +41,13 @@ function StaleNotice({ editor, action }: { editor: Editor; action: Action }): Re
         <strong>{t('Someone else has changed this agent.', 'Otra persona ha cambiado este agente.')}</strong>{' '}
         {t('Load their version before you save.', 'Carga su versión antes de guardar.')}
       </span>
-      <Button onClick={() => action.run(loadTheirs)}>
+      <Button onClick={() => action.mutate(loadTheirs)}>
         {editor.unsaved
           ? t('Load it and drop my changes', 'Cargarla y descartar mis cambios')
           : t('Load it', 'Cargarla')}
       </Button>
       {editor.unsaved && (
-        <Button onClick={() => action.run(editor.reload)}>
+        <Button onClick={() => action.mutate(editor.reload)}>
           {t('Lay my changes over it', 'Poner mis cambios encima')}
         </Button>
       )}
@@ -93,9 +93,9 @@ function Workbench({ first, path, tab }: { first: Agent; path: string; tab: stri
                   'Discard the changes that you have not saved?',
                   '¿Descartar los cambios sin guardar?',
                 )}
-                onConfirm={() => action.run(editor.discard)}
+                onConfirm={() => action.mutate(editor.discard)}
               />
-              <Button busy={action.busy} onClick={() => action.run(() => editor.save())}>
+              <Button busy={action.isPending} onClick={() => action.mutate(() => editor.save())}>
                 {t('Save draft', 'Guardar borrador')}
               </Button>
             </>
@@ -103,8 +103,8 @@ function Workbench({ first, path, tab }: { first: Agent; path: string; tab: stri
           <Button
             look="primary"
             icon="upload"
-            disabled={action.busy || (!unsaved && agent.currentVersion === agent.publishedVersion)}
-            onClick={() => action.run(review)}
+            disabled={action.isPending || (!unsaved && agent.currentVersion === agent.publishedVersion)}
+            onClick={() => action.mutate(review)}
           >
             {t('Publish', 'Publicar')}
           </Button>

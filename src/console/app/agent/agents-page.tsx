@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { type Connection, usePages } from '../api/use-pages.js';
-import { useQuery } from '../api/use-query.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { mutate, usePagedQuery, useQuery } from '../api/queries.js';
 import { channelKinds } from '../channels/kinds.js';
 import { OWN_ZONE } from '../state/calendar.js';
 import { LANGUAGE, t } from '../state/language.js';
@@ -15,31 +14,27 @@ import { Empty, Loaded } from '../ui/states.js';
 import { Pager } from '../ui/table.js';
 import { AgentPage } from './agent-page.js';
 import { AgentState } from './agent-state.js';
-import type { AgentSummary } from './config.js';
+import { AGENT_SUMMARY } from './config.js';
 
-const AGENTS = gql<{
-  page: Connection<AgentSummary & { channels: { kind: string; state: string }[] }>;
-}>`query Agents($after: String) {
+const AGENTS = gql(
+  `query Agents($after: String) {
   page: agents(after: $after) {
-    nodes { id slug name status currentVersion publishedVersion channels { kind state } }
+    nodes { ...AgentSummary channels { kind state } }
     totalCount pageInfo { hasNextPage endCursor }
   }
-}`;
-const TEMPLATES = gql<{
-  agentTemplates: { id: string; description: string }[];
-}>`query AgentTemplates { agentTemplates { id description } }`;
-const CREATE = gql<{
-  made: { slug: string };
-}>`mutation CreateAgent($name: String!, $language: String, $timezone: String) {
+}`,
+  [AGENT_SUMMARY],
+);
+const TEMPLATES = gql(`query AgentTemplates { agentTemplates { id description } }`);
+const CREATE = gql(`mutation CreateAgent($name: String!, $language: String, $timezone: String) {
   made: createAgent(input: { name: $name, language: $language, timezone: $timezone }) { slug }
-}`;
-const FROM_TEMPLATE = gql<{
-  made: { slug: string };
-}>`mutation FromTemplate($template: ID!, $name: String!, $language: String, $timezone: String) {
+}`);
+const FROM_TEMPLATE =
+  gql(`mutation FromTemplate($template: ID!, $name: String!, $language: String, $timezone: String) {
   made: createAgentFromTemplate(template: $template, name: $name, language: $language, timezone: $timezone) { slug }
-}`;
+}`);
 
-function templateWords({ id, description }: { id: string; description: string }): {
+function templateWords({ id, description }: ResultOf<typeof TEMPLATES>['agentTemplates'][number]): {
   id: string;
   name: string;
   about: string;
@@ -70,7 +65,7 @@ function templateWords({ id, description }: { id: string; description: string })
 
 function NewAgent({ onClose }: Closable): ReactNode {
   const [values, bind] = useForm({ name: '', template: '', language: LANGUAGE.get(), timezone: OWN_ZONE });
-  const templates = useQuery(TEMPLATES).data?.agentTemplates.map(templateWords) ?? [];
+  const templates = useQuery(TEMPLATES, {}).data?.agentTemplates.map(templateWords) ?? [];
   const create = async (): Promise<void> => {
     const { template, ...rest } = values;
     const { made } = await (template ? mutate(FROM_TEMPLATE, values) : mutate(CREATE, rest));
@@ -100,7 +95,7 @@ function NewAgent({ onClose }: Closable): ReactNode {
 }
 
 function List(): ReactNode {
-  const pages = usePages(AGENTS);
+  const pages = usePagedQuery(AGENTS, {});
   return (
     <Page
       title={t('Agents', 'Agentes')}

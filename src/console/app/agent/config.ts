@@ -1,69 +1,45 @@
+import { gql, type ResultOf } from '../api/graphql.js';
 import type { Flow } from '../flow/flow.js';
-import type { RunPath } from '../runs/trace.js';
 import { t } from '../state/language.js';
 
-export interface Rule {
-  type: 'EXACT' | 'CONTAINS' | 'STARTS_WITH' | 'REGEX';
-  pattern: string[];
-  response: string;
-  buttons: string[];
-  action: {
-    type: 'HANDOFF' | 'TOOL';
-    tool?: string | null;
-    arguments?: Record<string, unknown> | null;
-  } | null;
-}
-export interface Expectation {
-  path: RunPath | null;
-  node: string | null;
-  tool: string | null;
-  contains: string[];
-}
-export interface Check {
-  name: string;
-  language: string | null;
-  turns: { message: string; expect: Expectation }[];
-}
+export const AGENT_SUMMARY = gql(`fragment AgentSummary on Agent {
+  id slug name status currentVersion publishedVersion
+}`);
+export type AgentSummary = ResultOf<typeof AGENT_SUMMARY>;
 
-export interface Config {
-  systemPrompt: string;
-  promptTemplate: string | null;
-  promptValues: Record<string, unknown>;
-  rules: Rule[];
-  flow: Flow | null;
-  checks: Check[];
-  fallbackMode: 'LLM' | 'MESSAGE' | 'SILENT';
-  fallbackMessages: Record<string, unknown>;
-  language: string;
-  timezone: string;
-  provider: string | null;
-  model: string | null;
-  maxSteps: number | null;
-  sessionTtlMinutes: number | null;
-  burstWindowMs: number | null;
-  handoffTimeoutMinutes: number | null;
-  toolsScope: Record<string, string[]>;
-  toolIds: string[] | null;
-  handoffEnabled: boolean;
-  memoryEnabled: boolean;
-  knowledgeEnabled: boolean;
-  schedulesEnabled: boolean;
-}
-export type AgentStatus = 'ACTIVE' | 'PAUSED' | 'ARCHIVED';
-export interface AgentSummary {
-  id: string;
-  slug: string;
-  name: string;
-  status: AgentStatus;
-  currentVersion: number;
-  publishedVersion: number;
-}
-export interface Agent extends AgentSummary {
-  config: Config;
-}
+export const AGENT = gql(
+  `query Agent($agent: ID!) {
+  agent(agent: $agent) {
+    ...AgentSummary
+    config {
+      systemPrompt promptTemplate promptValues flow fallbackMode fallbackMessages language timezone provider model
+      maxSteps sessionTtlMinutes burstWindowMs toolsScope toolIds
+      handoffEnabled handoffTimeoutMinutes memoryEnabled knowledgeEnabled schedulesEnabled
+      rules { type pattern response buttons action { type tool arguments } }
+      checks { name language turns { message expect { path node tool contains } } }
+    }
+  }
+}`,
+  [AGENT_SUMMARY],
+);
+
+/** An agent with its draft. The fields that the schema calls JSON are given their shapes. */
+export type Agent = NonNullable<ResultOf<typeof AGENT>['agent']> & {
+  config: { flow: Flow | null; promptValues: Record<string, unknown>; toolsScope: Record<string, string[]> };
+};
+export type Config = Agent['config'];
+export type Rule = Config['rules'][number];
+export type Check = Config['checks'][number];
+export type Expectation = Check['turns'][number]['expect'];
+/** All that the editor can change. */
 export type AgentValues = Config & Pick<Agent, 'name' | 'status'>;
 
-export function statusNames(): Record<AgentStatus, string> {
+export function agentOf(data: ResultOf<typeof AGENT> | undefined): Agent | undefined {
+  // The cast holds because the gateway validates the JSON fields before it stores them.
+  return (data?.agent ?? undefined) as Agent | undefined;
+}
+
+export function statusNames(): Record<Agent['status'], string> {
   return {
     ACTIVE: t('Active', 'Activo'),
     PAUSED: t('Paused', 'En pausa'),

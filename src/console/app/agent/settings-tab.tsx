@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { gql } from '../api/graphql.js';
+import { mutate, useQuery } from '../api/queries.js';
 import { entityTitle } from '../records/entity.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
@@ -22,22 +22,18 @@ import { fieldNames, statusNames } from './config.js';
 import { useIntegrationTools } from './tools.js';
 import type { Editor } from './use-editor.js';
 
-const CHOICES = gql<{
-  providers: { slug: string; name: string }[];
-  promptTemplates: { nodes: { slug: string; name: string; fields: string[] }[] };
-  entities: { nodes: { slug: string; name: string; source: string }[] };
-}>`query AgentChoices {
+const CHOICES = gql(`query AgentChoices {
   providers { slug name }
   promptTemplates(first: 100) { nodes { slug name fields } }
   entities(first: 100) { nodes { slug name source } }
-}`;
-const DELETE = gql`mutation DeleteAgent($agent: ID!) { deleteAgent(agent: $agent) }`;
+}`);
+const DELETE = gql(`mutation DeleteAgent($agent: ID!) { deleteAgent(agent: $agent) }`);
 
 const bySlug = (items: { slug: string; name: string }[] = []): Record<string, string> =>
   Object.fromEntries(items.map(({ slug, name }) => [slug, name]));
 
 export function SettingsTab({ editor: { agent, values, bind } }: { editor: Editor }): ReactNode {
-  const choices = useQuery(CHOICES);
+  const choices = useQuery(CHOICES, {});
   const { providers, promptTemplates, entities } = choices.data ?? {};
   const tools = useIntegrationTools();
   const names = fieldNames();
@@ -54,7 +50,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
   const query = t('Look up', 'Consultar');
   return (
     <>
-      <Failure error={choices.error} retry={choices.reload} />
+      <Failure error={choices.error} retry={choices.refetch} />
       <Card title={t('Who it is', 'Quién es')}>
         <div className="columns pairs">
           <TextField label={t('Name', 'Nombre')} {...bind('name')} />

@@ -1,9 +1,10 @@
 import { Fragment, type ReactNode, useState } from 'react';
-import { gql, request } from '../api/client.js';
+import { request } from '../api/client.js';
 import { reworded } from '../api/gateway-words.js';
-import { useAction } from '../api/use-action.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { useAction } from '../api/queries.js';
 import { SaveAsCheck } from '../checks/save-as-check.js';
-import { type RunPath, type Step, type Tokens, Trace } from '../runs/trace.js';
+import { TRACE, Trace } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { Bubble, Composer, Thread } from '../ui/chat.js';
@@ -11,25 +12,15 @@ import { inOrder } from '../ui/layout.js';
 import { Empty, Notice } from '../ui/states.js';
 import type { Editor } from './use-editor.js';
 
-interface Turn {
-  id: string;
-  sessionId: string;
-  inputMessage: string;
-  path: RunPath;
-  reason: string | null;
-  tokens: Tokens;
-  replies: { text: string; buttons: string[] }[];
-  steps: Step[];
-}
-
-const TRY = gql<{
-  tryAgent: Turn;
-}>`mutation TryAgent($agent: ID!, $message: String!, $session: ID, $version: Int) {
+const TRY = gql(
+  `mutation TryAgent($agent: ID!, $message: String!, $session: ID, $version: Int) {
   tryAgent(agent: $agent, message: $message, sessionId: $session, version: $version) {
-    id sessionId inputMessage path reason tokens { input output } replies { text buttons }
-    steps { type node reason ruleIndex tool arguments result error model text warning }
+    id sessionId inputMessage reason replies { text buttons } ...Trace
   }
-}`;
+}`,
+  [TRACE],
+);
+type Turn = ResultOf<typeof TRY>['tryAgent'];
 
 export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }): ReactNode {
   const [turns, setTurns] = useState<Turn[]>([]);
@@ -58,7 +49,7 @@ export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }
             <Button
               icon="undo"
               label={t('Start again', 'Empezar de nuevo')}
-              disabled={action.busy}
+              disabled={action.isPending}
               onClick={() => setTurns([])}
             />
           </div>
@@ -81,7 +72,7 @@ export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }
                 side="start"
                 markdown
                 {...reply}
-                onPress={(label) => action.busy || action.run(() => send(label))}
+                onPress={(label) => action.isPending || action.mutate(() => send(label))}
               />
             ))}
             {turn.reason && <Notice tone="warn">{reworded(turn.reason)}</Notice>}

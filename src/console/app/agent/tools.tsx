@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import { gql } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
-import type { Integration } from '../integrations/integration-dialogs.js';
+import { gql } from '../api/graphql.js';
+import { useQuery } from '../api/queries.js';
 import { entityNoun } from '../records/entity.js';
 import { t } from '../state/language.js';
 import { namesById, SelectField } from '../ui/fields.js';
@@ -10,9 +9,7 @@ import type { Config } from './config.js';
 /** Each tool's title, by its name in a config. */
 export type Tools = Record<string, string>;
 
-const INTEGRATIONS = gql<{
-  integrations: Pick<Integration, 'name' | 'status' | 'tools'>[];
-}>`query IntegrationTools { integrations { name status tools { id name } } }`;
+const INTEGRATIONS = gql(`query IntegrationTools { integrations { name status tools { id name } } }`);
 
 export function toolTitle(tool: string): string {
   const builtIn = new Map([
@@ -35,7 +32,8 @@ export function toolTitle(tool: string): string {
 }
 
 export function useIntegrationTools(): Tools {
-  const active = useQuery(INTEGRATIONS).data?.integrations.filter(({ status }) => status === 'ACTIVE') ?? [];
+  const active =
+    useQuery(INTEGRATIONS, {}).data?.integrations.filter(({ status }) => status === 'ACTIVE') ?? [];
   return namesById(
     active.flatMap(({ name, tools }) =>
       tools.map((tool) => ({ id: tool.id, name: `${name}: ${tool.name}` })),

@@ -1,27 +1,17 @@
 import { useState } from 'react';
-import { announceChange, gql, request } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { request } from '../api/client.js';
+import { gql } from '../api/graphql.js';
+import { refetchAll, useQuery } from '../api/queries.js';
 import type { Bind } from '../ui/form.js';
 import type { Agent, AgentValues } from './config.js';
+import { AGENT, agentOf } from './config.js';
 
-export const AGENT = gql<{ agent: Agent | null }>`query Agent($agent: ID!) {
-  agent(agent: $agent) {
-    id slug name status currentVersion publishedVersion
-    config {
-      systemPrompt promptTemplate promptValues flow fallbackMode fallbackMessages language timezone provider model
-      maxSteps sessionTtlMinutes burstWindowMs toolsScope toolIds
-      handoffEnabled handoffTimeoutMinutes memoryEnabled knowledgeEnabled schedulesEnabled
-      rules { type pattern response buttons action { type tool arguments } }
-      checks { name language turns { message expect { path node tool contains } } }
-    }
-  }
-}`;
-const LATEST = gql<{
-  agent: Pick<Agent, 'currentVersion' | 'publishedVersion'> | null;
-}>`query LatestVersion($agent: ID!) { agent(agent: $agent) { currentVersion publishedVersion } }`;
-const UPDATE = gql`mutation UpdateAgent($agent: ID!, $input: AgentPatch!, $version: Int) {
+const LATEST = gql(`query LatestVersion($agent: ID!) {
+  agent(agent: $agent) { currentVersion publishedVersion }
+}`);
+const UPDATE = gql(`mutation UpdateAgent($agent: ID!, $input: AgentPatch!, $version: Int) {
   updateAgent(agent: $agent, input: $input, expectedVersion: $version) { currentVersion }
-}`;
+}`);
 
 export interface Editor {
   /** The version that the edits were made on. It moves only when this editor saves or reloads. */
@@ -41,10 +31,10 @@ export function useEditor(first: Agent): Editor {
   const [agent, setAgent] = useState(first);
   const [edits, setEdits] = useState<Partial<AgentValues>>({});
   const [saving, setSaving] = useState(false);
-  const latest = useQuery(LATEST, { agent: agent.id }, { every: 4000 }).data?.agent ?? agent;
+  const latest = useQuery(LATEST, { agent: agent.id }, { pollMs: 4000 }).data?.agent ?? agent;
   const saved: AgentValues = { name: agent.name, status: agent.status, ...agent.config };
   const values = { ...saved, ...edits };
-  const read = async (): Promise<Agent> => (await request(AGENT, { agent: agent.id })).agent ?? agent;
+  const read = async (): Promise<Agent> => agentOf(await request(AGENT, { agent: agent.id })) ?? agent;
   return {
     agent: { ...agent, publishedVersion: latest.publishedVersion },
     values,
@@ -72,7 +62,7 @@ export function useEditor(first: Agent): Editor {
         );
       } finally {
         setSaving(false);
-        announceChange();
+        refetchAll();
       }
     },
     discard: () => setEdits({}),

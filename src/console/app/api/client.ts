@@ -1,16 +1,11 @@
+import { print } from 'graphql';
 import { t } from '../state/language.js';
 import { keepLogin, LOGIN, type Login } from '../state/login.js';
-import { createStore } from '../state/store.js';
+import { gql, type Operation } from './graphql.js';
 
 export interface Issue {
   path: string;
   message: string;
-}
-export type Variables = Record<string, unknown>;
-/** `data` is never set: it carries the type of the result. */
-export interface Operation<Data> {
-  query: string;
-  data?: Data;
 }
 interface Refusal {
   message: string;
@@ -22,6 +17,11 @@ interface Result<Data> {
   errors?: { message: string; extensions?: Omit<Refusal, 'message'> }[];
 }
 type Credentials = Pick<Login, 'token' | 'tenant'> | null;
+interface RequestOptions {
+  accept?: string;
+  signal?: AbortSignal;
+  login?: Credentials;
+}
 
 export class ApiError extends Error {
   readonly code: string;
@@ -40,18 +40,6 @@ export function asApiError(error: unknown): ApiError {
     : new ApiError({ message: error instanceof Error ? error.message : String(error) });
 }
 
-/** It takes no substitutions: values go as variables, and a test can read every operation from the source. */
-export function gql<Data>([query = '']: TemplateStringsArray): Operation<Data> {
-  return { query };
-}
-
-/** Counts the changes made from this page. Every query on screen is read again when it moves. */
-export const CHANGES = createStore(0);
-
-export function announceChange(): void {
-  CHANGES.set(CHANGES.get() + 1);
-}
-
 async function call(path: string, init: RequestInit, login: Credentials = LOGIN.get()): Promise<Response> {
   const headers = new Headers(init.headers);
   headers.set('authorization', `Bearer ${login?.token}`);
@@ -68,19 +56,15 @@ async function call(path: string, init: RequestInit, login: Credentials = LOGIN.
   return response;
 }
 
-export function postOperation(
-  { query }: Operation<unknown>,
+/** Posts an operation and returns the raw response, which may be a stream. */
+export function postOperation<Data, Variables>(
+  operation: Operation<Data, Variables>,
   variables: Variables,
-  accept: string,
-  signal?: AbortSignal,
-  login?: Credentials,
+  { accept = 'application/json', signal, login }: RequestOptions = {},
 ): Promise<Response> {
   const headers = { accept, 'content-type': 'application/json' };
-  return call(
-    '/graphql',
-    { method: 'POST', headers, body: JSON.stringify({ query, variables }), signal },
-    login,
-  );
+  const body = JSON.stringify({ query: print(operation), variables });
+  return call('/graphql', { method: 'POST', headers, body, signal }, login);
 }
 
 export function dataOf<Data>({ data, errors: [error] = [] }: Result<Data>): Data {
@@ -88,34 +72,24 @@ export function dataOf<Data>({ data, errors: [error] = [] }: Result<Data>): Data
   return data;
 }
 
-export async function request<Data>(
-  operation: Operation<Data>,
-  variables: Variables = {},
-  login?: Credentials,
+/** Sends an operation once, and refreshes nothing on screen. */
+export async function request<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables>,
+  options?: RequestOptions,
 ): Promise<Data> {
-  return dataOf(
-    await (await postOperation(operation, variables, 'application/json', undefined, login)).json(),
-  );
+  return dataOf(await (await postOperation(operation, variables, options)).json());
 }
 
-export async function mutate<Data>(operation: Operation<Data>, variables: Variables): Promise<Data> {
-  const data = await request(operation, variables);
-  announceChange();
-  return data;
-}
-
-export const TENANT = gql<{
-  tenant: { name: string; slug: string };
-}>`query OwnTenant { tenant { name slug } }`;
+export const TENANT = gql(`query OwnTenant { tenant { name slug } }`);
 
 /** Files go through REST. `path` follows the tenant's own. */
 export async function transfer(path: string, file?: File): Promise<Response> {
-  const { tenant } = await request(TENANT);
+  const { tenant } = await request(TENANT, {});
   const response = await call(
     `/api/tenants/${tenant.slug}${path}`,
     file ? { method: 'POST', body: file } : {},
   );
   if (!response.ok) throw new ApiError((await response.json()).error);
-  if (file) announceChange();
   return response;
 }

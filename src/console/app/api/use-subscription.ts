@@ -1,12 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react';
-import {
-  type ApiError,
-  asApiError,
-  dataOf,
-  type Operation,
-  postOperation,
-  type Variables,
-} from './client.js';
+import { asApiError, dataOf, postOperation } from './client.js';
+import type { Operation } from './graphql.js';
 
 const REOPEN_MS = 1500;
 
@@ -23,20 +17,23 @@ async function readEvents<Data>(response: Response, receive: (data: Data) => voi
 }
 
 /** The gateway ends streams now and then, so this opens it again. It returns what is keeping it closed. */
-export function useSubscription<Data>(
-  operation: Operation<Data>,
-  variables: Variables,
+export function useSubscription<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables>,
   onData: (data: Data) => void,
-): ApiError | undefined {
+): Error | undefined {
   const key = JSON.stringify(variables);
-  const [error, setError] = useState<ApiError>();
+  const [error, setError] = useState<Error>();
   const receive = useEffectEvent(onData);
   useEffect(() => {
     const stop = new AbortController();
     let timer: number | undefined;
     const open = async (): Promise<void> => {
       try {
-        const response = await postOperation(operation, JSON.parse(key), 'text/event-stream', stop.signal);
+        const response = await postOperation(operation, JSON.parse(key), {
+          accept: 'text/event-stream',
+          signal: stop.signal,
+        });
         await readEvents<Data>(response, (data) => {
           setError(undefined);
           receive(data);

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
-import type { Contact } from '../inbox/people.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { mutate, useQuery } from '../api/queries.js';
 import { today } from '../state/calendar.js';
 import { formatTime, t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
@@ -10,24 +9,21 @@ import { useForm } from '../ui/form.js';
 import { Failure } from '../ui/states.js';
 import type { Bookable } from './resource.js';
 
-export interface Booking {
-  id: string;
-  name: string | null;
-  notes: string | null;
-  startsAt: string;
-  endsAt: string;
-  status: 'CONFIRMED' | 'CANCELLED';
-  outsideHours: boolean;
-  resource: { name: string; timezone: string };
-  contact: Contact | null;
-}
+export const BOOKING = gql(`fragment Booking on Booking {
+  id name notes startsAt endsAt status outsideHours resource { name timezone } contact { name sender }
+}`);
+export type Booking = ResultOf<typeof BOOKING>;
 
-const SLOTS = gql<{
-  availableSlots: { startsAt: string }[];
-}>`query Slots($resource: ID, $day: String) { availableSlots(resource: $resource, from: $day, to: $day, limit: 200) { startsAt } }`;
-const CREATE = gql`mutation CreateBooking($input: BookingInput!) { createBooking(input: $input) { id } }`;
-const UPDATE = gql`mutation UpdateBooking($id: ID!, $input: BookingPatch!) { updateBooking(booking: $id, input: $input) { id } }`;
-const CANCEL = gql`mutation CancelBooking($id: ID!, $notify: Boolean) { cancelBooking(booking: $id, notify: $notify) { id } }`;
+const SLOTS = gql(`query Slots($resource: ID, $day: String) {
+  availableSlots(resource: $resource, from: $day, to: $day, limit: 200) { startsAt }
+}`);
+const CREATE = gql(`mutation CreateBooking($input: BookingInput!) { createBooking(input: $input) { id } }`);
+const UPDATE = gql(`mutation UpdateBooking($id: ID!, $input: BookingPatch!) {
+  updateBooking(booking: $id, input: $input) { id }
+}`);
+const CANCEL = gql(`mutation CancelBooking($id: ID!, $notify: Boolean) {
+  cancelBooking(booking: $id, notify: $notify) { id }
+}`);
 
 export function NewBooking({ resources, onClose }: Closable & { resources: Bookable[] }): ReactNode {
   const [{ resource, day, startsAt, name, notes }, bind] = useForm({

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { gql } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { gql } from '../api/graphql.js';
+import { useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { Opener } from '../ui/dialog.js';
@@ -12,9 +12,9 @@ import { Diary } from './diary.js';
 import { type Bookable, RESOURCES } from './resource.js';
 import { ResourceDialog } from './resource-dialogs.js';
 
-const WITH_FREE_TIMES = gql<{
-  availableSlots: { resource: Bookable }[];
-}>`query WithFreeTimes { availableSlots(limit: 500) { resource { id name timezone } } }`;
+const WITH_FREE_TIMES = gql(`query WithFreeTimes {
+  availableSlots(limit: 500) { resource { id name timezone } }
+}`);
 
 export function BookingsPage({ route: [tab = 'list'] }: { route: string[] }): ReactNode {
   return isAdmin() ? <ForAdmins tab={tab} /> : <ForOperators />;
@@ -36,7 +36,7 @@ function BookButton({ resources }: { resources: Bookable[] }): ReactNode {
 
 /** An operator may not list resources, and learns of them from their free times. */
 function ForOperators(): ReactNode {
-  const slots = useQuery(WITH_FREE_TIMES).data?.availableSlots ?? [];
+  const slots = useQuery(WITH_FREE_TIMES, {}).data?.availableSlots ?? [];
   const resources = [...new Map(slots.map(({ resource }) => [resource.id, resource])).values()];
   return (
     <Page title={t('Bookings', 'Reservas')} actions={<BookButton resources={resources} />}>
@@ -46,7 +46,7 @@ function ForOperators(): ReactNode {
 }
 
 function ForAdmins({ tab }: { tab: string }): ReactNode {
-  const query = useQuery(RESOURCES);
+  const query = useQuery(RESOURCES, {});
   const resources = query.data?.resources.nodes ?? [];
   return (
     <Page

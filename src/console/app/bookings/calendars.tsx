@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
+import { gql } from '../api/graphql.js';
+import { mutate } from '../api/queries.js';
 import { today } from '../state/calendar.js';
 import { formatDay, t } from '../state/language.js';
 import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
@@ -7,8 +8,10 @@ import { Card } from '../ui/layout.js';
 import { hoursText, type Resource, weekdayNames } from './resource.js';
 import { ExceptionDialog, ResourceDialog } from './resource-dialogs.js';
 
-const DELETE = gql`mutation DeleteResource($id: ID!) { deleteResource(resource: $id) }`;
-const REMOVE_EXCEPTION = gql`mutation RemoveException($id: ID!, $exception: ID!) { removeScheduleException(resource: $id, exception: $exception) { id } }`;
+const DELETE = gql(`mutation DeleteResource($id: ID!) { deleteResource(resource: $id) }`);
+const REMOVE_EXCEPTION = gql(`mutation RemoveException($id: ID!, $exception: ID!) {
+  removeScheduleException(resource: $id, exception: $exception) { id }
+}`);
 
 export function Calendars({ resources }: { resources: Resource[] }): ReactNode {
   return (

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { gql, type Variables } from '../api/client.js';
-import { type Connection, usePages } from '../api/use-pages.js';
+import { gql, type VariablesOf } from '../api/graphql.js';
+import { usePagedQuery } from '../api/queries.js';
 import { addDays, OWN_ZONE, startOfDay, today } from '../state/calendar.js';
 import { formatDay, formatTime, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
@@ -9,17 +9,18 @@ import { namesById, SelectField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Badge, Loaded } from '../ui/states.js';
 import { Pager, Table } from '../ui/table.js';
-import { type Booking, CancelBooking, EditBooking } from './booking-dialogs.js';
+import { BOOKING, type Booking, CancelBooking, EditBooking } from './booking-dialogs.js';
 import type { Bookable } from './resource.js';
 
-const BOOKINGS = gql<{
-  page: Connection<Booking>;
-}>`query Bookings($resource: ID, $status: BookingStatus, $from: DateTime, $to: DateTime, $after: String) {
+const BOOKINGS = gql(
+  `query Bookings($resource: ID, $status: BookingStatus, $from: DateTime, $to: DateTime, $after: String) {
   page: bookings(resource: $resource, status: $status, from: $from, to: $to, first: 100, after: $after) {
-    nodes { id name notes startsAt endsAt status outsideHours resource { name timezone } contact { name sender } }
+    nodes { ...Booking }
     totalCount pageInfo { hasNextPage endCursor }
   }
-}`;
+}`,
+  [BOOKING],
+);
 
 const DAYS_SHOWN = 7;
 
@@ -49,11 +50,11 @@ function When({
 }
 
 /** The API lists bookings as they were made, so each day is read apart and put in order here. */
-function Day({ day, filter }: { day: string; filter: Variables }): ReactNode {
-  const pages = usePages(
+function Day({ day, filter }: { day: string; filter: VariablesOf<typeof BOOKINGS> }): ReactNode {
+  const pages = usePagedQuery(
     BOOKINGS,
     { ...filter, from: startOfDay(day), to: startOfDay(addDays(day, 1)) },
-    30_000,
+    { pollMs: 30_000 },
   );
   return (
     <section className="day">
@@ -95,7 +96,11 @@ function Day({ day, filter }: { day: string; filter: Variables }): ReactNode {
 }
 
 export function Diary({ resources }: { resources: Bookable[] }): ReactNode {
-  const [{ resource, status, from }, bind] = useForm({ resource: '', status: 'CONFIRMED', from: today() });
+  const [{ resource, status, from }, bind] = useForm<{
+    resource: string;
+    status: Booking['status'];
+    from: string;
+  }>({ resource: '', status: 'CONFIRMED', from: today() });
   const first = /^\d{4}-/.test(from) ? from : today();
   const days = Array.from({ length: DAYS_SHOWN }, (_, index) => addDays(first, index));
   return (

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate } from '../api/client.js';
+import { gql } from '../api/graphql.js';
+import { mutate } from '../api/queries.js';
 import { OWN_ZONE, today } from '../state/calendar.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
@@ -8,9 +9,15 @@ import { type Bound, useForm } from '../ui/form.js';
 import { RowsField } from '../ui/list-fields.js';
 import { type Hours, type Resource, WEEKDAYS, weekdayNames } from './resource.js';
 
-const CREATE = gql`mutation CreateResource($input: ResourceInput!) { createResource(input: $input) { id } }`;
-const UPDATE = gql`mutation UpdateResource($id: ID!, $input: ResourcePatch!, $keep: Boolean) { updateResource(resource: $id, input: $input, keepBookings: $keep) { id } }`;
-const ADD_EXCEPTION = gql`mutation AddException($id: ID!, $input: ScheduleExceptionInput!, $keep: Boolean) { addScheduleException(resource: $id, input: $input, keepBookings: $keep) { id } }`;
+const CREATE = gql(`mutation CreateResource($input: ResourceInput!) {
+  createResource(input: $input) { id }
+}`);
+const UPDATE = gql(`mutation UpdateResource($id: ID!, $input: ResourcePatch!, $keep: Boolean) {
+  updateResource(resource: $id, input: $input, keepBookings: $keep) { id }
+}`);
+const ADD_EXCEPTION = gql(`mutation AddException($id: ID!, $input: ScheduleExceptionInput!, $keep: Boolean) {
+  addScheduleException(resource: $id, input: $input, keepBookings: $keep) { id }
+}`);
 
 const USUAL = { from: '09:00', to: '17:00' };
 const BLANK: Resource = {

@@ -1,35 +1,29 @@
-import { gql } from '../api/client.js';
+import { type Enum, gql, type ResultOf } from '../api/graphql.js';
 import { addDays } from '../state/calendar.js';
 import { formatDay, t } from '../state/language.js';
 
-export interface Hours {
-  from: string;
-  to: string;
-}
-export interface Resource {
-  id: string;
-  name: string;
-  timezone: string;
-  slotMinutes: number | null;
-  noticeMinutes: number | null;
-  horizonDays: number | null;
-  reminderMinutes: number | null;
-  hours: (Hours & { weekday: string })[];
-  exceptions: { id: string; from: string; to: string; note: string | null; hours: Hours[] }[];
-}
-
-export type Bookable = Pick<Resource, 'id' | 'name' | 'timezone'>;
-
-export const RESOURCES = gql<{ resources: { nodes: Resource[] } }>`query Resources {
+export const RESOURCES = gql(`query Resources {
   resources(first: 100) {
     nodes {
       id name timezone slotMinutes noticeMinutes horizonDays reminderMinutes
       hours { weekday from to } exceptions { id from to note hours { from to } }
     }
   }
-}`;
+}`);
+export type Resource = ResultOf<typeof RESOURCES>['resources']['nodes'][number];
+export type Hours = Resource['exceptions'][number]['hours'][number];
+/** As much of a resource as a picker needs. */
+export type Bookable = Pick<Resource, 'id' | 'name' | 'timezone'>;
 
-export const WEEKDAYS = ['MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY', 'SUNDAY'];
+export const WEEKDAYS: Enum<'Weekday'>[] = [
+  'MONDAY',
+  'TUESDAY',
+  'WEDNESDAY',
+  'THURSDAY',
+  'FRIDAY',
+  'SATURDAY',
+  'SUNDAY',
+];
 const A_MONDAY = '2024-01-01';
 
 export function weekdayNames(): Record<string, string> {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
 import { reworded } from '../api/gateway-words.js';
-import { type Connection, usePages } from '../api/use-pages.js';
+import { gql, type RowOf } from '../api/graphql.js';
+import { mutate, usePagedQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Confirm, Opener } from '../ui/dialog.js';
 import { Emblem } from '../ui/icon.js';
@@ -11,25 +11,16 @@ import { Pager } from '../ui/table.js';
 import { channelKinds } from './kinds.js';
 import { WebChatButtons, WebChatSnippet } from './web-chat.js';
 
-type State = 'CONNECTED' | 'CONNECTING' | 'PAIRING' | 'ERROR' | 'DISCONNECTED';
-interface Channel {
-  id: string;
-  kind: string;
-  name: string;
-  state: State;
-  reason: string | null;
-  webhookUrl: string | null;
-  agent: { id: string; name: string };
-  pairing: { qrImage: string | null; code: string | null } | null;
-}
-
-const CHANNELS = gql<{ page: Connection<Channel> }>`query Channels($agent: ID, $after: String) {
+const CHANNELS = gql(`query Channels($agent: ID, $after: String) {
   page: channels(agent: $agent, after: $after) {
     nodes { id kind name state reason webhookUrl agent { id name } pairing { qrImage code } }
     totalCount pageInfo { hasNextPage endCursor }
   }
-}`;
-const DISCONNECT = gql`mutation Disconnect($id: ID!) { disconnectChannel(channel: $id) { id } }`;
+}`);
+const DISCONNECT = gql(`mutation Disconnect($id: ID!) { disconnectChannel(channel: $id) { id } }`);
+
+type Channel = RowOf<typeof CHANNELS>;
+type State = Channel['state'];
 
 function Health({ state }: { state: State }): ReactNode {
   const looks: Record<State, [Tone, string]> = {
@@ -126,7 +117,7 @@ function ChannelCard({
 }
 
 export function ChannelList({ agent, empty }: { agent?: string; empty?: ReactNode }): ReactNode {
-  const pages = usePages(CHANNELS, { agent }, 2500);
+  const pages = usePagedQuery(CHANNELS, { agent }, { pollMs: 2500 });
   return (
     <>
       <Loaded query={pages}>

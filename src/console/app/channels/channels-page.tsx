@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { AGENT_NAMES } from '../agent/agent-names.js';
-import { useQuery } from '../api/use-query.js';
+import { useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { namesById, SelectField } from '../ui/fields.js';
@@ -9,7 +9,7 @@ import { Empty } from '../ui/states.js';
 import { ChannelChoices, ChannelList } from './channel-list.js';
 
 export function ChannelsPage(): ReactNode {
-  const agents = useQuery(AGENT_NAMES).data?.agents.nodes;
+  const agents = useQuery(AGENT_NAMES, {}).data?.agents.nodes;
   const [picked, setPicked] = useState<string>();
   const agent = picked ?? agents?.at(-1)?.id;
   return (

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate } from '../api/client.js';
+import { gql } from '../api/graphql.js';
+import { mutate } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
 import { TextField, Toggle } from '../ui/fields.js';
@@ -10,11 +11,16 @@ export interface Connecting extends Closable {
   agent: string;
 }
 
-const TELEGRAM = gql`mutation ConnectTelegram($agent: ID!, $botToken: String!, $answerAllInGroups: Boolean) { connectTelegram(agent: $agent, botToken: $botToken, answerAllInGroups: $answerAllInGroups) { id } }`;
-const WHATSAPP = gql`mutation ConnectWhatsApp($agent: ID!, $phoneNumber: String) { connectWhatsApp(agent: $agent, phoneNumber: $phoneNumber) { id } }`;
-const CLOUD = gql`mutation ConnectCloud($agent: ID!, $phoneNumberId: String!, $accessToken: String!, $appSecret: String!, $verifyToken: String!, $businessAccountId: String, $pin: String, $templateName: String, $templateLanguage: String) {
+const TELEGRAM = gql(`mutation ConnectTelegram($agent: ID!, $botToken: String!, $answerAllInGroups: Boolean) {
+  connectTelegram(agent: $agent, botToken: $botToken, answerAllInGroups: $answerAllInGroups) { id }
+}`);
+const WHATSAPP = gql(`mutation ConnectWhatsApp($agent: ID!, $phoneNumber: String) {
+  connectWhatsApp(agent: $agent, phoneNumber: $phoneNumber) { id }
+}`);
+const CLOUD =
+  gql(`mutation ConnectCloud($agent: ID!, $phoneNumberId: String!, $accessToken: String!, $appSecret: String!, $verifyToken: String!, $businessAccountId: String, $pin: String, $templateName: String, $templateLanguage: String) {
   connectWhatsAppCloud(agent: $agent, phoneNumberId: $phoneNumberId, accessToken: $accessToken, appSecret: $appSecret, verifyToken: $verifyToken, businessAccountId: $businessAccountId, pin: $pin, templateName: $templateName, templateLanguage: $templateLanguage) { id }
-}`;
+}`);
 
 export function TelegramDialog({ agent, onClose }: Connecting): ReactNode {
   const [values, bind] = useForm({ agent, botToken: '', answerAllInGroups: false });

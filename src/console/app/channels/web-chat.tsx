@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { gql, type VariablesOf } from '../api/graphql.js';
+import { mutate, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { FormDialog, Opener } from '../ui/dialog.js';
 import { AreaField, SelectField, TextField } from '../ui/fields.js';
@@ -10,26 +10,19 @@ import { LinesField } from '../ui/list-fields.js';
 import { Failure, Loaded } from '../ui/states.js';
 import type { Connecting } from './connect-dialogs.js';
 
-interface Settings {
-  title: string | null;
-  welcome: string | null;
-  welcomeButtons: string[];
-  color: string;
-  position: 'LEFT' | 'RIGHT';
-  allowedOrigins: string[];
-}
-
-const LINKS = gql<{
-  webChat: { pageUrl: string; snippet: string } | null;
-}>`query WebChatLinks($agent: ID!) { webChat(agent: $agent) { pageUrl snippet } }`;
+const LINKS = gql(`query WebChatLinks($agent: ID!) { webChat(agent: $agent) { pageUrl snippet } }`);
 // What the form does not show is read too, and sent back as it was.
-const SETTINGS = gql<{ webChat: Settings | null }>`query WebChatSettings($agent: ID!) {
+const SETTINGS = gql(`query WebChatSettings($agent: ID!) {
   webChat(agent: $agent) {
     title welcome welcomeButtons color position allowedOrigins language
     visitorMessagesPerMinute visitorStreams addressMessagesPerMinute addressStreams addressVisitorsPerHour
   }
-}`;
-const CONNECT = gql`mutation ConnectWeb($agent: ID!, $input: WebChatInput) { connectWeb(agent: $agent, input: $input) { pageUrl } }`;
+}`);
+const CONNECT = gql(`mutation ConnectWeb($agent: ID!, $input: WebChatInput) {
+  connectWeb(agent: $agent, input: $input) { pageUrl }
+}`);
+
+type Settings = NonNullable<VariablesOf<typeof CONNECT>['input']>;
 
 const BLANK: Settings = {
   title: null,
@@ -82,11 +75,11 @@ function SettingsDialog({ agent, settings, onClose }: Connecting & { settings: S
 }
 
 export function WebChatDialog(props: Connecting): ReactNode {
-  const { data, error, reload } = useQuery(SETTINGS, { agent: props.agent });
+  const { data, error, refetch } = useQuery(SETTINGS, { agent: props.agent });
   return data ? (
     <SettingsDialog {...props} settings={data.webChat} />
   ) : (
-    <Failure error={error} retry={reload} />
+    <Failure error={error} retry={refetch} />
   );
 }
 

@@ -2,9 +2,10 @@ import { type ReactNode, useState } from 'react';
 import type { Check } from '../agent/config.js';
 import { toolTitle } from '../agent/tools.js';
 import type { Editor } from '../agent/use-editor.js';
-import { gql, request } from '../api/client.js';
+import { request } from '../api/client.js';
 import { reworded } from '../api/gateway-words.js';
-import { useAction } from '../api/use-action.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { useAction } from '../api/queries.js';
 import { PathBadge } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
@@ -13,20 +14,15 @@ import { Card, Chips, inOrder } from '../ui/layout.js';
 import { Badge, Empty, Failure, Notice } from '../ui/states.js';
 import { BLANK_CHECK, CheckDialog } from './check-dialog.js';
 
-interface CheckResult {
-  passed: boolean;
-  turns: { shortfalls: string[] }[];
-}
-
-const RUN = gql<{
-  runChecks: CheckResult[];
-}>`mutation RunChecks($agent: ID!, $version: Int) { runChecks(agent: $agent, version: $version) { passed turns { shortfalls } } }`;
+const RUN = gql(`mutation RunChecks($agent: ID!, $version: Int) {
+  runChecks(agent: $agent, version: $version) { passed turns { shortfalls } }
+}`);
 
 export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): ReactNode {
   const { config, currentVersion: version } = agent;
   const { checks } = config;
   const action = useAction();
-  const [last, setLast] = useState<{ version: number; results: CheckResult[] }>();
+  const [last, setLast] = useState<{ version: number; results: ResultOf<typeof RUN>['runChecks'] }>();
   const results = last?.version === version ? last.results : [];
   const run = async (): Promise<void> =>
     setLast({ version, results: (await request(RUN, { agent: agent.id, version })).runChecks });
@@ -53,7 +49,7 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
             {t('Add a check', 'Añadir')}
           </Opener>
           {checks.length > 0 && (
-            <Button icon="check" busy={action.busy} onClick={() => action.run(run)}>
+            <Button icon="check" busy={action.isPending} onClick={() => action.mutate(run)}>
               {t('Run checks', 'Comprobar')}
             </Button>
           )}

@@ -1,12 +1,13 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate } from '../api/client.js';
+import { gql } from '../api/graphql.js';
+import { mutate } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { FormDialog, Opener } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 
-const SAVE = gql<{
-  saveSessionAsCheck: { currentVersion: number };
-}>`mutation SaveAsCheck($session: ID!, $name: String!) { saveSessionAsCheck(session: $session, name: $name) { currentVersion } }`;
+const SAVE = gql(`mutation SaveAsCheck($session: ID!, $name: String!) {
+  saveSessionAsCheck(session: $session, name: $name) { currentVersion }
+}`);
 
 export function SaveAsCheck({
   session,

@@ -2,9 +2,10 @@ import { ReactFlowProvider } from '@xyflow/react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useTools } from '../agent/tools.js';
 import type { Editor } from '../agent/use-editor.js';
-import { type ApiError, gql, type Issue } from '../api/client.js';
-import { useQuery, useSettled } from '../api/use-query.js';
+import { gql } from '../api/graphql.js';
+import { useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
+import { useDebounced } from '../state/use-debounced.js';
 import { Button } from '../ui/button.js';
 import { inOrder } from '../ui/layout.js';
 import { Badge, Empty, Failure, Notice } from '../ui/states.js';
@@ -26,18 +27,16 @@ import {
 import { Inspector } from './inspector.js';
 import { findingText, kindNames, NODE_KINDS } from './words.js';
 
-const CHECK = gql<{
-  checkFlow: { faults: Issue[]; warnings: Issue[] };
-}>`query CheckFlow($agent: ID!, $flow: JSON!) {
+const CHECK = gql(`query CheckFlow($agent: ID!, $flow: JSON!) {
   checkFlow(agent: $agent, flow: $flow) { faults { path message } warnings { path message } }
-}`;
+}`);
 const UNDO_STEPS = 100;
 
 function useFindings(
   agent: string,
   flow: Flow | null,
-): { findings: Finding[]; error: ApiError | undefined; checked: boolean } {
-  const settled = useSettled(flow);
+): { findings: Finding[]; error: Error | null; checked: boolean } {
+  const settled = useDebounced(flow);
   const { data, error } = useQuery(CHECK, settled && { agent, flow: settled });
   const [findings, setFindings] = useState<Finding[]>([]);
   // An issue names its node by position, so it is read against the very flow that was checked.

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { gql } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { useQuery } from '../api/queries.js';
 import { ChannelChoices, ChannelList } from '../channels/channel-list.js';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
@@ -10,17 +10,11 @@ import { Page } from '../ui/layout.js';
 import { Loaded } from '../ui/states.js';
 import { Presets } from './presets.js';
 
-interface Progress {
-  agents: { nodes: { id: string; slug: string; name: string; channels: { state: string }[] }[] };
-  resources: { totalCount: number };
-  documents: { totalCount: number };
-  providers: unknown[];
-}
-
-const PROGRESS = gql<Progress>`query Progress {
+const PROGRESS = gql(`query Progress {
   agents(first: 100) { nodes { id slug name channels { state } } }
   resources(first: 1) { totalCount } documents(first: 1) { totalCount } providers { id }
-}`;
+}`);
+type Progress = ResultOf<typeof PROGRESS>;
 
 function SetupStep({
   number,
@@ -152,7 +146,7 @@ function Setup({ agents, resources, documents, providers }: Progress): ReactNode
 }
 
 export function HomePage(): ReactNode {
-  const query = useQuery(PROGRESS, {}, { every: 5000 });
+  const query = useQuery(PROGRESS, {}, { pollMs: 5000 });
   return (
     <Page
       title={t('Get started', 'Primeros pasos')}

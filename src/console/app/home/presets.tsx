@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { gql } from '../api/graphql.js';
+import { mutate, useQuery } from '../api/queries.js';
 import { OWN_ZONE } from '../state/calendar.js';
 import { LANGUAGE, t } from '../state/language.js';
 import { type Closable, FormDialog, Opener } from '../ui/dialog.js';
@@ -9,12 +9,10 @@ import { useForm } from '../ui/form.js';
 import { Emblem, type IconName } from '../ui/icon.js';
 import { Loaded } from '../ui/states.js';
 
-const PRESETS = gql<{
-  presets: { id: string; description: string }[];
-}>`query Presets { presets { id description } }`;
-const INSTALL = gql<{
-  installPreset: { agent: { id: string } };
-}>`mutation InstallPreset($preset: ID!, $language: String, $timezone: String) { installPreset(preset: $preset, language: $language, timezone: $timezone) { agent { id } } }`;
+const PRESETS = gql(`query Presets { presets { id description } }`);
+const INSTALL = gql(`mutation InstallPreset($preset: ID!, $language: String, $timezone: String) {
+  installPreset(preset: $preset, language: $language, timezone: $timezone) { agent { id } }
+}`);
 
 function wordsFor(preset: string): [icon: IconName, name: string, about: string] | undefined {
   const words: Record<string, [IconName, string, string]> = {
@@ -72,7 +70,7 @@ function InstallDialog({
 
 export function Presets({ onInstalled }: Installing): ReactNode {
   return (
-    <Loaded query={useQuery(PRESETS)}>
+    <Loaded query={useQuery(PRESETS, {})}>
       {({ presets }) => (
         <div className="options">
           {presets.map(({ id, description }) => {

@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react';
-import { gql } from '../api/client.js';
-import { type Connection, usePages } from '../api/use-pages.js';
-import { useQuery } from '../api/use-query.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { usePagedQuery, useQuery } from '../api/queries.js';
 import { formatRecent, t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Pager } from '../ui/table.js';
 import { Holder } from './holder.js';
-import { type Contact, type Conversation, customerName, type Network, networkName } from './people.js';
+import { CONVERSATION, type Conversation, customerName, networkName } from './people.js';
 
 interface ListProps {
   view: string;
@@ -16,38 +15,17 @@ interface ListProps {
 }
 type Row = Conversation & { lastMessage?: string };
 
-interface Recent {
-  runs: {
-    nodes: {
-      inputMessage: string;
-      agent: { name: string };
-      session: {
-        id: string;
-        conversationId: string;
-        audience: string;
-        externalType: Network;
-        externalRef: string;
-        lastMessageAt: string;
-        contact: Contact | null;
-      };
-    }[];
-  };
-  conversations: { nodes: Pick<Conversation, 'id' | 'handoff'>[] };
-}
-
 const POLL_MS = 3000;
-const CONVERSATIONS = gql<{
-  page: Connection<Conversation>;
-}>`query Conversations($handedOff: Boolean, $after: String) {
+const CONVERSATIONS = gql(
+  `query Conversations($handedOff: Boolean, $after: String) {
   page: conversations(handedOff: $handedOff, first: 30, after: $after) {
-    nodes {
-      id externalType externalRef createdAt agent { name } handoff { operator reason }
-      session { id lastMessageAt contact { name sender } }
-    }
+    nodes { ...Conversation }
     pageInfo { hasNextPage endCursor }
   }
-}`;
-const RECENT = gql<Recent>`query RecentConversations {
+}`,
+  [CONVERSATION],
+);
+const RECENT = gql(`query RecentConversations {
   runs(first: 100) {
     nodes {
       inputMessage agent { name }
@@ -55,10 +33,10 @@ const RECENT = gql<Recent>`query RecentConversations {
     }
   }
   conversations(handedOff: true, first: 100) { nodes { id handoff { operator reason } } }
-}`;
+}`);
 
 /** The API lists conversations by when they began, so who wrote last is read from the latest runs. */
-function byLastMessage({ runs, conversations }: Recent): Row[] {
+function byLastMessage({ runs, conversations }: ResultOf<typeof RECENT>): Row[] {
   const rows = new Map<string, Row>();
   for (const { inputMessage, agent, session } of runs.nodes) {
     const { conversationId: id, audience, externalType, externalRef, lastMessageAt } = session;
@@ -116,14 +94,18 @@ function Rows({ rows, view, open }: ListProps & { rows: Row[] }): ReactNode {
 
 export function RecentConversations(props: ListProps): ReactNode {
   return (
-    <Loaded query={useQuery(RECENT, {}, { every: POLL_MS })}>
+    <Loaded query={useQuery(RECENT, {}, { pollMs: POLL_MS })}>
       {(recent) => <Rows {...props} rows={byLastMessage(recent)} />}
     </Loaded>
   );
 }
 
 export function PagedConversations(props: ListProps): ReactNode {
-  const pages = usePages(CONVERSATIONS, { handedOff: props.view === 'waiting' || undefined }, POLL_MS);
+  const pages = usePagedQuery(
+    CONVERSATIONS,
+    { handedOff: props.view === 'waiting' || undefined },
+    { pollMs: POLL_MS },
+  );
   return (
     <>
       <Loaded query={pages}>{({ page }) => <Rows {...props} rows={page.nodes} />}</Loaded>

@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate, request } from '../api/client.js';
+import { request } from '../api/client.js';
 import { reworded } from '../api/gateway-words.js';
-import { useAction } from '../api/use-action.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { mutate, useAction } from '../api/queries.js';
 import { useSubscription } from '../api/use-subscription.js';
 import { SaveAsCheck } from '../checks/save-as-check.js';
 import { formatRecent, t } from '../state/language.js';
@@ -11,36 +12,32 @@ import { Button } from '../ui/button.js';
 import { Bubble, Composer, Thread } from '../ui/chat.js';
 import { Failure, Loading, Notice } from '../ui/states.js';
 import { Holder } from './holder.js';
-import { type Conversation, customerName, networkName, staffName } from './people.js';
+import { CONVERSATION, type Conversation, customerName, networkName, staffName } from './people.js';
 
-interface Entry {
-  id: string;
-  from: 'AGENT' | 'CUSTOMER' | 'OPERATOR';
-  author: string | null;
-  text: string;
-  buttons: string[];
-  attachments: string[];
-  createdAt: string;
-}
+const ENTRY = gql(`fragment Entry on TranscriptEntry { id from author text buttons attachments createdAt }`);
+type Entry = ResultOf<typeof ENTRY>;
 
 const PAGE = 100;
-const FOLLOW = gql<{
-  conversation: { conversation: Conversation; entries: Entry[] };
-}>`subscription Follow($id: ID!) {
+const FOLLOW = gql(
+  `subscription Follow($id: ID!) {
   conversation(conversation: $id) {
-    conversation {
-      id externalType externalRef createdAt agent { name } handoff { operator reason }
-      session { id lastMessageAt contact { name sender } }
-    }
-    entries { id from author text buttons attachments createdAt }
+    conversation { ...Conversation }
+    entries { ...Entry }
   }
-}`;
-const EARLIER = gql<{ transcript: Entry[] }>`query Earlier($id: ID!, $until: DateTime, $last: Int) {
-  transcript(conversation: $id, until: $until, last: $last) { id from author text buttons attachments createdAt }
-}`;
-const TAKE_OVER = gql`mutation TakeOver($id: ID!) { takeOver(conversation: $id) { id } }`;
-const HAND_BACK = gql`mutation HandBack($id: ID!) { handBack(conversation: $id) { id } }`;
-const REPLY = gql`mutation Reply($id: ID!, $text: String!) { sendReply(conversation: $id, text: $text) { id } }`;
+}`,
+  [CONVERSATION, ENTRY],
+);
+const EARLIER = gql(
+  `query Earlier($id: ID!, $until: DateTime, $last: Int) {
+  transcript(conversation: $id, until: $until, last: $last) { ...Entry }
+}`,
+  [ENTRY],
+);
+const TAKE_OVER = gql(`mutation TakeOver($id: ID!) { takeOver(conversation: $id) { id } }`);
+const HAND_BACK = gql(`mutation HandBack($id: ID!) { handBack(conversation: $id) { id } }`);
+const REPLY = gql(`mutation Reply($id: ID!, $text: String!) {
+  sendReply(conversation: $id, text: $text) { id }
+}`);
 
 /** A stream that is opened again repeats what it has given. */
 function joined(older: Entry[], newer: Entry[]): Entry[] {
@@ -101,14 +98,17 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
           {!handoff?.operator && (
             <Button
               look="primary"
-              busy={action.busy}
-              onClick={() => action.run(() => mutate(TAKE_OVER, { id }))}
+              busy={action.isPending}
+              onClick={() => action.mutate(() => mutate(TAKE_OVER, { id }))}
             >
               {t('Take over', 'Atender yo')}
             </Button>
           )}
           {handoff && (
-            <Button disabled={action.busy} onClick={() => action.run(() => mutate(HAND_BACK, { id }))}>
+            <Button
+              disabled={action.isPending}
+              onClick={() => action.mutate(() => mutate(HAND_BACK, { id }))}
+            >
               {t('Hand back to the agent', 'Devolver al agente')}
             </Button>
           )}
@@ -118,7 +118,7 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
       <Failure error={action.error} />
       <Thread last={entries.at(-1)?.id}>
         {entries.length >= PAGE && !complete && (
-          <Button onClick={() => action.run(showEarlier)}>
+          <Button onClick={() => action.mutate(showEarlier)}>
             {t('Show earlier messages', 'Ver mensajes anteriores')}
           </Button>
         )}

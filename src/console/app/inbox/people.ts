@@ -1,22 +1,13 @@
+import { gql, type ResultOf } from '../api/graphql.js';
 import { t } from '../state/language.js';
 
-export interface Contact {
-  name: string | null;
-  sender: string;
-}
-export type Network = 'API' | 'TELEGRAM' | 'WEB' | 'WHATSAPP';
+export const CONVERSATION = gql(`fragment Conversation on Conversation {
+  id externalType externalRef createdAt agent { name } handoff { operator reason }
+  session { id lastMessageAt contact { name sender } }
+}`);
+export type Conversation = ResultOf<typeof CONVERSATION>;
 
-export interface Conversation {
-  id: string;
-  externalType: Network;
-  externalRef: string;
-  createdAt: string;
-  agent: { name: string };
-  handoff: { operator: string | null; reason: string | null } | null;
-  session: { id: string; lastMessageAt: string; contact: Contact | null } | null;
-}
-
-export function networkName(network: Network): string {
+export function networkName(network: Conversation['externalType']): string {
   return { API: 'API', TELEGRAM: 'Telegram', WEB: 'Web', WHATSAPP: 'WhatsApp' }[network];
 }
 

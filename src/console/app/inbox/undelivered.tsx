@@ -1,31 +1,21 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
 import { reworded } from '../api/gateway-words.js';
-import { useAction } from '../api/use-action.js';
-import { type Connection, usePages } from '../api/use-pages.js';
+import { gql } from '../api/graphql.js';
+import { mutate, useAction, usePagedQuery } from '../api/queries.js';
 import { formatTime, t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { Excerpt } from '../ui/chat.js';
 import { Empty, Failure } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
-import type { Contact } from './people.js';
 
-interface Delivery {
-  id: string;
-  createdAt: string;
-  reason: string | null;
-  reply: { text: string };
-  run: { contact: Contact; session: { conversationId: string } } | null;
-}
-
-const FAILED = gql<{ page: Connection<Delivery> }>`query Undelivered($after: String) {
+const FAILED = gql(`query Undelivered($after: String) {
   page: failedDeliveries(after: $after) { nodes { id createdAt reason reply { text } run { contact { name sender } session { conversationId } } } totalCount pageInfo { hasNextPage endCursor } }
-}`;
-const RETRY = gql`mutation RetryDelivery($id: ID!) { retryDelivery(delivery: $id) { id } }`;
+}`);
+const RETRY = gql(`mutation RetryDelivery($id: ID!) { retryDelivery(delivery: $id) { id } }`);
 
 export function Undelivered(): ReactNode {
-  const pages = usePages(FAILED, {}, 10_000);
+  const pages = usePagedQuery(FAILED, {}, { pollMs: 10_000 });
   const action = useAction();
   return (
     <>
@@ -49,7 +39,7 @@ export function Undelivered(): ReactNode {
           [
             '',
             ({ id }) => (
-              <Button disabled={action.busy} onClick={() => action.run(() => mutate(RETRY, { id }))}>
+              <Button disabled={action.isPending} onClick={() => action.mutate(() => mutate(RETRY, { id }))}>
                 {t('Send again', 'Reenviar')}
               </Button>
             ),

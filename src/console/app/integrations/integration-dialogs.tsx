@@ -1,31 +1,26 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { type Connection, usePages } from '../api/use-pages.js';
+import { gql, jsonObject, type ResultOf } from '../api/graphql.js';
+import { mutate, usePagedQuery } from '../api/queries.js';
 import { formatTime, t } from '../state/language.js';
 import { type Closable, Dialog, FormDialog } from '../ui/dialog.js';
 import { Badge, Empty } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
-import { type JsonSchema, SchemaFields } from './schema-fields.js';
+import { SchemaFields } from './schema-fields.js';
 
-export interface Integration {
-  slug: string;
-  name: string;
-  description: string;
-  status: 'REGISTERED' | 'INSTALLED' | 'ACTIVE' | 'DEACTIVATED' | 'UNINSTALLED';
-  statusReason: string | null;
-  configSchema: JsonSchema | null;
-  config: Record<string, unknown> | null;
-  secretsSet: string[];
-  tools: { id: string; name: string }[];
-}
+export const INTEGRATIONS = gql(`query Integrations {
+  integrations { slug name description status statusReason configSchema config secretsSet tools { id name } }
+}`);
+export type Integration = ResultOf<typeof INTEGRATIONS>['integrations'][number];
 
-const INSTALL = gql`mutation InstallIntegration($slug: ID!, $config: JSON!) { installIntegration(slug: $slug, config: $config) { slug } }`;
-const CONFIGURE = gql`mutation ConfigureIntegration($slug: ID!, $config: JSON!) { configureIntegration(slug: $slug, config: $config) { slug } }`;
-const LOG = gql<{
-  page: Connection<{ id: string; level: string; tool: string | null; message: string; createdAt: string }>;
-}>`query IntegrationLog($slug: ID!, $after: String) {
+const INSTALL = gql(`mutation InstallIntegration($slug: ID!, $config: JSON!) {
+  installIntegration(slug: $slug, config: $config) { slug }
+}`);
+const CONFIGURE = gql(`mutation ConfigureIntegration($slug: ID!, $config: JSON!) {
+  configureIntegration(slug: $slug, config: $config) { slug }
+}`);
+const LOG = gql(`query IntegrationLog($slug: ID!, $after: String) {
   page: integrationLogs(slug: $slug, after: $after) { nodes { id level tool message createdAt } totalCount pageInfo { hasNextPage endCursor } }
-}`;
+}`);
 
 export function isInstalled({ status }: Integration): boolean {
   return status !== 'REGISTERED' && status !== 'UNINSTALLED';
@@ -33,11 +28,13 @@ export function isInstalled({ status }: Integration): boolean {
 
 export function ConfigDialog({ integration, onClose }: Closable & { integration: Integration }): ReactNode {
   const { slug, name, configSchema, secretsSet } = integration;
-  const [config, setConfig] = useState(integration.config ?? {});
+  const [config, setConfig] = useState(jsonObject(integration.config));
   // A field that was emptied is removed with a null. A secret is never read back, so a blank one stays.
   const changes = {
     ...config,
-    ...Object.fromEntries(Object.keys(integration.config ?? {}).map((key) => [key, config[key] ?? null])),
+    ...Object.fromEntries(
+      Object.keys(jsonObject(integration.config)).map((key) => [key, config[key] ?? null]),
+    ),
   };
   const installed = isInstalled(integration);
   return (
@@ -49,7 +46,12 @@ export function ConfigDialog({ integration, onClose }: Closable & { integration:
         installed ? mutate(CONFIGURE, { slug, config: changes }) : mutate(INSTALL, { slug, config })
       }
     >
-      <SchemaFields schema={configSchema ?? {}} secretsSet={secretsSet} value={config} onChange={setConfig} />
+      <SchemaFields
+        schema={jsonObject(configSchema)}
+        secretsSet={secretsSet}
+        value={config}
+        onChange={setConfig}
+      />
     </FormDialog>
   );
 }
@@ -61,7 +63,7 @@ export function LogDialog({
   return (
     <Dialog wide title={name} onClose={onClose}>
       <PagedTable
-        pages={usePages(LOG, { slug })}
+        pages={usePagedQuery(LOG, { slug })}
         empty={<Empty icon="plug" title={t('Nothing has happened yet', 'Aún no ha pasado nada')} />}
         columns={[
           [t('When', 'Cuándo'), ({ createdAt }) => formatTime(createdAt)],

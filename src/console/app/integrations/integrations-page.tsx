@@ -1,24 +1,32 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { useAction } from '../api/use-action.js';
-import { useQuery } from '../api/use-query.js';
+import { gql } from '../api/graphql.js';
+import { mutate, useAction, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
-import { ConnectionTest, type TestOutcome } from '../ui/connection-test.js';
+import { ConnectionTest } from '../ui/connection-test.js';
 import { Confirm, Opener } from '../ui/dialog.js';
 import { Card, Chips, Page } from '../ui/layout.js';
 import { Badge, Empty, Failure, Loaded, Notice } from '../ui/states.js';
-import { ConfigDialog, type Integration, isInstalled, LogDialog } from './integration-dialogs.js';
+import {
+  ConfigDialog,
+  INTEGRATIONS,
+  type Integration,
+  isInstalled,
+  LogDialog,
+} from './integration-dialogs.js';
 
-const INTEGRATIONS = gql<{
-  integrations: Integration[];
-}>`query Integrations { integrations { slug name description status statusReason configSchema config secretsSet tools { id name } } }`;
-const ACTIVATE = gql`mutation ActivateIntegration($slug: ID!) { activateIntegration(slug: $slug) { slug } }`;
-const DEACTIVATE = gql`mutation DeactivateIntegration($slug: ID!) { deactivateIntegration(slug: $slug) { slug } }`;
-const UNINSTALL = gql`mutation UninstallIntegration($slug: ID!) { uninstallIntegration(slug: $slug) { slug } }`;
-const TEST = gql<{
-  test: TestOutcome;
-}>`mutation TestIntegration($id: ID!) { test: testIntegration(slug: $id) { ok message durationMs } }`;
+const ACTIVATE = gql(`mutation ActivateIntegration($slug: ID!) {
+  activateIntegration(slug: $slug) { slug }
+}`);
+const DEACTIVATE = gql(`mutation DeactivateIntegration($slug: ID!) {
+  deactivateIntegration(slug: $slug) { slug }
+}`);
+const UNINSTALL = gql(`mutation UninstallIntegration($slug: ID!) {
+  uninstallIntegration(slug: $slug) { slug }
+}`);
+const TEST = gql(`mutation TestIntegration($id: ID!) {
+  test: testIntegration(slug: $id) { ok message durationMs }
+}`);
 
 function IntegrationCard({ integration }: { integration: Integration }): ReactNode {
   const { slug, name, description, status, statusReason, tools } = integration;
@@ -38,13 +46,15 @@ function IntegrationCard({ integration }: { integration: Integration }): ReactNo
       <Chips items={tools.map((tool) => tool.name)} />
       {statusReason && <Notice tone="warn">{statusReason}</Notice>}
       <Failure error={action.error} />
-      {installed && <ConnectionTest operation={TEST} id={slug} />}
+      {installed && <ConnectionTest run={() => mutate(TEST, { id: slug })} />}
       <div className="row last">
         {installed && (
           <Button
             look={active ? undefined : 'primary'}
-            busy={action.busy}
-            onClick={() => action.run(() => mutate(active ? DEACTIVATE : ACTIVATE, { slug }))}
+            busy={action.isPending}
+            onClick={() =>
+              action.mutate(() => (active ? mutate(DEACTIVATE, { slug }) : mutate(ACTIVATE, { slug })))
+            }
           >
             {active ? t('Turn off', 'Desactivar') : t('Turn on', 'Activar')}
           </Button>
@@ -78,7 +88,7 @@ export function IntegrationsPage(): ReactNode {
       title={t('Integrations', 'Integraciones')}
       about={t('Other services that your agents can use.', 'Otros servicios que tus agentes pueden usar.')}
     >
-      <Loaded query={useQuery(INTEGRATIONS)}>
+      <Loaded query={useQuery(INTEGRATIONS, {})}>
         {({ integrations }) =>
           integrations.length === 0 ? (
             <Empty

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { jsonObject } from '../api/graphql.js';
 import { t } from '../state/language.js';
 import {
   AreaField,
@@ -81,7 +82,7 @@ function SchemaField({
     return (
       <fieldset className="item stack">
         <legend>{field.label}</legend>
-        <SchemaFields schema={schema} value={{ ...Object(value) }} onChange={onChange} />
+        <SchemaFields schema={schema} value={jsonObject(value)} onChange={onChange} />
       </fieldset>
     );
   return <LooseField {...field} value={value} onChange={onChange} />;

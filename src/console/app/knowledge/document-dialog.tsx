@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate, transfer } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { transfer } from '../api/client.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { mutate, refetchAll, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { type Closable, Dialog, FormDialog } from '../ui/dialog.js';
@@ -8,11 +9,11 @@ import { AreaField, FileField, SelectField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Loaded } from '../ui/states.js';
 
-const CONTENT = gql<{
-  document: { title: string; content: string } | null;
-}>`query DocumentContent($id: ID!) { document(document: $id) { title content } }`;
-const ADD = gql`mutation AddDocument($input: DocumentInput!) { addDocument(input: $input) { id } }`;
-const REPLACE = gql`mutation ReplaceDocument($id: ID!, $input: DocumentInput!) { replaceDocument(document: $id, input: $input) { id } }`;
+const CONTENT = gql(`query DocumentContent($id: ID!) { document(document: $id) { title content } }`);
+const ADD = gql(`mutation AddDocument($input: DocumentInput!) { addDocument(input: $input) { id } }`);
+const REPLACE = gql(`mutation ReplaceDocument($id: ID!, $input: DocumentInput!) {
+  replaceDocument(document: $id, input: $input) { id }
+}`);
 
 const FORMATS = new Map([
   ['pdf', 'pdf'],
@@ -27,13 +28,14 @@ async function upload(file: File, title: string, id: string | undefined): Promis
   const format = FORMATS.get(file.name.toLowerCase().split('.').at(-1) ?? '');
   if (format) query.set('format', format);
   await transfer(`/documents${id ? `/${id}` : ''}?${query}`, file);
+  refetchAll();
 }
 
 export function DocumentDialog({
   id,
   document,
   onClose,
-}: Closable & { id?: string; document?: { title: string; content: string } }): ReactNode {
+}: Closable & { id?: string; document?: ResultOf<typeof CONTENT>['document'] }): ReactNode {
   const [{ source, title, content, url }, bind] = useForm({
     source: document ? 'text' : 'file',
     title: '',
@@ -42,16 +44,12 @@ export function DocumentDialog({
     ...document,
   });
   const [file, setFile] = useState<File>();
-  const save = (): Promise<unknown> =>
-    source === 'file' && file
-      ? upload(file, title, id)
-      : mutate(id ? REPLACE : ADD, {
-          id,
-          input: {
-            title: title || undefined,
-            ...(source === 'url' ? { url } : { content, format: 'MARKDOWN' }),
-          },
-        });
+  const save = (): Promise<unknown> => {
+    if (source === 'file' && file) return upload(file, title, id);
+    const body = source === 'url' ? { url } : { content, format: 'MARKDOWN' as const };
+    const input = { title: title || undefined, ...body };
+    return id ? mutate(REPLACE, { id, input }) : mutate(ADD, { input });
+  };
   return (
     <FormDialog
       wide={source === 'text'}

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { type Connection, usePages } from '../api/use-pages.js';
-import { useQuery, useSettled } from '../api/use-query.js';
+import { gql } from '../api/graphql.js';
+import { mutate, usePagedQuery, useQuery } from '../api/queries.js';
 import { formatNumber, formatTime, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
+import { useDebounced } from '../state/use-debounced.js';
 import { DeleteButton, Opener } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { Card, inOrder, Page } from '../ui/layout.js';
@@ -11,29 +11,19 @@ import { Empty, Loaded, Notice } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
 import { DocumentDialog, OpenDocument } from './document-dialog.js';
 
-const DOCUMENTS = gql<{
-  page: Connection<{
-    id: string;
-    title: string;
-    passageCount: number;
-    warning: string | null;
-    updatedAt: string;
-  }>;
-}>`query Documents($after: String) {
+const DOCUMENTS = gql(`query Documents($after: String) {
   page: documents(after: $after) { nodes { id title passageCount warning updatedAt } totalCount pageInfo { hasNextPage endCursor } }
-}`;
-const SEARCH = gql<{
-  searchKnowledge: { content: string; heading: string | null; document: { title: string } }[];
-}>`query SearchKnowledge($query: String!) { searchKnowledge(query: $query, limit: 3) { content heading document { title } } }`;
-const STATUS = gql<{
-  knowledgeStatus: { embeddingError: string | null };
-}>`query KnowledgeStatus { knowledgeStatus { embeddingError } }`;
-const DELETE = gql`mutation DeleteDocument($id: ID!) { deleteDocument(document: $id) }`;
+}`);
+const SEARCH = gql(`query SearchKnowledge($query: String!) {
+  searchKnowledge(query: $query, limit: 3) { content heading document { title } }
+}`);
+const STATUS = gql(`query KnowledgeStatus { knowledgeStatus { embeddingError } }`);
+const DELETE = gql(`mutation DeleteDocument($id: ID!) { deleteDocument(document: $id) }`);
 
 function Search(): ReactNode {
   const [typed, setTyped] = useState('');
-  const query = useSettled(typed).trim();
-  const found = useQuery(SEARCH, query ? { query } : null, { keep: true });
+  const query = useDebounced(typed).trim();
+  const found = useQuery(SEARCH, query ? { query } : null, { keepPrevious: true });
   return (
     <Card title={t('See what an agent would find', 'Mira qué encontraría un agente')}>
       <TextField
@@ -70,7 +60,7 @@ function Search(): ReactNode {
 }
 
 export function KnowledgePage(): ReactNode {
-  const pages = usePages(DOCUMENTS);
+  const pages = usePagedQuery(DOCUMENTS, {});
   const trouble = useQuery(STATUS, isAdmin() ? {} : null).data?.knowledgeStatus.embeddingError;
   return (
     <Page

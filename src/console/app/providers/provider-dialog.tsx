@@ -1,22 +1,22 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { mutate } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 
-export interface Provider {
-  id: string;
-  name: string;
-  baseUrl: string;
-  chatModel: string;
-  embeddingModel: string | null;
-  transcriptionModel: string | null;
-  hasKey: boolean;
-}
+export const PROVIDERS = gql(`query Providers {
+  providers { id name baseUrl chatModel embeddingModel transcriptionModel hasKey }
+}`);
+type Provider = ResultOf<typeof PROVIDERS>['providers'][number];
 
-const CREATE = gql`mutation CreateProvider($input: ProviderInput!) { createProvider(input: $input) { id } }`;
-const UPDATE = gql`mutation UpdateProvider($id: ID!, $input: ProviderPatch!) { updateProvider(provider: $id, input: $input) { id } }`;
+const CREATE = gql(`mutation CreateProvider($input: ProviderInput!) {
+  createProvider(input: $input) { id }
+}`);
+const UPDATE = gql(`mutation UpdateProvider($id: ID!, $input: ProviderPatch!) {
+  updateProvider(provider: $id, input: $input) { id }
+}`);
 
 const BLANK: Provider = {
   id: '',

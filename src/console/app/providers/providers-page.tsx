@@ -1,27 +1,23 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { useAction } from '../api/use-action.js';
-import { useQuery } from '../api/use-query.js';
+import { gql } from '../api/graphql.js';
+import { mutate, useAction, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
-import { ConnectionTest, type TestOutcome } from '../ui/connection-test.js';
+import { ConnectionTest } from '../ui/connection-test.js';
 import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
 import { moved } from '../ui/form.js';
 import { Card, Chips, Page } from '../ui/layout.js';
 import { Empty, Failure, Loaded } from '../ui/states.js';
-import { type Provider, ProviderDialog } from './provider-dialog.js';
+import { PROVIDERS, ProviderDialog } from './provider-dialog.js';
 
-const PROVIDERS = gql<{
-  providers: Provider[];
-}>`query Providers { providers { id name baseUrl chatModel embeddingModel transcriptionModel hasKey } }`;
-const TEST = gql<{
-  test: TestOutcome;
-}>`mutation TestProvider($id: ID!) { test: testProvider(provider: $id) { ok message durationMs } }`;
-const ORDER = gql`mutation OrderProviders($ids: [ID!]!) { orderProviders(providers: $ids) { id } }`;
-const DELETE = gql`mutation DeleteProvider($id: ID!) { deleteProvider(provider: $id) }`;
+const TEST = gql(`mutation TestProvider($id: ID!) {
+  test: testProvider(provider: $id) { ok message durationMs }
+}`);
+const ORDER = gql(`mutation OrderProviders($ids: [ID!]!) { orderProviders(providers: $ids) { id } }`);
+const DELETE = gql(`mutation DeleteProvider($id: ID!) { deleteProvider(provider: $id) }`);
 
 export function ProvidersPage(): ReactNode {
-  const query = useQuery(PROVIDERS);
+  const query = useQuery(PROVIDERS, {});
   const action = useAction();
   return (
     <Page
@@ -59,7 +55,7 @@ export function ProvidersPage(): ReactNode {
                         icon="up"
                         label={t('Move up', 'Subir')}
                         onClick={() =>
-                          action.run(() =>
+                          action.mutate(() =>
                             mutate(ORDER, { ids: moved(providers, index, index - 1).map(({ id }) => id) }),
                           )
                         }
@@ -78,7 +74,7 @@ export function ProvidersPage(): ReactNode {
                     (model) => model !== null,
                   )}
                 />
-                <ConnectionTest operation={TEST} id={provider.id} />
+                <ConnectionTest run={() => mutate(TEST, { id: provider.id })} />
               </Card>
             ))
           )

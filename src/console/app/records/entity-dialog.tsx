@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
+import { type Enum, gql, type VariablesOf } from '../api/graphql.js';
+import { mutate } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
@@ -7,19 +8,20 @@ import { SelectField, TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { LinesField, RowsField } from '../ui/list-fields.js';
 import { Notice } from '../ui/states.js';
-import { type Entity, type EntityField, entityTitle, type FieldType } from './entity.js';
+import { type Entity, entityTitle } from './entity.js';
 
-const DEFINE = gql<{
-  defineEntity: { slug: string };
-}>`mutation DefineEntity($input: EntityInput!) { defineEntity(input: $input) { slug } }`;
-const UPDATE = gql`mutation UpdateEntity($entity: ID!, $input: EntityPatch!) { updateEntity(entity: $entity, input: $input) { id } }`;
+const DEFINE = gql(`mutation DefineEntity($input: EntityInput!) { defineEntity(input: $input) { slug } }`);
+const UPDATE = gql(`mutation UpdateEntity($entity: ID!, $input: EntityPatch!) {
+  updateEntity(entity: $entity, input: $input) { id }
+}`);
 
+type FieldInput = NonNullable<VariablesOf<typeof DEFINE>['input']['fields']>[number];
 /** `was` is the key that the field is saved under. */
-type Row = EntityField & { was?: string };
+type Row = FieldInput & { was?: string };
 
 const BLANK: Row = { key: '', label: null, type: 'TEXT', required: false, unique: false, staffOnly: false };
 
-function typeNames(): Record<FieldType, string> {
+function typeNames(): Record<Enum<'FieldType'>, string> {
   return {
     TEXT: t('Text', 'Texto'),
     NUMBER: t('Number', 'Número'),
@@ -43,7 +45,7 @@ function keyOf({ key, label, was }: Row): string {
   return key || was || (words?.join('_') ?? '');
 }
 
-function inputOf(row: Row): object {
+function inputOf(row: Row): FieldInput {
   const { was, label, options, entity, ...field } = row;
   const key = keyOf(row);
   return {

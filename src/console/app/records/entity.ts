@@ -1,45 +1,24 @@
-import { gql } from '../api/client.js';
-import type { Connection } from '../api/use-pages.js';
-import type { Contact } from '../inbox/people.js';
+import { gql, jsonObject, type ResultOf, type RowOf } from '../api/graphql.js';
 import { formatDay, formatNumber, formatTime, t } from '../state/language.js';
 
-export type FieldType =
-  'TEXT' | 'NUMBER' | 'BOOLEAN' | 'DATE' | 'DATETIME' | 'EMAIL' | 'PHONE' | 'SELECT' | 'RELATION';
-export interface EntityField {
-  key: string;
-  label: string | null;
-  type: FieldType;
-  required: boolean;
-  unique: boolean;
-  staffOnly: boolean;
-  description?: string | null;
-  default?: unknown;
-  options?: string[] | null;
-  entity?: string | null;
-}
-export interface Entity {
-  id: string;
-  slug: string;
-  name: string;
-  description: string | null;
-  access: 'CUSTOMER' | 'SHARED';
-  source: 'RECORDS' | 'BOOKINGS';
-  fields: EntityField[];
-}
-export interface EntityRecord {
-  id: string;
-  data: Record<string, unknown>;
-  contact: Contact | null;
-}
+export const ENTITIES = gql(`query Entities {
+  entities(first: 100) {
+    nodes {
+      id slug name description access source
+      fields { key label type required unique staffOnly description default options entity }
+    }
+  }
+}`);
+export type Entity = ResultOf<typeof ENTITIES>['entities']['nodes'][number];
+export type EntityField = Entity['fields'][number];
 
-export const RECORDS = gql<{
-  page: Connection<EntityRecord>;
-}>`query Records($entity: ID!, $search: String, $after: String) {
+export const RECORDS = gql(`query Records($entity: ID!, $search: String, $after: String) {
   page: records(entity: $entity, search: $search, after: $after) {
     nodes { id data contact { name sender } }
     totalCount pageInfo { hasNextPage endCursor }
   }
-}`;
+}`);
+export type EntityRecord = RowOf<typeof RECORDS>;
 
 /** Presets name their tables in English in either language, since tools are named after them. */
 const IN_SPANISH = new Map([
@@ -65,7 +44,8 @@ export function entityTitle({ name }: Pick<Entity, 'name'>): string {
 }
 
 export function recordTitle({ id, data }: Pick<EntityRecord, 'id' | 'data'>): string {
-  return String(data.name ?? Object.values(data).find((value) => typeof value === 'string') ?? id);
+  const values = jsonObject(data);
+  return String(values.name ?? Object.values(values).find((value) => typeof value === 'string') ?? id);
 }
 
 export function cellText({ type }: EntityField, value: unknown): string {

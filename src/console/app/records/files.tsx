@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { transfer } from '../api/client.js';
+import { refetchAll } from '../api/queries.js';
 import { OWN_ZONE } from '../state/calendar.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
@@ -37,6 +38,7 @@ export function ImportDialog({
     const { created, updated, unchanged } = await (
       await transfer(`/entities/${entity.id}/import?${query}`, file)
     ).json();
+    refetchAll();
     onDone(
       t(
         `Added: ${created}. Changed: ${updated}. The same as before: ${unchanged}.`,

@@ -1,18 +1,23 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { useQuery, useSettled } from '../api/use-query.js';
+import { gql, jsonObject } from '../api/graphql.js';
+import { mutate, useQuery } from '../api/queries.js';
 import { localTime } from '../state/calendar.js';
 import { t } from '../state/language.js';
+import { useDebounced } from '../state/use-debounced.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
 import { AreaField, asOptions, type Labelled, NumberField, SelectField, TextField } from '../ui/fields.js';
 import type { Bound } from '../ui/form.js';
 import { type Entity, type EntityField, type EntityRecord, RECORDS, recordTitle } from './entity.js';
 
-const CREATE = gql`mutation CreateRecord($entity: ID!, $data: JSON!) { createRecord(entity: $entity, data: $data) { id } }`;
-const UPDATE = gql`mutation UpdateRecord($entity: ID!, $record: ID!, $data: JSON!) { updateRecord(entity: $entity, record: $record, data: $data) { id } }`;
-const RELATED = gql<{
-  record: Pick<EntityRecord, 'id' | 'data'> | null;
-}>`query RelatedRecord($entity: ID!, $record: ID!) { record(entity: $entity, record: $record) { id data } }`;
+const CREATE = gql(`mutation CreateRecord($entity: ID!, $data: JSON!) {
+  createRecord(entity: $entity, data: $data) { id }
+}`);
+const UPDATE = gql(`mutation UpdateRecord($entity: ID!, $record: ID!, $data: JSON!) {
+  updateRecord(entity: $entity, record: $record, data: $data) { id }
+}`);
+const RELATED = gql(`query RelatedRecord($entity: ID!, $record: ID!) {
+  record(entity: $entity, record: $record) { id data }
+}`);
 
 function RelationField({
   entity,
@@ -21,8 +26,11 @@ function RelationField({
   ...bound
 }: Labelled & Bound<string> & { entity: string }): ReactNode {
   const [search, setSearch] = useState('');
-  const page = useQuery(RECORDS, { entity, search: useSettled(search).trim() || undefined }, { keep: true })
-    .data?.page;
+  const page = useQuery(
+    RECORDS,
+    { entity, search: useDebounced(search).trim() || undefined },
+    { keepPrevious: true },
+  ).data?.page;
   const current = useQuery(RELATED, bound.value ? { entity, record: bound.value } : null).data?.record;
   const options = Object.fromEntries(
     [...(current ? [current] : []), ...(page?.nodes ?? [])].map((record) => [record.id, recordTitle(record)]),
@@ -88,7 +96,7 @@ export function RecordDialog({
   const [data, setData] = useState<Record<string, unknown>>({});
   const shown = new Map([
     ...(record
-      ? Object.entries(record.data)
+      ? Object.entries(jsonObject(record.data))
       : entity.fields.map((field) => [field.key, field.default] as const)),
     ...Object.entries(data),
   ]);
@@ -96,7 +104,11 @@ export function RecordDialog({
     <FormDialog
       title={record ? t('Edit record', 'Editar registro') : t('New record', 'Nuevo registro')}
       onClose={onClose}
-      onSubmit={() => mutate(record ? UPDATE : CREATE, { entity: entity.id, record: record?.id, data })}
+      onSubmit={() =>
+        record
+          ? mutate(UPDATE, { entity: entity.id, record: record.id, data })
+          : mutate(CREATE, { entity: entity.id, data })
+      }
     >
       {entity.fields.map((field) => (
         <ValueField

@@ -1,37 +1,41 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { useAction } from '../api/use-action.js';
-import { usePages } from '../api/use-pages.js';
-import { useQuery, useSettled } from '../api/use-query.js';
+import { gql, jsonObject } from '../api/graphql.js';
+import { mutate, useAction, usePagedQuery, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
+import { useDebounced } from '../state/use-debounced.js';
 import { Button } from '../ui/button.js';
 import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { Page, Tabs } from '../ui/layout.js';
 import { Empty, Failure, Loaded, Notice } from '../ui/states.js';
 import { type Column, PagedTable } from '../ui/table.js';
-import { cellText, type Entity, type EntityRecord, entityTitle, RECORDS, recordTitle } from './entity.js';
+import {
+  cellText,
+  ENTITIES,
+  type Entity,
+  type EntityRecord,
+  entityTitle,
+  RECORDS,
+  recordTitle,
+} from './entity.js';
 import { EntityDialog } from './entity-dialog.js';
 import { exportRecords, ImportDialog } from './files.js';
 import { RecordDialog } from './record-dialog.js';
 
-const ENTITIES = gql<{ entities: { nodes: Entity[] } }>`query Entities {
-  entities(first: 100) {
-    nodes {
-      id slug name description access source
-      fields { key label type required unique staffOnly description default options entity }
-    }
-  }
-}`;
-const DELETE_RECORD = gql`mutation DeleteRecord($entity: ID!, $record: ID!) { deleteRecord(entity: $entity, record: $record) }`;
-const DELETE_ENTITY = gql`mutation DeleteEntity($entity: ID!) { deleteEntity(entity: $entity) }`;
+const DELETE_RECORD = gql(`mutation DeleteRecord($entity: ID!, $record: ID!) {
+  deleteRecord(entity: $entity, record: $record)
+}`);
+const DELETE_ENTITY = gql(`mutation DeleteEntity($entity: ID!) { deleteEntity(entity: $entity) }`);
 const COLUMNS_SHOWN = 6;
 
 function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode {
   const [search, setSearch] = useState('');
   const [imported, setImported] = useState('');
-  const pages = usePages(RECORDS, { entity: entity.id, search: useSettled(search).trim() || undefined });
+  const pages = usePagedQuery(RECORDS, {
+    entity: entity.id,
+    search: useDebounced(search).trim() || undefined,
+  });
   const action = useAction();
   // A relation holds only an id, so it is left to the record's form, which names it.
   const columns = entity.fields
@@ -40,7 +44,7 @@ function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode 
     .map(
       (field): Column<EntityRecord> => [
         field.label ?? field.key,
-        ({ data }) => <p className="brief">{cellText(field, data[field.key])}</p>,
+        ({ data }) => <p className="brief">{cellText(field, jsonObject(data)[field.key])}</p>,
       ],
     );
   if (entity.access === 'CUSTOMER')
@@ -70,7 +74,11 @@ function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode 
               )}
             </>
           )}
-          <Button icon="download" busy={action.busy} onClick={() => action.run(() => exportRecords(entity))}>
+          <Button
+            icon="download"
+            busy={action.isPending}
+            onClick={() => action.mutate(() => exportRecords(entity))}
+          >
             {t('Export', 'Exportar')}
           </Button>
           <Opener
@@ -125,7 +133,7 @@ function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode 
 }
 
 export function RecordsPage({ route: [slug] }: { route: string[] }): ReactNode {
-  const query = useQuery(ENTITIES);
+  const query = useQuery(ENTITIES, {});
   const all = query.data?.entities.nodes.filter(({ source }) => source === 'RECORDS').toReversed() ?? [];
   const entity = all.find((other) => other.slug === slug) ?? all[0];
   return (

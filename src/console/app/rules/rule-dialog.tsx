@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Rule } from '../agent/config.js';
 import { ToolField, type Tools } from '../agent/tools.js';
+import type { Enum } from '../api/graphql.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
 import { AreaField, SelectField } from '../ui/fields.js';
@@ -44,7 +45,7 @@ export function RuleDialog({
       <LinesField label={patternLabel(values.type)} required {...bind('pattern')} />
       <AreaField label={t('Answer', 'Respuesta')} required {...bind('response')} />
       <LinesField label={t('Buttons', 'Botones')} {...bind('buttons')} />
-      <SelectField<'' | 'HANDOFF' | 'TOOL'>
+      <SelectField<'' | Enum<'RuleActionType'>>
         label={t('And also', 'Y además')}
         blank={t('Nothing else', 'Nada más')}
         options={{
@@ -52,7 +53,7 @@ export function RuleDialog({
           TOOL: t('Use a tool', 'Usar una herramienta'),
         }}
         value={values.action?.type}
-        onChange={(type) => action.onChange(type ? { type } : null)}
+        onChange={(type) => action.onChange(type ? { type, tool: null, arguments: null } : null)}
       />
       {call && (
         <>

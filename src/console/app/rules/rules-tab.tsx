@@ -2,12 +2,12 @@ import { type ReactNode, useState } from 'react';
 import type { Rule } from '../agent/config.js';
 import { toolTitle, useTools } from '../agent/tools.js';
 import type { Editor } from '../agent/use-editor.js';
-import { gql } from '../api/client.js';
 import { reworded } from '../api/gateway-words.js';
-import { useAction } from '../api/use-action.js';
-import { useQuery, useSettled } from '../api/use-query.js';
-import { pathNames, type RunPath } from '../runs/trace.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { useAction, useQuery } from '../api/queries.js';
+import { pathNames } from '../runs/trace.js';
 import { t } from '../state/language.js';
+import { useDebounced } from '../state/use-debounced.js';
 import { Button } from '../ui/button.js';
 import { Excerpt } from '../ui/chat.js';
 import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
@@ -18,20 +18,13 @@ import { Badge, Empty, Failure, Notice } from '../ui/states.js';
 import { Table } from '../ui/table.js';
 import { BLANK_RULE, matchNames, RuleDialog } from './rule-dialog.js';
 
-interface DryRun {
-  path: RunPath;
-  response: string | null;
-  reason: string | null;
-  warnings: string[];
-  rules: { index: number; matched: boolean }[];
-}
-
-const DRY_RUN = gql<{ testAgent: DryRun }>`query DryRun($agent: ID!, $message: String!, $version: Int) {
+const DRY_RUN = gql(`query DryRun($agent: ID!, $message: String!, $version: Int) {
   testAgent(agent: $agent, message: $message, version: $version) { path response reason warnings rules { index matched } }
-}`;
-const UNANSWERED = gql<{
-  unansweredMessages: { text: string; count: number }[];
-}>`query Unanswered($agent: ID) { unansweredMessages(agent: $agent, first: 8) { text count } }`;
+}`);
+type DryRun = ResultOf<typeof DRY_RUN>['testAgent'];
+const UNANSWERED = gql(`query Unanswered($agent: ID) {
+  unansweredMessages(agent: $agent, first: 8) { text count }
+}`);
 
 function Verdict({ outcome, winner }: { outcome: DryRun; winner: number | undefined }): ReactNode {
   const { path, response, reason, warnings } = outcome;
@@ -89,11 +82,11 @@ function RuleSummary({
 export function RulesTab({ editor: { agent, save } }: { editor: Editor }): ReactNode {
   const { rules } = agent.config;
   const [typed, setTyped] = useState('');
-  const message = useSettled(typed).trim();
+  const message = useDebounced(typed).trim();
   const dryRun = useQuery(
     DRY_RUN,
     message ? { agent: agent.id, message, version: agent.currentVersion } : null,
-    { keep: true },
+    { keepPrevious: true },
   );
   const unanswered = useQuery(UNANSWERED, { agent: agent.id }).data?.unansweredMessages ?? [];
   const action = useAction();
@@ -111,8 +104,8 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
         onSave={(next) => save({ rules: rules.toSpliced(index, 1, next) })}
       />
     );
-  const move = (from: number, to: number): Promise<void> =>
-    action.run(() => save({ rules: moved(rules, from, to) }));
+  const move = (from: number, to: number): void =>
+    action.mutate(() => save({ rules: moved(rules, from, to) }));
   return (
     <>
       <Card
@@ -151,13 +144,13 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
                 <Button
                   icon="up"
                   label={t('Move up', 'Subir')}
-                  disabled={action.busy || index === 0}
+                  disabled={action.isPending || index === 0}
                   onClick={() => move(index, index - 1)}
                 />
                 <Button
                   icon="down"
                   label={t('Move down', 'Bajar')}
-                  disabled={action.busy || index === rules.length - 1}
+                  disabled={action.isPending || index === rules.length - 1}
                   onClick={() => move(index, index + 1)}
                 />
                 <EditButton dialog={form(rule, index)} />

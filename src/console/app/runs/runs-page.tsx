@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import { AGENT_NAMES } from '../agent/agent-names.js';
-import { gql } from '../api/client.js';
 import { reworded } from '../api/gateway-words.js';
-import { type Connection, usePages } from '../api/use-pages.js';
-import { useQuery } from '../api/use-query.js';
+import { gql, type RowOf } from '../api/graphql.js';
+import { usePagedQuery, useQuery } from '../api/queries.js';
 import { addDays, startOfDay, today } from '../state/calendar.js';
 import { formatNumber, formatRecent, formatTime, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
@@ -15,45 +14,28 @@ import { useForm } from '../ui/form.js';
 import { Page } from '../ui/layout.js';
 import { Badge, Empty, Loaded, Notice } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
-import { PathBadge, pathNames, type RunPath, type Step, type Tokens, Trace } from './trace.js';
+import { PathBadge, pathNames, TRACE, Trace } from './trace.js';
 import { Usage } from './usage.js';
 
-type RunStatus = 'SUCCESS' | 'ERROR' | 'TIMEOUT' | 'MAX_STEPS';
-interface Run {
-  id: string;
-  createdAt: string;
-  inputMessage: string;
-  outputMessage: string | null;
-  path: RunPath;
-  status: RunStatus;
-  tokens: Tokens;
-  agent: { name: string };
-}
-
-const RUNS = gql<{
-  page: Connection<Run>;
-}>`query Runs($agent: ID, $path: RunPath, $status: RunStatus, $from: DateTime, $after: String) {
+const RUNS =
+  gql(`query Runs($agent: ID, $path: RunPath, $status: RunStatus, $from: DateTime, $after: String) {
   page: runs(agent: $agent, path: $path, status: $status, from: $from, after: $after) {
     nodes { id createdAt inputMessage outputMessage path status tokens { input output } agent { name } }
     pageInfo { hasNextPage endCursor }
   }
-}`;
-const DETAIL = gql<{
-  run: {
-    version: number;
-    durationMs: number;
-    reason: string | null;
-    session: { conversationId: string; audience: string };
-    steps: Step[];
-  } | null;
-}>`query RunDetail($id: ID!) {
+}`);
+type Run = RowOf<typeof RUNS>;
+const DETAIL = gql(
+  `query RunDetail($id: ID!) {
   run(run: $id) {
     version durationMs reason session { conversationId audience }
-    steps { type node reason ruleIndex tool arguments result error model text warning }
+    ...Trace
   }
-}`;
+}`,
+  [TRACE],
+);
 
-function outcomeNames(): Record<RunStatus, string> {
+function outcomeNames(): Record<Run['status'], string> {
   return {
     SUCCESS: t('Went well', 'Correcto'),
     ERROR: t('Failed', 'Falló'),
@@ -63,7 +45,7 @@ function outcomeNames(): Record<RunStatus, string> {
 }
 
 function RunDialog({
-  run: { id, agent, createdAt, inputMessage, outputMessage, path, tokens },
+  run: { id, agent, createdAt, inputMessage, outputMessage },
   onClose,
 }: Closable & { run: Run }): ReactNode {
   return (
@@ -75,7 +57,7 @@ function RunDialog({
           run && (
             <>
               {run.reason && <Notice tone="warn">{reworded(run.reason)}</Notice>}
-              <Trace open run={{ path, tokens, steps: run.steps }} />
+              <Trace open run={run} />
               <small>
                 {t('Version', 'Versión')} {run.version} · {formatNumber(run.durationMs)} ms
               </small>
@@ -92,17 +74,19 @@ function RunDialog({
   );
 }
 
+type Filters = { agent: string; path: Run['path'] | ''; status: Run['status'] | ''; days: string };
+
 export function RunsPage(): ReactNode {
-  const [values, bind] = useForm({ agent: '', path: '', status: '', days: '30' });
+  const [values, bind] = useForm<Filters>({ agent: '', path: '', status: '', days: '30' });
   const agent = values.agent || undefined;
   const length = Number(values.days);
-  const pages = usePages(RUNS, {
+  const pages = usePagedQuery(RUNS, {
     agent,
     path: values.path || undefined,
     status: values.status || undefined,
     from: startOfDay(addDays(today(), 1 - length)),
   });
-  const agents = useQuery(AGENT_NAMES).data?.agents.nodes;
+  const agents = useQuery(AGENT_NAMES, {}).data?.agents.nodes;
   const all = t('All', 'Todos');
   return (
     <Page
@@ -129,13 +113,13 @@ export function RunsPage(): ReactNode {
     >
       {isAdmin() && <Usage agent={agent} length={length} />}
       <div className="filters">
-        <SelectField<string>
+        <SelectField
           label={t('Answered by', 'Respondió')}
           blank={all}
           options={pathNames()}
           {...bind('path')}
         />
-        <SelectField<string>
+        <SelectField
           label={t('Outcome', 'Resultado')}
           blank={all}
           options={outcomeNames()}

@@ -1,29 +1,18 @@
 import type { ReactNode } from 'react';
 import { toolTitle } from '../agent/tools.js';
 import { reworded } from '../api/gateway-words.js';
+import { type Enum, gql, type ResultOf } from '../api/graphql.js';
 import { type Flow, nodeTitles } from '../flow/flow.js';
 import { formatNumber, t } from '../state/language.js';
 import { inOrder } from '../ui/layout.js';
 import { Badge, type Tone } from '../ui/states.js';
 
-export type RunPath = 'RULE' | 'FLOW' | 'LLM' | 'FALLBACK' | 'HUMAN';
-export interface Tokens {
-  input: number;
-  output: number;
-}
-export interface Step {
-  type: 'MODEL' | 'NODE' | 'RULE' | 'TOOL' | 'TRANSCRIPT' | 'WARNING';
-  node: string | null;
-  reason: string | null;
-  ruleIndex: number | null;
-  tool: string | null;
-  arguments: unknown;
-  result: unknown;
-  error: string | null;
-  model: string | null;
-  text: string | null;
-  warning: string | null;
-}
+export const TRACE = gql(`fragment Trace on Run {
+  path tokens { input output }
+  steps { type node reason ruleIndex tool arguments result error model text warning }
+}`);
+type Step = ResultOf<typeof TRACE>['steps'][number];
+type RunPath = Enum<'RunPath'>;
 
 export function pathNames(): Record<RunPath, string> {
   return {
@@ -87,7 +76,7 @@ export function Trace({
   flow,
   open,
 }: {
-  run: { path: RunPath; tokens: Tokens; steps: Step[] };
+  run: ResultOf<typeof TRACE>;
   flow?: Flow | null;
   open?: boolean;
 }): ReactNode {

@@ -1,28 +1,24 @@
 import type { ReactNode } from 'react';
-import { gql } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { useQuery } from '../api/queries.js';
 import { addDays, OWN_ZONE, startOfDay, today } from '../state/calendar.js';
 import { formatDay, formatNumber, t } from '../state/language.js';
 import { Card } from '../ui/layout.js';
 import { Loaded } from '../ui/states.js';
-import { pathNames, type RunPath, type Tokens } from './trace.js';
+import { pathNames } from './trace.js';
 
-interface DayUsage {
-  day: string;
-  path: RunPath;
-  runs: number;
-  tokens: Tokens;
-}
 interface Series {
   name: string;
   color: string;
   of(usage: DayUsage): number;
 }
 
-const USAGE = gql<{
-  usage: DayUsage[];
-}>`query Usage($agent: ID, $from: DateTime, $timezone: String) { usage(agent: $agent, from: $from, timezone: $timezone) { day path runs tokens { input output } } }`;
-const COLORS: [RunPath, string][] = [
+const USAGE = gql(`query Usage($agent: ID, $from: DateTime, $timezone: String) {
+  usage(agent: $agent, from: $from, timezone: $timezone) { day path runs tokens { input output } }
+}`);
+type DayUsage = ResultOf<typeof USAGE>['usage'][number];
+
+const COLORS: [DayUsage['path'], string][] = [
   ['RULE', '#0f766e'],
   ['FLOW', '#56b4e9'],
   ['LLM', '#6d3fd1'],
@@ -97,13 +93,17 @@ function Chart({
 export function Usage({ agent, length }: { agent?: string; length: number }): ReactNode {
   const first = addDays(today(), 1 - length);
   const days = Array.from({ length }, (_, index) => addDays(first, index));
-  const query = useQuery(USAGE, { agent, from: startOfDay(first), timezone: OWN_ZONE }, { keep: true });
+  const query = useQuery(
+    USAGE,
+    { agent, from: startOfDay(first), timezone: OWN_ZONE },
+    { keepPrevious: true },
+  );
   return (
     <Loaded query={query}>
       {({ usage }) => {
         const turns = total(usage, ({ runs }) => runs);
         if (turns === 0) return null;
-        const share = (wanted: RunPath): string =>
+        const share = (wanted: DayUsage['path']): string =>
           formatNumber(total(usage, ({ path, runs }) => (path === wanted ? runs : 0)) / turns, {
             style: 'percent',
           });

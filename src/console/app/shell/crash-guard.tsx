@@ -1,12 +1,12 @@
 import { Component, type ReactNode } from 'react';
-import { type ApiError, asApiError } from '../api/client.js';
+import { asApiError } from '../api/client.js';
 import { Failure } from '../ui/states.js';
 
 /** A page that throws as it is drawn would otherwise blank the whole console, its menu too. */
-export class CrashGuard extends Component<{ children: ReactNode }, { error?: ApiError }> {
-  override state: { error?: ApiError } = {};
+export class CrashGuard extends Component<{ children: ReactNode }, { error?: Error }> {
+  override state: { error?: Error } = {};
 
-  static getDerivedStateFromError(error: unknown): { error: ApiError } {
+  static getDerivedStateFromError(error: unknown): { error: Error } {
     return { error: asApiError(error) };
   }
 

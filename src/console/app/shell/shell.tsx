@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { gql, TENANT } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { TENANT } from '../api/client.js';
+import { gql } from '../api/graphql.js';
+import { useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { isAdmin, keepLogin, type Login } from '../state/login.js';
 import { Link, navigate, useRoute } from '../state/router.js';
@@ -14,16 +15,14 @@ import { CrashGuard } from './crash-guard.js';
 import { sections } from './sections.js';
 import { TenantPicker } from './tenant.js';
 
-const WAITING = gql<{
-  conversations: { totalCount: number };
-}>`query Waiting { conversations(handedOff: true, first: 1) { totalCount } }`;
+const WAITING = gql(`query Waiting { conversations(handedOff: true, first: 1) { totalCount } }`);
 
 export function Shell({ login }: { login: Login }): ReactNode {
   const shown = sections().filter(({ forOperators }) => forOperators || isAdmin());
   const [id = shown[0]?.id, ...rest] = useRoute();
   const section = shown.find((other) => other.id === id);
-  const name = useQuery(TENANT).data?.tenant.name ?? '…';
-  const waiting = useQuery(WAITING, {}, { every: 5000 }).data?.conversations.totalCount ?? 0;
+  const name = useQuery(TENANT, {}).data?.tenant.name ?? '…';
+  const waiting = useQuery(WAITING, {}, { pollMs: 5000 }).data?.conversations.totalCount ?? 0;
   const [menuAt, setMenuAt] = useState<string>();
   const open = menuAt === location.pathname;
   return (

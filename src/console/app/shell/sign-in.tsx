@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import { ApiError, asApiError, gql, type Operation, request } from '../api/client.js';
-import { useAction } from '../api/use-action.js';
+import { ApiError, asApiError, request } from '../api/client.js';
+import { gql, type Operation } from '../api/graphql.js';
+import { useAction } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { keepLogin, type Login } from '../state/login.js';
 import { Button } from '../ui/button.js';
@@ -9,10 +10,10 @@ import { useForm } from '../ui/form.js';
 import { Failure } from '../ui/states.js';
 import { Brand, LanguageSwitch } from './brand.js';
 
-const PROBES: [Login['role'], Operation<unknown>][] = [
-  ['root', gql`query AsRoot { tenants(first: 1) { totalCount } }`],
-  ['admin', gql`query AsAdmin { providers { id } }`],
-  ['operator', gql`query AsOperator { tenant { id } }`],
+const PROBES: [Login['role'], Operation<unknown, Record<string, never>>][] = [
+  ['root', gql(`query AsRoot { tenants(first: 1) { totalCount } }`)],
+  ['admin', gql(`query AsAdmin { providers { id } }`)],
+  ['operator', gql(`query AsOperator { tenant { id } }`)],
 ];
 
 /** A token's role is the highest one whose query it is not refused. */
@@ -24,7 +25,7 @@ async function roleOf(token: string): Promise<Login['role']> {
     });
   for (const [role, probe] of PROBES) {
     try {
-      await request(probe, {}, { token });
+      await request(probe, {}, { login: { token } });
       return role;
     } catch (error) {
       if (asApiError(error).code !== 'forbidden') throw error;
@@ -45,7 +46,7 @@ export function SignIn(): ReactNode {
         className="card stack"
         onSubmit={(event) => {
           event.preventDefault();
-          void action.run(async () =>
+          action.mutate(async () =>
             keepLogin({ token: token.trim(), remembered, role: await roleOf(token.trim()) }),
           );
         }}
@@ -78,7 +79,7 @@ export function SignIn(): ReactNode {
           {...bind('remembered')}
         />
         <Failure error={action.error} />
-        <Button submit look="primary" busy={action.busy}>
+        <Button submit look="primary" busy={action.isPending}>
           {t('Sign in', 'Entrar')}
         </Button>
       </form>

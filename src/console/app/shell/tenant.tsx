@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { type Connection, usePages } from '../api/use-pages.js';
+import { gql } from '../api/graphql.js';
+import { mutate, usePagedQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { keepLogin, type Login } from '../state/login.js';
 import { navigate } from '../state/router.js';
@@ -10,10 +10,12 @@ import { TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { PagedTable } from '../ui/table.js';
 
-const TENANTS = gql<{
-  page: Connection<{ id: string; name: string; slug: string }>;
-}>`query Tenants($after: String) { page: tenants(first: 10, after: $after) { nodes { id name slug } totalCount pageInfo { hasNextPage endCursor } } }`;
-const CREATE = gql`mutation CreateTenant($name: String!, $slug: String!) { createTenant(name: $name, slug: $slug) { tenant { id } } }`;
+const TENANTS = gql(`query Tenants($after: String) {
+  page: tenants(first: 10, after: $after) { nodes { id name slug } totalCount pageInfo { hasNextPage endCursor } }
+}`);
+const CREATE = gql(`mutation CreateTenant($name: String!, $slug: String!) {
+  createTenant(name: $name, slug: $slug) { tenant { id } }
+}`);
 
 function NewTenant({ onClose }: Closable): ReactNode {
   const [values, bind] = useForm({ name: '', slug: '' });
@@ -35,7 +37,7 @@ function NewTenant({ onClose }: Closable): ReactNode {
 }
 
 export function TenantPicker({ login, onClose }: Closable & { login: Login }): ReactNode {
-  const pages = usePages(TENANTS);
+  const pages = usePagedQuery(TENANTS, {});
   const open = (tenant: string): void => {
     if (navigate('/')) keepLogin({ ...login, tenant });
     onClose();

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { gql, mutate } from '../api/client.js';
-import { type Connection, usePages } from '../api/use-pages.js';
+import { type Enum, gql, type ResultOf } from '../api/graphql.js';
+import { mutate, usePagedQuery } from '../api/queries.js';
 import { formatTime, t } from '../state/language.js';
 import { type Closable, Confirm, FormDialog, Opener } from '../ui/dialog.js';
 import { SelectField, TextField } from '../ui/fields.js';
@@ -9,27 +9,16 @@ import { Card, Copyable, Page } from '../ui/layout.js';
 import { Badge, Empty } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
 
-type Role = 'OPERATOR' | 'ADMIN' | 'RUN';
-interface Key {
-  id: string;
-  name: string;
-  role: Role;
-  hint: string;
-  createdAt: string;
-  revokedAt: string | null;
-}
-interface NewKey {
-  apiKey: string;
-  key: { name: string };
-}
-
-const KEYS = gql<{ page: Connection<Key> }>`query Keys($after: String) {
+const KEYS = gql(`query Keys($after: String) {
   page: apiKeys(after: $after) { nodes { id name role hint createdAt revokedAt } totalCount pageInfo { hasNextPage endCursor } }
-}`;
-const CREATE = gql<{
-  createApiKey: NewKey;
-}>`mutation CreateKey($name: String!, $role: Role!) { createApiKey(name: $name, role: $role) { apiKey key { name } } }`;
-const REVOKE = gql`mutation RevokeKey($id: ID!) { revokeApiKey(key: $id) { id } }`;
+}`);
+const CREATE = gql(`mutation CreateKey($name: String!, $role: Role!) {
+  createApiKey(name: $name, role: $role) { apiKey key { name } }
+}`);
+const REVOKE = gql(`mutation RevokeKey($id: ID!) { revokeApiKey(key: $id) { id } }`);
+
+type Role = Enum<'Role'>;
+type NewKey = ResultOf<typeof CREATE>['createApiKey'];
 
 function roleNames(): Record<Role, string> {
   return {
@@ -84,7 +73,7 @@ export function TeamPage(): ReactNode {
         </Card>
       )}
       <PagedTable
-        pages={usePages(KEYS)}
+        pages={usePagedQuery(KEYS, {})}
         empty={<Empty icon="key" title={t('No keys yet', 'Aún no hay claves')} />}
         columns={[
           [

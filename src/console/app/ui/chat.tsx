@@ -1,6 +1,6 @@
 import { Lexer, type Token } from 'marked';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import type { Action } from '../api/use-action.js';
+import type { Action } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
 import { Chips, inOrder } from './layout.js';
@@ -77,8 +77,8 @@ export function Composer({
 }): ReactNode {
   const [text, setText] = useState('');
   const send = (): void => {
-    if (!text.trim() || action.busy) return;
-    void action.run(async () => {
+    if (!text.trim() || action.isPending) return;
+    action.mutate(async () => {
       await onSend(text);
       setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
     });
@@ -100,7 +100,13 @@ export function Composer({
             send();
           }}
         />
-        <Button look="primary" icon="send" label={t('Send', 'Enviar')} busy={action.busy} onClick={send} />
+        <Button
+          look="primary"
+          icon="send"
+          label={t('Send', 'Enviar')}
+          busy={action.isPending}
+          onClick={send}
+        />
       </div>
     </div>
   );

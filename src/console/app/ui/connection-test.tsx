@@ -1,32 +1,18 @@
-import { type ReactNode, useState } from 'react';
-import { mutate, type Operation } from '../api/client.js';
-import { useAction } from '../api/use-action.js';
+import type { ReactNode } from 'react';
+import { useAction } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
 import { Failure, Notice } from './states.js';
 
-export interface TestOutcome {
-  ok: boolean;
-  message: string;
-  durationMs: number;
-}
+type TestResult = { ok: boolean; message: string; durationMs: number };
 
-export function ConnectionTest({
-  operation,
-  id,
-}: {
-  operation: Operation<{ test: TestOutcome }>;
-  id: string;
-}): ReactNode {
-  const action = useAction();
-  const [outcome, setOutcome] = useState<TestOutcome>();
-  const run = async (): Promise<void> => {
-    setOutcome(undefined);
-    setOutcome((await mutate(operation, { id })).test);
-  };
+/** A button that tests a provider or an integration, with the result beside it. */
+export function ConnectionTest({ run }: { run(): Promise<{ test: TestResult }> }): ReactNode {
+  const action = useAction<{ test: TestResult }>();
+  const outcome = action.data?.test;
   return (
     <div className="row">
-      <Button busy={action.busy} onClick={() => action.run(run)}>
+      <Button busy={action.isPending} onClick={() => action.mutate(run)}>
         {t('Test the connection', 'Probar la conexión')}
       </Button>
       <Failure error={action.error} />

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { useAction } from '../api/use-action.js';
+import { useAction } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button, type ButtonProps } from './button.js';
 import type { IconName } from './icon.js';
@@ -58,7 +58,7 @@ export function FormDialog({
         onSubmit={(event) => {
           event.preventDefault();
           event.stopPropagation();
-          void action.run(async () => {
+          action.mutate(async () => {
             await onSubmit();
             dialog.onClose();
           });
@@ -69,7 +69,7 @@ export function FormDialog({
           <Failure error={action.error} />
           <div className="row end">
             <Button onClick={dialog.onClose}>{dismiss}</Button>
-            <Button submit look={danger ? 'danger' : 'primary'} busy={action.busy}>
+            <Button submit look={danger ? 'danger' : 'primary'} busy={action.isPending}>
               {verb}
             </Button>
           </div>

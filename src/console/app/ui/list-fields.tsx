@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { jsonObject } from '../api/graphql.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
 import { AreaField, asOptions, type Labelled, TextField, Toggle } from './fields.js';
@@ -104,13 +105,13 @@ export function PairsField({
   keyLabel = t('Name', 'Nombre'),
 }: {
   label: string;
-  value: Record<string, unknown> | null | undefined;
+  value: unknown;
   onChange(value: Record<string, unknown>): void;
   textOnly?: boolean;
   keyLabel?: string;
 }): ReactNode {
   const rows = useTyped(
-    { value: value ?? {}, onChange },
+    { value: jsonObject(value), onChange },
     (pairs) =>
       Object.entries(pairs).map(([name, item]) => ({
         name,

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { ApiError } from '../api/client.js';
+import { asApiError } from '../api/client.js';
 import { reworded } from '../api/gateway-words.js';
-import type { Query } from '../api/use-query.js';
+import type { Query } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
 import { Emblem, type IconName } from './icon.js';
@@ -34,8 +34,15 @@ function headline(code: string): string {
   return headlines[code] ?? t('This could not be done.', 'No se pudo completar.');
 }
 
-export function Failure({ error, retry }: { error: ApiError | undefined; retry?: () => void }): ReactNode {
-  if (!error) return null;
+export function Failure({
+  error: cause,
+  retry,
+}: {
+  error: Error | null | undefined;
+  retry?: () => void;
+}): ReactNode {
+  if (!cause) return null;
+  const error = asApiError(cause);
   return (
     <Notice tone="bad">
       <div className="grow">
@@ -96,7 +103,7 @@ export function Loaded<Data>({
 }): ReactNode {
   return (
     <>
-      <Failure error={query.error} retry={query.reload} />
+      <Failure error={query.error} retry={query.refetch} />
       {query.data ? children(query.data) : !query.error && <Loading />}
     </>
   );

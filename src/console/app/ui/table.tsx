@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Pages } from '../api/use-pages.js';
+import type { Pages } from '../api/queries.js';
 import { formatNumber, t } from '../state/language.js';
 import { Button } from './button.js';
 import { inOrder } from './layout.js';

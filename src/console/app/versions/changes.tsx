@@ -1,17 +1,15 @@
 import type { ReactNode } from 'react';
 import { fieldNames } from '../agent/config.js';
-import { gql } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { gql, type VariablesOf } from '../api/graphql.js';
+import { useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { writeLoose } from '../ui/form.js';
 import { inOrder } from '../ui/layout.js';
 import { Loaded } from '../ui/states.js';
 
-const DIFF = gql<{
-  versionDiff: { field: string; before: unknown; after: unknown; patch: string | null }[];
-}>`query VersionDiff($agent: ID!, $from: Int!, $to: Int!) {
+const DIFF = gql(`query VersionDiff($agent: ID!, $from: Int!, $to: Int!) {
   versionDiff(agent: $agent, from: $from, to: $to) { field before after patch }
-}`;
+}`);
 
 function nameOf(field: string): string {
   const names: Record<string, string> = fieldNames();
@@ -38,7 +36,7 @@ function changedLines(before: unknown, after: unknown, patch: string | null): st
   return typeof (after ?? before) === 'string' ? linesOf(patch) : plainly(linesOf(patch));
 }
 
-export function Changes(range: { agent: string; from: number; to: number }): ReactNode {
+export function Changes(range: VariablesOf<typeof DIFF>): ReactNode {
   return (
     <Loaded query={useQuery(DIFF, range)}>
       {({ versionDiff }) =>

@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import type { Agent } from '../agent/config.js';
-import { asApiError, gql, mutate } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { asApiError } from '../api/client.js';
+import { gql, type ResultOf } from '../api/graphql.js';
+import { mutate, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Excerpt } from '../ui/chat.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
@@ -10,17 +11,13 @@ import { Loaded, Notice } from '../ui/states.js';
 import { Table } from '../ui/table.js';
 import { Changes } from './changes.js';
 
-type Answer = { response: string } | null;
-
-const PREVIEW = gql<{
-  previewDraft: {
-    replayed: number;
-    changes: { message: string; count: number; before: Answer; after: Answer }[];
-  };
-}>`query PreviewDraft($agent: ID!) {
+const PREVIEW = gql(`query PreviewDraft($agent: ID!) {
   previewDraft(agent: $agent) { replayed changes { message count before { response } after { response } } }
-}`;
-const PUBLISH = gql`mutation Publish($agent: ID!, $version: Int, $force: Boolean) { publishAgent(agent: $agent, expectedVersion: $version, force: $force) { id } }`;
+}`);
+type Change = ResultOf<typeof PREVIEW>['previewDraft']['changes'][number];
+const PUBLISH = gql(`mutation Publish($agent: ID!, $version: Int, $force: Boolean) {
+  publishAgent(agent: $agent, expectedVersion: $version, force: $force) { id }
+}`);
 
 function previewSummary(replayed: number, changed: number): string {
   return t(
@@ -44,7 +41,7 @@ export function PublishDialog({ agent, onClose }: Closable & { agent: Agent }): 
       throw error;
     }
   };
-  const answer = (rule: Answer): ReactNode =>
+  const answer = (rule: Change['before']): ReactNode =>
     rule ? <Excerpt text={rule.response} /> : <i>{t('No rule', 'Sin regla')}</i>;
   return (
     <FormDialog

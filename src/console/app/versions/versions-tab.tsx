@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import type { Editor } from '../agent/use-editor.js';
-import { announceChange, gql, request } from '../api/client.js';
-import { useQuery } from '../api/use-query.js';
+import { request } from '../api/client.js';
+import { gql } from '../api/graphql.js';
+import { refetchAll, useQuery } from '../api/queries.js';
 import { staffName } from '../inbox/people.js';
 import { formatTime, t } from '../state/language.js';
 import { type Closable, Confirm, Dialog, Opener } from '../ui/dialog.js';
@@ -10,20 +11,12 @@ import { Badge, Loaded } from '../ui/states.js';
 import { Table } from '../ui/table.js';
 import { Changes } from './changes.js';
 
-const VERSIONS = gql<{
-  agent: {
-    versions: {
-      version: number;
-      author: string;
-      createdAt: string;
-      published: boolean;
-      restoredFrom: number | null;
-    }[];
-  } | null;
-}>`query Versions($agent: ID!) {
+const VERSIONS = gql(`query Versions($agent: ID!) {
   agent(agent: $agent) { versions { version author createdAt published restoredFrom } }
-}`;
-const ROLLBACK = gql`mutation Rollback($agent: ID!, $version: Int!) { rollbackAgent(agent: $agent, version: $version) { id } }`;
+}`);
+const ROLLBACK = gql(`mutation Rollback($agent: ID!, $version: Int!) {
+  rollbackAgent(agent: $agent, version: $version) { id }
+}`);
 
 function Comparison({
   agent,
@@ -51,7 +44,7 @@ export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): 
   const restore = async (version: number): Promise<void> => {
     await request(ROLLBACK, { agent: agent.id, version });
     await reload();
-    announceChange();
+    refetchAll();
   };
   return (
     <Loaded query={query}>
