@@ -30,7 +30,7 @@ describe.skipIf(!hasChromium)("a manager's daily work", { timeout: 120_000 }, ()
     const { id } = await admin.createAgent();
     await admin.graphql(`mutation { connectWeb(agent: "${id}") { pageUrl } }`);
     const { press, submit, sees } = await openConsole(browser, admin);
-    await press('Set up another business');
+    await press('Install another preset');
     await press('Choose: Clinic');
     await submit('Install');
     await sees('“Reception” is ready.');
@@ -51,21 +51,21 @@ describe.skipIf(!hasChromium)("a manager's daily work", { timeout: 120_000 }, ()
     expect(await page.locator('.thread').evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0);
   });
 
-  test("a large flow draws a node's ways back only once it is chosen, and an edge opens from its label", async () => {
+  test("a large flow draws a node's cross edges only once it is selected, and an edge opens from its label", async () => {
     const admin = await world.root.newTenant();
     await admin.graphql('mutation { installPreset(preset: "clinica", language: "en") { agent { id } } }');
     const { page, field, sees } = await openConsole(browser, admin, '/agents/clinica/flow');
     await page
-      .locator('.react-flow__edge-textwrapper', { hasText: /^with AI$/ })
+      .locator('.react-flow__edge-textwrapper', { hasText: /^with a model$/ })
       .first()
       .click();
     expect(await field('Variable').inputValue()).toBe('model_available');
 
-    const waysOut = page.locator('.react-flow__edge[data-id^="booking "]');
-    expect(await waysOut.count()).toBe(0);
+    const edges = page.locator('.react-flow__edge[data-id^="booking "]');
+    expect(await edges.count()).toBe(0);
     await field('Go to a node').selectOption('booking');
     await sees('Where it goes next');
-    await eventually(async () => expect(await waysOut.count()).toBe(await page.locator('.exit').count()));
+    await eventually(async () => expect(await edges.count()).toBe(await page.locator('.exit').count()));
   });
 
   test("the browser's Back asks before it drops unsaved changes, and an edit that is taken back is none", async () => {
@@ -115,7 +115,7 @@ describe.skipIf(!hasChromium)("a manager's daily work", { timeout: 120_000 }, ()
     await sees('Eso no es el token de un bot.');
   });
 
-  test("a flow's tool is picked by its title, and a table's key is made from its label", async () => {
+  test("a flow's tool is picked by its title, and a field's key is made from its label", async () => {
     const admin = await world.root.newTenant();
     const agent = await admin.createAgent({ schedules_enabled: true });
     const { press, submit, field, go, sees } = await openConsole(
@@ -131,7 +131,7 @@ describe.skipIf(!hasChromium)("a manager's daily work", { timeout: 120_000 }, ()
     expect(config.flow.nodes).toMatchObject([{ tool: 'query_available_slots' }]);
 
     await go('Records');
-    await press('New table');
+    await press('New entity');
     await field('Name').fill('pets');
     await field('Label').fill('Año de adopción');
     await submit('Save');

@@ -26,7 +26,7 @@ describe.skipIf(!hasChromium)('a manager in the console', () => {
     await press('Add a check');
     await field('Name').fill('Offers the phone');
     await field('The customer writes').fill('Do you have parking?');
-    await field('The answer contains').fill('555 0100');
+    await field('The reply contains').fill('555 0100');
     await submit('Save');
 
     await go('Flow');
@@ -49,7 +49,7 @@ describe.skipIf(!hasChromium)('a manager in the console', () => {
     await field('Text').fill('You can also call us on 555 0100.');
     await press('Publish');
     await submit('Publish now');
-    await sees('Version 4 is live');
+    await sees('Version 4 is published');
 
     const visitor = await browser.newPage();
     await visitor.goto(chatUrl);

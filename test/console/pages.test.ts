@@ -70,7 +70,7 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
     );
     await press('Add a rule');
     await field('All of these words or phrases').fill('price\ncost');
-    await field('Answer').fill(MARKUP);
+    await field('Reply').fill(MARKUP);
     await submit('Save');
     await field('Try a message').fill('what is the price or cost?');
     await sees('Rule 2 answers');
@@ -79,10 +79,10 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
     expect(await page.locator('.start .bubble').innerText()).toBe(MARKUP);
   });
 
-  test('tables, calendars, documents, channels, providers and integrations are set up from their forms', async () => {
+  test('entities, resources, documents, channels, providers and integrations are set up from their forms', async () => {
     const admin = await world.root.newTenant();
     const { press, submit, field, go, sees } = await openConsole(browser, admin, '/records');
-    await press('New table');
+    await press('New entity');
     await field('Name').fill('doctors');
     await field('Who sees a record').selectOption('SHARED');
     await field('Key').fill('name');
@@ -104,7 +104,7 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
     await sees('Dr Ruiz');
 
     await go('Bookings');
-    await press('New calendar');
+    await press('New resource');
     await field('Person or room').fill('Room 1');
     await submit('Save');
     const [slot] = (
@@ -145,7 +145,7 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
     await press('Turn on');
     await sees('Turn off');
 
-    await go('AI providers');
+    await go('Model providers');
     await press('Add a provider');
     await field('Name').fill('Local');
     await field('Address').fill(world.provider.url);
@@ -181,7 +181,7 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
     await sees('Página no encontrada');
     await press('Menú');
     const names = await page.locator('.links a').allInnerTexts();
-    expect(names).toEqual(['Bandeja', 'Reservas', 'Registros', 'Conocimiento', 'Actividad']);
+    expect(names).toEqual(['Bandeja', 'Reservas', 'Registros', 'Conocimiento', 'Ejecuciones']);
     for (const name of names) {
       await go(name);
       await page.locator('.empty, .day p').first().waitFor();

@@ -6,9 +6,9 @@ import { RulesTab } from '../rules/rules-tab.js';
 import { t } from '../state/language.js';
 import { useLeaveWarning } from '../state/router.js';
 import { Button } from '../ui/button.js';
-import { Confirm } from '../ui/dialog.js';
+import { ConfirmButton } from '../ui/dialog.js';
 import { Page, Tabs } from '../ui/layout.js';
-import { Empty, Failure, Loaded, Notice } from '../ui/states.js';
+import { Empty, ErrorNotice, Loaded, Notice } from '../ui/states.js';
 import { PublishDialog } from '../versions/publish-dialog.js';
 import { VersionsTab } from '../versions/versions-tab.js';
 import { AgentState } from './agent-state.js';
@@ -20,7 +20,7 @@ import { type Editor, useEditor } from './use-editor.js';
 export function AgentPage({ slug, tab }: { slug: string; tab: string }): ReactNode {
   const query = useQuery(AGENT, { agent: slug });
   const agent = agentOf(query.data);
-  if (agent) return <Workbench first={agent} path={`/agents/${slug}`} tab={tab} />;
+  if (agent) return <AgentEditor initial={agent} path={`/agents/${slug}`} tab={tab} />;
   return (
     <Page title={t('Agent', 'Agente')}>
       <Loaded query={query}>
@@ -55,8 +55,8 @@ function StaleNotice({ editor, action }: { editor: Editor; action: Action }): Re
   );
 }
 
-function Workbench({ first, path, tab }: { first: Agent; path: string; tab: string }): ReactNode {
-  const editor = useEditor(first);
+function AgentEditor({ initial, path, tab }: { initial: Agent; path: string; tab: string }): ReactNode {
+  const editor = useEditor(initial);
   const { agent, unsaved } = editor;
   const action = useAction();
   const [chatWanted, setChatWanted] = useState<boolean>();
@@ -87,7 +87,7 @@ function Workbench({ first, path, tab }: { first: Agent; path: string; tab: stri
           </Button>
           {unsaved && (
             <>
-              <Confirm
+              <ConfirmButton
                 verb={t('Discard', 'Descartar')}
                 question={t(
                   'Discard the changes that you have not saved?',
@@ -112,7 +112,7 @@ function Workbench({ first, path, tab }: { first: Agent; path: string; tab: stri
       }
     >
       {editor.stale && <StaleNotice editor={editor} action={action} />}
-      <Failure error={action.error} />
+      <ErrorNotice error={action.error} />
       <Tabs
         base={path}
         current={tab}
@@ -124,7 +124,7 @@ function Workbench({ first, path, tab }: { first: Agent; path: string; tab: stri
           versions: t('Versions', 'Versiones'),
         }}
       />
-      <div className={`workbench ${withChat ? 'with-chat' : ''}`}>
+      <div className={`agent-editor ${withChat ? 'with-chat' : ''}`}>
         <div className="stack">
           <Tab editor={editor} />
         </div>

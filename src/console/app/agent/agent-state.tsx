@@ -8,7 +8,7 @@ export function AgentState({ agent }: { agent: AgentSummary }): ReactNode {
     <span className="row">
       <Badge tone={agent.status === 'ACTIVE' ? 'good' : 'plain'}>{statusNames()[agent.status]}</Badge>
       <Badge>
-        {t(`Version ${agent.publishedVersion} is live`, `Versión ${agent.publishedVersion} publicada`)}
+        {t(`Version ${agent.publishedVersion} is published`, `Versión ${agent.publishedVersion} publicada`)}
       </Badge>
       {agent.currentVersion !== agent.publishedVersion && (
         <Badge tone="warn">{t('Unpublished changes', 'Cambios sin publicar')}</Badge>

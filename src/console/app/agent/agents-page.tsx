@@ -2,13 +2,13 @@ import type { ReactNode } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, usePagedQuery, useQuery } from '../api/queries.js';
 import { channelKinds } from '../channels/kinds.js';
-import { OWN_ZONE } from '../state/calendar.js';
+import { BROWSER_ZONE } from '../state/dates.js';
 import { LANGUAGE, t } from '../state/language.js';
 import { Link, navigate } from '../state/router.js';
-import { type Closable, FormDialog, Opener } from '../ui/dialog.js';
+import { type Closable, DialogButton, FormDialog } from '../ui/dialog.js';
 import { LanguageField, namesById, SelectField, TextField, ZoneField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
-import { Emblem } from '../ui/icon.js';
+import { IconTile } from '../ui/icon.js';
 import { Page } from '../ui/layout.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Pager } from '../ui/table.js';
@@ -34,7 +34,7 @@ const FROM_TEMPLATE =
   made: createAgentFromTemplate(template: $template, name: $name, language: $language, timezone: $timezone) { slug }
 }`);
 
-function templateWords({ id, description }: ResultOf<typeof TEMPLATES>['agentTemplates'][number]): {
+function templateLabels({ id, description }: ResultOf<typeof TEMPLATES>['agentTemplates'][number]): {
   id: string;
   name: string;
   about: string;
@@ -48,8 +48,11 @@ function templateWords({ id, description }: ResultOf<typeof TEMPLATES>['agentTem
       ),
     ],
     citas: [
-      t('Appointments', 'Citas'),
-      t('Books, moves and cancels in your calendars.', 'Reserva, cambia y cancela en tus agendas.'),
+      t('Bookings', 'Reservas'),
+      t(
+        'Makes, moves and cancels bookings of your resources.',
+        'Hace, cambia y anula reservas de tus recursos.',
+      ),
     ],
     ventas: [
       t('Sales', 'Ventas'),
@@ -64,8 +67,13 @@ function templateWords({ id, description }: ResultOf<typeof TEMPLATES>['agentTem
 }
 
 function NewAgent({ onClose }: Closable): ReactNode {
-  const [values, bind] = useForm({ name: '', template: '', language: LANGUAGE.get(), timezone: OWN_ZONE });
-  const templates = useQuery(TEMPLATES, {}).data?.agentTemplates.map(templateWords) ?? [];
+  const [values, bind] = useForm({
+    name: '',
+    template: '',
+    language: LANGUAGE.get(),
+    timezone: BROWSER_ZONE,
+  });
+  const templates = useQuery(TEMPLATES, {}).data?.agentTemplates.map(templateLabels) ?? [];
   const create = async (): Promise<void> => {
     const { template, ...rest } = values;
     const { made } = await (template ? mutate(FROM_TEMPLATE, values) : mutate(CREATE, rest));
@@ -104,25 +112,23 @@ function List(): ReactNode {
         'Cada agente responde a tus clientes en sus propios canales.',
       )}
       actions={
-        <Opener look="primary" icon="plus" dialog={(close) => <NewAgent onClose={close} />}>
+        <DialogButton look="primary" icon="plus" dialog={(close) => <NewAgent onClose={close} />}>
           {t('New agent', 'Nuevo agente')}
-        </Opener>
+        </DialogButton>
       }
     >
       <Loaded query={pages}>
         {({ page }) =>
           page.nodes.length === 0 ? (
             <Empty icon="agent" title={t('No agents yet', 'Aún no hay agentes')}>
-              <Link to="/home">
-                {t('Start from a ready-made business', 'Empieza con un negocio ya preparado')}
-              </Link>
+              <Link to="/home">{t('Start from a preset', 'Empieza con un kit')}</Link>
             </Empty>
           ) : (
             <div className="cards">
               {page.nodes.map((agent) => (
                 <Link key={agent.id} to={`/agents/${agent.slug}`} className="card stack">
                   <div className="row">
-                    <Emblem name="agent" />
+                    <IconTile name="agent" />
                     <div className="grow">
                       <h2>{agent.name}</h2>
                       <small>

@@ -34,6 +34,7 @@ export type Expectation = Check['turns'][number]['expect'];
 /** All that the editor can change. */
 export type AgentValues = Config & Pick<Agent, 'name' | 'status'>;
 
+/** The agent in a result of the `AGENT` query, if it exists. */
 export function agentOf(data: ResultOf<typeof AGENT> | undefined): Agent | undefined {
   // The cast holds because the gateway validates the JSON fields before it stores them.
   return (data?.agent ?? undefined) as Agent | undefined;
@@ -59,20 +60,20 @@ export function fieldNames(): Record<keyof Config, string> {
     fallbackMessages: t('Fixed message, by language', 'Mensaje fijo, por idioma'),
     language: t('Language', 'Idioma'),
     timezone: t('Time zone', 'Zona horaria'),
-    provider: t('AI provider', 'Proveedor de IA'),
+    provider: t('Model provider', 'Proveedor de modelos'),
     model: t('Model', 'Modelo'),
-    maxSteps: t('Tool rounds in a turn', 'Rondas de herramientas por turno'),
-    sessionTtlMinutes: t('Start afresh after (minutes)', 'Empezar de nuevo tras (minutos)'),
+    maxSteps: t('Most steps in a turn', 'Máximo de pasos por turno'),
+    sessionTtlMinutes: t('New session after (minutes)', 'Nueva sesión tras (minutos)'),
     burstWindowMs: t('Wait for more messages (ms)', 'Esperar más mensajes (ms)'),
     handoffTimeoutMinutes: t(
       'Take the conversation back after (minutes)',
       'Retomar la conversación tras (minutos)',
     ),
-    toolsScope: t('Records that it may use', 'Registros que puede usar'),
+    toolsScope: t('Entities that it may use', 'Entidades que puede usar'),
     toolIds: t('Integration tools', 'Herramientas de integraciones'),
     handoffEnabled: t('Hand over to a person', 'Pasar a una persona'),
     memoryEnabled: t('Remember customers', 'Recordar a los clientes'),
     knowledgeEnabled: t('Search your documents', 'Buscar en tus documentos'),
-    schedulesEnabled: t('Make and cancel bookings', 'Hacer y cancelar reservas'),
+    schedulesEnabled: t('Make and cancel bookings', 'Hacer y anular reservas'),
   };
 }

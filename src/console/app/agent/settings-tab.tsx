@@ -4,12 +4,12 @@ import { mutate, useQuery } from '../api/queries.js';
 import { entityTitle } from '../records/entity.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
-import { Confirm } from '../ui/dialog.js';
+import { ConfirmButton } from '../ui/dialog.js';
 import {
-  AreaField,
   LanguageField,
   NumberField,
   SelectField,
+  TextArea,
   TextField,
   Toggle,
   ZoneField,
@@ -17,7 +17,7 @@ import {
 import type { Bound } from '../ui/form.js';
 import { Card } from '../ui/layout.js';
 import { ChoicesField, PairsField } from '../ui/list-fields.js';
-import { Failure } from '../ui/states.js';
+import { ErrorNotice } from '../ui/states.js';
 import { fieldNames, statusNames } from './config.js';
 import { useIntegrationTools } from './tools.js';
 import type { Editor } from './use-editor.js';
@@ -50,7 +50,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
   const query = t('Look up', 'Consultar');
   return (
     <>
-      <Failure error={choices.error} retry={choices.refetch} />
+      <ErrorNotice error={choices.error} retry={choices.refetch} />
       <Card title={t('Who it is', 'Quién es')}>
         <div className="columns pairs">
           <TextField label={t('Name', 'Nombre')} {...bind('name')} />
@@ -63,7 +63,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
           <LanguageField {...bind('language')} />
           <ZoneField {...bind('timezone')} />
         </div>
-        <AreaField
+        <TextArea
           label={names.systemPrompt}
           rows={9}
           hint={t(
@@ -95,7 +95,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
         <div className="options">
           <Toggle
             label={names.schedulesEnabled}
-            hint={t('In the hours of your calendars.', 'En los horarios de tus agendas.')}
+            hint={t('In the hours of your resources.', 'En los horarios de tus recursos.')}
             {...bind('schedulesEnabled')}
           />
           <Toggle
@@ -145,7 +145,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
         <SelectField
           label={names.fallbackMode}
           options={{
-            LLM: t('The AI answers', 'Responde la IA'),
+            LLM: t('The model answers', 'Responde el modelo'),
             MESSAGE: t('Send a fixed message', 'Enviar un mensaje fijo'),
             SILENT: t('Say nothing', 'No responder'),
           }}
@@ -182,7 +182,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
         </details>
       </Card>
       <div>
-        <Confirm
+        <ConfirmButton
           verb={t('Delete this agent', 'Eliminar este agente')}
           question={t(
             `Delete “${agent.name}”, with its channels and conversations? This cannot be undone.`,

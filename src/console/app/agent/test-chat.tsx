@@ -8,7 +8,7 @@ import { TRACE, Trace } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { Bubble, Composer, Thread } from '../ui/chat.js';
-import { inOrder } from '../ui/layout.js';
+import { mapByIndex } from '../ui/layout.js';
 import { Empty, Notice } from '../ui/states.js';
 import type { Editor } from './use-editor.js';
 
@@ -59,7 +59,7 @@ export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }
         {turns.length === 0 && (
           <Empty icon="chat" title={t('Write as a customer would', 'Escribe como lo haría un cliente')}>
             {t(
-              'You will see how each answer came about. Bookings and records made here are real.',
+              'You will see how each reply came about. Bookings and records made here are real.',
               'Verás cómo se llegó a cada respuesta. Las reservas y los registros que hagas aquí son reales.',
             )}
           </Empty>
@@ -67,7 +67,7 @@ export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }
         {turns.map((turn) => (
           <Fragment key={turn.id}>
             <Bubble side="end" text={turn.inputMessage} />
-            {inOrder(turn.replies, (reply) => (
+            {mapByIndex(turn.replies, (reply) => (
               <Bubble
                 side="start"
                 markdown

@@ -41,7 +41,7 @@ export function useIntegrationTools(): Tools {
   );
 }
 
-/** The tools to offer in a form. Whether the agent has one is for the gateway to say. */
+/** The tools that a config allows, for a form's choices. The gateway checks them on saving. */
 export function useTools(config: Config): Tools {
   const own = [
     ...(config.schedulesEnabled

@@ -13,8 +13,9 @@ const UPDATE = gql(`mutation UpdateAgent($agent: ID!, $input: AgentPatch!, $vers
   updateAgent(agent: $agent, input: $input, expectedVersion: $version) { currentVersion }
 }`);
 
+/** An agent's draft with the unsaved edits to it, which the tabs of its page share. */
 export interface Editor {
-  /** The version that the edits were made on. It moves only when this editor saves or reloads. */
+  /** The version that the edits were made on. It changes only when this editor saves or reloads. */
   agent: Agent;
   values: AgentValues;
   bind: Bind<AgentValues>;
@@ -27,8 +28,8 @@ export interface Editor {
   reload(): Promise<void>;
 }
 
-export function useEditor(first: Agent): Editor {
-  const [agent, setAgent] = useState(first);
+export function useEditor(initial: Agent): Editor {
+  const [agent, setAgent] = useState(initial);
   const [edits, setEdits] = useState<Partial<AgentValues>>({});
   const [saving, setSaving] = useState(false);
   const latest = useQuery(LATEST, { agent: agent.id }, { pollMs: 4000 }).data?.agent ?? agent;
@@ -43,7 +44,7 @@ export function useEditor(first: Agent): Editor {
       onChange: (value) =>
         setEdits((last) => {
           const next = { ...last, [key]: value };
-          // An edit that was taken back leaves nothing to save, unless a save of it is on its way.
+          // A value equal to the saved one is no edit, unless a save under way is about to replace it.
           if (!saving && JSON.stringify(value) === JSON.stringify(saved[key])) delete next[key];
           return next;
         }),

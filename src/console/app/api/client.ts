@@ -1,20 +1,20 @@
 import { print } from 'graphql';
 import { t } from '../state/language.js';
-import { keepLogin, LOGIN, type Login } from '../state/login.js';
+import { LOGIN, type Login, saveLogin } from '../state/login.js';
 import { gql, type Operation } from './graphql.js';
 
 export interface Issue {
   path: string;
   message: string;
 }
-interface Refusal {
+interface ErrorBody {
   message: string;
   code?: string;
   issues?: Issue[];
 }
 interface Result<Data> {
   data: Data;
-  errors?: { message: string; extensions?: Omit<Refusal, 'message'> }[];
+  errors?: { message: string; extensions?: Omit<ErrorBody, 'message'> }[];
 }
 type Credentials = Pick<Login, 'token' | 'tenant'> | null;
 interface RequestOptions {
@@ -23,11 +23,12 @@ interface RequestOptions {
   login?: Credentials;
 }
 
+/** An error from the gateway, or from failing to reach it. `issues` lists the faults of an input. */
 export class ApiError extends Error {
   readonly code: string;
   readonly issues: Issue[];
 
-  constructor({ message, code = 'internal', issues = [] }: Refusal) {
+  constructor({ message, code = 'internal', issues = [] }: ErrorBody) {
     super(message);
     this.code = code;
     this.issues = issues;
@@ -45,14 +46,14 @@ async function call(path: string, init: RequestInit, login: Credentials = LOGIN.
   headers.set('authorization', `Bearer ${login?.token}`);
   if (login?.tenant) headers.set('x-tenant', login.tenant);
   const response = await fetch(path, { ...init, headers }).catch(() => null);
-  // What is neither a success nor JSON comes from a proxy in front of the gateway.
+  // An error that is not JSON comes from a proxy in front of the gateway.
   if (!response || !(response.ok || response.headers.get('content-type')?.includes('json'))) {
     throw new ApiError({
       code: 'unreachable',
       message: t('Check your connection and try again.', 'Revisa tu conexión e inténtalo de nuevo.'),
     });
   }
-  if (response.status === 401 && login === LOGIN.get()) keepLogin(null);
+  if (response.status === 401 && login === LOGIN.get()) saveLogin(null);
   return response;
 }
 
@@ -67,6 +68,7 @@ export function postOperation<Data, Variables>(
   return call('/graphql', { method: 'POST', headers, body, signal }, login);
 }
 
+/** The data of a GraphQL result. It throws the result's first error. */
 export function dataOf<Data>({ data, errors: [error] = [] }: Result<Data>): Data {
   if (error) throw new ApiError({ message: error.message, ...error.extensions });
   return data;
@@ -83,8 +85,8 @@ export async function request<Data, Variables>(
 
 export const TENANT = gql(`query OwnTenant { tenant { name slug } }`);
 
-/** Files go through REST. `path` follows the tenant's own. */
-export async function transfer(path: string, file?: File): Promise<Response> {
+/** Uploads `file`, or else downloads, through REST. `path` is what follows /api/tenants/<slug>. */
+export async function requestFile(path: string, file?: File): Promise<Response> {
   const { tenant } = await request(TENANT, {});
   const response = await call(
     `/api/tenants/${tenant.slug}${path}`,

@@ -16,7 +16,7 @@ async function readEvents<Data>(response: Response, receive: (data: Data) => voi
   }
 }
 
-/** The gateway ends streams now and then, so this opens it again. It returns what is keeping it closed. */
+/** Calls `onData` with each event, and reopens a stream that ends. It returns the error while closed. */
 export function useSubscription<Data, Variables>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables>,

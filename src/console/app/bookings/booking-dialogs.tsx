@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
-import { today } from '../state/calendar.js';
+import { today } from '../state/dates.js';
 import { formatTime, t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
-import { AreaField, namesById, SelectField, TextField, Toggle } from '../ui/fields.js';
+import { namesById, SelectField, TextArea, TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
-import { Failure } from '../ui/states.js';
-import type { Bookable } from './resource.js';
+import { ErrorNotice } from '../ui/states.js';
+import type { ResourceOption } from './resource.js';
 
 export const BOOKING = gql(`fragment Booking on Booking {
   id name notes startsAt endsAt status outsideHours resource { name timezone } contact { name sender }
@@ -25,7 +25,7 @@ const CANCEL = gql(`mutation CancelBooking($id: ID!, $notify: Boolean) {
   cancelBooking(booking: $id, notify: $notify) { id }
 }`);
 
-export function NewBooking({ resources, onClose }: Closable & { resources: Bookable[] }): ReactNode {
+export function NewBooking({ resources, onClose }: Closable & { resources: ResourceOption[] }): ReactNode {
   const [{ resource, day, startsAt, name, notes }, bind] = useForm({
     resource: resources[0]?.id ?? '',
     day: today(),
@@ -48,7 +48,7 @@ export function NewBooking({ resources, onClose }: Closable & { resources: Booka
       onClose={onClose}
       onSubmit={() => mutate(CREATE, { input: { resource, startsAt, name, notes: notes || undefined } })}
     >
-      <SelectField label={t('With', 'Con')} options={namesById(resources)} {...bind('resource')} />
+      <SelectField label={t('Resource', 'Recurso')} options={namesById(resources)} {...bind('resource')} />
       <div className="columns">
         <TextField type="date" label={t('Day', 'Día')} required {...bind('day')} />
         <SelectField
@@ -62,9 +62,9 @@ export function NewBooking({ resources, onClose }: Closable & { resources: Booka
           value={startsAt in times ? startsAt : ''}
         />
       </div>
-      <Failure error={slots.error} />
+      <ErrorNotice error={slots.error} />
       <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
-      <AreaField label={t('Notes', 'Notas')} {...bind('notes')} />
+      <TextArea label={t('Notes', 'Notas')} {...bind('notes')} />
     </FormDialog>
   );
 }
@@ -78,7 +78,7 @@ export function EditBooking({ booking, onClose }: Closable & { booking: Booking 
       onSubmit={() => mutate(UPDATE, { id: booking.id, input: { name: name || null, notes: notes || null } })}
     >
       <TextField label={t('Name', 'Nombre')} {...bind('name')} />
-      <AreaField label={t('Notes', 'Notas')} {...bind('notes')} />
+      <TextArea label={t('Notes', 'Notas')} {...bind('notes')} />
     </FormDialog>
   );
 }

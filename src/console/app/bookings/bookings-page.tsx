@@ -3,67 +3,67 @@ import { gql } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
-import { Opener } from '../ui/dialog.js';
+import { DialogButton } from '../ui/dialog.js';
 import { Page, Tabs } from '../ui/layout.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { NewBooking } from './booking-dialogs.js';
-import { Calendars } from './calendars.js';
-import { Diary } from './diary.js';
-import { type Bookable, RESOURCES } from './resource.js';
+import { BookingList } from './booking-list.js';
+import { RESOURCES, type ResourceOption } from './resource.js';
 import { ResourceDialog } from './resource-dialogs.js';
+import { ResourceList } from './resource-list.js';
 
 const WITH_FREE_TIMES = gql(`query WithFreeTimes {
   availableSlots(limit: 500) { resource { id name timezone } }
 }`);
 
 export function BookingsPage({ route: [tab = 'list'] }: { route: string[] }): ReactNode {
-  return isAdmin() ? <ForAdmins tab={tab} /> : <ForOperators />;
+  return isAdmin() ? <AdminBookings tab={tab} /> : <OperatorBookings />;
 }
 
-function BookButton({ resources }: { resources: Bookable[] }): ReactNode {
+function BookButton({ resources }: { resources: ResourceOption[] }): ReactNode {
   return (
     resources.length > 0 && (
-      <Opener
+      <DialogButton
         look="primary"
         icon="plus"
         dialog={(close) => <NewBooking resources={resources} onClose={close} />}
       >
         {t('New booking', 'Nueva reserva')}
-      </Opener>
+      </DialogButton>
     )
   );
 }
 
-/** An operator may not list resources, and learns of them from their free times. */
-function ForOperators(): ReactNode {
+/** The page for operators. They may not list resources, so these are taken from the free times. */
+function OperatorBookings(): ReactNode {
   const slots = useQuery(WITH_FREE_TIMES, {}).data?.availableSlots ?? [];
   const resources = [...new Map(slots.map(({ resource }) => [resource.id, resource])).values()];
   return (
     <Page title={t('Bookings', 'Reservas')} actions={<BookButton resources={resources} />}>
-      <Diary resources={resources} />
+      <BookingList resources={resources} />
     </Page>
   );
 }
 
-function ForAdmins({ tab }: { tab: string }): ReactNode {
+function AdminBookings({ tab }: { tab: string }): ReactNode {
   const query = useQuery(RESOURCES, {});
   const resources = query.data?.resources.nodes ?? [];
   return (
     <Page
       title={t('Bookings', 'Reservas')}
       about={t(
-        'Appointments, and the hours in which they can be made.',
-        'Las citas y los horarios en que se pueden reservar.',
+        'Bookings, and the hours in which they can be made.',
+        'Las reservas y los horarios en que se pueden hacer.',
       )}
       actions={
         <>
-          <Opener
+          <DialogButton
             look={query.data && resources.length === 0 ? 'primary' : undefined}
             icon="plus"
             dialog={(close) => <ResourceDialog onClose={close} />}
           >
-            {t('New calendar', 'Nueva agenda')}
-          </Opener>
+            {t('New resource', 'Nuevo recurso')}
+          </DialogButton>
           <BookButton resources={resources} />
         </>
       }
@@ -71,10 +71,10 @@ function ForAdmins({ tab }: { tab: string }): ReactNode {
       <Loaded query={query}>
         {() =>
           resources.length === 0 ? (
-            <Empty icon="calendar" title={t('No calendars yet', 'Aún no hay agendas')}>
+            <Empty icon="calendar" title={t('No resources yet', 'Aún no hay recursos')}>
               {t(
-                'Each person or room that takes bookings needs one, with its hours.',
-                'Cada persona o sala que recibe reservas necesita una, con su horario.',
+                'A resource is a person or a room that takes bookings in its hours.',
+                'Un recurso es una persona o sala que recibe reservas en su horario.',
               )}
             </Empty>
           ) : (
@@ -83,11 +83,15 @@ function ForAdmins({ tab }: { tab: string }): ReactNode {
                 base="/bookings"
                 current={tab}
                 tabs={{
-                  list: t('Appointments', 'Citas'),
-                  hours: t('Calendars and hours', 'Agendas y horarios'),
+                  list: t('Bookings', 'Reservas'),
+                  hours: t('Resources and hours', 'Recursos y horarios'),
                 }}
               />
-              {tab === 'hours' ? <Calendars resources={resources} /> : <Diary resources={resources} />}
+              {tab === 'hours' ? (
+                <ResourceList resources={resources} />
+              ) : (
+                <BookingList resources={resources} />
+              )}
             </>
           )
         }

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate } from '../api/queries.js';
-import { OWN_ZONE, today } from '../state/calendar.js';
+import { BROWSER_ZONE, today } from '../state/dates.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
 import { NumberField, SelectField, TextField, Toggle, ZoneField } from '../ui/fields.js';
@@ -19,17 +19,17 @@ const ADD_EXCEPTION = gql(`mutation AddException($id: ID!, $input: ScheduleExcep
   addScheduleException(resource: $id, input: $input, keepBookings: $keep) { id }
 }`);
 
-const USUAL = { from: '09:00', to: '17:00' };
+const DEFAULT_HOURS = { from: '09:00', to: '17:00' };
 const BLANK: Resource = {
   id: '',
   name: '',
-  timezone: OWN_ZONE,
+  timezone: BROWSER_ZONE,
   slotMinutes: 30,
   noticeMinutes: 0,
   horizonDays: 365,
   reminderMinutes: 1440,
   exceptions: [],
-  hours: WEEKDAYS.slice(0, 5).map((weekday) => ({ weekday, ...USUAL })),
+  hours: WEEKDAYS.slice(0, 5).map((weekday) => ({ weekday, ...DEFAULT_HOURS })),
 };
 
 function KeepBookings(bound: Bound<boolean>): ReactNode {
@@ -44,7 +44,7 @@ function KeepBookings(bound: Bound<boolean>): ReactNode {
   );
 }
 
-function Span({ from, to }: Record<keyof Hours, Bound<string>>): ReactNode {
+function HoursFields({ from, to }: Record<keyof Hours, Bound<string>>): ReactNode {
   return (
     <>
       <TextField label={t('From', 'Desde')} placeholder="09:00" required {...from} />
@@ -59,7 +59,7 @@ export function ResourceDialog({ resource = BLANK, onClose }: Closable & { resou
   return (
     <FormDialog
       wide
-      title={resource.name || t('New calendar', 'Nueva agenda')}
+      title={resource.name || t('New resource', 'Nuevo recurso')}
       onClose={onClose}
       onSubmit={() => (id ? mutate(UPDATE, { id, input, keep }) : mutate(CREATE, { input }))}
     >
@@ -89,13 +89,13 @@ export function ResourceDialog({ resource = BLANK, onClose }: Closable & { resou
       <RowsField
         label={t('Weekly hours', 'Horario semanal')}
         add={t('Add hours', 'Añadir horario')}
-        blank={{ weekday: 'MONDAY', ...USUAL }}
+        blank={{ weekday: 'MONDAY', ...DEFAULT_HOURS }}
         {...bind('hours')}
       >
         {(row) => (
           <>
             <SelectField label={t('Day', 'Día')} options={weekdayNames()} {...row('weekday')} />
-            <Span from={row('from')} to={row('to')} />
+            <HoursFields from={row('from')} to={row('to')} />
           </>
         )}
       </RowsField>
@@ -131,10 +131,10 @@ export function ExceptionDialog({ id, onClose }: Closable & { id: string }): Rea
           'Horario de esos días (cerrado si no hay)',
         )}
         add={t('Add hours', 'Añadir horario')}
-        blank={USUAL}
+        blank={DEFAULT_HOURS}
         {...bind('hours')}
       >
-        {(row) => <Span from={row('from')} to={row('to')} />}
+        {(row) => <HoursFields from={row('from')} to={row('to')} />}
       </RowsField>
       <KeepBookings {...bind('keep')} />
     </FormDialog>

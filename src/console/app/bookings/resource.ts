@@ -1,5 +1,5 @@
 import { type Enum, gql, type ResultOf } from '../api/graphql.js';
-import { addDays } from '../state/calendar.js';
+import { addDays } from '../state/dates.js';
 import { formatDay, t } from '../state/language.js';
 
 export const RESOURCES = gql(`query Resources {
@@ -13,7 +13,7 @@ export const RESOURCES = gql(`query Resources {
 export type Resource = ResultOf<typeof RESOURCES>['resources']['nodes'][number];
 export type Hours = Resource['exceptions'][number]['hours'][number];
 /** As much of a resource as a picker needs. */
-export type Bookable = Pick<Resource, 'id' | 'name' | 'timezone'>;
+export type ResourceOption = Pick<Resource, 'id' | 'name' | 'timezone'>;
 
 export const WEEKDAYS: Enum<'Weekday'>[] = [
   'MONDAY',

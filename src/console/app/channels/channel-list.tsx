@@ -3,9 +3,9 @@ import { reworded } from '../api/gateway-words.js';
 import { gql, type RowOf } from '../api/graphql.js';
 import { mutate, usePagedQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { Confirm, Opener } from '../ui/dialog.js';
-import { Emblem } from '../ui/icon.js';
-import { Copyable, reveal } from '../ui/layout.js';
+import { ConfirmButton, DialogButton } from '../ui/dialog.js';
+import { IconTile } from '../ui/icon.js';
+import { Copyable, scrollIntoView } from '../ui/layout.js';
 import { Badge, Loaded, Notice, type Tone } from '../ui/states.js';
 import { Pager } from '../ui/table.js';
 import { channelKinds } from './kinds.js';
@@ -22,7 +22,7 @@ const DISCONNECT = gql(`mutation Disconnect($id: ID!) { disconnectChannel(channe
 type Channel = RowOf<typeof CHANNELS>;
 type State = Channel['state'];
 
-function Health({ state }: { state: State }): ReactNode {
+function StateBadge({ state }: { state: State }): ReactNode {
   const looks: Record<State, [Tone, string]> = {
     CONNECTED: ['good', t('Connected', 'Conectado')],
     CONNECTING: ['info', t('Connecting', 'Conectando')],
@@ -36,7 +36,7 @@ function Health({ state }: { state: State }): ReactNode {
 
 function Pairing({ qrImage, code }: NonNullable<Channel['pairing']>): ReactNode {
   return (
-    <div ref={reveal} className="pairing">
+    <div ref={scrollIntoView} className="pairing">
       {code ? (
         <Copyable label={t('Code to type', 'Código para escribir')} text={code} />
       ) : (
@@ -70,27 +70,27 @@ function ChannelCard({
 }): ReactNode {
   const known = channelKinds()[kind];
   const off = state === 'DISCONNECTED';
-  const hasCaveat = state === 'CONNECTED' && reason !== null;
+  const hasWarning = state === 'CONNECTED' && reason !== null;
   const title = known?.name ?? kind;
   return (
     <section className="card stack channel">
       <div className="heading">
-        <Emblem name={known?.icon ?? 'chat'} />
+        <IconTile name={known?.icon ?? 'chat'} />
         <div className="grow">
           <h2>
-            {title} <Health state={state} />
+            {title} <StateBadge state={state} />
           </h2>
           <p className="muted">{kind === 'web' || name === title ? agent.name : `${name} · ${agent.name}`}</p>
         </div>
         <div className="row">
           {!off && kind === 'web' && <WebChatButtons agent={agent.id} />}
-          {known && (off || state === 'ERROR' || hasCaveat) && (
-            <Opener dialog={(close) => <known.Form agent={agent.id} onClose={close} />}>
+          {known && (off || state === 'ERROR' || hasWarning) && (
+            <DialogButton dialog={(close) => <known.Form agent={agent.id} onClose={close} />}>
               {t('Connect again', 'Volver a conectar')}
-            </Opener>
+            </DialogButton>
           )}
           {!off && (
-            <Confirm
+            <ConfirmButton
               verb={t('Disconnect', 'Desconectar')}
               question={t(
                 `The agent will stop answering on ${title}.`,
@@ -102,7 +102,7 @@ function ChannelCard({
         </div>
       </div>
       {reason && (
-        <Notice tone={state === 'ERROR' ? 'bad' : hasCaveat ? 'warn' : 'plain'}>{reworded(reason)}</Notice>
+        <Notice tone={state === 'ERROR' ? 'bad' : hasWarning ? 'warn' : 'plain'}>{reworded(reason)}</Notice>
       )}
       {pairing && <Pairing {...pairing} />}
       {!off && kind === 'whatsapp-cloud' && webhookUrl && (
@@ -144,16 +144,16 @@ export function ChannelChoices({ agent }: { agent: string }): ReactNode {
       {Object.entries(channelKinds()).map(([kind, { name, about, icon, Form }]) => (
         <div key={kind} className="option">
           <h3>
-            <Emblem name={icon} />
+            <IconTile name={icon} />
             {name}
           </h3>
           <p>{about}</p>
-          <Opener
+          <DialogButton
             label={`${t('Connect', 'Conectar')}: ${name}`}
             dialog={(close) => <Form agent={agent} onClose={close} />}
           >
             {t('Connect', 'Conectar')}
-          </Opener>
+          </DialogButton>
         </div>
       ))}
     </div>

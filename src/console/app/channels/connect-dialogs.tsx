@@ -7,7 +7,7 @@ import { TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Notice } from '../ui/states.js';
 
-export interface Connecting extends Closable {
+export interface ConnectProps extends Closable {
   agent: string;
 }
 
@@ -22,7 +22,7 @@ const CLOUD =
   connectWhatsAppCloud(agent: $agent, phoneNumberId: $phoneNumberId, accessToken: $accessToken, appSecret: $appSecret, verifyToken: $verifyToken, businessAccountId: $businessAccountId, pin: $pin, templateName: $templateName, templateLanguage: $templateLanguage) { id }
 }`);
 
-export function TelegramDialog({ agent, onClose }: Connecting): ReactNode {
+export function TelegramDialog({ agent, onClose }: ConnectProps): ReactNode {
   const [values, bind] = useForm({ agent, botToken: '', answerAllInGroups: false });
   return (
     <FormDialog
@@ -51,7 +51,7 @@ export function TelegramDialog({ agent, onClose }: Connecting): ReactNode {
   );
 }
 
-export function WhatsAppDialog({ agent, onClose }: Connecting): ReactNode {
+export function WhatsAppDialog({ agent, onClose }: ConnectProps): ReactNode {
   const [phone, setPhone] = useState('');
   return (
     <FormDialog
@@ -80,7 +80,7 @@ export function WhatsAppDialog({ agent, onClose }: Connecting): ReactNode {
   );
 }
 
-export function CloudDialog({ agent, onClose }: Connecting): ReactNode {
+export function CloudDialog({ agent, onClose }: ConnectProps): ReactNode {
   const [values, bind] = useForm({
     agent,
     phoneNumberId: '',

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { t } from '../state/language.js';
 import type { IconName } from '../ui/icon.js';
-import { CloudDialog, type Connecting, TelegramDialog, WhatsAppDialog } from './connect-dialogs.js';
+import { CloudDialog, type ConnectProps, TelegramDialog, WhatsAppDialog } from './connect-dialogs.js';
 import { WebChatDialog } from './web-chat.js';
 
 interface Kind {
   name: string;
   about: string;
   icon: IconName;
-  Form(props: Connecting): ReactNode;
+  Form(props: ConnectProps): ReactNode;
 }
 
 export function channelKinds(): Record<string, Kind> {

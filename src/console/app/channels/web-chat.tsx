@@ -2,16 +2,16 @@ import type { ReactNode } from 'react';
 import { gql, type VariablesOf } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { FormDialog, Opener } from '../ui/dialog.js';
-import { AreaField, SelectField, TextField } from '../ui/fields.js';
+import { DialogButton, FormDialog } from '../ui/dialog.js';
+import { SelectField, TextArea, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Copyable } from '../ui/layout.js';
 import { LinesField } from '../ui/list-fields.js';
-import { Failure, Loaded } from '../ui/states.js';
-import type { Connecting } from './connect-dialogs.js';
+import { ErrorNotice, Loaded } from '../ui/states.js';
+import type { ConnectProps } from './connect-dialogs.js';
 
 const LINKS = gql(`query WebChatLinks($agent: ID!) { webChat(agent: $agent) { pageUrl snippet } }`);
-// What the form does not show is read too, and sent back as it was.
+// Settings that the form does not show are read too, so that saving sends them back unchanged.
 const SETTINGS = gql(`query WebChatSettings($agent: ID!) {
   webChat(agent: $agent) {
     title welcome welcomeButtons color position allowedOrigins language
@@ -33,7 +33,11 @@ const BLANK: Settings = {
   allowedOrigins: [],
 };
 
-function SettingsDialog({ agent, settings, onClose }: Connecting & { settings: Settings | null }): ReactNode {
+function SettingsDialog({
+  agent,
+  settings,
+  onClose,
+}: ConnectProps & { settings: Settings | null }): ReactNode {
   const [values, bind] = useForm(settings ?? BLANK);
   return (
     <FormDialog
@@ -60,7 +64,7 @@ function SettingsDialog({ agent, settings, onClose }: Connecting & { settings: S
           {...bind('position')}
         />
       </div>
-      <AreaField rows={2} label={t('Welcome message', 'Mensaje de bienvenida')} {...bind('welcome')} />
+      <TextArea rows={2} label={t('Welcome message', 'Mensaje de bienvenida')} {...bind('welcome')} />
       <LinesField label={t('Welcome buttons', 'Botones de bienvenida')} {...bind('welcomeButtons')} />
       <LinesField
         label={t('Sites that may show it', 'Sitios que pueden mostrarlo')}
@@ -74,12 +78,12 @@ function SettingsDialog({ agent, settings, onClose }: Connecting & { settings: S
   );
 }
 
-export function WebChatDialog(props: Connecting): ReactNode {
+export function WebChatDialog(props: ConnectProps): ReactNode {
   const { data, error, refetch } = useQuery(SETTINGS, { agent: props.agent });
   return data ? (
     <SettingsDialog {...props} settings={data.webChat} />
   ) : (
-    <Failure error={error} retry={refetch} />
+    <ErrorNotice error={error} retry={refetch} />
   );
 }
 
@@ -92,9 +96,9 @@ export function WebChatButtons({ agent }: { agent: string }): ReactNode {
           {t('Open the chat', 'Abrir el chat')}
         </a>
       )}
-      <Opener dialog={(close) => <WebChatDialog agent={agent} onClose={close} />}>
+      <DialogButton dialog={(close) => <WebChatDialog agent={agent} onClose={close} />}>
         {t('Customise', 'Personalizar')}
-      </Opener>
+      </DialogButton>
     </>
   );
 }

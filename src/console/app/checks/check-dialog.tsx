@@ -45,7 +45,7 @@ export function CheckDialog({
                   {...turn('message')}
                 />
                 <LinesField
-                  label={t('The answer contains', 'La respuesta contiene')}
+                  label={t('The reply contains', 'La respuesta contiene')}
                   value={expect.contains}
                   onChange={(contains) => set({ contains })}
                 />

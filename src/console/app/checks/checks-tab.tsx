@@ -9,9 +9,9 @@ import { useAction } from '../api/queries.js';
 import { PathBadge } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
-import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
-import { Card, Chips, inOrder } from '../ui/layout.js';
-import { Badge, Empty, Failure, Notice } from '../ui/states.js';
+import { DeleteButton, DialogButton, EditButton } from '../ui/dialog.js';
+import { Card, Chips, mapByIndex } from '../ui/layout.js';
+import { Badge, Empty, ErrorNotice, Notice } from '../ui/states.js';
 import { BLANK_CHECK, CheckDialog } from './check-dialog.js';
 
 const RUN = gql(`mutation RunChecks($agent: ID!, $version: Int) {
@@ -45,9 +45,9 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
       )}
       actions={
         <>
-          <Opener icon="plus" dialog={form(BLANK_CHECK, checks.length)}>
+          <DialogButton icon="plus" dialog={form(BLANK_CHECK, checks.length)}>
             {t('Add a check', 'Añadir')}
-          </Opener>
+          </DialogButton>
           {checks.length > 0 && (
             <Button icon="check" busy={action.isPending} onClick={() => action.mutate(run)}>
               {t('Run checks', 'Comprobar')}
@@ -56,7 +56,7 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
         </>
       }
     >
-      <Failure error={action.error} />
+      <ErrorNotice error={action.error} />
       {checks.length === 0 && (
         <Empty icon="check" title={t('No checks yet', 'Aún no hay comprobaciones')}>
           {t(
@@ -65,7 +65,7 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
           )}
         </Empty>
       )}
-      {inOrder(checks, (check, index) => {
+      {mapByIndex(checks, (check, index) => {
         const result = results[index];
         return (
           <div className="item">
@@ -78,7 +78,7 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
                   </Badge>
                 )}
               </h3>
-              {inOrder(check.turns, ({ message, expect }, at) => {
+              {mapByIndex(check.turns, ({ message, expect }, at) => {
                 const turn = result?.turns[at];
                 return (
                   <>

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { FormDialog, Opener } from '../ui/dialog.js';
+import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 
 const SAVE = gql(`mutation SaveAsCheck($session: ID!, $name: String!) {
@@ -23,7 +23,7 @@ export function SaveAsCheck({
     await onSaved?.(saveSessionAsCheck.currentVersion);
   };
   return (
-    <Opener
+    <DialogButton
       icon="bookmark"
       label={title}
       dialog={(close) => (

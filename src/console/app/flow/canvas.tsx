@@ -2,11 +2,11 @@ import { Background, Controls, ReactFlow, useNodesState, useReactFlow } from '@x
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import { LANGUAGE, t } from '../state/language.js';
 import { useStore } from '../state/store.js';
-import { Line, linesOf } from './edges.js';
+import { canvasEdges, EdgeLine } from './edges.js';
 import { allNodes, type Finding, type Flow, type Selection } from './flow.js';
+import { kindNames } from './labels.js';
 import { layOut, NODE_SIZE } from './layout.js';
 import { type CardNode, NodeCard } from './node-card.js';
-import { kindNames } from './words.js';
 
 interface CanvasProps {
   flow: Flow;
@@ -18,7 +18,7 @@ interface CanvasProps {
 }
 
 const NODE_TYPES = { card: NodeCard };
-const EDGE_TYPES = { line: Line };
+const EDGE_TYPES = { line: EdgeLine };
 const READABLE_ZOOM = 0.8;
 const TOP_MARGIN = 40;
 
@@ -33,8 +33,8 @@ export function Canvas({ flow, findings, selection, onSelect, onConnect, onMove 
       .toSorted((a, b) => Number(b.id === flow.entry_node_id) - Number(a.id === flow.entry_node_id))
       .map(({ id, edges = [] }) => [id, edges.map(({ to }) => to)]),
   );
-  const { places, parents } = useMemo(() => layOut(JSON.parse(outline)), [outline]);
-  const lines = linesOf(flow, parents, findings, selection);
+  const { positions, parents } = useMemo(() => layOut(JSON.parse(outline)), [outline]);
+  const lines = canvasEdges(flow, parents, findings, selection);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the cards' words change with the language
   useEffect(() => {
@@ -45,12 +45,12 @@ export function Canvas({ flow, findings, selection, onSelect, onConnect, onMove 
         id: node.id,
         type: 'card',
         zIndex: 1,
-        position: node.position ?? places.get(node.id) ?? { x: 0, y: 0 },
+        position: node.position ?? positions.get(node.id) ?? { x: 0, y: 0 },
         data: {
           node,
           kind: kindNames()[node.type],
-          chosen: selection?.node === node.id,
-          jumps: lines.filter(({ source, data }) => source === node.id && data?.folded).length,
+          selected: selection?.node === node.id,
+          crossEdges: lines.filter(({ source, data }) => source === node.id && data?.collapsed).length,
           findings: findings.filter((finding) => finding.node === node.id),
           tag: node.global_condition
             ? 'Global'
@@ -60,20 +60,20 @@ export function Canvas({ flow, findings, selection, onSelect, onConnect, onMove 
         },
       })),
     );
-  }, [flow, places, findings, selection, language, setNodes]);
+  }, [flow, positions, findings, selection, language, setNodes]);
 
   const centre = (id: string, below: number): void => {
-    const place = allNodes(flow).find((node) => node.id === id)?.position ?? places.get(id);
+    const place = allNodes(flow).find((node) => node.id === id)?.position ?? positions.get(id);
     if (place) void view.setCenter(place.x + NODE_SIZE.width / 2, place.y + below, { zoom: READABLE_ZOOM });
   };
   const follow = useEffectEvent((id: string) => centre(id, NODE_SIZE.height / 2));
-  const chosen = selection?.node;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new layout moves the chosen node
+  const selected = selection?.node;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new layout moves the selected node
   useEffect(() => {
-    // The canvas must first learn its width beside the form.
-    const timer = setTimeout(() => chosen && follow(chosen), 60);
+    // Waits for the canvas to measure itself, since the inspector has just narrowed it.
+    const timer = setTimeout(() => selected && follow(selected), 60);
     return () => clearTimeout(timer);
-  }, [chosen, places]);
+  }, [selected, positions]);
 
   return (
     <ReactFlow

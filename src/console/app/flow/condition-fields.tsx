@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { ToolField, type Tools } from '../agent/tools.js';
 import { t } from '../state/language.js';
-import { AreaField, SelectField, TextField } from '../ui/fields.js';
-import { type Bound, binder, readLoose, writeLoose } from '../ui/form.js';
+import { SelectField, TextArea, TextField } from '../ui/fields.js';
+import { type Bound, bindFields, parseJsonOrText, toJsonOrText } from '../ui/form.js';
 import { LinesField } from '../ui/list-fields.js';
 import { blankCondition, type Condition } from './flow.js';
-import { operatorNames } from './words.js';
+import { operatorNames } from './labels.js';
 
 export function ConditionFields({
   value: condition,
@@ -15,9 +15,9 @@ export function ConditionFields({
 }: Bound<Condition> & { types: Condition['type'][]; tools: Tools }): ReactNode {
   const { type, operator } = condition;
   const names = {
-    always: t('No other way applies', 'No aplica otra salida'),
-    llm_decision: t('The AI sees that…', 'La IA ve que…'),
-    variable: t('A value or the reply…', 'Un dato o la respuesta…'),
+    always: t('No other edge applies', 'No aplica otra salida'),
+    llm_decision: t('The model sees that…', 'El modelo ve que…'),
+    variable: t('A variable or the message…', 'Una variable o el mensaje…'),
     tool_result: t("A tool's result…", 'El resultado de una herramienta…'),
   };
   const optional = (key: 'tool' | 'status' | 'path'): Bound<string> => ({
@@ -25,12 +25,15 @@ export function ConditionFields({
     onChange: (text) => onChange({ ...condition, [key]: text || undefined }),
   });
   const values = {
-    value: [condition.value ?? []].flat().map(writeLoose),
+    value: [condition.value ?? []].flat().map(toJsonOrText),
     onChange: (lines: string[]) =>
-      onChange({ ...condition, value: lines.length > 1 ? lines.map(readLoose) : lines.map(readLoose)[0] }),
+      onChange({
+        ...condition,
+        value: lines.length > 1 ? lines.map(parseJsonOrText) : lines.map(parseJsonOrText)[0],
+      }),
   };
   const takesValue = (name: string | undefined): boolean => !name?.endsWith('exists');
-  const bind = binder(condition, onChange);
+  const bind = bindFields(condition, onChange);
   return (
     <>
       <SelectField
@@ -40,8 +43,8 @@ export function ConditionFields({
         onChange={(next) => onChange(blankCondition(next))}
       />
       {type === 'llm_decision' && (
-        <AreaField
-          label={t('What the AI should look for', 'En qué debe fijarse la IA')}
+        <TextArea
+          label={t('What the model should look for', 'En qué debe fijarse el modelo')}
           {...bind('description')}
         />
       )}

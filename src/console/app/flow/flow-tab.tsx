@@ -7,8 +7,8 @@ import { useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { useDebounced } from '../state/use-debounced.js';
 import { Button } from '../ui/button.js';
-import { inOrder } from '../ui/layout.js';
-import { Badge, Empty, Failure, Notice } from '../ui/states.js';
+import { mapByIndex } from '../ui/layout.js';
+import { Badge, Empty, ErrorNotice, Notice } from '../ui/states.js';
 import { Canvas } from './canvas.js';
 import {
   addNode,
@@ -17,15 +17,15 @@ import {
   type Finding,
   type Flow,
   type FlowNode,
+  locateIssue,
+  moveNode,
   type NodeKind,
   newNode,
-  placeIssue,
-  placeNode,
   type Selection,
-  tidied,
+  withoutPositions,
 } from './flow.js';
 import { Inspector } from './inspector.js';
-import { findingText, kindNames, NODE_KINDS } from './words.js';
+import { findingText, kindNames, NODE_KINDS } from './labels.js';
 
 const CHECK = gql(`query CheckFlow($agent: ID!, $flow: JSON!) {
   checkFlow(agent: $agent, flow: $flow) { faults { path message } warnings { path message } }
@@ -36,19 +36,19 @@ function useFindings(
   agent: string,
   flow: Flow | null,
 ): { findings: Finding[]; error: Error | null; checked: boolean } {
-  const settled = useDebounced(flow);
-  const { data, error } = useQuery(CHECK, settled && { agent, flow: settled });
+  const debounced = useDebounced(flow);
+  const { data, error } = useQuery(CHECK, debounced && { agent, flow: debounced });
   const [findings, setFindings] = useState<Finding[]>([]);
-  // An issue names its node by position, so it is read against the very flow that was checked.
+  // An issue names its node by index, so it is located in the flow that was checked, not the latest.
   useEffect(() => {
-    if (!data || !settled) return;
+    if (!data || !debounced) return;
     const { faults, warnings } = data.checkFlow;
     setFindings([
-      ...faults.map((issue) => placeIssue(settled, issue, 'bad')),
-      ...warnings.map((issue) => placeIssue(settled, issue, 'warn')),
+      ...faults.map((issue) => locateIssue(debounced, issue, 'bad')),
+      ...warnings.map((issue) => locateIssue(debounced, issue, 'warn')),
     ]);
-  }, [data, settled]);
-  return { findings, error, checked: Boolean(data) && settled === flow };
+  }, [data, debounced]);
+  return { findings, error, checked: Boolean(data) && debounced === flow };
 }
 
 export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor }): ReactNode {
@@ -99,7 +99,7 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
 
   const nodes = allNodes(flow);
   const find = (id: string | undefined): FlowNode | undefined => nodes.find((node) => node.id === id);
-  const chosen = find(selection?.node);
+  const selected = find(selection?.node);
   const [first] = findings;
   const connect = (id: string, to: string): void => {
     const from = find(id);
@@ -112,7 +112,7 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
       <div className="row flow-toolbar">
         {buttons}
         {nodes.some(({ position }) => position) && (
-          <Button look="quiet" onClick={() => change(tidied(flow))}>
+          <Button look="quiet" onClick={() => change(withoutPositions(flow))}>
             {t('Tidy up', 'Ordenar')}
           </Button>
         )}
@@ -132,7 +132,7 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
         )}
         <select
           aria-label={t('Go to a node', 'Ir a un nodo')}
-          value={chosen?.id ?? ''}
+          value={selected?.id ?? ''}
           onChange={({ target }) => setSelection({ node: target.value })}
         >
           <option value="">{t('Go to a node', 'Ir a un nodo')}</option>
@@ -143,8 +143,8 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
           ))}
         </select>
       </div>
-      <Failure error={error} />
-      {inOrder(
+      <ErrorNotice error={error} />
+      {mapByIndex(
         findings.filter(({ node }) => !node),
         (finding) => (
           <Notice tone={finding.tone}>{findingText(finding)}</Notice>
@@ -158,14 +158,14 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
             selection={selection}
             onSelect={setSelection}
             onConnect={connect}
-            onMove={(id, position) => change(placeNode(flow, id, position))}
+            onMove={(id, position) => change(moveNode(flow, id, position))}
           />
         </ReactFlowProvider>
-        {chosen && (
+        {selected && (
           <Inspector
-            key={`${chosen.id} ${selection?.edge}`}
+            key={`${selected.id} ${selection?.edge}`}
             flow={flow}
-            node={chosen}
+            node={selected}
             index={selection?.edge}
             findings={findings}
             tools={tools}

@@ -1,5 +1,6 @@
 import type { Issue } from '../api/client.js';
 
+/** The edge target that goes back to the node where the conversation was before a global node. */
 export const RETURN = '$return';
 
 export interface Condition {
@@ -20,7 +21,7 @@ export interface FlowEdge {
 }
 export type NodeKind = 'say' | 'prompt' | 'tool' | 'set_variables';
 
-/** The fields of all kinds together, as a form holds them. The gateway says which go with which. */
+/** A node, with the fields of every kind optional as its form holds them. The gateway validates it. */
 export interface FlowNode {
   id: string;
   type: NodeKind;
@@ -64,7 +65,7 @@ export function nodeTitles(flow: Flow): Record<string, string> {
   return Object.fromEntries(allNodes(flow).map(({ id, name }) => [id, name || id]));
 }
 
-/** A node is global exactly when it has a global condition. */
+/** The flow with these nodes. Those with a global condition go in `global_nodes`. */
 function withNodes(flow: Flow, nodes: FlowNode[]): Flow {
   const globals = nodes.filter((node) => node.global_condition);
   return {
@@ -92,7 +93,7 @@ export function addNode(flow: Flow | null, node: FlowNode): Flow {
   return flow ? { ...flow, nodes: [...flow.nodes, node] } : { entry_node_id: node.id, nodes: [node] };
 }
 
-/** The edges into it go too. With no ordinary node left, there is no flow. */
+/** Removes a node and the edges to it. It returns null if no node but global ones is left. */
 export function removeNode(flow: Flow, id: string): Flow | null {
   const rest = withNodes(
     flow,
@@ -110,7 +111,7 @@ export function blankCondition(type: Condition['type']): Condition {
   return type === 'llm_decision' ? { type, description: '' } : { type };
 }
 
-/** A stage cannot have an edge that is always taken, and a second such edge would never be. */
+/** Adds an edge. It is `always` unless `from` is a stage, which cannot have one, or already has one. */
 export function connectNodes(flow: Flow, from: FlowNode, to: string): Flow {
   const edges = from.edges ?? [];
   const plain = edges.some(({ condition }) => condition.type === 'always') ? 'variable' : 'always';
@@ -120,9 +121,10 @@ export function connectNodes(flow: Flow, from: FlowNode, to: string): Flow {
   });
 }
 
+/** A fault or a warning of the flow's validation, with the node and edge that it is about. */
 export interface Finding {
   tone: 'bad' | 'warn';
-  /** Within its node or edge, or else the whole path. */
+  /** The field's path within its node or edge, or the whole path if it has no node. */
   field: string;
   message: string;
   node?: string;
@@ -130,7 +132,7 @@ export interface Finding {
 }
 
 /** Reads a path such as flow.nodes[2].edges[0].to as the node and the edge that it is about. */
-export function placeIssue(flow: Flow, { path, message }: Issue, tone: Finding['tone']): Finding {
+export function locateIssue(flow: Flow, { path, message }: Issue, tone: Finding['tone']): Finding {
   const [, list, index, edge, field = ''] =
     /\b(global_nodes|nodes)\[(\d+)\](?:\.edges\[(\d+)\])?\.?(.*)/.exec(path) ?? [];
   const node = (list === 'nodes' ? flow.nodes : flow.global_nodes)?.[Number(index)]?.id;
@@ -143,15 +145,15 @@ export function placeIssue(flow: Flow, { path, message }: Issue, tone: Finding['
   };
 }
 
-export function placeNode(flow: Flow, id: string, position: FlowNode['position']): Flow {
+export function moveNode(flow: Flow, id: string, position: FlowNode['position']): Flow {
   return withNodes(
     flow,
     allNodes(flow).map((node) => (node.id === id ? { ...node, position } : node)),
   );
 }
 
-/** With no positions of their own, nodes are laid out automatically. */
-export function tidied(flow: Flow): Flow {
+/** Clears the nodes' saved positions, so that they are laid out automatically. */
+export function withoutPositions(flow: Flow): Flow {
   return withNodes(
     flow,
     allNodes(flow).map(({ position: _, ...node }) => node),

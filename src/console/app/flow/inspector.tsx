@@ -3,8 +3,8 @@ import type { Tools } from '../agent/tools.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { NumberField, SelectField, TextField, Toggle } from '../ui/fields.js';
-import { binder } from '../ui/form.js';
-import { inOrder, reveal } from '../ui/layout.js';
+import { bindFields } from '../ui/form.js';
+import { mapByIndex, scrollIntoView } from '../ui/layout.js';
 import { Notice } from '../ui/states.js';
 import { ConditionFields } from './condition-fields.js';
 import {
@@ -20,8 +20,8 @@ import {
   replaceNode,
   type Selection,
 } from './flow.js';
+import { conditionSummary, findingText, kindNames } from './labels.js';
 import { NodeFields } from './node-fields.js';
-import { conditionSummary, findingText, kindNames } from './words.js';
 
 interface InspectorProps {
   flow: Flow;
@@ -45,7 +45,7 @@ function EdgeForm({
   index,
 }: InspectorProps & { edge: FlowEdge; index: number }): ReactNode {
   const setEdges = (edges: FlowEdge[] | undefined): void => onChange(replaceNode(flow, { ...node, edges }));
-  const bind = binder(edge, (next) => setEdges(node.edges?.with(index, next)));
+  const bind = bindFields(edge, (next) => setEdges(node.edges?.with(index, next)));
   return (
     <>
       <SelectField label={t('Goes to', 'Va a')} options={targetsOf(flow)} {...bind('to')} />
@@ -63,7 +63,7 @@ function EdgeForm({
         />
         {node.type === 'prompt' && (
           <TextField
-            label={t('Name for the AI', 'Nombre para la IA')}
+            label={t('Name for the model', 'Nombre para el modelo')}
             placeholder={edge.to}
             value={edge.id}
             onChange={(id) => bind('id').onChange(id || undefined)}
@@ -77,7 +77,7 @@ function EdgeForm({
           onSelect({ node: node.id });
         }}
       >
-        {t('Delete this connection', 'Eliminar esta conexión')}
+        {t('Delete this edge', 'Eliminar esta salida')}
       </Button>
     </>
   );
@@ -85,7 +85,7 @@ function EdgeForm({
 
 function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): ReactNode {
   const change = (next: FlowNode): void => onChange(replaceNode(flow, next));
-  const bind = binder(node, change);
+  const bind = bindFields(node, change);
   const { id, edges = [], global_condition: global } = node;
   const targets = targetsOf(flow);
   return (
@@ -99,7 +99,7 @@ function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): Re
       <NodeFields value={node} onChange={change} tools={tools} />
       <fieldset className="stack tight">
         <legend>{t('Where it goes next', 'Adónde sigue')}</legend>
-        {inOrder(edges, ({ to, condition }, edge) => (
+        {mapByIndex(edges, ({ to, condition }, edge) => (
           <button type="button" className="item exit" onClick={() => onSelect({ node: id, edge })}>
             <span className="grow">
               <strong>→ {targets[to] ?? to}</strong>
@@ -157,6 +157,7 @@ function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): Re
   );
 }
 
+/** The panel beside the canvas that edits the selected node, or its edge at `index`. */
 export function Inspector({
   index,
   findings,
@@ -164,9 +165,9 @@ export function Inspector({
 }: InspectorProps & { index: number | undefined; findings: Finding[] }): ReactNode {
   const { node, onSelect } = props;
   const edge = index === undefined ? undefined : node.edges?.[index];
-  const title = edge ? t('Connection', 'Conexión') : kindNames()[node.type];
+  const title = edge ? t('Edge', 'Salida') : kindNames()[node.type];
   return (
-    <aside ref={reveal} className="inspector" aria-label={title}>
+    <aside ref={scrollIntoView} className="inspector" aria-label={title}>
       <div className="stack">
         <div className="row">
           {edge && (
@@ -188,7 +189,7 @@ export function Inspector({
           <NodeForm {...props} />
         )}
         <div className="findings stack tight">
-          {inOrder(
+          {mapByIndex(
             findings.filter((finding) => finding.node === node.id && (!edge || finding.edge === index)),
             (finding) => (
               <Notice tone={finding.tone}>{findingText(finding)}</Notice>

@@ -6,18 +6,18 @@ export const NODE_SIZE = { width: 230, height: 96 };
 export type Outline = [id: string, targets: string[]][];
 
 export interface Layout {
-  places: Map<string, { x: number; y: number }>;
-  /** The node that each one hangs from. */
+  positions: Map<string, { x: number; y: number }>;
+  /** Each node's parent in the tree. */
   parents: Map<string, string | null>;
 }
 
-/** Breadth first, so that a node hangs from the shortest way to it. */
+/** A spanning tree of the flow, breadth first so that each node is on its shortest path. */
 function parentsOf(outline: Outline): Layout['parents'] {
   const targets = new Map(outline);
-  const led = new Set([...targets.values()].flat());
+  const reached = new Set([...targets.values()].flat());
   const ids = [...targets.keys()];
   const parents: Layout['parents'] = new Map();
-  for (const root of [...ids.filter((id, index) => index === 0 || !led.has(id)), ...ids]) {
+  for (const root of [...ids.filter((id, index) => index === 0 || !reached.has(id)), ...ids]) {
     if (parents.has(root)) continue;
     parents.set(root, null);
     const queue = [root];
@@ -32,11 +32,11 @@ function parentsOf(outline: Outline): Layout['parents'] {
   return parents;
 }
 
-/** Only a tree of the edges is laid out: with every way back to a menu, a real flow spreads too wide to read. */
+/** Positions the nodes by a spanning tree. With all its edges, a real flow spreads too wide to read. */
 export function layOut(outline: Outline): Layout {
   const parents = parentsOf(outline);
   const graph = new Graph().setGraph({ rankdir: 'TB', nodesep: 24, ranksep: 76 });
-  // The prefix is for ids such as "constructor".
+  // Dagre keys plain objects by id, so the prefix keeps an id such as "constructor" safe.
   for (const [id, parent] of parents) {
     graph.setNode(`#${id}`, { ...NODE_SIZE });
     if (parent !== null) graph.setEdge(`#${parent}`, `#${id}`, {});
@@ -44,7 +44,7 @@ export function layOut(outline: Outline): Layout {
   layout(graph);
   return {
     parents,
-    places: new Map(
+    positions: new Map(
       outline.map(([id]) => {
         const { x, y } = graph.node(`#${id}`);
         return [id, { x, y }];

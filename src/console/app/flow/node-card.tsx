@@ -4,36 +4,36 @@ import { t } from '../state/language.js';
 import { Icon } from '../ui/icon.js';
 import { Badge } from '../ui/states.js';
 import type { Finding, FlowNode } from './flow.js';
-import { findingText, KIND_ICONS, nodeSummary } from './words.js';
+import { findingText, KIND_ICONS, nodeSummary } from './labels.js';
 
 export type CardNode = Node<{
   node: FlowNode;
   kind: string;
   tag: string | undefined;
-  chosen: boolean;
-  /** How many of its edges are drawn only while it is chosen. */
-  jumps: number;
+  selected: boolean;
+  /** How many of its edges are drawn only while it is selected. */
+  crossEdges: number;
   findings: Finding[];
 }>;
 
 export function NodeCard({
-  data: { node, kind, tag, chosen, jumps, findings },
+  data: { node, kind, tag, selected, crossEdges, findings },
 }: NodeProps<CardNode>): ReactNode {
   const [finding] = findings;
   return (
     <div
-      className={`flow-node ${node.type} ${chosen ? 'chosen' : ''} ${finding?.tone === 'bad' ? 'faulty' : ''}`}
+      className={`flow-node ${node.type} ${selected ? 'selected' : ''} ${finding?.tone === 'bad' ? 'faulty' : ''}`}
     >
       <Handle type="target" position={Position.Top} />
       <div className="kind">
         <Icon name={KIND_ICONS[node.type]} />
         <span className="grow clip">{kind}</span>
-        {jumps > 0 && (
+        {crossEdges > 0 && (
           <span
             className="muted"
-            title={t('More ways out: click to see them', 'Más salidas: haz clic para verlas')}
+            title={t('More edges: click to see them', 'Más salidas: haz clic para verlas')}
           >
-            ↪ {jumps}
+            ↪ {crossEdges}
           </span>
         )}
         {tag && <Badge tone="info">{tag}</Badge>}

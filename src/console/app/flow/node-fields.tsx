@@ -1,19 +1,19 @@
 import type { ReactNode } from 'react';
 import { ToolField, type Tools } from '../agent/tools.js';
 import { t } from '../state/language.js';
-import { AreaField, SelectField, TextField } from '../ui/fields.js';
-import { type Bound, binder } from '../ui/form.js';
+import { SelectField, TextArea, TextField } from '../ui/fields.js';
+import { type Bound, bindFields } from '../ui/form.js';
 import { ChoicesField, LinesField, PairsField, RowsField } from '../ui/list-fields.js';
 import type { FlowNode } from './flow.js';
 
 /** The fields that belong to a node's kind. */
 export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & { tools: Tools }): ReactNode {
-  const bind = binder(node, onChange);
+  const bind = bindFields(node, onChange);
   switch (node.type) {
     case 'say':
       return (
         <>
-          <AreaField
+          <TextArea
             label={t('Text', 'Texto')}
             rows={4}
             hint={t('Write {{name}} to include a variable.', 'Escribe {{nombre}} para incluir una variable.')}
@@ -31,7 +31,7 @@ export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & {
     case 'prompt':
       return (
         <>
-          <AreaField label={t('Instructions', 'Instrucciones')} rows={6} {...bind('instructions')} />
+          <TextArea label={t('Instructions', 'Instrucciones')} rows={6} {...bind('instructions')} />
           <ChoicesField
             label={t('Tools that it may use here', 'Herramientas que puede usar aquí')}
             options={tools}

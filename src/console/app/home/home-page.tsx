@@ -31,7 +31,7 @@ function SetupStep({
 }): ReactNode {
   return (
     <section className={`card step ${done ? 'done' : ''}`}>
-      <span className="emblem">{done ? <Icon name="check" /> : number}</span>
+      <span className="icon-tile">{done ? <Icon name="check" /> : number}</span>
       <div className="grow stack">
         <div>
           <h2>{title}</h2>
@@ -60,14 +60,14 @@ function Setup({ agents, resources, documents, providers }: Progress): ReactNode
   const extras: [path: string, name: string, count: number][] = [
     ['/bookings/hours', t('Opening hours', 'Horarios'), resources.totalCount],
     ['/knowledge', t('Documents', 'Documentos'), documents.totalCount],
-    ['/providers', t('AI provider (optional)', 'Proveedor de IA (opcional)'), providers.length],
+    ['/providers', t('Model provider (optional)', 'Proveedor de modelos (opcional)'), providers.length],
   ];
   return (
     <>
       <SetupStep
         number={1}
         done={Boolean(agent)}
-        title={t('Choose your kind of business', 'Elige tu tipo de negocio')}
+        title={t('Choose a preset for your business', 'Elige un kit para tu negocio')}
         about={
           agent
             ? t(`“${agent.name}” is ready.`, `«${agent.name}» ya está a punto.`)
@@ -97,7 +97,7 @@ function Setup({ agents, resources, documents, providers }: Progress): ReactNode
             </Link>
             {!adding && (
               <Button icon="plus" onClick={() => setAdding(true)}>
-                {t('Set up another business', 'Preparar otro negocio')}
+                {t('Install another preset', 'Instalar otro kit')}
               </Button>
             )}
           </div>

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
-import { OWN_ZONE } from '../state/calendar.js';
+import { BROWSER_ZONE } from '../state/dates.js';
 import { LANGUAGE, t } from '../state/language.js';
-import { type Closable, FormDialog, Opener } from '../ui/dialog.js';
+import { type Closable, DialogButton, FormDialog } from '../ui/dialog.js';
 import { LanguageField, ZoneField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
-import { Emblem, type IconName } from '../ui/icon.js';
+import { type IconName, IconTile } from '../ui/icon.js';
 import { Loaded } from '../ui/states.js';
 
 const PRESETS = gql(`query Presets { presets { id description } }`);
@@ -14,14 +14,14 @@ const INSTALL = gql(`mutation InstallPreset($preset: ID!, $language: String, $ti
   installPreset(preset: $preset, language: $language, timezone: $timezone) { agent { id } }
 }`);
 
-function wordsFor(preset: string): [icon: IconName, name: string, about: string] | undefined {
+function presetLabels(preset: string): [icon: IconName, name: string, about: string] | undefined {
   const words: Record<string, [IconName, string, string]> = {
     clinica: [
       'heart',
       t('Clinic', 'Clínica'),
       t(
         'Patients, doctors and treatments, with a receptionist that books and cancels.',
-        'Pacientes, profesionales y tratamientos, con una recepción que reserva y cancela.',
+        'Pacientes, profesionales y tratamientos, con una recepción que reserva y anula.',
       ),
     ],
     taller: [
@@ -44,7 +44,7 @@ function wordsFor(preset: string): [icon: IconName, name: string, about: string]
   return words[preset];
 }
 
-interface Installing {
+interface InstallProps {
   onInstalled(agent: string): void;
 }
 
@@ -53,8 +53,8 @@ function InstallDialog({
   name,
   onInstalled,
   onClose,
-}: Closable & Installing & { preset: string; name: string }): ReactNode {
-  const [values, bind] = useForm({ preset, language: LANGUAGE.get(), timezone: OWN_ZONE });
+}: Closable & InstallProps & { preset: string; name: string }): ReactNode {
+  const [values, bind] = useForm({ preset, language: LANGUAGE.get(), timezone: BROWSER_ZONE });
   return (
     <FormDialog
       title={name}
@@ -68,21 +68,21 @@ function InstallDialog({
   );
 }
 
-export function Presets({ onInstalled }: Installing): ReactNode {
+export function Presets({ onInstalled }: InstallProps): ReactNode {
   return (
     <Loaded query={useQuery(PRESETS, {})}>
       {({ presets }) => (
         <div className="options">
           {presets.map(({ id, description }) => {
-            const [icon, name, about] = wordsFor(id) ?? ['agent', id, description];
+            const [icon, name, about] = presetLabels(id) ?? ['agent', id, description];
             return (
               <div key={id} className="option">
                 <h3>
-                  <Emblem name={icon} />
+                  <IconTile name={icon} />
                   {name}
                 </h3>
                 <p>{about}</p>
-                <Opener
+                <DialogButton
                   look="primary"
                   label={`${t('Choose', 'Elegir')}: ${name}`}
                   dialog={(close) => (
@@ -90,7 +90,7 @@ export function Presets({ onInstalled }: Installing): ReactNode {
                   )}
                 >
                   {t('Choose', 'Elegir')}
-                </Opener>
+                </DialogButton>
               </div>
             );
           })}

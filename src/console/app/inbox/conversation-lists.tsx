@@ -5,8 +5,8 @@ import { formatRecent, t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Pager } from '../ui/table.js';
-import { Holder } from './holder.js';
-import { CONVERSATION, type Conversation, customerName, networkName } from './people.js';
+import { CONVERSATION, type Conversation, customerName, networkName } from './conversation.js';
+import { HandoffBadge } from './handoff-badge.js';
 
 interface ListProps {
   view: string;
@@ -35,7 +35,7 @@ const RECENT = gql(`query RecentConversations {
   conversations(handedOff: true, first: 100) { nodes { id handoff { operator reason } } }
 }`);
 
-/** The API lists conversations by when they began, so who wrote last is read from the latest runs. */
+/** Conversations by their latest message. It is built from runs, as the API orders them by creation. */
 function byLastMessage({ runs, conversations }: ResultOf<typeof RECENT>): Row[] {
   const rows = new Map<string, Row>();
   for (const { inputMessage, agent, session } of runs.nodes) {
@@ -85,7 +85,7 @@ function Rows({ rows, view, open }: ListProps & { rows: Row[] }): ReactNode {
           <small className="clip grow">
             {networkName(row.externalType)} · {row.agent.name}
           </small>
-          {row.handoff && <Holder conversation={row} />}
+          {row.handoff && <HandoffBadge conversation={row} />}
         </span>
       </span>
     </Link>

@@ -10,9 +10,9 @@ import { isAdmin } from '../state/login.js';
 import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { Bubble, Composer, Thread } from '../ui/chat.js';
-import { Failure, Loading, Notice } from '../ui/states.js';
-import { Holder } from './holder.js';
-import { CONVERSATION, type Conversation, customerName, networkName, staffName } from './people.js';
+import { ErrorNotice, Loading, Notice } from '../ui/states.js';
+import { CONVERSATION, type Conversation, customerName, networkName, staffName } from './conversation.js';
+import { HandoffBadge } from './handoff-badge.js';
 
 const ENTRY = gql(`fragment Entry on TranscriptEntry { id from author text buttons attachments createdAt }`);
 type Entry = ResultOf<typeof ENTRY>;
@@ -39,8 +39,8 @@ const REPLY = gql(`mutation Reply($id: ID!, $text: String!) {
   sendReply(conversation: $id, text: $text) { id }
 }`);
 
-/** A stream that is opened again repeats what it has given. */
-function joined(older: Entry[], newer: Entry[]): Entry[] {
+/** Joins two lists of entries without duplicates, which a reopened stream sends. */
+function mergeEntries(older: Entry[], newer: Entry[]): Entry[] {
   return [...new Map([...older, ...newer].map((entry) => [entry.id, entry])).values()];
 }
 
@@ -65,14 +65,15 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
   const sending = useAction();
   const error = useSubscription(FOLLOW, { id }, ({ conversation: update }) => {
     setConversation(update.conversation);
-    setEntries((known) => joined(known, update.entries));
+    setEntries((known) => mergeEntries(known, update.entries));
   });
-  if (!conversation) return <div className="padded">{error ? <Failure error={error} /> : <Loading />}</div>;
+  if (!conversation)
+    return <div className="padded">{error ? <ErrorNotice error={error} /> : <Loading />}</div>;
 
   const { handoff, agent, session, externalType } = conversation;
   const showEarlier = async (): Promise<void> => {
     const { transcript } = await request(EARLIER, { id, until: entries[0]?.createdAt, last: PAGE });
-    setEntries((known) => joined(transcript, known));
+    setEntries((known) => mergeEntries(transcript, known));
     setComplete(transcript.length < PAGE);
   };
   const speaker = ({ from, author }: Entry): string =>
@@ -85,7 +86,7 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
         </span>
         <div className="grow">
           <h2>
-            {customerName(conversation)} <Holder conversation={conversation} />
+            {customerName(conversation)} <HandoffBadge conversation={conversation} />
           </h2>
           <small>
             {[networkName(externalType), agent.name, reworded(handoff?.reason ?? '')]
@@ -115,7 +116,7 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
         </div>
       </div>
       {error && <Notice tone="warn">{t('Reconnecting…', 'Reconectando…')}</Notice>}
-      <Failure error={action.error} />
+      <ErrorNotice error={action.error} />
       <Thread last={entries.at(-1)?.id}>
         {entries.length >= PAGE && !complete && (
           <Button onClick={() => action.mutate(showEarlier)}>

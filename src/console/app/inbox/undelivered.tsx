@@ -6,7 +6,7 @@ import { formatTime, t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { Excerpt } from '../ui/chat.js';
-import { Empty, Failure } from '../ui/states.js';
+import { Empty, ErrorNotice } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
 
 const FAILED = gql(`query Undelivered($after: String) {
@@ -19,7 +19,7 @@ export function Undelivered(): ReactNode {
   const action = useAction();
   return (
     <>
-      <Failure error={action.error} />
+      <ErrorNotice error={action.error} />
       <PagedTable
         pages={pages}
         empty={<Empty icon="check" title={t('No reply has failed', 'Ninguna respuesta ha fallado')} />}

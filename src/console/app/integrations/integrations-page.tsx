@@ -4,9 +4,9 @@ import { mutate, useAction, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { ConnectionTest } from '../ui/connection-test.js';
-import { Confirm, Opener } from '../ui/dialog.js';
+import { ConfirmButton, DialogButton } from '../ui/dialog.js';
 import { Card, Chips, Page } from '../ui/layout.js';
-import { Badge, Empty, Failure, Loaded, Notice } from '../ui/states.js';
+import { Badge, Empty, ErrorNotice, Loaded, Notice } from '../ui/states.js';
 import {
   ConfigDialog,
   INTEGRATIONS,
@@ -45,7 +45,7 @@ function IntegrationCard({ integration }: { integration: Integration }): ReactNo
     >
       <Chips items={tools.map((tool) => tool.name)} />
       {statusReason && <Notice tone="warn">{statusReason}</Notice>}
-      <Failure error={action.error} />
+      <ErrorNotice error={action.error} />
       {installed && <ConnectionTest run={() => mutate(TEST, { id: slug })} />}
       <div className="row last">
         {installed && (
@@ -59,16 +59,16 @@ function IntegrationCard({ integration }: { integration: Integration }): ReactNo
             {active ? t('Turn off', 'Desactivar') : t('Turn on', 'Activar')}
           </Button>
         )}
-        <Opener dialog={(close) => <ConfigDialog integration={integration} onClose={close} />}>
+        <DialogButton dialog={(close) => <ConfigDialog integration={integration} onClose={close} />}>
           {installed ? t('Settings', 'Ajustes') : t('Set up', 'Configurar')}
-        </Opener>
+        </DialogButton>
         {installed && (
-          <Opener dialog={(close) => <LogDialog integration={integration} onClose={close} />}>
-            {t('History', 'Historial')}
-          </Opener>
+          <DialogButton dialog={(close) => <LogDialog integration={integration} onClose={close} />}>
+            {t('Log', 'Historial')}
+          </DialogButton>
         )}
         {status === 'DEACTIVATED' && (
-          <Confirm
+          <ConfirmButton
             verb={t('Uninstall', 'Desinstalar')}
             question={t(
               `Delete the settings and data of “${name}”?`,

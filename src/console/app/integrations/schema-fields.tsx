@@ -2,15 +2,15 @@ import type { ReactNode } from 'react';
 import { jsonObject } from '../api/graphql.js';
 import { t } from '../state/language.js';
 import {
-  AreaField,
   asOptions,
-  type Labelled,
+  type FieldProps,
   NumberField,
   SelectField,
+  TextArea,
   TextField,
   Toggle,
 } from '../ui/fields.js';
-import { type Bound, binder, readLoose, useTyped, writeLoose } from '../ui/form.js';
+import { type Bound, bindFields, parseJsonOrText, toJsonOrText, useRawInput } from '../ui/form.js';
 import { LinesField } from '../ui/list-fields.js';
 
 export interface JsonSchema {
@@ -26,11 +26,13 @@ export interface JsonSchema {
 }
 type Values = Record<string, unknown>;
 
-function LooseField({ value, onChange, ...field }: Labelled & Bound<unknown>): ReactNode {
+function JsonField({ value, onChange, ...field }: FieldProps & Bound<unknown>): ReactNode {
   return (
-    <AreaField
+    <TextArea
       {...field}
-      {...useTyped({ value, onChange }, writeLoose, (text) => (text ? readLoose(text) : undefined))}
+      {...useRawInput({ value, onChange }, toJsonOrText, (text) =>
+        text ? parseJsonOrText(text) : undefined,
+      )}
     />
   );
 }
@@ -41,15 +43,15 @@ function SchemaField({
   value,
   onChange,
   ...field
-}: Labelled & Bound<unknown> & { schema: JsonSchema; saved: boolean }): ReactNode {
+}: FieldProps & Bound<unknown> & { schema: JsonSchema; saved: boolean }): ReactNode {
   if (schema.enum)
     return (
       <SelectField<string>
         {...field}
         blank="—"
-        options={asOptions(schema.enum.map(writeLoose))}
-        value={writeLoose(value)}
-        onChange={(text) => onChange(text ? readLoose(text) : undefined)}
+        options={asOptions(schema.enum.map(toJsonOrText))}
+        value={toJsonOrText(value)}
+        onChange={(text) => onChange(text ? parseJsonOrText(text) : undefined)}
       />
     );
   if (schema.type === 'boolean')
@@ -70,7 +72,7 @@ function SchemaField({
         placeholder={
           saved
             ? t('Saved. Type to replace it.', 'Guardado. Escribe para cambiarlo.')
-            : writeLoose(schema.default)
+            : toJsonOrText(schema.default)
         }
         value={String(value ?? '')}
         onChange={(text) => onChange(text || undefined)}
@@ -85,17 +87,17 @@ function SchemaField({
         <SchemaFields schema={schema} value={jsonObject(value)} onChange={onChange} />
       </fieldset>
     );
-  return <LooseField {...field} value={value} onChange={onChange} />;
+  return <JsonField {...field} value={value} onChange={onChange} />;
 }
 
-/** A form for an object's JSON Schema. What has no field of its own kind is typed as JSON. */
+/** A form for an object's JSON Schema. A property with no suitable input is typed as JSON. */
 export function SchemaFields({
   schema,
   secretsSet = [],
   value,
   onChange,
 }: Bound<Values> & { schema: JsonSchema; secretsSet?: string[] }): ReactNode {
-  const bind = binder(value, onChange);
+  const bind = bindFields(value, onChange);
   return Object.entries(schema.properties ?? {}).map(([key, property]) => {
     const saved = secretsSet.includes(key);
     return (

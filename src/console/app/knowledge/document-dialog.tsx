@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
-import { transfer } from '../api/client.js';
+import { requestFile } from '../api/client.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, refetchAll, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { type Closable, Dialog, FormDialog } from '../ui/dialog.js';
-import { AreaField, FileField, SelectField, TextField } from '../ui/fields.js';
+import { FileField, SelectField, TextArea, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Loaded } from '../ui/states.js';
 
@@ -27,7 +27,7 @@ async function upload(file: File, title: string, id: string | undefined): Promis
   const query = new URLSearchParams({ title: title || file.name.replace(/\.\w+$/, '') });
   const format = FORMATS.get(file.name.toLowerCase().split('.').at(-1) ?? '');
   if (format) query.set('format', format);
-  await transfer(`/documents${id ? `/${id}` : ''}?${query}`, file);
+  await requestFile(`/documents${id ? `/${id}` : ''}?${query}`, file);
   refetchAll();
 }
 
@@ -78,7 +78,7 @@ export function DocumentDialog({
           onChange={setFile}
         />
       )}
-      {source === 'text' && <AreaField label={t('Text', 'Texto')} required rows={14} {...bind('content')} />}
+      {source === 'text' && <TextArea label={t('Text', 'Texto')} required rows={14} {...bind('content')} />}
       {source === 'url' && (
         <TextField
           type="url"

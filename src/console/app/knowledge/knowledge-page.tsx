@@ -4,9 +4,9 @@ import { mutate, usePagedQuery, useQuery } from '../api/queries.js';
 import { formatNumber, formatTime, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { useDebounced } from '../state/use-debounced.js';
-import { DeleteButton, Opener } from '../ui/dialog.js';
+import { DeleteButton, DialogButton } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
-import { Card, inOrder, Page } from '../ui/layout.js';
+import { Card, mapByIndex, Page } from '../ui/layout.js';
 import { Empty, Loaded, Notice } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
 import { DocumentDialog, OpenDocument } from './document-dialog.js';
@@ -40,7 +40,7 @@ function Search(): ReactNode {
                 {t('Nothing in your documents speaks of this.', 'Ningún documento habla de esto.')}
               </p>
             ) : (
-              inOrder(searchKnowledge, ({ content, heading, document }) => (
+              mapByIndex(searchKnowledge, ({ content, heading, document }) => (
                 <div className="item">
                   <div>
                     <h3>
@@ -61,7 +61,7 @@ function Search(): ReactNode {
 
 export function KnowledgePage(): ReactNode {
   const pages = usePagedQuery(DOCUMENTS, {});
-  const trouble = useQuery(STATUS, isAdmin() ? {} : null).data?.knowledgeStatus.embeddingError;
+  const embeddingError = useQuery(STATUS, isAdmin() ? {} : null).data?.knowledgeStatus.embeddingError;
   return (
     <Page
       title={t('Knowledge', 'Conocimiento')}
@@ -71,15 +71,16 @@ export function KnowledgePage(): ReactNode {
       )}
       actions={
         isAdmin() && (
-          <Opener look="primary" icon="plus" dialog={(close) => <DocumentDialog onClose={close} />}>
+          <DialogButton look="primary" icon="plus" dialog={(close) => <DocumentDialog onClose={close} />}>
             {t('Add a document', 'Añadir documento')}
-          </Opener>
+          </DialogButton>
         )
       }
     >
-      {trouble && (
+      {embeddingError && (
         <Notice tone="warn">
-          {t('Search by meaning is not up to date', 'La búsqueda por significado no está al día')}: {trouble}
+          {t('Search by meaning is not up to date', 'La búsqueda por significado no está al día')}:{' '}
+          {embeddingError}
         </Notice>
       )}
       <PagedTable
@@ -108,9 +109,9 @@ export function KnowledgePage(): ReactNode {
             '',
             ({ id, title }) => (
               <>
-                <Opener dialog={(close) => <OpenDocument id={id} onClose={close} />}>
+                <DialogButton dialog={(close) => <OpenDocument id={id} onClose={close} />}>
                   {t('Open', 'Abrir')}
-                </Opener>
+                </DialogButton>
                 {isAdmin() && <DeleteButton name={title} onConfirm={() => mutate(DELETE, { id })} />}
               </>
             ),

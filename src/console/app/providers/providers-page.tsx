@@ -4,10 +4,10 @@ import { mutate, useAction, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { ConnectionTest } from '../ui/connection-test.js';
-import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
-import { moved } from '../ui/form.js';
+import { DeleteButton, DialogButton, EditButton } from '../ui/dialog.js';
+import { moveItem } from '../ui/form.js';
 import { Card, Chips, Page } from '../ui/layout.js';
-import { Empty, Failure, Loaded } from '../ui/states.js';
+import { Empty, ErrorNotice, Loaded } from '../ui/states.js';
 import { PROVIDERS, ProviderDialog } from './provider-dialog.js';
 
 const TEST = gql(`mutation TestProvider($id: ID!) {
@@ -21,25 +21,25 @@ export function ProvidersPage(): ReactNode {
   const action = useAction();
   return (
     <Page
-      title={t('AI providers', 'Proveedores de IA')}
+      title={t('Model providers', 'Proveedores de modelos')}
       about={t(
         'They are asked in this order. If one fails, the next answers.',
         'Se consultan en este orden. Si uno falla, responde el siguiente.',
       )}
       actions={
-        <Opener look="primary" icon="plus" dialog={(close) => <ProviderDialog onClose={close} />}>
+        <DialogButton look="primary" icon="plus" dialog={(close) => <ProviderDialog onClose={close} />}>
           {t('Add a provider', 'Añadir proveedor')}
-        </Opener>
+        </DialogButton>
       }
     >
-      <Failure error={action.error} />
+      <ErrorNotice error={action.error} />
       <Loaded query={query}>
         {({ providers }) =>
           providers.length === 0 ? (
             <Empty icon="spark" title={t('No providers of your own', 'No tienes proveedores propios')}>
               {t(
-                "Rules, menus and bookings work without AI. Open conversation needs a provider, yours or the server's.",
-                'Las reglas, los menús y las reservas funcionan sin IA. La conversación libre necesita un proveedor, tuyo o del servidor.',
+                "Rules, menus and bookings work without a model. Open conversation needs a provider, yours or the server's.",
+                'Las reglas, los menús y las reservas funcionan sin modelo. La conversación libre necesita un proveedor, tuyo o del servidor.',
               )}
             </Empty>
           ) : (
@@ -56,7 +56,7 @@ export function ProvidersPage(): ReactNode {
                         label={t('Move up', 'Subir')}
                         onClick={() =>
                           action.mutate(() =>
-                            mutate(ORDER, { ids: moved(providers, index, index - 1).map(({ id }) => id) }),
+                            mutate(ORDER, { ids: moveItem(providers, index, index - 1).map(({ id }) => id) }),
                           )
                         }
                       />

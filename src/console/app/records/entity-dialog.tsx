@@ -16,7 +16,7 @@ const UPDATE = gql(`mutation UpdateEntity($entity: ID!, $input: EntityPatch!) {
 }`);
 
 type FieldInput = NonNullable<VariablesOf<typeof DEFINE>['input']['fields']>[number];
-/** `was` is the key that the field is saved under. */
+/** A field in the form. `was` is its stored key, by which a rename is detected. */
 type Row = FieldInput & { was?: string };
 
 const BLANK: Row = { key: '', label: null, type: 'TEXT', required: false, unique: false, staffOnly: false };
@@ -79,7 +79,7 @@ export function EntityDialog({
   return (
     <FormDialog
       wide
-      title={entity ? entityTitle(entity) : t('New table', 'Nueva tabla')}
+      title={entity ? entityTitle(entity) : t('New entity', 'Nueva entidad')}
       danger={dropFields.length > 0}
       onClose={onClose}
       onSubmit={save}
@@ -117,7 +117,7 @@ export function EntityDialog({
             )}
             {row.type === 'RELATION' && (
               <SelectField<string>
-                label={t('Table', 'Tabla')}
+                label={t('Entity', 'Entidad')}
                 required
                 blank="—"
                 options={Object.fromEntries(others.map((other) => [other.slug, entityTitle(other)]))}
@@ -138,8 +138,8 @@ export function EntityDialog({
       {!entity && (
         <small>
           {t(
-            "To let an agent use this table, tick it in the agent's settings.",
-            'Para que un agente use esta tabla, márcala en sus ajustes.',
+            "To let an agent use this entity, tick it in the agent's settings.",
+            'Para que un agente use esta entidad, márcala en sus ajustes.',
           )}
         </small>
       )}

@@ -20,7 +20,7 @@ export const RECORDS = gql(`query Records($entity: ID!, $search: String, $after:
 }`);
 export type EntityRecord = RowOf<typeof RECORDS>;
 
-/** Presets name their tables in English in either language, since tools are named after them. */
+/** Spanish for the presets' entities, whose stored names are English since tools are named after them. */
 const IN_SPANISH = new Map([
   ['patients', 'pacientes'],
   ['doctors', 'profesionales'],

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { transfer } from '../api/client.js';
+import { requestFile } from '../api/client.js';
 import { refetchAll } from '../api/queries.js';
-import { OWN_ZONE } from '../state/calendar.js';
+import { BROWSER_ZONE } from '../state/dates.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
 import { FileField, SelectField, TextField, ZoneField } from '../ui/fields.js';
@@ -10,7 +10,7 @@ import { LinesField } from '../ui/list-fields.js';
 import type { Entity } from './entity.js';
 
 export async function exportRecords(entity: Entity): Promise<void> {
-  const href = URL.createObjectURL(await (await transfer(`/entities/${entity.id}/export`)).blob());
+  const href = URL.createObjectURL(await (await requestFile(`/entities/${entity.id}/export`)).blob());
   Object.assign(document.createElement('a'), { href, download: `${entity.slug}.csv` }).click();
   URL.revokeObjectURL(href);
 }
@@ -27,7 +27,7 @@ export function ImportDialog({
     date_order: '',
     earliest_year: '',
     footer_rows: '',
-    timezone: OWN_ZONE,
+    timezone: BROWSER_ZONE,
     ignore: Array.of<string>(),
   });
   const send = async (): Promise<void> => {
@@ -36,7 +36,7 @@ export function ImportDialog({
       ...ignore.map((column) => ['ignore', column]),
     ]);
     const { created, updated, unchanged } = await (
-      await transfer(`/entities/${entity.id}/import?${query}`, file)
+      await requestFile(`/entities/${entity.id}/import?${query}`, file)
     ).json();
     refetchAll();
     onDone(

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { gql, jsonObject } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
-import { localTime } from '../state/calendar.js';
+import { localTime } from '../state/dates.js';
 import { t } from '../state/language.js';
 import { useDebounced } from '../state/use-debounced.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
-import { AreaField, asOptions, type Labelled, NumberField, SelectField, TextField } from '../ui/fields.js';
+import { asOptions, type FieldProps, NumberField, SelectField, TextArea, TextField } from '../ui/fields.js';
 import type { Bound } from '../ui/form.js';
 import { type Entity, type EntityField, type EntityRecord, RECORDS, recordTitle } from './entity.js';
 
@@ -24,7 +24,7 @@ function RelationField({
   label,
   required,
   ...bound
-}: Labelled & Bound<string> & { entity: string }): ReactNode {
+}: FieldProps & Bound<string> & { entity: string }): ReactNode {
   const [search, setSearch] = useState('');
   const page = useQuery(
     RECORDS,
@@ -79,7 +79,7 @@ function ValueField({ field, value, onChange }: Bound<unknown> & { field: Entity
         />
       );
     case 'TEXT':
-      return <AreaField {...about} rows={1} {...text} />;
+      return <TextArea {...about} rows={1} {...text} />;
     default:
       return (
         <TextField {...about} type={{ DATE: 'date', EMAIL: 'email', PHONE: 'tel' }[field.type]} {...text} />
@@ -87,7 +87,7 @@ function ValueField({ field, value, onChange }: Bound<unknown> & { field: Entity
   }
 }
 
-/** Only the fields that were touched are sent, so what an agent wrote meanwhile to the others is kept. */
+/** A record's form. It sends only the edited fields, so an agent's writes to the others are kept. */
 export function RecordDialog({
   entity,
   record,

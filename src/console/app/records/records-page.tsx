@@ -5,10 +5,10 @@ import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { useDebounced } from '../state/use-debounced.js';
 import { Button } from '../ui/button.js';
-import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
+import { DeleteButton, DialogButton, EditButton } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { Page, Tabs } from '../ui/layout.js';
-import { Empty, Failure, Loaded, Notice } from '../ui/states.js';
+import { Empty, ErrorNotice, Loaded, Notice } from '../ui/states.js';
 import { type Column, PagedTable } from '../ui/table.js';
 import {
   cellText,
@@ -49,7 +49,7 @@ function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode 
     );
   if (entity.access === 'CUSTOMER')
     columns.push([
-      t('Customer', 'Cliente'),
+      t('Contact', 'Contacto'),
       ({ contact }) => <p className="brief">{contact?.name ?? contact?.sender ?? '—'}</p>,
     ]);
   return (
@@ -60,12 +60,12 @@ function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode 
         <div className="row">
           {isAdmin() && (
             <>
-              <Opener
+              <DialogButton
                 icon="edit"
                 dialog={(close) => <EntityDialog entity={entity} others={all} onClose={close} />}
               >
                 {t('Fields', 'Campos')}
-              </Opener>
+              </DialogButton>
               {!search && pages.data?.page.totalCount === 0 && (
                 <DeleteButton
                   name={entityTitle(entity)}
@@ -81,22 +81,22 @@ function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode 
           >
             {t('Export', 'Exportar')}
           </Button>
-          <Opener
+          <DialogButton
             icon="upload"
             dialog={(close) => <ImportDialog entity={entity} onDone={setImported} onClose={close} />}
           >
             {t('Import', 'Importar')}
-          </Opener>
-          <Opener
+          </DialogButton>
+          <DialogButton
             look="primary"
             icon="plus"
             dialog={(close) => <RecordDialog entity={entity} onClose={close} />}
           >
             {t('New record', 'Nuevo registro')}
-          </Opener>
+          </DialogButton>
         </div>
       </div>
-      <Failure error={action.error} />
+      <ErrorNotice error={action.error} />
       {imported && <Notice tone="good">{imported}</Notice>}
       <PagedTable
         pages={pages}
@@ -140,14 +140,14 @@ export function RecordsPage({ route: [slug] }: { route: string[] }): ReactNode {
     <Page
       title={t('Records', 'Registros')}
       about={t(
-        'The tables that your agents look things up in and add to.',
-        'Las tablas que tus agentes consultan y completan.',
+        'The entities that your agents look things up in and add to.',
+        'Las entidades que tus agentes consultan y completan.',
       )}
       actions={
         isAdmin() && (
-          <Opener icon="plus" dialog={(close) => <EntityDialog others={all} onClose={close} />}>
-            {t('New table', 'Nueva tabla')}
-          </Opener>
+          <DialogButton icon="plus" dialog={(close) => <EntityDialog others={all} onClose={close} />}>
+            {t('New entity', 'Nueva entidad')}
+          </DialogButton>
         )
       }
     >
@@ -163,10 +163,10 @@ export function RecordsPage({ route: [slug] }: { route: string[] }): ReactNode {
               <Records key={entity.id} entity={entity} all={all} />
             </>
           ) : (
-            <Empty icon="table" title={t('No tables yet', 'Aún no hay tablas')}>
+            <Empty icon="table" title={t('No entities yet', 'Aún no hay entidades')}>
               {t(
-                'A table holds things such as patients, treatments or prices.',
-                'Una tabla guarda cosas como pacientes, tratamientos o precios.',
+                'An entity holds records of one kind, such as patients, treatments or prices.',
+                'Una entidad guarda registros de un tipo, como pacientes, tratamientos o precios.',
               )}
             </Empty>
           )

@@ -4,8 +4,8 @@ import { ToolField, type Tools } from '../agent/tools.js';
 import type { Enum } from '../api/graphql.js';
 import { t } from '../state/language.js';
 import { type Closable, FormDialog } from '../ui/dialog.js';
-import { AreaField, SelectField } from '../ui/fields.js';
-import { binder, useForm } from '../ui/form.js';
+import { SelectField, TextArea } from '../ui/fields.js';
+import { bindFields, useForm } from '../ui/form.js';
 import { LinesField, PairsField } from '../ui/list-fields.js';
 
 export const BLANK_RULE: Rule = { type: 'CONTAINS', pattern: [], response: '', buttons: [], action: null };
@@ -34,7 +34,7 @@ export function RuleDialog({
 }: Closable & { rule: Rule; tools: Tools; onSave(rule: Rule): unknown }): ReactNode {
   const [values, bind] = useForm(rule);
   const action = bind('action');
-  const call = action.value?.type === 'TOOL' && binder(action.value, action.onChange);
+  const call = action.value?.type === 'TOOL' && bindFields(action.value, action.onChange);
   return (
     <FormDialog title={t('Rule', 'Regla')} onClose={onClose} onSubmit={() => onSave(values)}>
       <SelectField
@@ -43,7 +43,7 @@ export function RuleDialog({
         {...bind('type')}
       />
       <LinesField label={patternLabel(values.type)} required {...bind('pattern')} />
-      <AreaField label={t('Answer', 'Respuesta')} required {...bind('response')} />
+      <TextArea label={t('Reply', 'Respuesta')} required {...bind('response')} />
       <LinesField label={t('Buttons', 'Botones')} {...bind('buttons')} />
       <SelectField<'' | Enum<'RuleActionType'>>
         label={t('And also', 'Y además')}

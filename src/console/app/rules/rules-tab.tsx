@@ -10,11 +10,11 @@ import { t } from '../state/language.js';
 import { useDebounced } from '../state/use-debounced.js';
 import { Button } from '../ui/button.js';
 import { Excerpt } from '../ui/chat.js';
-import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
+import { DeleteButton, DialogButton, EditButton } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
-import { moved } from '../ui/form.js';
-import { Card, Chips, inOrder } from '../ui/layout.js';
-import { Badge, Empty, Failure, Notice } from '../ui/states.js';
+import { moveItem } from '../ui/form.js';
+import { Card, Chips, mapByIndex } from '../ui/layout.js';
+import { Badge, Empty, ErrorNotice, Notice } from '../ui/states.js';
 import { Table } from '../ui/table.js';
 import { BLANK_RULE, matchNames, RuleDialog } from './rule-dialog.js';
 
@@ -26,7 +26,7 @@ const UNANSWERED = gql(`query Unanswered($agent: ID) {
   unansweredMessages(agent: $agent, first: 8) { text count }
 }`);
 
-function Verdict({ outcome, winner }: { outcome: DryRun; winner: number | undefined }): ReactNode {
+function DryRunResult({ outcome, winner }: { outcome: DryRun; winner: number | undefined }): ReactNode {
   const { path, response, reason, warnings } = outcome;
   return (
     <Notice tone={winner === undefined ? 'plain' : 'good'}>
@@ -42,7 +42,7 @@ function Verdict({ outcome, winner }: { outcome: DryRun; winner: number | undefi
           <p>
             {reason
               ? reworded(reason)
-              : t('Use the test chat to see the answer.', 'Usa el chat de prueba para ver la respuesta.')}
+              : t('Use the test chat to see the reply.', 'Usa el chat de prueba para ver la respuesta.')}
           </p>
         )}
         <small>{warnings.map(reworded).join(' ')}</small>
@@ -105,19 +105,19 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
       />
     );
   const move = (from: number, to: number): void =>
-    action.mutate(() => save({ rules: moved(rules, from, to) }));
+    action.mutate(() => save({ rules: moveItem(rules, from, to) }));
   return (
     <>
       <Card
         title={t('Rules', 'Reglas')}
         about={t(
-          'Instant answers that use no AI. The first that fits is used.',
-          'Respuestas al instante, sin IA. Se usa la primera que encaje.',
+          'Instant replies that use no model. The first that fits is used.',
+          'Respuestas al instante, sin modelo. Se usa la primera que encaje.',
         )}
         actions={
-          <Opener icon="plus" dialog={form(BLANK_RULE, rules.length)}>
+          <DialogButton icon="plus" dialog={form(BLANK_RULE, rules.length)}>
             {t('Add a rule', 'Añadir regla')}
-          </Opener>
+          </DialogButton>
         }
       >
         <TextField
@@ -126,8 +126,8 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
           value={typed}
           onChange={setTyped}
         />
-        <Failure error={dryRun.error ?? action.error} />
-        {outcome && <Verdict outcome={outcome} winner={winner} />}
+        <ErrorNotice error={dryRun.error ?? action.error} />
+        {outcome && <DryRunResult outcome={outcome} winner={winner} />}
         {rules.length === 0 && (
           <Empty icon="chat" title={t('No rules yet', 'Aún no hay reglas')}>
             {t(
@@ -137,7 +137,7 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
           </Empty>
         )}
         <div className="stack tight">
-          {inOrder(rules, (rule, index) => (
+          {mapByIndex(rules, (rule, index) => (
             <div className={`item rule ${index === winner ? 'matched' : ''}`}>
               <RuleSummary rule={rule} number={index + 1} />
               <div>
@@ -173,9 +173,11 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
               [
                 '',
                 ({ text }) => (
-                  <Opener dialog={form({ ...BLANK_RULE, type: 'EXACT', pattern: [text] }, rules.length)}>
-                    {t('Write an answer', 'Escribir respuesta')}
-                  </Opener>
+                  <DialogButton
+                    dialog={form({ ...BLANK_RULE, type: 'EXACT', pattern: [text] }, rules.length)}
+                  >
+                    {t('Write a reply', 'Escribir respuesta')}
+                  </DialogButton>
                 ),
               ],
             ]}

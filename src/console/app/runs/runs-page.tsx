@@ -3,12 +3,12 @@ import { AGENT_NAMES } from '../agent/agent-names.js';
 import { reworded } from '../api/gateway-words.js';
 import { gql, type RowOf } from '../api/graphql.js';
 import { usePagedQuery, useQuery } from '../api/queries.js';
-import { addDays, startOfDay, today } from '../state/calendar.js';
+import { addDays, startOfDay, today } from '../state/dates.js';
 import { formatNumber, formatRecent, formatTime, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { Link } from '../state/router.js';
 import { Bubble, Excerpt } from '../ui/chat.js';
-import { type Closable, Dialog, Opener } from '../ui/dialog.js';
+import { type Closable, Dialog, DialogButton } from '../ui/dialog.js';
 import { namesById, SelectField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Page } from '../ui/layout.js';
@@ -90,7 +90,7 @@ export function RunsPage(): ReactNode {
   const all = t('All', 'Todos');
   return (
     <Page
-      title={t('Activity', 'Actividad')}
+      title={t('Runs', 'Ejecuciones')}
       about={t(
         'Each message that your agents answered, and what it cost.',
         'Cada mensaje que atendieron tus agentes y lo que costó.',
@@ -140,7 +140,7 @@ export function RunsPage(): ReactNode {
             ),
           ],
           [t('Message', 'Mensaje'), (run) => <p className="brief">{run.inputMessage}</p>],
-          [t('Answer', 'Respuesta'), (run) => <Excerpt text={run.outputMessage} />],
+          [t('Reply', 'Respuesta'), (run) => <Excerpt text={run.outputMessage} />],
           [
             t('Answered by', 'Respondió'),
             ({ path, status }) => (
@@ -154,7 +154,7 @@ export function RunsPage(): ReactNode {
           [
             '',
             (run) => (
-              <Opener
+              <DialogButton
                 icon="right"
                 label={t('Details', 'Detalles')}
                 dialog={(close) => <RunDialog run={run} onClose={close} />}

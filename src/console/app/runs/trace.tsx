@@ -4,7 +4,7 @@ import { reworded } from '../api/gateway-words.js';
 import { type Enum, gql, type ResultOf } from '../api/graphql.js';
 import { type Flow, nodeTitles } from '../flow/flow.js';
 import { formatNumber, t } from '../state/language.js';
-import { inOrder } from '../ui/layout.js';
+import { mapByIndex } from '../ui/layout.js';
 import { Badge, type Tone } from '../ui/states.js';
 
 export const TRACE = gql(`fragment Trace on Run {
@@ -18,7 +18,7 @@ export function pathNames(): Record<RunPath, string> {
   return {
     RULE: t('Rule', 'Regla'),
     FLOW: t('Flow', 'Flujo'),
-    LLM: t('AI', 'IA'),
+    LLM: t('Model', 'Modelo'),
     FALLBACK: t('Fixed message', 'Mensaje fijo'),
     HUMAN: t('Person', 'Persona'),
   };
@@ -45,7 +45,7 @@ function titleOf(step: Step, nodes: Map<string, string>): string {
     case 'TOOL':
       return toolTitle(step.tool ?? '');
     case 'MODEL':
-      return `${t('AI', 'IA')} ${step.model ?? ''}`;
+      return `${t('Model', 'Modelo')} ${step.model ?? ''}`;
     case 'TRANSCRIPT':
       return t('Voice note', 'Nota de voz');
     case 'WARNING':
@@ -89,7 +89,7 @@ export function Trace({
         <span className="brief trail">{steps.map((step) => titleOf(step, nodes)).join(' › ')}</span>
       </summary>
       <ol>
-        {inOrder(steps, (step) => (
+        {mapByIndex(steps, (step) => (
           <li>
             <strong>{titleOf(step, nodes)}</strong>
             <Detail step={step} />

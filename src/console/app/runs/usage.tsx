@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
-import { addDays, OWN_ZONE, startOfDay, today } from '../state/calendar.js';
+import { addDays, BROWSER_ZONE, startOfDay, today } from '../state/dates.js';
 import { formatDay, formatNumber, t } from '../state/language.js';
 import { Card } from '../ui/layout.js';
 import { Loaded } from '../ui/states.js';
@@ -95,7 +95,7 @@ export function Usage({ agent, length }: { agent?: string; length: number }): Re
   const days = Array.from({ length }, (_, index) => addDays(first, index));
   const query = useQuery(
     USAGE,
-    { agent, from: startOfDay(first), timezone: OWN_ZONE },
+    { agent, from: startOfDay(first), timezone: BROWSER_ZONE },
     { keepPrevious: true },
   );
   return (
@@ -108,13 +108,10 @@ export function Usage({ agent, length }: { agent?: string; length: number }): Re
             style: 'percent',
           });
         const figures = [
-          [t('Messages', 'Mensajes'), formatNumber(turns)],
-          [t('Answered by a rule', 'Respondidos por una regla'), share('RULE')],
-          [t('Left to a person', 'Dejados a una persona'), share('HUMAN')],
-          [
-            t('AI tokens', 'Tokens de IA'),
-            formatNumber(total(usage, ({ tokens }) => tokens.input + tokens.output)),
-          ],
+          [t('Runs', 'Ejecuciones'), formatNumber(turns)],
+          [t('Answered by a rule', 'Respondidas por una regla'), share('RULE')],
+          [t('Left to a person', 'Dejadas a una persona'), share('HUMAN')],
+          ['Tokens', formatNumber(total(usage, ({ tokens }) => tokens.input + tokens.output))],
         ];
         return (
           <>

@@ -11,6 +11,6 @@ export function App(): ReactNode {
   useEffect(() => {
     document.documentElement.lang = language;
   }, [language]);
-  // The key drops all that was read for one tenant before another is shown.
+  // The key resets every component's state when the login or its tenant changes.
   return login ? <Shell key={`${login.token} ${login.tenant}`} login={login} /> : <SignIn />;
 }

@@ -21,7 +21,7 @@ interface Section {
   page(props: { route: string[] }): ReactNode;
 }
 
-/** The first that a key may see is where it lands. */
+/** The entries of the menu, in order. The first that a login may see is its start page. */
 export function sections(): Section[] {
   return [
     { id: 'home', name: t('Get started', 'Primeros pasos'), icon: 'home', page: HomePage },
@@ -44,8 +44,13 @@ export function sections(): Section[] {
     },
     { id: 'channels', name: t('Channels', 'Canales'), icon: 'chat', page: ChannelsPage },
     { id: 'integrations', name: t('Integrations', 'Integraciones'), icon: 'plug', page: IntegrationsPage },
-    { id: 'providers', name: t('AI providers', 'Proveedores de IA'), icon: 'spark', page: ProvidersPage },
-    { id: 'activity', name: t('Activity', 'Actividad'), icon: 'chart', forOperators: true, page: RunsPage },
+    {
+      id: 'providers',
+      name: t('Model providers', 'Proveedores de modelos'),
+      icon: 'spark',
+      page: ProvidersPage,
+    },
+    { id: 'activity', name: t('Runs', 'Ejecuciones'), icon: 'chart', forOperators: true, page: RunsPage },
     { id: 'team', name: t('Team', 'Equipo'), icon: 'key', page: TeamPage },
   ];
 }

@@ -3,20 +3,21 @@ import { TENANT } from '../api/client.js';
 import { gql } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { isAdmin, keepLogin, type Login } from '../state/login.js';
+import { isAdmin, type Login, saveLogin } from '../state/login.js';
 import { Link, navigate, useRoute } from '../state/router.js';
 import { Button } from '../ui/button.js';
-import { Opener } from '../ui/dialog.js';
+import { DialogButton } from '../ui/dialog.js';
 import { Icon } from '../ui/icon.js';
 import { Page } from '../ui/layout.js';
 import { Empty } from '../ui/states.js';
 import { Brand, LanguageSwitch } from './brand.js';
-import { CrashGuard } from './crash-guard.js';
+import { ErrorBoundary } from './error-boundary.js';
 import { sections } from './sections.js';
 import { TenantPicker } from './tenant.js';
 
 const WAITING = gql(`query Waiting { conversations(handedOff: true, first: 1) { totalCount } }`);
 
+/** The signed-in console: the menu, and the page that the address names. */
 export function Shell({ login }: { login: Login }): ReactNode {
   const shown = sections().filter(({ forOperators }) => forOperators || isAdmin());
   const [id = shown[0]?.id, ...rest] = useRoute();
@@ -34,7 +35,7 @@ export function Shell({ login }: { login: Login }): ReactNode {
             {waiting > 0 && !open && (
               <Link to="/inbox/waiting" className="button quiet">
                 <Icon name="inbox" />
-                <span className="unseen">{t('For the team', 'Para el equipo')}</span>
+                <span className="visually-hidden">{t('For the team', 'Para el equipo')}</span>
                 <span className="count">{waiting}</span>
               </Link>
             )}
@@ -47,13 +48,13 @@ export function Shell({ login }: { login: Login }): ReactNode {
         </div>
         <div className="tenant">
           {login.role === 'root' ? (
-            <Opener
+            <DialogButton
               look="quiet"
               icon="down"
               dialog={(close) => <TenantPicker login={login} onClose={close} />}
             >
               {name}
-            </Opener>
+            </DialogButton>
           ) : (
             <p>{name}</p>
           )}
@@ -69,16 +70,16 @@ export function Shell({ login }: { login: Login }): ReactNode {
         </nav>
         <div className="account row spread">
           <LanguageSwitch />
-          <Button look="quiet" onClick={() => navigate('/') && keepLogin(null)}>
+          <Button look="quiet" onClick={() => navigate('/') && saveLogin(null)}>
             {t('Sign out', 'Salir')}
           </Button>
         </div>
       </header>
       <main>
         {section ? (
-          <CrashGuard key={section.id}>
+          <ErrorBoundary key={section.id}>
             <section.page route={rest} />
-          </CrashGuard>
+          </ErrorBoundary>
         ) : (
           <Page title={t('Page not found', 'Página no encontrada')}>
             <Empty

@@ -3,11 +3,11 @@ import { ApiError, asApiError, request } from '../api/client.js';
 import { gql, type Operation } from '../api/graphql.js';
 import { useAction } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { keepLogin, type Login } from '../state/login.js';
+import { type Login, saveLogin } from '../state/login.js';
 import { Button } from '../ui/button.js';
 import { TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
-import { Failure } from '../ui/states.js';
+import { ErrorNotice } from '../ui/states.js';
 import { Brand, LanguageSwitch } from './brand.js';
 
 const PROBES: [Login['role'], Operation<unknown, Record<string, never>>][] = [
@@ -16,7 +16,7 @@ const PROBES: [Login['role'], Operation<unknown, Record<string, never>>][] = [
   ['operator', gql(`query AsOperator { tenant { id } }`)],
 ];
 
-/** A token's role is the highest one whose query it is not refused. */
+/** Finds a token's role by trying one query for each, from the most privileged down. */
 async function roleOf(token: string): Promise<Login['role']> {
   if (!/^[!-~]+$/.test(token))
     throw new ApiError({
@@ -47,7 +47,7 @@ export function SignIn(): ReactNode {
         onSubmit={(event) => {
           event.preventDefault();
           action.mutate(async () =>
-            keepLogin({ token: token.trim(), remembered, role: await roleOf(token.trim()) }),
+            saveLogin({ token: token.trim(), remembered, role: await roleOf(token.trim()) }),
           );
         }}
       >
@@ -78,7 +78,7 @@ export function SignIn(): ReactNode {
           label={t('Stay signed in on this device', 'Mantener la sesión en este dispositivo')}
           {...bind('remembered')}
         />
-        <Failure error={action.error} />
+        <ErrorNotice error={action.error} />
         <Button submit look="primary" busy={action.isPending}>
           {t('Sign in', 'Entrar')}
         </Button>

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate, usePagedQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { keepLogin, type Login } from '../state/login.js';
+import { type Login, saveLogin } from '../state/login.js';
 import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
-import { type Closable, Dialog, FormDialog, Opener } from '../ui/dialog.js';
+import { type Closable, Dialog, DialogButton, FormDialog } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { PagedTable } from '../ui/table.js';
@@ -21,7 +21,7 @@ function NewTenant({ onClose }: Closable): ReactNode {
   const [values, bind] = useForm({ name: '', slug: '' });
   return (
     <FormDialog
-      title={t('New business', 'Nuevo negocio')}
+      title={t('New tenant', 'Nueva organización')}
       onClose={onClose}
       onSubmit={() => mutate(CREATE, values)}
     >
@@ -39,11 +39,11 @@ function NewTenant({ onClose }: Closable): ReactNode {
 export function TenantPicker({ login, onClose }: Closable & { login: Login }): ReactNode {
   const pages = usePagedQuery(TENANTS, {});
   const open = (tenant: string): void => {
-    if (navigate('/')) keepLogin({ ...login, tenant });
+    if (navigate('/')) saveLogin({ ...login, tenant });
     onClose();
   };
   return (
-    <Dialog title={t('Choose a business', 'Elige un negocio')} onClose={onClose}>
+    <Dialog title={t('Choose a tenant', 'Elige una organización')} onClose={onClose}>
       <PagedTable
         pages={pages}
         empty={null}
@@ -61,9 +61,9 @@ export function TenantPicker({ login, onClose }: Closable & { login: Login }): R
         ]}
       />
       <div>
-        <Opener icon="plus" dialog={(close) => <NewTenant onClose={close} />}>
-          {t('New business', 'Nuevo negocio')}
-        </Opener>
+        <DialogButton icon="plus" dialog={(close) => <NewTenant onClose={close} />}>
+          {t('New tenant', 'Nueva organización')}
+        </DialogButton>
       </div>
     </Dialog>
   );

@@ -13,12 +13,12 @@ export function chooseLanguage(language: Language): void {
   LANGUAGE.set(language);
 }
 
-/** A text is written in both languages where it is used, so one that lacks either does not compile. */
+/** The text in the chosen language. Both are arguments, so a missing translation does not compile. */
 export function t(en: string, es: string): string {
   return LANGUAGE.get() === 'es' ? es : en;
 }
 
-/** The browser's own region, when it speaks the chosen language. */
+/** The browser's locale if it is in the chosen language, so that its regional formats are kept. */
 function locale(): string {
   return navigator.language.startsWith(LANGUAGE.get()) ? navigator.language : LANGUAGE.get();
 }
@@ -30,7 +30,7 @@ export function formatTime(
   return new Date(time).toLocaleString(locale(), options);
 }
 
-/** A day such as 2027-03-20, which is the same in every zone. */
+/** Formats a day such as 2027-03-20. It uses UTC, so that no time zone shifts it. */
 export function formatDay(
   day: string,
   options: Intl.DateTimeFormatOptions = { dateStyle: 'medium' },
@@ -42,7 +42,7 @@ export function formatNumber(value: number, options?: Intl.NumberFormatOptions):
   return value.toLocaleString(locale(), options);
 }
 
-/** Today's times need no date, and this year's no year. */
+/** Formats a time briefly: no date if it is today, and no year if it is this year. */
 export function formatRecent(time: string): string {
   const [then, now] = [new Date(time), new Date()];
   if (then.getFullYear() !== now.getFullYear()) return formatTime(time);

@@ -14,13 +14,13 @@ export const LOGIN = createStore<Login | null>(
   JSON.parse(sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? 'null'),
 );
 
-export function keepLogin(login: Login | null): void {
+export function saveLogin(login: Login | null): void {
   for (const storage of [sessionStorage, localStorage]) storage.removeItem(KEY);
   if (login) (login.remembered ? localStorage : sessionStorage).setItem(KEY, JSON.stringify(login));
   LOGIN.set(login);
 }
 
-/** It decides only what is shown. The gateway decides what is allowed. */
+/** Whether to show the admin pages and buttons. The gateway checks the permissions itself. */
 export function isAdmin(): boolean {
   return LOGIN.get()?.role !== 'operator';
 }

@@ -12,13 +12,13 @@ function mayGoTo(to: string): boolean {
   return !leaves || confirm(t('Leave without saving your changes?', '¿Salir sin guardar los cambios?'));
 }
 
-// The browser has already moved when it tells of Back, so staying means putting the address back.
+// `popstate` fires after the address has changed, so staying means pushing the old one again.
 addEventListener('popstate', () => {
   if (mayGoTo(location.pathname.slice(ROOT.length))) ADDRESS.set(location.pathname);
   else history.pushState(null, '', ADDRESS.get());
 });
 
-/** False when someone chose to stay with their unsaved changes. */
+/** Goes to a path under /console. It returns false if the user stays to keep unsaved changes. */
 export function navigate(to: string): boolean {
   if (!mayGoTo(to)) return false;
   history.pushState(null, '', ROOT + to);

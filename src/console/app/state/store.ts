@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from 'react';
 
+/** A value kept outside React. A component follows it with `useStore`. */
 export interface Store<Value> {
   get(): Value;
   set(value: Value): void;

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { type Enum, gql, type ResultOf } from '../api/graphql.js';
 import { mutate, usePagedQuery } from '../api/queries.js';
 import { formatTime, t } from '../state/language.js';
-import { type Closable, Confirm, FormDialog, Opener } from '../ui/dialog.js';
+import { type Closable, ConfirmButton, DialogButton, FormDialog } from '../ui/dialog.js';
 import { SelectField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Card, Copyable, Page } from '../ui/layout.js';
@@ -55,13 +55,13 @@ export function TeamPage(): ReactNode {
       title={t('Team', 'Equipo')}
       about={t('Each person signs in with a key of their own.', 'Cada persona entra con su propia clave.')}
       actions={
-        <Opener
+        <DialogButton
           look="primary"
           icon="plus"
           dialog={(close) => <KeyDialog onCreated={setCreated} onClose={close} />}
         >
           {t('New key', 'Nueva clave')}
-        </Opener>
+        </DialogButton>
       }
     >
       {created && (
@@ -95,7 +95,7 @@ export function TeamPage(): ReactNode {
             '',
             ({ id, name, revokedAt }) =>
               !revokedAt && (
-                <Confirm
+                <ConfirmButton
                   verb={t('Revoke', 'Revocar')}
                   question={t(
                     `Whoever uses “${name}” is signed out at once, you too if it is yours.`,

@@ -3,11 +3,11 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { Action } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
-import { Chips, inOrder } from './layout.js';
-import { Failure } from './states.js';
+import { Chips, mapByIndex } from './layout.js';
+import { ErrorNotice } from './states.js';
 
 function inline(tokens: Token[] = []): ReactNode {
-  return inOrder(tokens, (token) => {
+  return mapByIndex(tokens, (token) => {
     if (token.type === 'strong') return <strong>{inline(token.tokens)}</strong>;
     if (token.type === 'em') return <em>{inline(token.tokens)}</em>;
     if (token.type === 'codespan') return <code>{token.text}</code>;
@@ -15,7 +15,7 @@ function inline(tokens: Token[] = []): ReactNode {
   });
 }
 
-/** An agent's emphasis is drawn. All else, links and HTML too, is shown as it was written. */
+/** One message of a chat. `markdown` renders bold, italics and code; links and HTML stay text. */
 export function Bubble({
   side,
   text,
@@ -37,7 +37,7 @@ export function Bubble({
       {text && <p className="bubble">{body}</p>}
       {onPress ? (
         <div className="chips">
-          {inOrder(buttons, (label) => (
+          {mapByIndex(buttons, (label) => (
             <button type="button" className="chip" onClick={() => onPress(label)}>
               {label}
             </button>
@@ -51,7 +51,7 @@ export function Bubble({
   );
 }
 
-/** It scrolls to the end when `last` changes. */
+/** A scrolling list of messages, which jumps to its end when `last` changes. */
 export function Thread({ last, children }: { last: unknown; children: ReactNode }): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -65,7 +65,7 @@ export function Thread({ last, children }: { last: unknown; children: ReactNode 
   );
 }
 
-/** The text stays in the box until it has been sent. */
+/** The box in which a message is written. It keeps the text until sending succeeds. */
 export function Composer({
   label,
   action,
@@ -85,7 +85,7 @@ export function Composer({
   };
   return (
     <div className="composer">
-      <Failure error={action.error} />
+      <ErrorNotice error={action.error} />
       <div className="row">
         <textarea
           className="grow"

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useAction } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
-import { Failure, Notice } from './states.js';
+import { ErrorNotice, Notice } from './states.js';
 
 type TestResult = { ok: boolean; message: string; durationMs: number };
 
@@ -15,7 +15,7 @@ export function ConnectionTest({ run }: { run(): Promise<{ test: TestResult }> }
       <Button busy={action.isPending} onClick={() => action.mutate(run)}>
         {t('Test the connection', 'Probar la conexión')}
       </Button>
-      <Failure error={action.error} />
+      <ErrorNotice error={action.error} />
       {outcome && (
         <Notice tone={outcome.ok ? 'good' : 'bad'}>
           <strong>{outcome.ok ? t('It works.', 'Funciona.') : t('It failed.', 'Falló.')}</strong>

@@ -4,7 +4,7 @@ import { useAction } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button, type ButtonProps } from './button.js';
 import type { IconName } from './icon.js';
-import { Failure } from './states.js';
+import { ErrorNotice } from './states.js';
 
 export interface Closable {
   onClose(): void;
@@ -41,7 +41,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNo
   );
 }
 
-/** It closes when `onSubmit` succeeds, and shows why when it does not. */
+/** A dialog with a form. It closes when `onSubmit` succeeds, and shows the error when it fails. */
 export function FormDialog({
   onSubmit,
   verb = t('Save', 'Guardar'),
@@ -66,7 +66,7 @@ export function FormDialog({
       >
         {children}
         <div className="foot stack">
-          <Failure error={action.error} />
+          <ErrorNotice error={action.error} />
           <div className="row end">
             <Button onClick={dialog.onClose}>{dismiss}</Button>
             <Button submit look={danger ? 'danger' : 'primary'} busy={action.isPending}>
@@ -80,7 +80,7 @@ export function FormDialog({
 }
 
 /** A button that opens a dialog. */
-export function Opener({
+export function DialogButton({
   dialog,
   ...button
 }: ButtonProps & { dialog(close: () => void): ReactNode }): ReactNode {
@@ -94,10 +94,10 @@ export function Opener({
 }
 
 export function EditButton({ dialog }: { dialog(close: () => void): ReactNode }): ReactNode {
-  return <Opener icon="edit" label={t('Edit', 'Editar')} dialog={dialog} />;
+  return <DialogButton icon="edit" label={t('Edit', 'Editar')} dialog={dialog} />;
 }
 
-export function Confirm({
+export function ConfirmButton({
   verb,
   question,
   onConfirm,
@@ -109,7 +109,7 @@ export function Confirm({
   icon?: IconName;
 }): ReactNode {
   return (
-    <Opener
+    <DialogButton
       icon={icon}
       label={icon && verb}
       dialog={(close) => (
@@ -119,13 +119,13 @@ export function Confirm({
       )}
     >
       {!icon && verb}
-    </Opener>
+    </DialogButton>
   );
 }
 
 export function DeleteButton({ name, onConfirm }: { name: string; onConfirm(): unknown }): ReactNode {
   return (
-    <Confirm
+    <ConfirmButton
       icon="trash"
       verb={t('Delete', 'Eliminar')}
       question={t(`Delete “${name}”?`, `¿Eliminar «${name}»?`)}

@@ -2,12 +2,12 @@ import { type ReactNode, useId } from 'react';
 import { t } from '../state/language.js';
 import type { Bound } from './form.js';
 
-export interface Labelled {
+export interface FieldProps {
   label: string;
   hint?: string;
   required?: boolean;
 }
-interface Entry<Value> extends Labelled {
+interface Entry<Value> extends FieldProps {
   value: Value | null | undefined;
   onChange(value: Value): void;
 }
@@ -17,7 +17,7 @@ function Field({
   hint,
   required,
   control,
-}: Labelled & {
+}: FieldProps & {
   control(shared: { id: string; required?: boolean; 'aria-describedby'?: string }): ReactNode;
 }): ReactNode {
   const id = useId();
@@ -66,7 +66,7 @@ export function TextField({
   );
 }
 
-export function AreaField({
+export function TextArea({
   value,
   onChange,
   rows = 3,
@@ -88,7 +88,7 @@ export function AreaField({
   );
 }
 
-/** Left blank, it is null. */
+/** A number input, whose value is null when it is blank. */
 export function NumberField({ value, onChange, ...field }: Entry<number | null>): ReactNode {
   return (
     <Field
@@ -112,7 +112,7 @@ export function SelectField<Value extends string>({
   options,
   blank,
   ...field
-}: Labelled & {
+}: FieldProps & {
   value: Value | null | undefined;
   onChange(value: NoInfer<Value>): void;
   options: Partial<Record<NoInfer<Value>, string>>;
@@ -154,7 +154,7 @@ export function FileField({
   accept,
   onChange,
   ...field
-}: Labelled & { accept: string; onChange(file: File | undefined): void }): ReactNode {
+}: FieldProps & { accept: string; onChange(file: File | undefined): void }): ReactNode {
   return (
     <Field
       {...field}

@@ -1,22 +1,25 @@
 import { useState } from 'react';
 
+/** The props that tie an input to a value. */
 export interface Bound<Value> {
   value: Value;
   onChange(value: Value): void;
 }
 export type Bind<Values> = <Key extends keyof Values>(key: Key) => Bound<Values[Key]>;
 
-export function binder<Values>(values: Values, onChange: (values: Values) => void): Bind<Values> {
+/** Makes `bind`, which gives the props that tie an input to one field of `values`. */
+export function bindFields<Values>(values: Values, onChange: (values: Values) => void): Bind<Values> {
   return (key) => ({ value: values[key], onChange: (value) => onChange({ ...values, [key]: value }) });
 }
 
+/** A form's values, and `bind` for its inputs: `<TextField {...bind('name')} />`. */
 export function useForm<Values>(initial: Values): [Values, Bind<Values>] {
   const [values, setValues] = useState(initial);
-  return [values, binder(values, setValues)];
+  return [values, bindFields(values, setValues)];
 }
 
-/** Keeps what was typed, such as a blank line or "1.", for as long as it still means the value. */
-export function useTyped<Value, Typed>(
+/** Ties an input to a parsed value. Raw text such as "1." stays while it parses to that value. */
+export function useRawInput<Value, Typed>(
   { value, onChange }: Bound<Value>,
   write: (value: Value) => Typed,
   read: (typed: Typed) => Value,
@@ -31,12 +34,12 @@ export function useTyped<Value, Typed>(
   };
 }
 
-export function moved<Item>(items: Item[], from: number, to: number): Item[] {
+export function moveItem<Item>(items: Item[], from: number, to: number): Item[] {
   return items.toSpliced(from, 1).toSpliced(to, 0, ...items.slice(from, from + 1));
 }
 
-/** Text as the number, boolean, null, list or object that it spells, and otherwise as itself. */
-export function readLoose(text: string): unknown {
+/** Parses text as JSON, or returns it unchanged if it is not JSON. */
+export function parseJsonOrText(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -44,6 +47,9 @@ export function readLoose(text: string): unknown {
   }
 }
 
-export function writeLoose(value: unknown): string {
-  return typeof value === 'string' && readLoose(value) === value ? value : (JSON.stringify(value) ?? '');
+/** The inverse of `parseJsonOrText`: a string is quoted only if it would otherwise parse as JSON. */
+export function toJsonOrText(value: unknown): string {
+  return typeof value === 'string' && parseJsonOrText(value) === value
+    ? value
+    : (JSON.stringify(value) ?? '');
 }

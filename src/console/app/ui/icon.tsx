@@ -46,9 +46,9 @@ export function Icon({ name }: { name: IconName }): ReactNode {
   );
 }
 
-export function Emblem({ name }: { name: IconName }): ReactNode {
+export function IconTile({ name }: { name: IconName }): ReactNode {
   return (
-    <span className="emblem">
+    <span className="icon-tile">
       <Icon name={name} />
     </span>
   );

@@ -63,9 +63,9 @@ export function Tabs({
   );
 }
 
-/** For lists whose items have no identity but their place. */
-export function inOrder<Item>(items: Item[], show: (item: Item, index: number) => ReactNode): ReactNode {
-  // biome-ignore lint/suspicious/noArrayIndexKey: the place is the identity
+/** Renders a list with each item's index as its React key, for items that have no id. */
+export function mapByIndex<Item>(items: Item[], show: (item: Item, index: number) => ReactNode): ReactNode {
+  // biome-ignore lint/suspicious/noArrayIndexKey: the items have no id
   return items.map((item, index) => <Fragment key={index}>{show(item, index)}</Fragment>);
 }
 
@@ -73,7 +73,7 @@ export function Chips({ items }: { items: string[] }): ReactNode {
   return (
     items.length > 0 && (
       <div className="chips">
-        {inOrder(items, (item) => (
+        {mapByIndex(items, (item) => (
           <span className="chip">{item}</span>
         ))}
       </div>
@@ -109,7 +109,7 @@ export function Copyable({ label, text }: { label: string; text: string }): Reac
   );
 }
 
-/** For an element's `ref`: it is scrolled into sight as it appears. */
-export function reveal(element: HTMLElement | null): void {
+/** A `ref` callback that scrolls its element into view when it mounts. */
+export function scrollIntoView(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'nearest' });
 }

@@ -2,22 +2,23 @@ import type { ReactNode } from 'react';
 import { jsonObject } from '../api/graphql.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
-import { AreaField, asOptions, type Labelled, TextField, Toggle } from './fields.js';
-import { type Bind, binder, readLoose, useTyped, writeLoose } from './form.js';
-import { inOrder } from './layout.js';
+import { asOptions, type FieldProps, TextArea, TextField, Toggle } from './fields.js';
+import { type Bind, bindFields, parseJsonOrText, toJsonOrText, useRawInput } from './form.js';
+import { mapByIndex } from './layout.js';
 
+/** Edits a list of strings, one on each line. */
 export function LinesField({
   value,
   onChange,
   hint = t('One on each line.', 'Uno en cada línea.'),
   ...field
-}: Labelled & { value: string[] | null | undefined; onChange(value: string[]): void }): ReactNode {
-  const typed = useTyped(
+}: FieldProps & { value: string[] | null | undefined; onChange(value: string[]): void }): ReactNode {
+  const typed = useRawInput(
     { value: value ?? [], onChange },
     (lines) => lines.join('\n'),
     (text) => text.split('\n').filter((line) => line.trim()),
   );
-  return <AreaField {...field} hint={hint} {...typed} />;
+  return <TextArea {...field} hint={hint} {...typed} />;
 }
 
 export function ChoicesField({
@@ -61,6 +62,7 @@ interface RowsProps<Item> {
   children(bind: Bind<Item>, item: Item): ReactNode;
 }
 
+/** Edits a list of objects, each as a row of inputs that can be removed. */
 export function RowsField<Item>({
   label,
   add,
@@ -72,11 +74,11 @@ export function RowsField<Item>({
   return (
     <fieldset className="stack tight">
       <legend>{label}</legend>
-      {inOrder(value, (item, index) => (
+      {mapByIndex(value, (item, index) => (
         <div className="item">
           <div className="columns grow">
             {children(
-              binder(item, (next) => onChange(value.with(index, next))),
+              bindFields(item, (next) => onChange(value.with(index, next))),
               item,
             )}
           </div>
@@ -96,7 +98,7 @@ export function RowsField<Item>({
   );
 }
 
-/** Names with values. Unless `textOnly`, a value that spells a number, a boolean or JSON is one. */
+/** Edits an object as rows of name and value. Values are parsed as JSON unless `textOnly`. */
 export function PairsField({
   label,
   value,
@@ -110,16 +112,18 @@ export function PairsField({
   textOnly?: boolean;
   keyLabel?: string;
 }): ReactNode {
-  const rows = useTyped(
+  const rows = useRawInput(
     { value: jsonObject(value), onChange },
     (pairs) =>
       Object.entries(pairs).map(([name, item]) => ({
         name,
-        text: textOnly ? String(item) : writeLoose(item),
+        text: textOnly ? String(item) : toJsonOrText(item),
       })),
     (typed) =>
       Object.fromEntries(
-        typed.filter(({ name }) => name).map(({ name, text }) => [name, textOnly ? text : readLoose(text)]),
+        typed
+          .filter(({ name }) => name)
+          .map(({ name, text }) => [name, textOnly ? text : parseJsonOrText(text)]),
       ),
   );
   return (
@@ -127,7 +131,7 @@ export function PairsField({
       {(bind) => (
         <>
           <TextField label={keyLabel} {...bind('name')} />
-          <AreaField rows={1} label={t('Value', 'Valor')} {...bind('text')} />
+          <TextArea rows={1} label={t('Value', 'Valor')} {...bind('text')} />
         </>
       )}
     </RowsField>

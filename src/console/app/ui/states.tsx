@@ -4,7 +4,7 @@ import { reworded } from '../api/gateway-words.js';
 import type { Query } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
-import { Emblem, type IconName } from './icon.js';
+import { type IconName, IconTile } from './icon.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain';
 
@@ -34,7 +34,7 @@ function headline(code: string): string {
   return headlines[code] ?? t('This could not be done.', 'No se pudo completar.');
 }
 
-export function Failure({
+export function ErrorNotice({
   error: cause,
   retry,
 }: {
@@ -86,14 +86,14 @@ export function Empty({
 }): ReactNode {
   return (
     <div className="empty">
-      <Emblem name={icon} />
+      <IconTile name={icon} />
       <strong>{title}</strong>
       {children}
     </div>
   );
 }
 
-/** What was read stays on screen when a later read fails. */
+/** Renders a query's error, placeholder or data. The data stays when a later read fails. */
 export function Loaded<Data>({
   query,
   children,
@@ -103,7 +103,7 @@ export function Loaded<Data>({
 }): ReactNode {
   return (
     <>
-      <Failure error={query.error} retry={query.refetch} />
+      <ErrorNotice error={query.error} retry={query.refetch} />
       {query.data ? children(query.data) : !query.error && <Loading />}
     </>
   );

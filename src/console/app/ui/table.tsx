@@ -2,27 +2,27 @@ import type { ReactNode } from 'react';
 import type { Pages } from '../api/queries.js';
 import { formatNumber, t } from '../state/language.js';
 import { Button } from './button.js';
-import { inOrder } from './layout.js';
+import { mapByIndex } from './layout.js';
 import { Loaded } from './states.js';
 
 export type Column<Row> = [title: string, cell: (row: Row) => ReactNode];
 
-/** A column with no title holds the row's buttons. */
+/** A table of rows. A column with an empty title holds each row's buttons. */
 export function Table<Row>({ rows, columns }: { rows: Row[]; columns: Column<Row>[] }): ReactNode {
   return (
     <div className="table">
       <table>
         <thead>
           <tr>
-            {inOrder(columns, ([title]) => (
-              <th>{title || <span className="unseen">{t('Actions', 'Acciones')}</span>}</th>
+            {mapByIndex(columns, ([title]) => (
+              <th>{title || <span className="visually-hidden">{t('Actions', 'Acciones')}</span>}</th>
             ))}
           </tr>
         </thead>
         <tbody>
           {rows.map((row, index) => (
             <tr key={keyOf(row) ?? index}>
-              {inOrder(columns, ([title, cell]) =>
+              {mapByIndex(columns, ([title, cell]) =>
                 title ? (
                   <td data-title={title}>
                     <div>{cell(row)}</div>
@@ -41,7 +41,7 @@ export function Table<Row>({ rows, columns }: { rows: Row[]; columns: Column<Row
   );
 }
 
-/** A row's open dialog must stay with its row when the list is read again. */
+/** A row's id as its React key, so that an open dialog stays with its row when the list changes. */
 function keyOf(row: unknown): string | undefined {
   return row instanceof Object && 'id' in row ? String(row.id) : undefined;
 }

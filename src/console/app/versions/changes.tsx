@@ -3,8 +3,8 @@ import { fieldNames } from '../agent/config.js';
 import { gql, type VariablesOf } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { writeLoose } from '../ui/form.js';
-import { inOrder } from '../ui/layout.js';
+import { toJsonOrText } from '../ui/form.js';
+import { mapByIndex } from '../ui/layout.js';
 import { Loaded } from '../ui/states.js';
 
 const DIFF = gql(`query VersionDiff($agent: ID!, $from: Int!, $to: Int!) {
@@ -25,17 +25,18 @@ function linesOf(patch: string): string[] {
 }
 
 /** Lines of JSON, without the punctuation that only a program needs. */
-function plainly(lines: string[]): string[] {
+function withoutJsonPunctuation(lines: string[]): string[] {
   return lines
     .filter((line) => !/^.[\s[\]{},]*$/.test(line))
     .map((line) => line.replace(/,$| [[{]$/, '').replace(/^(.\s*)"([^"]*)":/, '$1$2:'));
 }
 
 function changedLines(before: unknown, after: unknown, patch: string | null): string[] {
-  if (!patch) return [`- ${writeLoose(before)}`, `+ ${writeLoose(after)}`];
-  return typeof (after ?? before) === 'string' ? linesOf(patch) : plainly(linesOf(patch));
+  if (!patch) return [`- ${toJsonOrText(before)}`, `+ ${toJsonOrText(after)}`];
+  return typeof (after ?? before) === 'string' ? linesOf(patch) : withoutJsonPunctuation(linesOf(patch));
 }
 
+/** The differences between two versions of an agent, field by field. */
 export function Changes(range: VariablesOf<typeof DIFF>): ReactNode {
   return (
     <Loaded query={useQuery(DIFF, range)}>
@@ -49,7 +50,7 @@ export function Changes(range: VariablesOf<typeof DIFF>): ReactNode {
                 <strong>{nameOf(field)}</strong>
               </summary>
               <pre className="diff">
-                {inOrder(changedLines(before, after, patch), (line) => (
+                {mapByIndex(changedLines(before, after, patch), (line) => (
                   <span className={{ '+': 'good', '-': 'bad' }[line.charAt(0)]}>{line}</span>
                 ))}
               </pre>

@@ -3,9 +3,9 @@ import type { Editor } from '../agent/use-editor.js';
 import { request } from '../api/client.js';
 import { gql } from '../api/graphql.js';
 import { refetchAll, useQuery } from '../api/queries.js';
-import { staffName } from '../inbox/people.js';
+import { staffName } from '../inbox/conversation.js';
 import { formatTime, t } from '../state/language.js';
-import { type Closable, Confirm, Dialog, Opener } from '../ui/dialog.js';
+import { type Closable, ConfirmButton, Dialog, DialogButton } from '../ui/dialog.js';
 import { asOptions, SelectField } from '../ui/fields.js';
 import { Badge, Loaded } from '../ui/states.js';
 import { Table } from '../ui/table.js';
@@ -58,7 +58,7 @@ export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): 
                 <>
                   <strong>{version}</strong>{' '}
                   {published ? (
-                    <Badge tone="good">{t('Live', 'Publicada')}</Badge>
+                    <Badge tone="good">{t('Published', 'Publicada')}</Badge>
                   ) : (
                     version === agent.currentVersion && <Badge tone="warn">{t('Draft', 'Borrador')}</Badge>
                   )}
@@ -82,7 +82,7 @@ export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): 
               ({ version, published }) => (
                 <>
                   {!published && version !== agent.currentVersion && (
-                    <Confirm
+                    <ConfirmButton
                       verb={t('Roll back', 'Restaurar')}
                       question={t(
                         `Customers will get version ${version} at once, and no checks are run.`,
@@ -91,7 +91,7 @@ export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): 
                       onConfirm={() => restore(version)}
                     />
                   )}
-                  <Opener
+                  <DialogButton
                     dialog={(close) => (
                       <Comparison
                         agent={agent.id}
@@ -102,7 +102,7 @@ export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): 
                     )}
                   >
                     {t('See changes', 'Ver cambios')}
-                  </Opener>
+                  </DialogButton>
                 </>
               ),
             ],

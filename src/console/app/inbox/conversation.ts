@@ -17,7 +17,7 @@ export function customerName({ session, externalType, externalRef }: Conversatio
   return session?.contact?.name ?? unnamed;
 }
 
-/** The gateway signs what the root token does as `root`. */
+/** The name to show for a member of the team. The gateway calls the root token `root`. */
 export function staffName(name: string): string {
   return name === 'root' ? t('Admin', 'Administración') : name;
 }

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { t } from '../state/language.js';
 import { Badge } from '../ui/states.js';
-import { type Conversation, staffName } from './people.js';
+import { type Conversation, staffName } from './conversation.js';
 
-export function Holder({ conversation: { handoff } }: { conversation: Conversation }): ReactNode {
+/** Says who has a conversation: the agent, a person, or nobody yet. */
+export function HandoffBadge({ conversation: { handoff } }: { conversation: Conversation }): ReactNode {
   if (!handoff) return <Badge>{t('With the agent', 'Con el agente')}</Badge>;
   return handoff.operator ? (
     <Badge tone="info">

@@ -1,7 +1,7 @@
 import { toolTitle } from '../agent/tools.js';
 import { reworded } from '../api/gateway-words.js';
 import { t } from '../state/language.js';
-import { writeLoose } from '../ui/form.js';
+import { toJsonOrText } from '../ui/form.js';
 import type { IconName } from '../ui/icon.js';
 import type { Condition, Finding, FlowNode, NodeKind } from './flow.js';
 
@@ -16,7 +16,7 @@ export const NODE_KINDS: NodeKind[] = ['say', 'prompt', 'tool', 'set_variables']
 export function kindNames(): Record<NodeKind, string> {
   return {
     say: t('Message', 'Mensaje'),
-    prompt: t('AI stage', 'Etapa con IA'),
+    prompt: t('Stage', 'Etapa'),
     tool: t('Tool', 'Herramienta'),
     set_variables: t('Set or branch', 'Asignar o decidir'),
   };
@@ -45,16 +45,16 @@ function subjectName(name: string | undefined): string | undefined {
 export function conditionSummary(condition: Condition): string {
   const { type, description, name, path, tool, status, operator, value } = condition;
   if (type === 'always') return t('otherwise', 'en otro caso');
-  if (type === 'llm_decision') return description || t('the AI decides', 'decide la IA');
+  if (type === 'llm_decision') return description || t('the model decides', 'decide el modelo');
   if (name === 'model_available' && operator === 'eq' && typeof value === 'boolean')
-    return value ? t('with AI', 'con IA') : t('without AI', 'sin IA');
+    return value ? t('with a model', 'con modelo') : t('without a model', 'sin modelo');
   const outcome = !path && status && (status === 'error' ? t('failed', 'falló') : t('worked', 'funcionó'));
   return (
     [
       subjectName(name) ?? path ?? (tool && toolTitle(tool)),
       outcome,
       operator && operatorNames()[operator],
-      operator !== 'matches' && [value].flat().map(writeLoose).join(', '),
+      operator !== 'matches' && [value].flat().map(toJsonOrText).join(', '),
     ]
       .filter(Boolean)
       .join(' ') || t('any result', 'cualquier resultado')
@@ -69,7 +69,7 @@ export function findingText({ field, message }: Finding): string {
     ['to', t('Goes to', 'Va a')],
     ['condition.name', 'Variable'],
     ['condition.value', t('Value', 'Valor')],
-    ['condition.description', t('What the AI should look for', 'En qué debe fijarse la IA')],
+    ['condition.description', t('What the model should look for', 'En qué debe fijarse el modelo')],
   ]);
   return [names.get(field.replace(/^global_/, '')) ?? field, reworded(message)].filter(Boolean).join(': ');
 }
@@ -79,6 +79,6 @@ export function nodeSummary({ text, instructions, tool, variables = {}, edges = 
     text?.replaceAll('**', '') ??
     instructions ??
     (tool === undefined ? undefined : toolTitle(tool)) ??
-    (Object.keys(variables).join(', ') || `${t('Ways out', 'Salidas')}: ${edges.length}`)
+    (Object.keys(variables).join(', ') || `${t('Edges', 'Salidas')}: ${edges.length}`)
   );
 }

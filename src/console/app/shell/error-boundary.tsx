@@ -1,9 +1,9 @@
 import { Component, type ReactNode } from 'react';
 import { asApiError } from '../api/client.js';
-import { Failure } from '../ui/states.js';
+import { ErrorNotice } from '../ui/states.js';
 
-/** A page that throws as it is drawn would otherwise blank the whole console, its menu too. */
-export class CrashGuard extends Component<{ children: ReactNode }, { error?: Error }> {
+/** Shows the error of a page that throws while rendering, so that the menu keeps working. */
+export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: Error }> {
   override state: { error?: Error } = {};
 
   static getDerivedStateFromError(error: unknown): { error: Error } {
@@ -14,7 +14,7 @@ export class CrashGuard extends Component<{ children: ReactNode }, { error?: Err
     if (!this.state.error) return this.props.children;
     return (
       <div className="page">
-        <Failure error={this.state.error} retry={() => this.setState({ error: undefined })} />
+        <ErrorNotice error={this.state.error} retry={() => this.setState({ error: undefined })} />
       </div>
     );
   }

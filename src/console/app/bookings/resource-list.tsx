@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate } from '../api/queries.js';
-import { today } from '../state/calendar.js';
+import { today } from '../state/dates.js';
 import { formatDay, t } from '../state/language.js';
-import { DeleteButton, EditButton, Opener } from '../ui/dialog.js';
+import { DeleteButton, DialogButton, EditButton } from '../ui/dialog.js';
 import { Card } from '../ui/layout.js';
 import { hoursText, type Resource, weekdayNames } from './resource.js';
 import { ExceptionDialog, ResourceDialog } from './resource-dialogs.js';
@@ -13,7 +13,7 @@ const REMOVE_EXCEPTION = gql(`mutation RemoveException($id: ID!, $exception: ID!
   removeScheduleException(resource: $id, exception: $exception) { id }
 }`);
 
-export function Calendars({ resources }: { resources: Resource[] }): ReactNode {
+export function ResourceList({ resources }: { resources: Resource[] }): ReactNode {
   return (
     <div className="cards">
       {resources.map((resource) => {
@@ -56,9 +56,9 @@ export function Calendars({ resources }: { resources: Resource[] }): ReactNode {
                 </div>
               ))}
 
-            <Opener icon="plus" dialog={(close) => <ExceptionDialog id={id} onClose={close} />}>
+            <DialogButton icon="plus" dialog={(close) => <ExceptionDialog id={id} onClose={close} />}>
               {t('Days off or special hours', 'Días libres u horario especial')}
-            </Opener>
+            </DialogButton>
           </Card>
         );
       })}

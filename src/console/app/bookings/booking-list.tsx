@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import { gql, type VariablesOf } from '../api/graphql.js';
 import { usePagedQuery } from '../api/queries.js';
-import { addDays, OWN_ZONE, startOfDay, today } from '../state/calendar.js';
+import { addDays, BROWSER_ZONE, startOfDay, today } from '../state/dates.js';
 import { formatDay, formatTime, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
-import { EditButton, Opener } from '../ui/dialog.js';
+import { DialogButton, EditButton } from '../ui/dialog.js';
 import { namesById, SelectField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Badge, Loaded } from '../ui/states.js';
 import { Pager, Table } from '../ui/table.js';
 import { BOOKING, type Booking, CancelBooking, EditBooking } from './booking-dialogs.js';
-import type { Bookable } from './resource.js';
+import type { ResourceOption } from './resource.js';
 
 const BOOKINGS = gql(
   `query Bookings($resource: ID, $status: BookingStatus, $from: DateTime, $to: DateTime, $after: String) {
@@ -40,7 +40,7 @@ function When({
         {[startsAt, endsAt].map((time) => formatTime(time, { timeStyle: 'short', timeZone })).join(' – ')}
       </strong>{' '}
       {outsideHours && <Badge tone="warn">{t('Outside the hours', 'Fuera de horario')}</Badge>}
-      {timeZone !== OWN_ZONE && (
+      {timeZone !== BROWSER_ZONE && (
         <small>
           {formatTime(startsAt, { weekday: 'short', timeZone })} · {timeZone}
         </small>
@@ -49,7 +49,7 @@ function When({
   );
 }
 
-/** The API lists bookings as they were made, so each day is read apart and put in order here. */
+/** One day's bookings. The API orders them by creation, so they are sorted by time here. */
 function Day({ day, filter }: { day: string; filter: VariablesOf<typeof BOOKINGS> }): ReactNode {
   const pages = usePagedQuery(
     BOOKINGS,
@@ -69,7 +69,7 @@ function Day({ day, filter }: { day: string; filter: VariablesOf<typeof BOOKINGS
               columns={[
                 [t('Time', 'Hora'), (booking) => <When booking={booking} />],
                 [t('Who', 'Quién'), ({ name, contact }) => name ?? contact?.name ?? '—'],
-                [t('With', 'Con'), (booking) => booking.resource.name],
+                [t('Resource', 'Recurso'), (booking) => booking.resource.name],
                 [t('Notes', 'Notas'), ({ notes }) => notes && <p className="brief">{notes}</p>],
                 [
                   '',
@@ -77,7 +77,7 @@ function Day({ day, filter }: { day: string; filter: VariablesOf<typeof BOOKINGS
                     booking.status === 'CONFIRMED' && (
                       <>
                         <EditButton dialog={(close) => <EditBooking booking={booking} onClose={close} />} />
-                        <Opener
+                        <DialogButton
                           icon="close"
                           label={t('Cancel this booking', 'Anular esta reserva')}
                           dialog={(close) => <CancelBooking booking={booking} onClose={close} />}
@@ -95,7 +95,7 @@ function Day({ day, filter }: { day: string; filter: VariablesOf<typeof BOOKINGS
   );
 }
 
-export function Diary({ resources }: { resources: Bookable[] }): ReactNode {
+export function BookingList({ resources }: { resources: ResourceOption[] }): ReactNode {
   const [{ resource, status, from }, bind] = useForm<{
     resource: string;
     status: Booking['status'];
@@ -108,8 +108,8 @@ export function Diary({ resources }: { resources: Bookable[] }): ReactNode {
       <div className="filters">
         <TextField type="date" label={t('From', 'Desde')} {...bind('from')} />
         <SelectField
-          label={t('Calendar', 'Agenda')}
-          blank={t('All', 'Todas')}
+          label={t('Resource', 'Recurso')}
+          blank={t('All', 'Todos')}
           options={namesById(resources)}
           {...bind('resource')}
         />
