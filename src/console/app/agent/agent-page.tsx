@@ -6,7 +6,7 @@ import { RulesTab } from '../rules/rules-tab.js';
 import { t } from '../state/language.js';
 import { useLeaveWarning } from '../state/router.js';
 import { Button } from '../ui/button.js';
-import { ConfirmButton } from '../ui/dialog.js';
+import { CloseDialog, ConfirmButton } from '../ui/dialog.js';
 import { Page, Tabs } from '../ui/layout.js';
 import { Empty, ErrorNotice, Loaded, Notice } from '../ui/states.js';
 import { PublishDialog } from '../versions/publish-dialog.js';
@@ -130,7 +130,11 @@ function AgentEditor({ initial, path, tab }: { initial: Agent; path: string; tab
         </div>
         <TestChat editor={editor} hidden={!withChat} />
       </div>
-      {publishing && <PublishDialog agent={agent} onClose={() => setPublishing(false)} />}
+      {publishing && (
+        <CloseDialog value={() => setPublishing(false)}>
+          <PublishDialog agent={agent} />
+        </CloseDialog>
+      )}
     </Page>
   );
 }

@@ -5,13 +5,13 @@ import { channelKinds } from '../channels/kinds.js';
 import { BROWSER_ZONE } from '../state/dates.js';
 import { LANGUAGE, t } from '../state/language.js';
 import { Link, navigate } from '../state/router.js';
-import { type Closable, DialogButton, FormDialog } from '../ui/dialog.js';
+import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { LanguageField, namesById, SelectField, TextField, ZoneField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { IconTile } from '../ui/icon.js';
 import { Page } from '../ui/layout.js';
-import { Empty, Loaded } from '../ui/states.js';
-import { Pager } from '../ui/table.js';
+import { Empty } from '../ui/states.js';
+import { PagedList } from '../ui/table.js';
 import { AgentPage } from './agent-page.js';
 import { AgentState } from './agent-state.js';
 import { AGENT_SUMMARY } from './config.js';
@@ -66,7 +66,7 @@ function templateLabels({ id, description }: ResultOf<typeof TEMPLATES>['agentTe
   return { id, name, about };
 }
 
-function NewAgent({ onClose }: Closable): ReactNode {
+function NewAgent(): ReactNode {
   const [values, bind] = useForm({
     name: '',
     template: '',
@@ -80,12 +80,7 @@ function NewAgent({ onClose }: Closable): ReactNode {
     navigate(`/agents/${made.slug}`);
   };
   return (
-    <FormDialog
-      title={t('New agent', 'Nuevo agente')}
-      verb={t('Create', 'Crear')}
-      onClose={onClose}
-      onSubmit={create}
-    >
+    <FormDialog title={t('New agent', 'Nuevo agente')} verb={t('Create', 'Crear')} onSubmit={create}>
       <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
       <SelectField
         label={t('Start from', 'Partir de')}
@@ -112,41 +107,41 @@ function List(): ReactNode {
         'Cada agente responde a tus clientes en sus propios canales.',
       )}
       actions={
-        <DialogButton look="primary" icon="plus" dialog={(close) => <NewAgent onClose={close} />}>
+        <DialogButton look="primary" icon="plus" dialog={<NewAgent />}>
           {t('New agent', 'Nuevo agente')}
         </DialogButton>
       }
     >
-      <Loaded query={pages}>
-        {({ page }) =>
-          page.nodes.length === 0 ? (
-            <Empty icon="agent" title={t('No agents yet', 'Aún no hay agentes')}>
-              <Link to="/home">{t('Start from a preset', 'Empieza con un kit')}</Link>
-            </Empty>
-          ) : (
-            <div className="cards">
-              {page.nodes.map((agent) => (
-                <Link key={agent.id} to={`/agents/${agent.slug}`} className="card stack">
-                  <div className="row">
-                    <IconTile name="agent" />
-                    <div className="grow">
-                      <h2>{agent.name}</h2>
-                      <small>
-                        {agent.channels
-                          .filter(({ state }) => state === 'CONNECTED')
-                          .map(({ kind }) => channelKinds()[kind]?.name ?? kind)
-                          .join(' · ') || t('No channel connected', 'Sin canales conectados')}
-                      </small>
-                    </div>
-                  </div>
-                  <AgentState agent={agent} />
-                </Link>
-              ))}
-            </div>
-          )
+      <PagedList
+        pages={pages}
+        empty={
+          <Empty icon="agent" title={t('No agents yet', 'Aún no hay agentes')}>
+            <Link to="/home">{t('Start from a preset', 'Empieza con un kit')}</Link>
+          </Empty>
         }
-      </Loaded>
-      <Pager pages={pages} />
+      >
+        {(agents) => (
+          <div className="cards">
+            {agents.map((agent) => (
+              <Link key={agent.id} to={`/agents/${agent.slug}`} className="card stack">
+                <div className="row">
+                  <IconTile name="agent" />
+                  <div className="grow">
+                    <h2>{agent.name}</h2>
+                    <small>
+                      {agent.channels
+                        .filter(({ state }) => state === 'CONNECTED')
+                        .map(({ kind }) => channelKinds()[kind]?.name ?? kind)
+                        .join(' · ') || t('No channel connected', 'Sin canales conectados')}
+                    </small>
+                  </div>
+                </div>
+                <AgentState agent={agent} />
+              </Link>
+            ))}
+          </div>
+        )}
+      </PagedList>
     </Page>
   );
 }

@@ -3,7 +3,7 @@ import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
 import { today } from '../state/dates.js';
 import { formatTime, t } from '../state/language.js';
-import { type Closable, FormDialog } from '../ui/dialog.js';
+import { FormDialog } from '../ui/dialog.js';
 import { namesById, SelectField, TextArea, TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { ErrorNotice } from '../ui/states.js';
@@ -25,7 +25,7 @@ const CANCEL = gql(`mutation CancelBooking($id: ID!, $notify: Boolean) {
   cancelBooking(booking: $id, notify: $notify) { id }
 }`);
 
-export function NewBooking({ resources, onClose }: Closable & { resources: ResourceOption[] }): ReactNode {
+export function NewBooking({ resources }: { resources: ResourceOption[] }): ReactNode {
   const [{ resource, day, startsAt, name, notes }, bind] = useForm({
     resource: resources[0]?.id ?? '',
     day: today(),
@@ -45,7 +45,6 @@ export function NewBooking({ resources, onClose }: Closable & { resources: Resou
     <FormDialog
       title={t('New booking', 'Nueva reserva')}
       verb={t('Book', 'Reservar')}
-      onClose={onClose}
       onSubmit={() => mutate(CREATE, { input: { resource, startsAt, name, notes: notes || undefined } })}
     >
       <SelectField label={t('Resource', 'Recurso')} options={namesById(resources)} {...bind('resource')} />
@@ -69,12 +68,11 @@ export function NewBooking({ resources, onClose }: Closable & { resources: Resou
   );
 }
 
-export function EditBooking({ booking, onClose }: Closable & { booking: Booking }): ReactNode {
+export function EditBooking({ booking }: { booking: Booking }): ReactNode {
   const [{ name, notes }, bind] = useForm(booking);
   return (
     <FormDialog
       title={t('Booking', 'Reserva')}
-      onClose={onClose}
       onSubmit={() => mutate(UPDATE, { id: booking.id, input: { name: name || null, notes: notes || null } })}
     >
       <TextField label={t('Name', 'Nombre')} {...bind('name')} />
@@ -85,8 +83,9 @@ export function EditBooking({ booking, onClose }: Closable & { booking: Booking 
 
 export function CancelBooking({
   booking: { id, name, startsAt, resource, contact },
-  onClose,
-}: Closable & { booking: Booking }): ReactNode {
+}: {
+  booking: Booking;
+}): ReactNode {
   const [notify, setNotify] = useState(contact !== null);
   return (
     <FormDialog
@@ -94,7 +93,6 @@ export function CancelBooking({
       title={t('Cancel this booking', 'Anular esta reserva')}
       verb={t('Cancel the booking', 'Anular la reserva')}
       dismiss={t('Keep it', 'Mantenerla')}
-      onClose={onClose}
       onSubmit={() => mutate(CANCEL, { id, notify })}
     >
       <p>

@@ -7,8 +7,8 @@ import { Button } from '../ui/button.js';
 import { DialogButton, EditButton } from '../ui/dialog.js';
 import { namesById, SelectField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
-import { Badge, Loaded } from '../ui/states.js';
-import { Pager, Table } from '../ui/table.js';
+import { Badge } from '../ui/states.js';
+import { PagedList, Table } from '../ui/table.js';
 import { BOOKING, type Booking, CancelBooking, EditBooking } from './booking-dialogs.js';
 import type { ResourceOption } from './resource.js';
 
@@ -59,38 +59,33 @@ function Day({ day, filter }: { day: string; filter: VariablesOf<typeof BOOKINGS
   return (
     <section className="day">
       <h2>{formatDay(day, { weekday: 'long', day: 'numeric', month: 'long' })}</h2>
-      <Loaded query={pages}>
-        {({ page }) =>
-          page.nodes.length === 0 ? (
-            <p className="muted">{t('No bookings', 'Sin reservas')}</p>
-          ) : (
-            <Table
-              rows={page.nodes.toSorted((a, b) => a.startsAt.localeCompare(b.startsAt))}
-              columns={[
-                [t('Time', 'Hora'), (booking) => <When booking={booking} />],
-                [t('Who', 'Quién'), ({ name, contact }) => name ?? contact?.name ?? '—'],
-                [t('Resource', 'Recurso'), (booking) => booking.resource.name],
-                [t('Notes', 'Notas'), ({ notes }) => notes && <p className="brief">{notes}</p>],
-                [
-                  '',
-                  (booking) =>
-                    booking.status === 'CONFIRMED' && (
-                      <>
-                        <EditButton dialog={(close) => <EditBooking booking={booking} onClose={close} />} />
-                        <DialogButton
-                          icon="close"
-                          label={t('Cancel this booking', 'Anular esta reserva')}
-                          dialog={(close) => <CancelBooking booking={booking} onClose={close} />}
-                        />
-                      </>
-                    ),
-                ],
-              ]}
-            />
-          )
-        }
-      </Loaded>
-      <Pager pages={pages} />
+      <PagedList pages={pages} empty={<p className="muted">{t('No bookings', 'Sin reservas')}</p>}>
+        {(bookings) => (
+          <Table
+            rows={bookings.toSorted((a, b) => a.startsAt.localeCompare(b.startsAt))}
+            columns={[
+              [t('Time', 'Hora'), (booking) => <When booking={booking} />],
+              [t('Who', 'Quién'), ({ name, contact }) => name ?? contact?.name ?? '—'],
+              [t('Resource', 'Recurso'), (booking) => booking.resource.name],
+              [t('Notes', 'Notas'), ({ notes }) => notes && <p className="brief">{notes}</p>],
+              [
+                '',
+                (booking) =>
+                  booking.status === 'CONFIRMED' && (
+                    <>
+                      <EditButton dialog={<EditBooking booking={booking} />} />
+                      <DialogButton
+                        icon="close"
+                        label={t('Cancel this booking', 'Anular esta reserva')}
+                        dialog={<CancelBooking booking={booking} />}
+                      />
+                    </>
+                  ),
+              ],
+            ]}
+          />
+        )}
+      </PagedList>
     </section>
   );
 }

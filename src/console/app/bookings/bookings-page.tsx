@@ -23,11 +23,7 @@ export function BookingsPage({ route: [tab = 'list'] }: { route: string[] }): Re
 function BookButton({ resources }: { resources: ResourceOption[] }): ReactNode {
   return (
     resources.length > 0 && (
-      <DialogButton
-        look="primary"
-        icon="plus"
-        dialog={(close) => <NewBooking resources={resources} onClose={close} />}
-      >
+      <DialogButton look="primary" icon="plus" dialog={<NewBooking resources={resources} />}>
         {t('New booking', 'Nueva reserva')}
       </DialogButton>
     )
@@ -60,7 +56,7 @@ function AdminBookings({ tab }: { tab: string }): ReactNode {
           <DialogButton
             look={query.data && resources.length === 0 ? 'primary' : undefined}
             icon="plus"
-            dialog={(close) => <ResourceDialog onClose={close} />}
+            dialog={<ResourceDialog />}
           >
             {t('New resource', 'Nuevo recurso')}
           </DialogButton>

@@ -3,7 +3,7 @@ import { gql } from '../api/graphql.js';
 import { mutate } from '../api/queries.js';
 import { BROWSER_ZONE, today } from '../state/dates.js';
 import { t } from '../state/language.js';
-import { type Closable, FormDialog } from '../ui/dialog.js';
+import { FormDialog } from '../ui/dialog.js';
 import { NumberField, SelectField, TextField, Toggle, ZoneField } from '../ui/fields.js';
 import { type Bound, useForm } from '../ui/form.js';
 import { RowsField } from '../ui/list-fields.js';
@@ -53,14 +53,13 @@ function HoursFields({ from, to }: Record<keyof Hours, Bound<string>>): ReactNod
   );
 }
 
-export function ResourceDialog({ resource = BLANK, onClose }: Closable & { resource?: Resource }): ReactNode {
+export function ResourceDialog({ resource = BLANK }: { resource?: Resource }): ReactNode {
   const [{ id, exceptions: _, ...input }, bind] = useForm(resource);
   const [keep, setKeep] = useState(false);
   return (
     <FormDialog
       wide
       title={resource.name || t('New resource', 'Nuevo recurso')}
-      onClose={onClose}
       onSubmit={() => (id ? mutate(UPDATE, { id, input, keep }) : mutate(CREATE, { input }))}
     >
       <div className="options">
@@ -104,7 +103,7 @@ export function ResourceDialog({ resource = BLANK, onClose }: Closable & { resou
   );
 }
 
-export function ExceptionDialog({ id, onClose }: Closable & { id: string }): ReactNode {
+export function ExceptionDialog({ id }: { id: string }): ReactNode {
   const [{ keep, from, to, note, hours }, bind] = useForm({
     from: today(),
     to: '',
@@ -115,7 +114,6 @@ export function ExceptionDialog({ id, onClose }: Closable & { id: string }): Rea
   return (
     <FormDialog
       title={t('Days off or special hours', 'Días libres u horario especial')}
-      onClose={onClose}
       onSubmit={() =>
         mutate(ADD_EXCEPTION, { id, keep, input: { from, to: to || from, note: note || undefined, hours } })
       }

@@ -25,7 +25,7 @@ export function ResourceList({ resources }: { resources: Resource[] }): ReactNod
             about={`${slotMinutes} min · ${timezone}`}
             actions={
               <>
-                <EditButton dialog={(close) => <ResourceDialog resource={resource} onClose={close} />} />
+                <EditButton dialog={<ResourceDialog resource={resource} />} />
                 <DeleteButton name={name} onConfirm={() => mutate(DELETE, { id })} />
               </>
             }
@@ -56,7 +56,7 @@ export function ResourceList({ resources }: { resources: Resource[] }): ReactNod
                 </div>
               ))}
 
-            <DialogButton icon="plus" dialog={(close) => <ExceptionDialog id={id} onClose={close} />}>
+            <DialogButton icon="plus" dialog={<ExceptionDialog id={id} />}>
               {t('Days off or special hours', 'Días libres u horario especial')}
             </DialogButton>
           </Card>

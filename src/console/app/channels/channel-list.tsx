@@ -6,8 +6,8 @@ import { t } from '../state/language.js';
 import { ConfirmButton, DialogButton } from '../ui/dialog.js';
 import { IconTile } from '../ui/icon.js';
 import { Copyable, scrollIntoView } from '../ui/layout.js';
-import { Badge, Loaded, Notice, type Tone } from '../ui/states.js';
-import { Pager } from '../ui/table.js';
+import { Badge, Notice, type Tone } from '../ui/states.js';
+import { PagedList } from '../ui/table.js';
 import { channelKinds } from './kinds.js';
 import { WebChatButtons, WebChatSnippet } from './web-chat.js';
 
@@ -85,7 +85,7 @@ function ChannelCard({
         <div className="row">
           {!off && kind === 'web' && <WebChatButtons agent={agent.id} />}
           {known && (off || state === 'ERROR' || hasWarning) && (
-            <DialogButton dialog={(close) => <known.Form agent={agent.id} onClose={close} />}>
+            <DialogButton dialog={<known.Form agent={agent.id} />}>
               {t('Connect again', 'Volver a conectar')}
             </DialogButton>
           )}
@@ -119,22 +119,15 @@ function ChannelCard({
 export function ChannelList({ agent, empty }: { agent?: string; empty?: ReactNode }): ReactNode {
   const pages = usePagedQuery(CHANNELS, { agent }, { pollMs: 2500 });
   return (
-    <>
-      <Loaded query={pages}>
-        {({ page }) =>
-          page.nodes.length === 0 ? (
-            empty
-          ) : (
-            <div className="stack tight">
-              {page.nodes.map((channel) => (
-                <ChannelCard key={channel.id} channel={channel} />
-              ))}
-            </div>
-          )
-        }
-      </Loaded>
-      <Pager pages={pages} />
-    </>
+    <PagedList pages={pages} empty={empty}>
+      {(channels) => (
+        <div className="stack tight">
+          {channels.map((channel) => (
+            <ChannelCard key={channel.id} channel={channel} />
+          ))}
+        </div>
+      )}
+    </PagedList>
   );
 }
 
@@ -148,10 +141,7 @@ export function ChannelChoices({ agent }: { agent: string }): ReactNode {
             {name}
           </h3>
           <p>{about}</p>
-          <DialogButton
-            label={`${t('Connect', 'Conectar')}: ${name}`}
-            dialog={(close) => <Form agent={agent} onClose={close} />}
-          >
+          <DialogButton label={`${t('Connect', 'Conectar')}: ${name}`} dialog={<Form agent={agent} />}>
             {t('Connect', 'Conectar')}
           </DialogButton>
         </div>

@@ -2,12 +2,12 @@ import { type ReactNode, useState } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { type Closable, FormDialog } from '../ui/dialog.js';
+import { FormDialog } from '../ui/dialog.js';
 import { TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Notice } from '../ui/states.js';
 
-export interface ConnectProps extends Closable {
+export interface ConnectProps {
   agent: string;
 }
 
@@ -22,15 +22,10 @@ const CLOUD =
   connectWhatsAppCloud(agent: $agent, phoneNumberId: $phoneNumberId, accessToken: $accessToken, appSecret: $appSecret, verifyToken: $verifyToken, businessAccountId: $businessAccountId, pin: $pin, templateName: $templateName, templateLanguage: $templateLanguage) { id }
 }`);
 
-export function TelegramDialog({ agent, onClose }: ConnectProps): ReactNode {
+export function TelegramDialog({ agent }: ConnectProps): ReactNode {
   const [values, bind] = useForm({ agent, botToken: '', answerAllInGroups: false });
   return (
-    <FormDialog
-      title="Telegram"
-      verb={t('Connect', 'Conectar')}
-      onClose={onClose}
-      onSubmit={() => mutate(TELEGRAM, values)}
-    >
+    <FormDialog title="Telegram" verb={t('Connect', 'Conectar')} onSubmit={() => mutate(TELEGRAM, values)}>
       <p className="muted">
         {t(
           'In Telegram, write /newbot to @BotFather, and paste here the token that it gives you.',
@@ -51,13 +46,12 @@ export function TelegramDialog({ agent, onClose }: ConnectProps): ReactNode {
   );
 }
 
-export function WhatsAppDialog({ agent, onClose }: ConnectProps): ReactNode {
+export function WhatsAppDialog({ agent }: ConnectProps): ReactNode {
   const [phone, setPhone] = useState('');
   return (
     <FormDialog
       title="WhatsApp"
       verb={phone ? t('Show the code', 'Mostrar el código') : t('Show the QR code', 'Mostrar el código QR')}
-      onClose={onClose}
       onSubmit={() => mutate(WHATSAPP, { agent, phoneNumber: phone || undefined })}
     >
       <Notice tone="warn">
@@ -80,7 +74,7 @@ export function WhatsAppDialog({ agent, onClose }: ConnectProps): ReactNode {
   );
 }
 
-export function CloudDialog({ agent, onClose }: ConnectProps): ReactNode {
+export function CloudDialog({ agent }: ConnectProps): ReactNode {
   const [values, bind] = useForm({
     agent,
     phoneNumberId: '',
@@ -96,7 +90,6 @@ export function CloudDialog({ agent, onClose }: ConnectProps): ReactNode {
     <FormDialog
       title="WhatsApp Business"
       verb={t('Connect', 'Conectar')}
-      onClose={onClose}
       onSubmit={() =>
         mutate(CLOUD, {
           ...values,

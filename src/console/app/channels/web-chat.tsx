@@ -33,17 +33,12 @@ const BLANK: Settings = {
   allowedOrigins: [],
 };
 
-function SettingsDialog({
-  agent,
-  settings,
-  onClose,
-}: ConnectProps & { settings: Settings | null }): ReactNode {
+function SettingsDialog({ agent, settings }: ConnectProps & { settings: Settings | null }): ReactNode {
   const [values, bind] = useForm(settings ?? BLANK);
   return (
     <FormDialog
       title={t('Web chat', 'Chat web')}
       verb={settings ? undefined : t('Connect', 'Conectar')}
-      onClose={onClose}
       onSubmit={() =>
         mutate(CONNECT, {
           agent,
@@ -96,9 +91,7 @@ export function WebChatButtons({ agent }: { agent: string }): ReactNode {
           {t('Open the chat', 'Abrir el chat')}
         </a>
       )}
-      <DialogButton dialog={(close) => <WebChatDialog agent={agent} onClose={close} />}>
-        {t('Customise', 'Personalizar')}
-      </DialogButton>
+      <DialogButton dialog={<WebChatDialog agent={agent} />}>{t('Customise', 'Personalizar')}</DialogButton>
     </>
   );
 }

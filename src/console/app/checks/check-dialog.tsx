@@ -4,7 +4,7 @@ import { ToolField, useTools } from '../agent/tools.js';
 import { nodeTitles } from '../flow/flow.js';
 import { pathNames } from '../runs/trace.js';
 import { t } from '../state/language.js';
-import { type Closable, FormDialog } from '../ui/dialog.js';
+import { FormDialog } from '../ui/dialog.js';
 import { SelectField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { LinesField, RowsField } from '../ui/list-fields.js';
@@ -19,13 +19,16 @@ export function CheckDialog({
   check,
   config,
   onSave,
-  onClose,
-}: Closable & { check: Check; config: Config; onSave(check: Check): unknown }): ReactNode {
+}: {
+  check: Check;
+  config: Config;
+  onSave(check: Check): unknown;
+}): ReactNode {
   const [values, bind] = useForm(check);
   const tools = useTools(config);
   const any = t('Any', 'Cualquiera');
   return (
-    <FormDialog wide title={t('Check', 'Comprobación')} onClose={onClose} onSubmit={() => onSave(values)}>
+    <FormDialog wide title={t('Check', 'Comprobación')} onSubmit={() => onSave(values)}>
       <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
       <RowsField
         label={t('Conversation', 'Conversación')}

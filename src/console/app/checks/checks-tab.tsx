@@ -22,20 +22,17 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
   const { config, currentVersion: version } = agent;
   const { checks } = config;
   const action = useAction();
-  const [last, setLast] = useState<{ version: number; results: ResultOf<typeof RUN>['runChecks'] }>();
-  const results = last?.version === version ? last.results : [];
+  const [last, setLast] = useState<ResultOf<typeof RUN> & { version: number }>();
+  const results = last?.version === version ? last.runChecks : [];
   const run = async (): Promise<void> =>
-    setLast({ version, results: (await request(RUN, { agent: agent.id, version })).runChecks });
-  const form =
-    (check: Check, index: number) =>
-    (close: () => void): ReactNode => (
-      <CheckDialog
-        check={check}
-        config={config}
-        onClose={close}
-        onSave={(next) => save({ checks: checks.toSpliced(index, 1, next) })}
-      />
-    );
+    setLast({ version, ...(await request(RUN, { agent: agent.id, version })) });
+  const form = (check: Check, index: number): ReactNode => (
+    <CheckDialog
+      check={check}
+      config={config}
+      onSave={(next) => save({ checks: checks.toSpliced(index, 1, next) })}
+    />
+  );
   return (
     <Card
       title={t('Checks', 'Comprobaciones')}

@@ -26,8 +26,8 @@ export function SaveAsCheck({
     <DialogButton
       icon="bookmark"
       label={title}
-      dialog={(close) => (
-        <FormDialog title={title} onClose={close} onSubmit={save}>
+      dialog={
+        <FormDialog title={title} onSubmit={save}>
           <p className="muted">
             {t(
               'This conversation will be replayed before each publish, and must go the same way. Its messages are copied into the agent’s draft.',
@@ -36,7 +36,7 @@ export function SaveAsCheck({
           </p>
           <TextField label={t('Name', 'Nombre')} required value={name} onChange={setName} />
         </FormDialog>
-      )}
+      }
     />
   );
 }

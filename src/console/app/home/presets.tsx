@@ -3,7 +3,7 @@ import { gql } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
 import { BROWSER_ZONE } from '../state/dates.js';
 import { LANGUAGE, t } from '../state/language.js';
-import { type Closable, DialogButton, FormDialog } from '../ui/dialog.js';
+import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { LanguageField, ZoneField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { type IconName, IconTile } from '../ui/icon.js';
@@ -52,14 +52,12 @@ function InstallDialog({
   preset,
   name,
   onInstalled,
-  onClose,
-}: Closable & InstallProps & { preset: string; name: string }): ReactNode {
+}: InstallProps & { preset: string; name: string }): ReactNode {
   const [values, bind] = useForm({ preset, language: LANGUAGE.get(), timezone: BROWSER_ZONE });
   return (
     <FormDialog
       title={name}
       verb={t('Install', 'Instalar')}
-      onClose={onClose}
       onSubmit={async () => onInstalled((await mutate(INSTALL, values)).installPreset.agent.id)}
     >
       <LanguageField label={t("Your customers' language", 'Idioma de tus clientes')} {...bind('language')} />
@@ -85,9 +83,7 @@ export function Presets({ onInstalled }: InstallProps): ReactNode {
                 <DialogButton
                   look="primary"
                   label={`${t('Choose', 'Elegir')}: ${name}`}
-                  dialog={(close) => (
-                    <InstallDialog preset={id} name={name} onInstalled={onInstalled} onClose={close} />
-                  )}
+                  dialog={<InstallDialog preset={id} name={name} onInstalled={onInstalled} />}
                 >
                   {t('Choose', 'Elegir')}
                 </DialogButton>

@@ -4,7 +4,7 @@ import { usePagedQuery, useQuery } from '../api/queries.js';
 import { formatRecent, t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { Empty, Loaded } from '../ui/states.js';
-import { Pager } from '../ui/table.js';
+import { PagedList } from '../ui/table.js';
 import { CONVERSATION, type Conversation, customerName, networkName } from './conversation.js';
 import { HandoffBadge } from './handoff-badge.js';
 
@@ -107,9 +107,8 @@ export function PagedConversations(props: ListProps): ReactNode {
     { pollMs: POLL_MS },
   );
   return (
-    <>
-      <Loaded query={pages}>{({ page }) => <Rows {...props} rows={page.nodes} />}</Loaded>
-      <Pager pages={pages} />
-    </>
+    <PagedList pages={pages} empty={<Rows {...props} rows={[]} />}>
+      {(rows) => <Rows {...props} rows={rows} />}
+    </PagedList>
   );
 }

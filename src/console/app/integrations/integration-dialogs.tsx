@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { gql, jsonObject, type ResultOf } from '../api/graphql.js';
 import { mutate, usePagedQuery } from '../api/queries.js';
 import { formatTime, t } from '../state/language.js';
-import { type Closable, Dialog, FormDialog } from '../ui/dialog.js';
+import { Dialog, FormDialog } from '../ui/dialog.js';
 import { Badge, Empty } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
 import { SchemaFields } from './schema-fields.js';
@@ -26,7 +26,7 @@ export function isInstalled({ status }: Integration): boolean {
   return status !== 'REGISTERED' && status !== 'UNINSTALLED';
 }
 
-export function ConfigDialog({ integration, onClose }: Closable & { integration: Integration }): ReactNode {
+export function ConfigDialog({ integration }: { integration: Integration }): ReactNode {
   const { slug, name, configSchema, secretsSet } = integration;
   const [config, setConfig] = useState(jsonObject(integration.config));
   // A field that was emptied is removed with a null. A secret is never read back, so a blank one stays.
@@ -41,7 +41,6 @@ export function ConfigDialog({ integration, onClose }: Closable & { integration:
     <FormDialog
       title={name}
       verb={installed ? undefined : t('Install', 'Instalar')}
-      onClose={onClose}
       onSubmit={() =>
         installed ? mutate(CONFIGURE, { slug, config: changes }) : mutate(INSTALL, { slug, config })
       }
@@ -56,12 +55,9 @@ export function ConfigDialog({ integration, onClose }: Closable & { integration:
   );
 }
 
-export function LogDialog({
-  integration: { slug, name },
-  onClose,
-}: Closable & { integration: Integration }): ReactNode {
+export function LogDialog({ integration: { slug, name } }: { integration: Integration }): ReactNode {
   return (
-    <Dialog wide title={name} onClose={onClose}>
+    <Dialog wide title={name}>
       <PagedTable
         pages={usePagedQuery(LOG, { slug })}
         empty={<Empty icon="plug" title={t('Nothing has happened yet', 'Aún no ha pasado nada')} />}

@@ -59,11 +59,11 @@ function IntegrationCard({ integration }: { integration: Integration }): ReactNo
             {active ? t('Turn off', 'Desactivar') : t('Turn on', 'Activar')}
           </Button>
         )}
-        <DialogButton dialog={(close) => <ConfigDialog integration={integration} onClose={close} />}>
+        <DialogButton dialog={<ConfigDialog integration={integration} />}>
           {installed ? t('Settings', 'Ajustes') : t('Set up', 'Configurar')}
         </DialogButton>
         {installed && (
-          <DialogButton dialog={(close) => <LogDialog integration={integration} onClose={close} />}>
+          <DialogButton dialog={<LogDialog integration={integration} />}>
             {t('Log', 'Historial')}
           </DialogButton>
         )}

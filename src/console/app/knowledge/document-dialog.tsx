@@ -4,7 +4,7 @@ import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, refetchAll, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
-import { type Closable, Dialog, FormDialog } from '../ui/dialog.js';
+import { Dialog, FormDialog } from '../ui/dialog.js';
 import { FileField, SelectField, TextArea, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Loaded } from '../ui/states.js';
@@ -34,8 +34,10 @@ async function upload(file: File, title: string, id: string | undefined): Promis
 export function DocumentDialog({
   id,
   document,
-  onClose,
-}: Closable & { id?: string; document?: ResultOf<typeof CONTENT>['document'] }): ReactNode {
+}: {
+  id?: string;
+  document?: ResultOf<typeof CONTENT>['document'];
+}): ReactNode {
   const [{ source, title, content, url }, bind] = useForm({
     source: document ? 'text' : 'file',
     title: '',
@@ -54,7 +56,6 @@ export function DocumentDialog({
     <FormDialog
       wide={source === 'text'}
       title={document?.title ?? t('Add a document', 'Añadir documento')}
-      onClose={onClose}
       onSubmit={save}
     >
       <div className="columns">
@@ -92,12 +93,12 @@ export function DocumentDialog({
   );
 }
 
-export function OpenDocument({ id, onClose }: Closable & { id: string }): ReactNode {
+export function OpenDocument({ id }: { id: string }): ReactNode {
   const query = useQuery(CONTENT, { id });
   const document = query.data?.document;
-  if (document && isAdmin()) return <DocumentDialog id={id} document={document} onClose={onClose} />;
+  if (document && isAdmin()) return <DocumentDialog id={id} document={document} />;
   return (
-    <Dialog wide title={document?.title ?? t('Document', 'Documento')} onClose={onClose}>
+    <Dialog wide title={document?.title ?? t('Document', 'Documento')}>
       <Loaded query={query}>{() => <pre>{document?.content}</pre>}</Loaded>
     </Dialog>
   );

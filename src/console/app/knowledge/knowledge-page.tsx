@@ -71,7 +71,7 @@ export function KnowledgePage(): ReactNode {
       )}
       actions={
         isAdmin() && (
-          <DialogButton look="primary" icon="plus" dialog={(close) => <DocumentDialog onClose={close} />}>
+          <DialogButton look="primary" icon="plus" dialog={<DocumentDialog />}>
             {t('Add a document', 'Añadir documento')}
           </DialogButton>
         )
@@ -109,9 +109,7 @@ export function KnowledgePage(): ReactNode {
             '',
             ({ id, title }) => (
               <>
-                <DialogButton dialog={(close) => <OpenDocument id={id} onClose={close} />}>
-                  {t('Open', 'Abrir')}
-                </DialogButton>
+                <DialogButton dialog={<OpenDocument id={id} />}>{t('Open', 'Abrir')}</DialogButton>
                 {isAdmin() && <DeleteButton name={title} onConfirm={() => mutate(DELETE, { id })} />}
               </>
             ),

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { type Closable, FormDialog } from '../ui/dialog.js';
+import { FormDialog } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 
@@ -28,7 +28,7 @@ const BLANK: Provider = {
   hasKey: false,
 };
 
-export function ProviderDialog({ provider = BLANK, onClose }: Closable & { provider?: Provider }): ReactNode {
+export function ProviderDialog({ provider = BLANK }: { provider?: Provider }): ReactNode {
   const [{ id, hasKey, ...values }, bind] = useForm({ ...provider, apiKey: '' });
   const input = {
     ...values,
@@ -39,7 +39,6 @@ export function ProviderDialog({ provider = BLANK, onClose }: Closable & { provi
   return (
     <FormDialog
       title={provider.name || t('Add a provider', 'Añadir proveedor')}
-      onClose={onClose}
       onSubmit={() => (id ? mutate(UPDATE, { id, input }) : mutate(CREATE, { input }))}
     >
       <TextField label={t('Name', 'Nombre')} required {...bind('name')} />

@@ -3,16 +3,19 @@ import { gql } from '../api/graphql.js';
 import { mutate, useAction, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
-import { ConnectionTest } from '../ui/connection-test.js';
+import { ConnectionTest, TEST_RESULT } from '../ui/connection-test.js';
 import { DeleteButton, DialogButton, EditButton } from '../ui/dialog.js';
 import { moveItem } from '../ui/form.js';
 import { Card, Chips, Page } from '../ui/layout.js';
 import { Empty, ErrorNotice, Loaded } from '../ui/states.js';
 import { PROVIDERS, ProviderDialog } from './provider-dialog.js';
 
-const TEST = gql(`mutation TestProvider($id: ID!) {
-  test: testProvider(provider: $id) { ok message durationMs }
-}`);
+const TEST = gql(
+  `mutation TestProvider($id: ID!) {
+  test: testProvider(provider: $id) { ...TestResult }
+}`,
+  [TEST_RESULT],
+);
 const ORDER = gql(`mutation OrderProviders($ids: [ID!]!) { orderProviders(providers: $ids) { id } }`);
 const DELETE = gql(`mutation DeleteProvider($id: ID!) { deleteProvider(provider: $id) }`);
 
@@ -27,7 +30,7 @@ export function ProvidersPage(): ReactNode {
         'Se consultan en este orden. Si uno falla, responde el siguiente.',
       )}
       actions={
-        <DialogButton look="primary" icon="plus" dialog={(close) => <ProviderDialog onClose={close} />}>
+        <DialogButton look="primary" icon="plus" dialog={<ProviderDialog />}>
           {t('Add a provider', 'Añadir proveedor')}
         </DialogButton>
       }
@@ -61,7 +64,7 @@ export function ProvidersPage(): ReactNode {
                         }
                       />
                     )}
-                    <EditButton dialog={(close) => <ProviderDialog provider={provider} onClose={close} />} />
+                    <EditButton dialog={<ProviderDialog provider={provider} />} />
                     <DeleteButton
                       name={provider.name}
                       onConfirm={() => mutate(DELETE, { id: provider.id })}

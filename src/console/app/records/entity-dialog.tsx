@@ -3,7 +3,7 @@ import { type Enum, gql, type VariablesOf } from '../api/graphql.js';
 import { mutate } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
-import { type Closable, FormDialog } from '../ui/dialog.js';
+import { FormDialog } from '../ui/dialog.js';
 import { SelectField, TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { LinesField, RowsField } from '../ui/list-fields.js';
@@ -58,11 +58,7 @@ function inputOf(row: Row): FieldInput {
   };
 }
 
-export function EntityDialog({
-  entity,
-  others,
-  onClose,
-}: Closable & { entity?: Entity; others: Entity[] }): ReactNode {
+export function EntityDialog({ entity, others }: { entity?: Entity; others: Entity[] }): ReactNode {
   const [values, bind] = useForm({
     name: entity?.name ?? '',
     description: entity?.description ?? '',
@@ -81,7 +77,6 @@ export function EntityDialog({
       wide
       title={entity ? entityTitle(entity) : t('New entity', 'Nueva entidad')}
       danger={dropFields.length > 0}
-      onClose={onClose}
       onSubmit={save}
     >
       <div className="columns">

@@ -3,7 +3,7 @@ import { requestFile } from '../api/client.js';
 import { refetchAll } from '../api/queries.js';
 import { BROWSER_ZONE } from '../state/dates.js';
 import { t } from '../state/language.js';
-import { type Closable, FormDialog } from '../ui/dialog.js';
+import { FormDialog } from '../ui/dialog.js';
 import { FileField, SelectField, TextField, ZoneField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { LinesField } from '../ui/list-fields.js';
@@ -18,8 +18,10 @@ export async function exportRecords(entity: Entity): Promise<void> {
 export function ImportDialog({
   entity,
   onDone,
-  onClose,
-}: Closable & { entity: Entity; onDone(summary: string): void }): ReactNode {
+}: {
+  entity: Entity;
+  onDone(summary: string): void;
+}): ReactNode {
   const [file, setFile] = useState<File>();
   const [{ ignore, ...options }, bind] = useForm({
     encoding: '',
@@ -51,7 +53,6 @@ export function ImportDialog({
     <FormDialog
       title={t('Import from a spreadsheet', 'Importar de una hoja de cálculo')}
       verb={t('Import', 'Importar')}
-      onClose={onClose}
       onSubmit={send}
     >
       <FileField

@@ -4,7 +4,7 @@ import { mutate, useQuery } from '../api/queries.js';
 import { localTime } from '../state/dates.js';
 import { t } from '../state/language.js';
 import { useDebounced } from '../state/use-debounced.js';
-import { type Closable, FormDialog } from '../ui/dialog.js';
+import { FormDialog } from '../ui/dialog.js';
 import { asOptions, type FieldProps, NumberField, SelectField, TextArea, TextField } from '../ui/fields.js';
 import type { Bound } from '../ui/form.js';
 import { type Entity, type EntityField, type EntityRecord, RECORDS, recordTitle } from './entity.js';
@@ -88,11 +88,7 @@ function ValueField({ field, value, onChange }: Bound<unknown> & { field: Entity
 }
 
 /** A record's form. It sends only the edited fields, so an agent's writes to the others are kept. */
-export function RecordDialog({
-  entity,
-  record,
-  onClose,
-}: Closable & { entity: Entity; record?: EntityRecord }): ReactNode {
+export function RecordDialog({ entity, record }: { entity: Entity; record?: EntityRecord }): ReactNode {
   const [data, setData] = useState<Record<string, unknown>>({});
   const shown = new Map([
     ...(record
@@ -103,7 +99,6 @@ export function RecordDialog({
   return (
     <FormDialog
       title={record ? t('Edit record', 'Editar registro') : t('New record', 'Nuevo registro')}
-      onClose={onClose}
       onSubmit={() =>
         record
           ? mutate(UPDATE, { entity: entity.id, record: record.id, data })

@@ -60,10 +60,7 @@ function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode 
         <div className="row">
           {isAdmin() && (
             <>
-              <DialogButton
-                icon="edit"
-                dialog={(close) => <EntityDialog entity={entity} others={all} onClose={close} />}
-              >
+              <DialogButton icon="edit" dialog={<EntityDialog entity={entity} others={all} />}>
                 {t('Fields', 'Campos')}
               </DialogButton>
               {!search && pages.data?.page.totalCount === 0 && (
@@ -81,17 +78,10 @@ function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode 
           >
             {t('Export', 'Exportar')}
           </Button>
-          <DialogButton
-            icon="upload"
-            dialog={(close) => <ImportDialog entity={entity} onDone={setImported} onClose={close} />}
-          >
+          <DialogButton icon="upload" dialog={<ImportDialog entity={entity} onDone={setImported} />}>
             {t('Import', 'Importar')}
           </DialogButton>
-          <DialogButton
-            look="primary"
-            icon="plus"
-            dialog={(close) => <RecordDialog entity={entity} onClose={close} />}
-          >
+          <DialogButton look="primary" icon="plus" dialog={<RecordDialog entity={entity} />}>
             {t('New record', 'Nuevo registro')}
           </DialogButton>
         </div>
@@ -116,9 +106,7 @@ function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode 
             '',
             (record) => (
               <>
-                <EditButton
-                  dialog={(close) => <RecordDialog entity={entity} record={record} onClose={close} />}
-                />
+                <EditButton dialog={<RecordDialog entity={entity} record={record} />} />
                 <DeleteButton
                   name={recordTitle(record)}
                   onConfirm={() => mutate(DELETE_RECORD, { entity: entity.id, record: record.id })}
@@ -145,7 +133,7 @@ export function RecordsPage({ route: [slug] }: { route: string[] }): ReactNode {
       )}
       actions={
         isAdmin() && (
-          <DialogButton icon="plus" dialog={(close) => <EntityDialog others={all} onClose={close} />}>
+          <DialogButton icon="plus" dialog={<EntityDialog others={all} />}>
             {t('New entity', 'Nueva entidad')}
           </DialogButton>
         )

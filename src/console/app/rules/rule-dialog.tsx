@@ -3,7 +3,7 @@ import type { Rule } from '../agent/config.js';
 import { ToolField, type Tools } from '../agent/tools.js';
 import type { Enum } from '../api/graphql.js';
 import { t } from '../state/language.js';
-import { type Closable, FormDialog } from '../ui/dialog.js';
+import { FormDialog } from '../ui/dialog.js';
 import { SelectField, TextArea } from '../ui/fields.js';
 import { bindFields, useForm } from '../ui/form.js';
 import { LinesField, PairsField } from '../ui/list-fields.js';
@@ -30,13 +30,16 @@ export function RuleDialog({
   rule,
   tools,
   onSave,
-  onClose,
-}: Closable & { rule: Rule; tools: Tools; onSave(rule: Rule): unknown }): ReactNode {
+}: {
+  rule: Rule;
+  tools: Tools;
+  onSave(rule: Rule): unknown;
+}): ReactNode {
   const [values, bind] = useForm(rule);
   const action = bind('action');
   const call = action.value?.type === 'TOOL' && bindFields(action.value, action.onChange);
   return (
-    <FormDialog title={t('Rule', 'Regla')} onClose={onClose} onSubmit={() => onSave(values)}>
+    <FormDialog title={t('Rule', 'Regla')} onSubmit={() => onSave(values)}>
       <SelectField
         label={t('When the message', 'Cuando el mensaje')}
         options={matchNames()}

@@ -94,16 +94,13 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
   const outcome = dryRun.data?.testAgent;
   const winner = outcome?.rules.find(({ matched }) => matched)?.index;
 
-  const form =
-    (rule: Rule, index: number) =>
-    (close: () => void): ReactNode => (
-      <RuleDialog
-        rule={rule}
-        tools={tools}
-        onClose={close}
-        onSave={(next) => save({ rules: rules.toSpliced(index, 1, next) })}
-      />
-    );
+  const form = (rule: Rule, index: number): ReactNode => (
+    <RuleDialog
+      rule={rule}
+      tools={tools}
+      onSave={(next) => save({ rules: rules.toSpliced(index, 1, next) })}
+    />
+  );
   const move = (from: number, to: number): void =>
     action.mutate(() => save({ rules: moveItem(rules, from, to) }));
   return (

@@ -8,7 +8,7 @@ import { formatNumber, formatRecent, formatTime, t } from '../state/language.js'
 import { isAdmin } from '../state/login.js';
 import { Link } from '../state/router.js';
 import { Bubble, Excerpt } from '../ui/chat.js';
-import { type Closable, Dialog, DialogButton } from '../ui/dialog.js';
+import { Dialog, DialogButton } from '../ui/dialog.js';
 import { namesById, SelectField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Page } from '../ui/layout.js';
@@ -44,12 +44,9 @@ function outcomeNames(): Record<Run['status'], string> {
   };
 }
 
-function RunDialog({
-  run: { id, agent, createdAt, inputMessage, outputMessage },
-  onClose,
-}: Closable & { run: Run }): ReactNode {
+function RunDialog({ run: { id, agent, createdAt, inputMessage, outputMessage } }: { run: Run }): ReactNode {
   return (
-    <Dialog title={`${agent.name} · ${formatTime(createdAt)}`} onClose={onClose}>
+    <Dialog title={`${agent.name} · ${formatTime(createdAt)}`}>
       <Bubble side="start" text={inputMessage} />
       <Bubble side="end" markdown text={outputMessage ?? ''} />
       <Loaded query={useQuery(DETAIL, { id })}>
@@ -154,11 +151,7 @@ export function RunsPage(): ReactNode {
           [
             '',
             (run) => (
-              <DialogButton
-                icon="right"
-                label={t('Details', 'Detalles')}
-                dialog={(close) => <RunDialog run={run} onClose={close} />}
-              />
+              <DialogButton icon="right" label={t('Details', 'Detalles')} dialog={<RunDialog run={run} />} />
             ),
           ],
         ]}

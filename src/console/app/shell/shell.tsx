@@ -48,11 +48,7 @@ export function Shell({ login }: { login: Login }): ReactNode {
         </div>
         <div className="tenant">
           {login.role === 'root' ? (
-            <DialogButton
-              look="quiet"
-              icon="down"
-              dialog={(close) => <TenantPicker login={login} onClose={close} />}
-            >
+            <DialogButton look="quiet" icon="down" dialog={<TenantPicker login={login} />}>
               {name}
             </DialogButton>
           ) : (

@@ -1,11 +1,11 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate, usePagedQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { type Login, saveLogin } from '../state/login.js';
 import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
-import { type Closable, Dialog, DialogButton, FormDialog } from '../ui/dialog.js';
+import { CloseDialog, Dialog, DialogButton, FormDialog } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { PagedTable } from '../ui/table.js';
@@ -17,14 +17,10 @@ const CREATE = gql(`mutation CreateTenant($name: String!, $slug: String!) {
   createTenant(name: $name, slug: $slug) { tenant { id } }
 }`);
 
-function NewTenant({ onClose }: Closable): ReactNode {
+function NewTenant(): ReactNode {
   const [values, bind] = useForm({ name: '', slug: '' });
   return (
-    <FormDialog
-      title={t('New tenant', 'Nueva organización')}
-      onClose={onClose}
-      onSubmit={() => mutate(CREATE, values)}
-    >
+    <FormDialog title={t('New tenant', 'Nueva organización')} onSubmit={() => mutate(CREATE, values)}>
       <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
       <TextField
         label={t('Short name for addresses', 'Nombre corto para direcciones')}
@@ -36,14 +32,15 @@ function NewTenant({ onClose }: Closable): ReactNode {
   );
 }
 
-export function TenantPicker({ login, onClose }: Closable & { login: Login }): ReactNode {
+export function TenantPicker({ login }: { login: Login }): ReactNode {
+  const close = use(CloseDialog);
   const pages = usePagedQuery(TENANTS, {});
   const open = (tenant: string): void => {
     if (navigate('/')) saveLogin({ ...login, tenant });
-    onClose();
+    close();
   };
   return (
-    <Dialog title={t('Choose a tenant', 'Elige una organización')} onClose={onClose}>
+    <Dialog title={t('Choose a tenant', 'Elige una organización')}>
       <PagedTable
         pages={pages}
         empty={null}
@@ -61,7 +58,7 @@ export function TenantPicker({ login, onClose }: Closable & { login: Login }): R
         ]}
       />
       <div>
-        <DialogButton icon="plus" dialog={(close) => <NewTenant onClose={close} />}>
+        <DialogButton icon="plus" dialog={<NewTenant />}>
           {t('New tenant', 'Nueva organización')}
         </DialogButton>
       </div>

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { type Enum, gql, type ResultOf } from '../api/graphql.js';
 import { mutate, usePagedQuery } from '../api/queries.js';
 import { formatTime, t } from '../state/language.js';
-import { type Closable, ConfirmButton, DialogButton, FormDialog } from '../ui/dialog.js';
+import { ConfirmButton, DialogButton, FormDialog } from '../ui/dialog.js';
 import { SelectField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Card, Copyable, Page } from '../ui/layout.js';
@@ -28,13 +28,12 @@ function roleNames(): Record<Role, string> {
   };
 }
 
-function KeyDialog({ onCreated, onClose }: Closable & { onCreated(key: NewKey): void }): ReactNode {
+function KeyDialog({ onCreated }: { onCreated(key: NewKey): void }): ReactNode {
   const [values, bind] = useForm<{ name: string; role: Role }>({ name: '', role: 'OPERATOR' });
   return (
     <FormDialog
       title={t('New key', 'Nueva clave')}
       verb={t('Create', 'Crear')}
-      onClose={onClose}
       onSubmit={async () => onCreated((await mutate(CREATE, values)).createApiKey)}
     >
       <TextField
@@ -55,11 +54,7 @@ export function TeamPage(): ReactNode {
       title={t('Team', 'Equipo')}
       about={t('Each person signs in with a key of their own.', 'Cada persona entra con su propia clave.')}
       actions={
-        <DialogButton
-          look="primary"
-          icon="plus"
-          dialog={(close) => <KeyDialog onCreated={setCreated} onClose={close} />}
-        >
+        <DialogButton look="primary" icon="plus" dialog={<KeyDialog onCreated={setCreated} />}>
           {t('New key', 'Nueva clave')}
         </DialogButton>
       }

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { useAction } from '../api/queries.js';
 import { t } from '../state/language.js';
@@ -6,16 +6,17 @@ import { Button, type ButtonProps } from './button.js';
 import type { IconName } from './icon.js';
 import { ErrorNotice } from './states.js';
 
-export interface Closable {
-  onClose(): void;
-}
-interface DialogProps extends Closable {
+/** Closes the nearest dialog. Whatever opens a dialog provides it. */
+export const CloseDialog = createContext(() => {});
+
+interface DialogProps {
   title: string;
   wide?: boolean;
   children?: ReactNode;
 }
 
-export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, wide, children }: DialogProps): ReactNode {
+  const close = use(CloseDialog);
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     dialog.current?.showModal();
@@ -28,12 +29,12 @@ export function Dialog({ title, wide, onClose, children }: DialogProps): ReactNo
       aria-label={title}
       onClose={(event) => {
         event.stopPropagation();
-        onClose();
+        close();
       }}
     >
       <div className="heading">
         <h2 className="grow">{title}</h2>
-        <Button icon="close" label={t('Close', 'Cerrar')} onClick={onClose} />
+        <Button icon="close" label={t('Close', 'Cerrar')} onClick={close} />
       </div>
       <div className="stack">{children}</div>
     </dialog>,
@@ -50,6 +51,7 @@ export function FormDialog({
   children,
   ...dialog
 }: DialogProps & { onSubmit(): unknown; verb?: string; dismiss?: string; danger?: boolean }): ReactNode {
+  const close = use(CloseDialog);
   const action = useAction();
   return (
     <Dialog {...dialog}>
@@ -60,7 +62,7 @@ export function FormDialog({
           event.stopPropagation();
           action.mutate(async () => {
             await onSubmit();
-            dialog.onClose();
+            close();
           });
         }}
       >
@@ -68,7 +70,7 @@ export function FormDialog({
         <div className="foot stack">
           <ErrorNotice error={action.error} />
           <div className="row end">
-            <Button onClick={dialog.onClose}>{dismiss}</Button>
+            <Button onClick={close}>{dismiss}</Button>
             <Button submit look={danger ? 'danger' : 'primary'} busy={action.isPending}>
               {verb}
             </Button>
@@ -79,21 +81,18 @@ export function FormDialog({
   );
 }
 
-/** A button that opens a dialog. */
-export function DialogButton({
-  dialog,
-  ...button
-}: ButtonProps & { dialog(close: () => void): ReactNode }): ReactNode {
+/** A button that opens `dialog`, which is mounted afresh each time. */
+export function DialogButton({ dialog, ...button }: ButtonProps & { dialog: ReactNode }): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
       <Button {...button} onClick={() => setOpen(true)} />
-      {open && dialog(() => setOpen(false))}
+      {open && <CloseDialog value={() => setOpen(false)}>{dialog}</CloseDialog>}
     </>
   );
 }
 
-export function EditButton({ dialog }: { dialog(close: () => void): ReactNode }): ReactNode {
+export function EditButton({ dialog }: { dialog: ReactNode }): ReactNode {
   return <DialogButton icon="edit" label={t('Edit', 'Editar')} dialog={dialog} />;
 }
 
@@ -112,11 +111,11 @@ export function ConfirmButton({
     <DialogButton
       icon={icon}
       label={icon && verb}
-      dialog={(close) => (
-        <FormDialog title={verb} verb={t('Confirm', 'Confirmar')} danger onSubmit={onConfirm} onClose={close}>
+      dialog={
+        <FormDialog title={verb} verb={t('Confirm', 'Confirmar')} danger onSubmit={onConfirm}>
           <p>{question}</p>
         </FormDialog>
-      )}
+      }
     >
       {!icon && verb}
     </DialogButton>

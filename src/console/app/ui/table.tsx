@@ -46,7 +46,7 @@ function keyOf(row: unknown): string | undefined {
   return row instanceof Object && 'id' in row ? String(row.id) : undefined;
 }
 
-export function Pager<Row>({ pages }: { pages: Pages<Row> }): ReactNode {
+function Pager<Row>({ pages }: { pages: Pages<Row> }): ReactNode {
   if (!pages.previous && !pages.next) return null;
   const count = pages.data?.page.totalCount;
   const total = count && formatNumber(count);
@@ -72,23 +72,28 @@ export function Pager<Row>({ pages }: { pages: Pages<Row> }): ReactNode {
   );
 }
 
-export function PagedTable<Row>({
-  pages,
-  columns,
-  empty,
-}: {
+interface PagedProps<Row> {
   pages: Pages<Row>;
-  columns: Column<Row>[];
   empty: ReactNode;
-}): ReactNode {
+}
+
+/** The rows of the current page, or `empty` if it has none, above the buttons that turn the page. */
+export function PagedList<Row>({
+  pages,
+  empty,
+  children,
+}: PagedProps<Row> & { children(rows: Row[]): ReactNode }): ReactNode {
   return (
-    <Loaded query={pages}>
-      {({ page }) => (
-        <>
-          {page.nodes.length > 0 ? <Table rows={page.nodes} columns={columns} /> : empty}
-          <Pager pages={pages} />
-        </>
-      )}
-    </Loaded>
+    <>
+      <Loaded query={pages}>{({ page }) => (page.nodes.length > 0 ? children(page.nodes) : empty)}</Loaded>
+      <Pager pages={pages} />
+    </>
   );
+}
+
+export function PagedTable<Row>({
+  columns,
+  ...list
+}: PagedProps<Row> & { columns: Column<Row>[] }): ReactNode {
+  return <PagedList {...list}>{(rows) => <Table rows={rows} columns={columns} />}</PagedList>;
 }

@@ -5,7 +5,7 @@ import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Excerpt } from '../ui/chat.js';
-import { type Closable, FormDialog } from '../ui/dialog.js';
+import { FormDialog } from '../ui/dialog.js';
 import { Toggle } from '../ui/fields.js';
 import { Loaded, Notice } from '../ui/states.js';
 import { Table } from '../ui/table.js';
@@ -28,7 +28,7 @@ function previewSummary(replayed: number, changed: number): string {
   );
 }
 
-export function PublishDialog({ agent, onClose }: Closable & { agent: Agent }): ReactNode {
+export function PublishDialog({ agent }: { agent: Agent }): ReactNode {
   const { id, currentVersion: version, publishedVersion, config } = agent;
   const preview = useQuery(PREVIEW, { agent: id });
   const [refused, setRefused] = useState(false);
@@ -49,7 +49,6 @@ export function PublishDialog({ agent, onClose }: Closable & { agent: Agent }): 
       title={t(`Publish version ${version}`, `Publicar la versión ${version}`)}
       verb={force ? t('Publish anyway', 'Publicar de todos modos') : t('Publish now', 'Publicar ahora')}
       danger={force}
-      onClose={onClose}
       onSubmit={publish}
     >
       <p className="muted">

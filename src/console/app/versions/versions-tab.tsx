@@ -5,7 +5,7 @@ import { gql } from '../api/graphql.js';
 import { refetchAll, useQuery } from '../api/queries.js';
 import { staffName } from '../inbox/conversation.js';
 import { formatTime, t } from '../state/language.js';
-import { type Closable, ConfirmButton, Dialog, DialogButton } from '../ui/dialog.js';
+import { ConfirmButton, Dialog, DialogButton } from '../ui/dialog.js';
 import { asOptions, SelectField } from '../ui/fields.js';
 import { Badge, Loaded } from '../ui/states.js';
 import { Table } from '../ui/table.js';
@@ -22,11 +22,14 @@ function Comparison({
   agent,
   version,
   versions,
-  onClose,
-}: Closable & { agent: string; version: number; versions: number[] }): ReactNode {
+}: {
+  agent: string;
+  version: number;
+  versions: number[];
+}): ReactNode {
   const [from, setFrom] = useState(String(versions.find((other) => other < version) ?? version));
   return (
-    <Dialog wide title={t(`Version ${version}`, `Versión ${version}`)} onClose={onClose}>
+    <Dialog wide title={t(`Version ${version}`, `Versión ${version}`)}>
       <SelectField
         label={t('Compared with version', 'Comparada con la versión')}
         options={asOptions(versions.map(String))}
@@ -92,14 +95,13 @@ export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): 
                     />
                   )}
                   <DialogButton
-                    dialog={(close) => (
+                    dialog={
                       <Comparison
                         agent={agent.id}
                         version={version}
                         versions={versions.map((row) => row.version)}
-                        onClose={close}
                       />
-                    )}
+                    }
                   >
                     {t('See changes', 'Ver cambios')}
                   </DialogButton>
