@@ -34,11 +34,9 @@ const FROM_TEMPLATE =
   made: createAgentFromTemplate(template: $template, name: $name, language: $language, timezone: $timezone) { slug }
 }`);
 
-function templateLabels({ id, description }: ResultOf<typeof TEMPLATES>['agentTemplates'][number]): {
-  id: string;
-  name: string;
-  about: string;
-} {
+type Template = ResultOf<typeof TEMPLATES>['agentTemplates'][number];
+
+function templateLabels({ id, description }: Template): Template & { name: string } {
   const words: Record<string, [string, string]> = {
     soporte: [
       t('Support', 'Soporte'),
@@ -63,7 +61,7 @@ function templateLabels({ id, description }: ResultOf<typeof TEMPLATES>['agentTe
     ],
   };
   const [name, about] = words[id] ?? [id, description];
-  return { id, name, about };
+  return { id, name, description: about };
 }
 
 function NewAgent(): ReactNode {
@@ -86,7 +84,7 @@ function NewAgent(): ReactNode {
         label={t('Start from', 'Partir de')}
         blank={t('A blank agent', 'Un agente en blanco')}
         options={namesById(templates)}
-        hint={templates.find(({ id }) => id === values.template)?.about}
+        hint={templates.find(({ id }) => id === values.template)?.description}
         {...bind('template')}
       />
       <div className="columns">

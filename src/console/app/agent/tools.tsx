@@ -3,7 +3,7 @@ import { gql } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
 import { entityNoun } from '../records/entity.js';
 import { t } from '../state/language.js';
-import { namesById, SelectField } from '../ui/fields.js';
+import { type InputProps, namesById, SelectField } from '../ui/fields.js';
 import type { Config } from './config.js';
 
 /** Each tool's title, by its name in a config. */
@@ -64,14 +64,7 @@ export function ToolField({
   label = t('Tool', 'Herramienta'),
   blank = '—',
   ...field
-}: {
-  tools: Tools;
-  label?: string;
-  blank?: string;
-  required?: boolean;
-  value: string | null | undefined;
-  onChange(tool: string): void;
-}): ReactNode {
+}: Omit<InputProps<string>, 'label'> & { tools: Tools; label?: string; blank?: string }): ReactNode {
   const none = t(
     'This agent has no tools. Allow some in Settings.',
     'Este agente no tiene herramientas. Permite alguna en Ajustes.',

@@ -24,16 +24,9 @@ const BOOKINGS = gql(
 
 const DAYS_SHOWN = 7;
 
-function When({
-  booking: {
-    startsAt,
-    endsAt,
-    outsideHours,
-    resource: { timezone: timeZone },
-  },
-}: {
-  booking: Booking;
-}): ReactNode {
+function BookingTime({ booking }: { booking: Booking }): ReactNode {
+  const { startsAt, endsAt, outsideHours } = booking;
+  const timeZone = booking.resource.timezone;
   return (
     <>
       <strong>
@@ -64,7 +57,7 @@ function Day({ day, filter }: { day: string; filter: VariablesOf<typeof BOOKINGS
           <Table
             rows={bookings.toSorted((a, b) => a.startsAt.localeCompare(b.startsAt))}
             columns={[
-              [t('Time', 'Hora'), (booking) => <When booking={booking} />],
+              [t('Time', 'Hora'), (booking) => <BookingTime booking={booking} />],
               [t('Who', 'Quién'), ({ name, contact }) => name ?? contact?.name ?? '—'],
               [t('Resource', 'Recurso'), (booking) => booking.resource.name],
               [t('Notes', 'Notas'), ({ notes }) => notes && <p className="brief">{notes}</p>],

@@ -63,11 +63,7 @@ function Pairing({ qrImage, code }: NonNullable<Channel['pairing']>): ReactNode 
   );
 }
 
-function ChannelCard({
-  channel: { id, kind, name, state, reason, webhookUrl, agent, pairing },
-}: {
-  channel: Channel;
-}): ReactNode {
+function ChannelCard({ id, kind, name, state, reason, webhookUrl, agent, pairing }: Channel): ReactNode {
   const known = channelKinds()[kind];
   const off = state === 'DISCONNECTED';
   const hasWarning = state === 'CONNECTED' && reason !== null;
@@ -123,7 +119,7 @@ export function ChannelList({ agent, empty }: { agent?: string; empty?: ReactNod
       {(channels) => (
         <div className="stack tight">
           {channels.map((channel) => (
-            <ChannelCard key={channel.id} channel={channel} />
+            <ChannelCard key={channel.id} {...channel} />
           ))}
         </div>
       )}

@@ -39,19 +39,10 @@ const RECENT = gql(`query RecentConversations {
 function byLastMessage({ runs, conversations }: ResultOf<typeof RECENT>): Row[] {
   const rows = new Map<string, Row>();
   for (const { inputMessage, agent, session } of runs.nodes) {
-    const { conversationId: id, audience, externalType, externalRef, lastMessageAt } = session;
-    if (audience !== 'CUSTOMER' || rows.has(id)) continue;
+    const { conversationId: id, lastMessageAt: createdAt } = session;
+    if (session.audience !== 'CUSTOMER' || rows.has(id)) continue;
     const handoff = conversations.nodes.find((other) => other.id === id)?.handoff ?? null;
-    rows.set(id, {
-      id,
-      externalType,
-      externalRef,
-      createdAt: lastMessageAt,
-      agent,
-      handoff,
-      session,
-      lastMessage: inputMessage,
-    });
+    rows.set(id, { ...session, id, createdAt, agent, handoff, session, lastMessage: inputMessage });
   }
   return [...rows.values()];
 }

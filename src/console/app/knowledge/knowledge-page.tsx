@@ -8,7 +8,7 @@ import { DeleteButton, DialogButton } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { Card, mapByIndex, Page } from '../ui/layout.js';
 import { Empty, Loaded, Notice } from '../ui/states.js';
-import { PagedTable } from '../ui/table.js';
+import { PagedTable, withNote } from '../ui/table.js';
 import { DocumentDialog, OpenDocument } from './document-dialog.js';
 
 const DOCUMENTS = gql(`query Documents($after: String) {
@@ -94,15 +94,7 @@ export function KnowledgePage(): ReactNode {
           </Empty>
         }
         columns={[
-          [
-            t('Title', 'Título'),
-            ({ title, warning }) => (
-              <>
-                <strong>{title}</strong>
-                <small>{warning}</small>
-              </>
-            ),
-          ],
+          [t('Title', 'Título'), ({ title, warning }) => withNote(<strong>{title}</strong>, warning)],
           [t('Passages', 'Fragmentos'), ({ passageCount }) => formatNumber(passageCount)],
           [t('Updated', 'Actualizado'), ({ updatedAt }) => formatTime(updatedAt)],
           [

@@ -51,13 +51,8 @@ function DryRunResult({ outcome, winner }: { outcome: DryRun; winner: number | u
   );
 }
 
-function RuleSummary({
-  rule: { type, pattern, response, buttons, action },
-  number,
-}: {
-  rule: Rule;
-  number: number;
-}): ReactNode {
+function RuleSummary({ rule, number }: { rule: Rule; number: number }): ReactNode {
+  const { type, pattern, response, buttons, action } = rule;
   return (
     <div className="grow stack tight">
       <small className="clip">

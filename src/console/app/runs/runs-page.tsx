@@ -13,7 +13,7 @@ import { namesById, SelectField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Page } from '../ui/layout.js';
 import { Badge, Empty, Loaded, Notice } from '../ui/states.js';
-import { PagedTable } from '../ui/table.js';
+import { PagedTable, withNote } from '../ui/table.js';
 import { PathBadge, pathNames, TRACE, Trace } from './trace.js';
 import { Usage } from './usage.js';
 
@@ -44,7 +44,7 @@ function outcomeNames(): Record<Run['status'], string> {
   };
 }
 
-function RunDialog({ run: { id, agent, createdAt, inputMessage, outputMessage } }: { run: Run }): ReactNode {
+function RunDialog({ id, agent, createdAt, inputMessage, outputMessage }: Run): ReactNode {
   return (
     <Dialog title={`${agent.name} · ${formatTime(createdAt)}`}>
       <Bubble side="start" text={inputMessage} />
@@ -129,12 +129,7 @@ export function RunsPage(): ReactNode {
         columns={[
           [
             t('When', 'Cuándo'),
-            (run) => (
-              <>
-                <span className="clip">{formatRecent(run.createdAt)}</span>
-                <small>{run.agent.name}</small>
-              </>
-            ),
+            (run) => withNote(<span className="clip">{formatRecent(run.createdAt)}</span>, run.agent.name),
           ],
           [t('Message', 'Mensaje'), (run) => <p className="brief">{run.inputMessage}</p>],
           [t('Reply', 'Respuesta'), (run) => <Excerpt text={run.outputMessage} />],
@@ -151,7 +146,7 @@ export function RunsPage(): ReactNode {
           [
             '',
             (run) => (
-              <DialogButton icon="right" label={t('Details', 'Detalles')} dialog={<RunDialog run={run} />} />
+              <DialogButton icon="right" label={t('Details', 'Detalles')} dialog={<RunDialog {...run} />} />
             ),
           ],
         ]}

@@ -98,55 +98,53 @@ export function Usage({ agent, length }: { agent?: string; length: number }): Re
     { agent, from: startOfDay(first), timezone: BROWSER_ZONE },
     { keepPrevious: true },
   );
+  return <Loaded query={query}>{({ usage }) => <Report usage={usage} days={days} />}</Loaded>;
+}
+
+function Report({ usage, days }: { usage: DayUsage[]; days: string[] }): ReactNode {
+  const turns = total(usage, ({ runs }) => runs);
+  if (turns === 0) return null;
+  const share = (wanted: DayUsage['path']): string =>
+    formatNumber(total(usage, ({ path, runs }) => (path === wanted ? runs : 0)) / turns, {
+      style: 'percent',
+    });
+  const figures = [
+    [t('Runs', 'Ejecuciones'), formatNumber(turns)],
+    [t('Answered by a rule', 'Respondidas por una regla'), share('RULE')],
+    [t('Left to a person', 'Dejadas a una persona'), share('HUMAN')],
+    ['Tokens', formatNumber(total(usage, ({ tokens }) => tokens.input + tokens.output))],
+  ];
   return (
-    <Loaded query={query}>
-      {({ usage }) => {
-        const turns = total(usage, ({ runs }) => runs);
-        if (turns === 0) return null;
-        const share = (wanted: DayUsage['path']): string =>
-          formatNumber(total(usage, ({ path, runs }) => (path === wanted ? runs : 0)) / turns, {
-            style: 'percent',
-          });
-        const figures = [
-          [t('Runs', 'Ejecuciones'), formatNumber(turns)],
-          [t('Answered by a rule', 'Respondidas por una regla'), share('RULE')],
-          [t('Left to a person', 'Dejadas a una persona'), share('HUMAN')],
-          ['Tokens', formatNumber(total(usage, ({ tokens }) => tokens.input + tokens.output))],
-        ];
-        return (
-          <>
-            <div className="figures">
-              {figures.map(([name, figure]) => (
-                <div key={name} className="card">
-                  <small>{name}</small>
-                  <strong>{figure}</strong>
-                </div>
-              ))}
-            </div>
-            <div className="charts">
-              <Chart
-                title={t('What answered, by day', 'Quién respondió, por día')}
-                days={days}
-                usage={usage}
-                series={COLORS.map(([path, color]) => ({
-                  name: pathNames()[path],
-                  color,
-                  of: (row) => (row.path === path ? row.runs : 0),
-                }))}
-              />
-              <Chart
-                title={t('Tokens, by day', 'Tokens, por día')}
-                days={days}
-                usage={usage}
-                series={[
-                  { name: t('Read', 'Leídos'), color: '#6d3fd1', of: ({ tokens }) => tokens.input },
-                  { name: t('Written', 'Escritos'), color: '#c4b0f0', of: ({ tokens }) => tokens.output },
-                ]}
-              />
-            </div>
-          </>
-        );
-      }}
-    </Loaded>
+    <>
+      <div className="figures">
+        {figures.map(([name, figure]) => (
+          <div key={name} className="card">
+            <small>{name}</small>
+            <strong>{figure}</strong>
+          </div>
+        ))}
+      </div>
+      <div className="charts">
+        <Chart
+          title={t('What answered, by day', 'Quién respondió, por día')}
+          days={days}
+          usage={usage}
+          series={COLORS.map(([path, color]) => ({
+            name: pathNames()[path],
+            color,
+            of: (row) => (row.path === path ? row.runs : 0),
+          }))}
+        />
+        <Chart
+          title={t('Tokens, by day', 'Tokens, por día')}
+          days={days}
+          usage={usage}
+          series={[
+            { name: t('Read', 'Leídos'), color: '#6d3fd1', of: ({ tokens }) => tokens.input },
+            { name: t('Written', 'Escritos'), color: '#c4b0f0', of: ({ tokens }) => tokens.output },
+          ]}
+        />
+      </div>
+    </>
   );
 }

@@ -8,7 +8,7 @@ import { Button } from '../ui/button.js';
 import { CloseDialog, Dialog, DialogButton, FormDialog } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
-import { PagedTable } from '../ui/table.js';
+import { PagedTable, withNote } from '../ui/table.js';
 
 const TENANTS = gql(`query Tenants($after: String) {
   page: tenants(first: 10, after: $after) { nodes { id name slug } totalCount pageInfo { hasNextPage endCursor } }
@@ -45,15 +45,7 @@ export function TenantPicker({ login }: { login: Login }): ReactNode {
         pages={pages}
         empty={null}
         columns={[
-          [
-            t('Name', 'Nombre'),
-            ({ name, slug }) => (
-              <>
-                {name}
-                <small>{slug}</small>
-              </>
-            ),
-          ],
+          [t('Name', 'Nombre'), ({ name, slug }) => withNote(name, slug)],
           ['', ({ slug }) => <Button onClick={() => open(slug)}>{t('Open', 'Abrir')}</Button>],
         ]}
       />

@@ -7,7 +7,7 @@ import { SelectField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Card, Copyable, Page } from '../ui/layout.js';
 import { Badge, Empty } from '../ui/states.js';
-import { PagedTable } from '../ui/table.js';
+import { PagedTable, withNote } from '../ui/table.js';
 
 const KEYS = gql(`query Keys($after: String) {
   page: apiKeys(after: $after) { nodes { id name role hint createdAt revokedAt } totalCount pageInfo { hasNextPage endCursor } }
@@ -71,15 +71,7 @@ export function TeamPage(): ReactNode {
         pages={usePagedQuery(KEYS, {})}
         empty={<Empty icon="key" title={t('No keys yet', 'Aún no hay claves')} />}
         columns={[
-          [
-            t('Name', 'Nombre'),
-            ({ name, hint }) => (
-              <>
-                <strong>{name}</strong>
-                <small>…{hint}</small>
-              </>
-            ),
-          ],
+          [t('Name', 'Nombre'), ({ name, hint }) => withNote(<strong>{name}</strong>, `…${hint}`)],
           [
             t('Access', 'Acceso'),
             ({ role, revokedAt }) =>

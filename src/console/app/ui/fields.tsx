@@ -7,7 +7,8 @@ export interface FieldProps {
   hint?: string;
   required?: boolean;
 }
-interface Entry<Value> extends FieldProps {
+/** The props of a field whose value may be missing. */
+export interface InputProps<Value> extends FieldProps {
   value: Value | null | undefined;
   onChange(value: Value): void;
 }
@@ -37,7 +38,7 @@ export function TextField({
   suggestions,
   placeholder,
   ...field
-}: Entry<string> & { type?: string; suggestions?: string[]; placeholder?: string }): ReactNode {
+}: InputProps<string> & { type?: string; suggestions?: string[]; placeholder?: string }): ReactNode {
   const list = useId();
   return (
     <Field
@@ -71,7 +72,7 @@ export function TextArea({
   onChange,
   rows = 3,
   ...field
-}: Entry<string> & { rows?: number }): ReactNode {
+}: InputProps<string> & { rows?: number }): ReactNode {
   return (
     <Field
       {...field}
@@ -89,7 +90,7 @@ export function TextArea({
 }
 
 /** A number input, whose value is null when it is blank. */
-export function NumberField({ value, onChange, ...field }: Entry<number | null>): ReactNode {
+export function NumberField({ value, onChange, ...field }: InputProps<number | null>): ReactNode {
   return (
     <Field
       {...field}
@@ -138,7 +139,7 @@ export function SelectField<Value extends string>({
   );
 }
 
-export function Toggle({ label, hint, value, onChange }: Entry<boolean>): ReactNode {
+export function Toggle({ label, hint, value, onChange }: InputProps<boolean>): ReactNode {
   return (
     <label className="toggle">
       <input type="checkbox" checked={value ?? false} onChange={(event) => onChange(event.target.checked)} />
@@ -181,18 +182,9 @@ export function ZoneField(bound: Bound<string>): ReactNode {
   );
 }
 
-export function LanguageField({
-  label = t('Language', 'Idioma'),
-  value,
-  onChange,
-}: Bound<string> & { label?: string }): ReactNode {
+export function LanguageField(field: Bound<string> & { label?: string }): ReactNode {
   return (
-    <SelectField<string>
-      label={label}
-      options={{ es: 'Español', en: 'English' }}
-      value={value}
-      onChange={onChange}
-    />
+    <SelectField label={t('Language', 'Idioma')} options={{ es: 'Español', en: 'English' }} {...field} />
   );
 }
 

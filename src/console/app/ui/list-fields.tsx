@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { jsonObject } from '../api/graphql.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
-import { asOptions, type FieldProps, TextArea, TextField, Toggle } from './fields.js';
-import { type Bind, bindFields, parseJsonOrText, toJsonOrText, useRawInput } from './form.js';
+import { asOptions, type InputProps, TextArea, TextField, Toggle } from './fields.js';
+import { type Bind, type Bound, bindFields, parseJsonOrText, toJsonOrText, useRawInput } from './form.js';
 import { mapByIndex } from './layout.js';
 
 /** Edits a list of strings, one on each line. */
@@ -12,7 +12,7 @@ export function LinesField({
   onChange,
   hint = t('One on each line.', 'Uno en cada línea.'),
   ...field
-}: FieldProps & { value: string[] | null | undefined; onChange(value: string[]): void }): ReactNode {
+}: InputProps<string[]>): ReactNode {
   const typed = useRawInput(
     { value: value ?? [], onChange },
     (lines) => lines.join('\n'),
@@ -26,12 +26,7 @@ export function ChoicesField({
   value,
   onChange,
   options,
-}: {
-  label: string;
-  value: string[] | null | undefined;
-  onChange(value: string[]): void;
-  options: Record<string, string>;
-}): ReactNode {
+}: InputProps<string[]> & { options: Record<string, string> }): ReactNode {
   const chosen = value ?? [];
   return (
     <fieldset>
@@ -105,17 +100,11 @@ export function PairsField({
   onChange,
   textOnly,
   keyLabel = t('Name', 'Nombre'),
-}: {
-  label: string;
-  value: unknown;
-  onChange(value: Record<string, unknown>): void;
-  textOnly?: boolean;
-  keyLabel?: string;
-}): ReactNode {
+}: Bound<unknown> & { label: string; textOnly?: boolean; keyLabel?: string }): ReactNode {
   const rows = useRawInput(
-    { value: jsonObject(value), onChange },
+    { value: value ?? {}, onChange },
     (pairs) =>
-      Object.entries(pairs).map(([name, item]) => ({
+      Object.entries(jsonObject(pairs)).map(([name, item]) => ({
         name,
         text: textOnly ? String(item) : toJsonOrText(item),
       })),

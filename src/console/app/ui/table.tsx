@@ -22,22 +22,26 @@ export function Table<Row>({ rows, columns }: { rows: Row[]; columns: Column<Row
         <tbody>
           {rows.map((row, index) => (
             <tr key={keyOf(row) ?? index}>
-              {mapByIndex(columns, ([title, cell]) =>
-                title ? (
-                  <td data-title={title}>
-                    <div>{cell(row)}</div>
-                  </td>
-                ) : (
-                  <td className="actions">
-                    <div>{cell(row)}</div>
-                  </td>
-                ),
-              )}
+              {mapByIndex(columns, ([title, cell]) => (
+                <td data-title={title || undefined} className={title ? undefined : 'actions'}>
+                  <div>{cell(row)}</div>
+                </td>
+              ))}
             </tr>
           ))}
         </tbody>
       </table>
     </div>
+  );
+}
+
+/** A cell's content with a small line under it. */
+export function withNote(content: ReactNode, note: ReactNode): ReactNode {
+  return (
+    <>
+      {content}
+      <small>{note}</small>
+    </>
   );
 }
 

@@ -8,7 +8,7 @@ import { formatTime, t } from '../state/language.js';
 import { ConfirmButton, Dialog, DialogButton } from '../ui/dialog.js';
 import { asOptions, SelectField } from '../ui/fields.js';
 import { Badge, Loaded } from '../ui/states.js';
-import { Table } from '../ui/table.js';
+import { Table, withNote } from '../ui/table.js';
 import { Changes } from './changes.js';
 
 const VERSIONS = gql(`query Versions($agent: ID!) {
@@ -73,12 +73,7 @@ export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): 
             ],
             [
               t('Saved', 'Guardada'),
-              ({ createdAt, author }) => (
-                <>
-                  {formatTime(createdAt)}
-                  <small>{staffName(author)}</small>
-                </>
-              ),
+              ({ createdAt, author }) => withNote(formatTime(createdAt), staffName(author)),
             ],
             [
               '',
