@@ -46,7 +46,7 @@ export function sections(): Section[] {
     { id: 'integrations', name: t('Integrations', 'Integraciones'), icon: 'plug', page: IntegrationsPage },
     {
       id: 'providers',
-      name: t('Model providers', 'Proveedores de modelos'),
+      name: t('Model providers', 'Proveedores'),
       icon: 'spark',
       page: ProvidersPage,
     },
