@@ -22,7 +22,7 @@ async function startPairing(options = {}, socketOptions = {}) {
     store: { get: async () => stored, set: async (values) => Object.assign(stored, values), clear() {} },
   };
   const openSocket = async (config) =>
-    makeWASocket({ ...config, ...socketOptions, waWebSocketUrl: server.url });
+    makeWASocket({ ...config, ...socketOptions, waWebSocketUrl: server.url, agent: undefined });
   const channel = whatsappNetwork({ openSocket }).open({ account: { id: 'agent' }, options }, host);
   const printing = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
   const stop = new AbortController();
