@@ -1,5 +1,5 @@
 import type { InputFieldMap } from '@pothos/core';
-import { agentConfig, type AgentConfig as Config } from '../src/agents/agent-input.js';
+import { agentConfig, type AgentConfig as Config } from '../src/core/agents/agent-input.js';
 import type { FallbackMode as FallbackModeName } from '../src/engine/agent.js';
 import { builder, enumOf, type Types } from './builder.js';
 import { Check, CheckInput } from './check.js';

@@ -1,5 +1,5 @@
-import type { AgentStatus as AgentStatusName } from '../src/agents/agent-input.js';
-import type { Agent as AgentRow } from '../src/agents/entities.js';
+import type { AgentStatus as AgentStatusName } from '../src/core/agents/agent-input.js';
+import type { Agent as AgentRow } from '../src/core/agents/entities.js';
 import { AgentConfig, configInputFields } from './agent-config.js';
 import { agentArg, builder, enumOf, present, snakeKeys } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';

@@ -1,5 +1,5 @@
-import type { NewApiKey as NewKey } from '../src/tenants/api-keys.js';
-import type { ApiKey as ApiKeyRow, KeyRole } from '../src/tenants/entities.js';
+import type { NewApiKey as NewKey } from '../src/core/access/api-keys.js';
+import type { ApiKey as ApiKeyRow, KeyRole } from '../src/core/access/entities.js';
 import { builder, enumOf } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 

@@ -1,5 +1,5 @@
-import type { ChannelTest as TestResult } from '../src/channel-host/channels.js';
-import type { Channel as ChannelRow, ChannelState as State } from '../src/channel-host/entities.js';
+import type { ChannelTest as TestResult } from '../src/core/channels/channels.js';
+import type { Channel as ChannelRow, ChannelState as State } from '../src/core/channels/entities.js';
 import { Agent } from './agent.js';
 import { agentArg, agentFilter, builder, enumOf, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';

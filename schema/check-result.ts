@@ -1,7 +1,7 @@
-import type { CheckResult as Result } from '../src/checks/check-runner.js';
-import type { AnswerChange as Change, Preview as PreviewShape } from '../src/checks/checks.js';
+import { stepsJson } from '../src/core/conversations/run-json.js';
+import type { CheckResult as Result } from '../src/features/checks/check-runner.js';
+import type { AnswerChange as Change, Preview as PreviewShape } from '../src/features/checks/checks.js';
 import { joinReplies } from '../src/sdk/message.js';
-import { stepsJson } from '../src/sessions/run-json.js';
 import { Agent } from './agent.js';
 import { agentArg, builder } from './builder.js';
 import { RunPath } from './outcome.js';

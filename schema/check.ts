@@ -1,4 +1,4 @@
-import type { Check as CheckShape, Expectation as Expected } from '../src/agents/check-input.js';
+import type { Check as CheckShape, Expectation as Expected } from '../src/core/agents/check-input.js';
 import { builder } from './builder.js';
 import { RunPath } from './outcome.js';
 

@@ -1,6 +1,6 @@
-import type { Erasure as ErasureShape } from '../src/privacy/privacy.js';
+import type { Contact as ContactRow } from '../src/core/conversations/entities.js';
+import type { Erasure as ErasureShape } from '../src/features/privacy/privacy.js';
 import type { ExternalType as ExternalTypeName } from '../src/sdk/message.js';
-import type { Contact as ContactRow } from '../src/sessions/entities.js';
 import { builder, enumOf } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 

@@ -1,6 +1,6 @@
 import DataLoader from 'dataloader';
-import type { Caller } from '../src/tenants/caller.js';
-import type { UseCases } from '../src/use-cases.js';
+import type { Caller } from '../src/core/access/caller.js';
+import type { UseCases } from '../src/surfaces/use-cases.js';
 
 export interface Context {
   use: UseCases;

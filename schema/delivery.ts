@@ -1,4 +1,4 @@
-import type { Delivery as DeliveryRow } from '../src/sessions/entities.js';
+import type { Delivery as DeliveryRow } from '../src/core/conversations/entities.js';
 import { builder } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { load } from './loaders.js';

@@ -1,4 +1,4 @@
-import type { Finding as FindingRow } from '../src/doctor/findings.js';
+import type { Finding as FindingRow } from '../src/ops/doctor/findings.js';
 import { builder } from './builder.js';
 
 const FindingStatus = builder.enumType('FindingStatus', {

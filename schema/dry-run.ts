@@ -1,4 +1,4 @@
-import type { DryRun as DryRunShape } from '../src/agents/dry-run.js';
+import type { DryRun as DryRunShape } from '../src/core/agents/dry-run.js';
 import type { RuleVerdict as Verdict } from '../src/engine/rules.js';
 import { joinReplies } from '../src/sdk/message.js';
 import { agentArg, builder } from './builder.js';

@@ -1,4 +1,4 @@
-import type { FlowCheck as FlowCheckShape } from '../src/agents/dry-run.js';
+import type { FlowCheck as FlowCheckShape } from '../src/core/agents/dry-run.js';
 import { toMermaid } from '../src/engine/flow/mermaid.js';
 import { flowWarnings } from '../src/engine/flow/validate.js';
 import type { Issue as IssueShape } from '../src/platform/errors.js';

@@ -1,4 +1,4 @@
-import type { FailedJob as FailedJobRow } from '../src/sessions/failed-jobs.js';
+import type { FailedJob as FailedJobRow } from '../src/core/jobs/failed-jobs.js';
 import { builder } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 

@@ -1,4 +1,4 @@
-import type { VersionKey } from '../src/agents/versions.js';
+import type { VersionKey } from '../src/core/agents/versions.js';
 import { byId, byParent, loader } from './context.js';
 
 const nameOf = ({ agentId, version }: VersionKey): string => `${agentId}:${version}`;

@@ -1,4 +1,4 @@
-import type { Memory as MemoryRow } from '../src/memory/entities.js';
+import type { Memory as MemoryRow } from '../src/features/memory/entities.js';
 import { Agent } from './agent.js';
 import { agentFilter, builder, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';

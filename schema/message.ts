@@ -1,5 +1,5 @@
+import type { Message as MessageRow } from '../src/core/conversations/entities.js';
 import { MAX_MESSAGE_LENGTH } from '../src/sdk/message.js';
-import type { Message as MessageRow } from '../src/sessions/entities.js';
 import { builder, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { Contact } from './contact.js';

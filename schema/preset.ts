@@ -1,4 +1,8 @@
-import type { InstalledPreset as Installed, PresetSummary, TemplateSummary } from '../src/presets/presets.js';
+import type {
+  InstalledPreset as Installed,
+  PresetSummary,
+  TemplateSummary,
+} from '../src/features/presets/presets.js';
 import { Agent } from './agent.js';
 import { builder } from './builder.js';
 import { Entity } from './records/entity.js';

@@ -1,4 +1,4 @@
-import type { PromptTemplate as TemplateRow } from '../src/agents/entities.js';
+import type { PromptTemplate as TemplateRow } from '../src/core/agents/entities.js';
 import { fieldsOf } from '../src/engine/template.js';
 import { builder } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';

@@ -1,7 +1,7 @@
 import type { InputFieldMap } from '@pothos/core';
-import type { Provider as ProviderRow } from '../src/providers/entities.js';
-import { MAX_PROVIDERS } from '../src/providers/providers.js';
-import type { ProviderTest as TestResult } from '../src/providers/round-trip.js';
+import type { Provider as ProviderRow } from '../src/core/providers/entities.js';
+import { MAX_PROVIDERS } from '../src/core/providers/providers.js';
+import type { ProviderTest as TestResult } from '../src/core/providers/round-trip.js';
 import { builder, snakeKeys, type Types } from './builder.js';
 
 const ABOUT = {

@@ -1,4 +1,4 @@
-import type { UnansweredMessage as Unanswered, DayUsage as Usage } from '../src/sessions/reports.js';
+import type { UnansweredMessage as Unanswered, DayUsage as Usage } from '../src/features/reports/reports.js';
 import { agentFilter, builder } from './builder.js';
 import { RunPath, Tokens, tokensOf } from './outcome.js';
 

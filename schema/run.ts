@@ -1,6 +1,6 @@
+import type { Run as RunRow } from '../src/core/conversations/entities.js';
+import { stepsJson } from '../src/core/conversations/run-json.js';
 import { joinReplies } from '../src/sdk/message.js';
-import type { Run as RunRow } from '../src/sessions/entities.js';
-import { stepsJson } from '../src/sessions/run-json.js';
 import { Agent } from './agent.js';
 import { agentArg, agentFilter, builder, present, snakeKeys } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';

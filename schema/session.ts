@@ -2,7 +2,7 @@ import type {
   Audience as AudienceName,
   Conversation,
   Session as SessionRow,
-} from '../src/sessions/entities.js';
+} from '../src/core/conversations/entities.js';
 import { Agent } from './agent.js';
 import { agentFilter, builder, enumOf, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';

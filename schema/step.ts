@@ -1,5 +1,5 @@
+import type { StepJson } from '../src/core/conversations/run-json.js';
 import type { NodeStep } from '../src/engine/steps.js';
-import type { StepJson } from '../src/sessions/run-json.js';
 import { builder, enumOf } from './builder.js';
 import { Tokens } from './outcome.js';
 

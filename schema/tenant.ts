@@ -1,4 +1,4 @@
-import type { Tenant as TenantRow } from '../src/tenants/entities.js';
+import type { Tenant as TenantRow } from '../src/core/access/entities.js';
 import { builder, snakeKeys } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { load } from './loaders.js';

@@ -1,6 +1,6 @@
-import { VERSIONS_KEPT } from '../src/agents/drafts.js';
-import type { AgentVersion as VersionRow } from '../src/agents/entities.js';
-import type { VersionChange as Change } from '../src/agents/versions.js';
+import { VERSIONS_KEPT } from '../src/core/agents/drafts.js';
+import type { AgentVersion as VersionRow } from '../src/core/agents/entities.js';
+import type { VersionChange as Change } from '../src/core/agents/versions.js';
 import { Agent } from './agent.js';
 import { AgentConfig } from './agent-config.js';
 import { agentArg, builder, present } from './builder.js';

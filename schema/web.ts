@@ -1,5 +1,5 @@
 import type { Language, Position } from '../channels/web/widget/protocol.js';
-import type { WebChat as WebChatRow } from '../src/web/web-chats.js';
+import type { WebChat as WebChatRow } from '../src/features/web-chat/web-chats.js';
 import { agentArg, builder, enumOf, snakeKeys } from './builder.js';
 import { Channel } from './channel.js';
 

@@ -1,6 +1,6 @@
 import { whatsappOptions } from '../channels/whatsapp/options.js';
 import { qrAsDataUrl, qrForTerminal } from '../channels/whatsapp/pairing.js';
-import type { Channel as ChannelRow } from '../src/channel-host/entities.js';
+import type { Channel as ChannelRow } from '../src/core/channels/entities.js';
 import { parseInput } from '../src/platform/input.js';
 import { agentArg, builder } from './builder.js';
 import { Channel } from './channel.js';

@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { program } from 'commander';
-import { addBackupCommands } from './cli/backup-commands.js';
-import { USAGE_EXIT_CODE } from './cli/client/failure.js';
-import { addClientCommands } from './cli/client-commands.js';
-import { addDoctorCommand } from './cli/doctor/command.js';
-import { addIntegrationCommands } from './cli/integration-commands.js';
-import { VERSION } from './version.js';
+import { addBackupCommands } from './app/commands/backup-commands.js';
+import { addDoctorCommand } from './app/commands/doctor/command.js';
+import { VERSION } from './platform/version.js';
+import { addIntegrationCommands } from './surfaces/cli/authoring/commands.js';
+import { USAGE_EXIT_CODE } from './surfaces/cli/failure.js';
+import { addClientCommands } from './surfaces/cli/program.js';
 
 program.name('turno').description('One agent behind chat channels and an HTTP API.').version(VERSION);
 // Commands that are added from here on inherit both.
@@ -18,7 +18,7 @@ program
   .description('Start the gateway. Settings come from the environment and from .env.')
   .option('--demo', 'install a demo agent on the first start')
   .option('--new-secret-key', 'start although stored secrets were saved under another TURNO_SECRET_KEY')
-  .action(async (flags) => (await import('./cli/serve.js')).serve(flags));
+  .action(async (flags) => (await import('./app/commands/serve.js')).serve(flags));
 
 addDoctorCommand(program);
 addBackupCommands(program);
@@ -29,7 +29,7 @@ program
     'Encrypt every stored secret under TURNO_NEW_SECRET_KEY, or a generated key. Stop the gateway first.',
   )
   .option('--skip-unreadable', 'go on although some secrets were saved under a lost key')
-  .action(async (flags) => (await import('./cli/rotate-key.js')).rotateKey(flags));
+  .action(async (flags) => (await import('./app/commands/rotate-key.js')).rotateKey(flags));
 
 addIntegrationCommands(program);
 

@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { buildSchema, parse, validate } from 'graphql';
 import { describe, expect, test } from 'vitest';
 import { call, calls, exit } from './engine/flow/nodes.js';
-import { customer } from './presets/setup.js';
-import { addResource, bookingsOf, day } from './scheduling/setup.js';
+import { customer } from './features/presets/setup.js';
+import { addResource, bookingsOf, day } from './features/scheduling/setup.js';
 import { sharedWorld } from './support/gateway.js';
 
 const world = sharedWorld();

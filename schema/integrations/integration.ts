@@ -1,6 +1,6 @@
-import type { TestResult } from '../../src/integration-host/calls.js';
-import type { BrokenIntegration as Broken } from '../../src/integration-host/catalog.js';
-import type { IntegrationView, ToolView } from '../../src/integration-host/view.js';
+import type { TestResult } from '../../src/features/integrations/calls.js';
+import type { BrokenIntegration as Broken } from '../../src/features/integrations/catalog.js';
+import type { IntegrationView, ToolView } from '../../src/features/integrations/view.js';
 import { builder, enumOf } from '../builder.js';
 
 const IntegrationStatus = enumOf('IntegrationStatus', 'Where an integration stands for a tenant.', {

@@ -1,4 +1,4 @@
-import type { IntegrationLog as LogRow } from '../../src/integration-host/entities.js';
+import type { IntegrationLog as LogRow } from '../../src/features/integrations/entities.js';
 import { builder, enumOf } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { slugArg } from './integration.js';

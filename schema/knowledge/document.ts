@@ -1,4 +1,4 @@
-import type { Document as DocumentRow, Format } from '../../src/knowledge/entities.js';
+import type { Document as DocumentRow, Format } from '../../src/features/knowledge/entities.js';
 import { builder, enumOf, present } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { byId } from '../context.js';

@@ -1,6 +1,6 @@
-import type { FoundPassage } from '../../src/knowledge/finder.js';
-import type { KnowledgeStatus as Status } from '../../src/knowledge/knowledge.js';
-import { MAX_RESULTS, USUAL_RESULTS } from '../../src/knowledge/limits.js';
+import type { FoundPassage } from '../../src/features/knowledge/finder.js';
+import type { KnowledgeStatus as Status } from '../../src/features/knowledge/knowledge.js';
+import { MAX_RESULTS, USUAL_RESULTS } from '../../src/features/knowledge/limits.js';
 import { builder, present } from '../builder.js';
 import { byId } from '../context.js';
 import { Document } from './document.js';

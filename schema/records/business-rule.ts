@@ -1,6 +1,6 @@
-import type { Filter } from '../../src/records/filters.js';
-import type { BusinessRule as RuleRow } from '../../src/records/rules/entities.js';
-import type { Action, RuleEvent } from '../../src/records/rules/rule-input.js';
+import type { Filter } from '../../src/features/records/filters.js';
+import type { BusinessRule as RuleRow } from '../../src/features/records/rules/entities.js';
+import type { Action, RuleEvent } from '../../src/features/records/rules/rule-input.js';
 import { builder, enumOf, present, snakeKeys } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { byId } from '../context.js';

@@ -1,5 +1,10 @@
-import type { Entity as EntityRow } from '../../src/records/entities.js';
-import type { Access, Field, FieldType as FieldTypeName, Source } from '../../src/records/entity-input.js';
+import type { Entity as EntityRow } from '../../src/features/records/entities.js';
+import type {
+  Access,
+  Field,
+  FieldType as FieldTypeName,
+  Source,
+} from '../../src/features/records/entity-input.js';
 import { builder, enumOf, snakeKeys } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 

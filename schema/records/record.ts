@@ -1,6 +1,6 @@
-import type { Operator } from '../../src/records/filters.js';
-import type { EntityRecord } from '../../src/records/records.js';
-import { completeData } from '../../src/records/values.js';
+import type { Operator } from '../../src/features/records/filters.js';
+import type { EntityRecord } from '../../src/features/records/records.js';
+import { completeData } from '../../src/features/records/values.js';
 import { builder, enumOf } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { Contact } from '../contact.js';

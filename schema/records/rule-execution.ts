@@ -2,7 +2,7 @@ import type {
   ActionResult,
   RuleExecution as ExecutionRow,
   ExecutionStatus,
-} from '../../src/records/rules/entities.js';
+} from '../../src/features/records/rules/entities.js';
 import { builder, enumOf, present } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { byId } from '../context.js';

@@ -1,7 +1,10 @@
-import { DEFAULT_SLOTS, type LabelledSlot, MAX_SLOTS } from '../../src/scheduling/bookings.js';
-import { MINUTE } from '../../src/scheduling/clock.js';
-import type { Booking as BookingRow, BookingStatus as Status } from '../../src/scheduling/entities.js';
-import { isOpenDuring } from '../../src/scheduling/schedule.js';
+import { DEFAULT_SLOTS, type LabelledSlot, MAX_SLOTS } from '../../src/features/scheduling/bookings.js';
+import { MINUTE } from '../../src/features/scheduling/clock.js';
+import type {
+  Booking as BookingRow,
+  BookingStatus as Status,
+} from '../../src/features/scheduling/entities.js';
+import { isOpenDuring } from '../../src/features/scheduling/schedule.js';
 import { builder, enumOf, present, snakeKeys } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { Contact } from '../contact.js';

@@ -1,4 +1,4 @@
-import type * as schedule from '../../src/scheduling/schedule.js';
+import type * as schedule from '../../src/features/scheduling/schedule.js';
 import { builder, enumOf } from '../builder.js';
 
 const ABOUT = {

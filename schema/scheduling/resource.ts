@@ -1,10 +1,10 @@
-import type { Resource as ResourceRow } from '../../src/scheduling/entities.js';
+import type { Resource as ResourceRow } from '../../src/features/scheduling/entities.js';
 import {
   MAX_HORIZON_DAYS,
   MAX_SLOT_MINUTES,
   RESOURCE_DEFAULTS,
-} from '../../src/scheduling/resource-input.js';
-import { currentExceptions } from '../../src/scheduling/resources.js';
+} from '../../src/features/scheduling/resource-input.js';
+import { currentExceptions } from '../../src/features/scheduling/resources.js';
 import { builder, snakeKeys } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { ScheduleException, ScheduleExceptionInput, WeeklyHours, WeeklyHoursInput } from './hours.js';

@@ -1,10 +1,10 @@
 import type { ExecutionArgs, ExecutionResult } from 'graphql';
 import { createYoga, isAsyncIterable, type Plugin } from 'graphql-yoga';
+import type { Caller } from '../../src/core/access/caller.js';
 import { TurnoError } from '../../src/platform/errors.js';
 import type { Log } from '../../src/platform/log.js';
-import type { GraphqlEndpoint } from '../../src/rest/server.js';
-import type { Caller } from '../../src/tenants/caller.js';
-import type { UseCases } from '../../src/use-cases.js';
+import type { GraphqlEndpoint } from '../../src/surfaces/http/server.js';
+import type { UseCases } from '../../src/surfaces/use-cases.js';
 import { schema } from '../schema.js';
 import { shownError } from './errors.js';
 import { EXAMPLES } from './examples.js';

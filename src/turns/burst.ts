@@ -1,4 +1,4 @@
-import type { RunnableAgent } from '../agents/compiled-versions.js';
+import type { RunnableAgent } from '../core/agents/compiled-versions.js';
 import { isOverBudget, MatchBudget } from '../engine/budget.js';
 import { isQuestion } from '../engine/flow/shape.js';
 import type { FlowState } from '../engine/flow/state.js';

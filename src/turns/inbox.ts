@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { ChannelInbox, Origin } from '../channel-host/origin.js';
+import type { ChannelInbox, Origin } from '../core/channels/origin.js';
 import type { Database } from '../platform/database.js';
 import { languageTag } from '../platform/input.js';
 import { type InboundMessage, MAX_MESSAGE_LENGTH } from '../sdk/message.js';

@@ -1,6 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import type { DatabaseTool, Tool, ToolContext } from '../agents/tool.js';
-import { attempt } from '../agents/tool-call.js';
+import type { DatabaseTool, Tool, ToolContext } from '../core/agents/tool.js';
+import { attempt } from '../core/agents/tool-call.js';
 import type { Step, ToolRequest, ToolStep, Trace } from '../engine/steps.js';
 import type { Database } from '../platform/database.js';
 import { transientCause } from '../platform/database-errors.js';

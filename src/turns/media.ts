@@ -1,11 +1,11 @@
-import type { Switchboard } from '../channel-host/switchboard.js';
+import type { Switchboard } from '../core/channels/registry.js';
+import type { ModelSource } from '../core/providers/model-source.js';
 import { type Image, ModelError } from '../engine/model.js';
 import type { TranscriptStep } from '../engine/steps.js';
 import { withDeadline } from '../model/deadline.js';
 import { imageFrom } from '../model/images.js';
 import { audioFormat } from '../model/transcription.js';
 import { Stopwatch } from '../platform/stopwatch.js';
-import type { ModelSource } from '../providers/model-source.js';
 import { ChannelError } from '../sdk/channel.js';
 import { type Attachment, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
 

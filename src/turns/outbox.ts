@@ -1,4 +1,5 @@
-import type { Switchboard } from '../channel-host/switchboard.js';
+import type { Switchboard } from '../core/channels/registry.js';
+import type { ConversationEvents } from '../core/conversations/conversation-events.js';
 import type { Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
@@ -6,7 +7,6 @@ import type { Log } from '../platform/log.js';
 import { backoffMs } from '../platform/waiting.js';
 import type { SendResult } from '../sdk/channel.js';
 import { storableText } from '../sdk/storable.js';
-import type { ConversationEvents } from '../sessions/conversation-events.js';
 import { type Batched, batched } from './batch.js';
 import { splitReply } from './split-reply.js';
 import { deliveryIdOf } from './sql/channel-news.js';

@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
+import { Message, Run } from '../core/conversations/entities.js';
 import type { Coordination } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
 import { TurnoError } from '../platform/errors.js';
 import { pause } from '../platform/waiting.js';
-import { Message, Run } from '../sessions/entities.js';
 import type { Accepted } from './sql/accept.js';
 import { withdraw } from './sql/begin.js';
 

@@ -1,5 +1,6 @@
 import { v7 as uuid } from 'uuid';
-import type { CompiledVersions, RunnableAgent } from '../agents/compiled-versions.js';
+import type { CompiledVersions, RunnableAgent } from '../core/agents/compiled-versions.js';
+import { spendTokens } from '../core/providers/token-usage.js';
 import { failedOutcome, TurnFailure } from '../engine/failure.js';
 import { afterNotice, newFlowState } from '../engine/flow/state.js';
 import { countTokens, Trace } from '../engine/steps.js';
@@ -12,7 +13,6 @@ import { isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
 import { forTenant } from '../platform/shares.js';
 import { Stopwatch } from '../platform/stopwatch.js';
-import { spendTokens } from '../providers/token-usage.js';
 import { type Batched, batched } from './batch.js';
 import { alone, gatherBurst } from './burst.js';
 import { FencedOut, Journal, type Retry } from './journal.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { eventually } from '../support/gateway.js';
-import { connectWeb } from '../web/visitor.js';
+import { connectWeb } from '../surfaces/web/visitor.js';
 import { cloudWorld, testChannel } from './whatsapp-cloud/setup.js';
 
 const { world, setUp } = cloudWorld();

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { sharedBrowser } from '../support/browser.js';
 import { sharedWorld } from '../support/gateway.js';
 import { hasChromium } from '../support/storage.js';
-import { widgetOn } from '../web/site.js';
+import { widgetOn } from '../surfaces/web/site.js';
 import { openConsole } from './driver.js';
 
 describe.skipIf(!hasChromium)('a manager in the console', () => {

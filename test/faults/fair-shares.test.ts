@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { cliOf } from '../cli/turno.js';
 import { lastUserText } from '../fakes/openai.js';
-import { business, field } from '../records/setup.js';
+import { business, field } from '../features/records/setup.js';
 import { gate } from '../support/gate.js';
 import { eventually, sharedWorld } from '../support/gateway.js';
 import { hasServers } from '../support/storage.js';
+import { cliOf } from '../surfaces/cli/turno.js';
 
 describe.skipIf(!hasServers)('database connections', () => {
   const world = sharedWorld({ storage: 'servers', testTools: true, turnLimitMs: 3000 });

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createClient } from 'redis';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { lastUserText } from '../fakes/openai.js';
-import { business, field } from '../records/setup.js';
+import { business, field } from '../features/records/setup.js';
 import { gate } from '../support/gate.js';
 import { eventually, ownWorld, sharedWorld, textsSent } from '../support/gateway.js';
 import { holdLock } from '../support/locks.js';

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { paired, texts, whatsappWorld } from '../channels/whatsapp/setup.js';
 import { connect } from '../channels/whatsapp-cloud/setup.js';
 import { eventually, ownWorld, textsSent } from '../support/gateway.js';
-import { newChat, Visitor } from '../web/visitor.js';
+import { newChat, Visitor } from '../surfaces/web/visitor.js';
 
 // What a message holds besides its text, which is different on each channel. The text is in the channels' contract.
 

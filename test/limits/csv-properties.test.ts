@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { business, field } from '../records/setup.js';
+import { business, field } from '../features/records/setup.js';
 import { sharedWorld } from '../support/gateway.js';
 
 const world = sharedWorld();

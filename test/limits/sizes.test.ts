@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { business, field } from '../records/setup.js';
+import { business, field } from '../features/records/setup.js';
 import { sharedWorld } from '../support/gateway.js';
-import { newChat } from '../web/visitor.js';
+import { newChat } from '../surfaces/web/visitor.js';
 
 const MIB = 2 ** 20;
 const world = sharedWorld();

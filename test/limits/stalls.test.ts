@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { compileSchema } from '../../src/integration-host/json-schema.js';
+import { compileSchema } from '../../src/features/integrations/json-schema.js';
 import { COSTLY, noise } from '../engine/noise.js';
-import { business, field } from '../records/setup.js';
+import { business, field } from '../features/records/setup.js';
 import { sharedWorld, textsSent } from '../support/gateway.js';
 
 // Half of the 512 MB that the limits are meant for, so that smaller inputs show the same.

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { Limits } from '../../src/features/web-chat/limits.js';
 import { Cipher } from '../../src/platform/cipher.js';
-import { Limits } from '../../src/web/limits.js';
 import { Client, unique } from '../support/client.js';
 import { eventually, sharedWorld } from '../support/gateway.js';
 

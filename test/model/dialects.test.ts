@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { roundTrip } from '../../src/core/providers/round-trip.js';
 import { FailedTries } from '../../src/engine/model.js';
 import { embed } from '../../src/model/embeddings.js';
 import { fallbackChain } from '../../src/model/fallback-chain.js';
 import { transcribe } from '../../src/model/transcription.js';
-import { roundTrip } from '../../src/providers/round-trip.js';
 import { hang, passTest } from '../fakes/openai.js';
 import { event } from '../fakes/openai-stream.js';
 import { assistant, connect, failure, request, result, user } from './setup.js';

@@ -1,7 +1,7 @@
 // The gateway as `turno serve` starts it, with test tools, an injected resolver, a way to run SQL, and no way to WhatsApp.
 import pg from 'pg';
-import { startApp } from '../../dist/src/app.js';
-import { loadConfig } from '../../dist/src/config.js';
+import { loadConfig } from '../../dist/src/app/config.js';
+import { startApp } from '../../dist/src/app/start.js';
 import { Database } from '../../dist/src/platform/database.js';
 import '../fakes/baileys-socket.mjs';
 import { testTools } from './test-tools.mjs';

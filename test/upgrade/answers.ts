@@ -6,7 +6,7 @@ import {
   isObjectType,
   isRequiredArgument,
 } from 'graphql';
-import { day } from '../scheduling/setup.js';
+import { day } from '../features/scheduling/setup.js';
 import type { Client } from '../support/client.js';
 
 /** Fields that tell of the product or of the clock, and not of what is stored. They may differ after an upgrade. */

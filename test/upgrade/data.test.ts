@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { texts } from '../channels/whatsapp/setup.js';
 import { startWhatsApp } from '../fakes/baileys.js';
-import { integration, SECRET, writeFiles } from '../integrations/setup.js';
+import { integration, SECRET, writeFiles } from '../features/integrations/setup.js';
 import { Client } from '../support/client.js';
 import { eventually, type Gateway, textsSent, World } from '../support/gateway.js';
 import { createDatabase, hasServers, scratchFolder, USUAL_STORAGE } from '../support/storage.js';

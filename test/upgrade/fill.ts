@@ -3,11 +3,11 @@
 import { expect } from 'vitest';
 import { pair, texts } from '../channels/whatsapp/setup.js';
 import { lastUserText } from '../fakes/openai.js';
-import { SECRET } from '../integrations/setup.js';
-import { daily, day, ZONE } from '../scheduling/setup.js';
+import { SECRET } from '../features/integrations/setup.js';
+import { daily, day, ZONE } from '../features/scheduling/setup.js';
 import type { Client } from '../support/client.js';
 import { eventually, type Gateway, textsSent } from '../support/gateway.js';
-import { Visitor } from '../web/visitor.js';
+import { Visitor } from '../surfaces/web/visitor.js';
 
 /** The Telegram chats, by the state that each is left in. */
 export const CHAT = {

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { writeFiles } from '../integrations/setup.js';
+import { writeFiles } from '../features/integrations/setup.js';
 import { manifestOf } from './processes.js';
 import { CHECKOUT } from './releases.js';
 import { eachKept } from './surfaces.js';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { day } from '../scheduling/setup.js';
+import { day } from '../features/scheduling/setup.js';
 import type { Client } from '../support/client.js';
 import { gate } from '../support/gate.js';
 import { eventually, type Gateway } from '../support/gateway.js';

@@ -1,9 +1,9 @@
 import { v7 as uuid } from 'uuid';
+import { LOCK_ORDER } from '../../core/conversations/conversations.js';
+import type { Audience } from '../../core/conversations/entities.js';
 import type { Database } from '../../platform/database.js';
 import { isUniqueViolation } from '../../platform/database-errors.js';
 import type { ExternalType, InboundMessage } from '../../sdk/message.js';
-import { LOCK_ORDER } from '../../sessions/conversations.js';
-import type { Audience } from '../../sessions/entities.js';
 import { rowSet } from './row-set.js';
 
 /** How many of a conversation's messages may wait for their turns. */

@@ -1,5 +1,5 @@
 import { validate as isUuid } from 'uuid';
-import type { Origin } from '../../channel-host/origin.js';
+import type { Origin } from '../../core/channels/origin.js';
 import type { Database } from '../../platform/database.js';
 import { isUniqueViolation } from '../../platform/database-errors.js';
 

@@ -1,10 +1,10 @@
+import { LOCK_ORDER } from '../../core/conversations/conversations.js';
+import type { FollowUp } from '../../core/feature.js';
 import type { FlowState } from '../../engine/flow/state.js';
 import { countTokens, countToolRounds, type Step } from '../../engine/steps.js';
 import type { Outcome } from '../../engine/turn-types.js';
-import type { FollowUp } from '../../feature.js';
 import type { Database } from '../../platform/database.js';
 import { RESCHEDULE } from '../../platform/jobs.js';
-import { LOCK_ORDER } from '../../sessions/conversations.js';
 import type { WaitingMessage } from './load-work.js';
 import { rowSet } from './row-set.js';
 

@@ -1,9 +1,9 @@
-import type { AgentStatus } from '../../agents/agent-input.js';
+import type { AgentStatus } from '../../core/agents/agent-input.js';
+import type { Audience } from '../../core/conversations/entities.js';
 import type { FlowState } from '../../engine/flow/state.js';
 import type { Step } from '../../engine/steps.js';
 import type { Database } from '../../platform/database.js';
 import type { Attachment, ExternalType, Reply } from '../../sdk/message.js';
-import type { Audience } from '../../sessions/entities.js';
 
 /** Where a conversation stands. */
 export interface Work {

@@ -1,4 +1,4 @@
-import { connectWeb, Visitor } from '../../web/visitor.js';
+import { connectWeb, Visitor } from '../../surfaces/web/visitor.js';
 
 export default {
   name: 'Web',

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { cliOf } from '../../cli/turno.js';
 import { openConsole } from '../../console/driver.js';
 import { sharedBrowser } from '../../support/browser.js';
 import { hasChromium } from '../../support/storage.js';
+import { cliOf } from '../../surfaces/cli/turno.js';
 import { cloudWorld } from './setup.js';
 
 const { world } = cloudWorld();

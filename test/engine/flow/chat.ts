@@ -1,4 +1,4 @@
-import { parseFlow } from '../../../src/agents/flow-input.js';
+import { parseFlow } from '../../../src/core/agents/flow-input.js';
 import { compileAgent } from '../../../src/engine/agent.js';
 import { newFlowState } from '../../../src/engine/flow/state.js';
 import { Trace } from '../../../src/engine/steps.js';

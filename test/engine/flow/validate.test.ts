@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inspectFlow } from '../../../src/agents/flow-input.js';
+import { inspectFlow } from '../../../src/core/agents/flow-input.js';
 import { toMermaid } from '../../../src/engine/flow/mermaid.js';
 import { flowWarnings } from '../../../src/engine/flow/validate.js';
 import { stored, TOOLS } from './chat.js';

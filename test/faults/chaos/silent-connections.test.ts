@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { TABLES } from '../../../src/app/tables.js';
 import { Database } from '../../../src/platform/database.js';
 import { isOutage } from '../../../src/platform/database-errors.js';
-import { TABLES } from '../../../src/tables.js';
 import { ownWorld, textsSent } from '../../support/gateway.js';
 import { createDatabase, hasServers } from '../../support/storage.js';
 import { startFaultyProxy } from './proxy.js';

@@ -1,0 +1,25 @@
+import { startEmbedded } from '../platform/embedded/start.js';
+import { checkPostgres, type DatabaseServer, reachPostgres } from '../platform/postgres-server.js';
+import { SESSION_SETTINGS } from '../platform/postgres-settings.js';
+import type { Config } from './config.js';
+
+/** How a process uses PostgreSQL: beside other gateways, with none, or only to read, whoever else is there. */
+type Use = 'shared' | 'alone' | 'reading';
+
+/** PostgreSQL if the settings name one, and otherwise the embedded database, which is always had alone. */
+export async function openDatabaseServer(
+  { DATABASE_URL, TURNO_DATA_DIR }: Config,
+  use: Use,
+  onFatal: (reason: string) => void,
+): Promise<DatabaseServer> {
+  if (!DATABASE_URL) {
+    const server = await startEmbedded(TURNO_DATA_DIR, onFatal);
+    const settings = `${SESSION_SETTINGS}; ${server.address.settings ?? ''}`;
+    return { ...server, address: { ...server.address, settings } };
+  }
+  if (use !== 'reading') return reachPostgres(DATABASE_URL, { alone: use === 'alone' });
+
+  const address = await checkPostgres(DATABASE_URL, { writes: false });
+  address.connection.application_name = 'turno-backup';
+  return { address, started: async () => {}, close: async () => {} };
+}

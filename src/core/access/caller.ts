@@ -1,0 +1,22 @@
+import { TurnoError } from '../../platform/errors.js';
+
+/** Each role may do all that the ones before it may. */
+const ROLES = ['run', 'operator', 'admin', 'root'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Who asks, and on which tenant. Every use case takes one. */
+export interface Caller {
+  tenantId: string;
+  role: Role;
+  /** How a change is signed: `root`, or the key's name. */
+  name: string;
+  /** Absent for the root token. */
+  keyId?: string;
+}
+
+/** The first line of every use case, so that all surfaces keep the same rules. */
+export function requireRole(caller: Caller, role: Role): void {
+  if (ROLES.indexOf(caller.role) >= ROLES.indexOf(role)) return;
+  const needed = role === 'root' ? 'the root token' : `a key with the ${role} role`;
+  throw new TurnoError('forbidden', `This needs ${needed}, and this key has the ${caller.role} role.`);
+}

@@ -1,0 +1,39 @@
+import { BigIntType, defineEntity, type InferEntity } from '@mikro-orm/postgresql';
+import { listedRow, tenantRow } from '../../platform/columns.js';
+
+export const KEY_ROLES = ['admin', 'operator', 'run'] as const;
+export type KeyRole = (typeof KEY_ROLES)[number];
+
+export const Tenant = defineEntity({
+  name: 'Tenant',
+  schema: 'tenant_registry',
+  tableName: 'tenants',
+  properties: (p) => ({
+    ...listedRow,
+    slug: p.text(),
+    name: p.text(),
+    monthlyTokenBudget: p.type(new BigIntType('number')).$type<number>().nullable(),
+    contactDailyTokenBudget: p.type(new BigIntType('number')).$type<number>().nullable(),
+    retentionDays: p.integer().nullable(),
+    /** So that a deleted demo agent stays deleted. */
+    demoInstalled: p.boolean().default(false),
+    /** Raised by every change to what processes keep of a tenant: its budgets, providers and tools. */
+    revision: p.integer().default(0),
+  }),
+});
+export type Tenant = InferEntity<typeof Tenant>;
+
+export const ApiKey = defineEntity({
+  name: 'ApiKey',
+  schema: 'tenant_registry',
+  tableName: 'api_keys',
+  properties: (p) => ({
+    ...tenantRow,
+    name: p.text(),
+    role: p.text().$type<KeyRole>(),
+    hash: p.text(),
+    hint: p.text(),
+    revokedAt: p.datetime().nullable(),
+  }),
+});
+export type ApiKey = InferEntity<typeof ApiKey>;

@@ -1,0 +1,175 @@
+import { z } from 'zod';
+import { FALLBACK_MODES } from '../../engine/agent.js';
+import type { Flow } from '../../engine/flow/shape.js';
+import { patternsOfFlow } from '../../engine/flow/validate.js';
+import { studyPatterns, verdictOn } from '../../engine/regex/programs.js';
+import { RULE_TYPES } from '../../engine/rules.js';
+import { fold } from '../../engine/text.js';
+import { filledText, languageTag, timeZone } from '../../platform/input.js';
+import { slug } from '../../platform/slug.js';
+import { storableText } from '../../sdk/storable.js';
+import { checks } from './check-input.js';
+
+export const AGENT_STATUSES = ['active', 'paused', 'archived'] as const;
+export type AgentStatus = (typeof AGENT_STATUSES)[number];
+
+export const MAX_PROMPT_LENGTH = 100_000;
+export const MAX_REPLY_LENGTH = 20_000;
+export const DEFAULT_LANGUAGE = 'en';
+
+const MAX_REGEXES = 500;
+const MAX_PATTERN_LENGTH = 1000;
+
+const term = filledText(MAX_PATTERN_LENGTH).refine(
+  (text) => !text || /[\p{L}\p{N}]/u.test(text) || fold(text).whole !== '',
+  'must not be blank',
+);
+
+const rule = z.strictObject({
+  type: z.enum(RULE_TYPES),
+  pattern: z.union(
+    [term, z.array(term).min(1).max(100)],
+    'must be a text that is not blank, or a list of 1 to 100',
+  ),
+  response: filledText(MAX_REPLY_LENGTH),
+  buttons: z.array(filledText(100)).max(20).nullish(),
+  action: z
+    .discriminatedUnion('type', [
+      z.strictObject({
+        type: z.literal('handoff'),
+        tool: z.null().optional(),
+        arguments: z.null().optional(),
+      }),
+      z.strictObject({
+        type: z.literal('tool'),
+        tool: filledText(200),
+        arguments: z.record(z.string(), z.unknown()).nullish(),
+      }),
+    ])
+    .nullish(),
+});
+
+const rules = z
+  .array(rule)
+  .max(500)
+  .superRefine((list, context) => {
+    const regexes = list.flatMap(({ type, pattern }, index) =>
+      type === 'regex'
+        ? [pattern].flat().map((text, at, all) => ({
+            text,
+            path: all.length > 1 ? [index, 'pattern', at] : [index, 'pattern'],
+          }))
+        : [],
+    );
+    if (regexes.length > MAX_REGEXES)
+      return context.addIssue(`must have at most ${MAX_REGEXES} regexes in all`);
+    for (const { text, path } of regexes) {
+      const fault = text.length <= MAX_PATTERN_LENGTH && verdictOn(text).fault;
+      if (fault) context.addIssue({ code: 'custom', path, message: fault });
+    }
+  });
+
+const regexRule = z.object({ type: z.literal('regex'), pattern: z.union([z.string(), z.array(z.string())]) });
+const withPatterns = z
+  .object({ rules: z.array(z.unknown()).max(500).catch([]), flow: z.unknown().optional() })
+  .catch({ rules: [] });
+
+/** Compiles the regexes of an unchecked config in slices, so that checking it does not have to do so in one piece. */
+export function studyConfig(input: unknown): Promise<void> {
+  const { rules: given, flow } = withPatterns.parse(input);
+  const ofRules = given.flatMap((one) => regexRule.safeParse(one).data?.pattern ?? []).slice(0, MAX_REGEXES);
+  return studyPatterns(() => [
+    ...ofRules.map((text) => storableText(text).trim()).filter(({ length }) => length <= MAX_PATTERN_LENGTH),
+    ...(flow ? patternsOfFlow(flow) : []),
+  ]);
+}
+
+export const agentConfig = z.strictObject({
+  system_prompt: z.string().max(MAX_PROMPT_LENGTH).describe('Follows the base prompt and the shared prompt.'),
+  prompt_template: slug.nullable().describe('The slug of a shared prompt, placed before system_prompt.'),
+  prompt_values: z
+    .record(z.string().max(100), z.string().max(MAX_REPLY_LENGTH))
+    .describe("Values for the shared prompt's fields."),
+  rules: rules.describe('Tried in order. The first that matches answers, with no model.'),
+  // Checked apart, against the agent's tools, so that its faults have their own error code.
+  flow: z
+    .unknown()
+    .describe('Stages and steps that follow the rules, or null. /flow.schema.json describes it.'),
+  fallback_mode: z.enum(FALLBACK_MODES).describe('What answers when no rule does.'),
+  fallback_messages: z
+    .record(languageTag, filledText(MAX_REPLY_LENGTH))
+    .describe('Fallback texts by language.'),
+  max_steps: z.int().min(1).max(50).describe('Rounds of tool calls in one turn.'),
+  language: languageTag.describe("For built-in texts, when the customer's language is unknown."),
+  timezone: timeZone.describe('The zone of the date and time that the model is told.'),
+  provider: slug.nullable().describe("The slug of the tenant's provider to ask first."),
+  model: filledText(200).nullable().describe("A model to use in place of that provider's own."),
+  session_ttl_minutes: z.int().min(1).max(525_600).describe('The silence after which a new session starts.'),
+  tools_scope: z
+    .record(z.string().max(200), z.array(z.enum(['query', 'create', 'update'])).max(3))
+    .describe('What the agent may do with each entity, such as {"patients": ["query", "create"]}.'),
+  tool_ids: z
+    .array(filledText(200))
+    .max(128)
+    .nullable()
+    .describe('The integration tools that it may use. Null is all that are active.'),
+  burst_window_ms: z
+    .int()
+    .min(0)
+    .max(10_000)
+    .describe('Above 0, quick messages that no rule answers become one turn.'),
+  handoff_enabled: z.boolean().describe('Gives the agent handoff_to_human.'),
+  handoff_timeout_minutes: z
+    .int()
+    .min(1)
+    .max(43_200)
+    .describe('The agent takes a conversation back when no operator has written for this long.'),
+  checks: checks.describe('Example conversations that must pass before a publish.'),
+  memory_enabled: z.boolean().describe('Remembers facts about a contact from one session to the next.'),
+  knowledge_enabled: z.boolean().describe('Gives the agent search_knowledge.'),
+  schedules_enabled: z.boolean().describe('Gives the agent the four booking tools.'),
+});
+export type ConfigChanges = Partial<z.infer<typeof agentConfig>>;
+export type AgentConfig = z.infer<typeof agentConfig> & { flow: Flow | null };
+
+export function defaultConfig(): AgentConfig {
+  return {
+    system_prompt: '',
+    prompt_template: null,
+    prompt_values: {},
+    rules: [],
+    flow: null,
+    fallback_mode: 'llm',
+    fallback_messages: {},
+    max_steps: 10,
+    language: DEFAULT_LANGUAGE,
+    // Stored with the version, so that processes in different zones agree.
+    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC',
+    provider: null,
+    model: null,
+    session_ttl_minutes: 1440,
+    tools_scope: {},
+    tool_ids: null,
+    burst_window_ms: 0,
+    handoff_enabled: false,
+    handoff_timeout_minutes: 120,
+    checks: [],
+    memory_enabled: false,
+    knowledge_enabled: false,
+    schedules_enabled: false,
+  };
+}
+
+export const agentInput = agentConfig.partial().extend({
+  name: filledText(200),
+  slug: slug.optional().describe('Made from the name if left out.'),
+  status: z.enum(AGENT_STATUSES).optional().describe('Only an active agent answers.'),
+});
+
+export const agentPatch = agentInput.partial().extend({
+  expected_version: z.int().nullish().describe('The current_version that you read. A stale one is refused.'),
+  publish: z.boolean().nullish().describe('Also publish the draft.'),
+  force: z.boolean().nullish().describe('Publish without running the checks.'),
+});
+
+export const publishInput = agentPatch.pick({ expected_version: true, force: true });

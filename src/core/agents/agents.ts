@@ -1,0 +1,188 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { Database } from '../../platform/database.js';
+import { TurnoError } from '../../platform/errors.js';
+import { parseInput } from '../../platform/input.js';
+import { findPage, type Page, type PageRequest } from '../../platform/page.js';
+import { freeSlug, slugFor } from '../../platform/slug.js';
+import { type Caller, requireRole } from '../access/caller.js';
+import { lockTenant } from '../access/tenants.js';
+import { agentInput, agentPatch, publishInput, studyConfig } from './agent-input.js';
+import { addVersion, type Draft, differs, markPublished, prepareDraft, rotateVersions } from './drafts.js';
+import { Agent, type AgentVersion } from './entities.js';
+import { findAgent, findVersion } from './find-agent.js';
+import type { Toolbox } from './toolbox.js';
+
+/** What other features must do when an agent is deleted. */
+export interface AgentDependents {
+  /** Runs in the deleting transaction. What it returns runs after the commit. */
+  removeFor(em: EntityManager, agent: Agent): Promise<(() => Promise<void>) | undefined>;
+}
+
+export interface PublishGate {
+  /** Throws `checks_failed`. */
+  refuseIfFailing(agent: Agent, draft: Draft): Promise<void>;
+}
+
+export class Agents {
+  constructor(
+    private readonly database: Database,
+    private readonly toolbox: Toolbox,
+    private readonly gate: PublishGate,
+    private readonly dependents: AgentDependents[],
+  ) {}
+
+  async get(caller: Caller, name: string): Promise<Agent> {
+    requireRole(caller, 'operator');
+    return findAgent(this.database.em(), caller, name);
+  }
+
+  async list(caller: Caller, page: PageRequest): Promise<Page<Agent>> {
+    requireRole(caller, 'operator');
+    return findPage(this.database.em(), Agent, { tenantId: caller.tenantId }, page);
+  }
+
+  async byIds(caller: Caller, ids: readonly string[]): Promise<Agent[]> {
+    requireRole(caller, 'operator');
+    return this.database.em().find(Agent, { tenantId: caller.tenantId, id: { $in: [...ids] } });
+  }
+
+  async create(caller: Caller, input: unknown): Promise<Agent> {
+    requireRole(caller, 'admin');
+    await studyConfig(input);
+    return this.database.transaction((em) => this.createIn(em, caller, input));
+  }
+
+  /** As part of a larger transaction, whose use case has checked the caller's role. */
+  async createIn(em: EntityManager, caller: Caller, input: unknown): Promise<Agent> {
+    const { name, slug, status = 'active', ...changes } = parseInput(agentInput, input);
+    const { tenantId } = caller;
+    await lockTenant(em, tenantId);
+    const draft = await prepareDraft(em, this.toolbox, tenantId, null, changes);
+    if (slug) await checkSlugIsFree(em, tenantId, slug);
+    const agent = em.create(Agent, {
+      tenantId,
+      name,
+      slug: slug ?? (await slugFromName(em, tenantId, name)),
+      status,
+      currentVersion: 0,
+      publishedVersion: 0,
+    });
+    await em.flush();
+    markPublished(caller, agent, addVersion(em, caller, agent, draft));
+    return agent;
+  }
+
+  /** Name, slug and status apply at once. A change of anything else is saved as a draft. */
+  async update(caller: Caller, agentName: string, input: unknown): Promise<Agent> {
+    requireRole(caller, 'admin');
+    await studyConfig(input);
+    const { name, slug, status, expected_version, publish, force, ...changes } = parseInput(
+      agentPatch,
+      input,
+    );
+    // Pausing an agent must work whatever has become of the things that its config names.
+    const draftOver = async (em: EntityManager, base: AgentVersion): Promise<Draft> =>
+      Object.keys(changes).length > 0
+        ? prepareDraft(em, this.toolbox, caller.tenantId, base, changes)
+        : { config: base.config, sharedPrompt: base.sharedPrompt ?? null };
+
+    // Checks ask a model, so they run before any lock is taken, and vouch only for the version that they saw.
+    let checked = expected_version;
+    if (publish && !force) {
+      const em = this.database.em();
+      const agent = await findAgent(em, caller, agentName);
+      refuseIfStale(agent, expected_version);
+      const base = await findVersion(em, agent, agent.currentVersion);
+      const draft = await draftOver(em, base);
+      const changesAnswers = differs(draft, base) || base.version !== agent.publishedVersion;
+      if (changesAnswers && draft.config.checks.length > 0) {
+        await this.gate.refuseIfFailing(agent, draft);
+        checked = base.version;
+      }
+    }
+
+    return this.change(caller, agentName, checked, async (em, agent) => {
+      let version = await findVersion(em, agent, agent.currentVersion);
+      const draft = await draftOver(em, version);
+      if (slug && slug !== agent.slug) await checkSlugIsFree(em, agent.tenantId, slug);
+
+      em.assign(agent, { name, slug, status }, { ignoreUndefined: true });
+      if (differs(draft, version)) version = addVersion(em, caller, agent, draft);
+      if (publish) markPublished(caller, agent, version);
+    });
+  }
+
+  async publish(caller: Caller, agentName: string, input: unknown = {}): Promise<Agent> {
+    requireRole(caller, 'admin');
+    return this.update(caller, agentName, { ...parseInput(publishInput, input), publish: true });
+  }
+
+  /** Copies an old version to a new one, and publishes that. */
+  async rollback(caller: Caller, agentName: string, version: number): Promise<Agent> {
+    requireRole(caller, 'admin');
+    return this.change(caller, agentName, null, async (em, agent) => {
+      const { config, sharedPrompt = null } = await findVersion(em, agent, version);
+      markPublished(
+        caller,
+        agent,
+        addVersion(em, caller, agent, { config, sharedPrompt, restoredFrom: version }),
+      );
+    });
+  }
+
+  /** Deletes the agent with its versions, channels and conversations. */
+  async delete(caller: Caller, agentName: string): Promise<Agent> {
+    requireRole(caller, 'admin');
+    const afterwards: (() => Promise<void>)[] = [];
+    const deleted = await this.database.transaction(async (em) => {
+      const agent = await findAgent(em, caller, agentName, { lock: true });
+      for (const dependent of this.dependents) {
+        const finish = await dependent.removeFor(em, agent);
+        if (finish) afterwards.push(finish);
+      }
+      await em.nativeDelete(Agent, { tenantId: agent.tenantId, id: agent.id });
+      return agent;
+    });
+    for (const finish of afterwards) await finish();
+    return deleted;
+  }
+
+  private change(
+    caller: Caller,
+    agentName: string,
+    expectedVersion: number | null | undefined,
+    apply: (em: EntityManager, agent: Agent) => Promise<void>,
+  ): Promise<Agent> {
+    return this.database.transaction(async (em) => {
+      // The tenant's lock also keeps slugs, templates and providers still while the change is checked.
+      await lockTenant(em, caller.tenantId);
+      const agent = await findAgent(em, caller, agentName, { lock: true });
+      refuseIfStale(agent, expectedVersion);
+      await apply(em, agent);
+      await rotateVersions(em, agent);
+      return agent;
+    });
+  }
+}
+
+async function checkSlugIsFree(em: EntityManager, tenantId: string, slug: string): Promise<void> {
+  if ((await em.count(Agent, { tenantId, slug })) === 0) return;
+  throw new TurnoError('conflict', `Another agent has the slug "${slug}". Choose a different one.`, [
+    { path: 'slug', message: 'is taken' },
+  ]);
+}
+
+async function slugFromName(em: EntityManager, tenantId: string, name: string): Promise<string> {
+  const base = slugFor(name, 'agent');
+  const similar = await em.find(Agent, { tenantId, slug: { $like: `${base}%` } }, { fields: ['slug'] });
+  return freeSlug(base, new Set(similar.map(({ slug }) => slug)));
+}
+
+function refuseIfStale(agent: Agent, expectedVersion: number | null | undefined): void {
+  if (typeof expectedVersion === 'number' && expectedVersion !== agent.currentVersion) {
+    throw new TurnoError(
+      'version_conflict',
+      `The agent is at version ${agent.currentVersion}, not ${expectedVersion}: someone changed it meanwhile. Read it again, and repeat your change.`,
+    );
+  }
+}

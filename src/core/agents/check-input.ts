@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { RUN_PATHS } from '../../engine/turn-types.js';
+import { filledText, languageTag } from '../../platform/input.js';
+import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
+
+export const MAX_CHECK_TURNS = 20;
+
+const expectation = z.strictObject({
+  path: z.enum(RUN_PATHS).nullish().describe('What answers.'),
+  node: filledText(100).nullish().describe("The flow's node that the turn ends at."),
+  contains: z
+    .union([filledText(1000), z.array(filledText(1000)).max(20)])
+    .nullish()
+    .describe('Text that the replies or their buttons hold, whatever the case and accents.'),
+  tool: filledText(200).nullish().describe('A tool that the turn calls.'),
+});
+
+const check = z.strictObject({
+  name: filledText(200),
+  language: languageTag.nullish().describe("The customer's language."),
+  turns: z
+    .array(z.strictObject({ message: filledText(MAX_MESSAGE_LENGTH), expect: expectation.nullish() }))
+    .min(1)
+    .max(MAX_CHECK_TURNS),
+});
+
+export const checks = z.array(check).max(50);
+
+export type Check = z.infer<typeof check>;
+export type Expectation = z.infer<typeof expectation>;

@@ -1,0 +1,124 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { fillTemplate } from '../../engine/template.js';
+import { type Issue, invalidInput } from '../../platform/errors.js';
+import type { Caller } from '../access/caller.js';
+import { Provider } from '../providers/entities.js';
+import {
+  type AgentConfig,
+  type ConfigChanges,
+  defaultConfig,
+  MAX_PROMPT_LENGTH,
+  studyConfig,
+} from './agent-input.js';
+import { type Agent, AgentVersion, PromptTemplate } from './entities.js';
+import { parseFlow } from './flow-input.js';
+import type { Toolbox } from './toolbox.js';
+
+export const VERSIONS_KEPT = 50;
+
+export interface Draft {
+  config: AgentConfig;
+  sharedPrompt: string | null;
+}
+
+/** Lays checked changes over a version, and checks what they name. */
+export async function prepareDraft(
+  em: EntityManager,
+  toolbox: Toolbox,
+  tenantId: string,
+  base: AgentVersion | null,
+  changes: ConfigChanges,
+): Promise<Draft> {
+  const { flow, ...rest } = { ...(base?.config ?? defaultConfig()), ...changes };
+  const config: AgentConfig = { ...rest, flow: null };
+  if (changes.provider && !(await em.findOne(Provider, { tenantId, slug: changes.provider }))) {
+    throw invalidInput([{ path: 'provider', message: `there is no provider "${changes.provider}"` }]);
+  }
+  const tools = await toolbox.names(em, tenantId, config);
+  const faults = await toolbox.check(em, tenantId, config);
+  for (const [index, { action }] of config.rules.entries()) {
+    if (action?.type !== 'tool' || tools.includes(action.tool)) continue;
+    faults.push({ path: `rules[${index}].action.tool`, message: `the agent has no tool "${action.tool}"` });
+  }
+  if (faults.length > 0) throw invalidInput(faults);
+  // An unchanged flow is checked too, since another change may have taken one of its tools away.
+  if (flow !== null) {
+    await studyConfig({ flow });
+    config.flow = parseFlow(flow, tools);
+  }
+  if (config.prompt_template === null) return { config, sharedPrompt: null };
+
+  // A draft takes up a template's newer text only when asked to, so an unrelated change cannot bring it in.
+  if (base && !('prompt_template' in changes || 'prompt_values' in changes)) {
+    return { config, sharedPrompt: base.sharedPrompt ?? null };
+  }
+  const template = await em.findOne(PromptTemplate, { tenantId, slug: config.prompt_template });
+  if (!template) {
+    throw invalidInput([
+      { path: 'prompt_template', message: `there is no prompt template "${config.prompt_template}"` },
+    ]);
+  }
+  const { text, missing } = fillTemplate(template.prompt, config.prompt_values, MAX_PROMPT_LENGTH);
+  const issues = missing.map(
+    (field): Issue => ({
+      path: `prompt_values.${field}`,
+      message: `the template "${template.slug}" needs this field`,
+    }),
+  );
+  if (text.length > MAX_PROMPT_LENGTH) {
+    issues.push({
+      path: 'prompt_values',
+      message: `the filled prompt is over ${MAX_PROMPT_LENGTH} characters`,
+    });
+  }
+  if (issues.length > 0) throw invalidInput(issues);
+  return { config, sharedPrompt: text };
+}
+
+export function differs(draft: Draft, version: AgentVersion): boolean {
+  return (
+    !isDeepStrictEqual(draft.config, version.config) || draft.sharedPrompt !== (version.sharedPrompt ?? null)
+  );
+}
+
+/** The caller holds the lock on the agent. */
+export function addVersion(
+  em: EntityManager,
+  caller: Caller,
+  agent: Agent,
+  draft: Draft & { restoredFrom?: number },
+): AgentVersion {
+  agent.currentVersion += 1;
+  return em.create(AgentVersion, {
+    ...draft,
+    tenantId: agent.tenantId,
+    agentId: agent.id,
+    version: agent.currentVersion,
+    author: caller.name,
+  });
+}
+
+export function markPublished(caller: Caller, agent: Agent, version: AgentVersion): void {
+  if (agent.publishedVersion === version.version) return;
+  agent.publishedVersion = version.version;
+  version.publishedBy = caller.name;
+  version.publishedAt = new Date();
+}
+
+/** Keeps 50 versions in all: the published one, however old, and the newest others. */
+export async function rotateVersions(em: EntityManager, agent: Agent): Promise<void> {
+  await em.flush();
+  const others = { tenantId: agent.tenantId, agentId: agent.id, version: { $ne: agent.publishedVersion } };
+  const [newestSurplus] = await em.find(AgentVersion, others, {
+    fields: ['version'],
+    orderBy: { version: 'desc' },
+    offset: VERSIONS_KEPT - 1,
+    limit: 1,
+  });
+  if (!newestSurplus) return;
+  await em.nativeDelete(AgentVersion, {
+    ...others,
+    version: { ...others.version, $lte: newestSurplus.version },
+  });
+}

@@ -1,0 +1,145 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { z } from 'zod';
+import { type CompiledAgent, compileAgent } from '../../engine/agent.js';
+import { MatchBudget } from '../../engine/budget.js';
+import { toMermaid } from '../../engine/flow/mermaid.js';
+import { Renderer } from '../../engine/flow/render.js';
+import { type FlowState, newFlowState } from '../../engine/flow/state.js';
+import { flowWarnings } from '../../engine/flow/validate.js';
+import { skipsRules } from '../../engine/flow/walk.js';
+import { explainRules, type RuleVerdict } from '../../engine/rules.js';
+import { type Step, Trace } from '../../engine/steps.js';
+import { runTurn } from '../../engine/turn.js';
+import type { Outcome, Ports, RunPath, Turn } from '../../engine/turn-types.js';
+import type { Database } from '../../platform/database.js';
+import { type Issue, invalidInput } from '../../platform/errors.js';
+import { languageTag, parseInput } from '../../platform/input.js';
+import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
+import { type Caller, requireRole } from '../access/caller.js';
+import { Tenant } from '../access/entities.js';
+import type { ModelSource } from '../providers/model-source.js';
+import { studyConfig } from './agent-input.js';
+import { findAgent, findVersion } from './find-agent.js';
+import { inspectFlow } from './flow-input.js';
+import type { Toolbox } from './toolbox.js';
+
+const dryRunInput = z.strictObject({
+  message: z.string().max(MAX_MESSAGE_LENGTH),
+  version: z.int().nullish(),
+  language: languageTag.nullish(),
+  node: z.string().nullish(),
+  variables: z.record(z.string(), z.unknown()).nullish(),
+});
+
+export interface DryRun extends Pick<Outcome, 'path' | 'replies' | 'reason'> {
+  version: number;
+  rules: RuleVerdict[];
+  steps: Step[];
+  /** Where the flow would wait, or where the dry run had to stop. */
+  node: string | null;
+}
+
+export interface FlowCheck {
+  faults: Issue[];
+  warnings: Issue[];
+  /** Null when the flow is too malformed to draw. */
+  mermaid: string | null;
+}
+
+/** Ends a dry run where a real turn would call a model or a tool. */
+class WouldAct extends Error {
+  constructor(readonly path: RunPath) {
+    super();
+  }
+}
+
+/** Tries an agent with no model call and no write. */
+export class DryRuns {
+  constructor(
+    private readonly database: Database,
+    private readonly models: ModelSource,
+    private readonly toolbox: Toolbox,
+  ) {}
+
+  /** Runs the real engine on the draft, or on the version given. */
+  async test(caller: Caller, agentName: string, input: unknown): Promise<DryRun> {
+    requireRole(caller, 'admin');
+    const {
+      message: text,
+      version: wanted,
+      language = null,
+      node,
+      variables,
+    } = parseInput(dryRunInput, input);
+    const em = this.database.em();
+    const found = await findAgent(em, caller, agentName);
+    const {
+      version,
+      config,
+      sharedPrompt = null,
+    } = await findVersion(em, found, wanted ?? found.currentVersion);
+    const { revision } = await em.findOneOrFail(Tenant, caller.tenantId);
+    const agent = compileAgent(config, sharedPrompt);
+
+    const ports: Ports = {
+      model: async () => {
+        const access = await this.models.access(
+          { tenantId: caller.tenantId, revision, contactId: null },
+          config,
+        );
+        return access.model ? { model: { complete: () => Promise.reject(new WouldAct('llm')) } } : access;
+      },
+      history: async () => [],
+      tools: async () => [],
+      background: async () => [],
+      runTool: () => Promise.reject(new WouldAct(turn.trace.path)),
+      transcribe: () => Promise.reject(new WouldAct('fallback')),
+      images: async () => [],
+      now: () => new Date(),
+      signal: new AbortController().signal,
+    };
+    const turn: Turn = {
+      agent,
+      agentName: found.name,
+      message: { text, language, attachments: [] },
+      flow: standingAt(agent, node, variables ?? {}),
+      replies: [],
+      trace: new Trace(),
+    };
+    const rules = await explainRules(
+      agent.rules,
+      text,
+      new MatchBudget(text),
+      Boolean(agent.flow && skipsRules(agent.flow, turn.flow, text)),
+    );
+    const outcome = await runTurn(turn, ports).catch((error: unknown): Outcome => {
+      if (error instanceof WouldAct) return { path: error.path, status: 'success', replies: turn.replies };
+      throw error;
+    });
+    return { ...outcome, version, rules, steps: turn.trace.steps, node: turn.flow.at?.node ?? null };
+  }
+
+  /** Checks any flow against the tools of the agent's draft, and saves nothing. */
+  async checkFlow(caller: Caller, agentName: string, input: unknown): Promise<FlowCheck> {
+    requireRole(caller, 'admin');
+    const em = this.database.em();
+    const agent = await findAgent(em, caller, agentName);
+    const { config } = await findVersion(em, agent, agent.currentVersion);
+    await studyConfig({ flow: input });
+    const { flow, faults } = inspectFlow(input, await this.toolbox.names(em, caller.tenantId, config));
+    await breathe();
+    return { faults, warnings: flow ? flowWarnings(input) : [], mermaid: flow && toMermaid(flow) };
+  }
+}
+
+function standingAt(
+  { flow }: CompiledAgent,
+  id: string | null | undefined,
+  variables: FlowState['variables'],
+): FlowState {
+  if (!id) return { ...newFlowState(), variables };
+  const node = flow?.nodes.get(id);
+  if (!node) throw invalidInput([{ path: 'node', message: `this version's flow has no node "${id}"` }]);
+  const offers = node.type === 'say' ? new Renderer(variables).offers(node.buttons) : [];
+  return { ...newFlowState(), variables, at: { node: id, results: [], offers } };
+}

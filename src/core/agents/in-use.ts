@@ -1,0 +1,30 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { TurnoError } from '../../platform/errors.js';
+import type { AgentConfig } from './agent-input.js';
+import { Agent, AgentVersion } from './entities.js';
+
+/**
+ * Refuses to let something go while an agent's draft or published version uses it. `what` names it, as in
+ * `The provider "groq"`. The caller holds the lock on the tenant.
+ */
+export async function refuseIfInUse(
+  em: EntityManager,
+  tenantId: string,
+  what: string,
+  uses: (config: AgentConfig) => boolean,
+): Promise<void> {
+  const agents = await em.find(Agent, { tenantId }, { orderBy: { slug: 'asc' } });
+  if (agents.length === 0) return;
+  const live = agents.map(({ id, currentVersion, publishedVersion }) => ({
+    agentId: id,
+    version: { $in: [currentVersion, publishedVersion] },
+  }));
+  const versions = await em.find(AgentVersion, { tenantId, $or: live });
+  const userIds = new Set(versions.filter(({ config }) => uses(config)).map(({ agentId }) => agentId));
+  if (userIds.size === 0) return;
+  const slugs = agents.filter(({ id }) => userIds.has(id)).map(({ slug }) => slug);
+  throw new TurnoError(
+    'conflict',
+    `${what} is used by ${slugs.join(', ')}. Change and publish those agents first.`,
+  );
+}

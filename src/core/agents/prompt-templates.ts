@@ -1,0 +1,114 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { z } from 'zod';
+import { fillTemplate } from '../../engine/template.js';
+import { BusinessRule } from '../../features/records/rules/entities.js';
+import type { Database } from '../../platform/database.js';
+import { invalidInput, notFound, TurnoError } from '../../platform/errors.js';
+import { filledText, parseInput } from '../../platform/input.js';
+import { findPage, type Page, type PageRequest } from '../../platform/page.js';
+import { byIdOrSlug, freeSlug, slug, slugFor } from '../../platform/slug.js';
+import { type Caller, requireRole } from '../access/caller.js';
+import { lockTenant } from '../access/tenants.js';
+import { MAX_PROMPT_LENGTH } from './agent-input.js';
+import { PromptTemplate } from './entities.js';
+import { refuseIfInUse } from './in-use.js';
+
+const templateInput = z.strictObject({
+  name: filledText(200),
+  slug: slug.optional(),
+  prompt: filledText(MAX_PROMPT_LENGTH),
+});
+const templatePatch = templateInput.omit({ slug: true }).partial();
+const renderInput = z.object({ values: z.record(z.string(), z.unknown()) });
+
+export class PromptTemplates {
+  constructor(private readonly database: Database) {}
+
+  async get(caller: Caller, name: string): Promise<PromptTemplate> {
+    requireRole(caller, 'admin');
+    return findTemplate(this.database.em(), caller, name);
+  }
+
+  async list(caller: Caller, page: PageRequest): Promise<Page<PromptTemplate>> {
+    requireRole(caller, 'admin');
+    return findPage(this.database.em(), PromptTemplate, { tenantId: caller.tenantId }, page);
+  }
+
+  async create(caller: Caller, input: unknown): Promise<PromptTemplate> {
+    requireRole(caller, 'admin');
+    const checked = parseInput(templateInput, input);
+    const { tenantId } = caller;
+    return this.database.transaction(async (em) => {
+      await lockTenant(em, tenantId);
+      const existing = await em.find(PromptTemplate, { tenantId }, { fields: ['slug'] });
+      const taken = new Set(existing.map((template) => template.slug));
+      if (checked.slug && taken.has(checked.slug)) {
+        throw new TurnoError(
+          'conflict',
+          `There already is a prompt template "${checked.slug}". Change that one, or choose another slug.`,
+        );
+      }
+      return em.create(PromptTemplate, {
+        ...checked,
+        tenantId,
+        slug: checked.slug ?? freeSlug(slugFor(checked.name, 'prompt'), taken),
+      });
+    });
+  }
+
+  /** Saved versions keep the text that they have. */
+  async update(caller: Caller, name: string, input: unknown): Promise<PromptTemplate> {
+    requireRole(caller, 'admin');
+    const patch = parseInput(templatePatch, input);
+    return this.database.transaction(async (em) => em.assign(await findTemplate(em, caller, name), patch));
+  }
+
+  async render(caller: Caller, name: string, input: unknown): Promise<string> {
+    const template = await this.get(caller, name);
+    const { text, missing } = fillTemplate(
+      template.prompt,
+      parseInput(renderInput, input).values,
+      MAX_PROMPT_LENGTH,
+    );
+    if (missing.length > 0) {
+      throw invalidInput(
+        missing.map((field) => ({ path: `values.${field}`, message: 'the template needs this field' })),
+      );
+    }
+    if (text.length > MAX_PROMPT_LENGTH) {
+      throw new TurnoError('too_large', `The filled prompt is over ${MAX_PROMPT_LENGTH} characters.`);
+    }
+    return text;
+  }
+
+  async delete(caller: Caller, name: string): Promise<PromptTemplate> {
+    requireRole(caller, 'admin');
+    return this.database.transaction(async (em) => {
+      await lockTenant(em, caller.tenantId);
+      const template = await findTemplate(em, caller, name);
+      await refuseIfInUse(
+        em,
+        caller.tenantId,
+        `The prompt template "${template.slug}"`,
+        (config) => config.prompt_template === template.slug,
+      );
+      const rules = (await em.find(BusinessRule, { tenantId: caller.tenantId })).filter(({ actions }) =>
+        actions.some((action) => action.type === 'ai_call' && action.prompt_template === template.slug),
+      );
+      if (rules.length > 0) {
+        throw new TurnoError(
+          'conflict',
+          `The prompt template "${template.slug}" is used by the business rules ${rules.map((rule) => rule.name).join(', ')}. Change those first.`,
+        );
+      }
+      em.remove(template);
+      return template;
+    });
+  }
+}
+
+async function findTemplate(em: EntityManager, caller: Caller, name: string): Promise<PromptTemplate> {
+  const template = await em.findOne(PromptTemplate, { tenantId: caller.tenantId, ...byIdOrSlug(name) });
+  if (!template) throw notFound('prompt template', name);
+  return template;
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import type { ToolSpec } from '../../engine/model.js';
+import { refusedCall, type ToolRequest, type ToolStep } from '../../engine/steps.js';
+import { isTransient } from '../../platform/database-errors.js';
+import { messageOf, TurnoError } from '../../platform/errors.js';
+import { parseInput } from '../../platform/input.js';
+import { Stopwatch } from '../../platform/stopwatch.js';
+import { unlessAborted } from '../../platform/waiting.js';
+import { storableJson, storableText } from '../../sdk/storable.js';
+import type { Tool, ToolContext, ToolOutput } from './tool.js';
+
+const specs = new WeakMap<Tool, ToolSpec>();
+
+export function specOf(tool: Tool): ToolSpec {
+  let spec = specs.get(tool);
+  if (!spec) {
+    const { $schema: _, ...parameters } = tool.parameters ?? z.toJSONSchema(tool.input, { io: 'input' });
+    spec = { name: tool.name, description: tool.description, parameters };
+    specs.set(tool, spec);
+  }
+  return spec;
+}
+
+/** Checks the input and runs the tool. Only a database that is away makes it reject; any other failure is a step. */
+export async function attempt(
+  tool: Tool,
+  request: ToolRequest,
+  { signal }: ToolContext,
+  run: (input: unknown) => Promise<ToolOutput>,
+): Promise<ToolStep> {
+  const watch = new Stopwatch();
+  try {
+    const { result, receipt } = await unlessAborted(run(parseInput(tool.input, request.input)), signal);
+    return {
+      type: 'tool',
+      ...request,
+      ok: true,
+      // Through JSON, so that the turn sees what a resumed one would read back.
+      result: storableJson(JSON.parse(JSON.stringify(result ?? null))),
+      receipt: receipt && storableText(receipt),
+      durationMs: watch.elapsedMs,
+    };
+  } catch (error) {
+    if (tool.reaches === 'database' && isTransient(error)) throw error;
+    const cause = storableText(messageOf(error));
+    const step =
+      error instanceof TurnoError
+        ? refusedCall(request, cause)
+        : {
+            ...refusedCall(request, 'The tool failed.'),
+            detail: signal.aborted ? "The turn's time ran out." : cause,
+          };
+    return { ...step, durationMs: watch.elapsedMs };
+  }
+}

@@ -1,0 +1,66 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { z } from 'zod';
+import type { Issue } from '../../platform/errors.js';
+import type { AgentConfig } from './agent-input.js';
+
+/** Who a tool acts for. The server sets it, and nothing that a model passes can change it. */
+export interface ToolContext {
+  tenantId: string;
+  agentId: string;
+  contactId: string;
+  conversationId: string;
+  /** The channel that the message came by. Null for the API, which cannot be written to unasked. */
+  channelId: string | null;
+  /** The turn may see every row, not only the contact's. */
+  staff: boolean;
+  /** The message only agrees, straight after a reminder, so it is no yes to anything asked before that. */
+  acknowledgesNotice?: boolean;
+  /** For receipts and labels. */
+  language: 'en' | 'es';
+  /** The agent's. */
+  timezone: string;
+  /** The same when a turn is run again after a crash. */
+  idempotencyKey: string;
+  signal: AbortSignal;
+}
+
+export interface ToolOutput {
+  result: unknown;
+  /** For a write: what was done, in a sentence for the customer. */
+  receipt?: string;
+}
+
+interface ToolFace<Input> {
+  name: string;
+  description: string;
+  input: z.ZodType<Input>;
+  /** The JSON Schema that a model is shown, where it cannot be made from `input`. */
+  parameters?: Record<string, unknown>;
+}
+
+/** Runs in the transaction that records its step, so its writes happen once, or not at all. */
+export interface DatabaseTool<Input = unknown> extends ToolFace<Input> {
+  reaches: 'database';
+  run(input: Input, context: ToolContext, em: EntityManager): Promise<ToolOutput>;
+}
+
+/** Runs with no transaction open. A crash can make it run again, with the same input and idempotency key. */
+export interface OutsideTool<Input = unknown> extends ToolFace<Input> {
+  reaches: 'outside';
+  /** It changes nothing anywhere, so a check may really call it. */
+  harmless?: boolean;
+  run(input: Input, context: ToolContext): Promise<ToolOutput>;
+}
+
+/** A `TurnoError` that a tool throws is shown to the model, so that it can mend its call. No other error is. */
+export type Tool = DatabaseTool | OutsideTool;
+
+/** How a feature gives tools to agents. Its methods may be called inside a transaction, and use `em` alone. */
+export interface ToolSource {
+  /** Always in the same order. The result is kept until the tenant's revision is raised. */
+  tools(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Tool[]>;
+  /** The tools that a config may name, where those are more than the ones that work right now. */
+  names?(em: EntityManager, tenantId: string, config: AgentConfig): Promise<string[]>;
+  /** What is wrong with the feature's part of a config that is about to be saved. */
+  check?(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Issue[]>;
+}

@@ -1,0 +1,43 @@
+import type { Database } from '../../platform/database.js';
+import type { ChannelHost } from '../../sdk/channel.js';
+import type { Origin } from './origin.js';
+
+/** One person's several ids on a service. They are the tenant's, so they hold across its channels of that type. */
+export function aliases(
+  database: Database,
+  { tenantId, externalType }: Origin,
+): Pick<ChannelHost, 'identify' | 'aliasesOf'> {
+  const SCOPE = 'tenant_id = $1 and external_type = $2';
+  return {
+    async identify(ids) {
+      // A channel may have stored something about one of the ids before it was known whose that is.
+      const [row] = await database.query<{ sender: string }>(
+        `with known as (
+           select sender, array_position($3::text[], alias) as rank from contact_aliases where ${SCOPE} and alias = any($3)
+         ),
+         chosen as (select coalesce((select sender from known order by rank limit 1), ($3::text[])[1]) as sender),
+         linked as (
+           insert into contact_aliases as old (tenant_id, external_type, alias, sender)
+           select distinct $1::uuid, $2, alias, sender from unnest($3::text[]) as alias, chosen
+           where alias not in (select alias from contact_aliases where ${SCOPE} and alias = any($3) and sender = chosen.sender)
+           order by alias
+           on conflict (tenant_id, external_type, alias) do update set sender = excluded.sender
+         ),
+         claimed as (
+           update channel_store set about = chosen.sender from chosen where tenant_id = $1 and about = any($3) and about <> chosen.sender
+         )
+         select sender from chosen`,
+        [tenantId, externalType, ids],
+      );
+      return row?.sender ?? ids[0];
+    },
+    async aliasesOf(id) {
+      const rows = await database.query<{ alias: string }>(
+        `select alias from contact_aliases
+         where ${SCOPE} and sender = (select sender from contact_aliases where ${SCOPE} and alias = $3)`,
+        [tenantId, externalType, id],
+      );
+      return [...new Set([id, ...rows.map(({ alias }) => alias)])];
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import type { Cipher } from '../../platform/cipher.js';
+import type { Database } from '../../platform/database.js';
+import type { ChannelStore } from '../../sdk/channel.js';
+import type { ExternalType } from '../../sdk/message.js';
+import { type Channel, storedValueOwner } from './entities.js';
+
+export function channelStore(
+  database: Database,
+  cipher: Cipher,
+  channel: Channel,
+  externalType: ExternalType,
+): ChannelStore {
+  const { id, tenantId, revision } = channel;
+  const ownerOf = (key: string): string => storedValueOwner(channel, key);
+  // The lock makes a write wait for a disconnect that is under way, and so leave nothing behind it. A connection
+  // that is being replaced may still write: its last keys are the ones that the next needs.
+  const CONNECTED = `select from channels where tenant_id = $1 and id = $2 and state <> 'disconnected'`;
+  return {
+    async get(keys) {
+      const rows = await database.query<{ key: string; sealed: string }>(
+        'select key, sealed from channel_store where tenant_id = $1 and channel_id = $2 and key = any($3)',
+        [tenantId, id, keys],
+      );
+      const opened = rows.map(({ key, sealed }) => [key, cipher.open(sealed, ownerOf(key))]);
+      return Object.fromEntries(opened.filter(([, value]) => value !== null));
+    },
+    async set(values, about) {
+      const entries = Object.entries(values);
+      // `about` is stored as the contact's `sender`, by which an erasure finds it.
+      await database.query(
+        `with given as (
+           select * from unnest($3::text[], $4::text[], $5::text[]) as given(key, sealed, about) where exists (${CONNECTED} for share)),
+           deleted as (delete from channel_store where channel_id = $2 and key in (select key from given where sealed is null))
+         insert into channel_store (channel_id, key, tenant_id, about, sealed)
+         select $2, key, $1, coalesce(sender, about), sealed from given
+         left join contact_aliases on (tenant_id, external_type, alias) = ($1, $6, about)
+         where sealed is not null order by key
+         on conflict (channel_id, key) do update set about = excluded.about, sealed = excluded.sealed`,
+        [
+          tenantId,
+          id,
+          entries.map(([key]) => key),
+          entries.map(([key, value]) => (value === null ? null : cipher.seal(value, ownerOf(key)))),
+          entries.map(([key]) => (typeof about === 'string' ? about : (about?.[key] ?? null))),
+          externalType,
+        ],
+      );
+    },
+    async clear() {
+      await database.query(
+        `delete from channel_store where channel_id = $2 and exists (${CONNECTED} and revision = $3)`,
+        [tenantId, id, revision],
+      );
+    },
+  };
+}

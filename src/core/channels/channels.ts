@@ -1,0 +1,194 @@
+import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
+import { v7 as uuid } from 'uuid';
+import type { Cipher } from '../../platform/cipher.js';
+import type { Coordination } from '../../platform/coordination.js';
+import type { Database } from '../../platform/database.js';
+import { isUniqueViolation } from '../../platform/database-errors.js';
+import { notFound, TurnoError } from '../../platform/errors.js';
+import type { Log } from '../../platform/log.js';
+import { findPage, type Page, type PageRequest } from '../../platform/page.js';
+import { idOrNothing } from '../../platform/slug.js';
+import { type Account, ChannelError, type Channel as Line, type Secrets } from '../../sdk/channel.js';
+import { storableText } from '../../sdk/storable.js';
+import { type Caller, requireRole } from '../access/caller.js';
+import type { AgentDependents } from '../agents/agents.js';
+import type { Agent } from '../agents/entities.js';
+import { findAgent } from '../agents/find-agent.js';
+import { Channel, channelSecretsOwner } from './entities.js';
+import type { Switchboard } from './registry.js';
+
+export interface Connection {
+  kind: string;
+  secrets: Secrets;
+  options: Record<string, unknown>;
+}
+
+export interface ChannelTest {
+  ok: boolean;
+  /** The cause and the mend. With `ok`, a caveat. */
+  problem: string | null;
+}
+
+const NOT_WORKING = {
+  connecting: 'The channel is still connecting. Test it again in a moment.',
+  pairing: 'No phone is linked yet. Scan the code in the console, or run: turno channels qr',
+  error: 'The channel has failed. Connect it again.',
+  disconnected: 'The channel is disconnected. Connect it again.',
+};
+
+export class Channels implements AgentDependents {
+  constructor(
+    private readonly database: Database,
+    private readonly coordination: Coordination,
+    private readonly cipher: Cipher,
+    private readonly switchboard: Switchboard,
+    private readonly log: Log,
+  ) {}
+
+  async get(caller: Caller, id: string): Promise<Channel> {
+    requireRole(caller, 'admin');
+    return findChannel(this.database.em(), caller, id);
+  }
+
+  async list(
+    caller: Caller,
+    agentName: string | null | undefined,
+    page: PageRequest,
+  ): Promise<Page<Channel>> {
+    requireRole(caller, 'admin');
+    const em = this.database.em();
+    const ofAgent =
+      typeof agentName === 'string' ? { agentId: (await findAgent(em, caller, agentName)).id } : {};
+    return findPage(em, Channel, { tenantId: caller.tenantId, ...ofAgent }, page);
+  }
+
+  async ofAgents(caller: Caller, agentIds: readonly string[]): Promise<Channel[]> {
+    requireRole(caller, 'admin');
+    const where = {
+      tenantId: caller.tenantId,
+      agentId: { $in: [...agentIds] },
+      state: { $ne: 'disconnected' as const },
+    };
+    return this.database.em().find(Channel, where, { orderBy: { createdAt: 'asc' } });
+  }
+
+  webhookUrl(channel: Channel): string | null {
+    return channel.state === 'disconnected' ? null : this.switchboard.webhookUrl(channel);
+  }
+
+  /** Connecting an account that the agent already has replaces its secrets and options. */
+  async connect(caller: Caller, agentName: string, connection: Connection): Promise<Channel> {
+    requireRole(caller, 'admin');
+    await findAgent(this.database.em(), caller, agentName);
+    const { account, secrets } = await this.prepare(connection);
+    const { id } = await this.save(caller, agentName, { ...connection, secrets }, account).catch(
+      (error: unknown) => {
+        if (!isUniqueViolation(error)) throw error;
+        throw new TurnoError(
+          'conflict',
+          `${account.name} is connected to another agent. Disconnect it there first.`,
+        );
+      },
+    );
+    await (await this.switchboard.refresh(id))?.attach();
+    this.coordination.publish('channels-changed', id);
+    return this.get(caller, id);
+  }
+
+  /** Asks the service how the channel is, and then its stored state, which holds what only its listener sees. */
+  async test(caller: Caller, id: string): Promise<ChannelTest> {
+    const live = await this.switchboard.refresh((await this.get(caller, id)).id);
+    if (!live) return { ok: false, problem: NOT_WORKING.disconnected };
+    try {
+      const caveat = await live.own?.check?.();
+      const { state, reason } = live.row;
+      if (state !== 'connected') return { ok: false, problem: reason ?? NOT_WORKING[state] };
+      return { ok: true, problem: [live.own?.caveat, caveat].filter(Boolean).join(' ') || null };
+    } catch (error) {
+      if (!(error instanceof ChannelError)) throw error;
+      return { ok: false, problem: error.message };
+    }
+  }
+
+  /** Forgets the channel's secrets. Its conversations stay. */
+  async disconnect(caller: Caller, id: string): Promise<Channel> {
+    const { line } = (await this.switchboard.find((await this.get(caller, id)).id)) ?? {};
+    const channel = await this.database.transaction(async (em) => {
+      const channel = await findChannel(em, caller, id, LockMode.PESSIMISTIC_WRITE);
+      await this.database.query(
+        'delete from channel_store where tenant_id = $1 and channel_id = $2',
+        [channel.tenantId, channel.id],
+        em,
+      );
+      return em.assign(channel, { state: 'disconnected', reason: null, pairing: null, secrets: null });
+    });
+    await this.hangUp(channel.id, line);
+    return channel;
+  }
+
+  async removeFor(em: EntityManager, { tenantId, id: agentId }: Agent): Promise<() => Promise<void>> {
+    const channels = await em.find(Channel, { tenantId, agentId, state: { $ne: 'disconnected' } });
+    const lines = channels.map((channel) => ({ id: channel.id, line: this.switchboard.adopt(channel).line }));
+    return async () => {
+      await Promise.all(lines.map(({ id, line }) => this.hangUp(id, line)));
+    };
+  }
+
+  /** The service is told first, while the process that holds the connection still has it. */
+  private async hangUp(id: string, line: Line | null | undefined): Promise<void> {
+    // A revoked token must not make a channel impossible to disconnect.
+    await line?.detach?.().catch((error: unknown) => {
+      this.log.warn({ err: error, channel: id }, 'The service was not told of a disconnect');
+    });
+    this.coordination.publish('channels-changed', id);
+    await this.switchboard.refresh(id);
+  }
+
+  private async prepare({ kind, secrets }: Connection): Promise<{ account: Account; secrets: Secrets }> {
+    const network = this.switchboard.network(kind);
+    if (!network) throw notFound('kind of channel', kind);
+    try {
+      const account = await network.identify(secrets);
+      return { account, secrets: (await network.prepare?.(secrets)) ?? secrets };
+    } catch (error) {
+      if (!(error instanceof ChannelError)) throw error;
+      throw new TurnoError(error.kind === 'refused' ? 'invalid_input' : 'unavailable', error.message);
+    }
+  }
+
+  private save(
+    caller: Caller,
+    agentName: string,
+    { kind, secrets, options }: Connection,
+    account: Account,
+  ): Promise<Channel> {
+    return this.database.transaction(async (em) => {
+      const { tenantId, id: agentId } = await findAgent(em, caller, agentName, { lock: true });
+      const key = { tenantId, agentId, kind, accountId: account.id };
+      const known = await em.findOne(Channel, key);
+      const id = known?.id ?? uuid();
+      const values = {
+        name: storableText(account.name),
+        secrets: this.cipher.seal(JSON.stringify(secrets), channelSecretsOwner({ id, tenantId })),
+        options,
+        state: 'connecting' as const,
+        reason: null,
+        pairing: null,
+        revision: (known?.revision ?? 0) + 1,
+        connectedAt: new Date(),
+      };
+      return known ? em.assign(known, values) : em.create(Channel, { id, ...key, ...values });
+    });
+  }
+}
+
+async function findChannel(
+  em: EntityManager,
+  { tenantId }: Caller,
+  id: string,
+  lockMode?: LockMode,
+): Promise<Channel> {
+  const channel = await em.findOne(Channel, { tenantId, id: idOrNothing(id) }, { lockMode });
+  if (!channel) throw notFound('channel', id);
+  return channel;
+}

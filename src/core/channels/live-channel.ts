@@ -1,0 +1,160 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Coordination, Lease } from '../../platform/coordination.js';
+import type { Database } from '../../platform/database.js';
+import { isTransient } from '../../platform/database-errors.js';
+import type { Log } from '../../platform/log.js';
+import { backoffMs, pause } from '../../platform/waiting.js';
+import { ChannelError, type Health, type Channel as Line } from '../../sdk/channel.js';
+import { storableText } from '../../sdk/storable.js';
+import { Channel } from './entities.js';
+import type { Relay } from './relay.js';
+
+const LOCK_RETRY_MS = 1000;
+const LEASE_CHECK_MS = 250;
+
+interface Surroundings {
+  database: Database;
+  coordination: Coordination;
+  log: Log;
+}
+
+/** A connected channel in this process: it keeps the service attached, and its health known. */
+export class LiveChannel {
+  /** Usable in any process. Null when its secrets cannot be read. */
+  readonly line: Line | null;
+  /** The channel itself, where `line` may only pass calls on to another process. */
+  readonly own: Line | null;
+  private listening: Lease | undefined;
+  private readonly stopping = new AbortController();
+  private tending: Promise<void> | undefined;
+  private reporting: Promise<void> = Promise.resolve();
+
+  constructor(
+    /** Its state and reason are the last that this process read or stored. */
+    readonly row: Channel,
+    open: (report: (health: Health) => void) => Line | null,
+    relay: Relay,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.own = open((health) => void this.report(health));
+    this.line = this.own && relay.reach(row.id, this.own);
+  }
+
+  get heldHere(): boolean {
+    return this.listening?.held() ?? false;
+  }
+
+  /** Tells the service where to deliver, and stores how that went. */
+  async attach(): Promise<void> {
+    try {
+      await this.own?.attach?.();
+      // Only the connection itself can say whether such a channel works.
+      if (!this.own?.needsListener) await this.report({ state: 'connected' });
+    } catch (error) {
+      await this.reportFailure(error);
+    }
+  }
+
+  /** Attaches, and listens if the channel must, in whichever process gets the lock. It keeps trying. */
+  tend(): void {
+    const line = this.own;
+    if (line) this.tending ??= this.keepAttached(line).finally(() => (this.tending = undefined));
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await this.tending;
+    await this.reporting;
+  }
+
+  async report(health: Health): Promise<void> {
+    const { row } = this;
+    const caveat = (health.state === 'connected' && this.own?.caveat) || null;
+    const news = {
+      state: health.state,
+      name: (health.state === 'connected' && health.name && storableText(health.name)) || row.name,
+      reason: health.state === 'error' ? storableText(health.reason) : caveat,
+      pairing: health.state === 'pairing' ? { qr: health.qr ?? null, code: health.code ?? null } : null,
+    };
+    const known = {
+      state: row.state,
+      name: row.name,
+      reason: row.reason ?? null,
+      pairing: row.pairing ?? null,
+    };
+    if (isDeepStrictEqual(news, known)) return this.reporting;
+    if (news.reason) this.surroundings.log.warn({ channel: row.id, name: row.name }, news.reason);
+    Object.assign(row, news);
+    const where = {
+      tenantId: row.tenantId,
+      id: row.id,
+      revision: row.revision,
+      state: { $ne: 'disconnected' as const },
+    };
+    // If this write is lost, the next reading of the row shows it, and the next report makes up for it.
+    this.reporting = this.reporting
+      .then(async () => void (await this.surroundings.database.em().nativeUpdate(Channel, where, news)))
+      .catch((error: unknown) => {
+        if (!isTransient(error))
+          this.surroundings.log.error({ err: error, channel: row.id }, "A channel's state was not stored");
+      });
+    return this.reporting;
+  }
+
+  private async keepAttached(line: Line): Promise<void> {
+    const { signal } = this.stopping;
+    let failures = 0;
+    while (!signal.aborted) {
+      const lease = await this.surroundings.coordination.tryLock(`channel:${this.row.id}`);
+      if (!lease) {
+        await pause(LOCK_RETRY_MS, signal);
+        continue;
+      }
+      const since = Date.now();
+      try {
+        await line.attach?.();
+        if (!line.listen) return await this.report({ state: 'connected' });
+        this.listening = lease;
+        await whileHeld(lease, signal, line.listen.bind(line));
+      } catch (error) {
+        failures = Date.now() - since > 60_000 ? 1 : failures + 1;
+        await this.reportFailure(error);
+        // The lock is kept meanwhile, so that other processes do not try in its place.
+        const asked = error instanceof ChannelError ? error.retryAfterMs : undefined;
+        await pause(asked ?? (isTransient(error) ? 1000 : backoffMs(failures)), signal);
+      } finally {
+        await lease.release();
+      }
+    }
+  }
+
+  private async reportFailure(error: unknown): Promise<void> {
+    if (error instanceof ChannelError) return this.report({ state: 'error', reason: error.message });
+    if (isTransient(error)) return;
+    this.surroundings.log.error({ err: error, channel: this.row.id }, 'A channel failed');
+    return this.report({
+      state: 'error',
+      reason: "The channel failed unexpectedly. The cause is in Turno's log.",
+    });
+  }
+}
+
+async function whileHeld(
+  lease: Lease,
+  stopping: AbortSignal,
+  work: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const end = new AbortController();
+  const check = (): void => {
+    if (stopping.aborted || !lease.held()) end.abort();
+  };
+  const watch = setInterval(check, LEASE_CHECK_MS);
+  stopping.addEventListener('abort', check);
+  try {
+    check();
+    await work(end.signal);
+  } finally {
+    clearInterval(watch);
+    stopping.removeEventListener('abort', check);
+  }
+}

@@ -1,0 +1,23 @@
+import type { ExternalType, InboundMessage } from '../../sdk/message.js';
+
+/** The channel that something came by. */
+export interface Origin {
+  tenantId: string;
+  agentId: string;
+  channelId: string;
+  externalType: ExternalType;
+  /** Dedupe keys are unique for an account, and hold when it is connected again. */
+  account: string;
+}
+
+/** The turn path, as channels see it. */
+export interface ChannelInbox {
+  fromChannel(origin: Origin, messages: InboundMessage[]): Promise<void>;
+  moveChat(origin: Origin, from: string, to: string): Promise<void>;
+  lastHeardFrom(origin: Origin, chat: string): Promise<Date | null>;
+  deliveryFailed(origin: Origin, deliveryId: string, reason: string): Promise<void>;
+}
+
+export interface OwnerReplies {
+  ownerReplied(origin: Origin, message: { chat: string; dedupeKey: string; text: string }): Promise<void>;
+}

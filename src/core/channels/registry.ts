@@ -1,0 +1,172 @@
+import { validate as isUuid } from 'uuid';
+import type { Cipher } from '../../platform/cipher.js';
+import type { Coordination } from '../../platform/coordination.js';
+import type { Database } from '../../platform/database.js';
+import type { Log } from '../../platform/log.js';
+import { forGateway } from '../../platform/shares.js';
+import { repeat } from '../../platform/waiting.js';
+import type { Health, Channel as Line, Network, WebhookRequest, WebhookResponse } from '../../sdk/channel.js';
+import { aliases } from './aliases.js';
+import { channelStore } from './channel-store.js';
+import { Channel, channelSecretsOwner } from './entities.js';
+import { LiveChannel } from './live-channel.js';
+import type { ChannelInbox, Origin, OwnerReplies } from './origin.js';
+import { Relay } from './relay.js';
+import { warningsOf } from './warnings.js';
+
+const RECONCILE_EVERY_MS = 5000;
+const CONNECTED = { state: { $ne: 'disconnected' } } as const;
+
+export interface SwitchboardSetup {
+  database: Database;
+  coordination: Coordination;
+  cipher: Cipher;
+  log: Log;
+  networks: Network[];
+  publicUrl: string | null;
+  inbox: ChannelInbox;
+  owners: OwnerReplies;
+}
+
+/** The connected channels of all tenants, kept open in this process, so a message costs no look-up. */
+export class Switchboard {
+  private readonly live = new Map<string, LiveChannel>();
+  private stopReconciling: (() => Promise<void>) | undefined;
+  private stopped = false;
+
+  private readonly relay: Relay;
+
+  constructor(private readonly setup: SwitchboardSetup) {
+    this.relay = new Relay(setup.coordination, setup.log, (id) => {
+      const channel = this.live.get(id);
+      return (channel?.heldHere && channel.own) || undefined;
+    });
+  }
+
+  start(): void {
+    const { coordination, log } = this.setup;
+    const onFailure = (error: unknown): void => log.warn({ err: error }, 'Cannot read the channels');
+    let first = true;
+    this.stopReconciling = repeat(
+      RECONCILE_EVERY_MS,
+      async () => {
+        await this.reconcile(first);
+        first = false;
+      },
+      onFailure,
+    );
+    coordination.subscribe('channels-changed', (id) => {
+      forGateway(() => this.refresh(id).then((channel) => this.tendIfNeeded(channel), onFailure));
+    });
+  }
+
+  /** Stops fetching messages. Replies can still be sent. */
+  async stop(): Promise<void> {
+    this.stopped = true;
+    await this.stopReconciling?.();
+    await Promise.all([...this.live.values()].map((channel) => channel.stop()));
+  }
+
+  network(kind: string): Network | undefined {
+    return this.setup.networks.find((network) => network.kind === kind);
+  }
+
+  webhookUrl({ id, kind }: Channel): string | null {
+    if (!this.network(kind)?.usesWebhook) return null;
+    return this.setup.publicUrl && `${this.setup.publicUrl}/webhooks/${kind}/${id}`;
+  }
+
+  /** Undefined when the channel is disconnected or gone. */
+  async find(id: string): Promise<LiveChannel | undefined> {
+    return this.live.get(id) ?? (isUuid(id) ? this.refresh(id) : undefined);
+  }
+
+  async receive(kind: string, id: string, request: WebhookRequest): Promise<WebhookResponse> {
+    const channel = await this.find(id);
+    return channel?.row.kind === kind && channel.own?.receive
+      ? channel.own.receive(request)
+      : { status: 404 };
+  }
+
+  async refresh(id: string): Promise<LiveChannel | undefined> {
+    const row = await this.setup.database.em().findOne(Channel, { id, ...CONNECTED });
+    if (row) return this.adopt(row);
+    await this.drop(id);
+    return undefined;
+  }
+
+  /** Null when the row's secrets were sealed under another key. */
+  private open(row: Channel, report: (health: Health) => void): Line | null {
+    const { database, cipher, inbox, owners } = this.setup;
+    const network = this.network(row.kind);
+    const secrets = row.secrets && cipher.open(row.secrets, channelSecretsOwner(row));
+    if (!network || !secrets) return null;
+    const url = this.webhookUrl(row);
+    const origin: Origin = {
+      tenantId: row.tenantId,
+      agentId: row.agentId,
+      channelId: row.id,
+      externalType: network.externalType,
+      account: `${row.kind}:${row.accountId}`,
+    };
+    return network.open(
+      {
+        account: { id: row.accountId, name: row.name },
+        secrets: JSON.parse(secrets),
+        options: row.options,
+        webhook: url ? { url, secret: cipher.derive(`webhook:${row.id}:${secrets}`) } : null,
+      },
+      {
+        accept: (messages) => inbox.fromChannel(origin, messages),
+        moveChat: (from, to) => inbox.moveChat(origin, from, to),
+        lastHeardFrom: (chat) => inbox.lastHeardFrom(origin, chat),
+        deliveryFailed: (deliveryId, reason) => inbox.deliveryFailed(origin, deliveryId, reason),
+        ownerReplied: (message) => owners.ownerReplied(origin, message),
+        ...aliases(database, origin),
+        store: channelStore(database, cipher, row, network.externalType),
+        report,
+        warn: warningsOf(this.setup.log, row.id),
+      },
+    );
+  }
+
+  /** Catches up with changes whose announcement was lost. */
+  private async reconcile(atStart: boolean): Promise<void> {
+    const known = [...this.live.keys()];
+    const rows = await this.setup.database.em().find(Channel, CONNECTED, { disableIdentityMap: true });
+    const connected = new Set(rows.map(({ id }) => id));
+    for (const row of rows) {
+      const channel = this.adopt(row);
+      // After a start the public URL may be another, so every channel is attached again.
+      if (atStart) channel.tend();
+      else this.tendIfNeeded(channel);
+    }
+    for (const id of known) if (!connected.has(id)) await this.refresh(id);
+  }
+
+  private tendIfNeeded(channel: LiveChannel | undefined): void {
+    if (this.stopped || !channel) return;
+    if (channel.own?.listen || channel.row.state !== 'connected') channel.tend();
+  }
+
+  adopt(row: Channel): LiveChannel {
+    const known = this.live.get(row.id);
+    if (known && known.row.revision === row.revision) Object.assign(known.row, row);
+    if (known && known.row.revision >= row.revision) return known;
+
+    void known?.stop();
+    const channel = new LiveChannel(row, (report) => this.open(row, report), this.relay, this.setup);
+    this.live.set(row.id, channel);
+    if (!channel.line) {
+      const reason = 'Its token was saved under another TURNO_SECRET_KEY. Connect the channel again.';
+      void channel.report({ state: 'error', reason });
+    }
+    return channel;
+  }
+
+  private async drop(id: string): Promise<void> {
+    const channel = this.live.get(id);
+    this.live.delete(id);
+    await channel?.stop();
+  }
+}

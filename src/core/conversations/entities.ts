@@ -1,0 +1,126 @@
+import { BigIntType, defineEntity, type InferEntity } from '@mikro-orm/postgresql';
+import type { FlowState } from '../../engine/flow/state.js';
+import type { Step } from '../../engine/steps.js';
+import type { Reason, RunPath, RunStatus } from '../../engine/turn-types.js';
+import { tenantRow } from '../../platform/columns.js';
+import type { Attachment, ExternalType, Reply } from '../../sdk/message.js';
+
+// The statements in `src/turns/sql` write these rows. The entities are how everything else reads them.
+
+export const AUDIENCES = ['customer', 'staff', 'trial'] as const;
+/** Staff turns and admins' trials have conversations of their own, so no customer inherits their history. */
+export type Audience = (typeof AUDIENCES)[number];
+
+export const Contact = defineEntity({
+  name: 'Contact',
+  tableName: 'contacts',
+  properties: (p) => ({
+    ...tenantRow,
+    externalType: p.text().$type<ExternalType>(),
+    sender: p.text(),
+    name: p.text().nullable(),
+    language: p.text().nullable(),
+  }),
+});
+export type Contact = InferEntity<typeof Contact>;
+
+export const Conversation = defineEntity({
+  name: 'Conversation',
+  tableName: 'conversations',
+  properties: (p) => ({
+    ...tenantRow,
+    agentId: p.uuid(),
+    externalType: p.text().$type<ExternalType>(),
+    externalRef: p.text(),
+    audience: p.text().$type<Audience>(),
+    sessionId: p.uuid().nullable(),
+    /** A person has the conversation until then. The other three describe the latest handoff. */
+    handoffUntil: p.datetime().nullable(),
+    handoffAt: p.datetime().nullable(),
+    handoffReason: p.text().nullable(),
+    handoffOperator: p.text().nullable(),
+  }),
+});
+export type Conversation = InferEntity<typeof Conversation>;
+
+export const Session = defineEntity({
+  name: 'Session',
+  tableName: 'sessions',
+  properties: (p) => ({
+    ...tenantRow,
+    agentId: p.uuid(),
+    conversationId: p.uuid(),
+    /** Who wrote its first message. */
+    contactId: p.uuid(),
+    turnCount: p.integer(),
+    /** By contact, so that in a group nobody gets another's variables. */
+    flows: p.json<Record<string, FlowState>>(),
+    lastMessageAt: p.datetime(),
+  }),
+});
+export type Session = InferEntity<typeof Session>;
+
+export const Message = defineEntity({
+  name: 'Message',
+  tableName: 'messages',
+  properties: (p) => ({
+    ...tenantRow,
+    conversationId: p.uuid(),
+    seq: p.integer(),
+    contactId: p.uuid(),
+    text: p.text(),
+    pressedButton: p.boolean(),
+    attachments: p.json<Attachment[]>(),
+    throttled: p.boolean(),
+    truncated: p.boolean(),
+    /** The first message of the burst that it was answered with. */
+    mergedInto: p.uuid().nullable(),
+  }),
+});
+export type Message = InferEntity<typeof Message>;
+
+/** A run has the id of the message that it answers, so no message can have two. */
+export const Run = defineEntity({
+  name: 'Run',
+  tableName: 'runs',
+  properties: (p) => ({
+    ...tenantRow,
+    agentId: p.uuid(),
+    version: p.integer(),
+    sessionId: p.uuid(),
+    contactId: p.uuid(),
+    audience: p.text().$type<Audience>(),
+    path: p.text().$type<RunPath>(),
+    status: p.text().$type<RunStatus>(),
+    reasonCode: p.text().$type<Reason['code']>().nullable(),
+    reason: p.text().nullable(),
+    inputMessage: p.text(),
+    replies: p.json<Reply[]>(),
+    steps: p.json<Step[]>(),
+    stepsUsed: p.integer(),
+    inputTokens: p.type(new BigIntType('number')).$type<number>(),
+    outputTokens: p.type(new BigIntType('number')).$type<number>(),
+    durationMs: p.integer(),
+  }),
+});
+export type Run = InferEntity<typeof Run>;
+
+/** A reply that has not left yet, or has failed to. Its row goes when it is sent. */
+export const Delivery = defineEntity({
+  name: 'Delivery',
+  tableName: 'outbox',
+  properties: (p) => ({
+    ...tenantRow,
+    channelId: p.uuid(),
+    /** Or a notice's id. */
+    runId: p.uuid(),
+    position: p.integer(),
+    reply: p.json<Reply>(),
+    attempts: p.integer(),
+    lastError: p.text().nullable(),
+    failed: p.boolean(),
+    nextAttemptAt: p.datetime(),
+    queuedAt: p.datetime(),
+  }),
+});
+export type Delivery = InferEntity<typeof Delivery>;

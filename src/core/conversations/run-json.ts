@@ -1,0 +1,81 @@
+import type { Tokens } from '../../engine/model.js';
+import type { ModelCheckStep, Step } from '../../engine/steps.js';
+import { joinReplies } from '../../sdk/message.js';
+import type { Run } from './entities.js';
+
+/** A step as admins see it. A model's reasoning is left out. */
+export interface StepJson {
+  type: Exclude<Step['type'], 'model_check'>;
+  node?: string;
+  reason?: string;
+  duration_ms?: number;
+  rule_index?: number;
+  model?: string;
+  text?: string;
+  tokens?: Tokens;
+  tool?: string;
+  arguments?: unknown;
+  result?: unknown;
+  ok?: boolean;
+  warning?: string;
+  error?: string;
+}
+
+export function stepsJson(steps: Step[]): StepJson[] {
+  return steps.filter((step) => step.type !== 'model_check').map(stepJson);
+}
+
+function stepJson(step: Exclude<Step, ModelCheckStep>): StepJson {
+  switch (step.type) {
+    case 'transcript':
+      return {
+        type: 'transcript',
+        text: step.text,
+        ok: step.error === undefined,
+        error: step.error,
+        duration_ms: step.durationMs,
+      };
+    case 'node':
+      return step;
+    case 'warning':
+      return { type: 'warning', node: step.node, warning: step.message };
+    case 'rule':
+      return { type: 'rule', rule_index: step.index };
+    case 'model': {
+      const { type, model, text, tokens, warning, error, durationMs } = step;
+      return {
+        type,
+        model: model || undefined,
+        text,
+        tokens,
+        ok: error === undefined,
+        warning,
+        error,
+        duration_ms: durationMs,
+      };
+    }
+    case 'tool': {
+      const { type, name, input, result, ok, detail, durationMs } = step;
+      return { type, tool: name, arguments: input, result, ok, error: detail, duration_ms: durationMs };
+    }
+  }
+}
+
+export function runJson(run: Run): Record<string, unknown> {
+  return {
+    id: run.id,
+    agent_id: run.agentId,
+    session_id: run.sessionId,
+    version: run.version,
+    path: run.path,
+    status: run.status,
+    reason: run.reason ?? null,
+    steps_used: run.stepsUsed,
+    tokens: { input: run.inputTokens, output: run.outputTokens },
+    input_message: run.inputMessage,
+    output_message: joinReplies(run.replies),
+    steps: stepsJson(run.steps),
+    duration_ms: run.durationMs,
+    created_at: run.createdAt,
+  };
+}

@@ -1,0 +1,26 @@
+import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
+import { tenantRow } from '../../platform/columns.js';
+
+export const Provider = defineEntity({
+  name: 'Provider',
+  tableName: 'providers',
+  properties: (p) => ({
+    ...tenantRow,
+    slug: p.text(),
+    name: p.text(),
+    baseUrl: p.text(),
+    sealedKey: p.text().nullable(),
+    keySavedAt: p.datetime().nullable(),
+    chatModel: p.text(),
+    embeddingModel: p.text().nullable(),
+    transcriptionModel: p.text().nullable(),
+    extraBody: p.json<Record<string, unknown>>(),
+    /** Lower ones are asked first. */
+    position: p.integer(),
+  }),
+});
+export type Provider = InferEntity<typeof Provider>;
+
+export function providerKeyOwner({ id, tenantId }: Pick<Provider, 'id' | 'tenantId'>): string {
+  return `provider:${tenantId}:${id}`;
+}

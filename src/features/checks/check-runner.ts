@@ -1,0 +1,137 @@
+import { randomUUID } from 'node:crypto';
+import { Tenant } from '../../core/access/entities.js';
+import type { PublishGate } from '../../core/agents/agents.js';
+import type { Check } from '../../core/agents/check-input.js';
+import type { RunnableAgent } from '../../core/agents/compiled-versions.js';
+import type { Draft } from '../../core/agents/drafts.js';
+import type { Agent } from '../../core/agents/entities.js';
+import { specOf } from '../../core/agents/tool-call.js';
+import type { Toolbox } from '../../core/agents/toolbox.js';
+import type { ModelSource } from '../../core/providers/model-source.js';
+import { spendTokens } from '../../core/providers/token-usage.js';
+import { compileAgent } from '../../engine/agent.js';
+import { newFlowState } from '../../engine/flow/state.js';
+import type { PastTurn } from '../../engine/history.js';
+import { countTokens, refusedCall, Trace } from '../../engine/steps.js';
+import { spokenLanguage } from '../../engine/texts.js';
+import { runTurn } from '../../engine/turn.js';
+import { languagesOf, type Outcome, type Ports, type Turn } from '../../engine/turn-types.js';
+import type { Database } from '../../platform/database.js';
+import { invalidInput } from '../../platform/errors.js';
+import { lastNode, type Observed, shortfalls } from './expectations.js';
+import { runInSandbox } from './sandbox.js';
+
+const AT_ONCE = 4;
+/** For all of an agent's checks together. */
+const LIMIT_MS = 120_000;
+
+export interface CheckResult {
+  name: string;
+  passed: boolean;
+  /** Up to the first that fell short, since what follows it would mean little. */
+  turns: (Observed & { message: string; shortfalls: string[] })[];
+}
+
+/** Holds an agent's example conversations with the real engine and the real model, and stores nothing of them. */
+export class CheckRunner implements PublishGate {
+  constructor(
+    private readonly database: Database,
+    private readonly models: ModelSource,
+    private readonly toolbox: Toolbox,
+  ) {}
+
+  async refuseIfFailing(agent: Agent, draft: Draft): Promise<void> {
+    const issues = (await this.run(agent, draft)).flatMap(({ name, turns }, index) =>
+      turns.flatMap((turn, at) =>
+        turn.shortfalls.map((shortfall) => ({
+          path: `checks[${index}].turns[${at}]`,
+          message: `${name}: ${shortfall}`,
+        })),
+      ),
+    );
+    if (issues.length > 0) throw invalidInput(issues, 'checks_failed');
+  }
+
+  async run(owner: Agent, { config, sharedPrompt }: Draft): Promise<CheckResult[]> {
+    const agent = compileAgent(config, sharedPrompt);
+    const deadline = performance.now() + LIMIT_MS;
+    const results: CheckResult[] = [];
+    const queue = config.checks.entries();
+    const work = async (): Promise<void> => {
+      for (const [index, check] of queue) results[index] = await this.hold(owner, agent, check, deadline);
+    };
+    await Promise.all(Array.from({ length: AT_ONCE }, work));
+    return results;
+  }
+
+  private async hold(
+    owner: Agent,
+    agent: RunnableAgent,
+    check: Check,
+    deadline: number,
+  ): Promise<CheckResult> {
+    const flow = newFlowState();
+    const contactId = randomUUID();
+    const past: PastTurn[] = [];
+    const turns: CheckResult['turns'] = [];
+    let handedOff = false;
+    for (const { message: text, expect } of check.turns) {
+      const message = { text, language: check.language ?? null, attachments: [] };
+      const turn: Turn = { agent, agentName: owner.name, message, flow, replies: [], trace: new Trace() };
+      const outcome: Outcome = handedOff
+        ? { path: 'human', status: 'success', replies: [] }
+        : await runTurn(turn, await this.portsFor(owner, agent, turn, { contactId, past, deadline }));
+      handedOff ||= outcome.handoff !== undefined;
+
+      const { steps } = turn.trace;
+      const { input, output } = countTokens(steps);
+      if (input + output > 0) await spendTokens(this.database, owner.tenantId, input + output);
+      past.unshift({ input: text, replies: outcome.replies, steps });
+      const observed = { ...outcome, steps, node: lastNode(steps) ?? flow.at?.node ?? null };
+      const found = shortfalls(expect ?? {}, observed);
+      turns.push({ ...observed, message: text, shortfalls: found });
+      if (found.length > 0) return { name: check.name, passed: false, turns };
+    }
+    return { name: check.name, passed: true, turns };
+  }
+
+  private async portsFor(
+    { tenantId, id: agentId }: Agent,
+    { config }: RunnableAgent,
+    turn: Turn,
+    { contactId, past, deadline }: { contactId: string; past: PastTurn[]; deadline: number },
+  ): Promise<Ports> {
+    const em = this.database.em();
+    const { revision } = await em.findOneOrFail(Tenant, tenantId);
+    const tools = await this.toolbox.read(em, tenantId, config);
+    const signal = AbortSignal.timeout(Math.max(0, Math.round(deadline - performance.now())));
+    const context = {
+      tenantId,
+      agentId,
+      contactId,
+      conversationId: contactId,
+      channelId: null,
+      staff: false,
+      language: spokenLanguage(languagesOf(turn)),
+      timezone: config.timezone,
+      idempotencyKey: randomUUID(),
+      signal,
+    };
+    return {
+      model: () => this.models.access({ tenantId, revision, contactId: null }, config),
+      history: async () => past,
+      tools: async () => tools.map(specOf),
+      background: async () => [],
+      images: async () => [],
+      transcribe: () => Promise.reject(new Error('A check has no attachments')),
+      runTool: async (request) => {
+        const tool = tools.find(({ name }) => name === request.name);
+        return tool
+          ? runInSandbox(this.database, tool, request, context)
+          : refusedCall(request, 'This tool is not available.');
+      },
+      now: () => new Date(),
+      signal,
+    };
+  }
+}

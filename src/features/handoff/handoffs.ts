@@ -1,0 +1,195 @@
+import type { EntityManager, FilterQuery } from '@mikro-orm/postgresql';
+import { v5 as nameUuid, v7 as uuid } from 'uuid';
+import { z } from 'zod';
+import { type Caller, requireRole } from '../../core/access/caller.js';
+import { MAX_REPLY_LENGTH } from '../../core/agents/agent-input.js';
+import { Agent } from '../../core/agents/entities.js';
+import { findAgent, findVersion } from '../../core/agents/find-agent.js';
+import type { Origin, OwnerReplies } from '../../core/channels/origin.js';
+import type { ConversationEvents } from '../../core/conversations/conversation-events.js';
+import { Conversation } from '../../core/conversations/entities.js';
+import { queueNotice } from '../../core/conversations/notices.js';
+import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
+import type { Database } from '../../platform/database.js';
+import { notFound, TurnoError } from '../../platform/errors.js';
+import { filledText, parseInput } from '../../platform/input.js';
+import { findPage, MAX_PAGE_SIZE, type Page, type PageRequest } from '../../platform/page.js';
+import { idOrNothing } from '../../platform/slug.js';
+import { storableText } from '../../sdk/storable.js';
+
+const OWNER = 'owner';
+
+const replyInput = z.strictObject({
+  text: filledText(MAX_REPLY_LENGTH),
+  buttons: z.array(filledText(100)).max(20).nullish(),
+});
+const windowInput = z.object({
+  last: z.int().min(1).max(MAX_PAGE_SIZE).nullish(),
+  until: z.date().nullish(),
+});
+
+interface Filter {
+  agent?: string | null;
+  handedOff?: boolean | null;
+}
+
+/** People taking conversations over from the agent, and handing them back. */
+export class Handoffs implements OwnerReplies {
+  constructor(
+    private readonly database: Database,
+    private readonly events: ConversationEvents,
+    private readonly wake: (conversationId: string, tenantId: string) => void,
+  ) {}
+
+  async get(caller: Caller, id: string): Promise<Conversation> {
+    requireRole(caller, 'operator');
+    const conversation = await this.database
+      .em()
+      .findOne(Conversation, { tenantId: caller.tenantId, id: idOrNothing(id) });
+    if (!conversation) throw notFound('conversation', id);
+    return conversation;
+  }
+
+  async list(caller: Caller, filter: Filter, page: PageRequest): Promise<Page<Conversation>> {
+    const em = this.database.em();
+    return findPage(em, Conversation, await whereOf(em, caller, filter), page);
+  }
+
+  /** The oldest first, since they have waited longest. */
+  async allHandedOff(caller: Caller, agent: string | null | undefined): Promise<Conversation[]> {
+    const em = this.database.em();
+    return em.find(Conversation, await whereOf(em, caller, { agent, handedOff: true }), {
+      orderBy: { handoffAt: 'asc' },
+    });
+  }
+
+  async transcript(caller: Caller, id: string, window: unknown): Promise<TranscriptEntry[]> {
+    requireRole(caller, 'operator');
+    const { last, until } = parseInput(windowInput, window);
+    return readTranscript(this.database, await this.get(caller, id), { last: last ?? 50, until });
+  }
+
+  async takeOver(caller: Caller, id: string): Promise<Conversation> {
+    const conversation = await this.get(caller, id);
+    await this.database.transaction((em) => this.take(em, conversation, caller.name));
+    return this.announced(caller, conversation, 'taken');
+  }
+
+  /** Replying takes the conversation over too, and keeps it for longer. */
+  async reply(caller: Caller, id: string, input: unknown): Promise<Conversation> {
+    const conversation = await this.get(caller, id);
+    const { text, buttons } = parseInput(replyInput, input);
+    const { tenantId, id: conversationId } = conversation;
+    await this.database.transaction(async (em) => {
+      const [latest] = await this.database.query<{ channelId: string | null; state: string | null }>(
+        `select channel_id as "channelId", (select state from channels where id = channel_id) from messages
+         where tenant_id = $1 and conversation_id = $2 order by seq desc limit 1`,
+        [tenantId, conversationId],
+        em,
+      );
+      if (!latest?.channelId || latest.state === 'disconnected') {
+        const why = latest?.channelId
+          ? 'Its channel is disconnected.'
+          : 'It has no channel that can be written to unasked.';
+        throw new TurnoError('conflict', `A reply cannot reach this conversation. ${why}`);
+      }
+      await this.take(em, conversation, caller.name);
+      const reply = { text, buttons: buttons ?? [] };
+      await queueNotice(this.database, em, {
+        tenantId,
+        conversationId,
+        channelId: latest.channelId,
+        author: caller.name,
+        reply,
+      });
+    });
+    this.wake(conversationId, tenantId);
+    return this.announced(caller, conversation, 'taken');
+  }
+
+  async handBack(caller: Caller, id: string): Promise<Conversation> {
+    const conversation = await this.get(caller, id);
+    await this.database.query(
+      'update conversations set handoff_until = null where tenant_id = $1 and id = $2',
+      [conversation.tenantId, conversation.id],
+    );
+    return this.announced(caller, conversation, 'changed');
+  }
+
+  async ownerReplied(
+    origin: Origin,
+    message: { chat: string; dedupeKey: string; text: string },
+  ): Promise<void> {
+    const { tenantId, agentId, externalType, channelId } = origin;
+    const taken = await this.database.transaction(async (em) => {
+      // The owner may be the one who starts the chat, and the agent must not answer the reply to that.
+      const key = {
+        tenantId,
+        agentId,
+        externalType,
+        externalRef: message.chat,
+        audience: 'customer' as const,
+      };
+      await this.database.query(
+        `insert into conversations (id, tenant_id, agent_id, external_type, external_ref, audience, last_seq)
+         values ($1, $2, $3, $4, $5, 'customer', 0) on conflict do nothing`,
+        [uuid(), tenantId, agentId, externalType, message.chat],
+        em,
+      );
+      const conversation = await em.findOneOrFail(Conversation, key);
+      const isNew = await queueNotice(this.database, em, {
+        id: nameUuid(storableText(message.dedupeKey), channelId),
+        tenantId,
+        conversationId: conversation.id,
+        channelId: null,
+        author: OWNER,
+        reply: { text: storableText(message.text.slice(0, MAX_REPLY_LENGTH)), buttons: [] },
+      });
+      if (isNew) await this.take(em, conversation, OWNER);
+      return isNew && conversation.id;
+    });
+    if (taken) this.events.announce(taken, { type: 'taken' });
+  }
+
+  /** The new revision fences out a turn in flight, in whichever process it runs. */
+  private async take(
+    em: EntityManager,
+    { tenantId, id, agentId }: Conversation,
+    operator: string,
+  ): Promise<void> {
+    const agent = await em.findOneOrFail(Agent, { tenantId, id: agentId });
+    const { config } = await findVersion(em, agent, agent.publishedVersion);
+    await this.database.query(
+      `with taken as (
+         update conversations set revision = revision + 1, handoff_operator = $3, handoff_until = now() + make_interval(mins => $4),
+           handoff_at = case when handoff_until > now() then handoff_at else now() end,
+           handoff_reason = case when handoff_until > now() then handoff_reason end
+         where tenant_id = $1 and id = $2 returning session_id
+       )
+       update sessions set last_message_at = greatest(last_message_at, now()) where id = (select session_id from taken)`,
+      [tenantId, id, operator, config.handoff_timeout_minutes],
+      em,
+    );
+  }
+
+  private announced(caller: Caller, { id }: Conversation, type: 'taken' | 'changed'): Promise<Conversation> {
+    this.events.announce(id, { type });
+    return this.get(caller, id);
+  }
+}
+
+async function whereOf(
+  em: EntityManager,
+  caller: Caller,
+  { agent, handedOff }: Filter,
+): Promise<FilterQuery<Conversation>> {
+  requireRole(caller, 'operator');
+  const now = new Date();
+  return {
+    tenantId: caller.tenantId,
+    audience: 'customer',
+    ...(typeof agent === 'string' ? { agentId: (await findAgent(em, caller, agent)).id } : {}),
+    ...(handedOff === true ? { handoffUntil: { $gt: now } } : {}),
+    ...(handedOff === false ? { $or: [{ handoffUntil: null }, { handoffUntil: { $lte: now } }] } : {}),
+  };
+}

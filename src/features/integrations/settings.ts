@@ -1,0 +1,90 @@
+import type { Cipher } from '../../platform/cipher.js';
+import { type Issue, invalidInput, TurnoError } from '../../platform/errors.js';
+import { BlockedUrlError, type GuardedFetch } from '../../platform/outbound.js';
+import { type Installation, installationOwner } from './entities.js';
+import type { Definition } from './manifest.js';
+
+const MAX_CONFIG_LENGTH = 32_000;
+const MAX_CHECKED_HOSTS = 20;
+
+export type Settings = Record<string, unknown>;
+
+/** Null once uninstalled, and when it was sealed under another key. */
+export function openSettings(cipher: Cipher, installation: Installation): Settings | null {
+  const json =
+    installation.sealedConfig && cipher.open(installation.sealedConfig, installationOwner(installation));
+  return json ? JSON.parse(json) : null;
+}
+
+export function requireSettings(cipher: Cipher, installation: Installation): Settings {
+  const settings = openSettings(cipher, installation);
+  if (settings) return settings;
+  throw new TurnoError(
+    'conflict',
+    `The config of "${installation.slug}" was saved under another TURNO_SECRET_KEY. Configure it again.`,
+  );
+}
+
+export function secretFieldsOf(installation: Installation, definition?: Definition): string[] {
+  return [...new Set([...installation.secretFields, ...(definition?.secretFields ?? [])])];
+}
+
+export function secretsIn(settings: Settings, fields: string[]): string[] {
+  return fields.map((field) => settings[field]).filter((value) => typeof value === 'string');
+}
+
+const inConfig = (issues: Issue[]): TurnoError =>
+  invalidInput(issues.map(({ path, message }) => ({ path: path ? `config.${path}` : 'config', message })));
+
+/** Gives the settings with their defaults. */
+export function checkSettings(definition: Definition, settings: Settings): Settings {
+  if (JSON.stringify(settings).length > MAX_CONFIG_LENGTH) {
+    throw new TurnoError('too_large', `The config is over ${MAX_CONFIG_LENGTH} characters.`);
+  }
+  const filled = structuredClone(settings);
+  const issues = definition.checkConfig(filled);
+  if (issues.length > 0) throw inConfig(issues);
+  return filled;
+}
+
+/** Lays changes over the saved settings. Null removes a field. */
+export function changeSettings(definition: Definition, saved: Settings, changes: Settings): Settings {
+  const { properties = {}, additionalProperties, patternProperties } = definition.configSchema;
+  const given = Object.keys(changes).filter((key) => changes[key] !== null);
+  // A secret under a misspelt name would be shown like any other field.
+  const unknown = given.filter((key) => !Object.hasOwn(properties, key));
+  if (unknown.length > 0 && !additionalProperties && !patternProperties) {
+    throw inConfig(unknown.map((path) => ({ path, message: 'is not a known field' })));
+  }
+
+  // Otherwise a key that cannot be read back could still be sent to a server of one's own.
+  const known = originsIn(saved);
+  const kept = definition.secretFields.filter((key) => key in saved && !(key in changes));
+  if (kept.length > 0 && originsIn(changes).some((origin) => !known.includes(origin))) {
+    throw inConfig(
+      kept.map((path) => ({ path, message: 'must be given again, since a URL has a new host' })),
+    );
+  }
+  const merged = Object.entries({ ...saved, ...changes }).filter(([, value]) => value !== null);
+  return checkSettings(definition, Object.fromEntries(merged));
+}
+
+/** Says at once what a handler's `fetch` would refuse later. */
+export async function refusePrivateUrls(outbound: GuardedFetch, settings: Settings): Promise<void> {
+  const urls = Object.entries(settings).flatMap(([path, value]) =>
+    originsIn(value).map((origin) => ({ path, origin })),
+  );
+  await Promise.all(
+    urls.slice(0, MAX_CHECKED_HOSTS).map(({ path, origin }) =>
+      outbound.check(origin).catch((error: unknown) => {
+        throw error instanceof BlockedUrlError ? inConfig([{ path, message: error.message }]) : error;
+      }),
+    ),
+  );
+}
+
+function originsIn(value: unknown): string[] {
+  if (typeof value === 'object' && value !== null) return Object.values(value).flatMap(originsIn);
+  const url = typeof value === 'string' && URL.canParse(value) ? new URL(value) : null;
+  return url && /^https?:$/.test(url.protocol) ? [url.origin] : [];
+}

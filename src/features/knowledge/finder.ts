@@ -1,0 +1,108 @@
+import { LRUCache } from 'lru-cache';
+import type { FeatureNeeds } from '../../core/feature.js';
+import type { EmbeddingEndpoint } from '../../core/providers/model-source.js';
+import { ModelError } from '../../engine/model.js';
+import { TextsRefused } from '../../model/embeddings.js';
+import { type Embedder, spaceOf } from './embedder.js';
+import { Indexes } from './indexes.js';
+import { MAX_RESULTS } from './limits.js';
+import type { IndexedPassage, PassageStore, StoredPassage } from './passage-store.js';
+import { fuse, type Hit, rankByMeaning, rankByWords } from './ranking.js';
+import { queryTerms } from './terms.js';
+
+/** A customer is waiting, and words alone give a good answer. */
+const QUERY_LIMIT_MS = 2000;
+const REST_MS = 30_000;
+
+export interface FoundPassage extends StoredPassage {
+  score: number;
+}
+
+/** The search that the API and the agents' tool share. */
+export class Finder {
+  private readonly indexes: Indexes;
+  /** Both by tenant and space: whose provider has just failed, and whose job has just been woken. */
+  private readonly resting = new LRUCache<string, true>({ max: 1000, ttl: REST_MS });
+  private readonly woken = new LRUCache<string, true>({ max: 1000, ttl: REST_MS });
+
+  constructor(
+    private readonly needs: FeatureNeeds,
+    private readonly store: PassageStore,
+    private readonly embedder: Embedder,
+  ) {
+    this.indexes = new Indexes(store);
+  }
+
+  async find(
+    tenantId: string,
+    query: string,
+    limit: number,
+    signal = new AbortController().signal,
+  ): Promise<FoundPassage[]> {
+    for (let tries = 1; ; tries++) {
+      const hits = await this.rank(tenantId, query, limit, signal);
+      const rows = await this.store.byIds(
+        tenantId,
+        hits.map(({ passage }) => passage.id),
+      );
+      const found = hits.flatMap(({ passage, score }) =>
+        rows.filter(({ id }) => id === passage.id).map((row) => ({ ...row, score })),
+      );
+      // One that is gone was deleted or replaced during the search.
+      if (found.length === hits.length || tries === 3) return found;
+    }
+  }
+
+  private async rank(tenantId: string, query: string, limit: number, signal: AbortSignal): Promise<Hit[]> {
+    const passages = await this.indexes.current(tenantId);
+    if (passages.length === 0) return [];
+    const byWords = await rankByWords(passages, queryTerms(query), MAX_RESULTS);
+    const endpoint = await this.needs.models.embeddingEndpoint(tenantId);
+    if (!endpoint) return byWords.slice(0, limit);
+
+    const space = spaceOf(endpoint);
+    const inSpace = passages.filter((passage) => passage.space === space);
+    if (inSpace.length < passages.length) await this.wake(tenantId, space);
+    const vector = inSpace.length > 0 ? await this.vectorOf(tenantId, endpoint, query, signal) : undefined;
+    if (!vector) return byWords.slice(0, limit);
+
+    const embedded = (passage: IndexedPassage): boolean =>
+      passage.space === space && passage.vector?.length === vector.length;
+    const comparable = inSpace.filter(embedded);
+    if (comparable.length < inSpace.length) {
+      // A local server can be given another model under the same name.
+      await this.store.dropVectors(tenantId, space, vector.length);
+      await this.embedder.wake(tenantId);
+    }
+    return fuse(byWords, await rankByMeaning(comparable, vector, MAX_RESULTS), embedded, limit);
+  }
+
+  private async wake(tenantId: string, space: string): Promise<void> {
+    if (this.woken.has(`${tenantId}:${space}`)) return;
+    this.woken.set(`${tenantId}:${space}`, true);
+    await this.embedder.wake(tenantId);
+  }
+
+  private async vectorOf(
+    tenantId: string,
+    endpoint: EmbeddingEndpoint,
+    query: string,
+    signal: AbortSignal,
+  ): Promise<Int8Array | undefined> {
+    const key = `${tenantId}:${spaceOf(endpoint)}`;
+    if (this.resting.has(key)) return undefined;
+    try {
+      return (await this.embedder.vectors(tenantId, endpoint, [query], signal, QUERY_LIMIT_MS))[0];
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      // One customer's odd query says nothing of the provider, and the refusal may quote it.
+      if (error instanceof TextsRefused) return undefined;
+      this.resting.set(key, true);
+      this.needs.log.warn(
+        { tenantId, reason: error.message },
+        'Knowledge is searched by words alone for now',
+      );
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,172 @@
+import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
+import { type Caller, requireRole } from '../../core/access/caller.js';
+import type { ContactData } from '../../core/conversations/contact-data.js';
+import { deleteConversations, fenceConversations } from '../../core/conversations/conversations.js';
+import { Contact, Delivery, Message, Run, Session } from '../../core/conversations/entities.js';
+import { runJson } from '../../core/conversations/run-json.js';
+import { TokenUsage } from '../../core/providers/token-usage.js';
+import type { Database } from '../../platform/database.js';
+import { notFound } from '../../platform/errors.js';
+import { idOrNothing } from '../../platform/slug.js';
+
+export interface Erasure {
+  messages: number;
+  runs: number;
+}
+
+// Each takes the tenant as $1 and the contact as $2.
+/** Those that they began, and those of groups in which they have a place in a flow. */
+const THEIR_SESSIONS = 'sessions where tenant_id = $1 and (contact_id = $2 or flows -> $2::text is not null)';
+const PRIVATE_CONVERSATIONS = `select conversations.id from contacts
+  join agents on agents.tenant_id = contacts.tenant_id
+  join conversations on agent_id = agents.id
+    and conversations.external_type = contacts.external_type and external_ref = sender
+  where contacts.tenant_id = $1 and contacts.id = $2`;
+
+const THEIR_ALIASES = 'contact_aliases where tenant_id = $1 and external_type = $2 and sender = $3';
+
+/** All that is held on one contact. */
+export class Privacy {
+  constructor(
+    private readonly database: Database,
+    private readonly features: ContactData[],
+  ) {}
+
+  async export(caller: Caller, contactId: string): Promise<Record<string, unknown>> {
+    requireRole(caller, 'admin');
+    const em = this.database.em();
+    const contact = await findContact(em, caller, contactId);
+    const { id, tenantId, externalType, sender, name, language, createdAt } = contact;
+    const ofFeatures: Record<string, unknown> = {};
+    for (const feature of this.features) Object.assign(ofFeatures, await feature.exportFor(em, contact));
+    const oldestFirst = { orderBy: { createdAt: 'asc', id: 'asc' }, disableIdentityMap: true } as const;
+    const theirs = await this.database.query<{ id: string }>(`select id from ${THEIR_SESSIONS}`, [
+      tenantId,
+      id,
+    ]);
+    const sessionIds = { $in: theirs.map((session) => session.id) };
+    const sessions = await em.find(Session, { tenantId, id: sessionIds }, oldestFirst);
+    const messages = await em.find(Message, { tenantId, contactId: id }, oldestFirst);
+    const messageIds = { $in: messages.map((message) => message.id) };
+    const runs = await em.find(Run, { tenantId, id: messageIds }, oldestFirst);
+    const notices = await this.database.query<{ id: string }>(
+      `select id, author, reply ->> 'text' as text, to_json(created_at) as created_at from notices
+       where tenant_id = $1 and (contact_id = $2 or conversation_id in (${PRIVATE_CONVERSATIONS})) order by notices.created_at`,
+      [tenantId, id],
+    );
+    const written = [...messages, ...notices].map((row) => row.id);
+    const unsent = await em.find(Delivery, { tenantId, runId: { $in: written } }, oldestFirst);
+    const aliases = await this.database.query<{ alias: string }>(
+      `select alias from ${THEIR_ALIASES} and alias <> sender`,
+      [tenantId, externalType, sender],
+    );
+    const usage = await em.find(TokenUsage, { tenantId, spenderId: id }, { orderBy: { period: 'asc' } });
+    return {
+      contact: {
+        id,
+        external_type: externalType,
+        sender,
+        aliases: aliases.map(({ alias }) => alias),
+        name: name ?? null,
+        language: language ?? null,
+        created_at: createdAt,
+      },
+      sessions: sessions.map((session) => ({
+        id: session.id,
+        agent_id: session.agentId,
+        variables: session.flows[id]?.variables ?? {},
+        created_at: session.createdAt,
+        last_message_at: session.lastMessageAt,
+      })),
+      messages: messages.map((message) => ({
+        id: message.id,
+        text: message.text,
+        attachments: message.attachments,
+        throttled: message.throttled,
+        created_at: message.createdAt,
+      })),
+      runs: runs.map(runJson),
+      notices,
+      unsent_replies: unsent.map(({ runId, reply, lastError }) => ({
+        run_id: runId,
+        ...reply,
+        error: lastError ?? null,
+      })),
+      token_usage: usage.map(({ period, tokens }) => ({ day: period, tokens })),
+      ...ofFeatures,
+    };
+  }
+
+  /**
+   * A group's conversation stays, without the contact's messages, the answers to them, and their variables.
+   * The reason of its handoff goes too, since it can quote any member.
+   */
+  async erase(caller: Caller, contactId: string): Promise<Erasure> {
+    requireRole(caller, 'admin');
+    const { database } = this;
+    return database.transaction(async (em) => {
+      // The contact is locked before its conversations, as it is when a message is accepted.
+      const contact = await findContact(em, caller, contactId, LockMode.PESSIMISTIC_WRITE);
+      const { id, tenantId } = contact;
+      const involved = await database.query<{ id: string }>(
+        `select conversation_id as id from messages where tenant_id = $1 and contact_id = $2
+         union select conversation_id from ${THEIR_SESSIONS}
+         union ${PRIVATE_CONVERSATIONS}`,
+        [tenantId, id],
+        em,
+      );
+      const ids = involved.map((conversation) => conversation.id);
+      await fenceConversations(database, em, tenantId, ids);
+
+      const [erased = { messages: 0, runs: 0 }] = await database.query<Erasure>(
+        `with gone as (delete from messages where tenant_id = $1 and contact_id = $2 returning id, conversation_id),
+           gone_runs as (delete from runs where id in (select id from gone) returning id),
+           gone_flows as (update sessions set flows = flows - $2::text where conversation_id = any($3) and flows -> $2::text is not null),
+           gone_reasons as (update conversations set handoff_reason = null where tenant_id = $1 and id = any($3)),
+         gone_inbox as (delete from inbox where (conversation_id, message_id) in (select conversation_id, id from gone)),
+           gone_notices as (delete from notices where tenant_id = $1 and contact_id = $2 returning id, conversation_id),
+           gone_outbox as (
+             delete from outbox where (run_id, conversation_id) in (select * from gone union all select * from gone_notices))
+         select (select count(*) from gone)::int as messages, (select count(*) from gone_runs)::int as runs`,
+        [tenantId, id, ids],
+        em,
+      );
+      const emptied = await database.query<{ id: string }>(
+        'select id from unnest($1::uuid[]) as involved(id) where not exists (select from messages where conversation_id = involved.id)',
+        [ids],
+        em,
+      );
+      await deleteConversations(
+        database,
+        em,
+        tenantId,
+        emptied.map((conversation) => conversation.id),
+      );
+      for (const feature of this.features) await feature.eraseFor(em, contact);
+      await database.query(
+        `delete from ${THEIR_ALIASES}`,
+        [tenantId, contact.externalType, contact.sender],
+        em,
+      );
+      await database.query(
+        'delete from channel_store where tenant_id = $1 and about = $2',
+        [tenantId, contact.sender],
+        em,
+      );
+      await em.nativeDelete(TokenUsage, { tenantId, spenderId: id });
+      await em.nativeDelete(Contact, { tenantId, id });
+      return erased;
+    });
+  }
+}
+
+async function findContact(
+  em: EntityManager,
+  { tenantId }: Caller,
+  id: string,
+  lockMode?: LockMode,
+): Promise<Contact> {
+  const contact = await em.findOne(Contact, { tenantId, id: idOrNothing(id) }, { lockMode });
+  if (!contact) throw notFound('contact', id);
+  return contact;
+}

@@ -1,0 +1,51 @@
+import { Tenant } from '../../core/access/entities.js';
+import type { Database } from '../../platform/database.js';
+
+export const RETENTION_EVERY_MS = 3_600_000;
+/** A service can deliver a message again for days, so its dedupe key outlives a shorter retention. */
+const DEDUPE_DAYS = 8;
+/** Small statements, so that turns get the embedded database's one connection in between. */
+const AT_A_TIME = 500;
+
+const OLDER = 'created_at < now() - make_interval(days => $2)';
+/** A message that still waits for its turn, or for its reply to leave, is kept whatever its age. */
+const SETTLED = `not exists (select from inbox where (conversation_id, seq) = (old.conversation_id, old.seq))
+  and not exists (select from outbox where conversation_id = old.conversation_id and run_id = old.id and not failed)`;
+
+/** A chain's finished executions are what keeps its pending ones from setting their rules off again. */
+const CHAIN_IS_OVER = `not exists (
+  select from rule_executions where (record_id, chain_id) = (old.record_id, old.chain_id) and status = 'pending')`;
+const OLD_HANDOFF = `handoff_reason is not null and handoff_at < now() - make_interval(days => $2)
+  and (handoff_until > now()) is not true`;
+
+const some = (table: string, condition: string, lock = ''): string =>
+  `tenant_id = $1 and id in (select id from ${table} old where tenant_id = $1 and ${OLDER} and ${condition} limit ${AT_A_TIME} ${lock}) returning 1`;
+
+/** Each is repeated until it finds nothing. A run goes before its message, by which an erasure finds it. */
+const SWEEPS = [
+  `delete from outbox where failed and ${some('outbox', 'failed')}`,
+  `delete from notices where ${some('notices', 'true')}`,
+  `delete from runs where ${some('runs', 'true')}`,
+  `delete from messages where ${some('messages', `created_at < now() - interval '${DEDUPE_DAYS} days' and ${SETTLED} and not exists (select from runs where id = old.id)`)}`,
+  `update messages set text = '', attachments = '[]' where ${some('messages', `(text <> '' or attachments <> '[]') and ${SETTLED}`)}`,
+  // It waits for no conversation, since turns lock theirs in another order.
+  `update conversations set handoff_reason = null where ${some('conversations', OLD_HANDOFF, 'for no key update skip locked')}`,
+  `delete from rule_executions where status <> 'pending' and ${some('rule_executions', CHAIN_IS_OVER)}`,
+  `delete from integration_logs where ${some('integration_logs', 'true')}`,
+  `delete from sessions where ${some('sessions', 'last_message_at < now() - make_interval(days => $2) and not exists (select from runs where session_id = old.id)')}`,
+];
+
+/** Deletes what is older than each tenant's `retention_days`. */
+export async function applyRetention(database: Database, signal: AbortSignal): Promise<void> {
+  const tenants = await database.em().find(Tenant, { retentionDays: { $ne: null } });
+  for (const { id, retentionDays } of tenants) {
+    for (const sweep of SWEEPS) {
+      let found = AT_A_TIME;
+      while (found === AT_A_TIME && !signal.aborted)
+        found = (await database.query(sweep, [id, retentionDays])).length;
+    }
+  }
+  // A contact's count matters for its day only.
+  await database.query('delete from token_usage where spender_id <> tenant_id and period < current_date - 2');
+  await database.query("delete from jobs where failed_at < now() - interval '30 days'");
+}

@@ -1,0 +1,46 @@
+import type { ContactData } from '../../core/conversations/contact-data.js';
+import type { Database } from '../../platform/database.js';
+import { isoText } from './sql.js';
+
+export function recordsOfContact(database: Database): ContactData {
+  return {
+    async exportFor(em, { id, tenantId }) {
+      const records = await database.query(
+        `select slug as entity, records.id, data,
+           ${isoText('records.created_at')} as created_at, ${isoText('records.updated_at')} as updated_at
+         from records join entities on entities.id = entity_id
+         where records.tenant_id = $1 and contact_id = $2 order by records.created_at, records.id`,
+        [tenantId, id],
+        em,
+      );
+      const executions = await database.query(
+        `select execution.id, record_id, status, results, error, ${isoText('execution.created_at')} as created_at
+         from rule_executions execution join records on (records.entity_id, records.id) = (execution.entity_id, record_id)
+         where records.tenant_id = $1 and contact_id = $2 order by execution.created_at, execution.id`,
+        [tenantId, id],
+        em,
+      );
+      return { records, rule_executions: executions };
+    },
+
+    /** Other records stay, without their relations to the erased ones. Keys and logs go with their records. */
+    async eraseFor(em, { id, tenantId }) {
+      const owned = 'records where tenant_id = $1 and contact_id = $2';
+      await database.query(`select from ${owned} for update`, [tenantId, id], em);
+      await database.query(
+        `with cut as (
+           select entity_id, record_id, array_agg(field) as fields from record_links
+           where (target_entity_id, target_id) in (select entity_id, id from ${owned})
+           group by entity_id, record_id),
+         freed as (
+           delete from record_keys using cut
+           where (record_keys.entity_id, record_keys.record_id) = (cut.entity_id, cut.record_id) and field = any(fields))
+         update records set data = data - fields, updated_at = now() from cut
+         where (records.entity_id, id) = (cut.entity_id, record_id)`,
+        [tenantId, id],
+        em,
+      );
+      await database.query(`delete from ${owned}`, [tenantId, id], em);
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { Readable } from 'node:stream';
+import { type Options, stringify } from 'csv-stringify/sync';
+import { type Caller, requireRole } from '../../../core/access/caller.js';
+import { eachPaced } from '../../../engine/pace.js';
+import type { Database } from '../../../platform/database.js';
+import { TurnoError } from '../../../platform/errors.js';
+import { requireEntity } from '../definitions.js';
+import type { Entity } from '../entities.js';
+import type { Value } from '../entity-input.js';
+import { plainNumber } from '../numbers.js';
+import type { RecordReader } from '../query.js';
+import { defuse } from './formulas.js';
+
+const LINES_AT_A_TIME = 20;
+const DIALECT: Options = { record_delimiter: 'windows', quoted_match: /[\n;\t]/ };
+
+function cellOf(value: Value | undefined): string {
+  return typeof value === 'number' ? plainNumber(value) : defuse(String(value ?? ''));
+}
+
+export class CsvExport {
+  constructor(
+    private readonly database: Database,
+    private readonly reader: RecordReader,
+  ) {}
+
+  /** Oldest first. It is read as it is sent, so its size costs no memory. */
+  async run(caller: Caller, entityName: string): Promise<Readable> {
+    requireRole(caller, 'operator');
+    const entity = await requireEntity(this.database.em(), caller.tenantId, entityName);
+    return Readable.from(this.lines(entity), { objectMode: false });
+  }
+
+  private async *lines(entity: Entity): AsyncGenerator<string> {
+    const keys = entity.fields.map(({ key }) => key);
+    // Without the byte order mark, Excel does not take the file for UTF-8.
+    yield stringify([['id', ...keys, 'contact_id', 'created_at']], { ...DIALECT, bom: true });
+    for await (const batch of this.reader.batches(this.database.em(), { entity, viewer: 'staff' })) {
+      // A field that was renamed meanwhile would come out blank, so the download is broken off.
+      const { updatedAt } = await requireEntity(this.database.em(), entity.tenantId, entity.id);
+      if (updatedAt.getTime() !== entity.updatedAt.getTime()) {
+        throw new TurnoError('conflict', `"${entity.name}" was changed during the export. Ask for it again.`);
+      }
+      const lines: string[] = [];
+      await eachPaced(batch, ({ id, data, contactId, createdAt }) => {
+        const cells = [id, ...keys.map((key) => cellOf(data[key])), contactId, createdAt.toISOString()];
+        lines.push(stringify([cells], DIALECT));
+      });
+      for (let start = 0; start < lines.length; start += LINES_AT_A_TIME)
+        yield lines.slice(start, start + LINES_AT_A_TIME).join('');
+    }
+  }
+}

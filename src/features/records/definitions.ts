@@ -1,0 +1,121 @@
+import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
+import { Tenant } from '../../core/access/entities.js';
+import { type Issue, invalidInput, notFound, TurnoError } from '../../platform/errors.js';
+import { parseInput } from '../../platform/input.js';
+import { idOrNothing, slugFor } from '../../platform/slug.js';
+import { storableText } from '../../sdk/storable.js';
+import { BOOKING_FIELDS, refuseIfView } from './bookings-view.js';
+import { Entity } from './entities.js';
+import { entityInput } from './entity-input.js';
+import { checkFields } from './fields.js';
+
+const MAX_ENTITIES = 200;
+/** The built-in tool that an entity with this slug would stand in for. */
+const BUILT_IN_TOOLS = new Map([
+  ['bookings', 'query_bookings'],
+  ['booking', 'create_booking'],
+  ['available_slots', 'query_available_slots'],
+]);
+
+type Named = Pick<Entity, 'slug' | 'name'> & { id?: string };
+
+function slugOf(name: string): string {
+  return slugFor(name, '').replaceAll('-', '_');
+}
+
+/** An entity goes by its id, its name, and whatever spells its slug. No two answer to one text. */
+export function answersTo(entity: Named, name: string): boolean {
+  return entity.id === name || entity.name === name || entity.slug === slugOf(name);
+}
+
+export function entitiesOf(em: EntityManager, tenantId: string): Promise<Entity[]> {
+  return em.find(Entity, { tenantId }, { orderBy: { slug: 'asc' } });
+}
+
+/** By id, slug or name. */
+export function findEntity(
+  em: EntityManager,
+  tenantId: string,
+  name: string,
+  lockMode?: LockMode,
+): Promise<Entity | null> {
+  const $or = [{ id: idOrNothing(name) }, { slug: slugOf(name) }, { name: storableText(name) }];
+  return em.findOne(Entity, { tenantId, $or }, { lockMode, refresh: lockMode !== undefined });
+}
+
+export async function requireEntity(
+  em: EntityManager,
+  tenantId: string,
+  name: string,
+  lockMode?: LockMode,
+): Promise<Entity> {
+  const entity = await findEntity(em, tenantId, name, lockMode);
+  if (!entity) throw notFound('entity', name);
+  return entity;
+}
+
+/** Writers share the lock and a change of the entity takes it whole, so no write goes by fields that are gone. */
+export async function entityToWrite(em: EntityManager, tenantId: string, name: string): Promise<Entity> {
+  const entity = await requireEntity(em, tenantId, name, LockMode.PESSIMISTIC_READ);
+  refuseIfView(entity);
+  return entity;
+}
+
+export function refuseIfNameTaken(entity: Named, others: Entity[]): void {
+  const rival = others.find(
+    (other) =>
+      answersTo(other, entity.name) || answersTo(other, entity.slug) || answersTo(entity, other.name),
+  );
+  if (!rival) return;
+  throw new TurnoError(
+    'conflict',
+    `The entity "${rival.name}" already goes by that name, with tools such as query_${rival.slug}. Change that one, or choose another name.`,
+  );
+}
+
+/**
+ * Checks input in the shape of the API, in snake_case, and defines the entity. The caller holds the lock on the
+ * tenant. The entity is flushed, so the rest of the transaction finds it.
+ */
+export async function defineEntity(em: EntityManager, tenantId: string, input: unknown): Promise<Entity> {
+  const checked = parseInput(entityInput, input);
+  const { name, description, access } = checked;
+  const source = checked.source ?? 'records';
+  const slug = checked.slug ?? slugOf(name);
+  const customersMayWrite = checked.customers_may_write ?? false;
+
+  const issues: Issue[] = [];
+  if (!slug) issues.push({ path: 'slug', message: 'is required when the name has no Latin letter or digit' });
+  if (BUILT_IN_TOOLS.has(slug)) {
+    issues.push({
+      path: checked.slug ? 'slug' : 'name',
+      message: `would give a tool the name of the built-in ${BUILT_IN_TOOLS.get(slug)}; choose another`,
+    });
+  }
+  if (source === 'bookings' && access !== 'customer') {
+    issues.push({ path: 'access', message: 'must be customer for a view of the bookings' });
+  }
+  if (source === 'bookings' && checked.fields?.length) {
+    issues.push({ path: 'fields', message: 'a view of the bookings has fixed fields; leave them out' });
+  }
+  if (issues.length > 0) throw invalidInput(issues);
+
+  const others = await entitiesOf(em, tenantId);
+  const self = { slug, name, access, source };
+  refuseIfNameTaken(self, others);
+  if (others.length >= MAX_ENTITIES) {
+    throw new TurnoError('too_large', `A tenant has at most ${MAX_ENTITIES} entities. Delete one first.`);
+  }
+  const fields =
+    source === 'bookings'
+      ? BOOKING_FIELDS
+      : checkFields(checked.fields ?? [], access, (target) =>
+          [self, ...others].find((entity) => answersTo(entity, target)),
+        );
+
+  const entity = em.create(Entity, { ...self, tenantId, description, customersMayWrite, fields });
+  const tenant = await em.findOneOrFail(Tenant, tenantId);
+  tenant.revision += 1;
+  await em.flush();
+  return entity;
+}

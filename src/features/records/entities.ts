@@ -1,0 +1,24 @@
+import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
+import { tenantRow } from '../../platform/columns.js';
+import type { Access, Field, Source } from './entity-input.js';
+
+export const Entity = defineEntity({
+  name: 'Entity',
+  tableName: 'entities',
+  properties: (p) => ({
+    ...tenantRow,
+    /** It ends the names of the entity's tools, and never changes. */
+    slug: p.text(),
+    name: p.text(),
+    description: p.text().nullable(),
+    access: p.text().$type<Access>(),
+    customersMayWrite: p.boolean(),
+    source: p.text().$type<Source>(),
+    fields: p.json<Field[]>(),
+    updatedAt: p
+      .datetime()
+      .onCreate(() => new Date())
+      .onUpdate(() => new Date()),
+  }),
+});
+export type Entity = InferEntity<typeof Entity>;

@@ -1,0 +1,20 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { Database } from '../../platform/database.js';
+
+/**
+ * Those of the contacts that the tenant has. None of them can be erased until the transaction ends. An erasure
+ * locks a contact before its records, so a writer calls this before it locks any.
+ */
+export async function holdContacts(
+  database: Database,
+  em: EntityManager,
+  tenantId: string,
+  ids: string[],
+): Promise<Set<string>> {
+  const rows = await database.query<{ id: string }>(
+    'select id from contacts where tenant_id = $1 and id = any($2) for key share',
+    [tenantId, ids],
+    em,
+  );
+  return new Set(rows.map(({ id }) => id));
+}

@@ -1,0 +1,189 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { z } from 'zod';
+import { fold } from '../../engine/text.js';
+import type { Database } from '../../platform/database.js';
+import { invalidInput } from '../../platform/errors.js';
+import { BOOKINGS_AS_RECORDS } from './bookings-view.js';
+import type { Entity } from './entities.js';
+import type { Field, RecordData, Value } from './entity-input.js';
+import { columnSql, comparableFields, type Filter, filtersSql, isJson, valueSql } from './filters.js';
+import type { Notation } from './notation.js';
+import { isoText, Parameters } from './sql.js';
+import { isFolded, unknownField } from './values.js';
+
+/** Text is sorted by its start, so that a cursor stays short. */
+const SORTED_LENGTH = 200;
+/** For work on many records. Each may have 100,000 characters. */
+export const RECORDS_AT_A_TIME = 200;
+/** Up to this many fields, naming each is several times quicker than unpacking the record. */
+const FIELDS_NAMED_IN_SEARCH = 12;
+
+export const sortInput = z.strictObject({
+  field: z.string().max(100),
+  direction: z.enum(['asc', 'desc']).default('asc'),
+});
+
+/** Who reads or writes. The business's own people and rules reach every row. */
+export type Viewer = 'staff' | { contactId: string };
+
+export interface StoredRecord {
+  id: string;
+  contactId: string | null;
+  data: RecordData;
+  createdAt: Date;
+  updatedAt: Date;
+}
+
+export interface Selection {
+  entity: Entity;
+  viewer: Viewer;
+  ids?: string[];
+  ownerId?: string;
+  filters?: Filter[];
+  /** Words that must each be in some text of the record. */
+  search?: string;
+  notation?: Notation;
+}
+
+/** Where a record stands in a sorted list. */
+export interface Position {
+  id: string;
+  createdAt: Date;
+  sortKey: Value | null;
+}
+
+type Row = Omit<StoredRecord & Position, 'createdAt' | 'updatedAt'> & {
+  createdAt: string;
+  updatedAt: string;
+  total?: number;
+};
+
+interface Window {
+  limit: number;
+  offset?: number;
+  after?: Position;
+  sort?: z.infer<typeof sortInput>;
+  /** Without it, records that the sort does not tell apart come newest first. */
+  oldestFirst?: boolean;
+  lock?: 'no key update' | 'update';
+  /** Gives each row the number of all that were found. */
+  counted?: boolean;
+}
+
+function hasWordSql({ fields, source }: Entity, word: string, parameters: Parameters): string {
+  const texts = fields.filter(isFolded);
+  if (source !== 'records' || texts.length === 0 || texts.length > FIELDS_NAMED_IN_SEARCH)
+    return `exists (select from jsonb_each_text(folded) where strpos(value, ${word}) > 0)`;
+  return `(${texts.map((field) => `strpos(${columnSql(field, parameters)}, ${word}) > 0`).join(' or ')})`;
+}
+
+/** Every read of records starts from this, which is what keeps a customer to their own. */
+function fromSql(selection: Selection, parameters: Parameters): string {
+  const { entity, viewer, ids, ownerId, filters = [], search = '', notation } = selection;
+  const conditions = [`tenant_id = ${parameters.add(entity.tenantId, 'uuid')}`];
+  if (entity.source === 'records') conditions.push(`entity_id = ${parameters.add(entity.id, 'uuid')}`);
+  if (viewer !== 'staff' && entity.access === 'customer') {
+    conditions.push(`contact_id = ${parameters.add(viewer.contactId, 'uuid')}`);
+  }
+  if (ids) conditions.push(`id = any(${parameters.add(ids, 'uuid[]')})`);
+  if (ownerId) conditions.push(`contact_id = ${parameters.add(ownerId, 'uuid')}`);
+  conditions.push(...filtersSql(entity.fields, filters, parameters, { notation }));
+  for (const word of new Set(fold(search).whole.split(' ').filter(Boolean))) {
+    conditions.push(hasWordSql(entity, parameters.add(word, 'text'), parameters));
+  }
+  const source = entity.source === 'bookings' ? BOOKINGS_AS_RECORDS : 'records';
+  return `from ${source} as record where ${conditions.join(' and ')}`;
+}
+
+function sortField(entity: Entity, key: string): Field {
+  const known = comparableFields(entity.fields);
+  const field = known.find((candidate) => candidate.key === key);
+  if (!field) throw invalidInput([{ path: 'sort.field', message: `"${key}" ${unknownField(known)}` }]);
+  return field;
+}
+
+export class RecordReader {
+  constructor(private readonly database: Database) {}
+
+  async find(
+    em: EntityManager,
+    selection: Selection,
+    window: Window,
+  ): Promise<(StoredRecord & Position & { total?: number })[]> {
+    const { limit, offset = 0, after, sort, oldestFirst, lock, counted } = window;
+    const parameters = new Parameters();
+    const from = fromSql(selection, parameters);
+    const [age, beyond] = oldestFirst ? ['asc', '>'] : ['desc', '<'];
+    let order = `created_at ${age}, id ${age}`;
+    let rest = after
+      ? `(created_at, id) ${beyond} (${parameters.add(after.createdAt, 'timestamptz')}, ${parameters.add(after.id, 'uuid')})`
+      : 'true';
+    let key = 'null::text';
+    if (sort) {
+      const field = sortField(selection.entity, sort.field);
+      const column = columnSql(field, parameters);
+      const [direction, past] = sort.direction === 'desc' ? ['desc', '<'] : ['asc', '>'];
+      key = isJson(field) ? column : `left(${column}, ${SORTED_LENGTH})`;
+      order = `${key} ${direction} nulls last, ${order}`;
+      if (after?.sortKey === null) rest = `${key} is null and ${rest}`;
+      else if (after) {
+        const last = valueSql(field, after.sortKey, parameters);
+        rest = `(${key} ${past} ${last} or ${key} is null or (${key} = ${last} and ${rest}))`;
+      }
+    }
+    const rows = await this.database.query<Row>(
+      `select id, contact_id as "contactId", data, ${key} as "sortKey", ${counted ? '(count(*) over ())::int as total,' : ''}
+         ${isoText('created_at')} as "createdAt", ${isoText('updated_at')} as "updatedAt"
+       ${from} and ${rest} order by ${order}
+       limit ${parameters.add(limit, 'int')} offset ${parameters.add(offset, 'int')} ${lock ? `for ${lock}` : ''}`,
+      parameters.values,
+      em,
+    );
+    return rows.map((row) => ({
+      ...row,
+      createdAt: new Date(row.createdAt),
+      updatedAt: new Date(row.updatedAt),
+    }));
+  }
+
+  /** A page and how many there are in all, reading the records once where that will do. */
+  async findAndCount(
+    em: EntityManager,
+    selection: Selection,
+    window: Pick<Window, 'limit' | 'offset' | 'sort'>,
+  ): Promise<{ found: StoredRecord[]; total: number }> {
+    const { limit, offset = 0, sort } = window;
+    // A sort has to see every match anyway. With no filter, counting apart is quicker than holding them all.
+    const counted = Boolean(sort && selection.filters?.length);
+    const found = await this.find(em, selection, { ...window, counted });
+    const isLastPage = found.length < limit && (found.length > 0 || offset === 0);
+    const total = isLastPage ? offset + found.length : found[0]?.total;
+    return { found, total: total ?? (await this.count(em, selection)) };
+  }
+
+  /** With `hold`, none of them can be deleted until the transaction ends. */
+  async ids(em: EntityManager, selection: Selection, { hold = false } = {}): Promise<Set<string>> {
+    const parameters = new Parameters();
+    const text = `select id ${fromSql(selection, parameters)} ${hold ? 'for key share' : ''}`;
+    const rows = await this.database.query<{ id: string }>(text, parameters.values, em);
+    return new Set(rows.map(({ id }) => id));
+  }
+
+  async count(em: EntityManager, selection: Selection): Promise<number> {
+    const parameters = new Parameters();
+    const text = `select count(*)::int as total ${fromSql(selection, parameters)}`;
+    const [row] = await this.database.query<{ total: number }>(text, parameters.values, em);
+    return row?.total ?? 0;
+  }
+
+  /** Oldest first, a few hundred at a time. */
+  async *batches(em: EntityManager, selection: Selection): AsyncGenerator<StoredRecord[]> {
+    let after: Position | undefined;
+    for (;;) {
+      const batch = await this.find(em, selection, { limit: RECORDS_AT_A_TIME, oldestFirst: true, after });
+      after = batch.at(-1);
+      if (!after) return;
+      yield batch;
+    }
+  }
+}

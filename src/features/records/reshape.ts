@@ -1,0 +1,95 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { eachPaced } from '../../engine/pace.js';
+import { type Issue, invalidInput } from '../../platform/errors.js';
+import type { Entity } from './entities.js';
+import type { Field, RecordData } from './entity-input.js';
+import type { RecordReader, StoredRecord } from './query.js';
+import type { RecordStore, Write } from './store.js';
+import { noting, readValue } from './values.js';
+
+export interface Reshaping {
+  /** With its new fields. */
+  entity: Entity;
+  oldFields: Field[];
+  /** The key that each new field had before. */
+  formerKeys: string[];
+  /** Fields whose values the admin agreed to lose. */
+  dropped: string[];
+}
+
+/** Whether every record that suited `old` suits `field`, as it is stored. */
+function suits(field: Field, old: Field | undefined): boolean {
+  if (!old) return !field.required;
+  const options = new Set(field.options);
+  return (
+    (['key', 'type', 'unique', 'entity'] as const).every((part) => field[part] === old[part]) &&
+    (old.required || !field.required) &&
+    (old.options ?? []).every((option) => options.has(option))
+  );
+}
+
+function convert({ entity, formerKeys, dropped }: Reshaping, { id, data: old }: StoredRecord): RecordData {
+  const issues: Issue[] = Object.keys(old)
+    .filter((key) => !formerKeys.includes(key) && !dropped.includes(key))
+    .map((key) => ({
+      path: 'fields',
+      message: `has a value in "${key}"; keep that field, or name it in drop_fields to delete its values`,
+    }));
+  const data: RecordData = {};
+  for (const [index, field] of entity.fields.entries()) {
+    const path = `fields[${index}]`;
+    const formerKey = formerKeys[index] ?? field.key;
+    const value =
+      (dropped.includes(formerKey) ? undefined : old[formerKey]) ??
+      (field.required ? field.default : undefined);
+    if (value === undefined) {
+      if (field.required)
+        issues.push({ path, message: `has no "${field.key}"; fill it in, or set a default` });
+      continue;
+    }
+    const converted = noting(issues, path, value, () => readValue(field, value, {}));
+    if (converted !== undefined) data[field.key] = converted;
+  }
+  if (issues.length === 0) return data;
+  throw invalidInput(
+    issues.map(({ path, message }) => ({ path, message: `record ${id}: ${message}` })),
+    'conflict',
+  );
+}
+
+/** Brings every record to an entity's new fields, and refuses if one would lose a value or break a field's rule. */
+export async function reshapeRecords(
+  em: EntityManager,
+  reader: RecordReader,
+  store: RecordStore,
+  reshaping: Reshaping,
+): Promise<void> {
+  const { entity, oldFields, formerKeys, dropped } = reshaping;
+  const unchanged =
+    dropped.length === 0 &&
+    oldFields.every(({ key }) => formerKeys.includes(key)) &&
+    entity.fields.every((field, index) =>
+      suits(
+        field,
+        oldFields.find(({ key }) => key === formerKeys[index]),
+      ),
+    );
+  if (unchanged) return;
+
+  for (const { key, unique, type } of oldFields) {
+    if (unique || type === 'relation') await store.release(em, entity, key, null);
+  }
+  for await (const batch of reader.batches(em, { entity, viewer: 'staff' })) {
+    const writes: Write[] = [];
+    await eachPaced(batch, (record) =>
+      writes.push({ ...record, data: convert(reshaping, record), before: null }),
+    );
+    const faults = await store.save(em, entity, writes, 'staff');
+    if (faults.length === 0) continue;
+    const issues = faults.slice(0, 20).map(({ recordId, field, message }) => ({
+      path: `fields[${entity.fields.findIndex(({ key }) => key === field)}]`,
+      message: `record ${recordId}: ${message}`,
+    }));
+    throw invalidInput(issues, 'conflict');
+  }
+}

@@ -1,0 +1,115 @@
+import { LockMode } from '@mikro-orm/postgresql';
+import { ModelError } from '../../../engine/model.js';
+import type { Database } from '../../../platform/database.js';
+import { isTransient } from '../../../platform/database-errors.js';
+import { TurnoError } from '../../../platform/errors.js';
+import type { JobRun } from '../../../platform/jobs.js';
+import { storableText } from '../../../sdk/storable.js';
+import { entityToWrite, requireEntity } from '../definitions.js';
+import type { RecordReader, StoredRecord } from '../query.js';
+import type { RecordWriter, Writing } from '../writer.js';
+import type { Actions, Outcome } from './actions.js';
+import { BusinessRule, type ExecutionStatus, RuleExecution } from './entities.js';
+import type { Action } from './rule-input.js';
+
+/** How often an action is worked out anew at once, because its record changed meanwhile. */
+const MAX_STALE = 3;
+
+class KeepsChanging extends Error {}
+
+/** Runs an execution's actions in order. Each one's write and its result are saved in one transaction. */
+export class RuleExecutor {
+  constructor(
+    private readonly database: Database,
+    private readonly reader: RecordReader,
+    private readonly writer: RecordWriter,
+    private readonly actions: Actions,
+  ) {}
+
+  async run(job: JobRun): Promise<void> {
+    try {
+      await this.advance(job);
+    } catch (error) {
+      if (job.signal.aborted || isTransient(error)) throw error;
+      // A refusal would come again, but a provider may be back in a while.
+      const refused = error instanceof TurnoError;
+      const explained = refused || error instanceof ModelError || error instanceof KeepsChanging;
+      const cause = explained
+        ? error.message
+        : "Something went wrong on the server. The cause is in Turno's log.";
+      await this.mark(job, refused || job.lastAttempt ? 'failed' : 'pending', storableText(cause));
+      if (!refused) throw error;
+    }
+  }
+
+  private async advance(job: JobRun): Promise<void> {
+    const { tenantId, key: id, signal } = job;
+    for (let stale = 0; stale < MAX_STALE; ) {
+      const em = this.database.em();
+      const execution = await em.findOne(RuleExecution, { tenantId, id, status: ['pending', 'failed'] });
+      // A failed one has a job only when that job was retried.
+      if (execution?.status === 'failed')
+        await em.nativeUpdate(RuleExecution, { tenantId, id }, { status: 'pending', finishedAt: null });
+      const action = execution?.actions[execution.results.length];
+      if (!execution || !action) return;
+      if ((await em.count(BusinessRule, { tenantId, id: execution.ruleId, enabled: true })) === 0) {
+        return this.mark(job, 'cancelled', 'The rule was switched off.');
+      }
+      const entity = await requireEntity(em, tenantId, execution.entityId);
+      const [record] = await this.reader.find(
+        em,
+        { entity, viewer: 'staff', ids: [execution.recordId] },
+        { limit: 1 },
+      );
+      if (!record) return;
+      const idempotencyKey = `${id}:${execution.results.length}`;
+      const outcome = await this.actions.perform(action, { entity, record, idempotencyKey, signal });
+      const commit = (): Promise<boolean> => this.commit(execution, action, record, outcome);
+      if (!(await this.database.retry(commit, { stop: signal }))) stale += 1;
+    }
+    throw new KeepsChanging('The record kept changing while the action ran.');
+  }
+
+  /** False if the outcome is stale, so that a slow answer on old text never replaces one on the new. */
+  private commit(
+    seen: RuleExecution,
+    action: Action,
+    basis: StoredRecord,
+    outcome: Outcome,
+  ): Promise<boolean> {
+    const { id, tenantId, entityId, chainId } = seen;
+    const { inputs, value, ...rest } = outcome;
+    return this.database.transaction(async (em) => {
+      const writing: Writing = {
+        em,
+        entity: await entityToWrite(em, tenantId, entityId),
+        viewer: 'staff',
+        chainId,
+      };
+      const record = await this.writer.lock(writing, basis.id);
+      // The fence: a process that was paused past its claim finds the action done by another.
+      const lockMode = LockMode.PESSIMISTIC_WRITE;
+      const execution = await em.findOne(RuleExecution, { tenantId, id, status: 'pending' }, { lockMode });
+      if (execution?.results.length !== seen.results.length) return true;
+      if (inputs.some((key) => record.data[key] !== basis.data[key])) return false;
+
+      const { type, field } = action;
+      const stored = field
+        ? (await this.writer.update(writing, record, { [field]: value })).data[field]
+        : value;
+      execution.results = [...execution.results, { type, field, value: stored ?? null, ...rest }];
+      execution.error = null;
+      if (execution.results.length === execution.actions.length) {
+        em.assign(execution, { status: 'succeeded', finishedAt: new Date() });
+      }
+      return true;
+    });
+  }
+
+  private async mark({ tenantId, key: id }: JobRun, status: ExecutionStatus, error: string): Promise<void> {
+    const finishedAt = status === 'pending' ? null : new Date();
+    await this.database
+      .em()
+      .nativeUpdate(RuleExecution, { tenantId, id, status: 'pending' }, { status, error, finishedAt });
+  }
+}

@@ -1,0 +1,45 @@
+import { fillTemplate, loneField, valueAt } from '../../../engine/template.js';
+import { isTransient } from '../../../platform/database-errors.js';
+import { messageOf, TurnoError } from '../../../platform/errors.js';
+import type { CallOrigin } from '../../integrations/calls.js';
+import type { IntegrationToolbox } from '../../integrations/index.js';
+import type { Value } from '../entity-input.js';
+import { MAX_TEXT_LENGTH } from '../values.js';
+import type { Action } from './rule-input.js';
+
+/** The texts in a tool's arguments, each of which may have placeholders. */
+export function textsIn(given: unknown): string[] {
+  if (typeof given === 'string') return [given];
+  return typeof given === 'object' && given !== null ? Object.values(given).flatMap(textsIn) : [];
+}
+
+function filled(given: unknown, values: Record<string, Value>): unknown {
+  if (Array.isArray(given)) return given.map((item) => filled(item, values));
+  if (typeof given === 'object' && given !== null) {
+    return Object.fromEntries(Object.entries(given).map(([key, item]) => [key, filled(item, values)]));
+  }
+  if (typeof given !== 'string') return given;
+  // A lone placeholder keeps its value's type, and leaves the argument out when there is none.
+  const only = loneField(given);
+  return only ? values[only] : fillTemplate(given, values, MAX_TEXT_LENGTH).text;
+}
+
+/** Gives the part of the result that the action keeps. */
+export async function callTool(
+  toolbox: IntegrationToolbox,
+  action: Extract<Action, { type: 'tool' }>,
+  values: Record<string, Value>,
+  origin: CallOrigin,
+): Promise<Value | null> {
+  const result = await toolbox
+    .call(action.tool, filled(action.arguments, values), origin)
+    .catch((error: unknown) => {
+      if (isTransient(error)) throw error;
+      // As a refusal, since the call has had its retries, and more could repeat what it did.
+      throw new TurnoError('unavailable', `${action.tool} failed: ${messageOf(error)}`);
+    });
+  const kept = (action.result_path ? valueAt(result, action.result_path) : result) ?? null;
+  if (kept === null || typeof kept === 'string' || typeof kept === 'number' || typeof kept === 'boolean')
+    return kept;
+  return JSON.stringify(kept);
+}

@@ -1,0 +1,148 @@
+import { validate as isUuid } from 'uuid';
+import { z } from 'zod';
+import { fold, textKey } from '../../engine/text.js';
+import { type Issue, invalidInput } from '../../platform/errors.js';
+import { readDate, readMoment } from './dates.js';
+import type { Field, RecordData, Value } from './entity-input.js';
+import { type Notation, quoted, ValueError } from './notation.js';
+import { readNumber } from './numbers.js';
+
+export const MAX_TEXT_LENGTH = 20_000;
+/** Of every type but text. */
+export const MAX_SHORT_LENGTH = 320;
+const YES = new Set(['true', 'yes', 'y', 't', '1', 'si', 's', 'verdadero', 'x', '✓']);
+const NO = new Set(['false', 'no', 'n', 'f', '0', 'falso']);
+
+export function isBlank(given: unknown): boolean {
+  return given === undefined || given === null || (typeof given === 'string' && given.trim() === '');
+}
+
+/** East Asian keyboards type full-width digits and letters. */
+function narrowed(text: string): string {
+  return text.replace(/[！-～]+/g, (wide) => wide.normalize('NFKC'));
+}
+
+/** The value to store for what a caller, a model or a cell gave. Throws a `ValueError`. */
+export function readValue(field: Field, given: unknown, notation: Notation): Value {
+  if (typeof given === 'object') throw new ValueError('must be one value, not a list or an object');
+  const text = field.type === 'text' ? String(given).trim() : narrowed(String(given).trim());
+  const maxLength = field.type === 'text' ? MAX_TEXT_LENGTH : MAX_SHORT_LENGTH;
+  if (text.length > maxLength) throw new ValueError(`is over ${maxLength} characters; shorten it`);
+  switch (field.type) {
+    case 'text':
+      return text.replace(/\r\n?/g, '\n');
+    case 'number': {
+      const number = typeof given === 'number' ? given : readNumber(text, notation);
+      if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return number;
+      throw new ValueError('is too large to be kept exactly; use a text field for such codes');
+    }
+    case 'boolean': {
+      const word = text.startsWith('-') ? text : textKey(text);
+      if (YES.has(word) || NO.has(word)) return YES.has(word);
+      throw new ValueError('is neither true nor false');
+    }
+    case 'date':
+      return readDate(text, notation);
+    case 'datetime':
+      return readMoment(text, notation);
+    case 'email':
+      if (z.regexes.unicodeEmail.test(text) && /@[^.].*\.[\p{L}\p{N}-]{2,}$/u.test(text)) return text;
+      throw new ValueError('is not an email address; write it like ana@example.com');
+    case 'phone':
+      if (/^\(?\+?[\d\s()./-]+$/.test(text) && /^\d{5,20}$/.test(foldedText(field, text))) return text;
+      throw new ValueError('is not a phone number; write its digits, like +52 55 1234 5678');
+    case 'select':
+      return optionFor(field.options ?? [], text);
+    case 'relation':
+      if (isUuid(text)) return text.toLowerCase();
+      throw new ValueError(`is not the id of a record of ${field.entity}`);
+  }
+}
+
+const foldedOptions = new WeakMap<string[], Map<string, string>>();
+
+function optionFor(options: string[], text: string): string {
+  const byText =
+    foldedOptions.get(options) ?? new Map(options.map((option) => [fold(narrowed(option)).whole, option]));
+  foldedOptions.set(options, byText);
+  const { whole } = fold(text);
+  // Only a sentence's punctuation is passed over, since A+ and A- are two options.
+  const option = byText.get(whole) ?? byText.get(whole.replace(/^[¡¿]|[.!?]{1,3}$/g, ''));
+  if (option !== undefined) return option;
+  throw new ValueError(`is not one of: ${options.slice(0, 30).join(', ')}${options.length > 30 ? '…' : ''}`);
+}
+
+/** Runs a reading, and turns its `ValueError` into an issue. */
+export function noting<Result>(
+  issues: Issue[],
+  path: string,
+  given: unknown,
+  read: () => Result,
+): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof ValueError)) throw error;
+    issues.push({ path, message: `${quoted(given)} ${error.message}` });
+    return undefined;
+  }
+}
+
+/** Whether the field is compared, sorted and searched by its folded text. */
+export function isFolded({ type }: Field): boolean {
+  return type === 'text' || type === 'email' || type === 'phone' || type === 'select';
+}
+
+export function foldedText({ type }: Field, text: string): string {
+  return type === 'phone' ? text.replace(/\D/g, '') : fold(text).whole;
+}
+
+/** Two values that a filter or a unique field cannot tell apart give the same. */
+export function comparable(field: Field, value: Value): Value {
+  return isFolded(field) ? foldedText(field, String(value)) : value;
+}
+
+export function unknownField(fields: Field[]): string {
+  return `is not a field; the fields are ${fields.map(({ key }) => key).join(', ')}`;
+}
+
+interface Reading {
+  /** Null for a new record. */
+  before: RecordData | null;
+  notation?: Notation;
+  /** What the paths of issues start with. */
+  prefix?: string;
+}
+
+/** A record's data after a write. A blank value clears its field, or takes the default in a new record. */
+export function readData(
+  fields: Field[],
+  given: Record<string, unknown>,
+  { before, notation = {}, prefix = '' }: Reading,
+): RecordData {
+  const known = new Set(fields.map(({ key }) => key));
+  const issues = Object.keys(given)
+    .filter((key) => !known.has(key))
+    .slice(0, 20)
+    .map((key) => ({ path: prefix + key.slice(0, 100), message: unknownField(fields) }));
+  const data = { ...before };
+  for (const field of fields) {
+    const { key } = field;
+    if (before && given[key] === undefined) continue;
+    const value = isBlank(given[key]) && !before ? field.default : given[key];
+    delete data[key];
+    if (isBlank(value)) {
+      if (field.required) issues.push({ path: prefix + key, message: 'is required' });
+      continue;
+    }
+    const read = noting(issues, prefix + key, value, () => readValue(field, value, notation));
+    if (read !== undefined) data[key] = read;
+  }
+  if (issues.length > 0) throw invalidInput(issues);
+  return data;
+}
+
+/** Every field in its order, with null where there is no value. */
+export function completeData(fields: Field[], data: RecordData): Record<string, Value | null> {
+  return Object.fromEntries(fields.map(({ key }) => [key, data[key] ?? null]));
+}

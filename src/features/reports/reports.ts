@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { type Caller, requireRole } from '../../core/access/caller.js';
+import { findAgent } from '../../core/agents/find-agent.js';
+import { tokensSpent } from '../../core/providers/token-usage.js';
+import { textKey } from '../../engine/text.js';
+import type { RunPath } from '../../engine/turn-types.js';
+import type { Database } from '../../platform/database.js';
+import { parseInput, timeZone } from '../../platform/input.js';
+import { MAX_PAGE_SIZE } from '../../platform/page.js';
+
+const DAY_MS = 86_400_000;
+const MAX_DAYS = 366;
+/** How many distinct spellings are read, commonest first, before those that a rule treats alike are merged. */
+const SPELLINGS_READ = 5000;
+
+const period = z
+  .object({ agent: z.string().nullish(), from: z.date().nullish(), to: z.date().nullish() })
+  .transform(({ agent, from, to }) => {
+    const end = to ?? new Date(Math.max(Date.now(), from?.getTime() ?? 0) + 1000);
+    return { agent, from: from ?? new Date(end.getTime() - 30 * DAY_MS), to: end };
+  })
+  .refine(({ from, to }) => from <= to, { path: ['from'], error: 'must not be after "to"' })
+  .refine(({ from, to }) => to.getTime() - from.getTime() <= MAX_DAYS * DAY_MS, {
+    path: ['from'],
+    error: `a report covers at most ${MAX_DAYS} days`,
+  });
+
+export interface DayUsage {
+  day: string;
+  path: RunPath;
+  runs: number;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface UnansweredMessage {
+  text: string;
+  count: number;
+}
+
+const IN_PERIOD =
+  'tenant_id = $1 and ($2::uuid is null or agent_id = $2) and created_at >= $3 and created_at < $4';
+
+export class Reports {
+  constructor(private readonly database: Database) {}
+
+  async tokensThisMonth(caller: Caller, tenantIds: readonly string[]): Promise<Map<string, number>> {
+    requireRole(caller, 'admin');
+    const visible = tenantIds.filter((id) => caller.role === 'root' || id === caller.tenantId);
+    return tokensSpent(this.database.em(), visible);
+  }
+
+  async usage(caller: Caller, input: { timezone?: string | null }): Promise<DayUsage[]> {
+    const values = await this.periodValues(caller, input);
+    const { timezone } = parseInput(z.object({ timezone: timeZone.nullish() }), { timezone: input.timezone });
+    // Grouped by the quarter of an hour, which every zone's days start on: the embedded database knows few zones.
+    const quarters = await this.database.query<Omit<DayUsage, 'day'> & { quarter: number }>(
+      `select floor(date_part('epoch', created_at) / 900) as quarter, path, count(*)::float8 as runs,
+         sum(input_tokens)::float8 as "inputTokens", sum(output_tokens)::float8 as "outputTokens"
+       from runs where ${IN_PERIOD} group by 1, 2`,
+      values,
+    );
+    const calendar = new Intl.DateTimeFormat('sv', { timeZone: timezone ?? 'UTC', dateStyle: 'short' });
+    const days = new Map<string, DayUsage>();
+    for (const { quarter, path, runs, inputTokens, outputTokens } of quarters) {
+      const day = calendar.format(quarter * 900_000);
+      const total = days.get(`${day} ${path}`) ?? { day, path, runs: 0, inputTokens: 0, outputTokens: 0 };
+      total.runs += runs;
+      total.inputTokens += inputTokens;
+      total.outputTokens += outputTokens;
+      days.set(`${day} ${path}`, total);
+    }
+    return [...days].sort(([a], [b]) => a.localeCompare(b)).map(([, usage]) => usage);
+  }
+
+  /** What customers most often wrote that no rule answered. Each is shown in its commonest spelling. */
+  async unanswered(caller: Caller, input: { first?: number | null }): Promise<UnansweredMessage[]> {
+    const values = await this.periodValues(caller, input);
+    const { first } = parseInput(z.object({ first: z.int().min(0).max(MAX_PAGE_SIZE).nullish() }), {
+      first: input.first,
+    });
+    const spellings = await this.database.query<UnansweredMessage>(
+      `select input_message as text, count(*)::int as count
+       from runs
+       where ${IN_PERIOD} and path in ('llm', 'fallback') and audience = 'customer' and length(input_message) <= 500
+         and coalesce(reason_code, '') not in ('no_text', 'throttled', 'agent_inactive')
+       group by 1 order by 2 desc, max(created_at) desc limit ${SPELLINGS_READ}`,
+      values,
+    );
+    const merged = new Map<string, UnansweredMessage>();
+    for (const { text, count } of spellings) {
+      const key = textKey(text);
+      const commonest = merged.get(key) ?? { text, count: 0 };
+      merged.set(key, { text: commonest.text, count: commonest.count + count });
+    }
+    return [...merged.values()].sort((a, b) => b.count - a.count).slice(0, first ?? 20);
+  }
+
+  private async periodValues(caller: Caller, input: unknown): Promise<unknown[]> {
+    requireRole(caller, 'admin');
+    const { agent, from, to } = parseInput(period, input);
+    return [
+      caller.tenantId,
+      typeof agent === 'string' ? (await findAgent(this.database.em(), caller, agent)).id : null,
+      from,
+      to,
+    ];
+  }
+}

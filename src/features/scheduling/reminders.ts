@@ -1,0 +1,124 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { AgentDependents } from '../../core/agents/agents.js';
+import type { Agent } from '../../core/agents/entities.js';
+import { queueNotice } from '../../core/conversations/notices.js';
+import type { Database } from '../../platform/database.js';
+import { TurnoError } from '../../platform/errors.js';
+import { type Job, type Jobs, RESCHEDULE } from '../../platform/jobs.js';
+import { MINUTE } from './clock.js';
+import { type Booking, Resource } from './entities.js';
+import { lockBooking } from './lock-booking.js';
+import { findRoute } from './route.js';
+import { sentence } from './wording.js';
+
+const KIND = 'booking_reminder';
+
+/** Bookings that came by a chat, and those that staff made for a contact of one. */
+const REMINDABLE = `(channel_id is not null or (conversation_id is null
+  and exists (select from contacts where id = contact_id and external_type <> 'api')))`;
+
+const jobFor = ({ id, tenantId }: Booking): Job => ({ kind: KIND, key: id, tenantId });
+
+/** Each booking whose customer can be written to has one job, which changes in the booking's transaction. */
+export class Reminders implements AgentDependents {
+  constructor(
+    private readonly database: Database,
+    private readonly jobs: Jobs,
+  ) {
+    jobs.handle(KIND, (job) => this.remind(job));
+  }
+
+  /** Someone who books after the reminder's time has just had the confirmation, and gets none. */
+  async schedule(em: EntityManager, booking: Booking, { reminderMinutes }: Resource): Promise<void> {
+    if (!reminderMinutes) return;
+    const at = booking.startsAt.getTime() - reminderMinutes * MINUTE;
+    if (at <= Date.now()) return;
+    await this.database.query(
+      `insert into jobs (kind, key, tenant_id, run_at)
+       select $1, id::text, tenant_id, $4 from bookings where tenant_id = $2 and id = $3 and ${REMINDABLE} ${RESCHEDULE}`,
+      [KIND, booking.tenantId, booking.id, new Date(at)],
+      em,
+    );
+  }
+
+  cancel(em: EntityManager, booking: Booking): Promise<void> {
+    return this.jobs.cancel(em, jobFor(booking));
+  }
+
+  /** Moves the reminders that are still to come. One whose new time has passed leaves at once. */
+  async follow(em: EntityManager, { id, tenantId, reminderMinutes }: Resource): Promise<void> {
+    const waiting = `from bookings where tenant_id = $2 and resource_id = $3 and status = 'confirmed'
+      and starts_at > now() and ${REMINDABLE} and reminded_at is null`;
+    if (!reminderMinutes) {
+      const sql = `delete from jobs where kind = $1 and key in (select id::text ${waiting})`;
+      await this.database.query(sql, [KIND, tenantId, id], em);
+      return;
+    }
+    await this.database.query(
+      `insert into jobs (kind, key, tenant_id, run_at)
+       select $1, id::text, tenant_id, starts_at - make_interval(mins => $4) ${waiting} ${RESCHEDULE}`,
+      [KIND, tenantId, id, reminderMinutes],
+      em,
+    );
+  }
+
+  /** A deleted agent takes its outbox with it, so the reminders that had not left are due again. */
+  async removeFor(em: EntityManager, { tenantId, id }: Agent): Promise<undefined> {
+    await this.database.query(
+      `with unsent as (
+         update bookings set reminded_at = null where tenant_id = $2 and id in (
+           select run_id from outbox join conversations c on c.id = outbox.conversation_id where c.agent_id = $3)
+         returning id
+       )
+       insert into jobs (kind, key, tenant_id, run_at) select $1, id::text, $2, now() from unsent ${RESCHEDULE}`,
+      [KIND, tenantId, id],
+      em,
+    );
+  }
+
+  /**
+   * `reminded_at` is written with the notice, so a job that runs twice queues one. With no route the job fails, so
+   * it is tried again and then listed for the admin.
+   */
+  private remind({ tenantId, key }: Job): Promise<void> {
+    return this.database.transaction(async (em) => {
+      const booking = await lockBooking(this.database, em, { tenantId }, key);
+      if (booking?.status !== 'confirmed' || booking.remindedAt) return;
+      const resource = await em.findOneOrFail(Resource, { tenantId, id: booking.resourceId });
+      if (!resource.reminderMinutes) return;
+      const route = await findRoute(this.database, em, booking);
+      if (!route) {
+        throw new TurnoError(
+          'conflict',
+          'The reminder was not sent: no connected channel reaches this customer in a private chat. Connect theirs again and retry, or remind them another way.',
+        );
+      }
+      if (booking.startsAt <= new Date()) return;
+      const reply = { text: sentence('reminder', booking, resource, booking.language), buttons: [] };
+      // It has the booking's id, by which `removeFor` knows it.
+      await queueNotice(this.database, em, {
+        ...route,
+        id: key,
+        tenantId,
+        contactId: booking.contactId,
+        reply,
+      });
+      booking.remindedAt = new Date();
+    });
+  }
+}
+
+/** Writes to the booking's customer in private. False when no channel reaches them. */
+export async function tellCustomer(
+  database: Database,
+  em: EntityManager,
+  booking: Booking,
+  text: string,
+): Promise<boolean> {
+  const { tenantId, contactId } = booking;
+  const route = await findRoute(database, em, booking);
+  return (
+    route !== null &&
+    queueNotice(database, em, { ...route, tenantId, contactId, reply: { text, buttons: [] } })
+  );
+}

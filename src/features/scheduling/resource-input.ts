@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import type { Issue } from '../../platform/errors.js';
+import { filledText, timeZone } from '../../platform/input.js';
+import { type Hours, minutesOf, type Schedule, WEEKDAYS } from './schedule.js';
+
+export const MAX_RESOURCES = 100;
+export const MAX_EXCEPTIONS = 200;
+export const MAX_SLOT_MINUTES = 1440;
+export const MAX_HORIZON_DAYS = 730;
+const MAX_OPENINGS_A_DAY = 24;
+const MAX_LEAD_MINUTES = 30 * 1440;
+
+export const RESOURCE_DEFAULTS = {
+  slot_minutes: 30,
+  notice_minutes: 0,
+  horizon_days: 365,
+  reminder_minutes: 1440,
+};
+
+const clock = z
+  .string()
+  .trim()
+  .regex(
+    /^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/,
+    'must be a time of day from "00:00" to "24:00", such as "09:30"',
+  )
+  .transform((text) => text.padStart(5, '0'));
+
+const hours = z.strictObject({ from: clock, to: clock });
+const date = z.iso.date('must be a real date, written like 2027-03-20');
+
+export const exceptionInput = z
+  .strictObject({
+    from: date,
+    to: date.nullish(),
+    hours: z.array(hours).max(MAX_OPENINGS_A_DAY).nullish(),
+    note: filledText(200).nullish(),
+  })
+  .refine(({ from, to }) => !to || from <= to, { path: ['to'], message: 'must not be before from' });
+export type ExceptionInput = z.output<typeof exceptionInput>;
+
+const fields = {
+  name: filledText(100).transform((name) => name.replace(/\s+/g, ' ')),
+  timezone: timeZone,
+  slot_minutes: z.int().min(5).max(MAX_SLOT_MINUTES),
+  hours: z.array(hours.extend({ weekday: z.enum(WEEKDAYS) })).max(7 * MAX_OPENINGS_A_DAY),
+  notice_minutes: z.int().min(0).max(MAX_LEAD_MINUTES),
+  horizon_days: z.int().min(1).max(MAX_HORIZON_DAYS),
+  reminder_minutes: z.int().min(1).max(MAX_LEAD_MINUTES).nullable(),
+};
+
+export const resourcePatch = z.strictObject(fields).partial();
+
+export const resourceInput = z.strictObject({
+  ...fields,
+  slot_minutes: fields.slot_minutes.default(RESOURCE_DEFAULTS.slot_minutes),
+  hours: fields.hours.default([]),
+  exceptions: z.array(exceptionInput).max(MAX_EXCEPTIONS).default([]),
+  notice_minutes: fields.notice_minutes.default(RESOURCE_DEFAULTS.notice_minutes),
+  horizon_days: fields.horizon_days.default(RESOURCE_DEFAULTS.horizon_days),
+  reminder_minutes: fields.reminder_minutes.default(RESOURCE_DEFAULTS.reminder_minutes),
+});
+
+/** What is wrong with a list of hours as a whole, given the length of a slot. */
+export function hoursIssues(
+  list: (Hours & { weekday?: string })[],
+  slotMinutes: number,
+  path: string,
+): Issue[] {
+  return list.flatMap(({ weekday, from, to }, index) => {
+    const fault = (message: string): Issue[] => [{ path: `${path}[${index}]`, message }];
+    if (to <= from) {
+      return fault(`${from}-${to} must end after it starts; split a night at "24:00" into two days`);
+    }
+    if (minutesOf(to) - minutesOf(from) < slotMinutes) {
+      return fault(`${from}-${to} is shorter than one slot of ${slotMinutes} minutes`);
+    }
+    const clash = list
+      .slice(0, index)
+      .find((other) => other.weekday === weekday && other.from < to && from < other.to);
+    return clash ? fault(`${from}-${to} overlaps ${clash.from}-${clash.to} on the same day`) : [];
+  });
+}
+
+export function scheduleIssues({ hours, exceptions, slotMinutes }: Schedule): Issue[] {
+  return [
+    ...hoursIssues(hours, slotMinutes, 'hours'),
+    ...exceptions.flatMap((one, index) => hoursIssues(one.hours, slotMinutes, `exceptions[${index}].hours`)),
+  ];
+}

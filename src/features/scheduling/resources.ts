@@ -1,0 +1,233 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { v7 as uuid } from 'uuid';
+import { type Caller, requireRole } from '../../core/access/caller.js';
+import { lockTenant } from '../../core/access/tenants.js';
+import type { Database } from '../../platform/database.js';
+import { type Issue, invalidInput, notFound, TurnoError } from '../../platform/errors.js';
+import { parseInput } from '../../platform/input.js';
+import { findPage, type Page, type PageRequest } from '../../platform/page.js';
+import { busySpans } from './availability.js';
+import { DAY, dateOf, isoInZone } from './clock.js';
+import { Booking, Resource } from './entities.js';
+import { exactResource, findResource, lockResource, resourcesOf } from './find-resource.js';
+import type { Reminders } from './reminders.js';
+import {
+  type ExceptionInput,
+  exceptionInput,
+  hoursIssues,
+  MAX_EXCEPTIONS,
+  MAX_HORIZON_DAYS,
+  MAX_RESOURCES,
+  resourceInput,
+  resourcePatch,
+  scheduleIssues,
+} from './resource-input.js';
+import { isOpenDuring, localDay, type Schedule, type ScheduleException } from './schedule.js';
+
+const MONTH = 30 * DAY;
+
+export interface ChangeOptions {
+  /** Make the change although it leaves upcoming bookings outside the hours. They stay confirmed. */
+  keepBookings?: boolean | null;
+}
+
+/** Checks snake_case input and creates the resource, in the caller's transaction. A taken name is a `conflict`. */
+export async function createResource(em: EntityManager, tenantId: string, input: unknown): Promise<Resource> {
+  const checked = parseInput(resourceInput, input);
+  const schedule = {
+    timezone: checked.timezone,
+    slotMinutes: checked.slot_minutes,
+    hours: checked.hours,
+    exceptions: checked.exceptions.map(newException),
+  };
+  refuse(scheduleIssues(schedule));
+  await lockTenant(em, tenantId);
+  const existing = await resourcesOf(em, tenantId);
+  if (existing.length >= MAX_RESOURCES) {
+    throw new TurnoError('too_large', `A tenant can have ${MAX_RESOURCES} resources. Delete one first.`);
+  }
+  refuseTakenName(existing, checked.name);
+  const resource = em.create(Resource, {
+    ...schedule,
+    tenantId,
+    name: checked.name,
+    noticeMinutes: checked.notice_minutes,
+    horizonDays: checked.horizon_days,
+    reminderMinutes: checked.reminder_minutes,
+  });
+  await em.flush();
+  return resource;
+}
+
+/** Who or what can be booked, and when. */
+export class Resources {
+  constructor(
+    private readonly database: Database,
+    private readonly reminders: Reminders,
+  ) {}
+
+  async get(caller: Caller, name: string): Promise<Resource> {
+    requireRole(caller, 'admin');
+    return findResource(this.database.em(), caller.tenantId, name);
+  }
+
+  async list(caller: Caller, page: PageRequest): Promise<Page<Resource>> {
+    requireRole(caller, 'admin');
+    return findPage(this.database.em(), Resource, { tenantId: caller.tenantId }, page);
+  }
+
+  /** For the bookings that operators read. */
+  async byIds(caller: Caller, ids: readonly string[]): Promise<Resource[]> {
+    requireRole(caller, 'operator');
+    return this.database.em().find(Resource, { tenantId: caller.tenantId, id: { $in: [...ids] } });
+  }
+
+  async create(caller: Caller, input: unknown): Promise<Resource> {
+    requireRole(caller, 'admin');
+    return this.database.transaction((em) => createResource(em, caller.tenantId, input));
+  }
+
+  async update(caller: Caller, name: string, input: unknown, options: ChangeOptions): Promise<Resource> {
+    requireRole(caller, 'admin');
+    const patch = parseInput(resourcePatch, input);
+    return this.change(caller, name, options, async (resource, em) => {
+      if (patch.name) {
+        const others = (await resourcesOf(em, caller.tenantId)).filter(({ id }) => id !== resource.id);
+        refuseTakenName(others, patch.name);
+      }
+      const { reminderMinutes } = resource;
+      const changes = {
+        name: patch.name,
+        timezone: patch.timezone,
+        slotMinutes: patch.slot_minutes,
+        hours: patch.hours,
+        noticeMinutes: patch.notice_minutes,
+        horizonDays: patch.horizon_days,
+        reminderMinutes: patch.reminder_minutes,
+      };
+      em.assign(resource, changes, { ignoreUndefined: true });
+      refuse(scheduleIssues(resource));
+      if (resource.reminderMinutes !== reminderMinutes) await this.reminders.follow(em, resource);
+    });
+  }
+
+  async addException(
+    caller: Caller,
+    name: string,
+    input: unknown,
+    options: ChangeOptions,
+  ): Promise<Resource> {
+    requireRole(caller, 'admin');
+    const exception = newException(parseInput(exceptionInput, input));
+    return this.change(caller, name, options, (resource) => {
+      if (isOver(exception, resource))
+        refuse([{ path: 'from', message: 'these days are over; check the year' }]);
+      refuse(hoursIssues(exception.hours, resource.slotMinutes, 'hours'));
+      if (resource.exceptions.length >= MAX_EXCEPTIONS) {
+        throw new TurnoError(
+          'too_large',
+          `A resource can have ${MAX_EXCEPTIONS} exceptions to come. Join days that follow each other into one.`,
+        );
+      }
+      resource.exceptions = [...resource.exceptions, exception];
+    });
+  }
+
+  async removeException(caller: Caller, name: string, id: string, options: ChangeOptions): Promise<Resource> {
+    requireRole(caller, 'admin');
+    return this.change(caller, name, options, (resource) => {
+      const kept = resource.exceptions.filter((exception) => exception.id !== id);
+      if (kept.length === resource.exceptions.length) throw notFound('exception', id);
+      resource.exceptions = kept;
+    });
+  }
+
+  async delete(caller: Caller, name: string, options: { withHistory?: boolean | null }): Promise<Resource> {
+    requireRole(caller, 'admin');
+    const { tenantId } = caller;
+    return this.database.transaction(async (em) => {
+      const resource = await lockResource(em, await findResource(em, tenantId, name));
+      const own = { tenantId, resourceId: resource.id };
+      const upcoming = await em.count(Booking, { ...own, status: 'confirmed', endsAt: { $gt: new Date() } });
+      if (upcoming > 0) {
+        throw new TurnoError(
+          'conflict',
+          `${resource.name} has upcoming bookings (${upcoming}). Cancel them first.`,
+        );
+      }
+      const history = await em.count(Booking, own);
+      if (history > 0 && !options.withHistory) {
+        throw new TurnoError(
+          'conflict',
+          `${resource.name} has past or cancelled bookings (${history}). Pass withHistory to delete them too, or keep them and empty its hours.`,
+        );
+      }
+      await em.nativeDelete(Booking, own);
+      em.remove(resource);
+      return resource;
+    });
+  }
+
+  private change(
+    { tenantId }: Caller,
+    name: string,
+    { keepBookings }: ChangeOptions,
+    edit: (resource: Resource, em: EntityManager) => Promise<void> | void,
+  ): Promise<Resource> {
+    return this.database.transaction(async (em) => {
+      await lockTenant(em, tenantId);
+      const resource = await lockResource(em, await findResource(em, tenantId, name));
+      const { timezone, slotMinutes, hours, exceptions } = resource;
+      resource.exceptions = currentExceptions(resource);
+      await edit(resource, em);
+      if (!keepBookings)
+        await this.refuseStranding(em, { timezone, slotMinutes, hours, exceptions }, resource);
+      return resource;
+    });
+  }
+
+  /** Bookings that an earlier change left outside the hours were accepted then, and do not count again. */
+  private async refuseStranding(em: EntityManager, before: Schedule, resource: Resource): Promise<void> {
+    const { id, tenantId, timezone } = resource;
+    const now = Date.now();
+    const stranded: number[] = [];
+    // A month at a time, so that a full diary does not hold the event loop.
+    for (let start = now; start < now + (MAX_HORIZON_DAYS + 2) * DAY; start += MONTH) {
+      const busy = await busySpans(this.database, em, tenantId, [id], { start, end: start + MONTH });
+      for (const span of busy.get(id) ?? []) {
+        if (span.start >= start && !isOpenDuring(resource, span) && isOpenDuring(before, span)) {
+          stranded.push(span.start);
+        }
+      }
+    }
+    if (stranded.length === 0) return;
+    const first = stranded.slice(0, 5).map((start) => isoInZone(timezone, start));
+    throw new TurnoError(
+      'conflict',
+      `This leaves upcoming bookings outside the hours (${stranded.length}), starting with ${first.join(', ')}. Cancel them first, or pass keepBookings to keep them as they are.`,
+    );
+  }
+}
+
+export function currentExceptions(schedule: Schedule): ScheduleException[] {
+  return schedule.exceptions.filter((exception) => !isOver(exception, schedule));
+}
+
+function isOver({ to }: ScheduleException, schedule: Schedule): boolean {
+  return to < dateOf(localDay(schedule, Date.now()));
+}
+
+function newException({ from, to, hours, note }: ExceptionInput): ScheduleException {
+  return { id: uuid(), from, to: to ?? from, hours: hours ?? [], note: note ?? null };
+}
+
+function refuse(issues: Issue[]): void {
+  if (issues.length > 0) throw invalidInput(issues);
+}
+
+function refuseTakenName(others: Resource[], name: string): void {
+  const taken = exactResource(others, name);
+  if (taken) {
+    throw new TurnoError('conflict', `There already is a resource "${taken.name}". Choose another name.`);
+  }
+}

@@ -1,0 +1,38 @@
+import { validate as isUuid } from 'uuid';
+import { DEFAULT_LANGUAGE } from '../../core/agents/agent-input.js';
+import type { Database } from '../../platform/database.js';
+import { TurnoError } from '../../platform/errors.js';
+import { slug } from '../../platform/slug.js';
+import type { WebSettings } from './settings.js';
+
+/** An enabled web channel, as a visitor's request finds it. */
+export interface Site {
+  tenantId: string;
+  tenantSlug: string;
+  agentId: string;
+  agentName: string;
+  agentLanguage: string;
+  channelId: string;
+  revision: number;
+  settings: WebSettings;
+}
+
+const FIND_SITE = `
+  select t.id as "tenantId", t.slug as "tenantSlug", a.id as "agentId", a.name as "agentName",
+    coalesce(v.config ->> 'language', '${DEFAULT_LANGUAGE}') as "agentLanguage", c.id as "channelId", c.revision, c.options as settings
+  from tenant_registry.tenants t
+    join agents a on a.tenant_id = t.id and (a.id = $2 or a.slug = $3)
+    join agent_versions v on v.agent_id = a.id and v.version = a.published_version
+    join channels c on c.agent_id = a.id and c.kind = 'web' and c.state <> 'disconnected'
+  where t.slug = $1`;
+
+/** A stranger cannot tell a chat that is off from a tenant or an agent that does not exist. */
+export async function findSite(database: Database, tenant: string, agent: string): Promise<Site> {
+  const values = [slug.safeParse(tenant).data, isUuid(agent) ? agent : null, slug.safeParse(agent).data];
+  const [site] = await database.query<Site>(FIND_SITE, values);
+  if (site) return site;
+  throw new TurnoError(
+    'not_found',
+    'There is no web chat at this address. Check the tenant and the agent, and turn it on with connectWeb.',
+  );
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { type Caller, requireRole } from '../../core/access/caller.js';
+import { Tenant } from '../../core/access/entities.js';
+import type { Agent } from '../../core/agents/entities.js';
+import { findAgent } from '../../core/agents/find-agent.js';
+import type { Channels } from '../../core/channels/channels.js';
+import { Channel } from '../../core/channels/entities.js';
+import type { Database } from '../../platform/database.js';
+import { parseInput } from '../../platform/input.js';
+import { type WebSettings, webSettings } from './settings.js';
+
+export interface WebChat {
+  channel: Channel;
+  settings: WebSettings;
+  tenantSlug: string;
+  /** Its page, from the gateway's root. */
+  path: string;
+}
+
+const changes = z.record(z.string(), z.unknown());
+
+/** An admin's side of the web channel. */
+export class WebChats {
+  constructor(
+    private readonly database: Database,
+    private readonly channels: Channels,
+    private readonly baseUrl: () => string,
+  ) {}
+
+  /** Null while it is off. */
+  async get(caller: Caller, agentName: string): Promise<WebChat | null> {
+    requireRole(caller, 'admin');
+    const agent = await findAgent(this.database.em(), caller, agentName);
+    const channel = await this.channelOf(agent);
+    return channel && channel.state !== 'disconnected' ? this.describe(agent, channel) : null;
+  }
+
+  /** Turns it on. A setting that is left out stays as it is, and null gives it its default. */
+  async enable(caller: Caller, agentName: string, input: unknown = {}): Promise<WebChat> {
+    requireRole(caller, 'admin');
+    const agent = await findAgent(this.database.em(), caller, agentName);
+    const merged = { ...(await this.channelOf(agent))?.options, ...parseInput(changes, input) };
+    const options = parseInput(
+      webSettings,
+      Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null)),
+    );
+    const connection = { kind: 'web', secrets: { agentId: agent.id }, options };
+    return this.describe(agent, await this.channels.connect(caller, agent.id, connection));
+  }
+
+  pageUrl({ path }: WebChat): string {
+    return `${this.baseUrl()}${path}`;
+  }
+
+  /** It names the agent by id, so that a new slug breaks no site. */
+  snippet({ tenantSlug, channel }: WebChat): string {
+    return `<script src="${this.baseUrl()}/widget.js" data-tenant="${tenantSlug}" data-agent="${channel.agentId}" async></script>`;
+  }
+
+  private channelOf({ tenantId, id: agentId }: Agent): Promise<Channel | null> {
+    return this.database.em().findOne(Channel, { tenantId, agentId, kind: 'web' });
+  }
+
+  private async describe(agent: Agent, channel: Channel): Promise<WebChat> {
+    const { slug: tenantSlug } = await this.database.em().findOneOrFail(Tenant, { id: agent.tenantId });
+    const settings = webSettings.parse(channel.options);
+    return { channel, settings, tenantSlug, path: `/chat/${tenantSlug}/${agent.slug}` };
+  }
+}

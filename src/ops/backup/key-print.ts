@@ -1,0 +1,5 @@
+import type { Cipher } from '../../platform/cipher.js';
+
+export function keyPrintOf(cipher: Cipher): string {
+  return cipher.derive('backup-key-print');
+}

@@ -1,0 +1,34 @@
+import type { ServerProvider } from '../../core/providers/model-source.js';
+import { roundTrip } from '../../core/providers/round-trip.js';
+import { ProviderClient } from '../../model/provider-client.js';
+import type { Finding } from './findings.js';
+
+/** Tests the provider that the environment names, and gives the tokens that this spent. */
+export async function testServerProvider(
+  provider: ServerProvider | null,
+): Promise<{ finding: Finding; tokens: number }> {
+  const result = (status: Finding['status'], message: string, tokens = 0) => ({
+    finding: { check: 'server_provider', status, message },
+    tokens,
+  });
+  if (!provider) {
+    return result(
+      'warning',
+      'None, so a tenant with no provider of its own answers only by rules and flows. Set OPENAI_API_KEY and TURNO_MODEL.',
+    );
+  }
+  const { model, extraBody } = provider;
+  if (!model) return result('failed', 'No model is named. Set TURNO_MODEL.');
+
+  const { ok, message, tokens } = await roundTrip(
+    new ProviderClient({ ...provider, id: 'server', model }),
+    extraBody,
+  );
+  return ok
+    ? result('ok', `${model} called a tool and answered: ${message}`, tokens)
+    : result(
+        'failed',
+        `${model}: ${message.replace(/\.$/, '')}. Check OPENAI_API_KEY, OPENAI_BASE_URL and TURNO_MODEL.`,
+        tokens,
+      );
+}

@@ -1,0 +1,77 @@
+import type { Command } from 'commander';
+import type { z } from 'zod';
+import type { versionShape } from '../../rest/shapes.js';
+import { handle, subcommand, wholeNumber } from '../command.js';
+import { localTime, table } from '../output.js';
+import { type AgentJson, agentPath, showSaved } from './agent-json.js';
+
+export function addVersionCommands(agents: Command): void {
+  handle<{ force?: boolean; expectedVersion?: number }>(
+    subcommand(agents, 'publish <agent>', 'Give customers the draft, if its checks pass.', [
+      'turno agents publish clinica',
+    ])
+      .option('--force', 'publish without running the checks')
+      .option('--expected-version <number>', 'refuse if the draft is no longer this version', wholeNumber),
+    async (context, agent) => {
+      const { force, expectedVersion } = context.flags;
+      const body = { force, expected_version: expectedVersion };
+      showSaved(context, 'Published', await context.api.rest('POST', `${agentPath(agent)}/publish`, body));
+    },
+  );
+
+  handle(
+    subcommand(agents, 'versions <agent>', "List an agent's versions, newest first.", [
+      'turno agents versions clinica',
+    ]),
+    async ({ api, show }, agent) => {
+      const path = `/api/agents-config/${encodeURIComponent(agent)}/versions`;
+      const { versions } = await api.rest<{ versions: z.infer<typeof versionShape>[] }>('GET', path);
+      const text = table(
+        versions,
+        {
+          version: (row) => row.version,
+          published: (row) => row.published || null,
+          saved: (row) => localTime(row.created_at),
+          by: (row) => row.author,
+          'restored from': (row) => row.restored_from,
+        },
+        'There are no versions.',
+      );
+      show(versions, text);
+    },
+  );
+
+  handle<{ from?: number; to?: number }>(
+    subcommand(agents, 'diff <agent>', 'Show what a publish would change, or how two versions differ.', [
+      'turno agents diff clinica',
+      'turno agents diff clinica --from 2 --to 5',
+    ])
+      .option('--from <number>', 'the published version if left out', wholeNumber)
+      .option('--to <number>', 'the draft if left out', wholeNumber),
+    async ({ api, flags, show }, agent) => {
+      const { published_version, current_version } = await api.rest<AgentJson>('GET', agentPath(agent));
+      const { from = published_version, to = current_version } = flags;
+      const changes = await api.graphql<{ field: string; patch: string | null }[]>(
+        `query ($agent: ID!, $from: Int!, $to: Int!) {
+          result: versionDiff(agent: $agent, from: $from, to: $to) { field patch } }`,
+        { agent, from, to },
+      );
+      const text = changes
+        .map(({ field, patch }) => patch ?? `${field} changed nearly everywhere.\n`)
+        .join('');
+      show(changes, text.trimEnd() || 'There is no difference.');
+    },
+  );
+
+  handle(
+    subcommand(agents, 'rollback', 'Copy an old version to a new one, and publish it.', [
+      'turno agents rollback clinica 3',
+    ])
+      .argument('<agent>')
+      .argument('<version>', 'its number, from "turno agents versions"', wholeNumber),
+    async (context, agent, version) => {
+      const path = `/api/agents-config/${encodeURIComponent(agent)}/rollback/${version}`;
+      showSaved(context, 'Rolled back', await context.api.rest('POST', path));
+    },
+  );
+}

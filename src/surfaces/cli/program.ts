@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { addCommonOptions } from './command.js';
+import { addAgentCommands } from './commands/agents.js';
+import { addChannelCommands } from './commands/channels.js';
+import { addChatCommand } from './commands/chat.js';
+import { addIntegrationAdminCommands } from './commands/integrations.js';
+import { addJobCommands } from './commands/jobs.js';
+import { addKnowledgeCommands } from './commands/knowledge.js';
+import { addMcpCommand } from './commands/mcp.js';
+import { addPresetCommands } from './commands/presets.js';
+import { addRecordCommands } from './commands/records.js';
+import { addRunCommands } from './commands/runs.js';
+
+const HELP = `
+Commands find the server on this machine and its admin token from the settings that
+"turno serve" reads, so run them in its folder. For another, set TURNO_URL and TURNO_TOKEN.
+
+Examples:
+  $ turno presets install clinica
+  $ turno chat clinica
+  $ turno channels connect whatsapp clinica
+
+Exit codes: 1 refused or failed, 2 wrong usage, 3 token refused, 4 not found, 5 server unreachable or busy.`;
+
+/** The commands that call a running gateway's public API. None loads a package before it runs. */
+export function addClientCommands(program: Command): void {
+  // Otherwise the program would take a subcommand's --version as its own.
+  program.enablePositionalOptions().addHelpText('after', HELP);
+  addCommonOptions(program);
+
+  addAgentCommands(program);
+  addChatCommand(program);
+  addPresetCommands(program);
+  addChannelCommands(program);
+  addRecordCommands(program);
+  addKnowledgeCommands(program);
+  addRunCommands(program);
+  addJobCommands(program);
+  addIntegrationAdminCommands(program);
+  addMcpCommand(program);
+}

@@ -1,0 +1,215 @@
+import { Readable } from 'node:stream';
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import type { Authenticator } from '../../core/access/authenticator.js';
+import type { Caller } from '../../core/access/caller.js';
+import { FLOW_JSON_SCHEMA } from '../../core/agents/flow-input.js';
+import type { Switchboard } from '../../core/channels/registry.js';
+import type { Metrics } from '../../ops/metrics.js';
+import { codeOf, HTTP_STATUS, messageOf, TurnoError } from '../../platform/errors.js';
+import type { Log } from '../../platform/log.js';
+import { publicError } from '../../platform/public-error.js';
+import { forTenant } from '../../platform/shares.js';
+import { openApiDocument } from '../rest/openapi.js';
+import { ROUTES } from '../rest/routes.js';
+import type { UseCases } from '../use-cases.js';
+import { ignoreForwardedPorts } from './forwarded-for.js';
+
+const MAX_STREAM_MS = 600_000;
+const MAX_BODY_BYTES = 2 * 1024 * 1024;
+
+export interface GraphqlEndpoint {
+  playground(withExamples: boolean): Promise<string>;
+  execute(
+    request: { method: string; url: string; accept?: string; body?: Buffer },
+    caller: Caller,
+    streamEnded: AbortSignal,
+  ): Promise<Response>;
+}
+
+export interface ServerSetup {
+  use: UseCases;
+  authenticator: Authenticator;
+  switchboard: Switchboard;
+  metrics: Metrics;
+  graphql: GraphqlEndpoint;
+  /** For each store, why it cannot be used, or null. */
+  problems(): Promise<{ database: string | null; locks: string | null }>;
+  trustedProxies: string[];
+  log: Log;
+}
+
+interface Raw {
+  Body: Buffer | undefined;
+  Params: Record<string, string>;
+  Querystring: Record<string, unknown>;
+}
+
+export function createServer({
+  use,
+  authenticator,
+  switchboard,
+  metrics,
+  graphql,
+  problems,
+  trustedProxies,
+  log,
+}: ServerSetup): FastifyInstance {
+  const refuse = (cause: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply => {
+    const { code, message, issues } = publicError(requestFault(cause, request) ?? cause, log);
+    if (code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
+    reply.code(HTTP_STATUS[code]).type('application/json');
+    return request.routeOptions?.url === '/graphql'
+      ? reply.send({ errors: [{ message, extensions: { code, issues } }] })
+      : reply.send({ error: { code, message, issues } });
+  };
+  const callerOf = ({ headers, params }: FastifyRequest<Raw>): Promise<Caller> =>
+    authenticator.authenticate(
+      headers.authorization,
+      params.slug ?? (headers['x-tenant']?.toString() || undefined),
+    );
+
+  const server = Fastify({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: 30_000,
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
+    return503OnClosing: false,
+    routerOptions: { ignoreTrailingSlash: true },
+    frameworkErrors: refuse,
+  });
+  if (trustedProxies.length > 0) ignoreForwardedPorts(server);
+  server.setErrorHandler(refuse);
+  server.setNotFoundHandler(({ method, url }) => {
+    throw new TurnoError(
+      'not_found',
+      `There is no route ${method} ${url.split('?')[0]}. See /openapi.json and /graphql.`,
+    );
+  });
+  // Bodies stay bytes until the caller is known, and a webhook's signature is checked over them.
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+
+  server.route<Raw>({
+    method: ['GET', 'POST'],
+    url: '/webhooks/:kind/:channel',
+    // Meta sends batches of up to 3 MB.
+    bodyLimit: 2 * MAX_BODY_BYTES,
+    async handler({ method, params, query, headers, body = Buffer.alloc(0) }, reply) {
+      const answer = await switchboard.receive(params.kind ?? '', params.channel ?? '', {
+        method,
+        query,
+        headers,
+        body,
+      });
+      return reply.code(answer.status).send(answer.body);
+    },
+  });
+
+  for (const route of ROUTES) {
+    server.route<Raw>({
+      method: route.method,
+      url: route.path,
+      bodyLimit: route.upload?.maxBytes,
+      // A large upload is not read from a stranger.
+      onRequest: route.upload ? [async (request) => void (await callerOf(request))] : [],
+      async handler(request, reply) {
+        const { params, query, headers, body: bytes = Buffer.alloc(0) } = request;
+        const caller = await callerOf(request);
+        const param = (name: string): string => params[name] ?? '';
+        const body = route.body && parseJson(bytes);
+        const result = await forTenant(caller, () =>
+          route.handle({ use, caller, param, query, headers, body, bytes }),
+        );
+        if (result instanceof Readable)
+          result.once(
+            'close',
+            authenticator.keyWatch.add(caller, () => reply.raw.destroy()),
+          );
+        if (typeof route.response === 'string') reply.type(route.response);
+        return reply.code(route.status).send(result);
+      },
+    });
+  }
+
+  const streams = new Set<AbortController>();
+  server.addHook('preClose', async () => {
+    for (const stream of streams) stream.abort();
+  });
+  server.route<Raw>({
+    method: ['GET', 'POST'],
+    url: '/graphql',
+    async handler(request, reply) {
+      const { method, url, headers, body } = request;
+      const asksNothing = method !== 'POST' && !/[?&]query=/.test(url);
+      // The page holds no data. What is run in it needs the token, like any other call.
+      if (asksNothing || (method !== 'POST' && headers.accept?.includes('text/html'))) {
+        return reply.type('text/html; charset=utf-8').send(await graphql.playground(asksNothing));
+      }
+      const caller = await callerOf(request);
+      const stream = new AbortController();
+      const response = await forTenant(caller, () =>
+        graphql.execute({ method, url, accept: headers.accept, body }, caller, stream.signal),
+      );
+      const type = response.headers.get('content-type') ?? 'application/json';
+      reply.code(response.status).type(type);
+      if (!type.startsWith('text/event-stream')) return reply.send(await response.text());
+
+      const unwatch = authenticator.keyWatch.add(caller, () => stream.abort());
+      const limit = setTimeout(() => stream.abort(), MAX_STREAM_MS);
+      streams.add(stream);
+      reply.raw.once('close', () => {
+        unwatch();
+        clearTimeout(limit);
+        streams.delete(stream);
+        stream.abort();
+      });
+      if (reply.raw.closed) reply.raw.emit('close');
+      return reply.headers({ 'cache-control': 'no-cache', 'x-accel-buffering': 'no' }).send(response.body);
+    },
+  });
+
+  server.get('/', (_request, reply) => reply.redirect('/graphql'));
+  server.get('/openapi.json', () => openApiDocument(ROUTES));
+  server.get('/flow.schema.json', () => FLOW_JSON_SCHEMA);
+  server.get('/healthz', () => ({ status: 'ok' }));
+  server.get('/readyz', async (_request, reply) => {
+    const found = await problems();
+    const [database, locks] = [!found.database, !found.locks];
+    const reason = found.database ?? found.locks ?? undefined;
+    // Without Redis, messages are still stored, so a load balancer should go on sending them.
+    const status = database ? (locks ? 'ok' : 'degraded') : 'unavailable';
+    return reply.code(database ? 200 : 503).send({ status, database, locks, reason });
+  });
+  server.get<Raw>('/metrics', async (request, reply) => {
+    const text = await metrics.render(await callerOf(request));
+    return reply.type(metrics.contentType).send(text);
+  });
+  return server;
+}
+
+/** Answers the requests in flight, and hangs up on each connection once it is idle. */
+export async function closeServer(server: FastifyInstance): Promise<void> {
+  const hangingUp = setInterval(() => server.server.closeIdleConnections(), 50);
+  await server.close().finally(() => clearInterval(hangingUp));
+}
+
+function parseJson(body: Buffer): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(body) || '{}');
+  } catch (error) {
+    // The parser's own message can quote the body, and with it a secret.
+    const position = /at position \d+/.exec(messageOf(error))?.[0];
+    throw new TurnoError('invalid_input', `The body is not valid JSON${position ? ` (${position})` : ''}.`);
+  }
+}
+
+/** What Fastify refuses before a route is reached. */
+function requestFault(error: unknown, request: FastifyRequest): TurnoError | undefined {
+  if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
+    return new TurnoError(
+      'too_large',
+      `The body is over ${request.routeOptions.bodyLimit / 1024 / 1024} MiB.`,
+    );
+  }
+  const refused = error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500;
+  return refused ? new TurnoError('invalid_input', error.message) : undefined;
+}

@@ -1,0 +1,89 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+} from '@modelcontextprotocol/sdk/types.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+import { notFound } from '../../platform/errors.js';
+import type { Log } from '../../platform/log.js';
+import { publicError } from '../../platform/public-error.js';
+import { VERSION } from '../../platform/version.js';
+import { INSTRUCTIONS } from './guide.js';
+import { listing } from './listing.js';
+import { type Call, callTool, type Tool } from './tool.js';
+import { agentsTool, getAgentTool, updateAgentTool } from './tools/agents.js';
+import { aiTool } from './tools/ai.js';
+import { conversationsTool } from './tools/conversations.js';
+import { dataTool } from './tools/data.js';
+import { INTEGRATION_TOOLS } from './tools/integrations.js';
+import { knowledgeTool } from './tools/knowledge.js';
+
+export const TOOLS = [
+  agentsTool,
+  aiTool,
+  getAgentTool,
+  updateAgentTool,
+  dataTool,
+  knowledgeTool,
+  conversationsTool,
+  ...INTEGRATION_TOOLS,
+];
+const LISTED = TOOLS.map(listing);
+const BY_NAME = new Map<string, Tool>([
+  ...TOOLS.map((tool): [string, Tool] => [tool.name, tool]),
+  ['fyso_agents', agentsTool],
+  ['fyso_ai', aiTool],
+]);
+
+/** Each request has a server of its own, which would otherwise build one of these. */
+const jsonSchemaValidator = new AjvJsonSchemaValidator();
+
+/** Answers one POST for a caller who is already known. */
+export async function answer(
+  { body, protocolVersion }: { body: Buffer | undefined; protocolVersion: string | undefined },
+  call: Call,
+  log: Log,
+): Promise<Response> {
+  // The SDK's higher-level server would check arguments itself, and answer without our codes and issues.
+  const server = new Server(
+    { name: 'turno', title: 'Turno', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
+  );
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: LISTED }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }): Promise<CallToolResult> => {
+    const tool = BY_NAME.get(params.name);
+    if (!tool) {
+      const { code, message, issues } = notFound('tool', params.name);
+      throw new McpError(ErrorCode.InvalidParams, message, { code, issues });
+    }
+    try {
+      return resultOf(await callTool(tool, call, params.arguments ?? {}));
+    } catch (error) {
+      const { code, message, issues } = publicError(error, log);
+      return { ...resultOf({ error: { code, message, issues } }), isError: true };
+    }
+  });
+  // A cancelled request is never answered, so one cancelled within its own batch would hold the POST open.
+  server.removeNotificationHandler('notifications/cancelled');
+
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+  await server.connect(transport);
+  const headers = {
+    // Answers are always JSON, so a plain HTTP client need not offer to read a stream.
+    accept: 'application/json, text/event-stream',
+    'content-type': 'application/json',
+    ...(protocolVersion && { 'mcp-protocol-version': protocolVersion }),
+  };
+  const text = new TextDecoder().decode(body);
+  return transport
+    .handleRequest(new Request('http://turno/mcp', { method: 'POST', headers, body: text }))
+    .finally(() => server.close());
+}
+
+function resultOf(json: object): CallToolResult {
+  return { content: [{ type: 'text', text: JSON.stringify(json) }], structuredContent: { ...json } };
+}

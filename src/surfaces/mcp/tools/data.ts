@@ -1,0 +1,132 @@
+import { z } from 'zod';
+import type { Entity } from '../../../features/records/entities.js';
+import { entityInput, entityPatch } from '../../../features/records/entity-input.js';
+import { filterInput } from '../../../features/records/filters.js';
+import { sortInput } from '../../../features/records/query.js';
+import type { EntityRecord } from '../../../features/records/records.js';
+import type { BusinessRule } from '../../../features/records/rules/entities.js';
+import { ruleInput } from '../../../features/records/rules/rule-input.js';
+import { action, pageJson, paging, type Tool } from '../tool.js';
+import { schedulingActions } from './scheduling.js';
+
+const entity = z.string().describe("An entity's id, slug or name.");
+const id = z.string().describe('The id of the record, business rule or booking.');
+const data = z.record(z.string(), z.unknown()).describe('Values by field key. Null clears a field.');
+const contact = z.string().optional().describe('The id of the contact that it belongs to.');
+
+export function entityJson(row: Entity): object {
+  const { id, slug, name, description = null, access, source, fields } = row;
+  return { id, slug, name, description, access, customers_may_write: row.customersMayWrite, source, fields };
+}
+
+function recordJson({ id, data, contactId, createdAt, updatedAt }: EntityRecord): object {
+  return { id, data, contact_id: contactId, created_at: createdAt, updated_at: updatedAt };
+}
+
+function ruleJson({ id, entityId, name, enabled, events, watch, conditions, actions }: BusinessRule): object {
+  return { id, entity_id: entityId, name, enabled, events, watch, conditions, actions };
+}
+
+export const dataTool: Tool = {
+  name: 'data',
+  title: "Keep the business's entities, records, bookable resources and bookings",
+  guide:
+    'An entity is a table. With access "customer" each customer reaches only their own records, as for patients or orders. With "shared" every customer reads them all, as for products. An agent reaches an entity once its tools_scope names it. A resource is a person or thing that is booked in slots.',
+  actions: {
+    list_entities: action({
+      summary: 'With their fields.',
+      takes: paging,
+      run: async ({ use, caller }, page) =>
+        pageJson('entities', await use.entities.list(caller, page), entityJson),
+    }),
+    define_entity: action({
+      summary: "It needs fields. A select field needs options, and a relation field the other entity's slug.",
+      passes: entityInput.shape,
+      run: async ({ use, caller }, _own, input) => entityJson(await use.entities.define(caller, input)),
+    }),
+    update_entity: action({
+      summary: 'fields is the whole new list. Name in drop_fields each that goes, with its values.',
+      takes: { entity },
+      passes: entityPatch.shape,
+      run: async ({ use, caller }, { entity }, patch) =>
+        entityJson(await use.entities.update(caller, entity, patch)),
+    }),
+    delete_entity: action({
+      summary: 'Refused while it has records, unless delete_records is true.',
+      takes: { entity },
+      passes: { delete_records: z.boolean().optional() },
+      run: async ({ use, caller }, { entity }, options) => ({
+        deleted: (await use.entities.delete(caller, entity, options)).id,
+      }),
+    }),
+    query: action({
+      summary: 'Lists records, newest first unless sorted.',
+      takes: { entity },
+      passes: {
+        filters: z.array(filterInput).optional(),
+        search: z.string().optional().describe('Words that must each be in some text of the record.'),
+        sort: sortInput.optional(),
+        contact,
+        ...paging,
+      },
+      run: async ({ use, caller }, { entity }, query) =>
+        pageJson('records', await use.records.list(caller, entity, query), recordJson),
+    }),
+    get: action({
+      summary: 'Reads a record.',
+      takes: { entity, id },
+      run: async ({ use, caller }, { entity, id }) => recordJson(await use.records.get(caller, entity, id)),
+    }),
+    create: action({
+      summary: 'Adds a record.',
+      takes: { entity },
+      passes: { data, contact },
+      run: async ({ use, caller }, { entity }, input) =>
+        recordJson(await use.records.create(caller, entity, input)),
+    }),
+    update: action({
+      summary: 'Changes the given fields of a record.',
+      takes: { entity, id },
+      passes: { data },
+      run: async ({ use, caller }, { entity, id }, input) =>
+        recordJson(await use.records.update(caller, entity, id, input)),
+    }),
+    delete: action({
+      summary: 'Deletes a record.',
+      takes: { entity, id },
+      run: async ({ use, caller }, { entity, id }) => ({
+        deleted: (await use.records.delete(caller, entity, id)).id,
+      }),
+    }),
+    import_csv: action({
+      summary: 'Adds many records, or none if a row is at fault.',
+      takes: { entity, csv: z.string().describe('CSV text whose header names the fields.') },
+      passes: {
+        decimal: z.enum(['point', 'comma']).optional(),
+        date_order: z.enum(['dmy', 'mdy']).optional(),
+        timezone: z.string().optional(),
+        ignore: z.array(z.string()).optional().describe('Headers of columns to leave out.'),
+      },
+      run: ({ use, caller }, { entity, csv }, options) =>
+        use.csvImport.run(caller, entity, Buffer.from(csv), options),
+    }),
+    list_business_rules: action({
+      summary: 'What happens when a record is written.',
+      takes: { entity: entity.optional(), ...paging },
+      run: async ({ use, caller }, { entity, ...page }) =>
+        pageJson('business_rules', await use.businessRules.list(caller, { entity }, page), ruleJson),
+    }),
+    create_business_rule: action({
+      summary:
+        "Its actions set a field to a value or to a model's answer to a prompt template, or call an integration's tool.",
+      passes: { ...ruleInput.shape, entity },
+      run: async ({ use, caller }, _own, input) => ruleJson(await use.businessRules.create(caller, input)),
+    }),
+    delete_business_rule: action({
+      summary: 'Records stay as they are.',
+      takes: { id },
+      run: async ({ use, caller }, { id }) => ({ deleted: (await use.businessRules.delete(caller, id)).id }),
+    }),
+    ...schedulingActions({ id, contact }),
+  },
+};

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { importOptions, MAX_FILE_BYTES } from '../../features/records/csv/options.js';
+import type { Route } from './route.js';
+
+const params = { entity: "The entity's id, slug or name." };
+
+export const RECORD_ROUTES: Route[] = [
+  {
+    name: 'importRecords',
+    summary: 'Import a CSV file as records. With any fault, nothing is saved',
+    method: 'POST',
+    path: '/api/tenants/:slug/entities/:entity/import',
+    status: 200,
+    params,
+    query: Object.fromEntries(
+      Object.entries(importOptions.shape).map(([name, option]) => [name, option.unwrap().description ?? '']),
+    ),
+    upload: { mediaTypes: ['text/csv'], maxBytes: MAX_FILE_BYTES },
+    response: z.object({ created: z.int(), updated: z.int(), unchanged: z.int() }),
+    handle: ({ use, caller, param, bytes, query }) =>
+      use.csvImport.run(caller, param('entity'), bytes, query),
+  },
+  {
+    name: 'exportRecords',
+    summary: "Download an entity's records as a CSV file that can be imported again",
+    method: 'GET',
+    path: '/api/tenants/:slug/entities/:entity/export',
+    status: 200,
+    params,
+    response: 'text/csv; charset=utf-8',
+    handle: ({ use, caller, param }) => use.csvExport.run(caller, param('entity')),
+  },
+];

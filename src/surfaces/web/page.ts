@@ -1,0 +1,54 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { gzipSync } from 'node:zlib';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Site } from '../../features/web-chat/site.js';
+
+const BUNDLE = new URL('../../../channels/web/widget.js', import.meta.url);
+
+let bundle: { plain: Buffer; gzipped: Buffer; etag: string } | undefined;
+
+export async function sendWidget({ headers }: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+  if (!bundle) {
+    const plain = await readFile(BUNDLE);
+    const etag = `W/"${createHash('sha256').update(plain).digest('base64url')}"`;
+    bundle = { plain, gzipped: gzipSync(plain), etag };
+  }
+  reply.type('text/javascript; charset=utf-8').headers({
+    etag: bundle.etag,
+    vary: 'accept-encoding',
+    'cache-control': 'public, max-age=300',
+    'cross-origin-resource-policy': 'cross-origin',
+  });
+  if (headers['if-none-match'] === bundle.etag) return reply.code(304).send();
+  return headers['accept-encoding']?.includes('gzip')
+    ? reply.header('content-encoding', 'gzip').send(bundle.gzipped)
+    : reply.send(bundle.plain);
+}
+
+/** A page that is nothing but the chat. `root` is the path that a proxy serves the gateway under. */
+export function sendPage(site: Site, root: string, reply: FastifyReply): FastifyReply {
+  const { title = site.agentName, language = site.agentLanguage, allowed_origins: origins } = site.settings;
+  const policy = `default-src 'none'; script-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'self' ${origins.join(' ')}`;
+  return reply
+    .type('text/html; charset=utf-8')
+    .header('content-security-policy', policy.trim())
+    .send(`<!doctype html>
+<html lang="${escaped(language.replaceAll('_', '-'))}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content">
+<meta name="theme-color" content="${site.settings.color}">
+<link rel="icon" href="data:,">
+<title>${escaped(title)}</title>
+</head>
+<body>
+<script src="${escaped(root)}/widget.js" data-tenant="${site.tenantSlug}" data-agent="${site.agentId}" data-page></script>
+</body>
+</html>
+`);
+}
+
+function escaped(text: string): string {
+  return text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}

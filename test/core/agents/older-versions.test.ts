@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { sharedWorld } from '../../support/gateway.js';
+
+const world = sharedWorld();
+
+test('a stored version that lacks fields is read with their defaults, and is not rewritten', async () => {
+  const { root, gateway, provider } = world;
+  const agent = await root.createAgent({ system_prompt: 'Old.' });
+  const path = `/v1/agents/${agent.id}`;
+  const whole = await root.rest('GET', path);
+  await gateway.sql(`update agent_versions set config = '{"system_prompt": "Old."}' where agent_id = $1`, [
+    agent.id,
+  ]);
+
+  expect(await root.rest('GET', path)).toEqual(whole);
+  provider.answer(() => 'Hello.');
+  expect((await root.run(agent, 'hi')).response).toBe('Hello.');
+  expect(await root.rest('PATCH', path, { max_steps: 10 })).toMatchObject({ current_version: 1 });
+  expect(await root.rest('PATCH', path, { max_steps: 3 })).toMatchObject({ current_version: 2 });
+  const { agent: read } = await root.graphql(
+    'query ($id: ID!) { agent(agent: $id) { versions { config { maxSteps language } } } }',
+    agent,
+  );
+  expect(read.versions.map(({ config }) => config)).toEqual([
+    { maxSteps: 3, language: 'en' },
+    { maxSteps: 10, language: 'en' },
+  ]);
+  expect(
+    await gateway.sql('select config from agent_versions where agent_id = $1 and version = 1', [agent.id]),
+  ).toEqual([{ config: { system_prompt: 'Old.' } }]);
+});

@@ -1,0 +1,37 @@
+import { describe, expect, test } from 'vitest';
+import { ownWorld } from '../../support/gateway.js';
+import { customer, recordsOf } from './setup.js';
+
+describe('--demo', () => {
+  const DEMO = { slug: 'demo' };
+
+  test('is a clinic that books its sample doctors, and is installed once', async () => {
+    const { root, gateway } = await ownWorld({ model: false, cli: ['serve', '--demo'] });
+    const say = customer(root, DEMO);
+    const hello = await say('hola');
+    expect(hello.response).toMatch(/Hola.*ejemplo/);
+    const [, slot] = (await say(hello.buttons[0])).buttons;
+    expect((await say(slot, 'Ana Pérez', 'Confirmar')).response).toMatch(/confirmada.*\(ejemplo\)/);
+
+    await gateway.stop();
+    await gateway.start();
+    expect(gateway.output).toContain('/agents/demo/run');
+    const page = await fetch(/http\S+\/chat\/default\/demo/.exec(gateway.output)[0]);
+    expect(page.status).toBe(200);
+    expect(await recordsOf(root, 'doctors')).toHaveLength(2);
+  });
+
+  test('stays out of a tenant whose agents would offer its samples', async () => {
+    const world = await ownWorld({ model: false, cli: ['serve'] });
+    await world.root.createAgent({ schedules_enabled: true });
+    await world.gateway.stop();
+    const second = await world.process({}, { cli: ['serve', '--demo'] }).start();
+    expect(second.output).toContain('The demo was not installed');
+    expect(await world.root.on(second).graphql('{ agents { totalCount } resources { totalCount } }')).toEqual(
+      {
+        agents: { totalCount: 1 },
+        resources: { totalCount: 0 },
+      },
+    );
+  });
+});

@@ -1,0 +1,128 @@
+import { expect, test } from 'vitest';
+import { sharedWorld } from '../../support/gateway.js';
+import { addResource } from '../scheduling/setup.js';
+import { CLINIC_REQUESTS } from './messages.js';
+import { addRecord, customer, PRESETS, recordsOf, TEMPLATES, tenantWith } from './setup.js';
+
+const world = sharedWorld({ model: false });
+
+const handoffsOf = async (admin) =>
+  (await admin.graphql('{ conversations { nodes { handoff { reason } } } }')).conversations.nodes.flatMap(
+    ({ handoff }) => handoff?.reason ?? [],
+  );
+
+test.each(
+  [...TEMPLATES, ...PRESETS].flatMap((id) => [
+    [id, 'es'],
+    [id, 'en'],
+  ]),
+)('each button of the greeting of %s in %s leads somewhere of its own', async (id, language) => {
+  const { admin, agent, say } = await tenantWith(world, id, language);
+  const lost = (await say('zzz')).response;
+  for (const button of (await say('/start')).buttons) {
+    const { response, path } = await customer(admin, agent, button)(button);
+    expect(['rule', 'flow']).toContain(path);
+    expect(response, button).not.toBe(lost);
+  }
+  expect(await handoffsOf(admin)).toHaveLength(1);
+});
+
+test.each(['es', 'en'])('the clinic gets on with a request in %s', async (language) => {
+  const { admin, agent } = await tenantWith(world, 'clinica', language);
+  await addResource(admin);
+  const expected = Object.entries(CLINIC_REQUESTS[language]).flatMap(([node, texts]) =>
+    texts.map((text) => [text, node]),
+  );
+  for (const [text] of expected) await admin.run(agent, text);
+  const runs = await admin.runs(agent, 'inputMessage steps { node }');
+  expect(runs.map(({ inputMessage, steps }) => [inputMessage, steps.at(-1).node])).toEqual(expected);
+});
+
+test('soporte answers from the documents, and owns up to what they lack', async () => {
+  const { admin, say } = await tenantWith(world, 'soporte');
+  await admin.graphql(
+    'mutation { addDocument(input: { title: "Devoluciones", content: "Aceptamos devoluciones durante 30 días.", language: "es" }) { id } }',
+  );
+  expect((await say('hola, ¿aceptan devoluciones?')).response).toContain('durante 30 días');
+  expect((await say('¿tienen estacionamiento?')).response).toContain('No tengo una respuesta');
+  expect((await say('ok, gracias')).response).toContain('Con gusto');
+});
+
+test('ventas passes a lead to a person, and starts afresh when handed back', async () => {
+  const { admin, say } = await tenantWith(world, 'ventas');
+  expect((await say('quiero comprar', 'x'.repeat(1200))).response).toContain('una o dos frases');
+  expect((await say('20 sillas', 'Me llamo Ana, ana@example.com')).response).toContain(
+    'Ya avisé a una persona',
+  );
+  expect(await handoffsOf(admin)).toEqual(['Posible cliente: Ana, ana@example.com. Le interesa: 20 sillas']);
+  const [{ id }] = (await admin.graphql('{ conversations { nodes { id } } }')).conversations.nodes;
+  await admin.graphql(`mutation { handBack(conversation: "${id}") { id } }`);
+  expect((await say('Buscar un producto')).response).toBe('Escribe el producto que buscas.');
+});
+
+test('taller takes repair requests for one vehicle, and reports on the latest to its owner alone', async () => {
+  const { admin, agent, say } = await tenantWith(world, 'taller');
+  expect((await say('mi auto no arranca', 'Corsa, no arranca', 'no sé')).response).toContain(
+    'letras y los números',
+  );
+  expect((await say('AB 123 CD')).response).toContain('Registré tu solicitud');
+  await say('Pedir una reparación', 'Cambio de aceite', 'ab 123 cd');
+
+  const [vehicle, ...others] = await recordsOf(admin, 'vehicles');
+  expect(others).toEqual([]);
+  expect(await recordsOf(admin, 'repairs')).toMatchObject(
+    Array(2).fill({ vehicle: vehicle.id, status: 'solicitada' }),
+  );
+  expect((await say('¿ya está listo mi auto?')).response).toMatch(/Cambio de aceite.*solicitada/s);
+  expect((await customer(admin, agent, 'other')('Ver mi reparación')).response).toContain('No encuentro');
+});
+
+test('tienda finds products by name', async () => {
+  const { admin, say } = await tenantWith(world, 'tienda', 'en');
+  await addRecord(admin, 'products', { name: 'Mug', price: 12.5 });
+  await addRecord(admin, 'products', { name: 'Travel mug', price: 20, stock: 0 });
+  await addRecord(admin, 'products', { name: 'Travel bag' });
+  expect((await say('Find a product', 'mug')).response).toBe('Mug. Price: 12.5');
+  expect((await say('travel')).buttons).toEqual(['Travel bag', 'Travel mug']);
+  expect((await say('Travel mug')).response).toContain('out of stock');
+  expect((await say('bag')).response).toContain("don't have its price");
+});
+
+test.each([
+  [
+    'tienda',
+    'es',
+    'products',
+    ['Camiseta azul', 'Pantalón'],
+    ['camisetas', 'tienes camiseta azul?'],
+    'ningún producto',
+  ],
+  ['tienda', 'en', 'products', ['Blue shirt', 'Mug'], ['shirts', 'do you have a blue shirt?'], 'no product'],
+  ['taller', 'es', 'parts', ['Bujía', 'Filtro'], ['bujias', '¿tienen bujías?'], 'ningún repuesto'],
+  ['taller', 'en', 'parts', ['Spark plug', 'Filter'], ['plugs', 'any spark plugs?'], 'no part'],
+])(
+  '%s in %s finds a name by one word, or says how to search',
+  async (id, language, entity, names, texts, none) => {
+    const { admin, say } = await tenantWith(world, id, language);
+    for (const name of names) await addRecord(admin, entity, { name, price: 5 });
+    for (const text of texts) expect((await say(text)).response, text).toContain(`${names[0]}. Pr`);
+    expect((await say('zzz')).response).toMatch(new RegExp(`${none}.*(una sola palabra|one word)`));
+  },
+);
+
+test('tienda saves an order once it is confirmed, and leaves a change to a person', async () => {
+  const { admin, say } = await tenantWith(world, 'tienda', 'en');
+  expect((await say('Place an order', '1 mug', 'thanks')).response).toContain('Shall I save');
+  await say('Back to the menu');
+  await say('Place an order', '2 mugs', 'Confirm', 'Ann Lee');
+  expect((await say("I'd like to order", '3 bags', 'yes')).response).toContain('saved your order');
+
+  const [ann, ...others] = await recordsOf(admin, 'customers');
+  expect([ann.name, others]).toEqual(['Ann Lee', []]);
+  expect(await recordsOf(admin, 'orders')).toMatchObject(
+    Array(2).fill({ customer: ann.id, status: 'pending' }),
+  );
+  expect((await say('where is my order?')).response).toMatch(/3 bags.*pending/s);
+  await say('hi, I need to change my order');
+  expect(await handoffsOf(admin)).toEqual(['They want to change, cancel or return an order.']);
+});

@@ -1,0 +1,19 @@
+import { connect, connectCall } from '../../../channels/whatsapp-cloud/setup.js';
+import { cases } from '../table.js';
+
+export default cases({
+  async fixtures(admin, { meta }) {
+    const agent = await admin.createAgent();
+    return { agent, number: meta.addNumber(), cloud: await connect(admin, agent, meta.addNumber()) };
+  },
+  rows: {
+    'Mutation.testChannel': {
+      role: 'admin',
+      call: ({ cloud }) => `mutation { testChannel(channel: "${cloud.id}") { ok problem } }`,
+    },
+    'Mutation.connectWhatsAppCloud': {
+      role: 'admin',
+      call: ({ agent, number }) => connectCall(agent, number),
+    },
+  },
+});

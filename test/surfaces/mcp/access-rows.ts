@@ -1,0 +1,174 @@
+import { day } from '../../features/scheduling/setup.js';
+import { textsSent } from '../../support/gateway.js';
+
+// A row is `[weakest role, arguments]`. Arguments that are a function name something of the tenant's, so the call
+// must be `not_found` for another tenant's key. Plain ones name nothing, and must show that key nothing of this tenant.
+
+const agent =
+  (more = {}) =>
+  (made) => ({ agentId: made.agent, ...more });
+const template =
+  (more = {}) =>
+  (made) => ({ template: made.template, ...more });
+const entity =
+  (more = {}) =>
+  (made) => ({ entity: made.entity, ...more });
+const record =
+  (more = {}) =>
+  (made) => ({ entity: made.entity, id: made.record, ...more });
+const resource =
+  (more = {}) =>
+  (made) => ({ resource: made.resource, ...more });
+const byId =
+  (name, more = {}) =>
+  (made) => ({ id: made[name], ...more });
+
+const notes =
+  (more = {}) =>
+  () => ({ slug: 'notes', ...more });
+
+const SET_NAME = [{ type: 'set_field', field: 'name', value: 'Set' }];
+const NINE_TO_TEN = [{ from: '09:00', to: '10:00' }];
+
+/** Each group fills a new tenant once. Its rows run in order, so those that delete come last. */
+export const GROUPS = {
+  agents: {
+    async fill({ admin }) {
+      const made = await admin.createAgent({ rules: [{ type: 'exact', pattern: 'hi', response: 'Hello' }] });
+      return { agent: made.id, run: (await admin.run(made, 'hi')).run_id };
+    },
+    rows: {
+      get_agent: ['admin', agent()],
+      update_agent: ['admin', agent({ system_prompt: 'One' })],
+      'agents list': ['operator', {}],
+      'agents get': ['admin', agent()],
+      'agents create': ['admin', { name: 'New' }],
+      'agents list_templates': ['admin', {}],
+      'agents from_template': ['admin', { templateId: 'soporte', name: 'Help' }],
+      'agents update': ['admin', agent({ system_prompt: 'Two' })],
+      'agents publish': ['admin', agent()],
+      'agents test': ['admin', agent({ input: 'hi' })],
+      'agents try': ['admin', agent({ input: 'hi' })],
+      'agents run': ['run', agent({ input: 'hi' })],
+      'agents run_checks': ['admin', agent()],
+      'agents preview': ['admin', agent()],
+      'agents list_versions': ['admin', agent()],
+      'agents get_version': ['admin', agent({ versionId: 1 })],
+      'agents rollback': ['admin', agent({ versionId: 1 })],
+      'agents list_runs': ['operator', {}],
+      'agents get_run': ['operator', (made) => ({ run_id: made.run })],
+      'agents delete': ['admin', agent()],
+    },
+  },
+  ai: {
+    fill: async ({ call }) => ({
+      template: (await call('ai', { action: 'create_template', name: 'Tone', prompt: 'Be kind.' })).id,
+    }),
+    rows: {
+      'ai list_presets': ['admin', {}],
+      'ai install_preset': ['admin', { preset: 'clinica' }],
+      'ai list_templates': ['admin', {}],
+      'ai create_template': ['admin', { name: 'Brief', prompt: 'Be brief.' }],
+      'ai update_template': ['admin', template({ prompt: 'Be warm.' })],
+      'ai render_template': ['admin', template()],
+      'ai delete_template': ['admin', template()],
+    },
+  },
+  records: {
+    async fill({ call }) {
+      const made = async (action, args) => (await call('data', { action, ...args })).id;
+      const entity = await made('define_entity', {
+        name: 'Pets',
+        access: 'shared',
+        fields: [{ key: 'name', type: 'text' }],
+      });
+      return {
+        entity,
+        record: await made('create', { entity, data: { name: 'Rex' } }),
+        rule: await made('create_business_rule', { entity, name: 'Off', enabled: false, actions: SET_NAME }),
+      };
+    },
+    rows: {
+      'data list_entities': ['operator', {}],
+      'data define_entity': [
+        'admin',
+        { name: 'Cars', access: 'shared', fields: [{ key: 'plate', type: 'text' }] },
+      ],
+      'data update_entity': ['admin', entity({ description: 'Animals' })],
+      'data query': ['operator', entity()],
+      'data get': ['operator', record()],
+      'data create': ['operator', entity({ data: { name: 'Tom' } })],
+      'data update': ['operator', record({ data: { name: 'Max' } })],
+      'data import_csv': ['operator', entity({ csv: 'name\nKit\n' })],
+      'data list_business_rules': ['admin', {}],
+      'data create_business_rule': ['admin', entity({ name: 'Names', actions: SET_NAME })],
+      'data delete_business_rule': ['admin', byId('rule')],
+      'data delete': ['operator', record()],
+      'data delete_entity': ['admin', entity({ delete_records: true })],
+    },
+  },
+  bookings: {
+    async fill({ call }) {
+      const made = async (action, args) => (await call('data', { action, ...args })).id;
+      const exceptions = [{ from: day(3), hours: NINE_TO_TEN }];
+      const resource = await made('create_resource', { name: 'Ana', timezone: 'UTC', exceptions });
+      return {
+        resource,
+        booking: await made('create_booking', { starts_at: `${day(3)}T09:00`, name: 'Luz' }),
+      };
+    },
+    rows: {
+      'data list_resources': ['admin', {}],
+      'data create_resource': ['admin', { name: 'Box', timezone: 'UTC' }],
+      'data update_resource': ['admin', resource({ name: 'Ana María' })],
+      'data add_exception': ['admin', resource({ from: day(9) })],
+      'data available_slots': ['operator', resource()],
+      'data list_bookings': ['operator', {}],
+      'data create_booking': ['operator', resource({ starts_at: `${day(3)}T09:30`, name: 'Sol' })],
+      'data cancel_booking': ['operator', byId('booking')],
+    },
+  },
+  knowledge: {
+    fill: async ({ call }) => ({
+      document: (await call('knowledge', { action: 'add', title: 'Hours', content: 'We open at nine.' })).id,
+    }),
+    rows: {
+      'knowledge search': ['operator', { query: 'open' }],
+      'knowledge list': ['operator', {}],
+      'knowledge get': ['operator', byId('document')],
+      'knowledge add': ['admin', { title: 'Prices', content: 'Ten.' }],
+      'knowledge replace': ['admin', byId('document', { content: 'We open at ten.' })],
+      'knowledge delete': ['admin', byId('document')],
+    },
+  },
+  integrations: {
+    fill: async () => ({}),
+    rows: {
+      list_integrations: ['admin', {}],
+      install_integration: ['admin', { slug: 'notes', config: { key: 'one-secret' } }],
+      configure_integration: ['admin', notes({ config: { key: 'another-secret' } })],
+      activate_integration: ['admin', notes()],
+      test_integration: ['admin', notes()],
+      list_integration_logs: ['admin', notes()],
+      deactivate_integration: ['admin', notes()],
+      uninstall_integration: ['admin', notes()],
+    },
+  },
+  conversations: {
+    async fill({ admin, call, world }) {
+      const { agent, bot } = await world.botWith({}, admin);
+      await bot.post(bot.text(1, 'hello'));
+      await textsSent(bot, 1, 1);
+      const { conversations } = await call('conversations', { action: 'list' });
+      return { agent: agent.id, conversation: conversations[0].id };
+    },
+    rows: {
+      'conversations list': ['operator', {}],
+      'conversations get': ['operator', byId('conversation')],
+      'conversations take_over': ['operator', byId('conversation')],
+      'conversations reply': ['operator', byId('conversation', { text: 'Hi' })],
+      'conversations hand_back': ['operator', byId('conversation')],
+      'conversations unanswered': ['admin', agent()],
+    },
+  },
+};
