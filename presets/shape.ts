@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { agentInput } from '../src/core/agents/agent-input.js';
 import type { Flow } from '../src/engine/flow/shape.js';
-import type { entityInput } from '../src/features/records/entity-input.js';
+import type { entityInput } from '../src/features/records/index.js';
 
 export const LANGUAGES = ['es', 'en'] as const;
 export type Language = (typeof LANGUAGES)[number];

@@ -28,6 +28,7 @@ export function telegramNetwork(options: { apiRoot?: string }): Network {
     kind: 'telegram',
     externalType: 'telegram',
     usesWebhook: true,
+    isGroup: (address) => address.startsWith('-'),
     identify: (secrets) => identify(secrets.botToken ?? '', apiRoot),
     open: (setup, host) => open(setup, host, apiRoot),
   };

@@ -1,6 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { type Demo, installDemo } from '../features/presets/demo.js';
-import { applyRetention, RETENTION_EVERY_MS } from '../features/privacy/retention.js';
+import { type Demo, installDemo } from '../features/presets/index.js';
 import { checkSecretKey } from '../ops/key-check.js';
 import { Cipher } from '../platform/cipher.js';
 import { inProcessCoordination } from '../platform/coordination.js';
@@ -13,7 +12,7 @@ import { guardedFetch, type OutboundOptions } from '../platform/outbound.js';
 import { repeat } from '../platform/waiting.js';
 import type { Config } from './config.js';
 import { openDatabaseServer } from './database-server.js';
-import { TABLES } from './tables.js';
+import { SECRETS, TABLES } from './tables.js';
 import { type WiringOptions, wire } from './wiring.js';
 
 export interface AppOptions extends WiringOptions {
@@ -59,16 +58,21 @@ export async function startApp(config: Config, options: AppOptions): Promise<App
     const cipher = new Cipher(config.TURNO_SECRET_KEY);
 
     await migrate(database, TABLES.migrations);
-    if (!options.newSecretKey) await checkSecretKey(database, cipher);
+    if (!options.newSecretKey) await checkSecretKey(database, cipher, SECRETS);
     const gateway = await wire(config, options, { database, coordination, cipher, outbound, log });
     const root = await gateway.use.tenants.ensureDefault();
     const demo = options.demo ? await installDemo(database, gateway.use, root) : null;
     await server.started();
 
     const url = await listen(gateway.http, config);
-    const onFailure = (error: unknown): void => log.warn({ err: error }, 'A periodic chore failed');
-    closers.push(repeat(RETENTION_EVERY_MS, (signal) => applyRetention(database, signal), onFailure));
-    if (!DATABASE_URL) closers.push(repeat(UPKEEP_EVERY_MS, () => upkeep(database), onFailure));
+    if (!DATABASE_URL)
+      closers.push(
+        repeat(
+          UPKEEP_EVERY_MS,
+          () => upkeep(database),
+          (error) => log.warn({ err: error }, 'The upkeep of the database failed'),
+        ),
+      );
     closers.push(gateway.start());
     return { url, demo, close };
   } catch (error) {

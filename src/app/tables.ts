@@ -1,18 +1,26 @@
 import { migrations } from '../../migrations/index.js';
 import { ApiKey, Tenant } from '../core/access/entities.js';
 import { Agent, AgentVersion, PromptTemplate } from '../core/agents/entities.js';
-import { Channel } from '../core/channels/entities.js';
+import { CHANNEL_SECRETS, Channel } from '../core/channels/entities.js';
 import { Contact, Conversation, Delivery, Message, Run, Session } from '../core/conversations/entities.js';
+import type { Feature } from '../core/feature.js';
 import { FailedJob } from '../core/jobs/failed-jobs.js';
-import { Provider } from '../core/providers/entities.js';
+import { PROVIDER_KEYS, Provider } from '../core/providers/entities.js';
 import { TokenUsage } from '../core/providers/token-usage.js';
-import { INTEGRATION_TABLES } from '../features/integrations/index.js';
-import { KNOWLEDGE_TABLES } from '../features/knowledge/index.js';
-import { MEMORY_TABLES } from '../features/memory/index.js';
-import { RECORD_TABLES } from '../features/records/index.js';
-import { SCHEDULING_TABLES } from '../features/scheduling/index.js';
+import { FEATURES } from '../features/index.js';
+import type { SealedColumn } from '../platform/cipher.js';
 import type { DatabaseSchema } from '../platform/database.js';
 
+const features: readonly Feature[] = FEATURES;
+
+/** Every column that holds secrets. */
+export const SECRETS: SealedColumn[] = [
+  ...CHANNEL_SECRETS,
+  PROVIDER_KEYS,
+  ...features.flatMap(({ secrets = [] }) => secrets),
+];
+
+/** Every migration, and every table that the ORM maps. */
 export const TABLES: DatabaseSchema = {
   migrations,
   entities: [
@@ -31,10 +39,6 @@ export const TABLES: DatabaseSchema = {
     Session,
     Tenant,
     TokenUsage,
-    ...KNOWLEDGE_TABLES,
-    ...MEMORY_TABLES,
-    ...RECORD_TABLES,
-    ...SCHEDULING_TABLES,
-    ...INTEGRATION_TABLES,
+    ...features.flatMap(({ tables = [] }) => tables),
   ],
 };

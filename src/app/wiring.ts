@@ -10,34 +10,25 @@ import { Tenants } from '../core/access/tenants.js';
 import { Agents } from '../core/agents/agents.js';
 import { CompiledVersions } from '../core/agents/compiled-versions.js';
 import { DryRuns } from '../core/agents/dry-run.js';
+import type { AgentHooks } from '../core/agents/hooks.js';
+import { refuseIfProviderInUse } from '../core/agents/in-use.js';
 import { PromptTemplates } from '../core/agents/prompt-templates.js';
 import type { ToolSource } from '../core/agents/tool.js';
 import { Toolbox } from '../core/agents/toolbox.js';
 import { Versions } from '../core/agents/versions.js';
 import { Channels } from '../core/channels/channels.js';
-import { Switchboard } from '../core/channels/registry.js';
+import { ChannelRegistry } from '../core/channels/registry.js';
 import { ConversationEvents } from '../core/conversations/conversation-events.js';
 import { agentConversations } from '../core/conversations/conversations.js';
 import { Deliveries } from '../core/conversations/deliveries.js';
 import { Runs } from '../core/conversations/runs.js';
 import { Sessions } from '../core/conversations/sessions.js';
+import { RunningFeatures } from '../core/feature.js';
 import { FailedJobs } from '../core/jobs/failed-jobs.js';
 import { ModelSource, type ServerProvider } from '../core/providers/model-source.js';
 import { Providers } from '../core/providers/providers.js';
 import { ModelError } from '../engine/model.js';
-import { CheckRunner } from '../features/checks/check-runner.js';
-import { Checks } from '../features/checks/checks.js';
-import { Following } from '../features/handoff/following.js';
-import { Handoffs } from '../features/handoff/handoffs.js';
-import { handoffTools } from '../features/handoff/tool.js';
-import { integrationsFeature } from '../features/integrations/index.js';
-import { knowledgeFeature } from '../features/knowledge/index.js';
-import { memoryFeature } from '../features/memory/index.js';
-import { Presets } from '../features/presets/presets.js';
-import { Privacy } from '../features/privacy/privacy.js';
-import { recordsFeature } from '../features/records/index.js';
-import { Reports } from '../features/reports/reports.js';
-import { schedulingFeature } from '../features/scheduling/index.js';
+import { FEATURES, type FeatureUseCases } from '../features/index.js';
 import { registerProof } from '../ops/doctor/public-url.js';
 import { ServerChecks } from '../ops/doctor/server-checks.js';
 import { Metrics } from '../ops/metrics.js';
@@ -49,12 +40,13 @@ import { TurnoError } from '../platform/errors.js';
 import { Jobs } from '../platform/jobs.js';
 import type { Log } from '../platform/log.js';
 import type { GuardedFetch } from '../platform/outbound.js';
+import { repeat } from '../platform/waiting.js';
 import { storableText } from '../sdk/storable.js';
 import { registerConsole } from '../surfaces/http/console.js';
 import { closeServer, createServer } from '../surfaces/http/server.js';
 import { registerMcp } from '../surfaces/mcp/surface.js';
 import type { UseCases } from '../surfaces/use-cases.js';
-import { webSurface } from '../surfaces/web/surface.js';
+import { VisitorRoutes } from '../surfaces/web/visitor-routes.js';
 import { ApiTurns } from '../turns/api-turns.js';
 import { Inbox } from '../turns/inbox.js';
 import { Media } from '../turns/media.js';
@@ -96,28 +88,14 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const jobs = new Jobs(database, log, (error) =>
     error instanceof TurnoError || error instanceof ModelError ? storableText(error.message) : null,
   );
-  const needs = { ...platform, jobs, models };
-  const integrations = await integrationsFeature({
-    ...needs,
-    folder: config.TURNO_INTEGRATIONS_DIR ?? null,
-  });
-  const records = recordsFeature(needs, integrations.toolbox);
-  const scheduling = schedulingFeature(needs);
-  const knowledge = knowledgeFeature(needs);
-  const memory = memoryFeature(needs);
-  const features = [records, scheduling, knowledge, memory, integrations];
-  const toolbox = new Toolbox(database, [
-    ...features.flatMap(({ tools }) => tools ?? []),
-    handoffTools,
-    ...toolSources,
-  ]);
+  const features = new RunningFeatures();
+  const toolbox = new Toolbox(database, () => [...features.all('tools'), ...toolSources]);
 
   const publicUrl = config.TURNO_PUBLIC_URL ?? null;
   const events = new ConversationEvents(coordination);
   const wake = (conversationId: string, tenantId: string): void => runner.wake(conversationId, tenantId);
   const inbox = new Inbox(database, config.TURNO_MESSAGES_PER_MINUTE, wake);
-  const handoffs = new Handoffs(database, events, wake);
-  const switchboard = new Switchboard({
+  const registry = new ChannelRegistry({
     ...platform,
     inbox,
     networks: [
@@ -126,64 +104,53 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
       whatsappCloudNetwork({ apiRoot: config.TURNO_WHATSAPP_API_ROOT }),
       webNetwork(),
     ],
-    owners: handoffs,
+    ownerReplies: () => features.all('ownerReplies'),
     publicUrl,
   });
+  const channels = new Channels(database, coordination, cipher, registry, log);
+  // Conversations go last, since features may need to look at them first.
+  const agentHooks = (): AgentHooks[] => [
+    channels,
+    ...features.all('agentHooks'),
+    agentConversations(database),
+  ];
+  const agents = new Agents(database, toolbox, agentHooks);
+
+  let ownUrl = '';
+  const baseUrl = (): string => publicUrl ?? ownUrl;
+  const integrationsFolder = config.TURNO_INTEGRATIONS_DIR ?? null;
+  const core = { jobs, models, agents, toolbox, channels, registry, inbox, events, features };
+  for (const feature of FEATURES)
+    await features.start(feature, { ...platform, ...core, wake, baseUrl, integrationsFolder });
+
   const turns = new TurnTaker({
     ...platform,
     versions: new CompiledVersions(database),
     models,
     toolbox,
-    recollection: memory.recollection,
-    media: new Media(switchboard, models),
+    hooks: features.all('turnHooks'),
+    media: new Media(registry, models),
     events,
-    switchboard,
+    registry,
     turnLimitMs,
     onCommitted: (turn) => metrics.count(turn),
   });
-  const runner = new Runner(
-    database,
-    coordination,
-    turns,
-    new Outbox(database, switchboard, events, log),
-    log,
-  );
+  const runner = new Runner(database, coordination, turns, new Outbox(database, registry, events, log), log);
   const waiter = new RunWaiter(database, coordination, turnLimitMs);
 
-  const channels = new Channels(database, coordination, cipher, switchboard, log);
-  const web = webSurface({ ...platform, channels, inbox, events, publicUrl });
-  const checkRunner = new CheckRunner(database, models, toolbox);
-  const agents = new Agents(database, toolbox, checkRunner, [
-    channels,
-    scheduling.reminders,
-    agentConversations(database),
-  ]);
   const authenticator = new Authenticator(database, config.TURNO_ADMIN_TOKEN);
+  const ofFeatures: FeatureUseCases = Object.assign({}, ...features.all('use'));
   const use: UseCases = {
-    ...web.use,
-    ...integrations.use,
-    handoffs,
-    following: new Following(handoffs, events),
-    ...records.use,
-    ...scheduling.use,
-    ...knowledge.use,
-    ...memory.use,
+    ...ofFeatures,
     agents,
-    checks: new Checks(database, checkRunner, agents),
     apiKeys: new ApiKeys(database),
     apiTurns: new ApiTurns(database, inbox, waiter),
     channels,
     deliveries: new Deliveries(database),
     failedJobs: new FailedJobs(database),
     dryRuns: new DryRuns(database, models, toolbox),
-    presets: new Presets(database, agents),
-    privacy: new Privacy(
-      database,
-      features.flatMap(({ contactData }) => contactData ?? []),
-    ),
-    promptTemplates: new PromptTemplates(database),
-    providers: new Providers(database, cipher, outbound, models),
-    reports: new Reports(database),
+    promptTemplates: new PromptTemplates(database, agentHooks),
+    providers: new Providers(database, cipher, outbound, models, refuseIfProviderInUse),
     runs: new Runs(database),
     serverChecks: new ServerChecks(config, database, cipher, serverProvider(config)),
     sessions: new Sessions(database),
@@ -193,7 +160,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const http = createServer({
     use,
     authenticator,
-    switchboard,
+    registry,
     metrics,
     graphql: graphqlEndpoint(use, log),
     problems: async () => ({
@@ -203,7 +170,11 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     trustedProxies: config.TURNO_TRUSTED_PROXIES,
     log,
   });
-  web.register(http);
+  http.server.once('listening', () => {
+    ownUrl = http.listeningOrigin.replace(/\/\/(0\.0\.0\.0|\[::\])/, '//localhost');
+  });
+  const web = new VisitorRoutes({ visitors: use.visitors, events, log, publicUrl });
+  http.register(async (scope) => web.register(scope));
   registerMcp(http, { use, authenticator, log });
   registerConsole(http);
   registerProof(http, cipher);
@@ -214,14 +185,17 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     start() {
       const stopChecking = health.start();
       runner.start();
-      switchboard.start();
+      registry.start();
       const stopJobs = jobs.start();
+      const onFailure = (error: unknown): void => log.warn({ err: error }, 'A periodic chore failed');
+      const stopChores = features.all('chore').map(({ everyMs, run }) => repeat(everyMs, run, onFailure));
       return async () => {
         waiter.stop();
         web.stop();
         // Channels close after the turns, whose replies may need their connections.
-        await Promise.all([runner.stop().then(() => switchboard.stop()), stopJobs(), closeServer(http)]);
-        await Promise.all([integrations.close(), stopChecking()]);
+        await Promise.all([runner.stop().then(() => registry.stop()), stopJobs(), closeServer(http)]);
+        for (const close of features.all('close')) close();
+        await Promise.all([stopChecking, ...stopChores].map((stop) => stop()));
       };
     },
   };

@@ -1,50 +1,93 @@
+import type { EntitySchema } from '@mikro-orm/postgresql';
+import type { Cipher, SealedColumn } from '../platform/cipher.js';
 import type { Database } from '../platform/database.js';
-import type { Jobs } from '../platform/jobs.js';
+import type { JobHandler, Jobs } from '../platform/jobs.js';
 import type { Log } from '../platform/log.js';
 import type { GuardedFetch } from '../platform/outbound.js';
-import type { AgentConfig } from './agents/agent-input.js';
+import type { Agents } from './agents/agents.js';
+import type { AgentHooks } from './agents/hooks.js';
 import type { ToolSource } from './agents/tool.js';
+import type { Toolbox } from './agents/toolbox.js';
+import type { Channels } from './channels/channels.js';
+import type { ChannelInbox, OwnerReplies } from './channels/origin.js';
+import type { ChannelRegistry } from './channels/registry.js';
 import type { ContactData } from './conversations/contact-data.js';
-import type { Audience } from './conversations/entities.js';
+import type { ConversationEvents } from './conversations/conversation-events.js';
+import type { TurnHooks } from './conversations/turn-hooks.js';
 import type { ModelSource } from './providers/model-source.js';
 
-/** What a feature that does the business's work is given. */
+/** The one way in which a feature joins Turno. Its `index.ts` exports one, and `src/features/index.ts` lists it. */
+export interface Feature<Running extends RunningFeature = RunningFeature> {
+  /** Its ORM entities. Backup and restore need no gateway, so this and `secrets` stand outside `start`. */
+  tables?: EntitySchema[];
+  /** Its columns that hold sealed secrets. Key rotation, and the key check of a start or a backup, read them. */
+  secrets?: SealedColumn[];
+  /** Called once, after the migrations. */
+  start(needs: FeatureNeeds): Running | Promise<Running>;
+}
+
+/** What a feature adds to a running gateway. */
+export interface RunningFeature {
+  /** Its use cases, which every surface gets as `use.<name>`. */
+  use: object;
+  tools?: ToolSource;
+  /** A handler for each kind of job that it schedules. */
+  jobs?: Record<string, JobHandler>;
+  /** Work that every process does at its start, and then again and again. */
+  chore?: { everyMs: number; run(signal: AbortSignal): Promise<void> };
+  /** What it holds about a contact, for export and erasure. */
+  contactData?: ContactData;
+  /** Its tables that a tenant's retention empties. `where` is SQL about the row `old`, which must hold too. */
+  expiring?: { table: string; where?: string }[];
+  agentHooks?: AgentHooks;
+  turnHooks?: TurnHooks;
+  ownerReplies?: OwnerReplies;
+  close?(): void;
+}
+
+/** What a feature is given to start with. */
 export interface FeatureNeeds {
   database: Database;
   jobs: Jobs;
-  models: ModelSource;
+  cipher: Cipher;
   outbound: GuardedFetch;
   log: Log;
+  models: ModelSource;
+  agents: Agents;
+  toolbox: Toolbox;
+  channels: Channels;
+  registry: ChannelRegistry;
+  inbox: ChannelInbox;
+  events: ConversationEvents;
+  features: RunningFeatures;
+  /** Has the turn path look at a conversation now, as after queueing a message in it. */
+  wake(conversationId: string, tenantId: string): void;
+  /** Where browsers reach the gateway. */
+  baseUrl(): string;
+  /** A folder of further integrations, one in each subfolder. */
+  integrationsFolder: string | null;
 }
 
-/** What it gives back. */
-export interface Feature<UseCases> {
-  use: UseCases;
-  tools?: ToolSource;
-  contactData?: ContactData;
-}
+/** The features that have started, in order. */
+export class RunningFeatures {
+  private readonly running = new Map<Feature, RunningFeature>();
 
-/** Whose turn it is. */
-export interface TurnParties {
-  tenantId: string;
-  agentId: string;
-  contactId: string;
-  conversationId: string;
-  sessionId: string;
-  audience: Audience;
-  config: AgentConfig;
-}
+  async start(feature: Feature, needs: FeatureNeeds): Promise<void> {
+    const started = await feature.start(needs);
+    this.running.set(feature, started);
+    for (const [kind, handler] of Object.entries(started.jobs ?? {})) needs.jobs.handle(kind, handler);
+  }
 
-export interface FollowUp {
-  kind: string;
-  key: string;
-  delayMs: number;
-}
+  /** For a feature that builds on another. Ask at the time of use, when all have started. */
+  of<Running extends RunningFeature>(feature: Feature<Running>): Running {
+    const started = this.running.get(feature);
+    if (!started) throw new Error('The feature has not started yet');
+    // It is what this very feature's `start` gave.
+    return started as Running;
+  }
 
-/** How what is known of a contact goes into a turn, and comes out of it. */
-export interface Recollection {
-  /** A section of the prompt, or null. */
-  recall(turn: TurnParties): Promise<string | null>;
-  /** A job that is scheduled, or moved, by the statement that commits the turn. */
-  followUp(turn: TurnParties): FollowUp | null;
+  /** One part of every feature that has started. */
+  all<Part extends keyof RunningFeature>(part: Part): NonNullable<RunningFeature[Part]>[] {
+    return [...this.running.values()].map((feature) => feature[part]).filter((value) => value != null);
+  }
 }

@@ -46,3 +46,23 @@ export class Cipher {
     return createHmac('sha256', this.derivationKey).update(purpose).digest('base64url');
   }
 }
+
+export interface SealedRow {
+  tenantId: string;
+  id: string;
+  name: string;
+  sealed: string;
+}
+
+/** A column that holds results of `Cipher.seal`, in a table that has a `tenant_id`. */
+export interface SealedColumn {
+  table: string;
+  column: string;
+  /** The columns that become a row's `id` and `name`. */
+  id: string;
+  name: string;
+  /** The column that says when an admin entered the secret, if admins do. */
+  savedAt?: string;
+  /** What the row's secret was sealed for. */
+  owner(row: SealedRow): string;
+}

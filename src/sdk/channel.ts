@@ -11,6 +11,10 @@ export interface Network {
   readonly externalType: ExternalType;
   /** Whether its channels get a webhook URL, when the gateway has a public one. */
   readonly usesWebhook: boolean;
+  /** What it can do, where that is not the default. The core asks this, and never which network it is. */
+  readonly can?: Partial<Capabilities>;
+  /** Whether this address is a group's. Needed only where a group can itself be a message's sender. */
+  isGroup?(address: string): boolean;
   /** Asks the service whose credentials these are. Throws a `ChannelError` if it cannot tell. */
   identify(secrets: Secrets): Promise<Account>;
   /**
@@ -20,6 +24,15 @@ export interface Network {
   prepare?(secrets: Secrets): Promise<Secrets>;
   /** Called in every process that needs the channel. It does no I/O. */
   open(setup: ChannelSetup, host: ChannelHost): Channel;
+}
+
+export interface Capabilities {
+  /** `send` carries a reply to the customer. If not, their page is told to read the transcript. True by default. */
+  push: boolean;
+  /** The customer can watch a model's answer being written. False by default. */
+  stream: boolean;
+  /** An account can write to someone who has never written to it. True by default. */
+  writeFirst: boolean;
 }
 
 /** Credentials by name. They are stored encrypted, and must reach no log and no error's text. */

@@ -1,4 +1,4 @@
-import type { Switchboard } from '../core/channels/registry.js';
+import type { ChannelRegistry } from '../core/channels/registry.js';
 import type { ModelSource } from '../core/providers/model-source.js';
 import { type Image, ModelError } from '../engine/model.js';
 import type { TranscriptStep } from '../engine/steps.js';
@@ -30,7 +30,7 @@ export interface MediaRequest {
 /** Fetches what a customer attached, and makes it something that the engine can use. No file is kept. */
 export class Media {
   constructor(
-    private readonly switchboard: Switchboard,
+    private readonly registry: ChannelRegistry,
     private readonly models: ModelSource,
   ) {}
 
@@ -86,7 +86,7 @@ export class Media {
     { channelId, signal }: MediaRequest,
     { maxBytes, ms }: { maxBytes: number; ms: number },
   ): Promise<Buffer> {
-    const channel = channelId ? (await this.switchboard.find(channelId))?.own : undefined;
+    const channel = channelId ? (await this.registry.find(channelId))?.own : undefined;
     const download = channel?.download?.bind(channel);
     if (!download || !attachment.ref) {
       throw new ChannelError('refused', 'The channel is disconnected, or gave no way to fetch the file.');

@@ -1,4 +1,4 @@
-import type { Switchboard } from '../core/channels/registry.js';
+import type { ChannelRegistry } from '../core/channels/registry.js';
 import type { ConversationEvents } from '../core/conversations/conversation-events.js';
 import type { Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
@@ -21,7 +21,7 @@ export class Outbox {
 
   constructor(
     private readonly database: Database,
-    private readonly switchboard: Switchboard,
+    private readonly registry: ChannelRegistry,
     private readonly events: ConversationEvents,
     private readonly log: Log,
   ) {
@@ -44,7 +44,8 @@ export class Outbox {
       if (result.outcome === 'sent') {
         await mark(() => this.markSent(key, work.tenantId));
         // A page reads its replies from the transcript, so this is their way out.
-        if (work.externalType === 'web') this.events.announce(work.conversationId, { type: 'changed' });
+        if (!(await this.registry.can(waiting.channelId, 'push')))
+          this.events.announce(work.conversationId, { type: 'changed' });
         continue;
       }
       const retryInMs =
@@ -67,7 +68,7 @@ export class Outbox {
     lease: Lease,
     mark: Mark,
   ): Promise<SendResult | null> {
-    const channel = await this.switchboard.find(waiting.channelId);
+    const channel = await this.registry.find(waiting.channelId);
     if (!channel) return { outcome: 'failed', reason: 'The channel was disconnected.' };
     const { line } = channel;
     if (!line) return { outcome: 'retry', reason: "The channel's token cannot be read. Connect it again." };

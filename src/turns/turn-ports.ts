@@ -1,9 +1,9 @@
 import type { Tool } from '../core/agents/tool.js';
 import { specOf } from '../core/agents/tool-call.js';
 import type { Toolbox } from '../core/agents/toolbox.js';
-import type { Switchboard } from '../core/channels/registry.js';
+import type { ChannelRegistry } from '../core/channels/registry.js';
 import type { ConversationEvents } from '../core/conversations/conversation-events.js';
-import type { Recollection, TurnParties } from '../core/feature.js';
+import type { TurnHooks, TurnParties } from '../core/conversations/turn-hooks.js';
 import type { ModelSource } from '../core/providers/model-source.js';
 import type { PastTurn } from '../engine/history.js';
 import type { Image, ToolSpec } from '../engine/model.js';
@@ -27,10 +27,10 @@ const STOPPED_CLOCK_MS = 50;
 export interface PortSources {
   models: ModelSource;
   toolbox: Toolbox;
-  recollection: Recollection;
+  hooks: TurnHooks[];
   media: Media;
   events: ConversationEvents;
-  switchboard: Switchboard;
+  registry: ChannelRegistry;
   loadHistory: Batched<HistoryReader, PastTurn[]>;
 }
 
@@ -50,7 +50,7 @@ export interface TurnScene {
 export class TurnPorts implements Ports {
   private access: Promise<ModelAccess> | undefined;
   private past: Promise<PastTurn[]> | undefined;
-  private recalled: Promise<string | null> | undefined;
+  private known: Promise<string[]> | undefined;
   private seen: Promise<Image[]> | undefined;
   private unfollow: (() => void) | undefined;
   private draftAt = 0;
@@ -91,13 +91,14 @@ export class TurnPorts implements Ports {
     const asker = { tenantId: work.tenantId, revision: work.tenantRevision, contactId: message.contactId };
     this.access ??= this.scene
       .retry(() => this.sources.models.access(asker, config))
-      .then((access) => {
+      .then(async (access) => {
         if (!access.model) return access;
+        const streams = await this.scene.retry(() => this.sources.registry.can(message.channelId, 'stream'));
         return {
           model: {
             complete: (request) => {
               this.showTyping();
-              const onText = work.externalType === 'web' ? (text: string) => this.showDraft(text) : undefined;
+              const onText = streams ? (text: string) => this.showDraft(text) : undefined;
               return access.model.complete({ ...request, onText });
             },
           },
@@ -115,9 +116,12 @@ export class TurnPorts implements Ports {
     return this.past;
   }
 
-  async background(): Promise<string[]> {
-    this.recalled ??= this.scene.retry(() => this.sources.recollection.recall(this.scene.parties));
-    return [(await this.recalled) ?? ''];
+  background(): Promise<string[]> {
+    const { retry, parties } = this.scene;
+    this.known ??= Promise.all(
+      this.sources.hooks.map(async (hook) => (await retry(() => hook.background(parties))) ?? ''),
+    );
+    return this.known;
   }
 
   async tools(): Promise<ToolSpec[]> {
@@ -209,7 +213,7 @@ export class TurnPorts implements Ports {
     const { channelId } = message;
     if (!channelId || this.typingTimer) return;
     const show = (): void => {
-      this.sources.switchboard
+      this.sources.registry
         .find(channelId)
         .then((channel) => channel?.line?.typing?.(work.chat))
         // The sign is a courtesy, and a channel that fails shows when the reply is sent.

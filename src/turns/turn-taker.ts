@@ -153,7 +153,7 @@ export class TurnTaker {
         steps: trace.steps,
         flow: !refusal && trace.has('node') ? Object.assign(flow, { seq: throughSeq }) : null,
         handoffMinutes: agent.config.handoff_timeout_minutes,
-        followUp: this.setup.recollection.followUp(parties),
+        followUps: this.setup.hooks.flatMap((hook) => hook.followUp(parties) ?? []),
         startedAt,
         durationMs: clock.elapsedMs,
       });
@@ -181,7 +181,10 @@ export class TurnTaker {
     const { outcome } = finished;
     this.setup.onCommitted(finished);
     if (!channelId) this.setup.coordination.publish('turn-committed', runId);
-    if (work.handedOff || outcome.handoff || (work.externalType === 'web' && outcome.replies.length === 0)) {
+    // A page that reads its replies hears of them from the outbox, and of a silent turn from here.
+    const silent =
+      outcome.replies.length === 0 && !(await retry(() => this.setup.registry.can(channelId, 'push')));
+    if (work.handedOff || outcome.handoff || silent) {
       this.setup.events.announce(work.conversationId, { type: 'changed' });
     }
     const unsent = { runId, revision, partsSent: 0, attempts: 0, due: true };

@@ -7,7 +7,7 @@ import { StartupError } from '../../platform/errors.js';
 import type { DatabaseServer } from '../../platform/postgres-server.js';
 import type { Config } from '../config.js';
 import { openDatabaseServer } from '../database-server.js';
-import { TABLES } from '../tables.js';
+import { SECRETS, TABLES } from '../tables.js';
 import { fail, maintain } from './settings.js';
 
 export function backupCommand(file: string): Promise<void> {
@@ -16,7 +16,7 @@ export function backupCommand(file: string): Promise<void> {
       throw new StartupError(`${file} exists already. Choose another name, or delete it.`);
     const server = await openDatabaseServer(config, 'reading', fail);
     const { rows, tables, keyKnown } = await withDatabase(server, (database) =>
-      backUp(database, new Cipher(config.TURNO_SECRET_KEY), file),
+      backUp(database, new Cipher(config.TURNO_SECRET_KEY), SECRETS, file),
     );
     console.log(`Wrote ${rows} rows of ${tables} tables to ${file}.`);
     if (keyKnown) console.log(`Its secrets are sealed. To restore it you need the same ${keyName(config)}.`);

@@ -17,7 +17,7 @@ import { StartupError } from '../../platform/errors.js';
 import { migrate } from '../../platform/migrate.js';
 import type { Config } from '../config.js';
 import { openDatabaseServer } from '../database-server.js';
-import { TABLES } from '../tables.js';
+import { SECRETS, TABLES } from '../tables.js';
 import { fail, maintain } from './settings.js';
 
 export function rotateKey({ skipUnreadable = false }: { skipUnreadable?: boolean }): Promise<void> {
@@ -51,7 +51,7 @@ async function rotate(
     database = await Database.open(server.address, TABLES);
     await migrate(database, TABLES.migrations);
     const ciphers = { from: new Cipher(TURNO_SECRET_KEY), to: new Cipher(newKey) };
-    const { sealed, unreadable } = await resealAll(database, { ...ciphers, skipUnreadable });
+    const { sealed, unreadable } = await resealAll(database, SECRETS, { ...ciphers, skipUnreadable });
     console.log(`${sealed} stored secrets are now under the new key.`);
     if (unreadable > 0) console.log(`${unreadable} could not be read, and must be entered again.`);
 

@@ -10,25 +10,14 @@ import { agentInput, agentPatch, publishInput, studyConfig } from './agent-input
 import { addVersion, type Draft, differs, markPublished, prepareDraft, rotateVersions } from './drafts.js';
 import { Agent, type AgentVersion } from './entities.js';
 import { findAgent, findVersion } from './find-agent.js';
+import type { AgentHooks } from './hooks.js';
 import type { Toolbox } from './toolbox.js';
-
-/** What other features must do when an agent is deleted. */
-export interface AgentDependents {
-  /** Runs in the deleting transaction. What it returns runs after the commit. */
-  removeFor(em: EntityManager, agent: Agent): Promise<(() => Promise<void>) | undefined>;
-}
-
-export interface PublishGate {
-  /** Throws `checks_failed`. */
-  refuseIfFailing(agent: Agent, draft: Draft): Promise<void>;
-}
 
 export class Agents {
   constructor(
     private readonly database: Database,
     private readonly toolbox: Toolbox,
-    private readonly gate: PublishGate,
-    private readonly dependents: AgentDependents[],
+    private readonly hooks: () => AgentHooks[],
   ) {}
 
   async get(caller: Caller, name: string): Promise<Agent> {
@@ -96,7 +85,7 @@ export class Agents {
       const draft = await draftOver(em, base);
       const changesAnswers = differs(draft, base) || base.version !== agent.publishedVersion;
       if (changesAnswers && draft.config.checks.length > 0) {
-        await this.gate.refuseIfFailing(agent, draft);
+        for (const hook of this.hooks()) await hook.beforePublish?.(agent, draft);
         checked = base.version;
       }
     }
@@ -136,8 +125,8 @@ export class Agents {
     const afterwards: (() => Promise<void>)[] = [];
     const deleted = await this.database.transaction(async (em) => {
       const agent = await findAgent(em, caller, agentName, { lock: true });
-      for (const dependent of this.dependents) {
-        const finish = await dependent.removeFor(em, agent);
+      for (const hook of this.hooks()) {
+        const finish = await hook.beforeAgentDelete?.(em, agent);
         if (finish) afterwards.push(finish);
       }
       await em.nativeDelete(Agent, { tenantId: agent.tenantId, id: agent.id });

@@ -1,5 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { TurnoError } from '../../platform/errors.js';
+import type { Provider } from '../providers/entities.js';
 import type { AgentConfig } from './agent-input.js';
 import { Agent, AgentVersion } from './entities.js';
 
@@ -27,4 +28,8 @@ export async function refuseIfInUse(
     'conflict',
     `${what} is used by ${slugs.join(', ')}. Change and publish those agents first.`,
   );
+}
+
+export function refuseIfProviderInUse(em: EntityManager, { tenantId, slug }: Provider): Promise<void> {
+  return refuseIfInUse(em, tenantId, `The provider "${slug}"`, (config) => config.provider === slug);
 }

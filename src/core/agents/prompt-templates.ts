@@ -1,7 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import { fillTemplate } from '../../engine/template.js';
-import { BusinessRule } from '../../features/records/rules/entities.js';
 import type { Database } from '../../platform/database.js';
 import { invalidInput, notFound, TurnoError } from '../../platform/errors.js';
 import { filledText, parseInput } from '../../platform/input.js';
@@ -11,6 +10,7 @@ import { type Caller, requireRole } from '../access/caller.js';
 import { lockTenant } from '../access/tenants.js';
 import { MAX_PROMPT_LENGTH } from './agent-input.js';
 import { PromptTemplate } from './entities.js';
+import type { AgentHooks } from './hooks.js';
 import { refuseIfInUse } from './in-use.js';
 
 const templateInput = z.strictObject({
@@ -22,7 +22,10 @@ const templatePatch = templateInput.omit({ slug: true }).partial();
 const renderInput = z.object({ values: z.record(z.string(), z.unknown()) });
 
 export class PromptTemplates {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly hooks: () => AgentHooks[],
+  ) {}
 
   async get(caller: Caller, name: string): Promise<PromptTemplate> {
     requireRole(caller, 'admin');
@@ -92,15 +95,7 @@ export class PromptTemplates {
         `The prompt template "${template.slug}"`,
         (config) => config.prompt_template === template.slug,
       );
-      const rules = (await em.find(BusinessRule, { tenantId: caller.tenantId })).filter(({ actions }) =>
-        actions.some((action) => action.type === 'ai_call' && action.prompt_template === template.slug),
-      );
-      if (rules.length > 0) {
-        throw new TurnoError(
-          'conflict',
-          `The prompt template "${template.slug}" is used by the business rules ${rules.map((rule) => rule.name).join(', ')}. Change those first.`,
-        );
-      }
+      for (const hook of this.hooks()) await hook.beforeTemplateDelete?.(em, template);
       em.remove(template);
       return template;
     });

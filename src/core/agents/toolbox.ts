@@ -18,7 +18,7 @@ export class Toolbox {
 
   constructor(
     database: Database,
-    private readonly sources: ToolSource[],
+    private readonly sources: () => ToolSource[],
   ) {
     this.cache = new LRUCache({
       max: 1000,
@@ -36,7 +36,7 @@ export class Toolbox {
 
   async names(em: EntityManager, tenantId: string, config: AgentConfig): Promise<string[]> {
     const names: string[] = [];
-    for (const source of this.sources) {
+    for (const source of this.sources()) {
       const own = await source.names?.(em, tenantId, config);
       names.push(...(own ?? (await source.tools(em, tenantId, config)).map(({ name }) => name)));
     }
@@ -45,13 +45,13 @@ export class Toolbox {
 
   async read(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Tool[]> {
     const tools: Tool[] = [];
-    for (const source of this.sources) tools.push(...(await source.tools(em, tenantId, config)));
+    for (const source of this.sources()) tools.push(...(await source.tools(em, tenantId, config)));
     return tools;
   }
 
   async check(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Issue[]> {
     const issues: Issue[] = [];
-    for (const source of this.sources) issues.push(...((await source.check?.(em, tenantId, config)) ?? []));
+    for (const source of this.sources()) issues.push(...((await source.check?.(em, tenantId, config)) ?? []));
     return issues;
   }
 }

@@ -11,11 +11,11 @@ import { idOrNothing } from '../../platform/slug.js';
 import { type Account, ChannelError, type Channel as Line, type Secrets } from '../../sdk/channel.js';
 import { storableText } from '../../sdk/storable.js';
 import { type Caller, requireRole } from '../access/caller.js';
-import type { AgentDependents } from '../agents/agents.js';
 import type { Agent } from '../agents/entities.js';
 import { findAgent } from '../agents/find-agent.js';
+import type { AgentHooks } from '../agents/hooks.js';
 import { Channel, channelSecretsOwner } from './entities.js';
-import type { Switchboard } from './registry.js';
+import type { ChannelRegistry } from './registry.js';
 
 export interface Connection {
   kind: string;
@@ -36,12 +36,12 @@ const NOT_WORKING = {
   disconnected: 'The channel is disconnected. Connect it again.',
 };
 
-export class Channels implements AgentDependents {
+export class Channels implements AgentHooks {
   constructor(
     private readonly database: Database,
     private readonly coordination: Coordination,
     private readonly cipher: Cipher,
-    private readonly switchboard: Switchboard,
+    private readonly registry: ChannelRegistry,
     private readonly log: Log,
   ) {}
 
@@ -73,7 +73,7 @@ export class Channels implements AgentDependents {
   }
 
   webhookUrl(channel: Channel): string | null {
-    return channel.state === 'disconnected' ? null : this.switchboard.webhookUrl(channel);
+    return channel.state === 'disconnected' ? null : this.registry.webhookUrl(channel);
   }
 
   /** Connecting an account that the agent already has replaces its secrets and options. */
@@ -90,14 +90,14 @@ export class Channels implements AgentDependents {
         );
       },
     );
-    await (await this.switchboard.refresh(id))?.attach();
+    await (await this.registry.refresh(id))?.attach();
     this.coordination.publish('channels-changed', id);
     return this.get(caller, id);
   }
 
   /** Asks the service how the channel is, and then its stored state, which holds what only its listener sees. */
   async test(caller: Caller, id: string): Promise<ChannelTest> {
-    const live = await this.switchboard.refresh((await this.get(caller, id)).id);
+    const live = await this.registry.refresh((await this.get(caller, id)).id);
     if (!live) return { ok: false, problem: NOT_WORKING.disconnected };
     try {
       const caveat = await live.own?.check?.();
@@ -112,7 +112,7 @@ export class Channels implements AgentDependents {
 
   /** Forgets the channel's secrets. Its conversations stay. */
   async disconnect(caller: Caller, id: string): Promise<Channel> {
-    const { line } = (await this.switchboard.find((await this.get(caller, id)).id)) ?? {};
+    const { line } = (await this.registry.find((await this.get(caller, id)).id)) ?? {};
     const channel = await this.database.transaction(async (em) => {
       const channel = await findChannel(em, caller, id, LockMode.PESSIMISTIC_WRITE);
       await this.database.query(
@@ -126,9 +126,9 @@ export class Channels implements AgentDependents {
     return channel;
   }
 
-  async removeFor(em: EntityManager, { tenantId, id: agentId }: Agent): Promise<() => Promise<void>> {
+  async beforeAgentDelete(em: EntityManager, { tenantId, id: agentId }: Agent): Promise<() => Promise<void>> {
     const channels = await em.find(Channel, { tenantId, agentId, state: { $ne: 'disconnected' } });
-    const lines = channels.map((channel) => ({ id: channel.id, line: this.switchboard.adopt(channel).line }));
+    const lines = channels.map((channel) => ({ id: channel.id, line: this.registry.adopt(channel).line }));
     return async () => {
       await Promise.all(lines.map(({ id, line }) => this.hangUp(id, line)));
     };
@@ -141,11 +141,11 @@ export class Channels implements AgentDependents {
       this.log.warn({ err: error, channel: id }, 'The service was not told of a disconnect');
     });
     this.coordination.publish('channels-changed', id);
-    await this.switchboard.refresh(id);
+    await this.registry.refresh(id);
   }
 
   private async prepare({ kind, secrets }: Connection): Promise<{ account: Account; secrets: Secrets }> {
-    const network = this.switchboard.network(kind);
+    const network = this.registry.network(kind);
     if (!network) throw notFound('kind of channel', kind);
     try {
       const account = await network.identify(secrets);

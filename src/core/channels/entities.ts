@@ -1,4 +1,5 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
+import type { SealedColumn } from '../../platform/cipher.js';
 import { tenantRow } from '../../platform/columns.js';
 
 export const CHANNEL_STATES = ['connecting', 'pairing', 'connected', 'error', 'disconnected'] as const;
@@ -34,3 +35,21 @@ export function channelSecretsOwner({ id, tenantId }: Pick<Channel, 'id' | 'tena
 export function storedValueOwner(channel: Pick<Channel, 'id' | 'tenantId'>, key: string): string {
   return `${channelSecretsOwner(channel)}:${key}`;
 }
+
+export const CHANNEL_SECRETS: SealedColumn[] = [
+  {
+    table: 'channels',
+    column: 'secrets',
+    id: 'id',
+    name: 'name',
+    savedAt: 'connected_at',
+    owner: channelSecretsOwner,
+  },
+  {
+    table: 'channel_store',
+    column: 'sealed',
+    id: 'channel_id',
+    name: 'key',
+    owner: (row) => storedValueOwner(row, row.name),
+  },
+];

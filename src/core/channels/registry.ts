@@ -5,7 +5,14 @@ import type { Database } from '../../platform/database.js';
 import type { Log } from '../../platform/log.js';
 import { forGateway } from '../../platform/shares.js';
 import { repeat } from '../../platform/waiting.js';
-import type { Health, Channel as Line, Network, WebhookRequest, WebhookResponse } from '../../sdk/channel.js';
+import type {
+  Capabilities,
+  Health,
+  Channel as Line,
+  Network,
+  WebhookRequest,
+  WebhookResponse,
+} from '../../sdk/channel.js';
 import { aliases } from './aliases.js';
 import { channelStore } from './channel-store.js';
 import { Channel, channelSecretsOwner } from './entities.js';
@@ -17,7 +24,9 @@ import { warningsOf } from './warnings.js';
 const RECONCILE_EVERY_MS = 5000;
 const CONNECTED = { state: { $ne: 'disconnected' } } as const;
 
-export interface SwitchboardSetup {
+const BY_DEFAULT: Capabilities = { push: true, stream: false, writeFirst: true };
+
+export interface RegistrySetup {
   database: Database;
   coordination: Coordination;
   cipher: Cipher;
@@ -25,18 +34,18 @@ export interface SwitchboardSetup {
   networks: Network[];
   publicUrl: string | null;
   inbox: ChannelInbox;
-  owners: OwnerReplies;
+  ownerReplies(): OwnerReplies[];
 }
 
 /** The connected channels of all tenants, kept open in this process, so a message costs no look-up. */
-export class Switchboard {
+export class ChannelRegistry {
   private readonly live = new Map<string, LiveChannel>();
   private stopReconciling: (() => Promise<void>) | undefined;
   private stopped = false;
 
   private readonly relay: Relay;
 
-  constructor(private readonly setup: SwitchboardSetup) {
+  constructor(private readonly setup: RegistrySetup) {
     this.relay = new Relay(setup.coordination, setup.log, (id) => {
       const channel = this.live.get(id);
       return (channel?.heldHere && channel.own) || undefined;
@@ -71,6 +80,18 @@ export class Switchboard {
     return this.setup.networks.find((network) => network.kind === kind);
   }
 
+  kindsThatCan(capability: keyof Capabilities): string[] {
+    return this.setup.networks
+      .filter(({ can }) => can?.[capability] ?? BY_DEFAULT[capability])
+      .map(({ kind }) => kind);
+  }
+
+  /** The API, which has no channel, and a channel that is gone have the defaults. */
+  async can(channelId: string | null, capability: keyof Capabilities): Promise<boolean> {
+    const channel = channelId ? await this.find(channelId) : undefined;
+    return (channel && this.network(channel.row.kind)?.can?.[capability]) ?? BY_DEFAULT[capability];
+  }
+
   webhookUrl({ id, kind }: Channel): string | null {
     if (!this.network(kind)?.usesWebhook) return null;
     return this.setup.publicUrl && `${this.setup.publicUrl}/webhooks/${kind}/${id}`;
@@ -97,7 +118,7 @@ export class Switchboard {
 
   /** Null when the row's secrets were sealed under another key. */
   private open(row: Channel, report: (health: Health) => void): Line | null {
-    const { database, cipher, inbox, owners } = this.setup;
+    const { database, cipher, inbox, ownerReplies } = this.setup;
     const network = this.network(row.kind);
     const secrets = row.secrets && cipher.open(row.secrets, channelSecretsOwner(row));
     if (!network || !secrets) return null;
@@ -121,7 +142,9 @@ export class Switchboard {
         moveChat: (from, to) => inbox.moveChat(origin, from, to),
         lastHeardFrom: (chat) => inbox.lastHeardFrom(origin, chat),
         deliveryFailed: (deliveryId, reason) => inbox.deliveryFailed(origin, deliveryId, reason),
-        ownerReplied: (message) => owners.ownerReplied(origin, message),
+        async ownerReplied(message) {
+          for (const feature of ownerReplies()) await feature.ownerReplied(origin, message);
+        },
         ...aliases(database, origin),
         store: channelStore(database, cipher, row, network.externalType),
         report,

@@ -1,6 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
-import type { AgentDependents } from '../agents/agents.js';
+import type { AgentHooks } from '../agents/hooks.js';
 import { Conversation } from './entities.js';
 
 /** Every statement that locks several conversations takes them in this order, so no two deadlock. */
@@ -43,9 +43,9 @@ export async function deleteConversations(
   );
 }
 
-export function agentConversations(database: Database): AgentDependents {
+export function agentConversations(database: Database): AgentHooks {
   return {
-    async removeFor(em, { tenantId, id: agentId }) {
+    async beforeAgentDelete(em, { tenantId, id: agentId }) {
       const conversations = await em.find(
         Conversation,
         { tenantId, agentId },

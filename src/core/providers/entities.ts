@@ -1,4 +1,5 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
+import type { SealedColumn } from '../../platform/cipher.js';
 import { tenantRow } from '../../platform/columns.js';
 
 export const Provider = defineEntity({
@@ -24,3 +25,12 @@ export type Provider = InferEntity<typeof Provider>;
 export function providerKeyOwner({ id, tenantId }: Pick<Provider, 'id' | 'tenantId'>): string {
   return `provider:${tenantId}:${id}`;
 }
+
+export const PROVIDER_KEYS: SealedColumn = {
+  table: 'providers',
+  column: 'sealed_key',
+  id: 'id',
+  name: 'slug',
+  savedAt: 'key_saved_at',
+  owner: providerKeyOwner,
+};

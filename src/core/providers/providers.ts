@@ -8,7 +8,6 @@ import { BlockedUrlError, type GuardedFetch } from '../../platform/outbound.js';
 import { byIdOrSlug, freeSlug, slugFor } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { lockTenant } from '../access/tenants.js';
-import { refuseIfInUse } from '../agents/in-use.js';
 import { Provider, providerKeyOwner } from './entities.js';
 import type { ModelSource } from './model-source.js';
 import { type ProviderTest, roundTrip } from './round-trip.js';
@@ -40,6 +39,8 @@ export class Providers {
     private readonly cipher: Cipher,
     private readonly outbound: GuardedFetch,
     private readonly models: ModelSource,
+    /** Throws while something still needs the provider. */
+    private readonly beforeDelete: (em: EntityManager, provider: Provider) => Promise<void>,
   ) {}
 
   /** In the order in which they are asked. */
@@ -110,12 +111,7 @@ export class Providers {
     requireRole(caller, 'admin');
     return this.change(caller, async (em) => {
       const provider = await findProvider(em, caller, name);
-      await refuseIfInUse(
-        em,
-        caller.tenantId,
-        `The provider "${provider.slug}"`,
-        (config) => config.provider === provider.slug,
-      );
+      await this.beforeDelete(em, provider);
       em.remove(provider);
       return provider;
     });

@@ -1,4 +1,3 @@
-// biome-ignore lint/style/noRestrictedImports: the thread only computes.
 import { Worker } from 'node:worker_threads';
 import { LRUCache } from 'lru-cache';
 import { Pace, type Work } from '../pace.js';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { Tenant } from '../../core/access/entities.js';
-import type { PublishGate } from '../../core/agents/agents.js';
 import type { Check } from '../../core/agents/check-input.js';
 import type { RunnableAgent } from '../../core/agents/compiled-versions.js';
 import type { Draft } from '../../core/agents/drafts.js';
 import type { Agent } from '../../core/agents/entities.js';
+import type { AgentHooks } from '../../core/agents/hooks.js';
 import { specOf } from '../../core/agents/tool-call.js';
 import type { Toolbox } from '../../core/agents/toolbox.js';
 import type { ModelSource } from '../../core/providers/model-source.js';
@@ -33,14 +33,14 @@ export interface CheckResult {
 }
 
 /** Holds an agent's example conversations with the real engine and the real model, and stores nothing of them. */
-export class CheckRunner implements PublishGate {
+export class CheckRunner implements AgentHooks {
   constructor(
     private readonly database: Database,
     private readonly models: ModelSource,
     private readonly toolbox: Toolbox,
   ) {}
 
-  async refuseIfFailing(agent: Agent, draft: Draft): Promise<void> {
+  async beforePublish(agent: Agent, draft: Draft): Promise<void> {
     const issues = (await this.run(agent, draft)).flatMap(({ name, turns }, index) =>
       turns.flatMap((turn, at) =>
         turn.shortfalls.map((shortfall) => ({

@@ -10,7 +10,7 @@ import type { PassageStore } from './passage-store.js';
 import { searchedText } from './prepare.js';
 import { packVector } from './vectors.js';
 
-const KIND = 'embed-passages';
+export const EMBED_JOB = 'embed-passages';
 const CALL_LIMIT_MS = 60_000;
 /** How often a tenant with documents is looked at, in case it has a new model or a new month's budget. */
 const LOOK_AGAIN_MS = 10 * 60_000;
@@ -26,12 +26,10 @@ export class Embedder {
   constructor(
     private readonly needs: FeatureNeeds,
     private readonly store: PassageStore,
-  ) {
-    needs.jobs.handle(KIND, (job) => this.run(job));
-  }
+  ) {}
 
   wake(tenantId: string, em?: EntityManager): Promise<void> {
-    return this.needs.jobs.hasten({ kind: KIND, key: tenantId, tenantId }, em);
+    return this.needs.jobs.hasten({ kind: EMBED_JOB, key: tenantId, tenantId }, em);
   }
 
   /** One call, counted against the tenant's budget. */
@@ -50,7 +48,7 @@ export class Embedder {
     return vectors.map(packVector);
   }
 
-  private async run(job: JobRun): Promise<void> {
+  async run(job: JobRun): Promise<void> {
     const { database, jobs, models, log } = this.needs;
     const { tenantId } = job;
     const endpoint = await models.embeddingEndpoint(tenantId);

@@ -1,6 +1,5 @@
 import type { z } from 'zod';
-import type { Entity } from '../records/entities.js';
-import type { entityInput } from '../records/entity-input.js';
+import type { Entity, entityInput } from '../records/index.js';
 
 type Wanted = z.output<typeof entityInput>;
 

@@ -5,11 +5,12 @@ import { lockTenant } from '../../core/access/tenants.js';
 import { defaultConfig } from '../../core/agents/agent-input.js';
 import { Agent, AgentVersion } from '../../core/agents/entities.js';
 import type { Database } from '../../platform/database.js';
-import type { UseCases } from '../../surfaces/use-cases.js';
-import { findEntity } from '../records/definitions.js';
-import { resourcesOf } from '../scheduling/find-resource.js';
-import { createResource } from '../scheduling/resources.js';
+import type { Records } from '../records/index.js';
+import { findEntity } from '../records/index.js';
+import { createResource, resourcesOf } from '../scheduling/index.js';
+import type { WebChats } from '../web-chat/index.js';
 import { inLanguage } from './in-language.js';
+import type { Presets } from './presets.js';
 
 const SLUG = 'demo';
 
@@ -20,7 +21,11 @@ export type Demo =
   | { state: 'absent' };
 
 /** Installs the sample clinic once in a database's life. */
-export async function installDemo(database: Database, use: UseCases, caller: Caller): Promise<Demo> {
+export async function installDemo(
+  database: Database,
+  use: { presets: Presets; records: Records; webChats: WebChats },
+  caller: Caller,
+): Promise<Demo> {
   const { tenantId } = caller;
   const { installed, obstacle } = await database.transaction(async (em) => {
     const tenant = await lockTenant(em, tenantId);

@@ -10,9 +10,8 @@ import { findVersion } from '../../core/agents/find-agent.js';
 import type { Database } from '../../platform/database.js';
 import { type Issue, notFound, TurnoError } from '../../platform/errors.js';
 import { filledText, languageTag, parseInput, timeZone } from '../../platform/input.js';
-import { defineEntity, findEntity } from '../records/definitions.js';
-import type { Entity } from '../records/entities.js';
-import { entityInput } from '../records/entity-input.js';
+import type { Entity } from '../records/index.js';
+import { defineEntity, entityInput, findEntity } from '../records/index.js';
 import { entityClashes } from './clashes.js';
 import { inLanguage } from './in-language.js';
 

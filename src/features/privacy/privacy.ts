@@ -29,7 +29,7 @@ const THEIR_ALIASES = 'contact_aliases where tenant_id = $1 and external_type = 
 export class Privacy {
   constructor(
     private readonly database: Database,
-    private readonly features: ContactData[],
+    private readonly features: () => ContactData[],
   ) {}
 
   async export(caller: Caller, contactId: string): Promise<Record<string, unknown>> {
@@ -38,7 +38,7 @@ export class Privacy {
     const contact = await findContact(em, caller, contactId);
     const { id, tenantId, externalType, sender, name, language, createdAt } = contact;
     const ofFeatures: Record<string, unknown> = {};
-    for (const feature of this.features) Object.assign(ofFeatures, await feature.exportFor(em, contact));
+    for (const feature of this.features()) Object.assign(ofFeatures, await feature.exportFor(em, contact));
     const oldestFirst = { orderBy: { createdAt: 'asc', id: 'asc' }, disableIdentityMap: true } as const;
     const theirs = await this.database.query<{ id: string }>(`select id from ${THEIR_SESSIONS}`, [
       tenantId,
@@ -142,7 +142,7 @@ export class Privacy {
         tenantId,
         emptied.map((conversation) => conversation.id),
       );
-      for (const feature of this.features) await feature.eraseFor(em, contact);
+      for (const feature of this.features()) await feature.eraseFor(em, contact);
       await database.query(
         `delete from ${THEIR_ALIASES}`,
         [tenantId, contact.externalType, contact.sender],

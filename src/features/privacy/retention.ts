@@ -1,4 +1,5 @@
 import { Tenant } from '../../core/access/entities.js';
+import type { RunningFeature } from '../../core/feature.js';
 import type { Database } from '../../platform/database.js';
 
 export const RETENTION_EVERY_MS = 3_600_000;
@@ -12,9 +13,6 @@ const OLDER = 'created_at < now() - make_interval(days => $2)';
 const SETTLED = `not exists (select from inbox where (conversation_id, seq) = (old.conversation_id, old.seq))
   and not exists (select from outbox where conversation_id = old.conversation_id and run_id = old.id and not failed)`;
 
-/** A chain's finished executions are what keeps its pending ones from setting their rules off again. */
-const CHAIN_IS_OVER = `not exists (
-  select from rule_executions where (record_id, chain_id) = (old.record_id, old.chain_id) and status = 'pending')`;
 const OLD_HANDOFF = `handoff_reason is not null and handoff_at < now() - make_interval(days => $2)
   and (handoff_until > now()) is not true`;
 
@@ -30,16 +28,21 @@ const SWEEPS = [
   `update messages set text = '', attachments = '[]' where ${some('messages', `(text <> '' or attachments <> '[]') and ${SETTLED}`)}`,
   // It waits for no conversation, since turns lock theirs in another order.
   `update conversations set handoff_reason = null where ${some('conversations', OLD_HANDOFF, 'for no key update skip locked')}`,
-  `delete from rule_executions where status <> 'pending' and ${some('rule_executions', CHAIN_IS_OVER)}`,
-  `delete from integration_logs where ${some('integration_logs', 'true')}`,
   `delete from sessions where ${some('sessions', 'last_message_at < now() - make_interval(days => $2) and not exists (select from runs where session_id = old.id)')}`,
 ];
 
 /** Deletes what is older than each tenant's `retention_days`. */
-export async function applyRetention(database: Database, signal: AbortSignal): Promise<void> {
+export async function applyRetention(
+  database: Database,
+  expiring: NonNullable<RunningFeature['expiring']>,
+  signal: AbortSignal,
+): Promise<void> {
+  const ofFeatures = expiring.map(
+    ({ table, where = 'true' }) => `delete from ${table} old where ${where} and ${some(table, where)}`,
+  );
   const tenants = await database.em().find(Tenant, { retentionDays: { $ne: null } });
   for (const { id, retentionDays } of tenants) {
-    for (const sweep of SWEEPS) {
+    for (const sweep of [...SWEEPS, ...ofFeatures]) {
       let found = AT_A_TIME;
       while (found === AT_A_TIME && !signal.aborted)
         found = (await database.query(sweep, [id, retentionDays])).length;

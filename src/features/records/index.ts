@@ -1,6 +1,5 @@
-import type { EntitySchema } from '@mikro-orm/postgresql';
-import type { Feature, FeatureNeeds } from '../../core/feature.js';
-import type { IntegrationToolbox } from '../integrations/index.js';
+import type { Feature } from '../../core/feature.js';
+import { type IntegrationToolbox, integrations } from '../integrations/index.js';
 import { recordsOfContact } from './contact-data.js';
 import { CsvExport } from './csv/export.js';
 import { CsvImport } from './csv/import.js';
@@ -9,7 +8,7 @@ import { Entities } from './entity-admin.js';
 import { RecordReader } from './query.js';
 import { Records } from './records.js';
 import { Actions } from './rules/actions.js';
-import { BusinessRules } from './rules/business-rules.js';
+import { BusinessRules, refuseIfRulesUse } from './rules/business-rules.js';
 import { BusinessRule, RuleExecution } from './rules/entities.js';
 import { RuleExecutor } from './rules/executor.js';
 import { RULE_JOB, RuleTrigger } from './rules/trigger.js';
@@ -17,35 +16,41 @@ import { RecordStore } from './store.js';
 import { RecordTools } from './tools.js';
 import { RecordWriter } from './writer.js';
 
-export const RECORD_TABLES: EntitySchema[] = [BusinessRule, Entity, RuleExecution];
+export { defineEntity, findEntity } from './definitions.js';
+export { entityInput } from './entity-input.js';
+export type { Entity, Records };
 
-export interface RecordUseCases {
-  businessRules: BusinessRules;
-  csvExport: CsvExport;
-  csvImport: CsvImport;
-  entities: Entities;
-  records: Records;
-}
+/** A chain's finished executions are what keeps its pending ones from setting their rules off again. */
+const CHAIN_IS_OVER = `not exists (
+  select from rule_executions where (record_id, chain_id) = (old.record_id, old.chain_id) and status = 'pending')`;
 
-export function recordsFeature(
-  { database, jobs, models }: FeatureNeeds,
-  toolbox: IntegrationToolbox,
-): Feature<RecordUseCases> {
-  const reader = new RecordReader(database);
-  const store = new RecordStore(database, reader);
-  const trigger = new RuleTrigger(database, reader);
-  const writer = new RecordWriter(reader, store, trigger);
-  const executor = new RuleExecutor(database, reader, writer, new Actions(database, models, toolbox));
-  jobs.handle(RULE_JOB, (job) => executor.run(job));
-  return {
-    use: {
-      businessRules: new BusinessRules(database, toolbox, jobs),
-      csvExport: new CsvExport(database, reader),
-      csvImport: new CsvImport(database, reader, store, trigger),
-      entities: new Entities(database, reader, store),
-      records: new Records(database, reader, writer),
-    },
-    tools: new RecordTools(database, reader, writer),
-    contactData: recordsOfContact(database),
-  };
-}
+/** A business's own data: entities, their records, CSV files of them, and the business rules that follow their changes. */
+export const records = {
+  tables: [BusinessRule, Entity, RuleExecution],
+  start({ database, jobs, models, features }) {
+    // Integrations start later, since their tools are offered after these.
+    const toolbox: IntegrationToolbox = {
+      names: (...given) => features.of(integrations).toolbox.names(...given),
+      call: (...given) => features.of(integrations).toolbox.call(...given),
+    };
+    const reader = new RecordReader(database);
+    const store = new RecordStore(database, reader);
+    const trigger = new RuleTrigger(database, reader);
+    const writer = new RecordWriter(reader, store, trigger);
+    const executor = new RuleExecutor(database, reader, writer, new Actions(database, models, toolbox));
+    return {
+      use: {
+        businessRules: new BusinessRules(database, toolbox, jobs),
+        csvExport: new CsvExport(database, reader),
+        csvImport: new CsvImport(database, reader, store, trigger),
+        entities: new Entities(database, reader, store),
+        records: new Records(database, reader, writer),
+      },
+      tools: new RecordTools(database, reader, writer),
+      contactData: recordsOfContact(database),
+      jobs: { [RULE_JOB]: (job) => executor.run(job) },
+      expiring: [{ table: 'rule_executions', where: `status <> 'pending' and ${CHAIN_IS_OVER}` }],
+      agentHooks: { beforeTemplateDelete: refuseIfRulesUse },
+    };
+  },
+} satisfies Feature;

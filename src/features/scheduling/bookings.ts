@@ -15,7 +15,7 @@ import { type Diary, MAX_NAME_LENGTH, MAX_NOTES_LENGTH, type NewBooking } from '
 import { BOOKING_STATUSES, Booking, Resource } from './entities.js';
 import { bookableResources, findResource, resourcesOf, resourceToBook } from './find-resource.js';
 import { lockBooking } from './lock-booking.js';
-import { tellCustomer } from './reminders.js';
+import type { Routes } from './route.js';
 import { startTime, when } from './when.js';
 import { labelFor, sentence } from './wording.js';
 
@@ -64,6 +64,7 @@ export class Bookings {
   constructor(
     private readonly database: Database,
     private readonly diary: Diary,
+    private readonly routes: Routes,
   ) {}
 
   async get(caller: Caller, id: string): Promise<Booking> {
@@ -152,7 +153,7 @@ export class Bookings {
       if (!notify || !changed) return booking;
       const resource = await em.findOneOrFail(Resource, { tenantId, id: booking.resourceId });
       const text = sentence('cancelled', booking, resource, booking.language);
-      if (await tellCustomer(this.database, em, booking, text)) return booking;
+      if (await this.routes.tell(em, booking, text)) return booking;
       throw new TurnoError(
         'conflict',
         'This customer has no chat to be written to, so nothing was cancelled. Cancel without notify, and tell them another way.',

@@ -1,30 +1,29 @@
-import type { EntitySchema } from '@mikro-orm/postgresql';
-import type { Feature, FeatureNeeds } from '../../core/feature.js';
+import type { Feature } from '../../core/feature.js';
 import { Bookings } from './bookings.js';
 import { contactBookings } from './contact-bookings.js';
 import { Diary } from './diary.js';
 import { Booking, Resource } from './entities.js';
-import { Reminders } from './reminders.js';
+import { REMINDER_JOB, Reminders } from './reminders.js';
 import { Resources } from './resources.js';
+import { Routes } from './route.js';
 import { schedulingTools } from './tools.js';
 
-export const SCHEDULING_TABLES: EntitySchema[] = [Booking, Resource];
+export { resourcesOf } from './find-resource.js';
+export { createResource } from './resources.js';
 
-export interface SchedulingUseCases {
-  bookings: Bookings;
-  resources: Resources;
-}
-
-export function schedulingFeature({
-  database,
-  jobs,
-}: FeatureNeeds): Feature<SchedulingUseCases> & { reminders: Reminders } {
-  const reminders = new Reminders(database, jobs);
-  const diary = new Diary(database, reminders);
-  return {
-    use: { bookings: new Bookings(database, diary), resources: new Resources(database, reminders) },
-    tools: schedulingTools(database, diary),
-    reminders,
-    contactData: contactBookings(reminders),
-  };
-}
+/** Resources with their hours, the bookings of them, and reminders. */
+export const scheduling = {
+  tables: [Booking, Resource],
+  start({ database, jobs, registry }) {
+    const routes = new Routes(database, registry);
+    const reminders = new Reminders(database, jobs, routes);
+    const diary = new Diary(database, reminders);
+    return {
+      use: { bookings: new Bookings(database, diary, routes), resources: new Resources(database, reminders) },
+      tools: schedulingTools(database, diary),
+      jobs: { [REMINDER_JOB]: (job) => reminders.remind(job) },
+      agentHooks: reminders,
+      contactData: contactBookings(reminders),
+    };
+  },
+} satisfies Feature;

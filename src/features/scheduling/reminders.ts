@@ -1,6 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import type { AgentDependents } from '../../core/agents/agents.js';
 import type { Agent } from '../../core/agents/entities.js';
+import type { AgentHooks } from '../../core/agents/hooks.js';
 import { queueNotice } from '../../core/conversations/notices.js';
 import type { Database } from '../../platform/database.js';
 import { TurnoError } from '../../platform/errors.js';
@@ -8,25 +8,24 @@ import { type Job, type Jobs, RESCHEDULE } from '../../platform/jobs.js';
 import { MINUTE } from './clock.js';
 import { type Booking, Resource } from './entities.js';
 import { lockBooking } from './lock-booking.js';
-import { findRoute } from './route.js';
+import type { Routes } from './route.js';
 import { sentence } from './wording.js';
 
-const KIND = 'booking_reminder';
+export const REMINDER_JOB = 'booking_reminder';
 
 /** Bookings that came by a chat, and those that staff made for a contact of one. */
 const REMINDABLE = `(channel_id is not null or (conversation_id is null
   and exists (select from contacts where id = contact_id and external_type <> 'api')))`;
 
-const jobFor = ({ id, tenantId }: Booking): Job => ({ kind: KIND, key: id, tenantId });
+const jobFor = ({ id, tenantId }: Booking): Job => ({ kind: REMINDER_JOB, key: id, tenantId });
 
 /** Each booking whose customer can be written to has one job, which changes in the booking's transaction. */
-export class Reminders implements AgentDependents {
+export class Reminders implements AgentHooks {
   constructor(
     private readonly database: Database,
     private readonly jobs: Jobs,
-  ) {
-    jobs.handle(KIND, (job) => this.remind(job));
-  }
+    private readonly routes: Routes,
+  ) {}
 
   /** Someone who books after the reminder's time has just had the confirmation, and gets none. */
   async schedule(em: EntityManager, booking: Booking, { reminderMinutes }: Resource): Promise<void> {
@@ -36,7 +35,7 @@ export class Reminders implements AgentDependents {
     await this.database.query(
       `insert into jobs (kind, key, tenant_id, run_at)
        select $1, id::text, tenant_id, $4 from bookings where tenant_id = $2 and id = $3 and ${REMINDABLE} ${RESCHEDULE}`,
-      [KIND, booking.tenantId, booking.id, new Date(at)],
+      [REMINDER_JOB, booking.tenantId, booking.id, new Date(at)],
       em,
     );
   }
@@ -51,19 +50,19 @@ export class Reminders implements AgentDependents {
       and starts_at > now() and ${REMINDABLE} and reminded_at is null`;
     if (!reminderMinutes) {
       const sql = `delete from jobs where kind = $1 and key in (select id::text ${waiting})`;
-      await this.database.query(sql, [KIND, tenantId, id], em);
+      await this.database.query(sql, [REMINDER_JOB, tenantId, id], em);
       return;
     }
     await this.database.query(
       `insert into jobs (kind, key, tenant_id, run_at)
        select $1, id::text, tenant_id, starts_at - make_interval(mins => $4) ${waiting} ${RESCHEDULE}`,
-      [KIND, tenantId, id, reminderMinutes],
+      [REMINDER_JOB, tenantId, id, reminderMinutes],
       em,
     );
   }
 
   /** A deleted agent takes its outbox with it, so the reminders that had not left are due again. */
-  async removeFor(em: EntityManager, { tenantId, id }: Agent): Promise<undefined> {
+  async beforeAgentDelete(em: EntityManager, { tenantId, id }: Agent): Promise<undefined> {
     await this.database.query(
       `with unsent as (
          update bookings set reminded_at = null where tenant_id = $2 and id in (
@@ -71,7 +70,7 @@ export class Reminders implements AgentDependents {
          returning id
        )
        insert into jobs (kind, key, tenant_id, run_at) select $1, id::text, $2, now() from unsent ${RESCHEDULE}`,
-      [KIND, tenantId, id],
+      [REMINDER_JOB, tenantId, id],
       em,
     );
   }
@@ -80,13 +79,13 @@ export class Reminders implements AgentDependents {
    * `reminded_at` is written with the notice, so a job that runs twice queues one. With no route the job fails, so
    * it is tried again and then listed for the admin.
    */
-  private remind({ tenantId, key }: Job): Promise<void> {
+  remind({ tenantId, key }: Job): Promise<void> {
     return this.database.transaction(async (em) => {
       const booking = await lockBooking(this.database, em, { tenantId }, key);
       if (booking?.status !== 'confirmed' || booking.remindedAt) return;
       const resource = await em.findOneOrFail(Resource, { tenantId, id: booking.resourceId });
       if (!resource.reminderMinutes) return;
-      const route = await findRoute(this.database, em, booking);
+      const route = await this.routes.find(em, booking);
       if (!route) {
         throw new TurnoError(
           'conflict',
@@ -95,7 +94,7 @@ export class Reminders implements AgentDependents {
       }
       if (booking.startsAt <= new Date()) return;
       const reply = { text: sentence('reminder', booking, resource, booking.language), buttons: [] };
-      // It has the booking's id, by which `removeFor` knows it.
+      // It has the booking's id, by which `beforeAgentDelete` knows it.
       await queueNotice(this.database, em, {
         ...route,
         id: key,
@@ -106,19 +105,4 @@ export class Reminders implements AgentDependents {
       booking.remindedAt = new Date();
     });
   }
-}
-
-/** Writes to the booking's customer in private. False when no channel reaches them. */
-export async function tellCustomer(
-  database: Database,
-  em: EntityManager,
-  booking: Booking,
-  text: string,
-): Promise<boolean> {
-  const { tenantId, contactId } = booking;
-  const route = await findRoute(database, em, booking);
-  return (
-    route !== null &&
-    queueNotice(database, em, { ...route, tenantId, contactId, reply: { text, buttons: [] } })
-  );
 }

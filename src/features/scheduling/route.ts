@@ -1,5 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
+import type { ChannelRegistry } from '../../core/channels/registry.js';
+import { queueNotice } from '../../core/conversations/notices.js';
 import type { Database } from '../../platform/database.js';
 import type { Booking } from './entities.js';
 
@@ -9,12 +11,11 @@ export interface Route {
   channelId: string;
 }
 
-// The chat is always the contact's own address, so no route leads to a group or to someone else. On Telegram a
-// group can itself be a sender, with a negative id. A channel's kind begins with the name of its service.
-// A web visitor exists on one channel only, so no other stands in for it.
+// The chat is always the contact's own address, so no route leads to a group or to someone else.
+// A channel's kind begins with the name of its service. $6 lists the kinds that can write first.
 const BEST_CHANNEL = `
   with candidate as (
-    select ch.id, ch.agent_id, ch.state, external_type, sender,
+    select ch.id, ch.kind, ch.agent_id, ch.state, external_type, sender,
       coalesce(ch.kind || ':' || ch.account_id = $3, false) as same_account,
       exists (select from conversations where id = $4 and agent_id = ch.agent_id) as same_agent,
       count(*) over () = 1 as only_one,
@@ -23,44 +24,69 @@ const BEST_CHANNEL = `
          and m.channel_id = ch.id) as heard_at
     from contacts join channels ch using (tenant_id)
     where tenant_id = $1 and contacts.id = $2 and ch.state <> 'disconnected' and starts_with(ch.kind, external_type)
-      and not (external_type = 'telegram' and starts_with(sender, '-'))
   )
-  select candidate.id as "channelId", agent_id as "agentId", external_type as "externalType", sender
+  select candidate.id as "channelId", kind, agent_id as "agentId", external_type as "externalType", sender
   from candidate join agents on agents.id = agent_id
-  where heard_at is not null or same_account or ($5 and external_type <> 'web' and (same_agent or only_one))
+  where heard_at is not null or same_account or ($5 and kind = any($6) and (same_agent or only_one))
   order by (heard_at is not null or same_account) desc, state = 'connected' desc, heard_at is not null desc,
     same_account desc, heard_at desc, same_agent desc, candidate.id
   limit 1 for key share of agents`;
 
-/**
- * Finds today's private chat with a booking's customer, and opens its conversation if the agent has none yet.
- * It prefers a channel on which they have written or booked, even under another agent, and then one that has
- * taken that channel's place. The agent cannot be deleted until the transaction ends.
- */
-export async function findRoute(
-  database: Database,
-  em: EntityManager,
-  { tenantId, contactId, conversationId, channelId, channelAccount }: Booking,
-): Promise<Route | null> {
-  const [best] = await database.query<{
-    channelId: string;
-    agentId: string;
-    externalType: string;
-    sender: string;
-  }>(
-    BEST_CHANNEL,
-    [tenantId, contactId ?? null, channelAccount ?? null, conversationId ?? null, Boolean(channelId)],
-    em,
-  );
-  if (!best) return null;
-  const [conversation] = await database.query<{ id: string }>(
-    `insert into conversations as old (id, tenant_id, agent_id, external_type, external_ref, audience, last_seq)
+/** Finds where a booking's customer can be written to, and writes to them. */
+export class Routes {
+  constructor(
+    private readonly database: Database,
+    private readonly registry: ChannelRegistry,
+  ) {}
+
+  /**
+   * Finds today's private chat with a booking's customer, and opens its conversation if the agent has none yet.
+   * It prefers a channel on which they have written or booked, even under another agent, and then one that has
+   * taken that channel's place. The agent cannot be deleted until the transaction ends.
+   */
+  async find(
+    em: EntityManager,
+    { tenantId, contactId, conversationId, channelId, channelAccount }: Booking,
+  ): Promise<Route | null> {
+    const { database, registry } = this;
+    const [best] = await database.query<{
+      channelId: string;
+      kind: string;
+      agentId: string;
+      externalType: string;
+      sender: string;
+    }>(
+      BEST_CHANNEL,
+      [
+        tenantId,
+        contactId ?? null,
+        channelAccount ?? null,
+        conversationId ?? null,
+        Boolean(channelId),
+        registry.kindsThatCan('writeFirst'),
+      ],
+      em,
+    );
+    if (!best || registry.network(best.kind)?.isGroup?.(best.sender)) return null;
+    const [conversation] = await database.query<{ id: string }>(
+      `insert into conversations as old (id, tenant_id, agent_id, external_type, external_ref, audience, last_seq)
      values ($1, $2, $3, $4, $5, 'customer', 0)
      on conflict (agent_id, external_type, external_ref, audience) do update set last_seq = old.last_seq returning id`,
-    [uuid(), tenantId, best.agentId, best.externalType, best.sender],
-    em,
-  );
-  return conversation ? { conversationId: conversation.id, channelId: best.channelId } : null;
+      [uuid(), tenantId, best.agentId, best.externalType, best.sender],
+      em,
+    );
+    return conversation ? { conversationId: conversation.id, channelId: best.channelId } : null;
+  }
+
+  /** Queues a message for the customer, in private. False when no channel reaches them. */
+  async tell(em: EntityManager, booking: Booking, text: string): Promise<boolean> {
+    const { tenantId, contactId } = booking;
+    const route = await this.find(em, booking);
+    return (
+      route !== null &&
+      queueNotice(this.database, em, { ...route, tenantId, contactId, reply: { text, buttons: [] } })
+    );
+  }
 }
 
 /** Names a channel's account on its service, which outlasts the channel and its agent. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Cipher } from '../../platform/cipher.js';
+import type { Cipher, SealedColumn } from '../../platform/cipher.js';
 import type { Database } from '../../platform/database.js';
 import { codeOf, StartupError } from '../../platform/errors.js';
 import { VERSION } from '../../platform/version.js';
@@ -29,14 +29,19 @@ export interface BackupSummary {
 }
 
 /** Writes one snapshot of the database as it is, without migrating it. Gateways may go on writing meanwhile. */
-export async function backUp(database: Database, cipher: Cipher, file: string): Promise<BackupSummary> {
+export async function backUp(
+  database: Database,
+  cipher: Cipher,
+  secrets: SealedColumn[],
+  file: string,
+): Promise<BackupSummary> {
   const outside: Sql = (text, values) => database.query(text, values);
   if (!(await tableNames(outside)).some((name) => name.endsWith('."turno_migrations"'))) {
     throw new StartupError(
       'Turno has never run on this database, so there is nothing to back up. Check DATABASE_URL or TURNO_DATA_DIR.',
     );
   }
-  const keyKnown = await opensSecrets(database, cipher);
+  const keyKnown = await opensSecrets(database, cipher, secrets);
 
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const names = await tableNames(outside);
@@ -50,9 +55,9 @@ export async function backUp(database: Database, cipher: Cipher, file: string): 
   throw new StartupError('Tables kept being made or dropped as the backup began. Try again in a moment.');
 }
 
-async function opensSecrets(database: Database, cipher: Cipher): Promise<boolean> {
+async function opensSecrets(database: Database, cipher: Cipher, secrets: SealedColumn[]): Promise<boolean> {
   try {
-    await checkSecretKey(database, cipher);
+    await checkSecretKey(database, cipher, secrets);
     return true;
   } catch (error) {
     if (error instanceof StartupError) return false;

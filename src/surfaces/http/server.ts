@@ -3,7 +3,7 @@ import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest }
 import type { Authenticator } from '../../core/access/authenticator.js';
 import type { Caller } from '../../core/access/caller.js';
 import { FLOW_JSON_SCHEMA } from '../../core/agents/flow-input.js';
-import type { Switchboard } from '../../core/channels/registry.js';
+import type { ChannelRegistry } from '../../core/channels/registry.js';
 import type { Metrics } from '../../ops/metrics.js';
 import { codeOf, HTTP_STATUS, messageOf, TurnoError } from '../../platform/errors.js';
 import type { Log } from '../../platform/log.js';
@@ -29,7 +29,7 @@ export interface GraphqlEndpoint {
 export interface ServerSetup {
   use: UseCases;
   authenticator: Authenticator;
-  switchboard: Switchboard;
+  registry: ChannelRegistry;
   metrics: Metrics;
   graphql: GraphqlEndpoint;
   /** For each store, why it cannot be used, or null. */
@@ -47,7 +47,7 @@ interface Raw {
 export function createServer({
   use,
   authenticator,
-  switchboard,
+  registry,
   metrics,
   graphql,
   problems,
@@ -94,7 +94,7 @@ export function createServer({
     // Meta sends batches of up to 3 MB.
     bodyLimit: 2 * MAX_BODY_BYTES,
     async handler({ method, params, query, headers, body = Buffer.alloc(0) }, reply) {
-      const answer = await switchboard.receive(params.kind ?? '', params.channel ?? '', {
+      const answer = await registry.receive(params.kind ?? '', params.channel ?? '', {
         method,
         query,
         headers,

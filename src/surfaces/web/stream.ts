@@ -1,40 +1,14 @@
 import type { ServerResponse } from 'node:http';
-import {
-  type Entry,
-  HEARTBEAT_MS,
-  type State,
-  type StreamEvent,
-} from '../../../channels/web/widget/protocol.js';
+import { type Entry, HEARTBEAT_MS, type StreamEvent } from '../../../channels/web/widget/protocol.js';
 import type { ConversationEvent, ConversationEvents } from '../../core/conversations/conversation-events.js';
-import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
+import type { TranscriptEntry } from '../../core/conversations/transcript.js';
 import type { Visit } from '../../features/web-chat/limits.js';
-import type { Database } from '../../platform/database.js';
+import type { Visitors } from '../../features/web-chat/visitors.js';
 import { isTransient } from '../../platform/database-errors.js';
 import type { Log } from '../../platform/log.js';
 
-/** How far back a visitor can read. */
-const HISTORY = 200;
-
-interface Glance extends Pick<State, 'answering' | 'answered_by'> {
-  conversationId: string | null;
-  /** Different whenever the transcript has grown. */
-  mark: string;
-}
-
-// An idle stream costs this one row for each heartbeat. There is none once the channel is off or has new settings.
-const GLANCE = `
-  select c.id as "conversationId",
-    concat_ws(' ', c.revision, c.last_seq, (select count(*) from notices where conversation_id = c.id)) as mark,
-    (select message_id from inbox where conversation_id = c.id order by seq limit 1) as answering,
-    case when c.handoff_until > now() then 'person' when a.status = 'active' then 'agent' else 'nobody' end as answered_by
-  from channels ch
-    join agents a on a.id = ch.agent_id
-    left join conversations c
-      on c.agent_id = a.id and c.external_type = 'web' and c.external_ref = $4 and c.audience = 'customer'
-  where ch.tenant_id = $1 and ch.id = $2 and ch.revision = $3 and ch.state <> 'disconnected'`;
-
 export interface StreamNeeds {
-  database: Database;
+  visitors: Visitors;
   events: ConversationEvents;
   log: Log;
 }
@@ -102,30 +76,24 @@ export class VisitorStream {
   }
 
   private async read(): Promise<void> {
-    const { database } = this.needs;
-    const { tenantId, channelId, revision } = this.visit.site;
-    const [glance] = await database.query<Glance>(GLANCE, [
-      tenantId,
-      channelId,
-      revision,
-      this.visit.visitor,
-    ]);
-    if (!glance || this.closed) return this.end();
+    const { visitors } = this.needs;
+    const status = await visitors.status(this.visit);
+    if (!status || this.closed) return this.end();
 
-    const { conversationId: id, answering, answered_by } = glance;
+    const { conversationId: id, answering, answeredBy: answered_by } = status;
     if (id !== this.following.id) {
       this.following.stop?.();
       this.following = {
         id,
         stop: id ? this.needs.events.follow(id, (event) => this.hear(event)) : undefined,
       };
-      // A turn may have ended between the glance and the following.
+      // A turn may have ended between the status and the following.
       this.stale = true;
     }
-    const summary = JSON.stringify(glance);
+    const summary = JSON.stringify(status);
     if (summary === this.seen) return;
 
-    const transcript = id ? await readTranscript(database, { tenantId, id }, { last: HISTORY }) : [];
+    const transcript = id ? await visitors.transcript(this.visit, id) : [];
     const ids = transcript.map((entry) => entry.id);
     const entries = transcript.filter((entry) => !this.sent.has(entry.id)).map(forVisitor);
     const working = answered_by === 'agent' ? answering : null;

@@ -1,15 +1,8 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { z } from 'zod';
 import type { Appearance, NewMessage } from '../../../channels/web/widget/protocol.js';
-import { Limits, RateLimited, type Visit } from '../../features/web-chat/limits.js';
-import { ANY_ORIGIN } from '../../features/web-chat/settings.js';
-import { findSite, type Site } from '../../features/web-chat/site.js';
-import { VisitorTokens } from '../../features/web-chat/visitor-tokens.js';
-import type { Cipher } from '../../platform/cipher.js';
-import { TurnoError } from '../../platform/errors.js';
-import { parseInput } from '../../platform/input.js';
+import { RateLimited, type Visit } from '../../features/web-chat/limits.js';
+import type { Site } from '../../features/web-chat/site.js';
 import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
-import type { Inbox } from '../../turns/inbox.js';
 import { sendPage, sendWidget } from './page.js';
 import { type StreamNeeds, VisitorStream } from './stream.js';
 
@@ -25,44 +18,27 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-const messageInput: z.ZodType<NewMessage> = z.strictObject({
-  key: z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, - or _'),
-  // Not Zod's `max`, which counts an emoji as one and would let through a text that is then cut.
-  text: z
-    .string()
-    .trim()
-    .min(1, 'must not be blank')
-    .refine((text) => text.length <= MAX_MESSAGE_LENGTH, `must be at most ${MAX_MESSAGE_LENGTH} characters`),
-  pressed_button: z.boolean().default(false),
-  language: z.string().max(100).optional(),
-});
-
 interface Call {
   Params: { tenant: string; agent: string };
 }
 
 export interface VisitorNeeds extends StreamNeeds {
-  cipher: Cipher;
-  inbox: Inbox;
   publicUrl: string | null;
 }
 
 /** All that a visitor's browser calls. */
 export class VisitorRoutes {
-  private readonly tokens: VisitorTokens;
-  private readonly limits: Limits;
   private readonly streams = new Set<VisitorStream>();
   private readonly publicUrl: URL | null;
   private stopped = false;
 
   constructor(private readonly needs: VisitorNeeds) {
-    this.tokens = new VisitorTokens(needs.cipher);
-    this.limits = new Limits(needs.database, needs.cipher);
     this.publicUrl = needs.publicUrl ? new URL(needs.publicUrl) : null;
   }
 
   /** The hooks apply to every route of `server`, so it is a scope of its own. */
   register(server: FastifyInstance): void {
+    const { visitors } = this.needs;
     server.addContentTypeParser(
       'application/json',
       { parseAs: 'string' },
@@ -89,22 +65,22 @@ export class VisitorRoutes {
     server.get<Call>(`${CHAT}/appearance`, async (request) => appearanceOf(await this.siteOf(request)));
 
     server.post<Call>(`${CHAT}/visitors`, { bodyLimit: MAX_BODY_BYTES }, async (request, reply) => {
-      const site = await this.siteOf(request);
-      await this.limits.newVisitor(site, request.ip);
-      return reply.code(201).send({ token: this.tokens.issue(site.channelId) });
+      const token = await visitors.admit(await this.siteOf(request), request.ip);
+      return reply.code(201).send({ token });
     });
 
-    server.post<Call>(`${CHAT}/messages`, { bodyLimit: MAX_BODY_BYTES }, async (request, reply) => {
-      const visit = await this.visitOf(request);
-      const message = parseInput(messageInput, request.body);
-      await this.limits.message(visit);
-      await this.accept(visit, message);
-      return reply.code(202).send({ key: message.key });
-    });
+    server.post<Call & { Body: NewMessage }>(
+      `${CHAT}/messages`,
+      { bodyLimit: MAX_BODY_BYTES },
+      async (request, reply) => {
+        const key = await visitors.send(await this.visitOf(request), request.body);
+        return reply.code(202).send({ key });
+      },
+    );
 
     server.get<Call>(`${CHAT}/events`, { exposeHeadRoute: false }, async (request, reply) => {
       const visit = await this.visitOf(request);
-      const release = await this.limits.stream(visit);
+      const release = await visitors.openStream(visit);
       const response = reply.hijack().raw;
       if (this.stopped || response.destroyed) {
         release();
@@ -126,42 +102,17 @@ export class VisitorRoutes {
     for (const stream of this.streams) stream.end();
   }
 
-  private async accept({ site, visitor }: Visit, message: NewMessage): Promise<void> {
-    const { tenantId, agentId, channelId } = site;
-    await this.needs.inbox.fromChannel(
-      { tenantId, agentId, channelId, externalType: 'web', account: `web:${agentId}` },
-      [
-        {
-          // One visitor's key must not shadow another's.
-          dedupeKey: `${visitor}:${message.key}`,
-          chat: visitor,
-          sender: { id: visitor, language: message.language },
-          text: message.text,
-          pressedButton: message.pressed_button,
-          attachments: [],
-        },
-      ],
-    );
-    this.needs.events.announce(visitor, { type: 'changed' });
-  }
-
   private async visitOf(request: FastifyRequest<Call>): Promise<Visit> {
-    const site = await this.siteOf(request);
-    const visitor = this.tokens.verify(site.channelId, request.headers.authorization);
-    return { site, visitor, address: request.ip };
+    return this.needs.visitors.identify(
+      await this.siteOf(request),
+      request.headers.authorization,
+      request.ip,
+    );
   }
 
-  private async siteOf({ params, headers, host }: FastifyRequest<Call>): Promise<Site> {
-    const site = await findSite(this.needs.database, params.tenant, params.agent);
-    const { origin } = headers;
+  private siteOf({ params, headers: { origin }, host }: FastifyRequest<Call>): Promise<Site> {
     const own = [this.publicUrl?.origin, `http://${host}`, `https://${host}`];
-    const allowed = [...own, ...site.settings.allowed_origins];
-    if (!origin || allowed.includes(origin) || site.settings.allowed_origins.includes(ANY_ORIGIN))
-      return site;
-    throw new TurnoError(
-      'forbidden',
-      `${origin.slice(0, 300)} may not use this chat. Add it to allowedOrigins with connectWeb.`,
-    );
+    return this.needs.visitors.site(params.tenant, params.agent, own.includes(origin) ? undefined : origin);
   }
 }
 

@@ -1,5 +1,5 @@
 import { LOCK_ORDER } from '../../core/conversations/conversations.js';
-import type { FollowUp } from '../../core/feature.js';
+import type { FollowUp } from '../../core/conversations/turn-hooks.js';
 import type { FlowState } from '../../engine/flow/state.js';
 import { countTokens, countToolRounds, type Step } from '../../engine/steps.js';
 import type { Outcome } from '../../engine/turn-types.js';
@@ -23,8 +23,8 @@ export interface FinishedTurn {
   steps: Step[];
   /** Null leaves it as it is. */
   flow: FlowState | null;
-  /** A job to schedule with the commit. */
-  followUp: FollowUp | null;
+  /** Jobs to schedule with the commit. */
+  followUps: FollowUp[];
   startedAt: Date;
   durationMs: number;
 }
@@ -43,9 +43,7 @@ const turns = rowSet<FinishedTurn>({
   handoff_reason: ['text', (turn) => turn.outcome.handoff?.reason],
   session_id: ['uuid', (turn) => turn.sessionId],
   flows: ['jsonb', (turn) => (turn.flow ? { [turn.message.contactId]: turn.flow } : {})],
-  job_kind: ['text', (turn) => turn.followUp?.kind],
-  job_key: ['text', (turn) => turn.followUp?.key],
-  job_delay_ms: ['int', (turn) => turn.followUp?.delayMs],
+  follow_ups: ['jsonb', (turn) => turn.followUps],
   version: ['int', (turn) => turn.version],
   path: ['text', (turn) => turn.outcome.path],
   status: ['text', (turn) => turn.outcome.status],
@@ -111,10 +109,11 @@ const SOME_TURNS: { needed(turn: FinishedTurn): boolean; part: string }[] = [
       )`,
   },
   {
-    needed: ({ followUp }) => followUp !== null,
+    needed: ({ followUps }) => followUps.length > 0,
     part: `job as (
         insert into jobs (kind, key, tenant_id, run_at)
-        select job_kind, job_key, tenant_id, now() + job_delay_ms * interval '1 ms' from fenced where job_kind is not null
+        select kind, key, tenant_id, now() + "delayMs" * interval '1 ms'
+        from fenced, jsonb_to_recordset(follow_ups) as follow_up(kind text, key text, "delayMs" int)
         ${RESCHEDULE}
       )`,
   },

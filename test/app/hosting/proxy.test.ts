@@ -6,15 +6,15 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { loadBaileys } from '../../channels/whatsapp/library.js';
-import { socketConfig } from '../../channels/whatsapp/socket-config.js';
-import { BlockedUrlError, guardedFetch } from '../../src/platform/outbound.js';
-import { ProxyHttpsAgent, proxyFor } from '../../src/sdk/proxy.js';
-import { connect } from '../channels/whatsapp-cloud/setup.js';
-import { integration, writeFiles } from '../integrations/setup.js';
-import { add } from '../knowledge/calls.js';
-import { eventually, ownWorld, textsSent } from '../support/gateway.js';
-import { freePort, hasPrograms, scratchFolder } from '../support/storage.js';
+import { loadBaileys } from '../../../channels/whatsapp/library.js';
+import { socketConfig } from '../../../channels/whatsapp/socket-config.js';
+import { BlockedUrlError, guardedFetch } from '../../../src/platform/outbound.js';
+import { ProxyHttpsAgent, proxyFor } from '../../../src/sdk/proxy.js';
+import { connect } from '../../channels/whatsapp-cloud/setup.js';
+import { integration, writeFiles } from '../../features/integrations/setup.js';
+import { add } from '../../features/knowledge/calls.js';
+import { eventually, ownWorld, textsSent } from '../../support/gateway.js';
+import { freePort, hasPrograms, scratchFolder } from '../../support/storage.js';
 import { certificate, expectRefusal, PASSWORD, startTinyproxy } from './servers.js';
 
 /** Every server here listens on 127.0.0.1, so at this address it is reached through the proxy or not at all. */

@@ -2,11 +2,11 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { getDefaultAutoSelectFamilyAttemptTimeout } from 'node:net';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { configureNetwork } from '../../src/platform/network.js';
-import { Client } from '../support/client.js';
-import { Gateway, ownWorld, sharedWorld } from '../support/gateway.js';
-import { scratchFolder } from '../support/storage.js';
-import { newChat } from '../web/visitor.js';
+import { configureNetwork } from '../../../src/platform/network.js';
+import { Client } from '../../support/client.js';
+import { Gateway, ownWorld, sharedWorld } from '../../support/gateway.js';
+import { scratchFolder } from '../../support/storage.js';
+import { newChat } from '../../surfaces/web/visitor.js';
 import { expectRefusal, PASSWORD } from './servers.js';
 
 describe('a gateway with TZ in .env, behind two trusted proxies', () => {

@@ -2,8 +2,8 @@
 import { pathToFileURL } from 'node:url';
 
 const [build, turnLimitMs] = process.argv.slice(2);
-const { startApp } = await import(pathToFileURL(`${build}/src/app.js`));
-const { loadConfig } = await import(pathToFileURL(`${build}/src/config.js`));
+const { startApp } = await import(pathToFileURL(`${build}/src/app/start.js`));
+const { loadConfig } = await import(pathToFileURL(`${build}/src/app/config.js`));
 
 process.on('disconnect', () => process.exit(1));
 const app = await startApp(loadConfig(process.env), {

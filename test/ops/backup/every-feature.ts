@@ -88,7 +88,7 @@ async function webAndWhatsApp(world) {
 export async function useEveryFeatureAndStop(world) {
   world.provider.answer(() => 'From the model');
   // The access table has to have a file for each feature, so a new one is covered here without a change.
-  const files = import.meta.glob('../access/cases/*.ts', { eager: true, import: 'default' });
+  const files = import.meta.glob('../../schema/access/cases/*.ts', { eager: true, import: 'default' });
   for (const { fixtures } of Object.values(files)) await fixtures(await world.root.newTenant(), world);
   await webAndWhatsApp(world);
   const admin = await world.root.newTenant();

@@ -9,7 +9,7 @@ import { codeOf } from '../../../platform/errors.js';
 import { checkPostgres } from '../../../platform/postgres-server.js';
 import { checkRedis } from '../../../platform/redis-link.js';
 import type { Config } from '../../config.js';
-import { TABLES } from '../../tables.js';
+import { SECRETS, TABLES } from '../../tables.js';
 import { serverProvider } from '../../wiring.js';
 import { explain, readSettings } from '../settings.js';
 
@@ -89,7 +89,7 @@ async function databaseFindings({ DATABASE_URL, TURNO_SECRET_KEY }: Config): Pro
     const clock = await clockFinding(
       async () => (await database.query<{ ms: number }>(DATABASE_TIME, []))[0]?.ms ?? 0,
     );
-    const key = await checkSecretKey(database, new Cipher(TURNO_SECRET_KEY)).then(
+    const key = await checkSecretKey(database, new Cipher(TURNO_SECRET_KEY), SECRETS).then(
       () => [],
       (error: unknown) => (NOT_MIGRATED.includes(codeOf(error) ?? '') ? [] : [failed('secret_key', error)]),
     );

@@ -2,6 +2,7 @@ import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import { type Caller, requireRole } from '../../../core/access/caller.js';
 import { lockTenant } from '../../../core/access/tenants.js';
+import type { PromptTemplate } from '../../../core/agents/entities.js';
 import type { Database } from '../../../platform/database.js';
 import { invalidInput, notFound, TurnoError } from '../../../platform/errors.js';
 import { parseInput } from '../../../platform/input.js';
@@ -142,4 +143,16 @@ async function findRule(em: EntityManager, { tenantId }: Caller, id: string): Pr
   const rule = await em.findOne(BusinessRule, { tenantId, id: idOrNothing(id) });
   if (!rule) throw notFound('business rule', id);
   return rule;
+}
+
+/** Refuses to delete a prompt template that a business rule asks the model with. */
+export async function refuseIfRulesUse(em: EntityManager, { tenantId, slug }: PromptTemplate): Promise<void> {
+  const rules = (await em.find(BusinessRule, { tenantId })).filter(({ actions }) =>
+    actions.some((action) => action.type === 'ai_call' && action.prompt_template === slug),
+  );
+  if (rules.length === 0) return;
+  throw new TurnoError(
+    'conflict',
+    `The prompt template "${slug}" is used by the business rules ${rules.map((rule) => rule.name).join(', ')}. Change those first.`,
+  );
 }

@@ -1,8 +1,7 @@
 import { fillTemplate, loneField, valueAt } from '../../../engine/template.js';
 import { isTransient } from '../../../platform/database-errors.js';
 import { messageOf, TurnoError } from '../../../platform/errors.js';
-import type { CallOrigin } from '../../integrations/calls.js';
-import type { IntegrationToolbox } from '../../integrations/index.js';
+import type { CallOrigin, IntegrationToolbox } from '../../integrations/index.js';
 import type { Value } from '../entity-input.js';
 import { MAX_TEXT_LENGTH } from '../values.js';
 import type { Action } from './rule-input.js';

@@ -1,7 +1,7 @@
 import { Agent } from '../../core/agents/entities.js';
 import { findVersion } from '../../core/agents/find-agent.js';
 import { Run, Session } from '../../core/conversations/entities.js';
-import type { FollowUp, Recollection, TurnParties } from '../../core/feature.js';
+import type { FollowUp, TurnHooks, TurnParties } from '../../core/conversations/turn-hooks.js';
 import type { ModelSource } from '../../core/providers/model-source.js';
 import type { Database } from '../../platform/database.js';
 import type { JobRun } from '../../platform/jobs.js';
@@ -16,13 +16,13 @@ const MAX_TURNS_READ = 50;
 const MAX_BOOKMARKS = 20;
 
 /** Each turn moves its session's job on, so the job runs once the conversation has gone quiet or ended. */
-export class Remembering implements Recollection {
+export class MemoryExtractor implements TurnHooks {
   constructor(
     private readonly database: Database,
     private readonly models: ModelSource,
   ) {}
 
-  async recall({ config, tenantId, agentId, contactId }: TurnParties): Promise<string | null> {
+  async background({ config, tenantId, agentId, contactId }: TurnParties): Promise<string | null> {
     if (!config.memory_enabled) return null;
     const memory = await this.database.em().findOne(Memory, { tenantId, agentId, contactId });
     return memory?.facts.length ? factsSection(memory.facts) : null;

@@ -1,0 +1,16 @@
+import type { Feature } from '../../core/feature.js';
+import { Following } from './following.js';
+import { Handoffs } from './handoffs.js';
+import { handoffTools } from './tool.js';
+
+/** People taking conversations over from the agent. */
+export const handoff = {
+  start({ database, events, wake }) {
+    const handoffs = new Handoffs(database, events, wake);
+    return {
+      use: { handoffs, following: new Following(handoffs, events) },
+      tools: handoffTools,
+      ownerReplies: handoffs,
+    };
+  },
+} satisfies Feature;

@@ -1,0 +1,9 @@
+import type { Feature } from '../../core/feature.js';
+import { Presets } from './presets.js';
+
+export { type Demo, installDemo } from './demo.js';
+
+/** Ready-made agents, and the demo. */
+export const presets = {
+  start: ({ database, agents }) => ({ use: { presets: new Presets(database, agents) } }),
+} satisfies Feature;

@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
+import type { FeatureNeeds } from '../../core/feature.js';
+import { TurnoError } from '../../platform/errors.js';
+import { parseInput } from '../../platform/input.js';
+import { forTenant } from '../../platform/shares.js';
+import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
+import { Limits, type Visit } from './limits.js';
+import { ANY_ORIGIN } from './settings.js';
+import { findSite, type Site } from './site.js';
+import { VisitorTokens } from './visitor-tokens.js';
+
+/** How far back a visitor can read. */
+const HISTORY = 200;
+
+const messageInput = z.strictObject({
+  key: z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, - or _'),
+  // Not Zod's `max`, which counts an emoji as one and would let through a text that is then cut.
+  text: z
+    .string()
+    .trim()
+    .min(1, 'must not be blank')
+    .refine((text) => text.length <= MAX_MESSAGE_LENGTH, `must be at most ${MAX_MESSAGE_LENGTH} characters`),
+  pressed_button: z.boolean().default(false),
+  language: z.string().max(100).optional(),
+});
+
+/** A summary of a visitor's conversation, which is cheap to read and changes whenever their page must. */
+export interface ChatStatus {
+  conversationId: string | null;
+  /** Different whenever the transcript has grown. */
+  mark: string;
+  /** The id of the message that waits for its answer. */
+  answering: string | null;
+  answeredBy: 'person' | 'agent' | 'nobody';
+}
+
+// An idle stream costs this one row for each heartbeat.
+const STATUS = `
+  select c.id as "conversationId",
+    concat_ws(' ', c.revision, c.last_seq, (select count(*) from notices where conversation_id = c.id)) as mark,
+    (select message_id from inbox where conversation_id = c.id order by seq limit 1) as answering,
+    case when c.handoff_until > now() then 'person' when a.status = 'active' then 'agent' else 'nobody' end as "answeredBy"
+  from channels ch
+    join agents a on a.id = ch.agent_id
+    left join conversations c
+      on c.agent_id = a.id and c.external_type = 'web' and c.external_ref = $4 and c.audience = 'customer'
+  where ch.tenant_id = $1 and ch.id = $2 and ch.revision = $3 and ch.state <> 'disconnected'`;
+
+/** All that a visitor can do. They have no key: their token names them, and the chat's limits hold them. */
+export class Visitors {
+  private readonly tokens: VisitorTokens;
+  private readonly limits: Limits;
+
+  constructor(private readonly needs: FeatureNeeds) {
+    this.tokens = new VisitorTokens(needs.cipher);
+    this.limits = new Limits(needs.database, needs.cipher);
+  }
+
+  /** Finds a chat. `foreignOrigin` is the page that asks, unless that is the gateway's own. */
+  async site(tenant: string, agent: string, foreignOrigin: string | undefined): Promise<Site> {
+    const site = await findSite(this.needs.database, tenant, agent);
+    const allowed = site.settings.allowed_origins;
+    if (!foreignOrigin || allowed.includes(foreignOrigin) || allowed.includes(ANY_ORIGIN)) return site;
+    throw new TurnoError(
+      'forbidden',
+      `${foreignOrigin.slice(0, 300)} may not use this chat. Add it to allowedOrigins with connectWeb.`,
+    );
+  }
+
+  /** Gives a new visitor their token. */
+  async admit(site: Site, address: string): Promise<string> {
+    await forTenant(site, () => this.limits.newVisitor(site, address));
+    return this.tokens.issue(site.channelId);
+  }
+
+  identify(site: Site, authorization: string | undefined, address: string): Visit {
+    return { site, visitor: this.tokens.verify(site.channelId, authorization), address };
+  }
+
+  /** Stores a message, and gives its key. */
+  async send(visit: Visit, input: z.input<typeof messageInput>): Promise<string> {
+    const { key, text, language, pressed_button: pressedButton } = parseInput(messageInput, input);
+    const { site, visitor } = visit;
+    const { tenantId, agentId, channelId } = site;
+    await forTenant(site, () => this.limits.message(visit));
+    await this.needs.inbox.fromChannel(
+      { tenantId, agentId, channelId, externalType: 'web', account: `web:${agentId}` },
+      // One visitor's key must not shadow another's.
+      [
+        {
+          dedupeKey: `${visitor}:${key}`,
+          chat: visitor,
+          sender: { id: visitor, language },
+          text,
+          pressedButton,
+          attachments: [],
+        },
+      ],
+    );
+    this.needs.events.announce(visitor, { type: 'changed' });
+    return key;
+  }
+
+  /** Takes a place for a stream, and returns what gives it back. */
+  openStream(visit: Visit): Promise<() => void> {
+    return forTenant(visit.site, () => this.limits.stream(visit));
+  }
+
+  /** Undefined once the chat is off or has new settings. */
+  async status({ site, visitor }: Visit): Promise<ChatStatus | undefined> {
+    const values = [site.tenantId, site.channelId, site.revision, visitor];
+    return (await forTenant(site, () => this.needs.database.query<ChatStatus>(STATUS, values)))[0];
+  }
+
+  transcript({ site }: Visit, conversationId: string): Promise<TranscriptEntry[]> {
+    const conversation = { tenantId: site.tenantId, id: conversationId };
+    return forTenant(site, () => readTranscript(this.needs.database, conversation, { last: HISTORY }));
+  }
+}
