@@ -67,14 +67,21 @@ export function enumOf<Value extends string>(
   return builder.enumType(name, { description, values }) as EnumRef<Types, Value>;
 }
 
+type Snake<Name> = Name extends `${infer First}${infer Rest}`
+  ? `${First extends Lowercase<First> ? First : `_${Lowercase<First>}`}${Snake<Rest>}`
+  : Name;
+
 /** Use cases take JSON's names, and so name the same paths in their errors on every surface. */
-export function snakeKeys(input: object): Record<string, unknown> {
+export function snakeKeys<Given extends object>(
+  input: Given,
+): { [Key in keyof Given as Snake<Key>]: Given[Key] } {
+  // `Object.fromEntries` forgets which key has which value.
   return Object.fromEntries(
     Object.entries(input).map(([key, value]) => [
       key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
       value,
     ]),
-  );
+  ) as { [Key in keyof Given as Snake<Key>]: Given[Key] };
 }
 
 /** For a row that exists as long as the one that refers to it. */

@@ -1,5 +1,5 @@
 import { GraphQLError } from 'graphql';
-import { TurnoError } from '../../src/platform/errors.js';
+import { refusal, TurnoError } from '../../src/platform/errors.js';
 import type { Log } from '../../src/platform/log.js';
 import { publicError } from '../../src/platform/public-error.js';
 
@@ -9,15 +9,16 @@ export function shownError(error: unknown, log: Log): GraphQLError {
   const cause = located?.originalError ?? error;
   // An error with no path arose before any resolver ran, so the request itself is at fault.
   const ofRequest = located && !located.path && !(cause instanceof TurnoError);
-  const { code, message, issues } = ofRequest
-    ? new TurnoError('invalid_input', withoutValue(located.message))
+  const shown = ofRequest
+    ? refusal('invalid_input', 'bad_request', '{cause}', { cause: withoutValue(located.message) })
     : publicError(cause, log);
+  const { message, ...details } = shown.toJSON();
   const { http } = located?.extensions ?? {};
   return new GraphQLError(message, {
     source: located?.source,
     positions: located?.positions,
     path: located?.path,
-    extensions: { code, issues, http: http ?? (located?.path ? undefined : { spec: true, status: 400 }) },
+    extensions: { ...details, http: http ?? (located?.path ? undefined : { spec: true, status: 400 }) },
   });
 }
 

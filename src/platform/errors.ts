@@ -1,3 +1,5 @@
+import { issueAt, type Problem, problem, type Worded } from '../sdk/problem.js';
+
 export const HTTP_STATUS = {
   invalid_input: 400,
   invalid_flow: 400,
@@ -17,34 +19,60 @@ export const HTTP_STATUS = {
 
 export type ErrorCode = keyof typeof HTTP_STATUS;
 
-export interface Issue {
+export interface Issue extends Partial<Problem> {
   path: string;
   message: string;
 }
 
-/** An error that a caller may read. Every surface shows the same code and issues. */
+/** An error that a caller may read. `code` is its kind, which sets the HTTP status, and `problem` is its exact cause. */
 export class TurnoError extends Error {
+  readonly problem: Omit<Problem, 'message'>;
+
   constructor(
     readonly code: ErrorCode,
-    message: string,
+    cause: Problem | string,
     readonly issues: Issue[] = [],
   ) {
+    const { message, ...rest } = typeof cause === 'string' ? { code, params: {}, message: cause } : cause;
     super(message);
+    this.problem = rest;
   }
+
+  /** What every surface shows of it. */
+  toJSON(): Pick<TurnoError, 'code' | 'message' | 'problem' | 'issues'> {
+    return { code: this.code, message: this.message, problem: this.problem, issues: this.issues };
+  }
+}
+
+/** The usual way to make one: `refusal('conflict', 'name_taken', 'There already is a "{name}".', { name })`. */
+export function refusal<Text extends string>(code: ErrorCode, ...worded: Worded<Text>): TurnoError {
+  return new TurnoError(code, problem<Text>(...worded));
+}
+
+/** An `invalid_input` error with one issue. */
+export function invalidField<Text extends string>(path: string, ...worded: Worded<Text>): TurnoError {
+  return invalidInput([issueAt<Text>(path, ...worded)]);
 }
 
 /** Stops the start. The message is one line that says what to do. */
 export class StartupError extends Error {}
 
+/** Refuses an input for all of these issues. The message names the first five. */
 export function invalidInput(issues: Issue[], code: ErrorCode = 'invalid_input'): TurnoError {
   const named = issues.slice(0, 5).map(({ path, message }) => (path ? `${path}: ${message}` : message));
   const rest = issues.length > named.length ? ` (and ${issues.length - named.length} more)` : '';
-  return new TurnoError(code, named.join('; ') + rest, issues);
+  return new TurnoError(
+    code,
+    { code: 'issues', params: { count: issues.length }, message: named.join('; ') + rest },
+    issues,
+  );
 }
 
 /** Another tenant's things get this answer too, so that their existence stays unknown. */
 export function notFound(noun: string, name: string | number): TurnoError {
-  return new TurnoError('not_found', `There is no ${noun} ${JSON.stringify(String(name).slice(0, 100))}.`);
+  const shown = String(name).slice(0, 100);
+  const message = `There is no ${noun} ${JSON.stringify(shown)}.`;
+  return new TurnoError('not_found', { code: 'not_found', params: { noun, name: shown }, message });
 }
 
 export function messageOf(error: unknown): string {

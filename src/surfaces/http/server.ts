@@ -55,12 +55,14 @@ export function createServer({
   log,
 }: ServerSetup): FastifyInstance {
   const refuse = (cause: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply => {
-    const { code, message, issues } = publicError(requestFault(cause, request) ?? cause, log);
+    const error = publicError(requestFault(cause, request) ?? cause, log).toJSON();
+    const { message, ...extensions } = error;
+    const { code } = error;
     if (code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
     reply.code(HTTP_STATUS[code]).type('application/json');
     return request.routeOptions?.url === '/graphql'
-      ? reply.send({ errors: [{ message, extensions: { code, issues } }] })
-      : reply.send({ error: { code, message, issues } });
+      ? reply.send({ errors: [{ message, extensions }] })
+      : reply.send({ error });
   };
   const callerOf = ({ headers, params }: FastifyRequest<Raw>): Promise<Caller> =>
     authenticator.authenticate(

@@ -57,14 +57,13 @@ export async function answer(
   server.setRequestHandler(CallToolRequestSchema, async ({ params }): Promise<CallToolResult> => {
     const tool = BY_NAME.get(params.name);
     if (!tool) {
-      const { code, message, issues } = notFound('tool', params.name);
-      throw new McpError(ErrorCode.InvalidParams, message, { code, issues });
+      const { message, ...details } = notFound('tool', params.name).toJSON();
+      throw new McpError(ErrorCode.InvalidParams, message, details);
     }
     try {
       return resultOf(await callTool(tool, call, params.arguments ?? {}));
     } catch (error) {
-      const { code, message, issues } = publicError(error, log);
-      return { ...resultOf({ error: { code, message, issues } }), isError: true };
+      return { ...resultOf({ error: publicError(error, log).toJSON() }), isError: true };
     }
   });
   // A cancelled request is never answered, so one cancelled within its own batch would hold the POST open.

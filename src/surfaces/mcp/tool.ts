@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Caller } from '../../core/access/caller.js';
-import { parseInput } from '../../platform/input.js';
+import { type Input, parseInput } from '../../platform/input.js';
 import { MAX_PAGE_SIZE, type Page } from '../../platform/page.js';
 import type { UseCases } from '../use-cases.js';
 
@@ -30,17 +30,19 @@ export type Tool = {
   aliases?: Record<string, string>;
 } & ({ action: Action } | { actions: Record<string, Action> });
 
-interface ActionSpec<Own extends Shape> {
+interface ActionSpec<Own extends Shape, Passed extends Shape> {
   summary: string;
   readOnly?: true;
   /** Arguments that are checked here, such as what REST has in its path. */
   takes?: Own;
   /** Arguments that are only listed here. The use case checks them, so its errors are those of every surface. */
-  passes?: Shape;
-  run(call: Call, own: z.output<z.ZodObject<Own>>, passed: Arguments): Promise<object>;
+  passes?: Passed;
+  run(call: Call, own: z.output<z.ZodObject<Own>>, passed: Input<z.ZodObject<Passed>>): Promise<object>;
 }
 
-export function action<Own extends Shape = Record<never, never>>(spec: ActionSpec<Own>): Action {
+export function action<Own extends Shape = Record<never, never>, Passed extends Shape = Record<never, never>>(
+  spec: ActionSpec<Own, Passed>,
+): Action {
   const { summary, takes, passes, readOnly = false } = spec;
   const ownSchema = z.strictObject(takes ?? {});
   const isOwn = (name: string): boolean => !passes || Object.hasOwn(ownSchema.shape, name);
@@ -53,8 +55,12 @@ export function action<Own extends Shape = Record<never, never>>(spec: ActionSpe
       // Models write null for an argument that they mean to leave out.
       const own = Object.fromEntries(entries.filter(([name, value]) => isOwn(name) && value !== null));
       const passed = Object.fromEntries(entries.filter(([name]) => !isOwn(name)));
-      // `takes` is missing only where `Own` is the empty default.
-      return spec.run(call, parseInput(ownSchema, own) as z.output<z.ZodObject<Own>>, passed);
+      // `takes` is missing only where `Own` is the empty default, and the use case parses what is passed.
+      return spec.run(
+        call,
+        parseInput(ownSchema, own) as z.output<z.ZodObject<Own>>,
+        passed as Input<z.ZodObject<Passed>>,
+      );
     },
   };
 }

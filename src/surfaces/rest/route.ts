@@ -1,21 +1,22 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { z } from 'zod';
 import type { Caller } from '../../core/access/caller.js';
+import type { Input } from '../../platform/input.js';
 import type { UseCases } from '../use-cases.js';
 
-export interface Call {
+export interface Call<Body = unknown> {
   use: UseCases;
   caller: Caller;
   param(name: string): string;
   query: Record<string, unknown>;
   headers: IncomingHttpHeaders;
-  /** Parsed, for a route that has a `body`. */
-  body: unknown;
+  /** For a route that has a `body`. It is JSON, which the use case checks. */
+  body: Body;
   /** For a route that has an `upload`. */
   bytes: Buffer;
 }
 
-export interface Route {
+export interface Route<Body extends z.ZodType = z.ZodType> {
   name: string;
   summary: string;
   method: 'GET' | 'POST' | 'PATCH';
@@ -23,7 +24,7 @@ export interface Route {
   path: string;
   status: 200 | 201;
   /** A JSON body. */
-  body?: z.ZodType;
+  body?: Body;
   /** A file as the body. */
   upload?: { mediaTypes: string[]; maxBytes: number };
   /** These three are by name, with what each is for. */
@@ -32,5 +33,10 @@ export interface Route {
   headers?: Record<string, string>;
   /** The schema of a JSON response, or the media type of a file that `handle` returns as a string or a stream. */
   response: z.ZodType | string;
-  handle(call: Call): Promise<unknown>;
+  handle(call: Call<Input<Body>>): Promise<unknown>;
+}
+
+/** Gives `handle` the type of the route's body. */
+export function route<Body extends z.ZodType>(definition: Route<Body>): Route {
+  return definition;
 }

@@ -9,13 +9,18 @@ import { joinReplies } from '../../sdk/message.js';
 
 // Each response's schema, for the OpenAPI document, beside the function that the compiler holds to it.
 
+const problemShape = z.object({
+  code: z.string().describe('The exact cause.'),
+  params: z.record(z.string(), z.unknown()),
+});
 const issueShape = z.object({ path: z.string(), message: z.string() });
 
 export const errorShape = z.object({
   error: z.object({
     code: z.enum(Object.keys(HTTP_STATUS)),
     message: z.string(),
-    issues: z.array(issueShape),
+    problem: problemShape,
+    issues: z.array(issueShape.extend(problemShape.shape)),
   }),
 });
 
