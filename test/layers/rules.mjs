@@ -19,7 +19,7 @@ const LAYERS = [
 /** These import from outside themselves only what is listed. */
 const CONFINED = {
   'src/platform': ['src/sdk'],
-  'src/console': ['src/sdk', 'schema/introspection'],
+  'src/console': ['src/sdk', 'schema/types'],
   channels: ['src/sdk'],
   integrations: [],
   migrations: [],

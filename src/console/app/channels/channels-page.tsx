@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { AGENT_NAMES } from '../agent/agent-names.js';
 import { useQuery } from '../api/queries.js';
+import { AGENT_NAMES } from '../draft/agent-names.js';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { namesById, SelectField } from '../ui/fields.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Check, Config, Expectation } from '../agent/config.js';
-import { ToolField, useTools } from '../agent/tools.js';
-import { nodeTitles } from '../flow/flow.js';
+import type { Check, Config, Expectation } from '../draft/config.js';
+import { nodeTitles } from '../draft/flow.js';
+import { ToolField, useTools } from '../draft/tools.js';
 import { pathNames } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { FormDialog } from '../ui/dialog.js';

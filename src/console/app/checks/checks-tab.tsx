@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
-import type { Check } from '../agent/config.js';
-import { toolTitle } from '../agent/tools.js';
-import type { Editor } from '../agent/use-editor.js';
 import { request } from '../api/client.js';
 import { reworded } from '../api/gateway-words.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useAction } from '../api/queries.js';
+import type { Check } from '../draft/config.js';
+import { toolTitle } from '../draft/tools.js';
+import type { Editor } from '../draft/use-editor.js';
 import { PathBadge } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';

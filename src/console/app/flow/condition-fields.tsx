@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { ToolField, type Tools } from '../agent/tools.js';
+import { blankCondition, type Condition } from '../draft/flow.js';
+import { ToolField, type Tools } from '../draft/tools.js';
 import { t } from '../state/language.js';
 import { SelectField, TextArea, TextField } from '../ui/fields.js';
 import { type Bound, bindFields, parseJsonOrText, toJsonOrText } from '../ui/form.js';
 import { LinesField } from '../ui/list-fields.js';
-import { blankCondition, type Condition } from './flow.js';
 import { operatorNames } from './labels.js';
 
 export function ConditionFields({

@@ -1,6 +1,6 @@
 import { BaseEdge, type Edge, type EdgeProps, getSmoothStepPath, MarkerType } from '@xyflow/react';
 import type { ReactNode } from 'react';
-import { allNodes, type Finding, type Flow, RETURN, type Selection } from './flow.js';
+import { allNodes, type Finding, type Flow, RETURN, type Selection } from '../draft/flow.js';
 import { conditionSummary } from './labels.js';
 import type { Layout } from './layout.js';
 

@@ -1,15 +1,7 @@
 import { ReactFlowProvider } from '@xyflow/react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { useTools } from '../agent/tools.js';
-import type { Editor } from '../agent/use-editor.js';
 import { gql } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
-import { t } from '../state/language.js';
-import { useDebounced } from '../state/use-debounced.js';
-import { Button } from '../ui/button.js';
-import { mapByIndex } from '../ui/layout.js';
-import { Badge, Empty, ErrorNotice, Notice } from '../ui/states.js';
-import { Canvas } from './canvas.js';
 import {
   addNode,
   allNodes,
@@ -23,7 +15,15 @@ import {
   newNode,
   type Selection,
   withoutPositions,
-} from './flow.js';
+} from '../draft/flow.js';
+import { useTools } from '../draft/tools.js';
+import type { Editor } from '../draft/use-editor.js';
+import { t } from '../state/language.js';
+import { useDebounced } from '../state/use-debounced.js';
+import { Button } from '../ui/button.js';
+import { mapByIndex } from '../ui/layout.js';
+import { Badge, Empty, ErrorNotice, Notice } from '../ui/states.js';
+import { Canvas } from './canvas.js';
 import { Inspector } from './inspector.js';
 import { findingText, kindNames, NODE_KINDS } from './labels.js';
 

@@ -1,12 +1,4 @@
 import type { ReactNode } from 'react';
-import type { Tools } from '../agent/tools.js';
-import { t } from '../state/language.js';
-import { Button } from '../ui/button.js';
-import { NumberField, SelectField, TextField, Toggle } from '../ui/fields.js';
-import { bindFields } from '../ui/form.js';
-import { mapByIndex, scrollIntoView } from '../ui/layout.js';
-import { Notice } from '../ui/states.js';
-import { ConditionFields } from './condition-fields.js';
 import {
   blankCondition,
   connectNodes,
@@ -19,7 +11,15 @@ import {
   removeNode,
   replaceNode,
   type Selection,
-} from './flow.js';
+} from '../draft/flow.js';
+import type { Tools } from '../draft/tools.js';
+import { t } from '../state/language.js';
+import { Button } from '../ui/button.js';
+import { NumberField, SelectField, TextField, Toggle } from '../ui/fields.js';
+import { bindFields } from '../ui/form.js';
+import { mapByIndex, scrollIntoView } from '../ui/layout.js';
+import { Notice } from '../ui/states.js';
+import { ConditionFields } from './condition-fields.js';
 import { conditionSummary, findingText, kindNames } from './labels.js';
 import { NodeFields } from './node-fields.js';
 

@@ -1,9 +1,9 @@
-import { toolTitle } from '../agent/tools.js';
 import { reworded } from '../api/gateway-words.js';
+import type { Condition, Finding, FlowNode, NodeKind } from '../draft/flow.js';
+import { toolTitle } from '../draft/tools.js';
 import { t } from '../state/language.js';
 import { toJsonOrText } from '../ui/form.js';
 import type { IconName } from '../ui/icon.js';
-import type { Condition, Finding, FlowNode, NodeKind } from './flow.js';
 
 export const KIND_ICONS: Record<NodeKind, IconName> = {
   say: 'chat',

@@ -1,9 +1,9 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import type { ReactNode } from 'react';
+import type { Finding, FlowNode } from '../draft/flow.js';
 import { t } from '../state/language.js';
 import { Icon } from '../ui/icon.js';
 import { Badge } from '../ui/states.js';
-import type { Finding, FlowNode } from './flow.js';
 import { findingText, KIND_ICONS, nodeSummary } from './labels.js';
 
 export type CardNode = Node<{

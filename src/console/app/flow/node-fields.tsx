@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { ToolField, type Tools } from '../agent/tools.js';
+import type { FlowNode } from '../draft/flow.js';
+import { ToolField, type Tools } from '../draft/tools.js';
 import { t } from '../state/language.js';
 import { SelectField, TextArea, TextField } from '../ui/fields.js';
 import { type Bound, bindFields } from '../ui/form.js';
 import { ChoicesField, LinesField, PairsField, RowsField } from '../ui/list-fields.js';
-import type { FlowNode } from './flow.js';
 
 /** The fields that belong to a node's kind. */
 export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & { tools: Tools }): ReactNode {

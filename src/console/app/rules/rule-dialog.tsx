@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Rule } from '../agent/config.js';
-import { ToolField, type Tools } from '../agent/tools.js';
 import type { Enum } from '../api/graphql.js';
+import type { Rule } from '../draft/config.js';
+import { ToolField, type Tools } from '../draft/tools.js';
 import { t } from '../state/language.js';
 import { FormDialog } from '../ui/dialog.js';
 import { SelectField, TextArea } from '../ui/fields.js';

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
-import type { Rule } from '../agent/config.js';
-import { toolTitle, useTools } from '../agent/tools.js';
-import type { Editor } from '../agent/use-editor.js';
 import { reworded } from '../api/gateway-words.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useAction, useQuery } from '../api/queries.js';
+import type { Rule } from '../draft/config.js';
+import { toolTitle, useTools } from '../draft/tools.js';
+import type { Editor } from '../draft/use-editor.js';
 import { pathNames } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { useDebounced } from '../state/use-debounced.js';

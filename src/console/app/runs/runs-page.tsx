@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { AGENT_NAMES } from '../agent/agent-names.js';
 import { reworded } from '../api/gateway-words.js';
 import { gql, type RowOf } from '../api/graphql.js';
 import { usePagedQuery, useQuery } from '../api/queries.js';
+import { AGENT_NAMES } from '../draft/agent-names.js';
 import { addDays, startOfDay, today } from '../state/dates.js';
 import { formatNumber, formatRecent, formatTime, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { toolTitle } from '../agent/tools.js';
 import { reworded } from '../api/gateway-words.js';
 import { type Enum, gql, type ResultOf } from '../api/graphql.js';
-import { type Flow, nodeTitles } from '../flow/flow.js';
+import { type Flow, nodeTitles } from '../draft/flow.js';
+import { toolTitle } from '../draft/tools.js';
 import { formatNumber, t } from '../state/language.js';
 import { mapByIndex } from '../ui/layout.js';
 import { Badge, type Tone } from '../ui/states.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { AgentsPage } from '../agent/agents-page.js';
+import { AgentsPage } from '../agents/agents-page.js';
 import { BookingsPage } from '../bookings/bookings-page.js';
 import { ChannelsPage } from '../channels/channels-page.js';
 import { HomePage } from '../home/home-page.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { fieldNames } from '../agent/config.js';
 import { gql, type VariablesOf } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
+import { fieldNames } from '../draft/config.js';
 import { t } from '../state/language.js';
 import { toJsonOrText } from '../ui/form.js';
 import { mapByIndex } from '../ui/layout.js';

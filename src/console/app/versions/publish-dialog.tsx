@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import type { Agent } from '../agent/config.js';
 import { asApiError } from '../api/client.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
+import type { Agent } from '../draft/config.js';
 import { t } from '../state/language.js';
 import { Excerpt } from '../ui/chat.js';
 import { FormDialog } from '../ui/dialog.js';

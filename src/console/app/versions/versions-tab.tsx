@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import type { Editor } from '../agent/use-editor.js';
 import { request } from '../api/client.js';
 import { gql } from '../api/graphql.js';
 import { refetchAll, useQuery } from '../api/queries.js';
+import type { Editor } from '../draft/use-editor.js';
 import { staffName } from '../inbox/conversation.js';
 import { formatTime, t } from '../state/language.js';
 import { ConfirmButton, Dialog, DialogButton } from '../ui/dialog.js';

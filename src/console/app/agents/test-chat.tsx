@@ -4,13 +4,13 @@ import { reworded } from '../api/gateway-words.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useAction } from '../api/queries.js';
 import { SaveAsCheck } from '../checks/save-as-check.js';
+import type { Editor } from '../draft/use-editor.js';
 import { TRACE, Trace } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { Bubble, Composer, Thread } from '../ui/chat.js';
 import { mapByIndex } from '../ui/layout.js';
 import { Empty, Notice } from '../ui/states.js';
-import type { Editor } from './use-editor.js';
 
 const TRY = gql(
   `mutation TryAgent($agent: ID!, $message: String!, $session: ID, $version: Int) {

@@ -2,6 +2,8 @@ import type { ReactNode } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, usePagedQuery, useQuery } from '../api/queries.js';
 import { channelKinds } from '../channels/kinds.js';
+import { AgentState } from '../draft/agent-state.js';
+import { AGENT_SUMMARY } from '../draft/config.js';
 import { BROWSER_ZONE } from '../state/dates.js';
 import { LANGUAGE, t } from '../state/language.js';
 import { Link, navigate } from '../state/router.js';
@@ -13,8 +15,6 @@ import { Page } from '../ui/layout.js';
 import { Empty } from '../ui/states.js';
 import { PagedList } from '../ui/table.js';
 import { AgentPage } from './agent-page.js';
-import { AgentState } from './agent-state.js';
-import { AGENT_SUMMARY } from './config.js';
 
 const AGENTS = gql(
   `query Agents($after: String) {

@@ -1,6 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { type Action, useAction, useQuery } from '../api/queries.js';
 import { ChecksTab } from '../checks/checks-tab.js';
+import { AgentState } from '../draft/agent-state.js';
+import { AGENT, type Agent, agentOf, fieldNames } from '../draft/config.js';
+import { type Editor, useEditor } from '../draft/use-editor.js';
 import { FlowTab } from '../flow/flow-tab.js';
 import { RulesTab } from '../rules/rules-tab.js';
 import { t } from '../state/language.js';
@@ -11,11 +14,8 @@ import { Page, Tabs } from '../ui/layout.js';
 import { Empty, ErrorNotice, Loaded, Notice } from '../ui/states.js';
 import { PublishDialog } from '../versions/publish-dialog.js';
 import { VersionsTab } from '../versions/versions-tab.js';
-import { AgentState } from './agent-state.js';
-import { AGENT, type Agent, agentOf, fieldNames } from './config.js';
 import { SettingsTab } from './settings-tab.js';
 import { TestChat } from './test-chat.js';
-import { type Editor, useEditor } from './use-editor.js';
 
 export function AgentPage({ slug, tab }: { slug: string; tab: string }): ReactNode {
   const query = useQuery(AGENT, { agent: slug });

@@ -1,6 +1,6 @@
 import { gql, type ResultOf } from '../api/graphql.js';
-import type { Flow } from '../flow/flow.js';
 import { t } from '../state/language.js';
+import type { Flow } from './flow.js';
 
 export const AGENT_SUMMARY = gql(`fragment AgentSummary on Agent {
   id slug name status currentVersion publishedVersion

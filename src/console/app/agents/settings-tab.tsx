@@ -1,6 +1,9 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
+import { fieldNames, statusNames } from '../draft/config.js';
+import { useIntegrationTools } from '../draft/tools.js';
+import type { Editor } from '../draft/use-editor.js';
 import { entityTitle } from '../records/entity.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
@@ -18,9 +21,6 @@ import type { Bound } from '../ui/form.js';
 import { Card } from '../ui/layout.js';
 import { ChoicesField, PairsField } from '../ui/list-fields.js';
 import { ErrorNotice } from '../ui/states.js';
-import { fieldNames, statusNames } from './config.js';
-import { useIntegrationTools } from './tools.js';
-import type { Editor } from './use-editor.js';
 
 const CHOICES = gql(`query AgentChoices {
   providers { slug name }
