@@ -7,9 +7,10 @@ import { MikroORM } from '@mikro-orm/postgresql';
 import type { Client, ClientConfig, QueryConfig } from 'pg';
 import { DatabaseBusy, isOutage, isTransient } from './database-errors.js';
 import { PreparedPool } from './prepared-pool.js';
-import { forGateway, Shares } from './shares.js';
+import { Shares } from './shares.js';
 import { watchForStall } from './stall-watch.js';
 import type { Stopwatch } from './stopwatch.js';
+import { forGateway } from './tenant-work.js';
 import { pause } from './waiting.js';
 
 const WAIT_FOR_CONNECTION_MS = 30_000;

@@ -2,8 +2,9 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from './database.js';
 import { isTransient } from './database-errors.js';
 import type { Log } from './log.js';
-import { forTenant, Shares } from './shares.js';
+import { Shares } from './shares.js';
 import { Stopwatch } from './stopwatch.js';
+import { forTenant } from './tenant-work.js';
 import { repeat } from './waiting.js';
 
 const POLL_EVERY_MS = 500;

@@ -1,39 +1,11 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { LRUCache } from 'lru-cache';
-import type { Stopwatch } from './stopwatch.js';
-
-/** The tenant that a request, a turn or a job works for. */
-interface Owner {
-  tenantId: string;
-  /** A turn's time limit, which is stopped while the turn waits for a place. */
-  clock?: Stopwatch;
-}
-
-/** Work that belongs to no tenant, such as a sweep. It has a share like a tenant's. */
-const GATEWAY: Owner = { tenantId: 'gateway' };
-
-const owners = new AsyncLocalStorage<Owner>();
-let latestTenantId: string | undefined;
-/** Whether this process has worked for more than one. A tenant that is alone need not hold back for anyone. */
-let severalTenants = false;
-
-/** Runs `work` so that every place that it takes, however deep in its calls, counts against this tenant's share. */
-export function forTenant<Result>(owner: Owner, work: () => Result): Result {
-  if (latestTenantId && latestTenantId !== owner.tenantId) severalTenants = true;
-  latestTenantId = owner.tenantId;
-  return owners.run(owner, work);
-}
-
-/** Runs work that serves all tenants outside the share of the one that happened to start it. */
-export function forGateway<Result>(work: () => Result): Result {
-  return owners.run(GATEWAY, work);
-}
+import { currentOwner, giveWay, hasNeighbours } from './tenant-work.js';
 
 /** Gives a place back, and says whether the work in it was slow. Calling it again does nothing. */
 export type Release = (work?: { slow: boolean }) => void;
 
 /** How long a tenant counts as slow after slow work. */
-const SLOW_FOR_MS = 2000;
+const SLOW_FOR_MS = 10_000;
 /** A place that is held this long is taken to be waiting, as for a lock, and does not keep its tenant's other work out. */
 const STUCK_MS = 1000;
 
@@ -79,7 +51,9 @@ export class Shares {
 
   /** Waits for a place for the tenant that the running code works for. Null when the wait ends first. */
   async take(wait?: Wait): Promise<Release | null> {
-    const { tenantId, clock } = owners.getStore() ?? GATEWAY;
+    const { tenantId, clock } = currentOwner();
+    const spareTime = giveWay();
+    if (spareTime) await spareTime;
     if (wait?.signal?.aborted) return null;
     if (!this.queues.has(tenantId) && this.hasRoomFor(tenantId)) return this.give(tenantId);
     const place = this.queue(tenantId, wait);
@@ -128,7 +102,7 @@ export class Shares {
       if (!places.delete(place)) return;
       if (places.size === 0) this.held.delete(tenantId);
       this.free += 1;
-      if (work?.slow && severalTenants && tenantId !== GATEWAY.tenantId) this.slow.set(tenantId, true);
+      if (work?.slow && hasNeighbours(tenantId)) this.slow.set(tenantId, true);
       this.admit();
     };
   }

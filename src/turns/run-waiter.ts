@@ -5,8 +5,10 @@ import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
 import { TurnoError } from '../platform/errors.js';
 import { pause } from '../platform/waiting.js';
+import { type Batched, batched } from './batch.js';
 import type { Accepted } from './sql/accept.js';
 import { withdraw } from './sql/begin.js';
+import { areUnanswered } from './sql/unanswered.js';
 
 /** How often a caller looks by itself, in case the announcement of its run was lost. */
 const LOOK_EVERY_MS = 1000;
@@ -17,6 +19,7 @@ const STOPPING = Symbol('stopping');
 /** Lets API callers wait for their run, whichever process takes the turn. */
 export class RunWaiter {
   private readonly events = new EventEmitter().setMaxListeners(0);
+  private readonly isUnanswered: Batched<string, boolean>;
   private stopping = false;
 
   constructor(
@@ -24,6 +27,7 @@ export class RunWaiter {
     coordination: Coordination,
     private readonly turnLimitMs: number,
   ) {
+    this.isUnanswered = batched((ids) => areUnanswered(database, ids));
     coordination.subscribe('turn-committed', (messageId) => this.events.emit(messageId));
   }
 
@@ -44,8 +48,17 @@ export class RunWaiter {
       while (performance.now() < beginBy + this.turnLimitMs + TAKEOVER_MS) {
         const untilDue = beginBy - performance.now();
         await pause(untilDue > 0 ? Math.min(LOOK_EVERY_MS, untilDue) : LOOK_EVERY_MS, news.signal);
+        const announced = news.signal.aborted;
         news = new AbortController();
-        const run = await this.look(tenantId, message, this.stopping || performance.now() >= beginBy);
+        const tooLateToBegin = this.stopping || performance.now() >= beginBy;
+        // Hundreds may wait at once, so the look of each second is a cheap one. If it fails, so will the full one.
+        if (
+          !announced &&
+          !tooLateToBegin &&
+          (await this.isUnanswered(messageId, tenantId).catch(() => false))
+        )
+          continue;
+        const run = await this.look(tenantId, message, tooLateToBegin);
         if (run) return run;
       }
     } finally {

@@ -2,7 +2,8 @@ import type { Coordination, Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
-import { forTenant, Shares } from '../platform/shares.js';
+import { Shares } from '../platform/shares.js';
+import { forTenant, giveWay } from '../platform/tenant-work.js';
 import { pause, repeat } from '../platform/waiting.js';
 import { type Batched, batched } from './batch.js';
 import type { Outbox } from './outbox.js';
@@ -107,6 +108,7 @@ export class Runner {
     // Once a turn has been committed here, no process can have tried the message after it.
     let untried = false;
     while (visit.woken && lease.held() && !stop.aborted) {
+      await giveWay();
       visit.woken = false;
       const work = await this.load(visit.conversationId, visit.tenantId);
       if (!work) return;

@@ -1,8 +1,9 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { forTenant, Shares } from '../../src/platform/shares.js';
+import { Shares } from '../../src/platform/shares.js';
 import { Stopwatch } from '../../src/platform/stopwatch.js';
+import { forTenant } from '../../src/platform/tenant-work.js';
 
 const takeFor = (shares, tenantId, wait?) => forTenant({ tenantId }, () => shares.take(wait));
 

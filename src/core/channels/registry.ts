@@ -3,7 +3,7 @@ import type { Cipher } from '../../platform/cipher.js';
 import type { Coordination } from '../../platform/coordination.js';
 import type { Database } from '../../platform/database.js';
 import type { Log } from '../../platform/log.js';
-import { forGateway } from '../../platform/shares.js';
+import { forGateway } from '../../platform/tenant-work.js';
 import { repeat } from '../../platform/waiting.js';
 import type {
   Capabilities,

@@ -3,7 +3,7 @@ import { readTranscript, type TranscriptEntry } from '../../core/conversations/t
 import type { FeatureNeeds } from '../../core/feature.js';
 import { TurnoError } from '../../platform/errors.js';
 import { parseInput } from '../../platform/input.js';
-import { forTenant } from '../../platform/shares.js';
+import { forTenant } from '../../platform/tenant-work.js';
 import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
 import { Limits, type Visit } from './limits.js';
 import { ANY_ORIGIN } from './settings.js';

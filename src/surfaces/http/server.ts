@@ -8,7 +8,7 @@ import type { Metrics } from '../../ops/metrics.js';
 import { codeOf, HTTP_STATUS, messageOf, TurnoError } from '../../platform/errors.js';
 import type { Log } from '../../platform/log.js';
 import { publicError } from '../../platform/public-error.js';
-import { forTenant } from '../../platform/shares.js';
+import { forTenant } from '../../platform/tenant-work.js';
 import { openApiDocument } from '../rest/openapi.js';
 import { ROUTES } from '../rest/routes.js';
 import type { UseCases } from '../use-cases.js';

@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import type { Authenticator } from '../../core/access/authenticator.js';
 import type { Log } from '../../platform/log.js';
-import { forTenant } from '../../platform/shares.js';
+import { forTenant } from '../../platform/tenant-work.js';
 import type { UseCases } from '../use-cases.js';
 
 /** Streamable HTTP with no session, so any process can answer any call, and a revoked key stops at once. */

@@ -14,7 +14,7 @@ const ROUND_MS = 10_000;
 /** The flood opens its connections in this same process, which would be timed with the quiet tenant's turns. */
 const ONSET_MS = 2000;
 /** Between one of the quiet tenant's messages and the next. */
-const QUIET_MS = 20;
+const QUIET_MS = 50;
 
 export async function neighbour(scope) {
   const turno = await startSubject(scope, 'turno');
@@ -23,7 +23,7 @@ export async function neighbour(scope) {
   await query(turno.databaseUrl, 'analyze');
   const customers = crowd(500, RULE);
   await turno.driver.run(customers, { turns: 1000, atOnce: 8 });
-  await callApi(turno, sleep(3000));
+  await Promise.all([callApi(turno, sleep(ROUND_MS)), flood(turno.url, AbortSignal.timeout(ROUND_MS))]);
 
   const [alone, beside, floods] = [[], [], []];
   const round = async () => {
@@ -35,6 +35,9 @@ export async function neighbour(scope) {
     return { Telegram: latencies, API: api };
   };
   for (let count = 0; count < ROUNDS; count++) {
+    // The rules that the imports set off would go on for minutes, into the quiet round.
+    await query(turno.databaseUrl, 'delete from jobs');
+    await sleep(2 * MODEL_MS);
     alone.push(await round());
     const stop = new AbortController();
     const flooding = flood(turno.url, stop.signal);
@@ -42,9 +45,6 @@ export async function neighbour(scope) {
     beside.push(await round());
     stop.abort();
     floods.push(await flooding);
-    // The rules that the imports set off would go on for minutes, into the next quiet round.
-    await query(turno.databaseUrl, 'delete from jobs');
-    await sleep(2 * MODEL_MS);
   }
 
   const total = (kind) => whole(floods.reduce((sum, done) => sum + done[kind], 0));
