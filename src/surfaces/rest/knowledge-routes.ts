@@ -1,33 +1,9 @@
-import { z } from 'zod';
 import type { Upload } from '../../features/knowledge/documents.js';
-import { type Document, FORMATS } from '../../features/knowledge/entities.js';
+import { FORMATS } from '../../features/knowledge/entities.js';
+import { documentJson, documentShape } from '../../features/knowledge/json.js';
 import { MAX_FILE_MIB } from '../../features/knowledge/limits.js';
 import { FORMAT_OF_MEDIA_TYPE } from '../../features/knowledge/reading/source.js';
 import type { Call, Route } from './route.js';
-
-const documentShape = z.object({
-  id: z.uuid(),
-  title: z.string(),
-  format: z.enum(FORMATS),
-  language: z.string().nullable(),
-  passage_count: z.int(),
-  warning: z.string().nullable(),
-  created_at: z.iso.datetime(),
-  updated_at: z.iso.datetime(),
-});
-
-function documentJson(document: Document): z.infer<typeof documentShape> {
-  return {
-    id: document.id,
-    title: document.title,
-    format: document.format,
-    language: document.language ?? null,
-    passage_count: document.passageCount,
-    warning: document.warning ?? null,
-    created_at: document.createdAt.toISOString(),
-    updated_at: document.updatedAt.toISOString(),
-  };
-}
 
 function fileOf({ bytes, headers }: Call): Upload {
   return { bytes, contentType: headers['content-type'] };

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { PromptTemplate } from '../../../core/agents/entities.js';
+import { entityJson } from '../../../features/records/json.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
 import { withConfig } from './agents.js';
-import { entityJson } from './data.js';
 
 const template = z.string().describe("A prompt template's id or slug.");
 const name = z.string();

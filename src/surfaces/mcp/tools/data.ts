@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import type { Entity } from '../../../features/records/entities.js';
 import { entityInput, entityPatch } from '../../../features/records/entity-input.js';
 import { filterInput } from '../../../features/records/filters.js';
+import { entityJson, recordJson, ruleJson } from '../../../features/records/json.js';
 import { sortInput } from '../../../features/records/query.js';
-import type { EntityRecord } from '../../../features/records/records.js';
-import type { BusinessRule } from '../../../features/records/rules/entities.js';
 import { ruleInput } from '../../../features/records/rules/rule-input.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
 import { schedulingActions } from './scheduling.js';
@@ -13,19 +11,6 @@ const entity = z.string().describe("An entity's id, slug or name.");
 const id = z.string().describe('The id of the record, business rule or booking.');
 const data = z.record(z.string(), z.unknown()).describe('Values by field key. Null clears a field.');
 const contact = z.string().optional().describe('The id of the contact that it belongs to.');
-
-export function entityJson(row: Entity): object {
-  const { id, slug, name, description = null, access, source, fields } = row;
-  return { id, slug, name, description, access, customers_may_write: row.customersMayWrite, source, fields };
-}
-
-function recordJson({ id, data, contactId, createdAt, updatedAt }: EntityRecord): object {
-  return { id, data, contact_id: contactId, created_at: createdAt, updated_at: updatedAt };
-}
-
-function ruleJson({ id, entityId, name, enabled, events, watch, conditions, actions }: BusinessRule): object {
-  return { id, entity_id: entityId, name, enabled, events, watch, conditions, actions };
-}
 
 export const dataTool: Tool = {
   name: 'data',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { type Document, FORMATS } from '../../../features/knowledge/entities.js';
+import { FORMATS } from '../../../features/knowledge/entities.js';
+import { documentJson } from '../../../features/knowledge/json.js';
 import { MAX_RESULTS } from '../../../features/knowledge/limits.js';
 import { notFound } from '../../../platform/errors.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
@@ -15,20 +16,6 @@ const source = {
   format: z.enum(FORMATS).optional().describe('Of content, text if left out.'),
   language: z.string().optional().describe('es or en. Worked out if left out.'),
 };
-
-function documentJson(row: Document): object {
-  const { id, title, format, language = null, url = null, warning = null } = row;
-  return {
-    id,
-    title,
-    format,
-    language,
-    url,
-    passage_count: row.passageCount,
-    warning,
-    updated_at: row.updatedAt,
-  };
-}
 
 export const knowledgeTool: Tool = {
   name: 'knowledge',

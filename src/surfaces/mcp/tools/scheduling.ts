@@ -1,38 +1,12 @@
 import { z } from 'zod';
-import { BOOKING_STATUSES, type Booking, type Resource } from '../../../features/scheduling/entities.js';
+import { BOOKING_STATUSES } from '../../../features/scheduling/entities.js';
+import { bookingJson, resourceJson } from '../../../features/scheduling/json.js';
 import { exceptionInput, resourceInput, resourcePatch } from '../../../features/scheduling/resource-input.js';
 import { type Action, action, moment, pageJson, paging } from '../tool.js';
 
 const resource = z.string().describe("A resource's id or name.");
 const keep_bookings = z.boolean().optional().describe('Go on although bookings are left outside the hours.');
 const day = z.string().optional().describe('For slots: a date or a local time, such as 2027-03-20.');
-
-function resourceJson(row: Resource): object {
-  return {
-    id: row.id,
-    name: row.name,
-    timezone: row.timezone,
-    slot_minutes: row.slotMinutes,
-    hours: row.hours,
-    exceptions: row.exceptions,
-    notice_minutes: row.noticeMinutes,
-    horizon_days: row.horizonDays,
-    reminder_minutes: row.reminderMinutes ?? null,
-  };
-}
-
-function bookingJson(row: Booking): object {
-  return {
-    id: row.id,
-    resource_id: row.resourceId,
-    contact_id: row.contactId ?? null,
-    name: row.name ?? null,
-    notes: row.notes ?? null,
-    starts_at: row.startsAt,
-    ends_at: row.endsAt,
-    status: row.status,
-  };
-}
 
 /** Part of the `data` tool, whose `id` and `contact` they share. */
 export function schedulingActions({

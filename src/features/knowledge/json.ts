@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { type Document, FORMATS } from './entities.js';
+
+/** A document as REST, MCP and the CLI show it, without its content. */
+export const documentShape = z.object({
+  id: z.uuid(),
+  title: z.string(),
+  format: z.enum(FORMATS),
+  language: z.string().nullable(),
+  url: z.string().nullable(),
+  passage_count: z.int(),
+  warning: z.string().nullable(),
+  created_at: z.iso.datetime(),
+  updated_at: z.iso.datetime(),
+});
+export type DocumentJson = z.infer<typeof documentShape>;
+
+export function documentJson(document: Document): DocumentJson {
+  return {
+    id: document.id,
+    title: document.title,
+    format: document.format,
+    language: document.language ?? null,
+    url: document.url ?? null,
+    passage_count: document.passageCount,
+    warning: document.warning ?? null,
+    created_at: document.createdAt.toISOString(),
+    updated_at: document.updatedAt.toISOString(),
+  };
+}
