@@ -1,4 +1,4 @@
-import { stepsJson } from '../src/core/conversations/run-json.js';
+import { stepsJson } from '../src/core/conversations/json.js';
 import type { CheckResult as Result } from '../src/features/checks/check-runner.js';
 import type { AnswerChange as Change, Preview as PreviewShape } from '../src/features/checks/checks.js';
 import { joinReplies } from '../src/sdk/message.js';

@@ -1,6 +1,7 @@
 import type { Conversation as ConversationRow } from '../src/core/conversations/entities.js';
+import { isHandedOff } from '../src/core/conversations/entities.js';
 import type { TranscriptEntry as Entry } from '../src/core/conversations/transcript.js';
-import { isHandedOff, type ConversationUpdate as Update } from '../src/features/handoff/following.js';
+import type { ConversationUpdate as Update } from '../src/features/handoff/following.js';
 import { Agent } from './agent.js';
 import { agentFilter, builder, enumOf, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';

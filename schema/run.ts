@@ -1,5 +1,5 @@
 import type { Run as RunRow } from '../src/core/conversations/entities.js';
-import { stepsJson } from '../src/core/conversations/run-json.js';
+import { stepsJson } from '../src/core/conversations/json.js';
 import { joinReplies } from '../src/sdk/message.js';
 import { Agent } from './agent.js';
 import { agentArg, agentFilter, builder, present, snakeKeys } from './builder.js';

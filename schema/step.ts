@@ -1,4 +1,4 @@
-import type { StepJson } from '../src/core/conversations/run-json.js';
+import type { StepJson } from '../src/core/conversations/json.js';
 import type { NodeStep } from '../src/engine/steps.js';
 import { builder, enumOf } from './builder.js';
 import { Tokens } from './outcome.js';

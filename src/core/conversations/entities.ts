@@ -43,6 +43,11 @@ export const Conversation = defineEntity({
 });
 export type Conversation = InferEntity<typeof Conversation>;
 
+/** Whether a person has the conversation now, or is awaited, so that the agent is silent. */
+export function isHandedOff({ handoffUntil }: Conversation): boolean {
+  return Number(handoffUntil) > Date.now();
+}
+
 export const Session = defineEntity({
   name: 'Session',
   tableName: 'sessions',

@@ -1,6 +1,6 @@
 import type { Caller } from '../../core/access/caller.js';
 import type { ConversationEvents } from '../../core/conversations/conversation-events.js';
-import type { Conversation } from '../../core/conversations/entities.js';
+import { type Conversation, isHandedOff } from '../../core/conversations/entities.js';
 import { OpenStreams } from '../../core/conversations/open-streams.js';
 import type { TranscriptEntry } from '../../core/conversations/transcript.js';
 import { TurnoError } from '../../platform/errors.js';
@@ -17,10 +17,6 @@ export interface ConversationUpdate {
   conversation: Conversation;
   /** Those that this follower has not been given yet, oldest first. */
   entries: TranscriptEntry[];
-}
-
-export function isHandedOff({ handoffUntil }: Conversation): boolean {
-  return Number(handoffUntil) > Date.now();
 }
 
 /** Live views for operators. Each is read from the database, so it holds across processes and misses nothing. */

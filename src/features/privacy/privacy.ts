@@ -3,7 +3,7 @@ import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { ContactData } from '../../core/conversations/contact-data.js';
 import { deleteConversations, fenceConversations } from '../../core/conversations/conversations.js';
 import { Contact, Delivery, Message, Run, Session } from '../../core/conversations/entities.js';
-import { runJson } from '../../core/conversations/run-json.js';
+import { runJson } from '../../core/conversations/json.js';
 import { TokenUsage } from '../../core/providers/token-usage.js';
 import type { Database } from '../../platform/database.js';
 import { notFound } from '../../platform/errors.js';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { StepJson } from '../../../core/conversations/run-json.js';
+import type { StepJson } from '../../../core/conversations/json.js';
 import { PAGE_INFO } from '../api.js';
 import { handle, subcommand, wholeNumber } from '../command.js';
 import { details, localTime, table } from '../output.js';

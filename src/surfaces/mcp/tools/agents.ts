@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { agentInput, agentPatch, publishInput } from '../../../core/agents/agent-input.js';
 import type { DryRun } from '../../../core/agents/dry-run.js';
 import type { Agent } from '../../../core/agents/entities.js';
-import { runJson, stepsJson } from '../../../core/conversations/run-json.js';
+import { runJson, stepsJson } from '../../../core/conversations/json.js';
 import { flowShape } from '../../../engine/flow/shape.js';
 import { RUN_PATHS, RUN_STATUSES } from '../../../engine/turn-types.js';
 import { joinReplies } from '../../../sdk/message.js';

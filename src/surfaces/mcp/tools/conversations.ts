@@ -1,21 +1,8 @@
 import { z } from 'zod';
-import type { Conversation } from '../../../core/conversations/entities.js';
+import { conversationJson, transcriptEntryJson } from '../../../core/conversations/json.js';
 import { action, moment, pageJson, paging, type Tool } from '../tool.js';
 
 const id = z.string().describe("A conversation's id.");
-
-function conversationJson(row: Conversation): object {
-  const { handoffAt: since, handoffUntil: until, handoffReason: reason, handoffOperator: operator } = row;
-  return {
-    id: row.id,
-    agent_id: row.agentId,
-    external_type: row.externalType,
-    external_ref: row.externalRef,
-    session_id: row.sessionId ?? null,
-    handoff: until && until > new Date() ? { since, until, reason, operator } : null,
-    created_at: row.createdAt,
-  };
-}
 
 export const conversationsTool: Tool = {
   name: 'conversations',
@@ -49,14 +36,7 @@ export const conversationsTool: Tool = {
         const entries = await use.handoffs.transcript(caller, id, window);
         return {
           ...conversationJson(await use.handoffs.get(caller, id)),
-          transcript: entries.map(({ from, author, text, buttons, attachments, createdAt }) => ({
-            from,
-            author,
-            text,
-            buttons,
-            attachments,
-            created_at: createdAt,
-          })),
+          transcript: entries.map(transcriptEntryJson),
         };
       },
     }),

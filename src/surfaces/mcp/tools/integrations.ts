@@ -1,26 +1,9 @@
 import { z } from 'zod';
-import type { IntegrationView } from '../../../features/integrations/view.js';
+import { integrationJson, logLineJson, testResultJson } from '../../../features/integrations/json.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
 
 const slug = z.string().describe("The integration's slug, such as discord.");
 const config = z.record(z.string(), z.unknown());
-
-function integrationJson(view: IntegrationView): object {
-  return {
-    slug: view.slug,
-    name: view.name,
-    description: view.description,
-    version: view.version,
-    installed_version: view.installedVersion,
-    status: view.status,
-    status_reason: view.statusReason,
-    consecutive_failures: view.consecutiveFailures,
-    config_schema: view.configSchema,
-    config: view.config,
-    secrets_set: view.secretsSet,
-    tools: view.tools.map(({ inputSchema, ...tool }) => ({ ...tool, input_schema: inputSchema })),
-  };
-}
 
 export const INTEGRATION_TOOLS: Tool[] = [
   {
@@ -85,10 +68,7 @@ export const INTEGRATION_TOOLS: Tool[] = [
     action: action({
       summary: 'Runs its health check with the saved config, and calls none of its tools.',
       takes: { slug },
-      async run({ use, caller }, { slug }) {
-        const { ok, message, durationMs } = await use.integrations.test(caller, slug);
-        return { ok, message, duration_ms: durationMs };
-      },
+      run: async ({ use, caller }, { slug }) => testResultJson(await use.integrations.test(caller, slug)),
     }),
   },
   {
@@ -113,14 +93,7 @@ export const INTEGRATION_TOOLS: Tool[] = [
       readOnly: true,
       takes: { slug, ...paging },
       run: async ({ use, caller }, { slug, ...page }) =>
-        pageJson('logs', await use.integrations.logs(caller, slug, page), (line) => ({
-          event: line.event,
-          level: line.level,
-          tool: line.tool ?? null,
-          message: line.message,
-          duration_ms: line.durationMs ?? null,
-          created_at: line.createdAt,
-        })),
+        pageJson('logs', await use.integrations.logs(caller, slug, page), logLineJson),
     }),
   },
 ];

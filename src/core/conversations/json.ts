@@ -1,7 +1,8 @@
 import type { Tokens } from '../../engine/model.js';
 import type { ModelCheckStep, Step } from '../../engine/steps.js';
 import { joinReplies } from '../../sdk/message.js';
-import type { Run } from './entities.js';
+import { type Conversation, isHandedOff, type Run } from './entities.js';
+import type { TranscriptEntry } from './transcript.js';
 
 /** A step as admins see it. A model's reasoning is left out. */
 export interface StepJson {
@@ -61,7 +62,10 @@ function stepJson(step: Exclude<Step, ModelCheckStep>): StepJson {
   }
 }
 
-export function runJson(run: Run): Record<string, unknown> {
+export type RunJson = ReturnType<typeof runJson>;
+
+/** A run as admins see it, with its reason and steps. */
+export function runJson(run: Run) {
   return {
     id: run.id,
     agent_id: run.agentId,
@@ -76,6 +80,30 @@ export function runJson(run: Run): Record<string, unknown> {
     output_message: joinReplies(run.replies),
     steps: stepsJson(run.steps),
     duration_ms: run.durationMs,
-    created_at: run.createdAt,
+    created_at: run.createdAt.toISOString(),
   };
+}
+
+export function conversationJson(row: Conversation) {
+  const { handoffAt: since, handoffUntil: until, handoffReason: reason, handoffOperator: operator } = row;
+  return {
+    id: row.id,
+    agent_id: row.agentId,
+    external_type: row.externalType,
+    external_ref: row.externalRef,
+    session_id: row.sessionId ?? null,
+    handoff: isHandedOff(row) ? { since, until, reason, operator } : null,
+    created_at: row.createdAt,
+  };
+}
+
+export function transcriptEntryJson({
+  from,
+  author,
+  text,
+  buttons,
+  attachments,
+  createdAt,
+}: TranscriptEntry) {
+  return { from, author, text, buttons, attachments, created_at: createdAt };
 }
