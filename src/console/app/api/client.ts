@@ -1,15 +1,13 @@
 import { print } from 'graphql';
+import type { Issue, Problem } from '../../../sdk/problem.js';
 import { t } from '../state/language.js';
 import { LOGIN, type Login, saveLogin } from '../state/login.js';
 import { gql, type Operation } from './graphql.js';
 
-export interface Issue {
-  path: string;
-  message: string;
-}
 interface ErrorBody {
   message: string;
   code?: string;
+  problem?: Omit<Problem, 'message'>;
   issues?: Issue[];
 }
 interface Result<Data> {
@@ -23,14 +21,16 @@ interface RequestOptions {
   login?: Credentials;
 }
 
-/** An error from the gateway, or from failing to reach it. `issues` lists the faults of an input. */
+/** An error from the gateway, or from failing to reach it. `code` is its kind, and `problem` its exact cause. */
 export class ApiError extends Error {
   readonly code: string;
+  readonly problem: Problem;
   readonly issues: Issue[];
 
-  constructor({ message, code = 'internal', issues = [] }: ErrorBody) {
+  constructor({ message, code = 'internal', problem, issues = [] }: ErrorBody) {
     super(message);
     this.code = code;
+    this.problem = { code: '', params: {}, ...problem, message };
     this.issues = issues;
   }
 }

@@ -1,4 +1,4 @@
-import type { Issue } from '../api/client.js';
+import type { Issue } from '../../../sdk/problem.js';
 
 /** The edge target that goes back to the node where the conversation was before a global node. */
 export const RETURN = '$return';
@@ -132,7 +132,11 @@ export interface Finding {
 }
 
 /** Reads a path such as flow.nodes[2].edges[0].to as the node and the edge that it is about. */
-export function locateIssue(flow: Flow, { path, message }: Issue, tone: Finding['tone']): Finding {
+export function locateIssue(
+  flow: Flow,
+  { path, message }: Pick<Issue, 'path' | 'message'>,
+  tone: Finding['tone'],
+): Finding {
   const [, list, index, edge, field = ''] =
     /\b(global_nodes|nodes)\[(\d+)\](?:\.edges\[(\d+)\])?\.?(.*)/.exec(path) ?? [];
   const node = (list === 'nodes' ? flow.nodes : flow.global_nodes)?.[Number(index)]?.id;

@@ -3,6 +3,7 @@ import { asApiError } from '../api/client.js';
 import { reworded } from '../api/gateway-words.js';
 import type { Query } from '../api/queries.js';
 import { t } from '../state/language.js';
+import { problemText } from '../words/index.js';
 import { Button } from './button.js';
 import { type IconName, IconTile } from './icon.js';
 
@@ -48,13 +49,13 @@ export function ErrorNotice({
       <div className="grow">
         <strong>{headline(error.code)}</strong>{' '}
         {error.issues.length === 0 ? (
-          reworded(error.message)
+          reworded(problemText(error.problem))
         ) : (
           <ul>
-            {error.issues.map(({ path, message }) => (
-              <li key={path + message}>
+            {error.issues.map(({ path, ...problem }) => (
+              <li key={path + problem.message}>
                 {error.code !== 'checks_failed' && path && <code>{path}: </code>}
-                {reworded(message)}
+                {reworded(problemText(problem))}
               </li>
             ))}
           </ul>

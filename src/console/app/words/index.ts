@@ -1,0 +1,37 @@
+import { fillParams, type Problem } from '../../../sdk/problem.js';
+import { LANGUAGE } from '../state/language.js';
+import { ACCESS } from './access.js';
+import { AGENTS } from './agents.js';
+import { BOOKINGS } from './bookings.js';
+import { CHANNELS } from './channels.js';
+import { CHECKS } from './checks.js';
+import { FLOWS } from './flows.js';
+import { GENERAL } from './general.js';
+import { INTEGRATIONS } from './integrations.js';
+import { KNOWLEDGE } from './knowledge.js';
+import { RECORDS } from './records.js';
+import type { Words } from './words.js';
+
+const WORDS: Words = {
+  ...GENERAL,
+  ...ACCESS,
+  ...AGENTS,
+  ...BOOKINGS,
+  ...CHANNELS,
+  ...CHECKS,
+  ...FLOWS,
+  ...INTEGRATIONS,
+  ...KNOWLEDGE,
+  ...RECORDS,
+};
+
+/** A problem as a query gives it: select `{ code params message }`. GraphQL cannot type the params. */
+export type ReportedProblem = Omit<Problem, 'params'> & { params: unknown };
+
+/** A problem in the chosen language, or the gateway's English message if the console has no words for its code. */
+export function problemText({ code, params, message }: ReportedProblem): string {
+  const template = WORDS[code]?.[LANGUAGE.get() === 'es' ? 1 : 0];
+  if (!template) return message;
+  const values = Object(params);
+  return fillParams(typeof template === 'string' ? template : template(values), values);
+}
