@@ -1,7 +1,7 @@
 import SchemaBuilder, { type EnumRef } from '@pothos/core';
 import { GraphQLError, valueFromASTUntyped } from 'graphql';
 import { z } from 'zod';
-import { TurnoError } from '../src/platform/errors.js';
+import { refusal } from '../src/platform/errors.js';
 import type { Context } from './context.js';
 
 export interface Settings {
@@ -87,7 +87,8 @@ export function snakeKeys<Given extends object>(
 /** For a row that exists as long as the one that refers to it. */
 export async function present<Row>(loading: Promise<Row | null>): Promise<Row> {
   const row = await loading;
-  if (row === null) throw new TurnoError('not_found', 'This was deleted while it was being read.');
+  if (row === null)
+    throw refusal('not_found', 'deleted_meanwhile', 'This was deleted while it was being read.');
   return row;
 }
 

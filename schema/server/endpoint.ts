@@ -1,7 +1,7 @@
 import type { ExecutionArgs, ExecutionResult } from 'graphql';
 import { createYoga, isAsyncIterable, type Plugin } from 'graphql-yoga';
 import type { Caller } from '../../src/core/access/caller.js';
-import { TurnoError } from '../../src/platform/errors.js';
+import { refusal } from '../../src/platform/errors.js';
 import type { Log } from '../../src/platform/log.js';
 import type { GraphqlEndpoint } from '../../src/surfaces/http/server.js';
 import type { UseCases } from '../../src/surfaces/use-cases.js';
@@ -19,9 +19,14 @@ function check({ args }: { args: ExecutionArgs }): void {
 /** Yoga would refuse this too, but with no word of why. */
 function requireEventStream({ headers }: Request): void {
   if (/text\/event-stream|\*\/\*/.test(headers.get('accept') ?? '')) return;
-  throw new TurnoError('invalid_input', 'A subscription needs the header "Accept: text/event-stream".');
+  throw refusal(
+    'invalid_input',
+    'needs_event_stream',
+    'A subscription needs the header "Accept: text/event-stream".',
+  );
 }
 
+/** Serves the schema: the playground, and operations within the limits. */
 export function graphqlEndpoint(use: UseCases, log: Log): GraphqlEndpoint {
   const mask = (result: ExecutionResult): ExecutionResult =>
     result.errors ? { ...result, errors: result.errors.map((error) => shownError(error, log)) } : result;

@@ -22,7 +22,7 @@ export function shownError(error: unknown, log: Log): GraphQLError {
   });
 }
 
-/** GraphQL ends some messages with the value at fault, which may be a key. */
+/** Cuts the value at fault from the end of one of GraphQL's messages, since it may be a key. */
 export function withoutValue(message: string): string {
   return message
     .replace(/^(Syntax Error: .*?String) ".*/s, '$1.')

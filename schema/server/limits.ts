@@ -18,7 +18,7 @@ import {
   valueFromASTUntyped,
   visit,
 } from 'graphql';
-import { messageOf, TurnoError } from '../../src/platform/errors.js';
+import { messageOf, refusal } from '../../src/platform/errors.js';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../src/platform/page.js';
 
 const MAX_TOKENS = 30_000;
@@ -30,16 +30,20 @@ const MAX_COST = 50_000;
 const ROOT_COST = 1000;
 const USUAL_LIST_SIZE = 10;
 
+/** Parses a query, and refuses one with too many tokens or fields. */
 export function parseWithinLimits(source: string | Source): DocumentNode {
   let document: DocumentNode;
   try {
     document = parse(source, { maxTokens: MAX_TOKENS });
   } catch (error) {
-    if (error instanceof RangeError) throw new TurnoError('too_large', 'The query is nested too deeply.');
+    if (error instanceof RangeError)
+      throw refusal('too_large', 'query_too_nested', 'The query is nested too deeply.');
     if (!messageOf(error).includes(`${MAX_TOKENS} tokens`)) throw error;
-    throw new TurnoError(
+    throw refusal(
       'too_large',
-      `The query has over ${MAX_TOKENS} tokens. Pass large input as variables.`,
+      'query_too_long',
+      'The query has over {most} tokens. Pass large input as variables.',
+      { most: MAX_TOKENS },
     );
   }
   let selections = 0;
@@ -49,7 +53,9 @@ export function parseWithinLimits(source: string | Source): DocumentNode {
     },
   });
   if (selections > MAX_SELECTIONS)
-    throw new TurnoError('too_large', `The query selects over ${MAX_SELECTIONS} fields.`);
+    throw refusal('too_large', 'query_too_wide', 'The query selects over {most} fields.', {
+      most: MAX_SELECTIONS,
+    });
   return document;
 }
 
@@ -90,9 +96,11 @@ export function checkCost({ schema, document, operationName, variableValues }: E
       const field = node.kind === Kind.FIELD ? fieldOf(type, node.name.value) : undefined;
       cost += times * Number(field?.extensions.cost ?? (field && depth === 1 ? ROOT_COST : 1));
       if (cost > MAX_COST) {
-        throw new TurnoError(
+        throw refusal(
           'too_large',
-          `The query costs over ${MAX_COST}. Ask for smaller pages or fewer fields.`,
+          'query_too_costly',
+          'The query costs over {most}. Ask for smaller pages or fewer fields.',
+          { most: MAX_COST },
         );
       }
       if (node.kind !== Kind.FIELD) {
@@ -103,7 +111,9 @@ export function checkCost({ schema, document, operationName, variableValues }: E
       // The usual introspection query is deep, and the validator already limits how it nests.
       const introspecting = type.name.startsWith('__');
       if (depth > MAX_DEPTH && !introspecting) {
-        throw new TurnoError('too_large', `The query is more than ${MAX_DEPTH} levels deep.`);
+        throw refusal('too_large', 'query_too_deep', 'The query is more than {most} levels deep.', {
+          most: MAX_DEPTH,
+        });
       }
       if (!field || !node.selectionSet) continue;
       const listSize = field.extensions.paged

@@ -1,6 +1,7 @@
 import { coerceInputValue, type ExecutionArgs, getOperationAST, isInputType, typeFromAST } from 'graphql';
 import { z } from 'zod';
-import { type Issue, invalidInput } from '../../src/platform/errors.js';
+import { invalidInput } from '../../src/platform/errors.js';
+import { type Issue, issueAt } from '../../src/sdk/problem.js';
 import { withoutValue } from './errors.js';
 
 const MAX_ISSUES = 20;
@@ -16,7 +17,11 @@ export function checkVariables({ schema, document, operationName, variableValues
     const type = typeFromAST(schema, definition.type);
     if (!variableValues || !Object.hasOwn(variableValues, name) || !isInputType(type)) continue;
     coerceInputValue(variableValues[name], type, (path, _value, { message }) => {
-      issues.push({ path: z.core.toDotPath([name, ...path]), message: withoutValue(message) });
+      issues.push(
+        issueAt(z.core.toDotPath([name, ...path]), 'bad_variable', '{cause}', {
+          cause: withoutValue(message),
+        }),
+      );
       if (issues.length === MAX_ISSUES) throw invalidInput(issues);
     });
   }

@@ -75,6 +75,7 @@ const variables = z.object({
     .default('info'),
 });
 
+/** The settings, checked, by the names of their environment variables. */
 export type Config = z.infer<typeof variables> & {
   TURNO_ADMIN_TOKEN: string;
   TURNO_SECRET_KEY: string;

@@ -6,7 +6,10 @@ import type { Config } from './config.js';
 /** How a process uses PostgreSQL: beside other gateways, with none, or only to read, whoever else is there. */
 type Use = 'shared' | 'alone' | 'reading';
 
-/** PostgreSQL if the settings name one, and otherwise the embedded database, which is always had alone. */
+/**
+ * Reaches PostgreSQL if the settings name one. Otherwise it starts the embedded database, which no other process can
+ * open.
+ */
 export async function openDatabaseServer(
   { DATABASE_URL, TURNO_DATA_DIR }: Config,
   use: Use,

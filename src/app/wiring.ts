@@ -77,7 +77,7 @@ interface Gateway {
   start(): () => Promise<void>;
 }
 
-/** The only place where the parts meet. */
+/** Builds the core, starts the features, and puts the turn path and the surfaces on top. Only here do they all meet. */
 export async function wire(config: Config, options: WiringOptions, platform: Platform): Promise<Gateway> {
   const { database, coordination, cipher, outbound, log } = platform;
   const { toolSources = [], turnLimitMs = TURN_LIMIT_MS } = options;

@@ -5,18 +5,23 @@ import { StartupError } from '../platform/errors.js';
 
 const BATCH = 500;
 
+/** The old secret key and the new one. */
 export interface Rotation {
   from: Cipher;
   to: Cipher;
   skipUnreadable: boolean;
 }
 
+/** How many secrets were sealed anew, and how many could not be read. */
 export interface Tally {
   sealed: number;
   unreadable: number;
 }
 
-/** All or nothing. What is under the new key already is accepted, so a rotation that was cut short can be run again. */
+/**
+ * Seals every secret under the new key, in one transaction. One that is under it already is accepted, so a rotation
+ * that was cut short can be run again.
+ */
 export function resealAll(database: Database, secrets: SealedColumn[], rotation: Rotation): Promise<Tally> {
   return database.transaction(async (em) => {
     const tally: Tally = { sealed: 0, unreadable: 0 };

@@ -8,7 +8,7 @@ import { measureBacklog } from '../turns/sql/sweep.js';
 
 const SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
 
-/** Counters and histograms are this process's own. Gauges are read from the database, and so are everyone's. */
+/** What `/metrics` shows. Counters and histograms are this process's own; gauges come from the database, and cover all. */
 export class Metrics {
   readonly contentType = Registry.PROMETHEUS_CONTENT_TYPE;
   private readonly registry = new Registry();

@@ -12,4 +12,5 @@ export const listedRow = {
   createdAt: p.datetime().onCreate(() => new Date()),
 };
 
+/** The columns of a listed row that belongs to a tenant. */
 export const tenantRow = { ...listedRow, tenantId: p.uuid() };

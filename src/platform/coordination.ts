@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 
+/** A lock that this process holds, and that runs out if the process stops renewing it. */
 export interface Lease {
   /** False once another process may have taken the lock. It never turns true again. */
   held(): boolean;
@@ -7,6 +8,7 @@ export interface Lease {
   release(): Promise<void>;
 }
 
+/** The kinds of news that processes send each other. */
 export type Topic = 'channels-changed' | 'turn-committed' | 'conversation' | 'errand' | 'errand-news';
 
 /** How processes keep out of each other's way, and wake each other. */

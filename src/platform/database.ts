@@ -20,6 +20,7 @@ const SLOW_STATEMENT_MS = 25;
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2000;
 
+/** How to connect to a database, and with how many connections. */
 export interface DatabaseAddress {
   connection: ClientConfig;
   /** SQL that each new connection runs first. A pooler refuses most settings as start-up parameters. */
@@ -38,8 +39,8 @@ export interface DatabaseSchema {
 type PooledClient = Client & { __knex__disposed?: unknown };
 
 /**
- * The embedded database has a single connection. So code inside `transaction` must use the entity manager
- * that it is given, and never `em()` or a `query` without it: either would wait for ever.
+ * The pools, the ORM and hand-written SQL. The embedded database has a single connection, so code inside `transaction`
+ * must use the entity manager that it is given: `em()`, or a `query` without it, would wait for ever.
  */
 export class Database {
   /** Told of every statement that failed, whoever catches its error. */

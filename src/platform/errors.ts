@@ -1,5 +1,6 @@
 import { issueAt, type Problem, problem, type Worded } from '../sdk/problem.js';
 
+/** Every kind of error, with its status. */
 export const HTTP_STATUS = {
   invalid_input: 400,
   invalid_flow: 400,
@@ -68,7 +69,7 @@ export function invalidInput(issues: Issue[], code: ErrorCode = 'invalid_input')
   );
 }
 
-/** Another tenant's things get this answer too, so that their existence stays unknown. */
+/** The error for a thing that does not exist. Another tenant's things get it too, so that their existence stays unknown. */
 export function notFound(noun: string, name: string | number): TurnoError {
   const shown = String(name).slice(0, 100);
   const message = `There is no ${noun} ${JSON.stringify(shown)}.`;

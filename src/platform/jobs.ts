@@ -22,6 +22,7 @@ export interface Job {
   tenantId: string;
 }
 
+/** One attempt at a job, as its handler sees it. */
 export interface JobRun extends Job {
   /** After a failure of the last attempt the job is listed as failed. The others are repeated after 5 s, 20 s, 80 s… */
   lastAttempt: boolean;
@@ -29,12 +30,13 @@ export interface JobRun extends Job {
   signal: AbortSignal;
 }
 
-/** It can run more than once for one job, so it must record its progress together with its writes. */
+/** Does a job. It can run more than once for one, so it must record its progress together with its writes. */
 export type JobHandler = (job: JobRun) => Promise<void>;
 
-/** Makes a job as good as new, whatever became of its earlier attempts. */
-export const AFRESH = 'attempts = 0, claim = null, failure_id = null, failed_at = null, failure = null';
-export const RESCHEDULE = `on conflict (kind, key) do update set run_at = excluded.run_at, ${AFRESH}`;
+/** SQL that resets a job's attempts, claim and failure. */
+export const RESET = 'attempts = 0, claim = null, failure_id = null, failed_at = null, failure = null';
+/** Ends an `insert into jobs`, so that a job which exists is moved to the new time. */
+export const RESCHEDULE = `on conflict (kind, key) do update set run_at = excluded.run_at, ${RESET}`;
 
 interface Kind {
   handler: JobHandler;
@@ -76,7 +78,7 @@ export class Jobs {
   }
 
   /** Makes a job due now, but leaves one that is running, since a second run beside it would repeat its outside calls. */
-  async hasten({ kind, key, tenantId }: Job, em?: EntityManager): Promise<void> {
+  async runNow({ kind, key, tenantId }: Job, em?: EntityManager): Promise<void> {
     await this.database.query(
       `insert into jobs (kind, key, tenant_id, run_at) values ($1, $2, $3, now()) ${RESCHEDULE}
        where jobs.claim is null and jobs.run_at > now()`,

@@ -8,7 +8,7 @@ export interface LeanResponse extends Pick<Response, 'ok' | 'status' | 'headers'
   body: AsyncIterable<Uint8Array> | null;
 }
 
-/** A body is a text or bytes. */
+/** A small `fetch`, whose request body is a text or bytes. */
 export type LeanFetch = (url: string, init: RequestInit) => Promise<LeanResponse>;
 
 /**

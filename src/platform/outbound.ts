@@ -4,6 +4,7 @@ import { Agent, buildConnector } from 'undici';
 import { proxyConnector } from '../sdk/proxy.js';
 import { type LeanFetch, leanFetch } from './lean-fetch.js';
 
+/** A tenant's URL is malformed, or leads to an address that it may not reach. */
 export class BlockedUrlError extends Error {}
 
 type Resolve = (hostname: string) => Promise<{ address: string; family: number }[]>;
@@ -93,7 +94,7 @@ export function guardedFetch(options: OutboundOptions): GuardedFetch {
   };
 }
 
-/** Parsing also turns every spelling of an address, such as `0x7f.1`, into the usual one. */
+/** Parses an http or https URL, which also turns every spelling of an address, such as `0x7f.1`, into the usual one. */
 export function httpUrl(text: string): URL {
   // The URL is not quoted, since it may hold a password.
   const refuse = (cause: string) =>

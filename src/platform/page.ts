@@ -1,6 +1,6 @@
 import type { EntityManager, EntityName, FilterQuery, QueryOrderMap } from '@mikro-orm/postgresql';
 import { z } from 'zod';
-import { parseInput } from './input.js';
+import { parseInput, says } from './input.js';
 
 export const DEFAULT_PAGE_SIZE = 20;
 export const MAX_PAGE_SIZE = 100;
@@ -25,7 +25,7 @@ const pageRequest = z.object({
   after: z
     .string()
     .transform((cursor) => position.safeParse(Buffer.from(cursor, 'base64url').toString().split(' ')).data)
-    .refine((found) => found !== undefined, 'is not a cursor that this list gave out')
+    .refine((found) => found !== undefined, says('bad_cursor', 'is not a cursor that this list gave out'))
     .nullish(),
 });
 

@@ -11,6 +11,7 @@ const STARTING = 1;
 const RUNNING = 2;
 const ANSWER_MS = 10_000;
 
+/** A database that is ready to be connected to, and that no other process is migrating. */
 export interface DatabaseServer {
   address: DatabaseAddress;
   /** Lets the next process migrate. */

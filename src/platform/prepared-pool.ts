@@ -11,7 +11,10 @@ const SIZE = 5;
 const SETTINGS =
   'set plan_cache_mode = force_generic_plan; set enable_seqscan = off; set enable_bitmapscan = off; set jit = off';
 
-/** Connections of the turn path's own, which also keeps an admin's slow reports out of its way. */
+/**
+ * A pool for the statements that every turn runs, each prepared once. An admin's slow reports cannot take its
+ * connections.
+ */
 export class PreparedPool {
   private readonly pool: pg.Pool;
   private readonly names = new Map<string, string>();

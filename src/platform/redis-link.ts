@@ -85,7 +85,7 @@ async function unlessSilent(work: Promise<unknown>): Promise<void> {
   await Promise.race([work, silence()]).finally(() => done.abort());
 }
 
-/** Redis's refusals that pass on the same connection, so that the locks which are held stay good. */
+/** Whether Redis refused a command for a passing reason, so that the connection and the locks held stay good. */
 export function isPassingRefusal(error: unknown): boolean {
   return /\b(OOM|MISCONF|NOREPLICAS|BUSY)\b/.test(messageOf(error));
 }

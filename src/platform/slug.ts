@@ -1,5 +1,6 @@
 import { validate as isUuid } from 'uuid';
 import { z } from 'zod';
+import { says } from './input.js';
 
 const MAX_LENGTH = 60;
 /** Latin letters that Unicode does not take apart into a base and an accent. */
@@ -15,11 +16,15 @@ const SPELLED_OUT: Record<string, string> = {
   ð: 'd',
 };
 
+/** A name for URLs and references, such as `clinica-sur`. */
 export const slug = z
   .string()
   .max(MAX_LENGTH)
-  .regex(/^[a-z0-9]+([-_][a-z0-9]+)*$/, 'must be lower-case letters and digits, joined by - or _')
-  .refine((text) => !isUuid(text), 'must not look like an id');
+  .regex(
+    /^[a-z0-9]+([-_][a-z0-9]+)*$/,
+    says('bad_slug', 'must be lower-case letters and digits, joined by - or _'),
+  )
+  .refine((text) => !isUuid(text), says('slug_like_id', 'must not look like an id'));
 
 /** The slug for a name: `blank` stands in for the letters of a name that has no Latin one. */
 export function slugFor(name: string, blank: string): string {
@@ -42,6 +47,7 @@ export function freeSlug(base: string, taken: ReadonlySet<string>): string {
   return candidate;
 }
 
+/** A filter for the row that has this id or this slug. */
 export function byIdOrSlug(name: string): { id: string } | { slug: string } {
   // Anything that is no slug finds nothing, and never reaches the database as it is.
   return isUuid(name) ? { id: name } : { slug: slug.safeParse(name).data ?? '' };

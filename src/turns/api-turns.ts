@@ -6,10 +6,11 @@ import type { Agent } from '../core/agents/entities.js';
 import { findAgent, findVersion } from '../core/agents/find-agent.js';
 import { type Audience, Conversation, Message, type Run, Session } from '../core/conversations/entities.js';
 import type { Database } from '../platform/database.js';
-import { invalidInput, notFound, TurnoError } from '../platform/errors.js';
-import { filledText, languageTag, parseInput } from '../platform/input.js';
+import { invalidField, invalidInput, notFound, refusal, type TurnoError } from '../platform/errors.js';
+import { filledText, type Input, languageTag, parseInput } from '../platform/input.js';
 import { idOrNothing } from '../platform/slug.js';
 import { MAX_MESSAGE_LENGTH } from '../sdk/message.js';
+import { issueAt } from '../sdk/problem.js';
 import type { Inbox } from './inbox.js';
 import type { RunWaiter } from './run-waiter.js';
 import { type Accepted, MAX_BACKLOG } from './sql/accept.js';
@@ -44,16 +45,23 @@ export class ApiTurns {
     private readonly waiter: RunWaiter,
   ) {}
 
-  async run(caller: Caller, agentName: string, input: unknown, idempotencyKey?: unknown): Promise<Run> {
+  async run(
+    caller: Caller,
+    agentName: string,
+    input: Input<typeof runInput>,
+    idempotencyKey?: string | null,
+  ): Promise<Run> {
     requireRole(caller, 'run');
     const { staff, ...request } = parseInput(runInput, input);
     const { idempotency_key = null } = parseInput(keyInput, { idempotency_key: idempotencyKey });
     if (staff) requireRole(caller, 'operator');
     const agent = await findAgent(this.database.em(), caller, agentName);
     const inactive = (): TurnoError =>
-      new TurnoError(
+      refusal(
         'agent_inactive',
-        `The agent "${agent.slug}" is paused or archived. Set its status to active.`,
+        'agent_inactive',
+        'The agent "{slug}" is paused or archived. Set its status to active.',
+        { slug: agent.slug },
       );
     if (agent.status !== 'active') throw inactive();
 
@@ -69,7 +77,7 @@ export class ApiTurns {
   }
 
   /** A real turn on the draft, or on the version given, in a conversation that no customer has. */
-  async try(caller: Caller, agentName: string, input: unknown): Promise<Run> {
+  async try(caller: Caller, agentName: string, input: Input<typeof trialInput>): Promise<Run> {
     requireRole(caller, 'admin');
     const request = parseInput(trialInput, input);
     const em = this.database.em();
@@ -80,10 +88,14 @@ export class ApiTurns {
 
   private async send(agent: Agent, request: Request): Promise<Run> {
     const { message: text, audience, version, idempotencyKey } = request;
-    if (!text.trim()) throw invalidInput([{ path: 'message', message: 'must not be blank' }]);
+    if (!text.trim()) throw invalidField('message', 'blank', 'must not be blank');
     if (text.length > MAX_MESSAGE_LENGTH) {
       throw invalidInput(
-        [{ path: 'message', message: `must be at most ${MAX_MESSAGE_LENGTH} characters` }],
+        [
+          issueAt('message', 'message_too_long', 'must be at most {most} characters', {
+            most: MAX_MESSAGE_LENGTH,
+          }),
+        ],
         'too_large',
       );
     }
@@ -110,9 +122,11 @@ export class ApiTurns {
     ]);
     if (!accepted) throw new Error('The message was not accepted');
     if (accepted.refused) {
-      throw new TurnoError(
+      throw refusal(
         'session_busy',
-        `This conversation already has ${MAX_BACKLOG} messages waiting, so this one was not stored. Send it again once they are answered.`,
+        'backlog_full',
+        'This conversation already has {most} messages waiting, so this one was not stored. Send it again once they are answered.',
+        { most: MAX_BACKLOG },
       );
     }
     if (accepted.duplicate) await checkSameRequest(em, agent, accepted, text, namedRef);
@@ -137,9 +151,11 @@ async function externalRefOf(em: EntityManager, agent: Agent, request: Request):
   if (!conversation)
     throw notFound(`${audience} session of this agent's API channel with the id`, session_id);
   if (external_ref && external_ref !== conversation.externalRef) {
-    throw invalidInput([
-      { path: 'session_id', message: 'belongs to another external_ref; send only one of the two' },
-    ]);
+    throw invalidField(
+      'session_id',
+      'session_of_another',
+      'belongs to another external_ref; send only one of the two',
+    );
   }
   return conversation.externalRef;
 }
@@ -159,8 +175,9 @@ async function checkSameRequest(
       ? first.seq === 1 && conversation?.externalRef.startsWith(ANONYMOUS)
       : conversation?.externalRef === ref;
   if (sameCustomer && message?.text === text) return;
-  throw new TurnoError(
+  throw refusal(
     'conflict',
+    'idempotency_key_reused',
     'This Idempotency-Key was used for a different request. Use a new key for each message.',
   );
 }

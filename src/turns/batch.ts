@@ -9,7 +9,7 @@ interface Waiter<Item, Result> {
   reject(error: unknown): void;
 }
 
-/** The tenant matters when more wait than one statement takes. */
+/** Adds one item to the next statement. Its tenant matters when more wait than one statement takes. */
 export type Batched<Item, Result> = (item: Item, tenantId: string) => Promise<Result>;
 
 /**

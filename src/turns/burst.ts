@@ -15,6 +15,7 @@ const MAX_MESSAGES = 20;
 /** A customer who keeps writing is answered at the latest this many windows after their first message. */
 const MAX_WINDOWS = 5;
 
+/** One or more messages that are answered by a single turn. */
 export interface Burst {
   text: string;
   attachments: Attachment[];
@@ -43,6 +44,7 @@ function merge(first: Part, rest: Part[]): Burst {
   };
 }
 
+/** A burst of only this message. */
 export function alone(message: WaitingMessage): Burst {
   return merge(message, []);
 }

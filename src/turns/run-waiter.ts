@@ -3,7 +3,7 @@ import { Message, Run } from '../core/conversations/entities.js';
 import type { Coordination } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
-import { TurnoError } from '../platform/errors.js';
+import { refusal } from '../platform/errors.js';
 import { pause } from '../platform/waiting.js';
 import { type Batched, batched } from './batch.js';
 import type { Accepted } from './sql/accept.js';
@@ -64,8 +64,9 @@ export class RunWaiter {
     } finally {
       this.events.off(messageId, announce).off(STOPPING, announce);
     }
-    throw new TurnoError(
+    throw refusal(
       'unavailable',
+      'turn_unfinished',
       'The message is stored, but its turn has not ended. Repeat the call with the same Idempotency-Key to get its answer.',
     );
   }
@@ -83,15 +84,21 @@ export class RunWaiter {
       throw error;
     }
     if (!tooLateToBegin && !message.duplicate) {
-      throw new TurnoError(
+      throw refusal(
         'not_found',
+        'conversation_erased',
         'The conversation was erased, or its agent deleted, before the turn ended.',
       );
     }
     throw this.stopping
-      ? new TurnoError('unavailable', 'Turno is shutting down. The message was withdrawn; send it again.')
-      : new TurnoError(
+      ? refusal(
+          'unavailable',
+          'shutting_down',
+          'Turno is shutting down. The message was withdrawn; send it again.',
+        )
+      : refusal(
           'session_busy',
+          'turn_not_begun',
           "This message's turn could not begin in time, so it was withdrawn. Send it again.",
         );
   }

@@ -24,6 +24,7 @@ const DRAFT_EVERY_MS = 60;
 /** How often a turn that is nearly out of time looks whether its clock runs again. */
 const STOPPED_CLOCK_MS = 50;
 
+/** The services that every turn's ports draw on. */
 export interface PortSources {
   models: ModelSource;
   toolbox: Toolbox;
@@ -34,7 +35,8 @@ export interface PortSources {
   loadHistory: Batched<HistoryReader, PastTurn[]>;
 }
 
-export interface TurnScene {
+/** The turn that a set of ports serves. */
+export interface TurnContext {
   work: Work;
   message: WaitingMessage;
   turn: Turn;
@@ -46,7 +48,10 @@ export interface TurnScene {
   limitMs: number;
 }
 
-/** The world of one turn. Each part is set up when first asked for, so a rule's turn pays for none. */
+/**
+ * What the engine can do to the outside in one turn: models, tools, history and media. Each is set up when first asked
+ * for, so a rule's turn pays for none.
+ */
 export class TurnPorts implements Ports {
   private access: Promise<ModelAccess> | undefined;
   private past: Promise<PastTurn[]> | undefined;
@@ -61,7 +66,7 @@ export class TurnPorts implements Ports {
 
   constructor(
     private readonly sources: PortSources,
-    private readonly scene: TurnScene,
+    private readonly context: TurnContext,
   ) {}
 
   get signal(): AbortSignal {
@@ -71,7 +76,7 @@ export class TurnPorts implements Ports {
       this.abortWhenDue(limit);
       // The takeover has fenced this turn out. Stopping it only saves the wait and the tokens.
       this.unfollow = this.sources.events.follow(
-        this.scene.work.conversationId,
+        this.context.work.conversationId,
         ({ type }) => type === 'taken' && limit.abort(),
       );
     }
@@ -87,13 +92,15 @@ export class TurnPorts implements Ports {
       work,
       message,
       parties: { config },
-    } = this.scene;
+    } = this.context;
     const asker = { tenantId: work.tenantId, revision: work.tenantRevision, contactId: message.contactId };
-    this.access ??= this.scene
+    this.access ??= this.context
       .retry(() => this.sources.models.access(asker, config))
       .then(async (access) => {
         if (!access.model) return access;
-        const streams = await this.scene.retry(() => this.sources.registry.can(message.channelId, 'stream'));
+        const streams = await this.context.retry(() =>
+          this.sources.registry.can(message.channelId, 'stream'),
+        );
         return {
           model: {
             complete: (request) => {
@@ -108,16 +115,16 @@ export class TurnPorts implements Ports {
   }
 
   history(): Promise<PastTurn[]> {
-    const { work, parties, message } = this.scene;
+    const { work, parties, message } = this.context;
     this.past ??=
       work.session?.id === parties.sessionId || message.noticeSeq !== null
-        ? this.scene.retry(() => this.sources.loadHistory({ ...parties, seq: message.seq }, work.tenantId))
+        ? this.context.retry(() => this.sources.loadHistory({ ...parties, seq: message.seq }, work.tenantId))
         : Promise.resolve([]);
     return this.past;
   }
 
   background(): Promise<string[]> {
-    const { retry, parties } = this.scene;
+    const { retry, parties } = this.context;
     this.known ??= Promise.all(
       this.sources.hooks.map(async (hook) => (await retry(() => hook.background(parties))) ?? ''),
     );
@@ -129,7 +136,7 @@ export class TurnPorts implements Ports {
   }
 
   async runTool(request: ToolRequest): Promise<ToolStep> {
-    const { work, message, turn, journal } = this.scene;
+    const { work, message, turn, journal } = this.context;
     const tool = (await this.ownTools()).find(({ name }) => name === request.name);
     if (!tool) return refusedCall(request, 'This tool is not available.');
     return journal.run(tool, request, {
@@ -150,14 +157,14 @@ export class TurnPorts implements Ports {
 
   transcribe(attachment: Attachment): Promise<TranscriptStep> {
     this.showTyping();
-    return this.scene.retry(() => this.sources.media.transcribe(attachment, this.mediaRequest()));
+    return this.context.retry(() => this.sources.media.transcribe(attachment, this.mediaRequest()));
   }
 
   images(): Promise<Image[]> {
-    const images = this.scene.turn.message.attachments.filter(({ kind }) => kind === 'image');
+    const images = this.context.turn.message.attachments.filter(({ kind }) => kind === 'image');
     this.seen ??=
       images.length > 0
-        ? this.scene.retry(() => this.sources.media.images(images, this.mediaRequest()))
+        ? this.context.retry(() => this.sources.media.images(images, this.mediaRequest()))
         : Promise.resolve([]);
     return this.seen;
   }
@@ -174,18 +181,18 @@ export class TurnPorts implements Ports {
       work,
       parties: { config },
       version,
-    } = this.scene;
-    return this.scene.retry(() => this.sources.toolbox.ofVersion({ ...work, config, version }));
+    } = this.context;
+    return this.context.retry(() => this.sources.toolbox.ofVersion({ ...work, config, version }));
   }
 
   private abortWhenDue(limit: AbortController): void {
-    const leftMs = this.scene.limitMs - this.scene.clock.runningMs;
+    const leftMs = this.context.limitMs - this.context.clock.runningMs;
     if (leftMs <= 0) limit.abort();
     else this.limitTimer = setTimeout(() => this.abortWhenDue(limit), Math.max(leftMs, STOPPED_CLOCK_MS));
   }
 
   private mediaRequest(): MediaRequest {
-    const { work, message } = this.scene;
+    const { work, message } = this.context;
     return {
       tenantId: work.tenantId,
       contactId: message.contactId,
@@ -204,12 +211,12 @@ export class TurnPorts implements Ports {
       return;
     }
     this.draftAt = text ? performance.now() : 0;
-    const { work, message } = this.scene;
+    const { work, message } = this.context;
     this.sources.events.announce(work.conversationId, { type: 'draft', messageId: message.id, text });
   }
 
   private showTyping(): void {
-    const { work, message } = this.scene;
+    const { work, message } = this.context;
     const { channelId } = message;
     if (!channelId || this.typingTimer) return;
     const show = (): void => {

@@ -21,7 +21,7 @@ import { commit, type FinishedTurn } from './sql/commit.js';
 import { loadHistory } from './sql/load-history.js';
 import type { WaitingMessage, WaitingReply, Work } from './sql/load-work.js';
 import { MAX_TRIES, Suspects } from './suspects.js';
-import { type PortSources, TurnPorts, type TurnScene } from './turn-ports.js';
+import { type PortSources, type TurnContext, TurnPorts } from './turn-ports.js';
 
 export const TURN_LIMIT_MS = 60_000;
 
@@ -34,6 +34,7 @@ export interface TurnTakerSetup extends Omit<PortSources, 'loadHistory'> {
   onCommitted(turn: FinishedTurn): void;
 }
 
+/** The circumstances of one try at a message's turn. */
 export interface Try {
   /** The message has waited a while, so an earlier try may have ended with its process. */
   again: boolean;
@@ -41,6 +42,7 @@ export interface Try {
   stop: AbortSignal;
 }
 
+/** What a committed turn leaves to do. */
 export interface Committed {
   replies: WaitingReply[];
   /** Later messages were accepted meanwhile. */
@@ -129,9 +131,9 @@ export class TurnTaker {
       { conversationId, revision: work.revision, seq, throughSeq, version },
       trace,
     );
-    const scene = { work, message, turn, parties, version, journal, retry, clock, limitMs: turnLimitMs };
+    const context = { work, message, turn, parties, version, journal, retry, clock, limitMs: turnLimitMs };
     const answer = (): Promise<Outcome> => {
-      const ports = new TurnPorts(this.sources, scene);
+      const ports = new TurnPorts(this.sources, context);
       return runTurn(turn, ports)
         .catch((error: unknown) => this.crashed(turn, message, error))
         .finally(() => ports.close());
@@ -141,7 +143,7 @@ export class TurnTaker {
     try {
       const outcome =
         refusal ?? (setAside ? this.setAside(turn, message) : await forTenant({ tenantId, clock }, answer));
-      return await this.finish(scene, {
+      return await this.finish(context, {
         conversationId,
         revision: journal.revision,
         message,
@@ -165,7 +167,10 @@ export class TurnTaker {
     }
   }
 
-  private async finish({ work, turn, retry, clock }: TurnScene, finished: FinishedTurn): Promise<Committed> {
+  private async finish(
+    { work, turn, retry, clock }: TurnContext,
+    finished: FinishedTurn,
+  ): Promise<Committed> {
     const { message, revision } = finished;
     const store = (): Promise<number | null> =>
       retry(() => this.commit(Object.assign(finished, { durationMs: clock.elapsedMs }), work.tenantId));

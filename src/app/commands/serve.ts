@@ -7,6 +7,7 @@ import { explain, fail, orFail, readSettings } from './settings.js';
 /** A turn, and then time for its reply. */
 const STOP_LIMIT_MS = 75_000;
 
+/** `turno serve`: runs the gateway until a signal stops it. */
 export async function serve(flags: { demo?: boolean; newSecretKey?: boolean }): Promise<void> {
   // Where memory is plentiful, V8 lets the heap reach four times what is in use before it collects.
   setFlagsFromString('--heap-growing-percent=70');

@@ -4,6 +4,7 @@ import { configureNetwork } from '../../platform/network.js';
 import { briefCause, postgresProblem } from '../../platform/postgres-problems.js';
 import { type Config, loadConfig } from '../config.js';
 
+/** Prints the reason and ends the process with exit code 1. */
 export function fail(reason: string): never {
   console.error(`turno: ${reason}`);
   process.exit(1);

@@ -1,7 +1,7 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
 import { notFound } from '../../platform/errors.js';
-import { AFRESH } from '../../platform/jobs.js';
+import { RESET } from '../../platform/jobs.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
@@ -40,7 +40,7 @@ export class FailedJobs {
       .findOne(FailedJob, { tenantId, id: idOrNothing(id), createdAt: { $ne: null } });
     if (!job) throw notFound('failed job', id);
     await this.database.query(
-      `update jobs set run_at = now(), ${AFRESH} where tenant_id = $1 and kind = $2 and key = $3 and failure_id = $4`,
+      `update jobs set run_at = now(), ${RESET} where tenant_id = $1 and kind = $2 and key = $3 and failure_id = $4`,
       [tenantId, job.kind, job.key, job.id],
     );
     return job;

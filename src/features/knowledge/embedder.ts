@@ -29,7 +29,7 @@ export class Embedder {
   ) {}
 
   wake(tenantId: string, em?: EntityManager): Promise<void> {
-    return this.needs.jobs.hasten({ kind: EMBED_JOB, key: tenantId, tenantId }, em);
+    return this.needs.jobs.runNow({ kind: EMBED_JOB, key: tenantId, tenantId }, em);
   }
 
   /** One call, counted against the tenant's budget. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 /** Runs a statement in the one transaction of a backup or a restore. */
 export type Sql = <Row extends object>(text: string, values?: unknown[]) => Promise<Row[]>;
 
-/** Names are quoted, and qualified by their schema. Statements and definitions are PostgreSQL's own wording. */
+/** A table as a backup describes it. Names are quoted and qualified, and statements are PostgreSQL's own wording. */
 export const tableShape = z.object({
   name: z.string(),
   columns: z.array(z.object({ name: z.string(), computed: z.boolean() })),
@@ -29,6 +29,7 @@ const PORTABLE = {
   bytea_output: 'hex',
 };
 
+/** Runs `work` with values written as text in a way that every server reads alike. */
 export async function withPortableText<Result>(sql: Sql, work: () => Promise<Result>): Promise<Result> {
   // Their defaults are the role's, and not what this connection was set to.
   const before = await sql<{ name: string; value: string }>(
@@ -41,6 +42,7 @@ export async function withPortableText<Result>(sql: Sql, work: () => Promise<Res
   return result;
 }
 
+/** Turns the server's time-outs off for this transaction. */
 export async function liftTimeLimits(sql: Sql): Promise<void> {
   for (const name of ['statement_timeout', 'lock_timeout', 'idle_in_transaction_session_timeout'])
     await sql(`set local ${name} = 0`);
@@ -115,12 +117,12 @@ const TABLES = `
     ) as "foreignKeys"
   from (${RELATIONS}) t where t.relkind = 'r' order by t.name`;
 
-/** For use inside `withPortableText`. */
+/** Describes every table. Call it inside `withPortableText`. */
 export function readTables(sql: Sql): Promise<Table[]> {
   return sql<Table>(TABLES);
 }
 
-/** Sequences stand outside the snapshot. Read after it was taken, each is past every value in it. */
+/** Every sequence's value. Sequences stand outside the snapshot, so read later, each is past every value in it. */
 export async function readSequences(sql: Sql): Promise<Sequence[]> {
   const names = await sql<{ name: string }>(
     `select name from (${RELATIONS}) r where relkind = 'S' order by 1`,

@@ -27,15 +27,17 @@ const headerShape = z.object({
   tables: z.array(tableShape),
   sequences: z.array(sequenceShape),
 });
+/** What a backup file starts with: its release, migrations, tables and sequences. */
 export type Header = z.infer<typeof headerShape>;
 
 /** Each row is PostgreSQL's own text for it, so no value passes through a JavaScript number or date. */
 const batchShape = z.object({ table: z.string(), rows: z.array(z.string()) });
+/** Some rows of one table, each as PostgreSQL's text. */
 export type Batch = z.infer<typeof batchShape>;
 
 const entryShape = z.union([batchShape, headerShape, z.object({ sha256: z.string() })]);
 
-/** The file gets its name only once it is whole and on the disk. */
+/** Writes a backup file. It gets its name only once it is whole and on the disk. */
 export async function writeBackup(
   file: string,
   header: Header,

@@ -17,6 +17,7 @@ import {
 import { type Header, readBatches, verifyBackup } from './file.js';
 import { keyPrintOf } from './key-print.js';
 
+/** A backup file that has passed `checkBackup`. */
 export interface Backup extends Header {
   file: string;
 }
@@ -27,7 +28,7 @@ export interface RestoreSummary {
   upgrades: string[];
 }
 
-/** All that can be refused without a database. With no `cipher`, any key will do. */
+/** Refuses a file that is damaged, newer, or under another key, without a database. With no `cipher`, any key will do. */
 export async function checkBackup(file: string, known: MigrationObject[], cipher?: Cipher): Promise<Backup> {
   const header = await verifyBackup(file);
   const unknown = header.migrations.find((applied) => !known.some(({ name }) => name === applied));

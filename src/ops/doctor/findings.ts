@@ -11,9 +11,10 @@ export interface Finding {
 
 const MAX_SKEW_MS = 2000;
 
+/** SQL for the database's clock, in milliseconds. */
 export const DATABASE_TIME = 'select (extract(epoch from clock_timestamp()) * 1000)::float8 as ms';
 
-/** Reminders and time-outs go by the database's clock, and bookings and the prompt by the process's. */
+/** Compares the process's clock, which bookings and the prompt go by, with the database's, which reminders go by. */
 export async function clockFinding(databaseTime: () => Promise<number>): Promise<Finding> {
   const before = Date.now();
   const theirs = await databaseTime();
@@ -32,7 +33,7 @@ export async function clockFinding(databaseTime: () => Promise<number>): Promise
   };
 }
 
-/** A container has UTC unless it is told otherwise, which is seldom a business's zone. */
+/** Says which zone new agents get. A container has UTC unless it is told otherwise, which is seldom a business's. */
 export function zoneFinding(): Finding {
   const zone: string | undefined = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const mend = 'Set TZ to a name such as America/Mexico_City, or give each agent its timezone.';

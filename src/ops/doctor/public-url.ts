@@ -14,6 +14,7 @@ function proofOf(cipher: Cipher, challenge: string): string {
   return cipher.derive(`public-url:${challenge}`);
 }
 
+/** Adds the route by which the doctor knows that the public URL leads to this gateway. */
 export function registerProof(server: FastifyInstance, cipher: Cipher): void {
   server.post<{ Params: { challenge: string } }>(`${PATH}/:challenge`, async ({ params }) =>
     proofOf(cipher, params.challenge),

@@ -2,7 +2,7 @@ import type { Database } from '../database.js';
 
 export const UPKEEP_EVERY_MS = 30_000;
 
-/** PGlite has no background processes, so nothing else would reclaim dead rows or trim its write-ahead log. */
+/** Vacuums the embedded database and trims its write-ahead log. PGlite has no background process that would. */
 export async function upkeep(database: Database): Promise<void> {
   const due = await database.query<{ name: string }>(`
     select relid::regclass::text as name

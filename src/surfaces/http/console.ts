@@ -45,7 +45,10 @@ async function readAsset(name: string): Promise<Asset> {
   return { plain, gzipped: await promisify(gzip)(plain), etag };
 }
 
-/** The page holds no data, and is the same at every path, so that any address in the console can be opened. */
+/**
+ * Serves the console's page and its assets. The page holds no data and is the same at every path, so any address in
+ * the console can be opened.
+ */
 export function registerConsole(server: FastifyInstance): void {
   for (const path of ['/console', '/console/*']) {
     server.get(path, (_request, reply) =>

@@ -1,7 +1,10 @@
 import { isIP } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 
-/** Some proxies write each hop with its port. It would then be no trusted proxy, and each port a new visitor. */
+/**
+ * Strips the ports that some proxies write in X-Forwarded-For. Otherwise no hop would be trusted, and each port would
+ * be a new visitor.
+ */
 export function ignoreForwardedPorts(server: FastifyInstance): void {
   server.addHook('onRequest', ({ raw: { headers } }, _reply, done) => {
     const hops = headers['x-forwarded-for'];

@@ -5,7 +5,7 @@ import type { Caller } from '../../core/access/caller.js';
 import { FLOW_JSON_SCHEMA } from '../../core/agents/flow-input.js';
 import type { ChannelRegistry } from '../../core/channels/registry.js';
 import type { Metrics } from '../../ops/metrics.js';
-import { codeOf, HTTP_STATUS, messageOf, TurnoError } from '../../platform/errors.js';
+import { codeOf, HTTP_STATUS, messageOf, refusal, type TurnoError } from '../../platform/errors.js';
 import type { Log } from '../../platform/log.js';
 import { publicError } from '../../platform/public-error.js';
 import { forTenant } from '../../platform/tenant-work.js';
@@ -44,6 +44,7 @@ interface Raw {
   Querystring: Record<string, unknown>;
 }
 
+/** The HTTP server, with the webhooks, REST, GraphQL and the health routes. */
 export function createServer({
   use,
   authenticator,
@@ -81,9 +82,11 @@ export function createServer({
   if (trustedProxies.length > 0) ignoreForwardedPorts(server);
   server.setErrorHandler(refuse);
   server.setNotFoundHandler(({ method, url }) => {
-    throw new TurnoError(
+    throw refusal(
       'not_found',
-      `There is no route ${method} ${url.split('?')[0]}. See /openapi.json and /graphql.`,
+      'no_route',
+      'There is no route {method} {path}. See /openapi.json and /graphql.',
+      { method, path: url.split('?')[0] ?? '' },
     );
   });
   // Bodies stay bytes until the caller is known, and a webhook's signature is checked over them.
@@ -199,19 +202,22 @@ function parseJson(body: Buffer): unknown {
     return JSON.parse(new TextDecoder().decode(body) || '{}');
   } catch (error) {
     // The parser's own message can quote the body, and with it a secret.
-    const position = /at position \d+/.exec(messageOf(error))?.[0];
-    throw new TurnoError('invalid_input', `The body is not valid JSON${position ? ` (${position})` : ''}.`);
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    throw position
+      ? refusal('invalid_input', 'bad_json_at', 'The body is not valid JSON (at position {position}).', {
+          position: Number(position),
+        })
+      : refusal('invalid_input', 'bad_json', 'The body is not valid JSON.');
   }
 }
 
 /** What Fastify refuses before a route is reached. */
 function requestFault(error: unknown, request: FastifyRequest): TurnoError | undefined {
   if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
-    return new TurnoError(
-      'too_large',
-      `The body is over ${request.routeOptions.bodyLimit / 1024 / 1024} MiB.`,
-    );
+    return refusal('too_large', 'body_too_large', 'The body is over {mib} MiB.', {
+      mib: request.routeOptions.bodyLimit / 1024 / 1024,
+    });
   }
   const refused = error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500;
-  return refused ? new TurnoError('invalid_input', error.message) : undefined;
+  return refused ? refusal('invalid_input', 'bad_request', '{cause}', { cause: error.message }) : undefined;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Caller } from '../../core/access/caller.js';
-import { type Input, parseInput } from '../../platform/input.js';
+import { type Input, parseInput, says } from '../../platform/input.js';
 import { MAX_PAGE_SIZE, type Page } from '../../platform/page.js';
 import type { UseCases } from '../use-cases.js';
 
@@ -87,7 +87,10 @@ export const paging = {
 };
 
 export const moment = z.iso
-  .datetime({ offset: true, error: 'must be a time with its zone, such as 2027-03-20T09:00:00Z' })
+  .datetime({
+    offset: true,
+    error: says('bad_moment', 'must be a time with its zone, such as 2027-03-20T09:00:00Z'),
+  })
   .transform((text) => new Date(text));
 
 export async function pageJson<Row>(

@@ -4,7 +4,7 @@ import type { Agent } from '../../core/agents/entities.js';
 import { toMermaid } from '../../engine/flow/mermaid.js';
 import { invalidInput } from '../../platform/errors.js';
 import { runInput } from '../../turns/api-turns.js';
-import type { Call, Route } from './route.js';
+import { type Call, type Route, route } from './route.js';
 import { agentJson, agentShape, answerJson, answerShape, versionJson, versionShape } from './shapes.js';
 
 async function withConfig({ use, caller }: Call, agent: Agent): Promise<unknown> {
@@ -27,7 +27,7 @@ export const AGENT_ROUTES: Route[] = [
     response: agentShape,
     handle: async (call) => withConfig(call, await call.use.agents.create(call.caller, call.body)),
   },
-  {
+  route({
     name: 'runAgent',
     summary: "Send a customer's message, and wait for the answer",
     method: 'POST',
@@ -39,8 +39,10 @@ export const AGENT_ROUTES: Route[] = [
     },
     response: answerShape,
     handle: async ({ use, caller, param, body, headers }) =>
-      answerJson(await use.apiTurns.run(caller, param('agent'), body, headers['idempotency-key'])),
-  },
+      answerJson(
+        await use.apiTurns.run(caller, param('agent'), body, headers['idempotency-key']?.toString()),
+      ),
+  }),
   {
     name: 'listVersions',
     summary: "List an agent's versions, newest first",

@@ -9,6 +9,7 @@ import { rowSet } from './row-set.js';
 /** How many of a conversation's messages may wait for their turns. */
 export const MAX_BACKLOG = 1000;
 
+/** A customer's message, with the tenant, agent and channel that it is for. */
 export interface Incoming extends Omit<InboundMessage, 'dedupeKey'> {
   tenantId: string;
   agentId: string;
@@ -23,11 +24,13 @@ export interface Incoming extends Omit<InboundMessage, 'dedupeKey'> {
   perMinute: number | null;
 }
 
+/** An incoming message that has been cut and cleaned, so that the database cannot refuse it. */
 export interface Storable extends Incoming {
   /** Its text was longer than a message may be. */
   truncated: boolean;
 }
 
+/** Where a message was stored. */
 export interface Accepted {
   messageId: string;
   conversationId: string;

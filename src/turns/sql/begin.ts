@@ -24,7 +24,7 @@ const BEGIN = `
   where inbox.conversation_id = any($1) and (inbox.conversation_id, inbox.seq) = (wanted.conversation_id, wanted.seq)
   returning ordinal::int`;
 
-/** False for a message that was withdrawn. */
+/** Marks each message's turn as begun, and counts the try. False for a message that was withdrawn. */
 export async function begin(database: Database, wanted: Beginning[]): Promise<boolean[]> {
   const rows = await database.prepared<{ ordinal: number }>(BEGIN, keys.values(wanted));
   const begun = new Set(rows.map(({ ordinal }) => ordinal - 1));

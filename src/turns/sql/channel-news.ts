@@ -3,6 +3,7 @@ import type { Origin } from '../../core/channels/origin.js';
 import type { Database } from '../../platform/database.js';
 import { isUniqueViolation } from '../../platform/database-errors.js';
 
+/** Gives a conversation its chat's new address. */
 export async function moveChat(database: Database, origin: Origin, from: string, to: string): Promise<void> {
   try {
     await database.query(
@@ -16,6 +17,7 @@ export async function moveChat(database: Database, origin: Origin, from: string,
   }
 }
 
+/** When the customer last wrote in this chat. */
 export async function lastHeardFrom(database: Database, origin: Origin, chat: string): Promise<Date | null> {
   const [row] = await database.query<{ at: string }>(
     `select to_json(messages.created_at) as at from conversations join messages on conversation_id = conversations.id

@@ -8,6 +8,7 @@ import { RESCHEDULE } from '../../platform/jobs.js';
 import type { WaitingMessage } from './load-work.js';
 import { rowSet } from './row-set.js';
 
+/** All that is stored of a turn when it ends. */
 export interface FinishedTurn {
   conversationId: string;
   revision: number;
@@ -132,7 +133,10 @@ const SOME_TURNS: { needed(turn: FinishedTurn): boolean; part: string }[] = [
   },
 ];
 
-/** For each turn, the conversation's latest sequence number, or null if the turn was fenced out. */
+/**
+ * Stores the turns' sessions, runs and replies. Gives each conversation's latest sequence number, or null if its turn
+ * was fenced out.
+ */
 export async function commit(database: Database, finished: FinishedTurn[]): Promise<(number | null)[]> {
   const parts = SOME_TURNS.filter(({ needed }) => finished.some(needed)).map(({ part }) => part);
   const text = `${[EVERY_TURN, ...parts].join(',\n')} select ordinal::int, last_seq from fenced`;

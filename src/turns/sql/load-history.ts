@@ -3,6 +3,7 @@ import type { Database } from '../../platform/database.js';
 import type { Reply } from '../../sdk/message.js';
 import { rowSet } from './row-set.js';
 
+/** Whose history to read. */
 export interface HistoryReader {
   tenantId: string;
   conversationId: string;
@@ -61,6 +62,7 @@ const LOAD_HISTORY = `
       order by after_seq desc, created_at desc limit ${HISTORY_MESSAGES / 2}) notice) as notices
   from (${readers.select}) reader order by ordinal`;
 
+/** Each session's latest turns, newest first, as many as the model's window holds. */
 export async function loadHistory(database: Database, wanted: HistoryReader[]): Promise<PastTurn[][]> {
   const rows = await database.prepared<Row>(LOAD_HISTORY, readers.values(wanted));
   return rows.map(({ turns, notices }) => {

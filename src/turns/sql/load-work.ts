@@ -5,7 +5,7 @@ import type { Step } from '../../engine/steps.js';
 import type { Database } from '../../platform/database.js';
 import type { Attachment, ExternalType, Reply } from '../../sdk/message.js';
 
-/** Where a conversation stands. */
+/** Where a conversation stands: its agent and session, its next message, and its replies that have not left. */
 export interface Work {
   conversationId: string;
   tenantId: string;
@@ -89,7 +89,7 @@ const LOAD_WORK = `
   from conversations c, lateral (select * from agents where id = c.agent_id limit 1) a
   where c.id = any($1)`;
 
-/** Null for a conversation that was deleted. */
+/** Reads each conversation's work. Null for one that was deleted. */
 export async function loadWork(database: Database, conversationIds: string[]): Promise<(Work | null)[]> {
   const rows = await database.prepared<Work>(LOAD_WORK, [conversationIds]);
   const byId = new Map(rows.map((work) => [work.conversationId, work]));

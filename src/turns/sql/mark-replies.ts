@@ -27,7 +27,7 @@ export async function markSent(database: Database, keys: ReplyKey[]): Promise<un
   return keys.map(() => undefined);
 }
 
-/** So that a long reply goes on from its next part after a failure or a crash. */
+/** Notes how many parts of a long reply have left, so that it goes on from the next after a failure or a crash. */
 export async function markPartsSent(database: Database, key: ReplyKey, partsSent: number): Promise<void> {
   await database.query(`update outbox set parts_sent = greatest(parts_sent, $4) where ${ONE_REPLY}`, [
     key.conversationId,
@@ -37,7 +37,10 @@ export async function markPartsSent(database: Database, key: ReplyKey, partsSent
   ]);
 }
 
-/** `retryInMs` is null when trying again cannot help. Returns whether the reply has now failed for good. */
+/**
+ * Notes a failed send, and returns whether the reply has now failed for good. `retryInMs` is null when trying again
+ * cannot help.
+ */
 export async function markUnsent(
   database: Database,
   key: ReplyKey,

@@ -17,7 +17,10 @@ const RECORD_STEPS = `
   update inbox set version = $4, through_seq = $6, tries = 1, steps = steps || $5::jsonb
   where conversation_id = (select id from fence) and seq = $3 returning seq`;
 
-/** False when the conversation has moved on. The caller must then roll back what it wrote with these steps. */
+/**
+ * Saves a running turn's new steps. False when the conversation has moved on: the caller must then roll back what it
+ * wrote with them.
+ */
 export async function recordSteps(database: Database, added: NewSteps, em?: EntityManager): Promise<boolean> {
   const { conversationId, revision, seq, throughSeq, version, steps } = added;
   const rows = await database.query(

@@ -133,7 +133,7 @@ export class BusinessRules {
         throw new TurnoError('conflict', 'This execution has succeeded, so there is nothing to try again.');
       }
       const job = { kind: RULE_JOB, key: execution.id, tenantId };
-      await (execution.status === 'pending' ? this.jobs.hasten(job, em) : this.jobs.schedule(em, job));
+      await (execution.status === 'pending' ? this.jobs.runNow(job, em) : this.jobs.schedule(em, job));
       return em.assign(execution, { status: 'pending', error: null, finishedAt: null });
     });
   }
