@@ -66,6 +66,8 @@ builder.queryField('testAgent', (t) =>
       variables: t.arg({ type: 'JSON', description: "The flow's variables to start with." }),
       language: t.arg.string({ description: "The customer's language, such as es-MX." }),
     },
-    resolve: (_, { agent, ...input }, { use, caller }) => use.dryRuns.test(caller, agent, input),
+    // A JSON scalar has no type, and the use case checks it.
+    resolve: (_, { agent, variables, ...input }, { use, caller }) =>
+      use.dryRuns.test(caller, agent, { ...input, variables: variables as Record<string, unknown> }),
   }),
 );

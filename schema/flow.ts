@@ -45,6 +45,6 @@ builder.queryFields((t) => ({
     type: FlowCheck,
     description: "Checks and draws any flow, against the tools of an agent's draft, and saves nothing.",
     args: { agent: t.arg(agentArg), flow: t.arg({ type: 'JSON', required: true, description: 'The flow.' }) },
-    resolve: (_, { agent, flow }, { use, caller }) => use.dryRuns.checkFlow(caller, agent, flow),
+    resolve: (_, { agent, flow }, { use, caller }) => use.dryRuns.checkFlow(caller, agent, { flow }),
   }),
 }));

@@ -63,7 +63,7 @@ builder.mutationFields((t) => ({
       language: t.arg.string(languageArg),
       timezone: t.arg.string(timezoneArg),
     },
-    resolve: (_, input, { use, caller }) => use.presets.createAgent(caller, { ...input }),
+    resolve: (_, input, { use, caller }) => use.presets.createAgent(caller, input),
   }),
   installPreset: t.field({
     type: InstalledPreset,
@@ -74,6 +74,6 @@ builder.mutationFields((t) => ({
       language: t.arg.string(languageArg),
       timezone: t.arg.string(timezoneArg),
     },
-    resolve: (_, input, { use, caller }) => use.presets.install(caller, { ...input }),
+    resolve: (_, input, { use, caller }) => use.presets.install(caller, input),
   }),
 }));

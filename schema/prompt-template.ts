@@ -67,8 +67,9 @@ builder.queryFields((t) => ({
       template: t.arg(templateArg),
       values: t.arg({ type: 'JSON', description: 'An object with a value for each field.' }),
     },
+    // A JSON scalar has no type, and the use case checks it.
     resolve: (_, { template, values }, { use, caller }) =>
-      use.promptTemplates.render(caller, template, { values: values ?? {} }),
+      use.promptTemplates.render(caller, template, { values: values as Record<string, unknown> }),
   }),
 }));
 

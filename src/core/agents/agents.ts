@@ -1,7 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
 import { TurnoError } from '../../platform/errors.js';
-import { parseInput } from '../../platform/input.js';
+import { type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { freeSlug, slugFor } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
@@ -35,14 +35,14 @@ export class Agents {
     return this.database.em().find(Agent, { tenantId: caller.tenantId, id: { $in: [...ids] } });
   }
 
-  async create(caller: Caller, input: unknown): Promise<Agent> {
+  async create(caller: Caller, input: Input<typeof agentInput>): Promise<Agent> {
     requireRole(caller, 'admin');
     await studyConfig(input);
     return this.database.transaction((em) => this.createIn(em, caller, input));
   }
 
   /** As part of a larger transaction, whose use case has checked the caller's role. */
-  async createIn(em: EntityManager, caller: Caller, input: unknown): Promise<Agent> {
+  async createIn(em: EntityManager, caller: Caller, input: Input<typeof agentInput>): Promise<Agent> {
     const { name, slug, status = 'active', ...changes } = parseInput(agentInput, input);
     const { tenantId } = caller;
     await lockTenant(em, tenantId);
@@ -62,7 +62,7 @@ export class Agents {
   }
 
   /** Name, slug and status apply at once. A change of anything else is saved as a draft. */
-  async update(caller: Caller, agentName: string, input: unknown): Promise<Agent> {
+  async update(caller: Caller, agentName: string, input: Input<typeof agentPatch>): Promise<Agent> {
     requireRole(caller, 'admin');
     await studyConfig(input);
     const { name, slug, status, expected_version, publish, force, ...changes } = parseInput(
@@ -101,7 +101,7 @@ export class Agents {
     });
   }
 
-  async publish(caller: Caller, agentName: string, input: unknown = {}): Promise<Agent> {
+  async publish(caller: Caller, agentName: string, input: Input<typeof publishInput> = {}): Promise<Agent> {
     requireRole(caller, 'admin');
     return this.update(caller, agentName, { ...parseInput(publishInput, input), publish: true });
   }

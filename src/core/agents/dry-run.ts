@@ -13,7 +13,7 @@ import { runTurn } from '../../engine/turn.js';
 import type { Outcome, Ports, RunPath, Turn } from '../../engine/turn-types.js';
 import type { Database } from '../../platform/database.js';
 import { type Issue, invalidInput } from '../../platform/errors.js';
-import { languageTag, parseInput } from '../../platform/input.js';
+import { type Input, languageTag, parseInput } from '../../platform/input.js';
 import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { Tenant } from '../access/entities.js';
@@ -23,12 +23,12 @@ import { findAgent, findVersion } from './find-agent.js';
 import { inspectFlow } from './flow-input.js';
 import type { Toolbox } from './toolbox.js';
 
-const dryRunInput = z.strictObject({
+export const dryRunInput = z.strictObject({
   message: z.string().max(MAX_MESSAGE_LENGTH),
   version: z.int().nullish(),
   language: languageTag.nullish(),
-  node: z.string().nullish(),
-  variables: z.record(z.string(), z.unknown()).nullish(),
+  node: z.string().nullish().describe("The flow's node to start from."),
+  variables: z.record(z.string(), z.unknown()).nullish().describe("The flow's variables to start with."),
 });
 
 export interface DryRun extends Pick<Outcome, 'path' | 'replies' | 'reason'> {
@@ -62,7 +62,7 @@ export class DryRuns {
   ) {}
 
   /** Runs the real engine on the draft, or on the version given. */
-  async test(caller: Caller, agentName: string, input: unknown): Promise<DryRun> {
+  async test(caller: Caller, agentName: string, input: Input<typeof dryRunInput>): Promise<DryRun> {
     requireRole(caller, 'admin');
     const {
       message: text,
@@ -120,7 +120,7 @@ export class DryRuns {
   }
 
   /** Checks any flow against the tools of the agent's draft, and saves nothing. */
-  async checkFlow(caller: Caller, agentName: string, input: unknown): Promise<FlowCheck> {
+  async checkFlow(caller: Caller, agentName: string, { flow: input }: { flow: unknown }): Promise<FlowCheck> {
     requireRole(caller, 'admin');
     const em = this.database.em();
     const agent = await findAgent(em, caller, agentName);

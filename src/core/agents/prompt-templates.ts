@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { fillTemplate } from '../../engine/template.js';
 import type { Database } from '../../platform/database.js';
 import { invalidInput, notFound, TurnoError } from '../../platform/errors.js';
-import { filledText, parseInput } from '../../platform/input.js';
+import { filledText, type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { byIdOrSlug, freeSlug, slug, slugFor } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
@@ -13,13 +13,15 @@ import { PromptTemplate } from './entities.js';
 import type { AgentHooks } from './hooks.js';
 import { refuseIfInUse } from './in-use.js';
 
-const templateInput = z.strictObject({
+export const promptTemplateInput = z.strictObject({
   name: filledText(200),
   slug: slug.optional(),
-  prompt: filledText(MAX_PROMPT_LENGTH),
+  prompt: filledText(MAX_PROMPT_LENGTH).describe('Its text, with {{field}} placeholders.'),
 });
-const templatePatch = templateInput.omit({ slug: true }).partial();
-const renderInput = z.object({ values: z.record(z.string(), z.unknown()) });
+export const promptTemplatePatch = promptTemplateInput.omit({ slug: true }).partial();
+export const renderInput = z.object({
+  values: z.record(z.string(), z.unknown()).nullish().describe('By field.'),
+});
 
 export class PromptTemplates {
   constructor(
@@ -37,9 +39,9 @@ export class PromptTemplates {
     return findPage(this.database.em(), PromptTemplate, { tenantId: caller.tenantId }, page);
   }
 
-  async create(caller: Caller, input: unknown): Promise<PromptTemplate> {
+  async create(caller: Caller, input: Input<typeof promptTemplateInput>): Promise<PromptTemplate> {
     requireRole(caller, 'admin');
-    const checked = parseInput(templateInput, input);
+    const checked = parseInput(promptTemplateInput, input);
     const { tenantId } = caller;
     return this.database.transaction(async (em) => {
       await lockTenant(em, tenantId);
@@ -60,17 +62,21 @@ export class PromptTemplates {
   }
 
   /** Saved versions keep the text that they have. */
-  async update(caller: Caller, name: string, input: unknown): Promise<PromptTemplate> {
+  async update(
+    caller: Caller,
+    name: string,
+    input: Input<typeof promptTemplatePatch>,
+  ): Promise<PromptTemplate> {
     requireRole(caller, 'admin');
-    const patch = parseInput(templatePatch, input);
+    const patch = parseInput(promptTemplatePatch, input);
     return this.database.transaction(async (em) => em.assign(await findTemplate(em, caller, name), patch));
   }
 
-  async render(caller: Caller, name: string, input: unknown): Promise<string> {
+  async render(caller: Caller, name: string, input: Input<typeof renderInput>): Promise<string> {
     const template = await this.get(caller, name);
     const { text, missing } = fillTemplate(
       template.prompt,
-      parseInput(renderInput, input).values,
+      parseInput(renderInput, input).values ?? {},
       MAX_PROMPT_LENGTH,
     );
     if (missing.length > 0) {

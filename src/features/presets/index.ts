@@ -2,6 +2,8 @@ import type { Feature } from '../../core/feature.js';
 import { Presets } from './presets.js';
 
 export { type Demo, installDemo } from './demo.js';
+export { type TemplateJson, templateJson } from './json.js';
+export { presetInput, templateInput } from './presets.js';
 
 /** Ready-made agents, and the demo. */
 export const presets = {

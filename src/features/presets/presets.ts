@@ -1,15 +1,16 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import { PRESETS, TEMPLATES } from '../../../presets/index.js';
-import { LANGUAGES, type Language, type Preset } from '../../../presets/shape.js';
+import { type Both, LANGUAGES, type Language, type Preset, type Template } from '../../../presets/shape.js';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import { lockTenant } from '../../core/access/tenants.js';
+import type { agentInput } from '../../core/agents/agent-input.js';
 import type { Agents } from '../../core/agents/agents.js';
 import { Agent } from '../../core/agents/entities.js';
 import { findVersion } from '../../core/agents/find-agent.js';
 import type { Database } from '../../platform/database.js';
 import { type Issue, notFound, TurnoError } from '../../platform/errors.js';
-import { filledText, languageTag, parseInput, timeZone } from '../../platform/input.js';
+import { filledText, type Input, languageTag, parseInput, timeZone } from '../../platform/input.js';
 import type { Entity } from '../records/index.js';
 import { defineEntity, entityInput, findEntity } from '../records/index.js';
 import { entityClashes } from './clashes.js';
@@ -30,7 +31,10 @@ export const templateInput = z.strictObject({
   name: filledText(200),
   ...settings,
 });
-const presetInput = z.strictObject({ preset: filledText(100), ...settings });
+export const presetInput = z.strictObject({
+  preset: filledText(100).describe('taller, clinica or tienda.'),
+  ...settings,
+});
 
 export interface Settings {
   language: Language;
@@ -80,7 +84,7 @@ export class Presets {
     }));
   }
 
-  async createAgent(caller: Caller, input: unknown): Promise<Agent> {
+  async createAgent(caller: Caller, input: Input<typeof templateInput>): Promise<Agent> {
     requireRole(caller, 'admin');
     const { template, name, ...chosen } = parseInput(templateInput, input);
     return this.agents.create(
@@ -89,7 +93,7 @@ export class Presets {
     );
   }
 
-  async install(caller: Caller, input: unknown): Promise<InstalledPreset> {
+  async install(caller: Caller, input: Input<typeof presetInput>): Promise<InstalledPreset> {
     requireRole(caller, 'admin');
     const { preset: id, ...chosen } = parseInput(presetInput, input);
     const preset = named(PRESETS, 'preset', id);
@@ -148,7 +152,10 @@ function named<Item>(items: Map<string, Item>, noun: string, id: string): Item {
   );
 }
 
-function agentFrom(data: object, { language, timezone }: Settings): unknown {
+function agentFrom(
+  data: Template['agent'] & { name: string | Both },
+  { language, timezone }: Settings,
+): Input<typeof agentInput> {
   return inLanguage({ ...data, language, ...(timezone && { timezone }) }, language);
 }
 

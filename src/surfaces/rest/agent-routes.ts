@@ -1,23 +1,19 @@
 import { z } from 'zod';
 import { agentInput, agentPatch, publishInput } from '../../core/agents/agent-input.js';
-import type { Agent } from '../../core/agents/entities.js';
+import { agentJson, agentShape, versionJson, versionShape } from '../../core/agents/json.js';
 import { toMermaid } from '../../engine/flow/mermaid.js';
-import { invalidInput } from '../../platform/errors.js';
+import { invalidField } from '../../platform/errors.js';
 import { runInput } from '../../turns/api-turns.js';
 import { type Call, type Route, route } from './route.js';
-import { agentJson, agentShape, answerJson, answerShape, versionJson, versionShape } from './shapes.js';
-
-async function withConfig({ use, caller }: Call, agent: Agent): Promise<unknown> {
-  return agentJson(agent, await use.versions.get(caller, agent.id, agent.currentVersion));
-}
+import { answerJson, answerShape } from './shapes.js';
 
 function versionParam({ param }: Call): number {
   if (/^\d{1,15}$/.test(param('version'))) return Number(param('version'));
-  throw invalidInput([{ path: 'version', message: 'must be a whole number' }]);
+  throw invalidField('version', 'not_whole_number', 'must be a whole number');
 }
 
 export const AGENT_ROUTES: Route[] = [
-  {
+  route({
     name: 'createAgent',
     summary: 'Create an agent, and publish its version 1',
     method: 'POST',
@@ -25,8 +21,8 @@ export const AGENT_ROUTES: Route[] = [
     status: 201,
     body: agentInput,
     response: agentShape,
-    handle: async (call) => withConfig(call, await call.use.agents.create(call.caller, call.body)),
-  },
+    handle: async (call) => agentJson(call, await call.use.agents.create(call.caller, call.body)),
+  }),
   route({
     name: 'runAgent',
     summary: "Send a customer's message, and wait for the answer",
@@ -67,7 +63,7 @@ export const AGENT_ROUTES: Route[] = [
     status: 200,
     response: agentShape,
     handle: async (call) =>
-      withConfig(call, await call.use.agents.rollback(call.caller, call.param('id'), versionParam(call))),
+      agentJson(call, await call.use.agents.rollback(call.caller, call.param('id'), versionParam(call))),
   },
   {
     name: 'getAgent',
@@ -76,9 +72,9 @@ export const AGENT_ROUTES: Route[] = [
     path: '/v1/agents/:id',
     status: 200,
     response: agentShape,
-    handle: async (call) => withConfig(call, await call.use.agents.get(call.caller, call.param('id'))),
+    handle: async (call) => agentJson(call, await call.use.agents.get(call.caller, call.param('id'))),
   },
-  {
+  route({
     name: 'updateAgent',
     summary: 'Change an agent. Name, slug and status apply at once; all else is saved as a draft',
     method: 'PATCH',
@@ -87,8 +83,8 @@ export const AGENT_ROUTES: Route[] = [
     body: agentPatch,
     response: agentShape,
     handle: async (call) =>
-      withConfig(call, await call.use.agents.update(call.caller, call.param('id'), call.body)),
-  },
+      agentJson(call, await call.use.agents.update(call.caller, call.param('id'), call.body)),
+  }),
   {
     name: 'getVersion',
     summary: 'Read one version',
@@ -113,7 +109,7 @@ export const AGENT_ROUTES: Route[] = [
       return { mermaid: config.flow && toMermaid(config.flow) };
     },
   },
-  {
+  route({
     name: 'publishAgent',
     summary: 'Give customers the draft',
     method: 'POST',
@@ -122,6 +118,6 @@ export const AGENT_ROUTES: Route[] = [
     body: publishInput,
     response: agentShape,
     handle: async (call) =>
-      withConfig(call, await call.use.agents.publish(call.caller, call.param('id'), call.body)),
-  },
+      agentJson(call, await call.use.agents.publish(call.caller, call.param('id'), call.body)),
+  }),
 ];

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { AgentConfig } from '../../../core/agents/agent-input.js';
-import type { agentShape } from '../../rest/shapes.js';
+import type { agentShape } from '../../../core/agents/json.js';
 import type { Context } from '../command.js';
 import { counted, details, localTime, note } from '../output.js';
 

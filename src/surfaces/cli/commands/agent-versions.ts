@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { z } from 'zod';
-import type { versionShape } from '../../rest/shapes.js';
+import type { versionShape } from '../../../core/agents/json.js';
 import { handle, subcommand, wholeNumber } from '../command.js';
 import { localTime, table } from '../output.js';
 import { type AgentJson, agentPath, showSaved } from './agent-json.js';

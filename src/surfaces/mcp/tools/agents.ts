@@ -1,15 +1,16 @@
 import { z } from 'zod';
 import { agentInput, agentPatch, publishInput } from '../../../core/agents/agent-input.js';
-import type { DryRun } from '../../../core/agents/dry-run.js';
-import type { Agent } from '../../../core/agents/entities.js';
+import { type DryRun, dryRunInput } from '../../../core/agents/dry-run.js';
+import { agentJson, agentSummaryJson, versionJson, versionSummaryJson } from '../../../core/agents/json.js';
 import { runJson, stepsJson } from '../../../core/conversations/json.js';
 import { flowShape } from '../../../engine/flow/shape.js';
 import { RUN_PATHS, RUN_STATUSES } from '../../../engine/turn-types.js';
+import { templateInput, templateJson } from '../../../features/presets/index.js';
 import { joinReplies } from '../../../sdk/message.js';
 import { runInput } from '../../../turns/api-turns.js';
-import { agentJson, answerJson, versionJson } from '../../rest/shapes.js';
+import { answerJson } from '../../rest/shapes.js';
 import { AGENT_GUIDE, FLOW_GUIDE } from '../guide.js';
-import { action, type Call, moment, pageJson, paging, type Tool } from '../tool.js';
+import { action, moment, pageJson, paging, type Tool } from '../tool.js';
 
 const agentId = z.string().describe("The agent's id or slug.");
 const input = z.string().describe('What the customer writes.');
@@ -18,14 +19,9 @@ const versionId = z
   .transform(Number)
   .describe("A version's number.");
 const flow = flowShape.nullable().optional().describe(FLOW_GUIDE);
-const { language } = agentInput.shape;
 const { message: _, ...runOptions } = runInput.shape;
 
 const ALIASES = { agent_id: 'agentId', agent: 'agentId', id: 'agentId' };
-
-export async function withConfig({ use, caller }: Call, agent: Agent): Promise<object> {
-  return agentJson(agent, await use.versions.get(caller, agent.id, agent.currentVersion));
-}
 
 function dryRunJson({ version, path, replies, reason, node, rules, steps }: DryRun): object {
   return {
@@ -47,7 +43,7 @@ const get = action({
   summary: "Reads an agent, with its draft's config. The flow is config.flow, or null.",
   readOnly: true,
   takes: { agentId },
-  run: async (call, { agentId }) => withConfig(call, await call.use.agents.get(call.caller, agentId)),
+  run: async (call, { agentId }) => agentJson(call, await call.use.agents.get(call.caller, agentId)),
 });
 
 const update = action({
@@ -56,7 +52,7 @@ const update = action({
   takes: { agentId },
   passes: { ...agentPatch.shape, flow },
   run: async (call, { agentId }, patch) =>
-    withConfig(call, await call.use.agents.update(call.caller, agentId, patch)),
+    agentJson(call, await call.use.agents.update(call.caller, agentId, patch)),
 });
 
 export const getAgentTool: Tool = {
@@ -90,35 +86,26 @@ export const agentsTool: Tool = {
       summary: 'Newest first.',
       takes: paging,
       run: async ({ use, caller }, page) =>
-        pageJson('agents', await use.agents.list(caller, page), (agent) => ({
-          id: agent.id,
-          slug: agent.slug,
-          name: agent.name,
-          status: agent.status,
-          current_version: agent.currentVersion,
-          published_version: agent.publishedVersion,
-        })),
+        pageJson('agents', await use.agents.list(caller, page), agentSummaryJson),
     }),
     get,
     create: action({
       summary: 'Also publishes version 1.',
       passes: { ...agentInput.shape, flow },
-      run: async (call, _own, fields) => withConfig(call, await call.use.agents.create(call.caller, fields)),
+      run: async (call, _own, fields) => agentJson(call, await call.use.agents.create(call.caller, fields)),
     }),
     list_templates: action({
       summary: 'The ready-made agents.',
       run: async ({ use, caller }) => ({
-        templates: use.presets
-          .templates(caller)
-          .map(({ ruleCount, ...template }) => ({ ...template, rule_count: ruleCount })),
+        templates: use.presets.templates(caller).map(templateJson),
       }),
     }),
     from_template: action({
       summary: 'Creates an agent from one, in "es" (the default) or "en".',
       takes: { templateId: z.string().describe('soporte, citas or ventas.') },
-      passes: { name: agentInput.shape.name, language, timezone: agentInput.shape.timezone },
+      passes: templateInput.omit({ template: true }).shape,
       run: async (call, { templateId }, rest) =>
-        withConfig(call, await call.use.presets.createAgent(call.caller, { ...rest, template: templateId })),
+        agentJson(call, await call.use.presets.createAgent(call.caller, { ...rest, template: templateId })),
     }),
     update,
     publish: action({
@@ -126,7 +113,7 @@ export const agentsTool: Tool = {
       takes: { agentId },
       passes: publishInput.shape,
       run: async (call, { agentId }, options) =>
-        withConfig(call, await call.use.agents.publish(call.caller, agentId, options)),
+        agentJson(call, await call.use.agents.publish(call.caller, agentId, options)),
     }),
     delete: action({
       summary: 'For good, with its channels and conversations.',
@@ -139,14 +126,7 @@ export const agentsTool: Tool = {
       summary:
         'A dry run of the draft, which stops where a turn would call the model or a tool. Says why each rule matched or not.',
       takes: { agentId, input, versionId: versionId.optional() },
-      passes: {
-        language,
-        node: z.string().optional().describe("The flow's node to start from."),
-        variables: z
-          .record(z.string(), z.unknown())
-          .optional()
-          .describe("The flow's variables to start with."),
-      },
+      passes: dryRunInput.pick({ language: true, node: true, variables: true }).shape,
       async run({ use, caller }, { agentId, input, versionId }, rest) {
         return dryRunJson(
           await use.dryRuns.test(caller, agentId, { ...rest, message: input, version: versionId }),
@@ -156,7 +136,7 @@ export const agentsTool: Tool = {
     try: action({
       summary: 'A real turn on the draft, with its steps. Its tools do write.',
       takes: { agentId, input, versionId: versionId.optional() },
-      passes: { session_id: runOptions.session_id, language },
+      passes: { session_id: runOptions.session_id, language: runOptions.language },
       async run({ use, caller }, { agentId, input, versionId }, rest) {
         const run = await use.apiTurns.try(caller, agentId, { ...rest, message: input, version: versionId });
         return { ...runJson(run), replies: run.replies };
@@ -199,14 +179,8 @@ export const agentsTool: Tool = {
       takes: { agentId },
       async run({ use, caller }, { agentId }) {
         const agent = await use.agents.get(caller, agentId);
-        const versions = (await use.versions.ofAgents(caller, [agent.id])).map((row) => {
-          const { version, published, author, restored_from, published_at, created_at } = versionJson(
-            agent,
-            row,
-          );
-          return { version, published, author, restored_from, published_at, created_at };
-        });
-        return { versions };
+        const versions = await use.versions.ofAgents(caller, [agent.id]);
+        return { versions: versions.map((version) => versionSummaryJson(agent, version)) };
       },
     }),
     get_version: action({
@@ -222,7 +196,7 @@ export const agentsTool: Tool = {
       summary: 'Copies an old version to a new one, and publishes it.',
       takes: { agentId, versionId },
       run: async (call, { agentId, versionId }) =>
-        withConfig(call, await call.use.agents.rollback(call.caller, agentId, versionId)),
+        agentJson(call, await call.use.agents.rollback(call.caller, agentId, versionId)),
     }),
     list_runs: action({
       summary: 'Past turns, newest first.',

@@ -1,16 +1,15 @@
 import { z } from 'zod';
-import type { PromptTemplate } from '../../../core/agents/entities.js';
+import { agentJson, promptTemplateJson } from '../../../core/agents/json.js';
+import {
+  promptTemplateInput,
+  promptTemplatePatch,
+  renderInput,
+} from '../../../core/agents/prompt-templates.js';
+import { presetInput, templateJson } from '../../../features/presets/index.js';
 import { entityJson } from '../../../features/records/json.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
-import { withConfig } from './agents.js';
 
 const template = z.string().describe("A prompt template's id or slug.");
-const name = z.string();
-const prompt = z.string().describe('Its text, with {{field}} placeholders.');
-
-function templateJson({ id, slug, name, prompt }: PromptTemplate): object {
-  return { id, slug, name, prompt };
-}
 
 export const aiTool: Tool = {
   name: 'ai',
@@ -21,48 +20,42 @@ export const aiTool: Tool = {
     list_presets: action({
       summary: 'Each with the entities that it creates.',
       run: async ({ use, caller }) => ({
-        presets: use.presets
-          .list(caller)
-          .map(({ ruleCount, ...preset }) => ({ ...preset, rule_count: ruleCount })),
+        presets: use.presets.list(caller).map(templateJson),
       }),
     }),
     install_preset: action({
       summary: 'Creates its entities and a working agent. What is already there is left as it is.',
-      passes: {
-        preset: z.string().describe('taller, clinica or tienda.'),
-        language: z.enum(['es', 'en']).optional().describe('Of its texts. es if left out.'),
-        timezone: z.string().optional().describe("Such as America/Mexico_City. The server's if left out."),
-      },
+      passes: presetInput.shape,
       async run(call, _own, input) {
         const { agent, entities, reused } = await call.use.presets.install(call.caller, input);
-        return { agent: await withConfig(call, agent), entities: entities.map(entityJson), reused };
+        return { agent: await agentJson(call, agent), entities: entities.map(entityJson), reused };
       },
     }),
     list_templates: action({
       summary: 'The prompt templates, newest first.',
       takes: paging,
       run: async ({ use, caller }, page) =>
-        pageJson('templates', await use.promptTemplates.list(caller, page), templateJson),
+        pageJson('templates', await use.promptTemplates.list(caller, page), promptTemplateJson),
     }),
     create_template: action({
       summary: 'Its slug is made from the name if left out.',
-      passes: { name, prompt, slug: z.string().optional() },
+      passes: promptTemplateInput.shape,
       run: async ({ use, caller }, _own, input) =>
-        templateJson(await use.promptTemplates.create(caller, input)),
+        promptTemplateJson(await use.promptTemplates.create(caller, input)),
     }),
     update_template: action({
       summary: 'An agent keeps the old text until its prompt_template is sent again.',
       takes: { template },
-      passes: { name: name.optional(), prompt: prompt.optional() },
+      passes: promptTemplatePatch.shape,
       run: async ({ use, caller }, { template }, patch) =>
-        templateJson(await use.promptTemplates.update(caller, template, patch)),
+        promptTemplateJson(await use.promptTemplates.update(caller, template, patch)),
     }),
     render_template: action({
       summary: 'Fills its placeholders.',
       takes: { template },
-      passes: { values: z.record(z.string(), z.unknown()).optional().describe('By field.') },
+      passes: renderInput.shape,
       run: async ({ use, caller }, { template }, input) => ({
-        text: await use.promptTemplates.render(caller, template, { values: {}, ...input }),
+        text: await use.promptTemplates.render(caller, template, input),
       }),
     }),
     delete_template: action({
