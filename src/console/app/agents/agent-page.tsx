@@ -10,6 +10,7 @@ import { t } from '../state/language.js';
 import { useLeaveWarning } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { CloseDialog, ConfirmButton } from '../ui/dialog.js';
+import { FormIssuesContext, useActionIssues } from '../ui/form-issues.js';
 import { Page, Tabs } from '../ui/layout.js';
 import { Empty, ErrorNotice, Loaded, Notice } from '../ui/states.js';
 import { PublishDialog } from '../versions/publish-dialog.js';
@@ -59,6 +60,7 @@ function AgentEditor({ initial, path, tab }: { initial: Agent; path: string; tab
   const editor = useEditor(initial);
   const { agent, unsaved } = editor;
   const action = useAction();
+  const issues = useActionIssues(action);
   const [chatWanted, setChatWanted] = useState<boolean>();
   const [publishing, setPublishing] = useState(false);
   const withChat = chatWanted ?? (tab !== 'flow' && innerWidth > 1100);
@@ -112,7 +114,7 @@ function AgentEditor({ initial, path, tab }: { initial: Agent; path: string; tab
       }
     >
       {editor.stale && <StaleNotice editor={editor} action={action} />}
-      <ErrorNotice error={action.error} />
+      <ErrorNotice error={action.error} form={issues} names={names} />
       <Tabs
         base={path}
         current={tab}
@@ -126,7 +128,9 @@ function AgentEditor({ initial, path, tab }: { initial: Agent; path: string; tab
       />
       <div className={`agent-editor ${withChat ? 'with-chat' : ''}`}>
         <div className="stack">
-          <Tab editor={editor} />
+          <FormIssuesContext value={issues}>
+            <Tab editor={editor} />
+          </FormIssuesContext>
         </div>
         <TestChat editor={editor} hidden={!withChat} />
       </div>

@@ -38,6 +38,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
   const tools = useIntegrationTools();
   const names = fieldNames();
   const optional = (key: 'provider' | 'model' | 'promptTemplate'): Bound<string> => ({
+    path: key,
     value: values[key] ?? '',
     onChange: (text) => bind(key).onChange(text || null),
   });
@@ -86,6 +87,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
             <TextField
               key={field}
               label={field}
+              path={`promptValues.${field}`}
               value={String(values.promptValues[field] ?? '')}
               onChange={(text) => bind('promptValues').onChange({ ...values.promptValues, [field]: text })}
             />
@@ -122,6 +124,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
                 <ChoicesField
                   key={slug}
                   label={entityTitle({ name })}
+                  path={`toolsScope.${slug}`}
                   value={values.toolsScope[slug]}
                   onChange={(verbs) => allow(slug, verbs)}
                   options={

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import type { Check, Config, Expectation } from '../draft/config.js';
+import type { Check, Config } from '../draft/config.js';
 import { nodeTitles } from '../draft/flow.js';
 import { ToolField, useTools } from '../draft/tools.js';
 import { pathNames } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { FormDialog } from '../ui/dialog.js';
 import { SelectField, TextField } from '../ui/fields.js';
-import { useForm } from '../ui/form.js';
+import { bindFields, useForm } from '../ui/form.js';
 import { LinesField, RowsField } from '../ui/list-fields.js';
 
 const BLANK_TURN: Check['turns'][number] = {
@@ -17,10 +17,12 @@ export const BLANK_CHECK: Check = { name: '', language: null, turns: [BLANK_TURN
 
 export function CheckDialog({
   check,
+  index,
   config,
   onSave,
 }: {
   check: Check;
+  index: number;
   config: Config;
   onSave(check: Check): unknown;
 }): ReactNode {
@@ -28,7 +30,12 @@ export function CheckDialog({
   const tools = useTools(config);
   const any = t('Any', 'Cualquiera');
   return (
-    <FormDialog wide title={t('Check', 'Comprobación')} onSubmit={() => onSave(values)}>
+    <FormDialog
+      wide
+      title={t('Check', 'Comprobación')}
+      root={`checks[${index}]`}
+      onSubmit={() => onSave(values)}
+    >
       <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
       <RowsField
         label={t('Conversation', 'Conversación')}
@@ -36,9 +43,8 @@ export function CheckDialog({
         blank={BLANK_TURN}
         {...bind('turns')}
       >
-        {(turn, { expect }) => {
-          const set = (change: Partial<Expectation>): void =>
-            turn('expect').onChange({ ...expect, ...change });
+        {(turn) => {
+          const expect = bindFields(turn('expect'));
           return (
             <>
               <div className="full stack tight">
@@ -49,30 +55,29 @@ export function CheckDialog({
                 />
                 <LinesField
                   label={t('The reply contains', 'La respuesta contiene')}
-                  value={expect.contains}
-                  onChange={(contains) => set({ contains })}
+                  {...expect('contains')}
                 />
               </div>
               <SelectField
                 label={t('Answered by', 'Responde')}
                 blank={any}
                 options={pathNames()}
-                value={expect.path}
-                onChange={(path) => set({ path: path || null })}
+                {...expect('path')}
+                onChange={(path) => expect('path').onChange(path || null)}
               />
               <SelectField
                 label={t('Ends at the node', 'Termina en el nodo')}
                 blank={any}
                 options={config.flow ? nodeTitles(config.flow) : {}}
-                value={expect.node}
-                onChange={(node) => set({ node: node || null })}
+                {...expect('node')}
+                onChange={(node) => expect('node').onChange(node || null)}
               />
               <ToolField
                 label={t('Uses the tool', 'Usa la herramienta')}
                 blank={any}
                 tools={tools}
-                value={expect.tool}
-                onChange={(tool) => set({ tool: tool || null })}
+                {...expect('tool')}
+                onChange={(tool) => expect('tool').onChange(tool || null)}
               />
             </>
           );

@@ -29,6 +29,7 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
   const form = (check: Check, index: number): ReactNode => (
     <CheckDialog
       check={check}
+      index={index}
       config={config}
       onSave={(next) => save({ checks: checks.toSpliced(index, 1, next) })}
     />

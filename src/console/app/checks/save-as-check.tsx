@@ -34,7 +34,7 @@ export function SaveAsCheck({
               'Esta conversación se repetirá antes de cada publicación y deberá ir igual. Sus mensajes se copian al borrador del agente.',
             )}
           </p>
-          <TextField label={t('Name', 'Nombre')} required value={name} onChange={setName} />
+          <TextField label={t('Name', 'Nombre')} required path="name" value={name} onChange={setName} />
         </FormDialog>
       }
     />

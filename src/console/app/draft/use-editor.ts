@@ -40,6 +40,7 @@ export function useEditor(initial: Agent): Editor {
     agent: { ...agent, publishedVersion: latest.publishedVersion },
     values,
     bind: (key) => ({
+      path: key,
       value: values[key],
       onChange: (value) =>
         setEdits((last) => {

@@ -10,10 +10,12 @@ import { operatorNames } from './labels.js';
 export function ConditionFields({
   value: condition,
   onChange,
+  path,
   types,
   tools,
 }: Bound<Condition> & { types: Condition['type'][]; tools: Tools }): ReactNode {
   const { type, operator } = condition;
+  const bind = bindFields({ value: condition, onChange, path });
   const names = {
     always: t('No other edge applies', 'No aplica otra salida'),
     llm_decision: t('The model sees that…', 'El modelo ve que…'),
@@ -21,10 +23,12 @@ export function ConditionFields({
     tool_result: t("A tool's result…", 'El resultado de una herramienta…'),
   };
   const optional = (key: 'tool' | 'status' | 'path'): Bound<string> => ({
+    ...bind(key),
     value: condition[key] ?? '',
     onChange: (text) => onChange({ ...condition, [key]: text || undefined }),
   });
   const values = {
+    ...bind('value'),
     value: [condition.value ?? []].flat().map(toJsonOrText),
     onChange: (lines: string[]) =>
       onChange({
@@ -33,7 +37,6 @@ export function ConditionFields({
       }),
   };
   const takesValue = (name: string | undefined): boolean => !name?.endsWith('exists');
-  const bind = bindFields(condition, onChange);
   return (
     <>
       <SelectField
@@ -81,7 +84,7 @@ export function ConditionFields({
             label={t('Comparison', 'Comparación')}
             blank={type === 'tool_result' ? '—' : undefined}
             options={operatorNames()}
-            value={operator}
+            {...bind('operator')}
             onChange={(next) =>
               onChange({
                 ...condition,

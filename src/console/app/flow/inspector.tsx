@@ -45,7 +45,11 @@ function EdgeForm({
   index,
 }: InspectorProps & { edge: FlowEdge; index: number }): ReactNode {
   const setEdges = (edges: FlowEdge[] | undefined): void => onChange(replaceNode(flow, { ...node, edges }));
-  const bind = bindFields(edge, (next) => setEdges(node.edges?.with(index, next)));
+  const bind = bindFields({
+    value: edge,
+    onChange: (next) => setEdges(node.edges?.with(index, next)),
+    path: '',
+  });
   return (
     <>
       <SelectField label={t('Goes to', 'Va a')} options={targetsOf(flow)} {...bind('to')} />
@@ -58,14 +62,14 @@ function EdgeForm({
         <NumberField
           label={t('Priority', 'Prioridad')}
           hint={t('Higher ones are tried first.', 'Las más altas se prueban antes.')}
-          value={edge.priority}
+          {...bind('priority')}
           onChange={(priority) => bind('priority').onChange(priority ?? undefined)}
         />
         {node.type === 'prompt' && (
           <TextField
             label={t('Name for the model', 'Nombre para el modelo')}
             placeholder={edge.to}
-            value={edge.id}
+            {...bind('id')}
             onChange={(id) => bind('id').onChange(id || undefined)}
           />
         )}
@@ -85,7 +89,7 @@ function EdgeForm({
 
 function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): ReactNode {
   const change = (next: FlowNode): void => onChange(replaceNode(flow, next));
-  const bind = bindFields(node, change);
+  const bind = bindFields({ value: node, onChange: change, path: '' });
   const { id, edges = [], global_condition: global } = node;
   const targets = targetsOf(flow);
   return (
@@ -93,7 +97,7 @@ function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): Re
       <TextField
         label={t('Title', 'Título')}
         placeholder={id}
-        value={node.name}
+        {...bind('name')}
         onChange={(name) => bind('name').onChange(name || undefined)}
       />
       <NodeFields value={node} onChange={change} tools={tools} />
@@ -133,6 +137,7 @@ function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): Re
         <ConditionFields
           tools={tools}
           types={['variable', 'llm_decision', 'tool_result']}
+          path="global_condition"
           value={global}
           onChange={bind('global_condition').onChange}
         />

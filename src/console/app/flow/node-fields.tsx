@@ -8,7 +8,7 @@ import { ChoicesField, LinesField, PairsField, RowsField } from '../ui/list-fiel
 
 /** The fields that belong to a node's kind. */
 export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & { tools: Tools }): ReactNode {
-  const bind = bindFields(node, onChange);
+  const bind = bindFields({ value: node, onChange, path: '' });
   switch (node.type) {
     case 'say':
       return (
@@ -21,6 +21,7 @@ export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & {
           />
           <LinesField
             label={t('Buttons', 'Botones')}
+            path="buttons"
             value={[node.buttons ?? []].flat()}
             onChange={(lines) =>
               bind('buttons').onChange(/^\{\{[^{}\n]+\}\}$/.test(lines.join('\n')) ? lines[0] : lines)

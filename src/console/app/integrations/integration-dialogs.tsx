@@ -48,6 +48,7 @@ export function ConfigDialog({ integration }: { integration: Integration }): Rea
       <SchemaFields
         schema={jsonObject(configSchema)}
         secretsSet={secretsSet}
+        path="config"
         value={config}
         onChange={setConfig}
       />

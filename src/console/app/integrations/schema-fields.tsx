@@ -84,7 +84,7 @@ function SchemaField({
     return (
       <fieldset className="item stack">
         <legend>{field.label}</legend>
-        <SchemaFields schema={schema} value={jsonObject(value)} onChange={onChange} />
+        <SchemaFields schema={schema} path={field.path} value={jsonObject(value)} onChange={onChange} />
       </fieldset>
     );
   return <JsonField {...field} value={value} onChange={onChange} />;
@@ -94,10 +94,9 @@ function SchemaField({
 export function SchemaFields({
   schema,
   secretsSet = [],
-  value,
-  onChange,
+  ...bound
 }: Bound<Values> & { schema: JsonSchema; secretsSet?: string[] }): ReactNode {
-  const bind = bindFields(value, onChange);
+  const bind = bindFields(bound);
   return Object.entries(schema.properties ?? {}).map(([key, property]) => {
     const saved = secretsSet.includes(key);
     return (

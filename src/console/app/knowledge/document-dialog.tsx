@@ -76,6 +76,7 @@ export function DocumentDialog({
           required
           hint="PDF, HTML, Markdown, TXT"
           accept=".pdf,.html,.htm,.md,.txt"
+          path="file"
           onChange={setFile}
         />
       )}

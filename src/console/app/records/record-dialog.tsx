@@ -50,6 +50,7 @@ function ValueField({ field, value, onChange }: Bound<unknown> & { field: Entity
     label: field.label ?? field.key,
     hint: field.description ?? undefined,
     required: field.required,
+    path: `data.${field.key}`,
   };
   const text = { value: String(value ?? ''), onChange: (next: string) => onChange(next || null) };
   switch (field.type) {

@@ -28,18 +28,22 @@ function patternLabel(type: Rule['type']): string {
 
 export function RuleDialog({
   rule,
+  index,
   tools,
   onSave,
 }: {
   rule: Rule;
+  index: number;
   tools: Tools;
   onSave(rule: Rule): unknown;
 }): ReactNode {
   const [values, bind] = useForm(rule);
   const action = bind('action');
-  const call = action.value?.type === 'TOOL' && bindFields(action.value, action.onChange);
+  const call =
+    action.value?.type === 'TOOL' &&
+    bindFields<NonNullable<Rule['action']>>({ ...action, value: action.value });
   return (
-    <FormDialog title={t('Rule', 'Regla')} onSubmit={() => onSave(values)}>
+    <FormDialog title={t('Rule', 'Regla')} root={`rules[${index}]`} onSubmit={() => onSave(values)}>
       <SelectField
         label={t('When the message', 'Cuando el mensaje')}
         options={matchNames()}
@@ -55,6 +59,7 @@ export function RuleDialog({
           HANDOFF: t('Hand over to a person', 'Pasar a una persona'),
           TOOL: t('Use a tool', 'Usar una herramienta'),
         }}
+        path="action"
         value={values.action?.type}
         onChange={(type) => action.onChange(type ? { type, tool: null, arguments: null } : null)}
       />

@@ -92,6 +92,7 @@ export function RulesTab({ editor: { agent, save } }: { editor: Editor }): React
   const form = (rule: Rule, index: number): ReactNode => (
     <RuleDialog
       rule={rule}
+      index={index}
       tools={tools}
       onSave={(next) => save({ rules: rules.toSpliced(index, 1, next) })}
     />

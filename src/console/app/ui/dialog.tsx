@@ -3,6 +3,7 @@ import { createPortal } from 'react-dom';
 import { useAction } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button, type ButtonProps } from './button.js';
+import { FormIssuesContext, useActionIssues } from './form-issues.js';
 import type { IconName } from './icon.js';
 import { ErrorNotice } from './states.js';
 
@@ -42,17 +43,26 @@ export function Dialog({ title, wide, children }: DialogProps): ReactNode {
   );
 }
 
-/** A dialog with a form. It closes when `onSubmit` succeeds, and shows the error when it fails. */
+/** A dialog with a form. It closes when `onSubmit` succeeds, and shows each issue at its field when it fails. */
 export function FormDialog({
   onSubmit,
   verb = t('Save', 'Guardar'),
   dismiss = t('Cancel', 'Cancelar'),
   danger,
+  root,
   children,
   ...dialog
-}: DialogProps & { onSubmit(): unknown; verb?: string; dismiss?: string; danger?: boolean }): ReactNode {
+}: DialogProps & {
+  onSubmit(): unknown;
+  verb?: string;
+  dismiss?: string;
+  danger?: boolean;
+  /** The path of the form's values in what is saved, such as `rules[2]`. */
+  root?: string;
+}): ReactNode {
   const close = use(CloseDialog);
   const action = useAction();
+  const issues = useActionIssues(action, root);
   return (
     <Dialog {...dialog}>
       <form
@@ -66,9 +76,9 @@ export function FormDialog({
           });
         }}
       >
-        {children}
+        <FormIssuesContext value={issues}>{children}</FormIssuesContext>
         <div className="foot stack">
-          <ErrorNotice error={action.error} />
+          <ErrorNotice error={action.error} form={issues} />
           <div className="row end">
             <Button onClick={close}>{dismiss}</Button>
             <Button submit look={danger ? 'danger' : 'primary'} busy={action.isPending}>

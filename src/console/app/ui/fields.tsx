@@ -1,11 +1,13 @@
-import { type ReactNode, useId } from 'react';
+import { type AriaAttributes, type ReactNode, useId } from 'react';
 import { t } from '../state/language.js';
 import type { Bound } from './form.js';
+import { useFieldIssues } from './form-issues.js';
 
 export interface FieldProps {
   label: string;
   hint?: string;
   required?: boolean;
+  path?: string;
 }
 /** The props of a field whose value may be missing. */
 export interface InputProps<Value> extends FieldProps {
@@ -17,15 +19,19 @@ function Field({
   label,
   hint,
   required,
+  path,
   control,
 }: FieldProps & {
-  control(shared: { id: string; required?: boolean; 'aria-describedby'?: string }): ReactNode;
+  control(shared: AriaAttributes & { id: string; required?: boolean }): ReactNode;
 }): ReactNode {
   const id = useId();
+  const issues = useFieldIssues(path, label);
+  const describedBy = [issues.id, hint && `${id}-hint`].filter(Boolean).join(' ') || undefined;
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      {control({ id, required, 'aria-describedby': hint && `${id}-hint` })}
+      {control({ id, required, 'aria-invalid': Boolean(issues.id), 'aria-describedby': describedBy })}
+      {issues.text}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
@@ -139,12 +145,20 @@ export function SelectField<Value extends string>({
   );
 }
 
-export function Toggle({ label, hint, value, onChange }: InputProps<boolean>): ReactNode {
+export function Toggle({ label, hint, path, value, onChange }: InputProps<boolean>): ReactNode {
+  const issues = useFieldIssues(path, label);
   return (
     <label className="toggle">
-      <input type="checkbox" checked={value ?? false} onChange={(event) => onChange(event.target.checked)} />
+      <input
+        type="checkbox"
+        checked={value ?? false}
+        aria-invalid={Boolean(issues.id)}
+        aria-describedby={issues.id}
+        onChange={(event) => onChange(event.target.checked)}
+      />
       <span>
         {label}
+        {issues.text}
         {hint && <small>{hint}</small>}
       </span>
     </label>

@@ -4,18 +4,24 @@ import { useState } from 'react';
 export interface Bound<Value> {
   value: Value;
   onChange(value: Value): void;
+  /** Where the value is in its form, such as `hours[2].from`. The gateway's issues at that path show at the input. */
+  path?: string;
 }
 export type Bind<Values> = <Key extends keyof Values>(key: Key) => Bound<Values[Key]>;
 
-/** Makes `bind`, which gives the props that tie an input to one field of `values`. */
-export function bindFields<Values>(values: Values, onChange: (values: Values) => void): Bind<Values> {
-  return (key) => ({ value: values[key], onChange: (value) => onChange({ ...values, [key]: value }) });
+/** Makes `bind`, which gives the props that tie an input to one field of an object. */
+export function bindFields<Values>({ value: values, onChange, path }: Bound<Values>): Bind<Values> {
+  return (key) => ({
+    value: values[key],
+    onChange: (value) => onChange({ ...values, [key]: value }),
+    path: path === '' ? String(key) : path && `${path}.${String(key)}`,
+  });
 }
 
 /** A form's values, and `bind` for its inputs: `<TextField {...bind('name')} />`. */
 export function useForm<Values>(initial: Values): [Values, Bind<Values>] {
   const [values, setValues] = useState(initial);
-  return [values, bindFields(values, setValues)];
+  return [values, bindFields<Values>({ value: values, onChange: setValues, path: '' })];
 }
 
 /** Ties an input to a parsed value. Raw text such as "1." stays while it parses to that value. */

@@ -1,9 +1,10 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import { jsonObject } from '../api/graphql.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
 import { asOptions, type InputProps, TextArea, TextField, Toggle } from './fields.js';
 import { type Bind, type Bound, bindFields, parseJsonOrText, toJsonOrText, useRawInput } from './form.js';
+import { FieldGroup, FormIssuesContext } from './form-issues.js';
 import { mapByIndex } from './layout.js';
 
 /** Edits a list of strings, one on each line. */
@@ -23,6 +24,7 @@ export function LinesField({
 
 export function ChoicesField({
   label,
+  path,
   value,
   onChange,
   options,
@@ -31,25 +33,28 @@ export function ChoicesField({
   return (
     <fieldset>
       <legend>{label}</legend>
-      <div className="choices">
-        {Object.entries({
-          ...options,
-          ...asOptions(chosen.filter((key) => !Object.hasOwn(options, key))),
-        }).map(([key, name]) => (
-          <Toggle
-            key={key}
-            label={name}
-            value={chosen.includes(key)}
-            onChange={(on) => onChange(on ? [...chosen, key] : chosen.filter((other) => other !== key))}
-          />
-        ))}
-      </div>
+      <FieldGroup path={path} label={label}>
+        <div className="choices">
+          {Object.entries({
+            ...options,
+            ...asOptions(chosen.filter((key) => !Object.hasOwn(options, key))),
+          }).map(([key, name]) => (
+            <Toggle
+              key={key}
+              label={name}
+              value={chosen.includes(key)}
+              onChange={(on) => onChange(on ? [...chosen, key] : chosen.filter((other) => other !== key))}
+            />
+          ))}
+        </div>
+      </FieldGroup>
     </fieldset>
   );
 }
 
 interface RowsProps<Item> {
   label: string;
+  path?: string;
   add: string;
   blank: NoInfer<Item>;
   value: Item[] | undefined;
@@ -60,30 +65,43 @@ interface RowsProps<Item> {
 /** Edits a list of objects, each as a row of inputs that can be removed. */
 export function RowsField<Item>({
   label,
+  path,
   add,
   blank,
   value = [],
   onChange,
   children,
 }: RowsProps<Item>): ReactNode {
+  const form = use(FormIssuesContext);
   return (
     <fieldset className="stack tight">
       <legend>{label}</legend>
-      {mapByIndex(value, (item, index) => (
-        <div className="item">
-          <div className="columns grow">
-            {children(
-              bindFields(item, (next) => onChange(value.with(index, next))),
-              item,
-            )}
-          </div>
-          <Button
-            icon="trash"
-            label={t('Remove', 'Quitar')}
-            onClick={() => onChange(value.toSpliced(index, 1))}
-          />
-        </div>
-      ))}
+      <FieldGroup path={path} label={label}>
+        {mapByIndex(value, (item, index) => {
+          const row = {
+            value: item,
+            onChange: (next: Item) => onChange(value.with(index, next)),
+            path: path && `${path}[${index}]`,
+          };
+          return (
+            <div className="item">
+              <div className="columns grow">
+                <FieldGroup path={row.path} label={label}>
+                  {children(bindFields(row), item)}
+                </FieldGroup>
+              </div>
+              <Button
+                icon="trash"
+                label={t('Remove', 'Quitar')}
+                onClick={() => {
+                  form?.clear?.();
+                  onChange(value.toSpliced(index, 1));
+                }}
+              />
+            </div>
+          );
+        })}
+      </FieldGroup>
       <div>
         <Button icon="plus" onClick={() => onChange([...value, blank])}>
           {add}
@@ -96,6 +114,7 @@ export function RowsField<Item>({
 /** Edits an object as rows of name and value. Values are parsed as JSON unless `textOnly`. */
 export function PairsField({
   label,
+  path,
   value,
   onChange,
   textOnly,
@@ -116,7 +135,7 @@ export function PairsField({
       ),
   );
   return (
-    <RowsField label={label} add={t('Add', 'Añadir')} blank={{ name: '', text: '' }} {...rows}>
+    <RowsField label={label} path={path} add={t('Add', 'Añadir')} blank={{ name: '', text: '' }} {...rows}>
       {(bind) => (
         <>
           <TextField label={keyLabel} {...bind('name')} />

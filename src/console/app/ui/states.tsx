@@ -4,8 +4,11 @@ import { reworded } from '../api/gateway-words.js';
 import type { Query } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { problemText } from '../words/index.js';
+import { placeName } from '../words/places.js';
 import { Button } from './button.js';
+import type { FormIssues } from './form-issues.js';
 import { type IconName, IconTile } from './icon.js';
+import { mapByIndex } from './layout.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain';
 
@@ -31,31 +34,43 @@ function headline(code: string): string {
     invalid_flow: t('The flow has faults.', 'El flujo tiene errores.'),
     checks_failed: t('Not published: a check failed.', 'No se publicó: falló una comprobación.'),
     too_large: t('This is too large.', 'Es demasiado grande.'),
+    conflict: t('This clashes with what is there.', 'Esto choca con lo que ya hay.'),
+    agent_inactive: t('The agent is not active.', 'El agente no está activo.'),
+    rate_limited: t('Too much at once.', 'Demasiadas peticiones a la vez.'),
+    session_busy: t('The conversation is busy.', 'La conversación está ocupada.'),
+    unavailable: t('This is not available just now.', 'Ahora mismo no está disponible.'),
   };
   return headlines[code] ?? t('This could not be done.', 'No se pudo completar.');
 }
 
+/** Says what went wrong. It names the fields of `form` that show an issue, and lists the other issues. */
 export function ErrorNotice({
   error: cause,
   retry,
+  form,
+  names,
 }: {
   error: Error | null | undefined;
   retry?: () => void;
+  form?: FormIssues;
+  /** Names for the keys in the paths of the listed issues. */
+  names?: Record<string, string>;
 }): ReactNode {
   if (!cause) return null;
-  const error = asApiError(cause);
+  const { code, problem, issues } = asApiError(cause);
+  const labels = new Set(issues.flatMap((issue) => form?.locate(issue)?.field.label ?? []));
+  const listed = issues.filter((issue) => !form?.locate(issue));
   return (
     <Notice tone="bad">
       <div className="grow">
-        <strong>{headline(error.code)}</strong>{' '}
-        {error.issues.length === 0 ? (
-          reworded(problemText(error.problem))
-        ) : (
+        <strong>{headline(code)}</strong> {issues.length === 0 && reworded(problemText(problem))}
+        {labels.size > 0 && `${t('See', 'Revisa')}: ${[...labels].join(' · ')}`}
+        {listed.length > 0 && (
           <ul>
-            {error.issues.map(({ path, ...problem }) => (
-              <li key={path + problem.message}>
-                {error.code !== 'checks_failed' && path && <code>{path}: </code>}
-                {reworded(problemText(problem))}
+            {mapByIndex(listed, (issue) => (
+              <li>
+                {issue.path && <b>{placeName(issue.path, names)}: </b>}
+                {reworded(problemText(issue))}
               </li>
             ))}
           </ul>

@@ -1,0 +1,35 @@
+import { t } from '../state/language.js';
+
+/** Names the place that a path points to, as "Rule 3 › Reply" for `rules[2].response`. `names` adds to the keys known here. */
+export function placeName(path: string, names: Record<string, string> = {}): string {
+  // A place in a spreadsheet is `row 3, column "Email"`.
+  if (path.startsWith('row '))
+    return path.replace('row', t('Row', 'Fila')).replace(', column', t(', column', ', columna'));
+  const known = new Map(
+    Object.entries({
+      ...names,
+      '': t('Line', 'Línea'),
+      name: t('Name', 'Nombre'),
+      slug: t('Short name', 'Nombre corto'),
+      rules: t('Rule', 'Regla'),
+      pattern: t('Phrase', 'Frase'),
+      response: t('Reply', 'Respuesta'),
+      buttons: t('Button', 'Botón'),
+      tool: t('Tool', 'Herramienta'),
+      checks: t('Check', 'Comprobación'),
+      turns: t('Message', 'Mensaje'),
+      nodes: t('Node', 'Nodo'),
+      globalNodes: t('Node reached from anywhere', 'Nodo accesible desde cualquier punto'),
+      edges: t('Edge', 'Salida'),
+      fields: t('Field', 'Campo'),
+      hours: t('Hours', 'Horario'),
+    }),
+  );
+  const steps = path.split('.').map((step) => {
+    const [key = '', index] = step.split('[');
+    const name = known.get(key.replace(/_(.)/g, (_, letter) => letter.toUpperCase()));
+    return step && name && (index ? `${name} ${Number.parseInt(index, 10) + 1 || ''}` : name);
+  });
+  // A path with no known key ends in one of the user's own, such as a field of a record.
+  return steps.filter(Boolean).join(' › ') || (path.split('.').at(-1) ?? '').replace(/\[.*|_/g, ' ').trim();
+}
