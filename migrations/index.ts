@@ -10,6 +10,7 @@ import { Integrations } from './0008-integrations.js';
 import { Web } from './0009-web.js';
 import { Stalls } from './0010-stalls.js';
 import { Reminders } from './0011-reminders.js';
+import { Problems } from './0012-problems.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -24,4 +25,5 @@ export const migrations: MigrationObject[] = [
   { name: '0009-web', class: Web },
   { name: '0010-stalls', class: Stalls },
   { name: '0011-reminders', class: Reminders },
+  { name: '0012-problems', class: Problems },
 ];

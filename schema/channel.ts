@@ -1,9 +1,14 @@
 import type { ChannelTest as TestResult } from '../src/core/channels/channels.js';
-import type { Channel as ChannelRow, ChannelState as State } from '../src/core/channels/entities.js';
+import {
+  type Channel as ChannelRow,
+  type ChannelState as State,
+  storedProblem,
+} from '../src/core/channels/entities.js';
 import { Agent } from './agent.js';
 import { agentArg, agentFilter, builder, enumOf, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { load } from './loaders.js';
+import { Problem } from './problem.js';
 
 const ChannelState = enumOf<State>('ChannelState', "A channel's health.", {
   connecting: 'It is saved, and the service is being told.',
@@ -28,6 +33,12 @@ export const Channel = builder.objectRef<ChannelRow>('Channel').implement({
     reason: t.exposeString('reason', {
       nullable: true,
       description: 'What is wrong, and what to do. While it is CONNECTED, a caveat.',
+    }),
+    problem: t.field({
+      type: Problem,
+      nullable: true,
+      description: 'The reason, with a code.',
+      resolve: ({ reason, problem }) => storedProblem(reason, problem),
     }),
     webhookUrl: t.string({
       nullable: true,

@@ -1,5 +1,8 @@
-import type { Conversation as ConversationRow } from '../src/core/conversations/entities.js';
-import { isHandedOff } from '../src/core/conversations/entities.js';
+import {
+  type Conversation as ConversationRow,
+  handoffProblem,
+  isHandedOff,
+} from '../src/core/conversations/entities.js';
 import type { TranscriptEntry as Entry } from '../src/core/conversations/transcript.js';
 import type { ConversationUpdate as Update } from '../src/features/handoff/following.js';
 import { Agent } from './agent.js';
@@ -7,6 +10,7 @@ import { agentFilter, builder, enumOf, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { ExternalType } from './contact.js';
 import { load } from './loaders.js';
+import { Problem } from './problem.js';
 import { Session } from './session.js';
 
 const Speaker = enumOf<Entry['from']>('Speaker', 'Who said something.', {
@@ -43,6 +47,12 @@ const Handoff = builder.objectRef<ConversationRow>('Handoff').implement({
     reason: t.exposeString('handoffReason', {
       nullable: true,
       description: 'Why the agent asked for a person.',
+    }),
+    problem: t.field({
+      type: Problem,
+      nullable: true,
+      description: 'The reason, with a code.',
+      resolve: handoffProblem,
     }),
     operator: t.exposeString('handoffOperator', {
       nullable: true,

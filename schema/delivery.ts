@@ -1,8 +1,10 @@
+import { storedProblem } from '../src/core/channels/entities.js';
 import type { Delivery as DeliveryRow } from '../src/core/conversations/entities.js';
 import { builder } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { load } from './loaders.js';
 import { Reply } from './outcome.js';
+import { Problem } from './problem.js';
 import { Run } from './run.js';
 
 const Delivery = builder.objectRef<DeliveryRow>('Delivery').implement({
@@ -20,6 +22,12 @@ const Delivery = builder.objectRef<DeliveryRow>('Delivery').implement({
     failed: t.exposeBoolean('failed', { description: 'Turno has given up. Otherwise it is still trying.' }),
     attempts: t.exposeInt('attempts', { description: 'How many tries have failed.' }),
     reason: t.exposeString('lastError', { nullable: true, description: 'Why the last one did.' }),
+    problem: t.field({
+      type: Problem,
+      nullable: true,
+      description: 'The reason, with a code.',
+      resolve: ({ lastError, lastProblem }) => storedProblem(lastError, lastProblem),
+    }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was written.' }),
   }),
 });

@@ -1,4 +1,3 @@
-import type { InputFieldMap } from '@pothos/core';
 import type { Provider as ProviderRow } from '../src/core/providers/entities.js';
 import { MAX_PROVIDERS } from '../src/core/providers/providers.js';
 import type { ProviderTest as TestResult } from '../src/core/providers/round-trip.js';
@@ -46,10 +45,10 @@ const ProviderTest = builder.objectRef<TestResult>('ProviderTest').implement({
   }),
 });
 
-function inputFields(
+function inputFields<Required extends boolean>(
   t: PothosSchemaTypes.InputFieldBuilder<Types, 'InputObject'>,
-  required: boolean,
-): InputFieldMap {
+  required: Required,
+) {
   return {
     name: t.string({ required, description: ABOUT.name }),
     baseUrl: t.string({ required, description: ABOUT.baseUrl }),
@@ -72,6 +71,12 @@ const ProviderPatch = builder.inputType('ProviderPatch', {
   fields: (t) => inputFields(t, false),
 });
 
+// A JSON scalar has no type, and the use case checks it.
+const asInput = <Given extends { extraBody?: unknown }>({ extraBody, ...rest }: Given) => ({
+  ...snakeKeys(rest),
+  extra_body: extraBody as Record<string, unknown>,
+});
+
 const providerArg = { type: 'ID', required: true, description: "The provider's id or slug." } as const;
 
 builder.queryField('providers', (t) =>
@@ -87,7 +92,7 @@ builder.mutationFields((t) => ({
     type: Provider,
     description: 'Adds a provider, last in the order.',
     args: { input: t.arg({ type: ProviderInput, required: true, description: 'The provider.' }) },
-    resolve: (_, { input }, { use, caller }) => use.providers.create(caller, snakeKeys(input)),
+    resolve: (_, { input }, { use, caller }) => use.providers.create(caller, asInput(input)),
   }),
   updateProvider: t.field({
     type: Provider,
@@ -97,7 +102,7 @@ builder.mutationFields((t) => ({
       input: t.arg({ type: ProviderPatch, required: true, description: 'The changes.' }),
     },
     resolve: (_, { provider, input }, { use, caller }) =>
-      use.providers.update(caller, provider, snakeKeys(input)),
+      use.providers.update(caller, provider, asInput(input)),
   }),
   orderProviders: t.field({
     type: [Provider],

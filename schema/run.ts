@@ -7,6 +7,7 @@ import { connectionOf, pageArgs } from './connection.js';
 import { Contact } from './contact.js';
 import { load } from './loaders.js';
 import { ReasonCode, Reply, RunPath, RunStatus, Tokens, tokensOf } from './outcome.js';
+import { Problem } from './problem.js';
 import { Session } from './session.js';
 import { NodeVisit, Step } from './step.js';
 
@@ -55,6 +56,13 @@ export const Run = builder.objectRef<RunRow>('Run').implement({
     reason: t.exposeString('reason', {
       nullable: true,
       description: 'The same in words. Customers never see it.',
+    }),
+    problem: t.field({
+      type: Problem,
+      nullable: true,
+      description: 'The reason and its code together.',
+      resolve: ({ reasonCode: code, reason }) =>
+        code && reason ? { code, params: {}, message: reason } : null,
     }),
     inputMessage: t.exposeString('inputMessage', { description: 'What the customer sent.' }),
     outputMessage: t.string({

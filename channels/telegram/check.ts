@@ -1,7 +1,7 @@
 import type { Api } from 'grammy';
 import { z } from 'zod';
 import { ChannelError } from '../../src/sdk/channel.js';
-import { orChannelError } from './failure.js';
+import { orChannelError, unexpectedAnswer } from './failure.js';
 
 /** Telegram tries a failing webhook at least every two minutes, so an older error has passed. */
 const STILL_FAILING_MINUTES = 5;
@@ -22,12 +22,7 @@ const webhookInfoSchema = z.object({
  */
 export async function checkDelivery(api: Api, expectedUrl: string | null): Promise<string | undefined> {
   const info = webhookInfoSchema.safeParse(await orChannelError(api.getWebhookInfo(), api.token)).data;
-  if (!info) {
-    throw new ChannelError(
-      'unreachable',
-      'The answer to getWebhookInfo described no webhook. Check TURNO_TELEGRAM_API_ROOT if it is set.',
-    );
-  }
+  if (!info) throw unexpectedAnswer('The answer to getWebhookInfo described no webhook.');
 
   const { url, pending_update_count: pending, last_error_date, last_error_message } = info;
   if (url !== (expectedUrl ?? '')) {

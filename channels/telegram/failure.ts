@@ -1,5 +1,6 @@
 import { GrammyError, HttpError } from 'grammy';
 import { ChannelError } from '../../src/sdk/channel.js';
+import { type Problem, problem } from '../../src/sdk/problem.js';
 
 /** What went wrong in a call, with no secret in it. grammY's own errors hold the URL, and so the token. */
 export interface Failure {
@@ -45,29 +46,60 @@ export function isOutage({ code }: Failure): boolean {
 }
 
 /** The likely cause and what to do, for the admin. */
-export function explain(failure: Failure): string {
-  const { code, description } = failure;
-  const said = `${code}: ${description}`;
-
+export function explain({ code, description }: Failure): Problem {
   if (code === null) {
-    return `Telegram could not be reached (${description}). Check this server's network, and TURNO_TELEGRAM_API_ROOT if it is set.`;
+    return problem(
+      'telegram_unreachable',
+      `Telegram could not be reached (${description}). Check this server's network, and TURNO_TELEGRAM_API_ROOT if it is set.`,
+    );
   }
+  const said = { answer: `${code}: ${description}` };
   if (code === 401) {
-    return `Telegram refused the bot token (${said}). It is wrong or was revoked: get the current one from @BotFather and connect the bot again.`;
+    return problem(
+      'telegram_bad_token',
+      'Telegram refused the bot token ({answer}). It is wrong or was revoked: get the current one from @BotFather and connect the bot again.',
+      said,
+    );
   }
   if (code === 404) {
-    return `Telegram knows no such bot (${said}). Check the token with @BotFather, and TURNO_TELEGRAM_API_ROOT if it is set.`;
+    return problem(
+      'telegram_unknown_bot',
+      'Telegram knows no such bot ({answer}). Check the token with @BotFather, and TURNO_TELEGRAM_API_ROOT if it is set.',
+      said,
+    );
   }
   if (code === 409) {
     const rival = /webhook/i.test(description) ? 'has set a webhook for' : 'is polling';
-    return `Another program ${rival} this bot (${said}). Stop it, or revoke the token with @BotFather and connect the bot with the new one.`;
+    return problem(
+      'telegram_bot_in_use',
+      `Another program ${rival} this bot ({answer}). Stop it, or revoke the token with @BotFather and connect the bot with the new one.`,
+      said,
+    );
   }
-  if (code === 429) return `Telegram is limiting this bot's calls (${said}). Wait, and it will pass.`;
-  if (code >= 500) return `Telegram is having trouble (${said}). Wait, and it should pass.`;
+  if (code === 429)
+    return problem(
+      'telegram_busy',
+      "Telegram is limiting this bot's calls ({answer}). Wait, and it will pass.",
+      said,
+    );
+  if (code >= 500)
+    return problem('telegram_busy', 'Telegram is having trouble ({answer}). Wait, and it should pass.', said);
   if (/bad webhook/i.test(description)) {
-    return `Telegram refused the webhook (${said}). TURNO_PUBLIC_URL must be a public HTTPS address on port 443, 80, 88 or 8443; unset it to poll instead.`;
+    return problem(
+      'telegram_bad_webhook',
+      'Telegram refused the webhook ({answer}). TURNO_PUBLIC_URL must be a public HTTPS address on port 443, 80, 88 or 8443; unset it to poll instead.',
+      said,
+    );
   }
-  return `Telegram refused the call (${said}).`;
+  return problem('telegram_refused', 'Telegram refused the call ({answer}).', said);
+}
+
+/** For an answer that is not what the Bot API gives. `what` is a sentence that says which. */
+export function unexpectedAnswer(what: string): ChannelError {
+  return new ChannelError(
+    'unreachable',
+    problem('telegram_unreachable', `${what} Check TURNO_TELEGRAM_API_ROOT if it is set.`),
+  );
 }
 
 /** Awaits a Bot API call, and turns its failure into a `ChannelError`. */

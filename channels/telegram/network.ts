@@ -7,10 +7,11 @@ import {
   type ChannelSetup,
   type Network,
 } from '../../src/sdk/channel.js';
+import { problem } from '../../src/sdk/problem.js';
 import { ALLOWED_UPDATES, botApi, CALL_TIMEOUT_SECONDS, LONG_POLL_SECONDS } from './bot-api.js';
 import { checkDelivery } from './check.js';
 import { download } from './download.js';
-import { orChannelError } from './failure.js';
+import { orChannelError, unexpectedAnswer } from './failure.js';
 import { acceptUpdates } from './inbound.js';
 import { poll } from './polling.js';
 import { fits, send, showTyping } from './send.js';
@@ -39,7 +40,10 @@ async function identify(token: string, apiRoot: string): Promise<Account> {
   if (!TOKEN_SHAPE.test(token)) {
     throw new ChannelError(
       'refused',
-      'botToken is not shaped like a bot token, which is digits, a colon and about 35 more characters. Copy it whole from @BotFather, with no spaces.',
+      problem(
+        'bot_token_shape',
+        'botToken is not shaped like a bot token, which is digits, a colon and about 35 more characters. Copy it whole from @BotFather, with no spaces.',
+      ),
     );
   }
 
@@ -47,10 +51,7 @@ async function identify(token: string, apiRoot: string): Promise<Account> {
   const bot = botSchema.safeParse(await orChannelError(api.getMe(), token));
   if (bot.success) return { id: String(bot.data.id), name: bot.data.username };
 
-  throw new ChannelError(
-    'unreachable',
-    'The answer to getMe described no bot. Check TURNO_TELEGRAM_API_ROOT if it is set.',
-  );
+  throw unexpectedAnswer('The answer to getMe described no bot.');
 }
 
 function open(setup: ChannelSetup, host: ChannelHost, apiRoot: string): Channel {

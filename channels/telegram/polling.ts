@@ -1,7 +1,7 @@
 import type { Api } from 'grammy';
-import { ChannelError, type ChannelHost } from '../../src/sdk/channel.js';
+import type { ChannelHost } from '../../src/sdk/channel.js';
 import { ALLOWED_UPDATES, grammySignal, LONG_POLL_SECONDS } from './bot-api.js';
-import { orChannelError } from './failure.js';
+import { orChannelError, unexpectedAnswer } from './failure.js';
 import { type Update, updateSchema } from './update.js';
 
 const batchSchema = updateSchema.array();
@@ -47,8 +47,5 @@ async function fetchUpdates(
   const batch = batchSchema.safeParse(await orChannelError(call, api.token));
   if (batch.success) return batch.data;
 
-  throw new ChannelError(
-    'unreachable',
-    'The answer to getUpdates was not a list of updates. Check TURNO_TELEGRAM_API_ROOT if it is set.',
-  );
+  throw unexpectedAnswer('The answer to getUpdates was not a list of updates.');
 }

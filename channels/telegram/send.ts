@@ -1,4 +1,5 @@
 import type { Api } from 'grammy';
+import { causeOf } from '../../src/sdk/cause.js';
 import type { ChannelHost, SendResult } from '../../src/sdk/channel.js';
 import type { Reply } from '../../src/sdk/message.js';
 import { addressOf, chatName } from './address.js';
@@ -38,12 +39,12 @@ export async function send(api: Api, host: ChannelHost, chat: string, reply: Rep
   }
   if (isBadToken(failure)) {
     // The reply is kept, because the admin can mend this by connecting the bot with a new token.
-    const reason = explain(failure);
-    host.report({ state: 'error', reason });
-    return { outcome: 'retry', reason };
+    const cause = causeOf(explain(failure));
+    host.report({ state: 'error', ...cause });
+    return { outcome: 'retry', ...cause };
   }
   if (isOutage(failure) || failure.code === 429) {
-    return { outcome: 'retry', reason: explain(failure), afterMs: failure.retryAfterMs };
+    return { outcome: 'retry', ...causeOf(explain(failure)), afterMs: failure.retryAfterMs };
   }
   return {
     outcome: 'failed',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ChannelError } from '../../src/sdk/channel.js';
+import { type Problem, problem } from '../../src/sdk/problem.js';
 
 export const WINDOW_CLOSED = 131047;
 export const NOT_ON_TEST_LIST = 131030;
@@ -31,35 +32,69 @@ export const HAS_OPTED_OUT = `The customer has stopped marketing messages from t
 export const IS_CAPPED = `Meta limits the marketing messages that one person gets, and delivers none to US numbers. Wait a day before a retry. ${USE_UTILITY}`;
 export const IS_MARKETING = `Meta files the template as marketing, which costs more and does not reach every customer. ${USE_UTILITY}`;
 
-type Known = [codes: number[], kind: Kind, advice: string];
+type Known = [codes: number[], kind: Kind, advice: Problem];
 
 /** It comes as code 100, which stands for any bad parameter. */
 const WRONG_PROOF: Known = [
   [],
   'setup',
-  'Connect the number again, and check that accessToken and appSecret are of one Meta app.',
+  problem(
+    'meta_wrong_secret',
+    'Connect the number again, and check that accessToken and appSecret are of one Meta app.',
+  ),
 ];
 
 const KNOWN: Known[] = [
-  [[4, 80007, 130429, TOO_FAST_FOR_ONE_PERSON], 'passing', 'Messages are leaving faster than Meta allows.'],
-  [[1, 2, 131000, 131016], 'passing', 'The fault is on the side of Meta.'],
-  [[0, 10, 190, 200], 'setup', NEW_TOKEN],
-  [[133010], 'setup', 'The number is not registered. Connect it again with pin.'],
-  [[368, 131031, 131048], 'restricted', SEE_MANAGER],
-  [[131042], 'restricted', 'Add a working payment method to the account in WhatsApp Manager.'],
-  [[WINDOW_CLOSED], 'final', 'The 24-hour window has closed. With a template connected, retry the delivery.'],
-  [[NOT_ON_TEST_LIST], 'final', "Add the customer to the test number's recipients in the Meta app."],
-  [[131026], 'final', 'The customer cannot be reached on WhatsApp.'],
-  [[132000, 132001, 132012, 132015, 132016], 'final', CHECK_TEMPLATE],
-  [[OPTED_OUT], 'final', HAS_OPTED_OUT],
-  [[MARKETING_CAPPED], 'final', IS_CAPPED],
-  [[133005], 'final', "Give the number's two-step PIN, or set a new one in WhatsApp Manager."],
-  [[133006], 'final', 'Verify the number by SMS or call in WhatsApp Manager first.'],
-  [[133008, 133009, 133015], 'final', 'Wait before connecting with a PIN again.'],
+  [
+    [4, 80007, 130429, TOO_FAST_FOR_ONE_PERSON],
+    'passing',
+    problem('meta_busy', 'Messages are leaving faster than Meta allows.'),
+  ],
+  [[1, 2, 131000, 131016], 'passing', problem('meta_busy', 'The fault is on the side of Meta.')],
+  [[0, 10, 190, 200], 'setup', problem('meta_bad_token', NEW_TOKEN)],
+  [
+    [133010],
+    'setup',
+    problem('number_not_registered', 'The number is not registered. Connect it again with pin.'),
+  ],
+  [[368, 131031, 131048], 'restricted', problem('meta_restricted', SEE_MANAGER)],
+  [
+    [131042],
+    'restricted',
+    problem('meta_payment', 'Add a working payment method to the account in WhatsApp Manager.'),
+  ],
+  [
+    [WINDOW_CLOSED],
+    'final',
+    problem('window_closed', 'The 24-hour window has closed. With a template connected, retry the delivery.'),
+  ],
+  [
+    [NOT_ON_TEST_LIST],
+    'final',
+    problem('not_on_test_list', "Add the customer to the test number's recipients in the Meta app."),
+  ],
+  [[131026], 'final', problem('not_on_whatsapp', 'The customer cannot be reached on WhatsApp.')],
+  [[132000, 132001, 132012, 132015, 132016], 'final', problem('template_refused', CHECK_TEMPLATE)],
+  [[OPTED_OUT], 'final', problem('opted_out', HAS_OPTED_OUT)],
+  [[MARKETING_CAPPED], 'final', problem('marketing_capped', IS_CAPPED)],
+  [
+    [133005],
+    'final',
+    problem('wrong_pin', "Give the number's two-step PIN, or set a new one in WhatsApp Manager."),
+  ],
+  [
+    [133006],
+    'final',
+    problem('number_not_verified', 'Verify the number by SMS or call in WhatsApp Manager first.'),
+  ],
+  [[133008, 133009, 133015], 'final', problem('pin_wait', 'Wait before connecting with a PIN again.')],
   [
     [133016],
     'final',
-    'Meta allows ten tries in 72 hours. Wait that long before connecting with a PIN again.',
+    problem(
+      'pin_locked',
+      'Meta allows ten tries in 72 hours. Wait that long before connecting with a PIN again.',
+    ),
   ],
 ];
 
@@ -92,16 +127,26 @@ export function kindOf(failure: Failure): Kind {
   return knownAs(failure)?.[1] ?? (status >= 500 || status === 429 ? 'passing' : 'final');
 }
 
-export function explain(failure: Failure): string {
+/** What Meta said, and what to do, for the admin. `ifFinal` is the caller's advice for a failure that will not pass. */
+export function explain(failure: Failure, ifFinal?: Problem): Problem {
   const { code, details } = failure;
-  if (code === null) return `WhatsApp could not be reached (${details}).`;
+  if (code === null) return problem('meta_unreachable', `WhatsApp could not be reached (${details}).`);
 
-  const said = `WhatsApp answered ${code}: ${details.slice(0, MAX_DETAILS_LENGTH).replace(/\.$/, '')}.`;
-  return [said, knownAs(failure)?.[2]].filter(Boolean).join(' ');
+  const answer = `${code}: ${details.slice(0, MAX_DETAILS_LENGTH).replace(/\.$/, '')}`;
+  const said = problem('meta_refused', 'WhatsApp answered {answer}.', { answer });
+  const advice = [knownAs(failure)?.[2], kindOf(failure) === 'final' ? ifFinal : undefined].flatMap(
+    (each) => each ?? [],
+  );
+  return {
+    ...said,
+    code: (advice[0] ?? said).code,
+    message: [said, ...advice].map(({ message }) => message).join(' '),
+  };
 }
 
-export function channelError(failure: Failure, advice?: string): ChannelError {
-  const kind = kindOf(failure);
-  const message = kind === 'final' && advice ? `${explain(failure)} ${advice}` : explain(failure);
-  return new ChannelError(kind === 'passing' ? 'unreachable' : 'refused', message);
+export function channelError(failure: Failure, ifFinal?: Problem): ChannelError {
+  return new ChannelError(
+    kindOf(failure) === 'passing' ? 'unreachable' : 'refused',
+    explain(failure, ifFinal),
+  );
 }

@@ -1,3 +1,4 @@
+import { causeOf } from '../../src/sdk/cause.js';
 import type { ChannelHost } from '../../src/sdk/channel.js';
 import type { InboundMessage } from '../../src/sdk/message.js';
 import { typedIndex } from '../whatsapp-common/numbered-list.js';
@@ -82,8 +83,10 @@ async function reportFailure(status: Status, host: ChannelHost): Promise<void> {
   if (!deliveryId || reported in (await host.store.get([reported]))) return;
 
   const [failure] = errors;
-  const reason = failure ? explain(failure) : 'WhatsApp could not deliver the message, and gave no cause.';
-  if (failure && kindOf(failure) === 'restricted') await reportRestriction(host, reason);
+  const cause = causeOf(
+    failure ? explain(failure) : 'WhatsApp could not deliver the message, and gave no cause.',
+  );
+  if (failure && kindOf(failure) === 'restricted') await reportRestriction(host, cause);
   if (failure?.code === WINDOW_CLOSED) {
     // The customer's message reached Turno late, so the window looked open. The retry must use the template.
     const chat = await chatOf(host, status.recipient_id, status.recipient_user_id);
@@ -95,6 +98,6 @@ async function reportFailure(status: Status, host: ChannelHost): Promise<void> {
     if (chat) await noteRefusal(host.store, chat, failure, timestamp * 1000);
   }
 
-  await host.deliveryFailed(deliveryId, reason);
+  await host.deliveryFailed(deliveryId, cause.reason);
   await host.store.set({ [reported]: 'yes' });
 }

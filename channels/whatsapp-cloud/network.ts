@@ -6,6 +6,7 @@ import {
   type Network,
   type Secrets,
 } from '../../src/sdk/channel.js';
+import { problem } from '../../src/sdk/problem.js';
 import { fits } from './compose.js';
 import { IS_MARKETING } from './failure.js';
 import { GraphApi } from './graph-api.js';
@@ -18,10 +19,14 @@ import { readSettings } from './settings.js';
 import { Typing } from './typing.js';
 import { webhookReceiver } from './webhook.js';
 
-const NO_PUBLIC_URL =
-  'The Cloud API delivers messages only to a webhook. Set TURNO_PUBLIC_URL to the HTTPS address of this gateway and restart it. Then give the webhookUrl to the Meta app.';
-const NO_ACCOUNT =
-  'Without businessAccountId, Turno cannot tell whether messages will arrive. Connect the number again with it, so that Turno subscribes the Meta app to the account.';
+const NO_PUBLIC_URL = problem(
+  'no_public_url',
+  'The Cloud API delivers messages only to a webhook. Set TURNO_PUBLIC_URL to the HTTPS address of this gateway and restart it. Then give the webhookUrl to the Meta app.',
+);
+const NO_ACCOUNT = problem(
+  'no_business_account',
+  'Without businessAccountId, Turno cannot tell whether messages will arrive. Connect the number again with it, so that Turno subscribes the Meta app to the account.',
+);
 
 export function whatsappCloudNetwork(options: { apiRoot?: string }): Network {
   const apiRoot = (options.apiRoot ?? 'https://graph.facebook.com').replace(/\/+$/, '');

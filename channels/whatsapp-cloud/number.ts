@@ -1,15 +1,22 @@
 import { z } from 'zod';
 import { type Account, ChannelError } from '../../src/sdk/channel.js';
+import { type Problem, problem } from '../../src/sdk/problem.js';
 import { channelError, kindOf } from './failure.js';
 import type { GraphApi } from './graph-api.js';
 import type { Settings } from './settings.js';
 
-const CHECK_CREDENTIALS =
-  'Check that phoneNumberId is the id and not the number, and that accessToken and appSecret are of one Meta app.';
-const CHECK_ACCOUNT =
-  'Check that businessAccountId is the "WhatsApp Business Account ID" on the API Setup page, and that the token has whatsapp_business_management for it.';
-const NOT_REGISTERED =
-  'The number is not registered for the Cloud API, so it receives nothing. Connect it again with pin: its two-step PIN, or six new digits if it has none.';
+const CHECK_CREDENTIALS = problem(
+  'meta_bad_number_id',
+  'Check that phoneNumberId is the id and not the number, and that accessToken and appSecret are of one Meta app.',
+);
+const CHECK_ACCOUNT = problem(
+  'meta_bad_account_id',
+  'Check that businessAccountId is the "WhatsApp Business Account ID" on the API Setup page, and that the token has whatsapp_business_management for it.',
+);
+const NOT_REGISTERED = problem(
+  'number_not_registered',
+  'The number is not registered for the Cloud API, so it receives nothing. Connect it again with pin: its two-step PIN, or six new digits if it has none.',
+);
 const NOT_SUBSCRIBED =
   'The Meta app is not subscribed to the business account, so the number receives nothing. Connect the number again, which subscribes it.';
 
@@ -55,7 +62,13 @@ export class BusinessNumber {
       numbersSchema,
     );
     if (numbers && !numbers.paging?.next && !numbers.data.some(({ id }) => id === phoneNumberId)) {
-      throw new ChannelError('refused', `The number is in another business account. ${CHECK_ACCOUNT}`);
+      throw new ChannelError(
+        'refused',
+        problem(
+          'number_in_other_account',
+          `The number is in another business account. ${CHECK_ACCOUNT.message}`,
+        ),
+      );
     }
   }
 
@@ -64,7 +77,12 @@ export class BusinessNumber {
     const { phoneNumberId, pin } = this.settings;
     if (!pin || (await this.isRegistered())) return;
     const body = { messaging_product: 'whatsapp', pin };
-    await this.call(`${phoneNumberId}/register`, doneSchema, 'The number was not registered.', body);
+    await this.call(
+      `${phoneNumberId}/register`,
+      doneSchema,
+      problem('meta_refused', 'The number was not registered.'),
+      body,
+    );
   }
 
   async checkRegistered(): Promise<void> {
@@ -134,7 +152,7 @@ export class BusinessNumber {
   private async call<Value>(
     path: string,
     expected: z.ZodType<Value>,
-    advice: string,
+    advice: Problem,
     body?: object,
   ): Promise<Value> {
     const answer = await this.api.call(path, expected, { body });

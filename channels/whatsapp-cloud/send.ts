@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ChannelError, type ChannelHost, type SendResult } from '../../src/sdk/channel.js';
+import { causeOf } from '../../src/sdk/cause.js';
+import { type Cause, ChannelError, type ChannelHost, type SendResult } from '../../src/sdk/channel.js';
 import type { Reply } from '../../src/sdk/message.js';
 import { type Address, addressOf, withoutMobileDigit } from './address.js';
 import { type Composed, compose, composeTemplate, MAX_TEMPLATE_TEXT } from './compose.js';
@@ -135,21 +136,21 @@ export class Sender {
       return { outcome: 'sent' };
     }
 
-    const reason = explain(failure);
+    const cause = causeOf(explain(failure));
     switch (kindOf(failure)) {
       case 'passing': {
         const afterMs = failure.code === TOO_FAST_FOR_ONE_PERSON ? ONE_PERSON_PAUSE_MS : undefined;
-        return { outcome: 'retry', reason, afterMs };
+        return { outcome: 'retry', ...cause, afterMs };
       }
       case 'setup':
         // The reply is kept, because the admin can mend this by connecting the number again.
-        this.host.report({ state: 'error', reason });
-        return { outcome: 'retry', reason };
+        this.host.report({ state: 'error', ...cause });
+        return { outcome: 'retry', ...cause };
       case 'restricted':
-        await reportRestriction(this.host, reason);
-        return { outcome: 'failed', reason };
+        await reportRestriction(this.host, cause);
+        return { outcome: 'failed', ...cause };
       case 'final':
-        return { outcome: 'failed', reason };
+        return { outcome: 'failed', ...cause };
     }
   }
 
@@ -161,7 +162,7 @@ export class Sender {
   }
 }
 
-export async function reportRestriction(host: ChannelHost, reason: string): Promise<void> {
-  await host.store.set({ [NOTE.restriction]: reason });
-  host.report({ state: 'error', reason });
+export async function reportRestriction(host: ChannelHost, cause: Cause): Promise<void> {
+  await host.store.set({ [NOTE.restriction]: cause.reason });
+  host.report({ state: 'error', ...cause });
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ChannelError, type Secrets } from '../../src/sdk/channel.js';
+import { problem } from '../../src/sdk/problem.js';
 
 const settingsSchema = z
   .object({
@@ -41,6 +42,8 @@ export function readSettings(secrets: Secrets): Settings {
   const settings = settingsSchema.safeParse(secrets);
   if (settings.success) return settings.data;
 
-  const faults = settings.error.issues.map(({ path, message }) => `${path.join('.')} ${message}.`);
-  throw new ChannelError('refused', faults.join(' '));
+  const { issues } = settings.error;
+  const message = issues.map(({ path, message }) => `${path.join('.')} ${message}.`).join(' ');
+  const fields = issues.map(({ path }) => path.join('.'));
+  throw new ChannelError('refused', problem('bad_cloud_settings', message, { fields }));
 }

@@ -2,7 +2,7 @@ import type { AuthenticationCreds, AuthenticationState, SignalKeyStore } from '@
 import type { ChannelHost } from '../../src/sdk/channel.js';
 import { keyName, keyOwners } from './key-owners.js';
 import type { Baileys } from './library.js';
-import { insist } from './waiting.js';
+import { retryUntil } from './waiting.js';
 
 const CREDS = 'creds';
 
@@ -25,7 +25,7 @@ export async function loadAuth(
   const write = (value: unknown): string => JSON.stringify(value, BufferJSON.replacer);
   // Baileys waits with us, and so decrypts and acknowledges nothing more while the database is away.
   const patiently = <Result>(work: () => Promise<Result>): Promise<Result> =>
-    insist(work, () => signal.aborted, warn);
+    retryUntil(work, () => signal.aborted, warn);
 
   const stored = (await store.get([CREDS]))[CREDS];
   // Keys that an abandoned pairing left belong to other credentials.

@@ -7,7 +7,7 @@ import type { Baileys } from './library.js';
 import { idsOf, jidOf, personId } from './people.js';
 import type { SentMessages } from './sent.js';
 import type { Socket } from './service.js';
-import { insist, within } from './waiting.js';
+import { retryUntil, within } from './waiting.js';
 
 const MAX_ID_LENGTH = 128;
 const DRAIN_MS = 5000;
@@ -118,7 +118,7 @@ export class Intake {
 
   private enqueue(work: () => Promise<void>): void {
     this.queue = this.queue
-      .then(() => insist(work, () => Date.now() > this.giveUpAt, this.host.warn))
+      .then(() => retryUntil(work, () => Date.now() > this.giveUpAt, this.host.warn))
       .catch((error: unknown) =>
         this.host.warn('Something that WhatsApp delivered could not be stored, and is lost', error),
       );

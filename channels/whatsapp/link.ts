@@ -1,20 +1,21 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WAVersion } from '@whiskeysockets/baileys';
-import type { ChannelHost, Health } from '../../src/sdk/channel.js';
+import { causeOf } from '../../src/sdk/cause.js';
+import type { Cause, ChannelHost, Health } from '../../src/sdk/channel.js';
 import { type Auth, loadAuth } from './auth.js';
-import { type Ending, remedyFor } from './disconnects.js';
+import { remedyFor, type SocketEnd } from './disconnects.js';
 import { Intake, type Source } from './intake.js';
 import { type Baileys, loadBaileys } from './library.js';
 import type { Options } from './options.js';
 import { printPairing } from './pairing.js';
 import { handlePairingRefresh, withCurrentSecret } from './pairing-refresh.js';
 import { personId } from './people.js';
-import type { OpenLine } from './send.js';
+import type { OpenSocket } from './send.js';
 import { SentMessages } from './sent.js';
 import type { Service } from './service.js';
 import { socketConfig } from './socket-config.js';
-import { insist } from './waiting.js';
+import { retryUntil } from './waiting.js';
 
 const HALTED = 'halted';
 const REPEAT_HEALTH_MS = 5000;
@@ -24,7 +25,7 @@ const MAX_BACKOFF_MS = 60_000;
 const OUTDATED_RETRY_MS = 10 * 60_000;
 
 /** What lasts from one socket to the next, while this process is the listener. */
-interface Tenure {
+interface Listening {
   baileys: Baileys;
   auth: Auth;
   sent: SentMessages;
@@ -34,7 +35,7 @@ interface Tenure {
 /** Turno as a linked device of one phone: it pairs, keeps a socket open, and says how that goes. */
 export class Link {
   /** Set while a socket is logged in. */
-  line: OpenLine | undefined;
+  open: OpenSocket | undefined;
   private health: Health | undefined;
   private readonly intake: Intake;
 
@@ -52,8 +53,8 @@ export class Link {
     const repeating = setInterval(() => this.health && this.host.report(this.health), REPEAT_HEALTH_MS);
     this.intake.open();
     try {
-      const reason = (await this.haltedFor()) ?? (await this.stayConnected(signal));
-      if (reason) this.report({ state: 'error', reason });
+      const cause = (await this.haltedFor()) ?? (await this.stayConnected(signal));
+      if (cause) this.report({ state: 'error', ...cause });
       // Returning would let this process, or another, try again.
       if (!signal.aborted) await once(signal, 'abort');
     } finally {
@@ -68,39 +69,39 @@ export class Link {
     this.host.report(health);
   }
 
-  private async haltedFor(): Promise<string | undefined> {
+  private async haltedFor(): Promise<Cause | undefined> {
     const stored = (await this.host.store.get([HALTED]))[HALTED];
-    const halted: { attempt: string; reason: string } | undefined = stored && JSON.parse(stored);
-    return halted?.attempt === this.options.attempt ? halted.reason : undefined;
+    const halted: ({ attempt: string } & Cause) | undefined = stored && JSON.parse(stored);
+    return halted?.attempt === this.options.attempt ? halted : undefined;
   }
 
-  /** Opens one socket after another. Gives the reason if it stops before the signal fires. */
-  private async stayConnected(signal: AbortSignal): Promise<string | undefined> {
+  /** Opens one socket after another. Gives the cause if it stops before the signal fires. */
+  private async stayConnected(signal: AbortSignal): Promise<Cause | undefined> {
     const { store } = this.host;
     const baileys = await loadBaileys();
     const auth = await loadAuth(baileys, this.host, signal);
-    const tenure = { baileys, auth, signal, sent: new SentMessages(store, this.accountId) };
+    const listening = { baileys, auth, signal, sent: new SentMessages(store, this.accountId) };
     const pinned = parseVersion(this.options.web_version);
     let version = pinned;
     let failures = 0;
 
     while (!signal.aborted) {
       const since = Date.now();
-      const ending = await this.runSocket(tenure, version);
+      const ending = await this.runSocket(listening, version);
       await auth.saved();
       if (signal.aborted) break;
       failures = Date.now() - since > STEADY_AFTER_MS ? 1 : failures + 1;
 
       const remedy = remedyFor(ending);
-      const { reason } = remedy;
-      if (remedy.do === 'yield') return reason;
+      const cause = causeOf(remedy.problem);
+      if (remedy.do === 'stop') return cause;
       if (remedy.do === 'halt') {
         const halt = async (): Promise<void> => {
           if (remedy.unpair) await store.clear();
-          await store.set({ [HALTED]: JSON.stringify({ attempt: this.options.attempt, reason }) });
+          await store.set({ [HALTED]: JSON.stringify({ attempt: this.options.attempt, ...cause }) });
         };
-        await insist(halt, () => signal.aborted, this.host.warn);
-        return reason;
+        await retryUntil(halt, () => signal.aborted, this.host.warn);
+        return cause;
       }
       if (remedy.do === 'restart' && failures <= 2) continue;
       if (remedy.do === 'update' && !pinned) {
@@ -110,7 +111,7 @@ export class Link {
           continue;
         }
       }
-      this.report({ state: 'error', reason });
+      this.report({ state: 'error', ...cause });
       const backoffMs = Math.min(MAX_BACKOFF_MS, 500 * 2 ** failures);
       const waitMs = remedy.do === 'update' ? OUTDATED_RETRY_MS : backoffMs;
       await sleep(waitMs, undefined, { signal }).catch(() => {});
@@ -119,7 +120,10 @@ export class Link {
   }
 
   /** One socket, from its opening to its end. */
-  private async runSocket({ baileys, auth, sent, signal }: Tenure, version?: WAVersion): Promise<Ending> {
+  private async runSocket(
+    { baileys, auth, sent, signal }: Listening,
+    version?: WAVersion,
+  ): Promise<SocketEnd> {
     const socket = await this.service.openSocket(socketConfig(baileys, auth.state, sent, version));
     const source = (): Source => ({ baileys, socket, sent, me: auth.state.creds.me });
     let lastQr: string | undefined;
@@ -162,13 +166,13 @@ export class Link {
           lastQr = qr;
         }
         if (connection === 'open') {
-          this.line = { socket, sent };
+          this.open = { socket, sent };
           const phone = personId(auth.state.creds.me?.id);
           this.report({ state: 'connected', name: phone ? `+${phone}` : undefined });
         }
         if (connection === 'close') {
           closed = true;
-          this.line = undefined;
+          this.open = undefined;
           // Baileys is about to drop the events that it has buffered, whose messages it has acknowledged.
           socket.ev.flush();
           resolve(lastDisconnect?.error);

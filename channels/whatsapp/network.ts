@@ -35,13 +35,13 @@ function open({ account, options }: ChannelSetup, host: ChannelHost, service: Se
     fits,
     listen: (signal) => link.listen(signal),
     send: async (chat, reply, deliveryId) =>
-      link.line
-        ? send(link.line, host, chat, reply, deliveryId)
+      link.open
+        ? send(link.open, host, chat, reply, deliveryId)
         : { outcome: 'retry', reason: NOT_CONNECTED },
-    typing: async (chat) => link.line && showTyping(link.line, host, chat),
+    typing: async (chat) => link.open && showTyping(link.open, host, chat),
     download: (attachment, limits) => download(service, attachment, limits),
     async detach() {
-      await link.line?.socket.logout().catch(() => {
+      await link.open?.socket.logout().catch(() => {
         throw new ChannelError(
           'unreachable',
           'The device was not unlinked. Remove it under Linked devices on the phone.',

@@ -10,7 +10,7 @@ import type { Socket } from './service.js';
 /** WhatsApp states no limit for its apps. This is the Cloud API's. */
 const MAX_LENGTH = 4096;
 
-export interface OpenLine {
+export interface OpenSocket {
   socket: Socket;
   sent: SentMessages;
 }
@@ -20,7 +20,7 @@ export function fits(markdown: string): boolean {
 }
 
 export async function send(
-  { socket, sent }: OpenLine,
+  { socket, sent }: OpenSocket,
   host: ChannelHost,
   chat: string,
   { text: markdown, buttons }: Reply,
@@ -54,7 +54,7 @@ export async function send(
   }
 }
 
-export async function showTyping({ socket }: OpenLine, host: ChannelHost, chat: string): Promise<void> {
+export async function showTyping({ socket }: OpenSocket, host: ChannelHost, chat: string): Promise<void> {
   try {
     const { jid } = await routeTo(host, chat);
     if (jid) await socket.sendPresenceUpdate('composing', jid);

@@ -13,7 +13,7 @@ export async function within<Result>(ms: number, work: Promise<Result>): Promise
 }
 
 /** Outwaits a database outage. Throws the last failure once there is no point in going on. */
-export async function insist<Result>(
+export async function retryUntil<Result>(
   work: () => Promise<Result>,
   givenUp: () => boolean,
   warn: ChannelHost['warn'],

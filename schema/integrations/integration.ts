@@ -81,6 +81,9 @@ const IntegrationTest = builder.objectRef<TestResult>('IntegrationTest').impleme
   }),
 });
 
+// A JSON scalar has no type, and the use case checks it.
+const asInput = (config: unknown) => ({ config: config as Record<string, unknown> });
+
 export const slugArg = { type: 'ID', required: true, description: "The integration's slug." } as const;
 
 builder.queryFields((t) => ({
@@ -112,7 +115,8 @@ builder.mutationFields((t) => ({
       slug: t.arg(slugArg),
       config: t.arg({ type: 'JSON', required: true, description: 'An object that fits its configSchema.' }),
     },
-    resolve: (_, { slug, config }, { use, caller }) => use.integrations.install(caller, slug, { config }),
+    resolve: (_, { slug, config }, { use, caller }) =>
+      use.integrations.install(caller, slug, asInput(config)),
   }),
   configureIntegration: t.field({
     type: Integration,
@@ -125,7 +129,8 @@ builder.mutationFields((t) => ({
         description: 'The fields to change. Null removes one, and what is left out stays.',
       }),
     },
-    resolve: (_, { slug, config }, { use, caller }) => use.integrations.configure(caller, slug, { config }),
+    resolve: (_, { slug, config }, { use, caller }) =>
+      use.integrations.configure(caller, slug, asInput(config)),
   }),
   activateIntegration: t.field({
     type: Integration,

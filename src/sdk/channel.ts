@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Attachment, ExternalType, InboundMessage, Reply } from './message.js';
+import type { Problem } from './problem.js';
 
 /**
  * A service that carries messages, such as Telegram. Dedupe, order, retries and splitting belong to the
@@ -62,7 +63,7 @@ export interface Channel {
    */
   readonly needsListener?: boolean;
   /** What the admin should know although the channel works. It is shown as the reason while it is connected. */
-  readonly caveat?: string;
+  readonly caveat?: string | Problem;
   /** Whether this Markdown goes out as one message. The core splits a reply until each part does. */
   fits(text: string): boolean;
   /** Sends one message, once, and never throws. The core decides when to try again. */
@@ -141,19 +142,26 @@ export interface ChannelStore {
   clear(): Promise<void>;
 }
 
+/** Why something failed, for the admin. With `problem`, whose message is the reason, the console can translate it. */
+export interface Cause {
+  reason: string;
+  problem?: Problem;
+}
+
+/** Whether a channel works, as it reports to the core. */
 export type Health =
   /** With `name`, the account has learned what it is called. */
   | { state: 'connected'; name?: string }
   /** The admin must scan the QR code, or type the code, on the account's phone. */
   | { state: 'pairing'; qr?: string; code?: string }
-  | { state: 'error'; reason: string };
+  | ({ state: 'error' } & Cause);
 
 export type SendResult =
   | { outcome: 'sent' }
   /** It may work later. `afterMs` is the service's own figure, where it gave one. */
-  | { outcome: 'retry'; reason: string; afterMs?: number }
+  | ({ outcome: 'retry'; afterMs?: number } & Cause)
   /** Trying again cannot help: the customer blocked the bot, say. */
-  | { outcome: 'failed'; reason: string };
+  | ({ outcome: 'failed' } & Cause);
 
 export interface WebhookRequest {
   method: string;
@@ -168,15 +176,20 @@ export interface WebhookResponse {
   body?: string;
 }
 
-/** The message is shown to the admin: it names the cause, says what to do and holds no secret. */
+/** A call to a service failed. The message is shown to the admin: it names the cause, says what to do and holds no secret. */
 export class ChannelError extends Error {
+  readonly problem: Problem;
+
   constructor(
     /** `refused`: the service answered no. `unreachable`: it gave no usable answer. */
     readonly kind: 'refused' | 'unreachable',
-    message: string,
+    cause: string | Problem,
     /** How long the service asked to be left alone. */
     readonly retryAfterMs?: number,
   ) {
-    super(message);
+    const problem =
+      typeof cause === 'string' ? { code: 'channel_failed', params: {}, message: cause } : cause;
+    super(problem.message);
+    this.problem = problem;
   }
 }

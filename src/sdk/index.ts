@@ -1,3 +1,4 @@
 export * from './channel.js';
 export * from './integration.js';
 export * from './message.js';
+export type { Problem } from './problem.js';

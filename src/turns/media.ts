@@ -86,7 +86,7 @@ export class Media {
     { channelId, signal }: MediaRequest,
     { maxBytes, ms }: { maxBytes: number; ms: number },
   ): Promise<Buffer> {
-    const channel = channelId ? (await this.registry.find(channelId))?.own : undefined;
+    const channel = channelId ? (await this.registry.find(channelId))?.local : undefined;
     const download = channel?.download?.bind(channel);
     if (!download || !attachment.ref) {
       throw new ChannelError('refused', 'The channel is disconnected, or gave no way to fetch the file.');

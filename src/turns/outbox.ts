@@ -6,7 +6,6 @@ import { isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
 import { backoffMs } from '../platform/waiting.js';
 import type { SendResult } from '../sdk/channel.js';
-import { storableText } from '../sdk/storable.js';
 import { type Batched, batched } from './batch.js';
 import { splitReply } from './split-reply.js';
 import { deliveryIdOf } from './sql/channel-news.js';
@@ -50,8 +49,7 @@ export class Outbox {
       }
       const retryInMs =
         result.outcome === 'retry' ? (result.afterMs ?? backoffMs(waiting.attempts + 1)) : null;
-      if (!(await mark(() => markUnsent(this.database, key, storableText(result.reason), retryInMs))))
-        return false;
+      if (!(await mark(() => markUnsent(this.database, key, result, retryInMs)))) return false;
       this.log.warn(
         { conversation: work.conversationId, reason: result.reason },
         'A reply could not be delivered',
@@ -70,14 +68,15 @@ export class Outbox {
   ): Promise<SendResult | null> {
     const channel = await this.registry.find(waiting.channelId);
     if (!channel) return { outcome: 'failed', reason: 'The channel was disconnected.' };
-    const { line } = channel;
-    if (!line) return { outcome: 'retry', reason: "The channel's token cannot be read. Connect it again." };
+    const { adapter } = channel;
+    if (!adapter)
+      return { outcome: 'retry', reason: "The channel's token cannot be read. Connect it again." };
     try {
-      const parts = await splitReply(waiting.reply, (text) => line.fits(text));
+      const parts = await splitReply(waiting.reply, (text) => adapter.fits(text));
       for (const [index, part] of parts.entries()) {
         if (index < waiting.partsSent) continue;
         if (!lease.held()) return null;
-        const result = await line.send(chat, part, deliveryIdOf(waiting));
+        const result = await adapter.send(chat, part, deliveryIdOf(waiting));
         if (result.outcome !== 'sent') return result;
         if (index < parts.length - 1) await mark(() => markPartsSent(this.database, key, index + 1));
       }

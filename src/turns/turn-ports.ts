@@ -222,7 +222,7 @@ export class TurnPorts implements Ports {
     const show = (): void => {
       this.sources.registry
         .find(channelId)
-        .then((channel) => channel?.line?.typing?.(work.chat))
+        .then((channel) => channel?.adapter?.typing?.(work.chat))
         // The sign is a courtesy, and a channel that fails shows when the reply is sent.
         .catch(() => {});
     };

@@ -3,7 +3,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import type { Database } from '../../platform/database.js';
 import { notFound } from '../../platform/errors.js';
-import { filledText, parseInput } from '../../platform/input.js';
+import { filledText, type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { type Caller, requireRole } from './caller.js';
@@ -33,7 +33,7 @@ export function issueKey(em: EntityManager, tenantId: string, input: z.infer<typ
 export class ApiKeys {
   constructor(private readonly database: Database) {}
 
-  async create(caller: Caller, input: unknown): Promise<NewApiKey> {
+  async create(caller: Caller, input: Input<typeof keyInput>): Promise<NewApiKey> {
     requireRole(caller, 'admin');
     const checked = parseInput(keyInput, input);
     return this.database.transaction(async (em) => issueKey(em, caller.tenantId, checked));

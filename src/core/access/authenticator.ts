@@ -1,6 +1,6 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { Database } from '../../platform/database.js';
-import { notFound, TurnoError } from '../../platform/errors.js';
+import { notFound, refusal } from '../../platform/errors.js';
 import { byIdOrSlug } from '../../platform/slug.js';
 import { hashKey } from './api-keys.js';
 import type { Caller } from './caller.js';
@@ -24,8 +24,9 @@ export class Authenticator {
   async authenticate(authorization: string | undefined, tenantName: string | undefined): Promise<Caller> {
     const token = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
     if (!token) {
-      throw new TurnoError(
+      throw refusal(
         'unauthorized',
+        'no_token',
         'Send the header "Authorization: Bearer <token>", with the admin token or an API key.',
       );
     }
@@ -40,7 +41,7 @@ export class Authenticator {
     }
 
     const key = await em.findOne(ApiKey, { hash, revokedAt: null });
-    if (!key) throw new TurnoError('unauthorized', 'The token is wrong, or the key was revoked.');
+    if (!key) throw refusal('unauthorized', 'wrong_token', 'The token is wrong, or the key was revoked.');
     if (tenantName !== undefined && (await em.findOne(Tenant, byIdOrSlug(tenantName)))?.id !== key.tenantId) {
       throw notFound('tenant', tenantName);
     }

@@ -1,4 +1,4 @@
-import { TurnoError } from '../../platform/errors.js';
+import { refusal } from '../../platform/errors.js';
 
 /** Each role may do all that the ones before it may. */
 const ROLES = ['run', 'operator', 'admin', 'root'] as const;
@@ -18,5 +18,8 @@ export interface Caller {
 export function requireRole(caller: Caller, role: Role): void {
   if (ROLES.indexOf(caller.role) >= ROLES.indexOf(role)) return;
   const needed = role === 'root' ? 'the root token' : `a key with the ${role} role`;
-  throw new TurnoError('forbidden', `This needs ${needed}, and this key has the ${caller.role} role.`);
+  throw refusal('forbidden', 'role_needed', `This needs ${needed}, and this key has the {has} role.`, {
+    role,
+    has: caller.role,
+  });
 }

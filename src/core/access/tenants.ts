@@ -2,8 +2,8 @@ import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import type { Database } from '../../platform/database.js';
 import { isUniqueViolation } from '../../platform/database-errors.js';
-import { TurnoError } from '../../platform/errors.js';
-import { filledText, parseInput } from '../../platform/input.js';
+import { refusal } from '../../platform/errors.js';
+import { filledText, type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { slug } from '../../platform/slug.js';
 import { issueKey } from './api-keys.js';
@@ -44,7 +44,10 @@ export class Tenants {
     return { tenantId: tenant.id, role: 'root', name: 'root' };
   }
 
-  async create(caller: Caller, input: unknown): Promise<{ tenant: Tenant; apiKey: string }> {
+  async create(
+    caller: Caller,
+    input: Input<typeof tenantInput>,
+  ): Promise<{ tenant: Tenant; apiKey: string }> {
     requireRole(caller, 'root');
     const checked = parseInput(tenantInput, input);
     try {
@@ -55,7 +58,9 @@ export class Tenants {
       });
     } catch (error) {
       if (!isUniqueViolation(error)) throw error;
-      throw new TurnoError('conflict', `There already is a tenant "${checked.slug}". Choose another slug.`);
+      throw refusal('conflict', 'tenant_taken', 'There already is a tenant "{slug}". Choose another slug.', {
+        slug: checked.slug,
+      });
     }
   }
 
@@ -69,7 +74,7 @@ export class Tenants {
     return this.database.em().findOneOrFail(Tenant, caller.tenantId);
   }
 
-  async update(caller: Caller, input: unknown): Promise<Tenant> {
+  async update(caller: Caller, input: Input<typeof tenantPatch>): Promise<Tenant> {
     requireRole(caller, 'admin');
     const patch = parseInput(tenantPatch, input);
     // The monthly budget also caps what a tenant spends of the server's own provider key.

@@ -4,11 +4,12 @@ import type { Cipher } from '../../platform/cipher.js';
 import type { Coordination } from '../../platform/coordination.js';
 import type { Database } from '../../platform/database.js';
 import { isUniqueViolation } from '../../platform/database-errors.js';
-import { notFound, TurnoError } from '../../platform/errors.js';
+import { notFound, refusal, TurnoError } from '../../platform/errors.js';
 import type { Log } from '../../platform/log.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
-import { type Account, ChannelError, type Channel as Line, type Secrets } from '../../sdk/channel.js';
+import { causeOf } from '../../sdk/cause.js';
+import { type Account, type Channel as Adapter, ChannelError, type Secrets } from '../../sdk/channel.js';
 import { storableText } from '../../sdk/storable.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import type { Agent } from '../agents/entities.js';
@@ -25,7 +26,7 @@ export interface Connection {
 
 export interface ChannelTest {
   ok: boolean;
-  /** The cause and the mend. With `ok`, a caveat. */
+  /** The cause, and what to do. With `ok`, a caveat. */
   problem: string | null;
 }
 
@@ -84,9 +85,11 @@ export class Channels implements AgentHooks {
     const { id } = await this.save(caller, agentName, { ...connection, secrets }, account).catch(
       (error: unknown) => {
         if (!isUniqueViolation(error)) throw error;
-        throw new TurnoError(
+        throw refusal(
           'conflict',
-          `${account.name} is connected to another agent. Disconnect it there first.`,
+          'account_in_use',
+          '{name} is connected to another agent. Disconnect it there first.',
+          { name: account.name },
         );
       },
     );
@@ -100,10 +103,13 @@ export class Channels implements AgentHooks {
     const live = await this.registry.refresh((await this.get(caller, id)).id);
     if (!live) return { ok: false, problem: NOT_WORKING.disconnected };
     try {
-      const caveat = await live.own?.check?.();
+      const caveat = await live.local?.check?.();
       const { state, reason } = live.row;
       if (state !== 'connected') return { ok: false, problem: reason ?? NOT_WORKING[state] };
-      return { ok: true, problem: [live.own?.caveat, caveat].filter(Boolean).join(' ') || null };
+      return {
+        ok: true,
+        problem: [causeOf(live.local?.caveat ?? '').reason, caveat].filter(Boolean).join(' ') || null,
+      };
     } catch (error) {
       if (!(error instanceof ChannelError)) throw error;
       return { ok: false, problem: error.message };
@@ -112,7 +118,7 @@ export class Channels implements AgentHooks {
 
   /** Forgets the channel's secrets. Its conversations stay. */
   async disconnect(caller: Caller, id: string): Promise<Channel> {
-    const { line } = (await this.registry.find((await this.get(caller, id)).id)) ?? {};
+    const { adapter } = (await this.registry.find((await this.get(caller, id)).id)) ?? {};
     const channel = await this.database.transaction(async (em) => {
       const channel = await findChannel(em, caller, id, LockMode.PESSIMISTIC_WRITE);
       await this.database.query(
@@ -120,24 +126,33 @@ export class Channels implements AgentHooks {
         [channel.tenantId, channel.id],
         em,
       );
-      return em.assign(channel, { state: 'disconnected', reason: null, pairing: null, secrets: null });
+      return em.assign(channel, {
+        state: 'disconnected',
+        reason: null,
+        problem: null,
+        pairing: null,
+        secrets: null,
+      });
     });
-    await this.hangUp(channel.id, line);
+    await this.detach(channel.id, adapter);
     return channel;
   }
 
   async beforeAgentDelete(em: EntityManager, { tenantId, id: agentId }: Agent): Promise<() => Promise<void>> {
     const channels = await em.find(Channel, { tenantId, agentId, state: { $ne: 'disconnected' } });
-    const lines = channels.map((channel) => ({ id: channel.id, line: this.registry.adopt(channel).line }));
+    const adapters = channels.map((channel) => ({
+      id: channel.id,
+      adapter: this.registry.adopt(channel).adapter,
+    }));
     return async () => {
-      await Promise.all(lines.map(({ id, line }) => this.hangUp(id, line)));
+      await Promise.all(adapters.map(({ id, adapter }) => this.detach(id, adapter)));
     };
   }
 
   /** The service is told first, while the process that holds the connection still has it. */
-  private async hangUp(id: string, line: Line | null | undefined): Promise<void> {
+  private async detach(id: string, adapter: Adapter | null | undefined): Promise<void> {
     // A revoked token must not make a channel impossible to disconnect.
-    await line?.detach?.().catch((error: unknown) => {
+    await adapter?.detach?.().catch((error: unknown) => {
       this.log.warn({ err: error, channel: id }, 'The service was not told of a disconnect');
     });
     this.coordination.publish('channels-changed', id);
@@ -152,7 +167,7 @@ export class Channels implements AgentHooks {
       return { account, secrets: (await network.prepare?.(secrets)) ?? secrets };
     } catch (error) {
       if (!(error instanceof ChannelError)) throw error;
-      throw new TurnoError(error.kind === 'refused' ? 'invalid_input' : 'unavailable', error.message);
+      throw new TurnoError(error.kind === 'refused' ? 'invalid_input' : 'unavailable', error.problem);
     }
   }
 
@@ -173,6 +188,7 @@ export class Channels implements AgentHooks {
         options,
         state: 'connecting' as const,
         reason: null,
+        problem: null,
         pairing: null,
         revision: (known?.revision ?? 0) + 1,
         connectedAt: new Date(),

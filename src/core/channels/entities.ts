@@ -1,6 +1,7 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
 import type { SealedColumn } from '../../platform/cipher.js';
 import { tenantRow } from '../../platform/columns.js';
+import type { Problem } from '../../sdk/problem.js';
 
 export const CHANNEL_STATES = ['connecting', 'pairing', 'connected', 'error', 'disconnected'] as const;
 export type ChannelState = (typeof CHANNEL_STATES)[number];
@@ -20,6 +21,8 @@ export const Channel = defineEntity({
     options: p.json<Record<string, unknown>>(),
     state: p.text().$type<ChannelState>(),
     reason: p.text().nullable(),
+    /** The reason with its code. Read it through `storedProblem`. */
+    problem: p.json<Problem>().nullable(),
     pairing: p.json<{ qr: string | null; code: string | null }>().nullable(),
     /** Raised when it is connected anew, so that processes open it again. */
     revision: p.integer(),
@@ -27,6 +30,12 @@ export const Channel = defineEntity({
   }),
 });
 export type Channel = InferEntity<typeof Channel>;
+
+/** A stored reason as a problem. An older process writes only the text, so a problem with another text is stale. */
+export function storedProblem(reason?: string | null, problem?: Problem | null): Problem | null {
+  if (!reason) return null;
+  return problem?.message === reason ? problem : { code: 'unspecified', params: {}, message: reason };
+}
 
 export function channelSecretsOwner({ id, tenantId }: Pick<Channel, 'id' | 'tenantId'>): string {
   return `channel:${tenantId}:${id}`;

@@ -4,15 +4,17 @@ import type { Database } from '../../platform/database.js';
 import { isTransient } from '../../platform/database-errors.js';
 import type { Log } from '../../platform/log.js';
 import { backoffMs, pause } from '../../platform/waiting.js';
-import { ChannelError, type Health, type Channel as Line } from '../../sdk/channel.js';
-import { storableText } from '../../sdk/storable.js';
+import { causeOf } from '../../sdk/cause.js';
+import { type Channel as Adapter, ChannelError, type Health } from '../../sdk/channel.js';
+import type { Problem } from '../../sdk/problem.js';
+import { storableJson, storableText } from '../../sdk/storable.js';
 import { Channel } from './entities.js';
-import type { Relay } from './relay.js';
+import { type Relay, UNEXPECTED_FAILURE } from './relay.js';
 
 const LOCK_RETRY_MS = 1000;
 const LEASE_CHECK_MS = 250;
 
-interface Surroundings {
+interface LiveChannelNeeds {
   database: Database;
   coordination: Coordination;
   log: Log;
@@ -21,23 +23,23 @@ interface Surroundings {
 /** A connected channel in this process: it keeps the service attached, and its health known. */
 export class LiveChannel {
   /** Usable in any process. Null when its secrets cannot be read. */
-  readonly line: Line | null;
-  /** The channel itself, where `line` may only pass calls on to another process. */
-  readonly own: Line | null;
+  readonly adapter: Adapter | null;
+  /** The channel itself, where `adapter` may only pass calls on to another process. */
+  readonly local: Adapter | null;
   private listening: Lease | undefined;
   private readonly stopping = new AbortController();
-  private tending: Promise<void> | undefined;
+  private supervising: Promise<void> | undefined;
   private reporting: Promise<void> = Promise.resolve();
 
   constructor(
     /** Its state and reason are the last that this process read or stored. */
     readonly row: Channel,
-    open: (report: (health: Health) => void) => Line | null,
+    open: (report: (health: Health) => void) => Adapter | null,
     relay: Relay,
-    private readonly surroundings: Surroundings,
+    private readonly needs: LiveChannelNeeds,
   ) {
-    this.own = open((health) => void this.report(health));
-    this.line = this.own && relay.reach(row.id, this.own);
+    this.local = open((health) => void this.report(health));
+    this.adapter = this.local && relay.wrap(row.id, this.local);
   }
 
   get heldHere(): boolean {
@@ -47,43 +49,48 @@ export class LiveChannel {
   /** Tells the service where to deliver, and stores how that went. */
   async attach(): Promise<void> {
     try {
-      await this.own?.attach?.();
+      await this.local?.attach?.();
       // Only the connection itself can say whether such a channel works.
-      if (!this.own?.needsListener) await this.report({ state: 'connected' });
+      if (!this.local?.needsListener) await this.report({ state: 'connected' });
     } catch (error) {
       await this.reportFailure(error);
     }
   }
 
   /** Attaches, and listens if the channel must, in whichever process gets the lock. It keeps trying. */
-  tend(): void {
-    const line = this.own;
-    if (line) this.tending ??= this.keepAttached(line).finally(() => (this.tending = undefined));
+  supervise(): void {
+    const adapter = this.local;
+    if (adapter)
+      this.supervising ??= this.keepAttached(adapter).finally(() => (this.supervising = undefined));
   }
 
   async stop(): Promise<void> {
     this.stopping.abort();
-    await this.tending;
+    await this.supervising;
     await this.reporting;
   }
 
   async report(health: Health): Promise<void> {
     const { row } = this;
-    const caveat = (health.state === 'connected' && this.own?.caveat) || null;
+    const caveat = health.state === 'connected' && this.local?.caveat;
+    const cause = health.state === 'error' ? health : caveat ? causeOf(caveat) : undefined;
     const news = {
       state: health.state,
       name: (health.state === 'connected' && health.name && storableText(health.name)) || row.name,
-      reason: health.state === 'error' ? storableText(health.reason) : caveat,
+      reason: cause ? storableText(cause.reason) : null,
+      // Cleaning a value's texts keeps its shape.
+      problem: storableJson(cause?.problem ?? null) as Problem | null,
       pairing: health.state === 'pairing' ? { qr: health.qr ?? null, code: health.code ?? null } : null,
     };
     const known = {
       state: row.state,
       name: row.name,
       reason: row.reason ?? null,
+      problem: row.problem ?? null,
       pairing: row.pairing ?? null,
     };
     if (isDeepStrictEqual(news, known)) return this.reporting;
-    if (news.reason) this.surroundings.log.warn({ channel: row.id, name: row.name }, news.reason);
+    if (news.reason) this.needs.log.warn({ channel: row.id, name: row.name }, news.reason);
     Object.assign(row, news);
     const where = {
       tenantId: row.tenantId,
@@ -93,29 +100,29 @@ export class LiveChannel {
     };
     // If this write is lost, the next reading of the row shows it, and the next report makes up for it.
     this.reporting = this.reporting
-      .then(async () => void (await this.surroundings.database.em().nativeUpdate(Channel, where, news)))
+      .then(async () => void (await this.needs.database.em().nativeUpdate(Channel, where, news)))
       .catch((error: unknown) => {
         if (!isTransient(error))
-          this.surroundings.log.error({ err: error, channel: row.id }, "A channel's state was not stored");
+          this.needs.log.error({ err: error, channel: row.id }, "A channel's state was not stored");
       });
     return this.reporting;
   }
 
-  private async keepAttached(line: Line): Promise<void> {
+  private async keepAttached(adapter: Adapter): Promise<void> {
     const { signal } = this.stopping;
     let failures = 0;
     while (!signal.aborted) {
-      const lease = await this.surroundings.coordination.tryLock(`channel:${this.row.id}`);
+      const lease = await this.needs.coordination.tryLock(`channel:${this.row.id}`);
       if (!lease) {
         await pause(LOCK_RETRY_MS, signal);
         continue;
       }
       const since = Date.now();
       try {
-        await line.attach?.();
-        if (!line.listen) return await this.report({ state: 'connected' });
+        await adapter.attach?.();
+        if (!adapter.listen) return await this.report({ state: 'connected' });
         this.listening = lease;
-        await whileHeld(lease, signal, line.listen.bind(line));
+        await whileHeld(lease, signal, adapter.listen.bind(adapter));
       } catch (error) {
         failures = Date.now() - since > 60_000 ? 1 : failures + 1;
         await this.reportFailure(error);
@@ -129,13 +136,10 @@ export class LiveChannel {
   }
 
   private async reportFailure(error: unknown): Promise<void> {
-    if (error instanceof ChannelError) return this.report({ state: 'error', reason: error.message });
+    if (error instanceof ChannelError) return this.report({ state: 'error', ...causeOf(error.problem) });
     if (isTransient(error)) return;
-    this.surroundings.log.error({ err: error, channel: this.row.id }, 'A channel failed');
-    return this.report({
-      state: 'error',
-      reason: "The channel failed unexpectedly. The cause is in Turno's log.",
-    });
+    this.needs.log.error({ err: error, channel: this.row.id }, 'A channel failed');
+    return this.report({ state: 'error', ...UNEXPECTED_FAILURE });
   }
 }
 

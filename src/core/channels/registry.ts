@@ -5,21 +5,23 @@ import type { Database } from '../../platform/database.js';
 import type { Log } from '../../platform/log.js';
 import { forGateway } from '../../platform/tenant-work.js';
 import { repeat } from '../../platform/waiting.js';
+import { causeOf } from '../../sdk/cause.js';
 import type {
+  Channel as Adapter,
   Capabilities,
   Health,
-  Channel as Line,
   Network,
   WebhookRequest,
   WebhookResponse,
 } from '../../sdk/channel.js';
+import { problem } from '../../sdk/problem.js';
 import { aliases } from './aliases.js';
 import { channelStore } from './channel-store.js';
 import { Channel, channelSecretsOwner } from './entities.js';
 import { LiveChannel } from './live-channel.js';
 import type { ChannelInbox, Origin, OwnerReplies } from './origin.js';
 import { Relay } from './relay.js';
-import { warningsOf } from './warnings.js';
+import { throttledWarn } from './warnings.js';
 
 const RECONCILE_EVERY_MS = 5000;
 const CONNECTED = { state: { $ne: 'disconnected' } } as const;
@@ -48,7 +50,7 @@ export class ChannelRegistry {
   constructor(private readonly setup: RegistrySetup) {
     this.relay = new Relay(setup.coordination, setup.log, (id) => {
       const channel = this.live.get(id);
-      return (channel?.heldHere && channel.own) || undefined;
+      return (channel?.heldHere && channel.local) || undefined;
     });
   }
 
@@ -65,7 +67,7 @@ export class ChannelRegistry {
       onFailure,
     );
     coordination.subscribe('channels-changed', (id) => {
-      forGateway(() => this.refresh(id).then((channel) => this.tendIfNeeded(channel), onFailure));
+      forGateway(() => this.refresh(id).then((channel) => this.superviseIfNeeded(channel), onFailure));
     });
   }
 
@@ -104,8 +106,8 @@ export class ChannelRegistry {
 
   async receive(kind: string, id: string, request: WebhookRequest): Promise<WebhookResponse> {
     const channel = await this.find(id);
-    return channel?.row.kind === kind && channel.own?.receive
-      ? channel.own.receive(request)
+    return channel?.row.kind === kind && channel.local?.receive
+      ? channel.local.receive(request)
       : { status: 404 };
   }
 
@@ -117,7 +119,7 @@ export class ChannelRegistry {
   }
 
   /** Null when the row's secrets were sealed under another key. */
-  private open(row: Channel, report: (health: Health) => void): Line | null {
+  private open(row: Channel, report: (health: Health) => void): Adapter | null {
     const { database, cipher, inbox, ownerReplies } = this.setup;
     const network = this.network(row.kind);
     const secrets = row.secrets && cipher.open(row.secrets, channelSecretsOwner(row));
@@ -148,7 +150,7 @@ export class ChannelRegistry {
         ...aliases(database, origin),
         store: channelStore(database, cipher, row, network.externalType),
         report,
-        warn: warningsOf(this.setup.log, row.id),
+        warn: throttledWarn(this.setup.log, row.id),
       },
     );
   }
@@ -161,15 +163,15 @@ export class ChannelRegistry {
     for (const row of rows) {
       const channel = this.adopt(row);
       // After a start the public URL may be another, so every channel is attached again.
-      if (atStart) channel.tend();
-      else this.tendIfNeeded(channel);
+      if (atStart) channel.supervise();
+      else this.superviseIfNeeded(channel);
     }
     for (const id of known) if (!connected.has(id)) await this.refresh(id);
   }
 
-  private tendIfNeeded(channel: LiveChannel | undefined): void {
+  private superviseIfNeeded(channel: LiveChannel | undefined): void {
     if (this.stopped || !channel) return;
-    if (channel.own?.listen || channel.row.state !== 'connected') channel.tend();
+    if (channel.local?.listen || channel.row.state !== 'connected') channel.supervise();
   }
 
   adopt(row: Channel): LiveChannel {
@@ -180,9 +182,12 @@ export class ChannelRegistry {
     void known?.stop();
     const channel = new LiveChannel(row, (report) => this.open(row, report), this.relay, this.setup);
     this.live.set(row.id, channel);
-    if (!channel.line) {
-      const reason = 'Its token was saved under another TURNO_SECRET_KEY. Connect the channel again.';
-      void channel.report({ state: 'error', reason });
+    if (!channel.adapter) {
+      const unreadable = problem(
+        'token_unreadable',
+        'Its token was saved under another TURNO_SECRET_KEY. Connect the channel again.',
+      );
+      void channel.report({ state: 'error', ...causeOf(unreadable) });
     }
     return channel;
   }

@@ -1,13 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import type { Coordination } from '../../platform/coordination.js';
 import type { Log } from '../../platform/log.js';
-import { ChannelError, type Channel as Line, type SendResult } from '../../sdk/channel.js';
+import { causeOf } from '../../sdk/cause.js';
+import { type Channel as Adapter, ChannelError, type SendResult } from '../../sdk/channel.js';
 import type { Reply } from '../../sdk/message.js';
+import { problem } from '../../sdk/problem.js';
 
 const TAKEN_WITHIN_MS = 2000;
 const DONE_WITHIN_MS = 30_000;
 
-type Errand = { channelId: string } & (
+/** What the admin is told of an error that is no `ChannelError`, since its text may hold a secret. */
+export const UNEXPECTED_FAILURE = causeOf(
+  problem('channel_crashed', "The channel failed unexpectedly. The cause is in Turno's log."),
+);
+
+/** On the wire it is an `errand`. Processes of two versions share Redis during an upgrade, so that name stays. */
+type RelayedCall = { channelId: string } & (
   | { do: 'send'; chat: string; reply: Reply; deliveryId: string }
   | { do: 'typing'; chat: string }
   | { do: 'detach' }
@@ -21,15 +29,19 @@ export class Relay {
     private readonly coordination: Coordination,
     private readonly log: Log,
     /** The channel, if this process is listening on it. */
-    private readonly heldHere: (channelId: string) => Line | undefined,
+    private readonly heldHere: (channelId: string) => Adapter | undefined,
   ) {
     coordination.subscribe('errand', (event) => {
-      const { id, errand, askedAt }: { id: string; errand: Errand; askedAt: number } = JSON.parse(event);
-      const line = heldHere(errand.channelId);
-      // The asker has given up on an old errand, and may have sent the reply another way.
-      if (!line || Date.now() > askedAt + DONE_WITHIN_MS) return;
+      const {
+        id,
+        errand: call,
+        askedAt,
+      }: { id: string; errand: RelayedCall; askedAt: number } = JSON.parse(event);
+      const adapter = heldHere(call.channelId);
+      // The asker has given up on an old call, and may have sent the reply another way.
+      if (!adapter || Date.now() > askedAt + DONE_WITHIN_MS) return;
       coordination.publish('errand-news', JSON.stringify({ id }));
-      void run(line, errand, log).then((result) =>
+      void run(adapter, call, log).then((result) =>
         coordination.publish('errand-news', JSON.stringify({ id, result })),
       );
     });
@@ -40,11 +52,11 @@ export class Relay {
   }
 
   /** The same channel, usable from any process. */
-  reach(channelId: string, line: Line): Line {
-    if (!line.needsListener) return line;
+  wrap(channelId: string, adapter: Adapter): Adapter {
+    if (!adapter.needsListener) return adapter;
     return {
-      fits: (text) => line.fits(text),
-      download: line.download?.bind(line),
+      fits: (text) => adapter.fits(text),
+      download: adapter.download?.bind(adapter),
       send: (chat, reply, deliveryId) => this.ask({ do: 'send', channelId, chat, reply, deliveryId }),
       typing: async (chat) => void (await this.ask({ do: 'typing', channelId, chat })),
       detach: async () => {
@@ -54,9 +66,9 @@ export class Relay {
     };
   }
 
-  private ask(errand: Errand): Promise<SendResult> {
-    const line = this.heldHere(errand.channelId);
-    if (line) return run(line, errand, this.log);
+  private ask(call: RelayedCall): Promise<SendResult> {
+    const adapter = this.heldHere(call.channelId);
+    if (adapter) return run(adapter, call, this.log);
     const id = randomUUID();
     return new Promise((resolve) => {
       const finish = (result: SendResult): void => {
@@ -75,19 +87,19 @@ export class Relay {
           DONE_WITHIN_MS,
         );
       });
-      this.coordination.publish('errand', JSON.stringify({ id, errand, askedAt: Date.now() }));
+      this.coordination.publish('errand', JSON.stringify({ id, errand: call, askedAt: Date.now() }));
     });
   }
 }
 
-async function run(line: Line, errand: Errand, log: Log): Promise<SendResult> {
+async function run(adapter: Adapter, call: RelayedCall, log: Log): Promise<SendResult> {
   try {
-    if (errand.do === 'send') return await line.send(errand.chat, errand.reply, errand.deliveryId);
-    await (errand.do === 'typing' ? line.typing?.(errand.chat) : line.detach?.());
+    if (call.do === 'send') return await adapter.send(call.chat, call.reply, call.deliveryId);
+    await (call.do === 'typing' ? adapter.typing?.(call.chat) : adapter.detach?.());
     return { outcome: 'sent' };
   } catch (error) {
-    if (error instanceof ChannelError) return { outcome: 'retry', reason: error.message };
-    log.error({ err: error, channel: errand.channelId }, 'A channel failed');
-    return { outcome: 'retry', reason: "The channel failed unexpectedly. The cause is in Turno's log." };
+    if (error instanceof ChannelError) return { outcome: 'retry', ...causeOf(error.problem) };
+    log.error({ err: error, channel: call.channelId }, 'A channel failed');
+    return { outcome: 'retry', ...UNEXPECTED_FAILURE };
   }
 }

@@ -5,7 +5,7 @@ import type { ChannelHost } from '../../sdk/channel.js';
 const QUIET_MS = 600_000;
 
 /** A channel's way to the log. A failure that repeats with every retry is logged once in ten minutes. */
-export function warningsOf(log: Log, channel: string): ChannelHost['warn'] {
+export function throttledWarn(log: Log, channel: string): ChannelHost['warn'] {
   const recent = new LRUCache<string, true>({ max: 20, ttl: QUIET_MS });
   return (message, error) => {
     if (recent.has(message)) return;

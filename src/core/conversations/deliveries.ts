@@ -1,6 +1,6 @@
 import { LockMode } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
-import { notFound, TurnoError } from '../../platform/errors.js';
+import { notFound, refusal } from '../../platform/errors.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
@@ -31,7 +31,11 @@ export class Deliveries {
       const delivery = await em.findOne(Delivery, where, { lockMode: LockMode.PESSIMISTIC_WRITE });
       if (!delivery) throw notFound('failed delivery', id);
       if (await em.count(Channel, { tenantId, id: delivery.channelId, state: 'disconnected' })) {
-        throw new TurnoError('conflict', "This reply's channel is disconnected. Connect it again first.");
+        throw refusal(
+          'conflict',
+          'channel_disconnected',
+          "This reply's channel is disconnected. Connect it again first.",
+        );
       }
       await renewNotice(this.database, em, tenantId, delivery.runId);
       return em.assign(delivery, {

@@ -4,6 +4,7 @@ import type { Step } from '../../engine/steps.js';
 import type { Reason, RunPath, RunStatus } from '../../engine/turn-types.js';
 import { tenantRow } from '../../platform/columns.js';
 import type { Attachment, ExternalType, Reply } from '../../sdk/message.js';
+import { type Problem, problem } from '../../sdk/problem.js';
 
 // The statements in `src/turns/sql` write these rows. The entities are how everything else reads them.
 
@@ -46,6 +47,13 @@ export type Conversation = InferEntity<typeof Conversation>;
 /** Whether a person has the conversation now, or is awaited, so that the agent is silent. */
 export function isHandedOff({ handoffUntil }: Conversation): boolean {
   return Number(handoffUntil) > Date.now();
+}
+
+/** The handoff's reason with a code. A rule's is stored in a fixed form, and any other is a model's own words. */
+export function handoffProblem({ handoffReason: reason }: Conversation): Problem | null {
+  if (!reason) return null;
+  const index = /^rules\[(\d+)\] matched\.$/.exec(reason)?.[1];
+  return index ? problem('handoff_rule', reason, { index: Number(index) }) : problem('unspecified', reason);
 }
 
 export const Session = defineEntity({
@@ -123,6 +131,7 @@ export const Delivery = defineEntity({
     reply: p.json<Reply>(),
     attempts: p.integer(),
     lastError: p.text().nullable(),
+    lastProblem: p.json<Problem>().nullable(),
     failed: p.boolean(),
     nextAttemptAt: p.datetime(),
     queuedAt: p.datetime(),

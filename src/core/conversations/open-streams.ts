@@ -1,25 +1,25 @@
 /** One limit that a stream counts against. */
-export interface Share {
-  /** What a refusal calls its holder, such as `key` or `visitor`. */
-  of: string;
+export interface StreamLimit {
+  /** What the limit applies to, such as `key` or `visitor`. */
+  scope: string;
   id: string;
-  most: number;
+  maximum: number;
 }
 
 /** Counts the streams that this process holds. */
 export class OpenStreams {
   private readonly counts = new Map<string, number>();
 
-  /** Takes a place in every share, or in none if one is full. Returns what gives them back; call it once. */
-  take(shares: Share[], refusal: (full: Share) => Error): () => void {
-    const full = shares.find((share) => (this.counts.get(keyOf(share)) ?? 0) >= share.most);
+  /** Counts a stream against every limit, or throws if one is reached. Call the returned function once, when it closes. */
+  take(limits: StreamLimit[], refusal: (full: StreamLimit) => Error): () => void {
+    const full = limits.find((limit) => (this.counts.get(keyOf(limit)) ?? 0) >= limit.maximum);
     if (full) throw refusal(full);
-    this.add(shares, 1);
-    return () => this.add(shares, -1);
+    this.add(limits, 1);
+    return () => this.add(limits, -1);
   }
 
-  private add(shares: Share[], change: number): void {
-    for (const key of shares.map(keyOf)) {
+  private add(limits: StreamLimit[], change: number): void {
+    for (const key of limits.map(keyOf)) {
       const count = (this.counts.get(key) ?? 0) + change;
       if (count > 0) this.counts.set(key, count);
       else this.counts.delete(key);
@@ -27,6 +27,6 @@ export class OpenStreams {
   }
 }
 
-function keyOf({ of, id }: Share): string {
-  return `${of} ${id}`;
+function keyOf({ scope, id }: StreamLimit): string {
+  return `${scope} ${id}`;
 }

@@ -2,14 +2,17 @@ import { z } from 'zod';
 import { RUN_PATHS, RUN_STATUSES } from '../../engine/turn-types.js';
 import type { Database } from '../../platform/database.js';
 import { notFound } from '../../platform/errors.js';
-import { parseInput } from '../../platform/input.js';
+import { type Input, parseInput, says } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { findAgent } from '../agents/find-agent.js';
 import { Run } from './entities.js';
 
-const moment = z.date().max(new Date('9999-12-31T23:59:59.999Z'), 'must be before the year 10000').nullish();
+const moment = z
+  .date()
+  .max(new Date('9999-12-31T23:59:59.999Z'), says('too_late', 'must be before the year 10000'))
+  .nullish();
 
 const runFilter = z.object({
   agent: z.string().nullish(),
@@ -34,7 +37,7 @@ export class Runs {
     return this.database.em().find(Run, { tenantId: caller.tenantId, id: { $in: [...ids] } });
   }
 
-  async list(caller: Caller, filter: unknown, page: PageRequest): Promise<Page<Run>> {
+  async list(caller: Caller, filter: Input<typeof runFilter>, page: PageRequest): Promise<Page<Run>> {
     requireRole(caller, 'operator');
     const { agent, session, path, status, from, to } = parseInput(runFilter, filter);
     const em = this.database.em();

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Database } from '../../platform/database.js';
 import { notFound } from '../../platform/errors.js';
-import { parseInput } from '../../platform/input.js';
+import { type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { EXTERNAL_TYPES } from '../../sdk/message.js';
@@ -31,7 +31,7 @@ export class Sessions {
     return session;
   }
 
-  async list(caller: Caller, filter: unknown, page: PageRequest): Promise<Page<Session>> {
+  async list(caller: Caller, filter: Input<typeof sessionFilter>, page: PageRequest): Promise<Page<Session>> {
     requireRole(caller, 'operator');
     const { agent, contact } = parseInput(sessionFilter, filter);
     const em = this.database.em();
@@ -49,7 +49,11 @@ export class Sessions {
     return contact;
   }
 
-  async contacts(caller: Caller, filter: unknown, page: PageRequest): Promise<Page<Contact>> {
+  async contacts(
+    caller: Caller,
+    filter: Input<typeof contactFilter>,
+    page: PageRequest,
+  ): Promise<Page<Contact>> {
     requireRole(caller, 'operator');
     const { externalType, sender } = parseInput(contactFilter, filter);
     const where = {
@@ -61,7 +65,11 @@ export class Sessions {
     return findPage(this.database.em(), Contact, where, page);
   }
 
-  async messages(caller: Caller, filter: unknown, page: PageRequest): Promise<Page<Message>> {
+  async messages(
+    caller: Caller,
+    filter: Input<typeof messageFilter>,
+    page: PageRequest,
+  ): Promise<Page<Message>> {
     requireRole(caller, 'operator');
     const { contact, throttled, truncated } = parseInput(messageFilter, filter);
     const where = {

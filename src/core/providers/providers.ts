@@ -2,8 +2,8 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import type { Cipher } from '../../platform/cipher.js';
 import type { Database } from '../../platform/database.js';
-import { invalidInput, notFound, TurnoError } from '../../platform/errors.js';
-import { filledText, httpUrl, parseInput } from '../../platform/input.js';
+import { invalidField, notFound, refusal } from '../../platform/errors.js';
+import { filledText, httpUrl, type Input, parseInput, says } from '../../platform/input.js';
 import { BlockedUrlError, type GuardedFetch } from '../../platform/outbound.js';
 import { byIdOrSlug, freeSlug, slugFor } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
@@ -14,24 +14,31 @@ import { type ProviderTest, roundTrip } from './round-trip.js';
 import { spendTokens } from './token-usage.js';
 
 export const MAX_PROVIDERS = 10;
+const MAX_EXTRA_BODY = 10_000;
 const OWN_FIELDS = ['model', 'messages', 'tools', 'stream'];
 
 const providerInput = z.strictObject({
   name: filledText(100),
   base_url: httpUrl,
   api_key: filledText(4000)
-    .regex(/^[!-~]*$/, 'must be ASCII with no spaces')
+    .regex(/^[!-~]*$/, says('not_ascii', 'must be ASCII with no spaces'))
     .nullish(),
   chat_model: filledText(200),
   embedding_model: filledText(200).nullish(),
   transcription_model: filledText(200).nullish(),
   extra_body: z
     .record(z.string(), z.unknown())
-    .refine((body) => !OWN_FIELDS.some((field) => field in body), `cannot set ${OWN_FIELDS.join(', ')}`)
-    .refine((body) => JSON.stringify(body).length <= 10_000, 'must be at most 10000 characters as JSON')
+    .refine(
+      (body) => !OWN_FIELDS.some((field) => field in body),
+      says('reserved_fields', 'cannot set {fields}', { fields: OWN_FIELDS }),
+    )
+    .refine(
+      (body) => JSON.stringify(body).length <= MAX_EXTRA_BODY,
+      says('json_too_long', 'must be at most {maximum} characters as JSON', { maximum: MAX_EXTRA_BODY }),
+    )
     .optional(),
 });
-type ProviderPatch = Partial<z.infer<typeof providerInput>>;
+const providerPatch = providerInput.partial();
 
 export class Providers {
   constructor(
@@ -49,14 +56,19 @@ export class Providers {
     return providersOf(this.database.em(), caller);
   }
 
-  async create(caller: Caller, input: unknown): Promise<Provider> {
+  async create(caller: Caller, input: Input<typeof providerInput>): Promise<Provider> {
     requireRole(caller, 'admin');
     const checked = parseInput(providerInput, input);
     await this.checkUrl(checked.base_url);
     return this.change(caller, async (em) => {
       const others = await providersOf(em, caller);
       if (others.length >= MAX_PROVIDERS) {
-        throw new TurnoError('too_large', `A tenant can have ${MAX_PROVIDERS} providers. Delete one first.`);
+        throw refusal(
+          'too_large',
+          'too_many_providers',
+          'A tenant can have {maximum} providers. Delete one first.',
+          { maximum: MAX_PROVIDERS },
+        );
       }
       const provider = em.create(Provider, {
         id: crypto.randomUUID(),
@@ -72,9 +84,9 @@ export class Providers {
     });
   }
 
-  async update(caller: Caller, name: string, input: unknown): Promise<Provider> {
+  async update(caller: Caller, name: string, input: Input<typeof providerPatch>): Promise<Provider> {
     requireRole(caller, 'admin');
-    const patch = parseInput(providerInput.partial(), input);
+    const patch = parseInput(providerPatch, input);
     if (patch.base_url) await this.checkUrl(patch.base_url);
     return this.change(caller, async (em) => {
       const provider = await findProvider(em, caller, name);
@@ -84,9 +96,11 @@ export class Providers {
         patch.api_key === undefined &&
         (patch.base_url ?? provider.baseUrl) !== provider.baseUrl
       ) {
-        throw invalidInput([
-          { path: 'api_key', message: 'must be given again with a new base_url, or be null' },
-        ]);
+        throw invalidField(
+          'api_key',
+          'secret_needed_again',
+          'must be given again with a new base_url, or be null',
+        );
       }
       return this.apply(provider, patch);
     });
@@ -135,7 +149,7 @@ export class Providers {
     });
   }
 
-  private apply(provider: Provider, patch: ProviderPatch): Provider {
+  private apply(provider: Provider, patch: z.output<typeof providerPatch>): Provider {
     provider.name = patch.name ?? provider.name;
     provider.baseUrl = patch.base_url ?? provider.baseUrl;
     provider.chatModel = patch.chat_model ?? provider.chatModel;
@@ -150,13 +164,9 @@ export class Providers {
   }
 
   private async checkUrl(url: string): Promise<void> {
-    try {
-      await this.outbound.check(url);
-    } catch (error) {
-      throw error instanceof BlockedUrlError
-        ? invalidInput([{ path: 'base_url', message: error.message }])
-        : error;
-    }
+    await this.outbound.check(url).catch((error: unknown) => {
+      throw error instanceof BlockedUrlError ? invalidField('base_url', 'blocked_url', error.message) : error;
+    });
   }
 }
 

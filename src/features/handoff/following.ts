@@ -3,7 +3,7 @@ import type { ConversationEvents } from '../../core/conversations/conversation-e
 import { type Conversation, isHandedOff } from '../../core/conversations/entities.js';
 import { OpenStreams } from '../../core/conversations/open-streams.js';
 import type { TranscriptEntry } from '../../core/conversations/transcript.js';
-import { TurnoError } from '../../platform/errors.js';
+import { refusal } from '../../platform/errors.js';
 import { pause } from '../../platform/waiting.js';
 import type { Handoffs } from './handoffs.js';
 
@@ -65,15 +65,18 @@ export class Following {
     items: AsyncIterable<Item>,
   ): AsyncIterable<Item> {
     if (signal.aborted) return;
-    const shares = [
-      { of: 'key', id: `${tenantId} ${role} ${name}`, most: MAX_OPEN.key },
-      { of: 'tenant', id: tenantId, most: MAX_OPEN.tenant },
-      { of: 'process', id: '', most: MAX_OPEN.process },
+    const limits = [
+      { scope: 'key', id: `${tenantId} ${role} ${name}`, maximum: MAX_OPEN.key },
+      { scope: 'tenant', id: tenantId, maximum: MAX_OPEN.tenant },
+      { scope: 'process', id: '', maximum: MAX_OPEN.process },
     ];
-    const release = this.open.take(
-      shares,
-      ({ of, most }) =>
-        new TurnoError('rate_limited', `This ${of} already has ${most} subscriptions open. Close one.`),
+    const release = this.open.take(limits, ({ scope, maximum }) =>
+      refusal(
+        'rate_limited',
+        'too_many_streams',
+        'This {scope} already has {maximum} subscriptions open. Close one.',
+        { scope, maximum },
+      ),
     );
     signal.addEventListener('abort', release, { once: true });
     yield* items;

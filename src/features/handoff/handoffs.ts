@@ -11,13 +11,14 @@ import { Conversation } from '../../core/conversations/entities.js';
 import { queueNotice } from '../../core/conversations/notices.js';
 import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
 import type { Database } from '../../platform/database.js';
-import { notFound, TurnoError } from '../../platform/errors.js';
-import { filledText, parseInput } from '../../platform/input.js';
+import { notFound, refusal } from '../../platform/errors.js';
+import { filledText, type Input, parseInput } from '../../platform/input.js';
 import { findPage, MAX_PAGE_SIZE, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { storableText } from '../../sdk/storable.js';
 
 const OWNER = 'owner';
+const CANNOT_REPLY = 'A reply cannot reach this conversation.';
 
 const replyInput = z.strictObject({
   text: filledText(MAX_REPLY_LENGTH),
@@ -63,7 +64,11 @@ export class Handoffs implements OwnerReplies {
     });
   }
 
-  async transcript(caller: Caller, id: string, window: unknown): Promise<TranscriptEntry[]> {
+  async transcript(
+    caller: Caller,
+    id: string,
+    window: Input<typeof windowInput>,
+  ): Promise<TranscriptEntry[]> {
     requireRole(caller, 'operator');
     const { last, until } = parseInput(windowInput, window);
     return readTranscript(this.database, await this.get(caller, id), { last: last ?? 50, until });
@@ -76,7 +81,7 @@ export class Handoffs implements OwnerReplies {
   }
 
   /** Replying takes the conversation over too, and keeps it for longer. */
-  async reply(caller: Caller, id: string, input: unknown): Promise<Conversation> {
+  async reply(caller: Caller, id: string, input: Input<typeof replyInput>): Promise<Conversation> {
     const conversation = await this.get(caller, id);
     const { text, buttons } = parseInput(replyInput, input);
     const { tenantId, id: conversationId } = conversation;
@@ -87,12 +92,14 @@ export class Handoffs implements OwnerReplies {
         [tenantId, conversationId],
         em,
       );
-      if (!latest?.channelId || latest.state === 'disconnected') {
-        const why = latest?.channelId
-          ? 'Its channel is disconnected.'
-          : 'It has no channel that can be written to unasked.';
-        throw new TurnoError('conflict', `A reply cannot reach this conversation. ${why}`);
-      }
+      if (!latest?.channelId)
+        throw refusal(
+          'conflict',
+          'no_reply_channel',
+          `${CANNOT_REPLY} It has no channel that can be written to unasked.`,
+        );
+      if (latest.state === 'disconnected')
+        throw refusal('conflict', 'channel_disconnected', `${CANNOT_REPLY} Its channel is disconnected.`);
       await this.take(em, conversation, caller.name);
       const reply = { text, buttons: buttons ?? [] };
       await queueNotice(this.database, em, {

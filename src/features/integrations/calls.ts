@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { invalidInput, TurnoError } from '../../platform/errors.js';
+import { invalidInput, refusal } from '../../platform/errors.js';
 import { Stopwatch } from '../../platform/stopwatch.js';
 import { pause } from '../../platform/waiting.js';
 import { Installation } from './entities.js';
@@ -47,9 +47,11 @@ export class IntegrationCalls {
     const definition = installation && (await this.host.catalog.find(slug));
     const tool = definition?.tools.find(({ id }) => id === name);
     if (!installation || !definition || !tool) {
-      throw new TurnoError(
+      throw refusal(
         'conflict',
-        `The tool ${name} is not available, since its integration is not active.`,
+        'integration_inactive',
+        'The tool {name} is not available, since its integration is not active.',
+        { name },
       );
     }
     const input = structuredClone(given);
@@ -87,7 +89,11 @@ export class IntegrationCalls {
     );
     if (!failure) return result;
     if (!failure.foreseen) throw new Error(failure.message);
-    throw new TurnoError(failure.invalidInput ? 'invalid_input' : 'unavailable', describe(failure));
+    throw refusal(
+      failure.invalidInput ? 'invalid_input' : 'unavailable',
+      'handler_failed',
+      describe(failure),
+    );
   }
 
   /** Loads every handler and runs the health check, if there is one. The breaker does not count it. */

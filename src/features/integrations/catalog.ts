@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Issue } from '../../platform/errors.js';
 import type { Log } from '../../platform/log.js';
+import type { Issue } from '../../sdk/problem.js';
 import type { Definition } from './manifest.js';
 
 /** Seen from `dist/src/features/integrations`. */
@@ -18,7 +18,7 @@ interface Contents {
   broken: BrokenIntegration[];
 }
 
-export function describeIssue({ path, message }: Issue): string {
+export function describeIssue({ path, message }: Pick<Issue, 'path' | 'message'>): string {
   return path ? `${path}: ${message}` : message;
 }
 

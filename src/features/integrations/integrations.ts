@@ -1,7 +1,8 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
-import { notFound, TurnoError } from '../../platform/errors.js';
-import { parseInput } from '../../platform/input.js';
+import { notFound, refusal, type TurnoError } from '../../platform/errors.js';
+import { type Input, parseInput, says } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { slug as slugShape } from '../../platform/slug.js';
 import type { IntegrationCalls, TestResult } from './calls.js';
@@ -19,7 +20,10 @@ import {
 import { applyMigrations, dropTables, tablePrefix } from './storage/tables.js';
 import { type IntegrationView, viewOf } from './view.js';
 
-const configInput = z.strictObject({ config: z.record(z.string(), z.unknown(), 'must be an object') });
+const configInput = z.strictObject({
+  config: z.record(z.string(), z.unknown(), says('not_an_object', 'must be an object')),
+});
+const installInput = z.strictObject({ config: configInput.shape.config.default({}) });
 
 const IN_PLACE: IntegrationStatus[] = ['installed', 'active', 'deactivated'];
 
@@ -62,97 +66,87 @@ export class Integrations {
     return (await this.host.catalog.read()).broken;
   }
 
-  async install(caller: Caller, slug: string, input: unknown): Promise<IntegrationView> {
+  async install(caller: Caller, slug: string, input: Input<typeof installInput>): Promise<IntegrationView> {
     requireRole(caller, 'admin');
-    const { config } = parseInput(configInput, input);
-    const { database, cipher, outbound } = this.host;
+    const { config } = parseInput(installInput, input);
     const definition = await this.definition(slug);
     const settings = changeSettings(definition, {}, config);
-    await refusePrivateUrls(outbound, settings);
+    await refusePrivateUrls(this.host.outbound, settings);
 
     const key = keyOf(caller, slug);
-    const { installation } = await changeInstallation(database, key, async (em, found) => {
+    return this.change(caller, slug, `Version ${definition.version} was installed`, async (em, found) => {
       if (found) requireStatus(found, slug, 'installed', ['uninstalled']);
       const fields = {
         ...this.sealed(key, settings),
         status: 'installed' as const,
         version: definition.version,
         secretFields: definition.secretFields,
-        migrations: await applyMigrations(database, tablePrefix(key), definition.migrations, {}, em),
+        migrations: await applyMigrations(
+          this.host.database,
+          tablePrefix(key),
+          definition.migrations,
+          {},
+          em,
+        ),
       };
-      return {
-        installation: found
-          ? Object.assign(found, fields)
-          : em.create(Installation, { ...key, ...fields, revision: 0 }),
-        entry: lifecycleEntry(`Version ${definition.version} was installed by ${caller.name}.`),
-      };
+      return found
+        ? Object.assign(found, fields)
+        : em.create(Installation, { ...key, ...fields, revision: 0 });
     });
-    return viewOf(cipher, slug, definition, installation);
   }
 
   /** What is left out stays, so a secret need not be entered again. */
-  async configure(caller: Caller, slug: string, input: unknown): Promise<IntegrationView> {
+  async configure(caller: Caller, slug: string, input: Input<typeof configInput>): Promise<IntegrationView> {
     requireRole(caller, 'admin');
     const { config } = parseInput(configInput, input);
-    const { database, cipher, outbound } = this.host;
     const definition = await this.definition(slug);
-    await refusePrivateUrls(outbound, config);
-    const { installation } = await changeInstallation(database, keyOf(caller, slug), async (_em, found) => {
+    await refusePrivateUrls(this.host.outbound, config);
+    return this.change(caller, slug, 'Configured', async (_em, found) => {
       const installation = requireStatus(found, slug, 'configured', IN_PLACE);
-      const settings = changeSettings(definition, openSettings(cipher, installation) ?? {}, config);
-      Object.assign(installation, this.sealed(installation, settings));
+      const settings = changeSettings(definition, openSettings(this.host.cipher, installation) ?? {}, config);
       installation.secretFields = secretFieldsOf(installation, definition);
-      return { installation, entry: lifecycleEntry(`Configured by ${caller.name}.`) };
+      return Object.assign(installation, this.sealed(installation, settings));
     });
-    return viewOf(cipher, slug, definition, installation);
   }
 
   async activate(caller: Caller, slug: string): Promise<IntegrationView> {
     requireRole(caller, 'admin');
-    const { database, cipher } = this.host;
     const definition = await this.definition(slug);
-    const { installation } = await changeInstallation(database, keyOf(caller, slug), async (em, found) => {
+    return this.change(caller, slug, 'Activated', async (em, found) => {
       const installation = requireStatus(found, slug, 'activated', ['installed', 'deactivated']);
       await catchUp(this.host, em, installation, definition);
-      em.assign(installation, { status: 'active', statusReason: null, failures: 0 });
-      return { installation, entry: lifecycleEntry(`Activated by ${caller.name}.`) };
+      return em.assign(installation, { status: 'active', statusReason: null, failures: 0 });
     });
-    return viewOf(cipher, slug, definition, installation);
   }
 
   async deactivate(caller: Caller, slug: string): Promise<IntegrationView> {
     requireRole(caller, 'admin');
-    const { database, cipher, catalog } = this.host;
-    const { installation } = await changeInstallation(database, keyOf(caller, slug), async (_em, found) => {
-      const installation = requireStatus(found, slug, 'deactivated', ['active']);
-      installation.status = 'deactivated';
-      return { installation, entry: lifecycleEntry(`Deactivated by ${caller.name}.`) };
-    });
-    return viewOf(cipher, slug, await catalog.find(slug), installation);
+    return this.change(caller, slug, 'Deactivated', async (em, found) =>
+      em.assign(requireStatus(found, slug, 'deactivated', ['active']), { status: 'deactivated' }),
+    );
   }
 
-  /** Deletes the tenant's config, tables and log of it. */
-  async uninstall(caller: Caller, slug: string): Promise<IntegrationView> {
+  /** Deletes the tenant's config, tables and log of it. An active one is refused, unless `deactivateFirst` is set. */
+  async uninstall(caller: Caller, slug: string, { deactivateFirst = false } = {}): Promise<IntegrationView> {
     requireRole(caller, 'admin');
-    const { database, cipher, catalog } = this.host;
-    const definition = await catalog.find(slug);
-    const { installation } = await changeInstallation(database, keyOf(caller, slug), async (em, found) => {
+    if (deactivateFirst && (await this.get(caller, slug)).status === 'active')
+      await this.deactivate(caller, slug);
+    const definition = await this.host.catalog.find(slug);
+    return this.change(caller, slug, 'Uninstalled', async (em, found) => {
       // One that cannot be activated could otherwise never leave the state `installed`.
       const stuck = found?.status === 'installed' && (!definition || found.statusReason);
       const installation = requireStatus(found, slug, 'uninstalled', [stuck ? 'installed' : 'deactivated']);
-      await dropTables(database, tablePrefix(installation), em);
+      await dropTables(this.host.database, tablePrefix(installation), em);
       await em.nativeDelete(IntegrationLog, { tenantId: caller.tenantId, installationId: installation.id });
       installation.status = 'uninstalled';
-      Object.assign(installation, {
+      return Object.assign(installation, {
         sealedConfig: null,
         secretFields: [],
         migrations: {},
         statusReason: null,
         failures: 0,
       });
-      return { installation, entry: lifecycleEntry(`Uninstalled by ${caller.name}.`) };
     });
-    return viewOf(cipher, slug, definition, installation);
   }
 
   async test(caller: Caller, slug: string): Promise<TestResult> {
@@ -170,14 +164,31 @@ export class Integrations {
     return findPage(em, IntegrationLog, { tenantId: caller.tenantId, installationId: installation.id }, page);
   }
 
+  /** Runs `work` on the locked installation, and logs "<done> by <caller>". */
+  private async change(
+    caller: Caller,
+    slug: string,
+    done: string,
+    work: (em: EntityManager, found: Installation | null) => Promise<Installation>,
+  ): Promise<IntegrationView> {
+    const { database, cipher, catalog } = this.host;
+    const { installation } = await changeInstallation(database, keyOf(caller, slug), async (em, found) => ({
+      installation: await work(em, found),
+      entry: lifecycleEntry(`${done} by ${caller.name}.`),
+    }));
+    return viewOf(cipher, slug, await catalog.find(slug), installation);
+  }
+
   private async definition(slug: string): Promise<Definition> {
     const { definitions, broken } = await this.host.catalog.read();
     const definition = definitions.get(slug);
     if (definition) return definition;
     if (!broken.some(({ folder }) => folder === slug)) throw notFound('integration', slug);
-    throw new TurnoError(
+    throw refusal(
       'conflict',
-      `The integration "${slug}" is broken. The server's log and brokenIntegrations give its operator the reasons.`,
+      'integration_broken',
+      `The integration "{slug}" is broken. The server's log and brokenIntegrations give its operator the reasons.`,
+      { slug },
     );
   }
 
@@ -196,7 +207,12 @@ function keyOf({ tenantId }: Caller, slug: string): Pick<Installation, 'tenantId
 }
 
 function notInstalled(slug: string): TurnoError {
-  return new TurnoError('not_found', `The integration "${slug}" is not installed. Install it first.`);
+  return refusal(
+    'not_found',
+    'not_installed',
+    'The integration "{slug}" is not installed. Install it first.',
+    { slug },
+  );
 }
 
 function requireStatus(
@@ -210,5 +226,8 @@ function requireStatus(
   if (allowed.includes(status)) return found;
   const already = status === done || (status === 'active' && done === 'activated');
   const cause = already ? `is already ${status}` : `is ${status}, so it cannot be ${done}`;
-  throw new TurnoError('conflict', `The integration "${slug}" ${cause}. ${NEXT_STEP[status]}`);
+  throw refusal('conflict', 'integration_status', `The integration "{slug}" ${cause}. ${NEXT_STEP[status]}`, {
+    slug,
+    status,
+  });
 }

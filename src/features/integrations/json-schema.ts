@@ -4,7 +4,7 @@ import { Ajv, type ErrorObject, type Options } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import { z } from 'zod';
-import type { Issue } from '../../platform/errors.js';
+import { type Issue, issueAt } from '../../sdk/problem.js';
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -54,10 +54,11 @@ function withinTime(check: Validator): Validator {
       }
     }
     return [
-      {
-        path: '',
-        message: "takes too long to check against the schema's patterns; shorten it, or simplify them",
-      },
+      issueAt(
+        '',
+        'slow_schema',
+        "takes too long to check against the schema's patterns; shorten it, or simplify them",
+      ),
     ];
   };
 }
@@ -68,11 +69,17 @@ function issueOf({ instancePath, keyword, params, message = 'is not valid' }: Er
     .slice(1)
     .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
   const at = (...more: string[]): string => z.core.toDotPath([...steps, ...more]);
-  if (keyword === 'required') return { path: at(params.missingProperty), message: 'is required' };
-  if (keyword === 'additionalProperties') {
-    return { path: at(params.additionalProperty), message: 'is not a known field' };
+  if (keyword === 'required') return issueAt(at(params.missingProperty), 'required', 'is required');
+  if (keyword === 'additionalProperties')
+    return issueAt(at(params.additionalProperty), 'unknown_field', 'is not a known field');
+  if (keyword === 'enum') {
+    const values: unknown[] = params.allowedValues;
+    return {
+      path: at(),
+      code: 'invalid_value',
+      params: { values: values.map(String) },
+      message: `must be one of ${JSON.stringify(values)}`,
+    };
   }
-  if (keyword === 'enum')
-    return { path: at(), message: `must be one of ${JSON.stringify(params.allowedValues)}` };
-  return { path: at(), message };
+  return issueAt(at(), 'schema_mismatch', message, { keyword });
 }

@@ -3,9 +3,10 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'n
 import { join, resolve, sep } from 'node:path';
 import parseVersion from 'semver/functions/parse.js';
 import { z } from 'zod';
-import { type Issue, messageOf } from '../../platform/errors.js';
+import { messageOf } from '../../platform/errors.js';
 import { checkInput, filledText } from '../../platform/input.js';
 import { slug } from '../../platform/slug.js';
+import type { Issue } from '../../sdk/problem.js';
 import { compileSchema, type JsonSchema, type Validator } from './json-schema.js';
 import type { Migration } from './storage/tables.js';
 
@@ -76,14 +77,15 @@ export interface Definition {
   migrations: Migration[];
 }
 
-export interface Problem extends Issue {
+/** Something wrong in an integration's folder. It is only ever printed for the author, so it has no code. */
+export interface Defect extends Pick<Issue, 'path' | 'message'> {
   about: 'manifest' | 'files' | 'migrations';
 }
 
 /** `definition` is null when there is a problem. */
 export interface Reading {
   definition: Definition | null;
-  problems: Problem[];
+  problems: Defect[];
 }
 
 export function isInside(folder: string, file: string): boolean {
@@ -92,7 +94,7 @@ export function isInside(folder: string, file: string): boolean {
 
 /** Checks an integration's folder, and runs none of its code. */
 export async function readIntegration(path: string): Promise<Reading> {
-  const refused = (issues: Issue[]): Reading => ({
+  const refused = (issues: Omit<Defect, 'about'>[]): Reading => ({
     definition: null,
     problems: issues.map((issue) => ({ ...issue, about: 'manifest' })),
   });
@@ -108,7 +110,7 @@ export async function readIntegration(path: string): Promise<Reading> {
 }
 
 async function define(folder: string, manifest: z.infer<typeof manifestShape>): Promise<Reading> {
-  const problems: Problem[] = [];
+  const problems: Defect[] = [];
   const compiled = (schema: JsonSchema, path: string): Validator => {
     try {
       return compileSchema(schema);
@@ -176,7 +178,7 @@ function migrationFiles(folder: string): string[] {
 
 async function readMigrations(
   files: { name: string; file: string }[],
-  problems: Problem[],
+  problems: Defect[],
 ): Promise<Migration[]> {
   if (files.length === 0) return [];
   const { prepareStatements } = await import('./storage/prefixing.js');

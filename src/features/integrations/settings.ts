@@ -1,6 +1,7 @@
 import type { Cipher } from '../../platform/cipher.js';
-import { type Issue, invalidInput, TurnoError } from '../../platform/errors.js';
+import { invalidInput, refusal, type TurnoError } from '../../platform/errors.js';
 import { BlockedUrlError, type GuardedFetch } from '../../platform/outbound.js';
+import { type Issue, issueAt } from '../../sdk/problem.js';
 import { type Installation, installationOwner } from './entities.js';
 import type { Definition } from './manifest.js';
 
@@ -19,9 +20,11 @@ export function openSettings(cipher: Cipher, installation: Installation): Settin
 export function requireSettings(cipher: Cipher, installation: Installation): Settings {
   const settings = openSettings(cipher, installation);
   if (settings) return settings;
-  throw new TurnoError(
+  throw refusal(
     'conflict',
-    `The config of "${installation.slug}" was saved under another TURNO_SECRET_KEY. Configure it again.`,
+    'config_unreadable',
+    'The config of "{slug}" was saved under another TURNO_SECRET_KEY. Configure it again.',
+    { slug: installation.slug },
   );
 }
 
@@ -34,12 +37,14 @@ export function secretsIn(settings: Settings, fields: string[]): string[] {
 }
 
 const inConfig = (issues: Issue[]): TurnoError =>
-  invalidInput(issues.map(({ path, message }) => ({ path: path ? `config.${path}` : 'config', message })));
+  invalidInput(issues.map((issue) => ({ ...issue, path: issue.path ? `config.${issue.path}` : 'config' })));
 
 /** Gives the settings with their defaults. */
 export function checkSettings(definition: Definition, settings: Settings): Settings {
   if (JSON.stringify(settings).length > MAX_CONFIG_LENGTH) {
-    throw new TurnoError('too_large', `The config is over ${MAX_CONFIG_LENGTH} characters.`);
+    throw refusal('too_large', 'config_too_long', 'The config is over {maximum} characters.', {
+      maximum: MAX_CONFIG_LENGTH,
+    });
   }
   const filled = structuredClone(settings);
   const issues = definition.checkConfig(filled);
@@ -54,7 +59,7 @@ export function changeSettings(definition: Definition, saved: Settings, changes:
   // A secret under a misspelt name would be shown like any other field.
   const unknown = given.filter((key) => !Object.hasOwn(properties, key));
   if (unknown.length > 0 && !additionalProperties && !patternProperties) {
-    throw inConfig(unknown.map((path) => ({ path, message: 'is not a known field' })));
+    throw inConfig(unknown.map((path) => issueAt(path, 'unknown_field', 'is not a known field')));
   }
 
   // Otherwise a key that cannot be read back could still be sent to a server of one's own.
@@ -62,7 +67,9 @@ export function changeSettings(definition: Definition, saved: Settings, changes:
   const kept = definition.secretFields.filter((key) => key in saved && !(key in changes));
   if (kept.length > 0 && originsIn(changes).some((origin) => !known.includes(origin))) {
     throw inConfig(
-      kept.map((path) => ({ path, message: 'must be given again, since a URL has a new host' })),
+      kept.map((path) =>
+        issueAt(path, 'secret_needed_again', 'must be given again, since a URL has a new host'),
+      ),
     );
   }
   const merged = Object.entries({ ...saved, ...changes }).filter(([, value]) => value !== null);
@@ -77,7 +84,9 @@ export async function refusePrivateUrls(outbound: GuardedFetch, settings: Settin
   await Promise.all(
     urls.slice(0, MAX_CHECKED_HOSTS).map(({ path, origin }) =>
       outbound.check(origin).catch((error: unknown) => {
-        throw error instanceof BlockedUrlError ? inConfig([{ path, message: error.message }]) : error;
+        throw error instanceof BlockedUrlError
+          ? inConfig([issueAt(path, 'blocked_url', error.message)])
+          : error;
       }),
     ),
   );

@@ -2,6 +2,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import type { AgentConfig } from '../../core/agents/agent-input.js';
 import type { OutsideTool, ToolSource } from '../../core/agents/tool.js';
+import { issueAt } from '../../sdk/problem.js';
 import type { IntegrationCalls } from './calls.js';
 import type { Catalog } from './catalog.js';
 import { Installation } from './entities.js';
@@ -54,10 +55,14 @@ export function integrationTools(catalog: Catalog, calls: IntegrationCalls): Too
       const known = new Set([...definitions.values()].flatMap(({ tools }) => tools.map(({ id }) => id)));
       return [...ids.entries()]
         .filter(([, id]) => !known.has(id))
-        .map(([index, id]) => ({
-          path: `tool_ids[${index}]`,
-          message: `there is no integration tool "${id}"; a name looks like integration:discord:send-message`,
-        }));
+        .map(([index, id]) =>
+          issueAt(
+            `tool_ids[${index}]`,
+            'no_integration_tool',
+            'there is no integration tool "{id}"; a name looks like integration:discord:send-message',
+            { id },
+          ),
+        );
     },
   };
 }

@@ -5,7 +5,7 @@ import { tokensSpent } from '../../core/providers/token-usage.js';
 import { textKey } from '../../engine/text.js';
 import type { RunPath } from '../../engine/turn-types.js';
 import type { Database } from '../../platform/database.js';
-import { parseInput, timeZone } from '../../platform/input.js';
+import { type Input, parseInput, says, timeZone } from '../../platform/input.js';
 import { MAX_PAGE_SIZE } from '../../platform/page.js';
 
 const DAY_MS = 86_400_000;
@@ -19,11 +19,16 @@ const period = z
     const end = to ?? new Date(Math.max(Date.now(), from?.getTime() ?? 0) + 1000);
     return { agent, from: from ?? new Date(end.getTime() - 30 * DAY_MS), to: end };
   })
-  .refine(({ from, to }) => from <= to, { path: ['from'], error: 'must not be after "to"' })
+  .refine(({ from, to }) => from <= to, {
+    path: ['from'],
+    error: says('period_reversed', 'must not be after "to"'),
+  })
   .refine(({ from, to }) => to.getTime() - from.getTime() <= MAX_DAYS * DAY_MS, {
     path: ['from'],
-    error: `a report covers at most ${MAX_DAYS} days`,
+    error: says('period_too_long', 'a report covers at most {maximum} days', { maximum: MAX_DAYS }),
   });
+const usageInput = z.object({ timezone: timeZone.nullish() });
+const unansweredInput = z.object({ first: z.int().min(0).max(MAX_PAGE_SIZE).nullish() });
 
 export interface DayUsage {
   day: string;
@@ -50,9 +55,9 @@ export class Reports {
     return tokensSpent(this.database.em(), visible);
   }
 
-  async usage(caller: Caller, input: { timezone?: string | null }): Promise<DayUsage[]> {
+  async usage(caller: Caller, input: Input<typeof period> & Input<typeof usageInput>): Promise<DayUsage[]> {
     const values = await this.periodValues(caller, input);
-    const { timezone } = parseInput(z.object({ timezone: timeZone.nullish() }), { timezone: input.timezone });
+    const { timezone } = parseInput(usageInput, input);
     // Grouped by the quarter of an hour, which every zone's days start on: the embedded database knows few zones.
     const quarters = await this.database.query<Omit<DayUsage, 'day'> & { quarter: number }>(
       `select floor(date_part('epoch', created_at) / 900) as quarter, path, count(*)::float8 as runs,
@@ -74,11 +79,12 @@ export class Reports {
   }
 
   /** What customers most often wrote that no rule answered. Each is shown in its commonest spelling. */
-  async unanswered(caller: Caller, input: { first?: number | null }): Promise<UnansweredMessage[]> {
+  async unanswered(
+    caller: Caller,
+    input: Input<typeof period> & Input<typeof unansweredInput>,
+  ): Promise<UnansweredMessage[]> {
     const values = await this.periodValues(caller, input);
-    const { first } = parseInput(z.object({ first: z.int().min(0).max(MAX_PAGE_SIZE).nullish() }), {
-      first: input.first,
-    });
+    const { first } = parseInput(unansweredInput, input);
     const spellings = await this.database.query<UnansweredMessage>(
       `select input_message as text, count(*)::int as count
        from runs
@@ -96,7 +102,7 @@ export class Reports {
     return [...merged.values()].sort((a, b) => b.count - a.count).slice(0, first ?? 20);
   }
 
-  private async periodValues(caller: Caller, input: unknown): Promise<unknown[]> {
+  private async periodValues(caller: Caller, input: Input<typeof period>): Promise<unknown[]> {
     requireRole(caller, 'admin');
     const { agent, from, to } = parseInput(period, input);
     return [

@@ -3,6 +3,7 @@ import { OpenStreams } from '../../core/conversations/open-streams.js';
 import type { Cipher } from '../../platform/cipher.js';
 import type { Database } from '../../platform/database.js';
 import { TurnoError } from '../../platform/errors.js';
+import { problem } from '../../sdk/problem.js';
 import type { Site } from './site.js';
 
 const MINUTE_S = 60;
@@ -24,7 +25,10 @@ export class RateLimited extends TurnoError {
     cause: string,
     readonly retryAfterSeconds: number,
   ) {
-    super('rate_limited', `${cause} Try again in ${retryAfterSeconds} s.`);
+    super(
+      'rate_limited',
+      problem('chat_limit', `${cause} Try again in {seconds} s.`, { seconds: retryAfterSeconds }),
+    );
   }
 }
 
@@ -81,12 +85,15 @@ export class Limits {
       'connections from this address',
     );
 
-    const shares = [
-      { of: 'visitor', id: visitor, most: own },
-      { of: 'address', id: `${site.channelId} ${subscriber}`, most: shared },
-      { of: 'process', id: '', most: MAX_STREAMS },
+    const limits = [
+      { scope: 'visitor', id: visitor, maximum: own },
+      { scope: 'address', id: `${site.channelId} ${subscriber}`, maximum: shared },
+      { scope: 'process', id: '', maximum: MAX_STREAMS },
     ];
-    return this.open.take(shares, ({ of }) => new RateLimited(`This ${of} has too many open streams.`, 10));
+    return this.open.take(
+      limits,
+      ({ scope }) => new RateLimited(`This ${scope} has too many open streams.`, 10),
+    );
   }
 
   private async count(

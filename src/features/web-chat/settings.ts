@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { COLOR, LANGUAGES, POSITIONS } from '../../../channels/web/widget/protocol.js';
-import { filledText } from '../../platform/input.js';
+import { filledText, says } from '../../platform/input.js';
 
 export const ANY_ORIGIN = '*';
 
@@ -13,7 +13,10 @@ const origin = z
   .max(300)
   .refine(
     (text) => text === ANY_ORIGIN || (ORIGIN.test(text) && URL.canParse(text)),
-    'must be an origin such as "https://example.com", with no path or wildcard, or "*" for any site',
+    says(
+      'bad_origin',
+      'must be an origin such as "https://example.com", with no path or wildcard, or "*" for any site',
+    ),
   )
   .transform((text) => (text === ANY_ORIGIN ? text : new URL(text).origin));
 
@@ -23,7 +26,7 @@ const limit = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(1_00
 export const webSettings = z.strictObject({
   allowed_origins: z.array(origin).max(100).default([]),
   title: filledText(80).optional(),
-  color: z.string().regex(COLOR, 'must be a colour such as "#0f766e"').default('#4f46e5'),
+  color: z.string().regex(COLOR, says('bad_color', 'must be a colour such as "#0f766e"')).default('#4f46e5'),
   position: z.enum(POSITIONS).default('right'),
   welcome: filledText(2000).optional(),
   welcome_buttons: z.array(filledText(100)).max(10).default([]),

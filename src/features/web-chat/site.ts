@@ -1,7 +1,7 @@
 import { validate as isUuid } from 'uuid';
 import { DEFAULT_LANGUAGE } from '../../core/agents/agent-input.js';
 import type { Database } from '../../platform/database.js';
-import { TurnoError } from '../../platform/errors.js';
+import { refusal } from '../../platform/errors.js';
 import { slug } from '../../platform/slug.js';
 import type { WebSettings } from './settings.js';
 
@@ -31,8 +31,9 @@ export async function findSite(database: Database, tenant: string, agent: string
   const values = [slug.safeParse(tenant).data, isUuid(agent) ? agent : null, slug.safeParse(agent).data];
   const [site] = await database.query<Site>(FIND_SITE, values);
   if (site) return site;
-  throw new TurnoError(
+  throw refusal(
     'not_found',
+    'no_web_chat',
     'There is no web chat at this address. Check the tenant and the agent, and turn it on with connectWeb.',
   );
 }

@@ -1,6 +1,6 @@
 import { randomUUID, timingSafeEqual } from 'node:crypto';
 import type { Cipher } from '../../platform/cipher.js';
-import { TurnoError } from '../../platform/errors.js';
+import { refusal } from '../../platform/errors.js';
 
 const BEARER = /^Bearer ([0-9a-f-]{36})\.([\w-]{43})$/i;
 
@@ -19,8 +19,9 @@ export class VisitorTokens {
     if (visitor && signature) {
       if (timingSafeEqual(Buffer.from(signature), Buffer.from(this.sign(channelId, visitor)))) return visitor;
     }
-    throw new TurnoError(
+    throw refusal(
       'unauthorized',
+      'no_visitor_token',
       "This needs a token of this chat. POST to the chat's /visitors for one.",
     );
   }

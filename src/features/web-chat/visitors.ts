@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
 import type { FeatureNeeds } from '../../core/feature.js';
-import { TurnoError } from '../../platform/errors.js';
-import { parseInput } from '../../platform/input.js';
+import { refusal } from '../../platform/errors.js';
+import { type Input, NOT_BLANK, parseInput, says } from '../../platform/input.js';
 import { forTenant } from '../../platform/tenant-work.js';
 import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
 import { Limits, type Visit } from './limits.js';
@@ -14,13 +14,16 @@ import { VisitorTokens } from './visitor-tokens.js';
 const HISTORY = 200;
 
 const messageInput = z.strictObject({
-  key: z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, - or _'),
+  key: z.string().regex(/^[\w-]{1,64}$/, says('bad_message_key', 'must be 1 to 64 letters, digits, - or _')),
   // Not Zod's `max`, which counts an emoji as one and would let through a text that is then cut.
   text: z
     .string()
     .trim()
-    .min(1, 'must not be blank')
-    .refine((text) => text.length <= MAX_MESSAGE_LENGTH, `must be at most ${MAX_MESSAGE_LENGTH} characters`),
+    .min(1, NOT_BLANK)
+    .refine(
+      (text) => text.length <= MAX_MESSAGE_LENGTH,
+      says('message_too_long', 'must be at most {maximum} characters', { maximum: MAX_MESSAGE_LENGTH }),
+    ),
   pressed_button: z.boolean().default(false),
   language: z.string().max(100).optional(),
 });
@@ -62,9 +65,11 @@ export class Visitors {
     const site = await findSite(this.needs.database, tenant, agent);
     const allowed = site.settings.allowed_origins;
     if (!foreignOrigin || allowed.includes(foreignOrigin) || allowed.includes(ANY_ORIGIN)) return site;
-    throw new TurnoError(
+    throw refusal(
       'forbidden',
-      `${foreignOrigin.slice(0, 300)} may not use this chat. Add it to allowedOrigins with connectWeb.`,
+      'origin_not_allowed',
+      '{origin} may not use this chat. Add it to allowedOrigins with connectWeb.',
+      { origin: foreignOrigin.slice(0, 300) },
     );
   }
 
@@ -79,7 +84,7 @@ export class Visitors {
   }
 
   /** Stores a message, and gives its key. */
-  async send(visit: Visit, input: z.input<typeof messageInput>): Promise<string> {
+  async send(visit: Visit, input: Input<typeof messageInput>): Promise<string> {
     const { key, text, language, pressed_button: pressedButton } = parseInput(messageInput, input);
     const { site, visitor } = visit;
     const { tenantId, agentId, channelId } = site;

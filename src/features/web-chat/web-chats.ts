@@ -6,7 +6,7 @@ import { findAgent } from '../../core/agents/find-agent.js';
 import type { Channels } from '../../core/channels/channels.js';
 import { Channel } from '../../core/channels/entities.js';
 import type { Database } from '../../platform/database.js';
-import { parseInput } from '../../platform/input.js';
+import { type Input, parseInput } from '../../platform/input.js';
 import { type WebSettings, webSettings } from './settings.js';
 
 export interface WebChat {
@@ -36,7 +36,7 @@ export class WebChats {
   }
 
   /** Turns it on. A setting that is left out stays as it is, and null gives it its default. */
-  async enable(caller: Caller, agentName: string, input: unknown = {}): Promise<WebChat> {
+  async enable(caller: Caller, agentName: string, input: Input<typeof webSettings> = {}): Promise<WebChat> {
     requireRole(caller, 'admin');
     const agent = await findAgent(this.database.em(), caller, agentName);
     const merged = { ...(await this.channelOf(agent))?.options, ...parseInput(changes, input) };

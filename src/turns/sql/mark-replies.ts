@@ -1,4 +1,6 @@
 import type { Database } from '../../platform/database.js';
+import type { Cause } from '../../sdk/channel.js';
+import { storableJson, storableText } from '../../sdk/storable.js';
 import { rowSet } from './row-set.js';
 
 /** How long a reply is retried, with later ones waiting behind it, before it fails visibly. */
@@ -44,15 +46,22 @@ export async function markPartsSent(database: Database, key: ReplyKey, partsSent
 export async function markUnsent(
   database: Database,
   key: ReplyKey,
-  reason: string,
+  cause: Cause,
   retryInMs: number | null,
 ): Promise<boolean> {
   const [row] = await database.query<{ failed: boolean }>(
-    `update outbox set attempts = attempts + 1, last_error = $4,
+    `update outbox set attempts = attempts + 1, last_error = $4, last_problem = $6,
        next_attempt_at = now() + least(coalesce($5::float8, 0) * interval '1 ms', interval '${GIVE_UP_AFTER}'),
        failed = $5 is null or (attempts > 0 and queued_at + interval '${GIVE_UP_AFTER}' < now())
      where ${ONE_REPLY} returning failed`,
-    [key.conversationId, key.revision, key.position, reason, retryInMs],
+    [
+      key.conversationId,
+      key.revision,
+      key.position,
+      storableText(cause.reason),
+      retryInMs,
+      cause.problem && JSON.stringify(storableJson(cause.problem)),
+    ],
   );
   return row?.failed ?? true;
 }

@@ -1,6 +1,5 @@
 import { Fragment, type ReactNode, useState } from 'react';
 import { request } from '../api/client.js';
-import { reworded } from '../api/gateway-words.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useAction } from '../api/queries.js';
 import { SaveAsCheck } from '../checks/save-as-check.js';
@@ -11,11 +10,12 @@ import { Button } from '../ui/button.js';
 import { Bubble, Composer, Thread } from '../ui/chat.js';
 import { mapByIndex } from '../ui/layout.js';
 import { Empty, Notice } from '../ui/states.js';
+import { problemText } from '../words/index.js';
 
 const TRY = gql(
   `mutation TryAgent($agent: ID!, $message: String!, $session: ID, $version: Int) {
   tryAgent(agent: $agent, message: $message, sessionId: $session, version: $version) {
-    id sessionId inputMessage reason replies { text buttons } ...Trace
+    id sessionId inputMessage problem { code params message } replies { text buttons } ...Trace
   }
 }`,
   [TRACE],
@@ -75,7 +75,7 @@ export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }
                 onPress={(label) => action.isPending || action.mutate(() => send(label))}
               />
             ))}
-            {turn.reason && <Notice tone="warn">{reworded(turn.reason)}</Notice>}
+            {turn.problem && <Notice tone="warn">{problemText(turn.problem)}</Notice>}
             <Trace run={turn} flow={editor.agent.config.flow} />
           </Fragment>
         ))}

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { reworded } from '../api/gateway-words.js';
 import { gql, type RowOf } from '../api/graphql.js';
 import { mutate, usePagedQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
@@ -8,12 +7,13 @@ import { IconTile } from '../ui/icon.js';
 import { Copyable, scrollIntoView } from '../ui/layout.js';
 import { Badge, Notice, type Tone } from '../ui/states.js';
 import { PagedList } from '../ui/table.js';
+import { problemText } from '../words/index.js';
 import { channelKinds } from './kinds.js';
 import { WebChatButtons, WebChatSnippet } from './web-chat.js';
 
 const CHANNELS = gql(`query Channels($agent: ID, $after: String) {
   page: channels(agent: $agent, after: $after) {
-    nodes { id kind name state reason webhookUrl agent { id name } pairing { qrImage code } }
+    nodes { id kind name state problem { code params message } webhookUrl agent { id name } pairing { qrImage code } }
     totalCount pageInfo { hasNextPage endCursor }
   }
 }`);
@@ -63,10 +63,10 @@ function Pairing({ qrImage, code }: NonNullable<Channel['pairing']>): ReactNode 
   );
 }
 
-function ChannelCard({ id, kind, name, state, reason, webhookUrl, agent, pairing }: Channel): ReactNode {
+function ChannelCard({ id, kind, name, state, problem, webhookUrl, agent, pairing }: Channel): ReactNode {
   const known = channelKinds()[kind];
   const off = state === 'DISCONNECTED';
-  const hasWarning = state === 'CONNECTED' && reason !== null;
+  const hasWarning = state === 'CONNECTED' && problem !== null;
   const title = known?.name ?? kind;
   return (
     <section className="card stack channel">
@@ -97,8 +97,10 @@ function ChannelCard({ id, kind, name, state, reason, webhookUrl, agent, pairing
           )}
         </div>
       </div>
-      {reason && (
-        <Notice tone={state === 'ERROR' ? 'bad' : hasWarning ? 'warn' : 'plain'}>{reworded(reason)}</Notice>
+      {problem && (
+        <Notice tone={state === 'ERROR' ? 'bad' : hasWarning ? 'warn' : 'plain'}>
+          {problemText(problem)}
+        </Notice>
       )}
       {pairing && <Pairing {...pairing} />}
       {!off && kind === 'whatsapp-cloud' && webhookUrl && (

@@ -32,7 +32,7 @@ const RECENT = gql(`query RecentConversations {
       session { id conversationId audience externalType externalRef lastMessageAt contact { name sender } }
     }
   }
-  conversations(handedOff: true, first: 100) { nodes { id handoff { operator reason } } }
+  conversations(handedOff: true, first: 100) { nodes { id handoff { operator problem { code params message } } } }
 }`);
 
 /** Conversations by their latest message. It is built from runs, as the API orders them by creation. */

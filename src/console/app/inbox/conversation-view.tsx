@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
 import { request } from '../api/client.js';
-import { reworded } from '../api/gateway-words.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, useAction } from '../api/queries.js';
 import { useSubscription } from '../api/use-subscription.js';
@@ -11,6 +10,7 @@ import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { Bubble, Composer, Thread } from '../ui/chat.js';
 import { ErrorNotice, Loading, Notice } from '../ui/states.js';
+import { problemText } from '../words/index.js';
 import { CONVERSATION, type Conversation, customerName, networkName, staffName } from './conversation.js';
 import { HandoffBadge } from './handoff-badge.js';
 
@@ -89,7 +89,7 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
             {customerName(conversation)} <HandoffBadge conversation={conversation} />
           </h2>
           <small>
-            {[networkName(externalType), agent.name, reworded(handoff?.reason ?? '')]
+            {[networkName(externalType), agent.name, handoff?.problem && problemText(handoff.problem)]
               .filter(Boolean)
               .join(' · ')}
           </small>

@@ -2,7 +2,7 @@ import { gql, type ResultOf } from '../api/graphql.js';
 import { t } from '../state/language.js';
 
 export const CONVERSATION = gql(`fragment Conversation on Conversation {
-  id externalType externalRef createdAt agent { name } handoff { operator reason }
+  id externalType externalRef createdAt agent { name } handoff { operator problem { code params message } }
   session { id lastMessageAt contact { name sender } }
 }`);
 export type Conversation = ResultOf<typeof CONVERSATION>;

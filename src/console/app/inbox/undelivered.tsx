@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { reworded } from '../api/gateway-words.js';
 import { gql } from '../api/graphql.js';
 import { mutate, useAction, usePagedQuery } from '../api/queries.js';
 import { formatTime, t } from '../state/language.js';
@@ -8,9 +7,10 @@ import { Button } from '../ui/button.js';
 import { Excerpt } from '../ui/chat.js';
 import { Empty, ErrorNotice } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
+import { problemText } from '../words/index.js';
 
 const FAILED = gql(`query Undelivered($after: String) {
-  page: failedDeliveries(after: $after) { nodes { id createdAt reason reply { text } run { contact { name sender } session { conversationId } } } totalCount pageInfo { hasNextPage endCursor } }
+  page: failedDeliveries(after: $after) { nodes { id createdAt problem { code params message } reply { text } run { contact { name sender } session { conversationId } } } totalCount pageInfo { hasNextPage endCursor } }
 }`);
 const RETRY = gql(`mutation RetryDelivery($id: ID!) { retryDelivery(delivery: $id) { id } }`);
 
@@ -35,7 +35,7 @@ export function Undelivered(): ReactNode {
               ),
           ],
           [t('Reply', 'Respuesta'), ({ reply }) => <Excerpt text={reply.text} />],
-          [t('Why', 'Motivo'), ({ reason }) => reason && reworded(reason)],
+          [t('Why', 'Motivo'), ({ problem }) => problem && problemText(problem)],
           [
             '',
             ({ id }) => (

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { reworded } from '../api/gateway-words.js';
 import { gql, type RowOf } from '../api/graphql.js';
 import { usePagedQuery, useQuery } from '../api/queries.js';
 import { AGENT_NAMES } from '../draft/agent-names.js';
@@ -14,6 +13,7 @@ import { useForm } from '../ui/form.js';
 import { Page } from '../ui/layout.js';
 import { Badge, Empty, Loaded, Notice } from '../ui/states.js';
 import { PagedTable, withNote } from '../ui/table.js';
+import { problemText } from '../words/index.js';
 import { PathBadge, pathNames, TRACE, Trace } from './trace.js';
 import { Usage } from './usage.js';
 
@@ -28,7 +28,7 @@ type Run = RowOf<typeof RUNS>;
 const DETAIL = gql(
   `query RunDetail($id: ID!) {
   run(run: $id) {
-    version durationMs reason session { conversationId audience }
+    version durationMs problem { code params message } session { conversationId audience }
     ...Trace
   }
 }`,
@@ -53,7 +53,7 @@ function RunDialog({ id, agent, createdAt, inputMessage, outputMessage }: Run): 
         {({ run }) =>
           run && (
             <>
-              {run.reason && <Notice tone="warn">{reworded(run.reason)}</Notice>}
+              {run.problem && <Notice tone="warn">{problemText(run.problem)}</Notice>}
               <Trace open run={run} />
               <small>
                 {t('Version', 'Versión')} {run.version} · {formatNumber(run.durationMs)} ms

@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { TurnoError } from '../../../platform/errors.js';
+import { refusal } from '../../../platform/errors.js';
 import { type Release, Shares } from '../../../platform/shares.js';
 
 const MAX_PROCESSES = 16;
@@ -19,7 +19,11 @@ export class HandlerPool {
     signal.throwIfAborted();
     const release = await this.places.take({ ms: WAIT_MS, signal });
     if (!release)
-      throw new TurnoError('unavailable', 'Too many integration calls are running. Try again in a moment.');
+      throw refusal(
+        'unavailable',
+        'handlers_busy',
+        'Too many integration calls are running. Try again in a moment.',
+      );
     try {
       const child = this.reuse(key) ?? this.start();
       this.busy.set(child, { key, release });

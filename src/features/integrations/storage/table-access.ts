@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isUniqueViolation } from '../../../platform/database-errors.js';
 import { codeOf, invalidInput, messageOf } from '../../../platform/errors.js';
 import { IntegrationError } from '../../../sdk/integration.js';
+import { issueAt } from '../../../sdk/problem.js';
 import { storableJson } from '../../../sdk/storable.js';
 import { OWN_NAME } from './allow-list.js';
 import { qualified, quoted, type Sql } from './tables.js';
@@ -47,7 +48,9 @@ export async function runTableRequest(sql: Sql, prefix: string, given: unknown):
   // Not `parseInput`, which drops undefined values: in a filter that would widen a delete.
   const { data: request, error } = tableRequest.safeParse(given);
   if (!request) {
-    throw invalidInput(error.issues.map(({ path, message }) => ({ path: z.core.toDotPath(path), message })));
+    throw invalidInput(
+      error.issues.map(({ path, message }) => issueAt(z.core.toDotPath(path), 'bad_table_request', message)),
+    );
   }
   try {
     return await run(sql, qualified(prefix + request.table), request);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { isTransient } from '../../../platform/database-errors.js';
-import { messageOf, TurnoError } from '../../../platform/errors.js';
+import { messageOf, refusal } from '../../../platform/errors.js';
 
 export const DATA_SCHEMA = 'integration_data';
 
@@ -31,9 +31,11 @@ export async function applyMigrations(
 ): Promise<Record<string, string>> {
   const edited = migrations.find(({ name, checksum }) => (applied[name] ?? checksum) !== checksum);
   if (edited) {
-    throw new TurnoError(
+    throw refusal(
       'conflict',
-      `${edited.name} was changed after it ran. Restore it, and put the change in a new migration.`,
+      'migration_edited',
+      '{name} was changed after it ran. Restore it, and put the change in a new migration.',
+      { name: edited.name },
     );
   }
   const pending = migrations.filter(({ name }) => !applied[name]);
@@ -49,8 +51,11 @@ export async function applyMigrations(
       for (const pieces of statements) await sql.query(pieces.join(prefix), [], em);
     } catch (error) {
       if (isTransient(error)) throw error;
-      const cause = messageOf(error).replaceAll(prefix, '');
-      throw new TurnoError('conflict', `${name} failed, so nothing was changed: ${cause}.`);
+      const detail = messageOf(error).replaceAll(prefix, '');
+      throw refusal('conflict', 'migration_failed', '{name} failed, so nothing was changed: {detail}.', {
+        name,
+        detail,
+      });
     }
   }
   await sql.query(`select set_config('search_path', $1, true)`, [before?.search_path], em);

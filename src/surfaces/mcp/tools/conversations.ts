@@ -60,10 +60,9 @@ export const conversationsTool: Tool = {
     unanswered: action({
       summary: "The commonest messages that no rule answered, to write an agent's next rules from.",
       takes: { agentId: z.string().optional().describe("An agent's id or slug."), first: paging.first },
-      async run({ use, caller }, { agentId, first }) {
-        const filter = { agent: agentId, first };
-        return { messages: await use.reports.unanswered(caller, filter) };
-      },
+      run: async ({ use, caller }, { agentId, first }) => ({
+        messages: await use.reports.unanswered(caller, { agent: agentId, first }),
+      }),
     }),
   },
 };

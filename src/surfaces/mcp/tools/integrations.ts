@@ -26,7 +26,7 @@ export const INTEGRATION_TOOLS: Tool[] = [
       takes: { slug },
       passes: { config: config.optional().describe('It must fit the config_schema from list_integrations.') },
       run: async ({ use, caller }, { slug }, input) =>
-        integrationJson(await use.integrations.install(caller, slug, { config: {}, ...input })),
+        integrationJson(await use.integrations.install(caller, slug, input)),
     }),
   },
   {
@@ -77,12 +77,9 @@ export const INTEGRATION_TOOLS: Tool[] = [
     action: action({
       summary: "Deletes an integration's config, data and log for good. An active one is deactivated first.",
       takes: { slug },
-      async run({ use, caller }, { slug }) {
-        // Clients written for Fyso know no tool that deactivates, and could otherwise never uninstall.
-        const { status } = await use.integrations.get(caller, slug);
-        if (status === 'active') await use.integrations.deactivate(caller, slug);
-        return integrationJson(await use.integrations.uninstall(caller, slug));
-      },
+      // Clients written for Fyso know no tool that deactivates, and could otherwise never uninstall.
+      run: async ({ use, caller }, { slug }) =>
+        integrationJson(await use.integrations.uninstall(caller, slug, { deactivateFirst: true })),
     }),
   },
   {
