@@ -23,8 +23,8 @@ export const demo: Preset = {
   },
 };
 
-const weekdays = (from: string, to: string): object[] =>
-  ['monday', 'tuesday', 'wednesday', 'thursday', 'friday'].map((weekday) => ({ weekday, from, to }));
+const WORKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday'] as const;
+const weekdays = (from: string, to: string) => WORKDAYS.map((weekday) => ({ weekday, from, to }));
 
 /** Each is both a record of `doctors` and a resource. */
 export const SAMPLE_DOCTORS = [

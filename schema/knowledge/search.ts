@@ -1,6 +1,6 @@
-import type { FoundPassage } from '../../src/features/knowledge/finder.js';
 import type { KnowledgeStatus as Status } from '../../src/features/knowledge/knowledge.js';
-import { MAX_RESULTS, USUAL_RESULTS } from '../../src/features/knowledge/limits.js';
+import { DEFAULT_RESULTS, MAX_RESULTS } from '../../src/features/knowledge/limits.js';
+import type { FoundPassage } from '../../src/features/knowledge/passage-search.js';
 import { builder, present } from '../builder.js';
 import { byId } from '../context.js';
 import { Document } from './document.js';
@@ -49,7 +49,7 @@ builder.queryFields((t) => ({
     description: 'The passages that fit best, best first, as the search_knowledge tool finds them.',
     args: {
       query: t.arg.string({ required: true, description: 'A whole question, or some words.' }),
-      limit: t.arg.int({ defaultValue: USUAL_RESULTS, description: `How many, up to ${MAX_RESULTS}.` }),
+      limit: t.arg.int({ defaultValue: DEFAULT_RESULTS, description: `How many, up to ${MAX_RESULTS}.` }),
     },
     extensions: { cost: 5000 },
     resolve: (_, input, { use, caller }) => use.knowledge.search(caller, input),

@@ -146,13 +146,6 @@ const BusinessRulePatch = builder.inputType('BusinessRulePatch', {
 
 const ruleArg = { type: 'ID', required: true, description: "The business rule's id." } as const;
 
-/** An action that was read back has null in the fields of the other types. */
-function asJson(input: { actions?: object[] | null }): object {
-  const given = (action: object): object =>
-    Object.fromEntries(Object.entries(snakeKeys(action)).filter(([, value]) => value !== null));
-  return { ...input, actions: input.actions?.map(given) };
-}
-
 builder.queryFields((t) => ({
   businessRule: t.field({
     type: BusinessRule,
@@ -174,7 +167,8 @@ builder.mutationFields((t) => ({
     type: BusinessRule,
     description: 'Creates a business rule. It acts on writes from now on.',
     args: { input: t.arg({ type: BusinessRuleInput, required: true, description: 'The rule.' }) },
-    resolve: (_, { input }, { use, caller }) => use.businessRules.create(caller, asJson(input)),
+    resolve: (_, { input }, { use, caller }) =>
+      use.businessRules.create(caller, { ...input, actions: input.actions.map(snakeKeys) }),
   }),
   updateBusinessRule: t.field({
     type: BusinessRule,
@@ -183,7 +177,8 @@ builder.mutationFields((t) => ({
       rule: t.arg(ruleArg),
       input: t.arg({ type: BusinessRulePatch, required: true, description: 'The changes.' }),
     },
-    resolve: (_, { rule, input }, { use, caller }) => use.businessRules.update(caller, rule, asJson(input)),
+    resolve: (_, { rule, input }, { use, caller }) =>
+      use.businessRules.update(caller, rule, { ...input, actions: input.actions?.map(snakeKeys) }),
   }),
   deleteBusinessRule: t.id({
     description: 'Deletes a business rule with its executions, and returns its id.',

@@ -138,10 +138,6 @@ export const entityArg = {
   description: "The entity's id, slug or name.",
 } as const;
 
-function asJson(input: { fields?: object[] | null }): object {
-  return { ...snakeKeys(input), fields: input.fields?.map(snakeKeys) };
-}
-
 builder.queryFields((t) => ({
   entity: t.field({
     type: Entity,
@@ -163,7 +159,8 @@ builder.mutationFields((t) => ({
     type: Entity,
     description: "Defines an entity. An agent gets tools for it through the agent's toolsScope.",
     args: { input: t.arg({ type: EntityInput, required: true, description: 'The entity.' }) },
-    resolve: (_, { input }, { use, caller }) => use.entities.define(caller, asJson(input)),
+    resolve: (_, { input }, { use, caller }) =>
+      use.entities.define(caller, { ...snakeKeys(input), fields: input.fields?.map(snakeKeys) }),
   }),
   updateEntity: t.field({
     type: Entity,
@@ -173,7 +170,8 @@ builder.mutationFields((t) => ({
       entity: t.arg(entityArg),
       input: t.arg({ type: EntityPatch, required: true, description: 'The changes.' }),
     },
-    resolve: (_, { entity, input }, { use, caller }) => use.entities.update(caller, entity, asJson(input)),
+    resolve: (_, { entity, input }, { use, caller }) =>
+      use.entities.update(caller, entity, { ...snakeKeys(input), fields: input.fields?.map(snakeKeys) }),
   }),
   deleteEntity: t.id({
     description:

@@ -83,6 +83,9 @@ const RecordType = builder.objectRef<EntityRecord>('Record').implement({
 
 const RecordConnection = connectionOf(RecordType);
 
+/** The JSON scalar has no type. The use case checks that it is an object. */
+const asValues = (data: unknown): Record<string, unknown> => data as Record<string, unknown>;
+
 const recordArg = { type: 'ID', required: true, description: "The record's id." } as const;
 
 builder.queryFields((t) => ({
@@ -122,7 +125,8 @@ builder.mutationFields((t) => ({
         description: 'Whose it is. With customer access, no customer sees it without one.',
       }),
     },
-    resolve: (_, { entity, ...rest }, { use, caller }) => use.records.create(caller, entity, rest),
+    resolve: (_, { entity, data, contact }, { use, caller }) =>
+      use.records.create(caller, entity, { data: asValues(data), contact }),
   }),
   updateRecord: t.field({
     type: RecordType,
@@ -133,7 +137,7 @@ builder.mutationFields((t) => ({
       data: t.arg({ type: 'JSON', required: true, description: 'The values that change. Null clears one.' }),
     },
     resolve: (_, { entity, record, data }, { use, caller }) =>
-      use.records.update(caller, entity, record, { data }),
+      use.records.update(caller, entity, record, { data: asValues(data) }),
   }),
   assignRecord: t.field({
     type: RecordType,

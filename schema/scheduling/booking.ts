@@ -67,11 +67,7 @@ const BookingConnection = connectionOf(Booking);
 const Slot = builder.objectRef<LabelledSlot>('Slot').implement({
   description: 'A time that can be booked.',
   fields: (t) => ({
-    resource: t.field({
-      type: Resource,
-      description: 'Who or what is free.',
-      resolve: ({ resource }) => resource,
-    }),
+    resource: t.expose('resource', { type: Resource, description: 'Who or what is free.' }),
     startsAt: t.field({
       type: 'DateTime',
       description: 'When it starts.',

@@ -8,7 +8,8 @@ const BREAK = new RegExp(`^(#{1,6}) +(\\S.{0,${MAX_HEADING_LENGTH - 1}})$|^$`, '
 /** Where a long paragraph is cut, best first. A short capitalised word before a stop is a title, as in "Dra." */
 const CUTS = [/[.!?…]["'”»)]?\n/g, /(?<!\b\p{Lu}\p{Ll}{0,2})[.!?…]["'”»)]? (?!\p{Ll})|。/gu, /\n/g, /\s/g];
 
-export interface Piece {
+/** One searchable part of a document. */
+export interface PassageText {
   /** The headings above it, outermost first. Empty when there are none. */
   heading: string;
   content: string;
@@ -20,7 +21,7 @@ interface Heading {
 }
 
 /** Cuts text whose headings are lines that start with `#`, and whose paragraphs have a blank line between them. */
-export function* cutIntoPassages(source: string): Generator<Piece> {
+export function* cutIntoPassages(source: string): Generator<PassageText> {
   const text = source
     .split(/\r\n|[\n\r\f\u2028\u2029]/)
     .map((line) => line.trimEnd())
@@ -28,7 +29,7 @@ export function* cutIntoPassages(source: string): Generator<Piece> {
   let trail: Heading[] = [];
   let paragraphs: string[] = [];
 
-  function* endSection(nextLevel: number): Generator<Piece> {
+  function* endSection(nextLevel: number): Generator<PassageText> {
     const last = trail.at(-1);
     const heading = (above: Heading[]): string => above.map(({ text }) => text).join(' › ');
     // A heading with nothing under it is itself what the author had to say, such as a phone number.

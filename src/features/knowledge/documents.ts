@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import { notFound } from '../../platform/errors.js';
-import { filledText, languageTag, parseInput } from '../../platform/input.js';
+import { filledText, type Input, languageTag, NOT_BLANK, parseInput, says } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import type { Embedder } from './embedder.js';
@@ -11,44 +11,53 @@ import { Document, FORMATS } from './entities.js';
 import { MAX_TITLE_LENGTH } from './limits.js';
 import type { PassageStore } from './passage-store.js';
 import { download } from './reading/download.js';
-import { Readers } from './reading/readers.js';
-import { type Source, sourceOf } from './reading/source.js';
+import { ReaderPool } from './reading/reader-pool.js';
+import { type DocumentSource, sourceOf } from './reading/source.js';
 
+/** What can be said about an uploaded file. */
 const fileInput = z.strictObject({
   title: filledText(MAX_TITLE_LENGTH).nullish(),
-  language: languageTag.nullish(),
-  format: z.enum(FORMATS).nullish(),
+  language: languageTag.nullish().describe('es or en. Worked out if left out.'),
+  format: z.enum(FORMATS).nullish().describe('Of content, text if left out.'),
 });
 
-const documentInput = fileInput
+/** A document that is given as text or by its URL. */
+export const documentInput = fileInput
   .extend({
-    content: z.string().regex(/\S/, 'must not be blank').nullish(),
+    content: z.string().regex(/\S/, NOT_BLANK).nullish().describe('Its text. Give this or url.'),
     url: z
-      .url({ protocol: /^https?$/, error: 'must be a URL that starts with https:// or http://' })
+      .url({
+        protocol: /^https?$/,
+        error: says('bad_url', 'must be a URL that starts with https:// or http://'),
+      })
       .max(2000)
-      .nullish(),
+      .nullish()
+      .describe('A public page or PDF to download.'),
   })
   .refine(({ content, url }) => (content == null) !== (url == null), {
     path: ['content'],
-    error: 'give either content or a url',
+    error: says('content_or_url', 'give either content or a url'),
   })
   .refine(({ format, url }) => url || format !== 'pdf', {
     path: ['format'],
-    error: 'a PDF must be uploaded, or given by its url',
+    error: says('pdf_as_text', 'a PDF must be uploaded, or given by its url'),
   });
+
+type DocumentInput = Input<typeof documentInput>;
 
 export interface Upload {
   bytes: Buffer;
   contentType: string | undefined;
 }
 
-interface Arrival extends z.infer<typeof fileInput> {
-  source: Source;
+interface ReceivedDocument extends z.infer<typeof fileInput> {
+  source: DocumentSource;
   url?: string | null;
 }
 
+/** The use cases that add, read, replace and delete the documents that agents search. */
 export class Documents {
-  private readonly readers = new Readers();
+  private readonly readers = new ReaderPool();
 
   constructor(
     private readonly needs: FeatureNeeds,
@@ -56,9 +65,10 @@ export class Documents {
     private readonly embedder: Embedder,
   ) {}
 
-  async get(caller: Caller, id: string): Promise<Document> {
+  /** Its content is loaded only with `content`, since it can be large. */
+  async get(caller: Caller, id: string, { content = false } = {}): Promise<Document> {
     requireRole(caller, 'operator');
-    return findDocument(this.needs.database.em(), caller, id);
+    return findDocument(this.needs.database.em(), caller, id, content);
   }
 
   async list(caller: Caller, page: PageRequest): Promise<Page<Document>> {
@@ -74,17 +84,17 @@ export class Documents {
   }
 
   /** With a file, `input` is only what is said about it. */
-  async add(caller: Caller, input: unknown, file?: Upload): Promise<Document> {
+  async add(caller: Caller, input: DocumentInput, file?: Upload): Promise<Document> {
     requireRole(caller, 'admin');
     return this.save(caller, await this.receive(input, file));
   }
 
   /** The document keeps its id, and its title and language unless others are given. */
-  async replace(caller: Caller, id: string, input: unknown, file?: Upload): Promise<Document> {
+  async replace(caller: Caller, id: string, input: DocumentInput, file?: Upload): Promise<Document> {
     requireRole(caller, 'admin');
     const { title, language } = await this.get(caller, id);
-    const arrival = await this.receive(input, file);
-    return this.save(caller, { language, ...arrival, title: arrival.title ?? title }, id);
+    const received = await this.receive(input, file);
+    return this.save(caller, { language, ...received, title: received.title ?? title }, id);
   }
 
   async delete(caller: Caller, id: string): Promise<Document> {
@@ -98,7 +108,7 @@ export class Documents {
     });
   }
 
-  private async receive(input: unknown, file: Upload | undefined): Promise<Arrival> {
+  private async receive(input: DocumentInput, file: Upload | undefined): Promise<ReceivedDocument> {
     if (file) {
       const about = parseInput(fileInput, input);
       return { ...about, source: sourceOf(file.bytes, file.contentType, about.format) };
@@ -114,7 +124,7 @@ export class Documents {
 
   private async save(
     caller: Caller,
-    { source, url = null, language = null, title }: Arrival,
+    { source, url = null, language = null, title }: ReceivedDocument,
     id?: string,
   ): Promise<Document> {
     const { tenantId } = caller;
@@ -123,7 +133,7 @@ export class Documents {
     const read = await this.readers.read(source, {
       title,
       language,
-      spareTitle: page && page.host + page.pathname,
+      fallbackTitle: page && page.host + page.pathname,
     });
     const fields = {
       title: read.title,
@@ -147,14 +157,20 @@ export class Documents {
         em,
       );
       await this.store.replace(em, document, read.passages);
-      await this.embedder.wake(tenantId, em);
+      await this.embedder.runNow(tenantId, em);
       return document;
     });
   }
 }
 
-async function findDocument(em: EntityManager, { tenantId }: Caller, id: string): Promise<Document> {
-  const document = await em.findOne(Document, { tenantId, id: idOrNothing(id) });
+async function findDocument(
+  em: EntityManager,
+  { tenantId }: Caller,
+  id: string,
+  content = false,
+): Promise<Document> {
+  const populate = content ? (['content'] as const) : [];
+  const document = await em.findOne(Document, { tenantId, id: idOrNothing(id) }, { populate });
   if (!document) throw notFound('document', id);
   return document;
 }

@@ -16,8 +16,8 @@ const CALL_LIMIT_MS = 60_000;
 const LOOK_AGAIN_MS = 10 * 60_000;
 const SHORTEST_TEXT = 200;
 
-/** Vectors can be compared only within one space. */
-export function spaceOf({ baseUrl, model }: EmbeddingEndpoint): string {
+/** A short id for an embedding model at its provider. Two vectors can be compared only if they have the same. */
+export function vectorSpaceOf({ baseUrl, model }: EmbeddingEndpoint): string {
   return createHash('sha256').update(`${baseUrl} ${model}`).digest('hex').slice(0, 12);
 }
 
@@ -28,7 +28,7 @@ export class Embedder {
     private readonly store: PassageStore,
   ) {}
 
-  wake(tenantId: string, em?: EntityManager): Promise<void> {
+  runNow(tenantId: string, em?: EntityManager): Promise<void> {
     return this.needs.jobs.runNow({ kind: EMBED_JOB, key: tenantId, tenantId }, em);
   }
 
@@ -55,7 +55,7 @@ export class Embedder {
     const error = endpoint && (await this.embedBatch(job, endpoint));
 
     await database.transaction(async (em) => {
-      // This takes the lock that a new document holds while it wakes the job, so that none slips in unseen.
+      // This takes the lock that a new document holds while it starts the job, so that none slips in unseen.
       const [base = { failures: 0, passages: 0 }] = await database.query<{
         failures: number;
         passages: number;
@@ -68,7 +68,8 @@ export class Embedder {
       );
       if (base.failures === 1) log.warn({ tenantId, reason: error }, 'Passages cannot be embedded for now');
       if (base.passages === 0) return jobs.cancel(em, job);
-      const more = endpoint && (await this.store.outside(tenantId, spaceOf(endpoint), 1, em)).length > 0;
+      const more =
+        endpoint && (await this.store.idsToEmbed(tenantId, vectorSpaceOf(endpoint), 1, em)).length > 0;
       const waitMs = error ? Math.min(LOOK_AGAIN_MS, 1000 * 2 ** base.failures) : LOOK_AGAIN_MS;
       await jobs.schedule(em, job, more && !error ? undefined : new Date(Date.now() + waitMs));
     });
@@ -77,10 +78,10 @@ export class Embedder {
   /** Gives the reason when the provider fails. */
   private async embedBatch(job: JobRun, endpoint: EmbeddingEndpoint): Promise<string | null> {
     const { tenantId } = job;
-    const space = spaceOf(endpoint);
+    const space = vectorSpaceOf(endpoint);
     const passages = await this.store.byIds(
       tenantId,
-      await this.store.outside(tenantId, space, MAX_TEXTS_A_CALL),
+      await this.store.idsToEmbed(tenantId, space, MAX_TEXTS_A_CALL),
     );
     try {
       if (passages.length > 0)
@@ -106,7 +107,8 @@ export class Embedder {
   ): Promise<void> {
     try {
       const vectors = await this.vectors(job.tenantId, endpoint, texts, job.signal, CALL_LIMIT_MS);
-      const save = (): Promise<void> => this.store.saveVectors(job.tenantId, spaceOf(endpoint), ids, vectors);
+      const save = (): Promise<void> =>
+        this.store.saveVectors(job.tenantId, vectorSpaceOf(endpoint), ids, vectors);
       await this.needs.database.retry(save, { stop: job.signal });
     } catch (error) {
       if (!(error instanceof TextsRefused)) throw error;

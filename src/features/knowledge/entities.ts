@@ -4,7 +4,7 @@ import { tenantRow } from '../../platform/columns.js';
 export const FORMATS = ['text', 'markdown', 'html', 'pdf'] as const;
 export type Format = (typeof FORMATS)[number];
 
-/** Its passages are written and read in bulk, by the SQL of `passage-store.ts`. */
+/** A text that agents can search. Its passages are written and read in bulk, by the SQL of `passage-store.ts`. */
 export const Document = defineEntity({
   name: 'Document',
   tableName: 'documents',

@@ -2,8 +2,8 @@ import type { Feature } from '../../core/feature.js';
 import { Documents } from './documents.js';
 import { EMBED_JOB, Embedder } from './embedder.js';
 import { Document } from './entities.js';
-import { Finder } from './finder.js';
 import { Knowledge, searchTool } from './knowledge.js';
+import { PassageSearch } from './passage-search.js';
 import { PassageStore } from './passage-store.js';
 
 /** Documents, and the search of them. */
@@ -12,12 +12,12 @@ export const knowledge = {
   start(needs) {
     const store = new PassageStore(needs.database);
     const embedder = new Embedder(needs, store);
-    const finder = new Finder(needs, store, embedder);
-    const tool = searchTool(finder);
+    const passageSearch = new PassageSearch(needs, store, embedder);
+    const tool = searchTool(passageSearch);
     return {
       use: {
         documents: new Documents(needs, store, embedder),
-        knowledge: new Knowledge(needs.models, store, finder),
+        knowledge: new Knowledge(needs.models, store, passageSearch),
       },
       tools: { tools: async (_em, _tenantId, config) => (config.knowledge_enabled ? [tool] : []) },
       jobs: { [EMBED_JOB]: (job) => embedder.run(job) },

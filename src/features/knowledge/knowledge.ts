@@ -2,42 +2,43 @@ import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { OutsideTool } from '../../core/agents/tool.js';
 import type { ModelSource } from '../../core/providers/model-source.js';
-import { filledText, parseInput } from '../../platform/input.js';
-import { spaceOf } from './embedder.js';
-import type { Finder, FoundPassage } from './finder.js';
-import { MAX_QUERY_LENGTH, MAX_RESULTS, USUAL_RESULTS } from './limits.js';
+import { filledText, type Input, parseInput } from '../../platform/input.js';
+import { vectorSpaceOf } from './embedder.js';
+import { DEFAULT_RESULTS, MAX_QUERY_LENGTH, MAX_RESULTS } from './limits.js';
+import type { FoundPassage, PassageSearch } from './passage-search.js';
 import type { PassageStore, Totals } from './passage-store.js';
 
 const query = filledText(MAX_QUERY_LENGTH);
-const searchInput = z.strictObject({ query, limit: z.int().min(1).max(MAX_RESULTS).nullish() });
+export const searchInput = z.strictObject({ query, limit: z.int().min(1).max(MAX_RESULTS).nullish() });
 
 export interface KnowledgeStatus extends Totals {
   embeddingModel: string | null;
 }
 
-/** A tenant's documents as a whole. */
+/** The use cases that search a tenant's documents, and report how much of them is embedded. */
 export class Knowledge {
   constructor(
     private readonly models: ModelSource,
     private readonly store: PassageStore,
-    private readonly finder: Finder,
+    private readonly passageSearch: PassageSearch,
   ) {}
 
-  async search(caller: Caller, input: unknown): Promise<FoundPassage[]> {
+  async search(caller: Caller, input: Input<typeof searchInput>): Promise<FoundPassage[]> {
     requireRole(caller, 'operator');
     const { query, limit } = parseInput(searchInput, input);
-    return this.finder.find(caller.tenantId, query, limit ?? USUAL_RESULTS);
+    return this.passageSearch.find(caller.tenantId, query, limit ?? DEFAULT_RESULTS);
   }
 
   async status(caller: Caller): Promise<KnowledgeStatus> {
     requireRole(caller, 'admin');
     const endpoint = await this.models.embeddingEndpoint(caller.tenantId);
-    const totals = await this.store.totals(caller.tenantId, endpoint && spaceOf(endpoint));
+    const totals = await this.store.totals(caller.tenantId, endpoint && vectorSpaceOf(endpoint));
     return { ...totals, embeddingModel: endpoint?.model ?? null };
   }
 }
 
-export function searchTool(finder: Finder): OutsideTool<{ query: string }> {
+/** The agents' tool `search_knowledge`. */
+export function searchTool(passageSearch: PassageSearch): OutsideTool<{ query: string }> {
   return {
     name: 'search_knowledge',
     description:
@@ -48,7 +49,7 @@ export function searchTool(finder: Finder): OutsideTool<{ query: string }> {
     reaches: 'outside',
     harmless: true,
     async run({ query }, { tenantId, signal }) {
-      const found = await finder.find(tenantId, query, USUAL_RESULTS, signal);
+      const found = await passageSearch.find(tenantId, query, DEFAULT_RESULTS, signal);
       const passages = found.map(({ heading, content, title }) => ({
         content: heading ? `${heading}\n${content}` : content,
         title,

@@ -1,7 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
-import { TurnoError } from '../../platform/errors.js';
-import type { Piece } from './cut.js';
+import { refusal } from '../../platform/errors.js';
+import type { PassageText } from './cut.js';
 import type { Document } from './entities.js';
 import { MAX_TENANT_PASSAGES } from './limits.js';
 import type { NewPassage } from './prepare.js';
@@ -20,12 +20,13 @@ export interface IndexedPassage {
   sketch?: Sketch;
 }
 
-export interface StoredPassage extends Piece {
+export interface StoredPassage extends PassageText {
   id: number;
   documentId: string;
   title: string;
 }
 
+/** Counters by which a process tells whether its cached index of a tenant's passages is current. */
 export interface Revisions {
   /** Raised by each change to the tenant's passages, which are marked with it. */
   revision: number;
@@ -33,6 +34,7 @@ export interface Revisions {
   removalRevision: number;
 }
 
+/** How many passages a tenant has, how many of them are embedded, and why embedding last failed. */
 export interface Totals {
   passages: number;
   embeddedPassages: number;
@@ -46,6 +48,7 @@ const OWN = '(p.tenant_id = $1) is true';
 const bufferOf = (array: Int32Array | Int8Array): Buffer =>
   Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 
+/** All the SQL that reads and writes passages. */
 export class PassageStore {
   constructor(private readonly database: Database) {}
 
@@ -91,10 +94,9 @@ export class PassageStore {
       em,
     );
     if (base && base.count > MAX_TENANT_PASSAGES) {
-      throw new TurnoError(
-        'too_large',
-        `A tenant can have ${MAX_TENANT_PASSAGES} passages, and this document would make ${base.count}. Delete some documents first.`,
-      );
+      const text =
+        'A tenant can have {max} passages, and this document would make {count}. Delete some documents first.';
+      throw refusal('too_large', 'knowledge_full', text, { max: MAX_TENANT_PASSAGES, count: base.count });
     }
   }
 
@@ -190,7 +192,7 @@ export class PassageStore {
   }
 
   /** Some passages that have no vector in this space. Two ranges, since an index cannot find "not equal". */
-  async outside(tenantId: string, space: string, limit: number, em?: EntityManager): Promise<number[]> {
+  async idsToEmbed(tenantId: string, space: string, limit: number, em?: EntityManager): Promise<number[]> {
     const rows = await this.database.query<{ id: number }>(
       `(select id::float8 from passages where tenant_id = $1 and vector_space < $2 order by vector_space limit $3)
        union all

@@ -1,59 +1,61 @@
 import { createHash } from 'node:crypto';
-import { invalidInput, TurnoError } from '../../platform/errors.js';
+import { invalidField, refusal, type TurnoError } from '../../platform/errors.js';
 import { storableText } from '../../sdk/storable.js';
-import { cutIntoPassages, type Piece } from './cut.js';
+import { cutIntoPassages, type PassageText } from './cut.js';
 import { MAX_CHARACTERS, MAX_DOCUMENT_PASSAGES, MAX_TITLE_LENGTH } from './limits.js';
 import { type Language, languageOf, termsOf, wordsOf } from './terms.js';
 
 /** What a reader gets out of a file. */
-export interface Extract {
+export interface ExtractedText {
   /** As `cutIntoPassages` takes it. */
   text: string;
   title?: string;
   warning?: string;
 }
 
-export interface Labels {
+/** What the caller says about a document, beside its content. */
+export interface Metadata {
   title?: string | null;
   /** For a document that is given no title, and has none of its own. */
-  spareTitle?: string;
+  fallbackTitle?: string;
   language?: string | null;
 }
 
-export interface NewPassage extends Piece {
+/** A passage with its search terms, ready to be stored. */
+export interface NewPassage extends PassageText {
   language: Language;
   terms: Int32Array;
   /** The same for passages whose vectors would be. */
   digest: string;
 }
 
-export interface Prepared {
+export interface PreparedDocument {
   title: string;
   text: string;
   warning: string | null;
   passages: NewPassage[];
 }
 
-/** All that a passage is found by. */
-export function searchedText({ title, heading, content }: Piece & { title: string }): string {
+/** The text that a passage is indexed and embedded as: its document's title, its heading and its content. */
+export function searchedText({ title, heading, content }: PassageText & { title: string }): string {
   return [title, heading === title ? '' : heading, content].filter(Boolean).join('\n');
 }
 
 export function tooMuchText(): TurnoError {
-  return new TurnoError(
-    'too_large',
-    `The document has over ${MAX_CHARACTERS} characters. Split it into several.`,
-  );
+  const text = 'The document has over {max} characters. Split it into several.';
+  return refusal('too_large', 'document_too_long', text, { max: MAX_CHARACTERS });
 }
 
-export function prepare(extract: Extract, labels: Labels): Prepared {
+/** Settles a document's title, cuts it into passages, and works out each one's language and search terms. */
+export function prepareDocument(extract: ExtractedText, metadata: Metadata): PreparedDocument {
   if (extract.text.length > MAX_CHARACTERS) throw tooMuchText();
   const text = storableText(extract.text);
   const pieces = piecesOf(text);
-  const title = labels.title ?? ownTitle(extract.title, /^# +(\S.*)/m.exec(text)?.[1], labels.spareTitle);
+  const title =
+    metadata.title ?? ownTitle(extract.title, /^# +(\S.*)/m.exec(text)?.[1], metadata.fallbackTitle);
 
   const stated = (['es', 'en'] as const).find(
-    (code) => code === labels.language?.toLowerCase().split(/[-_]/)[0],
+    (code) => code === metadata.language?.toLowerCase().split(/[-_]/)[0],
   );
   const usual = languageOf(wordsOf(`${title} ${text.slice(0, 20_000)}`)) ?? 'es';
   const passages = pieces.map((piece) => {
@@ -70,18 +72,16 @@ export function prepare(extract: Extract, labels: Labels): Prepared {
   return { title, text, warning: extract.warning ?? null, passages };
 }
 
-function piecesOf(text: string): Piece[] {
-  const pieces: Piece[] = [];
+function piecesOf(text: string): PassageText[] {
+  const pieces: PassageText[] = [];
   for (const piece of cutIntoPassages(text)) {
     if (pieces.push(piece) > MAX_DOCUMENT_PASSAGES) {
-      throw new TurnoError(
-        'too_large',
-        `The document has over ${MAX_DOCUMENT_PASSAGES} passages. Split it into several.`,
-      );
+      const fault = 'The document has over {max} passages. Split it into several.';
+      throw refusal('too_large', 'too_many_passages', fault, { max: MAX_DOCUMENT_PASSAGES });
     }
   }
   if (pieces.length > 0) return pieces;
-  throw new TurnoError('invalid_input', 'The document has no text.');
+  throw refusal('invalid_input', 'empty_document', 'The document has no text.');
 }
 
 function ownTitle(...candidates: (string | undefined)[]): string {
@@ -93,6 +93,5 @@ function ownTitle(...candidates: (string | undefined)[]): string {
     )
     .find(Boolean);
   if (title) return title.slice(0, MAX_TITLE_LENGTH).toWellFormed();
-  const issue = { path: 'title', message: 'is required, since the document has none of its own' };
-  throw invalidInput([issue]);
+  throw invalidField('title', 'no_title', 'is required, since the document has none of its own');
 }

@@ -1,7 +1,7 @@
 import { eachPaced } from '../../engine/pace.js';
 import type { IndexedPassage } from './passage-store.js';
 import type { Language } from './terms.js';
-import { centreOf, cosine, roughCloseness, sketchOf } from './vectors.js';
+import { centreOf, cosine, cosineEstimator, sketchOf } from './vectors.js';
 
 /** BM25's usual constants. */
 const K1 = 1.2;
@@ -13,13 +13,14 @@ const PASSAGES_AT_ONCE = 250;
 /** Longer lists of a passage's matching terms are made again when needed, so that a search holds little memory. */
 const MOST_KEPT_SLOTS = 8;
 
+/** A passage that a search found, with its score. */
 export interface Hit {
   passage: IndexedPassage;
   score: number;
 }
 
 /** Keeps the best few of many, best first. Of two equals, the older passage wins. */
-class Best {
+class TopHits {
   readonly hits: Hit[] = [];
 
   constructor(private readonly size: number) {}
@@ -89,7 +90,7 @@ export async function rankByWords(
   const rarity = Array.from(passagesWith, (count) =>
     Math.log(1 + (passages.length - count + 0.5) / (count + 0.5)),
   );
-  const best = new Best(limit);
+  const best = new TopHits(limit);
   await eachOf(matches, ({ passage, found = slotsIn(passage) ?? [] }) => {
     const damping = K1 * (1 - B + (B * passage.terms.length * passages.length) / totalLength);
     let score = 0;
@@ -111,13 +112,13 @@ function tally(found: number[], counts: Int32Array, visit: (slot: number, count:
   }
 }
 
-/** By cosine. Every passage has a packed vector of the query's length. */
+/** The passages closest to a query by cosine. Every passage has a packed vector of the length of the query. */
 export async function rankByMeaning(
   passages: IndexedPassage[],
   query: Int8Array,
   limit: number,
 ): Promise<Hit[]> {
-  const best = new Best(limit);
+  const best = new TopHits(limit);
   for (const passage of passages.length > SHORTLIST ? await shortlist(passages, query) : passages) {
     if (passage.vector) best.offer(passage, cosine(passage.vector, query));
   }
@@ -130,7 +131,7 @@ async function shortlist(passages: IndexedPassage[], query: Int8Array): Promise<
   const centre =
     passages.find(({ sketch }) => sketch)?.sketch?.centre ??
     centreOf(passages.filter((_, index) => index % step === 0).flatMap(({ vector }) => vector ?? []));
-  const measure = roughCloseness(query, centre);
+  const measure = cosineEstimator(query, centre);
   const closeness = new Float32Array(passages.length);
   await eachOf(passages, (passage, index) => {
     if (!passage.vector) return;
@@ -146,7 +147,7 @@ async function shortlist(passages: IndexedPassage[], query: Int8Array): Promise<
  * Reciprocal rank fusion. With the usual constant of 60, the one passage that has a product's code would lose
  * to any that is middling in both rankings. With 1, the first of each ranking is always among the first five.
  */
-export function fuse(
+export function fuseRankings(
   byWords: Hit[],
   byMeaning: Hit[],
   embedded: (passage: IndexedPassage) => boolean,

@@ -29,6 +29,7 @@ const STEMMERS: Record<Language, (word: string) => string> = {
 
 const known = new LRUCache<string, number>({ max: 20_000 });
 
+/** A text's words, in lower case and without accents. */
 export function wordsOf(text: string): string[] {
   const plain = withoutAccents(text.normalize('NFKC').toLowerCase()).replaceAll('\u00ad', '');
   return plain.replace(UNSPACED, ' $& ').match(WORD) ?? [];
@@ -42,7 +43,10 @@ export function languageOf(words: string[], margin = 1): Language | null {
   return lead > 0 ? 'es' : 'en';
 }
 
-/** A term is the 32-bit hash of a stem, so that an index needs no dictionary. */
+/**
+ * The search terms of words, less the stop words. A term is the 32-bit hash of a stem, so an index needs no
+ * dictionary.
+ */
 export function termsOf(words: string[], language: Language): number[] {
   return words
     .filter((word) => !STOP_WORDS[language].has(word))

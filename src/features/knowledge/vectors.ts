@@ -5,7 +5,7 @@ const TABLE_SCALE = 4096;
 
 const normOf = (packed: Int8Array): number => new DataView(packed.buffer).getFloat32(0);
 
-/** A quarter of the size of floats, at the cost of less than 0.01 in a cosine. */
+/** Rounds a vector to a byte a dimension: a quarter of the size of floats, at the cost of less than 0.01 in a cosine. */
 export function packVector(vector: number[]): Int8Array {
   const largest = Math.max(...vector.map(Math.abs)) || 1;
   const rounded = vector.map((value) => Math.round((value / largest) * 127));
@@ -34,7 +34,7 @@ export interface Sketch {
   along: number;
 }
 
-/** The mean direction. */
+/** The mean direction of some packed vectors. */
 export function centreOf(sample: Int8Array[]): Float32Array {
   const centre = new Float32Array((sample[0]?.length ?? HEAD) - HEAD);
   for (const vector of sample) {
@@ -60,8 +60,11 @@ export function sketchOf(vector: Int8Array, centre: Float32Array): Sketch {
   return { centre, sides, spread: distance / centre.length, along };
 }
 
-/** Estimates the cosine, less a constant, from a table that has the query's sum for any eight sides. */
-export function roughCloseness(query: Int8Array, centre: Float32Array): (sketch: Sketch) => number {
+/**
+ * Makes a quick estimate, less a constant, of a query's cosine with any sketch. It works from a table that has the
+ * query's sum for any eight sides.
+ */
+export function cosineEstimator(query: Int8Array, centre: Float32Array): (sketch: Sketch) => number {
   const unit = 1 / normOf(query);
   const offset = (at: number): number =>
     Math.round(((query[HEAD + at] ?? 0) * unit - (centre[at] ?? 0)) * TABLE_SCALE);

@@ -8,14 +8,17 @@ import type { JobRun } from '../../platform/jobs.js';
 import { Memory } from './entities.js';
 import { EXTRACTION_PROMPT, extractionInput, factsSection, parseFacts } from './facts.js';
 
-export const REMEMBER = 'remember';
+export const MEMORY_JOB = 'remember';
 const QUIET_MINUTES = 10;
 const MIN_TURNS = 3;
 const MAX_TURNS_READ = 50;
 /** A contact can have several sessions at once, as in a group and in private. */
 const MAX_BOOKMARKS = 20;
 
-/** Each turn moves its session's job on, so the job runs once the conversation has gone quiet or ended. */
+/**
+ * Has a model note facts about a customer, and puts them in later prompts. Each turn postpones its session's job, so
+ * the job runs once the conversation has gone quiet or ended.
+ */
 export class MemoryExtractor implements TurnHooks {
   constructor(
     private readonly database: Database,
@@ -32,7 +35,7 @@ export class MemoryExtractor implements TurnHooks {
     // A staff turn can see every customer's rows, so nothing of it may pass into a contact's memory.
     if (!config.memory_enabled || audience !== 'customer') return null;
     const delayMs = Math.min(QUIET_MINUTES, config.session_ttl_minutes) * 60_000;
-    return { kind: REMEMBER, key: `${sessionId} ${contactId}`, delayMs };
+    return { kind: MEMORY_JOB, key: `${sessionId} ${contactId}`, delayMs };
   }
 
   async extract({ key, tenantId, signal }: JobRun): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Feature } from '../../core/feature.js';
 import { Memory } from './entities.js';
-import { MemoryExtractor, REMEMBER } from './extractor.js';
+import { MEMORY_JOB, MemoryExtractor } from './extractor.js';
 import { Memories } from './memories.js';
 
 /** What an agent remembers of a contact from one session to the next. */
@@ -11,7 +11,7 @@ export const memory = {
     return {
       use: { memories: new Memories(database) },
       turnHooks: extractor,
-      jobs: { [REMEMBER]: (job) => extractor.extract(job) },
+      jobs: { [MEMORY_JOB]: (job) => extractor.extract(job) },
       contactData: {
         async exportFor(em, { tenantId, id: contactId }) {
           const memories = await em.find(Memory, { tenantId, contactId });
@@ -21,7 +21,7 @@ export const memory = {
           await em.nativeDelete(Memory, { tenantId, contactId });
           await database.query(
             'delete from jobs where tenant_id = $1 and kind = $2 and key like $3',
-            [tenantId, REMEMBER, `% ${contactId}`],
+            [tenantId, MEMORY_JOB, `% ${contactId}`],
             em,
           );
         },

@@ -7,6 +7,7 @@ import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { Memory } from './entities.js';
 
+/** The use cases that list and delete what agents remember. */
 export class Memories {
   constructor(private readonly database: Database) {}
 

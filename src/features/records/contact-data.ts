@@ -1,20 +1,21 @@
 import type { ContactData } from '../../core/conversations/contact-data.js';
 import type { Database } from '../../platform/database.js';
-import { isoText } from './sql.js';
+import { isoTimeSql } from './sql.js';
 
+/** Exports and erases a contact's records, with their rule executions. */
 export function recordsOfContact(database: Database): ContactData {
   return {
     async exportFor(em, { id, tenantId }) {
       const records = await database.query(
         `select slug as entity, records.id, data,
-           ${isoText('records.created_at')} as created_at, ${isoText('records.updated_at')} as updated_at
+           ${isoTimeSql('records.created_at')} as created_at, ${isoTimeSql('records.updated_at')} as updated_at
          from records join entities on entities.id = entity_id
          where records.tenant_id = $1 and contact_id = $2 order by records.created_at, records.id`,
         [tenantId, id],
         em,
       );
       const executions = await database.query(
-        `select execution.id, record_id, status, results, error, ${isoText('execution.created_at')} as created_at
+        `select execution.id, record_id, status, results, error, ${isoTimeSql('execution.created_at')} as created_at
          from rule_executions execution join records on (records.entity_id, records.id) = (execution.entity_id, record_id)
          where records.tenant_id = $1 and contact_id = $2 order by execution.created_at, execution.id`,
         [tenantId, id],

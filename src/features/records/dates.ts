@@ -24,16 +24,16 @@ const FILLERS = new Set([
 
 const TIME =
   /[t ](\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?: ?([ap])\.? ?m\.?)?(?: ?(z|utc|gmt|[+-]\d\d(?::?\d\d)?))?$/;
-const NOT_A_DATE = 'is not a date; write it like 2027-03-20';
+const notADate = (): Error => new ValueError('not_a_date', 'is not a date; write it like 2027-03-20');
 
-interface Written {
+interface DateParts {
   /** The date's three parts, in the order written. */
   parts: string[];
   time: { hour: number; minute: number; second: number; millisecond: number } | null;
   zone: string | undefined;
 }
 
-function takeApart(text: string): Written {
+function splitDate(text: string): DateParts {
   const { whole } = fold(text);
   const match = TIME.exec(whole);
   const parts = whole
@@ -63,9 +63,9 @@ function orderOf([first = '', second = '']: string[]): Notation['date_order'] {
   return Number(first) > 12 ? 'dmy' : 'mdy';
 }
 
-/** The order of day and month that a date gives away, if it does. */
+/** Whether a date has its day or its month first, if only one reading is possible. */
 export function dateOrderOf(text: string): Notation['date_order'] {
-  return orderOf(takeApart(text).parts);
+  return orderOf(splitDate(text).parts);
 }
 
 function inOrder(parts: string[], notation: Notation): (string | undefined)[] {
@@ -75,62 +75,73 @@ function inOrder(parts: string[], notation: Notation): (string | undefined)[] {
   if (MONTHS.has(second) || Number(first) === Number(second)) return [third, second, first];
   const order = notation.date_order ?? orderOf(parts);
   if (!order && Number(first) <= 12 && Number(second) <= 12) {
-    throw new ValueError('can have the day or the month first; write it like 2027-03-20', 'date_order');
+    throw new ValueError('ambiguous_date', 'can have the day or the month first; write it like 2027-03-20');
   }
   return order === 'mdy' ? [third, first, second] : [third, second, first];
 }
 
 function dayOf(parts: string[], notation: Notation): { year: number; month: number; day: number } {
   if (/^\d{5}( \d+)?$/.test(parts.join(' '))) {
-    throw new ValueError("is a spreadsheet's number for a date; format the cell as a date, like 2027-03-20");
+    throw new ValueError(
+      'serial_date',
+      "is a spreadsheet's number for a date; format the cell as a date, like 2027-03-20",
+    );
   }
-  if (parts.length !== 3) throw new ValueError(NOT_A_DATE);
+  if (parts.length !== 3) throw notADate();
   const [years = '', months = '', days = ''] = inOrder(parts, notation);
-  if (!/^(\d\d|[1-9]\d{3})$/.test(years) || !/^\d\d?$/.test(days)) throw new ValueError(NOT_A_DATE);
+  if (!/^(\d\d|[1-9]\d{3})$/.test(years) || !/^\d\d?$/.test(days)) throw notADate();
   let year = Number(years);
   if (years.length === 2) {
     const { earliest_year: earliest } = notation;
-    if (!earliest) throw new ValueError('does not say its century; write the year in full', 'earliest_year');
+    if (!earliest) throw new ValueError('no_century', 'does not say its century; write the year in full');
     year = earliest + ((year - (earliest % 100) + 100) % 100);
   }
   const month = MONTHS.get(months) ?? (/^\d\d?$/.test(months) ? Number(months) : 0);
   const day = Number(days);
   if (!DateTime.utc(year, month, day).isValid) {
     const order = notation.date_order && { dmy: 'day', mdy: 'month' }[notation.date_order];
-    throw new ValueError(order && orderOf(parts) ? `is not a date with the ${order} first` : NOT_A_DATE);
+    if (!order || !orderOf(parts)) throw notADate();
+    throw new ValueError('wrong_date_order', 'is not a date with the {first} first', { first: order });
   }
   return { year, month, day };
 }
 
 export function hasTime(text: string): boolean {
-  return takeApart(text).time !== null;
+  return splitDate(text).time !== null;
 }
 
-/** Gives `2027-03-20`. Spreadsheets add midnight to a date, but any other time would be lost. */
+/** Parses a written date into `2027-03-20`. Midnight is allowed, since spreadsheets add it; any other time is not. */
 export function readDate(text: string, notation: Notation): string {
-  const { parts, time } = takeApart(text);
+  const { parts, time } = splitDate(text);
   const { year, month, day } = dayOf(parts, notation);
   if (time && Object.values(time).some(Boolean)) {
-    throw new ValueError('has a time, and the field holds a date alone; leave the time out');
+    throw new ValueError('unwanted_time', 'has a time, and the field holds a date alone; leave the time out');
   }
   return [year, month, day].map((part) => String(part).padStart(2, '0')).join('-');
 }
 
-/** Gives `2027-03-20T10:00:00.000Z`, which sorts as text in the order of time. */
+/** Parses a written date and time into `2027-03-20T10:00:00.000Z`, which sorts as text in the order of time. */
 export function readMoment(text: string, notation: Notation): string {
-  const { parts, time, zone = notation.timezone } = takeApart(text);
+  const { parts, time, zone = notation.timezone } = splitDate(text);
   const day = dayOf(parts, notation);
   const fix = 'write it like 2027-03-20T10:00-06:00';
-  if (!time) throw new ValueError(`has no time of day; ${fix}`);
-  if (!zone) throw new ValueError(`has no time zone; ${fix}`, 'timezone');
+  if (!time) throw new ValueError('no_time', `has no time of day; ${fix}`);
+  if (!zone) throw new ValueError('no_time_zone', `has no time zone; ${fix}`);
   const moment = DateTime.fromObject({ ...day, ...time }, { zone });
   const iso = moment.toUTC().toISO();
-  if (!iso || time.hour > 23 || !/^[1-9]/.test(iso)) throw new ValueError(`is not a real time; ${fix}`);
+  if (!iso || time.hour > 23 || !/^[1-9]/.test(iso))
+    throw new ValueError('not_a_time', `is not a real time; ${fix}`);
   if (moment.hour !== time.hour || moment.minute !== time.minute) {
-    throw new ValueError(`does not exist in ${zone}, where the clocks go forward then; choose another time`);
+    throw new ValueError(
+      'skipped_time',
+      'does not exist in {zone}, where the clocks go forward then; choose another time',
+      { zone },
+    );
   }
   if (moment.getPossibleOffsets().length > 1) {
-    throw new ValueError(`comes twice in ${zone}, where the clocks go back then; ${fix}`);
+    throw new ValueError('repeated_time', `comes twice in {zone}, where the clocks go back then; ${fix}`, {
+      zone,
+    });
   }
   return iso;
 }
@@ -141,6 +152,7 @@ export function boundsOfDay(date: string, zone: string): [string, string] {
   return [day.toJSDate().toISOString(), day.endOf('day').toJSDate().toISOString()];
 }
 
+/** An ISO time, rewritten with a zone's offset. */
 export function inZone(moment: string, zone: string): string {
   return DateTime.fromISO(moment, { zone }).toISO({ suppressMilliseconds: true }) ?? moment;
 }

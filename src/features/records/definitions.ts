@@ -1,8 +1,9 @@
 import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
 import { Tenant } from '../../core/access/entities.js';
-import { type Issue, invalidInput, notFound, TurnoError } from '../../platform/errors.js';
-import { parseInput } from '../../platform/input.js';
+import { invalidInput, notFound, refusal } from '../../platform/errors.js';
+import { type Input, parseInput } from '../../platform/input.js';
 import { idOrNothing, slugFor } from '../../platform/slug.js';
+import { type Issue, issueAt } from '../../sdk/problem.js';
 import { storableText } from '../../sdk/storable.js';
 import { BOOKING_FIELDS, refuseIfView } from './bookings-view.js';
 import { Entity } from './entities.js';
@@ -23,8 +24,8 @@ function slugOf(name: string): string {
   return slugFor(name, '').replaceAll('-', '_');
 }
 
-/** An entity goes by its id, its name, and whatever spells its slug. No two answer to one text. */
-export function answersTo(entity: Named, name: string): boolean {
+/** Whether `name` is the entity's id, its name, or a text that gives its slug. It is true of one entity at most. */
+export function isNamed(entity: Named, name: string): boolean {
   return entity.id === name || entity.name === name || entity.slug === slugOf(name);
 }
 
@@ -54,22 +55,26 @@ export async function requireEntity(
   return entity;
 }
 
-/** Writers share the lock and a change of the entity takes it whole, so no write goes by fields that are gone. */
-export async function entityToWrite(em: EntityManager, tenantId: string, name: string): Promise<Entity> {
+/**
+ * Finds an entity whose records are about to be written, and takes a shared lock on it. A change of the entity takes
+ * an exclusive lock, so no write uses fields that are gone.
+ */
+export async function lockEntityForWrite(em: EntityManager, tenantId: string, name: string): Promise<Entity> {
   const entity = await requireEntity(em, tenantId, name, LockMode.PESSIMISTIC_READ);
   refuseIfView(entity);
   return entity;
 }
 
 export function refuseIfNameTaken(entity: Named, others: Entity[]): void {
-  const rival = others.find(
-    (other) =>
-      answersTo(other, entity.name) || answersTo(other, entity.slug) || answersTo(entity, other.name),
+  const clash = others.find(
+    (other) => isNamed(other, entity.name) || isNamed(other, entity.slug) || isNamed(entity, other.name),
   );
-  if (!rival) return;
-  throw new TurnoError(
+  if (!clash) return;
+  throw refusal(
     'conflict',
-    `The entity "${rival.name}" already goes by that name, with tools such as query_${rival.slug}. Change that one, or choose another name.`,
+    'entity_name_taken',
+    'The entity "{name}" already goes by that name, with tools such as query_{slug}. Change that one, or choose another name.',
+    { name: clash.name, slug: clash.slug },
   );
 }
 
@@ -77,7 +82,11 @@ export function refuseIfNameTaken(entity: Named, others: Entity[]): void {
  * Checks input in the shape of the API, in snake_case, and defines the entity. The caller holds the lock on the
  * tenant. The entity is flushed, so the rest of the transaction finds it.
  */
-export async function defineEntity(em: EntityManager, tenantId: string, input: unknown): Promise<Entity> {
+export async function defineEntity(
+  em: EntityManager,
+  tenantId: string,
+  input: Input<typeof entityInput>,
+): Promise<Entity> {
   const checked = parseInput(entityInput, input);
   const { name, description, access } = checked;
   const source = checked.source ?? 'records';
@@ -85,18 +94,18 @@ export async function defineEntity(em: EntityManager, tenantId: string, input: u
   const customersMayWrite = checked.customers_may_write ?? false;
 
   const issues: Issue[] = [];
-  if (!slug) issues.push({ path: 'slug', message: 'is required when the name has no Latin letter or digit' });
-  if (BUILT_IN_TOOLS.has(slug)) {
-    issues.push({
-      path: checked.slug ? 'slug' : 'name',
-      message: `would give a tool the name of the built-in ${BUILT_IN_TOOLS.get(slug)}; choose another`,
-    });
+  if (!slug)
+    issues.push(issueAt('slug', 'no_entity_slug', 'is required when the name has no Latin letter or digit'));
+  const tool = BUILT_IN_TOOLS.get(slug);
+  if (tool) {
+    const text = 'would give a tool the name of the built-in {tool}; choose another';
+    issues.push(issueAt(checked.slug ? 'slug' : 'name', 'reserved_entity_name', text, { tool }));
   }
   if (source === 'bookings' && access !== 'customer') {
-    issues.push({ path: 'access', message: 'must be customer for a view of the bookings' });
+    issues.push(issueAt('access', 'fixed_view', 'must be customer for a view of the bookings'));
   }
   if (source === 'bookings' && checked.fields?.length) {
-    issues.push({ path: 'fields', message: 'a view of the bookings has fixed fields; leave them out' });
+    issues.push(issueAt('fields', 'fixed_view', 'a view of the bookings has fixed fields; leave them out'));
   }
   if (issues.length > 0) throw invalidInput(issues);
 
@@ -104,13 +113,18 @@ export async function defineEntity(em: EntityManager, tenantId: string, input: u
   const self = { slug, name, access, source };
   refuseIfNameTaken(self, others);
   if (others.length >= MAX_ENTITIES) {
-    throw new TurnoError('too_large', `A tenant has at most ${MAX_ENTITIES} entities. Delete one first.`);
+    throw refusal(
+      'too_large',
+      'too_many_entities',
+      'A tenant has at most {max} entities. Delete one first.',
+      { max: MAX_ENTITIES },
+    );
   }
   const fields =
     source === 'bookings'
       ? BOOKING_FIELDS
       : checkFields(checked.fields ?? [], access, (target) =>
-          [self, ...others].find((entity) => answersTo(entity, target)),
+          [self, ...others].find((entity) => isNamed(entity, target)),
         );
 
   const entity = em.create(Entity, { ...self, tenantId, description, customersMayWrite, fields });

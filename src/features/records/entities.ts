@@ -2,6 +2,7 @@ import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
 import { tenantRow } from '../../platform/columns.js';
 import type { Access, Field, Source } from './entity-input.js';
 
+/** A kind of record that a business has defined, such as patients or products, with its fields. */
 export const Entity = defineEntity({
   name: 'Entity',
   tableName: 'entities',

@@ -1,25 +1,25 @@
 import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import { lockTenant } from '../../core/access/tenants.js';
 import { refuseIfInUse } from '../../core/agents/in-use.js';
 import type { Database } from '../../platform/database.js';
-import { type Issue, invalidInput, TurnoError } from '../../platform/errors.js';
-import { parseInput } from '../../platform/input.js';
+import { invalidInput, refusal } from '../../platform/errors.js';
+import { type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
-import { answersTo, defineEntity, entitiesOf, refuseIfNameTaken, requireEntity } from './definitions.js';
+import { type Issue, issueAt } from '../../sdk/problem.js';
+import { convertRecords } from './convert-records.js';
+import { defineEntity, entitiesOf, isNamed, refuseIfNameTaken, requireEntity } from './definitions.js';
 import { Entity } from './entities.js';
-import { type Access, entityPatch } from './entity-input.js';
+import { type Access, entityDeletion, type entityInput, entityPatch } from './entity-input.js';
 import { checkFields } from './fields.js';
 import type { RecordReader } from './query.js';
-import { reshapeRecords } from './reshape.js';
 import { refuseIfRulesBreak } from './rules/check.js';
 import type { RecordStore } from './store.js';
 
 type Patch = z.infer<typeof entityPatch>;
 
-const deleteInput = z.strictObject({ delete_records: z.boolean().nullish() });
-
+/** The use cases that define, read, change and delete a tenant's entities. */
 export class Entities {
   constructor(
     private readonly database: Database,
@@ -43,7 +43,7 @@ export class Entities {
     return this.database.em().find(Entity, { tenantId: caller.tenantId, id: { $in: [...ids] } });
   }
 
-  async define(caller: Caller, input: unknown): Promise<Entity> {
+  async define(caller: Caller, input: Input<typeof entityInput>): Promise<Entity> {
     requireRole(caller, 'admin');
     return this.database.transaction(async (em) => {
       await lockTenant(em, caller.tenantId);
@@ -51,12 +51,16 @@ export class Entities {
     });
   }
 
-  async update(caller: Caller, name: string, input: unknown): Promise<Entity> {
+  async update(caller: Caller, name: string, input: Input<typeof entityPatch>): Promise<Entity> {
     requireRole(caller, 'admin');
     const patch = parseInput(entityPatch, input);
     return this.change(caller, name, async (em, entity, others) => {
       if (entity.source === 'bookings' && (patch.fields || patch.access === 'shared')) {
-        throw new TurnoError('invalid_input', 'A view of the bookings has fixed fields and customer access.');
+        throw refusal(
+          'invalid_input',
+          'fixed_view',
+          'A view of the bookings has fixed fields and customer access.',
+        );
       }
       if (patch.name !== undefined) await rename(em, entity, patch.name, others);
       if (patch.access && patch.access !== entity.access)
@@ -67,21 +71,19 @@ export class Entities {
     });
   }
 
-  async delete(caller: Caller, name: string, input: unknown): Promise<Entity> {
+  async delete(caller: Caller, name: string, input: Input<typeof entityDeletion>): Promise<Entity> {
     requireRole(caller, 'admin');
-    const { delete_records: withRecords } = parseInput(deleteInput, input);
+    const { delete_records: withRecords } = parseInput(entityDeletion, input);
     return this.change(caller, name, async (em, entity, others) => {
       await refuseIfInUse(em, entity.tenantId, `The entity "${entity.name}"`, ({ tools_scope }) =>
-        Object.keys(tools_scope).some((key) => answersTo(entity, key)),
+        Object.keys(tools_scope).some((key) => isNamed(entity, key)),
       );
       refuseIfPointedTo(entity, others, 'Remove that field first.');
       const counted = entity.source === 'records' && !withRecords;
       const count = counted ? await this.reader.count(em, { entity, viewer: 'staff' }) : 0;
       if (count > 0) {
-        throw new TurnoError(
-          'conflict',
-          `"${entity.name}" still has records (${count}). Pass deleteRecords: true to delete them with it.`,
-        );
+        const text = '"{name}" still has records ({count}). Pass deleteRecords: true to delete them with it.';
+        throw refusal('conflict', 'entity_has_records', text, { name: entity.name, count });
       }
       em.remove(entity);
     });
@@ -122,10 +124,9 @@ export class Entities {
         em,
       );
       if (owned) {
-        throw new TurnoError(
-          'conflict',
-          `Record ${owned.id} belongs to a contact, and every customer would see it. Delete or unassign such records first.`,
-        );
+        const text =
+          'Record {record} belongs to a contact, and every customer would see it. Delete or unassign such records first.';
+        throw refusal('conflict', 'records_have_owners', text, { record: owned.id });
       }
     }
     entity.access = access;
@@ -145,7 +146,7 @@ export class Entities {
     const issues: Issue[] = [];
     const expectOld = (key: string, path: string): void => {
       if (!oldKeys.includes(key))
-        issues.push({ path, message: `"${key}" is not one of: ${oldKeys.join(', ')}` });
+        issues.push(issueAt(path, 'not_a_field', '"{key}" is not one of: {keys}', { key, keys: oldKeys }));
     };
     for (const [index, key] of dropped.entries()) expectOld(key, `drop_fields[${index}]`);
     const renamed = new Set(inputs.map((input) => input.renamed_from));
@@ -157,10 +158,10 @@ export class Entities {
     if (issues.length > 0) throw invalidInput(issues);
 
     entity.fields = checkFields(inputs, entity.access, (target) =>
-      [entity, ...others].find((candidate) => answersTo(candidate, target)),
+      [entity, ...others].find((candidate) => isNamed(candidate, target)),
     );
     await refuseIfRulesBreak(em, entity);
-    await reshapeRecords(em, this.reader, this.store, { entity, oldFields, formerKeys, dropped });
+    await convertRecords(em, this.reader, this.store, { entity, oldFields, formerKeys, dropped });
   }
 }
 
@@ -168,7 +169,7 @@ async function rename(em: EntityManager, entity: Entity, name: string, others: E
   const renamed = { id: entity.id, slug: entity.slug, name };
   refuseIfNameTaken(renamed, others);
   await refuseIfInUse(em, entity.tenantId, `The name "${entity.name}"`, ({ tools_scope }) =>
-    Object.keys(tools_scope).some((key) => answersTo(entity, key) && !answersTo(renamed, key)),
+    Object.keys(tools_scope).some((key) => isNamed(entity, key) && !isNamed(renamed, key)),
   );
   entity.name = name;
 }
@@ -177,9 +178,12 @@ function refuseIfPointedTo(entity: Entity, others: Entity[], remedy: string): vo
   for (const { name, fields } of others) {
     const relation = fields.find((field) => field.entity === entity.slug);
     if (relation) {
-      throw new TurnoError(
+      const params = { key: relation.key, from: name, to: entity.name };
+      throw refusal(
         'conflict',
-        `The field "${relation.key}" of "${name}" points to "${entity.name}". ${remedy}`,
+        'entity_is_related',
+        `The field "{key}" of "{from}" points to "{to}". ${remedy}`,
+        params,
       );
     }
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { filledText } from '../../platform/input.js';
+import { filledText, says } from '../../platform/input.js';
 
 export const MAX_FIELDS = 100;
 
@@ -17,15 +17,19 @@ const FIELD_TYPES = [
 export type FieldType = (typeof FIELD_TYPES)[number];
 
 const access = z.enum(['customer', 'shared']);
+/** Which records a customer reaches: only their own (`customer`), or all (`shared`). */
 export type Access = z.infer<typeof access>;
 
 const source = z.enum(['records', 'bookings']);
+/** Where an entity's rows are: in its own records, or in the bookings, of which it is a read-only view. */
 export type Source = z.infer<typeof source>;
 
+/** What one field of a record holds. */
 export type Value = string | number | boolean;
-/** A field with no value has no key. */
+/** A record's values by field key. A field with no value has no key. */
 export type RecordData = Record<string, Value>;
 
+/** One field of an entity, as it is stored. */
 export interface Field {
   key: string;
   type: FieldType;
@@ -41,6 +45,7 @@ export interface Field {
   entity?: string;
 }
 
+/** A field that is neither required, unique nor staff-only. */
 export function plainField(key: string, type: FieldType): Field {
   return { key, type, required: false, unique: false, staff_only: false };
 }
@@ -51,9 +56,12 @@ const fieldKey = z
   .max(60)
   .regex(
     /^[a-z]\w*$/i,
-    'must be ASCII letters, digits and _, and start with a letter; a label can be any text',
+    says(
+      'bad_field_key',
+      'must be ASCII letters, digits and _, and start with a letter; a label can be any text',
+    ),
   )
-  .refine((key) => !(key in Object.prototype), 'is reserved; choose another key');
+  .refine((key) => !(key in Object.prototype), says('reserved_field_key', 'is reserved; choose another key'));
 
 const fieldInput = z.strictObject({
   key: fieldKey,
@@ -74,7 +82,10 @@ export const entityInput = z.strictObject({
   slug: z
     .string()
     .max(52)
-    .regex(/^[a-z0-9]+(_[a-z0-9]+)*$/, 'must be lower-case letters and digits, joined by _')
+    .regex(
+      /^[a-z0-9]+(_[a-z0-9]+)*$/,
+      says('bad_entity_slug', 'must be lower-case letters and digits, joined by _'),
+    )
     .nullish(),
   description: filledText(500).nullish(),
   access,
@@ -93,3 +104,5 @@ export const entityPatch = z
     drop_fields: z.array(fieldKey).max(MAX_FIELDS),
   })
   .partial();
+
+export const entityDeletion = z.strictObject({ delete_records: z.boolean().nullish() });

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { type Issue, invalidInput } from '../../platform/errors.js';
+import type { Issue } from '../../sdk/problem.js';
 import { boundsOfDay, hasTime, readDate } from './dates.js';
 import { type Field, plainField, type Value } from './entity-input.js';
 import { type Notation, ValueError } from './notation.js';
-import { isoText, type Parameters } from './sql.js';
-import { comparable, foldedText, isBlank, isFolded, noting, readValue, unknownField } from './values.js';
+import { isoTimeSql, type SqlParameters } from './sql.js';
+import { comparable, foldedText, isBlank, isFolded, readValue, tryRead, unknownField } from './values.js';
 
 export const OPERATORS = [
   'eq',
@@ -34,43 +34,50 @@ export const filterInput = z.strictObject({
   op: z.enum(OPERATORS).default('eq'),
   value: z.unknown().optional(),
 });
+/** A test on one field of a record. */
 export type Filter = z.infer<typeof filterInput>;
 
 const OWN_COLUMNS = new Map([
   ['id', 'id::text'],
-  ['created_at', isoText('created_at')],
-  ['updated_at', isoText('updated_at')],
+  ['created_at', isoTimeSql('created_at')],
+  ['updated_at', isoTimeSql('updated_at')],
 ]);
 
-/** What can be filtered and sorted by. The owner is not among it. */
+/** The fields that records can be filtered and sorted by: the entity's own, the id and the two times. */
 export function comparableFields(fields: Field[]): Field[] {
   const times = ['created_at', 'updated_at'].map((key) => plainField(key, 'datetime'));
   return [...fields, plainField('id', 'text'), ...times];
 }
 
-/** Numbers are compared as JSON. A cast could be run on another entity's row, and quote its text in the error. */
-export function isJson({ type }: Field): boolean {
+/**
+ * Whether SQL compares the field as JSON. A cast to a number could run on another entity's row, and quote its text in
+ * the error.
+ */
+export function isComparedAsJson({ type }: Field): boolean {
   return type === 'number' || type === 'boolean';
 }
 
-export function columnSql(field: Field, parameters: Parameters): string {
+/** The SQL expression for a field's value, in the form in which it is compared and sorted. */
+export function columnSql(field: Field, parameters: SqlParameters): string {
   const own = OWN_COLUMNS.get(field.key);
   if (own) return `(${own} collate "C")`;
   const key = parameters.add(field.key, 'text');
-  return isJson(field)
+  return isComparedAsJson(field)
     ? `(data -> ${key})`
     : `((${isFolded(field) ? 'folded' : 'data'} ->> ${key}) collate "C")`;
 }
 
-export function valueSql(field: Field, value: Value, parameters: Parameters): string {
-  return isJson(field)
+/** Adds a value as a parameter of the type that `columnSql` gives, and returns its placeholder. */
+export function valueSql(field: Field, value: Value, parameters: SqlParameters): string {
+  return isComparedAsJson(field)
     ? parameters.add(JSON.stringify(value), 'jsonb')
     : parameters.add(String(value), 'text');
 }
 
 /** The least and the greatest stored value that equal what was given. They differ for a whole day. */
 function boundsOf(field: Field, given: unknown, notation: Notation): [Value, Value] {
-  if (isBlank(given)) throw new ValueError('is no value to compare with; use exists or not_exists');
+  if (isBlank(given))
+    throw new ValueError('no_filter_value', 'is no value to compare with; use exists or not_exists');
   if (field.type === 'datetime' && typeof given === 'string' && !hasTime(given)) {
     return boundsOfDay(readDate(given, notation), notation.timezone ?? 'UTC');
   }
@@ -79,10 +86,13 @@ function boundsOf(field: Field, given: unknown, notation: Notation): [Value, Val
 }
 
 function fragmentOf(field: Field, given: unknown): string {
-  if (!isFolded(field)) throw new ValueError(`cannot be looked for in a ${field.type}; use eq, gte or lte`);
+  if (!isFolded(field))
+    throw new ValueError('not_searchable', 'cannot be looked for in a {type}; use eq, gte or lte', {
+      type: field.type,
+    });
   const text = isBlank(given) ? '' : String(readValue(plainField(field.key, 'text'), given, {}));
   const fragment = foldedText(field, text);
-  if (!fragment) throw new ValueError('has nothing to look for');
+  if (!fragment) throw new ValueError('empty_search', 'has nothing to look for');
   return fragment;
 }
 
@@ -92,7 +102,12 @@ function stemsOf(phrase: string): string[] {
   return words.slice(0, MAX_CHOICES).map((word) => word.replace(/(?<=.{3})e?s$/, ''));
 }
 
-function filterSql(field: Field, { op, value }: Filter, notation: Notation, parameters: Parameters): string {
+function filterSql(
+  field: Field,
+  { op, value }: Filter,
+  notation: Notation,
+  parameters: SqlParameters,
+): string {
   const column = columnSql(field, parameters);
   const bound = (end: 0 | 1): string => valueSql(field, boundsOf(field, value, notation)[end], parameters);
   const equals = (given: unknown): string => {
@@ -116,9 +131,10 @@ function filterSql(field: Field, { op, value }: Filter, notation: Notation, para
       return `${column} <= ${bound(1)}`;
     case 'in': {
       if (typeof value === 'string' && value.includes(','))
-        throw new ValueError('must be a list, such as ["a", "b"]');
+        throw new ValueError('not_a_list', 'must be a list, such as ["a", "b"]');
       const choices = [value].flat();
-      if (choices.length > MAX_CHOICES) throw new ValueError(`has over ${MAX_CHOICES} values`);
+      if (choices.length > MAX_CHOICES)
+        throw new ValueError('too_many_values', 'has over {max} values', { max: MAX_CHOICES });
       return `(${choices.map(equals).join(' or ') || never})`;
     }
     case 'contains':
@@ -145,24 +161,23 @@ function filterSql(field: Field, { op, value }: Filter, notation: Notation, para
   }
 }
 
-/** One condition for each filter. `path` is what the list is called in an error. */
+/** An SQL condition for each valid filter, and an issue for each other. The issues' paths start with `path`. */
 export function filtersSql(
   fields: Field[],
   filters: Filter[],
-  parameters: Parameters,
+  parameters: SqlParameters,
   { notation = {}, path = 'filters' }: { notation?: Notation; path?: string } = {},
-): string[] {
+): { conditions: string[]; issues: Issue[] } {
   const known = comparableFields(fields);
   const issues: Issue[] = [];
   const conditions = filters.flatMap((filter, index) => {
     const field = known.find(({ key }) => key === filter.field);
     if (!field) {
-      issues.push({ path: `${path}[${index}].field`, message: `"${filter.field}" ${unknownField(known)}` });
+      issues.push(unknownField(`${path}[${index}].field`, known, `"${filter.field}"`));
       return [];
     }
     const read = (): string => filterSql(field, filter, notation, parameters);
-    return noting(issues, `${path}[${index}].value`, filter.value, read) ?? [];
+    return tryRead(issues, `${path}[${index}].value`, filter.value, read) ?? [];
   });
-  if (issues.length > 0) throw invalidInput(issues);
-  return conditions;
+  return { conditions, issues };
 }

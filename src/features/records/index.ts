@@ -7,7 +7,7 @@ import { Entity } from './entities.js';
 import { Entities } from './entity-admin.js';
 import { RecordReader } from './query.js';
 import { Records } from './records.js';
-import { Actions } from './rules/actions.js';
+import { ActionRunner } from './rules/actions.js';
 import { BusinessRules, refuseIfRulesUse } from './rules/business-rules.js';
 import { BusinessRule, RuleExecution } from './rules/entities.js';
 import { RuleExecutor } from './rules/executor.js';
@@ -37,7 +37,7 @@ export const records = {
     const store = new RecordStore(database, reader);
     const trigger = new RuleTrigger(database, reader);
     const writer = new RecordWriter(reader, store, trigger);
-    const executor = new RuleExecutor(database, reader, writer, new Actions(database, models, toolbox));
+    const executor = new RuleExecutor(database, reader, writer, new ActionRunner(database, models, toolbox));
     return {
       use: {
         businessRules: new BusinessRules(database, toolbox, jobs),

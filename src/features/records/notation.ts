@@ -1,4 +1,6 @@
-/** What settles text that can be read in more than one way. The names are those of the import's options. */
+import { type Problem, problem, type Worded } from '../../sdk/problem.js';
+
+/** How numbers and dates are written, for text that can be read in several ways. Named as the CSV import options. */
 export interface Notation {
   decimal?: 'point' | 'comma';
   date_order?: 'dmy' | 'mdy';
@@ -8,18 +10,28 @@ export interface Notation {
   earliest_year?: number;
 }
 
-/** A value that does not fit its field. The message follows the value, as in `"abc" is not a number`. */
-export class ValueError extends Error {
-  constructor(
-    message: string,
-    readonly settledBy?: keyof Notation,
-  ) {
-    super(message);
+/** A value that does not fit its field. The message is written to follow the value, as in `is not a number`. */
+export class ValueError<Text extends string> extends Error {
+  readonly problem: Problem;
+
+  constructor(...worded: Worded<Text>) {
+    const found = problem<Text>(...worded);
+    super(found.message);
+    this.problem = found;
   }
 }
 
-/** A value as a message shows it. */
+/** Puts the value at the start of a problem's message, as in `"abc" is not a number`, and into its params. */
+export function aboutValue(value: unknown, { code, params, message }: Problem): Problem {
+  const text = typeof value === 'string' ? shortened(value) : quoted(value);
+  return { code, params: { ...params, value: text }, message: `${quoted(value)} ${message}` };
+}
+
+/** A value as JSON, cut short enough for a message. */
 export function quoted(value: unknown): string {
-  const text = JSON.stringify(value) ?? 'nothing';
+  return shortened(JSON.stringify(value) ?? 'nothing');
+}
+
+function shortened(text: string): string {
   return text.length > 80 ? `${text.slice(0, 80).toWellFormed()}…` : text;
 }

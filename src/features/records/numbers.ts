@@ -6,6 +6,7 @@ const SHAPES: Record<Mark, RegExp> = {
   point: /^(\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?(e[+-]?\d+)?$/i,
   comma: /^(\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,(\d+))?(e[+-]?\d+)?$/i,
 };
+/** A currency symbol, such as `€` or `US$`. */
 export const CURRENCY = /(?:US|MX|R)?\p{Sc}/u;
 
 function readAs(mark: Mark, text: string): number | undefined {
@@ -24,33 +25,35 @@ function readAs(mark: Mark, text: string): number | undefined {
   return negative ? 0 - size : size;
 }
 
-/** The decimal mark that a number gives away, if it does. */
+/** Whether a written number has a decimal point or a decimal comma, if only one reading is possible. */
 export function decimalMarkOf(text: string): Mark | undefined {
   const withPoint = readAs('point', text) !== undefined;
   if (withPoint === (readAs('comma', text) !== undefined)) return undefined;
   return withPoint ? 'point' : 'comma';
 }
 
+/** Parses a number as people write it. One that has two readings, such as 1.234, is refused unless `decimal` is set. */
 export function readNumber(text: string, { decimal }: Notation): number {
   const readings = decimal ? [readAs(decimal, text)] : [readAs('point', text), readAs('comma', text)];
   const [number, other] = [...new Set(readings)].filter((reading) => reading !== undefined);
   if (number === undefined) {
     const example = decimal === 'comma' ? '1234,5' : '1234.5';
-    throw new ValueError(
-      `is not a number${decimal ? ` with a decimal ${decimal}` : ''}; write it like ${example}`,
-    );
+    const mark = decimal ? ` with a decimal ${decimal}` : '';
+    throw new ValueError('not_a_number', `is not a number${mark}; write it like {example}`, { example });
   }
   if (other !== undefined) {
-    const [small, large] = [number, other].sort((a, b) => Math.abs(a) - Math.abs(b));
+    const [small = 0, large = 0] = [number, other].sort((a, b) => Math.abs(a) - Math.abs(b));
+    const params = { large, small: small.toFixed(4) };
     throw new ValueError(
-      `can be ${large} or a number with three decimals; write ${large} or ${small?.toFixed(4)}`,
-      'decimal',
+      'ambiguous_number',
+      'can be {large} or a number with three decimals; write {large} or {small}',
+      params,
     );
   }
   return number;
 }
 
-/** Text that `readNumber` reads back with no help: 1.234 becomes 1.2340. */
-export function plainNumber(number: number): string {
+/** Writes a number so that `readNumber` reads it back with no options: 1.234 becomes 1.2340. */
+export function unambiguousNumber(number: number): string {
   return /^-?[1-9]\d{0,2}\.\d{3}$/.test(String(number)) ? `${number}0` : String(number);
 }

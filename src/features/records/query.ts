@@ -2,18 +2,26 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import { fold } from '../../engine/text.js';
 import type { Database } from '../../platform/database.js';
-import { invalidInput } from '../../platform/errors.js';
+import { invalidInput, notFound } from '../../platform/errors.js';
+import { idOrNothing } from '../../platform/slug.js';
 import { BOOKINGS_AS_RECORDS } from './bookings-view.js';
 import type { Entity } from './entities.js';
 import type { Field, RecordData, Value } from './entity-input.js';
-import { columnSql, comparableFields, type Filter, filtersSql, isJson, valueSql } from './filters.js';
+import {
+  columnSql,
+  comparableFields,
+  type Filter,
+  filtersSql,
+  isComparedAsJson,
+  valueSql,
+} from './filters.js';
 import type { Notation } from './notation.js';
-import { isoText, Parameters } from './sql.js';
+import { isoTimeSql, SqlParameters } from './sql.js';
 import { isFolded, unknownField } from './values.js';
 
 /** Text is sorted by its start, so that a cursor stays short. */
 const SORTED_LENGTH = 200;
-/** For work on many records. Each may have 100,000 characters. */
+/** The batch size for work on many records. It is small because each may have 100,000 characters. */
 export const RECORDS_AT_A_TIME = 200;
 /** Up to this many fields, naming each is several times quicker than unpacking the record. */
 const FIELDS_NAMED_IN_SEARCH = 12;
@@ -23,7 +31,7 @@ export const sortInput = z.strictObject({
   direction: z.enum(['asc', 'desc']).default('asc'),
 });
 
-/** Who reads or writes. The business's own people and rules reach every row. */
+/** Who reads or writes records: a customer, who is kept to their own, or staff and business rules, who reach all. */
 export type Viewer = 'staff' | { contactId: string };
 
 export interface StoredRecord {
@@ -34,6 +42,7 @@ export interface StoredRecord {
   updatedAt: Date;
 }
 
+/** Which of an entity's records a read is about, and who is reading. */
 export interface Selection {
   entity: Entity;
   viewer: Viewer;
@@ -70,15 +79,15 @@ interface Window {
   counted?: boolean;
 }
 
-function hasWordSql({ fields, source }: Entity, word: string, parameters: Parameters): string {
+function hasWordSql({ fields, source }: Entity, word: string, parameters: SqlParameters): string {
   const texts = fields.filter(isFolded);
   if (source !== 'records' || texts.length === 0 || texts.length > FIELDS_NAMED_IN_SEARCH)
     return `exists (select from jsonb_each_text(folded) where strpos(value, ${word}) > 0)`;
   return `(${texts.map((field) => `strpos(${columnSql(field, parameters)}, ${word}) > 0`).join(' or ')})`;
 }
 
-/** Every read of records starts from this, which is what keeps a customer to their own. */
-function fromSql(selection: Selection, parameters: Parameters): string {
+/** The `from` and `where` of every read of records. This is what keeps a customer to their own. */
+function fromSql(selection: Selection, parameters: SqlParameters): string {
   const { entity, viewer, ids, ownerId, filters = [], search = '', notation } = selection;
   const conditions = [`tenant_id = ${parameters.add(entity.tenantId, 'uuid')}`];
   if (entity.source === 'records') conditions.push(`entity_id = ${parameters.add(entity.id, 'uuid')}`);
@@ -87,7 +96,9 @@ function fromSql(selection: Selection, parameters: Parameters): string {
   }
   if (ids) conditions.push(`id = any(${parameters.add(ids, 'uuid[]')})`);
   if (ownerId) conditions.push(`contact_id = ${parameters.add(ownerId, 'uuid')}`);
-  conditions.push(...filtersSql(entity.fields, filters, parameters, { notation }));
+  const filtered = filtersSql(entity.fields, filters, parameters, { notation });
+  if (filtered.issues.length > 0) throw invalidInput(filtered.issues);
+  conditions.push(...filtered.conditions);
   for (const word of new Set(fold(search).whole.split(' ').filter(Boolean))) {
     conditions.push(hasWordSql(entity, parameters.add(word, 'text'), parameters));
   }
@@ -98,10 +109,11 @@ function fromSql(selection: Selection, parameters: Parameters): string {
 function sortField(entity: Entity, key: string): Field {
   const known = comparableFields(entity.fields);
   const field = known.find((candidate) => candidate.key === key);
-  if (!field) throw invalidInput([{ path: 'sort.field', message: `"${key}" ${unknownField(known)}` }]);
+  if (!field) throw invalidInput([unknownField('sort.field', known, `"${key}"`)]);
   return field;
 }
 
+/** Runs every query that reads records, limited to what the viewer may see. */
 export class RecordReader {
   constructor(private readonly database: Database) {}
 
@@ -111,7 +123,7 @@ export class RecordReader {
     window: Window,
   ): Promise<(StoredRecord & Position & { total?: number })[]> {
     const { limit, offset = 0, after, sort, oldestFirst, lock, counted } = window;
-    const parameters = new Parameters();
+    const parameters = new SqlParameters();
     const from = fromSql(selection, parameters);
     const [age, beyond] = oldestFirst ? ['asc', '>'] : ['desc', '<'];
     let order = `created_at ${age}, id ${age}`;
@@ -123,7 +135,7 @@ export class RecordReader {
       const field = sortField(selection.entity, sort.field);
       const column = columnSql(field, parameters);
       const [direction, past] = sort.direction === 'desc' ? ['desc', '<'] : ['asc', '>'];
-      key = isJson(field) ? column : `left(${column}, ${SORTED_LENGTH})`;
+      key = isComparedAsJson(field) ? column : `left(${column}, ${SORTED_LENGTH})`;
       order = `${key} ${direction} nulls last, ${order}`;
       if (after?.sortKey === null) rest = `${key} is null and ${rest}`;
       else if (after) {
@@ -133,7 +145,7 @@ export class RecordReader {
     }
     const rows = await this.database.query<Row>(
       `select id, contact_id as "contactId", data, ${key} as "sortKey", ${counted ? '(count(*) over ())::int as total,' : ''}
-         ${isoText('created_at')} as "createdAt", ${isoText('updated_at')} as "updatedAt"
+         ${isoTimeSql('created_at')} as "createdAt", ${isoTimeSql('updated_at')} as "updatedAt"
        ${from} and ${rest} order by ${order}
        limit ${parameters.add(limit, 'int')} offset ${parameters.add(offset, 'int')} ${lock ? `for ${lock}` : ''}`,
       parameters.values,
@@ -144,6 +156,18 @@ export class RecordReader {
       createdAt: new Date(row.createdAt),
       updatedAt: new Date(row.updatedAt),
     }));
+  }
+
+  /** One record by its id. One that the viewer may not see gets the same error as one that does not exist. */
+  async get(
+    em: EntityManager,
+    selection: Selection,
+    id: string,
+    lock?: Window['lock'],
+  ): Promise<StoredRecord> {
+    const [record] = await this.find(em, { ...selection, ids: [idOrNothing(id)] }, { limit: 1, lock });
+    if (!record) throw notFound('record', id);
+    return record;
   }
 
   /** A page and how many there are in all, reading the records once where that will do. */
@@ -161,16 +185,16 @@ export class RecordReader {
     return { found, total: total ?? (await this.count(em, selection)) };
   }
 
-  /** With `hold`, none of them can be deleted until the transaction ends. */
-  async ids(em: EntityManager, selection: Selection, { hold = false } = {}): Promise<Set<string>> {
-    const parameters = new Parameters();
-    const text = `select id ${fromSql(selection, parameters)} ${hold ? 'for key share' : ''}`;
+  /** The ids of the selected records. With `lock`, none of them can be deleted until the transaction ends. */
+  async ids(em: EntityManager, selection: Selection, { lock = false } = {}): Promise<Set<string>> {
+    const parameters = new SqlParameters();
+    const text = `select id ${fromSql(selection, parameters)} ${lock ? 'for key share' : ''}`;
     const rows = await this.database.query<{ id: string }>(text, parameters.values, em);
     return new Set(rows.map(({ id }) => id));
   }
 
   async count(em: EntityManager, selection: Selection): Promise<number> {
-    const parameters = new Parameters();
+    const parameters = new SqlParameters();
     const text = `select count(*)::int as total ${fromSql(selection, parameters)}`;
     const [row] = await this.database.query<{ total: number }>(text, parameters.values, em);
     return row?.total ?? 0;

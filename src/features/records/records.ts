@@ -2,18 +2,19 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { Database } from '../../platform/database.js';
-import { invalidInput, notFound, TurnoError } from '../../platform/errors.js';
-import { parseInput, timeZone } from '../../platform/input.js';
+import { invalidField, notFound, refusal } from '../../platform/errors.js';
+import { type Input, parseInput, says, timeZone } from '../../platform/input.js';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, type Page } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { storableText } from '../../sdk/storable.js';
-import { entityToWrite, requireEntity } from './definitions.js';
+import { lockEntityForWrite, requireEntity } from './definitions.js';
 import type { Entity } from './entities.js';
 import { filterInput, MAX_FILTERS } from './filters.js';
-import { holdContacts } from './owners.js';
+import { lockContacts } from './lock-contacts.js';
 import { type Position, type RecordReader, type Selection, type StoredRecord, sortInput } from './query.js';
-import type { RecordWriter, Writing } from './writer.js';
+import type { RecordWriter, WriteContext } from './writer.js';
 
+/** A record together with its entity. */
 export interface EntityRecord extends StoredRecord {
   entity: Entity;
 }
@@ -38,25 +39,31 @@ function positionOf(cursor: string): Position | undefined {
   }
 }
 
-const listInput = z.strictObject({
+const contact = z.string().nullish().describe('The id of the contact that it belongs to.');
+
+/** Which of an entity's records to list, and which page of them. */
+export const recordQuery = z.strictObject({
   filters: z.array(filterInput).max(MAX_FILTERS).nullish(),
-  search: z.string().max(200).nullish(),
+  search: z.string().max(200).nullish().describe('Words that must each be in some text of the record.'),
   sort: sortInput.nullish(),
-  contact: z.string().nullish(),
+  contact,
   timezone: timeZone.nullish(),
   first: z.int().min(0).max(MAX_PAGE_SIZE).nullish(),
   after: z
     .string()
     .transform(positionOf)
-    .refine((found) => found !== undefined, 'is not a cursor that this list gave out')
+    .refine((found) => found !== undefined, says('bad_cursor', 'is not a cursor that this list gave out'))
     .nullish(),
 });
-const updateInput = z.strictObject({
-  data: z.record(z.string(), z.unknown(), 'must be an object with a value for each field'),
+export const recordPatch = z.strictObject({
+  data: z
+    .record(z.string(), z.unknown(), says('bad_record_data', 'must be an object with a value for each field'))
+    .describe('Values by field key. Null clears a field.'),
 });
-const assignInput = z.strictObject({ contact: z.string().nullish() });
-const createInput = updateInput.extend(assignInput.shape);
+const ownerInput = z.strictObject({ contact });
+export const recordInput = recordPatch.extend({ contact });
 
+/** The use cases by which staff read and write records. */
 export class Records {
   constructor(
     private readonly database: Database,
@@ -68,18 +75,16 @@ export class Records {
     requireRole(caller, 'operator');
     const em = this.database.em();
     const entity = await requireEntity(em, caller.tenantId, entityName);
-    const [record] = await this.reader.find(
-      em,
-      { entity, viewer: 'staff', ids: [idOrNothing(id)] },
-      { limit: 1 },
-    );
-    if (!record) throw notFound('record', id);
-    return { ...record, entity };
+    return { ...(await this.reader.get(em, { entity, viewer: 'staff' }, id)), entity };
   }
 
-  async list(caller: Caller, entityName: string, input: unknown): Promise<Page<EntityRecord>> {
+  async list(
+    caller: Caller,
+    entityName: string,
+    input: Input<typeof recordQuery>,
+  ): Promise<Page<EntityRecord>> {
     requireRole(caller, 'operator');
-    const { filters, search, sort, contact, timezone, first, after } = parseInput(listInput, input);
+    const { filters, search, sort, contact, timezone, first, after } = parseInput(recordQuery, input);
     const em = this.database.em();
     const entity = await requireEntity(em, caller.tenantId, entityName);
     const selection: Selection = {
@@ -101,28 +106,38 @@ export class Records {
     };
   }
 
-  async create(caller: Caller, entityName: string, input: unknown): Promise<EntityRecord> {
+  async create(caller: Caller, entityName: string, input: Input<typeof recordInput>): Promise<EntityRecord> {
     requireRole(caller, 'operator');
-    const { data, contact } = parseInput(createInput, input);
-    return this.write(caller, entityName, async (writing) =>
-      this.writer.create(writing, data, await this.owner(writing, contact)),
+    const { data, contact } = parseInput(recordInput, input);
+    return this.write(caller, entityName, async (context) =>
+      this.writer.create(context, data, await this.owner(context, contact)),
     );
   }
 
-  async update(caller: Caller, entityName: string, id: string, input: unknown): Promise<EntityRecord> {
+  async update(
+    caller: Caller,
+    entityName: string,
+    id: string,
+    input: Input<typeof recordPatch>,
+  ): Promise<EntityRecord> {
     requireRole(caller, 'operator');
-    const { data } = parseInput(updateInput, input);
-    return this.write(caller, entityName, async (writing) =>
-      this.writer.update(writing, await this.writer.lock(writing, id), data),
+    const { data } = parseInput(recordPatch, input);
+    return this.write(caller, entityName, async (context) =>
+      this.writer.update(context, await this.writer.lock(context, id), data),
     );
   }
 
-  async assign(caller: Caller, entityName: string, id: string, input: unknown): Promise<EntityRecord> {
+  async assign(
+    caller: Caller,
+    entityName: string,
+    id: string,
+    input: Input<typeof ownerInput>,
+  ): Promise<EntityRecord> {
     requireRole(caller, 'operator');
-    const { contact } = parseInput(assignInput, input);
-    return this.write(caller, entityName, async (writing) => {
-      const ownerId = await this.owner(writing, contact);
-      return this.writer.assign(writing, await this.writer.lock(writing, id), ownerId);
+    const { contact } = parseInput(ownerInput, input);
+    return this.write(caller, entityName, async (context) => {
+      const ownerId = await this.owner(context, contact);
+      return this.writer.assign(context, await this.writer.lock(context, id), ownerId);
     });
   }
 
@@ -130,9 +145,7 @@ export class Records {
     requireRole(caller, 'operator');
     return this.write(caller, entityName, async ({ em, entity }) => {
       // This lock waits for a write that is about to point here.
-      const selection: Selection = { entity, viewer: 'staff', ids: [idOrNothing(id)] };
-      const [record] = await this.reader.find(em, selection, { limit: 1, lock: 'update' });
-      if (!record) throw notFound('record', id);
+      const record = await this.reader.get(em, { entity, viewer: 'staff' }, id, 'update');
       await this.refuseIfPointedTo(em, entity, record.id);
       await this.database.query(
         'delete from records where tenant_id = $1 and entity_id = $2 and id = $3',
@@ -146,36 +159,38 @@ export class Records {
   private write(
     { tenantId }: Caller,
     entityName: string,
-    work: (writing: Writing) => Promise<StoredRecord>,
+    work: (context: WriteContext) => Promise<StoredRecord>,
   ): Promise<EntityRecord> {
     return this.database.transaction(async (em) => {
-      const entity = await entityToWrite(em, tenantId, entityName);
+      const entity = await lockEntityForWrite(em, tenantId, entityName);
       return { ...(await work({ em, entity, viewer: 'staff', prefix: 'data.' })), entity };
     });
   }
 
-  private async owner({ em, entity }: Writing, contact: string | null | undefined): Promise<string | null> {
+  private async owner(
+    { em, entity }: WriteContext,
+    contact: string | null | undefined,
+  ): Promise<string | null> {
     if (contact === null || contact === undefined) return null;
     if (entity.access === 'shared') {
-      const message = `every customer sees the records of "${entity.name}", so none can be given to one`;
-      throw invalidInput([{ path: 'contact', message }]);
+      const text = 'every customer sees the records of "{name}", so none can be given to one';
+      throw invalidField('contact', 'shared_record_owner', text, { name: entity.name });
     }
-    const [id] = await holdContacts(this.database, em, entity.tenantId, [idOrNothing(contact)]);
+    const [id] = await lockContacts(this.database, em, entity.tenantId, [idOrNothing(contact)]);
     if (!id) throw notFound('contact', contact);
     return id;
   }
 
   private async refuseIfPointedTo(em: EntityManager, entity: Entity, id: string): Promise<void> {
-    const [link] = await this.database.query<{ slug: string; field: string; id: string }>(
-      `select slug, field, record_id as id from record_links join entities on entities.id = entity_id
+    const [link] = await this.database.query<{ entity: string; field: string; record: string }>(
+      `select slug as entity, field, record_id as record from record_links join entities on entities.id = entity_id
        where target_entity_id = $1 and target_id = $2 and (entity_id, record_id) <> ($1, $2) limit 1`,
       [entity.id, id],
       em,
     );
     if (!link) return;
-    throw new TurnoError(
-      'conflict',
-      `Record ${link.id} of ${link.slug} points to this one in "${link.field}". Change or delete that one first.`,
-    );
+    const text =
+      'Record {record} of {entity} points to this one in "{field}". Change or delete that one first.';
+    throw refusal('conflict', 'record_is_related', text, link);
   }
 }

@@ -1,5 +1,5 @@
 /** Collects a statement's values while its text is written. */
-export class Parameters {
+export class SqlParameters {
   readonly values: unknown[] = [];
 
   add(value: unknown, type: string): string {
@@ -7,7 +7,7 @@ export class Parameters {
   }
 }
 
-/** A timestamp column in the form that a record's moments are stored in. */
-export function isoText(column: string): string {
+/** SQL that formats a timestamp column as ISO text in UTC, as a record's own times are stored. */
+export function isoTimeSql(column: string): string {
   return `to_char(${column} at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 }

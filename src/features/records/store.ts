@@ -2,10 +2,11 @@ import { createHash } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { eachPaced } from '../../engine/pace.js';
 import type { Database } from '../../platform/database.js';
+import { type Problem, problem } from '../../sdk/problem.js';
 import { requireEntity } from './definitions.js';
 import type { Entity } from './entities.js';
 import type { Field, RecordData, Value } from './entity-input.js';
-import { quoted } from './notation.js';
+import { aboutValue } from './notation.js';
 import type { RecordReader, StoredRecord, Viewer } from './query.js';
 import { comparable, isFolded } from './values.js';
 
@@ -14,18 +15,18 @@ const AT_A_TIME = 1000;
 /** Of the JSON in one statement, which the driver encodes in one piece. */
 const CHARACTERS_AT_A_TIME = 1_000_000;
 
-export interface Write extends StoredRecord {
+/** A record to save, with the values that it had before. */
+export interface RecordWrite extends StoredRecord {
   /** Null for a new record. The writer holds the lock on any other. */
   before: RecordData | null;
 }
 
-export interface Fault {
+/** Why a record cannot be saved: it is too long, a unique value is taken, or a relation points nowhere. */
+export interface StoreFault {
   recordId: string;
   field: string;
   kind: 'invalid' | 'taken';
-  message: string;
-  /** Who has the value, if the viewer may see that record. */
-  holderId?: string;
+  problem: Problem;
 }
 
 interface Change {
@@ -33,14 +34,15 @@ interface Change {
   value: Value;
 }
 
-/** By field key, the unique values and relations of records that were put, and that `bind` has yet to hold. */
-export type Unbound = Map<string, { recordIds: string[]; values: Value[] }>;
+/** By field key, the unique values and relations that `saveRows` has collected and `saveKeys` has yet to insert. */
+export type PendingKeys = Map<string, { recordIds: string[]; values: Value[] }>;
 
 export function* inBatches<Item>(items: Item[]): Generator<Item[]> {
   for (let start = 0; start < items.length; start += AT_A_TIME) yield items.slice(start, start + AT_A_TIME);
 }
 
-export function digestOf(field: Field, value: Value): string {
+/** The hash by which a unique field's value is indexed. Values that differ only in case or accents get the same. */
+export function uniqueDigest(field: Field, value: Value): string {
   return createHash('sha256')
     .update(String(comparable(field, value)))
     .digest('base64url');
@@ -55,12 +57,14 @@ function foldedOf(fields: Field[], data: RecordData): RecordData {
   return folded;
 }
 
-function sizeFaults({ id, data }: Write): Fault[] {
+function sizeFaults({ id, data }: RecordWrite): StoreFault[] {
   const lengths = Object.entries(data).map(([key, value]) => ({ key, length: String(value).length }));
   if (lengths.reduce((sum, { length }) => sum + length, 0) <= MAX_RECORD_LENGTH) return [];
   const { key } = lengths.reduce((longest, next) => (next.length > longest.length ? next : longest));
-  const message = `takes the record over ${MAX_RECORD_LENGTH} characters; shorten it`;
-  return [{ recordId: id, field: key, kind: 'invalid', message }];
+  const tooLong = problem('record_too_long', 'takes the record over {max} characters; shorten it', {
+    max: MAX_RECORD_LENGTH,
+  });
+  return [{ recordId: id, field: key, kind: 'invalid', problem: tooLong }];
 }
 
 /** Writes records together with the rows that hold their unique values and their relations. */
@@ -71,18 +75,28 @@ export class RecordStore {
   ) {}
 
   /** The caller holds the entity's lock, and rolls its transaction back if there is a fault. */
-  async save(em: EntityManager, entity: Entity, writes: Write[], viewer: Viewer): Promise<Fault[]> {
-    const unbound: Unbound = new Map();
-    const faults = await this.put(em, entity, writes, unbound);
-    return [...faults, ...(await this.bind(em, entity, unbound, viewer))];
+  async save(
+    em: EntityManager,
+    entity: Entity,
+    writes: RecordWrite[],
+    viewer: Viewer,
+  ): Promise<StoreFault[]> {
+    const pendingKeys: PendingKeys = new Map();
+    const faults = await this.saveRows(em, entity, writes, pendingKeys);
+    return [...faults, ...(await this.saveKeys(em, entity, pendingKeys, viewer))];
   }
 
   /**
-   * The first half of `save`, for a caller with more records than fit in memory. Every record goes in before any
-   * is bound, so that one can point to a later one, and two can swap a unique value.
+   * The first half of `save`, for a caller with more records than fit in memory. Every row goes in before any key, so
+   * that a record can point to a later one, and two can swap a unique value.
    */
-  async put(em: EntityManager, entity: Entity, writes: Write[], unbound: Unbound): Promise<Fault[]> {
-    const faults: Fault[] = [];
+  async saveRows(
+    em: EntityManager,
+    entity: Entity,
+    writes: RecordWrite[],
+    pendingKeys: PendingKeys,
+  ): Promise<StoreFault[]> {
+    const faults: StoreFault[] = [];
     const statements: string[][] = [];
     let room = 0;
     await eachPaced(writes, (write) => {
@@ -101,13 +115,11 @@ export class RecordStore {
     for (const { key } of entity.fields.filter(({ unique, type }) => unique || type === 'relation')) {
       const changed = writes.filter(({ before, data }) => before?.[key] !== data[key]);
       const replaced = changed.filter(({ before }) => before?.[key] !== undefined).map(({ id }) => id);
-      for (const ids of inBatches(replaced)) await this.release(em, entity, key, ids);
-      const pending = unbound.get(key) ?? { recordIds: [], values: [] };
-      unbound.set(key, pending);
-      for (const {
-        id,
-        data: { [key]: value },
-      } of changed) {
+      for (const ids of inBatches(replaced)) await this.deleteKeys(em, entity, key, ids);
+      const pending = pendingKeys.get(key) ?? { recordIds: [], values: [] };
+      pendingKeys.set(key, pending);
+      for (const { id, data } of changed) {
+        const value = data[key];
         if (value === undefined) continue;
         pending.recordIds.push(id);
         pending.values.push(value);
@@ -117,18 +129,23 @@ export class RecordStore {
   }
 
   /** The second half of `save`. It stops early once it has more faults than anyone is shown. */
-  async bind(em: EntityManager, entity: Entity, unbound: Unbound, viewer: Viewer): Promise<Fault[]> {
-    const faults: Fault[] = [];
+  async saveKeys(
+    em: EntityManager,
+    entity: Entity,
+    pendingKeys: PendingKeys,
+    viewer: Viewer,
+  ): Promise<StoreFault[]> {
+    const faults: StoreFault[] = [];
     for (const field of entity.fields) {
-      const { recordIds = [], values = [] } = unbound.get(field.key) ?? {};
+      const { recordIds = [], values = [] } = pendingKeys.get(field.key) ?? {};
       const changes = values.map((value, index) => ({ recordId: recordIds[index] ?? '', value }));
       for (const batch of inBatches(changes)) {
         if (faults.length >= AT_A_TIME) return faults;
         // A relation that the viewer may not set must not tell whether it is taken either.
-        const broken = field.entity ? await this.link(em, entity, field, batch, viewer) : [];
+        const broken = field.entity ? await this.insertLinks(em, entity, field, batch, viewer) : [];
         faults.push(...broken);
         if (field.unique && broken.length === 0)
-          faults.push(...(await this.claim(em, entity, field, batch, viewer)));
+          faults.push(...(await this.insertUniqueKeys(em, entity, field, batch, viewer)));
       }
     }
     return faults;
@@ -150,7 +167,7 @@ export class RecordStore {
   }
 
   /** Forgets a field's unique values and relations: those of some records, or with null those of all. */
-  async release(em: EntityManager, entity: Entity, key: string, ids: string[] | null): Promise<void> {
+  async deleteKeys(em: EntityManager, entity: Entity, key: string, ids: string[] | null): Promise<void> {
     const mine = `entity_id = $1 and field = $2 ${ids ? 'and record_id = any($3)' : ''}`;
     await this.database.query(
       `with keys as (delete from record_keys where ${mine}) delete from record_links where ${mine}`,
@@ -173,15 +190,17 @@ export class RecordStore {
   }
 
   /** The index decides: of two transactions with one value, the second waits for the first and then loses. */
-  private async claim(
+  private async insertUniqueKeys(
     em: EntityManager,
     entity: Entity,
     field: Field,
     changes: Change[],
     viewer: Viewer,
-  ): Promise<Fault[]> {
+  ): Promise<StoreFault[]> {
     const claims: (Change & { digest: string })[] = [];
-    await eachPaced(changes, (change) => claims.push({ ...change, digest: digestOf(field, change.value) }));
+    await eachPaced(changes, (change) =>
+      claims.push({ ...change, digest: uniqueDigest(field, change.value) }),
+    );
     const won = await this.database.query<{ id: string }>(
       `insert into record_keys (entity_id, field, record_id, digest)
        select $1, $2, * from unnest($3::uuid[], $4::text[]) on conflict do nothing returning record_id as id`,
@@ -199,24 +218,24 @@ export class RecordStore {
     );
     const visible = await this.reader.ids(em, { entity, viewer, ids: [...holders.values()] });
     return lost.map(({ recordId, value, digest }) => {
-      const fault = { recordId, field: field.key, kind: 'taken' } as const;
-      const holderId = holders.get(digest);
-      return holderId && visible.has(holderId)
-        ? { ...fault, holderId, message: `${quoted(value)} must be unique, and record ${holderId} has it` }
-        : { ...fault, message: 'this value cannot be used here; check it, or ask the business' };
+      const holder = holders.get(digest) ?? '';
+      const taken = visible.has(holder)
+        ? aboutValue(value, problem('value_taken', 'must be unique, and record {holder} has it', { holder }))
+        : problem('value_refused', 'this value cannot be used here; check it, or ask the business');
+      return { recordId, field: field.key, kind: 'taken', problem: taken };
     });
   }
 
-  private async link(
+  private async insertLinks(
     em: EntityManager,
     entity: Entity,
     field: Field,
     changes: Change[],
     viewer: Viewer,
-  ): Promise<Fault[]> {
+  ): Promise<StoreFault[]> {
     const target = await requireEntity(em, entity.tenantId, field.entity ?? '');
     const ids = changes.map(({ value }) => String(value));
-    const found = await this.reader.ids(em, { entity: target, viewer, ids }, { hold: true });
+    const found = await this.reader.ids(em, { entity: target, viewer, ids }, { lock: true });
     const broken = changes.filter(({ value }) => !found.has(String(value)));
     if (broken.length === 0) {
       await this.database.query(
@@ -226,11 +245,14 @@ export class RecordStore {
         em,
       );
     }
+    const missing = problem('no_such_record', 'is not the id of a record of {entity}', {
+      entity: target.slug,
+    });
     return broken.map(({ recordId, value }) => ({
       recordId,
       field: field.key,
       kind: 'invalid',
-      message: `${quoted(value)} is not the id of a record of ${target.slug}`,
+      problem: aboutValue(value, missing),
     }));
   }
 }

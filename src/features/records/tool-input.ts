@@ -32,6 +32,7 @@ function argumentFor(field: Field): z.ZodType {
   });
 }
 
+/** The arguments of an entity's `create_` tool. */
 export function createInput({ fields }: Entity): z.ZodType<Record<string, unknown>> {
   const shape = fields.map((field): [string, z.ZodType] => {
     const needed = field.required && field.default === undefined;
@@ -40,6 +41,7 @@ export function createInput({ fields }: Entity): z.ZodType<Record<string, unknow
   return z.strictObject(Object.fromEntries(shape));
 }
 
+/** The arguments of an entity's `update_` tool. */
 export function updateInput({ fields }: Entity): z.ZodType<{ id: string }> {
   const shape = fields.map((field): [string, z.ZodType] => [field.key, argumentFor(field).optional()]);
   return z.strictObject({ id: z.string().trim().describe("The record's id."), ...Object.fromEntries(shape) });
@@ -70,6 +72,7 @@ export interface QueryInput {
   offset?: number;
 }
 
+/** The arguments of an entity's `query_` tool. */
 export function queryInput({ fields }: Entity): z.ZodType<QueryInput> {
   const field = z.enum(comparableFields(fields).map(({ key }) => key));
   const value = z

@@ -2,13 +2,14 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import type { AgentConfig } from '../../core/agents/agent-input.js';
 import type { DatabaseTool, Tool, ToolContext, ToolOutput, ToolSource } from '../../core/agents/tool.js';
 import type { Database } from '../../platform/database.js';
-import { type Issue, invalidInput, TurnoError } from '../../platform/errors.js';
+import { invalidInput, refusal } from '../../platform/errors.js';
+import { type Issue, issueAt } from '../../sdk/problem.js';
 import { readOnlyReason } from './bookings-view.js';
 import { inZone } from './dates.js';
-import { answersTo, entitiesOf, entityToWrite, requireEntity } from './definitions.js';
+import { entitiesOf, isNamed, lockEntityForWrite, requireEntity } from './definitions.js';
 import type { Entity } from './entities.js';
 import type { Field, RecordData } from './entity-input.js';
-import { holdContacts } from './owners.js';
+import { lockContacts } from './lock-contacts.js';
 import type { RecordReader, StoredRecord, Viewer } from './query.js';
 import {
   createInput,
@@ -19,7 +20,7 @@ import {
   updateInput,
 } from './tool-input.js';
 import { isBlank } from './values.js';
-import type { RecordWriter, Writing } from './writer.js';
+import type { RecordWriter, WriteContext } from './writer.js';
 
 const MAX_RESULT_LENGTH = 16_000;
 const MAX_SHOWN_TEXT = 2000;
@@ -71,9 +72,7 @@ export class RecordTools implements ToolSource {
     const scope = Object.entries(config.tools_scope);
     if (scope.length === 0) return [];
     return (await entitiesOf(em, tenantId)).flatMap((entity) => {
-      const allowed = scope
-        .filter(([name]) => answersTo(entity, name))
-        .flatMap(([, operations]) => operations);
+      const allowed = scope.filter(([name]) => isNamed(entity, name)).flatMap(([, operations]) => operations);
       const tools: Tool[] = [];
       if (allowed.includes('query')) tools.push(this.queryTool(entity));
       if (allowed.includes('create')) tools.push(this.createTool(entity));
@@ -88,19 +87,17 @@ export class RecordTools implements ToolSource {
     if (scope.length === 0) return [];
     const entities = await entitiesOf(em, tenantId);
     if (scope.length > 1000)
-      return [{ path: 'tools_scope', message: 'names more entities than there can be' }];
+      return [issueAt('tools_scope', 'scope_too_large', 'names more entities than there can be')];
     return scope.flatMap(([name, operations]) => {
       const path = `tools_scope.${name}`;
-      const entity = entities.find((candidate) => answersTo(candidate, name));
+      const entity = entities.find((candidate) => isNamed(candidate, name));
       if (!entity) {
-        const known = entities
-          .slice(0, 20)
-          .map(({ slug }) => slug)
-          .join(', ');
-        return [{ path, message: `names no entity; define it first${known && `, or use one of: ${known}`}` }];
+        const known = entities.slice(0, 20).map(({ slug }) => slug);
+        const choice = known.length > 0 ? ', or use one of: {known}' : '';
+        return [issueAt(path, 'no_such_entity', `names no entity; define it first${choice}`, { known })];
       }
       const writes = operations.some((operation) => operation !== 'query');
-      return writes && entity.source === 'bookings' ? [{ path, message: readOnlyReason(entity) }] : [];
+      return writes && entity.source === 'bookings' ? [{ path, ...readOnlyReason(entity) }] : [];
     });
   }
 
@@ -142,7 +139,7 @@ export class RecordTools implements ToolSource {
       description: `Saves a new record of ${about(offered)}.`,
       input: createInput(offered),
       run: async (given, context, em) => {
-        const writing = await this.writing(em, offered, context);
+        const writing = await this.writeContext(em, offered, context);
         const record = await this.writer.create(writing, given, context.staff ? null : context.contactId);
         refuseStaffFields(writing, record.data, ({ default: value }) => value);
         return written('create', writing.entity, record, context);
@@ -157,7 +154,7 @@ export class RecordTools implements ToolSource {
       description: `Changes a record of ${about(offered)}. Pass only the fields that change; null clears one.`,
       input: updateInput(offered),
       run: async ({ id, ...given }, context, em) => {
-        const writing = await this.writing(em, offered, context);
+        const writing = await this.writeContext(em, offered, context);
         const before = await this.writer.lock(writing, id);
         refuseCutTexts(given, before.data);
         // A flow's missing variable arrives as blank text, which must not wipe a value.
@@ -169,36 +166,50 @@ export class RecordTools implements ToolSource {
     };
   }
 
-  private async writing(em: EntityManager, offered: Entity, context: ToolContext): Promise<Writing> {
+  private async writeContext(
+    em: EntityManager,
+    offered: Entity,
+    context: ToolContext,
+  ): Promise<WriteContext> {
     const { tenantId, contactId, staff, timezone } = context;
-    const entity = await entityToWrite(em, tenantId, offered.id);
+    const entity = await lockEntityForWrite(em, tenantId, offered.id);
     if (!staff && entity.access === 'shared' && !entity.customersMayWrite) {
-      throw new TurnoError('forbidden', `Customers can read "${entity.name}", but only staff can change it.`);
+      throw refusal(
+        'forbidden',
+        'staff_only_entity',
+        'Customers can read "{name}", but only staff can change it.',
+        { name: entity.name },
+      );
     }
-    await holdContacts(this.database, em, tenantId, [contactId]);
+    await lockContacts(this.database, em, tenantId, [contactId]);
     return { em, entity, viewer: viewerOf(context), notation: { timezone } };
   }
 }
 
-/** A model that repeats or adds to a text that it was shown in part would lose the rest of it. */
+/** Refuses a text that the model was shown cut short and now writes back, since its end would be lost. */
 function refuseCutTexts(given: Record<string, unknown>, before: RecordData): void {
   const isCut = (value: unknown): boolean => typeof value === 'string' && value.includes(CUT_MARK);
   const issues = Object.entries(given)
     .filter(([key, value]) => isCut(value) && !isCut(before[key]))
-    .map(([key]) => ({ path: key, message: 'was shown cut short, and would lose its end; leave it out' }));
+    .map(([key]) =>
+      issueAt(key, 'truncated_text', 'was shown cut short, and would lose its end; leave it out'),
+    );
   if (issues.length > 0) throw invalidInput(issues);
 }
 
-/** Judges the outcome, since models repeat values that they do not mean to change. The error undoes the write. */
+/**
+ * Refuses a customer's change of a staff-only field, which undoes the write. It looks at the saved values, since
+ * models repeat values that they do not mean to change.
+ */
 function refuseStaffFields(
-  { entity, viewer }: Writing,
+  { entity, viewer }: WriteContext,
   data: RecordData,
   expected: (field: Field) => unknown,
 ): void {
   if (viewer === 'staff') return;
   const issues = entity.fields
     .filter((field) => field.staff_only && data[field.key] !== expected(field))
-    .map(({ key }) => ({ path: key, message: 'only staff can set this; leave it out' }));
+    .map(({ key }) => issueAt(key, 'staff_only_field', 'only staff can set this; leave it out'));
   if (issues.length > 0) throw invalidInput(issues, 'forbidden');
 }
 

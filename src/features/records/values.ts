@@ -1,14 +1,15 @@
 import { validate as isUuid } from 'uuid';
 import { z } from 'zod';
 import { fold, textKey } from '../../engine/text.js';
-import { type Issue, invalidInput } from '../../platform/errors.js';
+import { invalidInput } from '../../platform/errors.js';
+import { type Issue, issueAt } from '../../sdk/problem.js';
 import { readDate, readMoment } from './dates.js';
 import type { Field, RecordData, Value } from './entity-input.js';
-import { type Notation, quoted, ValueError } from './notation.js';
+import { aboutValue, type Notation, ValueError } from './notation.js';
 import { readNumber } from './numbers.js';
 
 export const MAX_TEXT_LENGTH = 20_000;
-/** Of every type but text. */
+/** The most characters of a value of any type but text. */
 export const MAX_SHORT_LENGTH = 320;
 const YES = new Set(['true', 'yes', 'y', 't', '1', 'si', 's', 'verdadero', 'x', '✓']);
 const NO = new Set(['false', 'no', 'n', 'f', '0', 'falso']);
@@ -18,28 +19,33 @@ export function isBlank(given: unknown): boolean {
 }
 
 /** East Asian keyboards type full-width digits and letters. */
-function narrowed(text: string): string {
+function toHalfWidth(text: string): string {
   return text.replace(/[！-～]+/g, (wide) => wide.normalize('NFKC'));
 }
 
 /** The value to store for what a caller, a model or a cell gave. Throws a `ValueError`. */
 export function readValue(field: Field, given: unknown, notation: Notation): Value {
-  if (typeof given === 'object') throw new ValueError('must be one value, not a list or an object');
-  const text = field.type === 'text' ? String(given).trim() : narrowed(String(given).trim());
-  const maxLength = field.type === 'text' ? MAX_TEXT_LENGTH : MAX_SHORT_LENGTH;
-  if (text.length > maxLength) throw new ValueError(`is over ${maxLength} characters; shorten it`);
+  if (typeof given === 'object')
+    throw new ValueError('not_one_value', 'must be one value, not a list or an object');
+  const text = field.type === 'text' ? String(given).trim() : toHalfWidth(String(given).trim());
+  const max = field.type === 'text' ? MAX_TEXT_LENGTH : MAX_SHORT_LENGTH;
+  if (text.length > max)
+    throw new ValueError('value_too_long', 'is over {max} characters; shorten it', { max });
   switch (field.type) {
     case 'text':
       return text.replace(/\r\n?/g, '\n');
     case 'number': {
       const number = typeof given === 'number' ? given : readNumber(text, notation);
       if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return number;
-      throw new ValueError('is too large to be kept exactly; use a text field for such codes');
+      throw new ValueError(
+        'number_too_large',
+        'is too large to be kept exactly; use a text field for such codes',
+      );
     }
     case 'boolean': {
       const word = text.startsWith('-') ? text : textKey(text);
       if (YES.has(word) || NO.has(word)) return YES.has(word);
-      throw new ValueError('is neither true nor false');
+      throw new ValueError('not_a_boolean', 'is neither true nor false');
     }
     case 'date':
       return readDate(text, notation);
@@ -47,15 +53,17 @@ export function readValue(field: Field, given: unknown, notation: Notation): Val
       return readMoment(text, notation);
     case 'email':
       if (z.regexes.unicodeEmail.test(text) && /@[^.].*\.[\p{L}\p{N}-]{2,}$/u.test(text)) return text;
-      throw new ValueError('is not an email address; write it like ana@example.com');
+      throw new ValueError('not_an_email', 'is not an email address; write it like ana@example.com');
     case 'phone':
       if (/^\(?\+?[\d\s()./-]+$/.test(text) && /^\d{5,20}$/.test(foldedText(field, text))) return text;
-      throw new ValueError('is not a phone number; write its digits, like +52 55 1234 5678');
+      throw new ValueError('not_a_phone', 'is not a phone number; write its digits, like +52 55 1234 5678');
     case 'select':
       return optionFor(field.options ?? [], text);
     case 'relation':
       if (isUuid(text)) return text.toLowerCase();
-      throw new ValueError(`is not the id of a record of ${field.entity}`);
+      throw new ValueError('no_such_record', 'is not the id of a record of {entity}', {
+        entity: field.entity ?? '',
+      });
   }
 }
 
@@ -63,17 +71,18 @@ const foldedOptions = new WeakMap<string[], Map<string, string>>();
 
 function optionFor(options: string[], text: string): string {
   const byText =
-    foldedOptions.get(options) ?? new Map(options.map((option) => [fold(narrowed(option)).whole, option]));
+    foldedOptions.get(options) ?? new Map(options.map((option) => [fold(toHalfWidth(option)).whole, option]));
   foldedOptions.set(options, byText);
   const { whole } = fold(text);
   // Only a sentence's punctuation is passed over, since A+ and A- are two options.
   const option = byText.get(whole) ?? byText.get(whole.replace(/^[¡¿]|[.!?]{1,3}$/g, ''));
   if (option !== undefined) return option;
-  throw new ValueError(`is not one of: ${options.slice(0, 30).join(', ')}${options.length > 30 ? '…' : ''}`);
+  const more = options.length > 30 ? '…' : '';
+  throw new ValueError('not_an_option', `is not one of: {options}${more}`, { options: options.slice(0, 30) });
 }
 
-/** Runs a reading, and turns its `ValueError` into an issue. */
-export function noting<Result>(
+/** Returns what `read` returns. If that throws a `ValueError` about `given`, it adds an issue and returns undefined. */
+export function tryRead<Result>(
   issues: Issue[],
   path: string,
   given: unknown,
@@ -83,7 +92,7 @@ export function noting<Result>(
     return read();
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
-    issues.push({ path, message: `${quoted(given)} ${error.message}` });
+    issues.push({ path, ...aboutValue(given, error.problem) });
     return undefined;
   }
 }
@@ -93,17 +102,21 @@ export function isFolded({ type }: Field): boolean {
   return type === 'text' || type === 'email' || type === 'phone' || type === 'select';
 }
 
+/** Text as it is compared: without case or accents, or for a phone number its digits alone. */
 export function foldedText({ type }: Field, text: string): string {
   return type === 'phone' ? text.replace(/\D/g, '') : fold(text).whole;
 }
 
-/** Two values that a filter or a unique field cannot tell apart give the same. */
+/** A value in the form in which filters and unique fields compare it. */
 export function comparable(field: Field, value: Value): Value {
   return isFolded(field) ? foldedText(field, String(value)) : value;
 }
 
-export function unknownField(fields: Field[]): string {
-  return `is not a field; the fields are ${fields.map(({ key }) => key).join(', ')}`;
+/** The issue for a name that is none of these fields. `shown` starts the message, where the path does not name it. */
+export function unknownField(path: string, fields: Field[], shown?: string): Issue {
+  const keys = fields.map(({ key }) => key);
+  const issue = issueAt(path, 'not_a_field', 'is not a field; the fields are {keys}', { keys });
+  return shown ? { ...issue, message: `${shown} ${issue.message}` } : issue;
 }
 
 interface Reading {
@@ -124,7 +137,7 @@ export function readData(
   const issues = Object.keys(given)
     .filter((key) => !known.has(key))
     .slice(0, 20)
-    .map((key) => ({ path: prefix + key.slice(0, 100), message: unknownField(fields) }));
+    .map((key) => unknownField(prefix + key.slice(0, 100), fields));
   const data = { ...before };
   for (const field of fields) {
     const { key } = field;
@@ -132,10 +145,10 @@ export function readData(
     const value = isBlank(given[key]) && !before ? field.default : given[key];
     delete data[key];
     if (isBlank(value)) {
-      if (field.required) issues.push({ path: prefix + key, message: 'is required' });
+      if (field.required) issues.push(issueAt(prefix + key, 'required', 'is required'));
       continue;
     }
-    const read = noting(issues, prefix + key, value, () => readValue(field, value, notation));
+    const read = tryRead(issues, prefix + key, value, () => readValue(field, value, notation));
     if (read !== undefined) data[key] = read;
   }
   if (issues.length > 0) throw invalidInput(issues);

@@ -1,17 +1,17 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
-import { invalidInput, notFound } from '../../platform/errors.js';
-import { idOrNothing } from '../../platform/slug.js';
+import { invalidInput } from '../../platform/errors.js';
 import type { Entity } from './entities.js';
 import type { Notation } from './notation.js';
 import type { RecordReader, StoredRecord, Viewer } from './query.js';
 import type { RuleTrigger } from './rules/trigger.js';
-import type { RecordStore, Write } from './store.js';
+import type { RecordStore, RecordWrite } from './store.js';
 import { readData } from './values.js';
 
-export interface Writing {
+/** What a write of one record needs: the transaction, the entity, and who is writing. */
+export interface WriteContext {
   em: EntityManager;
-  /** As `entityToWrite` gave it. */
+  /** As `lockEntityForWrite` gave it. */
   entity: Entity;
   viewer: Viewer;
   notation?: Notation;
@@ -29,47 +29,48 @@ export class RecordWriter {
     private readonly trigger: RuleTrigger,
   ) {}
 
-  create(writing: Writing, given: Record<string, unknown>, contactId: string | null): Promise<StoredRecord> {
-    const data = readData(writing.entity.fields, given, { ...writing, before: null });
+  create(
+    context: WriteContext,
+    given: Record<string, unknown>,
+    contactId: string | null,
+  ): Promise<StoredRecord> {
+    const data = readData(context.entity.fields, given, { ...context, before: null });
     const now = new Date();
-    return this.save(writing, { id: uuid(), contactId, data, before: null, createdAt: now, updatedAt: now });
+    return this.save(context, { id: uuid(), contactId, data, before: null, createdAt: now, updatedAt: now });
   }
 
-  /** A record that the viewer may not see gets the same answer as one that does not exist. */
-  async lock({ em, entity, viewer }: Writing, id: string): Promise<StoredRecord> {
-    const selection = { entity, viewer, ids: [idOrNothing(id)] };
-    const [record] = await this.reader.find(em, selection, { limit: 1, lock: 'no key update' });
-    if (!record) throw notFound('record', id);
-    return record;
+  /** Reads a record, and locks it for `update` or `assign`. */
+  lock({ em, entity, viewer }: WriteContext, id: string): Promise<StoredRecord> {
+    return this.reader.get(em, { entity, viewer }, id, 'no key update');
   }
 
   /** Takes the record as `lock` gave it. */
   async update(
-    writing: Writing,
+    context: WriteContext,
     record: StoredRecord,
     given: Record<string, unknown>,
   ): Promise<StoredRecord> {
-    const { fields } = writing.entity;
+    const { fields } = context.entity;
     const before = record.data;
-    const data = readData(fields, given, { ...writing, before });
+    const data = readData(fields, given, { ...context, before });
     if (fields.every(({ key }) => data[key] === before[key])) return record;
-    return this.save(writing, { ...record, data, before, updatedAt: new Date() });
+    return this.save(context, { ...record, data, before, updatedAt: new Date() });
   }
 
-  assign(writing: Writing, record: StoredRecord, contactId: string | null): Promise<StoredRecord> {
-    return this.save(writing, { ...record, contactId, before: record.data, updatedAt: new Date() });
+  assign(context: WriteContext, record: StoredRecord, contactId: string | null): Promise<StoredRecord> {
+    return this.save(context, { ...record, contactId, before: record.data, updatedAt: new Date() });
   }
 
-  private async save(writing: Writing, write: Write): Promise<StoredRecord> {
-    const { em, entity, viewer, prefix = '' } = writing;
+  private async save(context: WriteContext, write: RecordWrite): Promise<StoredRecord> {
+    const { em, entity, viewer, prefix = '' } = context;
     const faults = await this.store.save(em, entity, [write], viewer);
     if (faults.length > 0) {
       throw invalidInput(
-        faults.map(({ field, message }) => ({ path: prefix + field, message })),
+        faults.map(({ field, problem }) => ({ path: prefix + field, ...problem })),
         faults.every(({ kind }) => kind === 'taken') ? 'conflict' : 'invalid_input',
       );
     }
-    await this.trigger.fire(em, entity, [write], writing.chainId);
+    await this.trigger.fire(em, entity, [write], context.chainId);
     return write;
   }
 }

@@ -1,12 +1,12 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
-import { invalidInput } from '../../platform/errors.js';
+import { invalidField } from '../../platform/errors.js';
 import { DAY, firstInstantAt, MINUTE } from './clock.js';
 import type { Resource } from './entities.js';
 import { MAX_SLOT_MINUTES } from './resource-input.js';
+import { type FreeDay, sampleSlots } from './sample-slots.js';
 import { localDay, type Span, slotsOn } from './schedule.js';
-import { type FreeDay, spread } from './spread.js';
-import { endOf, startOf, type When } from './when.js';
+import { endOf, startOf, type TimeInput } from './time-input.js';
 
 const WEEK = 7 * DAY;
 const DAYS_IN_A_SPREAD = 3;
@@ -16,11 +16,12 @@ export interface Slot {
   start: number;
 }
 
+/** Which free slots to look for. */
 export interface SlotSearch {
   tenantId: string;
   resources: Resource[];
-  from?: When | null;
-  to?: When | null;
+  from?: TimeInput | null;
+  to?: TimeInput | null;
   limit: number;
   /** Which slots are kept when more than `limit` are free. */
   keep: 'earliest' | 'spread';
@@ -66,7 +67,7 @@ export async function findSlots(
     if (count > limit && varied) break;
   }
 
-  const slots = (keep === 'spread' ? spread(free, limit) : free)
+  const slots = (keep === 'spread' ? sampleSlots(free, limit) : free)
     .flatMap(({ resource, starts }) => starts.slice(0, limit).map((start) => ({ resource, start })))
     .sort((one, other) => one.start - other.start || one.resource.serial - other.resource.serial);
   return { slots: slots.slice(0, limit), more: count > limit };
@@ -76,7 +77,7 @@ function searchedSpan(resource: Resource, { from, to, staff }: SlotSearch, now: 
   const start = from ? startOf(from, resource.timezone) : -Infinity;
   const end = to ? endOf(to, resource.timezone) : Infinity;
   if (to?.kind === 'day' ? end <= start : end < start) {
-    throw invalidInput([{ path: 'to', message: 'must not be before from' }]);
+    throw invalidField('to', 'ends_before_start', 'must not be before from');
   }
   const bookable = bookableSpan(resource, staff, now);
   // The same time at both ends asks about that very time.

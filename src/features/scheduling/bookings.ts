@@ -6,23 +6,24 @@ import { findVersion } from '../../core/agents/find-agent.js';
 import { Contact } from '../../core/conversations/entities.js';
 import { spokenLanguage } from '../../engine/texts.js';
 import type { Database } from '../../platform/database.js';
-import { notFound, TurnoError } from '../../platform/errors.js';
-import { filledText, languageTag, parseInput } from '../../platform/input.js';
+import { notFound, refusal } from '../../platform/errors.js';
+import { filledText, type Input, languageTag, parseInput, says } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { findSlots, type Slot } from './availability.js';
-import { type Diary, MAX_NAME_LENGTH, MAX_NOTES_LENGTH, type NewBooking } from './diary.js';
 import { BOOKING_STATUSES, Booking, Resource } from './entities.js';
 import { bookableResources, findResource, resourcesOf, resourceToBook } from './find-resource.js';
 import { lockBooking } from './lock-booking.js';
-import type { Routes } from './route.js';
-import { startTime, when } from './when.js';
-import { labelFor, sentence } from './wording.js';
+import type { BookingNotifier } from './notifier.js';
+import { startTime, timeInput } from './time-input.js';
+import { bookingMessage, slotLabel } from './wording.js';
+import { type BookingWriter, MAX_NAME_LENGTH, MAX_NOTES_LENGTH, type NewBooking } from './writer.js';
 
 export const DEFAULT_SLOTS = 50;
 export const MAX_SLOTS = 500;
 
-const resourceName = filledText(200).nullish();
+const resourceName = filledText(200).nullish().describe("A resource's id or name.");
+const day = timeInput.nullish().describe('For slots: a date or a local time, such as 2027-03-20.');
 
 const bookingFilter = z.object({
   resource: resourceName,
@@ -32,10 +33,11 @@ const bookingFilter = z.object({
   to: z.date().nullish(),
 });
 
-const slotFilter = z.strictObject({
+/** Which free slots to list. */
+export const slotFilter = z.strictObject({
   resource: resourceName,
-  from: when.nullish(),
-  to: when.nullish(),
+  from: day,
+  to: day,
   limit: z.int().min(1).max(MAX_SLOTS).nullish(),
   language: languageTag.nullish(),
 });
@@ -45,13 +47,19 @@ const bookingPatch = z.strictObject({
   notes: filledText(MAX_NOTES_LENGTH).nullish(),
 });
 
-const bookingInput = bookingPatch
-  .extend({ resource: resourceName, starts_at: startTime, contact: filledText(100).nullish() })
+/** A booking that staff make. */
+export const bookingInput = bookingPatch
+  .extend({
+    resource: resourceName,
+    starts_at: startTime.describe("A free slot's start."),
+    contact: filledText(100).nullish().describe('The id of the contact that it belongs to.'),
+  })
   .refine(({ name, contact }) => name || contact, {
     path: ['name'],
-    message: 'is required without a contact',
+    message: says('no_booking_name', 'is required without a contact'),
   });
 
+/** A free slot with the text that a customer is shown for it. */
 export interface LabelledSlot extends Slot {
   label: string;
 }
@@ -63,8 +71,8 @@ const NO_SOURCE: Source = { conversationId: null, channelId: null, language: 'en
 export class Bookings {
   constructor(
     private readonly database: Database,
-    private readonly diary: Diary,
-    private readonly routes: Routes,
+    private readonly writer: BookingWriter,
+    private readonly notifier: BookingNotifier,
   ) {}
 
   async get(caller: Caller, id: string): Promise<Booking> {
@@ -76,7 +84,7 @@ export class Bookings {
     return booking;
   }
 
-  async list(caller: Caller, filter: unknown, page: PageRequest): Promise<Page<Booking>> {
+  async list(caller: Caller, filter: Input<typeof bookingFilter>, page: PageRequest): Promise<Page<Booking>> {
     requireRole(caller, 'operator');
     const { resource, contact, status, from, to } = parseInput(bookingFilter, filter);
     const { tenantId } = caller;
@@ -91,7 +99,7 @@ export class Bookings {
     return findPage(em, Booking, where, page);
   }
 
-  async availableSlots(caller: Caller, filter: unknown): Promise<LabelledSlot[]> {
+  async availableSlots(caller: Caller, filter: Input<typeof slotFilter>): Promise<LabelledSlot[]> {
     requireRole(caller, 'operator');
     const { resource, from, to, limit, language } = parseInput(slotFilter, filter);
     const { tenantId } = caller;
@@ -109,11 +117,11 @@ export class Bookings {
     const spoken = spokenLanguage({ customer: language ?? null, agent: 'en' });
     return slots.map((slot) => ({
       ...slot,
-      label: labelFor(slot.resource, slot.start, spoken, all.length > 1),
+      label: slotLabel(slot.resource, slot.start, spoken, all.length > 1),
     }));
   }
 
-  async create(caller: Caller, input: unknown): Promise<Booking> {
+  async create(caller: Caller, input: Input<typeof bookingInput>): Promise<Booking> {
     requireRole(caller, 'operator');
     const checked = parseInput(bookingInput, input);
     const { tenantId } = caller;
@@ -131,11 +139,11 @@ export class Bookings {
         notes: checked.notes ?? null,
         ...(contact ? await this.latestChat(em, contact) : NO_SOURCE),
       };
-      return this.diary.book(em, { tenantId, staff: true }, booking);
+      return this.writer.book(em, { tenantId, staff: true }, booking);
     });
   }
 
-  async update(caller: Caller, id: string, input: unknown): Promise<Booking> {
+  async update(caller: Caller, id: string, input: Input<typeof bookingPatch>): Promise<Booking> {
     requireRole(caller, 'operator');
     const patch = parseInput(bookingPatch, input);
     return this.database.transaction(async (em) => {
@@ -149,13 +157,14 @@ export class Bookings {
     requireRole(caller, 'operator');
     const { tenantId } = caller;
     return this.database.transaction(async (em) => {
-      const { booking, changed } = await this.diary.cancel(em, { tenantId, staff: true }, id);
+      const { booking, changed } = await this.writer.cancel(em, { tenantId, staff: true }, id);
       if (!notify || !changed) return booking;
       const resource = await em.findOneOrFail(Resource, { tenantId, id: booking.resourceId });
-      const text = sentence('cancelled', booking, resource, booking.language);
-      if (await this.routes.tell(em, booking, text)) return booking;
-      throw new TurnoError(
+      const text = bookingMessage('cancelled', booking, resource, booking.language);
+      if (await this.notifier.notify(em, booking, text)) return booking;
+      throw refusal(
         'conflict',
+        'no_chat_to_notify',
         'This customer has no chat to be written to, so nothing was cancelled. Cancel without notify, and tell them another way.',
       );
     });

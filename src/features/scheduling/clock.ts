@@ -20,7 +20,7 @@ function offsetAt(zone: string, instant: number): number {
   return IANAZone.create(zone).offset(instant) * MINUTE;
 }
 
-/** No zone changes its clocks twice in three days. */
+/** A zone's offsets before and after any change of its clocks near a day. No zone changes them twice in three days. */
 function offsetsAround(zone: string, day: number): Offsets {
   const key = `${zone} ${day}`;
   let offsets = offsetsByDay.get(key);
@@ -38,22 +38,24 @@ function offsetsAround(zone: string, day: number): Offsets {
   return offsets;
 }
 
-export function dayOf(wall: number): number {
+export function startOfDay(wall: number): number {
   return Math.floor(wall / DAY) * DAY;
 }
 
+/** The date of a wall time, as `2027-03-20`. */
 export function dateOf(wall: number): string {
   return new Date(wall).toISOString().slice(0, 10);
 }
 
+/** What a zone's clocks show at an instant, in milliseconds as if it were UTC. */
 export function wallTimeAt(zone: string, instant: number): number {
-  const { before, after, changesAt } = offsetsAround(zone, dayOf(instant));
+  const { before, after, changesAt } = offsetsAround(zone, startOfDay(instant));
   return instant + (instant < changesAt ? before : after);
 }
 
 /** The first instant at which the clocks have reached a wall time. For one that they skip, that is the jump. */
 export function firstInstantAt(zone: string, wall: number): number {
-  const { before, after, changesAt } = offsetsAround(zone, dayOf(wall));
+  const { before, after, changesAt } = offsetsAround(zone, startOfDay(wall));
   return wall - before < changesAt ? wall - before : Math.max(changesAt, wall - after);
 }
 
@@ -61,7 +63,7 @@ export function inZone(zone: string, instant: number): DateTime {
   return DateTime.fromMillis(instant, { zone: IANAZone.create(zone) });
 }
 
-/** With the zone's own offset, so that a model reads the local time without doing any sum. */
+/** An instant as ISO text with the zone's own offset, so that a model reads the local time without doing any sum. */
 export function isoInZone(zone: string, instant: number): string {
   return inZone(zone, instant).toFormat("yyyy-MM-dd'T'HH:mm:ssZZ", { locale: 'en' });
 }

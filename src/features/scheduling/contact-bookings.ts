@@ -3,6 +3,7 @@ import { Booking } from './entities.js';
 import { resourcesOf } from './find-resource.js';
 import type { Reminders } from './reminders.js';
 
+/** Exports and erases a contact's bookings. */
 export function contactBookings(reminders: Reminders): ContactData {
   return {
     async exportFor(em, { id, tenantId }) {

@@ -11,6 +11,7 @@ const updatedAt = defineEntity.properties
   .onCreate(() => new Date())
   .onUpdate(() => new Date());
 
+/** A person, room or machine that takes one booking at a time, with its hours. */
 export const Resource = defineEntity({
   name: 'Resource',
   tableName: 'resources',
@@ -44,7 +45,7 @@ export const Booking = defineEntity({
     startsAt: p.datetime(),
     endsAt: p.datetime(),
     status: p.text().$type<BookingStatus>(),
-    /** The chat that it came from. `findRoute` starts from these, which may all be gone by then. */
+    /** The chat that it came from. `BookingNotifier.findChat` starts from these, which may all be gone by then. */
     conversationId: p.uuid().nullable(),
     channelId: p.uuid().nullable(),
     channelAccount: p.text().nullable(),

@@ -1,12 +1,12 @@
 import type { Feature } from '../../core/feature.js';
 import { Bookings } from './bookings.js';
 import { contactBookings } from './contact-bookings.js';
-import { Diary } from './diary.js';
 import { Booking, Resource } from './entities.js';
+import { BookingNotifier } from './notifier.js';
 import { REMINDER_JOB, Reminders } from './reminders.js';
 import { Resources } from './resources.js';
-import { Routes } from './route.js';
 import { schedulingTools } from './tools.js';
+import { BookingWriter } from './writer.js';
 
 export { resourcesOf } from './find-resource.js';
 export { createResource } from './resources.js';
@@ -15,12 +15,15 @@ export { createResource } from './resources.js';
 export const scheduling = {
   tables: [Booking, Resource],
   start({ database, jobs, registry }) {
-    const routes = new Routes(database, registry);
-    const reminders = new Reminders(database, jobs, routes);
-    const diary = new Diary(database, reminders);
+    const notifier = new BookingNotifier(database, registry);
+    const reminders = new Reminders(database, jobs, notifier);
+    const writer = new BookingWriter(database, reminders);
     return {
-      use: { bookings: new Bookings(database, diary, routes), resources: new Resources(database, reminders) },
-      tools: schedulingTools(database, diary),
+      use: {
+        bookings: new Bookings(database, writer, notifier),
+        resources: new Resources(database, reminders),
+      },
+      tools: schedulingTools(database, writer),
       jobs: { [REMINDER_JOB]: (job) => reminders.remind(job) },
       agentHooks: reminders,
       contactData: contactBookings(reminders),

@@ -4,8 +4,8 @@ import { idOrNothing } from '../../platform/slug.js';
 import { Booking } from './entities.js';
 
 /**
- * Its contact is held first, as an erasure takes them, so that the two cannot deadlock. With a `contactId`,
- * another customer's booking is neither found nor locked, so asking for it holds nobody up.
+ * Locks a booking and reads it anew. Its contact is locked first, in the order of an erasure, so that the two cannot
+ * deadlock. With a `contactId`, another customer's booking is neither found nor locked.
  */
 export async function lockBooking(
   database: Database,

@@ -3,13 +3,13 @@ import type { Agent } from '../../core/agents/entities.js';
 import type { AgentHooks } from '../../core/agents/hooks.js';
 import { queueNotice } from '../../core/conversations/notices.js';
 import type { Database } from '../../platform/database.js';
-import { TurnoError } from '../../platform/errors.js';
+import { refusal } from '../../platform/errors.js';
 import { type Job, type Jobs, RESCHEDULE } from '../../platform/jobs.js';
 import { MINUTE } from './clock.js';
 import { type Booking, Resource } from './entities.js';
 import { lockBooking } from './lock-booking.js';
-import type { Routes } from './route.js';
-import { sentence } from './wording.js';
+import type { BookingNotifier } from './notifier.js';
+import { bookingMessage } from './wording.js';
 
 export const REMINDER_JOB = 'booking_reminder';
 
@@ -19,12 +19,12 @@ const REMINDABLE = `(channel_id is not null or (conversation_id is null
 
 const jobFor = ({ id, tenantId }: Booking): Job => ({ kind: REMINDER_JOB, key: id, tenantId });
 
-/** Each booking whose customer can be written to has one job, which changes in the booking's transaction. */
+/** Schedules and sends reminders. A booking whose customer can be written to has one job, saved in its transaction. */
 export class Reminders implements AgentHooks {
   constructor(
     private readonly database: Database,
     private readonly jobs: Jobs,
-    private readonly routes: Routes,
+    private readonly notifier: BookingNotifier,
   ) {}
 
   /** Someone who books after the reminder's time has just had the confirmation, and gets none. */
@@ -45,7 +45,7 @@ export class Reminders implements AgentHooks {
   }
 
   /** Moves the reminders that are still to come. One whose new time has passed leaves at once. */
-  async follow(em: EntityManager, { id, tenantId, reminderMinutes }: Resource): Promise<void> {
+  async reschedule(em: EntityManager, { id, tenantId, reminderMinutes }: Resource): Promise<void> {
     const waiting = `from bookings where tenant_id = $2 and resource_id = $3 and status = 'confirmed'
       and starts_at > now() and ${REMINDABLE} and reminded_at is null`;
     if (!reminderMinutes) {
@@ -76,7 +76,7 @@ export class Reminders implements AgentHooks {
   }
 
   /**
-   * `reminded_at` is written with the notice, so a job that runs twice queues one. With no route the job fails, so
+   * `reminded_at` is written with the notice, so a job that runs twice queues one. With no chat the job fails, so
    * it is tried again and then listed for the admin.
    */
   remind({ tenantId, key }: Job): Promise<void> {
@@ -85,18 +85,19 @@ export class Reminders implements AgentHooks {
       if (booking?.status !== 'confirmed' || booking.remindedAt) return;
       const resource = await em.findOneOrFail(Resource, { tenantId, id: booking.resourceId });
       if (!resource.reminderMinutes) return;
-      const route = await this.routes.find(em, booking);
-      if (!route) {
-        throw new TurnoError(
+      const chat = await this.notifier.findChat(em, booking);
+      if (!chat) {
+        throw refusal(
           'conflict',
+          'no_chat_to_remind',
           'The reminder was not sent: no connected channel reaches this customer in a private chat. Connect theirs again and retry, or remind them another way.',
         );
       }
       if (booking.startsAt <= new Date()) return;
-      const reply = { text: sentence('reminder', booking, resource, booking.language), buttons: [] };
+      const reply = { text: bookingMessage('reminder', booking, resource, booking.language), buttons: [] };
       // It has the booking's id, by which `beforeAgentDelete` knows it.
       await queueNotice(this.database, em, {
-        ...route,
+        ...chat,
         id: key,
         tenantId,
         contactId: booking.contactId,

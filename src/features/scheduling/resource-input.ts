@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Issue } from '../../platform/errors.js';
-import { filledText, timeZone } from '../../platform/input.js';
+import { filledText, says, timeZone } from '../../platform/input.js';
+import { type Issue, issueAt } from '../../sdk/problem.js';
 import { type Hours, minutesOf, type Schedule, WEEKDAYS } from './schedule.js';
 
 export const MAX_RESOURCES = 100;
@@ -22,13 +22,14 @@ const clock = z
   .trim()
   .regex(
     /^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/,
-    'must be a time of day from "00:00" to "24:00", such as "09:30"',
+    says('bad_time_of_day', 'must be a time of day from "00:00" to "24:00", such as "09:30"'),
   )
   .transform((text) => text.padStart(5, '0'));
 
 const hours = z.strictObject({ from: clock, to: clock });
-const date = z.iso.date('must be a real date, written like 2027-03-20');
+const date = z.iso.date(says('bad_date', 'must be a real date, written like 2027-03-20'));
 
+/** Days on which a resource is closed, or has special hours. */
 export const exceptionInput = z
   .strictObject({
     from: date,
@@ -36,7 +37,10 @@ export const exceptionInput = z
     hours: z.array(hours).max(MAX_OPENINGS_A_DAY).nullish(),
     note: filledText(200).nullish(),
   })
-  .refine(({ from, to }) => !to || from <= to, { path: ['to'], message: 'must not be before from' });
+  .refine(({ from, to }) => !to || from <= to, {
+    path: ['to'],
+    message: says('ends_before_start', 'must not be before from'),
+  });
 export type ExceptionInput = z.output<typeof exceptionInput>;
 
 const fields = {
@@ -68,20 +72,29 @@ export function hoursIssues(
   path: string,
 ): Issue[] {
   return list.flatMap(({ weekday, from, to }, index) => {
-    const fault = (message: string): Issue[] => [{ path: `${path}[${index}]`, message }];
+    const at = `${path}[${index}]`;
+    const params = { hours: `${from}-${to}`, minutes: slotMinutes };
     if (to <= from) {
-      return fault(`${from}-${to} must end after it starts; split a night at "24:00" into two days`);
+      return issueAt(
+        at,
+        'hours_reversed',
+        '{hours} must end after it starts; split a night at "24:00" into two days',
+        params,
+      );
     }
     if (minutesOf(to) - minutesOf(from) < slotMinutes) {
-      return fault(`${from}-${to} is shorter than one slot of ${slotMinutes} minutes`);
+      return issueAt(at, 'hours_too_short', '{hours} is shorter than one slot of {minutes} minutes', params);
     }
     const clash = list
       .slice(0, index)
       .find((other) => other.weekday === weekday && other.from < to && from < other.to);
-    return clash ? fault(`${from}-${to} overlaps ${clash.from}-${clash.to} on the same day`) : [];
+    if (!clash) return [];
+    const other = `${clash.from}-${clash.to}`;
+    return issueAt(at, 'hours_overlap', '{hours} overlaps {other} on the same day', { ...params, other });
   });
 }
 
+/** What is wrong with a resource's weekly hours and with those of its exceptions. */
 export function scheduleIssues({ hours, exceptions, slotMinutes }: Schedule): Issue[] {
   return [
     ...hoursIssues(hours, slotMinutes, 'hours'),

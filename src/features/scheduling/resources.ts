@@ -3,9 +3,10 @@ import { v7 as uuid } from 'uuid';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import { lockTenant } from '../../core/access/tenants.js';
 import type { Database } from '../../platform/database.js';
-import { type Issue, invalidInput, notFound, TurnoError } from '../../platform/errors.js';
-import { parseInput } from '../../platform/input.js';
+import { invalidField, invalidInput, notFound, refusal } from '../../platform/errors.js';
+import { type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
+import type { Issue } from '../../sdk/problem.js';
 import { busySpans } from './availability.js';
 import { DAY, dateOf, isoInZone } from './clock.js';
 import { Booking, Resource } from './entities.js';
@@ -32,7 +33,11 @@ export interface ChangeOptions {
 }
 
 /** Checks snake_case input and creates the resource, in the caller's transaction. A taken name is a `conflict`. */
-export async function createResource(em: EntityManager, tenantId: string, input: unknown): Promise<Resource> {
+export async function createResource(
+  em: EntityManager,
+  tenantId: string,
+  input: Input<typeof resourceInput>,
+): Promise<Resource> {
   const checked = parseInput(resourceInput, input);
   const schedule = {
     timezone: checked.timezone,
@@ -44,7 +49,9 @@ export async function createResource(em: EntityManager, tenantId: string, input:
   await lockTenant(em, tenantId);
   const existing = await resourcesOf(em, tenantId);
   if (existing.length >= MAX_RESOURCES) {
-    throw new TurnoError('too_large', `A tenant can have ${MAX_RESOURCES} resources. Delete one first.`);
+    throw refusal('too_large', 'too_many_resources', 'A tenant can have {max} resources. Delete one first.', {
+      max: MAX_RESOURCES,
+    });
   }
   refuseTakenName(existing, checked.name);
   const resource = em.create(Resource, {
@@ -59,7 +66,7 @@ export async function createResource(em: EntityManager, tenantId: string, input:
   return resource;
 }
 
-/** Who or what can be booked, and when. */
+/** The use cases for resources: who or what can be booked, and when. */
 export class Resources {
   constructor(
     private readonly database: Database,
@@ -82,12 +89,17 @@ export class Resources {
     return this.database.em().find(Resource, { tenantId: caller.tenantId, id: { $in: [...ids] } });
   }
 
-  async create(caller: Caller, input: unknown): Promise<Resource> {
+  async create(caller: Caller, input: Input<typeof resourceInput>): Promise<Resource> {
     requireRole(caller, 'admin');
     return this.database.transaction((em) => createResource(em, caller.tenantId, input));
   }
 
-  async update(caller: Caller, name: string, input: unknown, options: ChangeOptions): Promise<Resource> {
+  async update(
+    caller: Caller,
+    name: string,
+    input: Input<typeof resourcePatch>,
+    options: ChangeOptions,
+  ): Promise<Resource> {
     requireRole(caller, 'admin');
     const patch = parseInput(resourcePatch, input);
     return this.change(caller, name, options, async (resource, em) => {
@@ -107,27 +119,26 @@ export class Resources {
       };
       em.assign(resource, changes, { ignoreUndefined: true });
       refuse(scheduleIssues(resource));
-      if (resource.reminderMinutes !== reminderMinutes) await this.reminders.follow(em, resource);
+      if (resource.reminderMinutes !== reminderMinutes) await this.reminders.reschedule(em, resource);
     });
   }
 
   async addException(
     caller: Caller,
     name: string,
-    input: unknown,
+    input: Input<typeof exceptionInput>,
     options: ChangeOptions,
   ): Promise<Resource> {
     requireRole(caller, 'admin');
     const exception = newException(parseInput(exceptionInput, input));
     return this.change(caller, name, options, (resource) => {
       if (isOver(exception, resource))
-        refuse([{ path: 'from', message: 'these days are over; check the year' }]);
+        throw invalidField('from', 'days_are_over', 'these days are over; check the year');
       refuse(hoursIssues(exception.hours, resource.slotMinutes, 'hours'));
       if (resource.exceptions.length >= MAX_EXCEPTIONS) {
-        throw new TurnoError(
-          'too_large',
-          `A resource can have ${MAX_EXCEPTIONS} exceptions to come. Join days that follow each other into one.`,
-        );
+        const text =
+          'A resource can have {max} exceptions to come. Join days that follow each other into one.';
+        throw refusal('too_large', 'too_many_exceptions', text, { max: MAX_EXCEPTIONS });
       }
       resource.exceptions = [...resource.exceptions, exception];
     });
@@ -150,17 +161,14 @@ export class Resources {
       const own = { tenantId, resourceId: resource.id };
       const upcoming = await em.count(Booking, { ...own, status: 'confirmed', endsAt: { $gt: new Date() } });
       if (upcoming > 0) {
-        throw new TurnoError(
-          'conflict',
-          `${resource.name} has upcoming bookings (${upcoming}). Cancel them first.`,
-        );
+        const text = '{name} has upcoming bookings ({count}). Cancel them first.';
+        throw refusal('conflict', 'has_upcoming_bookings', text, { name: resource.name, count: upcoming });
       }
       const history = await em.count(Booking, own);
       if (history > 0 && !options.withHistory) {
-        throw new TurnoError(
-          'conflict',
-          `${resource.name} has past or cancelled bookings (${history}). Pass withHistory to delete them too, or keep them and empty its hours.`,
-        );
+        const text =
+          '{name} has past or cancelled bookings ({count}). Pass withHistory to delete them too, or keep them and empty its hours.';
+        throw refusal('conflict', 'has_past_bookings', text, { name: resource.name, count: history });
       }
       await em.nativeDelete(Booking, own);
       em.remove(resource);
@@ -181,34 +189,38 @@ export class Resources {
       resource.exceptions = currentExceptions(resource);
       await edit(resource, em);
       if (!keepBookings)
-        await this.refuseStranding(em, { timezone, slotMinutes, hours, exceptions }, resource);
+        await this.refuseIfBookingsFallOutside(em, { timezone, slotMinutes, hours, exceptions }, resource);
       return resource;
     });
   }
 
   /** Bookings that an earlier change left outside the hours were accepted then, and do not count again. */
-  private async refuseStranding(em: EntityManager, before: Schedule, resource: Resource): Promise<void> {
+  private async refuseIfBookingsFallOutside(
+    em: EntityManager,
+    before: Schedule,
+    resource: Resource,
+  ): Promise<void> {
     const { id, tenantId, timezone } = resource;
     const now = Date.now();
-    const stranded: number[] = [];
-    // A month at a time, so that a full diary does not hold the event loop.
+    const outside: number[] = [];
+    // A month at a time, so that a full calendar does not hold the event loop.
     for (let start = now; start < now + (MAX_HORIZON_DAYS + 2) * DAY; start += MONTH) {
       const busy = await busySpans(this.database, em, tenantId, [id], { start, end: start + MONTH });
       for (const span of busy.get(id) ?? []) {
         if (span.start >= start && !isOpenDuring(resource, span) && isOpenDuring(before, span)) {
-          stranded.push(span.start);
+          outside.push(span.start);
         }
       }
     }
-    if (stranded.length === 0) return;
-    const first = stranded.slice(0, 5).map((start) => isoInZone(timezone, start));
-    throw new TurnoError(
-      'conflict',
-      `This leaves upcoming bookings outside the hours (${stranded.length}), starting with ${first.join(', ')}. Cancel them first, or pass keepBookings to keep them as they are.`,
-    );
+    if (outside.length === 0) return;
+    const first = outside.slice(0, 5).map((start) => isoInZone(timezone, start));
+    const text =
+      'This leaves upcoming bookings outside the hours ({count}), starting with {first}. Cancel them first, or pass keepBookings to keep them as they are.';
+    throw refusal('conflict', 'bookings_outside_hours', text, { count: outside.length, first });
   }
 }
 
+/** The closed days and special hours that are not over yet. */
 export function currentExceptions(schedule: Schedule): ScheduleException[] {
   return schedule.exceptions.filter((exception) => !isOver(exception, schedule));
 }
@@ -227,7 +239,7 @@ function refuse(issues: Issue[]): void {
 
 function refuseTakenName(others: Resource[], name: string): void {
   const taken = exactResource(others, name);
-  if (taken) {
-    throw new TurnoError('conflict', `There already is a resource "${taken.name}". Choose another name.`);
-  }
+  if (!taken) return;
+  const text = 'There already is a resource "{name}". Choose another name.';
+  throw refusal('conflict', 'resource_name_taken', text, { name: taken.name });
 }

@@ -1,4 +1,4 @@
-import { DAY, dateOf, dayOf, firstInstantAt, MINUTE, wallTimeAt } from './clock.js';
+import { DAY, dateOf, firstInstantAt, MINUTE, startOfDay, wallTimeAt } from './clock.js';
 
 export const WEEKDAYS = [
   'monday',
@@ -11,7 +11,7 @@ export const WEEKDAYS = [
 ] as const;
 export type Weekday = (typeof WEEKDAYS)[number];
 
-/** Both as `HH:mm`, within one day. `to` may be `24:00`. */
+/** One opening within a day, both ends as `HH:mm`. `to` may be `24:00`. */
 export interface Hours {
   from: string;
   to: string;
@@ -43,6 +43,7 @@ export interface Span {
   end: number;
 }
 
+/** The minutes from midnight to a time written as `HH:mm`. */
 export function minutesOf(clock: string): number {
   return Number(clock.slice(0, 2)) * 60 + Number(clock.slice(3));
 }
@@ -51,7 +52,7 @@ export function hasHours({ hours, exceptions }: Schedule): boolean {
   return hours.length > 0 || exceptions.some((exception) => exception.hours.length > 0);
 }
 
-/** Where exceptions overlap, the one added last holds. */
+/** The opening hours of one day. Where exceptions overlap, the one added last holds. */
 export function hoursOn({ hours, exceptions }: Schedule, day: number): Hours[] {
   const date = dateOf(day);
   const exception = exceptions.findLast(({ from, to }) => from <= date && date <= to);
@@ -67,8 +68,9 @@ function openingsOn(schedule: Schedule, day: number): Span[] {
     .sort((one, other) => one.start - other.start);
 }
 
+/** The day that an instant falls on in the schedule's zone, as the wall time of its 00:00. */
 export function localDay({ timezone }: Schedule, instant: number): number {
-  return dayOf(wallTimeAt(timezone, instant));
+  return startOfDay(wallTimeAt(timezone, instant));
 }
 
 /** The starts of a day's slots, in order. They follow each other in real time, whatever the clocks do meanwhile. */
@@ -81,7 +83,7 @@ export function slotsOn(schedule: Schedule, day: number): number[] {
   return starts;
 }
 
-/** Openings that touch count as one, also across midnight. */
+/** Whether the hours cover all of a span. Openings that touch count as one, also across midnight. */
 export function isOpenDuring(schedule: Schedule, { start, end }: Span): boolean {
   let openUntil = start;
   for (let day = localDay(schedule, start); day <= localDay(schedule, end); day += DAY) {

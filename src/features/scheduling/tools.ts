@@ -3,15 +3,15 @@ import { z } from 'zod';
 import type { DatabaseTool, ToolContext, ToolOutput, ToolSource } from '../../core/agents/tool.js';
 import { Contact } from '../../core/conversations/entities.js';
 import type { Database } from '../../platform/database.js';
-import { notFound, TurnoError } from '../../platform/errors.js';
-import { filledText } from '../../platform/input.js';
+import { notFound, refusal } from '../../platform/errors.js';
+import { filledText, says } from '../../platform/input.js';
 import { findSlots } from './availability.js';
 import { isoInZone } from './clock.js';
-import { type Diary, MAX_NAME_LENGTH, MAX_NOTES_LENGTH } from './diary.js';
 import { BOOKING_STATUSES, Booking, type BookingStatus, type Language, type Resource } from './entities.js';
 import { bookableResources, matchResource, resourcesOf, resourceToBook } from './find-resource.js';
-import { endOf, startOf, startTime, when } from './when.js';
-import { labelFor, sentence, withDistinctLabels } from './wording.js';
+import { endOf, startOf, startTime, timeInput } from './time-input.js';
+import { bookingMessage, slotLabel, withDistinctLabels } from './wording.js';
+import { type BookingWriter, MAX_NAME_LENGTH, MAX_NOTES_LENGTH } from './writer.js';
 
 const MENU_SIZE = 10;
 const LIST_SIZE = 40;
@@ -32,18 +32,18 @@ const looseText = (maxLength: number): z.ZodType<string> =>
 const resourceName = looseText(200);
 const limit = optional(
   z.coerce
-    .number('must be a whole number')
+    .number(says('not_a_whole_number', 'must be a whole number'))
     .int()
     .min(1)
     .transform((asked) => Math.min(asked, MAX_RESULTS)),
   `How many at most, up to ${MAX_RESULTS}.`,
 );
-const to = optional(when, 'The last day, as YYYY-MM-DD, or a local time to stop before.');
+const to = optional(timeInput, 'The last day, as YYYY-MM-DD, or a local time to stop before.');
 
 const slotsInput = z.strictObject({
   resource: optional(resourceName, 'The name of the person, room or service. Leave it out to see all.'),
   from: optional(
-    when,
+    timeInput,
     'The first day, as YYYY-MM-DD. With a local time, YYYY-MM-DDTHH:mm, the slots from then on.',
   ),
   to,
@@ -61,7 +61,7 @@ const cancelInput = z.strictObject({ booking_id: filledText(100).describe('From 
 
 const bookingsInput = z.strictObject({
   resource: optional(resourceName, 'Only those of this resource.'),
-  from: optional(when, 'The first day, as YYYY-MM-DD. Now, if left out.'),
+  from: optional(timeInput, 'The first day, as YYYY-MM-DD. Now, if left out.'),
   to,
   status: optional(z.enum(BOOKING_STATUSES), 'Confirmed, if left out.'),
   limit,
@@ -88,7 +88,7 @@ function bookingJson(booking: Booking, resources: Resource[], language: Language
     booking_id: booking.id,
     resource: resource.name,
     starts_at: isoInZone(resource.timezone, start),
-    label: labelFor(resource, start, language, resources.length > 1),
+    label: slotLabel(resource, start, language, resources.length > 1),
     status: booking.status,
   };
 }
@@ -96,7 +96,7 @@ function bookingJson(booking: Booking, resources: Resource[], language: Language
 function written(booking: Booking, resources: Resource[], language: Language): ToolOutput {
   return {
     result: bookingJson(booking, resources, language),
-    receipt: sentence(booking.status, booking, resourceOf(booking, resources), language),
+    receipt: bookingMessage(booking.status, booking, resourceOf(booking, resources), language),
   };
 }
 
@@ -121,23 +121,24 @@ function slotsTool(database: Database): DatabaseTool<z.output<typeof slotsInput>
       const slots = found.slots.map(({ resource, start }) => ({
         resource: resource.name,
         starts_at: isoInZone(resource.timezone, start),
-        label: labelFor(resource, start, language, all.length > 1),
+        label: slotLabel(resource, start, language, all.length > 1),
       }));
       return { result: { slots, more: found.more || undefined } };
     },
   };
 }
 
-/** A model may take a yes to a reminder for the answer to its own earlier question. */
-function requireOwnYes({ acknowledgesNotice }: ToolContext): void {
+/** Refuses to book or cancel on a yes to a reminder, which a model may take for the answer to its own question. */
+function refuseIfAnsweringReminder({ acknowledgesNotice }: ToolContext): void {
   if (!acknowledgesNotice) return;
-  throw new TurnoError(
+  throw refusal(
     'conflict',
+    'answering_reminder',
     'Nothing was changed. The customer is answering the reminder, not an earlier question. If they may still want this, ask them again.',
   );
 }
 
-function createTool(diary: Diary): DatabaseTool<z.output<typeof createInput>> {
+function createTool(writer: BookingWriter): DatabaseTool<z.output<typeof createInput>> {
   return {
     name: 'create_booking',
     description:
@@ -145,10 +146,10 @@ function createTool(diary: Diary): DatabaseTool<z.output<typeof createInput>> {
     reaches: 'database',
     input: createInput,
     async run(input, context, em) {
-      requireOwnYes(context);
+      refuseIfAnsweringReminder(context);
       const { tenantId, contactId, conversationId, channelId, language } = context;
       const all = await resourcesOf(em, tenantId);
-      const booking = await diary.book(em, context, {
+      const booking = await writer.book(em, context, {
         resource: resourceToBook(all, input.resource),
         startsAt: input.starts_at,
         name: input.name ?? (await em.findOne(Contact, { tenantId, id: contactId }))?.name ?? null,
@@ -163,15 +164,15 @@ function createTool(diary: Diary): DatabaseTool<z.output<typeof createInput>> {
   };
 }
 
-function cancelTool(diary: Diary): DatabaseTool<z.output<typeof cancelInput>> {
+function cancelTool(writer: BookingWriter): DatabaseTool<z.output<typeof cancelInput>> {
   return {
     name: 'cancel_booking',
     description: "Cancels one of this customer's bookings, and frees its time.",
     reaches: 'database',
     input: cancelInput,
     async run({ booking_id }, context, em) {
-      requireOwnYes(context);
-      const { booking } = await diary.cancel(em, context, booking_id);
+      refuseIfAnsweringReminder(context);
+      const { booking } = await writer.cancel(em, context, booking_id);
       return written(booking, await resourcesOf(em, context.tenantId), context.language);
     },
   };
@@ -205,7 +206,8 @@ async function queryBookings(
   return { result: { bookings: withDistinctLabels(bookings), more: rows.length > limit || undefined } };
 }
 
-export function schedulingTools(database: Database, diary: Diary): ToolSource {
+/** The four booking tools of an agent with `schedules_enabled`. */
+export function schedulingTools(database: Database, writer: BookingWriter): ToolSource {
   const bookingsTool: DatabaseTool<z.output<typeof bookingsInput>> = {
     name: 'query_bookings',
     description: "Lists this customer's upcoming bookings, soonest first. Staff get everyone's.",
@@ -213,6 +215,6 @@ export function schedulingTools(database: Database, diary: Diary): ToolSource {
     input: bookingsInput,
     run: queryBookings,
   };
-  const tools = [slotsTool(database), createTool(diary), cancelTool(diary), bookingsTool];
+  const tools = [slotsTool(database), createTool(writer), cancelTool(writer), bookingsTool];
   return { tools: async (_em, _tenantId, config) => (config.schedules_enabled ? tools : []) };
 }

@@ -36,13 +36,13 @@ function dateAndTime(
   return [moment.toFormat(formats[size] + year), moment.toFormat(formats.time + offset)];
 }
 
-/** Short enough for a button. `named` adds the resource, for a business that has several. */
-export function labelFor(resource: Resource, instant: number, language: Language, named: boolean): string {
+/** A slot's date and time, short enough for a button. `named` adds the resource, for a business that has several. */
+export function slotLabel(resource: Resource, instant: number, language: Language, named: boolean): string {
   const when = dateAndTime(resource.timezone, instant, language, 'short').join(', ');
   return named ? `${when} · ${resource.name}` : when;
 }
 
-/** A pressed button comes back as its label, so no two in a list may be alike. */
+/** Numbers the labels that repeat, since a pressed button comes back as its label. */
 export function withDistinctLabels<Item extends { label: string }>(items: Item[]): Item[] {
   const seen = new Map<string, number>();
   return items.map((item) => {
@@ -53,7 +53,7 @@ export function withDistinctLabels<Item extends { label: string }>(items: Item[]
 }
 
 /** A whole message for the customer, in Markdown. */
-export function sentence(
+export function bookingMessage(
   kind: keyof (typeof SENTENCES)[Language],
   { startsAt }: Booking,
   resource: Resource,

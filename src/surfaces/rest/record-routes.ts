@@ -1,5 +1,5 @@
-import { z } from 'zod';
 import { importOptions, MAX_FILE_BYTES } from '../../features/records/csv/options.js';
+import { importResult } from '../../features/records/json.js';
 import type { Route } from './route.js';
 
 const params = { entity: "The entity's id, slug or name." };
@@ -16,7 +16,7 @@ export const RECORD_ROUTES: Route[] = [
       Object.entries(importOptions.shape).map(([name, option]) => [name, option.unwrap().description ?? '']),
     ),
     upload: { mediaTypes: ['text/csv'], maxBytes: MAX_FILE_BYTES },
-    response: z.object({ created: z.int(), updated: z.int(), unchanged: z.int() }),
+    response: importResult,
     handle: ({ use, caller, param, bytes, query }) =>
       use.csvImport.run(caller, param('entity'), bytes, query),
   },

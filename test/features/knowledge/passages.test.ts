@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cutIntoPassages, MAX_PASSAGE_LENGTH } from '../../../src/features/knowledge/cut.js';
-import { fuse, rankByMeaning, rankByWords } from '../../../src/features/knowledge/ranking.js';
+import { fuseRankings, rankByMeaning, rankByWords } from '../../../src/features/knowledge/ranking.js';
 import { termsOf, wordsOf } from '../../../src/features/knowledge/terms.js';
 import { cosine, packVector } from '../../../src/features/knowledge/vectors.js';
 
@@ -188,7 +188,7 @@ describe('ranking', () => {
     const ranking = fc.shuffledSubarray(hits, { minLength: 1 });
     fc.assert(
       fc.property(ranking, ranking, (byWords, byMeaning) => {
-        const ids = fuse(byWords, byMeaning, () => true, 5).map(({ passage }) => passage.id);
+        const ids = fuseRankings(byWords, byMeaning, () => true, 5).map(({ passage }) => passage.id);
         expect(ids).toEqual(expect.arrayContaining([byWords[0].passage.id, byMeaning[0].passage.id]));
       }),
       SEEDED,

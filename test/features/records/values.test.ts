@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { defuse, restore } from '../../../src/features/records/csv/formulas.js';
+import { escapeFormulas, unescapeFormulas } from '../../../src/features/records/csv/formulas.js';
 import { readDate, readMoment } from '../../../src/features/records/dates.js';
-import { plainNumber, readNumber } from '../../../src/features/records/numbers.js';
+import { readNumber, unambiguousNumber } from '../../../src/features/records/numbers.js';
 import { readValue } from '../../../src/features/records/values.js';
 
 const SEEDED = { seed: 20_270_320, numRuns: 500 };
@@ -12,7 +12,7 @@ function unlessAmbiguous(read) {
   try {
     return read();
   } catch (error) {
-    if (!error.settledBy) throw error;
+    if (!error.problem?.code.startsWith('ambiguous_')) throw error;
     return undefined;
   }
 }
@@ -43,7 +43,7 @@ test('an exported number needs no help to be read', () => {
     fc.integer({ min: -1e6, max: 1e6 }).map((n) => n / 1000),
   );
   fc.assert(
-    fc.property(numbers, (number) => readNumber(plainNumber(number), {}) === number),
+    fc.property(numbers, (number) => readNumber(unambiguousNumber(number), {}) === number),
     SEEDED,
   );
 });
@@ -87,11 +87,11 @@ test.for([
   expect(() => readMoment(text, { timezone: 'Europe/Madrid' })).toThrow(message);
 });
 
-test('defused text starts no formula wherever it is cut, and is restored exactly', () => {
+test('escaped text starts no formula wherever it is cut, and is restored exactly', () => {
   fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...`=+-@'"; \t\na`) }), (text) => {
-      for (const piece of defuse(text).split(/[;\t\n]/)) expect(piece).not.toMatch(/^[ "]*[=+@-]/);
-      expect(restore(defuse(text))).toBe(text);
+      for (const piece of escapeFormulas(text).split(/[;\t\n]/)) expect(piece).not.toMatch(/^[ "]*[=+@-]/);
+      expect(unescapeFormulas(escapeFormulas(text))).toBe(text);
     }),
     SEEDED,
   );

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isOpenDuring, localDay, slotsOn, WEEKDAYS } from '../../../src/features/scheduling/schedule.js';
-import { labelFor } from '../../../src/features/scheduling/wording.js';
+import { slotLabel } from '../../../src/features/scheduling/wording.js';
 
 const STEP = 5 * 60_000;
 const DAY = 86_400_000;
@@ -94,7 +94,7 @@ test('slots are those that someone watching the clock would count, and their lab
         expect(localDay(schedule, start)).toBe(day);
         expect(isOpenDuring(schedule, { start, end: start + slotMinutes * 60_000 })).toBe(true);
       }
-      const labels = slots.slice(0, 12).map((start) => labelFor(schedule, start, language, false));
+      const labels = slots.slice(0, 12).map((start) => slotLabel(schedule, start, language, false));
       expect(new Set(labels).size).toBe(labels.length);
     },
   );
@@ -104,7 +104,7 @@ test('slots are those that someone watching the clock would count, and their lab
 test('a repeated hour is offered twice, and its labels tell which is which', () => {
   const schedule = weekly('Europe/Madrid', 60, [{ from: '01:00', to: '04:00' }]);
   const labels = (date) =>
-    slotsOn(schedule, Date.parse(date)).map((start) => labelFor(schedule, start, 'es', false));
+    slotsOn(schedule, Date.parse(date)).map((start) => slotLabel(schedule, start, 'es', false));
   expect(labels('2024-10-27')).toEqual([
     'domingo 27 oct 2024, 1:00',
     'domingo 27 oct 2024, 2:00 UTC+2',

@@ -1,5 +1,5 @@
 import { convert, type DomNode, type FormatCallback, type SelectorDefinition } from 'html-to-text';
-import type { Extract } from '../prepare.js';
+import type { ExtractedText } from '../prepare.js';
 
 /** Footers stay: that is where a business gives its address and its hours. */
 const NOT_CONTENT = [
@@ -17,8 +17,8 @@ const NOT_CONTENT = [
 const BLOCKS = ['dl', 'dt', 'dd', 'details', 'summary', 'address', 'figure', 'figcaption', 'caption', 'tr'];
 const PARAGRAPH = { leadingLineBreaks: 2, trailingLineBreaks: 2 };
 
-/** With `links`, an absolute address follows its link's text. */
-export function readHtml(html: string, { links }: { links: boolean }): Extract {
+/** A page's title and text, with headings marked by `#`. With `links`, an absolute address follows its link's text. */
+export function readHtml(html: string, { links }: { links: boolean }): ExtractedText {
   let title: string | undefined;
   const as = (format: string, selectors: string[]): SelectorDefinition[] =>
     selectors.map((selector) => ({

@@ -5,9 +5,9 @@ import {
   getResolvedPDFJS,
   type StructuredTextItem,
 } from 'unpdf';
-import { TurnoError } from '../../../platform/errors.js';
+import { refusal, TurnoError } from '../../../platform/errors.js';
 import { MAX_PAGES } from '../limits.js';
-import type { Extract } from '../prepare.js';
+import type { ExtractedText } from '../prepare.js';
 
 interface Line {
   text: string;
@@ -15,22 +15,29 @@ interface Line {
   size: number;
 }
 
-export async function readPdf(bytes: Uint8Array): Promise<Extract> {
+/** A PDF's title and text, with headings marked by `#`, and a warning that names the pages with no text. */
+export async function readPdf(bytes: Uint8Array): Promise<ExtractedText> {
   // Apart, so that a library that cannot load is not blamed on the file.
   await getResolvedPDFJS();
   const { pages, title } = await parse(bytes).catch((error: unknown) => {
     if (error instanceof TurnoError) throw error;
-    throw new TurnoError(
-      'invalid_input',
-      error instanceof Error && error.name === 'PasswordException'
-        ? 'The PDF is encrypted. Save a copy without the password, and add that.'
-        : 'The file is not a PDF, or is damaged. Export it again, and add the new copy.',
-    );
+    throw error instanceof Error && error.name === 'PasswordException'
+      ? refusal(
+          'invalid_input',
+          'pdf_encrypted',
+          'The PDF is encrypted. Save a copy without the password, and add that.',
+        )
+      : refusal(
+          'invalid_input',
+          'pdf_damaged',
+          'The file is not a PDF, or is damaged. Export it again, and add the new copy.',
+        );
   });
   const blank = pages.flatMap((lines, index) => (lines.length === 0 ? [index + 1] : []));
   if (blank.length === pages.length) {
-    throw new TurnoError(
+    throw refusal(
       'invalid_input',
+      'pdf_scanned',
       'The PDF has no text, so it is probably scanned. Run text recognition (OCR) on it, and add the result.',
     );
   }
@@ -46,7 +53,9 @@ async function parse(bytes: Uint8Array): Promise<{ pages: Line[][]; title?: stri
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
   try {
     if (pdf.numPages > MAX_PAGES) {
-      throw new TurnoError('too_large', `The PDF has over ${MAX_PAGES} pages. Split it into several.`);
+      throw refusal('too_large', 'too_many_pages', 'The PDF has over {max} pages. Split it into several.', {
+        max: MAX_PAGES,
+      });
     }
     const { Title: title } = (await getMeta(pdf)).info;
     const { items } = await extractTextItems(pdf);

@@ -1,8 +1,10 @@
 import { MIMEType } from 'node:util';
-import { TurnoError } from '../../../platform/errors.js';
+import { refusal, TurnoError } from '../../../platform/errors.js';
 import type { Format } from '../entities.js';
 
-export type Source = { format: 'pdf'; bytes: Uint8Array } | { format: Exclude<Format, 'pdf'>; text: string };
+/** A document's content as it was given, before its text is extracted. */
+export type DocumentSource =
+  { format: 'pdf'; bytes: Uint8Array } | { format: Exclude<Format, 'pdf'>; text: string };
 
 export const FORMAT_OF_MEDIA_TYPE = new Map<string, Format>([
   ['text/plain', 'text'],
@@ -13,29 +15,36 @@ export const FORMAT_OF_MEDIA_TYPE = new Map<string, Format>([
   ['application/pdf', 'pdf'],
 ]);
 
-/** A file, by what its sender says that it is. A `format` overrules the media type. */
+/** Decodes a file as the format that its media type names. A `stated` format overrules the media type. */
 export function sourceOf(
   bytes: Buffer,
   contentType: string | null | undefined,
   stated?: Format | null,
-): Source {
+): DocumentSource {
   const type = parseMediaType(contentType);
   if (type?.type === 'multipart') {
-    throw new TurnoError('invalid_input', 'Send the file itself as the body, and not a form that holds it.');
+    throw refusal(
+      'invalid_input',
+      'multipart_upload',
+      'Send the file itself as the body, and not a form that holds it.',
+    );
   }
   const format = stated ?? FORMAT_OF_MEDIA_TYPE.get(type?.essence ?? '');
   if (!format) {
-    throw new TurnoError(
-      'invalid_input',
-      `The Content-Type is ${type?.essence.slice(0, 100) ?? 'missing'}, and Turno reads text/plain, text/markdown, text/html and application/pdf. If the file is one of those, give its format.`,
-    );
+    const text = `The Content-Type is ${type ? '{type}' : 'missing'}, and Turno reads text/plain, text/markdown, text/html and application/pdf. If the file is one of those, give its format.`;
+    throw refusal('invalid_input', 'unknown_file_type', text, { type: type?.essence.slice(0, 100) ?? null });
   }
-  if (bytes.length === 0) throw new TurnoError('invalid_input', 'The file is empty.');
+  if (bytes.length === 0) throw refusal('invalid_input', 'empty_file', 'The file is empty.');
   if (format === 'pdf') return { format, bytes };
 
   const head = bytes.toString('latin1', 0, 1024);
   if (head.startsWith('%PDF-')) {
-    throw new TurnoError('invalid_input', `The file is a PDF, and not ${format}. Give its format as pdf.`);
+    throw refusal(
+      'invalid_input',
+      'file_is_pdf',
+      'The file is a PDF, and not {format}. Give its format as pdf.',
+      { format },
+    );
   }
   const inPage = format === 'html' ? /<meta\s[^>]*charset\s*=\s*["']?([\w-]+)/i.exec(head)?.[1] : undefined;
   return { format, text: decode(bytes, type?.params.get('charset') ?? inPage ?? 'utf-8') };
@@ -58,8 +67,7 @@ function decode(bytes: Buffer, charset: string): string {
   } catch {
     // An unknown charset and bytes that do not fit it have the same remedy.
   }
-  throw new TurnoError(
-    'invalid_input',
-    `The file is not text in the charset ${JSON.stringify(charset.slice(0, 40))}. Save it as UTF-8, or name its charset in the Content-Type, as in "text/plain; charset=windows-1252".`,
-  );
+  const name = charset.slice(0, 40);
+  const message = `The file is not text in the charset ${JSON.stringify(name)}. Save it as UTF-8, or name its charset in the Content-Type, as in "text/plain; charset=windows-1252".`;
+  throw new TurnoError('invalid_input', { code: 'wrong_charset', params: { charset: name }, message });
 }

@@ -1,4 +1,5 @@
-import { type Issue, invalidInput } from '../../../platform/errors.js';
+import { invalidInput } from '../../../platform/errors.js';
+import { type Issue, type Problem, problem } from '../../../sdk/problem.js';
 import { type Field, plainField } from '../entity-input.js';
 import { headerKey } from '../fields.js';
 import { quoted } from '../notation.js';
@@ -11,6 +12,7 @@ export const OWN_COLUMNS = [
   plainField('created_at', 'datetime'),
 ];
 
+/** A column of a CSV file, matched with its field. */
 export interface Column {
   index: number;
   /** As the file has it. */
@@ -34,34 +36,49 @@ export function columnLetters(index: number): string {
   return index < 26 ? last : columnLetters(Math.floor(index / 26) - 1) + last;
 }
 
-export function placeOf(row: Pick<Row, 'number'>, title: string): string {
-  return `row ${row.number}, column ${quoted(title)}`;
+/** An issue at a row of the file, and at a column by its title. Both are in its path and in its params. */
+export function cellIssue(row: number, column: string, { code, params, message }: Problem): Issue {
+  const path = `row ${row}, column ${quoted(column)}`;
+  return { path, code, params: { ...params, row, column: column.slice(0, 80).toWellFormed() }, message };
 }
 
-/** No column is passed over unasked. */
+/** Matches a header's cells with fields. An unknown column is an error unless it is listed in `ignored`. */
 export function readHeader(fields: Field[], header: Row, ignored: string[]): Column[] {
   const fieldFor = fieldsByHeader(fields);
   const unwanted = new Set(ignored.map(headerKey));
   const issues: Issue[] = [];
+  const refuse = (title: string, found: Problem): void =>
+    void issues.push(cellIssue(header.number, title, found));
   const columns: Column[] = [];
   for (const [index, cell] of header.cells.entries()) {
     const title = cell.trim();
     if (!title || unwanted.has(headerKey(title))) continue;
     const field = fieldFor(title);
-    const path = placeOf(header, title);
     if (!field) {
-      const keys = fields.map(({ key }) => key).join(', ');
-      const option = `ignore=${encodeURIComponent(title.slice(0, 100).toWellFormed())}`;
-      issues.push({ path, message: `is not a field; rename it to one of ${keys}, or pass ${option}` });
+      const params = {
+        keys: fields.map(({ key }) => key),
+        ignore: encodeURIComponent(title.slice(0, 100).toWellFormed()),
+      };
+      refuse(
+        title,
+        problem(
+          'unknown_column',
+          'is not a field; rename it to one of {keys}, or pass ignore={ignore}',
+          params,
+        ),
+      );
     } else if (columns.some((column) => column.field === field)) {
-      issues.push({ path, message: `is a second column for the field ${field.key}; delete one` });
+      refuse(
+        title,
+        problem('repeated_column', 'is a second column for the field {key}; delete one', { key: field.key }),
+      );
     } else columns.push({ index, title, field });
   }
   const present = new Set(columns.map(({ field }) => field.key));
   // With ids, the rows may be changes to records that have these values already.
   for (const { key, required, default: fallback } of present.has('id') ? [] : fields) {
     if (required && fallback === undefined && !present.has(key)) {
-      issues.push({ path: placeOf(header, key), message: 'is required, and the file has no such column' });
+      refuse(key, problem('missing_column', 'is required, and the file has no such column'));
     }
   }
   if (issues.length > 0) throw invalidInput(issues.slice(0, 100));

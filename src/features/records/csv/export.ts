@@ -3,21 +3,22 @@ import { type Options, stringify } from 'csv-stringify/sync';
 import { type Caller, requireRole } from '../../../core/access/caller.js';
 import { eachPaced } from '../../../engine/pace.js';
 import type { Database } from '../../../platform/database.js';
-import { TurnoError } from '../../../platform/errors.js';
+import { refusal } from '../../../platform/errors.js';
 import { requireEntity } from '../definitions.js';
 import type { Entity } from '../entities.js';
 import type { Value } from '../entity-input.js';
-import { plainNumber } from '../numbers.js';
+import { unambiguousNumber } from '../numbers.js';
 import type { RecordReader } from '../query.js';
-import { defuse } from './formulas.js';
+import { escapeFormulas } from './formulas.js';
 
 const LINES_AT_A_TIME = 20;
 const DIALECT: Options = { record_delimiter: 'windows', quoted_match: /[\n;\t]/ };
 
 function cellOf(value: Value | undefined): string {
-  return typeof value === 'number' ? plainNumber(value) : defuse(String(value ?? ''));
+  return typeof value === 'number' ? unambiguousNumber(value) : escapeFormulas(String(value ?? ''));
 }
 
+/** The use case that writes an entity's records as a CSV file. */
 export class CsvExport {
   constructor(
     private readonly database: Database,
@@ -39,7 +40,12 @@ export class CsvExport {
       // A field that was renamed meanwhile would come out blank, so the download is broken off.
       const { updatedAt } = await requireEntity(this.database.em(), entity.tenantId, entity.id);
       if (updatedAt.getTime() !== entity.updatedAt.getTime()) {
-        throw new TurnoError('conflict', `"${entity.name}" was changed during the export. Ask for it again.`);
+        throw refusal(
+          'conflict',
+          'entity_changed',
+          '"{name}" was changed during the export. Ask for it again.',
+          { name: entity.name },
+        );
       }
       const lines: string[] = [];
       await eachPaced(batch, ({ id, data, contactId, createdAt }) => {

@@ -18,7 +18,7 @@ export const importOptions = z
     timezone: timeZone.describe('The zone of times that have no offset, such as America/Mexico_City.'),
     ignore: z
       .union([z.string(), z.array(z.string())])
-      .describe('The header of a column to leave out. Repeat it for several.'),
+      .describe('The header of a column to leave out. For several, repeat it in a URL or give a list.'),
     footer_rows: z.coerce
       .number<string>()
       .int()

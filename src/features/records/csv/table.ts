@@ -1,9 +1,9 @@
 import { pipeline } from 'node:stream';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { CsvError, type Info, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { eachPaced } from '../../../engine/pace.js';
-import { codeOf, invalidInput, TurnoError } from '../../../platform/errors.js';
+import { codeOf, invalidField, refusal, type TurnoError } from '../../../platform/errors.js';
 import { MAX_ROWS } from './options.js';
 
 /** In a file of one column the first wins, so that `1,5` stays one cell. */
@@ -38,12 +38,14 @@ export function unpack({ number, packed }: PackedRow): Row {
   return { number, cells: packed.split('\0') };
 }
 
+/** A CSV file cut into cells, which are still text. */
 export interface Table {
   header: Row;
   /** Those that have something in them. */
   rows: PackedRow[];
 }
 
+/** A CSV file's bytes as text. Bytes that do not fit the encoding are refused. */
 export function decode(bytes: Buffer, encoding = 'utf-8'): string {
   const remedy =
     'Save it as "CSV UTF-8", or name its encoding, as in encoding=windows-1252 or encoding=utf-16.';
@@ -54,12 +56,18 @@ export function decode(bytes: Buffer, encoding = 'utf-8'): string {
     text = decoder.decode(bytes, { stream: decoder.encoding === 'windows-1252' });
   } catch (error) {
     if (codeOf(error) !== 'ERR_ENCODING_NOT_SUPPORTED') {
-      throw new TurnoError('invalid_input', `The file is not CSV text in ${encoding}. ${remedy}`);
+      throw refusal(
+        'invalid_input',
+        'wrong_csv_encoding',
+        `The file is not CSV text in {encoding}. ${remedy}`,
+        { encoding },
+      );
     }
-    throw invalidInput([{ path: 'encoding', message: 'must be an encoding such as windows-1252 or utf-16' }]);
+    throw invalidField('encoding', 'bad_encoding', 'must be an encoding such as windows-1252 or utf-16');
   }
   // PostgreSQL stores no NUL.
-  if (text.includes('\0')) throw new TurnoError('invalid_input', `The file has NUL bytes. ${remedy}`);
+  if (text.includes('\0'))
+    throw refusal('invalid_input', 'wrong_csv_encoding', `The file has NUL bytes. ${remedy}`, { encoding });
   return text;
 }
 
@@ -99,22 +107,26 @@ async function* chunksOf(text: string): AsyncGenerator<Buffer> {
     const chunk = bytes.subarray(start, start + CHUNK_BYTES);
     if (chunk.includes('\n') || chunk.includes('\r')) lastBreak = start;
     if (start - lastBreak > MAX_LINE_BYTES) {
-      throw new TurnoError(
+      throw refusal(
         'too_large',
+        'line_too_long',
         'The file has a line of over 1 MiB. It needs one row for each record.',
       );
     }
     yield chunk;
-    await breathe();
+    await setImmediate();
   }
 }
 
-function openQuote(number: number): TurnoError {
-  const message = 'a cell opens a quote that it does not close; close it, or remove it';
-  return invalidInput([{ path: `row ${number}`, message }]);
+function openQuote(row: number): TurnoError {
+  const text = 'a cell opens a quote that it does not close; close it, or remove it';
+  return invalidField(`row ${row}`, 'open_quote', text, { row });
 }
 
-/** Gives nothing if no row looks like a header. What stands above the header, such as a title, is left out. */
+/**
+ * Cuts CSV text into its header and rows, or gives nothing if no row looks like a header. What stands above the
+ * header, such as a title, is left out.
+ */
 export async function readTable(
   text: string,
   isColumn: (cell: string) => boolean,
@@ -140,13 +152,13 @@ export async function readTable(
       if (cells.some(swallowed)) throw openQuote(number);
       if (cells.some((cell) => cell.trim())) rows.push({ number, packed: cells.join('\0') });
       if (rows.length > MAX_ROWS || info.records > MAX_ROWS_WITH_BLANKS) {
-        throw new TurnoError('too_large', `The file has over ${MAX_ROWS} rows. Import it in parts.`);
+        throw refusal('too_large', 'too_many_rows', 'The file has over {max} rows. Import it in parts.', {
+          max: MAX_ROWS,
+        });
       }
       if (cells.length > MAX_COLUMNS) {
-        throw new TurnoError(
-          'too_large',
-          `Row ${number} has over ${MAX_COLUMNS} columns. Delete the unused ones.`,
-        );
+        const text = 'Row {row} has over {max} columns. Delete the unused ones.';
+        throw refusal('too_large', 'too_many_columns', text, { row: number, max: MAX_COLUMNS });
       }
     }
   } catch (error) {

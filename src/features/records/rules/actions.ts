@@ -4,13 +4,14 @@ import type { ModelSource } from '../../../core/providers/model-source.js';
 import { ModelError } from '../../../engine/model.js';
 import { fieldsOf, fillTemplate, loneField } from '../../../engine/template.js';
 import type { Database } from '../../../platform/database.js';
-import { type Issue, notFound, TurnoError } from '../../../platform/errors.js';
+import { notFound, refusal, TurnoError } from '../../../platform/errors.js';
+import type { Issue } from '../../../sdk/problem.js';
 import { storableText } from '../../../sdk/storable.js';
 import type { IntegrationToolbox } from '../../integrations/index.js';
 import type { Entity } from '../entities.js';
 import type { Field, FieldType, Value } from '../entity-input.js';
 import type { StoredRecord } from '../query.js';
-import { isBlank, MAX_TEXT_LENGTH, noting, readValue } from '../values.js';
+import { isBlank, MAX_TEXT_LENGTH, readValue, tryRead } from '../values.js';
 import type { ActionResult } from './entities.js';
 import type { Action } from './rule-input.js';
 import { callTool } from './tool-action.js';
@@ -26,12 +27,13 @@ const ANSWER_FORMS: Partial<Record<FieldType, string>> = {
   phone: 'a phone number',
 };
 
-export interface Outcome extends Omit<ActionResult, 'type' | 'field'> {
+/** The value that an action has worked out, before it is stored. */
+export interface ActionOutcome extends Omit<ActionResult, 'type' | 'field'> {
   /** The fields that the value was made from. It is stale once one of them has changed. */
   inputs: string[];
 }
 
-interface Scene {
+interface ActionContext {
   entity: Entity;
   record: StoredRecord;
   /** The same whenever this action of this execution is run. */
@@ -47,51 +49,55 @@ function warningOf(missing: string[]): string | undefined {
   return missing.length > 0 ? `The record had no value for: ${missing.join(', ')}.` : undefined;
 }
 
-/** Models dress a short answer up, as in `**Billing**.` */
-function undressed(answer: string): string {
-  const dress = (character: string): boolean => /[\s"'`*_“”«».]/.test(character);
+/** Strips the quotes, Markdown and full stop around a model's short answer, as in `**Billing**.` */
+function withoutDecoration(answer: string): string {
+  const isDecoration = (character: string): boolean => /[\s"'`*_“”«».]/.test(character);
   const characters = [...answer];
-  const start = characters.findIndex((character) => character === '.' || !dress(character));
-  return characters.slice(start, characters.findLastIndex((character) => !dress(character)) + 1).join('');
+  const start = characters.findIndex((character) => character === '.' || !isDecoration(character));
+  return characters
+    .slice(start, characters.findLastIndex((character) => !isDecoration(character)) + 1)
+    .join('');
 }
 
 /** Works out the value that an action stores. It writes nothing, and runs with no transaction open. */
-export class Actions {
+export class ActionRunner {
   constructor(
     private readonly database: Database,
     private readonly models: ModelSource,
     private readonly toolbox: IntegrationToolbox,
   ) {}
 
-  async perform(action: Action, scene: Scene): Promise<Outcome> {
+  async perform(action: Action, context: ActionContext): Promise<ActionOutcome> {
     if (action.type === 'tool') {
-      const {
-        entity: { tenantId },
-        record,
-        idempotencyKey,
-        signal,
-      } = scene;
+      const { entity, record, idempotencyKey, signal } = context;
+      const { tenantId } = entity;
       const origin = { tenantId, contactId: record.contactId, staff: true, idempotencyKey, signal };
       // No inputs, so that a change of the record never makes the call again.
       return { value: await callTool(this.toolbox, action, valuesOf(record), origin), tokens: 0, inputs: [] };
     }
-    const field = scene.entity.fields.find(({ key }) => key === action.field);
+    const field = context.entity.fields.find(({ key }) => key === action.field);
     if (!field) throw notFound('field', action.field);
     switch (action.type) {
       case 'set_field':
-        return setField(action.value, scene.record);
+        return setField(action.value, context.record);
       case 'ai_call':
-        return this.aiCall(action.prompt_template, field, scene);
+        return this.aiCall(action.prompt_template, field, context);
     }
   }
 
-  private async aiCall(slug: string, field: Field, { entity, record, signal }: Scene): Promise<Outcome> {
+  private async aiCall(
+    slug: string,
+    field: Field,
+    { entity, record, signal }: ActionContext,
+  ): Promise<ActionOutcome> {
     const { tenantId } = entity;
     const template = await this.database.em().findOne(PromptTemplate, { tenantId, slug });
     if (!template) throw notFound('prompt template', slug);
     const { text, missing } = fillTemplate(template.prompt, valuesOf(record), MAX_PROMPT_LENGTH);
     if (text.length > MAX_PROMPT_LENGTH) {
-      throw new TurnoError('too_large', `The filled prompt is over ${MAX_PROMPT_LENGTH} characters.`);
+      throw refusal('too_large', 'filled_prompt_too_long', 'The filled prompt is over {max} characters.', {
+        max: MAX_PROMPT_LENGTH,
+      });
     }
 
     const form = field.options ? `exactly one of ${JSON.stringify(field.options)}` : ANSWER_FORMS[field.type];
@@ -111,15 +117,13 @@ export class Actions {
       tokens += reply.tokens;
       const whole = storableText(reply.text);
       const exact = field.type === 'text' || field.options?.includes(whole.trim());
-      const answer = exact ? whole : undressed(whole);
-      const value = noting(issues, field.key, answer, () => readValue(field, answer, {}));
+      const answer = exact ? whole : withoutDecoration(whole);
+      const value = tryRead(issues, field.key, answer, () => readValue(field, answer, {}));
       if (value !== undefined)
         return { value, tokens, warning: warningOf(missing), inputs: fieldsOf(template.prompt) };
     }
-    throw new TurnoError(
-      'invalid_input',
-      `The model's answer does not fit "${field.key}": ${issues[1]?.message}.`,
-    );
+    const message = `The model's answer does not fit "${field.key}": ${issues[1]?.message}.`;
+    throw new TurnoError('invalid_input', { code: 'unfit_answer', params: { key: field.key }, message });
   }
 
   private async ask(
@@ -137,7 +141,7 @@ export class Actions {
         ...question,
         signal: AbortSignal.any([stopping, limit.signal]),
       });
-      if ('unavailable' in reply) throw new TurnoError('unavailable', reply.unavailable.message);
+      if ('unavailable' in reply) throw new TurnoError('unavailable', { params: {}, ...reply.unavailable });
       return { text: reply.text, tokens: reply.tokens.input + reply.tokens.output };
     } finally {
       clearTimeout(timer);
@@ -145,7 +149,7 @@ export class Actions {
   }
 }
 
-function setField(given: Value | null, record: StoredRecord): Outcome {
+function setField(given: Value | null, record: StoredRecord): ActionOutcome {
   if (typeof given !== 'string') return { value: given, tokens: 0, inputs: [] };
   const values = valuesOf(record);
   const inputs = fieldsOf(given);

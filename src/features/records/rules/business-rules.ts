@@ -4,15 +4,15 @@ import { type Caller, requireRole } from '../../../core/access/caller.js';
 import { lockTenant } from '../../../core/access/tenants.js';
 import type { PromptTemplate } from '../../../core/agents/entities.js';
 import type { Database } from '../../../platform/database.js';
-import { invalidInput, notFound, TurnoError } from '../../../platform/errors.js';
-import { parseInput } from '../../../platform/input.js';
+import { notFound, refusal } from '../../../platform/errors.js';
+import { type Input, parseInput } from '../../../platform/input.js';
 import type { Jobs } from '../../../platform/jobs.js';
 import { findPage, type Page, type PageRequest } from '../../../platform/page.js';
 import { idOrNothing } from '../../../platform/slug.js';
 import type { IntegrationToolbox } from '../../integrations/index.js';
 import { refuseIfView } from '../bookings-view.js';
 import { requireEntity } from '../definitions.js';
-import { ruleIssues, toolIssues } from './check.js';
+import { checkRule } from './check.js';
 import { BusinessRule, EXECUTION_STATUSES, RuleExecution } from './entities.js';
 import { ruleInput, rulePatch } from './rule-input.js';
 import { RULE_JOB } from './trigger.js';
@@ -26,6 +26,7 @@ const executionFilter = z.object({
   status: z.enum(EXECUTION_STATUSES).nullish(),
 });
 
+/** The use cases for business rules and the log of their executions. */
 export class BusinessRules {
   constructor(
     private readonly database: Database,
@@ -43,7 +44,11 @@ export class BusinessRules {
     return this.database.em().find(BusinessRule, { tenantId: caller.tenantId, id: { $in: [...ids] } });
   }
 
-  async list(caller: Caller, filter: unknown, page: PageRequest): Promise<Page<BusinessRule>> {
+  async list(
+    caller: Caller,
+    filter: Input<typeof ruleFilter>,
+    page: PageRequest,
+  ): Promise<Page<BusinessRule>> {
     requireRole(caller, 'admin');
     const { entity } = parseInput(ruleFilter, filter);
     const { tenantId } = caller;
@@ -52,7 +57,7 @@ export class BusinessRules {
     return findPage(em, BusinessRule, { tenantId, ...ofEntity }, page);
   }
 
-  async create(caller: Caller, input: unknown): Promise<BusinessRule> {
+  async create(caller: Caller, input: Input<typeof ruleInput>): Promise<BusinessRule> {
     requireRole(caller, 'admin');
     const { entity: entityName, ...checked } = parseInput(ruleInput, input);
     const { tenantId } = caller;
@@ -62,17 +67,11 @@ export class BusinessRules {
       const entity = await requireEntity(em, tenantId, entityName);
       refuseIfView(entity);
       if ((await em.count(BusinessRule, { tenantId, entityId: entity.id })) >= MAX_RULES_OF_AN_ENTITY) {
-        throw new TurnoError(
-          'too_large',
-          `An entity has at most ${MAX_RULES_OF_AN_ENTITY} business rules. Delete one first.`,
-        );
+        const text = 'An entity has at most {max} business rules. Delete one first.';
+        throw refusal('too_large', 'too_many_business_rules', text, { max: MAX_RULES_OF_AN_ENTITY });
       }
       const rule = { enabled: true, watch: [], conditions: [], ...checked };
-      const issues = [
-        ...(await ruleIssues(em, entity, rule)),
-        ...toolIssues(rule, await this.toolbox.names(em, caller.tenantId)),
-      ];
-      if (issues.length > 0) throw invalidInput(issues);
+      await checkRule(em, entity, rule, await this.toolbox.names(em, tenantId));
       return em.create(BusinessRule, {
         ...rule,
         events: rule.events ?? ['create', 'update'],
@@ -82,7 +81,7 @@ export class BusinessRules {
     });
   }
 
-  async update(caller: Caller, id: string, input: unknown): Promise<BusinessRule> {
+  async update(caller: Caller, id: string, input: Input<typeof rulePatch>): Promise<BusinessRule> {
     requireRole(caller, 'admin');
     const patch = parseInput(rulePatch, input);
     return this.database.transaction(async (em) => {
@@ -90,9 +89,8 @@ export class BusinessRules {
       const rule = Object.assign(await findRule(em, caller, id), patch);
       // A broken rule can always be switched off.
       if (!rule.enabled) return rule;
-      const issues = await ruleIssues(em, await requireEntity(em, caller.tenantId, rule.entityId), rule);
-      issues.push(...toolIssues(rule, await this.toolbox.names(em, caller.tenantId)));
-      if (issues.length > 0) throw invalidInput(issues);
+      const entity = await requireEntity(em, caller.tenantId, rule.entityId);
+      await checkRule(em, entity, rule, await this.toolbox.names(em, caller.tenantId));
       return rule;
     });
   }
@@ -108,7 +106,11 @@ export class BusinessRules {
     });
   }
 
-  async executions(caller: Caller, filter: unknown, page: PageRequest): Promise<Page<RuleExecution>> {
+  async executions(
+    caller: Caller,
+    filter: Input<typeof executionFilter>,
+    page: PageRequest,
+  ): Promise<Page<RuleExecution>> {
     requireRole(caller, 'admin');
     const { rule, record, status } = parseInput(executionFilter, filter);
     const em = this.database.em();
@@ -130,7 +132,11 @@ export class BusinessRules {
       const execution = await em.findOne(RuleExecution, { tenantId, id: idOrNothing(id) }, { lockMode });
       if (!execution) throw notFound('rule execution', id);
       if (execution.status === 'succeeded') {
-        throw new TurnoError('conflict', 'This execution has succeeded, so there is nothing to try again.');
+        throw refusal(
+          'conflict',
+          'execution_succeeded',
+          'This execution has succeeded, so there is nothing to try again.',
+        );
       }
       const job = { kind: RULE_JOB, key: execution.id, tenantId };
       await (execution.status === 'pending' ? this.jobs.runNow(job, em) : this.jobs.schedule(em, job));
@@ -151,8 +157,6 @@ export async function refuseIfRulesUse(em: EntityManager, { tenantId, slug }: Pr
     actions.some((action) => action.type === 'ai_call' && action.prompt_template === slug),
   );
   if (rules.length === 0) return;
-  throw new TurnoError(
-    'conflict',
-    `The prompt template "${slug}" is used by the business rules ${rules.map((rule) => rule.name).join(', ')}. Change those first.`,
-  );
+  const text = 'The prompt template "{slug}" is used by the business rules {rules}. Change those first.';
+  throw refusal('conflict', 'used_by_business_rules', text, { slug, rules: rules.map(({ name }) => name) });
 }

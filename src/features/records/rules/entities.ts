@@ -4,6 +4,7 @@ import type { Value } from '../entity-input.js';
 import type { Filter } from '../filters.js';
 import type { Action, RuleEvent } from './rule-input.js';
 
+/** Actions that run in the background when one of an entity's records is created or changed. */
 export const BusinessRule = defineEntity({
   name: 'BusinessRule',
   tableName: 'business_rules',
@@ -28,6 +29,7 @@ export type BusinessRule = InferEntity<typeof BusinessRule>;
 export const EXECUTION_STATUSES = ['pending', 'succeeded', 'failed', 'cancelled'] as const;
 export type ExecutionStatus = (typeof EXECUTION_STATUSES)[number];
 
+/** What one finished action of a business rule did. */
 export interface ActionResult {
   type: Action['type'];
   /** A tool's result need not be stored. */
@@ -37,6 +39,7 @@ export interface ActionResult {
   warning?: string;
 }
 
+/** One run of a business rule on one record. */
 export const RuleExecution = defineEntity({
   name: 'RuleExecution',
   tableName: 'rule_executions',

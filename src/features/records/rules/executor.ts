@@ -5,10 +5,10 @@ import { isTransient } from '../../../platform/database-errors.js';
 import { TurnoError } from '../../../platform/errors.js';
 import type { JobRun } from '../../../platform/jobs.js';
 import { storableText } from '../../../sdk/storable.js';
-import { entityToWrite, requireEntity } from '../definitions.js';
+import { lockEntityForWrite, requireEntity } from '../definitions.js';
 import type { RecordReader, StoredRecord } from '../query.js';
-import type { RecordWriter, Writing } from '../writer.js';
-import type { Actions, Outcome } from './actions.js';
+import type { RecordWriter, WriteContext } from '../writer.js';
+import type { ActionOutcome, ActionRunner } from './actions.js';
 import { BusinessRule, type ExecutionStatus, RuleExecution } from './entities.js';
 import type { Action } from './rule-input.js';
 
@@ -23,7 +23,7 @@ export class RuleExecutor {
     private readonly database: Database,
     private readonly reader: RecordReader,
     private readonly writer: RecordWriter,
-    private readonly actions: Actions,
+    private readonly actions: ActionRunner,
   ) {}
 
   async run(job: JobRun): Promise<void> {
@@ -75,18 +75,18 @@ export class RuleExecutor {
     seen: RuleExecution,
     action: Action,
     basis: StoredRecord,
-    outcome: Outcome,
+    outcome: ActionOutcome,
   ): Promise<boolean> {
     const { id, tenantId, entityId, chainId } = seen;
     const { inputs, value, ...rest } = outcome;
     return this.database.transaction(async (em) => {
-      const writing: Writing = {
+      const context: WriteContext = {
         em,
-        entity: await entityToWrite(em, tenantId, entityId),
+        entity: await lockEntityForWrite(em, tenantId, entityId),
         viewer: 'staff',
         chainId,
       };
-      const record = await this.writer.lock(writing, basis.id);
+      const record = await this.writer.lock(context, basis.id);
       // The fence: a process that was paused past its claim finds the action done by another.
       const lockMode = LockMode.PESSIMISTIC_WRITE;
       const execution = await em.findOne(RuleExecution, { tenantId, id, status: 'pending' }, { lockMode });
@@ -95,7 +95,7 @@ export class RuleExecutor {
 
       const { type, field } = action;
       const stored = field
-        ? (await this.writer.update(writing, record, { [field]: value })).data[field]
+        ? (await this.writer.update(context, record, { [field]: value })).data[field]
         : value;
       execution.results = [...execution.results, { type, field, value: stored ?? null, ...rest }];
       execution.error = null;

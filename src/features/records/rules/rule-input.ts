@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { filledText } from '../../../platform/input.js';
+import { filledText, says } from '../../../platform/input.js';
 import { slug } from '../../../platform/slug.js';
 import { MAX_FIELDS } from '../entity-input.js';
 import { filterInput, MAX_FILTERS } from '../filters.js';
@@ -15,7 +15,7 @@ const action = z.discriminatedUnion('type', [
     value: z
       .union(
         [z.string().max(MAX_TEXT_LENGTH), z.number(), z.boolean(), z.null()],
-        'must be one value, or null',
+        says('not_one_value', 'must be one value, or null'),
       )
       .default(null),
   }),
@@ -24,13 +24,26 @@ const action = z.discriminatedUnion('type', [
     tool: filledText(200),
     arguments: z
       .record(z.string(), z.unknown())
-      .refine((given) => JSON.stringify(given).length <= 32_000, 'is over 32000 characters')
+      .refine(
+        (given) => JSON.stringify(given).length <= 32_000,
+        says('value_too_long', 'is over {max} characters', { max: 32_000 }),
+      )
       .default({}),
     field: field.optional(),
     result_path: filledText(200).optional(),
   }),
 ]);
+/** One step of a business rule: ask a model, set a field, or call a tool. */
 export type Action = z.infer<typeof action>;
+
+/** An action as GraphQL has it, which lacks unions of inputs: with null in the parts that its type does not use. */
+type FlatAction = Pick<Action, 'type'> &
+  Partial<Record<'field' | 'value' | 'prompt_template' | 'tool' | 'arguments' | 'result_path', unknown>>;
+
+function withoutNulls(given: FlatAction): unknown {
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;
+  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+}
 
 const event = z.enum(['create', 'update']);
 export type RuleEvent = z.infer<typeof event>;
@@ -42,7 +55,7 @@ export const rulePatch = z
     events: z.array(event).min(1).max(2),
     watch: z.array(field).max(MAX_FIELDS),
     conditions: z.array(filterInput).max(MAX_FILTERS),
-    actions: z.array(action).min(1).max(20),
+    actions: z.array(z.preprocess(withoutNulls, action)).min(1).max(20),
   })
   .partial();
 

@@ -23,7 +23,7 @@ function filled(given: unknown, values: Record<string, Value>): unknown {
   return only ? values[only] : fillTemplate(given, values, MAX_TEXT_LENGTH).text;
 }
 
-/** Gives the part of the result that the action keeps. */
+/** Calls a rule's tool with the record's values filled in, and returns the part of the result that the action keeps. */
 export async function callTool(
   toolbox: IntegrationToolbox,
   action: Extract<Action, { type: 'tool' }>,
@@ -35,7 +35,12 @@ export async function callTool(
     .catch((error: unknown) => {
       if (isTransient(error)) throw error;
       // As a refusal, since the call has had its retries, and more could repeat what it did.
-      throw new TurnoError('unavailable', `${action.tool} failed: ${messageOf(error)}`);
+      const message = `${action.tool} failed: ${messageOf(error)}`;
+      throw new TurnoError('unavailable', {
+        code: 'rule_tool_failed',
+        params: { tool: action.tool },
+        message,
+      });
     });
   const kept = (action.result_path ? valueAt(result, action.result_path) : result) ?? null;
   if (kept === null || typeof kept === 'string' || typeof kept === 'number' || typeof kept === 'boolean')

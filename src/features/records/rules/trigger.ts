@@ -3,17 +3,22 @@ import { v7 as uuid } from 'uuid';
 import type { Database } from '../../../platform/database.js';
 import type { Entity } from '../entities.js';
 import type { RecordReader } from '../query.js';
-import { inBatches, type Write } from '../store.js';
+import { inBatches, type RecordWrite } from '../store.js';
 import { BusinessRule } from './entities.js';
 
 export const RULE_JOB = 'business_rule';
 
-function concerns({ events, watch }: BusinessRule, { fields }: Entity, { before, data }: Write): boolean {
+function concerns(
+  { events, watch }: BusinessRule,
+  { fields }: Entity,
+  { before, data }: RecordWrite,
+): boolean {
   if (!before) return events.includes('create');
   const watched = watch.length > 0 ? watch : fields.map(({ key }) => key);
   return events.includes('update') && watched.some((key) => before[key] !== data[key]);
 }
 
+/** Starts the business rules that a write of records sets off. */
 export class RuleTrigger {
   constructor(
     private readonly database: Database,
@@ -24,7 +29,12 @@ export class RuleTrigger {
    * Schedules, in the transaction that saved them, the rules that these writes set off. A rule's own write passes
    * its chain on, and a rule that already is in the chain is passed over.
    */
-  async fire(em: EntityManager, entity: Entity, writes: Write[], chainId: string = uuid()): Promise<void> {
+  async fire(
+    em: EntityManager,
+    entity: Entity,
+    writes: RecordWrite[],
+    chainId: string = uuid(),
+  ): Promise<void> {
     const { id: entityId, tenantId } = entity;
     const rules = await em.find(
       BusinessRule,
@@ -50,7 +60,7 @@ export class RuleTrigger {
   private async schedule(
     em: EntityManager,
     rule: BusinessRule,
-    writes: Write[],
+    writes: RecordWrite[],
     chainId: string,
   ): Promise<void> {
     await this.database.query(

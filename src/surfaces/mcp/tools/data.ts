@@ -1,16 +1,13 @@
 import { z } from 'zod';
-import { entityInput, entityPatch } from '../../../features/records/entity-input.js';
-import { filterInput } from '../../../features/records/filters.js';
+import { importOptions } from '../../../features/records/csv/options.js';
+import { entityDeletion, entityInput, entityPatch } from '../../../features/records/entity-input.js';
 import { entityJson, recordJson, ruleJson } from '../../../features/records/json.js';
-import { sortInput } from '../../../features/records/query.js';
+import { recordInput, recordPatch, recordQuery } from '../../../features/records/records.js';
 import { ruleInput } from '../../../features/records/rules/rule-input.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
-import { schedulingActions } from './scheduling.js';
+import { id, SCHEDULING_ACTIONS } from './scheduling.js';
 
 const entity = z.string().describe("An entity's id, slug or name.");
-const id = z.string().describe('The id of the record, business rule or booking.');
-const data = z.record(z.string(), z.unknown()).describe('Values by field key. Null clears a field.');
-const contact = z.string().optional().describe('The id of the contact that it belongs to.');
 
 export const dataTool: Tool = {
   name: 'data',
@@ -39,7 +36,7 @@ export const dataTool: Tool = {
     delete_entity: action({
       summary: 'Refused while it has records, unless delete_records is true.',
       takes: { entity },
-      passes: { delete_records: z.boolean().optional() },
+      passes: entityDeletion.shape,
       run: async ({ use, caller }, { entity }, options) => ({
         deleted: (await use.entities.delete(caller, entity, options)).id,
       }),
@@ -47,13 +44,7 @@ export const dataTool: Tool = {
     query: action({
       summary: 'Lists records, newest first unless sorted.',
       takes: { entity },
-      passes: {
-        filters: z.array(filterInput).optional(),
-        search: z.string().optional().describe('Words that must each be in some text of the record.'),
-        sort: sortInput.optional(),
-        contact,
-        ...paging,
-      },
+      passes: { ...recordQuery.omit({ timezone: true }).shape, ...paging },
       run: async ({ use, caller }, { entity }, query) =>
         pageJson('records', await use.records.list(caller, entity, query), recordJson),
     }),
@@ -65,14 +56,14 @@ export const dataTool: Tool = {
     create: action({
       summary: 'Adds a record.',
       takes: { entity },
-      passes: { data, contact },
+      passes: recordInput.shape,
       run: async ({ use, caller }, { entity }, input) =>
         recordJson(await use.records.create(caller, entity, input)),
     }),
     update: action({
       summary: 'Changes the given fields of a record.',
       takes: { entity, id },
-      passes: { data },
+      passes: recordPatch.shape,
       run: async ({ use, caller }, { entity, id }, input) =>
         recordJson(await use.records.update(caller, entity, id, input)),
     }),
@@ -86,12 +77,7 @@ export const dataTool: Tool = {
     import_csv: action({
       summary: 'Adds many records, or none if a row is at fault.',
       takes: { entity, csv: z.string().describe('CSV text whose header names the fields.') },
-      passes: {
-        decimal: z.enum(['point', 'comma']).optional(),
-        date_order: z.enum(['dmy', 'mdy']).optional(),
-        timezone: z.string().optional(),
-        ignore: z.array(z.string()).optional().describe('Headers of columns to leave out.'),
-      },
+      passes: importOptions.pick({ decimal: true, date_order: true, timezone: true, ignore: true }).shape,
       run: ({ use, caller }, { entity, csv }, options) =>
         use.csvImport.run(caller, entity, Buffer.from(csv), options),
     }),
@@ -112,6 +98,6 @@ export const dataTool: Tool = {
       takes: { id },
       run: async ({ use, caller }, { id }) => ({ deleted: (await use.businessRules.delete(caller, id)).id }),
     }),
-    ...schedulingActions({ id, contact }),
+    ...SCHEDULING_ACTIONS,
   },
 };

@@ -1,21 +1,13 @@
 import { z } from 'zod';
-import { FORMATS } from '../../../features/knowledge/entities.js';
+import { documentInput } from '../../../features/knowledge/documents.js';
 import { documentJson } from '../../../features/knowledge/json.js';
-import { MAX_RESULTS } from '../../../features/knowledge/limits.js';
-import { notFound } from '../../../platform/errors.js';
+import { searchInput } from '../../../features/knowledge/knowledge.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
 
 /** A document may have two million characters, which is more than a model can take in. */
 const CHARACTERS_AT_ONCE = 20_000;
 
 const id = z.string().describe("A document's id.");
-const source = {
-  title: z.string().optional(),
-  content: z.string().optional().describe('Its text. Give this or url.'),
-  url: z.string().optional().describe('A public page or PDF to download.'),
-  format: z.enum(FORMATS).optional().describe('Of content, text if left out.'),
-  language: z.string().optional().describe('es or en. Worked out if left out.'),
-};
 
 export const knowledgeTool: Tool = {
   name: 'knowledge',
@@ -24,7 +16,7 @@ export const knowledgeTool: Tool = {
   actions: {
     search: action({
       summary: 'The passages that fit best, as an agent would get them.',
-      passes: { query: z.string(), limit: z.int().min(1).max(MAX_RESULTS).optional() },
+      passes: searchInput.shape,
       run: async ({ use, caller }, _own, input) => ({
         passages: (await use.knowledge.search(caller, input)).map(
           ({ documentId, title, heading, content, score }) => ({
@@ -47,9 +39,7 @@ export const knowledgeTool: Tool = {
       summary: `With ${CHARACTERS_AT_ONCE} characters of its content.`,
       takes: { id, offset: z.int().min(0).optional().describe('The next_offset of the part before.') },
       async run({ use, caller }, { id, offset = 0 }) {
-        const found = await use.documents.get(caller, id);
-        const [document] = await use.documents.byIds(caller, [found.id], { content: true });
-        if (!document) throw notFound('document', id);
+        const document = await use.documents.get(caller, id, { content: true });
         const { content = '' } = document;
         const end = offset + CHARACTERS_AT_ONCE;
         const part = content.slice(offset, end).toWellFormed();
@@ -58,13 +48,13 @@ export const knowledgeTool: Tool = {
     }),
     add: action({
       summary: 'It can be searched at once.',
-      passes: source,
+      passes: documentInput.shape,
       run: async ({ use, caller }, _own, input) => documentJson(await use.documents.add(caller, input)),
     }),
     replace: action({
       summary: 'Gives a document new content.',
       takes: { id },
-      passes: source,
+      passes: documentInput.shape,
       run: async ({ use, caller }, { id }, input) =>
         documentJson(await use.documents.replace(caller, id, input)),
     }),

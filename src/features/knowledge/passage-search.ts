@@ -3,34 +3,34 @@ import type { FeatureNeeds } from '../../core/feature.js';
 import type { EmbeddingEndpoint } from '../../core/providers/model-source.js';
 import { ModelError } from '../../engine/model.js';
 import { TextsRefused } from '../../model/embeddings.js';
-import { type Embedder, spaceOf } from './embedder.js';
-import { Indexes } from './indexes.js';
+import { type Embedder, vectorSpaceOf } from './embedder.js';
+import { IndexCache } from './index-cache.js';
 import { MAX_RESULTS } from './limits.js';
 import type { IndexedPassage, PassageStore, StoredPassage } from './passage-store.js';
-import { fuse, type Hit, rankByMeaning, rankByWords } from './ranking.js';
+import { fuseRankings, type Hit, rankByMeaning, rankByWords } from './ranking.js';
 import { queryTerms } from './terms.js';
 
 /** A customer is waiting, and words alone give a good answer. */
 const QUERY_LIMIT_MS = 2000;
-const REST_MS = 30_000;
+const PAUSE_MS = 30_000;
 
 export interface FoundPassage extends StoredPassage {
   score: number;
 }
 
 /** The search that the API and the agents' tool share. */
-export class Finder {
-  private readonly indexes: Indexes;
-  /** Both by tenant and space: whose provider has just failed, and whose job has just been woken. */
-  private readonly resting = new LRUCache<string, true>({ max: 1000, ttl: REST_MS });
-  private readonly woken = new LRUCache<string, true>({ max: 1000, ttl: REST_MS });
+export class PassageSearch {
+  private readonly indexes: IndexCache;
+  /** Both by tenant and space: whose provider has just failed, and whose job has just been started. */
+  private readonly paused = new LRUCache<string, true>({ max: 1000, ttl: PAUSE_MS });
+  private readonly started = new LRUCache<string, true>({ max: 1000, ttl: PAUSE_MS });
 
   constructor(
     private readonly needs: FeatureNeeds,
     private readonly store: PassageStore,
     private readonly embedder: Embedder,
   ) {
-    this.indexes = new Indexes(store);
+    this.indexes = new IndexCache(store);
   }
 
   async find(
@@ -60,9 +60,9 @@ export class Finder {
     const endpoint = await this.needs.models.embeddingEndpoint(tenantId);
     if (!endpoint) return byWords.slice(0, limit);
 
-    const space = spaceOf(endpoint);
+    const space = vectorSpaceOf(endpoint);
     const inSpace = passages.filter((passage) => passage.space === space);
-    if (inSpace.length < passages.length) await this.wake(tenantId, space);
+    if (inSpace.length < passages.length) await this.startEmbedding(tenantId, space);
     const vector = inSpace.length > 0 ? await this.vectorOf(tenantId, endpoint, query, signal) : undefined;
     if (!vector) return byWords.slice(0, limit);
 
@@ -72,15 +72,15 @@ export class Finder {
     if (comparable.length < inSpace.length) {
       // A local server can be given another model under the same name.
       await this.store.dropVectors(tenantId, space, vector.length);
-      await this.embedder.wake(tenantId);
+      await this.embedder.runNow(tenantId);
     }
-    return fuse(byWords, await rankByMeaning(comparable, vector, MAX_RESULTS), embedded, limit);
+    return fuseRankings(byWords, await rankByMeaning(comparable, vector, MAX_RESULTS), embedded, limit);
   }
 
-  private async wake(tenantId: string, space: string): Promise<void> {
-    if (this.woken.has(`${tenantId}:${space}`)) return;
-    this.woken.set(`${tenantId}:${space}`, true);
-    await this.embedder.wake(tenantId);
+  private async startEmbedding(tenantId: string, space: string): Promise<void> {
+    if (this.started.has(`${tenantId}:${space}`)) return;
+    this.started.set(`${tenantId}:${space}`, true);
+    await this.embedder.runNow(tenantId);
   }
 
   private async vectorOf(
@@ -89,15 +89,15 @@ export class Finder {
     query: string,
     signal: AbortSignal,
   ): Promise<Int8Array | undefined> {
-    const key = `${tenantId}:${spaceOf(endpoint)}`;
-    if (this.resting.has(key)) return undefined;
+    const key = `${tenantId}:${vectorSpaceOf(endpoint)}`;
+    if (this.paused.has(key)) return undefined;
     try {
       return (await this.embedder.vectors(tenantId, endpoint, [query], signal, QUERY_LIMIT_MS))[0];
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       // One customer's odd query says nothing of the provider, and the refusal may quote it.
       if (error instanceof TextsRefused) return undefined;
-      this.resting.set(key, true);
+      this.paused.set(key, true);
       this.needs.log.warn(
         { tenantId, reason: error.message },
         'Knowledge is searched by words alone for now',

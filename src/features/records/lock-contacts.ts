@@ -2,10 +2,10 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
 
 /**
- * Those of the contacts that the tenant has. None of them can be erased until the transaction ends. An erasure
- * locks a contact before its records, so a writer calls this before it locks any.
+ * Keeps these contacts from being erased until the transaction ends, and returns the ids of those that the tenant has.
+ * An erasure locks a contact before its records, so a writer calls this before it locks any record.
  */
-export async function holdContacts(
+export async function lockContacts(
   database: Database,
   em: EntityManager,
   tenantId: string,

@@ -1,11 +1,12 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { TurnoError } from '../../../platform/errors.js';
+import { Socket } from 'node:net';
+import { refusal, TurnoError } from '../../../platform/errors.js';
 import { Shares } from '../../../platform/shares.js';
 import { MAX_CHARACTERS } from '../limits.js';
-import { type Labels, type Prepared, prepare, tooMuchText } from '../prepare.js';
+import { type Metadata, type PreparedDocument, prepareDocument, tooMuchText } from '../prepare.js';
 import type { Outcome, Task } from './reader-process.js';
-import type { Source } from './source.js';
+import type { DocumentSource } from './source.js';
 
 /** Plain text up to this length takes a few milliseconds, and is not worth a process. */
 const SHORT_TEXT = 10_000;
@@ -13,26 +14,27 @@ const AT_ONCE = 2;
 const LIMIT_SECONDS = 30;
 const WAIT_SECONDS = 60;
 const IDLE_MS = 5000;
+const KEPT_STDERR = 8000;
 
 /** Reads documents in other processes, so that no file can stall the gateway or use up its memory. */
-export class Readers {
+export class ReaderPool {
   private readonly places = new Shares(AT_ONCE);
   private readonly idle = new Map<ChildProcess, NodeJS.Timeout>();
 
-  async read(source: Source, labels: Labels): Promise<Prepared> {
-    if (source.format === 'text' && source.text.length <= SHORT_TEXT) return prepare(source, labels);
+  async read(source: DocumentSource, metadata: Metadata): Promise<PreparedDocument> {
+    if (source.format === 'text' && source.text.length <= SHORT_TEXT)
+      return prepareDocument(source, metadata);
     if (source.format !== 'pdf' && source.format !== 'html' && source.text.length > MAX_CHARACTERS) {
       throw tooMuchText();
     }
     const release = await this.places.take({ ms: WAIT_SECONDS * 1000 });
     if (!release)
-      throw new TurnoError('unavailable', 'Many documents are being read. Try again in a minute.');
+      throw refusal('unavailable', 'readers_busy', 'Many documents are being read. Try again in a minute.');
     try {
-      const outcome = await this.ask({ source, labels });
+      const outcome = await this.ask({ source, metadata });
       if ('prepared' in outcome) return outcome.prepared;
-      if ('fault' in outcome) throw new Error(`Reading a document failed: ${outcome.fault}`);
-      const { code, message, issues } = outcome.refusal;
-      throw new TurnoError(code, message, issues);
+      const { code, problem, message, issues } = outcome.refused;
+      throw new TurnoError(code, { ...problem, message }, issues);
     } finally {
       release();
     }
@@ -43,25 +45,25 @@ export class Readers {
     const over = new AbortController();
     const { signal } = over;
     const timer = setTimeout(() => child.kill('SIGKILL'), LIMIT_SECONDS * 1000);
+    let stderr = '';
+    const collect = (text: string): void => {
+      stderr = (stderr + text).slice(-KEPT_STDERR);
+    };
+    child.stderr?.setEncoding('utf8').on('data', collect);
     try {
       // A process that cannot be written to has ended, which is reported below.
       child.send(task, () => {});
       const [outcome]: Outcome[] = await Promise.race([
         once(child, 'message', { signal }),
-        once(child, 'exit', { signal }).then(() => []),
+        once(child, 'close', { signal }).then(() => []),
       ]);
-      if (!outcome) {
-        const cause = child.killed ? `takes over ${LIMIT_SECONDS} s` : 'takes too much memory';
-        throw new TurnoError(
-          'too_large',
-          `The document ${cause} to read. Split it, or add it as plain text.`,
-        );
-      }
+      if (!outcome) throw exitError(child, stderr);
       this.keep(child);
       return outcome;
     } finally {
       clearTimeout(timer);
       over.abort();
+      child.stderr?.off('data', collect);
     }
   }
 
@@ -76,11 +78,12 @@ export class Readers {
       env: {},
       execArgv: [],
       serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     // It ends by itself when the gateway does.
     child.unref();
     child.channel?.unref();
+    if (child.stderr instanceof Socket) child.stderr.unref();
     return child;
   }
 
@@ -92,4 +95,20 @@ export class Readers {
     };
     this.idle.set(child, setTimeout(retire, IDLE_MS).unref());
   }
+}
+
+/** Why a reader ended with no reply. Only time and memory are blamed on the document; a crash goes to the log. */
+function exitError({ killed, signalCode, exitCode }: ChildProcess, stderr: string): Error {
+  const remedy = 'to read. Split it, or add it as plain text.';
+  if (killed)
+    return refusal('too_large', 'reading_too_slow', `The document takes over {seconds} s ${remedy}`, {
+      seconds: LIMIT_SECONDS,
+    });
+  // Its own memory watch and the system's both use SIGKILL. V8 aborts, and says why.
+  if (signalCode === 'SIGKILL' || stderr.includes('out of memory')) {
+    return refusal('too_large', 'reading_out_of_memory', `The document takes too much memory ${remedy}`);
+  }
+  return new Error(
+    `The document reader crashed (${signalCode ?? `exit code ${exitCode}`}). ${stderr}`.trim(),
+  );
 }

@@ -1,17 +1,18 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
-import { invalidInput, notFound, TurnoError } from '../../platform/errors.js';
+import { invalidField, notFound, refusal, type TurnoError } from '../../platform/errors.js';
+import type { Worded } from '../../sdk/problem.js';
 import { bookableSpan, busySpans } from './availability.js';
 import { dateOf, isoInZone, MINUTE, wallTimeAt } from './clock.js';
 import { Booking, type Language, type Resource } from './entities.js';
 import { lockResource } from './find-resource.js';
 import { lockBooking } from './lock-booking.js';
+import { channelAccountOf } from './notifier.js';
 import type { Reminders } from './reminders.js';
-import { accountOf } from './route.js';
 import { hoursOn, localDay, slotsOn } from './schedule.js';
-import { startOf, type When } from './when.js';
+import { startOf, type TimeInput } from './time-input.js';
 
-/** Keeps one customer from taking the whole diary, and their bookings within one menu. */
+/** Keeps one customer from taking the whole calendar, and their bookings within one menu. */
 const MAX_UPCOMING_BOOKINGS = 10;
 export const MAX_NAME_LENGTH = 200;
 export const MAX_NOTES_LENGTH = 2000;
@@ -21,7 +22,7 @@ export type Actor = { tenantId: string } & ({ staff: true } | { staff: boolean; 
 
 export interface NewBooking {
   resource: Resource;
-  startsAt: When;
+  startsAt: TimeInput;
   contactId: string | null;
   name: string | null;
   notes: string | null;
@@ -31,7 +32,7 @@ export interface NewBooking {
 }
 
 /** The one way in which bookings are made and cancelled, by tools and by staff. It joins the caller's transaction. */
-export class Diary {
+export class BookingWriter {
   constructor(
     private readonly database: Database,
     private readonly reminders: Reminders,
@@ -40,7 +41,7 @@ export class Diary {
   async book(em: EntityManager, actor: Actor, request: NewBooking): Promise<Booking> {
     const { tenantId } = actor;
     const { resource: chosen, startsAt, ...details } = request;
-    if (!actor.staff) await this.checkAllowance(em, tenantId, actor.contactId);
+    if (!actor.staff) await this.checkBookingLimit(em, tenantId, actor.contactId);
     const resource = await lockResource(em, chosen);
     const start = slotStart(resource, startsAt, actor.staff);
     const end = start + resource.slotMinutes * MINUTE;
@@ -48,15 +49,19 @@ export class Diary {
     const busy = await busySpans(this.database, em, tenantId, [resource.id], { start, end });
     const [clash] = busy.get(resource.id) ?? [];
     if (clash) {
-      const own = !actor.staff && clash.contactId === actor.contactId;
-      throw new TurnoError(
-        'conflict',
-        own
-          ? 'This customer already has a booking at that time. It stands, and needs no second one.'
-          : 'That time is already taken. Choose another of the available slots.',
-      );
+      throw !actor.staff && clash.contactId === actor.contactId
+        ? refusal(
+            'conflict',
+            'already_booked',
+            'This customer already has a booking at that time. It stands, and needs no second one.',
+          )
+        : refusal(
+            'conflict',
+            'slot_taken',
+            'That time is already taken. Choose another of the available slots.',
+          );
     }
-    const channelAccount = await accountOf(this.database, em, tenantId, details.channelId);
+    const channelAccount = await channelAccountOf(this.database, em, tenantId, details.channelId);
     const booking = em.create(Booking, {
       ...details,
       channelAccount,
@@ -79,14 +84,18 @@ export class Diary {
     if (!booking) throw notFound('booking', id);
     if (booking.status === 'cancelled') return { booking, changed: false };
     if (!actor.staff && booking.startsAt <= new Date()) {
-      throw new TurnoError('conflict', 'That booking has already started, so only staff can cancel it.');
+      throw refusal(
+        'conflict',
+        'booking_started',
+        'That booking has already started, so only staff can cancel it.',
+      );
     }
     booking.status = 'cancelled';
     await this.reminders.cancel(em, booking);
     return { booking, changed: true };
   }
 
-  private async checkAllowance(em: EntityManager, tenantId: string, contactId: string): Promise<void> {
+  private async checkBookingLimit(em: EntityManager, tenantId: string, contactId: string): Promise<void> {
     // One contact can be booking in two conversations. A lock on their row would hold up incoming messages.
     await this.database.query(
       'select pg_advisory_xact_lock(hashtextextended($1, 0))',
@@ -100,36 +109,40 @@ export class Diary {
       startsAt: { $gt: new Date() },
     });
     if (upcoming >= MAX_UPCOMING_BOOKINGS) {
-      throw new TurnoError(
-        'conflict',
-        `A customer can have ${MAX_UPCOMING_BOOKINGS} upcoming bookings, and this one has them. One must be cancelled first.`,
-      );
+      const text =
+        'A customer can have {max} upcoming bookings, and this one has them. One must be cancelled first.';
+      throw refusal('conflict', 'too_many_bookings', text, { max: MAX_UPCOMING_BOOKINGS });
     }
   }
 }
 
 /** The instant of a slot that may be booked now, or an error that says why this is none. */
-function slotStart(resource: Resource, startsAt: When, staff: boolean): number {
-  const { name, timezone, slotMinutes, noticeMinutes, horizonDays } = resource;
-  const refusal = (message: string): TurnoError => invalidInput([{ path: 'starts_at', message }]);
+function slotStart(resource: Resource, startsAt: TimeInput, staff: boolean): number {
+  const { name, timezone: zone, slotMinutes, noticeMinutes: minutes, horizonDays: days } = resource;
+  const refuse = <Text extends string>(...worded: Worded<Text>): TurnoError =>
+    invalidField<Text>('starts_at', ...worded);
   const now = Date.now();
-  const start = startOf(startsAt, timezone);
+  const start = startOf(startsAt, zone);
   const bookable = bookableSpan(resource, staff, now);
 
-  if (start < now) throw refusal(`is in the past; it is now ${isoInZone(timezone, now)}`);
-  if (start < bookable.start) throw refusal(`is too soon; ${name} needs ${noticeMinutes} minutes of notice`);
-  if (start >= bookable.end) throw refusal(`is too far off; ${name} can be booked ${horizonDays} days ahead`);
-  if (startsAt.kind === 'wall' && wallTimeAt(timezone, start) !== startsAt.time) {
-    throw refusal(
-      `does not exist in ${timezone}, where the clocks go forward then; choose an available slot`,
-    );
+  if (start < now)
+    throw refuse('slot_in_past', 'is in the past; it is now {now}', { now: isoInZone(zone, now) });
+  if (start < bookable.start)
+    throw refuse('slot_too_soon', 'is too soon; {name} needs {minutes} minutes of notice', { name, minutes });
+  if (start >= bookable.end)
+    throw refuse('slot_too_far', 'is too far off; {name} can be booked {days} days ahead', { name, days });
+  if (startsAt.kind === 'wall' && wallTimeAt(zone, start) !== startsAt.time) {
+    const text = 'does not exist in {zone}, where the clocks go forward then; choose an available slot';
+    throw refuse('slot_skipped', text, { zone });
   }
   const day = localDay(resource, start);
   if (slotsOn(resource, day).includes(start)) return start;
 
   const hours = hoursOn(resource, day).map(({ from, to }) => `${from}-${to}`);
-  if (hours.length === 0) throw refusal(`${name} is closed on ${dateOf(day)}; choose an available slot`);
-  throw refusal(
-    `no slot starts at ${isoInZone(timezone, start)}; that day ${name} has slots of ${slotMinutes} minutes in the hours ${hours.join(', ')}; choose an available one`,
-  );
+  const params = { name, hours, date: dateOf(day), start: isoInZone(zone, start), minutes: slotMinutes };
+  if (hours.length === 0)
+    throw refuse('closed_that_day', '{name} is closed on {date}; choose an available slot', params);
+  const text =
+    'no slot starts at {start}; that day {name} has slots of {minutes} minutes in the hours {hours}; choose an available one';
+  throw refuse('no_such_slot', text, params);
 }

@@ -15,7 +15,7 @@ interface TenantIndex {
 }
 
 /** Keeps the terms and vectors, but not the text, of the tenants that searched last. */
-export class Indexes {
+export class IndexCache {
   private readonly cache = new LRUCache<string, TenantIndex>({
     maxSize: MAX_BYTES,
     sizeCalculation: ({ passages }) =>

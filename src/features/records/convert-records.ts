@@ -1,13 +1,15 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { eachPaced } from '../../engine/pace.js';
-import { type Issue, invalidInput } from '../../platform/errors.js';
+import { invalidInput } from '../../platform/errors.js';
+import { type Issue, issueAt, type Problem } from '../../sdk/problem.js';
 import type { Entity } from './entities.js';
 import type { Field, RecordData } from './entity-input.js';
 import type { RecordReader, StoredRecord } from './query.js';
-import type { RecordStore, Write } from './store.js';
-import { noting, readValue } from './values.js';
+import type { RecordStore, RecordWrite } from './store.js';
+import { readValue, tryRead } from './values.js';
 
-export interface Reshaping {
+/** A change of an entity's fields, which its stored records must follow. */
+export interface FieldChange {
   /** With its new fields. */
   entity: Entity;
   oldFields: Field[];
@@ -28,43 +30,54 @@ function suits(field: Field, old: Field | undefined): boolean {
   );
 }
 
-function convert({ entity, formerKeys, dropped }: Reshaping, { id, data: old }: StoredRecord): RecordData {
+function inRecord(record: string, { code, params, message }: Problem): Problem {
+  return { code, params: { ...params, record }, message: `record ${record}: ${message}` };
+}
+
+function convert({ entity, formerKeys, dropped }: FieldChange, { id, data: old }: StoredRecord): RecordData {
   const issues: Issue[] = Object.keys(old)
     .filter((key) => !formerKeys.includes(key) && !dropped.includes(key))
-    .map((key) => ({
-      path: 'fields',
-      message: `has a value in "${key}"; keep that field, or name it in drop_fields to delete its values`,
-    }));
+    .map((key) =>
+      issueAt(
+        'fields',
+        'field_has_values',
+        'has a value in "{key}"; keep that field, or name it in drop_fields to delete its values',
+        { key },
+      ),
+    );
   const data: RecordData = {};
   for (const [index, field] of entity.fields.entries()) {
+    const { key } = field;
     const path = `fields[${index}]`;
-    const formerKey = formerKeys[index] ?? field.key;
+    const formerKey = formerKeys[index] ?? key;
     const value =
       (dropped.includes(formerKey) ? undefined : old[formerKey]) ??
       (field.required ? field.default : undefined);
     if (value === undefined) {
       if (field.required)
-        issues.push({ path, message: `has no "${field.key}"; fill it in, or set a default` });
+        issues.push(
+          issueAt(path, 'field_lacks_values', 'has no "{key}"; fill it in, or set a default', { key }),
+        );
       continue;
     }
-    const converted = noting(issues, path, value, () => readValue(field, value, {}));
-    if (converted !== undefined) data[field.key] = converted;
+    const converted = tryRead(issues, path, value, () => readValue(field, value, {}));
+    if (converted !== undefined) data[key] = converted;
   }
   if (issues.length === 0) return data;
   throw invalidInput(
-    issues.map(({ path, message }) => ({ path, message: `record ${id}: ${message}` })),
+    issues.map(({ path, ...found }) => ({ path, ...inRecord(id, found) })),
     'conflict',
   );
 }
 
 /** Brings every record to an entity's new fields, and refuses if one would lose a value or break a field's rule. */
-export async function reshapeRecords(
+export async function convertRecords(
   em: EntityManager,
   reader: RecordReader,
   store: RecordStore,
-  reshaping: Reshaping,
+  change: FieldChange,
 ): Promise<void> {
-  const { entity, oldFields, formerKeys, dropped } = reshaping;
+  const { entity, oldFields, formerKeys, dropped } = change;
   const unchanged =
     dropped.length === 0 &&
     oldFields.every(({ key }) => formerKeys.includes(key)) &&
@@ -77,18 +90,18 @@ export async function reshapeRecords(
   if (unchanged) return;
 
   for (const { key, unique, type } of oldFields) {
-    if (unique || type === 'relation') await store.release(em, entity, key, null);
+    if (unique || type === 'relation') await store.deleteKeys(em, entity, key, null);
   }
   for await (const batch of reader.batches(em, { entity, viewer: 'staff' })) {
-    const writes: Write[] = [];
+    const writes: RecordWrite[] = [];
     await eachPaced(batch, (record) =>
-      writes.push({ ...record, data: convert(reshaping, record), before: null }),
+      writes.push({ ...record, data: convert(change, record), before: null }),
     );
     const faults = await store.save(em, entity, writes, 'staff');
     if (faults.length === 0) continue;
-    const issues = faults.slice(0, 20).map(({ recordId, field, message }) => ({
+    const issues = faults.slice(0, 20).map(({ recordId, field, problem }) => ({
       path: `fields[${entity.fields.findIndex(({ key }) => key === field)}]`,
-      message: `record ${recordId}: ${message}`,
+      ...inRecord(recordId, problem),
     }));
     throw invalidInput(issues, 'conflict');
   }

@@ -5,13 +5,13 @@ import { queueNotice } from '../../core/conversations/notices.js';
 import type { Database } from '../../platform/database.js';
 import type { Booking } from './entities.js';
 
-/** Where a customer can be written to now. */
-export interface Route {
+/** The conversation and channel by which a booking's customer can be written to now. */
+export interface PrivateChat {
   conversationId: string;
   channelId: string;
 }
 
-// The chat is always the contact's own address, so no route leads to a group or to someone else.
+// The chat is always the contact's own address, so it is never a group or someone else's.
 // A channel's kind begins with the name of its service. $6 lists the kinds that can write first.
 const BEST_CHANNEL = `
   with candidate as (
@@ -33,7 +33,7 @@ const BEST_CHANNEL = `
   limit 1 for key share of agents`;
 
 /** Finds where a booking's customer can be written to, and writes to them. */
-export class Routes {
+export class BookingNotifier {
   constructor(
     private readonly database: Database,
     private readonly registry: ChannelRegistry,
@@ -44,10 +44,10 @@ export class Routes {
    * It prefers a channel on which they have written or booked, even under another agent, and then one that has
    * taken that channel's place. The agent cannot be deleted until the transaction ends.
    */
-  async find(
+  async findChat(
     em: EntityManager,
     { tenantId, contactId, conversationId, channelId, channelAccount }: Booking,
-  ): Promise<Route | null> {
+  ): Promise<PrivateChat | null> {
     const { database, registry } = this;
     const [best] = await database.query<{
       channelId: string;
@@ -79,18 +79,18 @@ export class Routes {
   }
 
   /** Queues a message for the customer, in private. False when no channel reaches them. */
-  async tell(em: EntityManager, booking: Booking, text: string): Promise<boolean> {
+  async notify(em: EntityManager, booking: Booking, text: string): Promise<boolean> {
     const { tenantId, contactId } = booking;
-    const route = await this.find(em, booking);
+    const chat = await this.findChat(em, booking);
     return (
-      route !== null &&
-      queueNotice(this.database, em, { ...route, tenantId, contactId, reply: { text, buttons: [] } })
+      chat !== null &&
+      queueNotice(this.database, em, { ...chat, tenantId, contactId, reply: { text, buttons: [] } })
     );
   }
 }
 
-/** Names a channel's account on its service, which outlasts the channel and its agent. */
-export async function accountOf(
+/** A channel's kind and account id as one text. A booking keeps it, since the account outlasts the channel. */
+export async function channelAccountOf(
   database: Database,
   em: EntityManager,
   tenantId: string,

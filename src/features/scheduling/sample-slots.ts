@@ -9,10 +9,10 @@ export interface FreeDay<Owner> {
 }
 
 /**
- * A sample for someone who has not said when they can come. Resources take turns, and so do days; the time of
- * day varies from pick to pick. The first pick is the first slot of the first day.
+ * Picks up to `limit` varied slots, for someone who has not said when they can come. Resources take turns, and so do
+ * days; the time of day varies from pick to pick. The first pick is the first slot of the first day.
  */
-export function spread<Owner>(free: FreeDay<Owner>[], limit: number): FreeDay<Owner>[] {
+export function sampleSlots<Owner>(free: FreeDay<Owner>[], limit: number): FreeDay<Owner>[] {
   const days = [...new Set(free.map(({ day }) => day))].sort((one, other) => one - other);
   const left = free
     .map((group) => ({ ...group, starts: [...group.starts] }))
