@@ -4,7 +4,7 @@ import {
   isHandedOff,
 } from '../src/core/conversations/entities.js';
 import type { TranscriptEntry as Entry } from '../src/core/conversations/transcript.js';
-import type { ConversationUpdate as Update } from '../src/features/handoff/following.js';
+import type { ConversationUpdate as Update } from '../src/features/handoff/feeds.js';
 import { Agent } from './agent.js';
 import { agentFilter, builder, enumOf, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
@@ -177,7 +177,7 @@ builder.subscriptionType({
       description: 'A conversation as it stands, with its last 100 entries, and then each change.',
       args: { conversation: t.arg(conversationArg) },
       subscribe: (_, { conversation }, { use, caller, ended }) =>
-        use.following.conversation(caller, conversation, ended),
+        use.feeds.conversation(caller, conversation, ended),
       resolve: (update) => update,
     }),
     handoffs: t.field({
@@ -185,7 +185,7 @@ builder.subscriptionType({
       description:
         'Each conversation that is handed to a person: first those that already are, and then the new ones.',
       args: { agent: t.arg(agentFilter) },
-      subscribe: (_, { agent }, { use, caller, ended }) => use.following.waiting(caller, agent, ended),
+      subscribe: (_, { agent }, { use, caller, ended }) => use.feeds.waiting(caller, agent, ended),
       resolve: (conversation) => conversation,
     }),
   }),

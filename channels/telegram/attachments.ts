@@ -47,7 +47,7 @@ function bestSize(sizes: NonNullable<Message['photo']>): string | undefined {
 }
 
 /** A location, a venue or a contact card as text. Empty for any other message. */
-export function inWords({ venue, location = venue?.location, contact }: Message): string {
+export function attachmentText({ venue, location = venue?.location, contact }: Message): string {
   if (contact) {
     const name = [contact.first_name, contact.last_name].filter(Boolean).join(' ');
     return labelled('Contact', [name, contact.phone_number]);

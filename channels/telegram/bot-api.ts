@@ -6,10 +6,11 @@ import { proxyConnector } from '../../src/sdk/proxy.js';
 export const LONG_POLL_SECONDS = 25;
 export const CALL_TIMEOUT_SECONDS = 10;
 
-/** Presses and messages start turns. Asking for nothing else spares a request for every edit. */
+/** The kinds of update that Telegram is asked for. Only these start turns, so edits cost no request. */
 export const ALLOWED_UPDATES = ['message', 'callback_query'] as const;
 
 // Shared by all bots, which talk to one host. Idle sockets do not keep the process alive.
+/** The connection pool of all calls to Telegram. It goes through the environment's proxy. */
 export const dispatcher = new Agent({ keepAliveTimeout: 30_000, connect: proxyConnector() });
 
 interface FetchInit {
@@ -56,6 +57,7 @@ export function botApi(token: string, apiRoot: string, timeoutSeconds: number): 
 
 type GrammySignal = Parameters<Api['getMe']>[0];
 
+/** The same signal, with the type that grammY wants. */
 export function grammySignal(signal: AbortSignal): GrammySignal {
   // grammY is typed for its polyfill, and uses only the members that a native signal has too.
   return signal as unknown as GrammySignal;

@@ -5,7 +5,7 @@ const MAX_DATA_BYTES = 64;
 const LITERAL = '=';
 const HASHED = '#';
 
-/** One button a row, because clients cut off labels that share a row. */
+/** The inline keyboard of a reply's buttons. One goes in each row, because clients cut off labels that share one. */
 export function keyboardFor(labels: string[]): InlineKeyboardMarkup | undefined {
   const rows = labels
     .filter((label) => label.trim() !== '')

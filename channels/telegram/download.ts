@@ -5,7 +5,7 @@ import { fileTooLarge, readAtMost } from '../../src/sdk/download.js';
 import { dispatcher, grammySignal } from './bot-api.js';
 import { orChannelError } from './failure.js';
 
-/** The file's link holds the token, so neither it nor an error that may quote it leaves this module. */
+/** Fetches a customer's file. Its link holds the token, so no error that may quote the link leaves this module. */
 export async function download(
   api: Api,
   apiRoot: string,

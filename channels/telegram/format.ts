@@ -2,6 +2,7 @@ import type { MarkedToken, Token, Tokens } from 'marked';
 import { gapAfter, isVisible, known, lex, spacedBlocks } from '../../src/sdk/markdown.js';
 import { escapeHtml, HtmlWriter, type Tag } from './html-writer.js';
 
+/** A message as Telegram's HTML, and as plain text. */
 export interface Formatted {
   html: string;
   /** What the reader sees, which is what Telegram's length limit counts. */

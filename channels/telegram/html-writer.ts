@@ -1,3 +1,4 @@
+/** The opening and closing text of an HTML element. */
 export interface Tag {
   open: string;
   close: string;

@@ -3,7 +3,7 @@ import type { ChannelHost, ChannelSetup } from '../../src/sdk/channel.js';
 import type { InboundMessage, Sender } from '../../src/sdk/message.js';
 import { chatName } from './address.js';
 import { textForBot } from './addressing.js';
-import { attachmentOf, inWords } from './attachments.js';
+import { attachmentOf, attachmentText } from './attachments.js';
 import { pressedLabel } from './buttons.js';
 import type { Message, Press, Update, User } from './update.js';
 
@@ -57,7 +57,7 @@ function fromMessage(updateId: number, message: Message, setup: ChannelSetup): I
     dedupeKey: `${updateId}:${message.chat.id}:${message.message_id}`,
     chat: chatOf(message),
     sender,
-    text: text || inWords(message),
+    text: text || attachmentText(message),
     pressedButton: false,
     attachments: attachment ? [attachment] : [],
   };

@@ -6,7 +6,7 @@ import { type Update, updateSchema } from './update.js';
 
 const batchSchema = updateSchema.array();
 
-/** grammY's own loop moves the offset before its handler runs, so a crash there would lose messages. */
+/** Fetches updates until the signal fires. grammY's own loop confirms them before they are stored, so a crash would lose some. */
 export async function poll(
   api: Api,
   accept: (updates: Update[]) => Promise<void>,

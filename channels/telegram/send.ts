@@ -12,6 +12,7 @@ const MAX_TEXT_LENGTH = 4096;
 /** Before markup is parsed away. */
 const MAX_RAW_BYTES = 32_768;
 
+/** Whether this Markdown fits one Telegram message. */
 export function fits(markdown: string): boolean {
   if (markdown.length > MAX_RAW_BYTES) return false;
 

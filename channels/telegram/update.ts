@@ -73,7 +73,7 @@ const message = z.looseObject({
 
 const press = z.object({ id: z.string(), from: user, data: detail(z.string()), message: detail(message) });
 
-/** Only the id is required. An update that failed to parse would be redelivered, and block its chat. */
+/** An update from Telegram. Only the id is required: one that failed to parse would be redelivered, and block its chat. */
 export const updateSchema = z.object({
   update_id: z.int(),
   message: detail(message),
@@ -82,6 +82,8 @@ export const updateSchema = z.object({
 
 export type Update = z.infer<typeof updateSchema>;
 export type Message = z.infer<typeof message>;
+/** A press of an inline button, which Telegram calls a callback query. */
 export type Press = z.infer<typeof press>;
 export type User = z.infer<typeof user>;
+/** A marked span of a message's text, such as a mention or a command. */
 export type Entity = z.infer<typeof entity>;

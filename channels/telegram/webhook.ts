@@ -2,6 +2,7 @@ import type { ChannelHost, WebhookRequest, WebhookResponse } from '../../src/sdk
 import { matchesSecret } from '../../src/sdk/secret.js';
 import { type Update, updateSchema } from './update.js';
 
+/** Handles Telegram's webhook requests: it checks the secret, and passes the update to `accept`. */
 export function webhookReceiver(
   secret: string,
   accept: (updates: Update[]) => Promise<void>,

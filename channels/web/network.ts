@@ -1,6 +1,6 @@
 import { ChannelError, type Network } from '../../src/sdk/channel.js';
 
-/** No outside service stands behind it. An agent has at most one such channel, so its id is the account. */
+/** The web chat as a network, with no outside service. An agent has at most one, so its id is the account. */
 export function webNetwork(): Network {
   return {
     kind: 'web',

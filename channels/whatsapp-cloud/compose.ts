@@ -20,6 +20,7 @@ const ID_PREFIX = 'label:';
 
 const graphemes = new Intl.Segmenter();
 
+/** A reply as the Cloud API's message bodies. */
 export interface Composed {
   /** Goes first, when a text and its numbered list do not fit one message. */
   lead?: object;
@@ -28,10 +29,12 @@ export interface Composed {
   numbered: string[];
 }
 
+/** Whether this Markdown fits one message. */
 export function fits(markdown: string): boolean {
   return markdown.length <= MAX_TEXT * 4 && toWhatsApp(markdown).length <= MAX_TEXT;
 }
 
+/** The label in the id of a pressed button. Undefined for a button that Turno did not make. */
 export function labelOf(id: string): string | undefined {
   return id.startsWith(ID_PREFIX) ? id.slice(ID_PREFIX.length) : undefined;
 }

@@ -5,7 +5,7 @@ import type { Message } from './payload.js';
 
 export type Content = Pick<InboundMessage, 'text' | 'pressedButton' | 'attachments'>;
 
-/** Null for what is no message to the business, and so starts no turn. */
+/** A message's text and attachments. Null for what is no message to the business, and so starts no turn. */
 export function contentOf(message: Message): Content | null {
   if (message.group_id) return null;
 

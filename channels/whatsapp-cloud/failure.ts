@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ChannelError } from '../../src/sdk/channel.js';
 import { type Problem, problem } from '../../src/sdk/problem.js';
 
+/** Meta's error code for a customer who has not written for 24 hours. The next four are its codes too. */
 export const WINDOW_CLOSED = 131047;
 export const NOT_ON_TEST_LIST = 131030;
 export const TOO_FAST_FOR_ONE_PERSON = 131056;
@@ -10,6 +11,7 @@ export const MARKETING_CAPPED = 131049;
 
 const MAX_DETAILS_LENGTH = 300;
 
+/** What went wrong in a call to Meta, or in a delivery. */
 export interface Failure {
   /** Null when there was no answer, or none that Meta wrote. */
   code: number | null;
@@ -100,7 +102,7 @@ const KNOWN: Known[] = [
 
 const optionalText = z.string().optional().catch(undefined);
 
-/** The same in the answer to a call and in a delivery status. */
+/** Reads Meta's error object, which is the same in the answer to a call and in a delivery status. */
 export const metaErrorSchema = z
   .object({
     code: z.int(),
@@ -120,7 +122,7 @@ function knownAs({ code, details }: Failure): Known | undefined {
   return KNOWN.find(([codes]) => code !== null && codes.includes(code));
 }
 
-/** The code decides. Meta answers 400 to some faults that pass, so the HTTP status serves only for a new code. */
+/** Classes a failure by Meta's code. Meta answers 400 to some faults that pass, so the status serves only for a new code. */
 export function kindOf(failure: Failure): Kind {
   const { code, status = 400 } = failure;
   if (code === null) return 'passing';

@@ -47,7 +47,7 @@ export class GraphApi {
       const details = this.secrets.reduce((text, secret) => text.replaceAll(secret, '…'), refusal.details);
       return { failure: { ...refusal, status, details } };
     } catch (error) {
-      return { failure: unanswered(error, signal) };
+      return { failure: networkFailure(error, signal) };
     }
   }
 
@@ -63,8 +63,8 @@ export class GraphApi {
   }
 }
 
-/** Only the error's code is kept, since its text can quote the request. */
-export function unanswered(error: unknown, signal: AbortSignal): Failure {
+/** The failure of a request that got no answer. Only the error's code is kept, since its text can quote the request. */
+export function networkFailure(error: unknown, signal: AbortSignal): Failure {
   const cause = networkErrorSchema.safeParse(error).data?.cause.code ?? 'the connection failed';
   return { code: null, details: signal.aborted ? 'no answer in time' : cause };
 }

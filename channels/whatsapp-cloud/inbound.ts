@@ -18,6 +18,7 @@ interface Authored {
   name?: string;
 }
 
+/** Hands what a webhook brought to the core: customers' messages, and failed deliveries. */
 export async function acceptChanges(changes: Change[], host: ChannelHost, typing: Typing): Promise<void> {
   // Meta promises no order. Within one request, the times restore it to the second.
   const authored = changes.flatMap(withAuthors).sort((a, b) => a.message.timestamp - b.message.timestamp);

@@ -2,20 +2,20 @@ import { z } from 'zod';
 import { ChannelError, type DownloadLimits } from '../../src/sdk/channel.js';
 import { fileTooLarge, readAtMost } from '../../src/sdk/download.js';
 import { channelError } from './failure.js';
-import { type GraphApi, unanswered } from './graph-api.js';
+import { type GraphApi, networkFailure } from './graph-api.js';
 
 const META_HOST = /(^|\.)(fbsbx\.com|facebook\.com|fbcdn\.net|whatsapp\.net)$/;
 
 const mediaSchema = z.object({ url: z.url(), file_size: z.coerce.number().catch(0) });
 
-/** A download needs the access token, so an address anywhere else is not fetched. */
+/** Whether a URL is Meta's or the API root's. A download carries the access token, so no other is fetched. */
 export function mayHoldMedia(address: string, apiRoot: string): boolean {
   const { origin, protocol, hostname, port } = new URL(address);
   const isMetas = protocol === 'https:' && port === '' && META_HOST.test(hostname);
   return isMetas || origin === new URL(apiRoot).origin;
 }
 
-/** A file's address lasts five minutes, so it is asked for only now. */
+/** Fetches a customer's file. Its address lasts five minutes, so it is asked for only now. */
 export async function download(
   api: GraphApi,
   mediaId: string,
@@ -39,6 +39,6 @@ export async function download(
     if (!file) throw fileTooLarge(maxBytes);
     return file;
   } catch (error) {
-    throw error instanceof ChannelError ? error : channelError(unanswered(error, signal));
+    throw error instanceof ChannelError ? error : channelError(networkFailure(error, signal));
   }
 }

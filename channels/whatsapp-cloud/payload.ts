@@ -96,7 +96,9 @@ const envelopeSchema = z.object({
 });
 
 export type Message = z.infer<typeof messageSchema>;
+/** Meta's report on a message that was sent. */
 export type Status = z.infer<typeof statusSchema>;
+/** One item of a webhook request, with its messages and statuses. */
 export type Change = z.infer<typeof changeSchema>['value'];
 
 /** What a request holds for one number. An app's webhook also gets the news of its other numbers. Null if it is unreadable. */

@@ -37,6 +37,7 @@ interface Delivery {
   leadSent: boolean;
 }
 
+/** Sends replies through the Cloud API: as they are within the 24-hour window, and in a template after it. */
 export class Sender {
   constructor(
     private readonly api: GraphApi,
@@ -162,6 +163,7 @@ export class Sender {
   }
 }
 
+/** Shows that Meta restricts the number, and remembers it until a send works. */
 export async function reportRestriction(host: ChannelHost, cause: Cause): Promise<void> {
   await host.store.set({ [NOTE.restriction]: cause.reason });
   host.report({ state: 'error', ...cause });

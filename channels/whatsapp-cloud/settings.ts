@@ -38,6 +38,7 @@ const settingsSchema = z
 
 export type Settings = z.infer<typeof settingsSchema>;
 
+/** Checks what the admin entered to connect. Throws a `ChannelError` that names each wrong field. */
 export function readSettings(secrets: Secrets): Settings {
   const settings = settingsSchema.safeParse(secrets);
   if (settings.success) return settings.data;

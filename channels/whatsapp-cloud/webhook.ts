@@ -4,6 +4,7 @@ import { matchesSecret } from '../../src/sdk/secret.js';
 import { type Change, changesFor } from './payload.js';
 import type { Settings } from './settings.js';
 
+/** Handles Meta's webhook requests: the verification of the URL, and signed posts, which go to `accept`. */
 export function webhookReceiver(
   { phoneNumberId, appSecret, verifyToken }: Settings,
   accept: (changes: Change[]) => Promise<void>,

@@ -6,6 +6,7 @@ import { retryUntil } from './waiting.js';
 
 const CREDS = 'creds';
 
+/** A linked device's credentials and keys, kept in the channel's store. */
 export interface Auth {
   /** Baileys changes the credentials in place. */
   readonly state: AuthenticationState;

@@ -10,6 +10,7 @@ export type Remedy =
   /** Stop until the admin connects again, also across restarts. */
   | { do: 'halt'; problem: Problem; unpair?: true };
 
+/** How a socket closed. `code` is WhatsApp's status. */
 export interface SocketEnd {
   code: number | undefined;
   paired: boolean;

@@ -13,6 +13,7 @@ const MAX_ID_LENGTH = 128;
 const DRAIN_MS = 5000;
 const KEPT_AFTER_CLOSING_MS = 60 * 60_000;
 
+/** The socket that a message came by, with what is needed to read it. */
 export interface Source {
   baileys: Baileys;
   socket: Socket;

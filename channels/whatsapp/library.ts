@@ -2,7 +2,7 @@ export type Baileys = typeof import('@whiskeysockets/baileys');
 
 let loading: Promise<Baileys> | undefined;
 
-/** Baileys takes half a second to load, so a gateway with no such channel never does. */
+/** Imports the WhatsApp library on first use. That takes half a second, which other gateways are spared. */
 export function loadBaileys(): Promise<Baileys> {
   loading ??= import('@whiskeysockets/baileys').then((baileys) => {
     keepSessionsOffTheConsole();

@@ -20,7 +20,7 @@ interface Ref {
   key: string;
 }
 
-/** Undefined unless the file is on one of WhatsApp's media hosts: the sender's app chooses the address. */
+/** What `download` needs for a file. Undefined unless it is on WhatsApp's media hosts: the sender's app chooses the address. */
 export function mediaRef(
   type: Ref['type'],
   { directPath, url, mediaKey }: DownloadableMessage,
@@ -33,7 +33,7 @@ export function mediaRef(
   return JSON.stringify({ type, url: href, key: Buffer.from(mediaKey).toString('base64') } satisfies Ref);
 }
 
-/** Baileys' own download follows redirects, cannot be stopped and does not check the file's signature. */
+/** Fetches and decrypts a file. Baileys' own download follows redirects, cannot be stopped and checks no signature. */
 export async function download(
   service: Service,
   { ref }: Attachment,

@@ -1,4 +1,4 @@
-/** Black on white by escape codes, so that it scans on a dark terminal too. */
+/** Draws a QR code in text, black on white by escape codes, so that it scans on a dark terminal too. */
 export async function qrForTerminal(qr: string): Promise<string> {
   return (await import('qrcode')).toString(qr, { type: 'terminal', small: true });
 }
@@ -8,7 +8,7 @@ export async function qrAsDataUrl(qr: string): Promise<string> {
   return `data:image/svg+xml;base64,${Buffer.from(svg).toString('base64')}`;
 }
 
-/** Not through the logger: logs are kept and shipped, and whoever uses the code links their phone. */
+/** Prints a pairing code to stdout. It is not logged: logs are kept and shipped, and whoever uses the code links their phone. */
 export async function printPairing(agentId: string, offer: { qr: string } | { code: string }): Promise<void> {
   const how =
     'qr' in offer

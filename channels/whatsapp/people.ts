@@ -16,6 +16,7 @@ export function personId(jid: string | null | undefined): string | null {
 const isLid = (id: string): boolean => id.endsWith('@lid');
 const isPhone = (id: string): boolean => /^\d+$/.test(id);
 
+/** WhatsApp's address for an id that `personId` gave. */
 export function jidOf(id: string): string {
   return isLid(id) ? id : `${id}@s.whatsapp.net`;
 }
@@ -37,7 +38,7 @@ async function otherForm(id: string, { signalRepository: { lidMapping } }: Socke
   return personId(await found.catch(() => null));
 }
 
-/** For someone who has not written since pairing. Null if only the Cloud API has an id for them. */
+/** The address of someone who has not written since pairing. Null if only the Cloud API has an id for them. */
 export async function knownJid(host: ChannelHost, chat: string): Promise<string | null> {
   const ids = await host.aliasesOf(chat);
   const id = ids.find(isLid) ?? ids.find(isPhone);

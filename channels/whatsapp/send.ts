@@ -10,11 +10,13 @@ import type { Socket } from './service.js';
 /** WhatsApp states no limit for its apps. This is the Cloud API's. */
 const MAX_LENGTH = 4096;
 
+/** A socket that is logged in, with the messages that Turno has sent. */
 export interface OpenSocket {
   socket: Socket;
   sent: SentMessages;
 }
 
+/** Whether this Markdown fits one message. */
 export function fits(markdown: string): boolean {
   return toWhatsApp(markdown).length <= MAX_LENGTH;
 }

@@ -12,7 +12,7 @@ export async function within<Result>(ms: number, work: Promise<Result>): Promise
   return Promise.race([work, late]).finally(() => clearTimeout(limit));
 }
 
-/** Outwaits a database outage. Throws the last failure once there is no point in going on. */
+/** Retries the work through a database outage. Throws its last failure once `givenUp` is true. */
 export async function retryUntil<Result>(
   work: () => Promise<Result>,
   givenUp: () => boolean,

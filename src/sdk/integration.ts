@@ -84,7 +84,7 @@ export class IntegrationError extends Error {
   }
 }
 
-/** Goes by the name, since an integration may bring its own copy of this module. */
+/** Recognises the error by its name, since an integration may bring its own copy of this module. */
 export function isIntegrationError(error: unknown): error is IntegrationError {
   return error instanceof Error && error.name === 'IntegrationError';
 }

@@ -82,7 +82,7 @@ class BoundedLexer extends Lexer {
   }
 }
 
-/** Null for Markdown that would take too long to read. A customer can make a model write anything. */
+/** Splits Markdown into tokens. Null if that would take too long, since a customer can make a model write anything. */
 export function lex(markdown: string): MarkedToken[] | null {
   if ((markdown.match(MARKS)?.length ?? 0) > MAX_MARKS) return null;
 
@@ -94,6 +94,7 @@ export function lex(markdown: string): MarkedToken[] | null {
   }
 }
 
+/** The same tokens, typed as marked's built-in ones. */
 export function known(tokens: Token[] | undefined): MarkedToken[] {
   // `Token` also allows for extensions' tokens, which defeats narrowing. No extension is installed.
   return (tokens ?? []) as MarkedToken[];
@@ -114,11 +115,12 @@ export function spacedBlocks(tokens: Token[]): { gap: string; block: MarkedToken
   return blocks;
 }
 
+/** The line breaks that followed a block in its source. */
 export function gapAfter({ raw }: Token): string {
   return raw.endsWith('\n\n') ? '\n\n' : '\n';
 }
 
-/** Chat services refuse a message of only spaces and invisible characters. */
+/** Whether a text shows anything. Chat services refuse a message of only spaces and invisible characters. */
 export function isVisible(text: string): boolean {
   return /[^\s\p{Cc}\p{Default_Ignorable_Code_Point}\u2800]/u.test(text);
 }

@@ -1,6 +1,6 @@
 export const MAX_JSON_DEPTH = 32;
 
-/** PostgreSQL refuses NUL in any text, and half of a surrogate pair in JSON. */
+/** The text without what PostgreSQL refuses: NUL in any text, and half of a surrogate pair in JSON. */
 export function storableText(text: string): string {
   return text.replaceAll('\0', '').toWellFormed();
 }

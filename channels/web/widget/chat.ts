@@ -1,6 +1,6 @@
 import { backoff, type Gateway, statusOf } from './gateway.js';
 import type { Draft, Entry, NewMessage, State, StreamEvent } from './protocol.js';
-import { Kept } from './storage.js';
+import { StoredValue } from './storage.js';
 
 /** A closed widget listens for this long after the conversation's last entry. */
 const LINGER_MS = 3_600_000;
@@ -11,6 +11,7 @@ export interface Outgoing {
   status: 'sending' | 'sent' | 'failed' | 'limited';
 }
 
+/** What a `Chat` calls when it has news for the page. */
 export interface ChatWatcher {
   changed(): void;
   /** Replies that are new to this page. The history that it loads with is not. */
@@ -30,9 +31,9 @@ export class Chat {
   private shown = false;
   private sending = false;
   private stream: { token: string; stop: AbortController } | undefined;
-  private readonly token: Kept<string>;
+  private readonly token: StoredValue<string>;
   /** For each tab, so that two do not both show a message as theirs to send. */
-  private readonly unsent: Kept<NewMessage[]>;
+  private readonly unsent: StoredValue<NewMessage[]>;
 
   constructor(
     private readonly gateway: Gateway,
@@ -40,8 +41,8 @@ export class Chat {
     private readonly language: string,
     private readonly watcher: ChatWatcher,
   ) {
-    this.token = new Kept('localStorage', `turno:${channel}:token`);
-    this.unsent = new Kept('sessionStorage', `turno:${channel}:unsent`);
+    this.token = new StoredValue('localStorage', `turno:${channel}:token`);
+    this.unsent = new StoredValue('sessionStorage', `turno:${channel}:unsent`);
     this.outgoing = (this.unsent.get() ?? []).map((message) => ({ message, status: 'failed' }));
     this.loaded = !this.token.get();
     document.addEventListener('visibilitychange', () => this.tune());

@@ -10,7 +10,7 @@ const ICONS = {
   restart: 'M4 12a8 8 0 1 0 2.5-5.8L4 8.5M4 4v4.5h4.5',
 };
 
-/** Strings become text nodes. Nothing in the widget parses HTML, so it also runs under Trusted Types. */
+/** Makes a DOM element. Strings become text nodes: the widget parses no HTML, so it also runs under Trusted Types. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Record<string, string> = {},

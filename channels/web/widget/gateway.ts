@@ -14,13 +14,13 @@ export class Refusal extends Error {
 
 export const statusOf = (error: unknown): number => (error instanceof Refusal ? error.status : 0);
 
-/** Half a second at first and up to 15 s, spread so that a restart does not bring all visitors back at once. */
+/** Waits before a retry: 0.5 s at first and up to 15 s, spread so that a restart does not bring all visitors back at once. */
 export function backoff(failures: number): Promise<void> {
   const ms = Math.min(15_000, 500 * 2 ** failures) * (0.5 + Math.random() / 2);
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-/** The calls of one chat. */
+/** The widget's HTTP client, for one chat. */
 export class Gateway {
   constructor(private readonly url: string) {}
 

@@ -1,6 +1,7 @@
 // A Markdown library alone would take up the widget's 20 KB. This reads what models write in a chat, into a
 // tree whose tags come from this file only. HTML stays text, and an image becomes a link, so nothing is fetched.
 
+/** Parsed Markdown: a text, or an element with its children. */
 export type Markup = string | { tag: string; attributes?: Record<string, string>; children: Markup[] };
 
 const MAX_DEPTH = 8;

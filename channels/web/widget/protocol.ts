@@ -9,6 +9,7 @@ export const COLOR = /^#([0-9a-f]{3}){1,2}$/i;
 /** A stream says something at least this often, so a longer silence means that it is cut. */
 export const HEARTBEAT_MS = 10_000;
 
+/** How the widget looks, as its admin set it. */
 export interface Appearance {
   /** The same however the tenant and the agent are named in the address. */
   channel: string;
@@ -29,6 +30,7 @@ export interface NewMessage {
   language?: string;
 }
 
+/** One message of the transcript, as a visitor sees it. */
 export interface Entry {
   /** A reply's id starts with that of the message that it answers. */
   id: string;
@@ -40,6 +42,7 @@ export interface Entry {
   created_at: string;
 }
 
+/** The stream's event for the conversation as it stands. */
 export interface State {
   type: 'state';
   /** The conversation's latest entries, oldest first. */
@@ -51,6 +54,7 @@ export interface State {
   answered_by: 'agent' | 'person' | 'nobody';
 }
 
+/** The stream's event for an answer that a model is still writing. */
 export interface Draft {
   type: 'draft';
   message_id: string;

@@ -1,5 +1,5 @@
 /** A value that outlives the page. Where the browser forbids storage, it lasts until the page is left. */
-export class Kept<Value> {
+export class StoredValue<Value> {
   /** Set while storage does not hold the latest value. */
   private unsaved: { value: Value | null } | undefined;
 

@@ -3,7 +3,7 @@ import { button, element, icon, markdown } from './dom.js';
 import type { Gateway } from './gateway.js';
 import { palette } from './palette.js';
 import type { Appearance, Entry, Language } from './protocol.js';
-import { Kept } from './storage.js';
+import { StoredValue } from './storage.js';
 import { TEXTS, type Texts } from './texts.js';
 import threadStyles from './thread.css';
 import { Thread } from './thread.js';
@@ -13,6 +13,7 @@ import widgetStyles from './widget.css';
 const PHONE = matchMedia('(max-width: 520px), (max-height: 480px)');
 const TOUCH = matchMedia('(pointer: coarse)');
 
+/** The admin's appearance, with what the page and the browser add to it. */
 export interface Look extends Appearance {
   language: Language;
   /** The visitor's language, which may be one that the widget has no texts in. */
@@ -31,7 +32,7 @@ export class Widget {
   private readonly texts: Texts;
   private readonly chat: Chat;
   private readonly thread: Thread;
-  private readonly wasOpen: Kept<boolean>;
+  private readonly wasOpen: StoredValue<boolean>;
   private readonly input: HTMLTextAreaElement;
   private readonly sendButton: HTMLButtonElement;
   private readonly restartButton: HTMLButtonElement;
@@ -45,7 +46,7 @@ export class Widget {
   ) {
     const texts = TEXTS[look.language];
     this.texts = texts;
-    this.wasOpen = new Kept('sessionStorage', `turno:${look.channel}:open`);
+    this.wasOpen = new StoredValue('sessionStorage', `turno:${look.channel}:open`);
     this.chat = new Chat(gateway, look.channel, look.spoken, {
       changed: () => this.render(),
       replied: (entries) => this.tell(entries),

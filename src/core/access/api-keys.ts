@@ -17,11 +17,12 @@ export interface NewApiKey {
   secret: string;
 }
 
-/** A key is 256 random bits, so a fast hash is as safe as a slow one. */
+/** What is stored of a key. A key is 256 random bits, so a fast hash is as safe as a slow one. */
 export function hashKey(secret: string): string {
   return createHash('sha256').update(secret).digest('hex');
 }
 
+/** Makes a key in the caller's transaction, and stores only its hash. */
 export function issueKey(em: EntityManager, tenantId: string, input: z.infer<typeof keyInput>): NewApiKey {
   const secret = `turno_${randomBytes(32).toString('base64url')}`;
   return {

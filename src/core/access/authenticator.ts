@@ -8,6 +8,7 @@ import { ApiKey, Tenant } from './entities.js';
 import { KeyWatch } from './key-watch.js';
 import { DEFAULT_TENANT } from './tenants.js';
 
+/** Turns a request's bearer token into its caller. */
 export class Authenticator {
   readonly keyWatch: KeyWatch;
   private readonly rootHash: Buffer;

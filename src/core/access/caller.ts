@@ -14,7 +14,7 @@ export interface Caller {
   keyId?: string;
 }
 
-/** The first line of every use case, so that all surfaces keep the same rules. */
+/** Throws `forbidden` unless the caller has this role or a higher one. Every use case starts with it. */
 export function requireRole(caller: Caller, role: Role): void {
   if (ROLES.indexOf(caller.role) >= ROLES.indexOf(role)) return;
   const needed = role === 'root' ? 'the root token' : `a key with the ${role} role`;

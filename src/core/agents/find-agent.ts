@@ -19,6 +19,15 @@ export async function findAgent(
   return agent;
 }
 
+/** The part of a `where` that keeps a list to one agent. It is empty when none is named. */
+export async function ofAgent(
+  em: EntityManager,
+  caller: Caller,
+  name?: string | null,
+): Promise<{ agentId?: string }> {
+  return typeof name === 'string' ? { agentId: (await findAgent(em, caller, name)).id } : {};
+}
+
 export async function findVersion(em: EntityManager, agent: Agent, version: number): Promise<AgentVersion> {
   const possible = Number.isInteger(version) && Math.abs(version) <= MAX_INTEGER;
   const found =

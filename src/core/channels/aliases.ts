@@ -2,7 +2,7 @@ import type { Database } from '../../platform/database.js';
 import type { ChannelHost } from '../../sdk/channel.js';
 import type { Origin } from './origin.js';
 
-/** One person's several ids on a service. They are the tenant's, so they hold across its channels of that type. */
+/** Links the several ids that one person has on a service. The links hold across the tenant's channels of that type. */
 export function aliases(
   database: Database,
   { tenantId, externalType }: Origin,

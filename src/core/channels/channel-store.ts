@@ -4,6 +4,7 @@ import type { ChannelStore } from '../../sdk/channel.js';
 import type { ExternalType } from '../../sdk/message.js';
 import { type Channel, storedValueOwner } from './entities.js';
 
+/** One channel's encrypted key-value store, in the database. */
 export function channelStore(
   database: Database,
   cipher: Cipher,

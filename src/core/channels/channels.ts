@@ -13,11 +13,12 @@ import { type Account, type Channel as Adapter, ChannelError, type Secrets } fro
 import { storableText } from '../../sdk/storable.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import type { Agent } from '../agents/entities.js';
-import { findAgent } from '../agents/find-agent.js';
+import { findAgent, ofAgent } from '../agents/find-agent.js';
 import type { AgentHooks } from '../agents/hooks.js';
 import { Channel, channelSecretsOwner } from './entities.js';
 import type { ChannelRegistry } from './registry.js';
 
+/** What an admin gives to connect a channel. */
 export interface Connection {
   kind: string;
   secrets: Secrets;
@@ -37,6 +38,7 @@ const NOT_WORKING = {
   disconnected: 'The channel is disconnected. Connect it again.',
 };
 
+/** An admin connects, tests and disconnects channels. */
 export class Channels implements AgentHooks {
   constructor(
     private readonly database: Database,
@@ -58,9 +60,12 @@ export class Channels implements AgentHooks {
   ): Promise<Page<Channel>> {
     requireRole(caller, 'admin');
     const em = this.database.em();
-    const ofAgent =
-      typeof agentName === 'string' ? { agentId: (await findAgent(em, caller, agentName)).id } : {};
-    return findPage(em, Channel, { tenantId: caller.tenantId, ...ofAgent }, page);
+    return findPage(
+      em,
+      Channel,
+      { tenantId: caller.tenantId, ...(await ofAgent(em, caller, agentName)) },
+      page,
+    );
   }
 
   async ofAgents(caller: Caller, agentIds: readonly string[]): Promise<Channel[]> {

@@ -6,7 +6,7 @@ import type { Problem } from '../../sdk/problem.js';
 export const CHANNEL_STATES = ['connecting', 'pairing', 'connected', 'error', 'disconnected'] as const;
 export type ChannelState = (typeof CHANNEL_STATES)[number];
 
-/** The row outlives a disconnect, so that its failed replies can be retried after connecting again. */
+/** An account that an agent answers. The row outlives a disconnect, so its failed replies can be retried later. */
 export const Channel = defineEntity({
   name: 'Channel',
   tableName: 'channels',
@@ -37,10 +37,12 @@ export function storedProblem(reason?: string | null, problem?: Problem | null):
   return problem?.message === reason ? problem : { code: 'unspecified', params: {}, message: reason };
 }
 
+/** The label that a channel's secrets are encrypted under, so that they open for no other row. */
 export function channelSecretsOwner({ id, tenantId }: Pick<Channel, 'id' | 'tenantId'>): string {
   return `channel:${tenantId}:${id}`;
 }
 
+/** The same for one value of the channel's store. */
 export function storedValueOwner(channel: Pick<Channel, 'id' | 'tenantId'>, key: string): string {
   return `${channelSecretsOwner(channel)}:${key}`;
 }

@@ -18,6 +18,7 @@ export interface ChannelInbox {
   deliveryFailed(origin: Origin, deliveryId: string, reason: string): Promise<void>;
 }
 
+/** How a feature learns that the business answered a chat from its own phone. */
 export interface OwnerReplies {
   ownerReplied(origin: Origin, message: { chat: string; dedupeKey: string; text: string }): Promise<void>;
 }

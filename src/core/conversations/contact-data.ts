@@ -1,7 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Contact } from './entities.js';
 
-/** Every feature that keeps something on a contact provides this. */
+/** How a feature exports and erases what it keeps on a contact. */
 export interface ContactData {
   /** Top-level keys of the export, such as `bookings`. */
   exportFor(em: EntityManager, contact: Contact): Promise<Record<string, unknown>>;

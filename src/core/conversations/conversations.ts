@@ -3,7 +3,7 @@ import type { Database } from '../../platform/database.js';
 import type { AgentHooks } from '../agents/hooks.js';
 import { Conversation } from './entities.js';
 
-/** Every statement that locks several conversations takes them in this order, so no two deadlock. */
+/** The `order by` of every statement that locks several conversations, so that no two deadlock. */
 export const LOCK_ORDER = 'agent_id, external_type, external_ref, audience';
 
 /**
@@ -43,6 +43,7 @@ export async function deleteConversations(
   );
 }
 
+/** The hook that deletes an agent's conversations with it. */
 export function agentConversations(database: Database): AgentHooks {
   return {
     async beforeAgentDelete(em, { tenantId, id: agentId }) {

@@ -8,6 +8,7 @@ import { Channel } from '../channels/entities.js';
 import { Delivery } from './entities.js';
 import { renewNotice } from './notices.js';
 
+/** Lists the replies that have not left, and retries those that failed. */
 export class Deliveries {
   constructor(private readonly database: Database) {}
 

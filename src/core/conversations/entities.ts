@@ -9,7 +9,7 @@ import { type Problem, problem } from '../../sdk/problem.js';
 // The statements in `src/turns/sql` write these rows. The entities are how everything else reads them.
 
 export const AUDIENCES = ['customer', 'staff', 'trial'] as const;
-/** Staff turns and admins' trials have conversations of their own, so no customer inherits their history. */
+/** Who a conversation is with. Staff and admins' trials have their own, so no customer inherits their history. */
 export type Audience = (typeof AUDIENCES)[number];
 
 export const Contact = defineEntity({
@@ -56,6 +56,7 @@ export function handoffProblem({ handoffReason: reason }: Conversation): Problem
   return index ? problem('handoff_rule', reason, { index: Number(index) }) : problem('unspecified', reason);
 }
 
+/** A stretch of a conversation, with one history. A long silence ends it. */
 export const Session = defineEntity({
   name: 'Session',
   tableName: 'sessions',
@@ -92,7 +93,7 @@ export const Message = defineEntity({
 });
 export type Message = InferEntity<typeof Message>;
 
-/** A run has the id of the message that it answers, so no message can have two. */
+/** The record of one turn. It has the id of the message that it answers, so no message can have two. */
 export const Run = defineEntity({
   name: 'Run',
   tableName: 'runs',

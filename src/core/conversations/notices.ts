@@ -6,6 +6,7 @@ import type { Reply } from '../../sdk/message.js';
 /** Above the position of any turn's reply. */
 const FIRST_POSITION = 1_000_000;
 
+/** A message to a customer that is no turn's reply, such as a reminder or an operator's. */
 export interface NewNotice {
   id?: string;
   tenantId: string;

@@ -6,7 +6,7 @@ import { type Input, parseInput, says } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
-import { findAgent } from '../agents/find-agent.js';
+import { ofAgent } from '../agents/find-agent.js';
 import { Run } from './entities.js';
 
 const moment = z
@@ -43,7 +43,7 @@ export class Runs {
     const em = this.database.em();
     const where = {
       tenantId: caller.tenantId,
-      ...(typeof agent === 'string' ? { agentId: (await findAgent(em, caller, agent)).id } : {}),
+      ...(await ofAgent(em, caller, agent)),
       ...(session ? { sessionId: session } : {}),
       ...(path ? { path } : {}),
       ...(status ? { status } : {}),

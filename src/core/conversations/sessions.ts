@@ -6,7 +6,7 @@ import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { EXTERNAL_TYPES } from '../../sdk/message.js';
 import { type Caller, requireRole } from '../access/caller.js';
-import { findAgent } from '../agents/find-agent.js';
+import { ofAgent } from '../agents/find-agent.js';
 import { Contact, Conversation, Message, Session } from './entities.js';
 
 const idFilter = z.string().transform(idOrNothing).nullish();
@@ -21,7 +21,7 @@ const messageFilter = z.object({
   truncated: z.boolean().nullish(),
 });
 
-/** Who has been talking, and what they sent. */
+/** Reads a tenant's sessions, contacts and messages. */
 export class Sessions {
   constructor(private readonly database: Database) {}
 
@@ -37,7 +37,7 @@ export class Sessions {
     const em = this.database.em();
     const where = {
       tenantId: caller.tenantId,
-      ...(typeof agent === 'string' ? { agentId: (await findAgent(em, caller, agent)).id } : {}),
+      ...(await ofAgent(em, caller, agent)),
       ...(contact ? { contactId: contact } : {}),
     };
     return findPage(em, Session, where, page);

@@ -2,6 +2,7 @@ import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
 import type { SealedColumn } from '../../platform/cipher.js';
 import { tenantRow } from '../../platform/columns.js';
 
+/** A tenant's account with a service that speaks OpenAI's Chat Completions. */
 export const Provider = defineEntity({
   name: 'Provider',
   tableName: 'providers',
@@ -22,6 +23,7 @@ export const Provider = defineEntity({
 });
 export type Provider = InferEntity<typeof Provider>;
 
+/** The label that a provider's key is encrypted under, so that it opens for no other row. */
 export function providerKeyOwner({ id, tenantId }: Pick<Provider, 'id' | 'tenantId'>): string {
   return `provider:${tenantId}:${id}`;
 }

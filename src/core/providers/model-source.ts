@@ -37,7 +37,8 @@ export interface EmbeddingEndpoint {
   fetch?: LeanFetch;
 }
 
-export interface Asker {
+/** Whose providers and budgets a model call uses. */
+export interface ModelUser {
   tenantId: string;
   /** The tenant's revision, as the turn read it. */
   revision: number;
@@ -101,7 +102,7 @@ export class ModelSource {
     });
   }
 
-  async access({ tenantId, revision, contactId }: Asker, choice: Choice): Promise<ModelAccess> {
+  async access({ tenantId, revision, contactId }: ModelUser, choice: Choice): Promise<ModelAccess> {
     const { tenant, candidates } = await this.cache.forceFetch(`${tenantId}:${revision}`, {
       context: tenantId,
     });
@@ -128,7 +129,7 @@ export class ModelSource {
 
   /** One call outside a turn, within the budgets and counted against them. A failure is a `ModelError`. */
   async ask(
-    { tenantId, contactId }: Omit<Asker, 'revision'>,
+    { tenantId, contactId }: Omit<ModelUser, 'revision'>,
     question: { system: string; text: string; signal: AbortSignal },
     choice: Choice = { provider: null, model: null },
   ): Promise<{ text: string; tokens: Tokens } | { unavailable: Reason }> {
@@ -166,7 +167,7 @@ export class ModelSource {
   }
 
   /** Turns speech into text, within the budgets. It and what it gives reject with a `ModelError` for the admin. */
-  async transcriber({ tenantId, contactId }: Omit<Asker, 'revision'>): Promise<Transcriber> {
+  async transcriber({ tenantId, contactId }: Omit<ModelUser, 'revision'>): Promise<Transcriber> {
     const settings = await this.endpointFor(tenantId, 'transcriptionModel');
     if ('lack' in settings) throw settings.lack;
     const tenant = await this.database.em().findOneOrFail(Tenant, tenantId);

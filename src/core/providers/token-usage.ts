@@ -2,7 +2,7 @@ import { BigIntType, defineEntity, type EntityManager } from '@mikro-orm/postgre
 import type { Database } from '../../platform/database.js';
 import { isTransient } from '../../platform/database-errors.js';
 
-/** Raised by the statement that commits a turn, so the count is the same in every process. */
+/** Tokens spent against a budget. The statement that commits a turn raises it, so every process sees one count. */
 export const TokenUsage = defineEntity({
   name: 'TokenUsage',
   tableName: 'token_usage',

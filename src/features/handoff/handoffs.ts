@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import { MAX_REPLY_LENGTH } from '../../core/agents/agent-input.js';
 import { Agent } from '../../core/agents/entities.js';
-import { findAgent, findVersion } from '../../core/agents/find-agent.js';
+import { findVersion, ofAgent } from '../../core/agents/find-agent.js';
 import type { Origin, OwnerReplies } from '../../core/channels/origin.js';
 import type { ConversationEvents } from '../../core/conversations/conversation-events.js';
 import { Conversation } from '../../core/conversations/entities.js';
@@ -195,7 +195,7 @@ async function whereOf(
   return {
     tenantId: caller.tenantId,
     audience: 'customer',
-    ...(typeof agent === 'string' ? { agentId: (await findAgent(em, caller, agent)).id } : {}),
+    ...(await ofAgent(em, caller, agent)),
     ...(handedOff === true ? { handoffUntil: { $gt: now } } : {}),
     ...(handedOff === false ? { $or: [{ handoffUntil: null }, { handoffUntil: { $lte: now } }] } : {}),
   };

@@ -1,5 +1,5 @@
 import type { Feature } from '../../core/feature.js';
-import { Following } from './following.js';
+import { ConversationFeeds } from './feeds.js';
 import { Handoffs } from './handoffs.js';
 import { handoffTools } from './tool.js';
 
@@ -8,7 +8,7 @@ export const handoff = {
   start({ database, events, wake }) {
     const handoffs = new Handoffs(database, events, wake);
     return {
-      use: { handoffs, following: new Following(handoffs, events) },
+      use: { handoffs, feeds: new ConversationFeeds(handoffs, events) },
       tools: handoffTools,
       ownerReplies: handoffs,
     };

@@ -3,7 +3,7 @@ import { invalidInput, refusal } from '../../platform/errors.js';
 import { Stopwatch } from '../../platform/stopwatch.js';
 import { pause } from '../../platform/waiting.js';
 import { Installation } from './entities.js';
-import { type Attempt, invoke, type Surroundings } from './handlers/invoke.js';
+import { type Attempt, type HandlerAccess, invoke } from './handlers/invoke.js';
 import { HandlerPool } from './handlers/pool.js';
 import type { CallFacts, Failure } from './handlers/protocol.js';
 import { type Host, switchOff } from './lifecycle.js';
@@ -20,6 +20,7 @@ const FIRST_WAIT_MS = 250;
 const MAX_WAIT_MS = 10_000;
 const BREAKER_LIMIT = 10;
 
+/** Who calls an integration's tool. */
 export interface CallOrigin extends Omit<CallFacts, 'config'> {
   signal: AbortSignal;
 }
@@ -58,13 +59,13 @@ export class IntegrationCalls {
     const issues = tool.checkInput(input);
     if (issues.length > 0) throw invalidInput(issues);
 
-    const { config, around } = this.prepare(installation, definition, signal);
+    const { config, access } = this.prepare(installation, definition, signal);
     const task = { ...tool, call: { config, input, tenantId, contactId, staff, idempotencyKey } };
     const watch = new Stopwatch();
     const entries: LogEntry[] = [];
     let attempt: Attempt;
     for (let count = 1; ; count++) {
-      attempt = await invoke(this.pool, task, around);
+      attempt = await invoke(this.pool, task, access);
       entries.push(...outputOf(attempt));
       const { failure } = attempt;
       const waitMs = failure?.retryAfterMs ?? FIRST_WAIT_MS * 4 ** (count - 1);
@@ -98,7 +99,7 @@ export class IntegrationCalls {
 
   /** Loads every handler and runs the health check, if there is one. The breaker does not count it. */
   async test(installation: Installation, definition: Definition): Promise<TestResult> {
-    const { config, around } = this.prepare(installation, definition, new AbortController().signal);
+    const { config, access } = this.prepare(installation, definition, new AbortController().signal);
     const { tools, healthCheck } = definition;
     const { tenantId } = installation;
     const call = { config, input: {}, tenantId, contactId: null, staff: true, idempotencyKey: randomUUID() };
@@ -106,7 +107,7 @@ export class IntegrationCalls {
     const entries: LogEntry[] = [];
     let failure: Failure | undefined;
     for (const task of healthCheck ? [...tools, { ...healthCheck, call }] : tools) {
-      const attempt = await invoke(this.pool, task, around);
+      const attempt = await invoke(this.pool, task, access);
       entries.push(...outputOf(attempt));
       failure = attempt.failure;
       if (failure) break;
@@ -126,17 +127,17 @@ export class IntegrationCalls {
     installation: Installation,
     definition: Definition,
     signal: AbortSignal,
-  ): { config: Settings; around: Surroundings } {
+  ): { config: Settings; access: HandlerAccess } {
     const { database, cipher, outbound } = this.host;
     const config = checkSettings(definition, requireSettings(cipher, installation));
-    const around: Surroundings = {
+    const access: HandlerAccess = {
       key: `${installation.id}:${installation.revision}`,
       fetch: outbound.fetch,
       table: (request) => runTableRequest(database, tablePrefix(installation), request),
       scrubber: new Scrubber(secretsIn(config, secretFieldsOf(installation, definition))),
       signal,
     };
-    return { config, around };
+    return { config, access };
   }
 
   /** The count is kept in the installation's row, so all processes add to the same one. */

@@ -5,7 +5,7 @@ import type { LogLevel } from '../../sdk/integration.js';
 export type IntegrationStatus = 'registered' | 'installed' | 'active' | 'deactivated' | 'uninstalled';
 export type LogEvent = 'lifecycle' | 'call' | 'test' | 'output' | 'breaker';
 
-/** An integration that is only registered has no row. The row outlives an uninstall, emptied. */
+/** A tenant's copy of an integration. One that is only registered has no row, and an uninstall empties the row. */
 export const Installation = defineEntity({
   name: 'Installation',
   schema: 'tenant_registry',
@@ -32,6 +32,7 @@ export const Installation = defineEntity({
 });
 export type Installation = InferEntity<typeof Installation>;
 
+/** The label that an installation's config is encrypted under, so that it opens for no other row. */
 export function installationOwner({ tenantId, slug }: Pick<Installation, 'tenantId' | 'slug'>): string {
   return `integration:${tenantId}:${slug}`;
 }

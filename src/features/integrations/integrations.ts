@@ -8,7 +8,7 @@ import { slug as slugShape } from '../../platform/slug.js';
 import type { IntegrationCalls, TestResult } from './calls.js';
 import type { BrokenIntegration } from './catalog.js';
 import { Installation, IntegrationLog, type IntegrationStatus, installationOwner } from './entities.js';
-import { catchUp, changeInstallation, type Host, lifecycleEntry } from './lifecycle.js';
+import { changeInstallation, type Host, lifecycleEntry, upgradeInstallation } from './lifecycle.js';
 import type { Definition } from './manifest.js';
 import {
   changeSettings,
@@ -18,7 +18,7 @@ import {
   secretFieldsOf,
 } from './settings.js';
 import { applyMigrations, dropTables, tablePrefix } from './storage/tables.js';
-import { type IntegrationView, viewOf } from './view.js';
+import { type IntegrationView, integrationView } from './view.js';
 
 const configInput = z.strictObject({
   config: z.record(z.string(), z.unknown(), says('not_an_object', 'must be an object')),
@@ -34,7 +34,7 @@ const NEXT_STEP: Record<Installation['status'], string> = {
   uninstalled: 'Install it first.',
 };
 
-/** registered → installed → active ↔ deactivated → uninstalled, for each tenant. */
+/** A tenant's admin manages integrations: registered → installed → active ↔ deactivated → uninstalled. */
 export class Integrations {
   constructor(
     private readonly host: Host,
@@ -51,7 +51,7 @@ export class Integrations {
     const inPlace = rows.filter(({ status }) => status !== 'uninstalled').map(({ slug }) => slug);
     return [...new Set([...definitions.keys(), ...inPlace])]
       .sort()
-      .map((slug) => viewOf(cipher, slug, definitions.get(slug), installations.get(slug)));
+      .map((slug) => integrationView(cipher, slug, definitions.get(slug), installations.get(slug)));
   }
 
   async get(caller: Caller, slug: string): Promise<IntegrationView> {
@@ -114,7 +114,7 @@ export class Integrations {
     const definition = await this.definition(slug);
     return this.change(caller, slug, 'Activated', async (em, found) => {
       const installation = requireStatus(found, slug, 'activated', ['installed', 'deactivated']);
-      await catchUp(this.host, em, installation, definition);
+      await upgradeInstallation(this.host, em, installation, definition);
       return em.assign(installation, { status: 'active', statusReason: null, failures: 0 });
     });
   }
@@ -176,7 +176,7 @@ export class Integrations {
       installation: await work(em, found),
       entry: lifecycleEntry(`${done} by ${caller.name}.`),
     }));
-    return viewOf(cipher, slug, await catalog.find(slug), installation);
+    return integrationView(cipher, slug, await catalog.find(slug), installation);
   }
 
   private async definition(slug: string): Promise<Definition> {

@@ -12,6 +12,7 @@ import type { Definition } from './manifest.js';
 import { checkSettings, requireSettings, secretFieldsOf } from './settings.js';
 import { applyMigrations, tablePrefix } from './storage/tables.js';
 
+/** What the gateway gives to the code that installs and calls integrations. */
 export interface Host {
   database: Database;
   cipher: Cipher;
@@ -20,6 +21,7 @@ export interface Host {
   log: Log;
 }
 
+/** A changed installation, with the line to log about it. */
 export interface Change {
   installation: Installation;
   entry: LogEntry;
@@ -65,7 +67,7 @@ async function isBehind({ version, migrations }: Installation, definition: Defin
 }
 
 /** Brings an installation to its folder's version, in the caller's transaction. */
-export async function catchUp(
+export async function upgradeInstallation(
   { database, cipher }: Host,
   em: EntityManager,
   installation: Installation,
@@ -85,7 +87,7 @@ export async function catchUp(
   installation.secretFields = secretFieldsOf(installation, definition);
 }
 
-/** Does nothing if the installation has changed since `seen` was read, so one cause is acted on once. */
+/** Deactivates an installation, with the reason. It does nothing if that has changed since `seen`, so one cause acts once. */
 export async function switchOff(
   { database, log }: Host,
   seen: Installation,
@@ -107,7 +109,7 @@ export async function switchOff(
     log.warn({ tenantId: seen.tenantId, integration: seen.slug, event }, 'An integration was switched off');
 }
 
-/** Runs at the start. A tenant whose upgrade fails keeps its tables as they were, and stops no other. */
+/** Upgrades every installation at the start. One that fails keeps its tables as they were, and stops no other. */
 export async function upgradeInstallations(host: Host): Promise<void> {
   const { database, catalog } = host;
   for (const seen of await database.em().find(Installation, { status: { $ne: 'uninstalled' } })) {
@@ -116,7 +118,7 @@ export async function upgradeInstallations(host: Host): Promise<void> {
     try {
       await changeInstallation(database, seen, async (em, installation) => {
         if (!installation?.sealedConfig) return null;
-        await catchUp(host, em, installation, definition);
+        await upgradeInstallation(host, em, installation, definition);
         return {
           installation,
           entry: lifecycleEntry(`Upgraded from ${seen.version} to ${definition.version}.`),

@@ -11,7 +11,7 @@ import { compileSchema, type JsonSchema, type Validator } from './json-schema.js
 import type { Migration } from './storage/tables.js';
 
 export const MANIFEST_FILES = ['turno-integration.json', 'fyso-integration.json'];
-export const USUAL_TIMEOUT_MS = 15_000;
+export const DEFAULT_TIMEOUT_MS = 15_000;
 
 const objectSchema = z.looseObject({
   type: z.literal('object', 'must be "object"'),
@@ -39,13 +39,14 @@ const manifestShape = z.object({
         description: filledText(1024),
         handler: z.string(),
         inputSchema: objectSchema.default({ type: 'object', properties: {} }),
-        timeoutMs: z.int().min(100).max(45_000).default(USUAL_TIMEOUT_MS),
+        timeoutMs: z.int().min(100).max(45_000).default(DEFAULT_TIMEOUT_MS),
       }),
     )
     .min(1, 'must have a tool')
     .max(64),
 });
 
+/** A file of an integration's code that Turno runs. */
 export interface Handler {
   /** An absolute path. */
   file: string;
@@ -82,7 +83,7 @@ export interface Defect extends Pick<Issue, 'path' | 'message'> {
   about: 'manifest' | 'files' | 'migrations';
 }
 
-/** `definition` is null when there is a problem. */
+/** What reading an integration's folder gave. `definition` is null when there is a problem. */
 export interface Reading {
   definition: Definition | null;
   problems: Defect[];
@@ -145,7 +146,7 @@ async function define(folder: string, manifest: z.infer<typeof manifestShape>): 
     };
   });
   const healthCheck = manifest.healthCheck
-    ? { file: located(manifest.healthCheck, 'healthCheck'), timeoutMs: USUAL_TIMEOUT_MS }
+    ? { file: located(manifest.healthCheck, 'healthCheck'), timeoutMs: DEFAULT_TIMEOUT_MS }
     : null;
 
   const checkConfig = compiled(manifest.configSchema, 'configSchema');

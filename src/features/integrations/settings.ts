@@ -8,9 +8,10 @@ import type { Definition } from './manifest.js';
 const MAX_CONFIG_LENGTH = 32_000;
 const MAX_CHECKED_HOSTS = 20;
 
+/** A tenant's config of an integration, secrets included. */
 export type Settings = Record<string, unknown>;
 
-/** Null once uninstalled, and when it was sealed under another key. */
+/** Decrypts an installation's config. Null once uninstalled, and when it was sealed under another key. */
 export function openSettings(cipher: Cipher, installation: Installation): Settings | null {
   const json =
     installation.sealedConfig && cipher.open(installation.sealedConfig, installationOwner(installation));
@@ -39,7 +40,7 @@ export function secretsIn(settings: Settings, fields: string[]): string[] {
 const inConfig = (issues: Issue[]): TurnoError =>
   invalidInput(issues.map((issue) => ({ ...issue, path: issue.path ? `config.${issue.path}` : 'config' })));
 
-/** Gives the settings with their defaults. */
+/** Checks settings against the integration's schema, and gives them with their defaults. */
 export function checkSettings(definition: Definition, settings: Settings): Settings {
   if (JSON.stringify(settings).length > MAX_CONFIG_LENGTH) {
     throw refusal('too_large', 'config_too_long', 'The config is over {maximum} characters.', {
@@ -76,7 +77,7 @@ export function changeSettings(definition: Definition, saved: Settings, changes:
   return checkSettings(definition, Object.fromEntries(merged));
 }
 
-/** Says at once what a handler's `fetch` would refuse later. */
+/** Throws for a setting that holds a private address, which a handler's `fetch` would refuse later. */
 export async function refusePrivateUrls(outbound: GuardedFetch, settings: Settings): Promise<void> {
   const urls = Object.entries(settings).flatMap(([path, value]) =>
     originsIn(value).map((origin) => ({ path, origin })),

@@ -23,7 +23,7 @@ export interface IntegrationView {
   consecutiveFailures: number;
 }
 
-export function viewOf(
+export function integrationView(
   cipher: Cipher,
   slug: string,
   definition?: Definition,

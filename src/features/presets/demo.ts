@@ -44,7 +44,7 @@ export async function installDemo(
   if (installed) {
     for (const { name, specialty } of SAMPLE_DOCTORS)
       await use.records.create(caller, 'doctors', { data: { name, specialty } });
-    await use.webChats.enable(caller, SLUG, inLanguage(DEMO_CHAT, 'es') as object);
+    await use.webChats.enable(caller, SLUG, inLanguage(DEMO_CHAT, 'es'));
   }
   if (!(await database.em().count(Agent, { tenantId, slug: SLUG, status: 'active' })))
     return { state: 'absent' };

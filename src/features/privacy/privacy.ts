@@ -9,6 +9,7 @@ import type { Database } from '../../platform/database.js';
 import { notFound } from '../../platform/errors.js';
 import { idOrNothing } from '../../platform/slug.js';
 
+/** How many rows went when a contact was erased. */
 export interface Erasure {
   messages: number;
   runs: number;
@@ -25,7 +26,7 @@ const PRIVATE_CONVERSATIONS = `select conversations.id from contacts
 
 const THEIR_ALIASES = 'contact_aliases where tenant_id = $1 and external_type = $2 and sender = $3';
 
-/** All that is held on one contact. */
+/** Exports or erases all that is held on one contact. */
 export class Privacy {
   constructor(
     private readonly database: Database,

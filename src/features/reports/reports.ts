@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
-import { findAgent } from '../../core/agents/find-agent.js';
+import { ofAgent } from '../../core/agents/find-agent.js';
 import { tokensSpent } from '../../core/providers/token-usage.js';
 import { textKey } from '../../engine/text.js';
 import type { RunPath } from '../../engine/turn-types.js';
@@ -105,11 +105,7 @@ export class Reports {
   private async periodValues(caller: Caller, input: Input<typeof period>): Promise<unknown[]> {
     requireRole(caller, 'admin');
     const { agent, from, to } = parseInput(period, input);
-    return [
-      caller.tenantId,
-      typeof agent === 'string' ? (await findAgent(this.database.em(), caller, agent)).id : null,
-      from,
-      to,
-    ];
+    const { agentId = null } = await ofAgent(this.database.em(), caller, agent);
+    return [caller.tenantId, agentId, from, to];
   }
 }

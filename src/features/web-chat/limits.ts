@@ -32,14 +32,14 @@ export class RateLimited extends TurnoError {
   }
 }
 
-/** Who asks, on which chat. */
+/** A visitor's request: the chat, the visitor's id and their IP address. */
 export interface Visit {
   site: Site;
   visitor: string;
   address: string;
 }
 
-/** Rates are counted in the database, across processes. Open streams are counted by the process that holds them. */
+/** A web chat's limits. Rates are counted in the database, and open streams by the process that holds them. */
 export class Limits {
   private readonly open = new OpenStreams();
   private sweptAt = Number.NEGATIVE_INFINITY;
@@ -123,7 +123,7 @@ export class Limits {
   }
 }
 
-/** An IPv6 subscriber has a whole /64 to pick addresses from, so that counts as one. */
+/** What an IP address is counted under. An IPv6 subscriber picks from a whole /64, so that counts as one. */
 export function subscriberOf(address: string): string {
   const plain = address.replace(/^::ffff:(?=\d+\.)/i, '');
   if (!isIPv6(plain)) return plain;

@@ -26,7 +26,7 @@ const FIND_SITE = `
     join channels c on c.agent_id = a.id and c.kind = 'web' and c.state <> 'disconnected'
   where t.slug = $1`;
 
-/** A stranger cannot tell a chat that is off from a tenant or an agent that does not exist. */
+/** Finds an agent's web chat. One that is off gets the same error as a tenant or agent that does not exist. */
 export async function findSite(database: Database, tenant: string, agent: string): Promise<Site> {
   const values = [slug.safeParse(tenant).data, isUuid(agent) ? agent : null, slug.safeParse(agent).data];
   const [site] = await database.query<Site>(FIND_SITE, values);

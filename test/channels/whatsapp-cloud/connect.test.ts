@@ -162,6 +162,25 @@ test('keeps a reply while the token is bad, and sends it once the number has a n
   for (const secret of [expired, number.appSecret]) expect(world.gateway.output).not.toContain(secret);
 });
 
+test('stores the code of a failure with the channel and the reply, and drops one that has gone stale', async () => {
+  const { admin, number, channel, say, failed } = await setUp();
+  const problems = async () => {
+    const found = await admin.graphql(`{
+      channel(channel: "${channel.id}") { problem { code params } }
+      failedDeliveries { nodes { problem { code params } } } }`);
+    return [found.channel.problem, found.failedDeliveries.nodes[0].problem];
+  };
+  number.failNext(368);
+  await say('hola');
+  await failed(1);
+  const restricted = { code: 'meta_restricted', params: { answer: expect.stringMatching(/^368: /) } };
+  await eventually(async () => expect(await problems()).toEqual([restricted, restricted]));
+
+  // As an older process writes it.
+  await world.gateway.sql(`update outbox set last_error = 'Another.' where channel_id = '${channel.id}'`);
+  expect((await problems())[1]).toEqual({ code: 'unspecified', params: {} });
+});
+
 test('shows a restriction until a message goes through again', async () => {
   const { admin, agent, number, say, failed, health } = await setUp();
   number.failNext(368);

@@ -53,6 +53,17 @@ test('the model hands off, the agent stays silent, and after the hand-back it kn
   expect(dialogue(world.provider.requests.at(-1).body).at(-2).content).toBe('Refund **approved**');
 });
 
+test("a rule's handoff has a code, so that the console can word it", async () => {
+  const { operator, say, paths } = await setUp();
+  await say('persona');
+  await paths(['RULE']);
+  const query = '{ conversations { nodes { handoff { reason problem { code params } } } } }';
+  expect((await operator.graphql(query)).conversations.nodes[0].handoff).toEqual({
+    reason: 'rules[0] matched.',
+    problem: { code: 'handoff_rule', params: { index: 0 } },
+  });
+});
+
 test('without handoff_enabled the model has no such tool', async () => {
   const { bot, say } = await setUp();
   await say('hi');

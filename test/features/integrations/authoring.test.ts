@@ -4,8 +4,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { readIntegration } from '../../../dist/src/features/integrations/manifest.js';
 import { Scrubber } from '../../../dist/src/features/integrations/scrubber.js';
 import { prepareStatements } from '../../../dist/src/features/integrations/storage/prefixing.js';
-import { runBattery } from '../../../dist/src/features/integrations/testing/battery.js';
-import { Rig } from '../../../dist/src/features/integrations/testing/rig.js';
+import { testIntegrationFolder } from '../../../dist/src/features/integrations/testing/folder-tests.js';
+import { TestRunner } from '../../../dist/src/features/integrations/testing/test-runner.js';
 import { startDiscord, WEBHOOK } from '../../fakes/discord.js';
 import { scratchFolder } from '../../support/storage.js';
 import { integration, turno, writeFiles } from './setup.js';
@@ -36,7 +36,7 @@ test.for([
   ['own tables', migrating('delete from agents')],
   ['No secret', integration('a', 'return ctx.config')],
 ])('the check of "%s" catches a bad example', async ([title, files]) => {
-  const failed = (await runBattery(writeFiles(files))).filter(({ faults }) => faults?.length);
+  const failed = (await testIntegrationFolder(writeFiles(files))).filter(({ faults }) => faults?.length);
   expect(failed.map((check) => check.title)).toEqual([expect.stringContaining(title)]);
 });
 
@@ -88,12 +88,12 @@ test('a secret is taken out in its common encodings, wherever it stands', () => 
 async function onDiscord(folder, webhook_url) {
   const discord = await startDiscord();
   const { definition } = await readIntegration(folder);
-  const rig = new Rig(definition, { webhook_url });
-  onTestFinished(() => Promise.all([rig.close(), discord.close()]));
+  const runner = new TestRunner(definition, { webhook_url });
+  onTestFinished(() => Promise.all([runner.close(), discord.close()]));
   return {
     discord,
     definition,
-    send: (index, input) => rig.call(definition.tools[index], input, discord.fetch),
+    send: (index, input) => runner.call(definition.tools[index], input, discord.fetch),
   };
 }
 

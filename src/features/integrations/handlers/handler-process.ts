@@ -8,10 +8,10 @@ import {
   type CallFacts,
   type FromHandler,
   failureOf,
+  type HostRequest,
   MAX_BODY_BYTES,
   MAX_LINES,
   MAX_RESULT_LENGTH,
-  type Question,
   type Task,
   type ToHandler,
   type WireResponse,
@@ -28,7 +28,7 @@ function tell(message: FromHandler): void {
 }
 
 /** The gateway answers each kind of question with the type that its asker names. */
-function ask<Answer>(question: Question): Promise<Answer> {
+function ask<Answer>(question: HostRequest): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const id = ++questions;
     tell({ ...question, id });

@@ -9,8 +9,8 @@ import {
   type Failure,
   type FromHandler,
   failureOf,
+  type HostRequest,
   MAX_BODY_BYTES,
-  type Question,
   type Task,
   type ToHandler,
   type WireRequest,
@@ -23,7 +23,7 @@ const GRACE_MS = 200;
 const MAX_TEXT_LENGTH = 2000;
 
 /** All that a handler can reach. */
-export interface Surroundings {
+export interface HandlerAccess {
   /** Calls with the same key may share a process. */
   key: string;
   fetch(url: string, init: RequestInit): Promise<Response>;
@@ -32,17 +32,17 @@ export interface Surroundings {
   signal: AbortSignal;
 }
 
-export interface Line {
+export interface OutputLine {
   level: LogLevel;
   text: string;
 }
 
-/** Nothing in it holds a secret. */
+/** How one run of a handler went. Nothing in it holds a secret. */
 export interface Attempt {
   result?: unknown;
   failure?: Failure;
   timedOut: boolean;
-  lines: Line[];
+  lines: OutputLine[];
 }
 
 interface Ending {
@@ -57,13 +57,13 @@ interface Ending {
 export async function invoke(
   pool: HandlerPool,
   task: Task & { timeoutMs: number },
-  around: Surroundings,
+  access: HandlerAccess,
 ): Promise<Attempt> {
   const clean = (text: string): string =>
-    storableText(around.scrubber.text(storableText(text)).slice(0, MAX_TEXT_LENGTH));
-  const lines: Line[] = [];
-  const child = await pool.take(around.key, around.signal);
-  const ending = await converse(child, task, around, ({ level, text }) =>
+    storableText(access.scrubber.text(storableText(text)).slice(0, MAX_TEXT_LENGTH));
+  const lines: OutputLine[] = [];
+  const child = await pool.take(access.key, access.signal);
+  const ending = await converse(child, task, access, ({ level, text }) =>
     lines.push({ level, text: clean(text) }),
   );
   pool.giveBack(child, ending);
@@ -71,7 +71,7 @@ export async function invoke(
   const { json = 'null', failure, timedOut = false } = ending;
   if (failure) return { failure: { ...failure, message: clean(failure.message) }, timedOut, lines };
   try {
-    return { result: around.scrubber.json(storableJson(JSON.parse(json))), timedOut, lines };
+    return { result: access.scrubber.json(storableJson(JSON.parse(json))), timedOut, lines };
   } catch {
     return { failure: { message: 'The result is nested too deeply', foreseen: false }, timedOut, lines };
   }
@@ -80,8 +80,8 @@ export async function invoke(
 function converse(
   child: ChildProcess,
   { timeoutMs, file, call }: Task & { timeoutMs: number },
-  around: Surroundings,
-  onLine: (line: Line) => void,
+  access: HandlerAccess,
+  onLine: (line: OutputLine) => void,
 ): Promise<Ending> {
   const over = new AbortController();
   // A process that cannot be written to has ended, which its `exit` reports.
@@ -93,7 +93,7 @@ function converse(
       clearTimeout(timer);
       over.abort();
       child.off('message', hear).off('exit', exited).off('error', failed);
-      around.signal.removeEventListener('abort', cancel);
+      access.signal.removeEventListener('abort', cancel);
       resolve(stopping ?? ending);
     };
     const broken = (message: string): Ending => ({ failure: { message, foreseen: false }, sound: false });
@@ -131,7 +131,7 @@ function converse(
           break;
         case 'fetch':
         case 'table':
-          answer(message, around, over.signal).then(
+          answer(message, access, over.signal).then(
             (value) => send({ type: 'answer', id: message.id, value }),
             (error) => send({ type: 'answer', id: message.id, failure: failureOf(error) }),
           );
@@ -140,21 +140,21 @@ function converse(
 
     let timer = setTimeout(() => end(broken("The handler's process did not start")), START_LIMIT_MS);
     child.on('message', hear).on('exit', exited).on('error', failed);
-    around.signal.addEventListener('abort', cancel);
+    access.signal.addEventListener('abort', cancel);
     send({ type: 'task', file, call });
   });
 }
 
-function answer(question: Question, around: Surroundings, signal: AbortSignal): Promise<unknown> {
-  return question.type === 'table' ? around.table(question.request) : relay(question.request, around, signal);
+function answer(question: HostRequest, access: HandlerAccess, signal: AbortSignal): Promise<unknown> {
+  return question.type === 'table' ? access.table(question.request) : relay(question.request, access, signal);
 }
 
 async function relay(
   { url, ...init }: WireRequest,
-  around: Surroundings,
+  access: HandlerAccess,
   signal: AbortSignal,
 ): Promise<WireResponse> {
-  const response = await around.fetch(url, { ...init, signal });
+  const response = await access.fetch(url, { ...init, signal });
   const body = await readAtMost(response.body, MAX_BODY_BYTES);
   if (!body) throw new Error('The response is over 10 MB');
   const { status, statusText, headers } = response;

@@ -2,13 +2,16 @@ import { type IntegrationContext, isIntegrationError, type LogLevel } from '../.
 
 export const MAX_BODY_BYTES = 10_000_000;
 export const MAX_RESULT_LENGTH = 256_000;
+/** How many lines of a handler's log are kept for one call. */
 export const MAX_LINES = 50;
 
+/** The part of a handler's context that is plain data, and so can be sent to its process. */
 export type CallFacts = Pick<
   IntegrationContext,
   'config' | 'idempotencyKey' | 'tenantId' | 'contactId' | 'staff'
 >;
 
+/** What a handler's process is asked to run. */
 export interface Task {
   file: string;
   /** Without it the handler is only loaded. */
@@ -26,6 +29,7 @@ export interface Failure {
   deactivate?: boolean;
 }
 
+/** A handler's `fetch`, as it is sent to the gateway's process. */
 export interface WireRequest {
   url: string;
   method: string;
@@ -42,7 +46,8 @@ export interface WireResponse {
   body: Uint8Array<ArrayBuffer>;
 }
 
-export type Question = { type: 'fetch'; request: WireRequest } | { type: 'table'; request: unknown };
+/** What a handler asks the gateway to do for it. */
+export type HostRequest = { type: 'fetch'; request: WireRequest } | { type: 'table'; request: unknown };
 
 export type ToHandler =
   | ({ type: 'task' } & Task)
@@ -50,7 +55,7 @@ export type ToHandler =
   | { type: 'answer'; id: number; value?: unknown; failure?: Failure };
 
 export type FromHandler =
-  | (Question & { id: number })
+  | (HostRequest & { id: number })
   | { type: 'started' }
   | { type: 'line'; level: LogLevel; text: string }
   | { type: 'result'; json: string }

@@ -63,9 +63,10 @@ const FUNCTIONS = setOf(`
   split_part md5 abs round floor ceil date_trunc extract timezone count min max sum avg to_jsonb jsonb_typeof
   jsonb_build_object jsonb_build_array jsonb_array_length array_length cardinality`);
 
-/** With the prefix, such a name stays within PostgreSQL's 63 bytes. */
+/** The names that an integration may give its tables. With the prefix, they stay within PostgreSQL's 63 bytes. */
 export const OWN_NAME = /^[a-z_][a-z0-9_]{0,39}$/;
 
+/** A name in a SQL statement, and where it stands. */
 export interface Placed {
   name: string;
   /** In bytes. */
@@ -93,7 +94,7 @@ function refuse(what: string): never {
   throw new Error(`${what} is not allowed in a migration`);
 }
 
-/** Throws for anything that is not known to stay within the tables that the statement names. */
+/** Lists what a parsed statement names. Throws for anything that is not known to stay within those tables. */
 export function surveyStatement(statement: object): Survey {
   const [kind = '', body] = Object.entries(statement)[0] ?? [];
   if (kind === 'VariableSetStmt') refuse(`SET ${body.name ?? ''}`.trim());

@@ -3,6 +3,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { isTransient } from '../../../platform/database-errors.js';
 import { messageOf, refusal } from '../../../platform/errors.js';
 
+/** The PostgreSQL schema that holds all integrations' tables. */
 export const DATA_SCHEMA = 'integration_data';
 
 export interface Migration {
@@ -16,7 +17,7 @@ export interface Sql {
   query<Row extends object>(text: string, values?: unknown[], em?: EntityManager): Promise<Row[]>;
 }
 
-/** 22 bytes, whatever the slug. All prefixes are as long, so none starts another. */
+/** What the names of an installation's tables start with. It is always 22 bytes, so no prefix starts another. */
 export function tablePrefix({ tenantId, slug }: { tenantId: string; slug: string }): string {
   return `i${createHash('sha256').update(`${tenantId}:${slug}`).digest('hex').slice(0, 20)}_`;
 }
@@ -62,7 +63,7 @@ export async function applyMigrations(
   return { ...applied, ...Object.fromEntries(pending.map(({ name, checksum }) => [name, checksum])) };
 }
 
-/** Their names with the prefix, or only of those that have `column`. */
+/** The full names of the tables with this prefix, or only of those that have `column`. */
 export async function ownTables(
   sql: Sql,
   prefix: string,
@@ -80,10 +81,12 @@ export async function ownTables(
   return rows.map(({ name }) => name);
 }
 
+/** A name as a SQL identifier. */
 export function quoted(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
 
+/** A table's name with the integrations' schema, for SQL. */
 export function qualified(table: string): string {
   return `${DATA_SCHEMA}.${quoted(table)}`;
 }

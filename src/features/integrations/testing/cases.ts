@@ -28,6 +28,7 @@ const casesFile = z.strictObject({
 });
 
 export type CannedResponse = z.infer<typeof cannedResponse>;
+/** An author's own test inputs and responses, from the folder's test file. */
 export type Cases = z.infer<typeof casesFile>;
 
 export function readCases({ folder }: Definition): Cases {

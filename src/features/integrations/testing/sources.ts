@@ -7,6 +7,7 @@ import { isInside } from '../manifest.js';
 
 export type SourceRule = 'imports' | 'sql' | 'search_path' | 'foreign_config';
 
+/** A place where a handler's source breaks a rule. */
 export interface Finding {
   rule: SourceRule;
   message: string;

@@ -1,7 +1,7 @@
-import { runBattery } from '../../../features/integrations/testing/battery.js';
+import { testIntegrationFolder } from '../../../features/integrations/testing/folder-tests.js';
 
 export async function testIntegration(folder: string): Promise<void> {
-  const checks = await runBattery(folder);
+  const checks = await testIntegrationFolder(folder);
   for (const [index, { level, title, faults }] of checks.entries()) {
     if (level !== checks[index - 1]?.level) console.log(level);
     const mark = faults === null ? 'skip' : faults.length > 0 ? 'FAIL' : 'pass';

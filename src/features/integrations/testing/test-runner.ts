@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { PGlite } from '@electric-sql/pglite';
-import { type Attempt, invoke, type Surroundings } from '../handlers/invoke.js';
+import { type Attempt, type HandlerAccess, invoke } from '../handlers/invoke.js';
 import { HandlerPool } from '../handlers/pool.js';
 import type { Task } from '../handlers/protocol.js';
 import type { Definition, Handler } from '../manifest.js';
@@ -9,15 +9,17 @@ import { type Settings, secretsIn } from '../settings.js';
 import { runTableRequest } from '../storage/table-access.js';
 import { applyMigrations, DATA_SCHEMA, type Sql, tablePrefix } from '../storage/tables.js';
 
+/** How long a tool may take in an integration's tests. */
 export const GUARD_MS = 5000;
 
+/** How one run of a handler went in a test. */
 export interface Trial extends Attempt {
   /** The handler gave or logged a secret, which was taken out. */
   leaked: boolean;
 }
 
 /** Runs handlers as the gateway does, with tables in memory and no network but the `fetch` that it is given. */
-export class Rig {
+export class TestRunner {
   private readonly pool = new HandlerPool();
   private readonly tenantId = randomUUID();
   private readonly contactId = randomUUID();
@@ -50,7 +52,7 @@ export class Rig {
     return this.attempt(handler, undefined, () => Promise.reject(new Error('There is no network')));
   }
 
-  call(handler: Handler, input: unknown, fetch: Surroundings['fetch']): Promise<Trial> {
+  call(handler: Handler, input: unknown, fetch: HandlerAccess['fetch']): Promise<Trial> {
     const { config, tenantId, contactId } = this;
     return this.attempt(
       handler,
@@ -67,7 +69,7 @@ export class Rig {
   private async attempt(
     { file, timeoutMs }: Handler,
     call: Task['call'],
-    fetch: Surroundings['fetch'],
+    fetch: HandlerAccess['fetch'],
   ): Promise<Trial> {
     const scrubber = new Scrubber(secretsIn(this.config, this.definition.secretFields));
     const attempt = await invoke(

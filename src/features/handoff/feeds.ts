@@ -19,8 +19,8 @@ export interface ConversationUpdate {
   entries: TranscriptEntry[];
 }
 
-/** Live views for operators. Each is read from the database, so it holds across processes and misses nothing. */
-export class Following {
+/** Live feeds of conversations, for operators. Each is read from the database, so it holds across processes and misses nothing. */
+export class ConversationFeeds {
   private readonly open = new OpenStreams();
 
   constructor(

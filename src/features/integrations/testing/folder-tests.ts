@@ -2,12 +2,12 @@ import { relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../platform/errors.js';
 import { describeIssue } from '../catalog.js';
-import type { Surroundings } from '../handlers/invoke.js';
+import type { HandlerAccess } from '../handlers/invoke.js';
 import { type Definition, type Handler, readIntegration } from '../manifest.js';
 import { checkSettings, type Settings } from '../settings.js';
 import { CASES_FILE, type CannedResponse, type Cases, readCases, sampleOf } from './cases.js';
-import { GUARD_MS, Rig, type Trial } from './rig.js';
 import { inspectSources } from './sources.js';
+import { GUARD_MS, TestRunner, type Trial } from './test-runner.js';
 
 const CHECKS = {
   manifest: ['Structural', 'The manifest is valid'],
@@ -29,6 +29,7 @@ type CheckId = keyof typeof CHECKS;
 /** The faults that each check found. One that could not run has no entry. */
 type Faults = Partial<Record<string, string[]>>;
 
+/** One line of the report on an integration's tests. */
 export interface Check {
   level: string;
   title: string;
@@ -40,7 +41,7 @@ const ANY_SUCCESS: CannedResponse = { status: 200, headers: {}, body: { id: '1',
 const OUTAGE: CannedResponse = { status: 500, headers: {}, body: '<html>Internal Server Error</html>' };
 
 /** Tests an integration's folder. Every `fetch` of its handlers gets a canned response. */
-export async function runBattery(folder: string): Promise<Check[]> {
+export async function testIntegrationFolder(folder: string): Promise<Check[]> {
   const faults: Faults = {};
   await examine(folder, faults);
   return Object.entries(CHECKS).map(([id, [level, title]]) => ({ level, title, faults: faults[id] ?? null }));
@@ -83,28 +84,28 @@ async function examine(folder: string, faults: Faults): Promise<void> {
     return fail('success', `${CASES_FILE}: ${messageOf(error)}`);
   }
 
-  const rig = new Rig(definition, plan.config);
+  const runner = new TestRunner(definition, plan.config);
   try {
     begin('exports');
     for (const handler of handlers) {
-      const { failure } = await rig.load(handler);
+      const { failure } = await runner.load(handler);
       if (failure) fail('exports', `${relative(definition.folder, handler.file)}: ${failure.message}`);
     }
     if (faults.exports?.length) return;
     begin('tables');
-    await rig.migrate().catch((error: unknown) => fail('tables', messageOf(error)));
+    await runner.migrate().catch((error: unknown) => fail('tables', messageOf(error)));
     if (faults.tables?.length) return;
     begin('success', 'errors', 'guard', 'secrets');
-    await exercise(definition, plan.cases, rig, fail);
+    await exercise(definition, plan.cases, runner, fail);
   } finally {
-    await rig.close();
+    await runner.close();
   }
 }
 
 async function exercise(
   { tools, healthCheck }: Definition,
   cases: Cases['cases'],
-  rig: Rig,
+  runner: TestRunner,
   fail: (id: CheckId, message: string) => void,
 ): Promise<void> {
   /** Gives null when the trial has failed already, whatever was expected of it. */
@@ -115,7 +116,7 @@ async function exercise(
     input: unknown,
     responses: CannedResponse[],
   ): Promise<Trial | null> {
-    const trial = await rig.call(handler, input, canned(responses));
+    const trial = await runner.call(handler, input, canned(responses));
     if (trial.leaked)
       fail('secrets', `${label}: gave or logged a secret, which the gateway would have to take out`);
     if (trial.timedOut) fail('guard', `${label}: ${trial.failure?.message}`);
@@ -153,7 +154,7 @@ async function exercise(
 }
 
 /** The last response is repeated. */
-function canned(responses: CannedResponse[]): Surroundings['fetch'] {
+function canned(responses: CannedResponse[]): HandlerAccess['fetch'] {
   let served = 0;
   return async () => {
     const { body, ...init } = responses[served++] ?? responses.at(-1) ?? ANY_SUCCESS;
