@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, inject, onTestFinished, vi } from 'vitest';
 import { startProvider } from '../fakes/openai.js';
 import { startTelegram } from '../fakes/telegram.js';
 import { startWhatsAppCloud } from '../fakes/whatsapp-cloud.js';
@@ -10,7 +10,7 @@ import { createDatabase, dataFolder, freePort, scratchFolder, startRedis, USUAL_
 
 export const ROOT_TOKEN = 'root-token-of-the-tests';
 export const MAIN = fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
-const PROBED_MAIN = fileURLToPath(new URL('./probed-main.mjs', import.meta.url));
+const BUNDLED_MAIN = fileURLToPath(new URL('./bundled-main.mjs', import.meta.url));
 
 /** Waits until the check stops throwing, and gives its result. */
 export const eventually = (check, timeout = 30_000) => vi.waitFor(check, { timeout, interval: 25 });
@@ -32,7 +32,7 @@ export class Gateway {
   launch() {
     const { cli, cwd = scratchFolder(), ...options } = this.options;
     const env = { PATH: process.env.PATH, ...this.env };
-    this.child = fork(cli ? MAIN : PROBED_MAIN, cli ?? [JSON.stringify(options)], {
+    this.child = fork(cli ? MAIN : BUNDLED_MAIN, cli ?? [JSON.stringify(options), inject('bundle')], {
       env,
       cwd,
       silent: true,

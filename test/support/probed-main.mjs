@@ -31,30 +31,35 @@ globalThis.Date = new Proxy(Date, {
     Reflect.construct(Real, given.length > 0 ? given : [Date.now()], target),
 });
 
-const app = await startApp(loadConfig(process.env), {
-  ...options,
-  toolSources: withTools ? [testTools(() => database)] : [],
-  async resolve(hostname) {
-    if (!dns[hostname]) throw new Error(`getaddrinfo ENOTFOUND ${hostname}`);
-    return [{ address: dns[hostname], family: dns[hostname].includes(':') ? 6 : 4 }];
-  },
-  onFatal(reason) {
-    console.error(reason);
-    process.exit(1);
-  },
-});
-if (withTools) await database.query('create table if not exists test_notes (contact_id uuid, text text)');
+// In a function, since the bundle of this file is a script, which cannot await at its top level.
+async function main() {
+  const app = await startApp(loadConfig(process.env), {
+    ...options,
+    toolSources: withTools ? [testTools(() => database)] : [],
+    async resolve(hostname) {
+      if (!dns[hostname]) throw new Error(`getaddrinfo ENOTFOUND ${hostname}`);
+      return [{ address: dns[hostname], family: dns[hostname].includes(':') ? 6 : 4 }];
+    },
+    onFatal(reason) {
+      console.error(reason);
+      process.exit(1);
+    },
+  });
+  if (withTools) await database.query('create table if not exists test_notes (contact_id uuid, text text)');
 
-process.on('message', async ({ id, text, values, statements: watch, jumpMs = 0 }) => {
-  clockAheadMs += jumpMs;
-  try {
-    const result = text ? await database.query(text, values) : statements;
-    if (!text) statements = watch ? [] : null;
-    process.send({ id, result });
-  } catch (error) {
-    process.send({ id, error: error.message });
-  }
-});
-process.on('SIGTERM', () => app.close().then(() => process.exit(0)));
-process.on('disconnect', () => process.exit(1));
-console.log(`Turno is running at ${app.url}`);
+  process.on('message', async ({ id, text, values, statements: watch, jumpMs = 0 }) => {
+    clockAheadMs += jumpMs;
+    try {
+      const result = text ? await database.query(text, values) : statements;
+      if (!text) statements = watch ? [] : null;
+      process.send({ id, result });
+    } catch (error) {
+      process.send({ id, error: error.message });
+    }
+  });
+  process.on('SIGTERM', () => app.close().then(() => process.exit(0)));
+  process.on('disconnect', () => process.exit(1));
+  console.log(`Turno is running at ${app.url}`);
+}
+
+export const started = main();

@@ -61,10 +61,10 @@ export async function startRedis(...flags) {
 
 /** A data folder. Its database is copied from an empty one, which takes seconds to create. */
 export async function dataFolder() {
-  const template = join(inject('scratch'), 'empty-database');
+  const template = inject('emptyDatabase');
   if (!existsSync(template)) {
     const { PGlite } = await import('@electric-sql/pglite');
-    const draft = join(scratchFolder(), 'database');
+    const draft = mkdtempSync(`${template}-draft-`);
     await (await PGlite.create(draft)).close();
     try {
       renameSync(draft, template);

@@ -1,0 +1,54 @@
+import { readFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import { build, type Plugin } from 'esbuild';
+
+/** Knex names a driver for each kind of database, and these are not installed. */
+const OTHER_DRIVERS = [
+  'better-sqlite3',
+  'libsql',
+  'mariadb',
+  'mysql',
+  'mysql2',
+  'oracledb',
+  'pg-native',
+  'pg-query-stream',
+  'sqlite3',
+  'tedious',
+];
+
+/** Each module still finds the files beside it in dist/, and imports for real the packages that it loads on demand. */
+const asInDist: Plugin = {
+  name: 'as-in-dist',
+  setup({ onLoad }) {
+    onLoad({ filter: /\.m?js$/ }, async ({ path }) => {
+      if (path.includes('node_modules')) return undefined;
+      const contents = (await readFile(path, 'utf8'))
+        .replaceAll('import.meta.url', JSON.stringify(pathToFileURL(path).href))
+        .replaceAll(/\bimport\((?='[^.])/g, 'importPackage(');
+      return { contents };
+    });
+  },
+};
+
+/**
+ * Writes probed-main.mjs and all that it imports as one script, for bundled-main.mjs to run. Loading its 3,000
+ * modules one by one is most of what a gateway's start costs.
+ */
+export async function bundleGateway(outfile: string): Promise<void> {
+  await build({
+    entryPoints: ['test/support/probed-main.mjs'],
+    outfile,
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    // Without this, esbuild picks some packages' files for bundlers, and not the ones that Node loads.
+    conditions: [],
+    keepNames: true,
+    // libpg-query reads its WebAssembly from its own folder.
+    external: [...OTHER_DRIVERS, 'libpg-query'],
+    banner: { js: `(function (module, require, importPackage) { 'use strict';` },
+    footer: { js: '})' },
+    plugins: [asInDist],
+    logLevel: 'error',
+  });
+}
