@@ -16,6 +16,10 @@ const OTHER_DRIVERS = [
   'tedious',
 ];
 
+const ENTRIES = `
+  export const probed = () => import('./probed-main.mjs');
+  export const cli = () => import('../fakes/baileys-socket.mjs').then(() => import('../../dist/src/main.js'));`;
+
 /** Each module still finds the files beside it in dist/, and imports for real the packages that it loads on demand. */
 const asInDist: Plugin = {
   name: 'as-in-dist',
@@ -24,6 +28,8 @@ const asInDist: Plugin = {
       if (path.includes('node_modules')) return undefined;
       const contents = (await readFile(path, 'utf8'))
         .replaceAll('import.meta.url', JSON.stringify(pathToFileURL(path).href))
+        // A script cannot await at its top level, so it hands the promise to bundled-main.mjs.
+        .replace(/^await (?=program\.parseAsync|main\(\))/m, 'export const started = ')
         .replaceAll(/\bimport\((?='[^.])/g, 'importPackage(');
       return { contents };
     });
@@ -31,12 +37,12 @@ const asInDist: Plugin = {
 };
 
 /**
- * Writes probed-main.mjs and all that it imports as one script, for bundled-main.mjs to run. Loading its 3,000
+ * Writes `turno`, probed-main.mjs and all that they import as one script, for bundled-main.mjs. Loading 3,000
  * modules one by one is most of what a gateway's start costs.
  */
 export async function bundleGateway(outfile: string): Promise<void> {
   await build({
-    entryPoints: ['test/support/probed-main.mjs'],
+    stdin: { contents: ENTRIES, resolveDir: 'test/support' },
     outfile,
     bundle: true,
     platform: 'node',

@@ -1,20 +1,21 @@
-// Runs probed-main.mjs from the script that bundle.ts wrote, with the code that V8 compiled in an earlier start.
+// Runs `turno` or probed-main.mjs from the script that bundle.ts wrote, with the code that V8 compiled in an earlier start.
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
 
-const filename = process.argv[3];
+const [filename, entry] = process.argv.splice(2, 2);
 const cache = `${filename}.${cachedDataVersionTag()}.cache`;
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
 const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
 
 const bundled = {};
 script.runInThisContext()(bundled, createRequire(import.meta.url), (name) => import(name));
-await bundled.exports.started;
+const { started } = await bundled.exports[entry]();
+await started;
 
 // After the start, because V8 compiles a function only at its first call.
-if (!cachedData) {
+if (!cachedData && entry === 'probed') {
   writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
   renameSync(`${cache}.${process.pid}`, cache);
 }

@@ -11,6 +11,8 @@ import { createDatabase, dataFolder, freePort, scratchFolder, startRedis, USUAL_
 export const ROOT_TOKEN = 'root-token-of-the-tests';
 export const MAIN = fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
 const BUNDLED_MAIN = fileURLToPath(new URL('./bundled-main.mjs', import.meta.url));
+/** Loaded first, so that no process of a test can open a real connection to WhatsApp. The bundle has it too. */
+const FAKE_WHATSAPP = new URL('../fakes/baileys-socket.mjs', import.meta.url).href;
 
 /** Waits until the check stops throwing, and gives its result. */
 export const eventually = (check, timeout = 30_000) => vi.waitFor(check, { timeout, interval: 25 });
@@ -28,17 +30,23 @@ export class Gateway {
     readonly options = {},
   ) {}
 
-  /** With `cli` it is the shipped entry point with those arguments; otherwise one that tests can probe. */
+  /**
+   * With `cli` it is `turno` with those arguments; otherwise a gateway that tests can probe. Both run from a bundle of
+   * dist/, which starts sooner. With `shipped`, `turno` runs from dist/ itself.
+   */
   launch() {
-    const { cli, cwd = scratchFolder(), ...options } = this.options;
-    const env = { PATH: process.env.PATH, ...this.env };
-    this.child = fork(cli ? MAIN : BUNDLED_MAIN, cli ?? [JSON.stringify(options), inject('bundle')], {
-      env,
-      cwd,
-      silent: true,
-      // No process of a test can open a real connection to WhatsApp.
-      execArgv: cli ? ['--import', new URL('../fakes/baileys-socket.mjs', import.meta.url).href] : [],
-    });
+    const {
+      cli,
+      shipped = process.env.TEST_ENTRY === 'shipped',
+      cwd = scratchFolder(),
+      ...options
+    } = this.options;
+    const settings = { env: { PATH: process.env.PATH, ...this.env }, cwd, silent: true, execArgv: [] };
+    const args = cli ? ['cli', ...cli] : ['probed', JSON.stringify(options)];
+    this.child =
+      cli && shipped
+        ? fork(MAIN, cli, { ...settings, execArgv: ['--import', FAKE_WHATSAPP] })
+        : fork(BUNDLED_MAIN, [inject('bundle'), ...args], settings);
     this.child.setMaxListeners(0);
     this.exited = once(this.child, 'close').then(([code]) => code);
     this.output = '';
@@ -108,7 +116,7 @@ export class Gateway {
  * A database, the fake services, and the gateways that share them.
  *
  * Options: `storage` ('servers' or 'embedded'), `env`, `model: false` for no provider, `polling: true` for no public
- * URL, `start: false`, and those of a process: `cli`, `demo`, `testTools`, `turnLimitMs`, and `dns` (name to address).
+ * URL, `start: false`, and those of a process: `cli`, `shipped`, `demo`, `testTools`, `turnLimitMs`, and `dns` (name to address).
  */
 export class World {
   telegram;

@@ -62,4 +62,4 @@ async function main() {
   console.log(`Turno is running at ${app.url}`);
 }
 
-export const started = main();
+await main();

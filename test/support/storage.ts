@@ -1,30 +1,45 @@
 import { spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { inject } from 'vitest';
 import { onPostgres, POSTGRES_URL } from './machine.js';
 
 const missing = inject('missing');
-export const hasServers = !missing.includes('PostgreSQL') && !missing.includes('Redis');
+/** `TEST_SKIP=servers,browser` leaves out the tests that need those, for a run that another one completes. */
+const skipped = process.env.TEST_SKIP?.split(',') ?? [];
+const serversExist = !missing.includes('PostgreSQL') && !missing.includes('Redis');
+export const hasServers = serversExist && !skipped.includes('servers');
 export const hasPrograms = (...names) => !names.some((name) => missing.includes(name));
-export const hasChromium = !missing.includes('Chromium');
+export const hasChromium = !missing.includes('Chromium') && !skipped.includes('browser');
 
 /** What a test that does not care runs on. CI runs the suite on both. */
 export const USUAL_STORAGE = hasServers && process.env.TEST_STORAGE !== 'embedded' ? 'servers' : 'embedded';
+export const OTHER_STORAGE = serversExist && USUAL_STORAGE === 'embedded' ? 'servers' : 'embedded';
 
 export function scratchFolder() {
   return mkdtempSync(join(inject('scratch'), 'f-'));
 }
 
+/**
+ * A port that stays free until it is used, and over a restart: it is below those that the system hands out, and no
+ * other test of the run is given it.
+ */
 export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
+  for (;;) {
+    const port = randomInt(11_000, 32_768);
+    try {
+      writeFileSync(join(inject('scratch'), `port-${port}`), '', { flag: 'wx' });
+      const server = createServer().listen(port, '127.0.0.1');
+      await once(server, 'listening');
+      await once(server.close(), 'close');
+      return port;
+    } catch (error) {
+      if (!['EEXIST', 'EADDRINUSE'].includes(error.code)) throw error;
+    }
+  }
 }
 
 export async function createDatabase() {

@@ -101,7 +101,7 @@ describe.for(RELEASES.flatMap(({ commit }) => WAYS.map((way) => ({ commit, ...wa
       ];
 
       world.env = backup ? await throughBackup(build, env) : env;
-      await world.process(world.env, { cli: ['serve', '--demo'] }).start();
+      await world.process(world.env, { cli: ['serve', '--demo'], shipped: true }).start();
     }, BUILD_TIMEOUT);
 
     afterAll(async () => {

@@ -8,7 +8,7 @@ import { whatsappWorld } from '../../channels/whatsapp/setup.js';
 import { SECRET } from '../../features/integrations/setup.js';
 import { Client } from '../../support/client.js';
 import { Gateway, ownWorld, ROOT_TOKEN, textsSent } from '../../support/gateway.js';
-import { hasServers, USUAL_STORAGE } from '../../support/storage.js';
+import { hasServers, OTHER_STORAGE, USUAL_STORAGE } from '../../support/storage.js';
 import { integrationsFolder, useEveryFeatureAndStop } from './every-feature.js';
 import { contents, emptyStorage, inside, migrateOnly, newFile, succeeds, turno } from './support.js';
 
@@ -16,7 +16,6 @@ const world = whatsappWorld({
   demo: true,
   env: { TURNO_ALLOW_PRIVATE_URLS: 'true', TURNO_INTEGRATIONS_DIR: integrationsFolder() },
 });
-const OTHER_STORAGE = hasServers && USUAL_STORAGE === 'embedded' ? 'servers' : 'embedded';
 const OTHER_KEY = { TURNO_SECRET_KEY: 'another key, also of more than 32 characters' };
 const file = newFile();
 let talk;
