@@ -24,16 +24,13 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
-const usual = {
-  testTimeout: 90_000,
-  hookTimeout: 90_000,
-  // A test often waits for a lease or a retry, so two cores keep four busy. PostgreSQL's connections set the ceiling.
-  maxWorkers: Math.min(6, 2 * availableParallelism()),
-};
+const usual = { testTimeout: 90_000, hookTimeout: 90_000 };
 
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
+    // Tests often wait, so two cores keep four busy. More could use up PostgreSQL's connections.
+    maxWorkers: Math.min(4, 2 * availableParallelism()),
     sequence: { sequencer: SlowFirst },
     projects: [
       {

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { lock } from 'proper-lockfile';
 
 export interface Release {
   commit: string;
@@ -37,18 +38,19 @@ export async function buildOf(commit: string): Promise<string> {
   });
 
   mkdirSync(CACHE, { recursive: true });
+  // Two test files ask at once. One builds, and the other waits for it.
+  const unlock = await lock(folder, { realpath: false, stale: 60_000, retries: { retries: 600, factor: 1 } });
   const draft = mkdtempSync(`${folder}-draft-`);
   try {
+    if (existsSync(folder)) return folder;
     await run('git', ['archive', '--output', join(draft, 'source.tar'), commit], { cwd: CHECKOUT });
     await run('tar', ['-xf', 'source.tar'], { cwd: draft });
     // The package's `prepare` script builds it.
     await run('npm', ['ci', '--include=dev', '--prefer-offline', '--no-audit', '--no-fund'], { cwd: draft });
     renameSync(draft, folder);
-  } catch (error) {
-    // Another run may have finished the same build first.
-    if (!existsSync(folder)) throw error;
+    return folder;
   } finally {
     rmSync(draft, { recursive: true, force: true });
+    await unlock();
   }
-  return folder;
 }
