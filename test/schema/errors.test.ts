@@ -3,6 +3,7 @@ import { Client } from '../support/client.js';
 import { sharedWorld } from '../support/gateway.js';
 
 const world = sharedWorld();
+const PROBLEM = { code: expect.stringMatching(/^[a-z_]+$/), params: expect.any(Object) };
 const AGENTS = '/api/tenants/default/agents-config';
 const SECRET = 'sk-hunter2';
 const nested = (levels, inner = '1') => `${'['.repeat(levels)}${inner}${']'.repeat(levels)}`;
@@ -21,7 +22,7 @@ describe('REST', () => {
   ])('refuses %s', async ([, status, code, body]) => {
     const response = await world.root.request('POST', AGENTS, body);
     expect(response.body).toEqual({
-      error: { code, message: expect.any(String), issues: expect.any(Array) },
+      error: { code, message: expect.any(String), problem: PROBLEM, issues: expect.any(Array) },
     });
     expect(response.status).toBe(status);
     expect(response.body.error.message).not.toContain('hunter2');
@@ -95,7 +96,11 @@ describe('GraphQL', () => {
     ['a date past the year 9999', { query: '{ runs(to: "9999-12-31T23:59:59-12:00") { totalCount } }' }],
   ])('refuses %s as invalid_input, and quotes no secret', async ([, request]) => {
     const { status, body } = await post(request);
-    expect(body.errors[0].extensions).toEqual({ code: 'invalid_input', issues: expect.any(Array) });
+    expect(body.errors[0].extensions).toEqual({
+      code: 'invalid_input',
+      problem: PROBLEM,
+      issues: expect.any(Array),
+    });
     expect(status).toBeLessThan(500);
     expect(JSON.stringify(body) + world.gateway.output).not.toContain('hunter2');
   });
@@ -150,6 +155,7 @@ describe('GraphQL', () => {
     await world.gateway.sql('alter table moved_away rename to prompt_templates');
     expect(error).toEqual({
       code: 'internal',
+      problem: { code: 'internal', params: {} },
       issues: [],
       message: expect.not.stringContaining('prompt_templates'),
     });
