@@ -6,6 +6,7 @@ import type { entityInput } from '../src/features/records/index.js';
 export const LANGUAGES = ['es', 'en'] as const;
 export type Language = (typeof LANGUAGES)[number];
 
+/** A value in Spanish and in English. */
 export type Both<Value = string> = Record<Language, Value>;
 
 /** API input in which any text, or list of texts, may be given as `{ es, en }`. */
@@ -24,6 +25,7 @@ export type NodeData = Bilingual<Flow['nodes'][number]>;
 export type EdgeData = Bilingual<NonNullable<Flow['nodes'][number]['edges']>[number]>;
 export type FlowData = Bilingual<Flow>;
 
+/** A ready-made agent. */
 export interface Template {
   description: string;
   agent: Bilingual<Omit<AgentInput, 'name' | 'flow' | 'rules' | 'fallback_messages'>> & {
@@ -32,6 +34,7 @@ export interface Template {
   };
 }
 
+/** A ready-made agent for one kind of business, with the entities that it needs. */
 export interface Preset extends Template {
   agentName: Both;
   /** The target of a relation comes before the entity that points to it. */

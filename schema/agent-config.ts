@@ -1,4 +1,5 @@
-import type { InputFieldMap } from '@pothos/core';
+import type { InputFieldMap, InputTypeParam, TypeParam } from '@pothos/core';
+import { z } from 'zod';
 import { agentConfig, type AgentConfig as Config } from '../src/core/agents/agent-input.js';
 import type { FallbackMode as FallbackModeName } from '../src/engine/agent.js';
 import { builder, enumOf, type Types } from './builder.js';
@@ -11,64 +12,47 @@ const FallbackMode = enumOf<FallbackModeName>('FallbackMode', 'What answers when
   silent: 'Nothing.',
 });
 
-/** The descriptions stand once, in the Zod schema, which the OpenAPI document is made from too. */
-const about = (field: keyof Config): { description: string | undefined } => ({
-  description: agentConfig.shape[field].description,
-});
+type Scalar = 'String' | 'Int' | 'Float' | 'Boolean' | 'JSON';
+
+/** The fields that have GraphQL types of their own. Any other is a scalar, or a list of texts. */
+const OWN_TYPES: Partial<Record<string, { output: TypeParam<Types>; input: InputTypeParam<Types> }>> = {
+  rules: { output: [Rule], input: [RuleInput] },
+  checks: { output: [Check], input: [CheckInput] },
+  fallback_mode: { output: FallbackMode, input: FallbackMode },
+};
+
+function scalarOf(schema: z.core.$ZodType): Scalar | ['String'] {
+  if (schema instanceof z.ZodNullable) return scalarOf(schema.unwrap());
+  if (schema instanceof z.ZodString || schema instanceof z.ZodEnum) return 'String';
+  if (schema instanceof z.ZodNumber) return schema.format === 'safeint' ? 'Int' : 'Float';
+  if (schema instanceof z.ZodBoolean) return 'Boolean';
+  return schema instanceof z.ZodArray && scalarOf(schema.element) === 'String' ? ['String'] : 'JSON';
+}
+
+const FIELDS = Object.entries(agentConfig.shape).map(([key, schema]) => ({
+  key,
+  name: key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
+  description: schema.description,
+  nullable: schema.safeParse(null).success,
+  ...(OWN_TYPES[key] ?? { output: scalarOf(schema), input: scalarOf(schema) }),
+}));
 
 export const AgentConfig = builder.objectRef<Config>('AgentConfig').implement({
   description: 'All of an agent that is versioned.',
-  fields: (t) => ({
-    systemPrompt: t.exposeString('system_prompt', about('system_prompt')),
-    promptTemplate: t.exposeString('prompt_template', { ...about('prompt_template'), nullable: true }),
-    promptValues: t.expose('prompt_values', { ...about('prompt_values'), type: 'JSON' }),
-    rules: t.expose('rules', { ...about('rules'), type: [Rule] }),
-    flow: t.expose('flow', { ...about('flow'), type: 'JSON', nullable: true }),
-    fallbackMode: t.expose('fallback_mode', { ...about('fallback_mode'), type: FallbackMode }),
-    fallbackMessages: t.expose('fallback_messages', { ...about('fallback_messages'), type: 'JSON' }),
-    maxSteps: t.exposeInt('max_steps', about('max_steps')),
-    language: t.exposeString('language', about('language')),
-    timezone: t.exposeString('timezone', about('timezone')),
-    provider: t.exposeString('provider', { ...about('provider'), nullable: true }),
-    model: t.exposeString('model', { ...about('model'), nullable: true }),
-    sessionTtlMinutes: t.exposeInt('session_ttl_minutes', about('session_ttl_minutes')),
-    toolsScope: t.expose('tools_scope', { ...about('tools_scope'), type: 'JSON' }),
-    toolIds: t.exposeStringList('tool_ids', { ...about('tool_ids'), nullable: true }),
-    burstWindowMs: t.exposeInt('burst_window_ms', about('burst_window_ms')),
-    handoffEnabled: t.exposeBoolean('handoff_enabled', about('handoff_enabled')),
-    handoffTimeoutMinutes: t.exposeInt('handoff_timeout_minutes', about('handoff_timeout_minutes')),
-    checks: t.expose('checks', { ...about('checks'), type: [Check] }),
-    memoryEnabled: t.exposeBoolean('memory_enabled', about('memory_enabled')),
-    knowledgeEnabled: t.exposeBoolean('knowledge_enabled', about('knowledge_enabled')),
-    schedulesEnabled: t.exposeBoolean('schedules_enabled', about('schedules_enabled')),
-  }),
+  fields: (t) =>
+    Object.fromEntries(
+      FIELDS.map(({ key, name, description, nullable, output: type }) => [
+        name,
+        t.field({ type, description, nullable, resolve: (config) => Reflect.get(config, key) }),
+      ]),
+    ),
 });
 
+/** The config's fields for an input type, each optional. They match the use case's input, being made from it. */
 export function configInputFields(
   t: PothosSchemaTypes.InputFieldBuilder<Types, 'InputObject'>,
 ): InputFieldMap {
-  return {
-    systemPrompt: t.string(about('system_prompt')),
-    promptTemplate: t.string(about('prompt_template')),
-    promptValues: t.field({ ...about('prompt_values'), type: 'JSON' }),
-    rules: t.field({ ...about('rules'), type: [RuleInput] }),
-    flow: t.field({ ...about('flow'), type: 'JSON' }),
-    fallbackMode: t.field({ ...about('fallback_mode'), type: FallbackMode }),
-    fallbackMessages: t.field({ ...about('fallback_messages'), type: 'JSON' }),
-    maxSteps: t.int(about('max_steps')),
-    language: t.string(about('language')),
-    timezone: t.string(about('timezone')),
-    provider: t.string(about('provider')),
-    model: t.string(about('model')),
-    sessionTtlMinutes: t.int(about('session_ttl_minutes')),
-    toolsScope: t.field({ ...about('tools_scope'), type: 'JSON' }),
-    toolIds: t.stringList(about('tool_ids')),
-    burstWindowMs: t.int(about('burst_window_ms')),
-    handoffEnabled: t.boolean(about('handoff_enabled')),
-    handoffTimeoutMinutes: t.int(about('handoff_timeout_minutes')),
-    checks: t.field({ ...about('checks'), type: [CheckInput] }),
-    memoryEnabled: t.boolean(about('memory_enabled')),
-    knowledgeEnabled: t.boolean(about('knowledge_enabled')),
-    schedulesEnabled: t.boolean(about('schedules_enabled')),
-  };
+  return Object.fromEntries(
+    FIELDS.map(({ name, description, input: type }) => [name, t.field({ type, description })]),
+  );
 }

@@ -5,6 +5,7 @@ import { joinReplies } from '../src/sdk/message.js';
 import { Agent } from './agent.js';
 import { agentArg, builder } from './builder.js';
 import { RunPath } from './outcome.js';
+import { Problem } from './problem.js';
 import { Rule } from './rule.js';
 import { Step } from './step.js';
 
@@ -24,7 +25,11 @@ const CheckedTurn = builder.objectRef<Result['turns'][number]>('CheckedTurn').im
       description: 'What it did, in order.',
       resolve: ({ steps }) => stepsJson(steps),
     }),
-    shortfalls: t.exposeStringList('shortfalls', { description: 'How it differed from what was expected.' }),
+    shortfalls: t.stringList({
+      description: 'How it differed from what was expected.',
+      resolve: ({ shortfalls }) => shortfalls.map(({ message }) => message),
+    }),
+    problems: t.expose('shortfalls', { type: [Problem], description: 'The shortfalls, each with its code.' }),
   }),
 });
 

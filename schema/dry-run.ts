@@ -1,10 +1,12 @@
 import type { DryRun as DryRunShape } from '../src/core/agents/dry-run.js';
+import { stepsJson } from '../src/core/conversations/json.js';
 import type { RuleVerdict as Verdict } from '../src/engine/rules.js';
 import { joinReplies } from '../src/sdk/message.js';
 import { agentArg, builder } from './builder.js';
 import { Reply, RunPath } from './outcome.js';
+import { Problem } from './problem.js';
 import { Rule } from './rule.js';
-import { NodeVisit } from './step.js';
+import { NodeVisit, Step } from './step.js';
 
 const RuleVerdict = builder.objectRef<Verdict>('RuleVerdict').implement({
   description: 'What one rule makes of a message.',
@@ -33,6 +35,17 @@ const DryRun = builder.objectRef<DryRunShape>('DryRun').implement({
       nullable: true,
       description: 'Why it would be no ordinary answer.',
       resolve: ({ reason }) => reason?.message,
+    }),
+    problem: t.field({
+      type: Problem,
+      nullable: true,
+      description: 'The reason, with its code.',
+      resolve: ({ reason }) => reason && { ...reason, params: {} },
+    }),
+    steps: t.field({
+      type: [Step],
+      description: 'What it would do, in order.',
+      resolve: ({ steps }) => stepsJson(steps),
     }),
     nodes: t.field({
       type: [NodeVisit],

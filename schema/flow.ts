@@ -1,7 +1,7 @@
 import type { FlowCheck as FlowCheckShape } from '../src/core/agents/dry-run.js';
 import { toMermaid } from '../src/engine/flow/mermaid.js';
-import { flowWarnings } from '../src/engine/flow/validate.js';
-import type { Issue as IssueShape } from '../src/platform/errors.js';
+import { flowWarnings } from '../src/engine/flow/warnings.js';
+import type { Issue as IssueShape } from '../src/sdk/problem.js';
 import { AgentConfig } from './agent-config.js';
 import { agentArg, builder } from './builder.js';
 
@@ -9,6 +9,8 @@ const Issue = builder.objectRef<IssueShape>('Issue').implement({
   description: 'Something that is wrong or doubtful in an input.',
   fields: (t) => ({
     path: t.exposeString('path', { description: 'Where it is, such as flow.nodes[2].edges[0].to.' }),
+    code: t.exposeString('code', { description: 'Which problem it is, such as `unknown_node`.' }),
+    params: t.expose('params', { type: 'JSON', description: 'The values that it is about, by name.' }),
     message: t.exposeString('message', { description: 'What it is.' }),
   }),
 });

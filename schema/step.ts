@@ -2,6 +2,7 @@ import type { StepJson } from '../src/core/conversations/json.js';
 import type { NodeStep } from '../src/engine/steps.js';
 import { builder, enumOf } from './builder.js';
 import { Tokens } from './outcome.js';
+import { Problem } from './problem.js';
 
 const StepType = enumOf<StepJson['type']>('StepType', 'What a step did.', {
   transcript: 'A voice note was turned into text.',
@@ -18,6 +19,11 @@ export const Step = builder.objectRef<StepJson>('Step').implement({
     type: t.expose('type', { type: StepType, description: 'What it did.' }),
     node: t.exposeString('node', { nullable: true, description: "The node's id." }),
     reason: t.exposeString('reason', { nullable: true, description: 'Why the flow came to it.' }),
+    problem: t.expose('problem', {
+      type: Problem,
+      nullable: true,
+      description: "A node's reason or a flow's warning, with its code. Older runs have none.",
+    }),
     durationMs: t.exposeInt('duration_ms', { nullable: true, description: 'How long a call took.' }),
     ok: t.exposeBoolean('ok', { nullable: true, description: 'Whether a call worked.' }),
     ruleIndex: t.exposeInt('rule_index', {

@@ -14,8 +14,10 @@ const RENAME = { es: 'Cambiar el nombre', en: 'Change the name' };
 const PAGES = [ifFound('slots', 'full_page', PAGE + 1), ifFound('slots', 'last_page')];
 /** It comes before `ELSEWHERE`, where a bare "cancel" would be about a booking that they already have. */
 const BACKS_OUT = ifReplyMeans('not_booked', NEVER_MIND);
+/** The edge for when no resource has hours yet. */
 export const NO_HOURS = ifErrorHas('can be booked yet', 'no_hours');
 
+/** The nodes that make a booking with buttons, and no model. */
 export const bookingMenu: NodeData[] = [
   {
     id: 'find_slots',

@@ -53,7 +53,10 @@ export const WANTS_TO_BOOK = either(
   just({ es: `(una? )?${VISIT.es}`, en: `(an? )?${VISIT.en}` }),
 );
 
-/** A rule's answer leaves a question open, and old buttons stay in the chat, so any question can get these. */
+/**
+ * Edges for a message that asks for something else than the open question. Any question can get one, since a rule's
+ * answer leaves it open and old buttons stay in the chat.
+ */
 export const ELSEWHERE: EdgeData[] = [
   ifReplyMeans('menu', BACK),
   ifReplyMeans('start', WANTS_TO_CANCEL, WANTS_TO_MOVE, WANTS_TO_SEE, WANTS_TO_BOOK),

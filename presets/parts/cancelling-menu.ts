@@ -31,6 +31,7 @@ const listing = (id: string, question: string, text: Both): NodeData[] => [
   },
 ];
 
+/** The nodes that cancel a booking with buttons, and no model. */
 export const cancellingMenu: NodeData[] = [
   ...listing('find_bookings', 'show_bookings', {
     es: 'Tu próxima cita es el **{{query_bookings.bookings.0.label}}**. Aquí están todas las que tienes: elige una si quieres cancelarla, o escribe **menú** para volver.',

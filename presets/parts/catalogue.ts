@@ -4,7 +4,7 @@ import { always, ifFound, ifSet } from './edges.js';
 
 const MOST_OFFERED = 4;
 
-/** For a message that is in neither the catalogue nor the documents, and may have been meant for either. */
+/** The reply to a message that is in neither the catalogue nor the documents, and may have been meant for either. */
 export const notInCatalogue = (item: Both): Both => ({
   es: `No encontré ningún ${item.es} con ese nombre, ni otra información sobre eso. Prueba con una sola palabra del nombre, o elige una opción.`,
   en: `I found no ${item.en} with that name, and nothing else about that. Try one word of its name, or choose an option.`,

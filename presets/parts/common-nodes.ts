@@ -7,6 +7,7 @@ export const BACK_BUTTON = { es: 'Volver al menú', en: 'Back to the menu' };
 
 export const BURST_WINDOW_MS = 1200;
 
+/** A node that does nothing but choose among its edges. */
 export const fork = (id: string, edges: EdgeData[]): NodeData => ({
   id,
   type: 'set_variables',
@@ -14,7 +15,10 @@ export const fork = (id: string, edges: EdgeData[]): NodeData => ({
   edges,
 });
 
-/** It ends the flow, so the next message, a press too, starts afresh and finds out whether there is a model. */
+/**
+ * A node that sends a text and ends the flow. The next message starts afresh, and finds out whether there is a
+ * model.
+ */
 export const ending = (id: string, text: Both, buttons: Both[]): NodeData => ({
   id,
   type: 'say',
@@ -22,6 +26,7 @@ export const ending = (id: string, text: Both, buttons: Both[]): NodeData => ({
   buttons,
 });
 
+/** A node that sends a text and goes on to `next`. */
 export const notice = (id: string, text: Both, next: string): NodeData => ({
   id,
   type: 'say',
@@ -82,6 +87,7 @@ export function asking(id: string, menu: Both[], question: Question): NodeData[]
   ];
 }
 
+/** The node that answers a customer who gave up on a question. */
 export const backedOut = (menu: Both[]): NodeData =>
   ending('backed_out', { es: 'De acuerdo, no registré nada.', en: 'All right, I saved nothing.' }, menu);
 
@@ -152,6 +158,7 @@ export const commonNodes = (menu: Both[], notFound: Both = NO_ANSWER): NodeData[
   ending('no_passage', notFound, menu),
 ];
 
+/** The node that tells the customer that their request could not be saved. */
 export const notSaved = ending(
   'not_saved',
   { es: 'Lo siento, no pude registrar tu solicitud.', en: "Sorry, I couldn't save your request." },

@@ -2,11 +2,13 @@ import type { Both, EdgeData } from '../shape.js';
 
 export const always = (to: string): EdgeData => ({ to, condition: { type: 'always' } });
 
+/** An edge that is taken when a model is available. */
 export const withModel = (to: string): EdgeData => ({
   to,
   condition: { type: 'variable', name: 'model_available', operator: 'eq', value: true },
 });
 
+/** An edge that is taken when no model is available. */
 export const withoutModel = (to: string): EdgeData => ({
   to,
   condition: { type: 'variable', name: 'model_available', operator: 'eq', value: false },
@@ -22,7 +24,7 @@ export const ifReplyIs = (label: Both, to: string): EdgeData => ({
   condition: { type: 'variable', name: 'reply', operator: 'eq', value: label },
 });
 
-/** Each of `meanings` is a list of regexes, and any of them will do. */
+/** An edge for a message that matches any regex of any of `meanings`. */
 export const ifReplyMeans = (to: string, ...meanings: Both<string[]>[]): EdgeData => ({
   to,
   condition: {
@@ -33,12 +35,13 @@ export const ifReplyMeans = (to: string, ...meanings: Both<string[]>[]): EdgeDat
   },
 });
 
+/** An edge that is taken when the node's tool succeeded. */
 export const ifDone = (to: string): EdgeData => ({
   to,
   condition: { type: 'tool_result', status: 'success' },
 });
 
-/** The node's tool returned a list with at least so many items. */
+/** An edge that is taken when the node's tool returned a list of at least so many items. */
 export const ifFound = (list: string, to: string, atLeast = 1): EdgeData => ({
   to,
   condition: {
@@ -50,12 +53,16 @@ export const ifFound = (list: string, to: string, atLeast = 1): EdgeData => ({
   },
 });
 
-/** A tool's error is for admins and models. It only picks which of the flow's own texts the customer gets. */
+/**
+ * An edge for a tool's error that has these words. The error only picks a text of the flow: the customer never reads
+ * it.
+ */
 export const ifErrorHas = (words: string, to: string): EdgeData => ({
   to,
   condition: { type: 'tool_result', status: 'error', path: 'error', operator: 'contains', value: words },
 });
 
+/** An edge that the model picks when the description fits. */
 export const ifModelSees = (description: Both, to: string): EdgeData => ({
   to,
   condition: { type: 'llm_decision', description },

@@ -4,7 +4,7 @@ import type { Both } from '../shape.js';
 
 const GAP = String.raw`[^\p{L}\p{N}]`;
 
-/** The whole message is made of these phrases, apart from punctuation and emoji. So no request can hide in it. */
+/** A regex for a message made only of these phrases, punctuation and emoji, so that no request can hide in it. */
 export const only = (phrases: string): string => `^${GAP}*(${phrases})(${GAP}+(${phrases}))*${GAP}*$`;
 
 const HELLO = {
@@ -12,25 +12,30 @@ const HELLO = {
   en: 'hi+|hello+|hey+|(hi|hello|hey) there|howdy|greetings|good (morning|afternoon|evening|day)|how are you',
 };
 
-/** The whole message is this, with at most a greeting before it and a please after it. */
+/** Regexes for a message that is only this, with at most a greeting before it and a please after it. */
 export const just = ({ es, en }: Both): Both<string[]> => ({
   es: [`^${GAP}*((${HELLO.es})${GAP}+)*(${es})(${GAP}+(por favor|porfa|gracias))?${GAP}*$`],
   en: [`^${GAP}*((${HELLO.en})${GAP}+)*(${en})(${GAP}+(please|thanks))?${GAP}*$`],
 });
 
-/** A clause starts with this, which "no quiero…" and "I don't want…" do not. There is no lookbehind to say so. */
+/**
+ * Regexes for a clause that starts with this, which "no quiero…" and "I don't want…" do not. RE2 has no lookbehind.
+ */
 export const clause = ({ es, en }: Both): Both<string[]> => ({
   es: [String.raw`(^|[,.;:!?¡¿]|\b(hola|buenas|dias|tardes|noches|y|pero|favor|mejor) )${GAP}*(${es})\b`],
   en: [String.raw`(^|[,.;:!?]|\b(hi|hello|hey|and|but|so|please) )${GAP}*(${en})\b`],
 });
 
+/** The same regexes for Spanish and English. */
 export const inBoth = (...patterns: string[]): Both<string[]> => ({ es: patterns, en: patterns });
 
+/** Joins lists of regexes, language by language. */
 export const either = (...meanings: Both<string[]>[]): Both<string[]> => ({
   es: meanings.flatMap(({ es }) => es),
   en: meanings.flatMap(({ en }) => en),
 });
 
+/** The ways to say "I want", as part of a regex. */
 export const WANT = {
   es: '(yo )?(quiero|quisiera|queria|necesito|deseo|prefiero|me gustaria)',
   en: "(i )?(just |really )?(want|need|would like)|i'?d like",
@@ -39,6 +44,7 @@ export const WANT = {
 /** Telegram sends /start when a chat is opened, with one word after it if a link gave one. */
 const START = String.raw`^/start( [\w-]+)?$`;
 
+/** Regexes for a bare greeting. They include Telegram's /start, with one word after it if a link gave one. */
 export const GREETING = { es: [only(HELLO.es), START], en: [only(HELLO.en), START] };
 
 const THANK_YOU = {
@@ -46,7 +52,7 @@ const THANK_YOU = {
   en: '(many )?(thanks|thank you|thx)( (a lot|so much|very much))?( for (everything|(the|your) help))?',
 };
 
-/** Not "ok, thanks", which may be the yes to a question. */
+/** Regexes for bare thanks. Not "ok, thanks", which may be the yes to a question. */
 export const THANKS = { es: [only(THANK_YOU.es)], en: [only(THANK_YOU.en)] };
 
 export const ACKNOWLEDGEMENT = {
@@ -64,6 +70,7 @@ const SOMEONE = {
   en: '(an? |the )?(real |live |actual )?(person|human|agent|operator|representative|manager|receptionist|salesperson|someone|somebody)',
 };
 
+/** Regexes for asking to talk to a person. */
 export const PERSON = either(
   clause({
     es: `((${WANT.es}|puedo|podria|se puede) )?(hablar|comunicarme|contactar|chatear) con ${SOMEONE.es}`,
@@ -84,6 +91,7 @@ export const YES = just({
   en: 'yes|yeah|yep|(yes,? )?(confirm|sure|correct|ok|okay|perfect)',
 });
 
+/** Regexes for asking to go back. */
 export const BACK = just({
   es: '(volver al |ver el )?menu|volver|atras|salir|inicio|opciones',
   en: '(back to (the )?|main )?menu|(go )?back|exit|start over|options',

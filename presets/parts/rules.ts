@@ -20,6 +20,7 @@ export const help = (response: Both, buttons: Both[]): RuleData => ({
   buttons,
 });
 
+/** The rule that hands over when the customer asks for a person. */
 export const person: RuleData = {
   type: 'regex',
   pattern: PERSON,
@@ -71,6 +72,7 @@ export const areYouABot: RuleData = {
 
 export const QUESTION_BUTTON = { es: 'Tengo una pregunta', en: 'I have a question' };
 
+/** The rule for a customer who only says that they have a question. */
 export const bareQuestion: RuleData = {
   type: 'regex',
   pattern: just({ es: '(tengo )?una (pregunta|duda)', en: '(i have )?a (quick )?question|quick question' }),
@@ -84,13 +86,14 @@ export const WELCOME = {
 
 export const thanks: RuleData = { type: 'regex', pattern: THANKS, response: WELCOME };
 
-/** It comes after `thanks`, whose words it allows too. */
+/** The rule for a goodbye. It must come after `thanks`, whose words it allows too. */
 export const goodbye: RuleData = {
   type: 'regex',
   pattern: GOODBYE,
   response: { es: '¡Hasta pronto! Gracias por escribirnos.', en: 'Goodbye, and thanks for writing to us!' },
 };
 
+/** The rule for a message that holds a payment card's number. */
 export const cardNumber: RuleData = {
   type: 'regex',
   pattern: String.raw`\b(tarjeta|card|visa|mastercard)\b.*\b\d{4}([ -]?\d{4}){3}\b`,

@@ -2,11 +2,12 @@ import { type CompiledFlow, compileFlow } from './flow/compile.js';
 import type { Flow } from './flow/shape.js';
 import { type CompiledRule, compileRule, type Rule } from './rules.js';
 
+/** What can answer when no rule or flow does: the model, a fixed message, or nothing. */
 export const FALLBACK_MODES = ['llm', 'message', 'silent'] as const;
 export type FallbackMode = (typeof FALLBACK_MODES)[number];
 
 /** The part of an agent's config that the engine acts on. */
-export interface Behaviour {
+export interface EngineConfig {
   system_prompt: string;
   rules: Rule[];
   flow: Flow | null;
@@ -18,7 +19,7 @@ export interface Behaviour {
 }
 
 /** One version of an agent, ready to answer. Versions never change, so this is made once and kept. */
-export interface CompiledAgent<Config extends Behaviour = Behaviour> {
+export interface CompiledAgent<Config extends EngineConfig = EngineConfig> {
   config: Config;
   rules: CompiledRule[];
   flow: CompiledFlow | null;
@@ -26,7 +27,7 @@ export interface CompiledAgent<Config extends Behaviour = Behaviour> {
   calendar: Intl.DateTimeFormat;
 }
 
-export function compileAgent<Config extends Behaviour>(
+export function compileAgent<Config extends EngineConfig>(
   config: Config,
   sharedPrompt: string | null,
 ): CompiledAgent<Config> {

@@ -2,12 +2,12 @@ import { TurnFailure } from './failure.js';
 import { Pace, type Work } from './pace.js';
 import { type FoldedText, fold } from './text.js';
 
-/** A step is about one instruction of a regex on one character. */
+/** The work that one turn may spend on matching. A step is about one instruction of a regex on one character. */
 export const MAX_STEPS = 50_000_000;
 const STEPS_BETWEEN_PAUSES = 20_000;
 const FOLD_STEPS_A_CHARACTER = 4;
 /** A turn that has matched no more than this gives its answer even when its time is up. */
-const TRIFLING_STEPS = 1_000_000;
+const CHEAP_STEPS = 1_000_000;
 
 /**
  * What one turn may spend on comparing text with an admin's patterns. It counts work and not time, so that a resumed
@@ -48,7 +48,7 @@ export class MatchBudget {
   spend(steps = 0): boolean {
     this.charge(steps);
     if (this.spent - this.pausedAt < STEPS_BETWEEN_PAUSES) return false;
-    if (this.spent > TRIFLING_STEPS && this.signal?.aborted)
+    if (this.spent > CHEAP_STEPS && this.signal?.aborted)
       throw new TurnFailure('timeout', `The turn reached its time limit while matching ${this.placeName}.`);
     this.pausedAt = this.spent;
     return true;
@@ -68,6 +68,7 @@ export class MatchBudget {
   }
 }
 
+/** Whether the error says that a `MatchBudget` is used up. */
 export function isOverBudget(error: unknown): error is TurnFailure {
   return error instanceof TurnFailure && error.code === 'match_limit';
 }

@@ -27,7 +27,10 @@ export class TurnFailure extends Error {
   }
 }
 
-/** The customer gets a polite text, and is told of anything that was written, so as not to ask for it twice. */
+/**
+ * The outcome of a turn that failed. The customer gets a polite text, which lists anything already written so that
+ * they do not ask for it twice.
+ */
 export function failedOutcome(turn: Turn, { code, message }: TurnFailure): Outcome {
   const { status, text: name } = ENDINGS[code];
   const { steps } = turn.trace;

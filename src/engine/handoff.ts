@@ -10,13 +10,14 @@ export const HANDOFF_TOOL = 'handoff_to_human';
 /** Thrown inside the engine to end a turn that a person takes from here. The message is the reason. */
 export class HandedOff extends Error {}
 
+/** Throws `HandedOff` if the step is a successful call of the handoff tool. */
 export function endIfHandedOff({ name, ok, input }: ToolStep): void {
   if (name === HANDOFF_TOOL && ok) throw new HandedOff(String(valueAt(input, 'reason') ?? ''));
 }
 
 /** All that a customer reads of a turn that hands off: the model's words, the flow's, and then the notice. */
 export function handoffReplies(turn: Turn): Reply[] {
-  const words = partingWords(turn);
+  const words = modelTextBeforeHandoff(turn);
   // A model speaks only while the turn has no reply, so its words come first.
   const said = words ? [{ text: words, buttons: [] }, ...turn.replies] : turn.replies;
   const { language, text } = turn.message;
@@ -28,7 +29,7 @@ export function handoffReplies(turn: Turn): Reply[] {
 }
 
 /** What the model wrote beside a call of the tool, even a refused one, or beside the call that led a flow to it. */
-function partingWords({ trace }: Turn): string | undefined {
+function modelTextBeforeHandoff({ trace }: Turn): string | undefined {
   const replies = trace.soFar.filter((step) => step.type === 'model');
   return replies.findLast(
     ({ text, calls }, index) =>

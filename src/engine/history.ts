@@ -2,9 +2,11 @@ import { joinReplies, type Reply } from '../sdk/message.js';
 import type { ChatMessage } from './model.js';
 import type { Step } from './steps.js';
 
+/** How many messages of history a model is sent. */
 export const HISTORY_MESSAGES = 20;
 const MAX_RESULT_CHARACTERS = 16_000;
 
+/** An earlier turn of the session, from which the model's history is built. */
 export interface PastTurn {
   input: string;
   replies: Reply[];

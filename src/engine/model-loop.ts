@@ -2,7 +2,14 @@ import { storableJson } from '../sdk/storable.js';
 import { TurnFailure } from './failure.js';
 import { endIfHandedOff } from './handoff.js';
 import { historyWindow, toolExchanges } from './history.js';
-import { addTokens, CannotSee, FailedTries, ModelError, type ToolCall, type ToolSpec } from './model.js';
+import {
+  addTokens,
+  FailedTries,
+  ImagesUnsupported,
+  ModelError,
+  type ToolCall,
+  type ToolSpec,
+} from './model.js';
 import { conversation, systemPrompt } from './prompt.js';
 import { type ModelStep, refusedCall, type ToolRequest, type ToolStep } from './steps.js';
 import type { Ports, Turn } from './turn-types.js';
@@ -10,7 +17,7 @@ import type { Ports, Turn } from './turn-types.js';
 const MAX_CALLS_IN_A_ROUND = 20;
 
 /** How a flow's stage narrows and steers the model. */
-export interface Brief {
+export interface StageControls {
   task: string;
   /** What the flow knows by now, as a section of the prompt. */
   known(): string;
@@ -23,7 +30,7 @@ export interface Brief {
   closed(): Promise<boolean>;
 }
 
-const AGENTS_OWN: Brief = {
+const NO_STAGE: StageControls = {
   task: '',
   known: () => '',
   offer: (tools) => tools,
@@ -36,13 +43,13 @@ const AGENTS_OWN: Brief = {
 export async function converse(
   turn: Turn,
   ports: Ports,
-  brief = AGENTS_OWN,
+  stage = NO_STAGE,
 ): Promise<{ text: string; answered: boolean }> {
   const { trace, agent } = turn;
   for (;;) {
-    const reply = await trace.step<ModelStep>('model', () => askModel(turn, ports, brief));
+    const reply = await trace.step<ModelStep>('model', () => askModel(turn, ports, stage));
     if (reply.error !== undefined) {
-      checkTime(ports);
+      throwIfTimedOut(ports);
       throw new TurnFailure('provider_error', reply.error);
     }
     if (reply.calls.length === 0) {
@@ -57,20 +64,20 @@ export async function converse(
     }
     // One at a time, since a call may depend on the write of the one before it.
     for (const [index, call] of reply.calls.entries()) {
-      const step = await trace.step<ToolStep>('tool', () => runCall(call, index, ports, brief));
-      brief.observe(step);
+      const step = await trace.step<ToolStep>('tool', () => runCall(call, index, ports, stage));
+      stage.observe(step);
       endIfHandedOff(step);
     }
-    if (await brief.closed()) return { text: reply.text, answered: false };
+    if (await stage.closed()) return { text: reply.text, answered: false };
   }
 }
 
-export function checkTime(ports: Ports): void {
+export function throwIfTimedOut(ports: Ports): void {
   if (ports.signal.aborted) throw new TurnFailure('timeout', 'The turn reached its time limit.');
 }
 
-async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelStep> {
-  checkTime(ports);
+async function askModel(turn: Turn, ports: Ports, stage: StageControls): Promise<ModelStep> {
+  throwIfTimedOut(ports);
   const access = await ports.model();
   const onlyImages = !turn.message.text.trim();
   if (!access.model)
@@ -81,7 +88,7 @@ async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelSt
     ports.background(),
     ports.images(),
   ]);
-  checkTime(ports);
+  throwIfTimedOut(ports);
   if (onlyImages && images.length === 0) throw new TurnFailure('no_text', 'The image could not be fetched.');
   const unopened = turn.message.attachments.filter(({ kind }) => kind === 'image').length > images.length;
   const text = unopened
@@ -93,12 +100,12 @@ async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelSt
   const failed = new FailedTries();
   try {
     const reply = await access.model.complete({
-      system: systemPrompt(turn, brief.task),
+      system: systemPrompt(turn, stage.task),
       messages: [
-        ...conversation(turn, historyWindow(history), [...background, brief.known()], ports.now(), text),
+        ...conversation(turn, historyWindow(history), [...background, stage.known()], ports.now(), text),
         ...toolExchanges(turn.trace.soFar),
       ],
-      tools: brief.offer(tools),
+      tools: stage.offer(tools),
       images,
       signal: ports.signal,
       onFailedTry: failed.add,
@@ -110,7 +117,7 @@ async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelSt
       durationMs: durationMs(),
     };
   } catch (error) {
-    if (error instanceof CannotSee) throw new TurnFailure('no_text', error.message);
+    if (error instanceof ImagesUnsupported) throw new TurnFailure('no_text', error.message);
     if (!(error instanceof ModelError || ports.signal.aborted)) throw error;
     return {
       type: 'model',
@@ -127,17 +134,17 @@ async function askModel(turn: Turn, ports: Ports, brief: Brief): Promise<ModelSt
   }
 }
 
-async function runCall(call: ToolCall, index: number, ports: Ports, brief: Brief): Promise<ToolStep> {
-  checkTime(ports);
+async function runCall(call: ToolCall, index: number, ports: Ports, stage: StageControls): Promise<ToolStep> {
+  throwIfTimedOut(ports);
   const input = parseArguments(call.arguments);
   const request = { name: call.name, callId: call.id, input: input ?? call.arguments };
   if (index >= MAX_CALLS_IN_A_ROUND)
     return refusedCall(request, `At most ${MAX_CALLS_IN_A_ROUND} calls are run at a time.`);
-  if (!brief.offer(await ports.tools()).some(({ name }) => name === call.name)) {
+  if (!stage.offer(await ports.tools()).some(({ name }) => name === call.name)) {
     return refusedCall(request, 'There is no such tool. Use only the tools that you were given.');
   }
   if (!input) return refusedCall(request, 'The arguments must be a JSON object.');
-  return brief.handle(request) ?? ports.runTool(request);
+  return stage.handle(request) ?? ports.runTool(request);
 }
 
 function parseArguments(text: string): unknown {

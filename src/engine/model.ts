@@ -18,6 +18,7 @@ export interface ModelRequest {
   onFailedTry?(failed: FailedTry): void;
 }
 
+/** One request to a provider that gave no reply. */
 export interface FailedTry {
   /** What it cost. The tokens of a later reply do not include it. */
   tokens: Tokens;
@@ -50,6 +51,7 @@ export interface Image {
   bytes: Uint8Array;
 }
 
+/** A tool as it is described to a model. */
 export interface ToolSpec {
   /** Any text, such as `integration:discord:send-message`. The client maps it on the wire, and back. */
   name: string;
@@ -102,10 +104,10 @@ export interface ModelReply {
   warning?: string;
 }
 
-/** The message is for the admin. It may quote the provider, and never holds a key. */
+/** A model call that failed. The message is for the admin: it may quote the provider, and never holds a key. */
 export class ModelError extends Error {}
 
-/** An answer to a request for vectors or a transcript that was of no use, and cost tokens all the same. */
+/** A provider's answer to a request for embeddings or a transcript was unusable, and still cost `tokens`. */
 export class WastedAnswer extends ModelError {
   constructor(
     message: string,
@@ -116,4 +118,4 @@ export class WastedAnswer extends ModelError {
 }
 
 /** The model takes no images, and the message has nothing else. */
-export class CannotSee extends ModelError {}
+export class ImagesUnsupported extends ModelError {}

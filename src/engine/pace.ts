@@ -3,7 +3,10 @@ const SLICE_MS = 5;
 /** Work that has used this much is all alike, and takes turns, so that none of it waits for ever. */
 const LONG_MS = 200;
 
-/** A computation that yields wherever it may be interrupted. If it yields a promise, it goes on once that settles. */
+/**
+ * A computation that `Pace` runs in slices. It yields wherever it may be interrupted, and waits for any promise that
+ * it yields.
+ */
 export type Work<Result> = Generator<Promise<unknown> | undefined, Result, void>;
 
 let heldMs = 0;

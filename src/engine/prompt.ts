@@ -11,8 +11,8 @@ const NOTE_TAG = 'server-note';
 const LIKE_THE_TAG = new RegExp(`<(?=/?${NOTE_TAG})`, 'gi');
 
 /**
- * The instructions. They hold nothing that changes from call to call, since a provider's cache matches the start
- * of a request byte for byte, and many put the tools and all history after them.
+ * The system prompt of a turn. It holds nothing that changes from call to call, since a provider's cache matches the
+ * start of a request byte for byte, and many put the tools and all history after it.
  */
 export function systemPrompt({ agent, agentName, message }: Turn, task: string): string {
   return paragraphs([

@@ -3,7 +3,7 @@ import { TurnFailure } from './failure.js';
 import { Renderer } from './flow/render.js';
 import { skipsRules } from './flow/walk.js';
 import { endIfHandedOff } from './handoff.js';
-import { checkTime } from './model-loop.js';
+import { throwIfTimedOut } from './model-loop.js';
 import { firstMatch } from './rules.js';
 import { failureOf, type ToolStep } from './steps.js';
 import type { Outcome, Ports, Turn } from './turn-types.js';
@@ -18,6 +18,7 @@ export async function ruleFor(
   return firstMatch(agent.rules, text, budget);
 }
 
+/** Answers the turn with the first rule that matches, calling its tool if it has one. Null if none matches. */
 export async function answerByRule(turn: Turn, ports: Ports, budget: MatchBudget): Promise<Outcome | null> {
   const { agent, message, trace } = turn;
   const index = await ruleFor(turn, message.text, budget);
@@ -32,7 +33,7 @@ export async function answerByRule(turn: Turn, ports: Ports, budget: MatchBudget
     const step = await trace.step<ToolStep>('tool', () => ports.runTool({ name: action.tool, input }));
     endIfHandedOff(step);
     if (!step.ok) {
-      checkTime(ports);
+      throwIfTimedOut(ports);
       // The rule's own response would say that it was done.
       throw new TurnFailure('tool_error', failureOf(step));
     }

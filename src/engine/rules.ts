@@ -6,6 +6,7 @@ import { type FoldedText, fold } from './text.js';
 export const RULE_TYPES = ['exact', 'contains', 'starts_with', 'regex'] as const;
 export type RuleType = (typeof RULE_TYPES)[number];
 
+/** A fixed answer to the messages that match a pattern. It needs no model. */
 export interface Rule {
   type: RuleType;
   pattern: string | string[];
@@ -17,16 +18,18 @@ export interface Rule {
 export type RuleAction =
   { type: 'handoff' } | { type: 'tool'; tool: string; arguments?: Record<string, unknown> | null };
 
+/** A rule whose patterns are ready to be matched. */
 export interface CompiledRule extends Rule {
   terms: Term[];
 }
 
-/** One pattern. It is folded when it is first tried, since an agent may have 50,000. */
+/** One pattern of a rule or a condition. It is folded when first tried, since an agent may have 50,000. */
 export interface Term {
   text: string;
   folded?: FoldedText;
 }
 
+/** Whether one rule matches a message, and why, as a dry run reports it. */
 export interface RuleVerdict {
   index: number;
   rule: Rule;
@@ -80,6 +83,7 @@ function* matchesInSlices(
   return false;
 }
 
+/** Whether one pattern matches the message, in the way that a rule of this type compares. */
 export function* termMatches(
   type: RuleType,
   term: Term,

@@ -4,7 +4,7 @@ const setOf = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 const wordsOf = (text: string): string[] => fold(text.slice(0, 1000)).whole.match(/\p{L}+/gu) ?? [];
 
 /** Common words that only one of the two languages has, without accents. */
-const TELLING = {
+const DISTINCTIVE_WORDS = {
   es: setOf(`el la los las un una al del de con en para por que y pero si ya muy mas mi tu su te se le lo es esta estoy
     hay tengo quiero necesito puedo puede hablar alguien persona ayuda hola gracias favor ahora duele mucho urgente llama`),
   en: setOf(`the an of to in on at for with and but if not my your you i it is are am have want need can could talk speak
@@ -21,7 +21,7 @@ const AGREEING =
 export function languageOf(text: string): 'en' | 'es' | null {
   const words = wordsOf(text);
   const count = (known: Set<string>): number => words.filter((word) => known.has(word)).length;
-  const [es, en] = [count(TELLING.es), count(TELLING.en)];
+  const [es, en] = [count(DISTINCTIVE_WORDS.es), count(DISTINCTIVE_WORDS.en)];
   if (es > 2 * en) return 'es';
   return en > 2 * es ? 'en' : null;
 }

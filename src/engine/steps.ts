@@ -1,11 +1,14 @@
+import type { Problem } from '../sdk/problem.js';
 import type { ModelReply, Tokens } from './model.js';
 import { valueAt } from './template.js';
 
+/** The rule at this index matched. */
 export interface RuleStep {
   type: 'rule';
   index: number;
 }
 
+/** One call of the model, with its reply or its error. */
 export interface ModelStep extends ModelReply {
   type: 'model';
   durationMs: number;
@@ -13,6 +16,7 @@ export interface ModelStep extends ModelReply {
   error?: string;
 }
 
+/** A call of a tool, by a model, a rule or a flow's node. */
 export interface ToolRequest {
   name: string;
   input: unknown;
@@ -20,6 +24,7 @@ export interface ToolRequest {
   callId?: string;
 }
 
+/** A call of a tool, with its result. */
 export interface ToolStep extends ToolRequest {
   type: 'tool';
   ok: boolean;
@@ -32,17 +37,24 @@ export interface ToolStep extends ToolRequest {
   durationMs: number;
 }
 
+/** The code and parameters of a step's English text. A step that an earlier release stored has none. */
+type StepCode = Omit<Problem, 'message'>;
+
+/** The flow came to a node. */
 export interface NodeStep {
   type: 'node';
   node: string;
   /** Why the flow came here. */
   reason: string;
+  problem?: StepCode;
 }
 
+/** Something was amiss at a flow's node, such as a variable with no value. */
 export interface WarningStep {
   type: 'warning';
   node: string;
   message: string;
+  problem?: StepCode;
 }
 
 /** Whether a flow found a model. It is kept for a resumed turn, and shown to nobody. */
@@ -51,6 +63,7 @@ export interface ModelCheckStep {
   lack?: { code: 'no_provider' | 'over_budget'; message: string };
 }
 
+/** A voice note was turned into text. */
 export interface TranscriptStep {
   type: 'transcript';
   /** Empty when there is an error. */
@@ -59,12 +72,15 @@ export interface TranscriptStep {
   durationMs: number;
 }
 
+/** One thing that a turn did. A run stores them in order. */
 export type Step = TranscriptStep | RuleStep | ModelStep | ToolStep | NodeStep | WarningStep | ModelCheckStep;
 
+/** Why a tool step failed, in a sentence for the admin. */
 export function failureOf({ name, detail, result }: ToolStep): string {
   return `${name} failed: ${detail ?? valueAt(result, 'error')}`;
 }
 
+/** The step of a tool call that was not run. The model is shown `error`. */
 export function refusedCall(request: ToolRequest, error: string): ToolStep {
   return { type: 'tool', ...request, ok: false, result: { error }, durationMs: 0 };
 }
@@ -116,6 +132,7 @@ export class Trace {
   }
 }
 
+/** How many times a model's tool calls were run. `max_steps` limits this. */
 export function countToolRounds(steps: Step[]): number {
   return steps.filter((step, index) => {
     const next = steps[index + 1];

@@ -1,11 +1,13 @@
 const PLACEHOLDER = /\{\{\s*([\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:[\]-]*)\s*\}\}/gu;
 
+/** The result of filling a template. */
 export interface Filled {
   text: string;
   /** The fields that had no value, each once. They are rendered as nothing. */
   missing: string[];
 }
 
+/** The names in a template's `{{field}}` placeholders, each once. */
 export function fieldsOf(template: string): string[] {
   return [...new Set(Array.from(template.matchAll(PLACEHOLDER), ([, field = '']) => field))];
 }
@@ -30,6 +32,7 @@ export function valueAt(values: unknown, path: string): unknown {
   );
 }
 
+/** A string as it is, and any other value as JSON. */
 export function asText(value: unknown): string {
   return typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
 }

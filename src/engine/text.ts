@@ -18,6 +18,7 @@ export function withoutAccents(text: string): string {
   return normalized(normalized(text, 'NFD').replace(ACCENTS, '').replace(INVISIBLE, ''), 'NFC');
 }
 
+/** A text in the forms that rules compare. */
 export interface FoldedText {
   /** Without case, accents or repeated spaces. */
   whole: string;
@@ -25,6 +26,7 @@ export interface FoldedText {
   words: string;
 }
 
+/** Normalises a text for matching, so that case, accents and spacing do not matter. */
 export function fold(text: string): FoldedText {
   const whole = withoutAccents(text.toLowerCase())
     .replace(/[‘’]/g, "'")
@@ -34,7 +36,7 @@ export function fold(text: string): FoldedText {
   return { whole, words: FIRST_TO_LAST_LETTER.exec(whole)?.[0] ?? '' };
 }
 
-/** Two texts that an `exact` rule cannot tell apart have the same key. */
+/** A key for grouping texts: two that an `exact` rule cannot tell apart have the same one. */
 export function textKey(text: string): string {
   const { whole, words } = fold(text);
   return words || whole;

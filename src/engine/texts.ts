@@ -9,6 +9,7 @@ const ENGLISH = {
   partlyDone: "Sorry, I couldn't finish. This part is done, so there is no need to ask for it again:",
 };
 
+/** Names one of Turno's built-in texts to customers. */
 export type TextName = keyof typeof ENGLISH;
 
 const SPANISH: Record<TextName, string> = {
@@ -28,6 +29,7 @@ const BUILT_IN = new Map([
   ['es', SPANISH],
 ]);
 
+/** The language tags that decide which language a built-in text is in. */
 export interface Languages {
   /** Null when the channel does not tell. */
   customer: string | null;
@@ -37,6 +39,7 @@ export interface Languages {
 const tidy = (tag: string): string => tag.toLowerCase().replaceAll('_', '-');
 const baseOf = (tag: string): string => tidy(tag).split('-')[0] ?? '';
 
+/** Whether Turno has built-in texts in this language. */
 export function hasTexts(language: string | null): boolean {
   return BUILT_IN.has(baseOf(language ?? ''));
 }
@@ -51,8 +54,8 @@ export function builtInText(name: TextName, languages: Languages): string {
 }
 
 /**
- * In the customer's language if there is a text for it, the admin's or a built-in one. Otherwise the admin's
- * words beat the built-in ones: those in the agent's language, or else any.
+ * The text for a message that nothing answered. It is in the customer's language if the admin or Turno has one for
+ * it. Otherwise it is the admin's, in the agent's language or else in any, and only then the built-in one.
  */
 export function fallbackText(messages: Record<string, string>, languages: Languages): string {
   const entries = Object.entries(messages);

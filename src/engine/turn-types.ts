@@ -6,13 +6,14 @@ import type { Image, Model, ToolSpec } from './model.js';
 import type { ToolRequest, ToolStep, Trace, TranscriptStep } from './steps.js';
 import type { Languages } from './texts.js';
 
+/** What can answer a message. */
 export const RUN_PATHS = ['rule', 'flow', 'llm', 'fallback', 'human'] as const;
 export type RunPath = (typeof RUN_PATHS)[number];
 
 export const RUN_STATUSES = ['success', 'error', 'timeout', 'max_steps'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
-export const REASON_CODES = [
+const REASON_CODES = [
   'no_text',
   'no_provider',
   'over_budget',
@@ -34,6 +35,7 @@ export interface Reason {
   message: string;
 }
 
+/** The state of one turn: the agent, the customer's message, and what has been done about it so far. */
 export interface Turn {
   agent: CompiledAgent;
   agentName: string;
@@ -44,6 +46,7 @@ export interface Turn {
   trace: Trace;
 }
 
+/** A model to ask, or the reason why there is none. */
 export type ModelAccess =
   { model: Model } | { model: null; reason: Reason & { code: 'no_provider' | 'over_budget' } };
 
@@ -68,6 +71,7 @@ export interface Ports {
   readonly signal: AbortSignal;
 }
 
+/** How a turn ended, and what the customer is to be sent. */
 export interface Outcome {
   path: RunPath;
   status: RunStatus;
@@ -77,6 +81,7 @@ export interface Outcome {
   handoff?: { reason: string | null };
 }
 
+/** The customer's and the agent's languages in this turn. */
 export function languagesOf({ agent, message }: Turn): Languages {
   return { customer: message.language, agent: agent.config.language };
 }

@@ -2,7 +2,7 @@ import { MatchBudget } from './budget.js';
 import { failedOutcome, TurnFailure } from './failure.js';
 import { settleAfterHandoff, walkFlow } from './flow/walk.js';
 import { HandedOff, handoffReplies } from './handoff.js';
-import { checkTime, converse } from './model-loop.js';
+import { converse, throwIfTimedOut } from './model-loop.js';
 import { answerByRule } from './rule-answer.js';
 import { failureOf, type TranscriptStep } from './steps.js';
 import { builtInText, fallbackText } from './texts.js';
@@ -29,8 +29,8 @@ async function answerTurn(turn: Turn, ports: Ports): Promise<Outcome> {
   });
 
   try {
-    await listen(turn, ports);
-    if (!message.text.trim() && !modelWouldLook(turn)) {
+    await transcribeVoiceNotes(turn, ports);
+    if (!message.text.trim() && !modelWouldSeeImage(turn)) {
       const unheard = trace.steps.find((step) => step.type === 'transcript')?.error;
       throw new TurnFailure('no_text', unheard ?? 'The message has no text.');
     }
@@ -62,18 +62,18 @@ async function answerTurn(turn: Turn, ports: Ports): Promise<Outcome> {
   }
 }
 
-/** Voice notes become part of the message's text. */
-async function listen({ message, trace }: Turn, ports: Ports): Promise<void> {
+/** Adds the text of each voice note to the message's. */
+async function transcribeVoiceNotes({ message, trace }: Turn, ports: Ports): Promise<void> {
   for (const attachment of message.attachments) {
     if (attachment.kind !== 'voice' && attachment.kind !== 'audio') continue;
     const { text } = await trace.step<TranscriptStep>('transcript', () => ports.transcribe(attachment));
-    checkTime(ports);
+    throwIfTimedOut(ports);
     message.text = [message.text, text].filter(Boolean).join('\n');
   }
 }
 
 /** An image alone can be answered only by a model, and must not count as the answer to a flow's question. */
-function modelWouldLook({ agent: { flow, config }, flow: { at }, message }: Turn): boolean {
+function modelWouldSeeImage({ agent: { flow, config }, flow: { at }, message }: Turn): boolean {
   if (!message.attachments.some(({ kind }) => kind === 'image')) return false;
   return flow ? flow.nodes.get(at?.node ?? flow.entry)?.type === 'prompt' : config.fallback_mode === 'llm';
 }

@@ -26,6 +26,7 @@ export async function withDeadline<T>(
   }
 }
 
+/** A duration in seconds, as text for an error message. */
 export function seconds(ms: number): string {
   return `${Number((ms / 1000).toFixed(1))} s`;
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ModelError, WastedAnswer } from '../engine/model.js';
 import type { LeanFetch } from '../platform/lean-fetch.js';
 import { Endpoint } from './endpoint.js';
-import { embeddedFailure, explain, Failure } from './failure.js';
+import { embeddedFailure, explainFailure, Failure } from './failure.js';
 import { isFiller, isObject } from './json.js';
 import { reportedTokens } from './usage.js';
 
@@ -35,7 +35,7 @@ const embeddingList = z.object({
     .catch(null),
 });
 
-/** One try. Rejects with a `ModelError`, or with the signal's reason. */
+/** Asks a provider once for the embeddings of texts. Rejects with a `ModelError`, or with the signal's reason. */
 export async function embed(
   settings: EmbeddingSettings,
   texts: string[],
@@ -52,9 +52,9 @@ export async function embed(
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const { input, output } = reportedTokens(body);
-    if (input + output > 0) throw new WastedAnswer(explain(error, apiKey), input + output);
+    if (input + output > 0) throw new WastedAnswer(explainFailure(error, apiKey), input + output);
     const refused = [400, 413, 422].includes(error.details.status ?? 0);
-    throw new (refused ? TextsRefused : ModelError)(explain(error, apiKey));
+    throw new (refused ? TextsRefused : ModelError)(explainFailure(error, apiKey));
   }
 }
 

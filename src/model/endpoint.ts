@@ -11,7 +11,7 @@ import { type Progress, readStream } from './stream.js';
 /** Room for the longest real reply. Parsing more would hold up every other conversation. */
 const MAX_RESPONSE_MIB = 2;
 
-/** A provider's base URL. Each call is one try. */
+/** Sends requests to a provider's base URL. It does not retry. */
 export class Endpoint {
   private readonly sdk: OpenAI;
 

@@ -23,7 +23,7 @@ interface FailureDetails {
   rejectedCall?: string;
 }
 
-/** One try that failed. It never leaves this folder: `explain` makes the text of a `ModelError` from it. */
+/** One try that failed. It never leaves this folder: `explainFailure` makes the text of a `ModelError` from it. */
 export class Failure extends Error {
   constructor(readonly details: FailureDetails) {
     // The message is fixed because the SDK discards any error whose text mentions a time-out.
@@ -31,7 +31,8 @@ export class Failure extends Error {
   }
 }
 
-export function explain({ details }: Failure, apiKey: string | null): string {
+/** A failed request in one line for the admin, with no key in it. */
+export function explainFailure({ details }: Failure, apiKey: string | null): string {
   const said = quote(details.said ?? '', apiKey);
   return `${details.summary}${said && `: ${said}`}${details.advice ? ` (${details.advice})` : ''}`;
 }
@@ -50,6 +51,7 @@ export function quote(text: string, apiKey: string | null): string {
   return line.length > MAX_QUOTE ? `${line.slice(0, MAX_QUOTE).toWellFormed()}…` : line;
 }
 
+/** The `Failure` for an HTTP error from a provider. */
 export function statusFailure(status: number, headers: Headers, text: string): Failure {
   const body = parseStorable(text) ?? text;
   const { said, labels, rejectedCall } = readError(body);
@@ -68,7 +70,7 @@ export function statusFailure(status: number, headers: Headers, text: string): F
   });
 }
 
-/** Routers answer 200 before their upstream does, and then put its error and status in the body. */
+/** The `Failure` for an error inside a 200 response. Routers answer 200 before their upstream does. */
 export function embeddedFailure(error: unknown): Failure {
   const status = isObject(error) && typeof error.code === 'number' ? error.code : undefined;
   const read = readError(error);
@@ -80,6 +82,7 @@ export function embeddedFailure(error: unknown): Failure {
   });
 }
 
+/** The `Failure` for a request that got no response. */
 export function networkFailure(error: unknown): Failure {
   if (error instanceof BlockedUrlError) {
     return new Failure({ summary: "the provider's URL is refused", said: error.message });

@@ -1,7 +1,7 @@
 import {
-  CannotSee,
   FailedTries,
   type FailedTry,
+  ImagesUnsupported,
   type Model,
   ModelError,
   type ModelReply,
@@ -9,6 +9,7 @@ import {
 } from '../engine/model.js';
 import { seconds, withDeadline } from './deadline.js';
 
+/** A model with its provider's slug, which errors quote. */
 export interface NamedModel {
   name: string;
   model: Model;
@@ -58,11 +59,11 @@ export function fallbackChain(
         } catch (error) {
           request.signal.throwIfAborted();
           if (!(error instanceof ModelError)) throw error;
-          noneCanSee &&= error instanceof CannotSee;
+          noneCanSee &&= error instanceof ImagesUnsupported;
           failures.push(`${name} failed: ${error.message}`);
         }
       }
-      if (noneCanSee) throw new CannotSee(failures.join(' | '));
+      if (noneCanSee) throw new ImagesUnsupported(failures.join(' | '));
       throw new ModelError(failures.join(' | ') || 'there is no model provider to ask; add one');
     },
   };

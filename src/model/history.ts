@@ -22,6 +22,7 @@ interface WireAssistant {
 type WireMessage =
   { role: 'user'; content: string } | WireAssistant | { role: 'tool'; tool_call_id: string; content: string };
 
+/** The provider and model that history is being written for. */
 export interface Recipient {
   /** Memos that carry another name are left out. */
   provider: string;
@@ -142,6 +143,7 @@ class CallIds {
   }
 }
 
+/** A tool call id that every provider accepts. The same seed gives the same id. */
 export function portableId(seed: string): string {
   return createHash('sha256').update(seed).digest('hex').slice(0, 9);
 }

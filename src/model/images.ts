@@ -1,5 +1,5 @@
 import type { ChatCompletionMessageParam } from 'openai/resources/chat/completions';
-import { CannotSee, type Image, type ModelRequest } from '../engine/model.js';
+import { type Image, ImagesUnsupported, type ModelRequest } from '../engine/model.js';
 import type { Quirk } from './quirks.js';
 
 /** The types that providers take, by how their files begin. */
@@ -10,7 +10,9 @@ const SIGNATURES: [mimeType: string, start: RegExp][] = [
   ['image/webp', /^52494646.{8}57454250/],
 ];
 
-/** Null for any other kind of file. The type that a sender states is not believed, since providers check. */
+/**
+ * Recognises an image by its bytes, or gives null. The type that a sender states is ignored, since providers check.
+ */
 export function imageFrom(bytes: Buffer): Image | null {
   const start = bytes.toString('hex', 0, 12);
   const mimeType = SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
@@ -36,7 +38,7 @@ export function withImages(
     const cause = quirks.has('refuses-images')
       ? 'the model takes no images'
       : 'the provider refused the image';
-    throw new CannotSee(`${cause}, and the message has no text`);
+    throw new ImagesUnsupported(`${cause}, and the message has no text`);
   }
   const what = images.length === 1 ? 'an image' : `${images.length} images`;
   return wire.with(index, {

@@ -1,6 +1,9 @@
 import { storableJson } from '../sdk/storable.js';
 
-/** Every string and key of the result is storable. Undefined when the text is not JSON, or is nested too deeply. */
+/**
+ * Parses JSON so that PostgreSQL can store every string and key. Undefined if it is not JSON, or is nested too
+ * deeply.
+ */
 export function parseStorable(text: string): unknown {
   try {
     return storableJson(JSON.parse(text));

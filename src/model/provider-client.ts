@@ -9,17 +9,17 @@ import {
   type Tokens,
 } from '../engine/model.js';
 import type { LeanFetch } from '../platform/lean-fetch.js';
-import { Draft, Openings } from './draft.js';
 import { Endpoint } from './endpoint.js';
-import { explain, Failure } from './failure.js';
+import { explainFailure, Failure } from './failure.js';
 import { parseStorable } from './json.js';
-import { diagnose, type Quirk } from './quirks.js';
+import { findQuirk, type Quirk } from './quirks.js';
 import { rescueCalls } from './rejected-call.js';
 import { parseReply } from './reply.js';
 import { requestBody } from './request-body.js';
 import type { Progress } from './stream.js';
+import { AnswerFirstModels, StreamedText } from './streamed-text.js';
 import { namesByWireName } from './tool-names.js';
-import { largerOf, orEstimate, reportedTokens, truncationWarning } from './usage.js';
+import { largerTokens, reportedTokens, tokensOrEstimate, truncationWarning } from './usage.js';
 
 export interface ProviderSettings {
   id: string;
@@ -32,6 +32,7 @@ export interface ProviderSettings {
   limits?: Partial<Limits>;
 }
 
+/** The time-outs and retries of calls to one provider. */
 export interface Limits {
   /** For one try, to the last byte of the response. */
   tryMs: number;
@@ -52,7 +53,7 @@ export class ProviderClient implements Model {
   private readonly limits: Limits;
   private readonly endpoint: Endpoint;
   private readonly quirksByModel = new Map<string, Set<Quirk>>();
-  private readonly openings = new Openings();
+  private readonly answerFirstModels = new AnswerFirstModels();
 
   constructor(private readonly settings: ProviderSettings) {
     this.apiKey = settings.apiKey?.trim() || null;
@@ -83,7 +84,8 @@ export class ProviderClient implements Model {
 
     for (;;) {
       const body = requestBody(request, { provider, model, quirks, extraBody: this.settings.extraBody });
-      const draft = request.onText && new Draft(request.onText, this.openings.answersFirst(model));
+      const draft =
+        request.onText && new StreamedText(request.onText, this.answerFirstModels.answersFirst(model));
       const received: Received = {};
       try {
         const ms = Math.min(limits.tryMs, timeLeft());
@@ -98,7 +100,7 @@ export class ProviderClient implements Model {
             if (!rescued) throw error;
             return rescued;
           });
-        const onContent = (content: string): void => this.openings.learn(model, content);
+        const onContent = (content: string): void => this.answerFirstModels.learn(model, content);
         const reply = parseReply(received.body, { provider, model, apiKey, names, onContent });
         this.remember(model, quirks);
         draft?.show(reply.calls.length > 0 ? '' : reply.text);
@@ -106,13 +108,16 @@ export class ProviderClient implements Model {
       } catch (error) {
         draft?.show('');
         const failure = error instanceof Failure && !signal.aborted ? error : null;
-        const failedTry = { tokens: wasted(received, request), error: failure && explain(failure, apiKey) };
+        const failedTry = {
+          tokens: wasted(received, request),
+          error: failure && explainFailure(failure, apiKey),
+        };
         failed.add(failedTry);
         request.onFailedTry?.(failedTry);
         signal.throwIfAborted();
         if (!(error instanceof Failure)) throw error;
 
-        const quirk = diagnose(error, body);
+        const quirk = findQuirk(error, body);
         if (quirk && !quirks.has(quirk)) {
           quirks.add(quirk);
           // With no caption there is no second try to confirm it.
@@ -126,7 +131,8 @@ export class ProviderClient implements Model {
         const worthWaiting = pause <= limits.maxPauseMs && pause < timeLeft();
         if (!error.details.retryable || retries >= limits.retries || !worthWaiting) {
           throw new ModelError(
-            failed.endingIn(explain(error, apiKey)) + (retries > 0 ? `; tried ${retries + 1} times` : ''),
+            failed.endingIn(explainFailure(error, apiKey)) +
+              (retries > 0 ? `; tried ${retries + 1} times` : ''),
           );
         }
 
@@ -158,10 +164,10 @@ function withUsage(
   sent: ChatCompletionCreateParams,
 ): ModelReply {
   const { text, calls, memo } = reply;
-  const reported = largerOf(reply.tokens, reportedBesideBody(received));
+  const reported = largerTokens(reply.tokens, reportedBesideBody(received));
   const tokens =
     sent.stream || received.failure
-      ? orEstimate(reported, request, JSON.stringify([text, calls, memo?.reasoning]).length)
+      ? tokensOrEstimate(reported, request, JSON.stringify([text, calls, memo?.reasoning]).length)
       : reported;
   const warning = [reply.warning, truncationWarning(reported, sent)].filter(Boolean).join('; ');
   return { ...reply, tokens, ...(warning && { warning }) };
@@ -169,9 +175,12 @@ function withUsage(
 
 /** What a failed try cost: as reported, or an estimate if the model was seen to write. */
 function wasted(received: Received, request: ModelRequest): Tokens {
-  const reported = largerOf(reportedTokens(parseStorable(received.body ?? '')), reportedBesideBody(received));
+  const reported = largerTokens(
+    reportedTokens(parseStorable(received.body ?? '')),
+    reportedBesideBody(received),
+  );
   const written = received.failure?.rejectedCall?.length || received.stream?.size;
-  return written ? orEstimate(reported, request, written) : reported;
+  return written ? tokensOrEstimate(reported, request, written) : reported;
 }
 
 function reportedBesideBody({ stream, failure }: Received): Tokens {

@@ -23,7 +23,7 @@ const TAKES_NO_IMAGES =
   /only supported by certain models|unknown variant .image_url|content.{0,20} must be a string|(not|n't|that) support (image|vision|multi-?modal)|not a multi-?modal|(image inputs?|images|vision) (is|are) not (supported|enabled)|required for image input/i;
 
 /** The quirk that would explain why the provider refused `sent`, if any does. */
-export function diagnose({ details }: Failure, sent: { messages: { content?: unknown }[] }): Quirk | null {
+export function findQuirk({ details }: Failure, sent: { messages: { content?: unknown }[] }): Quirk | null {
   // It is about what the model wrote, and quotes the names of a tool's fields, which may be anything.
   if (details.rejectedCall !== undefined) return null;
 

@@ -12,14 +12,18 @@ import { contentText, visibleText } from './visible-text.js';
 const MAX_CALLS = 128;
 
 // "Compatible" providers differ in every field, so a field of the wrong shape counts as a missing one.
+/** Makes a field of a provider's response optional, and missing when it has the wrong shape. */
 export const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
+/** A field of a provider's response that may be missing or hold any value. */
 export const anything = z.unknown().optional();
+/** A text field of a provider's response, which is empty when missing or of the wrong type. */
 export const text = z.string().catch('');
 
 /** A field that counts as missing when it holds only empty values. */
 export const filled = <T extends z.ZodType>(schema: T) =>
   z.preprocess((value) => (isFiller(value) ? undefined : value), lenient(schema)).optional();
 
+/** The name and arguments of a tool call, as providers write them. */
 export const Invocation = z.object({ name: text, arguments: anything, input: anything });
 
 const Call = z.object({
@@ -60,7 +64,7 @@ interface Context {
   onContent(content: string): void;
 }
 
-/** Throws a `Failure` when the body holds no reply. */
+/** Reads the model's reply from a response body. Throws a `Failure` when it holds none. */
 export function parseReply(body: string, context: Context): ModelReply {
   const parsed = parseStorable(body);
   const completion = Completion.safeParse(parsed).data;

@@ -18,7 +18,10 @@ interface Target extends Recipient {
   extraBody: Record<string, unknown>;
 }
 
-/** It sets no token limit and no temperature of its own, because reasoning models fail on both. */
+/**
+ * The body of a Chat Completions request. It sets no token limit and no temperature of its own, because reasoning
+ * models fail on both.
+ */
 export function requestBody(request: ModelRequest, target: Target): ChatCompletionCreateParams {
   const { system, messages, tools } = request;
   if (tools.length > MAX_TOOLS) {

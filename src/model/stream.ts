@@ -4,7 +4,7 @@ import type { LeanResponse } from '../platform/lean-fetch.js';
 import { embeddedFailure, Failure } from './failure.js';
 import { addDetail, readDetails } from './reasoning-details.js';
 import { anything, filled, Invocation, lenient, text } from './reply.js';
-import { largerOf, reportedTokens } from './usage.js';
+import { largerTokens, reportedTokens } from './usage.js';
 import { contentText } from './visible-text.js';
 
 /** Each token comes wrapped in some 300 bytes, so the reply's own limit cannot be applied to the wire. */
@@ -133,7 +133,7 @@ class StreamedReply implements Progress {
   }
 
   private takeChunk(chunk: z.infer<typeof Chunk>): void {
-    this.tokens = largerOf(this.tokens, reportedTokens(chunk));
+    this.tokens = largerTokens(this.tokens, reportedTokens(chunk));
     const choice = chunk.choices.find((each) => !each?.index);
     const error = choice?.error || chunk.error;
     if (error) throw embeddedFailure(error);

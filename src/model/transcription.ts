@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ModelError, WastedAnswer } from '../engine/model.js';
 import type { LeanFetch } from '../platform/lean-fetch.js';
 import { Endpoint } from './endpoint.js';
-import { embeddedFailure, explain, Failure } from './failure.js';
+import { embeddedFailure, explainFailure, Failure } from './failure.js';
 import { isFiller, isObject, parseStorable } from './json.js';
 import { reportedTokens } from './usage.js';
 
@@ -41,14 +41,14 @@ const transcription = z.object({
     .catch(null),
 });
 
-/** Null for a format that providers do not take. */
+/** The file format to send audio of this MIME type as, or null if providers do not take it. */
 export function audioFormat(mimeType: string): AudioFormat | null {
   const type = mimeType.replace(/;.*/s, '').trim().toLowerCase();
   const extension = EXTENSIONS.get(type);
   return extension ? { type, fileName: `voice.${extension}` } : null;
 }
 
-/** One try. Rejects with a `ModelError`, or with the signal's reason. */
+/** Asks a provider once for the text of some audio. Rejects with a `ModelError`, or with the signal's reason. */
 export async function transcribe(
   settings: TranscriptionSettings,
   audio: AudioFormat & { bytes: Uint8Array },
@@ -67,7 +67,7 @@ export async function transcribe(
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const { input, output } = reportedTokens(body);
-    const message = explain(error, apiKey);
+    const message = explainFailure(error, apiKey);
     throw input + output > 0 ? new WastedAnswer(message, input + output) : new ModelError(message);
   }
 }

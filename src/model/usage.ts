@@ -19,7 +19,7 @@ const Usage = z.object({ prompt_tokens: count, completion_tokens: count, total_t
 /** The tokens that a response, an error or a chunk of a stream reports. Zero where it does not say. */
 export function reportedTokens(body: unknown): Tokens {
   if (!isObject(body)) return { input: 0, output: 0 };
-  return largerOf(readUsage(body.usage), readUsage(isObject(body.x_groq) && body.x_groq.usage));
+  return largerTokens(readUsage(body.usage), readUsage(isObject(body.x_groq) && body.x_groq.usage));
 }
 
 function readUsage(given: unknown): Tokens {
@@ -29,17 +29,19 @@ function readUsage(given: unknown): Tokens {
   return { input, output: Math.max(written, total - input) };
 }
 
-/** Two reports of one call. A later one may be a filler of zeros, so the larger counts hold. */
-export function largerOf(a: Tokens, b: Tokens): Tokens {
+/** Joins two token reports of one call. A later one may be all zeros, so the larger counts hold. */
+export function largerTokens(a: Tokens, b: Tokens): Tokens {
   return { input: Math.max(a.input, b.input), output: Math.max(a.output, b.output) };
 }
 
-/** For output that came with no count of the request, which must not be a way around the budget. */
-export function orEstimate(reported: Tokens, request: ModelRequest, outputLength: number): Tokens {
+/**
+ * The reported tokens, or an estimate for output that came with no count, which must not be a way around the budget.
+ */
+export function tokensOrEstimate(reported: Tokens, request: ModelRequest, outputLength: number): Tokens {
   if (reported.input > 0) return reported;
   const { system, messages, tools } = request;
   const input = Math.ceil(JSON.stringify([system, messages, tools]).length / 4);
-  return largerOf(reported, { input, output: Math.ceil(outputLength / 4) });
+  return largerTokens(reported, { input, output: Math.ceil(outputLength / 4) });
 }
 
 /** A warning if the server seems to have cut the request to fit a small context, which Ollama does in silence. */

@@ -13,6 +13,7 @@ export function contentText(content: unknown): string {
   return parts.map(partText).join('');
 }
 
+/** Whether the first reasoning tag of a text, such as `<think>`, is a closing one. Null if it has none. */
 export function firstTag(text: string): { closes: boolean } | null {
   const tag = TAG.exec(text);
   return tag && { closes: tag[1] === '/' };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { type Params, type Problem, problem, type Worded } from '../sdk/problem.js';
+import { type Issue, type Params, type Problem, problem, problemSaying, says } from '../sdk/problem.js';
 import { storableJson } from '../sdk/storable.js';
-import { type Issue, invalidInput, messageOf, refusal } from './errors.js';
+import { invalidInput, messageOf, refusal } from './errors.js';
 
 const MAX_ISSUES = 200;
 
@@ -21,15 +21,7 @@ type Nullable<Value> = Value extends Date | Uint8Array
       ? { [Key in keyof Value]: Nullable<Value[Key]> | (undefined extends Value[Key] ? null : never) }
       : Value;
 
-/** Zod keeps only the text of a check's message, so its problem is found again by that. */
-const MESSAGES = new Map<string, Problem>();
-
-/** A fixed message for a Zod check, with a code: `z.string().regex(/…/, says('bad_slug', 'must be …'))`. */
-export function says<Text extends string>(...worded: Worded<Text>): string {
-  const said = problem<Text>(...worded);
-  MESSAGES.set(said.message, said);
-  return said.message;
-}
+export { says };
 
 /** For `context.addIssue` in a refinement, where the problem depends on the value. */
 export function zodIssue(
@@ -48,7 +40,7 @@ function problemOf(issue: z.core.$ZodIssue): Problem {
     Object.entries(issue).filter(([key]) => ZOD_PARAMS.includes(key)),
   );
   return (
-    (issue.code === 'custom' && issue.params?.found) || MESSAGES.get(message) || { code, params, message }
+    (issue.code === 'custom' && issue.params?.found) || problemSaying(message) || { code, params, message }
   );
 }
 

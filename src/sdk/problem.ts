@@ -37,3 +37,18 @@ export function problem<Text extends string>(...[code, text, params = {}]: Worde
 export function issueAt<Text extends string>(path: string, ...worded: Worded<Text>): Issue {
   return { path, ...problem<Text>(...worded) };
 }
+
+/** Zod keeps only the text of a check's message, so its problem is found again by that. */
+const MESSAGES = new Map<string, Problem>();
+
+/** A fixed message for a Zod check, with a code: `z.string().regex(/…/, says('bad_slug', 'must be …'))`. */
+export function says<Text extends string>(...worded: Worded<Text>): string {
+  const said = problem<Text>(...worded);
+  MESSAGES.set(said.message, said);
+  return said.message;
+}
+
+/** The problem that `says` registered with this message, if any. */
+export function problemSaying(message: string): Problem | undefined {
+  return MESSAGES.get(message);
+}

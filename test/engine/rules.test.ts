@@ -54,7 +54,7 @@ describe('a regex', () => {
     ['(', /not a valid regex/],
     ['(\\w{1,999}){1}x{999}y{999}', /too complex/],
   ])('such as %s is refused with the reason', ([pattern, reason]) => {
-    expect(compileRegex(pattern)).toMatch(reason);
+    expect(compileRegex(pattern).message).toMatch(reason);
   });
 
   test('that would backtrack for ever ends', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CannotSee } from '../../src/engine/model.js';
+import { ImagesUnsupported } from '../../src/engine/model.js';
 import { fallbackChain } from '../../src/model/fallback-chain.js';
 import { imagesIn } from '../fakes/openai-media.js';
 import { assistant, call, connect, request, result, user } from './setup.js';
@@ -28,7 +28,7 @@ test.each([
 ])('a model that answers %i "%s" is sent no more images', async (status, error) => {
   const { provider, client } = await connect();
   provider.answer((body) => (imagesIn(body).length > 0 ? { status, error } : body.messages[1].content));
-  await expect(client.complete(withCaption(''))).rejects.toBeInstanceOf(CannotSee);
+  await expect(client.complete(withCaption(''))).rejects.toBeInstanceOf(ImagesUnsupported);
   expect((await client.complete(withCaption('this'))).text).toBe(
     'this\n\n[The customer also sent an image, which you cannot see.]',
   );
@@ -46,5 +46,7 @@ test('a chain passes an image on to a model that sees, and cannot see only when 
   const { client } = await connect();
   const chainOf = (...names) => fallbackChain(names.map((name) => ({ name, model: client.withModel(name) })));
   expect((await chainOf('blind', 'sighted').complete(withCaption(''))).model).toBe('sighted');
-  await expect(chainOf('blind', 'blind-too').complete(withCaption(''))).rejects.toBeInstanceOf(CannotSee);
+  await expect(chainOf('blind', 'blind-too').complete(withCaption(''))).rejects.toBeInstanceOf(
+    ImagesUnsupported,
+  );
 });

@@ -1,18 +1,27 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
-import { TurnoError } from '../../platform/errors.js';
+import { refusal, TurnoError } from '../../platform/errors.js';
 import { type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { freeSlug, slugFor } from '../../platform/slug.js';
+import { issueAt, problem } from '../../sdk/problem.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { lockTenant } from '../access/tenants.js';
-import { agentInput, agentPatch, publishInput, studyConfig } from './agent-input.js';
-import { addVersion, type Draft, differs, markPublished, prepareDraft, rotateVersions } from './drafts.js';
+import { agentInput, agentPatch, precompileRegexes, publishInput } from './agent-input.js';
+import {
+  addVersion,
+  type Draft,
+  draftDiffers,
+  markPublished,
+  prepareDraft,
+  rotateVersions,
+} from './drafts.js';
 import { Agent, type AgentVersion } from './entities.js';
 import { findAgent, findVersion } from './find-agent.js';
 import type { AgentHooks } from './hooks.js';
 import type { Toolbox } from './toolbox.js';
 
+/** The use cases that create, change, publish, roll back and delete agents. */
 export class Agents {
   constructor(
     private readonly database: Database,
@@ -37,7 +46,7 @@ export class Agents {
 
   async create(caller: Caller, input: Input<typeof agentInput>): Promise<Agent> {
     requireRole(caller, 'admin');
-    await studyConfig(input);
+    await precompileRegexes(input);
     return this.database.transaction((em) => this.createIn(em, caller, input));
   }
 
@@ -64,7 +73,7 @@ export class Agents {
   /** Name, slug and status apply at once. A change of anything else is saved as a draft. */
   async update(caller: Caller, agentName: string, input: Input<typeof agentPatch>): Promise<Agent> {
     requireRole(caller, 'admin');
-    await studyConfig(input);
+    await precompileRegexes(input);
     const { name, slug, status, expected_version, publish, force, ...changes } = parseInput(
       agentPatch,
       input,
@@ -83,7 +92,7 @@ export class Agents {
       refuseIfStale(agent, expected_version);
       const base = await findVersion(em, agent, agent.currentVersion);
       const draft = await draftOver(em, base);
-      const changesAnswers = differs(draft, base) || base.version !== agent.publishedVersion;
+      const changesAnswers = draftDiffers(draft, base) || base.version !== agent.publishedVersion;
       if (changesAnswers && draft.config.checks.length > 0) {
         for (const hook of this.hooks()) await hook.beforePublish?.(agent, draft);
         checked = base.version;
@@ -96,7 +105,7 @@ export class Agents {
       if (slug && slug !== agent.slug) await checkSlugIsFree(em, agent.tenantId, slug);
 
       em.assign(agent, { name, slug, status }, { ignoreUndefined: true });
-      if (differs(draft, version)) version = addVersion(em, caller, agent, draft);
+      if (draftDiffers(draft, version)) version = addVersion(em, caller, agent, draft);
       if (publish) markPublished(caller, agent, version);
     });
   }
@@ -156,9 +165,11 @@ export class Agents {
 
 async function checkSlugIsFree(em: EntityManager, tenantId: string, slug: string): Promise<void> {
   if ((await em.count(Agent, { tenantId, slug })) === 0) return;
-  throw new TurnoError('conflict', `Another agent has the slug "${slug}". Choose a different one.`, [
-    { path: 'slug', message: 'is taken' },
-  ]);
+  throw new TurnoError(
+    'conflict',
+    problem('agent_slug_taken', 'Another agent has the slug "{slug}". Choose a different one.', { slug }),
+    [issueAt('slug', 'taken', 'is taken')],
+  );
 }
 
 async function slugFromName(em: EntityManager, tenantId: string, name: string): Promise<string> {
@@ -169,9 +180,11 @@ async function slugFromName(em: EntityManager, tenantId: string, name: string): 
 
 function refuseIfStale(agent: Agent, expectedVersion: number | null | undefined): void {
   if (typeof expectedVersion === 'number' && expectedVersion !== agent.currentVersion) {
-    throw new TurnoError(
+    throw refusal(
       'version_conflict',
-      `The agent is at version ${agent.currentVersion}, not ${expectedVersion}: someone changed it meanwhile. Read it again, and repeat your change.`,
+      'stale_version',
+      'The agent is at version {current}, not {expected}: someone changed it meanwhile. Read it again, and repeat your change.',
+      { current: agent.currentVersion, expected: expectedVersion },
     );
   }
 }

@@ -24,7 +24,9 @@ const check = z.strictObject({
     .max(MAX_CHECK_TURNS),
 });
 
+/** An agent's checks: example conversations, with what each turn must do. */
 export const checks = z.array(check).max(50);
 
 export type Check = z.infer<typeof check>;
+/** What one turn of a check must do. What is left out may be anything. */
 export type Expectation = z.infer<typeof expectation>;

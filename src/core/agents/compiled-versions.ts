@@ -5,11 +5,12 @@ import type { AgentConfig } from './agent-input.js';
 import { AgentVersion } from './entities.js';
 import type { VersionKey } from './versions.js';
 
+/** A version of an agent that is compiled to answer, with its whole config. */
 export type RunnableAgent = CompiledAgent<AgentConfig>;
 
 type TenantVersionKey = VersionKey & { tenantId: string };
 
-/** A version never changes, so no process ever has to be told to forget one. */
+/** A cache of compiled agent versions. A version never changes, so an entry is never stale. */
 export class CompiledVersions {
   private readonly cache: LRUCache<string, RunnableAgent, TenantVersionKey>;
 

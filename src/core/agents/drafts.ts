@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { fillTemplate } from '../../engine/template.js';
-import { type Issue, invalidInput } from '../../platform/errors.js';
+import { invalidField, invalidInput } from '../../platform/errors.js';
+import { issueAt } from '../../sdk/problem.js';
 import type { Caller } from '../access/caller.js';
 import { Provider } from '../providers/entities.js';
 import {
@@ -9,7 +10,7 @@ import {
   type ConfigChanges,
   defaultConfig,
   MAX_PROMPT_LENGTH,
-  studyConfig,
+  precompileRegexes,
 } from './agent-input.js';
 import { type Agent, AgentVersion, PromptTemplate } from './entities.js';
 import { parseFlow } from './flow-input.js';
@@ -17,12 +18,15 @@ import type { Toolbox } from './toolbox.js';
 
 export const VERSIONS_KEPT = 50;
 
+/** What a new version would hold: a config, and the filled text of its prompt template. */
 export interface Draft {
   config: AgentConfig;
   sharedPrompt: string | null;
 }
 
-/** Lays checked changes over a version, and checks what they name. */
+/**
+ * Applies changes to a version, or to the defaults. Throws if a provider, tool or template that it names is missing.
+ */
 export async function prepareDraft(
   em: EntityManager,
   toolbox: Toolbox,
@@ -33,18 +37,24 @@ export async function prepareDraft(
   const { flow, ...rest } = { ...(base?.config ?? defaultConfig()), ...changes };
   const config: AgentConfig = { ...rest, flow: null };
   if (changes.provider && !(await em.findOne(Provider, { tenantId, slug: changes.provider }))) {
-    throw invalidInput([{ path: 'provider', message: `there is no provider "${changes.provider}"` }]);
+    throw invalidField('provider', 'unknown_provider', 'there is no provider "{name}"', {
+      name: changes.provider,
+    });
   }
   const tools = await toolbox.names(em, tenantId, config);
   const faults = await toolbox.check(em, tenantId, config);
   for (const [index, { action }] of config.rules.entries()) {
     if (action?.type !== 'tool' || tools.includes(action.tool)) continue;
-    faults.push({ path: `rules[${index}].action.tool`, message: `the agent has no tool "${action.tool}"` });
+    faults.push(
+      issueAt(`rules[${index}].action.tool`, 'tool_not_allowed', 'the agent has no tool "{tool}"', {
+        tool: action.tool,
+      }),
+    );
   }
   if (faults.length > 0) throw invalidInput(faults);
   // An unchanged flow is checked too, since another change may have taken one of its tools away.
   if (flow !== null) {
-    await studyConfig({ flow });
+    await precompileRegexes({ flow });
     config.flow = parseFlow(flow, tools);
   }
   if (config.prompt_template === null) return { config, sharedPrompt: null };
@@ -55,34 +65,35 @@ export async function prepareDraft(
   }
   const template = await em.findOne(PromptTemplate, { tenantId, slug: config.prompt_template });
   if (!template) {
-    throw invalidInput([
-      { path: 'prompt_template', message: `there is no prompt template "${config.prompt_template}"` },
-    ]);
+    throw invalidField('prompt_template', 'unknown_prompt_template', 'there is no prompt template "{name}"', {
+      name: config.prompt_template,
+    });
   }
   const { text, missing } = fillTemplate(template.prompt, config.prompt_values, MAX_PROMPT_LENGTH);
-  const issues = missing.map(
-    (field): Issue => ({
-      path: `prompt_values.${field}`,
-      message: `the template "${template.slug}" needs this field`,
+  const issues = missing.map((field) =>
+    issueAt(`prompt_values.${field}`, 'prompt_value_missing', 'the template "{template}" needs this field', {
+      template: template.slug,
+      field,
     }),
   );
   if (text.length > MAX_PROMPT_LENGTH) {
-    issues.push({
-      path: 'prompt_values',
-      message: `the filled prompt is over ${MAX_PROMPT_LENGTH} characters`,
-    });
+    issues.push(
+      issueAt('prompt_values', 'prompt_too_long', 'the filled prompt is over {maximum} characters', {
+        maximum: MAX_PROMPT_LENGTH,
+      }),
+    );
   }
   if (issues.length > 0) throw invalidInput(issues);
   return { config, sharedPrompt: text };
 }
 
-export function differs(draft: Draft, version: AgentVersion): boolean {
+export function draftDiffers(draft: Draft, version: AgentVersion): boolean {
   return (
     !isDeepStrictEqual(draft.config, version.config) || draft.sharedPrompt !== (version.sharedPrompt ?? null)
   );
 }
 
-/** The caller holds the lock on the agent. */
+/** Saves a draft as the agent's next version. The caller holds the lock on the agent. */
 export function addVersion(
   em: EntityManager,
   caller: Caller,
@@ -99,6 +110,7 @@ export function addVersion(
   });
 }
 
+/** Makes this the version that customers get, and notes who did it and when. */
 export function markPublished(caller: Caller, agent: Agent, version: AgentVersion): void {
   if (agent.publishedVersion === version.version) return;
   agent.publishedVersion = version.version;
@@ -106,7 +118,7 @@ export function markPublished(caller: Caller, agent: Agent, version: AgentVersio
   version.publishedAt = new Date();
 }
 
-/** Keeps 50 versions in all: the published one, however old, and the newest others. */
+/** Deletes an agent's oldest versions, so that 50 remain. The published one always stays. */
 export async function rotateVersions(em: EntityManager, agent: Agent): Promise<void> {
   await em.flush();
   const others = { tenantId: agent.tenantId, agentId: agent.id, version: { $ne: agent.publishedVersion } };

@@ -1,24 +1,25 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { type CompiledAgent, compileAgent } from '../../engine/agent.js';
 import { MatchBudget } from '../../engine/budget.js';
 import { toMermaid } from '../../engine/flow/mermaid.js';
 import { Renderer } from '../../engine/flow/render.js';
 import { type FlowState, newFlowState } from '../../engine/flow/state.js';
-import { flowWarnings } from '../../engine/flow/validate.js';
 import { skipsRules } from '../../engine/flow/walk.js';
+import { flowWarnings } from '../../engine/flow/warnings.js';
 import { explainRules, type RuleVerdict } from '../../engine/rules.js';
 import { type Step, Trace } from '../../engine/steps.js';
 import { runTurn } from '../../engine/turn.js';
 import type { Outcome, Ports, RunPath, Turn } from '../../engine/turn-types.js';
 import type { Database } from '../../platform/database.js';
-import { type Issue, invalidInput } from '../../platform/errors.js';
+import { invalidField } from '../../platform/errors.js';
 import { type Input, languageTag, parseInput } from '../../platform/input.js';
 import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
+import type { Issue } from '../../sdk/problem.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { Tenant } from '../access/entities.js';
 import type { ModelSource } from '../providers/model-source.js';
-import { studyConfig } from './agent-input.js';
+import { precompileRegexes } from './agent-input.js';
 import { findAgent, findVersion } from './find-agent.js';
 import { inspectFlow } from './flow-input.js';
 import type { Toolbox } from './toolbox.js';
@@ -31,6 +32,7 @@ export const dryRunInput = z.strictObject({
   variables: z.record(z.string(), z.unknown()).nullish().describe("The flow's variables to start with."),
 });
 
+/** What would answer a message, and what each rule makes of it. */
 export interface DryRun extends Pick<Outcome, 'path' | 'replies' | 'reason'> {
   version: number;
   rules: RuleVerdict[];
@@ -39,6 +41,7 @@ export interface DryRun extends Pick<Outcome, 'path' | 'replies' | 'reason'> {
   node: string | null;
 }
 
+/** The faults and warnings that saving a flow would find. */
 export interface FlowCheck {
   faults: Issue[];
   warnings: Issue[];
@@ -53,7 +56,7 @@ class WouldAct extends Error {
   }
 }
 
-/** Tries an agent with no model call and no write. */
+/** The use cases that try an agent or a flow with no model call and no write. */
 export class DryRuns {
   constructor(
     private readonly database: Database,
@@ -102,7 +105,7 @@ export class DryRuns {
       agent,
       agentName: found.name,
       message: { text, language, attachments: [] },
-      flow: standingAt(agent, node, variables ?? {}),
+      flow: flowStateAt(agent, node, variables ?? {}),
       replies: [],
       trace: new Trace(),
     };
@@ -125,21 +128,22 @@ export class DryRuns {
     const em = this.database.em();
     const agent = await findAgent(em, caller, agentName);
     const { config } = await findVersion(em, agent, agent.currentVersion);
-    await studyConfig({ flow: input });
+    await precompileRegexes({ flow: input });
     const { flow, faults } = inspectFlow(input, await this.toolbox.names(em, caller.tenantId, config));
-    await breathe();
+    await setImmediate();
     return { faults, warnings: flow ? flowWarnings(input) : [], mermaid: flow && toMermaid(flow) };
   }
 }
 
-function standingAt(
+function flowStateAt(
   { flow }: CompiledAgent,
   id: string | null | undefined,
   variables: FlowState['variables'],
 ): FlowState {
   if (!id) return { ...newFlowState(), variables };
   const node = flow?.nodes.get(id);
-  if (!node) throw invalidInput([{ path: 'node', message: `this version's flow has no node "${id}"` }]);
+  if (!node)
+    throw invalidField('node', 'unknown_node', `this version's flow has no node "{node}"`, { node: id });
   const offers = node.type === 'say' ? new Renderer(variables).offers(node.buttons) : [];
   return { ...newFlowState(), variables, at: { node: id, results: [], offers } };
 }

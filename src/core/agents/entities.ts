@@ -27,6 +27,7 @@ class ConfigWithDefaults extends JsonType {
   }
 }
 
+/** An agent's config as it was saved once. Only who published it, and when, changes later. */
 export const AgentVersion = defineEntity({
   name: 'AgentVersion',
   tableName: 'agent_versions',
@@ -46,6 +47,7 @@ export const AgentVersion = defineEntity({
 });
 export type AgentVersion = InferEntity<typeof AgentVersion>;
 
+/** A prompt with {{field}} placeholders, which a tenant's agents share. */
 export const PromptTemplate = defineEntity({
   name: 'PromptTemplate',
   tableName: 'prompt_templates',

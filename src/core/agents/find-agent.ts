@@ -1,12 +1,12 @@
 import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
-import { notFound } from '../../platform/errors.js';
+import { notFound, refusal } from '../../platform/errors.js';
 import { byIdOrSlug } from '../../platform/slug.js';
 import type { Caller } from '../access/caller.js';
 import { Agent, AgentVersion } from './entities.js';
 
 const MAX_INTEGER = 2 ** 31 - 1;
 
-/** By id or slug, among the caller's own. */
+/** Finds one of the caller's agents by id or slug, or throws `not_found`. */
 export async function findAgent(
   em: EntityManager,
   caller: Caller,
@@ -32,6 +32,10 @@ export async function findVersion(em: EntityManager, agent: Agent, version: numb
   const possible = Number.isInteger(version) && Math.abs(version) <= MAX_INTEGER;
   const found =
     possible && (await em.findOne(AgentVersion, { tenantId: agent.tenantId, agentId: agent.id, version }));
-  if (!found) throw notFound(`version of "${agent.slug}" numbered`, version);
+  if (!found)
+    throw refusal('not_found', 'unknown_version', 'There is no version of "{agent}" numbered "{version}".', {
+      agent: agent.slug,
+      version,
+    });
   return found;
 }

@@ -1,17 +1,17 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import { TurnoError } from '../../platform/errors.js';
+import { refusal } from '../../platform/errors.js';
 import type { Provider } from '../providers/entities.js';
 import type { AgentConfig } from './agent-input.js';
 import { Agent, AgentVersion } from './entities.js';
 
 /**
- * Refuses to let something go while an agent's draft or published version uses it. `what` names it, as in
- * `The provider "groq"`. The caller holds the lock on the tenant.
+ * Refuses to let something go while an agent's draft or published version uses it. The caller holds the
+ * lock on the tenant.
  */
 export async function refuseIfInUse(
   em: EntityManager,
   tenantId: string,
-  what: string,
+  what: { noun: 'provider' | 'prompt template' | 'entity' | 'name'; name: string },
   uses: (config: AgentConfig) => boolean,
 ): Promise<void> {
   const agents = await em.find(Agent, { tenantId }, { orderBy: { slug: 'asc' } });
@@ -24,12 +24,14 @@ export async function refuseIfInUse(
   const userIds = new Set(versions.filter(({ config }) => uses(config)).map(({ agentId }) => agentId));
   if (userIds.size === 0) return;
   const slugs = agents.filter(({ id }) => userIds.has(id)).map(({ slug }) => slug);
-  throw new TurnoError(
+  throw refusal(
     'conflict',
-    `${what} is used by ${slugs.join(', ')}. Change and publish those agents first.`,
+    'used_by_agents',
+    'The {noun} "{name}" is used by {agents}. Change and publish those agents first.',
+    { ...what, agents: slugs },
   );
 }
 
 export function refuseIfProviderInUse(em: EntityManager, { tenantId, slug }: Provider): Promise<void> {
-  return refuseIfInUse(em, tenantId, `The provider "${slug}"`, (config) => config.provider === slug);
+  return refuseIfInUse(em, tenantId, { noun: 'provider', name: slug }, (config) => config.provider === slug);
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flowWarnings } from '../../engine/flow/validate.js';
+import { flowWarnings } from '../../engine/flow/warnings.js';
 import type { Caller } from '../access/caller.js';
 import { AGENT_STATUSES, type AgentConfig, agentConfig } from './agent-input.js';
 import type { Agent, AgentVersion, PromptTemplate } from './entities.js';
@@ -16,7 +16,14 @@ export const agentShape = z.object({
   published_version: z.int().describe('The version that customers get.'),
   config: agentConfig.describe('The config of current_version.'),
   warnings: z
-    .array(z.object({ path: z.string(), message: z.string() }))
+    .array(
+      z.object({
+        path: z.string(),
+        message: z.string(),
+        code: z.string(),
+        params: z.record(z.string(), z.unknown()),
+      }),
+    )
     .describe('What its flow may have but probably should not, such as an unreachable node.'),
   created_at: z.iso.datetime(),
   updated_at: z.iso.datetime(),

@@ -2,10 +2,11 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import { fillTemplate } from '../../engine/template.js';
 import type { Database } from '../../platform/database.js';
-import { invalidInput, notFound, TurnoError } from '../../platform/errors.js';
+import { invalidInput, notFound, refusal } from '../../platform/errors.js';
 import { filledText, type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { byIdOrSlug, freeSlug, slug, slugFor } from '../../platform/slug.js';
+import { issueAt } from '../../sdk/problem.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { lockTenant } from '../access/tenants.js';
 import { MAX_PROMPT_LENGTH } from './agent-input.js';
@@ -19,10 +20,12 @@ export const promptTemplateInput = z.strictObject({
   prompt: filledText(MAX_PROMPT_LENGTH).describe('Its text, with {{field}} placeholders.'),
 });
 export const promptTemplatePatch = promptTemplateInput.omit({ slug: true }).partial();
+/** The values for a prompt template's placeholders. */
 export const renderInput = z.object({
   values: z.record(z.string(), z.unknown()).nullish().describe('By field.'),
 });
 
+/** The use cases that keep and fill prompt templates. */
 export class PromptTemplates {
   constructor(
     private readonly database: Database,
@@ -48,9 +51,11 @@ export class PromptTemplates {
       const existing = await em.find(PromptTemplate, { tenantId }, { fields: ['slug'] });
       const taken = new Set(existing.map((template) => template.slug));
       if (checked.slug && taken.has(checked.slug)) {
-        throw new TurnoError(
+        throw refusal(
           'conflict',
-          `There already is a prompt template "${checked.slug}". Change that one, or choose another slug.`,
+          'prompt_template_exists',
+          'There already is a prompt template "{slug}". Change that one, or choose another slug.',
+          { slug: checked.slug },
         );
       }
       return em.create(PromptTemplate, {
@@ -81,11 +86,18 @@ export class PromptTemplates {
     );
     if (missing.length > 0) {
       throw invalidInput(
-        missing.map((field) => ({ path: `values.${field}`, message: 'the template needs this field' })),
+        missing.map((field) =>
+          issueAt(`values.${field}`, 'prompt_value_missing', 'the template needs this field', {
+            template: template.slug,
+            field,
+          }),
+        ),
       );
     }
     if (text.length > MAX_PROMPT_LENGTH) {
-      throw new TurnoError('too_large', `The filled prompt is over ${MAX_PROMPT_LENGTH} characters.`);
+      throw refusal('too_large', 'prompt_too_long', 'The filled prompt is over {maximum} characters.', {
+        maximum: MAX_PROMPT_LENGTH,
+      });
     }
     return text;
   }
@@ -98,7 +110,7 @@ export class PromptTemplates {
       await refuseIfInUse(
         em,
         caller.tenantId,
-        `The prompt template "${template.slug}"`,
+        { noun: 'prompt template', name: template.slug },
         (config) => config.prompt_template === template.slug,
       );
       for (const hook of this.hooks()) await hook.beforeTemplateDelete?.(em, template);

@@ -11,6 +11,7 @@ import type { Tool, ToolContext, ToolOutput } from './tool.js';
 
 const specs = new WeakMap<Tool, ToolSpec>();
 
+/** What a model is told of a tool: its name, its description and the JSON Schema of its input. */
 export function specOf(tool: Tool): ToolSpec {
   let spec = specs.get(tool);
   if (!spec) {
@@ -21,7 +22,10 @@ export function specOf(tool: Tool): ToolSpec {
   return spec;
 }
 
-/** Checks the input and runs the tool. Only a database that is away makes it reject; any other failure is a step. */
+/**
+ * Checks a tool call's input, runs it, and gives the step to record. A failure is a step too: only a database that
+ * is unavailable makes it reject.
+ */
 export async function attempt(
   tool: Tool,
   request: ToolRequest,

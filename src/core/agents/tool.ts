@@ -1,6 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { z } from 'zod';
-import type { Issue } from '../../platform/errors.js';
+import type { Issue } from '../../sdk/problem.js';
 import type { AgentConfig } from './agent-input.js';
 
 /** Who a tool acts for. The server sets it, and nothing that a model passes can change it. */
@@ -30,7 +30,7 @@ export interface ToolOutput {
   receipt?: string;
 }
 
-interface ToolFace<Input> {
+interface ToolBase<Input> {
   name: string;
   description: string;
   input: z.ZodType<Input>;
@@ -38,21 +38,30 @@ interface ToolFace<Input> {
   parameters?: Record<string, unknown>;
 }
 
-/** Runs in the transaction that records its step, so its writes happen once, or not at all. */
-export interface DatabaseTool<Input = unknown> extends ToolFace<Input> {
+/**
+ * A tool that works on Turno's database. It runs in the transaction that records its step, so it writes once or not
+ * at all.
+ */
+export interface DatabaseTool<Input = unknown> extends ToolBase<Input> {
   reaches: 'database';
   run(input: Input, context: ToolContext, em: EntityManager): Promise<ToolOutput>;
 }
 
-/** Runs with no transaction open. A crash can make it run again, with the same input and idempotency key. */
-export interface OutsideTool<Input = unknown> extends ToolFace<Input> {
+/**
+ * A tool that calls another system, with no transaction open. A crash can make it run again, with the same input and
+ * idempotency key.
+ */
+export interface OutsideTool<Input = unknown> extends ToolBase<Input> {
   reaches: 'outside';
   /** It changes nothing anywhere, so a check may really call it. */
   harmless?: boolean;
   run(input: Input, context: ToolContext): Promise<ToolOutput>;
 }
 
-/** A `TurnoError` that a tool throws is shown to the model, so that it can mend its call. No other error is. */
+/**
+ * Something that an agent can call. A `TurnoError` that it throws is shown to the model, so that it can correct its
+ * call; no other error is.
+ */
 export type Tool = DatabaseTool | OutsideTool;
 
 /** How a feature gives tools to agents. Its methods may be called inside a transaction, and use `em` alone. */

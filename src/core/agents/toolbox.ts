@@ -1,7 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { LRUCache } from 'lru-cache';
 import type { Database } from '../../platform/database.js';
-import type { Issue } from '../../platform/errors.js';
+import type { Issue } from '../../sdk/problem.js';
 import type { AgentConfig } from './agent-input.js';
 import type { Tool, ToolSource } from './tool.js';
 import type { VersionKey } from './versions.js';
@@ -12,7 +12,7 @@ interface Owner extends VersionKey {
   config: AgentConfig;
 }
 
-/** The tools of all features together. */
+/** Collects the tools that all features give to an agent. */
 export class Toolbox {
   private readonly cache: LRUCache<string, Tool[], Owner>;
 

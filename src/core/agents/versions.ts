@@ -8,6 +8,7 @@ import { findAgent, findVersion } from './find-agent.js';
 /** Beyond this many changed lines a line diff takes long and tells little. */
 const MAX_CHANGED_LINES = 1000;
 
+/** One config field that differs between two versions. */
 export interface VersionChange {
   field: string;
   before: unknown;
@@ -21,6 +22,7 @@ export interface VersionKey {
   version: number;
 }
 
+/** The use cases that read and compare an agent's versions. */
 export class Versions {
   constructor(private readonly database: Database) {}
 

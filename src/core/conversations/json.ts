@@ -1,6 +1,7 @@
 import type { Tokens } from '../../engine/model.js';
 import type { ModelCheckStep, Step } from '../../engine/steps.js';
 import { joinReplies } from '../../sdk/message.js';
+import type { Problem } from '../../sdk/problem.js';
 import { type Conversation, isHandedOff, type Run } from './entities.js';
 import type { TranscriptEntry } from './transcript.js';
 
@@ -9,6 +10,7 @@ export interface StepJson {
   type: Exclude<Step['type'], 'model_check'>;
   node?: string;
   reason?: string;
+  problem?: Problem;
   duration_ms?: number;
   rule_index?: number;
   model?: string;
@@ -37,9 +39,11 @@ function stepJson(step: Exclude<Step, ModelCheckStep>): StepJson {
         duration_ms: step.durationMs,
       };
     case 'node':
-      return step;
-    case 'warning':
-      return { type: 'warning', node: step.node, warning: step.message };
+      return { ...step, problem: step.problem && { ...step.problem, message: step.reason } };
+    case 'warning': {
+      const { type, node, message, problem } = step;
+      return { type, node, warning: message, problem: problem && { ...problem, message } };
+    }
     case 'rule':
       return { type: 'rule', rule_index: step.index };
     case 'model': {

@@ -1,5 +1,6 @@
 import type { Flow, FlowNode, GlobalNode } from './shape.js';
 
+/** A flow with its nodes indexed by id, ready to be walked. */
 export interface CompiledFlow {
   entry: string;
   /** Global nodes too. */

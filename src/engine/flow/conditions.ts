@@ -1,3 +1,4 @@
+import type { Problem } from '../../sdk/problem.js';
 import type { MatchBudget } from '../budget.js';
 import type { Work } from '../pace.js';
 import { groupsIn, regexFinds } from '../regex/match.js';
@@ -5,7 +6,7 @@ import { type Term, termMatches } from '../rules.js';
 import { asText, valueAt } from '../template.js';
 import type { FoldedText } from '../text.js';
 import type { Condition, Edge, Operator } from './shape.js';
-import type { Place } from './state.js';
+import type { FlowPosition } from './state.js';
 
 type Comparison = Extract<Condition, { type: 'variable' | 'tool_result' }>;
 
@@ -69,13 +70,14 @@ function* containsAll(condition: Comparison, actual: unknown, budget: MatchBudge
   return true;
 }
 
+/** Reads a number as people type one. NaN if it is none, or could mean two things. */
 export function asNumber(value: unknown): number {
   if (typeof value === 'number') return value;
   const digits = typeof value === 'string' ? NUMBER.exec(value)?.[1] : undefined;
   return digits === undefined || AMBIGUOUS.test(digits) ? Number.NaN : Number(digits.replace(',', '.'));
 }
 
-/** Whether anything can be greater or less than it. */
+/** Whether a value is a number or an ISO date, which `gt` and `lt` can compare. */
 export function hasOrder(value: unknown): boolean {
   return difference(value, value) === 0;
 }
@@ -119,15 +121,16 @@ function* compare(
   }
 }
 
+/** A condition's operator, or the default: `eq` with a value, and `exists` with none. */
 export function operatorOf(condition: { operator?: Operator; value?: unknown }): Operator {
   return condition.operator ?? (condition.value === undefined ? 'exists' : 'eq');
 }
 
-/** False for the two kinds that variables do not decide. */
+/** Whether a condition on a variable or a tool's result is true. False for `always` and `llm_decision`. */
 export function* holds(
   condition: Condition,
   variables: Record<string, unknown>,
-  results: Place['results'],
+  results: FlowPosition['results'],
   budget: MatchBudget,
 ): Work<boolean> {
   if (condition.type === 'variable')
@@ -155,12 +158,13 @@ export function* captures(
   return pattern === undefined ? [] : yield* groupsIn(pattern, asText(actual), budget);
 }
 
-/** Highest first, and as written among equals. */
+/** Sorts edges by priority, highest first, and as written among equals. */
 export function byPriority(edges: Edge[] = []): Edge[] {
   return edges.toSorted((a, b) => (b.priority ?? 0) - (a.priority ?? 0));
 }
 
-export function describe(condition: Condition): string {
+/** A condition in a few English words, for a drawing or a run's steps. */
+export function conditionText(condition: Condition): string {
   const test = (subject: string, compared: Comparison): string =>
     [subject, operatorOf(compared), JSON.stringify(compared.value)].filter(Boolean).join(' ');
   switch (condition.type) {
@@ -176,4 +180,14 @@ export function describe(condition: Condition): string {
       return compares ? `${ran}, and ${test(condition.path ?? 'its result', condition)}` : ran;
     }
   }
+}
+
+/** Why the flow took an edge whose condition on a variable or a tool's result held. */
+export function conditionReason(condition: Condition): Problem {
+  const message = conditionText(condition);
+  if (condition.type !== 'variable') return { code: 'tool_result_held', params: {}, message };
+  const params = { name: condition.name };
+  return condition.operator === 'matches'
+    ? { code: 'pattern_matched', params, message }
+    : { code: 'variable_held', params, message };
 }

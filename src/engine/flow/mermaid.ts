@@ -1,4 +1,4 @@
-import { describe } from './conditions.js';
+import { conditionText } from './conditions.js';
 import { type Flow, type FlowNode, isQuestion, RETURN } from './shape.js';
 
 const MAX_LABEL_LENGTH = 60;
@@ -27,6 +27,7 @@ function box(node: FlowNode): string {
   }
 }
 
+/** Draws a flow as a Mermaid flowchart. */
 export function toMermaid({ entry_node_id, nodes, global_nodes = [] }: Flow): string {
   const all = [...nodes, ...global_nodes];
   // An admin's id could be one of Mermaid's own words, such as "end".
@@ -37,10 +38,11 @@ export function toMermaid({ entry_node_id, nodes, global_nodes = [] }: Flow): st
     ...all.map((node) => `${keyOf(node.id)}${box(node)}`),
     `start([start]) --> ${keyOf(entry_node_id)}`,
     ...global_nodes.map(
-      (node) => `anywhere([anywhere]) -.->|"${label(describe(node.global_condition))}"| ${keyOf(node.id)}`,
+      (node) =>
+        `anywhere([anywhere]) -.->|"${label(conditionText(node.global_condition))}"| ${keyOf(node.id)}`,
     ),
     ...all.flatMap(({ id, edges = [] }) =>
-      edges.map(({ to, condition }) => `${keyOf(id)} -->|"${label(describe(condition))}"| ${keyOf(to)}`),
+      edges.map(({ to, condition }) => `${keyOf(id)} -->|"${label(conditionText(condition))}"| ${keyOf(to)}`),
     ),
   ];
   return `flowchart TD\n${lines.map((line) => `  ${line}\n`).join('')}`;

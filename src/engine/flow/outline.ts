@@ -42,6 +42,7 @@ const whole = z.object({
 export type ConditionOutline = z.infer<typeof condition>;
 export type NodeOutline = z.infer<typeof node> & { path: string; global: boolean };
 
+/** What can be read of a flow that may be malformed: its entry and its nodes, with wrong fields left empty. */
 export interface Outline {
   entry: string | undefined;
   nodes: NodeOutline[];
@@ -49,7 +50,7 @@ export interface Outline {
 
 const outlines = new WeakMap<object, Outline>();
 
-/** Made once for each flow, since several checks read it and a large one takes tens of milliseconds. */
+/** The `Outline` of a flow. It is cached, since several checks read it and a large one takes tens of milliseconds. */
 export function outlineOf(flow: unknown): Outline {
   if (typeof flow !== 'object' || flow === null) return makeOutline(flow);
   const outline = outlines.get(flow) ?? makeOutline(flow);

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { says } from '../../sdk/problem.js';
 
+/** The target of an edge that leaves a global node's chain, and goes back to where the conversation was. */
 export const RETURN = '$return';
 export const MAX_TEXT_LENGTH = 20_000;
 export const MAX_BUTTONS = 20;
@@ -21,13 +23,17 @@ export const OPERATORS = [
   'not_exists',
 ] as const;
 
-const filled = (maxLength: number): z.ZodString => z.string().max(maxLength).regex(/\S/, 'must not be blank');
-const id = filled(100).regex(/^(?!\$)/, 'must not start with $');
+const filled = (maxLength: number): z.ZodString =>
+  z.string().max(maxLength).regex(/\S/, says('blank', 'must not be blank'));
+const id = filled(100).regex(/^(?!\$)/, says('bad_node_id', 'must not start with $'));
 const toolName = filled(200);
 export const variableName = z
   .string()
   .max(100)
-  .regex(/^(?!__proto__$)[^\s\d.{}][^\s.{}]*$/, 'must be one word with no dot, such as "first_name"');
+  .regex(
+    /^(?!__proto__$)[^\s\d.{}][^\s.{}]*$/,
+    says('bad_variable_name', 'must be one word with no dot, such as "first_name"'),
+  );
 const scalar = z.union([z.string().max(MAX_VALUE_LENGTH), z.number(), z.boolean()]);
 
 const comparison = {
@@ -117,7 +123,11 @@ const say = z.strictObject({
   buttons: z
     .union(
       [z.array(filled(MAX_LABEL_LENGTH)).max(MAX_BUTTONS), z.string().regex(/^\{\{[^{}]+\}\}$/)],
-      `must be up to ${MAX_BUTTONS} labels, or one variable such as "{{query_available_slots.slots}}"`,
+      says(
+        'bad_buttons',
+        'must be up to {maximum} labels, or one variable such as "{{query_available_slots.slots}}"',
+        { maximum: MAX_BUTTONS },
+      ),
     )
     .optional()
     .describe('Labels, or "{{a.list}}" whose items have a label.'),
@@ -145,7 +155,7 @@ const global = {
     .describe('When the conversation leaves where it is for this node.'),
 };
 
-/** It has no defaults, so a flow reads back just as it was written. */
+/** The schema of a flow. It has no defaults, so a flow reads back just as it was written. */
 export const flowShape = z
   .strictObject({
     entry_node_id: filled(100).describe('Where a conversation starts.'),
@@ -169,8 +179,11 @@ export const flowShape = z
 
 export type Flow = z.infer<typeof flowShape>;
 export type FlowNode = Flow['nodes'][number];
+/** A node that is entered from anywhere, when its condition becomes true. */
 export type GlobalNode = NonNullable<Flow['global_nodes']>[number];
+/** A node in which the model converses. */
 export type Stage = z.infer<typeof stage>;
+/** A node that sends a text. */
 export type Say = z.infer<typeof say>;
 export type Edge = z.infer<typeof edge>;
 export type Condition = Edge['condition'];
@@ -181,15 +194,17 @@ interface ConditionOutline {
   name?: string;
 }
 
-/** `reply` and `choice` stand for the message itself, and so are new with each one. */
+/** Whether a condition reads `reply` or `choice`, which stand for the customer's latest message. */
 export function isAboutMessage({ type, name = '' }: ConditionOutline): boolean {
   return type === 'variable' && /^(reply|choice)(\.|$)/.test(name);
 }
 
+/** Whether a node sends a text and then waits, because one of its edges depends on the answer. */
 export function isQuestion(node: { type: string; edges?: { condition: ConditionOutline }[] }): boolean {
   return node.type === 'say' && (node.edges ?? []).some(({ condition }) => isAboutMessage(condition));
 }
 
+/** The name by which a model picks this edge. */
 export function exitName(edge: { id?: string; to: string }): string {
   return edge.id ?? edge.to;
 }

@@ -11,12 +11,15 @@ import {
   type Stage,
 } from './shape.js';
 
+/** The tool by which a model leaves a stage. */
 export const CHOOSE_EXIT = 'choose_exit';
+/** The tool by which a model saves what a stage collects. */
 export const SET_VARIABLES = 'set_variables';
 const MAX_KNOWN_CHARACTERS = 16_000;
 
 type Collected = NonNullable<Stage['collect']>[number];
 
+/** A way out of a stage that the model may pick. */
 export interface Exit {
   name: string;
   to: string;
@@ -105,7 +108,7 @@ function asType(given: unknown, { type = 'string' }: Collected): unknown {
 }
 
 /** The variables as a section of the prompt: the smallest first, for as long as there is room. */
-export function knownSoFar(variables: Record<string, unknown>): string {
+export function variablesPrompt(variables: Record<string, unknown>): string {
   const lines = Object.entries(variables).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
   let room = MAX_KNOWN_CHARACTERS;
   const fitting = lines

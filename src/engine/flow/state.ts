@@ -1,22 +1,24 @@
-export interface Offer {
+/** A button that a node sent. `item` becomes the variable `choice` when it is pressed. */
+export interface OfferedButton {
   label: string;
   item: unknown;
 }
 
-export interface Place {
+/** The node that a conversation is at, and what has happened there. */
+export interface FlowPosition {
   node: string;
   /** Each tool's latest call in this visit. The tool's variable will not do, since a detour may replace it. */
   results: { tool: string; ok: boolean; result: unknown }[];
   /** The buttons that the node offered. */
-  offers: Offer[];
+  offers: OfferedButton[];
 }
 
 /** Where a contact stands in a session's flow. It is committed with each turn. */
 export interface FlowState {
   /** Null before the flow is entered, and after it has ended. */
-  at: Place | null;
+  at: FlowPosition | null;
   /** Set while a global node's chain runs. `back` is where it was, where it was about to go, or null at the end. */
-  detour: { back: Place | string | null } | null;
+  detour: { back: FlowPosition | string | null } | null;
   variables: Record<string, unknown>;
   /** Global nodes whose condition is still true since they fired. */
   latched: string[];

@@ -1,15 +1,11 @@
-import { verdictOn } from '../regex/programs.js';
+import { type Issue, issueAt, type Worded } from '../../sdk/problem.js';
+import { inspectPattern } from '../regex/programs.js';
 import { fieldsOf } from '../template.js';
 import { hasOrder, operatorOf } from './conditions.js';
 import { type ConditionOutline, type NodeOutline, type Outline, outlineOf } from './outline.js';
 import { exitName, isQuestion, MAX_VALUE_LENGTH, RETURN, variableName } from './shape.js';
 
-export interface Finding {
-  path: string;
-  message: string;
-}
-
-type Report = (path: string, message: string) => void;
+type Report = <Text extends string>(path: string, ...worded: Worded<Text>) => void;
 
 interface PlacedCondition {
   condition: ConditionOutline;
@@ -18,39 +14,36 @@ interface PlacedCondition {
 
 const MAX_REGEXES = 200;
 const MAX_NAMED_GROUPS = 10;
-const KEPT_BY_TURNO = ['reply', 'choice', 'model_available'];
-
-function collect(check: (report: Report) => void): Finding[] {
-  const findings: Finding[] = [];
-  check((path, message) => findings.push({ path, message }));
-  return findings;
-}
+const RESERVED_VARIABLES = ['reply', 'choice', 'model_available'];
 
 /** Every fault of the graph. Faults of shape are `flowShape`'s to find. `tools` are the agent's. */
-export function graphFaults(flow: unknown, tools: string[]): Finding[] {
+export function graphFaults(flow: unknown, tools: string[]): Issue[] {
   const outline = outlineOf(flow);
   const { entry, nodes } = outline;
   const byId = new Map(nodes.toReversed().map((node) => [node.id, node]));
-  return collect((report) => {
-    if (entry && byId.get(entry)?.global !== false) {
-      report(
-        'flow.entry_node_id',
-        byId.has(entry)
-          ? `"${entry}" is a global node; start at one of "nodes"`
-          : `there is no node "${entry}"`,
-      );
-    }
-    for (const node of nodes) {
-      const first = byId.get(node.id);
-      if (node.id && first !== node)
-        report(`${node.path}.id`, `"${node.id}" is also the id of ${first?.path}`);
-      checkNames(node, tools, report);
-      checkEdges(node, outline, byId, report);
-      for (const { condition, path } of conditionsOf(node)) checkCondition(condition, path, tools, report);
-    }
-    checkRegexes(nodes, tools, report);
-    checkCycles(nodes, byId, report);
-  });
+  const faults: Issue[] = [];
+  const report: Report = <Text extends string>(path: string, ...worded: Worded<Text>) =>
+    faults.push(issueAt<Text>(path, ...worded));
+  if (entry && !byId.has(entry))
+    report('flow.entry_node_id', 'unknown_node', 'there is no node "{node}"', { node: entry });
+  else if (entry && byId.get(entry)?.global)
+    report('flow.entry_node_id', 'entry_is_global', '"{node}" is a global node; start at one of "nodes"', {
+      node: entry,
+    });
+  for (const node of nodes) {
+    const first = byId.get(node.id);
+    if (node.id && first && first !== node)
+      report(`${node.path}.id`, 'duplicate_node_id', '"{node}" is also the id of {other}', {
+        node: node.id,
+        other: first.path,
+      });
+    checkNames(node, tools, report);
+    checkEdges(node, outline, byId, report);
+    for (const { condition, path } of conditionsOf(node)) checkCondition(condition, path, tools, report);
+  }
+  checkRegexes(nodes, tools, report, faults);
+  checkCycles(nodes, byId, report);
+  return faults;
 }
 
 function conditionsOf({ path, global_condition, edges }: NodeOutline): PlacedCondition[] {
@@ -62,8 +55,8 @@ function conditionsOf({ path, global_condition, edges }: NodeOutline): PlacedCon
 
 function checkTool(name: string | undefined, path: string, tools: string[], report: Report): void {
   if (!name || tools.includes(name)) return;
-  const has = tools.length > 0 ? `it has ${tools.slice(0, 20).join(', ')}` : 'it has none';
-  report(path, `the agent has no tool "${name}"; ${has}`);
+  const text = `the agent has no tool "{tool}"; it has ${tools.length > 0 ? '{tools}' : 'none'}`;
+  report(path, 'tool_not_allowed', text, { tool: name, tools: tools.slice(0, 20) });
 }
 
 function checkNames(node: NodeOutline, tools: string[], report: Report): void {
@@ -77,9 +70,9 @@ function checkNames(node: NodeOutline, tools: string[], report: Report): void {
   ];
   const seen = new Set<string>();
   for (const { name, path } of written) {
-    if (KEPT_BY_TURNO.includes(name) || tools.includes(name))
-      report(path, `Turno sets "${name}" itself; choose another name`);
-    else if (name && seen.has(name)) report(path, `"${name}" is collected twice`);
+    if (RESERVED_VARIABLES.includes(name) || tools.includes(name))
+      report(path, 'reserved_variable', 'Turno sets "{name}" itself; choose another name', { name });
+    else if (name && seen.has(name)) report(path, 'collected_twice', '"{name}" is collected twice', { name });
     seen.add(name);
   }
 }
@@ -97,27 +90,34 @@ function checkEdges(
     const path = `${node.path}.edges[${index}]`;
     const { type } = edge.condition;
     if (edge.to && edge.to !== RETURN && !byId.has(edge.to))
-      report(`${path}.to`, `there is no node "${edge.to}"`);
+      report(`${path}.to`, 'unknown_node', 'there is no node "{node}"', { node: edge.to });
     if (type === 'always' && node.type === 'prompt') {
       report(
         `${path}.condition`,
+        'always_from_stage',
         'a stage cannot have an always edge, which would end it after one answer; use llm_decision, tool_result or variable',
       );
     }
     if (type === 'llm_decision' && ['say', 'tool', 'set_variables'].includes(node.type)) {
       report(
         `${path}.condition`,
-        `a ${node.type} node asks no model, so it cannot have an llm_decision edge; use variable, tool_result or always`,
+        'decision_without_model',
+        'a {type} node asks no model, so it cannot have an llm_decision edge; use variable, tool_result or always',
+        { type: node.type },
       );
     }
 
     const name = exitName(edge);
     if (edge.id && ids.has(edge.id))
-      report(`${path}.id`, `another edge of this node has the id "${edge.id}"`);
+      report(`${path}.id`, 'duplicate_edge_id', 'another edge of this node has the id "{id}"', {
+        id: edge.id,
+      });
     else if (type === 'llm_decision' && (exits.get(name) ?? edge.to) !== edge.to) {
       report(
         `${path}.id`,
-        `the model already has an exit "${name}" that leads elsewhere; give this edge another id`,
+        'duplicate_exit',
+        'the model already has an exit "{name}" that leads elsewhere; give this edge another id',
+        { name },
       );
     }
     if (edge.id) ids.add(edge.id);
@@ -136,11 +136,21 @@ function checkCondition(condition: ConditionOutline, path: string, tools: string
     operator !== 'matches' &&
     [value].flat().some((item) => typeof item === 'string' && fieldsOf(item).length > 0)
   ) {
-    report(`${path}.value`, 'a condition compares with a fixed value, so it cannot hold {{variables}}');
+    report(
+      `${path}.value`,
+      'variable_in_condition',
+      'a condition compares with a fixed value, so it cannot hold {{variables}}',
+    );
   } else if (value === undefined) {
-    report(`${path}.value`, `${operator} needs a value`);
+    report(`${path}.value`, 'value_required', '{operator} needs a value', { operator });
   } else if (/^[gl]te?$/.test(operator)) {
-    if (!hasOrder(value)) report(`${path}.value`, `${operator} needs a number, or a date such as 2027-03-20`);
+    if (!hasOrder(value))
+      report(
+        `${path}.value`,
+        'not_number_or_date',
+        '{operator} needs a number, or a date such as 2027-03-20',
+        { operator },
+      );
   }
 }
 
@@ -163,26 +173,36 @@ export function patternsOfFlow(flow: unknown): string[] {
   return regexes.length > MAX_REGEXES ? [] : regexes.map(({ pattern }) => pattern).filter(isPattern);
 }
 
-function checkRegexes(nodes: NodeOutline[], tools: string[], report: Report): void {
+function checkRegexes(nodes: NodeOutline[], tools: string[], report: Report, faults: Issue[]): void {
   const regexes = regexesIn(nodes);
   if (regexes.length > MAX_REGEXES) {
-    report('flow', `has ${regexes.length} regexes, and may have ${MAX_REGEXES}; join some with |, or use eq`);
+    report(
+      'flow',
+      'too_many_regexes',
+      'has {count} regexes, and may have {maximum}; join some with |, or use eq',
+      { count: regexes.length, maximum: MAX_REGEXES },
+    );
     return;
   }
   for (const { pattern, path } of regexes) {
     if (!isPattern(pattern)) continue;
-    const { fault, groups } = verdictOn(pattern);
-    if (fault) report(path, fault);
+    const { fault, groups } = inspectPattern(pattern);
+    if (fault) faults.push({ path, ...fault });
     checkGroups(groups, path, tools, report);
   }
 }
 
 function checkGroups(names: string[], path: string, tools: string[], report: Report): void {
   if (names.length > MAX_NAMED_GROUPS)
-    report(path, `has ${names.length} named groups, and may have ${MAX_NAMED_GROUPS}`);
+    report(path, 'too_many_groups', 'has {count} named groups, and may have {maximum}', {
+      count: names.length,
+      maximum: MAX_NAMED_GROUPS,
+    });
   for (const name of names) {
-    if (KEPT_BY_TURNO.includes(name) || tools.includes(name) || !variableName.safeParse(name).success)
-      report(path, `a group cannot set a variable named "${name}"; choose another name`);
+    if (RESERVED_VARIABLES.includes(name) || tools.includes(name) || !variableName.safeParse(name).success)
+      report(path, 'reserved_variable', 'a group cannot set a variable named "{name}"; choose another name', {
+        name,
+      });
   }
 }
 
@@ -197,7 +217,9 @@ function checkCycles(nodes: NodeOutline[], byId: Map<string, NodeOutline>, repor
         const cycle = [...way.slice(way.indexOf(target)), target].map(({ id }) => id).join(' → ');
         report(
           `${node.path}.edges[${index}]`,
-          `these always edges form a cycle that never waits for the customer: ${cycle}`,
+          'endless_cycle',
+          'these always edges form a cycle that never waits for the customer: {cycle}',
+          { cycle },
         );
       } else if (target) {
         visit(target, way);
@@ -206,34 +228,4 @@ function checkCycles(nodes: NodeOutline[], byId: Map<string, NodeOutline>, repor
     done.add(node);
   };
   for (const node of nodes) visit(node, []);
-}
-
-/** What is allowed, but is probably not meant. */
-export function flowWarnings(flow: unknown): Finding[] {
-  const { entry, nodes } = outlineOf(flow);
-  const byId = new Map(nodes.map((node) => [node.id, node]));
-  const reachedFrom = (starts: string[]): Set<string> => {
-    const reached = new Set(starts);
-    for (const id of reached) for (const { to } of byId.get(id)?.edges ?? []) reached.add(to);
-    return reached;
-  };
-  const fromEntry = reachedFrom([entry ?? '']);
-  const fromGlobals = reachedFrom(nodes.filter((node) => node.global).map(({ id }) => id));
-  return collect((report) => {
-    for (const { id, path, edges, tool, tools } of nodes) {
-      const called = tool ? [tool] : tools;
-      if (!fromEntry.has(id) && !fromGlobals.has(id))
-        report(path, `"${id}" is unreachable: no edge leads to it from the entry node or a global node`);
-      for (const [index, { to, condition }] of edges.entries()) {
-        if (condition.type === 'tool_result' && !called.some((name) => name === (condition.tool ?? name))) {
-          report(
-            `${path}.edges[${index}].condition`,
-            `it never holds: "${id}" does not call ${condition.tool ?? 'any tool'}; read an earlier result with a variable condition`,
-          );
-        }
-        if (to === RETURN && !fromGlobals.has(id))
-          report(`${path}.edges[${index}].to`, `no global node leads here, so ${RETURN} ends the flow`);
-      }
-    }
-  });
 }

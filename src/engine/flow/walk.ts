@@ -1,10 +1,11 @@
+import { type Problem, problem } from '../../sdk/problem.js';
 import type { MatchBudget } from '../budget.js';
 import { TurnFailure } from '../failure.js';
 import type { Ports, Turn } from '../turn-types.js';
 import type { CompiledFlow } from './compile.js';
-import { byPriority, describe } from './conditions.js';
-import { chosenOffer } from './render.js';
-import { Scene } from './scene.js';
+import { byPriority, conditionReason } from './conditions.js';
+import { NodeRunner } from './node-runner.js';
+import { pressedButton } from './render.js';
 import {
   type Edge,
   type FlowNode,
@@ -15,23 +16,25 @@ import {
   type Stage,
 } from './shape.js';
 import { type Exit, exitsOf } from './stage.js';
-import type { FlowState, Place } from './state.js';
+import type { FlowPosition, FlowState } from './state.js';
 
 const MAX_HOPS = 50;
 
 /** `to` is a node's id, `$return`, or null for the end of the flow. */
 interface Move {
   to: string | null;
-  reason: string;
+  reason: Problem;
 }
 
 /** `unanswered`: no edge holds for this message, so the fallback answers it. */
-type Rest = 'rested' | 'unanswered';
+type WalkResult = 'rested' | 'unanswered';
 
-/** Rules are passed over at a node that says so, and for a press of a button that the node offered. */
+/**
+ * Whether rules are skipped for this message: at a node that says so, and for a press of one of the node's buttons.
+ */
 export function skipsRules(flow: CompiledFlow, { at }: FlowState, text: string): boolean {
   const node = at && flow.nodes.get(at.node);
-  return Boolean(node && (node.skip_rules || chosenOffer(at.offers, text)));
+  return Boolean(node && (node.skip_rules || pressedButton(at.offers, text)));
 }
 
 /** Leaves the flow where it should go on once the person hands the conversation back. */
@@ -55,13 +58,18 @@ async function firstWhere<Item>(
 }
 
 /** Takes one message through the flow. It changes `turn.flow` and adds to `turn.replies` as it goes. */
-export function walkFlow(flow: CompiledFlow, turn: Turn, ports: Ports, budget: MatchBudget): Promise<Rest> {
-  return new Walk(flow, turn, new Scene(turn, ports, budget)).run();
+export function walkFlow(
+  flow: CompiledFlow,
+  turn: Turn,
+  ports: Ports,
+  budget: MatchBudget,
+): Promise<WalkResult> {
+  return new Walk(flow, turn, new NodeRunner(turn, ports, budget)).run();
 }
 
 class Walk {
   private readonly state: FlowState;
-  /** Global nodes that this message has entered. None is entered twice. */
+  /** Global runner that this message has entered. None is entered twice. */
   private readonly fired = new Set<string>();
   /** The message entered the flow, and may answer the first question that it meets. */
   private entering = false;
@@ -70,14 +78,14 @@ class Walk {
   constructor(
     private readonly flow: CompiledFlow,
     private readonly turn: Turn,
-    private readonly scene: Scene,
+    private readonly runner: NodeRunner,
   ) {
     this.state = turn.flow;
   }
 
-  async run(): Promise<Rest> {
-    const { state, turn, scene } = this;
-    if (this.flow.readsModelAvailable) await scene.lackOfModel();
+  async run(): Promise<WalkResult> {
+    const { state, turn, runner } = this;
+    if (this.flow.readsModelAvailable) await runner.whyNoModel();
 
     let next = await this.arrive();
     for (;;) {
@@ -87,14 +95,18 @@ class Walk {
     }
 
     if (next === 'rested' && turn.replies.length === 0) {
-      if (scene.aside.trim()) turn.replies.push({ text: scene.aside, buttons: [] });
-      else scene.warn(state.at?.node ?? this.flow.entry, 'The flow said nothing in this turn.');
+      if (runner.aside.trim()) turn.replies.push({ text: runner.aside, buttons: [] });
+      else
+        runner.warn(
+          state.at?.node ?? this.flow.entry,
+          problem('flow_silent', 'The flow said nothing in this turn.'),
+        );
     }
     return next;
   }
 
-  private async arrive(): Promise<Move | Rest> {
-    const { state, flow, scene } = this;
+  private async arrive(): Promise<Move | WalkResult> {
+    const { state, flow, runner } = this;
     const { at } = state;
     const node = at && flow.nodes.get(at.node);
     if (!at || !node) {
@@ -103,18 +115,20 @@ class Walk {
       delete state.dropped;
       const start = {
         to: flow.entry,
-        reason: at ? `"${at.node}" is no longer in the flow` : 'the flow starts here',
+        reason: at
+          ? problem('node_removed', '"{node}" is no longer in the flow', { node: at.node })
+          : problem('flow_started', 'the flow starts here'),
       };
       return (await this.interruption(start, { byMessage: true })) ?? start;
     }
-    scene.choice = chosenOffer(at.offers, this.turn.message.text)?.item;
-    this.pass(node, 'the conversation was here');
+    runner.choice = pressedButton(at.offers, this.turn.message.text)?.item;
+    this.pass(node, problem('flow_resumed', 'the conversation was here'));
     return (await this.interruption('rested', { byMessage: true })) ?? this.takeMessage(node, at);
   }
 
-  private async takeMessage(node: FlowNode, place: Place): Promise<Move | Rest> {
+  private async takeMessage(node: FlowNode, place: FlowPosition): Promise<Move | WalkResult> {
     return node.type === 'prompt'
-      ? this.holdStage(node, place)
+      ? this.runStage(node, place)
       : ((await this.leave(node, place)) ?? 'unanswered');
   }
 
@@ -123,8 +137,9 @@ class Walk {
     next: Move | 'rested',
     { byMessage } = { byMessage: false },
   ): Promise<Move | undefined> {
-    const { state, scene } = this;
-    const isTrue = (node: GlobalNode): Promise<boolean> => scene.holds(node, node.global_condition, state.at);
+    const { state, runner } = this;
+    const isTrue = (node: GlobalNode): Promise<boolean> =>
+      runner.holds(node, node.global_condition, state.at);
     const latched: string[] = [];
     for (const node of this.flow.globals.filter(({ id }) => state.latched.includes(id))) {
       // A detour has tool results of its own, which say nothing of those at the node that was left.
@@ -139,10 +154,11 @@ class Walk {
     );
     const global = await firstWhere(armed, isTrue);
     if (!global) return undefined;
-    await scene.capture(global, global.global_condition);
+    await runner.capture(global, global.global_condition);
     if (!isAboutMessage(global.global_condition)) state.latched.push(global.id);
     state.detour = { back: next === 'rested' ? state.at : next.to };
-    return { to: global.id, reason: `its global condition holds: ${describe(global.global_condition)}` };
+    const reason = conditionReason(global.global_condition);
+    return { to: global.id, reason: { ...reason, message: `its global condition holds: ${reason.message}` } };
   }
 
   private openGlobals(): GlobalNode[] {
@@ -154,8 +170,8 @@ class Walk {
     return byPriority(node.edges).filter(({ to }) => this.state.detour || !this.fired.has(to));
   }
 
-  private async go({ to, reason }: Move): Promise<Move | Rest> {
-    const { state, scene } = this;
+  private async go({ to, reason }: Move): Promise<Move | WalkResult> {
+    const { state, runner } = this;
     const node = to === null ? undefined : this.flow.nodes.get(to);
     if (!node) return state.detour ? this.goBack(state.detour.back) : this.end();
 
@@ -169,42 +185,42 @@ class Walk {
       state.detour ??= { back: state.at };
       this.fired.add(node.id);
     }
-    const place: Place = { node: node.id, results: [], offers: [] };
+    const place: FlowPosition = { node: node.id, results: [], offers: [] };
     state.at = place;
     this.pass(node, reason);
 
     switch (node.type) {
       case 'prompt':
-        return this.answered ? 'rested' : this.holdStage(node, place);
+        return this.answered ? 'rested' : this.runStage(node, place);
       case 'say': {
-        place.offers = scene.render(node, (renderer) => renderer.offers(node.buttons));
+        place.offers = runner.render(node, (renderer) => renderer.offers(node.buttons));
         const shortcut = isQuestion(node) ? await this.skipFirstQuestion(node, place) : undefined;
         if (shortcut) return shortcut;
-        scene.say(node, place);
+        runner.say(node, place);
         if (isQuestion(node)) return 'rested';
         break;
       }
       case 'tool':
-        await scene.callTool(node, place);
+        await runner.callTool(node, place);
         break;
       case 'set_variables':
-        scene.setVariables(node);
+        runner.setVariables(node);
         break;
     }
     return (await this.leave(node, place)) ?? 'rested';
   }
 
-  private async skipFirstQuestion(node: FlowNode, place: Place): Promise<Move | undefined> {
+  private async skipFirstQuestion(node: FlowNode, place: FlowPosition): Promise<Move | undefined> {
     const offer =
-      this.entering && !this.state.detour ? chosenOffer(place.offers, this.turn.message.text) : undefined;
+      this.entering && !this.state.detour ? pressedButton(place.offers, this.turn.message.text) : undefined;
     this.entering = false;
     if (!offer) return undefined;
-    this.scene.choice = offer.item;
+    this.runner.choice = offer.item;
     return await this.leave(node, place);
   }
 
-  private async holdStage(stage: Stage, place: Place): Promise<Move | Rest> {
-    const lack = await this.scene.lackOfModel();
+  private async runStage(stage: Stage, place: FlowPosition): Promise<Move | WalkResult> {
+    const lack = await this.runner.whyNoModel();
     if (lack) {
       const move = stage.edges?.length ? await this.leave(stage, place) : undefined;
       if (move) return move;
@@ -215,33 +231,45 @@ class Walk {
     const globals = this.openGlobals();
     const edges = this.openEdges(stage);
     const watched = [...edges.map((edge) => edge.condition), ...globals.map((node) => node.global_condition)];
-    const picked = await this.scene.converse(stage, place, exitsOf(edges, globals), watched);
+    const picked = await this.runner.converse(stage, place, exitsOf(edges, globals), watched);
     return (await this.leave(stage, place, picked)) ?? 'rested';
   }
 
   /** The order of edges: those that variables decide, by priority; then the model's pick; then `always`. */
-  private async leave(node: FlowNode, place: Place, picked?: Exit): Promise<Move | undefined> {
+  private async leave(node: FlowNode, place: FlowPosition, picked?: Exit): Promise<Move | undefined> {
     const edges = this.openEdges(node);
-    const decided = await firstWhere(edges, ({ condition }) => this.scene.holds(node, condition, place));
+    const decided = await firstWhere(edges, ({ condition }) => this.runner.holds(node, condition, place));
     if (decided) {
-      await this.scene.capture(node, decided.condition);
-      return { to: decided.to, reason: describe(decided.condition) };
+      await this.runner.capture(node, decided.condition);
+      return { to: decided.to, reason: conditionReason(decided.condition) };
     }
-    if (picked)
-      return { to: picked.to, reason: `the model chose "${picked.name}": ${picked.condition.description}` };
+    if (picked) {
+      const params = { exit: picked.name, description: picked.condition.description };
+      return {
+        to: picked.to,
+        reason: problem('model_chose', 'the model chose "{exit}": {description}', params),
+      };
+    }
     const always = edges.find(({ condition }) => condition.type === 'always');
-    if (always) return { to: always.to, reason: 'always' };
+    if (always) return { to: always.to, reason: problem('always_edge', 'always') };
     const over = !node.edges?.length && (node.type !== 'prompt' || this.state.detour);
-    return over ? { to: null, reason: 'it has no edges' } : undefined;
+    return over ? { to: null, reason: problem('no_edges', 'it has no edges') } : undefined;
   }
 
-  private async goBack(back: Place | string | null): Promise<Move | Rest> {
-    const { state, scene, flow } = this;
-    const reason = 'back from a global node';
+  private async goBack(back: FlowPosition | string | null): Promise<Move | WalkResult> {
+    const { state, runner, flow } = this;
+    const reason = problem('back_from_global', 'back from a global node');
     state.detour = null;
     if (back === null || back === RETURN) return this.end();
     const node = flow.nodes.get(typeof back === 'string' ? back : back.node);
-    if (!node) return { to: flow.entry, reason: `${reason}, to a node that is no longer in the flow` };
+    if (!node)
+      return {
+        to: flow.entry,
+        reason: problem(
+          'back_to_removed_node',
+          'back from a global node, to a node that is no longer in the flow',
+        ),
+      };
     if (typeof back === 'string' || isQuestion(node)) return { to: node.id, reason };
 
     state.at = back;
@@ -249,11 +277,11 @@ class Walk {
     if (this.answered) return 'rested';
     // A step whose own edge led into the global node has had this message already.
     if (node.type !== 'prompt' && node.edges?.some(({ to }) => this.fired.has(to))) return 'rested';
-    scene.aside = '';
+    runner.aside = '';
     return this.takeMessage(node, back);
   }
 
-  private end(): Rest {
+  private end(): WalkResult {
     this.state.at = null;
     return 'rested';
   }
@@ -262,7 +290,7 @@ class Walk {
     return this.turn.replies.length > 0;
   }
 
-  private pass(node: FlowNode, reason: string): void {
-    this.turn.trace.note({ type: 'node', node: node.id, reason });
+  private pass(node: FlowNode, { code, params, message }: Problem): void {
+    this.turn.trace.note({ type: 'node', node: node.id, reason: message, problem: { code, params } });
   }
 }

@@ -22,6 +22,7 @@ interface Move {
   steps: number;
 }
 
+/** How far an automaton has read a text. */
 export interface Progress {
   state: Pick<State, 'pcs' | 'before'>;
   at: number;

@@ -1,4 +1,5 @@
 import { RE2JS } from 're2js';
+import { type Problem, problem } from '../../sdk/problem.js';
 import { withoutAccents } from '../text.js';
 
 /** Matching takes time in proportion to this size times the message's length. */
@@ -27,7 +28,7 @@ export interface Program {
 }
 
 /** A program, or what is wrong with the pattern and what to do. */
-export type Compiled = Program | string;
+export type Compiled = Program | Problem;
 
 interface Instruction {
   op: number;
@@ -45,7 +46,10 @@ export function compileRegex(pattern: string): Compiled {
     return explain(pattern, error);
   }
   if (regex.programSize() > MAX_PROGRAM_SIZE)
-    return 'the regex is too complex; use smaller repeat counts, or several rules';
+    return problem(
+      'regex_too_complex',
+      'the regex is too complex; use smaller repeat counts, or several rules',
+    );
 
   const { prog } = regex.re2();
   const instructions: Instruction[] = prog.inst;
@@ -103,10 +107,13 @@ function foldPattern(pattern: string): string {
   });
 }
 
-function explain(pattern: string, error: unknown): string {
-  if (/\(\?[=!]/.test(pattern)) return 'lookahead is not supported; use a contains rule';
-  if (/\(\?<[=!]/.test(pattern)) return 'lookbehind is not supported; use a contains rule';
-  if (/\\[1-9]|\\k</.test(pattern)) return 'backreferences are not supported; write the text out';
+function explain(pattern: string, error: unknown): Problem {
+  if (/\(\?[=!]/.test(pattern))
+    return problem('regex_lookahead', 'lookahead is not supported; use a contains rule');
+  if (/\(\?<[=!]/.test(pattern))
+    return problem('regex_lookbehind', 'lookbehind is not supported; use a contains rule');
+  if (/\\[1-9]|\\k</.test(pattern))
+    return problem('regex_backreference', 'backreferences are not supported; write the text out');
   const cause = error instanceof Error ? error.message.replace('error parsing regexp: ', '') : String(error);
-  return `not a valid regex: ${cause}`;
+  return problem('regex_invalid', 'not a valid regex: {cause}', { cause });
 }

@@ -3,7 +3,7 @@ import type { Work } from '../pace.js';
 import type { FoldedText } from '../text.js';
 import { Automaton, type Progress, readShared } from './automaton.js';
 import type { Compiled, Program } from './compile.js';
-import { keptProgram, loadProgram } from './programs.js';
+import { cachedProgram, loadProgram } from './programs.js';
 import { advance, EDGE, type Mark, type Threads } from './threads.js';
 
 /** The largest regex reads a text of this length in about 10 ms. */
@@ -11,7 +11,7 @@ const SHORT_TEXT = 256;
 const STEPS_AT_A_TIME = 400_000;
 
 function usable(compiled: Compiled): Program {
-  if (typeof compiled === 'string') throw new Error(`A stored regex cannot be used: ${compiled}`);
+  if ('code' in compiled) throw new Error(`A stored regex cannot be used: ${compiled.message}`);
   return compiled;
 }
 
@@ -27,7 +27,7 @@ export function regexFindsAtOnce(
   { whole }: FoldedText,
   budget: MatchBudget,
 ): boolean | undefined {
-  const compiled = whole.length <= SHORT_TEXT ? keptProgram(pattern) : undefined;
+  const compiled = whole.length <= SHORT_TEXT ? cachedProgram(pattern) : undefined;
   return compiled === undefined ? undefined : readShort(compiled, whole, budget);
 }
 

@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { LRUCache } from 'lru-cache';
+import type { Problem } from '../../sdk/problem.js';
 import { Pace, type Work } from '../pace.js';
 import { type Compiled, compileRegex } from './compile.js';
 
@@ -8,8 +9,8 @@ const MAX_KEPT_BYTES = 32 * 2 ** 20;
 const WIDE_RANGE = /-(?:[^\0-\u052f]|\\x\{)/gu;
 
 /** What validation needs to know of a pattern. */
-export interface Verdict {
-  fault?: string;
+export interface PatternInfo {
+  fault?: Problem;
   groups: string[];
 }
 
@@ -19,11 +20,11 @@ const programs = new LRUCache<string, Compiled>({
   sizeCalculation: (compiled, pattern) =>
     1000 +
     2 * pattern.length +
-    (typeof compiled === 'string'
+    ('code' in compiled
       ? 0
       : compiled.classes.reduce((sum, { byteLength }) => sum + 200 + byteLength, 5 * compiled.ops.length)),
 });
-const verdicts = new LRUCache<string, Verdict>({ max: 5000 });
+const inspected = new LRUCache<string, PatternInfo>({ max: 5000 });
 const threads = new Map<string, Promise<Compiled>>();
 let lastThread: Promise<unknown> = Promise.resolve();
 
@@ -35,7 +36,7 @@ function compilesSlowly(pattern: string): boolean {
 }
 
 /** One thread at a time. */
-function compileApart(pattern: string): Promise<Compiled> {
+function compileInWorker(pattern: string): Promise<Compiled> {
   let compiling = threads.get(pattern);
   if (compiling) return compiling;
   compiling = lastThread
@@ -55,16 +56,17 @@ function compileApart(pattern: string): Promise<Compiled> {
   return compiling;
 }
 
-/** The program of a pattern, if it is at hand. */
-export function keptProgram(pattern: string): Compiled | undefined {
+/** The compiled form of a pattern, if it is in the cache. */
+export function cachedProgram(pattern: string): Compiled | undefined {
   return programs.get(pattern);
 }
 
+/** The compiled form of a pattern. One that is slow to compile goes to a worker thread. */
 export function* loadProgram(pattern: string): Work<Compiled> {
   let compiled = programs.get(pattern);
   if (compiled) return compiled;
   if (compilesSlowly(pattern)) {
-    yield compileApart(pattern).then((result) => {
+    yield compileInWorker(pattern).then((result) => {
       compiled = result;
     });
   }
@@ -74,26 +76,25 @@ export function* loadProgram(pattern: string): Work<Compiled> {
   return compiled;
 }
 
-function judge(pattern: string, compiled: Compiled): Verdict {
-  const verdict =
-    typeof compiled === 'string'
-      ? { fault: compiled, groups: [] }
-      : { groups: compiled.groups.map(([name]) => name) };
-  verdicts.set(pattern, verdict);
-  return verdict;
+function cacheInfo(pattern: string, compiled: Compiled): PatternInfo {
+  const info =
+    'code' in compiled ? { fault: compiled, groups: [] } : { groups: compiled.groups.map(([name]) => name) };
+  inspected.set(pattern, info);
+  return info;
 }
 
-/** Compiles the pattern on the spot, unless `studyPatterns` has seen it. */
-export function verdictOn(pattern: string): Verdict {
-  return verdicts.get(pattern) ?? judge(pattern, compileRegex(pattern));
+/** A pattern's fault, if any, and its named groups. It compiles at once what `precompilePatterns` has not. */
+export function inspectPattern(pattern: string): PatternInfo {
+  return inspected.get(pattern) ?? cacheInfo(pattern, compileRegex(pattern));
 }
 
 /** Compiles patterns a little at a time, ahead of a validation that cannot be interrupted. */
-export function studyPatterns(findPatterns: () => string[]): Promise<void> {
-  function* study(): Work<void> {
+export function precompilePatterns(findPatterns: () => string[]): Promise<void> {
+  function* compileAll(): Work<void> {
     const patterns = findPatterns();
     yield;
-    for (const pattern of patterns) if (!verdicts.get(pattern)) judge(pattern, yield* loadProgram(pattern));
+    for (const pattern of patterns)
+      if (!inspected.get(pattern)) cacheInfo(pattern, yield* loadProgram(pattern));
   }
-  return new Pace().run(study());
+  return new Pace().run(compileAll());
 }

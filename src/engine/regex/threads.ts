@@ -18,6 +18,7 @@ export interface Threads {
   marks?: (Mark | null)[];
 }
 
+/** The threads after one more character. */
 export interface Advance extends Threads {
   /** The marks of a thread that matched before the character. The threads that were worse than it are dropped. */
   match: Mark | null | undefined;
@@ -28,6 +29,7 @@ export interface Advance extends Threads {
 const visitedIn = new Float64Array(2 ** 12);
 let round = 0;
 
+/** Whether a code point is a word character, for `\b`. */
 export function isWord(rune: number): boolean {
   const lower = rune | 32;
   return (lower >= 97 && lower <= 122) || (rune >= 48 && rune <= 57) || rune === 95;

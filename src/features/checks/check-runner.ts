@@ -18,6 +18,7 @@ import { runTurn } from '../../engine/turn.js';
 import { languagesOf, type Outcome, type Ports, type Turn } from '../../engine/turn-types.js';
 import type { Database } from '../../platform/database.js';
 import { invalidInput } from '../../platform/errors.js';
+import type { Problem } from '../../sdk/problem.js';
 import { lastNode, type Observed, shortfalls } from './expectations.js';
 import { runInSandbox } from './sandbox.js';
 
@@ -29,10 +30,10 @@ export interface CheckResult {
   name: string;
   passed: boolean;
   /** Up to the first that fell short, since what follows it would mean little. */
-  turns: (Observed & { message: string; shortfalls: string[] })[];
+  turns: (Observed & { message: string; shortfalls: Problem[] })[];
 }
 
-/** Holds an agent's example conversations with the real engine and the real model, and stores nothing of them. */
+/** Runs an agent's checks with the real engine and the real model, and stores nothing of them. */
 export class CheckRunner implements AgentHooks {
   constructor(
     private readonly database: Database,
@@ -43,9 +44,11 @@ export class CheckRunner implements AgentHooks {
   async beforePublish(agent: Agent, draft: Draft): Promise<void> {
     const issues = (await this.run(agent, draft)).flatMap(({ name, turns }, index) =>
       turns.flatMap((turn, at) =>
-        turn.shortfalls.map((shortfall) => ({
+        turn.shortfalls.map(({ code, params, message }) => ({
           path: `checks[${index}].turns[${at}]`,
-          message: `${name}: ${shortfall}`,
+          code,
+          params: { ...params, check: name },
+          message: `${name}: ${message}`,
         })),
       ),
     );
@@ -58,13 +61,13 @@ export class CheckRunner implements AgentHooks {
     const results: CheckResult[] = [];
     const queue = config.checks.entries();
     const work = async (): Promise<void> => {
-      for (const [index, check] of queue) results[index] = await this.hold(owner, agent, check, deadline);
+      for (const [index, check] of queue) results[index] = await this.runCheck(owner, agent, check, deadline);
     };
     await Promise.all(Array.from({ length: AT_ONCE }, work));
     return results;
   }
 
-  private async hold(
+  private async runCheck(
     owner: Agent,
     agent: RunnableAgent,
     check: Check,

@@ -8,7 +8,7 @@ import { isOverBudget, MatchBudget } from '../../engine/budget.js';
 import { type CompiledRule, compileRule, firstMatch, type Rule } from '../../engine/rules.js';
 import { textKey } from '../../engine/text.js';
 import type { Database } from '../../platform/database.js';
-import { notFound, TurnoError } from '../../platform/errors.js';
+import { notFound, refusal } from '../../platform/errors.js';
 import { idOrNothing } from '../../platform/slug.js';
 import type { CheckResult, CheckRunner } from './check-runner.js';
 import { expectationOf } from './expectations.js';
@@ -17,6 +17,7 @@ const MESSAGES_REPLAYED = 500;
 /** Every one of them may use a whole budget, twice. */
 const PREVIEW_LIMIT_MS = 30_000;
 
+/** A real message that the draft's rules would answer differently, and how often it came. */
 export interface AnswerChange {
   message: string;
   count: number;
@@ -25,12 +26,13 @@ export interface AnswerChange {
   after: Rule | null;
 }
 
+/** What publishing the draft's rules would change for recent real messages. */
 export interface Preview {
   replayed: number;
   changes: AnswerChange[];
 }
 
-/** What an admin can learn of a draft before customers get it. */
+/** The use cases that test a draft before customers get it: its checks, and a replay of real messages. */
 export class Checks {
   constructor(
     private readonly database: Database,
@@ -64,7 +66,11 @@ export class Checks {
       .slice(0, end < 0 ? undefined : end)
       .map((run) => ({ message: run.inputMessage, expect: expectationOf(run) }));
     if (turns.length === 0)
-      throw new TurnoError('conflict', 'This session does not start with a turn that the agent answered.');
+      throw refusal(
+        'conflict',
+        'session_without_answer',
+        'This session does not start with a turn that the agent answered.',
+      );
 
     const language = (await em.findOne(Contact, { tenantId, id: session.contactId }))?.language;
     const agent = await findAgent(em, caller, session.agentId);

@@ -3,44 +3,54 @@ import type { Step } from '../../engine/steps.js';
 import { fold } from '../../engine/text.js';
 import type { Outcome } from '../../engine/turn-types.js';
 import { joinReplies } from '../../sdk/message.js';
+import { type Problem, problem } from '../../sdk/problem.js';
 
 const QUOTED_CHARACTERS = 200;
 
+/** What one turn of a check did. */
 export interface Observed extends Pick<Outcome, 'path' | 'status' | 'replies' | 'reason'> {
   steps: Step[];
   node: string | null;
 }
 
+/** The id of the last flow node that these steps passed. */
 export function lastNode(steps: Step[]): string | undefined {
   return steps.findLast((step) => step.type === 'node')?.node;
 }
 
-/** How a turn fell short, in words. A turn that fails does so whatever was expected of it. */
-export function shortfalls({ path, node, contains, tool }: Expectation, turn: Observed): string[] {
-  const why = turn.reason ? ` (${turn.reason.message})` : '';
+/** Each way in which a turn differs from what a check expects. A turn that fails has one, whatever was expected. */
+export function shortfalls({ path, node, contains, tool }: Expectation, turn: Observed): Problem[] {
+  const { status, reason } = turn;
+  const why = reason ? ' ({cause})' : '';
+  const cause = reason?.message ?? null;
   const said = fold(turn.replies.flatMap(({ text, buttons }) => [text, ...buttons]).join('\n')).whole;
   const called = turn.steps.flatMap((step) => (step.type === 'tool' ? [step.name] : []));
-  const reply = joinReplies(turn.replies)?.slice(0, QUOTED_CHARACTERS).toWellFormed();
-  return [
-    turn.status !== 'success' && `the turn ended with ${turn.status}${why}`,
-    path && path !== turn.path && `expected the ${path} path, but it took ${turn.path}${why}`,
-    node &&
-      node !== turn.node &&
-      `expected to end at "${node}", but it ${turn.node ? `ended at "${turn.node}"` : 'was not in the flow'}`,
-    tool &&
-      !called.includes(tool) &&
-      `expected a call of ${tool}, but it called ${called.join(', ') || 'no tool'}`,
-    ...[contains ?? []]
-      .flat()
-      .map(
-        (text) =>
-          !said.includes(fold(text).whole) &&
-          `expected "${text}" in the reply, but ${reply ? `it was "${reply}"` : 'there was none'}`,
-      ),
-  ].filter((shortfall) => typeof shortfall === 'string');
+  const reply = joinReplies(turn.replies)?.slice(0, QUOTED_CHARACTERS).toWellFormed() ?? null;
+
+  const found: Problem[] = [];
+  if (status !== 'success')
+    found.push(problem('check_turn_failed', `the turn ended with {status}${why}`, { status, cause }));
+  if (path && path !== turn.path) {
+    const text = `expected the {expected} path, but it took {actual}${why}`;
+    found.push(problem('check_wrong_path', text, { expected: path, actual: turn.path, cause }));
+  }
+  if (node && node !== turn.node) {
+    const text = `expected to end at "{expected}", but it ${turn.node ? 'ended at "{actual}"' : 'was not in the flow'}`;
+    found.push(problem('check_wrong_node', text, { expected: node, actual: turn.node }));
+  }
+  if (tool && !called.includes(tool)) {
+    const text = `expected a call of {expected}, but it called ${called.length > 0 ? '{actual}' : 'no tool'}`;
+    found.push(problem('check_tool_not_called', text, { expected: tool, actual: called }));
+  }
+  for (const expected of [contains ?? []].flat()) {
+    if (said.includes(fold(expected).whole)) continue;
+    const text = `expected "{expected}" in the reply, but ${reply ? 'it was "{actual}"' : 'there was none'}`;
+    found.push(problem('check_text_missing', text, { expected, actual: reply }));
+  }
+  return found;
 }
 
-/** What a real turn did, as far as it should be the same the next time. */
+/** Turns a real turn into a check's expectation, keeping what should be the same the next time. */
 export function expectationOf({
   path,
   replies,

@@ -9,8 +9,9 @@ import type { Agents } from '../../core/agents/agents.js';
 import { Agent } from '../../core/agents/entities.js';
 import { findVersion } from '../../core/agents/find-agent.js';
 import type { Database } from '../../platform/database.js';
-import { type Issue, notFound, TurnoError } from '../../platform/errors.js';
-import { filledText, type Input, languageTag, parseInput, timeZone } from '../../platform/input.js';
+import { refusal, TurnoError } from '../../platform/errors.js';
+import { filledText, type Input, languageTag, parseInput, says, timeZone } from '../../platform/input.js';
+import type { Issue } from '../../sdk/problem.js';
 import type { Entity } from '../records/index.js';
 import { defineEntity, entityInput, findEntity } from '../records/index.js';
 import { entityClashes } from './clashes.js';
@@ -19,13 +20,14 @@ import { inLanguage } from './in-language.js';
 const settings = {
   language: languageTag
     .transform((tag) => tag.toLowerCase().split(/[-_]/)[0])
-    .pipe(z.enum(LANGUAGES, 'must be "es" or "en"'))
+    .pipe(z.enum(LANGUAGES, says('preset_language', 'must be "es" or "en"')))
     .nullish()
     .transform((language) => language ?? 'es')
     .describe('The language of its texts: "es", the default, or "en".'),
   timezone: timeZone.nullish().describe("The agent's time zone. The server's, if left out."),
 };
 
+/** Which ready-made agent to create, and what to call it. */
 export const templateInput = z.strictObject({
   template: filledText(100),
   name: filledText(200),
@@ -36,6 +38,7 @@ export const presetInput = z.strictObject({
   ...settings,
 });
 
+/** The language and time zone that a template or a preset is installed with. */
 export interface Settings {
   language: Language;
   timezone?: string | null;
@@ -58,7 +61,7 @@ export interface InstalledPreset {
   reused: string[];
 }
 
-/** Ready-made agents. What they create is ordinary, and keeps no tie to them. */
+/** The use cases that list and install ready-made agents. What they create is ordinary, and keeps no tie to them. */
 export class Presets {
   constructor(
     private readonly database: Database,
@@ -121,13 +124,17 @@ export class Presets {
       parts.push({ wanted, found });
       // Entities that were changed after an install are the admin's business, as the agent is.
       if (found && !earlier)
-        issues.push(...entityClashes(found, wanted).map((message) => ({ path: wanted.name, message })));
+        issues.push(...entityClashes(found, wanted).map((clash) => ({ path: wanted.name, ...clash })));
     }
     if (issues.length > 0) {
       const causes = issues.map(({ path, message }) => `"${path}" ${message}`).join('; ');
       throw new TurnoError(
         'conflict',
-        `Nothing was installed, because entities that you have do not fit this preset: ${causes}. Change them, or install it in another tenant.`,
+        {
+          code: 'preset_clash',
+          params: {},
+          message: `Nothing was installed, because entities that you have do not fit this preset: ${causes}. Change them, or install it in another tenant.`,
+        },
         issues,
       );
     }
@@ -146,10 +153,12 @@ export class Presets {
 function named<Item>(items: Map<string, Item>, noun: string, id: string): Item {
   const item = items.get(id);
   if (item) return item;
-  throw new TurnoError(
-    'not_found',
-    `${notFound(noun, id).message} Choose one of: ${[...items.keys()].join(', ')}.`,
-  );
+  throw refusal('not_found', 'not_found', 'There is no {noun} {quoted}. Choose one of: {choices}.', {
+    noun,
+    name: id,
+    quoted: JSON.stringify(id),
+    choices: [...items.keys()],
+  });
 }
 
 function agentFrom(
@@ -173,8 +182,9 @@ async function refuseOtherAgent(
     chosen.timezone && chosen.timezone !== config.timezone && `has the time zone ${config.timezone}`,
   ].find(Boolean);
   if (!difference) return;
-  throw new TurnoError(
-    'conflict',
-    `Nothing was installed, because the agent "${agent.slug}" already exists and ${difference}. Change that agent, or give it another slug to install a second one.`,
-  );
+  throw new TurnoError('conflict', {
+    code: 'preset_agent_exists',
+    params: { agent: agent.slug, language: config.language, timezone: config.timezone },
+    message: `Nothing was installed, because the agent "${agent.slug}" already exists and ${difference}. Change that agent, or give it another slug to install a second one.`,
+  });
 }

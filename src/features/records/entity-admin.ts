@@ -75,7 +75,7 @@ export class Entities {
     requireRole(caller, 'admin');
     const { delete_records: withRecords } = parseInput(entityDeletion, input);
     return this.change(caller, name, async (em, entity, others) => {
-      await refuseIfInUse(em, entity.tenantId, `The entity "${entity.name}"`, ({ tools_scope }) =>
+      await refuseIfInUse(em, entity.tenantId, { noun: 'entity', name: entity.name }, ({ tools_scope }) =>
         Object.keys(tools_scope).some((key) => isNamed(entity, key)),
       );
       refuseIfPointedTo(entity, others, 'Remove that field first.');
@@ -168,7 +168,7 @@ export class Entities {
 async function rename(em: EntityManager, entity: Entity, name: string, others: Entity[]): Promise<void> {
   const renamed = { id: entity.id, slug: entity.slug, name };
   refuseIfNameTaken(renamed, others);
-  await refuseIfInUse(em, entity.tenantId, `The name "${entity.name}"`, ({ tools_scope }) =>
+  await refuseIfInUse(em, entity.tenantId, { noun: 'name', name: entity.name }, ({ tools_scope }) =>
     Object.keys(tools_scope).some((key) => isNamed(entity, key) && !isNamed(renamed, key)),
   );
   entity.name = name;

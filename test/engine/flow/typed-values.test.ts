@@ -26,6 +26,11 @@ test('a condition that would compare with the text of a placeholder is refused',
     nodes: [{ id: 'a', type: 'say', text: 'Code?', edges: [{ to: 'a', condition }] }],
   };
   expect(graphFaults(flow, [])).toEqual([
-    { path: 'flow.nodes[0].edges[0].condition.value', message: expect.stringContaining('fixed value') },
+    {
+      path: 'flow.nodes[0].edges[0].condition.value',
+      code: 'variable_in_condition',
+      params: {},
+      message: expect.stringContaining('fixed value'),
+    },
   ]);
 });

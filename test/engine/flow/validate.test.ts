@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inspectFlow } from '../../../src/core/agents/flow-input.js';
 import { toMermaid } from '../../../src/engine/flow/mermaid.js';
-import { flowWarnings } from '../../../src/engine/flow/validate.js';
+import { flowWarnings } from '../../../src/engine/flow/warnings.js';
 import { stored, TOOLS } from './chat.js';
 import { always, anywhere, decision, flowOf, is, onResult, picked, say, set, stage, when } from './nodes.js';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
-import { fieldNames, statusNames } from '../draft/config.js';
+import { fieldNames, fieldsOfType, statusNames } from '../draft/config.js';
 import { useIntegrationTools } from '../draft/tools.js';
 import type { Editor } from '../draft/use-editor.js';
 import { entityTitle } from '../records/entity.js';
@@ -37,6 +37,12 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
   const { providers, promptTemplates, entities } = choices.data ?? {};
   const tools = useIntegrationTools();
   const names = fieldNames();
+  const hints: Partial<typeof names> = {
+    schedulesEnabled: t('In the hours of your resources.', 'En los horarios de tus recursos.'),
+    knowledgeEnabled: t('It answers from what is in Knowledge.', 'Responde con lo que hay en Conocimiento.'),
+    handoffEnabled: t('The conversation waits in the inbox.', 'La conversación espera en la bandeja.'),
+    memoryEnabled: t('From one conversation to the next.', 'De una conversación a otra.'),
+  };
   const optional = (key: 'provider' | 'model' | 'promptTemplate'): Bound<string> => ({
     path: key,
     value: values[key] ?? '',
@@ -95,26 +101,9 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
       </Card>
       <Card title={t('What it may do', 'Qué puede hacer')}>
         <div className="options">
-          <Toggle
-            label={names.schedulesEnabled}
-            hint={t('In the hours of your resources.', 'En los horarios de tus recursos.')}
-            {...bind('schedulesEnabled')}
-          />
-          <Toggle
-            label={names.knowledgeEnabled}
-            hint={t('It answers from what is in Knowledge.', 'Responde con lo que hay en Conocimiento.')}
-            {...bind('knowledgeEnabled')}
-          />
-          <Toggle
-            label={names.handoffEnabled}
-            hint={t('The conversation waits in the inbox.', 'La conversación espera en la bandeja.')}
-            {...bind('handoffEnabled')}
-          />
-          <Toggle
-            label={names.memoryEnabled}
-            hint={t('From one conversation to the next.', 'De una conversación a otra.')}
-            {...bind('memoryEnabled')}
-          />
+          {fieldsOfType(values, 'boolean').map((key) => (
+            <Toggle key={key} label={names[key]} hint={hints[key]} {...bind(key)} />
+          ))}
         </div>
         {Boolean(entities?.nodes.length) && (
           <>
@@ -176,11 +165,9 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
         <details>
           <summary>{t('Advanced', 'Avanzado')}</summary>
           <div className="options">
-            {(['handoffTimeoutMinutes', 'sessionTtlMinutes', 'burstWindowMs', 'maxSteps'] as const).map(
-              (key) => (
-                <NumberField key={key} label={names[key]} {...bind(key)} />
-              ),
-            )}
+            {fieldsOfType(values, 'number').map((key) => (
+              <NumberField key={key} label={names[key]} {...bind(key)} />
+            ))}
           </div>
         </details>
       </Card>

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
 import { request } from '../api/client.js';
-import { reworded } from '../api/gateway-words.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useAction } from '../api/queries.js';
 import type { Check } from '../draft/config.js';
@@ -12,10 +11,11 @@ import { Button } from '../ui/button.js';
 import { DeleteButton, DialogButton, EditButton } from '../ui/dialog.js';
 import { Card, Chips, mapByIndex } from '../ui/layout.js';
 import { Badge, Empty, ErrorNotice, Notice } from '../ui/states.js';
+import { problemText } from '../words/index.js';
 import { BLANK_CHECK, CheckDialog } from './check-dialog.js';
 
 const RUN = gql(`mutation RunChecks($agent: ID!, $version: Int) {
-  runChecks(agent: $agent, version: $version) { passed turns { shortfalls } }
+  runChecks(agent: $agent, version: $version) { passed turns { problems { code params message } } }
 }`);
 
 export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): ReactNode {
@@ -91,8 +91,8 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
                         ].filter((text) => text !== null)}
                       />
                     </div>
-                    {turn && turn.shortfalls.length > 0 && (
-                      <Notice tone="bad">{turn.shortfalls.map(reworded).join(' · ')}</Notice>
+                    {turn && turn.problems.length > 0 && (
+                      <Notice tone="bad">{turn.problems.map(problemText).join(' · ')}</Notice>
                     )}
                   </>
                 );

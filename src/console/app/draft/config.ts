@@ -1,5 +1,6 @@
 import { gql, type ResultOf } from '../api/graphql.js';
 import { t } from '../state/language.js';
+import { AGENT_CONFIG } from './config-fragment.js';
 import type { Flow } from './flow.js';
 
 export const AGENT_SUMMARY = gql(`fragment AgentSummary on Agent {
@@ -11,16 +12,10 @@ export const AGENT = gql(
   `query Agent($agent: ID!) {
   agent(agent: $agent) {
     ...AgentSummary
-    config {
-      systemPrompt promptTemplate promptValues flow fallbackMode fallbackMessages language timezone provider model
-      maxSteps sessionTtlMinutes burstWindowMs toolsScope toolIds
-      handoffEnabled handoffTimeoutMinutes memoryEnabled knowledgeEnabled schedulesEnabled
-      rules { type pattern response buttons action { type tool arguments } }
-      checks { name language turns { message expect { path node tool contains } } }
-    }
+    config { ...EditableConfig }
   }
 }`,
-  [AGENT_SUMMARY],
+  [AGENT_SUMMARY, AGENT_CONFIG],
 );
 
 /** An agent with its draft. The fields that the schema calls JSON are given their shapes. */
@@ -48,6 +43,7 @@ export function statusNames(): Record<Agent['status'], string> {
   };
 }
 
+/** The label of each field. Settings shows every switch and every number that is here, in this order. */
 export function fieldNames(): Record<keyof Config, string> {
   return {
     systemPrompt: t('Instructions', 'Instrucciones'),
@@ -62,18 +58,29 @@ export function fieldNames(): Record<keyof Config, string> {
     timezone: t('Time zone', 'Zona horaria'),
     provider: t('Model provider', 'Proveedor de modelos'),
     model: t('Model', 'Modelo'),
-    maxSteps: t('Most steps in a turn', 'Máximo de pasos por turno'),
-    sessionTtlMinutes: t('New session after (minutes)', 'Nueva sesión tras (minutos)'),
-    burstWindowMs: t('Wait for more messages (ms)', 'Esperar más mensajes (ms)'),
+    toolsScope: t('Entities that it may use', 'Entidades que puede usar'),
+    toolIds: t('Integration tools', 'Herramientas de integraciones'),
+    schedulesEnabled: t('Make and cancel bookings', 'Hacer y anular reservas'),
+    knowledgeEnabled: t('Search your documents', 'Buscar en tus documentos'),
+    handoffEnabled: t('Hand over to a person', 'Pasar a una persona'),
+    memoryEnabled: t('Remember customers', 'Recordar a los clientes'),
     handoffTimeoutMinutes: t(
       'Take the conversation back after (minutes)',
       'Retomar la conversación tras (minutos)',
     ),
-    toolsScope: t('Entities that it may use', 'Entidades que puede usar'),
-    toolIds: t('Integration tools', 'Herramientas de integraciones'),
-    handoffEnabled: t('Hand over to a person', 'Pasar a una persona'),
-    memoryEnabled: t('Remember customers', 'Recordar a los clientes'),
-    knowledgeEnabled: t('Search your documents', 'Buscar en tus documentos'),
-    schedulesEnabled: t('Make and cancel bookings', 'Hacer y anular reservas'),
+    sessionTtlMinutes: t('New session after (minutes)', 'Nueva sesión tras (minutos)'),
+    burstWindowMs: t('Wait for more messages (ms)', 'Esperar más mensajes (ms)'),
+    maxSteps: t('Most steps in a turn', 'Máximo de pasos por turno'),
   };
+}
+
+type FieldHolding<Value> = { [Key in keyof Config]: Config[Key] extends Value ? Key : never }[keyof Config];
+
+/** The fields of a config that hold a switch, or those that hold a number. */
+export function fieldsOfType<Type extends 'boolean' | 'number'>(
+  config: Config,
+  type: Type,
+): FieldHolding<Type extends 'boolean' ? boolean : number>[];
+export function fieldsOfType(config: Config, type: string): string[] {
+  return Object.keys(fieldNames()).filter((key) => typeof Reflect.get(config, key) === type);
 }

@@ -1,4 +1,4 @@
-import type { Issue } from '../../../sdk/problem.js';
+import type { ReportedProblem } from '../words/index.js';
 
 /** The edge target that goes back to the node where the conversation was before a global node. */
 export const RETURN = '$return';
@@ -126,7 +126,7 @@ export interface Finding {
   tone: 'bad' | 'warn';
   /** The field's path within its node or edge, or the whole path if it has no node. */
   field: string;
-  message: string;
+  problem: ReportedProblem;
   node?: string;
   edge?: number;
 }
@@ -134,7 +134,7 @@ export interface Finding {
 /** Reads a path such as flow.nodes[2].edges[0].to as the node and the edge that it is about. */
 export function locateIssue(
   flow: Flow,
-  { path, message }: Pick<Issue, 'path' | 'message'>,
+  { path, ...problem }: ReportedProblem & { path: string },
   tone: Finding['tone'],
 ): Finding {
   const [, list, index, edge, field = ''] =
@@ -145,7 +145,7 @@ export function locateIssue(
     node,
     edge: edge ? Number(edge) : undefined,
     field: node ? field : path,
-    message,
+    problem,
   };
 }
 

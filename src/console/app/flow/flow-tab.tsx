@@ -28,7 +28,7 @@ import { Inspector } from './inspector.js';
 import { findingText, kindNames, NODE_KINDS } from './labels.js';
 
 const CHECK = gql(`query CheckFlow($agent: ID!, $flow: JSON!) {
-  checkFlow(agent: $agent, flow: $flow) { faults { path message } warnings { path message } }
+  checkFlow(agent: $agent, flow: $flow) { faults { path code params message } warnings { path code params message } }
 }`);
 const UNDO_STEPS = 100;
 

@@ -1,9 +1,9 @@
-import { reworded } from '../api/gateway-words.js';
 import type { Condition, Finding, FlowNode, NodeKind } from '../draft/flow.js';
 import { toolTitle } from '../draft/tools.js';
 import { t } from '../state/language.js';
 import { toJsonOrText } from '../ui/form.js';
 import type { IconName } from '../ui/icon.js';
+import { problemText } from '../words/index.js';
 
 export const KIND_ICONS: Record<NodeKind, IconName> = {
   say: 'chat',
@@ -61,7 +61,7 @@ export function conditionSummary(condition: Condition): string {
   );
 }
 
-export function findingText({ field, message }: Finding): string {
+export function findingText({ field, problem }: Finding): string {
   const names = new Map([
     ['text', t('Text', 'Texto')],
     ['instructions', t('Instructions', 'Instrucciones')],
@@ -71,7 +71,7 @@ export function findingText({ field, message }: Finding): string {
     ['condition.value', t('Value', 'Valor')],
     ['condition.description', t('What the model should look for', 'En qué debe fijarse el modelo')],
   ]);
-  return [names.get(field.replace(/^global_/, '')) ?? field, reworded(message)].filter(Boolean).join(': ');
+  return [names.get(field.replace(/^global_/, '')) ?? field, problemText(problem)].filter(Boolean).join(': ');
 }
 
 export function nodeSummary({ text, instructions, tool, variables = {}, edges = [] }: FlowNode): string {

@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from 'react';
-import { reworded } from '../api/gateway-words.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useAction, useQuery } from '../api/queries.js';
 import type { Rule } from '../draft/config.js';
@@ -16,10 +15,15 @@ import { moveItem } from '../ui/form.js';
 import { Card, Chips, mapByIndex } from '../ui/layout.js';
 import { Badge, Empty, ErrorNotice, Notice } from '../ui/states.js';
 import { Table } from '../ui/table.js';
+import { problemText } from '../words/index.js';
 import { BLANK_RULE, matchNames, RuleDialog } from './rule-dialog.js';
 
 const DRY_RUN = gql(`query DryRun($agent: ID!, $message: String!, $version: Int) {
-  testAgent(agent: $agent, message: $message, version: $version) { path response reason warnings rules { index matched } }
+  testAgent(agent: $agent, message: $message, version: $version) {
+    path response rules { index matched }
+    problem { code params message }
+    steps { type node problem { code params message } }
+  }
 }`);
 type DryRun = ResultOf<typeof DRY_RUN>['testAgent'];
 const UNANSWERED = gql(`query Unanswered($agent: ID) {
@@ -27,7 +31,10 @@ const UNANSWERED = gql(`query Unanswered($agent: ID) {
 }`);
 
 function DryRunResult({ outcome, winner }: { outcome: DryRun; winner: number | undefined }): ReactNode {
-  const { path, response, reason, warnings } = outcome;
+  const { path, response, problem, steps } = outcome;
+  const warnings = steps.flatMap((step) =>
+    step.type === 'WARNING' && step.problem ? `${step.node}: ${problemText(step.problem)}` : [],
+  );
   return (
     <Notice tone={winner === undefined ? 'plain' : 'good'}>
       <div>
@@ -40,12 +47,12 @@ function DryRunResult({ outcome, winner }: { outcome: DryRun; winner: number | u
           <Excerpt text={response} />
         ) : (
           <p>
-            {reason
-              ? reworded(reason)
+            {problem
+              ? problemText(problem)
               : t('Use the test chat to see the reply.', 'Usa el chat de prueba para ver la respuesta.')}
           </p>
         )}
-        <small>{warnings.map(reworded).join(' ')}</small>
+        <small>{warnings.join(' ')}</small>
       </div>
     </Notice>
   );

@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
-import { reworded } from '../api/gateway-words.js';
 import { type Enum, gql, type ResultOf } from '../api/graphql.js';
 import { type Flow, nodeTitles } from '../draft/flow.js';
 import { toolTitle } from '../draft/tools.js';
 import { formatNumber, t } from '../state/language.js';
 import { mapByIndex } from '../ui/layout.js';
 import { Badge, type Tone } from '../ui/states.js';
+import { problemText } from '../words/index.js';
 
 export const TRACE = gql(`fragment Trace on Run {
   path tokens { input output }
-  steps { type node reason ruleIndex tool arguments result error model text warning }
+  steps { type node reason ruleIndex tool arguments result error model text warning problem { code params message } }
 }`);
 type Step = ResultOf<typeof TRACE>['steps'][number];
 type RunPath = Enum<'RunPath'>;
@@ -54,10 +54,10 @@ function titleOf(step: Step, nodes: Map<string, string>): string {
 }
 
 function Detail({ step }: { step: Step }): ReactNode {
-  const cause = step.error ?? step.warning ?? step.reason;
+  const cause = step.problem ? problemText(step.problem) : (step.error ?? step.warning ?? step.reason);
   return (
     <>
-      <p className={step.error ? 'bad' : 'brief muted'}>{cause ? reworded(cause) : step.text}</p>
+      <p className={step.error ? 'bad' : 'brief muted'}>{cause || step.text}</p>
       {step.type === 'TOOL' && (
         <details>
           <summary>{t('What it was given, and its result', 'Lo que recibió y su resultado')}</summary>

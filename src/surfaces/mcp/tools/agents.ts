@@ -164,7 +164,7 @@ export const agentsTool: Tool = {
             path,
             node,
             response: joinReplies(replies),
-            shortfalls,
+            shortfalls: shortfalls.map(({ message }) => message),
           })),
         })),
       }),

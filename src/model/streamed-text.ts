@@ -15,7 +15,7 @@ const KNOWN_TO_ANSWER_FIRST = /(^|\/)(gpt-\d|o\d|claude-|gemini-)/;
  * Which models begin with their answer. Where a chat template opens `<think>` itself, reasoning looks like an
  * answer until the closing tag comes. So untagged text is streamed only from a model that has shown otherwise.
  */
-export class Openings {
+export class AnswerFirstModels {
   private readonly seen = new Map<string, boolean>();
 
   answersFirst(model: string): boolean {
@@ -29,8 +29,8 @@ export class Openings {
   }
 }
 
-/** What the customer is shown of one try while it is being written. */
-export class Draft {
+/** Passes on the part of a streaming reply that the customer may see, with no reasoning in it. */
+export class StreamedText {
   private shown = '';
   private lookedAt = 0;
 

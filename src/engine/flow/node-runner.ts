@@ -1,19 +1,30 @@
+import { type Problem, problem } from '../../sdk/problem.js';
 import type { MatchBudget } from '../budget.js';
 import { endIfHandedOff } from '../handoff.js';
-import { checkTime, converse } from '../model-loop.js';
+import { converse, throwIfTimedOut } from '../model-loop.js';
 import type { ModelCheckStep, ToolStep } from '../steps.js';
 import { valueAt } from '../template.js';
 import type { Ports, Turn } from '../turn-types.js';
 import { captures, holds } from './conditions.js';
 import { Renderer } from './render.js';
 import type { Condition, FlowNode, Say, Stage } from './shape.js';
-import { CHOOSE_EXIT, controlStep, controlTools, type Exit, knownSoFar, SET_VARIABLES } from './stage.js';
-import type { Place } from './state.js';
+import {
+  CHOOSE_EXIT,
+  controlStep,
+  controlTools,
+  type Exit,
+  SET_VARIABLES,
+  variablesPrompt,
+} from './stage.js';
+import type { FlowPosition } from './state.js';
 
 const MAX_VARIABLE_CHARACTERS = 100_000;
 
-/** What each kind of node does in one turn, and the variables that they share. Where to go is `walk.ts`'s job. */
-export class Scene {
+/**
+ * Does what each kind of node does in one turn, and holds the variables that they share. `walk.ts` decides where to
+ * go.
+ */
+export class NodeRunner {
   /** The item behind the button that this message pressed. */
   choice: unknown;
   /** What the model wrote beside a call that closed its stage. It is sent only if nothing else is. */
@@ -36,7 +47,7 @@ export class Scene {
     };
   }
 
-  holds(node: FlowNode, condition: Condition, place: Place | null): Promise<boolean> {
+  holds(node: FlowNode, condition: Condition, place: FlowPosition | null): Promise<boolean> {
     this.budget.place = `a condition of the node "${node.id}"`;
     return this.budget.run(holds(condition, this.variables, place?.results ?? [], this.budget));
   }
@@ -48,7 +59,7 @@ export class Scene {
   }
 
   /** Why there is no model, if there is none. It is a step, so that a resumed turn takes the same way. */
-  async lackOfModel(): Promise<ModelCheckStep['lack']> {
+  async whyNoModel(): Promise<ModelCheckStep['lack']> {
     this.modelCheck ??= await this.turn.trace.step<ModelCheckStep>('model_check', async () => {
       const access = await this.ports.model();
       return { type: 'model_check', lack: access.model ? undefined : access.reason };
@@ -60,15 +71,15 @@ export class Scene {
   render<Result>(node: FlowNode, fill: (renderer: Renderer) => Result): Result {
     const renderer = new Renderer(this.variables);
     const result = fill(renderer);
-    for (const warning of renderer.warnings) this.warn(node.id, warning);
+    for (const warning of renderer.warnings.values()) this.warn(node.id, warning);
     return result;
   }
 
-  warn(node: string, message: string): void {
-    this.turn.trace.note({ type: 'warning', node, message });
+  warn(node: string, { code, params, message }: Problem): void {
+    this.turn.trace.note({ type: 'warning', node, message, problem: { code, params } });
   }
 
-  say(node: Say, place: Place): void {
+  say(node: Say, place: FlowPosition): void {
     const text = this.render(node, (renderer) => renderer.text(node.text));
     if (text.trim()) this.turn.replies.push({ text, buttons: place.offers.map(({ label }) => label) });
   }
@@ -80,18 +91,23 @@ export class Scene {
     for (const { name, value } of values) this.set(node, name, value);
   }
 
-  async callTool(node: FlowNode & { type: 'tool' }, place: Place): Promise<void> {
+  async callTool(node: FlowNode & { type: 'tool' }, place: FlowPosition): Promise<void> {
     const input = this.render(node, (renderer) => renderer.value(node.arguments ?? {}));
     const step = await this.turn.trace.step<ToolStep>('tool', () =>
       this.ports.runTool({ name: node.tool, input }),
     );
     this.keepResult(node, place, step);
     endIfHandedOff(step);
-    checkTime(this.ports);
+    throwIfTimedOut(this.ports);
   }
 
   /** Lets the model converse until it answers, picks an exit, or a round of tools makes one of `watched` true. */
-  async converse(stage: Stage, place: Place, exits: Exit[], watched: Condition[]): Promise<Exit | undefined> {
+  async converse(
+    stage: Stage,
+    place: FlowPosition,
+    exits: Exit[],
+    watched: Condition[],
+  ): Promise<Exit | undefined> {
     const instructions = this.render(stage, (renderer) => renderer.text(stage.instructions));
     const notYetTrue: Condition[] = [];
     for (const condition of watched)
@@ -100,7 +116,7 @@ export class Scene {
 
     const { text, answered } = await converse(this.turn, this.ports, {
       task: `Your task at this point of the conversation:\n${instructions}`,
-      known: () => knownSoFar(this.turn.flow.variables),
+      known: () => variablesPrompt(this.turn.flow.variables),
       offer: (tools) => [
         ...tools.filter(({ name }) => stage.tools?.includes(name)),
         ...controlTools(stage, exits),
@@ -127,7 +143,7 @@ export class Scene {
     return picked;
   }
 
-  private keepResult(node: FlowNode, place: Place, { name, ok, result }: ToolStep): void {
+  private keepResult(node: FlowNode, place: FlowPosition, { name, ok, result }: ToolStep): void {
     this.set(node, name, result);
     const kept = { tool: name, ok, result: this.turn.flow.variables[name] };
     place.results = [...place.results.filter(({ tool }) => tool !== name), kept];
@@ -137,7 +153,13 @@ export class Scene {
     const { variables } = this.turn.flow;
     const tooLarge = JSON.stringify(value ?? null).length > MAX_VARIABLE_CHARACTERS;
     if (tooLarge)
-      this.warn(node.id, `${name} would be over ${MAX_VARIABLE_CHARACTERS} characters, so it was unset.`);
+      this.warn(
+        node.id,
+        problem('variable_too_long', '{name} would be over {maximum} characters, so it was unset.', {
+          name,
+          maximum: MAX_VARIABLE_CHARACTERS,
+        }),
+      );
     if (tooLarge || value === null) delete variables[name];
     else variables[name] = value;
   }

@@ -1,0 +1,27 @@
+// Generated from schema.graphql by schema/write-types.mjs.
+import { gql } from '../api/graphql.js';
+
+export const AGENT_CONFIG = gql(`fragment EditableConfig on AgentConfig {
+  burstWindowMs
+  checks { language name turns { expect { contains node path tool } message } }
+  fallbackMessages
+  fallbackMode
+  flow
+  handoffEnabled
+  handoffTimeoutMinutes
+  knowledgeEnabled
+  language
+  maxSteps
+  memoryEnabled
+  model
+  promptTemplate
+  promptValues
+  provider
+  rules { action { arguments tool type } buttons pattern response type }
+  schedulesEnabled
+  sessionTtlMinutes
+  systemPrompt
+  timezone
+  toolIds
+  toolsScope
+}`);
