@@ -14,3 +14,9 @@ export const listedRow = {
 
 /** The columns of a listed row that belongs to a tenant. */
 export const tenantRow = { ...listedRow, tenantId: p.uuid() };
+
+/** The column that holds when a row was last changed. */
+export const updatedAt = p
+  .datetime()
+  .onCreate(() => new Date())
+  .onUpdate(() => new Date());

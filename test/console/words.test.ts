@@ -60,6 +60,9 @@ function problemsIn(sources) {
         const { code, params } = Object.fromEntries(
           node.properties.map(({ key, value }) => [key?.name, value]),
         );
+        // A wrapper adds params to a problem that was made elsewhere, as `{ code, params: { ...params, row } }`.
+        if (code?.name && params?.properties)
+          return [{ file, wraps: true, ...paramsOf(params), exact: false }];
         return isCode(code) && params ? [{ file, code: code.value, ...paramsOf(params) }] : [];
       }),
     );
@@ -73,6 +76,9 @@ function paramsUsed(template) {
   return [...read, ...placeholders(text), ...placeholders(template)];
 }
 
+/** Such as `src/features/records`. A wrapper counts only for the codes of its own part of the source. */
+const partOf = (file) => file.split('/').slice(0, 3).join('/');
+
 function mismatches(problems, words) {
   const faults = [];
   for (const { file, code, params, exact } of problems) {
@@ -82,7 +88,10 @@ function mismatches(problems, words) {
   }
   for (const [index, [code, templates]] of words.entries()) {
     const made = problems.filter((problem) => problem.code === code);
-    const given = ZOD[code] ?? made.flatMap(({ params }) => params);
+    const wrappers = problems.filter(
+      ({ wraps, file }) => wraps && made.some((one) => partOf(one.file) === partOf(file)),
+    );
+    const given = ZOD[code] ?? [...made, ...wrappers].flatMap(({ params }) => params);
     if (words.findIndex(([other]) => other === code) < index) faults.push(`${code} is worded twice`);
     if (!ZOD[code] && made.length === 0) faults.push(`${code} is worded, but the gateway has no such code`);
     else
@@ -123,6 +132,16 @@ test('each kind of mismatch is found', () => {
     'gone is worded, but the gateway has no such code',
     'taken is worded twice',
   ]);
+});
+
+test("a wrapper's params count for the codes of its own feature alone", () => {
+  const problems = problemsIn({
+    'src/features/a/one.ts': `const found = { code: 'near', params: {}, message };`,
+    'src/features/a/two.ts': 'const placed = { code, params: { ...params, row }, message };',
+    'src/features/b/one.ts': `const found = { code: 'far', params: {}, message };`,
+  });
+  const words = ['near', 'far'].map((code) => [code, [null, '{row}']]);
+  expect(mismatches(problems, words)).toEqual(['far is worded with {row}, which it does not have']);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { defineEntity, type InferEntity, JsonType } from '@mikro-orm/postgresql';
-import { tenantRow } from '../../platform/columns.js';
+import { tenantRow, updatedAt } from '../../platform/columns.js';
 import { type AgentConfig, type AgentStatus, defaultConfig } from './agent-input.js';
 
 export const Agent = defineEntity({
@@ -12,10 +12,7 @@ export const Agent = defineEntity({
     status: p.text().$type<AgentStatus>(),
     currentVersion: p.integer(),
     publishedVersion: p.integer(),
-    updatedAt: p
-      .datetime()
-      .onCreate(() => new Date())
-      .onUpdate(() => new Date()),
+    updatedAt,
   }),
 });
 export type Agent = InferEntity<typeof Agent>;
@@ -56,10 +53,7 @@ export const PromptTemplate = defineEntity({
     slug: p.text(),
     name: p.text(),
     prompt: p.text(),
-    updatedAt: p
-      .datetime()
-      .onCreate(() => new Date())
-      .onUpdate(() => new Date()),
+    updatedAt,
   }),
 });
 export type PromptTemplate = InferEntity<typeof PromptTemplate>;

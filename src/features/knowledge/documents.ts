@@ -17,7 +17,7 @@ import { type DocumentSource, sourceOf } from './reading/source.js';
 /** What can be said about an uploaded file. */
 const fileInput = z.strictObject({
   title: filledText(MAX_TITLE_LENGTH).nullish(),
-  language: languageTag.nullish().describe('es or en. Worked out if left out.'),
+  language: languageTag.nullish(),
   format: z.enum(FORMATS).nullish().describe('Of content, text if left out.'),
 });
 
@@ -31,8 +31,7 @@ export const documentInput = fileInput
         error: says('bad_url', 'must be a URL that starts with https:// or http://'),
       })
       .max(2000)
-      .nullish()
-      .describe('A public page or PDF to download.'),
+      .nullish(),
   })
   .refine(({ content, url }) => (content == null) !== (url == null), {
     path: ['content'],

@@ -95,8 +95,8 @@ export class PassageStore {
     );
     if (base && base.count > MAX_TENANT_PASSAGES) {
       const text =
-        'A tenant can have {max} passages, and this document would make {count}. Delete some documents first.';
-      throw refusal('too_large', 'knowledge_full', text, { max: MAX_TENANT_PASSAGES, count: base.count });
+        'A tenant can have {maximum} passages, and this document would make {count}. Delete some documents first.';
+      throw refusal('too_large', 'knowledge_full', text, { maximum: MAX_TENANT_PASSAGES, count: base.count });
     }
   }
 

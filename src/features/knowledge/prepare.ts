@@ -42,8 +42,8 @@ export function searchedText({ title, heading, content }: PassageText & { title:
 }
 
 export function tooMuchText(): TurnoError {
-  const text = 'The document has over {max} characters. Split it into several.';
-  return refusal('too_large', 'document_too_long', text, { max: MAX_CHARACTERS });
+  const text = 'The document has over {maximum} characters. Split it into several.';
+  return refusal('too_large', 'document_too_long', text, { maximum: MAX_CHARACTERS });
 }
 
 /** Settles a document's title, cuts it into passages, and works out each one's language and search terms. */
@@ -76,8 +76,8 @@ function piecesOf(text: string): PassageText[] {
   const pieces: PassageText[] = [];
   for (const piece of cutIntoPassages(text)) {
     if (pieces.push(piece) > MAX_DOCUMENT_PASSAGES) {
-      const fault = 'The document has over {max} passages. Split it into several.';
-      throw refusal('too_large', 'too_many_passages', fault, { max: MAX_DOCUMENT_PASSAGES });
+      const fault = 'The document has over {maximum} passages. Split it into several.';
+      throw refusal('too_large', 'too_many_passages', fault, { maximum: MAX_DOCUMENT_PASSAGES });
     }
   }
   if (pieces.length > 0) return pieces;

@@ -1,5 +1,5 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
-import { tenantRow } from '../../platform/columns.js';
+import { tenantRow, updatedAt } from '../../platform/columns.js';
 
 /** What one agent remembers of one contact. */
 export const Memory = defineEntity({
@@ -19,10 +19,7 @@ export const Memory = defineEntity({
     bookmarks: p.json<{ sessionId: string; readUntil: string }[]>(),
     /** An extraction that began before another change fails, and is done anew. */
     revision: p.integer().version().default(1),
-    updatedAt: p
-      .datetime()
-      .onCreate(() => new Date())
-      .onUpdate(() => new Date()),
+    updatedAt,
   }),
 });
 export type Memory = InferEntity<typeof Memory>;

@@ -116,8 +116,8 @@ export async function defineEntity(
     throw refusal(
       'too_large',
       'too_many_entities',
-      'A tenant has at most {max} entities. Delete one first.',
-      { max: MAX_ENTITIES },
+      'A tenant has at most {maximum} entities. Delete one first.',
+      { maximum: MAX_ENTITIES },
     );
   }
   const fields =

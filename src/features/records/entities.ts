@@ -1,5 +1,5 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
-import { tenantRow } from '../../platform/columns.js';
+import { tenantRow, updatedAt } from '../../platform/columns.js';
 import type { Access, Field, Source } from './entity-input.js';
 
 /** A kind of record that a business has defined, such as patients or products, with its fields. */
@@ -16,10 +16,7 @@ export const Entity = defineEntity({
     customersMayWrite: p.boolean(),
     source: p.text().$type<Source>(),
     fields: p.json<Field[]>(),
-    updatedAt: p
-      .datetime()
-      .onCreate(() => new Date())
-      .onUpdate(() => new Date()),
+    updatedAt,
   }),
 });
 export type Entity = InferEntity<typeof Entity>;

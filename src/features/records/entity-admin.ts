@@ -146,7 +146,9 @@ export class Entities {
     const issues: Issue[] = [];
     const expectOld = (key: string, path: string): void => {
       if (!oldKeys.includes(key))
-        issues.push(issueAt(path, 'not_a_field', '"{key}" is not one of: {keys}', { key, keys: oldKeys }));
+        issues.push(
+          issueAt(path, 'not_a_saved_field', '"{key}" is not one of: {keys}', { key, keys: oldKeys }),
+        );
     };
     for (const [index, key] of dropped.entries()) expectOld(key, `drop_fields[${index}]`);
     const renamed = new Set(inputs.map((input) => input.renamed_from));
@@ -178,13 +180,12 @@ function refuseIfPointedTo(entity: Entity, others: Entity[], remedy: string): vo
   for (const { name, fields } of others) {
     const relation = fields.find((field) => field.entity === entity.slug);
     if (relation) {
-      const params = { key: relation.key, from: name, to: entity.name };
-      throw refusal(
-        'conflict',
-        'entity_is_related',
-        `The field "{key}" of "{from}" points to "{to}". ${remedy}`,
-        params,
-      );
+      const text = `The field "{key}" of "{from}" points to "{to}". ${remedy}`;
+      throw refusal('conflict', 'entity_is_related', text, {
+        key: relation.key,
+        from: name,
+        to: entity.name,
+      });
     }
   }
 }

@@ -134,7 +134,7 @@ function filterSql(
         throw new ValueError('not_a_list', 'must be a list, such as ["a", "b"]');
       const choices = [value].flat();
       if (choices.length > MAX_CHOICES)
-        throw new ValueError('too_many_values', 'has over {max} values', { max: MAX_CHOICES });
+        throw new ValueError('too_many_values', 'has over {maximum} values', { maximum: MAX_CHOICES });
       return `(${choices.map(equals).join(' or ') || never})`;
     }
     case 'contains':

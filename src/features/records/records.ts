@@ -44,7 +44,7 @@ const contact = z.string().nullish().describe('The id of the contact that it bel
 /** Which of an entity's records to list, and which page of them. */
 export const recordQuery = z.strictObject({
   filters: z.array(filterInput).max(MAX_FILTERS).nullish(),
-  search: z.string().max(200).nullish().describe('Words that must each be in some text of the record.'),
+  search: z.string().max(200).nullish(),
   sort: sortInput.nullish(),
   contact,
   timezone: timeZone.nullish(),
@@ -189,8 +189,11 @@ export class Records {
       em,
     );
     if (!link) return;
-    const text =
-      'Record {record} of {entity} points to this one in "{field}". Change or delete that one first.';
-    throw refusal('conflict', 'record_is_related', text, link);
+    throw refusal(
+      'conflict',
+      'record_is_related',
+      'Record {record} of {entity} points to this one in "{field}". Change or delete that one first.',
+      link,
+    );
   }
 }

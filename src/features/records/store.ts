@@ -61,8 +61,8 @@ function sizeFaults({ id, data }: RecordWrite): StoreFault[] {
   const lengths = Object.entries(data).map(([key, value]) => ({ key, length: String(value).length }));
   if (lengths.reduce((sum, { length }) => sum + length, 0) <= MAX_RECORD_LENGTH) return [];
   const { key } = lengths.reduce((longest, next) => (next.length > longest.length ? next : longest));
-  const tooLong = problem('record_too_long', 'takes the record over {max} characters; shorten it', {
-    max: MAX_RECORD_LENGTH,
+  const tooLong = problem('record_too_long', 'takes the record over {maximum} characters; shorten it', {
+    maximum: MAX_RECORD_LENGTH,
   });
   return [{ recordId: id, field: key, kind: 'invalid', problem: tooLong }];
 }

@@ -28,9 +28,9 @@ export function readValue(field: Field, given: unknown, notation: Notation): Val
   if (typeof given === 'object')
     throw new ValueError('not_one_value', 'must be one value, not a list or an object');
   const text = field.type === 'text' ? String(given).trim() : toHalfWidth(String(given).trim());
-  const max = field.type === 'text' ? MAX_TEXT_LENGTH : MAX_SHORT_LENGTH;
-  if (text.length > max)
-    throw new ValueError('value_too_long', 'is over {max} characters; shorten it', { max });
+  const maximum = field.type === 'text' ? MAX_TEXT_LENGTH : MAX_SHORT_LENGTH;
+  if (text.length > maximum)
+    throw new ValueError('value_too_long', 'is over {maximum} characters; shorten it', { maximum });
   switch (field.type) {
     case 'text':
       return text.replace(/\r\n?/g, '\n');

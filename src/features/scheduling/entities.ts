@@ -1,15 +1,10 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
-import { tenantRow } from '../../platform/columns.js';
+import { tenantRow, updatedAt } from '../../platform/columns.js';
 import type { ScheduleException, WeeklyHours } from './schedule.js';
 
 export const BOOKING_STATUSES = ['confirmed', 'cancelled'] as const;
 export type BookingStatus = (typeof BOOKING_STATUSES)[number];
 export type Language = 'en' | 'es';
-
-const updatedAt = defineEntity.properties
-  .datetime()
-  .onCreate(() => new Date())
-  .onUpdate(() => new Date());
 
 /** A person, room or machine that takes one booking at a time, with its hours. */
 export const Resource = defineEntity({

@@ -6,9 +6,7 @@ import { hasHours } from './schedule.js';
 
 const wordsOf = (text: string): string[] => fold(text).whole.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
 
-const quotedNames = (resources: Resource[]): { names: string[] } => ({
-  names: resources.map(({ name }) => JSON.stringify(name)),
-});
+const quotedNames = (resources: Resource[]): string[] => resources.map(({ name }) => JSON.stringify(name));
 
 export function resourcesOf(em: EntityManager, tenantId: string): Promise<Resource[]> {
   return em.find(Resource, { tenantId }, { orderBy: { serial: 'asc' } });
@@ -57,11 +55,11 @@ export function matchResource(resources: Resource[], wanted: string): Resource {
     if (found && others.length === 0) return found;
     if (found) {
       const text = 'resource: more than one fits. Name one of {names}.';
-      throw refusal('invalid_input', 'ambiguous_resource', text, quotedNames([found, ...others]));
+      throw refusal('invalid_input', 'ambiguous_resource', text, { names: quotedNames([found, ...others]) });
     }
   }
   const { problem, message } = notFound('resource', wanted);
-  const names = quotedNames(resources).names.join(', ');
+  const names = quotedNames(resources).join(', ');
   throw new TurnoError('not_found', { ...problem, message: `${message} Name one of ${names}.` });
 }
 
@@ -79,7 +77,7 @@ export function bookableResources(resources: Resource[], wanted: string | undefi
   if (open.length === 0) {
     const text =
       'No opening hours are set for {names}, so nothing can be booked yet. An admin must set the hours, with updateResource.';
-    throw refusal('conflict', 'no_hours', text, quotedNames(asked));
+    throw refusal('conflict', 'no_hours', text, { names: quotedNames(asked) });
   }
   return open;
 }
@@ -89,10 +87,7 @@ export function resourceToBook(resources: Resource[], wanted: string | undefined
   const open = bookableResources(resources, wanted);
   const [only] = open;
   if (only && open.length === 1) return only;
-  throw refusal(
-    'invalid_input',
-    'ambiguous_resource',
-    'resource: there are several. Name one of {names}.',
-    quotedNames(open),
-  );
+  throw refusal('invalid_input', 'ambiguous_resource', 'resource: there are several. Name one of {names}.', {
+    names: quotedNames(open),
+  });
 }

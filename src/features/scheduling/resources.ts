@@ -49,9 +49,14 @@ export async function createResource(
   await lockTenant(em, tenantId);
   const existing = await resourcesOf(em, tenantId);
   if (existing.length >= MAX_RESOURCES) {
-    throw refusal('too_large', 'too_many_resources', 'A tenant can have {max} resources. Delete one first.', {
-      max: MAX_RESOURCES,
-    });
+    throw refusal(
+      'too_large',
+      'too_many_resources',
+      'A tenant can have {maximum} resources. Delete one first.',
+      {
+        maximum: MAX_RESOURCES,
+      },
+    );
   }
   refuseTakenName(existing, checked.name);
   const resource = em.create(Resource, {
@@ -137,8 +142,8 @@ export class Resources {
       refuse(hoursIssues(exception.hours, resource.slotMinutes, 'hours'));
       if (resource.exceptions.length >= MAX_EXCEPTIONS) {
         const text =
-          'A resource can have {max} exceptions to come. Join days that follow each other into one.';
-        throw refusal('too_large', 'too_many_exceptions', text, { max: MAX_EXCEPTIONS });
+          'A resource can have {maximum} exceptions to come. Join days that follow each other into one.';
+        throw refusal('too_large', 'too_many_exceptions', text, { maximum: MAX_EXCEPTIONS });
       }
       resource.exceptions = [...resource.exceptions, exception];
     });

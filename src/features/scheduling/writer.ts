@@ -110,8 +110,8 @@ export class BookingWriter {
     });
     if (upcoming >= MAX_UPCOMING_BOOKINGS) {
       const text =
-        'A customer can have {max} upcoming bookings, and this one has them. One must be cancelled first.';
-      throw refusal('conflict', 'too_many_bookings', text, { max: MAX_UPCOMING_BOOKINGS });
+        'A customer can have {maximum} upcoming bookings, and this one has them. One must be cancelled first.';
+      throw refusal('conflict', 'too_many_bookings', text, { maximum: MAX_UPCOMING_BOOKINGS });
     }
   }
 }

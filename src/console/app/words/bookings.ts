@@ -29,7 +29,7 @@ export const BOOKINGS: Words = {
   ],
 
   resource_name_taken: [null, 'Ya existe el recurso «{name}». Elige otro nombre.'],
-  too_many_resources: [null, 'Una organización admite {max} recursos. Elimina uno antes.'],
+  too_many_resources: [null, 'Una organización admite {maximum} recursos. Elimina uno antes.'],
   has_upcoming_bookings: [null, '{name} tiene reservas pendientes ({count}). Anúlalas antes.'],
   has_past_bookings: [
     '{name} has past bookings ({count}). Remove its hours, and it will take no more.',
@@ -48,7 +48,7 @@ export const BOOKINGS: Words = {
   ends_before_start: ['must not be before the first day', 'no puede ser anterior al primer día'],
   days_are_over: [null, 'esos días ya pasaron; revisa el año'],
   too_many_exceptions: [
-    'A resource can have {max} periods of days off or special hours. Join days that follow each other.',
-    'Un recurso admite {max} periodos de días libres u horario especial. Une los días seguidos.',
+    'A resource can have {maximum} periods of days off or special hours. Join days that follow each other.',
+    'Un recurso admite {maximum} periodos de días libres u horario especial. Une los días seguidos.',
   ],
 };

@@ -74,13 +74,17 @@ const IGNORE = { en: setControl.en('Columns to leave out'), es: setControl.es('C
 /** The problems of entities, records and their CSV files. */
 export const RECORDS: Words = {
   ...Object.fromEntries(Object.entries(VALUES).map(valueWords)),
-  value_too_long: ['is over {max} characters; shorten it', 'pasa de {max} caracteres; acórtalo'],
+  value_too_long: ['is over {maximum} characters; shorten it', 'pasa de {maximum} caracteres; acórtalo'],
   record_too_long: [
-    'takes the record over {max} characters',
-    'hace que el registro pase de {max} caracteres',
+    'takes the record over {maximum} characters',
+    'hace que el registro pase de {maximum} caracteres',
   ],
   no_such_record: ['matches no record of “{entity}”', 'no coincide con ningún registro de «{entity}»'],
   not_a_field: ['is no longer a field; reload the page', 'ya no es un campo; recarga la página'],
+  not_a_saved_field: [
+    '“{key}” is no longer a field; reload the page',
+    '«{key}» ya no es un campo; recarga la página',
+  ],
   record_is_related: [
     'A record of “{entity}” points to this one in “{field}”. Change or delete that one first.',
     'Un registro de «{entity}» apunta a este en «{field}». Cámbialo o elimínalo antes.',
@@ -95,8 +99,11 @@ export const RECORDS: Words = {
     'el nombre necesita una letra latina o una cifra',
   ],
   reserved_entity_name: ['is reserved for bookings; choose another', 'se usa para las reservas; elige otro'],
-  too_many_entities: [null, 'Una organización admite {max} entidades. Elimina una antes.'],
-  entity_has_records: ['“{name}” still has records ({count}).', '«{name}» aún tiene registros ({count}).'],
+  too_many_entities: [null, 'Una organización admite {maximum} entidades. Elimina una antes.'],
+  entity_has_records: [
+    '“{name}” still has records ({count}). Delete them first.',
+    '«{name}» aún tiene registros ({count}). Elimínalos antes.',
+  ],
   entity_is_related: [
     'The field “{key}” of “{from}” points to “{to}”. Remove that field first.',
     'El campo «{key}» de «{from}» apunta a «{to}». Quita antes ese campo.',
@@ -183,8 +190,8 @@ export const RECORDS: Words = {
   ],
   open_quote: [null, 'una celda abre comillas y no las cierra; ciérralas o quítalas'],
   line_too_long: [null, 'El archivo tiene una línea de más de 1 MiB. Necesita una fila por registro.'],
-  too_many_rows: [null, 'El archivo tiene más de {max} filas. Impórtalo por partes.'],
-  too_many_columns: [null, 'La fila {row} tiene más de {max} columnas. Elimina las que no uses.'],
+  too_many_rows: [null, 'El archivo tiene más de {maximum} filas. Impórtalo por partes.'],
+  too_many_columns: [null, 'La fila {row} tiene más de {maximum} columnas. Elimina las que no uses.'],
   entity_changed: [
     '“{name}” was changed meanwhile. Try again.',
     '«{name}» cambió mientras tanto. Reinténtalo.',

@@ -34,8 +34,8 @@ export async function download(
     // The bytes are counted as they are after decompression.
     const body = await readAtMost(response.body, MAX_FILE_MIB * 2 ** 20);
     if (!body)
-      throw refusal('too_large', 'download_too_large', 'The document at the URL is over {max} MiB.', {
-        max: MAX_FILE_MIB,
+      throw refusal('too_large', 'download_too_large', 'The document at the URL is over {maximum} MiB.', {
+        maximum: MAX_FILE_MIB,
       });
     return sourceOf(body, response.headers.get('content-type'), format);
   } catch (error) {

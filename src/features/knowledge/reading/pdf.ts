@@ -53,9 +53,14 @@ async function parse(bytes: Uint8Array): Promise<{ pages: Line[][]; title?: stri
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
   try {
     if (pdf.numPages > MAX_PAGES) {
-      throw refusal('too_large', 'too_many_pages', 'The PDF has over {max} pages. Split it into several.', {
-        max: MAX_PAGES,
-      });
+      throw refusal(
+        'too_large',
+        'too_many_pages',
+        'The PDF has over {maximum} pages. Split it into several.',
+        {
+          maximum: MAX_PAGES,
+        },
+      );
     }
     const { Title: title } = (await getMeta(pdf)).info;
     const { items } = await extractTextItems(pdf);

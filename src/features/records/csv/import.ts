@@ -54,6 +54,17 @@ function valuesOf(rows: ParsedRow[], key: string): string[] {
   return [...new Set(rows.flatMap(({ values }) => values[key]?.toString() ?? []))];
 }
 
+/** Where the record that has a unique value comes from the same file, names its row in place of its id. */
+function withHolderRow({ code, params, message }: Problem, rowOf: Map<string, number>): Problem {
+  const row = rowOf.get(String(params.holder));
+  if (!row) return { code, params, message };
+  return {
+    code,
+    params: { ...params, other_row: row },
+    message: message.replace(`record ${params.holder}`, `row ${row}`),
+  };
+}
+
 /** The use case that saves the rows of a CSV file as an entity's records. */
 export class CsvImport {
   constructor(
@@ -133,13 +144,7 @@ export class CsvImport {
     }
     faults.push(...(await this.store.saveKeys(em, entity, pendingKeys, 'staff')));
     for (const { recordId, field, problem: found } of faults) {
-      const { holder } = found.params;
-      const otherRow = state.rowOf.get(String(holder));
-      if (otherRow) {
-        found.params.other_row = otherRow;
-        found.message = found.message.replace(`record ${holder}`, `row ${otherRow}`);
-      }
-      state.fault(state.rowOf.get(recordId) ?? 0, field, found);
+      state.fault(state.rowOf.get(recordId) ?? 0, field, withHolderRow(found, state.rowOf));
     }
     refuseFaults(state.issues);
     return result;

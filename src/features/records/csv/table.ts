@@ -152,13 +152,13 @@ export async function readTable(
       if (cells.some(swallowed)) throw openQuote(number);
       if (cells.some((cell) => cell.trim())) rows.push({ number, packed: cells.join('\0') });
       if (rows.length > MAX_ROWS || info.records > MAX_ROWS_WITH_BLANKS) {
-        throw refusal('too_large', 'too_many_rows', 'The file has over {max} rows. Import it in parts.', {
-          max: MAX_ROWS,
+        throw refusal('too_large', 'too_many_rows', 'The file has over {maximum} rows. Import it in parts.', {
+          maximum: MAX_ROWS,
         });
       }
       if (cells.length > MAX_COLUMNS) {
-        const text = 'Row {row} has over {max} columns. Delete the unused ones.';
-        throw refusal('too_large', 'too_many_columns', text, { row: number, max: MAX_COLUMNS });
+        const text = 'Row {row} has over {maximum} columns. Delete the unused ones.';
+        throw refusal('too_large', 'too_many_columns', text, { row: number, maximum: MAX_COLUMNS });
       }
     }
   } catch (error) {

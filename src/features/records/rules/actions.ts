@@ -95,9 +95,14 @@ export class ActionRunner {
     if (!template) throw notFound('prompt template', slug);
     const { text, missing } = fillTemplate(template.prompt, valuesOf(record), MAX_PROMPT_LENGTH);
     if (text.length > MAX_PROMPT_LENGTH) {
-      throw refusal('too_large', 'filled_prompt_too_long', 'The filled prompt is over {max} characters.', {
-        max: MAX_PROMPT_LENGTH,
-      });
+      throw refusal(
+        'too_large',
+        'filled_prompt_too_long',
+        'The filled prompt is over {maximum} characters.',
+        {
+          maximum: MAX_PROMPT_LENGTH,
+        },
+      );
     }
 
     const form = field.options ? `exactly one of ${JSON.stringify(field.options)}` : ANSWER_FORMS[field.type];

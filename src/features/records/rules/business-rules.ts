@@ -67,8 +67,8 @@ export class BusinessRules {
       const entity = await requireEntity(em, tenantId, entityName);
       refuseIfView(entity);
       if ((await em.count(BusinessRule, { tenantId, entityId: entity.id })) >= MAX_RULES_OF_AN_ENTITY) {
-        const text = 'An entity has at most {max} business rules. Delete one first.';
-        throw refusal('too_large', 'too_many_business_rules', text, { max: MAX_RULES_OF_AN_ENTITY });
+        const text = 'An entity has at most {maximum} business rules. Delete one first.';
+        throw refusal('too_large', 'too_many_business_rules', text, { maximum: MAX_RULES_OF_AN_ENTITY });
       }
       const rule = { enabled: true, watch: [], conditions: [], ...checked };
       await checkRule(em, entity, rule, await this.toolbox.names(em, tenantId));

@@ -110,7 +110,11 @@ export async function refuseIfRulesBreak(em: EntityManager, entity: Entity): Pro
     const [issue] = await ruleIssues(em, entity, rule);
     if (!issue) continue;
     const message = `The business rule "${rule.name}" would not work (${issue.path}: ${issue.message}). Change it or switch it off first.`;
-    const params = { rule: rule.name, path: issue.path, cause: issue.code };
-    throw new TurnoError('conflict', { code: 'breaks_business_rule', params, message });
+
+    throw new TurnoError('conflict', {
+      code: 'breaks_business_rule',
+      params: { rule: rule.name, cause: issue.code },
+      message,
+    });
   }
 }

@@ -1,5 +1,5 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
-import { tenantRow } from '../../../platform/columns.js';
+import { tenantRow, updatedAt } from '../../../platform/columns.js';
 import type { Value } from '../entity-input.js';
 import type { Filter } from '../filters.js';
 import type { Action, RuleEvent } from './rule-input.js';
@@ -18,10 +18,7 @@ export const BusinessRule = defineEntity({
     watch: p.json<string[]>(),
     conditions: p.json<Filter[]>(),
     actions: p.json<Action[]>(),
-    updatedAt: p
-      .datetime()
-      .onCreate(() => new Date())
-      .onUpdate(() => new Date()),
+    updatedAt,
   }),
 });
 export type BusinessRule = InferEntity<typeof BusinessRule>;

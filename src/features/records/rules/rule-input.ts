@@ -26,7 +26,7 @@ const action = z.discriminatedUnion('type', [
       .record(z.string(), z.unknown())
       .refine(
         (given) => JSON.stringify(given).length <= 32_000,
-        says('value_too_long', 'is over {max} characters', { max: 32_000 }),
+        says('value_too_long', 'is over {maximum} characters', { maximum: 32_000 }),
       )
       .default({}),
     field: field.optional(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { importOptions } from '../../../features/records/csv/options.js';
 import { entityDeletion, entityInput, entityPatch } from '../../../features/records/entity-input.js';
+import { filterInput } from '../../../features/records/filters.js';
 import { entityJson, recordJson, ruleJson } from '../../../features/records/json.js';
 import { recordInput, recordPatch, recordQuery } from '../../../features/records/records.js';
 import { ruleInput } from '../../../features/records/rules/rule-input.js';
@@ -44,7 +45,12 @@ export const dataTool: Tool = {
     query: action({
       summary: 'Lists records, newest first unless sorted.',
       takes: { entity },
-      passes: { ...recordQuery.omit({ timezone: true }).shape, ...paging },
+      passes: {
+        filters: z.array(filterInput).optional(),
+        search: z.string().optional().describe('Words that must each be in some text of the record.'),
+        ...recordQuery.pick({ sort: true, contact: true }).shape,
+        ...paging,
+      },
       run: async ({ use, caller }, { entity }, query) =>
         pageJson('records', await use.records.list(caller, entity, query), recordJson),
     }),

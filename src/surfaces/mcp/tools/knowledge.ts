@@ -9,6 +9,14 @@ const CHARACTERS_AT_ONCE = 20_000;
 
 const id = z.string().describe("A document's id.");
 
+// Three are listed without their limits, as they were released. The use case applies those.
+const source = {
+  ...documentInput.shape,
+  title: z.string().optional(),
+  url: z.string().optional().describe('A public page or PDF to download.'),
+  language: z.string().optional().describe('es or en. Worked out if left out.'),
+};
+
 export const knowledgeTool: Tool = {
   name: 'knowledge',
   title: 'Keep and search the documents that agents answer from',
@@ -16,7 +24,7 @@ export const knowledgeTool: Tool = {
   actions: {
     search: action({
       summary: 'The passages that fit best, as an agent would get them.',
-      passes: searchInput.shape,
+      passes: { ...searchInput.shape, query: z.string() },
       run: async ({ use, caller }, _own, input) => ({
         passages: (await use.knowledge.search(caller, input)).map(
           ({ documentId, title, heading, content, score }) => ({
@@ -48,13 +56,13 @@ export const knowledgeTool: Tool = {
     }),
     add: action({
       summary: 'It can be searched at once.',
-      passes: documentInput.shape,
+      passes: source,
       run: async ({ use, caller }, _own, input) => documentJson(await use.documents.add(caller, input)),
     }),
     replace: action({
       summary: 'Gives a document new content.',
       takes: { id },
-      passes: documentInput.shape,
+      passes: source,
       run: async ({ use, caller }, { id }, input) =>
         documentJson(await use.documents.replace(caller, id, input)),
     }),

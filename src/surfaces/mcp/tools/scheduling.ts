@@ -38,7 +38,7 @@ export const SCHEDULING_ACTIONS: Record<string, Action> = {
   }),
   available_slots: action({
     summary: 'The earliest free ones.',
-    passes: slotFilter.omit({ language: true }).shape,
+    passes: { ...slotFilter.omit({ language: true }).shape, limit: z.int().optional() },
     run: async ({ use, caller }, _own, filter) => ({
       slots: (await use.bookings.availableSlots(caller, filter)).map(({ resource, start, label }) => ({
         resource: resource.name,
@@ -62,7 +62,7 @@ export const SCHEDULING_ACTIONS: Record<string, Action> = {
   }),
   create_booking: action({
     summary: 'It needs a name or a contact.',
-    passes: bookingInput.shape,
+    passes: { ...bookingInput.shape, notes: z.string().optional() },
     run: async ({ use, caller }, _own, input) => bookingJson(await use.bookings.create(caller, input)),
   }),
   cancel_booking: action({
