@@ -14,7 +14,9 @@ export function entityJson(row: Entity): EntityJson {
   return { id, slug, name, description, access, customers_may_write: row.customersMayWrite, source, fields };
 }
 
-export function recordJson({ id, data, contactId, createdAt, updatedAt }: StoredRecord): object {
+export type RecordJson = ReturnType<typeof recordJson>;
+
+export function recordJson({ id, data, contactId, createdAt, updatedAt }: StoredRecord) {
   return { id, data, contact_id: contactId, created_at: createdAt, updated_at: updatedAt };
 }
 

@@ -1,42 +1,31 @@
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { codeOf, type Issue, messageOf } from '../../platform/errors.js';
+import { codeOf, messageOf } from '../../platform/errors.js';
 import { Failure } from './failure.js';
 import type { Server } from './find-server.js';
-import { fromGraphql } from './from-graphql.js';
+import { fromGraphql, type Result, type RowOf, type Variables } from './graphql.js';
 
 /** Longer than a publish's checks may take. */
 const SILENCE_LIMIT_MS = 180_000;
 const CHUNK_BYTES = 64 * 1024;
 const MAX_PAGE_SIZE = 100;
 
+/** A request's body. `type` is its media type. */
 export interface Body {
   bytes: Buffer;
   type: string;
   onProgress?(sentBytes: number): void;
 }
 
-interface Refusal {
-  code: string;
-  message: string;
-  issues: Issue[];
-}
+type ErrorJson = Partial<Pick<Failure, 'code' | 'message' | 'problem' | 'issues'>>;
+type GraphqlResponse = { data?: { result: unknown }; errors?: { message: string; extensions?: ErrorJson }[] };
 
-interface Envelope {
-  error?: Partial<Refusal>;
-  errors?: { message: string; extensions?: Partial<Refusal> }[];
-  data?: { result: unknown };
-}
+/** An operation's variables as an argument, which is optional when they all are. */
+type Given<Text extends string> = object extends Variables<Text> ? [Variables<Text>?] : [Variables<Text>];
+type Page<Row> = { nodes: Row[]; page_info: { has_next_page: boolean; end_cursor: string | null } };
 
-interface Connection<Row> {
-  nodes: Row[];
-  page_info: { has_next_page: boolean; end_cursor: string | null };
-}
-
-export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';
-
-/** A gateway's public API. The types of its answers are the caller's word, since they are the API's contract. */
+/** A client of a gateway's public API, for one tenant. It throws a `Failure`, and trusts a response to have its type. */
 export class Api {
   private slug: string | undefined;
 
@@ -54,35 +43,35 @@ export class Api {
     return this.parse(await this.send('POST', path, body));
   }
 
-  /** The operation's one root field, which it must call `result`, in the manner of REST. */
-  async graphql<Answer>(query: string, variables: object = {}): Promise<Answer> {
-    const { data } = await this.rest<Envelope>('POST', '/graphql', { query, variables });
-    return fromGraphql(data?.result) as Answer; // See the comment on the class.
+  /** The operation's one root field, which it must alias `result`, with snake_case keys as in REST. */
+  async graphql<const Text extends string>(query: Text, ...[variables]: Given<Text>): Promise<Result<Text>> {
+    return this.result(query, variables);
   }
 
-  /** Reads a connection, whose operation takes `$first` and `$after` and selects `PAGE_INFO`. */
-  async list<Row>(query: string, variables: object = {}, limit = Number.POSITIVE_INFINITY): Promise<Row[]> {
-    const rows: Row[] = [];
+  /** Reads a connection page by page: `first` rows, or else all. The operation takes `$first` and `$after`. */
+  async list<const Text extends string>(query: Text, ...[variables]: Given<Text>): Promise<RowOf<Text>[]> {
+    const { first: limit = Number.POSITIVE_INFINITY, ...filters } = Object(variables);
+    const rows: RowOf<Text>[] = [];
     let after: string | null = null;
     do {
       const first = Math.min(MAX_PAGE_SIZE, limit - rows.length);
-      const page: Connection<Row> = await this.graphql(query, { ...variables, first, after });
+      const page: Page<RowOf<Text>> = await this.result(query, { ...filters, first, after });
       rows.push(...page.nodes);
       after = page.page_info.has_next_page ? page.page_info.end_cursor : null;
     } while (after && rows.length < limit);
     return rows;
   }
 
-  /** For the routes that have the tenant in their path. A key does not say which tenant it is of. */
+  /** A path under /api/tenants/<slug>. Without `--tenant` it asks for the slug, which a key does not reveal. */
   async tenantPath(rest: string): Promise<string> {
-    this.slug ??= this.tenant ?? (await this.graphql<{ slug: string }>('{ result: tenant { slug } }')).slug;
+    this.slug ??= this.tenant ?? (await this.graphql('{ result: tenant { slug } }')).slug;
     return `/api/tenants/${encodeURIComponent(this.slug)}${rest}`;
   }
 
-  /** The bytes of an answer that is a success. A redirect is not followed, so the token goes nowhere else. */
+  /** Sends a request, and gives the body of a successful response. A redirect is not followed, so the token goes nowhere else. */
   async send(method: string, path: string, body?: Body): Promise<Buffer> {
     const { url } = this.server;
-    const { status, bytes } = await this.exchange(method, path, body).catch((error: unknown) => {
+    const { status, bytes } = await this.httpRequest(method, path, body).catch((error: unknown) => {
       throw this.unreachable(error);
     });
     if (status < 300) return bytes;
@@ -90,7 +79,12 @@ export class Api {
     throw new Failure('unreachable', `${url} answered with HTTP ${status}, and not as Turno does.`);
   }
 
-  private async exchange(
+  private async result<Value>(query: string, variables: unknown): Promise<Value> {
+    const { data } = await this.rest<GraphqlResponse>('POST', '/graphql', { query, variables });
+    return fromGraphql(data?.result) as Value; // See the comment on the class.
+  }
+
+  private async httpRequest(
     method: string,
     path: string,
     body?: Body,
@@ -115,7 +109,7 @@ export class Api {
   }
 
   private parse<Answer>(bytes: Buffer, status = 200): Answer {
-    let answer: Envelope & Answer;
+    let answer: Answer & GraphqlResponse & { error?: ErrorJson };
     try {
       answer = JSON.parse(bytes.toString()) ?? {};
     } catch {
@@ -125,16 +119,17 @@ export class Api {
       );
     }
     const [first] = answer.errors ?? [];
-    const { code, message = '', issues } = answer.error ?? { message: first?.message, ...first?.extensions };
+    const error = answer.error ?? { message: first?.message, ...first?.extensions };
+    const { code, message = '', issues, problem } = error;
     // A JSON-RPC error has a number here, and is an answer like any other.
     if (typeof code !== 'string') return answer;
-    throw new Failure(code, code === 'unauthorized' ? this.tokenAdvice(message) : message, issues);
+    throw new Failure(code, code === 'unauthorized' ? this.tokenAdvice(message) : message, issues, problem);
   }
 
-  private tokenAdvice(refusal: string): string {
+  private tokenAdvice(message: string): string {
     const { url, token, tokenSource } = this.server;
     const cause = token
-      ? `${refusal} It came from ${tokenSource}.`
+      ? `${message} It came from ${tokenSource}.`
       : `Turno is running at ${url}, but there is no token in ${tokenSource}.`;
     return `${cause} Run this in the server's folder, or set TURNO_DATA_DIR or TURNO_TOKEN.`;
   }

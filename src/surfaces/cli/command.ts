@@ -3,7 +3,7 @@ import { codeOf } from '../../platform/errors.js';
 import { Api } from './api.js';
 import { Failure, report } from './failure.js';
 import { findServer } from './find-server.js';
-import { jsonText, progress, say } from './output.js';
+import { jsonText, progress, say, table } from './output.js';
 
 interface CommonFlags {
   url?: string;
@@ -11,11 +11,14 @@ interface CommonFlags {
   json?: boolean;
 }
 
+/** What a command's work is given. */
 export interface Context<Flags> {
   api: Api;
   flags: Flags & CommonFlags;
   /** Prints the value with `--json`, and the text for people without it. */
   show(value: unknown, text: string): void;
+  /** As `show`, with a table of the rows as the text. */
+  showTable<Row>(...rowsAndCells: Parameters<typeof table<Row>>): void;
 }
 
 export function addCommonOptions(command: Command): Command {
@@ -25,7 +28,7 @@ export function addCommonOptions(command: Command): Command {
     .option('--json', 'print JSON, for scripts');
 }
 
-/** `usage` is the command's name and its arguments. */
+/** Adds a command, with examples in its help. `usage` is its name and its arguments. */
 export function subcommand(
   parent: Command,
   usage: string,
@@ -37,7 +40,7 @@ export function subcommand(
   return lines.length > 0 ? command.addHelpText('after', `\nExamples:\n${lines.join('\n')}`) : command;
 }
 
-/** Gives a command the common options, the server, and one way to fail. */
+/** Sets a command's action. It adds the common options, finds the server, and reports a `Failure` that `work` throws. */
 export function handle<Flags = object>(
   command: Command,
   work: (context: Context<Flags>, ...args: string[]) => Promise<void>,
@@ -46,6 +49,7 @@ export function handle<Flags = object>(
     const flags = command.optsWithGlobals<Flags & CommonFlags>();
     const show = (value: unknown, text: string): void =>
       flags.json ? console.log(jsonText(value)) : say(text);
+    const showTable: Context<Flags>['showTable'] = (rows, ...rest) => show(rows, table(rows, ...rest));
     process.stdout.on('error', (error) => {
       // The reader, such as `head`, has all that it wants.
       if (codeOf(error) === 'EPIPE') process.exit();
@@ -56,7 +60,7 @@ export function handle<Flags = object>(
       if ([flags.tenant, ...command.args].includes('')) throw new Failure('usage', 'An argument is empty.');
       const server = findServer(process.env, process.cwd(), flags.url);
       const api = new Api(server, flags.tenant ?? (process.env.TURNO_TENANT || undefined));
-      await work({ api, flags, show }, ...command.args);
+      await work({ api, flags, show, showTable }, ...command.args);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       progress('');
@@ -65,11 +69,13 @@ export function handle<Flags = object>(
   });
 }
 
+/** Parses an option's value as a whole number. */
 export function wholeNumber(text: string): number {
   if (/^\d{1,9}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('It must be a whole number.');
 }
 
+/** Collects the values of an option that may be given several times. */
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

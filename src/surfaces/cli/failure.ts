@@ -1,12 +1,13 @@
-import type { Issue } from '../../platform/errors.js';
+import type { Issue, Problem } from '../../sdk/problem.js';
 import { jsonText, oneLine } from './output.js';
 
-/** The server's refusal as it came, or the CLI's own, whose codes are `usage`, `unreachable` and `failed`. */
+/** An error that ends a command: the server's, or the CLI's own, which adds the codes `usage`, `unreachable` and `failed`. */
 export class Failure extends Error {
   constructor(
     readonly code: string,
     message: string,
     readonly issues: Issue[] = [],
+    readonly problem: Omit<Problem, 'message'> = { code, params: {} },
   ) {
     super(message);
   }
@@ -25,17 +26,18 @@ const EXIT_CODES: Record<string, number> = {
   rate_limited: 5,
 };
 
-export function report({ code, message, issues }: Failure, asJson: boolean): void {
+/** Prints a failure to standard error, and sets the exit code for it. */
+export function report({ code, message, problem, issues }: Failure, asJson: boolean): void {
   process.exitCode = EXIT_CODES[code] ?? 1;
   if (asJson) {
-    console.error(jsonText({ error: { code, message, issues } }));
+    console.error(jsonText({ error: { code, message, problem, issues } }));
     return;
   }
-  const faults = issues.map((issue) => (issue.path ? `${issue.path}: ${issue.message}` : issue.message));
-  const onlyRepeatsFaults = faults[0] !== undefined && message.startsWith(faults[0]);
+  const issueLines = issues.map((issue) => (issue.path ? `${issue.path}: ${issue.message}` : issue.message));
+  const onlyRepeatsIssues = issueLines[0] !== undefined && message.startsWith(issueLines[0]);
   const lines = [
-    `turno: ${code}:${onlyRepeatsFaults ? '' : ` ${oneLine(message)}`}`,
-    ...faults.map((fault) => `  ${oneLine(fault)}`),
+    `turno: ${code}:${onlyRepeatsIssues ? '' : ` ${oneLine(message)}`}`,
+    ...issueLines.map((line) => `  ${oneLine(line)}`),
   ];
   if (code === 'checks_failed')
     lines.push('Nothing was published. Mend the draft or the checks, or pass --force.');

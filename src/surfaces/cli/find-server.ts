@@ -6,6 +6,7 @@ import { parseEnv } from 'node:util';
 import { codeOf, messageOf } from '../../platform/errors.js';
 import { Failure } from './failure.js';
 
+/** The gateway that a command calls, and the token for it. */
 export interface Server {
   /** With no slash at its end. */
   url: string;
@@ -18,7 +19,7 @@ export interface Server {
 
 type Variables = Record<string, string | undefined>;
 
-/** Reads the settings as `turno serve` does in that folder. It opens no connection. */
+/** Finds the gateway's address and token in the settings that `turno serve` reads in `folder`. It opens no connection. */
 export function findServer(environment: Variables, folder: string, givenUrl?: string): Server {
   const inFile: Variables = parseEnv(readIfThere(resolve(folder, '.env')) ?? '');
   const setting = (name: string): string | undefined =>
@@ -68,7 +69,7 @@ function parseUrl(text: string): string {
   );
 }
 
-/** By the address alone: what a name resolves to is for others to decide. */
+/** Whether a host is this machine. Names other than localhost are not resolved, since someone else may control DNS. */
 function isThisMachine(hostname: string): boolean {
   if (['localhost', '[::1]', '0.0.0.0'].includes(hostname)) return true;
   if (isIPv4(hostname) && hostname.startsWith('127.')) return true;

@@ -14,7 +14,7 @@ export type JsonObject = Record<string, unknown>;
 
 const nameOf = (file: string): string => (file === '-' ? 'Standard input' : file);
 
-/** `-` is standard input. */
+/** Reads a file, or standard input for `-`, up to the size that the server takes. */
 export async function readBytes(file: string): Promise<Buffer> {
   try {
     const bytes = await readAtMost(
@@ -42,7 +42,7 @@ export async function readJsonFile(file: string): Promise<JsonObject> {
   return parseObject(await readText(file), nameOf(file));
 }
 
-/** What `--data` takes: JSON itself, `@file`, or `-`. */
+/** Reads the object in `--data`, which is JSON itself, `@file`, or `-` for standard input. */
 export async function readData(value: string | undefined): Promise<JsonObject> {
   if (value === undefined) return {};
   if (value === '-' || value.startsWith('@')) return readJsonFile(value.replace(/^@/, ''));
@@ -68,7 +68,7 @@ function parseObject(text: string, name: string): JsonObject {
   throw new Failure('too_large', `${name} is over ${MAX_JSON_MIB} MiB.`);
 }
 
-/** The parser's own message can quote the text, and with it a secret. */
+/** The line and column of a JSON syntax error. The parser's own message is not shown, since it can quote a secret. */
 function placeOf(error: unknown, text: string): string {
   const position = /at position (\d+)/.exec(messageOf(error))?.[1];
   if (position === undefined) return '';
@@ -76,7 +76,7 @@ function placeOf(error: unknown, text: string): string {
   return ` at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
-/** To standard output when no file is named. Only a terminal gets anything but the exact content. */
+/** Writes to the file, or else to standard output. Escape codes are removed only for a terminal. */
 export function writeOutput(file: string | undefined, content: string | Buffer): void {
   try {
     if (file && file !== '-') writeFileSync(file, content);
@@ -86,16 +86,17 @@ export function writeOutput(file: string | undefined, content: string | Buffer):
   }
 }
 
-export interface Secret {
+/** What a secret is called, and the flag and environment variable that can hold it. */
+export interface SecretSource {
   label: string;
   flag: string;
   variable: string;
 }
 
-/** From its flag, where `-` is standard input; else from its variable; else typed unseen. */
+/** Reads a secret from its flag, where `-` is standard input; else from its variable; else from a hidden prompt. */
 export async function readSecret(
   given: string | undefined,
-  { label, flag, variable }: Secret,
+  { label, flag, variable }: SecretSource,
 ): Promise<string> {
   const { isTTY } = process.stdin;
   const known = given === '-' ? (isTTY ? undefined : await readText('-')) : (given ?? process.env[variable]);
@@ -104,7 +105,7 @@ export async function readSecret(
   throw new Failure('usage', `${label} is missing. Set ${variable}, or pipe it in with "${flag} -".`);
 }
 
-/** Only a person at a terminal is asked. */
+/** Asks a yes-or-no question at a terminal, and throws on no. A script, or `--yes`, is not asked. */
 export async function confirm(question: string, yes: boolean | undefined): Promise<void> {
   if (yes || !process.stdin.isTTY || /^y(es)?$/i.test((await ask(`${question} [y/N] `)).trim())) return;
   throw new Failure('failed', 'Nothing was changed.');

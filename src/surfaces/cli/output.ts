@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 
 const MAX_CELL_WIDTH = 70;
-/** It pushes no other column aside, and often holds a message or a reason. */
+/** The last column may be wider, since it shifts no other and often holds a message. */
 const MAX_LAST_CELL_WIDTH = 160;
 /** Control characters but for tab and newline, and the marks that make a terminal reorder a line. */
 const UNSAFE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
@@ -10,7 +10,7 @@ const WIDE =
 
 export type Cell = string | number | boolean | null | undefined;
 
-/** Customers and models write much of what is shown, and a terminal would obey the escape codes in it. */
+/** Removes escape codes and control characters, since customers and models write much of what a terminal is shown. */
 export function plain(text: string): string {
   return stripVTControlCharacters(text).replace(UNSAFE, '');
 }
@@ -19,7 +19,7 @@ export function oneLine(text: string): string {
   return plain(text).replace(/\s+/g, ' ').trim();
 }
 
-/** It parses back to the same value, and is as safe to show as `plain` text. */
+/** JSON with its control characters escaped, so that it is safe to show in a terminal. */
 export function jsonText(value: unknown, indent = 2): string {
   return JSON.stringify(value, null, indent).replace(
     UNSAFE,
@@ -27,16 +27,17 @@ export function jsonText(value: unknown, indent = 2): string {
   );
 }
 
+/** Prints a command's result to standard output. */
 export function say(text: string): void {
   console.log(plain(text));
 }
 
-/** For a person who is watching. It stays out of what a script reads. */
+/** Prints a remark to standard error, so that it stays out of what a script reads. */
 export function note(text: string): void {
   console.error(plain(text));
 }
 
-/** One line that is redrawn, where there is a terminal to do it. An empty text clears it. */
+/** Redraws one status line, if standard error is a terminal. An empty text clears it. */
 export function progress(text: string): void {
   if (process.stderr.isTTY)
     process.stderr.write(`\r\x1b[2K${oneLine(text).slice(0, (process.stderr.columns || 80) - 1)}`);
@@ -68,15 +69,18 @@ function fitted(cell: Cell, at: number, line: Cell[]): { text: string; width: nu
   return { text, width };
 }
 
+/** Lays rows out in aligned columns, headed by the keys that `cellsOf` gives. Long cells are cut. */
 export function table<Row>(
   rows: Row[],
-  columns: Record<string, (row: Row) => Cell>,
+  cellsOf: (row: Row) => Record<string, Cell>,
   ifEmpty: string,
 ): string {
   if (rows.length === 0) return ifEmpty;
-  const headers = Object.keys(columns).map((name) => name.toUpperCase());
-  const lines = [headers, ...rows.map((row) => Object.values(columns).map((cellOf) => cellOf(row)))].map(
-    (line) => line.map(fitted),
+  const cells = rows.map((row) => new Map(Object.entries(cellsOf(row))));
+  const columns = [...new Set(cells.flatMap((row) => [...row.keys()]))];
+  const headers = columns.map((name) => name.toUpperCase());
+  const lines = [headers, ...cells.map((row) => columns.map((name) => row.get(name)))].map((line) =>
+    line.map(fitted),
   );
   const widths = headers.map((_, at) =>
     lines.reduce((most, line) => Math.max(most, line[at]?.width ?? 0), 0),
@@ -98,11 +102,12 @@ export function details(fields: Record<string, Cell>): string {
   return shown.map(([name, value]) => `${name.padEnd(width)}  ${cellText(value)}`).join('\n');
 }
 
+/** A count with its noun, such as "1 node" or "2 nodes". */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** In this machine's zone, as 2027-03-20 09:30:00. */
+/** Formats a time in this machine's zone, as 2027-03-20 09:30:00. */
 export function localTime(iso: string): string {
   return new Date(iso).toLocaleString('sv');
 }

@@ -4,7 +4,7 @@ import { handle, subcommand } from '../../../surfaces/cli/command.js';
 import { findServer } from '../../../surfaces/cli/find-server.js';
 import { counted, oneLine, progress } from '../../../surfaces/cli/output.js';
 
-/** A finding about one of a tenant's channels or providers names it. */
+/** A line of the doctor's report. One about a tenant's channel or provider has `tenant` and `name`. */
 export type Row = Finding & { tenant?: string; name?: string };
 
 /** Beyond this many, the channels and providers that work are only counted, so that the rest fits one screen. */
@@ -32,12 +32,12 @@ export function addDoctorCommand(program: Command): void {
     const checks = await examine(server, flags.tenant ?? (process.env.TURNO_TENANT || undefined));
     const ok = checks.every(({ status }) => status !== 'failed');
     progress('');
-    show({ ok, checks }, screen(checks));
+    show({ ok, checks }, reportText(checks));
     if (!ok) process.exitCode = 1;
   });
 }
 
-function screen(rows: Row[]): string {
+function reportText(rows: Row[]): string {
   const working = rows.filter(({ status, name }) => name && status === 'ok');
   const shown: Row[] =
     working.length > MAX_WORKING_SHOWN
@@ -55,7 +55,7 @@ function screen(rows: Row[]): string {
   return [...shown.map(lineOf), '', summary].join('\n');
 }
 
-/** It is wrapped and never cut, since a message ends with its mend. */
+/** One check's line. It is wrapped and never cut, since a message ends with what to do. */
 function lineOf({ check, status, message, tenant, name }: Row): string {
   const head = `${MARKS[status]}  ${(LABELS[check] ?? check).padEnd(LABEL_WIDTH)}  `;
   const subject = [tenant, name].filter(Boolean).join(' / ');

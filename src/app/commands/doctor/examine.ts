@@ -1,9 +1,10 @@
 import { Agent, request } from 'undici';
 import { z } from 'zod';
 import { codeOf } from '../../../platform/errors.js';
-import { Api, PAGE_INFO } from '../../../surfaces/cli/api.js';
+import { Api } from '../../../surfaces/cli/api.js';
 import { Failure } from '../../../surfaces/cli/failure.js';
 import type { Server } from '../../../surfaces/cli/find-server.js';
+import { PAGE_INFO } from '../../../surfaces/cli/graphql.js';
 import type { Row } from './command.js';
 
 const READY_LIMIT_MS = 20_000;
@@ -12,7 +13,7 @@ const AT_ONCE = 6;
 
 const readiness = z.object({ database: z.boolean(), locks: z.boolean(), reason: z.string().optional() });
 
-/** Asks the gateway where it runs, since only it knows its settings and can open an embedded database. */
+/** Runs the doctor's checks. A running gateway does them itself, since only it knows its settings and can open an embedded database. */
 export async function examine(server: Server, tenant: string | undefined): Promise<Row[]> {
   const ready = await readinessOf(server);
   if ('fault' in ready) {
@@ -28,10 +29,10 @@ export async function examine(server: Server, tenant: string | undefined): Promi
   }
 
   const rows: Row[] = [{ check: 'gateway', status: 'ok', message: `Running at ${server.url}` }];
-  const storeFails = (check: string, mend: string): Row => ({
+  const storeFails = (check: string, advice: string): Row => ({
     check,
     status: 'failed',
-    message: `${(ready.reason ?? 'It does not answer').replace(/\.$/, '')}. ${mend}`,
+    message: `${(ready.reason ?? 'It does not answer').replace(/\.$/, '')}. ${advice}`,
   });
   if (!ready.database) {
     const database = storeFails(
@@ -73,10 +74,10 @@ export async function examine(server: Server, tenant: string | undefined): Promi
 
     const tenants =
       own && !tenant
-        ? await api.list<{ slug: string }>(
+        ? await api.list(
             `query ($first: Int, $after: String) { result: tenants(first: $first, after: $after) { nodes { slug } ${PAGE_INFO} } }`,
           )
-        : [await api.graphql<{ slug: string }>('{ result: tenant { slug } }')];
+        : [await api.graphql('{ result: tenant { slug } }')];
     const tests: Test[] = [];
     for (const { slug } of tenants) tests.push(...(await testsOf(own ? new Api(server, slug) : api, slug)));
     rows.push(...(await runAll(tests)));
@@ -125,14 +126,12 @@ async function readinessOf({ url, isLocal }: Server): Promise<z.infer<typeof rea
   }
 }
 
-/** Null for a tenant's key, which may not ask. */
+/** The gateway's checks of itself. Null for a tenant's key, which may not run them. */
 function serverRows(api: Api): Promise<Row[] | null> {
-  return api
-    .graphql<Row[]>('mutation { result: testServer { check status message } }')
-    .catch((error: unknown) => {
-      if (error instanceof Failure && error.code === 'forbidden') return null;
-      throw error;
-    });
+  return api.graphql('mutation { result: testServer { check status message } }').catch((error: unknown) => {
+    if (error instanceof Failure && error.code === 'forbidden') return null;
+    throw error;
+  });
 }
 
 interface Test {
@@ -140,10 +139,10 @@ interface Test {
   run(): Promise<Pick<Row, 'status' | 'message'>>;
 }
 
-/** A channel that an admin disconnected is not meant to work, and is left out. */
+/** A test for each of a tenant's providers and channels, except the channels that an admin disconnected. */
 async function testsOf(api: Api, tenant: string): Promise<Test[]> {
-  const providers = await api.graphql<{ id: string; slug: string }[]>('{ result: providers { id slug } }');
-  const channels = await api.list<{ id: string; kind: string; name: string; state: string }>(
+  const providers = await api.graphql('{ result: providers { id slug } }');
+  const channels = await api.list(
     `query ($first: Int, $after: String) { result: channels(first: $first, after: $after) { nodes { id kind name state } ${PAGE_INFO} } }`,
   );
   return [
@@ -165,7 +164,7 @@ async function testsOf(api: Api, tenant: string): Promise<Test[]> {
 }
 
 async function testProvider(api: Api, id: string): ReturnType<Test['run']> {
-  const { ok, message } = await api.graphql<{ ok: boolean; message: string }>(
+  const { ok, message } = await api.graphql(
     'mutation ($id: ID!) { result: testProvider(provider: $id) { ok message } }',
     { id },
   );
@@ -178,7 +177,7 @@ async function testProvider(api: Api, id: string): ReturnType<Test['run']> {
 }
 
 async function testChannel(api: Api, id: string): ReturnType<Test['run']> {
-  const { ok, problem } = await api.graphql<{ ok: boolean; problem: string | null }>(
+  const { ok, problem } = await api.graphql(
     'mutation ($id: ID!) { result: testChannel(channel: $id) { ok problem } }',
     { id },
   );
@@ -186,7 +185,7 @@ async function testChannel(api: Api, id: string): ReturnType<Test['run']> {
   return problem ? { status: 'warning', message: problem } : { status: 'ok', message: 'Connected' };
 }
 
-/** In the order given. A test that the gateway refuses is a failure, and stops no other. */
+/** Runs the tests, several at once, and keeps their order. A test that the gateway refuses is a failure, and stops no other. */
 async function runAll(tests: Test[]): Promise<Row[]> {
   const rows: Row[] = [];
   const queue = tests.entries();

@@ -49,7 +49,7 @@ function failed(check: string, error: unknown): Finding {
   return { check, status: 'failed', message: explain('The check', error) };
 }
 
-/** A start makes the data folder and its secrets. With these settings it only checks that it could. */
+/** The environment, changed so that reading the settings creates no data folder or secret, and only checks that it could. */
 function creatingNothing(environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   if (environment.DATABASE_URL?.trim()) return environment;
   const wanted = resolve(environment.TURNO_DATA_DIR?.trim() || 'turno-data');

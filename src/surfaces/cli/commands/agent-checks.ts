@@ -2,19 +2,6 @@ import type { Command } from 'commander';
 import { handle, subcommand } from '../command.js';
 import { counted, oneLine, table } from '../output.js';
 
-interface CheckResult {
-  name: string;
-  passed: boolean;
-  turns: { message: string; shortfalls: string[] }[];
-}
-
-type Answer = { response: string } | null;
-
-interface Preview {
-  replayed: number;
-  changes: { message: string; count: number; before: Answer; after: Answer }[];
-}
-
 export function addCheckCommands(agents: Command): void {
   handle(
     subcommand(
@@ -24,7 +11,7 @@ export function addCheckCommands(agents: Command): void {
       ['turno agents check clinica'],
     ),
     async ({ api, show }, agent) => {
-      const results = await api.graphql<CheckResult[]>(
+      const results = await api.graphql(
         `mutation ($agent: ID!) {
           result: runChecks(agent: $agent) { name passed turns { message path node response shortfalls } } }`,
         { agent },
@@ -48,7 +35,7 @@ export function addCheckCommands(agents: Command): void {
       ['turno agents preview clinica'],
     ),
     async ({ api, show }, agent) => {
-      const preview = await api.graphql<Preview>(
+      const preview = await api.graphql(
         `query ($agent: ID!) {
           result: previewDraft(agent: $agent) {
             replayed changes { message count before { response buttons } after { response buttons } } } }`,
@@ -56,12 +43,12 @@ export function addCheckCommands(agents: Command): void {
       );
       const changes = table(
         preview.changes,
-        {
-          times: ({ count }) => count,
-          message: ({ message }) => message,
-          published: ({ before }) => before?.response ?? '(no rule)',
-          draft: ({ after }) => after?.response ?? '(no rule)',
-        },
+        ({ count, message, before, after }) => ({
+          times: count,
+          message,
+          published: before?.response ?? '(no rule)',
+          draft: after?.response ?? '(no rule)',
+        }),
         'No answer would change.',
       );
       show(preview, `Replayed ${counted(preview.replayed, 'message')}.\n${changes}`);

@@ -1,21 +1,19 @@
-import type { z } from 'zod';
 import type { AgentConfig } from '../../../core/agents/agent-input.js';
-import type { agentShape } from '../../../core/agents/json.js';
+import type { AgentJson } from '../../../core/agents/json.js';
 import type { Context } from '../command.js';
 import { counted, details, localTime, note } from '../output.js';
 
-export type AgentJson = z.infer<typeof agentShape> & { config: AgentConfig };
-
+/** An agent's address in REST, by its slug or id. */
 export function agentPath(agent: string): string {
   return `/v1/agents/${encodeURIComponent(agent)}`;
 }
 
-export function versionsText(agent: Pick<AgentJson, 'current_version' | 'published_version'>): string {
+function versionsText(agent: AgentJson): string {
   const { current_version: draft, published_version: published } = agent;
   return draft === published ? `${published}, published` : `${draft}, a draft; ${published} is published`;
 }
 
-/** After a change. The flow's warnings go to standard error. */
+/** Prints an agent that was just saved. Its flow's warnings go to standard error. */
 export function showSaved({ flags, show }: Context<object>, verb: string, agent: AgentJson): void {
   show(agent, `${verb} ${agent.slug}. It is at version ${versionsText(agent)}.`);
   if (flags.json) return;
@@ -28,6 +26,7 @@ function flowText({ flow }: AgentConfig): string {
   return `${counted(flow.nodes.length, 'node')}${globals}, entry: ${flow.entry_node_id}`;
 }
 
+/** An agent and its draft as `agents get` prints them. */
 export function agentText(agent: AgentJson): string {
   const { config } = agent;
   const switches = (['knowledge', 'schedules', 'handoff', 'memory'] as const).filter(

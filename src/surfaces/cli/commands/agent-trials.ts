@@ -1,22 +1,32 @@
 import type { Command } from 'commander';
 import type { Reply } from '../../../sdk/message.js';
+import type { answerJson } from '../../rest/shapes.js';
 import type { Api } from '../api.js';
 import { handle, subcommand, wholeNumber } from '../command.js';
 import { Failure } from '../failure.js';
+import type { Result } from '../graphql.js';
 import { counted, details, note, oneLine, table } from '../output.js';
 
-export interface Answer {
-  response: string | null;
-  replies: Reply[];
-  session_id: string;
-  run_id: string;
-  path: string;
-  status: string;
-  steps_used: number;
-  tokens: { input: number; output: number };
-  total_tokens: number;
-}
+type Answer = ReturnType<typeof answerJson>;
+type DryRun = Result<typeof DRY_RUN>;
 
+const ANSWER = 'replies { text buttons } sessionId path status stepsUsed tokens { input output }';
+
+const RUN =
+  `mutation ($agent: ID!, $message: String!, $session: ID, $language: String, $ref: String, $staff: Boolean) {
+  result: runAgent(agent: $agent, message: $message, sessionId: $session, language: $language, externalRef: $ref, staff: $staff) {
+    response runId ${ANSWER} } }` as const;
+
+const TRY = `mutation ($agent: ID!, $message: String!, $session: ID, $language: String) {
+  result: tryAgent(agent: $agent, message: $message, sessionId: $session, language: $language) {
+    response: outputMessage runId: id ${ANSWER} } }` as const;
+
+const DRY_RUN = `query ($agent: ID!, $message: String!, $version: Int, $node: String, $language: String) {
+  result: testAgent(agent: $agent, message: $message, version: $version, node: $node, language: $language) {
+    version path response replies { text buttons } reason node nodes { id reason } warnings
+    rules { index matched reason rule { type pattern } } } }`;
+
+/** The flags of `withTurnOptions`. */
 export interface TurnFlags {
   draft?: boolean;
   session?: string;
@@ -25,26 +35,7 @@ export interface TurnFlags {
   language?: string;
 }
 
-interface DryRun {
-  version: number;
-  path: string;
-  replies: Reply[];
-  reason: string | null;
-  node: string | null;
-  warnings: string[];
-  rules: { index: number; matched: boolean; reason: string; rule: { type: string; pattern: string[] } }[];
-}
-
-const ANSWER = 'replies { text buttons } sessionId path status stepsUsed tokens { input output }';
-
-const RUN = `mutation ($agent: ID!, $message: String!, $session: ID, $language: String, $ref: String, $staff: Boolean) {
-  result: runAgent(agent: $agent, message: $message, sessionId: $session, language: $language, externalRef: $ref, staff: $staff) {
-    response runId ${ANSWER} } }`;
-
-const TRY = `mutation ($agent: ID!, $message: String!, $session: ID, $language: String) {
-  result: tryAgent(agent: $agent, message: $message, sessionId: $session, language: $language) {
-    response: outputMessage runId: id ${ANSWER} } }`;
-
+/** Adds the options that say who is talking, and to which version. */
 export function withTurnOptions(command: Command): Command {
   return command
     .option('--draft', 'talk to the draft, not the published version')
@@ -54,22 +45,17 @@ export function withTurnOptions(command: Command): Command {
     .option('--language <tag>', "the customer's language, such as es");
 }
 
+/** Sends a customer's message to the agent, and gives its answer. */
 export async function takeTurn(api: Api, agent: string, message: string, flags: TurnFlags): Promise<Answer> {
   const { draft, session, language, ref, staff } = flags;
   if (draft && (ref || staff))
     throw new Failure('usage', '--draft has a customer of its own, so it takes no --ref or --staff.');
-  const answer = await api.graphql<Answer>(draft ? TRY : RUN, {
-    agent,
-    message,
-    session,
-    language,
-    ref,
-    staff,
-  });
+  const turn = { agent, message, session, language };
+  const answer = await (draft ? api.graphql(TRY, turn) : api.graphql(RUN, { ...turn, ref, staff }));
   return { ...answer, total_tokens: answer.tokens.input + answer.tokens.output };
 }
 
-/** Buttons are numbered through all of a turn's replies. */
+/** A turn's replies as text, with the buttons numbered across all of them. */
 export function repliesText(replies: Reply[]): string {
   let number = 0;
   return replies
@@ -77,11 +63,13 @@ export function repliesText(replies: Reply[]): string {
     .join('\n');
 }
 
+/** One line on what answered a turn, what it cost, and where to look if it failed. */
 export function turnSummary({ path, status, total_tokens, run_id }: Answer): string {
   const trouble = status === 'success' ? '' : `, ${status}; see: turno runs get ${run_id}`;
   return `${path}, ${counted(total_tokens, 'token')}${trouble}`;
 }
 
+/** Adds `agents test` and `agents run`. */
 export function addTrialCommands(agents: Command): void {
   handle<{ version?: number; node?: string; language?: string }>(
     subcommand(
@@ -94,13 +82,7 @@ export function addTrialCommands(agents: Command): void {
       .option('--node <id>', "the flow's node to start from")
       .option('--language <tag>', "the customer's language, such as es"),
     async ({ api, flags: { version, node, language }, show }, agent, ...words) => {
-      const result = await api.graphql<DryRun>(
-        `query ($agent: ID!, $message: String!, $version: Int, $node: String, $language: String) {
-          result: testAgent(agent: $agent, message: $message, version: $version, node: $node, language: $language) {
-            version path response replies { text buttons } reason node nodes { id reason } warnings
-            rules { index matched reason rule { type pattern } } } }`,
-        { agent, message: words.join(' '), version, node, language },
-      );
+      const result = await api.graphql(DRY_RUN, { agent, message: words.join(' '), version, node, language });
       show(result, dryRunText(result));
     },
   );
@@ -130,13 +112,13 @@ function dryRunText({ version, path, node, reason, warnings, replies, rules }: D
   });
   const verdicts = table(
     rules,
-    {
-      rule: ({ index }) => index,
-      type: ({ rule }) => rule.type,
-      matched: ({ matched }) => matched,
-      // It would only quote the regex, which says nothing more and fills the screen.
-      why: (verdict) => (verdict.matched || verdict.rule.type !== 'regex' ? verdict.reason : null),
-    },
+    ({ index, rule, matched, reason }) => ({
+      rule: index,
+      type: rule.type,
+      matched,
+      // A regex's reason would only quote it, which says nothing more and fills the screen.
+      why: matched || rule.type !== 'regex' ? reason : null,
+    }),
     'The agent has no rules.',
   );
   const stopped = replies.length === 0 && (path === 'llm' || node !== null);

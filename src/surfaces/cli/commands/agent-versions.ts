@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import type { z } from 'zod';
-import type { versionShape } from '../../../core/agents/json.js';
+import type { AgentJson, VersionJson } from '../../../core/agents/json.js';
 import { handle, subcommand, wholeNumber } from '../command.js';
-import { localTime, table } from '../output.js';
-import { type AgentJson, agentPath, showSaved } from './agent-json.js';
+import { localTime } from '../output.js';
+import { agentPath, showSaved } from './agent-json.js';
 
 export function addVersionCommands(agents: Command): void {
   handle<{ force?: boolean; expectedVersion?: number }>(
@@ -23,21 +22,20 @@ export function addVersionCommands(agents: Command): void {
     subcommand(agents, 'versions <agent>', "List an agent's versions, newest first.", [
       'turno agents versions clinica',
     ]),
-    async ({ api, show }, agent) => {
+    async ({ api, showTable }, agent) => {
       const path = `/api/agents-config/${encodeURIComponent(agent)}/versions`;
-      const { versions } = await api.rest<{ versions: z.infer<typeof versionShape>[] }>('GET', path);
-      const text = table(
+      const { versions } = await api.rest<{ versions: VersionJson[] }>('GET', path);
+      showTable(
         versions,
-        {
-          version: (row) => row.version,
-          published: (row) => row.published || null,
-          saved: (row) => localTime(row.created_at),
-          by: (row) => row.author,
-          'restored from': (row) => row.restored_from,
-        },
+        ({ version, published, created_at, author, restored_from }) => ({
+          version,
+          published: published || null,
+          saved: localTime(created_at),
+          by: author,
+          'restored from': restored_from,
+        }),
         'There are no versions.',
       );
-      show(versions, text);
     },
   );
 
@@ -51,7 +49,7 @@ export function addVersionCommands(agents: Command): void {
     async ({ api, flags, show }, agent) => {
       const { published_version, current_version } = await api.rest<AgentJson>('GET', agentPath(agent));
       const { from = published_version, to = current_version } = flags;
-      const changes = await api.graphql<{ field: string; patch: string | null }[]>(
+      const changes = await api.graphql(
         `query ($agent: ID!, $from: Int!, $to: Int!) {
           result: versionDiff(agent: $agent, from: $from, to: $to) { field patch } }`,
         { agent, from, to },

@@ -1,11 +1,12 @@
 import { type Command, Option } from 'commander';
-import { PAGE_INFO } from '../api.js';
+import type { AgentJson, AgentSummaryJson } from '../../../core/agents/json.js';
 import { handle, subcommand, wholeNumber } from '../command.js';
 import { Failure } from '../failure.js';
+import { PAGE_INFO } from '../graphql.js';
 import { confirm, type JsonObject, readData, readJsonFile, writeOutput } from '../input.js';
-import { jsonText, note, table } from '../output.js';
+import { jsonText, note } from '../output.js';
 import { addCheckCommands } from './agent-checks.js';
-import { type AgentJson, agentPath, agentText, showSaved } from './agent-json.js';
+import { agentPath, agentText, showSaved } from './agent-json.js';
 import { addTrialCommands } from './agent-trials.js';
 import { addVersionCommands } from './agent-versions.js';
 
@@ -36,23 +37,23 @@ export function addAgentCommands(program: Command): void {
 
   handle(
     subcommand(agents, 'list', 'List the agents.', ['turno agents list --json']),
-    async ({ api, show }) => {
-      const rows = await api.list<AgentJson>(`query ($first: Int, $after: String) {
+    async ({ api, showTable }) => {
+      const rows = await api.list(
+        `query ($first: Int, $after: String) {
       result: agents(first: $first, after: $after) {
-        nodes { id slug name status currentVersion publishedVersion createdAt updatedAt } ${PAGE_INFO} } }`);
-      const text = table(
-        rows,
-        {
-          slug: (agent) => agent.slug,
-          name: (agent) => agent.name,
-          status: (agent) => agent.status,
-          published: (agent) => agent.published_version,
-          draft: (agent) =>
-            agent.current_version === agent.published_version ? null : agent.current_version,
-        },
+        nodes { id slug name status currentVersion publishedVersion createdAt updatedAt } ${PAGE_INFO} } }`,
+      );
+      showTable(
+        rows satisfies AgentSummaryJson[],
+        ({ slug, name, status, published_version, current_version }) => ({
+          slug,
+          name,
+          status,
+          published: published_version,
+          draft: current_version === published_version ? null : current_version,
+        }),
         'There are no agents. Try: turno presets install clinica',
       );
-      show(rows, text);
     },
   );
 
@@ -95,7 +96,7 @@ function withPublishOptions(command: Command): Command {
     .option('--force', 'with --publish, skip the checks');
 }
 
-/** What `get --json` printed is taken as well, so that it can be edited and sent back. */
+/** Turns the output of `get --json` into an input, so that it can be edited and sent back. Other JSON is kept. */
 function flattened(json: JsonObject): JsonObject {
   if (typeof json.config !== 'object' || !('current_version' in json)) return json;
   const { id, current_version, published_version, warnings, created_at, updated_at, config, ...fields } =
@@ -103,13 +104,13 @@ function flattened(json: JsonObject): JsonObject {
   return { ...config, ...fields };
 }
 
-/** Laid over the JSON, which a flag that was left out must not blank. */
-function given(flags: JsonObject): JsonObject {
+/** Drops the flags that were left out, so that they do not overwrite fields of the JSON. */
+function withoutUndefined(flags: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
 }
 
 function fieldsOf(json: JsonObject, { name, slug, status, prompt }: FieldFlags): JsonObject {
-  return { ...flattened(json), ...given({ name, slug, status, system_prompt: prompt }) };
+  return { ...flattened(json), ...withoutUndefined({ name, slug, status, system_prompt: prompt }) };
 }
 
 function addChangeCommands(agents: Command): void {
@@ -153,7 +154,7 @@ function addChangeCommands(agents: Command): void {
         );
       }
       const { publish, force, expectedVersion = json.current_version } = flags;
-      const patch = { ...fields, ...given({ publish, force, expected_version: expectedVersion }) };
+      const patch = { ...fields, ...withoutUndefined({ publish, force, expected_version: expectedVersion }) };
       showSaved(context, 'Updated', await api.rest('PATCH', agentPath(agent), patch));
     },
   );

@@ -1,25 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { PAGE_INFO } from '../api.js';
 import { type Context, handle, repeated, subcommand } from '../command.js';
 import { Failure } from '../failure.js';
+import { PAGE_INFO, type Result, type Selected } from '../graphql.js';
 import { confirm, readSecret } from '../input.js';
-import { details, note, table } from '../output.js';
+import { details, note } from '../output.js';
 
 const POLL_MS = 1000;
 const CHANNEL = 'id kind name state reason webhookUrl agent { slug }';
-const PAIRING = `${CHANNEL} pairing { qr code }`;
+const PAIRING =
+  `query ($id: ID!) { result: channel(channel: $id) { ${CHANNEL} pairing { qr code } } }` as const;
 
-interface Channel {
-  id: string;
-  kind: string;
-  name: string;
-  state: string;
-  reason: string | null;
-  webhook_url: string | null;
-  agent: { slug: string };
-  pairing?: { qr: string | null; code: string | null } | null;
-}
+type Channel = Selected<'Channel', typeof CHANNEL>;
 
 function channelText({ id, kind, name, state, reason, webhook_url, agent }: Channel): string {
   return details({
@@ -43,25 +35,17 @@ export function addChannelCommands(program: Command): void {
     subcommand(channels, 'list', 'List the channels, with their health.', [
       'turno channels list --agent clinica',
     ]).option('--agent <agent>', "only this agent's"),
-    async ({ api, flags: { agent }, show }) => {
-      const rows = await api.list<Channel>(
+    async ({ api, flags: { agent }, showTable }) => {
+      const rows = await api.list(
         `query ($agent: ID, $first: Int, $after: String) {
           result: channels(agent: $agent, first: $first, after: $after) { nodes { ${CHANNEL} } ${PAGE_INFO} } }`,
         { agent },
       );
-      const text = table(
+      showTable(
         rows,
-        {
-          id: (row) => row.id,
-          kind: (row) => row.kind,
-          name: (row) => row.name,
-          agent: (row) => row.agent.slug,
-          state: (row) => row.state,
-          reason: (row) => row.reason,
-        },
+        ({ id, kind, name, agent, state, reason }) => ({ id, kind, name, agent: agent.slug, state, reason }),
         'There are no channels. See: turno channels connect --help',
       );
-      show(rows, text);
     },
   );
 
@@ -85,7 +69,7 @@ export function addChannelCommands(program: Command): void {
       'turno channels test $CHANNEL_ID',
     ]),
     async ({ api, show }, id) => {
-      const test = await api.graphql<{ ok: boolean; problem: string | null }>(
+      const test = await api.graphql(
         'mutation ($id: ID!) { result: testChannel(channel: $id) { ok problem } }',
         { id },
       );
@@ -100,7 +84,7 @@ export function addChannelCommands(program: Command): void {
     ]).option('-y, --yes', 'do not ask first'),
     async ({ api, flags, show }, id) => {
       await confirm('Customers on this channel will get no answer. Disconnect it?', flags.yes);
-      const channel = await api.graphql<Channel>(
+      const channel = await api.graphql(
         `mutation ($id: ID!) { result: disconnectChannel(channel: $id) { ${CHANNEL} } }`,
         { id },
       );
@@ -119,7 +103,7 @@ function addTelegram(connect: Command): void {
       .option('--answer-all-in-groups', 'and not only mentions and replies'),
     async ({ api, flags, show }, agent) => {
       const secret = { label: 'The bot token', flag: '--bot-token', variable: 'TELEGRAM_BOT_TOKEN' };
-      const channel = await api.graphql<Channel>(
+      const channel = await api.graphql(
         `mutation ($agent: ID!, $token: String!, $all: Boolean) {
           result: connectTelegram(agent: $agent, botToken: $token, answerAllInGroups: $all) { ${CHANNEL} } }`,
         { agent, token: await readSecret(flags.botToken, secret), all: flags.answerAllInGroups },
@@ -138,7 +122,7 @@ function addWhatsApp(connect: Command): void {
       .option('--phone <number>', 'with its country code, to type a code in place of scanning')
       .option('--no-wait', 'leave after the first code'),
     async (context, agent) => {
-      const { id } = await context.api.graphql<Channel>(
+      const { id } = await context.api.graphql(
         'mutation ($agent: ID!, $phone: String) { result: connectWhatsApp(agent: $agent, phoneNumber: $phone) { id } }',
         { agent, phone: context.flags.phone },
       );
@@ -151,24 +135,21 @@ function addWhatsApp(connect: Command): void {
 async function followPairing({ api, flags, show }: Context<{ wait: boolean }>, id: string): Promise<void> {
   let shown: string | undefined;
   for (; ; await sleep(POLL_MS)) {
-    const channel = await api.graphql<Channel>(
-      `query ($id: ID!) { result: channel(channel: $id) { ${PAIRING} } }`,
-      { id },
-    );
+    const channel = await api.graphql(PAIRING, { id });
     const { state, reason, pairing } = channel;
     if (state === 'error' || state === 'disconnected') {
       throw new Failure('failed', `No phone is linked: ${reason ?? `the channel is ${state}`}`);
     }
-    const news = pairing?.code ?? pairing?.qr ?? reason ?? undefined;
-    if (state !== 'connected' && news && news !== shown) {
-      shown = news;
+    const latest = pairing?.code ?? pairing?.qr ?? reason ?? undefined;
+    if (state !== 'connected' && latest && latest !== shown) {
+      shown = latest;
       await showPairing(channel);
     }
     if (state === 'connected' || (pairing && !flags.wait)) return show(channel, channelText(channel));
   }
 }
 
-async function showPairing({ pairing, reason }: Channel): Promise<void> {
+async function showPairing({ pairing, reason }: Result<typeof PAIRING>): Promise<void> {
   const where = 'On the phone, open WhatsApp > Linked devices > Link a device';
   if (pairing?.code) return note(`${where} > Link with phone number, and type: ${pairing.code}`);
   if (!pairing?.qr) return note(`Connecting: ${reason}`);
@@ -214,7 +195,7 @@ function addWhatsAppCloud(connect: Command): void {
           flag: `--${words.replace(' ', '-')}`,
           variable: `WHATSAPP_${words.replace(' ', '_').toUpperCase()}`,
         });
-      const channel = await api.graphql<Channel>(
+      const channel = await api.graphql(
         `mutation ($agent: ID!, $number: String!, $access: String!, $secret: String!, $verify: String!,
           $account: String, $pin: String, $template: String, $language: String) {
           result: connectWhatsAppCloud(agent: $agent, phoneNumberId: $number, accessToken: $access, appSecret: $secret, verifyToken: $verify,
@@ -247,7 +228,7 @@ function addWeb(connect: Command): void {
       .option('--welcome <text>', 'what it says first')
       .option('--color <hex>', 'such as #0f766e'),
     async ({ api, flags: { origin, title, welcome, color }, show }, agent) => {
-      const chat = await api.graphql<{ channel: Channel; page_url: string; snippet: string }>(
+      const chat = await api.graphql(
         `mutation ($agent: ID!, $input: WebChatInput) {
           result: connectWeb(agent: $agent, input: $input) { channel { ${CHANNEL} } pageUrl snippet allowedOrigins } }`,
         { agent, input: { allowedOrigins: origin, title, welcome, color } },

@@ -5,8 +5,15 @@ import { Failure, report } from '../failure.js';
 import { jsonText, note, say } from '../output.js';
 import { repliesText, type TurnFlags, takeTurn, turnSummary, withTurnOptions } from './agent-trials.js';
 
-/** After these the next line may well work, so a person's chat goes on. */
-const PASSING = ['invalid_input', 'too_large', 'rate_limited', 'session_busy', 'unavailable', 'unreachable'];
+/** The errors that do not end a person's chat, since the next line may well work. */
+const NOT_FATAL = [
+  'invalid_input',
+  'too_large',
+  'rate_limited',
+  'session_busy',
+  'unavailable',
+  'unreachable',
+];
 
 export function addChatCommand(program: Command): void {
   handle<TurnFlags>(
@@ -59,7 +66,7 @@ async function chat({ api, flags }: Context<TurnFlags>, agent: string): Promise<
       if (typed === '/new') [session, ref, buttons] = [undefined, undefined, []];
       else if (typed) {
         await answerTo(typed).catch((error) => {
-          if (!(isPerson && error instanceof Failure && PASSING.includes(error.code))) throw error;
+          if (!(isPerson && error instanceof Failure && NOT_FATAL.includes(error.code))) throw error;
           report(error, Boolean(flags.json));
         });
       }

@@ -1,46 +1,26 @@
 import type { Command } from 'commander';
-import { PAGE_INFO } from '../api.js';
+import type { IntegrationJson, LogLineJson } from '../../../features/integrations/json.js';
 import { handle, repeated, subcommand, wholeNumber } from '../command.js';
 import { Failure } from '../failure.js';
+import { type Like, PAGE_INFO, type Selected } from '../graphql.js';
 import { confirm, type JsonObject, readData } from '../input.js';
-import { details, localTime, table } from '../output.js';
+import { details, localTime } from '../output.js';
 
 const INTEGRATION =
-  'slug name description version installedVersion status statusReason consecutiveFailures configSchema config secretsSet tools { id description }';
-
-interface Integration {
-  slug: string;
-  name: string;
-  description: string;
-  version: string | null;
-  status: string;
-  status_reason: string | null;
-  config_schema: { properties?: JsonObject; required?: string[] } | null;
-  config: JsonObject | null;
-  secrets_set: string[];
-  tools: { id: string }[];
-}
-
-interface LogLine {
-  event: string;
-  level: string;
-  tool: string | null;
-  message: string;
-  created_at: string;
-}
+  'slug name description version installedVersion status statusReason consecutiveFailures configSchema config secretsSet tools { id slug name description inputSchema }';
 
 interface ConfigFlags {
   data?: string;
   fromEnv?: string[];
 }
 
-function integrationText(integration: Integration): string {
-  const { slug, name, version, status, status_reason, config_schema, config, secrets_set, tools } =
-    integration;
-  const fields = Object.keys(config_schema?.properties ?? {}).map((key) => {
+function integrationText(integration: Selected<'Integration', typeof INTEGRATION>): string {
+  const { slug, name, version, status, status_reason, secrets_set, tools } = integration;
+  const { properties = {}, required = [] } = Object(integration.config_schema);
+  const fields = Object.keys(properties).map((key) => {
     if (secrets_set.includes(key)) return [`config.${key}`, 'set, and secret'];
-    const unset = config_schema?.required?.includes(key) ? 'required' : 'optional';
-    return [`config.${key}`, JSON.stringify(config?.[key]) ?? `not set, ${unset}`];
+    const unset = required.includes(key) ? 'required' : 'optional';
+    return [`config.${key}`, JSON.stringify(Object(integration.config)[key]) ?? `not set, ${unset}`];
   });
   return details({
     slug,
@@ -65,6 +45,7 @@ async function configOf({ data, fromEnv = [] }: ConfigFlags): Promise<JsonObject
   return { ...(await readData(data)), ...Object.fromEntries(fields) };
 }
 
+/** Adds `turno integrations`. `turno integration`, for authors, is in ../authoring. */
 export function addIntegrationAdminCommands(program: Command): void {
   const integrations = subcommand(
     program,
@@ -80,19 +61,18 @@ export function addIntegrationAdminCommands(program: Command): void {
     subcommand(integrations, 'list', 'List the catalog, with the status of each.', [
       'turno integrations list',
     ]),
-    async ({ api, show }) => {
-      const rows = await api.graphql<Integration[]>(`{ result: integrations { ${INTEGRATION} } }`);
-      const text = table(
-        rows,
-        {
-          slug: (row) => row.slug,
-          version: (row) => row.version,
-          status: (row) => row.status,
-          about: (row) => row.status_reason ?? row.description,
-        },
+    async ({ api, showTable }) => {
+      const rows = await api.graphql(`{ result: integrations { ${INTEGRATION} } }`);
+      showTable(
+        rows satisfies Like<IntegrationJson>[],
+        ({ slug, version, status, status_reason, description }) => ({
+          slug,
+          version,
+          status,
+          about: status_reason ?? description,
+        }),
         'There are no integrations.',
       );
-      show(rows, text);
     },
   );
 
@@ -101,7 +81,7 @@ export function addIntegrationAdminCommands(program: Command): void {
       'turno integrations get discord',
     ]),
     async ({ api, show }, slug) => {
-      const found = await api.graphql<Integration>(
+      const found = await api.graphql(
         `query ($slug: ID!) { result: integration(slug: $slug) { ${INTEGRATION} } }`,
         { slug },
       );
@@ -116,7 +96,7 @@ export function addIntegrationAdminCommands(program: Command): void {
       'turno integrations test discord',
     ]),
     async ({ api, show }, slug) => {
-      const result = await api.graphql<{ ok: boolean; message: string }>(
+      const result = await api.graphql(
         'mutation ($slug: ID!) { result: testIntegration(slug: $slug) { ok message durationMs } }',
         { slug },
       );
@@ -129,26 +109,24 @@ export function addIntegrationAdminCommands(program: Command): void {
     subcommand(integrations, 'logs <slug>', 'List its calls, tests and changes, newest first.', [
       'turno integrations logs discord --limit 100',
     ]).option('--limit <number>', 'how many', wholeNumber, 20),
-    async ({ api, flags, show }, slug) => {
-      const lines = await api.list<LogLine>(
+    async ({ api, flags, showTable }, slug) => {
+      const lines = await api.list(
         `query ($slug: ID!, $first: Int, $after: String) {
           result: integrationLogs(slug: $slug, first: $first, after: $after) {
             nodes { event level tool message durationMs createdAt } ${PAGE_INFO} } }`,
-        { slug },
-        flags.limit,
+        { slug, first: flags.limit },
       );
-      const text = table(
-        lines,
-        {
-          time: (line) => localTime(line.created_at),
-          level: (line) => line.level,
-          event: (line) => line.event,
-          tool: (line) => line.tool,
-          message: (line) => line.message,
-        },
+      showTable(
+        lines satisfies LogLineJson[],
+        ({ created_at, level, event, tool, message }) => ({
+          time: localTime(created_at),
+          level,
+          event,
+          tool,
+          message,
+        }),
         'The log is empty.',
       );
-      show(lines, text);
     },
   );
 }
@@ -170,7 +148,7 @@ function addLifecycleCommands(integrations: Command): void {
           repeated,
         ),
       async ({ api, flags, show }, slug) => {
-        const changed = await api.graphql<Integration>(
+        const changed = await api.graphql(
           `mutation ($slug: ID!, $config: JSON!) { result: ${verb}Integration(slug: $slug, config: $config) { ${INTEGRATION} } }`,
           { slug, config: await configOf(flags) },
         );
@@ -190,7 +168,7 @@ function addLifecycleCommands(integrations: Command): void {
     if (verb === 'uninstall') command.option('-y, --yes', 'do not ask first');
     handle<{ yes?: boolean }>(command, async ({ api, flags, show }, slug) => {
       if (verb === 'uninstall') await confirm(`Delete the config and data of ${slug}?`, flags.yes);
-      const changed = await api.graphql<Integration>(
+      const changed = await api.graphql(
         `mutation ($slug: ID!) { result: ${verb}Integration(slug: $slug) { ${INTEGRATION} } }`,
         { slug },
       );

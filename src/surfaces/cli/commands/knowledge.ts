@@ -2,14 +2,16 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { type Api, PAGE_INFO } from '../api.js';
+import type { DocumentJson } from '../../../features/knowledge/json.js';
+import type { Api } from '../api.js';
 import { type Context, handle, queryOf, subcommand, wholeNumber } from '../command.js';
 import { Failure, report } from '../failure.js';
+import { PAGE_INFO } from '../graphql.js';
 import { confirm, readBytes } from '../input.js';
 import { counted, localTime, note, oneLine, progress, table, uploadProgress } from '../output.js';
 
 const POLL_MS = 500;
-const DOCUMENT = 'id title format language passageCount warning createdAt updatedAt';
+const DOCUMENT = 'id title format language url passageCount warning createdAt updatedAt';
 const MEDIA_TYPES = new Map([
   ['.txt', 'text/plain'],
   ['.md', 'text/markdown'],
@@ -18,24 +20,8 @@ const MEDIA_TYPES = new Map([
   ['.htm', 'text/html'],
   ['.pdf', 'application/pdf'],
 ]);
-/** The fault of one file, which says nothing of the next. */
-const OF_ONE_FILE = ['invalid_input', 'too_large', 'usage'];
-
-interface Document {
-  id: string;
-  title: string;
-  format: string;
-  passage_count: number;
-  warning: string | null;
-  updated_at: string;
-}
-
-interface Status {
-  passages: number;
-  embedded_passages: number;
-  embedding_model: string | null;
-  embedding_error: string | null;
-}
+/** The errors that concern a single file, so that the upload goes on with the next. */
+const FILE_ERRORS = ['invalid_input', 'too_large', 'usage'];
 
 interface UploadFlags {
   title?: string;
@@ -46,16 +32,16 @@ interface UploadFlags {
   wait: boolean;
 }
 
-function documentsText(documents: Document[]): string {
+function documentsText(documents: DocumentJson[]): string {
   return table(
     documents,
-    {
-      id: (row) => row.id,
-      title: (row) => row.title,
-      format: (row) => row.format,
-      passages: (row) => row.passage_count,
-      updated: (row) => localTime(row.updated_at),
-    },
+    ({ id, title, format, passage_count, updated_at }) => ({
+      id,
+      title,
+      format,
+      passages: passage_count,
+      updated: localTime(updated_at),
+    }),
     'There are no documents.',
   );
 }
@@ -83,8 +69,10 @@ export function addKnowledgeCommands(program: Command): void {
   handle(
     subcommand(knowledge, 'list', 'List the documents.', ['turno knowledge list']),
     async ({ api, show }) => {
-      const rows = await api.list<Document>(`query ($first: Int, $after: String) {
-      result: documents(first: $first, after: $after) { nodes { ${DOCUMENT} } ${PAGE_INFO} } }`);
+      const rows = await api.list(
+        `query ($first: Int, $after: String) {
+      result: documents(first: $first, after: $after) { nodes { ${DOCUMENT} } ${PAGE_INFO} } }`,
+      );
       show(rows, documentsText(rows));
     },
   );
@@ -94,7 +82,7 @@ export function addKnowledgeCommands(program: Command): void {
       'turno knowledge search "do you open on Sundays"',
     ]).option('--limit <number>', 'how many', wholeNumber, 5),
     async ({ api, flags: { limit }, show }, ...words) => {
-      const passages = await api.graphql<{ content: string; heading: string | null; document: Document }[]>(
+      const passages = await api.graphql(
         `query ($query: String!, $limit: Int) {
           result: searchKnowledge(query: $query, limit: $limit) { content heading score document { id title } } }`,
         { query: words.join(' '), limit },
@@ -138,7 +126,7 @@ async function upload({ api, flags, show }: Context<UploadFlags>, ...paths: stri
     throw new Failure('usage', '--title and --replace are for a single file.');
   }
 
-  const documents: Document[] = [];
+  const documents: DocumentJson[] = [];
   for (const [index, file] of files.entries()) {
     const label = `[${index + 1}/${files.length}] ${file}`;
     try {
@@ -148,10 +136,10 @@ async function upload({ api, flags, show }: Context<UploadFlags>, ...paths: stri
       const warning = document.warning ? `. ${document.warning}` : '';
       if (!flags.json) note(`${label}: ${counted(document.passage_count, 'passage')}${warning}`);
     } catch (error) {
-      if (!(error instanceof Failure && OF_ONE_FILE.includes(error.code))) throw error;
+      if (!(error instanceof Failure && FILE_ERRORS.includes(error.code))) throw error;
       progress('');
       const message = error.message.includes(file) ? error.message : `${file}: ${error.message}`;
-      report(new Failure(error.code, message, error.issues), Boolean(flags.json));
+      report(new Failure(error.code, message, error.issues, error.problem), Boolean(flags.json));
     }
   }
   if (documents.length === 0) return;
@@ -159,7 +147,7 @@ async function upload({ api, flags, show }: Context<UploadFlags>, ...paths: stri
   if (flags.wait) await waitForEmbeddings(api);
 }
 
-async function uploadOne(api: Api, file: string, label: string, flags: UploadFlags): Promise<Document> {
+async function uploadOne(api: Api, file: string, label: string, flags: UploadFlags): Promise<DocumentJson> {
   const { language, format, encoding, replace } = flags;
   const type = MEDIA_TYPES.get(extname(file).toLowerCase()) ?? (format && 'application/octet-stream');
   if (!type)
@@ -179,7 +167,7 @@ async function uploadOne(api: Api, file: string, label: string, flags: UploadFla
 
 async function waitForEmbeddings(api: Api): Promise<void> {
   for (let isFirst = true; ; isFirst = false) {
-    const { passages, embedded_passages, embedding_model, embedding_error } = await api.graphql<Status>(
+    const { passages, embedded_passages, embedding_model, embedding_error } = await api.graphql(
       '{ result: knowledgeStatus { passages embeddedPassages embeddingModel embeddingError } }',
     );
     progress('');

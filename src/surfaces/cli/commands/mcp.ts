@@ -15,7 +15,7 @@ export function addMcpCommand(program: Command): void {
   );
 }
 
-/** The gateway keeps no session, so each message is one POST, and a restart of it needs no reconnecting. */
+/** Forwards each request on standard input as one POST. The gateway keeps no session, so it may restart meanwhile. */
 async function relay(api: Api): Promise<void> {
   const [{ StdioServerTransport }, { ErrorCode, isJSONRPCRequest }] = await Promise.all([
     import('@modelcontextprotocol/sdk/server/stdio.js'),
@@ -23,24 +23,24 @@ async function relay(api: Api): Promise<void> {
   ]);
   const stdio = new StdioServerTransport();
 
-  const pass = async (request: JSONRPCMessage): Promise<void> => {
+  const forward = async (request: JSONRPCMessage): Promise<void> => {
     // With no session, there is nothing that a notification could change.
     if (!isJSONRPCRequest(request)) return;
     try {
       await stdio.send(await api.rest('POST', '/mcp', request));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      const { code, message, issues } = error;
+      const { code, message, problem, issues } = error;
       note(`turno: ${code}: ${message}`);
       await stdio.send({
         jsonrpc: '2.0',
         id: request.id,
-        error: { code: ErrorCode.InternalError, message, data: { code, issues } },
+        error: { code: ErrorCode.InternalError, message, data: { code, problem, issues } },
       });
     }
   };
 
-  stdio.onmessage = pass;
+  stdio.onmessage = forward;
   stdio.onerror = () =>
     note('turno: a line of standard input was not a JSON-RPC message, and was passed over.');
   await stdio.start();

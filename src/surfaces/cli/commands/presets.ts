@@ -1,19 +1,8 @@
 import type { Command } from 'commander';
+import type { TemplateJson } from '../../../features/presets/json.js';
 import { handle, subcommand } from '../command.js';
-import { details, table } from '../output.js';
+import { details } from '../output.js';
 import { agentPath, showSaved } from './agent-json.js';
-
-interface Template {
-  id: string;
-  description: string;
-  rule_count: number;
-}
-
-interface Installed {
-  agent: { slug: string };
-  entities: { slug: string }[];
-  reused: string[];
-}
 
 interface Settings {
   language: string;
@@ -31,21 +20,17 @@ export function addPresetCommands(program: Command): void {
     'turno presets install clinica',
   ]);
 
-  handle(subcommand(presets, 'list', 'List the presets.', ['turno presets list']), async ({ api, show }) => {
-    const rows = await api.graphql<(Template & { entities: string[] })[]>(
-      '{ result: presets { id description ruleCount entities } }',
-    );
-    const text = table(
-      rows,
-      {
-        preset: (row) => row.id,
-        entities: (row) => row.entities.join(', '),
-        description: (row) => row.description,
-      },
-      'There are no presets.',
-    );
-    show(rows, text);
-  });
+  handle(
+    subcommand(presets, 'list', 'List the presets.', ['turno presets list']),
+    async ({ api, showTable }) => {
+      const rows = await api.graphql('{ result: presets { id description ruleCount entities } }');
+      showTable(
+        rows satisfies TemplateJson[],
+        ({ id, entities, description }) => ({ preset: id, entities: entities.join(', '), description }),
+        'There are no presets.',
+      );
+    },
+  );
 
   handle<Settings>(
     withSettings(
@@ -57,7 +42,7 @@ export function addPresetCommands(program: Command): void {
       ),
     ),
     async ({ api, flags: { language, timezone }, show }, preset) => {
-      const installed = await api.graphql<Installed>(
+      const installed = await api.graphql(
         `mutation ($preset: ID!, $language: String, $timezone: String) {
           result: installPreset(preset: $preset, language: $language, timezone: $timezone) {
             agent { id slug name } entities { id slug name } reused } }`,
@@ -79,14 +64,13 @@ export function addPresetCommands(program: Command): void {
 
   handle(
     subcommand(templates, 'list', 'List the templates.', ['turno templates list']),
-    async ({ api, show }) => {
-      const rows = await api.graphql<Template[]>('{ result: agentTemplates { id description ruleCount } }');
-      const text = table(
-        rows,
-        { template: (row) => row.id, rules: (row) => row.rule_count, description: (row) => row.description },
+    async ({ api, showTable }) => {
+      const rows = await api.graphql('{ result: agentTemplates { id description ruleCount } }');
+      showTable(
+        rows satisfies TemplateJson[],
+        ({ id, rule_count, description }) => ({ template: id, rules: rule_count, description }),
         'There are no templates.',
       );
-      show(rows, text);
     },
   );
 
@@ -98,7 +82,7 @@ export function addPresetCommands(program: Command): void {
     ).option('--name <name>', "the agent's; the template's own if left out"),
     async (context, template) => {
       const { name = template, language, timezone } = context.flags;
-      const { id } = await context.api.graphql<{ id: string }>(
+      const { id } = await context.api.graphql(
         `mutation ($template: ID!, $name: String!, $language: String, $timezone: String) {
           result: createAgentFromTemplate(template: $template, name: $name, language: $language, timezone: $timezone) { id } }`,
         { template, name, language, timezone },

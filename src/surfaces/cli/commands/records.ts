@@ -1,20 +1,10 @@
 import type { Command } from 'commander';
-import { type Api, PAGE_INFO } from '../api.js';
+import type { EntityJson, ImportResult, RecordJson } from '../../../features/records/json.js';
+import type { Api } from '../api.js';
 import { handle, queryOf, repeated, subcommand, wholeNumber } from '../command.js';
+import { type Like, PAGE_INFO } from '../graphql.js';
 import { readBytes, writeOutput } from '../input.js';
-import { type Cell, note, progress, table, uploadProgress } from '../output.js';
-
-interface Entity {
-  slug: string;
-  name: string;
-  access: string;
-  fields: { key: string }[];
-}
-
-interface StoredRecord {
-  id: string;
-  data: Record<string, Cell>;
-}
+import { note, progress, uploadProgress } from '../output.js';
 
 interface ImportFlags {
   encoding?: string;
@@ -37,21 +27,23 @@ export function addRecordCommands(program: Command): void {
 
   handle(
     subcommand(records, 'entities', 'List the entities, with their fields.', ['turno records entities']),
-    async ({ api, show }) => {
-      const rows = await api.list<Entity>(`query ($first: Int, $after: String) {
+    async ({ api, showTable }) => {
+      const rows = await api.list(
+        `query ($first: Int, $after: String) {
         result: entities(first: $first, after: $after) {
-          nodes { id slug name access fields { key type required unique } } ${PAGE_INFO} } }`);
-      const text = table(
-        rows,
-        {
-          slug: (row) => row.slug,
-          name: (row) => row.name,
-          access: (row) => row.access,
-          fields: (row) => row.fields.map(({ key }) => key).join(', '),
-        },
+          nodes { id slug name description access customersMayWrite source
+            fields { key type label description required unique staffOnly default options entity } } ${PAGE_INFO} } }`,
+      );
+      showTable(
+        rows satisfies Like<EntityJson>[],
+        ({ slug, name, access, fields }) => ({
+          slug,
+          name,
+          access,
+          fields: fields.map(({ key }) => key).join(', '),
+        }),
         'There are no entities.',
       );
-      show(rows, text);
     },
   );
 
@@ -61,20 +53,18 @@ export function addRecordCommands(program: Command): void {
     ])
       .option('--search <words>', 'that must each be in some text of the record')
       .option('--limit <number>', 'how many', wholeNumber, 20),
-    async ({ api, flags: { search, limit }, show }, entity) => {
-      const rows = await api.list<StoredRecord>(
+    async ({ api, flags: { search, limit }, showTable }, entity) => {
+      const nodes = await api.list(
         `query ($entity: ID!, $search: String, $first: Int, $after: String) {
           result: records(entity: $entity, search: $search, first: $first, after: $after) {
-            nodes { id data createdAt updatedAt } ${PAGE_INFO} } }`,
-        { entity, search },
-        limit,
+            nodes { id data contact { id } createdAt updatedAt } ${PAGE_INFO} } }`,
+        { entity, search, first: limit },
       );
-      const keys = new Set(rows.flatMap(({ data }) => Object.keys(data)));
-      const columns = [...keys].map((key) => [key, ({ data }: StoredRecord) => data[key]]);
-      show(
-        rows,
-        table(rows, { id: (row) => row.id, ...Object.fromEntries(columns) }, 'There are no records.'),
-      );
+      const rows: Like<RecordJson>[] = nodes.map(({ contact, ...row }) => ({
+        ...row,
+        contact_id: contact?.id ?? null,
+      }));
+      showTable(rows, ({ id, data }) => ({ id, ...Object(data) }), 'There are no records.');
     },
   );
 
@@ -108,10 +98,11 @@ export function addRecordCommands(program: Command): void {
         run_rules: String(flags.rules),
       });
       const bytes = await readBytes(file);
-      const result = await api.upload<{ created: number; updated: number; unchanged: number }>(
-        `${await entityPath(api, entity)}/import${query}`,
-        { bytes, type: 'text/csv', onProgress: uploadProgress(file, bytes) },
-      );
+      const result = await api.upload<ImportResult>(`${await entityPath(api, entity)}/import${query}`, {
+        bytes,
+        type: 'text/csv',
+        onProgress: uploadProgress(file, bytes),
+      });
       progress('');
       show(result, `Created ${result.created}, updated ${result.updated}, unchanged ${result.unchanged}.`);
     },

@@ -1,39 +1,27 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { StepJson } from '../../../core/conversations/json.js';
-import { PAGE_INFO } from '../api.js';
+import type { RunJson } from '../../../core/conversations/json.js';
 import { handle, subcommand, wholeNumber } from '../command.js';
+import { type Like, PAGE_INFO } from '../graphql.js';
 import { details, localTime, table } from '../output.js';
 
 const RUN =
   'id agentId agent { slug } sessionId version path status reason stepsUsed tokens { input output } inputMessage outputMessage durationMs createdAt';
-const STEP =
-  'type node reason ruleIndex model text tokens { input output } tool arguments result ok warning error durationMs';
-
-interface Run {
-  id: string;
-  agent: { slug: string };
-  session_id: string;
-  version: number;
-  path: string;
-  status: string;
-  reason: string | null;
-  tokens: { input: number; output: number };
-  input_message: string;
-  output_message: string | null;
-  duration_ms: number;
-  created_at: string;
-}
 
 interface ListFlags {
   agent?: string;
   session?: string;
-  path?: string;
-  status?: string;
+  path?: RunJson['path'];
+  status?: RunJson['status'];
   since?: string;
   limit: number;
 }
 
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** A flag's value as GraphQL spells an enum. The cast holds because `toUpperCase` is what `Uppercase` models. */
+function enumValue<Value extends string>(value: Value | undefined): Uppercase<Value> | undefined {
+  return value?.toUpperCase() as Uppercase<Value> | undefined;
+}
 
 function timeAgo(text: string): string {
   const [, count, unit = ''] = /^(\d{1,4})([mhd])$/.exec(text) ?? [];
@@ -61,42 +49,42 @@ export function addRunCommands(program: Command): void {
       )
       .option('--since <time>', 'such as 30m, 12h or 7d', timeAgo)
       .option('--limit <number>', 'how many', wholeNumber, 20),
-    async ({ api, flags, show }, agent?: string) => {
-      const rows = await api.list<Run>(
+    async ({ api, flags, showTable }, agent?: string) => {
+      const rows = await api.list(
         `query ($agent: ID, $session: ID, $path: RunPath, $status: RunStatus, $from: DateTime, $first: Int, $after: String) {
           result: runs(agent: $agent, session: $session, path: $path, status: $status, from: $from, first: $first, after: $after) {
             nodes { ${RUN} } ${PAGE_INFO} } }`,
         {
           agent: agent ?? flags.agent,
           session: flags.session,
-          path: flags.path?.toUpperCase(),
-          status: flags.status?.toUpperCase(),
+          path: enumValue(flags.path),
+          status: enumValue(flags.status),
           from: flags.since,
+          first: flags.limit,
         },
-        flags.limit,
       );
-      const text = table(
+      showTable(
         rows,
-        {
-          id: (run) => run.id,
-          time: (run) => localTime(run.created_at),
-          agent: (run) => run.agent.slug,
-          path: (run) => run.path,
-          status: (run) => run.status,
-          tokens: (run) => run.tokens.input + run.tokens.output,
-          message: (run) => run.input_message,
-        },
+        (run) => ({
+          id: run.id,
+          time: localTime(run.created_at),
+          agent: run.agent.slug,
+          path: run.path,
+          status: run.status,
+          tokens: run.tokens.input + run.tokens.output,
+          message: run.input_message,
+        }),
         'There are no runs.',
       );
-      show(rows, text);
     },
   );
 
   handle(
     subcommand(runs, 'get <run>', 'Show a run, with its steps.', ['turno runs get $RUN_ID']),
     async ({ api, show }, id) => {
-      const run = await api.graphql<Run & { steps: StepJson[] }>(
-        `query ($id: ID!) { result: run(run: $id) { ${RUN} steps { ${STEP} } } }`,
+      const run = await api.graphql(
+        `query ($id: ID!) { result: run(run: $id) { ${RUN} steps {
+          type node reason problem { code params message } ruleIndex model text tokens { input output } tool arguments result ok warning error durationMs } } }`,
         { id },
       );
       const summary = details({
@@ -113,20 +101,20 @@ export function addRunCommands(program: Command): void {
       });
       const steps = table(
         run.steps,
-        {
-          step: (step) => step.type,
-          name: (step) => step.tool ?? step.node ?? step.model ?? step.rule_index,
-          ms: (step) => step.duration_ms,
-          detail: (step) =>
+        (step) => ({
+          step: step.type,
+          name: step.tool ?? step.node ?? step.model ?? step.rule_index,
+          ms: step.duration_ms,
+          detail:
             step.error ??
             step.warning ??
             step.reason ??
             step.text ??
             (step.tool && JSON.stringify(step.arguments)),
-        },
+        }),
         'It has no steps.',
       );
-      show(run, `${summary}\n\n${steps}`);
+      show(run satisfies Like<RunJson>, `${summary}\n\n${steps}`);
     },
   );
 }
