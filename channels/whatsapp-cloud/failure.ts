@@ -34,6 +34,17 @@ export const HAS_OPTED_OUT = `The customer has stopped marketing messages from t
 export const IS_CAPPED = `Meta limits the marketing messages that one person gets, and delivers none to US numbers. Wait a day before a retry. ${USE_UTILITY}`;
 export const IS_MARKETING = `Meta files the template as marketing, which costs more and does not reach every customer. ${USE_UTILITY}`;
 
+// Advice that a caller gives to `explain`, by what it was doing.
+export const CHECK_CREDENTIALS = problem(
+  'meta_bad_number_id',
+  'Check that phoneNumberId is the id and not the number, and that accessToken and appSecret are of one Meta app.',
+);
+export const CHECK_ACCOUNT = problem(
+  'meta_bad_account_id',
+  'Check that businessAccountId is the "WhatsApp Business Account ID" on the API Setup page, and that the token has whatsapp_business_management for it.',
+);
+export const REGISTRATION_FAILED = problem('registration_failed', 'The number was not registered.');
+
 type Known = [codes: number[], kind: Kind, advice: Problem];
 
 /** It comes as code 100, which stands for any bad parameter. */
@@ -139,9 +150,10 @@ export function explain(failure: Failure, ifFinal?: Problem): Problem {
   const advice = [knownAs(failure)?.[2], kindOf(failure) === 'final' ? ifFinal : undefined].flatMap(
     (each) => each ?? [],
   );
+  const { code: problemCode } = advice[0] ?? said;
   return {
-    ...said,
-    code: (advice[0] ?? said).code,
+    code: problemCode,
+    params: { answer },
     message: [said, ...advice].map(({ message }) => message).join(' '),
   };
 }

@@ -1,18 +1,10 @@
 import { z } from 'zod';
 import { type Account, ChannelError } from '../../src/sdk/channel.js';
 import { type Problem, problem } from '../../src/sdk/problem.js';
-import { channelError, kindOf } from './failure.js';
+import { CHECK_ACCOUNT, CHECK_CREDENTIALS, channelError, kindOf, REGISTRATION_FAILED } from './failure.js';
 import type { GraphApi } from './graph-api.js';
 import type { Settings } from './settings.js';
 
-const CHECK_CREDENTIALS = problem(
-  'meta_bad_number_id',
-  'Check that phoneNumberId is the id and not the number, and that accessToken and appSecret are of one Meta app.',
-);
-const CHECK_ACCOUNT = problem(
-  'meta_bad_account_id',
-  'Check that businessAccountId is the "WhatsApp Business Account ID" on the API Setup page, and that the token has whatsapp_business_management for it.',
-);
 const NOT_REGISTERED = problem(
   'number_not_registered',
   'The number is not registered for the Cloud API, so it receives nothing. Connect it again with pin: its two-step PIN, or six new digits if it has none.',
@@ -77,12 +69,7 @@ export class BusinessNumber {
     const { phoneNumberId, pin } = this.settings;
     if (!pin || (await this.isRegistered())) return;
     const body = { messaging_product: 'whatsapp', pin };
-    await this.call(
-      `${phoneNumberId}/register`,
-      doneSchema,
-      problem('meta_refused', 'The number was not registered.'),
-      body,
-    );
+    await this.call(`${phoneNumberId}/register`, doneSchema, REGISTRATION_FAILED, body);
   }
 
   async checkRegistered(): Promise<void> {

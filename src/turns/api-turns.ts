@@ -92,8 +92,8 @@ export class ApiTurns {
     if (text.length > MAX_MESSAGE_LENGTH) {
       throw invalidInput(
         [
-          issueAt('message', 'message_too_long', 'must be at most {most} characters', {
-            most: MAX_MESSAGE_LENGTH,
+          issueAt('message', 'message_too_long', 'must be at most {maximum} characters', {
+            maximum: MAX_MESSAGE_LENGTH,
           }),
         ],
         'too_large',

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { splitReply } from '../../../src/turns/split-reply.js';
 import { bot, host, open, telegram } from './setup.js';
 
+const coded = (code) => expect.objectContaining({ code });
 const hello = { text: '**Hello**', buttons: [] };
 
 test('a reply arrives formatted, with its buttons, and shows the channel as connected', async () => {
@@ -31,11 +32,14 @@ test('refused markup is sent again as plain text', async () => {
 test.each([
   [
     { error_code: 429, description: 'Too Many', parameters: { retry_after: 7 } },
-    { outcome: 'retry', afterMs: 7000 },
+    { outcome: 'retry', afterMs: 7000, problem: coded('telegram_busy') },
   ],
-  [{ error_code: 502, description: 'Bad Gateway' }, { outcome: 'retry' }],
+  [
+    { error_code: 502, description: 'Bad Gateway' },
+    { outcome: 'retry', problem: coded('telegram_busy') },
+  ],
   [{ error_code: 400, description: 'chat not found' }, { outcome: 'failed' }],
-])('%j gives %j, after one call', async (error, result) => {
+])('%j gives its outcome after one call', async (error, result) => {
   bot.failNext('sendMessage', error);
   expect(await open().send('5', hello)).toEqual({
     ...result,
@@ -57,7 +61,11 @@ test('a customer who blocked the bot fails the reply, not the channel', async ()
 test('a revoked token keeps the reply and tells the admin', async () => {
   bot.revoke();
   expect(await open().send('5', hello)).toMatchObject({ outcome: 'retry' });
-  expect(host.report).toHaveBeenCalledWith({ state: 'error', reason: expect.stringContaining('@BotFather') });
+  expect(host.report).toHaveBeenCalledWith({
+    state: 'error',
+    reason: expect.stringContaining('@BotFather'),
+    problem: coded('telegram_bad_token'),
+  });
 });
 
 test('no reason holds the token, whether the server echoes it or is away', async () => {

@@ -70,6 +70,7 @@ const CLOUD_API: Words = {
     "That is not the number's two-step PIN. You can set a new one in WhatsApp Manager.",
     'Ese no es el PIN de verificación en dos pasos del número. Puedes cambiarlo en el Administrador de WhatsApp.',
   ],
+  registration_failed: [null, 'Meta no registró el número ({answer}).'],
   pin_wait: [null, 'Espera antes de volver a conectar con un PIN.'],
   pin_locked: [null, 'Meta permite diez intentos en 72 horas. Espera ese tiempo para usar un PIN.'],
   number_not_verified: [null, 'Verifica antes el número en el Administrador de WhatsApp.'],
