@@ -127,7 +127,9 @@ test('every turn of a valid flow ends within its limits, at a node of the flow o
 });
 
 test('a turn resumed from any prefix of its steps ends alike, and runs no tool twice', async () => {
-  const ending = ({ state, replies, path, status, steps }) => stored({ state, replies, path, status, steps });
+  // How long a model call took is the clock's doing, and differs on a busy machine.
+  const ending = ({ state, replies, path, status, steps }) =>
+    stored({ state, replies, path, status, steps: steps.map((step) => ({ ...step, durationMs: 0 })) });
   await forEveryTurn(
     async (whole, take) => {
       for (let length = 1; length <= whole.steps.length; length++) {

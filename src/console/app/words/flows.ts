@@ -53,7 +53,7 @@ const MOVES: Words = {
   flow_started: [null, 'el flujo empieza aquí'],
   flow_resumed: [null, 'la conversación estaba aquí'],
   node_removed: [null, '«{node}» ya no está en el flujo'],
-  model_chose: ['the AI chose “{exit}”: {description}', 'la IA eligió «{exit}»: {description}'],
+  model_chose: [null, 'el modelo eligió «{exit}»: {description}'],
   always_edge: ['no other way applied', 'no aplicaba otra salida'],
   pattern_matched: ['{name} fits a pattern', '{name} sigue un patrón'],
   variable_held: [null, 'se cumplió la condición sobre {name}'],
