@@ -65,7 +65,7 @@ test('every fault is reported at once, and nothing is saved, over REST and Graph
     }),
   ).toMatchObject(body.error);
   const check =
-    'query ($id: ID!, $flow: JSON!) { checkFlow(agent: $id, flow: $flow) { faults { path message } } }';
+    'query ($id: ID!, $flow: JSON!) { checkFlow(agent: $id, flow: $flow) { faults { path code params message } } }';
   expect((await admin.graphql(check, { id: agent.id, flow: BROKEN })).checkFlow.faults).toEqual(
     body.error.issues,
   );
