@@ -14,12 +14,12 @@ import { PromptTemplate } from './entities.js';
 import type { AgentHooks } from './hooks.js';
 import { refuseIfInUse } from './in-use.js';
 
-export const promptTemplateInput = z.strictObject({
+const promptTemplateInput = z.strictObject({
   name: filledText(200),
   slug: slug.optional(),
-  prompt: filledText(MAX_PROMPT_LENGTH).describe('Its text, with {{field}} placeholders.'),
+  prompt: filledText(MAX_PROMPT_LENGTH),
 });
-export const promptTemplatePatch = promptTemplateInput.omit({ slug: true }).partial();
+const promptTemplatePatch = promptTemplateInput.omit({ slug: true }).partial();
 /** The values for a prompt template's placeholders. */
 export const renderInput = z.object({
   values: z.record(z.string(), z.unknown()).nullish().describe('By field.'),

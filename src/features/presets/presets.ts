@@ -34,7 +34,7 @@ export const templateInput = z.strictObject({
   ...settings,
 });
 export const presetInput = z.strictObject({
-  preset: filledText(100).describe('taller, clinica or tienda.'),
+  preset: filledText(100),
   ...settings,
 });
 

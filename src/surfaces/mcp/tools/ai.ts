@@ -1,15 +1,14 @@
 import { z } from 'zod';
 import { agentJson, promptTemplateJson } from '../../../core/agents/json.js';
-import {
-  promptTemplateInput,
-  promptTemplatePatch,
-  renderInput,
-} from '../../../core/agents/prompt-templates.js';
+import { renderInput } from '../../../core/agents/prompt-templates.js';
 import { presetInput, templateJson } from '../../../features/presets/index.js';
 import { entityJson } from '../../../features/records/json.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
 
 const template = z.string().describe("A prompt template's id or slug.");
+// These are listed without their limits, as they were released. The use cases check those.
+const name = z.string();
+const prompt = z.string().describe('Its text, with {{field}} placeholders.');
 
 export const aiTool: Tool = {
   name: 'ai',
@@ -25,7 +24,11 @@ export const aiTool: Tool = {
     }),
     install_preset: action({
       summary: 'Creates its entities and a working agent. What is already there is left as it is.',
-      passes: presetInput.shape,
+      passes: {
+        preset: z.string().describe('taller, clinica or tienda.'),
+        language: z.enum(['es', 'en']).optional().describe('Of its texts. es if left out.'),
+        timezone: presetInput.shape.timezone,
+      },
       async run(call, _own, input) {
         const { agent, entities, reused } = await call.use.presets.install(call.caller, input);
         return { agent: await agentJson(call, agent), entities: entities.map(entityJson), reused };
@@ -39,14 +42,14 @@ export const aiTool: Tool = {
     }),
     create_template: action({
       summary: 'Its slug is made from the name if left out.',
-      passes: promptTemplateInput.shape,
+      passes: { name, prompt, slug: z.string().optional() },
       run: async ({ use, caller }, _own, input) =>
         promptTemplateJson(await use.promptTemplates.create(caller, input)),
     }),
     update_template: action({
       summary: 'An agent keeps the old text until its prompt_template is sent again.',
       takes: { template },
-      passes: promptTemplatePatch.shape,
+      passes: { name: name.optional(), prompt: prompt.optional() },
       run: async ({ use, caller }, { template }, patch) =>
         promptTemplateJson(await use.promptTemplates.update(caller, template, patch)),
     }),
