@@ -24,7 +24,12 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
-const usual = { testTimeout: 90_000, hookTimeout: 90_000 };
+const usual = {
+  testTimeout: 90_000,
+  hookTimeout: 90_000,
+  // Node loads the build as it is, and once for each worker.
+  server: { deps: { external: [/\/dist\/(src|channels|migrations|presets|schema)\//] } },
+};
 
 export default defineConfig({
   test: {

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSy
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { bundleGateway } from './bundle.js';
-import { missingPrograms } from './machine.js';
+import { createDatabase, missingPrograms } from './machine.js';
 
 /** What is kept from one run to the next. `npm ci` empties it. */
 const CACHE = resolve('node_modules/.cache/turno');
@@ -50,6 +50,19 @@ async function build(): Promise<string> {
   return built;
 }
 
+/** A database with Turno's tables. A copy of it costs less than the migrations do. */
+async function migratedDatabase(bundle: string) {
+  const database = await createDatabase();
+  const args = ['test/support/bundled-main.mjs', bundle, 'migrate', database.url];
+  try {
+    execFileSync(process.execPath, args, { stdio: 'inherit' });
+  } catch (error) {
+    await database.drop();
+    throw error;
+  }
+  return database;
+}
+
 /** Gateways under test are real processes, run from the build. */
 export default async function setup({ provide }) {
   const missing = await missingPrograms();
@@ -58,10 +71,16 @@ export default async function setup({ provide }) {
 
   mkdirSync(CACHE, { recursive: true });
   const pglite = readJson('node_modules/@electric-sql/pglite/package.json');
+  const bundle = await build();
+  const migrated = missing.includes('PostgreSQL') ? undefined : await migratedDatabase(bundle);
   const scratch = mkdtempSync(join(tmpdir(), 'turno-test-'));
-  provide('bundle', await build());
+  provide('bundle', bundle);
+  provide('migratedDatabase', migrated?.name);
   provide('emptyDatabase', join(CACHE, `empty-database-${pglite.version}`));
   provide('missing', missing);
   provide('scratch', scratch);
-  return () => rmSync(scratch, { recursive: true, force: true });
+  return async () => {
+    rmSync(scratch, { recursive: true, force: true });
+    await migrated?.drop();
+  };
 }

@@ -18,6 +18,7 @@ const OTHER_DRIVERS = [
 
 const ENTRIES = `
   export const probed = () => import('./probed-main.mjs');
+  export const migrate = () => import('./migrate-main.mjs');
   export const cli = () => import('../fakes/baileys-socket.mjs').then(() => import('../../dist/src/main.js'));`;
 
 /** Each module still finds the files beside it in dist/, and imports for real the packages that it loads on demand. */
@@ -37,7 +38,7 @@ const asInDist: Plugin = {
 };
 
 /**
- * Writes `turno`, probed-main.mjs and all that they import as one script, for bundled-main.mjs. Loading 3,000
+ * Writes those entry points and all that they import as one script, for bundled-main.mjs. Loading 3,000
  * modules one by one is most of what a gateway's start costs.
  */
 export async function bundleGateway(outfile: string): Promise<void> {
@@ -50,11 +51,13 @@ export async function bundleGateway(outfile: string): Promise<void> {
     // Without this, esbuild picks some packages' files for bundlers, and not the ones that Node loads.
     conditions: [],
     keepNames: true,
-    // libpg-query reads its WebAssembly from its own folder.
-    external: [...OTHER_DRIVERS, 'libpg-query'],
+    // These two read files from their own folders.
+    external: [...OTHER_DRIVERS, 'libpg-query', 'jiti'],
     banner: { js: `(function (module, require, importPackage) { 'use strict';` },
     footer: { js: '})' },
     plugins: [asInDist],
     logLevel: 'error',
+    // A package that asks where it is belongs in `external`.
+    logOverride: { 'empty-import-meta': 'error' },
   });
 }

@@ -1,8 +1,11 @@
-// Runs `turno` or probed-main.mjs from the script that bundle.ts wrote, with the code that V8 compiled in an earlier start.
+// Runs an entry point of the script that bundle.ts wrote, with the code that V8 compiled in an earlier start.
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { cachedDataVersionTag } from 'node:v8';
+import { cachedDataVersionTag, setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
+
+// Optimising the embedded database's WebAssembly costs seconds, which so short a life never wins back.
+setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
 
 const [filename, entry] = process.argv.splice(2, 2);
 const cache = `${filename}.${cachedDataVersionTag()}.cache`;

@@ -144,8 +144,10 @@ export class World {
     this.meta = await startWhatsAppCloud();
     this.provider = await startProvider();
     const port = await freePort();
+    // `turno` itself, and a test that starts its own process, still get an empty database to migrate.
+    const template = start && !options.cli ? inject('migratedDatabase') : undefined;
     if (storage === 'servers')
-      [this.database, this.redis] = await Promise.all([createDatabase(), startRedis()]);
+      [this.database, this.redis] = await Promise.all([createDatabase(template), startRedis()]);
     this.env = {
       PORT: String(port),
       TURNO_ADMIN_TOKEN: ROOT_TOKEN,

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import pg from 'pg';
@@ -29,6 +30,15 @@ export async function onPostgres(text, url = POSTGRES_URL) {
   } finally {
     await client.end();
   }
+}
+
+/** A new database on the tests' server: an empty one, or a copy of `template`. */
+export async function createDatabase(template = 'template0') {
+  const name = `turno_test_${randomBytes(6).toString('hex')}`;
+  await onPostgres(`create database ${name} encoding 'UTF8' template ${template}`);
+  const url = new URL(POSTGRES_URL);
+  url.pathname = name;
+  return { url: url.href, name, drop: () => onPostgres(`drop database ${name} with (force)`) };
 }
 
 export async function missingPrograms() {

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
-import { randomBytes, randomInt } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { cpSync, existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { inject } from 'vitest';
-import { onPostgres, POSTGRES_URL } from './machine.js';
+
+export { createDatabase } from './machine.js';
 
 const missing = inject('missing');
 /** `TEST_SKIP=servers,browser` leaves out the tests that need those, for a run that another one completes. */
@@ -40,14 +41,6 @@ export async function freePort() {
       if (!['EEXIST', 'EADDRINUSE'].includes(error.code)) throw error;
     }
   }
-}
-
-export async function createDatabase() {
-  const name = `turno_test_${randomBytes(6).toString('hex')}`;
-  await onPostgres(`create database ${name} encoding 'UTF8' template template0`);
-  const url = new URL(POSTGRES_URL);
-  url.pathname = name;
-  return { url: url.href, name, drop: () => onPostgres(`drop database ${name} with (force)`) };
 }
 
 /** A Redis of the test's own. It keeps nothing, so it comes back empty after a kill. `flags` go to the server. */
