@@ -8,7 +8,7 @@ vi.stubGlobal('localStorage', { getItem: () => 'es', setItem() {} });
 vi.stubGlobal('navigator', { language: 'es' });
 const { chooseLanguage } = await import('../../src/console/app/state/language.js');
 const { problemText } = await import('../../src/console/app/words/index.js');
-const { placeName } = await import('../../src/console/app/words/places.js');
+const { asIssues, FIELD_OF, placeName } = await import('../../src/console/app/words/places.js');
 
 const WORDS = 'src/console/app/words';
 /** The codes that Zod gives, with the params that src/platform/input.ts takes from each. */
@@ -112,6 +112,7 @@ test('the console words only the codes and params that the gateway has, and a co
     .filter(([, templates]) => Array.isArray(templates));
   expect(words.map(([code]) => code)).toContain('not_found');
   expect(mismatches(problems, words)).toEqual([]);
+  expect(words.map(([code]) => code)).toEqual(expect.arrayContaining(Object.keys(FIELD_OF)));
 });
 
 test('each kind of mismatch is found', () => {
@@ -177,4 +178,17 @@ test.each([
 ])('the path %s is named "%s"', (path, name) => {
   chooseLanguage('es');
   expect(placeName(path, { flow: 'Flujo' })).toBe(name);
+});
+
+test("each of the Cloud API's refused settings becomes an issue about its own field", () => {
+  chooseLanguage('es');
+  const issues = asIssues({
+    code: 'bad_cloud_settings',
+    params: { fields: ['pin', 'accessToken'] },
+    message: '',
+  });
+  expect(issues.map((issue) => [issue.path, problemText(issue)])).toEqual([
+    ['pin', 'El PIN debe tener seis dígitos.'],
+    ['accessToken', 'Copia entero el token de acceso.'],
+  ]);
 });

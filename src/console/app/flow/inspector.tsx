@@ -17,6 +17,7 @@ import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { NumberField, SelectField, TextField, Toggle } from '../ui/fields.js';
 import { bindFields } from '../ui/form.js';
+import { FormIssuesContext, type ReportedIssue, useFormIssues } from '../ui/form-issues.js';
 import { mapByIndex, scrollIntoView } from '../ui/layout.js';
 import { Notice } from '../ui/states.js';
 import { ConditionFields } from './condition-fields.js';
@@ -171,6 +172,10 @@ export function Inspector({
   const { node, onSelect } = props;
   const edge = index === undefined ? undefined : node.edges?.[index];
   const title = edge ? t('Edge', 'Salida') : kindNames()[node.type];
+  const own = findings.filter((finding) => finding.node === node.id && (!edge || finding.edge === index));
+  const asIssue = ({ field, problem }: Finding): ReportedIssue => ({ ...problem, path: field });
+  const faults = own.filter((finding) => finding.tone === 'bad' && finding.edge === index);
+  const form = useFormIssues(faults.map(asIssue));
   return (
     <aside ref={scrollIntoView} className="inspector" aria-label={title}>
       <div className="stack">
@@ -188,14 +193,16 @@ export function Inspector({
           </h2>
           <Button icon="close" label={t('Close', 'Cerrar')} onClick={() => onSelect(undefined)} />
         </div>
-        {edge && index !== undefined ? (
-          <EdgeForm {...props} edge={edge} index={index} />
-        ) : (
-          <NodeForm {...props} />
-        )}
+        <FormIssuesContext value={form}>
+          {edge && index !== undefined ? (
+            <EdgeForm {...props} edge={edge} index={index} />
+          ) : (
+            <NodeForm {...props} />
+          )}
+        </FormIssuesContext>
         <div className="findings stack tight">
           {mapByIndex(
-            findings.filter((finding) => finding.node === node.id && (!edge || finding.edge === index)),
+            own.filter((finding) => !(faults.includes(finding) && form.locate(asIssue(finding)))),
             (finding) => (
               <Notice tone={finding.tone}>{findingText(finding)}</Notice>
             ),

@@ -4,6 +4,7 @@ import { t } from '../state/language.js';
 import { toJsonOrText } from '../ui/form.js';
 import type { IconName } from '../ui/icon.js';
 import { problemText } from '../words/index.js';
+import { placeName } from '../words/places.js';
 
 export const KIND_ICONS: Record<NodeKind, IconName> = {
   say: 'chat',
@@ -71,7 +72,9 @@ export function findingText({ field, problem }: Finding): string {
     ['condition.value', t('Value', 'Valor')],
     ['condition.description', t('What the model should look for', 'En qué debe fijarse el modelo')],
   ]);
-  return [names.get(field.replace(/^global_/, '')) ?? field, problemText(problem)].filter(Boolean).join(': ');
+  return [names.get(field.replace(/^global_/, '')) ?? placeName(field), problemText(problem)]
+    .filter(Boolean)
+    .join(': ');
 }
 
 export function nodeSummary({ text, instructions, tool, variables = {}, edges = [] }: FlowNode): string {

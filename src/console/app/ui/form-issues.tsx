@@ -2,7 +2,7 @@ import { createContext, type ReactNode, use, useEffect, useEffectEvent, useId, u
 import { asApiError } from '../api/client.js';
 import type { Action } from '../api/queries.js';
 import { problemText, type ReportedProblem } from '../words/index.js';
-import { placeName } from '../words/places.js';
+import { asIssues, placeName } from '../words/places.js';
 
 export type ReportedIssue = ReportedProblem & { path: string };
 
@@ -51,7 +51,8 @@ export function useFormIssues(issues: ReportedIssue[], root?: string): FormIssue
 
 /** As `useFormIssues`, for the issues of an action's error. The focus moves to the first that has a field. */
 export function useActionIssues({ error, reset }: Action, root?: string): FormIssues {
-  const form = useFormIssues(error ? asApiError(error).issues : [], root);
+  const { problem, issues } = asApiError(error);
+  const form = useFormIssues(issues.length > 0 ? issues : asIssues(problem), root);
   const focus = useEffectEvent(() => {
     const id = form.issues.map(form.locate).find(Boolean)?.field.id;
     const control = document.querySelector<HTMLElement>(`[aria-describedby~="${id}"]`);

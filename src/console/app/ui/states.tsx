@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { asApiError } from '../api/client.js';
-import { reworded } from '../api/gateway-words.js';
 import type { Query } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { problemText } from '../words/index.js';
@@ -58,19 +57,19 @@ export function ErrorNotice({
 }): ReactNode {
   if (!cause) return null;
   const { code, problem, issues } = asApiError(cause);
-  const labels = new Set(issues.flatMap((issue) => form?.locate(issue)?.field.label ?? []));
+  const labels = new Set(form?.issues.flatMap((issue) => form.locate(issue)?.field.label ?? []));
   const listed = issues.filter((issue) => !form?.locate(issue));
   return (
     <Notice tone="bad">
       <div className="grow">
-        <strong>{headline(code)}</strong> {issues.length === 0 && reworded(problemText(problem))}
+        <strong>{headline(code)}</strong> {issues.length + labels.size === 0 && problemText(problem)}
         {labels.size > 0 && `${t('See', 'Revisa')}: ${[...labels].join(' · ')}`}
         {listed.length > 0 && (
           <ul>
             {mapByIndex(listed, (issue) => (
               <li>
                 {issue.path && <b>{placeName(issue.path, names)}: </b>}
-                {reworded(problemText(issue))}
+                {problemText(issue)}
               </li>
             ))}
           </ul>

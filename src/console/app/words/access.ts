@@ -10,8 +10,8 @@ export const ACCESS: Words = {
   ],
   tenant_taken: [null, 'Ya existe la organización «{slug}». Elige otro identificador.'],
   no_provider: [
-    'There is no AI provider. Add one under AI providers.',
-    'No hay proveedor de IA. Añade uno en Proveedores de IA.',
+    'There is no model provider. Add one under Model providers.',
+    'No hay proveedor de modelos. Añade uno en Proveedores.',
   ],
   too_many_providers: [null, 'Puede haber hasta {maximum} proveedores. Elimina uno antes.'],
   not_ascii: ['must be copied whole, with no spaces', 'debe copiarse entera, sin espacios'],

@@ -1,4 +1,30 @@
+import type { Issue, Problem } from '../../../sdk/problem.js';
 import { t } from '../state/language.js';
+
+/** The field that each of these problems is about. The gateway gives them no path. */
+export const FIELD_OF: Record<string, string> = {
+  bot_token_shape: 'botToken',
+  telegram_bad_token: 'botToken',
+  telegram_unknown_bot: 'botToken',
+  meta_bad_number_id: 'phoneNumberId',
+  meta_bad_account_id: 'businessAccountId',
+  meta_bad_token: 'accessToken',
+  wrong_pin: 'pin',
+  tenant_taken: 'slug',
+  resource_name_taken: 'name',
+  slot_taken: 'startsAt',
+};
+
+/** A problem as an issue at each field that it is about, which for most problems is none. */
+export function asIssues(problem: Problem): Issue[] {
+  if (problem.code === 'bad_cloud_settings')
+    return [problem.params.fields]
+      .flat()
+      .map(String)
+      .map((path) => ({ ...problem, path, params: { fields: path } }));
+  const path = FIELD_OF[problem.code];
+  return path ? [{ ...problem, path }] : [];
+}
 
 /** Names the place that a path points to, as "Rule 3 › Reply" for `rules[2].response`. `names` adds to the keys known here. */
 export function placeName(path: string, names: Record<string, string> = {}): string {
@@ -18,6 +44,7 @@ export function placeName(path: string, names: Record<string, string> = {}): str
       tool: t('Tool', 'Herramienta'),
       checks: t('Check', 'Comprobación'),
       turns: t('Message', 'Mensaje'),
+      flow: t('Flow', 'Flujo'),
       nodes: t('Node', 'Nodo'),
       globalNodes: t('Node reached from anywhere', 'Nodo accesible desde cualquier punto'),
       edges: t('Edge', 'Salida'),
