@@ -99,7 +99,7 @@ describe.skipIf(!hasChromium)("a manager's daily work", { timeout: 120_000 }, ()
     );
     await press('Comprobar');
     await sees('se esperaba «gratis» en la respuesta, pero fue «De nueve a cinco»');
-    await sees('debía responder «flow», pero respondió «rule»');
+    await sees('debía responder el flujo, pero respondió una regla');
 
     await go('Flujo');
     await press('Mensaje');

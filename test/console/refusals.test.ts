@@ -16,7 +16,6 @@ describe.skipIf(!hasChromium)('refusals in a Spanish console', { timeout: 120_00
     /** The label of each invalid control, with the first text that describes it. */
     async function refused() {
       await invalid.first().waitFor();
-      await driver.page.screenshot({ path: `/tmp/wt/words-shot-${path.split('/').at(-1)}.png` }); // SHOT
       return invalid.evaluateAll((controls) =>
         controls.map((control) => [
           control.labels[0].textContent,
@@ -50,13 +49,15 @@ describe.skipIf(!hasChromium)('refusals in a Spanish console', { timeout: 120_00
 
   test("a record's field is refused by its label", async () => {
     const admin = await world.root.newTenant();
-    await admin.graphql(`mutation { defineEntity(input: { name: "socios", fields: [
+    await admin.graphql(`mutation { defineEntity(input: { name: "socios", access: SHARED, fields: [
       { key: "tel", label: "Apodo", type: TEXT }, { key: "tel_movil", label: "Móvil", type: PHONE }] }) { id } }`);
     const { press, field, refused } = await open(admin, '/records/socios');
     await press('Nuevo registro');
     await field('Móvil').fill('no tengo');
     await press('Guardar');
-    expect(await refused()).toEqual([['Móvil', expect.stringMatching(/^no es un teléfono/)]]);
+    expect(await refused()).toEqual([
+      ['Móvil', '«no tengo» no es un teléfono; escribe sus cifras, como +52 55 1234 5678'],
+    ]);
   });
 
   test("a resource's hours are refused at their row, until a row is removed", async () => {
@@ -73,6 +74,11 @@ describe.skipIf(!hasChromium)('refusals in a Spanish console', { timeout: 120_00
     await page.getByText('debe terminar después de empezar').waitFor();
     expect((await refused()).map(([label]) => label)).toEqual(['Día', 'Desde', 'Hasta']);
     expect(await invalid.first().inputValue()).toBe('FRIDAY');
+    // The last row starts under the dialog's foot.
+    const { x, y } = await page.locator('.issue').boundingBox();
+    expect(
+      await page.evaluate(([x, y]) => document.elementFromPoint(x + 5, y + 5).className, [x, y]),
+    ).toContain('issue');
     await press('Quitar');
     await invalid.first().waitFor({ state: 'detached' });
   });

@@ -40,7 +40,8 @@ function paramsOf(params, text) {
 
 /** Each problem that the sources make: with a function that takes `Worded`, or as `{ code, params }`. */
 function problemsIn(sources) {
-  const maker = /(?:function|const|class) (\w+)(?:(?!\b(?:function|const|class) \w).)*?: Worded</gs;
+  const maker =
+    /(?:function|const|class|private) (\w+)(?:(?!\b(?:function|const|class|private) \w).)*?: Worded</gs;
   const makers = new Set(
     Object.values(sources)
       .filter((source) => source.includes(': Worded<'))
@@ -49,9 +50,15 @@ function problemsIn(sources) {
   const mayMake = new RegExp(`\\b(${[...makers].join('|')})\\(|\\bparams\\b`);
   return Object.entries(sources)
     .filter(([, source]) => mayMake.test(source))
-    .flatMap(([file, source]) =>
-      [...nodesOf(parseAst(transformSync(source, { loader: 'ts' }).code))].flatMap((node) => {
-        if (node.arguments && makers.has(node.callee.name)) {
+    .flatMap(([file, source]) => {
+      const nodes = [...nodesOf(parseAst(transformSync(source, { loader: 'ts' }).code))];
+      /** What a variable was last declared as before it is used, or else the node itself. */
+      const declared = (used) =>
+        (used.name &&
+          nodes.findLast(({ id, start }) => id?.name === used.name && start < used.start)?.init) ||
+        used;
+      return nodes.flatMap((node) => {
+        if (node.arguments && makers.has(node.callee.name ?? node.callee.property?.name)) {
           const at = node.arguments.slice(0, -1).findLastIndex(isCode);
           const [code, text, params] = node.arguments.slice(at);
           return at < 0 ? [] : [{ file, code: code.value, ...paramsOf(params, text) }];
@@ -63,9 +70,9 @@ function problemsIn(sources) {
         // A wrapper adds params to a problem that was made elsewhere, as `{ code, params: { ...params, row } }`.
         if (code?.name && params?.properties)
           return [{ file, wraps: true, ...paramsOf(params), exact: false }];
-        return isCode(code) && params ? [{ file, code: code.value, ...paramsOf(params) }] : [];
-      }),
-    );
+        return isCode(code) && params ? [{ file, code: code.value, ...paramsOf(declared(params)) }] : [];
+      });
+    });
 }
 
 /** The params that a template reads or has placeholders for, in any of a function's branches. */
@@ -106,6 +113,9 @@ test('the console words only the codes and params that the gateway has, and a co
     .flatMap((root) => readdirSync(root, { recursive: true }).map((file) => `${root}/${file}`))
     .filter((file) => /(?<!\.d)\.ts$/.test(file) && !file.startsWith('src/console/'));
   const problems = problemsIn(Object.fromEntries(files.map((file) => [file, readFileSync(file, 'utf8')])));
+  // A run's reason becomes a problem with no params.
+  const [reasons] = /REASON_CODES = \[.*?\]/s.exec(readFileSync('src/engine/turn-types.ts', 'utf8'));
+  problems.push(...reasons.match(/(?<=')\w+/g).map((code) => ({ file: 'a run', code, params: [] })));
   const modules = await Promise.all(readdirSync(WORDS).map((file) => import(resolve(WORDS, file))));
   const words = modules
     .flatMap((module) => Object.values(module).flatMap(Object.entries))

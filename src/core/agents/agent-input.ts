@@ -65,7 +65,10 @@ const rules = z
     if (regexes.length > MAX_REGEXES)
       return context.addIssue(
         zodIssue(
-          problem('too_many_regexes', 'must have at most {maximum} regexes in all', { maximum: MAX_REGEXES }),
+          problem('too_many_regexes', 'must have at most {maximum} regexes in all', {
+            count: regexes.length,
+            maximum: MAX_REGEXES,
+          }),
         ),
       );
     for (const { text, path } of regexes) {

@@ -48,6 +48,7 @@ export async function prepareDraft(
     faults.push(
       issueAt(`rules[${index}].action.tool`, 'tool_not_allowed', 'the agent has no tool "{tool}"', {
         tool: action.tool,
+        tools: tools.slice(0, 20),
       }),
     );
   }

@@ -153,7 +153,7 @@ export class Presets {
 function named<Item>(items: Map<string, Item>, noun: string, id: string): Item {
   const item = items.get(id);
   if (item) return item;
-  throw refusal('not_found', 'not_found', 'There is no {noun} {quoted}. Choose one of: {choices}.', {
+  throw refusal('not_found', 'not_in_catalog', 'There is no {noun} {quoted}. Choose one of: {choices}.', {
     noun,
     name: id,
     quoted: JSON.stringify(id),

@@ -58,6 +58,8 @@ export function useActionIssues({ error, reset }: Action, root?: string): FormIs
     const control = document.querySelector<HTMLElement>(`[aria-describedby~="${id}"]`);
     control?.closest('details')?.setAttribute('open', '');
     control?.focus();
+    // The browser takes a control under a dialog's fixed foot to be in view.
+    control?.scrollIntoView({ block: 'center' });
   });
   useEffect(() => {
     if (error) focus();

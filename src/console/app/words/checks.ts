@@ -12,19 +12,20 @@ const SPANISH: Record<string, string> = {
   max_steps: 'los pasos agotados',
 };
 
-/** A way in which a check failed. A refused publish names the check, and a turn that failed gives its cause. */
+const because = (cause: unknown): string => (cause ? ' ({cause})' : '');
+
+/** A way in which a check failed. A refused publish also names the check. */
 function shortfall(spanish: (params: Params) => string): Words[string] {
-  return [
-    null,
-    (params) => `${params.check ? '{check}: ' : ''}${spanish(params)}${params.cause ? ' ({cause})' : ''}`,
-  ];
+  return [null, (params) => `${params.check ? '{check}: ' : ''}${spanish(params)}`];
 }
 
 export const CHECKS: Words = {
-  check_turn_failed: shortfall(({ status }) => `la respuesta terminó con ${SPANISH[String(status)]}`),
+  check_turn_failed: shortfall(
+    ({ status, cause }) => `la respuesta terminó con ${SPANISH[String(status)]}${because(cause)}`,
+  ),
   check_wrong_path: shortfall(
-    ({ expected, actual }) =>
-      `debía responder ${SPANISH[String(expected)]}, pero respondió ${SPANISH[String(actual)]}`,
+    ({ expected, actual, cause }) =>
+      `debía responder ${SPANISH[String(expected)]}, pero respondió ${SPANISH[String(actual)]}${because(cause)}`,
   ),
   check_wrong_node: shortfall(
     ({ actual }) =>
