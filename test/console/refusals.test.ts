@@ -67,7 +67,7 @@ describe.skipIf(!hasChromium)('refusals in a Spanish console', { timeout: 120_00
     await field('Persona o sala').fill('Sala 1');
     await field('Hasta').fill('25:00');
     await press('Guardar');
-    expect(await refused()).toEqual([['Hasta', 'debe ser una hora entre 00:00 y 24:00, como 09:30']]);
+    expect(await refused()).toEqual([['Hasta', 'Debe ser una hora entre 00:00 y 24:00, como 09:30']]);
 
     await field('Hasta').fill('08:00');
     await press('Guardar');
@@ -103,7 +103,7 @@ describe.skipIf(!hasChromium)('refusals in a Spanish console', { timeout: 120_00
     await field('Máximo de pasos por turno').fill('0');
     await page.getByText('Avanzado').click();
     await press('Guardar borrador');
-    expect(await refused()).toEqual([['Máximo de pasos por turno', 'debe ser 1 o más']]);
+    expect(await refused()).toEqual([['Máximo de pasos por turno', 'Debe ser 1 o más']]);
     await go('Reglas');
     await sees('Máximo de pasos por turno: debe ser 1 o más');
   });
@@ -114,6 +114,6 @@ describe.skipIf(!hasChromium)('refusals in a Spanish console', { timeout: 120_00
     const { press, field, refused } = await open(admin, `/agents/${agent.slug}/flow`);
     await press('Mensaje');
     await field('Texto').fill('');
-    expect(await refused()).toEqual([['Texto', 'no puede quedar en blanco']]);
+    expect(await refused()).toEqual([['Texto', 'No puede quedar en blanco']]);
   });
 });

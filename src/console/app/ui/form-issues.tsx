@@ -86,7 +86,7 @@ export function useFieldIssues(path: string | undefined, label: string): { text:
   if (lines.length === 0) return { text: null, id: group };
   const text = (
     <small id={id} className="issue bad">
-      {[...new Set(lines)].join('\n')}
+      {[...new Set(lines)].map((line) => line.charAt(0).toUpperCase() + line.slice(1)).join('\n')}
     </small>
   );
   return { text, id };

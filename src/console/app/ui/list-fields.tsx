@@ -85,9 +85,9 @@ export function RowsField<Item>({
           };
           return (
             <div className="item">
-              <div className="columns grow">
+              <div className="stack tight grow">
                 <FieldGroup path={row.path} label={label}>
-                  {children(bindFields(row), item)}
+                  <div className="columns">{children(bindFields(row), item)}</div>
                 </FieldGroup>
               </div>
               <Button
