@@ -47,13 +47,13 @@ async function burstWithKill(world, gateways, kill) {
 
 describe('300 messages are all answered, each chat in order', () => {
   test.skipIf(!hasServers)('when one of two processes is killed', async () => {
-    const world = await ownWorld({ storage: 'servers', cli: ['serve'] });
+    const world = await ownWorld({ storage: 'servers', cli: ['serve'], shipped: true });
     const second = await world.process().start();
     await burstWithKill(world, [world.gateway, second], () => second.kill());
   });
 
   test('when the embedded process is killed and restarted', async () => {
-    const world = await ownWorld({ storage: 'embedded', cli: ['serve'] });
+    const world = await ownWorld({ storage: 'embedded', cli: ['serve'], shipped: true });
     await burstWithKill(world, [world.gateway], async () => {
       await world.gateway.kill();
       await world.gateway.start();
