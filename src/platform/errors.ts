@@ -1,4 +1,4 @@
-import { issueAt, type Problem, problem, type Worded } from '../sdk/problem.js';
+import { type Issue, issueAt, type Problem, problem, type Worded } from '../sdk/problem.js';
 
 /** Every kind of error, with its status. */
 export const HTTP_STATUS = {
@@ -20,23 +20,17 @@ export const HTTP_STATUS = {
 
 export type ErrorCode = keyof typeof HTTP_STATUS;
 
-export interface Issue extends Partial<Problem> {
-  path: string;
-  message: string;
-}
-
 /** An error that a caller may read. `code` is its kind, which sets the HTTP status, and `problem` is its exact cause. */
 export class TurnoError extends Error {
   readonly problem: Omit<Problem, 'message'>;
 
   constructor(
     readonly code: ErrorCode,
-    cause: Problem | string,
+    { message, ...cause }: Problem,
     readonly issues: Issue[] = [],
   ) {
-    const { message, ...rest } = typeof cause === 'string' ? { code, params: {}, message: cause } : cause;
     super(message);
-    this.problem = rest;
+    this.problem = cause;
   }
 
   /** What every surface shows of it. */

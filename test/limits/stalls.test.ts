@@ -93,8 +93,15 @@ test('rows far apart in a file swap a unique value, point at each other, and cla
 test("a schema's pattern that backtracks for ever is stopped, and still checks other values", () => {
   const check = compileSchema({ type: 'string', pattern: '^(?=a)(a+)+$' });
   expect(check(`${'a'.repeat(60)}!`)).toEqual([
-    { path: '', message: expect.stringMatching(/takes too long/) },
+    { path: '', code: 'slow_schema', params: {}, message: expect.stringMatching(/takes too long/) },
   ]);
   expect(check('aaa')).toEqual([]);
-  expect(check('b')).toEqual([{ path: '', message: expect.stringMatching(/must match pattern/) }]);
+  expect(check('b')).toEqual([
+    {
+      path: '',
+      code: 'schema_mismatch',
+      params: { keyword: 'pattern' },
+      message: expect.stringMatching(/must match pattern/),
+    },
+  ]);
 });
