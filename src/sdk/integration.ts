@@ -1,4 +1,5 @@
 export type TableRow = Record<string, unknown>;
+/** A value in a column of one of the integration's own database tables. */
 export type TableValue = string | number | boolean | Date;
 
 export interface Comparison {

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { freePort, startChild } from './child.mjs';
 
-const MAIN = fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
+const MAIN = process.env.TURNO_MAIN ?? fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
 const { BENCH_PROFILE } = process.env;
 
 /** Starts the built Turno with default settings, but for `settings`. */

@@ -18,6 +18,7 @@ export function openSettings(cipher: Cipher, installation: Installation): Settin
   return json ? JSON.parse(json) : null;
 }
 
+/** Decrypts an installation's settings. Throws if they were sealed under another secret key. */
 export function requireSettings(cipher: Cipher, installation: Installation): Settings {
   const settings = openSettings(cipher, installation);
   if (settings) return settings;

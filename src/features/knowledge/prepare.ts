@@ -29,6 +29,7 @@ export interface NewPassage extends PassageText {
   digest: string;
 }
 
+/** A document that has been read and cut into passages, ready to be stored. */
 export interface PreparedDocument {
   title: string;
   text: string;

@@ -29,7 +29,10 @@ const PORTABLE = {
   bytea_output: 'hex',
 };
 
-/** Runs `work` with values written as text in a way that every server reads alike. */
+/**
+ * Runs `work` with PostgreSQL's text formats for dates, floats and bytes fixed, so that any server reads them back
+ * alike.
+ */
 export async function withPortableText<Result>(sql: Sql, work: () => Promise<Result>): Promise<Result> {
   // Their defaults are the role's, and not what this connection was set to.
   const before = await sql<{ name: string; value: string }>(

@@ -34,6 +34,7 @@ export interface PackedRow {
   packed: string;
 }
 
+/** Splits a packed row back into its cells. */
 export function unpack({ number, packed }: PackedRow): Row {
   return { number, cells: packed.split('\0') };
 }
