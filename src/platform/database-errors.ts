@@ -26,6 +26,16 @@ export function isTransient(error: unknown): boolean {
   return isOutage(error) || ['40001', '40P01', LOCKED, BUSY].includes(codeOf(error) ?? '');
 }
 
+/** The statement waited too long for a lock. */
+export function isLocked(error: unknown): boolean {
+  return codeOf(error) === LOCKED;
+}
+
+/** The statement ran or waited too long. Unlike an outage, that can happen to one piece of work alone, and every time. */
+export function isTooSlow(error: unknown): boolean {
+  return isLocked(error) || codeOf(error) === '57014' || /Query read timeout$/.test(messageOf(error));
+}
+
 export function isUniqueViolation(error: unknown): boolean {
   return codeOf(error) === '23505';
 }

@@ -9,7 +9,7 @@ import { DatabaseBusy, isOutage, isTransient } from './database-errors.js';
 import { PreparedPool } from './prepared-pool.js';
 import { Shares } from './shares.js';
 import { watchForStall } from './stall-watch.js';
-import type { Stopwatch } from './stopwatch.js';
+import { Stopwatch } from './stopwatch.js';
 import { forGateway } from './tenant-work.js';
 import { pause } from './waiting.js';
 
@@ -19,6 +19,8 @@ const ONE_PROCESSOR = 'set max_parallel_workers_per_gather = 0';
 const SLOW_STATEMENT_MS = 25;
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2000;
+/** Long enough to replace a cut connection, so that a stop repeats no reply or paid call for that. */
+const RETRY_AFTER_STOP_MS = 3000;
 
 /** How to connect to a database, and with how many connections. */
 export interface DatabaseAddress {
@@ -125,17 +127,19 @@ export class Database {
 
   /**
    * Repeats `work` with a growing pause until the database takes it, so that what was paid for or sent before it
-   * need not be done again. It gives up only once `stop` has fired. An outage stops `clock`, and a locked row does not.
+   * need not be done again. It gives up only a few seconds after `stop` has fired. An outage stops `clock`, and a locked row does not.
    */
   async retry<Result>(
     work: () => Promise<Result>,
     { stop = this.closed.signal, clock }: { stop?: AbortSignal; clock?: Stopwatch } = {},
   ): Promise<Result> {
+    let stopping: Stopwatch | undefined;
     for (let waitMs = FIRST_RETRY_MS; ; waitMs = Math.min(2 * waitMs, LONGEST_RETRY_MS)) {
       try {
         return await work();
       } catch (error) {
-        if (!isTransient(error) || stop.aborted) throw error;
+        if (stop.aborted) stopping ??= new Stopwatch();
+        if (!isTransient(error) || (stopping?.elapsedMs ?? 0) > RETRY_AFTER_STOP_MS) throw error;
         const wait = pause(waitMs);
         await (clock && isOutage(error) ? clock.stoppedDuring(wait) : wait);
       }

@@ -1,6 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from './database.js';
-import { isTransient } from './database-errors.js';
+import { isTooSlow, isTransient } from './database-errors.js';
 import type { Log } from './log.js';
 import { Shares } from './shares.js';
 import { Stopwatch } from './stopwatch.js';
@@ -205,7 +205,7 @@ export class Jobs {
     try {
       await handler({ ...job, lastAttempt, signal });
     } catch (error) {
-      if (signal.aborted || isTransient(error)) return repeatIn(1, attempts - 1);
+      if (signal.aborted || (isTransient(error) && !isTooSlow(error))) return repeatIn(1, attempts - 1);
       this.log.warn({ err: error, ...job, attempts }, 'A job failed');
       return lastAttempt
         ? giveUp(this.explain(error) ?? "It failed unexpectedly. The cause is in Turno's log.")

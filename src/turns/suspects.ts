@@ -3,7 +3,7 @@ import { pause } from '../platform/waiting.js';
 /** A message whose turn began this often, and never ended, is set aside. */
 export const MAX_TRIES = 3;
 /** Shared among the suspects that wait, so that a crash with many turns in flight does not hold them up for long. */
-const HEAD_START_MS = 10_000;
+const HEAD_START_MS = 30_000;
 
 /**
  * Runs messages' last tries one after the other. A message that kills its process takes every turn in flight with it,

@@ -9,7 +9,7 @@ import { runTurn } from '../engine/turn.js';
 import type { Outcome, Turn } from '../engine/turn-types.js';
 import type { Coordination } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
-import { isTransient } from '../platform/database-errors.js';
+import { isLocked, isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
 import { Stopwatch } from '../platform/stopwatch.js';
 import { forTenant } from '../platform/tenant-work.js';
@@ -100,7 +100,7 @@ export class TurnTaker {
     const refusal = declined(work, message, { customer: language, agent: agent.config.language });
     const setAside = message.tries >= MAX_TRIES;
     const { throughSeq, ...said } =
-      refusal || setAside
+      refusal || (setAside && message.throughSeq === null)
         ? alone(message)
         : await gatherBurst(database, conversationId, message, { agent, flow });
 
@@ -172,13 +172,29 @@ export class TurnTaker {
     finished: FinishedTurn,
   ): Promise<Committed> {
     const { message, revision } = finished;
-    const store = (): Promise<number | null> =>
-      retry(() => this.commit(Object.assign(finished, { durationMs: clock.elapsedMs }), work.tenantId));
-    const lastSeq = await store().catch((error: unknown) => {
+    const { database } = this.setup;
+    let locked = false;
+    const store = async (): Promise<number | null> => {
+      finished.durationMs = clock.elapsedMs;
+      try {
+        // A row that stays locked is tried alone, so that it does not hold up batch after batch.
+        return locked
+          ? ((await commit(database, [finished]))[0] ?? null)
+          : await this.commit(finished, work.tenantId);
+      } catch (error) {
+        locked = isLocked(error);
+        throw error;
+      }
+    };
+    const lastSeq = await retry(store).catch(async (error: unknown) => {
       // A result that the database refuses must not keep the conversation on this message for ever.
       const outcome = this.crashed({ ...turn, replies: [] }, message, error);
+      const dropped = countTokens(finished.steps.slice(message.steps.length));
       Object.assign(finished, { outcome, input: message.text, steps: message.steps, flow: null });
-      return store();
+      const stored = await retry(store);
+      if (stored !== null)
+        await spendTokens(database, work.tenantId, dropped.input + dropped.output, message.contactId);
+      return stored;
     });
     if (lastSeq === null) throw new FencedOut();
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { lastUserText } from '../fakes/openai.js';
 import { business, field } from '../features/records/setup.js';
 import { gate } from '../support/gate.js';
@@ -120,6 +120,21 @@ describe('jobs', () => {
     await cli.run(['jobs', 'retry', job.id]);
     await summed();
     expect(await failed()).toEqual([]);
+  });
+
+  test('a job whose statement is always too slow uses up its attempts', async () => {
+    const { create, failed } = await helpdesk();
+    await world.gateway.sql(`create function too_slow() returns trigger language plpgsql
+      as $$ begin raise exception 'canceling statement' using errcode = '57014'; end $$`);
+    await world.gateway.sql(
+      'create trigger too_slow before update on rule_executions execute function too_slow()',
+    );
+    onTestFinished(() => world.gateway.sql('drop function too_slow cascade'));
+    world.provider.answer(() => ({ status: 400, error: 'Not today.' }));
+    await create('tickets', { text: 'x' });
+    await eventually(async () => expect(await skipToAttempt(5)).toHaveLength(1));
+    await eventually(async () => expect(await failed()).toHaveLength(1));
+    await world.gateway.sql('delete from jobs');
   });
 
   test('a job whose last attempt never ended is listed, and not run again', async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { lastUserText } from '../fakes/openai.js';
 import { gate } from '../support/gate.js';
@@ -45,6 +46,27 @@ describe.skipIf(!hasServers)('on servers', () => {
     proxy.mend();
     await eventually(async () => expect(await bot.post(second)).toBe(200));
     expect(await textsSent(bot, 1, 2)).toEqual(['echo: one', 'echo: two']);
+  });
+
+  test('a process that is stopping outlasts a cut connection, so its turn is not paid for again', async () => {
+    const world = await ownWorld({ storage: 'servers', start: false });
+    const proxy = await startProxy(world.database.url);
+    world.gateway.env.DATABASE_URL = proxy.url;
+    await world.gateway.start();
+    const { bot } = await world.botWith();
+    const model = gate();
+    world.provider.answer(() => model.passed.then(() => 'Done'));
+    await bot.post(bot.text(1, 'one'));
+    await eventually(() => expect(world.provider.requests).toHaveLength(1));
+
+    const stopped = world.gateway.stop();
+    await eventually(() => expect(world.root.request('GET', '/healthz')).rejects.toThrow());
+    proxy.cut();
+    model.open();
+    await sleep(500);
+    proxy.mend();
+    await stopped;
+    expect(bot.sent(1).map(({ text }) => text)).toEqual(['Done']);
   });
 
   test('a poller confirms nothing while PostgreSQL is away', async () => {
@@ -157,4 +179,6 @@ test('a turn whose result the database refuses fails alone, and the next message
   expect(await world.root.runs(agent)).toContainEqual(
     expect.objectContaining({ inputMessage: 'poison', status: 'ERROR', reasonCode: 'INTERNAL' }),
   );
+  // Four calls of 15 tokens, the refused one among them.
+  expect((await world.root.graphql('{ tenant { tokensThisMonth } }')).tenant.tokensThisMonth).toBe(60);
 });

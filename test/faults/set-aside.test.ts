@@ -56,3 +56,21 @@ test('a turn that is overtaken again and again is not set aside', async () => {
   await bot.post(bot.text(1, 'hello'));
   expect(await textsSent(bot, 1, 1)).toEqual(['At last']);
 });
+
+test('a burst that is set aside after a write goes whole, so no part of it writes again', async () => {
+  const world = await ownWorld({ testTools: true, env: { REDIS_URL: '' } });
+  const { agent, bot } = await world.botWith({ burst_window_ms: 3000 });
+  const note = { calls: [{ name: 'save_note', arguments: { text: 'milk' } }] };
+  world.provider.answer((body) => (body.messages.at(-1).role === 'tool' ? hang() : note));
+  for (const text of ['hi', 'note the milk']) await bot.post(bot.text(1, text));
+  await eventually(() => expect(world.provider.requests).toHaveLength(2));
+  await world.gateway.sql('update inbox set tries = 3 where through_seq is not null');
+  await world.gateway.kill();
+  await world.gateway.start();
+
+  expect(await textsSent(bot, 1, 1)).toEqual([expect.stringContaining('Saved the note milk')]);
+  expect(await world.gateway.sql('select from inbox')).toEqual([]);
+  expect(await world.root.runs(agent)).toMatchObject([
+    { inputMessage: 'hi\nnote the milk', reasonCode: 'SET_ASIDE' },
+  ]);
+});

@@ -32,5 +32,5 @@ export default cases({
       call: ({ delivery }) => `mutation { retryDelivery(delivery: "${delivery}") { failed } }`,
     },
   },
-  open: { operator: { Delivery: 'id reply run channelId failed attempts reason createdAt' } },
+  open: { operator: { Delivery: 'id reply run channelId failed attempts reason problem createdAt' } },
 });

@@ -41,9 +41,10 @@ export default cases({
   },
   open: {
     operator: {
-      Run: `id agentId agent version sessionId session contact path status reasonCode reason inputMessage
+      Run: `id agentId agent version sessionId session contact path status reasonCode reason problem inputMessage
         outputMessage replies steps stepsUsed tokens durationMs createdAt undelivered`,
-      Step: 'type durationMs ok ruleIndex model text tokens tool arguments result warning error',
+      Step: 'type durationMs ok ruleIndex model text tokens tool arguments result warning error problem',
+      Problem: 'code params message',
       Session: 'id agent externalType externalRef audience contact turnCount createdAt lastMessageAt',
       Contact: 'id externalType sender name language createdAt',
       Message: 'id text attachments contact throttled truncated run createdAt',

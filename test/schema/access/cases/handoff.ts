@@ -32,7 +32,7 @@ export default cases({
     operator: {
       Conversation: 'id agent externalType externalRef session handoff createdAt',
       ConversationUpdate: 'conversation entries',
-      Handoff: 'since until reason operator',
+      Handoff: 'since until reason problem operator',
       TranscriptEntry: 'id from author text buttons attachments createdAt',
       Session: 'conversationId',
     },
