@@ -23,7 +23,8 @@ export async function model(scope) {
   const load = { exchange: MODEL, chats, turns: 2000, warmUp: chats * (HISTORY_MESSAGES / 2 + 1) };
   const { figures, ...result } = await race(scope, ['turno', 'chat'], load, (subject) => {
     subject.model.onRequest = (body, answer) => {
-      const history = body.match(/"role":"(user|assistant)"/g).length - 1;
+      // Turno's note of the time has the user's role, but is no earlier message.
+      const history = body.match(/"role":"(user|assistant)"(?!,"content":"<server-note>)/g).length - 1;
       if (history !== HISTORY_MESSAGES)
         scope.fail(new Error(`${subject.label} showed the model ${history} earlier messages.`));
       answer();
