@@ -11,6 +11,13 @@ import { Web } from './0009-web.js';
 import { Stalls } from './0010-stalls.js';
 import { Reminders } from './0011-reminders.js';
 import { Problems } from './0012-problems.js';
+import { Events } from './0013-events.js';
+import { Contacts } from './0014-contacts.js';
+import { Messages } from './0015-messages.js';
+import { Files } from './0016-files.js';
+import { Diary } from './0017-diary.js';
+import { Calendars } from './0018-calendars.js';
+import { Understanding } from './0019-understanding.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -26,4 +33,11 @@ export const migrations: MigrationObject[] = [
   { name: '0010-stalls', class: Stalls },
   { name: '0011-reminders', class: Reminders },
   { name: '0012-problems', class: Problems },
+  { name: '0013-events', class: Events },
+  { name: '0014-contacts', class: Contacts },
+  { name: '0015-messages', class: Messages },
+  { name: '0016-files', class: Files },
+  { name: '0017-diary', class: Diary },
+  { name: '0018-calendars', class: Calendars },
+  { name: '0019-understanding', class: Understanding },
 ];

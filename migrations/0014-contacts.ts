@@ -1,0 +1,5 @@
+import { Migration } from '@mikro-orm/migrations';
+
+export class Contacts extends Migration {
+  override up(): void {}
+}
