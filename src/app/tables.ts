@@ -3,6 +3,7 @@ import { ApiKey, Tenant } from '../core/access/entities.js';
 import { Agent, AgentVersion, PromptTemplate } from '../core/agents/entities.js';
 import { CHANNEL_SECRETS, Channel } from '../core/channels/entities.js';
 import { Contact, Conversation, Delivery, Message, Run, Session } from '../core/conversations/entities.js';
+import { Event } from '../core/events/event.js';
 import type { Feature } from '../core/feature.js';
 import { FailedJob } from '../core/jobs/failed-jobs.js';
 import { PROVIDER_KEYS, Provider } from '../core/providers/entities.js';
@@ -31,6 +32,7 @@ export const TABLES: DatabaseSchema = {
     Contact,
     Conversation,
     Delivery,
+    Event,
     FailedJob,
     Message,
     PromptTemplate,

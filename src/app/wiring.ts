@@ -23,6 +23,7 @@ import { agentConversations } from '../core/conversations/conversations.js';
 import { Deliveries } from '../core/conversations/deliveries.js';
 import { Runs } from '../core/conversations/runs.js';
 import { Sessions } from '../core/conversations/sessions.js';
+import { EventLog } from '../core/events/event-log.js';
 import { RunningFeatures } from '../core/feature.js';
 import { FailedJobs } from '../core/jobs/failed-jobs.js';
 import { ModelSource, type ServerProvider } from '../core/providers/model-source.js';
@@ -83,6 +84,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const { toolSources = [], turnLimitMs = TURN_LIMIT_MS } = options;
   const health = new DatabaseHealth(database, log);
   const metrics = new Metrics(database);
+  const eventLog = new EventLog(database);
   const models = new ModelSource(database, cipher, outbound, serverProvider(config));
 
   const jobs = new Jobs(database, log, (error) =>
@@ -119,7 +121,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   let ownUrl = '';
   const baseUrl = (): string => publicUrl ?? ownUrl;
   const integrationsFolder = config.TURNO_INTEGRATIONS_DIR ?? null;
-  const core = { jobs, models, agents, toolbox, channels, registry, inbox, events, features };
+  const core = { jobs, models, agents, toolbox, channels, registry, inbox, events, eventLog, features };
   for (const feature of FEATURES)
     await features.start(feature, { ...platform, ...core, wake, baseUrl, integrationsFolder });
 

@@ -14,6 +14,7 @@ import type { ChannelRegistry } from './channels/registry.js';
 import type { ContactData } from './conversations/contact-data.js';
 import type { ConversationEvents } from './conversations/conversation-events.js';
 import type { TurnHooks } from './conversations/turn-hooks.js';
+import type { EventLog } from './events/event-log.js';
 import type { ModelSource } from './providers/model-source.js';
 
 /** The one way in which a feature joins Turno. Its `index.ts` exports one, and `src/features/index.ts` lists it. */
@@ -59,6 +60,7 @@ export interface FeatureNeeds {
   registry: ChannelRegistry;
   inbox: ChannelInbox;
   events: ConversationEvents;
+  eventLog: EventLog;
   features: RunningFeatures;
   /** Has the turn path look at a conversation now, as after queueing a message in it. */
   wake(conversationId: string, tenantId: string): void;

@@ -30,8 +30,14 @@ export interface JobRun extends Job {
   signal: AbortSignal;
 }
 
-/** Does a job. It can run more than once for one, so it must record its progress together with its writes. */
-export type JobHandler = (job: JobRun) => Promise<void>;
+/**
+ * Does a job. It can run more than once for one, so it must record its progress together with its writes. A job that
+ * goes on gives the time of its next run.
+ */
+export type JobHandler = ((job: JobRun) => Promise<void> | Promise<Date | undefined>) & {
+  /** How many may run in one process, for a kind that mostly waits for other systems. */
+  atOnce?: number;
+};
 
 /** SQL that resets a job's attempts, claim and failure. */
 export const RESET = 'attempts = 0, claim = null, failure_id = null, failed_at = null, failure = null';
@@ -54,7 +60,7 @@ interface ClaimedJob extends Job {
 export class Jobs {
   private readonly kinds = new Map<string, Kind>();
   private readonly claims = new Set<string>();
-  private readonly unfinished = new Set<Promise<void>>();
+  private readonly unfinished = new Set<Promise<unknown>>();
   private sinceOutage: Stopwatch | undefined;
 
   constructor(
@@ -65,7 +71,8 @@ export class Jobs {
   ) {}
 
   handle(kind: string, handler: JobHandler): void {
-    this.kinds.set(kind, { handler, places: new Shares(AT_ONCE_FOR_EACH_KIND), claiming: new Map() });
+    const places = new Shares(handler.atOnce ?? AT_ONCE_FOR_EACH_KIND);
+    this.kinds.set(kind, { handler, places, claiming: new Map() });
   }
 
   /** Joins the caller's transaction. Scheduling a job again moves it. */
@@ -82,6 +89,18 @@ export class Jobs {
     await this.database.query(
       `insert into jobs (kind, key, tenant_id, run_at) values ($1, $2, $3, now()) ${RESCHEDULE}
        where jobs.claim is null and jobs.run_at > now()`,
+      [kind, key, tenantId],
+      em,
+    );
+  }
+
+  /** Has a job run soon. One that is running runs once more when it ends, so it sees what the caller wrote. */
+  async runAgain(em: EntityManager, { kind, key, tenantId }: Job): Promise<void> {
+    await this.database.query(
+      `insert into jobs (kind, key, tenant_id, run_at) values ($1, $2, $3, now())
+       on conflict (kind, key) do update set again = true, failure_id = null, failed_at = null, failure = null,
+         attempts = case when jobs.claim is null then 0 else jobs.attempts end,
+         run_at = case when jobs.claim is null then least(jobs.run_at, now()) else jobs.run_at end`,
       [kind, key, tenantId],
       em,
     );
@@ -166,7 +185,8 @@ export class Jobs {
   private async claim(kind: string, tenantId: string): Promise<ClaimedJob | undefined> {
     const takeOver = !this.sinceOutage || this.sinceOutage.elapsedMs > RENEWAL_GRACE_MS;
     const [job] = await this.database.query<ClaimedJob>(
-      `update jobs set claim = gen_random_uuid(), attempts = attempts + 1, run_at = now() + interval '${CLAIM}'
+      `update jobs set claim = gen_random_uuid(), attempts = attempts + 1, again = false,
+         run_at = now() + interval '${CLAIM}'
        where kind = $1 and key = (
          select key from jobs
          where kind = $1 and tenant_id = $2 and run_at <= now() and (claim is null or ($3 and claim <> all($4)))
@@ -177,20 +197,20 @@ export class Jobs {
     return job;
   }
 
-  private async run(handler: JobHandler, claimed: ClaimedJob, signal: AbortSignal): Promise<void> {
+  private async run(handler: JobHandler, claimed: ClaimedJob, signal: AbortSignal): Promise<unknown> {
     const { claim, attempts, ...job } = claimed;
-    const settle = async (change: string, values: unknown[] = []): Promise<void> => {
-      const text = `${change} where kind = $1 and key = $2 and claim = $3`;
-      await this.database.retry(() => this.database.query(text, [job.kind, job.key, claim, ...values]), {
-        stop: signal,
-      });
+    /** Whether the job was still this run's, and met `only`. */
+    const settle = async (change: string, values: unknown[] = [], only = 'true'): Promise<boolean> => {
+      const text = `${change} where kind = $1 and key = $2 and claim = $3 and ${only} returning 1`;
+      const write = (): Promise<object[]> => this.database.query(text, [job.kind, job.key, claim, ...values]);
+      return (await this.database.retry(write, { stop: signal })).length > 0;
     };
-    const repeatIn = (seconds: number, counted: number): Promise<void> =>
+    const repeatIn = (seconds: number, counted: number): Promise<boolean> =>
       settle('update jobs set claim = null, attempts = $4, run_at = now() + make_interval(secs => $5)', [
         counted,
         seconds,
       ]);
-    const giveUp = (cause: string): Promise<void> =>
+    const giveUp = (cause: string): Promise<boolean> =>
       settle(
         `update jobs set claim = null, attempts = ${MAX_ATTEMPTS}, run_at = 'infinity',
            failure_id = gen_random_uuid(), failed_at = now(), failure = $4`,
@@ -202,8 +222,9 @@ export class Jobs {
       return giveUp("Turno's process ended during the job's last attempt.");
     }
     const lastAttempt = attempts === MAX_ATTEMPTS;
+    let next: unknown;
     try {
-      await handler({ ...job, lastAttempt, signal });
+      next = await handler({ ...job, lastAttempt, signal });
     } catch (error) {
       if (signal.aborted || (isTransient(error) && !isTooSlow(error))) return repeatIn(1, attempts - 1);
       this.log.warn({ err: error, ...job, attempts }, 'A job failed');
@@ -211,10 +232,13 @@ export class Jobs {
         ? giveUp(this.explain(error) ?? "It failed unexpectedly. The cause is in Turno's log.")
         : repeatIn(5 * 4 ** (attempts - 1), attempts);
     }
-    await settle('delete from jobs');
+    const goOn =
+      'update jobs set claim = null, attempts = 0, run_at = case when again then now() else $4 end';
+    if (next instanceof Date) return settle(goOn, [next]);
+    return (await settle('delete from jobs', [], 'not again')) || repeatIn(0, 0);
   }
 
-  private track(work: Promise<void>): void {
+  private track(work: Promise<unknown>): void {
     const done = work
       .catch((error: unknown) => this.report(error))
       .finally(() => this.unfinished.delete(done));
