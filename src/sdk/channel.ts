@@ -16,6 +16,8 @@ export interface Network {
   readonly can?: Partial<Capabilities>;
   /** Whether this address is a group's. Needed only where a group can itself be a message's sender. */
   isGroup?(address: string): boolean;
+  /** The chat of a phone number (`+` and digits), on a network that can write to one. It does no I/O. */
+  chatOfPhone?(phone: string): string;
   /** Asks the service whose credentials these are. Throws a `ChannelError` if it cannot tell. */
   identify(secrets: Secrets): Promise<Account>;
   /**
@@ -34,6 +36,12 @@ export interface Capabilities {
   stream: boolean;
   /** An account can write to someone who has never written to it. True by default. */
   writeFirst: boolean;
+  /** Replies can have files and a location. False by default. */
+  files?: boolean;
+  /** The service says when a reply was delivered and read. False by default. */
+  receipts?: boolean;
+  /** Its channels list `templates`, and send a reply's `template`. False by default. */
+  templates?: boolean;
 }
 
 /** Credentials by name. They are stored encrypted, and must reach no log and no error's text. */
@@ -66,8 +74,15 @@ export interface Channel {
   readonly caveat?: string | Problem;
   /** Whether this Markdown goes out as one message. The core splits a reply until each part does. */
   fits(text: string): boolean;
-  /** Sends one message, once, and never throws. The core decides when to try again. */
+  /** Whether this reply's text and buttons can go with a file, as one message. If not, they follow it. */
+  fitsCaption?(reply: Reply): boolean;
+  /**
+   * Sends one message, once, and never throws. The core decides when to try again. The reply has at most one
+   * file, or else a location and no text. `deliveryId` is at most 56 ASCII characters, so a button can carry it.
+   */
   send(chat: string, reply: Reply, deliveryId: string): Promise<SendResult>;
+  /** The account's approved templates. Called in any process. Throws a `ChannelError`. */
+  templates?(): Promise<Template[]>;
   /** Shows that an answer is being written. Called every 4 s while a model works. Never throws. */
   typing?(chat: string): Promise<void>;
   /** Fetches an attachment that has a `ref`, in any process. Throws a `ChannelError`, also past `maxBytes`. */
@@ -91,6 +106,46 @@ export interface Channel {
   check?(): Promise<string | undefined>;
   /** Tells the service to stop delivering. Called on disconnecting. Throws a `ChannelError`. */
   detach?(): Promise<void>;
+}
+
+/** A message that the service has approved, and so takes at any time. */
+export interface Template {
+  name: string;
+  language: string;
+  /** `utility`, `marketing` or `authentication`. */
+  category: string;
+  /** Its header, body and footer, with each parameter as `{{name}}`. */
+  text: string;
+  /** The names of its parameters, in the order in which their values are given. */
+  parameters: string[];
+  /** The labels of its quick replies. */
+  buttons: string[];
+  /** What its header shows, which the reply must then have. */
+  needs?: 'image' | 'video' | 'document' | 'location';
+}
+
+/** A file that a reply carries. */
+export interface OutgoingFile {
+  name: string;
+  mimeType: string;
+  bytes: Buffer;
+}
+
+/** How far a reply has come. Reports repeat, and come in any order, even before `send` has resolved. */
+export interface Receipt {
+  chat: string;
+  serviceId: string;
+  /** Where the channel still knows it. */
+  deliveryId?: string;
+  status: 'delivered' | 'read';
+}
+
+/** What the business sent to a chat from its own phone. */
+export interface OwnerMessage {
+  chat: string;
+  dedupeKey: string;
+  text: string;
+  serviceId?: string;
 }
 
 export interface DownloadLimits {
@@ -124,9 +179,13 @@ export interface ChannelHost {
   /** When the customer last wrote to this account. */
   lastHeardFrom(chat: string): Promise<Date | null>;
   /** The owner answered from their own device, and so takes the conversation over. Safe to repeat. */
-  ownerReplied(message: { chat: string; dedupeKey: string; text: string }): Promise<void>;
+  ownerReplied(message: OwnerMessage): Promise<void>;
   /** The service took a reply, and says later that it failed. The admin can then retry it. Safe to repeat. */
   deliveryFailed(deliveryId: string, reason: string): Promise<void>;
+  /** Stores how far replies have come. Safe to repeat. */
+  receipts(receipts: Receipt[]): Promise<void>;
+  /** One of a reply's `files`. Null when it has been deleted. */
+  file(id: string): Promise<OutgoingFile | null>;
   readonly store: ChannelStore;
 }
 
@@ -157,7 +216,13 @@ export type Health =
   | ({ state: 'error' } & Cause);
 
 export type SendResult =
-  | { outcome: 'sent' }
+  | {
+      outcome: 'sent';
+      /** The service's id of the message, unique in its chat. */
+      serviceId?: string;
+      /** What the customer sees, when the reply's `template` went. The reply's other parts are then not sent. */
+      asTemplate?: { text: string; buttons: string[] };
+    }
   /** It may work later. `afterMs` is the service's own figure, where it gave one. */
   | ({ outcome: 'retry'; afterMs?: number } & Cause)
   /** Trying again cannot help: the customer blocked the bot, say. */

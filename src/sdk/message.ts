@@ -8,6 +8,8 @@ export interface Attachment {
   /** What the channel's `download` needs. It is stored, and never shown. It must not hold the account's token. */
   ref?: string;
   mimeType?: string;
+  /** The file's name, as the sender's device gave it. */
+  name?: string;
   /** The same for the items of one album, which become one turn. */
   album?: string;
 }
@@ -18,6 +20,32 @@ export interface Sender {
   name?: string;
   /** A language tag such as `es-MX`, where the service tells it. */
   language?: string;
+  /** `+` and digits, only when the service proves that the number is the sender's own. It may be one that nobody dials, such as `+521…`. */
+  phone?: string;
+}
+
+/** The earlier message that a message answers. */
+export interface Quote {
+  serviceId?: string;
+  /** Where the service repeats it. It is only the part that the customer marked, if they marked one. */
+  text?: string;
+}
+
+/** Which button of which reply. The customer's app sends this, so the core checks that the reply was theirs. */
+export interface ButtonPress {
+  /** As it was given to `send`. */
+  deliveryId: string;
+  /** Its place in the reply's `buttons` and `values`, from 0. */
+  index: number;
+}
+
+/** The ad, post or product that a customer wrote from. */
+export interface Referral {
+  /** The service's id of it. */
+  id?: string;
+  title?: string;
+  body?: string;
+  url?: string;
 }
 
 /** What every channel turns a customer's message into. */
@@ -31,6 +59,30 @@ export interface InboundMessage {
   text: string;
   pressedButton: boolean;
   attachments: Attachment[];
+  /** The service's id of this message, unique in its chat. Quotes and edits name it. */
+  serviceId?: string;
+  quoted?: Quote;
+  /** With `pressedButton`, unless an earlier release or another program sent the button: then only its label is known. */
+  button?: ButtonPress;
+  /** The `serviceId` of the customer's earlier message, whose new text this is. */
+  edits?: string;
+  referral?: Referral;
+}
+
+/** A place on a map. */
+export interface Location {
+  latitude: number;
+  longitude: number;
+  name?: string;
+  address?: string;
+}
+
+/** One of an account's approved templates, filled in. */
+export interface TemplateUse {
+  name: string;
+  language: string;
+  /** In the order of the template's `parameters`. */
+  parameters: string[];
 }
 
 /** What every channel sends. */
@@ -39,6 +91,13 @@ export interface Reply {
   text: string;
   /** Labels. A press comes back as a message with the label as its text. */
   buttons: string[];
+  /** What each of `buttons` stands for, by place. A template's quick replies stand for the same, in their order. */
+  values?: string[];
+  /** Ids, for `ChannelHost.file`. */
+  files?: string[];
+  location?: Location;
+  /** Sent in place of the rest when the service takes nothing else, or when there is nothing else. */
+  template?: TemplateUse;
 }
 
 /** In UTF-16 units. Four times what Telegram lets a customer send. */

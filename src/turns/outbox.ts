@@ -7,7 +7,7 @@ import type { Log } from '../platform/log.js';
 import { backoffMs } from '../platform/waiting.js';
 import type { SendResult } from '../sdk/channel.js';
 import { type Batched, batched } from './batch.js';
-import { splitReply } from './split-reply.js';
+import { replyParts } from './reply-parts.js';
 import { deliveryIdOf } from './sql/channel-news.js';
 import type { WaitingReply, Work } from './sql/load-work.js';
 import { markPartsSent, markSent, markUnsent, type ReplyKey } from './sql/mark-replies.js';
@@ -72,12 +72,12 @@ export class Outbox {
     if (!adapter)
       return { outcome: 'retry', reason: "The channel's token cannot be read. Connect it again." };
     try {
-      const parts = await splitReply(waiting.reply, (text) => adapter.fits(text));
+      const parts = await replyParts(waiting.reply, adapter);
       for (const [index, part] of parts.entries()) {
         if (index < waiting.partsSent) continue;
         if (!lease.held()) return null;
         const result = await adapter.send(chat, part, deliveryIdOf(waiting));
-        if (result.outcome !== 'sent') return result;
+        if (result.outcome !== 'sent' || result.asTemplate) return result;
         if (index < parts.length - 1) await mark(() => markPartsSent(this.database, key, index + 1));
       }
       return { outcome: 'sent' };

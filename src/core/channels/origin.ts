@@ -1,3 +1,4 @@
+import type { OwnerMessage, Receipt } from '../../sdk/channel.js';
 import type { ExternalType, InboundMessage } from '../../sdk/message.js';
 
 /** The channel that something came by. */
@@ -16,9 +17,10 @@ export interface ChannelInbox {
   moveChat(origin: Origin, from: string, to: string): Promise<void>;
   lastHeardFrom(origin: Origin, chat: string): Promise<Date | null>;
   deliveryFailed(origin: Origin, deliveryId: string, reason: string): Promise<void>;
+  receipts?(origin: Origin, receipts: Receipt[]): Promise<void>;
 }
 
 /** How a feature learns that the business answered a chat from its own phone. */
 export interface OwnerReplies {
-  ownerReplied(origin: Origin, message: { chat: string; dedupeKey: string; text: string }): Promise<void>;
+  ownerReplied(origin: Origin, message: OwnerMessage): Promise<void>;
 }

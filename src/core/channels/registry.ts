@@ -11,6 +11,7 @@ import type {
   Capabilities,
   Health,
   Network,
+  OutgoingFile,
   WebhookRequest,
   WebhookResponse,
 } from '../../sdk/channel.js';
@@ -26,7 +27,14 @@ import { throttledWarn } from './warnings.js';
 const RECONCILE_EVERY_MS = 5000;
 const CONNECTED = { state: { $ne: 'disconnected' } } as const;
 
-const BY_DEFAULT: Capabilities = { push: true, stream: false, writeFirst: true };
+const BY_DEFAULT: Required<Capabilities> = {
+  push: true,
+  stream: false,
+  writeFirst: true,
+  files: false,
+  receipts: false,
+  templates: false,
+};
 
 export interface RegistrySetup {
   database: Database;
@@ -37,6 +45,7 @@ export interface RegistrySetup {
   publicUrl: string | null;
   inbox: ChannelInbox;
   ownerReplies(): OwnerReplies[];
+  file?(tenantId: string, id: string): Promise<OutgoingFile | null>;
 }
 
 /** The connected channels of all tenants, kept open in this process, so a message costs no look-up. */
@@ -144,6 +153,8 @@ export class ChannelRegistry {
         moveChat: (from, to) => inbox.moveChat(origin, from, to),
         lastHeardFrom: (chat) => inbox.lastHeardFrom(origin, chat),
         deliveryFailed: (deliveryId, reason) => inbox.deliveryFailed(origin, deliveryId, reason),
+        receipts: async (receipts) => inbox.receipts?.(origin, receipts),
+        file: async (id) => (await this.setup.file?.(row.tenantId, id)) ?? null,
         async ownerReplied(message) {
           for (const feature of ownerReplies()) await feature.ownerReplied(origin, message);
         },

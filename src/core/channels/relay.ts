@@ -56,6 +56,8 @@ export class Relay {
     if (!adapter.needsListener) return adapter;
     return {
       fits: (text) => adapter.fits(text),
+      fitsCaption: adapter.fitsCaption?.bind(adapter),
+      templates: adapter.templates?.bind(adapter),
       download: adapter.download?.bind(adapter),
       send: (chat, reply, deliveryId) => this.ask({ do: 'send', channelId, chat, reply, deliveryId }),
       typing: async (chat) => void (await this.ask({ do: 'typing', channelId, chat })),
