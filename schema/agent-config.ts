@@ -4,6 +4,7 @@ import { agentConfig, type AgentConfig as Config } from '../src/core/agents/agen
 import type { FallbackMode as FallbackModeName } from '../src/engine/agent.js';
 import { builder, enumOf, type Types } from './builder.js';
 import { Check, CheckInput } from './check.js';
+import { Intent, IntentInput } from './intent.js';
 import { Rule, RuleInput } from './rule.js';
 
 const FallbackMode = enumOf<FallbackModeName>('FallbackMode', 'What answers when no rule does.', {
@@ -17,6 +18,7 @@ type Scalar = 'String' | 'Int' | 'Float' | 'Boolean' | 'JSON';
 /** The fields that have GraphQL types of their own. Any other is a scalar, or a list of texts. */
 const OWN_TYPES: Partial<Record<string, { output: TypeParam<Types>; input: InputTypeParam<Types> }>> = {
   rules: { output: [Rule], input: [RuleInput] },
+  intents: { output: [Intent], input: [IntentInput] },
   checks: { output: [Check], input: [CheckInput] },
   fallback_mode: { output: FallbackMode, input: FallbackMode },
 };

@@ -35,6 +35,7 @@ export const ReasonCode = enumOf<Reason['code']>(
     throttled: 'The contact sent too many messages.',
     internal: 'A fault in Turno. Its log has the cause.',
     set_aside: 'The process died or froze each time that it tried to answer the message.',
+    no_answer: 'The agent said that it does not know.',
   },
 );
 

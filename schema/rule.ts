@@ -13,6 +13,7 @@ const RuleType = enumOf<RuleTypeName>(
     contains: 'Every pattern is in the message, each at the start of a word.',
     starts_with: 'The message starts with one of the patterns.',
     regex: 'One of the patterns, a regex with no lookaround or backreference, is found in the message.',
+    intent: "The message has one of the agent's intents that the patterns name.",
   },
 );
 

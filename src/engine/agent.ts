@@ -1,5 +1,6 @@
 import { type CompiledFlow, compileFlow } from './flow/compile.js';
 import type { Flow } from './flow/shape.js';
+import { type Intent, Intents } from './language/intents/intents.js';
 import { type CompiledRule, compileRule, type Rule } from './rules.js';
 
 /** What can answer when no rule or flow does: the model, a fixed message, or nothing. */
@@ -10,10 +11,13 @@ export type FallbackMode = (typeof FALLBACK_MODES)[number];
 export interface EngineConfig {
   system_prompt: string;
   rules: Rule[];
+  intents: Intent[];
   flow: Flow | null;
   fallback_mode: FallbackMode;
   fallback_messages: Record<string, string>;
   max_steps: number;
+  confirm_writes: boolean;
+  check_claims: boolean;
   language: string;
   timezone: string;
 }
@@ -22,6 +26,7 @@ export interface EngineConfig {
 export interface CompiledAgent<Config extends EngineConfig = EngineConfig> {
   config: Config;
   rules: CompiledRule[];
+  intents: Intents;
   flow: CompiledFlow | null;
   instructions: string;
   calendar: Intl.DateTimeFormat;
@@ -34,6 +39,7 @@ export function compileAgent<Config extends EngineConfig>(
   return {
     config,
     rules: config.rules.map(compileRule),
+    intents: new Intents(config.intents),
     flow: config.flow && compileFlow(config.flow),
     instructions: [sharedPrompt, config.system_prompt].filter(Boolean).join('\n\n'),
     calendar: new Intl.DateTimeFormat('en-US', {

@@ -15,7 +15,7 @@ export async function ruleFor(
   budget: MatchBudget,
 ): Promise<number> {
   if (!text.trim() || (agent.flow && skipsRules(agent.flow, flow, text))) return -1;
-  return firstMatch(agent.rules, text, budget);
+  return firstMatch(agent.rules, text, budget, agent.intents);
 }
 
 /** Answers the turn with the first rule that matches, calling its tool if it has one. Null if none matches. */

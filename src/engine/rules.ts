@@ -1,10 +1,15 @@
 import { isOverBudget, type MatchBudget } from './budget.js';
+import { Intents } from './language/intents/intents.js';
 import type { Work } from './pace.js';
 import { regexFinds, regexFindsAtOnce } from './regex/match.js';
 import { type FoldedText, fold } from './text.js';
 
-export const RULE_TYPES = ['exact', 'contains', 'starts_with', 'regex'] as const;
+export const RULE_TYPES = ['exact', 'contains', 'starts_with', 'regex', 'intent'] as const;
 export type RuleType = (typeof RULE_TYPES)[number];
+/** The types that compare a message's text with a pattern. */
+type TextType = Exclude<RuleType, 'intent'>;
+
+const NO_INTENTS = new Intents();
 
 /** A fixed answer to the messages that match a pattern. It needs no model. */
 export interface Rule {
@@ -47,7 +52,7 @@ const WORD_START = new RegExp(
 
 /** Decides the usual cases without the cost of a generator. Undefined for those that may take long. */
 function matchesAtOnce(
-  type: RuleType,
+  type: TextType,
   term: Term,
   message: FoldedText,
   budget: MatchBudget,
@@ -68,7 +73,7 @@ function matchesAtOnce(
 }
 
 function* matchesInSlices(
-  type: RuleType,
+  type: TextType,
   term: Term,
   message: FoldedText,
   budget: MatchBudget,
@@ -85,7 +90,7 @@ function* matchesInSlices(
 
 /** Whether one pattern matches the message, in the way that a rule of this type compares. */
 export function* termMatches(
-  type: RuleType,
+  type: TextType,
   term: Term,
   message: FoldedText,
   budget: MatchBudget,
@@ -98,12 +103,18 @@ export function compileRule(rule: Rule): CompiledRule {
   return { ...rule, terms: [rule.pattern].flat().map((text) => ({ text })) };
 }
 
-function* findRule(rules: CompiledRule[], text: string, budget: MatchBudget): Work<number> {
+function* findRule(rules: CompiledRule[], text: string, budget: MatchBudget, intents: Intents): Work<number> {
   const message = yield* budget.fold(text);
+  let intent: string | null | undefined;
   // Iterators cost more than the matching does in a generator.
   for (let index = 0, rule = rules[0]; rule; rule = rules[++index]) {
     const { type, terms } = rule;
     budget.place = index;
+    if (type === 'intent') {
+      if (intent === undefined) intent = yield* intents.find(text);
+      if (terms.some((term) => term.text === intent)) return index;
+      continue;
+    }
     // A contains rule needs all of its terms, and any other rule one.
     const needsAll = type === 'contains';
     let matched = needsAll;
@@ -118,8 +129,13 @@ function* findRule(rules: CompiledRule[], text: string, budget: MatchBudget): Wo
 }
 
 /** The index of the rule that answers, or -1. */
-export function firstMatch(rules: CompiledRule[], text: string, budget: MatchBudget): Promise<number> {
-  return budget.run(findRule(rules, text, budget));
+export function firstMatch(
+  rules: CompiledRule[],
+  text: string,
+  budget: MatchBudget,
+  intents = NO_INTENTS,
+): Promise<number> {
+  return budget.run(findRule(rules, text, budget, intents));
 }
 
 const PHRASES: Record<RuleType, { yes: string; no: string }> = {
@@ -127,6 +143,7 @@ const PHRASES: Record<RuleType, { yes: string; no: string }> = {
   contains: { yes: 'The message contains', no: 'No word of the message starts with' },
   starts_with: { yes: 'The message starts with', no: 'The message does not start with' },
   regex: { yes: 'The message matches', no: 'The message does not match' },
+  intent: { yes: 'The message has the intent', no: 'The message does not have the intent' },
 };
 
 /** Says of every rule whether it matches and why, also of those that an earlier rule hides. */
@@ -135,13 +152,20 @@ export async function explainRules(
   text: string,
   budget: MatchBudget,
   passedOver = false,
+  intents = NO_INTENTS,
 ): Promise<RuleVerdict[]> {
   const verdicts: RuleVerdict[] = [];
   function* explain(): Work<void> {
     const message = yield* budget.fold(text);
+    const intent = yield* intents.find(text);
     for (const [index, rule] of rules.entries()) {
       const found: boolean[] = [];
-      for (const term of rule.terms) found.push(yield* termMatches(rule.type, term, message, budget));
+      for (const term of rule.terms)
+        found.push(
+          rule.type === 'intent'
+            ? term.text === intent
+            : yield* termMatches(rule.type, term, message, budget),
+        );
       const matched = rule.type === 'contains' ? !found.includes(false) : found.includes(true);
       const deciding = rule.terms.filter((_, at) => found[at] === matched);
       const listed = deciding.map((term) => `"${term.text}"`).join(matched ? ' and ' : ' or ');

@@ -27,6 +27,7 @@ const REASON_CODES = [
   'throttled',
   'internal',
   'set_aside',
+  'no_answer',
 ] as const;
 
 /** Why a turn did not end in an ordinary answer. It is for the admin, and never reaches the customer. */
@@ -44,6 +45,8 @@ export interface Turn {
   flow: FlowState;
   replies: Reply[];
   trace: Trace;
+  /** Set by whatever tells the customer "I don't know". The run then has the reason `no_answer`. */
+  unanswered?: boolean;
 }
 
 /** A model to ask, or the reason why there is none. */

@@ -11,8 +11,10 @@ import { languagesOf, type Outcome, type Ports, type Reason, type RunPath, type 
 /** Decides what a message is answered with: rules, then the flow, then the fallback. It rejects only when a port does. */
 export async function runTurn(turn: Turn, ports: Ports): Promise<Outcome> {
   const outcome = await answerTurn(turn, ports);
+  if (turn.unanswered)
+    outcome.reason ??= { code: 'no_answer', message: 'The agent said that it does not know.' };
   const missedVoice = turn.trace.steps.some((step) => step.type === 'transcript' && step.error);
-  if (!missedVoice || outcome.reason) return outcome;
+  if (!missedVoice || (outcome.reason && outcome.reason.code !== 'no_answer')) return outcome;
   // The rest of a burst was answered, so the customer would take the voice note as heard.
   return {
     ...outcome,

@@ -10,6 +10,7 @@ import { slug } from '../../platform/slug.js';
 import { problem } from '../../sdk/problem.js';
 import { storableText } from '../../sdk/storable.js';
 import { checks } from './check-input.js';
+import { intents } from './intent-input.js';
 
 export const AGENT_STATUSES = ['active', 'paused', 'archived'] as const;
 export type AgentStatus = (typeof AGENT_STATUSES)[number];
@@ -111,6 +112,9 @@ const FIELDS = {
     .describe("Values for the shared prompt's fields.")
     .default({}),
   rules: rules.describe('Tried in order. The first that matches answers, with no model.').default([]),
+  intents: intents
+    .describe('What customers may want, learned from examples, for rules and flows.')
+    .default([]),
   // Checked apart, against the agent's tools, so that its faults have their own error code.
   flow: z
     .unknown()
@@ -166,7 +170,15 @@ const FIELDS = {
     .describe('Remembers facts about a contact from one session to the next.')
     .default(false),
   knowledge_enabled: z.boolean().describe('Gives the agent search_knowledge.').default(false),
-  schedules_enabled: z.boolean().describe('Gives the agent the four booking tools.').default(false),
+  schedules_enabled: z.boolean().describe('Gives the agent the booking tools.').default(false),
+  confirm_writes: z
+    .boolean()
+    .describe("A model's call to book, move, cancel or create a record waits for the customer's yes.")
+    .default(false),
+  check_claims: z
+    .boolean()
+    .describe("Holds back a model's reply that claims a booking or a price that is not so.")
+    .default(false),
 } satisfies Record<string, z.ZodDefault>;
 
 // `Object.fromEntries` forgets which key has which schema.

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { fillTemplate } from '../../engine/template.js';
 import { invalidField, invalidInput } from '../../platform/errors.js';
-import { issueAt } from '../../sdk/problem.js';
+import { type Issue, issueAt } from '../../sdk/problem.js';
 import type { Caller } from '../access/caller.js';
 import { Provider } from '../providers/entities.js';
 import {
@@ -52,6 +52,7 @@ export async function prepareDraft(
       }),
     );
   }
+  faults.push(...unknownIntents(config));
   if (faults.length > 0) throw invalidInput(faults);
   // An unchanged flow is checked too, since another change may have taken one of its tools away.
   if (flow !== null) {
@@ -86,6 +87,17 @@ export async function prepareDraft(
   }
   if (issues.length > 0) throw invalidInput(issues);
   return { config, sharedPrompt: text };
+}
+
+function unknownIntents({ rules, intents }: AgentConfig): Issue[] {
+  const names = new Set(intents.map(({ name }) => name));
+  return rules.flatMap(({ type, pattern }, index) =>
+    (type === 'intent' ? [pattern].flat() : [])
+      .filter((name) => !names.has(name))
+      .map((name) =>
+        issueAt(`rules[${index}].pattern`, 'unknown_intent', 'the agent has no intent "{name}"', { name }),
+      ),
+  );
 }
 
 export function draftDiffers(draft: Draft, version: AgentVersion): boolean {

@@ -114,6 +114,7 @@ export class DryRuns {
       text,
       new MatchBudget(text),
       Boolean(agent.flow && skipsRules(agent.flow, turn.flow, text)),
+      agent.intents,
     );
     const outcome = await runTurn(turn, ports).catch((error: unknown): Outcome => {
       if (error instanceof WouldAct) return { path: error.path, status: 'success', replies: turn.replies };

@@ -5,6 +5,7 @@ import type { Agent, AgentVersion } from '../../core/agents/entities.js';
 import { findAgent, findVersion } from '../../core/agents/find-agent.js';
 import { Contact, Run, Session } from '../../core/conversations/entities.js';
 import { isOverBudget, MatchBudget } from '../../engine/budget.js';
+import { Intents } from '../../engine/language/intents/intents.js';
 import { type CompiledRule, compileRule, firstMatch, type Rule } from '../../engine/rules.js';
 import { textKey } from '../../engine/text.js';
 import type { Database } from '../../platform/database.js';
@@ -119,15 +120,16 @@ export class Checks {
 interface RuleSet {
   rules: Rule[];
   compiled: CompiledRule[];
+  intents: Intents;
 }
 
-function rulesOf({ config: { rules } }: AgentVersion): RuleSet {
-  return { rules, compiled: rules.map(compileRule) };
+function rulesOf({ config: { rules, intents } }: AgentVersion): RuleSet {
+  return { rules, compiled: rules.map(compileRule), intents: new Intents(intents) };
 }
 
-async function ruleAnswering({ rules, compiled }: RuleSet, message: string): Promise<Rule | null> {
+async function ruleAnswering({ rules, compiled, intents }: RuleSet, message: string): Promise<Rule | null> {
   try {
-    return rules[await firstMatch(compiled, message, new MatchBudget(message))] ?? null;
+    return rules[await firstMatch(compiled, message, new MatchBudget(message), intents)] ?? null;
   } catch (error) {
     if (isOverBudget(error)) return null;
     throw error;

@@ -42,6 +42,14 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
     knowledgeEnabled: t('It answers from what is in Knowledge.', 'Responde con lo que hay en Conocimiento.'),
     handoffEnabled: t('The conversation waits in the inbox.', 'La conversación espera en la bandeja.'),
     memoryEnabled: t('From one conversation to the next.', 'De una conversación a otra.'),
+    confirmWrites: t(
+      'The model books, moves or cancels only on their yes.',
+      'El modelo solo reserva, cambia o anula con su sí.',
+    ),
+    checkClaims: t(
+      'A false booking or an invented price is held back.',
+      'Se retiene una reserva falsa o un precio inventado.',
+    ),
   };
   const optional = (key: 'provider' | 'model' | 'promptTemplate'): Bound<string> => ({
     path: key,

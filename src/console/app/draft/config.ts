@@ -50,6 +50,7 @@ export function fieldNames(): Record<keyof Config, string> {
     promptTemplate: t('Shared instructions', 'Instrucciones compartidas'),
     promptValues: t('Values for the shared instructions', 'Valores de las instrucciones compartidas'),
     rules: t('Rules', 'Reglas'),
+    intents: t('Intents', 'Intenciones'),
     flow: t('Flow', 'Flujo'),
     checks: t('Checks', 'Comprobaciones'),
     fallbackMode: t('When no rule or flow answers', 'Cuando no responde una regla ni el flujo'),
@@ -64,6 +65,8 @@ export function fieldNames(): Record<keyof Config, string> {
     knowledgeEnabled: t('Search your documents', 'Buscar en tus documentos'),
     handoffEnabled: t('Hand over to a person', 'Pasar a una persona'),
     memoryEnabled: t('Remember customers', 'Recordar a los clientes'),
+    confirmWrites: t('Ask the customer before saving', 'Preguntar al cliente antes de guardar'),
+    checkClaims: t('Check what the model says', 'Comprobar lo que dice el modelo'),
     handoffTimeoutMinutes: t(
       'Take the conversation back after (minutes)',
       'Retomar la conversación tras (minutos)',

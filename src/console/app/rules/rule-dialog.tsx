@@ -16,11 +16,14 @@ export function matchNames(): Record<Rule['type'], string> {
     EXACT: t('Is exactly', 'Es exactamente'),
     STARTS_WITH: t('Starts with', 'Empieza por'),
     REGEX: t('Fits a pattern', 'Sigue un patrón'),
+    INTENT: t('Has the intent', 'Tiene la intención'),
   };
 }
 
 function patternLabel(type: Rule['type']): string {
   if (type === 'CONTAINS') return t('All of these words or phrases', 'Todas estas palabras o frases');
+  if (type === 'INTENT')
+    return t('Any of these intents, by name', 'Alguna de estas intenciones, por su nombre');
   return type === 'REGEX'
     ? t('Any of these regular expressions', 'Alguna de estas expresiones regulares')
     : t('Any of these phrases', 'Alguna de estas frases');

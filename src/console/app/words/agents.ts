@@ -9,6 +9,8 @@ const RULES: Words = {
     'the agent may not use “{tool}”: allow it in Settings, and save the draft',
     'el agente no puede usar «{tool}»: permítelo en Ajustes y guarda el borrador',
   ],
+  unknown_intent: [null, 'el agente no tiene la intención «{name}»'],
+  examples_too_long: [null, 'admite como máximo {maximum} caracteres de ejemplos en total'],
   too_many_regexes: [
     'can have at most {maximum} patterns in all',
     'admite como máximo {maximum} patrones en total',
@@ -26,6 +28,7 @@ const RULES: Words = {
 /** The reasons of a run whose English adds no detail. The others quote their cause, and are shown as they are. */
 const RUNS: Words = {
   max_steps: [null, 'Se agotaron los pasos sin llegar a una respuesta.'],
+  no_answer: [null, 'El agente dijo que no sabe la respuesta.'],
   throttled: [null, 'El cliente envió demasiados mensajes seguidos, y se le avisó.'],
   set_aside: [null, 'El servidor se detuvo cada vez que intentó responder a este mensaje.'],
 };
