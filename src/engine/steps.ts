@@ -30,6 +30,8 @@ export interface ToolStep extends ToolRequest {
   ok: boolean;
   /** What the model is shown: the tool's result, or `{ error }`. */
   result: unknown;
+  /** The code of a refusal, such as `slot_taken`, for code that acts on it. */
+  code?: string;
   /** What a write did, in the customer's words. They are told it if the turn then fails. */
   receipt?: string;
   /** The cause of an unexpected failure, for the admin alone. */

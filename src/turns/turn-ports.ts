@@ -1,5 +1,5 @@
 import type { Tool } from '../core/agents/tool.js';
-import { specOf } from '../core/agents/tool-call.js';
+import { specsOf } from '../core/agents/tool-call.js';
 import type { Toolbox } from '../core/agents/toolbox.js';
 import type { ChannelRegistry } from '../core/channels/registry.js';
 import type { ConversationEvents } from '../core/conversations/conversation-events.js';
@@ -132,13 +132,14 @@ export class TurnPorts implements Ports {
   }
 
   async tools(): Promise<ToolSpec[]> {
-    return (await this.ownTools()).map(specOf);
+    return specsOf(await this.ownTools());
   }
 
   async runTool(request: ToolRequest): Promise<ToolStep> {
     const { work, message, turn, journal } = this.context;
     const tool = (await this.ownTools()).find(({ name }) => name === request.name);
     if (!tool) return refusedCall(request, 'This tool is not available.');
+    const byModel = request.callId !== undefined;
     return journal.run(tool, request, {
       tenantId: work.tenantId,
       agentId: work.agentId,
@@ -148,7 +149,10 @@ export class TurnPorts implements Ports {
       timezone: turn.agent.config.timezone,
       staff: work.audience === 'staff',
       acknowledgesNotice:
-        message.noticeSeq === message.seq - 1 && (message.pressedButton || onlyAgrees(turn.message.text)),
+        byModel &&
+        message.noticeSeq === message.seq - 1 &&
+        (message.pressedButton || onlyAgrees(turn.message.text)),
+      earlierCalls: byModel ? turn.trace.soFar.filter((step) => step.type === 'tool') : [],
       language: spokenLanguage(languagesOf(turn)),
       idempotencyKey: `${message.id}:${turn.trace.steps.length}`,
       signal: this.signal,

@@ -11,6 +11,11 @@ import type { Tool, ToolContext, ToolOutput } from './tool.js';
 
 const specs = new WeakMap<Tool, ToolSpec>();
 
+/** What a model is told of the tools that it may call. */
+export function specsOf(tools: Tool[]): ToolSpec[] {
+  return tools.filter(({ hidden }) => !hidden).map(specOf);
+}
+
 /** What a model is told of a tool: its name, its description and the JSON Schema of its input. */
 export function specOf(tool: Tool): ToolSpec {
   let spec = specs.get(tool);
@@ -49,7 +54,7 @@ export async function attempt(
     const cause = storableText(messageOf(error));
     const step =
       error instanceof TurnoError
-        ? refusedCall(request, cause)
+        ? { ...refusedCall(request, cause), code: (error.issues[0] ?? error.problem).code }
         : {
             ...refusedCall(request, 'The tool failed.'),
             detail: signal.aborted ? "The turn's time ran out." : cause,

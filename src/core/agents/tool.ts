@@ -1,5 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { z } from 'zod';
+import type { ToolStep } from '../../engine/steps.js';
 import type { Issue } from '../../sdk/problem.js';
 import type { AgentConfig } from './agent-input.js';
 
@@ -13,8 +14,10 @@ export interface ToolContext {
   channelId: string | null;
   /** The turn may see every row, not only the contact's. */
   staff: boolean;
-  /** The message only agrees, straight after a reminder, so it is no yes to anything asked before that. */
+  /** A model calls on a message that only agrees, straight after a reminder. That is no yes to an earlier question. */
   acknowledgesNotice?: boolean;
+  /** The calls that the model has already made in this turn. Empty when it is not a model that calls. */
+  earlierCalls?: ToolStep[];
   /** For receipts and labels. */
   language: 'en' | 'es';
   /** The agent's. */
@@ -36,6 +39,8 @@ interface ToolBase<Input> {
   input: z.ZodType<Input>;
   /** The JSON Schema that a model is shown, where it cannot be made from `input`. */
   parameters?: Record<string, unknown>;
+  /** A flow's nodes and the engine can call it, but no model is told of it. */
+  hidden?: boolean;
 }
 
 /**

@@ -5,7 +5,7 @@ import type { RunnableAgent } from '../../core/agents/compiled-versions.js';
 import type { Draft } from '../../core/agents/drafts.js';
 import type { Agent } from '../../core/agents/entities.js';
 import type { AgentHooks } from '../../core/agents/hooks.js';
-import { specOf } from '../../core/agents/tool-call.js';
+import { specsOf } from '../../core/agents/tool-call.js';
 import type { Toolbox } from '../../core/agents/toolbox.js';
 import type { ModelSource } from '../../core/providers/model-source.js';
 import { spendTokens } from '../../core/providers/token-usage.js';
@@ -123,7 +123,7 @@ export class CheckRunner implements AgentHooks {
     return {
       model: () => this.models.access({ tenantId, revision, contactId: null }, config),
       history: async () => past,
-      tools: async () => tools.map(specOf),
+      tools: async () => specsOf(tools),
       background: async () => [],
       images: async () => [],
       transcribe: () => Promise.reject(new Error('A check has no attachments')),
