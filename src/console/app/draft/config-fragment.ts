@@ -3,12 +3,15 @@ import { gql } from '../api/graphql.js';
 
 export const AGENT_CONFIG = gql(`fragment EditableConfig on AgentConfig {
   burstWindowMs
+  checkClaims
   checks { language name turns { expect { contains node path tool } message } }
+  confirmWrites
   fallbackMessages
   fallbackMode
   flow
   handoffEnabled
   handoffTimeoutMinutes
+  intents { examples name }
   knowledgeEnabled
   language
   maxSteps
