@@ -54,7 +54,9 @@ export interface ReadingContext {
   locale: string;
   /** What was just asked for. It decides what a bare "10" or "Ana" is. */
   expects?: 'text' | 'name' | 'number' | 'date' | 'time' | 'yes_no' | 'email' | 'phone' | 'choice' | 'file';
-  /** The list just shown, in its order. */
+  /** What a yes would agree to, if not to a booking. "Sí, cancelalo" is a sure yes only to `cancel`. */
+  confirming?: Want;
+  /** The list just shown, in its order. A list of one is a proposal, which a yes may repeat: "sí, el jueves". */
   offered?: readonly Offer[];
   /** The day being talked about, for "that day" and "the day after". */
   focus?: Day;

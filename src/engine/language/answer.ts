@@ -1,0 +1,91 @@
+import type { Reading, Want } from './reading.js';
+import { has, oneOf, phrase, type Sentence } from './sentence.js';
+import { isKnown } from './spelling.js';
+
+const GOOD = oneOf`
+  perfecto|perfecta|perfe|genial|barbaro|buenisimo|excelente|estupendo|fenomenal|fantastico|espectacular|joya|correcto|exacto|exactamente|ideal|de 10|de lujo|guay|chido|padre|super|regio|impecable|bien
+  perfect|great|good|fine|correct|right|excellent|awesome|brilliant|lovely|wonderful|fantastic|fab|cool|nice|grand|sweet|amazing|ok|spot on`;
+
+const YES = phrase`
+  no (?:hay )?problema?|no worries|(?:por que|como|porque|why) no?t?(?=$| [,.?])(?<=not?)(?: \?)?|(?:claro|obvio|por supuesto|creo) que si(?<!creo que si)
+  (?:me|nos) (?:sirve|va|viene|queda|parece|late|cuadra|funciona|conviene|acomoda|vale|encaja|cierra)(?: (?:muy|re|super))?(?: ${GOOD})?|(?:esta|asi esta|todo|queda|quedo|suena|es) (?:muy |re |super )?${GOOD}
+  de acuerdo|de una|por supuesto|desde luego|asi es|eso es|eso mismo|tal cual|sin problemas?|va que va|sale y vale|trato hecho|(?:lo|la) (?:tomo|quiero|cojo)|me (?:lo|la) quedo|quedamos asi|cuenten conmigo|cuenta conmigo
+  ahi (?:estare|estaremos|estoy|voy|nos vemos|estamos)|(?:estare|estaremos) ahi|nos vemos|asistire|^(?:voy|ire)(?=$| [,.])
+  si|dale|vale|va|sale|listo|claro|obvio|obviamente|venga|orale|andale|simon|hecho|adelante|afirmativo|acepto|hagamoslo|hazlo|hacelo|mandale|metele|sep|aja|seguro|efectivamente|^bueno(?= [,.]$|$| (?:, )?gracias)|^ya(?=$| esta)|^y$|^s$
+  confirm(?:o|ar|ado|ada|amos|a|e|ed)?(?:me)?(?:l[oa])?|(?:sounds|seems|looks|all) (?:like a plan|${GOOD})|(?:that|it|this|thatll|thatd) (?:will |would |should )?(?:works?|do|suits)|works|suits me|will do
+  go (?:ahead|for it|on)|(?:lets|please) do(?: it| that| this| so)?(?=$| [,.]| please| thanks| then)|do it|of course|for sure|sure thing|you bet|(?:ill|i will|well|we will) (?:be there|take (?:it|that))|see you(?: then| there)?|count me in|thats (?:it|the one)|lock it in|im in
+  yes|ya|sure|absolutely|definitely|certainly|exactly|deal|agreed|affirmative|indeed|totally|yessir|${GOOD}|^(?:por favor|please)(?= [.]$|$)`;
+
+/** An order that is a yes to a question about that same thing, and a change of subject otherwise. */
+const ORDERS: Partial<Record<Want, RegExp>> = {
+  book: phrase`(?:reserv|agend|anot|apunt|apart|guard)(?:a|e|ar|en|ad)(?:me)?(?:l[oa])?(?<!reservar|agendar)|(?<=[a-z,] )(?:reservar|agendar)(?:l[oa])?|(?:book|reserve|schedule) (?:it|that|me)(?: in)?|(?<=(?:yes|please|ok|and|,) )book|put me down`,
+  cancel: phrase`(?:cancel|anul|borr|elimin)(?:a|e|ar|en|o|ad)?(?:me)?(?:l[oa])?|(?:dalo|dala|dar|dale) de baja`,
+  move: phrase`(?:cambi|mov|muev|pas|corr|reprogram|reagend)(?:a|e|ar|er|en)(?:me)?(?:l[oa])?|move|change|reschedule|switch`,
+  waitlist: phrase`(?:anot|apunt|avis|agreg|sum|pon)(?:a|e|en)?me|(?:add|put) me|let me know|(?:(?:en|a) la )?lista(?: de espera)?|(?:on|to) the (?:wait(?:ing)? ?)?list`,
+};
+
+/** Words that may stand beside a yes without changing it. */
+const HARMLESS = phrase`
+  por favor|muy amable|buen[oa]?s? (?:dias?|tarde|noche)|hasta (?:luego|pronto|entonces|manana)|thank you|so much|very much|a lot|for me|to me|para mi|de nada|all set|have an? \w+ (?:day|one)
+  gracias|muchas|muchisimas|mil|hola|buenas|bueno|pues|entonces|nomas|ya|ah|oh|ay|eh|uh|um|jaja\w*|jeje\w*|haha\w*|lol|che|wey|porfa|senor|senora|senorita|doctor|amigo|amiga|genia|genio|crack|saludos|besos?|abrazo|chau|adios
+  muy|re|todo|asi|ese|esa|eso|este|mismo|es|esta|estaria|seria|que|y|lo|la|el|me|te|le|mi|a|con|voy|ir|ire|quiero|puedo|agradezco|turno|cita|reserva|hora|horario|dia|asistencia|ahi|datos|son|correctos|quedamos|queda
+  please|thanks|hi|hello|hey|then|well|so|that|thats|thatd|it|its|this|is|be|would|will|i|id|ill|im|am|do|the|my|one|all|very|really|just|and|mate|man|sir|maam|bye|ta|appointment|booking|time|details|everything|are|you|can|like|love|want|to|with|sounds|indeed
+  [,.*+-]`;
+
+const NO = phrase`
+  ^(?:(?:[,.]|ah|ay|oh|uh|um+|m+|hm+|eh|uy|uf|pues|bueno|hola|perdon|disculpa|sorry|actually|well|wait|la verdad|al final|por ahora|de momento|ahorita|ahora|todavia|aun|mejor|creo que|claro que|obvio que|me parece que|gracias|thanks|pero|but|que|asi|ese|esa|eso|entonces|ok|ya|espera) )*no(?! (?:se|hay|problem|problema|worries|tenes|tienes|tienen|teneis|tiene|tendr\w+|habra|importa|entiendo|entendi|idea|estoy segur[oa]|me (?:acuerdo|importa|das?|dan|decido)|lo se|sabria|recuerdo|tengo|podri\w+|preference|later|earlier|antes)(?![^ ]))
+  ^(?:n|negativo|negative|nunca|jamas|never|wrong|incorrecto|incorrect)(?=$| [,.])|para nada|ni (?:loco|loca|en pedo|hablar|de broma|de cona|ahi)|de ninguna manera|^(?:yo )?paso(?=$| [,.]| gracias)|esta mal|no es (?:correcto|asi)
+  (?:absolutely|definitely|certainly|rather|better|guess|afraid|actually|of course|probably) not|^not (?:really|now|yet|that|quite|today|right now|for me|at|this|anymore)|(?:dont|do not) (?:think so|book|want (?:it|that))|(?:thats|that is|this is|its) (?:not (?:right|correct|good|it|what)|wrong|incorrect)
+  (?:that|it|this) (?:doesnt|wont|does not|will not) (?:work|suit|do)|^(?:sorry (?:, )?)?(?:i )?cant(?! (?:decide|wait|remember))|ill pass|^(?:please )?dont(?=$| [,.])`;
+
+/** A "si" that goes on like this is "if". */
+const IF = phrase`si (?:no|hay|tenes|tienes|tienen|teneis|es posible|se puede|fuera|pudiera|puede ser|queres|quieres|llego|consigo|acaso|alguien|se libera)`;
+const ANYWHERE_NO = phrase`no|not|dont|cant|wont|nunca|never`;
+const OPENERS =
+  /^(?:(?:[,.]|ah|oh|um+|m+|hm+|eh|pues|bueno|hola|buenas|hi|hey|well|gracias|thanks|muchas|that|thats|thatd|it|its|is|would|be|i|everything|ese|esa|eso|muy|asi) )*/;
+
+/** What else the message was found to hold, which decides whether its yes is sure. */
+export interface Qualifiers {
+  /** What the customer was asked to agree to. */
+  confirming: Want;
+  /** It names a day, a time or a resource other than the one in question, or asks something. */
+  departs: boolean;
+}
+
+/**
+ * The yes or no of a message. A yes is sure only if every other word is known to be harmless, since the ways to
+ * qualify one ("ok, lo consulto con mi marido") cannot be listed.
+ */
+export function readAnswer(
+  sentence: Sentence,
+  { confirming, departs }: Qualifiers,
+): Pick<Reading, 'answer' | 'leans'> {
+  const { text } = sentence;
+  const order = ORDERS[confirming === 'confirm' ? 'book' : confirming];
+  const blank = (words: string, pattern: RegExp | undefined, mark: string): string =>
+    pattern ? words.replace(pattern, mark) : words;
+  const agreed = (words: string): string => blank(blank(blank(words, IF, 'IF'), order, 'Y'), YES, 'Y');
+
+  const opensWithYes = agreed(text).replace(OPENERS, '').startsWith('Y');
+  if (has(text, NO)) {
+    const turnsRound = /^no (?:, )?(?:si|yes)(?:$| [,.]| dale)|(?:digo|mean) (?:, )?(?:si|yes)\b/.test(text);
+    const mixed = /^(?:si|yes|dale) /.test(text);
+    if (turnsRound) return { answer: null, leans: null };
+    return mixed ? { answer: null, leans: 'yes' } : { answer: 'no', leans: 'no' };
+  }
+  const marked = agreed(sentence.rest.replace(/[DTPN_]{1,}/g, (mask) => (mask[0] === '_' ? '_' : 'el')));
+  if (!marked.includes('Y') && !opensWithYes) return { answer: null, leans: null };
+
+  const left = blank(marked, HARMLESS, '')
+    .replace(/\b(?:Y|_|las|at|on|for|de|del|por|en|para|in)\b/g, '')
+    .split(' ')
+    .filter(Boolean);
+  // "Gracias Marta" thanks somebody by name.
+  const [only = ''] = left;
+  const thanked =
+    left.length === 1 &&
+    !isKnown(only) &&
+    new RegExp(`(?:gracias|thanks|thank you) (?:, )?${only.replace(/\W/g, '')}(?: \\.)?$`).test(text);
+  const sure = (left.length === 0 || thanked) && !departs && !has(agreed(text), ANYWHERE_NO);
+  return { answer: sure ? 'yes' : null, leans: sure || opensWithYes ? 'yes' : null };
+}

@@ -1,0 +1,255 @@
+import { dayIn, firstOf, mondayOf, monthOf, nextDate, onOrAfter, weekdayOf } from './calendar.js';
+import type { DayMention, Scan } from './mention.js';
+import { UNIT } from './noise.js';
+import { oneOf, phrase, type Span } from './sentence.js';
+
+type Days = Omit<DayMention, 'kind' | 'start' | 'end'>;
+/** A rule gives null for words that name no real day, and false if they are not about a day after all. */
+type Rule = [RegExp, (groups: (string | undefined)[], scan: Scan) => Days | null | false];
+
+const one = (day: number | null): Days | null => (day === null ? null : { from: day, to: day });
+const numberIn = (word = ''): number => Number(/\d+/.exec(word)?.[0] ?? (/par|couple/.test(word) ? 2 : 1));
+const yearIn = (word?: string): number | undefined => (word ? Number(word) : undefined);
+
+function dated({ today }: Scan, date?: string, month?: string, year?: string): Days | null {
+  return one(nextDate(today, numberIn(date), numberIn(month), yearIn(year)));
+}
+
+function dateAlone(scan: Scan, word?: string): Days | null {
+  const date = numberIn(word);
+  const day =
+    scan.offered.find((offered) => dayIn(monthOf(offered), date) === offered) ?? nextDate(scan.today, date);
+  return day === null ? null : { from: day, to: day, date };
+}
+
+/** Digits in the locale's order, or in the other one if only that makes a date. */
+function inDigits(scan: Scan, first?: string, second?: string, year?: string): Days | null {
+  const [date, month] = scan.monthFirst ? [second, first] : [first, second];
+  return numberIn(month) > 12 ? dated(scan, month, date, year) : dated(scan, date, month, year);
+}
+
+function week({ today }: Scan, ahead: number, stretch = ''): Days {
+  const monday = mondayOf(today) + 7 * ahead;
+  const [first, last] = stretchOf(stretch, [0, 2], [1, 3], [3, 6]) ?? [0, 6];
+  return { from: Math.max(monday + first, today), to: Math.max(monday + last, today), frame: 'week' };
+}
+
+function month(scan: Scan, which: number, stretch = ''): Days {
+  const { today } = scan;
+  const [start, length] = [firstOf(which), firstOf(which + 1) - firstOf(which)];
+  const numbered = /^(\d)th (semana|week)/.exec(stretch) && 7 * numberIn(stretch);
+  const halves: Stretch = stretch.startsWith('1th') ? [0, 14] : [15, length - 1];
+  let [first, last] = stretchOf(stretch, [0, 9], [9, 19], [20, length - 1]) ?? [0, length - 1];
+  if (numbered) [first, last] = [numbered - 7, numbered - 1];
+  else if (/quincena|half/.test(stretch)) [first, last] = halves;
+  else if (/semana|week/.test(stretch)) [first, last] = [length - 7, length - 1];
+  if (start + last < today) return month(scan, which + 12, stretch);
+  return { from: Math.max(start + first, today), to: start + last, frame: 'month' };
+}
+
+type Stretch = [first: number, last: number];
+
+function stretchOf(words: string, start: Stretch, middle: Stretch, end: Stretch): Stretch | null {
+  if (/princip|inicio|comienzo|1th|primeros|early|beginning|start/.test(words)) return start;
+  if (/mediados|mitad|mid/.test(words)) return middle;
+  return words ? end : null;
+}
+
+function namedMonth({ today }: Scan, word?: string): number {
+  const current = monthOf(today);
+  return current + ((numberIn(word) - 1 - (current % 12) + 12) % 12);
+}
+
+function weekend({ today }: Scan, ahead: number): Days {
+  const sunday = mondayOf(today) + 7 * ahead + 6;
+  return { from: Math.max(sunday - 1, today), to: sunday, frame: 'week' };
+}
+
+function weekday(word: string | undefined, from: number): Days {
+  const day = onOrAfter(from, numberIn(word));
+  return { from: day, to: day, weekday: numberIn(word) };
+}
+
+const DATE = oneOf`\d\d?(?:th)?|uno`;
+const MONTH = oneOf`mo\d+`;
+const YEAR = String.raw`(?: (?:del? |, )?(20[1-4]\d))?`;
+const COUNT = oneOf`\d{1,3}|una?|un par de|an?|one|a couple(?: of)?`;
+const OR_TO = oneOf`o|y|al?|ni|hasta|or|and|to|through|until|-|,`;
+const COMING = oneOf`que (?:viene|entra|sigue)|proximo|siguiente|entrante`;
+const NEXT_WEEK = oneOf`semana ${COMING}|(?:proximo|siguiente|otra) semana|(?:next|following|coming) week`;
+const NEXT_MONTH = oneOf`mes ${COMING}|(?:proximo|siguiente|otro) mes|(?:next|following) month`;
+const STRETCH = String.raw`(?:(${oneOf`
+  principios?|inicios?|comienzos?|primeros(?: dias)?|mediados|mitad|fin(?:es|al|ales)?|ultimos(?: dias)?
+  early|beginning|start|mid|middle|later?|end`}) (?:- |del? |of |in )?(?:la |the )?)`;
+const OF_MONTH = String.raw`(?:${STRETCH}|((?:\dth|ultimo|last) (?:semana|week|quincena|half)) (?:del?|of|in) )`;
+/** After a number, what shows that it is no day of the month. */
+const NOT_DATE = String.raw`(?! (?:am|pm|hs|horas?|oclock|ish|y (?:media|cuarto)|menos (?:cuarto|\d+)|de la (?:manana|tarde|noche)(?! )|in the|${UNIT})(?![^ ]))`;
+
+/** In order: the first rule to read a word keeps it. */
+const RULES: Rule[] = [
+  [phrase`(20\d\d) [-/] (\d\d?) [-/] (\d\d?)`, ([y, m, d], scan) => dated(scan, d, m, y)],
+  [
+    phrase`(\d\d?)(?: [-/] |\.)(\d\d?)(?: [-/] |\.)(20\d\d|[1-4]\d)${NOT_DATE}`,
+    ([a, b, y], scan) => inDigits(scan, a, b, y),
+  ],
+  [phrase`(?<!(?:las|at|y) )(\d\d?) / (\d\d?)${NOT_DATE}`, ([a, b], scan) => inDigits(scan, a, b)],
+  [
+    phrase`(?<=(?:el|del|al|dia|on|fecha) )(\d\d?)(?: - |\.| del )(0?\d|1[0-2])${NOT_DATE}(?! de mo)`,
+    ([a, b], scan) => inDigits(scan, a, b),
+  ],
+  [phrase`([012]?\d|3[01]) - (0\d)${NOT_DATE}`, ([a, b], scan) => inDigits(scan, a, b)],
+
+  // In "5 o 6 de marzo" and "March 5 or 6", one month serves both.
+  [
+    phrase`(?<!(?:las?|at|${MONTH}) )(${DATE})(?= (?:${OR_TO} (?:el |the )?(?:wd\d )?(${DATE}) ){1,3}(?:de |of )?(${MONTH}))`,
+    ([date, other, name], scan) => numberIn(date) < numberIn(other) && dated(scan, date, name),
+  ],
+  [
+    phrase`(?<=(${MONTH}) (${DATE}) (?!,)${OR_TO} (?:the )?)(${DATE})${NOT_DATE}(?! (?:de |of )?mo)`,
+    ([name, other, date], scan) => numberIn(date) > numberIn(other) && dated(scan, date, name),
+  ],
+  [
+    phrase`(?<!(?:las|at) (?=\d+ ${MONTH} \d))(${DATE}) (?:de |of |del mes de |[-/] )?(${MONTH})${YEAR}`,
+    ([d, m, y], scan) => dated(scan, d, m, y),
+  ],
+  [phrase`(${MONTH}) (?:the |el |- )?(${DATE})${NOT_DATE}${YEAR}`, ([m, d, y], scan) => dated(scan, d, m, y)],
+  [
+    phrase`(${DATE}) (?:del? |of )?(?:the )?(?:(este mes|this month|corriente)|${NEXT_MONTH})`,
+    ([date, current], { today }) => one(dayIn(monthOf(today) + (current ? 0 : 1), numberIn(date))),
+  ],
+  [
+    phrase`(\dth|ultimo|last) (wd\d) (?:del?|of|in) (?:the )?(?:(${MONTH})|(${NEXT_MONTH})|mes|este mes|(?:this )?month)`,
+    ([nth = '', day, name, next], scan) => {
+      const which = name ? namedMonth(scan, name) : monthOf(scan.today) + (next ? 1 : 0);
+      const from = /\d/.test(nth) ? firstOf(which) + 7 * (numberIn(nth) - 1) : firstOf(which + 1) - 7;
+      return one(onOrAfter(from, numberIn(day)));
+    },
+  ],
+
+  [phrase`(wd\d) after next`, ([day], scan) => one(dayNamed(scan, day) + 7)],
+  [
+    phrase`(?:pasado|pasao) manana|pasadomanana|(?:day )?after tomorrow|(?<=^|(?:o|para|mejor|,) )pasado(?! (?:el|las?|de|mediodia)\b)`,
+    (_, { today }) => one(today + 2),
+  ],
+  [phrase`week after next|semana despues de la (?:proximo|que viene)`, (_, scan) => week(scan, 2)],
+  [
+    phrase`(?:finde|fin de semana) ${COMING}|(?:proximo|next) (?:finde|fin de semana)`,
+    (_, scan) => weekend(scan, weekdayOf(scan.today) > 5 ? 1 : 0),
+  ],
+  [phrase`otro (?:finde|fin de semana)`, (_, scan) => weekend(scan, 1)],
+  [phrase`finde|fin(?:es)? de semana|week end|este fin(?! de)`, (_, scan) => weekend(scan, 0)],
+  [
+    phrase`${STRETCH}?(?:${NEXT_WEEK}|(?<=la )(?:que viene|proximo)(?=$| [,.?]))`,
+    ([stretch], scan) => week(scan, 1, stretch),
+  ],
+  [
+    phrase`${STRETCH}?(?:esta (?:misma )?semana|this week)|${STRETCH}(?:semana|week)|(?:resto de la|rest of the) (?:semana|week)|en la semana(?! del?\b)`,
+    ([stretch, other], scan) => week(scan, 0, stretch ?? other),
+  ],
+  [
+    phrase`entre ?semana|dias? (?:de semana|habil(?:es)?|laborables?)|weekdays?|during the week|durante la semana`,
+    (_, { today }) => {
+      const monday = mondayOf(today + 2);
+      return { from: Math.max(monday, today), to: monday + 4, frame: 'week' };
+    },
+  ],
+  [
+    phrase`${OF_MONTH}(${MONTH})|(?<=^|(?:en|para|de|durante|hasta|in|for|during|until|next|this|o|or) )(${MONTH})`,
+    ([stretch, weeks, name, alone], scan) => month(scan, namedMonth(scan, name ?? alone), stretch ?? weeks),
+  ],
+  [
+    phrase`${OF_MONTH}?${NEXT_MONTH}`,
+    ([stretch, weeks], scan) => month(scan, monthOf(scan.today) + 1, stretch ?? weeks),
+  ],
+  [
+    phrase`${OF_MONTH}(?:este |this )?(?:mes|month)|este mes|this month`,
+    ([stretch, weeks], scan) => {
+      const days = month(scan, monthOf(scan.today), stretch ?? weeks);
+      return days.from > scan.today + 31 ? month(scan, monthOf(scan.today) + 1, stretch ?? weeks) : days;
+    },
+  ],
+
+  [phrase`(?:otro|following) (wd\d)`, ([day], { today }) => one(mondayOf(today) + 6 + numberIn(day))],
+  [phrase`(?:este|this) (?:mismo )?(wd\d)(?! ${COMING})`, ([day], scan) => weekday(day, scan.today)],
+  [
+    phrase`(?:proximo|siguiente|next|(?:this )?(?:up)?coming) (wd\d)|(wd\d) (?:${COMING}|next|coming)`,
+    ([day, other], scan) => weekday(day ?? other, scan.today + 1),
+  ],
+  [
+    phrase`(wd\d)`,
+    ([day], scan) =>
+      weekday(day, scan.offered.find((one) => weekdayOf(one) === numberIn(day)) ?? scan.today + 1),
+  ],
+  [phrase`hoy(?: mismo)?|today|(?:esta|this)(?= P)|ahora mismo|ya mismo`, (_, { today }) => one(today)],
+  [phrase`manana|tomorrow`, (_, { today }) => one(today + 1)],
+  [phrase`(?:ese(?: mismo)?|mismo) dia|(?:that|same) day`, (_, { focus }) => focus !== null && one(focus)],
+  [
+    phrase`dia (?:siguiente|despues)(?! del?\b)|siguiente dia|al otro dia|(?:next|following) day|day after`,
+    (_, { focus }) => focus !== null && one(focus + 1),
+  ],
+  [
+    phrase`dia (?:anterior|antes)(?! del?\b)|day before|previous day`,
+    (_, { focus }) => focus !== null && one(focus - 1),
+  ],
+  [phrase`navidad|christmas(?: day)?`, (_, { today }) => one(nextDate(today, 25, 12))],
+
+  [
+    phrase`(?<=(?:el|del|al|dia|the|fecha) )(${DATE})${NOT_DATE}(?! (?:one|option|opcion|que|turno|horario|slot|available|appointment|opening|floor|piso|disponible|libre|hueco)\b)`,
+    ([date], scan) => dateAlone(scan, date),
+  ],
+  [phrase`(?<=(?:D|on|for) )(\d\d?th)|(\d\dth)`, ([date, other], scan) => dateAlone(scan, date ?? other)],
+];
+
+function dayNamed({ today }: Scan, word = ''): number {
+  if (word.startsWith('wd')) return onOrAfter(today + 1, numberIn(word));
+  return today + (/manana|tomorrow/.test(word) ? 1 : 0);
+}
+
+const COUNTED: Rule[] = [
+  [
+    phrase`(?:de )?(hoy|manana|wd\d) en (8|15)(?: dias)?`,
+    ([base, count], scan) => one(dayNamed(scan, base) + (count === '8' ? 7 : 14)),
+  ],
+  [
+    phrase`(${COUNT}) (?:(weeks?)|days?) (?:from |on |after )?(?:this )?(today|now|tomorrow|wd\d)`,
+    ([count, weeks, base], scan) => one(dayNamed(scan, base) + numberIn(count) * (weeks ? 7 : 1)),
+  ],
+];
+
+const FROM_NOW = phrase`(?:(en los proximo|within|in the next|over the next)|en|dentro de|in) (?:unos |unas |about |like )?(${COUNT}) (dias?|days?|semanas?|weeks?|mes(?:es)?|months?|fortnight)(?: time)?`;
+
+/** Reads "in 3 days". It runs before measures are hidden, since its number is one too. */
+export function findDaysFromNow(scan: Scan): void {
+  const { sentence, today } = scan;
+  apply(scan, COUNTED);
+  sentence.take(FROM_NOW, 'D', ([, within, count, unit = ''], span) => {
+    const date = today - firstOf(monthOf(today)) + 1;
+    const later = monthOf(today) + numberIn(count);
+    const length = /^d/.test(unit) ? 1 : unit === 'fortnight' ? 14 : 7;
+    const day = /^m/.test(unit)
+      ? (dayIn(later, date) ?? firstOf(later + 1) - 1)
+      : today + numberIn(count) * length;
+    return addDay(scan, span, { from: within ? today : day, to: day, ...(length > 1 && { frame: 'week' }) });
+  });
+}
+
+function addDay(scan: Scan, span: Span, days: Days | null | false): boolean {
+  if (days) scan.mentions.push({ kind: 'day', ...span, ...days });
+  else if (days === null) scan.unread.push(span);
+  return days !== false;
+}
+
+function apply(scan: Scan, rules: Rule[]): void {
+  for (const [pattern, read] of rules)
+    scan.sentence.take(pattern, 'D', (match, span) => addDay(scan, span, read(match.slice(1), scan)));
+}
+
+/** Finds the days that a message names in so many words. */
+export function findDays(scan: Scan): void {
+  apply(scan, RULES);
+}
+
+/** Reads a bare number as a day of the month. */
+export function addDate(scan: Scan, span: Span, word: string): boolean {
+  return addDay(scan, span, dateAlone(scan, word));
+}

@@ -1,0 +1,40 @@
+import { oneOf, phrase, type Sentence } from './sentence.js';
+
+const SPAN = oneOf`dias?|semanas?|mes(?:es)?|anos?|horas?|hs|min|days?|weeks?|months?|years?|hours?`;
+const FEW = oneOf`\d+|una?|un par de|unos|unas|varios|varias|an?|one|a few|a couple(?: of)?|few|several`;
+
+/** What makes the number before it a count or a measure. */
+export const UNIT = oneOf`
+  anos?|anitos?|mes(?:es)?|dias|semanas?|min|segundos|personas?|veces|vez|pesos?|euros?|dolares|lucas|mil|usd|eur|mxn|ars
+  turnos|citas|cuotas|sesiones|unidades|kg|kilos?|km|cm|mg|ml|grados|cuadras|hij[oa]s|nin[oa]s|chic[oa]s|muelas|dientes
+  years?|yrs?|yo|y / o|months?|days|weeks?|people|persons?|kids|children|adults|dollars?|bucks|pounds|quid|percent
+  appointments|slots|sessions|teeth|miles|of us|things|questions|%|\$`;
+
+/** Words of time that name no time to come: greetings, the past, and figures of speech. */
+const NO_TIME = phrase`
+  buen[oa]?s? (?:dias?|tarde|noche)|(?:linda|bonita|feliz|excelente) (?:tarde|noche|semana)|(?:buen|lindo|feliz|bonito) (?:finde|fin de semana|wd\d)
+  (?:good|gd) (?:morning|afternoon|evening|night|day)(?= [,.]|$| (?:i|im|id|can|could|do|is|my|we)\b)|^good (?:morning|afternoon|evening)|^(?:morning|afternoon|evening)(?= [,.] [a-z]+ [a-z]| (?:i|can|could|do)\b)
+  have an? \w+ (?:day|finde|week|evening|afternoon|night|morning)|buena semana
+  (?<=^|[,.] |gracias |ok |dale |bueno |listo |vale |chau |perfecto )hasta (?:manana|luego|pronto)(?=$| [.,]| gracias)
+  (?:ayer|anteayer|antier|anoche|yesterday)(?: (?:(?:a|por|en|de) la )?(?:manana|tarde|noche|morning|afternoon|evening))?(?: (?:a las|at) [\d:.]+)?
+  (?:wd\d|semana|mes|ano|finde) pasad[oa](?! manana)|pasado wd\d|(?<!the )last (?:wd\d|week|month|year|night|finde|time)
+  (?:desde )?hace (?:como |mas de |casi )?${FEW} ${SPAN}|${FEW} ${SPAN} ago|since (?:this |last )?(?:wd\d|morning|mo\d+)
+  (?:the )?(?:last|past) ${FEW} ${SPAN}|toda la noche|all night|24 / 7|24 (?:hs|horas|hours)|hoy en dia
+  (?<=(?:duele|dolor|molesta|sangra|hinchad[oa]|fiebre) ~)desde (?:el wd\d|esta (?:manana|tarde)|hoy|temprano)
+  1th (?:vez|visita|consulta|time|visit|name)|2th (?:opinion|vez|thoughts?)|(?:un|a|one) 2th(?! (?:de|of))
+  (?:naci|nacio|nacimiento|born|dob|birth) ~[\d.]+(?:th)?(?: (?:[/-]|de|of|mo\d+|\d+))*`;
+
+/** Numbers that measure or label something. */
+const NO_DATE = phrase`
+  \$ \d[\d.,]*
+  (?<!(?:las?|at|el|the|wd\d|mo\d+|[/-]) )\d[\d.,]*(?= ${UNIT}(?![^ ]))(?! min (?:past|to|after|para las?)\b)
+  (?<=(?:dni|cuil|cuit|nie|curp|afiliad[oa]|socio|piso|calle|avenida|av|local|consultorio|sala|cancha|mesa|talle|talla|plan|osde|somos|edad|pedido|room|suite|floor|court|table|size|age|aged|order|party of) (?:es |is |number |numero |# )?)\d[\d.,]*(?! (?:hs|am|pm))
+  (?<=(?:hij[oa]|nen[ea]|nin[oa]|bebe|chic[oa]) (?:de|tiene) |(?:son|daughter|kid|child|hes|shes|whos) (?:is )?)\d\d?(?! (?:hs|am|pm|a \d))`;
+
+/** Hides what only looks like a day or a time, and gives the measures among it. */
+export function hideNoise(sentence: Sentence): string[] {
+  sentence.take(NO_TIME, '_');
+  const measures: string[] = [];
+  sentence.take(NO_DATE, '_', ([figure]) => measures.push(figure.replace('$ ', '')) > 0);
+  return measures;
+}

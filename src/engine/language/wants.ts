@@ -1,0 +1,147 @@
+import { type Reading, WANTS, type Want } from './reading.js';
+import { ending, has, oneOf, phrase, type Sentence } from './sentence.js';
+
+/** The words for a booking. */
+export const BOOKING = oneOf`turnos?|turnito|citas?|reservas?|reservacion|consulta|visita|sesion|appointments?|bookings?|reservations?|visit|session|slot`;
+
+const STAFF = oneOf`
+  personas?|humanos?|humana|alguien|secretari[oa]|recepcionista|recepcion|operadora?|asesora?|agente|encargad[oa]|duen[oa]|responsable|gerente|vendedora?|ejecutivo
+  person|humans?|someone|anyone|receptionist|reception|front desk|operator|agent|staff|manager|representative|rep|secretary|owner|team`;
+const COME = oneOf`ir|asistir|acudir|llegar|venir|concurrir|estar|presentarme`;
+const LO = String.raw`(?:me|se|nos)?(?:l[oa]s?)?`;
+const BODY = oneOf`cara|cachete|mejilla|boca|garganta|lengua|face|cheek|jaw|throat|tongue`;
+
+const SIGNS: Record<Want, RegExp> = {
+  emergency: phrase`
+    urgente|urgentemente|urgentisimo|urgencias?|emergencias?|emergency|urgent|urgently|ambulancia|ambulance|911
+    duele (?:\w+ ){0,3}(?:mucho|muchisimo|un monton|horrores|demasiado|horrible|bastante|un buen|un chingo|una banda|a rabiar)
+    doliendo (?:mucho|muchisimo|horrible)|(?:mucho|muchisimo|fuerte|terrible|tremendo) dolor|(?:muero|muriendo|rabiando|llorando|doy mas|puedo mas) del? dolor|aguanto (?:mas )?(?:el|del|este) dolor
+    dolor ~(?:fuerte|fuertisimo|insoportable|terrible|horrible|intenso|tremendo|agudo)|dolor (?:en el|de) pecho|duele el pecho
+    sangra(?:ndo)? (?:mucho|sin parar|un monton)|(?:para|deja) de sangrar|(?:estoy|esta|sigue|sigo) sangrando|mucha sangre|hemorragia|sangrado ~(?:no para|abundante)
+    no (?:puedo|puede) (?:respirar|tragar)|cuesta respirar|falta el aire|se desmayo|me desmaye|convulsion\w*|infarto|flemon|absceso
+    (?:rompio|rompi|partio|parti|quebro|quebre|cayo|salio|tumbaron) (?:un|una|el|la) (?:diente|muela|paleta)|${BODY} ~(?:hinchad[oa]|inflamad[oa]|swollen)|(?:hinchad[oa]|hincho|swollen) ~${BODY}
+    (?:severe|terrible|unbearable|excruciating|extreme|horrible|awful|intense|lot of|lots of|so much|really bad|very bad|serious|chest) (?:\w+ )?(?:pain|toothache)|in agony|killing me
+    hurts? (?:so|really|very|a lot|like|badly|terribly)|really hurts|pain is ~(?:unbearable|terrible|bad|awful)|(?:stop|stopped|keeps|still|is|im|heavy) bleeding|bleeding (?:a lot|heavily|badly)
+    cant (?:breathe|swallow)|passed out|fainted|abscess|knocked out|(?:broke|cracked|knocked) (?:a|my|his|her) (?:\w+ )?tooth`,
+  person: phrase`
+    (?:hablar|charlar|chatear|comunic\w+|contact\w+|pas[ae]\w*|pon\w*|deriv\w+|transfier\w+|transferir\w*|conect\w+) ~(?:con|a|al) (?:(?:un|una|el|la|algun|alguna) )?${STAFF}
+    (?:hablar|comunicarme) (?:directamente )?con (?:el |la )?(?:doctor|dentista|medic[oa])
+    (?:talk|speak|chat|speaking|talking|connect|transfer|put|through) ~(?:to|with) (?:(?:a|an|the|your|some) )?(?:(?:real|live|actual) )?(?:${STAFF}|doctor|dentist)
+    (?:atienda|atender\w*|llame|responda|conteste) (?:un |una )?(?:persona|humano|alguien)|alguien (?:que )?me (?:atienda|llame|puede (?:llamar|atender))|hay (?:alguien|alguna persona|un humano)(?=$| [?.,]| ahi)
+    (?:quiero|necesito|want|need|get me|give me) (?:a |an |un |una )?(?:humano|human|operadora?|operator|asesora?|agente|agent|representative|persona|person)
+    (?:persona|humano) (?:real|de verdad)|ser humano|(?:real|live|actual) (?:person|human|agent)|atencion (?:al cliente|humana|personalizada)|customer (?:service|support)
+    ^(?:(?:un|una|a|con|la|el) )*(?!team|anyone)${STAFF}(?= (?:, )?(?:por favor|please)| [.?]$|$)|llamenme|llamame|llamadme|me (?:pueden|podes|podeis|puede|podrian) llamar|(?:someone|you|please) call me|call me back|no quiero (?:hablar con )?(?:un|una) (?:bot|robot|maquina)`,
+  late: phrase`
+    (?:lleg\w+|voy|vamos|ando|estoy|caigo) ~(?<!(?:la|de|esta) )tarde|(?:voy|vengo|estoy|ando|vamos|estamos) ~(?:demorad|atrasad|retrasad)[oa]s?|me (?:voy a )?(?:demor|atras|retras)(?:o|e|ar|are)
+    (?:con|de) (?:\w+ ){0,2}(?:retraso|demora|atraso)|se me (?:hizo|hace|ha hecho) tarde|(?:\d+ min|media hora) tarde|(?:llego|llegare|estoy ahi|estoy) en (?:unos |como )?\d+(?: min)?(?=$| [,.])|(?:demorar|retrasar|atrasar)me
+    running ~(?:late|behind)|(?:be|im|am|were|arrive|arriving) ~(?:late|delayed)|(?:\d+|few) (?:min )?(?:late|behind)|stuck in traffic|be there in \d+`,
+  move: phrase`
+    (?:reprogram|reagend|recoordin|reschedul|rearrang|rebook|postpon|pospon|posterg|aplaz|reacomod)\w*
+    (?:cambi|mov|muev|corr|recorr|pas|adelant|atras|retras|modific|traslad)(?:ar|er|a|e|as|es|amos|emos|an|en)?(?:me|nos)? (?:(?:el|la|mi|un|una|de|ese|esa|este|esta) )(?:${BOOKING}|hora|horario|fecha|dia|del? (?:las? |hoy|manana|wd\d))(?! de atencion)
+    (?:cambiar|mover|correr|recorrer|pasar|adelantar|atrasar|retrasar|modificar|cambia|move|mueve|corre|pasa|adelanta)(?:me|se)?l[oa](?! (?:a buscar|con)\b)|cambio del? (?:${BOOKING}|hora|horario|fecha|dia)
+    (?:se puede|se podria|podemos|podriamos) (?:cambiar|mover|correr|adelantar|pasar(?= (?:al|para|a (?:otro|las?|manana))\b))|(?:lo|la) (?:(?:pued\w+|pod\w+|quiero|quisiera|necesito|tengo que) )?(?:cambi|mov|muev|corr|pas|adelant)(?:ar|er|as|es|an|en|amos|emos|o|ais|eis)
+    (?:cambiar|mover|pasar|correr|adelantar)(?:me)? (?:\w+ \w+ )?(?:al wd\d|del wd\d|para (?:el|otro|manana|la))|^(?:(?:quiero|necesito|quisiera|puedo|mejor) )?(?:cambiar|mover|adelantar|modificar)(?=$| [,.?]| por favor)
+    (?:move|moving|change|changing|switch|shift|push|swap|bump|bring|amend|modify) (?:(?:my|the|our|this|that|an?) )?(?:\S+ ){0,3}(?:${BOOKING}|time|date|day)(?<!mind \w+)
+    (?:move|change|switch|shift|push|swap|bump|bring) (?:it|that|me|mine|to|(?:my |the )?(?:wd\d|tomorrow|today|\d\S*))|^(?:move|change)(?=$| [,.?]| please)|be (?:moved|changed|pushed)`,
+  cancel: phrase`
+    (?:cancel|anul|suspend)(?:ar|ir|er|a|o|e|en|es|ad|as|an|amos|emos)?${LO}|cancell?ing|cancelacion del? (?:mi )?${BOOKING}|(?:dar|da|dame|den|doy|dale)\w* de baja|call (?:it )?off
+    (?:borr|elimin|quit|liber|baj)(?:ar|a|en|e)(?:me)? (?:el|la|mi) ${BOOKING}|(?:borr|elimin|liber)(?:ar|a|en)(?:me)?l[oa]|(?:delete|remove|drop|scrap) (?:my|the) (?:\S+ )?${BOOKING}
+    no (?:voy|vamos|va) a (?:poder (?:${COME}|(?=[,.]|$))|ir|asistir|acudir)|no (?:voy|vamos) a poder$|no (?:puedo|podre|podemos|podra|puede) (?:ir|asistir|acudir|concurrir)|no (?:ire|asistire|acudire)|(?:al final|ya) no voy|no llego al? (?:la )?${BOOKING}
+    ya no (?:quiero|necesito|ocupo|voy a necesitar) (?:el|la|mi) ${BOOKING}|(?:cant|(?:wont|not going to) be able to|unable to|not going to|wont|no longer) (?:make (?:it|my|the)|come|attend|be there|be coming)|not coming|(?:no longer|dont) need (?:my|the) ${BOOKING}`,
+  waitlist: phrase`
+    lista de espera|en espera|wait(?:ing)? ?list|(?:cancellation|standby) list
+    (?:si|cuando) ~(?:se (?:libera|libere|desocupa|desocupe|cae|abre|hace)|alguien (?:cancela|anula|falta)|cancela alguien|(?:hay|sale|surge|tienen) (?:alguna|una) (?:cancelacion|baja|anulacion)|(?:queda|surge|sale|aparece) (?:algo|algun|un))
+    avis\w+ (?:si|cuando) (?:hay|haya|tenes|tienen|tengan)|if ~(?:opens|frees|comes) up|if (?:someone|anyone) (?:else )?cancels|if ~(?:a|any) cancell?ations?|if ~becomes (?:available|free)`,
+  list: phrase`
+    mis (?:proximo )?${BOOKING}|my (?:upcoming )?(?:appointments|bookings|reservations)|(?:cuando|que hora|que dia|que fecha|con quien|cual) (?:es|era|tengo|tenia|quedo|me toca) ~(?:${BOOKING}|hora)|cuando me toca
+    que ${BOOKING} tengo|tengo (?:algun|alguna|algo) (?:${BOOKING}|agendado|reservado)|(?:saber|ver|decir\w*|confirmar\w*|fijar\w*) si tengo|(?:ver|consultar|revisar|checar|chequear|record\w+|recuerd\w+) ~mi (?:proximo )?${BOOKING}|tengo ${BOOKING} (?:\w+ ){0,3}\?
+    (?:when|whens|what time|what day|which day|what date) ~my (?:\w+ )?${BOOKING}|(?:do|did) i (?:still )?have ~(?:${BOOKING}|booked|scheduled)|(?:what|which) ${BOOKING} do i|am i (?:still )?(?:booked|scheduled|due)|(?:check|see|show|view|remind me of) (?:me )?my (?:next )?${BOOKING}|what ~i (?:got |have )?booked`,
+  confirm: phrase`
+    confirm(?:o|ar|ado|ada|amos|a|ed|ing)?${LO}|ahi (?:estare|estaremos|estoy|voy|nos vemos|estamos)|(?:estare|estaremos|nos vemos) ahi|asistire|(?<!no )ire|si (?:, )?voy(?=$| [,.])|cuent[ae]n? conmigo
+    (?:ill|i will|we will|well|will) be there(?! in)|see you (?:then|there)|im coming|count me in`,
+  book: phrase`
+    (?:reserv|agend)(?:ar|a|o|e|as|an|en|ame|ad|amos)${LO}(?<!(?:mi|la) reserva)|(?<!(?:re|face) )book|schedule(?<!(?:your|the|my) schedule)|reserve|(?:anot|apunt)(?:a|ar)me|(?:fit|squeeze|pencil|get) (?:me|us|him|her) in|put me down
+    (?<!(?:mi|mis|el|del|al|la|las|los|my|the|our|ese|esa|este|esta|tengo|tenia|tengo un|tengo una|i have an?|por|per|sin|de|primer|1th) )(?:turnos?|turnito|citas?|appointments?|booking|reservation|reservacion)
+    (?:sacar|pedir|solicitar|coger|hacer|tomar|programar|concertar|apartar|conseguir|make|set up) (?:el |la |the )?(?:${BOOKING}(?<!consulta)|hora)|(?:das?|dan|dais|dar\w*|dame|quiero|queria|quisiera|necesito|tienen|tenes|teneis|tiene|hay) (?:una )?hora
+    (?:hay|habra|tenes|tienes|tienen|tiene|teneis|tendra\w*|tendri\w+|queda\w*) (?:(?:algun|alguna|un|una) )?(?:lugar|lugarcito|huecos?|huequito|espacios?|cupos?|sitio|chance|disponible|libre|algo (?:libre|disponible|para (?:el|hoy|manana|esta|la)|el|hoy|manana))|disponibilidad|horarios? (?:disponibles?|libres?)
+    openings|an opening|availability|slots?(?<!(?:my|the|that) slot)|(?:anything|something|times?|spots?) (?:available|free|open)|any (?:spots?|space|room)|(?:have|got) anything (?:on|for|wd\d|tomorrow|today|this|next)
+    atenderme|(?:me (?:puede\w*|podri\w+) (?:atender|ver)|que me (?:vea|atienda|revise)n?)(?! (?:un|una|alguien))|(?:to|i) (?:see|visit) (?:a|the) (?:doctor|dentist)|to be seen|(?:to|i) come in`,
+  back_out: phrase`
+    (?:deja|olvida|dejemos|olvide|deje)(?:l[oa]|te)|^(?:no ,? ?)?deja(?=$| [,.]| nomas| asi| gracias)|mejor no(?=$| [,.]| gracias)|no importa(?=$| [,.]| gracias)|ya no(?: quiero| hace falta| gracias)?(?: nada)?(?=$| [,.])|no quiero nada|me arrepenti|ya fue|en otro momento
+    (?:lo dejo|lo dejamos) (?:para|asi|por)|^(?:salir|volver|atras|basta|nada|cancelar|cancela|cancel|stop|exit|quit|back|go back|nothing)(?=$| [.,]$| (?:, )?(?:gracias|thanks))|volver al (?:menu|inicio)|empezar de (?:nuevo|0)
+    never mind|forget (?:it|that|about it)|leave it|dont bother|not anymore|start (?:over|again)|maybe (?:later|another time)|changed my mind(?=$| [.,]$)`,
+  thanks: phrase`gracias|agradezco|agradecid[oa]|muy amable|thanks|thank you|thankyou|appreciate it|appreciated`,
+  greeting: phrase`hola|buenas|buen[oa]?s? (?:dias?|tarde|noche)|^buenos|que tal|que onda|saludos|hi|hello|hey|hiya|howdy|^good (?:morning|afternoon|evening)`,
+};
+
+const NEGATED = ending`
+  (?:no|ni|tampoco) (?:(?:lo|la|me|te|le) )*(?:quiero|queria|necesito|busco|deseo|pedi|dije|estoy pidiendo|estoy buscando|hace falta|voy a|vayan a|vayas a|es|era|tengo|hay)(?: (?:que|para|por|un|una|el|la|ningun|ninguna|sacar|pedir|hacer|lo|me|nada|tan|muy))*
+  no (?:me |se )?(?:lo|la|me)|sin|nada
+  (?:dont|do not|didnt|not|never|isnt|no need)(?: (?:want|need|wish|trying|looking|going|asking|ready|to|for|an?|any|the|really|that|very|in|have|be))*|(?:its|is) no`;
+/** "No canceles" forbids, where "no, cancelalo" orders. */
+const FORBIDS = /^(?:cancel|anul|cambi|reserv|agend|reprogram)e[sn]?\b/;
+/** What makes the rest of a clause a doubt or a matter of policy. */
+const SUPPOSED =
+  /(?:^| )(?:no se si|no estoy segur[oa]|capaz|quizas?|tal vez|a lo mejor|puede que|puede ser que|en caso de|que pasa si|cobran|cuesta|politica|multa|hasta cuando|anticipacion|antelacion|not sure|dont know|might|may|maybe|in case|if i|if we|policy|fee|charge|how late|far in advance)(?: [^ .?]+){0,6} $|(?:^| )si (?:yo |tengo que |necesito )?$/;
+const ASKS_PRICE =
+  /(?:^| )(?:cuanto (?:sale|cuesta|vale|cobran|dura|esta|es)|precio|valor|costo|how much|how long|cost|price)(?: [^ .,?y]+){0,4} $/;
+const ABOUT_EMERGENCIES =
+  /(?:^| )(?:atienden|hacen|tienen|atendeis|teneis|do you (?:do|take|handle|offer|see)) (?:\w+ )?$/;
+
+function verdictOn(want: Want, words: string, before: string): 'wanted' | 'declined' | null {
+  if (want === 'thanks' || want === 'greeting' || want === 'waitlist' || want === 'back_out') return 'wanted';
+  // A pressing message is better taken for an emergency once too often.
+  const doubts = /^(?:cancel|move|late|confirm)$/.test(want) && SUPPOSED.test(before);
+  if (
+    doubts &&
+    !(/(?:^|^\w+ |[,.] )si $/.test(before) && /(?:[aá](?:me)?l[oa]|ar|confirm\w+|^ahi .*)$/.test(words))
+  )
+    return null;
+  if (want === 'book' && ASKS_PRICE.test(before)) return null;
+  if (want === 'emergency' && /^(?:urgencias|emergencias)$/.test(words) && ABOUT_EMERGENCIES.test(before))
+    return null;
+  if (/^(?:no|cant|wont|not) /.test(words) || /^(?:para|deja|aguanto|puedo mas|doy mas|stop)/.test(words))
+    return 'wanted';
+  // "No hay turno?" and "no tengo turno" ask for one.
+  if (want === 'book' && /no (?:hay|tengo|me) (?:\w+ )?$|have (?:an? |any )?$/.test(before)) return 'wanted';
+  if (/no me $/.test(before) && /^(?:pasas|comunicas|cambias)/.test(words)) return 'wanted';
+  const plainNo =
+    /(?:^| )no $/.test(before) &&
+    (FORBIDS.test(words) || /^(?:lleg|voy|confirm[oa]\b|urgent|emergency|asistire|estare)/.test(words));
+  return plainNo || NEGATED.test(before) ? 'declined' : 'wanted';
+}
+
+const ANOTHER_TIME = phrase`otro (?:dia|horario|momento|turno)|otra (?:fecha|hora|cita)|(?:another|different|other) (?:day|time|date)|instead`;
+
+/** What the customer wants of the front desk, and what they say that they do not. */
+export function readWants(sentence: Sentence): Pick<Reading, 'wants' | 'declines'> {
+  const wanted = new Set<Want>();
+  const declined = new Set<Want>();
+  let cancelsOutright = false;
+  for (const want of WANTS)
+    for (const match of sentence.text.matchAll(SIGNS[want])) {
+      const verdict = verdictOn(want, match[0], sentence.before(match.index));
+      if (verdict) (verdict === 'wanted' ? wanted : declined).add(want);
+      if (verdict === 'wanted' && want === 'cancel' && /cancel|anul|baja/.test(match[0]))
+        cancelsOutright = true;
+    }
+  // Somebody who cannot come and asks for another time wants to keep their booking.
+  if (wanted.has('cancel') && !cancelsOutright && (wanted.has('book') || has(sentence.text, ANOTHER_TIME)))
+    wanted.add('move');
+  if (wanted.has('move') && !cancelsOutright) wanted.delete('cancel');
+  if (wanted.has('waitlist') && !/(?:cancelar|cancel|anular) (?:mi|el|la|my)/.test(sentence.text))
+    wanted.delete('cancel');
+  if (wanted.has('move') || wanted.has('cancel')) wanted.delete('list');
+  const another =
+    /\b(?:y|and|otro|otra|nuevo|nueva|another|new)\b/.test(sentence.text) &&
+    /\b(?:sacar|pedir|reserv\w+|agend\w+|book|otro|otra|nuevo|nueva|new)\b/.test(sentence.text);
+  const aboutOne =
+    (['move', 'cancel', 'list', 'late'] as const).some((want) => wanted.has(want)) ||
+    /confirm\w* (?:\w+ )?(?:turno|cita|appointment)/.test(sentence.text);
+  if ((aboutOne && !another) || (declined.has('book') && !/[,.] .*(?:quiero|want)/.test(sentence.text)))
+    wanted.delete('book');
+  return {
+    wants: WANTS.filter((want) => wanted.has(want)),
+    declines: WANTS.filter((want) => declined.has(want) && !wanted.has(want)),
+  };
+}
