@@ -16,10 +16,13 @@ const Delivery = builder.objectRef<DeliveryRow>('Delivery').implement({
       type: Run,
       nullable: true,
       description: 'The turn that wrote it. Null for a reminder or an operator’s message.',
-      resolve: ({ runId }, _, context) => load.run(context, runId),
+      resolve: ({ sourceId }, _, context) => load.run(context, sourceId),
     }),
     channelId: t.exposeID('channelId', { description: 'The channel that it is for.' }),
-    failed: t.exposeBoolean('failed', { description: 'Turno has given up. Otherwise it is still trying.' }),
+    failed: t.boolean({
+      description: 'Turno has given up. Otherwise it is still trying.',
+      resolve: ({ status }) => status === 'failed',
+    }),
     attempts: t.exposeInt('attempts', { description: 'How many tries have failed.' }),
     reason: t.exposeString('lastError', { nullable: true, description: 'Why the last one did.' }),
     problem: t.field({

@@ -23,7 +23,7 @@ export const load = {
   run: byId(({ use, caller }, ids) => use.runs.byIds(caller, ids)),
   deliveriesOfRun: byParent(
     ({ use, caller }, ids) => use.deliveries.ofRuns(caller, ids),
-    ({ runId }) => runId,
+    ({ sourceId }) => sourceId,
   ),
   tokensThisMonth: loader(async ({ use, caller }, ids: readonly string[]) => {
     const spent = await use.reports.tokensThisMonth(caller, ids);

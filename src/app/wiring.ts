@@ -21,6 +21,8 @@ import { ChannelRegistry } from '../core/channels/registry.js';
 import { ConversationEvents } from '../core/conversations/conversation-events.js';
 import { agentConversations } from '../core/conversations/conversations.js';
 import { Deliveries } from '../core/conversations/deliveries.js';
+import { Messages } from '../core/conversations/messages.js';
+import { Routes } from '../core/conversations/routes.js';
 import { Runs } from '../core/conversations/runs.js';
 import { Sessions } from '../core/conversations/sessions.js';
 import { EventLog } from '../core/events/event-log.js';
@@ -109,6 +111,9 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     ownerReplies: () => features.all('ownerReplies'),
     publicUrl,
   });
+  const routes = new Routes(database, registry);
+  const messages = new Messages(database, routes);
+  const deliveries = new Deliveries(database, routes);
   const channels = new Channels(database, coordination, cipher, registry, log);
   // Conversations go last, since features may need to look at them first.
   const agentHooks = (): AgentHooks[] => [
@@ -121,7 +126,19 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   let ownUrl = '';
   const baseUrl = (): string => publicUrl ?? ownUrl;
   const integrationsFolder = config.TURNO_INTEGRATIONS_DIR ?? null;
-  const core = { jobs, models, agents, toolbox, channels, registry, inbox, events, eventLog, features };
+  const core = {
+    jobs,
+    models,
+    agents,
+    toolbox,
+    channels,
+    registry,
+    inbox,
+    messages,
+    events,
+    eventLog,
+    features,
+  };
   for (const feature of FEATURES)
     await features.start(feature, { ...platform, ...core, wake, baseUrl, integrationsFolder });
 
@@ -137,7 +154,13 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     turnLimitMs,
     onCommitted: (turn) => metrics.count(turn),
   });
-  const runner = new Runner(database, coordination, turns, new Outbox(database, registry, events, log), log);
+  const runner = new Runner(
+    database,
+    coordination,
+    turns,
+    new Outbox(database, registry, events, deliveries, log),
+    log,
+  );
   const waiter = new RunWaiter(database, coordination, turnLimitMs);
 
   const authenticator = new Authenticator(database, config.TURNO_ADMIN_TOKEN);
@@ -148,7 +171,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     apiKeys: new ApiKeys(database),
     apiTurns: new ApiTurns(database, inbox, waiter),
     channels,
-    deliveries: new Deliveries(database),
+    deliveries,
     failedJobs: new FailedJobs(database),
     dryRuns: new DryRuns(database, models, toolbox),
     promptTemplates: new PromptTemplates(database, agentHooks),

@@ -13,6 +13,7 @@ import type { ChannelInbox, OwnerReplies } from './channels/origin.js';
 import type { ChannelRegistry } from './channels/registry.js';
 import type { ContactData } from './conversations/contact-data.js';
 import type { ConversationEvents } from './conversations/conversation-events.js';
+import type { Messages } from './conversations/messages.js';
 import type { TurnHooks } from './conversations/turn-hooks.js';
 import type { EventLog } from './events/event-log.js';
 import type { ModelSource } from './providers/model-source.js';
@@ -61,6 +62,7 @@ export interface FeatureNeeds {
   inbox: ChannelInbox;
   events: ConversationEvents;
   eventLog: EventLog;
+  messages: Messages;
   features: RunningFeatures;
   /** Has the turn path look at a conversation now, as after queueing a message in it. */
   wake(conversationId: string, tenantId: string): void;

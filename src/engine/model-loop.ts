@@ -11,6 +11,7 @@ import {
   type ToolSpec,
 } from './model.js';
 import { conversation, systemPrompt } from './prompt.js';
+import { withReferences } from './references.js';
 import { type ModelStep, refusedCall, type ToolRequest, type ToolStep } from './steps.js';
 import type { Ports, Turn } from './turn-types.js';
 
@@ -91,9 +92,8 @@ async function askModel(turn: Turn, ports: Ports, stage: StageControls): Promise
   throwIfTimedOut(ports);
   if (onlyImages && images.length === 0) throw new TurnFailure('no_text', 'The image could not be fetched.');
   const unopened = turn.message.attachments.filter(({ kind }) => kind === 'image').length > images.length;
-  const text = unopened
-    ? `${turn.message.text}\n\n[The customer also sent an image that could not be opened.]`
-    : turn.message.text;
+  const said = withReferences(turn.message.text, turn.message);
+  const text = unopened ? `${said}\n\n[The customer also sent an image that could not be opened.]` : said;
 
   const started = performance.now();
   const durationMs = (): number => Math.round(performance.now() - started);

@@ -6,6 +6,9 @@ const ENGLISH = {
   maxSteps: "Sorry, I couldn't finish that. Could you ask for one thing at a time?",
   throttled: "You're sending messages faster than I can read them. Please wait a minute and write again.",
   handoff: "I've asked a person from our team to help you. They will answer here.",
+  expired: 'That option has expired. Please tell me what you need.',
+  edited:
+    'I saw your edit, but I had already gone on with the first text. If something should change, please tell me in a new message.',
   partlyDone: "Sorry, I couldn't finish. This part is done, so there is no need to ask for it again:",
 };
 
@@ -21,6 +24,9 @@ const SPANISH: Record<TextName, string> = {
   throttled:
     'Estás enviando mensajes más rápido de lo que puedo leerlos. Espera un minuto y escribe de nuevo.',
   handoff: 'Ya avisé a una persona de nuestro equipo. Te responderá por aquí.',
+  expired: 'Esa opción ya caducó. Dime qué necesitas, por favor.',
+  edited:
+    'Vi tu corrección, pero ya había seguido con el primer texto. Si hay que cambiar algo, dímelo en un mensaje nuevo.',
   partlyDone: 'Perdón, no pude terminar. Esto ya quedó hecho, así que no hace falta pedirlo otra vez:',
 };
 

@@ -3,6 +3,7 @@ import type { CompiledAgent } from './agent.js';
 import type { FlowState } from './flow/state.js';
 import type { PastTurn } from './history.js';
 import type { Image, Model, ToolSpec } from './model.js';
+import type { References } from './references.js';
 import type { ToolRequest, ToolStep, Trace, TranscriptStep } from './steps.js';
 import type { Languages } from './texts.js';
 
@@ -41,7 +42,7 @@ export interface Turn {
   agent: CompiledAgent;
   agentName: string;
   /** The engine changes the rest as it goes, so a turn that fails keeps what it has done. */
-  message: { text: string; language: string | null; attachments: Attachment[] };
+  message: { text: string; language: string | null; attachments: Attachment[] } & References;
   flow: FlowState;
   replies: Reply[];
   trace: Trace;

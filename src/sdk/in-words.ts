@@ -6,3 +6,9 @@ export function labelled(
   const known = details.filter((detail) => detail || detail === 0);
   return known.length > 0 ? `${label}: ${known.join(', ')}` : '';
 }
+
+/** The place in the list, from 0, that `2`, `2.`, `2)` or the keycap emoji picks. Null for any other text. */
+export function typedIndex(text: string): number | null {
+  const number = /^(\d{1,3})(?:[.)]|\ufe0f?\u20e3)?$/.exec(text.trim())?.[1];
+  return number ? Number(number) - 1 : null;
+}

@@ -78,7 +78,7 @@ export async function gatherBurst(
     const [first, ...later] = await read();
     if (!first) return alone(message);
     const { rest, waitMs } = await gather(first, later, burstMs, isFree);
-    if (waitMs <= 0 || later.length + 1 >= MAX_MESSAGES) return merge(first, rest);
+    if (waitMs <= 0 || later.length + 1 >= MAX_MESSAGES) return merge(message, rest);
     // In slices, so that a message which ends the burst is not kept waiting.
     await pause(Math.min(waitMs + 1, 500));
   }
@@ -123,7 +123,9 @@ async function gather(
     const quick = quickMs > 0 && joined === index && last.ageMs - part.ageMs <= quickMs;
     // A text can overtake an album's items. It joins them if another item follows.
     const overtook = albumItem !== undefined && !album;
-    if (part.throttled || !sameSender || !(sameAlbum || ((quick || overtook) && (await isFree(part))))) {
+    // A turn is told only what its first message refers to.
+    const joins = sameAlbum || ((quick || overtook) && !part.refers && (await isFree(part)));
+    if (part.throttled || !sameSender || !joins) {
       return { rest: later.slice(0, joined), waitMs: 0 };
     }
     if (!sameAlbum && !quick) continue;

@@ -1,14 +1,20 @@
 import { createHash } from 'node:crypto';
 import type { ChannelInbox, Origin } from '../core/channels/origin.js';
+import { keyOfDelivery } from '../core/conversations/outgoing.js';
+import type { Refers } from '../core/conversations/referred.js';
 import type { Database } from '../platform/database.js';
 import { languageTag } from '../platform/input.js';
+import type { Receipt } from '../sdk/channel.js';
 import { type InboundMessage, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
 import { cutText, storableText } from '../sdk/storable.js';
 import { type Batched, batched } from './batch.js';
 import { type Accepted, accept, type Incoming, type Storable } from './sql/accept.js';
-import { deliveryFailed, lastHeardFrom, moveChat } from './sql/channel-news.js';
+import { lastHeardFrom, moveChat, textOf } from './sql/channel-news.js';
+import { markFailed, markReceived } from './sql/reports.js';
 
 const MAX_NAME_LENGTH = 200;
+/** Of a quote's text, and of each part of a referral. */
+const MAX_REFERRED_LENGTH = 4096;
 /** An index entry holds about 2,700 bytes, and a UTF-16 unit can take three. */
 const MAX_ID_LENGTH = 700;
 
@@ -32,7 +38,8 @@ export class Inbox implements ChannelInbox {
     return accepted;
   }
 
-  async fromChannel(origin: Origin, messages: InboundMessage[]): Promise<void> {
+  async fromChannel(origin: Origin, given: InboundMessage[]): Promise<void> {
+    const messages = given.some(({ edits }) => edits) ? await this.withoutIdleEdits(origin, given) : given;
     if (messages.length === 0) return;
     await this.accept(
       messages.map((message) => ({
@@ -45,6 +52,8 @@ export class Inbox implements ChannelInbox {
         text: message.text,
         attachments: message.attachments,
         pressedButton: message.pressedButton,
+        serviceId: message.serviceId,
+        refers: refersOf(message),
         dedupeKey: `${origin.account}:${message.dedupeKey}`,
         audience: 'customer',
         version: null,
@@ -62,8 +71,51 @@ export class Inbox implements ChannelInbox {
   }
 
   deliveryFailed(origin: Origin, deliveryId: string, reason: string): Promise<void> {
-    return deliveryFailed(this.database, origin, deliveryId, storableText(reason));
+    return markFailed(this.database, origin, deliveryId, storableText(reason));
   }
+
+  async receipts(origin: Origin, receipts: Receipt[]): Promise<void> {
+    for (const receipt of receipts)
+      await markReceived(this.database, origin, { ...receipt, serviceId: storableId(receipt.serviceId) });
+  }
+
+  /** A service may report an edit when only something else has changed, such as a link's preview. */
+  private async withoutIdleEdits(origin: Origin, messages: InboundMessage[]): Promise<InboundMessage[]> {
+    const kept: InboundMessage[] = [];
+    for (const message of messages) {
+      const { chat, edits, text } = message;
+      const before =
+        edits &&
+        (kept.findLast((earlier) => earlier.chat === chat && (earlier.edits ?? earlier.serviceId) === edits)
+          ?.text ??
+          (await textOf(this.database, origin, chat, storableId(edits))));
+      if (!edits || before !== text) kept.push(message);
+    }
+    return kept;
+  }
+}
+
+const tidy = (text: string | undefined): string | undefined =>
+  text ? cutText(storableText(text), MAX_REFERRED_LENGTH) : undefined;
+
+/** Undefined for the many messages that refer to nothing. */
+function refersOf({ quoted, button, edits, referral }: InboundMessage): Refers | undefined {
+  if (!quoted && !button && !edits && !referral) return undefined;
+  const pressed = button && button.index >= 0 && button.index < 1000 && keyOfDelivery(button.deliveryId);
+  return {
+    quoted: quoted && {
+      serviceId: quoted.serviceId && storableId(quoted.serviceId),
+      text: tidy(quoted.text),
+    },
+    button: pressed ? { ...pressed, index: Math.trunc(button.index) } : undefined,
+    edits: edits && storableId(edits),
+    referral: referral && {
+      id: tidy(referral.id),
+      title: tidy(referral.title),
+      body: tidy(referral.body),
+      url: tidy(referral.url),
+    },
+  };
 }
 
 /** A message that the database refused would be delivered again and again, and block its chat. */
@@ -82,12 +134,15 @@ function storable(message: Incoming): Storable {
     perMinute: message.perMinute,
     pressedButton: message.pressedButton,
     dedupeKey: message.dedupeKey && storableId(message.dedupeKey),
+    serviceId: message.serviceId && storableId(message.serviceId),
+    refers: message.refers,
     text: cutText(text, MAX_MESSAGE_LENGTH),
     truncated: text.length > MAX_MESSAGE_LENGTH,
-    attachments: message.attachments.map(({ kind, ref, mimeType, album }) => ({
+    attachments: message.attachments.map(({ kind, ref, mimeType, album, name }) => ({
       kind,
       ref: ref && storableText(ref),
       mimeType: mimeType && storableText(mimeType),
+      name: name && cutText(storableText(name), MAX_NAME_LENGTH),
       album: album && storableText(album),
     })),
     sender: {

@@ -1,5 +1,7 @@
 import type { ChannelRegistry } from '../core/channels/registry.js';
 import type { ConversationEvents } from '../core/conversations/conversation-events.js';
+import type { Deliveries } from '../core/conversations/deliveries.js';
+import { deliveryIdOf } from '../core/conversations/outgoing.js';
 import type { Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
@@ -8,23 +10,23 @@ import { backoffMs } from '../platform/waiting.js';
 import type { SendResult } from '../sdk/channel.js';
 import { type Batched, batched } from './batch.js';
 import { replyParts } from './reply-parts.js';
-import { deliveryIdOf } from './sql/channel-news.js';
 import type { WaitingReply, Work } from './sql/load-work.js';
-import { markPartsSent, markSent, markUnsent, type ReplyKey } from './sql/mark-replies.js';
+import { markPartsSent, markSent, markUnsent, type ReplyKey, type SentReply } from './sql/mark-replies.js';
 
 type Mark = <Result>(statement: () => Promise<Result>) => Promise<Result>;
 
 /** The last step of the turn path: replies leave in order, and are marked once they have. */
 export class Outbox {
-  private readonly markSent: Batched<ReplyKey, void>;
+  private readonly markSent: Batched<SentReply, void>;
 
   constructor(
     private readonly database: Database,
     private readonly registry: ChannelRegistry,
     private readonly events: ConversationEvents,
+    private readonly deliveries: Deliveries,
     private readonly log: Log,
   ) {
-    this.markSent = batched((keys) => markSent(database, keys));
+    this.markSent = batched((replies) => markSent(database, replies));
   }
 
   /** Returns whether all are out of the way, sent or failed. If not, later replies must wait behind them. */
@@ -33,15 +35,13 @@ export class Outbox {
     const mark: Mark = (statement) => this.database.retry(statement, { stop });
     for (const waiting of replies) {
       if (!waiting.due) return false;
-      const key = {
-        conversationId: work.conversationId,
-        revision: waiting.revision,
-        position: waiting.position,
-      };
+      const { sourceId, position, round } = waiting;
+      const key = { conversationId: work.conversationId, sourceId, position, round };
       const result = await this.send(work.chat, key, waiting, lease, mark);
       if (!result) return false;
       if (result.outcome === 'sent') {
-        await mark(() => this.markSent(key, work.tenantId));
+        const sent = { key, serviceId: result.serviceId, shown: result.asTemplate };
+        await mark(() => this.markSent(sent, work.tenantId));
         // A page reads its replies from the transcript, so this is their way out.
         if (!(await this.registry.can(waiting.channelId, 'push')))
           this.events.announce(work.conversationId, { type: 'changed' });
@@ -58,7 +58,7 @@ export class Outbox {
     return true;
   }
 
-  /** Null when the lease ran out, since another process may then be sending the same reply. */
+  /** Null when the reply is not this holder's to mark any more: the lease ran out, or it was moved or withdrawn. */
   private async send(
     chat: string,
     key: ReplyKey,
@@ -67,7 +67,10 @@ export class Outbox {
     mark: Mark,
   ): Promise<SendResult | null> {
     const channel = await this.registry.find(waiting.channelId);
-    if (!channel) return { outcome: 'failed', reason: 'The channel was disconnected.' };
+    if (!channel) {
+      const moved = await mark(() => this.deliveries.reroute(key));
+      return moved ? null : { outcome: 'failed', reason: 'The channel was disconnected.' };
+    }
     const { adapter } = channel;
     if (!adapter)
       return { outcome: 'retry', reason: "The channel's token cannot be read. Connect it again." };
@@ -77,8 +80,9 @@ export class Outbox {
         if (index < waiting.partsSent) continue;
         if (!lease.held()) return null;
         const result = await adapter.send(chat, part, deliveryIdOf(waiting));
-        if (result.outcome !== 'sent' || result.asTemplate) return result;
-        if (index < parts.length - 1) await mark(() => markPartsSent(this.database, key, index + 1));
+        if (result.outcome !== 'sent' || result.asTemplate || index === parts.length - 1) return result;
+        const sent = { key, serviceId: result.serviceId };
+        if (!(await mark(() => markPartsSent(this.database, sent, index + 1)))) return null;
       }
       return { outcome: 'sent' };
     } catch (error) {

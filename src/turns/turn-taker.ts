@@ -16,6 +16,7 @@ import { forTenant } from '../platform/tenant-work.js';
 import { type Batched, batched } from './batch.js';
 import { alone, gatherBurst } from './burst.js';
 import { FencedOut, Journal, type Retry } from './journal.js';
+import { type Understood, understand } from './references.js';
 import { type Beginning, begin, uncount } from './sql/begin.js';
 import { commit, type FinishedTurn } from './sql/commit.js';
 import { loadHistory } from './sql/load-history.js';
@@ -90,15 +91,22 @@ export class TurnTaker {
     }
   }
 
-  private async run(work: Work, message: WaitingMessage, stop: AbortSignal): Promise<Committed> {
+  private async run(work: Work, waiting: WaitingMessage, stop: AbortSignal): Promise<Committed> {
     const { database, turnLimitMs } = this.setup;
     const { conversationId, tenantId, agentId, audience } = work;
-    const { seq, contactId, language } = message;
-    const { agent, version } = await this.versionFor(work, message);
-    const running = runningSession(work, message, agent);
-    const flow = running && message.flow ? afterNotice(message.flow, message.noticeSeq) : newFlowState();
-    const refusal = declined(work, message, { customer: language, agent: agent.config.language });
-    const setAside = message.tries >= MAX_TRIES;
+    const { seq, contactId, language } = waiting;
+    const { agent, version } = await this.versionFor(work, waiting);
+    const running = runningSession(work, waiting, agent);
+    const place = running && waiting.flow ? afterNotice(waiting.flow, waiting.noticeSeq) : newFlowState();
+    const setAside = waiting.tries >= MAX_TRIES;
+    const declining = declined(work, waiting, { customer: language, agent: agent.config.language });
+    const understood: Understood =
+      waiting.refers && !declining && !setAside
+        ? await understand(database, agent, place, waiting)
+        : { message: waiting, flow: place, references: { about: waiting.noticeAbout ?? undefined } };
+    const { message, flow, references } = understood;
+    // A turn that has already written something is finished, whatever has happened to its button since.
+    const refusal = declining ?? (message.steps.length === 0 ? understood.answer : undefined);
     const { throughSeq, ...said } =
       refusal || (setAside && message.throughSeq === null)
         ? alone(message)
@@ -120,7 +128,7 @@ export class TurnTaker {
     const turn: Turn = {
       agent,
       agentName: work.agentName,
-      message: { ...said, language },
+      message: Object.assign(said, references, { language }),
       flow,
       replies: [],
       trace,
@@ -171,7 +179,7 @@ export class TurnTaker {
     { work, turn, retry, clock }: TurnContext,
     finished: FinishedTurn,
   ): Promise<Committed> {
-    const { message, revision } = finished;
+    const { message } = finished;
     const { database } = this.setup;
     let locked = false;
     const store = async (): Promise<number | null> => {
@@ -208,7 +216,7 @@ export class TurnTaker {
     if (work.handedOff || outcome.handoff || silent) {
       this.setup.events.announce(work.conversationId, { type: 'changed' });
     }
-    const unsent = { runId, revision, partsSent: 0, attempts: 0, due: true };
+    const unsent = { sourceId: runId, round: 0, partsSent: 0, attempts: 0, due: true };
     return {
       replies: channelId
         ? outcome.replies.map((reply, position) => ({ ...unsent, channelId, position, reply }))

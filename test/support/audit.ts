@@ -24,7 +24,7 @@ export function settled(gateway) {
   return eventually(async () => {
     const unfinished = await gateway.sql(
       `select 'a message' as work from inbox
-       union all select 'a reply' from outbox where not failed
+       union all select 'a reply' from outbox
        union all select kind from jobs where run_at <= now() or claim is not null`,
     );
     expect(unfinished).toEqual([]);

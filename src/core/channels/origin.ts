@@ -17,7 +17,7 @@ export interface ChannelInbox {
   moveChat(origin: Origin, from: string, to: string): Promise<void>;
   lastHeardFrom(origin: Origin, chat: string): Promise<Date | null>;
   deliveryFailed(origin: Origin, deliveryId: string, reason: string): Promise<void>;
-  receipts?(origin: Origin, receipts: Receipt[]): Promise<void>;
+  receipts(origin: Origin, receipts: Receipt[]): Promise<void>;
 }
 
 /** How a feature learns that the business answered a chat from its own phone. */

@@ -153,7 +153,7 @@ export class ChannelRegistry {
         moveChat: (from, to) => inbox.moveChat(origin, from, to),
         lastHeardFrom: (chat) => inbox.lastHeardFrom(origin, chat),
         deliveryFailed: (deliveryId, reason) => inbox.deliveryFailed(origin, deliveryId, reason),
-        receipts: async (receipts) => inbox.receipts?.(origin, receipts),
+        receipts: (receipts) => inbox.receipts(origin, receipts),
         file: async (id) => (await this.setup.file?.(row.tenantId, id)) ?? null,
         async ownerReplied(message) {
           for (const feature of ownerReplies()) await feature.ownerReplied(origin, message);

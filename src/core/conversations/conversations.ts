@@ -2,6 +2,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
 import type { AgentHooks } from '../agents/hooks.js';
 import { Conversation } from './entities.js';
+import { deleteOutgoingSql } from './outgoing.js';
 
 /** The `order by` of every statement that locks several conversations, so that no two deadlock. */
 export const LOCK_ORDER = 'agent_id, external_type, external_ref, audience';
@@ -36,8 +37,9 @@ export async function deleteConversations(
        gone_sessions as (delete from sessions where conversation_id in (select id from gone) returning id),
        gone_runs as (delete from runs where session_id in (select id from gone_sessions)),
        gone_messages as (delete from messages where conversation_id in (select id from gone)),
-       gone_inbox as (delete from inbox where conversation_id in (select id from gone))
-     delete from outbox where conversation_id in (select id from gone)`,
+       gone_inbox as (delete from inbox where conversation_id in (select id from gone)),
+       ${deleteOutgoingSql('conversation_id in (select id from gone)')}
+     select`,
     [tenantId, ids],
     em,
   );

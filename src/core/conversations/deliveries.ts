@@ -1,50 +1,127 @@
-import { LockMode } from '@mikro-orm/postgresql';
+import type { EntityManager, FilterQuery } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
-import { notFound, refusal } from '../../platform/errors.js';
+import { notFound, refusal, TurnoError } from '../../platform/errors.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { Channel } from '../channels/entities.js';
 import { Delivery } from './entities.js';
-import { renewNotice } from './notices.js';
+import { keyOfEntry, type OutgoingKey } from './outgoing.js';
+import type { Routes } from './routes.js';
 
-/** Lists the replies that have not left, and retries those that failed. */
+// A notice comes to follow the customer's latest message, so it closes a question that was asked meanwhile.
+// `round` keeps the marks of the earlier try from counting for this one.
+const QUEUE_AGAIN = `
+  with conversation as (select last_seq from conversations where id = $4 for no key update),
+  again as (
+    update outgoing set status = 'queued', round = round + 1, attempts = 0, unresolved = false, sent_whole = false,
+      early_receipts = null, last_error = null, last_problem = null,
+      shown = case when reply ->> 'text' = '' then shown end,
+      parts_sent = case when channel_id = $5 then parts_sent else 0 end,
+      seq = case when kind = 'notice' then last_seq else seq end,
+      conversation_id = $4, channel_id = $5
+    from conversation where (source_id, position) = ($1, $2) and status = $6 returning tenant_id
+  ),
+  left_behind as (
+    delete from outbox where (conversation_id, source_id, position) = ($3, $1, $2) and exists (select from again))
+  insert into outbox (conversation_id, tenant_id, source_id, position) select $4, tenant_id, $1, $2 from again returning 1`;
+
+type Way = Pick<Delivery, 'conversationId' | 'channelId'>;
+
+/** Lists the messages that have not left, and sends again or dismisses those that failed. */
 export class Deliveries {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly routes: Routes,
+  ) {}
 
   async failed(caller: Caller, page: PageRequest): Promise<Page<Delivery>> {
     requireRole(caller, 'operator');
-    return findPage(this.database.em(), Delivery, { tenantId: caller.tenantId, failed: true }, page);
+    return findPage(this.database.em(), Delivery, { tenantId: caller.tenantId, unresolved: true }, page);
   }
 
   async ofRuns(caller: Caller, runIds: readonly string[]): Promise<Delivery[]> {
     requireRole(caller, 'operator');
-    const where = { tenantId: caller.tenantId, runId: { $in: [...runIds] } };
-    return this.database.em().find(Delivery, where, { orderBy: { position: 'asc' } });
+    return this.database
+      .em()
+      .find(
+        Delivery,
+        { tenantId: caller.tenantId, sourceId: { $in: [...runIds] }, status: { $in: ['queued', 'failed'] } },
+        { orderBy: { position: 'asc' } },
+      );
   }
 
-  /** Puts a failed reply back in the outbox, where the next sweep finds it. */
+  /** Puts a failed message at the end of its conversation's queue, where the next sweep finds it. */
   async retry(caller: Caller, id: string): Promise<Delivery> {
-    requireRole(caller, 'operator');
-    const { tenantId } = caller;
     return this.database.transaction(async (em) => {
-      const where = { tenantId, id: idOrNothing(id), failed: true };
-      const delivery = await em.findOne(Delivery, where, { lockMode: LockMode.PESSIMISTIC_WRITE });
-      if (!delivery) throw notFound('failed delivery', id);
-      if (await em.count(Channel, { tenantId, id: delivery.channelId, state: 'disconnected' })) {
+      const delivery = await findFailed(em, caller, id);
+      const { tenantId, channelId } = delivery;
+      const connected = await em.count(Channel, { tenantId, id: channelId, state: { $ne: 'disconnected' } });
+      const way = connected ? delivery : await this.otherWay(em, delivery);
+      if (!way) {
         throw refusal(
           'conflict',
           'channel_disconnected',
           "This reply's channel is disconnected. Connect it again first.",
         );
       }
-      await renewNotice(this.database, em, tenantId, delivery.runId);
-      return em.assign(delivery, {
-        failed: false,
-        attempts: 0,
-        queuedAt: new Date(),
-        nextAttemptAt: new Date(),
-      });
+      if (!(await this.queueAgain(em, delivery, way))) throw notFound('failed delivery', id);
+      return em.refreshOrFail(delivery);
     });
   }
+
+  /** Takes a failed message off the list. The transcript still shows that it failed. */
+  async dismiss(caller: Caller, id: string): Promise<Delivery> {
+    const em = this.database.em();
+    const delivery = await findFailed(em, caller, id);
+    const { sourceId, position } = delivery;
+    await em.nativeUpdate(Delivery, { sourceId, position }, { unresolved: false });
+    return em.assign(delivery, { unresolved: false });
+  }
+
+  /** For a waiting message whose channel has gone. False when it is no notice, or nothing else reaches its contact. */
+  reroute({ sourceId, position }: OutgoingKey): Promise<boolean> {
+    return this.database.transaction(async (em) => {
+      const delivery = await em.findOne(Delivery, { sourceId, position, status: 'queued' });
+      const way = delivery && (await this.otherWay(em, delivery));
+      return Boolean(way && (await this.queueAgain(em, delivery, way)));
+    });
+  }
+
+  /** A reply belongs to its chat. A notice is for a person, wherever they can be reached by now. */
+  private async otherWay(em: EntityManager, delivery: Delivery): Promise<Way | null> {
+    const { tenantId, contactId, channelId, kind, reply } = delivery;
+    if (kind !== 'notice' || !contactId) return null;
+    const old = await em.findOne(Channel, { tenantId, id: channelId });
+    const route = await this.routes.find(em, {
+      tenantId,
+      contactId,
+      agentId: old?.agentId,
+      account: old && `${old.kind}:${old.accountId}`,
+      needsTemplates: Boolean(reply.template && !reply.text),
+    });
+    if (route instanceof TurnoError) return null;
+    // Another agent speaks for the old one only through the account that it has inherited.
+    if (route.agentId !== old?.agentId && route.account !== `${old?.kind}:${old?.accountId}`) return null;
+    return { channelId: route.channelId, conversationId: await this.routes.open(em, tenantId, route) };
+  }
+
+  private async queueAgain(em: EntityManager, delivery: Delivery, way: Way): Promise<boolean> {
+    const { sourceId, position, conversationId, status } = delivery;
+    const values = [sourceId, position, conversationId, way.conversationId, way.channelId, status];
+    return (await this.database.query(QUEUE_AGAIN, values, em)).length > 0;
+  }
+}
+
+/** By its id in the list of failures, or by that of its entry in a transcript. */
+async function findFailed(em: EntityManager, caller: Caller, id: string): Promise<Delivery> {
+  requireRole(caller, 'operator');
+  const entry = keyOfEntry(id);
+  const names: FilterQuery<Delivery>[] = [
+    { id: idOrNothing(id), unresolved: true },
+    ...(entry ? [entry] : []),
+  ];
+  const delivery = await em.findOne(Delivery, { tenantId: caller.tenantId, status: 'failed', $or: names });
+  if (!delivery) throw notFound('failed delivery', id);
+  return delivery;
 }

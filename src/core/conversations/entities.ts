@@ -5,6 +5,8 @@ import type { Reason, RunPath, RunStatus } from '../../engine/turn-types.js';
 import { tenantRow } from '../../platform/columns.js';
 import type { Attachment, ExternalType, Reply } from '../../sdk/message.js';
 import { type Problem, problem } from '../../sdk/problem.js';
+import type { DeliveryStatus, OutgoingKind } from './outgoing.js';
+import type { Refers } from './referred.js';
 
 // The statements in `src/turns/sql` write these rows. The entities are how everything else reads them.
 
@@ -85,6 +87,7 @@ export const Message = defineEntity({
     text: p.text(),
     pressedButton: p.boolean(),
     attachments: p.json<Attachment[]>(),
+    refers: p.json<Refers>().nullable(),
     throttled: p.boolean(),
     truncated: p.boolean(),
     /** The first message of the burst that it was answered with. */
@@ -119,23 +122,30 @@ export const Run = defineEntity({
 });
 export type Run = InferEntity<typeof Run>;
 
-/** A reply that has not left yet, or has failed to. Its row goes when it is sent. */
+/** A message to a customer, with how far it has come. See `outgoing.ts`. */
 export const Delivery = defineEntity({
   name: 'Delivery',
-  tableName: 'outbox',
+  tableName: 'outgoing',
   properties: (p) => ({
-    ...tenantRow,
+    /** Its id in the list of failures. Only those that are listed can be found by it. */
+    id: p.uuid(),
+    /** The run that wrote it, or else an id of its own. */
+    sourceId: p.uuid().primary(),
+    position: p.integer().primary(),
+    tenantId: p.uuid(),
+    conversationId: p.uuid(),
+    contactId: p.uuid().nullable(),
+    /** Null only for one that was sent: by the API, or outside a turn by an earlier release. */
     channelId: p.uuid(),
-    /** Or a notice's id. */
-    runId: p.uuid(),
-    position: p.integer(),
+    kind: p.text().$type<OutgoingKind>(),
     reply: p.json<Reply>(),
+    status: p.text().$type<DeliveryStatus>(),
+    /** It has failed, and nobody has sent it again or dismissed it. */
+    unresolved: p.boolean(),
     attempts: p.integer(),
     lastError: p.text().nullable(),
     lastProblem: p.json<Problem>().nullable(),
-    failed: p.boolean(),
-    nextAttemptAt: p.datetime(),
-    queuedAt: p.datetime(),
+    createdAt: p.datetime(),
   }),
 });
 export type Delivery = InferEntity<typeof Delivery>;

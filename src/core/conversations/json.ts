@@ -101,13 +101,25 @@ export function conversationJson(row: Conversation) {
   };
 }
 
-export function transcriptEntryJson({
-  from,
-  author,
-  text,
-  buttons,
-  attachments,
-  createdAt,
-}: TranscriptEntry) {
-  return { from, author, text, buttons, attachments, created_at: createdAt };
+export function transcriptEntryJson(entry: TranscriptEntry) {
+  const { id, from, author, text, buttons, attachments, location, delivery, about, quoted, edits, referral } =
+    entry;
+  return {
+    id,
+    from,
+    author,
+    text,
+    buttons,
+    attachments,
+    // Most entries have none of these, and a long transcript should not say so each time.
+    file_names: entry.fileNames.length > 0 ? entry.fileNames : undefined,
+    location: location ?? undefined,
+    delivery: delivery ? { status: delivery.status, reason: delivery.reason } : undefined,
+    service_id: entry.serviceId ?? undefined,
+    about: about ?? undefined,
+    quoted: quoted ?? undefined,
+    edits: edits ?? undefined,
+    referral: referral ?? undefined,
+    created_at: entry.createdAt,
+  };
 }

@@ -1,7 +1,62 @@
+import type { About } from '../../engine/references.js';
 import type { Database } from '../../platform/database.js';
-import type { Attachment } from '../../sdk/message.js';
+import type { Attachment, Location, Referral, Reply } from '../../sdk/message.js';
+import type { Problem } from '../../sdk/problem.js';
+import { storedProblem } from '../channels/entities.js';
+import { type DeliveryStatus, ENTRY_ID, keyOfEntry, type OutgoingKind } from './outgoing.js';
+import { type Referred, referredSql } from './referred.js';
 
 export const SPEAKERS = ['customer', 'agent', 'operator'] as const;
+
+/** One message of a conversation as `saidSql` gives it, from either side. */
+export interface Said {
+  id: string;
+  kind: 'customer' | OutgoingKind;
+  /** A customer's message's own id, which its run and that run's replies have too. */
+  sourceId: string;
+  /** The number of the customer's message that it is, answers, or follows. */
+  seq: number;
+  /** A customer's has only a text. */
+  content: Reply;
+  attachments: Attachment[];
+  author: string | null;
+  about: About | null;
+  referred: Referred | null;
+  dedupeKey: string | null;
+  serviceId: string | null;
+  delivery: {
+    status: DeliveryStatus;
+    reason: string | null;
+    problem: Problem | null;
+    unresolved: boolean;
+  } | null;
+  createdAt: string;
+}
+
+/**
+ * The one query that reads messages: the newest `limit` for which `where` holds, newest first. `where` is SQL about
+ * `conversation_id`, `seq` and `created_at`. Each side gives its own newest, so the newest of all are among them.
+ */
+export function saidSql(where: string, limit: string): string {
+  return `
+    select id, kind, "sourceId", seq, content, attachments, author, about, referred, "dedupeKey", "serviceId", delivery,
+      to_json(created_at) as "createdAt"
+    from (
+      (select id::text, 'customer' as kind, id as "sourceId", seq, -1 as position, created_at,
+         -- A voice note's words are known only to its run.
+         jsonb_build_object('buttons', '[]'::jsonb, 'text',
+           coalesce(nullif(text, ''), (select input_message from runs where id = m.id), '')) as content,
+         attachments, null as author, null::jsonb as about, ${referredSql('m')} as referred,
+         dedupe_key as "dedupeKey", service_id as "serviceId", null::json as delivery
+       from messages m where ${where} order by seq desc limit ${limit})
+      union all
+      (select ${ENTRY_ID}, kind, source_id, seq, position, created_at, coalesce(shown, reply), '[]', author, about, null,
+         null, service_ids[cardinality(service_ids)],
+         json_build_object('status', status, 'reason', last_error, 'problem', last_problem, 'unresolved', unresolved)
+       from outgoing where ${where} order by seq desc, created_at desc limit ${limit})
+    ) said
+    order by created_at desc, seq desc, kind in ('customer', 'reply'), position desc`;
+}
 
 export interface TranscriptEntry {
   /** The same however often it is read. */
@@ -10,35 +65,72 @@ export interface TranscriptEntry {
   text: string;
   buttons: string[];
   attachments: Attachment['kind'][];
+  /** The names of the customer's attachments that have one. */
+  fileNames: string[];
+  location: Location | null;
   /** An operator's name. */
   author: string | null;
   /** The customer's message's key, as its channel gave it. */
   dedupeKey: string | null;
+  /** The service's id. Of a message that went in parts, the last part's. */
+  serviceId: string | null;
+  /** Null for a customer's. `dismissed` is a failed one that somebody took off the list. */
+  delivery: {
+    status: DeliveryStatus;
+    reason: string | null;
+    problem: Problem | null;
+    dismissed: boolean;
+  } | null;
+  about: About | null;
+  /** The message that it quotes, or whose button it pressed. */
+  quoted: EarlierEntry | null;
+  /** The message whose new text it is. */
+  edits: EarlierEntry | null;
+  referral: Referral | null;
   createdAt: Date;
 }
 
-// Each source gives its own newest, so the newest of all are among them.
-const TRANSCRIPT = `
-  with recent as (
-    select * from messages where tenant_id = $1 and conversation_id = $2 and created_at <= $4 order by seq desc limit $3
-  )
-  select id, "from", text, buttons, attachments, author, "dedupeKey", to_json(created_at) as "createdAt" from (
-    select recent.id::text, 'customer' as "from", '[]'::jsonb as buttons, null as author, dedupe_key as "dedupeKey",
-      -- A voice note's words are known only to its run.
-      coalesce(nullif(text, ''), (select input_message from runs where id = recent.id), '') as text,
-      jsonb_path_query_array(attachments, '$[*].kind') as attachments, created_at, seq, 0 as position
-    from recent
-    union all
-    select runs.id || ':' || position, 'agent', reply -> 'buttons', null, null, reply ->> 'text', '[]',
-      greatest(runs.created_at + duration_ms * interval '1 ms', recent.created_at), recent.seq, position
-    from recent join runs using (id), jsonb_array_elements(replies) with ordinality as each_reply(reply, position)
-    union all
-    (select id::text, case when author is null then 'agent' else 'operator' end, reply -> 'buttons', author, null, reply ->> 'text', '[]',
-       created_at, null, 0
-     from notices where tenant_id = $1 and conversation_id = $2 and created_at <= $4 order by created_at desc limit $3)
-  ) entry
-  where created_at <= $4 and (text <> '' or attachments <> '[]')
-  order by created_at desc, seq desc, position desc limit $3`;
+/** An earlier message that an entry refers to. It has no id if Turno does not have it. */
+export interface EarlierEntry {
+  id: string | null;
+  text: string;
+}
+
+function entryOf(said: Said): TranscriptEntry {
+  const { id, kind, content, attachments, author, about, referred, dedupeKey, serviceId, delivery } = said;
+  const { quoted, edited, referral, label } = referred ?? {};
+  const problem = storedProblem(delivery?.reason, delivery?.problem);
+  return {
+    id,
+    from: kind === 'customer' ? 'customer' : author === null ? 'agent' : 'operator',
+    text: content.text || (label ?? ''),
+    buttons: content.buttons,
+    attachments: attachments.map((attachment) => attachment.kind),
+    fileNames: attachments.flatMap(({ name }) => name ?? []),
+    location: content.location ?? null,
+    author,
+    dedupeKey,
+    serviceId,
+    delivery: delivery && {
+      status: delivery.status,
+      reason: delivery.reason,
+      problem,
+      dismissed: delivery.status === 'failed' && !delivery.unresolved,
+    },
+    about,
+    quoted: quoted ? { id: quoted.id, text: quoted.text } : null,
+    edits: edited ? { id: edited.id, text: edited.text } : null,
+    referral: referral ?? null,
+    createdAt: new Date(said.createdAt),
+  };
+}
+
+/** Retention empties a customer's message some days before it deletes it. */
+function saysSomething({ kind, content, attachments, referred }: Said): boolean {
+  return kind !== 'customer' || content.text !== '' || attachments.length > 0 || referred !== null;
+}
+
+const TRANSCRIPT = `${saidSql('tenant_id = $1 and conversation_id = $2 and created_at <= $4', '$3')} limit $3`;
 
 /** The last things said in a conversation, across its sessions, oldest first. */
 export async function readTranscript(
@@ -47,9 +139,22 @@ export async function readTranscript(
   window: { last: number; until?: Date | null },
 ): Promise<TranscriptEntry[]> {
   const values = [conversation.tenantId, conversation.id, window.last, window.until ?? 'infinity'];
-  const rows = await database.query<Omit<TranscriptEntry, 'createdAt'> & { createdAt: string }>(
-    TRANSCRIPT,
-    values,
-  );
-  return rows.map((row) => ({ ...row, createdAt: new Date(row.createdAt) })).reverse();
+  return (await database.query<Said>(TRANSCRIPT, values)).filter(saysSomething).map(entryOf).reverse();
+}
+
+const ONE_OUTGOING = saidSql(
+  `(conversation_id, seq, created_at) = (
+    select conversation_id, seq, created_at from outgoing where tenant_id = $1 and (source_id, position) = ($2, $3))`,
+  'all',
+);
+
+/** One outgoing message, by its entry's id. */
+export async function readEntry(
+  database: Database,
+  tenantId: string,
+  id: string,
+): Promise<TranscriptEntry | undefined> {
+  const key = keyOfEntry(id);
+  const rows = key ? await database.query<Said>(ONE_OUTGOING, [tenantId, key.sourceId, key.position]) : [];
+  return rows.filter((said) => said.id === id && said.kind !== 'customer').map(entryOf)[0];
 }

@@ -8,13 +8,14 @@ import { findVersion, ofAgent } from '../../core/agents/find-agent.js';
 import type { Origin, OwnerReplies } from '../../core/channels/origin.js';
 import type { ConversationEvents } from '../../core/conversations/conversation-events.js';
 import { Conversation } from '../../core/conversations/entities.js';
-import { queueNotice } from '../../core/conversations/notices.js';
+import { addOutgoing } from '../../core/conversations/outgoing.js';
 import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
 import type { Database } from '../../platform/database.js';
 import { notFound, refusal } from '../../platform/errors.js';
 import { filledText, type Input, parseInput } from '../../platform/input.js';
 import { findPage, MAX_PAGE_SIZE, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
+import type { OwnerMessage } from '../../sdk/channel.js';
 import { storableText } from '../../sdk/storable.js';
 
 const OWNER = 'owner';
@@ -87,8 +88,10 @@ export class Handoffs implements OwnerReplies {
     const { tenantId, id: conversationId } = conversation;
     await this.database.transaction(async (em) => {
       const [latest] = await this.database.query<{ channelId: string | null; state: string | null }>(
-        `select channel_id as "channelId", (select state from channels where id = channel_id) from messages
-         where tenant_id = $1 and conversation_id = $2 order by seq desc limit 1`,
+        // The customer may not have written yet, in a chat that the business began.
+        `select id as "channelId", state from channels where tenant_id = $1 and id = coalesce(
+           (select channel_id from messages where conversation_id = $2 order by seq desc limit 1),
+           (select channel_id from outgoing where conversation_id = $2 order by seq desc, created_at desc limit 1))`,
         [tenantId, conversationId],
         em,
       );
@@ -102,7 +105,8 @@ export class Handoffs implements OwnerReplies {
         throw refusal('conflict', 'channel_disconnected', `${CANNOT_REPLY} Its channel is disconnected.`);
       await this.take(em, conversation, caller.name);
       const reply = { text, buttons: buttons ?? [] };
-      await queueNotice(this.database, em, {
+      await addOutgoing(this.database, em, {
+        kind: 'operator',
         tenantId,
         conversationId,
         channelId: latest.channelId,
@@ -123,10 +127,7 @@ export class Handoffs implements OwnerReplies {
     return this.announced(caller, conversation, 'changed');
   }
 
-  async ownerReplied(
-    origin: Origin,
-    message: { chat: string; dedupeKey: string; text: string },
-  ): Promise<void> {
+  async ownerReplied(origin: Origin, message: OwnerMessage): Promise<void> {
     const { tenantId, agentId, externalType, channelId } = origin;
     const taken = await this.database.transaction(async (em) => {
       // The owner may be the one who starts the chat, and the agent must not answer the reply to that.
@@ -144,11 +145,13 @@ export class Handoffs implements OwnerReplies {
         em,
       );
       const conversation = await em.findOneOrFail(Conversation, key);
-      const isNew = await queueNotice(this.database, em, {
+      const isNew = await addOutgoing(this.database, em, {
+        kind: 'operator',
         id: nameUuid(storableText(message.dedupeKey), channelId),
         tenantId,
         conversationId: conversation.id,
-        channelId: null,
+        channelId,
+        sentAs: message.serviceId ? [storableText(message.serviceId)] : [],
         author: OWNER,
         reply: { text: storableText(message.text.slice(0, MAX_REPLY_LENGTH)), buttons: [] },
       });

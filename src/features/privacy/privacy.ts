@@ -4,6 +4,7 @@ import type { ContactData } from '../../core/conversations/contact-data.js';
 import { deleteConversations, fenceConversations } from '../../core/conversations/conversations.js';
 import { Contact, Delivery, Message, Run, Session } from '../../core/conversations/entities.js';
 import { runJson } from '../../core/conversations/json.js';
+import { deleteOutgoingSql } from '../../core/conversations/outgoing.js';
 import { TokenUsage } from '../../core/providers/token-usage.js';
 import type { Database } from '../../platform/database.js';
 import { notFound } from '../../platform/errors.js';
@@ -51,12 +52,17 @@ export class Privacy {
     const messageIds = { $in: messages.map((message) => message.id) };
     const runs = await em.find(Run, { tenantId, id: messageIds }, oldestFirst);
     const notices = await this.database.query<{ id: string }>(
-      `select id, author, reply ->> 'text' as text, to_json(created_at) as created_at from notices
-       where tenant_id = $1 and (contact_id = $2 or conversation_id in (${PRIVATE_CONVERSATIONS})) order by notices.created_at`,
+      `select source_id as id, author, coalesce(shown, reply) ->> 'text' as text, status, to_json(created_at) as created_at
+       from outgoing where tenant_id = $1 and kind <> 'reply'
+         and (contact_id = $2 or conversation_id in (${PRIVATE_CONVERSATIONS})) order by outgoing.created_at`,
       [tenantId, id],
     );
     const written = [...messages, ...notices].map((row) => row.id);
-    const unsent = await em.find(Delivery, { tenantId, runId: { $in: written } }, oldestFirst);
+    const unsent = await em.find(
+      Delivery,
+      { tenantId, sourceId: { $in: written }, status: { $in: ['queued', 'failed'] } },
+      oldestFirst,
+    );
     const aliases = await this.database.query<{ alias: string }>(
       `select alias from ${THEIR_ALIASES} and alias <> sender`,
       [tenantId, externalType, sender],
@@ -83,13 +89,14 @@ export class Privacy {
         id: message.id,
         text: message.text,
         attachments: message.attachments,
+        refers: message.refers ?? undefined,
         throttled: message.throttled,
         created_at: message.createdAt,
       })),
       runs: runs.map(runJson),
       notices,
-      unsent_replies: unsent.map(({ runId, reply, lastError }) => ({
-        run_id: runId,
+      unsent_replies: unsent.map(({ sourceId, reply, lastError }) => ({
+        run_id: sourceId,
         ...reply,
         error: lastError ?? null,
       })),
@@ -125,9 +132,8 @@ export class Privacy {
            gone_flows as (update sessions set flows = flows - $2::text where conversation_id = any($3) and flows -> $2::text is not null),
            gone_reasons as (update conversations set handoff_reason = null where tenant_id = $1 and id = any($3)),
          gone_inbox as (delete from inbox where (conversation_id, message_id) in (select conversation_id, id from gone)),
-           gone_notices as (delete from notices where tenant_id = $1 and contact_id = $2 returning id, conversation_id),
-           gone_outbox as (
-             delete from outbox where (run_id, conversation_id) in (select * from gone union all select * from gone_notices))
+           ${deleteOutgoingSql(`source_id in (
+             select id from gone union all select source_id from outgoing where tenant_id = $1 and contact_id = $2 and kind <> 'reply')`)}
          select (select count(*) from gone)::int as messages, (select count(*) from gone_runs)::int as runs`,
         [tenantId, id, ids],
         em,

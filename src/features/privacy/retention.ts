@@ -10,8 +10,8 @@ const AT_A_TIME = 500;
 
 const OLDER = 'created_at < now() - make_interval(days => $2)';
 /** A message that still waits for its turn, or for its reply to leave, is kept whatever its age. */
-const SETTLED = `not exists (select from inbox where (conversation_id, seq) = (old.conversation_id, old.seq))
-  and not exists (select from outbox where conversation_id = old.conversation_id and run_id = old.id and not failed)`;
+const REPLIED = `not exists (select from outgoing where source_id = old.id and status = 'queued')`;
+const SETTLED = `not exists (select from inbox where (conversation_id, seq) = (old.conversation_id, old.seq)) and ${REPLIED}`;
 
 const OLD_HANDOFF = `handoff_reason is not null and handoff_at < now() - make_interval(days => $2)
   and (handoff_until > now()) is not true`;
@@ -21,11 +21,14 @@ const some = (table: string, condition: string, lock = ''): string =>
 
 /** Each is repeated until it finds nothing. A run goes before its message, by which an erasure finds it. */
 const SWEEPS = [
-  `delete from outbox where failed and ${some('outbox', 'failed')}`,
-  `delete from notices where ${some('notices', 'true')}`,
-  `delete from runs where ${some('runs', 'true')}`,
+  `delete from outgoing where (source_id, position) in (
+     select source_id, position from outgoing
+     where tenant_id = $1 and kind <> 'reply' and ${OLDER} and status <> 'queued' limit ${AT_A_TIME}) returning 1`,
+  `with gone as (delete from runs where ${some('runs', REPLIED)}, id),
+     replies as (delete from outgoing where source_id in (select id from gone))
+   select from gone`,
   `delete from messages where ${some('messages', `created_at < now() - interval '${DEDUPE_DAYS} days' and ${SETTLED} and not exists (select from runs where id = old.id)`)}`,
-  `update messages set text = '', attachments = '[]' where ${some('messages', `(text <> '' or attachments <> '[]') and ${SETTLED}`)}`,
+  `update messages set text = '', attachments = '[]', refers = null where ${some('messages', `(text <> '' or attachments <> '[]' or refers is not null) and ${SETTLED}`)}`,
   // It waits for no conversation, since turns lock theirs in another order.
   `update conversations set handoff_reason = null where ${some('conversations', OLD_HANDOFF, 'for no key update skip locked')}`,
   `delete from sessions where ${some('sessions', 'last_message_at < now() - make_interval(days => $2) and not exists (select from runs where session_id = old.id)')}`,

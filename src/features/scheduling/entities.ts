@@ -40,7 +40,7 @@ export const Booking = defineEntity({
     startsAt: p.datetime(),
     endsAt: p.datetime(),
     status: p.text().$type<BookingStatus>(),
-    /** The chat that it came from. `BookingNotifier.findChat` starts from these, which may all be gone by then. */
+    /** The chat that it came from. These may all be gone by the time of a reminder. */
     conversationId: p.uuid().nullable(),
     channelId: p.uuid().nullable(),
     channelAccount: p.text().nullable(),

@@ -14,8 +14,8 @@ export { createResource } from './resources.js';
 /** Resources with their hours, the bookings of them, and reminders. */
 export const scheduling = {
   tables: [Booking, Resource],
-  start({ database, jobs, registry }) {
-    const notifier = new BookingNotifier(database, registry);
+  start({ database, jobs, messages }) {
+    const notifier = new BookingNotifier(messages);
     const reminders = new Reminders(database, jobs, notifier);
     const writer = new BookingWriter(database, reminders);
     return {

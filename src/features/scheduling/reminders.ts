@@ -1,7 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Agent } from '../../core/agents/entities.js';
 import type { AgentHooks } from '../../core/agents/hooks.js';
-import { queueNotice } from '../../core/conversations/notices.js';
 import type { Database } from '../../platform/database.js';
 import { refusal } from '../../platform/errors.js';
 import { type Job, type Jobs, RESCHEDULE } from '../../platform/jobs.js';
@@ -66,7 +65,7 @@ export class Reminders implements AgentHooks {
     await this.database.query(
       `with unsent as (
          update bookings set reminded_at = null where tenant_id = $2 and id in (
-           select run_id from outbox join conversations c on c.id = outbox.conversation_id where c.agent_id = $3)
+           select (about ->> 'id')::uuid from outbox join outgoing using (source_id, position) join conversations c on c.id = outbox.conversation_id where c.agent_id = $3)
          returning id
        )
        insert into jobs (kind, key, tenant_id, run_at) select $1, id::text, $2, now() from unsent ${RESCHEDULE}`,
@@ -85,24 +84,15 @@ export class Reminders implements AgentHooks {
       if (booking?.status !== 'confirmed' || booking.remindedAt) return;
       const resource = await em.findOneOrFail(Resource, { tenantId, id: booking.resourceId });
       if (!resource.reminderMinutes) return;
-      const chat = await this.notifier.findChat(em, booking);
-      if (!chat) {
+      if (booking.startsAt <= new Date()) return;
+      const text = bookingMessage('reminder', booking, resource, booking.language);
+      if (!(await this.notifier.notify(em, booking, text, { about: { kind: 'booking', id: key } }))) {
         throw refusal(
           'conflict',
           'no_chat_to_remind',
           'The reminder was not sent: no connected channel reaches this customer in a private chat. Connect theirs again and retry, or remind them another way.',
         );
       }
-      if (booking.startsAt <= new Date()) return;
-      const reply = { text: bookingMessage('reminder', booking, resource, booking.language), buttons: [] };
-      // It has the booking's id, by which `beforeAgentDelete` knows it.
-      await queueNotice(this.database, em, {
-        ...chat,
-        id: key,
-        tenantId,
-        contactId: booking.contactId,
-        reply,
-      });
       booking.remindedAt = new Date();
     });
   }

@@ -41,7 +41,7 @@ export interface ChatStatus {
 // An idle stream costs this one row for each heartbeat.
 const STATUS = `
   select c.id as "conversationId",
-    concat_ws(' ', c.revision, c.last_seq, (select count(*) from notices where conversation_id = c.id)) as mark,
+    concat_ws(' ', c.revision, c.last_seq, (select count(*) from outgoing where conversation_id = c.id and kind <> 'reply')) as mark,
     (select message_id from inbox where conversation_id = c.id order by seq limit 1) as answering,
     case when c.handoff_until > now() then 'person' when a.status = 'active' then 'agent' else 'nobody' end as "answeredBy"
   from channels ch

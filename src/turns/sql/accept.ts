@@ -1,6 +1,7 @@
 import { v7 as uuid } from 'uuid';
 import { LOCK_ORDER } from '../../core/conversations/conversations.js';
 import type { Audience } from '../../core/conversations/entities.js';
+import type { Refers } from '../../core/conversations/referred.js';
 import type { Database } from '../../platform/database.js';
 import { isUniqueViolation } from '../../platform/database-errors.js';
 import type { ExternalType, InboundMessage } from '../../sdk/message.js';
@@ -10,7 +11,8 @@ import { rowSet } from './row-set.js';
 export const MAX_BACKLOG = 1000;
 
 /** A customer's message, with the tenant, agent and channel that it is for. */
-export interface Incoming extends Omit<InboundMessage, 'dedupeKey'> {
+export interface Incoming extends Omit<InboundMessage, 'dedupeKey' | keyof Refers> {
+  refers?: Refers;
   tenantId: string;
   agentId: string;
   /** Null for the API, whose caller takes the replies with the response. */
@@ -57,6 +59,8 @@ const incoming = rowSet<Storable>({
   truncated: ['boolean', (message) => message.truncated],
   pressed_button: ['boolean', (message) => message.pressedButton],
   attachments: ['jsonb', (message) => message.attachments],
+  service_id: ['text', (message) => message.serviceId],
+  refers: ['jsonb', (message) => message.refers],
   version: ['int', (message) => message.version],
   per_minute: ['int', (message) => message.perMinute],
 });
@@ -122,6 +126,7 @@ const ACCEPT = `
   ),
   placed as (
     select fresh.id, ordinal, tenant_id, channel_id, dedupe_key, text, truncated, pressed_button, attachments, version,
+      service_id, refers,
       contact.id as contact_id, contact.language, conversation.id as conversation_id,
       (last_seq - later_in_conversation)::int as seq,
       coalesce(minute_count - later_by_contact - per_minute, 0) as over_rate,
@@ -130,9 +135,9 @@ const ACCEPT = `
   ),
   stored as (
     insert into messages (id, tenant_id, conversation_id, seq, contact_id, channel_id, dedupe_key, text, language,
-      truncated, pressed_button, attachments, throttled)
+      truncated, pressed_button, attachments, service_id, refers, throttled)
     select id, tenant_id, conversation_id, seq, contact_id, channel_id, dedupe_key, text, language,
-      truncated, pressed_button, attachments, over_rate > 0 or over_backlog > 0
+      truncated, pressed_button, attachments, service_id, refers, over_rate > 0 or over_backlog > 0
     from placed where over_backlog <= 0 or channel_id is not null
   ),
   -- Of the messages over a limit only the first gets a turn, which tells the contact.

@@ -1,5 +1,6 @@
 import { LOCK_ORDER } from '../../core/conversations/conversations.js';
 import type { FollowUp } from '../../core/conversations/turn-hooks.js';
+import { raiseSql } from '../../core/events/event-log.js';
 import type { FlowState } from '../../engine/flow/state.js';
 import { countTokens, countToolRounds, type Step } from '../../engine/steps.js';
 import type { Outcome } from '../../engine/turn-types.js';
@@ -94,11 +95,18 @@ const EVERY_TURN = `
       reason, input_message, replies, steps, steps_used, input_tokens, output_tokens, duration_ms, started_at
     from fenced
   ),
-  reply as (
-    insert into outbox (conversation_id, revision, position, tenant_id, channel_id, run_id, reply)
-    select conversation_id, revision, position - 1, tenant_id, channel_id, message_id, reply
+  written as (
+    insert into outgoing (source_id, position, tenant_id, conversation_id, seq, created_at, contact_id, channel_id, kind,
+      reply, status)
+    -- An API caller takes the replies with the response.
+    select message_id, position - 1, tenant_id, conversation_id, through_seq, now(), contact_id, channel_id, 'reply',
+      reply, case when channel_id is null then 'sent' else 'queued' end
     from fenced, jsonb_array_elements(replies) with ordinality as each_reply(reply, position)
-    where channel_id is not null
+    returning conversation_id, tenant_id, source_id, position, status
+  ),
+  queued as (
+    insert into outbox (conversation_id, tenant_id, source_id, position)
+    select conversation_id, tenant_id, source_id, position from written where status = 'queued'
   )`;
 
 /** PostgreSQL sets up each part of a statement whether or not a row reaches it, so these are there only when needed. */
@@ -108,6 +116,15 @@ const SOME_TURNS: { needed(turn: FinishedTurn): boolean; part: string }[] = [
     part: `merged as (
         update messages set merged_into = first_id from handled where messages.id = handled.id and handled.id <> first_id
       )`,
+  },
+  {
+    needed: ({ outcome }) => outcome.handoff !== undefined,
+    part: raiseSql(
+      'event',
+      `select tenant_id, 'handoff.requested' as type, contact_id,
+         jsonb_build_object('conversation_id', conversation_id, 'agent_id', agent_id, 'reason', handoff_reason) as data
+       from fenced where handoff_minutes is not null and audience = 'customer'`,
+    ),
   },
   {
     needed: ({ followUps }) => followUps.length > 0,

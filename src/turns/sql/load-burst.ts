@@ -8,6 +8,7 @@ export interface BurstPart {
   text: string;
   attachments: Attachment[];
   pressedButton: boolean;
+  refers: boolean;
   throttled: boolean;
   /** By the database's clock, which stamped it. */
   ageMs: number;
@@ -23,7 +24,7 @@ export function loadBurst(
   return database.prepared(
     `select part.* from inbox, lateral (
        select seq, contact_id as "contactId", channel_id as "channelId", text, attachments, pressed_button as "pressedButton",
-         throttled, date_part('epoch', now() - created_at) * 1000 as "ageMs"
+         refers is not null as refers, throttled, date_part('epoch', now() - created_at) * 1000 as "ageMs"
        from messages where id = inbox.message_id limit 1) part
      where inbox.conversation_id = $1 and inbox.seq >= $2 order by inbox.seq limit $3`,
     [conversationId, seq, limit],

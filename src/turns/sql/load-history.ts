@@ -1,6 +1,7 @@
+import { type Said, saidSql } from '../../core/conversations/transcript.js';
 import { HISTORY_MESSAGES, type PastTurn } from '../../engine/history.js';
+import { withReferences } from '../../engine/references.js';
 import type { Database } from '../../platform/database.js';
-import type { Reply } from '../../sdk/message.js';
 import { rowSet } from './row-set.js';
 
 /** Whose history to read. */
@@ -17,62 +18,75 @@ export interface HistoryReader {
 const BEFORE_A_NOTICE =
   '[The customer wrote nothing here. The business sent the next message by itself. Any question asked before it is closed: a later yes or no does not answer that question, so ask it again before acting on it.]';
 
+/** Of each side. A turn can have several replies, and answer several messages. */
+const MAX_SAID = 10 * HISTORY_MESSAGES;
+
 interface Row {
-  turns: (PastTurn & { seq: number })[];
-  notices: { seq: number; reply: Reply }[];
+  runs: (Omit<PastTurn, 'replies'> & { id: string; seq: number })[] | null;
+  said: Pick<Said, 'kind' | 'sourceId' | 'seq' | 'content' | 'attachments' | 'referred'>[] | null;
 }
 
 const readers = rowSet<HistoryReader>({
-  tenant_id: ['uuid', (reader) => reader.tenantId],
-  conversation_id: ['uuid', (reader) => reader.conversationId],
-  session_id: ['uuid', (reader) => reader.sessionId],
-  contact_id: ['uuid', (reader) => reader.contactId],
+  tenant: ['uuid', (reader) => reader.tenantId],
+  conversation: ['uuid', (reader) => reader.conversationId],
+  session: ['uuid', (reader) => reader.sessionId],
+  contact: ['uuid', (reader) => reader.contactId],
   message_seq: ['int', (reader) => reader.seq],
 });
 
-// A turn is one message, or two or more if it was answered, so no more turns are sent than can fit the window, and
-// their steps only where a model called a tool or left a memo. What an operator said after a turn counts among
-// its replies. Turno's own notices are those since the message before the session's first. `is not distinct from` keeps the planner off the tenant's
-// indexes, which it takes for selective while it has no statistics.
+// A turn is one message, or two or more if it was answered, so no more turns are read than can fit the window, and
+// their steps only where a model called a tool or left a memo. A run has the whole text that it answered, so a
+// customer's message is needed only for what it refers to. What failed to arrive was not said.
+// `is not distinct from` keeps the planner off the tenant's indexes, which it takes for selective while it has no statistics.
 const LOAD_HISTORY = `
-  select (select coalesce(json_agg(turn), '[]') from (
-      select seq, input_message as input,
-        case when contact_id = reader.contact_id and (steps @> '[{"calls": [{}]}]' or steps @> '[{"memo": {}}]')
-          then steps else '[]' end as steps,
-        case when exists (select from notices where conversation_id = reader.conversation_id)
-          then replies || coalesce((
-            select jsonb_agg(reply order by created_at) from notices
-            where conversation_id = reader.conversation_id and after_seq is null
-              and created_at >= recent.created_at and created_at < next_at), '[]')
-          else replies end as replies
+  select runs, (
+      select json_agg(needed) from (
+        select kind, "sourceId", seq, content, attachments, referred
+        from (${saidSql('conversation_id = conversation and seq >= coalesce(first_seq, message_seq) - 1 and seq < message_seq', String(MAX_SAID))}) said
+        where case kind when 'customer' then referred is not null or attachments <> '[]'
+          else delivery ->> 'status' <> 'failed' end) needed) as said
+  from (${readers.select}) reader, lateral (
+    select json_agg(turn) as runs, min(seq) as first_seq from (
+      select id, seq, input_message as input,
+        case when contact_id = contact and (steps @> '[{"calls": [{}]}]' or steps @> '[{"memo": {}}]')
+          then steps else '[]' end as steps
       from (
-        select seq, input_message, contact_id, steps, replies, created_at,
-          lag(created_at, 1, 'infinity') over newest_first as next_at,
-          sum(case when replies = '[]' then 1 else 2 end) over newest_first as messages_so_far
+        select id, seq, input_message, contact_id, steps,
+          sum(case when replies = '[]' then 1 else 2 end) over (order by seq desc rows unbounded preceding) as messages_so_far
         from runs
-        where session_id = reader.session_id and tenant_id is not distinct from reader.tenant_id
+        where session_id = session and tenant_id is not distinct from tenant
           and coalesce(reason_code, '') not in ('no_text', 'throttled')
-        window newest_first as (order by seq desc rows unbounded preceding)
         order by seq desc limit ${HISTORY_MESSAGES}) recent
-      where messages_so_far <= ${HISTORY_MESSAGES}) turn) as turns,
-    (select coalesce(json_agg(notice), '[]') from (
-      select after_seq as seq, reply from notices
-      where conversation_id = reader.conversation_id and after_seq < message_seq
-        and after_seq >= coalesce((select min(seq) from runs where session_id = reader.session_id), message_seq) - 1
-      order by after_seq desc, created_at desc limit ${HISTORY_MESSAGES / 2}) notice) as notices
-  from (${readers.select}) reader order by ordinal`;
+      where messages_so_far <= ${HISTORY_MESSAGES}) turn) past
+  order by ordinal`;
 
 /** Each session's latest turns, newest first, as many as the model's window holds. */
 export async function loadHistory(database: Database, wanted: HistoryReader[]): Promise<PastTurn[][]> {
-  const rows = await database.prepared<Row>(LOAD_HISTORY, readers.values(wanted));
-  return rows.map(({ turns, notices }) => {
-    const unasked = notices.map(({ seq, reply }) => ({
-      seq,
-      input: BEFORE_A_NOTICE,
-      replies: [reply],
-      steps: [],
-    }));
-    // Newest first. The sort is stable, so a notice stays later than the turn whose number it has.
-    return [...unasked, ...turns].sort((a, b) => b.seq - a.seq);
-  });
+  return (await database.prepared<Row>(LOAD_HISTORY, readers.values(wanted))).map(turnsOf);
+}
+
+/** What an operator said after a turn counts among its replies. A notice is a turn of its own. */
+function turnsOf(row: Row): PastTurn[] {
+  const turns = (row.runs ?? []).map((run): PastTurn & typeof run => Object.assign(run, { replies: [] }));
+  const notices: (PastTurn & { seq: number })[] = [];
+  for (const { kind, sourceId, seq, content, attachments, referred } of (row.said ?? []).reverse()) {
+    if (kind === 'notice') {
+      notices.unshift({ seq, input: BEFORE_A_NOTICE, replies: [content], steps: [] });
+      continue;
+    }
+    const turn = turns.find((run) => (kind === 'reply' ? run.id === sourceId : run.seq <= seq));
+    if (!turn) continue;
+    if (kind !== 'customer') turn.replies.push(content);
+    else {
+      const { quoted, index, edited, referral } = referred ?? {};
+      turn.input = withReferences(turn.input, {
+        attachments,
+        quoted: (index === null && quoted) || undefined,
+        edits: edited ?? undefined,
+        referral: referral ?? undefined,
+      });
+    }
+  }
+  // The sort is stable, so a notice stays later than the turn whose number it has.
+  return [...notices, ...turns].sort((a, b) => b.seq - a.seq);
 }

@@ -1,6 +1,8 @@
 import type { AgentStatus } from '../../core/agents/agent-input.js';
 import type { Audience } from '../../core/conversations/entities.js';
+import type { OutgoingKey } from '../../core/conversations/outgoing.js';
 import type { FlowState } from '../../engine/flow/state.js';
+import type { About } from '../../engine/references.js';
 import type { Step } from '../../engine/steps.js';
 import type { Database } from '../../platform/database.js';
 import type { Attachment, ExternalType, Reply } from '../../sdk/message.js';
@@ -36,6 +38,8 @@ export interface WaitingMessage {
   language: string | null;
   attachments: Attachment[];
   pressedButton: boolean;
+  /** It quotes, edits or presses something, or came from an ad. */
+  refers: boolean;
   throttled: boolean;
   acceptedAt: string;
   /** It was accepted too lately for a process to have died of it. */
@@ -49,14 +53,14 @@ export interface WaitingMessage {
   throughSeq: number | null;
   /** The message after which Turno last wrote unasked, before this one was accepted. */
   noticeSeq: number | null;
+  /** What that was about, if it has left and this is the first message since. */
+  noticeAbout: About | null;
   /** Where its author stood in the conversation's latest session. */
   flow: FlowState | null;
 }
 
-export interface WaitingReply {
-  revision: number;
-  position: number;
-  runId: string;
+export interface WaitingReply extends OutgoingKey {
+  round: number;
   channelId: string;
   reply: Reply;
   partsSent: number;
@@ -78,14 +82,20 @@ const LOAD_WORK = `
           'attachments', attachments, 'pressedButton', pressed_button, 'throughSeq', inbox.through_seq,
           'version', inbox.version, 'steps', inbox.steps,
           'tries', inbox.tries, 'fresh', created_at > now() - interval '1 second',
-          'noticeSeq', (select max(after_seq) from notices where conversation_id = c.id and after_seq < inbox.seq),
+          'refers', refers is not null, 'noticeSeq', notice_seq,
+          'noticeAbout', case when notice_seq = seq - 1 and status not in ('queued', 'failed') then about end,
           'flow', (select flows -> messages.contact_id::text from sessions where id = c.session_id))
-        from messages where id = inbox.message_id)
+        from messages left join (
+          select seq as notice_seq, about, status from outgoing
+          where conversation_id = c.id and kind <> 'reply' and kind = 'notice' and seq < inbox.seq
+          order by seq desc, created_at desc limit 1) notice on true
+        where id = inbox.message_id)
       from inbox where conversation_id = c.id order by seq limit 1) as message,
     (select json_agg(oldest) from (
-        select revision, position, run_id as "runId", channel_id as "channelId", reply, parts_sent as "partsSent", attempts,
-          next_attempt_at <= now() as due
-        from outbox where conversation_id = c.id and not failed order by revision, position limit 20) oldest) as replies
+        select waiting.*, next_attempt_at <= now() as due from outbox, lateral (
+          select source_id as "sourceId", position, round, channel_id as "channelId", reply, parts_sent as "partsSent", attempts
+          from outgoing where (source_id, position) = (outbox.source_id, outbox.position) limit 1) waiting
+        where conversation_id = c.id order by place limit 20) oldest) as replies
   from conversations c, lateral (select * from agents where id = c.agent_id limit 1) a
   where c.id = any($1)`;
 

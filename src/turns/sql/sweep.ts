@@ -9,7 +9,7 @@ const FIND_WORK = `
     union
     select conversation_id from (
       select distinct on (conversation_id) conversation_id, next_attempt_at
-      from outbox where not failed order by conversation_id, revision, position
+      from outbox order by conversation_id, place
     ) next_reply where next_attempt_at <= now()) waiting`;
 
 /** Conversations with a message that waits, or a reply that is due. */
@@ -31,8 +31,8 @@ export async function measureBacklog(database: Database): Promise<Backlog> {
       (select count(*)::int as "waitingMessages",
          coalesce(date_part('epoch', now() - min((select created_at from messages where id = message_id))), 0) as "oldestWaitSeconds"
        from inbox) waiting,
-      (select (count(*) filter (where not failed))::int as "waitingReplies", (count(*) filter (where failed))::int as "failedReplies"
-       from outbox) unsent,
+      (select count(*)::int as "waitingReplies" from outbox) unsent,
+      (select count(*)::int as "failedReplies" from outgoing where unresolved) failed,
       (select count(*)::int as "failedJobs" from jobs where failed_at is not null) given_up`);
   if (!backlog) throw new Error('An aggregate gave no row');
   return backlog;

@@ -86,6 +86,11 @@ async function store(databaseUrl, messages) {
          replies, steps, steps_used, input_tokens, output_tokens, duration_ms, created_at)
        select message_id, tenant_id, agent_id, 1, id, seq, id, 'customer', 'rule', 'success', '${RULE.question}',
          '[{"text": "${RULE.answer}", "buttons": []}]', '[]', 0, 0, 0, 1, said_at
+       from turn;
+     insert into outgoing (source_id, position, tenant_id, conversation_id, seq, contact_id, channel_id, kind, reply, status,
+         created_at)
+       select message_id, 0, tenant_id, id, seq, id, channel_id, 'reply', '{"text": "${RULE.answer}", "buttons": []}', 'sent',
+         said_at
        from turn`,
   );
   // Or the server would do both in the middle of a round.

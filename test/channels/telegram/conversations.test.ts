@@ -101,12 +101,13 @@ describe('a connected bot', () => {
     await bot.post(bot.text(1, 'hola'));
     await bot.post(bot.text(1, 'something else'));
     const waiting = () =>
-      world.gateway.sql('select attempts from outbox where channel_id = $1 order by revision', [channel.id]);
+      world.gateway.sql('select attempts from outgoing where channel_id = $1 order by seq', [channel.id]);
     await eventually(async () => expect(await waiting()).toEqual([{ attempts: 1 }, { attempts: 0 }]));
     expect(bot.sent(1)).toEqual([]);
 
     await world.gateway.sql(
-      `update outbox set queued_at = now() - interval '61 minutes', next_attempt_at = now() where channel_id = $1`,
+      `update outbox set queued_at = now() - interval '61 minutes', next_attempt_at = now()
+       where source_id in (select source_id from outgoing where channel_id = $1)`,
       [channel.id],
     );
     expect(await textsSent(bot, 1, 1)).toEqual([expect.stringContaining("didn't understand")]);
@@ -160,7 +161,7 @@ describe('connecting', () => {
 
     const stored = JSON.stringify(
       await world.gateway.sql(
-        'select channels::text from channels union all select outbox::text from outbox',
+        'select channels::text from channels union all select outgoing::text from outgoing',
       ),
     );
     expect(stored).toContain(channel.id);

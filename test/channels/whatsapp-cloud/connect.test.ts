@@ -177,7 +177,7 @@ test('stores the code of a failure with the channel and the reply, and drops one
   await eventually(async () => expect(await problems()).toEqual([restricted, restricted]));
 
   // As an older process writes it.
-  await world.gateway.sql(`update outbox set last_error = 'Another.' where channel_id = '${channel.id}'`);
+  await world.gateway.sql(`update outgoing set last_error = 'Another.' where channel_id = '${channel.id}'`);
   expect((await problems())[1]).toEqual({ code: 'unspecified', params: {} });
 });
 

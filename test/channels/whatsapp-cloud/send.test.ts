@@ -109,14 +109,15 @@ describe('a failure that Meta reports later', () => {
 
   test('is kept when it overtakes the answer to the send, also on a retry', async () => {
     const { channel, number, say, failed, retry } = await setUp();
-    const outbox = () => world.gateway.sql('select failed from outbox where channel_id = $1', [channel.id]);
+    const stored = () =>
+      world.gateway.sql('select status, sent_whole from outgoing where channel_id = $1', [channel.id]);
     number.undeliverable = true;
     await say('hola');
 
     for (const attempts of [1, 2, 3]) {
       await eventually(async () => {
         expect(number.attempts).toHaveLength(attempts);
-        expect(await outbox()).toEqual([{ failed: true }]);
+        expect(await stored()).toEqual([{ status: 'failed', sent_whole: true }]);
       });
       await retry((await failed(1))[0]);
     }

@@ -232,8 +232,7 @@ async function inflict(
 
 /** This only says when to stop waiting. The checker is shown nothing from the database. */
 async function settled(databaseUrl) {
-  const count =
-    'select ((select count(*) from inbox) + (select count(*) from outbox where not failed))::int as waiting';
+  const count = 'select ((select count(*) from inbox) + (select count(*) from outbox))::int as waiting';
   let least = Number.POSITIVE_INFINITY;
   for (let progressAt = Date.now(); least > 0 && Date.now() - progressAt < STRANDED_MS; await sleep(500)) {
     const [{ waiting }] = await onPostgres(count, databaseUrl);

@@ -20,7 +20,7 @@ describe('retention', () => {
   async function backdate(admin, days) {
     const { tenant } = await admin.graphql('{ tenant { id } }');
     const earlier = (column) => `${column} = ${column} - make_interval(days => $2)`;
-    for (const table of ['messages', 'runs', 'outbox', 'sessions', 'conversations', 'integration_logs']) {
+    for (const table of ['messages', 'runs', 'outgoing', 'sessions', 'conversations', 'integration_logs']) {
       const other = { sessions: 'last_message_at', conversations: 'handoff_at' }[table];
       const also = other ? `, ${earlier(other)}` : '';
       await world.gateway.sql(`update ${table} set ${earlier('created_at')}${also} where tenant_id = $1`, [

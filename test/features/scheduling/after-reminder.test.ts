@@ -33,7 +33,7 @@ async function customerOf({ admin, agent }) {
     eventually(async () =>
       expect(
         await sql(
-          'select from inbox union all select from outbox where channel_id = $1 and not failed',
+          `select from inbox union all select from outgoing where channel_id = $1 and status = 'queued'`,
           channel.id,
         ),
       ).toEqual([]),
@@ -223,7 +223,7 @@ test('a reminder that waits in the outbox of a deleted agent is sent by its succ
   });
   await remind(id);
   await eventually(async () =>
-    expect(await sql('select from outbox where run_id = $1 and attempts > 0', id)).toHaveLength(1),
+    expect(await sql(`select from outgoing where about ->> 'id' = $1 and attempts > 0`, id)).toHaveLength(1),
   );
   await deleteAgent(admin, agent);
   await admin.connect(await admin.createAgent(), bot);

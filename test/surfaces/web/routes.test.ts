@@ -167,8 +167,8 @@ describe('with one process, behind a trusted proxy', () => {
     await stream.shows(['hi', 'echo: hi']);
     await admin.rest('PATCH', `/v1/agents/${agent.id}`, { status: 'paused' });
     await world.gateway.sql(
-      `insert into notices (id, tenant_id, conversation_id, reply)
-       select gen_random_uuid(), tenant_id, id, '{"text": "Unannounced", "buttons": []}' from conversations where agent_id = $1`,
+      `insert into outgoing (source_id, position, tenant_id, conversation_id, seq, kind, status, reply)
+       select gen_random_uuid(), 0, tenant_id, id, last_seq, 'notice', 'sent', '{"text": "Unannounced", "buttons": []}' from conversations where agent_id = $1`,
       [agent.id],
     );
     await stream.shows(['hi', 'echo: hi', 'Unannounced']);
