@@ -6,7 +6,7 @@ export class Events extends Migration {
       alter table jobs add again boolean not null default false;
 
       create table listeners (
-        tenant_id uuid not null references tenants,
+        tenant_id uuid not null references tenant_registry.tenants,
         type text not null,
         job_kind text not null,
         id uuid not null,
@@ -26,7 +26,7 @@ export class Events extends Migration {
 
       create table webhooks (
         id uuid primary key,
-        tenant_id uuid not null references tenants,
+        tenant_id uuid not null references tenant_registry.tenants,
         url text not null,
         events jsonb not null,
         enabled boolean not null,
