@@ -18,7 +18,10 @@ export const load = {
     ({ agentId }) => agentId,
   ),
   session: byId(({ use, caller }, ids) => use.sessions.byIds(caller, ids)),
-  contact: byId(({ use, caller }, ids) => use.sessions.contactsByIds(caller, ids)),
+  contact: loader(async ({ use, caller }, ids: readonly string[]) => {
+    const contacts = await use.contacts.byIds(caller, ids);
+    return (id) => contacts.get(id) ?? null;
+  }),
   conversation: byId(({ use, caller }, ids) => use.sessions.conversationsByIds(caller, ids)),
   run: byId(({ use, caller }, ids) => use.runs.byIds(caller, ids)),
   deliveriesOfRun: byParent(

@@ -8,6 +8,7 @@ const ABOUT = {
   slug: 'Its name in URLs and in the X-Tenant header.',
   monthly: 'Tokens for each calendar month, in UTC. Null is no limit. Only the root token can change it.',
   daily: 'Tokens for each contact and day, in UTC. Null is no limit.',
+  country: 'Two letters, such as MX. A phone number with no country code is read as of there.',
   retention: 'Messages, runs and logs are deleted after this many days. Null keeps them.',
 };
 
@@ -28,6 +29,7 @@ const Tenant = builder.objectRef<TenantRow>('Tenant').implement({
       description: ABOUT.daily,
     }),
     retentionDays: t.exposeInt('retentionDays', { nullable: true, description: ABOUT.retention }),
+    country: t.exposeString('country', { nullable: true, description: ABOUT.country }),
     tokensThisMonth: t.field({
       type: 'SafeInt',
       description: 'What it has used of its monthly budget. For admins only.',
@@ -53,6 +55,7 @@ const TenantPatch = builder.inputType('TenantPatch', {
     name: t.string({ description: ABOUT.name }),
     monthlyTokenBudget: t.field({ type: 'SafeInt', description: ABOUT.monthly }),
     contactDailyTokenBudget: t.field({ type: 'SafeInt', description: ABOUT.daily }),
+    country: t.string({ description: ABOUT.country }),
     retentionDays: t.int({ description: ABOUT.retention }),
   }),
 });
@@ -78,6 +81,7 @@ builder.mutationFields((t) => ({
     args: {
       slug: t.arg.string({ required: true, description: ABOUT.slug }),
       name: t.arg.string({ required: true, description: ABOUT.name }),
+      country: t.arg.string({ description: ABOUT.country }),
     },
     resolve: (_, input, { use, caller }) => use.tenants.create(caller, input),
   }),

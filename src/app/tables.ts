@@ -2,7 +2,8 @@ import { migrations } from '../../migrations/index.js';
 import { ApiKey, Tenant } from '../core/access/entities.js';
 import { Agent, AgentVersion, PromptTemplate } from '../core/agents/entities.js';
 import { CHANNEL_SECRETS, Channel } from '../core/channels/entities.js';
-import { Contact, Conversation, Delivery, Message, Run, Session } from '../core/conversations/entities.js';
+import { CONTACT_TABLES } from '../core/contacts/entities.js';
+import { Conversation, Delivery, Message, Run, Session } from '../core/conversations/entities.js';
 import { Event } from '../core/events/event.js';
 import type { Feature } from '../core/feature.js';
 import { FailedJob } from '../core/jobs/failed-jobs.js';
@@ -29,7 +30,7 @@ export const TABLES: DatabaseSchema = {
     AgentVersion,
     ApiKey,
     Channel,
-    Contact,
+    ...CONTACT_TABLES,
     Conversation,
     Delivery,
     Event,

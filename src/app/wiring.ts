@@ -18,9 +18,15 @@ import { Toolbox } from '../core/agents/toolbox.js';
 import { Versions } from '../core/agents/versions.js';
 import { Channels } from '../core/channels/channels.js';
 import { ChannelRegistry } from '../core/channels/registry.js';
+import { Contacts } from '../core/contacts/contacts.js';
+import { ContactDirectory } from '../core/contacts/directory.js';
+import { ContactMerger } from '../core/contacts/merger.js';
+import { Proofs } from '../core/contacts/proofs.js';
+import { ContactStore } from '../core/contacts/store.js';
 import { ConversationEvents } from '../core/conversations/conversation-events.js';
 import { agentConversations } from '../core/conversations/conversations.js';
 import { Deliveries } from '../core/conversations/deliveries.js';
+import { mergeConversations } from '../core/conversations/merge-conversations.js';
 import { Messages } from '../core/conversations/messages.js';
 import { Routes } from '../core/conversations/routes.js';
 import { Runs } from '../core/conversations/runs.js';
@@ -95,10 +101,18 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const features = new RunningFeatures();
   const toolbox = new Toolbox(database, () => [...features.all('tools'), ...toolSources]);
 
+  const contactStore = new ContactStore(database);
+  const contacts = new ContactDirectory(contactStore);
+  const merger = new ContactMerger(database, contactStore, () => [
+    mergeConversations(database),
+    ...features.all('contactData'),
+  ]);
+  const proofs = new Proofs(database, contactStore, merger, log);
+
   const publicUrl = config.TURNO_PUBLIC_URL ?? null;
   const events = new ConversationEvents(coordination);
   const wake = (conversationId: string, tenantId: string): void => runner.wake(conversationId, tenantId);
-  const inbox = new Inbox(database, config.TURNO_MESSAGES_PER_MINUTE, wake);
+  const inbox = new Inbox(database, proofs, config.TURNO_MESSAGES_PER_MINUTE, wake);
   const registry = new ChannelRegistry({
     ...platform,
     inbox,
@@ -127,6 +141,8 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const baseUrl = (): string => publicUrl ?? ownUrl;
   const integrationsFolder = config.TURNO_INTEGRATIONS_DIR ?? null;
   const core = {
+    contacts,
+    proofs,
     jobs,
     models,
     agents,
@@ -172,6 +188,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     apiTurns: new ApiTurns(database, inbox, waiter),
     channels,
     deliveries,
+    contacts: new Contacts(database, contactStore, merger),
     failedJobs: new FailedJobs(database),
     dryRuns: new DryRuns(database, models, toolbox),
     promptTemplates: new PromptTemplates(database, agentHooks),

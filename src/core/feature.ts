@@ -11,7 +11,9 @@ import type { Toolbox } from './agents/toolbox.js';
 import type { Channels } from './channels/channels.js';
 import type { ChannelInbox, OwnerReplies } from './channels/origin.js';
 import type { ChannelRegistry } from './channels/registry.js';
-import type { ContactData } from './conversations/contact-data.js';
+import type { ContactData } from './contacts/contact-data.js';
+import type { ContactDirectory } from './contacts/directory.js';
+import type { Proofs } from './contacts/proofs.js';
 import type { ConversationEvents } from './conversations/conversation-events.js';
 import type { Messages } from './conversations/messages.js';
 import type { TurnHooks } from './conversations/turn-hooks.js';
@@ -37,7 +39,7 @@ export interface RunningFeature {
   jobs?: Record<string, JobHandler>;
   /** Work that every process does at its start, and then again and again. */
   chore?: { everyMs: number; run(signal: AbortSignal): Promise<void> };
-  /** What it holds about a contact, for export and erasure. */
+  /** What it holds about a contact, for export, erasure and merging. */
   contactData?: ContactData;
   /** Its tables that a tenant's retention empties. `where` is SQL about the row `old`, which must hold too. */
   expiring?: { table: string; where?: string }[];
@@ -59,6 +61,8 @@ export interface FeatureNeeds {
   toolbox: Toolbox;
   channels: Channels;
   registry: ChannelRegistry;
+  contacts: ContactDirectory;
+  proofs: Proofs;
   inbox: ChannelInbox;
   events: ConversationEvents;
   eventLog: EventLog;

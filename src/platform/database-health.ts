@@ -11,7 +11,7 @@ const REFUSAL_MS = 3000;
 
 /** Fails as a turn's writes would on a server that is away, read-only or locked. It writes nothing. */
 const PROBE = `do $$ begin
-  lock table contacts, conversations, messages, inbox, sessions, runs, outgoing, outbox in row exclusive mode;
+  lock table identities, contacts, conversations, messages, inbox, sessions, runs, outgoing, outbox in row exclusive mode;
   delete from inbox where false;
 end $$`;
 

@@ -102,6 +102,10 @@ export const languageTag = z
     says('bad_language', 'must be a language tag such as "es" or "es-MX"'),
   );
 
+export function isEmail(text: string): boolean {
+  return z.regexes.unicodeEmail.test(text) && /@[^.].*\.[\p{L}\p{N}-]{2,}$/u.test(text);
+}
+
 export const timeZone = z
   .string()
   .refine(

@@ -5,6 +5,7 @@ import type { DryRuns } from '../core/agents/dry-run.js';
 import type { PromptTemplates } from '../core/agents/prompt-templates.js';
 import type { Versions } from '../core/agents/versions.js';
 import type { Channels } from '../core/channels/channels.js';
+import type { Contacts } from '../core/contacts/contacts.js';
 import type { Deliveries } from '../core/conversations/deliveries.js';
 import type { Runs } from '../core/conversations/runs.js';
 import type { Sessions } from '../core/conversations/sessions.js';
@@ -20,6 +21,7 @@ export interface UseCases extends FeatureUseCases {
   apiKeys: ApiKeys;
   apiTurns: ApiTurns;
   channels: Channels;
+  contacts: Contacts;
   deliveries: Deliveries;
   dryRuns: DryRuns;
   failedJobs: FailedJobs;

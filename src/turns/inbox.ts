@@ -1,5 +1,8 @@
 import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { ChannelInbox, Origin } from '../core/channels/origin.js';
+import { MAX_NAME_LENGTH } from '../core/contacts/contact-input.js';
+import type { Proofs } from '../core/contacts/proofs.js';
 import { keyOfDelivery } from '../core/conversations/outgoing.js';
 import type { Refers } from '../core/conversations/referred.js';
 import type { Database } from '../platform/database.js';
@@ -12,18 +15,21 @@ import { type Accepted, accept, type Incoming, type Storable } from './sql/accep
 import { lastHeardFrom, moveChat, textOf } from './sql/channel-news.js';
 import { markFailed, markReceived } from './sql/reports.js';
 
-const MAX_NAME_LENGTH = 200;
 /** Of a quote's text, and of each part of a referral. */
 const MAX_REFERRED_LENGTH = 4096;
+const REMEMBERED_PROOFS = 20_000;
 /** An index entry holds about 2,700 bytes, and a UTF-16 unit can take three. */
 const MAX_ID_LENGTH = 700;
 
 /** Step 1 of the turn path: a message is stored, with its place in its conversation, before it is acknowledged. */
 export class Inbox implements ChannelInbox {
   private readonly store: Batched<Storable[], Accepted[]>;
+  /** The contact that each sender's number has led to, so that only their first message pays for finding that out. */
+  private readonly proved = new LRUCache<string, string>({ max: REMEMBERED_PROOFS });
 
   constructor(
     private readonly database: Database,
+    private readonly proofs: Proofs,
     private readonly messagesPerMinute: number,
     private readonly wake: (conversationId: string, tenantId: string) => void,
   ) {
@@ -33,7 +39,12 @@ export class Inbox implements ChannelInbox {
   /** The messages are all of one tenant. */
   async accept(messages: Incoming[]): Promise<Accepted[]> {
     const tenantId = messages[0]?.tenantId ?? '';
-    const accepted = await this.store(messages.map(storable), tenantId);
+    const storables = messages.map(storable);
+    for (const message of storables) if (message.sender.phone) await this.prove(message);
+    const accepted = await this.store(storables, tenantId);
+    // A contact who was erased meanwhile has come back as a new one, without their number.
+    for (const [index, message] of storables.entries())
+      if (message.sender.phone) await this.prove(message, accepted[index]?.contactId);
     for (const { conversationId } of accepted) this.wake(conversationId, tenantId);
     return accepted;
   }
@@ -59,6 +70,18 @@ export class Inbox implements ChannelInbox {
         version: null,
         perMinute: this.messagesPerMinute,
       })),
+    );
+  }
+
+  /** Joins a sender to the contact who has the number that their service vouches for. */
+  private async prove({ tenantId, externalType, sender }: Storable, contactId?: string): Promise<void> {
+    const key = `${tenantId} ${externalType} ${sender.id} ${sender.phone}`;
+    const known = this.proved.get(key);
+    if (known && known === (contactId ?? known)) return;
+    const { id, name, language, phone } = sender;
+    this.proved.set(
+      key,
+      await this.proofs.record({ tenantId, externalType, sender: id, name, language, phone }),
     );
   }
 
@@ -120,7 +143,7 @@ function refersOf({ quoted, button, edits, referral }: InboundMessage): Refers |
 
 /** A message that the database refused would be delivered again and again, and block its chat. */
 function storable(message: Incoming): Storable {
-  const { id, name, language } = message.sender;
+  const { id, name, language, phone } = message.sender;
   const text = storableText(message.text);
   // Field by field, since on Node 20 a spread with added fields takes a fiftieth of a rule's whole turn.
   return {
@@ -148,6 +171,7 @@ function storable(message: Incoming): Storable {
     sender: {
       id: storableId(id),
       name: name && cutText(storableText(name), MAX_NAME_LENGTH),
+      phone: phone && /^\+?\d{5,20}$/.test(phone) ? phone : undefined,
       // It goes into the model's instructions, so it must be a tag and nothing more.
       language: language && languageTag.safeParse(language).data,
     },

@@ -1,4 +1,5 @@
 import { BigIntType, defineEntity, type InferEntity } from '@mikro-orm/postgresql';
+import type { Country } from '../../engine/phone.js';
 import { listedRow, tenantRow } from '../../platform/columns.js';
 
 export const KEY_ROLES = ['admin', 'operator', 'run'] as const;
@@ -15,6 +16,8 @@ export const Tenant = defineEntity({
     monthlyTokenBudget: p.type(new BigIntType('number')).$type<number>().nullable(),
     contactDailyTokenBudget: p.type(new BigIntType('number')).$type<number>().nullable(),
     retentionDays: p.integer().nullable(),
+    /** Where a phone number with no country code is from. */
+    country: p.text().$type<Country>().nullable(),
     /** So that a deleted demo agent stays deleted. */
     demoInstalled: p.boolean().default(false),
     /** Raised by every change to what processes keep of a tenant: its budgets, providers and tools. */

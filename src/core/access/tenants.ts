@@ -1,9 +1,10 @@
 import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
 import { z } from 'zod';
+import { type Country, isCountry } from '../../engine/phone.js';
 import type { Database } from '../../platform/database.js';
 import { isUniqueViolation } from '../../platform/database-errors.js';
 import { refusal } from '../../platform/errors.js';
-import { filledText, type Input, parseInput } from '../../platform/input.js';
+import { filledText, type Input, parseInput, says } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { slug } from '../../platform/slug.js';
 import { issueKey } from './api-keys.js';
@@ -12,13 +13,25 @@ import { Tenant } from './entities.js';
 
 export const DEFAULT_TENANT = 'default';
 
-const tenantInput = z.strictObject({ slug, name: filledText(200) });
+const country = z
+  .string()
+  .trim()
+  .toUpperCase()
+  .pipe(
+    z.custom<Country>(
+      (code) => isCountry(String(code)),
+      says('bad_country', 'must be a country\'s two letters, such as "MX"'),
+    ),
+  );
+
+const tenantInput = z.strictObject({ slug, name: filledText(200), country: country.nullish() });
 
 const tenantPatch = z
   .strictObject({
     name: filledText(200),
     monthly_token_budget: z.int().min(0).nullable(),
     contact_daily_token_budget: z.int().min(0).nullable(),
+    country: country.nullable(),
     retention_days: z.int().min(1).max(36_500).nullable(),
   })
   .partial();
@@ -86,6 +99,7 @@ export class Tenants {
         monthlyTokenBudget: patch.monthly_token_budget,
         contactDailyTokenBudget: patch.contact_daily_token_budget,
         retentionDays: patch.retention_days,
+        country: patch.country,
         revision: tenant.revision + 1,
       };
       return em.assign(tenant, changes, { ignoreUndefined: true });

@@ -14,19 +14,6 @@ export const AUDIENCES = ['customer', 'staff', 'trial'] as const;
 /** Who a conversation is with. Staff and admins' trials have their own, so no customer inherits their history. */
 export type Audience = (typeof AUDIENCES)[number];
 
-export const Contact = defineEntity({
-  name: 'Contact',
-  tableName: 'contacts',
-  properties: (p) => ({
-    ...tenantRow,
-    externalType: p.text().$type<ExternalType>(),
-    sender: p.text(),
-    name: p.text().nullable(),
-    language: p.text().nullable(),
-  }),
-});
-export type Contact = InferEntity<typeof Contact>;
-
 export const Conversation = defineEntity({
   name: 'Conversation',
   tableName: 'conversations',

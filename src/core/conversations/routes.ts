@@ -1,9 +1,11 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
 import type { Database } from '../../platform/database.js';
-import { refusal, TurnoError } from '../../platform/errors.js';
+import { notFound, refusal, TurnoError } from '../../platform/errors.js';
 import type { ExternalType } from '../../sdk/message.js';
 import type { ChannelRegistry } from '../channels/registry.js';
+import { addressesOf } from '../contacts/addresses.js';
+import { lockContacts } from '../contacts/find-contact.js';
 
 /** Who is to be written to, and what is known of the way to them. */
 export interface Recipient {
@@ -68,12 +70,9 @@ export class Routes {
   async find(em: EntityManager, recipient: Recipient): Promise<Route | TurnoError> {
     const { database, registry } = this;
     const { tenantId, agentId, onlyAgent, account, channelId, needsTemplates } = recipient;
-    const { contactId } = recipient;
-    const addresses = await database.query<{ externalType: ExternalType; sender: string }>(
-      'select external_type as "externalType", sender from contacts where tenant_id = $1 and id = $2 for key share',
-      [tenantId, contactId],
-      em,
-    );
+    const contactId = (await lockContacts(em, tenantId, [recipient.contactId])).get(recipient.contactId);
+    if (!contactId) return notFound('contact', recipient.contactId);
+    const addresses = await addressesOf(em, tenantId, contactId);
     const values = [tenantId, JSON.stringify(addresses), account, agentId, registry.kindsThatCan('push')];
     const candidates = (await database.query<Candidate>(CANDIDATES, values, em)).filter(
       (candidate) =>

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Tool, ToolContext } from '../../core/agents/tool.js';
 import { attempt } from '../../core/agents/tool-call.js';
 import type { ToolRequest, ToolStep } from '../../engine/steps.js';
@@ -25,8 +24,8 @@ export async function runInSandbox(
   try {
     return await database.transaction(async (em) => {
       await database.query(
-        `insert into contacts (id, tenant_id, external_type, sender, minute_started_at, minute_count) values ($1, $2, 'api', $3, now(), 0)`,
-        [context.contactId, context.tenantId, `check:${randomUUID()}`],
+        'insert into contacts (id, tenant_id) values ($1, $2)',
+        [context.contactId, context.tenantId],
         em,
       );
       throw new RolledBack(

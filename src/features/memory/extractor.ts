@@ -1,5 +1,6 @@
 import { Agent } from '../../core/agents/entities.js';
 import { findVersion } from '../../core/agents/find-agent.js';
+import { contactIdOf } from '../../core/contacts/find-contact.js';
 import { Run, Session } from '../../core/conversations/entities.js';
 import type { FollowUp, TurnHooks, TurnParties } from '../../core/conversations/turn-hooks.js';
 import type { ModelSource } from '../../core/providers/model-source.js';
@@ -39,8 +40,9 @@ export class MemoryExtractor implements TurnHooks {
   }
 
   async extract({ key, tenantId, signal }: JobRun): Promise<void> {
-    const [sessionId = '', contactId = ''] = key.split(' ');
+    const [sessionId = '', author = ''] = key.split(' ');
     const em = this.database.em();
+    const contactId = await contactIdOf(em, tenantId, author);
     const session = await em.findOne(Session, { tenantId, id: sessionId });
     const agent = session && (await em.findOne(Agent, { tenantId, id: session.agentId }));
     if (!agent) return;

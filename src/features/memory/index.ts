@@ -1,7 +1,7 @@
 import type { Feature } from '../../core/feature.js';
 import { Memory } from './entities.js';
 import { MEMORY_JOB, MemoryExtractor } from './extractor.js';
-import { Memories } from './memories.js';
+import { Memories, mergeMemories } from './memories.js';
 
 /** What an agent remembers of a contact from one session to the next. */
 export const memory = {
@@ -17,6 +17,7 @@ export const memory = {
           const memories = await em.find(Memory, { tenantId, contactId });
           return { memories: memories.map(({ agentId, facts }) => ({ agent_id: agentId, facts })) };
         },
+        mergeInto: mergeMemories,
         async eraseFor(em, { tenantId, id: contactId }) {
           await em.nativeDelete(Memory, { tenantId, contactId });
           await database.query(

@@ -1,11 +1,27 @@
-import { LockMode } from '@mikro-orm/postgresql';
+import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import { findAgent } from '../../core/agents/find-agent.js';
+import type { Contact } from '../../core/contacts/entities.js';
+import { contactIdOf } from '../../core/contacts/find-contact.js';
 import type { Database } from '../../platform/database.js';
 import { notFound } from '../../platform/errors.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { Memory } from './entities.js';
+
+/** Where an agent remembers both, it keeps the facts of both. Its next extraction brings them down to the limit. */
+export async function mergeMemories(em: EntityManager, keep: Contact, merged: Contact): Promise<void> {
+  const where = { tenantId: keep.tenantId, contactId: { $in: [keep.id, merged.id] } };
+  const memories = await em.find(Memory, where, { lockMode: LockMode.PESSIMISTIC_WRITE, refresh: true });
+  for (const memory of memories.filter(({ contactId }) => contactId === merged.id)) {
+    const kept = memories.find((other) => other !== memory && other.agentId === memory.agentId);
+    if (kept) {
+      kept.facts = [...new Set([...kept.facts, ...memory.facts])];
+      kept.bookmarks = [...kept.bookmarks, ...memory.bookmarks];
+      em.remove(memory);
+    } else memory.contactId = keep.id;
+  }
+}
 
 /** The use cases that list and delete what agents remember. */
 export class Memories {
@@ -24,7 +40,9 @@ export class Memories {
       ...(typeof filter.agent === 'string'
         ? { agentId: (await findAgent(em, caller, filter.agent)).id }
         : {}),
-      ...(typeof filter.contact === 'string' ? { contactId: idOrNothing(filter.contact) } : {}),
+      ...(typeof filter.contact === 'string'
+        ? { contactId: await contactIdOf(em, caller.tenantId, filter.contact) }
+        : {}),
     };
     return findPage(em, Memory, where, page);
   }

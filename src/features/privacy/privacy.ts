@@ -1,14 +1,16 @@
-import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
 import { type Caller, requireRole } from '../../core/access/caller.js';
-import type { ContactData } from '../../core/conversations/contact-data.js';
+import type { ContactData } from '../../core/contacts/contact-data.js';
+import { Contact } from '../../core/contacts/entities.js';
+import { requireContact, seizeContacts } from '../../core/contacts/find-contact.js';
+import { contactJson } from '../../core/contacts/json.js';
+import { cardsOf } from '../../core/contacts/store.js';
 import { deleteConversations, fenceConversations } from '../../core/conversations/conversations.js';
-import { Contact, Delivery, Message, Run, Session } from '../../core/conversations/entities.js';
+import { Delivery, Message, Run, Session } from '../../core/conversations/entities.js';
 import { runJson } from '../../core/conversations/json.js';
 import { deleteOutgoingSql } from '../../core/conversations/outgoing.js';
 import { TokenUsage } from '../../core/providers/token-usage.js';
+import { whatsappIds } from '../../engine/phone.js';
 import type { Database } from '../../platform/database.js';
-import { notFound } from '../../platform/errors.js';
-import { idOrNothing } from '../../platform/slug.js';
 
 /** How many rows went when a contact was erased. */
 export interface Erasure {
@@ -19,13 +21,22 @@ export interface Erasure {
 // Each takes the tenant as $1 and the contact as $2.
 /** Those that they began, and those of groups in which they have a place in a flow. */
 const THEIR_SESSIONS = 'sessions where tenant_id = $1 and (contact_id = $2 or flows -> $2::text is not null)';
-const PRIVATE_CONVERSATIONS = `select conversations.id from contacts
-  join agents on agents.tenant_id = contacts.tenant_id
+const PRIVATE_CONVERSATIONS = `select conversations.id from identities
+  join agents on agents.tenant_id = identities.tenant_id
   join conversations on agent_id = agents.id
-    and conversations.external_type = contacts.external_type and external_ref = sender
-  where contacts.tenant_id = $1 and contacts.id = $2`;
+    and conversations.external_type = identities.external_type and external_ref = sender
+  where identities.tenant_id = $1 and identities.contact_id = $2`;
 
-const THEIR_ALIASES = 'contact_aliases where tenant_id = $1 and external_type = $2 and sender = $3';
+const THEIR_ALIASES = `contact_aliases where (tenant_id, external_type, sender) in (
+  select tenant_id, external_type, sender from identities where tenant_id = $1 and contact_id = $2)`;
+
+/** What the channels keep on them, and all that they are known by. $3 has the WhatsApp ids of their numbers. */
+const FORGET = `
+  with gone_aliases as (delete from ${THEIR_ALIASES}),
+    gone_identities as (delete from identities where tenant_id = $1 and contact_id = $2 returning sender),
+    gone_phones as (delete from contact_phones where tenant_id = $1 and contact_id = $2),
+    gone_merges as (delete from contact_merges where tenant_id = $1 and contact_id = $2)
+  delete from channel_store where tenant_id = $1 and about = any(array(select sender from gone_identities) || $3::text[])`;
 
 /** Exports or erases all that is held on one contact. */
 export class Privacy {
@@ -37,8 +48,9 @@ export class Privacy {
   async export(caller: Caller, contactId: string): Promise<Record<string, unknown>> {
     requireRole(caller, 'admin');
     const em = this.database.em();
-    const contact = await findContact(em, caller, contactId);
-    const { id, tenantId, externalType, sender, name, language, createdAt } = contact;
+    const contact = await requireContact(em, caller.tenantId, contactId);
+    const { id, tenantId, externalType = null, sender = null } = contact;
+    const [card] = (await cardsOf(em, [contact])).map(contactJson);
     const ofFeatures: Record<string, unknown> = {};
     for (const feature of this.features()) Object.assign(ofFeatures, await feature.exportFor(em, contact));
     const oldestFirst = { orderBy: { createdAt: 'asc', id: 'asc' }, disableIdentityMap: true } as const;
@@ -65,19 +77,11 @@ export class Privacy {
     );
     const aliases = await this.database.query<{ alias: string }>(
       `select alias from ${THEIR_ALIASES} and alias <> sender`,
-      [tenantId, externalType, sender],
+      [tenantId, id],
     );
     const usage = await em.find(TokenUsage, { tenantId, spenderId: id }, { orderBy: { period: 'asc' } });
     return {
-      contact: {
-        id,
-        external_type: externalType,
-        sender,
-        aliases: aliases.map(({ alias }) => alias),
-        name: name ?? null,
-        language: language ?? null,
-        created_at: createdAt,
-      },
+      contact: { ...card, external_type: externalType, sender, aliases: aliases.map(({ alias }) => alias) },
       sessions: sessions.map((session) => ({
         id: session.id,
         agent_id: session.agentId,
@@ -113,12 +117,12 @@ export class Privacy {
     requireRole(caller, 'admin');
     const { database } = this;
     return database.transaction(async (em) => {
-      // The contact is locked before its conversations, as it is when a message is accepted.
-      const contact = await findContact(em, caller, contactId, LockMode.PESSIMISTIC_WRITE);
+      const [contact] = await seizeContacts(em, caller.tenantId, [contactId]);
       const { id, tenantId } = contact;
       const involved = await database.query<{ id: string }>(
         `select conversation_id as id from messages where tenant_id = $1 and contact_id = $2
          union select conversation_id from ${THEIR_SESSIONS}
+         union select conversation_id from outgoing where tenant_id = $1 and contact_id = $2 and kind <> 'reply'
          union ${PRIVATE_CONVERSATIONS}`,
         [tenantId, id],
         em,
@@ -150,30 +154,10 @@ export class Privacy {
         emptied.map((conversation) => conversation.id),
       );
       for (const feature of this.features()) await feature.eraseFor(em, contact);
-      await database.query(
-        `delete from ${THEIR_ALIASES}`,
-        [tenantId, contact.externalType, contact.sender],
-        em,
-      );
-      await database.query(
-        'delete from channel_store where tenant_id = $1 and about = $2',
-        [tenantId, contact.sender],
-        em,
-      );
+      await database.query(FORGET, [tenantId, id, contact.phone ? whatsappIds(contact.phone) : []], em);
       await em.nativeDelete(TokenUsage, { tenantId, spenderId: id });
       await em.nativeDelete(Contact, { tenantId, id });
       return erased;
     });
   }
-}
-
-async function findContact(
-  em: EntityManager,
-  { tenantId }: Caller,
-  id: string,
-  lockMode?: LockMode,
-): Promise<Contact> {
-  const contact = await em.findOne(Contact, { tenantId, id: idOrNothing(id) }, { lockMode });
-  if (!contact) throw notFound('contact', id);
-  return contact;
 }

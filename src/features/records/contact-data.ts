@@ -1,8 +1,8 @@
-import type { ContactData } from '../../core/conversations/contact-data.js';
+import type { ContactData } from '../../core/contacts/contact-data.js';
 import type { Database } from '../../platform/database.js';
 import { isoTimeSql } from './sql.js';
 
-/** Exports and erases a contact's records, with their rule executions. */
+/** Exports, merges and erases a contact's records, with their rule executions. */
 export function recordsOfContact(database: Database): ContactData {
   return {
     async exportFor(em, { id, tenantId }) {
@@ -22,6 +22,11 @@ export function recordsOfContact(database: Database): ContactData {
         em,
       );
       return { records, rule_executions: executions };
+    },
+
+    async mergeInto(em, keep, { id, tenantId }) {
+      const text = 'update records set contact_id = $3 where tenant_id = $1 and contact_id = $2';
+      await database.query(text, [tenantId, id, keep.id], em);
     },
 
     /** Other records stay, without their relations to the erased ones. Keys and logs go with their records. */

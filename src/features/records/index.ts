@@ -46,7 +46,7 @@ export const records = {
         entities: new Entities(database, reader, store),
         records: new Records(database, reader, writer),
       },
-      tools: new RecordTools(database, reader, writer),
+      tools: new RecordTools(reader, writer),
       contactData: recordsOfContact(database),
       jobs: { [RULE_JOB]: (job) => executor.run(job) },
       expiring: [{ table: 'rule_executions', where: `status <> 'pending' and ${CHAIN_IS_OVER}` }],

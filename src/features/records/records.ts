@@ -1,16 +1,15 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
+import { contactIdOf, requireContact } from '../../core/contacts/find-contact.js';
 import type { Database } from '../../platform/database.js';
-import { invalidField, notFound, refusal } from '../../platform/errors.js';
+import { invalidField, refusal } from '../../platform/errors.js';
 import { type Input, parseInput, says, timeZone } from '../../platform/input.js';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, type Page } from '../../platform/page.js';
-import { idOrNothing } from '../../platform/slug.js';
 import { storableText } from '../../sdk/storable.js';
 import { lockEntityForWrite, requireEntity } from './definitions.js';
 import type { Entity } from './entities.js';
 import { filterInput, MAX_FILTERS } from './filters.js';
-import { lockContacts } from './lock-contacts.js';
 import { type Position, type RecordReader, type Selection, type StoredRecord, sortInput } from './query.js';
 import type { RecordWriter, WriteContext } from './writer.js';
 
@@ -92,7 +91,7 @@ export class Records {
       viewer: 'staff',
       filters: filters ?? undefined,
       search: search ?? undefined,
-      ownerId: typeof contact === 'string' ? idOrNothing(contact) : undefined,
+      ownerId: typeof contact === 'string' ? await contactIdOf(em, caller.tenantId, contact) : undefined,
       notation: { timezone: timezone ?? undefined },
     };
     const size = first ?? DEFAULT_PAGE_SIZE;
@@ -176,9 +175,7 @@ export class Records {
       const text = 'every customer sees the records of "{name}", so none can be given to one';
       throw invalidField('contact', 'shared_record_owner', text, { name: entity.name });
     }
-    const [id] = await lockContacts(this.database, em, entity.tenantId, [idOrNothing(contact)]);
-    if (!id) throw notFound('contact', contact);
-    return id;
+    return (await requireContact(em, entity.tenantId, contact)).id;
   }
 
   private async refuseIfPointedTo(em: EntityManager, entity: Entity, id: string): Promise<void> {

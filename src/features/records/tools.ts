@@ -1,7 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { AgentConfig } from '../../core/agents/agent-input.js';
 import type { DatabaseTool, Tool, ToolContext, ToolOutput, ToolSource } from '../../core/agents/tool.js';
-import type { Database } from '../../platform/database.js';
+import { lockContacts } from '../../core/contacts/find-contact.js';
 import { invalidInput, refusal } from '../../platform/errors.js';
 import { type Issue, issueAt } from '../../sdk/problem.js';
 import { readOnlyReason } from './bookings-view.js';
@@ -9,7 +9,6 @@ import { inZone } from './dates.js';
 import { entitiesOf, isNamed, lockEntityForWrite, requireEntity } from './definitions.js';
 import type { Entity } from './entities.js';
 import type { Field, RecordData } from './entity-input.js';
-import { lockContacts } from './lock-contacts.js';
 import type { RecordReader, StoredRecord, Viewer } from './query.js';
 import {
   createInput,
@@ -63,7 +62,6 @@ function about({ name, description }: Entity): string {
 /** Gives agents `query_`, `create_` and `update_` for the entities in their `tools_scope`. */
 export class RecordTools implements ToolSource {
   constructor(
-    private readonly database: Database,
     private readonly reader: RecordReader,
     private readonly writer: RecordWriter,
   ) {}
@@ -181,7 +179,7 @@ export class RecordTools implements ToolSource {
         { name: entity.name },
       );
     }
-    await lockContacts(this.database, em, tenantId, [contactId]);
+    await lockContacts(em, tenantId, [contactId]);
     return { em, entity, viewer: viewerOf(context), notation: { timezone } };
   }
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import { Agent } from '../../core/agents/entities.js';
 import { findVersion } from '../../core/agents/find-agent.js';
-import { Contact } from '../../core/conversations/entities.js';
+import { Contact } from '../../core/contacts/entities.js';
 import { spokenLanguage } from '../../engine/texts.js';
 import type { Database } from '../../platform/database.js';
 import { notFound, refusal } from '../../platform/errors.js';

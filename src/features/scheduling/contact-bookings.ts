@@ -1,4 +1,4 @@
-import type { ContactData } from '../../core/conversations/contact-data.js';
+import type { ContactData } from '../../core/contacts/contact-data.js';
 import { Booking } from './entities.js';
 import { resourcesOf } from './find-resource.js';
 import type { Reminders } from './reminders.js';
@@ -28,6 +28,10 @@ export function contactBookings(reminders: Reminders): ContactData {
           created_at: booking.createdAt,
         })),
       };
+    },
+
+    async mergeInto(em, keep, { id, tenantId }) {
+      await em.nativeUpdate(Booking, { tenantId, contactId: id }, { contactId: keep.id });
     },
 
     async eraseFor(em, { id, tenantId }) {

@@ -1,7 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import type { DatabaseTool, ToolContext, ToolOutput, ToolSource } from '../../core/agents/tool.js';
-import { Contact } from '../../core/conversations/entities.js';
+import { Contact } from '../../core/contacts/entities.js';
 import type { Database } from '../../platform/database.js';
 import { notFound, refusal } from '../../platform/errors.js';
 import { filledText, says } from '../../platform/input.js';

@@ -1,4 +1,5 @@
 import { v7 as uuid } from 'uuid';
+import { contactCreatedSql } from '../../core/contacts/store.js';
 import { LOCK_ORDER } from '../../core/conversations/conversations.js';
 import type { Audience } from '../../core/conversations/entities.js';
 import type { Refers } from '../../core/conversations/referred.js';
@@ -36,6 +37,7 @@ export interface Storable extends Incoming {
 export interface Accepted {
   messageId: string;
   conversationId: string;
+  contactId: string;
   seq: number;
   /** It was stored before, and these are the first copy's. */
   duplicate: boolean;
@@ -85,15 +87,38 @@ const FULL_FROM_SEQ = `
       from inbox where conversation_id = old.id) backlog
   ) end`;
 
-// The upserts lock each contact and conversation until the commit, which is what makes the sequence numbers
-// the order of acceptance across processes. All contacts are locked first, and both in a fixed order.
+// A new identity is a new person. A known one follows the profile of their first identity, and takes from any other
+// only what they lack. That waits for no lock, since their next message brings the profile again.
+const PEOPLE = `
+  new_contact as (
+    insert into contacts (id, ${CONTACT_KEY}, name, language)
+    select id, ${CONTACT_KEY}, name, language from contact where id in (select id from fresh) returning *
+  ),
+  ${contactCreatedSql("new_contact where id in (select id from fresh where audience = 'customer')")},
+  profile as (
+    select changed.* from contact, lateral (
+      select id, newer.* from contacts old, lateral (
+        select (old.external_type, old.sender) = (contact.external_type, contact.sender) as is_first) followed, lateral (
+        select case when is_first and not name_fixed then coalesce(contact.name, old.name) else coalesce(old.name, contact.name) end as name,
+          case when is_first and not language_fixed then coalesce(contact.language, old.language) else coalesce(old.language, contact.language) end as language
+        ) newer
+      where id = contact.id and (newer.name, newer.language) is distinct from (old.name, old.language)
+      for no key update of old skip locked) changed
+  ),
+  renamed as (
+    update contacts set name = profile.name, language = profile.language from profile
+    where contacts.id = profile.id and contacts.id = any(array(select id from profile)) and exists (select from profile)
+  )`;
+
+// The upserts lock each identity and conversation until the commit, which is what makes the sequence numbers
+// the order of acceptance across processes. All identities are locked first, and both in a fixed order.
 // A new contact or conversation takes the id of a message that it arrives with.
 const ACCEPT = `
   with incoming as (${incoming.select}),
   known as (
     select ordinal, first_copy.*
     from incoming, lateral (
-      select id, conversation_id, seq from messages
+      select id, conversation_id, contact_id, seq from messages
       where tenant_id = incoming.tenant_id and dedupe_key = incoming.dedupe_key limit 1
     ) first_copy
   ),
@@ -104,7 +129,7 @@ const ACCEPT = `
     from incoming where ordinal not in (select ordinal from known)
   ),
   contact as (
-    insert into contacts as old (id, ${CONTACT_KEY}, name, language, minute_started_at, minute_count)
+    insert into identities as old (contact_id, ${CONTACT_KEY}, name, language, minute_started_at, minute_count)
     select distinct on (${byByte(CONTACT_KEY)}) id, ${CONTACT_KEY}, name, language, now(), later_by_contact + 1
     from fresh order by ${byByte(CONTACT_KEY)}, ordinal
     on conflict (${CONTACT_KEY}) do update set
@@ -114,8 +139,9 @@ const ACCEPT = `
         + case when old.minute_started_at > now() - interval '1 minute' then old.minute_count else 0 end,
       minute_started_at =
         case when old.minute_started_at > now() - interval '1 minute' then old.minute_started_at else now() end
-    returning id, ${CONTACT_KEY}, language, minute_count
+    returning contact_id as id, ${CONTACT_KEY}, name, language, minute_count
   ),
+  ${PEOPLE},
   conversation as (
     insert into conversations as old (id, tenant_id, ${LOCK_ORDER}, last_seq, full_from_seq)
     select distinct on (${byByte(LOCK_ORDER)}) id, tenant_id, ${LOCK_ORDER}, later_in_conversation + 1,
@@ -146,10 +172,10 @@ const ACCEPT = `
     select conversation_id, seq, id, version from placed
     where (over_backlog <= 0 and over_rate <= 1) or (over_backlog = 1 and channel_id is not null)
   )
-  select ordinal, id as "messageId", conversation_id as "conversationId", seq, false as duplicate,
+  select ordinal, id as "messageId", conversation_id as "conversationId", contact_id as "contactId", seq, false as duplicate,
     over_backlog > 0 and channel_id is null as refused
   from placed
-  union all select ordinal, id, conversation_id, seq, true, false from known
+  union all select ordinal, id, conversation_id, contact_id, seq, true, false from known
   order by ordinal`;
 
 /** Stores each list of messages in its order, all in one statement. */

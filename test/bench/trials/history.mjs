@@ -72,8 +72,10 @@ async function store(databaseUrl, messages) {
        select chat.*, seq, gen_random_uuid() as message_id, at + seq * interval '10 s' as said_at
        from chat, generate_series(1, 10) seq order by said_at;
 
-     insert into contacts (id, tenant_id, external_type, sender, name, minute_started_at, minute_count, created_at)
-       select id, tenant_id, 'telegram', sender, 'Ana', at, 1, at from chat;
+     insert into contacts (id, tenant_id, external_type, sender, name, created_at)
+       select id, tenant_id, 'telegram', sender, 'Ana', at from chat;
+     insert into identities (contact_id, tenant_id, external_type, sender, name, minute_started_at, created_at)
+       select id, tenant_id, 'telegram', sender, 'Ana', at, at from chat;
      insert into conversations (id, tenant_id, agent_id, external_type, external_ref, audience, last_seq, session_id, created_at)
        select id, tenant_id, agent_id, 'telegram', sender, 'customer', 10, id, at from chat;
      insert into sessions (id, tenant_id, agent_id, conversation_id, contact_id, turn_count, flows, last_message_at, created_at)

@@ -114,7 +114,7 @@ describe.for([
     });
 
     await world.gateway.sql(
-      "update contacts set minute_started_at = minute_started_at - interval '1 minute'",
+      "update identities set minute_started_at = minute_started_at - interval '1 minute'",
     );
     await post(1);
     await settled(world.gateway);

@@ -97,9 +97,7 @@ test('checks see tools being called, but write nothing and call nothing outside'
   ]);
   expect(new Set(results)).toEqual(new Set(['{"saved":"a"}', '{"success":true}']));
   expect(
-    await world.gateway.sql(
-      `select from test_notes union all select from contacts where sender like 'check:%'`,
-    ),
+    await world.gateway.sql(`select from test_notes union all select from contacts where sender is null`),
   ).toEqual([]);
   expect(await world.root.runs(agent)).toEqual([]);
 });

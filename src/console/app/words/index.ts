@@ -5,6 +5,7 @@ import { AGENTS } from './agents.js';
 import { BOOKINGS } from './bookings.js';
 import { CHANNELS } from './channels.js';
 import { CHECKS } from './checks.js';
+import { CONTACTS } from './contacts.js';
 import { FLOWS } from './flows.js';
 import { GENERAL } from './general.js';
 import { INTEGRATIONS } from './integrations.js';
@@ -19,6 +20,7 @@ const WORDS: Words = {
   ...BOOKINGS,
   ...CHANNELS,
   ...CHECKS,
+  ...CONTACTS,
   ...FLOWS,
   ...INTEGRATIONS,
   ...KNOWLEDGE,

@@ -1,6 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { validate as isUuid, v7 as uuid } from 'uuid';
 import { type Caller, requireRole } from '../../../core/access/caller.js';
+import { lockContacts } from '../../../core/contacts/find-contact.js';
 import { eachPaced } from '../../../engine/pace.js';
 import type { Database } from '../../../platform/database.js';
 import { refusal } from '../../../platform/errors.js';
@@ -11,7 +12,6 @@ import { lockEntityForWrite, requireEntity } from '../definitions.js';
 import type { Entity } from '../entities.js';
 import type { Field, RecordData } from '../entity-input.js';
 import type { ImportResult } from '../json.js';
-import { lockContacts } from '../lock-contacts.js';
 import { aboutValue } from '../notation.js';
 import { RECORDS_AT_A_TIME, type RecordReader, type StoredRecord } from '../query.js';
 import type { RuleTrigger } from '../rules/trigger.js';
@@ -33,8 +33,8 @@ class ImportState {
   readonly now = new Date();
   /** The row that each record comes from. */
   readonly rowOf = new Map<string, number>();
-  /** Those that it names, and that exist. */
-  readonly contacts = new Set<string>();
+  /** Today's id of each contact that it names. */
+  readonly contacts = new Map<string, string>();
 
   constructor(
     readonly entity: Entity,
@@ -121,8 +121,8 @@ export class CsvImport {
       await state.rows.replace(start, rows);
       const owners = valuesOf(rows, 'contact_id');
       if (owners.length === 0) continue;
-      for (const id of await lockContacts(this.database, em, state.entity.tenantId, owners))
-        state.contacts.add(id);
+      for (const [named, id] of await lockContacts(em, state.entity.tenantId, owners))
+        state.contacts.set(named, id);
     }
   }
 
@@ -211,10 +211,11 @@ export class CsvImport {
         );
         state.fault(number, 'id', aboutValue(id, repeated));
       } else rowOf.set(id, number);
-      const ownerId = values.contact_id?.toString() ?? null;
-      if (ownerId && !contacts.has(ownerId)) {
+      const owner = values.contact_id?.toString() ?? '';
+      const ownerId = contacts.get(owner) ?? null;
+      if (owner && !ownerId) {
         const unknown = problem('no_such_contact', 'is no contact here; clear it, or pass ignore=contact_id');
-        state.fault(number, 'contact_id', aboutValue(ownerId, unknown));
+        state.fault(number, 'contact_id', aboutValue(owner, unknown));
       }
 
       const old = existing.get(id);
