@@ -61,6 +61,11 @@ const DryRun = builder.objectRef<DryRunShape>('DryRun').implement({
       resolve: ({ steps }) =>
         steps.flatMap((step) => (step.type === 'warning' ? [`${step.node}: ${step.message}`] : [])),
     }),
+    reading: t.expose('reading', {
+      type: 'JSON',
+      description:
+        'What the reader finds in the message: wants, days, times, a yes or no, names and numbers.',
+    }),
     rules: t.expose('rules', { type: [RuleVerdict], description: 'Every rule, in order.' }),
   }),
 });

@@ -20,6 +20,7 @@ export interface EngineConfig {
   check_claims: boolean;
   language: string;
   timezone: string;
+  locale?: string | null;
 }
 
 /** One version of an agent, ready to answer. Versions never change, so this is made once and kept. */

@@ -133,6 +133,10 @@ const FIELDS = {
   timezone: timeZone
     .describe('The zone of the date and time that the model is told.')
     .default(() => Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'),
+  locale: languageTag
+    .nullable()
+    .describe('Such as en-GB. Decides whether 3/4 is in April or March. Null follows language and timezone.')
+    .default(null),
   provider: slug.nullable().describe("The slug of the tenant's provider to ask first.").default(null),
   model: filledText(200).nullable().describe("A model to use in place of that provider's own.").default(null),
   session_ttl_minutes: z

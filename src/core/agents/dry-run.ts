@@ -7,6 +7,9 @@ import { Renderer } from '../../engine/flow/render.js';
 import { type FlowState, newFlowState } from '../../engine/flow/state.js';
 import { skipsRules } from '../../engine/flow/walk.js';
 import { flowWarnings } from '../../engine/flow/warnings.js';
+import { localeOf } from '../../engine/language/locale.js';
+import { read } from '../../engine/language/read.js';
+import type { Reading } from '../../engine/language/reading.js';
 import { explainRules, type RuleVerdict } from '../../engine/rules.js';
 import { type Step, Trace } from '../../engine/steps.js';
 import { runTurn } from '../../engine/turn.js';
@@ -37,6 +40,8 @@ export interface DryRun extends Pick<Outcome, 'path' | 'replies' | 'reason'> {
   version: number;
   rules: RuleVerdict[];
   steps: Step[];
+  /** What the reader finds in the message alone, with no question before it. */
+  reading: Reading;
   /** Where the flow would wait, or where the dry run had to stop. */
   node: string | null;
 }
@@ -120,7 +125,8 @@ export class DryRuns {
       if (error instanceof WouldAct) return { path: error.path, status: 'success', replies: turn.replies };
       throw error;
     });
-    return { ...outcome, version, rules, steps: turn.trace.steps, node: turn.flow.at?.node ?? null };
+    const reading = read(text, { now: ports.now(), timezone: config.timezone, locale: localeOf(config) });
+    return { ...outcome, version, rules, reading, steps: turn.trace.steps, node: turn.flow.at?.node ?? null };
   }
 
   /** Checks any flow against the tools of the agent's draft, and saves nothing. */

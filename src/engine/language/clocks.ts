@@ -10,7 +10,7 @@ const AFTERNOON = oneOf`${IN_THE} tarde|afternoon`;
 const MORNING = oneOf`${IN_THE} manana|morning`;
 const EARLY = oneOf`(?:bien |muy )?temprano|(?:a )?1th horas?|primeras horas|early|1th thing`;
 const LATE = oneOf`(?:a )?ultimo hora|(?:al )?final|late|later|end of`;
-const OF = String.raw`(?:, |in |the |de |- )*`;
+const OF = `(?:, |in |the |de |- )*`;
 
 /** The parts of the day with their hours, the narrower ones first. */
 const PARTS: [RegExp, from: number, to: number][] = [
@@ -102,7 +102,7 @@ export function findTimesFromNow({ sentence, mentions, today, minutes }: Scan): 
 
 const HOUR = oneOf`\d\d?|una|one|noon`;
 const MINUTES = oneOf`5|10|15|20|25|30|35|40|45|50|55`;
-const SUFFIX = String.raw`(?: (?:- )?(?:hs|horas?|oclock|en punto|ish|y pico|y algo))?(?: (am|pm))?(?: hs)?`;
+const SUFFIX = `(?: (?:- )?(?:hs|horas?|oclock|en punto|ish|y pico|y algo))?(?: (am|pm))?(?: hs)?`;
 
 /** "Quarter past 4", "ten to five", "veinte para las 5". */
 const MINUTES_FIRST = phrase`(half|quarter|cuarto|${MINUTES})(?: min)? (?:(past|after)|to|until|of|(para las?|a las?))? ?(${HOUR})${SUFFIX}`;

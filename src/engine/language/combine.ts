@@ -16,7 +16,7 @@ import { ending, opening, type Span } from './sentence.js';
 const OPEN_END_DAYS = 60;
 const NOON = 12 * 60;
 
-const THE = String.raw`(?: (?:el|las?|los|the|dia|de|del|eso|about|around|like|a|al))*`;
+const THE = `(?: (?:el|las?|los|the|dia|de|del|eso|about|around|like|a|al))*`;
 const FROM = ending`(?:a partir|apartir|desde|no antes|recien a partir|from|starting|not before|no earlier than|on or after|como pronto|como muy pronto)${THE}`;
 const AFTER = ending`(?:despues|luego|pasad[oa]s?|mas tarde (?:de|que)|after|past|later than)${THE}`;
 const UNTIL = ending`(?:hasta|a mas tardar|como (?:muy )?tarde|maximo|no (?:despues|mas tarde)|until|by|no later than|not after|up to)${THE}`;

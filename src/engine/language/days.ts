@@ -78,7 +78,7 @@ const OR_TO = oneOf`o|y|al?|ni|hasta|or|and|to|through|until|-|,`;
 const COMING = oneOf`que (?:viene|entra|sigue)|proximo|siguiente|entrante`;
 const NEXT_WEEK = oneOf`semana ${COMING}|(?:proximo|siguiente|otra) semana|(?:next|following|coming) week`;
 const NEXT_MONTH = oneOf`mes ${COMING}|(?:proximo|siguiente|otro) mes|(?:next|following) month`;
-const STRETCH = String.raw`(?:(${oneOf`
+const STRETCH = `(?:(${oneOf`
   principios?|inicios?|comienzos?|primeros(?: dias)?|mediados|mitad|fin(?:es|al|ales)?|ultimos(?: dias)?
   early|beginning|start|mid|middle|later?|end`}) (?:- |del? |of |in )?(?:la |the )?)`;
 const OF_MONTH = String.raw`(?:${STRETCH}|((?:\dth|ultimo|last) (?:semana|week|quincena|half)) (?:del?|of|in) )`;

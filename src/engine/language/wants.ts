@@ -8,7 +8,7 @@ const STAFF = oneOf`
   personas?|humanos?|humana|alguien|secretari[oa]|recepcionista|recepcion|operadora?|asesora?|agente|encargad[oa]|duen[oa]|responsable|gerente|vendedora?|ejecutivo
   person|humans?|someone|anyone|receptionist|reception|front desk|operator|agent|staff|manager|representative|rep|secretary|owner|team`;
 const COME = oneOf`ir|asistir|acudir|llegar|venir|concurrir|estar|presentarme`;
-const LO = String.raw`(?:me|se|nos)?(?:l[oa]s?)?`;
+const LO = `(?:me|se|nos)?(?:l[oa]s?)?`;
 const BODY = oneOf`cara|cachete|mejilla|boca|garganta|lengua|face|cheek|jaw|throat|tongue`;
 
 const SIGNS: Record<Want, RegExp> = {

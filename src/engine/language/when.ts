@@ -7,7 +7,7 @@ import { BOOKING } from './wants.js';
 /** Words that tie mentions into one expression. */
 const TIES =
   /^(?: (?:a|al|de|del|el|la|las|los|en|por|para|dia|tipo|como|eso|sobre|entre|desde|hasta|partir|antes|despues|o|y|ni|the|at|on|in|of|around|about|after|before|between|from|to|until|through|or|and|nor|-|\/))* ?$/;
-const LEAD = String.raw`(?: (?:a|al|de|del|el|la|las|los|en|por|para|dia|este|esta|todo|toda|todos|todas|entre|desde|hasta|antes|despues|the|at|on|in|for|this|all|any|between|from|until|before|after))*`;
+const LEAD = `(?: (?:a|al|de|del|el|la|las|los|en|por|para|dia|este|esta|todo|toda|todos|todas|entre|desde|hasta|antes|despues|the|at|on|in|for|this|all|any|between|from|until|before|after))*`;
 
 const CANNOT = oneOf`
   no (?:me |le |nos |lo |la )?(?:voy a |va a |vamos a )?(?:pued[oe]|podemos|podr[ea]|podria|poder|sirven?|viene|vienen|va|queda|conviene|funciona|acomoda|cuadra|llego|llegar|da|es posible|estoy|estare|voy|quiero)
@@ -15,7 +15,7 @@ const CANNOT = oneOf`
   (?<!del |de |el |mi )(?:trabajo|laburo|curro)|trabaja|curso|viajo|tengo (?:clases?|que trabajar|trabajo|facultad|un compromiso|una reunion)|estoy (?:ocupad[oa]|de viaje|de vacaciones|fuera|trabajando|liad[oa])
   cant|couldnt|wont|unable|(?:doesnt|dont|does not|do not|will not|wouldnt) (?:work|suit|want)|(?:not|isnt|arent|no) (?:free|available|good|possible|great|ideal|able|an option|going to work)
   busy|away|unavailable|impossible|out of town|(?:i|im|at|to) (?:work|working)|have (?:work|class|school|a meeting)`;
-const ATTEND = String.raw`(?: (?:ir|venir|asistir|llegar|acudir|bien|ya|mas|nada|do|make|come|be|able|to|it|in|there|really|attend|go|for me|mi|my|${BOOKING}))*`;
+const ATTEND = `(?: (?:ir|venir|asistir|llegar|acudir|bien|ya|mas|nada|do|make|come|be|able|to|it|in|there|really|attend|go|for me|mi|my|${BOOKING}))*`;
 
 const EXCEPT = ending`(?:(?<!(?:mas o|al|lo) )menos|excepto|salvo|que no sea|no sea|evitar|nada de|tampoco|ni|pero no|y no|except|not|other than|apart from|avoid|besides|never|(?:any\w*|every\w*|whenever) ~but|but no|nothing(?= (?:before|after)))${LEAD}`;
 const CANNOT_BEFORE = ending`${CANNOT}${ATTEND}${LEAD}`;

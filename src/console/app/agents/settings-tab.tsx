@@ -51,7 +51,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
       'Se retiene una reserva falsa o un precio inventado.',
     ),
   };
-  const optional = (key: 'provider' | 'model' | 'promptTemplate'): Bound<string> => ({
+  const optional = (key: 'locale' | 'provider' | 'model' | 'promptTemplate'): Bound<string> => ({
     path: key,
     value: values[key] ?? '',
     onChange: (text) => bind(key).onChange(text || null),
@@ -77,6 +77,15 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
           />
           <LanguageField {...bind('language')} />
           <ZoneField {...bind('timezone')} />
+          <SelectField
+            label={names.locale}
+            blank={t('By language and time zone', 'Según el idioma y la zona horaria')}
+            options={{
+              'en-GB': t('Day first: 3/4 is 3 April', 'Primero el día: 3/4 es el 3 de abril'),
+              'en-US': t('Month first: 3/4 is March 4', 'Primero el mes: 3/4 es el 4 de marzo'),
+            }}
+            {...optional('locale')}
+          />
         </div>
         <TextArea
           label={names.systemPrompt}

@@ -14,6 +14,7 @@ export const AGENT_CONFIG = gql(`fragment EditableConfig on AgentConfig {
   intents { examples name }
   knowledgeEnabled
   language
+  locale
   maxSteps
   memoryEnabled
   model

@@ -57,6 +57,7 @@ export function fieldNames(): Record<keyof Config, string> {
     fallbackMessages: t('Fixed message, by language', 'Mensaje fijo, por idioma'),
     language: t('Language', 'Idioma'),
     timezone: t('Time zone', 'Zona horaria'),
+    locale: t('Dates that customers type', 'Fechas que escriben los clientes'),
     provider: t('Model provider', 'Proveedor de modelos'),
     model: t('Model', 'Modelo'),
     toolsScope: t('Entities that it may use', 'Entidades que puede usar'),

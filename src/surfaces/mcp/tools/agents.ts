@@ -23,7 +23,7 @@ const { message: _, ...runOptions } = runInput.shape;
 
 const ALIASES = { agent_id: 'agentId', agent: 'agentId', id: 'agentId' };
 
-function dryRunJson({ version, path, replies, reason, node, rules, steps }: DryRun): object {
+function dryRunJson({ version, path, replies, reason, node, rules, steps, reading }: DryRun): object {
   return {
     version,
     path,
@@ -36,6 +36,7 @@ function dryRunJson({ version, path, replies, reason, node, rules, steps }: DryR
       rule: { type, pattern, response, buttons, action },
     })),
     steps: stepsJson(steps),
+    reading,
   };
 }
 
