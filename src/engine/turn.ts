@@ -1,6 +1,6 @@
 import { MatchBudget } from './budget.js';
 import { failedOutcome, TurnFailure } from './failure.js';
-import { settleAfterHandoff, walkFlow } from './flow/walk.js';
+import { settleAfterHandoff, waitsForFile, walkFlow } from './flow/walk.js';
 import { HandedOff, handoffReplies } from './handoff.js';
 import { converse, throwIfTimedOut } from './model-loop.js';
 import { answerByRule } from './rule-answer.js';
@@ -32,7 +32,11 @@ async function answerTurn(turn: Turn, ports: Ports): Promise<Outcome> {
 
   try {
     await transcribeVoiceNotes(turn, ports);
-    if (!message.text.trim() && !modelWouldSeeImage(turn)) {
+    if (
+      !message.text.trim() &&
+      !modelWouldSeeImage(turn) &&
+      !(agent.flow && waitsForFile(agent.flow, turn.flow))
+    ) {
       const unheard = trace.steps.find((step) => step.type === 'transcript')?.error;
       throw new TurnFailure('no_text', unheard ?? 'The message has no text.');
     }

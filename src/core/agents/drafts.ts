@@ -57,7 +57,7 @@ export async function prepareDraft(
   // An unchanged flow is checked too, since another change may have taken one of its tools away.
   if (flow !== null) {
     await precompileRegexes({ flow });
-    config.flow = parseFlow(flow, tools);
+    config.flow = parseFlow(flow, tools, config.intents);
   }
   if (config.prompt_template === null) return { config, sharedPrompt: null };
 

@@ -136,7 +136,11 @@ export class DryRuns {
     const agent = await findAgent(em, caller, agentName);
     const { config } = await findVersion(em, agent, agent.currentVersion);
     await precompileRegexes({ flow: input });
-    const { flow, faults } = inspectFlow(input, await this.toolbox.names(em, caller.tenantId, config));
+    const { flow, faults } = inspectFlow(
+      input,
+      await this.toolbox.names(em, caller.tenantId, config),
+      config.intents,
+    );
     await setImmediate();
     return { faults, warnings: flow ? flowWarnings(input) : [], mermaid: flow && toMermaid(flow) };
   }
@@ -151,6 +155,7 @@ function flowStateAt(
   const node = flow?.nodes.get(id);
   if (!node)
     throw invalidField('node', 'unknown_node', `this version's flow has no node "{node}"`, { node: id });
-  const offers = node.type === 'say' ? new Renderer(variables).offers(node.buttons) : [];
+  const offers =
+    node.type === 'say' || node.type === 'ask' ? new Renderer(variables).offers(node.buttons) : [];
   return { ...newFlowState(), variables, at: { node: id, results: [], offers } };
 }

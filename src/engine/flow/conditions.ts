@@ -126,7 +126,7 @@ export function operatorOf(condition: { operator?: Operator; value?: unknown }):
   return condition.operator ?? (condition.value === undefined ? 'exists' : 'eq');
 }
 
-/** Whether a condition on a variable or a tool's result is true. False for `always` and `llm_decision`. */
+/** Whether a condition on a variable or a tool's result is true. False for any other. */
 export function* holds(
   condition: Condition,
   variables: Record<string, unknown>,
@@ -172,6 +172,8 @@ export function conditionText(condition: Condition): string {
       return 'always';
     case 'llm_decision':
       return condition.description;
+    case 'intent':
+      return `the intent is ${condition.name}`;
     case 'variable':
       return test(condition.name, condition);
     case 'tool_result': {
@@ -182,9 +184,10 @@ export function conditionText(condition: Condition): string {
   }
 }
 
-/** Why the flow took an edge whose condition on a variable or a tool's result held. */
+/** Why the flow took an edge whose condition held. */
 export function conditionReason(condition: Condition): Problem {
   const message = conditionText(condition);
+  if (condition.type === 'intent') return { code: 'intent_found', params: { name: condition.name }, message };
   if (condition.type !== 'variable') return { code: 'tool_result_held', params: {}, message };
   const params = { name: condition.name };
   return condition.operator === 'matches'

@@ -1,7 +1,12 @@
 import { conditionText } from './conditions.js';
-import { type Flow, type FlowNode, isQuestion, RETURN } from './shape.js';
+import { END, type Flow, type FlowNode, isQuestion, RESTART, RETURN } from './shape.js';
 
 const MAX_LABEL_LENGTH = 60;
+const SPECIAL_BOXES = new Map([
+  [RETURN, 'back([return])'],
+  [END, 'over(["end"])'],
+  [RESTART, 'again([restart])'],
+]);
 
 /** Anything but letters, digits and plain punctuation becomes an entity, so that a label stays text. */
 function label(text: string): string {
@@ -18,6 +23,7 @@ function box(node: FlowNode): string {
   switch (node.type) {
     case 'prompt':
       return `(${titled(node.instructions)})`;
+    case 'ask':
     case 'say':
       return isQuestion(node) ? `{{${titled(node.text)}}}` : `[${titled(node.text)}]`;
     case 'tool':
@@ -32,8 +38,7 @@ export function toMermaid({ entry_node_id, nodes, global_nodes = [] }: Flow): st
   const all = [...nodes, ...global_nodes];
   // An admin's id could be one of Mermaid's own words, such as "end".
   const keys = new Map(all.map(({ id }, index) => [id, `n${index}`]));
-  const keyOf = (id: string): string =>
-    id === RETURN ? 'back([return])' : (keys.get(id) ?? `missing["${label(id)}"]`);
+  const keyOf = (id: string): string => SPECIAL_BOXES.get(id) ?? keys.get(id) ?? `missing["${label(id)}"]`;
   const lines = [
     ...all.map((node) => `${keyOf(node.id)}${box(node)}`),
     `start([start]) --> ${keyOf(entry_node_id)}`,

@@ -5,9 +5,10 @@ import { converse, throwIfTimedOut } from '../model-loop.js';
 import type { ModelCheckStep, ToolStep } from '../steps.js';
 import { valueAt } from '../template.js';
 import type { Ports, Turn } from '../turn-types.js';
+import { answerTo, defaultButtons, hintFor } from './ask.js';
 import { captures, holds } from './conditions.js';
 import { Renderer } from './render.js';
-import type { Condition, FlowNode, Say, Stage } from './shape.js';
+import type { Ask, Condition, FlowNode, Say, Stage } from './shape.js';
 import {
   CHOOSE_EXIT,
   controlStep,
@@ -29,6 +30,7 @@ export class NodeRunner {
   choice: unknown;
   /** What the model wrote beside a call that closed its stage. It is sent only if nothing else is. */
   aside = '';
+  private intent: Promise<string | null> | undefined;
   private modelCheck: ModelCheckStep | undefined;
 
   constructor(
@@ -47,7 +49,11 @@ export class NodeRunner {
     };
   }
 
-  holds(node: FlowNode, condition: Condition, place: FlowPosition | null): Promise<boolean> {
+  async holds(node: FlowNode, condition: Condition, place: FlowPosition | null): Promise<boolean> {
+    if (condition.type === 'intent') {
+      this.intent ??= this.turn.agent.intents.of(this.turn.message.text);
+      return (await this.intent) === condition.name;
+    }
     this.budget.place = `a condition of the node "${node.id}"`;
     return this.budget.run(holds(condition, this.variables, place?.results ?? [], this.budget));
   }
@@ -79,7 +85,27 @@ export class NodeRunner {
     this.turn.trace.note({ type: 'warning', node, message, problem: { code, params } });
   }
 
-  say(node: Say, place: FlowPosition): void {
+  /** The buttons that a node sends. */
+  offers(node: Say | Ask): FlowPosition['offers'] {
+    const buttons = node.buttons ?? (node.type === 'ask' ? defaultButtons(node, this.turn) : []);
+    return this.render(node, (renderer) => renderer.offers(buttons));
+  }
+
+  /** Keeps the message's answer to a question, and says whether it had one. */
+  keepAnswer(node: Ask, place: FlowPosition): boolean {
+    const answer = answerTo(node, place.offers, this.turn, this.ports.now());
+    if (answer === undefined) return false;
+    if (node.expects === 'choice') this.choice = answer;
+    this.set(node, node.variable, answer);
+    return true;
+  }
+
+  askAgain(node: Ask, place: FlowPosition): void {
+    const hint = node.retry_text ?? hintFor(node, this.turn);
+    this.say({ ...node, text: `${hint}\n\n${node.text}` }, place);
+  }
+
+  say(node: Say | Ask, place: FlowPosition): void {
     const text = this.render(node, (renderer) => renderer.text(node.text));
     if (text.trim()) this.turn.replies.push({ text, buttons: place.offers.map(({ label }) => label) });
   }

@@ -3,6 +3,12 @@ import { says } from '../../sdk/problem.js';
 
 /** The target of an edge that leaves a global node's chain, and goes back to where the conversation was. */
 export const RETURN = '$return';
+/** The target of an edge that ends the flow. Nothing is returned to, and the next message starts it again. */
+export const END = '$end';
+/** The target of an edge that forgets the variables and goes to the entry node. Nothing is returned to. */
+export const RESTART = '$restart';
+/** The targets that are no node. */
+export const SPECIAL_TARGETS = [RETURN, END, RESTART];
 export const MAX_TEXT_LENGTH = 20_000;
 export const MAX_BUTTONS = 20;
 export const MAX_LABEL_LENGTH = 100;
@@ -21,6 +27,20 @@ export const OPERATORS = [
   'matches',
   'exists',
   'not_exists',
+] as const;
+
+/** What an `ask` node can wait for. */
+export const EXPECTED = [
+  'text',
+  'name',
+  'number',
+  'date',
+  'time',
+  'yes_no',
+  'email',
+  'phone',
+  'choice',
+  'file',
 ] as const;
 
 const filled = (maxLength: number): z.ZodString =>
@@ -76,11 +96,15 @@ const toolResult = z
   })
   .describe("Looks at a tool's latest result from this visit to the node.");
 
+const intent = z
+  .strictObject({ type: z.literal('intent'), name: filled(100) })
+  .describe("The message has this one of the agent's intents.");
+
 const edge = z.strictObject({
   id: id.optional().describe('What the model calls this exit. Its "to" if left out.'),
-  to: filled(100).describe(`A node's id, or ${RETURN} to leave a global node's chain.`),
+  to: filled(100).describe(`A node's id, ${END}, ${RESTART}, or ${RETURN} to leave a global node's chain.`),
   priority: z.number().optional().describe('Higher ones are tried first. 0 if left out.'),
-  condition: z.discriminatedUnion('type', [always, llmDecision, variable, toolResult]),
+  condition: z.discriminatedUnion('type', [always, llmDecision, variable, toolResult, intent]),
 });
 
 const common = {
@@ -133,6 +157,16 @@ const say = z.strictObject({
     .describe('Labels, or "{{a.list}}" whose items have a label.'),
 });
 
+const ask = z.strictObject({
+  ...common,
+  type: z.literal('ask').describe('Asks, and waits until the answer is what it expects.'),
+  text: say.shape.text,
+  variable: variableName.describe('Where the answer is kept.'),
+  expects: z.enum(EXPECTED),
+  buttons: say.shape.buttons,
+  retry_text: filled(MAX_TEXT_LENGTH).optional().describe('Said before it asks again.'),
+});
+
 const tool = z.strictObject({
   ...common,
   type: z.literal('tool').describe('Calls a tool once, and keeps the result under its name.'),
@@ -151,7 +185,7 @@ const setVariables = z.strictObject({
 
 const global = {
   global_condition: z
-    .discriminatedUnion('type', [llmDecision, variable, toolResult])
+    .discriminatedUnion('type', [llmDecision, variable, toolResult, intent])
     .describe('When the conversation leaves where it is for this node.'),
 };
 
@@ -159,12 +193,13 @@ const global = {
 export const flowShape = z
   .strictObject({
     entry_node_id: filled(100).describe('Where a conversation starts.'),
-    nodes: z.array(z.discriminatedUnion('type', [stage, say, tool, setVariables])).max(MAX_NODES),
+    nodes: z.array(z.discriminatedUnion('type', [stage, say, ask, tool, setVariables])).max(MAX_NODES),
     global_nodes: z
       .array(
         z.discriminatedUnion('type', [
           stage.extend(global),
           say.extend(global),
+          ask.extend(global),
           tool.extend(global),
           setVariables.extend(global),
         ]),
@@ -185,6 +220,8 @@ export type GlobalNode = NonNullable<Flow['global_nodes']>[number];
 export type Stage = z.infer<typeof stage>;
 /** A node that sends a text. */
 export type Say = z.infer<typeof say>;
+/** A node that asks for one value. */
+export type Ask = z.infer<typeof ask>;
 export type Edge = z.infer<typeof edge>;
 export type Condition = Edge['condition'];
 export type Operator = (typeof OPERATORS)[number];
@@ -194,13 +231,14 @@ interface ConditionOutline {
   name?: string;
 }
 
-/** Whether a condition reads `reply` or `choice`, which stand for the customer's latest message. */
+/** Whether a condition is about the customer's latest message: its intent, `reply` or `choice`. */
 export function isAboutMessage({ type, name = '' }: ConditionOutline): boolean {
-  return type === 'variable' && /^(reply|choice)(\.|$)/.test(name);
+  return type === 'intent' || (type === 'variable' && /^(reply|choice)(\.|$)/.test(name));
 }
 
-/** Whether a node sends a text and then waits, because one of its edges depends on the answer. */
+/** Whether a node sends a text and then waits. A `say` does when one of its edges depends on the answer. */
 export function isQuestion(node: { type: string; edges?: { condition: ConditionOutline }[] }): boolean {
+  if (node.type === 'ask') return true;
   return node.type === 'say' && (node.edges ?? []).some(({ condition }) => isAboutMessage(condition));
 }
 

@@ -3,7 +3,7 @@ import { inspectPattern } from '../regex/programs.js';
 import { fieldsOf } from '../template.js';
 import { hasOrder, operatorOf } from './conditions.js';
 import { type ConditionOutline, type NodeOutline, type Outline, outlineOf } from './outline.js';
-import { exitName, isQuestion, MAX_VALUE_LENGTH, RETURN, variableName } from './shape.js';
+import { exitName, isQuestion, MAX_VALUE_LENGTH, RESTART, SPECIAL_TARGETS, variableName } from './shape.js';
 
 type Report = <Text extends string>(path: string, ...worded: Worded<Text>) => void;
 
@@ -16,8 +16,8 @@ const MAX_REGEXES = 200;
 const MAX_NAMED_GROUPS = 10;
 const RESERVED_VARIABLES = ['reply', 'choice', 'model_available'];
 
-/** Every fault of the graph. Faults of shape are `flowShape`'s to find. `tools` are the agent's. */
-export function graphFaults(flow: unknown, tools: string[]): Issue[] {
+/** Every fault of the graph. Faults of shape are `flowShape`'s to find. `tools` and `intents` are the agent's. */
+export function graphFaults(flow: unknown, tools: string[], intents: string[] = []): Issue[] {
   const outline = outlineOf(flow);
   const { entry, nodes } = outline;
   const byId = new Map(nodes.toReversed().map((node) => [node.id, node]));
@@ -39,10 +39,15 @@ export function graphFaults(flow: unknown, tools: string[]): Issue[] {
       });
     checkNames(node, tools, report);
     checkEdges(node, outline, byId, report);
-    for (const { condition, path } of conditionsOf(node)) checkCondition(condition, path, tools, report);
+    for (const { condition, path } of conditionsOf(node)) {
+      const { type, name } = condition;
+      if (type === 'intent' && name && !intents.includes(name))
+        report(`${path}.name`, 'unknown_intent', 'the agent has no intent "{name}"', { name });
+      checkCondition(condition, path, tools, report);
+    }
   }
   checkRegexes(nodes, tools, report, faults);
-  checkCycles(nodes, byId, report);
+  checkCycles(outline, byId, report);
   return faults;
 }
 
@@ -64,8 +69,16 @@ function checkNames(node: NodeOutline, tools: string[], report: Report): void {
   for (const [index, name] of node.tools.entries())
     checkTool(name, `${node.path}.tools[${index}]`, tools, report);
 
+  if (node.expects === 'choice' && ![node.buttons ?? []].flat().length)
+    report(
+      `${node.path}.buttons`,
+      'choice_without_buttons',
+      'a question that expects a choice needs buttons',
+    );
+
   const written = [
     ...node.collect.map(({ name = '' }, index) => ({ name, path: `${node.path}.collect[${index}].name` })),
+    ...(node.variable ? [{ name: node.variable, path: `${node.path}.variable` }] : []),
     ...Object.keys(node.variables).map((name) => ({ name, path: `${node.path}.variables.${name}` })),
   ];
   const seen = new Set<string>();
@@ -89,7 +102,7 @@ function checkEdges(
   for (const [index, edge] of node.edges.entries()) {
     const path = `${node.path}.edges[${index}]`;
     const { type } = edge.condition;
-    if (edge.to && edge.to !== RETURN && !byId.has(edge.to))
+    if (edge.to && !SPECIAL_TARGETS.includes(edge.to) && !byId.has(edge.to))
       report(`${path}.to`, 'unknown_node', 'there is no node "{node}"', { node: edge.to });
     if (type === 'always' && node.type === 'prompt') {
       report(
@@ -98,7 +111,7 @@ function checkEdges(
         'a stage cannot have an always edge, which would end it after one answer; use llm_decision, tool_result or variable',
       );
     }
-    if (type === 'llm_decision' && ['say', 'tool', 'set_variables'].includes(node.type)) {
+    if (type === 'llm_decision' && ['say', 'ask', 'tool', 'set_variables'].includes(node.type)) {
       report(
         `${path}.condition`,
         'decision_without_model',
@@ -206,13 +219,13 @@ function checkGroups(names: string[], path: string, tools: string[], report: Rep
   }
 }
 
-function checkCycles(nodes: NodeOutline[], byId: Map<string, NodeOutline>, report: Report): void {
+function checkCycles({ entry = '', nodes }: Outline, byId: Map<string, NodeOutline>, report: Report): void {
   const done = new Set<NodeOutline>();
   const visit = (node: NodeOutline, trail: NodeOutline[]): void => {
     if (done.has(node) || node.type === 'prompt' || isQuestion(node)) return;
     const way = [...trail, node];
     for (const [index, { to, condition }] of node.edges.entries()) {
-      const target = to && condition.type === 'always' ? byId.get(to) : undefined;
+      const target = to && condition.type === 'always' ? byId.get(to === RESTART ? entry : to) : undefined;
       if (target && way.includes(target)) {
         const cycle = [...way.slice(way.indexOf(target)), target].map(({ id }) => id).join(' → ');
         report(

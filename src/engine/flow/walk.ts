@@ -7,11 +7,14 @@ import { byPriority, conditionReason } from './conditions.js';
 import { NodeRunner } from './node-runner.js';
 import { pressedButton } from './render.js';
 import {
+  type Ask,
   type Edge,
+  END,
   type FlowNode,
   type GlobalNode,
   isAboutMessage,
   isQuestion,
+  RESTART,
   RETURN,
   type Stage,
 } from './shape.js';
@@ -20,7 +23,7 @@ import type { FlowPosition, FlowState } from './state.js';
 
 const MAX_HOPS = 50;
 
-/** `to` is a node's id, `$return`, or null for the end of the flow. */
+/** `to` is a node's id, one of `SPECIAL_TARGETS`, or null for the end of the flow. */
 interface Move {
   to: string | null;
   reason: Problem;
@@ -35,6 +38,12 @@ type WalkResult = 'rested' | 'unanswered';
 export function skipsRules(flow: CompiledFlow, { at }: FlowState, text: string): boolean {
   const node = at && flow.nodes.get(at.node);
   return Boolean(node && (node.skip_rules || pressedButton(at.offers, text)));
+}
+
+/** Whether the conversation is at a question that a message with no text can answer. */
+export function waitsForFile(flow: CompiledFlow, { at }: FlowState): boolean {
+  const node = at && flow.nodes.get(at.node);
+  return node?.type === 'ask' && node.expects === 'file';
 }
 
 /** Leaves the flow where it should go on once the person hands the conversation back. */
@@ -127,9 +136,22 @@ class Walk {
   }
 
   private async takeMessage(node: FlowNode, place: FlowPosition): Promise<Move | WalkResult> {
-    return node.type === 'prompt'
-      ? this.runStage(node, place)
-      : ((await this.leave(node, place)) ?? 'unanswered');
+    if (node.type === 'prompt') return this.runStage(node, place);
+    if (node.type === 'ask') return this.takeAnswer(node, place);
+    return (await this.leave(node, place)) ?? 'unanswered';
+  }
+
+  /** A message that is no answer can still leave by an edge that looks for it, such as one for a "Back" button. */
+  private async takeAnswer(node: Ask, place: FlowPosition): Promise<Move | WalkResult> {
+    if (this.runner.keepAnswer(node, place)) return (await this.leave(node, place)) ?? 'unanswered';
+    const ways = this.openEdges(node).filter(
+      ({ condition }) =>
+        isAboutMessage(condition) &&
+        !(condition.type === 'variable' && condition.name === 'reply' && condition.operator === 'exists'),
+    );
+    const move = await this.decide(node, ways, place);
+    if (!move) this.runner.askAgain(node, place);
+    return move ?? 'rested';
   }
 
   /** A global node whose condition has come true steps in before the move, which is made when it is over. */
@@ -172,6 +194,13 @@ class Walk {
 
   private async go({ to, reason }: Move): Promise<Move | WalkResult> {
     const { state, runner } = this;
+    if (to === END || to === RESTART) {
+      state.detour = null;
+      if (to === END) return this.end();
+      Object.assign(state, { at: null, variables: {} });
+      this.entering = false;
+      return { to: this.flow.entry, reason: problem('flow_restarted', 'the flow starts over') };
+    }
     const node = to === null ? undefined : this.flow.nodes.get(to);
     if (!node) return state.detour ? this.goBack(state.detour.back) : this.end();
 
@@ -192,9 +221,16 @@ class Walk {
     switch (node.type) {
       case 'prompt':
         return this.answered ? 'rested' : this.runStage(node, place);
+      case 'ask':
+        place.offers = runner.offers(node);
+        if (this.pressesFirstQuestion(place) && node.expects === 'choice' && runner.keepAnswer(node, place))
+          break;
+        runner.say(node, place);
+        return 'rested';
       case 'say': {
-        place.offers = runner.render(node, (renderer) => renderer.offers(node.buttons));
-        const shortcut = isQuestion(node) ? await this.skipFirstQuestion(node, place) : undefined;
+        place.offers = runner.offers(node);
+        const shortcut =
+          isQuestion(node) && this.pressesFirstQuestion(place) && (await this.leave(node, place));
         if (shortcut) return shortcut;
         runner.say(node, place);
         if (isQuestion(node)) return 'rested';
@@ -210,13 +246,13 @@ class Walk {
     return (await this.leave(node, place)) ?? 'rested';
   }
 
-  private async skipFirstQuestion(node: FlowNode, place: FlowPosition): Promise<Move | undefined> {
+  /** Whether the message that entered the flow is one of its first question's buttons. */
+  private pressesFirstQuestion(place: FlowPosition): boolean {
     const offer =
       this.entering && !this.state.detour ? pressedButton(place.offers, this.turn.message.text) : undefined;
     this.entering = false;
-    if (!offer) return undefined;
-    this.runner.choice = offer.item;
-    return await this.leave(node, place);
+    if (offer) this.runner.choice = offer.item;
+    return offer !== undefined;
   }
 
   private async runStage(stage: Stage, place: FlowPosition): Promise<Move | WalkResult> {
@@ -238,11 +274,8 @@ class Walk {
   /** The order of edges: those that variables decide, by priority; then the model's pick; then `always`. */
   private async leave(node: FlowNode, place: FlowPosition, picked?: Exit): Promise<Move | undefined> {
     const edges = this.openEdges(node);
-    const decided = await firstWhere(edges, ({ condition }) => this.runner.holds(node, condition, place));
-    if (decided) {
-      await this.runner.capture(node, decided.condition);
-      return { to: decided.to, reason: conditionReason(decided.condition) };
-    }
+    const decided = await this.decide(node, edges, place);
+    if (decided) return decided;
     if (picked) {
       const params = { exit: picked.name, description: picked.condition.description };
       return {
@@ -256,11 +289,20 @@ class Walk {
     return over ? { to: null, reason: problem('no_edges', 'it has no edges') } : undefined;
   }
 
+  /** The move along the first of these edges whose condition holds. */
+  private async decide(node: FlowNode, edges: Edge[], place: FlowPosition): Promise<Move | undefined> {
+    const edge = await firstWhere(edges, ({ condition }) => this.runner.holds(node, condition, place));
+    if (!edge) return undefined;
+    await this.runner.capture(node, edge.condition);
+    return { to: edge.to, reason: conditionReason(edge.condition) };
+  }
+
   private async goBack(back: FlowPosition | string | null): Promise<Move | WalkResult> {
     const { state, runner, flow } = this;
     const reason = problem('back_from_global', 'back from a global node');
     state.detour = null;
     if (back === null || back === RETURN) return this.end();
+    if (back === END || back === RESTART) return { to: back, reason };
     const node = flow.nodes.get(typeof back === 'string' ? back : back.node);
     if (!node)
       return {

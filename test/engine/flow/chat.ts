@@ -13,7 +13,7 @@ export function agentWith(flow, config = {}) {
     {
       system_prompt: 'The own prompt.',
       rules: [],
-      flow: parseFlow(stored(flow), TOOLS),
+      flow: parseFlow(stored(flow), TOOLS, config.intents),
       fallback_mode: 'message',
       fallback_messages: { en: FALLBACK },
       max_steps: 10,
@@ -35,7 +35,7 @@ export async function takeTurn(agent, state, text, model, recorded = []) {
   const turn = {
     agent,
     agentName: 'Desk',
-    message: { text, language: null, attachments: [] },
+    message: { language: null, attachments: [], ...(typeof text === 'string' ? { text } : text) },
     flow: stored(state),
     replies: [],
     trace: new Trace(stored(recorded)),

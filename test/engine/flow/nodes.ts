@@ -12,6 +12,12 @@ export const picked = (to, id?) => ({ id, to, condition: decision(`They want ${t
 export const onResult = (to, fields = {}) => ({ to, condition: { type: 'tool_result', ...fields } });
 
 export const say = (id, edges = [], fields = {}) => ({ id, type: 'say', text: id, edges, ...fields });
+export const ask = (id, expects, edges = [], fields = {}) => ({
+  ...say(id, edges, fields),
+  type: 'ask',
+  variable: id,
+  expects,
+});
 export const stage = (id, edges = [], fields = {}) => ({
   id,
   type: 'prompt',

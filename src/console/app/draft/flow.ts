@@ -3,8 +3,12 @@ import type { ReportedProblem } from '../words/index.js';
 /** The edge target that goes back to the node where the conversation was before a global node. */
 export const RETURN = '$return';
 
+/** The edge targets that end the flow, and that start it over. */
+export const END = '$end';
+export const RESTART = '$restart';
+
 export interface Condition {
-  type: 'always' | 'llm_decision' | 'variable' | 'tool_result';
+  type: 'always' | 'llm_decision' | 'variable' | 'tool_result' | 'intent';
   description?: string;
   name?: string;
   operator?: string;
@@ -19,7 +23,7 @@ export interface FlowEdge {
   priority?: number;
   condition: Condition;
 }
-export type NodeKind = 'say' | 'prompt' | 'tool' | 'set_variables';
+export type NodeKind = 'say' | 'ask' | 'booking' | 'prompt' | 'tool' | 'set_variables';
 
 /** A node, with the fields of every kind optional as its form holds them. The gateway validates it. */
 export interface FlowNode {
@@ -32,6 +36,9 @@ export interface FlowNode {
   global_condition?: Condition;
   text?: string;
   buttons?: string[] | string;
+  variable?: string;
+  expects?: string;
+  retry_text?: string;
   instructions?: string;
   tools?: string[];
   collect?: { name: string; type?: string; description?: string }[];
@@ -52,6 +59,8 @@ export interface Selection {
 
 const BLANKS: Record<NodeKind, Partial<FlowNode>> = {
   say: { text: '' },
+  ask: { text: '', variable: '', expects: 'text' },
+  booking: {},
   prompt: { instructions: '' },
   tool: { tool: '' },
   set_variables: { variables: {} },
@@ -108,6 +117,7 @@ export function removeNode(flow: Flow, id: string): Flow | null {
 
 export function blankCondition(type: Condition['type']): Condition {
   if (type === 'variable') return { type, name: 'reply', operator: 'contains' };
+  if (type === 'intent') return { type, name: '' };
   return type === 'llm_decision' ? { type, description: '' } : { type };
 }
 

@@ -21,6 +21,7 @@ export function ConditionFields({
     llm_decision: t('The model sees that…', 'El modelo ve que…'),
     variable: t('A variable or the message…', 'Una variable o el mensaje…'),
     tool_result: t("A tool's result…", 'El resultado de una herramienta…'),
+    intent: t('The message means…', 'El mensaje quiere decir…'),
   };
   const optional = (key: 'tool' | 'status' | 'path'): Bound<string> => ({
     ...bind(key),
@@ -51,6 +52,7 @@ export function ConditionFields({
           {...bind('description')}
         />
       )}
+      {type === 'intent' && <TextField label={t('Intent', 'Intención')} {...bind('name')} />}
       {type === 'variable' && (
         <TextField
           label="Variable"

@@ -1,6 +1,6 @@
 import { BaseEdge, type Edge, type EdgeProps, getSmoothStepPath, MarkerType } from '@xyflow/react';
 import type { ReactNode } from 'react';
-import { allNodes, type Finding, type Flow, RETURN, type Selection } from '../draft/flow.js';
+import { allNodes, type Finding, type Flow, type Selection } from '../draft/flow.js';
 import { conditionSummary } from './labels.js';
 import type { Layout } from './layout.js';
 
@@ -26,7 +26,7 @@ export function canvasEdges(
         crosses: parents.get(to) !== id || edges.findIndex((other) => other.to === to) < index,
         label: edges.length === 1 && condition.type === 'always' ? '' : conditionSummary(condition),
       }))
-      .filter(({ to }) => to !== RETURN),
+      .filter(({ to }) => !to.startsWith('$')),
   );
   const crowded = all.filter(({ crosses }) => crosses).length > MAX_CROSS_EDGES;
 

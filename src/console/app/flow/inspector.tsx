@@ -2,11 +2,13 @@ import type { ReactNode } from 'react';
 import {
   blankCondition,
   connectNodes,
+  END,
   type Finding,
   type Flow,
   type FlowEdge,
   type FlowNode,
   nodeTitles,
+  RESTART,
   RETURN,
   removeNode,
   replaceNode,
@@ -33,7 +35,12 @@ interface InspectorProps {
 }
 
 function targetsOf(flow: Flow): Record<string, string> {
-  return { ...nodeTitles(flow), [RETURN]: t('Back to where it was', 'Volver a donde estaba') };
+  return {
+    ...nodeTitles(flow),
+    [RETURN]: t('Back to where it was', 'Volver a donde estaba'),
+    [END]: t('End the flow', 'Terminar el flujo'),
+    [RESTART]: t('Start over', 'Empezar de nuevo'),
+  };
 }
 
 function EdgeForm({
@@ -56,7 +63,7 @@ function EdgeForm({
       <SelectField label={t('Goes to', 'Va a')} options={targetsOf(flow)} {...bind('to')} />
       <ConditionFields
         tools={tools}
-        types={[node.type === 'prompt' ? 'llm_decision' : 'always', 'variable', 'tool_result']}
+        types={[node.type === 'prompt' ? 'llm_decision' : 'always', 'variable', 'tool_result', 'intent']}
         {...bind('condition')}
       />
       <div className="columns">
@@ -137,7 +144,7 @@ function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): Re
       {global && (
         <ConditionFields
           tools={tools}
-          types={['variable', 'llm_decision', 'tool_result']}
+          types={['variable', 'llm_decision', 'tool_result', 'intent']}
           path="global_condition"
           value={global}
           onChange={bind('global_condition').onChange}

@@ -8,6 +8,8 @@ import { placeName } from '../words/places.js';
 
 export const KIND_ICONS: Record<NodeKind, IconName> = {
   say: 'chat',
+  ask: 'edit',
+  booking: 'calendar',
   prompt: 'spark',
   tool: 'plug',
   set_variables: 'fork',
@@ -17,6 +19,8 @@ export const NODE_KINDS: NodeKind[] = ['say', 'prompt', 'tool', 'set_variables']
 export function kindNames(): Record<NodeKind, string> {
   return {
     say: t('Message', 'Mensaje'),
+    ask: t('Question', 'Pregunta'),
+    booking: t('Bookings', 'Citas'),
     prompt: t('Stage', 'Etapa'),
     tool: t('Tool', 'Herramienta'),
     set_variables: t('Set or branch', 'Asignar o decidir'),
@@ -40,6 +44,7 @@ export function operatorNames(): Record<string, string> {
 
 function subjectName(name: string | undefined): string | undefined {
   if (name === 'reply') return t('the message', 'el mensaje');
+  if (name === '$booking.outcome') return t('the outcome', 'el resultado');
   return name === 'choice' ? t('the button', 'el botón') : name;
 }
 
@@ -47,6 +52,7 @@ export function conditionSummary(condition: Condition): string {
   const { type, description, name, path, tool, status, operator, value } = condition;
   if (type === 'always') return t('otherwise', 'en otro caso');
   if (type === 'llm_decision') return description || t('the model decides', 'decide el modelo');
+  if (type === 'intent') return `${t('it means', 'quiere decir')} ${name}`;
   if (name === 'model_available' && operator === 'eq' && typeof value === 'boolean')
     return value ? t('with a model', 'con modelo') : t('without a model', 'sin modelo');
   const outcome = !path && status && (status === 'error' ? t('failed', 'falló') : t('worked', 'funcionó'));
@@ -77,7 +83,16 @@ export function findingText({ field, problem }: Finding): string {
     .join(': ');
 }
 
-export function nodeSummary({ text, instructions, tool, variables = {}, edges = [] }: FlowNode): string {
+export function nodeSummary({
+  type,
+  text,
+  instructions,
+  tool,
+  variables = {},
+  edges = [],
+}: FlowNode): string {
+  if (type === 'booking')
+    return t('Books, lists, moves, confirms and cancels', 'Reserva, muestra, cambia, confirma y cancela');
   return (
     text?.replaceAll('**', '') ??
     instructions ??

@@ -1,6 +1,6 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import type { ReactNode } from 'react';
-import type { Finding, FlowNode } from '../draft/flow.js';
+import { END, type Finding, type FlowNode, RESTART } from '../draft/flow.js';
 import { t } from '../state/language.js';
 import { Icon } from '../ui/icon.js';
 import { Badge } from '../ui/states.js';
@@ -20,6 +20,7 @@ export function NodeCard({
   data: { node, kind, tag, selected, crossEdges, findings },
 }: NodeProps<CardNode>): ReactNode {
   const [finding] = findings;
+  const leadsTo = (target: string): boolean => node.edges?.some(({ to }) => to === target) ?? false;
   return (
     <div
       className={`flow-node ${node.type} ${selected ? 'selected' : ''} ${finding?.tone === 'bad' ? 'faulty' : ''}`}
@@ -36,6 +37,8 @@ export function NodeCard({
             ↪ {crossEdges}
           </span>
         )}
+        {leadsTo(END) && <Badge>{t('Ends', 'Termina')}</Badge>}
+        {leadsTo(RESTART) && <Badge>{t('Restarts', 'Reinicia')}</Badge>}
         {tag && <Badge tone="info">{tag}</Badge>}
         {finding && <Badge tone={finding.tone}>! {findings.length}</Badge>}
       </div>

@@ -5,11 +5,15 @@ import { t } from '../state/language.js';
 import { SelectField, TextArea, TextField } from '../ui/fields.js';
 import { type Bound, bindFields } from '../ui/form.js';
 import { ChoicesField, LinesField, PairsField, RowsField } from '../ui/list-fields.js';
+import { nodeSummary } from './labels.js';
 
 /** The fields that belong to a node's kind. */
 export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & { tools: Tools }): ReactNode {
   const bind = bindFields({ value: node, onChange, path: '' });
   switch (node.type) {
+    case 'booking':
+      return <p className="muted">{nodeSummary(node)}</p>;
+    case 'ask':
     case 'say':
       return (
         <>
@@ -19,6 +23,30 @@ export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & {
             hint={t('Write {{name}} to include a variable.', 'Escribe {{nombre}} para incluir una variable.')}
             {...bind('text')}
           />
+          {node.type === 'ask' && (
+            <>
+              <SelectField
+                label={t('The answer must be', 'La respuesta debe ser')}
+                options={{
+                  text: t('Any text', 'Cualquier texto'),
+                  name: t('A name', 'Un nombre'),
+                  number: t('A number', 'Un número'),
+                  date: t('A day', 'Un día'),
+                  time: t('A time', 'Una hora'),
+                  yes_no: t('Yes or no', 'Sí o no'),
+                  email: t('An email address', 'Un correo'),
+                  phone: t('A phone number', 'Un teléfono'),
+                  choice: t('One of the buttons', 'Uno de los botones'),
+                  file: t('A photo or a file', 'Una foto o un archivo'),
+                }}
+                {...bind('expects')}
+              />
+              <TextField
+                label={t('Variable that keeps it', 'Variable que la guarda')}
+                {...bind('variable')}
+              />
+            </>
+          )}
           <LinesField
             label={t('Buttons', 'Botones')}
             path="buttons"

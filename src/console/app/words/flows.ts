@@ -18,6 +18,7 @@ const FAULTS: Words = {
   bad_variable_name: [null, 'debe ser una sola palabra sin puntos, como «nombre»'],
   bad_buttons: [null, 'admite hasta {maximum} botones, o una sola variable'],
   reserved_variable: [null, 'no se puede usar «{name}»: elige otro nombre'],
+  choice_without_buttons: [null, 'una pregunta que espera una opción necesita botones'],
   collected_twice: [null, '«{name}» se pide dos veces'],
   always_from_stage: [
     'a stage cannot have an “otherwise” edge, which would end it after one answer',
@@ -51,11 +52,13 @@ const FAULTS: Words = {
 /** Why a turn came to a node. */
 const MOVES: Words = {
   flow_started: [null, 'el flujo empieza aquí'],
+  flow_restarted: [null, 'el flujo empieza de nuevo'],
   flow_resumed: [null, 'la conversación estaba aquí'],
   node_removed: [null, '«{node}» ya no está en el flujo'],
   model_chose: [null, 'el modelo eligió «{exit}»: {description}'],
   always_edge: ['no other way applied', 'no aplicaba otra salida'],
   pattern_matched: ['{name} fits a pattern', '{name} sigue un patrón'],
+  intent_found: [null, 'el mensaje quiere decir «{name}»'],
   variable_held: [null, 'se cumplió la condición sobre {name}'],
   tool_result_held: [null, 'se cumplió la condición sobre el resultado de la herramienta'],
   back_from_global: [null, 'de vuelta de un nodo global'],
