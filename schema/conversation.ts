@@ -3,37 +3,15 @@ import {
   handoffProblem,
   isHandedOff,
 } from '../src/core/conversations/entities.js';
-import type { TranscriptEntry as Entry } from '../src/core/conversations/transcript.js';
 import type { ConversationUpdate as Update } from '../src/features/handoff/feeds.js';
 import { Agent } from './agent.js';
-import { agentFilter, builder, enumOf, present } from './builder.js';
+import { agentFilter, builder, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { ExternalType } from './contact.js';
 import { load } from './loaders.js';
 import { Problem } from './problem.js';
 import { Session } from './session.js';
-
-const Speaker = enumOf<Entry['from']>('Speaker', 'Who said something.', {
-  customer: 'A customer.',
-  agent: 'The agent, in a turn or a reminder.',
-  operator: 'A person of the business.',
-});
-
-const TranscriptEntry = builder.objectRef<Entry>('TranscriptEntry').implement({
-  description: 'One thing that was said in a conversation.',
-  fields: (t) => ({
-    id: t.exposeID('id', { description: 'The same however often it is read.' }),
-    from: t.expose('from', { type: Speaker, description: 'Who said it.' }),
-    author: t.exposeString('author', {
-      nullable: true,
-      description: `The name of the operator's key, or "owner" from a phone.`,
-    }),
-    text: t.exposeString('text', { description: "Markdown, unless it is a customer's." }),
-    buttons: t.exposeStringList('buttons', { description: 'The labels that it offered.' }),
-    attachments: t.exposeStringList('attachments', { description: 'The kind of each attachment.' }),
-    createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was said.' }),
-  }),
-});
+import { TranscriptEntry } from './transcript.js';
 
 const Handoff = builder.objectRef<ConversationRow>('Handoff').implement({
   description: 'A time in which a person has a conversation, and the agent is silent.',
@@ -97,6 +75,11 @@ const ConversationUpdate = builder.objectRef<Update>('ConversationUpdate').imple
     entries: t.expose('entries', {
       type: [TranscriptEntry],
       description: 'What was said since the last update, oldest first.',
+    }),
+    changed: t.expose('changed', {
+      type: [TranscriptEntry],
+      description:
+        'Entries of earlier updates that are different now, as when one has been delivered or has failed.',
     }),
   }),
 });

@@ -2,6 +2,7 @@ import { storedProblem } from '../src/core/channels/entities.js';
 import type { Delivery as DeliveryRow } from '../src/core/conversations/entities.js';
 import { builder } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
+import { Contact } from './contact.js';
 import { load } from './loaders.js';
 import { Reply } from './outcome.js';
 import { Problem } from './problem.js';
@@ -10,8 +11,19 @@ import { Run } from './run.js';
 const Delivery = builder.objectRef<DeliveryRow>('Delivery').implement({
   description: 'A reply that has not reached its channel.',
   fields: (t) => ({
-    id: t.exposeID('id', { description: 'For retryDelivery.' }),
-    reply: t.expose('reply', { type: Reply, description: 'What is to be sent.' }),
+    id: t.exposeID('id', { description: 'For retryDelivery and dismissDelivery.' }),
+    reply: t.field({
+      type: Reply,
+      description: 'What is to be sent.',
+      resolve: ({ reply, shown }) => shown ?? reply,
+    }),
+    conversationId: t.exposeID('conversationId', { description: 'The conversation that it is part of.' }),
+    contact: t.field({
+      type: Contact,
+      nullable: true,
+      description: "Who it is for. Null for an operator's reply, which is for its chat.",
+      resolve: ({ contactId }, _, context) => (contactId ? load.contact(context, contactId) : null),
+    }),
     run: t.field({
       type: Run,
       nullable: true,
@@ -49,9 +61,24 @@ builder.objectField(Run, 'undelivered', (t) =>
 builder.queryField('failedDeliveries', (t) =>
   t.field({
     type: DeliveryConnection,
-    description: 'Replies that Turno has given up on.',
+    description: 'Messages that Turno has given up on, and that nobody has sent again or dismissed.',
     args: pageArgs,
     resolve: (_, page, { use, caller }) => use.deliveries.failed(caller, page),
+  }),
+);
+
+const deliveryArg = {
+  type: 'ID',
+  required: true,
+  description: "Its id, or that of its transcript's entry.",
+} as const;
+
+builder.mutationField('dismissDelivery', (t) =>
+  t.field({
+    type: Delivery,
+    description: 'Takes a failed message off failedDeliveries. Its transcript still shows that it failed.',
+    args: { delivery: t.arg(deliveryArg) },
+    resolve: (_, { delivery }, { use, caller }) => use.deliveries.dismiss(caller, delivery),
   }),
 );
 
@@ -59,7 +86,7 @@ builder.mutationField('retryDelivery', (t) =>
   t.field({
     type: Delivery,
     description: 'Queues a failed reply again. A long one goes on from the part that failed.',
-    args: { delivery: t.arg.id({ required: true, description: 'Its id.' }) },
+    args: { delivery: t.arg(deliveryArg) },
     resolve: (_, { delivery }, { use, caller }) => use.deliveries.retry(caller, delivery),
   }),
 );

@@ -20,6 +20,7 @@ import './records/index.js';
 import './report.js';
 import './run.js';
 import './scheduling/index.js';
+import './send-message.js';
 import './session.js';
 import './tenant.js';
 import './version.js';

@@ -4,6 +4,7 @@ import type { Action, RuleEvent } from '../../src/features/records/rules/rule-in
 import { builder, enumOf, present, snakeKeys } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { byId } from '../context.js';
+import { TemplateInput } from '../send-message.js';
 import { Entity, entityArg } from './entity.js';
 import { FILTER, FilterOperator, RecordFilterInput } from './record.js';
 
@@ -18,6 +19,7 @@ export const BusinessActionType = enumOf<Action['type']>('BusinessActionType', '
   ai_call: "Fills a prompt template from the record, and stores a model's answer in a field.",
   set_field: 'Stores a value in a field.',
   tool: "Calls an integration's tool, and can store its result in a field.",
+  send_message: "Writes to the record's customer.",
 });
 
 const RecordFilter = builder.objectRef<Filter>('RecordFilter').implement({
@@ -32,19 +34,48 @@ const RecordFilter = builder.objectRef<Filter>('RecordFilter').implement({
 const ACTION = {
   action: 'One step of a business rule.',
   type: 'What it does.',
-  field: 'The key of the field that it writes. TOOL needs none.',
+  field: 'The key of the field that it writes. TOOL needs none, and SEND_MESSAGE has none.',
   tool: 'For TOOL: its name, such as integration:discord:send-message.',
   arguments: 'For TOOL: its input. Texts may have {{placeholders}}.',
   resultPath: 'For TOOL: the part of the result to keep, such as ticket.id. All of it if left out.',
   promptTemplate: "For AI_CALL: the slug of a template whose {{placeholders}} are the record's fields.",
   value: 'For SET_FIELD: the value. Text may have {{placeholders}}, and null clears the field.',
+  agent:
+    "For SEND_MESSAGE: the agent whose channel it must go by. Without it, the customer's own channel is used.",
+  text: 'For SEND_MESSAGE: Markdown, which may have {{placeholders}}.',
+  buttons: 'For SEND_MESSAGE: labels to offer.',
+  template:
+    "For SEND_MESSAGE: the WhatsApp template for when the customer's 24 hours are over. Parameters may have {{placeholders}}.",
 };
+
+const messageOf = (action: Action) => (action.type === 'send_message' ? action : undefined);
 
 const BusinessAction = builder.objectRef<Action>('BusinessAction').implement({
   description: ACTION.action,
   fields: (t) => ({
     type: t.expose('type', { type: BusinessActionType, description: ACTION.type }),
-    field: t.exposeString('field', { nullable: true, description: ACTION.field }),
+    field: t.string({
+      nullable: true,
+      description: ACTION.field,
+      resolve: (action) => (action.type === 'send_message' ? null : action.field),
+    }),
+    agent: t.id({ nullable: true, description: ACTION.agent, resolve: (action) => messageOf(action)?.agent }),
+    text: t.string({
+      nullable: true,
+      description: ACTION.text,
+      resolve: (action) => messageOf(action)?.text,
+    }),
+    buttons: t.stringList({
+      nullable: true,
+      description: ACTION.buttons,
+      resolve: (action) => messageOf(action)?.buttons,
+    }),
+    template: t.field({
+      type: 'JSON',
+      nullable: true,
+      description: ACTION.template,
+      resolve: (action) => messageOf(action)?.template,
+    }),
     tool: t.string({
       nullable: true,
       description: ACTION.tool,
@@ -85,6 +116,10 @@ const BusinessActionInput = builder.inputType('BusinessActionInput', {
     resultPath: t.string({ description: ACTION.resultPath }),
     promptTemplate: t.string({ description: ACTION.promptTemplate }),
     value: t.field({ type: 'JSON', description: ACTION.value }),
+    agent: t.id({ description: ACTION.agent }),
+    text: t.string({ description: ACTION.text }),
+    buttons: t.stringList({ description: ACTION.buttons }),
+    template: t.field({ type: TemplateInput, description: ACTION.template }),
   }),
 });
 

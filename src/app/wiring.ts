@@ -30,6 +30,7 @@ import { mergeConversations } from '../core/conversations/merge-conversations.js
 import { Messages } from '../core/conversations/messages.js';
 import { Routes } from '../core/conversations/routes.js';
 import { Runs } from '../core/conversations/runs.js';
+import { Sender } from '../core/conversations/sender.js';
 import { Sessions } from '../core/conversations/sessions.js';
 import { EventLog } from '../core/events/event-log.js';
 import { RunningFeatures } from '../core/feature.js';
@@ -194,6 +195,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     promptTemplates: new PromptTemplates(database, agentHooks),
     providers: new Providers(database, cipher, outbound, models, refuseIfProviderInUse),
     runs: new Runs(database),
+    sender: new Sender({ database, registry, routes, messages, events, wake }),
     serverChecks: new ServerChecks(config, database, cipher, serverProvider(config)),
     sessions: new Sessions(database),
     tenants: new Tenants(database),

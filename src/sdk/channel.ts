@@ -81,6 +81,11 @@ export interface Channel {
    * file, or else a location and no text. `deliveryId` is at most 56 ASCII characters, so a button can carry it.
    */
   send(chat: string, reply: Reply, deliveryId: string): Promise<SendResult>;
+  /**
+   * Asked before staff's message is queued, in any process. Throws a `ChannelError` if it is already known that the
+   * service would refuse it. Gives the words of the template, if that is what would go.
+   */
+  vet?(chat: string, reply: Reply): Promise<Pick<Reply, 'text' | 'buttons'> | undefined>;
   /** The account's approved templates. Called in any process. Throws a `ChannelError`. */
   templates?(): Promise<Template[]>;
   /** Shows that an answer is being written. Called every 4 s while a model works. Never throws. */

@@ -124,3 +124,8 @@ export function gapAfter({ raw }: Token): string {
 export function isVisible(text: string): boolean {
   return /[^\s\p{Cc}\p{Default_Ignorable_Code_Point}\u2800]/u.test(text);
 }
+
+/** A plain text as the Markdown that shows it unchanged. */
+export function escapeMarkdown(text: string): string {
+  return text.replace(/[\\`*_~[\]<>]/g, '\\$&');
+}

@@ -8,6 +8,7 @@ import type { Channels } from '../core/channels/channels.js';
 import type { Contacts } from '../core/contacts/contacts.js';
 import type { Deliveries } from '../core/conversations/deliveries.js';
 import type { Runs } from '../core/conversations/runs.js';
+import type { Sender } from '../core/conversations/sender.js';
 import type { Sessions } from '../core/conversations/sessions.js';
 import type { FailedJobs } from '../core/jobs/failed-jobs.js';
 import type { Providers } from '../core/providers/providers.js';
@@ -28,6 +29,7 @@ export interface UseCases extends FeatureUseCases {
   promptTemplates: PromptTemplates;
   providers: Providers;
   runs: Runs;
+  sender: Sender;
   serverChecks: ServerChecks;
   sessions: Sessions;
   tenants: Tenants;

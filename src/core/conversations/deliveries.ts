@@ -6,6 +6,7 @@ import { idOrNothing } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { Channel } from '../channels/entities.js';
 import { Delivery } from './entities.js';
+import { onlyTemplate } from './message-input.js';
 import { keyOfEntry, type OutgoingKey } from './outgoing.js';
 import type { Routes } from './routes.js';
 
@@ -98,7 +99,7 @@ export class Deliveries {
       contactId,
       agentId: old?.agentId,
       account: old && `${old.kind}:${old.accountId}`,
-      needsTemplates: Boolean(reply.template && !reply.text),
+      needsTemplates: onlyTemplate(reply),
     });
     if (route instanceof TurnoError) return null;
     // Another agent speaks for the old one only through the account that it has inherited.

@@ -126,6 +126,8 @@ export const Delivery = defineEntity({
     channelId: p.uuid(),
     kind: p.text().$type<OutgoingKind>(),
     reply: p.json<Reply>(),
+    /** What the customer sees, where a template goes in the reply's place. */
+    shown: p.json<Reply>().nullable(),
     status: p.text().$type<DeliveryStatus>(),
     /** It has failed, and nobody has sent it again or dismissed it. */
     unresolved: p.boolean(),

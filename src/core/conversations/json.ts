@@ -2,7 +2,7 @@ import type { Tokens } from '../../engine/model.js';
 import type { ModelCheckStep, Step } from '../../engine/steps.js';
 import { joinReplies } from '../../sdk/message.js';
 import type { Problem } from '../../sdk/problem.js';
-import { type Conversation, isHandedOff, type Run } from './entities.js';
+import { type Conversation, type Delivery, isHandedOff, type Run } from './entities.js';
 import type { TranscriptEntry } from './transcript.js';
 
 /** A step as admins see it. A model's reasoning is left out. */
@@ -98,6 +98,26 @@ export function conversationJson(row: Conversation) {
     session_id: row.sessionId ?? null,
     handoff: isHandedOff(row) ? { since, until, reason, operator } : null,
     created_at: row.createdAt,
+  };
+}
+
+export function deliveryJson({
+  id,
+  conversationId,
+  contactId,
+  reply,
+  shown,
+  status,
+  lastError,
+  createdAt,
+}: Delivery) {
+  return {
+    id,
+    conversation_id: conversationId,
+    contact_id: contactId ?? null,
+    text: (shown ?? reply).text,
+    delivery: { status, reason: lastError ?? null },
+    created_at: createdAt,
   };
 }
 

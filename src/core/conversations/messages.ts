@@ -4,6 +4,7 @@ import type { About } from '../../engine/references.js';
 import type { Database } from '../../platform/database.js';
 import { TurnoError } from '../../platform/errors.js';
 import type { Reply, TemplateUse } from '../../sdk/message.js';
+import { onlyTemplate } from './message-input.js';
 import { addOutgoing, type DeliveryStatus, deleteOutgoingSql, type NewOutgoing } from './outgoing.js';
 import { type Recipient, type Routes, required } from './routes.js';
 
@@ -26,6 +27,11 @@ export function idOfKey(tenantId: string, key: string): string {
   return nameUuid(key, tenantId);
 }
 
+/** Stands for a template's words until the channel has told them. */
+function outlineOf(template?: TemplateUse): Notice['shown'] {
+  return template && { text: [`[${template.name}]`, ...template.parameters].join(' '), buttons: [] };
+}
+
 /** The one way to start a message to a contact. Everything here joins the caller's transaction. */
 export class Messages {
   constructor(
@@ -38,14 +44,16 @@ export class Messages {
    * throws a `conflict` before it has written anything. The message leaves within a second of the commit.
    */
   async send(em: EntityManager, notice: Notice): Promise<string> {
-    const { tenantId, template, key, shown, about, author } = notice;
+    const { tenantId, template, key, about, author } = notice;
     const id = key === undefined ? uuid() : idOfKey(tenantId, key);
     if (key !== undefined && (await this.exists(em, id))) return id;
 
-    const route = required(await this.routes.find(em, notice));
+    const reply: Reply = template ? { ...notice.reply, template } : notice.reply;
+    const needsTemplates = onlyTemplate(reply);
+    const route = required(await this.routes.find(em, { ...notice, needsTemplates }));
     const conversationId = await this.routes.open(em, tenantId, route);
     const { channelId, contactId } = route;
-    const reply: Reply = template ? { ...notice.reply, template } : notice.reply;
+    const shown = notice.shown ?? (needsTemplates ? outlineOf(reply.template) : undefined);
     const place = { id, tenantId, conversationId, channelId, contactId };
     await addOutgoing(this.database, em, { ...place, kind: 'notice', author, reply, shown, about });
     return id;

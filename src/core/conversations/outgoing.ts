@@ -7,8 +7,9 @@ import type { Reply } from '../../sdk/message.js';
 // Every message to a customer is a row of `outgoing`, from the moment that it is written. While its status is
 // `queued` it also has a row in `outbox`. A statement that changes both locks the one in `outgoing` first.
 
+export const DELIVERY_STATUSES = ['queued', 'sent', 'delivered', 'read', 'failed'] as const;
 /** How far a message has come. It only moves on, until a failed one is queued again. */
-export type DeliveryStatus = 'queued' | 'sent' | 'delivered' | 'read' | 'failed';
+export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
 /**
  * A turn's `reply`; what an `operator` said, having taken the conversation over; or a `notice`, which starts

@@ -140,7 +140,7 @@ function noChannel(addressTypes: ExternalType[]): TurnoError {
   return services.length > 0
     ? refusal(
         'conflict',
-        'no_route',
+        'no_channel_to_contact',
         'No connected channel reaches this contact in a private chat. They can be reached on {services}: connect such a channel to the agent.',
         { services },
       )

@@ -17,6 +17,8 @@ export interface ConversationUpdate {
   conversation: Conversation;
   /** Those that this follower has not been given yet, oldest first. */
   entries: TranscriptEntry[];
+  /** Those that it has been given, and that are different now. */
+  changed: TranscriptEntry[];
 }
 
 /** Live feeds of conversations, for operators. Each is read from the database, so it holds across processes and misses nothing. */
@@ -88,16 +90,19 @@ export class ConversationFeeds {
     const unfollow = this.events.follow(id, ({ type }) => type !== 'draft' && wake());
     signal.addEventListener('abort', wake);
     try {
-      let given = new Set<string>();
+      let given = new Map<string, string>();
       let lastState: string | undefined;
       while (!signal.aborted) {
         news = new AbortController();
         const conversation = await this.handoffs.get(caller, id);
         const recent = await this.handoffs.transcript(caller, id, { last: ENTRIES_WATCHED });
         const entries = recent.filter((entry) => !given.has(entry.id));
+        const current = new Map(recent.map((entry) => [entry.id, JSON.stringify(entry)]));
+        const changed = recent.filter(({ id }) => given.has(id) && given.get(id) !== current.get(id));
         const state = `${isHandedOff(conversation)} ${conversation.handoffOperator}`;
-        if (entries.length > 0 || state !== lastState) yield { conversation, entries };
-        given = new Set(recent.map((entry) => entry.id));
+        if (entries.length + changed.length > 0 || state !== lastState)
+          yield { conversation, entries, changed };
+        given = current;
         lastState = state;
         await pause(LOOK_EVERY_MS, news.signal);
       }

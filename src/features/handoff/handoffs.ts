@@ -8,6 +8,7 @@ import { findVersion, ofAgent } from '../../core/agents/find-agent.js';
 import type { Origin, OwnerReplies } from '../../core/channels/origin.js';
 import type { ConversationEvents } from '../../core/conversations/conversation-events.js';
 import { Conversation } from '../../core/conversations/entities.js';
+import { buttonsInput } from '../../core/conversations/message-input.js';
 import { addOutgoing } from '../../core/conversations/outgoing.js';
 import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
 import type { Database } from '../../platform/database.js';
@@ -23,7 +24,7 @@ const CANNOT_REPLY = 'A reply cannot reach this conversation.';
 
 const replyInput = z.strictObject({
   text: filledText(MAX_REPLY_LENGTH),
-  buttons: z.array(filledText(100)).max(20).nullish(),
+  buttons: buttonsInput.nullish(),
 });
 const windowInput = z.object({
   last: z.int().min(1).max(MAX_PAGE_SIZE).nullish(),

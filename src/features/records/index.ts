@@ -27,7 +27,7 @@ const CHAIN_IS_OVER = `not exists (
 /** A business's own data: entities, their records, CSV files of them, and the business rules that follow their changes. */
 export const records = {
   tables: [BusinessRule, Entity, RuleExecution],
-  start({ database, jobs, models, features }) {
+  start({ database, jobs, models, messages, features }) {
     // Integrations start later, since their tools are offered after these.
     const toolbox: IntegrationToolbox = {
       names: (...given) => features.of(integrations).toolbox.names(...given),
@@ -37,7 +37,12 @@ export const records = {
     const store = new RecordStore(database, reader);
     const trigger = new RuleTrigger(database, reader);
     const writer = new RecordWriter(reader, store, trigger);
-    const executor = new RuleExecutor(database, reader, writer, new ActionRunner(database, models, toolbox));
+    const executor = new RuleExecutor(
+      database,
+      reader,
+      writer,
+      new ActionRunner(database, models, toolbox, messages),
+    );
     return {
       use: {
         businessRules: new BusinessRules(database, toolbox, jobs),

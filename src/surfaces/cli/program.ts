@@ -7,6 +7,7 @@ import { addIntegrationAdminCommands } from './commands/integrations.js';
 import { addJobCommands } from './commands/jobs.js';
 import { addKnowledgeCommands } from './commands/knowledge.js';
 import { addMcpCommand } from './commands/mcp.js';
+import { addMessageCommands } from './commands/messages.js';
 import { addPresetCommands } from './commands/presets.js';
 import { addRecordCommands } from './commands/records.js';
 import { addRunCommands } from './commands/runs.js';
@@ -34,6 +35,7 @@ export function addClientCommands(program: Command): void {
   addChannelCommands(program);
   addRecordCommands(program);
   addKnowledgeCommands(program);
+  addMessageCommands(program);
   addRunCommands(program);
   addJobCommands(program);
   addIntegrationAdminCommands(program);

@@ -21,6 +21,7 @@ import { conversationsTool } from './tools/conversations.js';
 import { dataTool } from './tools/data.js';
 import { INTEGRATION_TOOLS } from './tools/integrations.js';
 import { knowledgeTool } from './tools/knowledge.js';
+import { messagesTool } from './tools/messages.js';
 
 export const TOOLS = [
   agentsTool,
@@ -30,6 +31,7 @@ export const TOOLS = [
   dataTool,
   knowledgeTool,
   conversationsTool,
+  messagesTool,
   ...INTEGRATION_TOOLS,
 ];
 const LISTED = TOOLS.map(listing);

@@ -3,6 +3,7 @@ import { contactCreatedSql } from '../../core/contacts/store.js';
 import { LOCK_ORDER } from '../../core/conversations/conversations.js';
 import type { Audience } from '../../core/conversations/entities.js';
 import type { Refers } from '../../core/conversations/referred.js';
+import { raiseSql } from '../../core/events/event-log.js';
 import type { Database } from '../../platform/database.js';
 import { isUniqueViolation } from '../../platform/database-errors.js';
 import type { ExternalType, InboundMessage } from '../../sdk/message.js';
@@ -110,6 +111,17 @@ const PEOPLE = `
     where contacts.id = profile.id and contacts.id = any(array(select id from profile)) and exists (select from profile)
   )`;
 
+// What an attachment is fetched by stays out of the event.
+const RECEIVED = raiseSql(
+  'received',
+  `select tenant_id, 'message.received' as type, contact_id, jsonb_build_object('id', id,
+     'conversation_id', conversation_id, 'agent_id', agent_id, 'channel_id', channel_id, 'external_type', external_type,
+     'text', text, 'attachments', jsonb_path_query_array(attachments, '$[*].kind'), 'pressed_button', pressed_button,
+     'edited', refers -> 'edits' is not null, 'referral', refers -> 'referral',
+     'throttled', over_rate > 0 or over_backlog > 0) as data
+   from placed where audience = 'customer' and (over_backlog <= 0 or channel_id is not null)`,
+);
+
 // The upserts lock each identity and conversation until the commit, which is what makes the sequence numbers
 // the order of acceptance across processes. All identities are locked first, and both in a fixed order.
 // A new contact or conversation takes the id of a message that it arrives with.
@@ -152,7 +164,7 @@ const ACCEPT = `
   ),
   placed as (
     select fresh.id, ordinal, tenant_id, channel_id, dedupe_key, text, truncated, pressed_button, attachments, version,
-      service_id, refers,
+      service_id, refers, agent_id, external_type, audience,
       contact.id as contact_id, contact.language, conversation.id as conversation_id,
       (last_seq - later_in_conversation)::int as seq,
       coalesce(minute_count - later_by_contact - per_minute, 0) as over_rate,
@@ -166,6 +178,7 @@ const ACCEPT = `
       truncated, pressed_button, attachments, service_id, refers, over_rate > 0 or over_backlog > 0
     from placed where over_backlog <= 0 or channel_id is not null
   ),
+  ${RECEIVED},
   -- Of the messages over a limit only the first gets a turn, which tells the contact.
   queued as (
     insert into inbox (conversation_id, seq, message_id, version)

@@ -1,5 +1,5 @@
 import { day } from '../../features/scheduling/setup.js';
-import { textsSent } from '../../support/gateway.js';
+import { eventually, textsSent } from '../../support/gateway.js';
 
 // A row is `[weakest role, arguments]`. Arguments that are a function name something of the tenant's, so the call
 // must be `not_found` for another tenant's key. Plain ones name nothing, and must show that key nothing of this tenant.
@@ -152,6 +152,30 @@ export const GROUPS = {
       list_integration_logs: ['admin', notes()],
       deactivate_integration: ['admin', notes()],
       uninstall_integration: ['admin', notes()],
+    },
+  },
+  messages: {
+    async fill({ admin, call, world }) {
+      const { agent, bot } = await world.botWith({}, admin);
+      await bot.post(bot.text(1, 'hello'));
+      await textsSent(bot, 1, 1);
+      const [contact] = (await admin.graphql('{ contacts { nodes { id } } }')).contacts.nodes;
+      bot.block(1);
+      const { id } = await call('messages', {
+        action: 'send',
+        agent: agent.id,
+        contact: contact.id,
+        text: 'Hi',
+      });
+      await eventually(async () => (await call('messages', { action: 'list_failed' })).messages[0].id);
+      return { agent: agent.id, contact: contact.id, message: id };
+    },
+    rows: {
+      'messages send': ['operator', ({ agent, contact }) => ({ agent, contact, text: 'Hi' })],
+      'messages get': ['operator', byId('message')],
+      'messages list_failed': ['operator', {}],
+      'messages retry': ['operator', byId('message')],
+      'messages dismiss': ['operator', byId('message')],
     },
   },
   conversations: {

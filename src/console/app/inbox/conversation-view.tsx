@@ -14,8 +14,16 @@ import { problemText } from '../words/index.js';
 import { CONVERSATION, type Conversation, customerName, networkName, staffName } from './conversation.js';
 import { HandoffBadge } from './handoff-badge.js';
 
-const ENTRY = gql(`fragment Entry on TranscriptEntry { id from author text buttons attachments createdAt }`);
+const ENTRY = gql(`fragment Entry on TranscriptEntry {
+  id from author text buttons attachments fileNames createdAt
+  delivery { status problem { code params message } }
+  quoted { text }
+  edits { text }
+  referral { title }
+}`);
 type Entry = ResultOf<typeof ENTRY>;
+
+const LOOKS: Record<string, 'waiting' | 'failed'> = { QUEUED: 'waiting', FAILED: 'failed' };
 
 const PAGE = 100;
 const FOLLOW = gql(
@@ -23,6 +31,7 @@ const FOLLOW = gql(
   conversation(conversation: $id) {
     conversation { ...Conversation }
     entries { ...Entry }
+    changed { ...Entry }
   }
 }`,
   [CONVERSATION, ENTRY],
@@ -57,6 +66,27 @@ function attachmentName(kind: string): string {
   return names[kind] ?? kind;
 }
 
+/** What a customer's message refers to. */
+function contextOf({ quoted, edits, referral }: Entry): string | undefined {
+  const start = (text: string): string => text.replace(/^(.{120}).+/su, '$1…');
+  const line = (label: string, text?: string | null): string => (text ? `${label}: ${start(text)}` : label);
+  if (edits) return line(t('Edit of', 'Corrección de'), edits.text || '…');
+  if (quoted) return line(t('In answer to', 'En respuesta a'), quoted.text || '…');
+  return referral ? line(t('From an ad', 'Desde un anuncio'), referral.title) : undefined;
+}
+
+function deliveryText({ delivery }: Entry): string | undefined {
+  if (!delivery) return undefined;
+  const status = {
+    QUEUED: t('Not sent yet', 'Aún sin enviar'),
+    SENT: '',
+    DELIVERED: t('Delivered', 'Entregado'),
+    READ: t('Read', 'Leído'),
+    FAILED: t('Not delivered', 'No entregado'),
+  }[delivery.status];
+  return delivery.problem ? `${status}: ${problemText(delivery.problem)}` : status;
+}
+
 export function ConversationView({ id, back }: { id: string; back: string }): ReactNode {
   const [conversation, setConversation] = useState<Conversation>();
   const [entries, setEntries] = useState<Entry[]>([]);
@@ -65,7 +95,7 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
   const sending = useAction();
   const error = useSubscription(FOLLOW, { id }, ({ conversation: update }) => {
     setConversation(update.conversation);
-    setEntries((known) => mergeEntries(known, update.entries));
+    setEntries((known) => mergeEntries(known, [...update.changed, ...update.entries]));
   });
   if (!conversation)
     return <div className="padded">{error ? <ErrorNotice error={error} /> : <Loading />}</div>;
@@ -128,11 +158,19 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
             key={entry.id}
             side={entry.from === 'CUSTOMER' ? 'start' : 'end'}
             markdown={entry.from !== 'CUSTOMER'}
-            text={[...entry.attachments.map((kind) => `[${attachmentName(kind)}]`), entry.text]
+            text={[
+              ...entry.attachments.map((kind) => `[${attachmentName(kind)}]`),
+              ...entry.fileNames,
+              entry.text,
+            ]
               .join(' ')
               .trim()}
             buttons={entry.buttons}
-            note={[speaker(entry), formatRecent(entry.createdAt)].filter(Boolean).join(' · ')}
+            context={contextOf(entry)}
+            look={entry.delivery ? LOOKS[entry.delivery.status] : undefined}
+            note={[speaker(entry), formatRecent(entry.createdAt), deliveryText(entry)]
+              .filter(Boolean)
+              .join(' · ')}
           />
         ))}
       </Thread>

@@ -10,9 +10,10 @@ import { PagedTable } from '../ui/table.js';
 import { problemText } from '../words/index.js';
 
 const FAILED = gql(`query Undelivered($after: String) {
-  page: failedDeliveries(after: $after) { nodes { id createdAt problem { code params message } reply { text } run { contact { name sender } session { conversationId } } } totalCount pageInfo { hasNextPage endCursor } }
+  page: failedDeliveries(after: $after) { nodes { id createdAt problem { code params message } reply { text } conversationId contact { name sender phone } } totalCount pageInfo { hasNextPage endCursor } }
 }`);
 const RETRY = gql(`mutation RetryDelivery($id: ID!) { retryDelivery(delivery: $id) { id } }`);
+const DISMISS = gql(`mutation DismissDelivery($id: ID!) { dismissDelivery(delivery: $id) { id } }`);
 
 export function Undelivered(): ReactNode {
   const pages = usePagedQuery(FAILED, {}, { pollMs: 10_000 });
@@ -27,21 +28,31 @@ export function Undelivered(): ReactNode {
           [t('When', 'Cuándo'), ({ createdAt }) => formatTime(createdAt)],
           [
             t('To', 'Para'),
-            ({ run }) =>
-              run && (
-                <Link to={`/inbox/all/${run.session.conversationId}`}>
-                  {run.contact.name ?? run.contact.sender}
-                </Link>
-              ),
+            ({ conversationId, contact }) => (
+              <Link to={`/inbox/all/${conversationId}`}>
+                {contact?.name ?? contact?.phone ?? contact?.sender ?? t('Conversation', 'Conversación')}
+              </Link>
+            ),
           ],
           [t('Reply', 'Respuesta'), ({ reply }) => <Excerpt text={reply.text} />],
           [t('Why', 'Motivo'), ({ problem }) => problem && problemText(problem)],
           [
             '',
             ({ id }) => (
-              <Button disabled={action.isPending} onClick={() => action.mutate(() => mutate(RETRY, { id }))}>
-                {t('Send again', 'Reenviar')}
-              </Button>
+              <div className="row">
+                <Button
+                  disabled={action.isPending}
+                  onClick={() => action.mutate(() => mutate(RETRY, { id }))}
+                >
+                  {t('Send again', 'Reenviar')}
+                </Button>
+                <Button
+                  disabled={action.isPending}
+                  onClick={() => action.mutate(() => mutate(DISMISS, { id }))}
+                >
+                  {t('Dismiss', 'Descartar')}
+                </Button>
+              </div>
             ),
           ],
         ]}

@@ -22,6 +22,8 @@ export function Bubble({
   markdown,
   buttons = [],
   note,
+  context,
+  look,
   onPress,
 }: {
   side: 'start' | 'end';
@@ -29,11 +31,16 @@ export function Bubble({
   markdown?: boolean;
   buttons?: string[];
   note?: string;
+  /** A line above it, such as what it quotes. */
+  context?: string;
+  /** For one that has not reached the customer. */
+  look?: 'waiting' | 'failed';
   onPress?: (label: string) => void;
 }): ReactNode {
   const body = useMemo(() => (markdown ? inline(Lexer.lexInline(text)) : text), [markdown, text]);
   return (
-    <div className={`message ${side}`}>
+    <div className={`message ${side} ${look ?? ''}`}>
+      {context && <small>{context}</small>}
       {text && <p className="bubble">{body}</p>}
       {onPress ? (
         <div className="chips">

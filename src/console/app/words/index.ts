@@ -10,6 +10,7 @@ import { FLOWS } from './flows.js';
 import { GENERAL } from './general.js';
 import { INTEGRATIONS } from './integrations.js';
 import { KNOWLEDGE } from './knowledge.js';
+import { MESSAGES } from './messages.js';
 import { RECORDS } from './records.js';
 import type { Words } from './words.js';
 
@@ -24,6 +25,7 @@ const WORDS: Words = {
   ...FLOWS,
   ...INTEGRATIONS,
   ...KNOWLEDGE,
+  ...MESSAGES,
   ...RECORDS,
 };
 

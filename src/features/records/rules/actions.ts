@@ -1,5 +1,6 @@
 import { MAX_PROMPT_LENGTH } from '../../../core/agents/agent-input.js';
 import { PromptTemplate } from '../../../core/agents/entities.js';
+import type { Messages } from '../../../core/conversations/messages.js';
 import type { ModelSource } from '../../../core/providers/model-source.js';
 import { ModelError } from '../../../engine/model.js';
 import { fieldsOf, fillTemplate, loneField } from '../../../engine/template.js';
@@ -13,6 +14,7 @@ import type { Field, FieldType, Value } from '../entity-input.js';
 import type { StoredRecord } from '../query.js';
 import { isBlank, MAX_TEXT_LENGTH, readValue, tryRead } from '../values.js';
 import type { ActionResult } from './entities.js';
+import { type MessageAction, messageCustomer } from './message-action.js';
 import type { Action } from './rule-input.js';
 import { callTool } from './tool-action.js';
 
@@ -59,12 +61,13 @@ function withoutDecoration(answer: string): string {
     .join('');
 }
 
-/** Works out the value that an action stores. It writes nothing, and runs with no transaction open. */
+/** Works out the value that an action stores. It writes no record, and runs with no transaction open. */
 export class ActionRunner {
   constructor(
     private readonly database: Database,
     private readonly models: ModelSource,
     private readonly toolbox: IntegrationToolbox,
+    private readonly messages: Messages,
   ) {}
 
   async perform(action: Action, context: ActionContext): Promise<ActionOutcome> {
@@ -75,6 +78,7 @@ export class ActionRunner {
       // No inputs, so that a change of the record never makes the call again.
       return { value: await callTool(this.toolbox, action, valuesOf(record), origin), tokens: 0, inputs: [] };
     }
+    if (action.type === 'send_message') return this.sendMessage(action, context);
     const field = context.entity.fields.find(({ key }) => key === action.field);
     if (!field) throw notFound('field', action.field);
     switch (action.type) {
@@ -83,6 +87,17 @@ export class ActionRunner {
       case 'ai_call':
         return this.aiCall(action.prompt_template, field, context);
     }
+  }
+
+  private async sendMessage(action: MessageAction, context: ActionContext): Promise<ActionOutcome> {
+    const { entity, record, idempotencyKey: key } = context;
+    const done = { tokens: 0, inputs: [] };
+    if (!record.contactId)
+      return { ...done, value: null, warning: 'The record has no customer, so nothing was sent.' };
+    const needs = { database: this.database, messages: this.messages };
+    const to = { tenantId: entity.tenantId, contactId: record.contactId, record, key };
+    const { id, missing } = await messageCustomer(needs, action, valuesOf(record), to);
+    return { ...done, value: id, warning: warningOf(missing) };
   }
 
   private async aiCall(

@@ -1,13 +1,15 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import { PromptTemplate } from '../../../core/agents/entities.js';
+import { Agent, PromptTemplate } from '../../../core/agents/entities.js';
 import { fieldsOf } from '../../../engine/template.js';
 import { invalidInput, TurnoError } from '../../../platform/errors.js';
+import { byIdOrSlug } from '../../../platform/slug.js';
 import { type Issue, issueAt } from '../../../sdk/problem.js';
 import type { Entity } from '../entities.js';
 import { comparableFields, filtersSql } from '../filters.js';
 import { SqlParameters } from '../sql.js';
 import { isBlank, readValue, tryRead, unknownField } from '../values.js';
 import { BusinessRule } from './entities.js';
+import { type MessageAction, textsOf } from './message-action.js';
 import type { Action } from './rule-input.js';
 import { textsIn } from './tool-action.js';
 
@@ -21,12 +23,24 @@ function placeholderIssues({ fields }: Entity, template: string, path: string): 
     .map((name) => unknownField(path, known, `{{${name}}}`));
 }
 
+function messageIssues(entity: Entity, action: MessageAction, path: string): Issue[] {
+  if (!action.text && !action.template) return [issueAt(`${path}.text`, 'required', 'is required')];
+  return textsOf(action).flatMap((text, index) =>
+    placeholderIssues(
+      entity,
+      text,
+      index === 0 ? `${path}.text` : `${path}.template.parameters[${index - 1}]`,
+    ),
+  );
+}
+
 async function actionIssues(
   em: EntityManager,
   entity: Entity,
   action: Action,
   path: string,
 ): Promise<Issue[]> {
+  if (action.type === 'send_message') return messageIssues(entity, action, path);
   const inArguments = textsIn(action.type === 'tool' && action.arguments).flatMap((text) =>
     placeholderIssues(entity, text, `${path}.arguments`),
   );
@@ -89,8 +103,11 @@ export async function checkRule(
   installed: string[],
 ): Promise<void> {
   const issues = await ruleIssues(em, entity, rule);
-  // Not in `ruleIssues`, since an uninstalled tool is no reason to refuse a change of the entity.
+  // Not in `ruleIssues`, since an uninstalled tool or a deleted agent is no reason to refuse a change of the entity.
   for (const [index, action] of rule.actions.entries()) {
+    const agent = action.type === 'send_message' && action.agent;
+    if (agent && (await em.count(Agent, { tenantId: entity.tenantId, ...byIdOrSlug(agent) })) === 0)
+      issues.push(issueAt(`actions[${index}].agent`, 'no_such_agent', 'names no agent'));
     if (action.type !== 'tool' || installed.includes(action.tool)) continue;
     issues.push(
       issueAt(

@@ -93,7 +93,8 @@ export class RuleExecutor {
       if (execution?.results.length !== seen.results.length) return true;
       if (inputs.some((key) => record.data[key] !== basis.data[key])) return false;
 
-      const { type, field } = action;
+      const { type } = action;
+      const field = type === 'send_message' ? undefined : action.field;
       const stored = field
         ? (await this.writer.update(context, record, { [field]: value })).data[field]
         : value;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { contentFields } from '../../../core/conversations/message-input.js';
 import { filledText, says } from '../../../platform/input.js';
 import { slug } from '../../../platform/slug.js';
 import { MAX_FIELDS } from '../entity-input.js';
@@ -32,13 +33,21 @@ const action = z.discriminatedUnion('type', [
     field: field.optional(),
     result_path: filledText(200).optional(),
   }),
+  z.strictObject({
+    type: z.literal('send_message'),
+    agent: filledText(200).optional(),
+    text: contentFields.text,
+    buttons: contentFields.buttons,
+    template: contentFields.template,
+  }),
 ]);
-/** One step of a business rule: ask a model, set a field, or call a tool. */
+/** One step of a business rule: ask a model, set a field, call a tool, or write to the record's customer. */
 export type Action = z.infer<typeof action>;
 
 /** An action as GraphQL has it, which lacks unions of inputs: with null in the parts that its type does not use. */
 type FlatAction = Pick<Action, 'type'> &
-  Partial<Record<'field' | 'value' | 'prompt_template' | 'tool' | 'arguments' | 'result_path', unknown>>;
+  Partial<Record<'field' | 'value' | 'prompt_template' | 'tool' | 'arguments' | 'result_path', unknown>> &
+  Partial<Record<'agent' | 'text' | 'buttons' | 'template', unknown>>;
 
 function withoutNulls(given: FlatAction): unknown {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;

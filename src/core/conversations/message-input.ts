@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { filledText } from '../../platform/input.js';
+import type { Reply } from '../../sdk/message.js';
+import { MAX_REPLY_LENGTH } from '../agents/agent-input.js';
+
+export const buttonsInput = z.array(filledText(100)).max(20);
+
+export const templateInput = z.strictObject({
+  name: filledText(512),
+  language: filledText(20).describe('As the list of templates has it, such as es_MX.'),
+  parameters: z
+    .array(filledText(1024))
+    .max(50)
+    .nullish()
+    .describe("In the order of the template's parameters."),
+});
+
+/** What a message that staff start can hold. */
+export const contentFields = {
+  text: filledText(MAX_REPLY_LENGTH).nullish().describe('Markdown.'),
+  buttons: buttonsInput.nullish().describe('Labels to offer.'),
+  files: z.array(z.uuid()).max(10).nullish().describe("The ids of the tenant's files."),
+  location: z
+    .strictObject({
+      latitude: z.number().min(-90).max(90),
+      longitude: z.number().min(-180).max(180),
+      name: filledText(200).optional(),
+      address: filledText(500).optional(),
+    })
+    .nullish(),
+  template: templateInput
+    .nullish()
+    .describe(
+      'An approved WhatsApp template. It goes when the 24-hour window is closed, or when there is no text.',
+    ),
+};
+
+/** The reply that these fields make, without the parts that are empty. */
+export function replyOf(given: z.infer<z.ZodObject<typeof contentFields>>): Reply {
+  const { text, buttons, files, location, template } = given;
+  return {
+    text: text ?? '',
+    buttons: buttons ?? [],
+    ...(files?.length ? { files } : {}),
+    ...(location && { location }),
+    ...(template && {
+      template: { ...template, parameters: template.parameters ?? [], ...(!text && { always: true }) },
+    }),
+  };
+}
+
+/** Whether the reply has no words but its template's. */
+export function onlyTemplate({ text, template }: Reply): boolean {
+  return template !== undefined && text === '';
+}
