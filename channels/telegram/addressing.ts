@@ -48,10 +48,13 @@ function without(mentions: Entity[], text: string): string {
 }
 
 function repliesTo(bot: Account, message: Message): boolean {
-  const original = message.reply_to_message;
-  if (!original || String(original.from?.id) !== bot.id) return false;
+  return String(repliedTo(message)?.from?.id) === bot.id;
+}
 
+/** The message that this one answers. */
+export function repliedTo(message: Message): Message['reply_to_message'] {
+  const original = message.reply_to_message;
   // In a topic, every plain message "replies" to the message that created it, which may be the bot's.
-  const createdTopic = message.is_topic_message && original.message_id === message.message_thread_id;
-  return !createdTopic && original.forum_topic_created === undefined;
+  const createdTopic = message.is_topic_message && original?.message_id === message.message_thread_id;
+  return createdTopic || original?.forum_topic_created !== undefined ? undefined : original;
 }

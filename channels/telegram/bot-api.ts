@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { Api, type ApiClientOptions } from 'grammy';
 import { Agent, type Dispatcher } from 'undici';
 import { proxyConnector } from '../../src/sdk/proxy.js';
@@ -5,24 +6,27 @@ import { proxyConnector } from '../../src/sdk/proxy.js';
 /** How long Telegram may hold a `getUpdates` call open when it has nothing to deliver. */
 export const LONG_POLL_SECONDS = 25;
 export const CALL_TIMEOUT_SECONDS = 10;
+export const UPLOAD_TIMEOUT_SECONDS = 120;
 
-/** The kinds of update that Telegram is asked for. Only these start turns, so edits cost no request. */
-export const ALLOWED_UPDATES = ['message', 'callback_query'] as const;
+/** The kinds of update that Telegram is asked for. */
+export const ALLOWED_UPDATES = ['message', 'edited_message', 'callback_query'] as const;
 
 // Shared by all bots, which talk to one host. Idle sockets do not keep the process alive.
 /** The connection pool of all calls to Telegram. It goes through the environment's proxy. */
 export const dispatcher = new Agent({ keepAliveTimeout: 30_000, connect: proxyConnector() });
 
 interface FetchInit {
-  body: string;
+  /** A stream when the call has a file. */
+  body: string | Readable;
+  headers: { 'content-type': string };
   signal: AbortSignal;
 }
 
 /**
- * The little of `fetch` that grammY uses for JSON calls. It takes the reply straight from the dispatcher,
+ * The little of `fetch` that grammY uses. It takes the reply straight from the dispatcher,
  * since a stream for those few bytes costs more than the call.
  */
-function leanFetch(url: string, { body, signal }: FetchInit): Promise<{ json(): unknown }> {
+function leanFetch(url: string, { body, headers, signal }: FetchInit): Promise<{ json(): unknown }> {
   return new Promise((resolve, reject) => {
     const { origin, pathname: path } = new URL(url);
     const chunks: Buffer[] = [];
@@ -35,7 +39,7 @@ function leanFetch(url: string, { body, signal }: FetchInit): Promise<{ json(): 
     };
     signal.addEventListener('abort', abort);
     dispatcher.dispatch(
-      { origin, path, method: 'POST', headers: { 'content-type': 'application/json' }, body },
+      { origin, path, method: 'POST', headers: { 'content-type': headers['content-type'] }, body },
       {
         onRequestStart(controller) {
           call = controller;

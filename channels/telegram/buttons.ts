@@ -1,36 +1,31 @@
-import { createHash } from 'node:crypto';
 import type { InlineKeyboardMarkup } from 'grammy/types';
+import { buttonId, readButtonId } from '../../src/sdk/buttons.js';
+import type { InboundMessage } from '../../src/sdk/message.js';
 
-const MAX_DATA_BYTES = 64;
+/** Buttons of earlier releases, which are still in customers' chats, have their label after this, or a digest of it. */
 const LITERAL = '=';
-const HASHED = '#';
 
 /** The inline keyboard of a reply's buttons. One goes in each row, because clients cut off labels that share one. */
-export function keyboardFor(labels: string[]): InlineKeyboardMarkup | undefined {
+export function keyboardFor(labels: string[], deliveryId: string): InlineKeyboardMarkup | undefined {
   const rows = labels
-    .filter((label) => label.trim() !== '')
-    .map((label) => label.toWellFormed())
-    .map((text) => [{ text, callback_data: dataFor(text) }]);
+    .map((label, index) => ({ text: label.toWellFormed(), callback_data: buttonId({ deliveryId, index }) }))
+    .filter(({ text }) => text.trim() !== '')
+    .map((button) => [button]);
   return rows.length > 0 ? { inline_keyboard: rows } : undefined;
 }
 
-function dataFor(label: string): string {
-  const literal = LITERAL + label;
-  if (Buffer.byteLength(literal) <= MAX_DATA_BYTES) return literal;
-  return HASHED + createHash('sha256').update(label).digest('base64url');
-}
-
 /**
- * A press brings its message's keyboard along, so any process can find a long label without storing it.
- * Null for data that matches no button, and for a long label whose message Telegram no longer shows.
+ * Which button was pressed. A press brings its message's keyboard along, with the label, unless Telegram no
+ * longer shows that message. Null for data that matches no button.
  */
-export function pressedLabel(
+export function readPress(
   data: string,
   keyboard: { text: string; callback_data?: string }[][] | undefined,
-): string | null {
-  const literal = data.startsWith(LITERAL) ? data.slice(LITERAL.length) : null;
-  if (!keyboard) return literal;
+): Pick<InboundMessage, 'text' | 'button'> | null {
+  const shown = keyboard?.flat().find((candidate) => candidate.callback_data === data);
+  if (keyboard && !shown) return null;
 
-  const button = keyboard.flat().find((candidate) => candidate.callback_data === data);
-  return button ? (literal ?? button.text) : null;
+  const button = readButtonId(data);
+  const text = data.startsWith(LITERAL) ? data.slice(LITERAL.length) : (shown?.text ?? '');
+  return text || button ? { text, button } : null;
 }

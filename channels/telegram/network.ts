@@ -8,13 +8,19 @@ import {
   type Network,
 } from '../../src/sdk/channel.js';
 import { problem } from '../../src/sdk/problem.js';
-import { ALLOWED_UPDATES, botApi, CALL_TIMEOUT_SECONDS, LONG_POLL_SECONDS } from './bot-api.js';
+import {
+  ALLOWED_UPDATES,
+  botApi,
+  CALL_TIMEOUT_SECONDS,
+  LONG_POLL_SECONDS,
+  UPLOAD_TIMEOUT_SECONDS,
+} from './bot-api.js';
 import { checkDelivery } from './check.js';
 import { download } from './download.js';
 import { orChannelError, unexpectedAnswer } from './failure.js';
 import { acceptUpdates } from './inbound.js';
 import { poll } from './polling.js';
-import { fits, send, showTyping } from './send.js';
+import { fits, fitsCaption, send, showTyping } from './send.js';
 import type { Update } from './update.js';
 import { webhookReceiver } from './webhook.js';
 
@@ -29,6 +35,7 @@ export function telegramNetwork(options: { apiRoot?: string }): Network {
     kind: 'telegram',
     externalType: 'telegram',
     usesWebhook: true,
+    can: { writeFirst: false, files: true },
     isGroup: (address) => address.startsWith('-'),
     identify: (secrets) => identify(secrets.botToken ?? '', apiRoot),
     open: (setup, host) => open(setup, host, apiRoot),
@@ -58,14 +65,17 @@ function open(setup: ChannelSetup, host: ChannelHost, apiRoot: string): Channel 
   const token = setup.secrets.botToken ?? '';
   const api = botApi(token, apiRoot, CALL_TIMEOUT_SECONDS);
 
+  const uploadApi = botApi(token, apiRoot, UPLOAD_TIMEOUT_SECONDS);
+
   const accept = (updates: Update[]): Promise<void> => acceptUpdates(updates, api, setup, host);
   const deleteWebhook = async (): Promise<void> => {
     await orChannelError(api.deleteWebhook(), token);
   };
 
   const common: Channel = {
-    fits,
-    send: (chat, reply) => send(api, host, chat, reply),
+    fits: (text) => fits(text),
+    fitsCaption,
+    send: (chat, reply, deliveryId) => send(reply.files ? uploadApi : api, host, chat, reply, deliveryId),
     typing: (chat) => showTyping(api, chat),
     download: ({ ref = '' }, limits) => download(api, apiRoot, ref, limits),
     async check() {

@@ -20,11 +20,16 @@ const entity = z.object({
   offset: z.int().nonnegative(),
   length: z.int().positive(),
   user: detail(user),
+  url: detail(z.string()),
 });
 
 const button = z.object({ text: z.string(), callback_data: detail(z.string()) });
 
-const file = z.object({ file_id: detail(z.string()), mime_type: detail(z.string()) });
+const file = z.object({
+  file_id: detail(z.string()),
+  mime_type: detail(z.string()),
+  file_name: detail(z.string()),
+});
 
 const photoSize = file.extend({ width: z.number().catch(0), height: z.number().catch(0) });
 
@@ -38,9 +43,12 @@ const venue = z.object({
 
 const contact = z.object({
   phone_number: detail(z.string()),
+  user_id: detail(z.int()),
   first_name: detail(z.string()),
   last_name: detail(z.string()),
 });
+
+const worded = z.object({ text: detail(z.string()) });
 
 // Loose, because an attachment is recognised by the mere presence of its field.
 const message = z.looseObject({
@@ -59,12 +67,23 @@ const message = z.looseObject({
   photo: detail(z.array(photoSize)),
   voice: detail(file),
   audio: detail(file),
+  video: detail(file),
+  video_note: detail(file),
   document: detail(file),
   location: detail(location),
   venue: detail(venue),
   contact: detail(contact),
+  poll: detail(z.object({ question: detail(z.string()), options: detail(z.array(worded)) })),
+  web_app_data: detail(z.object({ data: detail(z.string()) })),
+  quote: detail(worded),
   reply_to_message: detail(
-    z.object({ message_id: z.int(), from: detail(user), forum_topic_created: z.unknown().optional() }),
+    z.object({
+      message_id: z.int(),
+      from: detail(user),
+      text: detail(z.string()),
+      caption: detail(z.string()),
+      forum_topic_created: z.unknown().optional(),
+    }),
   ),
   reply_markup: detail(z.object({ inline_keyboard: z.array(z.array(button)) })),
   migrate_to_chat_id: detail(z.int()),
@@ -77,6 +96,7 @@ const press = z.object({ id: z.string(), from: user, data: detail(z.string()), m
 export const updateSchema = z.object({
   update_id: z.int(),
   message: detail(message),
+  edited_message: detail(message),
   callback_query: detail(press),
 });
 

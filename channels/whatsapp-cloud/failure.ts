@@ -26,7 +26,7 @@ const NEW_TOKEN =
   'Connect the number again with a permanent token that has whatsapp_business_messaging and whatsapp_business_management.';
 const SEE_MANAGER = 'Meta has restricted the account or the number. WhatsApp Manager says how to lift that.';
 const CHECK_TEMPLATE =
-  'Check that the template is approved under this name and language, and has one variable, {{1}}, in its body.';
+  'Check that the template is approved under this name and language, and takes the parameters that it was given. The one in templateName must have just {{1}}, in its body.';
 
 const USE_UTILITY = 'A template in the utility category, which names the booking or order, is not held back.';
 

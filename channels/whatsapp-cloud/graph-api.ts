@@ -53,10 +53,14 @@ export class GraphApi {
 
   /** The request carries the token, so it follows no redirect. */
   request(url: string, signal: AbortSignal, body?: object): Promise<Response> {
+    const isJson = body && !(body instanceof FormData);
     return fetch(`${url}${url.includes('?') ? '&' : '?'}appsecret_proof=${this.proof}`, {
       method: body ? 'POST' : 'GET',
-      headers: { authorization: `Bearer ${this.token}`, ...(body && { 'content-type': 'application/json' }) },
-      body: body && JSON.stringify(body),
+      headers: {
+        authorization: `Bearer ${this.token}`,
+        ...(isJson && { 'content-type': 'application/json' }),
+      },
+      body: body instanceof FormData ? body : JSON.stringify(body),
       redirect: 'manual',
       signal,
     });

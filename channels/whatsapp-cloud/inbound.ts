@@ -1,9 +1,10 @@
 import { causeOf } from '../../src/sdk/cause.js';
-import type { ChannelHost } from '../../src/sdk/channel.js';
+import type { ChannelHost, Receipt } from '../../src/sdk/channel.js';
 import type { InboundMessage } from '../../src/sdk/message.js';
-import { typedIndex } from '../whatsapp-common/numbered-list.js';
+import { isBareNumber, withChoice } from '../whatsapp-common/numbered-list.js';
+import { ownersText } from '../whatsapp-common/said.js';
 import { chatOf, knownChat } from './address.js';
-import { type Content, contentOf } from './content.js';
+import { contentOf } from './content.js';
 import { explain, kindOf, MARKETING_CAPPED, OPTED_OUT, WINDOW_CLOSED } from './failure.js';
 import { noteChoice, noteRefusal } from './marketing.js';
 import { NOTE } from './notes.js';
@@ -16,16 +17,20 @@ interface Authored {
   phone?: string;
   userId?: string;
   name?: string;
+  /** The owner sent it from the Business app, and the ids are those of the customer whom it went to. */
+  isOwners?: boolean;
 }
 
-/** Hands what a webhook brought to the core: customers' messages, and failed deliveries. */
+/** Hands what a webhook brought to the core: customers' messages, the owner's, and news of deliveries. */
 export async function acceptChanges(changes: Change[], host: ChannelHost, typing: Typing): Promise<void> {
   // Meta promises no order. Within one request, the times restore it to the second.
-  const authored = changes.flatMap(withAuthors).sort((a, b) => a.message.timestamp - b.message.timestamp);
+  const authored = [...changes.flatMap(withAuthors), ...changes.flatMap(echoesIn)].sort(
+    (a, b) => a.message.timestamp - b.message.timestamp,
+  );
   const chats = new Map<string, string | null>();
   const messages: InboundMessage[] = [];
 
-  for (const { message, phone, userId, name } of authored) {
+  for (const { message, phone, userId, name, isOwners } of authored) {
     const content = contentOf(message);
     if (!content) continue;
     const ids = `${phone} ${userId}`;
@@ -33,9 +38,20 @@ export async function acceptChanges(changes: Change[], host: ChannelHost, typing
     chats.set(ids, chat);
     if (!chat) continue;
 
-    typing.heard(chat, message.id);
-    const chosen = await chosenByNumber(content, chat, host);
-    messages.push({ dedupeKey: message.id, chat, sender: { id: chat, name }, ...(chosen ?? content) });
+    const { id } = message;
+    const listKey = NOTE.numbered(chat);
+    if (isOwners) {
+      await host.accept(messages.splice(0));
+      // A number now answers the owner, not the agent's last list.
+      await host.store.set({ [listKey]: null });
+      await host.ownerReplied({ chat, dedupeKey: id, serviceId: id, text: ownersText(content) });
+      continue;
+    }
+
+    typing.heard(chat, id);
+    const list = isBareNumber(content) ? (await host.store.get([listKey]))[listKey] : undefined;
+    const sender = { id: chat, name, phone: phone && `+${phone}` };
+    messages.push({ dedupeKey: id, serviceId: id, chat, sender, ...withChoice(content, list) });
   }
   await host.accept(messages);
 
@@ -43,9 +59,32 @@ export async function acceptChanges(changes: Change[], host: ChannelHost, typing
     const chat = await knownChat(host, wa_id, user_id);
     if (chat) await noteChoice(host.store, chat, { stopped: value === 'stop', at: timestamp * 1000 });
   }
-  for (const status of changes.flatMap(({ statuses }) => statuses)) {
-    if (status.status === 'failed') await reportFailure(status, host);
-  }
+  const statuses = changes.flatMap((change) => change.statuses);
+  const receipts = statuses.flatMap(receiptOf);
+  if (receipts.length > 0) await host.receipts(receipts);
+  for (const status of statuses) if (status.status === 'failed') await reportFailure(status, host);
+}
+
+/** Nothing for a message that another program sent from the same number, which has no delivery id. */
+function receiptOf({
+  id,
+  status,
+  recipient_id,
+  recipient_user_id,
+  biz_opaque_callback_data: deliveryId,
+}: Status): Receipt[] {
+  const reached = status === 'played' ? 'read' : status;
+  if (!deliveryId || (reached !== 'delivered' && reached !== 'read')) return [];
+  return [{ chat: recipient_id ?? recipient_user_id ?? '', serviceId: id, deliveryId, status: reached }];
+}
+
+function echoesIn({ message_echoes: echoes }: Change): Authored[] {
+  return echoes.map((message) => ({
+    message,
+    phone: message.to,
+    userId: message.to_user_id,
+    isOwners: true,
+  }));
 }
 
 /** A message may carry only one of its author's two ids, and the list of contacts the other. */
@@ -65,16 +104,6 @@ function withAuthors({ contacts, messages }: Change): Authored[] {
       name: contact?.profile?.name,
     };
   });
-}
-
-async function chosenByNumber(content: Content, chat: string, host: ChannelHost): Promise<Content | null> {
-  const index = typedIndex(content.text);
-  if (index === null || content.pressedButton || content.attachments.length > 0) return null;
-
-  const key = NOTE.numbered(chat);
-  const labels: string[] = JSON.parse((await host.store.get([key]))[key] ?? '[]');
-  const label = labels[index];
-  return label ? { text: label, pressedButton: true, attachments: [] } : null;
 }
 
 async function reportFailure(status: Status, host: ChannelHost): Promise<void> {

@@ -7,7 +7,8 @@ import {
   type Secrets,
 } from '../../src/sdk/channel.js';
 import { problem } from '../../src/sdk/problem.js';
-import { fits } from './compose.js';
+import { chatOfPhone } from '../whatsapp-common/said.js';
+import { fits, fitsCaption } from './compose.js';
 import { IS_MARKETING } from './failure.js';
 import { GraphApi } from './graph-api.js';
 import { acceptChanges } from './inbound.js';
@@ -16,8 +17,10 @@ import { NOTE } from './notes.js';
 import { BusinessNumber } from './number.js';
 import { Sender } from './send.js';
 import { readSettings } from './settings.js';
+import { Templates } from './templates.js';
 import { Typing } from './typing.js';
 import { webhookReceiver } from './webhook.js';
+import { ServiceWindow } from './window.js';
 
 const NO_PUBLIC_URL = problem(
   'no_public_url',
@@ -39,6 +42,8 @@ export function whatsappCloudNetwork(options: { apiRoot?: string }): Network {
     kind: 'whatsapp-cloud',
     externalType: 'whatsapp',
     usesWebhook: true,
+    can: { files: true, receipts: true, templates: true },
+    chatOfPhone,
     identify: async (secrets) => numberOf(secrets).identify(),
     async prepare(secrets) {
       const number = numberOf(secrets);
@@ -55,7 +60,8 @@ function open({ secrets, webhook }: ChannelSetup, host: ChannelHost, apiRoot: st
   const settings = readSettings(secrets);
   const api = new GraphApi(apiRoot, settings);
   const number = new BusinessNumber(api, settings);
-  const sender = new Sender(api, number, settings, host);
+  const templates = new Templates(api, settings.businessAccountId);
+  const sender = new Sender(api, new ServiceWindow(templates, settings, host), settings, host);
   const typing = new Typing(api, settings.phoneNumberId);
 
   const checkSetup = async (subscription: 'subscribe' | 'checkSubscribed'): Promise<string> => {
@@ -73,8 +79,11 @@ function open({ secrets, webhook }: ChannelSetup, host: ChannelHost, apiRoot: st
   return {
     caveat: settings.businessAccountId ? undefined : NO_ACCOUNT,
     fits,
+    fitsCaption,
+    templates: async () => (await templates.list()).map(({ slots: _, quickReplies: __, ...shown }) => shown),
     send: (chat, reply, deliveryId) =>
       sender.send(chat, reply, deliveryId).finally(() => typing.replied(chat)),
+    vet: (chat, reply) => sender.vet(chat, reply),
     typing: (chat) => typing.show(chat),
     download: ({ ref = '' }, limits) => download(api, ref, limits),
     receive: webhookReceiver(settings, (changes) => acceptChanges(changes, host, typing), host),
@@ -92,7 +101,8 @@ function open({ secrets, webhook }: ChannelSetup, host: ChannelHost, apiRoot: st
       const webhookUrl = await checkSetup('checkSubscribed');
       await checkUnrestricted();
       const caveat = await number.checkCallback(webhookUrl);
-      return caveat ?? ((await number.templateCategory()) === 'MARKETING' ? IS_MARKETING : undefined);
+      const category = await templates.categoryOf(settings.templateName, settings.templateLanguage);
+      return caveat ?? (category === 'marketing' ? IS_MARKETING : undefined);
     },
   };
 }

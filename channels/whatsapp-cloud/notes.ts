@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 
 /** What the channel keeps in its store. The store's keys are not encrypted, so they hold no phone number. */
 export const NOTE = {
-  /** The labels of the numbered list that a chat was last sent, as JSON. The next reply ends it. */
+  /** The numbered list that a chat was last sent. The next reply ends it. */
   numbered: (chat: string): string => keyFor('numbered', chat),
   /** When Meta last said that a chat's 24-hour window had closed, in milliseconds. */
   closedAt: (chat: string): string => keyFor('closed', chat),

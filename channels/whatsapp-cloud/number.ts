@@ -23,9 +23,6 @@ const numbersSchema = z.object({
   paging: z.object({ next: z.string().optional() }).optional(),
 });
 const appsSchema = z.object({ data: z.array(z.object({ whatsapp_business_api_data: withId.optional() })) });
-const templatesSchema = z.object({
-  data: z.array(z.object({ name: z.string(), language: z.string(), category: z.string() })),
-});
 const callbacksSchema = z.object({ webhook_configuration: z.record(z.string(), z.string()).optional() });
 
 /**
@@ -101,16 +98,6 @@ export class BusinessNumber {
       'refused',
       `Meta delivers to another webhook, at ${URL.parse(used)?.host}. ${mend}`,
     );
-  }
-
-  /** How Meta files the template today, such as UTILITY or MARKETING. Undefined when it does not say. */
-  async templateCategory(): Promise<string | undefined> {
-    const { businessAccountId, templateName, templateLanguage } = this.settings;
-    if (!businessAccountId || !templateName) return undefined;
-    const path = `${businessAccountId}/message_templates?name=${templateName}&fields=name,language,category&limit=100`;
-    const templates = (await this.lookUp(path, templatesSchema))?.data;
-    return templates?.find(({ name, language }) => name === templateName && language === templateLanguage)
-      ?.category;
   }
 
   /** Undefined when Meta does not say. */

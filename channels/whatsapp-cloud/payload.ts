@@ -1,20 +1,10 @@
 import { z } from 'zod';
 import { PHONE, USER_ID } from './address.js';
 import { metaErrorSchema } from './failure.js';
+import { each, maybe } from './lenient.js';
 
 // Meta repeats a request for days until it is acknowledged, so a part that makes no sense is left out, and
 // the rest is used.
-
-function maybe<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
-  return schema.optional().catch(undefined);
-}
-
-function each<Value>(schema: z.ZodType<Value>): z.ZodType<Value[]> {
-  return z
-    .array(maybe(schema))
-    .catch([])
-    .transform((items) => items.filter((item) => item !== undefined));
-}
 
 const text = maybe(z.string());
 const phone = maybe(z.string().regex(PHONE));
@@ -26,27 +16,32 @@ const media = maybe(
     id: maybe(id),
     mime_type: maybe(z.string().max(200)),
     caption: text,
+    filename: text,
     voice: maybe(z.boolean()),
   }),
 );
 const choice = maybe(z.object({ id: z.string().catch(''), title: text }));
 
-const messageSchema = z.object({
-  id,
+/** Meta writes these as numbers in some webhooks and as strings in others. */
+const amount = maybe(z.union([z.number(), z.string().min(1)]));
+
+const bodySchema = z.object({
   type: z.string(),
-  timestamp: seconds,
-  from: phone,
-  from_user_id: userId,
-  group_id: text,
   text: maybe(z.object({ body: text })),
-  interactive: maybe(z.object({ button_reply: choice, list_reply: choice })),
+  interactive: maybe(
+    z.object({
+      button_reply: choice,
+      list_reply: choice,
+      nfm_reply: maybe(z.object({ body: text, response_json: text })),
+    }),
+  ),
   button: maybe(z.object({ text, payload: text })),
   image: media,
   audio: media,
   video: media,
   document: media,
   sticker: media,
-  location: maybe(z.object({ latitude: z.number(), longitude: z.number(), name: text, address: text })),
+  location: maybe(z.object({ latitude: amount, longitude: amount, name: text, address: text })),
   contacts: each(
     z.object({
       name: maybe(z.object({ formatted_name: text })),
@@ -56,9 +51,26 @@ const messageSchema = z.object({
   order: maybe(
     z.object({
       text,
-      product_items: each(z.object({ product_retailer_id: z.string(), quantity: z.number() })),
+      product_items: each(
+        z.object({ product_retailer_id: z.string(), quantity: amount, item_price: amount, currency: text }),
+      ),
     }),
   ),
+});
+
+const messageSchema = bodySchema.extend({
+  id,
+  timestamp: seconds,
+  from: phone,
+  from_user_id: userId,
+  to: phone,
+  to_user_id: userId,
+  group_id: text,
+  context: maybe(
+    z.object({ id: maybe(id), referred_product: maybe(z.object({ product_retailer_id: text })) }),
+  ),
+  referral: maybe(z.object({ source_id: text, source_url: text, headline: text, body: text })),
+  edit: maybe(z.object({ original_message_id: id, message: bodySchema })),
 });
 
 const statusSchema = z.object({
@@ -80,11 +92,12 @@ const preferenceSchema = z.object({
 });
 
 const changeSchema = z.object({
-  field: z.enum(['messages', 'user_preferences']),
+  field: z.enum(['messages', 'user_preferences', 'smb_message_echoes']),
   value: z.object({
     metadata: z.object({ phone_number_id: z.string() }),
     contacts: each(z.object({ wa_id: phone, user_id: userId, profile: maybe(z.object({ name: text })) })),
     messages: each(messageSchema),
+    message_echoes: each(messageSchema),
     statuses: each(statusSchema),
     user_preferences: each(preferenceSchema),
   }),
@@ -95,6 +108,8 @@ const envelopeSchema = z.object({
   entry: each(z.object({ changes: each(changeSchema) })),
 });
 
+/** What a message holds, by its type. */
+export type Body = z.infer<typeof bodySchema>;
 export type Message = z.infer<typeof messageSchema>;
 /** Meta's report on a message that was sent. */
 export type Status = z.infer<typeof statusSchema>;

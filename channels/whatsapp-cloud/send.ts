@@ -1,34 +1,29 @@
 import { z } from 'zod';
 import { causeOf } from '../../src/sdk/cause.js';
 import { type Cause, ChannelError, type ChannelHost, type SendResult } from '../../src/sdk/channel.js';
-import type { Reply } from '../../src/sdk/message.js';
-import { type Address, addressOf, withoutMobileDigit } from './address.js';
-import { type Composed, compose, composeTemplate, MAX_TEMPLATE_TEXT } from './compose.js';
-import {
-  explain,
-  type Failure,
-  kindOf,
-  NOT_ON_TEST_LIST,
-  TOO_FAST_FOR_ONE_PERSON,
-  WINDOW_CLOSED,
-} from './failure.js';
-import type { GraphApi } from './graph-api.js';
-import { marketingBar, noteRefusal } from './marketing.js';
+import type { Reply, TemplateUse } from '../../src/sdk/message.js';
+import { listNote } from '../whatsapp-common/numbered-list.js';
+import { type Address, addressOf, PHONE, withoutMobileDigit } from './address.js';
+import { type Composed, compose, locationPart, mediaPart } from './compose.js';
+import { explain, kindOf, NOT_ON_TEST_LIST, TOO_FAST_FOR_ONE_PERSON, WINDOW_CLOSED } from './failure.js';
+import type { Answer, GraphApi } from './graph-api.js';
+import { maybe } from './lenient.js';
+import { noteRefusal } from './marketing.js';
 import { NOTE } from './notes.js';
-import type { BusinessNumber } from './number.js';
 import type { Settings } from './settings.js';
+import { fillTemplate } from './templates.js';
+import { sendableFile, upload } from './upload.js';
+import type { ServiceWindow } from './window.js';
 
-/** A minute short of 24 hours, because Meta's clock started before the message was stored. */
-const WINDOW_MS = (24 * 60 - 1) * 60_000;
 /** The steady rate that Meta allows to one person. */
 const ONE_PERSON_PAUSE_MS = 6000;
 
-const WINDOW_IS_CLOSED =
-  'The customer has not written in the last 24 hours, so WhatsApp takes only a template.';
-const NO_TEMPLATE = `${WINDOW_IS_CLOSED} Connect the number again with templateName and templateLanguage, or wait until they write. Then retry the delivery.`;
-const TOO_LONG = `${WINDOW_IS_CLOSED} That holds at most ${MAX_TEMPLATE_TEXT} characters. Send a shorter message, or retry the delivery after they write.`;
+const acceptedSchema = z.object({
+  messages: z.tuple([z.object({ id: z.string() })], z.unknown()),
+  contacts: maybe(z.array(z.object({ wa_id: maybe(z.string().regex(PHONE)) }))),
+});
 
-const acceptedSchema = z.object({ messages: z.array(z.unknown()).min(1) });
+type Sent = Omit<Extract<SendResult, { outcome: 'sent' }>, 'outcome'>;
 
 interface Delivery {
   id: string;
@@ -41,7 +36,7 @@ interface Delivery {
 export class Sender {
   constructor(
     private readonly api: GraphApi,
-    private readonly number: BusinessNumber,
+    private readonly window: ServiceWindow,
     private readonly settings: Settings,
     private readonly host: ChannelHost,
   ) {}
@@ -50,11 +45,25 @@ export class Sender {
     try {
       return await this.attempt(chat, reply, deliveryId);
     } catch (error) {
+      if (error instanceof ChannelError)
+        return { outcome: error.kind === 'refused' ? 'failed' : 'retry', ...causeOf(error.problem) };
       // Meta's failures are ChannelErrors, so any other is the host's.
-      if (!(error instanceof ChannelError)) this.host.warn('A reply could not be sent', error);
-      const reason = error instanceof ChannelError ? error.message : 'The database could not be reached.';
-      return { outcome: 'retry', reason };
+      this.host.warn('A reply could not be sent', error);
+      return { outcome: 'retry', reason: 'The database could not be reached.' };
     }
+  }
+
+  /** Throws what a send would be refused for, as far as that is known beforehand. Gives the template's words if it would go. */
+  async vet(chat: string, reply: Reply): Promise<Pick<Reply, 'text' | 'buttons'> | undefined> {
+    const { host, window } = this;
+    for (const id of reply.files ?? []) await sendableFile(host, { ...reply, files: [id] });
+    const layout = reply.template && (await window.layoutOf(reply, reply.template));
+    const notes = await host.store.get([NOTE.closedAt(chat)]);
+    if (window.takes(chat, reply, await host.lastHeardFrom(chat), notes)) return undefined;
+
+    if (!layout) return void (await window.inOwnTemplate(chat, reply));
+    await window.checkMarketing(chat, layout);
+    return { text: fillTemplate(layout, reply.template?.parameters ?? [], '').text, buttons: layout.buttons };
   }
 
   private async attempt(chat: string, reply: Reply, id: string): Promise<SendResult> {
@@ -67,53 +76,63 @@ export class Sender {
     if (!address) return { outcome: 'failed', reason: 'The customer has no id that the Cloud API knows.' };
 
     const delivery = { id, chat, address, leadSent: NOTE.leadSent(id) in notes };
-    const openAfter = Math.max(Date.now() - WINDOW_MS, Number(notes[NOTE.closedAt(chat)] ?? 0));
 
-    if (heardAt && heardAt.getTime() > openAfter) {
-      const failure = await this.deliver(delivery, compose(reply));
-      if (failure?.code !== WINDOW_CLOSED) return this.conclude(failure, notes);
+    if (this.window.takes(chat, reply, heardAt, notes)) {
+      const media = await upload(this.api, this.settings.phoneNumberId, host, reply);
+      const answer = media.failure ? media : await this.deliver(delivery, compose(reply, id, media.value));
+      if (answer.failure?.code !== WINDOW_CLOSED) return this.conclude(answer, notes);
     }
 
-    const { templateName, templateLanguage } = this.settings;
-    if (!templateName || !templateLanguage) return { outcome: 'failed', reason: NO_TEMPLATE };
-    const template = composeTemplate(reply, templateName, templateLanguage);
-    if (!template) return { outcome: 'failed', reason: TOO_LONG };
-    const bar = await marketingBar(host.store, chat);
-    if (bar && (await this.number.templateCategory()) !== 'UTILITY')
-      return { outcome: 'failed', reason: bar };
-
-    const failure = await this.deliver(delivery, template);
-    if (failure) await noteRefusal(host.store, chat, failure, Date.now());
-    return this.conclude(failure, notes);
+    const answer = await (reply.template
+      ? this.sendTemplate(delivery, reply, reply.template)
+      : this.deliver(delivery, await this.window.inOwnTemplate(chat, reply)));
+    if (answer.failure) await noteRefusal(host.store, chat, answer.failure, Date.now());
+    return this.conclude(answer, notes);
   }
 
-  private async deliver(
-    delivery: Delivery,
-    { lead, message, numbered }: Composed,
-  ): Promise<Failure | undefined> {
+  /** Sends the template that the reply names. */
+  private async sendTemplate(delivery: Delivery, reply: Reply, use: TemplateUse): Promise<Answer<Sent>> {
+    const layout = await this.window.layoutOf(reply, use);
+    await this.window.checkMarketing(delivery.chat, layout);
+
+    let header = layout.needs === 'location' && reply.location ? locationPart(reply.location) : undefined;
+    if (layout.needs && !header) {
+      const media = await upload(this.api, this.settings.phoneNumberId, this.host, reply);
+      if (media.failure) return media;
+      header = media.value && mediaPart(media.value, layout.needs);
+    }
+
+    const { message, text } = fillTemplate(layout, use.parameters, delivery.id, header);
+    const answer = await this.deliver(delivery, { message, numbered: [] });
+    return answer.failure
+      ? answer
+      : { value: { ...answer.value, asTemplate: { text, buttons: layout.buttons } } };
+  }
+
+  private async deliver(delivery: Delivery, { lead, message, numbered }: Composed): Promise<Answer<Sent>> {
     const { store } = this.host;
     const listKey = NOTE.numbered(delivery.chat);
     const leadKey = NOTE.leadSent(delivery.id);
 
     if (lead && !delivery.leadSent) {
-      const failure = await this.post(delivery, lead);
-      if (failure) return failure;
+      const answer = await this.post(delivery, lead);
+      if (answer.failure) return answer;
       await store.set({ [leadKey]: 'yes' });
     }
 
     // Stored first, because the customer's answer can come before Meta's.
     const shown = (await store.get([listKey]))[listKey] ?? null;
-    const next = numbered.length > 0 ? JSON.stringify(numbered) : null;
+    const next = listNote(numbered, delivery.id);
     if (next !== shown) await store.set({ [listKey]: next }, delivery.chat);
 
-    const failure = await this.post(delivery, message);
-    if (failure && next !== shown) await store.set({ [listKey]: shown }, delivery.chat);
-    if (!failure && lead) await this.forget(leadKey);
-    return failure;
+    const answer = await this.post(delivery, message);
+    if (answer.failure && next !== shown) await store.set({ [listKey]: shown }, delivery.chat);
+    if (!answer.failure && lead) await this.forget(leadKey);
+    return answer;
   }
 
-  private async post({ id, address }: Delivery, message: object): Promise<Failure | undefined> {
-    const postTo = async (target: Address): Promise<Failure | undefined> => {
+  private async post({ id, chat, address }: Delivery, message: object): Promise<Answer<Sent>> {
+    const postTo = (target: Address): Promise<Answer<z.infer<typeof acceptedSchema>>> => {
       const body = {
         messaging_product: 'whatsapp',
         recipient_type: 'individual',
@@ -121,22 +140,32 @@ export class Sender {
         ...target,
         ...message,
       };
-      return (await this.api.call(`${this.settings.phoneNumberId}/messages`, acceptedSchema, { body }))
-        .failure;
+      return this.api.call(`${this.settings.phoneNumberId}/messages`, acceptedSchema, { body });
     };
 
-    const failure = await postTo(address);
-    const asListed = failure?.code === NOT_ON_TEST_LIST && withoutMobileDigit(address);
-    return asListed ? postTo(asListed) : failure;
+    const first = await postTo(address);
+    const asListed = first.failure?.code === NOT_ON_TEST_LIST && withoutMobileDigit(address);
+    const answer = asListed ? await postTo(asListed) : first;
+    if (answer.failure) return answer;
+
+    // A number as people dial it may have another id on WhatsApp, which is the one that their answer comes from.
+    const whatsappId = answer.value.contacts?.[0]?.wa_id;
+    if (whatsappId && PHONE.test(chat) && whatsappId !== chat) {
+      await this.host
+        .identify([chat, whatsappId])
+        .catch((error: unknown) => this.host.warn("A customer's WhatsApp id could not be stored", error));
+    }
+    return { value: { serviceId: answer.value.messages[0].id } };
   }
 
-  private async conclude(failure: Failure | undefined, notes: Record<string, string>): Promise<SendResult> {
-    if (!failure) {
+  private async conclude(answer: Answer<Sent>, notes: Record<string, string>): Promise<SendResult> {
+    if (!answer.failure) {
       if (NOTE.restriction in notes) await this.forget(NOTE.restriction);
       if (!(NOTE.cannotReceive in notes)) this.host.report({ state: 'connected' });
-      return { outcome: 'sent' };
+      return { outcome: 'sent', ...answer.value };
     }
 
+    const { failure } = answer;
     const cause = causeOf(explain(failure));
     switch (kindOf(failure)) {
       case 'passing': {

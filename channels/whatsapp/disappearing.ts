@@ -1,13 +1,11 @@
-import type { proto, WAMessage } from '@whiskeysockets/baileys';
+import type { WAMessage } from '@whiskeysockets/baileys';
+import { contextOf } from './content.js';
 import type { Baileys } from './library.js';
 
 /** The seconds after which this message disappears, or 0. Undefined when its content is not shown to Turno. */
 export function expirationOf(baileys: Baileys, { message }: WAMessage): number | undefined {
   const inner = baileys.normalizeMessageContent(message);
-  if (!inner) return undefined;
-  // Each kind of content has a `contextInfo` of its own.
-  const parts: ({ contextInfo?: proto.IContextInfo | null } | null)[] = Object.values(inner);
-  return parts.map((part) => part?.contextInfo?.expiration).find(Boolean) ?? 0;
+  return inner && (contextOf(inner)?.expiration ?? 0);
 }
 
 /** The chat's new timer in seconds, or 0 for off, when this is the notice that someone changed it. */

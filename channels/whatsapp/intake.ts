@@ -1,15 +1,19 @@
 import type { Contact, WAMessage, WAMessageUpdate } from '@whiskeysockets/baileys';
-import type { ChannelHost } from '../../src/sdk/channel.js';
-import { addressKey, buttonsKey, chosenLabel, expirationKey } from './chats.js';
-import { type Content, contentOf } from './content.js';
+import type { ChannelHost, Receipt } from '../../src/sdk/channel.js';
+import { withChoice } from '../whatsapp-common/numbered-list.js';
+import { ownersText, type Said, unreadable } from '../whatsapp-common/said.js';
+import { addressKey, buttonsKey, expirationKey } from './chats.js';
+import { contentOf } from './content.js';
 import { expirationOf, timerSetBy } from './disappearing.js';
 import type { Baileys } from './library.js';
-import { idsOf, jidOf, personId } from './people.js';
+import { idsOf, isPhone, jidOf, personId } from './people.js';
 import type { SentMessages } from './sent.js';
 import type { Socket } from './service.js';
 import { retryUntil, within } from './waiting.js';
 
 const MAX_ID_LENGTH = 128;
+/** Baileys asks the sender and the phone for a message that it cannot decrypt, which takes seconds if it works. */
+const DECRYPTED_WITHIN_MS = 60_000;
 const DRAIN_MS = 5000;
 const KEPT_AFTER_CLOSING_MS = 60 * 60_000;
 
@@ -21,6 +25,15 @@ export interface Source {
   me: Contact | undefined;
 }
 
+/** A message that is to be stored, with the id of the person in whose chat it is. */
+interface Arrival {
+  message: WAMessage;
+  person: string;
+  id: string;
+  content: Said;
+  expiration?: number;
+}
+
 /**
  * Stores what arrives, in order. Baileys has acknowledged it already, so this queue holds the only copy: it
  * outlives each socket, and waits for a database that is away.
@@ -28,6 +41,8 @@ export interface Source {
 export class Intake {
   private queue = Promise.resolve();
   private giveUpAt = Number.POSITIVE_INFINITY;
+  /** By message id: those that came undecrypted, and may yet come again with their content. */
+  private readonly awaited = new Map<string, NodeJS.Timeout>();
 
   constructor(
     private readonly host: ChannelHost,
@@ -44,43 +59,58 @@ export class Intake {
     await within(DRAIN_MS, this.queue);
   }
 
-  message(message: WAMessage, { baileys, socket, sent, me }: Source): void {
+  message(message: WAMessage, source: Source): void {
+    const { baileys, socket, sent, me } = source;
     const { key, messageTimestamp } = message;
     const person = personId(key.remoteJid);
     const id = key.id?.slice(0, MAX_ID_LENGTH);
     if (!person || !id || person === personId(me?.id) || person === personId(me?.lid)) return;
-    if (key.fromMe && sent.isOurs(id)) return;
+    if (key.fromMe && sent.isOurs(id)) {
+      // While Baileys buffers events, it writes a message's updates into the message.
+      this.update({ key, update: message }, source);
+      return;
+    }
     const ageMinutes = messageTimestamp ? (Date.now() / 1000 - baileys.toNumber(messageTimestamp)) / 60 : 0;
     const content = contentOf(baileys, message);
-    const expiration = content ? expirationOf(baileys, message) : timerSetBy(baileys, message);
+    const expiration =
+      content && !content.edits ? expirationOf(baileys, message) : timerSetBy(baileys, message);
     const startsTurn = content && !key.fromMe && ageMinutes <= this.maxAgeMinutes;
     if (expiration !== undefined && !startsTurn) {
       this.enqueue(async () => this.updateTimer(await idsOf(person, key, socket), expiration));
     }
-    if (!content || ageMinutes > this.maxAgeMinutes) return;
+    if (ageMinutes > this.maxAgeMinutes) return;
 
-    this.enqueue(async () => {
-      const chat = await this.host.identify(await idsOf(person, key, socket));
-      // The sender's app makes up the id, so it is unique for that sender at best.
-      const dedupeKey = `${chat}:${id}`;
-      if (key.fromMe) return this.fromOwner(chat, dedupeKey, content);
-
-      const known = await this.host.store.get([addressKey(chat), buttonsKey(chat), expirationKey(chat)]);
-      const jid = jidOf(person);
-      if (known[addressKey(chat)] !== jid) await this.host.store.set({ [addressKey(chat)]: jid }, chat);
-      await this.keepTimer(chat, expiration, known);
-      const { text, attachments } = content;
-      const label = attachments.length === 0 ? chosenLabel(text, known[buttonsKey(chat)]) : undefined;
-      const sender = { id: chat, name: message.pushName || undefined };
-      await this.host.accept([
-        { dedupeKey, chat, sender, text: label ?? text, pressedButton: label !== undefined, attachments },
-      ]);
-    });
+    clearTimeout(this.awaited.get(id));
+    this.awaited.delete(id);
+    if (content) this.enqueue(() => this.store({ message, person, id, content, expiration }, socket));
+    else if (!key.fromMe && message.messageStubType === baileys.WAMessageStubType.CIPHERTEXT) {
+      // The first message after an ad's click often comes so. Its own id stays free, for when the content comes late.
+      const stub = { message, person, id: `${id}:unread`, content: unreadable() };
+      const giveUp = (): void => {
+        this.awaited.delete(id);
+        this.enqueue(() => this.store(stub, socket));
+      };
+      this.awaited.set(id, setTimeout(giveUp, DECRYPTED_WITHIN_MS).unref());
+    }
   }
 
-  /** A send resolves once it is written to the socket. WhatsApp's refusal comes later, as an update. */
-  update({ key: { id, fromMe }, update }: WAMessageUpdate, { baileys, sent }: Source): void {
-    if (!id || !fromMe || update.status !== baileys.WAMessageStatus.ERROR) return;
+  /** A send resolves once it is written to the socket. Receipts, and WhatsApp's refusal, come later as updates. */
+  update({ key, update }: WAMessageUpdate, { baileys, socket, sent }: Source): void {
+    const { id, fromMe } = key;
+    if (!id || !fromMe || !sent.isOurs(id)) return;
+    const { ERROR, DELIVERY_ACK, READ } = baileys.WAMessageStatus;
+    const person = personId(key.remoteJid);
+
+    if (person && update.status && update.status >= DELIVERY_ACK) {
+      const status: Receipt['status'] = update.status >= READ ? 'read' : 'delivered';
+      this.enqueue(async () => {
+        const deliveryId = (await sent.find(id))?.deliveryId;
+        // Only the latest messages are kept here. The core finds an older one by its chat, which is one of these.
+        const chats = deliveryId ? [person] : await this.chatsOf(await idsOf(person, key, socket));
+        await this.host.receipts(chats.map((chat) => ({ chat, serviceId: id, deliveryId, status })));
+      });
+    }
+    if (update.status !== ERROR) return;
     const code = update.messageStubParameters?.[0] ?? 'no code';
     const reason =
       code === '463'
@@ -92,10 +122,35 @@ export class Intake {
     });
   }
 
+  private async store({ message, person, id, content, expiration }: Arrival, socket: Socket): Promise<void> {
+    const { host } = this;
+    const ids = await idsOf(person, message.key, socket);
+    const chat = await host.identify(ids);
+    // The sender's app makes up the id, so it is unique for that sender at best.
+    const names = { chat, dedupeKey: `${chat}:${id}`, serviceId: id };
+    if (message.key.fromMe) {
+      // A number now answers the owner, not the agent's last list.
+      await host.store.set({ [buttonsKey(chat)]: null });
+      return host.ownerReplied({ ...names, text: ownersText(content) });
+    }
+
+    const known = await host.store.get([addressKey(chat), buttonsKey(chat), expirationKey(chat)]);
+    const jid = jidOf(person);
+    if (known[addressKey(chat)] !== jid) await host.store.set({ [addressKey(chat)]: jid }, chat);
+    await this.keepTimer(chat, expiration, known);
+    const phone = ids.find(isPhone);
+    const sender = { id: chat, name: message.pushName || undefined, phone: phone && `+${phone}` };
+    await host.accept([{ ...names, sender, ...withChoice(content, known[buttonsKey(chat)]) }]);
+  }
+
+  /** Every id of a person. Unlike `identify`, it stores nothing. */
+  private async chatsOf(ids: string[]): Promise<string[]> {
+    return [...new Set((await Promise.all(ids.map((id) => this.host.aliasesOf(id)))).flat())];
+  }
+
   /** Only for a person who has written, so that nothing is kept about the owner's other chats. */
   private async updateTimer(ids: string[], seconds: number): Promise<void> {
-    const chats = new Set((await Promise.all(ids.map((id) => this.host.aliasesOf(id)))).flat());
-    for (const chat of chats) {
+    for (const chat of await this.chatsOf(ids)) {
       const known = await this.host.store.get([addressKey(chat), expirationKey(chat)]);
       if (addressKey(chat) in known) await this.keepTimer(chat, seconds, known);
     }
@@ -109,12 +164,6 @@ export class Intake {
     const key = expirationKey(chat);
     if (seconds === undefined || seconds === Number(known[key] ?? 0)) return;
     await this.host.store.set({ [key]: seconds ? String(seconds) : null }, chat);
-  }
-
-  private async fromOwner(chat: string, dedupeKey: string, { text, attachments }: Content): Promise<void> {
-    // A number now answers the owner, not the agent's last list.
-    await this.host.store.set({ [buttonsKey(chat)]: null });
-    await this.host.ownerReplied({ chat, dedupeKey, text: text || `[${attachments[0]?.kind}]` });
   }
 
   private enqueue(work: () => Promise<void>): void {

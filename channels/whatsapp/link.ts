@@ -166,7 +166,7 @@ export class Link {
           lastQr = qr;
         }
         if (connection === 'open') {
-          this.open = { socket, sent };
+          this.open = { baileys, socket, sent };
           const phone = personId(auth.state.creds.me?.id);
           this.report({ state: 'connected', name: phone ? `+${phone}` : undefined });
         }

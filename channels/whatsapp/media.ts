@@ -14,7 +14,7 @@ const MAC_BYTES = 10;
 const MAX_PADDING_BYTES = 16;
 
 interface Ref {
-  type: 'image' | 'audio';
+  type: 'image' | 'audio' | 'video' | 'document';
   url: string;
   /** It opens this one file. */
   key: string;

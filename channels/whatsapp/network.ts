@@ -5,10 +5,11 @@ import {
   type ChannelSetup,
   type Network,
 } from '../../src/sdk/channel.js';
+import { chatOfPhone } from '../whatsapp-common/said.js';
 import { Link } from './link.js';
 import { download } from './media.js';
 import { whatsappOptions } from './options.js';
-import { fits, send, showTyping } from './send.js';
+import { fits, fitsCaption, send, showTyping } from './send.js';
 import { type Service, whatsappWeb } from './service.js';
 
 const NOT_CONNECTED = "WhatsApp is not connected. The channel's state says why.";
@@ -19,6 +20,8 @@ export function whatsappNetwork(service: Service = whatsappWeb): Network {
     kind: 'whatsapp',
     externalType: 'whatsapp',
     usesWebhook: false,
+    can: { files: true, receipts: true },
+    chatOfPhone,
     // The number is unknown until a phone pairs, and a typed one proves nothing. So the account is the agent's.
     async identify({ agentId }) {
       if (!agentId) throw new ChannelError('refused', 'A WhatsApp channel needs the id of its agent.');
@@ -33,6 +36,7 @@ function open({ account, options }: ChannelSetup, host: ChannelHost, service: Se
   return {
     needsListener: true,
     fits,
+    fitsCaption,
     listen: (signal) => link.listen(signal),
     send: async (chat, reply, deliveryId) =>
       link.open

@@ -1,5 +1,6 @@
 import type { WAMessageKey } from '@whiskeysockets/baileys';
-import type { ChannelHost } from '../../src/sdk/channel.js';
+import { ChannelError, type ChannelHost } from '../../src/sdk/channel.js';
+import { problem } from '../../src/sdk/problem.js';
 import type { Socket } from './service.js';
 import { within } from './waiting.js';
 
@@ -14,7 +15,7 @@ export function personId(jid: string | null | undefined): string | null {
 }
 
 const isLid = (id: string): boolean => id.endsWith('@lid');
-const isPhone = (id: string): boolean => /^\d+$/.test(id);
+export const isPhone = (id: string): boolean => /^\d+$/.test(id);
 
 /** WhatsApp's address for an id that `personId` gave. */
 export function jidOf(id: string): string {
@@ -43,4 +44,31 @@ export async function knownJid(host: ChannelHost, chat: string): Promise<string 
   const ids = await host.aliasesOf(chat);
   const id = ids.find(isLid) ?? ids.find(isPhone);
   return id ? jidOf(id) : null;
+}
+
+/**
+ * The address to write first to. A send to a number that is not on WhatsApp would seem to work, and one as people
+ * dial it may have another id there, so WhatsApp is asked. Throws a `ChannelError` if there is none.
+ */
+export async function firstJid(socket: Socket, host: ChannelHost, chat: string): Promise<string> {
+  const jid = await knownJid(host, chat);
+  if (!jid) {
+    throw new ChannelError(
+      'refused',
+      'Only the Cloud API has an address for this person. They must write first.',
+    );
+  }
+  if (isLid(jid)) return jid;
+
+  const found = await socket.onWhatsApp(jid);
+  if (!found) throw new ChannelError('unreachable', 'WhatsApp did not say whether it knows this number.');
+  const id = personId(found.find(({ exists }) => exists)?.jid);
+  if (!id) {
+    throw new ChannelError(
+      'refused',
+      problem('not_on_whatsapp', 'The customer cannot be reached on WhatsApp.'),
+    );
+  }
+  await host.identify([chat, id]);
+  return jidOf(id);
 }

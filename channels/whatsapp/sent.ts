@@ -8,7 +8,10 @@ const NEXT_SLOT = 'sent:next';
 export interface SentMessage {
   id: string;
   deliveryId: string;
-  text: string;
+  /** Of a message that has only text. */
+  text?: string;
+  /** Of a file or a location, once it has left: the protocol's message, in base64. */
+  encoded?: string;
   /** In seconds, in a disappearing chat. */
   expiration?: number;
 }
@@ -44,6 +47,11 @@ export class SentMessages {
       chat,
     );
     return id;
+  }
+
+  /** Adds what is known only after the send. */
+  async complete(chat: string, message: SentMessage): Promise<void> {
+    await this.store.set({ [slotKey(message.id)]: JSON.stringify(message) }, chat);
   }
 
   async find(id: string): Promise<SentMessage | undefined> {

@@ -11,6 +11,7 @@ export type Socket = Pick<
   | 'end'
   | 'logout'
   | 'requestPairingCode'
+  | 'onWhatsApp'
   | 'sendMessage'
   | 'sendPresenceUpdate'
   | 'signalRepository'

@@ -17,7 +17,7 @@ const SILENT: NonNullable<UserFacingSocketConfig['logger']> = {
 };
 
 export function socketConfig(
-  { Browsers }: Baileys,
+  { Browsers, proto }: Baileys,
   auth: AuthenticationState,
   sent: SentMessages,
   version: WAVersion | undefined,
@@ -27,6 +27,7 @@ export function socketConfig(
     ...(version && { version }),
     logger: SILENT,
     agent: new ProxyHttpsAgent(),
+    fetchAgent: new ProxyHttpsAgent(),
     // Pairing by code is refused for a browser that WhatsApp does not know.
     browser: Browsers.ubuntu('Chrome'),
     // An online device silences the notifications on the owner's phone.
@@ -35,7 +36,8 @@ export function socketConfig(
     // Asked when the recipient could not decrypt a message. Whatever this gives is really sent.
     async getMessage({ id }) {
       const message = await sent.find(id ?? '').catch(() => undefined);
-      if (!message) return undefined;
+      if (message?.encoded) return proto.Message.decode(Buffer.from(message.encoded, 'base64'));
+      if (!message?.text) return undefined;
       const { text, expiration } = message;
       return { extendedTextMessage: { text, ...(expiration && { contextInfo: { expiration } }) } };
     },

@@ -1,6 +1,5 @@
 import { ChannelError } from './channel.js';
-
-const MIB = 2 ** 20;
+import { MIB } from './outgoing-file.js';
 
 /** The whole body, or null as soon as it passes the limit. A size that a server states cannot be relied on. */
 export async function readAtMost(

@@ -83,6 +83,8 @@ export interface TemplateUse {
   language: string;
   /** In the order of the template's `parameters`. */
   parameters: string[];
+  /** It goes even while the service takes any message. The core sets this for a reply that has no text. */
+  always?: boolean;
 }
 
 /** What every channel sends. */
@@ -96,7 +98,7 @@ export interface Reply {
   /** Ids, for `ChannelHost.file`. */
   files?: string[];
   location?: Location;
-  /** Sent in place of the rest when the service takes nothing else, or when there is nothing else. */
+  /** Sent in place of the rest when the service takes nothing else. */
   template?: TemplateUse;
 }
 

@@ -1,6 +1,7 @@
 // Loaded into a gateway under test, this replaces every way to WhatsApp with the fake in ./baileys.ts. With no
 // fake running, WhatsApp is unreachable.
 import { EventEmitter } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { loadBaileys } from '../../dist/channels/whatsapp/library.js';
@@ -94,17 +95,27 @@ async function openSocket(config) {
       ev.emit('creds.update', { me: { id: `${phone}@s.whatsapp.net`, name: '~' } });
       return call('requestCode', { phone });
     },
+    onWhatsApp: (jid) => call('onWhatsApp', { jid }),
     async sendMessage(jid, content, options) {
       let fetchedPreview = false;
       const getUrlInfo = async () => {
         fetchedPreview = true;
       };
-      const sent = await generateWAMessage(jid, content, { userJid: creds.me.id, getUrlInfo, ...options });
+      const upload = async (path) => ({ directPath: await call('upload', { sealed: await readFile(path) }) });
+      const sent = await generateWAMessage(jid, content, {
+        userJid: creds.me.id,
+        getUrlInfo,
+        upload,
+        ...options,
+      });
+      const [[kind, part]] = Object.entries(sent.message).filter(([field]) => field.endsWith('Message'));
       await call('send', {
         jid,
         id: sent.key.id,
-        text: sent.message.extendedTextMessage.text,
-        expiration: sent.message.extendedTextMessage.contextInfo?.expiration ?? undefined,
+        kind,
+        part: kind === 'extendedTextMessage' ? undefined : { ...part },
+        text: part.text ?? part.caption ?? '',
+        expiration: part.contextInfo?.expiration ?? undefined,
         fetchedPreview,
       });
       ev.emit('messages.upsert', { messages: [sent], type: 'append' });

@@ -1,15 +1,24 @@
-import { randomBytes, randomInt } from 'node:crypto';
+import { createDecipheriv, randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile, rm } from 'node:fs/promises';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:net';
 import { createInterface } from 'node:readline';
-import { BufferJSON, encryptedStream, type proto, type WAMessage } from '@whiskeysockets/baileys';
+import {
+  BufferJSON,
+  encryptedStream,
+  getMediaKeys,
+  type proto,
+  type WAMessage,
+} from '@whiskeysockets/baileys';
 
 // WhatsApp's side of the socket that ./baileys-socket.mjs puts in a gateway.
 
 const digits = (start) => `${start}${randomInt(1e9, 1e10 - 1)}`;
 const refusal = (code) => Object.assign(new Error('refused'), { code });
+
+/** The WhatsApp id of each number that has one, also by the form in which people dial it. */
+const accounts = new Map();
 
 /** A socket that a gateway has opened. */
 class Peer {
@@ -142,17 +151,24 @@ class Phone {
     else this.queued.push(...messages);
   }
 
-  customer() {
-    return new Customer(this);
+  /** With `dialled`, people know their number in another form than WhatsApp does. */
+  customer({ number = digits('52'), dialled = number } = {}) {
+    const customer = new Customer(this, number);
+    accounts.set(number, customer.jid).set(dialled, customer.jid);
+    return customer;
   }
 }
 
 class Customer {
-  readonly number = digits('52');
-  readonly jid = `${this.number}@s.whatsapp.net`;
+  readonly jid: string;
   readonly lid = `${digits('8000')}@lid`;
 
-  constructor(private readonly phone) {}
+  constructor(
+    private readonly phone,
+    readonly number: string,
+  ) {
+    this.jid = `${number}@s.whatsapp.net`;
+  }
 
   message(content: string | proto.IMessage | undefined, { key = {}, ...rest } = {}): WAMessage {
     return {
@@ -174,6 +190,13 @@ class Customer {
     const message = this.message(content, fields);
     await this.phone.deliver(message);
     return message;
+  }
+
+  /** Their phone tells how far a message has come: 3 is delivered, 4 read, and 0 refused. */
+  report({ id, jid }, status: number, update = {}) {
+    return this.phone.peer.emit('messages.update', [
+      { key: { remoteJid: jid, fromMe: true, id }, update: { status, ...update } },
+    ]);
   }
 
   received() {
@@ -208,7 +231,17 @@ export async function startWhatsApp() {
       }
       if (!/^\d+@(s\.whatsapp\.net|lid)$/.test(message.jid) || !/^3EB0[0-9A-F]{18}$/.test(message.id))
         throw refusal(400);
+      if (message.kind === 'documentMessage' && !message.part.mimetype) throw refusal(400);
       phone.sent.push({ ...message, pid: hello.pid });
+    },
+    onWhatsApp(_, { jid }) {
+      const known = accounts.get(jid.split('@')[0]);
+      return known ? [{ jid: known, exists: true }] : [];
+    },
+    upload(_, { sealed }) {
+      const directPath = `/v/t62/${randomBytes(8).toString('hex')}.enc?oh=1`;
+      files.set(`https://mmg.whatsapp.net${directPath}`, sealed);
+      return directPath;
     },
     node: (peer, { tag, attrs }) => void (tag === 'ack' && peer.unacknowledged.delete(attrs.id)),
     presence: ({ phone }, presence) => void phone.presences.push(presence),
@@ -254,10 +287,16 @@ export async function startWhatsApp() {
     /** Encrypts a file as a sender's app does, and gives the fields of its message. */
     async upload(type, bytes) {
       const { mediaKey, encFilePath } = await encryptedStream(bytes, type);
-      const directPath = `/v/t62/${randomBytes(8).toString('hex')}.enc?oh=1`;
-      files.set(`https://mmg.whatsapp.net${directPath}`, await readFile(encFilePath));
+      const directPath = methods.upload(null, { sealed: await readFile(encFilePath) });
       await rm(encFilePath);
       return { mediaKey, directPath };
+    },
+    /** Decrypts the file of a sent message, as the customer's app does. */
+    async open({ kind, part }) {
+      const { iv, cipherKey } = await getMediaKeys(part.mediaKey, kind.replace('Message', ''));
+      const cipher = createDecipheriv('aes-256-cbc', cipherKey, iv);
+      const sealed = files.get(`https://mmg.whatsapp.net${part.directPath}`).subarray(0, -10);
+      return Buffer.concat([cipher.update(sealed), cipher.final()]);
     },
     async close() {
       for (const wire of wires) wire.destroy();

@@ -2,8 +2,8 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FakeFiles } from './telegram-files.js';
-import { checkText } from './telegram-html.js';
 import { badRequest, Refusal } from './telegram-refusal.js';
+import { checkContent } from './telegram-uploads.js';
 
 // Random, so that bots of different test files can share a database.
 let lastBotId = randomInt(1e9, 8e9);
@@ -42,6 +42,7 @@ export class FakeBot {
 
   /** A group's message is by user 1000, unless `fields.from` says otherwise. */
   message(chatId: number, fields) {
+    this.knows(chatId);
     if (fields.is_topic_message) this.#chat(chatId).topics.add(fields.message_thread_id);
     const message = this.#newMessage(chatId, {
       from: customerIn(chatId),
@@ -51,8 +52,23 @@ export class FakeBot {
     return { update_id: this.nextUpdateId++, message };
   }
 
-  press(chatId: number, label: string, fields = {}) {
-    const message = this.#chat(chatId).lastMessage;
+  /** These people have started the bot. It can write to no one else. */
+  knows(...chatIds: number[]) {
+    for (const chatId of chatIds) this.#chat(chatId).started = true;
+  }
+
+  edit({ message }, text: string) {
+    const edited = { ...message, text, entities: entitiesIn(text), edit_date: message.date + 1 };
+    return { update_id: this.nextUpdateId++, edited_message: edited };
+  }
+
+  /** The bot's messages to a chat, as an update would quote them. */
+  messages(chatId: number) {
+    return [...this.#chat(chatId).messages];
+  }
+
+  /** Presses a button of the last message, or of `fields.on`. */
+  press(chatId: number, label: string, { on: message = this.messages(chatId).at(-1), ...fields } = {}) {
     const button = message?.reply_markup?.inline_keyboard.flat().find(({ text }) => text === label);
     if (!button) throw new Error(`The last message to chat ${chatId} has no button "${label}"`);
 
@@ -94,7 +110,9 @@ export class FakeBot {
     }
   }
 
-  sent(chatId: number): { text: string; html: string; buttons: string[]; threadId?: number }[] {
+  sent(
+    chatId: number,
+  ): { text: string; html: string; buttons: string[]; threadId?: number; file?; location? }[] {
     return [...this.#chat(chatId).sent];
   }
 
@@ -103,6 +121,7 @@ export class FakeBot {
   }
 
   block(chatId: number) {
+    this.knows(chatId);
     this.#chat(chatId).blocked = true;
   }
 
@@ -162,7 +181,11 @@ export class FakeBot {
       case 'getUpdates':
         return this.#getUpdates(params, hungUp);
       case 'sendMessage':
-        return this.#sendMessage(params);
+      case 'sendPhoto':
+      case 'sendDocument':
+      case 'sendLocation':
+      case 'sendVenue':
+        return this.#send(method, params);
       case 'getFile':
         return this.files.describe(params.file_id);
       case 'sendChatAction':
@@ -225,22 +248,19 @@ export class FakeBot {
     return this.#queue.filter((update) => update.update_id >= offset).slice(0, Math.min(limit, 100));
   }
 
-  #sendMessage(params) {
-    const { text: html = '', parse_mode: mode, reply_markup, message_thread_id: threadId } = params;
+  #send(method, params) {
+    const { reply_markup, message_thread_id: threadId } = params;
     const chat = this.#reachableChat(params);
-    if (mode !== undefined && mode !== 'HTML') throw badRequest('unsupported parse_mode');
-    const text = checkText(html, mode === 'HTML');
+    const content = checkContent(method, params);
     const buttons = (reply_markup?.inline_keyboard ?? []).flat().map(checkButton);
 
-    chat.sent.push({ text, html, buttons, threadId });
+    chat.sent.push({ ...content, buttons, threadId });
     const topic = threadId && { is_topic_message: true, message_thread_id: threadId };
-    chat.lastMessage = this.#newMessage(Number(params.chat_id), {
-      from: this.user,
-      text,
-      reply_markup,
-      ...topic,
-    });
-    return chat.lastMessage;
+    const words = { [content.file ? 'caption' : 'text']: content.text || undefined };
+    chat.messages.push(
+      this.#newMessage(Number(params.chat_id), { from: this.user, ...words, reply_markup, ...topic }),
+    );
+    return chat.messages.at(-1);
   }
 
   #reachableChat({ chat_id: chatId, message_thread_id: threadId }) {
@@ -249,6 +269,8 @@ export class FakeBot {
     if (chat.movedTo) {
       throw badRequest('group chat was upgraded to a supergroup chat', { migrate_to_chat_id: chat.movedTo });
     }
+    if (chatId > 0 && !chat.started)
+      throw new Refusal(403, "Forbidden: bot can't initiate conversation with a user");
     if (chat.blocked) {
       const why = chatId > 0 ? 'blocked by the user' : 'kicked from the supergroup chat';
       throw new Refusal(403, `Forbidden: bot was ${why}`);
@@ -261,7 +283,8 @@ export class FakeBot {
 
   #chat(chatId) {
     const id = Number(chatId);
-    if (!this.#chats.has(id)) this.#chats.set(id, { sent: [], topics: new Set(), lastMessageId: 0 });
+    if (!this.#chats.has(id))
+      this.#chats.set(id, { sent: [], messages: [], topics: new Set(), lastMessageId: 0 });
     return this.#chats.get(id);
   }
 

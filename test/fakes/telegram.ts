@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { text as readText } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { FakeBot } from './telegram-bot.js';
 import { Refusal } from './telegram-refusal.js';
+import { readParams } from './telegram-uploads.js';
 
 /** A Bot API server on 127.0.0.1 that refuses what Telegram refuses. */
 export async function startTelegram() {
@@ -18,7 +19,11 @@ export async function startTelegram() {
       if (bot?.token !== token) throw new Refusal(401, 'Unauthorized');
       if (isFile) return bot.files.serve(method, response);
 
-      const result = await bot.call(method, JSON.parse((await readText(request)) || '{}'), hungUp.signal);
+      const result = await bot.call(
+        method,
+        readParams(request.headers['content-type'], await buffer(request)),
+        hungUp.signal,
+      );
       response.setHeader('content-type', 'application/json').end(JSON.stringify({ ok: true, result }));
     } catch (error) {
       const {

@@ -1,8 +1,16 @@
 import { createHmac, randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { text as readText } from 'node:stream/consumers';
-import { choicesOf, contentSchema, envelopeSchema, refusal, typingSchema } from './whatsapp-cloud-shapes.js';
+import { buffer, text as readText } from 'node:stream/consumers';
+import {
+  choicesOf,
+  contentSchema,
+  envelopeSchema,
+  refusal,
+  typingSchema,
+  uploadLimit,
+} from './whatsapp-cloud-shapes.js';
+import { filled, templatePage } from './whatsapp-cloud-templates.js';
 
 const DAY_MS = 24 * 60 * 60_000;
 
@@ -84,11 +92,27 @@ class BusinessNumber {
     return this.message(person, { type: 'text', text: { body } });
   }
 
-  /** Presses the choice at this index of the person's last message. */
-  press(person, index) {
-    const { choices, kind } = this.sent(person).at(-1);
-    const type = `${kind}_reply`;
-    return this.message(person, { type: 'interactive', interactive: { type, [type]: choices[index] } });
+  /** Presses the choice at this index of the person's last message, or of another. */
+  press(person, index, { id, choices, kind } = this.sent(person).at(-1)) {
+    const [choice, context, type] = [choices[index], { id }, `${kind}_reply`];
+    if (kind === 'template')
+      return this.message(person, {
+        context,
+        type: 'button',
+        button: { payload: choice.id, text: choice.title },
+      });
+    return this.message(person, { context, type: 'interactive', interactive: { type, [type]: choice } });
+  }
+
+  /** What the owner sends from the Business app, on the same number. */
+  echo(person, content) {
+    const echo = {
+      id: messageId(),
+      from: this.display.replace(/\D/g, ''),
+      to: person.phone,
+      timestamp: now(),
+    };
+    return { ...this.change({ message_echoes: [{ ...echo, ...content }] }), field: 'smb_message_echoes' };
   }
 
   status({ id, person, callbackData }, status, code?) {
@@ -177,10 +201,19 @@ class BusinessNumber {
     return DONE;
   }
 
-  account(call) {
+  async upload(form: FormData) {
+    const file = form.get('file');
+    if (form.get('messaging_product') !== 'whatsapp' || !file?.size || form.get('type') !== file.type)
+      return refusal(100, 'Invalid parameter');
+    if (!uploadLimit(file.type)) return refusal(100, `Param file must be of another type than ${file.type}`);
+    if (file.size > uploadLimit(file.type)) return refusal(100, 'File Too Large');
+    return { json: { id: this.addFile(Buffer.from(await file.arrayBuffer()), { mime_type: file.type }) } };
+  }
+
+  account(call, query) {
     if (!this.mayManage) return NOT_PERMITTED;
     if (call === 'GET phone_numbers') return { json: { data: [{ id: this.listedId ?? this.id }] } };
-    if (call === 'GET message_templates') return { json: { data: this.templates } };
+    if (call === 'GET message_templates') return templatePage(this.templates, query);
     if (call === 'GET subscribed_apps')
       return { json: { data: this.subscribedApps.map((id) => ({ whatsapp_business_api_data: { id } })) } };
     if (call !== 'POST subscribed_apps') return refusal(100, 'Unsupported request');
@@ -213,26 +246,35 @@ class BusinessNumber {
     if (!person) return refusal(131026, 'Message undeliverable');
 
     const { type, text, interactive, template } = request;
-    const isApproved = ({ name, language }) => name === template.name && language === template.language.code;
-    if (template && !this.templates.some(isApproved)) return refusal(132001, 'Template does not exist');
+    const inTemplate = template && filled(this.templates, template);
+    if (inTemplate?.refused) return inTemplate.refused;
 
-    const isMarketing = template && this.templates.find(isApproved).category === 'MARKETING';
+    const media = inTemplate?.media ?? interactive?.header ?? request;
+    const { id: mediaId, caption, filename } = media[media.type] ?? {};
+    const file = this.files.get(mediaId);
+    if (mediaId && file?.owner !== this) return refusal(131009, 'Media id is not valid');
+    if (media.type === 'image' && !file.described.mime_type?.startsWith('image/'))
+      return refusal(131053, 'Media upload error');
 
     const message = {
       id: messageId(),
       person,
       callbackData: request.biz_opaque_callback_data,
       kind: interactive?.type ?? type,
-      text: text?.body ?? interactive?.body.text ?? template.components[0].parameters[0].text,
-      choices: interactive ? choicesOf(interactive) : [],
+      text: text?.body ?? interactive?.body.text ?? inTemplate?.text ?? caption ?? '',
+      choices: interactive ? choicesOf(interactive) : (inTemplate?.choices ?? []),
+      shown: inTemplate?.shown,
+      file: file && { kind: media.type, name: filename, bytes: file.bytes },
+      location: media.location,
     };
     if (this.undeliverable) await this.post(this.status(message, 'failed', 131026));
-    else if (isMarketing && (person.optedOut || person.capped))
+    else if (inTemplate?.isMarketing && (person.optedOut || person.capped))
       await this.post(this.status(message, 'failed', person.optedOut ? 131050 : 131049));
     else if (template || Date.now() - person.heardAt < DAY_MS) this.accepted.push(message);
     else if (this.failsLate) await this.post(this.status(message, 'failed', 131047));
     else return refusal(131047, 'Re-engagement message');
-    return { json: { messaging_product: 'whatsapp', messages: [{ id: message.id }] } };
+    const contacts = [{ input: request.to ?? request.recipient, wa_id: to && person.phone }];
+    return { json: { messaging_product: 'whatsapp', contacts, messages: [{ id: message.id }] } };
   }
 }
 
@@ -267,8 +309,10 @@ export async function startWhatsAppCloud() {
       return { json: { id, url: `${url}/files/${id}`, file_size: file.bytes.length, ...file.described } };
     if (id === 'app') return { json: { id: owner.appId } };
     const call = `${request.method} ${edge ?? ''}`.trim();
-    if (id === owner.accountId) return owner.account(call);
+    if (id === owner.accountId) return owner.account(call, searchParams);
     if (call === 'GET') return owner.describe(searchParams.get('fields')?.split(',') ?? []);
+    if (call === 'POST media')
+      return owner.upload(await new Response(await buffer(request), { headers: request.headers }).formData());
     if (request.headers['content-type'] === 'application/json') {
       if (call === 'POST messages') return owner.take(JSON.parse(await readText(request)));
       if (call === 'POST register') return owner.register(JSON.parse(await readText(request)));

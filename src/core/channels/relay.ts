@@ -8,6 +8,7 @@ import { problem } from '../../sdk/problem.js';
 
 const TAKEN_WITHIN_MS = 2000;
 const DONE_WITHIN_MS = 30_000;
+const UPLOADED_WITHIN_MS = 180_000;
 
 /** What the admin is told of an error that is no `ChannelError`, since its text may hold a secret. */
 export const UNEXPECTED_FAILURE = causeOf(
@@ -86,7 +87,7 @@ export class Relay {
         clearTimeout(limit);
         limit = giveUp(
           'The process that holds the connection did not say whether the reply left.',
-          DONE_WITHIN_MS,
+          call.do === 'send' && call.reply.files?.length ? UPLOADED_WITHIN_MS : DONE_WITHIN_MS,
         );
       });
       this.coordination.publish('errand', JSON.stringify({ id, errand: call, askedAt: Date.now() }));

@@ -48,7 +48,7 @@ describe('with a webhook', () => {
     expect(bot.webhook).toEqual(webhook);
     expect(bot.calls[0].params).toMatchObject({
       max_connections: 100,
-      allowed_updates: ['message', 'callback_query'],
+      allowed_updates: ['message', 'edited_message', 'callback_query'],
     });
     await open({ webhook }).detach();
     expect(bot.webhook).toBeNull();

@@ -25,6 +25,7 @@ test('a text arrives with its chat and its author', async () => {
     text: 'hola',
     pressedButton: false,
     attachments: [],
+    serviceId: '1',
   });
 });
 
@@ -45,13 +46,16 @@ test.each([
   [{ venue: {}, location: {} }, 'location', ''],
   [{ contact: {} }, 'contact', ''],
   [{ poll: {} }, 'other', ''],
+  [{ poll: { question: 'When?', options: [{ text: 'Monday' }] } }, 'other', 'Poll: When?, Monday'],
+  [{ web_app_data: { data: 'size M' } }, 'other', 'Form: size M'],
+  [{ invoice: {} }, 'other', ''],
 ])('%j is one attachment', async (fields, kind, text) => {
   expect(await received(bot.message(5, fields))).toMatchObject({ text, attachments: [{ kind }] });
 });
 
-test('edits, service messages, bots and membership changes start no turn', async () => {
+test('a moving location, service messages, bots and membership changes start no turn', async () => {
   for (const update of [
-    { update_id: 1, edited_message: bot.text(5, 'a').message },
+    { update_id: 1, edited_message: bot.message(5, { location: { latitude: 1, longitude: 2 } }).message },
     { update_id: 2, my_chat_member: { chat: { id: 5 } } },
     bot.message(5, { pinned_message: bot.text(5, 'a').message }),
     bot.message(GROUP, { new_chat_members: [bot.user] }),
@@ -68,6 +72,55 @@ test('an oddly shaped update is acknowledged, and an odd detail does not lose th
   }
   const update = bot.text(5, 'hola', { entities: [null], reply_to_message: 7 });
   expect(await received(update)).toMatchObject({ text: 'hola' });
+});
+
+describe('what a message refers to', () => {
+  test('a quote has the id and the words, or only the part that was marked', async () => {
+    const reply_to_message = { message_id: 7, caption: 'Blue, 20. Red, 25.' };
+    const quoted = async (fields) => (await received(bot.text(5, 'this one', fields))).quoted;
+    expect(await quoted({ reply_to_message })).toEqual({ serviceId: '7', text: 'Blue, 20. Red, 25.' });
+    expect(await quoted({ reply_to_message, quote: { text: 'Red' } })).toEqual({
+      serviceId: '7',
+      text: 'Red',
+    });
+    expect(await quoted({ external_reply: {}, quote: { text: 'Sale' } })).toEqual({ text: 'Sale' });
+    expect(await quoted({ reply_to_message, is_topic_message: true, message_thread_id: 7 })).toBeUndefined();
+  });
+
+  test('a link behind words is written out', async () => {
+    const entities = [{ type: 'text_link', offset: 8, length: 4, url: 'https://shop.test/7' }];
+    const text = '😀 want this\nLink: this, https://shop.test/7';
+    expect(await received(bot.text(5, '😀 want this', { entities }))).toMatchObject({ text });
+    const captioned = { photo: [{}], caption: '😀 want this', caption_entities: entities };
+    expect(await received(bot.message(5, captioned))).toMatchObject({ text });
+  });
+
+  test('each edit is a message of its own, and names the one that it corrects', async () => {
+    const first = bot.text(5, 'number 12');
+    const all = [];
+    for (const update of [first, bot.edit(first, 'number 21'), bot.edit(first, 'number 22')])
+      all.push(await received(update));
+    expect(all[1]).toMatchObject({ text: 'number 21', edits: all[0].serviceId });
+    expect(new Set(all.map(({ dedupeKey }) => dedupeKey)).size).toBe(3);
+  });
+
+  test('a document has its caption, its name and a way to fetch it', async () => {
+    const document = { file_id: 'f', file_name: 'recibo.pdf', mime_type: 'application/pdf' };
+    expect(await received(bot.message(5, { document, caption: 'paid' }))).toMatchObject({
+      text: 'paid',
+      attachments: [{ kind: 'document', ref: 'f', name: 'recibo.pdf', mimeType: 'application/pdf' }],
+    });
+  });
+});
+
+test.each([
+  ['their own card', { user_id: 5 }, {}, '+5215512345678'],
+  ["another's card", { user_id: 6 }, {}, undefined],
+  ['a card with no account', {}, {}, undefined],
+  ['their own card from before, forwarded', { user_id: 5 }, { forward_origin: { type: 'user' } }, undefined],
+])("the sender's phone, from %s", async (_, card, fields, phone) => {
+  const contact = { phone_number: '5215512345678', first_name: 'Ana', ...card };
+  expect((await received(bot.message(5, { contact, ...fields }))).sender.phone).toBe(phone);
 });
 
 describe('in a group', () => {
@@ -133,13 +186,14 @@ describe('in a group', () => {
 
 describe('a press', () => {
   const labels = ['Yes', 'x'.repeat(63), 'x'.repeat(64), `${'ñ'.repeat(40)} 1`, `${'ñ'.repeat(40)} 2`];
-  beforeEach(() => open().send('5', { text: 'Pick', buttons: labels }));
+  beforeEach(() => open().send('5', { text: 'Pick', buttons: labels }, 'd:0'));
 
-  test.each(labels)('arrives as its label: %s', async (label) => {
+  test.each(labels)('arrives as its label, and names its reply: %s', async (label) => {
     expect(await received(bot.press(5, label))).toMatchObject({
       chat: '5',
       text: label,
       pressedButton: true,
+      button: { deliveryId: 'd:0', index: labels.indexOf(label) },
     });
   });
 
@@ -160,9 +214,27 @@ describe('a press', () => {
     expect(await received(bot.press(5, 'Yes', { data: '=Refund' }))).toBeUndefined();
   });
 
-  test('on an inaccessible message arrives if its data holds the label', async () => {
+  test('on an inaccessible message arrives if its data names the reply or holds the label', async () => {
     const message = { message_id: 1, date: 0, chat: { id: 5, type: 'private' } };
-    expect(await received(bot.press(5, 'Yes', { message }))).toMatchObject({ text: 'Yes' });
-    expect(await received(bot.press(5, labels[3], { message }))).toBeUndefined();
+    expect(await received(bot.press(5, 'Yes', { message }))).toMatchObject({
+      button: { deliveryId: 'd:0', index: 0 },
+    });
+    expect(await received(bot.press(5, 'Yes', { message, data: '=Yes' }))).toMatchObject({ text: 'Yes' });
+    expect(await received(bot.press(5, 'Yes', { message, data: '#digest' }))).toBeUndefined();
   });
+
+  test.each(['=Yes', '#digest'])(
+    'of a button that an earlier release sent, with %s, arrives as its label',
+    async (data) => {
+      const on = {
+        ...bot.messages(5)[0],
+        reply_markup: { inline_keyboard: [[{ text: 'Yes', callback_data: data }]] },
+      };
+      expect(await received(bot.press(5, 'Yes', { on }))).toMatchObject({
+        text: 'Yes',
+        pressedButton: true,
+        button: undefined,
+      });
+    },
+  );
 });

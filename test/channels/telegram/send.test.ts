@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { splitReply } from '../../../src/turns/split-reply.js';
 import { bot, host, open, telegram } from './setup.js';
 
@@ -6,7 +6,10 @@ const coded = (code) => expect.objectContaining({ code });
 const hello = { text: '**Hello**', buttons: [] };
 
 test('a reply arrives formatted, with its buttons, and shows the channel as connected', async () => {
-  expect(await open().send('5', { ...hello, buttons: ['Yes', ' ', 'No'] })).toEqual({ outcome: 'sent' });
+  expect(await open().send('5', { ...hello, buttons: ['Yes', ' ', 'No'] }, 'd:0')).toEqual({
+    outcome: 'sent',
+    serviceId: '1',
+  });
   expect(bot.sent(5)).toEqual([{ text: 'Hello', html: '<b>Hello</b>', buttons: ['Yes', 'No'] }]);
   expect(host.report).toHaveBeenCalledWith({ state: 'connected' });
 });
@@ -25,7 +28,10 @@ test('replies and typing go to their topic', async () => {
 test('refused markup is sent again as plain text', async () => {
   bot.failNext('sendMessage', { error_code: 400, description: "Bad Request: can't parse entities: x" });
   const text = '[a < b](https://a.test)';
-  expect(await open().send('5', { text, buttons: ['Yes'] })).toEqual({ outcome: 'sent' });
+  expect(await open().send('5', { text, buttons: ['Yes'] }, 'd:0')).toEqual({
+    outcome: 'sent',
+    serviceId: '1',
+  });
   expect(bot.sent(5)).toMatchObject([{ text, buttons: ['Yes'] }]);
 });
 
@@ -81,7 +87,7 @@ test('no reason holds the token, whether the server echoes it or is away', async
 
 test('a reply follows a group that became a supergroup', async () => {
   bot.migrate(-100, -200);
-  expect(await open().send('-100', hello)).toEqual({ outcome: 'sent' });
+  expect(await open().send('-100', hello)).toEqual({ outcome: 'sent', serviceId: '2' });
   expect(host.moveChat).toHaveBeenCalledWith('-100', '-200');
   expect(bot.sent(-200)).toHaveLength(1);
 });
@@ -104,4 +110,74 @@ test('a long reply arrives whole, with its formatting, once it is split', async 
     .join('');
   expect(seen.replace(/\s/g, '')).toBe(`${'boldword'.repeat(900)}end${'a<b'.repeat(1200)}`);
   for (const { html } of bot.sent(5)) expect(html).toMatch(/^<(b|pre)>/);
+});
+
+test('a bot cannot write to someone who has not started it', async () => {
+  expect(await open().send('6', hello)).toEqual({
+    outcome: 'failed',
+    reason: expect.stringContaining("can't initiate"),
+  });
+});
+
+describe('a file', () => {
+  const MIB = 2 ** 20;
+  const jpeg = (size) => Buffer.alloc(size, 'ffd8ffe0', 'hex');
+  const send = (file, reply = {}) => {
+    host.file.mockResolvedValue(file);
+    return open().send('5', { text: '', buttons: [], files: ['id'], ...reply }, 'd:0');
+  };
+
+  test('arrives with its caption and buttons, under a name that cannot break the request', async () => {
+    const bytes = Buffer.from('%PDF\r\n--\r\n');
+    await send(
+      { name: 'año; "2"\r\n.pdf', mimeType: 'application/pdf', bytes },
+      { ...hello, buttons: ['Yes'] },
+    );
+    expect(bot.sent(5)).toMatchObject([
+      { html: '<b>Hello</b>', buttons: ['Yes'], file: { kind: 'document', name: 'año_ _2___.pdf', bytes } },
+    ]);
+  });
+
+  test.each([
+    ['a picture', 'image/jpeg', jpeg(10 * MIB), 'photo'],
+    ['a picture past 10 MiB', 'image/jpeg', jpeg(10 * MIB + 1), 'document'],
+    ['a picture that Telegram cannot read', 'image/png', Buffer.from('broken'), 'document'],
+    ['a drawing', 'image/svg+xml', Buffer.from('<svg/>'), 'document'],
+  ])('that is %s', async (_, mimeType, bytes, kind) => {
+    expect(await send({ name: 'a', mimeType, bytes })).toMatchObject({ outcome: 'sent' });
+    expect(bot.sent(5).map(({ text, file }) => [text, file.kind, file.bytes.equals(bytes)])).toEqual([
+      ['', kind, true],
+    ]);
+  });
+
+  test('fails with its cause when it is too large or gone, and waits for the database', async () => {
+    const large = { name: 'a.zip', mimeType: 'application/zip', bytes: Buffer.alloc(50 * MIB + 1) };
+    expect(await send(large)).toMatchObject({
+      outcome: 'failed',
+      reason: expect.stringMatching(/a\.zip.*50 MiB/),
+    });
+    expect(await send(null)).toMatchObject({ outcome: 'failed', problem: coded('file_gone') });
+    host.file.mockRejectedValueOnce(new Error('database away'));
+    expect(await send(large)).toMatchObject({ outcome: 'retry' });
+    expect(bot.calls).toEqual([]);
+  });
+
+  test('takes a caption of up to 1,024 characters', () => {
+    const fits = (length) => open().fitsCaption({ text: `**${'a'.repeat(length)}**`, buttons: [] });
+    expect([fits(1024), fits(1025)]).toEqual([true, false]);
+  });
+});
+
+test.each([
+  [{}, {}],
+  [{ name: 'Sol' }, { name: 'Sol', address: '40.4, -3.7' }],
+  [{ address: 'Mayor 1' }, { name: 'Mayor 1', address: '40.4, -3.7' }],
+  [
+    { name: 'Sol', address: 'Mayor 1' },
+    { name: 'Sol', address: 'Mayor 1' },
+  ],
+])('a location with %j shows what it has', async (given, shown) => {
+  const point = { latitude: 40.4, longitude: -3.7 };
+  await open().send('5', { text: '', buttons: [], location: { ...point, ...given } });
+  expect(bot.sent(5)[0].location).toEqual({ ...point, ...shown });
 });

@@ -10,7 +10,14 @@ export let host;
 beforeEach(async () => {
   telegram = await startTelegram();
   bot = telegram.addBot();
-  host = { accept: vi.fn(async () => {}), moveChat: vi.fn(async () => {}), report: vi.fn(), warn: vi.fn() };
+  bot.knows(5);
+  host = {
+    file: vi.fn(async () => null),
+    accept: vi.fn(async () => {}),
+    moveChat: vi.fn(async () => {}),
+    report: vi.fn(),
+    warn: vi.fn(),
+  };
 });
 afterEach(() => telegram.close());
 

@@ -63,6 +63,7 @@ test("an album's photo names its album", async () => {
 test('a view-once message that only the phone can open is unreadable, not ignored', () => {
   expect(contentOf(baileys, { key: { isViewOnce: true } })).toEqual({
     text: '',
+    pressedButton: false,
     attachments: [{ kind: 'other' }],
   });
 });

@@ -97,9 +97,28 @@ const CLOUD_API: Words = {
   meta_payment: [null, 'Añade un método de pago válido en el Administrador de WhatsApp.'],
   meta_refused: [null, 'WhatsApp respondió {answer}.'],
   window_closed: [null, 'Pasaron las 24 horas. Conecta una plantilla y reenvía la respuesta.'],
-  template_refused: [null, 'La plantilla debe estar aprobada con ese nombre e idioma, y tener una variable.'],
+  template_refused: [
+    null,
+    'La plantilla debe estar aprobada con ese nombre e idioma, y recibir sus parámetros.',
+  ],
   not_on_test_list: [null, 'Añade al cliente a los destinatarios del número de prueba, en la app de Meta.'],
   not_on_whatsapp: [null, 'No se puede llegar al cliente por WhatsApp.'],
+  file_gone: [null, 'Su archivo se borró antes de enviarse.'],
+  file_past_channel_limit: [
+    null,
+    '{name} pasa de los {limit} MiB que este canal admite para su tipo. Envía uno menor.',
+  ],
+  file_type_not_sent: [
+    null,
+    'La Cloud API de WhatsApp no admite {name}, que es {type}. Envía un JPEG, PNG, PDF, Office, texto, MP3 o MP4.',
+  ],
+  templates_need_account: [
+    null,
+    'Las plantillas son de la cuenta de empresa. Conecta el número otra vez con su id.',
+  ],
+  unknown_template: [null, 'No hay una plantilla {name} aprobada en {language}. Aprobadas: {approved}.'],
+  template_parameters: [null, 'La plantilla {name} lleva {count} parámetros, ninguno vacío: {text}'],
+  template_header: [null, 'La plantilla {name} tiene un encabezado de tipo {needs}. Envía uno con ella.'],
   opted_out: [null, 'El cliente rechazó los mensajes de marketing. Usa una plantilla de utilidad.'],
   marketing_capped: [
     null,
