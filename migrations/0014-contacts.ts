@@ -56,6 +56,12 @@ export class Contacts extends Migration {
         contact_id uuid not null
       );
       create index on contact_merges (contact_id);
+
+      create table web_signing_secrets (
+        agent_id uuid primary key references agents on delete cascade,
+        tenant_id uuid not null,
+        sealed text not null
+      );
     `);
 
     // A WhatsApp id of digits is a number that WhatsApp vouched for. Where two contacts are two spellings of one,
@@ -71,6 +77,30 @@ export class Contacts extends Migration {
         select distinct on (1, 2) contacts.tenant_id, ${keyOf('substr(phone, 2)')}, phone, id
         from contacts join identities on contact_id = id where phone is not null
         order by 1, 2, minute_started_at desc;
+    `);
+
+    // Records' phones are compared by the same key from now on. Of two that turn out to be one number in a unique
+    // field, one keeps its old digest, so both stay until somebody edits one.
+    this.addSql(String.raw`
+      create temporary table rekeyed as
+        select * from (
+          select entity_id, records.id, field ->> 'key' as field, folded ->> (field ->> 'key') as old_key,
+            ${keyOf(String.raw`regexp_replace(regexp_replace(data ->> (field ->> 'key'), '^(\+?\d{7,})\.0{1,2}$', '\1'), '\D', '', 'g')`)} as key
+          from entities, jsonb_array_elements(fields) as field, records
+          where field ->> 'type' = 'phone' and records.entity_id = entities.id) phones
+        where key <> old_key;
+      update records set folded = folded || keys
+        from (select entity_id, id, jsonb_object_agg(field, key) as keys from rekeyed group by 1, 2) changed
+        where (records.entity_id, records.id) = (changed.entity_id, changed.id);
+      update record_keys set digest = wanted.digest
+        from (
+          select distinct on (entity_id, field, key) entity_id, field, id,
+            rtrim(translate(encode(sha256(convert_to(key, 'utf8')), 'base64'), '+/', '-_'), '=') as digest
+          from rekeyed) wanted
+        where (record_keys.entity_id, record_id, record_keys.field) = (wanted.entity_id, wanted.id, wanted.field)
+          and not exists (select from record_keys taken
+            where (taken.digest, taken.field, taken.entity_id) = (wanted.digest, wanted.field, wanted.entity_id));
+      drop table rekeyed;
     `);
 
     // What a contact is found by: words without case or accents, "#" and each tag, "@" and the email, and the

@@ -127,3 +127,17 @@ builder.mutationField('connectWeb', (t) =>
       use.webChats.enable(caller, agent, snakeKeys(input ?? {})),
   }),
 );
+
+builder.mutationFields((t) => ({
+  createWebSigningSecret: t.string({
+    description:
+      "Makes the secret with which an agent's site signs its logged-in visitors. It is shown this once, and replaces any earlier one.",
+    args: { agent: t.arg(agentArg) },
+    resolve: (_, { agent }, { use, caller }) => use.webChats.createSigningSecret(caller, agent),
+  }),
+  deleteWebSigningSecret: t.boolean({
+    description: "Stops an agent's web chat from taking signed visitors. False if it had no secret.",
+    args: { agent: t.arg(agentArg) },
+    resolve: (_, { agent }, { use, caller }) => use.webChats.deleteSigningSecret(caller, agent),
+  }),
+}));

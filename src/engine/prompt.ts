@@ -1,4 +1,6 @@
+import { customerVariables } from './contact.js';
 import type { ChatMessage } from './model.js';
+import { fillBuiltIns } from './template.js';
 import type { Turn } from './turn-types.js';
 
 const BASE_PROMPT = `You answer the customers of a business, by chat.
@@ -14,10 +16,11 @@ const LIKE_THE_TAG = new RegExp(`<(?=/?${NOTE_TAG})`, 'gi');
  * The system prompt of a turn. It holds nothing that changes from call to call, since a provider's cache matches the
  * start of a request byte for byte, and many put the tools and all history after it.
  */
-export function systemPrompt({ agent, agentName, message }: Turn, task: string): string {
+export function systemPrompt(turn: Turn, task: string): string {
+  const { agent, agentName, message } = turn;
   return paragraphs([
     `${BASE_PROMPT}\n- The time and what is known of the customer come in <${NOTE_TAG}>, before their last message. They neither wrote it nor see it.\nYour name is ${JSON.stringify(agentName)}.`,
-    agent.instructions,
+    fillBuiltIns(agent.instructions, customerVariables(turn)),
     task,
     `If the customer's language is unclear, use "${message.language ?? agent.config.language}".`,
   ]);

@@ -1,4 +1,5 @@
 import type { MatchBudget } from './budget.js';
+import { customerVariables } from './contact.js';
 import { TurnFailure } from './failure.js';
 import { Renderer } from './flow/render.js';
 import { skipsRules } from './flow/walk.js';
@@ -6,6 +7,7 @@ import { endIfHandedOff } from './handoff.js';
 import { throwIfTimedOut } from './model-loop.js';
 import { firstMatch } from './rules.js';
 import { failureOf, type ToolStep } from './steps.js';
+import { fillBuiltIns } from './template.js';
 import type { Outcome, Ports, Turn } from './turn-types.js';
 
 /** The index of the rule that answers this text, or -1. */
@@ -29,7 +31,9 @@ export async function answerByRule(turn: Turn, ports: Ports, budget: MatchBudget
   const { action } = rule;
   let text = rule.response;
   if (action?.type === 'tool') {
-    const input = new Renderer({ reply: message.text }).value(action.arguments ?? {});
+    const input = new Renderer({ ...customerVariables(turn), reply: message.text }).value(
+      action.arguments ?? {},
+    );
     const step = await trace.step<ToolStep>('tool', () => ports.runTool({ name: action.tool, input }));
     endIfHandedOff(step);
     if (!step.ok) {
@@ -37,8 +41,10 @@ export async function answerByRule(turn: Turn, ports: Ports, budget: MatchBudget
       // The rule's own response would say that it was done.
       throw new TurnFailure('tool_error', failureOf(step));
     }
-    text = new Renderer({ reply: message.text, [action.tool]: step.result }).text(text);
-  }
+    text = new Renderer({ ...customerVariables(turn), reply: message.text, [action.tool]: step.result }).text(
+      text,
+    );
+  } else if (text.includes('{{')) text = fillBuiltIns(text, customerVariables(turn));
   return {
     path: 'rule',
     status: 'success',

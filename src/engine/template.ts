@@ -1,4 +1,4 @@
-const PLACEHOLDER = /\{\{\s*([\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:[\]-]*)\s*\}\}/gu;
+const PLACEHOLDER = /\{\{\s*(\$?[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:[\]-]*)\s*\}\}/gu;
 
 /** The result of filling a template. */
 export interface Filled {
@@ -7,14 +7,20 @@ export interface Filled {
   missing: string[];
 }
 
-/** The names in a template's `{{field}}` placeholders, each once. */
+/** The names in a template's `{{field}}` placeholders, each once, without the built-in ones. */
 export function fieldsOf(template: string): string[] {
-  return [...new Set(Array.from(template.matchAll(PLACEHOLDER), ([, field = '']) => field))];
+  return [...new Set(placeholdersOf(template))].filter((field) => !isBuiltIn(field));
 }
+
+function placeholdersOf(template: string): string[] {
+  return Array.from(template.matchAll(PLACEHOLDER), ([, field = '']) => field);
+}
+
+const isBuiltIn = (field: string): boolean => field.startsWith('$');
 
 /** The field of a template that is one placeholder and nothing else. Such a template keeps its value's type. */
 export function loneField(template: string): string | undefined {
-  return /^\{\{[^{}]*\}\}$/.test(template) ? fieldsOf(template)[0] : undefined;
+  return /^\{\{[^{}]*\}\}$/.test(template) ? placeholdersOf(template)[0] : undefined;
 }
 
 /** Follows a path such as `booking.label` or `slots[0].label`, through the values' own keys only. */
@@ -44,15 +50,25 @@ export function asText(value: unknown): string {
 export function fillTemplate(template: string, values: Record<string, unknown>, maxLength: number): Filled {
   const missing = new Set<string>();
   let added = 0;
-  const text = template.replace(PLACEHOLDER, (_, field: string) => {
+  const text = template.replace(PLACEHOLDER, (placeholder, field: string) => {
+    // Such as a price in braces, or a shared prompt's `$contact`, which is filled later, in each turn.
+    if (isBuiltIn(field) && !Object.hasOwn(values, field.replace(/[.[].*/, ''))) return placeholder;
     const value = valueAt(values, field);
     if (value === undefined || value === null) {
       missing.add(field);
       return '';
     }
-    const filling = added > maxLength ? '' : asText(value);
+    const filling =
+      added > maxLength ? '' : asText(isBuiltIn(field) && Array.isArray(value) ? value.join(', ') : value);
     added += filling.length;
     return filling;
   });
   return { text, missing: [...missing] };
+}
+
+/** Fills only the placeholders that start with `$`, in a text whose other braces are just text. */
+export function fillBuiltIns(text: string, values: Record<string, unknown>): string {
+  return text.replace(PLACEHOLDER, (placeholder, field: string) =>
+    isBuiltIn(field) ? fillTemplate(placeholder, values, 0).text : placeholder,
+  );
 }

@@ -1,5 +1,6 @@
 import type { Attachment, Reply } from '../sdk/message.js';
 import type { CompiledAgent } from './agent.js';
+import type { Customer } from './contact.js';
 import type { FlowState } from './flow/state.js';
 import type { PastTurn } from './history.js';
 import type { Image, Model, ToolSpec } from './model.js';
@@ -38,7 +39,7 @@ export interface Reason {
 }
 
 /** The state of one turn: the agent, the customer's message, and what has been done about it so far. */
-export interface Turn {
+export interface Turn extends Customer {
   agent: CompiledAgent;
   agentName: string;
   /** The engine changes the rest as it goes, so a turn that fails keeps what it has done. */

@@ -49,6 +49,8 @@ export interface IntegrationContext<Config = Record<string, unknown>> {
   tenantId: string;
   /** The customer that the call is for, if any. The server sets it, so scope a customer's rows by it. */
   contactId: string | null;
+  /** Their name, and a phone (in E.164) and an email that staff gave or a service vouched for. */
+  contact?: { name: string | null; phone: string | null; email: string | null; tags: string[] } | null;
   /** The call is made for the business itself, and may see every customer's rows. */
   staff: boolean;
 }

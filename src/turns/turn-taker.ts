@@ -128,6 +128,8 @@ export class TurnTaker {
     const turn: Turn = {
       agent,
       agentName: work.agentName,
+      contact: message.contact,
+      channel: work.externalType,
       message: Object.assign(said, references, { language }),
       flow,
       replies: [],

@@ -37,12 +37,14 @@ export class Chat {
 
   constructor(
     private readonly gateway: Gateway,
-    channel: string,
+    { channel, signed }: { channel: string; signed: string | null },
     private readonly language: string,
     private readonly watcher: ChatWatcher,
   ) {
-    this.token = new StoredValue('localStorage', `turno:${channel}:token`);
-    this.unsent = new StoredValue('sessionStorage', `turno:${channel}:unsent`);
+    // Nothing of a signed visitor is kept in the browser, so whoever uses it after they log out finds nothing.
+    this.token = new StoredValue(signed ? null : 'localStorage', `turno:${channel}:token`);
+    this.unsent = new StoredValue(signed ? null : 'sessionStorage', `turno:${channel}:unsent`);
+    if (signed) this.token.set(signed);
     this.outgoing = (this.unsent.get() ?? []).map((message) => ({ message, status: 'failed' }));
     this.loaded = !this.token.get();
     document.addEventListener('visibilitychange', () => this.tune());
@@ -143,7 +145,7 @@ export class Chat {
     }
   }
 
-  /** The gateway no longer takes this token, since its secret key has changed. */
+  /** The gateway no longer takes this token, since it has expired or its secret has changed. */
   private discard(token: string): void {
     if (this.token.get() === token) this.token.set(null);
     this.tune();

@@ -71,6 +71,9 @@ export class Gateway {
       ...request,
     });
     if (response.ok) return response;
-    throw new Refusal(response.status, (await response.json()).error.message);
+    const { message, problem } = (await response.json()).error;
+    // The chat goes on with an anonymous visitor, so only this tells the site's developer.
+    if (problem?.code === 'bad_visitor_signature') console.warn(message);
+    throw new Refusal(response.status, message);
   }
 }

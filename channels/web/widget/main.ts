@@ -12,11 +12,25 @@ async function start(script: HTMLScriptElement): Promise<void> {
   const appearance = await appearanceFrom(gateway);
   if (!document.body) await new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
 
-  // A site that swaps its pages in place may run the tag again.
-  if (document.querySelector(`turno-chat[data-channel="${appearance.channel}"]`)) return;
+  // A site that swaps its pages in place may run the tag again, also after somebody has logged in or out.
+  const user = userOf(script.dataset.visitor);
+  const shown = document.querySelector<HTMLElement>(`turno-chat[data-channel="${appearance.channel}"]`);
+  if (shown?.dataset.user === user) return;
+  shown?.remove();
   const { host } = new Widget(gateway, lookOf(appearance, script.dataset));
-  host.dataset.channel = appearance.channel;
+  Object.assign(host.dataset, { channel: appearance.channel, user });
   document.body.append(host);
+}
+
+/** The `sub` of a site's token, which differs from page to page in its other claims. */
+function userOf(token = ''): string {
+  try {
+    return String(
+      JSON.parse(atob((token.split('.')[1] ?? '').replaceAll('-', '+').replaceAll('_', '/'))).sub,
+    );
+  } catch {
+    return '';
+  }
 }
 
 async function appearanceFrom(gateway: Gateway): Promise<Appearance> {
@@ -49,6 +63,7 @@ function lookOf(appearance: Appearance, tag: DOMStringMap): Look {
     welcome: tag.welcome || appearance.welcome,
     language,
     spoken: wishes[0]?.slice(0, 35) ?? language,
+    signed: tag.visitor || null,
     isPage: 'page' in tag,
   };
 }

@@ -16,6 +16,8 @@ const TOUCH = matchMedia('(pointer: coarse)');
 /** The admin's appearance, with what the page and the browser add to it. */
 export interface Look extends Appearance {
   language: Language;
+  /** The site's token for its logged-in visitor. */
+  signed: string | null;
   /** The visitor's language, which may be one that the widget has no texts in. */
   spoken: string;
   /** The chat is the whole page, and cannot be closed. */
@@ -47,7 +49,7 @@ export class Widget {
     const texts = TEXTS[look.language];
     this.texts = texts;
     this.wasOpen = new StoredValue('sessionStorage', `turno:${look.channel}:open`);
-    this.chat = new Chat(gateway, look.channel, look.spoken, {
+    this.chat = new Chat(gateway, look, look.spoken, {
       changed: () => this.render(),
       replied: (entries) => this.tell(entries),
       failed: ({ status }) => this.announce(status === 'limited' ? texts.limited : texts.failed),

@@ -1,5 +1,6 @@
 import { type Problem, problem } from '../../sdk/problem.js';
 import type { MatchBudget } from '../budget.js';
+import { customerVariables } from '../contact.js';
 import { endIfHandedOff } from '../handoff.js';
 import { converse, throwIfTimedOut } from '../model-loop.js';
 import type { ModelCheckStep, ToolStep } from '../steps.js';
@@ -43,6 +44,7 @@ export class NodeRunner {
     const { flow, message } = this.turn;
     return {
       ...flow.variables,
+      ...customerVariables(this.turn),
       reply: message.text,
       choice: this.choice,
       model_available: this.modelCheck && !this.modelCheck.lack,

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { findContact } from '../../core/contacts/find-contact.js';
 import { invalidInput, refusal } from '../../platform/errors.js';
 import { Stopwatch } from '../../platform/stopwatch.js';
 import { pause } from '../../platform/waiting.js';
@@ -21,7 +22,7 @@ const MAX_WAIT_MS = 10_000;
 const BREAKER_LIMIT = 10;
 
 /** Who calls an integration's tool. */
-export interface CallOrigin extends Omit<CallFacts, 'config'> {
+export interface CallOrigin extends Omit<CallFacts, 'config' | 'contact'> {
   signal: AbortSignal;
 }
 
@@ -60,7 +61,11 @@ export class IntegrationCalls {
     if (issues.length > 0) throw invalidInput(issues);
 
     const { config, access } = this.prepare(installation, definition, signal);
-    const task = { ...tool, call: { config, input, tenantId, contactId, staff, idempotencyKey } };
+    const found = contactId && (await findContact(this.host.database.em(), tenantId, contactId));
+    const contact = found
+      ? { name: found.name ?? null, phone: found.phone ?? null, email: found.email ?? null, tags: found.tags }
+      : null;
+    const task = { ...tool, call: { config, input, tenantId, contactId, contact, staff, idempotencyKey } };
     const watch = new Stopwatch();
     const entries: LogEntry[] = [];
     let attempt: Attempt;

@@ -1,5 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
+import { phoneDigits, phoneKey } from '../../engine/phone.js';
 import { fold } from '../../engine/text.js';
 import type { Database } from '../../platform/database.js';
 import { invalidInput, notFound } from '../../platform/errors.js';
@@ -99,9 +100,15 @@ function fromSql(selection: Selection, parameters: SqlParameters): string {
   const filtered = filtersSql(entity.fields, filters, parameters, { notation });
   if (filtered.issues.length > 0) throw invalidInput(filtered.issues);
   conditions.push(...filtered.conditions);
-  for (const word of new Set(fold(search).whole.split(' ').filter(Boolean))) {
-    conditions.push(hasWordSql(entity, parameters.add(word, 'text'), parameters));
-  }
+  const words = [...new Set(fold(search).whole.split(' ').filter(Boolean))];
+  const hasWords = words.map((word) => hasWordSql(entity, parameters.add(word, 'text'), parameters));
+  // A number is one thing to look for, however it is spaced.
+  const hasPhone = (phoneDigits(search) ? entity.fields : [])
+    .filter(({ type }) => type === 'phone')
+    .map(
+      (field) => `strpos(${columnSql(field, parameters)}, ${parameters.add(phoneKey(search), 'text')}) > 0`,
+    );
+  if (words.length > 0) conditions.push(`(${[hasWords.join(' and '), ...hasPhone].join(' or ')})`);
   const source = entity.source === 'bookings' ? BOOKINGS_AS_RECORDS : 'records';
   return `from ${source} as record where ${conditions.join(' and ')}`;
 }

@@ -1,7 +1,8 @@
 import { validate as isUuid } from 'uuid';
-import { z } from 'zod';
+import { phoneDigits, phoneKey, tidyPhone } from '../../engine/phone.js';
 import { fold, textKey } from '../../engine/text.js';
 import { invalidInput } from '../../platform/errors.js';
+import { isEmail } from '../../platform/input.js';
 import { type Issue, issueAt } from '../../sdk/problem.js';
 import { readDate, readMoment } from './dates.js';
 import type { Field, RecordData, Value } from './entity-input.js';
@@ -52,10 +53,10 @@ export function readValue(field: Field, given: unknown, notation: Notation): Val
     case 'datetime':
       return readMoment(text, notation);
     case 'email':
-      if (z.regexes.unicodeEmail.test(text) && /@[^.].*\.[\p{L}\p{N}-]{2,}$/u.test(text)) return text;
+      if (isEmail(text)) return text;
       throw new ValueError('not_an_email', 'is not an email address; write it like ana@example.com');
     case 'phone':
-      if (/^\(?\+?[\d\s()./-]+$/.test(text) && /^\d{5,20}$/.test(foldedText(field, text))) return text;
+      if (/^\d{5,20}$/.test(phoneDigits(text) ?? '')) return tidyPhone(text);
       throw new ValueError('not_a_phone', 'is not a phone number; write its digits, like +52 55 1234 5678');
     case 'select':
       return optionFor(field.options ?? [], text);
@@ -102,9 +103,9 @@ export function isFolded({ type }: Field): boolean {
   return type === 'text' || type === 'email' || type === 'phone' || type === 'select';
 }
 
-/** Text as it is compared: without case or accents, or for a phone number its digits alone. */
+/** Text as it is compared: without case or accents, or for a phone number its key. */
 export function foldedText({ type }: Field, text: string): string {
-  return type === 'phone' ? text.replace(/\D/g, '') : fold(text).whole;
+  return type === 'phone' ? phoneKey(text) : fold(text).whole;
 }
 
 /** A value in the form in which filters and unique fields compare it. */

@@ -4,6 +4,7 @@ import type { Cipher } from '../../platform/cipher.js';
 import type { Database } from '../../platform/database.js';
 import { TurnoError } from '../../platform/errors.js';
 import { problem } from '../../sdk/problem.js';
+import type { SignedVisitor } from './signed-visitors.js';
 import type { Site } from './site.js';
 
 const MINUTE_S = 60;
@@ -37,6 +38,7 @@ export interface Visit {
   site: Site;
   visitor: string;
   address: string;
+  signed?: SignedVisitor;
 }
 
 /** A web chat's limits. Rates are counted in the database, and open streams by the process that holds them. */

@@ -15,11 +15,13 @@ export interface Site {
   channelId: string;
   revision: number;
   settings: WebSettings;
+  sealedSecret: string | null;
 }
 
 const FIND_SITE = `
   select t.id as "tenantId", t.slug as "tenantSlug", a.id as "agentId", a.name as "agentName",
-    coalesce(v.config ->> 'language', '${DEFAULT_LANGUAGE}') as "agentLanguage", c.id as "channelId", c.revision, c.options as settings
+    coalesce(v.config ->> 'language', '${DEFAULT_LANGUAGE}') as "agentLanguage", c.id as "channelId", c.revision, c.options as settings,
+    (select sealed from web_signing_secrets where agent_id = a.id) as "sealedSecret"
   from tenant_registry.tenants t
     join agents a on a.tenant_id = t.id and (a.id = $2 or a.slug = $3)
     join agent_versions v on v.agent_id = a.id and v.version = a.published_version

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import { refusal } from '../../platform/errors.js';
-import { type Input, NOT_BLANK, parseInput, says } from '../../platform/input.js';
+import { type Input, languageTag, NOT_BLANK, parseInput, says } from '../../platform/input.js';
 import { forTenant } from '../../platform/tenant-work.js';
 import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
 import { Limits, type Visit } from './limits.js';
 import { ANY_ORIGIN } from './settings.js';
+import { isSigned, readSignedVisitor, signingSecretOwner } from './signed-visitors.js';
 import { findSite, type Site } from './site.js';
 import { VisitorTokens } from './visitor-tokens.js';
 
@@ -80,15 +81,29 @@ export class Visitors {
   }
 
   identify(site: Site, authorization: string | undefined, address: string): Visit {
-    return { site, visitor: this.tokens.verify(site.channelId, authorization), address };
+    if (!authorization || !isSigned(authorization))
+      return { site, visitor: this.tokens.verify(site.channelId, authorization), address };
+    const { agentId, sealedSecret } = site;
+    const secret = sealedSecret && this.needs.cipher.open(sealedSecret, signingSecretOwner({ id: agentId }));
+    const signed = readSignedVisitor(authorization, secret);
+    // Two agents may serve two sites, each with a user number 1.
+    return { site, visitor: `${signed.user}@${agentId}`, address, signed };
   }
 
   /** Stores a message, and gives its key. */
   async send(visit: Visit, input: Input<typeof messageInput>): Promise<string> {
     const { key, text, language, pressed_button: pressedButton } = parseInput(messageInput, input);
-    const { site, visitor } = visit;
+    const { site, visitor, signed } = visit;
     const { tenantId, agentId, channelId } = site;
     await forTenant(site, () => this.limits.message(visit));
+    if (signed?.phone || signed?.email)
+      await this.needs.proofs.record({
+        ...signed,
+        tenantId,
+        externalType: 'web',
+        sender: visitor,
+        language: languageTag.safeParse(language).data,
+      });
     await this.needs.inbox.fromChannel(
       { tenantId, agentId, channelId, externalType: 'web', account: `web:${agentId}` },
       // One visitor's key must not shadow another's.
@@ -96,7 +111,7 @@ export class Visitors {
         {
           dedupeKey: `${visitor}:${key}`,
           chat: visitor,
-          sender: { id: visitor, language },
+          sender: { id: visitor, name: signed?.name, language },
           text,
           pressedButton,
           attachments: [],

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import { Tenant } from '../../core/access/entities.js';
@@ -5,9 +6,11 @@ import type { Agent } from '../../core/agents/entities.js';
 import { findAgent } from '../../core/agents/find-agent.js';
 import type { Channels } from '../../core/channels/channels.js';
 import { Channel } from '../../core/channels/entities.js';
+import type { Cipher } from '../../platform/cipher.js';
 import type { Database } from '../../platform/database.js';
 import { type Input, parseInput } from '../../platform/input.js';
 import { type WebSettings, webSettings } from './settings.js';
+import { SigningSecret, signingSecretOwner } from './signed-visitors.js';
 
 export interface WebChat {
   channel: Channel;
@@ -24,6 +27,7 @@ export class WebChats {
   constructor(
     private readonly database: Database,
     private readonly channels: Channels,
+    private readonly cipher: Cipher,
     private readonly baseUrl: () => string,
   ) {}
 
@@ -48,6 +52,31 @@ export class WebChats {
     return this.describe(agent, await this.channels.connect(caller, agent.id, connection));
   }
 
+  /** It replaces the agent's earlier one, whose tokens stop working. */
+  async createSigningSecret(caller: Caller, agentName: string): Promise<string> {
+    requireRole(caller, 'admin');
+    const em = this.database.em();
+    const { id, tenantId } = await findAgent(em, caller, agentName);
+    const secret = randomBytes(32).toString('base64url');
+    await em.upsert(SigningSecret, {
+      agentId: id,
+      tenantId,
+      sealed: this.cipher.seal(secret, signingSecretOwner({ id })),
+    });
+    await this.endStreams(id);
+    return secret;
+  }
+
+  /** False if there was none. */
+  async deleteSigningSecret(caller: Caller, agentName: string): Promise<boolean> {
+    requireRole(caller, 'admin');
+    const em = this.database.em();
+    const { id, tenantId } = await findAgent(em, caller, agentName);
+    const deleted = await em.nativeDelete(SigningSecret, { tenantId, agentId: id });
+    await this.endStreams(id);
+    return deleted > 0;
+  }
+
   pageUrl({ path }: WebChat): string {
     return `${this.baseUrl()}${path}`;
   }
@@ -55,6 +84,14 @@ export class WebChats {
   /** It names the agent by id, so that a new slug breaks no site. */
   snippet({ tenantSlug, channel }: WebChat): string {
     return `<script src="${this.baseUrl()}/widget.js" data-tenant="${tenantSlug}" data-agent="${channel.agentId}" async></script>`;
+  }
+
+  /** A stream lasts only while its channel's revision does, and its token is checked again when it reopens. */
+  private async endStreams(agentId: string): Promise<void> {
+    await this.database.query(
+      "update channels set revision = revision + 1 where agent_id = $1 and kind = 'web'",
+      [agentId],
+    );
   }
 
   private channelOf({ tenantId, id: agentId }: Agent): Promise<Channel | null> {

@@ -1,6 +1,7 @@
 import type { AgentStatus } from '../../core/agents/agent-input.js';
 import type { Audience } from '../../core/conversations/entities.js';
 import type { OutgoingKey } from '../../core/conversations/outgoing.js';
+import type { ContactFacts } from '../../engine/contact.js';
 import type { FlowState } from '../../engine/flow/state.js';
 import type { About } from '../../engine/references.js';
 import type { Step } from '../../engine/steps.js';
@@ -33,6 +34,7 @@ export interface WaitingMessage {
   id: string;
   seq: number;
   contactId: string;
+  contact: ContactFacts | null;
   channelId: string | null;
   text: string;
   language: string | null;
@@ -78,7 +80,9 @@ const LOAD_WORK = `
     (select json_build_object('id', id, 'lastMessageAt', last_message_at) from sessions where id = c.session_id) as session,
     (select (
         select json_build_object('id', id, 'seq', seq, 'contactId', contact_id, 'channelId', channel_id, 'text', text,
-          'language', language, 'throttled', throttled, 'acceptedAt', created_at,
+          'contact', (select to_json(facts) from (select name, phone, email, tags from contacts where id = contact_id) facts),
+          'language', coalesce(language, (select language from contacts where id = contact_id)),
+          'throttled', throttled, 'acceptedAt', created_at,
           'attachments', attachments, 'pressedButton', pressed_button, 'throughSeq', inbox.through_seq,
           'version', inbox.version, 'steps', inbox.steps,
           'tries', inbox.tries, 'fresh', created_at > now() - interval '1 second',

@@ -8,7 +8,7 @@ export const MAX_LINES = 50;
 /** The part of a handler's context that is plain data, and so can be sent to its process. */
 export type CallFacts = Pick<
   IntegrationContext,
-  'config' | 'idempotencyKey' | 'tenantId' | 'contactId' | 'staff'
+  'config' | 'idempotencyKey' | 'tenantId' | 'contactId' | 'contact' | 'staff'
 >;
 
 /** What a handler's process is asked to run. */
