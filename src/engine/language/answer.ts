@@ -3,7 +3,7 @@ import { has, oneOf, phrase, type Sentence } from './sentence.js';
 import { isKnown } from './spelling.js';
 
 const GOOD = oneOf`
-  perfecto|perfecta|perfe|genial|barbaro|buenisimo|excelente|estupendo|fenomenal|fantastico|espectacular|joya|correcto|exacto|exactamente|ideal|de 10|de lujo|guay|chido|padre|super|regio|impecable|bien
+  perfecto|perfecta|perfe|genial|barbaro|buenisimo|excelente|estupendo|fenomenal|fantastico|espectacular|joya|correcto|exacto|exactamente|ideal|de 10(?! [a-z]+ \d)|de lujo|de perlas|de maravilla|divino|hermoso|magnifico|padrisimo|perfectisimo|estupendamente|perfectamente|guay|chido|padre|super|regio|impecable|bien
   perfect|great|good|fine|correct|right|excellent|awesome|brilliant|lovely|wonderful|fantastic|fab|cool|nice|grand|sweet|amazing|ok|spot on`;
 
 const YES = phrase`
@@ -11,36 +11,37 @@ const YES = phrase`
   (?:me|nos) (?:sirve|va|viene|queda|parece|late|cuadra|funciona|conviene|acomoda|vale|encaja|cierra)(?: (?:muy|re|super))?(?: ${GOOD})?|(?:esta|asi esta|todo|queda|quedo|suena|es) (?:muy |re |super )?${GOOD}
   de acuerdo|de una|por supuesto|desde luego|asi es|eso es|eso mismo|tal cual|sin problemas?|va que va|sale y vale|trato hecho|(?:lo|la) (?:tomo|quiero|cojo)|me (?:lo|la) quedo|quedamos asi|cuenten conmigo|cuenta conmigo
   ahi (?:estare|estaremos|estoy|voy|nos vemos|estamos)|(?:estare|estaremos) ahi|nos vemos|asistire|^(?:voy|ire)(?=$| [,.])
-  si|dale|vale|va|sale|listo|claro|obvio|obviamente|venga|orale|andale|simon|hecho|adelante|afirmativo|acepto|hagamoslo|hazlo|hacelo|mandale|metele|sep|aja|seguro|efectivamente|^bueno(?= [,.]$|$| (?:, )?gracias)|^ya(?=$| esta)|^y$|^s$
+  si|dale|vale|va|sale|listo|claro|obvio|obviamente|venga|orale|andale|andele|arre|camara|sobres|va pues|ya estas|chevere|dabuten|de puta madre|a huevo|confirmadisimo|mandale mecha|dale gas|de cabeza|eso quiero|faltaria mas|sin duda|simon|hecho|adelante|afirmativo|acepto|hagamoslo|hazlo|hacelo|mandale|metele|sep|aja|seguro|efectivamente|^bueno(?= [,.]$|$| (?:, )?gracias)|^(?:y|s|eso|ese|esa)(?= [.]$|$| mism[oa])
   confirm(?:o|ar|ado|ada|amos|a|e|ed)?(?:me)?(?:l[oa])?|(?:sounds|seems|looks|all) (?:like a plan|${GOOD})|(?:that|it|this|thatll|thatd) (?:will |would |should )?(?:works?|do|suits)|works|suits me|will do
-  go (?:ahead|for it|on)|(?:lets|please) do(?: it| that| this| so)?(?=$| [,.]| please| thanks| then)|do it|of course|for sure|sure thing|you bet|(?:ill|i will|well|we will) (?:be there|take (?:it|that))|see you(?: then| there)?|count me in|thats (?:it|the one)|lock it in|im in
-  yes|ya|sure|absolutely|definitely|certainly|exactly|deal|agreed|affirmative|indeed|totally|yessir|${GOOD}|^(?:por favor|please)(?= [.]$|$)`;
+  go (?:ahead|for it|on)|(?:lets|please) do(?: it| that| this| so)?(?=$| [,.]| please| thanks| then)|do it|of course|for sure|sure thing|you bet|(?:ill|i will|well|we will) (?:be there|take (?:it|that))|see you(?: then| there)?|count me in|thats the one|lock it in|im in
+  yes|^ya(?=$| [,.])|sure|absolutely|definitely|certainly|exactly|deal|agreed|affirmative|indeed|totally|yessir|${GOOD}|^(?:por favor|please)(?= [.]$|$)`;
 
 /** An order that is a yes to a question about that same thing, and a change of subject otherwise. */
 const ORDERS: Partial<Record<Want, RegExp>> = {
   book: phrase`(?:reserv|agend|anot|apunt|apart|guard)(?:a|e|ar|en|ad)(?:me)?(?:l[oa])?(?<!reservar|agendar)|(?<=[a-z,] )(?:reservar|agendar)(?:l[oa])?|(?:book|reserve|schedule) (?:it|that|me)(?: in)?|(?<=(?:yes|please|ok|and|,) )book|put me down`,
-  cancel: phrase`(?:cancel|anul|borr|elimin)(?:a|e|ar|en|o|ad)?(?:me)?(?:l[oa])?|(?:dalo|dala|dar|dale) de baja`,
+  cancel: phrase`(?:cancel|anul|borr|elimin)(?:a|e|ar|en|o|ad)?(?:me)?(?:l[oa])?|(?:dalo|dala|dar|dale) de baja|(?<=^si (?:, )?)no (?:voy a poder|puedo|podre)(?: ir| asistir)?|(?<=^yes (?:, )?)(?:i )?cant (?:make it|come)`,
   move: phrase`(?:cambi|mov|muev|pas|corr|reprogram|reagend)(?:a|e|ar|er|en)(?:me)?(?:l[oa])?|move|change|reschedule|switch`,
   waitlist: phrase`(?:anot|apunt|avis|agreg|sum|pon)(?:a|e|en)?me|(?:add|put) me|let me know|(?:(?:en|a) la )?lista(?: de espera)?|(?:on|to) the (?:wait(?:ing)? ?)?list`,
 };
 
 /** Words that may stand beside a yes without changing it. */
 const HARMLESS = phrase`
-  por favor|muy amable|buen[oa]?s? (?:dias?|tarde|noche)|hasta (?:luego|pronto|entonces|manana)|thank you|so much|very much|a lot|for me|to me|para mi|de nada|all set|have an? \w+ (?:day|one)
+  por favor|muy amable|buen[oa]?s? (?:dias?|tarde|noche)|hasta (?:luego|pronto|entonces|manana)|thank you|so much|very much|a lot|(?:for|to|by|with) me|si no es molestia|para mi|de nada|all set|have an? \w+ (?:day|one)
   gracias|muchas|muchisimas|mil|hola|buenas|bueno|pues|entonces|nomas|ya|ah|oh|ay|eh|uh|um|jaja\w*|jeje\w*|haha\w*|lol|che|wey|porfa|senor|senora|senorita|doctor|amigo|amiga|genia|genio|crack|saludos|besos?|abrazo|chau|adios
   muy|re|todo|asi|ese|esa|eso|este|mismo|es|esta|estaria|seria|que|y|lo|la|el|me|te|le|mi|a|con|voy|ir|ire|quiero|puedo|agradezco|turno|cita|reserva|hora|horario|dia|asistencia|ahi|datos|son|correctos|quedamos|queda
   please|thanks|hi|hello|hey|then|well|so|that|thats|thatd|it|its|this|is|be|would|will|i|id|ill|im|am|do|the|my|one|all|very|really|just|and|mate|man|sir|maam|bye|ta|appointment|booking|time|details|everything|are|you|can|like|love|want|to|with|sounds|indeed
   [,.*+-]`;
 
 const NO = phrase`
-  ^(?:(?:[,.]|ah|ay|oh|uh|um+|m+|hm+|eh|uy|uf|pues|bueno|hola|perdon|disculpa|sorry|actually|well|wait|la verdad|al final|por ahora|de momento|ahorita|ahora|todavia|aun|mejor|creo que|claro que|obvio que|me parece que|gracias|thanks|pero|but|que|asi|ese|esa|eso|entonces|ok|ya|espera) )*no(?! (?:se|hay|problem|problema|worries|tenes|tienes|tienen|teneis|tiene|tendr\w+|habra|importa|entiendo|entendi|idea|estoy segur[oa]|me (?:acuerdo|importa|das?|dan|decido)|lo se|sabria|recuerdo|tengo|podri\w+|preference|later|earlier|antes)(?![^ ]))
-  ^(?:n|negativo|negative|nunca|jamas|never|wrong|incorrecto|incorrect)(?=$| [,.])|para nada|ni (?:loco|loca|en pedo|hablar|de broma|de cona|ahi)|de ninguna manera|^(?:yo )?paso(?=$| [,.]| gracias)|esta mal|no es (?:correcto|asi)
+  ^(?:(?:[,.]|ah|ay|oh|uh|um+|m+|hm+|eh|uy|uf|pues|bueno|hola|perdon|disculpa|sorry|actually|well|wait|la verdad|al final|por ahora|de momento|ahorita|ahora|todavia|aun|mejor|creo que|claro que|obvio que|me parece que|gracias|thanks|pero|but|que|asi|ese|esa|eso|entonces|ok|ya|espera|siempre|pos|este|ups|oops|hmm|nah|che|oye|mira|fijate que|fijese que|sabes que|yo) )*no(?! (?:se|hay|problem|problema|worries|tenes|tienes|tienen|teneis|tiene|tendr\w+|habra|importa|entiendo|entendi|idea|estoy segur[oa]|me (?:acuerdo|importa|das?|dan|decido)|lo se|sabria|recuerdo|tengo|podri\w+|preference|later|earlier|antes|despues|sea|mas tarde|muy|tan)(?![^ ]))
+  ^(?:n|nanai|naranjas|nein|nop[ei]s?|negativo|negative|nunca|jamas|never|wrong|incorrecto|incorrect)(?=$| [,.])|^que va(?! a\b)|^(?:[a-z]+ ){1,3}no(?=$| \.$| (?:, )?gracias)(?<!(?:como|que|o|si|\d|wd\d|manana|tarde|hoy|verdad) no)|para nada|ni (?:loco|loca|en pedo|hablar|de broma|de cona|ahi)|de ninguna manera|^(?:yo )?paso(?=$| [,.]| gracias)|esta mal|no es (?:correcto|asi)
   (?:absolutely|definitely|certainly|rather|better|guess|afraid|actually|of course|probably) not|^not (?:really|now|yet|that|quite|today|right now|for me|at|this|anymore)|(?:dont|do not) (?:think so|book|want (?:it|that))|(?:thats|that is|this is|its) (?:not (?:right|correct|good|it|what)|wrong|incorrect)
-  (?:that|it|this) (?:doesnt|wont|does not|will not) (?:work|suit|do)|^(?:sorry (?:, )?)?(?:i )?cant(?! (?:decide|wait|remember))|ill pass|^(?:please )?dont(?=$| [,.])`;
+  (?:that|it|this) (?:doesnt|wont|does not|will not) (?:work|suit|do)|^(?:sorry (?:, )?)?(?:i )?cant(?! (?:decide|wait|remember))|ill pass|keep it|mantenl[oa]|l[oa] mantengo|^(?:please )?dont(?=$| [,.])`;
 
 /** A "si" that goes on like this is "if". */
-const IF = phrase`si (?:no|hay|tenes|tienes|tienen|teneis|es posible|se puede|fuera|pudiera|puede ser|queres|quieres|llego|consigo|acaso|alguien|se libera)`;
-const ANYWHERE_NO = phrase`no|not|dont|cant|wont|nunca|never`;
+const IF = phrase`si (?:no(?! es molestia)|hay|tenes|tienes|tienen|teneis|es posible|se puede|fuera|pudiera|puede ser|queres|quieres|llego|consigo|acaso|alguien|se libera)`;
+/** Harmless words and a yes that together put the answer off, or decline politely. */
+const FALSE_YES = phrase`(?:ya|ahi|voy a) (?:te |le |lo )*confirm\w+|(?:ill|i will|can|to) confirm(?! (?:it|that))(?<!i can confirm)|(?:im|i am) (?:all )?(?:good|fine|ok)(?! (?:with|for))|you (?:sure|right)|que bien que`;
 const OPENERS =
   /^(?:(?:[,.]|ah|oh|um+|m+|hm+|eh|pues|bueno|hola|buenas|hi|hey|well|gracias|thanks|muchas|that|thats|thatd|it|its|is|would|be|i|everything|ese|esa|eso|muy|asi) )*/;
 
@@ -50,6 +51,10 @@ export interface Qualifiers {
   confirming: Want;
   /** It names a day, a time or a resource other than the one in question, or asks something. */
   departs: boolean;
+  /** It names a time that will not do. */
+  refusesTime: boolean;
+  /** It drops the matter: "dejalo", "never mind". */
+  backsOut: boolean;
 }
 
 /**
@@ -58,7 +63,7 @@ export interface Qualifiers {
  */
 export function readAnswer(
   sentence: Sentence,
-  { confirming, departs }: Qualifiers,
+  { confirming, departs, refusesTime, backsOut }: Qualifiers,
 ): Pick<Reading, 'answer' | 'leans'> {
   const { text } = sentence;
   const order = ORDERS[confirming === 'confirm' ? 'book' : confirming];
@@ -66,11 +71,21 @@ export function readAnswer(
     pattern ? words.replace(pattern, mark) : words;
   const agreed = (words: string): string => blank(blank(blank(words, IF, 'IF'), order, 'Y'), YES, 'Y');
 
-  const opensWithYes = agreed(text).replace(OPENERS, '').startsWith('Y');
-  if (has(text, NO)) {
-    const turnsRound = /^no (?:, )?(?:si|yes)(?:$| [,.]| dale)|(?:digo|mean) (?:, )?(?:si|yes)\b/.test(text);
-    const mixed = /^(?:si|yes|dale) /.test(text);
+  // "Sale" and "va" are also verbs, so they lean to yes only on their own.
+  const opensWithYes =
+    /^Y(?:$| [,.Y]| (?:pero|but|if|IF|thanks|gracias|please|por favor|for|to|and)\b)/.test(
+      agreed(text).replace(OPENERS, ''),
+    ) ||
+    (/^(?:si|yes|ok|dale|sure) /.test(text) && !agreed(text).startsWith('IF'));
+  if (backsOut || has(text, NO)) {
+    const turnsRound =
+      /^no (?:, )?(?:si|yes)(?:$| [,.]| dale)|^no , (?:esta (?:bien|perfecto)|dale|perfecto|(?:thats|its) (?:fine|ok|good|perfect))\b|(?:digo|mean) (?:, )?(?:si|yes)\b/.test(
+        text,
+      );
+    const mixed = /^(?:si|yes|dale) (?!no$)/.test(text);
     if (turnsRound) return { answer: null, leans: null };
+    // "No puedo el jueves" refuses a day, which need not be the one in question.
+    if (refusesTime && !/(?:^| )no(?: [,.]| no\b)/.test(text)) return { answer: null, leans: 'no' };
     return mixed ? { answer: null, leans: 'yes' } : { answer: 'no', leans: 'no' };
   }
   const marked = agreed(sentence.rest.replace(/[DTPN_]{1,}/g, (mask) => (mask[0] === '_' ? '_' : 'el')));
@@ -86,6 +101,6 @@ export function readAnswer(
     left.length === 1 &&
     !isKnown(only) &&
     new RegExp(`(?:gracias|thanks|thank you) (?:, )?${only.replace(/\W/g, '')}(?: \\.)?$`).test(text);
-  const sure = (left.length === 0 || thanked) && !departs && !has(agreed(text), ANYWHERE_NO);
+  const sure = (left.length === 0 || thanked) && !departs && !has(text, FALSE_YES);
   return { answer: sure ? 'yes' : null, leans: sure || opensWithYes ? 'yes' : null };
 }

@@ -56,12 +56,12 @@ const PARTS: [RegExp, from: number, to: number][] = [
   [phrase`madrugada`, 0, 6],
   [
     phrase`
-    (?<=(?:las?|esta|(?:${A_DAY}|\d) (?:por|en)) )manana|morning|matutino|(?<=(?:the|${A_DAY}|tomorrow) )am
+    (?<=(?:las?|esta|(?:${A_DAY}|\d+) (?:por|en)) )manana|morning|matutino|(?<=(?:the|${A_DAY}|tomorrow) )am
     (?<=^|(?:${A_DAY}|prefiero|mejor|solo|sea|ser|horario|algo|puedo|o|,) )de manana(?! (?:en|a las?|(?:a|por) la)\b)`,
     6,
     12,
   ],
-  [phrase`(?<=^|(?:las?|de|esta|por|en|mejor|prefiero|${A_DAY}|\d) )tarde|vespertino`, 12, 20],
+  [phrase`(?<=^|(?:las?|de|esta|por|en|mejor|prefiero|${A_DAY}|\d+) )tarde|vespertino`, 12, 20],
   [phrase`afternoon|(?<=(?:the|${A_DAY}|tomorrow|today) )pm`, 12, 18],
   [phrase`evening`, 17, 24],
   [phrase`noche|night`, 19, 24],
@@ -107,20 +107,22 @@ const SUFFIX = `(?: (?:- )?(?:hs|horas?|oclock|en punto|ish|y pico|y algo))?(?: 
 /** "Quarter past 4", "ten to five", "veinte para las 5". */
 const MINUTES_FIRST = phrase`(half|quarter|cuarto|${MINUTES})(?: min)? (?:(past|after)|to|until|of|(para las?|a las?))? ?(${HOUR})${SUFFIX}`;
 /** An hour with whatever follows it. Its neighbours decide whether it is a time at all. */
-const HOUR_FIRST = phrase`(\d\d?|una|one)(?:[:.,]?([0-5]\d)| (?:con |, (?=[03]0))?(00|0\d|${MINUTES})(?! (?:de|-|/) )| y (media|cuarto|1 / 2|(?<!entre (?:las? )?\w+ y )${MINUTES})| menos (cuarto|${MINUTES}))?${SUFFIX}`;
+const HOUR_FIRST = phrase`(\d\d?|una|one)(?:[:.,]?([0-5]\d)| (?:con |oh |, (?=[03]0))?(00|0\d|${MINUTES})(?! (?:de|-|/) )| y (media|cuarto|1 / 2|(?<!entre (?:las? )?\w+ y )${MINUTES})| menos (cuarto|${MINUTES}))?${SUFFIX}`;
 const NOON = phrase`(?:12 )?(?:(noon)|midnight|medianoche)`;
 
 const AT =
   /(?:^| )(?:las|a la(?= una| 1)|tipo|at|around|about|after|before|until|by|than|say|hour|eso de|como a|onda) $/;
 const AT_ONE = /(?:^| )(?:a|de|para|sobre|hasta|desde|entre|y|o|tipo) la $/;
-const JOIN = oneOf`o|y|a|al|ni|hasta|or|and|to|until|through|-|/|,`;
+const JOIN = oneOf`o|y|not|a|al|ni|hasta|or|and|to|until|through|-|/|,`;
 const AFTER_TIME = new RegExp(`T (?:(?:de la |in the )?P+ )?${JOIN} (?:la |maybe )?$`);
 const BEFORE_TIME = new RegExp(`^ ${JOIN} (?:a |las? )*T`);
 const RANGE_OPENS = /(?:^| )(?:entre|between|de|desde|from) $/;
 const RANGE_CLOSES = /^ (?:y|a|hasta|and|to|until|-) (?:las? )?(?:\d|T|noon)/;
+/** "9 to 11" and "10 u 11", when they are all that is said. */
+const LONE_PAIR = /^ (?:a|o|to|or|-) (?:1?\d|20)(?:$| [,.?D])/;
 /** What may follow a lone number that is meant as a time. */
 const CLOSES =
-  /^(?:$| (?:[,.?]|D|por favor|please|works|is|would|sounds|me|esta|estaria|puede|va|mejor|then|instead|if|si|on|del?|el|con|with|o|or|-|to|a)(?![a-z]))/;
+  /^(?:$| (?:[,.?]|D|por favor|please|works|is|would|sounds|me|esta|estaria|puede|va|mejor|then|instead|not|no|if|si|on|del?|el|con|with|o|or|-|to|a)(?![a-z]))/;
 
 const minutesIn = (word = '0'): number =>
   ({ half: 30, media: 30, '1 / 2': 30, quarter: 15, cuarto: 15 })[word] ?? Number(word);
@@ -143,16 +145,21 @@ function placedAsTime({ sentence, bare }: Scan, { start, end }: Span, hour: stri
   if (hour === 'una') return AT_ONE.test(before) && !/^(que|de(?! la P))/.test(after.trim());
   if (hour === 'one' && (next === 'of' || !(CLOSES.test(after) || /^ (in the )?P/.test(after)))) return false;
   // A plural that the reader does not know is being counted: "las 2 caries".
-  if (next.length > 3 && next.endsWith('s') && !isKnown(next) && !/(a las|at) $/.test(before)) return false;
+  if (next.length > 3 && next.endsWith('s') && !isKnown(next) && !/(?:^| )(?:a las|at) $/.test(before))
+    return false;
   if (AT.test(before) || AT_ONE.test(before) || /^ (?:de la |del |in the |at |por la |a la )P/.test(after))
     return true;
+  if (/^ (?:onwards?|en adelante)/.test(after)) return true;
   if (AFTER_TIME.test(before) || BEFORE_TIME.test(after)) return true;
   if (hour === 'one') return /(?:^|P |D )$/.test(before) && bare === 'time';
   if (/P $/.test(before) || /^ P/.test(after) || (RANGE_OPENS.test(before) && RANGE_CLOSES.test(after)))
     return true;
+  if (/^(?:(?:maybe|quizas|tal vez|mejor|puede ser|no ,) )?$/.test(before) && LONE_PAIR.test(after))
+    return true;
   if (!CLOSES.test(after)) return false;
+  if (/^\d+(?:,| | y )\d\d$/.test(sentence.text.slice(start, end))) return true;
   if (/D (?:, |a |for )?$/.test(before) || /^ (?:on )?D/.test(after)) return true;
-  return bare === 'time' || /(?:^| )(?:make it|do|try) $/.test(before);
+  return bare === 'time' || /(?:^| )(?:make it|do|try|mejor|so|maybe) $/.test(before) || /T $/.test(before);
 }
 
 const LONE_NUMBER = phrase`\d\d?(?:th)?(?! (?:am|pm|hs|horas|oclock|ish|y media|y cuarto|menos|[03]0|[14]5|(?:de la|in the) P+)(?![^ ]))`;
@@ -201,7 +208,8 @@ export function findClocks(scan: Scan): void {
     if (!linked || RANGE_OPENS.test(sentence.before(span.start))) return false;
     if (/^\d/.test(amount) && !past) {
       // "10 to 12" in digits is a range, and "el 10 para las 4" a date.
-      const spelled = /^\D/.test(sentence.written(span)) || Number(amount) > 12;
+      const spelled =
+        /^\D/.test(sentence.written(span)) || Number(amount) > 12 || (amount === '5' && hourIn(hour) <= 5);
       if (
         Number(amount) > 25 ||
         (spanish ? spanish.startsWith('a ') || /las $/.test(sentence.before(span.start)) : !spelled)
@@ -217,7 +225,7 @@ export function findClocks(scan: Scan): void {
     sentence.take(HOUR_FIRST, 'T', ([all, hour = '', attached, spaced, added, taken, half], span) => {
       const minutes = taken ? -minutesIn(taken) : minutesIn(attached ?? spaced ?? added);
       const duration = /^\S+ horas?$/.test(all) && hourIn(hour) < 8;
-      const marked = /[:.]|[ap]m|hs|oclock|punto|ish|media|cuarto|horas/.test(all) && !duration;
+      const marked = /[:.]|[ap]m|hs|oclock|punto|ish|media|cuarto|pico|horas/.test(all) && !duration;
       if (!marked && !placedAsTime(scan, span, hour)) return false;
       if (
         !marked &&

@@ -17,7 +17,8 @@ const OPEN_END_DAYS = 60;
 const NOON = 12 * 60;
 
 const THE = `(?: (?:el|las?|los|the|dia|de|del|eso|about|around|like|a|al))*`;
-const FROM = ending`(?:a partir|apartir|desde|no antes|recien a partir|from|starting|not before|no earlier than|on or after|como pronto|como muy pronto)${THE}`;
+const FROM = ending`(?:a partir|apartir|desde|no antes|recien a partir|from|starting|not before|no earlier than|on or after|como pronto|como muy pronto)${THE}
+  (?:salgo|termino|me desocupo|me libero|acabo|get off|get out|finish|done|off work)(?: (?:de|del|of|with|trabajar|trabajo|laburo|curro|clases?|work|school|at|recien))*${THE}`;
 const AFTER = ending`(?:despues|luego|pasad[oa]s?|mas tarde (?:de|que)|after|past|later than)${THE}`;
 const UNTIL = ending`(?:hasta|a mas tardar|como (?:muy )?tarde|maximo|no (?:despues|mas tarde)|until|by|no later than|not after|up to)${THE}`;
 const BEFORE = ending`(?:antes|mas temprano (?:de|que)|before|earlier than|sooner than)${THE}`;
@@ -25,7 +26,7 @@ const ONWARDS = opening`en adelante|para (?:arriba|adelante)|o (?:despues|mas ta
 const AT_LATEST = opening`o antes(?! del?\b)|a mas tardar|como (?:muy )?tarde|or (?:earlier|before|sooner)(?! \d)|at the latest`;
 const BETWEEN = ending`(?:entre|between)${THE}`;
 const WEEK_OF = ending`(?:semana del?|week of|week starting)${THE}`;
-const OR = /(?:^| )(?:o|or|y|and|ni|nor|sino|si no|\/)(?: |$)/;
+export const OR = /(?:^| )(?:o|or|y|and|ni|nor|sino|si no|\/)(?: |$)/;
 const TO = /^ (?:a|al|hasta|to|until|through|-)(?: (?:el|las?|the))* $/;
 
 type Bound = 'from' | 'after' | 'until' | 'before' | null;
@@ -203,7 +204,12 @@ function hoursOf(scan: Scan, run: (ClockMention | PartMention)[], bounded: boole
       const [from, to] = [Math.max(last.from, found.from), Math.min(last.to, found.to)];
       if (from < to) found = { ...span, ...hours.pop(), from, to };
     }
-    hours.push(found);
+    // "A la tarde, a las 5" names one time.
+    if (last && 'from' in last && 'times' in found && !OR.test(gap(scan, last, found))) {
+      const inside = found.times.filter((one) => one >= last.from && one <= last.to);
+      if (inside.length > 0) hours.splice(-1, 1, { ...span, times: inside });
+      else hours.push(found);
+    } else hours.push(found);
   }
   return hours;
 }

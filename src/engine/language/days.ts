@@ -83,7 +83,7 @@ const STRETCH = `(?:(${oneOf`
   early|beginning|start|mid|middle|later?|end`}) (?:- |del? |of |in )?(?:la |the )?)`;
 const OF_MONTH = String.raw`(?:${STRETCH}|((?:\dth|ultimo|last) (?:semana|week|quincena|half)) (?:del?|of|in) )`;
 /** After a number, what shows that it is no day of the month. */
-const NOT_DATE = String.raw`(?! (?:am|pm|hs|horas?|oclock|ish|y (?:media|cuarto)|menos (?:cuarto|\d+)|de la (?:manana|tarde|noche)(?! )|in the|${UNIT})(?![^ ]))`;
+const NOT_DATE = String.raw`(?! (?:am|pm|hs|horas?|oclock|ish|y (?:media|cuarto)|menos (?:cuarto|\d+)|${UNIT})(?![^ ]))`;
 
 /** In order: the first rule to read a word keeps it. */
 const RULES: Rule[] = [
@@ -126,7 +126,17 @@ const RULES: Rule[] = [
     },
   ],
 
-  [phrase`(wd\d) after next`, ([day], scan) => one(dayNamed(scan, day) + 7)],
+  [
+    phrase`(?:(ultimo|last)|1th) (?:dia|day) (?:del?|of|in) (?:the )?(?:(${MONTH})|(${NEXT_MONTH})|(?:este |this )?(?:mes|month))`,
+    ([last, name, next], scan) => {
+      const which = name ? namedMonth(scan, name) : monthOf(scan.today) + (next || !last ? 1 : 0);
+      return one(last ? firstOf(which + 1) - 1 : firstOf(which));
+    },
+  ],
+  [
+    phrase`(wd\d) after next|(wd\d|today|tomorrow) week(?! of)`,
+    ([day, other], scan) => one(dayNamed(scan, day ?? other) + 7),
+  ],
   [
     phrase`(?:pasado|pasao) manana|pasadomanana|(?:day )?after tomorrow|(?<=^|(?:o|para|mejor|,) )pasado(?! (?:el|las?|de|mediodia)\b)`,
     (_, { today }) => one(today + 2),
@@ -139,7 +149,7 @@ const RULES: Rule[] = [
   [phrase`otro (?:finde|fin de semana)`, (_, scan) => weekend(scan, 1)],
   [phrase`finde|fin(?:es)? de semana|week end|este fin(?! de)`, (_, scan) => weekend(scan, 0)],
   [
-    phrase`${STRETCH}?(?:${NEXT_WEEK}|(?<=la )(?:que viene|proximo)(?=$| [,.?]))`,
+    phrase`${STRETCH}?(?:${NEXT_WEEK}|(?<=la )(?:que viene|proximo|(?<=semana .*)(?:otra|siguiente))(?=$| [,.?]| si\b))`,
     ([stretch], scan) => week(scan, 1, stretch),
   ],
   [
@@ -191,13 +201,20 @@ const RULES: Rule[] = [
     phrase`dia (?:anterior|antes)(?! del?\b)|day before|previous day`,
     (_, { focus }) => focus !== null && one(focus - 1),
   ],
+  [
+    phrase`(?<=el )(?:otro|${COMING})(?=$| [,.?]| si\b)|one after|(?:next|following) one`,
+    (_, { mentions }) => {
+      const named = mentions.findLast((mention) => mention.kind === 'day' && mention.weekday);
+      return named?.kind === 'day' && one(named.from + 7);
+    },
+  ],
   [phrase`navidad|christmas(?: day)?`, (_, { today }) => one(nextDate(today, 25, 12))],
 
   [
-    phrase`(?<=(?:el|del|al|dia|the|fecha) )(${DATE})${NOT_DATE}(?! (?:one|option|opcion|que|turno|horario|slot|available|appointment|opening|floor|piso|disponible|libre|hueco)\b)`,
+    phrase`(?<=(?:el|del|al|dia|the|fecha|este|proximo) )(${DATE})${NOT_DATE}(?! (?:one|option|opcion|(?<=1th )que|turno|horario|slot|available|appointment|opening|floor|piso|disponible|libre|hueco)\b)`,
     ([date], scan) => dateAlone(scan, date),
   ],
-  [phrase`(?<=(?:D|on|for) )(\d\d?th)|(\d\dth)`, ([date, other], scan) => dateAlone(scan, date ?? other)],
+  [phrase`(?<=(?:D+|on|for) )(\d\d?th)|(\d\dth)`, ([date, other], scan) => dateAlone(scan, date ?? other)],
 ];
 
 function dayNamed({ today }: Scan, word = ''): number {
@@ -216,7 +233,7 @@ const COUNTED: Rule[] = [
   ],
 ];
 
-const FROM_NOW = phrase`(?:(en los proximo|within|in the next|over the next)|en|dentro de|in) (?:unos |unas |about |like )?(${COUNT}) (dias?|days?|semanas?|weeks?|mes(?:es)?|months?|fortnight)(?: time)?`;
+const FROM_NOW = phrase`(?:(en los proximo|within|in the next|over the next)|en|dentro de|de (?:aca|aqui|hoy) (?:a|en)|in) (?:unos |unas |about |like )?(${COUNT}) (dias?|days?|semanas?|weeks?|mes(?:es)?|months?|fortnight)(?: time)?`;
 
 /** Reads "in 3 days". It runs before measures are hidden, since its number is one too. */
 export function findDaysFromNow(scan: Scan): void {

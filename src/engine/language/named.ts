@@ -58,31 +58,33 @@ export function findNamed(sentence: Sentence, list: readonly Named[]): Naming[] 
     return found;
   };
   const candidates = list.flatMap(({ id, names }) =>
-    names.flatMap((name) => {
-      const words = wordsOf(name);
-      const hits = new Map<number, number>();
-      for (const word of words) {
-        const likenesses = likenessesTo(word);
-        // The number or letter of "Cancha 2" counts only right after another of its words.
-        const at = likenesses.findIndex(
-          (like, index) =>
-            like > 0 &&
-            (word.length > 1 && /\D/.test(word) ? true : words.length === 1 || hits.has(index - 1)),
+    names
+      .flatMap((name) => (name.includes('-') ? [name, name.replaceAll('-', '')] : name))
+      .flatMap((name) => {
+        const words = wordsOf(name);
+        const hits = new Map<number, number>();
+        for (const word of words) {
+          const likenesses = likenessesTo(word);
+          // The number or letter of "Cancha 2" counts only right after another of its words.
+          const at = likenesses.findIndex(
+            (like, index) =>
+              like > 0 &&
+              (word.length > 1 && /\D/.test(word) ? true : words.length === 1 || hits.has(index - 1)),
+          );
+          if (at >= 0) hits.set(at, likenesses[at] ?? 0);
+        }
+        const whole = hits.size === words.length;
+        const spans = [...hits.keys()].flatMap((at) => tokens[at] ?? []);
+        // An everyday word, such as the "Domingo" or "Price" of a name, needs more than itself.
+        const telling = spans.some(
+          ({ plain, start, word }) =>
+            !isKnown(plain) ||
+            INTRODUCES.test(sentence.before(start)) ||
+            (whole && !/^(?:wd|mo)?\d/.test(word)),
         );
-        if (at >= 0) hits.set(at, likenesses[at] ?? 0);
-      }
-      const whole = hits.size === words.length;
-      const spans = [...hits.keys()].flatMap((at) => tokens[at] ?? []);
-      // An everyday word, such as the "Domingo" or "Price" of a name, needs more than itself.
-      const telling = spans.some(
-        ({ plain, start, word }) =>
-          !isKnown(plain) ||
-          INTRODUCES.test(sentence.before(start)) ||
-          (whole && !/^(?:wd|mo)?\d/.test(word)),
-      );
-      const score = [...hits.values()].reduce((sum, like) => sum + like, whole ? 0.5 : 0);
-      return hits.size > 0 && (telling || hits.size > 1) ? [{ id, hits, score, spans }] : [];
-    }),
+        const score = [...hits.values()].reduce((sum, like) => sum + like, whole ? 0.5 : 0);
+        return hits.size > 0 && (telling || hits.size > 1) ? [{ id, hits, score, spans }] : [];
+      }),
   );
   const best = new Map<number, number>();
   for (const { hits, score } of candidates)

@@ -7,7 +7,7 @@ const FEW = oneOf`\d+|una?|un par de|unos|unas|varios|varias|an?|one|a few|a cou
 export const UNIT = oneOf`
   anos?|anitos?|mes(?:es)?|dias|semanas?|min|segundos|personas?|veces|vez|pesos?|euros?|dolares|lucas|mil|usd|eur|mxn|ars
   turnos|citas|cuotas|sesiones|unidades|kg|kilos?|km|cm|mg|ml|grados|cuadras|hij[oa]s|nin[oa]s|chic[oa]s|muelas|dientes
-  years?|yrs?|yo|y / o|months?|days|weeks?|people|persons?|kids|children|adults|dollars?|bucks|pounds|quid|percent
+  years?|yrs?|months?|days|weeks?|people|persons?|kids|children|adults|dollars?|bucks|pounds|quid|percent
   appointments|slots|sessions|teeth|miles|of us|things|questions|%|\$`;
 
 /** Words of time that name no time to come: greetings, the past, and figures of speech. */
@@ -19,14 +19,16 @@ const NO_TIME = phrase`
   (?:ayer|anteayer|antier|anoche|yesterday)(?: (?:(?:a|por|en|de) la )?(?:manana|tarde|noche|morning|afternoon|evening))?(?: (?:a las|at) [\d:.]+)?
   (?:wd\d|semana|mes|ano|finde) pasad[oa](?! manana)|pasado wd\d|(?<!the )last (?:wd\d|week|month|year|night|finde|time)
   (?:desde )?hace (?:como |mas de |casi )?${FEW} ${SPAN}|${FEW} ${SPAN} ago|since (?:this |last )?(?:wd\d|morning|mo\d+)
-  (?:the )?(?:last|past) ${FEW} ${SPAN}|toda la noche|all night|24 / 7|24 (?:hs|horas|hours)|hoy en dia
+  (?:the )?(?:last|past) ${FEW} ${SPAN}|toda la noche|all night|24 / 7|24 (?:hs|horas|hours)|hoy en dia|(?:all|it) for today|(?:todo|nada mas) por hoy|(?:cada|every) \d+ (?:hs|horas|hours)|(?:santo|san) (?:wd7|mo7)|\d+ %|de 10(?=$| [,.]| gracias)|that (?:night|morning|afternoon|evening)|(?:ok|good|fine|done) for today|(?:vivo|vivimos|live) (?:en|at|on|in) (?:el |la |the )?(?:number |numero )?\d+(?:th)?(?: de mo\d+)?|\d+th (?:piso|floor|grado|grade|street|st|ave|avenue|[b-d]|izquierda|derecha|ano)|(?:av|avenida|calle|plaza) \d+ de mo\d+(?: \d+)?|(?:muela|diente|pieza|tooth) \d\d(?= |$)(?! (?:de|hs|am|pm))
   (?<=(?:duele|dolor|molesta|sangra|hinchad[oa]|fiebre) ~)desde (?:el wd\d|esta (?:manana|tarde)|hoy|temprano)
+  (?:manana|hoy|wd\d|mas tarde|despues|(?:a|por|en) la tarde) (?:te|le|les) (?:aviso|confirmo|digo|escribo|llamo)|(?:te|le|les) (?:aviso|confirmo|digo|escribo|llamo) (?:manana|mas tarde|despues|(?:a|por|en) la tarde)|(?:te|le|les) (?:aviso|digo|escribo|llamo) el wd\d
+  (?:ill|will) (?:let you know|get back to you|call|confirm|tell you) (?:tomorrow|later|tonight|(?:on )?wd\d)|(?<=(?:duele|molesta|hurts) ~)(?:de|a la|por la|en la|at) (?:noche|night)
   1th (?:vez|visita|consulta|time|visit|name)|2th (?:opinion|vez|thoughts?)|(?:un|a|one) 2th(?! (?:de|of))
   (?:naci|nacio|nacimiento|born|dob|birth) ~[\d.]+(?:th)?(?: (?:[/-]|de|of|mo\d+|\d+))*`;
 
 /** Numbers that measure or label something. */
 const NO_DATE = phrase`
-  \$ \d[\d.,]*
+  \$ \d[\d.,]*|(?<=(?:cuesta|sale|vale|cobran|precio|costs?) (?:de |es )?)\d[\d.,]{2,}
   (?<!(?:las?|at|el|the|wd\d|mo\d+|[/-]) )\d[\d.,]*(?= ${UNIT}(?![^ ]))(?! min (?:past|to|after|para las?)\b)
   (?<=(?:dni|cuil|cuit|nie|curp|afiliad[oa]|socio|piso|calle|avenida|av|local|consultorio|sala|cancha|mesa|talle|talla|plan|osde|somos|edad|pedido|room|suite|floor|court|table|size|age|aged|order|party of) (?:es |is |number |numero |# )?)\d[\d.,]*(?! (?:hs|am|pm))
   (?<=(?:hij[oa]|nen[ea]|nin[oa]|bebe|chic[oa]) (?:de|tiene) |(?:son|daughter|kid|child|hes|shes|whos) (?:is )?)\d\d?(?! (?:hs|am|pm|a \d))`;

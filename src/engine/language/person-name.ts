@@ -24,6 +24,9 @@ const PREAMBLE =
 const POSTSCRIPT =
   /^(?: (?:[,.]|por favor|muchas|gracias|please|thanks|thank you|here|ok|is my name|es mi nombre))*$|^ (?:[,.] |y |and )?(?:dni|tel|mi|my|tiene|de _|email|phone|_)/;
 
+const EVERYDAY_SURNAMES = new Set(
+  listOf('bueno casa cuesta dias mayo segundo price day may good march call page'),
+);
 const PARTICLES = new Set(listOf('de del la las los van von der da di do y'));
 /** The endings of Spanish verbs and of English participles, which few names have. */
 const VERBAL = /(?:ando|iendo|ing|arme|arlo|arla|amos|emos|mente|cion)$/;
@@ -35,6 +38,7 @@ function canBeName({ plain, word, raw }: Word, first: boolean): boolean {
   if (FIRST_NAMES.has(plain)) return true;
   if (plain.length === 1) return !first && /^\p{Lu}/u.test(raw);
   // A surname may be an everyday word, but then it is written with a capital.
+  if (!first && EVERYDAY_SURNAMES.has(plain)) return true;
   if (isKnown(plain))
     return (
       !first &&
@@ -44,7 +48,7 @@ function canBeName({ plain, word, raw }: Word, first: boolean): boolean {
   if (first && (word !== plain || VERBAL.test(plain))) return false;
   return (
     !/^(?:wd\d|manana|gracias|turno|tomorrow|please|thanks)$/.test(word) &&
-    !/(.)\1\1|^(?:j[aeij]|ha)+$/.test(plain) &&
+    !/(.)\1\1|[b-df-hj-np-tv-xz]{5}(?<!ght[a-z]*|sch[a-z]*)|^(?:j[aeij]|ha)+$/.test(plain) &&
     (!/^[a-z]+$/.test(plain) || /[aeiouy]/.test(plain))
   );
 }
@@ -117,7 +121,10 @@ export function readName(
       first &&
       last &&
       !alone &&
-      POSTSCRIPT.test(sentence.rest.slice(last.end)) &&
+      (POSTSCRIPT.test(sentence.after(last.end)) ||
+        (whole.length > 1 &&
+          FIRST_NAMES.has(first.plain) &&
+          /^ (?:[,.]|y|and) /.test(sentence.after(last.end)))) &&
       (FIRST_NAMES.has(first.plain) || !isOther(first))
     )
       name = whole;

@@ -14,6 +14,8 @@ const ONLY_A_NUMBER = new RegExp(
   `^(?:${FRAME} )*(\\d\\d?|uno|one|una(?= |$)(?<=(?:^|opcion )una)|[a-h](?=$| [,.])(?<=(?:^|opcion |option |la )[b-h]|(?:^|opcion |option )a))(?: ${FRAME})*$`,
   'd',
 );
+/** Two places are no pick, and no two times either. */
+const EITHER = phrase`^(?:el |la )?(\d) (?:o|or|y|and) (?:el |la )?(\d)$`;
 const NUMBERED = phrase`(?:opcion|option|numero|number|#) (?:numero |number |# )?(\d\d?|uno|one)`;
 const ORDINAL = phrase`
   (\d\d?th|(?<=el )cuarto)(?! (?:de (?!la lista|los|las|esos)|of (?!th[eo]se|them)|mo\d+|wd\d|horas?|thing|semana|week|quincena|to last|last|que (?:tengas|haya|tenga)|available|disponible|libre))(?: (?:one|option|opcion))?
@@ -36,6 +38,9 @@ export function readPlace(sentence: Sentence, offered: readonly Offer[]): number
     /^\d/.test(sentence.tokens.find((token) => token.start === start)?.plain ?? '') &&
     offered.some(({ day }) => Number(day?.slice(8)) === Number.parseInt(word, 10));
 
+  sentence.take(EITHER, '_', ([, one = '', other = '']) =>
+    [one, other].every((word) => Number(word) <= offered.length),
+  );
   sentence.take(NUMBERED, '_', ([, word = '']) => accept(placeOf(word)));
   const [start, end] = ONLY_A_NUMBER.exec(sentence.rest)?.indices?.[1] ?? [];
   if (start !== undefined && end !== undefined) {
@@ -44,12 +49,13 @@ export function readPlace(sentence: Sentence, offered: readonly Offer[]): number
   }
   sentence.take(ORDINAL, '_', ([all, nth, secondLast, last], span) => {
     const before = sentence.before(span.start);
+    if (/\b(?:mo\d+|wd\d|on|lo) (?:the )?$/.test(before)) return false;
+    // One that is refused is masked, and not picked.
     if (
-      /(?:mo\d+|wd\d|on|lo) (?:the )?$/.test(before) ||
-      /(?:no|not|menos|except) (?:el |la |the )?$/.test(before) ||
+      /\b(?:no|not|menos|except) (?:el |la |the )?$/.test(before) ||
       /^ no\b/.test(sentence.after(span.end))
     )
-      return false;
+      return true;
     if (nth) return (all !== nth || !isDate(nth, span.start)) && accept(placeOf(nth));
     return accept(
       secondLast ? offered.length - 2 : last ? offered.length - 1 : offered.length === 3 ? 1 : -1,
@@ -94,7 +100,7 @@ const PREFERENCES: [NonNullable<Reading['prefers']>, RegExp][] = [
   [
     'soonest',
     phrase`
-    lo (?:antes|mas (?:pronto|rapido|proximo|cercano|temprano)(?: posible)?|1th)|cuanto antes|(?:el|la) mas (?:proximo|cercan[oa]|pronto)|1th (?:\w+ )?(?:que (?:tengas|tengan|tenga|haya|tengais|salga|encuentres)|disponible|libre|available|hueco|opening)
+    lo (?:antes|mas (?:pronto|rapido|proximo|cercano|temprano)(?: posible)?|1th)|cuanto antes|(?:el|la) mas (?:proximo|cercan[oa]|pronto|temprano)|1th (?:\w+ )?(?:que (?:tengas|tengan|tenga|haya|tengais|salga|encuentres)|disponible|libre|available|hueco|opening)
     proximo (?:\w+ )?(?:disponible|libre)|a la brevedad|asap|as (?:soon|early) as|soonest|earliest|next (?:available|free|open|opening)|right away`,
   ],
   [
@@ -117,6 +123,9 @@ const PREFERENCES: [NonNullable<Reading['prefers']>, RegExp][] = [
   ],
 ];
 
-export function readPreference({ text }: Sentence): Reading['prefers'] {
-  return PREFERENCES.find(([, pattern]) => has(text, pattern))?.[0] ?? null;
+export function readPreference(sentence: Sentence): Reading['prefers'] {
+  const [preference = null, pattern] = PREFERENCES.find(([, words]) => has(sentence.text, words)) ?? [];
+  // The "primero" of "el primero que haya" is no date.
+  if (pattern && preference === 'soonest') sentence.take(pattern, '_');
+  return preference;
 }

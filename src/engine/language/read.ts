@@ -12,7 +12,7 @@ import { described, labelled, namedAmong, readPlace, readPreference, refusesAll 
 import { fits, type Reading, type ReadingContext } from './reading.js';
 import { ending, has, opening, phrase, Sentence } from './sentence.js';
 import { isKnown } from './spelling.js';
-import { readWants } from './wants.js';
+import { desires, readWants } from './wants.js';
 import { readWhen } from './when.js';
 
 /** Of a longer message, only this many characters are read: its start and its end. */
@@ -26,9 +26,11 @@ const ANY_RESOURCE = phrase`
   con (?:cualquiera|quien sea|(?:el|la) que (?:sea|este|haya|pueda|tenga)|quien (?:este|pueda|haya|tenga))|cualquier (?:doctor|dentista|profesional|medic[oa]|odontolog[oa])|cualquiera de l[oa]s 2|(?:igual|mismo|importa) (?:con )?(?:quien|el doctor|el profesional)
   (?:any|either|whichever) (?:doctor|dentist|stylist|provider|therapist|of them)|whoever|with anyone|anyone (?:is|will|works)|^anyone$|(?:mind|care|matter) who`;
 const NOT_WITH = ending`(?:menos|excepto|salvo|que no sea|no quiero|pero no|y no|ni|except|not|anyone but|other than|dont want|instead of|en (?:vez|lugar) del?)(?: (?:con|el|la|a|al|with|doctor|to|see|una?))*`;
+/** "Una consulta" opens a question more often than it names a service. */
+const A_QUESTION = phrase`(?<=(?:hago|tengo|hacerte|hacerle|hacerles) )(?:una|otra) consulta|(?<=^|(?:hola|buenas|dias?|tarde|,) )(?:una |otra )?consulta(?= , (?!por favor|gracias|el|con|manana|para))`;
 const NOT_AFTER = opening`no(?=$| [,.]| (?:me gusta|por favor|quiero|con)\b)`;
 /** Numbers and words of time that no rule has read. */
-const LEFT_OVER = phrase`\d\S*|mo\d+|pasado|quincena|semana|week|oclock|pm|hs|quarter|y media|y cuarto|ayer|yesterday|pascua|easter|feriado|puente`;
+const LEFT_OVER = phrase`\d\S*|mo\d+|quincena|(?:semana|week)(?! (?:del?|of|starting) )|oclock|pm|hs|quarter|y media|y cuarto|ayer|yesterday|pascua|easter|(?<!es )feriado|puente`;
 
 function scanOf(sentence: Sentence, context: ReadingContext): Scan {
   const { expects, offered = [] } = context;
@@ -76,6 +78,7 @@ const AMOUNTS: [RegExp, number][] = [
 
 function numberOf({ text }: Sentence, figures: string[], expected: boolean): number | null {
   const [figure] = figures;
+  if (/hundred|cient[oa]s?\b|quinient/.test(text)) return null;
   if (figure === undefined)
     return AMOUNTS.find(([words]) => has(text, words))?.[1] ?? (expected && has(text, ONE) ? 1 : null);
   const value =
@@ -92,8 +95,9 @@ export function read(message: string, context: ReadingContext): Reading {
   const cut = message.length > MAX_READ;
   const text = cut ? `${message.slice(0, MAX_READ / 2)} . ${message.slice(-MAX_READ / 2)}` : message;
   const { email, phone, rest } = readDetails(text);
-  const sentence = new Sentence(rest);
-  const { wants, declines } = readWants(sentence);
+  const sentence = new Sentence(rest, context.locale);
+  const { wants: stated, declines, cannotCome } = readWants(sentence);
+  let wants = stated;
   const question = has(sentence.text, QUESTION);
 
   const catalogue = [...(context.resources ?? []), ...(context.services ?? [])];
@@ -103,6 +107,7 @@ export function read(message: string, context: ReadingContext): Reading {
     ({ start }) =>
       findNamed(sentence, catalogue).some(({ spans }) => spans.some((span) => span.start === start)),
   );
+  sentence.take(A_QUESTION, '_');
   const named = namedAmong(sentence, offered);
   const resources = findNamed(sentence, context.resources ?? []);
   const services = findNamed(sentence, context.services ?? []);
@@ -113,6 +118,7 @@ export function read(message: string, context: ReadingContext): Reading {
   if (!wants.includes('late')) findTimesFromNow(scan);
   findDaysFromNow(scan);
   const measures = hideNoise(sentence);
+  const prefers = wants.includes('late') ? null : readPreference(sentence);
   const label = offered.length > 0 ? labelled(text, offered) : null;
   const place = offered.length > 0 ? readPlace(sentence, offered) : null;
   if (expects !== 'number') {
@@ -120,6 +126,13 @@ export function read(message: string, context: ReadingContext): Reading {
     findDays(scan);
     findClocks(scan);
   }
+  // Somebody who cannot come and names another time wants to move their booking.
+  const asMove = cannotCome && readWhen({ ...scan, unread: [] }, ['move']);
+  if (asMove && asMove.when.length > 0 && (question || asMove.old.length > 0))
+    wants = wants.map((want) => (want === 'cancel' ? 'move' : want));
+  const idle = declines.length === 0 && wants.every((want) => want === 'thanks' || want === 'greeting');
+  if (idle && resources.length + services.length > refused.length && desires(sentence))
+    wants = ['book', ...wants];
   const { when, not, old } = readWhen(scan, wants);
   const left = leftOver(sentence);
   const unread = [
@@ -149,7 +162,12 @@ export function read(message: string, context: ReadingContext): Reading {
     not.length + unread.length + measures.length > 0 ||
     name !== null ||
     whose === 'other';
-  const { answer, leans } = readAnswer(sentence, { confirming: context.confirming ?? 'book', departs });
+  const { answer, leans } = readAnswer(sentence, {
+    backsOut: wants.includes('back_out') && !wants.includes('cancel'),
+    confirming: context.confirming ?? 'book',
+    departs,
+    refusesTime: not.length + old.length > 0,
+  });
 
   return {
     wants,
@@ -157,7 +175,7 @@ export function read(message: string, context: ReadingContext): Reading {
     when,
     not,
     old,
-    prefers: wants.includes('late') ? null : readPreference(sentence),
+    prefers,
     answer,
     leans,
     pick:

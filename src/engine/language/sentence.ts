@@ -5,7 +5,9 @@ import { type Token, tokenize } from './tokens.js';
  * `~` stands for up to three words of the same clause, each with its space.
  */
 export function phrase(source: TemplateStringsArray, ...parts: string[]): RegExp {
-  return new RegExp(`(?<![^ ])${oneOf(source, ...parts)}(?![^ ])`, 'g');
+  // A look back at a list of words starts at a word too, so that "el" is not found in "cancel".
+  const words = oneOf(source, ...parts).replace(/\(\?<[=!](?:\^\|)?(?=\(\?:)/g, '$&(?<![^ ])');
+  return new RegExp(`(?<![^ ])${words}(?![^ ])`, 'g');
 }
 
 /** A part of a phrase, written in the same way. */
@@ -36,9 +38,9 @@ export class Sentence {
    */
   rest: string;
 
-  constructor(message: string) {
+  constructor(message: string, locale: string) {
     let start = 0;
-    for (const token of tokenize(message)) {
+    for (const token of tokenize(message, locale)) {
       this.tokens.push({ ...token, start, end: start + token.word.length });
       start += token.word.length + 1;
     }

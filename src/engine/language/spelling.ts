@@ -1,3 +1,4 @@
+import { FIRST_NAMES } from './first-names.js';
 import { COMMON, KEYWORDS, LOOKALIKES, MEANINGS } from './words.js';
 
 /** A word as it sounds in Spanish, so that "jueves" and "juebes" are the same. */
@@ -12,20 +13,30 @@ export function sound(word: string): string {
     .replace(/(.)\1+/g, '$1');
 }
 
-/** Whether at most `slips` letters were added, dropped, replaced or swapped with the next. */
-export function within(slips: number, a: string, b: string): boolean {
+const KEYS = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm'];
+const PLACES = new Map(
+  KEYS.flatMap((row, y) => [...row].map((key, x) => [key, { x: x + y / 2, y }] as const)),
+);
+const CONFUSED = ['aeiouy', 'bv', 'csz', 'ckq', 'gj', 'mn'];
+
+/** Whether one letter is likely to be typed for another: its key is beside it, or it sounds alike. */
+function swappable(a = '', b = ''): boolean {
+  const [one, other] = [PLACES.get(a), PLACES.get(b)];
+  if (!one || !other) return false;
+  if (Math.abs(one.x - other.x) <= 1 && Math.abs(one.y - other.y) <= 1) return true;
+  return CONFUSED.some((letters) => letters.includes(a) && letters.includes(b));
+}
+
+/** Whether at most `slips` letters were added, dropped, mistaken for a likely other or swapped with the next. */
+function within(slips: number, a: string, b: string): boolean {
   if (Math.abs(a.length - b.length) > slips) return false;
   if (a === b || slips === 0) return a === b;
   let same = 0;
   while (a[same] === b[same]) same++;
   const rest = (fromA: number, fromB: number): boolean =>
     within(slips - 1, a.slice(same + fromA), b.slice(same + fromB));
-  return (
-    rest(1, 1) ||
-    rest(1, 0) ||
-    rest(0, 1) ||
-    (a[same] === b[same + 1] && a[same + 1] === b[same] && rest(2, 2))
-  );
+  const swapped = a[same] === b[same + 1] && a[same + 1] === b[same];
+  return rest(1, 0) || rest(0, 1) || (swappable(a[same], b[same]) && rest(1, 1)) || (swapped && rest(2, 2));
 }
 
 /** Whether `typed` can be `word` mistyped. Slips seldom hit the first letter, and a short word allows none. */
@@ -47,7 +58,7 @@ export function isKnown(word: string): boolean {
 
 /** The known word that was meant, or the word itself. It is left alone if it could be either of two. */
 export function corrected(word: string): string {
-  if (isKnown(word) || LOOKALIKES.has(word) || word.length > 24) return word;
+  if (isKnown(word) || LOOKALIKES.has(word) || FIRST_NAMES.has(word) || word.length > 24) return word;
   const unstretched = [
     word.replace(/(.)\1{2,}/g, '$1$1'),
     word.replace(/(.)\1+$/, '$1'),
@@ -59,7 +70,7 @@ export function corrected(word: string): string {
   if (plain) return plain;
   const heard = word.length > 2 && BY_SOUND.get(sound(word));
   if (heard) return heard;
-  const near = KEYWORDS.filter((keyword) => mistypes(word, keyword));
+  const near = KEYWORDS.filter((keyword) => mistypes(word.replace(/^b(?=ie)/, 'v'), keyword));
   const nearest = near.filter((keyword) => within(1, word, keyword));
   const [first, ...others] = nearest.length > 0 ? nearest : near;
   return first && others.every((other) => other.slice(0, 5) === first.slice(0, 5)) ? first : word;

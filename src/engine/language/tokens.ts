@@ -31,6 +31,10 @@ const MARKS: [RegExp, string][] = [
   [/&/, 'and'],
 ];
 
+/** A word of time that lost the space before it. */
+const GLUED =
+  /^(el|la|ala|y|de|del|por|para|este|esta|next|this|on)(lunes|martes|miercoles|jueves|viernes|sabado|domingo|manana|tarde|media|cuarto|semana|week|[a-z]{3,6}day)$/;
+
 /** Spellings that are one word only because of their marks. */
 function joined(text: string): string {
   return text
@@ -71,6 +75,8 @@ function tokensOf(raw: string): Token[] {
       ? [...tokensOf(letters), ...tokensOf(digits)]
       : [token(plain.replace(/^(wd|mo)/, 'x'))];
   const word = corrected(plain);
+  const [, lead, glued] = (!isKnown(word) && GLUED.exec(plain)) || [];
+  if (lead && glued) return [...tokensOf(lead), ...tokensOf(glued)];
   return (MEANINGS.get(word) ?? word)
     .split(' ')
     .map((part, index) => ({ raw: index ? '' : raw, plain, word: part }));
@@ -93,9 +99,20 @@ function settled(word: string, before: string, after: string, english: boolean):
     case 'ago':
       return afterNumber ? 'mo8' : word;
     case 'once':
-      return english || /^(i|you|we|a|more|again|its?)\b/.test(after.replace(/^a las?/, '')) ? word : '11';
+      return (english && !/\blas$/.test(before)) ||
+        /^(i|you|we|a|more|again|its?)\b/.test(after.replace(/^a las?/, ''))
+        ? word
+        : '11';
     case 'u':
       return /\d$/.test(before) && !english ? 'o' : 'you';
+    case 'sat':
+      return /\b(i|he|she|we)$/.test(before) ? word : 'wd6';
+    case 'k':
+      return english || (before + after).replace(/[ .,]|thanks|gracias/g, '') === '' ? 'ok' : 'que';
+    case 'medio':
+      return /\d y$/.test(before) && !/^(dia|mes)/.test(after) ? 'media' : word;
+    case 'dose':
+      return english ? word : '12';
     case 'sep':
       return afterNumber || beforeNumber ? 'mo9' : 'si';
     default:
@@ -103,10 +120,10 @@ function settled(word: string, before: string, after: string, english: boolean):
   }
 }
 
-/** Splits a message into tokens. */
-export function tokenize(text: string): Token[] {
+/** Splits a message into tokens. The locale gives its language when its words do not. */
+export function tokenize(text: string, locale: string): Token[] {
   const pieces = (joined(text).match(PIECE) ?? []).flatMap(tokensOf);
-  const english = /once|mar|\bu\b/i.test(text) && languageOf(text) === 'en';
+  const isEnglish = (): boolean => (languageOf(text) ?? locale.slice(0, 2)) === 'en';
   const words = (from: number, to: number): string =>
     pieces
       .slice(Math.max(from, 0), to)
@@ -124,10 +141,10 @@ export function tokenize(text: string): Token[] {
     if (units) {
       at += units[1] ? 2 : 1;
       tokens.push({ ...piece, word: `${piece.word[0]}${units[2]?.replace(/^\D+/, '1')}` });
-    } else if (/^(may|mar|ago|once|u|sep)$/.test(piece.plain))
+    } else if (/^(may|mar|ago|once|u|k|sat|medio|dose|sep)$/.test(piece.plain))
       tokens.push({
         ...piece,
-        word: settled(piece.plain, words(at - 2, at), words(at + 1, at + 3), english),
+        word: settled(piece.plain, words(at - 2, at), words(at + 1, at + 3), isEnglish()),
       });
     else if (!/^[.,?]$/.test(piece.word) || piece.word !== tokens.at(-1)?.word) tokens.push(piece);
   }

@@ -32,19 +32,20 @@ const SIGNS: Record<Want, RegExp> = {
     (?:persona|humano) (?:real|de verdad)|ser humano|(?:real|live|actual) (?:person|human|agent)|atencion (?:al cliente|humana|personalizada)|customer (?:service|support)
     ^(?:(?:un|una|a|con|la|el) )*(?!team|anyone)${STAFF}(?= (?:, )?(?:por favor|please)| [.?]$|$)|llamenme|llamame|llamadme|me (?:pueden|podes|podeis|puede|podrian) llamar|(?:someone|you|please) call me|call me back|no quiero (?:hablar con )?(?:un|una) (?:bot|robot|maquina)`,
   late: phrase`
-    (?:lleg\w+|voy|vamos|ando|estoy|caigo) ~(?<!(?:la|de|esta) )tarde|(?:voy|vengo|estoy|ando|vamos|estamos) ~(?:demorad|atrasad|retrasad)[oa]s?|me (?:voy a )?(?:demor|atras|retras)(?:o|e|ar|are)
+    (?:lleg\w+|voy|vamos|ando|estoy|caigo) ~(?<!(?:la|de|esta|media|muy) )tarde|(?:voy|vengo|estoy|ando|vamos|estamos) ~(?:demorad|atrasad|retrasad)[oa]s?|me (?:voy a )?(?:demor|atras|retras)(?:o|e|ar|are)
     (?:con|de) (?:\w+ ){0,2}(?:retraso|demora|atraso)|se me (?:hizo|hace|ha hecho) tarde|(?:\d+ min|media hora) tarde|(?:llego|llegare|estoy ahi|estoy) en (?:unos |como )?\d+(?: min)?(?=$| [,.])|(?:demorar|retrasar|atrasar)me
-    running ~(?:late|behind)|(?:be|im|am|were|arrive|arriving) ~(?:late|delayed)|(?:\d+|few) (?:min )?(?:late|behind)|stuck in traffic|be there in \d+`,
+    running ~(?:late|behind)|(?:be|im|am|were|arrive|arriving) ~(?<!too )(?:late|delayed)(?! (?:morning|afternoon|evening|in|next|this|on)\b)|(?:\d+|few) (?:min )?(?:late|behind)|stuck in traffic|be there in \d+`,
   move: phrase`
     (?:reprogram|reagend|recoordin|reschedul|rearrang|rebook|postpon|pospon|posterg|aplaz|reacomod)\w*
-    (?:cambi|mov|muev|corr|recorr|pas|adelant|atras|retras|modific|traslad)(?:ar|er|a|e|as|es|amos|emos|an|en)?(?:me|nos)? (?:(?:el|la|mi|un|una|de|ese|esa|este|esta) )(?:${BOOKING}|hora|horario|fecha|dia|del? (?:las? |hoy|manana|wd\d))(?! de atencion)
+    (?:cambi|mov|muev|corr|recorr|pas|adelant|atras|retras|modific|traslad)(?:ar|er|a|e|as|es|amos|emos|an|en)?(?:me|nos)? (?:(?:el|la|mi|un|una|de|ese|esa|este|esta) )?(?:${BOOKING}|del? (?:las?|hoy|manana|wd\d))
+    (?:cambi|mov|muev|corr|recorr|adelant|atras|retras|modific)(?:ar|er|a|e|as|es|amos|emos|an|en)(?:me|nos)? (?:(?:el|la|mi|de) )?(?:hora|horario|fecha|dia)
     (?:cambiar|mover|correr|recorrer|pasar|adelantar|atrasar|retrasar|modificar|cambia|move|mueve|corre|pasa|adelanta)(?:me|se)?l[oa](?! (?:a buscar|con)\b)|cambio del? (?:${BOOKING}|hora|horario|fecha|dia)
     (?:se puede|se podria|podemos|podriamos) (?:cambiar|mover|correr|adelantar|pasar(?= (?:al|para|a (?:otro|las?|manana))\b))|(?:lo|la) (?:(?:pued\w+|pod\w+|quiero|quisiera|necesito|tengo que) )?(?:cambi|mov|muev|corr|pas|adelant)(?:ar|er|as|es|an|en|amos|emos|o|ais|eis)
     (?:cambiar|mover|pasar|correr|adelantar)(?:me)? (?:\w+ \w+ )?(?:al wd\d|del wd\d|para (?:el|otro|manana|la))|^(?:(?:quiero|necesito|quisiera|puedo|mejor) )?(?:cambiar|mover|adelantar|modificar)(?=$| [,.?]| por favor)
     (?:move|moving|change|changing|switch|shift|push|swap|bump|bring|amend|modify) (?:(?:my|the|our|this|that|an?) )?(?:\S+ ){0,3}(?:${BOOKING}|time|date|day)(?<!mind \w+)
     (?:move|change|switch|shift|push|swap|bump|bring) (?:it|that|me|mine|to|(?:my |the )?(?:wd\d|tomorrow|today|\d\S*))|^(?:move|change)(?=$| [,.?]| please)|be (?:moved|changed|pushed)`,
   cancel: phrase`
-    (?:cancel|anul|suspend)(?:ar|ir|er|a|o|e|en|es|ad|as|an|amos|emos)?${LO}|cancell?ing|cancelacion del? (?:mi )?${BOOKING}|(?:dar|da|dame|den|doy|dale)\w* de baja|call (?:it )?off
+    (?:cancel|anul|suspend)(?:ar|ir|er|a|o|e|en|es|ad|as|an|amos|emos)?${LO}(?! (?:con|en) (?:tarjeta|efectivo|debito|credito|cuotas|transferencia))|cancell?ing|cancelacion del? (?:mi )?${BOOKING}|(?:dar|da|dame|den|doy|dale)\w* de baja|call (?:it )?off
     (?:borr|elimin|quit|liber|baj)(?:ar|a|en|e)(?:me)? (?:el|la|mi) ${BOOKING}|(?:borr|elimin|liber)(?:ar|a|en)(?:me)?l[oa]|(?:delete|remove|drop|scrap) (?:my|the) (?:\S+ )?${BOOKING}
     no (?:voy|vamos|va) a (?:poder (?:${COME}|(?=[,.]|$))|ir|asistir|acudir)|no (?:voy|vamos) a poder$|no (?:puedo|podre|podemos|podra|puede) (?:ir|asistir|acudir|concurrir)|no (?:ire|asistire|acudire)|(?:al final|ya) no voy|no llego al? (?:la )?${BOOKING}
     ya no (?:quiero|necesito|ocupo|voy a necesitar) (?:el|la|mi) ${BOOKING}|(?:cant|(?:wont|not going to) be able to|unable to|not going to|wont|no longer) (?:make (?:it|my|the)|come|attend|be there|be coming)|not coming|(?:no longer|dont) need (?:my|the) ${BOOKING}`,
@@ -60,7 +61,7 @@ const SIGNS: Record<Want, RegExp> = {
     confirm(?:o|ar|ado|ada|amos|a|ed|ing)?${LO}|ahi (?:estare|estaremos|estoy|voy|nos vemos|estamos)|(?:estare|estaremos|nos vemos) ahi|asistire|(?<!no )ire|si (?:, )?voy(?=$| [,.])|cuent[ae]n? conmigo
     (?:ill|i will|we will|well|will) be there(?! in)|see you (?:then|there)|im coming|count me in`,
   book: phrase`
-    (?:reserv|agend)(?:ar|a|o|e|as|an|en|ame|ad|amos)${LO}(?<!(?:mi|la) reserva)|(?<!(?:re|face) )book|schedule(?<!(?:your|the|my) schedule)|reserve|(?:anot|apunt)(?:a|ar)me|(?:fit|squeeze|pencil|get) (?:me|us|him|her) in|put me down
+    (?:reserv|agend)(?:ar|a|o|e|as|an|en|ame|ad|amos)${LO}(?<!(?:mi|la) reserva)|(?<!(?:re|face) )book|schedule(?<!(?:your|the|my) schedule)|reserve|(?:anot|apunt)(?:a|ar)me(?! (?:en|a) (?:la )?lista)|(?:sacame|dame|ponme|sacar|pedir) (?:uno|otro|otra)(?! (?:dia|horario|hora|opcion))|(?:fit|squeeze|pencil|get) (?:me|us|him|her) in|put me down
     (?<!(?:mi|mis|el|del|al|la|las|los|my|the|our|ese|esa|este|esta|tengo|tenia|tengo un|tengo una|i have an?|por|per|sin|de|primer|1th) )(?:turnos?|turnito|citas?|appointments?|booking|reservation|reservacion)
     (?:sacar|pedir|solicitar|coger|hacer|tomar|programar|concertar|apartar|conseguir|make|set up) (?:el |la |the )?(?:${BOOKING}(?<!consulta)|hora)|(?:das?|dan|dais|dar\w*|dame|quiero|queria|quisiera|necesito|tienen|tenes|teneis|tiene|hay) (?:una )?hora
     (?:hay|habra|tenes|tienes|tienen|tiene|teneis|tendra\w*|tendri\w+|queda\w*) (?:(?:algun|alguna|un|una) )?(?:lugar|lugarcito|huecos?|huequito|espacios?|cupos?|sitio|chance|disponible|libre|algo (?:libre|disponible|para (?:el|hoy|manana|esta|la)|el|hoy|manana))|disponibilidad|horarios? (?:disponibles?|libres?)
@@ -91,6 +92,12 @@ const ABOUT_EMERGENCIES =
 function verdictOn(want: Want, words: string, before: string): 'wanted' | 'declined' | null {
   if (want === 'thanks' || want === 'greeting' || want === 'waitlist' || want === 'back_out') return 'wanted';
   // A pressing message is better taken for an emergency once too often.
+  if (
+    want === 'confirm' &&
+    /(?:ya|manana|luego|despues|tarde|ahorita|ahora|ahi) (?:te|le|les) $|(?:ill|will) $/.test(before) &&
+    words.startsWith('confirm')
+  )
+    return null;
   const doubts = /^(?:cancel|move|late|confirm)$/.test(want) && SUPPOSED.test(before);
   if (
     doubts &&
@@ -111,10 +118,21 @@ function verdictOn(want: Want, words: string, before: string): 'wanted' | 'decli
   return plainNo || NEGATED.test(before) ? 'declined' : 'wanted';
 }
 
+const DESIRE = phrase`
+  (?<!no )(?:quiero|queria|quisiera|necesito|necesitaria|ocupo|gustaria|busco|vengo|toca|hacerme|hacer)(?! (?:saber|consultar|preguntar|informacion|info|hablar|el precio|precios?|presupuesto))
+  (?<!(?:dont|not) )(?:id like|would like|want|need|looking for|due for|can i (?:get|have|see))(?! (?:to (?:know|ask|talk|speak)|info|information|the price|a quote))`;
+
+/** Whether a message that names a service or a resource asks for it: "quiero una limpieza". */
+export const desires = ({ text }: Sentence): boolean =>
+  has(text, DESIRE) && !/\b(?:cuanto|precio|much|price|cost)\b/.test(text);
+
 const ANOTHER_TIME = phrase`otro (?:dia|horario|momento|turno)|otra (?:fecha|hora|cita)|(?:another|different|other) (?:day|time|date)|instead`;
 
-/** What the customer wants of the front desk, and what they say that they do not. */
-export function readWants(sentence: Sentence): Pick<Reading, 'wants' | 'declines'> {
+/**
+ * What the customer wants of the front desk, and what they say that they do not. `cannotCome` is a cancellation
+ * that was not asked for in so many words.
+ */
+export function readWants(sentence: Sentence): Pick<Reading, 'wants' | 'declines'> & { cannotCome: boolean } {
   const wanted = new Set<Want>();
   const declined = new Set<Want>();
   let cancelsOutright = false;
@@ -134,7 +152,9 @@ export function readWants(sentence: Sentence): Pick<Reading, 'wants' | 'declines
   if (wanted.has('move') || wanted.has('cancel')) wanted.delete('list');
   const another =
     /\b(?:y|and|otro|otra|nuevo|nueva|another|new)\b/.test(sentence.text) &&
-    /\b(?:sacar|pedir|reserv\w+|agend\w+|book|otro|otra|nuevo|nueva|new)\b/.test(sentence.text);
+    /\b(?:sacar|sacame|dame|ponme|pedir|reserv\w+|agend\w+|book|otro|otra|nuevo|nueva|new)\b/.test(
+      sentence.text,
+    );
   const aboutOne =
     (['move', 'cancel', 'list', 'late'] as const).some((want) => wanted.has(want)) ||
     /confirm\w* (?:\w+ )?(?:turno|cita|appointment)/.test(sentence.text);
@@ -142,6 +162,7 @@ export function readWants(sentence: Sentence): Pick<Reading, 'wants' | 'declines
     wanted.delete('book');
   return {
     wants: WANTS.filter((want) => wanted.has(want)),
+    cannotCome: wanted.has('cancel') && !cancelsOutright,
     declines: WANTS.filter((want) => declined.has(want) && !wanted.has(want)),
   };
 }

@@ -1,4 +1,4 @@
-import { combine, narrowed } from './combine.js';
+import { combine, narrowed, OR } from './combine.js';
 import type { Mention, Scan } from './mention.js';
 import type { Reading, Want, When } from './reading.js';
 import { ending, oneOf, opening } from './sentence.js';
@@ -10,7 +10,7 @@ const TIES =
 const LEAD = `(?: (?:a|al|de|del|el|la|las|los|en|por|para|dia|este|esta|todo|toda|todos|todas|entre|desde|hasta|antes|despues|the|at|on|in|for|this|all|any|between|from|until|before|after))*`;
 
 const CANNOT = oneOf`
-  no (?:me |le |nos |lo |la )?(?:voy a |va a |vamos a )?(?:pued[oe]|podemos|podr[ea]|podria|poder|sirven?|viene|vienen|va|queda|conviene|funciona|acomoda|cuadra|llego|llegar|da|es posible|estoy|estare|voy|quiero)
+  no (?:me |le |nos |lo |la )?(?:voy a |va a |vamos a )?(?:pued[oe]|podemos|podr[ea]|podria|poder|sirven?|viene|vienen|va|queda|conviene|funciona|acomoda|cuadra|llego|llegar|alcanzo|da|es posible|estoy|estare|voy|quiero)
   (?:me (?:es|resulta|queda) )?imposible|se me (?:complica|dificulta|hace \w+)|me (?:viene|va|queda) (?:muy )?(?:mal|fatal|dificil|complicado)|complicado
   (?<!del |de |el |mi )(?:trabajo|laburo|curro)|trabaja|curso|viajo|tengo (?:clases?|que trabajar|trabajo|facultad|un compromiso|una reunion)|estoy (?:ocupad[oa]|de viaje|de vacaciones|fuera|trabajando|liad[oa])
   cant|couldnt|wont|unable|(?:doesnt|dont|does not|do not|will not|wouldnt) (?:work|suit|want)|(?:not|isnt|arent|no) (?:free|available|good|possible|great|ideal|able|an option|going to work)
@@ -21,14 +21,19 @@ const EXCEPT = ending`(?:(?<!(?:mas o|al|lo) )menos|excepto|salvo|que no sea|no 
 const CANNOT_BEFORE = ending`${CANNOT}${ATTEND}${LEAD}`;
 const CANNOT_AFTER = opening`
   (?:(?:yo|ya|justo|la verdad|i|im|i am|is|are|es|really|just|still|ill be|al final) )*(?:${CANNOT}(?! (?:ser|haber|you|we)\b)|tampoco)
-  no(?=$| [,.]| (?:mejor|pero|porque|el|la|a|por|wd\d|manana|gracias|sino)\b)|(?:is|are) (?:out|bad|hard|tough|difficult|a no)
+  no(?=$| [,.]| (?:mejor|pero|porque|que|no|el|la|a|por|wd\d|manana|gracias|sino)\b)|es (?:feriado|festivo)|(?:is|are) (?:a (?:bank )?holiday|out|bad|hard|tough|difficult|a no)
   (?:is|es|me queda|seria) (?:a bit |way |un poco )?(?:too|muy|demasiado) \w+`;
+const INSISTS = ending`(?:sea|mejor|quiero|queria|prefiero|dije|pedi|era|es|seria|ponme|dame)${LEAD}`;
 const CORRECTS =
   /^ (?:[,.] )?(?:(?:no|ay|uy|oh|wait) (?:[,.] )?)*(?:digo|perdon|quise decir|mejor dicho|o mejor|mejor|i mean|i meant|sorry|actually|no wait|scratch that|make that|, no ,)(?: |$)/;
 
+/** A clause about what has happened: "me sacaron la muela el lunes". */
+const HAPPENED =
+  /(?:^| )(?:fui|estuve|vine|tuve|hice|falte|llame|hable|[a-z]{3,}(?:aron|ieron)|went|came|saw|missed|was in|had)(?: (?!que|si|para|y|and|to)[^ ,.?]+){0,5} $/;
+
 const INSTEAD_OF = ending`(?:en (?:vez|lugar) del?|instead of|rather than)${LEAD}`;
 const HAS_ONE = ending`
-  (?:tengo|tenia|tenemos|tiene mi \w+|saque|reserve|agende|pedi) (?:\w+ )?(?:\w+ )?(?:${BOOKING}|hora|agendad[oa]|reservad[oa])(?: \w+ad[oa])?(?: con (?:\w+ ){0,2}\w+)?${LEAD}
+  (?<!no )(?:tengo|tenia|tenemos|tiene mi \w+|saque|pedi|ya reserve|ya agende) (?:\w+ )?(?:\w+ )?(?:${BOOKING}|hora|agendad[oa]|reservad[oa])(?: \w+ad[oa])?(?: con (?:\w+ ){0,2}\w+)?${LEAD}
   (?:i|we|ive|she|he) (?:\w+ )?(?:have|had|has|got|booked|made) (?:an?|my|one) (?:\w+ )?${BOOKING}(?: \w+ed)?(?: with (?:\w+ )?\w+)?${LEAD}
   (?:im|i am|were) (?:booked|scheduled|down)${LEAD}|(?:mi|my) ${BOOKING} (?:es|era|is|was)${LEAD}|que (?:tengo|tenia)${LEAD}|(?:lo|la) (?:tengo|tenia)${LEAD}`;
 const THE_ONE_OF = ending`
@@ -103,6 +108,13 @@ function markRefused({ sentence }: Scan, groups: Group[]): void {
     const following = CANNOT_AFTER.exec(sentence.after(group.end));
     const fresh = cue && group.start - cue[0].length >= spentUntil;
     const welcome = /^ (?:si|mejor|yes|is|works)\b/.test(sentence.after(group.end));
+    // "Que sea el 19 no el 18" wants the first, and "el 19 no el 18" the second.
+    const contrasts =
+      next &&
+      INSISTS.test(before) &&
+      /^ no (?:el |la |a las? )?$/.test(sentence.text.slice(group.end, next.start));
+    if (contrasts) next.role = 'not';
+    if (contrasts || group.role === 'not') continue;
     const completes = cue && previous && hasDay(previous) && !hasDay(group) && !welcome;
     if (
       next &&
@@ -112,7 +124,12 @@ function markRefused({ sentence }: Scan, groups: Group[]): void {
       next.start - group.end < 30
     )
       group.role = 'dropped';
-    else if (fresh || completes || (previous && /, no (?:el |la |a las? )?$/.test(before)))
+    else if (
+      fresh ||
+      completes ||
+      (previous && /, no (?:el |la |a las? )?$/.test(before) && previous.role === 'when') ||
+      (/(?:^| )no (?:\w+ ){0,2}$/.test(before) && /^ (?:, )?sino\b/.test(sentence.after(group.end)))
+    )
       group.role = 'not';
     else if (following) {
       group.role = 'not';
@@ -133,6 +150,7 @@ function markOld({ sentence }: Scan, groups: Group[], wants: Want[]): void {
     const [before, next] = [sentence.before(group.start), groups[at + 1]];
     if (INSTEAD_OF.test(before)) group.role = moving ? 'old' : 'not';
     else if (aboutOne || HAS_ONE.test(before)) group.role = 'old';
+    else if (next && hasDay(next) && HAPPENED.test(before)) group.role = moving ? 'old' : 'dropped';
     else if (!changing) continue;
     else if (group.role === 'not')
       group.role =
@@ -147,9 +165,49 @@ function markOld({ sentence }: Scan, groups: Group[], wants: Want[]): void {
       next?.role === 'when' &&
       TOWARDS.test(sentence.before(next.start)) &&
       !/ (?:o|or) /.test(sentence.text.slice(group.end, next.start)) &&
-      (hasDay(next) || !hasDay(group) || !TOWARDS.test(before))
+      (hasDay(next) === hasDay(group) || (next.start - group.end < 12 && !TOWARDS.test(before)))
     )
       group.role = 'old';
+  }
+}
+
+const REASON = /^ (?:, )?(?:porque|ya que|es que|que|antes que|because|since|as|than|over)(?: |$)/;
+const TURN =
+  /(?:^| )(?:mejor|asi que|entonces|por eso|no|perdon|digo|diga|so|actually|rather|how about|what about)(?: |$)/;
+const REQUEST =
+  /\b(?:turno|cita|hora|lugar|hueco|quiero|queria|quisiera|necesito|puede ser|puedo|podria|hay|tienen|tenes|appointment|book|can|could|available|like|need)\b/;
+
+/**
+ * Two days with a story between them are seldom alternatives: in "vuelvo el 18, así que el 19" only one is wanted.
+ * Both are kept unless the words show which.
+ */
+function dropBackground({ sentence }: Scan, groups: Group[]): void {
+  const clauseOf = ({ start }: Group): string =>
+    sentence
+      .before(start)
+      .split(/ (?:[,.?]|y|and|pero|but) /)
+      .at(-1) ?? '';
+  const wanted = groups.filter(({ role }) => role === 'when');
+  for (const [at, group] of wanted.entries()) {
+    const next = wanted[at + 1];
+    if (!next || hasDay(group) !== hasDay(next)) continue;
+    const between = sentence.text.slice(group.end, next.start);
+    const offersBoth =
+      /\b(?:si no|sino|tambien|also|too|otherwise|else|if not|failing)\b/.test(between) ||
+      /(?:^| )(?:si|if) /.test(clauseOf(group));
+    if (offersBoth || / (?:o|or) (?!mejor)/.test(between) || (OR.test(between) && between.length < 12))
+      continue;
+    // "A la tarde, mejor a las 5" narrows, and does not replace.
+    if (
+      !hasDay(group) &&
+      group.mentions.every(({ kind }) => kind === 'part') &&
+      next.mentions.some(({ kind }) => kind === 'clock')
+    )
+      continue;
+    const [asks, nextAsks] = [group, next].map((one) => REQUEST.test(clauseOf(one)));
+    if (REASON.test(between) && !TURN.test(between.replace(/^ que no/, ''))) next.role = 'dropped';
+    else if (TURN.test(between) || (nextAsks && !asks)) group.role = 'dropped';
+    else if (asks && !nextAsks && between.length > 16) next.role = 'dropped';
   }
 }
 
@@ -170,6 +228,7 @@ export function readWhen(scan: Scan, wants: Want[]): Pick<Reading, 'when' | 'not
   const groups = groupsOf(scan, wants.includes('move'));
   markRefused(scan, groups);
   markOld(scan, groups, wants);
+  dropBackground(scan, groups);
   const of = (wanted: Role): When[] =>
     combine(
       scan,

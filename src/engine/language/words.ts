@@ -18,14 +18,14 @@ export const MEANINGS = new Map(
   spellings(`
   wd1: lunes lun lnes monday mondays mon; wd2: martes mart mrts tuesday tuesdays tue tues teusday tusday;
   wd3: miercoles mie mier mierc miercol mierco mirc wednesday wednesdays wed weds wensday wendsday wednsday;
-  wd4: jueves jue juev jvs thursday thursdays thu thur thurs thrs; wd5: viernes vie vier viern friday fridays fri;
+  wd4: jueves jue juev jvs thursday thursdays thu thur thurs thrs; wd5: viernes vie vier viern vierne bierne friday fridays fri;
   wd6: sabado sabados sab sabadito saturday saturdays sat; wd7: domingo domingos dom sunday sundays sun;
   mo1: enero ene january jan; mo2: febrero feb february febuary; mo3: marzo mzo march; mo4: abril abr april apr;
   mo5: mayo; mo6: junio jun june; mo7: julio jul july; mo8: agosto august aug;
   mo9: septiembre setiembre sep sept september; mo10: octubre oct october; mo11: noviembre nov november;
   mo12: diciembre dic december dec;
   2: dos two; 3: tres three; 4: cuatro four; 5: cinco five; 6: seis six; 7: siete seven; 8: ocho eight;
-  9: nueve nine; 10: diez ten; 11: eleven; 12: doce twelve; 13: trece thirteen; 14: catorce fourteen;
+  9: nueve nine; 10: diez ten; 11: eleven onse; 12: doce twelve; 13: trece thirteen; 14: catorce fourteen;
   15: quince fifteen; 16: dieciseis sixteen; 17: diecisiete seventeen; 18: dieciocho eighteen;
   19: diecinueve nineteen; 20: veinte twenty; 21: veintiuno veintiun veintiuna; 22: veintidos; 23: veintitres;
   24: veinticuatro; 25: veinticinco; 26: veintiseis; 27: veintisiete; 28: veintiocho; 29: veintinueve;
@@ -41,14 +41,14 @@ export const MEANINGS = new Map(
   noche: noches nochecita; temprano: tempranito tempra; mediodia: midday; hoy: oy oi hoi; semana: sem smn;
   proximo: proxima prox proximos proximas; siguiente: sig sgte; ultimo: ultima ult; despues: dsp desp dps dspues despue;
   hs: h hrs hr; min: mins minuto minutos minutitos minute minutes; finde: weekend weekends wknd findes;
-  tomorrow: tomorrows tmrw tmr tmw tmrow tomoz tomo tomorow tommorow tommorrow tomoro tmoro tmro 2moro 2morrow 2mrw;
+  tomorrow: tomorrows tmrw tmr tmw tmrow tomoz tomorow tommorow tommorrow tomoro tmoro tmro 2moro 2morrow 2mrw;
   today: todays 2day tdy; tonight: tonite 2nite; morning: mornings morn mornin; afternoon: afternoons arvo aft;
   evening: evenings eve; night: nights nite; week: wk; weeks: wks; next: nxt; before: b4; until: till til untill;
-  through: thru; between: btwn; around: approx roughly; aprox: aproximadamente; oclock: oclk;
+  through: thru; between: btwn; around: approx roughly; aprox: aproximadamente; oclock: oclk; noon: noonish;
 
-  que: q k ke qe; porque: xq pq xk porq xque; por: x; para: pa pra; de: d; tambien: tb tmb tmbn; quiero: kiero qiero kero qro;
+  que: q k ke qe; porque: xq pq xk porq xque; por: x; para: pa pra p; para el: pal; de: d; tambien: tb tmb tmbn; quiero: kiero qiero kero qro;
   por favor: porfa porfavor porfis xfa xfavor xfis pf plis porfi; gracias: grax grs gcs grac graciass grx;
-  a las: alas; a la: ala; esta: ta sta; estoy: toy; bien: bn; bueno: weno bue bno; nada: nd; mas o menos: masomenos maso;
+  a las: alas; las: als lsa; a la: ala; esta: ta sta; estoy: toy; bien: bn; bueno: weno bue bno; nada: nd; mas o menos: masomenos maso;
   no se: nose; doctor: dr dra doc doctora dres; ahi: alli alla; hola: ola holi holis holaa; buenas: wenas bnas;
   si: sip sii zi sipi sisi sisisi sy; no: nop nope nah nel nones naw nono nonono nou;
   ok: okay oka okey oki okis okok okei oks kk okie okk okidoki; yes: yeah yep yup yea yeh yess yas ye yah yeap aye;
@@ -80,7 +80,7 @@ export const KEYWORDS = listOf(`
 /** Everyday words. They are never taken for a typo, nor for somebody's name. */
 export const COMMON = new Set(
   listOf(`
-  a al algo alguna alguno algun ahora ahorita anda ando ano anos antes aqui aca asi aun aunque ayer ayuda bien buen buena
+  a al algo alguna alguno algun ahora ahorita anda ando ano anos antes aqui aca asi anoche aun aunque ayer ayuda bien buen buena
   bueno buenos cada casa casi chau adios cita citas claro como con cosa creo cual cuales cuando cuanto cuanta cuesta
   da dale dame dan dar das de debe decir del deja dejalo desde dia dias dice digo dije donde duele dolor e el ella
   ellos en entonces entre era eres es esa ese eso esta estan estar estare estas este esto estoy favor fecha fin fue
@@ -93,15 +93,27 @@ export const COMMON = new Set(
   todavia toda todo todos trabajo tu tus un una unas uno unos usted ustedes va vale vamos van ver vez veo voy vos y ya yo
   direccion abren cierran atienden aceptan equivoque entiendo olvidalo volver salir menu atras cliente esposa esposo marido mujer
   about actually address again all also am an and another any anyone anything are as ask at back be because been
-  better book booked both but by bye call can cant come cost could date day days did didnt different do does doesnt doing
+  better book booked both but by bye call check can cant come cost could date day days did didnt different do does doesnt doing
   dont else fine for forget free from get give go going good got great had has have having hello help her here hey hi him his
   hmm hold hour hours how huh i id if ill im in instead is isnt it its ive just know last late let lets like lol look looking make
   maybe me mean mind mine more most move much my myself name need needs never new next none not nothing now of off
   oh on once one only open or other our out over patient price rather really right said same say see she should slot so some
   something soon sorry start still stop sure take tell than thank that thats the their them then there these they thing think
   this those time times to too try uh um under understand up us very wait want wants was we week well were what whats when where
-  which who whos why wife with wont work works would wrong yes yet you your daughter husband insurance tooth pain`),
+  which who whos why wife with wont work works would wrong yes yet you your daughter husband insurance tooth pain pardon cash card
+  efectivo tarjeta particular prepaga siempre disculpa disculpe repetir repite ninguno ninguna`),
 );
 
 /** Real words that are one slip away from a keyword, and so must not be corrected to it. */
-export const LOOKALIKES = new Set(listOf(`marte marta marco mario`));
+export const LOOKALIKES = new Set(
+  listOf(`
+  abrir abrio adelanta adelante adelantado adelanto agenda agendas agendad agendado agendada anula ante augusto cambia cambias cambiado
+  cambiaron cambiando cancer cancelado cancelada cancelas cancelan cancelen canceles cancele cancelala cancelarla cancelamelo cambiarla cambialo cambiala
+  canela cerro circo confiar confirma confirme confirmada confirmando confirman confirmen conforme consultar consulto consultas
+  correcta correctos cuadro disponibles dominio entero entro esperar habla hablas hablan humana humanos llegado llevando lunar manzana marca marcha mareo
+  medias medica medico medida medio mejora menor mejoro ningun nombres necesita necesitas nieve operado operadora parado pasada pasados pasadas pasando
+  pedo pesado posado perfecta personal personas perro primeros primeras pudo pueda quieto quiere quieres queres querian querida reservas reservad reserve reservo
+  reservado reservada sabido secretario seguido seguida segundos semanal semanas siente siguientes tarda tardo torno ultimos urgencias emergencias valle vienen vine
+  bee bookings booth chance changed changes charge consult dose dress emergencies frida humans lanes layer latex lines lungs major match mates median
+  mourning persons pleased possible reception rescheduled scheduled secretary seconds sieve site sound speaks sundae tanks thinks thirsty trade trees turn turns`),
+);
