@@ -55,6 +55,7 @@ const variables = z.object({
   TURNO_MODEL_EXTRA_BODY: jsonObject.default({}),
   TURNO_TELEGRAM_API_ROOT: httpUrl.optional(),
   TURNO_WHATSAPP_API_ROOT: httpUrl.optional(),
+  TURNO_GOOGLE_API_ROOT: httpUrl.default('https://www.googleapis.com'),
   TURNO_INTEGRATIONS_DIR: z.string().refine(existsSync, 'must be a folder that exists').optional(),
   TURNO_TRUSTED_PROXIES: z
     .string()

@@ -52,6 +52,7 @@ import type { Log } from '../platform/log.js';
 import type { GuardedFetch } from '../platform/outbound.js';
 import { repeat } from '../platform/waiting.js';
 import { storableText } from '../sdk/storable.js';
+import { registerCalendarFeed } from '../surfaces/http/calendar-feed.js';
 import { registerConsole } from '../surfaces/http/console.js';
 import { closeServer, createServer } from '../surfaces/http/server.js';
 import { registerMcp } from '../surfaces/mcp/surface.js';
@@ -140,7 +141,10 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
 
   let ownUrl = '';
   const baseUrl = (): string => publicUrl ?? ownUrl;
-  const integrationsFolder = config.TURNO_INTEGRATIONS_DIR ?? null;
+  const settings = {
+    integrationsFolder: config.TURNO_INTEGRATIONS_DIR ?? null,
+    googleApiRoot: config.TURNO_GOOGLE_API_ROOT,
+  };
   const core = {
     contacts,
     proofs,
@@ -157,7 +161,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     features,
   };
   for (const feature of FEATURES)
-    await features.start(feature, { ...platform, ...core, wake, baseUrl, integrationsFolder });
+    await features.start(feature, { ...platform, ...core, ...settings, wake, baseUrl });
 
   const turns = new TurnTaker({
     ...platform,
@@ -221,6 +225,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   http.register(async (scope) => web.register(scope));
   registerMcp(http, { use, authenticator, log });
   registerConsole(http);
+  registerCalendarFeed(http, use);
   registerProof(http, cipher);
 
   return {

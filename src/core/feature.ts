@@ -74,6 +74,7 @@ export interface FeatureNeeds {
   baseUrl(): string;
   /** A folder of further integrations, one in each subfolder. */
   integrationsFolder: string | null;
+  googleApiRoot: string;
 }
 
 /** The features that have started, in order. */

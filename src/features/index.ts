@@ -1,3 +1,4 @@
+import { calendars } from './calendars/index.js';
 import { checks } from './checks/index.js';
 import { handoff } from './handoff/index.js';
 import { integrations } from './integrations/index.js';
@@ -9,11 +10,13 @@ import { records } from './records/index.js';
 import { reports } from './reports/index.js';
 import { scheduling } from './scheduling/index.js';
 import { webChat } from './web-chat/index.js';
+import { webhooks } from './webhooks/index.js';
 
 /** Every feature. They start, and agents are offered their tools, in this order. */
 export const FEATURES = [
   records,
   scheduling,
+  calendars,
   knowledge,
   memory,
   integrations,
@@ -22,6 +25,7 @@ export const FEATURES = [
   webChat,
   presets,
   reports,
+  webhooks,
   privacy,
 ] as const;
 

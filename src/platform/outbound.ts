@@ -2,6 +2,7 @@ import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
 import { Agent, buildConnector } from 'undici';
 import { proxyConnector } from '../sdk/proxy.js';
+import { codeOf } from './errors.js';
 import { type LeanFetch, leanFetch } from './lean-fetch.js';
 
 /** A tenant's URL is malformed, or leads to an address that it may not reach. */
@@ -92,6 +93,13 @@ export function guardedFetch(options: OutboundOptions): GuardedFetch {
 
     close: () => agent.destroy(),
   };
+}
+
+/** Why a guarded request failed, for the tenant. Only the code is given, since a message can name the address that a host resolved to. */
+export function whyUnreachable(error: unknown): string {
+  if (error instanceof BlockedUrlError) return `It was not called: ${error.message}.`;
+  const code = codeOf(error instanceof Error && error.cause);
+  return `It could not be reached${code ? ` (${code})` : ''}.`;
 }
 
 /** Parses an http or https URL, which also turns every spelling of an address, such as `0x7f.1`, into the usual one. */

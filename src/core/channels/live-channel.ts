@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { FilterQuery } from '@mikro-orm/postgresql';
 import type { Coordination, Lease } from '../../platform/coordination.js';
 import type { Database } from '../../platform/database.js';
 import { isTransient } from '../../platform/database-errors.js';
@@ -8,6 +9,7 @@ import { causeOf } from '../../sdk/cause.js';
 import { type Channel as Adapter, ChannelError, type Health } from '../../sdk/channel.js';
 import type { Problem } from '../../sdk/problem.js';
 import { storableJson, storableText } from '../../sdk/storable.js';
+import { EventLog } from '../events/event-log.js';
 import { Channel } from './entities.js';
 import { type Relay, UNEXPECTED_FAILURE } from './relay.js';
 
@@ -92,20 +94,37 @@ export class LiveChannel {
     if (isDeepStrictEqual(news, known)) return this.reporting;
     if (news.reason) this.needs.log.warn({ channel: row.id, name: row.name }, news.reason);
     Object.assign(row, news);
-    const where = {
-      tenantId: row.tenantId,
-      id: row.id,
-      revision: row.revision,
-      state: { $ne: 'disconnected' as const },
-    };
     // If this write is lost, the next reading of the row shows it, and the next report makes up for it.
     this.reporting = this.reporting
-      .then(async () => void (await this.needs.database.em().nativeUpdate(Channel, where, news)))
+      .then(() => this.store(news))
       .catch((error: unknown) => {
         if (!isTransient(error))
           this.needs.log.error({ err: error, channel: row.id }, "A channel's state was not stored");
       });
     return this.reporting;
+  }
+
+  /** Of several processes that see a channel begin to fail, the first to store that raises the event. */
+  private async store(
+    news: Pick<Channel, 'state' | 'name' | 'reason' | 'problem' | 'pairing'>,
+  ): Promise<void> {
+    const { database } = this.needs;
+    const { tenantId, id, revision, agentId, kind } = this.row;
+    const unless = (...states: Channel['state'][]): FilterQuery<Channel> => ({
+      tenantId,
+      id,
+      revision,
+      state: { $nin: states },
+    });
+    await database.transaction(async (em) => {
+      if (
+        news.state === 'error' &&
+        (await em.nativeUpdate(Channel, unless('disconnected', 'error'), news)) > 0
+      ) {
+        const data = { channel_id: id, agent_id: agentId, kind, name: news.name, reason: news.reason };
+        await new EventLog(database).raise(em, { tenantId, type: 'channel.failed', data });
+      } else await em.nativeUpdate(Channel, unless('disconnected'), news);
+    });
   }
 
   private async keepAttached(adapter: Adapter): Promise<void> {

@@ -61,3 +61,6 @@ export function agentConversations(database: Database): AgentHooks {
     },
   };
 }
+
+/** The job that waits for a conversation's handoff to run out. */
+export const HANDOFF_JOB = 'handoff';

@@ -17,7 +17,7 @@ import type { LeanFetch } from '../../platform/lean-fetch.js';
 import type { GuardedFetch } from '../../platform/outbound.js';
 import { Tenant } from '../access/entities.js';
 import { Provider, providerKeyOwner } from './entities.js';
-import { spendTokens, tokensSpent } from './token-usage.js';
+import { exceededBudget, spendTokens } from './token-usage.js';
 
 /** The provider of tenants that have none of their own. */
 export interface ServerProvider {
@@ -121,7 +121,7 @@ export class ModelSource {
           : 'No model provider is set up. Set OPENAI_API_KEY and TURNO_MODEL, or add one with createProvider.';
       return { model: null, reason: { code: 'no_provider', message } };
     }
-    const overBudget = await this.exceededBudget(tenant, contactId);
+    const overBudget = await exceededBudget(this.database, tenant, contactId);
     return overBudget
       ? { model: null, reason: { code: 'over_budget', message: overBudget } }
       : { model: fallbackChain(chain) };
@@ -161,7 +161,7 @@ export class ModelSource {
   /** The first of the tenant's providers that has an embedding model. Null with none, or past the monthly budget. */
   async embeddingEndpoint(tenantId: string): Promise<EmbeddingEndpoint | null> {
     const em = this.database.em();
-    if (await this.exceededBudget(await em.findOneOrFail(Tenant, tenantId), null)) return null;
+    if (await exceededBudget(this.database, await em.findOneOrFail(Tenant, tenantId), null)) return null;
     const found = await this.endpointFor(tenantId, 'embeddingModel');
     return 'lack' in found ? null : found;
   }
@@ -171,7 +171,7 @@ export class ModelSource {
     const settings = await this.endpointFor(tenantId, 'transcriptionModel');
     if ('lack' in settings) throw settings.lack;
     const tenant = await this.database.em().findOneOrFail(Tenant, tenantId);
-    const overBudget = await this.exceededBudget(tenant, contactId);
+    const overBudget = await exceededBudget(this.database, tenant, contactId);
     if (overBudget) throw new ModelError(overBudget);
 
     return async (audio, signal) => {
@@ -232,19 +232,5 @@ export class ModelSource {
       client: this.clientFor(provider),
     }));
     return { tenant, candidates: own.length > 0 ? own : this.server };
-  }
-
-  private async exceededBudget(tenant: Tenant, contactId: string | null): Promise<string | null> {
-    const monthly = tenant.monthlyTokenBudget ?? Number.POSITIVE_INFINITY;
-    const daily = tenant.contactDailyTokenBudget ?? Number.POSITIVE_INFINITY;
-    if (!Number.isFinite(Math.min(monthly, daily))) return null;
-    const spent = await tokensSpent(this.database.em(), [tenant.id], contactId);
-    const thisMonth = spent.get(tenant.id) ?? 0;
-    const contactToday = spent.get(contactId ?? '') ?? 0;
-    if (thisMonth >= monthly)
-      return `The tenant has used ${thisMonth} tokens this month, and its budget is ${monthly}.`;
-    if (contactToday >= daily)
-      return `The contact has used ${contactToday} tokens today, and its budget is ${daily}.`;
-    return null;
   }
 }

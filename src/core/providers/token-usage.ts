@@ -1,6 +1,9 @@
 import { BigIntType, defineEntity, type EntityManager } from '@mikro-orm/postgresql';
+import { v5 as nameUuid } from 'uuid';
 import type { Database } from '../../platform/database.js';
 import { isTransient } from '../../platform/database-errors.js';
+import type { Tenant } from '../access/entities.js';
+import { EventLog } from '../events/event-log.js';
 
 /** Tokens spent against a budget. The statement that commits a turn raises it, so every process sees one count. */
 export const TokenUsage = defineEntity({
@@ -36,6 +39,34 @@ export async function tokensSpent(
     ],
   });
   return new Map(rows.map(({ spenderId, tokens }) => [spenderId, tokens]));
+}
+
+/** Says which budget is used up, or gives null. The first such answer of a period raises an event. */
+export async function exceededBudget(
+  database: Database,
+  tenant: Tenant,
+  contactId: string | null,
+): Promise<string | null> {
+  const { id: tenantId, monthlyTokenBudget, contactDailyTokenBudget } = tenant;
+  if ((monthlyTokenBudget ?? contactDailyTokenBudget ?? null) === null) return null;
+  const spent = await tokensSpent(database.em(), [tenantId], contactId);
+  const { day, month } = periodsAt(new Date());
+  for (const [scope, spenderId, budget, period, when] of [
+    ['tenant', tenantId, monthlyTokenBudget, month, 'this month'],
+    ['contact', contactId, contactDailyTokenBudget, day, 'today'],
+  ] as const) {
+    const tokens = spent.get(spenderId ?? '') ?? 0;
+    if (tokens < (budget ?? Number.POSITIVE_INFINITY)) continue;
+    await new EventLog(database).raise(database.em(), {
+      id: nameUuid(`${spenderId} ${period} ${budget}`, tenantId),
+      tenantId,
+      type: 'budget.reached',
+      contactId: scope === 'contact' ? contactId : null,
+      data: { scope, period, budget, tokens },
+    });
+    return `The ${scope} has used ${tokens} tokens ${when}, and its budget is ${budget}.`;
+  }
+  return null;
 }
 
 // Rows are written in the order in which the statement that commits turns locks them. An erased contact gets none.

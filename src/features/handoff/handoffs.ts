@@ -7,6 +7,7 @@ import { Agent } from '../../core/agents/entities.js';
 import { findVersion, ofAgent } from '../../core/agents/find-agent.js';
 import type { Origin, OwnerReplies } from '../../core/channels/origin.js';
 import type { ConversationEvents } from '../../core/conversations/conversation-events.js';
+import { HANDOFF_JOB } from '../../core/conversations/conversations.js';
 import { Conversation } from '../../core/conversations/entities.js';
 import { buttonsInput } from '../../core/conversations/message-input.js';
 import { addOutgoing } from '../../core/conversations/outgoing.js';
@@ -14,10 +15,12 @@ import { readTranscript, type TranscriptEntry } from '../../core/conversations/t
 import type { Database } from '../../platform/database.js';
 import { notFound, refusal } from '../../platform/errors.js';
 import { filledText, type Input, parseInput } from '../../platform/input.js';
+import { RESCHEDULE } from '../../platform/jobs.js';
 import { findPage, MAX_PAGE_SIZE, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import type { OwnerMessage } from '../../sdk/channel.js';
 import { storableText } from '../../sdk/storable.js';
+import { raiseClosedSql } from './closing.js';
 
 const OWNER = 'owner';
 const CANNOT_REPLY = 'A reply cannot reach this conversation.';
@@ -122,7 +125,9 @@ export class Handoffs implements OwnerReplies {
   async handBack(caller: Caller, id: string): Promise<Conversation> {
     const conversation = await this.get(caller, id);
     await this.database.query(
-      'update conversations set handoff_until = null where tenant_id = $1 and id = $2',
+      `with back as (
+         update conversations set handoff_until = null where tenant_id = $1 and id = $2 and handoff_until > now() returning 1),
+       ${raiseClosedSql('handed_back', 'exists (select from back)')} select`,
       [conversation.tenantId, conversation.id],
     );
     return this.announced(caller, conversation, 'changed');
@@ -175,8 +180,9 @@ export class Handoffs implements OwnerReplies {
          update conversations set revision = revision + 1, handoff_operator = $3, handoff_until = now() + make_interval(mins => $4),
            handoff_at = case when handoff_until > now() then handoff_at else now() end,
            handoff_reason = case when handoff_until > now() then handoff_reason end
-         where tenant_id = $1 and id = $2 returning session_id
-       )
+         where tenant_id = $1 and id = $2 returning session_id, handoff_until
+       ),
+       watched as (insert into jobs (kind, key, tenant_id, run_at) select '${HANDOFF_JOB}', $2, $1, handoff_until from taken ${RESCHEDULE})
        update sessions set last_message_at = greatest(last_message_at, now()) where id = (select session_id from taken)`,
       [tenantId, id, operator, config.handoff_timeout_minutes],
       em,

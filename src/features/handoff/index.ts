@@ -1,4 +1,6 @@
+import { HANDOFF_JOB } from '../../core/conversations/conversations.js';
 import type { Feature } from '../../core/feature.js';
+import { watchHandoff } from './closing.js';
 import { ConversationFeeds } from './feeds.js';
 import { Handoffs } from './handoffs.js';
 import { handoffTools } from './tool.js';
@@ -11,6 +13,7 @@ export const handoff = {
       use: { handoffs, feeds: new ConversationFeeds(handoffs, events) },
       tools: handoffTools,
       ownerReplies: handoffs,
+      jobs: { [HANDOFF_JOB]: (job) => watchHandoff(database, job) },
     };
   },
 } satisfies Feature;

@@ -1,5 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { lockTenant } from '../../core/access/tenants.js';
+import type { EventLog } from '../../core/events/event-log.js';
 import type { Cipher } from '../../platform/cipher.js';
 import type { Database } from '../../platform/database.js';
 import { TurnoError } from '../../platform/errors.js';
@@ -18,6 +19,7 @@ export interface Host {
   cipher: Cipher;
   outbound: GuardedFetch;
   catalog: Catalog;
+  eventLog: EventLog;
   log: Log;
 }
 
@@ -89,7 +91,7 @@ export async function upgradeInstallation(
 
 /** Deactivates an installation, with the reason. It does nothing if that has changed since `seen`, so one cause acts once. */
 export async function switchOff(
-  { database, log }: Host,
+  { database, eventLog, log }: Host,
   seen: Installation,
   event: LogEntry['event'],
   reason: string,
@@ -97,9 +99,13 @@ export async function switchOff(
   const change = await changeInstallation(
     database,
     seen,
-    async (_em, installation): Promise<Change | null> => {
+    async (em, installation): Promise<Change | null> => {
       if (installation?.revision !== seen.revision) return null;
-      if (installation.status === 'active') installation.status = 'deactivated';
+      if (installation.status === 'active') {
+        installation.status = 'deactivated';
+        const data = { integration: seen.slug, reason };
+        await eventLog.raise(em, { tenantId: seen.tenantId, type: 'integration.deactivated', data });
+      }
       installation.statusReason = reason;
       return { installation, entry: { event, level: 'error', message: reason } };
     },

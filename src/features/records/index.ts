@@ -27,7 +27,7 @@ const CHAIN_IS_OVER = `not exists (
 /** A business's own data: entities, their records, CSV files of them, and the business rules that follow their changes. */
 export const records = {
   tables: [BusinessRule, Entity, RuleExecution],
-  start({ database, jobs, models, messages, features }) {
+  start({ database, jobs, eventLog, models, messages, features }) {
     // Integrations start later, since their tools are offered after these.
     const toolbox: IntegrationToolbox = {
       names: (...given) => features.of(integrations).toolbox.names(...given),
@@ -36,7 +36,7 @@ export const records = {
     const reader = new RecordReader(database);
     const store = new RecordStore(database, reader);
     const trigger = new RuleTrigger(database, reader);
-    const writer = new RecordWriter(reader, store, trigger);
+    const writer = new RecordWriter(reader, store, trigger, eventLog);
     const executor = new RuleExecutor(
       database,
       reader,
@@ -47,7 +47,7 @@ export const records = {
       use: {
         businessRules: new BusinessRules(database, toolbox, jobs),
         csvExport: new CsvExport(database, reader),
-        csvImport: new CsvImport(database, reader, store, trigger),
+        csvImport: new CsvImport(database, reader, store, trigger, eventLog),
         entities: new Entities(database, reader, store),
         records: new Records(database, reader, writer),
       },

@@ -1,7 +1,9 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
+import type { EventLog } from '../../core/events/event-log.js';
 import { invalidInput } from '../../platform/errors.js';
 import type { Entity } from './entities.js';
+import { raiseRecordEvents } from './events.js';
 import type { Notation } from './notation.js';
 import type { RecordReader, StoredRecord, Viewer } from './query.js';
 import type { RuleTrigger } from './rules/trigger.js';
@@ -27,6 +29,7 @@ export class RecordWriter {
     private readonly reader: RecordReader,
     private readonly store: RecordStore,
     private readonly trigger: RuleTrigger,
+    private readonly eventLog: EventLog,
   ) {}
 
   create(
@@ -70,6 +73,7 @@ export class RecordWriter {
         faults.every(({ kind }) => kind === 'taken') ? 'conflict' : 'invalid_input',
       );
     }
+    await raiseRecordEvents(this.eventLog, em, entity, [write]);
     await this.trigger.fire(em, entity, [write], context.chainId);
     return write;
   }

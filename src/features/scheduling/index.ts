@@ -8,8 +8,9 @@ import { Resources } from './resources.js';
 import { schedulingTools } from './tools.js';
 import { BookingWriter } from './writer.js';
 
-export { resourcesOf } from './find-resource.js';
+export { findResource, lockResource, resourcesOf } from './find-resource.js';
 export { createResource } from './resources.js';
+export { Resource };
 
 /** Resources with their hours, the bookings of them, and reminders. */
 export const scheduling = {

@@ -11,6 +11,7 @@ import { addMessageCommands } from './commands/messages.js';
 import { addPresetCommands } from './commands/presets.js';
 import { addRecordCommands } from './commands/records.js';
 import { addRunCommands } from './commands/runs.js';
+import { addWebhookCommands } from './commands/webhooks.js';
 
 const HELP = `
 Commands find the server on this machine and its admin token from the settings that
@@ -38,6 +39,7 @@ export function addClientCommands(program: Command): void {
   addMessageCommands(program);
   addRunCommands(program);
   addJobCommands(program);
+  addWebhookCommands(program);
   addIntegrationAdminCommands(program);
   addMcpCommand(program);
 }

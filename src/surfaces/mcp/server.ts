@@ -17,11 +17,13 @@ import { listing } from './listing.js';
 import { type Call, callTool, type Tool } from './tool.js';
 import { agentsTool, getAgentTool, updateAgentTool } from './tools/agents.js';
 import { aiTool } from './tools/ai.js';
+import { calendarsTool } from './tools/calendars.js';
 import { conversationsTool } from './tools/conversations.js';
 import { dataTool } from './tools/data.js';
 import { INTEGRATION_TOOLS } from './tools/integrations.js';
 import { knowledgeTool } from './tools/knowledge.js';
 import { messagesTool } from './tools/messages.js';
+import { webhooksTool } from './tools/webhooks.js';
 
 export const TOOLS = [
   agentsTool,
@@ -32,6 +34,8 @@ export const TOOLS = [
   knowledgeTool,
   conversationsTool,
   messagesTool,
+  calendarsTool,
+  webhooksTool,
   ...INTEGRATION_TOOLS,
 ];
 const LISTED = TOOLS.map(listing);

@@ -1,4 +1,4 @@
-import { LOCK_ORDER } from '../../core/conversations/conversations.js';
+import { HANDOFF_JOB, LOCK_ORDER } from '../../core/conversations/conversations.js';
 import type { FollowUp } from '../../core/conversations/turn-hooks.js';
 import { raiseSql } from '../../core/events/event-log.js';
 import type { FlowState } from '../../engine/flow/state.js';
@@ -125,6 +125,14 @@ const SOME_TURNS: { needed(turn: FinishedTurn): boolean; part: string }[] = [
          jsonb_build_object('conversation_id', conversation_id, 'agent_id', agent_id, 'reason', handoff_reason) as data
        from fenced where handoff_minutes is not null and audience = 'customer'`,
     ),
+  },
+  {
+    needed: ({ outcome }) => outcome.handoff !== undefined,
+    part: `watched as (
+        insert into jobs (kind, key, tenant_id, run_at)
+        select '${HANDOFF_JOB}', conversation_id, tenant_id, now() + make_interval(mins => handoff_minutes)
+        from fenced where handoff_minutes is not null ${RESCHEDULE}
+      )`,
   },
   {
     needed: ({ followUps }) => followUps.length > 0,

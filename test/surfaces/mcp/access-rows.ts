@@ -1,5 +1,7 @@
 import { day } from '../../features/scheduling/setup.js';
 import { eventually, textsSent } from '../../support/gateway.js';
+import calendars from '../../schema/access/cases/calendars.js';
+import webhooks from '../../schema/access/cases/webhooks.js';
 
 // A row is `[weakest role, arguments]`. Arguments that are a function name something of the tenant's, so the call
 // must be `not_found` for another tenant's key. Plain ones name nothing, and must show that key nothing of this tenant.
@@ -58,6 +60,27 @@ export const GROUPS = {
       'agents list_runs': ['operator', {}],
       'agents get_run': ['operator', (made) => ({ run_id: made.run })],
       'agents delete': ['admin', agent()],
+    },
+  },
+  calendars: {
+    fill: ({ admin, world }) => calendars.fixtures(admin, world),
+    rows: {
+      'calendars list': ['operator', {}],
+      'calendars connect': ['admin', ({ resource, url }) => ({ resource, kind: 'ics', url })],
+      'calendars sync': ['operator', byId('id')],
+      'calendars disconnect': ['admin', byId('id')],
+    },
+  },
+  webhooks: {
+    fill: ({ admin, world }) => webhooks.fixtures(admin, world),
+    rows: {
+      'webhooks list': ['admin', {}],
+      'webhooks create': ['admin', { url: 'http://127.0.0.1/never-called', events: ['budget.reached'] }],
+      'webhooks update': ['admin', byId('id', { enabled: false })],
+      'webhooks test': ['admin', byId('id')],
+      'webhooks list_deliveries': ['admin', byId('id')],
+      'webhooks replay': ['admin', ({ delivery }) => ({ delivery_id: delivery })],
+      'webhooks delete': ['admin', byId('id')],
     },
   },
   ai: {

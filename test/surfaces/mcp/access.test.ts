@@ -7,7 +7,9 @@ import { GROUPS } from './access-rows.js';
 import { connect } from './connect.js';
 import { notesFolder } from './notes.js';
 
-const world = sharedWorld({ env: { TURNO_INTEGRATIONS_DIR: notesFolder() } });
+const world = sharedWorld({
+  env: { TURNO_INTEGRATIONS_DIR: notesFolder(), TURNO_ALLOW_PRIVATE_URLS: 'true' },
+});
 const IDS = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 
 /** A bare POST, since the SDK's client would stop at `initialize` without a key, and never try the tool. */

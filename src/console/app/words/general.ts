@@ -48,6 +48,8 @@ const SPANISH_NOUNS: Record<string, string> = {
   'API key': 'la clave',
   agent: 'el agente',
   booking: 'la reserva',
+  calendar: 'el calendario',
+  webhook: 'el webhook',
   'business rule': 'la regla',
   channel: 'el canal',
   contact: 'el contacto',

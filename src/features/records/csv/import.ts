@@ -2,6 +2,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { validate as isUuid, v7 as uuid } from 'uuid';
 import { type Caller, requireRole } from '../../../core/access/caller.js';
 import { lockContacts } from '../../../core/contacts/find-contact.js';
+import type { EventLog } from '../../../core/events/event-log.js';
 import { eachPaced } from '../../../engine/pace.js';
 import type { Database } from '../../../platform/database.js';
 import { refusal } from '../../../platform/errors.js';
@@ -11,6 +12,7 @@ import { refuseIfView } from '../bookings-view.js';
 import { lockEntityForWrite, requireEntity } from '../definitions.js';
 import type { Entity } from '../entities.js';
 import type { Field, RecordData } from '../entity-input.js';
+import { raiseRecordEvents } from '../events.js';
 import type { ImportResult } from '../json.js';
 import { aboutValue } from '../notation.js';
 import { RECORDS_AT_A_TIME, type RecordReader, type StoredRecord } from '../query.js';
@@ -72,6 +74,7 @@ export class CsvImport {
     private readonly reader: RecordReader,
     private readonly store: RecordStore,
     private readonly trigger: RuleTrigger,
+    private readonly eventLog: EventLog,
   ) {}
 
   /** All or nothing. A row whose id the entity has changes that record; any other row is a new one. */
@@ -138,6 +141,7 @@ export class CsvImport {
       const writes = await this.writesOf(em, state, rows);
       // The sound rows are saved even beside faulty ones, so that one answer names the faults of both kinds.
       faults.push(...(await this.store.saveRows(em, entity, writes, pendingKeys)));
+      await raiseRecordEvents(this.eventLog, em, entity, writes);
       if (runRules) await this.trigger.fire(em, entity, writes, chainId);
       for (const { before } of writes) result[before ? 'updated' : 'created'] += 1;
       result.unchanged += rows.length - writes.length;

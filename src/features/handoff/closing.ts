@@ -1,0 +1,29 @@
+import { v5 as nameUuid } from 'uuid';
+import { raiseSql } from '../../core/events/event-log.js';
+import type { Database } from '../../platform/database.js';
+import type { JobRun } from '../../platform/jobs.js';
+
+/** Raises `handoff.closed` for the conversation `$2` of the tenant `$1`, if `when` holds of it. */
+export function raiseClosedSql(cause: 'handed_back' | 'timeout', when: string, id?: string): string {
+  const closed = `select tenant_id, 'handoff.closed' as type,
+      (select contact_id from sessions where id = session_id) as contact_id,
+      jsonb_build_object('conversation_id', id, 'agent_id', agent_id, 'cause', '${cause}') as data
+    from conversations where tenant_id = $1 and id = $2 and audience = 'customer' and ${when}`;
+  return raiseSql('closed', closed, id);
+}
+
+/** A handoff that runs out changes no row, so a job waits for that moment to tell of it. */
+export async function watchHandoff(
+  database: Database,
+  { tenantId, key: id }: JobRun,
+): Promise<Date | undefined> {
+  const [handoff] = await database.query<{ until: string; over: boolean }>(
+    `select to_json(handoff_until) as until, handoff_until <= now() as over from conversations
+     where tenant_id = $1 and id = $2 and handoff_until is not null`,
+    [tenantId, id],
+  );
+  if (!handoff?.over) return handoff && new Date(handoff.until);
+  const raise = raiseClosedSql('timeout', 'handoff_until <= now()', '$3::uuid');
+  await database.query(`with ${raise} select`, [tenantId, id, nameUuid(handoff.until, id)]);
+  return undefined;
+}
