@@ -1,0 +1,88 @@
+import { fold } from '../../engine/text.js';
+import { basicAuth, type CalendarFetch, refusedWith } from './http.js';
+import { readBusy } from './ical/read.js';
+import { icalendarOf } from './ical/write.js';
+import type { WebAccount } from './ics.js';
+import { CalendarError, type CalendarService } from './service.js';
+
+const DAY_MS = 86_400_000;
+const NO_CALDAV = 'No CalDAV calendar was found at that address.';
+
+const stamp = (ms: number): string => new Date(ms).toISOString().replace(/[-:]|\.\d+/g, '');
+
+/** One collection on a CalDAV server, as `findCollection` gave it. */
+export function caldavService(fetch: CalendarFetch, account: WebAccount): CalendarService {
+  const auth = basicAuth(account);
+  const urlOf = (id: string): URL => new URL(`${id}.ics`, account.url);
+  return {
+    async busy(window) {
+      // Servers may ignore `expand`, so recurrence is worked out here. They may also read a date in another zone.
+      const range = `start="${stamp(window.from - DAY_MS)}" end="${stamp(window.to + DAY_MS)}"`;
+      const response = await fetch(account.url, {
+        method: 'REPORT',
+        headers: { ...auth, depth: '1', 'content-type': 'application/xml; charset=utf-8' },
+        body: `<c:calendar-query xmlns:d="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav">
+          <d:prop><c:calendar-data/></d:prop>
+          <c:filter><c:comp-filter name="VCALENDAR"><c:comp-filter name="VEVENT"><c:time-range ${range}/></c:comp-filter></c:comp-filter></c:filter>
+        </c:calendar-query>`,
+      });
+      if (response.status !== 207) throw response.ok ? new CalendarError(NO_CALDAV) : refusedWith(response);
+      return readBusy({ text: await response.text(), format: 'report', window });
+    },
+    writes: {
+      // With no ETag: the booking is what holds, whatever was done to its event.
+      async put(entry) {
+        const headers = { ...auth, 'content-type': 'text/calendar; charset=utf-8' };
+        const response = await fetch(urlOf(entry.id), {
+          method: 'PUT',
+          headers,
+          body: await icalendarOf([entry]),
+        });
+        if (!response.ok) throw refusedWith(response);
+      },
+      async remove(id) {
+        const response = await fetch(urlOf(id), { method: 'DELETE', headers: auth });
+        if (!response.ok && response.status !== 404) throw refusedWith(response);
+      },
+    },
+  };
+}
+
+/** The calendar at an address, or else the account's calendar of this name on that server, or its only one. */
+export async function findCollection(
+  fetch: CalendarFetch,
+  account: WebAccount,
+  wanted: string | undefined,
+): Promise<{ url: string; name: string }> {
+  const found = await collectionsAt(fetch, account);
+  const fitting = found.filter(({ name }) => !wanted || fold(name).whole === fold(wanted).whole);
+  const [one] = fitting;
+  if (one && fitting.length === 1) return { ...one, url: one.url.replace(/\/?$/, '/') };
+  if (found.length === 0) throw new CalendarError(NO_CALDAV);
+  const names = found.slice(0, 20).map(({ name }) => JSON.stringify(name));
+  throw new CalendarError(`Name one of its calendars as the calendar id: ${names.join(', ')}.`);
+}
+
+async function collectionsAt(
+  fetch: CalendarFetch,
+  account: WebAccount,
+): Promise<{ url: string; name: string }[]> {
+  const { createAccount, fetchCalendars, propfind } = await import('tsdav');
+  const via = { fetch, headers: basicAuth(account) };
+  const named = (url: string, name: unknown): { url: string; name: string } => ({
+    url,
+    name: (typeof name === 'string' && name.slice(0, 200)) || new URL(url).host,
+  });
+  const props = { 'd:resourcetype': {}, 'd:displayname': {} };
+  const [here] = await propfind({ ...via, url: account.url, depth: '0', props });
+  if (here?.props?.resourcetype?.calendar) return [named(account.url, here.props.displayname)];
+  if (here?.status === 401) throw refusedWith(new Response(null, here));
+  try {
+    const own = await createAccount({ ...via, account: { serverUrl: account.url, accountType: 'caldav' } });
+    return (await fetchCalendars({ ...via, account: own }))
+      .filter(({ components }) => !components?.length || components.includes('VEVENT'))
+      .map(({ url, displayName }) => named(url, displayName));
+  } catch (error) {
+    throw error instanceof CalendarError ? error : new CalendarError(NO_CALDAV);
+  }
+}

@@ -1,0 +1,55 @@
+import { type GuardedFetch, whyUnreachable } from '../../platform/outbound.js';
+import { readAtMost } from '../../sdk/download.js';
+import { CalendarError } from './service.js';
+
+const LIMIT_SECONDS = 30;
+const MAX_MIB = 20;
+
+/** A `fetch` whose reply has been read whole. It rejects with a `CalendarError`, but not for a status. */
+export type CalendarFetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
+
+/** Requests to a tenant's calendar, through the outbound guard and within limits of time and size. */
+export function calendarFetch(outbound: GuardedFetch, stop?: AbortSignal): CalendarFetch {
+  return async (url, init) => {
+    const timeout = AbortSignal.timeout(LIMIT_SECONDS * 1000);
+    try {
+      const response = await outbound.fetch(url, {
+        ...init,
+        signal: stop ? AbortSignal.any([stop, timeout]) : timeout,
+      });
+      const body = await readAtMost(response.body, MAX_MIB * 2 ** 20);
+      if (!body) throw new CalendarError(`It is larger than ${MAX_MIB} MiB.`);
+      const read = new Response(body.length > 0 ? body : null, response);
+      return Object.defineProperty(read, 'url', { value: response.url });
+    } catch (error) {
+      stop?.throwIfAborted();
+      if (error instanceof CalendarError) throw error;
+      throw new CalendarError(
+        timeout.aborted ? `It did not answer within ${LIMIT_SECONDS} s.` : whyUnreachable(error),
+      );
+    }
+  };
+}
+
+export function basicAuth({
+  username,
+  password,
+}: {
+  username?: string;
+  password?: string;
+}): Record<string, string> {
+  return username
+    ? { authorization: `Basic ${Buffer.from(`${username}:${password ?? ''}`).toString('base64')}` }
+    : {};
+}
+
+/** The error for a status that is no success. */
+export function refusedWith({ status }: Response): CalendarError {
+  const advice =
+    status === 401 || status === 403
+      ? ' Check the user name and password, and that it is still shared.'
+      : status === 404
+        ? ' Check its address.'
+        : '';
+  return new CalendarError(`It answered ${status}.${advice}`);
+}

@@ -1,0 +1,23 @@
+import { basicAuth, type CalendarFetch, refusedWith } from './http.js';
+import { readBusy } from './ical/read.js';
+import type { CalendarService } from './service.js';
+
+/** A calendar's address, and what opens it. */
+export interface WebAccount {
+  url: string;
+  username?: string;
+  password?: string;
+}
+
+/** A calendar that is published as one file, which can only be read. */
+export function icsService(fetch: CalendarFetch, account: WebAccount): CalendarService {
+  return {
+    async busy(window) {
+      const response = await fetch(account.url, {
+        headers: { 'user-agent': 'Turno', ...basicAuth(account) },
+      });
+      if (!response.ok) throw refusedWith(response);
+      return readBusy({ text: await response.text(), format: 'ics', window });
+    },
+  };
+}
