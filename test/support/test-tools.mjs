@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { TurnoError } from '../../dist/src/platform/errors.js';
+import { refusal } from '../../dist/src/platform/errors.js';
 
 /** Tools of each kind, given to every agent. */
 export function testTools(database) {
@@ -14,7 +14,7 @@ export function testTools(database) {
       }),
       async run({ text, after }, { contactId }, em) {
         await database().query('insert into test_notes values ($1, $2)', [contactId, text], em);
-        if (after === 'refuse') throw new TurnoError('conflict', 'That note is not allowed.');
+        if (after === 'refuse') throw refusal('conflict', 'note_refused', 'That note is not allowed.');
         if (after === 'crash') throw new Error('secret detail of a crash');
         if (after === 'die') process.kill(process.pid, 'SIGKILL');
         if (after === 'hang') await new Promise(() => {});

@@ -1,8 +1,8 @@
-import { eventsOfContact, forgetOldEvents } from '../../core/events/upkeep.js';
 import type { Feature } from '../../core/feature.js';
 import type { JobRun } from '../../platform/jobs.js';
 import { secretOwner, Webhook, WebhookDelivery } from './entities.js';
 import { QUEUE_JOB, SEND_JOB, WebhookSender } from './sender.js';
+import { eventsOfContact, forgetOldEvents } from './stored-events.js';
 import { Webhooks } from './webhooks.js';
 
 /** Tells a tenant's other systems of its events, and keeps the events for as long as they can be replayed. */

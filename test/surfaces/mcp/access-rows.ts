@@ -1,7 +1,7 @@
 import { day } from '../../features/scheduling/setup.js';
-import { eventually, textsSent } from '../../support/gateway.js';
 import calendars from '../../schema/access/cases/calendars.js';
 import webhooks from '../../schema/access/cases/webhooks.js';
+import { eventually, textsSent } from '../../support/gateway.js';
 
 // A row is `[weakest role, arguments]`. Arguments that are a function name something of the tenant's, so the call
 // must be `not_found` for another tenant's key. Plain ones name nothing, and must show that key nothing of this tenant.

@@ -142,9 +142,14 @@ function* startsOf(
     ) {
       if (until && wallOf(time) > wallOf(until) - DAY_MS && isOver(time)) break;
       const near = wallOf(time) + firstEnd - first > window.from - margin;
-      if (near && wallOf(time) > wallOf(start)) yield time.clone();
+      if (near && wallOf(time) > wallOf(start) && !isSpilled(time, start, rule)) yield time.clone();
     }
   }
+}
+
+/** The library turns a yearly 29 February into 1 March, where the standard leaves it out. */
+function isSpilled({ month, day }: ICAL.Time, start: ICAL.Time, { freq }: ICAL.Recur): boolean {
+  return freq === 'YEARLY' && start.month === 2 && start.day === 29 && month === 3 && day === 1;
 }
 
 /** A change to an occurrence that holds for all later ones too. */

@@ -1,6 +1,6 @@
+import type { ContactData } from '../../core/contacts/contact-data.js';
+import { Event } from '../../core/events/event.js';
 import type { Database } from '../../platform/database.js';
-import type { ContactData } from '../contacts/contact-data.js';
-import { Event } from './event.js';
 
 const KEEP_DAYS = 30;
 /** Small statements, so that turns get the embedded database's one connection in between. */
