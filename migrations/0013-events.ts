@@ -5,8 +5,12 @@ export class Events extends Migration {
     this.addSql(`
       alter table jobs add again boolean not null default false;
 
+      -- An execution is of a record, named by its entity and its id, or of a booking.
+      alter table rule_executions alter entity_id drop not null, add booking_id uuid references bookings on delete cascade;
+      create index on rule_executions (booking_id) where booking_id is not null;
+
       create table listeners (
-        tenant_id uuid not null references tenant_registry.tenants,
+        tenant_id uuid not null,
         type text not null,
         job_kind text not null,
         id uuid not null,

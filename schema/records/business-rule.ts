@@ -12,7 +12,10 @@ const loadEntity = byId(({ use, caller }, ids) => use.entities.byIds(caller, ids
 
 export const RecordEvent = enumOf<RuleEvent>('RecordEvent', 'What happens to a record.', {
   create: 'It is created.',
-  update: 'One of its values changes.',
+  update: 'One of its values changes. For a booking, any of the next three.',
+  move: 'In a view of the bookings: it is moved.',
+  confirm: 'In a view of the bookings: the customer says that they will come.',
+  cancel: 'In a view of the bookings: it is cancelled.',
 });
 
 export const BusinessActionType = enumOf<Action['type']>('BusinessActionType', 'What an action does.', {

@@ -66,12 +66,22 @@ export class EventLog {
     );
   }
 
-  /** Makes the handler of a listener's job kind. An event that has been erased meanwhile is passed over. */
-  handler(consume: (event: Event, listenerId: string, job: JobRun) => Promise<void>): JobHandler {
+  /**
+   * Makes the handler of a listener's job kind. An event that has been erased meanwhile is passed over. `consume` gives
+   * `'gone'` for a listener that was deleted with something else, which then stops listening.
+   */
+  handler(
+    consume: (event: Event, listenerId: string, job: JobRun) => Promise<'gone' | undefined> | Promise<void>,
+  ): JobHandler {
     return async (job) => {
       const [id, listenerId = ''] = job.key.split(' ');
       const event = await this.database.em().findOne(Event, { tenantId: job.tenantId, id });
-      if (event) await consume(event, listenerId, job);
+      if (event && (await consume(event, listenerId, job)) === 'gone')
+        await this.listen(
+          this.database.em(),
+          { tenantId: job.tenantId, jobKind: job.kind, id: listenerId },
+          [],
+        );
     };
   }
 }

@@ -91,11 +91,6 @@ export class Calendars {
     requireRole(caller, 'admin');
     return this.needs.database.transaction(async (em) => {
       const calendar = await findCalendar(em, caller, id);
-      await this.needs.eventLog.listen(
-        em,
-        { tenantId: caller.tenantId, jobKind: BOOKING_JOB, id: calendar.id },
-        [],
-      );
       em.remove(calendar);
       return calendar;
     });

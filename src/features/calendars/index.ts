@@ -18,9 +18,12 @@ export const calendars = {
       jobs: {
         [SYNC_JOB]: Object.assign(sync.run.bind(sync), { atOnce: 24 }),
         // Every calendar of the tenant is woken, since a booking may have left its resource. Most find nothing to do.
-        [BOOKING_JOB]: needs.eventLog.handler(({ tenantId }, id) =>
-          sync.wake(needs.database.em(), { tenantId, id }),
-        ),
+        [BOOKING_JOB]: needs.eventLog.handler(async ({ tenantId }, id) => {
+          const em = needs.database.em();
+          if ((await em.count(Calendar, { tenantId, id })) === 0) return 'gone';
+          await sync.wake(em, { tenantId, id });
+          return undefined;
+        }),
       },
     };
   },

@@ -11,7 +11,7 @@ import { ActionRunner } from './rules/actions.js';
 import { BusinessRules, refuseIfRulesUse } from './rules/business-rules.js';
 import { BusinessRule, RuleExecution } from './rules/entities.js';
 import { RuleExecutor } from './rules/executor.js';
-import { RULE_JOB, RuleTrigger } from './rules/trigger.js';
+import { BOOKING_RULE_JOB, RULE_JOB, RuleTrigger } from './rules/trigger.js';
 import { RecordStore } from './store.js';
 import { RecordTools } from './tools.js';
 import { RecordWriter } from './writer.js';
@@ -45,7 +45,7 @@ export const records = {
     );
     return {
       use: {
-        businessRules: new BusinessRules(database, toolbox, jobs),
+        businessRules: new BusinessRules(database, toolbox, jobs, eventLog),
         csvExport: new CsvExport(database, reader),
         csvImport: new CsvImport(database, reader, store, trigger, eventLog),
         entities: new Entities(database, reader, store),
@@ -53,7 +53,10 @@ export const records = {
       },
       tools: new RecordTools(reader, writer),
       contactData: recordsOfContact(database),
-      jobs: { [RULE_JOB]: (job) => executor.run(job) },
+      jobs: {
+        [RULE_JOB]: (job) => executor.run(job),
+        [BOOKING_RULE_JOB]: eventLog.handler((event, ruleId) => trigger.fireForBooking(event, ruleId)),
+      },
       expiring: [{ table: 'rule_executions', where: `status <> 'pending' and ${CHAIN_IS_OVER}` }],
       agentHooks: { beforeTemplateDelete: refuseIfRulesUse },
     };

@@ -3,7 +3,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startReceiver } from '../../fakes/receiver.js';
 import { settled } from '../../support/audit.js';
 import { gate } from '../../support/gate.js';
-import { eventually, sharedWorld } from '../../support/gateway.js';
+import { eventually, sharedWorld, textsSent } from '../../support/gateway.js';
+import { addResource, book, CANCEL_BOOKING, day } from '../scheduling/setup.js';
 
 const world = sharedWorld({ env: { TURNO_ALLOW_PRIVATE_URLS: 'true' } });
 const CREATE = 'mutation ($input: WebhookInput!) { createWebhook(input: $input) { secret webhook { id } } }';
@@ -191,4 +192,44 @@ test('a spent budget raises one event, however many calls it refuses', async () 
   for (const message of ['paid', 'refused', 'refused too']) await admin.run(agent, message);
   await settled(world.gateway);
   expect(await hook.events(1)).toMatchObject([{ data: { scope: 'tenant', budget: 1 } }]);
+});
+
+test('a channel that begins to fail raises one event', async () => {
+  const admin = await world.root.newTenant();
+  const hook = await listening(admin, ['channel.failed']);
+  const { bot, channel } = await world.botWith({}, admin);
+  bot.revoke();
+  for (const text of ['one', 'two']) await bot.post(bot.text(1, text));
+  expect(await hook.events(1)).toMatchObject([
+    { data: { channel_id: channel.id, kind: 'telegram', reason: expect.stringContaining('token') } },
+  ]);
+});
+
+test('a business rule follows the booking events that it names', async () => {
+  const admin = await world.root.newTenant();
+  await addResource(admin);
+  await admin.graphql(
+    'mutation { defineEntity(input: { name: "visits", access: CUSTOMER, source: BOOKINGS }) { id } }',
+  );
+  const { bot } = await world.botWith(
+    { rules: [{ type: 'exact', pattern: 'hi', response: 'Hello' }] },
+    admin,
+  );
+  await bot.post(bot.text(1, 'hi'));
+  await textsSent(bot, 1, 1);
+  const ADD = 'mutation ($input: BusinessRuleInput!) { createBusinessRule(input: $input) { id } }';
+  const rule = (more) => ({ input: { entity: 'visits', name: 'A rule', events: ['CANCEL'], ...more } });
+  const writing = rule({ actions: [{ type: 'SET_FIELD', field: 'notes', value: 'x' }] });
+  expect((await admin.graphqlError(ADD, writing)).message).toContain('read-only view');
+  await admin.graphql(ADD, rule({ actions: [{ type: 'SEND_MESSAGE', text: 'Come back soon, {{name}}' }] }));
+
+  const [contact] = (await admin.graphql('{ contacts { nodes { id } } }')).contacts.nodes;
+  const { id } = await book(admin, `${day(3)}T10:00`, { name: 'Eva', contact: contact.id });
+  await settled(world.gateway);
+  await admin.graphql(CANCEL_BOOKING, { id, notify: false });
+  expect(await textsSent(bot, 1, 2)).toEqual(['Hello', 'Come back soon, Eva']);
+  await settled(world.gateway);
+  expect((await admin.graphql('{ ruleExecutions { nodes { event status } } }')).ruleExecutions.nodes).toEqual(
+    [{ event: 'CANCEL', status: 'SUCCEEDED' }],
+  );
 });

@@ -112,6 +112,8 @@ export const RECORDS: Words = {
     'Some records belong to a contact, and every customer would see them. Delete those first.',
     'Hay registros de un contacto, y los verían todos los clientes. Elimínalos antes.',
   ],
+  booking_event: [null, 'solo una vista de las reservas se mueve, se confirma o se cancela'],
+  watches_booking: [null, 'una vista de las reservas se sigue por sus eventos'],
   read_only_entity: [
     '“{name}” only shows the bookings. Change them under Bookings.',
     '«{name}» solo muestra las reservas. Cámbialas en Reservas.',

@@ -1,8 +1,10 @@
 import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
+import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import { type Caller, requireRole } from '../../../core/access/caller.js';
 import { lockTenant } from '../../../core/access/tenants.js';
 import type { PromptTemplate } from '../../../core/agents/entities.js';
+import type { EventLog } from '../../../core/events/event-log.js';
 import type { Database } from '../../../platform/database.js';
 import { notFound, refusal } from '../../../platform/errors.js';
 import { type Input, parseInput } from '../../../platform/input.js';
@@ -10,12 +12,11 @@ import type { Jobs } from '../../../platform/jobs.js';
 import { findPage, type Page, type PageRequest } from '../../../platform/page.js';
 import { idOrNothing } from '../../../platform/slug.js';
 import type { IntegrationToolbox } from '../../integrations/index.js';
-import { refuseIfView } from '../bookings-view.js';
 import { requireEntity } from '../definitions.js';
 import { checkRule } from './check.js';
 import { BusinessRule, EXECUTION_STATUSES, RuleExecution } from './entities.js';
 import { ruleInput, rulePatch } from './rule-input.js';
-import { RULE_JOB } from './trigger.js';
+import { BOOKING_EVENTS, BOOKING_RULE_JOB, RULE_JOB } from './trigger.js';
 
 const MAX_RULES_OF_AN_ENTITY = 50;
 
@@ -32,6 +33,7 @@ export class BusinessRules {
     private readonly database: Database,
     private readonly toolbox: IntegrationToolbox,
     private readonly jobs: Jobs,
+    private readonly eventLog: EventLog,
   ) {}
 
   async get(caller: Caller, id: string): Promise<BusinessRule> {
@@ -65,19 +67,18 @@ export class BusinessRules {
       // It keeps the entity's fields as they are until the rule is saved.
       await lockTenant(em, tenantId);
       const entity = await requireEntity(em, tenantId, entityName);
-      refuseIfView(entity);
       if ((await em.count(BusinessRule, { tenantId, entityId: entity.id })) >= MAX_RULES_OF_AN_ENTITY) {
         const text = 'An entity has at most {maximum} business rules. Delete one first.';
         throw refusal('too_large', 'too_many_business_rules', text, { maximum: MAX_RULES_OF_AN_ENTITY });
       }
-      const rule = { enabled: true, watch: [], conditions: [], ...checked };
+      const events = checked.events ?? ['create', 'update'];
+      const rule = { id: uuid(), enabled: true, watch: [], conditions: [], ...checked, events };
       await checkRule(em, entity, rule, await this.toolbox.names(em, tenantId));
-      return em.create(BusinessRule, {
-        ...rule,
-        events: rule.events ?? ['create', 'update'],
-        tenantId,
-        entityId: entity.id,
-      });
+      if (entity.source === 'bookings')
+        await this.eventLog.listen(em, { tenantId, jobKind: BOOKING_RULE_JOB, id: rule.id }, [
+          ...BOOKING_EVENTS.keys(),
+        ]);
+      return em.create(BusinessRule, { ...rule, tenantId, entityId: entity.id });
     });
   }
 

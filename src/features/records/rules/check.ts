@@ -4,6 +4,7 @@ import { fieldsOf } from '../../../engine/template.js';
 import { invalidInput, TurnoError } from '../../../platform/errors.js';
 import { byIdOrSlug } from '../../../platform/slug.js';
 import { type Issue, issueAt } from '../../../sdk/problem.js';
+import { readOnlyReason } from '../bookings-view.js';
 import type { Entity } from '../entities.js';
 import { comparableFields, filtersSql } from '../filters.js';
 import { SqlParameters } from '../sql.js';
@@ -13,7 +14,7 @@ import { type MessageAction, textsOf } from './message-action.js';
 import type { Action } from './rule-input.js';
 import { textsIn } from './tool-action.js';
 
-type Parts = Pick<BusinessRule, 'watch' | 'conditions' | 'actions'>;
+type Parts = Pick<BusinessRule, 'events' | 'watch' | 'conditions' | 'actions'>;
 
 function placeholderIssues({ fields }: Entity, template: string, path: string): Issue[] {
   const known = comparableFields(fields);
@@ -79,6 +80,25 @@ async function actionIssues(
   }
 }
 
+/** A booking has events that a record lacks, and no field that a rule could watch or write. */
+function sourceIssues(entity: Entity, { events, watch, actions }: Parts): Issue[] {
+  if (entity.source === 'records') {
+    const only = events.some((event) => event !== 'create' && event !== 'update');
+    return only
+      ? [issueAt('events', 'booking_event', 'only a view of the bookings is moved, confirmed or cancelled')]
+      : [];
+  }
+  const writing = actions.flatMap((action, index) =>
+    'field' in action && action.field ? [`actions[${index}].field`] : [],
+  );
+  return [
+    ...(watch.length > 0
+      ? [issueAt('watch', 'watches_booking', 'a view of the bookings is followed by its events')]
+      : []),
+    ...writing.map((path) => ({ path, ...readOnlyReason(entity) })),
+  ];
+}
+
 /** What keeps a rule from working on the entity as it is. */
 async function ruleIssues(em: EntityManager, entity: Entity, rule: Parts): Promise<Issue[]> {
   const issues = rule.watch.flatMap((name, index) =>
@@ -87,6 +107,7 @@ async function ruleIssues(em: EntityManager, entity: Entity, rule: Parts): Promi
       : [unknownField(`watch[${index}]`, entity.fields, `"${name}"`)],
   );
   issues.push(
+    ...sourceIssues(entity, rule),
     ...filtersSql(entity.fields, rule.conditions, new SqlParameters(), { path: 'conditions' }).issues,
   );
   for (const [index, action] of rule.actions.entries()) {

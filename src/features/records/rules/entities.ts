@@ -43,7 +43,7 @@ export const RuleExecution = defineEntity({
   properties: (p) => ({
     ...tenantRow,
     ruleId: p.uuid(),
-    entityId: p.uuid(),
+    /** The record's, or the booking's. */
     recordId: p.uuid(),
     /** Shared by all executions that go back to one write from outside the rules. */
     chainId: p.uuid(),

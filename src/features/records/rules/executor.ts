@@ -6,6 +6,7 @@ import { TurnoError } from '../../../platform/errors.js';
 import type { JobRun } from '../../../platform/jobs.js';
 import { storableText } from '../../../sdk/storable.js';
 import { lockEntityForWrite, requireEntity } from '../definitions.js';
+import type { Entity } from '../entities.js';
 import type { RecordReader, StoredRecord } from '../query.js';
 import type { RecordWriter, WriteContext } from '../writer.js';
 import type { ActionOutcome, ActionRunner } from './actions.js';
@@ -52,10 +53,9 @@ export class RuleExecutor {
         await em.nativeUpdate(RuleExecution, { tenantId, id }, { status: 'pending', finishedAt: null });
       const action = execution?.actions[execution.results.length];
       if (!execution || !action) return;
-      if ((await em.count(BusinessRule, { tenantId, id: execution.ruleId, enabled: true })) === 0) {
-        return this.mark(job, 'cancelled', 'The rule was switched off.');
-      }
-      const entity = await requireEntity(em, tenantId, execution.entityId);
+      const rule = await em.findOne(BusinessRule, { tenantId, id: execution.ruleId, enabled: true });
+      if (!rule) return this.mark(job, 'cancelled', 'The rule was switched off.');
+      const entity = await requireEntity(em, tenantId, rule.entityId);
       const [record] = await this.reader.find(
         em,
         { entity, viewer: 'staff', ids: [execution.recordId] },
@@ -64,7 +64,7 @@ export class RuleExecutor {
       if (!record) return;
       const idempotencyKey = `${id}:${execution.results.length}`;
       const outcome = await this.actions.perform(action, { entity, record, idempotencyKey, signal });
-      const commit = (): Promise<boolean> => this.commit(execution, action, record, outcome);
+      const commit = (): Promise<boolean> => this.commit(execution, action, { entity, record }, outcome);
       if (!(await this.database.retry(commit, { stop: signal }))) stale += 1;
     }
     throw new KeepsChanging('The record kept changing while the action ran.');
@@ -74,19 +74,21 @@ export class RuleExecutor {
   private commit(
     seen: RuleExecution,
     action: Action,
-    basis: StoredRecord,
+    { entity, record: basis }: { entity: Entity; record: StoredRecord },
     outcome: ActionOutcome,
   ): Promise<boolean> {
-    const { id, tenantId, entityId, chainId } = seen;
+    const { id, tenantId, chainId } = seen;
+    // A view of the bookings is never written to.
+    const isView = entity.source === 'bookings';
     const { inputs, value, ...rest } = outcome;
     return this.database.transaction(async (em) => {
       const context: WriteContext = {
         em,
-        entity: await lockEntityForWrite(em, tenantId, entityId),
+        entity: isView ? entity : await lockEntityForWrite(em, tenantId, entity.id),
         viewer: 'staff',
         chainId,
       };
-      const record = await this.writer.lock(context, basis.id);
+      const record = isView ? basis : await this.writer.lock(context, basis.id);
       // The fence: a process that was paused past its claim finds the action done by another.
       const lockMode = LockMode.PESSIMISTIC_WRITE;
       const execution = await em.findOne(RuleExecution, { tenantId, id, status: 'pending' }, { lockMode });

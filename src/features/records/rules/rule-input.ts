@@ -54,14 +54,14 @@ function withoutNulls(given: FlatAction): unknown {
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
 }
 
-const event = z.enum(['create', 'update']);
+const event = z.enum(['create', 'update', 'move', 'confirm', 'cancel']);
 export type RuleEvent = z.infer<typeof event>;
 
 export const rulePatch = z
   .strictObject({
     name: filledText(200),
     enabled: z.boolean(),
-    events: z.array(event).min(1).max(2),
+    events: z.array(event).min(1).max(5),
     watch: z.array(field).max(MAX_FIELDS),
     conditions: z.array(filterInput).max(MAX_FILTERS),
     actions: z.array(z.preprocess(withoutNulls, action)).min(1).max(20),
