@@ -136,9 +136,9 @@ function isFirstMenu({ entry, nodes }: CompiledFlow, { buttons }: Offer): boolea
   for (const id of reached) {
     const node = nodes.get(id);
     if (!node) continue;
-    if (node.type === 'say' && isQuestion(node)) {
-      if (JSON.stringify(node.buttons) === JSON.stringify(buttons)) return true;
-    } else for (const { to } of node.edges ?? []) reached.add(to);
+    if (isQuestion(node)) {
+      if ('buttons' in node && JSON.stringify(node.buttons) === JSON.stringify(buttons)) return true;
+    } else if (node.type !== 'prompt') for (const { to } of node.edges ?? []) reached.add(to);
   }
   return false;
 }
