@@ -61,7 +61,7 @@ export async function understand(
     referral: referral ?? undefined,
   };
   // An ad's click may come with no text, and still wants an answer.
-  if (referral && !message.text && message.attachments.length === 0)
+  if (referral && !message.text && message.attachments.every(({ kind }) => kind === 'other'))
     message.text = referral.title ?? referral.body ?? referral.url ?? '';
 
   const understood = { message, references, flow };

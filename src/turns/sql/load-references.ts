@@ -13,7 +13,7 @@ const LOAD_REFERENCES = `
   select referred,
     (select coalesce(json_agg(reply), '[]') from (
       select reply from outgoing
-      where conversation_id = m.conversation_id and seq >= coalesce(since, 0) and kind = 'reply' and contact_id = m.contact_id
+      where conversation_id = m.conversation_id and seq >= greatest(since, m.seq - 200) and kind = 'reply' and contact_id = m.contact_id
         and reply -> 'buttons' <> '[]' and status <> 'failed' and (select path from runs where id = source_id) <> 'rule'
       order by seq desc, created_at desc, position desc limit 20) offer) as offers
   from messages m, lateral (select ${referredSql('m')} as referred offset 0) looked_up,

@@ -33,7 +33,8 @@ const sent = rowSet<SentReply>({
 });
 
 // The service's report can come before this mark: a failure stands, and a receipt has waited in `early_receipts`.
-// No index holds a column that changes here, so the update writes to none.
+// No index holds a column that changes here, so the update writes to none. The two `any`, and `is true`, make one pass
+// over just these rows the only plan: one that is made while the tables are small would otherwise read them whole.
 const MARK_SENT = `
   with marked as (
     update outgoing o set sent_whole = true, early_receipts = null, shown = coalesce(sent.shown::jsonb, o.shown),
@@ -41,10 +42,10 @@ const MARK_SENT = `
       status = case when status = 'queued' then coalesce(early_receipts ->> service_id, 'sent') else status end,
       last_error = case when status = 'failed' then last_error end
     from (${sent.select}) sent
-    where (o.source_id, o.position) = (sent.source_id, sent.position) and o.round = sent.round
-    returning o.conversation_id, o.source_id, o.position
+    where o.source_id = any($2) and (o.source_id, o.position) = (sent.source_id, sent.position) and o.round = sent.round
+    returning o.source_id, o.position
   )
-  delete from outbox where conversation_id = any($1) and (conversation_id, source_id, position) in (select * from marked)`;
+  delete from outbox where conversation_id = any($1) and ((source_id, position) in (select * from marked)) is true`;
 
 const ONE_ROUND = `(source_id, position, round) = ($1, $2, $3)`;
 
