@@ -95,7 +95,6 @@ const PEOPLE = `
     insert into contacts (id, ${CONTACT_KEY}, name, language)
     select id, ${CONTACT_KEY}, name, language from contact where id in (select id from fresh) returning *
   ),
-  ${contactCreatedSql("new_contact where id in (select id from fresh where audience = 'customer')")},
   profile as (
     select changed.* from contact, lateral (
       select id, newer.* from contacts old, lateral (
@@ -122,10 +121,21 @@ const RECEIVED = raiseSql(
    from placed where audience = 'customer' and (over_backlog <= 0 or channel_id is not null)`,
 );
 
+const EVENTS = `
+  ${contactCreatedSql("new_contact where id in (select id from fresh where audience = 'customer')")},
+  ${RECEIVED},`;
+
+// PostgreSQL sets up the parts that raise events even when they write nothing. So the usual statement lacks them,
+// and stores nothing if it finds that one of its tenants listens. $2 has the tenants.
+const NOBODY_LISTENS = `not exists (
+  select from listeners where tenant_id = any($2) and type in ('message.received', 'contact.created'))`;
+/** How long a process goes straight to the statement with events, once it has needed that. */
+const EXPECT_LISTENERS_MS = 60_000;
+
 // The upserts lock each identity and conversation until the commit, which is what makes the sequence numbers
 // the order of acceptance across processes. All identities are locked first, and both in a fixed order.
 // A new contact or conversation takes the id of a message that it arrives with.
-const ACCEPT = `
+const acceptSql = (raising: boolean): string => `
   with incoming as (${incoming.select}),
   known as (
     select ordinal, first_copy.*
@@ -138,7 +148,7 @@ const ACCEPT = `
     select *,
       row_number() over (partition by ${LOCK_ORDER} order by ordinal desc) - 1 as later_in_conversation,
       row_number() over (partition by ${CONTACT_KEY} order by ordinal desc) - 1 as later_by_contact
-    from incoming where ordinal not in (select ordinal from known)
+    from incoming where ordinal not in (select ordinal from known) ${raising ? '' : `and ${NOBODY_LISTENS}`}
   ),
   contact as (
     insert into identities as old (contact_id, ${CONTACT_KEY}, name, language, minute_started_at, minute_count)
@@ -178,7 +188,7 @@ const ACCEPT = `
       truncated, pressed_button, attachments, service_id, refers, over_rate > 0 or over_backlog > 0
     from placed where over_backlog <= 0 or channel_id is not null
   ),
-  ${RECEIVED},
+  ${raising ? EVENTS : ''}
   -- Of the messages over a limit only the first gets a turn, which tells the contact.
   queued as (
     insert into inbox (conversation_id, seq, message_id, version)
@@ -191,6 +201,20 @@ const ACCEPT = `
   union all select ordinal, id, conversation_id, contact_id, seq, true, false from known
   order by ordinal`;
 
+const [ACCEPT, ACCEPT_AND_RAISE] = [acceptSql(false), acceptSql(true)];
+let listenersUntil = 0;
+
+/** Gives a row for each message, in order. */
+async function insert(database: Database, messages: Storable[]): Promise<Accepted[]> {
+  const values = incoming.values(messages);
+  if (performance.now() >= listenersUntil) {
+    const rows = await database.prepared<Accepted>(ACCEPT, values);
+    if (rows.length === messages.length) return rows;
+    listenersUntil = performance.now() + EXPECT_LISTENERS_MS;
+  }
+  return database.prepared(ACCEPT_AND_RAISE, values);
+}
+
 /** Stores each list of messages in its order, all in one statement. */
 export async function accept(database: Database, lists: Storable[][]): Promise<Accepted[][]> {
   const distinct = new Map<string | Storable, Storable>();
@@ -199,7 +223,7 @@ export async function accept(database: Database, lists: Storable[][]): Promise<A
   for (const message of lists.flat())
     if (!distinct.has(keyOf(message))) distinct.set(keyOf(message), message);
 
-  const store = (): Promise<Accepted[]> => database.prepared(ACCEPT, incoming.values([...distinct.values()]));
+  const store = (): Promise<Accepted[]> => insert(database, [...distinct.values()]);
   // When another process stores the same message at the same moment, the second try finds its copy.
   const rows = await store().catch((error: unknown) =>
     isUniqueViolation(error) ? store() : Promise.reject(error),
