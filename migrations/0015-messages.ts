@@ -13,6 +13,7 @@ export class Messages extends Migration {
         conversation_id uuid not null,
         seq integer not null,
         created_at timestamptz(3) not null default clock_timestamp(),
+        listed_at timestamptz(3) not null default now(),
         contact_id uuid,
         channel_id uuid,
         kind text not null,
@@ -41,10 +42,11 @@ export class Messages extends Migration {
         from outbox order by run_id, position * (position < 1000000)::int, failed desc;
       analyze unsent;
 
-      insert into outgoing (source_id, position, id, tenant_id, conversation_id, seq, created_at, contact_id, channel_id,
-        kind, author, reply, about, status, parts_sent, attempts, sent_whole, unresolved, last_error, last_problem)
+      insert into outgoing (source_id, position, id, tenant_id, conversation_id, seq, created_at, listed_at,
+        contact_id, channel_id, kind, author, reply, about, status, parts_sent, attempts, sent_whole, unresolved, last_error, last_problem)
       select source_id, said.position, coalesce(unsent.id, gen_random_uuid()), said.tenant_id, said.conversation_id, seq,
-        said.created_at, contact_id, coalesce(unsent.channel_id, said.channel_id), kind, author, said.reply, about,
+        said.created_at, coalesce(unsent.created_at, said.created_at), contact_id,
+        coalesce(unsent.channel_id, said.channel_id), kind, author, said.reply, about,
         case when failed then 'failed' when not failed then 'queued' else 'sent' end,
         coalesce(parts_sent, 0), coalesce(attempts, 0), failed is null, coalesce(failed, false), last_error, last_problem
       from (
@@ -67,10 +69,10 @@ export class Messages extends Migration {
 
     // A message that had not left could outlive its run or its notice, which retention deleted.
     this.addSql(`
-      insert into outgoing (source_id, position, id, tenant_id, conversation_id, seq, created_at, contact_id, channel_id,
-        kind, reply, status, parts_sent, attempts, unresolved, last_error, last_problem)
+      insert into outgoing (source_id, position, id, tenant_id, conversation_id, seq, created_at, listed_at,
+        contact_id, channel_id, kind, reply, status, parts_sent, attempts, unresolved, last_error, last_problem)
       select run_id, own_position, unsent.id, unsent.tenant_id, unsent.conversation_id, coalesce(seq, 0), unsent.created_at,
-        contact_id, unsent.channel_id, 'notice', reply, case when failed then 'failed' else 'queued' end,
+        unsent.created_at, contact_id, unsent.channel_id, 'notice', reply, case when failed then 'failed' else 'queued' end,
         parts_sent, attempts, failed, last_error, last_problem
       from unsent left join messages on messages.id = run_id
       on conflict do nothing;
@@ -80,7 +82,7 @@ export class Messages extends Migration {
       create index on outgoing (tenant_id, created_at) where kind <> 'reply';
       create index on outgoing (contact_id) where kind <> 'reply';
       create index on outgoing (tenant_id, about) where about is not null;
-      create index on outgoing (tenant_id, created_at, id) where unresolved;
+      create index on outgoing (tenant_id, listed_at, id) where unresolved;
 
       drop table outbox, notices;
       create table outbox (

@@ -43,7 +43,10 @@ const Delivery = builder.objectRef<DeliveryRow>('Delivery').implement({
       description: 'The reason, with a code.',
       resolve: ({ lastError, lastProblem }) => storedProblem(lastError, lastProblem),
     }),
-    createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was written.' }),
+    createdAt: t.expose('createdAt', {
+      type: 'DateTime',
+      description: 'When it was written, or when the service said that it had failed after all.',
+    }),
   }),
 });
 

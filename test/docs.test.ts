@@ -26,7 +26,13 @@ const flowsOf = (page) =>
     .map((block) => JSON.parse(block));
 
 /** Their examples need an account on an outside service, so they are checked against the schema, and not run. */
-const NEED_AN_ACCOUNT = ['README.md', 'docs/telegram.md', 'docs/whatsapp.md', 'docs/whatsapp-cloud.md'];
+const NEED_AN_ACCOUNT = [
+  'README.md',
+  'docs/messages.md',
+  'docs/telegram.md',
+  'docs/whatsapp.md',
+  'docs/whatsapp-cloud.md',
+];
 
 test.for(pages.filter((page) => examplesOf(page).length > 0))(
   'the examples of %s work in their order',

@@ -42,8 +42,9 @@ export async function understand(
   agent: RunnableAgent,
   flow: FlowState,
   waiting: WaitingMessage,
+  { inSession }: { inSession: boolean },
 ): Promise<Understood> {
-  const { referred, offers = [] } = (await loadReferences(database, waiting.id)) ?? {};
+  const { referred, offers = [], lastOffer } = (await loadReferences(database, waiting.id)) ?? {};
   if (!referred) return { message: waiting, flow, references: {} };
   const situation = { agent, flow, message: waiting, offers };
   const { quoted, edited, referral } = referred;
@@ -51,8 +52,8 @@ export async function understand(
   const index = referred.index ?? chosenInQuote(waiting, quoted);
   const label = (index !== null && offer?.buttons?.[index]) || waiting.text;
   const message = { ...waiting, text: label, pressedButton: waiting.pressedButton || index !== null };
-  // A press on what was said last needs no reminding of it.
-  const obvious = index !== null && offer?.seq === message.seq - 1;
+  // A press on the latest buttons in a model's history needs no reminding of them.
+  const obvious = index !== null && lastOffer && (inSession || offer?.seq === waiting.noticeSeq);
   const references: References = {
     about: (quoted ? offer?.about : message.noticeAbout) ?? undefined,
     button: index === null || !offer ? undefined : (offer.values?.[index] ?? label),
@@ -80,9 +81,13 @@ export async function understand(
 }
 
 /** The button that a quote picks by its label or its number. */
-function chosenInQuote({ text, attachments }: WaitingMessage, quoted: Earlier | null): number | null {
+function chosenInQuote(
+  { text, attachments, pressedButton }: WaitingMessage,
+  quoted: Earlier | null,
+): number | null {
   if (!quoted || attachments.length > 0) return null;
-  const number = typedIndex(text);
+  // A button that an earlier release sent comes as its label, which may well be a number.
+  const number = pressedButton ? null : typedIndex(text);
   // A list that Turno no longer has is still not the newest one.
   if (quoted.id === null)
     return number !== null && (!quoted.text || quoted.text.includes(`\n${number + 1}. `)) ? number : null;
@@ -136,9 +141,9 @@ function isFirstMenu({ entry, nodes }: CompiledFlow, { buttons }: Offer): boolea
   for (const id of reached) {
     const node = nodes.get(id);
     if (!node) continue;
-    if (isQuestion(node)) {
-      if ('buttons' in node && JSON.stringify(node.buttons) === JSON.stringify(buttons)) return true;
-    } else if (node.type !== 'prompt') for (const { to } of node.edges ?? []) reached.add(to);
+    if (node.type === 'say' && isQuestion(node)) {
+      if (JSON.stringify(node.buttons) === JSON.stringify(buttons)) return true;
+    } else for (const { to } of node.edges ?? []) reached.add(to);
   }
   return false;
 }

@@ -102,7 +102,7 @@ export class TurnTaker {
     const declining = declined(work, waiting, { customer: language, agent: agent.config.language });
     const understood: Understood =
       waiting.refers && !declining && !setAside
-        ? await understand(database, agent, place, waiting)
+        ? await understand(database, agent, place, waiting, { inSession: running !== null })
         : { message: waiting, flow: place, references: { about: waiting.noticeAbout ?? undefined } };
     const { message, flow, references } = understood;
     // A turn that has already written something is finished, whatever has happened to its button since.

@@ -134,7 +134,8 @@ export const Delivery = defineEntity({
     attempts: p.integer(),
     lastError: p.text().nullable(),
     lastProblem: p.json<Problem>().nullable(),
-    createdAt: p.datetime(),
+    /** When it was written, or when the service took it back. The list of failures is in this order. */
+    createdAt: p.datetime().fieldName('listed_at'),
   }),
 });
 export type Delivery = InferEntity<typeof Delivery>;

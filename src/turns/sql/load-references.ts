@@ -7,6 +7,8 @@ export interface LoadedReferences {
   referred: Referred | null;
   /** The flow's latest replies to this contact that had buttons, newest first, back to the quoted message. */
   offers: Reply[];
+  /** Nothing with buttons has been said since the quoted message. */
+  lastOffer: boolean;
 }
 
 const LOAD_REFERENCES = `
@@ -15,7 +17,9 @@ const LOAD_REFERENCES = `
       select reply from outgoing
       where conversation_id = m.conversation_id and seq >= greatest(since, m.seq - 200) and kind = 'reply' and contact_id = m.contact_id
         and reply -> 'buttons' <> '[]' and status <> 'failed' and (select path from runs where id = source_id) <> 'rule'
-      order by seq desc, created_at desc, position desc limit 20) offer) as offers
+      order by seq desc, created_at desc, position desc limit 20) offer) as offers,
+    since >= m.seq - 5 and not exists (
+      select from outgoing where conversation_id = m.conversation_id and seq > since and reply -> 'buttons' <> '[]') as "lastOffer"
   from messages m, lateral (select ${referredSql('m')} as referred offset 0) looked_up,
     lateral (select (referred #>> '{quoted,seq}')::int as since) quoted
   where m.id = $1`;
