@@ -1,3 +1,4 @@
+import type { ChannelTemplate } from '../src/core/channels/channels.js';
 import { agentArg, builder } from './builder.js';
 import { Channel } from './channel.js';
 
@@ -46,5 +47,35 @@ builder.mutationField('connectWhatsAppCloud', (t) =>
         ),
         options: {},
       }),
+  }),
+);
+
+const MessageTemplate = builder.objectRef<ChannelTemplate>('MessageTemplate').implement({
+  description: 'A message that WhatsApp has approved, and so takes outside the 24-hour window.',
+  fields: (t) => ({
+    name: t.exposeString('name', { description: 'Its name.' }),
+    language: t.exposeString('language', { description: 'Its language, such as es_MX.' }),
+    category: t.exposeString('category', { description: 'utility, marketing or authentication.' }),
+    text: t.exposeString('text', {
+      description: 'Its header, body, footer and links, with each parameter as {{name}}.',
+    }),
+    parameters: t.exposeStringList('parameters', {
+      description: 'The names of its parameters, in the order in which their values are given.',
+    }),
+    buttons: t.exposeStringList('buttons', { description: 'The labels of its quick replies.' }),
+    needs: t.exposeString('needs', {
+      nullable: true,
+      description: 'What the message must have for its header: an image, video, document or location.',
+    }),
+    channelId: t.exposeID('channelId', { description: 'The channel that can send it.' }),
+  }),
+});
+
+builder.queryField('messageTemplates', (t) =>
+  t.field({
+    type: [MessageTemplate],
+    description: "The approved templates of an agent's WhatsApp Cloud API numbers, as Meta lists them now.",
+    args: { agent: t.arg(agentArg) },
+    resolve: (_, { agent }, { use, caller }) => use.channels.templates(caller, agent),
   }),
 );

@@ -7,7 +7,6 @@ import {
   type Secrets,
 } from '../../src/sdk/channel.js';
 import { problem } from '../../src/sdk/problem.js';
-import { chatOfPhone } from '../whatsapp-common/said.js';
 import { fits, fitsCaption } from './compose.js';
 import { IS_MARKETING } from './failure.js';
 import { GraphApi } from './graph-api.js';
@@ -43,7 +42,6 @@ export function whatsappCloudNetwork(options: { apiRoot?: string }): Network {
     externalType: 'whatsapp',
     usesWebhook: true,
     can: { files: true, receipts: true, templates: true },
-    chatOfPhone,
     identify: async (secrets) => numberOf(secrets).identify(),
     async prepare(secrets) {
       const number = numberOf(secrets);

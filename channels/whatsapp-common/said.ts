@@ -53,8 +53,3 @@ function answersIn(value: unknown, name: string, depth: number): string[] {
   }
   return Object.entries(value).flatMap(([key, inner]) => answersIn(inner, key, depth + 1));
 }
-
-/** WhatsApp's id of a phone number, which is the same on both kinds of channel. */
-export function chatOfPhone(phone: string): string {
-  return phone.replace(/\D/g, '');
-}

@@ -5,7 +5,6 @@ import {
   type ChannelSetup,
   type Network,
 } from '../../src/sdk/channel.js';
-import { chatOfPhone } from '../whatsapp-common/said.js';
 import { Link } from './link.js';
 import { download } from './media.js';
 import { whatsappOptions } from './options.js';
@@ -21,7 +20,6 @@ export function whatsappNetwork(service: Service = whatsappWeb): Network {
     externalType: 'whatsapp',
     usesWebhook: false,
     can: { files: true, receipts: true },
-    chatOfPhone,
     // The number is unknown until a phone pairs, and a typed one proves nothing. So the account is the agent's.
     async identify({ agentId }) {
       if (!agentId) throw new ChannelError('refused', 'A WhatsApp channel needs the id of its agent.');

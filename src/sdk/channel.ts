@@ -16,8 +16,6 @@ export interface Network {
   readonly can?: Partial<Capabilities>;
   /** Whether this address is a group's. Needed only where a group can itself be a message's sender. */
   isGroup?(address: string): boolean;
-  /** The chat of a phone number (`+` and digits), on a network that can write to one. It does no I/O. */
-  chatOfPhone?(phone: string): string;
   /** Asks the service whose credentials these are. Throws a `ChannelError` if it cannot tell. */
   identify(secrets: Secrets): Promise<Account>;
   /**

@@ -3,11 +3,13 @@ import { createServer } from 'node:http';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { lastUserText, offeredName } from '../fakes/openai.js';
 import { eventually, World } from '../support/gateway.js';
+import { provesItsCapabilities } from './capabilities.js';
 
 // Every channel passes this suite. A driver in ./drivers plays the channel's customers:
 //
 //   name, externalType          as GraphQL shows it
 //   pushes                      whether it can be written to unasked
+//   can                         its network's capabilities, each of which ./capabilities.ts then tries
 //   maxLength?                  the longest text that the service takes in one message
 //   start?()                    starts its fake before the gateway; gives { env, close, ...anything }
 //   connect({ world, admin, agent, service })  connects the agent, and gives { customer(), failNextSend?() }
@@ -83,6 +85,8 @@ describe.each(drivers)('$name', (driver) => {
     expect(new Set(runs.map(({ session }) => session.id)).size).toBe(2);
     expect(new Set(runs.map(({ session }) => session.externalType))).toEqual(new Set([driver.externalType]));
   });
+
+  describe('capabilities', () => provesItsCapabilities(driver, { world, setUp, replies }));
 
   test('handles a redelivered message once', async () => {
     const { admin, agent, customer } = await setUp(driver);

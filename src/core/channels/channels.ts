@@ -9,7 +9,13 @@ import type { Log } from '../../platform/log.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { causeOf } from '../../sdk/cause.js';
-import { type Account, type Channel as Adapter, ChannelError, type Secrets } from '../../sdk/channel.js';
+import {
+  type Account,
+  type Channel as Adapter,
+  ChannelError,
+  type Secrets,
+  type Template,
+} from '../../sdk/channel.js';
 import { storableText } from '../../sdk/storable.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import type { Agent } from '../agents/entities.js';
@@ -29,6 +35,10 @@ export interface ChannelTest {
   ok: boolean;
   /** The cause, and what to do. With `ok`, a caveat. */
   problem: string | null;
+}
+
+export interface ChannelTemplate extends Template {
+  channelId: string;
 }
 
 const NOT_WORKING = {
@@ -76,6 +86,19 @@ export class Channels implements AgentHooks {
       state: { $ne: 'disconnected' as const },
     };
     return this.database.em().find(Channel, where, { orderBy: { createdAt: 'asc' } });
+  }
+
+  /** Asks the services for the templates that an agent's channels may send. Whoever may send one may list them. */
+  async templates(caller: Caller, agentName: string): Promise<ChannelTemplate[]> {
+    requireRole(caller, 'operator');
+    const em = this.database.em();
+    const { tenantId, id: agentId } = await findAgent(em, caller, agentName);
+    const channels = await em.find(Channel, { tenantId, agentId }, { orderBy: { createdAt: 'asc' } });
+    const lists = channels.map(async ({ id: channelId }) => {
+      const templates = await (await this.registry.find(channelId))?.local?.templates?.();
+      return (templates ?? []).map((template) => ({ ...template, channelId }));
+    });
+    return (await Promise.all(lists).catch(refuseAs('conflict'))).flat();
   }
 
   webhookUrl(channel: Channel): string | null {
@@ -171,8 +194,7 @@ export class Channels implements AgentHooks {
       const account = await network.identify(secrets);
       return { account, secrets: (await network.prepare?.(secrets)) ?? secrets };
     } catch (error) {
-      if (!(error instanceof ChannelError)) throw error;
-      throw new TurnoError(error.kind === 'refused' ? 'invalid_input' : 'unavailable', error.problem);
+      return refuseAs('invalid_input')(error);
     }
   }
 
@@ -201,6 +223,14 @@ export class Channels implements AgentHooks {
       return known ? em.assign(known, values) : em.create(Channel, { id, ...key, ...values });
     });
   }
+}
+
+/** Turns a service's refusal into the caller's error of this kind. */
+function refuseAs(kind: 'conflict' | 'invalid_input'): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof ChannelError)) throw error;
+    throw new TurnoError(error.kind === 'refused' ? kind : 'unavailable', error.problem);
+  };
 }
 
 async function findChannel(

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { templateJson } from '../../core/channels/json.js';
 import { transcriptEntryJson } from '../../core/conversations/json.js';
 import { DELIVERY_STATUSES } from '../../core/conversations/outgoing.js';
 import { messageInput } from '../../core/conversations/sender.js';
@@ -14,6 +15,17 @@ const sentShape = z.looseObject({
   delivery: z.object({ status: z.enum(DELIVERY_STATUSES), reason: z.string().nullable() }),
   service_id: z.string().optional(),
   created_at: z.iso.datetime(),
+});
+
+const templateShape = z.object({
+  name: z.string(),
+  language: z.string(),
+  category: z.string(),
+  text: z.string(),
+  parameters: z.array(z.string()),
+  buttons: z.array(z.string()),
+  needs: z.string().nullable(),
+  channel_id: z.string(),
 });
 
 export const MESSAGE_ROUTES: Route[] = [
@@ -39,5 +51,17 @@ export const MESSAGE_ROUTES: Route[] = [
     response: sentShape,
     handle: async ({ use, caller, param }) =>
       transcriptEntryJson(await use.sender.get(caller, param('message'))),
+  },
+  {
+    name: 'listMessageTemplates',
+    summary: "List the approved templates of an agent's WhatsApp Cloud API numbers",
+    method: 'GET',
+    path: '/api/tenants/:slug/agents/:agent/templates',
+    status: 200,
+    params: { agent: "The agent's id or slug." },
+    response: z.object({ templates: z.array(templateShape) }),
+    handle: async ({ use, caller, param }) => ({
+      templates: (await use.channels.templates(caller, param('agent'))).map(templateJson),
+    }),
   },
 ];

@@ -4,6 +4,7 @@ export default {
   name: 'the API',
   externalType: 'API',
   pushes: false,
+  can: { push: false, writeFirst: false, files: true },
   connect: ({ admin, agent }) => ({
     customer() {
       const external_ref = unique('customer');

@@ -97,7 +97,7 @@ test('a send that works does not hide that the number cannot receive', async () 
     channel.send(number.person({ heardAt: Date.now() }).phone, { text: 'Hola', buttons: [] }, '1');
 
   await expect(channel.attach()).rejects.toThrow('whatsapp_business_management');
-  expect(await send()).toEqual({ outcome: 'sent' });
+  expect(await send()).toEqual({ outcome: 'sent', serviceId: expect.any(String) });
   expect(host.report).not.toHaveBeenCalled();
   number.mayManage = true;
   await channel.attach();

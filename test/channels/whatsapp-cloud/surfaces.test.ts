@@ -3,7 +3,7 @@ import { openConsole } from '../../console/driver.js';
 import { sharedBrowser } from '../../support/browser.js';
 import { hasChromium } from '../../support/storage.js';
 import { cliOf } from '../../surfaces/cli/turno.js';
-import { cloudWorld } from './setup.js';
+import { cloudWorld, connect as connectNumber } from './setup.js';
 
 const { world } = cloudWorld();
 
@@ -31,6 +31,21 @@ test('the CLI shows the caveat, tests the channel, and takes the account and the
   const channel = await cli.json([...connect, ...flags], { env, input: '907182\n' });
   expect(channel).toMatchObject({ state: 'connected', reason: null });
   expect(number).toMatchObject({ pin: '907182', subscribedApps: expect.arrayContaining([number.appId]) });
+});
+
+test("the CLI and REST list an agent's templates, or say why they cannot", async () => {
+  const { admin, agent, number } = await newNumber();
+  const { id } = await connectNumber(admin, agent, number);
+  const list = () => cliOf(admin).run(['messages', 'templates', agent.slug]);
+  expect(await list()).toMatch(/^notice +es_MX +utility +1 +Aviso: \{\{1\}\}\./m);
+  expect(
+    await admin.rest('GET', `/api/tenants/${admin.tenant}/agents/${agent.slug}/templates`),
+  ).toMatchObject({
+    templates: [{ name: 'notice', parameters: ['1'], needs: null, channel_id: id }],
+  });
+
+  await connectNumber(admin, agent, number, { businessAccountId: undefined });
+  await expect(list()).rejects.toThrow('businessAccountId');
 });
 
 describe.skipIf(!hasChromium)('the console', () => {

@@ -82,6 +82,30 @@ export function addMessageCommands(program: Command): void {
     },
   );
 
+  handle(
+    subcommand(messages, 'templates <agent>', "List the approved templates of an agent's WhatsApp numbers.", [
+      'turno messages templates clinica',
+    ]),
+    async ({ api, showTable }, agent) => {
+      const rows = await api.graphql(
+        `query ($agent: ID!) {
+          result: messageTemplates(agent: $agent) { name language category text parameters buttons needs channelId } }`,
+        { agent },
+      );
+      showTable(
+        rows,
+        ({ name, language, category, parameters, text }) => ({
+          name,
+          language,
+          category,
+          parameters: parameters.join(', '),
+          text,
+        }),
+        'There are none. Templates need a number on the WhatsApp Cloud API, and approval in WhatsApp Manager.',
+      );
+    },
+  );
+
   handle<{ limit: number }>(
     subcommand(messages, 'failed', 'List the messages that did not arrive, newest first.', [
       'turno messages failed',

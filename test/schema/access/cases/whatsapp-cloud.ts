@@ -11,9 +11,18 @@ export default cases({
       role: 'admin',
       call: ({ cloud }) => `mutation { testChannel(channel: "${cloud.id}") { ok problem } }`,
     },
+    'Query.messageTemplates': {
+      role: 'operator',
+      call: ({ agent }) => `{ messageTemplates(agent: "${agent.id}") { name } }`,
+    },
+    'GET /api/tenants/{slug}/agents/{agent}/templates': {
+      role: 'operator',
+      call: ({ agent }) => ({ params: { agent: agent.id } }),
+    },
     'Mutation.connectWhatsAppCloud': {
       role: 'admin',
       call: ({ agent, number }) => connectCall(agent, number),
     },
   },
+  open: { operator: { MessageTemplate: 'name language category text parameters buttons needs channelId' } },
 });
