@@ -6,6 +6,8 @@ import type { PromptTemplates } from '../core/agents/prompt-templates.js';
 import type { Versions } from '../core/agents/versions.js';
 import type { Channels } from '../core/channels/channels.js';
 import type { Contacts } from '../core/contacts/contacts.js';
+import type { ContactExport } from '../core/contacts/csv-export.js';
+import type { ContactImport } from '../core/contacts/csv-import.js';
 import type { Deliveries } from '../core/conversations/deliveries.js';
 import type { Runs } from '../core/conversations/runs.js';
 import type { Sender } from '../core/conversations/sender.js';
@@ -23,6 +25,8 @@ export interface UseCases extends FeatureUseCases {
   apiTurns: ApiTurns;
   channels: Channels;
   contacts: Contacts;
+  contactExport: ContactExport;
+  contactImport: ContactImport;
   deliveries: Deliveries;
   dryRuns: DryRuns;
   failedJobs: FailedJobs;

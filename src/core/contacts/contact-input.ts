@@ -25,7 +25,7 @@ export function distinctTags(tags: string[]): string[] {
 /** A CSV file separates tags with these. */
 export const TAG_SEPARATOR = /[,;|\n]/;
 
-const tag = filledText(50).refine(
+export const tag = filledText(50).refine(
   (text) => !TAG_SEPARATOR.test(text),
   says('bad_tag', 'must be one tag, with no comma, semicolon, bar or line break'),
 );

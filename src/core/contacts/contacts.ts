@@ -10,8 +10,8 @@ import { EXTERNAL_TYPES } from '../../sdk/message.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { type contactInput, contactInputIn } from './contact-input.js';
 import { Contact, ContactMerge, Identity } from './entities.js';
-import { contactIdOf, countryOf, requireContact, seizeContacts } from './find-contact.js';
-import type { ContactCard } from './json.js';
+import { contactIdOf, countryOf, lockForEdit, requireContact, seizeContacts } from './find-contact.js';
+import { type ContactCard, type ContactJson, type ContactList, contactJson } from './json.js';
 import type { ContactMerger } from './merger.js';
 import { type ContactRow, type ContactStore, cardsOf, withFields } from './store.js';
 import { termsQuery, withTerms } from './terms.js';
@@ -28,6 +28,11 @@ export const contactFilter = z.object({
   sender: z.string().nullish(),
 });
 type Filter = z.output<typeof contactFilter>;
+
+export const mergeInput = z.strictObject({
+  keep: z.string().describe('The contact who stays.'),
+  merge: z.string().describe('The contact whose identities, history and rows move to them.'),
+});
 
 /** The use cases that find, create, edit and merge contacts. */
 export class Contacts {
@@ -58,6 +63,25 @@ export class Contacts {
   async cards(caller: Caller, contacts: readonly Contact[]): Promise<ContactCard[]> {
     requireRole(caller, 'operator');
     return cardsOf(this.database.em(), contacts);
+  }
+
+  async json(caller: Caller, contact: Contact): Promise<ContactJson> {
+    const [card = { contact, identities: [], otherPhones: [] }] = await this.cards(caller, [contact]);
+    return contactJson(card);
+  }
+
+  async listJson(
+    caller: Caller,
+    filter: Input<typeof contactFilter>,
+    request: PageRequest,
+  ): Promise<ContactList> {
+    const page = await this.list(caller, filter, request);
+    const cards = await this.cards(
+      caller,
+      page.edges.map(({ node }) => node),
+    );
+    const next_cursor = (page.hasNextPage && page.edges.at(-1)?.cursor) || null;
+    return { contacts: cards.map(contactJson), total: await page.count(), next_cursor };
   }
 
   async list(caller: Caller, filter: Input<typeof contactFilter>, page: PageRequest): Promise<Page<Contact>> {
@@ -101,8 +125,9 @@ export class Contacts {
   }
 
   /** Merging two who are one already changes nothing, so the call can be repeated. */
-  async merge(caller: Caller, input: { keep: string; merge: string }): Promise<Contact> {
+  async merge(caller: Caller, given: Input<typeof mergeInput>): Promise<Contact> {
     requireRole(caller, 'operator');
+    const input = parseInput(mergeInput, given);
     const { tenantId } = caller;
     if (input.keep === input.merge)
       throw invalidField('merge', 'same_contact', 'must be another contact than the one to keep');
@@ -119,13 +144,6 @@ export class Contacts {
     const text = 'The contact {holder} already has the phone {phone}. Edit that contact, or merge the two.';
     throw refusal('conflict', 'phone_taken', text, { holder, phone: row.phone ?? '' });
   }
-}
-
-/** Keeps others from changing these contacts, while their turns go on. */
-export async function lockForEdit(em: EntityManager, ids: string[]): Promise<void> {
-  await em.execute('select from contacts where id = any(?::uuid[]) order by id for no key update', [
-    `{${ids}}`,
-  ]);
 }
 
 /** It gives a function, since the ORM takes a raw condition only once. */

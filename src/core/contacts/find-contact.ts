@@ -138,3 +138,10 @@ export async function seizeContacts<const References extends string[]>(
     return contact;
   }) as { [Index in keyof References]: Contact };
 }
+
+/** Keeps others from changing these contacts, while their turns go on. */
+export async function lockForEdit(em: EntityManager, ids: string[]): Promise<void> {
+  await em.execute('select from contacts where id = any(?::uuid[]) order by id for no key update', [
+    `{${ids}}`,
+  ]);
+}

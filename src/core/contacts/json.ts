@@ -1,3 +1,5 @@
+import { z } from 'zod';
+import { EXTERNAL_TYPES } from '../../sdk/message.js';
 import type { Contact, Identity } from './entities.js';
 
 /** A contact with all that they are known by. */
@@ -7,8 +9,24 @@ export interface ContactCard {
   otherPhones: string[];
 }
 
+const text = z.string().nullable();
+
+export const contactShape = z.object({
+  id: z.uuid(),
+  name: text,
+  phone: text,
+  other_phones: z.array(z.string()),
+  email: text,
+  language: text,
+  tags: z.array(z.string()),
+  notes: text,
+  identities: z.array(z.object({ external_type: z.enum(EXTERNAL_TYPES), sender: z.string(), name: text })),
+  created_at: z.iso.datetime(),
+});
+export type ContactJson = z.infer<typeof contactShape>;
+
 /** A contact as REST, MCP and the CLI show one. */
-export function contactJson({ contact, identities, otherPhones }: ContactCard): Record<string, unknown> {
+export function contactJson({ contact, identities, otherPhones }: ContactCard): ContactJson {
   return {
     id: contact.id,
     name: contact.name ?? null,
@@ -23,6 +41,13 @@ export function contactJson({ contact, identities, otherPhones }: ContactCard): 
       sender,
       name: name ?? null,
     })),
-    created_at: contact.createdAt,
+    created_at: contact.createdAt.toISOString(),
   };
 }
+
+export const contactListShape = z.object({
+  contacts: z.array(contactShape),
+  total: z.int(),
+  next_cursor: text.describe('Pass it as `after` for the next page.'),
+});
+export type ContactList = z.infer<typeof contactListShape>;

@@ -91,7 +91,11 @@ export class ContactStore {
   }
 
   /** Frees the number that a contact had before `phone`, unless they write from it on WhatsApp. */
-  async releasePhone(em: EntityManager, old: Contact, phone: string | null | undefined): Promise<void> {
+  async releasePhone(
+    em: EntityManager,
+    old: ContactRow & { tenantId: string },
+    phone: string | null | undefined,
+  ): Promise<void> {
     if (!old.phone || (phone && phoneKey(phone) === phoneKey(old.phone))) return;
     const theirs = { tenantId: old.tenantId, contactId: old.id };
     const sender = { $in: whatsappIds(old.phone) };

@@ -1,3 +1,4 @@
+import { headerKey } from '../../core/csv/columns.js';
 import { fold } from '../../engine/text.js';
 import { invalidInput } from '../../platform/errors.js';
 import { type Issue, issueAt, type Problem, problem } from '../../sdk/problem.js';
@@ -8,12 +9,6 @@ interface Target {
   slug: string;
   access: Access;
   source: Source;
-}
-
-/** A key, label or CSV header without case, accents or punctuation, so that `Fecha de alta` matches `fecha_de_alta`. */
-export function headerKey(text: string): string {
-  const { whole } = fold(text);
-  return whole.replace(/[^\p{L}\p{M}\p{N}]/gu, '') || whole;
 }
 
 const OWN_COLUMNS = ['id', 'contact_id', 'created_at', 'updated_at'].map(headerKey);

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { Entity } from './entities.js';
 import type { StoredRecord } from './query.js';
 import type { BusinessRule } from './rules/entities.js';
@@ -32,7 +31,3 @@ export function ruleJson({
 }: BusinessRule): object {
   return { id, entity_id: entityId, name, enabled, events, watch, conditions, actions };
 }
-
-/** How many records a CSV import added, changed, and left as they were. */
-export const importResult = z.object({ created: z.int(), updated: z.int(), unchanged: z.int() });
-export type ImportResult = z.infer<typeof importResult>;

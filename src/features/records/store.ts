@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { eachPaced } from '../../engine/pace.js';
+import { aboutValue } from '../../platform/about-value.js';
 import type { Database } from '../../platform/database.js';
 import { type Problem, problem } from '../../sdk/problem.js';
 import { requireEntity } from './definitions.js';
 import type { Entity } from './entities.js';
 import type { Field, RecordData, Value } from './entity-input.js';
-import { aboutValue } from './notation.js';
 import type { RecordReader, StoredRecord, Viewer } from './query.js';
 import { comparable, isFolded } from './values.js';
 

@@ -1,12 +1,13 @@
 import { validate as isUuid } from 'uuid';
 import { phoneDigits, phoneKey, tidyPhone } from '../../engine/phone.js';
 import { fold, textKey } from '../../engine/text.js';
+import { aboutValue } from '../../platform/about-value.js';
 import { invalidInput } from '../../platform/errors.js';
 import { isEmail } from '../../platform/input.js';
 import { type Issue, issueAt } from '../../sdk/problem.js';
 import { readDate, readMoment } from './dates.js';
 import type { Field, RecordData, Value } from './entity-input.js';
-import { aboutValue, type Notation, ValueError } from './notation.js';
+import { type Notation, ValueError } from './notation.js';
 import { readNumber } from './numbers.js';
 
 export const MAX_TEXT_LENGTH = 20_000;

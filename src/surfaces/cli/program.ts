@@ -3,6 +3,7 @@ import { addCommonOptions } from './command.js';
 import { addAgentCommands } from './commands/agents.js';
 import { addChannelCommands } from './commands/channels.js';
 import { addChatCommand } from './commands/chat.js';
+import { addContactCommands } from './commands/contacts.js';
 import { addIntegrationAdminCommands } from './commands/integrations.js';
 import { addJobCommands } from './commands/jobs.js';
 import { addKnowledgeCommands } from './commands/knowledge.js';
@@ -34,6 +35,7 @@ export function addClientCommands(program: Command): void {
   addChatCommand(program);
   addPresetCommands(program);
   addChannelCommands(program);
+  addContactCommands(program);
   addRecordCommands(program);
   addKnowledgeCommands(program);
   addMessageCommands(program);

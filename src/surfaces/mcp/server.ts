@@ -18,6 +18,7 @@ import { type Call, callTool, type Tool } from './tool.js';
 import { agentsTool, getAgentTool, updateAgentTool } from './tools/agents.js';
 import { aiTool } from './tools/ai.js';
 import { calendarsTool } from './tools/calendars.js';
+import { contactsTool } from './tools/contacts.js';
 import { conversationsTool } from './tools/conversations.js';
 import { dataTool } from './tools/data.js';
 import { INTEGRATION_TOOLS } from './tools/integrations.js';
@@ -32,6 +33,7 @@ export const TOOLS = [
   updateAgentTool,
   dataTool,
   knowledgeTool,
+  contactsTool,
   conversationsTool,
   messagesTool,
   calendarsTool,

@@ -1,6 +1,6 @@
-import { importOptions, MAX_FILE_BYTES } from '../../features/records/csv/options.js';
-import { importResult } from '../../features/records/json.js';
-import type { Route } from './route.js';
+import { importResult, MAX_FILE_BYTES } from '../../core/csv/options.js';
+import { importOptions } from '../../features/records/csv/options.js';
+import { queryOf, type Route } from './route.js';
 
 const params = { entity: "The entity's id, slug or name." };
 
@@ -12,9 +12,7 @@ export const RECORD_ROUTES: Route[] = [
     path: '/api/tenants/:slug/entities/:entity/import',
     status: 200,
     params,
-    query: Object.fromEntries(
-      Object.entries(importOptions.shape).map(([name, option]) => [name, option.unwrap().description ?? '']),
-    ),
+    query: queryOf(importOptions.shape),
     upload: { mediaTypes: ['text/csv'], maxBytes: MAX_FILE_BYTES },
     response: importResult,
     handle: ({ use, caller, param, bytes, query }) =>

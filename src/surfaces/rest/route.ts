@@ -40,3 +40,13 @@ export interface Route<Body extends z.ZodType = z.ZodType> {
 export function route<Body extends z.ZodType>(definition: Route<Body>): Route {
   return definition;
 }
+
+/** A route's `query`, from the described options of its use case. */
+export function queryOf(options: Record<string, z.ZodOptional<z.ZodType>>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(options).map(([name, option]) => [
+      name,
+      option.description ?? option.unwrap().description ?? '',
+    ]),
+  );
+}

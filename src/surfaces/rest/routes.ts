@@ -1,8 +1,15 @@
 import { AGENT_ROUTES } from './agent-routes.js';
+import { CONTACT_ROUTES } from './contact-routes.js';
 import { KNOWLEDGE_ROUTES } from './knowledge-routes.js';
 import { MESSAGE_ROUTES } from './message-routes.js';
 import { RECORD_ROUTES } from './record-routes.js';
 import type { Route } from './route.js';
 
 /** The server and the OpenAPI document are both made from this list. */
-export const ROUTES: Route[] = [...AGENT_ROUTES, ...RECORD_ROUTES, ...KNOWLEDGE_ROUTES, ...MESSAGE_ROUTES];
+export const ROUTES: Route[] = [
+  ...AGENT_ROUTES,
+  ...CONTACT_ROUTES,
+  ...RECORD_ROUTES,
+  ...KNOWLEDGE_ROUTES,
+  ...MESSAGE_ROUTES,
+];

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { escapeFormulas, unescapeFormulas } from '../../../src/features/records/csv/formulas.js';
+import { escapeFormulas, unescapeFormulas } from '../../../src/core/csv/formulas.js';
 import { readDate, readMoment } from '../../../src/features/records/dates.js';
 import { readNumber, unambiguousNumber } from '../../../src/features/records/numbers.js';
 import { readValue } from '../../../src/features/records/values.js';

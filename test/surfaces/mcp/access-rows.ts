@@ -34,6 +34,21 @@ const NINE_TO_TEN = [{ from: '09:00', to: '10:00' }];
 
 /** Each group fills a new tenant once. Its rows run in order, so those that delete come last. */
 export const GROUPS = {
+  contacts: {
+    async fill({ admin }) {
+      const add = async (name) =>
+        (await admin.rest('POST', `/api/tenants/${admin.tenant}/contacts`, { name })).id;
+      return { ana: await add('Ana'), bea: await add('Bea') };
+    },
+    rows: {
+      'contacts list': ['operator', {}],
+      'contacts get': ['operator', ({ ana }) => ({ contact: ana })],
+      'contacts create': ['operator', { name: 'Eva' }],
+      'contacts update': ['operator', ({ ana }) => ({ contact: ana, tags: ['vip'] })],
+      'contacts import_csv': ['operator', { csv: 'name\nLuz\n' }],
+      'contacts merge': ['operator', ({ ana, bea }) => ({ keep: ana, merge: bea })],
+    },
+  },
   agents: {
     async fill({ admin }) {
       const made = await admin.createAgent({ rules: [{ type: 'exact', pattern: 'hi', response: 'Hello' }] });

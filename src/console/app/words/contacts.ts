@@ -17,6 +17,10 @@ export const CONTACTS: Words = {
     'Another contact already has the phone {phone}. Edit that contact, or merge the two.',
     'Otro contacto ya tiene el teléfono {phone}. Edita ese contacto, o une los dos.',
   ],
+  repeated_contact: [
+    null,
+    'es del mismo contacto que la fila {other_row}; deja una de las dos, o borra esta celda',
+  ],
   rows_in_the_way: [
     null,
     'Una integración admite una fila por contacto, y los dos tienen una. Borra antes una de ellas, en: {tables}.',

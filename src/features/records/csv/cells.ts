@@ -1,20 +1,17 @@
 import { validate as isUuid } from 'uuid';
+import { cellIssue } from '../../../core/csv/columns.js';
+import { checkHeaded, dataRows, MAX_FAULTS, refuseFaults, textOf } from '../../../core/csv/rows.js';
+import { type PackedRow, type Table, unpack } from '../../../core/csv/table.js';
 import { eachPaced } from '../../../engine/pace.js';
-import { textKey } from '../../../engine/text.js';
-import { invalidInput } from '../../../platform/errors.js';
-import { type Issue, problem } from '../../../sdk/problem.js';
+import { aboutValue } from '../../../platform/about-value.js';
+import type { Issue } from '../../../sdk/problem.js';
 import { dateOrderOf } from '../dates.js';
 import type { RecordData, Value } from '../entity-input.js';
-import { aboutValue, type Notation, ValueError } from '../notation.js';
+import { type Notation, ValueError } from '../notation.js';
 import { CURRENCY, decimalMarkOf } from '../numbers.js';
 import { MAX_SHORT_LENGTH, readValue } from '../values.js';
-import { type Column, cellIssue, columnLetters } from './columns.js';
-import { unescapeFormulas } from './formulas.js';
+import type { Column } from './columns.js';
 import type { ImportOptions } from './options.js';
-import { type PackedRow, type Row, type Table, unpack } from './table.js';
-
-export const MAX_FAULTS = 200;
-const TOTALS = /^(grand |gran |sub)?(totals?|totales|sum|suma)( general)?$/;
 
 /** By a problem's code, the import option that would make the value readable. */
 const OPTION_HINTS: Record<string, string> = {
@@ -64,15 +61,6 @@ export class ParsedRows {
     });
     return read;
   }
-}
-
-/** Throws the issues found so far, once there are `atLeast` of them. */
-export function refuseFaults(issues: Issue[], atLeast = 1): void {
-  if (issues.length >= atLeast) throw invalidInput(issues.slice(0, MAX_FAULTS));
-}
-
-function textOf({ cells }: Row, { index }: Column): string {
-  return unescapeFormulas(cells[index]?.trim() ?? '');
 }
 
 /** For each column, the notations that its cells can only be in. */
@@ -142,31 +130,6 @@ function readerFor({ field }: Column, options: ImportOptions, found: Notation): 
   };
 }
 
-/** The rows without repeated headers, which pasted files have, and without a footer of totals or a note. */
-async function dataRows(
-  { header, rows }: Table,
-  footerRows: number | undefined,
-  issues: Issue[],
-): Promise<PackedRow[]> {
-  const repeatsHeader = ({ cells }: Row): boolean =>
-    header.cells.length > 1 &&
-    header.cells.every((title, index) => title.trim() === (cells[index] ?? '').trim());
-  const kept: PackedRow[] = [];
-  await eachPaced(rows.slice(0, Math.max(0, rows.length - (footerRows ?? 0))), (row) => {
-    if (!repeatsHeader(unpack(row))) kept.push(row);
-  });
-  const [last] = kept.slice(-1).map(unpack);
-  const lead = last?.cells.find((cell) => cell.trim()) ?? '';
-  const isNote = last?.cells.length === 1 && header.cells.filter((title) => title.trim()).length > 1;
-  if (!last || footerRows !== undefined || !(isNote || TOTALS.test(textKey(lead)))) return kept;
-  const remedy = 'pass footer_rows=1 to leave it out, or footer_rows=0 to import it';
-  const footer = problem('footer_row', `looks like ${isNote ? 'a note' : 'a row of totals'}; ${remedy}`, {
-    row: last.number,
-  });
-  issues.push({ path: `row ${last.number}`, ...aboutValue(lead, footer) });
-  return kept.slice(0, -1);
-}
-
 /** Parses every cell by its field. Each fault is added to `issues`, and its row is left out. */
 export async function parseRows(
   table: Table,
@@ -182,19 +145,7 @@ export async function parseRows(
   await eachPaced(rows, (packed) => {
     const row = unpack(packed);
     const faultsBefore = issues.length;
-    const stray = row.cells.findIndex((cell, index) => cell.trim() && !table.header.cells[index]?.trim());
-    if (stray >= 0) {
-      const place = { row: row.number, column: columnLetters(stray) };
-      const headless = problem(
-        'no_column_header',
-        'has no header; name or delete the column, or quote a cell that holds the delimiter',
-        place,
-      );
-      issues.push({
-        path: `row ${place.row}, column ${place.column}`,
-        ...aboutValue(row.cells[stray], headless),
-      });
-    }
+    checkHeaded(table, row, issues);
     const values: (Value | null)[] = [];
     for (const [column, reader] of readers) {
       const text = textOf(row, column);

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
-import { type Options, stringify } from 'csv-stringify/sync';
 import { type Caller, requireRole } from '../../../core/access/caller.js';
+import { escapeFormulas } from '../../../core/csv/formulas.js';
+import { csvLine, headerLine } from '../../../core/csv/lines.js';
 import { eachPaced } from '../../../engine/pace.js';
 import type { Database } from '../../../platform/database.js';
 import { refusal } from '../../../platform/errors.js';
@@ -9,10 +10,8 @@ import type { Entity } from '../entities.js';
 import type { Value } from '../entity-input.js';
 import { unambiguousNumber } from '../numbers.js';
 import type { RecordReader } from '../query.js';
-import { escapeFormulas } from './formulas.js';
 
 const LINES_AT_A_TIME = 20;
-const DIALECT: Options = { record_delimiter: 'windows', quoted_match: /[\n;\t]/ };
 
 function cellOf(value: Value | undefined): string {
   return typeof value === 'number' ? unambiguousNumber(value) : escapeFormulas(String(value ?? ''));
@@ -34,8 +33,7 @@ export class CsvExport {
 
   private async *lines(entity: Entity): AsyncGenerator<string> {
     const keys = entity.fields.map(({ key }) => key);
-    // Without the byte order mark, Excel does not take the file for UTF-8.
-    yield stringify([['id', ...keys, 'contact_id', 'created_at']], { ...DIALECT, bom: true });
+    yield headerLine(['id', ...keys, 'contact_id', 'created_at']);
     for await (const batch of this.reader.batches(this.database.em(), { entity, viewer: 'staff' })) {
       // A field that was renamed meanwhile would come out blank, so the download is broken off.
       const { updatedAt } = await requireEntity(this.database.em(), entity.tenantId, entity.id);
@@ -50,7 +48,7 @@ export class CsvExport {
       const lines: string[] = [];
       await eachPaced(batch, ({ id, data, contactId, createdAt }) => {
         const cells = [id, ...keys.map((key) => cellOf(data[key])), contactId, createdAt.toISOString()];
-        lines.push(stringify([cells], DIALECT));
+        lines.push(csvLine(cells));
       });
       for (let start = 0; start < lines.length; start += LINES_AT_A_TIME)
         yield lines.slice(start, start + LINES_AT_A_TIME).join('');

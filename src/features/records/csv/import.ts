@@ -3,7 +3,12 @@ import { validate as isUuid, v7 as uuid } from 'uuid';
 import { type Caller, requireRole } from '../../../core/access/caller.js';
 import { lockContacts } from '../../../core/contacts/find-contact.js';
 import type { EventLog } from '../../../core/events/event-log.js';
+import { cellIssue } from '../../../core/csv/columns.js';
+import type { ImportResult } from '../../../core/csv/options.js';
+import { MAX_FAULTS, refuseFaults } from '../../../core/csv/rows.js';
+import { decode, readTable } from '../../../core/csv/table.js';
 import { eachPaced } from '../../../engine/pace.js';
+import { aboutValue } from '../../../platform/about-value.js';
 import type { Database } from '../../../platform/database.js';
 import { refusal } from '../../../platform/errors.js';
 import { type Input, parseInput } from '../../../platform/input.js';
@@ -13,8 +18,6 @@ import { lockEntityForWrite, requireEntity } from '../definitions.js';
 import type { Entity } from '../entities.js';
 import type { Field, RecordData } from '../entity-input.js';
 import { raiseRecordEvents } from '../events.js';
-import type { ImportResult } from '../json.js';
-import { aboutValue } from '../notation.js';
 import { RECORDS_AT_A_TIME, type RecordReader, type StoredRecord } from '../query.js';
 import type { RuleTrigger } from '../rules/trigger.js';
 import {
@@ -25,10 +28,9 @@ import {
   uniqueDigest,
 } from '../store.js';
 import { readValue, tryRead } from '../values.js';
-import { MAX_FAULTS, type ParsedRow, type ParsedRows, parseRows, refuseFaults } from './cells.js';
-import { type Column, cellIssue, fieldsByHeader, readHeader } from './columns.js';
+import { type ParsedRow, type ParsedRows, parseRows } from './cells.js';
+import { type Column, fieldsByHeader, readHeader } from './columns.js';
 import { importOptions } from './options.js';
-import { decode, readTable } from './table.js';
 
 /** A parsed file that is being imported, with the faults found so far. */
 class ImportState {

@@ -56,6 +56,7 @@ export function addChannelCommands(program: Command): void {
   addWhatsApp(connect);
   addWhatsAppCloud(connect);
   addWeb(connect);
+  addSigningSecret(channels);
 
   handle<{ wait: boolean }>(
     subcommand(channels, 'qr <channel>', "Show a WhatsApp channel's QR code until a phone is linked.", [
@@ -234,6 +235,24 @@ function addWeb(connect: Command): void {
         { agent, input: { allowedOrigins: origin, title, welcome, color } },
       );
       show(chat, details({ id: chat.channel.id, page: chat.page_url, snippet: chat.snippet }));
+    },
+  );
+}
+
+function addSigningSecret(channels: Command): void {
+  handle(
+    subcommand(
+      channels,
+      'signing-secret <agent>',
+      'Make the secret with which a site signs its visitors. It replaces any earlier one.',
+      ['turno channels signing-secret clinica'],
+    ),
+    async ({ api, show }, agent) => {
+      const secret = await api.graphql(
+        `mutation ($agent: ID!) { result: createWebSigningSecret(agent: $agent) }`,
+        { agent },
+      );
+      show({ secret }, secret);
     },
   );
 }

@@ -1,19 +1,17 @@
 import type { Command } from 'commander';
-import type { EntityJson, ImportResult, RecordJson } from '../../../features/records/json.js';
+import type { EntityJson, RecordJson } from '../../../features/records/json.js';
 import type { Api } from '../api.js';
-import { handle, queryOf, repeated, subcommand, wholeNumber } from '../command.js';
+import { handle, subcommand, wholeNumber } from '../command.js';
 import { type Like, PAGE_INFO } from '../graphql.js';
-import { readBytes, writeOutput } from '../input.js';
-import { note, progress, uploadProgress } from '../output.js';
+import { type FileFlags, importCsv, withFileFlags } from '../import-csv.js';
+import { writeOutput } from '../input.js';
+import { note } from '../output.js';
 
-interface ImportFlags {
-  encoding?: string;
+interface ImportFlags extends FileFlags {
   decimal?: string;
   dateOrder?: string;
   earliestYear?: string;
   timezone?: string;
-  ignore?: string[];
-  footerRows?: string;
   rules: boolean;
 }
 
@@ -69,42 +67,32 @@ export function addRecordCommands(program: Command): void {
   );
 
   handle<ImportFlags>(
-    subcommand(
-      records,
-      'import <entity> <file>',
-      'Import a CSV file; - is standard input. With any fault, nothing is saved.',
-      [
-        'turno records import patients patients.csv',
-        'turno records import products stock.csv --decimal comma --encoding windows-1252 --ignore Notes',
-      ],
+    withFileFlags(
+      subcommand(
+        records,
+        'import <entity> <file>',
+        'Import a CSV file; - is standard input. With any fault, nothing is saved.',
+        [
+          'turno records import patients patients.csv',
+          'turno records import products stock.csv --decimal comma --encoding windows-1252 --ignore Notes',
+        ],
+      ),
     )
-      .option('--encoding <name>', 'such as windows-1252 or utf-16; UTF-8 if left out')
       .option('--decimal <mark>', 'point or comma')
       .option('--date-order <order>', 'dmy or mdy, for a date such as 01/02/2027')
       .option('--earliest-year <year>', 'for years of two digits')
       .option('--timezone <zone>', 'of times that have no offset')
-      .option('--ignore <header>', 'a column to leave out; repeat it for several', repeated)
-      .option('--footer-rows <number>', 'rows to leave out at the end, such as totals')
       .option('--no-rules', 'set off no business rules'),
     async ({ api, flags, show }, entity, file) => {
-      const query = queryOf({
-        encoding: flags.encoding,
+      const path = `${await entityPath(api, entity)}/import`;
+      const options = {
         decimal: flags.decimal,
         date_order: flags.dateOrder,
         earliest_year: flags.earliestYear,
         timezone: flags.timezone,
-        ignore: flags.ignore,
-        footer_rows: flags.footerRows,
         run_rules: String(flags.rules),
-      });
-      const bytes = await readBytes(file);
-      const result = await api.upload<ImportResult>(`${await entityPath(api, entity)}/import${query}`, {
-        bytes,
-        type: 'text/csv',
-        onProgress: uploadProgress(file, bytes),
-      });
-      progress('');
-      show(result, `Created ${result.created}, updated ${result.updated}, unchanged ${result.unchanged}.`);
+      };
+      show(...(await importCsv(api, { path, file }, flags, options)));
     },
   );
 

@@ -11,6 +11,22 @@ export default cases({
     return { ana: ana.id, bea: bea.id };
   },
   rows: {
+    'GET /api/tenants/{slug}/contacts': { role: 'operator', call: () => ({ query: { search: 'ana' } }) },
+    'POST /api/tenants/{slug}/contacts': { role: 'operator', call: () => ({ body: { name: 'Eva' } }) },
+    'GET /api/tenants/{slug}/contacts/{contact}': {
+      role: 'operator',
+      call: ({ ana }) => ({ params: { contact: ana } }),
+    },
+    'PATCH /api/tenants/{slug}/contacts/{contact}': {
+      role: 'operator',
+      call: ({ ana }) => ({ params: { contact: ana }, body: { notes: 'Late' } }),
+    },
+    'POST /api/tenants/{slug}/contacts/merge': {
+      role: 'operator',
+      call: ({ ana, bea }) => ({ body: { keep: ana, merge: bea } }),
+    },
+    'POST /api/tenants/{slug}/contacts/import': { role: 'operator', call: () => ({ body: 'name\nEva\n' }) },
+    'GET /api/tenants/{slug}/contacts/export': { role: 'operator', call: () => ({}) },
     'Mutation.createContact': {
       role: 'operator',
       namesNothing: true,

@@ -2,8 +2,8 @@ import { pipeline } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { CsvError, type Info, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
-import { eachPaced } from '../../../engine/pace.js';
-import { codeOf, invalidField, refusal, type TurnoError } from '../../../platform/errors.js';
+import { eachPaced } from '../../engine/pace.js';
+import { codeOf, invalidField, refusal, type TurnoError } from '../../platform/errors.js';
 import { MAX_ROWS } from './options.js';
 
 /** In a file of one column the first wins, so that `1,5` stays one cell. */

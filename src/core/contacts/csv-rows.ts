@@ -1,0 +1,165 @@
+import { validate as isUuid } from 'uuid';
+import { z } from 'zod';
+import { eachPaced } from '../../engine/pace.js';
+import { type Country, phoneKey } from '../../engine/phone.js';
+import { textKey } from '../../engine/text.js';
+import { aboutValue } from '../../platform/about-value.js';
+import { refusal } from '../../platform/errors.js';
+import { checkInput } from '../../platform/input.js';
+import { type Issue, type Problem, problem } from '../../sdk/problem.js';
+import { type Column, cellIssue, headerKey, matchColumns } from '../csv/columns.js';
+import { FILE_OPTIONS } from '../csv/options.js';
+import { checkHeaded, dataRows, MAX_FAULTS, refuseFaults, textOf } from '../csv/rows.js';
+import { decode, readTable, unpack } from '../csv/table.js';
+import { type ContactFields, contactInputIn, distinctTags, TAG_SEPARATOR, tag } from './contact-input.js';
+
+export const contactImportOptions = z
+  .strictObject({ ...FILE_OPTIONS, tag: tag.describe('A tag for everyone in the file.') })
+  .partial();
+
+/** Each column, with the other headers that it goes by. The last three are an export's, and are not read. */
+const HEADERS = {
+  name: 'nombre, nombres, full name, first name, given name, nombre completo, nombre y apellido, cliente, paciente',
+  last_name: 'surname, family name, apellido, apellidos',
+  phone: 'phone number, telephone, mobile, mobile phone, cell, tel, telefono, celular, movil, whatsapp',
+  email: 'email address, mail, correo, correo electronico',
+  language: 'idioma',
+  tags: 'tag, labels, etiqueta, etiquetas',
+  notes: 'note, comments, nota, notas, observaciones, comentarios',
+  id: '',
+  other_phones: '',
+  identities: '',
+  created_at: '',
+};
+const KEYS = Object.keys(HEADERS).slice(0, -4);
+const FIELDS = new Map(
+  Object.entries(HEADERS).flatMap(([key, others]) => {
+    const field = { key };
+    return [key, ...others.split(', ')].filter(Boolean).map((title) => [headerKey(title), field] as const);
+  }),
+);
+const fieldFor = (title: string): { key: string } | undefined =>
+  title.length > 300 ? undefined : FIELDS.get(headerKey(title));
+
+/** One person of a file. */
+export interface PersonRow {
+  number: number;
+  /** Set in a row that comes from an export, where a blank cell means that there is no such thing. */
+  id?: string;
+  fields: ContactFields;
+}
+
+/** A CSV file of contacts, with the faults found in it so far. */
+export class ContactFile {
+  readonly issues: Issue[] = [];
+  readonly people: PersonRow[] = [];
+  private columns: Column<{ key: string }>[] = [];
+  private readonly byKey = new Map<string, PersonRow>();
+
+  static async read(
+    bytes: Buffer,
+    options: z.output<typeof contactImportOptions>,
+    country: Country | null,
+  ): Promise<ContactFile> {
+    const table = await readTable(decode(bytes, options.encoding), (cell) => fieldFor(cell) !== undefined);
+    if (!table) {
+      const text = 'The body must be a CSV file with a header in its first rows, such as: {header}';
+      throw refusal('invalid_input', 'no_csv_header', text, { header: 'name,phone,email,tags' });
+    }
+    const file = new ContactFile();
+    const { issues } = file;
+    file.columns = matchColumns(
+      table.header,
+      { keys: KEYS, fieldFor },
+      [options.ignore ?? []].flat(),
+      issues,
+    );
+    refuseFaults(issues);
+    const schema = contactInputIn(country);
+    await eachPaced(await dataRows(table, options.footer_rows, issues), (packed) => {
+      const row = unpack(packed);
+      checkHeaded(table, row, issues);
+      const cells = Object.fromEntries(file.columns.map((column) => [column.field.key, textOf(row, column)]));
+      file.add(row.number, cells, schema);
+      refuseFaults(issues, MAX_FAULTS);
+    });
+    return file;
+  }
+
+  fault(number: number, key: string, value: unknown, found: Problem): void {
+    const title = this.columns.find(({ field }) => field.key === key)?.title ?? key;
+    this.issues.push(cellIssue(number, title, aboutValue(value ?? '', found)));
+    refuseFaults(this.issues, MAX_FAULTS);
+  }
+
+  repeated({ number, id, fields }: PersonRow, other_row: number): void {
+    const text = 'is of the same contact as row {other_row}; keep one of the two, or clear this cell';
+    const key = id ? 'id' : fields.phone ? 'phone' : 'email';
+    this.fault(
+      number,
+      key,
+      id ?? fields.phone ?? fields.email,
+      problem('repeated_contact', text, { other_row }),
+    );
+  }
+
+  private add(
+    number: number,
+    cells: Record<string, string | undefined>,
+    schema: z.ZodType<ContactFields>,
+  ): void {
+    const id = cells.id?.toLowerCase() || undefined;
+    if (id && !isUuid(id)) {
+      const text = 'is not an id that Turno gave out; rename the column to a field, or pass ignore={key}';
+      this.fault(number, 'id', cells.id, problem('foreign_id', text, { key: 'id' }));
+    }
+    // An export may hold a number that a service vouched for, and that no table of numbers knows.
+    const exported = id && /^\+\d{5,20}$/.test(cells.phone ?? '') ? cells.phone : undefined;
+    const given = (text: string | undefined): string | undefined => (id ? text : text || undefined);
+    const { data, issues } = checkInput(schema, {
+      name: given(cells.last_name ? `${cells.name ?? ''} ${cells.last_name}` : cells.name),
+      phone: exported ? undefined : given(cells.phone),
+      email: given(cells.email),
+      language: given(cells.language),
+      tags: given(cells.tags)
+        ?.split(TAG_SEPARATOR)
+        .filter((text) => text.trim()),
+      notes: given(cells.notes)?.replace(/\r\n?/g, '\n'),
+    });
+    for (const { path, ...found } of issues) {
+      const key = path.replace(/\[.*/, '');
+      this.fault(number, key, cells[key], found);
+    }
+    if (!data) return;
+    const fields = { ...data, phone: exported ?? data.phone };
+    if (id || fields.name || fields.phone || fields.email) this.addOnce({ number, id, fields });
+    else
+      this.fault(number, 'name', '', problem('empty_contact', 'a contact needs a name, a phone or an email'));
+  }
+
+  /** A person who is listed twice is one. Two names with one phone are for staff to settle. */
+  private addOnce(person: PersonRow): void {
+    const { name, phone, email, tags } = person.fields;
+    const key =
+      person.id ?? (phone ? phoneKey(phone) : email && `${email.toLowerCase()} ${textKey(name ?? '')}`);
+    const earlier = key ? this.byKey.get(key) : undefined;
+    if (!earlier) {
+      if (key) this.byKey.set(key, person);
+      this.people.push(person);
+    } else if (person.id || !sameName(name, earlier.fields.name)) this.repeated(person, earlier.number);
+    else {
+      const { fields } = earlier;
+      fields.name ??= name;
+      fields.email ??= email;
+      fields.language ??= person.fields.language;
+      fields.tags = distinctTags([...(fields.tags ?? []), ...(tags ?? [])]);
+      fields.notes =
+        [...new Set([fields.notes, person.fields.notes])].filter(Boolean).join('\n\n') || undefined;
+    }
+  }
+}
+
+/** Whether two names can be one person's: they are the same, or one is missing. */
+export function sameName(one: string | null | undefined, other: string | null | undefined): boolean {
+  return !one || !other || textKey(one) === textKey(other);
+}
