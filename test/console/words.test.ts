@@ -69,7 +69,7 @@ function problemsIn(sources) {
         );
         // A wrapper adds params to a problem that was made elsewhere, as `{ code, params: { ...params, row } }`.
         if (code?.name && params?.properties)
-          return [{ file, wraps: true, ...paramsOf(params), exact: false }];
+          return [{ file, wraps: partsUsing(file, sources), ...paramsOf(params), exact: false }];
         return isCode(code) && params ? [{ file, code: code.value, ...paramsOf(declared(params)) }] : [];
       });
     });
@@ -83,8 +83,16 @@ function paramsUsed(template) {
   return [...read, ...placeholders(text), ...placeholders(template)];
 }
 
-/** Such as `src/features/records`. A wrapper counts only for the codes of its own part of the source. */
+/** Such as `src/features/records`. */
 const partOf = (file) => file.split('/').slice(0, 3).join('/');
+
+/** A wrapper counts only for the codes of its own part of the source, and of the parts that import it. */
+function partsUsing(file, sources) {
+  const path = `/${file.split('/').slice(-2).join('/').replace(/\.ts$/, '.js')}'`;
+  return Object.keys(sources)
+    .filter((other) => other === file || sources[other].includes(path))
+    .map(partOf);
+}
 
 function mismatches(problems, words) {
   const faults = [];
@@ -95,9 +103,7 @@ function mismatches(problems, words) {
   }
   for (const [index, [code, templates]] of words.entries()) {
     const made = problems.filter((problem) => problem.code === code);
-    const wrappers = problems.filter(
-      ({ wraps, file }) => wraps && made.some((one) => partOf(one.file) === partOf(file)),
-    );
+    const wrappers = problems.filter(({ wraps }) => made.some((one) => wraps?.includes(partOf(one.file))));
     const given = ZOD[code] ?? [...made, ...wrappers].flatMap(({ params }) => params);
     if (words.findIndex(([other]) => other === code) < index) faults.push(`${code} is worded twice`);
     if (!ZOD[code] && made.length === 0) faults.push(`${code} is worded, but the gateway has no such code`);

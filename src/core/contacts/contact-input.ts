@@ -38,7 +38,7 @@ export const contactInput = z.strictObject({
     z
       .string()
       .max(320)
-      .refine(isEmail, says('not_an_email', 'is not an email address; write it like ana@example.com')),
+      .refine(isEmail, says('bad_email', 'is not an email address; write it like ana@example.com')),
   ),
   language: orNone(languageTag).describe('Such as "es". It is used where the channel tells none.'),
   tags: z.array(tag).max(MAX_TAGS).transform(distinctTags).nullish().describe('The whole list.'),
@@ -67,5 +67,5 @@ function phoneProblem(text: string, country: Country | null): Problem {
       'phone_needs_country',
       "has no country code; write it like +52 55 1234 5678, or set the tenant's country",
     );
-  return problem('not_a_phone', 'is not a phone number; write its digits, like +52 55 1234 5678');
+  return problem('bad_phone', 'is not a phone number; write its digits, like +52 55 1234 5678');
 }

@@ -35,8 +35,8 @@ describe('a contact', () => {
     const codes = async (fields) =>
       (await admin.request('POST', path, fields)).body.error.issues.map(({ code }) => code);
     expect(await codes({ phone: '55 1234 5678' })).toEqual(['phone_needs_country']);
-    expect(await codes({ phone: '+52 55' })).toEqual(['not_a_phone']);
-    expect(await codes({ name: 'Ana', email: 'ana@', tags: ['a,b'] })).toEqual(['not_an_email', 'bad_tag']);
+    expect(await codes({ phone: '+52 55' })).toEqual(['bad_phone']);
+    expect(await codes({ name: 'Ana', email: 'ana@', tags: ['a,b'] })).toEqual(['bad_email', 'bad_tag']);
     expect(await codes({ notes: 'Nobody' })).toEqual(['empty_contact']);
     const country = await admin.graphqlError(
       'mutation { updateTenant(input: { country: "Mexico" }) { id } }',
@@ -66,7 +66,7 @@ describe('a contact', () => {
       '521 55 1234 5678',
       '(55) 1234-5678',
       '5678',
-      '55 123',
+      '55 1234 5',
       'pepe.n@ex',
       'pepe',
     ])
@@ -133,7 +133,7 @@ describe('a CSV file of contacts', () => {
     ).toEqual([
       'row 3, column "phone" repeated_contact',
       'row 4, column "phone" phone_rounded',
-      'row 5, column "phone" not_a_phone',
+      'row 5, column "phone" bad_phone',
     ]);
     expect(await faults('name,age\nAna,3\n')).toEqual(['row 1, column "age" unknown_column']);
     expect(await everyone()).toEqual([]);

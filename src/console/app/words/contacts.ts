@@ -3,6 +3,8 @@ import type { Words } from './words.js';
 export const CONTACTS: Words = {
   ambiguous_contact: [null, 'Hay más de un contacto que es «{name}». Usa su id.'],
   bad_country: [null, 'deben ser las dos letras de un país, como «MX»'],
+  bad_email: [null, 'no es un correo; escríbelo como ana@example.com'],
+  bad_phone: [null, 'no es un teléfono; escribe sus cifras, como +52 55 1234 5678'],
   bad_tag: [null, 'debe ser una sola etiqueta, sin coma, punto y coma, barra ni salto de línea'],
   empty_contact: [null, 'un contacto necesita un nombre, un teléfono o un correo'],
   phone_needs_country: [
