@@ -211,6 +211,7 @@ export const GROUPS = {
     rows: {
       'messages send': ['operator', ({ agent, contact }) => ({ agent, contact, text: 'Hi' })],
       'messages get': ['operator', byId('message')],
+      'messages list_templates': ['operator', ({ agent }) => ({ agent })],
       'messages list_failed': ['operator', {}],
       'messages retry': ['operator', byId('message')],
       'messages dismiss': ['operator', byId('message')],

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { templateJson } from '../../../core/channels/json.js';
 import { deliveryJson, transcriptEntryJson } from '../../../core/conversations/json.js';
 import { messageInput } from '../../../core/conversations/sender.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
@@ -19,6 +20,13 @@ export const messagesTool: Tool = {
       summary: 'With its delivery: queued, sent, delivered, read or failed.',
       takes: { id },
       run: async ({ use, caller }, { id }) => transcriptEntryJson(await use.sender.get(caller, id)),
+    }),
+    list_templates: action({
+      summary: "The approved WhatsApp templates that an agent's numbers can send.",
+      takes: { agent: z.string().describe("The agent's id or slug.") },
+      run: async ({ use, caller }, { agent }) => ({
+        templates: (await use.channels.templates(caller, agent)).map(templateJson),
+      }),
     }),
     list_failed: action({
       summary: 'Those that did not arrive, with the reason, newest first.',
