@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { DESKTOP, sharedBrowser } from '../support/browser.js';
-import { eventually, sharedWorld } from '../support/gateway.js';
+import { eventually, sharedWorld, textsSent } from '../support/gateway.js';
 import { hasChromium } from '../support/storage.js';
 import { openConsole } from './driver.js';
 
@@ -23,6 +23,26 @@ describe.skipIf(!hasChromium)("a manager's daily work", { timeout: 120_000 }, ()
     await admin.run(agent, 'Me again', { external_ref: 'first' });
     await sees('Me again');
     expect(await names()).toEqual(['first', 'second']);
+  });
+
+  test('a reply that did not leave says so in the open conversation, and can be dismissed', async () => {
+    const admin = await world.root.newTenant();
+    const { bot } = await world.botWith({ fallback_mode: 'message' }, admin);
+    await bot.post(bot.text(1, 'Hello'));
+    const offer = await textsSent(bot, 1, 1).then(() => bot.messages(1).at(-1));
+    await bot.post(bot.text(1, 'This one', { reply_to_message: offer }));
+    const [{ id }] = (await admin.graphql('{ conversations { nodes { id } } }')).conversations.nodes;
+    const { page, sees, press, go } = await openConsole(browser, admin, `/inbox/all/${id}`);
+    await sees("In answer to: Sorry, I didn't understand");
+    await textsSent(bot, 1, 2);
+
+    bot.block(1);
+    await admin.graphql(`mutation { sendReply(conversation: "${id}", text: "Still there?") { id } }`);
+    await sees(/Not delivered: /);
+    expect(await page.locator('.message.failed .bubble').allInnerTexts()).toEqual(['Still there?']);
+    await go('Not delivered');
+    await press('Dismiss');
+    await sees('No reply has failed');
   });
 
   test('a preset is installed beside an agent that already answers, and its channel is the next step', async () => {

@@ -86,7 +86,9 @@ export class Chat {
   say(text: string, pressedButton: boolean): void {
     // `randomUUID` is missing on pages that are not served over HTTPS.
     const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
-    const message = { key, text, pressed_button: pressedButton, language: this.language };
+    const offer = pressedButton ? this.offer : undefined;
+    const button = offer && { entry: offer.id, index: offer.buttons.indexOf(text) };
+    const message = { key, text, pressed_button: pressedButton, button, language: this.language };
     this.outgoing.push({ message, status: 'sending' });
     this.retry();
   }

@@ -27,6 +27,8 @@ export interface NewMessage {
   key: string;
   text: string;
   pressed_button: boolean;
+  /** Which entry's button, counted from 0. A welcome button has none. */
+  button?: { entry: string; index: number };
   language?: string;
 }
 

@@ -103,7 +103,8 @@ function entryOf(said: Said): TranscriptEntry {
   return {
     id,
     from: kind === 'customer' ? 'customer' : author === null ? 'agent' : 'operator',
-    text: content.text || (label ?? ''),
+    // A press is taken as its button's label, whatever text came with it.
+    text: label ?? content.text,
     buttons: content.buttons,
     attachments: attachments.map((attachment) => attachment.kind),
     fileNames: attachments.flatMap(({ name }) => name ?? []),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { deliveryIdOf, keyOfEntry } from '../../core/conversations/outgoing.js';
 import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import { refusal } from '../../platform/errors.js';
@@ -26,6 +27,7 @@ const messageInput = z.strictObject({
       says('message_too_long', 'must be at most {maximum} characters', { maximum: MAX_MESSAGE_LENGTH }),
     ),
   pressed_button: z.boolean().default(false),
+  button: z.strictObject({ entry: z.string().max(100), index: z.int().min(0).max(100) }).optional(),
   language: z.string().max(100).optional(),
 });
 
@@ -92,7 +94,8 @@ export class Visitors {
 
   /** Stores a message, and gives its key. */
   async send(visit: Visit, input: Input<typeof messageInput>): Promise<string> {
-    const { key, text, language, pressed_button: pressedButton } = parseInput(messageInput, input);
+    const { key, text, language, pressed_button: pressedButton, button } = parseInput(messageInput, input);
+    const pressed = button && keyOfEntry(button.entry);
     const { site, visitor, signed } = visit;
     const { tenantId, agentId, channelId } = site;
     await forTenant(site, () => this.limits.message(visit));
@@ -114,6 +117,7 @@ export class Visitors {
           sender: { id: visitor, name: signed?.name, language },
           text,
           pressedButton,
+          button: pressed ? { deliveryId: deliveryIdOf(pressed), index: button.index } : undefined,
           attachments: [],
         },
       ],

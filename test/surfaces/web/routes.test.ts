@@ -159,6 +159,27 @@ describe('with one process, behind a trusted proxy', () => {
     expect(stream.raw()).not.toMatch(/provider secret|A key|reason|steps/);
   });
 
+  test("a press means what its own entry offered, and another visitor's entry offers nothing", async () => {
+    const rules = [
+      { type: 'exact', pattern: 'menu', response: 'Pick', buttons: ['Tea', 'Cake'] },
+      { type: 'exact', pattern: 'Cake', response: 'One cake' },
+    ];
+    const { path } = await newChat(world, { rules });
+    const [visitor, other] = [await arrive(path), await arrive(path)];
+    const [stream, others] = [await visitor.listen(), await other.listen()];
+    await visitor.say('menu');
+    await stream.shows(['menu', 'Pick']);
+    const { id } = stream
+      .events('state')
+      .flatMap(({ entries }) => entries)
+      .find(({ text }) => text === 'Pick');
+    const press = { pressed_button: true, button: { entry: id, index: 1 } };
+    await visitor.say('Tea', press);
+    await stream.shows(['menu', 'Pick', 'Cake', 'One cake']);
+    await other.say('Tea', press);
+    await others.shows(['Tea', expect.stringContaining('expired')]);
+  });
+
   test('finds an entry that no event told of, and says when the agent is paused', async () => {
     const { admin, agent, path } = await newChat(world);
     const visitor = await arrive(path);
