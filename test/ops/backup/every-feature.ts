@@ -84,6 +84,17 @@ async function webAndWhatsApp(world) {
   await texts(customer, 1);
 }
 
+async function replyThatWaits(world) {
+  const { bot } = await world.botWith({ fallback_mode: 'message' }, await world.root.newTenant());
+  bot.failNext('sendMessage', {
+    error_code: 429,
+    description: 'Too Many Requests',
+    parameters: { retry_after: 3000 },
+  });
+  await bot.post(bot.text(1, 'Hello'));
+  await eventually(() => expect(bot.calls.map(({ status }) => status)).toContain(429));
+}
+
 /** Uses every feature through the API, and stops the gateway while a message of the bot's chat 1 still waits. */
 export async function useEveryFeatureAndStop(world) {
   world.provider.answer(() => 'From the model');
@@ -91,6 +102,7 @@ export async function useEveryFeatureAndStop(world) {
   const files = import.meta.glob('../../schema/access/cases/*.ts', { eager: true, import: 'default' });
   for (const { fixtures } of Object.values(files)) await fixtures(await world.root.newTenant(), world);
   await webAndWhatsApp(world);
+  await replyThatWaits(world);
   const admin = await world.root.newTenant();
   await relatedRecords(admin);
   const notes = await noteTaker(admin);
