@@ -1,113 +1,92 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
-import { Agent } from '../../core/agents/entities.js';
-import { findVersion } from '../../core/agents/find-agent.js';
-import { Contact } from '../../core/contacts/entities.js';
+import type { ContactDirectory } from '../../core/contacts/directory.js';
+import { contactFilter } from '../../core/contacts/find-contact.js';
+import type { NoticeStatus } from '../../core/conversations/messages.js';
 import { spokenLanguage } from '../../engine/texts.js';
 import type { Database } from '../../platform/database.js';
-import { notFound, refusal } from '../../platform/errors.js';
-import { filledText, type Input, languageTag, parseInput, says } from '../../platform/input.js';
+import { refusal } from '../../platform/errors.js';
+import { type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
-import { idOrNothing } from '../../platform/slug.js';
 import { findSlots, type Slot } from './availability.js';
-import { BOOKING_STATUSES, Booking, Resource } from './entities.js';
-import { bookableResources, findResource, resourcesOf, resourceToBook } from './find-resource.js';
-import { lockBooking } from './lock-booking.js';
+import {
+  bookingFilter,
+  bookingInput,
+  bookingPatch,
+  contactOf,
+  DEFAULT_SLOTS,
+  moveInput,
+  slotFilter,
+} from './booking-input.js';
+import { Diary, findResource } from './diary.js';
+import { Booking, type BookingChange } from './entities.js';
+import { historyOf } from './history.js';
+import { slotLabel } from './labels.js';
 import type { BookingNotifier } from './notifier.js';
-import { startTime, timeInput } from './time-input.js';
-import { bookingMessage, slotLabel } from './wording.js';
-import { type BookingWriter, MAX_NAME_LENGTH, MAX_NOTES_LENGTH, type NewBooking } from './writer.js';
-
-export const DEFAULT_SLOTS = 50;
-export const MAX_SLOTS = 500;
-
-const resourceName = filledText(200).nullish().describe("A resource's id or name.");
-const day = timeInput.nullish().describe('For slots: a date or a local time, such as 2027-03-20.');
-
-const bookingFilter = z.object({
-  resource: resourceName,
-  contact: z.string().transform(idOrNothing).nullish(),
-  status: z.enum(BOOKING_STATUSES).nullish(),
-  from: z.date().nullish(),
-  to: z.date().nullish(),
-});
-
-/** Which free slots to list. */
-export const slotFilter = z.strictObject({
-  resource: resourceName,
-  from: day,
-  to: day,
-  limit: z.int().min(1).max(MAX_SLOTS).nullish(),
-  language: languageTag.nullish(),
-});
-
-const bookingPatch = z.strictObject({
-  name: filledText(MAX_NAME_LENGTH).nullish(),
-  notes: filledText(MAX_NOTES_LENGTH).nullish(),
-});
-
-/** A booking that staff make. */
-export const bookingInput = bookingPatch
-  .extend({
-    resource: resourceName,
-    starts_at: startTime.describe("A free slot's start."),
-    contact: filledText(100).nullish().describe('The id of the contact that it belongs to.'),
-  })
-  .refine(({ name, contact }) => name || contact, {
-    path: ['name'],
-    message: says('no_booking_name', 'is required without a contact'),
-  });
+import type { Reminders } from './reminders.js';
+import { type Actor, type BookingWriter, startsFor } from './writer.js';
 
 /** A free slot with the text that a customer is shown for it. */
 export interface LabelledSlot extends Slot {
   label: string;
 }
 
-type Source = Pick<NewBooking, 'conversationId' | 'channelId' | 'language'>;
-const NO_SOURCE: Source = { conversationId: null, channelId: null, language: 'en' };
+const actorOf = ({ tenantId, name }: Caller): Actor => ({ tenantId, staff: true, author: name });
 
 /** What staff do with bookings. */
 export class Bookings {
   constructor(
     private readonly database: Database,
+    private readonly contacts: ContactDirectory,
     private readonly writer: BookingWriter,
     private readonly notifier: BookingNotifier,
+    private readonly reminders: Reminders,
   ) {}
 
   async get(caller: Caller, id: string): Promise<Booking> {
     requireRole(caller, 'operator');
-    const booking = await this.database
-      .em()
-      .findOne(Booking, { tenantId: caller.tenantId, id: idOrNothing(id) });
-    if (!booking) throw notFound('booking', id);
-    return booking;
+    return this.writer.find(this.database.em(), actorOf(caller), id);
   }
 
   async list(caller: Caller, filter: Input<typeof bookingFilter>, page: PageRequest): Promise<Page<Booking>> {
     requireRole(caller, 'operator');
-    const { resource, contact, status, from, to } = parseInput(bookingFilter, filter);
+    const { resource, contact, status, attendance, unreached, from, to } = parseInput(bookingFilter, filter);
     const { tenantId } = caller;
     const em = this.database.em();
     const where = {
       tenantId,
       ...(resource ? { resourceId: (await findResource(em, tenantId, resource)).id } : {}),
-      ...(contact ? { contactId: contact } : {}),
+      ...(await contactFilter(em, tenantId, contact)),
       ...(status ? { status } : {}),
+      ...(attendance ? { attendance } : {}),
+      ...(unreached ? { id: { $in: await this.reminders.unreached(em, tenantId) } } : {}),
       ...(from || to ? { startsAt: { ...(from ? { $gte: from } : {}), ...(to ? { $lt: to } : {}) } } : {}),
     };
     return findPage(em, Booking, where, page);
   }
 
+  async history(caller: Caller, ids: readonly string[]): Promise<BookingChange[]> {
+    requireRole(caller, 'operator');
+    return historyOf(this.database.em(), caller.tenantId, ids);
+  }
+
+  /** How far the latest reminder of each has come, by the booking's id. */
+  async reminderStatuses(caller: Caller, bookings: readonly Booking[]): Promise<Map<string, NoticeStatus>> {
+    requireRole(caller, 'operator');
+    return this.reminders.statusOf(this.database.em(), caller.tenantId, bookings);
+  }
+
   async availableSlots(caller: Caller, filter: Input<typeof slotFilter>): Promise<LabelledSlot[]> {
     requireRole(caller, 'operator');
-    const { resource, from, to, limit, language } = parseInput(slotFilter, filter);
-    const { tenantId } = caller;
+    const { resource, from, to, limit, language, ...wanted } = parseInput(slotFilter, filter);
     const em = this.database.em();
-    const all = await resourcesOf(em, tenantId);
-    const { slots } = await findSlots(this.database, em, {
-      tenantId,
-      resources: bookableResources(all, resource ?? undefined),
+    const diary = await Diary.read(em, caller.tenantId);
+    const moving = wanted.booking ? await this.writer.find(em, actorOf(caller), wanted.booking) : undefined;
+    const service = moving ? diary.serviceOf(moving) : diary.service(wanted.service);
+    const { slots } = await findSlots(this.database, em, diary, {
+      resources: diary.bookable(resource, service),
+      service,
+      moving,
       from,
       to,
       limit: limit ?? DEFAULT_SLOTS,
@@ -117,51 +96,59 @@ export class Bookings {
     const spoken = spokenLanguage({ customer: language ?? null, agent: 'en' });
     return slots.map((slot) => ({
       ...slot,
-      label: slotLabel(slot.resource, slot.start, spoken, all.length > 1),
+      label: slotLabel(slot.resource, slot.start, spoken, diary.resources.length > 1),
     }));
   }
 
   async create(caller: Caller, input: Input<typeof bookingInput>): Promise<Booking> {
     requireRole(caller, 'operator');
     const checked = parseInput(bookingInput, input);
-    const { tenantId } = caller;
-    return this.database.transaction(async (em) => {
-      const resource = resourceToBook(await resourcesOf(em, tenantId), checked.resource ?? undefined);
-      const contact = checked.contact
-        ? await em.findOne(Contact, { tenantId, id: idOrNothing(checked.contact) })
-        : null;
-      if (checked.contact && !contact) throw notFound('contact', checked.contact);
-      const booking = {
-        resource,
-        startsAt: checked.starts_at,
+    const actor = actorOf(caller);
+    return this.inDiary(caller, async (em, diary) => {
+      const service = diary.service(checked.service);
+      const resource = diary.toBook(checked.resource, service);
+      const contact = await contactOf(this.contacts, em, caller.tenantId, checked);
+      const { starts_at: startsAt, minutes, force } = checked;
+      const details = {
+        ...(await this.notifier.originOfContact(em, contact)),
         contactId: contact?.id ?? null,
         name: checked.name ?? contact?.name ?? null,
         notes: checked.notes ?? null,
-        ...(contact ? await this.latestChat(em, contact) : NO_SOURCE),
       };
-      return this.writer.book(em, { tenantId, staff: true }, booking);
+      const place = { resource, service, startsAt, minutes, starts: startsFor(actor, force) };
+      return this.writer.book(em, diary, actor, place, details);
     });
   }
 
   async update(caller: Caller, id: string, input: Input<typeof bookingPatch>): Promise<Booking> {
     requireRole(caller, 'operator');
-    const patch = parseInput(bookingPatch, input);
-    return this.database.transaction(async (em) => {
-      const booking = await lockBooking(this.database, em, { tenantId: caller.tenantId }, id);
-      if (!booking) throw notFound('booking', id);
-      return em.assign(booking, patch);
+    const { attendance, ...patch } = parseInput(bookingPatch, input);
+    return this.inDiary(caller, async (em, diary) => {
+      if (attendance) await this.writer.attend(em, diary, actorOf(caller), id, attendance);
+      await em.flush();
+      return this.writer.edit(em, actorOf(caller), id, patch);
+    });
+  }
+
+  async move(caller: Caller, id: string, input: Input<typeof moveInput>): Promise<Booking> {
+    requireRole(caller, 'operator');
+    const { starts_at: startsAt, notify, ...rest } = parseInput(moveInput, input);
+    return this.inDiary(caller, async (em, diary) => {
+      const { booking, changed } = await this.writer.move(em, diary, actorOf(caller), id, { ...rest, startsAt });
+      if (!notify || !changed || (await this.notifier.notify(em, diary, 'moved', booking))) return booking;
+      throw refusal(
+        'conflict',
+        'no_chat_to_notify_of_move',
+        'This customer has no chat to be written to, so nothing was moved. Move it without notify, and tell them another way.',
+      );
     });
   }
 
   async cancel(caller: Caller, id: string, { notify }: { notify?: boolean | null }): Promise<Booking> {
     requireRole(caller, 'operator');
-    const { tenantId } = caller;
-    return this.database.transaction(async (em) => {
-      const { booking, changed } = await this.writer.cancel(em, { tenantId, staff: true }, id);
-      if (!notify || !changed) return booking;
-      const resource = await em.findOneOrFail(Resource, { tenantId, id: booking.resourceId });
-      const text = bookingMessage('cancelled', booking, resource, booking.language);
-      if (await this.notifier.notify(em, booking, text)) return booking;
+    return this.inDiary(caller, async (em, diary) => {
+      const { booking, changed } = await this.writer.cancel(em, diary, actorOf(caller), id);
+      if (!notify || !changed || (await this.notifier.notify(em, diary, 'cancelled', booking))) return booking;
       throw refusal(
         'conflict',
         'no_chat_to_notify',
@@ -170,26 +157,7 @@ export class Bookings {
     });
   }
 
-  /** The private chat in which the contact last wrote. */
-  private async latestChat(em: EntityManager, { id, tenantId, sender, language }: Contact): Promise<Source> {
-    const [latest] = await this.database.query<{
-      conversationId: string;
-      channelId: string;
-      agentId: string;
-    }>(
-      `select conversation_id as "conversationId", channel_id as "channelId", agent_id as "agentId"
-       from messages
-         join conversations on conversations.id = conversation_id
-       where messages.tenant_id = $1 and contact_id = $2 and external_ref = $3 and channel_id is not null
-       order by messages.created_at desc limit 1`,
-      [tenantId, id, sender],
-      em,
-    );
-    const customer = language ?? null;
-    if (!latest) return { ...NO_SOURCE, language: spokenLanguage({ customer, agent: NO_SOURCE.language }) };
-    const { agentId, ...place } = latest;
-    const agent = await em.findOneOrFail(Agent, { tenantId, id: agentId });
-    const { config } = await findVersion(em, agent, agent.publishedVersion);
-    return { ...place, language: spokenLanguage({ customer, agent: config.language }) };
+  private inDiary(caller: Caller, work: (em: EntityManager, diary: Diary) => Promise<Booking>): Promise<Booking> {
+    return this.database.transaction(async (em) => work(em, await Diary.read(em, caller.tenantId)));
   }
 }

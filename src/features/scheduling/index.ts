@@ -1,33 +1,48 @@
 import type { Feature } from '../../core/feature.js';
 import { Bookings } from './bookings.js';
+import { Closures } from './closures.js';
 import { contactBookings } from './contact-bookings.js';
-import { Booking, Resource } from './entities.js';
+import { Booking, BookingChange, DiarySettings, Offer, Resource, Service, Wait } from './entities.js';
+import { HoursChanges } from './hours-changes.js';
 import { BookingNotifier } from './notifier.js';
+import { Offers } from './offers.js';
 import { REMINDER_JOB, Reminders } from './reminders.js';
 import { Resources } from './resources.js';
-import { schedulingTools } from './tools.js';
+import { Services } from './services.js';
+import { Settings } from './settings.js';
+import { schedulingTools } from './tools/index.js';
+import { OFFER_JOB, WaitingList } from './waiting-list.js';
+import { Waits } from './waits.js';
 import { BookingWriter } from './writer.js';
 
-export { findResource, lockResource, resourcesOf } from './find-resource.js';
+export { findResource, resourcesOf } from './diary.js';
 export { createResource } from './resources.js';
-export { Resource };
+export { createService } from './services.js';
 
-/** Resources with their hours, the bookings of them, and reminders. */
+/** The diary: resources and their hours, services, bookings, reminders and the waiting list. */
 export const scheduling = {
-  tables: [Booking, Resource],
-  start({ database, jobs, messages }) {
-    const notifier = new BookingNotifier(messages);
-    const reminders = new Reminders(database, jobs, notifier);
-    const writer = new BookingWriter(database, reminders);
+  tables: [Booking, BookingChange, DiarySettings, Offer, Resource, Service, Wait],
+  start({ database, jobs, eventLog, messages, contacts }) {
+    const notifier = new BookingNotifier(database, messages);
+    const reminders = new Reminders(database, jobs, messages, notifier);
+    const waitingList = new WaitingList(jobs, messages, notifier);
+    const writer = new BookingWriter(database, eventLog, reminders, waitingList);
+    const offers = new Offers(database, messages, notifier, waitingList, writer);
+    const hoursChanges = new HoursChanges(database, writer, reminders);
     return {
       use: {
-        bookings: new Bookings(database, writer, notifier),
-        resources: new Resources(database, reminders),
+        bookings: new Bookings(database, contacts, writer, notifier, reminders),
+        resources: new Resources(database, reminders, hoursChanges, waitingList),
+        services: new Services(database, waitingList),
+        closures: new Closures(database, hoursChanges, waitingList),
+        waits: new Waits(database, contacts, waitingList, notifier),
+        diarySettings: new Settings(database, reminders),
       },
-      tools: schedulingTools(database, writer),
-      jobs: { [REMINDER_JOB]: (job) => reminders.remind(job) },
+      tools: schedulingTools(database, { writer, notifier, waitingList, offers }),
+      jobs: { [REMINDER_JOB]: (job) => reminders.remind(job), [OFFER_JOB]: (job) => offers.passOn(job) },
       agentHooks: reminders,
-      contactData: contactBookings(reminders),
+      contactData: contactBookings(writer, waitingList),
+      expiring: [{ table: 'waitlist', where: '(closed_at is not null or ends_at < now())' }],
     };
   },
 } satisfies Feature;

@@ -1,33 +1,93 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import type { Messages, Notice } from '../../core/conversations/messages.js';
+import type { ToolContext } from '../../core/agents/tool.js';
+import type { Contact } from '../../core/contacts/entities.js';
+import type { Messages } from '../../core/conversations/messages.js';
+import type { Recipient } from '../../core/conversations/routes.js';
+import { spokenLanguage } from '../../engine/texts.js';
 import type { Database } from '../../platform/database.js';
-import type { Booking } from './entities.js';
+import type { Diary } from './diary.js';
+import type { Booking, NoticeKind } from './entities.js';
+import { noticeOf, type Subject } from './wording.js';
 
-/** Writes to a booking's customer. */
+/** The chat that a booking or a wait came from, and the language to write in. */
+export type Origin = Pick<Booking, 'conversationId' | 'channelId' | 'channelAccount' | 'language'>;
+
+/** A booking, or a time that is offered to someone who waits. */
+export type Topic = Origin &
+  Pick<Booking, 'id' | 'tenantId' | 'contactId' | 'resourceId' | 'serviceId' | 'name' | 'startsAt'>;
+
+// The agent that the contact last wrote to, or else the one that is likeliest to write to them.
+const AGENT_LANGUAGE = `
+  select config ->> 'language' as language
+  from agents join agent_versions on (agent_id, version) = (agents.id, published_version)
+  where agents.tenant_id = $1
+  order by agents.id = (
+      select agent_id from messages join conversations on conversations.id = conversation_id
+      where contact_id = $2 order by messages.created_at desc limit 1) desc,
+    (select bool_or(kind like 'whatsapp%') from channels where agent_id = agents.id and state <> 'disconnected') desc nulls last,
+    agents.id desc
+  limit 1`;
+
+// A contact who has never written may have been given the name of the child that they phoned for.
+const ONLY_THEIR_OWN = `
+  select from contacts where id = $1 and name = $2 and external_type is not null and not exists (
+    select from bookings where contact_id = $1 and name <> $2 and status = 'confirmed' and ends_at > now())`;
+
+/** Words messages about bookings and offers, and sends them to the customer in private. */
 export class BookingNotifier {
-  constructor(private readonly messages: Messages) {}
+  constructor(
+    private readonly database: Database,
+    private readonly messages: Messages,
+  ) {}
 
-  /** Queues a message for the customer, in private. False when no channel reaches them. */
-  async notify(em: EntityManager, booking: Booking, text: string, more?: Partial<Notice>): Promise<boolean> {
-    const { tenantId, contactId, channelAccount: account } = booking;
-    if (!contactId || !(await this.messages.canReach(em, { tenantId, contactId, account }))) return false;
-    await this.messages.send(em, { tenantId, contactId, account, reply: { text, buttons: [] }, ...more });
+  /** It keeps the channel's account, which outlasts the channel. */
+  async originOfTurn(em: EntityManager, { conversationId, channelId, language }: ToolContext): Promise<Origin> {
+    const text = `select kind || ':' || account_id as account from channels where id = $1`;
+    const [channel] = channelId ? await this.database.query<{ account: string }>(text, [channelId], em) : [];
+    return { conversationId, channelId, channelAccount: channel?.account ?? null, language };
+  }
+
+  /** For what staff enter, which came by no chat. */
+  async originOfContact(em: EntityManager, contact: Contact | null): Promise<Origin> {
+    const [agent] = contact
+      ? await this.database.query<{ language: string | null }>(AGENT_LANGUAGE, [contact.tenantId, contact.id], em)
+      : [];
+    const language = spokenLanguage({ customer: contact?.language ?? null, agent: agent?.language ?? 'en' });
+    return { conversationId: null, channelId: null, channelAccount: null, language };
+  }
+
+  /** What a message about it says. It names who it is for, unless that can only be the reader. */
+  async subjectOf(em: EntityManager, diary: Diary, topic: Topic): Promise<Subject> {
+    const { contactId, name, startsAt, language } = topic;
+    const needsName = Boolean(name) && (await this.database.query(ONLY_THEIR_OWN, [contactId, name], em)).length === 0;
+    return { resource: diary.resourceOf(topic), service: diary.serviceOf(topic), startsAt, name, needsName, language };
+  }
+
+  /** Whether some channel reaches the customer now. */
+  async canReach(em: EntityManager, owner: Origin & Pick<Topic, 'tenantId' | 'contactId'>): Promise<boolean> {
+    const recipient = await this.recipientOf(em, owner);
+    return recipient !== null && this.messages.canReach(em, recipient);
+  }
+
+  /** Queues a message for the customer. False when no channel reaches them. */
+  async notify(em: EntityManager, diary: Diary, kind: NoticeKind, topic: Topic): Promise<boolean> {
+    const recipient = await this.recipientOf(em, topic);
+    if (!recipient || !(await this.messages.canReach(em, recipient))) return false;
+    // A "yes" to the news of a cancellation is about nothing that stands.
+    const about =
+      kind === 'cancelled' ? undefined : { kind: kind === 'offer' ? 'waitlist_offer' : 'booking', id: topic.id };
+    const notice = noticeOf(kind, await this.subjectOf(em, diary, topic), diary.settings.wordings);
+    await this.messages.send(em, { ...recipient, ...notice, about });
     return true;
   }
-}
 
-/** A channel's kind and account id as one text. A booking keeps it, since the account outlasts the channel. */
-export async function channelAccountOf(
-  database: Database,
-  em: EntityManager,
-  tenantId: string,
-  channelId: string | null,
-): Promise<string | null> {
-  if (!channelId) return null;
-  const [channel] = await database.query<{ account: string }>(
-    `select kind || ':' || account_id as account from channels where tenant_id = $1 and id = $2`,
-    [tenantId, channelId],
-    em,
-  );
-  return channel?.account ?? null;
+  private async recipientOf(
+    em: EntityManager,
+    { tenantId, contactId, conversationId, channelAccount: account }: Origin & Pick<Topic, 'tenantId' | 'contactId'>,
+  ): Promise<Recipient | null> {
+    if (!contactId) return null;
+    const text = 'select agent_id as "agentId" from conversations where tenant_id = $1 and id = $2';
+    const [chat] = await this.database.query<{ agentId: string }>(text, [tenantId, conversationId], em);
+    return { tenantId, contactId, account, agentId: chat?.agentId };
+  }
 }

@@ -7,8 +7,10 @@ export const MAX_RESOURCES = 100;
 export const MAX_EXCEPTIONS = 200;
 export const MAX_SLOT_MINUTES = 1440;
 export const MAX_HORIZON_DAYS = 730;
+export const MAX_BUFFER_MINUTES = 480;
+const MAX_ALIASES = 20;
 const MAX_OPENINGS_A_DAY = 24;
-const MAX_LEAD_MINUTES = 30 * 1440;
+export const MAX_LEAD_MINUTES = 30 * 1440;
 
 export const RESOURCE_DEFAULTS = {
   slot_minutes: 30,
@@ -17,7 +19,7 @@ export const RESOURCE_DEFAULTS = {
   reminder_minutes: 1440,
 };
 
-const clock = z
+export const clock = z
   .string()
   .trim()
   .regex(
@@ -26,7 +28,7 @@ const clock = z
   )
   .transform((text) => text.padStart(5, '0'));
 
-const hours = z.strictObject({ from: clock, to: clock });
+export const hours = z.strictObject({ from: clock, to: clock });
 const date = z.iso.date(says('bad_date', 'must be a real date, written like 2027-03-20'));
 
 /** Days on which a resource is closed, or has special hours. */
@@ -43,14 +45,24 @@ export const exceptionInput = z
   });
 export type ExceptionInput = z.output<typeof exceptionInput>;
 
+export const shortName = filledText(100).transform((name) => name.replace(/\s+/g, ' '));
+export const aliases = z.array(shortName).max(MAX_ALIASES).describe('Other names that customers use.');
+export const resourceNames = z
+  .array(filledText(200))
+  .max(MAX_RESOURCES)
+  .describe('By id or name. With none, it is for all of them.');
+const leadMinutes = z.int().min(1).max(MAX_LEAD_MINUTES);
+
 const fields = {
-  name: filledText(100).transform((name) => name.replace(/\s+/g, ' ')),
+  name: shortName,
+  aliases,
   timezone: timeZone,
   slot_minutes: z.int().min(5).max(MAX_SLOT_MINUTES),
   hours: z.array(hours.extend({ weekday: z.enum(WEEKDAYS) })).max(7 * MAX_OPENINGS_A_DAY),
   notice_minutes: z.int().min(0).max(MAX_LEAD_MINUTES),
   horizon_days: z.int().min(1).max(MAX_HORIZON_DAYS),
-  reminder_minutes: z.int().min(1).max(MAX_LEAD_MINUTES).nullable(),
+  reminder_minutes: leadMinutes.nullable(),
+  extra_reminder_minutes: z.array(leadMinutes).max(2),
 };
 
 export const resourcePatch = z.strictObject(fields).partial();
@@ -58,7 +70,9 @@ export const resourcePatch = z.strictObject(fields).partial();
 export const resourceInput = z.strictObject({
   ...fields,
   slot_minutes: fields.slot_minutes.default(RESOURCE_DEFAULTS.slot_minutes),
+  aliases: aliases.default([]),
   hours: fields.hours.default([]),
+  extra_reminder_minutes: fields.extra_reminder_minutes.default([]),
   exceptions: z.array(exceptionInput).max(MAX_EXCEPTIONS).default([]),
   notice_minutes: fields.notice_minutes.default(RESOURCE_DEFAULTS.notice_minutes),
   horizon_days: fields.horizon_days.default(RESOURCE_DEFAULTS.horizon_days),

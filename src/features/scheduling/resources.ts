@@ -1,36 +1,29 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
 import { type Caller, requireRole } from '../../core/access/caller.js';
-import { lockTenant } from '../../core/access/tenants.js';
 import type { Database } from '../../platform/database.js';
 import { invalidField, invalidInput, notFound, refusal } from '../../platform/errors.js';
 import { type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import type { Issue } from '../../sdk/problem.js';
-import { busySpans } from './availability.js';
-import { DAY, dateOf, isoInZone } from './clock.js';
+import { dateOf } from './clock.js';
+import { Diary, findResource, lockResource, lockSettings, resourcesOf, scheduleOf } from './diary.js';
 import { Booking, Resource } from './entities.js';
-import { exactResource, findResource, lockResource, resourcesOf } from './find-resource.js';
+import type { ChangeOptions, HoursChanges } from './hours-changes.js';
+import { exactlyNamed, named } from './names.js';
 import type { Reminders } from './reminders.js';
 import {
   type ExceptionInput,
   exceptionInput,
   hoursIssues,
   MAX_EXCEPTIONS,
-  MAX_HORIZON_DAYS,
   MAX_RESOURCES,
   resourceInput,
   resourcePatch,
   scheduleIssues,
 } from './resource-input.js';
-import { isOpenDuring, localDay, type Schedule, type ScheduleException } from './schedule.js';
-
-const MONTH = 30 * DAY;
-
-export interface ChangeOptions {
-  /** Make the change although it leaves upcoming bookings outside the hours. They stay confirmed. */
-  keepBookings?: boolean | null;
-}
+import { localDay, type Schedule, type ScheduleException } from './schedule.js';
+import type { WaitingList } from './waiting-list.js';
 
 /** Checks snake_case input and creates the resource, in the caller's transaction. A taken name is a `conflict`. */
 export async function createResource(
@@ -46,7 +39,7 @@ export async function createResource(
     exceptions: checked.exceptions.map(newException),
   };
   refuse(scheduleIssues(schedule));
-  await lockTenant(em, tenantId);
+  await lockSettings(em, tenantId);
   const existing = await resourcesOf(em, tenantId);
   if (existing.length >= MAX_RESOURCES) {
     throw refusal(
@@ -63,9 +56,11 @@ export async function createResource(
     ...schedule,
     tenantId,
     name: checked.name,
+    aliases: checked.aliases,
     noticeMinutes: checked.notice_minutes,
     horizonDays: checked.horizon_days,
     reminderMinutes: checked.reminder_minutes,
+    extraReminderMinutes: checked.extra_reminder_minutes,
   });
   await em.flush();
   return resource;
@@ -76,6 +71,8 @@ export class Resources {
   constructor(
     private readonly database: Database,
     private readonly reminders: Reminders,
+    private readonly hoursChanges: HoursChanges,
+    private readonly waitingList: WaitingList,
   ) {}
 
   async get(caller: Caller, name: string): Promise<Resource> {
@@ -107,24 +104,27 @@ export class Resources {
   ): Promise<Resource> {
     requireRole(caller, 'admin');
     const patch = parseInput(resourcePatch, input);
-    return this.change(caller, name, options, async (resource, em) => {
+    return this.change(caller, name, options, async (resource, diary, em) => {
       if (patch.name) {
-        const others = (await resourcesOf(em, caller.tenantId)).filter(({ id }) => id !== resource.id);
+        const others = diary.resources.filter(({ id }) => id !== resource.id);
         refuseTakenName(others, patch.name);
       }
-      const { reminderMinutes } = resource;
+      const leads = (): string => [resource.reminderMinutes, resource.extraReminderMinutes].join();
+      const leadsBefore = leads();
       const changes = {
         name: patch.name,
+        aliases: patch.aliases,
         timezone: patch.timezone,
         slotMinutes: patch.slot_minutes,
         hours: patch.hours,
         noticeMinutes: patch.notice_minutes,
         horizonDays: patch.horizon_days,
         reminderMinutes: patch.reminder_minutes,
+        extraReminderMinutes: patch.extra_reminder_minutes,
       };
       em.assign(resource, changes, { ignoreUndefined: true });
       refuse(scheduleIssues(resource));
-      if (resource.reminderMinutes !== reminderMinutes) await this.reminders.reschedule(em, resource);
+      if (leads() !== leadsBefore) await this.reminders.reschedule(em, diary, resource, 'all');
     });
   }
 
@@ -151,10 +151,11 @@ export class Resources {
 
   async removeException(caller: Caller, name: string, id: string, options: ChangeOptions): Promise<Resource> {
     requireRole(caller, 'admin');
-    return this.change(caller, name, options, (resource) => {
-      const kept = resource.exceptions.filter((exception) => exception.id !== id);
-      if (kept.length === resource.exceptions.length) throw notFound('exception', id);
-      resource.exceptions = kept;
+    return this.change(caller, name, options, async (resource, _diary, em) => {
+      const removed = resource.exceptions.find((exception) => exception.id === id);
+      if (!removed) throw notFound('exception', id);
+      resource.exceptions = resource.exceptions.filter((exception) => exception !== removed);
+      if (removed.hours.length === 0) await this.waitingList.opened(em, resource, removed);
     });
   }
 
@@ -162,7 +163,10 @@ export class Resources {
     requireRole(caller, 'admin');
     const { tenantId } = caller;
     return this.database.transaction(async (em) => {
-      const resource = await lockResource(em, await findResource(em, tenantId, name));
+      await lockSettings(em, tenantId);
+      const found = exactlyNamed(await resourcesOf(em, tenantId), name);
+      if (!found) throw notFound('resource', name);
+      const resource = await lockResource(em, found);
       const own = { tenantId, resourceId: resource.id };
       const upcoming = await em.count(Booking, { ...own, status: 'confirmed', endsAt: { $gt: new Date() } });
       if (upcoming > 0) {
@@ -182,46 +186,21 @@ export class Resources {
   }
 
   private change(
-    { tenantId }: Caller,
+    caller: Caller,
     name: string,
-    { keepBookings }: ChangeOptions,
-    edit: (resource: Resource, em: EntityManager) => Promise<void> | void,
+    options: ChangeOptions,
+    edit: (resource: Resource, diary: Diary, em: EntityManager) => Promise<void> | void,
   ): Promise<Resource> {
+    const { tenantId } = caller;
     return this.database.transaction(async (em) => {
-      await lockTenant(em, tenantId);
-      const resource = await lockResource(em, await findResource(em, tenantId, name));
-      const { timezone, slotMinutes, hours, exceptions } = resource;
+      const diary = await Diary.readLocked(em, tenantId);
+      const resource = await lockResource(em, named('resource', diary.resources, name));
+      const before = scheduleOf(resource, diary.settings);
       resource.exceptions = currentExceptions(resource);
-      await edit(resource, em);
-      if (!keepBookings)
-        await this.refuseIfBookingsFallOutside(em, { timezone, slotMinutes, hours, exceptions }, resource);
+      await edit(resource, diary, em);
+      await this.hoursChanges.settle(em, diary, caller, new Map([[resource, before]]), options);
       return resource;
     });
-  }
-
-  /** Bookings that an earlier change left outside the hours were accepted then, and do not count again. */
-  private async refuseIfBookingsFallOutside(
-    em: EntityManager,
-    before: Schedule,
-    resource: Resource,
-  ): Promise<void> {
-    const { id, tenantId, timezone } = resource;
-    const now = Date.now();
-    const outside: number[] = [];
-    // A month at a time, so that a full calendar does not hold the event loop.
-    for (let start = now; start < now + (MAX_HORIZON_DAYS + 2) * DAY; start += MONTH) {
-      const busy = await busySpans(this.database, em, tenantId, [id], { start, end: start + MONTH });
-      for (const span of busy.get(id) ?? []) {
-        if (span.start >= start && !isOpenDuring(resource, span) && isOpenDuring(before, span)) {
-          outside.push(span.start);
-        }
-      }
-    }
-    if (outside.length === 0) return;
-    const first = outside.slice(0, 5).map((start) => isoInZone(timezone, start));
-    const text =
-      'This leaves upcoming bookings outside the hours ({count}), starting with {first}. Cancel them first, or pass keepBookings to keep them as they are.';
-    throw refusal('conflict', 'bookings_outside_hours', text, { count: outside.length, first });
   }
 }
 
@@ -234,7 +213,7 @@ function isOver({ to }: ScheduleException, schedule: Schedule): boolean {
   return to < dateOf(localDay(schedule, Date.now()));
 }
 
-function newException({ from, to, hours, note }: ExceptionInput): ScheduleException {
+export function newException({ from, to, hours, note }: ExceptionInput): ScheduleException {
   return { id: uuid(), from, to: to ?? from, hours: hours ?? [], note: note ?? null };
 }
 
@@ -243,7 +222,7 @@ function refuse(issues: Issue[]): void {
 }
 
 function refuseTakenName(others: Resource[], name: string): void {
-  const taken = exactResource(others, name);
+  const taken = exactlyNamed(others, name);
   if (!taken) return;
   const text = 'There already is a resource "{name}". Choose another name.';
   throw refusal('conflict', 'resource_name_taken', text, { name: taken.name });

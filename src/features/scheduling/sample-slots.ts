@@ -6,11 +6,13 @@ export interface FreeDay<Owner> {
   resource: Owner;
   day: number;
   starts: number[];
+  /** Those of `starts` that would leave a gap too short for any service. */
+  wasteful: Set<number>;
 }
 
 /**
  * Picks up to `limit` varied slots, for someone who has not said when they can come. Resources take turns, and so do
- * days; the time of day varies from pick to pick. The first pick is the first slot of the first day.
+ * days; the time of day varies from pick to pick. A day's wasteful slots are picked only when it has no others.
  */
 export function sampleSlots<Owner>(free: FreeDay<Owner>[], limit: number): FreeDay<Owner>[] {
   const days = [...new Set(free.map(({ day }) => day))].sort((one, other) => one - other);
@@ -31,9 +33,13 @@ export function sampleSlots<Owner>(free: FreeDay<Owner>[], limit: number): FreeD
       if (lead > 0) next = group;
     }
     if (!next) break;
-    const { resource, day, starts } = next;
+    const { resource, day, starts, wasteful } = next;
+    const tidy = starts.filter((start) => !wasteful.has(start));
+    const pool = tidy.length > 0 ? tidy : starts;
     const share = ((days.indexOf(day) + picksOf(day)) * GOLDEN_RATIO) % 1;
-    picks.push({ resource, day, starts: starts.splice(Math.floor(share * starts.length), 1) });
+    const picked = pool[Math.floor(share * pool.length)];
+    picks.push({ ...next, starts: starts.filter((start) => start === picked) });
+    next.starts = starts.filter((start) => start !== picked);
     for (const key of [resource, day]) taken.set(key, picksOf(key) + 1);
   }
   return picks;

@@ -30,11 +30,18 @@ export interface ScheduleException {
   note: string | null;
 }
 
+/** Days on which the business is closed, or open only within `hours`. With no `resourceIds` it holds for all. */
+export interface Closure extends ScheduleException {
+  resourceIds: string[];
+}
+
 export interface Schedule {
   timezone: string;
   slotMinutes: number;
   hours: WeeklyHours[];
   exceptions: ScheduleException[];
+  /** They only take hours away, also from an exception's. */
+  closures?: ScheduleException[];
 }
 
 /** From the instant `start` until just before `end`. */
@@ -53,15 +60,35 @@ export function hasHours({ hours, exceptions }: Schedule): boolean {
 }
 
 /** The opening hours of one day. Where exceptions overlap, the one added last holds. */
-export function hoursOn({ hours, exceptions }: Schedule, day: number): Hours[] {
+export function hoursOn({ hours, exceptions, closures = [] }: Schedule, day: number): Hours[] {
   const date = dateOf(day);
-  const exception = exceptions.findLast(({ from, to }) => from <= date && date <= to);
+  const holds = ({ from, to }: ScheduleException): boolean => from <= date && date <= to;
   const weekday = WEEKDAYS[(new Date(day).getUTCDay() + 6) % 7];
-  return exception?.hours ?? hours.filter((opening) => opening.weekday === weekday);
+  const own = exceptions.findLast(holds)?.hours ?? hours.filter((opening) => opening.weekday === weekday);
+  return closures.filter(holds).reduce((open, closure) => commonHours(open, closure.hours), own);
+}
+
+function commonHours(some: Hours[], others: Hours[]): Hours[] {
+  return some
+    .flatMap(({ from, to }) =>
+      others.map((other) => ({
+        from: from > other.from ? from : other.from,
+        to: to < other.to ? to : other.to,
+      })),
+    )
+    .filter(({ from, to }) => from < to);
+}
+
+/** Whether a zone's clocks show a time within some hours. Hours that end before they start pass midnight. */
+export function isWithinHours({ from, to }: Hours, zone: string, instant: number): boolean {
+  const wall = wallTimeAt(zone, instant);
+  const minutes = (wall - startOfDay(wall)) / MINUTE;
+  const [begun, unfinished] = [minutesOf(from) <= minutes, minutes < minutesOf(to)];
+  return from < to ? begun && unfinished : begun || unfinished;
 }
 
 /** Each lasts from when the clocks first reach its `from` until they first reach its `to`, so no two overlap. */
-function openingsOn(schedule: Schedule, day: number): Span[] {
+export function openingsOn(schedule: Schedule, day: number): Span[] {
   const at = (clock: string): number => firstInstantAt(schedule.timezone, day + minutesOf(clock) * MINUTE);
   return hoursOn(schedule, day)
     .map(({ from, to }) => ({ start: at(from), end: at(to) }))
@@ -71,16 +98,6 @@ function openingsOn(schedule: Schedule, day: number): Span[] {
 /** The day that an instant falls on in the schedule's zone, as the wall time of its 00:00. */
 export function localDay({ timezone }: Schedule, instant: number): number {
   return startOfDay(wallTimeAt(timezone, instant));
-}
-
-/** The starts of a day's slots, in order. They follow each other in real time, whatever the clocks do meanwhile. */
-export function slotsOn(schedule: Schedule, day: number): number[] {
-  const length = schedule.slotMinutes * MINUTE;
-  const starts: number[] = [];
-  for (const { start, end } of openingsOn(schedule, day)) {
-    for (let next = start; next + length <= end; next += length) starts.push(next);
-  }
-  return starts;
 }
 
 /** Whether the hours cover all of a span. Openings that touch count as one, also across midnight. */

@@ -1,66 +1,121 @@
-import { DAY, inZone } from './clock.js';
-import type { Booking, Language, Resource } from './entities.js';
+import { fieldsOf, fillTemplate } from '../../engine/template.js';
+import type { Reply, TemplateUse } from '../../sdk/message.js';
+import type { Language, NoticeKind, Resource, Service, Wording } from './entities.js';
+import { dateAndTime } from './labels.js';
 
-/** Nearer than this, a date without its year cannot be mistaken. */
-const YEAR_SHOWN_BEYOND = 180 * DAY;
-
-const FORMATS = {
-  en: { short: 'ccc, LLL d', long: 'cccc, LLLL d', shortYear: ', y', longYear: ', y', time: 'h:mm a' },
-  es: { short: 'cccc d LLL', long: "cccc d 'de' LLLL", shortYear: ' y', longYear: " 'de' y", time: 'H:mm' },
-};
+/** What a tenant's own text can hold, as `{{name}}`. A template that lists no parameters takes these, in this order. */
+export const PLACEHOLDERS = ['name', 'service', 'date', 'time', 'resource'] as const;
+const MAX_FILLED_LENGTH = 4000;
 
 const SENTENCES = {
   en: {
-    confirmed: (when: string) => `Your booking for ${when} is confirmed.`,
-    cancelled: (when: string) => `Your booking for ${when} has been cancelled.`,
-    reminder: (when: string) => `Reminder: you have a booking on ${when}.`,
+    booked: 'Your booking for {{when}} is confirmed.',
+    moved: 'Your booking has been moved to {{when}}.',
+    cancelled: 'Your booking for {{when}} has been cancelled.',
+    confirmed: 'Thank you for confirming. We expect you on {{when}}.',
+    noted: 'I have left a note for the team on your booking for {{when}}.',
+    reminder: 'Reminder: you have a booking on {{when}}.',
+    offer: 'A time that you were waiting for is free: {{when}}. I can hold it for a short while. Shall I book it?',
   },
   es: {
-    confirmed: (when: string) => `Tu reserva para el ${when} está confirmada.`,
-    cancelled: (when: string) => `Tu reserva para el ${when} quedó cancelada.`,
-    reminder: (when: string) => `Recordatorio: tienes una reserva el ${when}.`,
+    booked: 'Tu reserva para el {{when}} está confirmada.',
+    moved: 'Tu reserva pasó al {{when}}.',
+    cancelled: 'Tu reserva para el {{when}} quedó cancelada.',
+    confirmed: 'Gracias por confirmar. Te esperamos el {{when}}.',
+    noted: 'Dejé una nota para el equipo en tu reserva del {{when}}.',
+    reminder: 'Recordatorio: tienes una reserva el {{when}}.',
+    offer: 'Se liberó un horario que esperabas: {{when}}. Puedo guardarlo un rato. ¿Lo reservo?',
+  },
+};
+export type SentenceKind = keyof typeof SENTENCES.en;
+
+/** What a customer is told of their place on the waiting list. */
+export const WAITING_RECEIPTS = {
+  en: {
+    joined: 'You are on the waiting list. I will write to you if such a time comes free.',
+    declined: 'All right, I will offer it to someone else. You stay on the waiting list.',
+    left: 'You are not on the waiting list now.',
+  },
+  es: {
+    joined: 'Te anoté en la lista de espera. Te escribiré si se libera un horario así.',
+    declined: 'De acuerdo, se lo ofrezco a otra persona. Sigues en la lista de espera.',
+    left: 'Ya no estás en la lista de espera.',
   },
 };
 
-function dateAndTime(
-  zone: string,
-  instant: number,
-  language: Language,
-  size: 'short' | 'long',
-): [string, string] {
-  const moment = inZone(zone, instant).setLocale(language);
-  const formats = FORMATS[language];
-  const year = Math.abs(instant - Date.now()) > YEAR_SHOWN_BEYOND ? formats[`${size}Year`] : '';
-  // When the clocks go back, two slots show the same time.
-  const offset = moment.getPossibleOffsets().length > 1 ? " 'UTC'Z" : '';
-  return [moment.toFormat(formats[size] + year), moment.toFormat(formats.time + offset)];
+const WORDS = {
+  en: { forWhom: 'It is for {{name}}.', service: 'appointment', name: 'you' },
+  es: { forWhom: 'Es para {{name}}.', service: 'cita', name: 'ti' },
+};
+
+const BUTTONS: Partial<Record<NoticeKind, Record<string, Record<Language, string>>>> = {
+  reminder: {
+    confirm: { en: 'Confirm', es: 'Confirmar' },
+    move: { en: 'Move', es: 'Cambiar' },
+    cancel: { en: 'Cancel', es: 'Cancelar' },
+  },
+  offer: { accept: { en: 'Book it', es: 'Sí, reservar' }, decline: { en: 'No, thanks', es: 'No, gracias' } },
+};
+
+/** What a message to a customer is about. */
+export interface Subject {
+  resource: Resource;
+  service: Service | undefined;
+  startsAt: Date;
+  name: string | null | undefined;
+  /** The reader could not tell whose booking it is without the name. */
+  needsName: boolean;
+  language: Language;
 }
 
-/** A slot's date and time, short enough for a button. `named` adds the resource, for a business that has several. */
-export function slotLabel(resource: Resource, instant: number, language: Language, named: boolean): string {
-  const when = dateAndTime(resource.timezone, instant, language, 'short').join(', ');
-  return named ? `${when} · ${resource.name}` : when;
-}
-
-/** Numbers the labels that repeat, since a pressed button comes back as its label. */
-export function withDistinctLabels<Item extends { label: string }>(items: Item[]): Item[] {
-  const seen = new Map<string, number>();
-  return items.map((item) => {
-    const count = (seen.get(item.label) ?? 0) + 1;
-    seen.set(item.label, count);
-    return count === 1 ? item : { ...item, label: `${item.label} (${count})` };
-  });
-}
-
-/** A whole message for the customer, in Markdown. */
-export function bookingMessage(
-  kind: keyof (typeof SENTENCES)[Language],
-  { startsAt }: Booking,
-  resource: Resource,
-  language: Language,
-): string {
+function valuesOf({ resource, service, startsAt, name, language }: Subject): Record<string, string> {
   const [date, time] = dateAndTime(resource.timezone, startsAt.getTime(), language, 'long');
   const at = { en: 'at', es: time.startsWith('1:') ? 'a la' : 'a las' }[language];
-  const name = resource.name.replace(/[\\`*_~[\]<>]/g, '\\$&');
-  return SENTENCES[language][kind](`${date} ${at} ${time} (${name})`);
+  return {
+    name: name?.replace(/\s+/g, ' ') ?? WORDS[language].name,
+    service: service?.name ?? WORDS[language].service,
+    date,
+    time,
+    resource: resource.name,
+    when: `${date} ${at} ${time} (${service ? `${service.name}, ` : ''}${resource.name})`,
+  };
+}
+
+function inMarkdown(text: string, subject: Subject): string {
+  const unnamed = subject.needsName && !fieldsOf(text).includes('name');
+  const escaped = Object.entries(valuesOf(subject)).map(([key, value]) => [
+    key,
+    value.replace(/[\\`*_~[\]<>]/g, '\\$&'),
+  ]);
+  const whole = unnamed ? `${text} ${WORDS[subject.language].forWhom}` : text;
+  return fillTemplate(whole, Object.fromEntries(escaped), MAX_FILLED_LENGTH).text;
+}
+
+/** Turno's own sentence for what was just done, in Markdown. */
+export function receiptText(kind: SentenceKind, subject: Subject): string {
+  return inMarkdown(SENTENCES[subject.language][kind], subject);
+}
+
+/** A message that Turno starts, in the tenant's words where it has some. */
+export function noticeOf(
+  kind: NoticeKind,
+  subject: Subject,
+  wordings: Wording[],
+): { reply: Reply; template?: TemplateUse } {
+  const ofKind = wordings.filter((wording) => wording.kind === kind);
+  const own = ofKind.find(({ language }) => language === subject.language);
+  const buttons = Object.entries(BUTTONS[kind] ?? {});
+  const reply = {
+    text: inMarkdown(own?.text ?? SENTENCES[subject.language][kind], subject),
+    buttons: buttons.map(([, labels]) => labels[subject.language]),
+    values: buttons.map(([value]) => value),
+  };
+  // A template in the other language is better than a message that cannot leave.
+  const approved = own?.template ? own : ofKind.find(({ template }) => template);
+  if (!approved?.template) return { reply };
+  const values = valuesOf({ ...subject, language: approved.language });
+  const parameters = approved.template.parameters.map(
+    (parameter) => fillTemplate(parameter, values, MAX_FILLED_LENGTH).text,
+  );
+  return { reply, template: { ...approved.template, parameters } };
 }

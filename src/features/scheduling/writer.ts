@@ -1,98 +1,207 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
+import type { EventType } from '../../core/events/event.js';
+import type { EventLog } from '../../core/events/event-log.js';
 import type { Database } from '../../platform/database.js';
-import { invalidField, notFound, refusal, type TurnoError } from '../../platform/errors.js';
-import type { Worded } from '../../sdk/problem.js';
-import { bookableSpan, busySpans } from './availability.js';
-import { dateOf, isoInZone, MINUTE, wallTimeAt } from './clock.js';
-import { Booking, type Language, type Resource } from './entities.js';
-import { lockResource } from './find-resource.js';
+import { notFound, refusal } from '../../platform/errors.js';
+import { idOrNothing } from '../../platform/slug.js';
+import { MINUTE } from './clock.js';
+import type { Diary } from './diary.js';
+import { type Attendance, Booking, type BookingAction } from './entities.js';
+import { recordChange } from './history.js';
+import { bookingJson } from './json.js';
 import { lockBooking } from './lock-booking.js';
-import { channelAccountOf } from './notifier.js';
+import type { Origin } from './notifier.js';
+import { claimPlace, type Place } from './placement.js';
 import type { Reminders } from './reminders.js';
-import { hoursOn, localDay, slotsOn } from './schedule.js';
-import { startOf, type TimeInput } from './time-input.js';
+import type { TimeInput } from './time-input.js';
+import type { WaitingList } from './waiting-list.js';
 
 /** Keeps one customer from taking the whole calendar, and their bookings within one menu. */
 const MAX_UPCOMING_BOOKINGS = 10;
 export const MAX_NAME_LENGTH = 200;
 export const MAX_NOTES_LENGTH = 2000;
 
-/** Who books or cancels. Staff reach every booking of the tenant, and a customer only their own. */
-export type Actor = { tenantId: string } & ({ staff: true } | { staff: boolean; contactId: string });
+/** Who acts. Staff reach every booking of the tenant, and a customer only their own. `author` names a key. */
+export type Actor = { tenantId: string; author?: string } & (
+  | { staff: true }
+  | { staff: boolean; contactId: string }
+);
 
-export interface NewBooking {
-  resource: Resource;
+/** What a booking holds beside its place. */
+export type Details = Origin & Pick<Booking, 'contactId' | 'name' | 'notes'>;
+
+/** Where a booking is to go. What is left out stays. */
+export interface Move {
   startsAt: TimeInput;
-  contactId: string | null;
-  name: string | null;
-  notes: string | null;
-  conversationId: string | null;
-  channelId: string | null;
-  language: Language;
+  resource?: string | null;
+  minutes?: number | null;
+  force?: boolean | null;
 }
 
-/** The one way in which bookings are made and cancelled, by tools and by staff. It joins the caller's transaction. */
+/** Doing a thing twice does no harm; `changed` tells the first time from the others. */
+interface Outcome {
+  booking: Booking;
+  changed: boolean;
+}
+
+/** Which starts an actor may take. */
+export function startsFor({ staff }: Actor, force?: boolean | null): Place['starts'] {
+  if (!staff) return 'offered';
+  return force ? 'any' : 'open';
+}
+
+/** Whether the tenant's cut-off has passed, after which only staff move or cancel the booking. */
+export function isLocked({ startsAt }: Booking, { settings }: Diary): boolean {
+  return startsAt.getTime() - settings.cutoffMinutes * MINUTE <= Date.now();
+}
+
+/**
+ * The one way in which bookings change, by tools and by staff. It joins the caller's transaction, in which the
+ * history, the event, the reminders and the waiting list follow.
+ */
 export class BookingWriter {
   constructor(
     private readonly database: Database,
+    private readonly eventLog: EventLog,
     private readonly reminders: Reminders,
+    private readonly waitingList: WaitingList,
   ) {}
 
-  async book(em: EntityManager, actor: Actor, request: NewBooking): Promise<Booking> {
+  async book(em: EntityManager, diary: Diary, actor: Actor, place: Place, details: Details): Promise<Booking> {
     const { tenantId } = actor;
-    const { resource: chosen, startsAt, ...details } = request;
     if (!actor.staff) await this.checkBookingLimit(em, tenantId, actor.contactId);
-    const resource = await lockResource(em, chosen);
-    const start = slotStart(resource, startsAt, actor.staff);
-    const end = start + resource.slotMinutes * MINUTE;
-
-    const busy = await busySpans(this.database, em, tenantId, [resource.id], { start, end });
-    const [clash] = busy.get(resource.id) ?? [];
-    if (clash) {
-      throw !actor.staff && clash.contactId === actor.contactId
-        ? refusal(
-            'conflict',
-            'already_booked',
-            'This customer already has a booking at that time. It stands, and needs no second one.',
-          )
-        : refusal(
-            'conflict',
-            'slot_taken',
-            'That time is already taken. Choose another of the available slots.',
-          );
-    }
-    const channelAccount = await channelAccountOf(this.database, em, tenantId, details.channelId);
     const booking = em.create(Booking, {
       ...details,
-      channelAccount,
+      ...(await claimPlace(this.database, em, diary, { ...place, contactId: details.contactId })),
       tenantId,
-      resourceId: resource.id,
-      resourceSerial: resource.serial,
-      startsAt: new Date(start),
-      endsAt: new Date(end),
+      serviceId: place.service?.id ?? null,
       status: 'confirmed',
+      attendance: 'unknown',
+      remindersDone: 0,
     });
     await em.flush();
-    await this.reminders.schedule(em, booking, resource);
+    await this.reminders.plan(em, diary, booking);
+    await this.waitingList.booked(em, diary, booking);
+    record(em, booking, 'created', actor, whereIs(booking, diary));
+    await this.raise(em, diary, 'booking.created', booking);
     return booking;
   }
 
-  /** Cancelling twice does no harm; `changed` tells the first time from the others. */
-  async cancel(em: EntityManager, actor: Actor, id: string): Promise<{ booking: Booking; changed: boolean }> {
-    const reach = actor.staff ? { tenantId: actor.tenantId } : actor;
-    const booking = await lockBooking(this.database, em, reach, id);
-    if (!booking) throw notFound('booking', id);
+  async move(em: EntityManager, diary: Diary, actor: Actor, id: string, move: Move): Promise<Outcome> {
+    // The resource is locked before the booking, as a change of its hours does.
+    const seen = await this.find(em, actor, id);
+    const service = diary.serviceOf(seen);
+    const resource = move.resource ? diary.toBook(move.resource, service) : diary.resourceOf(seen);
+    await diary.lock(em, resource);
+    const booking = await this.lockStanding(em, actor, id);
+    if (!actor.staff) refuseIfLocked(booking, diary);
+
+    const placed = await claimPlace(this.database, em, diary, {
+      ...move,
+      resource,
+      service,
+      moving: booking,
+      contactId: booking.contactId,
+      starts: startsFor(actor, move.force),
+    });
+    const before = { ...booking };
+    const sameStart = placed.resourceId === before.resourceId && +placed.startsAt === +before.startsAt;
+    if (sameStart && +placed.endsAt === +before.endsAt) return { booking, changed: false };
+    Object.assign(booking, placed, sameStart ? {} : { attendance: 'unknown' });
+    await em.flush();
+    if (!sameStart) await this.reminders.planAgain(em, diary, booking);
+    await this.waitingList.booked(em, diary, booking);
+    await this.waitingList.freed(em, before);
+    await this.recordMove(em, diary, actor, booking, before);
+    return { booking, changed: true };
+  }
+
+  /** Writes the history and the event of a booking whose time has just changed. */
+  async recordMove(em: EntityManager, diary: Diary, actor: Actor, booking: Booking, before: Booking): Promise<void> {
+    const previous = whereIs(before, diary);
+    record(em, booking, 'moved', actor, { ...whereIs(booking, diary), previous });
+    await this.raise(em, diary, 'booking.moved', booking, { previous });
+  }
+
+  async cancel(em: EntityManager, diary: Diary, actor: Actor, id: string): Promise<Outcome> {
+    const booking = await this.lock(em, actor, id);
     if (booking.status === 'cancelled') return { booking, changed: false };
-    if (!actor.staff && booking.startsAt <= new Date()) {
-      throw refusal(
-        'conflict',
-        'booking_started',
-        'That booking has already started, so only staff can cancel it.',
-      );
-    }
+    if (!actor.staff) refuseIfLocked(booking, diary);
     booking.status = 'cancelled';
     await this.reminders.cancel(em, booking);
+    await this.waitingList.freed(em, booking);
+    record(em, booking, 'cancelled', actor);
+    await this.raise(em, diary, 'booking.cancelled', booking);
     return { booking, changed: true };
+  }
+
+  /** Sets whether the customer will come, or came. A customer's own word does not replace what staff have seen. */
+  async attend(em: EntityManager, diary: Diary, actor: Actor, id: string, attendance: Attendance): Promise<Booking> {
+    const booking = await this.lockStanding(em, actor, id);
+    if (!actor.staff && booking.endsAt <= new Date()) throw started();
+    if (booking.attendance === attendance || (!actor.staff && booking.attendance !== 'unknown')) return booking;
+    booking.attendance = attendance;
+    record(em, booking, 'attendance', actor, { attendance });
+    if (attendance === 'confirmed') await this.raise(em, diary, 'booking.confirmed', booking);
+    return booking;
+  }
+
+  async edit(em: EntityManager, actor: Actor, id: string, patch: Pick<Booking, 'name' | 'notes'>): Promise<Booking> {
+    const booking = await this.lock(em, actor, id);
+    const fields = (['name', 'notes'] as const).filter((key) => patch[key] !== undefined && patch[key] !== booking[key]);
+    if (fields.length > 0) record(em, booking, 'edited', actor, { fields });
+    return em.assign(booking, patch, { ignoreUndefined: true });
+  }
+
+  /** Adds a line to the notes, such as "I will be ten minutes late". */
+  async note(em: EntityManager, actor: Actor, id: string, note: string): Promise<Booking> {
+    const booking = await this.lockStanding(em, actor, id);
+    if (booking.endsAt <= new Date()) throw started();
+    const notes = [booking.notes, note].filter(Boolean).join('\n');
+    if (notes.length > MAX_NOTES_LENGTH) {
+      const text = "This booking's notes are full, at {maximum} characters. A person must take the message.";
+      throw refusal('too_large', 'notes_full', text, { maximum: MAX_NOTES_LENGTH });
+    }
+    booking.notes = notes;
+    record(em, booking, 'noted', actor, { note });
+    return booking;
+  }
+
+  /** Deletes a contact's bookings. The events for the times that this frees say nothing of whose they were. */
+  async erase(em: EntityManager, diary: Diary, contactId: string): Promise<void> {
+    const own = { tenantId: diary.tenantId, contactId };
+    for (const booking of await em.find(Booking, { ...own, status: 'confirmed', endsAt: { $gt: new Date() } })) {
+      await this.reminders.cancel(em, booking);
+      await this.waitingList.freed(em, booking);
+      const blank = { contactId: null, serviceId: null, name: null, notes: null };
+      await this.raise(em, diary, 'booking.cancelled', { ...booking, ...blank, status: 'cancelled' });
+    }
+    await em.nativeDelete(Booking, own);
+  }
+
+  /** A booking that the actor may see. */
+  async find(em: EntityManager, actor: Actor, id: string): Promise<Booking> {
+    const booking = await em.findOne(Booking, { ...reachOf(actor), id: idOrNothing(id) });
+    if (!booking) throw notFound('booking', id);
+    return booking;
+  }
+
+  private async lock(em: EntityManager, actor: Actor, id: string): Promise<Booking> {
+    const booking = await lockBooking(this.database, em, reachOf(actor), id);
+    if (!booking) throw notFound('booking', id);
+    return booking;
+  }
+
+  private async lockStanding(em: EntityManager, actor: Actor, id: string): Promise<Booking> {
+    const booking = await this.lock(em, actor, id);
+    if (booking.status === 'confirmed') return booking;
+    throw refusal('conflict', 'booking_cancelled', 'That booking was cancelled. Make a new one.');
+  }
+
+  private raise(em: EntityManager, diary: Diary, type: EventType, booking: Booking, more = {}): Promise<void> {
+    const names = { resource: diary.resourceOf(booking).name, service: diary.serviceOf(booking)?.name ?? null };
+    const { tenantId, contactId } = booking;
+    return this.eventLog.raise(em, { tenantId, type, contactId, data: { ...bookingJson(booking), ...names, ...more } });
   }
 
   private async checkBookingLimit(em: EntityManager, tenantId: string, contactId: string): Promise<void> {
@@ -116,33 +225,32 @@ export class BookingWriter {
   }
 }
 
-/** The instant of a slot that may be booked now, or an error that says why this is none. */
-function slotStart(resource: Resource, startsAt: TimeInput, staff: boolean): number {
-  const { name, timezone: zone, slotMinutes, noticeMinutes: minutes, horizonDays: days } = resource;
-  const refuse = <Text extends string>(...worded: Worded<Text>): TurnoError =>
-    invalidField<Text>('starts_at', ...worded);
-  const now = Date.now();
-  const start = startOf(startsAt, zone);
-  const bookable = bookableSpan(resource, staff, now);
+/** The filter for the bookings that an actor may see. */
+export function reachOf(actor: Actor): { tenantId: string; contactId?: string } {
+  return { tenantId: actor.tenantId, ...(actor.staff ? {} : { contactId: actor.contactId }) };
+}
 
-  if (start < now)
-    throw refuse('slot_in_past', 'is in the past; it is now {now}', { now: isoInZone(zone, now) });
-  if (start < bookable.start)
-    throw refuse('slot_too_soon', 'is too soon; {name} needs {minutes} minutes of notice', { name, minutes });
-  if (start >= bookable.end)
-    throw refuse('slot_too_far', 'is too far off; {name} can be booked {days} days ahead', { name, days });
-  if (startsAt.kind === 'wall' && wallTimeAt(zone, start) !== startsAt.time) {
-    const text = 'does not exist in {zone}, where the clocks go forward then; choose an available slot';
-    throw refuse('slot_skipped', text, { zone });
-  }
-  const day = localDay(resource, start);
-  if (slotsOn(resource, day).includes(start)) return start;
+function record(em: EntityManager, booking: Booking, action: BookingAction, actor: Actor, details?: object): void {
+  recordChange(em, booking, action, { party: actor.staff ? 'staff' : 'customer', author: actor.author }, details);
+}
 
-  const hours = hoursOn(resource, day).map(({ from, to }) => `${from}-${to}`);
-  const params = { name, hours, date: dateOf(day), start: isoInZone(zone, start), minutes: slotMinutes };
-  if (hours.length === 0)
-    throw refuse('closed_that_day', '{name} is closed on {date}; choose an available slot', params);
+function whereIs(booking: Booking, diary: Diary): object {
+  return {
+    resource_id: booking.resourceId,
+    resource: diary.resourceOf(booking).name,
+    starts_at: booking.startsAt.toISOString(),
+    ends_at: booking.endsAt.toISOString(),
+  };
+}
+
+function started(): Error {
+  return refusal('conflict', 'booking_started', 'That booking has already started, so only staff can change it.');
+}
+
+function refuseIfLocked(booking: Booking, diary: Diary): void {
+  if (booking.startsAt <= new Date()) throw started();
+  if (!isLocked(booking, diary)) return;
   const text =
-    'no slot starts at {start}; that day {name} has slots of {minutes} minutes in the hours {hours}; choose an available one';
-  throw refuse('no_such_slot', text, params);
+    'It is too late for the customer to move or cancel this booking, which closes {minutes} minutes before it starts. It stands. Pass them to a person.';
+  throw refusal('conflict', 'too_late_to_change', text, { minutes: diary.settings.cutoffMinutes });
 }
