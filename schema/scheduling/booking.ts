@@ -1,66 +1,9 @@
-import { DEFAULT_SLOTS, type LabelledSlot, MAX_SLOTS } from '../../src/features/scheduling/bookings.js';
-import { MINUTE } from '../../src/features/scheduling/clock.js';
-import type {
-  Booking as BookingRow,
-  BookingStatus as Status,
-} from '../../src/features/scheduling/entities.js';
-import { isOpenDuring } from '../../src/features/scheduling/schedule.js';
-import { builder, enumOf, present, snakeKeys } from '../builder.js';
+import { DEFAULT_SLOTS, MAX_SLOTS } from '../../src/features/scheduling/booking-input.js';
+import type { LabelledSlot } from '../../src/features/scheduling/availability.js';
+import { builder, snakeKeys } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
-import { Contact } from '../contact.js';
-import { byId } from '../context.js';
-import { load } from '../loaders.js';
+import { ABOUT, Attendance, Booking, BookingStatus } from './booking-type.js';
 import { Resource } from './resource.js';
-
-const ABOUT = {
-  name: 'Who it is for.',
-  notes: 'The reason, or anything else to know. The customer can read it.',
-};
-
-const loadResource = byId(({ use, caller }, ids) => use.resources.byIds(caller, ids));
-
-const BookingStatus = enumOf<Status>('BookingStatus', 'Whether a booking stands.', {
-  confirmed: 'It holds its time.',
-  cancelled: 'Its time is free again.',
-});
-
-const Booking = builder.objectRef<BookingRow>('Booking').implement({
-  description: "A stretch of a resource's time. No two confirmed ones overlap.",
-  fields: (t) => ({
-    id: t.exposeID('id', { description: 'It never changes.' }),
-    resource: t.field({
-      type: Resource,
-      description: 'Who or what is booked.',
-      resolve: ({ resourceId }, _, context) => present(loadResource(context, resourceId)),
-    }),
-    contact: t.field({
-      type: Contact,
-      nullable: true,
-      description: 'The customer who can see and cancel it. Null if staff booked it for a name alone.',
-      resolve: ({ contactId }, _, context) => (contactId ? load.contact(context, contactId) : null),
-    }),
-    name: t.exposeString('name', { nullable: true, description: ABOUT.name }),
-    notes: t.exposeString('notes', { nullable: true, description: ABOUT.notes }),
-    startsAt: t.expose('startsAt', { type: 'DateTime', description: 'When it starts.' }),
-    endsAt: t.expose('endsAt', { type: 'DateTime', description: 'When it ends.' }),
-    status: t.expose('status', { type: BookingStatus, description: 'Whether it stands.' }),
-    outsideHours: t.boolean({
-      description: "Whether the resource's hours, as they are now, no longer cover it.",
-      resolve: async ({ resourceId, startsAt, endsAt }, _, context) =>
-        !isOpenDuring(await present(loadResource(context, resourceId)), {
-          start: startsAt.getTime(),
-          end: endsAt.getTime(),
-        }),
-    }),
-    remindedAt: t.expose('remindedAt', {
-      type: 'DateTime',
-      nullable: true,
-      description: 'When its reminder was queued.',
-    }),
-    createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was made.' }),
-    updatedAt: t.expose('updatedAt', { type: 'DateTime', description: 'When it was last changed.' }),
-  }),
-});
 
 const BookingConnection = connectionOf(Booking);
 
@@ -76,20 +19,22 @@ const Slot = builder.objectRef<LabelledSlot>('Slot').implement({
     endsAt: t.field({
       type: 'DateTime',
       description: 'When it ends.',
-      resolve: ({ start, resource }) => new Date(start + resource.slotMinutes * MINUTE),
+      resolve: ({ end }) => new Date(end),
     }),
+    leavesGap: t.exposeBoolean('leavesGap', { description: 'It would leave a gap too short for any service.' }),
     label: t.exposeString('label', { description: "As a customer is shown it, in the resource's zone." }),
   }),
 });
 
 const BookingInput = builder.inputType('BookingInput', {
-  description: 'A booking that staff make. It needs a name or a contact.',
+  description: 'A booking that staff make. It needs a name, a contact or a phone.',
   fields: (t) => ({
     resource: t.id({ description: "The resource's id or name. It may be left out when there is only one." }),
-    startsAt: t.string({
-      required: true,
-      description: "A free slot's start in ISO 8601. With no offset it is in the resource's zone.",
-    }),
+    service: t.id({ description: "The service's id or name. It sets the length and the buffer." }),
+    startsAt: t.string({ required: true, description: ABOUT.startsAt }),
+    minutes: t.int({ description: "Its length, in place of the service's or the slot's." }),
+    force: t.boolean({ description: ABOUT.force }),
+    phone: t.string({ description: ABOUT.phone }),
     contact: t.id({
       description: 'The contact who will own it, and be reminded in their latest private chat.',
     }),
@@ -101,6 +46,7 @@ const BookingInput = builder.inputType('BookingInput', {
 const BookingPatch = builder.inputType('BookingPatch', {
   description: 'Changes to a booking. What is left out stays, and null clears.',
   fields: (t) => ({
+    attendance: t.field({ type: Attendance, description: 'Whether the customer will come, or came.' }),
     name: t.string({ description: ABOUT.name }),
     notes: t.string({ description: ABOUT.notes }),
   }),
@@ -124,6 +70,8 @@ builder.queryFields((t) => ({
       resource: t.arg(resourceFilter),
       contact: t.arg.id({ description: "Only this contact's." }),
       status: t.arg({ type: BookingStatus, description: 'Only those with this status.' }),
+      attendance: t.arg({ type: Attendance, description: 'Only those with this attendance. UNKNOWN: not confirmed.' }),
+      unreached: t.arg.boolean({ description: 'True for only the upcoming ones whose latest reminder failed.' }),
       from: t.arg({ type: 'DateTime', description: 'Only those that start then or later.' }),
       to: t.arg({ type: 'DateTime', description: 'Only those that start before then.' }),
       ...pageArgs,
@@ -136,6 +84,8 @@ builder.queryFields((t) => ({
     extensions: { size: MAX_SLOTS },
     args: {
       resource: t.arg(resourceFilter),
+      service: t.arg.id({ description: 'The times at which this service fits, by id or name.' }),
+      booking: t.arg.id({ description: 'The times that this booking could move to.' }),
       from: t.arg.string({
         description: "The first day or time, in the resource's zone unless it has an offset.",
       }),
@@ -151,22 +101,35 @@ builder.mutationFields((t) => ({
   createBooking: t.field({
     type: Booking,
     description:
-      "Books a free slot. Staff need give no notice, and may exceed a customer's number of bookings.",
+      "Books a free time. Staff need give no notice, and may exceed a customer's number of bookings.",
     args: { input: t.arg({ type: BookingInput, required: true, description: 'The booking.' }) },
     resolve: (_, { input }, { use, caller }) => use.bookings.create(caller, snakeKeys(input)),
   }),
   updateBooking: t.field({
     type: Booking,
-    description: "Changes a booking's name or notes.",
+    description: "Changes a booking's name, notes or attendance.",
     args: {
       booking: t.arg(bookingArg),
       input: t.arg({ type: BookingPatch, required: true, description: 'The changes.' }),
     },
     resolve: (_, { booking, input }, { use, caller }) => use.bookings.update(caller, booking, input),
   }),
+  moveBooking: t.field({
+    type: Booking,
+    description: 'Moves a booking, which keeps its id, contact and history. If that fails, nothing changes.',
+    args: {
+      booking: t.arg(bookingArg),
+      startsAt: t.arg.string({ required: true, description: ABOUT.startsAt }),
+      resource: t.arg.id({ description: "The new resource's id or name. The same, if left out." }),
+      minutes: t.arg.int({ description: 'Its new length. The same, if left out.' }),
+      force: t.arg.boolean({ description: ABOUT.force }),
+      notify: t.arg.boolean({ description: 'Tell the customer in their chat. Refused if they have none.' }),
+    },
+    resolve: (_, { booking, ...move }, { use, caller }) => use.bookings.move(caller, booking, snakeKeys(move)),
+  }),
   cancelBooking: t.field({
     type: Booking,
-    description: 'Cancels a booking and its reminder. Doing it again changes nothing.',
+    description: 'Cancels a booking and its reminders. Doing it again changes nothing.',
     args: {
       booking: t.arg(bookingArg),
       notify: t.arg.boolean({ description: 'Tell the customer in their chat. Refused if they have none.' }),

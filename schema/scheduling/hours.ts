@@ -1,7 +1,7 @@
 import type * as schedule from '../../src/features/scheduling/schedule.js';
 import { builder, enumOf } from '../builder.js';
 
-const ABOUT = {
+export const ABOUT = {
   weekday: 'The day of the week.',
   opens: 'When it opens, such as "09:00". The first slot starts then.',
   closes: 'When it closes, up to "24:00". The last slot is over by then.',
@@ -21,7 +21,7 @@ const Weekday = enumOf<schedule.Weekday>('Weekday', "A day of the week, in the r
   sunday: 'Sunday.',
 });
 
-const Hours = builder.objectRef<schedule.Hours>('Hours').implement({
+export const Hours = builder.objectRef<schedule.Hours>('Hours').implement({
   description: 'One opening within a day.',
   fields: (t) => ({
     from: t.exposeString('from', { description: ABOUT.opens }),
@@ -29,7 +29,7 @@ const Hours = builder.objectRef<schedule.Hours>('Hours').implement({
   }),
 });
 
-const HoursInput = builder.inputType('HoursInput', {
+export const HoursInput = builder.inputType('HoursInput', {
   description: 'One opening within a day.',
   fields: (t) => ({
     from: t.string({ required: true, description: ABOUT.opens }),

@@ -1,2 +1,6 @@
 import './booking.js';
+import './closure.js';
 import './resource.js';
+import './service.js';
+import './settings.js';
+import './waitlist.js';

@@ -19,6 +19,11 @@ export interface Slot extends Span {
   leavesGap: boolean;
 }
 
+/** A free slot with the text that a customer is shown for it. */
+export interface LabelledSlot extends Slot {
+  label: string;
+}
+
 /** What a time is wanted for. */
 export interface Purpose {
   service?: Service;

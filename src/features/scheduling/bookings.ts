@@ -1,14 +1,14 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { ContactDirectory } from '../../core/contacts/directory.js';
-import { contactFilter } from '../../core/contacts/find-contact.js';
+import { contactIdOf } from '../../core/contacts/find-contact.js';
 import type { NoticeStatus } from '../../core/conversations/messages.js';
 import { spokenLanguage } from '../../engine/texts.js';
 import type { Database } from '../../platform/database.js';
 import { refusal } from '../../platform/errors.js';
 import { type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
-import { findSlots, type Slot } from './availability.js';
+import { findSlots, type LabelledSlot } from './availability.js';
 import {
   bookingFilter,
   bookingInput,
@@ -25,11 +25,6 @@ import { slotLabel } from './labels.js';
 import type { BookingNotifier } from './notifier.js';
 import type { Reminders } from './reminders.js';
 import { type Actor, type BookingWriter, startsFor } from './writer.js';
-
-/** A free slot with the text that a customer is shown for it. */
-export interface LabelledSlot extends Slot {
-  label: string;
-}
 
 const actorOf = ({ tenantId, name }: Caller): Actor => ({ tenantId, staff: true, author: name });
 
@@ -56,7 +51,7 @@ export class Bookings {
     const where = {
       tenantId,
       ...(resource ? { resourceId: (await findResource(em, tenantId, resource)).id } : {}),
-      ...(await contactFilter(em, tenantId, contact)),
+      ...(contact ? { contactId: await contactIdOf(em, tenantId, contact) } : {}),
       ...(status ? { status } : {}),
       ...(attendance ? { attendance } : {}),
       ...(unreached ? { id: { $in: await this.reminders.unreached(em, tenantId) } } : {}),

@@ -1,4 +1,6 @@
-import type { Booking, BookingChange, DiarySettings, Resource, Service, Wait } from './entities.js';
+import { z } from 'zod';
+import type { LabelledSlot } from './availability.js';
+import { ATTENDANCES, BOOKING_STATUSES, type Booking, type BookingChange, type DiarySettings, type Resource, type Service, type Wait } from './entities.js';
 import type { Closure } from './schedule.js';
 
 export function resourceJson(row: Resource): object {
@@ -17,7 +19,26 @@ export function resourceJson(row: Resource): object {
   };
 }
 
-export function bookingJson(row: Booking): object {
+export const slotShape = z.object({ resource: z.string(), starts_at: z.iso.datetime(), label: z.string() });
+
+export function slotJson({ resource, start, label }: LabelledSlot): z.infer<typeof slotShape> {
+  return { resource: resource.name, starts_at: new Date(start).toISOString(), label };
+}
+
+export const bookingShape = z.object({
+  id: z.uuid(),
+  resource_id: z.uuid(),
+  service_id: z.uuid().nullable(),
+  contact_id: z.uuid().nullable(),
+  name: z.string().nullable(),
+  notes: z.string().nullable(),
+  starts_at: z.iso.datetime(),
+  ends_at: z.iso.datetime(),
+  status: z.enum(BOOKING_STATUSES),
+  attendance: z.enum(ATTENDANCES),
+});
+
+export function bookingJson(row: Booking): z.infer<typeof bookingShape> {
   return {
     id: row.id,
     resource_id: row.resourceId,
@@ -25,8 +46,8 @@ export function bookingJson(row: Booking): object {
     contact_id: row.contactId ?? null,
     name: row.name ?? null,
     notes: row.notes ?? null,
-    starts_at: row.startsAt,
-    ends_at: row.endsAt,
+    starts_at: row.startsAt.toISOString(),
+    ends_at: row.endsAt.toISOString(),
     status: row.status,
     attendance: row.attendance,
   };

@@ -1,0 +1,63 @@
+import type { Closure as ClosureData } from '../../src/features/scheduling/schedule.js';
+import { builder } from '../builder.js';
+import { ABOUT, Hours, HoursInput } from './hours.js';
+import { keepBookingsArg, loadResources, Resource } from './resource.js';
+
+const HOURS = 'The only hours in which anything stays open on these days. With none, they are closed.';
+const RESOURCES = 'Who is off. With none, the whole business is.';
+
+const Closure = builder.objectRef<ClosureData>('Closure').implement({
+  description: "Days off. A closure only takes hours away, also from a resource's special hours.",
+  fields: (t) => ({
+    id: t.exposeID('id', { description: 'It never changes.' }),
+    from: t.exposeString('from', { description: ABOUT.firstDay }),
+    to: t.exposeString('to', { description: ABOUT.lastDay }),
+    hours: t.field({ type: [Hours], description: HOURS, resolve: ({ hours }) => hours }),
+    note: t.exposeString('note', { nullable: true, description: ABOUT.note }),
+    wholeBusiness: t.boolean({
+      description: 'Whether it holds for every resource, also those that are added later.',
+      resolve: ({ resourceIds }) => resourceIds.length === 0,
+    }),
+    resources: t.field({
+      type: [Resource],
+      description: 'Who is off, unless it is the whole business.',
+      resolve: ({ resourceIds }, _, context) => loadResources(context, resourceIds),
+    }),
+  }),
+});
+
+const ClosureInput = builder.inputType('ClosureInput', {
+  description: "Days off, each in its resource's own zone.",
+  fields: (t) => ({
+    from: t.string({ required: true, description: ABOUT.firstDay }),
+    to: t.string({ description: `${ABOUT.lastDay} The first, if left out.` }),
+    hours: t.field({ type: [HoursInput], description: HOURS }),
+    note: t.string({ description: ABOUT.note }),
+    resources: t.idList({ description: `${RESOURCES} By id or name.` }),
+  }),
+});
+
+builder.queryField('closures', (t) =>
+  t.field({
+    type: [Closure],
+    description: 'The closures that are not over, soonest first.',
+    resolve: (_, _args, { use, caller }) => use.closures.list(caller),
+  }),
+);
+
+builder.mutationFields((t) => ({
+  addClosure: t.field({
+    type: Closure,
+    description: 'Closes the whole business, or some of its resources, on some days.',
+    args: {
+      input: t.arg({ type: ClosureInput, required: true, description: 'The days.' }),
+      keepBookings: t.arg(keepBookingsArg),
+    },
+    resolve: (_, { input, ...options }, { use, caller }) => use.closures.add(caller, input, options),
+  }),
+  removeClosure: t.id({
+    description: 'Opens those days again, and returns its id.',
+    args: { closure: t.arg.id({ required: true, description: "The closure's id." }) },
+    resolve: async (_, { closure }, { use, caller }) => (await use.closures.remove(caller, closure)).id,
+  }),
+}));
