@@ -1,7 +1,7 @@
 import type { NoticeStatus } from '../../src/core/conversations/messages.js';
 import { scheduleOf } from '../../src/features/scheduling/diary.js';
 import type * as rows from '../../src/features/scheduling/entities.js';
-import { isOpenDuring, type Closure } from '../../src/features/scheduling/schedule.js';
+import { type Closure, isOpenDuring } from '../../src/features/scheduling/schedule.js';
 import { builder, enumOf, present } from '../builder.js';
 import { Contact } from '../contact.js';
 import { byParent, loader } from '../context.js';
@@ -12,8 +12,10 @@ import { loadService, Service } from './service.js';
 
 export const ABOUT = {
   startsAt: "Any start within the hours, in ISO 8601. With no offset it is in the resource's zone.",
-  force: "Also outside the hours, in the past, or over a calendar's event or a held offer. Never over a booking.",
-  phone: "In place of a contact: the one with this number is found or made. A local one is read by the tenant's country.",
+  force:
+    "Also outside the hours, in the past, or over a calendar's event or a held offer. Never over a booking.",
+  phone:
+    "In place of a contact: the one with this number is found or made. A local one is read by the tenant's country.",
   name: 'Who it is for.',
   notes: 'The reason, or anything else to know. The customer can read it.',
 };
@@ -81,8 +83,14 @@ const BookingChange = builder.objectRef<rows.BookingChange>('BookingChange').imp
 const ReminderDelivery = builder.objectRef<NoticeStatus>('ReminderDelivery').implement({
   description: "What has become of a booking's latest reminder.",
   fields: (t) => ({
-    status: t.expose('status', { type: DeliveryStatus, description: 'FAILED also when no channel reaches the customer.' }),
-    reason: t.exposeString('reason', { nullable: true, description: 'Why it failed, or why its last try did.' }),
+    status: t.expose('status', {
+      type: DeliveryStatus,
+      description: 'FAILED also when no channel reaches the customer.',
+    }),
+    reason: t.exposeString('reason', {
+      nullable: true,
+      description: 'Why it failed, or why its last try did.',
+    }),
   }),
 });
 
@@ -112,8 +120,13 @@ export const Booking = builder.objectRef<rows.Booking>('Booking').implement({
     startsAt: t.expose('startsAt', { type: 'DateTime', description: 'When it starts.' }),
     endsAt: t.expose('endsAt', { type: 'DateTime', description: 'When it ends.' }),
     status: t.expose('status', { type: BookingStatus, description: 'Whether it stands.' }),
-    bufferMinutes: t.exposeInt('bufferMinutes', { description: 'How long the resource stays busy after it.' }),
-    attendance: t.expose('attendance', { type: Attendance, description: 'Whether the customer will come, or came.' }),
+    bufferMinutes: t.exposeInt('bufferMinutes', {
+      description: 'How long the resource stays busy after it.',
+    }),
+    attendance: t.expose('attendance', {
+      type: Attendance,
+      description: 'Whether the customer will come, or came.',
+    }),
     outsideHours: t.boolean({
       description: "Whether the resource's hours and the closures, as they are now, no longer cover it.",
       async resolve({ resourceId, startsAt, endsAt }, _, context) {
@@ -144,4 +157,3 @@ export const Booking = builder.objectRef<rows.Booking>('Booking').implement({
     updatedAt: t.expose('updatedAt', { type: 'DateTime', description: 'When it was last changed.' }),
   }),
 });
-

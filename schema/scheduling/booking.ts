@@ -1,5 +1,5 @@
-import { DEFAULT_SLOTS, MAX_SLOTS } from '../../src/features/scheduling/booking-input.js';
 import type { LabelledSlot } from '../../src/features/scheduling/availability.js';
+import { DEFAULT_SLOTS, MAX_SLOTS } from '../../src/features/scheduling/booking-input.js';
 import { builder, snakeKeys } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { ABOUT, Attendance, Booking, BookingStatus } from './booking-type.js';
@@ -21,7 +21,9 @@ const Slot = builder.objectRef<LabelledSlot>('Slot').implement({
       description: 'When it ends.',
       resolve: ({ end }) => new Date(end),
     }),
-    leavesGap: t.exposeBoolean('leavesGap', { description: 'It would leave a gap too short for any service.' }),
+    leavesGap: t.exposeBoolean('leavesGap', {
+      description: 'It would leave a gap too short for any service.',
+    }),
     label: t.exposeString('label', { description: "As a customer is shown it, in the resource's zone." }),
   }),
 });
@@ -70,8 +72,13 @@ builder.queryFields((t) => ({
       resource: t.arg(resourceFilter),
       contact: t.arg.id({ description: "Only this contact's." }),
       status: t.arg({ type: BookingStatus, description: 'Only those with this status.' }),
-      attendance: t.arg({ type: Attendance, description: 'Only those with this attendance. UNKNOWN: not confirmed.' }),
-      unreached: t.arg.boolean({ description: 'True for only the upcoming ones whose latest reminder failed.' }),
+      attendance: t.arg({
+        type: Attendance,
+        description: 'Only those with this attendance. UNKNOWN: not confirmed.',
+      }),
+      unreached: t.arg.boolean({
+        description: 'True for only the upcoming ones whose latest reminder failed.',
+      }),
       from: t.arg({ type: 'DateTime', description: 'Only those that start then or later.' }),
       to: t.arg({ type: 'DateTime', description: 'Only those that start before then.' }),
       ...pageArgs,
@@ -125,7 +132,8 @@ builder.mutationFields((t) => ({
       force: t.arg.boolean({ description: ABOUT.force }),
       notify: t.arg.boolean({ description: 'Tell the customer in their chat. Refused if they have none.' }),
     },
-    resolve: (_, { booking, ...move }, { use, caller }) => use.bookings.move(caller, booking, snakeKeys(move)),
+    resolve: (_, { booking, ...move }, { use, caller }) =>
+      use.bookings.move(caller, booking, snakeKeys(move)),
   }),
   cancelBooking: t.field({
     type: Booking,

@@ -13,7 +13,8 @@ import { ScheduleException, ScheduleExceptionInput, WeeklyHours, WeeklyHoursInpu
 const ABOUT = {
   name: 'What customers know it as. No two differ only in case or accents.',
   aliases: 'Other names that customers use for it.',
-  extraReminderMinutes: 'Up to two more reminders, each in minutes before the booking. None without reminderMinutes.',
+  extraReminderMinutes:
+    'Up to two more reminders, each in minutes before the booking. None without reminderMinutes.',
   timezone: 'The zone of its hours and labels, such as America/Mexico_City.',
   slotMinutes: `How far apart its starts are, and how long a booking with no service lasts, from 5 to ${MAX_SLOT_MINUTES}.`,
   hours: 'When it is open each week. A day can have several openings.',
@@ -51,7 +52,9 @@ export const Resource = builder.objectRef<ResourceRow>('Resource').implement({
     noticeMinutes: t.exposeInt('noticeMinutes', { description: ABOUT.noticeMinutes }),
     horizonDays: t.exposeInt('horizonDays', { description: ABOUT.horizonDays }),
     reminderMinutes: t.exposeInt('reminderMinutes', { nullable: true, description: ABOUT.reminderMinutes }),
-    extraReminderMinutes: t.exposeIntList('extraReminderMinutes', { description: ABOUT.extraReminderMinutes }),
+    extraReminderMinutes: t.exposeIntList('extraReminderMinutes', {
+      description: ABOUT.extraReminderMinutes,
+    }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
     updatedAt: t.expose('updatedAt', { type: 'DateTime', description: 'When it was last changed.' }),
   }),
@@ -136,7 +139,8 @@ builder.mutationFields((t) => ({
       input: t.arg({ type: ResourcePatch, required: true, description: 'The changes.' }),
       zoneChange: t.arg({
         type: ZoneChange,
-        description: 'Needed when a new zone changes how upcoming bookings read. keepBookings alone is KEEP_INSTANT.',
+        description:
+          'Needed when a new zone changes how upcoming bookings read. keepBookings alone is KEEP_INSTANT.',
       }),
       keepBookings: t.arg(keepBookingsArg),
     },

@@ -85,10 +85,12 @@ builder.mutationFields((t) => ({
       service: t.arg(serviceArg),
       input: t.arg({ type: ServicePatch, required: true, description: 'The changes.' }),
     },
-    resolve: (_, { service, input }, { use, caller }) => use.services.update(caller, service, snakeKeys(input)),
+    resolve: (_, { service, input }, { use, caller }) =>
+      use.services.update(caller, service, snakeKeys(input)),
   }),
   deleteService: t.id({
-    description: 'Deletes a service, and returns its id. Its bookings stay, and nobody waits for it any more.',
+    description:
+      'Deletes a service, and returns its id. Its bookings stay, and nobody waits for it any more.',
     args: { service: t.arg(serviceArg) },
     resolve: async (_, { service }, { use, caller }) => (await use.services.delete(caller, service)).id,
   }),

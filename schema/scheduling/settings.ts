@@ -4,8 +4,10 @@ import { builder, enumOf, snakeKeys } from '../builder.js';
 import { Hours, HoursInput } from './hours.js';
 
 const ABOUT = {
-  cutoffMinutes: 'How long before a booking its customer can last move or cancel it. After that, only staff can.',
-  quietHours: "When no reminder or offer goes out, in each resource's zone. They may pass midnight. Null for none.",
+  cutoffMinutes:
+    'How long before a booking its customer can last move or cancel it. After that, only staff can.',
+  quietHours:
+    "When no reminder or offer goes out, in each resource's zone. They may pass midnight. Null for none.",
   offerMinutes: 'How long a freed time is held for each who waits, up to 1,440. Null for no waiting list.',
   currency: "Of the services' prices, such as MXN.",
   wordings: "The tenant's own words for the messages that Turno starts.",
@@ -18,12 +20,16 @@ const ABOUT = {
   parameters: 'What fills it, in order. Each is a text with the same placeholders.',
 };
 
-const NoticeKind = enumOf<rows.NoticeKind>('DiaryMessageKind', 'A message that Turno starts about the diary.', {
-  reminder: 'Before a booking, with the buttons Confirm, Move and Cancel.',
-  offer: 'A freed time, to someone who waits, with a yes and a no.',
-  moved: 'Staff moved the booking, with notify.',
-  cancelled: 'Staff cancelled the booking, with notify.',
-});
+const NoticeKind = enumOf<rows.NoticeKind>(
+  'DiaryMessageKind',
+  'A message that Turno starts about the diary.',
+  {
+    reminder: 'Before a booking, with the buttons Confirm, Move and Cancel.',
+    offer: 'A freed time, to someone who waits, with a yes and a no.',
+    moved: 'Staff moved the booking, with notify.',
+    cancelled: 'Staff cancelled the booking, with notify.',
+  },
+);
 
 const Language = enumOf<rows.Language>('DiaryLanguage', 'A language in which Turno writes dates.', {
   en: 'English.',
@@ -44,7 +50,9 @@ const WordingTemplateInput = builder.inputType('WordingTemplateInput', {
   fields: (t) => ({
     name: t.string({ required: true, description: ABOUT.templateName }),
     language: t.string({ required: true, description: ABOUT.templateLanguage }),
-    parameters: t.stringList({ description: `${ABOUT.parameters} Name, service, date, time and resource, if left out.` }),
+    parameters: t.stringList({
+      description: `${ABOUT.parameters} Name, service, date, time and resource, if left out.`,
+    }),
   }),
 });
 

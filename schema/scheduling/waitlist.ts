@@ -23,7 +23,10 @@ const WaitlistOffer = builder.objectRef<Offer>('WaitlistOffer').implement({
       resolve: ({ resourceId }, _, context) => present(loadResource(context, resourceId)),
     }),
     startsAt: t.expose('startsAt', { type: 'DateTime', description: 'When it starts.' }),
-    expiresAt: t.expose('expiresAt', { type: 'DateTime', description: 'When it passes to the next who waits.' }),
+    expiresAt: t.expose('expiresAt', {
+      type: 'DateTime',
+      description: 'When it passes to the next who waits.',
+    }),
   }),
 });
 

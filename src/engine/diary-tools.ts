@@ -1,3 +1,5 @@
+import type { ToolCall } from './model.js';
+
 // What the diary's tools give back. The scheduling feature writes these, and the engine's dialogues read them.
 
 /** A booking, as the tools that list or change one give it. */
@@ -45,3 +47,20 @@ export interface CatalogueResult {
 
 /** The codes by which a move or a cancellation is refused to a customer, and left to a person. */
 export const NEEDS_A_PERSON = ['too_late_to_change', 'booking_started'];
+
+/** Whether a call takes a new time, which a cancellation in the same turn may be meant to make up for. */
+export function takesNewTime({ name }: { name: string }): boolean {
+  return name === 'create_booking' || name === 'move_booking';
+}
+
+/** In a reply that both books and cancels, the booking runs first, so that its failure can stop the cancellation. */
+export function newTimesFirst(calls: ToolCall[]): ToolCall[] {
+  const cancels = calls.findIndex(({ name }) => name === 'cancel_booking');
+  if (cancels < 0) return calls;
+  const rest = calls.slice(cancels);
+  return [
+    ...calls.slice(0, cancels),
+    ...rest.filter(takesNewTime),
+    ...rest.filter((call) => !takesNewTime(call)),
+  ];
+}

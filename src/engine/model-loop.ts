@@ -1,4 +1,5 @@
 import { storableJson } from '../sdk/storable.js';
+import { newTimesFirst } from './diary-tools.js';
 import { TurnFailure } from './failure.js';
 import { endIfHandedOff } from './handoff.js';
 import { historyWindow, toolExchanges } from './history.js';
@@ -113,6 +114,7 @@ async function askModel(turn: Turn, ports: Ports, stage: StageControls): Promise
     return {
       type: 'model',
       ...reply,
+      calls: newTimesFirst(reply.calls),
       tokens: addTokens(reply.tokens, failed.tokens),
       durationMs: durationMs(),
     };

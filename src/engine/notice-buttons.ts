@@ -1,3 +1,4 @@
+import { escapeMarkdown } from '../sdk/markdown.js';
 import type { Reply } from '../sdk/message.js';
 import { type BookingResult, type BookingsResult, NEEDS_A_PERSON, type SlotsResult } from './diary-tools.js';
 import { TurnFailure } from './failure.js';
@@ -36,7 +37,8 @@ const TEXTS = {
     taken: 'Lo siento, ese horario ya no está libre.',
     noTimes: 'Lo siento, no tengo otro horario libre. Tu reserva queda como estaba.',
     gone: 'Esa reserva ya no está vigente.',
-    tooLate: 'Ya es tarde para cambiar esa reserva por aquí, así que queda como estaba. Habla con nuestro equipo, por favor.',
+    tooLate:
+      'Ya es tarde para cambiar esa reserva por aquí, así que queda como estaba. Habla con nuestro equipo, por favor.',
     offerGone: 'Lo siento, ese horario ya no está libre. Sigues en la lista de espera.',
     tooMany: 'Ya tienes el máximo de reservas pendientes. Cancela una primero.',
   },
@@ -52,6 +54,8 @@ export async function answerNoticeButton(turn: Turn, ports: Ports): Promise<bool
   const [mark, action, id, start] = button.split(' ');
   const answer = (): NoticeAnswer => new NoticeAnswer(turn, ports);
   if (mark === OWN && action && id) return answer().toBooking(action, id, start);
+  if ([...(turn.agent.flow?.nodes.values() ?? [])].some(({ type }) => String(type) === 'booking'))
+    return false;
   if (about?.kind === 'booking' && ['confirm', 'move', 'cancel'].includes(button))
     return answer().toBooking(button, about.id);
   if (about?.kind === 'waitlist_offer' && ['accept', 'decline'].includes(button))
@@ -83,7 +87,10 @@ class NoticeAnswer {
     if (action === 'confirm') return this.report(await this.call('confirm_booking', { booking_id }));
     if (booking.locked) return this.passToPerson(booking);
     if (action === 'cancel')
-      return this.ask(texts.askCancel, booking, [[texts.yesCancel, 'cancel_now'], [texts.keep, 'keep']]);
+      return this.ask(texts.askCancel, booking, [
+        [texts.yesCancel, 'cancel_now'],
+        [texts.keep, 'keep'],
+      ]);
     if (action === 'cancel_now') return this.report(await this.call('cancel_booking', { booking_id }));
     if (action === 'move_to') {
       const step = await this.call('move_booking', { booking_id, starts_at });
@@ -95,7 +102,12 @@ class NoticeAnswer {
 
   private async offerTimes(booking: BookingResult, from: string | undefined): Promise<true> {
     const { booking_id, resource } = booking;
-    const search = { booking_id, resource, from: from ?? this.ports.now().toISOString(), limit: TIMES_SHOWN + 2 };
+    const search = {
+      booking_id,
+      resource,
+      from: from ?? this.ports.now().toISOString(),
+      limit: TIMES_SHOWN + 2,
+    };
     const step = await this.call('query_available_slots', search);
     // A refusal says that the resource has no hours now, or no longer gives the service.
     const found = step.code ? [] : resultOf<SlotsResult>(step).slots;

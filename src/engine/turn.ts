@@ -3,6 +3,7 @@ import { failedOutcome, TurnFailure } from './failure.js';
 import { settleAfterHandoff, waitsForFile, walkFlow } from './flow/walk.js';
 import { HandedOff, handoffReplies } from './handoff.js';
 import { converse, throwIfTimedOut } from './model-loop.js';
+import { answerNoticeButton } from './notice-buttons.js';
 import { answerByRule } from './rule-answer.js';
 import { failureOf, type TranscriptStep } from './steps.js';
 import { builtInText, fallbackText } from './texts.js';
@@ -40,6 +41,8 @@ async function answerTurn(turn: Turn, ports: Ports): Promise<Outcome> {
       const unheard = trace.steps.find((step) => step.type === 'transcript')?.error;
       throw new TurnFailure('no_text', unheard ?? 'The message has no text.');
     }
+
+    if (await answerNoticeButton(turn, ports)) return answer('flow');
 
     const budget = new MatchBudget(message.text, ports.signal);
     const byRule = await answerByRule(turn, ports, budget);

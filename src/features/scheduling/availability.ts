@@ -77,7 +77,11 @@ export async function findSlots(
   const { limit, keep, hours } = search;
   const now = Date.now();
   const wanted = search.resources
-    .map((resource) => ({ resource, need: needOf(diary, resource, search), ...searchedSpan(resource, search, now) }))
+    .map((resource) => ({
+      resource,
+      need: needOf(diary, resource, search),
+      ...searchedSpan(resource, search, now),
+    }))
     .filter(({ start, end }) => start < end);
   const last = Math.max(...wanted.map(({ end }) => end));
   const ids = wanted.map(({ resource }) => resource.id);
@@ -109,7 +113,12 @@ export async function findSlots(
     .flatMap(({ resource: { resource, need }, starts, wasteful }) =>
       starts
         .slice(0, limit)
-        .map((start) => ({ resource, start, end: start + need.minutes * MINUTE, leavesGap: wasteful.has(start) })),
+        .map((start) => ({
+          resource,
+          start,
+          end: start + need.minutes * MINUTE,
+          leavesGap: wasteful.has(start),
+        })),
     )
     .sort((one, other) => one.start - other.start || one.resource.serial - other.resource.serial);
   return { slots: slots.slice(0, limit), more: count > limit };

@@ -21,7 +21,9 @@ const notes = filledText(MAX_NOTES_LENGTH).nullish();
 /** Whose it is. */
 const owner = {
   contact: filledText(100).nullish().describe('The id of the contact that it belongs to.'),
-  phone: filledText(100).nullish().describe('In place of contact: the contact with this number is found or made.'),
+  phone: filledText(100)
+    .nullish()
+    .describe('In place of contact: the contact with this number is found or made.'),
   name,
 };
 const notBoth = {
@@ -33,7 +35,10 @@ const place = {
   resource,
   starts_at: startTime.describe("Any start within the resource's hours."),
   minutes: z.int().min(1).max(MAX_SLOT_MINUTES).nullish(),
-  force: z.boolean().nullish().describe("Also outside the hours, in the past, or over a calendar's event or a held offer."),
+  force: z
+    .boolean()
+    .nullish()
+    .describe("Also outside the hours, in the past, or over a calendar's event or a held offer."),
 };
 
 export const bookingFilter = z.object({
@@ -68,11 +73,22 @@ export const bookingInput = z
     message: says('no_booking_name', 'is required without a contact'),
   });
 
-export const moveInput = z.strictObject({ ...place, notify: z.boolean().nullish().describe('Tell the customer.') });
+export const moveInput = z.strictObject({
+  ...place,
+  notify: z.boolean().nullish().describe('Tell the customer.'),
+});
 
 /** A place on the waiting list that staff enter. */
 export const waitInput = z
-  .strictObject({ ...owner, service, resource, from: day, to: day, after: clock.nullish(), before: clock.nullish() })
+  .strictObject({
+    ...owner,
+    service,
+    resource,
+    from: day,
+    to: day,
+    after: clock.nullish(),
+    before: clock.nullish(),
+  })
   .refine(({ contact, phone }) => !(contact && phone), notBoth);
 
 /** The contact that staff named by id or by phone, if any. */

@@ -129,7 +129,10 @@ export class Bookings {
     requireRole(caller, 'operator');
     const { starts_at: startsAt, notify, ...rest } = parseInput(moveInput, input);
     return this.inDiary(caller, async (em, diary) => {
-      const { booking, changed } = await this.writer.move(em, diary, actorOf(caller), id, { ...rest, startsAt });
+      const { booking, changed } = await this.writer.move(em, diary, actorOf(caller), id, {
+        ...rest,
+        startsAt,
+      });
       if (!notify || !changed || (await this.notifier.notify(em, diary, 'moved', booking))) return booking;
       throw refusal(
         'conflict',
@@ -143,7 +146,8 @@ export class Bookings {
     requireRole(caller, 'operator');
     return this.inDiary(caller, async (em, diary) => {
       const { booking, changed } = await this.writer.cancel(em, diary, actorOf(caller), id);
-      if (!notify || !changed || (await this.notifier.notify(em, diary, 'cancelled', booking))) return booking;
+      if (!notify || !changed || (await this.notifier.notify(em, diary, 'cancelled', booking)))
+        return booking;
       throw refusal(
         'conflict',
         'no_chat_to_notify',
@@ -152,7 +156,10 @@ export class Bookings {
     });
   }
 
-  private inDiary(caller: Caller, work: (em: EntityManager, diary: Diary) => Promise<Booking>): Promise<Booking> {
+  private inDiary(
+    caller: Caller,
+    work: (em: EntityManager, diary: Diary) => Promise<Booking>,
+  ): Promise<Booking> {
     return this.database.transaction(async (em) => work(em, await Diary.read(em, caller.tenantId)));
   }
 }

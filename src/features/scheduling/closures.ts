@@ -41,7 +41,8 @@ export class Closures {
       if (isOver(closure)) throw invalidField('from', 'days_are_over', 'these days are over; check the year');
       const current = diary.settings.closures.filter((one) => !isOver(one));
       if (current.length >= MAX_EXCEPTIONS) {
-        const text = 'A tenant can have {maximum} closures to come. Join days that follow each other into one.';
+        const text =
+          'A tenant can have {maximum} closures to come. Join days that follow each other into one.';
         throw refusal('too_large', 'too_many_closures', text, { maximum: MAX_EXCEPTIONS });
       }
       const closed = diary.resources.filter(({ id }) => includes(closure, id));

@@ -13,7 +13,11 @@ export function contactBookings(writer: BookingWriter, waitingList: WaitingList)
       const own = { tenantId, contactId: id };
       const bookings = await em.find(Booking, own, { orderBy: { startsAt: 'asc', id: 'asc' } });
       const diary = await Diary.read(em, tenantId);
-      const changes = await historyOf(em, tenantId, bookings.map((booking) => booking.id));
+      const changes = await historyOf(
+        em,
+        tenantId,
+        bookings.map((booking) => booking.id),
+      );
       return {
         bookings: bookings.map((booking) => ({
           id: booking.id,

@@ -23,7 +23,11 @@ export async function settingsOf(em: EntityManager, tenantId: string): Promise<D
 /** Every change to a tenant's resources, services or settings takes this lock first, and so sees the others. */
 export async function lockSettings(em: EntityManager, tenantId: string): Promise<DiarySettings> {
   await em.execute('insert into diary_settings (tenant_id) values (?) on conflict do nothing', [tenantId]);
-  return em.findOneOrFail(DiarySettings, { tenantId }, { lockMode: LockMode.PESSIMISTIC_WRITE, refresh: true });
+  return em.findOneOrFail(
+    DiarySettings,
+    { tenantId },
+    { lockMode: LockMode.PESSIMISTIC_WRITE, refresh: true },
+  );
 }
 
 /** Has every process read the tenant's tools anew, since which a model is shown depends on its services and settings. */
@@ -123,7 +127,10 @@ export class Diary {
     const asked = wanted ? [named('resource', this.resources, wanted)] : givers;
     if (service && !asked.some((resource) => givers.includes(resource))) {
       const text = '{service} cannot be booked with that resource. It is given by: {names}.';
-      throw refusal('conflict', 'service_not_given', text, { service: service.name, names: quotedNames(givers) });
+      throw refusal('conflict', 'service_not_given', text, {
+        service: service.name,
+        names: quotedNames(givers),
+      });
     }
     const open = asked.filter(hasHours);
     if (open.length === 0) {
@@ -139,8 +146,13 @@ export class Diary {
     const open = this.bookable(wanted, service);
     const [only] = open;
     if (only && open.length === 1) return only;
-    throw refusal('invalid_input', 'ambiguous_resource', 'resource: there are several. Name one of {names}.', {
-      names: quotedNames(open),
-    });
+    throw refusal(
+      'invalid_input',
+      'ambiguous_resource',
+      'resource: there are several. Name one of {names}.',
+      {
+        names: quotedNames(open),
+      },
+    );
   }
 }

@@ -119,13 +119,7 @@ export const Booking = defineEntity({
 export type Booking = InferEntity<typeof Booking>;
 
 export type BookingAction =
-  | 'created'
-  | 'moved'
-  | 'cancelled'
-  | 'edited'
-  | 'noted'
-  | 'reminded'
-  | 'attendance';
+  'created' | 'moved' | 'cancelled' | 'edited' | 'noted' | 'reminded' | 'attendance';
 export type Party = 'customer' | 'staff' | 'turno';
 
 /** One line of a booking's history. */

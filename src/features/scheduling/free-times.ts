@@ -34,11 +34,15 @@ export function freeStarts(schedule: Schedule, day: number, need: Need, busy: Sp
   const free: FreeStarts = { starts: [], wasteful: new Set() };
 
   for (const open of forService ? joined(openings) : openings) {
-    const slots = openings.filter(({ start }) => open.start <= start && start < open.end).flatMap((one) => every(step, one));
+    const slots = openings
+      .filter(({ start }) => open.start <= start && start < open.end)
+      .flatMap((one) => every(step, one));
     for (const gap of gapsBetween(busy, open)) {
       const [first, last] = [Math.max(gap.start, open.start), Math.min(gap.end - taken, open.end - length)];
       const edges = forService ? [Math.ceil(gap.start / ROUND), Math.floor((gap.end - taken) / ROUND)] : [];
-      const fitting = [...slots, ...edges.map((edge) => edge * ROUND)].filter((at) => first <= at && at <= last);
+      const fitting = [...slots, ...edges.map((edge) => edge * ROUND)].filter(
+        (at) => first <= at && at <= last,
+      );
       for (const start of [...new Set(fitting)].sort((one, other) => one - other)) {
         free.starts.push(start);
         const after = Math.min(gap.end, open.end) - start - taken;

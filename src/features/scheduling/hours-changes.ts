@@ -107,7 +107,8 @@ export class HoursChanges {
       await this.writer.recordMove(own, diary, { tenantId, staff: true, author }, booking, before);
       await own.flush().catch((error: unknown) => {
         if (codeOf(error) !== EXCLUSION_VIOLATION) throw error;
-        const text = 'At its local time in the new zone, the booking of {start} would overlap another. Move it first.';
+        const text =
+          'At its local time in the new zone, the booking of {start} would overlap another. Move it first.';
         const start = isoInZone(diary.resourceOf(booking).timezone, +booking.startsAt);
         throw refusal('conflict', 'zone_overlaps_bookings', text, { start });
       });

@@ -15,9 +15,10 @@ import { OFFER_JOB, WaitingList } from './waiting-list.js';
 import { Waits } from './waits.js';
 import { BookingWriter } from './writer.js';
 
-export { findResource, resourcesOf } from './diary.js';
+export { findResource, lockResource, resourcesOf } from './diary.js';
 export { createResource } from './resources.js';
 export { createService } from './services.js';
+export { Resource };
 
 /** The diary: resources and their hours, services, bookings, reminders and the waiting list. */
 export const scheduling = {
@@ -38,7 +39,7 @@ export const scheduling = {
         waits: new Waits(database, contacts, waitingList, notifier),
         diarySettings: new Settings(database, reminders),
       },
-      tools: schedulingTools(database, { writer, notifier, waitingList, offers }),
+      tools: schedulingTools(database, { writer, notifier, waitingList, offers, contacts }),
       jobs: { [REMINDER_JOB]: (job) => reminders.remind(job), [OFFER_JOB]: (job) => offers.passOn(job) },
       agentHooks: reminders,
       contactData: contactBookings(writer, waitingList),

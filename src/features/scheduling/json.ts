@@ -1,6 +1,15 @@
 import { z } from 'zod';
 import type { LabelledSlot } from './availability.js';
-import { ATTENDANCES, BOOKING_STATUSES, type Booking, type BookingChange, type DiarySettings, type Resource, type Service, type Wait } from './entities.js';
+import {
+  ATTENDANCES,
+  BOOKING_STATUSES,
+  type Booking,
+  type BookingChange,
+  type DiarySettings,
+  type Resource,
+  type Service,
+  type Wait,
+} from './entities.js';
 import type { Closure } from './schedule.js';
 
 export function resourceJson(row: Resource): object {

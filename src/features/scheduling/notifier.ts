@@ -41,7 +41,10 @@ export class BookingNotifier {
   ) {}
 
   /** It keeps the channel's account, which outlasts the channel. */
-  async originOfTurn(em: EntityManager, { conversationId, channelId, language }: ToolContext): Promise<Origin> {
+  async originOfTurn(
+    em: EntityManager,
+    { conversationId, channelId, language }: ToolContext,
+  ): Promise<Origin> {
     const text = `select kind || ':' || account_id as account from channels where id = $1`;
     const [channel] = channelId ? await this.database.query<{ account: string }>(text, [channelId], em) : [];
     return { conversationId, channelId, channelAccount: channel?.account ?? null, language };
@@ -50,7 +53,11 @@ export class BookingNotifier {
   /** For what staff enter, which came by no chat. */
   async originOfContact(em: EntityManager, contact: Contact | null): Promise<Origin> {
     const [agent] = contact
-      ? await this.database.query<{ language: string | null }>(AGENT_LANGUAGE, [contact.tenantId, contact.id], em)
+      ? await this.database.query<{ language: string | null }>(
+          AGENT_LANGUAGE,
+          [contact.tenantId, contact.id],
+          em,
+        )
       : [];
     const language = spokenLanguage({ customer: contact?.language ?? null, agent: agent?.language ?? 'en' });
     return { conversationId: null, channelId: null, channelAccount: null, language };
@@ -59,8 +66,16 @@ export class BookingNotifier {
   /** What a message about it says. It names who it is for, unless that can only be the reader. */
   async subjectOf(em: EntityManager, diary: Diary, topic: Topic): Promise<Subject> {
     const { contactId, name, startsAt, language } = topic;
-    const needsName = Boolean(name) && (await this.database.query(ONLY_THEIR_OWN, [contactId, name], em)).length === 0;
-    return { resource: diary.resourceOf(topic), service: diary.serviceOf(topic), startsAt, name, needsName, language };
+    const needsName =
+      Boolean(name) && (await this.database.query(ONLY_THEIR_OWN, [contactId, name], em)).length === 0;
+    return {
+      resource: diary.resourceOf(topic),
+      service: diary.serviceOf(topic),
+      startsAt,
+      name,
+      needsName,
+      language,
+    };
   }
 
   /** Whether some channel reaches the customer now. */
@@ -75,7 +90,9 @@ export class BookingNotifier {
     if (!recipient || !(await this.messages.canReach(em, recipient))) return false;
     // A "yes" to the news of a cancellation is about nothing that stands.
     const about =
-      kind === 'cancelled' ? undefined : { kind: kind === 'offer' ? 'waitlist_offer' : 'booking', id: topic.id };
+      kind === 'cancelled'
+        ? undefined
+        : { kind: kind === 'offer' ? 'waitlist_offer' : 'booking', id: topic.id };
     const notice = noticeOf(kind, await this.subjectOf(em, diary, topic), diary.settings.wordings);
     await this.messages.send(em, { ...recipient, ...notice, about });
     return true;
@@ -83,7 +100,12 @@ export class BookingNotifier {
 
   private async recipientOf(
     em: EntityManager,
-    { tenantId, contactId, conversationId, channelAccount: account }: Origin & Pick<Topic, 'tenantId' | 'contactId'>,
+    {
+      tenantId,
+      contactId,
+      conversationId,
+      channelAccount: account,
+    }: Origin & Pick<Topic, 'tenantId' | 'contactId'>,
   ): Promise<Recipient | null> {
     if (!contactId) return null;
     const text = 'select agent_id as "agentId" from conversations where tenant_id = $1 and id = $2';

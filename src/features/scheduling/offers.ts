@@ -120,10 +120,18 @@ export class Offers {
   private async unasked(em: EntityManager, resource: Resource, jobKey: string, freed: Span): Promise<Wait[]> {
     const { tenantId, id: resourceId } = resource;
     const asked = await em.find(Offer, { resourceId, jobKey });
-    const gaveUp = await em.find(Booking, { resourceId, startsAt: new Date(freed.start), status: 'cancelled' });
+    const gaveUp = await em.find(Booking, {
+      resourceId,
+      startsAt: new Date(freed.start),
+      status: 'cancelled',
+    });
     const waits = await em.find(
       Wait,
-      { ...waiting(tenantId), startsAt: { $lt: new Date(freed.end) }, $or: [{ resourceId: null }, { resourceId }] },
+      {
+        ...waiting(tenantId),
+        startsAt: { $lt: new Date(freed.end) },
+        $or: [{ resourceId: null }, { resourceId }],
+      },
       { orderBy: { createdAt: 'asc', id: 'asc' }, disableIdentityMap: true },
     );
     return waits.filter(
@@ -185,5 +193,9 @@ export class Offers {
 }
 
 function expired(): TurnoError {
-  return refusal('conflict', 'offer_expired', 'That time is no longer free. The customer stays on the waiting list.');
+  return refusal(
+    'conflict',
+    'offer_expired',
+    'That time is no longer free. The customer stays on the waiting list.',
+  );
 }

@@ -60,7 +60,8 @@ export async function claimPlace(
   const busy = (nearby.get(resource.id) ?? []).filter(({ kind }) => starts !== 'any' || kind === 'booking');
   const clash = busy.find((one) => one.start < span.end + need.bufferMinutes * MINUTE && start < one.end);
   if (clash) throw taken(clash, start, place);
-  if (starts === 'offered' && !freeStarts(schedule, day, need, busy).starts.includes(start)) throw notOffered();
+  if (starts === 'offered' && !freeStarts(schedule, day, need, busy).starts.includes(start))
+    throw notOffered();
   return {
     resourceId: resource.id,
     resourceSerial: resource.serial,

@@ -24,7 +24,11 @@ export function quietSpanAt(quiet: Hours | null | undefined, zone: string, insta
  * booking is about to start by then, it goes shortly before they begin.
  */
 export function reminderTimes(
-  { timezone, reminderMinutes, extraReminderMinutes }: Pick<Resource, 'timezone' | 'reminderMinutes' | 'extraReminderMinutes'>,
+  {
+    timezone,
+    reminderMinutes,
+    extraReminderMinutes,
+  }: Pick<Resource, 'timezone' | 'reminderMinutes' | 'extraReminderMinutes'>,
   quietHours: Hours | null | undefined,
   start: number,
 ): number[] {

@@ -72,7 +72,12 @@ export class Reminders implements AgentHooks {
    * Moves a resource's reminders to their times as they are now. With `all`, a booking that has had none starts over,
    * so one whose new time has passed leaves at once. With `planned`, only the jobs that wait are moved.
    */
-  async reschedule(em: EntityManager, diary: Diary, resource: Resource, which: 'all' | 'planned'): Promise<void> {
+  async reschedule(
+    em: EntityManager,
+    diary: Diary,
+    resource: Resource,
+    which: 'all' | 'planned',
+  ): Promise<void> {
     const { database } = this;
     for (let after: Date | undefined = new Date(); after; ) {
       const page: { id: string; start: number; done: number; reminded: boolean }[] = await database.query(
@@ -116,10 +121,15 @@ export class Reminders implements AgentHooks {
   }
 
   /** How far the latest reminder of each booking has come. One that has had none is left out. */
-  async statusOf(em: EntityManager, tenantId: string, bookings: readonly Reminded[]): Promise<Map<string, NoticeStatus>> {
+  async statusOf(
+    em: EntityManager,
+    tenantId: string,
+    bookings: readonly Reminded[],
+  ): Promise<Map<string, NoticeStatus>> {
     const reminded = bookings.filter(({ remindedAt }) => remindedAt).map(({ id }) => id);
     const statuses = await this.messages.statusOf(em, tenantId, 'booking', reminded);
-    for (const { id, reminderFailure: reason } of bookings) if (reason) statuses.set(id, { status: 'failed', reason });
+    for (const { id, reminderFailure: reason } of bookings)
+      if (reason) statuses.set(id, { status: 'failed', reason });
     return statuses;
   }
 
@@ -131,7 +141,9 @@ export class Reminders implements AgentHooks {
       [tenantId],
       em,
     );
-    return [...(await this.statusOf(em, tenantId, tried))].flatMap(([id, { status }]) => (status === 'failed' ? id : []));
+    return [...(await this.statusOf(em, tenantId, tried))].flatMap(([id, { status }]) =>
+      status === 'failed' ? id : [],
+    );
   }
 
   /** With no route the job fails, so it is tried again and then listed for the admin, unless a later reminder remains. */
@@ -155,7 +167,8 @@ export class Reminders implements AgentHooks {
     const quiet = quietSpanAt(diary.settings.quietHours, diary.resourceOf(booking).timezone, Date.now());
     if (quiet) {
       if (quiet.end < booking.startsAt.getTime()) await this.jobs.schedule(em, job, new Date(quiet.end));
-      else booking.reminderFailure = 'The reminder was not sent: the quiet hours last until the booking starts.';
+      else
+        booking.reminderFailure = 'The reminder was not sent: the quiet hours last until the booking starts.';
       return false;
     }
 

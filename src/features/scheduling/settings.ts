@@ -21,7 +21,9 @@ const withPlaceholders = filledText(MAX_WORDING_LENGTH).refine(
 const wording = z.strictObject({
   kind: z.enum(NOTICE_KINDS),
   language: z.enum(['en', 'es']),
-  text: withPlaceholders.nullish().describe('It can hold {{name}}, {{service}}, {{date}}, {{time}} and {{resource}}.'),
+  text: withPlaceholders
+    .nullish()
+    .describe('It can hold {{name}}, {{service}}, {{date}}, {{time}} and {{resource}}.'),
   template: z
     .strictObject({
       name: filledText(512),
@@ -35,7 +37,11 @@ const wording = z.strictObject({
 
 export const settingsPatch = z
   .strictObject({
-    cutoff_minutes: z.int().min(0).max(MAX_LEAD_MINUTES).describe('How long before a booking customers can last move or cancel it.'),
+    cutoff_minutes: z
+      .int()
+      .min(0)
+      .max(MAX_LEAD_MINUTES)
+      .describe('How long before a booking customers can last move or cancel it.'),
     quiet_hours: hours
       .refine(
         ({ from, to }) => (minutesOf(to) - minutesOf(from)) % 1440 !== 0,
@@ -43,7 +49,12 @@ export const settingsPatch = z
       )
       .nullable()
       .describe('When no reminder or offer goes out, such as 21:00 to 08:00.'),
-    offer_minutes: z.int().min(1).max(1440).nullable().describe('How long a freed time is held. Null for no waiting list.'),
+    offer_minutes: z
+      .int()
+      .min(1)
+      .max(1440)
+      .nullable()
+      .describe('How long a freed time is held. Null for no waiting list.'),
     currency: z
       .string()
       .toUpperCase()
@@ -85,7 +96,8 @@ export class Settings {
       };
       em.assign(diary.settings, changes, { ignoreUndefined: true });
       if (patch.quiet_hours !== undefined)
-        for (const resource of diary.resources) await this.reminders.reschedule(em, diary, resource, 'planned');
+        for (const resource of diary.resources)
+          await this.reminders.reschedule(em, diary, resource, 'planned');
       if (patch.offer_minutes !== undefined) await renewTools(em, caller.tenantId);
       return diary.settings;
     });

@@ -1,4 +1,4 @@
-import { type EntityManager, type FilterQuery } from '@mikro-orm/postgresql';
+import type { EntityManager, FilterQuery } from '@mikro-orm/postgresql';
 import type { Messages } from '../../core/conversations/messages.js';
 import { invalidField, refusal } from '../../platform/errors.js';
 import type { Jobs } from '../../platform/jobs.js';
@@ -45,9 +45,15 @@ export class WaitingList {
   ) {}
 
   /** Someone who asks again for the same keeps their place. */
-  async join(em: EntityManager, diary: Diary, owner: Origin & { contactId: string }, wish: Wish): Promise<Wait> {
+  async join(
+    em: EntityManager,
+    diary: Diary,
+    owner: Origin & { contactId: string },
+    wish: Wish,
+  ): Promise<Wait> {
     const { tenantId } = diary;
-    if (!diary.settings.offerMinutes) throw refusal('conflict', 'no_waitlist', 'This business keeps no waiting list.');
+    if (!diary.settings.offerMinutes)
+      throw refusal('conflict', 'no_waitlist', 'This business keeps no waiting list.');
     const service = diary.service(wish.service);
     const resources = diary.bookable(wish.resource, service);
     const now = Date.now();
@@ -55,11 +61,15 @@ export class WaitingList {
     const spans = resources.map((resource) => {
       const { start, end } = spanBetween(wish.from, wish.to, resource.timezone);
       const from = Math.max(start, now);
-      return { start: from, end: Math.min(wish.to ? end : from + USUAL_WAIT, bookableSpan(resource, false, now).end) };
+      return {
+        start: from,
+        end: Math.min(wish.to ? end : from + USUAL_WAIT, bookableSpan(resource, false, now).end),
+      };
     });
     const start = Math.min(...spans.map((span) => span.start));
     const end = Math.max(...spans.map((span) => span.end));
-    if (end <= start) throw invalidField('from', 'nothing_to_wait_for', 'these days are over, or too far off to be booked');
+    if (end <= start)
+      throw invalidField('from', 'nothing_to_wait_for', 'these days are over, or too far off to be booked');
     if (!(await this.notifier.canReach(em, { ...owner, tenantId }))) {
       const text = 'No channel can write to this customer, so they could not be told of a free time.';
       throw refusal('conflict', 'cannot_be_told', text);
@@ -72,16 +82,25 @@ export class WaitingList {
       hours: hoursBetween(wish),
     };
     const own = await em.find(Wait, { ...waiting(tenantId), contactId: owner.contactId });
-    const same = own.find((wait) => wishOf(wait) === wishOf(wanted) && +wait.startsAt <= end && start <= +wait.endsAt);
+    const same = own.find(
+      (wait) => wishOf(wait) === wishOf(wanted) && +wait.startsAt <= end && start <= +wait.endsAt,
+    );
     if (same) {
       const [startsAt, endsAt] = [Math.min(start, +same.startsAt), Math.max(end, +same.endsAt)];
       return em.assign(same, { startsAt: new Date(startsAt), endsAt: new Date(endsAt) });
     }
     if (own.length >= MAX_WAITS_OF_A_CONTACT || (await em.count(Wait, waiting(tenantId))) >= MAX_WAITS) {
-      const text = 'The waiting list takes {maximum} places, and {each} for one customer. There is no room for this one.';
+      const text =
+        'The waiting list takes {maximum} places, and {each} for one customer. There is no room for this one.';
       throw refusal('conflict', 'too_many_waits', text, { maximum: MAX_WAITS, each: MAX_WAITS_OF_A_CONTACT });
     }
-    return em.create(Wait, { ...owner, ...wanted, tenantId, startsAt: new Date(start), endsAt: new Date(end) });
+    return em.create(Wait, {
+      ...owner,
+      ...wanted,
+      tenantId,
+      startsAt: new Date(start),
+      endsAt: new Date(end),
+    });
   }
 
   /** Takes places off the list, and passes on the times that are held for them. Gives those that it closed. */
@@ -118,22 +137,45 @@ export class WaitingList {
   }
 
   /** Has the time that a booking held offered to those who wait. */
-  freed(em: EntityManager, { tenantId, resourceId, startsAt, endsAt, bufferMinutes }: Booking): Promise<void> {
-    return this.announce(em, tenantId, resourceId, { start: +startsAt, end: +endsAt + bufferMinutes * MINUTE });
+  freed(
+    em: EntityManager,
+    { tenantId, resourceId, startsAt, endsAt, bufferMinutes }: Booking,
+  ): Promise<void> {
+    return this.announce(em, tenantId, resourceId, {
+      start: +startsAt,
+      end: +endsAt + bufferMinutes * MINUTE,
+    });
   }
 
   /** The same for days that were closed, and are open again. */
-  opened(em: EntityManager, { tenantId, id, timezone }: Resource, { from, to }: ScheduleException): Promise<void> {
-    const [start, end] = [firstInstantAt(timezone, Date.parse(from)), firstInstantAt(timezone, Date.parse(to) + DAY)];
+  opened(
+    em: EntityManager,
+    { tenantId, id, timezone }: Resource,
+    { from, to }: ScheduleException,
+  ): Promise<void> {
+    const [start, end] = [
+      firstInstantAt(timezone, Date.parse(from)),
+      firstInstantAt(timezone, Date.parse(to) + DAY),
+    ];
     return this.announce(em, tenantId, id, { start, end });
   }
 
-  private async announce(em: EntityManager, tenantId: string, resourceId: string, { start, end }: Span): Promise<void> {
+  private async announce(
+    em: EntityManager,
+    tenantId: string,
+    resourceId: string,
+    { start, end }: Span,
+  ): Promise<void> {
     if (end <= Date.now() || (await em.count(Wait, waiting(tenantId))) === 0) return;
     await this.jobs.runAgain(em, { kind: OFFER_JOB, key: `${resourceId} ${start} ${end}`, tenantId });
   }
 }
 
-function wishOf({ serviceId, resourceId, name, hours }: Pick<Wait, 'serviceId' | 'resourceId' | 'name' | 'hours'>): string {
+function wishOf({
+  serviceId,
+  resourceId,
+  name,
+  hours,
+}: Pick<Wait, 'serviceId' | 'resourceId' | 'name' | 'hours'>): string {
   return JSON.stringify([serviceId, resourceId, name, hours.from, hours.to]);
 }

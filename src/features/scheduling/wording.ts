@@ -1,4 +1,5 @@
 import { fieldsOf, fillTemplate } from '../../engine/template.js';
+import { escapeMarkdown } from '../../sdk/markdown.js';
 import type { Reply, TemplateUse } from '../../sdk/message.js';
 import type { Language, NoticeKind, Resource, Service, Wording } from './entities.js';
 import { dateAndTime } from './labels.js';
@@ -15,7 +16,8 @@ const SENTENCES = {
     confirmed: 'Thank you for confirming. We expect you on {{when}}.',
     noted: 'I have left a note for the team on your booking for {{when}}.',
     reminder: 'Reminder: you have a booking on {{when}}.',
-    offer: 'A time that you were waiting for is free: {{when}}. I can hold it for a short while. Shall I book it?',
+    offer:
+      'A time that you were waiting for is free: {{when}}. I can hold it for a short while. Shall I book it?',
   },
   es: {
     booked: 'Tu reserva para el {{when}} está confirmada.',
@@ -83,10 +85,7 @@ function valuesOf({ resource, service, startsAt, name, language }: Subject): Rec
 
 function inMarkdown(text: string, subject: Subject): string {
   const unnamed = subject.needsName && !fieldsOf(text).includes('name');
-  const escaped = Object.entries(valuesOf(subject)).map(([key, value]) => [
-    key,
-    value.replace(/[\\`*_~[\]<>]/g, '\\$&'),
-  ]);
+  const escaped = Object.entries(valuesOf(subject)).map(([key, value]) => [key, escapeMarkdown(value)]);
   const whole = unnamed ? `${text} ${WORDS[subject.language].forWhom}` : text;
   return fillTemplate(whole, Object.fromEntries(escaped), MAX_FILLED_LENGTH).text;
 }

@@ -67,7 +67,13 @@ export class BookingWriter {
     private readonly waitingList: WaitingList,
   ) {}
 
-  async book(em: EntityManager, diary: Diary, actor: Actor, place: Place, details: Details): Promise<Booking> {
+  async book(
+    em: EntityManager,
+    diary: Diary,
+    actor: Actor,
+    place: Place,
+    details: Details,
+  ): Promise<Booking> {
     const { tenantId } = actor;
     if (!actor.staff) await this.checkBookingLimit(em, tenantId, actor.contactId);
     const booking = em.create(Booking, {
@@ -117,7 +123,13 @@ export class BookingWriter {
   }
 
   /** Writes the history and the event of a booking whose time has just changed. */
-  async recordMove(em: EntityManager, diary: Diary, actor: Actor, booking: Booking, before: Booking): Promise<void> {
+  async recordMove(
+    em: EntityManager,
+    diary: Diary,
+    actor: Actor,
+    booking: Booking,
+    before: Booking,
+  ): Promise<void> {
     const previous = whereIs(before, diary);
     record(em, booking, 'moved', actor, { ...whereIs(booking, diary), previous });
     await this.raise(em, diary, 'booking.moved', booking, { previous });
@@ -136,19 +148,33 @@ export class BookingWriter {
   }
 
   /** Sets whether the customer will come, or came. A customer's own word does not replace what staff have seen. */
-  async attend(em: EntityManager, diary: Diary, actor: Actor, id: string, attendance: Attendance): Promise<Booking> {
+  async attend(
+    em: EntityManager,
+    diary: Diary,
+    actor: Actor,
+    id: string,
+    attendance: Attendance,
+  ): Promise<Booking> {
     const booking = await this.lockStanding(em, actor, id);
     if (!actor.staff && booking.endsAt <= new Date()) throw started();
-    if (booking.attendance === attendance || (!actor.staff && booking.attendance !== 'unknown')) return booking;
+    if (booking.attendance === attendance || (!actor.staff && booking.attendance !== 'unknown'))
+      return booking;
     booking.attendance = attendance;
     record(em, booking, 'attendance', actor, { attendance });
     if (attendance === 'confirmed') await this.raise(em, diary, 'booking.confirmed', booking);
     return booking;
   }
 
-  async edit(em: EntityManager, actor: Actor, id: string, patch: Pick<Booking, 'name' | 'notes'>): Promise<Booking> {
+  async edit(
+    em: EntityManager,
+    actor: Actor,
+    id: string,
+    patch: Pick<Booking, 'name' | 'notes'>,
+  ): Promise<Booking> {
     const booking = await this.lock(em, actor, id);
-    const fields = (['name', 'notes'] as const).filter((key) => patch[key] !== undefined && patch[key] !== booking[key]);
+    const fields = (['name', 'notes'] as const).filter(
+      (key) => patch[key] !== undefined && patch[key] !== booking[key],
+    );
     if (fields.length > 0) record(em, booking, 'edited', actor, { fields });
     return em.assign(booking, patch, { ignoreUndefined: true });
   }
@@ -170,7 +196,11 @@ export class BookingWriter {
   /** Deletes a contact's bookings. The events for the times that this frees say nothing of whose they were. */
   async erase(em: EntityManager, diary: Diary, contactId: string): Promise<void> {
     const own = { tenantId: diary.tenantId, contactId };
-    for (const booking of await em.find(Booking, { ...own, status: 'confirmed', endsAt: { $gt: new Date() } })) {
+    for (const booking of await em.find(Booking, {
+      ...own,
+      status: 'confirmed',
+      endsAt: { $gt: new Date() },
+    })) {
       await this.reminders.cancel(em, booking);
       await this.waitingList.freed(em, booking);
       const blank = { contactId: null, serviceId: null, name: null, notes: null };
@@ -198,10 +228,24 @@ export class BookingWriter {
     throw refusal('conflict', 'booking_cancelled', 'That booking was cancelled. Make a new one.');
   }
 
-  private raise(em: EntityManager, diary: Diary, type: EventType, booking: Booking, more = {}): Promise<void> {
-    const names = { resource: diary.resourceOf(booking).name, service: diary.serviceOf(booking)?.name ?? null };
+  private raise(
+    em: EntityManager,
+    diary: Diary,
+    type: EventType,
+    booking: Booking,
+    more = {},
+  ): Promise<void> {
+    const names = {
+      resource: diary.resourceOf(booking).name,
+      service: diary.serviceOf(booking)?.name ?? null,
+    };
     const { tenantId, contactId } = booking;
-    return this.eventLog.raise(em, { tenantId, type, contactId, data: { ...bookingJson(booking), ...names, ...more } });
+    return this.eventLog.raise(em, {
+      tenantId,
+      type,
+      contactId,
+      data: { ...bookingJson(booking), ...names, ...more },
+    });
   }
 
   private async checkBookingLimit(em: EntityManager, tenantId: string, contactId: string): Promise<void> {
@@ -230,8 +274,20 @@ export function reachOf(actor: Actor): { tenantId: string; contactId?: string } 
   return { tenantId: actor.tenantId, ...(actor.staff ? {} : { contactId: actor.contactId }) };
 }
 
-function record(em: EntityManager, booking: Booking, action: BookingAction, actor: Actor, details?: object): void {
-  recordChange(em, booking, action, { party: actor.staff ? 'staff' : 'customer', author: actor.author }, details);
+function record(
+  em: EntityManager,
+  booking: Booking,
+  action: BookingAction,
+  actor: Actor,
+  details?: object,
+): void {
+  recordChange(
+    em,
+    booking,
+    action,
+    { party: actor.staff ? 'staff' : 'customer', author: actor.author },
+    details,
+  );
 }
 
 function whereIs(booking: Booking, diary: Diary): object {
@@ -244,7 +300,11 @@ function whereIs(booking: Booking, diary: Diary): object {
 }
 
 function started(): Error {
-  return refusal('conflict', 'booking_started', 'That booking has already started, so only staff can change it.');
+  return refusal(
+    'conflict',
+    'booking_started',
+    'That booking has already started, so only staff can change it.',
+  );
 }
 
 function refuseIfLocked(booking: Booking, diary: Diary): void {

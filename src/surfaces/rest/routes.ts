@@ -1,4 +1,5 @@
 import { AGENT_ROUTES } from './agent-routes.js';
+import { BOOKING_ROUTES } from './booking-routes.js';
 import { CONTACT_ROUTES } from './contact-routes.js';
 import { KNOWLEDGE_ROUTES } from './knowledge-routes.js';
 import { MESSAGE_ROUTES } from './message-routes.js';
@@ -10,6 +11,7 @@ export const ROUTES: Route[] = [
   ...AGENT_ROUTES,
   ...CONTACT_ROUTES,
   ...RECORD_ROUTES,
+  ...BOOKING_ROUTES,
   ...KNOWLEDGE_ROUTES,
   ...MESSAGE_ROUTES,
 ];

@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isOpenDuring, localDay, slotsOn, WEEKDAYS } from '../../../src/features/scheduling/schedule.js';
-import { slotLabel } from '../../../src/features/scheduling/wording.js';
+import { freeStarts } from '../../../src/features/scheduling/free-times.js';
+import { slotLabel } from '../../../src/features/scheduling/labels.js';
+import { isOpenDuring, localDay, WEEKDAYS } from '../../../src/features/scheduling/schedule.js';
+
+const slotsOn = (schedule, day) =>
+  freeStarts(schedule, day, { minutes: schedule.slotMinutes, bufferMinutes: 0 }, []).starts;
 
 const STEP = 5 * 60_000;
 const DAY = 86_400_000;

@@ -64,3 +64,9 @@ export async function business(world, resources = [{}], agentFields = {}) {
     resultIn((await admin.run(agent, order(name, input), who)).response);
   return { admin, agent, resource: made[0], call };
 }
+
+export async function addService(client, fields = {}) {
+  const create = 'mutation ($input: ServiceInput!) { createService(input: $input) { id name } }';
+  return (await client.graphql(create, { input: { name: 'Limpieza', minutes: 30, ...fields } }))
+    .createService;
+}

@@ -17,7 +17,11 @@ test('the tools are offered only with schedules_enabled, and ask for no more tha
     ['create_booking', ['starts_at']],
     ['cancel_booking', ['booking_id']],
     ['query_bookings', []],
+    ['move_booking', ['booking_id', 'starts_at']],
+    ['confirm_booking', ['booking_id']],
+    ['join_waitlist', []],
   ]);
+  expect(JSON.stringify(offered)).not.toContain('service');
   expect(offered[0].parameters.properties).toMatchObject({
     resource: { type: 'string', description: expect.any(String) },
     from: { type: 'string' },

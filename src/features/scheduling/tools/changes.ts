@@ -1,5 +1,7 @@
 import type { ToolContext, ToolOutput } from '../../../core/agents/tool.js';
+import type { ContactDirectory } from '../../../core/contacts/directory.js';
 import { Contact } from '../../../core/contacts/entities.js';
+import { takesNewTime } from '../../../engine/diary-tools.js';
 import { refusal } from '../../../platform/errors.js';
 import type { Booking } from '../entities.js';
 import type { BookingNotifier } from '../notifier.js';
@@ -16,6 +18,7 @@ export interface Writers {
   notifier: BookingNotifier;
   waitingList: WaitingList;
   offers: Offers;
+  contacts: ContactDirectory;
 }
 
 /** Refuses to act on a yes to a reminder, which a model may take for the answer to its own question. */
@@ -30,7 +33,7 @@ function refuseIfAnsweringReminder({ acknowledgesNotice }: ToolContext): void {
 
 /** A model that moves a booking by booking and cancelling must not leave the customer with none. */
 function refuseIfReplacementFailed({ earlierCalls = [] }: ToolContext): void {
-  const latest = earlierCalls.findLast(({ name }) => name === 'create_booking' || name === 'move_booking');
+  const latest = earlierCalls.findLast(takesNewTime);
   if (!latest || latest.ok) return;
   throw refusal(
     'conflict',
@@ -39,11 +42,18 @@ function refuseIfReplacementFailed({ earlierCalls = [] }: ToolContext): void {
   );
 }
 
-/** The tools that make and change bookings, by name. */
-export function changeTools({ writer, notifier, waitingList, offers }: Writers): DiaryTool[] {
-  const written = async (kind: SentenceKind, booking: Booking, { em, diary, context }: Call): Promise<ToolOutput> => ({
+/** The tools that change bookings and the waiting list. */
+export function changeTools({ writer, notifier, waitingList, offers, contacts }: Writers): DiaryTool[] {
+  const written = async (
+    kind: SentenceKind,
+    booking: Booking,
+    { em, diary, context }: Call,
+  ): Promise<ToolOutput> => ({
     result: bookingResult(booking, diary, context),
-    receipt: receiptText(kind, await notifier.subjectOf(em, diary, { ...booking, language: context.language })),
+    receipt: receiptText(
+      kind,
+      await notifier.subjectOf(em, diary, { ...booking, language: context.language }),
+    ),
   });
 
   return [
@@ -59,6 +69,8 @@ export function changeTools({ writer, notifier, waitingList, offers }: Writers):
         const { tenantId, contactId } = context;
         const service = diary.service(input.service);
         const resource = diary.toBook(input.resource, service);
+        if (input.name && !input.for_other && !context.staff)
+          await contacts.nameIfUnnamed(em, tenantId, contactId, input.name);
         const details = {
           ...(await notifier.originOfTurn(em, context)),
           contactId,
@@ -90,17 +102,29 @@ export function changeTools({ writer, notifier, waitingList, offers }: Writers):
       },
       async ({ booking_id, starts_at: startsAt, resource }, call) => {
         refuseIfAnsweringReminder(call.context);
-        const { booking } = await writer.move(call.em, call.diary, call.context, booking_id, { startsAt, resource });
+        const { booking } = await writer.move(call.em, call.diary, call.context, booking_id, {
+          startsAt,
+          resource,
+        });
         return written('moved', booking, call);
       },
     ),
     diaryTool(
       { name: 'confirm_booking', description: 'Records that the customer will come.', input: oneBooking },
       async ({ booking_id }, call) =>
-        written('confirmed', await writer.attend(call.em, call.diary, call.context, booking_id, 'confirmed'), call),
+        written(
+          'confirmed',
+          await writer.attend(call.em, call.diary, call.context, booking_id, 'confirmed'),
+          call,
+        ),
     ),
     diaryTool(
-      { name: 'note_booking', description: 'Leaves a note for staff on a booking.', input: noteInput, hidden: true },
+      {
+        name: 'note_booking',
+        description: 'Leaves a note for staff on a booking.',
+        input: noteInput,
+        hidden: true,
+      },
       async ({ booking_id, note }, call) =>
         written('noted', await writer.note(call.em, call.context, booking_id, note), call),
     ),
@@ -118,14 +142,24 @@ export function changeTools({ writer, notifier, waitingList, offers }: Writers):
       },
     ),
     diaryTool(
-      { name: 'leave_waitlist', description: 'Takes the customer off the waiting list.', input: nothing, hidden: true },
+      {
+        name: 'leave_waitlist',
+        description: 'Takes the customer off the waiting list.',
+        input: nothing,
+        hidden: true,
+      },
       async (_input, { em, context: { tenantId, contactId, language } }) => ({
         result: { left: (await waitingList.close(em, tenantId, { contactId })).length },
         receipt: WAITING_RECEIPTS[language].left,
       }),
     ),
     diaryTool(
-      { name: 'answer_offer', description: 'Takes or declines an offered time.', input: answerInput, hidden: true },
+      {
+        name: 'answer_offer',
+        description: 'Takes or declines an offered time.',
+        input: answerInput,
+        hidden: true,
+      },
       async ({ offer_id, accept }, call) => {
         const { em, diary, context } = call;
         if (accept) return written('booked', await offers.accept(em, diary, context, offer_id), call);

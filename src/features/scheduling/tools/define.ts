@@ -27,11 +27,16 @@ export function diaryTool<Input>(
   return {
     ...spec,
     reaches: 'database',
-    run: async (input, context, em) => run(input, { em, context, diary: await Diary.read(em, context.tenantId) }),
+    run: async (input, context, em) =>
+      run(input, { em, context, diary: await Diary.read(em, context.tenantId) }),
   };
 }
 
-export function bookingResult(booking: Booking, diary: Diary, { language, staff }: ToolContext): BookingResult {
+export function bookingResult(
+  booking: Booking,
+  diary: Diary,
+  { language, staff }: ToolContext,
+): BookingResult {
   const resource = diary.resourceOf(booking);
   const start = booking.startsAt.getTime();
   const { status, attendance } = booking;

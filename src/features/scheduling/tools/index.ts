@@ -13,7 +13,15 @@ import { bookingsTool, servicesTool, slotsTool } from './queries.js';
  * other agent has them hidden, since a reminder can leave by its channel, and its buttons must work there too.
  */
 export function schedulingTools(database: Database, writers: Writers): ToolSource {
-  const all = [slotsTool(database, writers.writer), bookingsTool, servicesTool, ...changeTools(writers)];
+  const changes = changeTools(writers);
+  // The four that every release has had come first, in their order.
+  const all = [
+    slotsTool(database, writers.writer),
+    ...changes.slice(0, 2),
+    bookingsTool,
+    ...changes.slice(2),
+    servicesTool,
+  ];
   const hidden = all.map((tool) => ({ ...tool, hidden: true }));
 
   async function shown(em: EntityManager, tenantId: string): Promise<Tool[]> {

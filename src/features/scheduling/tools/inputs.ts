@@ -65,6 +65,7 @@ export const createInput = z.strictObject({
   resource: optional(thingName, "The slot's resource. It may be left out when there is only one."),
   starts_at,
   name,
+  for_other: optional(z.boolean(), "True if the name is not the customer's own."),
   notes: optional(looseText(MAX_NOTES_LENGTH), 'The reason, or anything else that the business should know.'),
 });
 

@@ -119,7 +119,12 @@ async function findBookings(
   );
   return em.find(
     Booking,
-    { ...reachOf(context), status, ...(service ? { serviceId: diary.service(service)?.id } : {}), $or: ranges },
+    {
+      ...reachOf(context),
+      status,
+      ...(service ? { serviceId: diary.service(service)?.id } : {}),
+      $or: ranges,
+    },
     { orderBy: { startsAt: 'asc', id: 'asc' }, limit },
   );
 }

@@ -1,9 +1,24 @@
 import { z } from 'zod';
-import { bookingInput, bookingPatch, moveInput, slotFilter, waitInput } from '../../../features/scheduling/booking-input.js';
+import {
+  bookingInput,
+  bookingPatch,
+  moveInput,
+  slotFilter,
+  waitInput,
+} from '../../../features/scheduling/booking-input.js';
 import { closureInput } from '../../../features/scheduling/closures.js';
 import { ATTENDANCES, BOOKING_STATUSES } from '../../../features/scheduling/entities.js';
 import { ZONE_CHOICES } from '../../../features/scheduling/hours-changes.js';
-import { bookingJson, changeJson, closureJson, resourceJson, serviceJson, settingsJson, slotJson, waitJson } from '../../../features/scheduling/json.js';
+import {
+  bookingJson,
+  changeJson,
+  closureJson,
+  resourceJson,
+  serviceJson,
+  settingsJson,
+  slotJson,
+  waitJson,
+} from '../../../features/scheduling/json.js';
 import { exceptionInput, resourceInput, resourcePatch } from '../../../features/scheduling/resource-input.js';
 import { serviceInput, servicePatch } from '../../../features/scheduling/services.js';
 import { settingsPatch } from '../../../features/scheduling/settings.js';
@@ -12,7 +27,9 @@ import { type Action, action, moment, pageJson, paging } from '../tool.js';
 const resource = z.string().describe("A resource's id or name.");
 const service = z.string().describe("A service's id or name.");
 const keep_bookings = z.boolean().optional().describe('Go on although bookings are left outside the hours.');
-export const id = z.string().describe('The id of the record, business rule, booking, closure or place on the waiting list.');
+export const id = z
+  .string()
+  .describe('The id of the record, business rule, booking, closure or place on the waiting list.');
 
 /** The actions of the `data` tool for the diary. */
 export const SCHEDULING_ACTIONS: Record<string, Action> = {
@@ -48,7 +65,8 @@ export const SCHEDULING_ACTIONS: Record<string, Action> = {
   list_services: action({
     summary: 'What customers can book.',
     takes: paging,
-    run: async ({ use, caller }, page) => pageJson('services', await use.services.list(caller, page), serviceJson),
+    run: async ({ use, caller }, page) =>
+      pageJson('services', await use.services.list(caller, page), serviceJson),
   }),
   create_service: action({
     summary: 'A booking of it lasts its minutes.',
@@ -59,19 +77,23 @@ export const SCHEDULING_ACTIONS: Record<string, Action> = {
     summary: 'Bookings keep their length.',
     takes: { service },
     passes: servicePatch.shape,
-    run: async ({ use, caller }, { service }, patch) => serviceJson(await use.services.update(caller, service, patch)),
+    run: async ({ use, caller }, { service }, patch) =>
+      serviceJson(await use.services.update(caller, service, patch)),
   }),
   delete_service: action({
     summary: 'Its bookings stay.',
     takes: { service },
-    run: async ({ use, caller }, { service }) => ({ deleted: (await use.services.delete(caller, service)).id }),
+    run: async ({ use, caller }, { service }) => ({
+      deleted: (await use.services.delete(caller, service)).id,
+    }),
   }),
   list_closures: action({
     summary: 'The days off to come.',
     run: async ({ use, caller }) => ({ closures: (await use.closures.list(caller)).map(closureJson) }),
   }),
   add_closure: action({
-    summary: 'Closes the whole business, or some resources, on some days. With hours, it is open only within them.',
+    summary:
+      'Closes the whole business, or some resources, on some days. With hours, it is open only within them.',
     takes: { keep_bookings },
     passes: closureInput.shape,
     run: async ({ use, caller }, { keep_bookings: keepBookings }, input) =>

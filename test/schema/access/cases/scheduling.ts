@@ -58,6 +58,27 @@ export default cases({
       call: ({ booking }) =>
         `mutation { updateBooking(booking: "${booking}", input: { notes: "Late" }) { notes } }`,
     },
+    'Mutation.moveBooking': {
+      role: 'operator',
+      call: ({ booking }) =>
+        `mutation { moveBooking(booking: "${booking}", startsAt: "${day(4)}T10:00") { id } }`,
+    },
+    'POST /api/tenants/{slug}/bookings': {
+      role: 'operator',
+      call: ({ busy }) => ({ body: { resource: busy, starts_at: `${day(3)}T12:00`, name: 'Eva' } }),
+    },
+    'POST /api/tenants/{slug}/bookings/{booking}/move': {
+      role: 'operator',
+      call: ({ booking }) => ({ params: { booking }, body: { starts_at: `${day(4)}T10:00` } }),
+    },
+    'POST /api/tenants/{slug}/bookings/{booking}/cancel': {
+      role: 'operator',
+      call: ({ booking }) => ({ params: { booking }, body: {} }),
+    },
+    'GET /api/tenants/{slug}/slots': {
+      role: 'operator',
+      call: ({ busy }) => ({ query: { resource: busy } }),
+    },
     'Mutation.cancelBooking': {
       role: 'operator',
       call: ({ booking }) => `mutation { cancelBooking(booking: "${booking}") { status } }`,
@@ -66,10 +87,12 @@ export default cases({
   open: {
     operator: {
       Booking:
-        'id resource contact name notes startsAt endsAt status outsideHours remindedAt createdAt updatedAt',
-      Slot: 'resource startsAt endsAt label',
+        'id resource service contact name notes startsAt endsAt bufferMinutes status attendance outsideHours remindedAt reminder history createdAt updatedAt',
+      BookingChange: 'action party author details at',
+      ReminderDelivery: 'status reason',
+      Slot: 'resource startsAt endsAt leavesGap label',
       Resource:
-        'id name timezone slotMinutes hours exceptions noticeMinutes horizonDays reminderMinutes createdAt updatedAt',
+        'id name aliases timezone slotMinutes hours exceptions noticeMinutes horizonDays reminderMinutes extraReminderMinutes createdAt updatedAt',
       WeeklyHours: 'weekday from to',
       ScheduleException: 'id from to hours note',
       Hours: 'from to',
