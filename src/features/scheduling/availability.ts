@@ -111,14 +111,12 @@ export async function findSlots(
 
   const slots = (keep === 'spread' ? sampleSlots(free, limit) : free)
     .flatMap(({ resource: { resource, need }, starts, wasteful }) =>
-      starts
-        .slice(0, limit)
-        .map((start) => ({
-          resource,
-          start,
-          end: start + need.minutes * MINUTE,
-          leavesGap: wasteful.has(start),
-        })),
+      starts.slice(0, limit).map((start) => ({
+        resource,
+        start,
+        end: start + need.minutes * MINUTE,
+        leavesGap: wasteful.has(start),
+      })),
     )
     .sort((one, other) => one.start - other.start || one.resource.serial - other.resource.serial);
   return { slots: slots.slice(0, limit), more: count > limit };

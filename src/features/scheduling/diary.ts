@@ -6,7 +6,14 @@ import { named, quotedNames } from './names.js';
 import { hasHours, type Schedule } from './schedule.js';
 
 /** The defaults of the table's columns. */
-const UNSET = { closures: [], cutoffMinutes: 0, offerMinutes: 15, wordings: [] };
+const UNSET = {
+  closures: [],
+  cutoffMinutes: 0,
+  quietHours: null,
+  offerMinutes: 15,
+  currency: null,
+  wordings: [],
+};
 
 export function resourcesOf(em: EntityManager, tenantId: string): Promise<Resource[]> {
   return em.find(Resource, { tenantId }, { orderBy: { serial: 'asc' } });

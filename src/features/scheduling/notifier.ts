@@ -16,17 +16,24 @@ export type Origin = Pick<Booking, 'conversationId' | 'channelId' | 'channelAcco
 export type Topic = Origin &
   Pick<Booking, 'id' | 'tenantId' | 'contactId' | 'resourceId' | 'serviceId' | 'name' | 'startsAt'>;
 
-// The agent that the contact last wrote to, or else the one that is likeliest to write to them.
-const AGENT_LANGUAGE = `
-  select config ->> 'language' as language
-  from agents join agent_versions on (agent_id, version) = (agents.id, published_version)
+// The private chat in which the contact last wrote, if any. The agent is that chat's, or else the likeliest to write.
+const LATEST_CHAT = `
+  with chat as (
+    select conversation_id, channel_id, c.agent_id, kind || ':' || account_id as account
+    from messages m join conversations c on c.id = conversation_id left join channels on channels.id = channel_id
+    where m.contact_id = $2 and channel_id is not null
+      and (c.external_type, external_ref) in (select external_type, sender from identities where contact_id = $2)
+    order by m.created_at desc limit 1
+  )
+  select conversation_id as "conversationId", channel_id as "channelId", account as "channelAccount",
+    config ->> 'language' as language
+  from agents join agent_versions v on (v.agent_id, version) = (agents.id, published_version) left join chat on true
   where agents.tenant_id = $1
-  order by agents.id = (
-      select agent_id from messages join conversations on conversations.id = conversation_id
-      where contact_id = $2 order by messages.created_at desc limit 1) desc,
+  order by agents.id = chat.agent_id desc,
     (select bool_or(kind like 'whatsapp%') from channels where agent_id = agents.id and state <> 'disconnected') desc nulls last,
     agents.id desc
   limit 1`;
+const NO_CHAT = { conversationId: null, channelId: null, channelAccount: null };
 
 // A contact who has never written may have been given the name of the child that they phoned for.
 const ONLY_THEIR_OWN = `
@@ -50,17 +57,13 @@ export class BookingNotifier {
     return { conversationId, channelId, channelAccount: channel?.account ?? null, language };
   }
 
-  /** For what staff enter, which came by no chat. */
+  /** For what staff enter. */
   async originOfContact(em: EntityManager, contact: Contact | null): Promise<Origin> {
-    const [agent] = contact
-      ? await this.database.query<{ language: string | null }>(
-          AGENT_LANGUAGE,
-          [contact.tenantId, contact.id],
-          em,
-        )
+    const [chat] = contact
+      ? await this.database.query<Origin>(LATEST_CHAT, [contact.tenantId, contact.id], em)
       : [];
-    const language = spokenLanguage({ customer: contact?.language ?? null, agent: agent?.language ?? 'en' });
-    return { conversationId: null, channelId: null, channelAccount: null, language };
+    const language = spokenLanguage({ customer: contact?.language ?? null, agent: chat?.language ?? 'en' });
+    return { ...NO_CHAT, ...chat, language };
   }
 
   /** What a message about it says. It names who it is for, unless that can only be the reader. */

@@ -89,7 +89,7 @@ export class Offers {
       // While it is held it is theirs, even if the resource's notice has run out meanwhile.
       starts: offer.expiresAt > new Date() ? 'open' : 'offered',
     } as const;
-    const details = { conversationId, channelId, channelAccount, language, contactId, name };
+    const details = { conversationId, channelId, channelAccount, language, contactId, name, notes: null };
     const booking = await this.writer
       .book(em, diary, { ...customer, staff: false }, place, details)
       .catch((error: unknown) => {

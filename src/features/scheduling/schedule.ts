@@ -72,8 +72,8 @@ function commonHours(some: Hours[], others: Hours[]): Hours[] {
   return some
     .flatMap(({ from, to }) =>
       others.map((other) => ({
-        from: from > other.from ? from : other.from,
-        to: to < other.to ? to : other.to,
+        from: minutesOf(from) > minutesOf(other.from) ? from : other.from,
+        to: minutesOf(to) < minutesOf(other.to) ? to : other.to,
       })),
     )
     .filter(({ from, to }) => from < to);

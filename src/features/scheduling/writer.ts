@@ -169,7 +169,7 @@ export class BookingWriter {
     em: EntityManager,
     actor: Actor,
     id: string,
-    patch: Pick<Booking, 'name' | 'notes'>,
+    patch: Partial<Pick<Booking, 'name' | 'notes'>>,
   ): Promise<Booking> {
     const booking = await this.lock(em, actor, id);
     const fields = (['name', 'notes'] as const).filter(

@@ -1,5 +1,6 @@
 import { day } from '../../features/scheduling/setup.js';
 import calendars from '../../schema/access/cases/calendars.js';
+import diary from '../../schema/access/cases/diary.js';
 import webhooks from '../../schema/access/cases/webhooks.js';
 import { eventually, textsSent } from '../../support/gateway.js';
 
@@ -153,6 +154,8 @@ export const GROUPS = {
       return {
         resource,
         booking: await made('create_booking', { starts_at: `${day(3)}T09:00`, name: 'Luz' }),
+        service: await made('create_service', { name: 'Cleaning', minutes: 30 }),
+        closure: await made('add_closure', { from: day(20) }),
       };
     },
     rows: {
@@ -163,7 +166,22 @@ export const GROUPS = {
       'data available_slots': ['operator', resource()],
       'data list_bookings': ['operator', {}],
       'data create_booking': ['operator', resource({ starts_at: `${day(3)}T09:30`, name: 'Sol' })],
+      'data get_booking': ['operator', byId('booking')],
+      'data update_booking': ['operator', ({ booking }) => ({ id: booking, attendance: 'confirmed' })],
+      'data move_booking': [
+        'operator',
+        ({ booking }) => ({ id: booking, starts_at: `${day(3)}T09:05`, minutes: 20 }),
+      ],
       'data cancel_booking': ['operator', byId('booking')],
+      'data list_services': ['operator', {}],
+      'data create_service': ['admin', { name: 'Implant', minutes: 90 }],
+      'data update_service': ['admin', ({ service }) => ({ service, price: 40 })],
+      'data delete_service': ['admin', ({ service }) => ({ service })],
+      'data list_closures': ['operator', {}],
+      'data add_closure': ['operator', { from: day(21) }],
+      'data remove_closure': ['operator', byId('closure')],
+      'data get_diary_settings': ['operator', {}],
+      'data update_diary_settings': ['admin', { cutoff_minutes: 120 }],
     },
   },
   knowledge: {
@@ -190,6 +208,14 @@ export const GROUPS = {
       list_integration_logs: ['admin', notes()],
       deactivate_integration: ['admin', notes()],
       uninstall_integration: ['admin', notes()],
+    },
+  },
+  waitlist: {
+    fill: ({ admin, world }) => diary.fixtures(admin, world),
+    rows: {
+      'data list_waitlist': ['operator', {}],
+      'data add_to_waitlist': ['operator', ({ contact }) => ({ contact, name: 'Leo' })],
+      'data remove_from_waitlist': ['operator', byId('entry')],
     },
   },
   messages: {
