@@ -41,6 +41,8 @@ export class Contacts extends Migration {
         add tags jsonb not null default '[]',
         add notes text;
 
+      create index on contacts (tenant_id, lower(email)) where email is not null;
+
       create table contact_phones (
         tenant_id uuid not null,
         key text collate "C" not null,

@@ -28,8 +28,7 @@ const MATCHES = `
     lateral (
       select named.id, true as sure where named.id is not null
       union all select id, false from contacts
-      where named.id is null and given.email is not null and tenant_id is not distinct from $1
-        and terms @@ array_to_tsvector(array['@' || lower(coalesce(given.email, ''))])::text::tsquery) found,
+      where named.id is null and tenant_id = $1 and lower(email) = lower(given.email)) found,
     lateral (
       select id, name, name_fixed as "nameFixed", language, language_fixed as "languageFixed", phone, email, tags, notes
       from contacts where id = found.id for no key update) contact`;

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { signed } from '../../core/contacts/setup.js';
 import { lastUserText } from '../../fakes/openai.js';
 import { bookingsOf } from '../../features/scheduling/setup.js';
 import { PHONE, sharedBrowser } from '../../support/browser.js';
@@ -49,6 +50,30 @@ describe.skipIf(!hasChromium)('the widget, in a page of another origin', () => {
     await page.goto(site.url);
     return { ...chat, site, page, logged, widget: widgetOn(page) };
   }
+
+  test('takes a visitor whom the site has signed, and keeps nothing of them after they log out', async () => {
+    const rules = [{ type: 'exact', pattern: 'who', response: 'You are {{$contact.name}}' }];
+    const { admin, agent, site, snippet, page, widget, logged } = await visit({ agent: { rules } });
+    const { secret } = await admin.graphql(`mutation { secret: createWebSigningSecret(agent: "${agent.id}") }`);
+    async function loadWith(token) {
+      site.embed(snippet.replace(' async', ` data-visitor="${token}" async`));
+      await page.reload();
+      await widget.open();
+    }
+    await loadWith(signed(secret, { sub: 7, name: 'Ana' }));
+    await widget.say('who');
+    await widget.shows(['who', 'You are Ana']);
+    await page.keyboard.press('Escape');
+    await loadWith(signed(secret, { sub: 7 }));
+    await widget.shows(['who', 'You are Ana']);
+    await page.keyboard.press('Escape');
+
+    await loadWith(signed(secret, { sub: 7, exp: 1 }));
+    await eventually(() => expect(logged.join()).toContain('it has expired'));
+    await widget.say('who');
+    await widget.shows(['who', 'You are']);
+    expect(await page.evaluate(() => Object.keys(localStorage).filter((key) => key.endsWith(':token')))).toEqual([]);
+  });
 
   test('keeps buttons on offer until one is pressed', async () => {
     const { page, widget } = await visit({ input: { welcomeButtons: ['Prices'] } });
