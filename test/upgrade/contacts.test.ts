@@ -49,7 +49,9 @@ test("the release's contacts become people with identities, and its phones get t
       'Linked 90001@lid +5491155551234 541155551234',
       'Núñez 34612345678',
     ]);
-    expect(await sql(`select name from contacts where terms @@ 'nun:*'::tsquery`)).toEqual([{ name: 'Núñez' }]);
+    expect(await sql(`select name from contacts where terms @@ 'nun:*'::tsquery`)).toEqual([
+      { name: 'Núñez' },
+    ]);
 
     const records = await sql(
       `select data ->> 'tel' as tel, folded ->> 'tel' as key, digest from records join record_keys on record_id = id`,

@@ -32,7 +32,12 @@ export const tag = filledText(50).refine(
 
 /** What staff can say of a contact. The phone is still as it was typed, since reading it takes the tenant's country. */
 export const contactInput = z.strictObject({
-  name: orNone(z.string().max(MAX_NAME_LENGTH).overwrite((name) => name.replace(/[\s\p{Cc}]+/gu, ' '))).describe('No profile name replaces it.'),
+  name: orNone(
+    z
+      .string()
+      .max(MAX_NAME_LENGTH)
+      .overwrite((name) => name.replace(/[\s\p{Cc}]+/gu, ' ')),
+  ).describe('No profile name replaces it.'),
   phone: orNone(z.string().max(60)).describe("With its country code, or local to the tenant's country."),
   email: orNone(
     z
@@ -40,7 +45,9 @@ export const contactInput = z.strictObject({
       .max(320)
       .refine(isEmail, says('bad_email', 'is not an email address; write it like ana@example.com')),
   ),
-  language: orNone(languageTag.overwrite((tag) => tag.replace(/^[a-z]+/i, (language) => language.toLowerCase()))).describe('Such as "es". It is used where the channel tells none.'),
+  language: orNone(
+    languageTag.overwrite((tag) => tag.replace(/^[a-z]+/i, (language) => language.toLowerCase())),
+  ).describe('Such as "es". It is used where the channel tells none.'),
   tags: z.array(tag).max(MAX_TAGS).transform(distinctTags).nullish().describe('The whole list.'),
   notes: orNone(z.string().max(10_000)).describe('For staff. No customer or model sees them.'),
 });

@@ -1,6 +1,6 @@
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { ContactData } from '../../core/contacts/contact-data.js';
-import { Contact } from '../../core/contacts/entities.js';
+import { Contact, ContactPhone } from '../../core/contacts/entities.js';
 import { requireContact, seizeContacts } from '../../core/contacts/find-contact.js';
 import { contactJson } from '../../core/contacts/json.js';
 import { cardsOf } from '../../core/contacts/store.js';
@@ -33,6 +33,7 @@ const THEIR_ALIASES = `contact_aliases where (tenant_id, external_type, sender) 
 /** What the channels keep on them, and all that they are known by. $3 has the WhatsApp ids of their numbers. */
 const FORGET = `
   with gone_aliases as (delete from ${THEIR_ALIASES}),
+    gone_assumed as (delete from contact_aliases where tenant_id = $1 and external_type = 'whatsapp' and sender = any($3)),
     gone_identities as (delete from identities where tenant_id = $1 and contact_id = $2 returning sender),
     gone_phones as (delete from contact_phones where tenant_id = $1 and contact_id = $2),
     gone_merges as (delete from contact_merges where tenant_id = $1 and contact_id = $2)
@@ -119,12 +120,17 @@ export class Privacy {
     return database.transaction(async (em) => {
       const [contact] = await seizeContacts(em, caller.tenantId, [contactId]);
       const { id, tenantId } = contact;
+      const numbers = (await em.find(ContactPhone, { tenantId, contactId: id })).flatMap(({ key }) =>
+        whatsappIds(key),
+      );
       const involved = await database.query<{ id: string }>(
         `select conversation_id as id from messages where tenant_id = $1 and contact_id = $2
          union select conversation_id from ${THEIR_SESSIONS}
          union select conversation_id from outgoing where tenant_id = $1 and contact_id = $2 and kind <> 'reply'
+         union select c.id from agents join conversations c on agent_id = agents.id
+           where agents.tenant_id = $1 and external_type = 'whatsapp' and external_ref = any($3)
          union ${PRIVATE_CONVERSATIONS}`,
-        [tenantId, id],
+        [tenantId, id, numbers],
         em,
       );
       const ids = involved.map((conversation) => conversation.id);
@@ -154,7 +160,7 @@ export class Privacy {
         emptied.map((conversation) => conversation.id),
       );
       for (const feature of this.features()) await feature.eraseFor(em, contact);
-      await database.query(FORGET, [tenantId, id, contact.phone ? whatsappIds(contact.phone) : []], em);
+      await database.query(FORGET, [tenantId, id, numbers], em);
       await em.nativeDelete(TokenUsage, { tenantId, spenderId: id });
       await em.nativeDelete(Contact, { tenantId, id });
       return erased;

@@ -304,6 +304,19 @@ test('a person with several identities is exported and erased whole, and can the
   expect(await everyone()).toMatchObject([{ name: 'Zoraida', phone: '+5491155559876' }]);
 });
 
+test('someone who was only written to is erased with that conversation', async () => {
+  const { admin, add, whatsApp } = await shop(world);
+  const { agent, number } = await whatsApp();
+  const { id } = await add({ name: 'Yolanda', phone: '55 7000 4321' });
+  const person = number.person({ phone: '525570004321' });
+  await admin.graphql(`mutation { sendMessage(input: {
+    agent: "${agent.id}", contact: "${id}", template: { name: "hello", language: "es" } }) { id } }`);
+  await settled(world.gateway);
+  expect(number.sent(person)).toHaveLength(1);
+  await admin.graphql(`mutation { eraseContact(contact: "${id}") { messages } }`);
+  expect(await rowsWith(id, '5570004321', 'Yolanda')).toEqual([]);
+});
+
 test('flows and prompts have the contact and the channel, and other braces stay text', async () => {
   const { admin, whatsApp } = await withAna();
   const vip = { type: 'variable', name: '$contact.tags', operator: 'contains', value: 'vip' };

@@ -54,7 +54,9 @@ describe.skipIf(!hasChromium)('the widget, in a page of another origin', () => {
   test('takes a visitor whom the site has signed, and keeps nothing of them after they log out', async () => {
     const rules = [{ type: 'exact', pattern: 'who', response: 'You are {{$contact.name}}' }];
     const { admin, agent, site, snippet, page, widget, logged } = await visit({ agent: { rules } });
-    const { secret } = await admin.graphql(`mutation { secret: createWebSigningSecret(agent: "${agent.id}") }`);
+    const { secret } = await admin.graphql(
+      `mutation { secret: createWebSigningSecret(agent: "${agent.id}") }`,
+    );
     async function loadWith(token) {
       site.embed(snippet.replace(' async', ` data-visitor="${token}" async`));
       await page.reload();
@@ -72,7 +74,9 @@ describe.skipIf(!hasChromium)('the widget, in a page of another origin', () => {
     await eventually(() => expect(logged.join()).toContain('it has expired'));
     await widget.say('who');
     await widget.shows(['who', 'You are']);
-    expect(await page.evaluate(() => Object.keys(localStorage).filter((key) => key.endsWith(':token')))).toEqual([]);
+    expect(
+      await page.evaluate(() => Object.keys(localStorage).filter((key) => key.endsWith(':token'))),
+    ).toEqual([]);
   });
 
   test('keeps buttons on offer until one is pressed', async () => {
