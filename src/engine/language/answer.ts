@@ -4,21 +4,21 @@ import { isKnown } from './spelling.js';
 
 const GOOD = oneOf`
   perfecto|perfecta|perfe|genial|barbaro|buenisimo|excelente|estupendo|fenomenal|fantastico|espectacular|joya|correcto|exacto|exactamente|ideal|de 10(?! [a-z]+ \d)|de lujo|de perlas|de maravilla|divino|hermoso|magnifico|padrisimo|perfectisimo|estupendamente|perfectamente|guay|chido|padre|super|regio|impecable|bien
-  perfect|great|good|fine|correct|right|excellent|awesome|brilliant|lovely|wonderful|fantastic|fab|cool|nice|grand|sweet|amazing|ok|spot on`;
+  perfect|great|good|fine|correct|right|excellent|awesome|brilliant|lovely|wonderful|fantastic|fab|cool|nice|grand|sweet|smashing|super|ace|splendid|terrific|superb|ideal|amazing|ok|spot on`;
 
 const YES = phrase`
-  no (?:hay )?problema?|no worries|(?:por que|como|porque|why) no?t?(?=$| [,.?])(?<=not?)(?: \?)?|(?:claro|obvio|por supuesto|creo) que si(?<!creo que si)
-  (?:me|nos) (?:sirve|va|viene|queda|parece|late|cuadra|funciona|conviene|acomoda|vale|encaja|cierra)(?: (?:muy|re|super))?(?: ${GOOD})?|(?:esta|asi esta|todo|queda|quedo|suena|es) (?:muy |re |super )?${GOOD}
+  no (?:hay |tengo )?(?:problema?|drama|bronca|lio|inconveniente)|no se diga mas|me quedo con (?:ese|esa|este|esta)|no worries|(?:por que|como|porque|why) no?t?(?=$| [,.?])(?<=not?)(?: \?)?|(?:claro|obvio|por supuesto|creo) que si(?<!creo que si)
+  (?:me|nos) (?:re )?(?:sirve|va|viene|queda|parece|late|cuadra|funciona|conviene|acomoda|vale|encaja|cierra|copa|gusta|interesa|encanta)(?: (?:muy|re|super))?(?: ${GOOD})?|(?:esta|asi esta|todo|queda|quedo|suena|es) (?:muy |re |super )?${GOOD}
   de acuerdo|de una|por supuesto|desde luego|asi es|eso es|eso mismo|tal cual|sin problemas?|va que va|sale y vale|trato hecho|(?:lo|la) (?:tomo|quiero|cojo)|me (?:lo|la) quedo|quedamos asi|cuenten conmigo|cuenta conmigo
   ahi (?:estare|estaremos|estoy|voy|nos vemos|estamos)|(?:estare|estaremos) ahi|nos vemos|asistire|^(?:voy|ire)(?=$| [,.])
-  si|dale|vale|va|sale|listo|claro|obvio|obviamente|venga|orale|andale|andele|arre|camara|sobres|va pues|ya estas|chevere|dabuten|de puta madre|a huevo|confirmadisimo|mandale mecha|dale gas|de cabeza|eso quiero|faltaria mas|sin duda|simon|hecho|adelante|afirmativo|acepto|hagamoslo|hazlo|hacelo|mandale|metele|sep|aja|seguro|efectivamente|^bueno(?= [,.]$|$| (?:, )?gracias)|^(?:y|s|eso|ese|esa)(?= [.]$|$| mism[oa])
+  si|dale|vale|va|sale|listo|claro|obvio|obviamente|venga|orale|andale|andele|arre|camara|sobres|va pues|ya estas|chevere|dabuten|de puta madre|a huevo|confirmadisimo|mandale mecha|dale gas|de cabeza|eso quiero|faltaria mas|sin duda|simon|hecho|cerrado|con (?:mucho )?gusto|aha|ujum|adelante|afirmativo|acepto|hagamoslo|hazlo|hacelo|hagalo|hagale|mandale|metele|sep|aja|seguro|efectivamente|^bueno(?= [,.]$|$| (?:, )?gracias)|^(?:y|s|eso|ese|esa)(?= [.]$|$| mism[oa])
   confirm(?:o|ar|ado|ada|amos|a|e|ed)?(?:me)?(?:l[oa])?|(?:sounds|seems|looks|all) (?:like a plan|${GOOD})|(?:that|it|this|thatll|thatd) (?:will |would |should )?(?:works?|do|suits)|works|suits me|will do
   go (?:ahead|for it|on)|(?:lets|please) do(?: it| that| this| so)?(?=$| [,.]| please| thanks| then)|do it|of course|for sure|sure thing|you bet|(?:ill|i will|well|we will) (?:be there|take (?:it|that))|see you(?: then| there)?|count me in|thats the one|lock it in|im in
   yes|^ya(?=$| [,.])|sure|absolutely|definitely|certainly|exactly|deal|agreed|affirmative|indeed|totally|yessir|${GOOD}|^(?:por favor|please)(?= [.]$|$)`;
 
 /** An order that is a yes to a question about that same thing, and a change of subject otherwise. */
 const ORDERS: Partial<Record<Want, RegExp>> = {
-  book: phrase`(?:reserv|agend|anot|apunt|apart|guard)(?:a|e|ar|en|ad)(?:me)?(?:l[oa])?(?<!reservar|agendar)|(?<=[a-z,] )(?:reservar|agendar)(?:l[oa])?|(?:book|reserve|schedule) (?:it|that|me)(?: in)?|(?<=(?:yes|please|ok|and|,) )book|put me down`,
+  book: phrase`(?:reserv|agend|anot|apunt|apart|guard)(?:a|e|ar|en|ad)(?:me)?(?:l[oa])?(?<!reservar|agendar)|(?:pon|pone|ponga|coge|saca|da|de|toma|separa|programa)(?:me)?l[oa](?<!dela)|(?:me )?l[oa] (?:agend|reserv|apart|anot)(?:as?|e)|ponme|(?<=[a-z,] )(?:reservar|agendar)(?:l[oa])?|(?:book|reserve|schedule) (?:it|that|me)(?: in)?|(?<=(?:yes|please|ok|and|,) )book|put me down`,
   cancel: phrase`(?:cancel|anul|borr|elimin)(?:a|e|ar|en|o|ad)?(?:me)?(?:l[oa])?|(?:dalo|dala|dar|dale) de baja|(?<=^si (?:, )?)no (?:voy a poder|puedo|podre)(?: ir| asistir)?|(?<=^yes (?:, )?)(?:i )?cant (?:make it|come)`,
   move: phrase`(?:cambi|mov|muev|pas|corr|reprogram|reagend)(?:a|e|ar|er|en)(?:me)?(?:l[oa])?|move|change|reschedule|switch`,
   waitlist: phrase`(?:anot|apunt|avis|agreg|sum|pon)(?:a|e|en)?me|(?:add|put) me|let me know|(?:(?:en|a) la )?lista(?: de espera)?|(?:on|to) the (?:wait(?:ing)? ?)?list`,
@@ -26,17 +26,25 @@ const ORDERS: Partial<Record<Want, RegExp>> = {
 
 /** Words that may stand beside a yes without changing it. */
 const HARMLESS = phrase`
-  por favor|muy amable|buen[oa]?s? (?:dias?|tarde|noche)|hasta (?:luego|pronto|entonces|manana)|thank you|so much|very much|a lot|(?:for|to|by|with) me|si no es molestia|para mi|de nada|all set|have an? \w+ (?:day|one)
-  gracias|muchas|muchisimas|mil|hola|buenas|bueno|pues|entonces|nomas|ya|ah|oh|ay|eh|uh|um|jaja\w*|jeje\w*|haha\w*|lol|che|wey|porfa|senor|senora|senorita|doctor|amigo|amiga|genia|genio|crack|saludos|besos?|abrazo|chau|adios
+  por favor|muy amable|buen[oa]?s? (?:dias?|tarde|noche)|hasta (?:luego|pronto|entonces|manana)|thank you|so much|very much|a lot|(?:for|to|by|with) me|si no es molestia|no te preocupes|no pasa nada|(?:es|eres|sos) tan amable|(?:hagame|hazme|haceme) el favor|doki|dokey|makey|por fis?|quedo atent[oa]|si dios quiere|para mi|de nada|all set|have an? \w+ (?:day|one)
+  gracias|muchas|muchisimas|mil|hola|buenas|bueno|pues|entonces|nomas|ya|ah|oh|ay|eh|uh|um|jaja\w*|jeje\w*|haha\w*|lol|che|wey|porfa|senor|senora|senorita|doctor|amigo|amiga|genia|genio|crack|saludos|besos?|abrazo|joven|seno|reina|guapa|maja|majo|tio|tia|capo|bro|vos|usted|ustedes|ti|amable|pos|oiga|oye|mira|total|tal|gusto|mucho|encantad[oa]|sera|parece|suena|favor|chau|adios
   muy|re|todo|asi|ese|esa|eso|este|mismo|es|esta|estaria|seria|que|y|lo|la|el|me|te|le|mi|a|con|voy|ir|ire|quiero|puedo|agradezco|turno|cita|reserva|hora|horario|dia|asistencia|ahi|datos|son|correctos|quedamos|queda
-  please|thanks|hi|hello|hey|then|well|so|that|thats|thatd|it|its|this|is|be|would|will|i|id|ill|im|am|do|the|my|one|all|very|really|just|and|mate|man|sir|maam|bye|ta|appointment|booking|time|details|everything|are|you|can|like|love|want|to|with|sounds|indeed
+  please|thanks|hi|hello|hey|then|well|so|that|thats|thatd|it|its|this|is|be|would|will|i|id|ill|im|am|do|the|my|one|all|very|really|just|and|mate|man|sir|maam|bye|ta|appointment|booking|time|details|everything|are|you|can|like|love|want|to|with|sounds|indeed|nicely|perfectly|totally|much|many|thing|stuff|dear|love|hun|buddy|guys|appreciate|appreciated|lovely|looking forward|works|should
   [,.*+-]`;
 
+/** What may follow a "no" that refuses. Before any other verb it only negates: "no conozco el lugar". */
+const AFTER_NO = oneOf`
+  no|gracias|muchas|mil|por|porque|mejor|pero|pues|que|ya|aun|todavia|ahora|ahorita|asi|ese|esa|eso|che|wey|tio|senor\w*|doctor|amig[oa]|fij\w+|perdon|disculp\w+|espera|pastel|jaja\w*
+  dej\w+|olvid\w+|quita|cancel\w+|anul\w+|cambi\w+|quiero|queria|prefiero|necesito|puedo|podemos|podre|voy|vamos|llego|creo|hace falta|gracia|confirmo|es (?:asi|correcto|ese|esa|eso|necesario|posible)|esta bien
+  (?:me|nos|le) (?:sirven?|vienen?|van?|quedan?|conviene|interesa|gusta|convence|late|cuadra|acomoda|funciona|parece|da|es posible)|(?:me )?l[oa] (?:quiero|necesito|hagas|\w+es|\w+e(?<!se))|(?:reserv|agend|anot|apunt)e[sn]?
+  (?:el|la|a|al|para|con|en|de)(?= (?!se|tengo|sabria|creo)[^ ])|wd\d|manana|hoy|otro|otra
+  estoy interesad[oa]|tengo tiempo|esta$|thanks?|sorry|sir|maam|mate|please|way|need|not|dont|do|i|id|ill|im|its?|thats?|this|the|make|lets|let|leave|forget|never|wait|actually|just|can|cant|could|how|what|change|book|keep|good|chance|at|on|for|next|tomorrow|today|maybe`;
+
 const NO = phrase`
-  ^(?:(?:[,.]|ah|ay|oh|uh|um+|m+|hm+|eh|uy|uf|pues|bueno|hola|perdon|disculpa|sorry|actually|well|wait|la verdad|al final|por ahora|de momento|ahorita|ahora|todavia|aun|mejor|creo que|claro que|obvio que|me parece que|gracias|thanks|pero|but|que|asi|ese|esa|eso|entonces|ok|ya|espera|siempre|pos|este|ups|oops|hmm|nah|che|oye|mira|fijate que|fijese que|sabes que|yo) )*no(?! (?:se|hay|problem|problema|worries|tenes|tienes|tienen|teneis|tiene|tendr\w+|habra|importa|entiendo|entendi|idea|estoy segur[oa]|me (?:acuerdo|importa|das?|dan|decido)|lo se|sabria|recuerdo|tengo|podri\w+|preference|later|earlier|antes|despues|sea|mas tarde|muy|tan)(?![^ ]))
-  ^(?:n|nanai|naranjas|nein|nop[ei]s?|negativo|negative|nunca|jamas|never|wrong|incorrecto|incorrect)(?=$| [,.])|^que va(?! a\b)|^(?:[a-z]+ ){1,3}no(?=$| \.$| (?:, )?gracias)(?<!(?:como|que|o|si|\d|wd\d|manana|tarde|hoy|verdad) no)|para nada|ni (?:loco|loca|en pedo|hablar|de broma|de cona|ahi)|de ninguna manera|^(?:yo )?paso(?=$| [,.]| gracias)|esta mal|no es (?:correcto|asi)
+  ^(?:(?:[,.]|ah|ay|oh|uh|um+|m+|hm+|eh|uy|uf|pues|bueno|hola|perdon|disculpa|sorry|actually|well|wait|la verdad|al final|por ahora|de momento|ahorita|ahora|todavia|aun|mejor|creo que|claro que|obvio que|me parece que|gracias|thanks|pero|but|que|asi|ese|esa|eso|entonces|ok|ya|espera|siempre|pos|este|ups|oops|hmm|nah|che|oye|mira|fijate que|fijese que|sabes que|yo) )*no(?=$| [,.?\d]| ${AFTER_NO}(?![^ ]))
+  ^(?:n|nanai|naranjas|nein|nop[ei]s?|negativo|negative|nunca|jamas|never|wrong|incorrecto|incorrect)(?=$| [,.])|^que va(?! a\b)|^(?:[a-z]+ ){1,3}no(?=$| \.$| (?:, )?gracias)(?<!(?:como|que|o|si|\d|wd\d|manana|tarde|hoy|verdad) no)|de eso nada|que no(?=$| [,.]| gracias)(?<!(?:por|como) que no)|^ni modo (?:, )?no$|para nada|ni (?:loco|loca|en pedo|hablar|de broma|de cona|ahi)|de ninguna manera|^(?:yo )?paso(?=$| [,.]| gracias)|esta mal|no es (?:correcto|asi)
   (?:absolutely|definitely|certainly|rather|better|guess|afraid|actually|of course|probably) not|^not (?:really|now|yet|that|quite|today|right now|for me|at|this|anymore)|(?:dont|do not) (?:think so|book|want (?:it|that))|(?:thats|that is|this is|its) (?:not (?:right|correct|good|it|what)|wrong|incorrect)
-  (?:that|it|this) (?:doesnt|wont|does not|will not) (?:work|suit|do)|^(?:sorry (?:, )?)?(?:i )?cant(?! (?:decide|wait|remember))|ill pass|keep it|mantenl[oa]|l[oa] mantengo|^(?:please )?dont(?=$| [,.])`;
+  (?:that|it|this) (?:doesnt|wont|does not|will not) (?:work|suit|do)|^(?:sorry (?:, )?)?(?:i )?cant(?! (?:decide|wait|remember))|ill pass|(?:scrap|scratch|skip) (?:it|that)(?=$| \.$)|^quita(?=$| [,.]| quita)|keep it|mantenl[oa]|l[oa] mantengo|^(?:please )?dont(?=$| [,.])`;
 
 /** A "si" that goes on like this is "if". */
 const IF = phrase`si (?:no(?! es molestia)|hay|tenes|tienes|tienen|teneis|es posible|se puede|fuera|pudiera|puede ser|queres|quieres|llego|consigo|acaso|alguien|se libera)`;
@@ -83,7 +91,13 @@ export function readAnswer(
         text,
       );
     const mixed = /^(?:si|yes|dale) (?!no$)/.test(text);
-    if (turnsRound) return { answer: null, leans: null };
+    if (
+      turnsRound ||
+      /^(?:\w+ )?no (?:, )?(?:perdon|disculpa|digo|espera|wait|sorry)(?: ,)? (?:quise|digo|era|i meant?)\b/.test(
+        text,
+      )
+    )
+      return { answer: null, leans: null };
     // "No puedo el jueves" refuses a day, which need not be the one in question.
     if (refusesTime && !/(?:^| )no(?: [,.]| no\b)/.test(text)) return { answer: null, leans: 'no' };
     return mixed ? { answer: null, leans: 'yes' } : { answer: 'no', leans: 'no' };

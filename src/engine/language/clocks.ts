@@ -1,8 +1,8 @@
 import { END_OF_DAY, nextDate, weekdayOf } from './calendar.js';
 import { addDate } from './days.js';
 import type { ClockMention, Mention, Scan } from './mention.js';
+import { counts } from './noise.js';
 import { oneOf, phrase, type Span } from './sentence.js';
-import { isKnown } from './spelling.js';
 
 const A_DAY = oneOf`wd\d|hoy|manana|mo\d+|viene|proximo|semana|finde`;
 const IN_THE = oneOf`(?:(?:a|por|en|de|para|x) )?las?|de|en|por`;
@@ -16,7 +16,7 @@ const OF = `(?:, |in |the |de |- )*`;
 const PARTS: [RegExp, from: number, to: number][] = [
   [phrase`${EARLY} ${OF}${AFTERNOON}|${AFTERNOON} ${OF}${EARLY}|siesta`, 12, 15],
   [
-    phrase`${LATE} ${OF}${AFTERNOON}|${AFTERNOON} ${OF}(?:a )?ultimo hora|tardecita|tarde (?:- )?noche`,
+    phrase`${LATE} ${OF}${AFTERNOON}|${AFTERNOON} ${OF}(?:a )?ultimo hora|tardecit[oa]|bien tarde|tarde (?:- )?noche`,
     16,
     21,
   ],
@@ -56,12 +56,13 @@ const PARTS: [RegExp, from: number, to: number][] = [
   [phrase`madrugada`, 0, 6],
   [
     phrase`
-    (?<=(?:las?|esta|(?:${A_DAY}|\d+) (?:por|en)) )manana|morning|matutino|(?<=(?:the|${A_DAY}|tomorrow) )am
-    (?<=^|(?:${A_DAY}|prefiero|mejor|solo|sea|ser|horario|algo|puedo|o|,) )de manana(?! (?:en|a las?|(?:a|por) la)\b)`,
+    (?<=(?:las?|esta|misma|(?:${A_DAY}|\d+) (?:por|en)) )manana|morning|matutino|(?<=(?:the|${A_DAY}|tomorrow) )am
+    (?<=wd\d )manana(?! (?:a|por|en) la)
+    (?<!(?:turnos?|cita|el|la|lo|dia|partir|antes|despues|hora|(?<!el )\d\S*|tarde|noche|mediodia|media|cuarto|hs|am|pm|vez|lugar|la manana|P+) )de manana(?! (?:en|a las?|(?:a|por) la)\b)`,
     6,
     12,
   ],
-  [phrase`(?<=^|(?:las?|de|esta|por|en|mejor|prefiero|${A_DAY}|\d+) )tarde|vespertino`, 12, 20],
+  [phrase`(?<=^|(?:las?|de|esta|misma|por|en|mejor|prefiero|${A_DAY}|\d+) )tarde|vespertino`, 12, 20],
   [phrase`afternoon|(?<=(?:the|${A_DAY}|tomorrow|today) )pm`, 12, 18],
   [phrase`evening`, 17, 24],
   [phrase`noche|night`, 19, 24],
@@ -111,7 +112,7 @@ const HOUR_FIRST = phrase`(\d\d?|una|one)(?:[:.,]?([0-5]\d)| (?:con |oh |, (?=[0
 const NOON = phrase`(?:12 )?(?:(noon)|midnight|medianoche)`;
 
 const AT =
-  /(?:^| )(?:las|a la(?= una| 1)|tipo|at|around|about|after|before|until|by|than|say|hour|eso de|como a|onda) $/;
+  /(?:^| )(?:las|a la(?= una| 1)|tipo|at|around|about|after|before|until|by|than|say|hour|eso de|como a|onda|aprox|(?<=[DP] )(?:like|como)) $/;
 const AT_ONE = /(?:^| )(?:a|de|para|sobre|hasta|desde|entre|y|o|tipo) la $/;
 const JOIN = oneOf`o|y|not|a|al|ni|hasta|or|and|to|until|through|-|/|,`;
 const AFTER_TIME = new RegExp(`T (?:(?:de la |in the )?P+ )?${JOIN} (?:la |maybe )?$`);
@@ -142,27 +143,42 @@ function placedAsTime({ sentence, bare }: Scan, { start, end }: Span, hour: stri
   const before = sentence.rest.slice(Math.max(start - 60, 0), start);
   const after = sentence.rest.slice(end, end + 60);
   const next = /^ ([a-z]+)/.exec(after)?.[1] ?? '';
-  if (hour === 'una') return AT_ONE.test(before) && !/^(que|de(?! la P))/.test(after.trim());
+  if (hour === 'una' && /(?:\d|T) a $/.test(before) && CLOSES.test(after)) return true;
+  if (
+    hour === 'una' &&
+    (/^ de la P/.test(after) || (RANGE_OPENS.test(before) && /^ a (?:las )?[2-9T]/.test(after)))
+  )
+    return true;
+  if (hour === 'una') return AT_ONE.test(before) && !/^ (?:que|de(?! la P))\b/.test(after);
+  if (hour === 'one' && end - start > 3) return true;
   if (hour === 'one' && (next === 'of' || !(CLOSES.test(after) || /^ (in the )?P/.test(after)))) return false;
-  // A plural that the reader does not know is being counted: "las 2 caries".
-  if (next.length > 3 && next.endsWith('s') && !isKnown(next) && !/(?:^| )(?:a las|at) $/.test(before))
-    return false;
+  if (
+    /^ (?:onwards?|aprox|mas o menos|or so|en a?delante|para (?:arriba|adelante))/.test(after) ||
+    AFTER_TIME.test(before)
+  )
+    return true;
+  if (counts(next) && !/(?:^| )(?:a las|at|de las|tipo|after|before|around) $/.test(before)) return false;
   if (AT.test(before) || AT_ONE.test(before) || /^ (?:de la |del |in the |at |por la |a la )P/.test(after))
     return true;
-  if (/^ (?:onwards?|en adelante)/.test(after)) return true;
-  if (AFTER_TIME.test(before) || BEFORE_TIME.test(after)) return true;
+  if (/(?:para|for) $/.test(before) && /^ a las /.test(after)) return false;
+  if (BEFORE_TIME.test(after)) return true;
   if (hour === 'one') return /(?:^|P |D )$/.test(before) && bare === 'time';
   if (/P $/.test(before) || /^ P/.test(after) || (RANGE_OPENS.test(before) && RANGE_CLOSES.test(after)))
     return true;
   if (/^(?:(?:maybe|quizas|tal vez|mejor|puede ser|no ,) )?$/.test(before) && LONE_PAIR.test(after))
     return true;
+  if (
+    /^(?:is |would |does )?$/.test(before) &&
+    /^ (?:works?|is|would|ok|me (?:sirve|va|viene|queda)|esta bien|puede ser)\b/.test(after)
+  )
+    return true;
   if (!CLOSES.test(after)) return false;
-  if (/^\d+(?:,| | y )\d\d$/.test(sentence.text.slice(start, end))) return true;
+  if (/^(?:\d+(?:,| | y )|0\d)\d\d$/.test(sentence.text.slice(start, end))) return true;
   if (/D (?:, |a |for )?$/.test(before) || /^ (?:on )?D/.test(after)) return true;
   return bare === 'time' || /(?:^| )(?:make it|do|try|mejor|so|maybe) $/.test(before) || /T $/.test(before);
 }
 
-const LONE_NUMBER = phrase`\d\d?(?:th)?(?! (?:am|pm|hs|horas|oclock|ish|y media|y cuarto|menos|[03]0|[14]5|(?:de la|in the) P+)(?![^ ]))`;
+const LONE_NUMBER = phrase`\d\d?(?:th)?(?! (?:am|pm|hs|horas|oclock|ish|en punto|y (?:media|cuarto|pico|${MINUTES})|menos|[03]0|[14]5|(?:de la|in the) P+)(?![^ ]))`;
 
 /** Reads the numbers that their neighbours make days of the month: "jueves 12", "el 3 o 4". */
 function findLoneDates(scan: Scan): void {
@@ -173,6 +189,12 @@ function findLoneDates(scan: Scan): void {
         one.kind === 'day' &&
         /^ (?:(?:o|y|a|or|and|to|-|,) )?$/.test(sentence.rest.slice(one.end, span.start)),
     );
+    const following = mentions.find(({ start }) => start === span.end + 1);
+    const date = nextDate(today, Number.parseInt(word, 10));
+    const isThat = (day?: Mention): boolean =>
+      day?.kind === 'day' && date !== null && weekdayOf(date) === day.weekday;
+    if (Number(word) > 12 && isThat(following) && !AT.test(sentence.before(span.start)))
+      return addDate(scan, span, word);
     if (previous?.kind !== 'day')
       return (
         scan.bare === 'date' &&
@@ -185,15 +207,15 @@ function findLoneDates(scan: Scan): void {
       return (
         !touching &&
         previous.date !== undefined &&
-        !/, $/.test(sentence.before(span.start)) &&
+        (!/, $/.test(sentence.before(span.start)) ||
+          /^ (?:o|y|or|and|,) \d/.test(sentence.after(span.end))) &&
         addDate(scan, span, word)
       );
     if (!touching || /^ (?:a|-|to) \d/.test(sentence.after(span.end))) return false;
     // "Jueves 12" is a date if the 12th is a Thursday, or if it cannot be the hour.
-    const day = nextDate(today, Number.parseInt(word, 10));
     const timed = Number(word) > 21 || /^ (?:, )?(?:a las?|at|tipo|\d)/.test(sentence.after(span.end));
     const dated = timed || /(?:^| )el $/.test(sentence.before(previous.start));
-    return (dated || (day !== null && weekdayOf(day) === previous.weekday)) && addDate(scan, span, word);
+    return (dated || isThat(previous)) && addDate(scan, span, word);
   });
 }
 
@@ -225,7 +247,7 @@ export function findClocks(scan: Scan): void {
     sentence.take(HOUR_FIRST, 'T', ([all, hour = '', attached, spaced, added, taken, half], span) => {
       const minutes = taken ? -minutesIn(taken) : minutesIn(attached ?? spaced ?? added);
       const duration = /^\S+ horas?$/.test(all) && hourIn(hour) < 8;
-      const marked = /[:.]|[ap]m|hs|oclock|punto|ish|media|cuarto|pico|horas/.test(all) && !duration;
+      const marked = /[:.]|[ap]m|hs|oclock|punto|ish|media|cuarto|pico|menos|horas/.test(all) && !duration;
       if (!marked && !placedAsTime(scan, span, hour)) return false;
       if (
         !marked &&

@@ -17,22 +17,22 @@ const OPEN_END_DAYS = 60;
 const NOON = 12 * 60;
 
 const THE = `(?: (?:el|las?|los|the|dia|de|del|eso|about|around|like|a|al))*`;
-const FROM = ending`(?:a partir|apartir|desde|no antes|recien a partir|from|starting|not before|no earlier than|on or after|como pronto|como muy pronto)${THE}
-  (?:salgo|termino|me desocupo|me libero|acabo|get off|get out|finish|done|off work)(?: (?:de|del|of|with|trabajar|trabajo|laburo|curro|clases?|work|school|at|recien))*${THE}`;
-const AFTER = ending`(?:despues|luego|pasad[oa]s?|mas tarde (?:de|que)|after|past|later than)${THE}`;
-const UNTIL = ending`(?:hasta|a mas tardar|como (?:muy )?tarde|maximo|no (?:despues|mas tarde)|until|by|no later than|not after|up to)${THE}`;
-const BEFORE = ending`(?:antes|mas temprano (?:de|que)|before|earlier than|sooner than)${THE}`;
-const ONWARDS = opening`en adelante|para (?:arriba|adelante)|o (?:despues|mas tarde)(?! del?\b)|onwards?|or (?:later|after)(?! \d)|on(?=$| [,.?])|at the earliest|\+`;
+const FROM = ending`(?:a partir|apartir|desde|no antes|recien a partir|from|starting|not before|no earlier than|on or after|como (?:muy )?(?:pronto|temprano)|minimo|nunca antes)${THE}
+  (?:salgo|termino|me desocupo|me libero|acabo|get off|get out|finish|done|off work)(?: [a-z]+){0,3}${THE}`;
+const AFTER = ending`(?:despues|despuesito|luego|pasad(?:it)?[oa]s?|pasando|mas de|arriba de|mas tarde (?:de|que)|after|past|later than)${THE}`;
+const UNTIL = ending`(?:hasta|a mas tardar|como (?:muy )?tarde|lo mas tarde|maximo|no (?:despues|mas tarde)|until|by|no later than|not after|up to)${THE}`;
+const BEFORE = ending`(?:antes|ante[sc]ito|mas temprano (?:de|que)|before|earlier than|sooner than)${THE}`;
+const ONWARDS = opening`en a?delante|para (?:arriba|adelante)|o (?:despues|mas tarde)(?! del?\b)|onwards?|or (?:later|after)(?! \d)|on(?=$| [,.?])|at the earliest|\+`;
 const AT_LATEST = opening`o antes(?! del?\b)|a mas tardar|como (?:muy )?tarde|or (?:earlier|before|sooner)(?! \d)|at the latest`;
 const BETWEEN = ending`(?:entre|between)${THE}`;
-const WEEK_OF = ending`(?:semana del?|week of|week starting)${THE}`;
+const WEEK_OF = ending`(?:semana del?|week of|week (?:starting|commencing|beginning))${THE}`;
 export const OR = /(?:^| )(?:o|or|y|and|ni|nor|sino|si no|\/)(?: |$)/;
 const TO = /^ (?:a|al|hasta|to|until|through|-)(?: (?:el|las?|the))* $/;
 
 type Bound = 'from' | 'after' | 'until' | 'before' | null;
 
 function boundOf({ sentence }: Scan, { start, end }: Span): Bound {
-  const [before, after] = [sentence.before(start), sentence.after(end)];
+  const [before, after] = [sentence.rest.slice(Math.max(start - 80, 0), start), sentence.after(end)];
   if (FROM.test(before) || ONWARDS.test(after)) return 'from';
   if (UNTIL.test(before) || AT_LATEST.test(after)) return 'until';
   if (AFTER.test(before)) return 'after';
@@ -93,7 +93,15 @@ function daysOf(scan: Scan, run: DayMention[], bounded: boolean): DayMention[] {
       !spans(scan, last, day) &&
       !(last.weekday && day.weekday && last.weekday !== day.weekday);
     const both = joins && !boundOf(scan, day) && narrowed(last, day);
-    if (both) named.splice(-1, 1, both);
+    // In "el lunes de la otra semana, el 22" the date says which Monday.
+    const clarifies =
+      last &&
+      day.date &&
+      last.from === last.to &&
+      !last.date &&
+      /^ , (?:o sea )?(?:el|the) $/.test(between) &&
+      weekdayOf(last.from) === weekdayOf(day.from);
+    if (both || clarifies) named.splice(-1, 1, both || day);
     else {
       // "Jueves 5", when the 5th is a Friday, has a mistake in it.
       if (joins && (last.weekday || day.weekday) && /^ (?:, )?(?:the |dia )?$/.test(between))
@@ -117,6 +125,13 @@ function daysOf(scan: Scan, run: DayMention[], bounded: boolean): DayMention[] {
       range(Math.max(mondayOf(day.from), scan.today), mondayOf(day.from) + 6);
     else if (bound === 'from') range(day.from, day.from + OPEN_END_DAYS);
     else if (bound === 'after') range(day.to + 1, day.to + OPEN_END_DAYS);
+    // In Mexico "hasta el lunes" is "not until Monday". Monday itself suits both meanings.
+    else if (
+      bound === 'until' &&
+      /-MX$/i.test(scan.locale) &&
+      /hasta \w* ?$/.test(scan.sentence.before(day.start))
+    )
+      days.push(day);
     else if (bound) range(scan.today, bound === 'until' ? day.to : day.from - 1);
     else days.push(day);
   }

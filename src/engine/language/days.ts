@@ -1,4 +1,5 @@
 import { dayIn, firstOf, mondayOf, monthOf, nextDate, onOrAfter, weekdayOf } from './calendar.js';
+import { monthFirst } from './locale.js';
 import type { DayMention, Scan } from './mention.js';
 import { UNIT } from './noise.js';
 import { oneOf, phrase, type Span } from './sentence.js';
@@ -24,7 +25,7 @@ function dateAlone(scan: Scan, word?: string): Days | null {
 
 /** Digits in the locale's order, or in the other one if only that makes a date. */
 function inDigits(scan: Scan, first?: string, second?: string, year?: string): Days | null {
-  const [date, month] = scan.monthFirst ? [second, first] : [first, second];
+  const [date, month] = monthFirst(scan.locale) ? [second, first] : [first, second];
   return numberIn(month) > 12 ? dated(scan, month, date, year) : dated(scan, date, month, year);
 }
 
@@ -70,6 +71,13 @@ function weekday(word: string | undefined, from: number): Days {
   return { from: day, to: day, weekday: numberIn(word) };
 }
 
+/** Counts from the day that the message has named ("not tomorrow, the day after"), or else the one in focus. */
+function fromFocus({ mentions, focus }: Scan, days: number): Days | false {
+  const named = mentions.findLast((mention) => mention.kind === 'day');
+  if (named) return days !== 0 && { from: named.from + days, to: named.from + days };
+  return focus !== null && { from: focus + days, to: focus + days };
+}
+
 const DATE = oneOf`\d\d?(?:th)?|uno`;
 const MONTH = oneOf`mo\d+`;
 const YEAR = String.raw`(?: (?:del? |, )?(20[1-4]\d))?`;
@@ -97,7 +105,10 @@ const RULES: Rule[] = [
     phrase`(?<=(?:el|del|al|dia|on|fecha) )(\d\d?)(?: - |\.| del )(0?\d|1[0-2])${NOT_DATE}(?! de mo)`,
     ([a, b], scan) => inDigits(scan, a, b),
   ],
-  [phrase`([012]?\d|3[01]) - (0\d)${NOT_DATE}`, ([a, b], scan) => inDigits(scan, a, b)],
+  [
+    phrase`([012]?\d|3[01])(?: - (0\d)|\.(0[1-46-9]|1[12]))${NOT_DATE}`,
+    ([a, b, dotted], scan) => inDigits(scan, a, b ?? dotted),
+  ],
 
   // In "5 o 6 de marzo" and "March 5 or 6", one month serves both.
   [
@@ -149,11 +160,11 @@ const RULES: Rule[] = [
   [phrase`otro (?:finde|fin de semana)`, (_, scan) => weekend(scan, 1)],
   [phrase`finde|fin(?:es)? de semana|week end|este fin(?! de)`, (_, scan) => weekend(scan, 0)],
   [
-    phrase`${STRETCH}?(?:${NEXT_WEEK}|(?<=la )(?:que viene|proximo|(?<=semana .*)(?:otra|siguiente))(?=$| [,.?]| si\b))`,
+    phrase`${STRETCH}?(?:${NEXT_WEEK}|(?<=la )(?:que viene|proximo)(?=$| [,.?]| si\b))`,
     ([stretch], scan) => week(scan, 1, stretch),
   ],
   [
-    phrase`${STRETCH}?(?:esta (?:misma )?semana|this week)|${STRETCH}(?:semana|week)|(?:resto de la|rest of the) (?:semana|week)|en la semana(?! del?\b)`,
+    phrase`${STRETCH}?(?:esta (?:misma )?semana|this week)|${STRETCH}(?:semana|week)|(?:(?:resto|transcurso|queda|dentro) de la|rest of the) (?:semana|week)|en la semana(?! del?\b)`,
     ([stretch, other], scan) => week(scan, 0, stretch ?? other),
   ],
   [
@@ -190,16 +201,23 @@ const RULES: Rule[] = [
     ([day], scan) =>
       weekday(day, scan.offered.find((one) => weekdayOf(one) === numberIn(day)) ?? scan.today + 1),
   ],
-  [phrase`hoy(?: mismo)?|today|(?:esta|this)(?= P)|ahora mismo|ya mismo`, (_, { today }) => one(today)],
+  [
+    phrase`hoy(?: mismo)?|today|(?:esta(?: misma)?|this(?: very)?)(?= P)|ahora mismo|ya mismo`,
+    (_, { today }) => one(today),
+  ],
   [phrase`manana|tomorrow`, (_, { today }) => one(today + 1)],
-  [phrase`(?:ese(?: mismo)?|mismo) dia|(?:that|same) day`, (_, { focus }) => focus !== null && one(focus)],
+  [phrase`(?:ese(?: mismo)?|mismo) dia|(?:that|same) day`, (_, scan) => fromFocus(scan, 0)],
   [
     phrase`dia (?:siguiente|despues)(?! del?\b)|siguiente dia|al otro dia|(?:next|following) day|day after`,
-    (_, { focus }) => focus !== null && one(focus + 1),
+    (_, scan) => fromFocus(scan, 1),
   ],
+  [phrase`dia (?:anterior|antes)(?! del?\b)|day before|previous day`, (_, scan) => fromFocus(scan, -1)],
   [
-    phrase`dia (?:anterior|antes)(?! del?\b)|day before|previous day`,
-    (_, { focus }) => focus !== null && one(focus - 1),
+    phrase`(?<=la )(?:otra|siguiente)(?=$| [,.?]| si\b)|week after`,
+    (_, { mentions }) => {
+      const named = mentions.findLast((mention) => mention.kind === 'day' && mention.frame === 'week');
+      return named?.kind === 'day' && { from: mondayOf(named.from) + 7, to: mondayOf(named.from) + 13 };
+    },
   ],
   [
     phrase`(?<=el )(?:otro|${COMING})(?=$| [,.?]| si\b)|one after|(?:next|following) one`,
@@ -211,10 +229,13 @@ const RULES: Rule[] = [
   [phrase`navidad|christmas(?: day)?`, (_, { today }) => one(nextDate(today, 25, 12))],
 
   [
-    phrase`(?<=(?:el|del|al|dia|the|fecha|este|proximo) )(${DATE})${NOT_DATE}(?! (?:one|option|opcion|(?<=1th )que|turno|horario|slot|available|appointment|opening|floor|piso|disponible|libre|hueco)\b)`,
+    phrase`(?<=(?:el|del|al|dias?|the|fecha|este|proximo|D+ (?:, )?que es) )(${DATE})${NOT_DATE}(?<!(?:el|del|al) [2-9]th)(?! (?:por ciento|(?:de|of) (?!la\b|the\b|preferencia|ser\b|nuevo|ahi|una\b)[a-z]+|one|option|opcion|(?<=1th )que|turno|horario|slot|available|appointment|opening|floor|piso|disponible|libre|hueco)\b)`,
     ([date], scan) => dateAlone(scan, date),
   ],
-  [phrase`(?<=(?:D+|on|for) )(\d\d?th)|(\d\dth)`, ([date, other], scan) => dateAlone(scan, date ?? other)],
+  [
+    phrase`(?<=(?:D+|on|for|of|commencing|starting) )(\d\d?th)|(\d\dth)`,
+    ([date, other], scan) => dateAlone(scan, date ?? other),
+  ],
 ];
 
 function dayNamed({ today }: Scan, word = ''): number {
@@ -228,8 +249,9 @@ const COUNTED: Rule[] = [
     ([base, count], scan) => one(dayNamed(scan, base) + (count === '8' ? 7 : 14)),
   ],
   [
-    phrase`(${COUNT}) (?:(weeks?)|days?) (?:from |on |after )?(?:this )?(today|now|tomorrow|wd\d)`,
-    ([count, weeks, base], scan) => one(dayNamed(scan, base) + numberIn(count) * (weeks ? 7 : 1)),
+    phrase`(${COUNT}) (?:(weeks?|fortnight)|days?) (?:from |on |after )?(?:this )?(today|now|tomorrow|wd\d)`,
+    ([count, weeks, base], scan) =>
+      one(dayNamed(scan, base) + numberIn(count) * (weeks === 'fortnight' ? 14 : weeks ? 7 : 1)),
   ],
 ];
 
@@ -246,7 +268,11 @@ export function findDaysFromNow(scan: Scan): void {
     const day = /^m/.test(unit)
       ? (dayIn(later, date) ?? firstOf(later + 1) - 1)
       : today + numberIn(count) * length;
-    return addDay(scan, span, { from: within ? today : day, to: day, ...(length > 1 && { frame: 'week' }) });
+    return addDay(scan, span, {
+      from: within ? today : day,
+      to: day,
+      ...((length > 1 || count === '15') && { frame: 'week' }),
+    });
   });
 }
 

@@ -30,8 +30,3 @@ export function readDetails(message: string): Pick<Reading, 'email' | 'phone'> &
   const only = (found: Set<string>): string | null => (found.size === 1 ? [...found].join('') : null);
   return { email: only(emails), phone: only(phones), rest };
 }
-
-/** A figure's value. Three digits after a dot or a comma are thousands, and fewer are decimals. */
-export function figureIn(word: string): number {
-  return Number(word.replace(/(?<!^0)[.,](?=\d{3}(?!\d))/g, '').replace(',', '.'));
-}

@@ -40,7 +40,7 @@ export interface Scan {
   /** The day being talked about, and those that were offered. */
   focus: number | null;
   offered: number[];
-  monthFirst: boolean;
+  locale: string;
   /** What a number is when nothing else says. */
   bare: 'date' | 'time' | null;
   mentions: Mention[];

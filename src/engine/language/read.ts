@@ -2,16 +2,15 @@ import { readAnswer } from './answer.js';
 import { dayNumber, localNow } from './calendar.js';
 import { findClocks, findParts, findTimesFromNow } from './clocks.js';
 import { findDays, findDaysFromNow } from './days.js';
-import { figureIn, readDetails } from './details.js';
-import { monthFirst } from './locale.js';
+import { readDetails } from './details.js';
 import type { Scan } from './mention.js';
 import { findNamed, type Naming } from './named.js';
 import { hideNoise } from './noise.js';
+import { leftOver, numberOf } from './numbers.js';
 import { readName } from './person-name.js';
 import { described, labelled, namedAmong, readPlace, readPreference, refusesAll } from './pick.js';
 import { fits, type Reading, type ReadingContext } from './reading.js';
 import { ending, has, opening, phrase, Sentence } from './sentence.js';
-import { isKnown } from './spelling.js';
 import { desires, readWants } from './wants.js';
 import { readWhen } from './when.js';
 
@@ -29,8 +28,6 @@ const NOT_WITH = ending`(?:menos|excepto|salvo|que no sea|no quiero|pero no|y no
 /** "Una consulta" opens a question more often than it names a service. */
 const A_QUESTION = phrase`(?<=(?:hago|tengo|hacerte|hacerle|hacerles) )(?:una|otra) consulta|(?<=^|(?:hola|buenas|dias?|tarde|,) )(?:una |otra )?consulta(?= , (?!por favor|gracias|el|con|manana|para))`;
 const NOT_AFTER = opening`no(?=$| [,.]| (?:me gusta|por favor|quiero|con)\b)`;
-/** Numbers and words of time that no rule has read. */
-const LEFT_OVER = phrase`\d\S*|mo\d+|quincena|(?:semana|week)(?! (?:del?|of|starting) )|oclock|pm|hs|quarter|y media|y cuarto|ayer|yesterday|pascua|easter|(?<!es )feriado|puente`;
 
 function scanOf(sentence: Sentence, context: ReadingContext): Scan {
   const { expects, offered = [] } = context;
@@ -40,7 +37,7 @@ function scanOf(sentence: Sentence, context: ReadingContext): Scan {
     ...localNow(context.now, context.timezone),
     focus: context.focus ? dayNumber(context.focus) : null,
     offered: offered.flatMap(({ day }) => (day ? [dayNumber(day)] : [])),
-    monthFirst: monthFirst(context.locale),
+    locale: context.locale,
     bare: asksTime ? 'time' : expects === 'date' ? 'date' : null,
     mentions: [],
     unread: [],
@@ -53,37 +50,6 @@ function isRefused(sentence: Sentence, { spans }: Naming): boolean {
     Math.max(...spans.map((span) => span.end)),
   ];
   return NOT_WITH.test(sentence.before(start)) || NOT_AFTER.test(sentence.after(end));
-}
-
-/** The numbers and words of time that are left. A number that counts something ("2 remeras") is no loose end. */
-function leftOver(sentence: Sentence): { figures: string[]; unread: string[] } {
-  const figures: string[] = [];
-  const unread: string[] = [];
-  for (const { 0: word, index } of sentence.rest.matchAll(LEFT_OVER)) {
-    const next = /^ ([a-z]{3,}s)\b/.exec(sentence.after(index + word.length))?.[1];
-    if (/^\d[\d.,]*$/.test(word)) figures.push(word);
-    if (!(/^\d+$/.test(word) && (word.length > 4 || (next && !isKnown(next)))))
-      unread.push(sentence.written({ start: index, end: index + word.length }));
-  }
-  return { figures, unread };
-}
-
-const ONE = phrase`un|una|uno|one|a single`;
-const AMOUNTS: [RegExp, number][] = [
-  [phrase`media docena|half a dozen`, 6],
-  [phrase`docena|dozen`, 12],
-  [phrase`media hora|half an hour`, 30],
-  [phrase`un par|a couple|a pair`, 2],
-];
-
-function numberOf({ text }: Sentence, figures: string[], expected: boolean): number | null {
-  const [figure] = figures;
-  if (/hundred|cient[oa]s?\b|quinient/.test(text)) return null;
-  if (figure === undefined)
-    return AMOUNTS.find(([words]) => has(text, words))?.[1] ?? (expected && has(text, ONE) ? 1 : null);
-  const value =
-    figureIn(figure) * (/\d (?:mil|thousand)\b/.test(text) ? 1000 : 1) * (/^- \d/.test(text) ? -1 : 1);
-  return figures.length === 1 && Number.isFinite(value) ? value : null;
 }
 
 /**

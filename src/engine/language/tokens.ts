@@ -45,7 +45,13 @@ function joined(text: string): string {
       /\b(dra?|mrs?|ms|sra?|lic|hr?s|aprox|prox|jan|feb|aug|sept?|oct|nov|dec|mon|tues?|wed|thu(?:rs?)?|fri)\./gi,
       '$1 ',
     )
+    .replace(
+      /(week|weekend|month|morning|afternoon|evening|night|noon|[ap]m|\d(?:st|nd|rd|th)?)['’]s\b/gi,
+      '$1 is',
+    )
+    .replace(/(?<!las )\bdie[zc] ?[iy] ?(seis|siete|ocho|nueve)\b/gi, 'dieci$1')
     .replace(/\bwe['’]d\b/gi, 'we would')
+    .replace(/\bw\/c\b/gi, 'week of')
     .replace(/\bw\//gi, 'with ')
     .replace(/\b2(day|nite|mor+ow?|mrw)\b/gi, (all) => MEANINGS.get(all.toLowerCase()) ?? 'tomorrow')
     .replace(/\b(re|wait|check)-(?=\p{L})/giu, '$1')

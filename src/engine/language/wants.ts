@@ -68,11 +68,11 @@ const SIGNS: Record<Want, RegExp> = {
     openings|an opening|availability|slots?(?<!(?:my|the|that) slot)|(?:anything|something|times?|spots?) (?:available|free|open)|any (?:spots?|space|room)|(?:have|got) anything (?:on|for|wd\d|tomorrow|today|this|next)
     atenderme|(?:me (?:puede\w*|podri\w+) (?:atender|ver)|que me (?:vea|atienda|revise)n?)(?! (?:un|una|alguien))|(?:to|i) (?:see|visit) (?:a|the) (?:doctor|dentist)|to be seen|(?:to|i) come in`,
   back_out: phrase`
-    (?:deja|olvida|dejemos|olvide|deje)(?:l[oa]|te)|^(?:no ,? ?)?deja(?=$| [,.]| nomas| asi| gracias)|mejor no(?=$| [,.]| gracias)|no importa(?=$| [,.]| gracias)|ya no(?: quiero| hace falta| gracias)?(?: nada)?(?=$| [,.])|no quiero nada|me arrepenti|ya fue|en otro momento
+    (?:deja|olvida|dejemos|olvide|deje)(?:l[oa]|te)|^(?:no ,? ?)?deja(?=$| [,.]| nomas| asi| gracias)|mejor no(?=$| [,.]| gracias)|no importa(?=$| [,.]| gracias)|ya no(?: quiero| hace falta| gracias)?(?: nada)?(?=$| [,.])|no quiero nada|(?:mejor )?lo dej(?:o|amos)(?=$| [,.])|me arrepenti|ya fue|en otro momento
     (?:lo dejo|lo dejamos) (?:para|asi|por)|^(?:salir|volver|atras|basta|nada|cancelar|cancela|cancel|stop|exit|quit|back|go back|nothing)(?=$| [.,]$| (?:, )?(?:gracias|thanks))|volver al (?:menu|inicio)|empezar de (?:nuevo|0)
     never mind|forget (?:it|that|about it)|leave it|dont bother|not anymore|start (?:over|again)|maybe (?:later|another time)|changed my mind(?=$| [.,]$)`,
   thanks: phrase`gracias|agradezco|agradecid[oa]|muy amable|thanks|thank you|thankyou|appreciate it|appreciated`,
-  greeting: phrase`hola|buenas|buen[oa]?s? (?:dias?|tarde|noche)|^buenos|que tal|que onda|saludos|hi|hello|hey|hiya|howdy|^good (?:morning|afternoon|evening)`,
+  greeting: phrase`hola|buenas|buen[oa]?s? (?:dias?|tarde|noche)|^buenos|que tal(?! (?:el|la|a|si|manana|hoy|para|wd\d)\b)|que onda|saludos|hi|hello|hey|hiya|howdy|^good (?:morning|afternoon|evening)`,
 };
 
 const NEGATED = ending`

@@ -31,14 +31,14 @@ export const MEANINGS = new Map(
   24: veinticuatro; 25: veinticinco; 26: veintiseis; 27: veintisiete; 28: veintiocho; 29: veintinueve;
   30: treinta thirty; 40: cuarenta forty fourty; 50: cincuenta fifty; 60: sesenta sixty; 70: setenta seventy;
   80: ochenta eighty; 90: noventa ninety; 100: cien; 0: cero zero;
-  1th: primero primer primera first; 2th: segundo segunda second; 3th: tercero tercer tercera third;
+  1th: primero primer primera primerita first; 2th: segundo segunda second; 3th: tercero tercer tercera third;
   4th: cuarta fourth; 5th: quinto quinta fifth; 6th: sexto sexta sixth; 7th: septimo septima seventh;
   8th: octavo octava eighth; 9th: noveno novena ninth; 10th: decimo decima tenth; 11th: eleventh; 12th: twelfth;
   13th: thirteenth; 14th: fourteenth; 15th: fifteenth; 16th: sixteenth; 17th: seventeenth; 18th: eighteenth;
   19th: nineteenth; 20th: twentieth; 30th: thirtieth;
 
-  manana: mananas maniana mnn mna mnna manan mana manna mnana mananita; tarde: tardes tard trde;
-  noche: noches nochecita; temprano: tempranito tempra; mediodia: midday; hoy: oy oi hoi; semana: sem smn;
+  manana: mananas maniana mnn mna mnna manan mana manna mnana mananita; tarde: tardes tard trde; tardecita: tardesita;
+  noche: noches nochecita; temprano: tempranito tempra; mediodia: midday md; hoy: oy oi hoi; semana: sem smn;
   proximo: proxima prox proximos proximas; siguiente: sig sgte; ultimo: ultima ult; despues: dsp desp dps dspues despue;
   hs: h hrs hr; min: mins minuto minutos minutitos minute minutes; finde: weekend weekends wknd findes;
   tomorrow: tomorrows tmrw tmr tmw tmrow tomoz tomorow tommorow tommorrow tomoro tmoro tmro 2moro 2morrow 2mrw;
@@ -50,7 +50,7 @@ export const MEANINGS = new Map(
   por favor: porfa porfavor porfis xfa xfavor xfis pf plis porfi; gracias: grax grs gcs grac graciass grx;
   a las: alas; las: als lsa; a la: ala; esta: ta sta; estoy: toy; bien: bn; bueno: weno bue bno; nada: nd; mas o menos: masomenos maso;
   no se: nose; doctor: dr dra doc doctora dres; ahi: alli alla; hola: ola holi holis holaa; buenas: wenas bnas;
-  si: sip sii zi sipi sisi sisisi sy; no: nop nope nah nel nones naw nono nonono nou;
+  si: sip sii zi sipi sisi sisisi sy; no: nop nope na naa nah nel nones naw nono nonono nou;
   ok: okay oka okey oki okis okok okei oks kk okie okk okidoki; yes: yeah yep yup yea yeh yess yas ye yah yeap aye;
   please: pls plz plse pleez; thanks: thx thanx ty tnx thks thnx tysm cheers; your: ur; are: r;
   want to: wanna; going to: gonna; have to: gotta; let me: lemme; give me: gimme; cant: cannot; dont know: dunno idk;
