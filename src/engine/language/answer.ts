@@ -26,10 +26,10 @@ const ORDERS: Partial<Record<Want, RegExp>> = {
 
 /** Words that may stand beside a yes without changing it. */
 const HARMLESS = phrase`
-  por favor|muy amable|buen[oa]?s? (?:dias?|tarde|noche)|hasta (?:luego|pronto|entonces|manana)|thank you|so much|very much|a lot|(?:for|to|by|with) me|si no es molestia|no te preocupes|no pasa nada|(?:es|eres|sos) tan amable|(?:hagame|hazme|haceme) el favor|doki|dokey|makey|por fis?|quedo atent[oa]|si dios quiere|para mi|de nada|all set|have an? \w+ (?:day|one)
+  por favor|muy amable|buen[oa]?s? (?:dias?|tarde|noche)|hasta (?:luego|pronto|entonces|manana)|thank you|so much|very much|a lot|(?:for|to|by|with) me|si no es molestia|no te preocupes|no pasa nada|(?:es|eres|sos) tan amable|(?:hagame|hazme|haceme) el favor|doki|dokey|makey|por fis?|quedo atent[oa]|si dios quiere|(?:para|por) mi|for (?:the|my)|de nada|all set|have an? \w+ (?:day|one)
   gracias|muchas|muchisimas|mil|hola|buenas|bueno|pues|entonces|nomas|ya|ah|oh|ay|eh|uh|um|jaja\w*|jeje\w*|haha\w*|lol|che|wey|porfa|senor|senora|senorita|doctor|amigo|amiga|genia|genio|crack|saludos|besos?|abrazo|joven|seno|reina|guapa|maja|majo|tio|tia|capo|bro|vos|usted|ustedes|ti|amable|pos|oiga|oye|mira|total|tal|gusto|mucho|encantad[oa]|sera|parece|suena|favor|chau|adios
-  muy|re|todo|asi|ese|esa|eso|este|mismo|es|esta|estaria|seria|que|y|lo|la|el|me|te|le|mi|a|con|voy|ir|ire|quiero|puedo|agradezco|turno|cita|reserva|hora|horario|dia|asistencia|ahi|datos|son|correctos|quedamos|queda
-  please|thanks|hi|hello|hey|then|well|so|that|thats|thatd|it|its|this|is|be|would|will|i|id|ill|im|am|do|the|my|one|all|very|really|just|and|mate|man|sir|maam|bye|ta|appointment|booking|time|details|everything|are|you|can|like|love|want|to|with|sounds|indeed|nicely|perfectly|totally|much|many|thing|stuff|dear|love|hun|buddy|guys|appreciate|appreciated|lovely|looking forward|works|should
+  muy|re|todo|asi|ese|esa|eso|este|mismo|es|esta|estaria|seria|que|y|lo|la|el|me|te|le|mi|a|con es[eoa]|voy|ir|ire|quiero|puedo|agradezco|turno|cita|reserva|hora|horario|dia|asistencia|ahi|datos|son|correctos|quedamos|queda
+  please|thanks|hi|hello|hey|then|well|so|that|thats|thatd|it|its|this|is|be|would|will|i|id|ill|im|am|do|the|my|one|all|very|really|just|and|mate|man|sir|maam|bye|ta|appointment|booking|time|details|everything|are|you|can|like|love|want|to|with (?:that|it)|sounds|indeed|nicely|perfectly|totally|much|many|thing|stuff|dear|love|hun|buddy|guys|appreciate|appreciated|lovely|looking forward|works|should
   [,.*+-]`;
 
 /** What may follow a "no" that refuses. Before any other verb it only negates: "no conozco el lugar". */
@@ -47,11 +47,14 @@ const NO = phrase`
   (?:that|it|this) (?:doesnt|wont|does not|will not) (?:work|suit|do)|^(?:sorry (?:, )?)?(?:i )?cant(?! (?:decide|wait|remember))|ill pass|(?:scrap|scratch|skip) (?:it|that)(?=$| \.$)|^quita(?=$| [,.]| quita)|keep it|mantenl[oa]|l[oa] mantengo|^(?:please )?dont(?=$| [,.])`;
 
 /** A "si" that goes on like this is "if". */
-const IF = phrase`si (?:no(?! es molestia)|hay|tenes|tienes|tienen|teneis|es posible|se puede|fuera|pudiera|puede ser|queres|quieres|llego|consigo|acaso|alguien|se libera)`;
+const IF = phrase`si (?:no(?! es molestia)|hay|tenes|tienes|tienen|teneis|es (?!correcto|asi|tan|es[eoa]|perfecto|verdad)\w+|se puede|fuera|pudiera|puede ser|queres|quieres|llego|consigo|acaso|alguien|se libera)`;
 /** Harmless words and a yes that together put the answer off, or decline politely. */
 const FALSE_YES = phrase`(?:ya|ahi|voy a) (?:te |le |lo )*confirm\w+|(?:ill|i will|can|to) confirm(?! (?:it|that))(?<!i can confirm)|(?:im|i am) (?:all )?(?:good|fine|ok)(?! (?:with|for))|you (?:sure|right)|que bien que`;
 const OPENERS =
   /^(?:(?:[,.]|ah|oh|um+|m+|hm+|eh|pues|bueno|hola|buenas|hi|hey|well|gracias|thanks|muchas|that|thats|thatd|it|its|is|would|be|i|everything|ese|esa|eso|muy|asi) )*/;
+
+/** The masks of days, times and names, with the words that lead to them. `departs` says whether they matter. */
+const ALREADY_READ = phrase`(?:(?:con|with|a|at|on|for|in|de|del|por|en|para|el|las?|the|doctor) )*[DTPN]+`;
 
 /** What else the message was found to hold, which decides whether its yes is sure. */
 export interface Qualifiers {
@@ -65,56 +68,46 @@ export interface Qualifiers {
   backsOut: boolean;
 }
 
+/** A "no" that is taken back or corrects the writer: "no, sí, dale", "no perdón, quise decir el 24". */
+const NO_AFTER_ALL = phrase`
+  ^no (?:, )?(?:si|yes)(?=$| [,.]| dale)|^no , (?:esta (?:bien|perfecto)|dale|perfecto|(?:thats|its) (?:fine|ok|good|perfect))|(?:digo|mean) (?:, )?(?:si|yes)
+  ^(?:\w+ )?no (?:, )?(?:perdon|disculpa|digo|espera|wait|sorry)(?: ,)? (?:quise|digo|era|i meant?)`;
+const NO_ON_ITS_OWN = phrase`no (?:[,.]|no)`;
+/** Y stands for the words of a yes. "Sale" and "va" are also verbs, so they count only on their own. */
+const OPENS_WITH_YES = /^Y(?:$| [,.Y]| (?:pero|but|if|IF|thanks|gracias|please|por favor|for|to|and)\b)/;
+const PLAIN_YES = /^(?:si|yes|ok|dale|sure) (?!no$)/;
+/** "Gracias Marta". */
+const THANKS_BY_NAME = /(?<=(?:gracias|thanks|thank you) (?:, )?)[a-z]+(?=(?: \.)?$)/;
+
+type Answer = Pick<Reading, 'answer' | 'leans'>;
+
+function refusal(text: string, refusesTime: boolean): Answer {
+  if (has(text, NO_AFTER_ALL)) return { answer: null, leans: null };
+  // "No puedo el jueves" refuses a day, which need not be the one in question.
+  if (refusesTime && !has(text, NO_ON_ITS_OWN)) return { answer: null, leans: 'no' };
+  return PLAIN_YES.test(text) && !text.startsWith('ok')
+    ? { answer: null, leans: 'yes' }
+    : { answer: 'no', leans: 'no' };
+}
+
 /**
  * The yes or no of a message. A yes is sure only if every other word is known to be harmless, since the ways to
  * qualify one ("ok, lo consulto con mi marido") cannot be listed.
  */
 export function readAnswer(
-  sentence: Sentence,
+  { text, rest }: Sentence,
   { confirming, departs, refusesTime, backsOut }: Qualifiers,
-): Pick<Reading, 'answer' | 'leans'> {
-  const { text } = sentence;
-  const order = ORDERS[confirming === 'confirm' ? 'book' : confirming];
-  const blank = (words: string, pattern: RegExp | undefined, mark: string): string =>
-    pattern ? words.replace(pattern, mark) : words;
-  const agreed = (words: string): string => blank(blank(blank(words, IF, 'IF'), order, 'Y'), YES, 'Y');
+): Answer {
+  if (backsOut || has(text, NO)) return refusal(text, refusesTime);
+  const order = ORDERS[confirming === 'confirm' ? 'book' : confirming] ?? YES;
+  const agreed = (words: string): string => words.replace(IF, 'IF').replace(order, 'Y').replace(YES, 'Y');
 
-  // "Sale" and "va" are also verbs, so they lean to yes only on their own.
-  const opensWithYes =
-    /^Y(?:$| [,.Y]| (?:pero|but|if|IF|thanks|gracias|please|por favor|for|to|and)\b)/.test(
-      agreed(text).replace(OPENERS, ''),
-    ) ||
-    (/^(?:si|yes|ok|dale|sure) /.test(text) && !agreed(text).startsWith('IF'));
-  if (backsOut || has(text, NO)) {
-    const turnsRound =
-      /^no (?:, )?(?:si|yes)(?:$| [,.]| dale)|^no , (?:esta (?:bien|perfecto)|dale|perfecto|(?:thats|its) (?:fine|ok|good|perfect))\b|(?:digo|mean) (?:, )?(?:si|yes)\b/.test(
-        text,
-      );
-    const mixed = /^(?:si|yes|dale) (?!no$)/.test(text);
-    if (
-      turnsRound ||
-      /^(?:\w+ )?no (?:, )?(?:perdon|disculpa|digo|espera|wait|sorry)(?: ,)? (?:quise|digo|era|i meant?)\b/.test(
-        text,
-      )
-    )
-      return { answer: null, leans: null };
-    // "No puedo el jueves" refuses a day, which need not be the one in question.
-    if (refusesTime && !/(?:^| )no(?: [,.]| no\b)/.test(text)) return { answer: null, leans: 'no' };
-    return mixed ? { answer: null, leans: 'yes' } : { answer: 'no', leans: 'no' };
-  }
-  const marked = agreed(sentence.rest.replace(/[DTPN_]{1,}/g, (mask) => (mask[0] === '_' ? '_' : 'el')));
-  if (!marked.includes('Y') && !opensWithYes) return { answer: null, leans: null };
-
-  const left = blank(marked, HARMLESS, '')
-    .replace(/\b(?:Y|_|las|at|on|for|de|del|por|en|para|in)\b/g, '')
-    .split(' ')
-    .filter(Boolean);
-  // "Gracias Marta" thanks somebody by name.
-  const [only = ''] = left;
-  const thanked =
-    left.length === 1 &&
-    !isKnown(only) &&
-    new RegExp(`(?:gracias|thanks|thank you) (?:, )?${only.replace(/\W/g, '')}(?: \\.)?$`).test(text);
-  const sure = (left.length === 0 || thanked) && !departs && !has(text, FALSE_YES);
-  return { answer: sure ? 'yes' : null, leans: sure || opensWithYes ? 'yes' : null };
+  const unmasked = rest.replace(/_+/g, (mask, at: number) => text.slice(at, at + mask.length));
+  const marked = agreed(unmasked.replace(ALREADY_READ, 'el'));
+  const others = marked.replace(THANKS_BY_NAME, (word) => (isKnown(word) ? word : '')).replace(HARMLESS, '');
+  if (/^[Y ]+$/.test(others) && others.includes('Y') && !departs && !has(text, FALSE_YES))
+    return { answer: 'yes', leans: 'yes' };
+  const leans =
+    OPENS_WITH_YES.test(marked.replace(OPENERS, '')) || (PLAIN_YES.test(text) && !marked.startsWith('IF'));
+  return { answer: null, leans: leans ? 'yes' : null };
 }

@@ -1,5 +1,6 @@
 import { FIRST_NAMES } from './first-names.js';
-import type { Reading } from './reading.js';
+import { findNamed } from './named.js';
+import type { Named, Reading } from './reading.js';
 import { has, oneOf, phrase, type Sentence, type Span } from './sentence.js';
 import { isKnown } from './spelling.js';
 import type { Token } from './tokens.js';
@@ -86,9 +87,14 @@ function spelledOut(name: Word[]): string {
 export function readName(
   sentence: Sentence,
   expected: boolean,
-  isOther: (word: Word) => boolean,
+  catalogue: readonly Named[],
 ): Pick<Reading, 'name' | 'whose'> {
   const { text } = sentence;
+  let others: Span[] | undefined;
+  const isOther = ({ start }: Word): boolean => {
+    others ??= findNamed(sentence, catalogue).flatMap(({ spans }) => spans);
+    return others.some((span) => span.start === start);
+  };
   const whose = has(text, FOR_OTHER) ? 'other' : has(text, FOR_SELF) ? 'self' : null;
   const after = (lead: RegExp): { lead: string; name: Word[] }[] =>
     [...text.matchAll(lead)].map((match) => ({

@@ -8,7 +8,7 @@ const NONE = phrase`
   none|neither|(?:those|these) (?:times )?(?:dont|do not|wont)|cant (?:do|make) (?:any|those|these|either)|nothing (?:there )?(?:works|suits)`;
 
 const FRAME = oneOf`
-  [,.#*]|si|ok|dale|vale|bueno|va|mejor|entonces|pues|me|quedo|con|quiero|prefiero|elijo|tomo|dame|sirve|viene|queda|bien|esta|perfecto|por favor|gracias|el|la|opcion|numero|turno|horario|de la lista|porfa|creo que|seria|no|cancel\w*|anula\w*|cambia\w*|mover
+  [,.#*]|si|ok|dale|vale|bueno|va|mejor|entonces|pues|me|quedo|con|quiero|prefiero|elijo|tomo|dame|sirve|viene|queda|bien|esta|perfecto|por favor|gracias|el|la|opcion|numero|turno|horario|de la lista|porfa|creo que|seria|^no ,|cancel\w*|anula\w*|cambia\w*|mover
   yes|sure|ill|i|id|will|take|like|want|prefer|go|with|for|lets|do|the|option|number|slot|please|thanks|thank you|works|is|fine|good|great|sounds|actually|move|reschedule`;
 const ONLY_A_NUMBER = new RegExp(
   `^(?:${FRAME} )*(\\d\\d?|uno|one|una(?= |$)(?<=(?:^|opcion )una)|[a-h](?=$| [,.])(?<=(?:^|opcion |option |la )[b-h]|(?:^|opcion |option )a))(?: ${FRAME})*$`,

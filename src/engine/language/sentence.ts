@@ -2,7 +2,8 @@ import { type Token, tokenize } from './tokens.js';
 
 /**
  * Builds a pattern over a sentence's words, which matches whole words only. Each line is an alternative, and
- * `~` stands for up to three words of the same clause, each with its space.
+ * `~` stands for up to three words of the same clause, each with its space. A starred group repeats at most six
+ * times, so that no message makes a pattern backtrack for long.
  */
 export function phrase(source: TemplateStringsArray, ...parts: string[]): RegExp {
   // A look back at a list of words starts at a word too, so that "el" is not found in "cancel".
@@ -13,7 +14,10 @@ export function phrase(source: TemplateStringsArray, ...parts: string[]): RegExp
 /** A part of a phrase, written in the same way. */
 export function oneOf(source: TemplateStringsArray, ...parts: string[]): string {
   const lines = String.raw(source, ...parts).trim();
-  return `(?:${lines.replace(/\s*\n\s*/g, '|').replaceAll('~', '(?:[^ .,?]+ ){0,3}')})`;
+  return `(?:${lines
+    .replace(/\s*\n\s*/g, '|')
+    .replaceAll('~', '(?:[^ .,?]+ ){0,3}')
+    .replaceAll(')*', '){0,6}')})`;
 }
 
 /** Whether a phrase is in a text of words. */

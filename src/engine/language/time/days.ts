@@ -1,82 +1,26 @@
-import { dayIn, firstOf, mondayOf, monthOf, nextDate, onOrAfter, weekdayOf } from './calendar.js';
-import { monthFirst } from './locale.js';
-import type { DayMention, Scan } from './mention.js';
+import { dayIn, firstOf, mondayOf, monthOf, nextDate, onOrAfter, weekdayOf } from '../calendar.js';
+import { oneOf, phrase } from '../sentence.js';
+import {
+  addDay,
+  dateAlone,
+  dated,
+  dayNamed,
+  type Found,
+  fromFocus,
+  inDigits,
+  month,
+  namedMonth,
+  numberIn,
+  one,
+  week,
+  weekday,
+  weekend,
+} from './day-spans.js';
+import type { Scan } from './mention.js';
 import { UNIT } from './noise.js';
-import { oneOf, phrase, type Span } from './sentence.js';
 
-type Days = Omit<DayMention, 'kind' | 'start' | 'end'>;
-/** A rule gives null for words that name no real day, and false if they are not about a day after all. */
-type Rule = [RegExp, (groups: (string | undefined)[], scan: Scan) => Days | null | false];
-
-const one = (day: number | null): Days | null => (day === null ? null : { from: day, to: day });
-const numberIn = (word = ''): number => Number(/\d+/.exec(word)?.[0] ?? (/par|couple/.test(word) ? 2 : 1));
-const yearIn = (word?: string): number | undefined => (word ? Number(word) : undefined);
-
-function dated({ today }: Scan, date?: string, month?: string, year?: string): Days | null {
-  return one(nextDate(today, numberIn(date), numberIn(month), yearIn(year)));
-}
-
-function dateAlone(scan: Scan, word?: string): Days | null {
-  const date = numberIn(word);
-  const day =
-    scan.offered.find((offered) => dayIn(monthOf(offered), date) === offered) ?? nextDate(scan.today, date);
-  return day === null ? null : { from: day, to: day, date };
-}
-
-/** Digits in the locale's order, or in the other one if only that makes a date. */
-function inDigits(scan: Scan, first?: string, second?: string, year?: string): Days | null {
-  const [date, month] = monthFirst(scan.locale) ? [second, first] : [first, second];
-  return numberIn(month) > 12 ? dated(scan, month, date, year) : dated(scan, date, month, year);
-}
-
-function week({ today }: Scan, ahead: number, stretch = ''): Days {
-  const monday = mondayOf(today) + 7 * ahead;
-  const [first, last] = stretchOf(stretch, [0, 2], [1, 3], [3, 6]) ?? [0, 6];
-  return { from: Math.max(monday + first, today), to: Math.max(monday + last, today), frame: 'week' };
-}
-
-function month(scan: Scan, which: number, stretch = ''): Days {
-  const { today } = scan;
-  const [start, length] = [firstOf(which), firstOf(which + 1) - firstOf(which)];
-  const numbered = /^(\d)th (semana|week)/.exec(stretch) && 7 * numberIn(stretch);
-  const halves: Stretch = stretch.startsWith('1th') ? [0, 14] : [15, length - 1];
-  let [first, last] = stretchOf(stretch, [0, 9], [9, 19], [20, length - 1]) ?? [0, length - 1];
-  if (numbered) [first, last] = [numbered - 7, numbered - 1];
-  else if (/quincena|half/.test(stretch)) [first, last] = halves;
-  else if (/semana|week/.test(stretch)) [first, last] = [length - 7, length - 1];
-  if (start + last < today) return month(scan, which + 12, stretch);
-  return { from: Math.max(start + first, today), to: start + last, frame: 'month' };
-}
-
-type Stretch = [first: number, last: number];
-
-function stretchOf(words: string, start: Stretch, middle: Stretch, end: Stretch): Stretch | null {
-  if (/princip|inicio|comienzo|1th|primeros|early|beginning|start/.test(words)) return start;
-  if (/mediados|mitad|mid/.test(words)) return middle;
-  return words ? end : null;
-}
-
-function namedMonth({ today }: Scan, word?: string): number {
-  const current = monthOf(today);
-  return current + ((numberIn(word) - 1 - (current % 12) + 12) % 12);
-}
-
-function weekend({ today }: Scan, ahead: number): Days {
-  const sunday = mondayOf(today) + 7 * ahead + 6;
-  return { from: Math.max(sunday - 1, today), to: sunday, frame: 'week' };
-}
-
-function weekday(word: string | undefined, from: number): Days {
-  const day = onOrAfter(from, numberIn(word));
-  return { from: day, to: day, weekday: numberIn(word) };
-}
-
-/** Counts from the day that the message has named ("not tomorrow, the day after"), or else the one in focus. */
-function fromFocus({ mentions, focus }: Scan, days: number): Days | false {
-  const named = mentions.findLast((mention) => mention.kind === 'day');
-  if (named) return days !== 0 && { from: named.from + days, to: named.from + days };
-  return focus !== null && { from: focus + days, to: focus + days };
-}
+/** A phrase, and the days that its groups stand for. */
+type Rule = [RegExp, (groups: (string | undefined)[], scan: Scan) => Found];
 
 const DATE = oneOf`\d\d?(?:th)?|uno`;
 const MONTH = oneOf`mo\d+`;
@@ -95,6 +39,7 @@ const NOT_DATE = String.raw`(?! (?:am|pm|hs|horas?|oclock|ish|y (?:media|cuarto)
 
 /** In order: the first rule to read a word keeps it. */
 const RULES: Rule[] = [
+  // In digits: 2027-03-15, 15/3/27, 15/3, "el 15-3", 15.03.
   [phrase`(20\d\d) [-/] (\d\d?) [-/] (\d\d?)`, ([y, m, d], scan) => dated(scan, d, m, y)],
   [
     phrase`(\d\d?)(?: [-/] |\.)(\d\d?)(?: [-/] |\.)(20\d\d|[1-4]\d)${NOT_DATE}`,
@@ -119,6 +64,7 @@ const RULES: Rule[] = [
     phrase`(?<=(${MONTH}) (${DATE}) (?!,)${OR_TO} (?:the )?)(${DATE})${NOT_DATE}(?! (?:de |of )?mo)`,
     ([name, other, date], scan) => numberIn(date) > numberIn(other) && dated(scan, date, name),
   ],
+  // "15 de marzo", "March 15", "el 15 de este mes", "the last Friday of April", "el último día del mes".
   [
     phrase`(?<!(?:las|at) (?=\d+ ${MONTH} \d))(${DATE}) (?:de |of |del mes de |[-/] )?(${MONTH})${YEAR}`,
     ([d, m, y], scan) => dated(scan, d, m, y),
@@ -144,6 +90,7 @@ const RULES: Rule[] = [
       return one(last ? firstOf(which + 1) - 1 : firstOf(which));
     },
   ],
+  // "Friday week", "pasado mañana", and weeks and weekends.
   [
     phrase`(wd\d) after next|(wd\d|today|tomorrow) week(?! of)`,
     ([day, other], scan) => one(dayNamed(scan, day ?? other) + 7),
@@ -174,6 +121,7 @@ const RULES: Rule[] = [
       return { from: Math.max(monday, today), to: monday + 4, frame: 'week' };
     },
   ],
+  // Months and their parts. A month alone needs a word before it, since it may be a name.
   [
     phrase`${OF_MONTH}(${MONTH})|(?<=^|(?:en|para|de|durante|hasta|in|for|during|until|next|this|o|or) )(${MONTH})`,
     ([stretch, weeks, name, alone], scan) => month(scan, namedMonth(scan, name ?? alone), stretch ?? weeks),
@@ -184,12 +132,10 @@ const RULES: Rule[] = [
   ],
   [
     phrase`${OF_MONTH}(?:este |this )?(?:mes|month)|este mes|this month`,
-    ([stretch, weeks], scan) => {
-      const days = month(scan, monthOf(scan.today), stretch ?? weeks);
-      return days.from > scan.today + 31 ? month(scan, monthOf(scan.today) + 1, stretch ?? weeks) : days;
-    },
+    ([stretch, weeks], scan) => month(scan, monthOf(scan.today), stretch ?? weeks, 1),
   ],
 
+  // A weekday is the next one after today. Only "este viernes" can be today.
   [phrase`(?:otro|following) (wd\d)`, ([day], { today }) => one(mondayOf(today) + 6 + numberIn(day))],
   [phrase`(?:este|this) (?:mismo )?(wd\d)(?! ${COMING})`, ([day], scan) => weekday(day, scan.today)],
   [
@@ -206,6 +152,7 @@ const RULES: Rule[] = [
     (_, { today }) => one(today),
   ],
   [phrase`manana|tomorrow`, (_, { today }) => one(today + 1)],
+  // Counted from a day already named: "ese día", "the day after", "este viernes no, el otro".
   [phrase`(?:ese(?: mismo)?|mismo) dia|(?:that|same) day`, (_, scan) => fromFocus(scan, 0)],
   [
     phrase`dia (?:siguiente|despues)(?! del?\b)|siguiente dia|al otro dia|(?:next|following) day|day after`,
@@ -228,6 +175,7 @@ const RULES: Rule[] = [
   ],
   [phrase`navidad|christmas(?: day)?`, (_, { today }) => one(nextDate(today, 25, 12))],
 
+  // "El 15" and "the 15th", unless what follows makes it "el 10 de descuento" or "the 2nd one".
   [
     phrase`(?<=(?:el|del|al|dias?|the|fecha|este|proximo|D+ (?:, )?que es) )(${DATE})${NOT_DATE}(?<!(?:el|del|al) [2-9]th)(?! (?:por ciento|(?:de|of) (?!la\b|the\b|preferencia|ser\b|nuevo|ahi|una\b)[a-z]+|one|option|opcion|(?<=1th )que|turno|horario|slot|available|appointment|opening|floor|piso|disponible|libre|hueco)\b)`,
     ([date], scan) => dateAlone(scan, date),
@@ -238,11 +186,7 @@ const RULES: Rule[] = [
   ],
 ];
 
-function dayNamed({ today }: Scan, word = ''): number {
-  if (word.startsWith('wd')) return onOrAfter(today + 1, numberIn(word));
-  return today + (/manana|tomorrow/.test(word) ? 1 : 0);
-}
-
+/** "De hoy en ocho" is in a week, and so is "a week on Friday" from then. */
 const COUNTED: Rule[] = [
   [
     phrase`(?:de )?(hoy|manana|wd\d) en (8|15)(?: dias)?`,
@@ -276,12 +220,6 @@ export function findDaysFromNow(scan: Scan): void {
   });
 }
 
-function addDay(scan: Scan, span: Span, days: Days | null | false): boolean {
-  if (days) scan.mentions.push({ kind: 'day', ...span, ...days });
-  else if (days === null) scan.unread.push(span);
-  return days !== false;
-}
-
 function apply(scan: Scan, rules: Rule[]): void {
   for (const [pattern, read] of rules)
     scan.sentence.take(pattern, 'D', (match, span) => addDay(scan, span, read(match.slice(1), scan)));
@@ -290,9 +228,4 @@ function apply(scan: Scan, rules: Rule[]): void {
 /** Finds the days that a message names in so many words. */
 export function findDays(scan: Scan): void {
   apply(scan, RULES);
-}
-
-/** Reads a bare number as a day of the month. */
-export function addDate(scan: Scan, span: Span, word: string): boolean {
-  return addDay(scan, span, dateAlone(scan, word));
 }

@@ -1,5 +1,5 @@
-import { oneOf, phrase, type Sentence } from './sentence.js';
-import { isKnown } from './spelling.js';
+import { oneOf, phrase, type Sentence } from '../sentence.js';
+import { isKnown } from '../spelling.js';
 
 const SPAN = oneOf`dias?|semanas?|mes(?:es)?|anos?|horas?|hs|min|days?|weeks?|months?|years?|hours?`;
 const FEW = oneOf`\d+|una?|un par de|unos|unas|varios|varias|an?|one|a few|a couple(?: of)?|few|several`;

@@ -1,4 +1,4 @@
-import type { Sentence, Span } from './sentence.js';
+import type { Sentence, Span } from '../sentence.js';
 
 /** A day or a run of days that a message names. */
 export interface DayMention extends Span {

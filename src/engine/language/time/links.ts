@@ -1,0 +1,41 @@
+import { ending, opening, type Span } from '../sentence.js';
+import type { Scan } from './mention.js';
+
+const THE = `(?: (?:el|las?|los|the|dia|de|del|eso|about|around|like|a|al))*`;
+const FROM = ending`(?:a partir|apartir|desde|no antes|recien a partir|from|starting|not before|no earlier than|on or after|como (?:muy )?(?:pronto|temprano)|minimo|nunca antes)${THE}
+  (?:salgo|termino|me desocupo|me libero|acabo|get off|get out|finish|done|off work)(?: [a-z]+){0,3}${THE}`;
+const AFTER = ending`(?:despues|despuesito|luego|pasad(?:it)?[oa]s?|pasando|mas de|arriba de|mas tarde (?:de|que)|after|past|later than)${THE}`;
+const UNTIL = ending`(?:hasta|a mas tardar|como (?:muy )?tarde|lo mas tarde|maximo|no (?:despues|mas tarde)|until|by|no later than|not after|up to)${THE}`;
+const BEFORE = ending`(?:antes|ante[sc]ito|mas temprano (?:de|que)|before|earlier than|sooner than)${THE}`;
+const ONWARDS = opening`en a?delante|para (?:arriba|adelante)|o (?:despues|mas tarde)(?! del?\b)|onwards?|or (?:later|after)(?! \d)|on(?=$| [,.?])|at the earliest|\+`;
+const AT_LATEST = opening`o antes(?! del?\b)|a mas tardar|como (?:muy )?tarde|or (?:earlier|before|sooner)(?! \d)|at the latest`;
+const BETWEEN = ending`(?:entre|between)${THE}`;
+const TO = /^ (?:a|al|hasta|to|until|through|-)(?: (?:el|las?|the))* $/;
+/** What makes a day stand for its week. */
+export const WEEK_OF = ending`(?:semana del?|week of|week (?:starting|commencing|beginning))${THE}`;
+/** What makes two mentions alternatives. */
+export const OR = /(?:^| )(?:o|or|y|and|ni|nor|sino|si no|\/)(?: |$)/;
+
+/** Which end of an open range a mention is. `from` and `until` include it. */
+export type Bound = 'from' | 'after' | 'until' | 'before' | null;
+
+/** Reads the bound from the words on either side. */
+export function boundOf({ sentence }: Scan, { start, end }: Span): Bound {
+  const [before, after] = [sentence.rest.slice(Math.max(start - 80, 0), start), sentence.after(end)];
+  if (FROM.test(before) || ONWARDS.test(after)) return 'from';
+  if (UNTIL.test(before) || AT_LATEST.test(after)) return 'until';
+  if (AFTER.test(before)) return 'after';
+  return BEFORE.test(before) ? 'before' : null;
+}
+
+/** The words between two mentions, in either order, with a space at each end. */
+export function gap({ sentence }: Scan, a: Span, b: Span): string {
+  return sentence.text.slice(Math.min(a.end, b.end), Math.max(a.start, b.start));
+}
+
+/** Whether two mentions are the ends of one range. */
+export function spans(scan: Scan, a: Span, b: Span): boolean {
+  if (a.start > b.start) return false;
+  const between = gap(scan, a, b).replace(/^ (?:de la|in the) \w+/, '');
+  return TO.test(between) || (/^ (?:y|and) /.test(between) && BETWEEN.test(scan.sentence.before(a.start)));
+}
