@@ -9,7 +9,7 @@ import { eventually } from '../support/gateway.js';
 //   sendFile(file, caption)     with `files`: sends { name, mimeType, bytes }
 //   report(reply, status)       with `receipts`: the service says that it was delivered or read, or that it failed
 //   drafts()                    with `stream`: what was shown of an answer while it was being written
-//   press(label, reply)         with `quote`: presses a button of an earlier reply
+//   press(label, reply)         presses a button of an earlier reply
 //   quote?(reply, text), edit?(said, text), clickAd?(title), ownerSends?(), serviceIds?()
 //   provePhone?(), phone        sends what proves their number, which has these digits
 //
@@ -95,7 +95,7 @@ export function provesItsCapabilities(driver, { world, setUp, replies }) {
     const menu = (pattern, ...buttons) => ({ type: 'exact', pattern, response: pattern, buttons });
     const rules = [menu('fruit', 'Apple', 'Pear'), menu('drink', 'Tea', 'Milk'), menu('Apple'), menu('Tea')];
     const { customer } = await setUp(driver, { rules });
-    skip(!customer.quote, 'this channel offers only the last buttons');
+    skip(!driver.pushes, 'the API takes a press as its label alone');
     await customer.say('fruit');
     await customer.say('drink');
     await replies(customer, 2);

@@ -12,16 +12,19 @@ export default {
       async customer() {
         const visitor = await Visitor.arrive(world.gateway, path);
         const stream = await visitor.listen();
+        const replies = () => stream.entries().filter(({ from }) => from !== 'customer');
         return {
           say: (text) => visitor.say(text),
           sayAgain: ({ text, key }) => visitor.say(text, { key }),
-          press: (label) => visitor.say(label, { pressed_button: true }),
+          press(label, reply = -1) {
+            const { id: entry, buttons } = replies().at(reply);
+            return visitor.say(label, {
+              pressed_button: true,
+              button: { entry, index: buttons.indexOf(label) },
+            });
+          },
           drafts: () => stream.events('draft').map(({ text }) => text),
-          received: () =>
-            stream
-              .entries()
-              .filter(({ from }) => from !== 'customer')
-              .map(({ text, buttons }) => ({ text, buttons })),
+          received: () => replies().map(({ text, buttons }) => ({ text, buttons })),
         };
       },
     };

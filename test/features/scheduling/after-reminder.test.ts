@@ -251,20 +251,13 @@ test("a booking made in a group is reminded in its author's own chat, and an ano
   const bot = world.telegram.addBot();
   await admin.connect(agent, bot);
   const GROUP = -100200;
-  const addressed = {
-    reply_to_message: { message_id: 1, from: { id: bot.id, is_bot: true, first_name: 'Bot' } },
-  };
   const authors = [
     { from: { id: 1, is_bot: false, first_name: 'Ana' } },
     { sender_chat: { id: GROUP, type: 'supergroup', title: 'Family' } },
   ];
   for (const [index, author] of authors.entries()) {
-    await bot.post(
-      bot.text(GROUP, order('create_booking', { starts_at: `${day(3)}T1${index}:00` }), {
-        ...addressed,
-        ...author,
-      }),
-    );
+    const booking = order('create_booking', { starts_at: `${day(3)}T1${index}:00` });
+    await bot.post(bot.text(GROUP, `@${bot.username} ${booking}`, author));
     await textsSent(bot, GROUP, index + 1);
   }
   bot.text(1, '/start');
