@@ -1,42 +1,12 @@
-import { bookingFlow } from './parts/booking-flow.js';
-import { BOOKING_MENU } from './parts/booking-requests.js';
+import { BOOKING_MENU, bookingFlow } from './parts/booking-flow.js';
 import { BURST_WINDOW_MS } from './parts/common-nodes.js';
-import { clause, either } from './parts/phrases.js';
-import {
-  areYouABot,
-  complaint,
-  goodbye,
-  greeting,
-  help,
-  person,
-  privacy,
-  runningLate,
-  thanks,
-} from './parts/rules.js';
+import { emergency } from './parts/emergency.js';
+import { areYouABot, complaint, goodbye, greeting, help, person, privacy, thanks } from './parts/rules.js';
 import type { Preset } from './shape.js';
-
-const EMERGENCY = {
-  pattern: either(
-    clause({
-      es: '((esto )?es|tengo|tenemos) una (emergencia|urgencia)',
-      en: "(this is|it is|it'?s|i have|we have) an? (medical )?emergency",
-    }),
-    {
-      es: [
-        String.raw`^\W*(emergencia|urgencia)\W*$|\bno (puedo|puede) respirar\b|\bdolor (muy )?(fuerte )?(en el|de) pecho\b|\besta inconsciente\b`,
-      ],
-      en: [String.raw`^\W*emergency\W*$|\b(can'?t|cannot) breathe\b|\bchest pains?\b|\bis unconscious\b`],
-    },
-  ),
-  response: {
-    es: 'Si es una emergencia, llama ahora al número de emergencias de tu zona o acude al servicio de urgencias más cercano. No esperes una respuesta por este chat. También avisé al equipo de la clínica.',
-    en: "If this is an emergency, call your local emergency number now or go to the nearest emergency room. Don't wait for an answer in this chat. I've also alerted the clinic's team.",
-  },
-};
 
 export const clinica: Preset = {
   description:
-    'A clinic: patients, doctors, appointments and treatments, with a receptionist that books, lists and cancels.',
+    'A clinic: patients, doctors, appointments and treatments, with a receptionist that books, lists, moves and cancels.',
   agentName: { es: 'Recepción', en: 'Reception' },
   entities: [
     {
@@ -116,6 +86,8 @@ export const clinica: Preset = {
     schedules_enabled: true,
     knowledge_enabled: true,
     handoff_enabled: true,
+    confirm_writes: true,
+    check_claims: true,
     burst_window_ms: BURST_WINDOW_MS,
     rules: [
       greeting(
@@ -125,15 +97,15 @@ export const clinica: Preset = {
         },
         BOOKING_MENU,
       ),
-      { type: 'regex', ...EMERGENCY, action: { type: 'handoff' } },
+      emergency('es'),
+      emergency('en'),
       person,
       complaint,
       privacy,
-      runningLate,
       help(
         {
-          es: 'Puedo reservar, mostrar y cancelar tus citas, y buscar información de la clínica. No doy consejos médicos.',
-          en: "I can book, show and cancel your appointments, and look up information about the clinic. I don't give medical advice.",
+          es: 'Puedo reservar, mostrar, cambiar y cancelar tus citas, y buscar información de la clínica. No doy consejos médicos.',
+          en: "I can book, show, move and cancel your appointments, and look up information about the clinic. I don't give medical advice.",
         },
         BOOKING_MENU,
       ),
@@ -141,16 +113,13 @@ export const clinica: Preset = {
       thanks,
       goodbye,
     ],
-    flow: bookingFlow(
-      [
-        'query_doctors',
-        'query_treatments',
-        'query_appointments',
-        'query_patients',
-        'create_patients',
-        'update_patients',
-      ],
-      EMERGENCY,
-    ),
+    flow: bookingFlow([
+      'query_doctors',
+      'query_treatments',
+      'query_appointments',
+      'query_patients',
+      'create_patients',
+      'update_patients',
+    ]),
   },
 };

@@ -1,5 +1,5 @@
 import { clinica } from './clinica.js';
-import { BOOKING_MENU } from './parts/booking-requests.js';
+import { BOOKING_MENU } from './parts/booking-flow.js';
 import { greeting } from './parts/rules.js';
 import type { Preset } from './shape.js';
 
@@ -21,6 +21,32 @@ export const demo: Preset = {
     ...clinica.agent,
     rules: [greeting(HELLO, BOOKING_MENU), ...afterGreeting],
   },
+};
+
+export const SAMPLE_SERVICES = [
+  { name: 'Consulta', minutes: 30, price: 30, aliases: ['revisión', 'control', 'check-up'] },
+  { name: 'Chequeo completo', minutes: 60, price: 70, aliases: ['full physical'] },
+  { name: 'Vacunación', minutes: 15, price: 15, aliases: ['vacuna', 'vaccine'] },
+];
+
+export const SAMPLE_DOCUMENT = {
+  title: 'Información de la clínica (ejemplo)',
+  language: 'es',
+  content: `# Horario de atención
+
+Abrimos de lunes a viernes, de 9:00 a 13:00 y de 15:00 a 19:00. Los sábados y domingos está cerrado.
+
+# Dirección
+
+Estamos en la calle Ejemplo 123, una dirección ficticia. Hay estacionamiento gratuito en la puerta.
+
+# Formas de pago
+
+Aceptamos efectivo, tarjeta y transferencia. No trabajamos con seguros ni obras sociales.
+
+# Cancelaciones
+
+Puedes cambiar o cancelar tu cita por este chat, sin costo.`,
 };
 
 const WORKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday'] as const;

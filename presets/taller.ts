@@ -11,6 +11,7 @@ import {
   thanks,
 } from './parts/rules.js';
 import { WORKSHOP_MENU, workshopFlow } from './parts/workshop-flow.js';
+import { WORKSHOP_INTENTS } from './parts/workshop-intents.js';
 import type { Preset } from './shape.js';
 
 export const taller: Preset = {
@@ -117,6 +118,9 @@ export const taller: Preset = {
     tools_scope: { vehicles: ['query', 'create', 'update'], repairs: ['query', 'create'], parts: ['query'] },
     knowledge_enabled: true,
     handoff_enabled: true,
+    confirm_writes: true,
+    check_claims: true,
+    intents: WORKSHOP_INTENTS,
     burst_window_ms: BURST_WINDOW_MS,
     rules: [
       greeting(

@@ -35,6 +35,8 @@ export const ifReplyMeans = (to: string, ...meanings: Both<string[]>[]): EdgeDat
   },
 });
 
+export const ifIntent = (name: string, to: string): EdgeData => ({ to, condition: { type: 'intent', name } });
+
 /** An edge that is taken when the node's tool succeeded. */
 export const ifDone = (to: string): EdgeData => ({
   to,
@@ -51,15 +53,6 @@ export const ifFound = (list: string, to: string, atLeast = 1): EdgeData => ({
     operator: 'gte',
     value: atLeast,
   },
-});
-
-/**
- * An edge for a tool's error that has these words. The error only picks a text of the flow: the customer never reads
- * it.
- */
-export const ifErrorHas = (words: string, to: string): EdgeData => ({
-  to,
-  condition: { type: 'tool_result', status: 'error', path: 'error', operator: 'contains', value: words },
 });
 
 /** An edge that the model picks when the description fits. */

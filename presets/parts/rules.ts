@@ -115,16 +115,3 @@ export const invoice: RuleData = {
   },
   action: { type: 'handoff' },
 };
-
-export const runningLate: RuleData = {
-  type: 'regex',
-  pattern: just({
-    es: String.raw`(voy a llegar|llego|llegare|voy) (un poco |(unos )?\d+ minutos )?tarde( a (mi|la) cita)?`,
-    en: String.raw`(i'?m |i am )?(running|i'?ll be|going to be) (a (bit|little) |(about )?\d+ minutes )?late( for my appointment)?`,
-  }),
-  response: {
-    es: 'Gracias por avisar. Le pasé tu mensaje a una persona del equipo.',
-    en: "Thanks for letting us know. I've passed your message to a person from our team.",
-  },
-  action: { type: 'handoff' },
-};

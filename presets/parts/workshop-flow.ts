@@ -1,46 +1,30 @@
 import type { FlowData } from '../shape.js';
 import { catalogue, notInCatalogue } from './catalogue.js';
-import {
-  asking,
-  askingWhich,
-  backedOut,
-  commonNodes,
-  ending,
-  notSaved,
-  stageOrMenu,
-} from './common-nodes.js';
-import { always, ifDone, ifFound, ifReplyIs, ifReplyMeans } from './edges.js';
+import { askingWhich, backedOut, commonNodes, ending, notSaved, stageOrMenu } from './common-nodes.js';
+import { always, ifDone, ifFound, ifIntent, ifReplyIs, ifReplyMeans } from './edges.js';
+import { inBoth } from './phrases.js';
+import { question } from './question.js';
 import { PERSON_BUTTON } from './rules.js';
 
 const PARTS_BUTTON = { es: 'Buscar un repuesto', en: 'Find a part' };
-export const WORKSHOP_MENU = [
-  { es: 'Pedir una reparación', en: 'Request a repair' },
-  { es: 'Ver mi reparación', en: 'Check my repair' },
-  PARTS_BUTTON,
-  PERSON_BUTTON,
-];
+const REPAIR_BUTTON = { es: 'Pedir una reparación', en: 'Request a repair' };
+const STATUS_BUTTON = { es: 'Ver mi reparación', en: 'Check my repair' };
+export const WORKSHOP_MENU = [REPAIR_BUTTON, STATUS_BUTTON, PARTS_BUTTON, PERSON_BUTTON];
 
-const JOB = {
-  es: '(reparacion|auto|carro|coche|vehiculo|moto|camioneta)',
-  en: '(repair|car|vehicle|truck|van|bike)',
-};
-const WANTS_STATUS = {
-  es: [
-    String.raw`\bver mi reparacion|\b(como va|estado|listo|lista)\b.*\b${JOB.es}\b|\b${JOB.es}\b.*\b(listo|lista)\b`,
-  ],
-  en: [
-    String.raw`\bcheck my repair|\b(status|how is|how's|update on)\b.*\b${JOB.en}\b|\b${JOB.en}\b.*\b(ready|status)\b`,
-  ],
-};
-const WANTS_REPAIR = {
-  es: [
-    String.raw`\b(pedir|necesito|quiero|solicitar) (una? )?(reparacion|revision|servicio|cita|turno|presupuesto|cambio de)\b`,
-    String.raw`\b(reparar|arreglar|revisar|llevar)\b|\bno (arranca|enciende|frena)\b|\bhace (un )?ruido`,
-  ],
-  en: [
-    String.raw`\b(request|need|want|book|like) (an? )?(repair|service|inspection|appointment|estimate|oil change)\b`,
-    String.raw`\b(fix|bring)\b|\b(won'?t|doesn'?t) start\b|\bmak(es|ing) a( \w+)? noise`,
-  ],
+const PLATE = String.raw`^[a-z -]{0,7}\d[a-z\d -]{0,9}$`;
+
+/** Told in either language, whichever was installed, and answered in the one that it was told in. */
+const DANGERS = {
+  es: {
+    signs: String.raw`^\W*emergencia\W*$|(^|[,.!] *)(es|tengo) una emergencia|\b(tuve|tuvimos|he tenido) un accidente|\bhay heridos\b|\b(se prendio|se incendia|en llamas|ardiendo)\b|\b(olor|huele) a (nafta|gasolina|combustible)|\bme (he )?qued[eoa]\w* sin frenos`,
+    advice:
+      'No conduzcas el vehículo, y aléjate de él si hay humo u olor a combustible. Si hay heridos o peligro, llama ahora al número de emergencias de tu zona.',
+  },
+  en: {
+    signs: String.raw`^\W*emergency\W*$|\b(this is|it'?s|i have) an emergency|\b(had|been in) (an accident|a crash)|\b(is|are) (hurt|injured)\b|\b(on|caught) fire\b|\bsmells? (of |like )?(gas|fuel|petrol)|\bbrakes (have |just )?failed`,
+    advice:
+      "Don't drive the vehicle, and keep away from it if there is smoke or a smell of fuel. If anyone is hurt or in danger, call your local emergency number now.",
+  },
 };
 
 export const workshopFlow: FlowData = {
@@ -65,8 +49,8 @@ export const workshopFlow: FlowData = {
         menu: WORKSHOP_MENU,
         requests: [
           ifReplyIs(PARTS_BUTTON, 'which_part'),
-          ifReplyMeans('find_repair', WANTS_STATUS),
-          ifReplyMeans('ask_problem', WANTS_REPAIR),
+          ifIntent('repair_status', 'find_repair'),
+          ifIntent('repair', 'ask_problem'),
         ],
         otherwise: 'look_up',
       },
@@ -102,25 +86,21 @@ export const workshopFlow: FlowData = {
       WORKSHOP_MENU,
     ),
 
-    ...asking('ask_problem', WORKSHOP_MENU, {
+    question('problem', {
       text: {
         es: 'Cuéntame qué vehículo es y qué necesita.',
         en: 'Tell me what vehicle it is and what it needs.',
       },
-      variable: 'problem',
-      next: 'ask_plate',
+      menu: WORKSHOP_MENU,
+      edges: [always('ask_plate')],
     }),
-    ...asking('ask_plate', WORKSHOP_MENU, {
-      text: { es: '¿Cuál es la matrícula o placa?', en: 'What is its license plate?' },
-      variable: 'plate',
-      next: 'find_vehicle',
-      form: {
-        pattern: String.raw`[a-z -]{0,7}\d[a-z\d -]{0,9}`,
-        hint: {
-          es: 'Escribe solo las letras y los números de la placa.',
-          en: "Type just the plate's letters and digits.",
-        },
+    question('plate', {
+      text: {
+        es: '¿Cuál es la matrícula o placa? Escribe solo las letras y los números.',
+        en: 'What is its license plate? Type just the letters and digits.',
       },
+      menu: WORKSHOP_MENU,
+      edges: [ifReplyMeans('find_vehicle', inBoth(PLATE)), always('ask_plate')],
     }),
     {
       id: 'find_vehicle',
@@ -165,5 +145,18 @@ export const workshopFlow: FlowData = {
     ),
     backedOut(WORKSHOP_MENU),
     notSaved,
+    {
+      id: 'person',
+      type: 'tool',
+      tool: 'handoff_to_human',
+      arguments: { reason: { es: 'Puede ser una emergencia.', en: 'It may be an emergency.' } },
+    },
   ],
+  global_nodes: Object.entries(DANGERS).map(([language, { signs, advice }]) => ({
+    id: `danger_${language}`,
+    type: 'say',
+    text: advice,
+    global_condition: { type: 'variable', name: 'reply', operator: 'matches', value: signs },
+    edges: [always('person')],
+  })),
 };

@@ -18,6 +18,7 @@ export interface EngineConfig {
   max_steps: number;
   confirm_writes: boolean;
   check_claims: boolean;
+  handoff_enabled: boolean;
   language: string;
   timezone: string;
   locale?: string | null;

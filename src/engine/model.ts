@@ -12,6 +12,8 @@ export interface ModelRequest {
   signal: AbortSignal;
   /** They belong to the last customer's message. A model that takes no images is told that there were some. */
   images?: Image[];
+  /** Its answer is for Turno's code, so none of it is shown to the customer as it arrives. */
+  unseen?: boolean;
   /** Asks for a stream. It gets all the visible text so far, and an empty text when a try is taken back. */
   onText?(text: string): void;
   /** Hears of each try that gave no reply, also when a later one succeeds or the signal fires. */

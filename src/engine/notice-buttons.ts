@@ -54,8 +54,7 @@ export async function answerNoticeButton(turn: Turn, ports: Ports): Promise<bool
   const [mark, action, id, start] = button.split(' ');
   const answer = (): NoticeAnswer => new NoticeAnswer(turn, ports);
   if (mark === OWN && action && id) return answer().toBooking(action, id, start);
-  if ([...(turn.agent.flow?.nodes.values() ?? [])].some(({ type }) => String(type) === 'booking'))
-    return false;
+  if (turn.agent.flow?.booking) return false;
   if (about?.kind === 'booking' && ['confirm', 'move', 'cancel'].includes(button))
     return answer().toBooking(button, about.id);
   if (about?.kind === 'waitlist_offer' && ['accept', 'decline'].includes(button))

@@ -2,7 +2,7 @@ import type { MatchBudget } from './budget.js';
 import { customerVariables } from './contact.js';
 import { TurnFailure } from './failure.js';
 import { Renderer } from './flow/render.js';
-import { skipsRules } from './flow/walk.js';
+import { skipsRules } from './flow/standing.js';
 import { endIfHandedOff } from './handoff.js';
 import { throwIfTimedOut } from './model-loop.js';
 import { firstMatch } from './rules.js';

@@ -6,9 +6,13 @@ const wordsOf = (text: string): string[] => fold(text.slice(0, 1000)).whole.matc
 /** Common words that only one of the two languages has, without accents. */
 const DISTINCTIVE_WORDS = {
   es: setOf(`el la los las un una al del de con en para por que y pero si ya muy mas mi tu su te se le lo es esta estoy
-    hay tengo quiero necesito puedo puede hablar alguien persona ayuda hola gracias favor ahora duele mucho urgente llama`),
+    hay tengo quiero necesito puedo puede hablar alguien persona ayuda hola gracias favor ahora duele mucho urgente llama
+    turno cita queria quisiera manana tarde hoy lunes martes miercoles jueves viernes sabado buenas buenos cuanto donde cuando
+    cancelar cambiar reservar tienen`),
   en: setOf(`the an of to in on at for with and but if not my your you i it is are am have want need can could talk speak
-    someone person human help hello hi thanks please now hurts very urgent call this that what will`),
+    someone person human help hello hi thanks please now hurts very urgent call this that what will
+    appointment book booking any openings tomorrow today monday tuesday wednesday thursday friday saturday morning afternoon
+    how where when do like reschedule move hey yes`),
 };
 
 const AGREEING =

@@ -1,6 +1,9 @@
+import { answersNotice } from './booking/dialogue.js';
 import { MatchBudget } from './budget.js';
 import { failedOutcome, TurnFailure } from './failure.js';
-import { settleAfterHandoff, waitsForFile, walkFlow } from './flow/walk.js';
+import { afterRule } from './flow/booking-node.js';
+import { settleAfterHandoff, waitsForFile } from './flow/standing.js';
+import { walkFlow } from './flow/walk.js';
 import { HandedOff, handoffReplies } from './handoff.js';
 import { converse, throwIfTimedOut } from './model-loop.js';
 import { answerNoticeButton } from './notice-buttons.js';
@@ -45,8 +48,9 @@ async function answerTurn(turn: Turn, ports: Ports): Promise<Outcome> {
     if (await answerNoticeButton(turn, ports)) return answer('flow');
 
     const budget = new MatchBudget(message.text, ports.signal);
-    const byRule = await answerByRule(turn, ports, budget);
-    if (byRule) return byRule;
+    const pressesNotice = agent.flow?.booking && message.button && answersNotice(turn);
+    const byRule = !pressesNotice && (await answerByRule(turn, ports, budget));
+    if (byRule) return afterRule(byRule, turn);
 
     if (agent.flow && (await walkFlow(agent.flow, turn, ports, budget)) === 'rested')
       return { ...answer(trace.path), reason: failedToolNode(turn) };

@@ -136,11 +136,12 @@ function isSame({ text, buttons, values }: Reply, offer: Offer): boolean {
 }
 
 /** Whether these are the buttons of a question that the flow starts with, which people scroll back to. */
-function isFirstMenu({ entry, nodes }: CompiledFlow, { buttons }: Offer): boolean {
+function isFirstMenu({ entry, nodes }: CompiledFlow, { buttons, values }: Offer): boolean {
   const reached = new Set([entry]);
   for (const id of reached) {
     const node = nodes.get(id);
     if (!node) continue;
+    if (node.type === 'booking' && values?.every((value) => value.startsWith('menu:'))) return true;
     if (node.type === 'say' && isQuestion(node)) {
       if (JSON.stringify(node.buttons) === JSON.stringify(buttons)) return true;
     } else for (const { to } of node.edges ?? []) reached.add(to);

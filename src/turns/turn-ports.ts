@@ -105,7 +105,7 @@ export class TurnPorts implements Ports {
           model: {
             complete: (request) => {
               this.showTyping();
-              const onText = streams ? (text: string) => this.showDraft(text) : undefined;
+              const onText = streams && !request.unseen ? (text: string) => this.showDraft(text) : undefined;
               return access.model.complete({ ...request, onText });
             },
           },

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { always, anywhere, ask, flowOf, say, set, when } from '../engine/flow/nodes.js';
 import { DESKTOP, sharedBrowser } from '../support/browser.js';
 import { eventually, sharedWorld, textsSent } from '../support/gateway.js';
 import { hasChromium } from '../support/storage.js';
@@ -73,8 +74,15 @@ describe.skipIf(!hasChromium)("a manager's daily work", { timeout: 120_000 }, ()
 
   test("a large flow draws a node's cross edges only once it is selected, and an edge opens from its label", async () => {
     const admin = await world.root.newTenant();
-    await admin.graphql('mutation { installPreset(preset: "clinica", language: "en") { agent { id } } }');
-    const { page, field, sees } = await openConsole(browser, admin, '/agents/clinica/flow');
+    const others = Array.from({ length: 12 }, (_, index) => say(`n${index}`, [always('start')]));
+    const start = set('start', {}, [
+      when('booking', 'model_available', 'eq', true),
+      ...others.map(({ id }) => when(id, 'reply', 'eq', id)),
+    ]);
+    const { slug } = await admin.createAgent({
+      flow: flowOf(start, say('booking', [when('n0', 'reply', 'exists'), always('n1')]), ...others),
+    });
+    const { page, field, sees } = await openConsole(browser, admin, `/agents/${slug}/flow`);
     await page
       .locator('.react-flow__edge-textwrapper', { hasText: /^with a model$/ })
       .first()
@@ -86,6 +94,31 @@ describe.skipIf(!hasChromium)("a manager's daily work", { timeout: 120_000 }, ()
     await field('Go to a node').selectOption('booking');
     await sees('Where it goes next');
     await eventually(async () => expect(await edges.count()).toBe(await page.locator('.exit').count()));
+  });
+
+  test('the canvas shows questions, booking nodes, intents and endings, and an edit loses none of their fields', async () => {
+    const admin = await world.root.newTenant();
+    const flow = flowOf(
+      ask('size', 'choice', [always('booking')], { buttons: ['S', 'L'], retry_text: 'Pardon?' }),
+      { id: 'booking', type: 'booking', texts: { menu: { es: 'Hola' } }, edges: [always('$restart')] },
+      anywhere({ type: 'intent', name: 'leave' }, say('bye', [always('$end')])),
+    );
+    const agent = await admin.createAgent({
+      flow,
+      schedules_enabled: true,
+      intents: [{ name: 'leave', examples: ['forget it'] }],
+    });
+    const { field, press, sees } = await openConsole(browser, admin, `/agents/${agent.slug}/flow`, DESKTOP);
+    for (const text of ['Books, lists, moves', 'Restarts', 'Ends']) await sees(text);
+    for (const node of [...flow.nodes, ...flow.global_nodes]) {
+      await field('Go to a node').selectOption(node.id);
+      node.name = `The ${node.id}`;
+      await field('Title').fill(node.name);
+    }
+    await press('Save draft');
+    await eventually(async () =>
+      expect((await admin.rest('GET', `/v1/agents/${agent.id}`)).config.flow).toEqual(flow),
+    );
   });
 
   test("the browser's Back asks before it drops unsaved changes, and an edit that is taken back is none", async () => {

@@ -6,6 +6,8 @@ export interface CompiledFlow {
   /** Global nodes too. */
   nodes: Map<string, FlowNode>;
   globals: GlobalNode[];
+  /** The booking node that takes the answers to reminders. */
+  booking: string | undefined;
   /** Finding it out can cost a query, so only a flow that names it does. */
   readsModelAvailable: boolean;
 }
@@ -16,6 +18,7 @@ export function compileFlow(flow: Flow): CompiledFlow {
     entry: flow.entry_node_id,
     nodes: new Map([...flow.nodes, ...globals].map((node) => [node.id, node])),
     globals,
+    booking: [...flow.nodes, ...globals].find(({ type }) => type === 'booking')?.id,
     readsModelAvailable: JSON.stringify(flow).includes('model_available'),
   };
 }

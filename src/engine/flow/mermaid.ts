@@ -26,6 +26,8 @@ function box(node: FlowNode): string {
     case 'ask':
     case 'say':
       return isQuestion(node) ? `{{${titled(node.text)}}}` : `[${titled(node.text)}]`;
+    case 'booking':
+      return `{{${titled('books, lists, moves and cancels')}}}`;
     case 'tool':
       return `[[${titled(node.tool)}]]`;
     case 'set_variables':

@@ -1,4 +1,6 @@
 import { type Problem, problem } from '../../sdk/problem.js';
+import type { Arrival } from '../booking/dialogue.js';
+import type { BookingOutcome } from '../booking/state.js';
 import type { MatchBudget } from '../budget.js';
 import { customerVariables } from '../contact.js';
 import { endIfHandedOff } from '../handoff.js';
@@ -7,9 +9,10 @@ import type { ModelCheckStep, ToolStep } from '../steps.js';
 import { valueAt } from '../template.js';
 import type { Ports, Turn } from '../turn-types.js';
 import { answerTo, defaultButtons, hintFor } from './ask.js';
+import { runBookingNode } from './booking-node.js';
 import { captures, holds } from './conditions.js';
 import { Renderer } from './render.js';
-import type { Ask, Condition, FlowNode, Say, Stage } from './shape.js';
+import type { Ask, Booking, Condition, FlowNode, Say, Stage } from './shape.js';
 import {
   CHOOSE_EXIT,
   controlStep,
@@ -110,6 +113,11 @@ export class NodeRunner {
   say(node: Say | Ask, place: FlowPosition): void {
     const text = this.render(node, (renderer) => renderer.text(node.text));
     if (text.trim()) this.turn.replies.push({ text, buttons: place.offers.map(({ label }) => label) });
+  }
+
+  book(node: Booking, place: FlowPosition, arrival?: Arrival): Promise<BookingOutcome | undefined> {
+    const hasModel = async (): Promise<boolean> => !(await this.whyNoModel());
+    return runBookingNode(node, place, { turn: this.turn, ports: this.ports, hasModel }, arrival);
   }
 
   setVariables(node: FlowNode & { type: 'set_variables' }): void {

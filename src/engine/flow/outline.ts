@@ -31,6 +31,7 @@ const fields = z.object({
   tools: list(text, 100),
   collect: list(z.object({ name: text }).catch({}), 100),
   variables: z.record(z.string(), z.unknown()).catch({}),
+  texts: z.record(z.string(), z.unknown()).catch({}),
   edges: list(edge, MAX_EDGES),
   global_condition: condition,
 });

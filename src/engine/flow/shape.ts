@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { says } from '../../sdk/problem.js';
+import { TEXT_NAMES } from '../booking/texts.js';
 
 /** The target of an edge that leaves a global node's chain, and goes back to where the conversation was. */
 export const RETURN = '$return';
@@ -167,6 +168,22 @@ const ask = z.strictObject({
   retry_text: filled(MAX_TEXT_LENGTH).optional().describe('Said before it asks again.'),
 });
 
+const ownText = filled(MAX_VALUE_LENGTH);
+
+const booking = z.strictObject({
+  ...common,
+  type: z
+    .literal('booking')
+    .describe('The whole dialogue of booking, listing, moving, confirming and cancelling.'),
+  texts: z
+    .partialRecord(
+      z.enum(TEXT_NAMES),
+      z.union([ownText, z.strictObject({ es: ownText.optional(), en: ownText.optional() })]),
+    )
+    .optional()
+    .describe('Replaces built-in texts, for every customer or for each language.'),
+});
+
 const tool = z.strictObject({
   ...common,
   type: z.literal('tool').describe('Calls a tool once, and keeps the result under its name.'),
@@ -193,13 +210,16 @@ const global = {
 export const flowShape = z
   .strictObject({
     entry_node_id: filled(100).describe('Where a conversation starts.'),
-    nodes: z.array(z.discriminatedUnion('type', [stage, say, ask, tool, setVariables])).max(MAX_NODES),
+    nodes: z
+      .array(z.discriminatedUnion('type', [stage, say, ask, booking, tool, setVariables]))
+      .max(MAX_NODES),
     global_nodes: z
       .array(
         z.discriminatedUnion('type', [
           stage.extend(global),
           say.extend(global),
           ask.extend(global),
+          booking.extend(global),
           tool.extend(global),
           setVariables.extend(global),
         ]),
@@ -222,6 +242,7 @@ export type Stage = z.infer<typeof stage>;
 export type Say = z.infer<typeof say>;
 /** A node that asks for one value. */
 export type Ask = z.infer<typeof ask>;
+export type Booking = z.infer<typeof booking>;
 export type Edge = z.infer<typeof edge>;
 export type Condition = Edge['condition'];
 export type Operator = (typeof OPERATORS)[number];

@@ -1,3 +1,5 @@
+import type { BookingMemory, Dialogue } from '../booking/state.js';
+
 /** A button that a node sent. `item` becomes the variable `choice` when it is pressed. */
 export interface OfferedButton {
   label: string;
@@ -11,6 +13,8 @@ export interface FlowPosition {
   results: { tool: string; ok: boolean; result: unknown }[];
   /** The buttons that the node offered. */
   offers: OfferedButton[];
+  /** At a booking node. */
+  dialogue?: Dialogue;
 }
 
 /** Where a contact stands in a session's flow. It is committed with each turn. */
@@ -26,6 +30,7 @@ export interface FlowState {
   seq?: number;
   /** Its question was dropped, so the next message answers none. It lasts until the flow is entered again. */
   dropped?: boolean;
+  booking?: BookingMemory;
 }
 
 export function newFlowState(): FlowState {

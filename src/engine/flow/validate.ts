@@ -1,4 +1,5 @@
 import { type Issue, issueAt, type Worded } from '../../sdk/problem.js';
+import { BOOKING_TEXTS, SAID_IN_FULL } from '../booking/texts.js';
 import { inspectPattern } from '../regex/programs.js';
 import { fieldsOf } from '../template.js';
 import { hasOrder, operatorOf } from './conditions.js';
@@ -38,6 +39,7 @@ export function graphFaults(flow: unknown, tools: string[], intents: string[] = 
         other: first.path,
       });
     checkNames(node, tools, report);
+    if (node.type === 'booking') checkBooking(node, tools, report);
     checkEdges(node, outline, byId, report);
     for (const { condition, path } of conditionsOf(node)) {
       const { type, name } = condition;
@@ -90,6 +92,30 @@ function checkNames(node: NodeOutline, tools: string[], report: Report): void {
   }
 }
 
+function checkBooking({ path, texts }: NodeOutline, tools: string[], report: Report): void {
+  if (!tools.includes('create_booking'))
+    report(
+      `${path}.type`,
+      'booking_needs_diary',
+      'a booking node needs schedules_enabled, and create_booking among the tools',
+    );
+  for (const name of SAID_IN_FULL) {
+    const own = texts[name];
+    for (const text of typeof own === 'object' ? Object.values(own ?? {}) : [own]) {
+      const lacking =
+        typeof text === 'string' &&
+        fieldsOf(BOOKING_TEXTS[name].en).find((field) => !fieldsOf(text).includes(field));
+      if (lacking)
+        report(
+          `${path}.texts.${name}`,
+          'text_lacks_field',
+          'must hold {placeholder}, so that the customer reads it in full',
+          { placeholder: `{{${lacking}}}` },
+        );
+    }
+  }
+}
+
 function checkEdges(
   node: NodeOutline,
   { nodes }: Outline,
@@ -111,7 +137,7 @@ function checkEdges(
         'a stage cannot have an always edge, which would end it after one answer; use llm_decision, tool_result or variable',
       );
     }
-    if (type === 'llm_decision' && ['say', 'ask', 'tool', 'set_variables'].includes(node.type)) {
+    if (type === 'llm_decision' && ['say', 'ask', 'booking', 'tool', 'set_variables'].includes(node.type)) {
       report(
         `${path}.condition`,
         'decision_without_model',
@@ -222,7 +248,7 @@ function checkGroups(names: string[], path: string, tools: string[], report: Rep
 function checkCycles({ entry = '', nodes }: Outline, byId: Map<string, NodeOutline>, report: Report): void {
   const done = new Set<NodeOutline>();
   const visit = (node: NodeOutline, trail: NodeOutline[]): void => {
-    if (done.has(node) || node.type === 'prompt' || isQuestion(node)) return;
+    if (done.has(node) || node.type === 'prompt' || node.type === 'booking' || isQuestion(node)) return;
     const way = [...trail, node];
     for (const [index, { to, condition }] of node.edges.entries()) {
       const target = to && condition.type === 'always' ? byId.get(to === RESTART ? entry : to) : undefined;

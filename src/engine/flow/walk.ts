@@ -1,13 +1,16 @@
 import { type Problem, problem } from '../../sdk/problem.js';
+import { answersNotice } from '../booking/dialogue.js';
 import type { MatchBudget } from '../budget.js';
 import { TurnFailure } from '../failure.js';
 import type { Ports, Turn } from '../turn-types.js';
+import { BOOKING_VARIABLE } from './booking-node.js';
 import type { CompiledFlow } from './compile.js';
 import { byPriority, conditionReason } from './conditions.js';
 import { NodeRunner } from './node-runner.js';
 import { pressedButton } from './render.js';
 import {
   type Ask,
+  type Booking,
   type Edge,
   END,
   type FlowNode,
@@ -19,6 +22,7 @@ import {
   type Stage,
 } from './shape.js';
 import { type Exit, exitsOf } from './stage.js';
+import { abandonDetour } from './standing.js';
 import type { FlowPosition, FlowState } from './state.js';
 
 const MAX_HOPS = 50;
@@ -31,32 +35,6 @@ interface Move {
 
 /** `unanswered`: no edge holds for this message, so the fallback answers it. */
 type WalkResult = 'rested' | 'unanswered';
-
-/**
- * Whether rules are skipped for this message: at a node that says so, and for a press of one of the node's buttons.
- */
-export function skipsRules(flow: CompiledFlow, { at }: FlowState, text: string): boolean {
-  const node = at && flow.nodes.get(at.node);
-  return Boolean(node && (node.skip_rules || pressedButton(at.offers, text)));
-}
-
-/** Whether the conversation is at a question that a message with no text can answer. */
-export function waitsForFile(flow: CompiledFlow, { at }: FlowState): boolean {
-  const node = at && flow.nodes.get(at.node);
-  return node?.type === 'ask' && node.expects === 'file';
-}
-
-/** Leaves the flow where it should go on once the person hands the conversation back. */
-export function settleAfterHandoff(flow: CompiledFlow, state: FlowState): void {
-  const node = flow.nodes.get(state.at?.node ?? '');
-  if (state.detour) abandonDetour(state);
-  else if (node?.type === 'tool' && !node.edges?.length) state.at = null;
-}
-
-function abandonDetour(state: FlowState): void {
-  const back = state.detour?.back ?? null;
-  Object.assign(state, { at: typeof back === 'string' ? null : back, detour: null });
-}
 
 async function firstWhere<Item>(
   items: Item[],
@@ -82,6 +60,10 @@ class Walk {
   private readonly fired = new Set<string>();
   /** The message entered the flow, and may answer the first question that it meets. */
   private entering = false;
+  /** The message has had its answer, so a booking node must not take it for a request. */
+  private spent = false;
+  /** A booking node has let the message go to another node, which may lead back to it. */
+  private passedOn = false;
   private hops = 0;
 
   constructor(
@@ -118,6 +100,14 @@ class Walk {
     const { state, flow, runner } = this;
     const { at } = state;
     const node = at && flow.nodes.get(at.node);
+    if (flow.booking && answersNotice(this.turn)) {
+      Object.assign(state, { at: null, detour: null, dropped: undefined });
+      const move = {
+        to: flow.booking,
+        reason: problem('answers_notice', 'the message answers a reminder or an offer'),
+      };
+      return (await this.interruption(move, { byMessage: true })) ?? move;
+    }
     if (!at || !node) {
       Object.assign(state, { at: null, detour: null });
       this.entering = !state.dropped;
@@ -138,6 +128,7 @@ class Walk {
   private async takeMessage(node: FlowNode, place: FlowPosition): Promise<Move | WalkResult> {
     if (node.type === 'prompt') return this.runStage(node, place);
     if (node.type === 'ask') return this.takeAnswer(node, place);
+    if (node.type === 'booking') return this.book(node, place, false);
     return (await this.leave(node, place)) ?? 'unanswered';
   }
 
@@ -199,6 +190,7 @@ class Walk {
       if (to === END) return this.end();
       Object.assign(state, { at: null, variables: {} });
       this.entering = false;
+      this.spent = true;
       return { to: this.flow.entry, reason: problem('flow_restarted', 'the flow starts over') };
     }
     const node = to === null ? undefined : this.flow.nodes.get(to);
@@ -221,6 +213,8 @@ class Walk {
     switch (node.type) {
       case 'prompt':
         return this.answered ? 'rested' : this.runStage(node, place);
+      case 'booking':
+        return this.book(node, place, reason.code !== 'flow_started' && reason.code !== 'answers_notice');
       case 'ask':
         place.offers = runner.offers(node);
         if (this.pressesFirstQuestion(place) && node.expects === 'choice' && runner.keepAnswer(node, place))
@@ -253,6 +247,32 @@ class Walk {
     this.entering = false;
     if (offer) this.runner.choice = offer.item;
     return offer !== undefined;
+  }
+
+  /**
+   * Its edges are tried when a dialogue ends. A message that is about something else leaves only by an edge that holds
+   * for the outcome `other`, and not for a stage while there is no model. Otherwise the node answers it.
+   */
+  private async book(node: Booking, place: FlowPosition, sent: boolean): Promise<Move | WalkResult> {
+    const { runner, state } = this;
+    if (this.spent || (this.passedOn && this.answered)) {
+      await runner.book(node, place);
+      return 'rested';
+    }
+    let elsewhere: Move | undefined;
+    const leadsElsewhere = async (): Promise<boolean> => {
+      if (sent) return false;
+      state.variables[BOOKING_VARIABLE] = { outcome: 'other' };
+      const move = await this.decide(node, this.openEdges(node), place);
+      const needsModel = this.flow.nodes.get(move?.to ?? '')?.type === 'prompt';
+      elsewhere = needsModel && (await runner.whyNoModel()) ? undefined : move;
+      return elsewhere !== undefined;
+    };
+    const outcome = await runner.book(node, place, { sent, leadsElsewhere });
+    this.passedOn = elsewhere !== undefined;
+    if (elsewhere) return elsewhere;
+    this.spent = true;
+    return (outcome && (await this.leave(node, place))) || 'rested';
   }
 
   private async runStage(stage: Stage, place: FlowPosition): Promise<Move | WalkResult> {
@@ -301,6 +321,7 @@ class Walk {
     const { state, runner, flow } = this;
     const reason = problem('back_from_global', 'back from a global node');
     state.detour = null;
+    this.spent ||= this.answered;
     if (back === null || back === RETURN) return this.end();
     if (back === END || back === RESTART) return { to: back, reason };
     const node = flow.nodes.get(typeof back === 'string' ? back : back.node);
@@ -316,6 +337,7 @@ class Walk {
 
     state.at = back;
     this.pass(node, reason);
+    if (node.type === 'booking') return this.book(node, back, false);
     if (this.answered) return 'rested';
     // A step whose own edge led into the global node has had this message already.
     if (node.type !== 'prompt' && node.edges?.some(({ to }) => this.fired.has(to))) return 'rested';

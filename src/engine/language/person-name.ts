@@ -35,7 +35,7 @@ const VERBAL = /(?:ando|iendo|ing|arme|arlo|arla|amos|emos|mente|cion)$/;
 type Word = Token & Span;
 
 function canBeName({ plain, word, raw }: Word, first: boolean): boolean {
-  if (!/^\p{L}+$/u.test(plain) || plain.length > 30) return false;
+  if (!/^\p{L}+$/u.test(plain) || plain.length > 30 || plain === 'link') return false;
   if (FIRST_NAMES.has(plain)) return true;
   if (plain.length === 1) return !first && /^\p{Lu}/u.test(raw);
   // A surname may be an everyday word, but then it is written with a capital.

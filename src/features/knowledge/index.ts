@@ -6,6 +6,8 @@ import { Knowledge, searchTool } from './knowledge.js';
 import { PassageSearch } from './passage-search.js';
 import { PassageStore } from './passage-store.js';
 
+export type { Documents };
+
 /** Documents, and the search of them. */
 export const knowledge = {
   tables: [Document],

@@ -1,13 +1,14 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
-import { DEMO_CHAT, demo, SAMPLE_DOCTORS } from '../../../presets/demo.js';
+import { DEMO_CHAT, demo, SAMPLE_DOCTORS, SAMPLE_DOCUMENT, SAMPLE_SERVICES } from '../../../presets/demo.js';
 import type { Caller } from '../../core/access/caller.js';
 import { lockTenant } from '../../core/access/tenants.js';
 import { defaultConfig } from '../../core/agents/agent-input.js';
 import { Agent, AgentVersion } from '../../core/agents/entities.js';
 import type { Database } from '../../platform/database.js';
+import type { Documents } from '../knowledge/index.js';
 import type { Records } from '../records/index.js';
 import { findEntity } from '../records/index.js';
-import { createResource, resourcesOf } from '../scheduling/index.js';
+import { createResource, createService, resourcesOf } from '../scheduling/index.js';
 import type { WebChats } from '../web-chat/index.js';
 import { inLanguage } from './in-language.js';
 import type { Presets } from './presets.js';
@@ -23,7 +24,7 @@ export type Demo =
 /** Installs the sample clinic once in a database's life. */
 export async function installDemo(
   database: Database,
-  use: { presets: Presets; records: Records; webChats: WebChats },
+  use: { presets: Presets; records: Records; documents: Documents; webChats: WebChats },
   caller: Caller,
 ): Promise<Demo> {
   const { tenantId } = caller;
@@ -37,6 +38,7 @@ export async function installDemo(
     await use.presets.installIn(em, caller, demo, SLUG, { language: 'es', timezone });
     for (const { name, hours } of SAMPLE_DOCTORS)
       await createResource(em, tenantId, { name, hours, timezone });
+    for (const service of SAMPLE_SERVICES) await createService(em, tenantId, service);
     tenant.demoInstalled = true;
     return { installed: true };
   });
@@ -44,6 +46,7 @@ export async function installDemo(
   if (installed) {
     for (const { name, specialty } of SAMPLE_DOCTORS)
       await use.records.create(caller, 'doctors', { data: { name, specialty } });
+    await use.documents.add(caller, SAMPLE_DOCUMENT);
     await use.webChats.enable(caller, SLUG, inLanguage(DEMO_CHAT, 'es'));
   }
   if (!(await database.em().count(Agent, { tenantId, slug: SLUG, status: 'active' })))

@@ -96,16 +96,13 @@ test.each(['es', 'en'])('the clinic in %s can be left at every question', async 
         response: expect.stringMatching(answer),
       });
   };
-  for (const steps of [[menu[0]], [menu[0], slot]])
+  for (const steps of [[menu[0]], [menu[0], slot], [menu[0], slot, 'Ana Pérez']])
     await leaves(steps, WAYS_OUT[language], /no reservé nada|booked nothing/);
-  await say(menu[0], slot, 'Ana Pérez');
-  await leaves([menu[0], slot], WAYS_OUT[language], /no reservé nada|booked nothing/);
   expect(await bookingsOf(admin)).toEqual([]);
 
   await say(menu[0], slot, 'ok');
   const [no, cancel, neverMind] = WAYS_OUT[language];
-  for (const steps of [[menu[2]], [menu[2], slot]])
-    await leaves(steps, [no, neverMind], /no cancelé nada|cancelled nothing/);
-  expect((await say(menu[1], cancel)).buttons).toEqual([slot]);
+  await leaves([menu[2]], [no, neverMind], /cancelé nada|cancelled nothing/);
+  expect((await say(menu[1], cancel)).response).toContain(slot);
   expect(await bookingsOf(admin, 'name status')).toEqual([{ name: 'Ana Pérez', status: 'CONFIRMED' }]);
 });

@@ -10,8 +10,11 @@ describe('--demo', () => {
     const say = customer(root, DEMO);
     const hello = await say('hola');
     expect(hello.response).toMatch(/Hola.*ejemplo/);
-    const [, slot] = (await say(hello.buttons[0])).buttons;
-    expect((await say(slot, 'Ana Pérez', 'Confirmar')).response).toMatch(/confirmada.*\(ejemplo\)/);
+    const [service] = (await say(hello.buttons[0])).buttons;
+    const [, slot] = (await say(service)).buttons;
+    expect((await say('cuanto sale la vacuna?')).response).toMatch(/^Vacunación: .*15/);
+    expect((await say('hay estacionamiento?')).response).toContain('estacionamiento gratuito');
+    expect((await say(slot, 'Ana Pérez', 'Confirmar')).response).toMatch(/\(ejemplo\).*confirmada/);
 
     await gateway.stop();
     await gateway.start();

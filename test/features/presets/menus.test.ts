@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { BOOKING_TEXTS } from '../../../src/engine/booking/texts.js';
 import { sharedWorld } from '../../support/gateway.js';
 import { addResource } from '../scheduling/setup.js';
 import { CLINIC_REQUESTS } from './messages.js';
@@ -30,12 +31,9 @@ test.each(
 test.each(['es', 'en'])('the clinic gets on with a request in %s', async (language) => {
   const { admin, agent } = await tenantWith(world, 'clinica', language);
   await addResource(admin);
-  const expected = Object.entries(CLINIC_REQUESTS[language]).flatMap(([node, texts]) =>
-    texts.map((text) => [text, node]),
-  );
-  for (const [text] of expected) await admin.run(agent, text);
-  const runs = await admin.runs(agent, 'inputMessage steps { node }');
-  expect(runs.map(({ inputMessage, steps }) => [inputMessage, steps.at(-1).node])).toEqual(expected);
+  for (const [name, texts] of Object.entries(CLINIC_REQUESTS[language]))
+    for (const text of texts)
+      expect((await admin.run(agent, text)).response, text).toBe(BOOKING_TEXTS[name][language]);
 });
 
 test('soporte answers from the documents, and owns up to what they lack', async () => {
@@ -75,6 +73,18 @@ test('taller takes repair requests for one vehicle, and reports on the latest to
   );
   expect((await say('¿ya está listo mi auto?')).response).toMatch(/Cambio de aceite.*solicitada/s);
   expect((await customer(admin, agent, 'other')('Ver mi reparación')).response).toContain('No encuentro');
+});
+
+test.each([
+  ['hola, el auto hace ruido al frenar', 'qué vehículo es'],
+  ['my truck will not start', 'qué vehículo es'],
+  ['puedo pasar a buscar el auto?', 'No encuentro reparaciones'],
+  ['sale humo y huele a gasolina', 'número de emergencias'],
+  ['my car is on fire', 'emergency number'],
+])('taller understands "%s"', async (text, answer) => {
+  const { admin, say } = await tenantWith(world, 'taller');
+  expect((await say(text)).response).toContain(answer);
+  expect(await handoffsOf(admin)).toHaveLength(answer.includes('emergenc') ? 1 : 0);
 });
 
 test('tienda finds products by name', async () => {

@@ -93,40 +93,36 @@ export const REQUESTS = {
   ],
 };
 
-/** The node at which the clinic, with no model and no bookings, ends up for a first message. */
+/** The text that the clinic, with no model and no bookings, answers a first message with. */
 export const CLINIC_REQUESTS = {
   es: {
-    pick_slot: [
+    ask_time: [
       'quiero una cita',
       'hola, quisiera agendar',
       '¿Tienen turno para mañana?',
       'cita',
       'quiero agendar mi cita',
-      'necesito cambiar mi cita',
       'quisiera saber si hay citas',
     ],
     no_bookings: [
       'hola, quiero cancelar mi cita',
+      'necesito cambiar mi cita',
       '¿cuándo es mi cita?',
       'a qué hora tengo el turno',
       'no voy a poder ir',
       'mis citas',
     ],
-    no_passage: ['¿cuál es la política de cancelación?', '¿cuánto cuesta una cita?', '¿dónde están?'],
+    no_answer: ['¿cuál es la política de cancelación?', '¿cuánto cuesta una cita?', '¿dónde están?'],
   },
   en: {
-    pick_slot: [
-      'I need an appointment',
-      'hi, can I book for Monday?',
-      'I need to reschedule',
-      "I'd like to make an appointment",
-    ],
+    ask_time: ['I need an appointment', 'hi, can I book for Monday?', "I'd like to make an appointment"],
     no_bookings: [
       'hello, I want to cancel my appointment',
+      'I need to reschedule',
       'when is my next appointment?',
       "I can't make it",
       'do I have an appointment?',
     ],
-    no_passage: ['what is your cancellation policy?', 'where are you?'],
+    no_answer: ['what is your cancellation policy?', 'where are you?'],
   },
 };

@@ -29,7 +29,7 @@ test.each(['es', 'en'])('the clinic in %s books under the name alone', async (la
   await addResource(admin, { noticeMinutes: 60 });
   const [book] = (await say('/start')).buttons;
   const [slot] = (await say(book)).buttons;
-  const [confirm, , rename] = (await say(slot, 'Someone')).buttons;
+  const [confirm, , rename] = (await say(slot, 'Bea Gil')).buttons;
 
   for (const [typed, name] of NAMES[language])
     expect((await say(rename, typed)).response.split(/ (?:nombre de|for) /)[1], typed).toBe(`${name}?`);
@@ -41,9 +41,9 @@ test('the clinic takes neither "me llamo" alone nor a second press of a button f
   const { admin, say } = await tenantWith(world, 'clinica');
   await addResource(admin, { noticeMinutes: 60 });
   const [slot] = (await say('quiero una cita')).buttons;
-  expect((await say(slot, 'Me llamo')).response).toContain('Necesito solo el nombre');
+  expect((await say(slot, 'Me llamo')).response).toMatch(/no te entendí.*nombre de quién/s);
   expect((await say('Ana', 'Cambiar el nombre', 'Cambiar el nombre')).response).toContain('nombre de quién');
-  expect((await say('Ver horas siguientes')).buttons).toContain(slot);
+  expect((await say('Otro horario')).response).toContain('horarios están libres');
 });
 
 test('tienda files a customer under the name alone, and not under the label of an old button', async () => {

@@ -41,29 +41,23 @@ test.each([...TEMPLATES, ...PRESETS])('%s gives the model what no rule answers',
   });
 });
 
-test('a customer books and cancels through the stages', async () => {
+test('the model answers what is not about bookings, and can lead to a booking but not make one', async () => {
   const { admin, say } = await clinic();
   world.provider.answer((body) => {
-    const { slots, label } = lastResult(body);
-    if (!toolsOf(body).includes('create_booking')) return call('choose_exit', { exit: 'book' });
-    if (slots) return `Tengo el ${slots[0].label}`;
-    if (label) return `Confirmada: ${label}`;
-    return lastUserText(body).includes('Ana') ? BOOK : call('query_available_slots', { from: day(3) });
+    expect(toolsOf(body).filter((name) => /booking|slots/.test(name))).toEqual([]);
+    return lastUserText(body).includes('ayunas')
+      ? 'No hace falta.'
+      : call('choose_exit', { exit: 'booking' });
   });
-  expect(await say('me duele una muela')).toMatchObject({
-    path: 'llm',
-    response: expect.stringContaining('Tengo el'),
-  });
-  expect((await say('a las 10, soy Ana Pérez')).response).toMatch(/^Confirmada: .*10:00$/);
+  expect(await say('¿debo ir en ayunas?')).toMatchObject({ path: 'llm', response: 'No hace falta.' });
+  expect((await say('¿podrían echarle un vistazo a esto?')).response).toContain('horarios están libres');
+  expect(await say(`${day(3)} a las 10, soy Ana Pérez`)).toMatchObject({ path: 'flow', total_tokens: 0 });
+  expect((await say('¿debo ir en ayunas?')).response).toMatch(/^No hace falta.*¿Reservo.*10:00/s);
+  expect(await bookingsOf(admin)).toEqual([]);
+  expect((await say('sí')).response).toMatch(/10:00.*confirmada/);
   expect(await recordsOf(admin, 'appointments')).toMatchObject([{ name: 'Ana Pérez', status: 'confirmed' }]);
 
-  world.provider.answer((body) => {
-    const { bookings, status } = lastResult(body);
-    if (!toolsOf(body).includes('cancel_booking')) return call('choose_exit', { exit: 'manage' });
-    if (bookings) return call('cancel_booking', { booking_id: bookings[0].booking_id });
-    return status ?? call('query_bookings');
-  });
-  expect((await say('mejor cancélala')).response).toBe('cancelled');
+  expect(await say('mejor cancélala', 'sí')).toMatchObject({ path: 'flow', total_tokens: 0 });
   expect(await recordsOf(admin, 'appointments')).toMatchObject([{ status: 'cancelled' }]);
 });
 
@@ -75,20 +69,21 @@ test('with no hours the clinic says so, and the model is not left to', async () 
   });
 });
 
-test('the menu takes over when the budget runs out, and gives way once its booking is made', async () => {
+test('the clinic goes on booking when the budget runs out, and the model is back when it is raised', async () => {
   const { admin, say } = await clinic();
   const setBudget = (tokens) =>
     world.root
       .actingOn(admin)
       .graphql(`mutation { updateTenant(input: { monthlyTokenBudget: ${tokens} }) { id } }`);
   await setBudget(15);
-  world.provider.answer(() => '¿Qué día?');
-  expect((await say('quiero una cita')).path).toBe('llm');
+  world.provider.answer(() => 'No hace falta.');
+  expect((await say('¿debo ir en ayunas?')).path).toBe('llm');
 
-  const switched = await say('el jueves');
-  expect(switched).toMatchObject({ path: 'flow', response: expect.stringContaining('con un menú') });
-  expect(switched.response).not.toContain('No tengo');
-  const [, slot] = (await say(switched.buttons[0])).buttons;
+  expect(await say('¿debo ir en ayunas?')).toMatchObject({
+    path: 'flow',
+    response: 'No tengo una respuesta para eso.',
+  });
+  const [, slot] = (await say('quiero una cita')).buttons;
   await setBudget(1000);
   expect((await say(slot, 'Ana Pérez', 'Confirmar')).response).toContain('confirmada');
   expect((await say('¿debo ir en ayunas?')).path).toBe('llm');
@@ -118,8 +113,8 @@ test("a model gets none of another customer's rows by filter, id or relation, an
 
 test("a model gets none of another patient's appointments", async () => {
   const { admin, agent, say } = await clinic();
-  world.provider.answer((body) => lastResult(body).booking_id ?? BOOK);
-  const { response: id } = await say('quiero una cita');
+  await say(`una cita el ${day(3)} a las 10, soy Ana Pérez`, 'sí');
+  const [{ id }] = await bookingsOf(admin, 'id');
   const as = obey(admin, agent);
   const byId = { filters: [{ field: 'id', op: 'eq', value: id }] };
   expect((await as('ana', 'query_appointments', byId)).total).toBe(1);
@@ -127,7 +122,8 @@ test("a model gets none of another patient's appointments", async () => {
 });
 
 test('a process killed between create_booking and the reply leaves one booking and one confirmation', async () => {
-  const { admin, agent } = await clinic();
+  const { admin } = await clinic();
+  const agent = await admin.createAgent({ schedules_enabled: true, language: 'es' });
   const bot = world.telegram.addBot();
   await admin.connect(agent, bot);
   let asked = 0;

@@ -87,8 +87,7 @@ test.each(['typed', 'pressed'])(
     );
     const clinic = await customerOf(made);
     const { bot, send, write, status, reminded } = clinic;
-    const [booking] = (await write('Cancelar una cita')).buttons;
-    const question = await write(booking);
+    const question = await write('Cancelar una cita');
     expect(question.text).toContain('¿Cancelo tu cita');
     const yes = how === 'pressed' ? bot.press(1, question.buttons[0]) : bot.text(1, 'si');
     await reminded();

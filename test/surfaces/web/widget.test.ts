@@ -282,6 +282,7 @@ describe.skipIf(!hasChromium)('the demo, with no provider', () => {
     await widget.say('hola');
     await page.locator('.bubble', { hasText: 'ficticios' }).last().waitFor();
     await widget.press('Reservar una cita');
+    await widget.press('Consulta');
     const slots = page.getByRole('button', { name: /\d:\d\d/ });
     const slot = await slots.last().innerText();
     await widget.press(slot);
@@ -295,7 +296,8 @@ describe.skipIf(!hasChromium)('the demo, with no provider', () => {
     );
     const history = await eventually(async () => {
       const texts = await page.locator('.message:not(.draft) .bubble').allInnerTexts();
-      expect(texts.slice(-2)).toEqual(['Confirmar', expect.stringContaining(slot)]);
+      expect(texts.slice(-2)).toEqual(['Confirmar', expect.stringContaining(`${/\d+:\d\d/.exec(slot)} `)]);
+      expect(texts.at(-3)).toContain(slot);
       return texts.slice(1);
     });
     expect(logged).toEqual([]);

@@ -19,6 +19,11 @@ const FAULTS: Words = {
   bad_buttons: [null, 'admite hasta {maximum} botones, o una sola variable'],
   reserved_variable: [null, 'no se puede usar «{name}»: elige otro nombre'],
   choice_without_buttons: [null, 'una pregunta que espera una opción necesita botones'],
+  booking_needs_diary: [
+    'turn on bookings in the agent’s settings',
+    'activa las citas en los ajustes del agente',
+  ],
+  text_lacks_field: [null, 'debe incluir {placeholder}, para que el cliente lo lea entero'],
   collected_twice: [null, '«{name}» se pide dos veces'],
   always_from_stage: [
     'a stage cannot have an “otherwise” edge, which would end it after one answer',
@@ -53,6 +58,7 @@ const FAULTS: Words = {
 const MOVES: Words = {
   flow_started: [null, 'el flujo empieza aquí'],
   flow_restarted: [null, 'el flujo empieza de nuevo'],
+  answers_notice: [null, 'el mensaje responde a un recordatorio o a una oferta'],
   flow_resumed: [null, 'la conversación estaba aquí'],
   node_removed: [null, '«{node}» ya no está en el flujo'],
   model_chose: [null, 'el modelo eligió «{exit}»: {description}'],

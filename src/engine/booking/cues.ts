@@ -1,0 +1,98 @@
+// Turns of phrase that matter only inside the booking dialogue. The reader finds all the rest.
+
+const CUES = {
+  /** It says "cancel" in so many words, where "I can't come" leaves open whether to move. */
+  cancels:
+    /\b([ck]an[cs]+el|[ck]ansel|anul|de baja|suspend|borr|elimin|quit[ae]|call\w* (\w+ )?off|delete|remove|drop|scrap)/,
+  /** It is the order to cancel, and nothing else. */
+  justCancel:
+    /^\W*((por favor|please|just|mejor|que|quiero) )?(cancel|anul)(ar|a|e|ame|en)?(l[oa]s?| (it|them|that))?(,? (por favor|porfa|nomas|gracias|please|thanks))*[\s.!]*$/,
+  /** It asks for one more, and not for another in its place. */
+  besides: /\b(tambien|ademas|aparte|un[oa] mas|otr[oa] mas|also|as well|one more|too)\b/,
+  another:
+    /\b(otr[oa] (turno|cita|hora|mas|para|igual)|un[oa] mas|un[oa]? nuev[oa]|tambien|ademas|aparte|another( one| app\w*| booking| for)|one more|a (new|second)|also|as well)\b/,
+  two: /\b(dos|2|two) (turnos|citas|horas|appointments|appts|bookings|slots)\b/,
+  all: /\b(l[oa]s (dos|2|tres|3)|amb[oa]s|tod[oa]s|both|all)\b/,
+  /** It speaks of a booking that they have. */
+  theirs: /\b(mi (otr[oa] )?(turno|cita|reserva)|que (ya )?tengo|my (other |existing )?(app\w*|booking))\b/,
+  keeps:
+    /\b(voy|ire|vamos|estare|asist\w*|manten\w*|mantien\w*|dej[ae]\w* (asi|como)|keep|leave it|be there|coming|attend\w*|can make it)\b/,
+  price:
+    /\b(precios?|cuanto (me |te )?(sale|cuesta|vale|cobra|es|esta|seria|saldria|costaria)n?|costos?|coste|valor|tarifas?|arancel\w*|how much|prices?|costs?|fees?|charge)\b/,
+  length: /\b(cuanto (tiempo )?(dura|tarda|demora|lleva)\w*|duracion|how long)\b/,
+  /** A question of price or length that ends without saying of what. */
+  namesNothing:
+    /\b(precios?|sale|cuesta|vale|cobran?|es|seria|saldria|costaria|costos?|coste|valor|tarifas?|dura|tarda|demora|eso|turno|cita|tiene|much|it|that|this|be|prices?|costs?|fees?|take|charge|appointment)( (mas o menos|aprox\w*|por favor|porfa|please|first|primero|antes))?\s*([?.,!]|$)/,
+  services: /\b((que|cuales) (servicios|tratamientos)|(what|which) (services|treatments))\b/,
+  /** A subject that is never an answer to the dialogue's questions, whatever day it names. */
+  aside:
+    /\b(abren|abris|abre|abiertos?|cierran|cerrais|cierra|horarios? de atencion|donde|direccion|ubica\w+|estacionamiento|aparca\w+|parking|politica|are you open|you (open|close)|opening hours|where|address|located|policy)\b/,
+  payment:
+    /\b(obras? sociale?s?|prepagas?|aseguranza|seguros|tarjetas?|efectivo|pagar|insurance|cards?|cash|pay)\b/,
+  /** It points at one entry of a list. */
+  points: /\b((el|la) del?|ese|esa|one)\b/,
+  day: /\b(dias?|fechas?|semana|days?|dates?|week)\b/,
+  hurts: /\b(duele\w*|dolor|molest\w+|caries|hurts?|pain|\w+ache|cavity)\b/,
+  wrongName: /\b(nombre|name)\b/,
+  with: /\b(con|with|dra?|doctora?)\b/,
+  /** It takes back what was just booked. */
+  instead:
+    /\b(mejor|perdon|disculp\w+|equivoque|en realidad|era|uy|ay|prefiero|no|instead|actually|sorry|meant|rather|make it|oops|wait)\b/,
+  /** It asks for a booking in so many words, where "how much is an appointment?" only names one. */
+  requests:
+    /\b((quiero|queria|quisiera|necesito|sacar|pedir|dar|das) (un|una|turno|cita|hora)|agend\w+|reserv[ae]\w*|book|schedule|(need|want|like) an?)\b/,
+  policy: /\b(politica|policy|si (cancelo|falto)|if i)\b/,
+  /** It says that they cannot keep a booking, without saying so. */
+  hindered:
+    /\b(surgi\w+|complic\w+|imprevisto|contratiempo|imposible|no (me )?(puedo|podre|va a dar|da tiempo|llego)|(something|things?) (has |have )?(came|come) up|can'?t|clash\w*|conflict)\b/,
+  sooner: /\b(adelant\w+|bring \w+ (\w+ )?forward)\b/,
+  otherOne: /\b((el|la) otr[oa]|the other( one)?)\s*([.,!?]|$|por favor|please)/,
+  putsOff:
+    /\b(lo (pienso|voy a pensar|veo|consulto|reviso)|(te|les?|os) (aviso|confirmo|digo|escribo) (luego|despues|mas tarde)|(despues|luego) (te|les?|os) \w+|pensarlo|think about it|get back to you|let you know)\b/,
+  endOfList: /\b((el|la) (de )?mas (tarde|temprano)|the (later|earlier))\b/,
+  wavers:
+    /\b(no (se|estoy segur[oa])|deja\w* (ver|que)|a ver|un (momento|segundo|segundito|minuto)|espera\w*|m{2,}|hm+|not sure|let me (see|check|think)|(hold|hang) on|one (sec|moment))\b/,
+  same: /\b(igual|lo mismo|same)\b/,
+  woman: /\b(con|prefiero|mejor) (la|una) (dra|doctora|mujer)\b|\b(female|lady|woman) (doctor|dentist)\b/,
+  otherResource:
+    /\b(otr[oa] (dra?|doctora?|dentista|profesional|medic[oa])|(other|another|different) (doctor|dentist))\b/,
+  it: /\b((cancel|anul|cambi|pas|mov|muev|corr)[ae]r?(me)?l[oa]|it|that|ese|esa)\b/,
+  hedges: /\b(pero|aunque|antes|primero|siempre que|solo si|but|before|first|unless|if|though|wait|espera)\b/,
+  /** They do not know what they need, or say what hurts. */
+  needsALook:
+    /\b(no se|duele|dolor|molest\w+|revis\w+|control|chequeo|not sure|don'?t know|hurts?|pain|\w*ache|check\w*|look)\b/,
+  menu: /^\W*((volver al |ver el |back to (the )?|main )?menu|inicio|opciones|options|start over|empezar de nuevo)\W*$/,
+};
+
+export type Cue = keyof typeof CUES;
+
+/** Whether a text, in lower case and without accents, has this turn of phrase. */
+export const hasCue = (folded: string, cue: Cue): boolean => CUES[cue].test(folded);
+
+const SHIFT =
+  /\b(media|half an?|un[a]?|an?|one|dos|two|\d{1,3}) (min\w*|horas?|hours?|semanas?|weeks?) (antes|mas temprano|earlier|sooner|despues|mas tarde|later)\b(?! (de|del|que|than)\b)/;
+
+/** The minutes by which "half an hour later" or "una semana antes" shifts a time. */
+export function shiftIn(folded: string): number | undefined {
+  const [, count = '', unit = '', side = ''] = SHIFT.exec(folded) ?? [];
+  if (!count) return undefined;
+  const amount = Number(count) || (/^(media|half)/.test(count) ? 0.5 : /dos|two/.test(count) ? 2 : 1);
+  const minutes = unit.startsWith('m') ? 1 : unit.startsWith('h') ? 60 : 7 * 24 * 60;
+  return amount * minutes * (/antes|temprano|earlier|sooner/.test(side) ? -1 : 1);
+}
+
+const FURTHER =
+  /,? (?:y|e|and|plus) (?=(?:tambi[eé]n |also |luego |despu[eé]s |then )?(?:otr[oa]\b(?! d[ií]a)|another\b(?! day| time)|(?:un[oa]?|one) (?:\S+ )?(?:para|for)\b|(?:para |for )?(?:mi|my) (?!nombre|name|n[uú]mero|tel|phone|number)\p{L}|(?:para m[ií]|for me|myself)(?!\p{L})))/iu;
+
+/** Splits "one for me and another for my son" into its two requests. The second is undefined if there is one. */
+export function splitRequests(text: string): [string, string | undefined] {
+  const found = FURTHER.exec(text);
+  return found ? [text.slice(0, found.index), text.slice(found.index + found[0].length)] : [text, undefined];
+}
+
+/** Splits "yes, and where are you?" after its first clause. */
+export function splitClause(text: string): [string, string] | undefined {
+  const found = /[,.!\n]+ *(?:(?:y|and) )?| (?:y|and) /i.exec(text);
+  const rest = found && text.slice(found.index + found[0].length);
+  return found && rest ? [text.slice(0, found.index), rest] : undefined;
+}

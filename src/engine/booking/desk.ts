@@ -1,0 +1,168 @@
+import { escapeMarkdown } from '../../sdk/markdown.js';
+import type { Reply } from '../../sdk/message.js';
+import type { BookingResult, BookingsResult, CatalogueResult } from '../diary-tools.js';
+import { endIfHandedOff, HANDOFF_TOOL } from '../handoff.js';
+import { throwIfTimedOut } from '../model-loop.js';
+import type { ToolStep } from '../steps.js';
+import { fillTemplate } from '../template.js';
+import { spokenLanguage } from '../texts.js';
+import { languagesOf, type Ports, type Turn } from '../turn-types.js';
+import type { BookingMemory, BookingOutcome, Dialogue, Question, Slot, Task } from './state.js';
+import { BOOKING_TEXTS, type Button, MENU, type OwnTexts, type TextName } from './texts.js';
+
+const MAX_TEXT_LENGTH = 20_000;
+const MAX_LABEL_LENGTH = 100;
+
+type Fields = Record<string, unknown>;
+
+/** A tool that the dialogue cannot do without has failed. */
+export class DiaryTrouble extends Error {}
+
+/** A booking or a slot in full: its time and resource, its service, and whom it is for. */
+export function inFull({ label, service, name }: Slot & Partial<BookingResult>): string {
+  const details = [service, name].filter(Boolean).join(', ');
+  return `**${escapeMarkdown(label)}**${details && ` (${escapeMarkdown(details)})`}`;
+}
+
+/** A short number that tells one question from another, so that a button stands for its own question alone. */
+function fingerprint(text: string): string {
+  let hash = 0;
+  for (let index = 0; index < text.length; index++)
+    hash = (Math.imul(hash, 31) + text.charCodeAt(index)) >>> 0;
+  return hash.toString(36);
+}
+
+/** What the dialogue works with in one turn: its state, its words and the tools. */
+export class Desk {
+  readonly memory: BookingMemory;
+  /** Set when the dialogue is over. */
+  outcome: BookingOutcome | undefined;
+  /** The booking that the outcome is about. */
+  written: BookingResult | undefined;
+  private listed: CatalogueResult | undefined;
+  private upcoming: BookingResult[] | undefined;
+  private lines: string[] = [];
+
+  constructor(
+    readonly turn: Turn,
+    readonly ports: Ports,
+    readonly dialogue: Dialogue,
+    private readonly texts: OwnTexts,
+    readonly hasModel: () => Promise<boolean>,
+  ) {
+    turn.flow.booking ??= {};
+    this.memory = turn.flow.booking;
+  }
+
+  text(name: TextName, fields: Fields = {}, language = spokenLanguage(languagesOf(this.turn))): string {
+    const own = this.texts[name];
+    const template = (typeof own === 'string' ? own : own?.[language]) ?? BOOKING_TEXTS[name][language];
+    const limit = name.startsWith('button_') ? MAX_LABEL_LENGTH : MAX_TEXT_LENGTH;
+    const { text } = fillTemplate(template, { ...this.turn.flow.variables, ...fields }, limit);
+    return text.slice(0, limit).toWellFormed();
+  }
+
+  /** Adds a paragraph to the turn's one reply. */
+  say(name: TextName, fields?: Fields): void {
+    this.quote(this.text(name, fields));
+  }
+
+  quote(text: string): void {
+    this.lines.push(text);
+  }
+
+  /** Asks, and waits. `labels` are the first buttons, and stand for the question's slots, bookings or services. */
+  ask(question: Omit<Question, 'reply'>, text: string, buttons: Button[], labels: string[] = []): void {
+    const own = this.withButtons(text, buttons);
+    const mark = fingerprint(text + JSON.stringify([this.dialogue.task?.bookings, labels]));
+    const reply = {
+      text,
+      buttons: [...labels.map((label) => label.slice(0, MAX_LABEL_LENGTH).toWellFormed()), ...own.buttons],
+      values: [
+        ...labels.map((_, index) => `pick:${index}:${mark}`),
+        ...buttons.map((button) => (button.startsWith('yes') ? `yes:${mark}` : button)),
+      ],
+    };
+    this.dialogue.question = { ...question, reply };
+    this.send(reply);
+  }
+
+  /** Asks the open question again, or shows the menu when there is none. */
+  resume(): void {
+    const { question } = this.dialogue;
+    this.dialogue.personOffered = undefined;
+    if (question) this.send(question.reply);
+    else this.finish('none', this.lines.length > 0 ? undefined : 'menu');
+  }
+
+  /** Ends the dialogue. */
+  finish(outcome: BookingOutcome, name?: TextName, buttons = MENU): void {
+    if (name) this.say(name);
+    Object.assign(this.dialogue, { task: undefined, question: undefined });
+    this.outcome = outcome;
+    if (this.lines.length > 0) this.send(this.withButtons('', buttons));
+  }
+
+  /** Ends a task that the customer said no to. Another day or time can still take it up. */
+  decline(task: Task): void {
+    if (task.goal === 'book' || task.goal === 'move') this.memory.declined = task;
+    this.finish('none', task.bookings.length > 0 ? 'not_changed' : 'not_booked');
+  }
+
+  offerPerson(): void {
+    this.dialogue.personOffered = true;
+    this.send(this.withButtons(this.text('offer_person'), ['person', 'go_on']));
+  }
+
+  /** Passes the conversation to a person, which ends the turn. Without that tool, it says that it cannot. */
+  async handOver(reason: string): Promise<void> {
+    if (!this.turn.agent.config.handoff_enabled) return this.finish('none', 'no_person', []);
+    this.finish('none', undefined, []);
+    endIfHandedOff(await this.call(HANDOFF_TOOL, { reason }));
+  }
+
+  async has(tool: string): Promise<boolean> {
+    return (await this.ports.tools()).some(({ name }) => name === tool);
+  }
+
+  async call(name: string, input: Fields): Promise<ToolStep> {
+    const step = await this.turn.trace.step<ToolStep>('tool', () => this.ports.runTool({ name, input }));
+    if (!step.ok) throwIfTimedOut(this.ports);
+    return step;
+  }
+
+  /** The result of a tool that only reads. */
+  async query<Result>(name: string, input: Fields): Promise<Result> {
+    const step = await this.call(name, input);
+    if (!step.ok) throw new DiaryTrouble(step.code);
+    // The diary's tools are written against the types of `diary-tools.ts`.
+    return step.result as Result;
+  }
+
+  async catalogue(): Promise<CatalogueResult> {
+    this.listed ??= await this.query<CatalogueResult>('query_services', {});
+    return this.listed;
+  }
+
+  /** The customer's upcoming bookings, soonest first. */
+  async bookings(): Promise<BookingResult[]> {
+    this.upcoming ??= (await this.query<BookingsResult>('query_bookings', {})).bookings.map(withoutNotes);
+    return this.upcoming;
+  }
+
+  private withButtons(text: string, buttons: Button[]): Reply {
+    const shown = buttons.filter((button) => button !== 'person' || this.turn.agent.config.handoff_enabled);
+    const labels = shown.map((button) => this.text(`button_${button}`));
+    return { text, buttons: labels, values: shown.map((button) => `menu:${button}`) };
+  }
+
+  private send(reply: Reply): void {
+    this.turn.replies.push({ ...reply, text: [...this.lines, reply.text].filter(Boolean).join('\n\n') });
+    this.lines = [];
+  }
+}
+
+/** Notes can be long, and the dialogue's state is stored with every turn. */
+export function withoutNotes({ notes: _, ...booking }: BookingResult): BookingResult {
+  return booking;
+}

@@ -1,0 +1,123 @@
+import { escapeMarkdown } from '../../sdk/markdown.js';
+import type { BookingResult } from '../diary-tools.js';
+import { fold } from '../text.js';
+import type { Desk } from './desk.js';
+import { type Heard, hasTimes } from './hear.js';
+import type { Slot, Task } from './state.js';
+import { exactly, isAt, takeTimes, wishFor } from './wish.js';
+
+const GENERAL_SERVICE = /consult|revisi|check|general|valoraci|diagnos|exam/;
+const PERSON_NAME = /^\p{L}[\p{L}\p{M} .'’-]{1,80}$/u;
+
+/** Takes all that a message says about a booking or a move into its task: a first wish, a pick or a correction. */
+export async function takeDetails(desk: Desk, task: Task, heard: Heard): Promise<void> {
+  const { dialogue } = desk;
+  const { question } = dialogue;
+  const picked = typeof heard.pick === 'number' ? question?.slots?.[heard.pick] : undefined;
+  // "Thursday" asks for that day's times, even when the list had just one of them.
+  const narrows =
+    heard.when.length > 0 && heard.when.every(({ times }) => times.length === 0) && !heard.has('points');
+  const chosen = narrows ? undefined : (picked ?? endOfList(question?.slots ?? [], heard));
+
+  if (chosen) task.slot = chosen;
+  else if (hasTimes(heard)) {
+    const before = JSON.stringify(task.when);
+    takeTimes(task, dialogue, heard);
+    // Whoever asks again for just what was listed will take any of it.
+    if (heard.when.length > 0 && !heard.question && JSON.stringify(task.when) === before)
+      task.slot = question?.slots?.find((slot) => isAt(slot, task.when));
+  } else if (heard.has('sooner')) task.soonest = true;
+  await takeResources(desk, task, heard);
+  if (task.goal !== 'move') {
+    await takeService(desk, task, heard);
+    takeName(desk, task, heard);
+  }
+}
+
+/** "Any" and "the earlier one" take the first of a list, and "the later one" its last. */
+function endOfList(slots: Slot[], heard: Heard): Slot | undefined {
+  const { when, not, prefers, anyResource } = heard;
+  if (when.length + not.length > 0 || anyResource) return undefined;
+  if (prefers === 'any' || prefers === 'soonest') return slots[0];
+  if (!heard.has('endOfList') || (prefers !== 'earlier' && prefers !== 'later')) return undefined;
+  return slots.at(prefers === 'earlier' ? 0 : -1);
+}
+
+/** The chosen time becomes the wished one, since it may not be free for another service or resource. */
+function searchAgain(task: Task): void {
+  if (task.slot) wishFor(task, [exactly(task.slot)]);
+  task.shown = [];
+}
+
+async function takeResources(desk: Desk, task: Task, heard: Heard): Promise<void> {
+  const { resources, notResources, anyResource } = heard;
+  if (resources.length + notResources.length === 0 && !anyResource) return;
+  const all = (await desk.catalogue()).resources.map(({ name }) => name);
+  task.resources = (resources.length > 0 ? resources : all).filter((name) => !notResources.includes(name));
+  if (!task.slot || !task.resources.includes(task.slot.resource)) searchAgain(task);
+}
+
+async function takeService(desk: Desk, task: Task, heard: Heard): Promise<void> {
+  const { services } = await desk.catalogue();
+  const { question } = desk.dialogue;
+  const picked = typeof heard.pick === 'number' ? question?.services?.[heard.pick] : undefined;
+  const general =
+    question?.about === 'service' && heard.has('needsALook')
+      ? services.find(({ name }) => GENERAL_SERVICE.test(fold(name).whole))?.name
+      : undefined;
+  // "Not a cleaning, a check-up" names the one that it corrects too.
+  const named =
+    heard.services.length > 1 ? heard.services.filter((name) => name !== task.service) : heard.services;
+  const name = (named.length === 1 ? named[0] : picked) ?? general;
+  if (name && name !== task.service) {
+    if (task.slot && !task.service) task.resources = [task.slot.resource];
+    task.service = name;
+    searchAgain(task);
+  }
+  const givers = services.find((service) => service.name === task.service)?.resources;
+  const [wanted] = task.resources;
+  if (!givers?.length || !wanted || !task.service) return;
+  task.resources = task.resources.filter((resource) => givers.includes(resource));
+  if (task.resources.length === 0)
+    desk.say('not_given', { resource: escapeMarkdown(wanted), service: escapeMarkdown(task.service) });
+}
+
+function takeName(desk: Desk, task: Task, { name, whose }: Heard): void {
+  if (whose && (whose === 'other') !== Boolean(task.forOther)) task.name = undefined;
+  if (whose) task.forOther = whose === 'other';
+  if (!name) return;
+  task.name = name;
+  if (!task.forOther) desk.memory.name = name;
+}
+
+/** The customer's own name, if they have given it or their channel has. */
+export function ownName({ memory, turn }: Desk): string | undefined {
+  const known = turn.contact?.name ?? '';
+  return memory.name ?? (PERSON_NAME.test(known) ? known : undefined);
+}
+
+/**
+ * Those of a customer's bookings that a message may mean. Empty if it names a time at which they have none.
+ * `whenIsOld`: the times in it are a booking's, and not new ones.
+ */
+export function bookingsMeant(
+  desk: Desk,
+  bookings: BookingResult[],
+  heard: Heard,
+  whenIsOld: boolean,
+): BookingResult[] {
+  const times = heard.old.length > 0 ? heard.old : [...heard.not, ...(whenIsOld ? heard.when : [])];
+  let left = times.length > 0 ? bookings.filter((booking) => isAt(booking, times)) : bookings;
+  if (left.length === 0 && heard.old.length === 0 && !whenIsOld) left = bookings;
+
+  const words = fold(heard.text).whole.split(/[^\p{L}]+/u);
+  const own = ownName(desk);
+  const tests: ((booking: BookingResult) => boolean)[] = [
+    ({ name }) => words.includes(fold(name ?? '?').whole.split(' ')[0] ?? '?'),
+    ({ service }) => heard.services.includes(service ?? ''),
+    ({ resource }) => heard.resources.includes(resource),
+    ({ name }) => Boolean(own && heard.whose) && (name === own) === (heard.whose === 'self'),
+  ];
+  for (const test of tests) if (left.some(test)) left = left.filter(test);
+  return left;
+}

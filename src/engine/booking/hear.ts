@@ -1,0 +1,182 @@
+import { localeOf } from '../language/locale.js';
+import { MAX_READ, read } from '../language/read.js';
+import type { Offer, Reading, ReadingContext, Want } from '../language/reading.js';
+import { languageOf } from '../short-words.js';
+import { fold, textKey } from '../text.js';
+import { type Cue, hasCue, shiftIn } from './cues.js';
+import type { Desk } from './desk.js';
+import type { Question, Task } from './state.js';
+import { type Button, TEXT_NAMES } from './texts.js';
+import { clockOf, dayOf, focusOf } from './wish.js';
+
+/** A message, as the dialogue takes it: the reader's findings, or what its button stands for. */
+export interface Heard extends Reading {
+  text: string;
+  button?: Button;
+  /** Minutes from the time at hand: "half an hour later". */
+  shift?: number;
+  /** It answers an earlier question than the open one. */
+  stale?: boolean;
+  /** A model filled it in, so nothing in it is a yes. */
+  byModel?: boolean;
+  has(cue: Cue): boolean;
+}
+
+const EXPECTS = {
+  service: 'choice',
+  time: 'time',
+  name: 'name',
+  which: 'choice',
+  change: 'choice',
+  confirm: 'yes_no',
+} as const;
+
+const BUTTON_WANTS: Partial<Record<Button, Want>> = {
+  book: 'book',
+  list: 'list',
+  move: 'move',
+  move_it: 'move',
+  cancel: 'cancel',
+  cancel_it: 'cancel',
+  person: 'person',
+  wait: 'waitlist',
+  back: 'back_out',
+  keep: 'back_out',
+};
+
+/** The values of a reminder's and an offer's buttons. */
+const NOTICE_BUTTONS = new Map<string, Button>([
+  ['confirm', 'yes'],
+  ['accept', 'yes'],
+  ['move', 'move_it'],
+  ['cancel', 'cancel_it'],
+  ['decline', 'back'],
+]);
+
+// The names that start so are those that `Button` is made from.
+const BUTTONS = TEXT_NAMES.flatMap((name) => (name.startsWith('button_') ? [name.slice(7) as Button] : []));
+
+/** Makes the turn speak the customer's language. A name, a label or a couple of words do not change it. */
+export function followLanguage({ turn, memory, dialogue }: Desk): void {
+  const { text, button } = turn.message;
+  const tells = !button && dialogue.question?.about !== 'name' && text.trim().split(/\s+/).length > 2;
+  if (tells || !memory.language) memory.language = languageOf(text) ?? memory.language;
+  turn.message.language = memory.language ?? turn.message.language;
+}
+
+/** What a message may pick from. What was said back is a list of one, which a yes may repeat. */
+function offersOf({ about, slots, bookings, services }: Question, task?: Task): Offer[] | undefined {
+  if (about === 'confirm') {
+    const service = task?.service ?? task?.bookings[0]?.service ?? [];
+    const [said, ...more] = task?.slot ? [task.slot] : (task?.bookings ?? []);
+    return said && more.length === 0
+      ? [{ day: dayOf(said), time: clockOf(said), names: [said.resource].concat(service) }]
+      : undefined;
+  }
+  return (
+    services?.map((name) => ({ names: [name] })) ??
+    (slots ?? bookings)?.map((slot) => ({ day: dayOf(slot), time: clockOf(slot) }))
+  );
+}
+
+/** Reads a text against the open question, or against `expects` alone. */
+export async function readText(
+  desk: Desk,
+  text: string,
+  expects?: ReadingContext['expects'] | null,
+): Promise<Heard> {
+  const { config } = desk.turn.agent;
+  const { task } = desk.dialogue;
+  const question = expects === undefined ? desk.dialogue.question : undefined;
+  const { services, resources } = await desk.catalogue();
+  const named = ({ name, aliases }: { name: string; aliases: string[] }) => ({
+    id: name,
+    names: [name, ...aliases],
+  });
+  const reading = read(text, {
+    now: desk.ports.now(),
+    timezone: config.timezone,
+    locale: localeOf(config),
+    expects: expects ?? (question && EXPECTS[question.about]),
+    offered: question && offersOf(question, task),
+    confirming: task?.goal === 'cancel' || task?.goal === 'move' ? task.goal : undefined,
+    focus: focusOf(desk.dialogue) ?? (desk.memory.last && dayOf(desk.memory.last)),
+    resources: resources.map(named),
+    services: services.map(named),
+  });
+  const start = text.slice(0, MAX_READ).toWellFormed();
+  const folded = fold(start).whole;
+  const pick = question?.about === 'confirm' ? null : reading.pick;
+  if (reading.resources.length === 0) {
+    const current = (task?.slot ?? task?.bookings[0])?.resource;
+    if (current && hasCue(folded, 'otherResource')) reading.notResources = [current];
+    else if (hasCue(folded, 'woman'))
+      reading.resources = resources.flatMap(({ name }) => (/^(dra|doctora)\b/i.test(name) ? name : []));
+  }
+  const shift = reading.wants.includes('late') ? undefined : shiftIn(folded);
+  if (shift)
+    Object.assign(reading, { when: [], unread: [], answer: null, prefers: shift > 0 ? 'later' : 'earlier' });
+  return { ...reading, pick: shift ? null : pick, shift, text: start, has: (cue) => hasCue(folded, cue) };
+}
+
+/** The value of the open question's button that the message presses, by its id or by its label. */
+function pressedValue({ turn, dialogue }: Desk): string | undefined {
+  const { buttons = [], values = [] } = dialogue.question?.reply ?? {};
+  const { text, button } = turn.message;
+  if (button && /^(yes|pick):/.test(button)) return values.find((value) => value === button);
+  return values[buttons.findIndex((label) => textKey(label) === textKey(text))];
+}
+
+/** Whether the message was not written in answer to the open question: it quotes another. */
+function answersAnother({ turn: { message }, dialogue }: Desk): boolean {
+  const quoted = textKey(message.quoted?.text ?? '').replace(/\W/g, '');
+  const asked = textKey(dialogue.question?.reply.text ?? '').replace(/\W/g, '');
+  return Boolean(message.quoted) && !(asked && quoted.includes(asked));
+}
+
+/** What the turn's message holds. */
+export async function hear(desk: Desk): Promise<Heard> {
+  const { text, button: sent = '', about } = desk.turn.message;
+  const value = pressedValue(desk);
+  const [kind, index] = value?.split(':') ?? [];
+  const isLabel = (button: Button): boolean =>
+    !button.startsWith('yes') &&
+    (['es', 'en'] as const).some(
+      (language) => textKey(desk.text(`button_${button}`, {}, language)) === textKey(text),
+    );
+  const button =
+    (about && NOTICE_BUTTONS.get(sent)) ??
+    BUTTONS.find((name) => name === kind) ??
+    (value ? undefined : BUTTONS.find(isLabel));
+  const stale = !about && (sent ? sent !== value : answersAnother(desk));
+  if (!button && kind !== 'pick') {
+    const heard = await readText(desk, text, sent.startsWith('pick:') ? null : undefined);
+    return { ...heard, stale };
+  }
+  const want = button && BUTTON_WANTS[button];
+  return {
+    ...(await readText(desk, '')),
+    button,
+    stale,
+    wants: want ? [want] : [],
+    answer: button === 'yes' ? 'yes' : null,
+    pick: kind === 'pick' ? Number(index) : null,
+    has: (cue) => cue === 'cancels' && want === 'cancel',
+  };
+}
+
+/** Whether it says anything of when. */
+export function hasTimes({ when, not, prefers }: Heard): boolean {
+  return when.length + not.length > 0 || prefers !== null;
+}
+
+/** Whether it says anything of when, with whom, what for or for whom. */
+export function hasDetails(heard: Heard): boolean {
+  const { resources, notResources, anyResource, services, name, whose } = heard;
+  return (
+    hasTimes(heard) ||
+    resources.length + notResources.length + services.length > 0 ||
+    anyResource ||
+    Boolean(name ?? whose)
+  );
+}

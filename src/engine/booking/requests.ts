@@ -1,0 +1,105 @@
+import type { Want } from '../language/reading.js';
+import { splitRequests } from './cues.js';
+import { type Desk, inFull } from './desk.js';
+import { bookingsMeant, takeDetails } from './details.js';
+import { type Heard, hasTimes, readText } from './hear.js';
+import { askNext, askWhich } from './questions.js';
+import { type Goal, newTask, type Task } from './state.js';
+import { dayOf, onDay } from './wish.js';
+import { carryOut } from './writes.js';
+
+const GOALS: Partial<Record<Want, Goal>> = {
+  move: 'move',
+  cancel: 'cancel',
+  waitlist: 'wait',
+  confirm: 'attend',
+  book: 'book',
+};
+
+/** What a message asks to have done. "I can't come" is a move if it names another time, and else leaves that open. */
+export function goalOf(heard: Heard): Goal | undefined {
+  const [goal] = heard.wants.flatMap((want) => GOALS[want] ?? []);
+  if (goal !== 'cancel') return goal;
+  if (heard.has('cancels'))
+    return heard.wants.includes('book') && !heard.declines.includes('move') && heard.when.length > 0
+      ? 'move'
+      : 'cancel';
+  return (heard.when.length > 0 && heard.old.length + heard.not.length > 0) || heard.wants.includes('book')
+    ? 'move'
+    : 'change';
+}
+
+/** Begins a new booking, or a place on the waiting list, with all that the message gave. */
+export async function startBooking(desk: Desk, heard: Heard, task: Task): Promise<void> {
+  const [first, then] = splitRequests(heard.text);
+  const own = then === undefined ? heard : await readText(desk, first, null);
+  task.further = then ?? (heard.has('two') ? '' : undefined);
+  task.service ??= heard.has('same') ? desk.memory.last?.service : desk.memory.service;
+  Object.assign(desk.dialogue, { task, question: undefined });
+  await takeDetails(desk, task, own);
+  // In "for me and my son on Thursday", the day and the service are for both.
+  if (own !== heard) {
+    const shared = {
+      when: hasTimes(own) ? [] : heard.when.slice(0, 1),
+      services: task.service ? [] : heard.services,
+    };
+    await takeDetails(desk, task, { ...(await readText(desk, '')), ...shared });
+  }
+  await askNext(desk, task);
+}
+
+/** Begins the further booking that `earlier`'s message asked for. It is for the same day and service unless it says. */
+export async function startFurther(desk: Desk, earlier: Task, heard: Heard): Promise<void> {
+  const task = newTask('book');
+  task.service = earlier.service;
+  task.forOther = !hasTimes(heard) && heard.services.length === 0 ? true : undefined;
+  if (earlier.slot) task.when = [{ ...onDay(dayOf(earlier.slot)), hours: earlier.when[0]?.hours ?? null }];
+  desk.outcome = undefined;
+  desk.say('next_booking');
+  await startBooking(desk, heard, task);
+}
+
+/** Begins to move, cancel or confirm one of their bookings. `task` may already know which. */
+export async function startChange(desk: Desk, heard: Heard, task: Task): Promise<void> {
+  const { goal } = task;
+  const all = await desk.bookings();
+  const atHand = all.filter(({ booking_id }) => task.bookings.some((own) => own.booking_id === booking_id));
+  const answersWhich = desk.dialogue.question?.about === 'which' && desk.dialogue.task === task;
+  const listed = (answersWhich && desk.dialogue.question?.bookings) || all;
+  if (all.length === 0) {
+    desk.say('no_bookings');
+    return goal === 'move' && hasTimes(heard)
+      ? startBooking(desk, heard, newTask('book'))
+      : desk.finish('none');
+  }
+
+  const whenIsOld = goal !== 'move' || (answersWhich && heard.old.length === 0);
+  const picked = answersWhich && typeof heard.pick === 'number' ? listed[heard.pick] : undefined;
+  const meant = picked ? [picked] : bookingsMeant(desk, listed, heard, whenIsOld);
+  const many = heard.has('all') && (goal === 'cancel' || goal === 'attend') && meant.length > 0;
+  const staysAtHand =
+    atHand.length > 0 && !many && (meant.length === 0 || atHand.some((own) => meant.includes(own)));
+  task.bookings = staysAtHand ? atHand : meant.length === 1 || many ? meant : [];
+  Object.assign(desk.dialogue, { task, question: undefined });
+  if (goal === 'move' && !whenIsOld) await takeDetails(desk, task, heard);
+
+  if (task.bookings.length === 0) {
+    if (meant.length === 0) desk.say('no_such_booking');
+    return askWhich(desk, task, meant.length > 0 ? meant : all);
+  }
+  const [booking] = task.bookings;
+  // "At 5" with no day is on the booking's own day.
+  if (booking && answersWhich)
+    task.when = task.when.map((wish) => (wish.days ? wish : { ...wish, days: onDay(dayOf(booking)).days }));
+  if (goal !== 'attend' || heard.question || heard.byModel) return askNext(desk, task);
+  if ((await carryOut(desk, task)) === 'done') desk.finish('confirmed', undefined, []);
+}
+
+export async function listBookings(desk: Desk): Promise<void> {
+  const bookings = await desk.bookings();
+  if (bookings.length === 0) desk.say('no_bookings');
+  else desk.say('list', { bookings: bookings.map((booking) => `- ${inFull(booking)}`).join('\n') });
+  if (desk.dialogue.question) desk.resume();
+  else
+    desk.finish('listed', undefined, bookings.length > 0 ? ['book', 'move', 'cancel', 'person'] : undefined);
+}

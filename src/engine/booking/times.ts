@@ -1,0 +1,137 @@
+import type { SlotsResult } from '../diary-tools.js';
+import { dayText, localNow } from '../language/calendar.js';
+import { fits, type When } from '../language/reading.js';
+import type { Desk } from './desk.js';
+import type { Slot, Task } from './state.js';
+import { ANY_TIME, addDays, addMinutes, clockOf, dayOf, isAt, isExact, minutesOf } from './wish.js';
+
+/** With two other buttons, a page fills the ten rows of a WhatsApp list. */
+const PAGE = 8;
+const NEAREST_THAT_DAY = 4;
+const ASKED_FOR = 60;
+
+/** The times to offer. They are `nearest` when none of those that were asked for is free. */
+export interface FoundTimes {
+  slots: Slot[];
+  nearest: boolean;
+}
+
+const byTime = (a: Slot, b: Slot): number => Date.parse(a.starts_at) - Date.parse(b.starts_at);
+
+/** One resource is enough for each time. */
+function distinct(slots: Slot[]): Slot[] {
+  const starts = new Set<string>();
+  return slots.filter(({ starts_at }) => !starts.has(starts_at) && starts.add(starts_at)).sort(byTime);
+}
+
+/** A page that runs from the first of these to the last. */
+function spread(slots: Slot[]): Slot[] {
+  if (slots.length <= PAGE) return slots;
+  return Array.from({ length: PAGE }, (_, index) =>
+    Math.round((index * (slots.length - 1)) / (PAGE - 1)),
+  ).flatMap((index) => slots[index] ?? []);
+}
+
+/** Noon is in the afternoon only when nothing later is free. */
+function partsOf(hours: When['hours']): When['hours'][] {
+  const isAfternoon = hours?.from === '12:00' && hours.to >= '17:00';
+  return isAfternoon
+    ? [
+        { ...hours, from: '14:00' },
+        { ...hours, to: '14:00' },
+      ]
+    : [hours];
+}
+
+/** Searches the diary for one task. `service` is the task's, or the one that stands in until it is known. */
+export class TimeSearch {
+  constructor(
+    private readonly desk: Desk,
+    private readonly task: Task,
+    private readonly service: string | undefined,
+  ) {}
+
+  async find(): Promise<FoundTimes> {
+    const { task } = this;
+    const wishes = task.when.length > 0 ? task.when : [ANY_TIME];
+    const free: Slot[] = [];
+    for (const wish of wishes) free.push(...(await this.free(wish)));
+    const fresh = distinct(free).filter(({ starts_at }) => !task.shown.includes(starts_at));
+    if (fresh.length > 0)
+      return { slots: task.soonest ? fresh.slice(0, PAGE) : spread(fresh), nearest: false };
+
+    const last = task.shown.toSorted().at(-1)?.slice(0, 10);
+    const [wish = ANY_TIME] = wishes;
+    if (last) return { slots: await this.daysAfter(last, wish), nearest: false };
+    return { slots: await this.nearest(wish), nearest: true };
+  }
+
+  /** The same time with someone else, the closest times of that day, and that time on the next days. */
+  private async nearest(wish: When): Promise<Slot[]> {
+    const { days, times, hours } = wish;
+    const withOthers = this.task.resources.length > 0 && isExact(this.task) ? await this.free(wish, []) : [];
+    const targets = [...times, ...(hours ? [hours.from, hours.to] : [])].map(minutesOf);
+    const distance = (slot: Slot): number =>
+      Math.min(...targets.map((at) => Math.abs(minutesOf(clockOf(slot)) - at)));
+    const thoseDays = targets.length > 0 ? distinct(await this.free({ ...ANY_TIME, days })) : [];
+    const closest = thoseDays.sort((a, b) => distance(a) - distance(b)).slice(0, NEAREST_THAT_DAY);
+    const later = days ? await this.daysAfter(days.to, wish) : [];
+    const found = [...closest, ...withOthers.slice(0, 1), ...later.slice(0, closest.length > 0 ? 2 : PAGE)];
+    if (found.length > 0) return distinct(found);
+    return spread(distinct(await this.free(ANY_TIME, [])));
+  }
+
+  /** The first free times after a day: at the wished time of day if there are any, and else at any. */
+  private async daysAfter(day: string, wish: When): Promise<Slot[]> {
+    const from = addDays(day, 1);
+    const days = { from, to: addDays(from, 365) };
+    let slots = await this.free({ ...wish, days });
+    if (slots.length === 0 && (wish.hours || wish.times.length > 0))
+      slots = await this.free({ ...ANY_TIME, days });
+    const firstDays = [...new Set(slots.map(dayOf))].slice(0, wish.times.length > 0 ? PAGE : 2);
+    return spread(distinct(slots).filter((slot) => firstDays.includes(dayOf(slot))));
+  }
+
+  /** Of the two readings of "at 4", the second counts only if the first finds nothing. */
+  private async free(wish: When, resources = this.task.resources): Promise<Slot[]> {
+    const { task } = this;
+    const [moved] = task.bookings;
+    const { days, times, hours } = wish;
+    const windows =
+      times.length > 0 ? times.map((time) => ({ from: time, to: addMinutes(time, 1) })) : partsOf(hours);
+    // What was ruled out gives way to a time that is asked for by name.
+    const not = isExact(task) && task.when.includes(wish) ? [] : task.not;
+    for (const window of windows) {
+      if (window && window.from >= window.to) continue;
+      const from = days?.from ?? this.firstOpenDay();
+      const { slots } = await this.desk.query<SlotsResult>('query_available_slots', {
+        service: moved ? undefined : this.service,
+        booking_id: moved?.booking_id,
+        resource: resources.length === 1 ? resources[0] : undefined,
+        // With a time of day, the tool gives the next ones in order, and not a sample.
+        from: task.soonest ? `${from}T00:00` : days || not.length > 0 ? from : undefined,
+        to: days?.to,
+        after: window?.from,
+        before: window?.to === '24:00' ? undefined : window?.to,
+        limit: days || window || not.length > 0 || resources.length > 1 ? ASKED_FOR : 2 * PAGE,
+      });
+      const fitting = slots.filter(
+        (slot) =>
+          (resources.length === 0 || resources.includes(slot.resource)) &&
+          !not.some((when) => (days ? fits(when, dayOf(slot), clockOf(slot)) : isAt(slot, [when]))) &&
+          !(slot.starts_at === moved?.starts_at && slot.resource === moved.resource),
+      );
+      if (fitting.length > 0) return fitting;
+    }
+    return [];
+  }
+
+  /** Today, or the first day after it that was not ruled out whole. */
+  private firstOpenDay(): string {
+    let day = dayText(localNow(this.desk.ports.now(), this.desk.turn.agent.config.timezone).today);
+    const wholeDays = this.task.not.filter(({ days, times, hours }) => days && times.length === 0 && !hours);
+    for (let tries = 0; tries < 365 && wholeDays.some((when) => fits(when, day, undefined)); tries++)
+      day = addDays(day, 1);
+    return day;
+  }
+}

@@ -1,0 +1,143 @@
+import { clockText, dayNumber, dayText, END_OF_DAY } from '../language/calendar.js';
+import { type Clock, type Day, fits, type Reading, type When } from '../language/reading.js';
+import type { Dialogue, Slot, Task } from './state.js';
+
+const MAX_ALTERNATIVES = 4;
+const MAX_EXCLUDED = 20;
+
+export const ANY_TIME: When = { days: null, weekday: null, times: [], hours: null };
+
+export const dayOf = ({ starts_at }: Slot): Day => starts_at.slice(0, 10);
+export const clockOf = ({ starts_at }: Slot): Clock => starts_at.slice(11, 16);
+export const minutesOf = (clock: Clock): number => Number(clock.slice(0, 2)) * 60 + Number(clock.slice(3));
+
+export function addDays(day: Day, count: number): Day {
+  return dayText(dayNumber(day) + count);
+}
+
+/** It stops at either end of the day. */
+export function addMinutes(clock: Clock, count: number): Clock {
+  return clockText(Math.max(0, Math.min(minutesOf(clock) + count, END_OF_DAY)));
+}
+
+export const onDay = (day: Day): When => ({ ...ANY_TIME, days: { from: day, to: day } });
+export const exactly = (slot: Slot): When => ({ ...onDay(dayOf(slot)), times: [clockOf(slot)] });
+
+/** Whether they asked for one time on one day. */
+export function isExact({ when }: Task): boolean {
+  const [first] = when;
+  return (
+    when.length === 1 && Boolean(first?.days && first.days.from === first.days.to && first.times.length > 0)
+  );
+}
+
+/** Whether a slot or a booking is at one of these times. A bare weekday stands for that day of any week. */
+export function isAt(slot: Slot, times: When[]): boolean {
+  return times.some((when) => fits(when, dayOf(slot), clockOf(slot), true));
+}
+
+/** The one day that the dialogue is talking about, if there is one. */
+export function focusOf({ task, question }: Dialogue): Day | undefined {
+  if (task?.slot) return dayOf(task.slot);
+  const listed = new Set(question?.slots?.map(dayOf));
+  if (listed.size === 1) return [...listed][0];
+  const days = task?.when.length === 1 ? task.when[0]?.days : undefined;
+  if (days) return days.from === days.to ? days.from : undefined;
+  return task?.bookings[0] && !question?.slots ? dayOf(task.bookings[0]) : undefined;
+}
+
+/** Sets the times that would do, which takes back the slot that was chosen. */
+export function wishFor(task: Task, when: When[]): void {
+  Object.assign(task, {
+    when: when.slice(0, MAX_ALTERNATIVES),
+    slot: undefined,
+    shown: [],
+    soonest: undefined,
+  });
+}
+
+/** Takes in what a message says of when. What it leaves out stays: after "Thursday at 4", "Friday" is at 4 too. */
+export function takeTimes(
+  task: Task,
+  dialogue: Dialogue,
+  { when, not, prefers, resources, shift }: Reading & { shift?: number },
+): void {
+  const focus = focusOf(dialogue);
+  const [booking] = task.bookings;
+  const listed = task.slot ? [task.slot] : (dialogue.question?.slots ?? task.bookings);
+  const before = task.when.length > 0 ? task.when : [ANY_TIME];
+  const clock = prefers === 'same_time' && booking ? { times: [clockOf(booking)], hours: null } : undefined;
+  // A time that was asked for and not found is not carried to another day.
+  const [{ times, hours } = ANY_TIME] = dialogue.question?.slots && isExact(task) ? [] : before;
+  const kept = prefers === 'any' || prefers === 'soonest' ? ANY_TIME : { times, hours };
+
+  if (when.length > 0) {
+    // A day or a time that they ask for is no longer ruled out.
+    const namesDay = when.some(({ days }) => days);
+    task.not = task.not.filter(({ days }) =>
+      days ? !namesDay : !when.some(({ times, hours }) => times.length > 0 || hours),
+    );
+    wishFor(
+      task,
+      when.flatMap((next) => {
+        const timed = next.times.length > 0 || next.hours;
+        const whole = timed ? next : { ...next, times: (clock ?? kept).times, hours: (clock ?? kept).hours };
+        if (next.days) return [whole];
+        return focus
+          ? [{ ...whole, days: onDay(focus).days }]
+          : before.map(({ days }) => ({ ...whole, days }));
+      }),
+    );
+  } else if (clock && booking && resources.length > 0 && task.when.length === 0) {
+    wishFor(task, [exactly(booking)]);
+  } else if (clock) {
+    wishFor(
+      task,
+      before.map((earlier) => ({ ...earlier, ...clock })),
+    );
+  } else if (shift && listed[0] && listed.length === 1) {
+    const moved = new Date(Date.parse(`${listed[0].starts_at.slice(0, 16)}Z`) + shift * 60_000);
+    wishFor(task, [exactly({ ...listed[0], starts_at: moved.toISOString() })]);
+  } else if (prefers === 'earlier' || prefers === 'later') {
+    wishFor(task, beyond(listed, prefers, before));
+  } else if (prefers === 'other') {
+    turnDown(task, listed);
+  } else if (not.length > 0) {
+    const left = task.when.filter((wish) => !not.some((ruledOut) => overlaps(wish, ruledOut)));
+    const stays = focus && not.every(({ days }) => !days);
+    wishFor(task, stays ? [onDay(focus)] : left);
+  } else if (prefers) {
+    wishFor(
+      task,
+      task.when.map((wish) => ({ ...wish, times: [] })),
+    );
+  }
+  task.not = [...task.not, ...not].slice(-MAX_EXCLUDED);
+  if (prefers === 'soonest' || (prefers === 'earlier' && task.when.length === 0)) task.soonest = true;
+}
+
+/** Rules out the days of these slots, and keeps the part of the day that was asked for. */
+export function turnDown(task: Task, slots: Slot[]): void {
+  const hours = task.when[0]?.hours ?? null;
+  task.not = [...task.not, ...[...new Set(slots.map(dayOf))].map(onDay)].slice(-MAX_EXCLUDED);
+  wishFor(task, hours ? [{ ...ANY_TIME, hours }] : []);
+}
+
+function overlaps({ days }: When, other: When): boolean {
+  return !days || !other.days || (days.from >= other.days.from && days.to <= other.days.to);
+}
+
+/** "Later" is later that day when one day is in view, and otherwise the days after those that are. */
+function beyond(listed: Slot[], side: 'earlier' | 'later', before: When[]): When[] {
+  const [first, last] = [listed[0], listed.at(-1)];
+  if (!first || !last) return before;
+  if (dayOf(first) !== dayOf(last)) {
+    const from = addDays(dayOf(last), 1);
+    return side === 'later' ? [{ ...ANY_TIME, days: { from, to: addDays(from, 30) } }] : [];
+  }
+  const hours =
+    side === 'later'
+      ? { from: addMinutes(clockOf(last), 1), to: '24:00' }
+      : { from: '00:00', to: clockOf(first) };
+  return [{ ...onDay(dayOf(first)), hours }];
+}

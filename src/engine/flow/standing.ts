@@ -1,0 +1,34 @@
+import type { CompiledFlow } from './compile.js';
+import { pressedButton } from './render.js';
+import type { FlowState } from './state.js';
+
+// What the place where a conversation stands means to the rest of a turn.
+
+/**
+ * Whether rules are skipped for this message: at a node that says so, and for a press of one of the node's buttons.
+ */
+export function skipsRules(flow: CompiledFlow, { at }: FlowState, text: string): boolean {
+  const node = at && flow.nodes.get(at.node);
+  return Boolean(node && (node.skip_rules || pressedButton(at.offers, text)));
+}
+
+/** Whether the conversation is at a question that a message with no text can answer. */
+export function waitsForFile(flow: CompiledFlow, { at }: FlowState): boolean {
+  const node = at && flow.nodes.get(at.node);
+  return node?.type === 'ask' && node.expects === 'file';
+}
+
+/** Leaves the flow where it should go on once the person hands the conversation back. */
+export function settleAfterHandoff(flow: CompiledFlow, state: FlowState): void {
+  const node = flow.nodes.get(state.at?.node ?? '');
+  if (state.detour) abandonDetour(state);
+  else if (node?.type === 'tool' && !node.edges?.length) state.at = null;
+  // A yes that comes after a person's part is no answer to what was said back before it.
+  if (state.at?.dialogue) state.at = null;
+}
+
+/** Leaves a global node's chain for where the conversation waited. */
+export function abandonDetour(state: FlowState): void {
+  const back = state.detour?.back ?? null;
+  Object.assign(state, { at: typeof back === 'string' ? null : back, detour: null });
+}
