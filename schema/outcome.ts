@@ -36,6 +36,7 @@ export const ReasonCode = enumOf<Reason['code']>(
     internal: 'A fault in Turno. Its log has the cause.',
     set_aside: 'The process died or froze each time that it tried to answer the message.',
     no_answer: 'The agent said that it does not know.',
+    reply_held: "The model twice said what is not so, and the customer got Turno's words in its place.",
   },
 );
 

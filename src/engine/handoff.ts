@@ -1,4 +1,5 @@
 import type { Reply } from '../sdk/message.js';
+import { needsCheck } from './guards/check-reply.js';
 import { languageOf } from './short-words.js';
 import type { ToolStep } from './steps.js';
 import { valueAt } from './template.js';
@@ -17,7 +18,12 @@ export function endIfHandedOff({ name, ok, input }: ToolStep): void {
 
 /** All that a customer reads of a turn that hands off: the model's words, the flow's, and then the notice. */
 export function handoffReplies(turn: Turn): Reply[] {
-  const words = modelTextBeforeHandoff(turn);
+  // A person takes over, so a sentence that would need checking is left to them.
+  const words = modelTextBeforeHandoff(turn)
+    ?.split(/(?<=[.!?\n])(?=\s)/)
+    .filter((sentence) => !needsCheck(turn, sentence))
+    .join('')
+    .trim();
   // A model speaks only while the turn has no reply, so its words come first.
   const said = words ? [{ text: words, buttons: [] }, ...turn.replies] : turn.replies;
   const { language, text } = turn.message;

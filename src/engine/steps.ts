@@ -1,4 +1,5 @@
 import type { Problem } from '../sdk/problem.js';
+import type { Offer } from './language/reading.js';
 import type { ModelReply, Tokens } from './model.js';
 import { valueAt } from './template.js';
 
@@ -24,6 +25,16 @@ export interface ToolRequest {
   callId?: string;
 }
 
+/** A write as the customer is asked about it. */
+export interface ProposedWrite {
+  /** What Turno is about to do, in a sentence for the customer. */
+  text: string;
+  /** The tool's input that does exactly that. */
+  input: unknown;
+  /** For a booking: its day, time and names, which a yes may repeat. */
+  slot?: Offer;
+}
+
 /** A call of a tool, with its result. */
 export interface ToolStep extends ToolRequest {
   type: 'tool';
@@ -34,6 +45,8 @@ export interface ToolStep extends ToolRequest {
   code?: string;
   /** What a write did, in the customer's words. They are told it if the turn then fails. */
   receipt?: string;
+  /** Set when the write was only tried and taken back, for the customer to be asked. */
+  proposal?: ProposedWrite;
   /** The cause of an unexpected failure, for the admin alone. */
   detail?: string;
   durationMs: number;
@@ -62,7 +75,18 @@ export interface WarningStep {
 /** Whether a flow found a model. It is kept for a resumed turn, and shown to nobody. */
 export interface ModelCheckStep {
   type: 'model_check';
-  lack?: { code: 'no_provider' | 'over_budget'; message: string };
+  lack?: { code: 'no_provider' | 'over_budget' | 'provider_error'; message: string };
+}
+
+/** The verdict of `check_claims` on the model's text before it. Admins see only one that held the text back. */
+export interface ClaimCheckStep {
+  type: 'claim_check';
+  held?: {
+    about: 'booked' | 'moved' | 'cancelled' | 'price';
+    problem: Problem;
+    /** The labels of the bookings that the customer does have. */
+    standing: string[];
+  };
 }
 
 /** A voice note was turned into text. */
@@ -75,7 +99,8 @@ export interface TranscriptStep {
 }
 
 /** One thing that a turn did. A run stores them in order. */
-export type Step = TranscriptStep | RuleStep | ModelStep | ToolStep | NodeStep | WarningStep | ModelCheckStep;
+export type Step =
+  TranscriptStep | RuleStep | ModelStep | ToolStep | NodeStep | WarningStep | ModelCheckStep | ClaimCheckStep;
 
 /** Why a tool step failed, in a sentence for the admin. */
 export function failureOf({ name, detail, result }: ToolStep): string {

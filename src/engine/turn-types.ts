@@ -30,6 +30,7 @@ const REASON_CODES = [
   'internal',
   'set_aside',
   'no_answer',
+  'reply_held',
 ] as const;
 
 /** Why a turn did not end in an ordinary answer. It is for the admin, and never reaches the customer. */
@@ -43,7 +44,13 @@ export interface Turn extends Customer {
   agent: CompiledAgent;
   agentName: string;
   /** The engine changes the rest as it goes, so a turn that fails keeps what it has done. */
-  message: { text: string; language: string | null; attachments: Attachment[] } & References;
+  message: {
+    text: string;
+    language: string | null;
+    attachments: Attachment[];
+    /** It was accepted before the last replies of the flow or of a proposal existed, so it is no yes to them. */
+    early?: boolean;
+  } & References;
   flow: FlowState;
   replies: Reply[];
   trace: Trace;
@@ -53,7 +60,12 @@ export interface Turn extends Customer {
 
 /** A model to ask, or the reason why there is none. */
 export type ModelAccess =
-  { model: Model } | { model: null; reason: Reason & { code: 'no_provider' | 'over_budget' } };
+  | {
+      model: Model;
+      /** Why every provider has just failed. Whatever can do without a model should, for now. */
+      failing?: string;
+    }
+  | { model: null; reason: Reason & { code: 'no_provider' | 'over_budget' } };
 
 /** All that the engine can do to the world. The first four are asked only when a turn needs them. */
 export interface Ports {
@@ -61,13 +73,15 @@ export interface Ports {
   /** The session's earlier turns, newest first. */
   history(): Promise<PastTurn[]>;
   tools(): Promise<ToolSpec[]>;
+  /** The tools that can do nothing for this customer now, and are not worth their tokens. */
+  idleTools?(): Promise<string[]>;
   /** Sections of the prompt about this customer. */
   background(): Promise<string[]>;
   /**
    * Runs a tool, and records its step together with the steps before it. A tool's failure is a step too.
-   * It returns soon after the signal fires.
+   * It returns soon after the signal fires. With `proposing` it writes nothing, and the step has a `proposal`.
    */
-  runTool(request: ToolRequest): Promise<ToolStep>;
+  runTool(request: ToolRequest, options?: { proposing: boolean }): Promise<ToolStep>;
   /** Neither rejects: what cannot be had is a step with an error, or is left out. */
   transcribe(attachment: Attachment): Promise<TranscriptStep>;
   images(): Promise<Image[]>;

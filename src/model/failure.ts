@@ -1,4 +1,4 @@
-import type { Tokens } from '../engine/model.js';
+import { ModelError, type Tokens } from '../engine/model.js';
 import { BlockedUrlError } from '../platform/outbound.js';
 import { storableText } from '../sdk/storable.js';
 import { isFiller, isObject, parseStorable } from './json.js';
@@ -29,6 +29,16 @@ export class Failure extends Error {
     // The message is fixed because the SDK discards any error whose text mentions a time-out.
     super('the request to the provider failed');
   }
+}
+
+/** A call that failed for a cause which the next one would meet too, whoever it is for. */
+export class Outage extends ModelError {}
+
+/** A request that is refused for what it holds says nothing of the provider's health. */
+export function isOutage({ details: { status, retryable, rejectedCall } }: Failure): boolean {
+  return (
+    rejectedCall === undefined && (retryable === true || [401, 402, 403, 404, 429].includes(status ?? 0))
+  );
 }
 
 /** A failed request in one line for the admin, with no key in it. */

@@ -10,7 +10,7 @@ import {
 } from '../engine/model.js';
 import type { LeanFetch } from '../platform/lean-fetch.js';
 import { Endpoint } from './endpoint.js';
-import { explainFailure, Failure } from './failure.js';
+import { explainFailure, Failure, isOutage, Outage } from './failure.js';
 import { parseStorable } from './json.js';
 import { findQuirk, type Quirk } from './quirks.js';
 import { rescueCalls } from './rejected-call.js';
@@ -130,7 +130,7 @@ export class ProviderClient implements Model {
         const pause = error.details.retryAfterMs ?? backoff(limits.backoffMs, retries);
         const worthWaiting = pause <= limits.maxPauseMs && pause < timeLeft();
         if (!error.details.retryable || retries >= limits.retries || !worthWaiting) {
-          throw new ModelError(
+          throw new (isOutage(error) ? Outage : ModelError)(
             failed.endingIn(explainFailure(error, apiKey)) +
               (retries > 0 ? `; tried ${retries + 1} times` : ''),
           );

@@ -13,8 +13,8 @@ export class FencedOut extends Error {}
 /** Repeats a statement or a transaction of a turn until the database takes it. */
 export type Retry = <Result>(work: () => Promise<Result>) => Promise<Result>;
 
-/** Rolls a tool's transaction back, and carries the step that says why. */
-class ToolFailed extends Error {
+/** Rolls back the transaction of a tool that failed or was only tried, and carries its step. */
+class RolledBack extends Error {
   constructor(readonly step: ToolStep) {
     super();
   }
@@ -70,15 +70,15 @@ export class Journal {
           await em.flush();
           return output;
         });
-        if (!step.ok) throw new ToolFailed(step);
+        if (!step.ok || context.proposing) throw new RolledBack(step);
         // Last, so that the conversation's row is locked for the shortest time.
         return { step, count: await this.record([step], em) };
       });
       this.advance(count);
       return step;
     } catch (error) {
-      // A failure wrote nothing, so it can wait to be recorded with the next step.
-      if (error instanceof ToolFailed) return error.step;
+      // It wrote nothing, so it can wait to be recorded with the next step.
+      if (error instanceof RolledBack) return error.step;
       throw error;
     }
   }

@@ -124,13 +124,14 @@ export class TurnTaker {
       sessionId: running ?? uuid(),
       config: agent.config,
     };
+    const proposed = flow.proposal !== undefined;
     const trace = new Trace(message.steps);
     const turn: Turn = {
       agent,
       agentName: work.agentName,
       contact: message.contact,
       channel: work.externalType,
-      message: Object.assign(said, references, { language }),
+      message: Object.assign(said, references, { language, early: seq <= (flow.acceptedSeq ?? 0) }),
       flow,
       replies: [],
       trace,
@@ -163,7 +164,10 @@ export class TurnTaker {
         version,
         outcome,
         steps: trace.steps,
-        flow: !refusal && trace.has('node') ? Object.assign(flow, { seq: throughSeq }) : null,
+        flow:
+          !refusal && (trace.has('node') || proposed || flow.proposal)
+            ? Object.assign(flow, { seq: throughSeq })
+            : null,
         handoffMinutes: agent.config.handoff_timeout_minutes,
         followUps: this.setup.hooks.flatMap((hook) => hook.followUp(parties) ?? []),
         startedAt,

@@ -1,4 +1,5 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
+import { type Intent, Intents } from '../../engine/language/intents/intents.js';
 import type { Database } from '../../platform/database.js';
 import { refusal, TurnoError } from '../../platform/errors.js';
 import { type Input, parseInput } from '../../platform/input.js';
@@ -47,7 +48,9 @@ export class Agents {
   async create(caller: Caller, input: Input<typeof agentInput>): Promise<Agent> {
     requireRole(caller, 'admin');
     await precompileRegexes(input);
-    return this.database.transaction((em) => this.createIn(em, caller, input));
+    const agent = await this.database.transaction((em) => this.createIn(em, caller, input));
+    await this.learnIntents(agent, agent.publishedVersion);
+    return agent;
   }
 
   /** As part of a larger transaction, whose use case has checked the caller's role. */
@@ -99,6 +102,9 @@ export class Agents {
       }
     }
 
+    if (publish)
+      await this.learnIntents(await findAgent(this.database.em(), caller, agentName), null, changes.intents);
+
     return this.change(caller, agentName, checked, async (em, agent) => {
       let version = await findVersion(em, agent, agent.currentVersion);
       const draft = await draftOver(em, version);
@@ -118,6 +124,7 @@ export class Agents {
   /** Copies an old version to a new one, and publishes that. */
   async rollback(caller: Caller, agentName: string, version: number): Promise<Agent> {
     requireRole(caller, 'admin');
+    await this.learnIntents(await findAgent(this.database.em(), caller, agentName), version);
     return this.change(caller, agentName, null, async (em, agent) => {
       const { config, sharedPrompt = null } = await findVersion(em, agent, version);
       markPublished(
@@ -143,6 +150,14 @@ export class Agents {
     });
     for (const finish of afterwards) await finish();
     return deleted;
+  }
+
+  /** The admin waits for the intents to be learned, so that the first customer does not. Null stands for the draft. */
+  private async learnIntents(agent: Agent, version: number | null, changed?: Intent[]): Promise<void> {
+    const intents =
+      changed ??
+      (await findVersion(this.database.em(), agent, version ?? agent.currentVersion)).config.intents;
+    await new Intents(intents).prepare();
   }
 
   private change(

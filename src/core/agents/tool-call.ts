@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ToolSpec } from '../../engine/model.js';
-import { refusedCall, type ToolRequest, type ToolStep } from '../../engine/steps.js';
+import { type ProposedWrite, refusedCall, type ToolRequest, type ToolStep } from '../../engine/steps.js';
 import { isTransient } from '../../platform/database-errors.js';
 import { messageOf, TurnoError } from '../../platform/errors.js';
 import { parseInput } from '../../platform/input.js';
@@ -10,19 +10,22 @@ import { storableJson, storableText } from '../../sdk/storable.js';
 import type { Tool, ToolContext, ToolOutput } from './tool.js';
 
 const specs = new WeakMap<Tool, ToolSpec>();
+const customerSpecs = new WeakMap<Tool, ToolSpec>();
 
 /** What a model is told of the tools that it may call. */
-export function specsOf(tools: Tool[]): ToolSpec[] {
-  return tools.filter(({ hidden }) => !hidden).map(specOf);
+export function specsOf(tools: Tool[], staff = false): ToolSpec[] {
+  return tools.filter(({ hidden }) => !hidden).map((tool) => specOf(tool, staff));
 }
 
 /** What a model is told of a tool: its name, its description and the JSON Schema of its input. */
-export function specOf(tool: Tool): ToolSpec {
-  let spec = specs.get(tool);
+export function specOf(tool: Tool, staff = true): ToolSpec {
+  const [kept, input] =
+    staff || !tool.customerInput ? [specs, tool.input] : [customerSpecs, tool.customerInput];
+  let spec = kept.get(tool);
   if (!spec) {
-    const { $schema: _, ...parameters } = tool.parameters ?? z.toJSONSchema(tool.input, { io: 'input' });
+    const { $schema: _, ...parameters } = tool.parameters ?? z.toJSONSchema(input, { io: 'input' });
     spec = { name: tool.name, description: tool.description, parameters };
-    specs.set(tool, spec);
+    kept.set(tool, spec);
   }
   return spec;
 }
@@ -34,12 +37,16 @@ export function specOf(tool: Tool): ToolSpec {
 export async function attempt(
   tool: Tool,
   request: ToolRequest,
-  { signal }: ToolContext,
+  { signal, proposing }: ToolContext,
   run: (input: unknown) => Promise<ToolOutput>,
 ): Promise<ToolStep> {
   const watch = new Stopwatch();
   try {
-    const { result, receipt } = await unlessAborted(run(parseInput(tool.input, request.input)), signal);
+    const { result, receipt, proposal } = await unlessAborted(
+      run(parseInput(tool.input, request.input)),
+      signal,
+    );
+    if (proposing) return proposedStep(request, proposal, watch.elapsedMs);
     return {
       type: 'tool',
       ...request,
@@ -61,4 +68,24 @@ export async function attempt(
           };
     return { ...step, durationMs: watch.elapsedMs };
   }
+}
+
+function proposedStep(
+  request: ToolRequest,
+  proposal: ProposedWrite | undefined,
+  durationMs: number,
+): ToolStep {
+  if (!proposal) throw new Error(`${request.name} gave no proposal`);
+  const result = {
+    done: false,
+    note: 'The customer is asked first, unless another call of this reply was refused.',
+  };
+  return {
+    type: 'tool',
+    ...request,
+    ok: true,
+    result,
+    proposal: { ...proposal, text: storableText(proposal.text) },
+    durationMs,
+  };
 }

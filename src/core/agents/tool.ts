@@ -1,6 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { z } from 'zod';
-import type { ToolStep } from '../../engine/steps.js';
+import type { ProposedWrite, ToolStep } from '../../engine/steps.js';
 import type { Issue } from '../../sdk/problem.js';
 import type { AgentConfig } from './agent-input.js';
 
@@ -18,6 +18,8 @@ export interface ToolContext {
   acknowledgesNotice?: boolean;
   /** The calls that the model has already made in this turn. Empty when it is not a model that calls. */
   earlierCalls?: ToolStep[];
+  /** The write will be taken back, and must give a `proposal`. */
+  proposing?: boolean;
   /** For receipts and labels. */
   language: 'en' | 'es';
   /** The agent's. */
@@ -31,6 +33,8 @@ export interface ToolOutput {
   result: unknown;
   /** For a write: what was done, in a sentence for the customer. */
   receipt?: string;
+  /** When the context is `proposing`: what the customer is asked to agree to. */
+  proposal?: ProposedWrite;
 }
 
 interface ToolBase<Input> {
@@ -39,6 +43,8 @@ interface ToolBase<Input> {
   input: z.ZodType<Input>;
   /** The JSON Schema that a model is shown, where it cannot be made from `input`. */
   parameters?: Record<string, unknown>;
+  /** What a model is shown of `input` in a customer's turn, where that is less. */
+  customerInput?: z.ZodType;
   /** A flow's nodes and the engine can call it, but no model is told of it. */
   hidden?: boolean;
 }
@@ -75,6 +81,8 @@ export interface ToolSource {
   tools(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Tool[]>;
   /** The tools that a config may name, where those are more than the ones that work right now. */
   names?(em: EntityManager, tenantId: string, config: AgentConfig): Promise<string[]>;
+  /** The names of those that can do nothing now, for customers or for staff. It is asked in each turn of a model. */
+  idle?(em: EntityManager, tenantId: string, config: AgentConfig, staff: boolean): Promise<string[]>;
   /** What is wrong with the feature's part of a config that is about to be saved. */
   check?(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Issue[]>;
 }

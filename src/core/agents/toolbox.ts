@@ -17,7 +17,7 @@ export class Toolbox {
   private readonly cache: LRUCache<string, Tool[], Owner>;
 
   constructor(
-    database: Database,
+    private readonly database: Database,
     private readonly sources: () => ToolSource[],
   ) {
     this.cache = new LRUCache({
@@ -32,6 +32,14 @@ export class Toolbox {
     return this.cache.forceFetch(`${owner.agentId}:${owner.version}:${owner.tenantRevision}`, {
       context: owner,
     });
+  }
+
+  async idle(tenantId: string, config: AgentConfig, staff: boolean): Promise<string[]> {
+    const em = this.database.em();
+    const names: string[] = [];
+    for (const source of this.sources())
+      names.push(...((await source.idle?.(em, tenantId, config, staff)) ?? []));
+    return names;
   }
 
   async names(em: EntityManager, tenantId: string, config: AgentConfig): Promise<string[]> {

@@ -1,13 +1,13 @@
 import type { Tokens } from '../../engine/model.js';
-import type { ModelCheckStep, Step } from '../../engine/steps.js';
+import type { Step } from '../../engine/steps.js';
 import { joinReplies } from '../../sdk/message.js';
-import type { Problem } from '../../sdk/problem.js';
+import { type Problem, problem } from '../../sdk/problem.js';
 import { type Conversation, type Delivery, isHandedOff, type Run } from './entities.js';
 import type { TranscriptEntry } from './transcript.js';
 
 /** A step as admins see it. A model's reasoning is left out. */
 export interface StepJson {
-  type: Exclude<Step['type'], 'model_check'>;
+  type: Exclude<Step['type'], 'model_check' | 'claim_check'>;
   node?: string;
   reason?: string;
   problem?: Problem;
@@ -24,12 +24,20 @@ export interface StepJson {
   error?: string;
 }
 
+const PROPOSED = problem('only_proposed', "Not done: it is a proposal, which needs the customer's yes.");
+
 export function stepsJson(steps: Step[]): StepJson[] {
-  return steps.filter((step) => step.type !== 'model_check').map(stepJson);
+  return steps.flatMap(stepJson);
 }
 
-function stepJson(step: Exclude<Step, ModelCheckStep>): StepJson {
+function stepJson(step: Step): StepJson | [] {
   switch (step.type) {
+    case 'model_check':
+      return [];
+    case 'claim_check':
+      return step.held
+        ? { type: 'warning', warning: step.held.problem.message, problem: step.held.problem }
+        : [];
     case 'transcript':
       return {
         type: 'transcript',
@@ -61,6 +69,16 @@ function stepJson(step: Exclude<Step, ModelCheckStep>): StepJson {
     }
     case 'tool': {
       const { type, name, input, result, ok, detail, durationMs } = step;
+      if (step.proposal)
+        return {
+          type,
+          tool: name,
+          arguments: input,
+          result,
+          warning: PROPOSED.message,
+          problem: PROPOSED,
+          duration_ms: durationMs,
+        };
       return { type, tool: name, arguments: input, result, ok, error: detail, duration_ms: durationMs };
     }
   }

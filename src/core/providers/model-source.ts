@@ -17,6 +17,7 @@ import type { LeanFetch } from '../../platform/lean-fetch.js';
 import type { GuardedFetch } from '../../platform/outbound.js';
 import { Tenant } from '../access/entities.js';
 import { Provider, providerKeyOwner } from './entities.js';
+import { Outages } from './outages.js';
 import { exceededBudget, spendTokens } from './token-usage.js';
 
 /** The provider of tenants that have none of their own. */
@@ -61,6 +62,7 @@ interface Candidate {
 interface TenantModels {
   tenant: Tenant;
   candidates: Candidate[];
+  outages: Outages;
 }
 
 function unreadableKey({ slug }: Provider): ModelError {
@@ -103,7 +105,7 @@ export class ModelSource {
   }
 
   async access({ tenantId, revision, contactId }: ModelUser, choice: Choice): Promise<ModelAccess> {
-    const { tenant, candidates } = await this.cache.forceFetch(`${tenantId}:${revision}`, {
+    const { tenant, candidates, outages } = await this.cache.forceFetch(`${tenantId}:${revision}`, {
       context: tenantId,
     });
     const ordered = candidates.toSorted(
@@ -112,7 +114,14 @@ export class ModelSource {
     const chain = ordered.flatMap(({ slug, model, client }, index) => {
       // An agent's model name means something only to the provider that it was chosen for.
       const name = index === 0 && [null, slug].includes(choice.provider) ? (choice.model ?? model) : model;
-      return name ? [{ name: slug, model: client.withModel(name) }] : [];
+      if (!name) return [];
+      const key = `${slug} ${name}`;
+      return [
+        {
+          ...outages.watch(key, { name: slug, model: client.withModel(name) }),
+          outage: outages.causeOf(key),
+        },
+      ];
     });
     if (chain.length === 0) {
       const message =
@@ -121,10 +130,11 @@ export class ModelSource {
           : 'No model provider is set up. Set OPENAI_API_KEY and TURNO_MODEL, or add one with createProvider.';
       return { model: null, reason: { code: 'no_provider', message } };
     }
+    chain.sort((a, b) => Number(Boolean(a.outage)) - Number(Boolean(b.outage)));
     const overBudget = await exceededBudget(this.database, tenant, contactId);
     return overBudget
       ? { model: null, reason: { code: 'over_budget', message: overBudget } }
-      : { model: fallbackChain(chain) };
+      : { model: fallbackChain(chain), failing: chain[0]?.outage };
   }
 
   /** One call outside a turn, within the budgets and counted against them. A failure is a `ModelError`. */
@@ -231,6 +241,6 @@ export class ModelSource {
       model: provider.chatModel,
       client: this.clientFor(provider),
     }));
-    return { tenant, candidates: own.length > 0 ? own : this.server };
+    return { tenant, candidates: own.length > 0 ? own : this.server, outages: new Outages() };
   }
 }

@@ -1,7 +1,7 @@
-import { Worker } from 'node:worker_threads';
 import { LRUCache } from 'lru-cache';
 import type { Problem } from '../../sdk/problem.js';
 import { Pace, type Work } from '../pace.js';
+import { workerQueue } from '../worker-queue.js';
 import { type Compiled, compileRegex } from './compile.js';
 
 const MAX_KEPT_BYTES = 32 * 2 ** 20;
@@ -26,7 +26,7 @@ const programs = new LRUCache<string, Compiled>({
 });
 const inspected = new LRUCache<string, PatternInfo>({ max: 5000 });
 const threads = new Map<string, Promise<Compiled>>();
-let lastThread: Promise<unknown> = Promise.resolve();
+const inWorker = workerQueue<string, Compiled>(new URL('./compile-thread.js', import.meta.url));
 
 /** Whether compiling could take more than a few tens of milliseconds. Repeats multiply up to 1,000. */
 function compilesSlowly(pattern: string): boolean {
@@ -35,24 +35,9 @@ function compilesSlowly(pattern: string): boolean {
   return Math.min(copies, 1000) * pattern.length > 40_000 || (pattern.match(WIDE_RANGE)?.length ?? 0) > 4;
 }
 
-/** One thread at a time. */
 function compileInWorker(pattern: string): Promise<Compiled> {
-  let compiling = threads.get(pattern);
-  if (compiling) return compiling;
-  compiling = lastThread
-    .then(
-      () =>
-        new Promise<Compiled>((resolve, reject) => {
-          const file = new URL('./compile-thread.js', import.meta.url);
-          new Worker(file, { workerData: pattern, execArgv: [] })
-            .once('message', resolve)
-            .once('error', reject);
-        }),
-    )
-    .finally(() => threads.delete(pattern));
+  const compiling = threads.get(pattern) ?? inWorker(pattern).finally(() => threads.delete(pattern));
   threads.set(pattern, compiling);
-  // Whoever asked for it gets its error.
-  lastThread = Promise.allSettled([compiling]);
   return compiling;
 }
 

@@ -115,7 +115,6 @@ export class CheckRunner implements AgentHooks {
       conversationId: contactId,
       channelId: null,
       staff: false,
-      language: spokenLanguage(languagesOf(turn)),
       timezone: config.timezone,
       idempotencyKey: randomUUID(),
       signal,
@@ -124,13 +123,18 @@ export class CheckRunner implements AgentHooks {
       model: () => this.models.access({ tenantId, revision, contactId: null }, config),
       history: async () => past,
       tools: async () => specsOf(tools),
+      idleTools: () => this.toolbox.idle(tenantId, config, false),
       background: async () => [],
       images: async () => [],
       transcribe: () => Promise.reject(new Error('A check has no attachments')),
-      runTool: async (request) => {
+      runTool: async (request, options) => {
         const tool = tools.find(({ name }) => name === request.name);
         return tool
-          ? runInSandbox(this.database, tool, request, context)
+          ? runInSandbox(this.database, tool, request, {
+              ...context,
+              ...options,
+              language: spokenLanguage(languagesOf(turn)),
+            })
           : refusedCall(request, 'This tool is not available.');
       },
       now: () => new Date(),

@@ -9,6 +9,7 @@ import { inZone } from './dates.js';
 import { entitiesOf, isNamed, lockEntityForWrite, requireEntity } from './definitions.js';
 import type { Entity } from './entities.js';
 import type { Field, RecordData } from './entity-input.js';
+import { proposalText } from './proposal.js';
 import type { RecordReader, StoredRecord, Viewer } from './query.js';
 import {
   createInput,
@@ -55,6 +56,10 @@ function outline({ key, type, options, entity, description }: Field): string {
   return `${key} (${kind}${description ? `; ${description}` : ''})`;
 }
 
+function withoutStaffFields(entity: Entity): Entity {
+  return { ...entity, fields: entity.fields.filter((field) => !field.staff_only) };
+}
+
 function about({ name, description }: Entity): string {
   return `"${name}"${description ? ` (${description})` : ''}`;
 }
@@ -77,6 +82,23 @@ export class RecordTools implements ToolSource {
       if (allowed.includes('update')) tools.push(this.updateTool(entity));
       return tools;
     });
+  }
+
+  /** There is nothing to find or change in an entity with no records, and customers cannot write to every entity. */
+  async idle(em: EntityManager, tenantId: string, config: AgentConfig, staff: boolean): Promise<string[]> {
+    if (Object.keys(config.tools_scope).length === 0) return [];
+    const entities = await this.database.query<{ slug: string; empty: boolean; closed: boolean }>(
+      `select slug, access = 'shared' and not customers_may_write as closed,
+         case source when 'bookings' then (select 1 from bookings where tenant_id = $1 limit 1)
+           else (select 1 from records where entity_id = entities.id order by created_at limit 1) end is null as empty
+       from entities where tenant_id = $1`,
+      [tenantId],
+      em,
+    );
+    return entities.flatMap(({ slug, empty, closed }) => [
+      ...(empty ? [`query_${slug}`, `update_${slug}`] : []),
+      ...(closed && !staff ? [`create_${slug}`, `update_${slug}`] : []),
+    ]);
   }
 
   /** A write to a shared entity that customers may not write passes, since a staff turn may make it. */
@@ -136,10 +158,15 @@ export class RecordTools implements ToolSource {
       name: `create_${offered.slug}`,
       description: `Saves a new record of ${about(offered)}.`,
       input: createInput(offered),
+      customerInput: createInput(withoutStaffFields(offered)),
       run: async (given, context, em) => {
         const writing = await this.writeContext(em, offered, context);
         const record = await this.writer.create(writing, given, context.staff ? null : context.contactId);
         refuseStaffFields(writing, record.data, ({ default: value }) => value);
+        if (context.proposing) {
+          const text = await proposalText({ ...writing, reader: this.reader }, record.data, context);
+          return { result: null, proposal: { text, input: given } };
+        }
         return written('create', writing.entity, record, context);
       },
     };
@@ -151,6 +178,7 @@ export class RecordTools implements ToolSource {
       name: `update_${offered.slug}`,
       description: `Changes a record of ${about(offered)}. Pass only the fields that change; null clears one.`,
       input: updateInput(offered),
+      customerInput: updateInput(withoutStaffFields(offered)),
       run: async ({ id, ...given }, context, em) => {
         const writing = await this.writeContext(em, offered, context);
         const before = await this.writer.lock(writing, id);

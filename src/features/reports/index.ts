@@ -1,7 +1,10 @@
 import type { Feature } from '../../core/feature.js';
 import { Reports } from './reports.js';
+import { Teaching } from './teaching.js';
 
-/** Figures about a tenant's runs. */
+/** Figures about a tenant's runs, and teaching an agent from what it could not answer. */
 export const reports = {
-  start: ({ database }) => ({ use: { reports: new Reports(database) } }),
+  start: ({ database, agents }) => ({
+    use: { reports: new Reports(database), teaching: new Teaching(database, agents) },
+  }),
 } satisfies Feature;

@@ -2,16 +2,14 @@ import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import { ofAgent } from '../../core/agents/find-agent.js';
 import { tokensSpent } from '../../core/providers/token-usage.js';
-import { textKey } from '../../engine/text.js';
 import type { RunPath } from '../../engine/turn-types.js';
 import type { Database } from '../../platform/database.js';
 import { type Input, parseInput, says, timeZone } from '../../platform/input.js';
 import { MAX_PAGE_SIZE } from '../../platform/page.js';
+import { findUnanswered, type UnansweredMessage } from './unanswered.js';
 
 const DAY_MS = 86_400_000;
 const MAX_DAYS = 366;
-/** How many distinct spellings are read, commonest first, before those that a rule treats alike are merged. */
-const SPELLINGS_READ = 5000;
 
 const period = z
   .object({ agent: z.string().nullish(), from: z.date().nullish(), to: z.date().nullish() })
@@ -28,7 +26,10 @@ const period = z
     error: says('period_too_long', 'a report covers at most {maximum} days', { maximum: MAX_DAYS }),
   });
 const usageInput = z.object({ timezone: timeZone.nullish() });
-const unansweredInput = z.object({ first: z.int().min(0).max(MAX_PAGE_SIZE).nullish() });
+const unansweredInput = z.object({
+  first: z.int().min(0).max(MAX_PAGE_SIZE).nullish(),
+  unknownOnly: z.boolean().nullish(),
+});
 
 export interface DayUsage {
   day: string;
@@ -36,11 +37,6 @@ export interface DayUsage {
   runs: number;
   inputTokens: number;
   outputTokens: number;
-}
-
-export interface UnansweredMessage {
-  text: string;
-  count: number;
 }
 
 const IN_PERIOD =
@@ -78,28 +74,17 @@ export class Reports {
     return [...days].sort(([a], [b]) => a.localeCompare(b)).map(([, usage]) => usage);
   }
 
-  /** What customers most often wrote that no rule answered. Each is shown in its commonest spelling. */
+  /** What customers most often wrote that ended in "I don't know", and then what a model answered. */
   async unanswered(
     caller: Caller,
     input: Input<typeof period> & Input<typeof unansweredInput>,
   ): Promise<UnansweredMessage[]> {
     const values = await this.periodValues(caller, input);
-    const { first } = parseInput(unansweredInput, input);
-    const spellings = await this.database.query<UnansweredMessage>(
-      `select input_message as text, count(*)::int as count
-       from runs
-       where ${IN_PERIOD} and path in ('llm', 'fallback') and audience = 'customer' and length(input_message) <= 500
-         and coalesce(reason_code, '') not in ('no_text', 'throttled', 'agent_inactive')
-       group by 1 order by 2 desc, max(created_at) desc limit ${SPELLINGS_READ}`,
-      values,
+    const { first, unknownOnly } = parseInput(unansweredInput, input);
+    return (await findUnanswered(this.database, IN_PERIOD, values, unknownOnly ?? false)).slice(
+      0,
+      first ?? 20,
     );
-    const merged = new Map<string, UnansweredMessage>();
-    for (const { text, count } of spellings) {
-      const key = textKey(text);
-      const commonest = merged.get(key) ?? { text, count: 0 };
-      merged.set(key, { text: commonest.text, count: commonest.count + count });
-    }
-    return [...merged.values()].sort((a, b) => b.count - a.count).slice(0, first ?? 20);
   }
 
   private async periodValues(caller: Caller, input: Input<typeof period>): Promise<unknown[]> {

@@ -84,7 +84,8 @@ const EVERY_TURN = `
   session as (
     insert into sessions as old (id, tenant_id, agent_id, conversation_id, contact_id, turn_count, flows,
       last_message_at, created_at)
-    select session_id, tenant_id, agent_id, conversation_id, contact_id, 1, flows, accepted_at, accepted_at from fenced
+    select session_id, tenant_id, agent_id, conversation_id, contact_id, 1,
+      jsonb_set(flows, array[contact_id::text, 'acceptedSeq'], to_jsonb(last_seq)), accepted_at, accepted_at from fenced
     on conflict (id) do update
       set turn_count = old.turn_count + 1, flows = old.flows || excluded.flows, last_message_at = greatest(old.last_message_at, excluded.last_message_at)
   ),

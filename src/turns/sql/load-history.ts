@@ -35,7 +35,7 @@ const readers = rowSet<HistoryReader>({
 });
 
 // A turn is one message, or two or more if it was answered, so no more turns are read than can fit the window, and
-// their steps only where a model called a tool or left a memo. A run has the whole text that it answered, so a
+// their steps only where a tool was called or a model left a memo. A run has the whole text that it answered, so a
 // customer's message is needed only for what it refers to. What failed to arrive was not said.
 // `is not distinct from` keeps the planner off the tenant's indexes, which it takes for selective while it has no statistics.
 const LOAD_HISTORY = `
@@ -48,7 +48,7 @@ const LOAD_HISTORY = `
   from (${readers.select}) reader, lateral (
     select json_agg(turn) as runs, min(seq) as first_seq from (
       select id, seq, input_message as input,
-        case when contact_id = contact and (steps @> '[{"calls": [{}]}]' or steps @> '[{"memo": {}}]')
+        case when contact_id = contact and (steps @> '[{"calls": [{}]}]' or steps @> '[{"ok": true}]' or steps @> '[{"memo": {}}]')
           then steps else '[]' end as steps
       from (
         select id, seq, input_message, contact_id, steps,

@@ -29,6 +29,18 @@ const RULES: Words = {
 const RUNS: Words = {
   max_steps: [null, 'Se agotaron los pasos sin llegar a una respuesta.'],
   no_answer: [null, 'El agente dijo que no sabe la respuesta.'],
+  false_booking: [null, 'Retenida: dice que algo se reservó o se guardó, y no es así.'],
+  false_move: [null, 'Retenida: dice que algo se cambió, y no es así.'],
+  false_cancellation: [null, 'Retenida: dice que algo se canceló, y no es así.'],
+  invented_price: [
+    null,
+    'Retenida: el precio «{price}» no está en las instrucciones, en una herramienta ni en un mensaje anterior.',
+  ],
+  only_proposed: [null, 'No se hizo: es una propuesta, que necesita el sí del cliente.'],
+  reply_held: [
+    null,
+    'El modelo dijo dos veces algo que no es cierto, y el cliente recibió las palabras de Turno.',
+  ],
   throttled: [null, 'El cliente envió demasiados mensajes seguidos, y se le avisó.'],
   set_aside: [null, 'El servidor se detuvo cada vez que intentó responder a este mensaje.'],
 };

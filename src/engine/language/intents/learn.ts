@@ -1,51 +1,56 @@
 import type { Work } from '../../pace.js';
-import { featuresOf, PLACES, wordsOf } from './features.js';
+import { featuresOf, hashOf, PLACES, wordsOf } from './features.js';
+import { type Example, type Separation, separate } from './svm.js';
+import { thresholdOf } from './threshold.js';
 
-/** What is learned from the examples. It is typed arrays alone, so that a worker thread can hand it over. */
-export interface Weights {
-  /** The places of the features that the examples have, in order. The other arrays follow it. */
+/** What is learned from the examples. It is plain data, so that a worker thread can hand it over. */
+export interface Classifier {
+  /** The places of the features that the examples have, in order. `rarity` and `starts` follow it. */
   places: Uint32Array;
   rarity: Float32Array;
   /** The rarity of a feature that no example has. */
   unseen: number;
-  /** Feature `i` votes `votes[starts[i]…starts[i + 1]]` for the intents at the same indexes of `intents`. */
+  /** Feature `i` has the entries from `starts[i]` to `starts[i + 1]` of the next three arrays: one for each intent. */
   starts: Uint32Array;
   intents: Uint8Array;
-  votes: Float32Array;
+  margins: Float32Array;
+  likenesses: Float32Array;
+  /** The confidence that each intent needs. */
+  thresholds: number[];
+  /** The intent of each example, by the hash of its words. */
+  taught: Map<number, number>;
 }
 
-interface Example {
-  intent: number;
-  features: Uint32Array;
-  values: Float32Array;
-}
+type Weights = { features: number[]; margin: Float32Array; likeness: Float32Array };
 
-const SOFTNESS = 0.25;
-const PASSES = 12;
-const FULL_PASS_EVERY = 6;
-const VOTES_AN_INTENT = 8192;
+/** An intent keeps only its strongest weights, so that a classifier takes at most about 30 MB. */
+const FEATURES_AN_INTENT = 8192;
 
-/** Trains one linear SVM for each list of examples against all the others. The same examples give the same weights. */
-export function* learn(lists: string[][]): Work<Weights> {
+/** Learns to tell the lists of examples apart. The same examples always give the same classifier. */
+export function* learn(lists: string[][]): Work<Classifier> {
   const examples: Example[] = [];
+  const taught = new Map<number, number>();
   const counts = new Uint32Array(PLACES);
   const seen: number[] = [];
-  for (const [intent, text] of shuffled(lists.flatMap((list, at) => list.map((one) => [at, one] as const)))) {
-    const found = featuresOf(wordsOf(text));
-    for (const place of found.keys()) {
-      if (!counts[place]) seen.push(place);
-      counts[place] = (counts[place] ?? 0) + 1;
+  // The intents take turns, since training depends on the order.
+  for (let row = 0; lists.some((list) => row < list.length); row++) {
+    for (const [intent, list] of lists.entries()) {
+      const words = wordsOf(list[row] ?? '');
+      if (words.length === 0) continue;
+      const key = hashOf(words.join(' '));
+      taught.set(key, Math.min(intent, taught.get(key) ?? intent));
+      const found = featuresOf(words);
+      for (const place of found.keys()) {
+        if (!counts[place]) seen.push(place);
+        counts[place] = (counts[place] ?? 0) + 1;
+      }
+      examples.push({ intent, features: new Uint32Array(found.keys()), values: new Float32Array(found.values()) });
+      yield;
     }
-    examples.push({
-      intent,
-      features: Uint32Array.from(found.keys()),
-      values: Float32Array.from(found.values()),
-    });
-    yield;
   }
 
-  const rarityOf = (count = 0): number => 1 + Math.log((1 + examples.length) / (1 + count));
-  const places = Uint32Array.from(seen).sort();
+  const rarityOf = (count = 0): number => Math.sqrt(1 + Math.log((1 + examples.length) / (1 + count)));
+  const places = new Uint32Array(seen).sort();
   const rarity = Float32Array.from(places, (place) => rarityOf(counts[place]));
   const indexes = counts;
   for (const [index, place] of places.entries()) indexes[place] = index;
@@ -57,74 +62,41 @@ export function* learn(lists: string[][]): Work<Weights> {
     yield;
   }
 
-  const kept: { features: Uint32Array; votes: Float32Array }[] = [];
-  for (const intent of lists.keys()) kept.push(strongest(yield* separate(examples, intent, places.length)));
-  return { places, rarity, unseen: rarityOf(0), ...byFeature(kept, places.length) };
-}
-
-function shuffled<Item>(items: Item[]): Item[] {
-  return items
-    .map((item, at) => ({ item, rank: Math.imul(at + 1, 0x9e3779b1) >>> 0 }))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ item }) => item);
-}
-
-/** Dual coordinate descent (Hsieh et al., 2008). Most passes visit only the examples that are near the boundary. */
-function* separate(examples: Example[], intent: number, size: number): Work<Float32Array> {
-  const weights = new Float32Array(size);
-  const pulls = new Float32Array(examples.length);
-  let bias = 0;
-  for (let pass = 0; pass < PASSES; pass++) {
-    for (const [index, { features, values, intent: own }] of examples.entries()) {
-      const pull = pulls[index] ?? 0;
-      if (pull === 0 && own !== intent && pass % FULL_PASS_EVERY > 0) continue;
-      const side = own === intent ? 1 : -1;
-      let score = bias;
-      for (let at = 0; at < features.length; at++)
-        score += (weights[features[at] ?? 0] ?? 0) * (values[at] ?? 0);
-      const next = Math.max(0, pull - (side * score - 1 + SOFTNESS * pull) / (2 + SOFTNESS));
-      const step = (next - pull) * side;
-      if (step === 0) continue;
-      pulls[index] = next;
-      bias += step;
-      for (let at = 0; at < features.length; at++) {
-        const feature = features[at] ?? 0;
-        weights[feature] = (weights[feature] ?? 0) + step * (values[at] ?? 0);
-      }
-    }
-    yield;
+  const kept: Weights[] = [];
+  const thresholds: number[] = [];
+  for (const [intent, list] of lists.entries()) {
+    const separation = yield* separate(examples, intent, places.length);
+    kept.push(strongest(separation));
+    thresholds.push(thresholdOf(separation, list.length, lists.length));
   }
-  return weights;
+  return { places, rarity, unseen: rarityOf(0), ...byFeature(kept, places.length), thresholds, taught };
 }
 
-function strongest(weights: Float32Array): { features: Uint32Array; votes: Float32Array } {
-  const sizes = weights.filter(Boolean).map(Math.abs).sort();
-  const least = sizes[sizes.length - VOTES_AN_INTENT - 1] ?? 0;
-  const features: number[] = [];
-  for (let at = 0; at < weights.length; at++) if (Math.abs(weights[at] ?? 0) > least) features.push(at);
-  return {
-    features: Uint32Array.from(features),
-    votes: Float32Array.from(features, (at) => weights[at] ?? 0),
-  };
+function strongest({ margin, likeness }: Separation): Weights {
+  const sizeOf = (at: number): number => Math.abs(margin[at] ?? 0) + (likeness[at] ?? 0);
+  const used: number[] = [];
+  for (let at = 0; at < margin.length; at++) if (sizeOf(at) > 0) used.push(at);
+  const least = new Float32Array(used.map(sizeOf)).sort().at(-FEATURES_AN_INTENT) ?? 0;
+  const features = used.filter((at) => sizeOf(at) >= least).slice(0, FEATURES_AN_INTENT);
+  const of = (all: Float32Array): Float32Array => new Float32Array(features.map((at) => all[at] ?? 0));
+  return { features, margin: of(margin), likeness: of(likeness) };
 }
 
-function byFeature(
-  kept: { features: Uint32Array; votes: Float32Array }[],
-  size: number,
-): Pick<Weights, 'starts' | 'intents' | 'votes'> {
+function byFeature(kept: Weights[], size: number): Pick<Classifier, 'starts' | 'intents' | 'margins' | 'likenesses'> {
   const starts = new Uint32Array(size + 1);
-  for (const { features } of kept)
-    for (const feature of features) starts[feature] = (starts[feature] ?? 0) + 1;
+  for (const { features } of kept) for (const feature of features) starts[feature] = (starts[feature] ?? 0) + 1;
   for (let at = 1; at <= size; at++) starts[at] = (starts[at] ?? 0) + (starts[at - 1] ?? 0);
   const intents = new Uint8Array(starts[size] ?? 0);
-  const votes = new Float32Array(intents.length);
+  const margins = new Float32Array(intents.length);
+  const likenesses = new Float32Array(intents.length);
   for (const [intent, own] of kept.entries()) {
     for (const [at, feature] of own.features.entries()) {
       const slot = (starts[feature] ?? 0) - 1;
       starts[feature] = slot;
       intents[slot] = intent;
-      votes[slot] = own.votes[at] ?? 0;
+      margins[slot] = own.margin[at] ?? 0;
+ likenesses[slot] = own.likeness[at] ?? 0;
     }
   }
-  return { starts, intents, votes };
+  return { starts, intents, margins, likenesses };
 }

@@ -7,6 +7,7 @@ import { confirm, type JsonObject, readData, readJsonFile, writeOutput } from '.
 import { jsonText, note } from '../output.js';
 import { addCheckCommands } from './agent-checks.js';
 import { agentPath, agentText, showSaved } from './agent-json.js';
+import { addTeachingCommands } from './agent-teaching.js';
 import { addTrialCommands } from './agent-trials.js';
 import { addVersionCommands } from './agent-versions.js';
 
@@ -72,6 +73,7 @@ export function addAgentCommands(program: Command): void {
   addVersionCommands(agents);
   addTrialCommands(agents);
   addCheckCommands(agents);
+  addTeachingCommands(agents);
   addFileCommands(agents);
 }
 

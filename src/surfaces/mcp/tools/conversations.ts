@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { agentSummaryJson } from '../../../core/agents/json.js';
 import { conversationJson, transcriptEntryJson } from '../../../core/conversations/json.js';
+import { answerInput, exampleInput } from '../../../features/reports/teaching.js';
 import { action, moment, pageJson, paging, type Tool } from '../tool.js';
 
 const id = z.string().describe("A conversation's id.");
@@ -58,11 +60,26 @@ export const conversationsTool: Tool = {
       run: async ({ use, caller }, { id }) => conversationJson(await use.handoffs.handBack(caller, id)),
     }),
     unanswered: action({
-      summary: "The commonest messages that no rule answered, to write an agent's next rules from.",
+      summary: `The commonest messages that ended in "I don't know" (unknown), then those that a model answered.`,
       takes: { agentId: z.string().optional().describe("An agent's id or slug."), first: paging.first },
       run: async ({ use, caller }, { agentId, first }) => ({
         messages: await use.reports.unanswered(caller, { agent: agentId, first }),
       }),
+    }),
+    add_example: action({
+      summary: 'Makes a message an example of an intent.',
+      takes: { agentId: z.string().describe("An agent's id or slug.") },
+      passes: exampleInput.shape,
+      run: async ({ use, caller }, { agentId }, input) =>
+        agentSummaryJson(await use.teaching.addExample(caller, agentId, input)),
+    }),
+    write_answer: action({
+      summary:
+        'Adds an intent and a rule that answer a message, and those like it, from now on. It sends nothing.',
+      takes: { agentId: z.string().describe("An agent's id or slug.") },
+      passes: answerInput.shape,
+      run: async ({ use, caller }, { agentId }, input) =>
+        agentSummaryJson(await use.teaching.answer(caller, agentId, input)),
     }),
   },
 };
