@@ -1,4 +1,4 @@
-import { storableJson } from '../sdk/storable.js';
+import { cutText, storableJson } from '../sdk/storable.js';
 import { newTimesFirst } from './diary-tools.js';
 import { TurnFailure } from './failure.js';
 import { checkReply, trueWords } from './guards/check-reply.js';
@@ -19,6 +19,8 @@ import { type ModelStep, refusedCall, type Step, type ToolRequest, type ToolStep
 import type { Ports, Turn } from './turn-types.js';
 
 const MAX_CALLS_IN_A_ROUND = 20;
+/** Checking a longer reply would hold the event loop, and what is not checked is not sent. */
+const MAX_CHECKED = 20_000;
 
 /** How a flow's stage narrows and steers the model. */
 export interface StageControls {
@@ -62,11 +64,12 @@ export async function converse(
       throwIfTimedOut(ports);
       throw new TurnFailure('provider_error', reply.error);
     }
+    const text = agent.config.check_claims ? cutText(reply.text, MAX_CHECKED) : reply.text;
     if (reply.calls.length === 0) {
       if (!reply.text.trim())
         throw new TurnFailure('empty_answer', reply.warning ?? 'The model answered with no text.');
-      const held = await check(reply.text);
-      if (!held) return { text: reply.text, answered: true };
+      const held = await check(text);
+      if (!held) return { text, answered: true };
       if (heldBefore) return { text: await trueWords(turn, ports, held), answered: true };
       heldBefore = true;
       continue;
@@ -87,7 +90,7 @@ export async function converse(
     }
     const question = questionFor(turn, round, stage !== NO_STAGE);
     if (question) return { text: question, answered: true };
-    if (await stage.closed()) return { text: (await check(reply.text)) ? '' : reply.text, answered: false };
+    if (await stage.closed()) return { text: (await check(text)) ? '' : text, answered: false };
   }
 }
 

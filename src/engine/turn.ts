@@ -4,6 +4,7 @@ import { failedOutcome, TurnFailure } from './failure.js';
 import { afterRule } from './flow/booking-node.js';
 import { settleAfterHandoff, waitsForFile } from './flow/standing.js';
 import { walkFlow } from './flow/walk.js';
+import { answerProposal, type Proposal, settleProposal } from './guards/proposals.js';
 import { HandedOff, handoffReplies } from './handoff.js';
 import { converse, throwIfTimedOut } from './model-loop.js';
 import { answerNoticeButton } from './notice-buttons.js';
@@ -14,9 +15,14 @@ import { languagesOf, type Outcome, type Ports, type Reason, type RunPath, type 
 
 /** Decides what a message is answered with: rules, then the flow, then the fallback. It rejects only when a port does. */
 export async function runTurn(turn: Turn, ports: Ports): Promise<Outcome> {
-  const outcome = await answerTurn(turn, ports);
+  // A proposal is open for one message only.
+  const { proposal } = turn.flow;
+  if (proposal) delete turn.flow.proposal;
+  const outcome = await answerTurn(turn, ports, proposal);
+  settleProposal(turn, outcome.replies);
   if (turn.unanswered)
     outcome.reason ??= { code: 'no_answer', message: 'The agent said that it does not know.' };
+  outcome.reason ??= modelFault(turn);
   const missedVoice = turn.trace.steps.some((step) => step.type === 'transcript' && step.error);
   if (!missedVoice || (outcome.reason && outcome.reason.code !== 'no_answer')) return outcome;
   // The rest of a burst was answered, so the customer would take the voice note as heard.
@@ -26,7 +32,7 @@ export async function runTurn(turn: Turn, ports: Ports): Promise<Outcome> {
   };
 }
 
-async function answerTurn(turn: Turn, ports: Ports): Promise<Outcome> {
+async function answerTurn(turn: Turn, ports: Ports, proposal?: Proposal): Promise<Outcome> {
   const { agent, message, trace, replies } = turn;
   const answer = (path: RunPath, text?: string): Outcome => ({
     path,
@@ -48,6 +54,14 @@ async function answerTurn(turn: Turn, ports: Ports): Promise<Outcome> {
     if (await answerNoticeButton(turn, ports)) return answer('flow');
 
     const budget = new MatchBudget(message.text, ports.signal);
+    const agreement = proposal && (await answerProposal(turn, ports, proposal));
+    if (agreement) {
+      const atStage = agent.flow?.nodes.get(turn.flow.at?.node ?? '')?.type === 'prompt';
+      if (agent.flow && atStage && agreement.forStage.length > 0)
+        await walkFlow(agent.flow, turn, ports, budget, agreement.forStage);
+      return { ...answer('flow'), reason: agreement.reason };
+    }
+
     const pressesNotice = agent.flow?.booking && message.button && answersNotice(turn);
     const byRule = !pressesNotice && (await answerByRule(turn, ports, budget));
     if (byRule) return afterRule(byRule, turn);
@@ -89,6 +103,15 @@ async function transcribeVoiceNotes({ message, trace }: Turn, ports: Ports): Pro
 function modelWouldSeeImage({ agent: { flow, config }, flow: { at }, message }: Turn): boolean {
   if (!message.attachments.some(({ kind }) => kind === 'image')) return false;
   return flow ? flow.nodes.get(at?.node ?? flow.entry)?.type === 'prompt' : config.fallback_mode === 'llm';
+}
+
+/** The customer had an answer though the model failed or was overruled, and the admin still needs the cause. */
+function modelFault({ trace }: Turn): Reason | undefined {
+  const last = trace.steps.findLast(({ type }) => type === 'model' || type === 'claim_check');
+  if (last?.type === 'model' && last.error) return { code: 'provider_error', message: last.error };
+  return last?.type === 'claim_check' && last.held
+    ? { code: 'reply_held', message: last.held.problem.message }
+    : undefined;
 }
 
 /** A flow may answer a failed tool with words of its own, and the admin still needs the cause. */

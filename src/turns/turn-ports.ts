@@ -56,6 +56,7 @@ export class TurnPorts implements Ports {
   private access: Promise<ModelAccess> | undefined;
   private past: Promise<PastTurn[]> | undefined;
   private known: Promise<string[]> | undefined;
+  private idle: Promise<string[]> | undefined;
   private seen: Promise<Image[]> | undefined;
   private unfollow: (() => void) | undefined;
   private draftAt = 0;
@@ -98,10 +99,13 @@ export class TurnPorts implements Ports {
       .retry(() => this.sources.models.access(asker, config))
       .then(async (access) => {
         if (!access.model) return access;
-        const streams = await this.context.retry(() =>
-          this.sources.registry.can(message.channelId, 'stream'),
-        );
+        // A draft would show the customer what a guard may yet hold back.
+        const guarded = config.check_claims || config.confirm_writes;
+        const streams =
+          !guarded &&
+          (await this.context.retry(() => this.sources.registry.can(message.channelId, 'stream')));
         return {
+          failing: access.failing,
           model: {
             complete: (request) => {
               this.showTyping();
@@ -132,15 +136,24 @@ export class TurnPorts implements Ports {
   }
 
   async tools(): Promise<ToolSpec[]> {
-    return specsOf(await this.ownTools());
+    return specsOf(await this.ownTools(), this.context.work.audience === 'staff');
   }
 
-  async runTool(request: ToolRequest): Promise<ToolStep> {
+  idleTools(): Promise<string[]> {
+    const { retry, work, parties } = this.context;
+    this.idle ??= retry(() =>
+      this.sources.toolbox.idle(work.tenantId, parties.config, work.audience === 'staff'),
+    );
+    return this.idle;
+  }
+
+  async runTool(request: ToolRequest, options?: { proposing: boolean }): Promise<ToolStep> {
     const { work, message, turn, journal } = this.context;
     const tool = (await this.ownTools()).find(({ name }) => name === request.name);
     if (!tool) return refusedCall(request, 'This tool is not available.');
     const byModel = request.callId !== undefined;
-    return journal.run(tool, request, {
+    const step = await journal.run(tool, request, {
+      ...options,
       tenantId: work.tenantId,
       agentId: work.agentId,
       contactId: message.contactId,
@@ -157,6 +170,9 @@ export class TurnPorts implements Ports {
       idempotencyKey: `${message.id}:${turn.trace.steps.length}`,
       signal: this.signal,
     });
+    // A write changes what the model is told of the customer, and may give an entity its first record.
+    if (step.receipt) this.known = this.idle = undefined;
+    return step;
   }
 
   transcribe(attachment: Attachment): Promise<TranscriptStep> {

@@ -100,7 +100,7 @@ describe('confirm_writes', () => {
 
   test("a yes after a person's message answers that person", async () => {
     const { admin, agent, send, diary } = await clinic();
-    const bot = world.telegram.createBot();
+    const bot = world.telegram.addBot();
     await admin.connect(agent, bot);
     world.provider.answer(({ messages }) =>
       messages.at(-1).content === 'yes' ? 'To what?' : calls(booking()),
@@ -120,7 +120,7 @@ describe('confirm_writes', () => {
 
   test('a yes that was sent before the question is asked again', async () => {
     const { admin, agent, diary } = await clinic();
-    const bot = world.telegram.createBot();
+    const bot = world.telegram.addBot();
     await admin.connect(agent, bot);
     world.provider.answer(async () => {
       await bot.post(bot.text(7, 'ok'));

@@ -3,6 +3,7 @@ import type { Arrival } from '../booking/dialogue.js';
 import type { BookingOutcome } from '../booking/state.js';
 import type { MatchBudget } from '../budget.js';
 import { customerVariables } from '../contact.js';
+import { TurnFailure } from '../failure.js';
 import { endIfHandedOff } from '../handoff.js';
 import { converse, throwIfTimedOut } from '../model-loop.js';
 import type { ModelCheckStep, ToolStep } from '../steps.js';
@@ -73,9 +74,21 @@ export class NodeRunner {
   async whyNoModel(): Promise<ModelCheckStep['lack']> {
     this.modelCheck ??= await this.turn.trace.step<ModelCheckStep>('model_check', async () => {
       const access = await this.ports.model();
-      return { type: 'model_check', lack: access.model ? undefined : access.reason };
+      if (!access.model) return { type: 'model_check', lack: access.reason };
+      return {
+        type: 'model_check',
+        lack: access.failing ? { code: 'provider_error', message: access.failing } : undefined,
+      };
     });
     return this.modelCheck.lack;
+  }
+
+  /** If the error is the provider's, makes `model_available` false and says so. Not after a write, which the customer must hear of. */
+  loseModel(error: unknown): boolean {
+    if (!(error instanceof TurnFailure && error.code === 'provider_error')) return false;
+    if (this.turn.trace.soFar.some((step) => step.type === 'tool' && step.receipt)) return false;
+    this.modelCheck = { type: 'model_check', lack: { code: error.code, message: error.message } };
+    return true;
   }
 
   /** Fills a node's templates, and puts what was amiss on the run. */
@@ -152,7 +165,12 @@ export class NodeRunner {
 
     const { text, answered } = await converse(this.turn, this.ports, {
       task: `Your task at this point of the conversation:\n${instructions}`,
-      known: () => variablesPrompt(this.turn.flow.variables),
+      known: (isSent) =>
+        variablesPrompt(
+          Object.fromEntries(
+            Object.entries(this.turn.flow.variables).filter(([name, value]) => !isSent(name, value)),
+          ),
+        ),
       offer: (tools) => [
         ...tools.filter(({ name }) => stage.tools?.includes(name)),
         ...controlTools(stage, exits),
@@ -179,7 +197,7 @@ export class NodeRunner {
     return picked;
   }
 
-  private keepResult(node: FlowNode, place: FlowPosition, { name, ok, result }: ToolStep): void {
+  keepResult(node: FlowNode, place: FlowPosition, { name, ok, result }: ToolStep): void {
     this.set(node, name, result);
     const kept = { tool: name, ok, result: this.turn.flow.variables[name] };
     place.results = [...place.results.filter(({ tool }) => tool !== name), kept];

@@ -1,4 +1,5 @@
 import type { BookingMemory, Dialogue } from '../booking/state.js';
+import type { Proposal } from '../guards/proposals.js';
 
 /** A button that a node sent. `item` becomes the variable `choice` when it is pressed. */
 export interface OfferedButton {
@@ -31,6 +32,11 @@ export interface FlowState {
   /** Its question was dropped, so the next message answers none. It lasts until the flow is entered again. */
   dropped?: boolean;
   booking?: BookingMemory;
+  /** The last message that had been accepted when this was committed. The commit sets it. */
+  acceptedSeq?: number;
+  /** Under `confirm_writes`, with or without a flow: what waits for a yes, and the texts of what has had one. */
+  proposal?: Proposal;
+  agreed?: string[];
 }
 
 export function newFlowState(): FlowState {

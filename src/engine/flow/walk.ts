@@ -2,6 +2,7 @@ import { type Problem, problem } from '../../sdk/problem.js';
 import { answersNotice } from '../booking/dialogue.js';
 import type { MatchBudget } from '../budget.js';
 import { TurnFailure } from '../failure.js';
+import type { ToolStep } from '../steps.js';
 import type { Ports, Turn } from '../turn-types.js';
 import { BOOKING_VARIABLE } from './booking-node.js';
 import type { CompiledFlow } from './compile.js';
@@ -44,14 +45,18 @@ async function firstWhere<Item>(
   return undefined;
 }
 
-/** Takes one message through the flow. It changes `turn.flow` and adds to `turn.replies` as it goes. */
+/**
+ * Takes one message through the flow. It changes `turn.flow` and adds to `turn.replies` as it goes. `agreed`
+ * are the writes that the stage proposed and this message said yes to: the stage then only follows their results.
+ */
 export function walkFlow(
   flow: CompiledFlow,
   turn: Turn,
   ports: Ports,
   budget: MatchBudget,
+  agreed: ToolStep[] = [],
 ): Promise<WalkResult> {
-  return new Walk(flow, turn, new NodeRunner(turn, ports, budget)).run();
+  return new Walk(flow, turn, new NodeRunner(turn, ports, budget)).run(agreed);
 }
 
 class Walk {
@@ -74,11 +79,11 @@ class Walk {
     this.state = turn.flow;
   }
 
-  async run(): Promise<WalkResult> {
+  async run(agreed: ToolStep[]): Promise<WalkResult> {
     const { state, turn, runner } = this;
     if (this.flow.readsModelAvailable) await runner.whyNoModel();
 
-    let next = await this.arrive();
+    let next = await this.arrive(agreed);
     for (;;) {
       if (next !== 'unanswered') next = (await this.interruption(next)) ?? next;
       if (typeof next === 'string') break;
@@ -96,7 +101,7 @@ class Walk {
     return next;
   }
 
-  private async arrive(): Promise<Move | WalkResult> {
+  private async arrive(agreed: ToolStep[]): Promise<Move | WalkResult> {
     const { state, flow, runner } = this;
     const { at } = state;
     const node = at && flow.nodes.get(at.node);
@@ -122,6 +127,11 @@ class Walk {
     }
     runner.choice = pressedButton(at.offers, this.turn.message.text)?.item;
     this.pass(node, problem('flow_resumed', 'the conversation was here'));
+    if (agreed.length > 0) {
+      for (const step of agreed) runner.keepResult(node, at, step);
+      this.spent = true;
+      return (await this.leave(node, at)) ?? 'rested';
+    }
     return (await this.interruption('rested', { byMessage: true })) ?? this.takeMessage(node, at);
   }
 
@@ -277,9 +287,12 @@ class Walk {
 
   private async runStage(stage: Stage, place: FlowPosition): Promise<Move | WalkResult> {
     const lack = await this.runner.whyNoModel();
-    if (lack) {
-      const move = stage.edges?.length ? await this.leave(stage, place) : undefined;
-      if (move) return move;
+    const wayRound = async (): Promise<Move | undefined> =>
+      stage.edges?.length ? this.leave(stage, place) : undefined;
+    const move = lack && (await wayRound());
+    if (move) return move;
+    // With no way round it, a provider that has been failing is still worth a try.
+    if (lack && lack.code !== 'provider_error') {
       // A detour through a stage could otherwise never end.
       if (this.state.detour) abandonDetour(this.state);
       throw new TurnFailure(lack.code, lack.message);
@@ -287,8 +300,14 @@ class Walk {
     const globals = this.openGlobals();
     const edges = this.openEdges(stage);
     const watched = [...edges.map((edge) => edge.condition), ...globals.map((node) => node.global_condition)];
-    const picked = await this.runner.converse(stage, place, exitsOf(edges, globals), watched);
-    return (await this.leave(stage, place, picked)) ?? 'rested';
+    try {
+      const picked = await this.runner.converse(stage, place, exitsOf(edges, globals), watched);
+      return (!this.state.proposal && (await this.leave(stage, place, picked))) || 'rested';
+    } catch (error) {
+      const instead = this.flow.readsModelAvailable && this.runner.loseModel(error) && (await wayRound());
+      if (instead) return instead;
+      throw error;
+    }
   }
 
   /** The order of edges: those that variables decide, by priority; then the model's pick; then `always`. */

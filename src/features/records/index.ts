@@ -51,7 +51,7 @@ export const records = {
         entities: new Entities(database, reader, store),
         records: new Records(database, reader, writer),
       },
-      tools: new RecordTools(reader, writer),
+      tools: new RecordTools(database, reader, writer),
       contactData: recordsOfContact(database),
       jobs: {
         [RULE_JOB]: (job) => executor.run(job),

@@ -2,6 +2,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import type { AgentConfig } from '../../core/agents/agent-input.js';
 import type { DatabaseTool, Tool, ToolContext, ToolOutput, ToolSource } from '../../core/agents/tool.js';
 import { lockContacts } from '../../core/contacts/find-contact.js';
+import type { Database } from '../../platform/database.js';
 import { invalidInput, refusal } from '../../platform/errors.js';
 import { type Issue, issueAt } from '../../sdk/problem.js';
 import { readOnlyReason } from './bookings-view.js';
@@ -67,6 +68,7 @@ function about({ name, description }: Entity): string {
 /** Gives agents `query_`, `create_` and `update_` for the entities in their `tools_scope`. */
 export class RecordTools implements ToolSource {
   constructor(
+    private readonly database: Database,
     private readonly reader: RecordReader,
     private readonly writer: RecordWriter,
   ) {}

@@ -11,6 +11,7 @@ import { Resources } from './resources.js';
 import { Services } from './services.js';
 import { Settings } from './settings.js';
 import { schedulingTools } from './tools/index.js';
+import { upcomingBookings } from './upcoming.js';
 import { OFFER_JOB, WaitingList } from './waiting-list.js';
 import { Waits } from './waits.js';
 import { BookingWriter } from './writer.js';
@@ -41,6 +42,7 @@ export const scheduling = {
       },
       tools: schedulingTools(database, { writer, notifier, waitingList, offers, contacts }),
       jobs: { [REMINDER_JOB]: (job) => reminders.remind(job), [OFFER_JOB]: (job) => offers.passOn(job) },
+      turnHooks: upcomingBookings(database),
       agentHooks: reminders,
       contactData: contactBookings(writer, waitingList),
       expiring: [{ table: 'waitlist', where: '(closed_at is not null or ends_at < now())' }],

@@ -3,14 +3,16 @@ import type { ContactDirectory } from '../../../core/contacts/directory.js';
 import { Contact } from '../../../core/contacts/entities.js';
 import { takesNewTime } from '../../../engine/diary-tools.js';
 import { refusal } from '../../../platform/errors.js';
-import type { Booking } from '../entities.js';
+import { idOrNothing } from '../../../platform/slug.js';
+import { Booking } from '../entities.js';
 import type { BookingNotifier } from '../notifier.js';
 import type { Offers } from '../offers.js';
 import type { WaitingList } from '../waiting-list.js';
-import { receiptText, type SentenceKind, WAITING_RECEIPTS } from '../wording.js';
+import { type SentenceKind, WAITING_RECEIPTS } from '../wording.js';
 import { type BookingWriter, startsFor } from '../writer.js';
 import { bookingResult, type Call, type DiaryTool, diaryTool } from './define.js';
 import { answerInput, createInput, moveInput, noteInput, nothing, oneBooking, waitInput } from './inputs.js';
+import { proposed, sentenceAbout } from './proposals.js';
 
 /** What the tools that change the diary work with. */
 export interface Writers {
@@ -44,16 +46,9 @@ function refuseIfReplacementFailed({ earlierCalls = [] }: ToolContext): void {
 
 /** The tools that change bookings and the waiting list. */
 export function changeTools({ writer, notifier, waitingList, offers, contacts }: Writers): DiaryTool[] {
-  const written = async (
-    kind: SentenceKind,
-    booking: Booking,
-    { em, diary, context }: Call,
-  ): Promise<ToolOutput> => ({
-    result: bookingResult(booking, diary, context),
-    receipt: receiptText(
-      kind,
-      await notifier.subjectOf(em, diary, { ...booking, language: context.language }),
-    ),
+  const written = async (kind: SentenceKind, booking: Booking, call: Call): Promise<ToolOutput> => ({
+    result: bookingResult(booking, call.diary, call.context),
+    receipt: await sentenceAbout(notifier, kind, booking, call),
   });
 
   return [
@@ -78,7 +73,14 @@ export function changeTools({ writer, notifier, waitingList, offers, contacts }:
           notes: input.notes ?? null,
         };
         const place = { resource, service, startsAt: input.starts_at, starts: startsFor(context) };
-        return written('booked', await writer.book(em, diary, context, place, details), call);
+        const booking = await writer.book(em, diary, context, place, details);
+        if (!context.proposing) return written('booked', booking, call);
+        return proposed(
+          await sentenceAbout(notifier, 'toBook', booking, call, Boolean(booking.name)),
+          input,
+          booking,
+          call,
+        );
       },
     ),
     diaryTool(
@@ -91,7 +93,13 @@ export function changeTools({ writer, notifier, waitingList, offers, contacts }:
         refuseIfAnsweringReminder(call.context);
         refuseIfReplacementFailed(call.context);
         const { booking } = await writer.cancel(call.em, call.diary, call.context, booking_id);
-        return written('cancelled', booking, call);
+        if (!call.context.proposing) return written('cancelled', booking, call);
+        return proposed(
+          await sentenceAbout(notifier, 'toCancel', booking, call),
+          { booking_id },
+          booking,
+          call,
+        );
       },
     ),
     diaryTool(
@@ -102,11 +110,16 @@ export function changeTools({ writer, notifier, waitingList, offers, contacts }:
       },
       async ({ booking_id, starts_at: startsAt, resource }, call) => {
         refuseIfAnsweringReminder(call.context);
+        const { tenantId, proposing } = call.context;
+        const old = proposing && (await call.em.findOne(Booking, { tenantId, id: idOrNothing(booking_id) }));
+        const from = old && (await sentenceAbout(notifier, 'toMove', old, call));
         const { booking } = await writer.move(call.em, call.diary, call.context, booking_id, {
           startsAt,
           resource,
         });
-        return written('moved', booking, call);
+        if (!from) return written('moved', booking, call);
+        const to = await sentenceAbout(notifier, 'newTime', booking, call, false);
+        return proposed(`${from} ${to}`, { booking_id, starts_at: startsAt }, booking, call);
       },
     ),
     diaryTool(
