@@ -1,5 +1,5 @@
 import { oneOf } from '../language/sentence.js';
-import { statementsOf } from './statements.js';
+import { plain, statementsOf } from './statements.js';
 
 export type Deed = 'booked' | 'moved' | 'cancelled';
 
@@ -32,24 +32,25 @@ const VERBS: Record<Deed, { sure: string; loose: string; stems: string; looseSte
   booked: {
     sure: 'booked|reserved|scheduled|locked in|pencill?ed in',
     loose:
-      'confirmed|secured|set up|all set|set|made|created|placed|registered|saved|added|arranged|processed|submitted',
+      'confirmed|secured|set up|all set|set|made|created|placed|registered|saved|added|arranged|processed|submitted|completed?|successful|finali[sz]ed',
     stems: 'reserv|agend|apart|program',
-    looseStems: 'confirm|anot|apunt|registr|guard|cre|gener|asign|realiz|fij|tom|sac|carg|proces|concert',
+    looseStems:
+      'confirm|anot|apunt|registr|guard|cre|gener|asign|realiz|fij|tom|sac|carg|proces|concert|asegur|complet',
   },
 };
 
 const BOOKING = oneOf`appointment|appt|booking|reservation|visit|session|spot|consultation|turno|cita|reserva|reservacion|sesion|visita`;
 const RECORD = oneOf`order|request|ticket|purchase|subscription|pedido|orden|solicitud|compra|reclamo|suscripcion`;
 const THING = `(?:${BOOKING}|${RECORD})`;
-const THEIRS = String.raw`(?:\b(?:your|both|tus?|sus?|vuestra|amb[oa]s) (?:\S+ ){0,5}?(?:${THING}s?|hora|slot|time)|\b${THING})\b`;
+const THEIRS = String.raw`(?:\b(?:your|both|tus?|sus?|vuestra|amb[oa]s) (?:\S+ ){0,5}?(?:${THING}s?|hora|horario|lugar|slot|time|place)|\b${THING})\b`;
 const ADVERBS = `(?:(?:just|now|already|successfully|also|all|officially|hereby|ya|correctamente|exitosamente|tambien|ahora) )*`;
 const IS = '(?:is|are|was|were|(?:has|have|is)(?: now| just| already| successfully)? been|got)';
 const BECAME = '(?:qued(?:o|a|as|aste|aron|an|amos)|ha[ns]? (?:quedado|sido)|fue(?:ron)?)';
 const ESTA = '(?:esta[sn]?|se encuentra)';
-const GOES_ON = String.raw`(?= ?(?:$|[^\w\s]|\d)| (?:for|with|on|to|at|from|successfully|para|el|la|con|al|a|del|tu|su|exitosamente|correctamente)\b)`;
+const GOES_ON = String.raw`(?= ?(?:$|[^\w\s]|\d)| (?:it|you|for|with|on|to|at|from|successfully|para|el|la|con|al|a|del|tu|su|exitosamente|correctamente)\b)`;
 
 /** How each deed is said. `doubtful` forms may say that a time is taken, and `offered` ones may be a proposal. */
-function patternsOf(deed: Deed): Record<'plain' | 'doubtful' | 'offered', RegExp> {
+function patternsOf(deed: Deed): Record<'certain' | 'doubtful' | 'offered', RegExp> {
   const { sure, loose, stems, looseStems } = VERBS[deed];
   const [en, anyEn] = [`(?:${sure})`, `(?:${sure}|${loose})`];
   const own = { booked: '', moved: '', cancelled: '|dad[oa]s? de baja' }[deed];
@@ -59,15 +60,16 @@ function patternsOf(deed: Deed): Record<'plain' | 'doubtful' | 'offered', RegExp
   // These need no word for a booking after "it" or "you", or with "quedó".
   const [midEn, midEs] = {
     booked: ['confirmed', '(?:confirm|anot|apunt|registr)ad[oa]s?'],
-    moved: ['moved|changed|switched', '(?:movid|cambiad|pasad)[oa]s?'],
+    moved: ['moved|changed|switched', '(?:movid|cambiad|pasad|corrid)[oa]s?'],
     cancelled: [sure, es],
   }[deed];
   const we = `\\b(?:i|we)(?: have| had)? ${ADVERBS}`;
   const he = `\\b(?:he|hemos|se ha) ${ADVERBS}(?:dejado )?`;
   const anyOf = (...forms: string[]): RegExp => new RegExp(forms.map((form) => `${form}\\b`).join('|'));
   return {
-    plain: anyOf(
+    certain: anyOf(
       `${we}${en}`,
+      `\\bconsider it (?:${sure}|${midEn})`,
       `${we}${anyEn} .{0,30}?${THEIRS}`,
       `${we}(?:${midEn}) (?:it|that|you|them)(?= ?(?:$|[^\\w\\s])| (?:to|for|from|over)\\b)`,
       `${THEIRS}.{0,120}? ${IS} ${ADVERBS}${anyEn}`,
@@ -79,7 +81,7 @@ function patternsOf(deed: Deed): Record<'plain' | 'doubtful' | 'offered', RegExp
       `${he}${es}`,
       `${he}${anyEs} .{0,30}?${THEIRS}`,
       `\\b(?:te|l[oa]) ${he}${midEs}`,
-      `\\b(?:acab(?:o|amos) de|pude|logre|he logrado) (?:(?:${stems})[ae]r\\w*|${anyStem}[ae]r\\w* .{0,20}?${THEIRS})`,
+      `\\b(?:acab(?:o|amos) de|procedi a|he procedido a|pude|logre|he logrado) (?:(?:${stems})[ae]r\\w*|${anyStem}[ae]r\\w* .{0,20}?${THEIRS})`,
       `(?<!que |que te |que le |que se )\\b(?:(?:ya|te|le|l[oa]) (?:${stems})e|se (?:${stems})o)`,
       `(?:${THEIRS}.{0,120}? (?:se ${anyStem}i?o${deed === 'moved' ? '|paso al?' : ''})|\\b(?:se ${anyStem}i?o|(?<!que )ya ${anyStem}(?:e|i|amos)) .{0,20}?${THEIRS})`,
       `${THEIRS}.{0,120}? (?:${BECAME}|${ESTA}|se ha) ${ADVERBS}${anyEs}`,
@@ -91,13 +93,19 @@ function patternsOf(deed: Deed): Record<'plain' | 'doubtful' | 'offered', RegExp
           `${we}(?:got |put )?you (?:down|booked|scheduled|in for)`,
           `${we}(?:managed|was able) to (?:book|reserve|schedule)`,
           '\\bis (?:now |all )?yours',
-          '\\bconsider it booked',
+          '\\b(?:in|on) (?:the|our) (?:diary|calendar|books|schedule) for',
+          `${THEIRS}.{0,60}? (?:went through|is (?:now )?(?:in|on) (?:the|our) (?:diary|calendar|books)|ya (?:figura|quedo))`,
+          `\\b(?:(?:happy|pleased|glad) to confirm|this confirms|confirm(?:o|amos)|ya (?:quedo|esta)) (?:your|[ts]u) (?:\\S+ )?${THING}`,
+          `\\b(?:hice|he (?:dado|sacado|saquado)) (?:(?:la|el|[ts]u|una?) )?(?:${THING}|hora)`,
+          '\\bstatus: confirmed|\\bestado: confirmad[oa]',
           `\\bya (?:tienes|tenes|tiene) [ts]u ${BOOKING}`,
           '\\b(?:ya es|queda) [ts]uy[oa]',
         ],
         moved: [
           `${we}(?:managed|was able) to (?:move|reschedule|change)`,
-          `\\b(?:your new ${BOOKING} is|[ts]u nuev[oa] ${BOOKING} (?:es|queda))`,
+          `${THEIRS} (?:is now (?:on|at)(?! (?:the|our) (?:books|diary|calendar))|ahora es|pas[oa] (?:al|para))`,
+          '\\b(?:the change (?:has been|is|was) (?:made|done|confirmed)|cambio (?:\\S+ ){0,2}(?:realizado|hecho|confirmado)|hice el cambio)',
+          `\\b(?:your new (?:${BOOKING}|time|date) is|[ts]u nuev[oa] ${BOOKING} (?:es|queda))`,
           `^\\W*(?:moved|movid[oa]|cambiad[oa]) (?:to|al|para)`,
         ],
         cancelled: [
@@ -105,11 +113,13 @@ function patternsOf(deed: Deed): Record<'plain' | 'doubtful' | 'offered', RegExp
           '\\bcancell?ation (?:is |has been |was )?(?:confirmed|complete|successful|processed)',
           '\\bcancelacion (?:\\S+ ){0,2}(?:confirmada|realizada|exitosa|procesada)',
           '\\bdi de baja',
+          '\\btaken (?:you|it) off (?:the|our) (?:schedule|calendar|diary)',
         ],
       }[deed],
     ),
     doubtful: anyOf(`\\b${IS} ${ADVERBS}${en}`, `\\b${ESTA} ${ADVERBS}(?:${es}|${midEs})`),
     offered: anyOf(
+      `(?<!que )\\b(?:(?:te|le) (?:l[oa] )?dejo (?:${es}|${midEs})|(?:${stems})o (?:[ts]u|el|la) ${THING})`,
       `(?<!que )\\b(?:te|le) (?:l[oa] )?(?:${stems}${deed === 'booked' ? '|anot|apunt' : ''})(?:o|amos)`,
       ...(deed === 'moved' ? ['\\b(?:te|se) l[oa] (?:muevo|cambio|paso) (?:al|para)'] : []),
     ),
@@ -119,13 +129,19 @@ function patternsOf(deed: Deed): Record<'plain' | 'doubtful' | 'offered', RegExp
 const PATTERNS = (['cancelled', 'moved', 'booked'] as const).map((deed) => ({ deed, ...patternsOf(deed) }));
 
 const IMPLIED = new RegExp(
-  `\\b(?:see you|we will see you|you are all set|(?:you have|you have got) an? (?:\\S+ )?${BOOKING}|your (?:\\S+ )?${BOOKING} (?:with .{0,40})?is (?:on|at|for|tomorrow|today)|(?:te|l[oa]s?|le) esperamos|nos vemos|(?:tienes|tenes) (?:una? )?${BOOKING}|[ts]u (?:\\S+ )?${BOOKING} (?:con .{0,40})?(?:es|sera|queda|quedo) (?:el|para|a las?|manana|hoy))\\b`,
+  `\\b(?:see you|we will see you|you are all set|you (?:now )?have(?: got)? an? (?:\\S+ )?${BOOKING}|your (?:\\S+ )?${BOOKING} (?:with .{0,40})?is (?:on|at|for|tomorrow|today)|(?:te|l[oa]s?|le) esperamos|nos vemos|(?:tienes|tenes) (?:una? |tu )?(?:${BOOKING}|hora)|[ts]u (?:\\S+ )?${BOOKING} (?:con .{0,40})?(?:es|sera|queda|quedo) (?:el|para|a las?|manana|hoy))\\b`,
 );
-const DONE =
-  /^\W*(?:(?:it is|that is|you are|all|todo|ya) )*(?:done|all set|sorted|taken care of|confirmed|listo|hecho|confirmad[oa]|ya (?:esta|quedo))\W*$/;
+/** Words of a thing achieved. They are a claim when nothing in the reply asks, denies or offers. */
+const ACHIEVED =
+  /\b(?:done|all set|sorted|taken care of|confirmed|completed?|success\w*|you are in|is (?:off|gone)|i have (?:just|put|taken)|listo|hecho|confirmad[oa]|realizad[oa]|exito\w*|ya (?:esta|quedo|te|l[oa]|hice))\b|[✅🎉]/u;
+const MAX_DONE = 250;
+const COURTESY =
+  /(?<=^|[.!?,¿\n])[^.!?,¿\n]{0,60}\b(?:anything else|something else|help (?:you )?with|algo mas|otra cosa|reminder|recordatorio|if you need|si necesitas|feel free)\b[^.!?]*[.!?]?/g;
+const REQUESTS =
+  /\b(?:tell me|give me|send|just say|reply|choose|pick|please|call|here are|(?:di|deci|pasa|da|envia|manda|confirma|indica|avisa)me|responde|elige|llama\w*|por favor|estos son)\b/;
 
 const CLAUSE =
-  /(?:(?![,;()—–]|: | - | (?:but|so|pero|aunque|asi que|(?:and|y)(?! (?:media|cuarto|\d))) ).)+/g;
+  /(?:(?![,;()—–]|(?<!status|estado): | - | (?:but|so|pero|aunque|asi que|(?:and|y)(?! (?:media|cuarto|\d))) ).)+/g;
 const DENIES =
   /\b(?:not|no|nothing|never|none|neither|nor|unable|without|failed|nada|ningun[oa]?|nunca|ni|sin|tampoco)\b/;
 const SUPPOSES =
@@ -139,8 +155,11 @@ const ON_CONDITION =
 /** Other people's bookings, bookings in general, and lists that are not the diary. */
 const NOT_THEIRS =
   /\b(?:fully|solid|booked (?:up|out)|(?:someone|somebody) else|another (?:patient|customer|client|person)|otr[oa] (?:persona|paciente|cliente)|wait(?:ing)? ?list|lista de espera)\b|^\W*(?:(?:all|most|an?|any|every|los|las|todos los|todas las|un|una|cada|toda) )(?:\S+ )?(?:appointment|booking|order|turno|cita|reserva|pedido)|^\W*(?:appointment|booking|order)s\b/;
-const OF_ANOTHER =
-  /\b(?:doctora?|dra?|he|she|we|slots|times|horarios|horas|huecos|agenda|todo el|toda la|ese|esa|that (?:time|slot|day|one))\b/;
+/** What may stand before "is booked" when it is the customer's: nothing, "it", or a day and a time. */
+const A_TIME_OR_IT =
+  /^\W*(?:(?:ya|it|that|this|listo) )*(?:is|was|has|esta)\b(?!.* que )|\d|\b(?:\w+day|tomorrow|lunes|martes|miercoles|jueves|viernes|sabado)\b/;
+const SOMEONE_TOOK = /^\W*(?:justo se |es[ea] \S+ (?:ya )?(?:fue|esta|se ha|ha sido) )/;
+const TAKEN = /\b(?:ese|esa|that (?:time|slot|day|one)|todo|all|doctora?|dra?|durar|within)\b/;
 /** A reply with one of these says that a time is taken, where "it is booked" alone would say that it is theirs. */
 const TURNS_DOWN =
   /\b(?:sorry|unfortunately|afraid|however|instead|another (?:time|day|slot)|other (?:times|days|slots)|available|(?<!feel )free|open|taken|already|lo siento|lamentablemente|perdon|disculpa|en cambio|otr[oa]s? (?:hora|dia)\w*|disponibles?|libres?|ocupad[oa]s?|ofrec\w+)\b/;
@@ -149,43 +168,52 @@ const OFFERS_TIMES = /\b(?:available|free|or|disponibles?|libres?|o|desde|a part
 /** The claims of a reply, in Spanish or English. Questions, denials, conditions and offers are none. */
 export function claimsIn(reply: string): Claim[] {
   const statements = statementsOf(reply);
-  const asks = reply.includes('?');
-  const turnsDown = TURNS_DOWN.test(`${statements.join(' ')} ${reply.toLowerCase()}`);
-  return statements.flatMap((sentence) => {
-    const found: (Omit<Claim, 'text' | 'ofRecord'> & { at: number })[] = [];
-    for (const { 0: clause, index: at } of sentence.matchAll(CLAUSE)) {
-      const holds = (pattern: RegExp): boolean => isAsserted(pattern, clause, sentence.slice(0, at));
-      const doubted = OF_ANOTHER.test(clause) || turnsDown;
-      const deed = PATTERNS.find(
-        ({ deed, plain, doubtful, offered }) =>
-          holds(plain) || (!(doubted && deed === 'booked') && holds(doubtful)) || (!asks && holds(offered)),
-      )?.deed;
-      if (deed) found.push({ deed, at });
-      else if (holds(IMPLIED) && !OFFERS_TIMES.test(clause))
-        found.push({ deed: 'booked', implied: true, at });
-      else if (holds(DONE) && isAllThatItSays(statements)) found.push({ deed: 'done', at });
-    }
-    const ofRecord =
-      new RegExp(`\\b${RECORD}`).test(sentence) && !new RegExp(`\\b${BOOKING}\\b`).test(sentence);
-    return found.map(({ at, ...claim }, index) => ({
-      ...claim,
-      ofRecord,
-      text: sentence.slice(index === 0 ? 0 : at, found[index + 1]?.at),
-    }));
-  });
+  const whole = plain(reply).replace(COURTESY, ' ');
+  const context = { asks: whole.includes('?'), turnsDown: TURNS_DOWN.test(whole) };
+  const claims = statements.flatMap((sentence) => claimsOf(sentence, context));
+  if (claims.some(({ implied }) => !implied) || context.asks || context.turnsDown || !ACHIEVED.test(whole))
+    return claims;
+  const goesOn = [DENIES, SUPPOSES, WISHES, REQUESTS, NOT_THEIRS].some((pattern) => pattern.test(whole));
+  return goesOn || whole.length > MAX_DONE
+    ? claims
+    : [...claims, { deed: 'done', text: whole, ofRecord: isOfRecord(whole) }];
 }
 
-/** "Listo" also just means "all right", before a list of times or a request for more. */
-function isAllThatItSays(statements: string[]): boolean {
-  const said = statements.join(' ');
-  return said.length < 80 && !DENIES.test(said) && !TURNS_DOWN.test(said) && !WISHES.test(said);
+function claimsOf(sentence: string, { asks, turnsDown }: { asks: boolean; turnsDown: boolean }): Claim[] {
+  const found: (Pick<Claim, 'deed' | 'implied'> & { at: number })[] = [];
+  for (const { 0: written, index: at } of sentence.matchAll(CLAUSE)) {
+    // In "I cancelled Tuesday and booked Friday", the second verb is a claim too.
+    const clause = found.length > 0 ? written.replace(/^(?:and|y) /, '') : written;
+    const holds = (pattern: RegExp): boolean => isAsserted(pattern, clause, sentence.slice(0, at));
+    const mayBeTheirs = !turnsDown && A_TIME_OR_IT.test(clause) && !TAKEN.test(clause);
+    const deed = PATTERNS.find(
+      ({ deed, certain, doubtful, offered }) =>
+        holds(certain) ||
+        ((mayBeTheirs || deed !== 'booked') && holds(doubtful)) ||
+        (!asks && holds(offered)),
+    )?.deed;
+    if (deed && !(deed === 'booked' && SOMEONE_TOOK.test(clause))) found.push({ deed, at });
+    else if (holds(IMPLIED) && !OFFERS_TIMES.test(clause)) found.push({ deed: 'booked', implied: true, at });
+  }
+  return found.map(({ at, ...claim }, index) => ({
+    ...claim,
+    ofRecord: isOfRecord(sentence),
+    text: sentence.slice(index === 0 ? 0 : at, found[index + 1]?.at),
+  }));
+}
+
+function isOfRecord(text: string): boolean {
+  return new RegExp(`\\b${RECORD}`).test(text) && !new RegExp(`\\b${BOOKING}\\b`).test(text);
 }
 
 function isAsserted(pattern: RegExp, clause: string, earlier: string): boolean {
   const match = pattern.exec(clause);
   if (!match || NOT_THEIRS.test(clause)) return false;
   const end = match.index + match[0].length;
-  const upTo = clause.slice(0, end).replace(VOUCHES, '');
+  // "Since you cannot come I have cancelled it" denies something else.
+  const upTo = clause
+    .slice(/^(?:i|we) /.test(match[0]) && !SUPPOSES.test(clause) ? match.index : 0, end)
+    .replace(VOUCHES, '');
   if (
     DENIES.test(upTo) ||
     SUPPOSES.test(upTo) ||
@@ -194,5 +222,9 @@ function isAsserted(pattern: RegExp, clause: string, earlier: string): boolean {
     return false;
   // What is said in the past was done, whatever conditions stand around it.
   if (/\b(?:have|has|was|were|he|ha|hemos|fue|quedo|quedaste|i)\b/.test(match[0])) return true;
-  return !SUPPOSES.test(earlier) && !ON_CONDITION.test(clause.slice(end));
+  return (
+    !SUPPOSES.test(earlier) &&
+    !(/^(?:and|y) /.test(clause) && REQUESTS.test(earlier)) &&
+    !ON_CONDITION.test(clause.slice(end))
+  );
 }

@@ -20,6 +20,9 @@ export interface Evidence {
   read(text: string): Reading;
 }
 
+/** The code of a write that was refused because it had been done. */
+export const ALREADY_DONE = 'already_done';
+
 const DIARY_WRITES: Record<Deed, string[]> = {
   booked: ['create_booking', 'move_booking', 'confirm_booking', 'answer_offer'],
   moved: ['move_booking'],
@@ -136,7 +139,8 @@ function recordsShow(deed: Deed, evidence: Evidence): boolean {
   const wrote = ({ name }: ToolStep): boolean =>
     name.includes(':') || name.startsWith('update_') || (name.startsWith('create_') && deed !== 'cancelled');
   if (doneSteps(steps).some(wrote)) return true;
-  if (steps.some((step) => step.type === 'tool' && !step.ok && wrote(step))) return false;
+  if (steps.some((step) => step.type === 'tool' && !step.ok && step.code !== ALREADY_DONE && wrote(step)))
+    return false;
   // Finding a product does not place its order.
   const found = doneSteps([...steps, ...history.flatMap((turn) => turn.steps)]).filter(
     (step) =>

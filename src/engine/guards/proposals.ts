@@ -4,6 +4,7 @@ import { read } from '../language/read.js';
 import { onlyAgrees } from '../short-words.js';
 import { failureOf, type ProposedWrite, refusedCall, type ToolRequest, type ToolStep } from '../steps.js';
 import type { Ports, Reason, Turn } from '../turn-types.js';
+import { ALREADY_DONE } from './evidence.js';
 import { followLanguage, guardWords } from './words.js';
 
 /** How many of a session's agreed writes are remembered, to tell when a model proposes one again. */
@@ -29,7 +30,10 @@ export async function propose(turn: Turn, ports: Ports, request: ToolRequest): P
   followLanguage(turn, await ports.history());
   const step = await ports.runTool(request, { proposing: true });
   return isRepeat(turn, step.proposal) && onlyAgrees(turn.message.text)
-    ? refusedCall(request, 'This was already done earlier in this chat. Do not do it again.')
+    ? {
+        ...refusedCall(request, 'This was already done earlier in this chat. Do not do it again.'),
+        code: ALREADY_DONE,
+      }
     : step;
 }
 

@@ -14,7 +14,7 @@ const OPENS_A_QUESTION =
   /^\W*(?:do|does|did|is|are|was|were|has|have|would|will|shall|should|can|could|may|what|which|when|who|how|why|want|quier\w+|queres|desea\w*|prefi?er\w+|cual|que)\b/;
 
 /** A reply in the one spelling that the guards' patterns are written in: lower case, no accents, no contractions. */
-function plain(text: string): string {
+export function plain(text: string): string {
   const marked = text
     .toLowerCase()
     .normalize('NFC')
@@ -23,9 +23,9 @@ function plain(text: string): string {
     // The accent is all that tells "yes" from "if", and "I booked" from "that I book".
     .replace(/(?<!\p{L})sí(?!\p{L})/gu, 'claro')
     .replace(/(?<!\p{L})(\p{L}{3,20})é(?!\p{L})/gu, (word, stem: string) =>
-      /[aei]r$|^(?:porqu|tendr|podr|pondr)/.test(stem) && stem !== 'registr' ? word : `he ${stem}ado`,
+      /(?:[aei]r|dr|porqu)$/.test(stem) && !/^(?:liber|gener)$/.test(stem) ? word : `he ${stem}ado`,
     )
-    .replace(/(?<!\p{L})moví(?!\p{L})/gu, 'he movido');
+    .replace(/(?<!\p{L})(mov|corr)í(?!\p{L})/gu, 'he $1ido');
   return withoutAccents(marked)
     .replace(ABBREVIATION, (word) => word.replace(/[. ]/g, ''))
     .replace(/\b(?:can't|cannot)\b/g, 'can not')

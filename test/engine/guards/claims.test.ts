@@ -46,6 +46,10 @@ const CLAIMS = {
     No te preocupes, ya quedó agendada.
     Tu reserva está hecha.
     Tu pedido fue registrado.
+    No need to call, your appointment is booked.
+    I'm happy to confirm your appointment for Thursday.
+    Genial, ya quedó tu turno para el jueves.
+    Dale, te dejo agendado el jueves a las 10.
     Se agendó tu cita para el lunes.`,
   moved: `
     I've moved your appointment to Friday.
@@ -71,7 +75,13 @@ const CLAIMS = {
     Ya está anulada.
     Di de baja tu turno del martes.
     Se canceló la reserva.
+    Since you can't come I have cancelled the appointment.
+    Procedí a cancelar tu cita.
     Turno cancelado. ¿Quieres otro?`,
+  done: `
+    Done! Anything else?
+    You're in! Friday 3pm with Dr López.
+    Ya quedó: jueves 10:00 con la doctora.`,
 };
 
 const INNOCENT = `
@@ -123,6 +133,11 @@ const INNOCENT = `
   Te reservaré el horario apenas me des tu nombre.
   Tienes turno disponible el jueves a las 10 o a las 11.
   No tienes ninguna cita agendada.
+  Parking is reserved for patients.
+  Just say yes and you're booked.
+  Dime tu nombre y te lo reservo.
+  Ese turno ya fue reservado.
+  Listo, ¿qué día prefieres?
   Listo, tengo estos horarios libres.
   Voy a reservar el jueves 5 de marzo a las 10:00.`;
 
@@ -135,7 +150,7 @@ test('questions, denials, conditions, policies and taken times are no claims', (
 });
 
 test('each claim of a sentence keeps its own times', () => {
-  expect(claimsIn('I cancelled Tuesday at 9 and I booked Friday at 4.')).toMatchObject([
+  expect(claimsIn('I cancelled Tuesday at 9 and booked Friday at 4.')).toMatchObject([
     { deed: 'cancelled', text: expect.not.stringContaining('friday') },
     { deed: 'booked', text: expect.not.stringContaining('tuesday') },
   ]);
