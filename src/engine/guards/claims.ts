@@ -47,7 +47,7 @@ const ADVERBS = `(?:(?:just|now|already|successfully|also|all|officially|hereby|
 const IS = '(?:is|are|was|were|(?:has|have|is)(?: now| just| already| successfully)? been|got)';
 const BECAME = '(?:qued(?:o|a|as|aste|aron|an|amos)|ha[ns]? (?:quedado|sido)|fue(?:ron)?)';
 const ESTA = '(?:esta[sn]?|se encuentra)';
-const GOES_ON = String.raw`(?= ?(?:$|[^\w\s]|\d)| (?:it|you|for|with|on|to|at|from|successfully|para|el|la|con|al|a|del|tu|su|exitosamente|correctamente)\b)`;
+const GOES_ON = String.raw`(?= ?(?:$|[^\w\s]|\d)| (?:\w+day|tomorrow|it|you|for|with|on|to|at|from|successfully|para|el|la|con|al|a|del|tu|su|exitosamente|correctamente)\b)`;
 
 /** How each deed is said. `doubtful` forms may say that a time is taken, and `offered` ones may be a proposal. */
 function patternsOf(deed: Deed): Record<'certain' | 'doubtful' | 'offered', RegExp> {
@@ -133,7 +133,7 @@ const IMPLIED = new RegExp(
 );
 /** Words of a thing achieved. They are a claim when nothing in the reply asks, denies or offers. */
 const ACHIEVED =
-  /\b(?:done|all set|sorted|taken care of|confirmed|completed?|success\w*|you are in|is (?:off|gone)|i have (?:just|put|taken)|listo|hecho|confirmad[oa]|realizad[oa]|exito\w*|ya (?:esta|quedo|te|l[oa]|hice))\b|[✅🎉]/u;
+  /\b(?:done|all set|sorted|taken care of|confirmed|completed?|success\w*|you are in|is (?:off|gone)|i have (?:just|put|taken)|listo|hecho|confirmad[oa]|realizad[oa]|exito\w*|ya (?:esta(?! \w)|quedo|te|l[oa]|hice))\b|[✅🎉]/u;
 const MAX_DONE = 250;
 const COURTESY =
   /(?<=^|[.!?,¿\n])[^.!?,¿\n]{0,60}\b(?:anything else|something else|help (?:you )?with|algo mas|otra cosa|reminder|recordatorio|if you need|si necesitas|feel free)\b[^.!?]*[.!?]?/g;
@@ -147,7 +147,7 @@ const DENIES =
 const SUPPOSES =
   /\b(?:if|once|when|whenever|until|unless|before|after|whether|as soon as|in case|si|cuando|una vez|hasta que|para que|en cuanto|apenas|antes de|en caso de|tan pronto)\b/;
 const WISHES =
-  /\b(?:will|would|can|could|should|must|may|might|want|need|like|make sure|ensure|check|say|said|mention\w*|think|quier\w+|queres|necesit\w+|pued[eo]\w*|podria\w*|debe\w*|verific\w+|revis\w+|dices|mencionas)\b/;
+  /\b(?:will|would|can|could|should|must|may|might|want|need|like|make sure|ensure|check|say|said|mention\w*|think|quier\w+|queres|quedara|necesit\w+|pued[eo]\w*|podria\w*|debe\w*|verific\w+|revis\w+|dices|mencionas)\b/;
 const VOUCHES =
   /\b(?:can|to|puedo|podemos) (?:confirm|see|tell you|let you know|confirmar\w*|decir\w*|ver)\b/g;
 const ON_CONDITION =
@@ -173,7 +173,9 @@ export function claimsIn(reply: string): Claim[] {
   const claims = statements.flatMap((sentence) => claimsOf(sentence, context));
   if (claims.some(({ implied }) => !implied) || context.asks || context.turnsDown || !ACHIEVED.test(whole))
     return claims;
-  const goesOn = [DENIES, SUPPOSES, WISHES, REQUESTS, NOT_THEIRS].some((pattern) => pattern.test(whole));
+  const goesOn = [DENIES, SUPPOSES, ON_CONDITION, WISHES, REQUESTS, NOT_THEIRS].some((pattern) =>
+    pattern.test(whole),
+  );
   return goesOn || whole.length > MAX_DONE
     ? claims
     : [...claims, { deed: 'done', text: whole, ofRecord: isOfRecord(whole) }];

@@ -13,7 +13,8 @@ import { learn } from '../../../dist/src/engine/language/intents/learn.js';
 import { Pace } from '../../../dist/src/engine/pace.js';
 
 const [trainPath, testPath, ...others] = process.argv.slice(2);
-const share = (marks) => (marks.length > 0 ? +(marks.filter(Boolean).length / marks.length).toFixed(3) : null);
+const share = (marks) =>
+  marks.length > 0 ? +(marks.filter(Boolean).length / marks.length).toFixed(3) : null;
 
 function byIntent(path) {
   const rows = readFileSync(path, 'utf8').matchAll(/(?:"((?:[^"]|"")*)"|([^,\n"]*)),([\w?]+)(?:\r?\n|$)/g);
@@ -28,9 +29,16 @@ const sets = {};
 for (const path of others) {
   const [name, text] = [basename(path), readFileSync(path, 'utf8')];
   const json = path.endsWith('.json') && JSON.parse(text);
-  if (!json) offTopic[name] = text.trim().split('\n').slice(1).map((row) => row.split('\t')[0]);
+  if (!json)
+    offTopic[name] = text
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((row) => row.split('\t')[0]);
   else if (json.data)
-    offTopic[name] = json.data.flatMap(({ paragraphs }) => paragraphs.flatMap(({ qas }) => qas.map((qa) => qa.question)));
+    offTopic[name] = json.data.flatMap(({ paragraphs }) =>
+      paragraphs.flatMap(({ qas }) => qas.map((qa) => qa.question)),
+    );
   else sets[name] = Object.values(json);
 }
 
@@ -45,9 +53,17 @@ async function score(groups, size, mostAgents) {
       const own = intents.slice(from, from + size);
       const classifier = await new Pace().run(learn(own.map(({ examples }) => examples)));
       const taken = (texts) => texts.map((text) => classify(classifier, text).sure);
-      const guesses = own.flatMap(({ tests }, index) => tests.map((text) => ({ ...classify(classifier, text), index })));
-      mark('right', guesses.map(({ intent, index }) => intent === index));
-      mark('right and taken', guesses.map(({ intent, index, sure }) => sure && intent === index));
+      const guesses = own.flatMap(({ tests }, index) =>
+        tests.map((text) => ({ ...classify(classifier, text), index })),
+      );
+      mark(
+        'right',
+        guesses.map(({ intent, index }) => intent === index),
+      );
+      mark(
+        'right and taken',
+        guesses.map(({ intent, index, sure }) => sure && intent === index),
+      );
       for (const [name, texts] of Object.entries(off)) mark(name, taken(texts));
       mark('neighbours', taken(intents.flatMap((one) => (own.includes(one) ? [] : one.tests.slice(0, 8)))));
     }
@@ -58,10 +74,21 @@ async function score(groups, size, mostAgents) {
 const [train, test] = [byIntent(trainPath), byIntent(testPath)];
 // Like intents are listed together, and an agent's are not all alike.
 const names = [...train.keys()].map((_, at, all) => all[(at * 31) % all.length]);
-const banking = (count) => names.map((name) => ({ name, examples: train.get(name).slice(0, count), tests: test.get(name) }));
+const banking = (count) =>
+  names.map((name) => ({ name, examples: train.get(name).slice(0, count), tests: test.get(name) }));
 
 const table = {};
-for (const [size, count] of [[77, 20], [1, 5], [3, 5], [10, 5], [77, 5], [1, 200], [3, 200], [10, 200], [77, 200]])
+for (const [size, count] of [
+  [77, 20],
+  [1, 5],
+  [3, 5],
+  [10, 5],
+  [77, 5],
+  [1, 200],
+  [3, 200],
+  [10, 200],
+  [77, 200],
+])
   table[`${size} × ${count}`] = await score([{ intents: banking(count), off: offTopic }], size, 7);
 console.log('Banking77, intents × examples at most. The last columns are off-topic messages taken.');
 console.table(table);
@@ -77,7 +104,10 @@ for (const [name, languages] of Object.entries(sets)) {
 const everyRow = [...train.values()].flat();
 const largest = Array.from({ length: 200 }, (_, intent) => ({
   name: `intent ${intent}`,
-  examples: Array.from({ length: 200 }, (_, at) => `${everyRow[(intent * 50 + (at % 50)) % everyRow.length]} ${at}`),
+  examples: Array.from(
+    { length: 200 },
+    (_, at) => `${everyRow[(intent * 50 + (at % 50)) % everyRow.length]} ${at}`,
+  ),
 }));
 for (const [name, list] of Object.entries({ '77 × 20': banking(20), '200 × 200': largest })) {
   const intents = new Intents(list);

@@ -43,7 +43,10 @@ function guess(classifier: Classifier, words: string[]): Guess {
   }
   const scores = margin.map((score, at) => score + (likeness[at] ?? 0));
   const intent = scores.indexOf(Math.max(...scores));
-  const confidence = confidenceOf({ margin: margin[intent] ?? 0, likeness: likeness[intent] ?? 0 }, scores.length);
+  const confidence = confidenceOf(
+    { margin: margin[intent] ?? 0, likeness: likeness[intent] ?? 0 },
+    scores.length,
+  );
   return { intent, sure: confidence > (thresholds[intent] ?? 0) * Math.sqrt(squares) };
 }
 

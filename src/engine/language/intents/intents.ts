@@ -19,7 +19,8 @@ const learnInWorker = workerQueue<string[][], Classifier>(new URL('./learn-threa
 /** For the whole process, by a digest of the examples, so that versions, drafts and dry runs share them. */
 const classifiers = new LRUCache<string, Classifier, string[][]>({
   maxSize: MAX_KEPT_BYTES,
-  sizeCalculation: ({ places, intents, taught }) => 2000 + 12 * places.length + 9 * intents.length + 40 * taught.size,
+  sizeCalculation: ({ places, intents, taught }) =>
+    2000 + 12 * places.length + 9 * intents.length + 40 * taught.size,
   ignoreFetchAbort: true,
   fetchMethod: (_digest, _stale, { context: lists }) =>
     lists.flat().reduce((sum, { length }) => sum + length, 0) < SMALL
@@ -62,7 +63,9 @@ export class Intents {
 
   private async load(): Promise<Classifier> {
     const lists = this.intents.map(({ examples }) => examples);
-    this.digest ??= Buffer.from(await crypto.subtle.digest('SHA-256', Buffer.from(JSON.stringify(lists)))).toString('hex');
+    this.digest ??= Buffer.from(
+      await crypto.subtle.digest('SHA-256', Buffer.from(JSON.stringify(lists))),
+    ).toString('hex');
     return classifiers.forceFetch(this.digest, { context: lists });
   }
 }

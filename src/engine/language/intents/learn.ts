@@ -44,7 +44,11 @@ export function* learn(lists: string[][]): Work<Classifier> {
         if (!counts[place]) seen.push(place);
         counts[place] = (counts[place] ?? 0) + 1;
       }
-      examples.push({ intent, features: new Uint32Array(found.keys()), values: new Float32Array(found.values()) });
+      examples.push({
+        intent,
+        features: new Uint32Array(found.keys()),
+        values: new Float32Array(found.values()),
+      });
       yield;
     }
   }
@@ -82,9 +86,13 @@ function strongest({ margin, likeness }: Separation): Weights {
   return { features, margin: of(margin), likeness: of(likeness) };
 }
 
-function byFeature(kept: Weights[], size: number): Pick<Classifier, 'starts' | 'intents' | 'margins' | 'likenesses'> {
+function byFeature(
+  kept: Weights[],
+  size: number,
+): Pick<Classifier, 'starts' | 'intents' | 'margins' | 'likenesses'> {
   const starts = new Uint32Array(size + 1);
-  for (const { features } of kept) for (const feature of features) starts[feature] = (starts[feature] ?? 0) + 1;
+  for (const { features } of kept)
+    for (const feature of features) starts[feature] = (starts[feature] ?? 0) + 1;
   for (let at = 1; at <= size; at++) starts[at] = (starts[at] ?? 0) + (starts[at - 1] ?? 0);
   const intents = new Uint8Array(starts[size] ?? 0);
   const margins = new Float32Array(intents.length);
@@ -95,7 +103,7 @@ function byFeature(kept: Weights[], size: number): Pick<Classifier, 'starts' | '
       starts[feature] = slot;
       intents[slot] = intent;
       margins[slot] = own.margin[at] ?? 0;
- likenesses[slot] = own.likeness[at] ?? 0;
+      likenesses[slot] = own.likeness[at] ?? 0;
     }
   }
   return { starts, intents, margins, likenesses };
