@@ -4,15 +4,12 @@ import { parseInput } from '../../platform/input.js';
 import { cutText } from '../../sdk/storable.js';
 import { contactInputIn, MAX_NAME_LENGTH } from './contact-input.js';
 import { Contact } from './entities.js';
-import { countryOf, findContact, requireContact } from './find-contact.js';
+import { countryOf, requireContact } from './find-contact.js';
 import { type ContactStore, withFields } from './store.js';
 
 /** What features ask about contacts, inside their own transactions. */
 export class ContactDirectory {
   constructor(private readonly store: ContactStore) {}
-
-  /** As `findContact`: it follows merges, and keeps the contact from being erased or merged until the commit. */
-  readonly resolve = findContact;
 
   /** For a number that staff gave, and never for one that a customer typed. A bad one is refused at the path `phone`. */
   async findOrCreateByPhone(

@@ -190,11 +190,11 @@ describe('a merge', () => {
     const of = `contact: "${old.id}"`;
     await records.create('orders', { item: 'tape' }, old.id);
     await records.upload('orders', `item,contact_id\nswabs,${old.id}\n`);
-    await book(admin, `${day(3)}T11:00`, { contact: last.id });
+    await book(admin, `${day(3)}T11:00`, { contact: old.id });
     expect(
       await admin.graphql(`{
         contact(${of}) { id } sessions(${of}) { totalCount } messages(${of}) { nodes { contact { id } } }
-        bookings(contact: "${last.id}") { totalCount } records(entity: "orders", ${of}) { totalCount } memories(${of}) { nodes { facts } }
+        bookings(${of}) { totalCount } records(entity: "orders", ${of}) { totalCount } memories(${of}) { nodes { facts } }
         exportContact(${of}) }`),
     ).toMatchObject({
       contact: { id: last.id },
@@ -348,6 +348,15 @@ test('flows and prompts have the contact and the channel, and other braces stay 
   expect(prompt()).toContain('You talk to Ana López, +525512345678. Keep {{this}}.');
   await admin.run(model.agent, 'Hello');
   expect(prompt()).toContain('You talk to , . Keep');
+});
+
+test('a name given for a booking names an unnamed visitor, and renames nobody', async () => {
+  const { admin, records, names } = await shop(world);
+  await addResource(admin);
+  const agent = await admin.createAgent({ schedules_enabled: true });
+  await records.call(agent, 'visitor', 'create_booking', { starts_at: `${day(3)}T10:00`, name: 'Marta Gil' });
+  await records.call(agent, 'visitor', 'create_booking', { starts_at: `${day(3)}T11:00`, name: 'Leo Gil' });
+  expect(await names()).toEqual(['Marta Gil']);
 });
 
 test('contact.created is raised once for each new person, however they come', async () => {

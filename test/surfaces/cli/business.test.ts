@@ -31,6 +31,30 @@ test('presets and templates are listed and installed', async () => {
   });
 });
 
+test('contacts are imported, added, edited, merged, found and exported', async () => {
+  const { cli } = await newTenant();
+  const file = cli.write('people.csv', 'Nombre;Celular;Edad\nAna López;+52 55 1234 5678;30\n');
+  expect(await cli.run(['contacts', 'import', file, '--ignore', 'Edad', '--tag', 'patient'])).toContain(
+    'Created 1',
+  );
+  const { id } = await cli.json(['contacts', 'create', '--name', 'Anita', '--tag', 'vip']);
+  await cli.run(['contacts', 'update', id, '--email', 'ana@example.com']);
+  await cli.run(['contacts', 'merge', '+525512345678', id]);
+  expect(await cli.run(['contacts', 'list', '--search', 'lopez'])).toMatch(
+    /Ana López .*ana@example.com +patient, vip/,
+  );
+  expect(await cli.run(['contacts', 'export'])).toContain("Ana López,'+525512345678,ana@example.com");
+  expect(
+    (
+      await cli.json([
+        'channels',
+        'signing-secret',
+        (await cli.json(['templates', 'create', 'soporte', '--name', 'Help'])).slug,
+      ])
+    ).secret,
+  ).toMatch(/^[\w-]{43}$/);
+});
+
 test('records are imported with options, listed past one page, and exported', async () => {
   const { admin, cli } = await newTenant();
   await admin.graphql(`mutation { defineEntity(input: { name: "Products", access: SHARED, fields: [

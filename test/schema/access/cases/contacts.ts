@@ -11,8 +11,16 @@ export default cases({
     return { ana: ana.id, bea: bea.id };
   },
   rows: {
-    'GET /api/tenants/{slug}/contacts': { role: 'operator', call: () => ({ query: { search: 'ana' } }) },
-    'POST /api/tenants/{slug}/contacts': { role: 'operator', call: () => ({ body: { name: 'Eva' } }) },
+    'GET /api/tenants/{slug}/contacts': {
+      role: 'operator',
+      namesNothing: true,
+      call: () => ({ query: { search: 'ana' } }),
+    },
+    'POST /api/tenants/{slug}/contacts': {
+      role: 'operator',
+      namesNothing: true,
+      call: () => ({ body: { name: 'Eva' } }),
+    },
     'GET /api/tenants/{slug}/contacts/{contact}': {
       role: 'operator',
       call: ({ ana }) => ({ params: { contact: ana } }),
@@ -25,8 +33,12 @@ export default cases({
       role: 'operator',
       call: ({ ana, bea }) => ({ body: { keep: ana, merge: bea } }),
     },
-    'POST /api/tenants/{slug}/contacts/import': { role: 'operator', call: () => ({ body: 'name\nEva\n' }) },
-    'GET /api/tenants/{slug}/contacts/export': { role: 'operator', call: () => ({}) },
+    'POST /api/tenants/{slug}/contacts/import': {
+      role: 'operator',
+      namesNothing: true,
+      call: () => ({ body: 'name,phone\nEva,+525512345678\n' }),
+    },
+    'GET /api/tenants/{slug}/contacts/export': { role: 'operator', namesNothing: true, call: () => ({}) },
     'Mutation.createContact': {
       role: 'operator',
       namesNothing: true,
