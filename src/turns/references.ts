@@ -142,8 +142,8 @@ function isFirstMenu({ entry, nodes }: CompiledFlow, { buttons, values }: Offer)
     const node = nodes.get(id);
     if (!node) continue;
     if (node.type === 'booking' && values?.every((value) => value.startsWith('menu:'))) return true;
-    if (node.type === 'say' && isQuestion(node)) {
-      if (JSON.stringify(node.buttons) === JSON.stringify(buttons)) return true;
+    if (isQuestion(node)) {
+      if ('buttons' in node && JSON.stringify(node.buttons) === JSON.stringify(buttons)) return true;
     } else for (const { to } of node.edges ?? []) reached.add(to);
   }
   return false;

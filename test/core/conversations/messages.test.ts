@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cloudWorld, TEMPLATE } from '../../channels/whatsapp-cloud/setup.js';
-import { flowOf, say, when } from '../../engine/flow/nodes.js';
+import { always, ask, flowOf, say, when } from '../../engine/flow/nodes.js';
 import { dialogue } from '../../fakes/openai.js';
 import { CREATE, DEFINE, field, UPDATE } from '../../features/records/setup.js';
 import { settled } from '../../support/audit.js';
@@ -389,6 +389,22 @@ describe('what a message refers to', () => {
       [agent.id],
     );
     expect((await press(tea, 0)).text).toEqual(EXPIRED);
+  });
+
+  test("an ask node's buttons are a first menu only where the flow starts", async () => {
+    const flow = flowOf(
+      ask('drink', 'choice', [always('size')], { buttons: ['Tea', 'Coffee'] }),
+      ask('size', 'choice', [always('name')], { buttons: ['Small', 'Large'] }),
+      ask('name', 'text', [always('done')]),
+      say('done', [], { text: '{{size}} {{drink}} for {{name}}' }),
+    );
+    const { write, press } = await onCloud({ flow });
+    const drink = await write('hola');
+    const size = await press(drink, 0);
+    await press(size, 0);
+    expect((await press(size, 1)).text).toEqual(EXPIRED);
+    await press(await press(drink, 1), 1);
+    expect((await write('Ana')).text).toBe('Large Coffee for Ana');
   });
 
   test("a press on staff's message does not answer the question that was asked after it", async () => {
