@@ -8,6 +8,7 @@ import { Agent } from './agent.js';
 import { agentFilter, builder, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { ExternalType } from './contact.js';
+import { LocationInput } from './file.js';
 import { load } from './loaders.js';
 import { Problem } from './problem.js';
 import { Session } from './session.js';
@@ -137,8 +138,10 @@ builder.mutationFields((t) => ({
     description: 'Writes to the customer on their channel, and takes the conversation over.',
     args: {
       conversation: t.arg(conversationArg),
-      text: t.arg.string({ required: true, description: 'In Markdown.' }),
+      text: t.arg.string({ description: 'In Markdown. It may be left out beside a file or a location.' }),
       buttons: t.arg.stringList({ description: 'Labels to offer.' }),
+      files: t.arg.idList({ description: 'Files to send, by id or name.' }),
+      location: t.arg({ type: LocationInput, description: 'A place to send.' }),
     },
     resolve: (_, { conversation, ...reply }, { use, caller }) =>
       use.handoffs.reply(caller, conversation, reply),

@@ -2,6 +2,7 @@ import type { Tokens as TokenCounts } from '../src/engine/model.js';
 import type { RunPath as Path, Reason, RunStatus as Status } from '../src/engine/turn-types.js';
 import type { Reply as ReplyShape } from '../src/sdk/message.js';
 import { builder, enumOf } from './builder.js';
+import { File, Location, loadFiles } from './file.js';
 
 export const RunPath = enumOf<Path>('RunPath', 'What answered a message.', {
   rule: 'A rule, with no model and no tokens.',
@@ -45,6 +46,13 @@ export const Reply = builder.objectRef<ReplyShape>('Reply').implement({
   fields: (t) => ({
     text: t.exposeString('text', { description: 'In Markdown.' }),
     buttons: t.exposeStringList('buttons', { description: 'The labels that it offers.' }),
+    files: t.field({
+      type: [File],
+      description: 'Those that have not been deleted.',
+      extensions: { size: 1 },
+      resolve: ({ files }, _, context) => loadFiles(context, files),
+    }),
+    location: t.expose('location', { type: Location, nullable: true, description: 'A place that it shows.' }),
   }),
 });
 

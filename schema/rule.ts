@@ -4,6 +4,7 @@ import type {
   RuleType as RuleTypeName,
 } from '../src/engine/rules.js';
 import { builder, enumOf } from './builder.js';
+import { Location, LocationInput } from './file.js';
 
 const RuleType = enumOf<RuleTypeName>(
   'RuleType',
@@ -26,6 +27,8 @@ const ABOUT = {
   arguments: "The tool's arguments. {{reply}} stands for the message.",
   pattern: 'What it looks for.',
   response: 'The answer, in Markdown.',
+  files: 'Files to send with the answer, by id or name.',
+  location: 'A place to send with the answer.',
   buttons: 'Labels to offer. A press arrives as a message with the label as its text.',
 };
 
@@ -68,6 +71,8 @@ export const Rule = builder.objectRef<RuleShape>('Rule').implement({
     pattern: t.stringList({ description: ABOUT.pattern, resolve: ({ pattern }) => [pattern].flat() }),
     response: t.exposeString('response', { description: ABOUT.response }),
     buttons: t.stringList({ description: ABOUT.buttons, resolve: ({ buttons }) => buttons ?? [] }),
+    files: t.idList({ description: ABOUT.files, resolve: ({ files }) => files ?? [] }),
+    location: t.expose('location', { type: Location, nullable: true, description: ABOUT.location }),
     action: t.expose('action', { type: RuleAction, nullable: true, description: ABOUT.action }),
   }),
 });
@@ -79,6 +84,8 @@ export const RuleInput = builder.inputType('RuleInput', {
     pattern: t.stringList({ required: true, description: `${ABOUT.pattern} One string will do.` }),
     response: t.string({ required: true, description: ABOUT.response }),
     buttons: t.stringList({ description: ABOUT.buttons }),
+    files: t.idList({ description: ABOUT.files }),
+    location: t.field({ type: LocationInput, description: ABOUT.location }),
     action: t.field({ type: RuleActionInput, description: ABOUT.action }),
   }),
 });

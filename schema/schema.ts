@@ -9,6 +9,7 @@ import './delivery.js';
 import './doctor.js';
 import './dry-run.js';
 import './flow.js';
+import './file.js';
 import './knowledge/index.js';
 import './job.js';
 import './memory.js';

@@ -1,4 +1,5 @@
 import { builder, snakeKeys } from './builder.js';
+import { LocationInput } from './file.js';
 import { TranscriptEntry } from './transcript.js';
 
 export const TemplateInput = builder.inputType('TemplateInput', {
@@ -20,7 +21,8 @@ const SendMessageInput = builder.inputType('SendMessageInput', {
     contact: t.id({ required: true, description: "The contact's id, phone, email or name." }),
     text: t.string({ description: 'In Markdown.' }),
     buttons: t.stringList({ description: 'Labels to offer.' }),
-    files: t.idList({ description: "The ids of the tenant's files." }),
+    files: t.idList({ description: 'Files to send, by id or name.' }),
+    location: t.field({ type: LocationInput, description: 'A place to send.' }),
     template: t.field({
       type: TemplateInput,
       description: 'It goes when the 24-hour window is closed, or when there is no text.',

@@ -6,6 +6,7 @@ import type {
 import type { About as AboutRow } from '../src/engine/references.js';
 import type { Referral as ReferralRow } from '../src/sdk/message.js';
 import { builder, enumOf } from './builder.js';
+import { File, Location, loadFiles } from './file.js';
 import { Problem } from './problem.js';
 
 const Speaker = enumOf<Entry['from']>('Speaker', 'Who said something.', {
@@ -80,6 +81,17 @@ export const TranscriptEntry = builder.objectRef<Entry>('TranscriptEntry').imple
     attachments: t.exposeStringList('attachments', { description: 'The kind of each attachment.' }),
     fileNames: t.exposeStringList('fileNames', {
       description: "The names of a customer's attachments that have one.",
+    }),
+    files: t.field({
+      type: [File],
+      description: 'Those that have not been deleted.',
+      extensions: { size: 1 },
+      resolve: ({ files }, _, context) => loadFiles(context, files),
+    }),
+    location: t.expose('location', {
+      type: Location,
+      nullable: true,
+      description: 'A place that the business sent.',
     }),
     delivery: t.expose('delivery', {
       type: EntryDelivery,

@@ -25,6 +25,8 @@ const ABOUT = {
   visitorMessagesPerMinute: 'How many messages one visitor may send in a minute.',
   addressMessagesPerMinute: 'How many messages may come from one IP address in a minute.',
   addressVisitorsPerHour: 'How many new visitors may come from one IP address in an hour.',
+  addressFilesPerHour: 'How many files may come from one IP address in an hour.',
+  allowFiles: 'Whether visitors can attach files.',
   visitorStreams: 'How many streams one visitor may hold open on each process.',
   addressStreams: 'How many streams one IP address may hold open on each process.',
 };
@@ -79,6 +81,11 @@ const WebChat = builder.objectRef<WebChatRow>('WebChat').implement({
       description: ABOUT.addressVisitorsPerHour,
       resolve: ({ settings }) => settings.address_visitors_per_hour,
     }),
+    addressFilesPerHour: t.int({
+      description: ABOUT.addressFilesPerHour,
+      resolve: ({ settings }) => settings.address_files_per_hour,
+    }),
+    allowFiles: t.boolean({ description: ABOUT.allowFiles, resolve: ({ settings }) => settings.allow_files }),
     visitorStreams: t.int({
       description: ABOUT.visitorStreams,
       resolve: ({ settings }) => settings.visitor_streams,
@@ -103,6 +110,8 @@ const WebChatInput = builder.inputType('WebChatInput', {
     visitorMessagesPerMinute: t.int({ description: ABOUT.visitorMessagesPerMinute }),
     addressMessagesPerMinute: t.int({ description: ABOUT.addressMessagesPerMinute }),
     addressVisitorsPerHour: t.int({ description: ABOUT.addressVisitorsPerHour }),
+    addressFilesPerHour: t.int({ description: ABOUT.addressFilesPerHour }),
+    allowFiles: t.boolean({ description: ABOUT.allowFiles }),
     visitorStreams: t.int({ description: ABOUT.visitorStreams }),
     addressStreams: t.int({ description: ABOUT.addressStreams }),
   }),

@@ -6,7 +6,7 @@ export function webNetwork(): Network {
     kind: 'web',
     externalType: 'web',
     usesWebhook: false,
-    can: { push: false, stream: true, writeFirst: false },
+    can: { push: false, stream: true, writeFirst: false, files: true },
     async identify({ agentId }) {
       if (!agentId) throw new ChannelError('refused', 'A web chat needs the id of its agent.');
       return { id: agentId, name: 'Web chat' };

@@ -18,6 +18,7 @@ const FieldType = enumOf<FieldTypeName>('FieldType', 'What a field holds.', {
   phone: 'A phone number. Its digits alone are compared.',
   select: "One of the field's options.",
   relation: "The id of a record of the field's entity.",
+  file: "A file's id. It can be set by the name of one of the business's files.",
 });
 
 const EntityAccess = enumOf<Access>('EntityAccess', 'Which records a customer reaches through an agent.', {

@@ -71,6 +71,7 @@ const variables = z.object({
     .default([]),
   TURNO_ALLOW_PRIVATE_URLS: z.stringbool({ error: 'must be true or false' }).default(false),
   TURNO_MESSAGES_PER_MINUTE: wholeNumber(1, 1_000_000).default(60),
+  TURNO_FILE_STORAGE_MIB: wholeNumber(1, 10_000_000).default(1024),
   TURNO_LOG_LEVEL: z
     .enum(['debug', 'info', 'warn', 'error', 'silent'], 'must be debug, info, warn, error or silent')
     .default('info'),

@@ -36,6 +36,8 @@ import { Sender } from '../core/conversations/sender.js';
 import { Sessions } from '../core/conversations/sessions.js';
 import { EventLog } from '../core/events/event-log.js';
 import { RunningFeatures } from '../core/feature.js';
+import { FileLinks } from '../core/files/links.js';
+import { FileStore, MIB } from '../core/files/store.js';
 import { FailedJobs } from '../core/jobs/failed-jobs.js';
 import { ModelSource, type ServerProvider } from '../core/providers/model-source.js';
 import { Providers } from '../core/providers/providers.js';
@@ -62,6 +64,7 @@ import type { UseCases } from '../surfaces/use-cases.js';
 import { VisitorRoutes } from '../surfaces/web/visitor-routes.js';
 import { ApiTurns } from '../turns/api-turns.js';
 import { Inbox } from '../turns/inbox.js';
+import { Keeper } from '../turns/keeper.js';
 import { Media } from '../turns/media.js';
 import { Outbox } from '../turns/outbox.js';
 import { RunWaiter } from '../turns/run-waiter.js';
@@ -102,6 +105,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const jobs = new Jobs(database, log, (error) =>
     error instanceof TurnoError || error instanceof ModelError ? storableText(error.message) : null,
   );
+  const files = new FileStore(database, config.TURNO_FILE_STORAGE_MIB * MIB);
   const features = new RunningFeatures();
   const toolbox = new Toolbox(database, () => [...features.all('tools'), ...toolSources]);
 
@@ -127,6 +131,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
       webNetwork(),
     ],
     ownerReplies: () => features.all('ownerReplies'),
+    file: (tenantId, id) => files.read(tenantId, id),
     publicUrl,
   });
   const routes = new Routes(database, registry);
@@ -148,6 +153,8 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     googleApiRoot: config.TURNO_GOOGLE_API_ROOT,
   };
   const core = {
+    files,
+    fileLinks: new FileLinks(cipher, baseUrl),
     contacts,
     proofs,
     jobs,
@@ -165,13 +172,15 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   for (const feature of FEATURES)
     await features.start(feature, { ...platform, ...core, ...settings, wake, baseUrl });
 
+  const media = new Media(database, files, registry, models);
+  new Keeper(database, files, media, events).register(jobs);
   const turns = new TurnTaker({
     ...platform,
     versions: new CompiledVersions(database),
     models,
     toolbox,
     hooks: features.all('turnHooks'),
-    media: new Media(registry, models),
+    media,
     events,
     registry,
     turnLimitMs,
@@ -192,7 +201,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     ...ofFeatures,
     agents,
     apiKeys: new ApiKeys(database),
-    apiTurns: new ApiTurns(database, inbox, waiter),
+    apiTurns: new ApiTurns(database, inbox, waiter, files),
     channels,
     deliveries,
     contactExport: new ContactExport(database),

@@ -18,6 +18,8 @@ import type { ConversationEvents } from './conversations/conversation-events.js'
 import type { Messages } from './conversations/messages.js';
 import type { TurnHooks } from './conversations/turn-hooks.js';
 import type { EventLog } from './events/event-log.js';
+import type { FileLinks } from './files/links.js';
+import type { FileStore } from './files/store.js';
 import type { ModelSource } from './providers/model-source.js';
 
 /** The one way in which a feature joins Turno. Its `index.ts` exports one, and `src/features/index.ts` lists it. */
@@ -66,6 +68,8 @@ export interface FeatureNeeds {
   inbox: ChannelInbox;
   events: ConversationEvents;
   eventLog: EventLog;
+  files: FileStore;
+  fileLinks: FileLinks;
   messages: Messages;
   features: RunningFeatures;
   /** Has the turn path look at a conversation now, as after queueing a message in it. */

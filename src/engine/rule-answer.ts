@@ -1,3 +1,4 @@
+import { attachedTo } from './attached.js';
 import type { MatchBudget } from './budget.js';
 import { customerVariables } from './contact.js';
 import { TurnFailure } from './failure.js';
@@ -30,6 +31,7 @@ export async function answerByRule(turn: Turn, ports: Ports, budget: MatchBudget
 
   const { action } = rule;
   let text = rule.response;
+  let results: Record<string, unknown> = {};
   if (action?.type === 'tool') {
     const input = new Renderer({ ...customerVariables(turn), reply: message.text }).value(
       action.arguments ?? {},
@@ -41,14 +43,14 @@ export async function answerByRule(turn: Turn, ports: Ports, budget: MatchBudget
       // The rule's own response would say that it was done.
       throw new TurnFailure('tool_error', failureOf(step));
     }
-    text = new Renderer({ ...customerVariables(turn), reply: message.text, [action.tool]: step.result }).text(
-      text,
-    );
+    results = { ...customerVariables(turn), reply: message.text, [action.tool]: step.result };
+    text = new Renderer(results).text(text);
   } else if (text.includes('{{')) text = fillBuiltIns(text, customerVariables(turn));
+  const attached = attachedTo(rule, (name) => new Renderer(results).text(name));
   return {
     path: 'rule',
     status: 'success',
-    replies: text.trim() ? [{ text, buttons: rule.buttons ?? [] }] : [],
+    replies: text.trim() ? [{ text, buttons: rule.buttons ?? [], ...attached }] : [],
     handoff: action?.type === 'handoff' ? { reason: `rules[${index}] matched.` } : undefined,
   };
 }

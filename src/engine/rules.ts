@@ -1,3 +1,4 @@
+import type { Attached } from './attached.js';
 import { isOverBudget, type MatchBudget } from './budget.js';
 import { Intents } from './language/intents/intents.js';
 import type { Work } from './pace.js';
@@ -12,7 +13,7 @@ type TextType = Exclude<RuleType, 'intent'>;
 const NO_INTENTS = new Intents();
 
 /** A fixed answer to the messages that match a pattern. It needs no model. */
-export interface Rule {
+export interface Rule extends Attached {
   type: RuleType;
   pattern: string | string[];
   response: string;

@@ -8,6 +8,7 @@ import { answerProposal, type Proposal, settleProposal } from './guards/proposal
 import { HandedOff, handoffReplies } from './handoff.js';
 import { converse, throwIfTimedOut } from './model-loop.js';
 import { answerNoticeButton } from './notice-buttons.js';
+import { hasFiles, settleFiles } from './reply-files.js';
 import { answerByRule } from './rule-answer.js';
 import { failureOf, type TranscriptStep } from './steps.js';
 import { builtInText, fallbackText } from './texts.js';
@@ -20,6 +21,7 @@ export async function runTurn(turn: Turn, ports: Ports): Promise<Outcome> {
   if (proposal) delete turn.flow.proposal;
   const outcome = await answerTurn(turn, ports, proposal);
   settleProposal(turn, outcome.replies);
+  if (hasFiles(turn, outcome.replies)) outcome.replies = await settleFiles(turn, ports, outcome.replies);
   if (turn.unanswered)
     outcome.reason ??= { code: 'no_answer', message: 'The agent said that it does not know.' };
   outcome.reason ??= modelFault(turn);

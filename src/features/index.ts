@@ -1,5 +1,6 @@
 import { calendars } from './calendars/index.js';
 import { checks } from './checks/index.js';
+import { files } from './files/index.js';
 import { handoff } from './handoff/index.js';
 import { integrations } from './integrations/index.js';
 import { knowledge } from './knowledge/index.js';
@@ -15,6 +16,7 @@ import { webhooks } from './webhooks/index.js';
 /** Every feature. They start, and agents are offered their tools, in this order. */
 export const FEATURES = [
   records,
+  files,
   scheduling,
   calendars,
   knowledge,

@@ -10,6 +10,8 @@ export interface Attachment {
   mimeType?: string;
   /** The file's name, as the sender's device gave it. */
   name?: string;
+  /** The id under which the core keeps the file. A channel leaves it out. */
+  file?: string;
   /** The same for the items of one album, which become one turn. */
   album?: string;
 }

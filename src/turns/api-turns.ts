@@ -5,11 +5,15 @@ import { type Caller, requireRole } from '../core/access/caller.js';
 import type { Agent } from '../core/agents/entities.js';
 import { findAgent, findVersion } from '../core/agents/find-agent.js';
 import { type Audience, Conversation, Message, type Run, Session } from '../core/conversations/entities.js';
+import { API_UPLOADER, uploadedAttachments } from '../core/files/attachments.js';
+import { findFiles } from '../core/files/find-files.js';
+import type { FileStore } from '../core/files/store.js';
+import { fileNames, MAX_FILES } from '../engine/attached.js';
 import type { Database } from '../platform/database.js';
 import { invalidField, invalidInput, notFound, refusal, type TurnoError } from '../platform/errors.js';
 import { filledText, type Input, languageTag, parseInput } from '../platform/input.js';
 import { idOrNothing } from '../platform/slug.js';
-import { MAX_MESSAGE_LENGTH } from '../sdk/message.js';
+import { type Attachment, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
 import { issueAt } from '../sdk/problem.js';
 import type { Inbox } from './inbox.js';
 import type { RunWaiter } from './run-waiter.js';
@@ -19,6 +23,10 @@ const ANONYMOUS = 'anonymous:';
 
 export const runInput = z.strictObject({
   message: z.string().describe(`What the customer wrote, up to ${MAX_MESSAGE_LENGTH} characters.`),
+  files: fileNames
+    .max(MAX_FILES)
+    .nullish()
+    .describe('The ids of uploaded files that the customer sends with it.'),
   session_id: z.string().nullish().describe('Goes on with the conversation of an earlier run.'),
   external_ref: filledText(200)
     .nullish()
@@ -27,7 +35,7 @@ export const runInput = z.strictObject({
   staff: z.boolean().nullish().describe('The turn may see every row. A run key may not send it.'),
 });
 const trialInput = runInput
-  .pick({ message: true, session_id: true, language: true })
+  .pick({ message: true, files: true, session_id: true, language: true })
   .extend({ version: z.int().nullish() });
 const keyInput = z.object({ idempotency_key: filledText(200).nullish() });
 
@@ -43,6 +51,7 @@ export class ApiTurns {
     private readonly database: Database,
     private readonly inbox: Inbox,
     private readonly waiter: RunWaiter,
+    private readonly files: FileStore,
   ) {}
 
   async run(
@@ -66,7 +75,7 @@ export class ApiTurns {
     if (agent.status !== 'active') throw inactive();
 
     const audience = staff ? 'staff' : 'customer';
-    const run = await this.send(agent, {
+    const run = await this.send(caller, agent, {
       ...request,
       audience,
       version: null,
@@ -83,12 +92,12 @@ export class ApiTurns {
     const em = this.database.em();
     const agent = await findAgent(em, caller, agentName);
     const { version } = await findVersion(em, agent, request.version ?? agent.currentVersion);
-    return this.send(agent, { ...request, audience: 'trial', version, idempotencyKey: null });
+    return this.send(caller, agent, { ...request, audience: 'trial', version, idempotencyKey: null });
   }
 
-  private async send(agent: Agent, request: Request): Promise<Run> {
+  private async send(caller: Caller, agent: Agent, request: Request): Promise<Run> {
     const { message: text, audience, version, idempotencyKey } = request;
-    if (!text.trim()) throw invalidField('message', 'blank', 'must not be blank');
+    if (!text.trim() && !request.files?.length) throw invalidField('message', 'blank', 'must not be blank');
     if (text.length > MAX_MESSAGE_LENGTH) {
       throw invalidInput(
         [
@@ -103,6 +112,9 @@ export class ApiTurns {
     const namedRef = await externalRefOf(em, agent, request);
     const ref = namedRef ?? `${ANONYMOUS}${randomUUID()}`;
 
+    const dedupeKey = idempotencyKey && `api:${agent.id}:${audience}:${idempotencyKey}`;
+    const attachments = request.files ? await this.attachments(caller, request.files, dedupeKey) : [];
+
     const [accepted] = await this.inbox.accept([
       {
         tenantId: agent.tenantId,
@@ -113,10 +125,10 @@ export class ApiTurns {
         sender: { id: ref, language: request.language ?? undefined },
         audience,
         version,
-        dedupeKey: idempotencyKey && `api:${agent.id}:${audience}:${idempotencyKey}`,
+        dedupeKey,
         text,
         pressedButton: false,
-        attachments: [],
+        attachments,
         perMinute: null,
       },
     ]);
@@ -129,8 +141,36 @@ export class ApiTurns {
         { most: MAX_BACKLOG },
       );
     }
-    if (accepted.duplicate) await checkSameRequest(em, agent, accepted, text, namedRef);
+    if (accepted.duplicate) await checkSameRequest(em, agent, accepted, { text, attachments }, namedRef);
     return this.waiter.waitFor(agent.tenantId, accepted);
+  }
+
+  /** A file of the business is copied, so that the customer's goes when they are erased. A run key can name none. */
+  private async attachments(
+    { tenantId, role }: Caller,
+    names: string[],
+    dedupeKey: string | null,
+  ): Promise<Attachment[]> {
+    const em = this.database.em();
+    const owner = { tenantId, uploader: API_UPLOADER };
+    const find = await findFiles(em, tenantId, role === 'run' ? [] : names);
+    const ids: string[] = [];
+    for (const name of names) {
+      const found = find(name);
+      const own = 'id' in found && !found.contactId && (await this.files.read(tenantId, found.id));
+      const copy =
+        own &&
+        (await this.database.transaction((em) =>
+          this.files.add(em, owner, { ...own, statedType: own.mimeType }),
+        ));
+      ids.push(copy ? copy.id : name);
+    }
+    return uploadedAttachments(
+      em,
+      owner,
+      ids,
+      async (id) => dedupeKey !== null && (await em.count(Message, { tenantId, id, dedupeKey })) > 0,
+    );
   }
 }
 
@@ -165,7 +205,7 @@ async function checkSameRequest(
   em: EntityManager,
   { tenantId }: Agent,
   first: Accepted,
-  text: string,
+  { text, attachments }: Pick<Message, 'text' | 'attachments'>,
   ref: string | null,
 ): Promise<void> {
   const message = await em.findOne(Message, { tenantId, id: first.messageId });
@@ -174,7 +214,8 @@ async function checkSameRequest(
     ref === null
       ? first.seq === 1 && conversation?.externalRef.startsWith(ANONYMOUS)
       : conversation?.externalRef === ref;
-  if (sameCustomer && message?.text === text) return;
+  const names = (files: Attachment[]): string => files.map(({ name }) => name).join('/');
+  if (sameCustomer && message?.text === text && names(message.attachments) === names(attachments)) return;
   throw refusal(
     'conflict',
     'idempotency_key_reused',

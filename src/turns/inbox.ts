@@ -5,6 +5,8 @@ import { MAX_NAME_LENGTH } from '../core/contacts/contact-input.js';
 import type { Proofs } from '../core/contacts/proofs.js';
 import { keyOfDelivery } from '../core/conversations/outgoing.js';
 import type { Refers } from '../core/conversations/referred.js';
+import { fileIdFor } from '../core/files/attachments.js';
+import { cleanName } from '../core/files/file-type.js';
 import type { Database } from '../platform/database.js';
 import { languageTag } from '../platform/input.js';
 import type { Receipt } from '../sdk/channel.js';
@@ -161,11 +163,12 @@ function storable(message: Incoming): Storable {
     refers: message.refers,
     text: cutText(text, MAX_MESSAGE_LENGTH),
     truncated: text.length > MAX_MESSAGE_LENGTH,
-    attachments: message.attachments.map(({ kind, ref, mimeType, album, name }) => ({
+    attachments: message.attachments.map(({ kind, ref, file, mimeType, album, name }) => ({
       kind,
+      file: fileIdFor({ kind, ref, file }),
       ref: ref && storableText(ref),
       mimeType: mimeType && storableText(mimeType),
-      name: name && cutText(storableText(name), MAX_NAME_LENGTH),
+      name: name && cleanName(name),
       album: album && storableText(album),
     })),
     sender: {

@@ -1,15 +1,19 @@
 import type { ChannelRegistry } from '../core/channels/registry.js';
+import { StoredFile } from '../core/files/entities.js';
+import { type FileStore, MIB } from '../core/files/store.js';
 import type { ModelSource } from '../core/providers/model-source.js';
 import { type Image, ModelError } from '../engine/model.js';
 import type { TranscriptStep } from '../engine/steps.js';
 import { withDeadline } from '../model/deadline.js';
 import { imageFrom } from '../model/images.js';
 import { audioFormat } from '../model/transcription.js';
+import type { Database } from '../platform/database.js';
 import { Stopwatch } from '../platform/stopwatch.js';
 import { ChannelError } from '../sdk/channel.js';
+import { fileTooLarge } from '../sdk/download.js';
 import { type Attachment, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
+import { problem } from '../sdk/problem.js';
 
-const MIB = 2 ** 20;
 /** Over half an hour of a voice note. */
 const MAX_AUDIO_BYTES = 10 * MIB;
 const MAX_IMAGE_BYTES = 5 * MIB;
@@ -27,20 +31,38 @@ export interface MediaRequest {
   signal: AbortSignal;
 }
 
-/** Fetches what a customer attached, and makes it something that the engine can use. No file is kept. */
+/** Fetches what a customer attached, and makes it something that the engine can use. */
 export class Media {
   constructor(
+    private readonly database: Database,
+    private readonly files: FileStore,
     private readonly registry: ChannelRegistry,
     private readonly models: ModelSource,
   ) {}
 
+  /** The words, or the reason why there are none, are also stored with the file. */
   async transcribe(attachment: Attachment, request: MediaRequest): Promise<TranscriptStep> {
     const watch = new Stopwatch();
-    const result = await this.hear(attachment, request).catch((error: unknown) => ({
-      text: '',
-      error: `The audio was not transcribed. ${causeOf(error, request.signal)}`,
-    }));
-    return { type: 'transcript', ...result, durationMs: watch.elapsedMs };
+    const { text, failure } = await this.hear(attachment, request).then(
+      (text) => ({ text, failure: undefined }),
+      (error: unknown) => ({
+        text: '',
+        failure: problem('not_transcribed', 'The audio was not transcribed. {cause}', {
+          cause: causeOf(error, request.signal),
+        }),
+      }),
+    );
+    if (attachment.file) {
+      const file = { tenantId: request.tenantId, id: attachment.file };
+      await this.database.retry(() =>
+        failure
+          ? this.database
+              .em()
+              .nativeUpdate(StoredFile, { ...file, status: { $ne: 'lost' } }, { problem: failure })
+          : this.database.em().nativeUpdate(StoredFile, file, { transcript: text }),
+      );
+    }
+    return { type: 'transcript', text, error: failure?.message, durationMs: watch.elapsedMs };
   }
 
   /** Those that can be had, in order. One at a time, so that a turn never holds more than its limit. */
@@ -66,7 +88,7 @@ export class Media {
     return images;
   }
 
-  private async hear(attachment: Attachment, request: MediaRequest): Promise<{ text: string }> {
+  private async hear(attachment: Attachment, request: MediaRequest): Promise<string> {
     // First, so that nothing is downloaded in vain.
     const transcriber = await this.models.transcriber(request);
     const format = audioFormat(attachment.mimeType ?? 'audio/ogg');
@@ -78,14 +100,19 @@ export class Media {
     if (text.length > MAX_MESSAGE_LENGTH) {
       throw new ModelError(`Its text is longer than a message may be (${MAX_MESSAGE_LENGTH} characters).`);
     }
-    return { text };
+    return text;
   }
 
-  private async download(
+  /** From the database if it has been kept, and else from its service. Throws a `ChannelError`. */
+  async download(
     attachment: Attachment,
-    { channelId, signal }: MediaRequest,
+    { tenantId, channelId, signal }: MediaRequest,
     { maxBytes, ms }: { maxBytes: number; ms: number },
   ): Promise<Buffer> {
+    const kept = attachment.file && (await this.files.read(tenantId, attachment.file));
+    if (kept && kept.bytes.length > maxBytes) throw fileTooLarge(maxBytes);
+    if (kept) return kept.bytes;
+
     const channel = channelId ? (await this.registry.find(channelId))?.local : undefined;
     const download = channel?.download?.bind(channel);
     if (!download || !attachment.ref) {

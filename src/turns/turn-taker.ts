@@ -16,6 +16,7 @@ import { forTenant } from '../platform/tenant-work.js';
 import { type Batched, batched } from './batch.js';
 import { alone, gatherBurst } from './burst.js';
 import { FencedOut, Journal, type Retry } from './journal.js';
+import { transcriptJobs } from './keeper.js';
 import { type Understood, understand } from './references.js';
 import { type Beginning, begin, uncount } from './sql/begin.js';
 import { commit, type FinishedTurn } from './sql/commit.js';
@@ -169,7 +170,9 @@ export class TurnTaker {
             ? Object.assign(flow, { seq: throughSeq })
             : null,
         handoffMinutes: agent.config.handoff_timeout_minutes,
-        followUps: this.setup.hooks.flatMap((hook) => hook.followUp(parties) ?? []),
+        followUps: this.setup.hooks
+          .flatMap((hook) => hook.followUp(parties) ?? [])
+          .concat(work.handedOff ? transcriptJobs(said.attachments) : []),
         startedAt,
         durationMs: clock.elapsedMs,
       });

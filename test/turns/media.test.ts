@@ -60,9 +60,9 @@ describe('a voice note', () => {
   test("goes to the tenant's first provider that transcribes, and never to the server's", async () => {
     const { admin, bot, say } = await newChat();
     const before = world.provider.uploads.length;
-    await addProvider(admin, 'first');
+    const first = await addProvider(admin, 'first');
     expect((await say(voice(bot, 'uno'))).steps[0].error).toContain('transcriptionModel');
-    expect(bot.files.downloads).toEqual([]);
+    expect(first.uploads).toEqual([]);
 
     const second = await addProvider(admin, 'second', { transcriptionModel: 'own-ears' });
     expect((await say(voice(bot, 'dos'))).reply).toBe('echo: dos');

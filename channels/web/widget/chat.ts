@@ -1,5 +1,5 @@
 import { backoff, type Gateway, statusOf } from './gateway.js';
-import type { Draft, Entry, NewMessage, State, StreamEvent } from './protocol.js';
+import type { Draft, Entry, EntryFile, NewMessage, State, StreamEvent } from './protocol.js';
 import { StoredValue } from './storage.js';
 
 /** A closed widget listens for this long after the conversation's last entry. */
@@ -8,6 +8,8 @@ const LINGER_MS = 3_600_000;
 /** What the visitor wrote, until the transcript has it. */
 export interface Outgoing {
   message: NewMessage;
+  /** Known only to the page that uploaded them. */
+  files?: EntryFile[];
   status: 'sending' | 'sent' | 'failed' | 'limited';
 }
 
@@ -17,6 +19,8 @@ export interface ChatWatcher {
   /** Replies that are new to this page. The history that it loads with is not. */
   replied(entries: Entry[]): void;
   failed(outgoing: Outgoing): void;
+  /** The gateway no longer has a message's uploads, so it goes without them. */
+  lostFiles(): void;
 }
 
 /** The conversation as this page knows it. The gateway's transcript is the truth, and entries are matched by id. */
@@ -30,6 +34,7 @@ export class Chat {
   private loaded: boolean;
   private shown = false;
   private sending = false;
+  private admission: Promise<string> | undefined;
   private stream: { token: string; stop: AbortController } | undefined;
   private readonly token: StoredValue<string>;
   /** For each tab, so that two do not both show a message as theirs to send. */
@@ -83,14 +88,19 @@ export class Chat {
     this.tune();
   }
 
-  say(text: string, pressedButton: boolean): void {
+  say(text: string, pressedButton: boolean, files: EntryFile[] = []): void {
     // `randomUUID` is missing on pages that are not served over HTTPS.
     const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
     const offer = pressedButton ? this.offer : undefined;
     const button = offer && { entry: offer.id, index: offer.buttons.indexOf(text) };
-    const message = { key, text, pressed_button: pressedButton, button, language: this.language };
-    this.outgoing.push({ message, status: 'sending' });
+    const message: NewMessage = { key, text, pressed_button: pressedButton, button, language: this.language };
+    if (files.length > 0) message.files = files.map(({ id }) => id);
+    this.outgoing.push({ message, files, status: 'sending' });
     this.retry();
+  }
+
+  upload(file: File): Promise<EntryFile> {
+    return this.asVisitor((token) => this.gateway.upload(token, file));
   }
 
   /** Sends all that has not left, oldest first, so that no message overtakes another. */
@@ -120,12 +130,19 @@ export class Chat {
       const next = this.outgoing.find(({ status }) => status === 'sending');
       if (!next) break;
       try {
-        await this.deliver(next.message);
+        await this.asVisitor((token) => this.gateway.send(token, next.message));
         next.status = 'sent';
         this.markUnsent('sending');
       } catch (error) {
         // The stream has shown that it arrived, and only the answer to the call was lost.
         if (!this.outgoing.includes(next)) continue;
+        if (statusOf(error) === 400 && next.message.files) {
+          next.message.files = next.files = undefined;
+          if (!next.message.text) this.outgoing = this.outgoing.filter((each) => each !== next);
+          this.markUnsent('sending');
+          this.watcher.lostFiles();
+          continue;
+        }
         this.markUnsent(statusOf(error) === 429 ? 'limited' : 'failed');
         this.watcher.failed(next);
       }
@@ -133,18 +150,26 @@ export class Chat {
     this.sending = false;
   }
 
-  private async deliver(message: NewMessage): Promise<void> {
+  /** Makes a call with the visitor's token. Calls that find none wait for the same new one. */
+  private async asVisitor<Result>(call: (token: string) => Promise<Result>): Promise<Result> {
     const known = this.token.get();
-    const token = known ?? (await this.gateway.newVisitor());
+    const token = known ?? (await this.admit());
     this.token.set(token);
     this.tune();
     try {
-      await this.gateway.send(token, message);
+      return await call(token);
     } catch (error) {
       if (!known || statusOf(error) !== 401) throw error;
       this.discard(token);
-      await this.deliver(message);
+      return this.asVisitor(call);
     }
+  }
+
+  private admit(): Promise<string> {
+    this.admission ??= this.gateway.newVisitor().finally(() => {
+      this.admission = undefined;
+    });
+    return this.admission;
   }
 
   /** The gateway no longer takes this token, since it has expired or its secret has changed. */

@@ -1,6 +1,13 @@
-import { type Appearance, HEARTBEAT_MS, type NewMessage, type StreamEvent } from './protocol.js';
+import {
+  type Appearance,
+  type EntryFile,
+  HEARTBEAT_MS,
+  type NewMessage,
+  type StreamEvent,
+} from './protocol.js';
 
 const ANSWER_WITHIN_MS = 15_000;
+const UPLOAD_WITHIN_MS = 60_000;
 
 /** The gateway answered no. Any other error means that it was not reached. */
 export class Refusal extends Error {
@@ -24,6 +31,11 @@ export function backoff(failures: number): Promise<void> {
 export class Gateway {
   constructor(private readonly url: string) {}
 
+  /** The gateway's own address, which a file's path follows. */
+  get root(): string {
+    return new URL('../..', this.url).href;
+  }
+
   async appearance(): Promise<Appearance> {
     return (await this.call('appearance', {})).json();
   }
@@ -35,6 +47,12 @@ export class Gateway {
   async send(token: string, message: NewMessage): Promise<void> {
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
     await this.call('messages', { method: 'POST', headers, body: JSON.stringify(message) });
+  }
+
+  async upload(token: string, body: File): Promise<EntryFile> {
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/octet-stream' };
+    const request = { method: 'POST', headers, body, signal: AbortSignal.timeout(UPLOAD_WITHIN_MS) };
+    return (await this.call(`files?${new URLSearchParams({ name: body.name })}`, request)).json();
   }
 
   /** Returns or throws when the stream ends. It is no EventSource, which could carry the token only in its URL. */

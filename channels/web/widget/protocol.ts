@@ -8,6 +8,9 @@ export type Position = (typeof POSITIONS)[number];
 export const COLOR = /^#([0-9a-f]{3}){1,2}$/i;
 /** A stream says something at least this often, so a longer silence means that it is cut. */
 export const HEARTBEAT_MS = 10_000;
+/** Of a visitor's message. A file must arrive within 30 s, also from a phone. */
+export const MAX_FILES = 5;
+export const MAX_FILE_MIB = 10;
 
 /** How the widget looks, as its admin set it. */
 export interface Appearance {
@@ -20,6 +23,7 @@ export interface Appearance {
   welcome_buttons: string[];
   language: Language | null;
   max_message_length: number;
+  allow_files: boolean;
 }
 
 export interface NewMessage {
@@ -27,9 +31,28 @@ export interface NewMessage {
   key: string;
   text: string;
   pressed_button: boolean;
+  /** The ids of the visitor's uploads. With any, the text may be empty. */
+  files?: string[];
   /** Which entry's button, counted from 0. A welcome button has none. */
   button?: { entry: string; index: number };
   language?: string;
+}
+
+export interface EntryFile {
+  id: string;
+  name: string;
+  /** An `image` or `audio` can be shown in the page. Any other is a download. */
+  kind: string;
+  size: number;
+  /** From the gateway's address. It expires, and a stream sends its entry again before that. */
+  path: string;
+}
+
+export interface Place {
+  latitude: number;
+  longitude: number;
+  name?: string;
+  address?: string;
 }
 
 /** One message of the transcript, as a visitor sees it. */
@@ -39,6 +62,8 @@ export interface Entry {
   from: 'customer' | 'agent' | 'operator';
   text: string;
   buttons: string[];
+  files?: EntryFile[];
+  location?: Place;
   /** The key that the visitor sent it with. */
   key: string | null;
   created_at: string;
@@ -49,7 +74,7 @@ export interface State {
   type: 'state';
   /** The conversation's latest entries, oldest first. */
   ids: string[];
-  /** Those of them that this stream has not carried before. */
+  /** Those of them that this stream has not carried before, or whose links are new. */
   entries: Entry[];
   /** The id of the message that the agent is working on. */
   answering: string | null;

@@ -1,4 +1,4 @@
-import type { Language } from './protocol.js';
+import { type Language, MAX_FILE_MIB, MAX_FILES } from './protocol.js';
 
 const en = {
   open: 'Open chat',
@@ -14,6 +14,15 @@ const en = {
   failed: 'Not sent.',
   limited: 'Not sent: too many messages. Wait a moment.',
   options: 'Options',
+  attach: 'Attach a file',
+  remove: 'Remove',
+  file: 'File',
+  fileTooLarge: `It is over ${MAX_FILE_MIB} MB.`,
+  fileFailed: 'The file could not be sent.',
+  filesLimited: 'Too many files. Try again later.',
+  tooManyFiles: `A message can have up to ${MAX_FILES} files.`,
+  location: 'Location',
+  openMap: 'Open the map',
   typing: 'Typing…',
   unread: 'New messages',
   reconnecting: 'Reconnecting…',
@@ -39,6 +48,15 @@ const es: Texts = {
   failed: 'No se envió.',
   limited: 'No se envió: demasiados mensajes. Espera un momento.',
   options: 'Opciones',
+  attach: 'Adjuntar un archivo',
+  remove: 'Quitar',
+  file: 'Archivo',
+  fileTooLarge: `Pesa más de ${MAX_FILE_MIB} MB.`,
+  fileFailed: 'No se pudo enviar el archivo.',
+  filesLimited: 'Demasiados archivos. Inténtalo más tarde.',
+  tooManyFiles: `Un mensaje puede llevar hasta ${MAX_FILES} archivos.`,
+  location: 'Ubicación',
+  openMap: 'Abrir el mapa',
   typing: 'Escribiendo…',
   unread: 'Mensajes nuevos',
   reconnecting: 'Reconectando…',

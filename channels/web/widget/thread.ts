@@ -1,3 +1,4 @@
+import { fileView, placeView } from './attached.js';
 import type { Chat, Outgoing } from './chat.js';
 import { arrange, button, element, markdown } from './dom.js';
 import type { Entry } from './protocol.js';
@@ -11,6 +12,8 @@ const NEAR_END_PX = 60;
 export interface ThreadSetup {
   texts: Texts;
   language: string;
+  /** The gateway's address. */
+  root: string;
   welcome: string;
   welcomeButtons: string[];
   press(label: string): void;
@@ -54,20 +57,24 @@ export class Thread {
     const rows = new Map<string, Element>();
     const add = (key: string, make: () => Element): void => void rows.set(key, this.rows.get(key) ?? make());
 
-    add('welcome', () => this.message('agent', this.setup.welcome));
+    add('welcome', () => this.message({ from: 'agent', text: this.setup.welcome }));
     const { welcomeButtons } = this.setup;
     if (chat.isNew && welcomeButtons.length > 0) add('buttons', () => this.buttons(welcomeButtons));
     const { offer } = chat;
     let previous = 0;
-    for (const { id, from, text, created_at } of entries) {
+    for (const entry of entries) {
+      const { id, text, files, location, created_at } = entry;
+      // All that it had was a file, which has been deleted.
+      if (!text && !files && !location) continue;
       const time = new Date(created_at);
       if (time.getTime() - previous > PAUSE_MS) add(`time ${id}`, () => this.time(time));
       previous = time.getTime();
-      add(id, () => this.message(from, text));
+      add(`${id} ${files?.[0]?.path}`, () => this.message(entry));
       if (id === offer?.id) add(`buttons ${id}`, () => this.buttons(offer.buttons));
     }
-    for (const { message, status } of outgoing) {
-      add(`${status} ${message.key}`, () => this.message('customer', message.text, status));
+    for (const { message, files, status } of outgoing) {
+      const text = message.text || (files ? '' : this.setup.texts.file);
+      add(`${status} ${message.key}`, () => this.message({ from: 'customer', text, files }, status));
     }
     const trouble = outgoing.at(-1)?.status;
     if (trouble === 'failed' || trouble === 'limited') add(trouble, () => this.failure(trouble));
@@ -77,12 +84,19 @@ export class Thread {
     arrange(this.list, [...rows.values()]);
   }
 
-  private message(from: Entry['from'], text: string, status: Outgoing['status'] | '' = ''): Element {
+  private message(
+    { from, text, files = [], location }: Pick<Entry, 'from' | 'text' | 'files' | 'location'>,
+    status: Outgoing['status'] | '' = '',
+  ): Element {
+    const { texts, root, language } = this.setup;
     return element(
       'div',
       { class: `message ${from} ${status}` },
-      element('span', { class: from === 'operator' ? 'author' : 'unseen' }, this.setup.texts.from[from]),
-      element('div', { class: 'bubble', dir: 'auto' }, ...(from === 'customer' ? [text] : markdown(text))),
+      element('span', { class: from === 'operator' ? 'author' : 'unseen' }, texts.from[from]),
+      ...files.map((file) => fileView(file, root, language)),
+      location ? placeView(location, texts) : '',
+      text &&
+        element('div', { class: 'bubble', dir: 'auto' }, ...(from === 'customer' ? [text] : markdown(text))),
     );
   }
 

@@ -7,6 +7,7 @@ import { StoredValue } from './storage.js';
 import { TEXTS, type Texts } from './texts.js';
 import threadStyles from './thread.css';
 import { Thread } from './thread.js';
+import { Tray } from './tray.js';
 import widgetStyles from './widget.css';
 
 /** Where the panel covers the page. The style sheet has the same condition. */
@@ -34,6 +35,7 @@ export class Widget {
   private readonly texts: Texts;
   private readonly chat: Chat;
   private readonly thread: Thread;
+  private readonly tray: Tray;
   private readonly wasOpen: StoredValue<boolean>;
   private readonly input: HTMLTextAreaElement;
   private readonly sendButton: HTMLButtonElement;
@@ -53,10 +55,17 @@ export class Widget {
       changed: () => this.render(),
       replied: (entries) => this.tell(entries),
       failed: ({ status }) => this.announce(status === 'limited' ? texts.limited : texts.failed),
+      lostFiles: () => this.tray.warn(texts.fileFailed),
     });
+    this.tray = new Tray(
+      texts,
+      (file) => this.chat.upload(file),
+      () => this.fitInput(),
+    );
     this.thread = new Thread({
       texts,
       language: look.language,
+      root: gateway.root,
       welcome: look.welcome ?? texts.welcome,
       welcomeButtons: look.welcome_buttons,
       press: (label) => this.act(() => this.chat.say(label, true)),
@@ -93,7 +102,12 @@ export class Widget {
   }
 
   private buildPanel(): HTMLElement {
-    const { title, isPage } = this.look;
+    const { title, isPage, allow_files } = this.look;
+    const attach = button(
+      { class: 'tool attach', ...named(this.texts.attach) },
+      () => this.tray.pick(),
+      icon('attach'),
+    );
     const head = element(
       'div',
       { class: 'head' },
@@ -110,7 +124,8 @@ export class Widget {
       { id: 'panel', class: 'panel', role: isPage ? 'main' : 'dialog', 'aria-labelledby': 'title' },
       head,
       this.thread.root,
-      element('div', { class: 'composer' }, this.input, this.sendButton),
+      this.tray.root,
+      element('div', { class: 'composer' }, this.input, allow_files ? attach : '', this.sendButton),
     );
   }
 
@@ -131,7 +146,13 @@ export class Widget {
     this.input.addEventListener('keydown', (event) => {
       if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
       event.preventDefault();
-      this.submit();
+      void this.submit();
+    });
+    this.input.addEventListener('paste', (event) => {
+      const { clipboardData: pasted } = event;
+      // Text that was copied from a document comes with a picture of itself.
+      if (this.look.allow_files && pasted?.files.length && !pasted.getData('text'))
+        this.tray.add([...pasted.files]);
     });
     this.panel.addEventListener('keydown', (event) => {
       // The site's shortcuts cannot see that the key went to a text field.
@@ -188,32 +209,38 @@ export class Widget {
   private restart(): void {
     if (!confirm(this.texts.confirmRestart)) return;
     this.announcer.replaceChildren();
+    this.tray.clear();
     this.act(() => this.chat.forget());
   }
 
-  private submit(): void {
-    const text = this.input.value.trim();
+  private async submit(): Promise<void> {
     this.input.focus();
-    if (!text) return;
+    const files = this.tray.isEmpty ? [] : await this.tray.take();
+    const text = this.input.value.trim();
+    if (!files || (!text && files.length === 0)) return;
+    this.tray.warn('');
     this.input.value = '';
     this.fitInput();
-    this.chat.say(text, false);
+    this.chat.say(text, false, files);
     this.thread.toEnd();
   }
 
   private fitInput(): void {
     this.input.style.height = 'auto';
     this.input.style.height = `${this.input.scrollHeight}px`;
-    this.sendButton.classList.toggle('ready', this.input.value.trim() !== '');
+    this.sendButton.classList.toggle('ready', this.input.value.trim() !== '' || !this.tray.isEmpty);
   }
 
   private tell(replies: Entry[]): void {
     if (this.panel.hidden) this.unread += replies.length;
-    const said = replies.map(({ from, text, buttons }) => {
+    const said = replies.map(({ from, text, buttons, files = [], location }) => {
       const words = element('div', {}, ...markdown(text));
       for (const block of words.querySelectorAll('p, br, td, th, pre')) block.after(' ');
       const options = buttons.length > 0 ? `${this.texts.options}: ${buttons.join(', ')}` : '';
-      return `${this.texts.from[from]}: ${words.textContent}${options}`;
+      const attached =
+        files.map(({ name }) => `${this.texts.file}: ${name}. `).join('') +
+        (location ? `${this.texts.location}. ` : '');
+      return `${this.texts.from[from]}: ${attached}${words.textContent}${options}`;
     });
     this.announce(said.join(' '));
   }

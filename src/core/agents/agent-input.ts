@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FALLBACK_MODES } from '../../engine/agent.js';
+import { attachedShape, fileNames } from '../../engine/attached.js';
 import type { Flow } from '../../engine/flow/shape.js';
 import { patternsOfFlow } from '../../engine/flow/validate.js';
 import { inspectPattern, precompilePatterns } from '../../engine/regex/programs.js';
@@ -35,6 +36,7 @@ const rule = z.strictObject({
   ),
   response: filledText(MAX_REPLY_LENGTH),
   buttons: z.array(filledText(100)).max(20).nullish(),
+  ...attachedShape,
   action: z
     .discriminatedUnion('type', [
       z.strictObject({
@@ -155,6 +157,7 @@ const FIELDS = {
     .nullable()
     .describe('The integration tools that it may use. Null is all that are active.')
     .default(null),
+  files: fileNames.max(50).describe('Files that the model may send, by id or name.').default([]),
   burst_window_ms: z
     .int()
     .min(0)

@@ -8,6 +8,7 @@ import { freeSlug, slugFor } from '../../platform/slug.js';
 import { issueAt, problem } from '../../sdk/problem.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { lockTenant } from '../access/tenants.js';
+import { settleFileNames } from './agent-files.js';
 import { agentInput, agentPatch, precompileRegexes, publishInput } from './agent-input.js';
 import {
   addVersion,
@@ -127,6 +128,7 @@ export class Agents {
     await this.learnIntents(await findAgent(this.database.em(), caller, agentName), version);
     return this.change(caller, agentName, null, async (em, agent) => {
       const { config, sharedPrompt = null } = await findVersion(em, agent, version);
+      await settleFileNames(em, agent.tenantId, config);
       markPublished(
         caller,
         agent,

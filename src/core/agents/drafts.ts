@@ -5,6 +5,7 @@ import { invalidField, invalidInput } from '../../platform/errors.js';
 import { type Issue, issueAt } from '../../sdk/problem.js';
 import type { Caller } from '../access/caller.js';
 import { Provider } from '../providers/entities.js';
+import { settleFileNames } from './agent-files.js';
 import {
   type AgentConfig,
   type ConfigChanges,
@@ -59,6 +60,7 @@ export async function prepareDraft(
     await precompileRegexes({ flow });
     config.flow = parseFlow(flow, tools, config.intents);
   }
+  await settleFileNames(em, tenantId, config);
   if (config.prompt_template === null) return { config, sharedPrompt: null };
 
   // A draft takes up a template's newer text only when asked to, so an unrelated change cannot bring it in.

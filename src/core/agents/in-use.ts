@@ -11,7 +11,7 @@ import { Agent, AgentVersion } from './entities.js';
 export async function refuseIfInUse(
   em: EntityManager,
   tenantId: string,
-  what: { noun: 'provider' | 'prompt template' | 'entity' | 'name'; name: string },
+  what: { noun: 'provider' | 'prompt template' | 'entity' | 'file' | 'name'; name: string },
   uses: (config: AgentConfig) => boolean,
 ): Promise<void> {
   const agents = await em.find(Agent, { tenantId }, { orderBy: { slug: 'asc' } });

@@ -45,7 +45,7 @@ export interface RegistrySetup {
   publicUrl: string | null;
   inbox: ChannelInbox;
   ownerReplies(): OwnerReplies[];
-  file?(tenantId: string, id: string): Promise<OutgoingFile | null>;
+  file(tenantId: string, id: string): Promise<OutgoingFile | null>;
 }
 
 /** The connected channels of all tenants, kept open in this process, so a message costs no look-up. */
@@ -154,7 +154,7 @@ export class ChannelRegistry {
         lastHeardFrom: (chat) => inbox.lastHeardFrom(origin, chat),
         deliveryFailed: (deliveryId, reason) => inbox.deliveryFailed(origin, deliveryId, reason),
         receipts: (receipts) => inbox.receipts(origin, receipts),
-        file: async (id) => (await this.setup.file?.(row.tenantId, id)) ?? null,
+        file: (id) => this.setup.file(row.tenantId, id),
         async ownerReplied(message) {
           for (const feature of ownerReplies()) await feature.ownerReplied(origin, message);
         },

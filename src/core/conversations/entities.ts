@@ -71,6 +71,8 @@ export const Message = defineEntity({
     conversationId: p.uuid(),
     seq: p.integer(),
     contactId: p.uuid(),
+    channelId: p.uuid().nullable(),
+    dedupeKey: p.text().nullable(),
     text: p.text(),
     pressedButton: p.boolean(),
     attachments: p.json<Attachment[]>(),

@@ -151,6 +151,7 @@ export function transcriptEntryJson(entry: TranscriptEntry) {
     attachments,
     // Most entries have none of these, and a long transcript should not say so each time.
     file_names: entry.fileNames.length > 0 ? entry.fileNames : undefined,
+    files: entry.files.length > 0 ? entry.files : undefined,
     location: location ?? undefined,
     delivery: delivery ? { status: delivery.status, reason: delivery.reason } : undefined,
     service_id: entry.serviceId ?? undefined,

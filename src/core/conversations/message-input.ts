@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { attachedShape, attachedTo } from '../../engine/attached.js';
 import { filledText } from '../../platform/input.js';
 import type { Reply } from '../../sdk/message.js';
 import { MAX_REPLY_LENGTH } from '../agents/agent-input.js';
@@ -19,15 +20,7 @@ export const templateInput = z.strictObject({
 export const contentFields = {
   text: filledText(MAX_REPLY_LENGTH).nullish().describe('Markdown.'),
   buttons: buttonsInput.nullish().describe('Labels to offer.'),
-  files: z.array(z.uuid()).max(10).nullish().describe("The ids of the tenant's files."),
-  location: z
-    .strictObject({
-      latitude: z.number().min(-90).max(90),
-      longitude: z.number().min(-180).max(180),
-      name: filledText(200).optional(),
-      address: filledText(500).optional(),
-    })
-    .nullish(),
+  ...attachedShape,
   template: templateInput
     .nullish()
     .describe(
@@ -37,12 +30,11 @@ export const contentFields = {
 
 /** The reply that these fields make, without the parts that are empty. */
 export function replyOf(given: z.infer<z.ZodObject<typeof contentFields>>): Reply {
-  const { text, buttons, files, location, template } = given;
+  const { text, buttons, template } = given;
   return {
     text: text ?? '',
     buttons: buttons ?? [],
-    ...(files?.length ? { files } : {}),
-    ...(location && { location }),
+    ...attachedTo(given),
     ...(template && {
       template: { ...template, parameters: template.parameters ?? [], ...(!text && { always: true }) },
     }),

@@ -13,6 +13,7 @@ import { findAgent } from '../agents/find-agent.js';
 import { Channel } from '../channels/entities.js';
 import type { ChannelRegistry } from '../channels/registry.js';
 import { requireContact } from '../contacts/find-contact.js';
+import { sendableFiles } from '../files/find-files.js';
 import type { ConversationEvents } from './conversation-events.js';
 import { Delivery } from './entities.js';
 import { contentFields, onlyTemplate, replyOf } from './message-input.js';
@@ -74,6 +75,8 @@ export class Sender {
     const em = database.em();
     const agent = await findAgent(em, caller, given.agent);
     const { id: contactId } = await requireContact(em, tenantId, given.contact);
+    if (reply.files)
+      reply.files = await sendableFiles(em, tenantId, reply.files, (owner) => owner === contactId);
     const key = given.idempotency_key ? `api:${agent.id}:${given.idempotency_key}` : undefined;
     let id = key && idOfKey(tenantId, key);
 

@@ -67,6 +67,8 @@ export interface TranscriptEntry {
   attachments: Attachment['kind'][];
   /** The names of the customer's attachments that have one. */
   fileNames: string[];
+  /** The ids of its files, from either side. */
+  files: string[];
   location: Location | null;
   /** An operator's name. */
   author: string | null;
@@ -108,6 +110,7 @@ function entryOf(said: Said): TranscriptEntry {
     buttons: content.buttons,
     attachments: attachments.map((attachment) => attachment.kind),
     fileNames: attachments.flatMap(({ name }) => name ?? []),
+    files: content.files ?? attachments.flatMap(({ file }) => file ?? []),
     location: content.location ?? null,
     author,
     dedupeKey,

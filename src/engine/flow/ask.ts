@@ -41,7 +41,7 @@ export function answerTo({ expects }: Ask, offers: OfferedButton[], turn: Turn, 
   const { text, attachments } = turn.message;
   if (expects === 'file') {
     const file = attachments.find(({ kind }) => kind === 'image' || kind === 'document');
-    return file && { kind: file.kind, type: file.mimeType };
+    return file && { id: file.file, name: file.name, kind: file.kind, type: file.mimeType };
   }
   if (expects === 'text') return text.trim() || undefined;
   const pressed = pressedButton(offers, text);

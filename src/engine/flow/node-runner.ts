@@ -1,4 +1,5 @@
 import { type Problem, problem } from '../../sdk/problem.js';
+import { attachedTo } from '../attached.js';
 import type { Arrival } from '../booking/dialogue.js';
 import type { BookingOutcome } from '../booking/state.js';
 import type { MatchBudget } from '../budget.js';
@@ -125,7 +126,11 @@ export class NodeRunner {
 
   say(node: Say | Ask, place: FlowPosition): void {
     const text = this.render(node, (renderer) => renderer.text(node.text));
-    if (text.trim()) this.turn.replies.push({ text, buttons: place.offers.map(({ label }) => label) });
+    // A product with no photo is no fault, so a file's variable may be unset.
+    const attached =
+      node.type === 'say' ? attachedTo(node, (name) => new Renderer(this.variables).text(name)) : {};
+    if (text.trim())
+      this.turn.replies.push({ text, buttons: place.offers.map(({ label }) => label), ...attached });
   }
 
   book(node: Booking, place: FlowPosition, arrival?: Arrival): Promise<BookingOutcome | undefined> {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { says } from '../../sdk/problem.js';
+import { attachedShape } from '../attached.js';
 import { TEXT_NAMES } from '../booking/texts.js';
 
 /** The target of an edge that leaves a global node's chain, and goes back to where the conversation was. */
@@ -156,6 +157,7 @@ const say = z.strictObject({
     )
     .optional()
     .describe('Labels, or "{{a.list}}" whose items have a label.'),
+  ...attachedShape,
 });
 
 const ask = z.strictObject({

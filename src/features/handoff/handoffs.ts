@@ -12,9 +12,11 @@ import { Conversation } from '../../core/conversations/entities.js';
 import { buttonsInput } from '../../core/conversations/message-input.js';
 import { addOutgoing } from '../../core/conversations/outgoing.js';
 import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
+import { sendableFiles } from '../../core/files/find-files.js';
+import { attachedShape, attachedTo } from '../../engine/attached.js';
 import type { Database } from '../../platform/database.js';
 import { notFound, refusal } from '../../platform/errors.js';
-import { filledText, type Input, parseInput } from '../../platform/input.js';
+import { type Input, NOT_BLANK, parseInput } from '../../platform/input.js';
 import { RESCHEDULE } from '../../platform/jobs.js';
 import { findPage, MAX_PAGE_SIZE, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
@@ -25,10 +27,21 @@ import { raiseClosedSql } from './closing.js';
 const OWNER = 'owner';
 const CANNOT_REPLY = 'A reply cannot reach this conversation.';
 
-const replyInput = z.strictObject({
-  text: filledText(MAX_REPLY_LENGTH),
-  buttons: buttonsInput.nullish(),
-});
+const replyInput = z
+  .strictObject({
+    text: z.string().trim().max(MAX_REPLY_LENGTH).nullish().describe('Markdown.'),
+    buttons: buttonsInput.nullish(),
+    ...attachedShape,
+  })
+  .refine(({ text, buttons, files, location }) => text || (!buttons?.length && (files?.length || location)), {
+    path: ['text'],
+    error: NOT_BLANK,
+  });
+
+const HAS_PART = `select from conversations c where id = $1 and (
+  exists (select from identities where (tenant_id, external_type, sender, contact_id) = (c.tenant_id, c.external_type, external_ref, $2))
+  or exists (select from messages where conversation_id = $1 and contact_id = $2)
+  or exists (select from outgoing where conversation_id = $1 and contact_id = $2))`;
 const windowInput = z.object({
   last: z.int().min(1).max(MAX_PAGE_SIZE).nullish(),
   until: z.date().nullish(),
@@ -88,7 +101,7 @@ export class Handoffs implements OwnerReplies {
   /** Replying takes the conversation over too, and keeps it for longer. */
   async reply(caller: Caller, id: string, input: Input<typeof replyInput>): Promise<Conversation> {
     const conversation = await this.get(caller, id);
-    const { text, buttons } = parseInput(replyInput, input);
+    const { text, buttons, ...attached } = parseInput(replyInput, input);
     const { tenantId, id: conversationId } = conversation;
     await this.database.transaction(async (em) => {
       const [latest] = await this.database.query<{ channelId: string | null; state: string | null }>(
@@ -107,8 +120,11 @@ export class Handoffs implements OwnerReplies {
         );
       if (latest.state === 'disconnected')
         throw refusal('conflict', 'channel_disconnected', `${CANNOT_REPLY} Its channel is disconnected.`);
+      const reply = { text: text ?? '', buttons: buttons ?? [], ...attachedTo(attached) };
       await this.take(em, conversation, caller.name);
-      const reply = { text, buttons: buttons ?? [] };
+      const hasPart = async (contactId: string): Promise<boolean> =>
+        (await this.database.query(HAS_PART, [conversationId, contactId], em)).length > 0;
+      if (reply.files) reply.files = await sendableFiles(em, tenantId, reply.files, hasPart);
       await addOutgoing(this.database, em, {
         kind: 'operator',
         tenantId,

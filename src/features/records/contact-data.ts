@@ -29,14 +29,19 @@ export function recordsOfContact(database: Database): ContactData {
       await database.query(text, [tenantId, id, keep.id], em);
     },
 
-    /** Other records stay, without their relations to the erased ones. Keys and logs go with their records. */
+    /** Other records stay, without the contact's files and their relations to the erased ones. Keys and logs go with their records. */
     async eraseFor(em, { id, tenantId }) {
       const owned = 'records where tenant_id = $1 and contact_id = $2';
       await database.query(`select from ${owned} for update`, [tenantId, id], em);
       await database.query(
-        `with cut as (
-           select entity_id, record_id, array_agg(field) as fields from record_links
-           where (target_entity_id, target_id) in (select entity_id, id from ${owned})
+        `with unfiled as (
+           delete from record_files where file_id in (select id from files where tenant_id = $1 and contact_id = $2)
+           returning entity_id, record_id, field),
+         cut as (
+           select entity_id, record_id, array_agg(field) as fields from (
+             select entity_id, record_id, field from record_links
+             where (target_entity_id, target_id) in (select entity_id, id from ${owned})
+             union all select * from unfiled) lost
            group by entity_id, record_id),
          freed as (
            delete from record_keys using cut

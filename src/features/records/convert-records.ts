@@ -90,7 +90,7 @@ export async function convertRecords(
   if (unchanged) return;
 
   for (const { key, unique, type } of oldFields) {
-    if (unique || type === 'relation') await store.deleteKeys(em, entity, key, null);
+    if (unique || type === 'relation' || type === 'file') await store.deleteKeys(em, entity, key, null);
   }
   for await (const batch of reader.batches(em, { entity, viewer: 'staff' })) {
     const writes: RecordWrite[] = [];

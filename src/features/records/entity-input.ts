@@ -13,6 +13,7 @@ const FIELD_TYPES = [
   'phone',
   'select',
   'relation',
+  'file',
 ] as const;
 export type FieldType = (typeof FIELD_TYPES)[number];
 

@@ -61,6 +61,7 @@ export function checkFields(
     if (isBlank(input.default)) return field;
     if (field.unique || type === 'relation')
       refuse('default', problem('unwanted_default', 'a unique field or a relation cannot have one'));
+    else if (type === 'file') refuse('default', problem('file_default', 'a file field cannot have one'));
     else {
       const path = `fields[${index}].default`;
       field.default = tryRead(issues, path, input.default, () => readValue(field, input.default, {}));

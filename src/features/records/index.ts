@@ -6,6 +6,7 @@ import { CsvImport } from './csv/import.js';
 import { Entity } from './entities.js';
 import { Entities } from './entity-admin.js';
 import { RecordReader } from './query.js';
+import { RecordFiles } from './record-files.js';
 import { Records } from './records.js';
 import { ActionRunner } from './rules/actions.js';
 import { BusinessRules, refuseIfRulesUse } from './rules/business-rules.js';
@@ -18,7 +19,7 @@ import { RecordWriter } from './writer.js';
 
 export { defineEntity, findEntity } from './definitions.js';
 export { entityInput } from './entity-input.js';
-export type { Entity, Records };
+export type { Entity, RecordFiles, Records };
 
 /** A chain's finished executions are what keeps its pending ones from setting their rules off again. */
 const CHAIN_IS_OVER = `not exists (
@@ -34,7 +35,8 @@ export const records = {
       call: (...given) => features.of(integrations).toolbox.call(...given),
     };
     const reader = new RecordReader(database);
-    const store = new RecordStore(database, reader);
+    const files = new RecordFiles(database);
+    const store = new RecordStore(database, reader, files);
     const trigger = new RuleTrigger(database, reader);
     const writer = new RecordWriter(reader, store, trigger, eventLog);
     const executor = new RuleExecutor(
@@ -52,6 +54,7 @@ export const records = {
         records: new Records(database, reader, writer),
       },
       tools: new RecordTools(database, reader, writer),
+      files,
       contactData: recordsOfContact(database),
       jobs: {
         [RULE_JOB]: (job) => executor.run(job),

@@ -8,6 +8,7 @@ import { requireEntity } from './definitions.js';
 import type { Entity } from './entities.js';
 import type { Field, RecordData, Value } from './entity-input.js';
 import type { RecordReader, StoredRecord, Viewer } from './query.js';
+import type { RecordFiles } from './record-files.js';
 import { comparable, isFolded } from './values.js';
 
 const MAX_RECORD_LENGTH = 100_000;
@@ -72,6 +73,7 @@ export class RecordStore {
   constructor(
     private readonly database: Database,
     private readonly reader: RecordReader,
+    private readonly files: RecordFiles,
   ) {}
 
   /** The caller holds the entity's lock, and rolls its transaction back if there is a fault. */
@@ -82,7 +84,7 @@ export class RecordStore {
     viewer: Viewer,
   ): Promise<StoreFault[]> {
     const pendingKeys: PendingKeys = new Map();
-    const faults = await this.saveRows(em, entity, writes, pendingKeys);
+    const faults = await this.saveRows(em, entity, writes, pendingKeys, viewer);
     return [...faults, ...(await this.saveKeys(em, entity, pendingKeys, viewer))];
   }
 
@@ -95,8 +97,9 @@ export class RecordStore {
     entity: Entity,
     writes: RecordWrite[],
     pendingKeys: PendingKeys,
+    viewer: Viewer = 'staff',
   ): Promise<StoreFault[]> {
-    const faults: StoreFault[] = [];
+    const faults: StoreFault[] = await this.files.resolve(em, entity, writes, viewer);
     const statements: string[][] = [];
     let room = 0;
     await eachPaced(writes, (write) => {
@@ -111,6 +114,12 @@ export class RecordStore {
       room -= row.length;
     });
     for (const rows of statements) await this.upsert(em, entity, `[${rows.join()}]`);
+    if (faults.length === 0)
+      await this.files.link(
+        em,
+        entity,
+        writes.map(({ id }) => id),
+      );
 
     for (const { key } of entity.fields.filter(({ unique, type }) => unique || type === 'relation')) {
       const changed = writes.filter(({ before, data }) => before?.[key] !== data[key]);
@@ -166,11 +175,12 @@ export class RecordStore {
     return new Map(rows.map(({ digest, id }) => [digest, id]));
   }
 
-  /** Forgets a field's unique values and relations: those of some records, or with null those of all. */
+  /** Forgets a field's unique values, relations and files: those of some records, or with null those of all. */
   async deleteKeys(em: EntityManager, entity: Entity, key: string, ids: string[] | null): Promise<void> {
     const mine = `entity_id = $1 and field = $2 ${ids ? 'and record_id = any($3)' : ''}`;
     await this.database.query(
-      `with keys as (delete from record_keys where ${mine}) delete from record_links where ${mine}`,
+      `with keys as (delete from record_keys where ${mine}), files as (delete from record_files where ${mine})
+       delete from record_links where ${mine}`,
       ids ? [entity.id, key, ids] : [entity.id, key],
       em,
     );

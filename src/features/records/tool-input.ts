@@ -3,6 +3,7 @@ import type { Entity } from './entities.js';
 import type { Field, FieldType } from './entity-input.js';
 import { comparableFields, filterInput, MAX_FILTERS } from './filters.js';
 import { sortInput } from './query.js';
+import { LATEST_FILE } from './record-files.js';
 import { isBlank } from './values.js';
 
 export const DEFAULT_LIMIT = 10;
@@ -13,6 +14,7 @@ const FORMS: Partial<Record<FieldType, string>> = {
   datetime: "A date and time, as 2027-03-20T10:00, in the business's time zone unless it has an offset.",
   email: 'An email address.',
   phone: 'A phone number.',
+  file: `"${LATEST_FILE}" for the photo or document that the customer sent last.`,
 };
 
 /** The model is told the type, but anything passes here: a flow sends what a customer typed, and `readValue` judges it. */

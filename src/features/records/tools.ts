@@ -12,6 +12,7 @@ import type { Entity } from './entities.js';
 import type { Field, RecordData } from './entity-input.js';
 import { proposalText } from './proposal.js';
 import type { RecordReader, StoredRecord, Viewer } from './query.js';
+import { withFileIds } from './record-files.js';
 import {
   createInput,
   DEFAULT_LIMIT,
@@ -163,7 +164,11 @@ export class RecordTools implements ToolSource {
       customerInput: createInput(withoutStaffFields(offered)),
       run: async (given, context, em) => {
         const writing = await this.writeContext(em, offered, context);
-        const record = await this.writer.create(writing, given, context.staff ? null : context.contactId);
+        const record = await this.writer.create(
+          writing,
+          await withFileIds(em, writing.entity, given, context),
+          context.staff ? null : context.contactId,
+        );
         refuseStaffFields(writing, record.data, ({ default: value }) => value);
         if (context.proposing) {
           const text = await proposalText({ ...writing, reader: this.reader }, record.data, context);
@@ -187,7 +192,11 @@ export class RecordTools implements ToolSource {
         refuseCutTexts(given, before.data);
         // A flow's missing variable arrives as blank text, which must not wipe a value.
         const changes = Object.entries(given).filter(([, value]) => value === null || !isBlank(value));
-        const record = await this.writer.update(writing, before, Object.fromEntries(changes));
+        const record = await this.writer.update(
+          writing,
+          before,
+          await withFileIds(em, writing.entity, Object.fromEntries(changes), context),
+        );
         refuseStaffFields(writing, record.data, ({ key }) => before.data[key]);
         return written('update', writing.entity, record, context);
       },

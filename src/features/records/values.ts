@@ -61,6 +61,9 @@ export function readValue(field: Field, given: unknown, notation: Notation): Val
       throw new ValueError('not_a_phone', 'is not a phone number; write its digits, like +52 55 1234 5678');
     case 'select':
       return optionFor(field.options ?? [], text);
+    case 'file':
+      // An id or a name, which the store looks up.
+      return String(given).trim();
     case 'relation':
       if (isUuid(text)) return text.toLowerCase();
       throw new ValueError('no_such_record', 'is not the id of a record of {entity}', {

@@ -75,6 +75,11 @@ export class Limits {
     );
   }
 
+  async file({ site, address }: Visit): Promise<void> {
+    const most = site.settings.address_files_per_hour;
+    await this.count(site, `files ${subscriberOf(address)}`, most, HOUR_S, 'files from this address');
+  }
+
   /** Returns what gives the stream's place back. */
   async stream({ site, visitor, address }: Visit): Promise<() => void> {
     const { visitor_streams: own, address_streams: shared } = site.settings;

@@ -31,6 +31,8 @@ export const webSettings = z.strictObject({
   welcome: filledText(2000).optional(),
   welcome_buttons: z.array(filledText(100)).max(10).default([]),
   language: z.enum(LANGUAGES).optional(),
+  allow_files: z.boolean().default(true),
+  address_files_per_hour: limit(30),
   visitor_messages_per_minute: limit(30),
   address_messages_per_minute: limit(120),
   address_visitors_per_hour: limit(60),

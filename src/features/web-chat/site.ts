@@ -3,7 +3,7 @@ import { DEFAULT_LANGUAGE } from '../../core/agents/agent-input.js';
 import type { Database } from '../../platform/database.js';
 import { refusal } from '../../platform/errors.js';
 import { slug } from '../../platform/slug.js';
-import type { WebSettings } from './settings.js';
+import { type WebSettings, webSettings } from './settings.js';
 
 /** An enabled web channel, as a visitor's request finds it. */
 export interface Site {
@@ -32,7 +32,8 @@ const FIND_SITE = `
 export async function findSite(database: Database, tenant: string, agent: string): Promise<Site> {
   const values = [slug.safeParse(tenant).data, isUuid(agent) ? agent : null, slug.safeParse(agent).data];
   const [site] = await database.query<Site>(FIND_SITE, values);
-  if (site) return site;
+  // Settings that an earlier release stored get the defaults of the newer ones.
+  if (site) return { ...site, settings: webSettings.parse(site.settings) };
   throw refusal(
     'not_found',
     'no_web_chat',

@@ -1,7 +1,13 @@
 import { z } from 'zod';
+import { type EntryFile, MAX_FILES } from '../../../channels/web/widget/protocol.js';
+import { Message } from '../../core/conversations/entities.js';
 import { deliveryIdOf, keyOfEntry } from '../../core/conversations/outgoing.js';
 import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
 import type { FeatureNeeds } from '../../core/feature.js';
+import { uploadedAttachments } from '../../core/files/attachments.js';
+import type { StoredFile } from '../../core/files/entities.js';
+import { kindOf } from '../../core/files/file-type.js';
+import type { Upload } from '../../core/files/store.js';
 import { refusal } from '../../platform/errors.js';
 import { type Input, languageTag, NOT_BLANK, parseInput, says } from '../../platform/input.js';
 import { forTenant } from '../../platform/tenant-work.js';
@@ -15,20 +21,29 @@ import { VisitorTokens } from './visitor-tokens.js';
 /** How far back a visitor can read. */
 const HISTORY = 200;
 
-const messageInput = z.strictObject({
-  key: z.string().regex(/^[\w-]{1,64}$/, says('bad_message_key', 'must be 1 to 64 letters, digits, - or _')),
-  // Not Zod's `max`, which counts an emoji as one and would let through a text that is then cut.
-  text: z
-    .string()
-    .trim()
-    .min(1, NOT_BLANK)
-    .refine(
-      (text) => text.length <= MAX_MESSAGE_LENGTH,
-      says('message_too_long', 'must be at most {maximum} characters', { maximum: MAX_MESSAGE_LENGTH }),
-    ),
-  pressed_button: z.boolean().default(false),
-  button: z.strictObject({ entry: z.string().max(100), index: z.int().min(0).max(100) }).optional(),
-  language: z.string().max(100).optional(),
+const messageInput = z
+  .strictObject({
+    key: z
+      .string()
+      .regex(/^[\w-]{1,64}$/, says('bad_message_key', 'must be 1 to 64 letters, digits, - or _')),
+    // Not Zod's `max`, which counts an emoji as one and would let through a text that is then cut.
+    text: z
+      .string()
+      .trim()
+      .refine(
+        (text) => text.length <= MAX_MESSAGE_LENGTH,
+        says('message_too_long', 'must be at most {maximum} characters', { maximum: MAX_MESSAGE_LENGTH }),
+      ),
+    pressed_button: z.boolean().default(false),
+    button: z.strictObject({ entry: z.string().max(100), index: z.int().min(0).max(100) }).optional(),
+    files: z.array(z.string().max(100)).max(MAX_FILES).default([]),
+    language: z.string().max(100).optional(),
+  })
+  .refine(({ text, files }) => text || files.length > 0, { path: ['text'], error: NOT_BLANK });
+
+const uploaderOf = ({ site, visitor }: Visit): { tenantId: string; uploader: string } => ({
+  tenantId: site.tenantId,
+  uploader: `${site.channelId}:${visitor}`,
 });
 
 /** A summary of a visitor's conversation, which is cheap to read and changes whenever their page must. */
@@ -94,11 +109,25 @@ export class Visitors {
 
   /** Stores a message, and gives its key. */
   async send(visit: Visit, input: Input<typeof messageInput>): Promise<string> {
-    const { key, text, language, pressed_button: pressedButton, button } = parseInput(messageInput, input);
+    const {
+      key,
+      text,
+      language,
+      pressed_button: pressedButton,
+      button,
+      files,
+    } = parseInput(messageInput, input);
     const pressed = button && keyOfEntry(button.entry);
     const { site, visitor, signed } = visit;
     const { tenantId, agentId, channelId } = site;
     await forTenant(site, () => this.limits.message(visit));
+    const account = `web:${agentId}`;
+    const em = this.needs.database.em();
+    const isRepeatOf = async (id: string): Promise<boolean> =>
+      (await em.count(Message, { tenantId, id, dedupeKey: `${account}:${visitor}:${key}` })) > 0;
+    const attachments = await forTenant(site, () =>
+      uploadedAttachments(em, uploaderOf(visit), files, isRepeatOf),
+    );
     if (signed?.phone || signed?.email)
       await this.needs.proofs.record({
         ...signed,
@@ -108,7 +137,7 @@ export class Visitors {
         language: languageTag.safeParse(language).data,
       });
     await this.needs.inbox.fromChannel(
-      { tenantId, agentId, channelId, externalType: 'web', account: `web:${agentId}` },
+      { tenantId, agentId, channelId, externalType: 'web', account },
       // One visitor's key must not shadow another's.
       [
         {
@@ -118,12 +147,35 @@ export class Visitors {
           text,
           pressedButton,
           button: pressed ? { deliveryId: deliveryIdOf(pressed), index: button.index } : undefined,
-          attachments: [],
+          attachments,
         },
       ],
     );
     this.needs.events.announce(visitor, { type: 'changed' });
     return key;
+  }
+
+  /** Called before an upload's bytes are read. */
+  async admitFile(visit: Visit): Promise<void> {
+    if (!visit.site.settings.allow_files)
+      throw refusal('forbidden', 'chat_takes_no_files', 'This chat takes no files.');
+    await forTenant(visit.site, () => this.limits.file(visit));
+  }
+
+  /** Stores a file, which the visitor's next message can name. */
+  async upload(visit: Visit, upload: Upload): Promise<EntryFile> {
+    const { database, files } = this.needs;
+    const store = (): Promise<StoredFile> =>
+      database.transaction((em) => files.add(em, uploaderOf(visit), upload));
+    return this.shown(await forTenant(visit.site, store));
+  }
+
+  /** The files of entries of the visitor's own transcript. */
+  async filesOf({ site }: Visit, entries: TranscriptEntry[]): Promise<EntryFile[]> {
+    const ids = entries.flatMap(({ files }) => files);
+    return (await forTenant(site, () => this.needs.files.byIds(site.tenantId, ids))).map((file) =>
+      this.shown(file),
+    );
   }
 
   /** Takes a place for a stream, and returns what gives it back. */
@@ -140,5 +192,9 @@ export class Visitors {
   transcript({ site }: Visit, conversationId: string): Promise<TranscriptEntry[]> {
     const conversation = { tenantId: site.tenantId, id: conversationId };
     return forTenant(site, () => readTranscript(this.needs.database, conversation, { last: HISTORY }));
+  }
+
+  private shown({ id, name, mimeType, size }: StoredFile): EntryFile {
+    return { id, name, kind: kindOf(mimeType), size, path: this.needs.fileLinks.path(id) };
   }
 }

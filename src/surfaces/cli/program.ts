@@ -4,6 +4,7 @@ import { addAgentCommands } from './commands/agents.js';
 import { addChannelCommands } from './commands/channels.js';
 import { addChatCommand } from './commands/chat.js';
 import { addContactCommands } from './commands/contacts.js';
+import { addFileCommands } from './commands/files.js';
 import { addIntegrationAdminCommands } from './commands/integrations.js';
 import { addJobCommands } from './commands/jobs.js';
 import { addKnowledgeCommands } from './commands/knowledge.js';
@@ -38,6 +39,7 @@ export function addClientCommands(program: Command): void {
   addContactCommands(program);
   addRecordCommands(program);
   addKnowledgeCommands(program);
+  addFileCommands(program);
   addMessageCommands(program);
   addRunCommands(program);
   addJobCommands(program);

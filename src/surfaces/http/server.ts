@@ -9,6 +9,7 @@ import { codeOf, HTTP_STATUS, messageOf, refusal, type TurnoError } from '../../
 import type { Log } from '../../platform/log.js';
 import { publicError } from '../../platform/public-error.js';
 import { forTenant } from '../../platform/tenant-work.js';
+import { Download } from '../rest/download.js';
 import { openApiDocument } from '../rest/openapi.js';
 import { ROUTES } from '../rest/routes.js';
 import type { UseCases } from '../use-cases.js';
@@ -124,16 +125,25 @@ export function createServer({
         const result = await forTenant(caller, () =>
           route.handle({ use, caller, param, query, headers, body, bytes }),
         );
-        if (result instanceof Readable)
-          result.once(
+        const stream = result instanceof Download ? result.body : result;
+        if (stream instanceof Readable)
+          stream.once(
             'close',
             authenticator.keyWatch.add(caller, () => reply.raw.destroy()),
           );
+        if (result instanceof Download) return result.send(reply);
         if (typeof route.response === 'string') reply.type(route.response);
         return reply.code(route.status).send(result);
       },
     });
   }
+
+  server.get<Raw>('/files/:id', async ({ params, query, headers }, reply) => {
+    const file = await use.files.openLink(params.id ?? '', String(query.expires), String(query.signature));
+    // The widget shows it on the business's own site.
+    reply.header('cross-origin-resource-policy', 'cross-origin');
+    return new Download(use.files, file, headers.range).send(reply);
+  });
 
   const streams = new Set<AbortController>();
   server.addHook('preClose', async () => {

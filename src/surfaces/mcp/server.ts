@@ -21,6 +21,7 @@ import { calendarsTool } from './tools/calendars.js';
 import { contactsTool } from './tools/contacts.js';
 import { conversationsTool } from './tools/conversations.js';
 import { dataTool } from './tools/data.js';
+import { filesTool } from './tools/files.js';
 import { INTEGRATION_TOOLS } from './tools/integrations.js';
 import { knowledgeTool } from './tools/knowledge.js';
 import { messagesTool } from './tools/messages.js';
@@ -33,6 +34,7 @@ export const TOOLS = [
   updateAgentTool,
   dataTool,
   knowledgeTool,
+  filesTool,
   contactsTool,
   conversationsTool,
   messagesTool,

@@ -34,10 +34,15 @@ export const AGENT_ROUTES: Route[] = [
       'Idempotency-Key': "A call that repeats a key gets the first call's answer, and starts no turn.",
     },
     response: answerShape,
-    handle: async ({ use, caller, param, body, headers }) =>
-      answerJson(
-        await use.apiTurns.run(caller, param('agent'), body, headers['idempotency-key']?.toString()),
-      ),
+    async handle({ use, caller, param, body, headers }) {
+      const run = await use.apiTurns.run(
+        caller,
+        param('agent'),
+        body,
+        headers['idempotency-key']?.toString(),
+      );
+      return answerJson(run, use);
+    },
   }),
   {
     name: 'listVersions',

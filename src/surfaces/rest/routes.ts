@@ -1,6 +1,7 @@
 import { AGENT_ROUTES } from './agent-routes.js';
 import { BOOKING_ROUTES } from './booking-routes.js';
 import { CONTACT_ROUTES } from './contact-routes.js';
+import { FILE_ROUTES } from './file-routes.js';
 import { KNOWLEDGE_ROUTES } from './knowledge-routes.js';
 import { MESSAGE_ROUTES } from './message-routes.js';
 import { RECORD_ROUTES } from './record-routes.js';
@@ -13,5 +14,6 @@ export const ROUTES: Route[] = [
   ...RECORD_ROUTES,
   ...BOOKING_ROUTES,
   ...KNOWLEDGE_ROUTES,
+  ...FILE_ROUTES,
   ...MESSAGE_ROUTES,
 ];

@@ -29,7 +29,7 @@ export async function sendWidget({ headers }: FastifyRequest, reply: FastifyRepl
 /** A page that is nothing but the chat. `root` is the path that a proxy serves the gateway under. */
 export function sendPage(site: Site, root: string, reply: FastifyReply): FastifyReply {
   const { title = site.agentName, language = site.agentLanguage, allowed_origins: origins } = site.settings;
-  const policy = `default-src 'none'; script-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'self' ${origins.join(' ')}`;
+  const policy = `default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; media-src 'self'; base-uri 'none'; frame-ancestors 'self' ${origins.join(' ')}`;
   return reply
     .type('text/html; charset=utf-8')
     .header('content-security-policy', policy.trim())

@@ -1,7 +1,13 @@
 import type { ServerResponse } from 'node:http';
-import { type Entry, HEARTBEAT_MS, type StreamEvent } from '../../../channels/web/widget/protocol.js';
+import {
+  type Entry,
+  type EntryFile,
+  HEARTBEAT_MS,
+  type StreamEvent,
+} from '../../../channels/web/widget/protocol.js';
 import type { ConversationEvent, ConversationEvents } from '../../core/conversations/conversation-events.js';
 import type { TranscriptEntry } from '../../core/conversations/transcript.js';
+import { linkExpiry } from '../../core/files/links.js';
 import type { Visit } from '../../features/web-chat/limits.js';
 import type { Visitors } from '../../features/web-chat/visitors.js';
 import { isTransient } from '../../platform/database-errors.js';
@@ -19,6 +25,8 @@ export interface StreamNeeds {
  */
 export class VisitorStream {
   private sent = new Set<string>();
+  /** When the links expire that have been sent, if any have. */
+  private expiry: number | undefined;
   private seen: string | undefined;
   private following: { id: string | null; stop?: () => void } = { id: null };
   private reading = false;
@@ -91,15 +99,20 @@ export class VisitorStream {
       this.stale = true;
     }
     const summary = JSON.stringify(status);
-    if (summary === this.seen) return;
+    const expiry = linkExpiry();
+    const linksAreOld = this.expiry !== undefined && this.expiry !== expiry;
+    if (summary === this.seen && !linksAreOld) return;
 
     const transcript = id ? await visitors.transcript(this.visit, id) : [];
     const ids = transcript.map((entry) => entry.id);
-    const entries = transcript.filter((entry) => !this.sent.has(entry.id)).map(forVisitor);
+    const due = transcript.filter(({ id, files }) => !this.sent.has(id) || (linksAreOld && files.length > 0));
+    const files = await visitors.filesOf(this.visit, due);
+    const entries = due.map((entry) => forVisitor(entry, files));
     const working = answered_by === 'agent' ? answering : null;
     if (!this.send({ type: 'state', ids, entries, answering: working, answered_by })) return;
     this.sent = new Set(ids);
     this.seen = summary;
+    if (linksAreOld || files.length > 0) this.expiry = expiry;
   }
 
   private send(event: StreamEvent): boolean {
@@ -115,7 +128,10 @@ export class VisitorStream {
 }
 
 /** Without the author, which is the name of an operator's key. */
-function forVisitor({ id, from, text, buttons, dedupeKey, createdAt }: TranscriptEntry): Entry {
+function forVisitor(entry: TranscriptEntry, known: EntryFile[]): Entry {
+  const { id, from, text, buttons, location, dedupeKey, createdAt } = entry;
+  const files = entry.files.flatMap((fileId) => known.find((file) => file.id === fileId) ?? []);
   const key = dedupeKey?.split(':').at(-1) ?? null;
-  return { id, from, text, buttons, key, created_at: createdAt.toISOString() };
+  const attached = { files: files.length > 0 ? files : undefined, location: location ?? undefined };
+  return { id, from, text, buttons, ...attached, key, created_at: createdAt.toISOString() };
 }

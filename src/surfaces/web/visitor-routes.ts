@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import type { Appearance, NewMessage } from '../../../channels/web/widget/protocol.js';
+import { type Appearance, MAX_FILE_MIB, type NewMessage } from '../../../channels/web/widget/protocol.js';
 import { RateLimited, type Visit } from '../../features/web-chat/limits.js';
 import type { Site } from '../../features/web-chat/site.js';
 import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
@@ -78,6 +78,20 @@ export class VisitorRoutes {
       },
     );
 
+    server.post<Call & { Querystring: { name?: unknown } }>(
+      `${CHAT}/files`,
+      {
+        bodyLimit: MAX_FILE_MIB * 2 ** 20,
+        onRequest: async (request) => visitors.admitFile(await this.visitOf(request)),
+      },
+      async (request, reply) => {
+        const { body, query, headers } = request;
+        const bytes = Buffer.isBuffer(body) ? body : Buffer.alloc(0);
+        const upload = { name: String(query.name ?? ''), statedType: headers['content-type'], bytes };
+        return reply.code(201).send(await visitors.upload(await this.visitOf(request), upload));
+      },
+    );
+
     server.get<Call>(`${CHAT}/events`, { exposeHeadRoute: false }, async (request, reply) => {
       const visit = await this.visitOf(request);
       const release = await visitors.openStream(visit);
@@ -127,5 +141,6 @@ function appearanceOf({ channelId, agentName, settings }: Site): Appearance {
     welcome_buttons,
     language,
     max_message_length: MAX_MESSAGE_LENGTH,
+    allow_files: settings.allow_files,
   };
 }

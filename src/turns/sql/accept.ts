@@ -4,6 +4,7 @@ import { LOCK_ORDER } from '../../core/conversations/conversations.js';
 import type { Audience } from '../../core/conversations/entities.js';
 import type { Refers } from '../../core/conversations/referred.js';
 import { raiseSql } from '../../core/events/event-log.js';
+import { attachFilesSql } from '../../core/files/attachments.js';
 import type { Database } from '../../platform/database.js';
 import { isUniqueViolation } from '../../platform/database-errors.js';
 import type { ExternalType, InboundMessage } from '../../sdk/message.js';
@@ -135,7 +136,7 @@ const EXPECT_LISTENERS_MS = 60_000;
 // The upserts lock each identity and conversation until the commit, which is what makes the sequence numbers
 // the order of acceptance across processes. All identities are locked first, and both in a fixed order.
 // A new contact or conversation takes the id of a message that it arrives with.
-const acceptSql = (raising: boolean): string => `
+const acceptSql = (raising: boolean, withFiles = false): string => `
   with incoming as (${incoming.select}),
   known as (
     select ordinal, first_copy.*
@@ -189,6 +190,7 @@ const acceptSql = (raising: boolean): string => `
     from placed where over_backlog <= 0 or channel_id is not null
   ),
   ${raising ? EVENTS : ''}
+  ${withFiles ? `${attachFilesSql('select * from placed where over_backlog <= 0 or channel_id is not null')},` : ''}
   -- Of the messages over a limit only the first gets a turn, which tells the contact.
   queued as (
     insert into inbox (conversation_id, seq, message_id, version)
@@ -202,11 +204,14 @@ const acceptSql = (raising: boolean): string => `
   order by ordinal`;
 
 const [ACCEPT, ACCEPT_AND_RAISE] = [acceptSql(false), acceptSql(true)];
+const ACCEPT_WITH_FILES = acceptSql(true, true);
 let listenersUntil = 0;
 
 /** Gives a row for each message, in order. */
 async function insert(database: Database, messages: Storable[]): Promise<Accepted[]> {
   const values = incoming.values(messages);
+  if (messages.some(({ attachments }) => attachments.length > 0))
+    return database.prepared(ACCEPT_WITH_FILES, values);
   if (performance.now() >= listenersUntil) {
     const rows = await database.prepared<Accepted>(ACCEPT, values);
     if (rows.length === messages.length) return rows;

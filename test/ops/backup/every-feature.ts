@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { paired, texts } from '../../channels/whatsapp/setup.js';
+import { productWithPhoto } from '../../features/files/setup.js';
 import { integration, SECRET, writeFiles } from '../../features/integrations/setup.js';
 import { gate } from '../../support/gate.js';
 import { eventually, textsSent } from '../../support/gateway.js';
@@ -105,6 +106,7 @@ export async function useEveryFeatureAndStop(world) {
   await replyThatWaits(world);
   const admin = await world.root.newTenant();
   await relatedRecords(admin);
+  await productWithPhoto(await world.root.newTenant());
   const notes = await noteTaker(admin);
   for (const statement of MADE_AT_RUN_TIME) await world.gateway.sql(statement);
 

@@ -184,6 +184,17 @@ export const GROUPS = {
       'data update_diary_settings': ['admin', { cutoff_minutes: 120 }],
     },
   },
+  files: {
+    fill: async ({ call }) => ({
+      file: (await call('files', { action: 'upload', name: 'hours.txt', base64: 'TmluZQ==' })).id,
+    }),
+    rows: {
+      'files list': ['operator', {}],
+      'files get': ['operator', byId('file')],
+      'files upload': ['run', { name: 'new.txt', base64: 'VGVu' }],
+      'files delete': ['admin', byId('file')],
+    },
+  },
   knowledge: {
     fill: async ({ call }) => ({
       document: (await call('knowledge', { action: 'add', title: 'Hours', content: 'We open at nine.' })).id,

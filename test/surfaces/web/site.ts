@@ -29,7 +29,7 @@ export async function startSite() {
     embed(tag, language = 'en') {
       const gateway = new URL(/src="([^"]+)"/.exec(tag)[1]).origin;
       page = {
-        policy: `default-src 'none'; style-src 'self'; img-src 'self'; script-src ${gateway}; connect-src ${gateway}; require-trusted-types-for 'script'`,
+        policy: `default-src 'none'; style-src 'self'; img-src 'self' ${gateway}; script-src ${gateway}; connect-src ${gateway}; require-trusted-types-for 'script'`,
         html: `<!doctype html><html lang="${language}"><meta name="viewport" content="width=device-width, initial-scale=1">
           <title>A site</title><link rel="stylesheet" href="/site.css">${tag}<main><h1>A site</h1></main></html>`,
       };

@@ -19,7 +19,7 @@ import {
 } from '../ui/fields.js';
 import type { Bound } from '../ui/form.js';
 import { Card } from '../ui/layout.js';
-import { ChoicesField, PairsField } from '../ui/list-fields.js';
+import { ChoicesField, LinesField, PairsField } from '../ui/list-fields.js';
 import { ErrorNotice } from '../ui/states.js';
 
 const CHOICES = gql(`query AgentChoices {
@@ -149,6 +149,14 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
           onChange={(all) => bind('toolIds').onChange(all ? null : [])}
         />
         {values.toolIds && <ChoicesField options={tools} label={names.toolIds} {...bind('toolIds')} />}
+        <LinesField
+          label={names.files}
+          hint={t(
+            "One uploaded file's name or id on each line.",
+            'El nombre o el id de un archivo subido en cada línea.',
+          )}
+          {...bind('files')}
+        />
       </Card>
       <Card title={t('How it answers', 'Cómo responde')}>
         <SelectField

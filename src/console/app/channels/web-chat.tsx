@@ -16,6 +16,7 @@ const SETTINGS = gql(`query WebChatSettings($agent: ID!) {
   webChat(agent: $agent) {
     title welcome welcomeButtons color position allowedOrigins language
     visitorMessagesPerMinute visitorStreams addressMessagesPerMinute addressStreams addressVisitorsPerHour
+    allowFiles addressFilesPerHour
   }
 }`);
 const CONNECT = gql(`mutation ConnectWeb($agent: ID!, $input: WebChatInput) {

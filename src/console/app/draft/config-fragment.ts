@@ -8,6 +8,7 @@ export const AGENT_CONFIG = gql(`fragment EditableConfig on AgentConfig {
   confirmWrites
   fallbackMessages
   fallbackMode
+  files
   flow
   handoffEnabled
   handoffTimeoutMinutes
@@ -21,7 +22,7 @@ export const AGENT_CONFIG = gql(`fragment EditableConfig on AgentConfig {
   promptTemplate
   promptValues
   provider
-  rules { action { arguments tool type } buttons pattern response type }
+  rules { action { arguments tool type } buttons files location { address latitude longitude name } pattern response type }
   schedulesEnabled
   sessionTtlMinutes
   systemPrompt

@@ -12,15 +12,21 @@ import { Bubble, Composer, Thread } from '../ui/chat.js';
 import { ErrorNotice, Loading, Notice } from '../ui/states.js';
 import { problemText } from '../words/index.js';
 import { CONVERSATION, type Conversation, customerName, networkName, staffName } from './conversation.js';
+import { ENTRY_FILE, EntryFiles } from './entry-files.js';
 import { HandoffBadge } from './handoff-badge.js';
 
-const ENTRY = gql(`fragment Entry on TranscriptEntry {
+const ENTRY = gql(
+  `fragment Entry on TranscriptEntry {
+ 
   id from author text buttons attachments fileNames createdAt
   delivery { status problem { code params message } }
   quoted { text }
   edits { text }
   referral { title }
-}`);
+  files { ...EntryFile } location { name latitude longitude }
+}`,
+  [ENTRY_FILE],
+);
 type Entry = ResultOf<typeof ENTRY>;
 
 const LOOKS: Record<string, 'waiting' | 'failed'> = { QUEUED: 'waiting', FAILED: 'failed' };
@@ -85,6 +91,13 @@ function deliveryText({ delivery }: Entry): string | undefined {
     FAILED: t('Not delivered', 'No entregado'),
   }[delivery.status];
   return delivery.problem ? `${status}: ${problemText(delivery.problem)}` : status;
+}
+
+function placeText({ location }: Entry): string[] {
+  if (!location) return [];
+  return [
+    `[${attachmentName('location')}: ${location.name ?? `${location.latitude}, ${location.longitude}`}]`,
+  ];
 }
 
 export function ConversationView({ id, back }: { id: string; back: string }): ReactNode {
@@ -160,12 +173,15 @@ export function ConversationView({ id, back }: { id: string; back: string }): Re
             markdown={entry.from !== 'CUSTOMER'}
             text={[
               ...entry.attachments.map((kind) => `[${attachmentName(kind)}]`),
-              ...entry.fileNames,
+              // A file that Turno has is named by its link.
+              ...(entry.files.length > 0 ? [] : entry.fileNames),
+              ...placeText(entry),
               entry.text,
             ]
               .join(' ')
               .trim()}
             buttons={entry.buttons}
+            below={<EntryFiles files={entry.files} />}
             context={contextOf(entry)}
             look={entry.delivery ? LOOKS[entry.delivery.status] : undefined}
             note={[speaker(entry), formatRecent(entry.createdAt), deliveryText(entry)]

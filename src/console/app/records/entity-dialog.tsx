@@ -32,6 +32,7 @@ function typeNames(): Record<Enum<'FieldType'>, string> {
     PHONE: t('Phone', 'Teléfono'),
     SELECT: t('One of a list', 'Opción de una lista'),
     RELATION: t('Another record', 'Otro registro'),
+    FILE: t('File', 'Archivo'),
   };
 }
 

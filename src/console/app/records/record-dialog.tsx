@@ -79,6 +79,14 @@ function ValueField({ field, value, onChange }: Bound<unknown> & { field: Entity
           onChange={(next) => onChange(next ? new Date(next).toISOString() : null)}
         />
       );
+    case 'FILE':
+      return (
+        <TextField
+          {...about}
+          hint={t("An uploaded file's name or id.", 'El nombre o el id de un archivo subido.')}
+          {...text}
+        />
+      );
     case 'TEXT':
       return <TextArea {...about} rows={1} {...text} />;
     default:

@@ -8,7 +8,15 @@ import { SelectField, TextArea } from '../ui/fields.js';
 import { bindFields, useForm } from '../ui/form.js';
 import { LinesField, PairsField } from '../ui/list-fields.js';
 
-export const BLANK_RULE: Rule = { type: 'CONTAINS', pattern: [], response: '', buttons: [], action: null };
+export const BLANK_RULE: Rule = {
+  type: 'CONTAINS',
+  pattern: [],
+  response: '',
+  buttons: [],
+  files: [],
+  location: null,
+  action: null,
+};
 
 export function matchNames(): Record<Rule['type'], string> {
   return {
@@ -55,6 +63,7 @@ export function RuleDialog({
       <LinesField label={patternLabel(values.type)} required {...bind('pattern')} />
       <TextArea label={t('Reply', 'Respuesta')} required {...bind('response')} />
       <LinesField label={t('Buttons', 'Botones')} {...bind('buttons')} />
+      <LinesField label={t('Files, by name or id', 'Archivos, por nombre o id')} {...bind('files')} />
       <SelectField<'' | Enum<'RuleActionType'>>
         label={t('And also', 'Y además')}
         blank={t('Nothing else', 'Nada más')}

@@ -21,6 +21,7 @@ export function Bubble({
   text,
   markdown,
   buttons = [],
+  below,
   note,
   context,
   look,
@@ -30,6 +31,8 @@ export function Bubble({
   text: string;
   markdown?: boolean;
   buttons?: string[];
+  /** Such as its files. */
+  below?: ReactNode;
   note?: string;
   /** A line above it, such as what it quotes. */
   context?: string;
@@ -42,6 +45,7 @@ export function Bubble({
     <div className={`message ${side} ${look ?? ''}`}>
       {context && <small>{context}</small>}
       {text && <p className="bubble">{body}</p>}
+      {below}
       {onPress ? (
         <div className="chips">
           {mapByIndex(buttons, (label) => (

@@ -61,6 +61,7 @@ const SPANISH_NOUNS: Record<string, string> = {
   field: 'el campo',
   integration: 'la integración',
   'prompt template': 'la plantilla',
+  file: 'el archivo',
   provider: 'el proveedor',
   record: 'el registro',
   resource: 'el recurso',

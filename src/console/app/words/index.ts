@@ -6,6 +6,7 @@ import { BOOKINGS } from './bookings.js';
 import { CHANNELS } from './channels.js';
 import { CHECKS } from './checks.js';
 import { CONTACTS } from './contacts.js';
+import { FILES } from './files.js';
 import { FLOWS } from './flows.js';
 import { GENERAL } from './general.js';
 import { INTEGRATIONS } from './integrations.js';
@@ -22,6 +23,7 @@ const WORDS: Words = {
   ...CHANNELS,
   ...CHECKS,
   ...CONTACTS,
+  ...FILES,
   ...FLOWS,
   ...INTEGRATIONS,
   ...KNOWLEDGE,

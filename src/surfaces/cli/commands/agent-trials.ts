@@ -7,7 +7,7 @@ import { Failure } from '../failure.js';
 import type { Result } from '../graphql.js';
 import { counted, details, note, oneLine, table } from '../output.js';
 
-type Answer = ReturnType<typeof answerJson>;
+type Answer = Awaited<ReturnType<typeof answerJson>>;
 type DryRun = Result<typeof DRY_RUN>;
 
 const ANSWER = 'replies { text buttons } sessionId path status stepsUsed tokens { input output }';
@@ -56,10 +56,17 @@ export async function takeTurn(api: Api, agent: string, message: string, flags: 
 }
 
 /** A turn's replies as text, with the buttons numbered across all of them. */
-export function repliesText(replies: Reply[]): string {
+export function repliesText(
+  replies: (Pick<Reply, 'text' | 'buttons'> & Pick<Answer['replies'][number], 'files' | 'location'>)[],
+): string {
   let number = 0;
   return replies
-    .flatMap(({ text, buttons }) => [text, ...buttons.map((label) => `  [${++number}] ${oneLine(label)}`)])
+    .flatMap(({ text, buttons, files = [], location }) => [
+      ...files.map(({ name, url }) => `[${oneLine(name)}] ${url}`),
+      ...(location ? [`[${location.latitude}, ${location.longitude}] ${oneLine(location.name ?? '')}`] : []),
+      text,
+      ...buttons.map((label) => `  [${++number}] ${oneLine(label)}`),
+    ])
     .join('\n');
 }
 

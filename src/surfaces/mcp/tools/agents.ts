@@ -152,7 +152,10 @@ export const agentsTool: Tool = {
       },
       passes: runOptions,
       run: async ({ use, caller }, { agentId, input, idempotency_key }, rest) =>
-        answerJson(await use.apiTurns.run(caller, agentId, { ...rest, message: input }, idempotency_key)),
+        answerJson(
+          await use.apiTurns.run(caller, agentId, { ...rest, message: input }, idempotency_key),
+          use,
+        ),
     }),
     run_checks: action({
       summary: "Holds the draft's example conversations.",

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { agentSummaryJson } from '../../../core/agents/json.js';
 import { conversationJson, transcriptEntryJson } from '../../../core/conversations/json.js';
+import { attachedShape } from '../../../engine/attached.js';
 import { answerInput, exampleInput } from '../../../features/reports/teaching.js';
 import { action, moment, pageJson, paging, type Tool } from '../tool.js';
 
@@ -50,7 +51,11 @@ export const conversationsTool: Tool = {
     reply: action({
       summary: 'Sends a message to the real customer, and takes the conversation over.',
       takes: { id },
-      passes: { text: z.string().describe('Markdown.'), buttons: z.array(z.string()).optional() },
+      passes: {
+        text: z.string().optional().describe('Markdown.'),
+        buttons: z.array(z.string()).optional(),
+        ...attachedShape,
+      },
       run: async ({ use, caller }, { id }, reply) =>
         conversationJson(await use.handoffs.reply(caller, id, reply)),
     }),
