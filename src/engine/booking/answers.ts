@@ -1,4 +1,5 @@
 import { consentIn } from './consent.js';
+import { nameIn } from './cues.js';
 import type { Desk } from './desk.js';
 import { takeDetails } from './details.js';
 import { type Heard, hasDetails, hasTimes, readText } from './hear.js';
@@ -101,7 +102,7 @@ async function answerOnTimes(desk: Desk, task: Task, question: Question, given: 
     turnDown(task, slots);
   } else if (about === 'time' && heard.answer === 'yes' && slots.length === 1) {
     task.slot = slots[0];
-  } else if (goal && about !== 'confirm') {
+  } else if (goal && (about !== 'confirm' || !heard.leans)) {
     desk.resume();
     return true;
   } else return false;
@@ -111,7 +112,13 @@ async function answerOnTimes(desk: Desk, task: Task, question: Question, given: 
 
 /** A name can hold a doctor's, and a bare one can come before or after it is asked for. */
 async function withName(desk: Desk, task: Task, { about }: Question, heard: Heard): Promise<Heard> {
-  if (about === 'name' && heard.name && !heard.has('with')) return { ...heard, resources: [] };
+  if (about === 'name' && !heard.button) {
+    const asks =
+      hasTimes(heard) || heard.question || heard.has('with') || goalOf(heard) || heard.leans === 'no';
+    const rereads = heard.name ? heard.has('corrects') : !asks;
+    const name = (rereads && (await readText(desk, nameIn(heard.text), 'name')).name) || heard.name;
+    if (name) return { ...heard, name, resources: heard.has('with') ? heard.resources : [] };
+  }
   const isBare = /^(\p{Lu}[\p{L}'’-]+ ?){2,4}$/u.test(heard.text.trim());
   if (task.goal !== 'book' || !isBare || hasDetails(heard) || heard.wants.length > 0 || heard.leans)
     return heard;

@@ -38,7 +38,8 @@ function namesTheSame(task: Task, heard: Heard): boolean {
   );
 }
 
-function agrees(task: Task, heard: Heard): boolean {
+/** With `askedTwice`, a second yes that hedges nothing counts, though the reader does not know all its words. */
+function agrees(task: Task, heard: Heard, askedTwice = false): boolean {
   const { goal } = task;
   const wants = heard.wants.filter((want) => want !== 'thanks' && want !== 'greeting');
   const allowed = AGREEING[goal] ?? [];
@@ -54,7 +55,18 @@ function agrees(task: Task, heard: Heard): boolean {
   if (goal === 'cancel' && heard.has('all') && task.bookings.length === 1 && wants.includes('cancel'))
     return false;
   if (heard.answer === 'yes') return true;
+  // "Yes, I can't come" gives the reason for cancelling.
+  const denies = heard.has('denies') && !wants.includes('cancel');
   if (heard.leans === 'no' || heard.question || heard.has('hedges')) return false;
+  if (
+    askedTwice &&
+    heard.leans === 'yes' &&
+    !denies &&
+    !heard.has('doubts') &&
+    !heard.has('putsOff') &&
+    !heard.has('wavers')
+  )
+    return true;
   if (goal === 'attend') return wants.includes('confirm') || heard.leans === 'yes';
   return goal === 'cancel' && heard.has('justCancel');
 }
@@ -72,5 +84,5 @@ export async function consentIn(desk: Desk, task: Task, heard: Heard): Promise<{
     const aside = rest.question && rest.has('aside') && !hasDetails(rest) && rest.wants.length === 0;
     if (yes.answer === 'yes' && agrees(task, yes) && (further || aside)) return { rest };
   }
-  return agrees(task, heard) ? {} : undefined;
+  return agrees(task, heard, desk.dialogue.question?.doubted) ? {} : undefined;
 }

@@ -20,9 +20,9 @@ const CUES = {
   price:
     /\b(precios?|cuanto (me |te )?(sale|cuesta|vale|cobra|es|esta|seria|saldria|costaria)n?|costos?|coste|valor|tarifas?|arancel\w*|how much|prices?|costs?|fees?|charge)\b/,
   length: /\b(cuanto (tiempo )?(dura|tarda|demora|lleva)\w*|duracion|how long)\b/,
-  /** A question of price or length that ends without saying of what. */
-  namesNothing:
-    /\b(precios?|sale|cuesta|vale|cobran?|es|seria|saldria|costaria|costos?|coste|valor|tarifas?|dura|tarda|demora|eso|turno|cita|tiene|much|it|that|this|be|prices?|costs?|fees?|take|charge|appointment)( (mas o menos|aprox\w*|por favor|porfa|please|first|primero|antes))?\s*([?.,!]|$)/,
+  /** A question of price or length that says of what. */
+  namesAThing:
+    /\b(precios?|sale|cuesta|vale|cobran?|esta|es|costos?|coste|valor|dura|tarda|much|is|are|does|do|price|cost|charge)n? ((de|del|por|for|of) )?(el|la|los|las|un|una|a|an|the|del?|por|for|of) (?!(turno|cita|sesion|visita|servicio|tratamiento|appointment|visit|session|price|cost|favor|curiosidad|total|eso|that|it|this|way)s?\b)[a-z]|\b(sale|cuesta|vale)n? [a-z]{4,}r(me|se)?\b|\b(much|what) (is|are|do) (?!(it|that|this|they|you|the|an?|your)\b)[a-z]/,
   services: /\b((que|cuales) (servicios|tratamientos)|(what|which) (services|treatments))\b/,
   /** A subject that is never an answer to the dialogue's questions, whatever day it names. */
   aside:
@@ -57,6 +57,11 @@ const CUES = {
   otherResource:
     /\b(otr[oa] (dra?|doctora?|dentista|profesional|medic[oa])|(other|another|different) (doctor|dentist))\b/,
   it: /\b((cancel|anul|cambi|pas|mov|muev|corr)[ae]r?(me)?l[oa]|it|that|ese|esa)\b/,
+  changes: /\b(cambi\w+|mover|muev\w+|pasar|correr|modific\w+|change|move|switch|shift|push)\b/,
+  corrects: /\b(perdon|digo|quise decir|sorry|i meant?)\b/,
+  doubts:
+    /\b(creo|capaz|quiza\w*|tal vez|supongo|depende|consult\w+|pregunt\w+|luego|despues|maybe|think|guess|probably|depends|ask|check|later|si (hay|es|me|se|puedo|llego))\b/,
+  denies: /\b(no|not|(do|ca|wo|is)n'?t|nunca|never)\b/,
   hedges: /\b(pero|aunque|antes|primero|siempre que|solo si|but|before|first|unless|if|though|wait|espera)\b/,
   /** They do not know what they need, or say what hurts. */
   needsALook:
@@ -95,4 +100,26 @@ export function splitClause(text: string): [string, string] | undefined {
   const found = /[,.!\n]+ *(?:(?:y|and) )?| (?:y|and) /i.exec(text);
   const rest = found && text.slice(found.index + found[0].length);
   return found && rest ? [text.slice(0, found.index), rest] : undefined;
+}
+
+/** What comes before "but keep the other", which names a booking that is not meant. */
+export function beforeKept(text: string): string {
+  return (
+    text.split(/\b(?:(?:but|and) (?:keep|leave|not)|(?:pero|y) (?:no|dej|mant|conserv)\p{L}*)(?= )/iu)[0] ??
+    text
+  );
+}
+
+/** The name in an answer that has more to it: the last run of capitalised words, or else the words before a pause. */
+export function nameIn(text: string): string {
+  const corrected =
+    text
+      .split(/\b(?:perd[oó]n|digo|quise decir|sorry|i meant?)(?!\p{L})/iu)
+      .findLast((part) => /\p{L}/u.test(part)) ?? text;
+  const runs = corrected.match(/\p{Lu}[\p{L}'’-]+(?: (?:(?:de|del|la|los|van|von) )*\p{Lu}[\p{L}'’-]+)+/gu);
+  return (
+    runs?.at(-1) ??
+    corrected.replace(/^[\s,.]+/, '').split(/[,.;(]| (?:para|con|por|at|for|with) /)[0] ??
+    text
+  );
 }

@@ -50,9 +50,11 @@ export async function takeMessage(desk: Desk, arrival: Arrival): Promise<void> {
     desk.turn.unanswered = heard.question || !dialogue.question;
     const unsure = dialogue.question?.about === 'confirm' && heard.leans;
     desk.say(desk.turn.unanswered ? 'no_answer' : unsure ? 'unsure' : 'not_understood');
-    if (memory.failures >= FAILURES_BEFORE_A_PERSON && desk.turn.agent.config.handoff_enabled)
-      desk.offerPerson();
-    else desk.resume();
+    if (unsure && dialogue.question && heard.leans === 'yes') dialogue.question.doubted = true;
+    if (memory.failures < FAILURES_BEFORE_A_PERSON || !desk.turn.agent.config.handoff_enabled)
+      return desk.resume();
+    memory.failures = undefined;
+    desk.offerPerson();
   } catch (error) {
     if (!(error instanceof DiaryTrouble)) throw error;
     desk.finish('none', 'trouble');

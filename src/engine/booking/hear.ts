@@ -1,13 +1,15 @@
+import { dayText, localNow } from '../language/calendar.js';
 import { localeOf } from '../language/locale.js';
 import { MAX_READ, read } from '../language/read.js';
-import type { Offer, Reading, ReadingContext, Want } from '../language/reading.js';
+import type { Offer, Reading, ReadingContext, Want, When } from '../language/reading.js';
 import { languageOf } from '../short-words.js';
 import { fold, textKey } from '../text.js';
 import { type Cue, hasCue, shiftIn } from './cues.js';
 import type { Desk } from './desk.js';
 import type { Question, Task } from './state.js';
+import { synonymsOf } from './synonyms.js';
 import { type Button, TEXT_NAMES } from './texts.js';
-import { clockOf, dayOf, focusOf } from './wish.js';
+import { addDays, clockOf, dayOf, focusOf, onDay } from './wish.js';
 
 /** A message, as the dialogue takes it: the reader's findings, or what its button stands for. */
 export interface Heard extends Reading {
@@ -89,10 +91,6 @@ export async function readText(
   const { task } = desk.dialogue;
   const question = expects === undefined ? desk.dialogue.question : undefined;
   const { services, resources } = await desk.catalogue();
-  const named = ({ name, aliases }: { name: string; aliases: string[] }) => ({
-    id: name,
-    names: [name, ...aliases],
-  });
   const reading = read(text, {
     now: desk.ports.now(),
     timezone: config.timezone,
@@ -101,22 +99,47 @@ export async function readText(
     offered: question && offersOf(question, task),
     confirming: task?.goal === 'cancel' || task?.goal === 'move' ? task.goal : undefined,
     focus: focusOf(desk.dialogue) ?? (desk.memory.last && dayOf(desk.memory.last)),
-    resources: resources.map(named),
-    services: services.map(named),
+    resources: resources.map(({ name, aliases }) => ({ id: name, names: [name, ...aliases] })),
+    services: services.map((service) => ({
+      id: service.name,
+      names: [service.name, ...service.aliases, ...synonymsOf(service, services)],
+    })),
   });
   const start = text.slice(0, MAX_READ).toWellFormed();
   const folded = fold(start).whole;
-  const pick = question?.about === 'confirm' ? null : reading.pick;
-  if (reading.resources.length === 0) {
-    const current = (task?.slot ?? task?.bookings[0])?.resource;
-    if (current && hasCue(folded, 'otherResource')) reading.notResources = [current];
-    else if (hasCue(folded, 'woman'))
-      reading.resources = resources.flatMap(({ name }) => (/^(dra|doctora)\b/i.test(name) ? name : []));
-  }
-  const shift = reading.wants.includes('late') ? undefined : shiftIn(folded);
-  if (shift)
-    Object.assign(reading, { when: [], unread: [], answer: null, prefers: shift > 0 ? 'later' : 'earlier' });
-  return { ...reading, pick: shift ? null : pick, shift, text: start, has: (cue) => hasCue(folded, cue) };
+  const heard: Heard = { ...reading, text: start, has: (cue) => hasCue(folded, cue) };
+  if (question?.about === 'confirm') heard.pick = null;
+  heard.when = heard.when.map((when) => (namesToday(desk, when, heard) ? aWeekOn(when) : when));
+
+  const current = (task?.slot ?? task?.bookings[0])?.resource;
+  if (heard.resources.length === 0 && current && heard.has('otherResource')) heard.notResources = [current];
+  else if (heard.resources.length === 0 && heard.has('woman'))
+    heard.resources = resources.flatMap(({ name }) => (/^(dra|doctora)\b/i.test(name) ? name : []));
+
+  const shift = heard.wants.includes('late') ? undefined : shiftIn(folded);
+  if (!shift) return heard;
+  return {
+    ...heard,
+    shift,
+    when: [],
+    unread: [],
+    answer: null,
+    pick: null,
+    prefers: shift > 0 ? 'later' : 'earlier',
+  };
+}
+
+/** On a Tuesday, "Tuesday" was read as today because today is in the list. It is today only if it picks from that list. */
+function namesToday({ ports, turn, dialogue }: Desk, { weekday, days }: When, { pick }: Reading): boolean {
+  const today = dayText(localNow(ports.now(), turn.agent.config.timezone).today);
+  const listed = dialogue.question?.slots ?? [];
+  return (
+    Boolean(weekday) && days?.from === today && pick === null && listed.some((slot) => dayOf(slot) !== today)
+  );
+}
+
+function aWeekOn(when: When): When {
+  return { ...when, days: when.days && onDay(addDays(when.days.from, 7)).days };
 }
 
 /** The value of the open question's button that the message presses, by its id or by its label. */

@@ -45,6 +45,14 @@ async function goalMeant(desk: Desk, heard: Heard, sent: boolean): Promise<Goal 
   const goal = goalOf(heard);
   if (goal === 'book' && not.length > 0 && !heard.has('another'))
     return (await desk.bookings()).some((booking) => isAt(booking, not)) ? 'move' : goal;
+  if (
+    (!goal || goal === 'book') &&
+    heard.has('changes') &&
+    !heard.has('policy') &&
+    heard.services.length + when.length > 0 &&
+    (await desk.bookings()).length > 0
+  )
+    return 'move';
   if (goal || heard.declines.includes('book') || heard.has('menu')) return goal;
   if (hintsAtChange(heard) && (await desk.bookings()).length > 0)
     return when.length > 0 || prefers ? 'move' : 'change';

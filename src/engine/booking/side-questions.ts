@@ -28,7 +28,7 @@ export async function answerFromServices(desk: Desk, heard: Heard): Promise<bool
   )
     return false;
   // "How much is it?" is about the service at hand. "How much is an implant?" is not.
-  const vague = heard.has('services') || (heard.has('namesNothing') && !heard.has('cancels'));
+  const vague = heard.has('services') || (!heard.has('namesAThing') && !heard.has('cancels'));
   const atHand = heard.has('services')
     ? undefined
     : (desk.dialogue.task?.service ?? desk.dialogue.task?.bookings[0]?.service);

@@ -35,6 +35,8 @@ export interface Task {
 export interface Question {
   about: 'service' | 'time' | 'name' | 'which' | 'change' | 'confirm';
   reply: Reply;
+  /** A yes to it had words that the reader does not know, and it was asked again. */
+  doubted?: boolean;
   /** What its first buttons stand for. */
   slots?: Slot[];
   bookings?: BookingResult[];

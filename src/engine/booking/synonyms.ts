@@ -1,0 +1,28 @@
+import { fold } from '../text.js';
+
+/** Everyday names for one service. A business would list it by one of the first four. */
+const GROUPS = [
+  'consulta|revision|consultation|check-up|checkup|control|chequeo|valoracion|revisacion|exam',
+  'limpieza|cleaning|higiene|profilaxis|sarro|clean|hygienist|hygiene|scale and polish',
+  'blanqueamiento|whitening|blanqueo|blanquear|blanquearme|whiten|whitened|bleaching',
+  'extraccion|extraction|sacar una muela|sacarme una muela|tooth pulled',
+  'empaste|filling|arreglo de caries|resina|obturacion',
+  'endodoncia|root canal|tratamiento de conducto|conducto',
+  'ortodoncia|orthodontics|brackets|frenos|braces',
+  'vacunacion|vaccination|vacuna|vaccine|jab',
+  'corte|haircut|cortarme el pelo|trim',
+  'masaje|massage',
+].map((group) => group.split('|'));
+
+type Service = { name: string; aliases: string[] };
+
+const wordsOf = ({ name, aliases }: Service): string => ` ${fold([name, ...aliases].join(' ')).whole} `;
+
+/** The everyday names of a service, without those that the business uses for another. */
+export function synonymsOf(service: Service, all: Service[]): string[] {
+  const own = wordsOf(service);
+  const group = GROUPS.find((names) => names.slice(0, 4).some((name) => own.includes(` ${name} `)));
+  if (!group) return [];
+  const others = all.flatMap((other) => (other === service ? [] : wordsOf(other))).join('');
+  return group.filter((name) => !others.includes(` ${name} `));
+}
