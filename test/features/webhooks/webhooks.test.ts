@@ -194,17 +194,6 @@ test('a spent budget raises one event, however many calls it refuses', async () 
   expect(await hook.events(1)).toMatchObject([{ data: { scope: 'tenant', budget: 1 } }]);
 });
 
-test('a channel that begins to fail raises one event', async () => {
-  const admin = await world.root.newTenant();
-  const hook = await listening(admin, ['channel.failed']);
-  const { bot, channel } = await world.botWith({}, admin);
-  bot.revoke();
-  for (const text of ['one', 'two']) await bot.post(bot.text(1, text));
-  expect(await hook.events(1)).toMatchObject([
-    { data: { channel_id: channel.id, kind: 'telegram', reason: expect.stringContaining('token') } },
-  ]);
-});
-
 test('a business rule follows the booking events that it names', async () => {
   const admin = await world.root.newTenant();
   await addResource(admin);
@@ -232,4 +221,16 @@ test('a business rule follows the booking events that it names', async () => {
   expect((await admin.graphql('{ ruleExecutions { nodes { event status } } }')).ruleExecutions.nodes).toEqual(
     [{ event: 'CANCEL', status: 'SUCCEEDED' }],
   );
+});
+
+// Last, since its replies stay queued.
+test('a channel that begins to fail raises one event', async () => {
+  const admin = await world.root.newTenant();
+  const hook = await listening(admin, ['channel.failed']);
+  const { bot, channel } = await world.botWith({}, admin);
+  bot.revoke();
+  for (const text of ['one', 'two']) await bot.post(bot.text(1, text));
+  expect(await hook.events(1)).toMatchObject([
+    { data: { channel_id: channel.id, kind: 'telegram', reason: expect.stringContaining('token') } },
+  ]);
 });
