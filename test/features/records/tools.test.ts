@@ -49,8 +49,12 @@ const offered = () =>
 
 describe('the tools of an entity', () => {
   test('have plain names and schemas from the fields, and follow a change of the entity', async () => {
-    const { admin, as } = await workshop();
-    await as('ana', 'query_parts');
+    const { admin, as, create } = await workshop();
+    await create('parts', { name: 'Filter' });
+    const { id: vehicle } = await as('ana', 'create_vehicles', { plate: 'ABC-1' });
+    await as('ana', 'create_ordenes_de_trabajo', { vehicle });
+    expect(offered().create_parts).toBeUndefined();
+    await as('staff', 'query_parts');
     expect(offered().create_ordenes_de_trabajo).toMatchObject({
       required: ['vehicle'],
       additionalProperties: false,
@@ -66,7 +70,7 @@ describe('the tools of an entity', () => {
     });
 
     await admin.graphql(CHANGE, { entity: 'parts', input: { fields: [field('sku')] } });
-    await as('ana', 'query_parts');
+    await as('staff', 'query_parts');
     expect(Object.keys(offered().create_parts.properties)).toEqual(['sku']);
   });
 
