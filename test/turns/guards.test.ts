@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { call, calls, flowOf, onResult, say, set, stage, when } from '../engine/flow/nodes.js';
 import { addResource, book, bookingsOf, day, ZONE } from '../features/scheduling/setup.js';
 import { eventually, sharedWorld, textsSent } from '../support/gateway.js';
+import { newChat, Visitor } from '../surfaces/web/visitor.js';
 
 const world = sharedWorld();
 const at = (time, ahead = 2) => `${day(ahead)}T${time}`;
@@ -99,7 +100,7 @@ describe('confirm_writes', () => {
   });
 
   test("a yes after a person's message answers that person", async () => {
-    const { admin, agent, send, diary } = await clinic();
+    const { admin, agent, diary } = await clinic();
     const bot = world.telegram.addBot();
     await admin.connect(agent, bot);
     world.provider.answer(({ messages }) =>
@@ -115,7 +116,6 @@ describe('confirm_writes', () => {
     await bot.post(bot.text(7, 'yes'));
     expect((await textsSent(bot, 7, 3))[2]).toBe('To what?');
     expect(await diary()).toEqual([]);
-    await send('hi', 'Hello');
   });
 
   test('a yes that was sent before the question is asked again', async () => {
@@ -233,6 +233,17 @@ describe('check_claims', () => {
       "don't know that price",
     );
     expect(await lastRun()).toMatchObject({ reasonCode: 'NO_ANSWER' });
+  });
+
+  test('the web chat is shown no part of a reply before it has passed', async () => {
+    const { path } = await newChat(world, { check_claims: true });
+    const visitor = await Visitor.arrive(world.gateway, path);
+    const stream = await visitor.listen();
+    const answers = ['It costs $99 today.', 'Let me ask.'];
+    world.provider.answer(() => answers.shift());
+    await visitor.say('price?');
+    await stream.shows(['price?', 'Let me ask.']);
+    expect(stream.raw()).not.toContain('It costs');
   });
 
   test('words beside a handoff are checked too', async () => {

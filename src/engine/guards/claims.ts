@@ -159,6 +159,9 @@ const NOT_THEIRS =
 const A_TIME_OR_IT =
   /^\W*(?:(?:ya|it|that|this|listo) )*(?:is|was|has|esta)\b(?!.* que )|\d|\b(?:\w+day|tomorrow|lunes|martes|miercoles|jueves|viernes|sabado)\b/;
 const SOMEONE_TOOK = /^\W*(?:justo se |es[ea] \S+ (?:ya )?(?:fue|esta|se ha|ha sido) )/;
+/** "Tus datos quedaron registrados" books nothing, and in much of America a bill is "cancelada" by paying it. */
+const OTHER_THING =
+  /\b(?:details|file|e-?mail|phone|number|address|note|message|payment|invoice|datos|ficha|correo|telefono|numero|direccion|nota|mensaje|pago|factura|deuda|saldo)\b/;
 const TAKEN = /\b(?:ese|esa|that (?:time|slot|day|one)|todo|all|doctora?|dra?|durar|within)\b/;
 /** A reply with one of these says that a time is taken, where "it is booked" alone would say that it is theirs. */
 const TURNS_DOWN =
@@ -173,7 +176,7 @@ export function claimsIn(reply: string): Claim[] {
   const claims = statements.flatMap((sentence) => claimsOf(sentence, context));
   if (claims.some(({ implied }) => !implied) || context.asks || context.turnsDown || !ACHIEVED.test(whole))
     return claims;
-  const goesOn = [DENIES, SUPPOSES, ON_CONDITION, WISHES, REQUESTS, NOT_THEIRS].some((pattern) =>
+  const goesOn = [DENIES, SUPPOSES, ON_CONDITION, WISHES, REQUESTS, NOT_THEIRS, OTHER_THING].some((pattern) =>
     pattern.test(whole),
   );
   return goesOn || whole.length > MAX_DONE
@@ -212,6 +215,7 @@ function isAsserted(pattern: RegExp, clause: string, earlier: string): boolean {
   const match = pattern.exec(clause);
   if (!match || NOT_THEIRS.test(clause)) return false;
   const end = match.index + match[0].length;
+  if (OTHER_THING.test(clause.slice(0, end)) && !new RegExp(THING).test(clause)) return false;
   // "Since you cannot come I have cancelled it" denies something else.
   const upTo = clause
     .slice(/^(?:i|we) /.test(match[0]) && !SUPPOSES.test(clause) ? match.index : 0, end)

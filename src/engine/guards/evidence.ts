@@ -31,8 +31,8 @@ const DIARY_WRITES: Record<Deed, string[]> = {
 const ASKED_FOR = { cancel: 'cancelled', move: 'moved', book: 'booked' } as const;
 /** How a record or an outside system says that it is so. */
 const STATES: Record<Deed, RegExp> = {
-  booked: /"id"|book|reserv|confirm|schedul|agend/,
-  moved: /"id"|mov|reschedul|reprogram/,
+  booked: /"(?:status|state|estado)"|booked|reserved|reservad|confirmed|confirmad|scheduled|agendad/,
+  moved: /moved|reschedul|reprogram/,
   cancelled: /cancel|anul/,
 };
 
@@ -134,25 +134,16 @@ function diaryShows(deed: Deed, claim: Claim, evidence: Evidence): boolean {
 }
 
 /** For what is kept in records or in another system, of which Turno knows only what the tools said. */
-function recordsShow(deed: Deed, evidence: Evidence): boolean {
-  const { steps, history } = evidence;
+function recordsShow(deed: Deed, { steps, history }: Evidence): boolean {
   const wrote = ({ name }: ToolStep): boolean =>
     name.includes(':') || name.startsWith('update_') || (name.startsWith('create_') && deed !== 'cancelled');
   if (doneSteps(steps).some(wrote)) return true;
   if (steps.some((step) => step.type === 'tool' && !step.ok && step.code !== ALREADY_DONE && wrote(step)))
     return false;
-  // Finding a product does not place its order.
-  const found = doneSteps([...steps, ...history.flatMap((turn) => turn.steps)]).filter(
-    (step) =>
-      deed === 'cancelled' ||
-      wrote(step) ||
-      (evidence.read(evidence.message).question && step.name.startsWith('query_')),
-  );
+  const shows = (step: ToolStep): boolean =>
+    (wrote(step) && deed !== 'cancelled') ||
+    (step.name !== 'search_knowledge' && STATES[deed].test(fold(JSON.stringify(step.result)).whole));
   return (
-    wasSaid(deed, history) ||
-    found.some(
-      ({ name, result }) =>
-        name !== 'search_knowledge' && STATES[deed].test(fold(JSON.stringify(result)).whole),
-    )
+    wasSaid(deed, history) || doneSteps([...steps, ...history.flatMap((turn) => turn.steps)]).some(shows)
   );
 }

@@ -34,7 +34,13 @@ function modelReply({ messages, tools = [] }, { call: [name, input] = [], answer
   const toolNamed = (wanted) => tools.find((tool) => tool.function.name === wanted)?.function;
   const calling = (called, given) => ({
     content: null,
-    tool_calls: [{ id: `call_${messages.length}`, type: 'function', function: { name: called, arguments: JSON.stringify(given) } }],
+    tool_calls: [
+      {
+        id: `call_${messages.length}`,
+        type: 'function',
+        function: { name: called, arguments: JSON.stringify(given) },
+      },
+    ],
   });
   const since = messages.slice(messages.findLastIndex(({ role }) => role === 'user'));
   const hasCalled = since.some((message) => message.tool_calls?.[0].function.name === name);
@@ -51,16 +57,36 @@ await inScope(async (scope) => {
     calls.push(Buffer.byteLength(body) + Buffer.byteLength(JSON.stringify(message)));
     respond({ id: 'bench', model: 'bench', choices: [{ index: 0, message, finish_reason: 'stop' }] });
   });
-  const { graphql } = await startTurno(scope, { OPENAI_BASE_URL: url, OPENAI_API_KEY: 'bench', TURNO_MODEL: 'bench' });
-  await graphql('mutation { installPreset(preset: "clinica", language: "es", timezone: "UTC") { __typename } }');
-  await graphql('mutation ($input: ResourceInput!) { createResource(input: $input) { id } }', {
-    input: { name: RESOURCE, timezone: 'UTC', slotMinutes: 30, hours: WEEK.map((weekday) => ({ weekday, from: '09:00', to: '19:00' })) },
+  const { graphql } = await startTurno(scope, {
+    OPENAI_BASE_URL: url,
+    OPENAI_API_KEY: 'bench',
+    TURNO_MODEL: 'bench',
   });
-  const records = { doctors: { name: RESOURCE, specialty: 'Odontología' }, treatments: { name: 'Limpieza', price: 4500 } };
+  await graphql(
+    'mutation { installPreset(preset: "clinica", language: "es", timezone: "UTC") { __typename } }',
+  );
+  await graphql('mutation ($input: ResourceInput!) { createResource(input: $input) { id } }', {
+    input: {
+      name: RESOURCE,
+      timezone: 'UTC',
+      slotMinutes: 30,
+      hours: WEEK.map((weekday) => ({ weekday, from: '09:00', to: '19:00' })),
+    },
+  });
+  const records = {
+    doctors: { name: RESOURCE, specialty: 'Odontología' },
+    treatments: { name: 'Limpieza', price: 4500 },
+  };
   for (const [entity, data] of Object.entries(records))
-    await graphql('mutation ($entity: ID!, $data: JSON!) { createRecord(entity: $entity, data: $data) { id } }', { entity, data });
+    await graphql(
+      'mutation ($entity: ID!, $data: JSON!) { createRecord(entity: $entity, data: $data) { id } }',
+      { entity, data },
+    );
   await graphql('mutation ($input: DocumentInput!) { addDocument(input: $input) { id } }', {
-    input: { title: "Pagos", content: 'Aceptamos efectivo, transferencia y tarjetas de crédito y de débito.' },
+    input: {
+      title: 'Pagos',
+      content: 'Aceptamos efectivo, transferencia y tarjetas de crédito y de débito.',
+    },
   });
 
   for (line of SCRIPT) {
@@ -74,6 +100,8 @@ await inScope(async (scope) => {
   const { bookings } = await graphql('{ bookings { nodes { startsAt } } }');
   const booked = bookings.nodes.length === 1 && bookings.nodes[0].startsAt.startsWith(`${TOMORROW}T16:00`);
   const tokens = Math.round(calls.reduce((sum, bytes) => sum + bytes, 0) / 4);
-  console.log(`${booked ? 'Booked' : 'NOT booked'}, with ${calls.length} model calls and ${tokens} tokens. The target is ${TARGET}.`);
+  console.log(
+    `${booked ? 'Booked' : 'NOT booked'}, with ${calls.length} model calls and ${tokens} tokens. The target is ${TARGET}.`,
+  );
   if (!booked || tokens > TARGET) process.exitCode = 1;
 });

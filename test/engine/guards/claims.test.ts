@@ -138,6 +138,8 @@ const INNOCENT = `
   Dime tu nombre y te lo reservo.
   Ese turno ya fue reservado.
   Listo, ¿qué día prefieres?
+  Listo, tus datos quedaron registrados.
+  La factura ya está cancelada.
   Listo, tengo estos horarios libres.
   Voy a reservar el jueves 5 de marzo a las 10:00.`;
 

@@ -269,6 +269,8 @@ export const GROUPS = {
       'conversations reply': ['operator', byId('conversation', { text: 'Hi' })],
       'conversations hand_back': ['operator', byId('conversation')],
       'conversations unanswered': ['admin', agent()],
+      'conversations add_example': ['admin', agent({ intent: 'hours', message: 'Open?' })],
+      'conversations write_answer': ['admin', agent({ message: 'Parking?', response: 'Yes.' })],
     },
   },
 };
