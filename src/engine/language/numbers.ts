@@ -8,7 +8,7 @@ function figureIn(word: string): number {
 
 const LEFT_OVER = phrase`
   \d\S*|mo\d+|quincena|(?:semana|week)(?! (?:del?|of|starting|commencing|beginning) )|oclock|pm|hs|quarter|y media|y cuarto|(?<=a )la una
-  pascua|easter|(?<=(?:del|el) )(?:feriado|puente|festivo)`;
+  pascua|easter|(?<=D )santo|(?<=(?:del|el) )(?:feriado|puente|festivo)`;
 /** What follows when the words before it no longer count: "dije 11 pero mejor 12". */
 const TAKEN_BACK =
   /^(?: [a-z,]+){0,3} (?:mejor|digo|perdon|pero|asi que|entonces|but|so|actually|meant?|make (?:it|that))(?: [a-z,]+){0,4} [DT]|^ , T/;

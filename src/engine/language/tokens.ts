@@ -50,6 +50,9 @@ function joined(text: string): string {
       '$1 is',
     )
     .replace(/(?<!las )\bdie[zc] ?[iy] ?(seis|siete|ocho|nueve)\b/gi, 'dieci$1')
+    .replace(/(?<=\b\d\d?) ?(?::|h(?:r?s|oras)?(?: con| y)?) ?(?=[0-5][05]\b(?! ?(?:de|[/-])))/gi, ':')
+    .replace(/(?<=(?:\d:|\d y |\d con )\d\d) ?min(?:utos)?\b/gi, '')
+    .replace(/ y 1\/4\b/g, ' y cuarto')
     .replace(/\bwe['’]d\b/gi, 'we would')
     .replace(/\bw\/c\b/gi, 'week of')
     .replace(/\bw\//gi, 'with ')
@@ -119,6 +122,8 @@ function settled(word: string, before: string, after: string, english: boolean):
       return /\d y$/.test(before) && !/^(dia|mes)/.test(after) ? 'media' : word;
     case 'dose':
       return english ? word : '12';
+    case 'vienes':
+      return /\b(el|este|proximo)$/.test(before) ? 'wd5' : word;
     case 'sep':
       return afterNumber || beforeNumber ? 'mo9' : 'si';
     default:
@@ -147,7 +152,7 @@ export function tokenize(text: string, locale: string): Token[] {
     if (units) {
       at += units[1] ? 2 : 1;
       tokens.push({ ...piece, word: `${piece.word[0]}${units[2]?.replace(/^\D+/, '1')}` });
-    } else if (/^(may|mar|ago|once|u|k|sat|medio|dose|sep)$/.test(piece.plain))
+    } else if (/^(may|mar|ago|once|u|k|sat|medio|dose|vienes|sep)$/.test(piece.plain))
       tokens.push({
         ...piece,
         word: settled(piece.plain, words(at - 2, at), words(at + 1, at + 3), isEnglish()),

@@ -18,7 +18,7 @@ export const MEANINGS = new Map(
   spellings(`
   wd1: lunes lun lnes monday mondays mon; wd2: martes mart mrts tuesday tuesdays tue tues teusday tusday;
   wd3: miercoles mie mier mierc miercol mierco mirc wednesday wednesdays wed weds wensday wendsday wednsday;
-  wd4: jueves jue juev jvs thursday thursdays thu thur thurs thrs; wd5: viernes vie vier viern vierne bierne friday fridays fri;
+  wd4: jueves hueves jue juev jvs thursday thursdays thu thur thurs thrs; wd5: viernes vie vier viern vierne bierne friday fridays fri;
   wd6: sabado sabados sab sabadito saturday saturdays sat; wd7: domingo domingos dom sunday sundays sun;
   mo1: enero ene january jan; mo2: febrero feb february febuary; mo3: marzo mzo march; mo4: abril abr april apr;
   mo5: mayo; mo6: junio jun june; mo7: julio jul july; mo8: agosto august aug;
@@ -37,9 +37,9 @@ export const MEANINGS = new Map(
   13th: thirteenth; 14th: fourteenth; 15th: fifteenth; 16th: sixteenth; 17th: seventeenth; 18th: eighteenth;
   19th: nineteenth; 20th: twentieth; 30th: thirtieth;
 
-  manana: mananas maniana mnn mna mnna manan mana manna mnana mananita; tarde: tardes tard trde; tardecita: tardesita;
-  noche: noches nochecita; temprano: tempranito tempra; mediodia: midday md; hoy: oy oi hoi; semana: sem smn;
-  proximo: proxima prox proximos proximas; siguiente: sig sgte; ultimo: ultima ult; despues: dsp desp dps dspues despue;
+  manana: mananas nanana maniana mnn mna mnna manan mana manna mnana mananita; tarde: tardes tard trde; tardecita: tardesita;
+  noche: noches nochecita; temprano: tempranito tempra; mediodia: midday md; hoy: oy oi hoi; semana: sem smn semanita; semanas: semanitas; dias: diitas;
+  proximo: proxima prox proximos proximas; siguiente: sig sgte; ultimo: ultima ult; a partir: apartir; despues: dsps dsp desp dps dspues despue;
   hs: h hrs hr; min: mins minuto minutos minutitos minute minutes; finde: weekend weekends wknd findes;
   tomorrow: tomorrows tmrw tmr tmw tmrow tomoz tomorow tommorow tommorrow tomoro tmoro tmro 2moro 2morrow 2mrw;
   today: todays 2day tdy; tonight: tonite 2nite; morning: mornings morn mornin; afternoon: afternoons arvo aft;
@@ -50,7 +50,7 @@ export const MEANINGS = new Map(
   por favor: porfa porfavor porfis xfa xfavor xfis pf plis porfi; gracias: grax grs gcs grac graciass grx;
   a las: alas; las: als lsa; a la: ala; esta: ta sta; estoy: toy; bien: bn; bueno: weno bue bno; nada: nd; mas o menos: masomenos maso;
   no se: nose; doctor: dr dra doc doctora dres; ahi: alli alla; hola: ola holi holis holaa; buenas: wenas bnas;
-  si: sip sii zi sipi sisi sisisi sy; no: nop nope na naa nah nel nones naw nono nonono nou;
+  si: sip siip sii zi sipi sisi sisisi sy; no: nop nope na naa nah nel nones naw nono nonono nou;
   ok: okay oka okey oki okis okok okei oks kk okie okk okidoki; yes: yeah yep yup yea yeh yess yas ye yah yeap aye;
   please: pls plz plse pleez; thanks: thx thanx ty tnx thks thnx tysm cheers; your: ur; are: r;
   want to: wanna; going to: gonna; have to: gotta; let me: lemme; give me: gimme; cant: cannot; dont know: dunno idk;

@@ -30,7 +30,9 @@ function bothStand(first: Group, second: Group, between: string): boolean {
   const namesTime =
     first.mentions.every(({ kind }) => kind === 'part') &&
     second.mentions.some(({ kind }) => kind === 'clock');
-  return namesTime || /(?:antes|despues|hasta|before|after|until) (?:\w+ ){0,2}$/.test(between);
+  const namesHalf =
+    /(?:de la|in the) $/.test(between) && second.mentions.every(({ kind }) => kind === 'part');
+  return namesTime || namesHalf || /(?:antes|despues|hasta|before|after|until) (?:\w+ ){0,2}$/.test(between);
 }
 
 /** Of two days or two times in different clauses, the one that only explains the other, if the words show which. */

@@ -26,7 +26,7 @@ const MINUTES_FIRST = phrase`(half|quarter|cuarto|${MINUTES})(?: min)? (?:(past|
 const HOUR_FIRST = phrase`(\d\d?|una|one)(?:[:.,]?([0-5]\d)| (?:con |oh |, (?=[03]0))?(00|0\d|${MINUTES})(?! (?:de|-|/) )| y (media|cuarto|1 / 2|(?<!entre (?:las? )?\w+ y )${MINUTES})| menos (cuarto|${MINUTES}))?${SUFFIX}`;
 const NOON = phrase`(?:12 )?(?:(noon)|midnight|medianoche)`;
 /** What shows a time to be one, wherever it stands. */
-const MARKED = /[:.]|[ap]m|hs|oclock|punto|ish|media|cuarto|pico|menos|horas/;
+const MARKED = /[:.]|[ap]m|hs|oclock|punto|ish|media|cuarto|pico|algo|menos|horas/;
 
 const minutesIn = (word = '0'): number =>
   ({ half: 30, media: 30, '1 / 2': 30, quarter: 15, cuarto: 15 })[word] ?? Number(word);

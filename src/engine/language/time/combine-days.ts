@@ -81,6 +81,8 @@ function widened(scan: Scan, day: DayMention): [from: number, to: number] | null
     case 'before':
       return [scan.today, day.from - 1];
     case 'until':
+      // Who cannot come "until Monday" can on Monday.
+      if (/no puedo|cant/.test(before + scan.sentence.after(day.end))) return [scan.today, day.from - 1];
       // In Mexico "hasta el lunes" is also "not until Monday". Monday itself suits both meanings.
       return /-MX$/i.test(scan.locale) && /hasta \w* ?$/.test(before) ? null : [scan.today, day.to];
     case null:

@@ -61,7 +61,11 @@ const PLACINGS: Placing[] = [
     true,
   ],
   // "Mañana 9", "11 tomorrow", "make it 5".
-  [/D (?:, |a |for )?$|T $|(?:^| )(?:make it|do|try|mejor|so|maybe) $/, CLOSES, true],
+  [
+    /D (?:, |a |for )?$|T $|(?:^| )(?:make it|do|try|mejor|so|maybe|puede ser|que tal|tenes|tienes|(?:despues|antes) de) $/,
+    CLOSES,
+    true,
+  ],
   [ANY, /^ (?:on )?D/, true],
 ];
 
