@@ -20,7 +20,7 @@ export const MAX_READ = 1000;
 
 const QUESTION = phrase`
   \?|(?<=^|[,.] |(?:hola|y|pero|and|but|hi|ok|si) )(?:(?:a|de|en|con|hasta|desde|para|por) )?(?:cuant[oa]s?(?! antes)|donde|cual(?:es)?|quien(?! sea)|que (?:hora|horarios?|dias?|precio|tengo|incluye|necesito)|como (?:es|se|llego|hago|puedo|pago)|cuando (?:es|abren|hay|tengo|atiende\w*))
-  (?<=^|[,.] |(?:hola|y|pero) )(?:hay|tienen|tenes|teneis|aceptan|atienden|hacen|abren|cierran|trabajan|cobran|se puede)|cuanto (?:sale|cuesta|vale|cobran|dura|es)|(?:saber|consultar|preguntar) (?:si|el|la|cuanto|donde|que)
+  (?<=^|[,.] |(?:hola|y|pero) )(?:hay|tienen|tenes|teneis|aceptan|atienden|hacen|abren|cierran|trabajan|cobran|se puede)|a que hora|cuanto (?:sale|cuesta|vale|cobran|dura|es)|(?:saber|consultar|preguntar) (?:si|el|la|cuanto|donde|que)
   (?<=^|[,.] |(?:hi|and|but|ok|yes) )(?:what|whats|where|wheres|when(?= (?:is|are|do|can))|whens|which|who|why(?! not)|how|(?:do|does|did|are|is|can|could|will|would) (?:you|i|we|they|there|the|he|she|doctor)|is (?:it|that))|how much`;
 
 function scanOf(sentence: Sentence, context: ReadingContext): Scan {
@@ -38,6 +38,7 @@ function scanOf(sentence: Sentence, context: ReadingContext): Scan {
   };
 }
 
+const ONE_MORE = phrase`otr[oa]|tambien|ademas|another|also|too`;
 const isCourtesy = (want: Want): boolean => want === 'thanks' || want === 'greeting';
 
 /** A reading before its yes or no and its pick, which depend on all the rest. */
@@ -106,6 +107,14 @@ export function read(message: string, context: ReadingContext): Reading {
   if (asMove && asMove.when.length > 0 && (question || asMove.old.length > 0))
     wants = wants.map((want) => (want === 'cancel' ? 'move' : want));
   const times = readWhen(scan, wants);
+  // So does somebody who tells of their booking and asks for another time, unless it is for one more.
+  if (
+    wants.every(isCourtesy) &&
+    times.old.length > 0 &&
+    times.when.length > 0 &&
+    !has(sentence.text, ONE_MORE)
+  )
+    wants = ['move', ...wants];
 
   const left = leftOver(sentence);
   const unread = scan.unread.map((span) => sentence.written(span));

@@ -30,9 +30,9 @@ const SIGNS: Record<Want, RegExp> = {
     (?:atienda|atender\w*|llame|responda|conteste) (?:un |una )?(?:persona|humano|alguien)|alguien (?:que )?me (?:atienda|llame|puede (?:llamar|atender))|hay (?:alguien|alguna persona|un humano)(?=$| [?.,]| ahi)
     (?:quiero|necesito|want|need|get me|give me) (?:a |an |un |una )?(?:humano|human|operadora?|operator|asesora?|agente|agent|representative|persona|person)
     (?:persona|humano) (?:real|de verdad)|ser humano|(?:real|live|actual) (?:person|human|agent)|atencion (?:al cliente|humana|personalizada)|customer (?:service|support)
-    ^(?:(?:un|una|a|con|la|el) )*(?!team|anyone)${STAFF}(?= (?:, )?(?:por favor|please)| [.?]$|$)|llamenme|llamame|llamadme|me (?:pueden|podes|podeis|puede|podrian) llamar|(?:someone|you|please) call me|call me back|no quiero (?:hablar con )?(?:un|una) (?:bot|robot|maquina)`,
+    ^(?:(?:un|una|a|con|la|el) )*(?!team|anyone)${STAFF}(?= (?:, )?(?:por favor|please)| [.?]$|$)|que me llamen|(?:pasame|comunicame|ponme) con (?:el |la )?doctor|llamenme|llamame|llamadme|me (?:pueden|podes|podeis|puede|podrian) llamar|(?:someone|you|please) call me|call me back|no quiero (?:hablar con )?(?:un|una) (?:bot|robot|maquina)`,
   late: phrase`
-    (?:lleg\w+|voy|vamos|ando|estoy|caigo) ~(?<!(?:la|de|esta|media|muy) )tarde|(?:voy|vengo|estoy|ando|vamos|estamos) ~(?:demorad|atrasad|retrasad)[oa]s?|me (?:voy a )?(?:demor|atras|retras)(?:o|e|ar|are)
+    (?:lleg\w+|voy|vamos|ando|estoy|caigo) ~(?<!(?:la|de|esta|media|muy) )tarde(?! del?\b)|(?:voy|vengo|estoy|ando|vamos|estamos) ~(?:demorad|atrasad|retrasad)[oa]s?|me (?:voy a )?(?:demor|atras|retras)(?:o|e|ar|are)
     (?:con|de) (?:\w+ ){0,2}(?:retraso|demora|atraso)|se me (?:hizo|hace|ha hecho) tarde|(?:\d+ min|media hora) tarde|(?:llego|llegare|estoy ahi|estoy) en (?:unos |como )?\d+(?: min)?(?=$| [,.])|(?:demorar|retrasar|atrasar)me
     running ~(?:late|behind)|(?:be|im|am|were|arrive|arriving) ~(?<!too )(?:late|delayed)(?! (?:morning|afternoon|evening|in|next|this|on)\b)|(?:\d+|few) (?:min )?(?:late|behind)|stuck in traffic|be there in \d+`,
   move: phrase`
@@ -43,18 +43,19 @@ const SIGNS: Record<Want, RegExp> = {
     (?:se puede|se podria|podemos|podriamos) (?:cambiar|mover|correr|adelantar|pasar(?= (?:al|para|a (?:otro|las?|manana))\b))|(?:lo|la) (?:(?:pued\w+|pod\w+|quiero|quisiera|necesito|tengo que) )?(?:cambi|mov|muev|corr|pas|adelant)(?:ar|er|as|es|an|en|amos|emos|o|ais|eis)
     (?:cambiar|mover|pasar|correr|adelantar)(?:me)? (?:\w+ \w+ )?(?:al wd\d|del wd\d|para (?:el|otro|manana|la))|^(?:(?:quiero|necesito|quisiera|puedo|mejor) )?(?:cambiar|mover|adelantar|modificar)(?=$| [,.?]| por favor)
     (?:move|moving|change|changing|switch|shift|push|swap|bump|bring|amend|modify) (?:(?:my|the|our|this|that|an?) )?(?:\S+ ){0,3}(?:${BOOKING}|time|date|day)(?<!mind \w+)
-    (?:move|change|switch|shift|push|swap|bump|bring) (?:it|that|me|mine|to|(?:my |the )?(?:wd\d|tomorrow|today|\d\S*))|^(?:move|change)(?=$| [,.?]| please)|be (?:moved|changed|pushed)`,
+    (?:move|change|switch|shift|push|swap|bump|bring) (?:it|that|me|mine|to|(?:my |the )?(?:wd\d|tomorrow|today|\d\S*))|^(?:move|change)(?=$| [,.?]| please)|be (?:moved|changed|pushed)
+    (?:otro (?:dia|horario)|otra (?:fecha|hora)|mas (?:tarde|temprano)|(?:different|another) (?:time|day)) (?:para |for )?(?:mi|my) ${BOOKING}`,
   cancel: phrase`
-    (?:cancel|anul|suspend)(?:ar|ir|er|a|o|e|en|es|ad|as|an|amos|emos)?${LO}(?! (?:con|en) (?:tarjeta|efectivo|debito|credito|cuotas|transferencia))|cancell?ing|cancelacion del? (?:mi )?${BOOKING}|(?:dar|da|dame|den|doy|dale)\w* de baja|call (?:it )?off
+    (?:cancel|anul|suspend)(?:ar|ir|er|a|o|e|en|es|ad|as|an|amos|emos)?${LO}(?! (?:con|en|la|el|mi) (?:tarjeta|efectivo|debito|credito|cuotas?|transferencia|deuda|factura|saldo))|cancell?ing|cancelacion del? (?:mi )?${BOOKING}|(?:dar|da|dame|den|doy|dale)\w* de baja|call (?:it )?off
     (?:borr|elimin|quit|liber|baj)(?:ar|a|en|e)(?:me)? (?:el|la|mi) ${BOOKING}|(?:borr|elimin|liber)(?:ar|a|en)(?:me)?l[oa]|(?:delete|remove|drop|scrap) (?:my|the) (?:\S+ )?${BOOKING}
-    no (?:voy|vamos|va) a (?:poder (?:${COME}|(?=[,.]|$))|ir|asistir|acudir)|no (?:voy|vamos) a poder$|no (?:puedo|podre|podemos|podra|puede) (?:ir|asistir|acudir|concurrir)|no (?:ire|asistire|acudire)|(?:al final|ya) no voy|no llego al? (?:la )?${BOOKING}
-    ya no (?:quiero|necesito|ocupo|voy a necesitar) (?:el|la|mi) ${BOOKING}|(?:cant|(?:wont|not going to) be able to|unable to|not going to|wont|no longer) (?:make (?:it|my|the)|come|attend|be there|be coming)|not coming|(?:no longer|dont) need (?:my|the) ${BOOKING}`,
+    no (?:voy|vamos|va) a (?:poder (?:${COME}|(?=[,.]|$))|ir|asistir|acudir)|no (?:voy|vamos) a poder$|no (?:puedo|podre|podemos|podra|puede) (?:ir|asistir|acudir|concurrir)|no (?:ire|asistire|asisto|^(?:si )?voy a (?:ir|asistir)(?=$| [,.])|acudire)|(?:al final|ya) no voy|no (?:llego|voy a llegar) al? (?:la |mi )?${BOOKING}|(?<=, )no voy(?=$| [,.])|(?:imposible|no (?:me )?(?:va a ser|sera|es) posible) (?:ir|asistir|acudir)|^cancelacion$|^cancell?ation$
+    ya no (?:quiero|necesito|ocupo|voy a necesitar) (?:el|la|mi) ${BOOKING}|(?:cant|(?:wont|not going to) be able to|unable to|not going to|wont|no longer) (?:make (?:it|my|the)|come|attend|be there|be coming)|not coming|(?:no longer|dont) need (?:my|the) ${BOOKING}|no longer need it`,
   waitlist: phrase`
-    lista de espera|en espera|wait(?:ing)? ?list|(?:cancellation|standby) list
+    lista de espera|(?:ponme|poneme|anotame|apuntame) en la lista|en espera|wait(?:ing)? ?list|(?:cancellation|standby) list
     (?:si|cuando) ~(?:se (?:libera|libere|desocupa|desocupe|cae|abre|hace)|alguien (?:cancela|anula|falta)|cancela alguien|(?:hay|sale|surge|tienen) (?:alguna|una) (?:cancelacion|baja|anulacion)|(?:queda|surge|sale|aparece) (?:algo|algun|un))
     avis\w+ (?:si|cuando) (?:hay|haya|tenes|tienen|tengan)|if ~(?:opens|frees|comes) up|if (?:someone|anyone) (?:else )?cancels|if ~(?:a|any) cancell?ations?|if ~becomes (?:available|free)`,
   list: phrase`
-    mis (?:proximo )?${BOOKING}|my (?:upcoming )?(?:appointments|bookings|reservations)|(?:cuando|que hora|que dia|que fecha|con quien|cual) (?:es|era|tengo|tenia|quedo|me toca) ~(?:${BOOKING}|hora)|cuando me toca
+    mis (?:proximo )?${BOOKING}|my (?:upcoming )?(?:appointments|bookings|reservations)|(?:cuando|que hora|que dia|que fecha|con quien|cual) (?:es|era|tengo|tenia|quedo|me toca) ~(?:${BOOKING}|hora)|(?:cuando|que dia|que hora) me toca|a que hora tengo(?! que)|sigue en pie|when (?:im|i am|am i) (?:booked|due|scheduled)
     que ${BOOKING} tengo|tengo (?:algun|alguna|algo) (?:${BOOKING}|agendado|reservado)|(?:saber|ver|decir\w*|confirmar\w*|fijar\w*) si tengo|(?:ver|consultar|revisar|checar|chequear|record\w+|recuerd\w+) ~mi (?:proximo )?${BOOKING}|tengo ${BOOKING} (?:\w+ ){0,3}\?
     (?:when|whens|what time|what day|which day|what date) ~my (?:\w+ )?${BOOKING}|(?:do|did) i (?:still )?have ~(?:${BOOKING}|booked|scheduled)|(?:what|which) ${BOOKING} do i|am i (?:still )?(?:booked|scheduled|due)|(?:check|see|show|view|remind me of) (?:me )?my (?:next )?${BOOKING}|what ~i (?:got |have )?booked`,
   confirm: phrase`
@@ -66,6 +67,7 @@ const SIGNS: Record<Want, RegExp> = {
     (?:sacar|pedir|solicitar|coger|hacer|tomar|programar|concertar|apartar|conseguir|make|set up) (?:el |la |the )?(?:${BOOKING}(?<!consulta)|hora)|(?:das?|dan|dais|dar\w*|dame|quiero|queria|quisiera|necesito|tienen|tenes|teneis|tiene|hay) (?:una )?hora
     (?:hay|habra|tenes|tienes|tienen|tiene|teneis|tendra\w*|tendri\w+|queda\w*) (?:(?:algun|alguna|un|una) )?(?:lugar|lugarcito|huecos?|huequito|espacios?|cupos?|sitio|chance|disponible|libre|algo (?:libre|disponible|para (?:el|hoy|manana|esta|la)|el|hoy|manana))|disponibilidad|horarios? (?:disponibles?|libres?)
     openings|an opening|availability|slots?(?<!(?:my|the|that) slot)|(?:anything|something|times?|spots?) (?:available|free|open)|any (?:spots?|space|room)|(?:have|got) anything (?:on|for|wd\d|tomorrow|today|this|next)
+    me (?:anot|apunt)(?:as?|an)(?! en)|ver (?:al|a la|a un) (?:doctor|dentista|medic[oa]|odontolog[oa])|(?:horarios|dias|horas) (?:tienen|tenes|teneis|hay) (?:disponibles|libres)|what (?:times|days) (?:do you have|are)|set me up
     atenderme|(?:me (?:puede\w*|podri\w+) (?:atender|ver)|que me (?:vea|atienda|revise)n?)(?! (?:un|una|alguien))|(?:to|i) (?:see|visit) (?:a|the) (?:doctor|dentist)|to be seen|(?:to|i) come in`,
   back_out: phrase`
     (?:deja|olvida|dejemos|olvide|deje)(?:l[oa]|te)|^(?:no ,? ?)?deja(?=$| [,.]| nomas| asi| gracias)|mejor no(?=$| [,.]| gracias)|no importa(?=$| [,.]| gracias)|ya no(?: quiero| hace falta| gracias)?(?: nada)?(?=$| [,.])|no quiero nada|(?:mejor )?lo dej(?:o|amos)(?=$| [,.])|me arrepenti|ya fue|en otro momento
@@ -83,7 +85,7 @@ const NEGATED = ending`
 const FORBIDS = /^(?:cancel|anul|cambi|reserv|agend|reprogram)e[sn]?\b/;
 /** What makes the rest of a clause a doubt or a matter of policy. */
 const SUPPOSED =
-  /(?:^| )(?:no se si|no estoy segur[oa]|capaz|quizas?|tal vez|a lo mejor|puede que|puede ser que|en caso de|que pasa si|cobran|cuesta|politica|multa|hasta cuando|anticipacion|antelacion|not sure|dont know|might|may|maybe|in case|if i|if we|policy|fee|charge|how late|far in advance)(?: [^ .?]+){0,6} $|(?:^| )si (?:yo |tengo que |necesito )?$/;
+  /(?:^| )(?:iba a|casi|was going to|almost|no se si|no estoy segur[oa]|capaz|quizas?|tal vez|a lo mejor|puede que|puede ser que|en caso de|que pasa si|cobran|cuesta|politica|multa|hasta cuando|anticipacion|antelacion|not sure|dont know|might|may|maybe|in case|if i|if we|policy|fee|charge|how late|far in advance)(?: [^ .?]+){0,6} $|(?:^| )si (?:yo |tengo que |necesito )?$/;
 const ASKS_PRICE =
   /(?:^| )(?:cuanto (?:sale|cuesta|vale|cobran|dura|esta|es)|precio|valor|costo|how much|how long|cost|price)(?: [^ .,?y]+){0,4} $/;
 const ABOUT_EMERGENCIES =
@@ -150,6 +152,7 @@ export function readWants(sentence: Sentence): Pick<Reading, 'wants' | 'declines
   if (wanted.has('waitlist') && !/(?:cancelar|cancel|anular) (?:mi|el|la|my)/.test(sentence.text))
     wanted.delete('cancel');
   if (wanted.has('move') || wanted.has('cancel')) wanted.delete('list');
+  if (wanted.has('list')) wanted.delete('confirm');
   const another =
     /\b(?:y|and|otro|otra|nuevo|nueva|another|new)\b/.test(sentence.text) &&
     /\b(?:sacar|sacame|dame|ponme|pedir|reserv\w+|agend\w+|book|otro|otra|nuevo|nueva|new)\b/.test(

@@ -38,7 +38,7 @@ export const MEANINGS = new Map(
   19th: nineteenth; 20th: twentieth; 30th: thirtieth;
 
   manana: mananas nanana maniana mnn mna mnna manan mana manna mnana mananita; tarde: tardes tard trde; tardecita: tardesita;
-  noche: noches nochecita; temprano: tempranito tempra; mediodia: midday md; hoy: oy oi hoi; semana: sem smn semanita; semanas: semanitas; dias: diitas;
+  noche: noches nochecita; temprano: tempranito tempra; mediodia: midday; hoy: oy oi hoi; semana: sem smn semanita; semanas: semanitas; dias: diitas;
   proximo: proxima prox proximos proximas; siguiente: sig sgte; ultimo: ultima ult; a partir: apartir; despues: dsps dsp desp dps dspues despue;
   hs: h hrs hr; min: mins minuto minutos minutitos minute minutes; finde: weekend weekends wknd findes;
   tomorrow: tomorrows tmrw tmr tmw tmrow tomoz tomorow tommorow tommorrow tomoro tmoro tmro 2moro 2morrow 2mrw;
@@ -109,7 +109,7 @@ export const LOOKALIKES = new Set(
   listOf(`
   abrir abrio adelanta adelante adelantado adelanto agenda agendas agendad agendado agendada anula ante augusto cambia cambias cambiado
   cambiaron cambiando cancer cancelado cancelada cancelas cancelan cancelen canceles cancele cancelala cancelarla cancelamelo cambiarla cambialo cambiala
-  canela cerro circo confiar confirma confirme confirmada confirmando confirman confirmen conforme consultar consulto consultas
+  canela cerro circo confiar confirma confirme confirmada confirmando confirman confirmas confirmen cancelaron conforme consultar consulto consultas
   correcta correctos cuadro disponibles dominio entero entro esperar habla hablas hablan humana humanos llegado llevando lunar manzana marca marcha mareo
   medias medica medico medida medio mejora menor mejoro ningun nombres necesita necesitas nieve operado operadora parado pasada pasados pasadas pasando
   pedo pesado posado perfecta personal personas perro primeros primeras pudo pueda quieto quiere quieres queres querian querida reservas reservad reserve reservo

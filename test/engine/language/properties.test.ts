@@ -21,7 +21,7 @@ const message = fc.array(piece, { maxLength: 14 }).map((pieces) => pieces.join('
 const now = fc.date({ min: new Date('2024-01-01'), max: new Date('2040-01-01'), noInvalidDate: true });
 
 test('every labelled message is read as labelled', () => {
-  expect(labelled.length).toBeGreaterThan(600);
+  expect(labelled.length).toBeGreaterThan(800);
   expect(labelled.filter((row) => judge(read, row).all !== 'right').map(({ text }) => text)).toEqual([]);
 });
 

@@ -22,7 +22,7 @@ describe('an answer', () => {
     'is no yes when anything qualifies it',
     `
     si pero más tarde | sí, cuánto sale? | si es con la doctora | ok lo consulto con mi marido | yes if it's free →
-    creo que sí | ya te confirmo | I'm good thanks | si? | si para mi hijo | si, a las 5 | ok cancelalo | dale, mañana te confirmo | gracias →`,
+    creo que sí | ya te confirmo | me confirmas a que hora es | I'm good thanks | si? | si para mi hijo | si, a las 5 | ok cancelalo | dale, mañana te confirmo | gracias →`,
   );
 
   reads(
@@ -166,9 +166,9 @@ describe('wants', () => {
     'are those of a front desk',
     `
     kiero un turmo | hay lugar el jueves? | me das hora para una limpieza? | any openings friday? | quiero una limpieza → book
-    no puedo ir, se puede pasar al jueves? | reagendar | push my 3pm to 4 | no puedo ir el jueves, tienen el viernes? → move
+    no puedo ir, se puede pasar al jueves? | reagendar | push my 3pm to 4 | tengo turno el martes pero me surgio algo, puede ser el jueves? | no puedo ir el jueves, tienen el viernes? → move
     kiero canselar | no voy a poder ir mañana | can't make it tomorrow → cancel
-    cuando es mi turno | do I have anything booked → list
+    cuando es mi turno | me confirmas a que hora es mi cita | do I have anything booked → list
     ahi estare | confirmo el turno de mañana → confirm
     llego 10 min tarde | running 5 mins late → late
     avisame si se libera algo | si alguien cancela me avisan? → waitlist
@@ -189,7 +189,7 @@ describe('wants', () => {
   reads(
     'are not doubts, or questions about the rules',
     `
-    no sé si voy a poder llegar | I might have to cancel | si cancelo me cobran? | what's your cancellation policy →
+    no sé si voy a poder llegar | I might have to cancel | iba a cancelar | me cancelaron el turno? | si cancelo me cobran? | what's your cancellation policy →
     cuanto sale el turno | atienden urgencias? | me pasas el horario? | are you open late | puedo cancelar con tarjeta? →`,
   );
 });

@@ -96,7 +96,7 @@ const RULES: Rule[] = [
     ([day, other], scan) => one(dayNamed(scan, day ?? other) + 7),
   ],
   [
-    phrase`(?:pasado|pasao) manana|pasadomanana|(?:day )?after tomorrow|(?<=^|(?:o|para|mejor|,) )pasado(?! (?:el|las?|de|mediodia)\b)`,
+    phrase`(?:pasado|pasao) manana|pasadomanana|(?:day )?after tomorrow|(?<=^|(?:o|y|para|mejor|ser|sino|entonces|pero|,) )pasado(?! (?:el|las?|de|mediodia)\b)|pasado(?= (?:(?:a|por|en) la P|a las? \d))`,
     (_, { today }) => one(today + 2),
   ],
   [phrase`week after next|semana despues de la (?:proximo|que viene)`, (_, scan) => week(scan, 2)],

@@ -40,7 +40,7 @@ function continues(scan: Scan, earlier: Mention[], mention: Mention, moving: boo
   if (!TIES.test(between) && !(between === ' , ' && inList)) return false;
 
   const twin = earlier.findLast(({ kind }) => kind === mention.kind);
-  if (!twin) return !(moving && /^ (?:to|al|para el) /.test(between));
+  if (!twin) return !(moving && /^ (?:to|al|para (?:el|las?)) /.test(between));
   const isRange = /(?:entre|between) (?:\w+ )?$/.test(scan.sentence.before(twin.start));
   if (moving && TOWARDS.test(between) && !/ (?:o|or) /.test(between) && !isRange) return false;
   // With nothing between them, as in "no puedo el lunes el martes sí", two weekdays are in two clauses.
