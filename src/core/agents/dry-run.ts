@@ -125,7 +125,12 @@ export class DryRuns {
       if (error instanceof WouldAct) return { path: error.path, status: 'success', replies: turn.replies };
       throw error;
     });
-    const reading = read(text, { now: ports.now(), timezone: config.timezone, locale: localeOf(config) });
+    const reading = read(text, {
+      now: ports.now(),
+      timezone: config.timezone,
+      locale: localeOf(config),
+      ...(await this.toolbox.catalogue(em, caller.tenantId)),
+    });
     return { ...outcome, version, rules, reading, steps: turn.trace.steps, node: turn.flow.at?.node ?? null };
   }
 

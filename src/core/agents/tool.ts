@@ -1,5 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { z } from 'zod';
+import type { Catalogue } from '../../engine/language/reading.js';
 import type { ProposedWrite, ToolStep } from '../../engine/steps.js';
 import type { Issue } from '../../sdk/problem.js';
 import type { AgentConfig } from './agent-input.js';
@@ -83,6 +84,8 @@ export interface ToolSource {
   names?(em: EntityManager, tenantId: string, config: AgentConfig): Promise<string[]>;
   /** The names of those that can do nothing now, for customers or for staff. It is asked in each turn of a model. */
   idle?(em: EntityManager, tenantId: string, config: AgentConfig, staff: boolean): Promise<string[]>;
+  /** The resources and services that its tools know, for the reader to find in a message. */
+  catalogue?(em: EntityManager, tenantId: string): Promise<Catalogue>;
   /** What is wrong with the feature's part of a config that is about to be saved. */
   check?(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Issue[]>;
 }

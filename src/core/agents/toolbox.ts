@@ -1,5 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { LRUCache } from 'lru-cache';
+import type { Catalogue } from '../../engine/language/reading.js';
 import type { Database } from '../../platform/database.js';
 import type { Issue } from '../../sdk/problem.js';
 import type { AgentConfig } from './agent-input.js';
@@ -55,6 +56,11 @@ export class Toolbox {
     const tools: Tool[] = [];
     for (const source of this.sources()) tools.push(...(await source.tools(em, tenantId, config)));
     return tools;
+  }
+
+  async catalogue(em: EntityManager, tenantId: string): Promise<Catalogue> {
+    const source = this.sources().find((one) => one.catalogue);
+    return (await source?.catalogue?.(em, tenantId)) ?? {};
   }
 
   async check(em: EntityManager, tenantId: string, config: AgentConfig): Promise<Issue[]> {

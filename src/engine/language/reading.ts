@@ -46,8 +46,14 @@ export interface Offer {
   time?: Clock;
 }
 
+/** What a business has that a message can name. */
+export interface Catalogue {
+  resources?: readonly Named[];
+  services?: readonly Named[];
+}
+
 /** What a message is read against. */
-export interface ReadingContext {
+export interface ReadingContext extends Catalogue {
   now: Date;
   timezone: string;
   /** Such as "es-AR". It decides whether 3/4 is in April or in March. */
@@ -60,8 +66,6 @@ export interface ReadingContext {
   offered?: readonly Offer[];
   /** The day being talked about, for "that day" and "the day after". */
   focus?: Day;
-  resources?: readonly Named[];
-  services?: readonly Named[];
 }
 
 /** Everything that a message holds. */

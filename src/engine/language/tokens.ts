@@ -104,7 +104,7 @@ function settled(word: string, before: string, after: string, english: boolean):
         : word;
     case 'mar':
       if (afterNumber || (english && beforeNumber)) return 'mo3';
-      return /\b(del|al|doctor|con)$/.test(before) ? word : 'wd2';
+      return /(^|\bel|\bo|\by|[,/-])$/.test(before) && !after.startsWith('del ') ? 'wd2' : word;
     case 'ago':
       return afterNumber ? 'mo8' : word;
     case 'once':

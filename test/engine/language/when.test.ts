@@ -60,6 +60,7 @@ describe('days', () => {
   test("an agent's locale is its own, or follows its language and zone", () => {
     expect(localeOf({ language: 'en', timezone: 'America/Chicago' })).toBe('en-US');
     expect(localeOf({ language: 'en', timezone: 'Europe/Dublin' })).toBe('en-GB');
+    expect(localeOf({ language: 'es', timezone: 'America/Monterrey' })).toBe('es-MX');
     expect(localeOf({ language: 'es_MX', timezone: 'America/Chicago' })).toBe('es-MX');
     expect(localeOf({ locale: 'en-GB', language: 'en', timezone: 'America/Chicago' })).toBe('en-GB');
   });
@@ -158,7 +159,7 @@ describe('what is no day or time', () => {
     buenas tardes | good morning | gracias, hasta mañana | mañana te confirmo | evening all →
     hace 3 días que me duele | fui el martes | cada 8 horas | es la primera vez | nací el 5 de mayo de 1980 →
     soy Abril | con el dr Julio | vivo en av 9 de julio 1234 | vivo en el 4º B | may I ask something →
-    una manzana | hay nieve | lo tomo | no quiero abrir | the charge | los martillos →`,
+    el primer horario | agua de mar | una manzana | hay nieve | lo tomo | no quiero abrir | the charge | los martillos →`,
   );
 
   reads(

@@ -169,6 +169,25 @@ test('a tool node runs once for each entry, across a kill too', async () => {
   expect(keys.map((key) => key === keys[0])).toEqual([true, true, false]);
 });
 
+test("testAgent reads a message in the agent's locale, with the tenant's resources and services", async () => {
+  const { admin, agent } = await desk({ language: 'en', timezone: 'America/Chicago' });
+  await admin.graphql(
+    'mutation { createService(input: { name: "Limpieza", aliases: ["cleaning"], minutes: 30 }) { id } }',
+  );
+  const query = `{ testAgent(agent: "${agent.id}", message: "need a cleaning with lopes on 3/4/2040") { reading } }`;
+  const reading = async () => (await admin.graphql(query)).testAgent.reading;
+
+  expect(await reading()).toMatchObject({
+    wants: ['book'],
+    when: [{ days: { from: '2040-03-04' } }],
+    resources: ['Dra. Ana López'],
+    services: ['Limpieza'],
+  });
+  await admin.rest('PATCH', `/v1/agents/${agent.id}`, { locale: 'en-GB' });
+  expect((await reading()).when[0].days.from).toBe('2040-04-03');
+  expect((await admin.request('PATCH', `/v1/agents/${agent.id}`, { locale: 'day first' })).status).toBe(400);
+});
+
 test('testAgent shows where a message would go, with no model call and no write', async () => {
   const { admin, agent } = await desk({ flow: MENU });
   const query = `query ($agent: ID!, $message: String!, $node: String, $variables: JSON) {

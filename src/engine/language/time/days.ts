@@ -37,6 +37,11 @@ const OF_MONTH = String.raw`(?:${STRETCH}|((?:\dth|ultimo|last) (?:semana|week|q
 /** After a number, what shows that it is no day of the month. */
 const NOT_DATE = String.raw`(?! (?:am|pm|hs|horas?|oclock|ish|y (?:media|cuarto)|menos (?:cuarto|\d+)|${UNIT})(?![^ ]))`;
 
+/** After a low ordinal, a word that is not one of these is what it counts: "el primer horario". */
+const NO_NOUN = `(?<! (?:[1-4]th|uno)(?= (?!${oneOf`
+  a|al|de|del|o|y|por|en|si|no|me|con|pero|porque|tipo|como|para|esta|estaria|puede|puedo|mejor|temprano|despues|antes|gracias|wd\d
+  at|of|or|and|in|on|if|is|to|for|with|but|not|as|so|i|it|this|next|around|after|before|between|from|until|through|please|thanks|instead|then|works|would|will|should|could|sounds|suits`}(?![^ ]))[a-z]))`;
+
 /** In order: the first rule to read a word keeps it. */
 const RULES: Rule[] = [
   // In digits: 2027-03-15, 15/3/27, 15/3, "el 15-3", 15.03.
@@ -123,7 +128,7 @@ const RULES: Rule[] = [
   ],
   // Months and their parts. A month alone needs a word before it, since it may be a name.
   [
-    phrase`${OF_MONTH}(${MONTH})|(?<=^|(?:en|para|de|durante|hasta|in|for|during|until|next|this|o|or) )(${MONTH})`,
+    phrase`${OF_MONTH}(${MONTH})|(?<=^|(?:en|para|de|durante|hasta|in|for|during|until|next|this|o|or) )(${MONTH})(?! (?:del? |of )?(?:19|20[01])\d)`,
     ([stretch, weeks, name, alone], scan) => month(scan, namedMonth(scan, name ?? alone), stretch ?? weeks),
   ],
   [
@@ -177,7 +182,7 @@ const RULES: Rule[] = [
 
   // "El 15" and "the 15th", unless what follows makes it "el 10 de descuento" or "the 2nd one".
   [
-    phrase`(?<=(?:el|del|al|dias?|the|fecha|este|proximo|D+ (?:, )?que es) )(${DATE})${NOT_DATE}(?<!(?:el|del|al) [2-9]th)(?! (?:por ciento|(?:de|of) (?!la\b|the\b|preferencia|ser\b|nuevo|ahi|una\b)[a-z]+|one|option|opcion|(?<=1th )que|turno|horario|slot|available|appointment|opening|floor|piso|disponible|libre|hueco)\b)`,
+    phrase`(?<=(?:el|del|al|dias?|the|fecha|este|proximo|D+ (?:, )?que es) )(${DATE})${NOT_DATE}(?<!(?:el|del|al) [2-9]th)${NO_NOUN}(?! (?:por ciento|(?:de|of) (?!la\b|the\b|preferencia|ser\b|nuevo|ahi|una\b)[a-z]+|one|option|opcion|(?<=1th )que|turno|horario|slot|available|appointment|opening|floor|piso|disponible|libre|hueco)\b)`,
     ([date], scan) => dateAlone(scan, date),
   ],
   [

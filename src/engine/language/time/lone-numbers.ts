@@ -85,6 +85,8 @@ export function placedAsTime({ sentence, bare }: Scan, { start, end }: Span): bo
       (AT.test(before) || decide(SURE_PLACINGS) === true || /^ (?:or|to|and) T/.test(after))
     );
   }
+  // "1500" is more often a price.
+  if (/^[1-9]\d{2,}$/.test(words) && bare !== 'time') return /(?:\ba las|\bat|D) $/.test(before);
   if (decide(SURE_PLACINGS)) return true;
   if (counts(after.split(' ')[1] ?? '')) return false;
   const hasMinutes = /^(?:\w+(?:,| | y )|0\d)\d\d$/.test(words);

@@ -1,8 +1,9 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Tool, ToolSource } from '../../../core/agents/tool.js';
 import { specOf } from '../../../core/agents/tool-call.js';
+import type { Named } from '../../../engine/language/reading.js';
 import type { Database } from '../../../platform/database.js';
-import { settingsOf } from '../diary.js';
+import { Diary, settingsOf } from '../diary.js';
 import { Service } from '../entities.js';
 import { changeTools, type Writers } from './changes.js';
 import type { DiaryTool } from './define.js';
@@ -38,7 +39,15 @@ export function schedulingTools(database: Database, writers: Writers): ToolSourc
   return {
     tools: async (em, tenantId, config) => (config.schedules_enabled ? shown(em, tenantId) : hidden),
     names: async (_em, _tenantId, config) => (config.schedules_enabled ? all.map(({ name }) => name) : []),
+    async catalogue(em, tenantId) {
+      const { resources, services } = await Diary.read(em, tenantId);
+      return { resources: resources.map(named), services: services.map(named) };
+    },
   };
+}
+
+function named({ name, aliases }: { name: string; aliases: string[] }): Named {
+  return { id: name, names: [name, ...aliases] };
 }
 
 function parametersWithout(tool: DiaryTool, names: string[]): Record<string, unknown> {
