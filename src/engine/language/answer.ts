@@ -9,11 +9,11 @@ const GOOD = oneOf`
 const YES = phrase`
   no (?:hay |tengo )?(?:problema?|drama|bronca|lio|inconveniente)|no se diga mas|me quedo con (?:ese|esa|este|esta)|no worries|(?:por que|como|porque|why) no?t?(?=$| [,.?])(?<=not?)(?: \?)?|(?:claro|obvio|por supuesto|creo) que si(?<!creo que si)
   (?:me|nos) (?:re )?(?:sirve|va|viene|queda|parece|late|cuadra|funciona|conviene|acomoda|vale|encaja|cierra|copa|gusta|interesa|encanta)(?: (?:muy|re|super))?(?: ${GOOD})?|(?:esta|asi esta|todo|queda|quedo|suena|es) (?:muy |re |super )?${GOOD}
-  de acuerdo|de una|por supuesto|desde luego|asi es|eso es|eso mismo|tal cual|sin problemas?|va que va|sale y vale|trato hecho|(?:lo|la) (?:tomo|quiero|cojo)|me (?:lo|la) quedo|quedamos asi|cuenten conmigo|cuenta conmigo
+  ahora si|de acuerdo|de una|por supuesto|desde luego|asi es|eso es|eso mismo|tal cual|sin problemas?|va que va|sale y vale|trato hecho|(?:lo|la) (?:tomo|quiero|cojo)|me (?:lo|la) quedo|quedamos asi|cuenten conmigo|cuenta conmigo
   ahi (?:estare|estaremos|estoy|voy(?: a estar)?|nos vemos|estamos)|^(?:voy|vamos) a (?:ir|asistir|estar)|asisto|cuent[ae]n? con ello|(?:estare|estaremos) ahi|nos vemos|asistire|^(?:voy|ire)(?=$| [,.])
   si|dale|vale|va|sale|listo|claro|obvio|obviamente|venga|orale|andale|andele|arre|camara|sobres|va pues|ya estas|chevere|dabuten|de puta madre|a huevo|confirmadisimo|mandale mecha|dale gas|de cabeza|eso quiero|faltaria mas|sin duda|simon|hecho|ya (?:quedo|vas)|jalo|cerrado|con (?:mucho )?gusto|aha|ujum|adelante|afirmativo|acepto|hagamoslo|hazlo|hacelo|hagalo|hagale|mandale|metele|sep|aja|seguro|efectivamente|^bueno(?= [,.]$|$| (?:, )?gracias)|^(?:y|s|eso|ese|esa)(?= [.]$|$| mism[oa])
   confirm(?:o|ar|ado|ada|amos|a|e|ed)?(?:(?:me)?l[oa])?|(?:sounds|seems|looks|all) (?:like a plan|${GOOD})|(?:that|it|this|thatll|thatd) (?:will |would |should )?(?:works?|do|suits)|works|suits me|will do
-  go (?:ahead|for it|on)|(?:lets|please) do(?: it| that| this| so)?(?=$| [,.]| please| thanks| then)|do it|of course|for sure|sure thing|you bet|(?:ill|i will|well|we will) (?:be there|take (?:it|that))|see you(?: then| there)?|count me in|thats the one|lock it in|righto|sign me up|lets go|100 %|im in
+  go (?:ahead|for it|on)|(?:lets|please) do(?: it| that| this| so)?(?=$| [,.]| please| thanks| then)|do it|of course|for sure|sure thing|you bet|(?:ill|i will|well|we will) (?:be there|take (?:it|that))|see you(?: then| there)?|count me in|thats the one|that one|lock it in|righto|sign me up|lets go|100 %|im in
   yes|^ya(?=$| [,.])|sure|absolutely|definitely|certainly|exactly|deal|agreed|affirmative|indeed|totally|yessir|${GOOD}|^(?:por favor|please)(?= [.]$|$)`;
 
 /** An order that is a yes to a question about that same thing, and a change of subject otherwise. */

@@ -13,7 +13,7 @@ import type { Scan } from './time/mention.js';
 import { hideNoise } from './time/noise.js';
 import { findParts } from './time/parts.js';
 import { readWhen } from './time/when.js';
-import { desires, readWants } from './wants.js';
+import { readWants, wantsOfNamed } from './wants.js';
 
 /** Of a longer message, only this many characters are read: its start and its end. */
 export const MAX_READ = 1000;
@@ -77,7 +77,7 @@ export function read(message: string, context: ReadingContext): Reading {
   const { email, phone, rest } = readDetails(text);
   const sentence = new Sentence(rest, context.locale);
   const question = has(sentence.text, QUESTION);
-  let { wants, declines, cannotCome } = readWants(sentence);
+  let { wants, declines, cannotCome } = readWants(sentence.text);
   const late = wants.includes('late');
 
   const changesSubject = question || wants.some((want) => !isCourtesy(want) && want !== 'book');
@@ -88,8 +88,8 @@ export function read(message: string, context: ReadingContext): Reading {
   const named = namedAmong(sentence, offered);
   const catalogue = readCatalogue(sentence, context);
   const namesOne = catalogue.resources.length + catalogue.services.length > 0;
-  if (namesOne && declines.length === 0 && wants.every(isCourtesy) && desires(sentence))
-    wants = ['book', ...wants];
+  if (namesOne && declines.length === 0 && wants.every(isCourtesy))
+    wants = [...wantsOfNamed(sentence), ...wants];
 
   const scan = scanOf(sentence, context);
   if (!late) findTimesFromNow(scan);

@@ -121,51 +121,55 @@ function verdictOn(want: Want, words: string, before: string): 'wanted' | 'decli
 }
 
 const DESIRE = phrase`
-  (?<!no )(?:quiero|queria|quisiera|necesito|necesitaria|ocupo|gustaria|busco|vengo|toca|hacerme|hacer)(?! (?:saber|consultar|preguntar|informacion|info|hablar|el precio|precios?|presupuesto))
+  (?<!no )(?:quiero|queria|quisiera|necesito|necesitaria|ocupo|gustaria|busco|vengo|toca|hacerme|hacer)(?! (?:saber|cambiar|consultar|preguntar|informacion|info|hablar|el precio|precios?|presupuesto))
   (?<!(?:dont|not) )(?:id like|would like|want|need|looking for|due for|can i (?:get|have|see))(?! (?:to (?:know|ask|talk|speak)|info|information|the price|a quote))`;
 
-/** Whether a message that names a service or a resource asks for it: "quiero una limpieza". */
-export const desires = ({ text }: Sentence): boolean =>
-  has(text, DESIRE) && !/\b(?:cuanto|precio|much|price|cost)\b/.test(text);
-
+const ABOUT_ONE: Want[] = ['move', 'cancel', 'list', 'late'];
+const CANCELS_OWN = phrase`(?:cancelar|cancel|anular) (?:mi|el|la|my)`;
+const CONFIRMS_ONE = phrase`confirm\w* (?:\w+ )?${BOOKING}`;
+const BOOKS_TOO = phrase`(?:y|and) (?:\S+ ){0,4}(?:sacar|sacame|dame|ponme|pedir|reserv\w+|agend\w+|book)|(?:otr[oa]|nuev[oa]|new)(?! (?:dia|hora|horario|fecha|momento|semana|day|time|date)\b)`;
 const ANOTHER_TIME = phrase`otro (?:dia|horario|momento|turno)|otra (?:fecha|hora|cita)|(?:another|different|other) (?:day|time|date)|instead`;
 
 /**
  * What the customer wants of the front desk, and what they say that they do not. `cannotCome` is a cancellation
  * that was not asked for in so many words.
  */
-export function readWants(sentence: Sentence): Pick<Reading, 'wants' | 'declines'> & { cannotCome: boolean } {
+export function readWants(text: string): Pick<Reading, 'wants' | 'declines'> & { cannotCome: boolean } {
   const wanted = new Set<Want>();
   const declined = new Set<Want>();
   let cancelsOutright = false;
   for (const want of WANTS)
-    for (const match of sentence.text.matchAll(SIGNS[want])) {
-      const verdict = verdictOn(want, match[0], sentence.before(match.index));
+    for (const { 0: words, index } of text.matchAll(SIGNS[want])) {
+      const verdict = verdictOn(want, words, text.slice(Math.max(index - 80, 0), index));
       if (verdict) (verdict === 'wanted' ? wanted : declined).add(want);
-      if (verdict === 'wanted' && want === 'cancel' && /cancel|anul|baja/.test(match[0]))
-        cancelsOutright = true;
+      if (verdict === 'wanted' && want === 'cancel' && /cancel|anul|baja/.test(words)) cancelsOutright = true;
     }
   // Somebody who cannot come and asks for another time wants to keep their booking.
-  if (wanted.has('cancel') && !cancelsOutright && (wanted.has('book') || has(sentence.text, ANOTHER_TIME)))
+  if (wanted.has('cancel') && !cancelsOutright && (wanted.has('book') || has(text, ANOTHER_TIME)))
     wanted.add('move');
   if (wanted.has('move') && !cancelsOutright) wanted.delete('cancel');
-  if (wanted.has('waitlist') && !/(?:cancelar|cancel|anular) (?:mi|el|la|my)/.test(sentence.text))
-    wanted.delete('cancel');
+  // In "avisame si alguien cancela" it is somebody else who cancels.
+  if (wanted.has('waitlist') && !has(text, CANCELS_OWN)) wanted.delete('cancel');
   if (wanted.has('move') || wanted.has('cancel')) wanted.delete('list');
   if (wanted.has('list')) wanted.delete('confirm');
-  const another =
-    /\b(?:y|and|otro|otra|nuevo|nueva|another|new)\b/.test(sentence.text) &&
-    /\b(?:sacar|sacame|dame|ponme|pedir|reserv\w+|agend\w+|book|otro|otra|nuevo|nueva|new)\b/.test(
-      sentence.text,
-    );
-  const aboutOne =
-    (['move', 'cancel', 'list', 'late'] as const).some((want) => wanted.has(want)) ||
-    /confirm\w* (?:\w+ )?(?:turno|cita|appointment)/.test(sentence.text);
-  if ((aboutOne && !another) || (declined.has('book') && !/[,.] .*(?:quiero|want)/.test(sentence.text)))
-    wanted.delete('book');
+  // The word for a booking asks for a new one only if nothing else is to be done with it.
+  const aboutOne = ABOUT_ONE.some((want) => wanted.has(want)) || has(text, CONFIRMS_ONE);
+  const asksAgain = /[,.] .*(?:quiero|want)/.test(text);
+  if ((aboutOne && !has(text, BOOKS_TOO)) || (declined.has('book') && !asksAgain)) wanted.delete('book');
   return {
     wants: WANTS.filter((want) => wanted.has(want)),
-    cannotCome: wanted.has('cancel') && !cancelsOutright,
     declines: WANTS.filter((want) => declined.has(want) && !wanted.has(want)),
+    cannotCome: wanted.has('cancel') && !cancelsOutright,
   };
+}
+
+/**
+ * What a message that names a service or a resource wants, if it seemed to want nothing. The name stands for a
+ * booking: one to be changed in "move my cleaning", and a new one in "quiero una limpieza".
+ */
+export function wantsOfNamed({ text, rest }: Sentence): Want[] {
+  const asBooking = rest.replace(/N+(?: (?:de )?N+)*/g, /\bmy\b/.test(text) ? 'appointment' : 'turno');
+  const wants = readWants(asBooking).wants.filter((want) => ABOUT_ONE.includes(want));
+  const desires = has(text, DESIRE) && !/\b(?:cuanto|precio|much|price|cost)\b/.test(text);
+  return wants.length === 0 && desires ? ['book'] : wants;
 }

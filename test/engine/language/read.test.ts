@@ -14,7 +14,7 @@ describe('an answer', () => {
   reads(
     'is yes or no however it is put',
     `
-    sii dale | si por favor, gracias | yep sounds good | 👍🏽 | ahi estare | órale va | no hay problema, reservalo | k → yes
+    sii dale | si por favor, gracias | yep sounds good | 👍🏽 | ahi estare | órale va | ahora sí, dale | no hay problema, reservalo | k → yes
     no | nop | 👎 | mejor no | que va | no, mejor a la tarde | never mind | don't book it | no lo agendes → no`,
   );
 
@@ -66,7 +66,7 @@ describe('a pick', () => {
     1 | el primero | uno | 1️⃣ | a las 9 | 9 → 0
     2 | opción 2 | the second one | 9:30 | el de las 9 y media | el primero no, el segundo → 1
     a las 4 | 16 | con ruis | el de la tarde → 2
-    el último | el viernes | el 12 | 10 y media → 3
+    el último | el viernes | the friday one | el 12 | 10 y media → 3
     ninguno me sirve | none of those → none`,
     { offered: SLOTS },
   );
@@ -166,7 +166,7 @@ describe('wants', () => {
     'are those of a front desk',
     `
     kiero un turmo | hay lugar el jueves? | me das hora para una limpieza? | any openings friday? | quiero una limpieza → book
-    no puedo ir, se puede pasar al jueves? | reagendar | push my 3pm to 4 | tengo turno el martes pero me surgio algo, puede ser el jueves? | no puedo ir el jueves, tienen el viernes? → move
+    no puedo ir, se puede pasar al jueves? | reagendar | push my 3pm to 4 | move my cleaning | cambiar el blanqueamiento de dia | tengo turno el martes pero me surgio algo, puede ser el jueves? | no puedo ir el jueves, tienen el viernes? → move
     kiero canselar | no voy a poder ir mañana | can't make it tomorrow → cancel
     cuando es mi turno | me confirmas a que hora es mi cita | do I have anything booked → list
     ahi estare | confirmo el turno de mañana → confirm

@@ -79,7 +79,8 @@ export function placedAsTime({ sentence, bare }: Scan, { start, end }: Span): bo
 
   if (words.startsWith('una')) return decide(PLACINGS_OF_UNA) ?? false;
   if (words === 'one') {
-    if (/^ (?:in the )?P/.test(after)) return !/(?:the|that|this) $/.test(before);
+    if (/(?:the|my) (?:D+ )?(?:P+ )?$/.test(before)) return false;
+    if (/^ (?:in the )?P/.test(after)) return !/(?:that|this) $/.test(before);
     return (
       CLOSES.test(after) &&
       (AT.test(before) || decide(SURE_PLACINGS) === true || /^ (?:or|to|and) T/.test(after))
