@@ -2,7 +2,7 @@ import { v7 as uuid } from 'uuid';
 import type { CompiledVersions, RunnableAgent } from '../core/agents/compiled-versions.js';
 import { spendTokens } from '../core/providers/token-usage.js';
 import { failedOutcome, TurnFailure } from '../engine/failure.js';
-import { afterNotice, newFlowState } from '../engine/flow/state.js';
+import { afterNotice, afterPerson, newFlowState } from '../engine/flow/state.js';
 import { countTokens, Trace } from '../engine/steps.js';
 import { builtInText, type Languages } from '../engine/texts.js';
 import { runTurn } from '../engine/turn.js';
@@ -98,7 +98,8 @@ export class TurnTaker {
     const { seq, contactId, language } = waiting;
     const { agent, version } = await this.versionFor(work, waiting);
     const running = runningSession(work, waiting, agent);
-    const place = running && waiting.flow ? afterNotice(waiting.flow, waiting.noticeSeq) : newFlowState();
+    const stored = running && waiting.flow ? afterNotice(waiting.flow, waiting.noticeSeq) : newFlowState();
+    const place = afterPerson(stored, work.handoffAt);
     const setAside = waiting.tries >= MAX_TRIES;
     const declining = declined(work, waiting, { customer: language, agent: agent.config.language });
     const understood: Understood =

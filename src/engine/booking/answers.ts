@@ -117,12 +117,29 @@ async function withName(desk: Desk, task: Task, { about }: Question, heard: Hear
       hasTimes(heard) || heard.question || heard.has('with') || goalOf(heard) || heard.leans === 'no';
     const rereads = heard.name ? heard.has('corrects') : !asks;
     const name = (rereads && (await readText(desk, nameIn(heard.text), 'name')).name) || heard.name;
-    if (name) return { ...heard, name, resources: heard.has('with') ? heard.resources : [] };
+    if (name)
+      return {
+        ...heard,
+        name: nameAsWritten({ ...heard, name }) ?? name,
+        resources: heard.has('with') ? heard.resources : [],
+      };
   }
   const isBare = /^(\p{Lu}[\p{L}'’-]+ ?){2,4}$/u.test(heard.text.trim());
   if (task.goal !== 'book' || !isBare || hasDetails(heard) || heard.wants.length > 0 || heard.leans)
     return heard;
   return { ...heard, name: (await readText(desk, heard.text, 'name')).name };
+}
+
+/** "Pérez, J. Ana" and "my name is Im Yoona" are kept whole, where the reader takes a part. */
+function nameAsWritten({ name, text, wants }: Heard): string | undefined {
+  if (!name || wants.length > 0) return undefined;
+  const [, lead, written = ''] =
+    /^(.*(?:name is|me llamo|nombre es) )?((?:\p{Lu}[\p{L}'’.-]*,? ){1,4}\p{Lu}[\p{L}'’-]+)$/u.exec(
+      text.trim(),
+    ) ?? [];
+  return (lead ? written.endsWith(name) : written.startsWith(`${name},`)) && !/perd[oó]n/i.test(written)
+    ? written
+    : undefined;
 }
 
 /** Begins another task, if the message leaves this one for it. "Change it to Friday" only corrects this one. */

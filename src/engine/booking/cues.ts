@@ -48,7 +48,7 @@ const CUES = {
   sooner: /\b(adelant\w+|bring \w+ (\w+ )?forward)\b/,
   otherOne: /\b((el|la) otr[oa]|the other( one)?)\s*([.,!?]|$|por favor|please)/,
   putsOff:
-    /\b(lo (pienso|voy a pensar|veo|consulto|reviso)|(te|les?|os) (aviso|confirmo|digo|escribo) (luego|despues|mas tarde)|(despues|luego) (te|les?|os) \w+|pensarlo|think about it|get back to you|let you know)\b/,
+    /\b(lo (pienso|voy a pensar|veo|consulto|reviso)|(te|les?|os) (aviso|confirmo|digo|escribo) (luego|despues|mas tarde)|(despues|luego) (te|les?|os) \w+|pensarlo|think about it|(check|ask|talk) (with|to) my|get back to you|let you know)\b/,
   endOfList: /\b((el|la) (de )?mas (tarde|temprano)|the (later|earlier))\b/,
   wavers:
     /\b(no (se|estoy segur[oa])|deja\w* (ver|que)|a ver|un (momento|segundo|segundito|minuto)|espera\w*|m{2,}|hm+|not sure|let me (see|check|think)|(hold|hang) on|one (sec|moment))\b/,

@@ -126,15 +126,16 @@ async function takeAside(desk: Desk, heard: Heard, arrival: Arrival): Promise<bo
   const { task, question } = desk.dialogue;
   const goal = heard.has('policy') ? undefined : goalOf(heard);
   const asksMore = task
-    ? (heard.when.length > 0 && !heard.has('aside')) ||
+    ? (heard.when.length > 0 && !(heard.has('aside') && heard.question)) ||
       (typeof heard.pick === 'number' && !heard.services.length)
     : goal && (hasTimes(heard) || heard.has('requests'));
   if (!(await answerFromServices(desk, heard))) {
     if (!task && !asksMore && (await arrival.leadsElsewhere())) return passOn(desk);
     if (!(await answerAside(desk, heard))) {
-      desk.turn.unanswered = true;
       if (!asksMore && !task) return false;
-      desk.say('no_answer');
+      // "Oh, you close then. Monday at 3" asks nothing.
+      desk.turn.unanswered = heard.question || !asksMore;
+      if (desk.turn.unanswered) desk.say('no_answer');
     }
   }
   const rest = { ...heard, answer: null, leans: null, question: false, services: task ? [] : heard.services };

@@ -61,7 +61,7 @@ const BUTTONS = TEXT_NAMES.flatMap((name) => (name.startsWith('button_') ? [name
 /** Makes the turn speak the customer's language. A name, a label or a couple of words do not change it. */
 export function followLanguage({ turn, memory, dialogue }: Desk): void {
   const { text, button } = turn.message;
-  const tells = !button && dialogue.question?.about !== 'name' && text.trim().split(/\s+/).length > 2;
+  const tells = !button && text.trim().split(/\s+/).length > (dialogue.question?.about === 'name' ? 6 : 2);
   if (tells || !memory.language) memory.language = languageOf(text) ?? memory.language;
   turn.message.language = memory.language ?? turn.message.language;
 }
@@ -150,11 +150,11 @@ function pressedValue({ turn, dialogue }: Desk): string | undefined {
   return values[buttons.findIndex((label) => textKey(label) === textKey(text))];
 }
 
-/** Whether the message was not written in answer to the open question: it quotes another. */
+/** Whether the message was not written in answer to the open question: it quotes another, or was sent before it. */
 function answersAnother({ turn: { message }, dialogue }: Desk): boolean {
   const quoted = textKey(message.quoted?.text ?? '').replace(/\W/g, '');
   const asked = textKey(dialogue.question?.reply.text ?? '').replace(/\W/g, '');
-  return Boolean(message.quoted) && !(asked && quoted.includes(asked));
+  return message.quoted ? !(asked && quoted.includes(asked)) : Boolean(message.early && asked);
 }
 
 /** What the turn's message holds. */

@@ -62,6 +62,7 @@ async function goalMeant(desk: Desk, heard: Heard, sent: boolean): Promise<Goal 
   const names =
     heard.services.length + heard.resources.length > 0 ||
     heard.has('hurts') ||
+    heard.has('requests') ||
     (heard.whose && heard.has('another'));
   const asks = question ? sent && desk.turn.trace.has('model') : sent || names;
   return when.length > 0 || prefers === 'soonest' || asks ? 'book' : undefined;

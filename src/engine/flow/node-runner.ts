@@ -28,7 +28,7 @@ import type { FlowPosition } from './state.js';
 const MAX_VARIABLE_CHARACTERS = 100_000;
 
 /**
- * Does what each kind of node does in one turn, and holds the variables that they share. `walk.ts` decides where to
+ * Does what each kind of node does in one turn, and holds the variables that they share. `moves.ts` decides where to
  * go.
  */
 export class NodeRunner {

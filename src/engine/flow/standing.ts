@@ -23,8 +23,6 @@ export function settleAfterHandoff(flow: CompiledFlow, state: FlowState): void {
   const node = flow.nodes.get(state.at?.node ?? '');
   if (state.detour) abandonDetour(state);
   else if (node?.type === 'tool' && !node.edges?.length) state.at = null;
-  // A yes that comes after a person's part is no answer to what was said back before it.
-  if (state.at?.dialogue) state.at = null;
 }
 
 /** Leaves a global node's chain for where the conversation waited. */

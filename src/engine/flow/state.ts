@@ -32,6 +32,8 @@ export interface FlowState {
   /** Its question was dropped, so the next message answers none. It lasts until the flow is entered again. */
   dropped?: boolean;
   booking?: BookingMemory;
+  /** When a person had last taken the conversation, as of the last turn. */
+  handoffAt?: string;
   /** The last message that had been accepted when this was committed. The commit sets it. */
   acceptedSeq?: number;
   /** Under `confirm_writes`, with or without a flow: what waits for a yes, and the texts of what has had one. */
@@ -50,4 +52,15 @@ export function newFlowState(): FlowState {
 export function afterNotice(state: FlowState, noticeSeq: number | null): FlowState {
   if (noticeSeq === null || (state.seq ?? 0) > noticeSeq || !(state.at || state.detour)) return state;
   return { ...state, at: null, detour: null, dropped: true };
+}
+
+/**
+ * The state after a person has had the conversation, last at `handoffAt`. A yes may now be meant for what they asked,
+ * so whatever waited for a yes to a write is dropped. Any other question stays open.
+ */
+export function afterPerson(state: FlowState, handoffAt: string | null): FlowState {
+  if (handoffAt === null || handoffAt === state.handoffAt) return state;
+  const back = state.detour?.back;
+  const inDialogue = state.at?.dialogue || (typeof back === 'object' && back?.dialogue);
+  return { ...state, ...(inDialogue && { at: null, detour: null }), proposal: undefined, handoffAt };
 }

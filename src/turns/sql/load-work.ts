@@ -22,6 +22,8 @@ export interface Work {
   audience: Audience;
   /** A person has the conversation. */
   handedOff: boolean;
+  /** When a person last took it, as text to compare. */
+  handoffAt: string | null;
   /** The fence: every write of a turn needs it unchanged, and raises it. */
   revision: number;
   session: { id: string; lastMessageAt: string } | null;
@@ -75,6 +77,7 @@ export interface WaitingReply extends OutgoingKey {
 const LOAD_WORK = `
   select c.id as "conversationId", c.tenant_id as "tenantId", c.agent_id as "agentId", c.external_ref as chat,
     c.external_type as "externalType", coalesce(c.handoff_until > now(), false) as "handedOff",
+    date_part('epoch', c.handoff_at)::text as "handoffAt",
     c.audience, c.revision, a.name as "agentName", a.status as "agentStatus", a.published_version as "publishedVersion",
     (select revision from tenant_registry.tenants where id = c.tenant_id) as "tenantRevision",
     (select json_build_object('id', id, 'lastMessageAt', last_message_at) from sessions where id = c.session_id) as session,

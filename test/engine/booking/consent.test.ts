@@ -8,7 +8,7 @@ const YES = {
   'sii dale': WRITES,
   'yep sounds good': WRITES,
   '👍': WRITES,
-  'si, reservalo': ['create_booking'],
+  'si, reservalo': ['create_booking', 'move_booking'],
   'si, ahi estare': ['create_booking', 'move_booking'],
   'si, cancelalo': ['cancel_booking'],
   cancelalo: ['cancel_booking'],
@@ -65,6 +65,7 @@ const event = fc.oneof(
   { weight: 4, arbitrary: text(Object.keys(YES)) },
   { weight: 4, arbitrary: text(NO_YES) },
   { weight: 3, arbitrary: fc.record({ press: fc.nat(2), back: fc.nat(3) }) },
+  { weight: 1, arbitrary: fc.constant({ text: 'si', early: true }) },
   { weight: 1, arbitrary: fc.record({ quote: fc.nat(3) }) },
   { weight: 1, arbitrary: fc.record({ remind: fc.nat(3) }) },
   { weight: 1, arbitrary: fc.record({ taken: fc.nat(31) }) },
@@ -84,7 +85,7 @@ test('whatever is sent, a write follows a yes to a question that said all of it,
       desk.add(8);
       /** All that the customer has been sent, newest first. */
       const shown = [];
-      for (const { text, press, back, quote, remind, taken, movedByStaff } of events) {
+      for (const { text, early, press, back, quote, remind, taken, movedByStaff } of events) {
         if (taken !== undefined) desk.add(taken, { theirs: true });
         if (movedByStaff !== undefined) desk.moveFirst(movedByStaff);
         const reminded = desk.bookings.filter(({ theirs }) => !theirs)[remind];
@@ -98,10 +99,10 @@ test('whatever is sent, a write follows a yes to a question that said all of it,
         let turn;
         let agreesTo = [];
         if (text) {
-          turn = await desk.send(text);
+          turn = await desk.send(text, { early });
           // Asked whether to cancel Friday's, to ask for just that is a yes.
           const restates = text === CANCEL_FRIDAY && /(del|on) \*\*12\/3[^+]*$/.test(asked?.text);
-          agreesTo = restates ? ['cancel_booking'] : (YES[text] ?? []);
+          agreesTo = restates ? ['cancel_booking'] : (!early && YES[text]) || [];
         } else if (label) {
           turn = await desk.send(label, { button: shown[back].values?.[press] ?? label });
           const question = (reply) => reply.text.split('\n\n').at(-1);

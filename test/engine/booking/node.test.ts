@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { inspectFlow } from '../../../src/core/agents/flow-input.js';
 import { ModelError } from '../../../src/engine/model.js';
 import { stored } from '../flow/chat.js';
-import { always, anywhere, flowOf, is, say, when } from '../flow/nodes.js';
+import { always, anywhere, flowOf, is, say, stage, when } from '../flow/nodes.js';
 import { BOOKING_NODE, frontDesk } from './desk.js';
 
 const ALL_AT_ONCE = 'quiero una limpieza el jueves a las 10, soy Eva Gil';
@@ -34,6 +34,32 @@ test("a global node's answer is followed by the open question, and after $end a 
   expect(bookings).toEqual([]);
   await write(ALL_AT_ONCE, 'mapa', 'si');
   expect(bookings).toHaveLength(1);
+});
+
+test('what is not about bookings goes to a stage and back, and is answered by the node if the model fails', async () => {
+  const answers = ['No hace falta.'];
+  const { say: write } = frontDesk({
+    flow: flowOf(
+      { ...BOOKING_NODE, edges: [when('other', '$booking.outcome', 'eq', 'other')] },
+      stage('other', [when('booking', 'reply', 'exists')]),
+    ),
+    model() {
+      if (answers.length === 0) throw new ModelError('Down.');
+      return answers.shift();
+    },
+  });
+  expect(await write('debo ir en ayunas?')).toMatchObject({
+    text: 'No hace falta.',
+    state: { at: { node: 'booking' } },
+  });
+  expect((await write('debo ir en ayunas?')).text).toBe('No tengo una respuesta para eso.');
+});
+
+test('a yes with words that the reader does not know is asked about once', async () => {
+  const { say: write } = frontDesk();
+  const yes = 'si señorita, y disculpe la molestia';
+  expect((await write(ALL_AT_ONCE, yes)).text).toMatch(/^Para estar seguro/);
+  expect((await write(yes)).writes).toHaveLength(1);
 });
 
 test('its texts and buttons can be changed, for all or by language, but must still say the booking in full', async () => {

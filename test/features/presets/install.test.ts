@@ -46,7 +46,11 @@ test.each([...TEMPLATES, ...PRESETS])(
       expect(texts.filter((text) => /[\d$€]/.test(text.replace(/\{\{.*?\}\}/g, '')))).toEqual([]);
       spoken.push(texts);
     }
-    expect(spoken[0].filter((text) => spoken[1].includes(text))).toEqual([]);
+    // The clinic has its advice for an emergency in both languages, whichever is installed.
+    const advice = id === 'clinica' ? [/^Si es una emergencia/, /^If this is an emergency/] : [];
+    expect(spoken[0].filter((text) => spoken[1].includes(text))).toEqual(
+      advice.map((text) => expect.stringMatching(text)),
+    );
   },
 );
 

@@ -91,6 +91,7 @@ test('the clinic goes on booking when the budget runs out, and the model is back
 
 test("a model gets none of another customer's rows by filter, id or relation, and sets no price", async () => {
   const { admin, agent } = await tenantWith(world, 'taller');
+  await admin.rest('PATCH', `/v1/agents/${agent.id}`, { confirm_writes: false, publish: true });
   const as = obey(admin, agent);
   const vehicle = await as('ana', 'create_vehicles', { plate: 'ANA123' });
   const repair = await as('ana', 'create_repairs', { vehicle: vehicle.id, problem: 'Frenos' });
@@ -115,6 +116,8 @@ test("a model gets none of another patient's appointments", async () => {
   const { admin, agent, say } = await clinic();
   await say(`una cita el ${day(3)} a las 10, soy Ana Pérez`, 'sí');
   const [{ id }] = await bookingsOf(admin, 'id');
+  // With no flow, every message goes to the model.
+  await admin.rest('PATCH', `/v1/agents/${agent.id}`, { flow: null, publish: true });
   const as = obey(admin, agent);
   const byId = { filters: [{ field: 'id', op: 'eq', value: id }] };
   expect((await as('ana', 'query_appointments', byId)).total).toBe(1);
