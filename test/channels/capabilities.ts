@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { lastUserText } from '../fakes/openai.js';
 import { eventually } from '../support/gateway.js';
+import { bytesAt, upload } from './files.js';
 
 // The part of the contract that differs between channels. What a network claims in `can` is tried, and fails if its
 // driver cannot play it. A customer has these too, as far as the service has them. `reply` is a place in `received()`.
@@ -19,6 +20,10 @@ import { eventually } from '../support/gateway.js';
 const ENTRY = `id from author text buttons serviceId delivery { status reason } quoted { text } edits { text } referral { title }`;
 const SEND = 'mutation ($input: SendMessageInput!) { sendMessage(input: $input) { id text } }';
 const MEXICAN = { id: '5215512345678', dialled: '525512345678' };
+
+const PHOTO = { name: 'fachada.jpg', bytes: Buffer.from('ffd8ffe0000d0a2d2d00ff', 'hex') };
+const PDF = { name: 'recibo de año 2.pdf', mimeType: 'application/pdf', bytes: Buffer.from('%PDF-1.4\r\nñ') };
+const PLACE = { latitude: 40.4168, longitude: -3.7038, name: 'Sol', address: 'Mayor 1' };
 
 async function transcript(admin, fields = ENTRY) {
   const { nodes } = (await admin.graphql('{ conversations { nodes { id } } }')).conversations;
@@ -58,6 +63,40 @@ export function provesItsCapabilities(driver, { world, setUp, replies }) {
     await customer.report(1, 'failed');
     await lastEntry(admin, { delivery: { status: 'FAILED', reason: expect.any(String) } });
     expect((await transcript(admin))[1].delivery.status).toBe('READ');
+  });
+
+  test.runIf(can.files)('sends files and a location, and then the text with its buttons', async () => {
+    const admin = await world.root.newTenant();
+    const files = [await upload(admin, PHOTO), await upload(admin, PDF)];
+    const rule = (pattern, fields) => ({
+      type: 'exact',
+      pattern,
+      response: pattern,
+      buttons: ['Ok'],
+      ...fields,
+    });
+    const rules = [rule('photo', { files: [files[0]] }), rule('all', { files, location: PLACE })];
+    const { customer } = await setUp(driver, { rules }, admin);
+
+    await customer.say('photo');
+    expect(await replies(customer, 1)).toEqual([{ text: 'photo', buttons: ['Ok'] }]);
+    await customer.say('all');
+    await eventually(async () =>
+      expect((await customer.received()).at(-1)).toEqual({ text: 'all', buttons: ['Ok'] }),
+    );
+    expect(await customer.attached()).toEqual([PHOTO.bytes, PHOTO.bytes, PDF.bytes, PLACE]);
+  });
+
+  test.runIf(can.files)("keeps a customer's document, with its caption and its name", async () => {
+    const { admin, customer } = await setUp(driver);
+    await customer.sendFile(PDF, 'my receipt');
+    await replies(customer, 1);
+    expect(asked('my receipt')).toContain(PDF.name);
+    await eventually(async () => {
+      const [{ text, files }] = await transcript(admin, 'text files { name mimeType url }');
+      expect([text, files]).toMatchObject(['my receipt', [{ name: PDF.name, mimeType: PDF.mimeType }]]);
+      expect(await bytesAt(world, files[0].url)).toEqual(PDF.bytes);
+    });
   });
 
   test.runIf(can.stream)('shows an answer while it is being written', async () => {

@@ -42,8 +42,8 @@ const RULES = [
   { type: 'exact', pattern: 'person', response: 'Calling someone', action: { type: 'handoff' } },
 ];
 
-async function newAgent(fields = {}) {
-  const admin = await world.root.newTenant();
+async function newAgent(fields = {}, tenant = world.root.newTenant()) {
+  const admin = await tenant;
   const agent = await admin.createAgent({ rules: RULES, ...fields });
   return {
     admin,
@@ -52,8 +52,8 @@ async function newAgent(fields = {}) {
   };
 }
 
-async function setUp(driver, fields = {}) {
-  const { admin, agent, connect } = await newAgent(fields);
+async function setUp(driver, fields = {}, tenant?) {
+  const { admin, agent, connect } = await newAgent(fields, tenant);
   const line = await connect(driver);
   return { admin, agent, line, customer: await line.customer() };
 }

@@ -1,5 +1,7 @@
 import { webNetwork } from '../../../channels/web/network.js';
+import { Client } from '../../support/client.js';
 import { connectWeb, Visitor } from '../../surfaces/web/visitor.js';
+import { attachedTo, upload } from '../files.js';
 
 export default {
   name: 'Web',
@@ -23,6 +25,11 @@ export default {
               button: { entry, index: buttons.indexOf(label) },
             });
           },
+          sendFile: async (file, caption) =>
+            visitor.say(caption, {
+              files: [await upload(new Client(world.gateway, visitor.token), file, path)],
+            }),
+          attached: () => attachedTo(world, replies()),
           drafts: () => stream.events('draft').map(({ text }) => text),
           received: () => replies().map(({ text, buttons }) => ({ text, buttons })),
         };

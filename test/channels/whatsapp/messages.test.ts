@@ -2,6 +2,7 @@ import { generateMessageIDV2, proto, WAMessageStatus, WAMessageStubType } from '
 import { describe, expect, test } from 'vitest';
 import { hang } from '../../fakes/openai.js';
 import { eventually } from '../../support/gateway.js';
+import { upload } from '../files.js';
 import { connect as connectCloud } from '../whatsapp-cloud/setup.js';
 import { inputs, paired, texts, whatsappWorld } from './setup.js';
 
@@ -174,6 +175,27 @@ describe('a reply', () => {
     }
     expect(customer.received()[0].text).toBe('Pick one\n\n1. Horarios\n2. Precios');
     expect(await inputs(admin, agent)).toEqual(['menu', taken, '1']);
+  });
+
+  test('with a file is given again, whole, to a phone that could not decrypt it', async () => {
+    const { admin, agent, phone, customer } = await paired(world);
+    await customer.say('hi');
+    await texts(customer, 1);
+    const bytes = Buffer.from('%PDF-1.4');
+    const { contacts } = await admin.graphql('{ contacts { nodes { id } } }');
+    await admin.rest('POST', `/api/tenants/${admin.tenant}/messages`, {
+      agent: agent.id,
+      contact: contacts.nodes[0].id,
+      text: 'Here',
+      files: [await upload(admin, { name: 'a.pdf', bytes })],
+    });
+    await texts(customer, 2);
+    const { id, part } = customer.received()[1];
+    await eventually(async () =>
+      expect(await phone.peer.order('getMessage', { id })).toMatchObject({
+        documentMessage: { directPath: part.directPath, fileName: 'a.pdf', caption: 'Here' },
+      }),
+    );
   });
 
   test('that WhatsApp refuses afterwards is shown as failed', async () => {
