@@ -81,8 +81,9 @@ test.each([
 ])('reads a message of type %s (%#)', async (type, content, text, attachment) => {
   const { number, channel, ana } = await setUp(NO_MODEL);
   await number.post(number.message(ana, { type, [type]: content }));
+  const kept = attachment?.ref ? { ...attachment, file: expect.any(String) } : attachment;
   expect(await stored(channel)).toEqual([
-    { text, pressed_button: !attachment, attachments: attachment ? [attachment] : [] },
+    { text, pressed_button: !attachment, attachments: kept ? [kept] : [] },
   ]);
 });
 
