@@ -1,3 +1,4 @@
+import type { DayHours as DayHoursData } from '../../src/features/scheduling/closures.js';
 import type { Closure as ClosureData } from '../../src/features/scheduling/schedule.js';
 import { builder } from '../builder.js';
 import { ABOUT, Hours, HoursInput } from './hours.js';
@@ -36,6 +37,28 @@ const ClosureInput = builder.inputType('ClosureInput', {
     resources: t.idList({ description: `${RESOURCES} By id or name.` }),
   }),
 });
+
+const DayHours = builder.objectRef<DayHoursData>('DayHours').implement({
+  description: "A resource's hours on one date.",
+  fields: (t) => ({
+    resource: t.expose('resource', { type: Resource, description: 'Whose they are.' }),
+    hours: t.field({ type: [Hours], description: 'With none, it is off.', resolve: ({ hours }) => hours }),
+    usual: t.exposeBoolean('usual', { description: 'False where an exception or a closure holds.' }),
+    note: t.exposeString('note', { nullable: true, description: "That exception's or closure's." }),
+  }),
+});
+
+builder.queryField('hoursOn', (t) =>
+  t.field({
+    type: [DayHours],
+    description: 'Who works when on one date, with exceptions and closures applied.',
+    args: {
+      day: t.arg.string({ required: true, description: 'Such as "2027-12-24".' }),
+      resource: t.arg.id({ description: "Only this resource's, by id or name." }),
+    },
+    resolve: (_, filter, { use, caller }) => use.closures.onDay(caller, filter),
+  }),
+);
 
 builder.queryField('closures', (t) =>
   t.field({

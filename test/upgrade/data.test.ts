@@ -145,6 +145,18 @@ describe.for(RELEASES.flatMap(({ commit }) => WAYS.map((way) => ({ commit, ...wa
       ]);
     });
 
+    test('a stored booking has a history, keeps its time to itself, and can be moved', async () => {
+      const list = '{ bookings { nodes { id name startsAt attendance history { action party } } } }';
+      const stored = (await quiet.admin.graphql(list)).bookings.nodes;
+      const [eva, bo] = ['Eva', 'Bo'].map((name) => stored.find((booking) => booking.name === name));
+      expect(eva).toMatchObject({ attendance: 'UNKNOWN', history: [{ action: 'CREATED', party: null }] });
+      expect(bo.history.map(({ action }) => action)).toEqual(['CREATED', 'CANCELLED']);
+      const again = `mutation { createBooking(input: { startsAt: "${eva.startsAt}", name: "Leo" }) { id } }`;
+      expect((await quiet.admin.graphqlError(again)).message).toContain('already taken');
+      const move = `mutation { moveBooking(booking: "${eva.id}", startsAt: "${bo.startsAt}") { id startsAt } }`;
+      expect((await quiet.admin.graphql(move)).moveBooking).toEqual({ id: eva.id, startsAt: bo.startsAt });
+    });
+
     test('the waiting message is answered, with the history before it', async () => {
       expect(await textsSent(busy.bot, CHAT.waiting, 2)).toEqual([
         'Heard I am Eva',

@@ -5,7 +5,7 @@ import type { Contact } from '../../core/contacts/entities.js';
 import { requireContact } from '../../core/contacts/find-contact.js';
 import { filledText, languageTag, says } from '../../platform/input.js';
 import { ATTENDANCES, BOOKING_STATUSES } from './entities.js';
-import { clock, MAX_SLOT_MINUTES } from './resource-input.js';
+import { clock, date, MAX_SLOT_MINUTES } from './resource-input.js';
 import { startTime, timeInput } from './time-input.js';
 import { MAX_NAME_LENGTH, MAX_NOTES_LENGTH } from './writer.js';
 
@@ -47,9 +47,12 @@ export const bookingFilter = z.object({
   status: z.enum(BOOKING_STATUSES).nullish(),
   attendance: z.enum(ATTENDANCES).nullish(),
   unreached: z.boolean().nullish(),
+  day: date.nullish(),
   from: z.date().nullish(),
   to: z.date().nullish(),
 });
+
+export const dayFilter = z.strictObject({ day: date, resource });
 
 /** Which free slots to list. */
 export const slotFilter = z.strictObject({

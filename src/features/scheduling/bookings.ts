@@ -1,4 +1,4 @@
-import type { EntityManager } from '@mikro-orm/postgresql';
+import type { EntityManager, FilterQuery } from '@mikro-orm/postgresql';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { ContactDirectory } from '../../core/contacts/directory.js';
 import { contactIdOf } from '../../core/contacts/find-contact.js';
@@ -18,7 +18,8 @@ import {
   moveInput,
   slotFilter,
 } from './booking-input.js';
-import { Diary, findResource } from './diary.js';
+import { DAY, firstInstantAt } from './clock.js';
+import { Diary, findResource, resourcesOf } from './diary.js';
 import { Booking, type BookingChange } from './entities.js';
 import { historyOf } from './history.js';
 import { slotLabel } from './labels.js';
@@ -27,6 +28,15 @@ import type { Reminders } from './reminders.js';
 import { type Actor, type BookingWriter, startsFor } from './writer.js';
 
 const actorOf = ({ tenantId, name }: Caller): Actor => ({ tenantId, staff: true, author: name });
+
+/** Filters for the bookings that start on a date, which begins at another instant in each resource's zone. */
+async function startsOn(em: EntityManager, tenantId: string, day: string): Promise<FilterQuery<Booking>[]> {
+  const at = (zone: string, days: number): Date => new Date(firstInstantAt(zone, Date.parse(day) + days * DAY));
+  return (await resourcesOf(em, tenantId)).map(({ id, timezone }) => ({
+    resourceId: id,
+    startsAt: { $gte: at(timezone, 0), $lt: at(timezone, 1) },
+  }));
+}
 
 /** What staff do with bookings. */
 export class Bookings {
@@ -45,13 +55,14 @@ export class Bookings {
 
   async list(caller: Caller, filter: Input<typeof bookingFilter>, page: PageRequest): Promise<Page<Booking>> {
     requireRole(caller, 'operator');
-    const { resource, contact, status, attendance, unreached, from, to } = parseInput(bookingFilter, filter);
+    const { resource, contact, status, attendance, unreached, day, from, to } = parseInput(bookingFilter, filter);
     const { tenantId } = caller;
     const em = this.database.em();
     const where = {
       tenantId,
       ...(resource ? { resourceId: (await findResource(em, tenantId, resource)).id } : {}),
       ...(contact ? { contactId: await contactIdOf(em, tenantId, contact) } : {}),
+      ...(day ? { $or: await startsOn(em, tenantId, day) } : {}),
       ...(status ? { status } : {}),
       ...(attendance ? { attendance } : {}),
       ...(unreached ? { id: { $in: await this.reminders.unreached(em, tenantId) } } : {}),

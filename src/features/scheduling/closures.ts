@@ -7,10 +7,21 @@ import { Diary, includes, lockResource, scheduleOf, settingsOf } from './diary.j
 import type { ChangeOptions, HoursChanges } from './hours-changes.js';
 import { exceptionInput, hoursIssues, MAX_EXCEPTIONS, resourceNames } from './resource-input.js';
 import { newException } from './resources.js';
-import type { Closure } from './schedule.js';
+import { type Closure, type Hours, hoursOn } from './schedule.js';
+import type { Resource } from './entities.js';
+import { named } from './names.js';
+import { dayFilter } from './booking-input.js';
 import type { WaitingList } from './waiting-list.js';
 
 export const closureInput = exceptionInput.safeExtend({ resources: resourceNames.nullish() });
+
+/** A resource's hours on one date. They are not `usual` where an exception or a closure holds. */
+export interface DayHours {
+  resource: Resource;
+  hours: Hours[];
+  usual: boolean;
+  note: string | null;
+}
 
 /** Over in every zone. */
 const isOver = ({ to }: Closure): boolean => to < dateOf(Date.now() - DAY / 2);
@@ -28,6 +39,21 @@ export class Closures {
     requireRole(caller, 'operator');
     const { closures } = await settingsOf(this.database.em(), caller.tenantId);
     return closures.filter((one) => !isOver(one)).sort((one, other) => one.from.localeCompare(other.from));
+  }
+
+  /** The hours that each resource keeps on one date. */
+  async onDay(caller: Caller, filter: Input<typeof dayFilter>): Promise<DayHours[]> {
+    requireRole(caller, 'operator');
+    const { day, resource: wanted } = parseInput(dayFilter, filter);
+    const { resources, settings } = await Diary.read(this.database.em(), caller.tenantId);
+    return (wanted ? [named('resource', resources, wanted)] : resources).map((resource) => {
+      const schedule = scheduleOf(resource, settings);
+      const special = [...schedule.exceptions, ...(schedule.closures ?? [])].findLast(
+        ({ from, to }) => from <= day && day <= to,
+      );
+      const hours = hoursOn(schedule, Date.parse(day));
+      return { resource, hours, usual: !special, note: special?.note ?? null };
+    });
   }
 
   async add(caller: Caller, input: Input<typeof closureInput>, options: ChangeOptions): Promise<Closure> {

@@ -29,7 +29,7 @@ export const clock = z
   .transform((text) => text.padStart(5, '0'));
 
 export const hours = z.strictObject({ from: clock, to: clock });
-const date = z.iso.date(says('bad_date', 'must be a real date, written like 2027-03-20'));
+export const date = z.iso.date(says('bad_date', 'must be a real date, written like 2027-03-20'));
 
 /** Days on which a resource is closed, or has special hours. */
 export const exceptionInput = z

@@ -92,6 +92,7 @@ export function openingsOn(schedule: Schedule, day: number): Span[] {
   const at = (clock: string): number => firstInstantAt(schedule.timezone, day + minutesOf(clock) * MINUTE);
   return hoursOn(schedule, day)
     .map(({ from, to }) => ({ start: at(from), end: at(to) }))
+    .filter(({ start, end }) => start < end)
     .sort((one, other) => one.start - other.start);
 }
 

@@ -48,7 +48,7 @@ export const order = (name, input = {}) => JSON.stringify({ name, arguments: inp
 export function obedient(body) {
   const last = body.messages.at(-1);
   if (last.role === 'tool') return Buffer.from(last.content).toString('hex');
-  return { calls: [JSON.parse(lastUserText(body))] };
+  return { calls: [JSON.parse(lastUserText(body).split('\n').at(-1))] };
 }
 
 export const resultIn = (reply) => JSON.parse(Buffer.from(reply, 'hex').toString());
@@ -70,3 +70,17 @@ export async function addService(client, fields = {}) {
   return (await client.graphql(create, { input: { name: 'Limpieza', minutes: 30, ...fields } }))
     .createService;
 }
+
+export const MOVE_BOOKING = `mutation ($id: ID!, $startsAt: String!, $resource: ID, $notify: Boolean) {
+  moveBooking(booking: $id, startsAt: $startsAt, resource: $resource, notify: $notify) { id startsAt endsAt } }`;
+
+export const setDiary = (client, input) =>
+  client.graphql('mutation ($input: DiarySettingsPatch!) { updateDiarySettings(input: $input) { currency } }', { input });
+
+/** The free starts of a day, as times of day in `ZONE`. */
+export async function freeTimes(client, date, filter = '') {
+  const query = `{ availableSlots(from: "${date}", to: "${date}" ${filter}) { startsAt } }`;
+  return (await client.graphql(query)).availableSlots.map(({ startsAt }) => timeOf(startsAt));
+}
+
+export const timeOf = (instant) => new Date(Date.parse(instant) - 6 * 3_600_000).toISOString().slice(11, 16);

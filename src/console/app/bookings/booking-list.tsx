@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { gql, type VariablesOf } from '../api/graphql.js';
-import { usePagedQuery } from '../api/queries.js';
-import { addDays, BROWSER_ZONE, startOfDay, today } from '../state/dates.js';
+import { usePagedQuery, useQuery } from '../api/queries.js';
+import { addDays, BROWSER_ZONE, today } from '../state/dates.js';
 import { formatDay, formatTime, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { DialogButton, EditButton } from '../ui/dialog.js';
@@ -10,17 +10,21 @@ import { useForm } from '../ui/form.js';
 import { Badge } from '../ui/states.js';
 import { PagedList, Table } from '../ui/table.js';
 import { BOOKING, type Booking, CancelBooking, EditBooking } from './booking-dialogs.js';
-import type { ResourceOption } from './resource.js';
+import { hoursText, type ResourceOption } from './resource.js';
 
 const BOOKINGS = gql(
-  `query Bookings($resource: ID, $status: BookingStatus, $from: DateTime, $to: DateTime, $after: String) {
-  page: bookings(resource: $resource, status: $status, from: $from, to: $to, first: 100, after: $after) {
+  `query Bookings($resource: ID, $status: BookingStatus, $day: String, $after: String) {
+  page: bookings(resource: $resource, status: $status, day: $day, first: 100, after: $after) {
     nodes { ...Booking }
     totalCount pageInfo { hasNextPage endCursor }
   }
 }`,
   [BOOKING],
 );
+
+const HOURS = gql(`query HoursOn($day: String!, $resource: ID) {
+  hoursOn(day: $day, resource: $resource) { usual note hours { from to } resource { id name } }
+}`);
 
 const DAYS_SHOWN = 7;
 
@@ -33,25 +37,48 @@ function BookingTime({ booking }: { booking: Booking }): ReactNode {
         {[startsAt, endsAt].map((time) => formatTime(time, { timeStyle: 'short', timeZone })).join(' – ')}
       </strong>{' '}
       {outsideHours && <Badge tone="warn">{t('Outside the hours', 'Fuera de horario')}</Badge>}
-      {timeZone !== BROWSER_ZONE && (
-        <small>
-          {formatTime(startsAt, { weekday: 'short', timeZone })} · {timeZone}
-        </small>
-      )}
+      {timeZone !== BROWSER_ZONE && <small>{timeZone}</small>}
     </>
   );
 }
 
-/** One day's bookings. The API orders them by creation, so they are sorted by time here. */
+/** Says that the business is closed on a day, or who is off or keeps other hours. */
+function DayMarks({ day, resource }: { day: string; resource: string | null | undefined }): ReactNode {
+  const all = useQuery(HOURS, { day, resource }).data?.hoursOn ?? [];
+  const closed = all.length > 0 && all.every(({ hours }) => hours.length === 0);
+  const marks = closed
+    ? [[hoursText([]), ...new Set(all.map(({ note }) => note))]]
+    : all
+        .filter(({ usual }) => !usual)
+        .map(({ resource, hours, note }) => [
+          `${resource.name}: ${hours.length > 0 ? hoursText(hours) : t('day off', 'día libre')}`,
+          note,
+        ]);
+  const texts = marks.map((parts) => parts.filter(Boolean).join(' · '));
+  return (
+    texts.length > 0 && (
+      <p className="row">
+        {texts.map((text) => (
+          <Badge key={text} tone="warn">
+            {text}
+          </Badge>
+        ))}
+      </p>
+    )
+  );
+}
+
+/** One day's bookings, each by its resource's own clock. The API orders them by creation, so they are sorted by time here. */
 function Day({ day, filter }: { day: string; filter: VariablesOf<typeof BOOKINGS> }): ReactNode {
   const pages = usePagedQuery(
     BOOKINGS,
-    { ...filter, from: startOfDay(day), to: startOfDay(addDays(day, 1)) },
+    { ...filter, day },
     { pollMs: 30_000 },
   );
   return (
     <section className="day">
       <h2>{formatDay(day, { weekday: 'long', day: 'numeric', month: 'long' })}</h2>
+      <DayMarks day={day} resource={filter.resource} />
       <PagedList pages={pages} empty={<p className="muted">{t('No bookings', 'Sin reservas')}</p>}>
         {(bookings) => (
           <Table

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { gql } from '../api/graphql.js';
+import { type Enum, gql } from '../api/graphql.js';
 import { mutate } from '../api/queries.js';
 import { BROWSER_ZONE, today } from '../state/dates.js';
 import { t } from '../state/language.js';
@@ -12,8 +12,8 @@ import { type Hours, type Resource, WEEKDAYS, weekdayNames } from './resource.js
 const CREATE = gql(`mutation CreateResource($input: ResourceInput!) {
   createResource(input: $input) { id }
 }`);
-const UPDATE = gql(`mutation UpdateResource($id: ID!, $input: ResourcePatch!, $keep: Boolean) {
-  updateResource(resource: $id, input: $input, keepBookings: $keep) { id }
+const UPDATE = gql(`mutation UpdateResource($id: ID!, $input: ResourcePatch!, $keep: Boolean, $zoneChange: ZoneChange) {
+  updateResource(resource: $id, input: $input, keepBookings: $keep, zoneChange: $zoneChange) { id }
 }`);
 const ADD_EXCEPTION = gql(`mutation AddException($id: ID!, $input: ScheduleExceptionInput!, $keep: Boolean) {
   addScheduleException(resource: $id, input: $input, keepBookings: $keep) { id }
@@ -56,15 +56,27 @@ function HoursFields({ from, to }: Record<keyof Hours, Bound<string>>): ReactNod
 export function ResourceDialog({ resource = BLANK }: { resource?: Resource }): ReactNode {
   const [{ id, exceptions: _, ...input }, bind] = useForm(resource);
   const [keep, setKeep] = useState(false);
+  const [{ zoneChange }, bindZone] = useForm<{ zoneChange: Enum<'ZoneChange'> }>({ zoneChange: 'KEEP_LOCAL_TIME' });
+  const rezoned = id !== '' && input.timezone !== resource.timezone;
   return (
     <FormDialog
       wide
       title={resource.name || t('New resource', 'Nuevo recurso')}
-      onSubmit={() => (id ? mutate(UPDATE, { id, input, keep }) : mutate(CREATE, { input }))}
+      onSubmit={() => (id ? mutate(UPDATE, { id, input, keep, zoneChange: rezoned ? zoneChange : null }) : mutate(CREATE, { input }))}
     >
       <div className="options">
         <TextField label={t('Person or room', 'Persona o sala')} required {...bind('name')} />
         <ZoneField {...bind('timezone')} />
+        {rezoned && (
+          <SelectField
+            label={t('Upcoming bookings', 'Reservas pendientes')}
+            options={{
+              KEEP_LOCAL_TIME: t('Keep their time of day', 'Conservan su hora del día'),
+              KEEP_INSTANT: t('Keep their moment, and show another time', 'Conservan su momento, y muestran otra hora'),
+            }}
+            {...bindZone('zoneChange')}
+          />
+        )}
         <NumberField
           label={t('Minutes for each booking', 'Minutos por reserva')}
           required

@@ -128,6 +128,7 @@ export const SCHEDULING_ACTIONS: Record<string, Action> = {
       status: z.enum(BOOKING_STATUSES).optional(),
       attendance: z.enum(ATTENDANCES).optional(),
       unreached: z.boolean().optional().describe('Only upcoming bookings whose reminder failed.'),
+      day: z.string().optional().describe("A date, in each resource's zone."),
       from: moment.optional(),
       to: moment.optional(),
       ...paging,

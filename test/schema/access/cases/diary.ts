@@ -41,6 +41,10 @@ export default cases({
       call: ({ service }) => `mutation { deleteService(service: "${service}") }`,
     },
     'Query.closures': { role: 'operator', namesNothing: true, call: () => '{ closures { id } }' },
+    'Query.hoursOn': {
+      role: 'operator',
+      call: () => `{ hoursOn(day: "${day(9)}", resource: "lopez") { usual } }`,
+    },
     'Mutation.addClosure': {
       role: 'operator',
       namesNothing: true,
@@ -74,6 +78,7 @@ export default cases({
   open: {
     operator: {
       Service: 'id name minutes bufferMinutes price aliases resources createdAt updatedAt',
+      DayHours: 'resource hours usual note',
       Closure: 'id from to hours note wholeBusiness resources',
       DiarySettings: 'cutoffMinutes quietHours offerMinutes currency wordings',
       Wording: 'kind language text template',
