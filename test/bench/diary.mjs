@@ -35,9 +35,13 @@ async function diaryWith(scope, count) {
   const hours = WEEK.map((weekday) => ({ weekday, from: '09:00', to: '17:00' }));
   for (let index = 0; index < RESOURCES; index++) {
     const input = { name: `Room ${index}`, timezone: 'UTC', hours };
-    await turno.graphql('mutation ($input: ResourceInput!) { createResource(input: $input) { id } }', { input });
+    await turno.graphql('mutation ($input: ResourceInput!) { createResource(input: $input) { id } }', {
+      input,
+    });
   }
-  await turno.graphql('mutation { createService(input: { name: "Visit", minutes: 30, bufferMinutes: 10 }) { id } }');
+  await turno.graphql(
+    'mutation { createService(input: { name: "Visit", minutes: 30, bufferMinutes: 10 }) { id } }',
+  );
   await query(url, fill(count));
   const stored = (await turno.graphql('{ bookings { totalCount } }')).bookings.totalCount;
   if (stored !== count) throw new Error(`The diary has ${stored} bookings, and not ${count}.`);
@@ -63,6 +67,7 @@ await inScope(async (scope) => {
     throw new Error('The two diaries must give the same free times, and some.');
   const median = ({ times }) => times.toSorted((a, b) => a - b)[Math.floor(ROUNDS / 2)];
   console.log(`30 days of ${RESOURCES} resources, ${free} free times; the median of ${ROUNDS} searches`);
-  for (const diary of diaries) console.log(`${String(diary.count).padStart(6)} bookings: ${median(diary).toFixed(0)} ms`);
+  for (const diary of diaries)
+    console.log(`${String(diary.count).padStart(6)} bookings: ${median(diary).toFixed(0)} ms`);
   console.log(`ratio ${(median(large) / median(small)).toFixed(2)}`);
 });

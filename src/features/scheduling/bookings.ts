@@ -31,7 +31,8 @@ const actorOf = ({ tenantId, name }: Caller): Actor => ({ tenantId, staff: true,
 
 /** Filters for the bookings that start on a date, which begins at another instant in each resource's zone. */
 async function startsOn(em: EntityManager, tenantId: string, day: string): Promise<FilterQuery<Booking>[]> {
-  const at = (zone: string, days: number): Date => new Date(firstInstantAt(zone, Date.parse(day) + days * DAY));
+  const at = (zone: string, days: number): Date =>
+    new Date(firstInstantAt(zone, Date.parse(day) + days * DAY));
   return (await resourcesOf(em, tenantId)).map(({ id, timezone }) => ({
     resourceId: id,
     startsAt: { $gte: at(timezone, 0), $lt: at(timezone, 1) },
@@ -55,7 +56,10 @@ export class Bookings {
 
   async list(caller: Caller, filter: Input<typeof bookingFilter>, page: PageRequest): Promise<Page<Booking>> {
     requireRole(caller, 'operator');
-    const { resource, contact, status, attendance, unreached, day, from, to } = parseInput(bookingFilter, filter);
+    const { resource, contact, status, attendance, unreached, day, from, to } = parseInput(
+      bookingFilter,
+      filter,
+    );
     const { tenantId } = caller;
     const em = this.database.em();
     const where = {

@@ -2,15 +2,15 @@ import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { Database } from '../../platform/database.js';
 import { invalidField, invalidInput, notFound, refusal } from '../../platform/errors.js';
 import { type Input, parseInput } from '../../platform/input.js';
+import { dayFilter } from './booking-input.js';
 import { DAY, dateOf } from './clock.js';
 import { Diary, includes, lockResource, scheduleOf, settingsOf } from './diary.js';
+import type { Resource } from './entities.js';
 import type { ChangeOptions, HoursChanges } from './hours-changes.js';
+import { named } from './names.js';
 import { exceptionInput, hoursIssues, MAX_EXCEPTIONS, resourceNames } from './resource-input.js';
 import { newException } from './resources.js';
 import { type Closure, type Hours, hoursOn } from './schedule.js';
-import type { Resource } from './entities.js';
-import { named } from './names.js';
-import { dayFilter } from './booking-input.js';
 import type { WaitingList } from './waiting-list.js';
 
 export const closureInput = exceptionInput.safeExtend({ resources: resourceNames.nullish() });

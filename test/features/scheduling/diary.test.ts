@@ -33,12 +33,21 @@ describe('services', () => {
     await addService(admin);
     await addService(admin, { name: 'Implante', minutes: 90, bufferMinutes: 15, aliases: ['tornillo'] });
     // Its buffer may run past closing time.
-    expect(await freeTimes(admin, day(3), 'service: "implante"')).toEqual(['09:00', '09:30', '10:00', '10:30']);
+    expect(await freeTimes(admin, day(3), 'service: "implante"')).toEqual([
+      '09:00',
+      '09:30',
+      '10:00',
+      '10:30',
+    ]);
 
     await book(admin, at(3, '09:15'), { minutes: 20 });
     expect(await freeTimes(admin, day(3), 'service: "tornillo"')).toEqual(['09:35', '10:00', '10:30']);
-    expect((await call('create_booking', { service: 'implante', starts_at: at(3, '09:50') })).error).toContain('no slot starts');
-    expect(await call('create_booking', { service: 'implante', starts_at: at(3, '09:35') })).toMatchObject({ service: 'Implante' });
+    expect(
+      (await call('create_booking', { service: 'implante', starts_at: at(3, '09:50') })).error,
+    ).toContain('no slot starts');
+    expect(await call('create_booking', { service: 'implante', starts_at: at(3, '09:35') })).toMatchObject({
+      service: 'Implante',
+    });
     expect(await freeTimes(admin, day(3), 'service: "limpieza"')).toEqual(['11:20', '11:30']);
     await expect(book(admin, at(3, '11:10'), { force: true })).rejects.toThrow('already taken');
 
@@ -54,10 +63,19 @@ describe('services', () => {
     await setDiary(admin, { currency: 'usd' });
 
     expect((await call('query_services')).services).toEqual([
-      { name: 'Limpieza', aliases: [], minutes: 30, price: 450.5, price_label: '$450.50', resources: ['Dra. Ana López'] },
+      {
+        name: 'Limpieza',
+        aliases: [],
+        minutes: 30,
+        price: 450.5,
+        price_label: '$450.50',
+        resources: ['Dra. Ana López'],
+      },
     ]);
     const wanted = { service: 'limpieza', starts_at: at(3, '09:30') };
-    expect((await call('create_booking', { ...wanted, resource: 'box' })).error).toContain('given by: "Dra. Ana López"');
+    expect((await call('create_booking', { ...wanted, resource: 'box' })).error).toContain(
+      'given by: "Dra. Ana López"',
+    );
     expect((await call('create_booking', wanted)).resource).toBe('Dra. Ana López');
     await expect(addService(admin, { name: ' LIMPIEZA' })).rejects.toThrow('already is a service');
 
@@ -88,15 +106,27 @@ describe('services', () => {
     for (const [index, given] of fc.sample(diaryDay, { seed: 15, numRuns: 10 }).entries()) {
       const { hours, closure, slotMinutes, service } = given;
       const exceptions = [{ from: date, hours }];
-      const fields = { name: `Box ${index}`, timezone: 'Europe/Madrid', horizonDays: 730, slotMinutes, exceptions };
+      const fields = {
+        name: `Box ${index}`,
+        timezone: 'Europe/Madrid',
+        horizonDays: 730,
+        slotMinutes,
+        exceptions,
+      };
       const { id } = await addResource(admin, fields);
-      if (closure) await admin.graphql(ADD_CLOSURE, { input: { from: date, hours: closure, resources: [id] } });
+      if (closure)
+        await admin.graphql(ADD_CLOSURE, { input: { from: date, hours: closure, resources: [id] } });
       const asked = service && (await addService(admin, { ...service, name: `Service ${index}` })).id;
       const busy = spansOf(minutes, given.busy);
       // The first is a booking that ends in a buffer, and the others are a calendar's events.
       const [first, ...events] = busy;
       const length = (first.end - first.start) / MINUTE;
-      await book(admin, new Date(first.start).toISOString(), { resource: id, service: asked, minutes: length, force: true });
+      await book(admin, new Date(first.start).toISOString(), {
+        resource: id,
+        service: asked,
+        minutes: length,
+        force: true,
+      });
       first.end += (service?.bufferMinutes ?? 0) * MINUTE;
       await world.gateway.sql(
         `insert into busy_times select tenant_id, id, gen_random_uuid(), to_timestamp(start / 1000), to_timestamp("end" / 1000)
@@ -109,7 +139,9 @@ describe('services', () => {
           availableSlots(resource: $id, service: $asked, from: $date, to: $date, limit: 500) { startsAt } }`,
         { id, asked, date },
       );
-      expect(availableSlots.map(({ startsAt }) => Date.parse(startsAt))).toEqual(freeByTheMinute(minutes, { ...given, busy }));
+      expect(availableSlots.map(({ startsAt }) => Date.parse(startsAt))).toEqual(
+        freeByTheMinute(minutes, { ...given, busy }),
+      );
       found += availableSlots.length;
     }
     expect(found).toBeGreaterThan(30);
@@ -124,14 +156,24 @@ describe('a move', () => {
     const { booking_id } = await call('create_booking', made);
     await book(admin, at(3, '11:00'), { resource: 'ana' });
     await call('confirm_booking', { booking_id });
-    const fields = 'id startsAt endsAt attendance resource { name } contact { sender } history { action party author }';
+    const fields =
+      'id startsAt endsAt attendance resource { name } contact { sender } history { action party author }';
     const [before] = await bookingsOf(admin, fields);
 
-    expect((await call('move_booking', { booking_id, starts_at: at(3, '10:30') })).error).toContain('already taken');
-    expect((await call('move_booking', { booking_id, starts_at: at(3, '09:30') }, BETO)).error).toContain('no booking');
+    expect((await call('move_booking', { booking_id, starts_at: at(3, '10:30') })).error).toContain(
+      'already taken',
+    );
+    expect((await call('move_booking', { booking_id, starts_at: at(3, '09:30') }, BETO)).error).toContain(
+      'no booking',
+    );
     expect((await bookingsOf(admin, fields))[0]).toEqual({ ...before, attendance: 'CONFIRMED' });
 
-    const { slots } = await call('query_available_slots', { booking_id, resource: 'ana', from: day(3), to: day(3) });
+    const { slots } = await call('query_available_slots', {
+      booking_id,
+      resource: 'ana',
+      from: day(3),
+      to: day(3),
+    });
     expect(slots.map(({ starts_at }) => timeOf(starts_at))).toEqual(['09:00', '09:30', '10:00']);
     await call('move_booking', { booking_id, starts_at: at(3, '09:30') });
     const desk = await admin.newKey('OPERATOR');
@@ -161,7 +203,9 @@ describe('a move', () => {
     await setDiary(admin, { cutoffMinutes: 4 * 1440 });
 
     expect((await call('query_bookings')).bookings).toMatchObject([{ locked: true }]);
-    expect((await call('move_booking', { booking_id, starts_at: at(9, '10:00') })).error).toContain('to a person');
+    expect((await call('move_booking', { booking_id, starts_at: at(9, '10:00') })).error).toContain(
+      'to a person',
+    );
     expect((await call('cancel_booking', { booking_id })).error).toContain('to a person');
     expect((await call('confirm_booking', { booking_id })).attendance).toBe('confirmed');
     await admin.graphql(MOVE_BOOKING, { id: booking_id, startsAt: at(9, '10:00') });
@@ -190,7 +234,9 @@ describe('a move', () => {
 
 describe('days off and zones', () => {
   test('an operator closes the whole business once, also for a resource that comes later', async () => {
-    const { admin, call } = await business(world, [{ ...MORNINGS, exceptions: [{ from: day(3), hours: [{ from: '15:00', to: '16:00' }] }] }]);
+    const { admin, call } = await business(world, [
+      { ...MORNINGS, exceptions: [{ from: day(3), hours: [{ from: '15:00', to: '16:00' }] }] },
+    ]);
     const desk = await admin.newKey('OPERATOR');
     await book(desk, at(4, '10:00'));
     const input = { from: day(3), to: day(4), note: 'Fiesta' };
@@ -199,17 +245,21 @@ describe('days off and zones', () => {
     await addResource(admin, { name: 'Box', ...MORNINGS });
 
     expect([await freeTimes(desk, day(3)), await freeTimes(desk, day(4))]).toEqual([[], []]);
-    expect((await call('create_booking', { resource: 'box', starts_at: at(3, '10:00') })).error).toContain('is closed');
+    expect((await call('create_booking', { resource: 'box', starts_at: at(3, '10:00') })).error).toContain(
+      'is closed',
+    );
     expect(await bookingsOf(desk, 'outsideHours')).toEqual([{ outsideHours: true }]);
 
     await desk.graphql('mutation ($id: ID!) { removeClosure(closure: $id) }', addClosure);
     await desk.graphql(ADD_CLOSURE, { input: { from: day(5), resources: ['lopez'], note: 'Congreso' } });
     await desk.graphql(ADD_CLOSURE, { input: { from: day(5), hours: [{ from: '00:00', to: '10:00' }] } });
     expect(await freeTimes(desk, day(3), 'resource: "lopez"')).toEqual(['15:00', '15:30']);
-    expect((await desk.graphql(`{ hoursOn(day: "${day(5)}") { usual hours { from to } } }`)).hoursOn).toEqual([
-      { usual: false, hours: [] },
-      { usual: false, hours: [{ from: '09:00', to: '10:00' }] },
-    ]);
+    expect((await desk.graphql(`{ hoursOn(day: "${day(5)}") { usual hours { from to } } }`)).hoursOn).toEqual(
+      [
+        { usual: false, hours: [] },
+        { usual: false, hours: [{ from: '09:00', to: '10:00' }] },
+      ],
+    );
   });
 
   test('"lopez" names the same resource in every operation', async () => {
@@ -239,7 +289,10 @@ describe('days off and zones', () => {
     expect(await standing(admin)).toEqual(['11:00', '12:00', '13:00']);
     await rezone('America/Lima', 'KEEP_INSTANT');
     expect(await standing(admin)).toEqual(['11:00', '12:00', '13:00']);
-    expect((await bookingsOf(admin, 'history { action }'))[0].history).toEqual([{ action: 'CREATED' }, { action: 'MOVED' }]);
+    expect((await bookingsOf(admin, 'history { action }'))[0].history).toEqual([
+      { action: 'CREATED' },
+      { action: 'MOVED' },
+    ]);
   });
 
   test("a day's bookings are those of each resource's own day", async () => {
@@ -259,7 +312,15 @@ test('a receptionist works from the command line and over REST', async () => {
   const { slots } = await admin.rest('GET', `${path}/slots?service=implante&from=${day(4)}&limit=1`);
   expect(slots).toMatchObject([{ starts_at: `${day(5)}T15:00:00.000Z` }]);
 
-  const { id } = await json(['bookings', 'add', slots[0].starts_at, '--service', 'implante', '--name', 'Eva']);
+  const { id } = await json([
+    'bookings',
+    'add',
+    slots[0].starts_at,
+    '--service',
+    'implante',
+    '--name',
+    'Eva',
+  ]);
   const moved = await admin.rest('POST', `${path}/bookings/${id}/move`, { starts_at: at(3, '09:15') });
   expect(moved).toMatchObject({ id, ends_at: `${day(3)}T16:45:00.000Z` });
   expect(await run(['bookings', 'list', '--unconfirmed'])).toMatch(`${day(3)} 09:15`);

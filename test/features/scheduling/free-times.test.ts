@@ -69,11 +69,20 @@ test('no reminder is due in the quiet hours or after the start, whatever the clo
     fc.nat(DAYS.length - 1),
     fc.nat(4319),
     fc.array(fc.integer({ min: 1, max: 2880 }), { minLength: 1, maxLength: 3 }),
-    fc.constantFrom(NIGHT, { from: '00:00', to: '07:30' }, { from: '14:00', to: '16:00' }, { from: '22:00', to: '24:00' }),
+    fc.constantFrom(
+      NIGHT,
+      { from: '00:00', to: '07:30' },
+      { from: '14:00', to: '16:00' },
+      { from: '22:00', to: '24:00' },
+    ),
     (index, minute, [reminderMinutes, ...extraReminderMinutes], quiet) => {
       const { zone: timeZone, minutes } = DAYS[index];
       const start = minutes[minute].instant;
-      for (const time of reminderTimes({ timezone: timeZone, reminderMinutes, extraReminderMinutes }, quiet, start)) {
+      for (const time of reminderTimes(
+        { timezone: timeZone, reminderMinutes, extraReminderMinutes },
+        quiet,
+        start,
+      )) {
         const clock = new Date(time).toLocaleTimeString('sv', { timeZone, timeStyle: 'short' });
         const inside = [quiet.from <= clock, clock < quiet.to];
         expect(quiet.from < quiet.to ? inside.every(Boolean) : inside.some(Boolean), clock).toBe(false);

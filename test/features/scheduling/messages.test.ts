@@ -22,9 +22,15 @@ const { world, setUp } = cloudWorld();
 const sql = (text, ...values) => world.gateway.sql(text, values);
 const at = (ahead, time) => `${day(ahead)}T${time}`;
 const dueAt = async (id) =>
-  (await sql('select run_at from jobs where key = $1', id)).map(({ run_at }) => new Date(run_at).toISOString());
+  (await sql('select run_at from jobs where key = $1', id)).map(({ run_at }) =>
+    new Date(run_at).toISOString(),
+  );
 const makeDue = (id) => sql('update jobs set run_at = now() where key = $1', id);
-const TRY_LATER = { error_code: 429, description: 'Too Many Requests: retry after 600', parameters: { retry_after: 600 } };
+const TRY_LATER = {
+  error_code: 429,
+  description: 'Too Many Requests: retry after 600',
+  parameters: { retry_after: 600 },
+};
 
 /** Quiet hours that began an hour ago in the resources' zone, and end in two. */
 const quietNow = () => {
@@ -40,18 +46,18 @@ async function onTelegram(count, resourceFields = {}, agentFields = {}) {
   await admin.connect(agent, bot);
   const customers = [];
   for (let chat = 1; chat <= count; chat++) {
-    const after = async (act) => {
+    const gets = async (act) => {
       const before = bot.sent(chat).length;
       await act();
       await textsSent(bot, chat, before + 1);
       return bot.sent(chat)[before];
     };
-    const send = (update) => after(() => bot.post(update));
+    const send = (update) => gets(() => bot.post(update));
     await send(bot.text(chat, 'hello'));
     const { nodes } = (await admin.graphql('{ contacts { nodes { id } } }')).contacts;
     customers.push({
       contact: nodes[0].id,
-      after,
+      gets,
       count: () => bot.sent(chat).length,
       press: (label, on?) => send(bot.press(chat, label, { on })),
       call: async (name, input) => resultIn((await send(bot.text(chat, order(name, input)))).text),
@@ -64,7 +70,10 @@ describe('reminders', () => {
   test('what reception books by phone is reminded with a template that names each child, and is confirmed by its button', async () => {
     const buttons = ['Confirmar', 'Cambiar', 'Cancelar'].map((text) => ({ type: 'QUICK_REPLY', text }));
     const body = 'Recordatorio para {{1}}: {{2}} el {{3}} a las {{4}}, con {{5}}. ¿Vienes?';
-    const components = [{ type: 'BODY', text: body }, { type: 'BUTTONS', buttons }];
+    const components = [
+      { type: 'BODY', text: body },
+      { type: 'BUTTONS', buttons },
+    ];
     const templates = [{ name: 'recordatorio', language: 'es_MX', components }];
     // Its agent has no booking tools.
     const { admin, number, ana, sent } = await setUp({ language: 'es' }, {}, { templates });
@@ -81,7 +90,10 @@ describe('reminders', () => {
 
     await makeDue(lucia.id);
     const [first] = await sent(1);
-    expect(first).toMatchObject({ kind: 'template', text: expect.stringMatching(/para Lucía: Limpieza el .* a las 10:00/) });
+    expect(first).toMatchObject({
+      kind: 'template',
+      text: expect.stringMatching(/para Lucía: Limpieza el .* a las 10:00/),
+    });
     await number.post(number.press(ana, 0, first));
     expect((await sent(2))[1].text).toMatch(/^Gracias por confirmar.*Es para Lucía\.$/);
 
@@ -118,22 +130,28 @@ describe('reminders', () => {
 
   test('three come one after another, follow a move, and a queued one is withdrawn', async () => {
     const { admin, bot, customers } = await onTelegram(1, { extraReminderMinutes: [120, 2880] });
-    const [{ contact, after, count }] = customers;
+    const [{ contact, gets, count }] = customers;
     const { id } = await book(admin, at(5, '10:00'), { contact, name: null });
     for (const due of [`${day(3)}T16:00`, `${day(4)}T16:00`, `${day(5)}T14:00`]) {
       expect(await dueAt(id)).toEqual([`${due}:00.000Z`]);
-      expect((await after(() => makeDue(id))).buttons).toEqual(['Confirm', 'Move', 'Cancel']);
+      expect((await gets(() => makeDue(id))).buttons).toEqual(['Confirm', 'Move', 'Cancel']);
     }
     await eventually(async () => expect(await dueAt(id)).toEqual([]));
 
-    const told = await after(() => admin.graphql(MOVE_BOOKING, { id, startsAt: at(8, '10:00'), notify: true }));
+    const told = await gets(() =>
+      admin.graphql(MOVE_BOOKING, { id, startsAt: at(8, '10:00'), notify: true }),
+    );
     expect(told.text).toContain('has been moved');
     const changes = [
       () => admin.graphql(MOVE_BOOKING, { id, startsAt: at(8, '12:00') }),
       () => admin.graphql(CANCEL_BOOKING, { id }),
     ];
     expect(await dueAt(id)).toEqual([`${day(6)}T16:00:00.000Z`]);
-    const stuck = () => sql(`select from outbox join outgoing using (source_id, position) where about ->> 'id' = $1 and attempts > 0`, id);
+    const stuck = () =>
+      sql(
+        `select from outbox join outgoing using (source_id, position) where about ->> 'id' = $1 and attempts > 0`,
+        id,
+      );
     for (const change of changes) {
       bot.failNext('sendMessage', TRY_LATER);
       await makeDue(id);
@@ -158,9 +176,9 @@ describe('reminders', () => {
 
   test('with no booking node, Move offers times, Cancel asks first, and past the cut-off a person is fetched', async () => {
     const { admin, customers } = await onTelegram(1, {}, { handoff_enabled: true });
-    const [{ contact, after, press }] = customers;
+    const [{ contact, gets, press }] = customers;
     const { id } = await book(admin, at(3, '10:00'), { contact, name: null });
-    const remind = () => after(() => makeDue(id));
+    const remind = () => gets(() => makeDue(id));
 
     await remind();
     let { buttons } = await press('Move');
@@ -177,9 +195,11 @@ describe('reminders', () => {
 
     const late = await book(admin, at(3, '11:00'), { contact });
     await setDiary(admin, { cutoffMinutes: 10 * 1440 });
-    await after(() => makeDue(late.id));
+    await gets(() => makeDue(late.id));
     expect((await press('Cancel')).text).toContain('too late');
-    expect((await admin.graphql('{ conversations { nodes { handedOff } } }')).conversations.nodes).toEqual([{ handedOff: true }]);
+    expect((await admin.graphql('{ conversations { nodes { handedOff } } }')).conversations.nodes).toEqual([
+      { handedOff: true },
+    ]);
   });
 });
 
@@ -188,7 +208,9 @@ describe('the waiting list', () => {
     (await admin.graphql('{ waitlist { nodes { id offer { startsAt } } } }')).waitlist.nodes.reverse();
 
   test('a freed time goes to those who wait for it in order, is held for each, and only one gets it', async () => {
-    const { admin, bot, customers } = await onTelegram(5, { exceptions: [{ from: day(3), hours: [{ from: '10:00', to: '11:00' }] }] });
+    const { admin, bot, customers } = await onTelegram(5, {
+      exceptions: [{ from: day(3), hours: [{ from: '10:00', to: '11:00' }] }],
+    });
     const [afternoons, declines, silent, takes, last] = customers;
     const taken = await book(admin, at(3, '10:00'));
     await afternoons.call('join_waitlist', { from: day(3), to: day(3), after: '15:00' });
@@ -197,13 +219,18 @@ describe('the waiting list', () => {
     for (const customer of [silent, takes, last]) await customer.call('join_waitlist', wish);
     expect(await declines.call('join_waitlist', wish)).toEqual(place);
 
-    const offer = await declines.after(() => admin.graphql(CANCEL_BOOKING, taken));
-    expect(offer).toMatchObject({ text: expect.stringContaining('10:00 AM'), buttons: ['Book it', 'No, thanks'] });
+    const offer = await declines.gets(() => admin.graphql(CANCEL_BOOKING, taken));
+    expect(offer).toMatchObject({
+      text: expect.stringContaining('10:00 AM'),
+      buttons: ['Book it', 'No, thanks'],
+    });
     expect(await freeTimes(admin, day(3))).toEqual([]);
-    expect((await last.call('create_booking', { starts_at: at(3, '10:00') })).error).toContain('already taken');
+    expect((await last.call('create_booking', { starts_at: at(3, '10:00') })).error).toContain(
+      'already taken',
+    );
 
-    await silent.after(() => declines.press('No, thanks'));
-    await takes.after(() =>
+    await silent.gets(() => declines.press('No, thanks'));
+    await takes.gets(() =>
       sql(`with lapsed as (update waitlist_offers set expires_at = now() where expires_at > now() returning job_key)
            update jobs set run_at = now() where key in (select job_key from lapsed)`),
     );
@@ -211,20 +238,28 @@ describe('the waiting list', () => {
     const held = bot.messages(4).at(-1);
     for (const _ of [1, 2]) expect((await takes.press('Book it', held)).text).toContain('is confirmed');
 
-    expect(await bookingsOf(admin, 'contact { id }', 'status: CONFIRMED')).toEqual([{ contact: { id: takes.contact } }]);
-    await eventually(async () => expect(await sql(`select from jobs where kind = 'waitlist_offer'`)).toEqual([]));
+    expect(await bookingsOf(admin, 'contact { id }', 'status: CONFIRMED')).toEqual([
+      { contact: { id: takes.contact } },
+    ]);
+    await eventually(async () =>
+      expect(await sql(`select from jobs where kind = 'waitlist_offer'`)).toEqual([]),
+    );
     await settled(world.gateway);
     expect((await waitlist(admin)).map(({ offer }) => offer)).toEqual([null, null, null, null]);
     expect([afternoons.count(), last.count()]).toEqual([2, 3]);
   });
 
   test('a long time that a move frees serves two short ones, after the quiet hours, and an erasure passes a hold on', async () => {
-    const { admin, customers } = await onTelegram(3, { exceptions: [{ from: day(3), hours: [{ from: '10:00', to: '11:00' }] }] });
+    const { admin, customers } = await onTelegram(3, {
+      exceptions: [{ from: day(3), hours: [{ from: '10:00', to: '11:00' }] }],
+    });
     await addService(admin);
     const { id } = await book(admin, at(3, '10:00'));
     for (const { contact } of customers) {
       const input = { contact, service: 'limpieza', from: day(3), to: day(3) };
-      await admin.graphql('mutation ($input: WaitlistInput!) { addToWaitlist(input: $input) { id } }', { input });
+      await admin.graphql('mutation ($input: WaitlistInput!) { addToWaitlist(input: $input) { id } }', {
+        input,
+      });
     }
     const offered = async () => (await waitlist(admin)).map(({ offer }) => offer && timeOf(offer.startsAt));
     const quietHours = quietNow();
@@ -238,7 +273,10 @@ describe('the waiting list', () => {
     await makeDue(key);
     await eventually(async () => expect(await offered()).toEqual(['10:00', '10:30', null]));
     const { contact } = customers[0];
-    const { exportContact } = await admin.graphql('query ($contact: ID!) { exportContact(contact: $contact) }', { contact });
+    const { exportContact } = await admin.graphql(
+      'query ($contact: ID!) { exportContact(contact: $contact) }',
+      { contact },
+    );
     expect(exportContact.waitlist).toHaveLength(1);
     await admin.graphql('mutation ($contact: ID!) { eraseContact(contact: $contact) { runs } }', { contact });
     await eventually(async () => expect(await offered()).toEqual(['10:30', '10:00']));

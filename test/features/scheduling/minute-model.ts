@@ -20,12 +20,15 @@ export function minutesAround(timeZone, date) {
 
 /** The instants at which a booking can start on that date. `busy` has `{ start, end }`, a booking's with its buffer. */
 export function freeByTheMinute(minutes, { hours, closure, slotMinutes, service, busy }) {
-  const placeIn = (list, time) => list.findIndex(({ from, to }) => time !== null && from <= time && time < to);
+  const placeIn = (list, time) =>
+    list.findIndex(({ from, to }) => time !== null && from <= time && time < to);
   const opening = minutes.map(({ time }) => {
     const places = [placeIn(hours, time), closure ? placeIn(closure, time) : 0];
     return places.includes(-1) ? null : String(places);
   });
-  const taken = minutes.map(({ instant }) => busy.some(({ start, end }) => start <= instant && instant < end));
+  const taken = minutes.map(({ instant }) =>
+    busy.some(({ start, end }) => start <= instant && instant < end),
+  );
   const length = service?.minutes ?? slotMinutes;
   const whole = length + (service?.bufferMinutes ?? 0);
   const step = slotMinutes % length === 0 ? length : slotMinutes;
@@ -35,7 +38,9 @@ export function freeByTheMinute(minutes, { hours, closure, slotMinutes, service,
     .filter(({ instant }, at) => {
       if (opening[at] === null) return false;
       if (opening[at] !== opening[at - 1]) opened = at;
-      const fits = opening.slice(at, at + length).every((one) => (service ? one !== null : one === opening[at]));
+      const fits = opening
+        .slice(at, at + length)
+        .every((one) => (service ? one !== null : one === opening[at]));
       if (!fits || taken.slice(at, at + whole).includes(true)) return false;
       if ((at - opened) % step === 0) return true;
       const neighbours = [...taken.slice(at - 5, at), ...taken.slice(at + whole, at + whole + 5)];
@@ -70,12 +75,18 @@ export const diaryDay = fc.record({
   closure: fc.oneof({ weight: 2, arbitrary: fc.constant(null) }, openings(1)),
   slotMinutes: fc.constantFrom(15, 20, 30, 45, 60),
   service: fc.option(
-    fc.record({ minutes: fc.constantFrom(10, 20, 22, 30, 45, 90), bufferMinutes: fc.constantFrom(0, 0, 7, 15, 60) }),
+    fc.record({
+      minutes: fc.constantFrom(10, 20, 22, 30, 45, 90),
+      bufferMinutes: fc.constantFrom(0, 0, 7, 15, 60),
+    }),
   ),
-  busy: fc.array(fc.record({ at: fc.integer({ min: -120, max: 1560 }), minutes: fc.integer({ min: 1, max: 150 }) }), {
-    minLength: 2,
-    maxLength: 10,
-  }),
+  busy: fc.array(
+    fc.record({ at: fc.integer({ min: -120, max: 1560 }), minutes: fc.integer({ min: 1, max: 150 }) }),
+    {
+      minLength: 2,
+      maxLength: 10,
+    },
+  ),
 });
 
 export function spansOf(minutes, busy) {

@@ -35,7 +35,7 @@ test("the manual's example works", async () => {
   const results = [];
   for (const [, operation] of manual.matchAll(/```graphql\n(.*?)```/gs))
     results.push(await admin.graphql(operation));
-  expect(results.at(-1).availableSlots).toHaveLength(5);
+  expect(results.find(({ availableSlots }) => availableSlots).availableSlots).toHaveLength(5);
 });
 
 describe('a resource', () => {

@@ -75,7 +75,10 @@ export const MOVE_BOOKING = `mutation ($id: ID!, $startsAt: String!, $resource: 
   moveBooking(booking: $id, startsAt: $startsAt, resource: $resource, notify: $notify) { id startsAt endsAt } }`;
 
 export const setDiary = (client, input) =>
-  client.graphql('mutation ($input: DiarySettingsPatch!) { updateDiarySettings(input: $input) { currency } }', { input });
+  client.graphql(
+    'mutation ($input: DiarySettingsPatch!) { updateDiarySettings(input: $input) { currency } }',
+    { input },
+  );
 
 /** The free starts of a day, as times of day in `ZONE`. */
 export async function freeTimes(client, date, filter = '') {

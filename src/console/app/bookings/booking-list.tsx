@@ -70,11 +70,7 @@ function DayMarks({ day, resource }: { day: string; resource: string | null | un
 
 /** One day's bookings, each by its resource's own clock. The API orders them by creation, so they are sorted by time here. */
 function Day({ day, filter }: { day: string; filter: VariablesOf<typeof BOOKINGS> }): ReactNode {
-  const pages = usePagedQuery(
-    BOOKINGS,
-    { ...filter, day },
-    { pollMs: 30_000 },
-  );
+  const pages = usePagedQuery(BOOKINGS, { ...filter, day }, { pollMs: 30_000 });
   return (
     <section className="day">
       <h2>{formatDay(day, { weekday: 'long', day: 'numeric', month: 'long' })}</h2>

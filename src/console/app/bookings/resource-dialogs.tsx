@@ -12,7 +12,8 @@ import { type Hours, type Resource, WEEKDAYS, weekdayNames } from './resource.js
 const CREATE = gql(`mutation CreateResource($input: ResourceInput!) {
   createResource(input: $input) { id }
 }`);
-const UPDATE = gql(`mutation UpdateResource($id: ID!, $input: ResourcePatch!, $keep: Boolean, $zoneChange: ZoneChange) {
+const UPDATE =
+  gql(`mutation UpdateResource($id: ID!, $input: ResourcePatch!, $keep: Boolean, $zoneChange: ZoneChange) {
   updateResource(resource: $id, input: $input, keepBookings: $keep, zoneChange: $zoneChange) { id }
 }`);
 const ADD_EXCEPTION = gql(`mutation AddException($id: ID!, $input: ScheduleExceptionInput!, $keep: Boolean) {
@@ -56,13 +57,19 @@ function HoursFields({ from, to }: Record<keyof Hours, Bound<string>>): ReactNod
 export function ResourceDialog({ resource = BLANK }: { resource?: Resource }): ReactNode {
   const [{ id, exceptions: _, ...input }, bind] = useForm(resource);
   const [keep, setKeep] = useState(false);
-  const [{ zoneChange }, bindZone] = useForm<{ zoneChange: Enum<'ZoneChange'> }>({ zoneChange: 'KEEP_LOCAL_TIME' });
+  const [{ zoneChange }, bindZone] = useForm<{ zoneChange: Enum<'ZoneChange'> }>({
+    zoneChange: 'KEEP_LOCAL_TIME',
+  });
   const rezoned = id !== '' && input.timezone !== resource.timezone;
   return (
     <FormDialog
       wide
       title={resource.name || t('New resource', 'Nuevo recurso')}
-      onSubmit={() => (id ? mutate(UPDATE, { id, input, keep, zoneChange: rezoned ? zoneChange : null }) : mutate(CREATE, { input }))}
+      onSubmit={() =>
+        id
+          ? mutate(UPDATE, { id, input, keep, zoneChange: rezoned ? zoneChange : null })
+          : mutate(CREATE, { input })
+      }
     >
       <div className="options">
         <TextField label={t('Person or room', 'Persona o sala')} required {...bind('name')} />
@@ -72,7 +79,10 @@ export function ResourceDialog({ resource = BLANK }: { resource?: Resource }): R
             label={t('Upcoming bookings', 'Reservas pendientes')}
             options={{
               KEEP_LOCAL_TIME: t('Keep their time of day', 'Conservan su hora del día'),
-              KEEP_INSTANT: t('Keep their moment, and show another time', 'Conservan su momento, y muestran otra hora'),
+              KEEP_INSTANT: t(
+                'Keep their moment, and show another time',
+                'Conservan su momento, y muestran otra hora',
+              ),
             }}
             {...bindZone('zoneChange')}
           />

@@ -2,7 +2,8 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { handle, subcommand, wholeNumber } from '../command.js';
 import { PAGE_INFO } from '../graphql.js';
 
-const BOOKING = 'id name startsAt status attendance resource { name timezone } service { name } reminder { status reason }';
+const BOOKING =
+  'id name startsAt status attendance resource { name timezone } service { name } reminder { status reason }';
 const ATTENDANCES = ['UNKNOWN', 'CONFIRMED', 'ATTENDED', 'NO_SHOW'] as const;
 
 interface Placed {
@@ -53,7 +54,13 @@ export function addBookingCommands(program: Command): void {
         `query ($first: Int, $after: String, $day: String, $from: DateTime, $resource: ID, $attendance: Attendance, $unreached: Boolean) {
           result: bookings(first: $first, after: $after, status: CONFIRMED, day: $day, from: $from, resource: $resource, attendance: $attendance, unreached: $unreached) {
             nodes { ${BOOKING} } ${PAGE_INFO} } }`,
-        { day, from: day ? null : new Date().toISOString(), resource, attendance: unconfirmed ? 'UNKNOWN' : null, unreached },
+        {
+          day,
+          from: day ? null : new Date().toISOString(),
+          resource,
+          attendance: unconfirmed ? 'UNKNOWN' : null,
+          unreached,
+        },
       );
       showTable(
         rows.sort((one, other) => one.starts_at.localeCompare(other.starts_at)),
@@ -72,7 +79,9 @@ export function addBookingCommands(program: Command): void {
   );
 
   handle<{ service?: string; resource?: string; from?: string; to?: string; limit: number }>(
-    subcommand(bookings, 'slots', 'List the earliest free times.', ['turno bookings slots --service limpieza'])
+    subcommand(bookings, 'slots', 'List the earliest free times.', [
+      'turno bookings slots --service limpieza',
+    ])
       .option('--service <name>', 'where this service fits')
       .option('--resource <name>', "only this resource's")
       .option('--from <date>', 'the first day or time')
@@ -112,7 +121,9 @@ export function addBookingCommands(program: Command): void {
 
   handle<PlaceFlags & { notify?: boolean }>(
     withPlace(
-      subcommand(bookings, 'move <booking> <start>', 'Move a booking.', ['turno bookings move $BOOKING_ID 2027-03-21T10:00 --notify']),
+      subcommand(bookings, 'move <booking> <start>', 'Move a booking.', [
+        'turno bookings move $BOOKING_ID 2027-03-21T10:00 --notify',
+      ]),
     ).option('--notify', 'tell the customer'),
     async ({ api, flags: { resource, minutes, force, notify }, show }, id, start) => {
       const booking = await api.graphql(
@@ -125,7 +136,9 @@ export function addBookingCommands(program: Command): void {
   );
 
   handle<{ notify?: boolean }>(
-    subcommand(bookings, 'cancel <booking>', 'Cancel a booking.', ['turno bookings cancel $BOOKING_ID --notify']).option('--notify', 'tell the customer'),
+    subcommand(bookings, 'cancel <booking>', 'Cancel a booking.', [
+      'turno bookings cancel $BOOKING_ID --notify',
+    ]).option('--notify', 'tell the customer'),
     async ({ api, flags: { notify }, show }, id) => {
       const booking = await api.graphql(
         `mutation ($id: ID!, $notify: Boolean) { result: cancelBooking(booking: $id, notify: $notify) { ${BOOKING} } }`,

@@ -14,25 +14,38 @@ function amount(text: string): number {
 
 /** The commands that set the diary up. */
 export function addDiaryCommands(program: Command): void {
-  addServiceCommands(subcommand(program, 'services', 'Keep the services that customers book.', ['turno services list']));
+  addServiceCommands(
+    subcommand(program, 'services', 'Keep the services that customers book.', ['turno services list']),
+  );
   addClosureCommands(subcommand(program, 'closures', 'Keep the days off.', ['turno closures list']));
 }
 
 function addServiceCommands(services: Command): void {
-  handle(subcommand(services, 'list', 'List the services.', ['turno services list']), async ({ api, showTable }) => {
-    const rows = await api.list(
-      `query ($first: Int, $after: String) { result: services(first: $first, after: $after) { nodes { ${SERVICE} } ${PAGE_INFO} } }`,
-      {},
-    );
-    showTable(
-      rows,
-      ({ name, minutes, buffer_minutes: buffer, price, resources }) => ({ name, minutes, buffer, price, only: namesOf(resources) }),
-      'There are no services.',
-    );
-  });
+  handle(
+    subcommand(services, 'list', 'List the services.', ['turno services list']),
+    async ({ api, showTable }) => {
+      const rows = await api.list(
+        `query ($first: Int, $after: String) { result: services(first: $first, after: $after) { nodes { ${SERVICE} } ${PAGE_INFO} } }`,
+        {},
+      );
+      showTable(
+        rows,
+        ({ name, minutes, buffer_minutes: buffer, price, resources }) => ({
+          name,
+          minutes,
+          buffer,
+          price,
+          only: namesOf(resources),
+        }),
+        'There are no services.',
+      );
+    },
+  );
 
   handle<{ minutes: number; buffer?: number; price?: number; alias?: string[]; resource?: string[] }>(
-    subcommand(services, 'add <name>', 'Add a service.', ['turno services add Implante --minutes 90 --buffer 15 --resource lopez'])
+    subcommand(services, 'add <name>', 'Add a service.', [
+      'turno services add Implante --minutes 90 --buffer 15 --resource lopez',
+    ])
       .requiredOption('--minutes <number>', 'how long it takes', wholeNumber)
       .option('--buffer <number>', 'minutes kept free after it', wholeNumber)
       .option('--price <number>', 'what it costs', amount)
@@ -48,29 +61,36 @@ function addServiceCommands(services: Command): void {
   );
 
   handle(
-    subcommand(services, 'delete <service>', 'Delete a service. Its bookings stay.', ['turno services delete Implante']),
+    subcommand(services, 'delete <service>', 'Delete a service. Its bookings stay.', [
+      'turno services delete Implante',
+    ]),
     async ({ api, show }, name) => {
-      const id = await api.graphql(`mutation ($name: ID!) { result: deleteService(service: $name) }`, { name });
+      const id = await api.graphql(`mutation ($name: ID!) { result: deleteService(service: $name) }`, {
+        name,
+      });
       show({ id }, `Deleted ${name}.`);
     },
   );
 }
 
 function addClosureCommands(closures: Command): void {
-  handle(subcommand(closures, 'list', 'List the days off to come.', ['turno closures list']), async ({ api, showTable }) => {
-    showTable(
-      await api.graphql(`query { result: closures { ${CLOSURE} } }`),
-      ({ id, from, to, hours, whole_business, resources, note }) => ({
-        id,
-        from,
-        to,
-        open: hours.map((open) => `${open.from}-${open.to}`).join(', '),
-        who: whole_business ? 'everyone' : namesOf(resources),
-        note,
-      }),
-      'There are no closures to come.',
-    );
-  });
+  handle(
+    subcommand(closures, 'list', 'List the days off to come.', ['turno closures list']),
+    async ({ api, showTable }) => {
+      showTable(
+        await api.graphql(`query { result: closures { ${CLOSURE} } }`),
+        ({ id, from, to, hours, whole_business, resources, note }) => ({
+          id,
+          from,
+          to,
+          open: hours.map((open) => `${open.from}-${open.to}`).join(', '),
+          who: whole_business ? 'everyone' : namesOf(resources),
+          note,
+        }),
+        'There are no closures to come.',
+      );
+    },
+  );
 
   handle<{ to?: string; note?: string; resource?: string[]; keepBookings?: boolean }>(
     subcommand(closures, 'add <date>', 'Close the business, or give some resources days off.', [
@@ -92,7 +112,9 @@ function addClosureCommands(closures: Command): void {
   handle(
     subcommand(closures, 'remove <closure>', 'Open those days again.', ['turno closures remove $CLOSURE_ID']),
     async ({ api, show }, closure) => {
-      const id = await api.graphql(`mutation ($closure: ID!) { result: removeClosure(closure: $closure) }`, { closure });
+      const id = await api.graphql(`mutation ($closure: ID!) { result: removeClosure(closure: $closure) }`, {
+        closure,
+      });
       show({ id }, 'Those days are open again.');
     },
   );
