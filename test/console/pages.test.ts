@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { inState, whatsappWorld } from '../channels/whatsapp/setup.js';
+import { addResource, book, daily, day } from '../features/scheduling/setup.js';
 import { PHONE, sharedBrowser } from '../support/browser.js';
 import { eventually } from '../support/gateway.js';
 import { hasChromium } from '../support/storage.js';
@@ -32,6 +33,28 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
     await press('Save draft');
     await eventually(async () =>
       expect((await configOf(admin, agent, 'flow')).flow.nodes).toEqual([{ ...nodes[0], edges: [] }]),
+    );
+  });
+
+  test('seen from Madrid, a booking in Mexico City is under its own day, and days off are marked', async () => {
+    const admin = await world.root.newTenant();
+    for (const name of ['Ana', 'Box']) await addResource(admin, { name, hours: daily('18:00', '23:00') });
+    await book(admin, `${day(2)}T21:00`, { resource: 'Ana', name: 'Evening' });
+    await admin.graphql(`mutation {
+      all: addClosure(input: { from: "${day(3)}", note: "Fiesta" }) { id }
+      one: addClosure(input: { from: "${day(4)}", resources: ["Box"] }) { id }
+    }`);
+    const operator = await admin.newKey('OPERATOR');
+    const { page, field } = await openConsole(browser, operator, '/bookings', {
+      timezoneId: 'Europe/Madrid',
+    });
+    await field('From').fill(day(2));
+    await eventually(async () =>
+      expect((await page.locator('.day').allInnerTexts()).slice(0, 3)).toEqual([
+        expect.stringContaining('Evening'),
+        expect.stringMatching(/Closed · Fiesta\s+No bookings/),
+        expect.stringContaining('Box: day off'),
+      ]),
     );
   });
 

@@ -174,6 +174,8 @@ export class Reminders implements AgentHooks {
 
     const done = Math.max(booking.remindersDone + 1, passed(times));
     const next = times[done];
+    // An earlier one that still waits for its channel would arrive together with this.
+    await this.messages.withdraw(em, tenantId, { kind: 'booking', id: key });
     if (await this.notifier.notify(em, diary, 'reminder', booking)) {
       Object.assign(booking, { remindedAt: new Date(), reminderFailure: null });
       recordChange(em, booking, 'reminded', { party: 'turno' });

@@ -1,4 +1,5 @@
 import type { EntityManager, FilterQuery } from '@mikro-orm/postgresql';
+import { v7 as uuid } from 'uuid';
 import type { Messages } from '../../core/conversations/messages.js';
 import { invalidField, refusal } from '../../platform/errors.js';
 import type { Jobs } from '../../platform/jobs.js';
@@ -95,6 +96,7 @@ export class WaitingList {
       throw refusal('conflict', 'too_many_waits', text, { maximum: MAX_WAITS, each: MAX_WAITS_OF_A_CONTACT });
     }
     return em.create(Wait, {
+      id: uuid(),
       ...owner,
       ...wanted,
       tenantId,

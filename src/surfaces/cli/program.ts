@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
 import { addCommonOptions } from './command.js';
 import { addAgentCommands } from './commands/agents.js';
+import { addBookingCommands } from './commands/bookings.js';
 import { addChannelCommands } from './commands/channels.js';
 import { addChatCommand } from './commands/chat.js';
 import { addContactCommands } from './commands/contacts.js';
+import { addDiaryCommands } from './commands/diary.js';
 import { addFileCommands } from './commands/files.js';
 import { addIntegrationAdminCommands } from './commands/integrations.js';
 import { addJobCommands } from './commands/jobs.js';
@@ -38,6 +40,8 @@ export function addClientCommands(program: Command): void {
   addChannelCommands(program);
   addContactCommands(program);
   addRecordCommands(program);
+  addBookingCommands(program);
+  addDiaryCommands(program);
   addKnowledgeCommands(program);
   addFileCommands(program);
   addMessageCommands(program);

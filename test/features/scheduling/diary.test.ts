@@ -27,6 +27,17 @@ const at = (ahead, time) => `${day(ahead)}T${time}`;
 const standing = async (admin) =>
   (await bookingsOf(admin, 'startsAt', 'status: CONFIRMED')).map(({ startsAt }) => timeOf(startsAt));
 
+/** Leaves busy times as the reading of an outside calendar does. */
+const markBusy = (resourceId, spans) =>
+  world.gateway.sql(
+    `with calendar as (
+       insert into calendars (id, tenant_id, resource_id, kind, name, sealed_account, read_at, created_at)
+       select gen_random_uuid(), tenant_id, id, 'ics', 'Own', '', now(), now() from resources where id = $1 returning *)
+     insert into busy_times select tenant_id, resource_id, id, to_timestamp(start / 1000), to_timestamp("end" / 1000)
+     from calendar, jsonb_to_recordset($2) as event(start bigint, "end" bigint)`,
+    [resourceId, JSON.stringify(spans)],
+  );
+
 describe('services', () => {
   test('a 90-minute treatment is booked beside 30-minute ones and a walk-in at 09:15', async () => {
     const { admin, call } = await business(world, [MORNINGS]);
@@ -86,10 +97,9 @@ describe('services', () => {
 
   test('staff need force to book outside the hours or over a calendar', async () => {
     const { admin, resource } = await business(world, [MORNINGS]);
-    await world.gateway.sql(
-      `insert into busy_times select tenant_id, id, gen_random_uuid(), $2, $3 from resources where id = $1`,
-      [resource.id, at(3, '10:00-06:00'), at(3, '11:00-06:00')],
-    );
+    await markBusy(resource.id, [
+      { start: Date.parse(at(3, '10:00-06:00')), end: Date.parse(at(3, '11:00-06:00')) },
+    ]);
     await expect(book(admin, at(3, '10:15'))).rejects.toThrow('outside calendar');
     await expect(book(admin, at(3, '11:45'))).rejects.toThrow('09:00-12:00');
     for (const time of ['10:15', '11:45']) await book(admin, at(3, time), { force: true });
@@ -128,11 +138,7 @@ describe('services', () => {
         force: true,
       });
       first.end += (service?.bufferMinutes ?? 0) * MINUTE;
-      await world.gateway.sql(
-        `insert into busy_times select tenant_id, id, gen_random_uuid(), to_timestamp(start / 1000), to_timestamp("end" / 1000)
-         from resources, jsonb_to_recordset($2) as event(start bigint, "end" bigint) where id = $1`,
-        [id, JSON.stringify(events)],
-      );
+      await markBusy(id, events);
 
       const { availableSlots } = await admin.graphql(
         `query ($id: ID, $asked: ID, $date: String) {

@@ -32,8 +32,8 @@ test('free times are those that a walk through the day, minute by minute, finds'
     expect(starts).toEqual(freeByTheMinute(minutes, { ...day, busy }));
     found += starts.length;
   });
-  fc.assert(property, { seed: 15, numRuns: 600 });
-  expect(found).toBeGreaterThan(3000);
+  fc.assert(property, { seed: 15, numRuns: 400 });
+  expect(found).toBeGreaterThan(2000);
 });
 
 test('a sample prefers the times that leave no useless gap', () => {

@@ -92,7 +92,7 @@ describe('reminders', () => {
     const [first] = await sent(1);
     expect(first).toMatchObject({
       kind: 'template',
-      text: expect.stringMatching(/para Lucía: Limpieza el .* a las 10:00/),
+      text: expect.stringMatching(/^Lucía \| Limpieza \| .* \| 10:00 \| Dra. Ana López$/),
     });
     await number.post(number.press(ana, 0, first));
     expect((await sent(2))[1].text).toMatch(/^Gracias por confirmar.*Es para Lucía\.$/);
@@ -197,9 +197,9 @@ describe('reminders', () => {
     await setDiary(admin, { cutoffMinutes: 10 * 1440 });
     await gets(() => makeDue(late.id));
     expect((await press('Cancel')).text).toContain('too late');
-    expect((await admin.graphql('{ conversations { nodes { handedOff } } }')).conversations.nodes).toEqual([
-      { handedOff: true },
-    ]);
+    expect(
+      (await admin.graphql('{ conversations(handedOff: true) { totalCount } }')).conversations.totalCount,
+    ).toBe(1);
   });
 });
 
