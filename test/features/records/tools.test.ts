@@ -69,7 +69,7 @@ describe('the tools of an entity', () => {
       offset: { type: 'integer' },
     });
 
-    await admin.graphql(CHANGE, { entity: 'parts', input: { fields: [field('sku')] } });
+    await admin.graphql(CHANGE, { entity: 'parts', input: { fields: [field('sku')], dropFields: ['name'] } });
     await as('staff', 'query_parts');
     expect(Object.keys(offered().create_parts.properties)).toEqual(['sku']);
   });
