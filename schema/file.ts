@@ -117,6 +117,15 @@ builder.queryFields((t) => ({
   }),
 }));
 
+builder.mutationField('fetchFileAgain', (t) =>
+  t.field({
+    type: File,
+    description: "Asks the customer's service for a lost file once more, as after making room.",
+    args: { file: t.arg(fileArg) },
+    resolve: (_, { file }, { use, caller }) => use.files.fetchAgain(caller, file),
+  }),
+);
+
 builder.mutationField('deleteFile', (t) =>
   t.id({
     description:

@@ -6,7 +6,7 @@ import { refuseIfInUse } from '../../core/agents/in-use.js';
 import { requireContact } from '../../core/contacts/find-contact.js';
 import type { Run } from '../../core/conversations/entities.js';
 import type { FeatureNeeds } from '../../core/feature.js';
-import { API_UPLOADER } from '../../core/files/attachments.js';
+import { API_UPLOADER, KEEP_JOB } from '../../core/files/attachments.js';
 import { OF_BUSINESS, StoredFile } from '../../core/files/entities.js';
 import { cleanName } from '../../core/files/file-type.js';
 import { findFiles } from '../../core/files/find-files.js';
@@ -96,6 +96,21 @@ export class Files {
     requireRole(caller, 'operator');
     const { files } = this.needs;
     return { usedBytes: await files.usedBytes(caller.tenantId), maxBytes: files.maxTenantBytes };
+  }
+
+  /** Asks the customer's service for a lost file once more, as after making room. Any other file stays as it is. */
+  async fetchAgain(caller: Caller, name: string): Promise<StoredFile> {
+    const { id, tenantId } = await this.get(caller, name);
+    const { database, jobs } = this.needs;
+    await database.transaction(async (em) => {
+      const lost = await em.nativeUpdate(
+        StoredFile,
+        { id, status: 'lost' },
+        { status: 'pending', problem: null },
+      );
+      if (lost > 0) await jobs.runAgain(em, { kind: KEEP_JOB, key: id, tenantId });
+    });
+    return this.get(caller, id);
   }
 
   async delete(caller: Caller, name: string): Promise<StoredFile> {

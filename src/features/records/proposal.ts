@@ -1,5 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { ToolContext } from '../../core/agents/tool.js';
+import { StoredFile } from '../../core/files/entities.js';
 import { escapeMarkdown } from '../../sdk/markdown.js';
 import { cutText } from '../../sdk/storable.js';
 import { inZone } from './dates.js';
@@ -24,6 +25,7 @@ export async function proposalText(
   const inWords = async ({ type, entity: slug }: Field, value: RecordData[string]): Promise<string> => {
     if (typeof value === 'boolean') return words[`${value}`];
     if (type === 'datetime') return inZone(String(value), timezone).slice(0, 16).replace('T', ' ');
+    if (type === 'file') return (await em.findOneOrFail(StoredFile, { tenantId, id: String(value) })).name;
     if (!slug) return String(value);
     const target = await requireEntity(em, tenantId, slug);
     const related = await reader.get(em, { entity: target, viewer }, String(value));

@@ -164,15 +164,12 @@ export class RecordTools implements ToolSource {
       customerInput: createInput(withoutStaffFields(offered)),
       run: async (given, context, em) => {
         const writing = await this.writeContext(em, offered, context);
-        const record = await this.writer.create(
-          writing,
-          await withFileIds(em, writing.entity, given, context),
-          context.staff ? null : context.contactId,
-        );
+        const values = await withFileIds(em, writing.entity, given, context);
+        const record = await this.writer.create(writing, values, context.staff ? null : context.contactId);
         refuseStaffFields(writing, record.data, ({ default: value }) => value);
         if (context.proposing) {
           const text = await proposalText({ ...writing, reader: this.reader }, record.data, context);
-          return { result: null, proposal: { text, input: given } };
+          return { result: null, proposal: { text, input: values } };
         }
         return written('create', writing.entity, record, context);
       },

@@ -2,6 +2,7 @@ import { type Said, saidSql } from '../../core/conversations/transcript.js';
 import { HISTORY_MESSAGES, type PastTurn } from '../../engine/history.js';
 import { withReferences } from '../../engine/references.js';
 import type { Database } from '../../platform/database.js';
+import type { Reply } from '../../sdk/message.js';
 import { rowSet } from './row-set.js';
 
 /** Whose history to read. */
@@ -65,18 +66,24 @@ export async function loadHistory(database: Database, wanted: HistoryReader[]): 
   return (await database.prepared<Row>(LOAD_HISTORY, readers.values(wanted))).map(turnsOf);
 }
 
+/** Providers refuse a message with no text, which is what a lone file or place would be. */
+function inWords(reply: Reply): Reply {
+  if (reply.text || !(reply.files || reply.location)) return reply;
+  return { ...reply, text: reply.files ? '[The business sent a file.]' : '[The business sent a location.]' };
+}
+
 /** What an operator said after a turn counts among its replies. A notice is a turn of its own. */
 function turnsOf(row: Row): PastTurn[] {
   const turns = (row.runs ?? []).map((run): PastTurn & typeof run => Object.assign(run, { replies: [] }));
   const notices: (PastTurn & { seq: number })[] = [];
   for (const { kind, sourceId, seq, content, attachments, referred } of (row.said ?? []).reverse()) {
     if (kind === 'notice') {
-      notices.unshift({ seq, input: BEFORE_A_NOTICE, replies: [content], steps: [] });
+      notices.unshift({ seq, input: BEFORE_A_NOTICE, replies: [inWords(content)], steps: [] });
       continue;
     }
     const turn = turns.find((run) => (kind === 'reply' ? run.id === sourceId : run.seq <= seq));
     if (!turn) continue;
-    if (kind !== 'customer') turn.replies.push(content);
+    if (kind !== 'customer') turn.replies.push(inWords(content));
     else {
       const { quoted, index, edited, referral } = referred ?? {};
       turn.input = withReferences(turn.input, {

@@ -129,6 +129,10 @@ describe('limits', () => {
       { status: 'LOST', url: null, problem: { code: 'storage_full' } },
     ]);
     await upload(admin, 'small.jpg', jpeg(0.3 * MIB));
+
+    await admin.graphql(DELETE, { file: 'big.jpg' });
+    await admin.graphql(`mutation { fetchFileAgain(file: "${(await customersFiles(admin))[0].id}") { id } }`);
+    expect(await settled(admin, 1)).toMatchObject([{ status: 'KEPT', problem: null }]);
   });
 });
 
@@ -316,6 +320,19 @@ describe('an agent', () => {
     await bot.post(bot.message(1, document(bot, pdf())));
     expect((await textsSent(bot, 1, 2))[1]).toBe(`Saved ${(await settled(admin, 1))[0].id}`);
   });
+});
+
+test("a file that staff sent with no text is words in the model's history", async () => {
+  const { admin, bot } = await newShop({});
+  world.provider.answer(() => 'Hello');
+  await bot.post(bot.text(1, 'hola'));
+  await textsSent(bot, 1, 1);
+  const [id] = await conversationIds(admin);
+  await admin.graphql(REPLY, { id, files: [(await upload(admin, 'menu.pdf', pdf())).id] });
+  await admin.graphql(`mutation { handBack(conversation: "${id}") { id } }`);
+  await bot.post(bot.text(1, 'gracias'));
+  await textsSent(bot, 1, 3);
+  expect(JSON.stringify(world.provider.requests.at(-1).body.messages)).toContain('sent a file');
 });
 
 test('the run API takes an upload once, also when the call is repeated, and a run key can name no other file', async () => {

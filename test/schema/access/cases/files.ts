@@ -15,6 +15,10 @@ export default cases({
       namesNothing: true,
       call: () => '{ fileStorage { usedBytes } }',
     },
+    'Mutation.fetchFileAgain': {
+      role: 'operator',
+      call: ({ id }) => `mutation { fetchFileAgain(file: "${id}") { status } }`,
+    },
     'Mutation.deleteFile': { role: 'admin', call: ({ id }) => `mutation { deleteFile(file: "${id}") }` },
     'POST /api/tenants/{slug}/files': {
       role: 'run',
