@@ -65,8 +65,9 @@ export class Files {
     return requireFile(this.needs.database.em(), caller, name);
   }
 
+  /** The ids come from messages that the caller has been given, and never from the caller. */
   async byIds(caller: Caller, ids: readonly string[]): Promise<StoredFile[]> {
-    requireRole(caller, 'operator');
+    requireRole(caller, 'run');
     return this.needs.files.byIds(caller.tenantId, ids);
   }
 

@@ -32,12 +32,12 @@ export default cases({
     'GET /api/tenants/{slug}/files/{id}': { role: 'operator', call: ({ id }) => ({ params: { id } }) },
   },
   open: {
-    operator: {
-      File: 'id name mimeType size url status reason problem transcript description contactId createdAt',
-      TranscriptEntry: 'files location',
+    run: {
       Reply: 'files location',
-      FileStorage: 'usedBytes maxBytes',
+      File: 'id name mimeType size url status reason problem transcript description contactId createdAt',
       Location: 'latitude longitude name address',
+      Problem: 'code params message',
     },
+    operator: { TranscriptEntry: 'files location', FileStorage: 'usedBytes maxBytes' },
   },
 });
