@@ -199,9 +199,10 @@ describe.skipIf(!hasChromium)('the widget, in a page of another origin', () => {
     await page.getByRole('button', { name: 'More' }).waitFor();
     expect(await page.getByRole('dialog').boundingBox()).toEqual({ x: 0, y: 0, ...PHONE.viewport });
     expect(await widget.accessibilityFaults()).toEqual([]);
-    await page.keyboard.press('Tab');
-    await page.keyboard.press('Tab');
-    expect(await widget.focused()).toBe('Start a new conversation');
+    for (const name of ['Attach a file', 'Send', 'Start a new conversation']) {
+      await page.keyboard.press('Tab');
+      expect(await widget.focused()).toBe(name);
+    }
     await widget.press('Close chat');
     expect(await widget.focused()).toBe('Open chat');
   });
