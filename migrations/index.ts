@@ -18,6 +18,7 @@ import { Files } from './0016-files.js';
 import { Diary } from './0017-diary.js';
 import { Calendars } from './0018-calendars.js';
 import { Understanding } from './0019-understanding.js';
+import { Logins } from './0020-logins.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -40,4 +41,5 @@ export const migrations: MigrationObject[] = [
   { name: '0017-diary', class: Diary },
   { name: '0018-calendars', class: Calendars },
   { name: '0019-understanding', class: Understanding },
+  { name: '0020-logins', class: Logins },
 ];

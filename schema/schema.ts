@@ -23,6 +23,7 @@ import './run.js';
 import './scheduling/index.js';
 import './send-message.js';
 import './session.js';
+import './team.js';
 import './tenant.js';
 import './version.js';
 import './integrations/index.js';

@@ -47,6 +47,11 @@ const variables = z.object({
     .min(32, 'must have 32 or more characters; try: openssl rand -hex 32')
     .optional(),
   TURNO_PUBLIC_URL: httpUrl.optional(),
+  SMTP_URL: z
+    .url({ protocol: /^smtps?$/, hostname: /./, error: 'must look like smtps://user:password@host:465' })
+    .refine((url) => !/%(?![0-9a-f]{2})/i.test(url), 'must have each % of its password written as %25')
+    .optional(),
+  SMTP_FROM: z.string().includes('@', 'must be an address, such as desk@example.com').optional(),
   OPENAI_API_KEY: z.string().optional(),
   OPENAI_BASE_URL: httpUrl.optional(),
   TURNO_MODEL: z.string().optional(),

@@ -1,5 +1,5 @@
 import { migrations } from '../../migrations/index.js';
-import { ApiKey, Tenant } from '../core/access/entities.js';
+import { ACCESS_TABLES } from '../core/access/entities.js';
 import { Agent, AgentVersion, PromptTemplate } from '../core/agents/entities.js';
 import { CHANNEL_SECRETS, Channel } from '../core/channels/entities.js';
 import { CONTACT_TABLES } from '../core/contacts/entities.js';
@@ -28,7 +28,7 @@ export const TABLES: DatabaseSchema = {
   entities: [
     Agent,
     AgentVersion,
-    ApiKey,
+    ...ACCESS_TABLES,
     Channel,
     ...CONTACT_TABLES,
     Conversation,
@@ -40,7 +40,6 @@ export const TABLES: DatabaseSchema = {
     Provider,
     Run,
     Session,
-    Tenant,
     TokenUsage,
     ...features.flatMap(({ tables = [] }) => tables),
   ],

@@ -43,6 +43,7 @@ import { ModelSource, type ServerProvider } from '../core/providers/model-source
 import { Providers } from '../core/providers/providers.js';
 import { ModelError } from '../engine/model.js';
 import { FEATURES, type FeatureUseCases } from '../features/index.js';
+import { team } from '../features/team/index.js';
 import { registerProof } from '../ops/doctor/public-url.js';
 import { ServerChecks } from '../ops/doctor/server-checks.js';
 import { Metrics } from '../ops/metrics.js';
@@ -53,6 +54,7 @@ import { DatabaseHealth } from '../platform/database-health.js';
 import { TurnoError } from '../platform/errors.js';
 import { Jobs } from '../platform/jobs.js';
 import type { Log } from '../platform/log.js';
+import { smtpSender } from '../platform/mail.js';
 import type { GuardedFetch } from '../platform/outbound.js';
 import { repeat } from '../platform/waiting.js';
 import { storableText } from '../sdk/storable.js';
@@ -151,6 +153,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const settings = {
     integrationsFolder: config.TURNO_INTEGRATIONS_DIR ?? null,
     googleApiRoot: config.TURNO_GOOGLE_API_ROOT,
+    sendMail: config.SMTP_URL ? smtpSender(config.SMTP_URL, config.SMTP_FROM) : null,
   };
   const core = {
     files,
@@ -169,7 +172,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     eventLog,
     features,
   };
-  for (const feature of FEATURES)
+  for (const feature of [...FEATURES, team])
     await features.start(feature, { ...platform, ...core, ...settings, wake, baseUrl });
 
   const media = new Media(database, files, registry, models);
@@ -199,6 +202,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const ofFeatures: FeatureUseCases = Object.assign({}, ...features.all('use'));
   const use: UseCases = {
     ...ofFeatures,
+    ...features.of(team).use,
     agents,
     apiKeys: new ApiKeys(database),
     apiTurns: new ApiTurns(database, inbox, waiter, files),

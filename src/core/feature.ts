@@ -3,6 +3,7 @@ import type { Cipher, SealedColumn } from '../platform/cipher.js';
 import type { Database } from '../platform/database.js';
 import type { JobHandler, Jobs } from '../platform/jobs.js';
 import type { Log } from '../platform/log.js';
+import type { SendMail } from '../platform/mail.js';
 import type { GuardedFetch } from '../platform/outbound.js';
 import type { Agents } from './agents/agents.js';
 import type { AgentHooks } from './agents/hooks.js';
@@ -79,6 +80,8 @@ export interface FeatureNeeds {
   /** A folder of further integrations, one in each subfolder. */
   integrationsFolder: string | null;
   googleApiRoot: string;
+  /** Null without `SMTP_URL`. */
+  sendMail: SendMail | null;
 }
 
 /** The features that have started, in order. */

@@ -8,10 +8,12 @@ export type Role = (typeof ROLES)[number];
 export interface Caller {
   tenantId: string;
   role: Role;
-  /** How a change is signed: `root`, or the key's name. */
+  /** How a change is signed: the person's name, the key's name, or `root`. */
   name: string;
-  /** Absent for the root token. */
+  /** Set for a key. */
   keyId?: string;
+  /** Set for a person who signed in with their account. */
+  userId?: string;
 }
 
 /** Throws `forbidden` unless the caller has this role or a higher one. Every use case starts with it. */

@@ -40,3 +40,31 @@ export const ApiKey = defineEntity({
   }),
 });
 export type ApiKey = InferEntity<typeof ApiKey>;
+
+export const MEMBER_ROLES = ['admin', 'operator'] as const;
+export type MemberRole = (typeof MEMBER_ROLES)[number];
+
+/** A person's account. It belongs to no tenant, and is a member of any number of them. */
+export const User = defineEntity({
+  name: 'User',
+  tableName: 'users',
+  properties: (p) => ({
+    ...listedRow,
+    /** In lower case. */
+    email: p.text(),
+    name: p.text(),
+    passwordHash: p.text(),
+    /** May do all that the root token may. */
+    ownsServer: p.boolean().default(false),
+  }),
+});
+export type User = InferEntity<typeof User>;
+
+export const Membership = defineEntity({
+  name: 'Membership',
+  tableName: 'members',
+  properties: (p) => ({ ...tenantRow, userId: p.uuid(), role: p.text().$type<MemberRole>() }),
+});
+export type Membership = InferEntity<typeof Membership>;
+
+export const ACCESS_TABLES = [ApiKey, Membership, Tenant, User];

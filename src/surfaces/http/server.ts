@@ -161,6 +161,20 @@ export function createServer({
       }
       const caller = await callerOf(request);
       const stream = new AbortController();
+      const key = headers['idempotency-key']?.toString();
+      if (key && body) {
+        const keyed = { key, credential: headers.authorization ?? '', body: body.toString() };
+        const answer = await forTenant(caller, () =>
+          use.once.run(caller, keyed, async () => {
+            const first = await graphql.execute({ method, url, body }, caller, stream.signal);
+            return `${first.status}${await first.text()}`;
+          }),
+        );
+        return reply
+          .code(Number(answer.slice(0, 3)))
+          .type('application/json')
+          .send(answer.slice(3));
+      }
       const response = await forTenant(caller, () =>
         graphql.execute({ method, url, accept: headers.accept, body }, caller, stream.signal),
       );

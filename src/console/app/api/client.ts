@@ -3,6 +3,7 @@ import type { Issue, Problem } from '../../../sdk/problem.js';
 import { t } from '../state/language.js';
 import { LOGIN, type Login, saveLogin } from '../state/login.js';
 import { gql, type Operation } from './graphql.js';
+import { sendOnce } from './once.js';
 
 interface ErrorBody {
   message: string;
@@ -19,6 +20,7 @@ interface RequestOptions {
   accept?: string;
   signal?: AbortSignal;
   login?: Credentials;
+  key?: string;
 }
 
 /** An error from the gateway, or from failing to reach it. `code` is its kind, and `problem` its exact cause. */
@@ -41,18 +43,26 @@ export function asApiError(error: unknown): ApiError {
     : new ApiError({ message: error instanceof Error ? error.message : String(error) });
 }
 
+function unreachable(): ApiError {
+  return new ApiError({
+    code: 'unreachable',
+    message: t('Check your connection and try again.', 'Revisa tu conexión e inténtalo de nuevo.'),
+  });
+}
+
+function unanswered(error: unknown): boolean {
+  const { code, problem } = asApiError(error);
+  return code === 'unreachable' || problem.code === 'request_running';
+}
+
 async function call(path: string, init: RequestInit, login: Credentials = LOGIN.get()): Promise<Response> {
   const headers = new Headers(init.headers);
   headers.set('authorization', `Bearer ${login?.token}`);
   if (login?.tenant) headers.set('x-tenant', login.tenant);
   const response = await fetch(path, { ...init, headers }).catch(() => null);
   // An error that is not JSON comes from a proxy in front of the gateway.
-  if (!response || !(response.ok || response.headers.get('content-type')?.includes('json'))) {
-    throw new ApiError({
-      code: 'unreachable',
-      message: t('Check your connection and try again.', 'Revisa tu conexión e inténtalo de nuevo.'),
-    });
-  }
+  if (!response || !(response.ok || response.headers.get('content-type')?.includes('json')))
+    throw unreachable();
   if (response.status === 401 && login === LOGIN.get()) saveLogin(null);
   return response;
 }
@@ -61,9 +71,9 @@ async function call(path: string, init: RequestInit, login: Credentials = LOGIN.
 export function postOperation<Data, Variables>(
   operation: Operation<Data, Variables>,
   variables: Variables,
-  { accept = 'application/json', signal, login }: RequestOptions = {},
+  { accept = 'application/json', signal, login, key }: RequestOptions = {},
 ): Promise<Response> {
-  const headers = { accept, 'content-type': 'application/json' };
+  const headers = { accept, 'content-type': 'application/json', ...(key && { 'idempotency-key': key }) };
   const body = JSON.stringify({ query: print(operation), variables });
   return call('/graphql', { method: 'POST', headers, body, signal }, login);
 }
@@ -74,13 +84,18 @@ export function dataOf<Data>({ data, errors: [error] = [] }: Result<Data>): Data
   return data;
 }
 
-/** Sends an operation once, and refreshes nothing on screen. */
+/** Sends an operation, and refreshes nothing on screen. A mutation that is sent again for want of an answer happens once. */
 export async function request<Data, Variables>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
   options?: RequestOptions,
 ): Promise<Data> {
-  return dataOf(await (await postOperation(operation, variables, options)).json());
+  const send = async (key?: string): Promise<Data> => {
+    const response = await postOperation(operation, variables, { ...options, key });
+    return dataOf(await response.json().catch(() => Promise.reject(unreachable())));
+  };
+  const text = print(operation);
+  return text.startsWith('mutation') ? sendOnce(text, variables, send, unanswered) : send();
 }
 
 export const TENANT = gql(`query OwnTenant { tenant { name slug } }`);

@@ -8,6 +8,10 @@ export const ACCESS: Words = {
     'Your key may not do this. Ask an admin.',
     'Tu clave no permite esto. Pídelo a un administrador.',
   ],
+  request_key_too_long: [null, 'Una Idempotency-Key tiene como máximo {maximum} caracteres.'],
+  request_key_reused: [null, 'Esa Idempotency-Key ya se usó para otra petición.'],
+  request_answer_lost: [null, 'Esto ya se recibió. Mira si quedó guardado antes de enviarlo otra vez.'],
+  request_running: [null, 'Esto ya se recibió y aún no termina. Inténtalo de nuevo en un momento.'],
   tenant_taken: [null, 'Ya existe la organización «{slug}». Elige otro identificador.'],
   no_provider: [
     'There is no model provider. Add one under Model providers.',
