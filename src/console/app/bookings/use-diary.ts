@@ -1,0 +1,56 @@
+import { gql, type ResultOf } from '../api/graphql.js';
+import { type Query, useQuery } from '../api/queries.js';
+import { BROWSER_ZONE, today } from '../state/dates.js';
+import { wallTime } from './wall-time.js';
+
+// Operators may not list `resources`, but `hoursOn` names them all.
+const RESOURCES = gql(`query DiaryResources($day: String!) {
+  hoursOn(day: $day) { resource { id name timezone slotMinutes } }
+  diarySettings { currency }
+}`);
+const SERVICES = gql(`query DiaryServices($after: String) {
+  services(first: 100, after: $after) {
+    nodes { id name minutes bufferMinutes price aliases resources { id name } }
+    pageInfo { hasNextPage endCursor }
+  }
+}`);
+
+export type DiaryResource = ResultOf<typeof RESOURCES>['hoursOn'][number]['resource'];
+export type Service = ResultOf<typeof SERVICES>['services']['nodes'][number];
+
+/** What can be booked. */
+export interface Diary {
+  resources: DiaryResource[];
+  services: Service[];
+  currency: string | null;
+  /** The date at the business, which is not always the browser's. */
+  today: string;
+}
+
+export function useDiary(): Query<Diary> {
+  const resources = useQuery(RESOURCES, { day: today() }, { keepPrevious: true });
+  const first = useQuery(SERVICES, {});
+  // Two pages hold all the services that a tenant can have.
+  const info = first.data?.services.pageInfo;
+  const second = useQuery(SERVICES, info?.hasNextPage ? { after: info.endCursor } : null);
+  const queries = [resources, first, second];
+  return {
+    error: queries.find(({ error }) => error)?.error ?? null,
+    refetch() {
+      for (const query of queries) if (query.error) query.refetch();
+    },
+    data: resources.data &&
+      first.data && {
+        resources: resources.data.hoursOn.map(({ resource }) => resource),
+        services: [first, second]
+          .flatMap(({ data }) => data?.services.nodes ?? [])
+          .sort((one, other) => one.name.localeCompare(other.name)),
+        currency: resources.data.diarySettings.currency,
+        today: wallTime(Date.now(), resources.data.hoursOn[0]?.resource.timezone ?? BROWSER_ZONE).day,
+      },
+  };
+}
+
+export function gives(resource: string, service: Service | undefined): boolean {
+  return !service?.resources.length || service.resources.some(({ id }) => id === resource);
+}
