@@ -73,7 +73,8 @@ function patternsOf(deed: Deed): Record<'certain' | 'doubtful' | 'offered', RegE
       `${we}${anyEn} .{0,30}?${THEIRS}`,
       `${we}(?:${midEn}) (?:it|that|you|them)(?= ?(?:$|[^\\w\\s])| (?:to|for|from|over)\\b)`,
       `${THEIRS}.{0,120}? ${IS} ${ADVERBS}${anyEn}`,
-      `\\byour (?:\\S+ ){1,6}${IS} ${ADVERBS}(?:${sure})`,
+      `\\byour (?:\\S+ ){1,6}${IS} ${ADVERBS}(?:${sure}|${midEn})`,
+      `\\b[ts]u (?:\\S+ ){1,6}${ESTA} ${ADVERBS}(?:${es}|${midEs})`,
       `\\b(?:you|everything) ${IS} ${ADVERBS}(?:${sure}|${midEn})`,
       `\\b(?:it|that|this) ${IS} ${ADVERBS}(?:${midEn})`,
       `\\b${IS} ${ADVERBS}${en} (?:for you|(?:in|under) your name)`,
@@ -93,10 +94,11 @@ function patternsOf(deed: Deed): Record<'certain' | 'doubtful' | 'offered', RegE
           `${we}(?:got |put )?you (?:down|booked|scheduled|in for)`,
           `${we}(?:managed|was able) to (?:book|reserve|schedule)`,
           '\\bis (?:now |all )?yours',
+          `${we}added you to .{0,30}?(?:schedule|calendar|diary)`,
           '\\b(?:in|on) (?:the|our) (?:diary|calendar|books|schedule) for',
           `${THEIRS}.{0,60}? (?:went through|is (?:now )?(?:in|on) (?:the|our) (?:diary|calendar|books)|ya (?:figura|quedo))`,
           `\\b(?:(?:happy|pleased|glad) to confirm|this confirms|confirm(?:o|amos)|ya (?:quedo|esta)) (?:your|[ts]u) (?:\\S+ )?${THING}`,
-          `\\b(?:hice|he (?:dado|sacado|saquado)) (?:(?:la|el|[ts]u|una?) )?(?:${THING}|hora)`,
+          `\\b(?:hice|he (?:dado|sacado)) (?:(?:la|el|[ts]u|una?) )?(?:${THING}|hora)`,
           '\\bstatus: confirmed|\\bestado: confirmad[oa]',
           `\\bya (?:tienes|tenes|tiene) [ts]u ${BOOKING}`,
           '\\b(?:ya es|queda) [ts]uy[oa]',
@@ -121,7 +123,12 @@ function patternsOf(deed: Deed): Record<'certain' | 'doubtful' | 'offered', RegE
     offered: anyOf(
       `(?<!que )\\b(?:(?:te|le) (?:l[oa] )?dejo (?:${es}|${midEs})|(?:${stems})o (?:[ts]u|el|la) ${THING})`,
       `(?<!que )\\b(?:te|le) (?:l[oa] )?(?:${stems}${deed === 'booked' ? '|anot|apunt' : ''})(?:o|amos)`,
-      ...(deed === 'moved' ? ['\\b(?:te|se) l[oa] (?:muevo|cambio|paso) (?:al|para)'] : []),
+      ...(deed === 'moved'
+        ? [
+            '\\b(?:te|se) l[oa] (?:muevo|cambio|paso) (?:al|para)',
+            '(?<!que )\\bl[oa] (?:movemos|movimos|cambiamos|pasamos) (?:al|para)',
+          ]
+        : []),
     ),
   };
 }
@@ -133,7 +140,7 @@ const IMPLIED = new RegExp(
 );
 /** Words of a thing achieved. They are a claim when nothing in the reply asks, denies or offers. */
 const ACHIEVED =
-  /\b(?:done|all set|sorted|taken care of|confirmed|completed?|success\w*|you are in|is (?:off|gone)|i have (?:just|put|taken)|listo|hecho|confirmad[oa]|realizad[oa]|exito\w*|ya (?:esta(?! \w)|quedo|te|l[oa]|hice))\b|[✅🎉]/u;
+  /\b(?:done|all set|sorted|taken care of|confirmed|completed?|success\w*|you are in|is (?:off|gone)|i have (?:just|put|taken)|listo|hecho|confirmad[oa]|realizad[oa]|exito\w*|ya (?:esta(?! \w)|quedo|quedaste|(?:te |l[oa] ){1,2}he|hice))\b|[✅🎉]/u;
 const MAX_DONE = 250;
 const COURTESY =
   /(?<=^|[.!?,¿\n])[^.!?,¿\n]{0,60}\b(?:anything else|something else|help (?:you )?with|algo mas|otra cosa|reminder|recordatorio|if you need|si necesitas|feel free)\b[^.!?]*[.!?]?/g;

@@ -23,7 +23,9 @@ export function plain(text: string): string {
     // The accent is all that tells "yes" from "if", and "I booked" from "that I book".
     .replace(/(?<!\p{L})sí(?!\p{L})/gu, 'claro')
     .replace(/(?<!\p{L})(\p{L}{3,20})é(?!\p{L})/gu, (word, stem: string) =>
-      /(?:[aei]r|dr|porqu)$/.test(stem) && !/^(?:liber|gener)$/.test(stem) ? word : `he ${stem}ado`,
+      /(?:[aei]r|dr|porqu)$/.test(stem) && !/^(?:liber|gener)$/.test(stem)
+        ? word
+        : `he ${stem.replace(/qu$/, 'c').replace(/gu$/, 'g')}ado`,
     )
     .replace(/(?<!\p{L})(mov|corr)í(?!\p{L})/gu, 'he $1ido');
   return withoutAccents(marked)

@@ -1,6 +1,6 @@
-// Scores the intents, and prints totals only. Run `npm run build` first.
+// Scores the intents, and prints totals only.
 //
-//   node test/bench/understanding/intents.mjs <banking77-train.csv> <banking77-test.csv> [off-topic file or set…]
+//   npm run bench:intents -- <banking77-train.csv> <banking77-test.csv> [off-topic file or set…]
 //
 // An off-topic file is a .tsv whose first column is a message, or SQuAD-style .json, whose questions are taken. A set
 // is .json: { language: { intents: [{ name, examples, tests }], off_topic } }.

@@ -60,6 +60,8 @@ const CLAIMS = {
     Listo, pasé tu turno al jueves.
     Tu cita fue reprogramada para el viernes.
     Ya lo cambié para las 5.
+    Your cleaning has been moved to Wednesday.
+    Modifiqué la reserva.
     Te lo moví al lunes.
     Tu reserva pasó al jueves 5 de marzo a las 10:00.
     Tu turno quedó cambiado.`,
@@ -140,6 +142,7 @@ const INNOCENT = `
   Listo, ¿qué día prefieres?
   Listo, tus datos quedaron registrados.
   La factura ya está cancelada.
+  Ya te paso con una persona.
   Listo, tengo estos horarios libres.
   Voy a reservar el jueves 5 de marzo a las 10:00.`;
 
