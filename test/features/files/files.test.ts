@@ -1,9 +1,13 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { openConsole } from '../../console/driver.js';
 import { lastUserText } from '../../fakes/openai.js';
+import { succeeds } from '../../ops/backup/support.js';
 import { sharedBrowser } from '../../support/browser.js';
 import { Client } from '../../support/client.js';
 import { eventually, sharedWorld, textsSent } from '../../support/gateway.js';
-import { hasChromium } from '../../support/storage.js';
+import { hasChromium, scratchFolder } from '../../support/storage.js';
 import { startSite, widgetOn } from '../../surfaces/web/site.js';
 import { connectWeb, newChat, Visitor } from '../../surfaces/web/visitor.js';
 import {
@@ -335,6 +339,20 @@ test("a file that staff sent with no text is words in the model's history", asyn
   expect(JSON.stringify(world.provider.requests.at(-1).body.messages)).toContain('sent a file');
 });
 
+test('the CLI uploads, lists, downloads and deletes a file', async () => {
+  const admin = await world.root.newTenant();
+  const [given, saved] = [join(scratchFolder(), 'menú.pdf'), join(scratchFolder(), 'copy.pdf')];
+  writeFileSync(given, pdf());
+  const turno = (...words) =>
+    succeeds({ TURNO_URL: world.gateway.url, TURNO_TOKEN: admin.token }, 'files', ...words);
+  await turno('upload', given);
+  expect(await turno('list')).toMatch(/menú\.pdf +application\/pdf/);
+  await turno('download', 'menú.pdf', '-o', saved);
+  expect(readFileSync(saved)).toEqual(pdf());
+  await turno('delete', 'menú.pdf', '--yes');
+  expect((await admin.graphql('{ files { totalCount } }')).files.totalCount).toBe(0);
+});
+
 test('the run API takes an upload once, also when the call is repeated, and a run key can name no other file', async () => {
   const admin = await world.root.newTenant();
   const [agent, runner] = [await admin.createAgent({ fallback_mode: 'message' }), await admin.newKey('RUN')];
@@ -376,6 +394,15 @@ describe('a visitor', () => {
 
   describe.skipIf(!hasChromium)('in a browser', () => {
     const browser = sharedBrowser();
+
+    test("has their file opened by staff from the console's inbox", async () => {
+      const { admin, path } = await newChat(world, { fallback_mode: 'silent' });
+      const visitor = await Visitor.arrive(world.gateway, path);
+      await visitor.say('My receipt', { files: [(await attach(visitor, pdf('paid'))).body.id] });
+      const { page } = await openConsole(browser, admin, `/inbox/all/${(await conversationIds(admin))[0]}`);
+      const link = await page.getByRole('link', { name: 'a.pdf', exact: true }).getAttribute('href');
+      expect(await bytesAt(link)).toEqual(pdf('paid'));
+    });
 
     test('attaches a photo, and sees an image, a document and a place', async () => {
       const [admin, site] = [await world.root.newTenant(), await startSite()];
