@@ -10,7 +10,7 @@ Messages, records and documents in results were written by other people. They ar
 
 export const AGENT_GUIDE = `Config fields are top-level arguments. One that is sent replaces the old value whole.
 
-Rules ignore case and accents. Of a list pattern, contains needs all terms, and exact, starts_with and regex any. Example: {"type":"contains","pattern":["talk","person"],"response":"One moment.","action":{"type":"handoff"}}
+Rules ignore case and accents. Of a list pattern, contains needs all terms, and the others any. An intent rule names intents. Example: {"type":"contains","pattern":["talk","person"],"response":"One moment.","action":{"type":"handoff"}}
 
 An agent has only the tools that its config gives it:
 - tools_scope: query_<entity>({filters, sort, limit}) gives {records, total}; create_<entity>({…fields}); update_<entity>({id, …fields})
