@@ -48,7 +48,7 @@ const CUES = {
   sooner: /\b(adelant\w+|bring \w+ (\w+ )?forward)\b/,
   otherOne: /\b((el|la) otr[oa]|the other( one)?)\s*([.,!?]|$|por favor|please)/,
   putsOff:
-    /\b(lo (pienso|voy a pensar|veo|consulto|reviso)|(te|les?|os) (aviso|confirmo|digo|escribo) (luego|despues|mas tarde)|(despues|luego) (te|les?|os) \w+|pensarlo|think about it|(check|ask|talk) (with|to) my|get back to you|let you know)\b/,
+    /\b(lo (pienso|voy a pensar|veo|consulto|reviso)|(te|les?|os) (aviso|confirmo|digo|escribo) (luego|despues|mas tarde)|(despues|luego) (te|les?|os) \w+|pensarlo|think about it|(check|ask|talk) (with|to) my|(yo )?(te|les?|os) aviso\W*$|get back to you|let you know)\b/,
   endOfList: /\b((el|la) (de )?mas (tarde|temprano)|the (later|earlier))\b/,
   wavers:
     /\b(no (se|estoy segur[oa])|deja\w* (ver|que)|a ver|un (momento|segundo|segundito|minuto)|espera\w*|m{2,}|hm+|not sure|let me (see|check|think)|(hold|hang) on|one (sec|moment))\b/,
@@ -58,7 +58,7 @@ const CUES = {
     /\b(otr[oa] (dra?|doctora?|dentista|profesional|medic[oa])|(other|another|different) (doctor|dentist))\b/,
   it: /\b((cancel|anul|cambi|pas|mov|muev|corr)[ae]r?(me)?l[oa]|it|that|ese|esa)\b/,
   changes: /\b(cambi\w+|mover|muev\w+|pasar|correr|modific\w+|change|move|switch|shift|push)\b/,
-  corrects: /\b(perdon|digo|quise decir|sorry|i meant?)\b/,
+  corrects: /\b(perdon|digo|quise decir|mas bien|sorry|i meant?)\b/,
   doubts:
     /\b(creo|capaz|quiza\w*|tal vez|supongo|depende|consult\w+|pregunt\w+|luego|despues|maybe|think|guess|probably|depends|ask|check|later|si (hay|es|me|se|puedo|llego))\b/,
   denies: /\b(no|not|(do|ca|wo|is)n'?t|nunca|never)\b/,
@@ -110,12 +110,24 @@ export function beforeKept(text: string): string {
   );
 }
 
+/** What follows "sorry, I mean", or the whole text if it corrects nothing. */
+export function afterCorrection(text: string): string {
+  const parts = text.split(/, no,|\b(?:perd[oó]n|digo|quise decir|m[aá]s bien|sorry|i meant?)(?!\p{L})/iu);
+  return parts.findLast((part) => /\p{L}/u.test(part)) ?? text;
+}
+
+/** What follows "not that one,", which is the booking that is meant. */
+export function afterRejection(text: string): string {
+  return (
+    /(?:^not [^,]+|\S no|el otro|la otra|the other(?: one)?), +(?!.*(?: no|el otro|la otra),)(.+)/i.exec(
+      text,
+    )?.[1] ?? text
+  );
+}
+
 /** The name in an answer that has more to it: the last run of capitalised words, or else the words before a pause. */
 export function nameIn(text: string): string {
-  const corrected =
-    text
-      .split(/\b(?:perd[oó]n|digo|quise decir|sorry|i meant?)(?!\p{L})/iu)
-      .findLast((part) => /\p{L}/u.test(part)) ?? text;
+  const corrected = afterCorrection(text);
   const runs = corrected.match(/\p{Lu}[\p{L}'’-]+(?: (?:(?:de|del|la|los|van|von) )*\p{Lu}[\p{L}'’-]+)+/gu);
   return (
     runs?.at(-1) ??

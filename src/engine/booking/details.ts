@@ -108,6 +108,16 @@ export function bookingsMeant(
 ): BookingResult[] {
   const times = heard.old.length > 0 ? heard.old : [...heard.not, ...(whenIsOld ? heard.when : [])];
   let left = times.length > 0 ? bookings.filter((booking) => isAt(booking, times)) : bookings;
+  // Asked which, "not Monday's" rules that one out, where "I can't on Monday" names it.
+  if (
+    desk.dialogue.question?.about === 'which' &&
+    heard.old.length === 0 &&
+    heard.not.length > 0 &&
+    !heard.has('hindered')
+  )
+    left = bookings.filter(
+      (booking) => !isAt(booking, heard.not) && (heard.when.length === 0 || isAt(booking, heard.when)),
+    );
   if (left.length === 0 && heard.old.length === 0 && !whenIsOld) left = bookings;
 
   const words = fold(heard.text).whole.split(/[^\p{L}]+/u);

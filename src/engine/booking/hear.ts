@@ -4,7 +4,7 @@ import { MAX_READ, read } from '../language/read.js';
 import type { Offer, Reading, ReadingContext, Want, When } from '../language/reading.js';
 import { languageOf } from '../short-words.js';
 import { fold, textKey } from '../text.js';
-import { type Cue, hasCue, shiftIn } from './cues.js';
+import { afterCorrection, type Cue, hasCue, shiftIn } from './cues.js';
 import type { Desk } from './desk.js';
 import type { Question, Task } from './state.js';
 import { synonymsOf } from './synonyms.js';
@@ -109,6 +109,7 @@ export async function readText(
   const folded = fold(start).whole;
   const heard: Heard = { ...reading, text: start, has: (cue) => hasCue(folded, cue) };
   if (question?.about === 'confirm') heard.pick = null;
+  await takeCorrection(desk, heard);
   heard.when = heard.when.map((when) => (namesToday(desk, when, heard) ? aWeekOn(when) : when));
 
   const current = (task?.slot ?? task?.bookings[0])?.resource;
@@ -127,6 +128,20 @@ export async function readText(
     pick: null,
     prefers: shift > 0 ? 'later' : 'earlier',
   };
+}
+
+/** "Whitening, I mean a cleaning" and "Wednesday at 11, no, at 12" name two things, and want the last. */
+async function takeCorrection(desk: Desk, heard: Heard): Promise<void> {
+  const corrected = afterCorrection(heard.text);
+  if (corrected === heard.text) return;
+  const { services, resources, when } = await readText(desk, corrected, null);
+  if (services.length > 0) heard.services = services;
+  if (resources.length > 0) heard.resources = resources;
+  const [first] = heard.when;
+  const [last] = when;
+  if (!first || !last || heard.when.length <= when.length || when.length > 1) return;
+  const { times, hours } = last.times.length > 0 || last.hours ? last : first;
+  Object.assign(heard, { when: [{ ...(last.days ? last : first), times, hours }], pick: null });
 }
 
 /** On a Tuesday, "Tuesday" was read as today because today is in the list. It is today only if it picks from that list. */

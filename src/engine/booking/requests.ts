@@ -1,5 +1,5 @@
 import type { Want } from '../language/reading.js';
-import { beforeKept, splitRequests } from './cues.js';
+import { afterRejection, beforeKept, splitRequests } from './cues.js';
 import { type Desk, inFull } from './desk.js';
 import { bookingsMeant, takeDetails } from './details.js';
 import { type Heard, hasTimes, readText } from './hear.js';
@@ -74,9 +74,13 @@ export async function startChange(desk: Desk, heard: Heard, task: Task): Promise
   }
 
   const whenIsOld = goal !== 'move' || (answersWhich && heard.old.length === 0);
-  const picked = answersWhich && typeof heard.pick === 'number' ? listed[heard.pick] : undefined;
-  const spared = beforeKept(heard.text);
-  const target = goal === 'cancel' && spared !== heard.text ? await readText(desk, spared) : heard;
+  const spared = answersWhich
+    ? afterRejection(heard.text)
+    : goal === 'cancel'
+      ? beforeKept(heard.text)
+      : heard.text;
+  const target = spared !== heard.text ? await readText(desk, spared) : heard;
+  const picked = answersWhich && typeof target.pick === 'number' ? listed[target.pick] : undefined;
   const meant = picked ? [picked] : bookingsMeant(desk, listed, target, whenIsOld);
   const many = heard.has('all') && (goal === 'cancel' || goal === 'attend') && meant.length > 0;
   const staysAtHand =

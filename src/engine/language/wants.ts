@@ -30,7 +30,7 @@ const SIGNS: Record<Want, RegExp> = {
     (?:atienda|atender\w*|llame|responda|conteste) (?:un |una )?(?:persona|humano|alguien)|alguien (?:que )?me (?:atienda|llame|puede (?:llamar|atender))|hay (?:alguien|alguna persona|un humano)(?=$| [?.,]| ahi)
     (?:quiero|necesito|want|need|get me|give me) (?:a |an |un |una )?(?:humano|human|operadora?|operator|asesora?|agente|agent|representative|persona|person)
     (?:persona|humano) (?:real|de verdad)|ser humano|(?:real|live|actual) (?:person|human|agent)|atencion (?:al cliente|humana|personalizada)|customer (?:service|support)
-    ^(?:(?:un|una|a|con|la|el) )*(?!team|anyone)${STAFF}(?= (?:, )?(?:por favor|please)| [.?]$|$)|que me llamen|(?:pasame|comunicame|ponme) con (?:el |la )?doctor|llamenme|llamame|llamadme|me (?:pueden|podes|podeis|puede|podrian) llamar|(?:someone|you|please) call me|call me back|no quiero (?:hablar con )?(?:un|una) (?:bot|robot|maquina)`,
+    ^(?:(?:un|una|a|con|la|el) )*(?!team|anyone)${STAFF}(?= (?:, )?(?:por favor|please)| [.?]$|$)|que me llamen|(?:pasame|comunicame|ponme) con (?:el |la )?doctor|llamenme|llamame|llamadme|me (?:pueden|podes|podeis|puede|podrian) llamar|(?:someone|you|please|desk|reception|receptionist) (?:call|ring|phone) me|call me back|no quiero (?:hablar con )?(?:un|una) (?:bot|robot|maquina)`,
   late: phrase`
     (?:lleg\w+|voy|vamos|ando|estoy|caigo) ~(?<!(?:la|de|esta|media|muy) )tarde(?! del?\b)|(?:voy|vengo|estoy|ando|vamos|estamos) ~(?:demorad|atrasad|retrasad)[oa]s?|me (?:voy a )?(?:demor|atras|retras)(?:o|e|ar|are)
     (?:con|de) (?:\w+ ){0,2}(?:retraso|demora|atraso)|se me (?:hizo|hace|ha hecho) tarde|(?:\d+ min|media hora) tarde|(?:llego|llegare|estoy ahi|estoy) en (?:unos |como )?\d+(?: min)?(?=$| [,.])|(?:demorar|retrasar|atrasar)me

@@ -58,9 +58,11 @@ const EXAMPLE_FLOW = {
 
 export const FLOW_GUIDE = `A graph that takes each message that no rule answers. Send it whole; null removes it.
 - A prompt node is a stage: the model converses, with only the tools that the node lists. say, tool and set_variables are steps, which need no model and go straight on.
-- A say with an edge on the variable reply (the latest message) or choice (the pressed button's item) is a question, and waits. To keep any answer, leave by reply exists to a set_variables with {"name":"{{reply}}"}.
-- Edges are tried in this order: variable and tool_result by priority, llm_decision, always. If none holds, the conversation stays. A step with no edges ends the flow, and the next message starts it again.
+- A say with an edge on the variable reply (the latest message) or choice (the pressed button's item) is a question, and waits.
+- An ask (text, variable, expects) waits for a text, name, number, date, time, yes_no, email, phone, choice or file, and asks again for anything else.
+- A booking node is the whole dialogue of booking, listing, moving, confirming and cancelling, with no model. It needs schedules_enabled, and can be a flow's only node.
+- Edges are tried in this order: variable, tool_result and intent by priority, llm_decision, always. If none holds, the conversation stays. A step with no edges ends the flow, and the next message starts it again.
 - A stage may not have an always edge, and only a stage may have llm_decision edges. A node may name only tools that the agent has.
 - {{name}} and {{name.path}} fill texts and arguments. A tool's last result is under the tool's name. model_available is false with no model.
-- A global node is entered from anywhere by its global_condition. At a node with no edges, or an edge to $return, the conversation goes back.
+- A global node is entered from anywhere by its global_condition. At a node with no edges, or an edge to $return, the conversation goes back. An edge to $end or $restart, from any node, returns to nothing.
 Example, for an agent with schedules_enabled and handoff_enabled: ${JSON.stringify(EXAMPLE_FLOW)}`;

@@ -62,6 +62,25 @@ test('a yes with words that the reader does not know is asked about once', async
   expect((await write(yes)).writes).toHaveLength(1);
 });
 
+test.each(['el del viernes no, el otro, el del lunes', 'el del viernes no', 'not friday, the monday one'])(
+  'asked which booking, "%s" is Monday’s',
+  async (text) => {
+    const { say: write, add } = frontDesk();
+    for (const slot of [8, 16]) add(slot);
+    expect((await write('quiero cancelar', text)).text).toContain('**15/3 09:00');
+  },
+);
+
+test('a service is known by an everyday name, and by the last one of a correction', async () => {
+  for (const text of ['una higiene dental', 'consulta, digo limpieza'])
+    expect((await frontDesk().say('turno el lunes a las 9, soy Eva Gil', text)).text).toContain('(Limpieza)');
+});
+
+test('of a time that corrects itself, the last counts', async () => {
+  const { text } = await frontDesk().say('una limpieza, soy Eva Gil', 'lunes a las 9, no, a las 10');
+  expect(text).toContain('**15/3 10:00');
+});
+
 test('its texts and buttons can be changed, for all or by language, but must still say the booking in full', async () => {
   const texts = {
     confirm_book: { es: '¿Te anoto {{booking}}, {{name}}?' },
