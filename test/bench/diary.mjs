@@ -1,4 +1,5 @@
 // A month's free times for 20 resources, with 5,000 bookings in the diary and with 50,000.
+import { isDeepStrictEqual } from 'node:util';
 import { createDatabase, query } from './postgres.mjs';
 import { inScope } from './scope.mjs';
 import { startTurno } from './turno.mjs';
@@ -63,7 +64,7 @@ await inScope(async (scope) => {
 
   const [small, large] = diaries;
   const free = Object.values(small.answer).flat().length;
-  if (free === 0 || JSON.stringify(small.answer) !== JSON.stringify(large.answer))
+  if (free === 0 || !isDeepStrictEqual(small.answer, large.answer))
     throw new Error('The two diaries must give the same free times, and some.');
   const median = ({ times }) => times.toSorted((a, b) => a - b)[Math.floor(ROUNDS / 2)];
   console.log(`30 days of ${RESOURCES} resources, ${free} free times; the median of ${ROUNDS} searches`);
