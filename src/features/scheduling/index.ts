@@ -38,7 +38,7 @@ export const scheduling = {
         services: new Services(database, waitingList),
         closures: new Closures(database, hoursChanges, waitingList),
         waits: new Waits(database, contacts, waitingList, notifier),
-        diarySettings: new Settings(database, reminders),
+        diarySettings: new Settings(database, reminders, waitingList),
       },
       tools: schedulingTools(database, { writer, notifier, waitingList, offers, contacts }),
       jobs: { [REMINDER_JOB]: (job) => reminders.remind(job), [OFFER_JOB]: (job) => offers.passOn(job) },

@@ -35,6 +35,15 @@ const LATEST_CHAT = `
   limit 1`;
 const NO_CHAT = { conversationId: null, channelId: null, channelAccount: null };
 
+// The agent of the chat that it came from. For a number that staff gave, the one agent on WhatsApp that takes bookings.
+const SENDER = `
+  select coalesce((select agent_id from conversations where tenant_id = $1 and id = $2), (
+    select (array_agg(agents.id))[1]
+    from agents join agent_versions v on (v.agent_id, version) = (agents.id, published_version)
+    where agents.tenant_id = $1 and config ->> 'schedules_enabled' = 'true' and exists (
+      select from channels where agent_id = agents.id and kind like 'whatsapp%' and state <> 'disconnected')
+    having count(*) = 1)) as "agentId"`;
+
 // A contact who has never written may have been given the name of the child that they phoned for.
 const ONLY_THEIR_OWN = `
   select from contacts where id = $1 and name = $2 and external_type is not null and not exists (
@@ -111,8 +120,11 @@ export class BookingNotifier {
     }: Origin & Pick<Topic, 'tenantId' | 'contactId'>,
   ): Promise<Recipient | null> {
     if (!contactId) return null;
-    const text = 'select agent_id as "agentId" from conversations where tenant_id = $1 and id = $2';
-    const [chat] = await this.database.query<{ agentId: string }>(text, [tenantId, conversationId], em);
+    const [chat] = await this.database.query<{ agentId: string | null }>(
+      SENDER,
+      [tenantId, conversationId],
+      em,
+    );
     return { tenantId, contactId, account, agentId: chat?.agentId };
   }
 }

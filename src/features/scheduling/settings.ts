@@ -8,6 +8,7 @@ import { type DiarySettings, NOTICE_KINDS } from './entities.js';
 import type { Reminders } from './reminders.js';
 import { hours, MAX_LEAD_MINUTES } from './resource-input.js';
 import { minutesOf } from './schedule.js';
+import type { WaitingList } from './waiting-list.js';
 import { PLACEHOLDERS } from './wording.js';
 
 /** WhatsApp takes 1,024 characters above buttons, and the placeholders need room. */
@@ -75,6 +76,7 @@ export class Settings {
   constructor(
     private readonly database: Database,
     private readonly reminders: Reminders,
+    private readonly waitingList: WaitingList,
   ) {}
 
   async get(caller: Caller): Promise<DiarySettings> {
@@ -98,6 +100,7 @@ export class Settings {
       if (patch.quiet_hours !== undefined)
         for (const resource of diary.resources)
           await this.reminders.reschedule(em, diary, resource, 'planned');
+      if (patch.quiet_hours !== undefined) await this.waitingList.lookAgain(em, caller.tenantId);
       if (patch.offer_minutes !== undefined) await renewTools(em, caller.tenantId);
       return diary.settings;
     });

@@ -162,6 +162,13 @@ export class WaitingList {
     return this.announce(em, tenantId, id, { start, end });
   }
 
+  /** Wakes the freed times that wait for the end of the quiet hours, once those have changed. */
+  async lookAgain(em: EntityManager, tenantId: string): Promise<void> {
+    const text = 'select key from jobs where kind = ? and tenant_id = ?';
+    for (const { key } of await em.execute<{ key: string }[]>(text, [OFFER_JOB, tenantId]))
+      await this.jobs.runAgain(em, { kind: OFFER_JOB, key, tenantId });
+  }
+
   private async announce(
     em: EntityManager,
     tenantId: string,

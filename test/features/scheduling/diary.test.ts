@@ -203,6 +203,30 @@ describe('a move', () => {
     expect((await admin.graphqlError(MOVE_BOOKING, silent)).message).toContain('was cancelled');
   });
 
+  test('and every other change raises its event, once', async () => {
+    const { admin, call } = await business(world);
+    const { id } = (await admin.graphql('{ tenant { id } }')).tenant;
+    await world.gateway.sql(
+      `insert into listeners (tenant_id, job_kind, id, type) select $1, 'unhandled', $1, 'booking.' || unnest($2::text[])`,
+      [id, ['created', 'confirmed', 'moved', 'cancelled']],
+    );
+    const { booking_id } = await call('create_booking', { starts_at: at(3, '10:00'), name: 'Ana' });
+    for (const _ of [1, 2]) await call('confirm_booking', { booking_id });
+    for (const _ of [1, 2]) await call('move_booking', { booking_id, starts_at: at(3, '11:00') });
+    for (const _ of [1, 2]) await call('cancel_booking', { booking_id });
+
+    const events = `select type, data from events where tenant_id = $1 order by created_at`;
+    expect(await world.gateway.sql(events, [id])).toMatchObject([
+      { type: 'booking.created', data: { id: booking_id, name: 'Ana', resource: 'Dra. Ana López' } },
+      { type: 'booking.confirmed', data: { attendance: 'confirmed' } },
+      {
+        type: 'booking.moved',
+        data: { starts_at: `${day(3)}T17:00:00.000Z`, previous: { starts_at: `${day(3)}T16:00:00.000Z` } },
+      },
+      { type: 'booking.cancelled', data: { status: 'cancelled' } },
+    ]);
+  });
+
   test('or a cancellation past the cut-off is left to staff', async () => {
     const { admin, call } = await business(world);
     const { booking_id } = await call('create_booking', { starts_at: at(2, '10:00') });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { cloudWorld } from '../../channels/whatsapp-cloud/setup.js';
+import { cloudWorld, connect } from '../../channels/whatsapp-cloud/setup.js';
 import { settled } from '../../support/audit.js';
 import { eventually, textsSent } from '../../support/gateway.js';
 import {
@@ -126,6 +126,19 @@ describe('reminders', () => {
         ]),
       );
     }
+  });
+
+  test('of two numbers, that of the agent that takes bookings writes first', async () => {
+    const { admin } = await setUp();
+    const components = [{ type: 'BODY', text: 'A booking for {{1}} is near.' }];
+    const number = world.meta.addNumber({ templates: [{ name: 'near', language: 'en', components }] });
+    const template = { name: 'near', language: 'en', parameters: ['{{name}}'] };
+    await setDiary(admin, { wordings: [{ kind: 'REMINDER', language: 'EN', template }] });
+    await connect(admin, await admin.createAgent({ schedules_enabled: true }), number);
+    const eva = number.person({ phone: '34612345678' });
+    await addResource(admin);
+    await makeDue((await book(admin, at(3, '10:00'), { phone: `+${eva.phone}`, name: 'Eva' })).id);
+    await eventually(() => expect(number.sent(eva)).toMatchObject([{ kind: 'template', text: 'Eva' }]));
   });
 
   test('three come one after another, follow a move, and a queued one is withdrawn', async () => {
@@ -270,7 +283,6 @@ describe('the waiting list', () => {
     expect(await offered()).toEqual([null, null, null]);
 
     await setDiary(admin, { quietHours: null });
-    await makeDue(key);
     await eventually(async () => expect(await offered()).toEqual(['10:00', '10:30', null]));
     const { contact } = customers[0];
     const { exportContact } = await admin.graphql(
