@@ -1,6 +1,7 @@
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.js';
 import './agent.js';
+import './alert.js';
 import './api-key.js';
 import './channel.js';
 import './check-result.js';

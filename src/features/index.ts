@@ -1,3 +1,4 @@
+import { alerts } from './alerts/index.js';
 import { calendars } from './calendars/index.js';
 import { checks } from './checks/index.js';
 import { files } from './files/index.js';
@@ -28,6 +29,7 @@ export const FEATURES = [
   presets,
   reports,
   webhooks,
+  alerts,
   privacy,
 ] as const;
 

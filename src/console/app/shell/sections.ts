@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { AgentsPage } from '../agents/agents-page.js';
+import { AlertsPage } from '../alerts/alerts-page.js';
 import { BookingsPage } from '../bookings/bookings-page.js';
 import { ChannelsPage } from '../channels/channels-page.js';
 import { HomePage } from '../home/home-page.js';
@@ -12,6 +13,7 @@ import { RunsPage } from '../runs/runs-page.js';
 import { t } from '../state/language.js';
 import { TeamPage } from '../team/team-page.js';
 import type { IconName } from '../ui/icon.js';
+import { WebhooksPage } from '../webhooks/webhooks-page.js';
 
 interface Section {
   id: string;
@@ -44,6 +46,8 @@ export function sections(): Section[] {
     },
     { id: 'channels', name: t('Channels', 'Canales'), icon: 'chat', page: ChannelsPage },
     { id: 'integrations', name: t('Integrations', 'Integraciones'), icon: 'plug', page: IntegrationsPage },
+    { id: 'webhooks', name: 'Webhooks', icon: 'globe', page: WebhooksPage },
+    { id: 'alerts', name: t('Alerts', 'Avisos'), icon: 'alert', page: AlertsPage },
     {
       id: 'providers',
       name: t('Model providers', 'Proveedores'),
