@@ -19,7 +19,7 @@ export function deliveryJson(delivery: WebhookDelivery): object {
     status,
     attempts,
     response_status: responseStatus ?? null,
-    error: error ?? null,
+    last_error: error ?? null,
     next_attempt_at: dueAt ?? null,
     created_at: createdAt,
   };

@@ -11,7 +11,7 @@ export const calendarsTool: Tool = {
   title: 'Connect resources to outside calendars, whose events block their times',
   actions: {
     list: action({
-      summary: 'With the error of each that fails.',
+      summary: 'With the last_error of each that fails.',
       readOnly: true,
       run: async ({ use, caller }) => ({ calendars: (await use.calendars.list(caller)).map(calendarJson) }),
     }),
