@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { agentInput } from '../src/core/agents/agent-input.js';
-import type { Flow } from '../src/engine/flow/shape.js';
+import type { Flow, GlobalNode } from '../src/engine/flow/shape.js';
 import type { entityInput } from '../src/features/records/index.js';
 
 export const LANGUAGES = ['es', 'en'] as const;
@@ -22,6 +22,7 @@ type AgentInput = z.input<typeof agentInput>;
 
 export type RuleData = Bilingual<NonNullable<AgentInput['rules']>[number]>;
 export type NodeData = Bilingual<Flow['nodes'][number]>;
+export type GlobalNodeData = Bilingual<GlobalNode>;
 export type EdgeData = Bilingual<NonNullable<Flow['nodes'][number]['edges']>[number]>;
 export type FlowData = Bilingual<Flow>;
 

@@ -1,4 +1,5 @@
-import { BURST_WINDOW_MS, commonNodes, stageOrMenu } from './parts/common-nodes.js';
+import { BURST_WINDOW_MS, stageOrAnswer } from './parts/common-nodes.js';
+import { ALERT_NODE, emergencyNodes } from './parts/emergency.js';
 import { just } from './parts/phrases.js';
 import {
   bareQuestion,
@@ -33,6 +34,8 @@ export const soporte: Template = {
     },
     knowledge_enabled: true,
     handoff_enabled: true,
+    confirm_writes: true,
+    check_claims: true,
     burst_window_ms: BURST_WINDOW_MS,
     rules: [
       greeting(
@@ -70,7 +73,7 @@ export const soporte: Template = {
     flow: {
       entry_node_id: 'start',
       nodes: [
-        ...stageOrMenu(
+        ...stageOrAnswer(
           {
             instructions: {
               es: 'Busca en los documentos antes de responder. Si falta un detalle, haz una sola pregunta. Si no hay respuesta, o dos intentos no lo resolvieron, ofrece pasar el caso a una persona y, si acepta, pásalo con un resumen.',
@@ -78,10 +81,11 @@ export const soporte: Template = {
             },
             tools: [],
           },
-          { menu: MENU },
+          MENU,
         ),
-        ...commonNodes(MENU),
+        ALERT_NODE,
       ],
+      global_nodes: emergencyNodes(),
     },
   },
 };

@@ -11,7 +11,7 @@ import {
   privacy,
   thanks,
 } from './parts/rules.js';
-import { SHOP_MENU, shopFlow } from './parts/shop-flow.js';
+import { SHOP_INTENTS, SHOP_MENU, shopFlow } from './parts/shop-flow.js';
 import type { Preset } from './shape.js';
 
 export const tienda: Preset = {
@@ -30,6 +30,7 @@ export const tienda: Preset = {
         { key: 'description', type: 'text', label: { es: 'Descripción', en: 'Description' } },
         { key: 'price', type: 'number', staff_only: true, label: { es: 'Precio', en: 'Price' } },
         { key: 'stock', type: 'number', staff_only: true, label: { es: 'Existencias', en: 'Stock' } },
+        { key: 'photo', type: 'file', label: { es: 'Foto', en: 'Photo' } },
       ],
     },
     {
@@ -103,6 +104,9 @@ export const tienda: Preset = {
     },
     knowledge_enabled: true,
     handoff_enabled: true,
+    confirm_writes: true,
+    check_claims: true,
+    intents: SHOP_INTENTS,
     burst_window_ms: BURST_WINDOW_MS,
     rules: [
       greeting(

@@ -1,14 +1,8 @@
-import {
-  asking,
-  askingWhich,
-  BURST_WINDOW_MS,
-  backedOut,
-  commonNodes,
-  notice,
-  stageOrMenu,
-} from './parts/common-nodes.js';
-import { ifReplyIs, ifReplyMeans } from './parts/edges.js';
-import { clause, just, WANT } from './parts/phrases.js';
+import { askingWhich, BURST_WINDOW_MS, backedOut, stageOrAnswer } from './parts/common-nodes.js';
+import { always, ifIntent, ifReplyIs, ifReplyMeans } from './parts/edges.js';
+import { ALERT_NODE, emergencyNodes } from './parts/emergency.js';
+import { clause, inBoth, introduced, just, NO_NAME, WANT } from './parts/phrases.js';
+import { question } from './parts/question.js';
 import {
   areYouABot,
   bareQuestion,
@@ -28,10 +22,71 @@ import type { Template } from './shape.js';
 const PRODUCTS_BUTTON = { es: 'Buscar un producto', en: 'Find a product' };
 const MENU = [PRODUCTS_BUTTON, { es: 'Pedir una cotización', en: 'Get a quote' }, PERSON_BUTTON];
 
-const WANTS_TO_BUY = {
-  es: [String.raw`\b(cotiza|presupuesto)`, String.raw`\b${WANT.es} (comprar|contratar|encargar)`],
-  en: [String.raw`\b(quote|quotation)\b`, String.raw`\b(${WANT.en}) to (buy|order|purchase)\b`],
-};
+/** Short enough for both answers to fit in the reason of a handoff. */
+const A_FEW_LINES = '.{2,300}?';
+
+/** `other` is what must not be taken for a wish to buy. */
+const INTENTS = [
+  {
+    name: 'quote',
+    examples: [
+      'Pedir una cotización',
+      'quiero comprar',
+      'quiero comprar 20 sillas',
+      'necesito un presupuesto',
+      'me pueden cotizar 50 unidades?',
+      'necesito encargar varios',
+      'quisiera contratar el servicio',
+      'me lo llevo',
+      'quiero hacer un pedido',
+      'cómo hago para comprar?',
+      'Get a quote',
+      'I want to buy',
+      "I'd like to order 20 chairs",
+      'can you send me a quotation?',
+      'I need an estimate for 50 units',
+      "I'll take it",
+      'I want to place an order',
+      'how do I purchase?',
+    ],
+  },
+  {
+    name: 'other',
+    examples: [
+      'cuánto cuesta la mesa?',
+      'qué precio tienen las sillas?',
+      'cuánto sale?',
+      'precios',
+      'tienen en otro color?',
+      'quiero saber las medidas',
+      'busco una lámpara',
+      'sillas',
+      'hacen envíos?',
+      'cuánto tarda un pedido?',
+      'puedo devolver una compra?',
+      'cómo puedo pagar?',
+      'a qué hora abren?',
+      'dónde están?',
+      'me pasas con un vendedor?',
+      'quiero hablar con la encargada',
+      'can I speak to the owner?',
+      'me pasas la dirección?',
+      'how much is the table?',
+      'what is the price of the chairs?',
+      'what does it cost?',
+      'do you have it in another color?',
+      'I want to know the size',
+      "I'm looking for a lamp",
+      'chairs',
+      'do you deliver?',
+      'how long does an order take?',
+      'can I return a purchase?',
+      'how do I pay?',
+      'when are you open?',
+      'where are you?',
+    ],
+  },
+];
 
 export const ventas: Template = {
   description: 'Sales: answers about the catalog in your documents, and passes each lead to a person.',
@@ -50,6 +105,9 @@ export const ventas: Template = {
     },
     knowledge_enabled: true,
     handoff_enabled: true,
+    confirm_writes: true,
+    check_claims: true,
+    intents: INTENTS,
     burst_window_ms: BURST_WINDOW_MS,
     rules: [
       greeting(
@@ -102,7 +160,7 @@ export const ventas: Template = {
     flow: {
       entry_node_id: 'start',
       nodes: [
-        ...stageOrMenu(
+        ...stageOrAnswer(
           {
             instructions: {
               es: 'Averigua qué necesita y recomienda hasta tres opciones del catálogo. Cuando quiera comprar o pida una cotización, pídele su nombre y un teléfono o correo. Después usa handoff_to_human, con su nombre, su contacto y lo que le interesa como motivo. Si prefiere no dar sus datos, pásalo igualmente.',
@@ -110,54 +168,48 @@ export const ventas: Template = {
             },
             tools: [],
           },
-          {
-            menu: MENU,
-            requests: [
-              ifReplyIs(PRODUCTS_BUTTON, 'which_product'),
-              ifReplyMeans('ask_interest', WANTS_TO_BUY),
-            ],
-          },
+          MENU,
+          [ifReplyIs(PRODUCTS_BUTTON, 'which_product'), ifIntent('quote', 'ask_interest')],
         ),
-        ...commonNodes(MENU),
         askingWhich('which_product', {
           es: 'Escribe el producto que buscas.',
           en: 'Type the product that you are looking for.',
         }),
-        ...asking('ask_interest', MENU, {
+        question('interest', {
           text: {
-            es: '¿Qué te interesa, y en qué cantidad?',
-            en: 'What are you interested in, and how many?',
+            es: '¿Qué te interesa, y en qué cantidad? Dímelo en una o dos frases.',
+            en: 'What are you interested in, and how many? Put it in a sentence or two.',
           },
-          variable: 'lead_interest',
-          next: 'ask_contact',
+          menu: MENU,
+          edges: [ifReplyMeans('ask_contact', inBoth(`^${A_FEW_LINES}$`)), always('ask_interest')],
         }),
-        ...asking('ask_contact', MENU, {
+        question('contact', {
           text: {
             es: '¿Cuál es tu nombre? Si quieres, añade un teléfono o un correo.',
             en: 'What is your name? Add a phone number or an email if you like.',
           },
-          variable: 'lead_contact',
-          next: 'lead_taken',
-          named: true,
+          menu: MENU,
+          edges: [
+            ifReplyMeans('ask_contact', NO_NAME),
+            ifReplyMeans('pass_lead', inBoth(introduced('contact', A_FEW_LINES))),
+            always('ask_contact'),
+          ],
         }),
         backedOut(MENU),
-        notice(
-          'lead_taken',
-          { es: 'Gracias, ya tengo tus datos.', en: 'Thank you, I have your details.' },
-          'pass_lead',
-        ),
+        ALERT_NODE,
         {
           id: 'pass_lead',
           type: 'tool',
           tool: 'handoff_to_human',
           arguments: {
             reason: {
-              es: 'Posible cliente: {{lead_contact}}. Le interesa: {{lead_interest}}',
-              en: 'Lead: {{lead_contact}}. Interested in: {{lead_interest}}',
+              es: 'Posible cliente: {{contact}}. Le interesa: {{interest}}',
+              en: 'Lead: {{contact}}. Interested in: {{interest}}',
             },
           },
         },
       ],
+      global_nodes: emergencyNodes(),
     },
   },
 };

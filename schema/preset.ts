@@ -65,6 +65,16 @@ builder.mutationFields((t) => ({
     },
     resolve: (_, input, { use, caller }) => use.presets.createAgent(caller, input),
   }),
+  adoptPreset: t.field({
+    type: Agent,
+    description:
+      "Saves a draft of an agent with today's flow, intents and guards of a template or a preset. Its rules, prompt and records stay.",
+    args: {
+      agent: t.arg.id({ required: true, description: "The agent's id or slug." }),
+      preset: t.arg.id({ required: true, description: 'soporte, citas, ventas, taller, clinica or tienda.' }),
+    },
+    resolve: (_, { agent, preset }, { use, caller }) => use.presets.adopt(caller, agent, { preset }),
+  }),
   installPreset: t.field({
     type: InstalledPreset,
     description:

@@ -1,5 +1,13 @@
 import { BOOKING_TEXTS } from '../../src/engine/booking/texts.js';
-import type { Language, RuleData } from '../shape.js';
+import {
+  type Both,
+  type GlobalNodeData,
+  LANGUAGES,
+  type Language,
+  type NodeData,
+  type RuleData,
+} from '../shape.js';
+import { always } from './edges.js';
 import { clause, either } from './phrases.js';
 
 const SIGNS = either(
@@ -30,4 +38,33 @@ export function emergency(language?: Language): RuleData {
     response: language ? response[language] : response,
     action: { type: 'handoff' },
   };
+}
+
+/** What a business with no booking node listens for besides. A bare "urgent" is most often about a delivery. */
+const MORE_SIGNS = {
+  es: String.raw`(^|[^o] )(es|hay|tengo|tenemos) una (emergencia|urgencia)|\b(emergencia medica|ambulancia|infarto|convulsion\w*|desmay\w+|intoxic\w+|electrocut\w+|hemorragia|sangrando|mucha sangre|no respira|cuesta respirar|falta el aire|se (esta )?ahoga\w*|se trago|reaccion alergica|duele (mucho|muchisimo|el pecho)|se prendio fuego|incendio|fuga de gas)\b`,
+  en: String.raw`\b(medical emergency|ambulance|heart attack|seizure|fainted|passed out|collapsed|poisoned|electrocuted|is bleeding|bleeding (a lot|heavily|badly)|(not|isn'?t|stopped|trouble) breathing|is choking|swallowed|allergic reaction|(severe|terrible|a lot of) pain|(caught|is on) fire|gas leak)\b`,
+};
+
+/** Where `emergencyNodes` lead. */
+export const ALERT_NODE: NodeData = {
+  id: 'alert',
+  type: 'tool',
+  tool: 'handoff_to_human',
+  arguments: { reason: { es: 'Puede ser una emergencia.', en: 'It may be an emergency.' } },
+};
+
+/** Global nodes that hear an emergency in either language, whichever was installed, and give advice in that one. */
+export function emergencyNodes(
+  name = 'emergency',
+  signs: Both<string[]> = either(SIGNS, { es: [MORE_SIGNS.es], en: [MORE_SIGNS.en] }),
+  advice: Both = BOOKING_TEXTS.emergency,
+): GlobalNodeData[] {
+  return LANGUAGES.map((language) => ({
+    id: `${name}_${language}`,
+    type: 'say',
+    text: advice[language],
+    global_condition: { type: 'variable', name: 'reply', operator: 'matches', value: signs[language] },
+    edges: [always('alert')],
+  }));
 }

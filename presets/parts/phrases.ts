@@ -139,9 +139,3 @@ export const NO_NAME = inBoth(only(`${ANY_HELLO}|${INTRODUCTIONS}`));
 /** Keeps what `pattern` takes as a variable, and leaves out a "my name is" before it and a "please" after it. */
 export const introduced = (variable: string, pattern: string): string =>
   `^[¡ ]*((${ANY_HELLO})[,.!]* |(si|claro|ok|yes|sure)[,.!] )*((${INTRODUCTIONS}):? )?(?<${variable}>${pattern})(,? (por favor|gracias|please|thanks))?[.! ]*$`;
-
-/**
- * Letters alone, so that a name can carry no Markdown and a question is not taken for one. It takes as little as it
- * can, which leaves a full stop to `introduced`.
- */
-export const NAME = String.raw`\p{L}[\p{L}\p{M}'.-]{0,29}?(,? \p{L}[\p{L}\p{M}'.-]{0,29}?){0,6}?`;

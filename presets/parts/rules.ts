@@ -79,7 +79,7 @@ export const bareQuestion: RuleData = {
   response: { es: 'Claro, escríbeme tu pregunta.', en: 'Sure, go ahead and type your question.' },
 };
 
-export const WELCOME = {
+const WELCOME = {
   es: '¡Con gusto! Si necesitas algo más, escríbeme.',
   en: 'Happy to help! Write to me if you need anything else.',
 };

@@ -1,7 +1,7 @@
 import type { FlowData } from '../shape.js';
-import { catalogue, notInCatalogue } from './catalogue.js';
-import { askingWhich, backedOut, commonNodes, ending, notSaved, stageOrMenu } from './common-nodes.js';
+import { askingWhich, backedOut, ending, notSaved, stageOrAnswer } from './common-nodes.js';
 import { always, ifDone, ifFound, ifIntent, ifReplyIs, ifReplyMeans } from './edges.js';
+import { ALERT_NODE, emergencyNodes } from './emergency.js';
 import { inBoth } from './phrases.js';
 import { question } from './question.js';
 import { PERSON_BUTTON } from './rules.js';
@@ -30,7 +30,7 @@ const DANGERS = {
 export const workshopFlow: FlowData = {
   entry_node_id: 'start',
   nodes: [
-    ...stageOrMenu(
+    ...stageOrAnswer(
       {
         instructions: {
           es: 'Para el estado de una reparación o un repuesto, consulta sus registros. Para una reparación nueva, pregunta qué le pasa al vehículo y su matrícula, búscalo entre los suyos o créalo, y registra la solicitud. Aclara que todavía no tiene fecha ni presupuesto, y ofrece pasarle con una persona para acordarlos.',
@@ -45,22 +45,17 @@ export const workshopFlow: FlowData = {
           'query_parts',
         ],
       },
-      {
-        menu: WORKSHOP_MENU,
-        requests: [
-          ifReplyIs(PARTS_BUTTON, 'which_part'),
-          ifIntent('repair_status', 'find_repair'),
-          ifIntent('repair', 'ask_problem'),
-        ],
-        otherwise: 'look_up',
-      },
+      WORKSHOP_MENU,
+      [
+        ifReplyIs(PARTS_BUTTON, 'which_part'),
+        ifIntent('repair_status', 'find_repair'),
+        ifIntent('repair', 'ask_problem'),
+      ],
     ),
-    ...commonNodes(WORKSHOP_MENU, notInCatalogue({ es: 'repuesto', en: 'part' })),
     askingWhich('which_part', {
-      es: 'Escribe solo el nombre del repuesto.',
-      en: 'Type just the name of the part.',
+      es: '¿Qué repuesto buscas?',
+      en: 'Which part are you looking for?',
     }),
-    ...catalogue('parts', WORKSHOP_MENU),
 
     {
       id: 'find_repair',
@@ -145,18 +140,14 @@ export const workshopFlow: FlowData = {
     ),
     backedOut(WORKSHOP_MENU),
     notSaved,
-    {
-      id: 'person',
-      type: 'tool',
-      tool: 'handoff_to_human',
-      arguments: { reason: { es: 'Puede ser una emergencia.', en: 'It may be an emergency.' } },
-    },
+    ALERT_NODE,
   ],
-  global_nodes: Object.entries(DANGERS).map(([language, { signs, advice }]) => ({
-    id: `danger_${language}`,
-    type: 'say',
-    text: advice,
-    global_condition: { type: 'variable', name: 'reply', operator: 'matches', value: signs },
-    edges: [always('person')],
-  })),
+  global_nodes: [
+    ...emergencyNodes(
+      'danger',
+      { es: [DANGERS.es.signs], en: [DANGERS.en.signs] },
+      { es: DANGERS.es.advice, en: DANGERS.en.advice },
+    ),
+    ...emergencyNodes(),
+  ],
 };

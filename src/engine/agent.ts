@@ -19,6 +19,8 @@ export interface EngineConfig {
   confirm_writes: boolean;
   check_claims: boolean;
   handoff_enabled: boolean;
+  knowledge_enabled: boolean;
+  tools_scope: Record<string, string[]>;
   language: string;
   timezone: string;
   locale?: string | null;

@@ -1,5 +1,6 @@
 import { alerts } from './alerts/index.js';
 import { calendars } from './calendars/index.js';
+import { catalogue } from './catalogue/index.js';
 import { checks } from './checks/index.js';
 import { files } from './files/index.js';
 import { handoff } from './handoff/index.js';
@@ -20,6 +21,7 @@ export const FEATURES = [
   files,
   scheduling,
   calendars,
+  catalogue,
   knowledge,
   memory,
   integrations,

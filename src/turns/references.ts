@@ -141,7 +141,11 @@ function isFirstMenu({ entry, nodes }: CompiledFlow, { buttons, values }: Offer)
   for (const id of reached) {
     const node = nodes.get(id);
     if (!node) continue;
-    if (node.type === 'booking' && values?.every((value) => value.startsWith('menu:'))) return true;
+    if (
+      (node.type === 'booking' || node.type === 'shop') &&
+      values?.every((value) => value.startsWith('menu:'))
+    )
+      return true;
     if (isQuestion(node)) {
       if ('buttons' in node && JSON.stringify(node.buttons) === JSON.stringify(buttons)) return true;
     } else for (const { to } of node.edges ?? []) reached.add(to);

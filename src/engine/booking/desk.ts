@@ -121,10 +121,6 @@ export class Desk {
     endIfHandedOff(await this.call(HANDOFF_TOOL, { reason }));
   }
 
-  async has(tool: string): Promise<boolean> {
-    return (await this.ports.tools()).some(({ name }) => name === tool);
-  }
-
   async call(name: string, input: Fields): Promise<ToolStep> {
     const step = await this.turn.trace.step<ToolStep>('tool', () => this.ports.runTool({ name, input }));
     if (!step.ok) throwIfTimedOut(this.ports);

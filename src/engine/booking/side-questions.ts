@@ -1,13 +1,12 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
 import { TurnFailure } from '../failure.js';
 import { HANDOFF_TOOL } from '../handoff.js';
+import { lookUp, SEARCH_TOOL } from '../lookup/look-up.js';
 import { converse } from '../model-loop.js';
-import { valueAt } from '../template.js';
 import type { Desk } from './desk.js';
 import type { Heard } from './hear.js';
 
 const MAX_LISTED = 15;
-const SEARCH = 'search_knowledge';
 
 /** Whether a message asks about something that no question of the dialogue is about, such as a price or the address. */
 export function isAside(heard: Heard): boolean {
@@ -38,7 +37,9 @@ export async function answerFromServices(desk: Desk, heard: Heard): Promise<bool
   // A record or a document may have the price that a service lacks.
   if (
     meant.length === 0 ||
-    (heard.has('price') && meant.every(({ price }) => price === null) && (await lookUp(desk, heard.text)))
+    (heard.has('price') &&
+      meant.every(({ price }) => price === null) &&
+      (await quoteAnswer(desk, heard.text)))
   )
     return meant.length > 0;
   const lines = meant
@@ -54,16 +55,14 @@ export async function answerFromServices(desk: Desk, heard: Heard): Promise<bool
 /** Answers a question that is not about the customer's bookings, and says whether it could. */
 export async function answerAside(desk: Desk, heard: Heard): Promise<boolean> {
   if (await answerFromServices(desk, heard)) return true;
-  return (await answerByModel(desk)) || lookUp(desk, heard.text);
+  return (await answerByModel(desk)) || quoteAnswer(desk, heard.text);
 }
 
-/** Quotes what the business has written on it. */
-async function lookUp(desk: Desk, query: string): Promise<boolean> {
-  if (!(await desk.has(SEARCH))) return false;
-  const { result } = await desk.call(SEARCH, { query });
-  const content = valueAt(result, 'passages.0.content');
-  if (typeof content === 'string') desk.quote(content);
-  return typeof content === 'string';
+/** Quotes the record or the line that answers it. */
+async function quoteAnswer(desk: Desk, question: string): Promise<boolean> {
+  const answer = await lookUp(desk, question);
+  if (answer) desk.quote(answer.text);
+  return answer !== undefined;
 }
 
 /** The model gets no tool that writes, so whatever it says, the diary stays as it is. */
@@ -79,7 +78,8 @@ async function answerByModel(desk: Desk): Promise<boolean> {
     const { text } = await converse(desk.turn, desk.ports, {
       task: 'Answer only their question, in a sentence or two. Ask nothing, and offer no time: their booking is dealt with after your answer.',
       known: () => (prices.length > 0 ? `Services:\n${prices.join('\n')}` : ''),
-      offer: (tools) => tools.filter(({ name }) => name === SEARCH || name === HANDOFF_TOOL || reads(name)),
+      offer: (tools) =>
+        tools.filter(({ name }) => name === SEARCH_TOOL || name === HANDOFF_TOOL || reads(name)),
       handle: () => undefined,
       observe() {},
       closed: async () => false,

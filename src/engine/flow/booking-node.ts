@@ -33,17 +33,17 @@ export async function runBookingNode(
 }
 
 /**
- * Follows a rule's answer with the booking dialogue's open question, so that a yes answers what was asked last. A rule
+ * Follows a rule's answer with a booking's or an order's open question, so that a yes answers what was asked last. A rule
  * that hands over drops the question: a yes may come hours later, and be meant for the person.
  */
 export function afterRule(outcome: Outcome, { flow, trace }: Turn): Outcome {
   const { at } = flow;
-  const question = at?.dialogue?.question;
-  if (!at?.dialogue || !question) return outcome;
+  const question = (at?.dialogue ?? at?.cart)?.question;
+  if (!at || !question) return outcome;
   const { message, ...code } = problem('flow_resumed', 'the conversation was here');
   trace.note({ type: 'node', node: at.node, reason: message, problem: code });
-  at.dialogue.personOffered = undefined;
+  if (at.dialogue) at.dialogue.personOffered = undefined;
   if (!outcome.handoff) return { ...outcome, replies: [...outcome.replies, question.reply] };
-  Object.assign(at, { dialogue: undefined, offers: [] });
+  Object.assign(at, { dialogue: undefined, cart: undefined, offers: [] });
   return outcome;
 }

@@ -28,6 +28,10 @@ function box(node: FlowNode): string {
       return isQuestion(node) ? `{{${titled(node.text)}}}` : `[${titled(node.text)}]`;
     case 'booking':
       return `{{${titled('books, lists, moves and cancels')}}}`;
+    case 'shop':
+      return `{{${titled('finds products and takes orders')}}}`;
+    case 'answer':
+      return `[${titled('answers from records and documents')}]`;
     case 'tool':
       return `[[${titled(node.tool)}]]`;
     case 'set_variables':

@@ -1,7 +1,6 @@
 import { type Problem, problem } from '../../sdk/problem.js';
 import { attachedTo } from '../attached.js';
 import type { Arrival } from '../booking/dialogue.js';
-import type { BookingOutcome } from '../booking/state.js';
 import type { MatchBudget } from '../budget.js';
 import { customerVariables } from '../contact.js';
 import { TurnFailure } from '../failure.js';
@@ -10,11 +9,13 @@ import { converse, throwIfTimedOut } from '../model-loop.js';
 import type { ModelCheckStep, ToolStep } from '../steps.js';
 import { valueAt } from '../template.js';
 import type { Ports, Turn } from '../turn-types.js';
+import { runAnswerNode } from './answer-node.js';
 import { answerTo, defaultButtons, hintFor } from './ask.js';
 import { runBookingNode } from './booking-node.js';
 import { captures, holds } from './conditions.js';
 import { Renderer } from './render.js';
-import type { Ask, Booking, Condition, FlowNode, Say, Stage } from './shape.js';
+import type { Ask, Booking, Condition, FlowNode, Say, Shop, Stage } from './shape.js';
+import { runShopNode } from './shop-node.js';
 import {
   CHOOSE_EXIT,
   controlStep,
@@ -133,7 +134,16 @@ export class NodeRunner {
       this.turn.replies.push({ text, buttons: place.offers.map(({ label }) => label), ...attached });
   }
 
-  book(node: Booking, place: FlowPosition, arrival?: Arrival): Promise<BookingOutcome | undefined> {
+  answer(node: FlowNode & { type: 'answer' }): Promise<void> {
+    const unknown = this.render(node, (renderer) => node.text && renderer.text(node.text));
+    const labels = this.render(node, (renderer) => renderer.offers(node.buttons)).map(({ label }) => label);
+    return runAnswerNode({ turn: this.turn, ports: this.ports }, unknown, labels);
+  }
+
+  /** Runs a node that holds a whole dialogue, and gives the outcome if this message ends it. */
+  attend(node: Booking | Shop, place: FlowPosition, arrival?: Arrival): Promise<string | undefined> {
+    if (node.type === 'shop')
+      return runShopNode(node, place, { turn: this.turn, ports: this.ports }, arrival);
     const hasModel = async (): Promise<boolean> => !(await this.whyNoModel());
     return runBookingNode(node, place, { turn: this.turn, ports: this.ports, hasModel }, arrival);
   }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { says } from '../../sdk/problem.js';
 import { attachedShape } from '../attached.js';
 import { TEXT_NAMES } from '../booking/texts.js';
+import { SHOP_TEXT_NAMES } from '../shop/texts.js';
 
 /** The target of an edge that leaves a global node's chain, and goes back to where the conversation was. */
 export const RETURN = '$return';
@@ -171,19 +172,36 @@ const ask = z.strictObject({
 });
 
 const ownText = filled(MAX_VALUE_LENGTH);
+const ownTexts = <Name extends string>(names: readonly Name[]) =>
+  z
+    .partialRecord(
+      z.enum(names),
+      z.union([ownText, z.strictObject({ es: ownText.optional(), en: ownText.optional() })]),
+    )
+    .optional()
+    .describe('Replaces built-in texts, for every customer or for each language.');
 
 const booking = z.strictObject({
   ...common,
   type: z
     .literal('booking')
     .describe('The whole dialogue of booking, listing, moving, confirming and cancelling.'),
-  texts: z
-    .partialRecord(
-      z.enum(TEXT_NAMES),
-      z.union([ownText, z.strictObject({ es: ownText.optional(), en: ownText.optional() })]),
-    )
-    .optional()
-    .describe('Replaces built-in texts, for every customer or for each language.'),
+  texts: ownTexts(TEXT_NAMES),
+});
+
+const shop = z.strictObject({
+  ...common,
+  type: z
+    .literal('shop')
+    .describe('The whole dialogue of finding products, ordering, and asking after an order.'),
+  texts: ownTexts(SHOP_TEXT_NAMES),
+});
+
+const answer = z.strictObject({
+  ...common,
+  type: z.literal('answer').describe('Answers the message from shared records and documents, with no model.'),
+  text: say.shape.text.optional().describe('Said when it finds nothing.'),
+  buttons: say.shape.buttons,
 });
 
 const tool = z.strictObject({
@@ -213,7 +231,7 @@ export const flowShape = z
   .strictObject({
     entry_node_id: filled(100).describe('Where a conversation starts.'),
     nodes: z
-      .array(z.discriminatedUnion('type', [stage, say, ask, booking, tool, setVariables]))
+      .array(z.discriminatedUnion('type', [stage, say, ask, answer, booking, shop, tool, setVariables]))
       .max(MAX_NODES),
     global_nodes: z
       .array(
@@ -221,7 +239,9 @@ export const flowShape = z
           stage.extend(global),
           say.extend(global),
           ask.extend(global),
+          answer.extend(global),
           booking.extend(global),
+          shop.extend(global),
           tool.extend(global),
           setVariables.extend(global),
         ]),
@@ -245,6 +265,7 @@ export type Say = z.infer<typeof say>;
 /** A node that asks for one value. */
 export type Ask = z.infer<typeof ask>;
 export type Booking = z.infer<typeof booking>;
+export type Shop = z.infer<typeof shop>;
 export type Edge = z.infer<typeof edge>;
 export type Condition = Edge['condition'];
 export type Operator = (typeof OPERATORS)[number];

@@ -1,5 +1,6 @@
 import type { BookingMemory, Dialogue } from '../booking/state.js';
 import type { Proposal } from '../guards/proposals.js';
+import type { Cart, ShopMemory } from '../shop/state.js';
 
 /** A button that a node sent. `item` becomes the variable `choice` when it is pressed. */
 export interface OfferedButton {
@@ -16,6 +17,8 @@ export interface FlowPosition {
   offers: OfferedButton[];
   /** At a booking node. */
   dialogue?: Dialogue;
+  /** At a shop node. */
+  cart?: Cart;
 }
 
 /** Where a contact stands in a session's flow. It is committed with each turn. */
@@ -32,6 +35,7 @@ export interface FlowState {
   /** Its question was dropped, so the next message answers none. It lasts until the flow is entered again. */
   dropped?: boolean;
   booking?: BookingMemory;
+  shop?: ShopMemory;
   /** When a person had last taken the conversation, as of the last turn. */
   handoffAt?: string;
   /** The last message that had been accepted when this was committed. The commit sets it. */
@@ -61,6 +65,8 @@ export function afterNotice(state: FlowState, noticeSeq: number | null): FlowSta
 export function afterPerson(state: FlowState, handoffAt: string | null): FlowState {
   if (handoffAt === null || handoffAt === state.handoffAt) return state;
   const back = state.detour?.back;
-  const inDialogue = state.at?.dialogue || (typeof back === 'object' && back?.dialogue);
+  const inDialogue = [state.at, back].some(
+    (place) => typeof place === 'object' && (place?.dialogue || place?.cart),
+  );
   return { ...state, ...(inDialogue && { at: null, detour: null }), proposal: undefined, handoffAt };
 }

@@ -5,6 +5,7 @@ import { fieldsOf } from '../template.js';
 import { hasOrder, operatorOf } from './conditions.js';
 import { type ConditionOutline, type NodeOutline, type Outline, outlineOf } from './outline.js';
 import { exitName, isQuestion, MAX_VALUE_LENGTH, RESTART, SPECIAL_TARGETS, variableName } from './shape.js';
+import { SHOP_TOOLS } from './shop-node.js';
 
 type Report = <Text extends string>(path: string, ...worded: Worded<Text>) => void;
 
@@ -40,6 +41,8 @@ export function graphFaults(flow: unknown, tools: string[], intents: string[] = 
       });
     checkNames(node, tools, report);
     if (node.type === 'booking') checkBooking(node, tools, report);
+    if (node.type === 'shop')
+      for (const tool of SHOP_TOOLS) checkTool(tool, `${node.path}.type`, tools, report);
     checkEdges(node, outline, byId, report);
     for (const { condition, path } of conditionsOf(node)) {
       const { type, name } = condition;
@@ -137,7 +140,10 @@ function checkEdges(
         'a stage cannot have an always edge, which would end it after one answer; use llm_decision, tool_result or variable',
       );
     }
-    if (type === 'llm_decision' && ['say', 'ask', 'booking', 'tool', 'set_variables'].includes(node.type)) {
+    if (
+      type === 'llm_decision' &&
+      ['say', 'ask', 'answer', 'booking', 'shop', 'tool', 'set_variables'].includes(node.type)
+    ) {
       report(
         `${path}.condition`,
         'decision_without_model',
@@ -248,7 +254,7 @@ function checkGroups(names: string[], path: string, tools: string[], report: Rep
 function checkCycles({ entry = '', nodes }: Outline, byId: Map<string, NodeOutline>, report: Report): void {
   const done = new Set<NodeOutline>();
   const visit = (node: NodeOutline, trail: NodeOutline[]): void => {
-    if (done.has(node) || node.type === 'prompt' || node.type === 'booking' || isQuestion(node)) return;
+    if (done.has(node) || ['prompt', 'booking', 'shop'].includes(node.type) || isQuestion(node)) return;
     const way = [...trail, node];
     for (const [index, { to, condition }] of node.edges.entries()) {
       const target = to && condition.type === 'always' ? byId.get(to === RESTART ? entry : to) : undefined;

@@ -18,8 +18,10 @@ import {
   isQuestion,
   RESTART,
   RETURN,
+  type Shop,
   type Stage,
 } from './shape.js';
+import { SHOP_VARIABLE } from './shop-node.js';
 import { exitsOf } from './stage.js';
 import { abandonDetour } from './standing.js';
 import type { FlowPosition, FlowState } from './state.js';
@@ -122,7 +124,7 @@ class Walk {
   private async takeMessage(node: FlowNode, place: FlowPosition): Promise<Move | WalkResult> {
     if (node.type === 'prompt') return this.runStage(node, place);
     if (node.type === 'ask') return this.takeAnswer(node, place);
-    if (node.type === 'booking') return this.book(node, place, false);
+    if (node.type === 'booking' || node.type === 'shop') return this.attend(node, place, false);
     return (await this.moves.leave(node, place)) ?? 'unanswered';
   }
 
@@ -171,8 +173,12 @@ class Walk {
     switch (node.type) {
       case 'prompt':
         return this.answered ? 'rested' : this.runStage(node, place);
+      case 'answer':
+        await runner.answer(node);
+        break;
+      case 'shop':
       case 'booking':
-        return this.book(node, place, reason.code !== 'flow_started' && reason.code !== 'answers_notice');
+        return this.attend(node, place, reason.code !== 'flow_started' && reason.code !== 'answers_notice');
       case 'ask':
         place.offers = runner.offers(node);
         if (this.pressesFirstQuestion(place) && node.expects === 'choice' && runner.keepAnswer(node, place))
@@ -211,10 +217,14 @@ class Walk {
    * Its edges are tried when a dialogue ends. A message that is about something else leaves only by an edge that holds
    * for the outcome `other`, and not for a stage while there is no model. Otherwise the node answers it.
    */
-  private async book(node: Booking, place: FlowPosition, byEdge: boolean): Promise<Move | WalkResult> {
+  private async attend(
+    node: Booking | Shop,
+    place: FlowPosition,
+    byEdge: boolean,
+  ): Promise<Move | WalkResult> {
     const { runner, state } = this;
     if (this.spent || (this.passedOn && this.answered)) {
-      await runner.book(node, place);
+      await runner.attend(node, place);
       return 'rested';
     }
     // A stage that has lost its model sends the message back unread.
@@ -222,13 +232,13 @@ class Walk {
     let elsewhere: Move | undefined;
     const leadsElsewhere = async (): Promise<boolean> => {
       if (sent) return false;
-      state.variables[BOOKING_VARIABLE] = { outcome: 'other' };
+      state.variables[node.type === 'shop' ? SHOP_VARIABLE : BOOKING_VARIABLE] = { outcome: 'other' };
       const move = await this.moves.decide(node, this.moves.openEdges(node), place);
       const needsModel = this.flow.nodes.get(move?.to ?? '')?.type === 'prompt';
       elsewhere = needsModel && (await runner.whyNoModel()) ? undefined : move;
       return elsewhere !== undefined;
     };
-    const outcome = await runner.book(node, place, { sent, leadsElsewhere });
+    const outcome = await runner.attend(node, place, { sent, leadsElsewhere });
     this.passedOn = elsewhere !== undefined;
     if (elsewhere) return elsewhere;
     this.spent = true;
@@ -283,7 +293,7 @@ class Walk {
 
     state.at = back;
     this.pass(node, reason);
-    if (node.type === 'booking') return this.book(node, back, false);
+    if (node.type === 'booking' || node.type === 'shop') return this.attend(node, back, false);
     if (this.answered) return 'rested';
     // A step whose own edge led into the global node has had this message already.
     if (node.type !== 'prompt' && node.edges?.some(({ to }) => this.moves.fired.has(to))) return 'rested';

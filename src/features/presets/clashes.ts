@@ -32,6 +32,8 @@ export function entityClashes(entity: Entity, wanted: Wanted): Problem[] {
   const fields = wanted.fields ?? [];
   const unfit = fields.flatMap(({ key, type, entity: target, staff_only }) => {
     const field = entity.fields.find((own) => own.key === key);
+    // The agent works without a photo.
+    if (type === 'file') return [];
     if (field?.type !== type)
       return [problem('preset_field_missing', 'has no {type} field {key}', { type, key })];
     if (target && field.entity !== target)

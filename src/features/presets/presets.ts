@@ -14,6 +14,7 @@ import { filledText, type Input, languageTag, parseInput, says, timeZone } from 
 import type { Issue } from '../../sdk/problem.js';
 import type { Entity } from '../records/index.js';
 import { defineEntity, entityInput, findEntity } from '../records/index.js';
+import { adopting } from './adopt.js';
 import { entityClashes } from './clashes.js';
 import { inLanguage } from './in-language.js';
 
@@ -36,6 +37,10 @@ export const templateInput = z.strictObject({
 export const presetInput = z.strictObject({
   preset: filledText(100),
   ...settings,
+});
+
+export const adoptInput = z.strictObject({
+  preset: filledText(100).describe('A template or a preset.'),
 });
 
 /** The language and time zone that a template or a preset is installed with. */
@@ -101,6 +106,16 @@ export class Presets {
     const { preset: id, ...chosen } = parseInput(presetInput, input);
     const preset = named(PRESETS, 'preset', id);
     return this.database.transaction((em) => this.installIn(em, caller, preset, id, chosen));
+  }
+
+  /** Saves a draft of an agent with the flow of a template or a preset. Customers get it once it is published. */
+  async adopt(caller: Caller, agentName: string, input: Input<typeof adoptInput>): Promise<Agent> {
+    requireRole(caller, 'admin');
+    const { preset } = parseInput(adoptInput, input);
+    const agent = await this.agents.get(caller, agentName);
+    const template = named(new Map<string, Template>([...TEMPLATES, ...PRESETS]), 'preset', preset);
+    const { config, version } = await findVersion(this.database.em(), agent, agent.currentVersion);
+    return this.agents.update(caller, agent.id, { ...adopting(template, config), expected_version: version });
   }
 
   /** As part of a larger transaction. It adds what is missing, and changes nothing that is there. */

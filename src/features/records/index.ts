@@ -17,7 +17,7 @@ import { RecordStore } from './store.js';
 import { RecordTools } from './tools.js';
 import { RecordWriter } from './writer.js';
 
-export { defineEntity, findEntity } from './definitions.js';
+export { defineEntity, entitiesOf, findEntity, isNamed } from './definitions.js';
 export { entityInput } from './entity-input.js';
 export type { Entity, RecordFiles, Records };
 

@@ -16,7 +16,7 @@ import { OFFER_JOB, WaitingList } from './waiting-list.js';
 import { Waits } from './waits.js';
 import { BookingWriter } from './writer.js';
 
-export { findResource, lockResource, resourcesOf } from './diary.js';
+export { findResource, lockResource, resourcesOf, settingsOf } from './diary.js';
 export { createResource } from './resources.js';
 export { createService } from './services.js';
 export { Resource };

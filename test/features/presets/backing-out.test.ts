@@ -4,7 +4,7 @@ import { MatchBudget } from '../../../src/engine/budget.js';
 import { compileRule, firstMatch } from '../../../src/engine/rules.js';
 import { sharedWorld } from '../../support/gateway.js';
 import { addResource, bookingsOf } from '../scheduling/setup.js';
-import { recordsOf, tenantWith } from './setup.js';
+import { addRecord, recordsOf, tenantWith } from './setup.js';
 
 const world = sharedWorld({ model: false });
 
@@ -53,11 +53,17 @@ test.each([
   [
     'tienda',
     'es',
-    ['Hacer un pedido', '2 camisetas', 'Confirmar'],
+    ['Hacer un pedido', '2 shirts', 'Paso a recogerlo'],
     'Buscar un producto',
     ['customers', 'orders'],
   ],
-  ['tienda', 'en', ['Place an order', '2 shirts', 'Confirm'], 'Find a product', ['customers', 'orders']],
+  [
+    'tienda',
+    'en',
+    ['Place an order', '2 shirts', '12 Oak Street'],
+    'Find a product',
+    ['customers', 'orders'],
+  ],
   ['taller', 'es', ['Pedir una reparación', 'no arranca'], 'Buscar un repuesto', ['vehicles', 'repairs']],
   ['taller', 'en', ['Request a repair', 'no brakes'], 'Find a part', ['vehicles', 'repairs']],
   ['ventas', 'es', ['quiero comprar', '20 sillas'], 'Buscar un producto', []],
@@ -66,6 +72,7 @@ test.each([
   '%s in %s can be left at every question, with nothing saved',
   async (id, language, steps, search, entities) => {
     const { admin, say } = await tenantWith(world, id, language);
+    if (id === 'tienda') await addRecord(admin, 'products', { name: 'Shirt' });
     const menu = (await say('/start')).buttons;
     for (const out of WAYS_OUT[language]) {
       for (let count = 1; count <= steps.length; count++)

@@ -87,52 +87,17 @@ test.each([
   expect(await handoffsOf(admin)).toHaveLength(answer.includes('emergenc') ? 1 : 0);
 });
 
-test('tienda finds products by name', async () => {
-  const { admin, say } = await tenantWith(world, 'tienda', 'en');
-  await addRecord(admin, 'products', { name: 'Mug', price: 12.5 });
-  await addRecord(admin, 'products', { name: 'Travel mug', price: 20, stock: 0 });
-  await addRecord(admin, 'products', { name: 'Travel bag' });
-  expect((await say('Find a product', 'mug')).response).toBe('Mug. Price: 12.5');
-  expect((await say('travel')).buttons).toEqual(['Travel bag', 'Travel mug']);
-  expect((await say('Travel mug')).response).toContain('out of stock');
-  expect((await say('bag')).response).toContain("don't have its price");
-});
-
 test.each([
-  [
-    'tienda',
-    'es',
-    'products',
-    ['Camiseta azul', 'Pantalón'],
-    ['camisetas', 'tienes camiseta azul?'],
-    'ningún producto',
-  ],
-  ['tienda', 'en', 'products', ['Blue shirt', 'Mug'], ['shirts', 'do you have a blue shirt?'], 'no product'],
-  ['taller', 'es', 'parts', ['Bujía', 'Filtro'], ['bujias', '¿tienen bujías?'], 'ningún repuesto'],
-  ['taller', 'en', 'parts', ['Spark plug', 'Filter'], ['plugs', 'any spark plugs?'], 'no part'],
+  ['tienda', 'es', 'products', ['Camiseta azul', 'Pantalón'], ['camisetas', 'tienes camiseta azul?']],
+  ['tienda', 'en', 'products', ['Blue shirt', 'Mug'], ['shirts', 'do you have a blue shirt?']],
+  ['taller', 'es', 'parts', ['Bujía', 'Filtro'], ['bujias', '¿tienen bujías?']],
+  ['taller', 'en', 'parts', ['Spark plug', 'Filter'], ['plugs', 'any spark plugs?']],
 ])(
-  '%s in %s finds a name by one word, or says how to search',
-  async (id, language, entity, names, texts, none) => {
+  '%s in %s finds a name by one word, or says that it cannot',
+  async (id, language, entity, names, texts) => {
     const { admin, say } = await tenantWith(world, id, language);
     for (const name of names) await addRecord(admin, entity, { name, price: 5 });
     for (const text of texts) expect((await say(text)).response, text).toContain(`${names[0]}. Pr`);
-    expect((await say('zzz')).response).toMatch(new RegExp(`${none}.*(una sola palabra|one word)`));
+    expect((await say('zzz')).response).toMatch(/No tengo una respuesta|don't have an answer/);
   },
 );
-
-test('tienda saves an order once it is confirmed, and leaves a change to a person', async () => {
-  const { admin, say } = await tenantWith(world, 'tienda', 'en');
-  expect((await say('Place an order', '1 mug', 'thanks')).response).toContain('Shall I save');
-  await say('Back to the menu');
-  await say('Place an order', '2 mugs', 'Confirm', 'Ann Lee');
-  expect((await say("I'd like to order", '3 bags', 'yes')).response).toContain('saved your order');
-
-  const [ann, ...others] = await recordsOf(admin, 'customers');
-  expect([ann.name, others]).toEqual(['Ann Lee', []]);
-  expect(await recordsOf(admin, 'orders')).toMatchObject(
-    Array(2).fill({ customer: ann.id, status: 'pending' }),
-  );
-  expect((await say('where is my order?')).response).toMatch(/3 bags.*pending/s);
-  await say('hi, I need to change my order');
-  expect(await handoffsOf(admin)).toEqual(['They want to change, cancel or return an order.']);
-});

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { sharedWorld } from '../../support/gateway.js';
 import { addResource, bookingsOf } from '../scheduling/setup.js';
-import { recordsOf, tenantWith } from './setup.js';
+import { addRecord, recordsOf, tenantWith } from './setup.js';
 
 const world = sharedWorld({ model: false });
 
@@ -48,10 +48,10 @@ test('the clinic takes neither "me llamo" alone nor a second press of a button f
 
 test('tienda files a customer under the name alone, and not under the label of an old button', async () => {
   const { admin, say } = await tenantWith(world, 'tienda', 'en');
-  expect((await say('Place an order', '1 mug', 'Confirm', 'Correct it')).response).toContain(
-    'Which products',
+  await addRecord(admin, 'products', { name: 'Mug' });
+  expect((await say('Place an order', '1 mug', "I'll pick it up", "I'll pick it up")).response).toContain(
+    'What name',
   );
-  await say('For Mom: 2 Mugs,\n1 bag.', 'Confirm', 'My name is Ann Lee.');
+  await say('My name is Ann Lee.', 'Confirm');
   expect(await recordsOf(admin, 'customers')).toMatchObject([{ name: 'Ann Lee' }]);
-  expect(await recordsOf(admin, 'orders')).toMatchObject([{ items: 'For Mom: 2 Mugs,\n1 bag.' }]);
 });

@@ -63,6 +63,7 @@ export const GROUPS = {
       'agents create': ['admin', { name: 'New' }],
       'agents list_templates': ['admin', {}],
       'agents from_template': ['admin', { templateId: 'soporte', name: 'Help' }],
+      'agents adopt_preset': ['admin', agent({ preset: 'soporte' })],
       'agents update': ['admin', agent({ system_prompt: 'Two' })],
       'agents publish': ['admin', agent()],
       'agents test': ['admin', agent({ input: 'hi' })],

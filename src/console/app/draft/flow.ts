@@ -23,7 +23,7 @@ export interface FlowEdge {
   priority?: number;
   condition: Condition;
 }
-export type NodeKind = 'say' | 'ask' | 'booking' | 'prompt' | 'tool' | 'set_variables';
+export type NodeKind = 'say' | 'ask' | 'answer' | 'booking' | 'shop' | 'prompt' | 'tool' | 'set_variables';
 
 /** A node, with the fields of every kind optional as its form holds them. The gateway validates it. */
 export interface FlowNode {
@@ -60,7 +60,9 @@ export interface Selection {
 const BLANKS: Record<NodeKind, Partial<FlowNode>> = {
   say: { text: '' },
   ask: { text: '', variable: '', expects: 'text' },
+  answer: {},
   booking: {},
+  shop: {},
   prompt: { instructions: '' },
   tool: { tool: '' },
   set_variables: { variables: {} },

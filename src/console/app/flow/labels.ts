@@ -9,7 +9,9 @@ import { placeName } from '../words/places.js';
 export const KIND_ICONS: Record<NodeKind, IconName> = {
   say: 'chat',
   ask: 'edit',
+  answer: 'book',
   booking: 'calendar',
+  shop: 'bag',
   prompt: 'spark',
   tool: 'plug',
   set_variables: 'fork',
@@ -20,6 +22,8 @@ export function kindNames(): Record<NodeKind, string> {
   return {
     say: t('Message', 'Mensaje'),
     ask: t('Question', 'Pregunta'),
+    answer: t('Answer', 'Respuesta'),
+    shop: t('Shop', 'Tienda'),
     booking: t('Bookings', 'Citas'),
     prompt: t('Stage', 'Etapa'),
     tool: t('Tool', 'Herramienta'),
@@ -44,7 +48,7 @@ export function operatorNames(): Record<string, string> {
 
 function subjectName(name: string | undefined): string | undefined {
   if (name === 'reply') return t('the message', 'el mensaje');
-  if (name === '$booking.outcome') return t('the outcome', 'el resultado');
+  if (name === '$booking.outcome' || name === '$shop.outcome') return t('the outcome', 'el resultado');
   return name === 'choice' ? t('the button', 'el botón') : name;
 }
 
@@ -91,6 +95,9 @@ export function nodeSummary({
   variables = {},
   edges = [],
 }: FlowNode): string {
+  if (type === 'answer')
+    return t('Answers from records and documents', 'Responde con los registros y los documentos');
+  if (type === 'shop') return t('Finds products and takes orders', 'Busca productos y toma pedidos');
   if (type === 'booking')
     return t('Books, lists, moves, confirms and cancels', 'Reserva, muestra, cambia, confirma y cancela');
   return (

@@ -11,6 +11,8 @@ import { nodeSummary } from './labels.js';
 export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & { tools: Tools }): ReactNode {
   const bind = bindFields({ value: node, onChange, path: '' });
   switch (node.type) {
+    case 'answer':
+    case 'shop':
     case 'booking':
       return <p className="muted">{nodeSummary(node)}</p>;
     case 'ask':

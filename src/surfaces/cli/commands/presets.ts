@@ -58,6 +58,22 @@ export function addPresetCommands(program: Command): void {
     },
   );
 
+  handle(
+    subcommand(
+      presets,
+      'adopt <agent> <preset>',
+      "Save a draft of an agent with today's flow of a preset or a template.",
+      ['turno presets adopt clinica clinica'],
+    ),
+    async (context, agent, preset) => {
+      const { id } = await context.api.graphql(
+        'mutation ($agent: ID!, $preset: ID!) { result: adoptPreset(agent: $agent, preset: $preset) { id } }',
+        { agent, preset },
+      );
+      showSaved(context, 'Saved', await context.api.rest('GET', agentPath(id)));
+    },
+  );
+
   const templates = subcommand(program, 'templates', 'Start from a ready-made agent.', [
     'turno templates create soporte --name "Mi Soporte"',
   ]);

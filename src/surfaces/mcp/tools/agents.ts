@@ -108,6 +108,12 @@ export const agentsTool: Tool = {
       run: async (call, { templateId }, rest) =>
         agentJson(call, await call.use.presets.createAgent(call.caller, { ...rest, template: templateId })),
     }),
+    adopt_preset: action({
+      summary: "Saves a draft with today's flow of a template or preset. The agent's rules and prompt stay.",
+      takes: { agentId, preset: z.string().describe('soporte, citas, ventas, taller, clinica or tienda.') },
+      run: async (call, { agentId, preset }) =>
+        agentJson(call, await call.use.presets.adopt(call.caller, agentId, { preset })),
+    }),
     update,
     publish: action({
       summary: 'Gives customers the draft, if its checks pass.',

@@ -1,7 +1,7 @@
 import { cases } from '../table.js';
 
 export default cases({
-  fixtures: async () => ({}),
+  fixtures: async (admin) => ({ agent: (await admin.createAgent({})).id }),
   rows: {
     // The lists are the same for all, so the tenant's id is what makes the answers differ.
     'Query.agentTemplates': {
@@ -14,6 +14,10 @@ export default cases({
       role: 'admin',
       namesNothing: true,
       call: () => 'mutation { createAgentFromTemplate(template: "soporte", name: "Help") { id } }',
+    },
+    'Mutation.adoptPreset': {
+      role: 'admin',
+      call: ({ agent }) => `mutation { adoptPreset(agent: "${agent}", preset: "soporte") { id } }`,
     },
     'Mutation.installPreset': {
       role: 'admin',

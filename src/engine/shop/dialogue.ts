@@ -1,0 +1,134 @@
+import { escapeMarkdown } from '../../sdk/markdown.js';
+import type { Arrival } from '../booking/dialogue.js';
+import { type Answer, callTool, describe, isSoldOut, lookUp } from '../lookup/look-up.js';
+import { topicsOf } from '../lookup/topics.js';
+import { subjectOf } from '../lookup/words.js';
+import { asText, valueAt } from '../template.js';
+import { lineOf, takeDetails } from './cart.js';
+import type { Counter } from './counter.js';
+import { type Heard, hear, readAs } from './hear.js';
+import { askNext, takeOrderMessage } from './order.js';
+import { splitAddress, wishesIn } from './phrases.js';
+import type { Cart } from './state.js';
+import { SHOP_MENU } from './texts.js';
+
+const CHANGE = 'They want to change, cancel or return an order.';
+
+/** Takes one message through the shop's dialogue. */
+export async function serve(counter: Counter, arrival: Arrival): Promise<void> {
+  const heard = hear(counter);
+  const { button, wants } = heard;
+  const { cart } = counter.place;
+  if (button === 'person' || wants.includes('person')) return counter.handOver('They asked for a person.');
+  if (button === 'back' || heard.has('menu')) return counter.finish(cart ? 'backed_out' : 'menu');
+  if (button === 'search') return counter.finish('ask_search', []);
+  if (button === 'order') return askNext(counter, cart ?? { lines: [] });
+  if (button === 'status') return tellStatus(counter);
+  if (cart) return takeOrderMessage(counter, cart, heard);
+
+  if (heard.has('complains') && !heard.has('policy')) return counter.handOver(CHANGE);
+  const ordering = /\b(hacer|hago|place|make)\b/i.test(heard.text);
+  if (heard.has('status') && !ordering && !heard.has('complains')) {
+    // "How long will my order take?" also has an answer in the documents.
+    const line = heard.question && topicsOf(heard.text).length > 0 && (await lookUp(counter, heard.text));
+    if (line) counter.quote(line);
+    return tellStatus(counter);
+  }
+  if (await startOrder(counter, heard, arrival.sent)) return;
+  if (await arrival.leadsElsewhere()) {
+    // So that "I'll take two" means something after the model's answer.
+    const found = subjectOf(heard.text).length > 0 ? await counter.products(heard.text) : undefined;
+    if (found?.items.length) counter.memory.shown = found.items;
+    counter.outcome = 'other';
+    return;
+  }
+  await answer(counter, heard);
+}
+
+/** Opens an order if the message asks for one, and says whether it did. */
+async function startOrder(counter: Counter, heard: Heard, sent: boolean): Promise<boolean> {
+  const { shown = [] } = counter.memory;
+  const wishes = wishesIn(splitAddress(heard.text).rest);
+  const [first] = wishes;
+  const counted = wishes.some(({ quantity }) => quantity !== undefined);
+  const named = !heard.button && wishes.some(({ text }) => subjectOf(text).length > 0);
+  const listsThem = named && /^\W*(\d+|dos|tres|cuatro|cinco|two|three|four|five) ?x? /i.test(heard.text);
+  const buys = sent || heard.button === 'take' || (heard.has('buys') && !heard.has('asks'));
+  const asksHow = topicsOf(heard.text).length > 0 && (heard.question || !counted);
+  const refuses = heard.answer === 'no' || wishes.some(({ removes }) => removes);
+  if (
+    !sent &&
+    (asksHow || refuses || !(buys || (counted && (heard.has('wants') || listsThem) && !heard.has('asks'))))
+  )
+    return false;
+
+  const cart: Cart = { lines: [] };
+  if (!named && shown.length > 0 && (heard.button === 'take' || counted || heard.has('points'))) {
+    const { pick } = counted ? { pick: null } : readAs(counter, heard.text, 'choice', shown);
+    const options = typeof pick === 'number' ? shown.slice(pick, pick + 1) : shown;
+    cart.lines.push(lineOf(options, { quantity: first?.quantity, note: first?.note }));
+    // The search that showed them may have been another node's.
+    if (!counter.memory.money) await counter.products('');
+  } else if (!(await takeDetails(counter, cart, heard)) && named && !sent) return false;
+  await askNext(counter, cart);
+  return true;
+}
+
+async function tellStatus(counter: Counter): Promise<void> {
+  const order = valueAt((await callTool(counter, 'query_orders', { limit: 1 })).result, 'records.0');
+  if (!order) return counter.finish('no_order');
+  const [items, status, tracking] = ['items', 'status', 'tracking'].map((key) =>
+    escapeMarkdown(asText(valueAt(order, key) ?? '')),
+  );
+  counter.say('status', { items, status });
+  if (tracking) counter.say('tracking', { tracking });
+  counter.finish();
+}
+
+/** What answers a message with no model: a pick from the last list, the catalogue's start, or a search. */
+async function find(counter: Counter, heard: Heard): Promise<Answer | undefined> {
+  const { shown = [] } = counter.memory;
+  if (heard.has('browses')) {
+    const some = await counter.products('');
+    if (some?.items.length) return describe(some, counter.turn, '');
+  }
+  if (subjectOf(heard.text).length > 0 || topicsOf(heard.text).length > 0) return lookUp(counter, heard.text);
+  const { pick } = readAs(counter, heard.text, 'choice', shown);
+  const meant =
+    typeof pick === 'number' && shown.length > 1
+      ? shown[pick]
+      : shown.length === 1 && heard.has('asks') && shown[0];
+  return meant ? lookUp(counter, meant.code ?? meant.name) : undefined;
+}
+
+async function answer(counter: Counter, heard: Heard): Promise<void> {
+  const found = heard.answer === 'yes' ? undefined : await find(counter, heard);
+  if (found) {
+    const { items } = found;
+    counter.quote(found);
+    if (items.length > 1) return counter.finish(undefined, [], [...new Set(items.map(({ name }) => name))]);
+    return counter.finish(
+      undefined,
+      items[0] && !isSoldOut(items[0]) ? ['take', 'search', 'person'] : SHOP_MENU,
+    );
+  }
+  const { wants, answer: said, question, text } = heard;
+  const short = !question && subjectOf(text).length < 2;
+  if (said === 'yes' || heard.button === 'yes' || (short && wants[0] === 'thanks'))
+    return counter.finish('welcome');
+  if (
+    wants.includes('back_out') ||
+    heard.button ||
+    (short && (said === 'no' || subjectOf(text).length === 0))
+  )
+    return counter.finish('menu');
+
+  // The agent's own examples come last, so that an admin can teach what nothing else understood.
+  const intent = await counter.turn.agent.intents.of(text);
+  // An order that named a product would have begun, if the shop had it.
+  if (intent === 'order' && (question || !heard.has('buys'))) return askNext(counter, { lines: [] });
+  if (intent === 'order_status') return tellStatus(counter);
+  if (intent === 'order_change') return counter.handOver(CHANGE);
+  counter.turn.unanswered = true;
+  counter.finish('no_answer');
+}
