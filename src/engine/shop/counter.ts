@@ -1,5 +1,5 @@
 import type { Reply } from '../../sdk/message.js';
-import type { FlowPosition } from '../flow/state.js';
+
 import { endIfHandedOff, HANDOFF_TOOL } from '../handoff.js';
 import { type Answer, callTool, findItems } from '../lookup/look-up.js';
 import type { Found } from '../lookup/rank.js';
@@ -22,7 +22,7 @@ export class Counter {
   constructor(
     readonly turn: Turn,
     readonly ports: Ports,
-    readonly place: FlowPosition,
+    readonly place: { cart?: Cart },
     private readonly texts: OwnTexts,
   ) {
     turn.flow.shop ??= {};

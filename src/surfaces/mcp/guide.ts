@@ -60,6 +60,7 @@ export const FLOW_GUIDE = `A graph that takes each message that no rule answers.
 - A prompt node is a stage: the model converses, with only the tools that the node lists. say, tool and set_variables are steps, which need no model and go straight on.
 - A say with an edge on the variable reply (the latest message) or choice (the pressed button's item) is a question, and waits.
 - An ask (text, variable, expects) waits for a text, name, number, date, time, yes_no, email, phone, choice or file, and asks again for anything else.
+- An answer node answers the message from shared records and documents, with no model. A shop node finds products and takes orders; it needs the tienda preset's entities.
 - A booking node is the whole dialogue of booking, listing, moving, confirming and cancelling, with no model. It needs schedules_enabled, and can be a flow's only node.
 - Edges are tried in this order: variable, tool_result and intent by priority, llm_decision, always. If none holds, the conversation stays. A step with no edges ends the flow, and the next message starts it again.
 - A stage may not have an always edge, and only a stage may have llm_decision edges. A node may name only tools that the agent has.
