@@ -5,7 +5,7 @@ import {
 } from '../src/core/conversations/entities.js';
 import type { ConversationUpdate as Update } from '../src/features/handoff/feeds.js';
 import { Agent } from './agent.js';
-import { agentFilter, builder, present } from './builder.js';
+import { agentFilter, builder, enumOf, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { ExternalType } from './contact.js';
 import { LocationInput } from './file.js';
@@ -40,7 +40,7 @@ const Handoff = builder.objectRef<ConversationRow>('Handoff').implement({
   }),
 });
 
-const Conversation = builder.objectRef<ConversationRow>('Conversation').implement({
+export const Conversation = builder.objectRef<ConversationRow>('Conversation').implement({
   description: 'All that passes between an agent and one chat, across its sessions.',
   fields: (t) => ({
     id: t.exposeID('id', { description: 'It never changes.' }),
@@ -67,6 +67,11 @@ const Conversation = builder.objectRef<ConversationRow>('Conversation').implemen
   }),
 });
 
+const ConversationOrder = enumOf<'creation' | 'activity'>('ConversationOrder', 'Which conversations come first.', {
+  creation: 'Those that began last.',
+  activity: 'Those with the latest activeAt.',
+});
+
 const ConversationConnection = connectionOf(Conversation);
 
 const ConversationUpdate = builder.objectRef<Update>('ConversationUpdate').implement({
@@ -89,7 +94,7 @@ builder.objectField(Session, 'conversationId', (t) =>
   t.exposeID('conversationId', { description: 'The conversation that it is part of.' }),
 );
 
-const conversationArg = { type: 'ID', required: true, description: "The conversation's id." } as const;
+export const conversationArg = { type: 'ID', required: true, description: "The conversation's id." } as const;
 
 builder.queryFields((t) => ({
   conversation: t.field({
@@ -104,10 +109,16 @@ builder.queryFields((t) => ({
     description: "Customers' conversations.",
     args: {
       agent: t.arg(agentFilter),
-      handedOff: t.arg.boolean({ description: 'True lists those that a person has, or that wait for one.' }),
+      contact: t.arg.id({ description: 'Only those in which this contact has a part.' }),
+      handedOff: t.arg.boolean({ description: 'True lists those in which the agent is silent, for a person to answer.' }),
+      waiting: t.arg.boolean({ description: 'True lists those that asked for a person, until one replies, hands back or closes.' }),
+      mine: t.arg.boolean({ description: 'True lists those that are assigned to the caller.' }),
+      closed: t.arg.boolean({ description: 'True lists those that were closed, and have had no message since.' }),
+      search: t.arg.string({ description: "A contact's name or phone, a group's name, or words of one message or note." }),
+      order: t.arg({ type: ConversationOrder, description: 'CREATION if left out.' }),
       ...pageArgs,
     },
-    resolve: (_, args, { use, caller }) => use.handoffs.list(caller, args, args),
+    resolve: (_, args, { use, caller }) => use.conversationLists.list(caller, args, args),
   }),
   transcript: t.field({
     type: [TranscriptEntry],
@@ -148,7 +159,7 @@ builder.mutationFields((t) => ({
   }),
   handBack: t.field({
     type: Conversation,
-    description: "Lets the agent answer again, from the customer's next message on.",
+    description: "Lets the agent answer again, from the customer's next message on. It no longer waits.",
     args: { conversation: t.arg(conversationArg) },
     resolve: (_, { conversation }, { use, caller }) => use.handoffs.handBack(caller, conversation),
   }),

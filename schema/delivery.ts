@@ -3,6 +3,7 @@ import type { Delivery as DeliveryRow } from '../src/core/conversations/entities
 import { builder } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { Contact } from './contact.js';
+import { Conversation } from './conversation.js';
 import { load } from './loaders.js';
 import { Reply } from './outcome.js';
 import { Problem } from './problem.js';
@@ -18,6 +19,12 @@ const Delivery = builder.objectRef<DeliveryRow>('Delivery').implement({
       resolve: ({ reply, shown }) => shown ?? reply,
     }),
     conversationId: t.exposeID('conversationId', { description: 'The conversation that it is part of.' }),
+    conversation: t.field({
+      type: Conversation,
+      nullable: true,
+      description: 'The conversation that it is part of.',
+      resolve: ({ conversationId }, _, context) => load.conversation(context, conversationId),
+    }),
     contact: t.field({
       type: Contact,
       nullable: true,

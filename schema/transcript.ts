@@ -6,7 +6,9 @@ import type {
 import type { About as AboutRow } from '../src/engine/references.js';
 import type { Referral as ReferralRow } from '../src/sdk/message.js';
 import { builder, enumOf } from './builder.js';
+import { Contact } from './contact.js';
 import { File, Location, loadFiles } from './file.js';
+import { load } from './loaders.js';
 import { Problem } from './problem.js';
 
 const Speaker = enumOf<Entry['from']>('Speaker', 'Who said something.', {
@@ -75,6 +77,12 @@ export const TranscriptEntry = builder.objectRef<Entry>('TranscriptEntry').imple
     author: t.exposeString('author', {
       nullable: true,
       description: `The name of the operator's key, or "owner" from a phone.`,
+    }),
+    contact: t.field({
+      type: Contact,
+      nullable: true,
+      description: "Who wrote a customer's.",
+      resolve: ({ contactId }, _, context) => (contactId ? load.contact(context, contactId) : null),
     }),
     text: t.exposeString('text', { description: "Markdown, unless it is a customer's." }),
     buttons: t.exposeStringList('buttons', { description: 'The labels that it offered.' }),

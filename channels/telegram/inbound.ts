@@ -60,6 +60,7 @@ function fromMessage(updateId: number, message: Message, setup: ChannelSetup): I
     // Update ids restart at random after a quiet week, so they are not unique by themselves.
     dedupeKey: `${updateId}:${message.chat.id}:${message.message_id}`,
     chat: chatOf(message),
+    ...(message.chat.title ? { chatName: message.chat.title } : {}),
     sender: message.contact ? { ...sender, phone: ownPhone(message) } : sender,
     text: lines(text || attachmentText(message), ...hiddenLinks(message)),
     pressedButton: false,

@@ -3,7 +3,7 @@ import { needsCheck } from './guards/check-reply.js';
 import { languageOf } from './short-words.js';
 import type { ToolStep } from './steps.js';
 import { valueAt } from './template.js';
-import { builtInText, hasTexts } from './texts.js';
+import { builtInText, hasTexts, type Languages, spokenLanguage } from './texts.js';
 import type { Turn } from './turn-types.js';
 
 export const HANDOFF_TOOL = 'handoff_to_human';
@@ -26,12 +26,30 @@ export function handoffReplies(turn: Turn): Reply[] {
     .trim();
   // A model speaks only while the turn has no reply, so its words come first.
   const said = words ? [{ text: words, buttons: [] }, ...turn.replies] : turn.replies;
-  const { language, text } = turn.message;
+  return [...said, { text: builtInText('handoff', noticeLanguages(turn, said)), buttons: [] }];
+}
+
+/** The replies of a handoff outside the team's hours. They end with when it is back, in place of the usual notice. */
+export function awayReplies(
+  turn: Turn,
+  replies: Reply[],
+  back?: (language: 'en' | 'es') => [date: string, time: string],
+): Reply[] {
+  const notices = ['en', 'es'].map((agent) => builtInText('handoff', { customer: null, agent }));
+  const said = replies.filter(({ text }) => !notices.includes(text));
+  const languages = noticeLanguages(turn, said);
+  const [date, time] = back?.(spokenLanguage(languages)) ?? [];
+  const text = date && time
+    ? builtInText('awayUntil', languages).replace('{date}', date).replace('{time}', time).replace(' las 1:', ' la 1:')
+    : builtInText('away', languages);
+  return [...said, { text, buttons: [] }];
+}
+
+function noticeLanguages({ message: { language, text }, agent }: Turn, said: Reply[]): Languages {
   const customer = hasTexts(language)
     ? language
     : (languageOf(text) ?? languageOf(said.map((reply) => reply.text).join(' ')));
-  const notice = builtInText('handoff', { customer, agent: turn.agent.config.language });
-  return [...said, { text: notice, buttons: [] }];
+  return { customer, agent: agent.config.language };
 }
 
 /** What the model wrote beside a call of the tool, even a refused one, or beside the call that led a flow to it. */

@@ -36,8 +36,7 @@ export async function findPage<Row extends { id: string; createdAt: Date }>(
   where: FilterQuery<NoInfer<Row>>,
   request: PageRequest,
 ): Promise<Page<Row>> {
-  const { first, after } = parseInput(pageRequest, { first: request.first, after: request.after });
-  const size = first ?? DEFAULT_PAGE_SIZE;
+  const { size, after } = readPageRequest(request);
   const older = after && {
     createdAt: { $lte: new Date(after[0]) },
     $or: [{ createdAt: { $lt: new Date(after[0]) } }, { id: { $lt: after[1] } }],
@@ -46,13 +45,33 @@ export async function findPage<Row extends { id: string; createdAt: Date }>(
   const filter = (older ? { $and: [where, older] } : where) as FilterQuery<Row>;
   const orderBy = { createdAt: 'desc', id: 'desc' } as QueryOrderMap<Row>;
   const rows: Row[] = await em.find(entity, filter, { orderBy, limit: size + 1 });
+  return pageOf(rows, { size, after }, { timeOf: (row) => row.createdAt, count: () => em.count(entity, where) });
+}
+
+/** A page's size, and the time and id that it goes on from. */
+interface PagePlace {
+  size: number;
+  after: [string, string] | null | undefined;
+}
+
+export function readPageRequest(request: PageRequest): PagePlace {
+  const { first, after } = parseInput(pageRequest, { first: request.first, after: request.after });
+  return { size: first ?? DEFAULT_PAGE_SIZE, after };
+}
+
+/** The page of rows that were read in the order of `timeOf`, with one more than fits if more follow. */
+export function pageOf<Row extends { id: string }>(
+  rows: Row[],
+  { size, after }: PagePlace,
+  { timeOf, count }: { timeOf(row: Row): Date; count(): Promise<number> },
+): Page<Row> {
   return {
     edges: rows.slice(0, size).map((node) => ({
       node,
-      cursor: Buffer.from(`${node.createdAt.toISOString()} ${node.id}`).toString('base64url'),
+      cursor: Buffer.from(`${timeOf(node).toISOString()} ${node.id}`).toString('base64url'),
     })),
     hasNextPage: rows.length > size,
     hasPreviousPage: Boolean(after),
-    count: () => em.count(entity, where),
+    count,
   };
 }

@@ -56,6 +56,8 @@ export interface InboundMessage {
   dedupeKey: string;
   /** Where the message was written and is answered. It becomes the conversation's `external_ref`. */
   chat: string;
+  /** A group's name. */
+  chatName?: string;
   sender: Sender;
   /** The text, the caption, or the label of the pressed button. A location or a contact card is put in words. Empty when there is none. */
   text: string;

@@ -14,7 +14,7 @@ import { type InboundMessage, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
 import { cutText, storableText } from '../sdk/storable.js';
 import { type Batched, batched } from './batch.js';
 import { type Accepted, accept, type Incoming, type Storable } from './sql/accept.js';
-import { lastHeardFrom, moveChat, textOf } from './sql/channel-news.js';
+import { lastHeardFrom, moveChat, nameChat, textOf } from './sql/channel-news.js';
 import { markFailed, markReceived } from './sql/reports.js';
 
 /** Of a quote's text, and of each part of a referral. */
@@ -73,6 +73,8 @@ export class Inbox implements ChannelInbox {
         perMinute: this.messagesPerMinute,
       })),
     );
+    for (const { chat, chatName } of messages)
+      if (chatName) await nameChat(this.database, origin, chat, cutText(storableText(chatName), MAX_NAME_LENGTH));
   }
 
   /** Joins a sender to the contact who has the number that their service vouches for. */

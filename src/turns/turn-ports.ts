@@ -130,7 +130,7 @@ export class TurnPorts implements Ports {
   background(): Promise<string[]> {
     const { retry, parties } = this.context;
     this.known ??= Promise.all(
-      this.sources.hooks.map(async (hook) => (await retry(() => hook.background(parties))) ?? ''),
+      this.sources.hooks.map(async (hook) => (await retry(async () => hook.background?.(parties))) ?? ''),
     );
     return this.known;
   }

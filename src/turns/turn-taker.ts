@@ -15,6 +15,7 @@ import { Stopwatch } from '../platform/stopwatch.js';
 import { forTenant } from '../platform/tenant-work.js';
 import { type Batched, batched } from './batch.js';
 import { alone, gatherBurst } from './burst.js';
+import { fitHandoffToHours } from './handoff-hours.js';
 import { FencedOut, Journal, type Retry } from './journal.js';
 import { transcriptJobs } from './keeper.js';
 import { type Understood, understand } from './references.js';
@@ -156,6 +157,7 @@ export class TurnTaker {
     try {
       const outcome =
         refusal ?? (setAside ? this.setAside(turn, message) : await forTenant({ tenantId, clock }, answer));
+      const handoffMinutes = outcome.handoff ? await fitHandoffToHours(this.setup.hooks, context, outcome) : 0;
       return await this.finish(context, {
         conversationId,
         revision: journal.revision,
@@ -170,9 +172,9 @@ export class TurnTaker {
           !refusal && (trace.has('node') || proposed || flow.proposal)
             ? Object.assign(flow, { seq: throughSeq })
             : null,
-        handoffMinutes: agent.config.handoff_timeout_minutes,
+        handoffMinutes,
         followUps: this.setup.hooks
-          .flatMap((hook) => hook.followUp(parties) ?? [])
+          .flatMap((hook) => hook.followUp?.(parties) ?? [])
           .concat(work.handedOff ? transcriptJobs(said.attachments) : []),
         startedAt,
         durationMs: clock.elapsedMs,

@@ -172,7 +172,7 @@ async function conditionsOf(
 }
 
 /** What to ask the index, and the contacts whom the text names outright: by an id, a whole phone or a service's id. */
-async function searchFor(
+export async function searchFor(
   em: EntityManager,
   tenantId: string,
   search: string,

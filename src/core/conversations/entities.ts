@@ -24,6 +24,11 @@ export const Conversation = defineEntity({
     externalRef: p.text(),
     audience: p.text().$type<Audience>(),
     sessionId: p.uuid().nullable(),
+    /** The number of its latest message from a customer. */
+    lastSeq: p.integer(),
+    activeAt: p.datetime(),
+    /** A group's name. */
+    title: p.text().nullable(),
     /** A person has the conversation until then. The other three describe the latest handoff. */
     handoffUntil: p.datetime().nullable(),
     handoffAt: p.datetime().nullable(),

@@ -65,7 +65,7 @@ export interface NewOutgoing {
 // The conversation's row is locked as it is when a message is numbered. So `seq`, the number of the customer's latest
 // message, tells every turn on which side of this one it stands.
 const ADD = `
-  with conversation as (select last_seq from conversations where tenant_id = $2 and id = $3 for no key update),
+  with conversation as (update conversations set active_at = now() where tenant_id = $2 and id = $3 returning last_seq),
   added as (
     insert into outgoing (source_id, position, tenant_id, conversation_id, seq, channel_id, kind, contact_id, author,
       reply, shown, about, service_ids, status)

@@ -20,6 +20,8 @@ export interface Said {
   content: Reply;
   attachments: Attachment[];
   author: string | null;
+  /** Who wrote a customer's. */
+  contactId: string | null;
   about: About | null;
   referred: Referred | null;
   dedupeKey: string | null;
@@ -40,19 +42,19 @@ export interface Said {
 export function saidSql(where: string, limit: string): string {
   return `
     select id, kind, "sourceId", seq, content, attachments, author, about, referred, "dedupeKey", "serviceId", delivery,
-      to_json(created_at) as "createdAt"
+      "contactId", to_json(created_at) as "createdAt"
     from (
       (select id::text, 'customer' as kind, id as "sourceId", seq, -1 as position, created_at,
          -- A voice note's words are known only to its run.
          jsonb_build_object('buttons', '[]'::jsonb, 'text',
            coalesce(nullif(text, ''), (select input_message from runs where id = m.id), '')) as content,
          attachments, null as author, null::jsonb as about, ${referredSql('m')} as referred,
-         dedupe_key as "dedupeKey", service_id as "serviceId", null::json as delivery
+         dedupe_key as "dedupeKey", service_id as "serviceId", null::json as delivery, contact_id as "contactId"
        from messages m where ${where} order by seq desc limit ${limit})
       union all
       (select ${ENTRY_ID}, kind, source_id, seq, position, created_at, coalesce(shown, reply), '[]', author, about, null,
          null, service_ids[cardinality(service_ids)],
-         json_build_object('status', status, 'reason', last_error, 'problem', last_problem, 'unresolved', unresolved)
+         json_build_object('status', status, 'reason', last_error, 'problem', last_problem, 'unresolved', unresolved), null
        from outgoing where ${where} order by seq desc, created_at desc limit ${limit})
     ) said
     order by created_at desc, seq desc, kind in ('customer', 'reply'), position desc`;
@@ -72,6 +74,8 @@ export interface TranscriptEntry {
   location: Location | null;
   /** An operator's name. */
   author: string | null;
+  /** Who wrote a customer's. */
+  contactId: string | null;
   /** The customer's message's key, as its channel gave it. */
   dedupeKey: string | null;
   /** The service's id. Of a message that went in parts, the last part's. */
@@ -113,6 +117,7 @@ function entryOf(said: Said): TranscriptEntry {
     files: content.files ?? attachments.flatMap(({ file }) => file ?? []),
     location: content.location ?? null,
     author,
+    contactId: said.contactId,
     dedupeKey,
     serviceId,
     delivery: delivery && {
@@ -144,6 +149,19 @@ export async function readTranscript(
 ): Promise<TranscriptEntry[]> {
   const values = [conversation.tenantId, conversation.id, window.last, window.until ?? 'infinity'];
   return (await database.query<Said>(TRANSCRIPT, values)).filter(saysSomething).map(entryOf).reverse();
+}
+
+const LAST_ENTRIES = `select wanted.conversation, last.* from unnest($2::uuid[]) wanted(conversation),
+  lateral (${saidSql('conversation_id = conversation and tenant_id is not distinct from $1', '1')} limit 1) last`;
+
+/** The last thing said in each of these conversations, by the conversation's id. */
+export async function readLastEntries(
+  database: Database,
+  tenantId: string,
+  ids: readonly string[],
+): Promise<Map<string, TranscriptEntry>> {
+  const rows = await database.query<Said & { conversation: string }>(LAST_ENTRIES, [tenantId, ids]);
+  return new Map(rows.filter(saysSomething).map((said) => [said.conversation, entryOf(said)]));
 }
 
 const ONE_OUTGOING = saidSql(

@@ -19,10 +19,20 @@ export interface FollowUp {
   delayMs: number;
 }
 
+/** Whether the team is there to answer. */
+export interface TeamPresence {
+  /** Until its hours end. 0 while it is away. */
+  minutesLeft: number;
+  /** The day and the time at which it is back, in words, if that is known. */
+  back?: (language: 'en' | 'es') => [date: string, time: string];
+}
+
 /** How a feature takes part in every turn. */
 export interface TurnHooks {
   /** What the model should know about this customer, or null. Called only when a model is asked. */
-  background(turn: TurnParties): Promise<string | null>;
+  background?(turn: TurnParties): Promise<string | null>;
   /** A job to write with the turn's commit, or null. */
-  followUp(turn: TurnParties): FollowUp | null;
+  followUp?(turn: TurnParties): FollowUp | null;
+  /** Null when someone answers at all times. Called only when a customer's turn hands off. */
+  team?(turn: TurnParties): Promise<TeamPresence | null>;
 }

@@ -3,6 +3,21 @@ import { raiseSql } from '../../core/events/event-log.js';
 import type { Database } from '../../platform/database.js';
 import type { JobRun } from '../../platform/jobs.js';
 
+/** Signs what was written on the business's own phone. */
+export const OWNER = 'owner';
+
+// The agent was silent for what the customer wrote since a person's last reply, so that would get no answer at all.
+const LEFT_UNANSWERED = `
+  insert into handoff_requests (tenant_id, agent_id, conversation_id, asked, created_at)
+  select tenant_id, agent_id, id, false, since from conversations c, lateral (
+    select min(created_at) as since from messages
+    where conversation_id = c.id and created_at between handoff_at and handoff_until and seq > (
+      select coalesce(max(seq), 0) from outgoing where conversation_id = c.id and kind <> 'reply' and kind = 'operator')) unanswered
+  where tenant_id = $1 and id = $2 and audience = 'customer' and handoff_until <= now() and since is not null
+    and handoff_operator <> '${OWNER}'
+    and not exists (select from conversation_states where conversation_id = c.id and closed_seq = last_seq)
+  on conflict do nothing`;
+
 /** Raises `handoff.closed` for the conversation `$2` of the tenant `$1`, if `when` holds of it. */
 export function raiseClosedSql(cause: 'handed_back' | 'timeout', when: string, id?: string): string {
   const closed = `select tenant_id, 'handoff.closed' as type,
@@ -24,6 +39,6 @@ export async function watchHandoff(
   );
   if (!handoff?.over) return handoff && new Date(handoff.until);
   const raise = raiseClosedSql('timeout', 'handoff_until <= now()', '$3::uuid');
-  await database.query(`with ${raise} select`, [tenantId, id, nameUuid(handoff.until, id)]);
+  await database.query(`with unanswered as (${LEFT_UNANSWERED}), ${raise} select`, [tenantId, id, nameUuid(handoff.until, id)]);
   return undefined;
 }

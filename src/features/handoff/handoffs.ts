@@ -1,4 +1,4 @@
-import type { EntityManager, FilterQuery } from '@mikro-orm/postgresql';
+import type { EntityManager } from '@mikro-orm/postgresql';
 import { v5 as nameUuid, v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
@@ -11,20 +11,20 @@ import { HANDOFF_JOB } from '../../core/conversations/conversations.js';
 import { Conversation } from '../../core/conversations/entities.js';
 import { buttonsInput } from '../../core/conversations/message-input.js';
 import { addOutgoing } from '../../core/conversations/outgoing.js';
-import { readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
+import { readLastEntries, readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
 import { sendableFiles } from '../../core/files/find-files.js';
 import { attachedShape, attachedTo } from '../../engine/attached.js';
 import type { Database } from '../../platform/database.js';
 import { notFound, refusal } from '../../platform/errors.js';
 import { type Input, NOT_BLANK, parseInput } from '../../platform/input.js';
 import { RESCHEDULE } from '../../platform/jobs.js';
-import { findPage, MAX_PAGE_SIZE, type Page, type PageRequest } from '../../platform/page.js';
+import { MAX_PAGE_SIZE } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import type { OwnerMessage } from '../../sdk/channel.js';
 import { storableText } from '../../sdk/storable.js';
-import { raiseClosedSql } from './closing.js';
+import { OWNER, raiseClosedSql } from './closing.js';
+import { assigneeIdOf, dealtWithSql } from './queue.js';
 
-const OWNER = 'owner';
 const CANNOT_REPLY = 'A reply cannot reach this conversation.';
 
 const replyInput = z
@@ -47,11 +47,6 @@ const windowInput = z.object({
   until: z.date().nullish(),
 });
 
-interface Filter {
-  agent?: string | null;
-  handedOff?: boolean | null;
-}
-
 /** People taking conversations over from the agent, and handing them back. */
 export class Handoffs implements OwnerReplies {
   constructor(
@@ -69,17 +64,20 @@ export class Handoffs implements OwnerReplies {
     return conversation;
   }
 
-  async list(caller: Caller, filter: Filter, page: PageRequest): Promise<Page<Conversation>> {
-    const em = this.database.em();
-    return findPage(em, Conversation, await whereOf(em, caller, filter), page);
-  }
-
   /** The oldest first, since they have waited longest. */
   async allHandedOff(caller: Caller, agent: string | null | undefined): Promise<Conversation[]> {
+    requireRole(caller, 'operator');
     const em = this.database.em();
-    return em.find(Conversation, await whereOf(em, caller, { agent, handedOff: true }), {
-      orderBy: { handoffAt: 'asc' },
-    });
+    return em.find(
+      Conversation,
+      { tenantId: caller.tenantId, audience: 'customer', handoffUntil: { $gt: new Date() }, ...(await ofAgent(em, caller, agent)) },
+      { orderBy: { handoffAt: 'asc' } },
+    );
+  }
+
+  lastEntries(caller: Caller, ids: readonly string[]): Promise<Map<string, TranscriptEntry>> {
+    requireRole(caller, 'operator');
+    return readLastEntries(this.database, caller.tenantId, ids);
   }
 
   async transcript(
@@ -94,7 +92,7 @@ export class Handoffs implements OwnerReplies {
 
   async takeOver(caller: Caller, id: string): Promise<Conversation> {
     const conversation = await this.get(caller, id);
-    await this.database.transaction((em) => this.take(em, conversation, caller.name));
+    await this.database.transaction((em) => this.take(em, conversation, caller));
     return this.announced(caller, conversation, 'taken');
   }
 
@@ -121,7 +119,8 @@ export class Handoffs implements OwnerReplies {
       if (latest.state === 'disconnected')
         throw refusal('conflict', 'channel_disconnected', `${CANNOT_REPLY} Its channel is disconnected.`);
       const reply = { text: text ?? '', buttons: buttons ?? [], ...attachedTo(attached) };
-      await this.take(em, conversation, caller.name);
+      await this.take(em, conversation, caller);
+      await this.database.query(dealtWithSql('reply'), [tenantId, conversationId], em);
       const hasPart = async (contactId: string): Promise<boolean> =>
         (await this.database.query(HAS_PART, [conversationId, contactId], em)).length > 0;
       if (reply.files) reply.files = await sendableFiles(em, tenantId, reply.files, hasPart);
@@ -140,12 +139,17 @@ export class Handoffs implements OwnerReplies {
 
   async handBack(caller: Caller, id: string): Promise<Conversation> {
     const conversation = await this.get(caller, id);
-    await this.database.query(
-      `with back as (
-         update conversations set handoff_until = null where tenant_id = $1 and id = $2 and handoff_until > now() returning 1),
-       ${raiseClosedSql('handed_back', 'exists (select from back)')} select`,
-      [conversation.tenantId, conversation.id],
-    );
+    const key = [conversation.tenantId, conversation.id];
+    await this.database.transaction(async (em) => {
+      await this.database.query(
+        `with back as (
+           update conversations set handoff_until = null where tenant_id = $1 and id = $2 and handoff_until > now() returning 1),
+         ${raiseClosedSql('handed_back', 'exists (select from back)')} select`,
+        key,
+        em,
+      );
+      await this.database.query(dealtWithSql('choice'), key, em);
+    });
     return this.announced(caller, conversation, 'changed');
   }
 
@@ -177,17 +181,22 @@ export class Handoffs implements OwnerReplies {
         author: OWNER,
         reply: { text: storableText(message.text.slice(0, MAX_REPLY_LENGTH)), buttons: [] },
       });
-      if (isNew) await this.take(em, conversation, OWNER);
-      return isNew && conversation.id;
+      if (!isNew) return null;
+      await this.take(em, conversation, null);
+      await this.database.query(dealtWithSql('reply'), [tenantId, conversation.id], em);
+      return conversation.id;
     });
     if (taken) this.events.announce(taken, { type: 'taken' });
   }
 
-  /** The new revision fences out a turn in flight, in whichever process it runs. */
+  /**
+   * The new revision fences out a turn in flight, in whichever process it runs. One that nobody looks after becomes
+   * the caller's. With no caller it is the owner, on their own phone.
+   */
   private async take(
     em: EntityManager,
     { tenantId, id, agentId }: Conversation,
-    operator: string,
+    caller: Caller | null,
   ): Promise<void> {
     const agent = await em.findOneOrFail(Agent, { tenantId, id: agentId });
     const { config } = await findVersion(em, agent, agent.publishedVersion);
@@ -195,12 +204,20 @@ export class Handoffs implements OwnerReplies {
       `with taken as (
          update conversations set revision = revision + 1, handoff_operator = $3, handoff_until = now() + make_interval(mins => $4),
            handoff_at = case when handoff_until > now() then handoff_at else now() end,
-           handoff_reason = case when handoff_until > now() then handoff_reason end
-         where tenant_id = $1 and id = $2 returning session_id, handoff_until
+           handoff_reason = case when handoff_until > now()
+             or exists (select from handoff_requests where conversation_id = $2 and dealt_at is null) then handoff_reason end
+         where tenant_id = $1 and id = $2 returning session_id, handoff_until, last_seq
+       ),
+       assigned as (
+         insert into conversation_states as old (conversation_id, tenant_id, read_seq, assignee_id, assignee_name)
+         select $2, $1, last_seq, $5::text, case when $5::text is not null then $3::text end from taken
+         on conflict (conversation_id) do update set closed_seq = null, read_seq = excluded.read_seq,
+           assignee_id = coalesce(old.assignee_id, excluded.assignee_id),
+           assignee_name = coalesce(old.assignee_name, excluded.assignee_name)
        ),
        watched as (insert into jobs (kind, key, tenant_id, run_at) select '${HANDOFF_JOB}', $2, $1, handoff_until from taken ${RESCHEDULE})
        update sessions set last_message_at = greatest(last_message_at, now()) where id = (select session_id from taken)`,
-      [tenantId, id, operator, config.handoff_timeout_minutes],
+      [tenantId, id, caller?.name ?? OWNER, config.handoff_timeout_minutes, caller && assigneeIdOf(caller)],
       em,
     );
   }
@@ -209,20 +226,4 @@ export class Handoffs implements OwnerReplies {
     this.events.announce(id, { type });
     return this.get(caller, id);
   }
-}
-
-async function whereOf(
-  em: EntityManager,
-  caller: Caller,
-  { agent, handedOff }: Filter,
-): Promise<FilterQuery<Conversation>> {
-  requireRole(caller, 'operator');
-  const now = new Date();
-  return {
-    tenantId: caller.tenantId,
-    audience: 'customer',
-    ...(await ofAgent(em, caller, agent)),
-    ...(handedOff === true ? { handoffUntil: { $gt: now } } : {}),
-    ...(handedOff === false ? { $or: [{ handoffUntil: null }, { handoffUntil: { $lte: now } }] } : {}),
-  };
 }

@@ -1,19 +1,38 @@
 import { HANDOFF_JOB } from '../../core/conversations/conversations.js';
 import type { Feature } from '../../core/feature.js';
 import { watchHandoff } from './closing.js';
+import { Desk } from './desk.js';
+import { Note, SavedReply, TeamHours } from './entities.js';
 import { ConversationFeeds } from './feeds.js';
 import { Handoffs } from './handoffs.js';
+import { ConversationLists } from './lists.js';
+import { contactNotes, Notes } from './notes.js';
+import { SavedReplies } from './saved-replies.js';
+import { Shifts } from './team-hours.js';
 import { handoffTools } from './tool.js';
 
-/** People taking conversations over from the agent. */
+/** The team's inbox: people taking conversations over from the agent, and the queue of those who asked for one. */
 export const handoff = {
-  start({ database, events, wake }) {
+  tables: [Note, SavedReply, TeamHours],
+  start({ database, events, wake, registry }) {
     const handoffs = new Handoffs(database, events, wake);
+    const shifts = new Shifts(database);
     return {
-      use: { handoffs, feeds: new ConversationFeeds(handoffs, events) },
+      use: {
+        handoffs,
+        shifts,
+        feeds: new ConversationFeeds(handoffs, events),
+        conversationLists: new ConversationLists(database),
+        desk: new Desk(database, handoffs, registry),
+        notes: new Notes(database, handoffs),
+        savedReplies: new SavedReplies(database),
+      },
       tools: handoffTools,
       ownerReplies: handoffs,
+      turnHooks: { team: ({ tenantId }) => shifts.presence(tenantId) },
       jobs: { [HANDOFF_JOB]: (job) => watchHandoff(database, job) },
+      contactData: contactNotes(database),
+      expiring: [{ table: 'conversation_notes' }, { table: 'handoff_requests', where: 'dealt_at is not null' }],
     };
   },
 } satisfies Feature;

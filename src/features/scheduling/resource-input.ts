@@ -29,7 +29,8 @@ export const clock = z
   .transform((text) => text.padStart(5, '0'));
 
 export const hours = z.strictObject({ from: clock, to: clock });
-export const date = z.iso.date(says('bad_date', 'must be a real date, written like 2027-03-20'));
+export export const weeklyHours = z.array(hours.extend({ weekday: z.enum(WEEKDAYS) })).max(7 * MAX_OPENINGS_A_DAY);
+const date = z.iso.date(says('bad_date', 'must be a real date, written like 2027-03-20'));
 
 /** Days on which a resource is closed, or has special hours. */
 export const exceptionInput = z
@@ -58,7 +59,7 @@ const fields = {
   aliases,
   timezone: timeZone,
   slot_minutes: z.int().min(5).max(MAX_SLOT_MINUTES),
-  hours: z.array(hours.extend({ weekday: z.enum(WEEKDAYS) })).max(7 * MAX_OPENINGS_A_DAY),
+  hours: weeklyHours,
   notice_minutes: z.int().min(0).max(MAX_LEAD_MINUTES),
   horizon_days: z.int().min(1).max(MAX_HORIZON_DAYS),
   reminder_minutes: leadMinutes.nullable(),

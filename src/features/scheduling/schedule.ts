@@ -111,3 +111,16 @@ export function isOpenDuring(schedule: Schedule, { start, end }: Span): boolean 
   }
   return openUntil >= end;
 }
+
+/** The opening that an instant is in, or else the next within a year. Openings that touch count as one. */
+export function nextOpening(schedule: Schedule, instant: number): Span | undefined {
+  const today = localDay(schedule, instant);
+  let found: Span | undefined;
+  for (let day = today; day <= today + 366 * DAY; day += DAY) {
+    for (const { start, end } of openingsOn(schedule, day)) {
+      if (found && start > found.end) return found;
+      if (end > instant) found = { start: found?.start ?? start, end };
+    }
+  }
+  return found;
+}

@@ -170,7 +170,8 @@ const acceptSql = (raising: boolean, withFiles = false): string => `
     select distinct on (${byByte(LOCK_ORDER)}) id, tenant_id, ${LOCK_ORDER}, later_in_conversation + 1,
       case when later_in_conversation >= ${MAX_BACKLOG} then ${MAX_BACKLOG + 1} end
     from fresh where (select count(*) from contact) > 0 order by ${byByte(LOCK_ORDER)}, ordinal
-    on conflict (${LOCK_ORDER}) do update set last_seq = old.last_seq + excluded.last_seq, full_from_seq = ${FULL_FROM_SEQ}
+    on conflict (${LOCK_ORDER}) do update set last_seq = old.last_seq + excluded.last_seq, active_at = excluded.active_at,
+      full_from_seq = ${FULL_FROM_SEQ}
     returning id, ${LOCK_ORDER}, last_seq, full_from_seq
   ),
   placed as (

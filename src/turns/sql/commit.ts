@@ -17,7 +17,7 @@ export interface FinishedTurn {
   /** The last message of its burst, and the text of them all. */
   throughSeq: number;
   input: string;
-  /** How long a person has the conversation, if the outcome hands it off. */
+  /** How long a person has the conversation, if the outcome hands it off. With 0 it only joins the queue. */
   handoffMinutes: number;
   sessionId: string;
   version: number;
@@ -66,7 +66,7 @@ const EVERY_TURN = `
   locked as (select id from conversations where id = any($1) order by ${LOCK_ORDER} for no key update),
   fenced as (
     update conversations c set revision = c.revision + 1, session_id = turn.session_id,
-      handoff_until = coalesce(now() + make_interval(mins => handoff_minutes), c.handoff_until),
+      handoff_until = coalesce(now() + make_interval(mins => nullif(handoff_minutes, 0)), c.handoff_until),
       handoff_at = case when handoff_minutes is null then c.handoff_at else now() end,
       handoff_reason = case when handoff_minutes is null then c.handoff_reason else turn.handoff_reason end,
       handoff_operator = case when handoff_minutes is null then c.handoff_operator end
@@ -132,7 +132,12 @@ const SOME_TURNS: { needed(turn: FinishedTurn): boolean; part: string }[] = [
     part: `watched as (
         insert into jobs (kind, key, tenant_id, run_at)
         select '${HANDOFF_JOB}', conversation_id, tenant_id, now() + make_interval(mins => handoff_minutes)
-        from fenced where handoff_minutes is not null ${RESCHEDULE}
+        from fenced where handoff_minutes > 0 ${RESCHEDULE}
+      ),
+      requested as (
+        insert into handoff_requests as old (tenant_id, agent_id, conversation_id)
+        select tenant_id, agent_id, conversation_id from fenced where handoff_minutes is not null and audience = 'customer'
+        on conflict (conversation_id) where dealt_at is null do update set asked = true
       )`,
   },
   {

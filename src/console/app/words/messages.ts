@@ -26,5 +26,7 @@ export const MESSAGES: Words = {
   buttons_need_text: [null, 'es obligatorio si hay botones'],
   channel_takes_no_files: [null, 'El canal de este contacto no envía archivos ni ubicaciones.'],
   unfit_message: [null, 'Con los valores del registro, {text} queda vacío o pasa de {maximum} caracteres.'],
+  saved_reply_taken: [null, 'es el nombre de otra respuesta guardada'],
+  too_many_saved_replies: [null, 'Puede haber {maximum} respuestas guardadas. Elimina una primero.'],
   no_such_agent: [null, 'no es ningún agente'],
 };

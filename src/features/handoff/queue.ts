@@ -1,0 +1,18 @@
+import type { Caller } from '../../core/access/caller.js';
+
+// A conversation waits while it has a row in `handoff_requests` with no `dealt_at`. The turn that asks for a person
+// writes that row, and only what a person does ends it. The rows stay, for reports.
+
+/** SQL that takes the conversation `$2` of the tenant `$1` out of the queue. */
+export function dealtWithSql(by: 'reply' | 'choice'): string {
+  return `update handoff_requests set dealt_at = now() ${by === 'reply' ? ', replied_at = now()' : ''}
+    where tenant_id = $1 and conversation_id = $2 and dealt_at is null`;
+}
+
+/** What conversations are assigned to: a person's account, or else the key that they use. */
+export function assigneeIdOf({ userId, keyId }: Caller): string {
+  return userId ?? keyId ?? 'root';
+}
+
+/** SQL for the ids of the conversations of the tenant `$1` that wait. */
+export const WAITING = 'select conversation_id from handoff_requests where tenant_id = $1 and dealt_at is null';
