@@ -19,6 +19,7 @@ import { Diary } from './0017-diary.js';
 import { Calendars } from './0018-calendars.js';
 import { Understanding } from './0019-understanding.js';
 import { Logins } from './0020-logins.js';
+import { Inbox } from './0021-inbox.js';
 import { Alerts } from './0023-alerts.js';
 
 /** In order. A released migration is never edited or renamed. */
@@ -43,5 +44,6 @@ export const migrations: MigrationObject[] = [
   { name: '0018-calendars', class: Calendars },
   { name: '0019-understanding', class: Understanding },
   { name: '0020-logins', class: Logins },
+  { name: '0021-inbox', class: Inbox },
   { name: '0023-alerts', class: Alerts },
 ];

@@ -171,8 +171,11 @@ builder.mutationFields((t) => ({
   closeConversation: t.field({
     type: Conversation,
     description: "Hands it back, takes it out of the queue and unassigns it. The customer's next message reopens it.",
-    args: { conversation: t.arg(conversationArg) },
-    resolve: (_, { conversation }, { use, caller }) => use.desk.close(caller, conversation),
+    args: {
+      conversation: t.arg(conversationArg),
+      through: t.arg.int({ description: 'Its `received` as the caller saw it. A later message refuses the call.' }),
+    },
+    resolve: (_, { conversation, through }, { use, caller }) => use.desk.close(caller, conversation, { through }),
   }),
   addNote: t.field({
     type: Note,

@@ -34,5 +34,6 @@ import './webhook.js';
 import './whatsapp-cloud.js';
 import './whatsapp.js';
 import './conversation.js';
+import './inbox.js';
 
 export const schema: GraphQLSchema = builder.toSchema();

@@ -2,7 +2,7 @@ import { backoff, type Gateway, statusOf } from './gateway.js';
 import type { Draft, Entry, EntryFile, NewMessage, State, StreamEvent } from './protocol.js';
 import { StoredValue } from './storage.js';
 
-/** A closed widget listens for this long after the conversation's last entry. */
+/** A closed widget listens for this long after the conversation's last entry, and while a person is expected. */
 const LINGER_MS = 3_600_000;
 
 /** What the visitor wrote, until the transcript has it. */
@@ -27,7 +27,7 @@ export interface ChatWatcher {
 export class Chat {
   entries: Entry[] = [];
   outgoing: Outgoing[];
-  answeredBy: State['answered_by'] = 'agent';
+  answeredBy: State['answered_by'] | 'waiting' = 'agent';
   connection: 'fine' | 'lost' | 'refused' = 'fine';
   private answering: string | null = null;
   private draft: Draft | undefined;
@@ -37,6 +37,8 @@ export class Chat {
   private admission: Promise<string> | undefined;
   private stream: { token: string; stop: AbortController } | undefined;
   private readonly token: StoredValue<string>;
+  /** The time of the last entry that the visitor has had before them. */
+  private readonly seen: StoredValue<string>;
   /** For each tab, so that two do not both show a message as theirs to send. */
   private readonly unsent: StoredValue<NewMessage[]>;
 
@@ -48,6 +50,7 @@ export class Chat {
   ) {
     // Nothing of a signed visitor is kept in the browser, so whoever uses it after they log out finds nothing.
     this.token = new StoredValue(signed ? null : 'localStorage', `turno:${channel}:token`);
+    this.seen = new StoredValue(signed ? null : 'localStorage', `turno:${channel}:seen`);
     this.unsent = new StoredValue(signed ? null : 'sessionStorage', `turno:${channel}:unsent`);
     if (signed) this.token.set(signed);
     this.outgoing = (this.unsent.get() ?? []).map((message) => ({ message, status: 'failed' }));
@@ -78,13 +81,24 @@ export class Chat {
     return said.some(({ text }) => offer?.buttons.includes(text)) ? undefined : offer;
   }
 
+  get isKnown(): boolean {
+    return this.token.get() !== null;
+  }
+
   /** Whether it is known that nothing has been said yet. */
   get isNew(): boolean {
     return this.loaded && this.entries.length + this.outgoing.length === 0;
   }
 
+  /** Replies that the visitor has not seen, also from while they were away. With no record, a person's latest count. */
+  get unread(): number {
+    const seen = this.seen.get() ?? this.entries.findLast(({ from }) => from !== 'operator')?.created_at ?? '';
+    return this.entries.filter(({ from, created_at }) => from !== 'customer' && created_at > seen).length;
+  }
+
   show(shown: boolean): void {
     this.shown = shown;
+    this.markSeen();
     this.tune();
   }
 
@@ -109,12 +123,25 @@ export class Chat {
     if (!this.sending) void this.sendAll();
   }
 
+  /** The same visitor goes on in a new session, so their bookings stay theirs. */
+  async restart(): Promise<void> {
+    if (this.token.get()) await this.asVisitor((token) => this.gateway.restart(token));
+    this.outgoing = [];
+    this.markUnsent('sending');
+  }
+
   /** The next message comes from a new visitor. */
   forget(): void {
     this.outgoing = [];
+    this.seen.set(null);
     this.token.set(null);
     this.tune();
     this.markUnsent('sending');
+  }
+
+  private markSeen(): void {
+    const last = this.entries.at(-1);
+    if (this.shown && last) this.seen.set(last.created_at);
   }
 
   private markUnsent(status: Outgoing['status']): void {
@@ -182,11 +209,12 @@ export class Chat {
   private tune(): void {
     const token = this.token.get();
     const quietMs = Date.now() - Date.parse(this.entries.at(-1)?.created_at ?? '');
-    const wanted = token && !document.hidden && (this.shown || !this.loaded || quietMs < LINGER_MS);
+    const expectsPerson = this.answeredBy === 'waiting' || this.answeredBy === 'person';
+    const wanted = token && !document.hidden && (this.shown || !this.loaded || expectsPerson || quietMs < LINGER_MS);
     if (!wanted || token !== this.stream?.token) this.hangUp();
     if (!token) {
       this.connection = 'fine';
-      this.adopt({ type: 'state', ids: [], entries: [], answering: null, answered_by: 'agent' });
+      this.adopt({ type: 'state', ids: [], entries: [], answering: null, answered_by: 'agent', waiting: false });
     }
     if (wanted && !this.stream) {
       this.stream = { token, stop: new AbortController() };
@@ -238,7 +266,8 @@ export class Chat {
     const arrived = new Set(this.entries.map(({ key }) => key));
     this.outgoing = this.outgoing.filter(({ message }) => !arrived.has(message.key));
     this.answering = state.answering;
-    this.answeredBy = state.answered_by;
+    this.answeredBy = state.waiting ? 'waiting' : state.answered_by;
+    this.markSeen();
     if (this.loaded && replies.length > 0) this.watcher.replied(replies);
     this.loaded = true;
     this.watcher.changed();

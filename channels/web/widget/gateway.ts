@@ -49,6 +49,10 @@ export class Gateway {
     await this.call('messages', { method: 'POST', headers, body: JSON.stringify(message) });
   }
 
+  async restart(token: string): Promise<void> {
+    await this.call('restart', { method: 'POST', headers: { authorization: `Bearer ${token}` } });
+  }
+
   async upload(token: string, body: File): Promise<EntryFile> {
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/octet-stream' };
     const request = { method: 'POST', headers, body, signal: AbortSignal.timeout(UPLOAD_WITHIN_MS) };

@@ -79,6 +79,8 @@ export interface State {
   /** The id of the message that the agent is working on. */
   answering: string | null;
   answered_by: 'agent' | 'person' | 'nobody';
+  /** The visitor asked for a person, and none has taken the conversation. */
+  waiting: boolean;
 }
 
 /** The stream's event for an answer that a model is still writing. */

@@ -40,9 +40,9 @@ export class Widget {
   private readonly input: HTMLTextAreaElement;
   private readonly sendButton: HTMLButtonElement;
   private readonly restartButton: HTMLButtonElement;
+  private readonly forgetButton: HTMLButtonElement;
   private readonly launcher: HTMLButtonElement;
   private readonly panel: HTMLElement;
-  private unread = 0;
 
   constructor(
     gateway: Gateway,
@@ -86,6 +86,7 @@ export class Widget {
       () => this.restart(),
       icon('restart'),
     );
+    this.forgetButton = button({ class: 'tool', ...named(texts.forget) }, () => this.forget(), icon('forget'));
     const toggle = (): void => this.toggle(this.panel.hidden === true);
     this.launcher = button(
       { class: 'launcher', 'aria-controls': 'panel' },
@@ -114,6 +115,7 @@ export class Widget {
       element('span', { class: 'avatar' }, icon('chat')),
       element('div', { class: 'names' }, element(isPage ? 'h1' : 'h2', { id: 'title' }, title), this.status),
       this.restartButton,
+      this.forgetButton,
     );
     if (!isPage)
       head.append(
@@ -144,7 +146,7 @@ export class Widget {
   private listen(): void {
     this.input.addEventListener('input', () => this.fitInput());
     this.input.addEventListener('keydown', (event) => {
-      if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+      if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
       event.preventDefault();
       void this.submit();
     });
@@ -157,7 +159,7 @@ export class Widget {
     this.panel.addEventListener('keydown', (event) => {
       // The site's shortcuts cannot see that the key went to a text field.
       event.stopPropagation();
-      if (this.look.isPage || event.isComposing) return;
+      if (this.look.isPage || isComposing(event)) return;
       if (event.key === 'Escape') this.toggle(false);
       if (event.key === 'Tab' && PHONE.matches) this.keepFocus(event);
     });
@@ -188,7 +190,6 @@ export class Widget {
 
   private show(open: boolean): void {
     this.panel.hidden = !open;
-    this.unread = 0;
     this.chat.show(open);
     this.render();
     this.thread.toEnd();
@@ -208,6 +209,12 @@ export class Widget {
 
   private restart(): void {
     if (!confirm(this.texts.confirmRestart)) return;
+    this.announcer.replaceChildren();
+    this.act(() => this.chat.restart().catch(() => this.tray.warn(this.texts.restartFailed)));
+  }
+
+  private forget(): void {
+    if (!confirm(this.texts.confirmForget)) return;
     this.announcer.replaceChildren();
     this.tray.clear();
     this.act(() => this.chat.forget());
@@ -232,7 +239,6 @@ export class Widget {
   }
 
   private tell(replies: Entry[]): void {
-    if (this.panel.hidden) this.unread += replies.length;
     const said = replies.map(({ from, text, buttons, files = [], location }) => {
       const words = element('div', {}, ...markdown(text));
       for (const block of words.querySelectorAll('p, br, td, th, pre')) block.after(' ');
@@ -251,14 +257,17 @@ export class Widget {
   }
 
   private render(): void {
-    const { chat, texts, unread } = this;
+    const { chat, texts } = this;
     const open = !this.panel.hidden;
+    const unread = open ? 0 : chat.unread;
     const states = { fine: chat.answeredBy, lost: 'reconnecting', refused: 'nobody' } as const;
     const state = states[chat.connection];
     // Setting the same text again would have it read again.
     if (this.status.dataset.state !== state) this.status.textContent = texts[state];
     this.status.dataset.state = state;
     this.restartButton.hidden = chat.isNew;
+    // The site says who a signed visitor is, so only its own log-out can forget them.
+    this.forgetButton.hidden = !chat.isKnown || this.look.signed !== null;
     this.badge.hidden = unread === 0;
     this.badge.textContent = String(unread);
     const label = unread > 0 ? `${texts.open}. ${texts.unread}: ${unread}` : texts.open;
@@ -273,6 +282,11 @@ export class Widget {
     }
     this.thread.render(chat);
   }
+}
+
+/** Safari ends composing before the key that ends it arrives, and marks that key only by its code. */
+function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
 }
 
 function named(name: string): Record<string, string> {

@@ -3,7 +3,7 @@ import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { ChannelRegistry } from '../../core/channels/registry.js';
 import type { Conversation } from '../../core/conversations/entities.js';
 import type { Database } from '../../platform/database.js';
-import { notFound } from '../../platform/errors.js';
+import { notFound, refusal } from '../../platform/errors.js';
 import { type Input, parseInput } from '../../platform/input.js';
 import { idOrNothing } from '../../platform/slug.js';
 import type { Handoffs } from './handoffs.js';
@@ -88,11 +88,13 @@ export class Desk {
     return conversation;
   }
 
-  /** Ends the team's part. The customer's next message reopens it, and goes to the agent. */
-  async close(caller: Caller, id: string): Promise<Conversation> {
-    const conversation = await this.handoffs.handBack(caller, id);
+  /** Ends the team's part, unless a message has come since `through`. The next one reopens it, and goes to the agent. */
+  async close(caller: Caller, id: string, seen: Input<typeof seenInput>): Promise<Conversation> {
+    const conversation = await this.handoffs.get(caller, id);
+    if ((parseInput(seenInput, seen).through ?? Infinity) < conversation.lastSeq)
+      throw refusal('conflict', 'wrote_meanwhile', 'The customer has just written again. Read that first.');
     await this.database.query(CLOSE, [caller.tenantId, conversation.id, conversation.lastSeq]);
-    return conversation;
+    return this.handoffs.handBack(caller, id);
   }
 
   private async assignee(caller: Caller, to: string): Promise<{ id: string; name: string }> {

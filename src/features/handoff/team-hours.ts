@@ -4,7 +4,7 @@ import type { TeamPresence } from '../../core/conversations/turn-hooks.js';
 import type { Database } from '../../platform/database.js';
 import { invalidInput } from '../../platform/errors.js';
 import { type Input, parseInput, timeZone } from '../../platform/input.js';
-import { dateAndTime, hoursIssues, nextOpening, settingsOf, weeklyHours } from '../scheduling/index.js';
+import { settingsOf } from '../scheduling/diary.js'; import { dateAndTime } from '../scheduling/labels.js'; import { hoursIssues, weeklyHours } from '../scheduling/resource-input.js'; import { nextOpening } from '../scheduling/schedule.js';
 import { TeamHours } from './entities.js';
 
 const hoursInput = z.strictObject({ timezone: timeZone, hours: weeklyHours });

@@ -29,8 +29,8 @@ export const clock = z
   .transform((text) => text.padStart(5, '0'));
 
 export const hours = z.strictObject({ from: clock, to: clock });
-export export const weeklyHours = z.array(hours.extend({ weekday: z.enum(WEEKDAYS) })).max(7 * MAX_OPENINGS_A_DAY);
-const date = z.iso.date(says('bad_date', 'must be a real date, written like 2027-03-20'));
+export const weeklyHours = z.array(hours.extend({ weekday: z.enum(WEEKDAYS) })).max(7 * MAX_OPENINGS_A_DAY);
+export const date = z.iso.date(says('bad_date', 'must be a real date, written like 2027-03-20'));
 
 /** Days on which a resource is closed, or has special hours. */
 export const exceptionInput = z

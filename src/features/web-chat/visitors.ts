@@ -54,6 +54,10 @@ export interface ChatStatus {
   /** The id of the message that waits for its answer. */
   answering: string | null;
   answeredBy: 'person' | 'agent' | 'nobody';
+  /** They asked for a person, and none has taken the conversation. */
+  waiting: boolean;
+  /** When they last began anew. What was said before is not shown. */
+  restartedAt: string | null;
 }
 
 // An idle stream costs this one row for each heartbeat.
@@ -61,12 +65,20 @@ const STATUS = `
   select c.id as "conversationId",
     concat_ws(' ', c.revision, c.last_seq, (select count(*) from outgoing where conversation_id = c.id and kind <> 'reply')) as mark,
     (select message_id from inbox where conversation_id = c.id order by seq limit 1) as answering,
-    case when c.handoff_until > now() then 'person' when a.status = 'active' then 'agent' else 'nobody' end as "answeredBy"
+    case when c.handoff_until > now() then 'person' when a.status = 'active' then 'agent' else 'nobody' end as "answeredBy",
+    (c.handoff_until > now() and c.handoff_operator is not null) is not true
+      and exists (select from handoff_requests where conversation_id = c.id and dealt_at is null) as waiting,
+    to_json(c.restarted_at) as "restartedAt"
   from channels ch
     join agents a on a.id = ch.agent_id
     left join conversations c
       on c.agent_id = a.id and c.external_type = 'web' and c.external_ref = $4 and c.audience = 'customer'
   where ch.tenant_id = $1 and ch.id = $2 and ch.revision = $3 and ch.state <> 'disconnected'`;
+
+// The new revision fences out a turn in flight, which would put the old session back.
+const RESTART = `
+  update conversations set session_id = null, restarted_at = clock_timestamp(), revision = revision + 1
+  where tenant_id = $1 and agent_id = $2 and external_type = 'web' and external_ref = $3 and audience = 'customer'`;
 
 /** All that a visitor can do. They have no key: their token names them, and the chat's limits hold them. */
 export class Visitors {
@@ -155,6 +167,16 @@ export class Visitors {
     return key;
   }
 
+  /** Ends the visitor's session. They stay the same contact, with their bookings and their place in the queue. */
+  async restart(visit: Visit): Promise<void> {
+    const { site, visitor } = visit;
+    await forTenant(site, async () => {
+      await this.limits.message(visit);
+      await this.needs.database.query(RESTART, [site.tenantId, site.agentId, visitor]);
+    });
+    this.needs.events.announce(visitor, { type: 'changed' });
+  }
+
   /** Called before an upload's bytes are read. */
   async admitFile(visit: Visit): Promise<void> {
     if (!visit.site.settings.allow_files)
@@ -189,9 +211,11 @@ export class Visitors {
     return (await forTenant(site, () => this.needs.database.query<ChatStatus>(STATUS, values)))[0];
   }
 
-  transcript({ site }: Visit, conversationId: string): Promise<TranscriptEntry[]> {
+  async transcript({ site }: Visit, { conversationId, restartedAt }: ChatStatus): Promise<TranscriptEntry[]> {
+    if (!conversationId) return [];
     const conversation = { tenantId: site.tenantId, id: conversationId };
-    return forTenant(site, () => readTranscript(this.needs.database, conversation, { last: HISTORY }));
+    const all = await forTenant(site, () => readTranscript(this.needs.database, conversation, { last: HISTORY }));
+    return restartedAt ? all.filter(({ createdAt }) => createdAt > new Date(restartedAt)) : all;
   }
 
   private shown({ id, name, mimeType, size }: StoredFile): EntryFile {

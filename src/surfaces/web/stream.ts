@@ -88,7 +88,7 @@ export class VisitorStream {
     const status = await visitors.status(this.visit);
     if (!status || this.closed) return this.end();
 
-    const { conversationId: id, answering, answeredBy: answered_by } = status;
+    const { conversationId: id, answering, answeredBy: answered_by, waiting } = status;
     if (id !== this.following.id) {
       this.following.stop?.();
       this.following = {
@@ -103,13 +103,13 @@ export class VisitorStream {
     const linksAreOld = this.expiry !== undefined && this.expiry !== expiry;
     if (summary === this.seen && !linksAreOld) return;
 
-    const transcript = id ? await visitors.transcript(this.visit, id) : [];
+    const transcript = await visitors.transcript(this.visit, status);
     const ids = transcript.map((entry) => entry.id);
     const due = transcript.filter(({ id, files }) => !this.sent.has(id) || (linksAreOld && files.length > 0));
     const files = await visitors.filesOf(this.visit, due);
     const entries = due.map((entry) => forVisitor(entry, files));
     const working = answered_by === 'agent' ? answering : null;
-    if (!this.send({ type: 'state', ids, entries, answering: working, answered_by })) return;
+    if (!this.send({ type: 'state', ids, entries, answering: working, answered_by, waiting })) return;
     this.sent = new Set(ids);
     this.seen = summary;
     if (linksAreOld || files.length > 0) this.expiry = expiry;

@@ -2,8 +2,9 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { type Appearance, MAX_FILE_MIB, type NewMessage } from '../../../channels/web/widget/protocol.js';
 import { RateLimited, type Visit } from '../../features/web-chat/limits.js';
 import type { Site } from '../../features/web-chat/site.js';
+import { TurnoError } from '../../platform/errors.js';
 import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
-import { sendPage, sendWidget } from './page.js';
+import { sendClosedPage, sendPage, sendWidget } from './page.js';
 import { type StreamNeeds, VisitorStream } from './stream.js';
 
 const CHAT = '/chat/:tenant/:agent';
@@ -59,9 +60,15 @@ export class VisitorRoutes {
     );
 
     server.get('/widget.js', sendWidget);
-    server.get<Call>(CHAT, async (request, reply) =>
-      sendPage(await this.siteOf(request), this.publicUrl?.pathname.replace(/\/$/, '') ?? '', reply),
-    );
+    server.get<Call>(CHAT, async (request, reply) => {
+      try {
+        return sendPage(await this.siteOf(request), this.publicUrl?.pathname.replace(/\/$/, '') ?? '', reply);
+      } catch (error) {
+        const isMissing = error instanceof TurnoError && error.code === 'not_found';
+        if (!isMissing || !request.headers.accept?.includes('text/html')) throw error;
+        return sendClosedPage(request, reply);
+      }
+    });
     server.get<Call>(`${CHAT}/appearance`, async (request) => appearanceOf(await this.siteOf(request)));
 
     server.post<Call>(`${CHAT}/visitors`, { bodyLimit: MAX_BODY_BYTES }, async (request, reply) => {
@@ -77,6 +84,11 @@ export class VisitorRoutes {
         return reply.code(202).send({ key });
       },
     );
+
+    server.post<Call>(`${CHAT}/restart`, { bodyLimit: MAX_BODY_BYTES }, async (request, reply) => {
+      await visitors.restart(await this.visitOf(request));
+      return reply.code(204).send();
+    });
 
     server.post<Call & { Querystring: { name?: unknown } }>(
       `${CHAT}/files`,

@@ -230,14 +230,44 @@ describe.skipIf(!hasChromium)('the widget, in a page of another origin', () => {
     expect(await page.locator('turno-chat').count()).toBe(0);
   });
 
+  test('says that the visitor waits, and counts a reply that came while they were away', async () => {
+    const rules = [{ type: 'exact', pattern: 'person', response: 'Calling', action: { type: 'handoff' } }];
+    const { admin, page, widget } = await visit({ agent: { rules } });
+    await widget.open();
+    await page.keyboard.type('person');
+    await page.getByRole('textbox').dispatchEvent('keydown', { key: 'Enter', keyCode: 229 });
+    expect(await page.getByRole('textbox').inputValue()).toBe('person');
+    await page.keyboard.press('Enter');
+    await widget.shows(['person', 'Calling']);
+    await eventually(async () => expect(await page.getByRole('status').innerText()).toBe('Waiting for a person'));
+    await widget.press('Close chat');
+    const site = page.url();
+    await page.goto(`${world.gateway.url}/chat/nobody/here`);
+    expect(await page.getByRole('heading').innerText()).toBe('This chat is not available');
+    await operatorSays(admin, 'Ana here');
+    await page.goto(site);
+    await widget.press('Open chat. New messages: 1');
+    await widget.press('Close chat');
+    expect(await widget.focused()).toBe('Open chat');
+  });
+
   test('starts anew when asked to, or when its token is no longer good', async () => {
     const { admin, channel, page, widget } = await visit();
     await widget.open();
     await widget.say('private');
     await widget.shows(['private', 'echo: private']);
-    page.once('dialog', (dialog) => dialog.accept());
+    page.on('dialog', (dialog) => dialog.accept());
     await widget.press('Start a new conversation');
     await widget.shows([]);
+    await widget.say('still me');
+    await widget.shows(['still me', 'echo: still me']);
+    expect(await admin.graphql('{ contacts { totalCount } sessions { totalCount } }')).toEqual({
+      contacts: { totalCount: 1 },
+      sessions: { totalCount: 2 },
+    });
+    await widget.press('Forget me on this device');
+    await widget.shows([]);
+    expect(await page.evaluate(() => Object.keys(localStorage))).toEqual([]);
 
     await page.evaluate((id) => localStorage.setItem(`turno:${id}:token`, '"of another key"'), channel.id);
     await widget.say('again');

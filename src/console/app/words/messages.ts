@@ -28,5 +28,6 @@ export const MESSAGES: Words = {
   unfit_message: [null, 'Con los valores del registro, {text} queda vacío o pasa de {maximum} caracteres.'],
   saved_reply_taken: [null, 'es el nombre de otra respuesta guardada'],
   too_many_saved_replies: [null, 'Puede haber {maximum} respuestas guardadas. Elimina una primero.'],
+  wrote_meanwhile: [null, 'El cliente acaba de escribir otra vez. Léelo primero.'],
   no_such_agent: [null, 'no es ningún agente'],
 };

@@ -1,0 +1,170 @@
+import { expect, test } from 'vitest';
+import { eventually, sharedWorld, textsSent } from '../../support/gateway.js';
+import { addMember } from '../../support/members.js';
+
+const world = sharedWorld({ model: false });
+const RULES = [
+  { type: 'exact', pattern: 'persona', response: 'Ya aviso', action: { type: 'handoff' } },
+  { type: 'exact', pattern: 'horario', response: 'De nueve a cinco' },
+];
+const WEEK = ['SUNDAY', 'MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY'];
+
+async function setUp() {
+  const admin = await world.root.newTenant();
+  const operator = await admin.newKey('OPERATOR');
+  const { agent, bot } = await world.botWith({ rules: RULES, language: 'es', fallback_mode: 'silent' }, admin);
+  const list = async (args = 'first: 20', fields = 'id externalRef') =>
+    (await operator.graphql(`{ conversations(${args}) { nodes { ${fields} } } }`)).conversations.nodes;
+  const refs = async (args) => (await list(args)).map(({ externalRef }) => externalRef);
+  let said = 0;
+  return {
+    admin,
+    operator,
+    agent,
+    bot,
+    list,
+    refs,
+    async say(chat, text, more?) {
+      await bot.post(bot.text(chat, text, more));
+      said++;
+      await eventually(async () => expect(await admin.runs(agent)).toHaveLength(said));
+    },
+    async act(chat, mutation, more = '') {
+      const { id } = (await list()).find(({ externalRef }) => externalRef === String(chat));
+      return operator.graphql(`mutation { ${mutation}(conversation: "${id}" ${more}) { id } }`);
+    },
+    async runOut() {
+      await world.gateway.sql('update conversations set handoff_until = now() where agent_id = $1 and handoff_until > now()', [agent.id]);
+      await world.gateway.sql("update jobs set run_at = now() where kind = 'handoff' and key in (select id::text from conversations where agent_id = $1)", [agent.id]);
+    },
+  };
+}
+
+test('whoever asks for a person waits, past the timeout and a takeover, until a reply, a hand-back or a close', async () => {
+  const { agent, bot, say, act, list, refs, runOut } = await setUp();
+  for (const chat of [1, 2, 3]) await say(chat, 'persona');
+  await say(4, 'horario');
+  const before = await list('waiting: true', 'waitingSince');
+  await act(1, 'takeOver');
+  await runOut();
+  expect(await refs('handedOff: true')).toEqual([]);
+  await say(2, 'horario');
+  expect(await textsSent(bot, 2, 2)).toEqual(['Ya aviso', 'De nueve a cinco']);
+  await say(2, 'persona');
+  expect(await list('waiting: true', 'waitingSince')).toEqual(before);
+  expect(await refs('waiting: true')).toEqual(['3', '2', '1']);
+  expect(await refs('waiting: false')).toEqual(['4']);
+
+  await act(1, 'sendReply', 'text: "Dime"');
+  await act(2, 'handBack');
+  await act(3, 'closeConversation');
+  expect(await refs('waiting: true')).toEqual([]);
+  const kept = await world.gateway.sql('select replied_at is not null as replied from handoff_requests where agent_id = $1 order by created_at', [agent.id]);
+  expect(kept.map(({ replied }) => replied)).toEqual([true, false, false]);
+});
+
+test('a message that a person left unanswered joins the queue when their takeover runs out', async () => {
+  const { say, act, refs, runOut } = await setUp();
+  for (const chat of [1, 2]) {
+    await say(chat, 'hola');
+    await act(chat, 'sendReply', 'text: "Dime"');
+  }
+  await say(2, '¿Cuánto cuesta?');
+  await runOut();
+  await eventually(async () => expect(await refs('waiting: true')).toEqual(['2']));
+});
+
+test('lists go by latest activity, page, count what is unread, and follow assignment and closing', async () => {
+  const { admin, operator, say, act, list, refs } = await setUp();
+  for (const chat of [1, 2, 3, 1]) await say(chat, 'horario');
+  const page = (after) =>
+    operator.graphql(`{ conversations(order: ACTIVITY, first: 2, after: ${JSON.stringify(after)}) {
+      totalCount nodes { externalRef unread lastEntry { text } } pageInfo { endCursor hasNextPage } } }`);
+  const { conversations: first } = await page(null);
+  const lastEntry = { text: 'De nueve a cinco' };
+  expect(first).toMatchObject({ totalCount: 3, nodes: [{ externalRef: '1', unread: 2, lastEntry }, { externalRef: '3', unread: 1 }] });
+  expect((await page(first.pageInfo.endCursor)).conversations).toMatchObject({ nodes: [{ externalRef: '2' }], pageInfo: { hasNextPage: false } });
+
+  await act(1, 'markRead', 'through: 1');
+  await act(3, 'markRead');
+  const eva = await addMember(world.gateway, admin, 'Eva');
+  await act(3, 'assignConversation', `to: "${eva.email}"`);
+  const stranger = await addMember(world.gateway, await world.root.newTenant(), 'Otro');
+  await expect(act(3, 'assignConversation', `to: "${stranger.id}"`)).rejects.toThrow(/member/);
+  await act(2, 'sendReply', 'text: "Hola"');
+  expect(await list('order: ACTIVITY', 'externalRef unread assignee { name isMe }')).toEqual([
+    { externalRef: '2', unread: 0, assignee: { name: 'A key', isMe: true } },
+    { externalRef: '1', unread: 1, assignee: null },
+    { externalRef: '3', unread: 0, assignee: { name: 'Eva', isMe: false } },
+  ]);
+  expect(await refs('mine: true')).toEqual(['2']);
+  await say(2, 'gracias');
+  expect((await operator.graphql('{ inbox { waiting mine calling { externalRef } } }')).inbox).toEqual({ waiting: 0, mine: 1, calling: [{ externalRef: '2' }] });
+
+  await expect(act(2, 'closeConversation', 'through: 1')).rejects.toThrow(/written again/);
+  await act(2, 'closeConversation');
+  expect([await refs('closed: true'), await refs('mine: true')]).toEqual([['2'], []]);
+  await say(2, 'horario');
+  expect(await refs('closed: true')).toEqual([]);
+});
+
+test('a search finds a name, part of a phone, and words of a message, a reply or a note; notes go with the contact', async () => {
+  const { admin, operator, bot, say, act, list, refs } = await setUp();
+  await say(1, 'Me duele la ENCÍA (mucho) 100%');
+  await say(2, 'hola');
+  const [{ contact }] = await list('first: 1', 'contact { id }');
+  await operator.graphql(`mutation { updateContact(contact: "${contact.id}", input: { name: "Íñigo López", phone: "+525512345678" }) { id } }`);
+  await act(2, 'addNote', 'text: "Debe una factura"');
+  await act(1, 'sendReply', 'text: "Toma ibuprofeno"');
+  const found = (search) => refs(`search: ${JSON.stringify(search)}`);
+  for (const search of ['inigo lop', '5678', '+52 55 1234 5678', 'factura']) expect(await found(search)).toEqual(['2']);
+  for (const search of ['encia duele', '(mucho', '100%', 'Ibuprofeno']) expect(await found(search)).toEqual(['1']);
+  for (const search of ['encia hola', '.*', '\\', '[', '😀']) expect(await found(search)).toEqual([]);
+  expect(await refs(`contact: "${contact.id}"`)).toEqual(['2']);
+
+  expect(bot.sent(2)).toEqual([]);
+  const { exportContact } = await admin.graphql(`{ exportContact(contact: "${contact.id}") }`);
+  expect(exportContact.conversation_notes).toMatchObject([{ text: 'Debe una factura', author: 'A key' }]);
+  await admin.graphql(`mutation { eraseContact(contact: "${contact.id}") { runs } }`);
+  expect(await world.gateway.sql("select from conversation_notes where text = 'Debe una factura'")).toEqual([]);
+});
+
+test('a group has its name, and each message its author', async () => {
+  const { operator, bot, say, list } = await setUp();
+  const chat = { id: -50, type: 'group', title: 'Familia Ruiz' };
+  for (const [id, first_name] of [[7, 'Ana'], [8, 'Luis']])
+    await say(id, '/start', { chat, from: { id, is_bot: false, first_name }, entities: [{ type: 'bot_command', offset: 0, length: 6 }] });
+  const [{ id, ...group }] = await list('search: "familia"', 'id isGroup title');
+  expect(group).toEqual({ isGroup: true, title: 'Familia Ruiz' });
+  const { transcript } = await operator.graphql(`{ transcript(conversation: "${id}") { contact { name } } }`);
+  expect(transcript.map(({ contact }) => contact.name)).toEqual(['Ana', 'Luis']);
+  expect(bot.sent(-50)).toEqual([]);
+});
+
+test("outside the team's hours the customer is told when, waits in the queue, and is still helped", async () => {
+  const { admin, bot, say, refs } = await setUp();
+  const setHours = (hours) => admin.graphql(`mutation { setTeamHours(timezone: "UTC", hours: [${hours}]) { timezone } }`);
+  const day = new Date(Date.now() + 3 * 86_400_000);
+  await expect(setHours('{ weekday: MONDAY, from: "17:00", to: "9:00" }')).rejects.toThrow(/must end after/);
+  await setHours(`{ weekday: ${WEEK[day.getUTCDay()]}, from: "9:30", to: "17:00" }`);
+  await say(1, 'persona', { from: { id: 1, is_bot: false, first_name: 'Ana', language_code: 'es' } });
+  await say(1, 'horario');
+  const when = new RegExp(`el \\S+ ${day.getUTCDate()} de \\S+, a partir de las 9:30`);
+  expect(await textsSent(bot, 1, 3)).toEqual(['Ya aviso', expect.stringMatching(when), 'De nueve a cinco']);
+  expect([await refs('waiting: true'), await refs('handedOff: true')]).toEqual([['1'], []]);
+
+  await setHours(WEEK.map((weekday) => `{ weekday: ${weekday}, from: "0:00", to: "24:00" }`));
+  await say(2, 'persona');
+  expect(await refs('handedOff: true')).toEqual(['2']);
+});
+
+test('a saved reply has a name of its own, and is changed and deleted by it', async () => {
+  const { operator } = await setUp();
+  const save = (args) => operator.graphql(`mutation { saveReply(${args}) { id } }`);
+  await save('name: "Dirección", text: "Calle 1"');
+  await expect(save('name: "direccion", text: "Otra"')).rejects.toThrow(/another saved reply/);
+  await save('savedReply: "direccion", name: "Dirección", text: "Calle 2"');
+  expect((await operator.graphql('{ savedReplies { text } }')).savedReplies).toEqual([{ text: 'Calle 2' }]);
+  await operator.graphql('mutation { deleteSavedReply(savedReply: "Dirección") }');
+  expect((await operator.graphql('{ savedReplies { text } }')).savedReplies).toEqual([]);
+});
