@@ -67,10 +67,14 @@ export const Conversation = builder.objectRef<ConversationRow>('Conversation').i
   }),
 });
 
-const ConversationOrder = enumOf<'creation' | 'activity'>('ConversationOrder', 'Which conversations come first.', {
-  creation: 'Those that began last.',
-  activity: 'Those with the latest activeAt.',
-});
+const ConversationOrder = enumOf<'creation' | 'activity'>(
+  'ConversationOrder',
+  'Which conversations come first.',
+  {
+    creation: 'Those that began last.',
+    activity: 'Those with the latest activeAt.',
+  },
+);
 
 const ConversationConnection = connectionOf(Conversation);
 
@@ -110,11 +114,19 @@ builder.queryFields((t) => ({
     args: {
       agent: t.arg(agentFilter),
       contact: t.arg.id({ description: 'Only those in which this contact has a part.' }),
-      handedOff: t.arg.boolean({ description: 'True lists those in which the agent is silent, for a person to answer.' }),
-      waiting: t.arg.boolean({ description: 'True lists those that asked for a person, until one replies, hands back or closes.' }),
+      handedOff: t.arg.boolean({
+        description: 'True lists those in which the agent is silent, for a person to answer.',
+      }),
+      waiting: t.arg.boolean({
+        description: 'True lists those that asked for a person, until one replies, hands back or closes.',
+      }),
       mine: t.arg.boolean({ description: 'True lists those that are assigned to the caller.' }),
-      closed: t.arg.boolean({ description: 'True lists those that were closed, and have had no message since.' }),
-      search: t.arg.string({ description: "A contact's name or phone, a group's name, or words of one message or note." }),
+      closed: t.arg.boolean({
+        description: 'True lists those that were closed, and have had no message since.',
+      }),
+      search: t.arg.string({
+        description: "A contact's name or phone, a group's name, or words of one message or note.",
+      }),
       order: t.arg({ type: ConversationOrder, description: 'CREATION if left out.' }),
       ...pageArgs,
     },

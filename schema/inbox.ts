@@ -13,7 +13,8 @@ import { WeeklyHours, WeeklyHoursInput } from './scheduling/hours.js';
 import { TranscriptEntry } from './transcript.js';
 
 const loadStanding = byId(({ use, caller }, ids) => use.desk.standings(caller, ids));
-const standing = ({ id }: ConversationRow, context: Context): Promise<Standing> => present(loadStanding(context, id));
+const standing = ({ id }: ConversationRow, context: Context): Promise<Standing> =>
+  present(loadStanding(context, id));
 const loadLastEntry = loader(async ({ use, caller }, ids: readonly string[]) => {
   const entries = await use.handoffs.lastEntries(caller, ids);
   return (id) => entries.get(id) ?? null;
@@ -29,10 +30,19 @@ const Assignee = builder.objectRef<NonNullable<Standing['assignee']>>('Assignee'
 });
 
 builder.objectFields(Conversation, (t) => ({
-  activeAt: t.expose('activeAt', { type: 'DateTime', description: 'When the customer last wrote, or was written to outside a turn.' }),
+  activeAt: t.expose('activeAt', {
+    type: 'DateTime',
+    description: 'When the customer last wrote, or was written to outside a turn.',
+  }),
   received: t.exposeInt('lastSeq', { description: 'How many messages customers have sent in it.' }),
-  isGroup: t.boolean({ description: 'Several people write in it.', resolve: (row, _, { use }) => use.desk.isGroup(row) }),
-  title: t.exposeString('title', { nullable: true, description: "A group's name, as of its latest message." }),
+  isGroup: t.boolean({
+    description: 'Several people write in it.',
+    resolve: (row, _, { use }) => use.desk.isGroup(row),
+  }),
+  title: t.exposeString('title', {
+    nullable: true,
+    description: "A group's name, as of its latest message.",
+  }),
   contact: t.field({
     type: Contact,
     nullable: true,
@@ -114,10 +124,15 @@ const SavedReply = builder.objectRef<rows.SavedReply>('SavedReply').implement({
 const ZONE = 'The time zone of the hours, such as America/Mexico_City.';
 
 const TeamHours = builder.objectRef<rows.TeamHours>('TeamHours').implement({
-  description: 'When people answer. At other times a customer who asks for one is told when, and the agent goes on.',
+  description:
+    'When people answer. At other times a customer who asks for one is told when, and the agent goes on.',
   fields: (t) => ({
     timezone: t.exposeString('timezone', { description: ZONE }),
-    hours: t.field({ type: [WeeklyHours], description: 'The same each week.', resolve: ({ hours }) => hours }),
+    hours: t.field({
+      type: [WeeklyHours],
+      description: 'The same each week.',
+      resolve: ({ hours }) => hours,
+    }),
   }),
 });
 
@@ -157,7 +172,8 @@ builder.mutationFields((t) => ({
       conversation: t.arg(conversationArg),
       through: t.arg.int({ description: 'Its `received` as the reader saw it. All, if left out.' }),
     },
-    resolve: (_, { conversation, through }, { use, caller }) => use.desk.markRead(caller, conversation, { through }),
+    resolve: (_, { conversation, through }, { use, caller }) =>
+      use.desk.markRead(caller, conversation, { through }),
   }),
   assignConversation: t.field({
     type: Conversation,
@@ -170,17 +186,24 @@ builder.mutationFields((t) => ({
   }),
   closeConversation: t.field({
     type: Conversation,
-    description: "Hands it back, takes it out of the queue and unassigns it. The customer's next message reopens it.",
+    description:
+      "Hands it back, takes it out of the queue and unassigns it. The customer's next message reopens it.",
     args: {
       conversation: t.arg(conversationArg),
-      through: t.arg.int({ description: 'Its `received` as the caller saw it. A later message refuses the call.' }),
+      through: t.arg.int({
+        description: 'Its `received` as the caller saw it. A later message refuses the call.',
+      }),
     },
-    resolve: (_, { conversation, through }, { use, caller }) => use.desk.close(caller, conversation, { through }),
+    resolve: (_, { conversation, through }, { use, caller }) =>
+      use.desk.close(caller, conversation, { through }),
   }),
   addNote: t.field({
     type: Note,
     description: 'Adds a private note to a conversation.',
-    args: { conversation: t.arg(conversationArg), text: t.arg.string({ required: true, description: 'Up to 4,000 characters.' }) },
+    args: {
+      conversation: t.arg(conversationArg),
+      text: t.arg.string({ required: true, description: 'Up to 4,000 characters.' }),
+    },
     resolve: (_, { conversation, text }, { use, caller }) => use.notes.add(caller, conversation, { text }),
   }),
   deleteNote: t.id({
@@ -196,7 +219,8 @@ builder.mutationFields((t) => ({
       name: t.arg.string({ required: true, description: 'Up to 60 characters.' }),
       text: t.arg.string({ required: true, description: 'Up to 4,000 characters.' }),
     },
-    resolve: (_, { savedReply, ...fields }, { use, caller }) => use.savedReplies.save(caller, savedReply ?? null, fields),
+    resolve: (_, { savedReply, ...fields }, { use, caller }) =>
+      use.savedReplies.save(caller, savedReply ?? null, fields),
   }),
   deleteSavedReply: t.id({
     description: 'Deletes a saved reply, and gives its id.',
@@ -209,7 +233,11 @@ builder.mutationFields((t) => ({
     description: "Replaces the team's hours.",
     args: {
       timezone: t.arg.string({ required: true, description: ZONE }),
-      hours: t.arg({ type: [WeeklyHoursInput], required: true, description: 'With none, someone answers at all times.' }),
+      hours: t.arg({
+        type: [WeeklyHoursInput],
+        required: true,
+        description: 'With none, someone answers at all times.',
+      }),
     },
     resolve: (_, input, { use, caller }) => use.shifts.set(caller, input),
   }),

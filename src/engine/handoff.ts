@@ -39,9 +39,13 @@ export function awayReplies(
   const said = replies.filter(({ text }) => !notices.includes(text));
   const languages = noticeLanguages(turn, said);
   const [date, time] = back?.(spokenLanguage(languages)) ?? [];
-  const text = date && time
-    ? builtInText('awayUntil', languages).replace('{date}', date).replace('{time}', time).replace(' las 1:', ' la 1:')
-    : builtInText('away', languages);
+  const text =
+    date && time
+      ? builtInText('awayUntil', languages)
+          .replace('{date}', date)
+          .replace('{time}', time)
+          .replace(' las 1:', ' la 1:')
+      : builtInText('away', languages);
   return [...said, { text, buttons: [] }];
 }
 

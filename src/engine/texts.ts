@@ -6,7 +6,8 @@ const ENGLISH = {
   maxSteps: "Sorry, I couldn't finish that. Could you ask for one thing at a time?",
   throttled: "You're sending messages faster than I can read them. Please wait a minute and write again.",
   handoff: "I've asked a person from our team to help you. They will answer here.",
-  awayUntil: 'Our team is away just now. A person will answer here on {date}, from {time}. Meanwhile, I can go on helping you.',
+  awayUntil:
+    'Our team is away just now. A person will answer here on {date}, from {time}. Meanwhile, I can go on helping you.',
   away: 'Our team is away just now. A person will answer here when they are back. Meanwhile, I can go on helping you.',
   expired: 'That option has expired. Please tell me what you need.',
   edited:
@@ -26,7 +27,8 @@ const SPANISH: Record<TextName, string> = {
   throttled:
     'Estás enviando mensajes más rápido de lo que puedo leerlos. Espera un minuto y escribe de nuevo.',
   handoff: 'Ya avisé a una persona de nuestro equipo. Te responderá por aquí.',
-  awayUntil: 'Nuestro equipo no está en este momento. Una persona te responderá por aquí el {date}, a partir de las {time}. Mientras tanto, puedo seguir ayudándote.',
+  awayUntil:
+    'Nuestro equipo no está en este momento. Una persona te responderá por aquí el {date}, a partir de las {time}. Mientras tanto, puedo seguir ayudándote.',
   away: 'Nuestro equipo no está en este momento. Una persona te responderá por aquí cuando vuelva. Mientras tanto, puedo seguir ayudándote.',
   expired: 'Esa opción ya caducó. Dime qué necesitas, por favor.',
   edited:

@@ -45,7 +45,11 @@ export async function findPage<Row extends { id: string; createdAt: Date }>(
   const filter = (older ? { $and: [where, older] } : where) as FilterQuery<Row>;
   const orderBy = { createdAt: 'desc', id: 'desc' } as QueryOrderMap<Row>;
   const rows: Row[] = await em.find(entity, filter, { orderBy, limit: size + 1 });
-  return pageOf(rows, { size, after }, { timeOf: (row) => row.createdAt, count: () => em.count(entity, where) });
+  return pageOf(
+    rows,
+    { size, after },
+    { timeOf: (row) => row.createdAt, count: () => em.count(entity, where) },
+  );
 }
 
 /** A page's size, and the time and id that it goes on from. */

@@ -74,7 +74,8 @@ export class Inbox implements ChannelInbox {
       })),
     );
     for (const { chat, chatName } of messages)
-      if (chatName) await nameChat(this.database, origin, chat, cutText(storableText(chatName), MAX_NAME_LENGTH));
+      if (chatName)
+        await nameChat(this.database, origin, chat, cutText(storableText(chatName), MAX_NAME_LENGTH));
   }
 
   /** Joins a sender to the contact who has the number that their service vouches for. */

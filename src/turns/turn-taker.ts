@@ -157,7 +157,9 @@ export class TurnTaker {
     try {
       const outcome =
         refusal ?? (setAside ? this.setAside(turn, message) : await forTenant({ tenantId, clock }, answer));
-      const handoffMinutes = outcome.handoff ? await fitHandoffToHours(this.setup.hooks, context, outcome) : 0;
+      const handoffMinutes = outcome.handoff
+        ? await fitHandoffToHours(this.setup.hooks, context, outcome)
+        : 0;
       return await this.finish(context, {
         conversationId,
         revision: journal.revision,

@@ -92,7 +92,8 @@ export class Chat {
 
   /** Replies that the visitor has not seen, also from while they were away. With no record, a person's latest count. */
   get unread(): number {
-    const seen = this.seen.get() ?? this.entries.findLast(({ from }) => from !== 'operator')?.created_at ?? '';
+    const seen =
+      this.seen.get() ?? this.entries.findLast(({ from }) => from !== 'operator')?.created_at ?? '';
     return this.entries.filter(({ from, created_at }) => from !== 'customer' && created_at > seen).length;
   }
 
@@ -210,11 +211,19 @@ export class Chat {
     const token = this.token.get();
     const quietMs = Date.now() - Date.parse(this.entries.at(-1)?.created_at ?? '');
     const expectsPerson = this.answeredBy === 'waiting' || this.answeredBy === 'person';
-    const wanted = token && !document.hidden && (this.shown || !this.loaded || expectsPerson || quietMs < LINGER_MS);
+    const wanted =
+      token && !document.hidden && (this.shown || !this.loaded || expectsPerson || quietMs < LINGER_MS);
     if (!wanted || token !== this.stream?.token) this.hangUp();
     if (!token) {
       this.connection = 'fine';
-      this.adopt({ type: 'state', ids: [], entries: [], answering: null, answered_by: 'agent', waiting: false });
+      this.adopt({
+        type: 'state',
+        ids: [],
+        entries: [],
+        answering: null,
+        answered_by: 'agent',
+        waiting: false,
+      });
     }
     if (wanted && !this.stream) {
       this.stream = { token, stop: new AbortController() };

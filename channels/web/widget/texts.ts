@@ -7,7 +7,8 @@ const en = {
   confirmRestart: 'Start a new conversation? This one will no longer be shown here.',
   restartFailed: 'A new conversation could not be started. Try again.',
   forget: 'Forget me on this device',
-  confirmForget: 'Forget you on this device? You will no longer be able to see this conversation, or to see or change your bookings from here.',
+  confirmForget:
+    'Forget you on this device? You will no longer be able to see this conversation, or to see or change your bookings from here.',
   conversation: 'Conversation',
   welcome: 'Hi! How can we help?',
   message: 'Message',
@@ -45,7 +46,8 @@ const es: Texts = {
   confirmRestart: '¿Empezar una conversación nueva? Esta dejará de mostrarse aquí.',
   restartFailed: 'No se pudo empezar una conversación nueva. Inténtalo otra vez.',
   forget: 'Olvidarme en este dispositivo',
-  confirmForget: '¿Olvidarte en este dispositivo? Ya no podrás ver esta conversación, ni ver o cambiar tus reservas desde aquí.',
+  confirmForget:
+    '¿Olvidarte en este dispositivo? Ya no podrás ver esta conversación, ni ver o cambiar tus reservas desde aquí.',
   conversation: 'Conversación',
   welcome: '¡Hola! ¿En qué podemos ayudarte?',
   message: 'Mensaje',

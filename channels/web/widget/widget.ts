@@ -86,7 +86,11 @@ export class Widget {
       () => this.restart(),
       icon('restart'),
     );
-    this.forgetButton = button({ class: 'tool', ...named(texts.forget) }, () => this.forget(), icon('forget'));
+    this.forgetButton = button(
+      { class: 'tool', ...named(texts.forget) },
+      () => this.forget(),
+      icon('forget'),
+    );
     const toggle = (): void => this.toggle(this.panel.hidden === true);
     this.launcher = button(
       { class: 'launcher', 'aria-controls': 'panel' },

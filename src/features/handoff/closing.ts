@@ -39,6 +39,10 @@ export async function watchHandoff(
   );
   if (!handoff?.over) return handoff && new Date(handoff.until);
   const raise = raiseClosedSql('timeout', 'handoff_until <= now()', '$3::uuid');
-  await database.query(`with unanswered as (${LEFT_UNANSWERED}), ${raise} select`, [tenantId, id, nameUuid(handoff.until, id)]);
+  await database.query(`with unanswered as (${LEFT_UNANSWERED}), ${raise} select`, [
+    tenantId,
+    id,
+    nameUuid(handoff.until, id),
+  ]);
   return undefined;
 }

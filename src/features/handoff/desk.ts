@@ -43,8 +43,16 @@ const upsertSql = (columns: string, values: string, changes: string): string => 
   select id, tenant_id, ${values} from conversations where tenant_id = $1 and id = $2 for key share
   on conflict (conversation_id) do update set ${changes}`;
 
-const READ = upsertSql('read_seq', 'least($3::int, last_seq)', 'read_seq = greatest(old.read_seq, excluded.read_seq)');
-const ASSIGN = upsertSql('assignee_id, assignee_name', '$3::text, $4::text', 'assignee_id = $3, assignee_name = $4, closed_seq = null');
+const READ = upsertSql(
+  'read_seq',
+  'least($3::int, last_seq)',
+  'read_seq = greatest(old.read_seq, excluded.read_seq)',
+);
+const ASSIGN = upsertSql(
+  'assignee_id, assignee_name',
+  '$3::text, $4::text',
+  'assignee_id = $3, assignee_name = $4, closed_seq = null',
+);
 const CLOSE = upsertSql(
   'read_seq, closed_seq',
   'least($3::int, last_seq), least($3::int, last_seq)',
@@ -54,7 +62,13 @@ const CLOSE = upsertSql(
 const MEMBER = `select users.id, name from members join users on users.id = user_id
   where tenant_id = $1 and ($2::uuid in (users.id, members.id) or email = lower($3))`;
 
-const seenInput = z.object({ through: z.int().min(0).max(2 ** 31 - 1).nullish() });
+const seenInput = z.object({
+  through: z
+    .int()
+    .min(0)
+    .max(2 ** 31 - 1)
+    .nullish(),
+});
 
 /** How the team shares the work: who has a conversation, what has been read, and what is done with. */
 export class Desk {
@@ -99,7 +113,11 @@ export class Desk {
 
   private async assignee(caller: Caller, to: string): Promise<{ id: string; name: string }> {
     if (to === 'me') return { id: assigneeIdOf(caller), name: caller.name };
-    const [member] = await this.database.query<{ id: string; name: string }>(MEMBER, [caller.tenantId, idOrNothing(to), to]);
+    const [member] = await this.database.query<{ id: string; name: string }>(MEMBER, [
+      caller.tenantId,
+      idOrNothing(to),
+      to,
+    ]);
     if (!member) throw notFound('member', to);
     return member;
   }

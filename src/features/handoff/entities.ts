@@ -1,6 +1,6 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
 import { tenantRow } from '../../platform/columns.js';
-import type { WeeklyHours } from '../scheduling/schedule.js';
+import type { WeeklyHours } from '../scheduling/index.js';
 
 /** What staff write to each other in a conversation. No customer or model sees it. */
 export const Note = defineEntity({

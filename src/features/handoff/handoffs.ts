@@ -11,7 +11,11 @@ import { HANDOFF_JOB } from '../../core/conversations/conversations.js';
 import { Conversation } from '../../core/conversations/entities.js';
 import { buttonsInput } from '../../core/conversations/message-input.js';
 import { addOutgoing } from '../../core/conversations/outgoing.js';
-import { readLastEntries, readTranscript, type TranscriptEntry } from '../../core/conversations/transcript.js';
+import {
+  readLastEntries,
+  readTranscript,
+  type TranscriptEntry,
+} from '../../core/conversations/transcript.js';
 import { sendableFiles } from '../../core/files/find-files.js';
 import { attachedShape, attachedTo } from '../../engine/attached.js';
 import type { Database } from '../../platform/database.js';
@@ -70,7 +74,12 @@ export class Handoffs implements OwnerReplies {
     const em = this.database.em();
     return em.find(
       Conversation,
-      { tenantId: caller.tenantId, audience: 'customer', handoffUntil: { $gt: new Date() }, ...(await ofAgent(em, caller, agent)) },
+      {
+        tenantId: caller.tenantId,
+        audience: 'customer',
+        handoffUntil: { $gt: new Date() },
+        ...(await ofAgent(em, caller, agent)),
+      },
       { orderBy: { handoffAt: 'asc' } },
     );
   }

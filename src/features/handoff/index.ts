@@ -32,7 +32,10 @@ export const handoff = {
       turnHooks: { team: ({ tenantId }) => shifts.presence(tenantId) },
       jobs: { [HANDOFF_JOB]: (job) => watchHandoff(database, job) },
       contactData: contactNotes(database),
-      expiring: [{ table: 'conversation_notes' }, { table: 'handoff_requests', where: 'dealt_at is not null' }],
+      expiring: [
+        { table: 'conversation_notes' },
+        { table: 'handoff_requests', where: 'dealt_at is not null' },
+      ],
     };
   },
 } satisfies Feature;

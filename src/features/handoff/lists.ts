@@ -62,7 +62,15 @@ const ofContactsSql = (contacts: string): string => `
   union all select conversation_id from messages where contact_id in (${contacts})
   union all select conversation_id from outgoing where kind <> 'reply' and contact_id in (${contacts})`;
 
-const ACCENTED: Record<string, string> = { a: 'áàâãä', e: 'éèêë', i: 'íìîï', o: 'óòôõö', u: 'úùûü', n: 'ñ', c: 'ç' };
+const ACCENTED: Record<string, string> = {
+  a: 'áàâãä',
+  e: 'éèêë',
+  i: 'íìîï',
+  o: 'óòôõö',
+  u: 'úùûü',
+  n: 'ñ',
+  c: 'ç',
+};
 
 /** A pattern for each word of a search, which finds it with or without accents. */
 function wordPatterns(search: string): string[] {
@@ -96,7 +104,11 @@ async function matchingSql(em: EntityManager, tenantId: string, search: string, 
 export class ConversationLists {
   constructor(private readonly database: Database) {}
 
-  async list(caller: Caller, given: Input<typeof conversationFilter>, request: PageRequest): Promise<Page<Conversation>> {
+  async list(
+    caller: Caller,
+    given: Input<typeof conversationFilter>,
+    request: PageRequest,
+  ): Promise<Page<Conversation>> {
     requireRole(caller, 'operator');
     const { agent, contact, search, order, ...is } = parseInput(conversationFilter, given);
     const page = readPageRequest(request);
@@ -114,13 +126,17 @@ export class ConversationLists {
     const { agentId } = await ofAgent(em, caller, agent);
     if (agentId) conditions.push(`agent_id = ${bind(agentId)}`);
     if (typeof contact === 'string')
-      conditions.push(`c.id in (${ofContactsSql(`${bind(await contactIdOf(em, tenantId, contact))}::uuid`)})`);
+      conditions.push(
+        `c.id in (${ofContactsSql(`${bind(await contactIdOf(em, tenantId, contact))}::uuid`)})`,
+      );
     if (search) conditions.push(await matchingSql(em, tenantId, search, bind));
 
     const from = `from conversations c where ${conditions.join(' and ')}`;
     const filterValues = [...values];
     const time = order === 'activity' ? 'active_at' : 'created_at';
-    const older = page.after ? `and (${time}, id) < (${bind(page.after[0])}::timestamptz, ${bind(page.after[1])}::uuid)` : '';
+    const older = page.after
+      ? `and (${time}, id) < (${bind(page.after[0])}::timestamptz, ${bind(page.after[1])}::uuid)`
+      : '';
     const places = await this.database.query<{ id: string; at: string }>(
       `select id, to_json(${time}) as at from (select id, ${time} ${from} ${older}
        order by ${time} desc, id desc limit ${page.size + 1}) found`,
@@ -131,7 +147,10 @@ export class ConversationLists {
     return pageOf(await this.inOrder(tenantId, [...times.keys()]), page, {
       timeOf: ({ id, createdAt }) => times.get(id) ?? createdAt,
       count: async () => {
-        const [row] = await this.database.query<{ total: number }>(`select count(*)::int as total ${from}`, filterValues);
+        const [row] = await this.database.query<{ total: number }>(
+          `select count(*)::int as total ${from}`,
+          filterValues,
+        );
         return row?.total ?? 0;
       },
     });

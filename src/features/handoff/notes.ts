@@ -26,7 +26,9 @@ export class Notes {
   async add(caller: Caller, conversation: string, input: Input<typeof noteInput>): Promise<Note> {
     const { tenantId, id: conversationId } = await this.handoffs.get(caller, conversation);
     const { text } = parseInput(noteInput, input);
-    return this.database.transaction(async (em) => em.create(Note, { tenantId, conversationId, author: caller.name, text }));
+    return this.database.transaction(async (em) =>
+      em.create(Note, { tenantId, conversationId, author: caller.name, text }),
+    );
   }
 
   async delete(caller: Caller, id: string): Promise<string> {
@@ -48,7 +50,9 @@ const THEIR_NOTES = `
 /** Notes belong to a conversation, so they are erased with it and need no merging. */
 export function contactNotes(database: Database): ContactData {
   return {
-    exportFor: async (em, { tenantId, id }) => ({ conversation_notes: await database.query(THEIR_NOTES, [tenantId, id], em) }),
+    exportFor: async (em, { tenantId, id }) => ({
+      conversation_notes: await database.query(THEIR_NOTES, [tenantId, id], em),
+    }),
     eraseFor: async () => {},
     mergeInto: async () => {},
   };

@@ -15,4 +15,5 @@ export function assigneeIdOf({ userId, keyId }: Caller): string {
 }
 
 /** SQL for the ids of the conversations of the tenant `$1` that wait. */
-export const WAITING = 'select conversation_id from handoff_requests where tenant_id = $1 and dealt_at is null';
+export const WAITING =
+  'select conversation_id from handoff_requests where tenant_id = $1 and dealt_at is null';

@@ -33,9 +33,14 @@ export class SavedReplies {
         throw invalidField('name', 'saved_reply_taken', 'is the name of another saved reply');
       if (old) return em.assign(old, fields);
       if (all.length >= MAX_SAVED_REPLIES)
-        throw refusal('conflict', 'too_many_saved_replies', 'There can be {maximum} saved replies. Delete one first.', {
-          maximum: MAX_SAVED_REPLIES,
-        });
+        throw refusal(
+          'conflict',
+          'too_many_saved_replies',
+          'There can be {maximum} saved replies. Delete one first.',
+          {
+            maximum: MAX_SAVED_REPLIES,
+          },
+        );
       return em.create(SavedReply, { tenantId: caller.tenantId, ...fields });
     });
   }

@@ -4,7 +4,7 @@ import type { TeamPresence } from '../../core/conversations/turn-hooks.js';
 import type { Database } from '../../platform/database.js';
 import { invalidInput } from '../../platform/errors.js';
 import { type Input, parseInput, timeZone } from '../../platform/input.js';
-import { settingsOf } from '../scheduling/diary.js'; import { dateAndTime } from '../scheduling/labels.js'; import { hoursIssues, weeklyHours } from '../scheduling/resource-input.js'; import { nextOpening } from '../scheduling/schedule.js';
+import { dateAndTime, hoursIssues, nextOpening, settingsOf, weeklyHours } from '../scheduling/index.js';
 import { TeamHours } from './entities.js';
 
 const hoursInput = z.strictObject({ timezone: timeZone, hours: weeklyHours });
@@ -36,10 +36,15 @@ export class Shifts {
     const team = await em.findOne(TeamHours, { tenantId });
     if (!team) return null;
     const { timezone, hours } = team;
-    const closures = (await settingsOf(em, tenantId)).closures.filter(({ resourceIds }) => resourceIds.length === 0);
+    const closures = (await settingsOf(em, tenantId)).closures.filter(
+      ({ resourceIds }) => resourceIds.length === 0,
+    );
     const now = Date.now();
     const opening = nextOpening({ timezone, hours, closures, exceptions: [], slotMinutes: 1 }, now);
     if (opening && opening.start <= now) return { minutesLeft: Math.ceil((opening.end - now) / 60_000) };
-    return { minutesLeft: 0, back: opening && ((language) => dateAndTime(timezone, opening.start, language, 'long')) };
+    return {
+      minutesLeft: 0,
+      back: opening && ((language) => dateAndTime(timezone, opening.start, language, 'long')),
+    };
   }
 }

@@ -17,7 +17,10 @@ import { Waits } from './waits.js';
 import { BookingWriter } from './writer.js';
 
 export { findResource, lockResource, resourcesOf, settingsOf } from './diary.js';
+export { dateAndTime } from './labels.js';
+export { hoursIssues, weeklyHours } from './resource-input.js';
 export { createResource } from './resources.js';
+export { nextOpening, type WeeklyHours } from './schedule.js';
 export { createService } from './services.js';
 export { Resource };
 

@@ -214,7 +214,9 @@ export class Visitors {
   async transcript({ site }: Visit, { conversationId, restartedAt }: ChatStatus): Promise<TranscriptEntry[]> {
     if (!conversationId) return [];
     const conversation = { tenantId: site.tenantId, id: conversationId };
-    const all = await forTenant(site, () => readTranscript(this.needs.database, conversation, { last: HISTORY }));
+    const all = await forTenant(site, () =>
+      readTranscript(this.needs.database, conversation, { last: HISTORY }),
+    );
     return restartedAt ? all.filter(({ createdAt }) => createdAt > new Date(restartedAt)) : all;
   }
 

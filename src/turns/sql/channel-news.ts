@@ -17,7 +17,12 @@ export async function moveChat(database: Database, origin: Origin, from: string,
 }
 
 /** Keeps a group's name with its conversation. */
-export async function nameChat(database: Database, origin: Origin, chat: string, name: string): Promise<void> {
+export async function nameChat(
+  database: Database,
+  origin: Origin,
+  chat: string,
+  name: string,
+): Promise<void> {
   await database.query(
     `update conversations set title = $5
      where tenant_id = $1 and agent_id = $2 and external_type = $3 and external_ref = $4 and title is distinct from $5`,

@@ -12,7 +12,10 @@ const WEEK = ['SUNDAY', 'MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 
 async function setUp() {
   const admin = await world.root.newTenant();
   const operator = await admin.newKey('OPERATOR');
-  const { agent, bot } = await world.botWith({ rules: RULES, language: 'es', fallback_mode: 'silent' }, admin);
+  const { agent, bot } = await world.botWith(
+    { rules: RULES, language: 'es', fallback_mode: 'silent' },
+    admin,
+  );
   const list = async (args = 'first: 20', fields = 'id externalRef') =>
     (await operator.graphql(`{ conversations(${args}) { nodes { ${fields} } } }`)).conversations.nodes;
   const refs = async (args) => (await list(args)).map(({ externalRef }) => externalRef);
@@ -34,8 +37,14 @@ async function setUp() {
       return operator.graphql(`mutation { ${mutation}(conversation: "${id}" ${more}) { id } }`);
     },
     async runOut() {
-      await world.gateway.sql('update conversations set handoff_until = now() where agent_id = $1 and handoff_until > now()', [agent.id]);
-      await world.gateway.sql("update jobs set run_at = now() where kind = 'handoff' and key in (select id::text from conversations where agent_id = $1)", [agent.id]);
+      await world.gateway.sql(
+        'update conversations set handoff_until = now() where agent_id = $1 and handoff_until > now()',
+        [agent.id],
+      );
+      await world.gateway.sql(
+        "update jobs set run_at = now() where kind = 'handoff' and key in (select id::text from conversations where agent_id = $1)",
+        [agent.id],
+      );
     },
   };
 }
@@ -59,7 +68,10 @@ test('whoever asks for a person waits, past the timeout and a takeover, until a 
   await act(2, 'handBack');
   await act(3, 'closeConversation');
   expect(await refs('waiting: true')).toEqual([]);
-  const kept = await world.gateway.sql('select replied_at is not null as replied from handoff_requests where agent_id = $1 order by created_at', [agent.id]);
+  const kept = await world.gateway.sql(
+    'select replied_at is not null as replied from handoff_requests where agent_id = $1 order by created_at',
+    [agent.id],
+  );
   expect(kept.map(({ replied }) => replied)).toEqual([true, false, false]);
 });
 
@@ -82,8 +94,17 @@ test('lists go by latest activity, page, count what is unread, and follow assign
       totalCount nodes { externalRef unread lastEntry { text } } pageInfo { endCursor hasNextPage } } }`);
   const { conversations: first } = await page(null);
   const lastEntry = { text: 'De nueve a cinco' };
-  expect(first).toMatchObject({ totalCount: 3, nodes: [{ externalRef: '1', unread: 2, lastEntry }, { externalRef: '3', unread: 1 }] });
-  expect((await page(first.pageInfo.endCursor)).conversations).toMatchObject({ nodes: [{ externalRef: '2' }], pageInfo: { hasNextPage: false } });
+  expect(first).toMatchObject({
+    totalCount: 3,
+    nodes: [
+      { externalRef: '1', unread: 2, lastEntry },
+      { externalRef: '3', unread: 1 },
+    ],
+  });
+  expect((await page(first.pageInfo.endCursor)).conversations).toMatchObject({
+    nodes: [{ externalRef: '2' }],
+    pageInfo: { hasNextPage: false },
+  });
 
   await act(1, 'markRead', 'through: 1');
   await act(3, 'markRead');
@@ -99,7 +120,11 @@ test('lists go by latest activity, page, count what is unread, and follow assign
   ]);
   expect(await refs('mine: true')).toEqual(['2']);
   await say(2, 'gracias');
-  expect((await operator.graphql('{ inbox { waiting mine calling { externalRef } } }')).inbox).toEqual({ waiting: 0, mine: 1, calling: [{ externalRef: '2' }] });
+  expect((await operator.graphql('{ inbox { waiting mine calling { externalRef } } }')).inbox).toEqual({
+    waiting: 0,
+    mine: 1,
+    calling: [{ externalRef: '2' }],
+  });
 
   await expect(act(2, 'closeConversation', 'through: 1')).rejects.toThrow(/written again/);
   await act(2, 'closeConversation');
@@ -113,12 +138,16 @@ test('a search finds a name, part of a phone, and words of a message, a reply or
   await say(1, 'Me duele la ENCÍA (mucho) 100%');
   await say(2, 'hola');
   const [{ contact }] = await list('first: 1', 'contact { id }');
-  await operator.graphql(`mutation { updateContact(contact: "${contact.id}", input: { name: "Íñigo López", phone: "+525512345678" }) { id } }`);
+  await operator.graphql(
+    `mutation { updateContact(contact: "${contact.id}", input: { name: "Íñigo López", phone: "+525512345678" }) { id } }`,
+  );
   await act(2, 'addNote', 'text: "Debe una factura"');
   await act(1, 'sendReply', 'text: "Toma ibuprofeno"');
   const found = (search) => refs(`search: ${JSON.stringify(search)}`);
-  for (const search of ['inigo lop', '5678', '+52 55 1234 5678', 'factura']) expect(await found(search)).toEqual(['2']);
-  for (const search of ['encia duele', '(mucho', '100%', 'Ibuprofeno']) expect(await found(search)).toEqual(['1']);
+  for (const search of ['inigo lop', '5678', '+52 55 1234 5678', 'factura'])
+    expect(await found(search)).toEqual(['2']);
+  for (const search of ['encia duele', '(mucho', '100%', 'Ibuprofeno'])
+    expect(await found(search)).toEqual(['1']);
   for (const search of ['encia hola', '.*', '\\', '[', '😀']) expect(await found(search)).toEqual([]);
   expect(await refs(`contact: "${contact.id}"`)).toEqual(['2']);
 
@@ -126,14 +155,23 @@ test('a search finds a name, part of a phone, and words of a message, a reply or
   const { exportContact } = await admin.graphql(`{ exportContact(contact: "${contact.id}") }`);
   expect(exportContact.conversation_notes).toMatchObject([{ text: 'Debe una factura', author: 'A key' }]);
   await admin.graphql(`mutation { eraseContact(contact: "${contact.id}") { runs } }`);
-  expect(await world.gateway.sql("select from conversation_notes where text = 'Debe una factura'")).toEqual([]);
+  expect(await world.gateway.sql("select from conversation_notes where text = 'Debe una factura'")).toEqual(
+    [],
+  );
 });
 
 test('a group has its name, and each message its author', async () => {
   const { operator, bot, say, list } = await setUp();
   const chat = { id: -50, type: 'group', title: 'Familia Ruiz' };
-  for (const [id, first_name] of [[7, 'Ana'], [8, 'Luis']])
-    await say(id, '/start', { chat, from: { id, is_bot: false, first_name }, entities: [{ type: 'bot_command', offset: 0, length: 6 }] });
+  for (const [id, first_name] of [
+    [7, 'Ana'],
+    [8, 'Luis'],
+  ])
+    await say(id, '/start', {
+      chat,
+      from: { id, is_bot: false, first_name },
+      entities: [{ type: 'bot_command', offset: 0, length: 6 }],
+    });
   const [{ id, ...group }] = await list('search: "familia"', 'id isGroup title');
   expect(group).toEqual({ isGroup: true, title: 'Familia Ruiz' });
   const { transcript } = await operator.graphql(`{ transcript(conversation: "${id}") { contact { name } } }`);
@@ -143,7 +181,8 @@ test('a group has its name, and each message its author', async () => {
 
 test("outside the team's hours the customer is told when, waits in the queue, and is still helped", async () => {
   const { admin, bot, say, refs } = await setUp();
-  const setHours = (hours) => admin.graphql(`mutation { setTeamHours(timezone: "UTC", hours: [${hours}]) { timezone } }`);
+  const setHours = (hours) =>
+    admin.graphql(`mutation { setTeamHours(timezone: "UTC", hours: [${hours}]) { timezone } }`);
   const day = new Date(Date.now() + 3 * 86_400_000);
   await expect(setHours('{ weekday: MONDAY, from: "17:00", to: "9:00" }')).rejects.toThrow(/must end after/);
   await setHours(`{ weekday: ${WEEK[day.getUTCDay()]}, from: "9:30", to: "17:00" }`);

@@ -239,7 +239,9 @@ describe.skipIf(!hasChromium)('the widget, in a page of another origin', () => {
     expect(await page.getByRole('textbox').inputValue()).toBe('person');
     await page.keyboard.press('Enter');
     await widget.shows(['person', 'Calling']);
-    await eventually(async () => expect(await page.getByRole('status').innerText()).toBe('Waiting for a person'));
+    await eventually(async () =>
+      expect(await page.getByRole('status').innerText()).toBe('Waiting for a person'),
+    );
     await widget.press('Close chat');
     const site = page.url();
     await page.goto(`${world.gateway.url}/chat/nobody/here`);

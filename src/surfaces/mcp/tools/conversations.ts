@@ -21,12 +21,19 @@ export const conversationsTool: Tool = {
           .boolean()
           .optional()
           .describe('True for those in which the agent is silent, for a person to answer.'),
-        waiting: z.boolean().optional().describe('True for those that asked for a person, and have had none.'),
+        waiting: z
+          .boolean()
+          .optional()
+          .describe('True for those that asked for a person, and have had none.'),
         search: z.string().optional().describe('A name, a phone, or words of a message.'),
         ...paging,
       },
       async run({ use, caller }, { agentId, handed_off, waiting, search, ...page }) {
-        const found = await use.conversationLists.list(caller, { agent: agentId, handedOff: handed_off, waiting, search }, page);
+        const found = await use.conversationLists.list(
+          caller,
+          { agent: agentId, handedOff: handed_off, waiting, search },
+          page,
+        );
         return pageJson('conversations', found, conversationJson);
       },
     }),

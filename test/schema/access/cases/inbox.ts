@@ -11,7 +11,8 @@ export default cases({
     const rules = [{ type: 'exact', pattern: 'person', response: 'Calling', action: { type: 'handoff' } }];
     const agent = await admin.createAgent({ rules });
     await admin.run(agent, 'person');
-    const [{ id }] = (await admin.graphql(`{ conversations(agent: "${agent.id}") { nodes { id } } }`)).conversations.nodes;
+    const [{ id }] = (await admin.graphql(`{ conversations(agent: "${agent.id}") { nodes { id } } }`))
+      .conversations.nodes;
     await admin.graphql(SET_HOURS);
     const { addNote, saveReply } = await admin.graphql(`mutation {
       addNote(conversation: "${id}", text: "Call back") { id }
@@ -26,17 +27,28 @@ export default cases({
     'Query.savedReplies': operator(() => '{ savedReplies { id } }', open),
     'Query.teamHours': operator(() => '{ teamHours { timezone } }', open),
     'Mutation.markRead': operator(({ id }) => `mutation { markRead(conversation: "${id}") { unread } }`),
-    'Mutation.assignConversation': operator(({ id }) => `mutation { assignConversation(conversation: "${id}", to: "me") { unread } }`),
-    'Mutation.closeConversation': operator(({ id }) => `mutation { closeConversation(conversation: "${id}") { closed } }`),
-    'Mutation.addNote': operator(({ id }) => `mutation { addNote(conversation: "${id}", text: "Hm") { text } }`),
+    'Mutation.assignConversation': operator(
+      ({ id }) => `mutation { assignConversation(conversation: "${id}", to: "me") { unread } }`,
+    ),
+    'Mutation.closeConversation': operator(
+      ({ id }) => `mutation { closeConversation(conversation: "${id}") { closed } }`,
+    ),
+    'Mutation.addNote': operator(
+      ({ id }) => `mutation { addNote(conversation: "${id}", text: "Hm") { text } }`,
+    ),
     'Mutation.deleteNote': operator(({ note }) => `mutation { deleteNote(note: "${note}") }`),
-    'Mutation.saveReply': operator(({ reply }) => `mutation { saveReply(savedReply: "${reply}", name: "${reply}", text: "Hi") { text } }`),
-    'Mutation.deleteSavedReply': operator(({ reply }) => `mutation { deleteSavedReply(savedReply: "${reply}") }`),
+    'Mutation.saveReply': operator(
+      ({ reply }) => `mutation { saveReply(savedReply: "${reply}", name: "${reply}", text: "Hi") { text } }`,
+    ),
+    'Mutation.deleteSavedReply': operator(
+      ({ reply }) => `mutation { deleteSavedReply(savedReply: "${reply}") }`,
+    ),
     'Mutation.setTeamHours': { role: 'admin', call: () => SET_HOURS, ...open },
   },
   open: {
     operator: {
-      Conversation: 'activeAt received isGroup title contact waitingSince unread closed undelivered assignee lastEntry',
+      Conversation:
+        'activeAt received isGroup title contact waitingSince unread closed undelivered assignee lastEntry',
       TranscriptEntry: 'contact',
       Delivery: 'conversation',
       Assignee: 'id name isMe',
