@@ -7,7 +7,7 @@ import { filledText, type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { type Caller, requireRole } from './caller.js';
-import { ApiKey, KEY_ROLES } from './entities.js';
+import { AccountLink, ApiKey, KEY_ROLES } from './entities.js';
 
 const keyInput = z.strictObject({ name: filledText(100), role: z.enum(KEY_ROLES) });
 
@@ -51,6 +51,7 @@ export class ApiKeys {
       const key = await em.findOne(ApiKey, { tenantId: caller.tenantId, id: idOrNothing(id) });
       if (!key) throw notFound('API key', id);
       key.revokedAt ??= new Date();
+      await em.nativeDelete(AccountLink, { makerId: key.id });
       return key;
     });
   }

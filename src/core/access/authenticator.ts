@@ -1,23 +1,28 @@
 import { timingSafeEqual } from 'node:crypto';
+import type { Cipher } from '../../platform/cipher.js';
 import type { Database } from '../../platform/database.js';
 import { notFound, refusal } from '../../platform/errors.js';
 import { byIdOrSlug } from '../../platform/slug.js';
 import { hashKey } from './api-keys.js';
 import type { Caller } from './caller.js';
+import { CallerWatch } from './caller-watch.js';
 import { ApiKey, Tenant } from './entities.js';
-import { KeyWatch } from './key-watch.js';
+import { type Login, Logins, roleIn } from './logins.js';
 import { DEFAULT_TENANT } from './tenants.js';
 
-/** Turns a request's bearer token into its caller. */
+/** Turns a request's bearer token, or its cookie, into its caller. */
 export class Authenticator {
-  readonly keyWatch: KeyWatch;
+  readonly logins: Logins;
+  readonly watch: CallerWatch;
   private readonly rootHash: Buffer;
 
   constructor(
     private readonly database: Database,
+    cipher: Cipher,
     rootToken: string,
   ) {
-    this.keyWatch = new KeyWatch(database);
+    this.logins = new Logins(database, cipher.derive(`root token ${rootToken}`));
+    this.watch = new CallerWatch(database, this.logins);
     this.rootHash = Buffer.from(hashKey(rootToken));
   }
 
@@ -47,5 +52,21 @@ export class Authenticator {
       throw notFound('tenant', tenantName);
     }
     return { tenantId: key.tenantId, role: key.role, name: key.name, keyId: key.id };
+  }
+
+  async login(cookie: string): Promise<Login> {
+    const login = await this.logins.find(cookie);
+    if (!login) throw refusal('unauthorized', 'signed_out', 'You are signed out. Sign in again.');
+    return login;
+  }
+
+  async authenticateCookie(cookie: string, tenantName: string | undefined): Promise<Caller> {
+    const login = await this.login(cookie);
+    const name = tenantName ?? Object.keys(login.roles)[0] ?? DEFAULT_TENANT;
+    const tenant = await this.database.em().findOne(Tenant, byIdOrSlug(name));
+    const role = tenant && roleIn(login, tenant.id);
+    if (!tenant || !role) throw notFound('tenant', name);
+    const { id: loginId, userId, keyId } = login;
+    return { tenantId: tenant.id, role, name: login.name, loginId, userId: userId ?? undefined, keyId: keyId ?? undefined };
   }
 }

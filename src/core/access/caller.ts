@@ -14,13 +14,16 @@ export interface Caller {
   keyId?: string;
   /** Set for a person who signed in with their account. */
   userId?: string;
+  /** Set for a call that came with the console's cookie. */
+  loginId?: string;
 }
 
 /** Throws `forbidden` unless the caller has this role or a higher one. Every use case starts with it. */
 export function requireRole(caller: Caller, role: Role): void {
   if (ROLES.indexOf(caller.role) >= ROLES.indexOf(role)) return;
-  const needed = role === 'root' ? 'the root token' : `a key with the ${role} role`;
-  throw refusal('forbidden', 'role_needed', `This needs ${needed}, and this key has the {has} role.`, {
+  const holder = caller.userId ? 'account' : 'key';
+  const needed = role === 'root' ? 'the root token' : `${caller.userId ? '' : 'a key with '}the ${role} role`;
+  throw refusal('forbidden', 'role_needed', `This needs ${needed}, and this ${holder} has the {has} role.`, {
     role,
     has: caller.role,
   });

@@ -67,4 +67,39 @@ export const Membership = defineEntity({
 });
 export type Membership = InferEntity<typeof Membership>;
 
-export const ACCESS_TABLES = [ApiKey, Membership, Tenant, User];
+/** An invitation, or a link that sets a new password. It works once, and only its hash is stored. */
+export const AccountLink = defineEntity({
+  name: 'AccountLink',
+  tableName: 'account_links',
+  properties: (p) => ({
+    ...listedRow,
+    hash: p.text(),
+    kind: p.text().$type<'invitation' | 'reset'>(),
+    email: p.text(),
+    /** The tenant whose admin made it. A reset by mail or by root has none. */
+    tenantId: p.uuid().nullable(),
+    role: p.text().$type<MemberRole>().nullable(),
+    /** The account or the key that made it. It goes when they lose their access. */
+    makerId: p.uuid().nullable(),
+    expiresAt: p.datetime(),
+  }),
+});
+export type AccountLink = InferEntity<typeof AccountLink>;
+
+export const AuditEntry = defineEntity({
+  name: 'AuditEntry',
+  tableName: 'audit_entries',
+  properties: (p) => ({
+    ...tenantRow,
+    author: p.text(),
+    userId: p.uuid().nullable(),
+    keyId: p.uuid().nullable(),
+    action: p.text(),
+    targetId: p.uuid().nullable(),
+    subject: p.text().nullable(),
+    fields: p.json<string[]>(),
+  }),
+});
+export type AuditEntry = InferEntity<typeof AuditEntry>;
+
+export const ACCESS_TABLES = [AccountLink, AuditEntry, ApiKey, Membership, Tenant, User];
