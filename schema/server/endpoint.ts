@@ -6,10 +6,13 @@ import type { Log } from '../../src/platform/log.js';
 import type { GraphqlEndpoint } from '../../src/surfaces/http/server.js';
 import type { UseCases } from '../../src/surfaces/use-cases.js';
 import { schema } from '../schema.js';
+import { auditMutations } from './audit.js';
 import { shownError } from './errors.js';
 import { EXAMPLES } from './examples.js';
 import { checkCost, parseWithinLimits } from './limits.js';
 import { checkVariables } from './variables.js';
+
+auditMutations(schema);
 
 function check({ args }: { args: ExecutionArgs }): void {
   checkVariables(args);
@@ -83,6 +86,8 @@ export function graphqlEndpoint(use: UseCases, log: Log): GraphqlEndpoint {
         // The page keeps what is being edited in its URL, and this option would replace that.
         query: withExamples ? EXAMPLES : undefined,
         headers: JSON.stringify({ Authorization: 'Bearer <your token>' }, null, 2),
+        // The headers hold the token, which would stay in the browser's storage.
+        shouldPersistHeaders: false,
         defaultEditorToolsVisibility: 'headers' as const,
       };
       return renderGraphiQL(options);

@@ -28,6 +28,8 @@ export interface App {
   url: string;
   /** Null when it was not asked for. */
   demo: Demo | null;
+  /** The path of the link that makes the first account, while there is none. */
+  firstLink: string | null;
   /** Finishes the running turns first. */
   close(): Promise<void>;
 }
@@ -62,6 +64,7 @@ export async function startApp(config: Config, options: AppOptions): Promise<App
     const gateway = await wire(config, options, { database, coordination, cipher, outbound, log });
     const root = await gateway.use.tenants.ensureDefault();
     const demo = options.demo ? await installDemo(database, gateway.use, root) : null;
+    const firstLink = await gateway.use.joining.firstLink();
     await server.started();
 
     const url = await listen(gateway.http, config);
@@ -74,7 +77,7 @@ export async function startApp(config: Config, options: AppOptions): Promise<App
         ),
       );
     closers.push(gateway.start());
-    return { url, demo, close };
+    return { url, demo, firstLink, close };
   } catch (error) {
     await close();
     throw error;

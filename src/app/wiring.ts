@@ -43,7 +43,6 @@ import { ModelSource, type ServerProvider } from '../core/providers/model-source
 import { Providers } from '../core/providers/providers.js';
 import { ModelError } from '../engine/model.js';
 import { FEATURES, type FeatureUseCases } from '../features/index.js';
-import { team } from '../features/team/index.js';
 import { registerProof } from '../ops/doctor/public-url.js';
 import { ServerChecks } from '../ops/doctor/server-checks.js';
 import { Metrics } from '../ops/metrics.js';
@@ -58,6 +57,7 @@ import { smtpSender } from '../platform/mail.js';
 import type { GuardedFetch } from '../platform/outbound.js';
 import { repeat } from '../platform/waiting.js';
 import { storableText } from '../sdk/storable.js';
+import { registerAuth } from '../surfaces/http/auth.js';
 import { registerCalendarFeed } from '../surfaces/http/calendar-feed.js';
 import { registerConsole } from '../surfaces/http/console.js';
 import { closeServer, createServer } from '../surfaces/http/server.js';
@@ -155,7 +155,9 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     googleApiRoot: config.TURNO_GOOGLE_API_ROOT,
     sendMail: config.SMTP_URL ? smtpSender(config.SMTP_URL, config.SMTP_FROM) : null,
   };
+  const authenticator = new Authenticator(database, cipher, config.TURNO_ADMIN_TOKEN);
   const core = {
+    authenticator,
     files,
     fileLinks: new FileLinks(cipher, baseUrl),
     contacts,
@@ -172,7 +174,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     eventLog,
     features,
   };
-  for (const feature of [...FEATURES, team])
+  for (const feature of FEATURES)
     await features.start(feature, { ...platform, ...core, ...settings, wake, baseUrl });
 
   const media = new Media(database, files, registry, models);
@@ -198,11 +200,9 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   );
   const waiter = new RunWaiter(database, coordination, turnLimitMs);
 
-  const authenticator = new Authenticator(database, config.TURNO_ADMIN_TOKEN);
   const ofFeatures: FeatureUseCases = Object.assign({}, ...features.all('use'));
   const use: UseCases = {
     ...ofFeatures,
-    ...features.of(team).use,
     agents,
     apiKeys: new ApiKeys(database),
     apiTurns: new ApiTurns(database, inbox, waiter, files),
@@ -242,6 +242,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   http.register(async (scope) => web.register(scope));
   registerMcp(http, { use, authenticator, log });
   registerConsole(http);
+  registerAuth(http, use);
   registerCalendarFeed(http, use);
   registerProof(http, cipher);
 

@@ -5,6 +5,7 @@ import type { JobHandler, Jobs } from '../platform/jobs.js';
 import type { Log } from '../platform/log.js';
 import type { SendMail } from '../platform/mail.js';
 import type { GuardedFetch } from '../platform/outbound.js';
+import type { Authenticator } from './access/authenticator.js';
 import type { Agents } from './agents/agents.js';
 import type { AgentHooks } from './agents/hooks.js';
 import type { ToolSource } from './agents/tool.js';
@@ -59,6 +60,7 @@ export interface FeatureNeeds {
   cipher: Cipher;
   outbound: GuardedFetch;
   log: Log;
+  authenticator: Authenticator;
   models: ModelSource;
   agents: Agents;
   toolbox: Toolbox;

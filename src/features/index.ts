@@ -12,6 +12,7 @@ import { privacy } from './privacy/index.js';
 import { records } from './records/index.js';
 import { reports } from './reports/index.js';
 import { scheduling } from './scheduling/index.js';
+import { team } from './team/index.js';
 import { webChat } from './web-chat/index.js';
 import { webhooks } from './webhooks/index.js';
 
@@ -27,6 +28,7 @@ export const FEATURES = [
   integrations,
   handoff,
   checks,
+  team,
   webChat,
   presets,
   reports,

@@ -15,8 +15,6 @@ import type { Sessions } from '../core/conversations/sessions.js';
 import type { FailedJobs } from '../core/jobs/failed-jobs.js';
 import type { Providers } from '../core/providers/providers.js';
 import type { FeatureUseCases } from '../features/index.js';
-import type { Once } from '../features/team/once.js';
-import type { Team } from '../features/team/team.js';
 import type { ServerChecks } from '../ops/doctor/server-checks.js';
 import type { ApiTurns } from '../turns/api-turns.js';
 
@@ -38,8 +36,6 @@ export interface UseCases extends FeatureUseCases {
   sender: Sender;
   serverChecks: ServerChecks;
   sessions: Sessions;
-  once: Once;
-  team: Team;
   tenants: Tenants;
   versions: Versions;
 }

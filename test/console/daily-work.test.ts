@@ -195,7 +195,7 @@ describe.skipIf(!hasChromium)("a manager's daily work", { timeout: 120_000 }, ()
 
   test('a receptionist is given a key, and is signed out when it is revoked', async () => {
     const admin = await world.root.newTenant();
-    const { page, press, submit, field } = await openConsole(browser, admin, '/team');
+    const { page, press, submit, field } = await openConsole(browser, admin, '/team/keys');
     await press('New key');
     await field('Name').fill('Front desk');
     await submit('Create');

@@ -54,6 +54,7 @@ describe.skipIf(!hasChromium)("the console's data", { timeout: 120_000 }, () => 
     page.on('request', (request) => sent.push(/^\w+ (\w+)/.exec(request.postDataJSON()?.query)?.[1]));
     await page.context().setOffline(true);
     await go('Team');
+    await go('Keys');
     await sees(UNREACHABLE);
     await press('New key');
     await field('Name').fill('Front desk');

@@ -221,7 +221,7 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
       target: admin.target,
       token: 'wrong',
     });
-    await sees('That token is not valid.');
+    await sees('The token is mistyped, or the key was revoked.');
     await field('Access token').fill(world.root.token);
     await press('Sign in');
     await page.locator('.tenant button').click();

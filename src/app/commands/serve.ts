@@ -52,7 +52,7 @@ function stopSignal(): Promise<void> {
   });
 }
 
-function banner({ url, demo }: App, config: Config): string {
+function banner({ url, demo, firstLink }: App, config: Config): string {
   const { adminTokenFile, DATABASE_URL, REDIS_URL } = config;
   const storage = DATABASE_URL
     ? `PostgreSQL${REDIS_URL ? ' and Redis' : ', as its only process'}`
@@ -66,6 +66,8 @@ function banner({ url, demo }: App, config: Config): string {
     `  Model        ${modelLine(config)}`,
     `  Time zone    ${zoneLine()}`,
   ];
+  if (firstLink)
+    lines.push('', 'Make the first account, which owns this server, within a day:', '', `  ${config.TURNO_PUBLIC_URL ?? url}${firstLink}`);
   if (demo?.state === 'skipped')
     lines.push('', `The demo was not installed, because the default tenant already has ${demo.reason}.`);
   if (demo?.state === 'ready') {

@@ -37,7 +37,7 @@ export interface Standing {
     id: string;
     role: Role;
     tenant: string;
-    tenants: { slug: string; name: string }[];
+    tenants: { slug: string; name: string; role?: Role }[];
     user: { id: string; name: string; email: string } | null;
   } | null;
 }
@@ -73,7 +73,7 @@ export class Accounts {
     if (!tenant || !role) return { ...server, login: null };
     const { id, userId, name, email } = login;
     const user = userId && email ? { id: userId, name, email } : null;
-    return { ...server, login: { id, role, tenant: tenant.slug, tenants: own.map(({ slug, name }) => ({ slug, name })), user } };
+    return { ...server, login: { id, role, tenant: tenant.slug, tenants: own.map(({ id, slug, name }) => ({ slug, name, role: roleIn(login, id) })), user } };
   }
 
   async signIn(input: unknown, address: string): Promise<Opened> {

@@ -15,6 +15,7 @@ import { addMessageCommands } from './commands/messages.js';
 import { addPresetCommands } from './commands/presets.js';
 import { addRecordCommands } from './commands/records.js';
 import { addRunCommands } from './commands/runs.js';
+import { addTeamCommands } from './commands/team.js';
 import { addWebhookCommands } from './commands/webhooks.js';
 
 const HELP = `
@@ -47,6 +48,7 @@ export function addClientCommands(program: Command): void {
   addMessageCommands(program);
   addRunCommands(program);
   addJobCommands(program);
+  addTeamCommands(program);
   addWebhookCommands(program);
   addIntegrationAdminCommands(program);
   addMcpCommand(program);

@@ -13,6 +13,7 @@ import { Download } from '../rest/download.js';
 import { openApiDocument } from '../rest/openapi.js';
 import { ROUTES } from '../rest/routes.js';
 import type { UseCases } from '../use-cases.js';
+import { cookieOf } from './cookie.js';
 import { ignoreForwardedPorts } from './forwarded-for.js';
 
 const MAX_STREAM_MS = 600_000;
@@ -66,11 +67,13 @@ export function createServer({
       ? reply.send({ errors: [{ message, extensions }] })
       : reply.send({ error });
   };
-  const callerOf = ({ headers, params }: FastifyRequest<Raw>): Promise<Caller> =>
-    authenticator.authenticate(
-      headers.authorization,
-      params.slug ?? (headers['x-tenant']?.toString() || undefined),
-    );
+  const callerOf = ({ headers, params }: FastifyRequest<Raw>): Promise<Caller> => {
+    const tenant = params.slug ?? (headers['x-tenant']?.toString() || undefined);
+    const cookie = cookieOf(headers);
+    return cookie && !headers.authorization
+      ? authenticator.authenticateCookie(cookie, tenant)
+      : authenticator.authenticate(headers.authorization, tenant);
+  };
 
   const server = Fastify({
     bodyLimit: MAX_BODY_BYTES,
@@ -122,14 +125,17 @@ export function createServer({
         const caller = await callerOf(request);
         const param = (name: string): string => params[name] ?? '';
         const body = route.body && parseJson(bytes);
-        const result = await forTenant(caller, () =>
-          route.handle({ use, caller, param, query, headers, body, bytes }),
-        );
+        const result = await forTenant(caller, async () => {
+          const handled = await route.handle({ use, caller, param, query, headers, body, bytes });
+          const { slug: _, ...named } = params;
+          if (route.method !== 'GET') await use.audit.record(caller, route.name, { ...named, input: body }, handled);
+          return handled;
+        });
         const stream = result instanceof Download ? result.body : result;
         if (stream instanceof Readable)
           stream.once(
             'close',
-            authenticator.keyWatch.add(caller, () => reply.raw.destroy()),
+            authenticator.watch.add(caller, () => reply.raw.destroy()),
           );
         if (result instanceof Download) return result.send(reply);
         if (typeof route.response === 'string') reply.type(route.response);
@@ -163,7 +169,7 @@ export function createServer({
       const stream = new AbortController();
       const key = headers['idempotency-key']?.toString();
       if (key && body) {
-        const keyed = { key, credential: headers.authorization ?? '', body: body.toString() };
+        const keyed = { key, credential: headers.authorization || (cookieOf(headers) ?? ''), body: body.toString() };
         const answer = await forTenant(caller, () =>
           use.once.run(caller, keyed, async () => {
             const first = await graphql.execute({ method, url, body }, caller, stream.signal);
@@ -182,7 +188,7 @@ export function createServer({
       reply.code(response.status).type(type);
       if (!type.startsWith('text/event-stream')) return reply.send(await response.text());
 
-      const unwatch = authenticator.keyWatch.add(caller, () => stream.abort());
+      const unwatch = authenticator.watch.add(caller, () => stream.abort());
       const limit = setTimeout(() => stream.abort(), MAX_STREAM_MS);
       streams.add(stream);
       reply.raw.once('close', () => {
@@ -221,7 +227,7 @@ export async function closeServer(server: FastifyInstance): Promise<void> {
   await server.close().finally(() => clearInterval(hangingUp));
 }
 
-function parseJson(body: Buffer): unknown {
+export function parseJson(body: Buffer): unknown {
   try {
     return JSON.parse(new TextDecoder().decode(body) || '{}');
   } catch (error) {

@@ -72,13 +72,19 @@ export function callTool(tool: Tool, call: Call, given: Arguments): Promise<obje
     args[name] = args[alias];
     delete args[alias];
   }
-  if ('action' in tool) return tool.action.run(call, args);
+  const run = async (name: string, chosen: Action, own: Arguments): Promise<object> => {
+    const result = await chosen.run(call, own);
+    if (!chosen.readOnly) await call.use.audit.record(call.caller, name, own, result);
+    return result;
+  };
+  if ('action' in tool) return run(tool.name, tool.action, args);
 
   const { action: _, ...rest } = args;
   const names = Object.keys(tool.actions);
   const choice = z.object({ action: z.enum(names, `must be one of: ${names.join(', ')}`) });
+  const name = parseInput(choice, args).action;
   // The schema lets only these actions' names through.
-  return (tool.actions[parseInput(choice, args).action] as Action).run(call, rest);
+  return run(`${tool.name}.${name}`, tool.actions[name] as Action, rest);
 }
 
 export const paging = {

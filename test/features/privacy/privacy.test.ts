@@ -69,7 +69,10 @@ describe('an erasure', () => {
 
     expect(await erase(ana)).toEqual({ messages: 3, runs: 3 });
     const withoutSpending = (rows) => rows.filter((row) => !row.startsWith('token_usage'));
-    expect(withoutSpending(await storedRows(world.gateway))).toEqual(withoutSpending(withSecondAgent));
+    const after = await storedRows(world.gateway);
+    const audited = after.filter((row) => row.startsWith('audit_entries') && !withSecondAgent.includes(row));
+    expect(audited).toEqual([expect.stringContaining('"eraseContact"')]);
+    expect(withoutSpending(after.filter((row) => !audited.includes(row)))).toEqual(withoutSpending(withSecondAgent));
     expect(await rowsWith(id)).toEqual([]);
     expect(await rowsWith(ana.first_name)).toEqual(before.filter((row) => row.includes(ana.first_name)));
     expect((await admin.graphql('{ tenant { tokensThisMonth } }')).tenant.tokensThisMonth).toBe(60);

@@ -1,7 +1,7 @@
 import { print } from 'graphql';
 import type { Issue, Problem } from '../../../sdk/problem.js';
 import { t } from '../state/language.js';
-import { LOGIN, type Login, saveLogin } from '../state/login.js';
+import { LOGIN, type Login, lastTenant, type Standing, saveStanding, TABS } from '../state/login.js';
 import { gql, type Operation } from './graphql.js';
 import { sendOnce } from './once.js';
 
@@ -15,7 +15,7 @@ interface Result<Data> {
   data: Data;
   errors?: { message: string; extensions?: Omit<ErrorBody, 'message'> }[];
 }
-type Credentials = Pick<Login, 'token' | 'tenant'> | null;
+type Credentials = Pick<Login, 'tenant'> | null;
 interface RequestOptions {
   accept?: string;
   signal?: AbortSignal;
@@ -57,14 +57,46 @@ function unanswered(error: unknown): boolean {
 
 async function call(path: string, init: RequestInit, login: Credentials = LOGIN.get()): Promise<Response> {
   const headers = new Headers(init.headers);
-  headers.set('authorization', `Bearer ${login?.token}`);
+  // Without it the gateway ignores the cookie.
+  headers.set('x-turno-console', '1');
   if (login?.tenant) headers.set('x-tenant', login.tenant);
   const response = await fetch(path, { ...init, headers }).catch(() => null);
   // An error that is not JSON comes from a proxy in front of the gateway.
   if (!response || !(response.ok || response.headers.get('content-type')?.includes('json')))
     throw unreachable();
-  if (response.status === 401 && login === LOGIN.get()) saveLogin(null);
+  if (response.status === 401 && !path.startsWith('/auth/')) refreshLoginQuietly();
   return response;
+}
+
+/** Calls one of the routes for signing in. `Data` is what that route answers. */
+export async function callAuth<Data>(name: string, input: object = {}): Promise<Data> {
+  const tenant = LOGIN.get()?.tenant ?? lastTenant();
+  const response = await call(`/auth/${name}`, { method: 'POST', body: JSON.stringify(input) }, { tenant });
+  const body = await response.json().catch(() => Promise.reject(unreachable()));
+  if (!response.ok) throw new ApiError(body.error);
+  return body;
+}
+
+let latestQuestion = 0;
+
+/** Asks the gateway who is signed in, and with which role. */
+export async function refreshLogin(): Promise<void> {
+  const question = ++latestQuestion;
+  const standing = await callAuth<Standing>('me');
+  if (question === latestQuestion) saveStanding(standing);
+}
+
+/** If it fails, the page's own requests say why. */
+export function refreshLoginQuietly(): void {
+  refreshLogin().catch(() => {});
+}
+
+/** Signs in or out, and tells the other tabs, which share the cookie. */
+export async function changeLogin(name: 'sign-in' | 'token' | 'accept' | 'password' | 'sign-out', input?: object): Promise<void> {
+  const standing = await callAuth<Standing>(name, input);
+  latestQuestion++;
+  saveStanding(standing);
+  TABS.postMessage(null);
 }
 
 /** Posts an operation and returns the raw response, which may be a stream. */
@@ -80,6 +112,7 @@ export function postOperation<Data, Variables>(
 
 /** The data of a GraphQL result. It throws the result's first error. */
 export function dataOf<Data>({ data, errors: [error] = [] }: Result<Data>): Data {
+  if (error?.extensions?.code === 'forbidden') refreshLoginQuietly();
   if (error) throw new ApiError({ message: error.message, ...error.extensions });
   return data;
 }

@@ -3,14 +3,15 @@ import { TENANT } from '../api/client.js';
 import { gql } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { isAdmin, type Login, saveLogin } from '../state/login.js';
-import { Link, navigate, useRoute } from '../state/router.js';
+import { isAdmin, type Login } from '../state/login.js';
+import { Link, useRoute } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { DialogButton } from '../ui/dialog.js';
 import { Icon } from '../ui/icon.js';
 import { Page } from '../ui/layout.js';
 import { Empty } from '../ui/states.js';
-import { Brand, LanguageSwitch } from './brand.js';
+import { Account } from './account.js';
+import { Brand } from './brand.js';
 import { ErrorBoundary } from './error-boundary.js';
 import { sections } from './sections.js';
 import { TenantPicker } from './tenant.js';
@@ -47,7 +48,7 @@ export function Shell({ login }: { login: Login }): ReactNode {
           </span>
         </div>
         <div className="tenant">
-          {login.role === 'root' ? (
+          {login.role === 'root' || login.tenants.length > 1 ? (
             <DialogButton look="quiet" icon="down" dialog={<TenantPicker login={login} />}>
               {name}
             </DialogButton>
@@ -64,12 +65,7 @@ export function Shell({ login }: { login: Login }): ReactNode {
             </Link>
           ))}
         </nav>
-        <div className="account row spread">
-          <LanguageSwitch />
-          <Button look="quiet" onClick={() => navigate('/') && saveLogin(null)}>
-            {t('Sign out', 'Salir')}
-          </Button>
-        </div>
+        <Account login={login} />
       </header>
       <main>
         {section ? (
@@ -81,8 +77,8 @@ export function Shell({ login }: { login: Login }): ReactNode {
             <Empty
               icon="alert"
               title={t(
-                'There is no such page, or your key cannot open it.',
-                'Esa página no existe, o tu clave no puede abrirla.',
+                'There is no such page, or your role cannot open it.',
+                'Esa página no existe, o tu rol no puede abrirla.',
               )}
             />
           </Page>

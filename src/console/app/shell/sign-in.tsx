@@ -1,88 +1,101 @@
-import type { ReactNode } from 'react';
-import { ApiError, asApiError, request } from '../api/client.js';
-import { gql, type Operation } from '../api/graphql.js';
-import { useAction } from '../api/queries.js';
-import { t } from '../state/language.js';
-import { type Login, saveLogin } from '../state/login.js';
+import { type ReactNode, useState } from 'react';
+import { callAuth, changeLogin } from '../api/client.js';
+import { LANGUAGE, t } from '../state/language.js';
+import type { Server } from '../state/login.js';
 import { Button } from '../ui/button.js';
 import { TextField, Toggle } from '../ui/fields.js';
-import { useForm } from '../ui/form.js';
-import { ErrorNotice } from '../ui/states.js';
-import { Brand, LanguageSwitch } from './brand.js';
+import { type Bound, useForm } from '../ui/form.js';
+import { Notice } from '../ui/states.js';
+import { Door, DoorForm, EmailField, PasswordField } from './door.js';
 
-const PROBES: [Login['role'], Operation<unknown, Record<string, never>>][] = [
-  ['root', gql(`query AsRoot { tenants(first: 1) { totalCount } }`)],
-  ['admin', gql(`query AsAdmin { providers { id } }`)],
-  ['operator', gql(`query AsOperator { tenant { id } }`)],
-];
+const WAY_KEY = 'turno.console.way';
 
-/** Finds a token's role by trying one query for each, from the most privileged down. */
-async function roleOf(token: string): Promise<Login['role']> {
-  if (!/^[!-~]+$/.test(token))
-    throw new ApiError({
-      code: 'unauthorized',
-      message: t('Copy it again, with no spaces.', 'Cópialo de nuevo, sin espacios.'),
-    });
-  for (const [role, probe] of PROBES) {
-    try {
-      await request(probe, {}, { login: { token } });
-      return role;
-    } catch (error) {
-      if (asApiError(error).code !== 'forbidden') throw error;
-    }
-  }
-  throw new ApiError({
-    code: 'forbidden',
-    message: t('Use an admin or operator key.', 'Usa una clave de administración o de operador.'),
-  });
+function Forgot({ email, sendsMail, onBack }: { email: Bound<string>; sendsMail: boolean; onBack(): void }): ReactNode {
+  const [sentTo, setSentTo] = useState<string>();
+  const send = async (): Promise<void> => {
+    await callAuth('forgot', { email: email.value, language: LANGUAGE.get() });
+    setSentTo(email.value);
+  };
+  return (
+    <Door
+      title={t('A new password', 'Una contraseña nueva')}
+      about={t(
+        'An admin can make you a link under Team. Whoever runs the server can too, with “turno team reset-password”.',
+        'Un administrador puede darte un enlace desde Equipo. También quien lleva el servidor, con «turno team reset-password».',
+      )}
+    >
+      {sendsMail && (
+        <DoorForm verb={t('Mail me a link', 'Enviarme un enlace')} onSubmit={send}>
+          <EmailField {...email} />
+        </DoorForm>
+      )}
+      {sentTo && (
+        <Notice tone="good">
+          {t(
+            `If ${sentTo} has an account, a link is on its way. It works for an hour.`,
+            `Si ${sentTo} tiene cuenta, recibirá un enlace. Sirve durante una hora.`,
+          )}
+        </Notice>
+      )}
+      <Button look="quiet" onClick={onBack}>
+        {t('Back', 'Volver')}
+      </Button>
+    </Door>
+  );
 }
 
-export function SignIn(): ReactNode {
-  const [{ token, remembered }, bind] = useForm({ token: '', remembered: false });
-  const action = useAction();
+export function SignIn({ server }: { server: Server }): ReactNode {
+  const [{ email, password, token, remembered }, bind] = useForm({ email: '', password: '', token: '', remembered: false });
+  const [way, setWay] = useState(server.hasAccounts ? (localStorage.getItem(WAY_KEY) ?? 'password') : 'token');
+  if (way === 'forgot') return <Forgot email={bind('email')} sendsMail={server.sendsMail} onBack={() => setWay('password')} />;
+
+  const withToken = way === 'token';
+  const signIn = async (): Promise<void> => {
+    await (withToken ? changeLogin('token', { token, remembered }) : changeLogin('sign-in', { email, password, remembered }));
+    localStorage.setItem(WAY_KEY, way);
+  };
   return (
-    <main className="sign-in">
-      <form
-        className="card stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          action.mutate(async () =>
-            saveLogin({ token: token.trim(), remembered, role: await roleOf(token.trim()) }),
-          );
-        }}
-      >
-        <div className="row spread">
-          <Brand />
-          <LanguageSwitch />
-        </div>
-        <div>
-          <h1>{t('Welcome', 'Te damos la bienvenida')}</h1>
-          <p className="muted">
-            {t(
-              'Your agents, conversations and bookings, in one place.',
-              'Tus agentes, conversaciones y reservas, en un solo lugar.',
+    <Door
+      title={t('Welcome', 'Te damos la bienvenida')}
+      about={
+        server.hasAccounts
+          ? t('Your agents, conversations and bookings, in one place.', 'Tus agentes, conversaciones y reservas, en un solo lugar.')
+          : t(
+              'Nobody has an account yet. To make the first, open the link that Turno printed when it started.',
+              'Aún no hay cuentas. Para crear la primera, abre el enlace que Turno mostró al arrancar.',
+            )
+      }
+    >
+      <DoorForm key={way} verb={t('Sign in', 'Entrar')} onSubmit={signIn}>
+        {withToken ? (
+          <TextField
+            type="password"
+            required
+            label={t('Access token', 'Token de acceso')}
+            hint={t(
+              'The admin token of this server, or a key that you were given.',
+              'El token de administración de este servidor, o una clave que te hayan dado.',
             )}
-          </p>
-        </div>
-        <TextField
-          type="password"
-          required
-          label={t('Access token', 'Token de acceso')}
-          hint={t(
-            'The admin token of this server, or a key that you were given.',
-            'El token de administración de este servidor, o una clave que te hayan dado.',
-          )}
-          {...bind('token')}
-        />
-        <Toggle
-          label={t('Stay signed in on this device', 'Mantener la sesión en este dispositivo')}
-          {...bind('remembered')}
-        />
-        <ErrorNotice error={action.error} />
-        <Button submit look="primary" busy={action.isPending}>
-          {t('Sign in', 'Entrar')}
+            {...bind('token')}
+          />
+        ) : (
+          <>
+            <EmailField {...bind('email')} />
+            <PasswordField {...bind('password')} />
+          </>
+        )}
+        <Toggle label={t('Stay signed in on this device', 'Mantener la sesión en este dispositivo')} {...bind('remembered')} />
+      </DoorForm>
+      <div className="other-way">
+        {!withToken && (
+          <Button look="quiet" onClick={() => setWay('forgot')}>
+            {t('I forgot my password', 'Olvidé mi contraseña')}
+          </Button>
+        )}
+        <Button look="quiet" onClick={() => setWay(withToken ? 'password' : 'token')}>
+          {withToken ? t('Use my email', 'Usar mi correo') : t('Use a key', 'Usar una clave')}
         </Button>
-      </form>
-    </main>
+      </div>
+    </Door>
   );
 }

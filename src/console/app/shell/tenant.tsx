@@ -1,14 +1,15 @@
 import { type ReactNode, use } from 'react';
+import { refreshLoginQuietly } from '../api/client.js';
 import { gql } from '../api/graphql.js';
 import { mutate, usePagedQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { type Login, saveLogin } from '../state/login.js';
+import { chooseTenant, type Login } from '../state/login.js';
 import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { CloseDialog, Dialog, DialogButton, FormDialog } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
-import { PagedTable, withNote } from '../ui/table.js';
+import { type Column, PagedTable, Table, withNote } from '../ui/table.js';
 
 const TENANTS = gql(`query Tenants($after: String) {
   page: tenants(first: 10, after: $after) { nodes { id name slug } totalCount pageInfo { hasNextPage endCursor } }
@@ -32,28 +33,37 @@ function NewTenant(): ReactNode {
   );
 }
 
-export function TenantPicker({ login }: { login: Login }): ReactNode {
-  const close = use(CloseDialog);
-  const pages = usePagedQuery(TENANTS, {});
-  const open = (tenant: string): void => {
-    if (navigate('/')) saveLogin({ ...login, tenant });
-    close();
-  };
+type Choice = Login['tenants'][number];
+
+function EveryTenant({ columns }: { columns: Column<Choice>[] }): ReactNode {
   return (
-    <Dialog title={t('Choose a tenant', 'Elige una organización')}>
-      <PagedTable
-        pages={pages}
-        empty={null}
-        columns={[
-          [t('Name', 'Nombre'), ({ name, slug }) => withNote(name, slug)],
-          ['', ({ slug }) => <Button onClick={() => open(slug)}>{t('Open', 'Abrir')}</Button>],
-        ]}
-      />
+    <>
+      <PagedTable<Choice> pages={usePagedQuery(TENANTS, {})} empty={null} columns={columns} />
       <div>
         <DialogButton icon="plus" dialog={<NewTenant />}>
           {t('New tenant', 'Nueva organización')}
         </DialogButton>
       </div>
+    </>
+  );
+}
+
+export function TenantPicker({ login }: { login: Login }): ReactNode {
+  const close = use(CloseDialog);
+  const open = ({ slug, role = login.role }: Choice): void => {
+    if (navigate('/')) {
+      chooseTenant(slug, role);
+      refreshLoginQuietly();
+    }
+    close();
+  };
+  const columns: Column<Choice>[] = [
+    [t('Name', 'Nombre'), ({ name, slug }) => withNote(name, slug)],
+    ['', (choice) => <Button onClick={() => open(choice)}>{t('Open', 'Abrir')}</Button>],
+  ];
+  return (
+    <Dialog title={t('Choose a tenant', 'Elige una organización')}>
+      {login.role === 'root' ? <EveryTenant columns={columns} /> : <Table rows={login.tenants} columns={columns} />}
     </Dialog>
   );
 }

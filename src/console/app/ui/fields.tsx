@@ -41,10 +41,11 @@ export function TextField({
   value,
   onChange,
   type = 'text',
+  autoComplete = type === 'password' ? 'new-password' : 'off',
   suggestions,
   placeholder,
   ...field
-}: InputProps<string> & { type?: string; suggestions?: string[]; placeholder?: string }): ReactNode {
+}: InputProps<string> & { type?: string; autoComplete?: string; suggestions?: string[]; placeholder?: string }): ReactNode {
   const list = useId();
   return (
     <Field
@@ -57,7 +58,7 @@ export function TextField({
             value={value ?? ''}
             placeholder={placeholder}
             list={suggestions && list}
-            autoComplete={type === 'password' ? 'new-password' : 'off'}
+            autoComplete={autoComplete}
             onChange={(event) => onChange(event.target.value)}
           />
           {suggestions && (

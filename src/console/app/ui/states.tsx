@@ -26,8 +26,8 @@ export function Notice({ tone = 'info', children }: { tone?: Tone; children: Rea
 function headline(code: string): string {
   const headlines: Record<string, string> = {
     unreachable: t('Turno cannot be reached.', 'No hay conexión con Turno.'),
-    unauthorized: t('That token is not valid.', 'Ese token no es válido.'),
-    forbidden: t('Your key does not allow this.', 'Tu clave no permite hacer esto.'),
+    unauthorized: t('You are not signed in.', 'No has entrado.'),
+    forbidden: t('This is not allowed.', 'Esto no está permitido.'),
     not_found: t('This could not be found.', 'No se encontró.'),
     invalid_input: t('Something needs correcting.', 'Hay algo que corregir.'),
     invalid_flow: t('The flow has faults.', 'El flujo tiene errores.'),

@@ -2,11 +2,27 @@ import type { Words } from './words.js';
 
 /** Signing in, tenants, keys, providers and reports. */
 export const ACCESS: Words = {
-  no_token: ['Paste a token or a key, with no spaces.', 'Pega un token o una clave, sin espacios.'],
-  wrong_token: ['It is mistyped, or the key was revoked.', 'Está mal escrito, o la clave fue revocada.'],
-  role_needed: [
-    'Your key may not do this. Ask an admin.',
-    'Tu clave no permite esto. Pídelo a un administrador.',
+  no_token: ['Sign in again.', 'Vuelve a entrar.'],
+  wrong_token: ['The token is mistyped, or the key was revoked.', 'El token está mal escrito, o la clave fue revocada.'],
+  role_needed: ['Your role may not do this. Ask an admin.', 'Tu rol no permite esto. Pídelo a un administrador.'],
+  signed_out: ['Sign in again.', 'Vuelve a entrar.'],
+  wrong_password: [null, 'El correo o la contraseña no son correctos.'],
+  not_your_password: [null, 'no es tu contraseña'],
+  bad_account_email: [null, 'debe ser un correo electrónico'],
+  too_many_attempts: [null, 'Hubo demasiados intentos. Vuelve a probar en {minutes} min.'],
+  sign_in_busy: [null, 'Hay demasiada gente entrando. Inténtalo de nuevo en un momento.'],
+  no_team: [null, 'Esta cuenta no está en ningún equipo. Pide una invitación a un administrador.'],
+  run_key: [null, 'Usa una clave de administración o de operador.'],
+  no_account: [null, 'Entraste con una clave, que no tiene cuenta.'],
+  no_reset_mail: [null, 'Este servidor no envía correo. Pide un enlace a un administrador.'],
+  dead_link: [null, 'Este enlace ya se usó, caducó o está incompleto. Entra, o pide uno nuevo.'],
+  account_made_meanwhile: [null, 'Se acaba de crear una cuenta con este correo. Abre el enlace otra vez.'],
+  already_member: [null, 'ya está en este equipo'],
+  team_full: [null, 'Un equipo tiene como máximo {maximum} personas, contando las invitadas.'],
+  last_admin: [null, 'Es la única persona con administración. Dásela antes a otra.'],
+  account_shared: [
+    null,
+    'Esta cuenta también abre otra organización. Solo puede restablecerla su titular, por correo, o quien administra el servidor.',
   ],
   request_key_too_long: [null, 'Una Idempotency-Key tiene como máximo {maximum} caracteres.'],
   request_key_reused: [null, 'Esa Idempotency-Key ya se usó para otra petición.'],

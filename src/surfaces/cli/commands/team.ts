@@ -12,7 +12,7 @@ export function addTeamCommands(program: Command): void {
   ]);
 
   handle(subcommand(team, 'list', "List the tenant's people.", ['turno team list']), async ({ api, showTable }) => {
-    const members = await api.graphql<{ name: string; email: string; role: string }[]>(`{ result: members { ${MEMBER} } }`);
+    const members = await api.graphql(`query { result: members { ${MEMBER} } }`);
     showTable(members, ({ name, email, role }) => ({ name, email, role }), 'Nobody has joined yet.');
   });
 

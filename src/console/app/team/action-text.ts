@@ -1,0 +1,90 @@
+import { t } from '../state/language.js';
+
+/** Each is a pattern for a part of an action's name, with its words. The first that fits is taken. */
+type Wording = [pattern: RegExp, en: string, es: string];
+
+const WHOLE: Wording[] = [
+  [/^jointeam/, 'Joined the team', 'Se unió al equipo'],
+  [/^invitemember/, 'Invited someone', 'Invitó a alguien'],
+  [/^removemember/, 'Removed someone', 'Quitó a alguien'],
+  [/^setmemberrole/, "Changed someone's access", 'Cambió el acceso de alguien'],
+  [/^createresetlink/, 'Made a password link', 'Creó un enlace de contraseña'],
+  [/password$/, 'Chose a new password', 'Eligió una contraseña nueva'],
+  [/^renameaccount/, 'Changed their name', 'Cambió su nombre'],
+  [/takeover/, 'Took over a conversation', 'Tomó una conversación'],
+  [/handback/, 'Handed a conversation back', 'Devolvió una conversación'],
+  [/mergecontacts|contacts\.merge/, 'Merged two contacts', 'Unió dos contactos'],
+  [/import(records|csv)|importcontacts/, 'Imported a file', 'Importó un archivo'],
+  [/answermessage|writeanswer|example/, 'Taught an agent', 'Enseñó a un agente'],
+];
+
+const VERBS: Wording[] = [
+  [/^(create|define|from)/, 'Created', 'Creó'],
+  [/^(add|upload)/, 'Added', 'Añadió'],
+  [/^(update|set|configure|order|replace)/, 'Changed', 'Cambió'],
+  [/^save/, 'Saved', 'Guardó'],
+  [/^(delete|remove|uninstall)/, 'Deleted', 'Eliminó'],
+  [/^erase/, 'Erased', 'Borró'],
+  [/^publish/, 'Published', 'Publicó'],
+  [/^(rollback|restore)/, 'Restored', 'Restauró'],
+  [/^connect/, 'Connected', 'Conectó'],
+  [/^disconnect/, 'Disconnected', 'Desconectó'],
+  [/^install/, 'Installed', 'Instaló'],
+  [/^activate/, 'Turned on', 'Activó'],
+  [/^deactivate/, 'Turned off', 'Desactivó'],
+  [/^cancel/, 'Cancelled', 'Canceló'],
+  [/^move/, 'Moved', 'Movió'],
+  [/^assign/, 'Assigned', 'Asignó'],
+  [/^close/, 'Closed', 'Cerró'],
+  [/^revoke/, 'Revoked', 'Revocó'],
+  [/^(retry|replay)/, 'Retried', 'Reintentó'],
+  [/^dismiss/, 'Dismissed', 'Descartó'],
+  [/^sync/, 'Synced', 'Sincronizó'],
+];
+
+const NOUNS: Wording[] = [
+  [/apikey/, 'a key', 'una clave'],
+  [/invitation/, 'an invitation', 'una invitación'],
+  [/tenant/, 'the tenant', 'la organización'],
+  [/agent/, 'an agent', 'un agente'],
+  [/booking/, 'a booking', 'una reserva'],
+  [/waitlist/, 'a place on the waiting list', 'un lugar en la lista de espera'],
+  [/resource/, 'a resource', 'un recurso'],
+  [/service/, 'a service', 'un servicio'],
+  [/closure|exception/, 'a day off', 'un día libre'],
+  [/diary/, 'the booking settings', 'los ajustes de reservas'],
+  [/calendar|feed/, 'a calendar', 'un calendario'],
+  [/contact/, 'a contact', 'un contacto'],
+  [/conversation/, 'a conversation', 'una conversación'],
+  [/note/, 'a note', 'una nota'],
+  [/reply/, 'a saved reply', 'una respuesta guardada'],
+  [/hours/, "the team's hours", 'el horario del equipo'],
+  [/alert/, 'their alerts', 'sus avisos'],
+  [/webhook/, 'a webhook', 'un webhook'],
+  [/delivery|message/, 'a message', 'un mensaje'],
+  [/channel|telegram|whatsapp|web/, 'a channel', 'un canal'],
+  [/rule/, 'a business rule', 'una regla de negocio'],
+  [/entity/, 'an entity', 'una entidad'],
+  [/record|^data/, 'a record', 'un registro'],
+  [/document|knowledge/, 'a document', 'un documento'],
+  [/file/, 'a file', 'un archivo'],
+  [/provider/, 'a model provider', 'un proveedor'],
+  [/integration/, 'an integration', 'una integración'],
+  [/template/, 'a shared prompt', 'una plantilla'],
+  [/preset/, 'a preset', 'un kit'],
+  [/check/, 'a check', 'una comprobación'],
+  [/memory/, 'a memory', 'un recuerdo'],
+  [/job/, 'a job', 'una tarea'],
+];
+
+function wordsOf(wordings: Wording[], name: string): string | undefined {
+  const [, en, es] = wordings.find(([pattern]) => pattern.test(name)) ?? [];
+  return en && es && t(en, es);
+}
+
+/** Words an action such as `updateAgent` or `data.create_booking`. One that has no words keeps its name. */
+export function actionText(action: string): string {
+  const name = action.toLowerCase().replaceAll('_', '');
+  const [verb, noun] = [wordsOf(VERBS, name.replace(/^\w+\./, '')), wordsOf(NOUNS, name)];
+  return wordsOf(WHOLE, name) ?? (verb && noun ? `${verb} ${noun}` : action);
+}
