@@ -1,4 +1,8 @@
-import type { AccountLink, AuditEntry as AuditRow, MemberRole as RoleName } from '../src/core/access/entities.js';
+import type {
+  AccountLink,
+  AuditEntry as AuditRow,
+  MemberRole as RoleName,
+} from '../src/core/access/entities.js';
 import type { Member as MemberRow } from '../src/core/access/members.js';
 import type { NewLink } from '../src/features/team/links.js';
 import { builder, enumOf } from './builder.js';
@@ -23,14 +27,21 @@ export const Member = builder.objectRef<MemberRow>('Member').implement({
   }),
 });
 
-const MailLanguage = enumOf<'en' | 'es'>('MailLanguage', 'The language of a mail.', { en: 'English.', es: 'Spanish.' });
+const MailLanguage = enumOf<'en' | 'es'>('MailLanguage', 'The language of a mail.', {
+  en: 'English.',
+  es: 'Spanish.',
+});
 
 const Invitation = builder.objectRef<AccountLink>('Invitation').implement({
   description: 'An invitation that has not been used. Only the hash of its link is stored.',
   fields: (t) => ({
     id: t.exposeID('id', { description: 'For revokeInvitation.' }),
     email: t.exposeString('email', { description: 'Whom it is for.' }),
-    role: t.field({ type: MemberRole, description: 'What they will be.', resolve: ({ role }) => role ?? 'operator' }),
+    role: t.field({
+      type: MemberRole,
+      description: 'What they will be.',
+      resolve: ({ role }) => role ?? 'operator',
+    }),
     expiresAt: t.expose('expiresAt', { type: 'DateTime', description: 'When it stops working.' }),
   }),
 });
@@ -51,12 +62,19 @@ const AuditEntry = builder.objectRef<AuditRow>('AuditEntry').implement({
   fields: (t) => ({
     id: t.exposeID('id', { description: 'It never changes.' }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was made.' }),
-    author: t.exposeString('author', { description: "The person's name at the time, the key's name, or root." }),
+    author: t.exposeString('author', {
+      description: "The person's name at the time, the key's name, or root.",
+    }),
     userId: t.exposeID('userId', { nullable: true, description: "The person's account." }),
     keyId: t.exposeID('keyId', { nullable: true, description: 'The key.' }),
-    action: t.exposeString('action', { description: 'The mutation, the REST operation, or the MCP tool and its action.' }),
+    action: t.exposeString('action', {
+      description: 'The mutation, the REST operation, or the MCP tool and its action.',
+    }),
     targetId: t.exposeID('targetId', { nullable: true, description: 'What was changed.' }),
-    subject: t.exposeString('subject', { nullable: true, description: "Its name, unless that could be a customer's." }),
+    subject: t.exposeString('subject', {
+      nullable: true,
+      description: "Its name, unless that could be a customer's.",
+    }),
     fields: t.exposeStringList('fields', { description: 'The names of what was sent.' }),
   }),
 });
@@ -77,7 +95,10 @@ builder.queryFields((t) => ({
   auditEntries: t.field({
     type: AuditEntryConnection,
     description: "The last year's changes, newest first.",
-    args: { ...pageArgs, search: t.arg.string({ description: 'A part of the author, the action or the subject.' }) },
+    args: {
+      ...pageArgs,
+      search: t.arg.string({ description: 'A part of the author, the action or the subject.' }),
+    },
     resolve: (_, request, { use, caller }) => use.audit.list(caller, request),
   }),
 }));
@@ -87,7 +108,8 @@ const memberArg = { type: 'ID', required: true, description: 'Their id or email.
 builder.mutationFields((t) => ({
   inviteMember: t.field({
     type: NewAccountLink,
-    description: 'Makes a link that joins this tenant, for 7 days, and mails it if it can. It replaces an earlier one.',
+    description:
+      'Makes a link that joins this tenant, for 7 days, and mails it if it can. It replaces an earlier one.',
     args: {
       email: t.arg.string({ required: true, description: 'What they will sign in with.' }),
       role: t.arg({ type: MemberRole, required: true, description: 'What they may do.' }),
@@ -104,7 +126,10 @@ builder.mutationFields((t) => ({
   setMemberRole: t.field({
     type: Member,
     description: "Changes a person's role, at once.",
-    args: { member: t.arg(memberArg), role: t.arg({ type: MemberRole, required: true, description: 'The new one.' }) },
+    args: {
+      member: t.arg(memberArg),
+      role: t.arg({ type: MemberRole, required: true, description: 'The new one.' }),
+    },
     resolve: (_, { member, role }, { use, caller }) => use.team.setRole(caller, member, role),
   }),
   removeMember: t.field({
@@ -115,7 +140,8 @@ builder.mutationFields((t) => ({
   }),
   createResetLink: t.field({
     type: NewAccountLink,
-    description: 'Makes a link that sets a new password, for a day. Only root gets one for an account that is in another tenant.',
+    description:
+      'Makes a link that sets a new password, for a day. Only root gets one for an account that is in another tenant.',
     args: { member: t.arg(memberArg) },
     resolve: (_, { member }, { use, caller }) => use.team.resetLink(caller, member),
   }),

@@ -14,7 +14,8 @@ export async function openConsole(browser, client, path = '', options = {}) {
   await page.goto(`${client.target.url}/console${path}`);
   await page.locator('input[type=password]').waitFor();
   const email = page.locator('input[type=email]');
-  if ((await email.count()) !== Number(Boolean(client.email))) await page.locator('.other-way button').last().click();
+  if ((await email.count()) !== Number(Boolean(client.email)))
+    await page.locator('.other-way button').last().click();
   if (client.email) await email.fill(client.email);
   await page.locator('input[type=password]').fill(client.password ?? client.token);
   await page.keyboard.press('Enter');

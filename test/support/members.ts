@@ -37,12 +37,18 @@ export class Person extends Client {
   }
 
   accept(link: string, fields = {}) {
-    return this.auth('accept', { token: link.split('#')[1], name: 'Front desk', password: this.password, ...fields });
+    return this.auth('accept', {
+      token: link.split('#')[1],
+      name: 'Front desk',
+      password: this.password,
+      ...fields,
+    });
   }
 
   /** The link of an invitation to an admin's tenant. */
   async invitedBy(admin, role = 'OPERATOR'): Promise<string> {
-    const query = 'mutation ($email: String!, $role: MemberRole!) { inviteMember(email: $email, role: $role) { url } }';
+    const query =
+      'mutation ($email: String!, $role: MemberRole!) { inviteMember(email: $email, role: $role) { url } }';
     return (await admin.graphql(query, { email: this.email, role })).inviteMember.url;
   }
 }

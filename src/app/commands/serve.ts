@@ -67,7 +67,12 @@ function banner({ url, demo, firstLink }: App, config: Config): string {
     `  Time zone    ${zoneLine()}`,
   ];
   if (firstLink)
-    lines.push('', 'Make the first account, which owns this server, within a day:', '', `  ${config.TURNO_PUBLIC_URL ?? url}${firstLink}`);
+    lines.push(
+      '',
+      'Make the first account, which owns this server, within a day:',
+      '',
+      `  ${config.TURNO_PUBLIC_URL ?? url}${firstLink}`,
+    );
   if (demo?.state === 'skipped')
     lines.push('', `The demo was not installed, because the default tenant already has ${demo.reason}.`);
   if (demo?.state === 'ready') {

@@ -67,6 +67,13 @@ export class Authenticator {
     const role = tenant && roleIn(login, tenant.id);
     if (!tenant || !role) throw notFound('tenant', name);
     const { id: loginId, userId, keyId } = login;
-    return { tenantId: tenant.id, role, name: login.name, loginId, userId: userId ?? undefined, keyId: keyId ?? undefined };
+    return {
+      tenantId: tenant.id,
+      role,
+      name: login.name,
+      loginId,
+      userId: userId ?? undefined,
+      keyId: keyId ?? undefined,
+    };
   }
 }

@@ -19,7 +19,10 @@ export class CallerWatch {
   private readonly watchers = new Set<Watcher>();
   private looking = false;
 
-  constructor(private readonly database: Database, private readonly logins: Logins) {}
+  constructor(
+    private readonly database: Database,
+    private readonly logins: Logins,
+  ) {}
 
   /** Returns what stops the watching. The root token cannot change while the process runs, so it is not watched. */
   add(caller: Caller, end: () => void): () => void {
@@ -40,7 +43,9 @@ export class CallerWatch {
   }
 
   private async look(watchers: Watcher[]): Promise<void> {
-    const idsOf = (kind: 'keyId' | 'loginId'): string[] => [...new Set(watchers.flatMap(({ caller }) => caller[kind] ?? []))];
+    const idsOf = (kind: 'keyId' | 'loginId'): string[] => [
+      ...new Set(watchers.flatMap(({ caller }) => caller[kind] ?? [])),
+    ];
     const [keyIds, loginIds] = [idsOf('keyId'), idsOf('loginId')];
     // What cannot be checked counts as ended. Its client opens the stream again, and that call reports the cause.
     const [keys, logins] = await Promise.all([

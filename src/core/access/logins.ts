@@ -47,11 +47,21 @@ export class Logins {
   ) {}
 
   /** Gives the cookie's value. With neither id, the login is the root token's. */
-  async open({ userId, keyId }: Pick<Caller, 'userId' | 'keyId'>, remembered: boolean, em?: EntityManager): Promise<string> {
+  async open(
+    { userId, keyId }: Pick<Caller, 'userId' | 'keyId'>,
+    remembered: boolean,
+    em?: EntityManager,
+  ): Promise<string> {
     const cookie = randomBytes(32).toString('base64url');
     await this.database.query(
       'insert into logins (hash, user_id, key_id, root_print, idle_hours) values ($1, $2, $3, $4, $5)',
-      [hashKey(cookie), userId, keyId, userId || keyId ? null : this.rootPrint, IDLE_HOURS[remembered ? 'remembered' : 'other']],
+      [
+        hashKey(cookie),
+        userId,
+        keyId,
+        userId || keyId ? null : this.rootPrint,
+        IDLE_HOURS[remembered ? 'remembered' : 'other'],
+      ],
       em,
     );
     return cookie;
@@ -62,7 +72,8 @@ export class Logins {
       this.rootPrint,
       hashKey(cookie),
     ]);
-    if (login?.wasIdle) await this.database.query('update logins set used_at = now() where id = $1', [login.id]);
+    if (login?.wasIdle)
+      await this.database.query('update logins set used_at = now() where id = $1', [login.id]);
     return login;
   }
 

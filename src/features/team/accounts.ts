@@ -66,14 +66,29 @@ export class Accounts {
     const login = cookie ? await authenticator.logins.find(cookie) : undefined;
     if (!login) return { ...server, login: null };
 
-    const own = await em.find(Tenant, { id: { $in: Object.keys(login.roles) } }, { orderBy: { name: 'asc' } });
-    const open = login.isRoot ? await em.find(Tenant, { slug: { $in: [wantedSlug ?? '', DEFAULT_TENANT] } }) : own;
+    const own = await em.find(
+      Tenant,
+      { id: { $in: Object.keys(login.roles) } },
+      { orderBy: { name: 'asc' } },
+    );
+    const open = login.isRoot
+      ? await em.find(Tenant, { slug: { $in: [wantedSlug ?? '', DEFAULT_TENANT] } })
+      : own;
     const tenant = open.find(({ slug }) => slug === wantedSlug) ?? open[0];
     const role = tenant && roleIn(login, tenant.id);
     if (!tenant || !role) return { ...server, login: null };
     const { id, userId, name, email } = login;
     const user = userId && email ? { id: userId, name, email } : null;
-    return { ...server, login: { id, role, tenant: tenant.slug, tenants: own.map(({ id, slug, name }) => ({ slug, name, role: roleIn(login, id) })), user } };
+    return {
+      ...server,
+      login: {
+        id,
+        role,
+        tenant: tenant.slug,
+        tenants: own.map(({ id, slug, name }) => ({ slug, name, role: roleIn(login, id) })),
+        user,
+      },
+    };
   }
 
   async signIn(input: unknown, address: string): Promise<Opened> {
@@ -84,7 +99,10 @@ export class Accounts {
       const user = await this.lockUnchanged(em, checked);
       if (!user.ownsServer && (await em.count(Membership, { userId: user.id })) === 0)
         throw refusal('forbidden', 'no_team', 'This account is in no team. Ask an admin for an invitation.');
-      return { cookie: await this.needs.authenticator.logins.open({ userId: user.id }, remembered, em), remembered };
+      return {
+        cookie: await this.needs.authenticator.logins.open({ userId: user.id }, remembered, em),
+        remembered,
+      };
     });
   }
 
@@ -107,7 +125,8 @@ export class Accounts {
   async forgot(input: unknown, address: string): Promise<void> {
     const { email, language } = parseInput(forgotten, input);
     const { database, attempts, jobs, sendMail } = this.needs;
-    if (!sendMail) throw refusal('conflict', 'no_reset_mail', 'This server sends no mail. Ask an admin for a reset link.');
+    if (!sendMail)
+      throw refusal('conflict', 'no_reset_mail', 'This server sends no mail. Ask an admin for a reset link.');
     await attempts.count([
       { of: `resets from ${address}`, most: 20, minutes: 60 },
       { of: `resets of ${email}`, most: 3, minutes: 60 },
@@ -115,7 +134,8 @@ export class Accounts {
     const em = database.em();
     const user = await em.findOne(User, { email });
     const home = await em.findOneOrFail(Tenant, { slug: DEFAULT_TENANT });
-    if (user) await jobs.runAgain(em, { kind: RESET_MAIL, key: `${user.id} ${language ?? 'en'}`, tenantId: home.id });
+    if (user)
+      await jobs.runAgain(em, { kind: RESET_MAIL, key: `${user.id} ${language ?? 'en'}`, tenantId: home.id });
   }
 
   /** The link is made here, so that the job holds no secret. */
@@ -123,7 +143,9 @@ export class Accounts {
     const { database, baseUrl, sendMail } = this.needs;
     const [id = '', language] = key.split(' ');
     const { email } = await database.em().findOneOrFail(User, id);
-    const link = await database.transaction((em) => issueLink(em, baseUrl(), { kind: 'reset', email, hours: 1 }));
+    const link = await database.transaction((em) =>
+      issueLink(em, baseUrl(), { kind: 'reset', email, hours: 1 }),
+    );
     await sendMail?.(resetMail(link, language));
   }
 
@@ -150,7 +172,10 @@ export class Accounts {
       const user = await this.lockUnchanged(em, checked);
       await this.setPassword(em, user, hash);
       await this.needs.audit.recordAbout(em, user, 'changePassword');
-      return { cookie: await this.needs.authenticator.logins.open({ userId: user.id }, remembered, em), remembered };
+      return {
+        cookie: await this.needs.authenticator.logins.open({ userId: user.id }, remembered, em),
+        remembered,
+      };
     });
   }
 

@@ -26,11 +26,19 @@ export class Attempts {
   /** Call it before the attempt, so that many at once cannot pass together. A refusal uses up none of the later limits. */
   async count(limits: Limit[]): Promise<void> {
     for (const limit of limits) {
-      const [counted] = await this.database.query<{ count: number; minutes: number }>(COUNT, [this.keyOf(limit), limit.minutes]);
+      const [counted] = await this.database.query<{ count: number; minutes: number }>(COUNT, [
+        this.keyOf(limit),
+        limit.minutes,
+      ]);
       if (counted && counted.count > limit.most) {
-        throw refusal('rate_limited', 'too_many_attempts', 'There were too many attempts. Try again in {minutes} min.', {
-          minutes: counted.minutes,
-        });
+        throw refusal(
+          'rate_limited',
+          'too_many_attempts',
+          'There were too many attempts. Try again in {minutes} min.',
+          {
+            minutes: counted.minutes,
+          },
+        );
       }
     }
   }
@@ -38,11 +46,14 @@ export class Attempts {
   /** Takes back an attempt that succeeded. */
   async refund(limits: Limit[]): Promise<void> {
     for (const limit of limits)
-      await this.database.query('update attempts set count = count - 1 where key = $1 and count > 0', [this.keyOf(limit)]);
+      await this.database.query('update attempts set count = count - 1 where key = $1 and count > 0', [
+        this.keyOf(limit),
+      ]);
   }
 
   async clear(limits: Limit[]): Promise<void> {
-    for (const limit of limits) await this.database.query('delete from attempts where key = $1', [this.keyOf(limit)]);
+    for (const limit of limits)
+      await this.database.query('delete from attempts where key = $1', [this.keyOf(limit)]);
   }
 
   async sweep(): Promise<void> {

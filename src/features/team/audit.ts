@@ -42,8 +42,23 @@ export class Audit {
         typeof name === 'string'
           ? name
           : targetId &&
-            (await em.findOne(AuditEntry, { tenantId, targetId, subject: { $ne: null } }, { orderBy: { createdAt: 'desc' } }))?.subject;
-      em.create(AuditEntry, { tenantId, author: caller.name, userId, keyId, action, targetId, subject, fields: fields.slice(0, MAX_FIELDS) });
+            (
+              await em.findOne(
+                AuditEntry,
+                { tenantId, targetId, subject: { $ne: null } },
+                { orderBy: { createdAt: 'desc' } },
+              )
+            )?.subject;
+      em.create(AuditEntry, {
+        tenantId,
+        author: caller.name,
+        userId,
+        keyId,
+        action,
+        targetId,
+        subject,
+        fields: fields.slice(0, MAX_FIELDS),
+      });
       await em.flush();
     } catch (error) {
       this.log.error({ err: error, action, tenantId }, 'A change is missing from the audit list');
@@ -51,10 +66,24 @@ export class Audit {
   }
 
   /** Records a change to an account in each of its tenants, in the caller's transaction. Without `by`, its owner made it. */
-  async recordAbout(em: EntityManager, user: User, action: string, by?: Pick<Caller, 'name' | 'userId' | 'keyId'>): Promise<void> {
+  async recordAbout(
+    em: EntityManager,
+    user: User,
+    action: string,
+    by?: Pick<Caller, 'name' | 'userId' | 'keyId'>,
+  ): Promise<void> {
     const { name: author, userId, keyId } = by ?? { name: user.name, userId: user.id, keyId: undefined };
     for (const { tenantId } of await em.find(Membership, { userId: user.id }))
-      em.create(AuditEntry, { tenantId, author, userId, keyId, action, targetId: user.id, subject: user.name, fields: [] });
+      em.create(AuditEntry, {
+        tenantId,
+        author,
+        userId,
+        keyId,
+        action,
+        targetId: user.id,
+        subject: user.name,
+        fields: [],
+      });
   }
 
   async list(caller: Caller, request: PageRequest & { search?: string | null }): Promise<Page<AuditEntry>> {

@@ -13,7 +13,11 @@ import { Team } from './team.js';
 export const team = {
   start(given) {
     const { database, cipher, log, authenticator } = given;
-    const [attempts, audit, once] = [new Attempts(database, cipher), new Audit(database, log), new Once(database, cipher)];
+    const [attempts, audit, once] = [
+      new Attempts(database, cipher),
+      new Audit(database, log),
+      new Once(database, cipher),
+    ];
     const needs = { ...given, attempts, audit };
     const accounts = new Accounts(needs);
     return {

@@ -1,7 +1,14 @@
 import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import { hashKey } from '../../core/access/api-keys.js';
-import { AccountLink, AuditEntry, type MemberRole, Membership, Tenant, User } from '../../core/access/entities.js';
+import {
+  AccountLink,
+  AuditEntry,
+  type MemberRole,
+  Membership,
+  Tenant,
+  User,
+} from '../../core/access/entities.js';
 import { DEFAULT_TENANT, lockTenant } from '../../core/access/tenants.js';
 import { isUniqueViolation } from '../../platform/database-errors.js';
 import { invalidField, refusal, type TurnoError } from '../../platform/errors.js';
@@ -24,7 +31,11 @@ export interface Purpose {
 }
 
 function deadLink(): TurnoError {
-  return refusal('not_found', 'dead_link', 'This link was used, has expired or is cut short. Sign in, or ask for a new one.');
+  return refusal(
+    'not_found',
+    'dead_link',
+    'This link was used, has expired or is cut short. Sign in, or ask for a new one.',
+  );
 }
 
 /** Opening a link: the first start's, an invitation or a reset. Each signs the person in. */
@@ -50,7 +61,11 @@ export class Joining {
     const { kind, email, tenantId } = await findLink(em, token);
     if (kind === 'reset' || !tenantId) return { kind, email };
     const { name: tenantName } = await em.findOneOrFail(Tenant, tenantId);
-    return { kind: (await isInUse(em, await em.findOne(User, { email }))) ? 'join' : kind, email, tenantName };
+    return {
+      kind: (await isInUse(em, await em.findOne(User, { email }))) ? 'join' : kind,
+      email,
+      tenantName,
+    };
   }
 
   async accept(input: unknown, address: string): Promise<Opened> {
@@ -72,7 +87,11 @@ export class Joining {
     const { password, ...person } = parseInput(newAccount.extend({ email: emailAddress }), input);
     const passwordHash = await hashPassword(password);
     return this.needs.database.transaction(async (em) => {
-      const tenant = await em.findOneOrFail(Tenant, { slug: DEFAULT_TENANT }, { lockMode: LockMode.PESSIMISTIC_WRITE });
+      const tenant = await em.findOneOrFail(
+        Tenant,
+        { slug: DEFAULT_TENANT },
+        { lockMode: LockMode.PESSIMISTIC_WRITE },
+      );
       await this.checkFirst(em, token);
       return this.admit(em, em.create(User, { ...person, passwordHash, ownsServer: true }), tenant, 'admin');
     });
@@ -126,7 +145,15 @@ export class Joining {
     await em.flush();
     const { id: userId, name } = user;
     em.create(Membership, { tenantId: tenant.id, userId, role });
-    em.create(AuditEntry, { tenantId: tenant.id, author: name, userId, action: 'joinTeam', targetId: userId, subject: name, fields: [] });
+    em.create(AuditEntry, {
+      tenantId: tenant.id,
+      author: name,
+      userId,
+      action: 'joinTeam',
+      targetId: userId,
+      subject: name,
+      fields: [],
+    });
     const cookie = await this.needs.authenticator.logins.open({ userId }, false, em);
     return { cookie, remembered: false, tenant: tenant.slug };
   }
@@ -144,7 +171,11 @@ export class Joining {
 }
 
 function madeMeanwhile(): TurnoError {
-  return refusal('conflict', 'account_made_meanwhile', 'This email got an account just now. Open the link again.');
+  return refusal(
+    'conflict',
+    'account_made_meanwhile',
+    'This email got an account just now. Open the link again.',
+  );
 }
 
 async function isInUse(em: EntityManager, user: User | null): Promise<boolean> {
@@ -157,7 +188,10 @@ async function findLink(em: EntityManager, token: string): Promise<AccountLink> 
   return link;
 }
 
-async function useInvitation(em: EntityManager, token: string): Promise<{ email: string; tenant: Tenant; role: MemberRole }> {
+async function useInvitation(
+  em: EntityManager,
+  token: string,
+): Promise<{ email: string; tenant: Tenant; role: MemberRole }> {
   const { id, email, tenantId, role } = await findLink(em, token);
   if (!tenantId || !role) throw deadLink();
   const tenant = await lockTenant(em, tenantId);

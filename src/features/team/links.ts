@@ -35,14 +35,29 @@ export function linkPath(token: string): string {
 export async function issueLink(
   em: EntityManager,
   baseUrl: string,
-  { hours, ...link }: Pick<AccountLink, 'kind' | 'email' | 'tenantId' | 'role' | 'makerId'> & { hours: number },
+  {
+    hours,
+    ...link
+  }: Pick<AccountLink, 'kind' | 'email'> &
+    Partial<Pick<AccountLink, 'tenantId' | 'role' | 'makerId'>> & { hours: number },
 ): Promise<NewLink> {
   await em.nativeDelete(AccountLink, { kind: link.kind, email: link.email, tenantId: link.tenantId ?? null });
   const token = randomBytes(32).toString('base64url');
-  const made = em.create(AccountLink, { ...link, hash: hashKey(token), expiresAt: new Date(Date.now() + hours * HOUR_MS) });
+  const made = em.create(AccountLink, {
+    ...link,
+    hash: hashKey(token),
+    expiresAt: new Date(Date.now() + hours * HOUR_MS),
+  });
   await em.flush();
   const path = linkPath(token);
-  return { id: made.id, email: made.email, expiresAt: made.expiresAt, path, url: baseUrl + path, mailed: false };
+  return {
+    id: made.id,
+    email: made.email,
+    expiresAt: made.expiresAt,
+    path,
+    url: baseUrl + path,
+    mailed: false,
+  };
 }
 
 /** Whoever holds a reset link holds the account. So a tenant's admin may have one only for an account that opens nothing else. */

@@ -1,7 +1,12 @@
 import type { Mail } from '../../platform/mail.js';
 import type { NewLink } from './links.js';
 
-export function invitationMail({ email, url }: NewLink, from: string, tenant: string, language?: string | null): Mail {
+export function invitationMail(
+  { email, url }: NewLink,
+  from: string,
+  tenant: string,
+  language?: string | null,
+): Mail {
   return language === 'es'
     ? {
         to: email,

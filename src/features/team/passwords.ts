@@ -22,7 +22,9 @@ async function derive(password: string, salt: string): Promise<Buffer> {
     () =>
       new Promise<Buffer>((resolve, reject) =>
         // Keyboards differ in whether "ñ" is one character or two.
-        scrypt(password.normalize('NFKC'), salt, 32, COST, (error, key) => (error ? reject(error) : resolve(key))),
+        scrypt(password.normalize('NFKC'), salt, 32, COST, (error, key) =>
+          error ? reject(error) : resolve(key),
+        ),
       ),
   );
   last = derived.catch(() => {}).then(() => waiting--);

@@ -14,7 +14,11 @@ import type { TeamNeeds } from './needs.js';
 /** Members and open invitations together. */
 const MAX_PEOPLE = 200;
 
-const invitationInput = z.strictObject({ email: emailAddress, role: z.enum(MEMBER_ROLES), language: mailLanguage });
+const invitationInput = z.strictObject({
+  email: emailAddress,
+  role: z.enum(MEMBER_ROLES),
+  language: mailLanguage,
+});
 
 /** What an admin does about a tenant's people. */
 export class Team {
@@ -44,11 +48,23 @@ export class Team {
         throw invalidField('email', 'already_member', 'is already in this team');
       const people = [...members, ...(await openInvitations(em, tenantId))];
       if (people.filter((person) => person.email !== email).length >= MAX_PEOPLE) {
-        throw refusal('conflict', 'team_full', 'A team has at most {maximum} people, invited ones included.', {
-          maximum: MAX_PEOPLE,
-        });
+        throw refusal(
+          'conflict',
+          'team_full',
+          'A team has at most {maximum} people, invited ones included.',
+          {
+            maximum: MAX_PEOPLE,
+          },
+        );
       }
-      const made = { kind: 'invitation', email, tenantId, role, makerId: makerOf(caller), hours: 7 * 24 } as const;
+      const made = {
+        kind: 'invitation',
+        email,
+        tenantId,
+        role,
+        makerId: makerOf(caller),
+        hours: 7 * 24,
+      } as const;
       return { tenant, link: await issueLink(em, baseUrl(), made) };
     });
     if (!sendMail) return link;
@@ -64,7 +80,11 @@ export class Team {
   async revokeInvitation(caller: Caller, id: string): Promise<AccountLink> {
     requireRole(caller, 'admin');
     const em = this.needs.database.em();
-    const link = await em.findOne(AccountLink, { tenantId: caller.tenantId, kind: 'invitation', id: idOrNothing(id) });
+    const link = await em.findOne(AccountLink, {
+      tenantId: caller.tenantId,
+      kind: 'invitation',
+      id: idOrNothing(id),
+    });
     if (!link) throw notFound('invitation', id);
     await em.nativeDelete(AccountLink, { id: link.id });
     return link;
@@ -113,7 +133,13 @@ export class Team {
       }
       await audit.recordAbout(em, user, 'createResetLink', caller);
       const tenantId = isRoot ? null : caller.tenantId;
-      return issueLink(em, baseUrl(), { kind: 'reset', email: user.email, tenantId, makerId: makerOf(caller), hours: 24 });
+      return issueLink(em, baseUrl(), {
+        kind: 'reset',
+        email: user.email,
+        tenantId,
+        makerId: makerOf(caller),
+        hours: 24,
+      });
     });
   }
 }
@@ -123,7 +149,11 @@ function makerOf({ userId, keyId }: Caller): string | undefined {
 }
 
 function openInvitations(em: EntityManager, tenantId: string): Promise<AccountLink[]> {
-  return em.find(AccountLink, { tenantId, kind: 'invitation', expiresAt: { $gt: new Date() } }, { orderBy: { email: 'asc' } });
+  return em.find(
+    AccountLink,
+    { tenantId, kind: 'invitation', expiresAt: { $gt: new Date() } },
+    { orderBy: { email: 'asc' } },
+  );
 }
 
 /** Finds a member by id or email, under the lock that every change to the team takes. */

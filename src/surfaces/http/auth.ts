@@ -26,10 +26,16 @@ export function registerAuth(server: FastifyInstance, { accounts, joining }: Use
       { bodyLimit: MAX_BODY_BYTES },
       async ({ headers, body = Buffer.alloc(0), ip }, reply) => {
         if (!isFromConsole(headers))
-          throw refusal('forbidden', 'not_from_console', 'Only the console may call this. A program sends a key.');
+          throw refusal(
+            'forbidden',
+            'not_from_console',
+            'Only the console may call this. A program sends a key.',
+          );
         reply.header('cache-control', 'no-store');
         const [cookie, tenant] = [cookieOf(headers) ?? '', headers['x-tenant']?.toString()];
-        return (await handle({ input: parseJson(body), cookie, address: subscriberOf(ip), tenant, reply })) ?? {};
+        return (
+          (await handle({ input: parseJson(body), cookie, address: subscriberOf(ip), tenant, reply })) ?? {}
+        );
       },
     );
   };

@@ -128,7 +128,8 @@ export function createServer({
         const result = await forTenant(caller, async () => {
           const handled = await route.handle({ use, caller, param, query, headers, body, bytes });
           const { slug: _, ...named } = params;
-          if (route.method !== 'GET') await use.audit.record(caller, route.name, { ...named, input: body }, handled);
+          if (route.method !== 'GET')
+            await use.audit.record(caller, route.name, { ...named, input: body }, handled);
           return handled;
         });
         const stream = result instanceof Download ? result.body : result;
@@ -169,7 +170,11 @@ export function createServer({
       const stream = new AbortController();
       const key = headers['idempotency-key']?.toString();
       if (key && body) {
-        const keyed = { key, credential: headers.authorization || (cookieOf(headers) ?? ''), body: body.toString() };
+        const keyed = {
+          key,
+          credential: headers.authorization || (cookieOf(headers) ?? ''),
+          body: body.toString(),
+        };
         const answer = await forTenant(caller, () =>
           use.once.run(caller, keyed, async () => {
             const first = await graphql.execute({ method, url, body }, caller, stream.signal);

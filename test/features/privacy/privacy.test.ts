@@ -72,7 +72,9 @@ describe('an erasure', () => {
     const after = await storedRows(world.gateway);
     const audited = after.filter((row) => row.startsWith('audit_entries') && !withSecondAgent.includes(row));
     expect(audited).toEqual([expect.stringContaining('"eraseContact"')]);
-    expect(withoutSpending(after.filter((row) => !audited.includes(row)))).toEqual(withoutSpending(withSecondAgent));
+    expect(withoutSpending(after.filter((row) => !audited.includes(row)))).toEqual(
+      withoutSpending(withSecondAgent),
+    );
     expect(await rowsWith(id)).toEqual([]);
     expect(await rowsWith(ana.first_name)).toEqual(before.filter((row) => row.includes(ana.first_name)));
     expect((await admin.graphql('{ tenant { tokensThisMonth } }')).tenant.tokensThisMonth).toBe(60);

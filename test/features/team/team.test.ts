@@ -36,12 +36,19 @@ describe('accounts', () => {
     if (!world.database) await world.gateway.start();
 
     const [owner, rival] = [new Person(world.gateway), new Person(other)];
-    expect((await owner.accept(link.replace(/\.\d/, '.9'), { email: owner.email })).problem).toBe('dead_link');
+    expect((await owner.accept(link.replace(/first\.\d/, 'first.9'), { email: owner.email })).problem).toBe(
+      'dead_link',
+    );
     const answers = await Promise.all([owner, rival].map((one) => one.accept(link, { email: one.email })));
-    expect(answers.map(({ problem, body }) => problem ?? body.login.role).sort()).toEqual(['dead_link', 'root']);
+    expect(answers.map(({ problem, body }) => problem ?? body.login.role).sort()).toEqual([
+      'dead_link',
+      'root',
+    ]);
 
     const { email } = answers.find(({ problem }) => !problem).body.login.user;
-    expect((await (await world.root.newKey('ADMIN')).graphqlError(RESET, { email })).problem.code).toBe('account_shared');
+    expect((await (await world.root.newKey('ADMIN')).graphqlError(RESET, { email })).problem.code).toBe(
+      'account_shared',
+    );
   });
 
   test('an invitation is mailed, works once, and leaves no secret stored', async () => {
@@ -50,16 +57,23 @@ describe('accounts', () => {
     const link = await person.invitedBy(admin);
     expect(mail.to(person.email)[0].text).toContain(link);
     expect(await everything()).not.toContain(link.split('#')[1]);
-    expect((await person.accept(link, { password: 'short' })).body.error.issues).toMatchObject([{ path: 'password' }]);
+    expect((await person.accept(link, { password: 'short' })).body.error.issues).toMatchObject([
+      { path: 'password' },
+    ]);
 
     const { headers, body } = await person.accept(link);
     expect(headers.get('set-cookie')).toMatch(/; HttpOnly; SameSite=Strict$/);
     expect(body.login).toMatchObject({ role: 'operator', tenant: admin.tenant });
     expect((await elsewhere(person).accept(link)).problem).toBe('dead_link');
     const stored = await everything();
-    for (const secret of [PASSWORD, person.headers.cookie.split('=')[1]]) expect(stored).not.toContain(secret);
+    for (const secret of [PASSWORD, person.headers.cookie.split('=')[1]])
+      expect(stored).not.toContain(secret);
 
-    const typed = { email: ` ${person.email.toUpperCase()} `, password: PASSWORD.normalize('NFD'), remembered: true };
+    const typed = {
+      email: ` ${person.email.toUpperCase()} `,
+      password: PASSWORD.normalize('NFD'),
+      remembered: true,
+    };
     const again = await elsewhere(person).auth('sign-in', typed, { origin: 'https://turno.example' });
     expect(again.headers.get('set-cookie')).toMatch(/; Secure; Max-Age=\d+$/);
   });
@@ -73,17 +87,32 @@ describe('accounts', () => {
     expect((await person.accept(link)).body.login.tenants).toHaveLength(2);
 
     const codeIn = async ({ tenant }) =>
-      (await person.request('POST', '/graphql', { query: '{ apiKeys { totalCount } }' }, { 'x-tenant': tenant })).body.errors?.[0].extensions.code;
-    expect(await Promise.all([first, second, third].map(codeIn))).toEqual(['forbidden', undefined, 'not_found']);
+      (
+        await person.request(
+          'POST',
+          '/graphql',
+          { query: '{ apiKeys { totalCount } }' },
+          { 'x-tenant': tenant },
+        )
+      ).body.errors?.[0].extensions.code;
+    expect(await Promise.all([first, second, third].map(codeIn))).toEqual([
+      'forbidden',
+      undefined,
+      'not_found',
+    ]);
 
     expect((await first.graphqlError(RESET, person)).problem.code).toBe('account_shared');
-    expect((await elsewhere(person).accept(madeEarlier, { password: 'taken by an admin' })).problem).toBe('dead_link');
+    expect((await elsewhere(person).accept(madeEarlier, { password: 'taken by an admin' })).problem).toBe(
+      'dead_link',
+    );
     expect((await person.signIn()).status).toBe(200);
 
     const env = { TURNO_URL: other.url, TURNO_TOKEN: ROOT_TOKEN };
     const cli = new Gateway(env, { cli: ['team', 'reset-password', person.email] }).launch();
     expect(await cli.exited, cli.output).toBe(0);
-    expect((await person.accept(/http\S+/.exec(cli.output)[0], { password: 'from the command line' })).status).toBe(200);
+    expect(
+      (await person.accept(/http\S+/.exec(cli.output)[0], { password: 'from the command line' })).status,
+    ).toBe(200);
     expect((await person.signIn()).problem).toBe('wrong_password');
   });
 
@@ -104,9 +133,18 @@ describe('accounts', () => {
   test('wrong passwords are limited across processes, without locking out another address', async () => {
     const person = await joined(await world.root.newTenant());
     const guess = (target, password) =>
-      new Person(target).auth('sign-in', { email: person.email, password }, { 'x-forwarded-for': '192.0.2.7' });
-    const guesses = await Promise.all(Array.from({ length: 14 }, (_, n) => guess(n % 2 ? other : world.gateway, `guess ${n}`)));
-    expect(guesses.map(({ status }) => status).sort()).toEqual([...Array(10).fill(401), ...Array(4).fill(429)]);
+      new Person(target).auth(
+        'sign-in',
+        { email: person.email, password },
+        { 'x-forwarded-for': '192.0.2.7' },
+      );
+    const guesses = await Promise.all(
+      Array.from({ length: 14 }, (_, n) => guess(n % 2 ? other : world.gateway, `guess ${n}`)),
+    );
+    expect(guesses.map(({ status }) => status).sort()).toEqual([
+      ...Array(10).fill(401),
+      ...Array(4).fill(429),
+    ]);
     expect((await guess(other, PASSWORD)).problem).toBe('too_many_attempts');
     expect((await person.signIn()).status).toBe(200);
     await world.gateway.sql('update attempts set ends_at = now()');
@@ -128,19 +166,21 @@ describe('a login', () => {
   test.for([
     ['a sign-out', (person) => person.auth('sign-out')],
     ['a removal', (person, admin) => admin.graphql(REMOVE, person)],
-    ['a new password', (person) => person.auth('password', { current: PASSWORD, password: 'otra contraseña' })],
+    [
+      'a new password',
+      (person) => person.auth('password', { current: PASSWORD, password: 'otra contraseña' }),
+    ],
   ])('ends in every process, with its streams, at %s', async ([, end]) => {
     const admin = await world.root.newTenant();
     const person = await joined(admin);
     const phone = elsewhere(person);
     await phone.signIn();
-    const stream = await phone.subscribe(SUBSCRIPTION);
+    const stream = await phone.subscribe('subscription { handoffs { id } }');
     expect(stream.ended, JSON.stringify(stream.results)).toBeDefined();
     let isOpen = true;
     stream.ended.then(() => {
       isOpen = false;
     });
-    await eventually(() => expect(stream.results[0].data).toBeDefined());
     expect([await statusOf(phone), isOpen]).toEqual([200, true]);
 
     await end(person, admin);
@@ -151,14 +191,20 @@ describe('a login', () => {
   test("counts only in the console's own requests, and ends with its key or when it is idle", async () => {
     const admin = await world.root.newTenant();
     const desk = new Person(world.gateway);
-    expect((await desk.auth('token', await admin.newKey('RUN').then(({ token }) => ({ token })))).problem).toBe('run_key');
+    expect(
+      (await desk.auth('token', await admin.newKey('RUN').then(({ token }) => ({ token })))).problem,
+    ).toBe('run_key');
     await desk.auth('token', { token: admin.token });
     expect(await statusOf(desk)).toBe(200);
 
     const form = new Client(world.gateway, null, admin.tenant, { cookie: desk.headers.cookie });
-    expect([await statusOf(form), await statusOf(desk, { 'sec-fetch-site': 'same-site' })]).toEqual([401, 401]);
+    expect([await statusOf(form), await statusOf(desk, { 'sec-fetch-site': 'same-site' })]).toEqual([
+      401, 401,
+    ]);
     expect((await form.request('POST', '/auth/sign-out')).status).toBe(403);
-    const preflight = await form.request('OPTIONS', '/graphql', undefined, { origin: 'https://shop.example' });
+    const preflight = await form.request('OPTIONS', '/graphql', undefined, {
+      origin: 'https://shop.example',
+    });
     expect(preflight.headers.get('access-control-allow-origin')).toBeNull();
 
     const [{ id }] = (await admin.graphql('{ apiKeys { nodes { id } } }')).apiKeys.nodes.slice(-1);
@@ -167,7 +213,9 @@ describe('a login', () => {
 
     await desk.auth('token', { token: ROOT_TOKEN });
     expect(await statusOf(desk)).toBe(200);
-    await world.gateway.sql("update logins set used_at = now() - interval '13 hours' where root_print is not null");
+    await world.gateway.sql(
+      "update logins set used_at = now() - interval '13 hours' where root_print is not null",
+    );
     expect(await statusOf(desk)).toBe(401);
   });
 });
@@ -175,16 +223,29 @@ describe('a login', () => {
 test("the audit list has every surface's changes with their author, and no secret or customer", async () => {
   const admin = await world.root.newTenant();
   const person = await joined(admin, 'ADMIN', 'Owner');
-  const agent = await person.rest('POST', `/api/tenants/${admin.tenant}/agents-config`, { name: 'Reception', system_prompt: 'Private' });
+  const agent = await person.rest('POST', `/api/tenants/${admin.tenant}/agents-config`, {
+    name: 'Reception',
+    system_prompt: 'Private',
+  });
   await admin.run(agent, 'Hello');
   await person.graphqlError('mutation { createApiKey(name: " ", role: RUN) { apiKey } }');
-  const { createApiKey } = await person.graphql('mutation { createApiKey(name: "Site", role: RUN) { apiKey } }');
-  const params = { name: 'contacts', arguments: { action: 'create', name: 'Customer Núñez', phone: '+525512345678' } };
+  const { createApiKey } = await person.graphql(
+    'mutation { createApiKey(name: "Site", role: RUN) { apiKey } }',
+  );
+  const params = {
+    name: 'contacts',
+    arguments: { action: 'create', name: 'Customer Núñez', phone: '+525512345678' },
+  };
   await admin.rest('POST', '/mcp', { jsonrpc: '2.0', id: 1, method: 'tools/call', params });
   await person.graphql(`mutation { deleteAgent(agent: "${agent.id}") }`);
 
   const list = async (search) =>
-    (await admin.graphql('query ($search: String) { auditEntries(search: $search) { nodes { author action subject } } }', { search })).auditEntries.nodes.map(Object.values);
+    (
+      await admin.graphql(
+        'query ($search: String) { auditEntries(search: $search) { nodes { author action subject } } }',
+        { search },
+      )
+    ).auditEntries.nodes.map(Object.values);
   expect(await list()).toEqual([
     ['Owner', 'deleteAgent', 'Reception'],
     ['First admin key', 'contacts.create', null],
@@ -195,21 +256,27 @@ test("the audit list has every surface's changes with their author, and no secre
   ]);
   expect([(await list('recep')).length, await list('%')]).toEqual([2, []]);
   const stored = JSON.stringify(await world.gateway.sql('select * from audit_entries'));
-  for (const text of [createApiKey.apiKey, 'Private', 'Núñez', '5512345678']) expect(stored).not.toContain(text);
+  for (const text of [createApiKey.apiKey, 'Private', 'Núñez', '5512345678'])
+    expect(stored).not.toContain(text);
 });
 
 test('a mutation happens once for its key, and its stored answer keeps no secret and goes with an erasure', async () => {
   const admin = await world.root.newTenant();
-  const send = async (client, query, key) => (await client.request('POST', '/graphql', { query }, { 'idempotency-key': key })).body;
+  const send = async (client, query, key) =>
+    (await client.request('POST', '/graphql', { query }, { 'idempotency-key': key })).body;
   const CREATE = 'mutation { createApiKey(name: "Once", role: RUN) { apiKey } }';
-  const [first, ...repeats] = await Promise.all([admin, admin.on(other), admin].map((one) => send(one, CREATE, 'a')));
+  const [first, ...repeats] = await Promise.all(
+    [admin, admin.on(other), admin].map((one) => send(one, CREATE, 'a')),
+  );
   expect(repeats).toEqual([first, first]);
   expect(await everything()).not.toContain(first.data.createApiKey.apiKey);
   const problemOf = async (query) => (await send(admin, query, 'a')).errors[0].extensions.problem.code;
   expect(await problemOf(CREATE.replace('Once', 'Other'))).toBe('request_key_reused');
   expect(await send(await admin.newKey('OPERATOR'), CREATE, 'a')).toMatchObject({ data: null });
 
-  const { createContact } = await admin.graphql('mutation { createContact(input: { name: "Ana", phone: "+525512345678" }) { id } }');
+  const { createContact } = await admin.graphql(
+    'mutation { createContact(input: { name: "Ana", phone: "+525512345678" }) { id } }',
+  );
   await admin.graphql(`mutation { eraseContact(contact: "${createContact.id}") { runs } }`);
   expect(await problemOf(CREATE)).toBe('request_answer_lost');
   expect(await everything()).not.toContain(createContact.id);

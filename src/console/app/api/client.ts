@@ -92,7 +92,10 @@ export function refreshLoginQuietly(): void {
 }
 
 /** Signs in or out, and tells the other tabs, which share the cookie. */
-export async function changeLogin(name: 'sign-in' | 'token' | 'accept' | 'password' | 'sign-out', input?: object): Promise<void> {
+export async function changeLogin(
+  name: 'sign-in' | 'token' | 'accept' | 'password' | 'sign-out',
+  input?: object,
+): Promise<void> {
   const standing = await callAuth<Standing>(name, input);
   latestQuestion++;
   saveStanding(standing);

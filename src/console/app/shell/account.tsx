@@ -14,7 +14,10 @@ import { NameField, NewPasswordField, PasswordField } from './door.js';
 function PasswordDialog(): ReactNode {
   const [values, bind] = useForm({ current: '', password: '' });
   return (
-    <FormDialog title={t('Change my password', 'Cambiar mi contraseña')} onSubmit={() => changeLogin('password', values)}>
+    <FormDialog
+      title={t('Change my password', 'Cambiar mi contraseña')}
+      onSubmit={() => changeLogin('password', values)}
+    >
       <p>{t('You will be signed out everywhere else.', 'Se cerrarán tus demás sesiones.')}</p>
       <PasswordField {...bind('current')} />
       <NewPasswordField {...bind('password')} />
@@ -25,7 +28,10 @@ function PasswordDialog(): ReactNode {
 function AccountDialog({ name, email }: NonNullable<Login['user']>): ReactNode {
   const [values, bind] = useForm({ name });
   return (
-    <FormDialog title={t('My account', 'Mi cuenta')} onSubmit={() => callAuth('name', values).then(refreshLogin)}>
+    <FormDialog
+      title={t('My account', 'Mi cuenta')}
+      onSubmit={() => callAuth('name', values).then(refreshLogin)}
+    >
       <p className="muted">{email}</p>
       <NameField {...bind('name')} />
       <div>
@@ -49,7 +55,11 @@ export function Account({ login: { user } }: { login: Login }): ReactNode {
       )}
       <div className="row spread">
         <LanguageSwitch />
-        <Button look="quiet" busy={action.isPending} onClick={() => navigate('/') && action.mutate(() => changeLogin('sign-out'))}>
+        <Button
+          look="quiet"
+          busy={action.isPending}
+          onClick={() => navigate('/') && action.mutate(() => changeLogin('sign-out'))}
+        >
           {t('Sign out', 'Salir')}
         </Button>
       </div>

@@ -9,7 +9,15 @@ import { ErrorNotice } from '../ui/states.js';
 import { Brand, LanguageSwitch } from './brand.js';
 
 /** The card that is shown before anyone is signed in. */
-export function Door({ title, about, children }: { title: string; about?: string; children: ReactNode }): ReactNode {
+export function Door({
+  title,
+  about,
+  children,
+}: {
+  title: string;
+  about?: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <main className="sign-in">
       <div className="card stack">
@@ -27,7 +35,15 @@ export function Door({ title, about, children }: { title: string; about?: string
   );
 }
 
-export function DoorForm({ verb, onSubmit, children }: { verb: string; onSubmit(): unknown; children: ReactNode }): ReactNode {
+export function DoorForm({
+  verb,
+  onSubmit,
+  children,
+}: {
+  verb: string;
+  onSubmit(): unknown;
+  children: ReactNode;
+}): ReactNode {
   const action = useAction();
   const issues = useActionIssues(action);
   return (
@@ -52,7 +68,15 @@ export function EmailField(bound: Bound<string>): ReactNode {
 }
 
 export function PasswordField(bound: Bound<string>): ReactNode {
-  return <TextField type="password" autoComplete="current-password" required label={t('Password', 'Contraseña')} {...bound} />;
+  return (
+    <TextField
+      type="password"
+      autoComplete="current-password"
+      required
+      label={t('Password', 'Contraseña')}
+      {...bound}
+    />
+  );
 }
 
 export function NewPasswordField(bound: Bound<string>): ReactNode {

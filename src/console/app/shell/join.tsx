@@ -20,7 +20,10 @@ function wordsFor({ kind, email, tenantName }: Purpose): [title: string, about: 
     case 'first':
       return [
         t('The first account', 'La primera cuenta'),
-        t('It owns this server, and can invite the others.', 'Es la titular de este servidor, y puede invitar a las demás.'),
+        t(
+          'It owns this server, and can invite the others.',
+          'Es la titular de este servidor, y puede invitar a las demás.',
+        ),
         create,
       ];
     case 'invitation':
@@ -28,7 +31,10 @@ function wordsFor({ kind, email, tenantName }: Purpose): [title: string, about: 
     case 'join':
       return [
         join,
-        t(`${email} already has an account. Enter its password.`, `${email} ya tiene cuenta. Escribe su contraseña.`),
+        t(
+          `${email} already has an account. Enter its password.`,
+          `${email} ya tiene cuenta. Escribe su contraseña.`,
+        ),
         t('Join', 'Unirme'),
       ];
     case 'reset':
@@ -58,7 +64,11 @@ function Accept({ token, purpose }: { token: string; purpose: Purpose }): ReactN
           // A password manager saves the password under this name.
           <input hidden readOnly autoComplete="username" value={purpose.email} />
         )}
-        {kind === 'join' ? <PasswordField {...bind('password')} /> : <NewPasswordField {...bind('password')} />}
+        {kind === 'join' ? (
+          <PasswordField {...bind('password')} />
+        ) : (
+          <NewPasswordField {...bind('password')} />
+        )}
       </DoorForm>
     </Door>
   );

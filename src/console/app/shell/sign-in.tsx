@@ -10,7 +10,15 @@ import { Door, DoorForm, EmailField, PasswordField } from './door.js';
 
 const WAY_KEY = 'turno.console.way';
 
-function Forgot({ email, sendsMail, onBack }: { email: Bound<string>; sendsMail: boolean; onBack(): void }): ReactNode {
+function Forgot({
+  email,
+  sendsMail,
+  onBack,
+}: {
+  email: Bound<string>;
+  sendsMail: boolean;
+  onBack(): void;
+}): ReactNode {
   const [sentTo, setSentTo] = useState<string>();
   const send = async (): Promise<void> => {
     await callAuth('forgot', { email: email.value, language: LANGUAGE.get() });
@@ -45,13 +53,23 @@ function Forgot({ email, sendsMail, onBack }: { email: Bound<string>; sendsMail:
 }
 
 export function SignIn({ server }: { server: Server }): ReactNode {
-  const [{ email, password, token, remembered }, bind] = useForm({ email: '', password: '', token: '', remembered: false });
-  const [way, setWay] = useState(server.hasAccounts ? (localStorage.getItem(WAY_KEY) ?? 'password') : 'token');
-  if (way === 'forgot') return <Forgot email={bind('email')} sendsMail={server.sendsMail} onBack={() => setWay('password')} />;
+  const [{ email, password, token, remembered }, bind] = useForm({
+    email: '',
+    password: '',
+    token: '',
+    remembered: false,
+  });
+  const [way, setWay] = useState(
+    server.hasAccounts ? (localStorage.getItem(WAY_KEY) ?? 'password') : 'token',
+  );
+  if (way === 'forgot')
+    return <Forgot email={bind('email')} sendsMail={server.sendsMail} onBack={() => setWay('password')} />;
 
   const withToken = way === 'token';
   const signIn = async (): Promise<void> => {
-    await (withToken ? changeLogin('token', { token, remembered }) : changeLogin('sign-in', { email, password, remembered }));
+    await (withToken
+      ? changeLogin('token', { token, remembered })
+      : changeLogin('sign-in', { email, password, remembered }));
     localStorage.setItem(WAY_KEY, way);
   };
   return (
@@ -59,7 +77,10 @@ export function SignIn({ server }: { server: Server }): ReactNode {
       title={t('Welcome', 'Te damos la bienvenida')}
       about={
         server.hasAccounts
-          ? t('Your agents, conversations and bookings, in one place.', 'Tus agentes, conversaciones y reservas, en un solo lugar.')
+          ? t(
+              'Your agents, conversations and bookings, in one place.',
+              'Tus agentes, conversaciones y reservas, en un solo lugar.',
+            )
           : t(
               'Nobody has an account yet. To make the first, open the link that Turno printed when it started.',
               'Aún no hay cuentas. Para crear la primera, abre el enlace que Turno mostró al arrancar.',
@@ -84,7 +105,10 @@ export function SignIn({ server }: { server: Server }): ReactNode {
             <PasswordField {...bind('password')} />
           </>
         )}
-        <Toggle label={t('Stay signed in on this device', 'Mantener la sesión en este dispositivo')} {...bind('remembered')} />
+        <Toggle
+          label={t('Stay signed in on this device', 'Mantener la sesión en este dispositivo')}
+          {...bind('remembered')}
+        />
       </DoorForm>
       <div className="other-way">
         {!withToken && (

@@ -63,7 +63,11 @@ export function TenantPicker({ login }: { login: Login }): ReactNode {
   ];
   return (
     <Dialog title={t('Choose a tenant', 'Elige una organización')}>
-      {login.role === 'root' ? <EveryTenant columns={columns} /> : <Table rows={login.tenants} columns={columns} />}
+      {login.role === 'root' ? (
+        <EveryTenant columns={columns} />
+      ) : (
+        <Table rows={login.tenants} columns={columns} />
+      )}
     </Dialog>
   );
 }

@@ -18,16 +18,28 @@ export function Changes(): ReactNode {
   const [search, setSearch] = useState('');
   return (
     <>
-      <TextField type="search" label={t('Search by person or name', 'Buscar por persona o nombre')} value={search} onChange={setSearch} />
+      <TextField
+        type="search"
+        label={t('Search by person or name', 'Buscar por persona o nombre')}
+        value={search}
+        onChange={setSearch}
+      />
       <PagedTable
         pages={usePagedQuery(CHANGES, { search: useDebounced(search) })}
         empty={<Empty icon="edit" title={t('No changes found', 'No se encontraron cambios')} />}
         columns={[
           [
             t('What', 'Qué'),
-            ({ action, subject, targetId }) => withNote(<strong>{actionText(action)}</strong>, subject ?? (targetId && `…${targetId.slice(-8)}`)),
+            ({ action, subject, targetId }) =>
+              withNote(
+                <strong>{actionText(action)}</strong>,
+                subject ?? (targetId && `…${targetId.slice(-8)}`),
+              ),
           ],
-          [t('Who', 'Quién'), ({ author, keyId }) => withNote(author, keyId && t('With a key', 'Con una clave'))],
+          [
+            t('Who', 'Quién'),
+            ({ author, keyId }) => withNote(author, keyId && t('With a key', 'Con una clave')),
+          ],
           [t('When', 'Cuándo'), ({ createdAt }) => formatTime(createdAt)],
         ]}
       />

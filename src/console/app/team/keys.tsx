@@ -52,7 +52,12 @@ export function Keys(): ReactNode {
   return (
     <>
       <div className="heading">
-        <p className="grow muted">{t('A key lets a program use this tenant.', 'Una clave permite que un programa use esta organización.')}</p>
+        <p className="grow muted">
+          {t(
+            'A key lets a program use this tenant.',
+            'Una clave permite que un programa use esta organización.',
+          )}
+        </p>
         <DialogButton look="primary" icon="plus" dialog={<KeyDialog onCreated={setCreated} />}>
           {t('New key', 'Nueva clave')}
         </DialogButton>

@@ -10,12 +10,18 @@ import { Card, Copyable } from '../ui/layout.js';
 import { Badge, Empty, Loaded } from '../ui/states.js';
 import { Table, withNote } from '../ui/table.js';
 
-const PEOPLE = gql(`query TeamPeople { members { id name email role isMe } invitations { id email role expiresAt } }`);
+const PEOPLE = gql(
+  `query TeamPeople { members { id name email role isMe } invitations { id email role expiresAt } }`,
+);
 const INVITE = gql(`mutation InviteMember($email: String!, $role: MemberRole!, $language: MailLanguage) {
   link: inviteMember(email: $email, role: $role, language: $language) { email path expiresAt mailed }
 }`);
-const RESET = gql(`mutation CreateResetLink($id: ID!) { link: createResetLink(member: $id) { email path expiresAt mailed } }`);
-const SET_ROLE = gql(`mutation SetMemberRole($id: ID!, $role: MemberRole!) { setMemberRole(member: $id, role: $role) { id } }`);
+const RESET = gql(
+  `mutation CreateResetLink($id: ID!) { link: createResetLink(member: $id) { email path expiresAt mailed } }`,
+);
+const SET_ROLE = gql(
+  `mutation SetMemberRole($id: ID!, $role: MemberRole!) { setMemberRole(member: $id, role: $role) { id } }`,
+);
 const REMOVE = gql(`mutation RemoveMember($id: ID!) { removeMember(member: $id) { id } }`);
 const REVOKE = gql(`mutation RevokeInvitation($id: ID!) { revokeInvitation(invitation: $id) { id } }`);
 
@@ -28,7 +34,10 @@ interface ShowsLink {
 }
 
 function roleNames(): Record<Role, string> {
-  return { OPERATOR: t('Inbox, bookings and records', 'Bandeja, reservas y registros'), ADMIN: t('Everything', 'Todo') };
+  return {
+    OPERATOR: t('Inbox, bookings and records', 'Bandeja, reservas y registros'),
+    ADMIN: t('Everything', 'Todo'),
+  };
 }
 
 function InviteDialog({ onLink }: ShowsLink): ReactNode {
@@ -86,9 +95,15 @@ function LinkCard({ email, path, expiresAt, mailed }: NewLink): ReactNode {
   const until = formatTime(expiresAt);
   const state = mailed
     ? t('It was sent by mail.', 'Se envió por correo.')
-    : t('No mail was sent: copy it now and pass it on.', 'No se envió ningún correo: cópialo ahora y hazlo llegar.');
+    : t(
+        'No mail was sent: copy it now and pass it on.',
+        'No se envió ningún correo: cópialo ahora y hazlo llegar.',
+      );
   return (
-    <Card title={email} about={`${state} ${t(`It works once, until ${until}`, `Sirve una vez, hasta el ${until}`)}`}>
+    <Card
+      title={email}
+      about={`${state} ${t(`It works once, until ${until}`, `Sirve una vez, hasta el ${until}`)}`}
+    >
       <Copyable label={t('Link', 'Enlace')} text={location.origin + path} />
     </Card>
   );
@@ -114,7 +129,9 @@ export function People(): ReactNode {
   return (
     <>
       <div className="heading">
-        <p className="grow muted">{t('Each person signs in with their own email.', 'Cada persona entra con su propio correo.')}</p>
+        <p className="grow muted">
+          {t('Each person signs in with their own email.', 'Cada persona entra con su propio correo.')}
+        </p>
         <DialogButton look="primary" icon="plus" dialog={<InviteDialog onLink={showLink} />}>
           {t('Invite someone', 'Invitar a alguien')}
         </DialogButton>
@@ -143,7 +160,15 @@ export function People(): ReactNode {
                     ),
                 ],
                 [t('Access', 'Acceso'), ({ role }) => roleNames()[role]],
-                ['', (row) => ('name' in row ? <MemberButtons member={row} onLink={showLink} /> : <RevokeButton {...row} />)],
+                [
+                  '',
+                  (row) =>
+                    'name' in row ? (
+                      <MemberButtons member={row} onLink={showLink} />
+                    ) : (
+                      <RevokeButton {...row} />
+                    ),
+                ],
               ]}
             />
           )

@@ -45,7 +45,12 @@ export function TextField({
   suggestions,
   placeholder,
   ...field
-}: InputProps<string> & { type?: string; autoComplete?: string; suggestions?: string[]; placeholder?: string }): ReactNode {
+}: InputProps<string> & {
+  type?: string;
+  autoComplete?: string;
+  suggestions?: string[];
+  placeholder?: string;
+}): ReactNode {
   const list = useId();
   return (
     <Field

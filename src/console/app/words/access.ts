@@ -3,8 +3,14 @@ import type { Words } from './words.js';
 /** Signing in, tenants, keys, providers and reports. */
 export const ACCESS: Words = {
   no_token: ['Sign in again.', 'Vuelve a entrar.'],
-  wrong_token: ['The token is mistyped, or the key was revoked.', 'El token está mal escrito, o la clave fue revocada.'],
-  role_needed: ['Your role may not do this. Ask an admin.', 'Tu rol no permite esto. Pídelo a un administrador.'],
+  wrong_token: [
+    'The token is mistyped, or the key was revoked.',
+    'El token está mal escrito, o la clave fue revocada.',
+  ],
+  role_needed: [
+    'Your role may not do this. Ask an admin.',
+    'Tu rol no permite esto. Pídelo a un administrador.',
+  ],
   signed_out: ['Sign in again.', 'Vuelve a entrar.'],
   wrong_password: [null, 'El correo o la contraseña no son correctos.'],
   not_your_password: [null, 'no es tu contraseña'],

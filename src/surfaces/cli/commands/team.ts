@@ -7,14 +7,20 @@ const MEMBER = 'id name email role';
 const LINK = 'email url expiresAt mailed';
 
 export function addTeamCommands(program: Command): void {
-  const team = subcommand(program, 'team', 'Invite people, reset their passwords, and see who changed what.', [
-    'turno team invite desk@example.com',
-  ]);
+  const team = subcommand(
+    program,
+    'team',
+    'Invite people, reset their passwords, and see who changed what.',
+    ['turno team invite desk@example.com'],
+  );
 
-  handle(subcommand(team, 'list', "List the tenant's people.", ['turno team list']), async ({ api, showTable }) => {
-    const members = await api.graphql(`query { result: members { ${MEMBER} } }`);
-    showTable(members, ({ name, email, role }) => ({ name, email, role }), 'Nobody has joined yet.');
-  });
+  handle(
+    subcommand(team, 'list', "List the tenant's people.", ['turno team list']),
+    async ({ api, showTable }) => {
+      const members = await api.graphql(`query { result: members { ${MEMBER} } }`);
+      showTable(members, ({ name, email, role }) => ({ name, email, role }), 'Nobody has joined yet.');
+    },
+  );
 
   handle<{ admin?: boolean }>(
     subcommand(team, 'invite <email>', 'Print a link that joins the tenant.', [
@@ -25,7 +31,10 @@ export function addTeamCommands(program: Command): void {
         `mutation ($email: String!, $role: MemberRole!) { result: inviteMember(email: $email, role: $role) { ${LINK} } }`,
         { email, role: flags.admin ? 'ADMIN' : 'OPERATOR' },
       );
-      show(link, `${link.mailed ? 'This link was mailed' : 'Give this link'} to ${link.email}. It works once, for 7 days.\n${link.url}`);
+      show(
+        link,
+        `${link.mailed ? 'This link was mailed' : 'Give this link'} to ${link.email}. It works once, for 7 days.\n${link.url}`,
+      );
     },
   );
 
@@ -34,15 +43,23 @@ export function addTeamCommands(program: Command): void {
       'turno team reset-password desk@example.com',
     ]),
     async ({ api, show }, email) => {
-      const link = await api.graphql(`mutation ($email: ID!) { result: createResetLink(member: $email) { ${LINK} } }`, { email });
+      const link = await api.graphql(
+        `mutation ($email: ID!) { result: createResetLink(member: $email) { ${LINK} } }`,
+        { email },
+      );
       show(link, `Give this link to ${link.email}. It works once, for a day.\n${link.url}`);
     },
   );
 
   handle(
-    subcommand(team, 'remove <email>', 'Take a person out of the tenant.', ['turno team remove desk@example.com']),
+    subcommand(team, 'remove <email>', 'Take a person out of the tenant.', [
+      'turno team remove desk@example.com',
+    ]),
     async ({ api, show }, email) => {
-      const member = await api.graphql(`mutation ($email: ID!) { result: removeMember(member: $email) { ${MEMBER} } }`, { email });
+      const member = await api.graphql(
+        `mutation ($email: ID!) { result: removeMember(member: $email) { ${MEMBER} } }`,
+        { email },
+      );
       show(member, `${member.name} was removed, and is signed out.`);
     },
   );
@@ -59,7 +76,12 @@ export function addTeamCommands(program: Command): void {
       );
       showTable(
         rows,
-        ({ created_at, author, action, subject, target_id }) => ({ when: localTime(created_at), author, action, of: subject ?? target_id }),
+        ({ created_at, author, action, subject, target_id }) => ({
+          when: localTime(created_at),
+          author,
+          action,
+          of: subject ?? target_id,
+        }),
         'No change was found.',
       );
     },

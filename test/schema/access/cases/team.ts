@@ -12,7 +12,11 @@ export default cases({
   rows: {
     'Query.members': { role: 'operator', namesNothing: true, call: () => '{ members { id } }' },
     'Query.invitations': { role: 'admin', namesNothing: true, call: () => '{ invitations { id } }' },
-    'Query.auditEntries': { role: 'admin', namesNothing: true, call: () => '{ auditEntries { nodes { id } } }' },
+    'Query.auditEntries': {
+      role: 'admin',
+      namesNothing: true,
+      call: () => '{ auditEntries { nodes { id } } }',
+    },
     'Mutation.inviteMember': {
       role: 'admin',
       namesNothing: true,
