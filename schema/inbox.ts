@@ -82,7 +82,7 @@ builder.objectFields(Conversation, (t) => ({
   lastEntry: t.field({
     type: TranscriptEntry,
     nullable: true,
-    description: 'The last thing said in it.',
+    description: "The last thing said in it, apart from the agent's replies.",
     resolve: ({ id }, _, context) => loadLastEntry(context, id),
   }),
 }));

@@ -152,9 +152,11 @@ export async function readTranscript(
 }
 
 const LAST_ENTRIES = `select wanted.conversation, last.* from unnest($2::uuid[]) wanted(conversation),
-  lateral (${saidSql('conversation_id = conversation and tenant_id is not distinct from $1', '1')} limit 1) last`;
+  lateral (
+    select * from (${saidSql('conversation_id = conversation and tenant_id is not distinct from $1', '1')}) latest
+    where kind <> 'reply' limit 1) last`;
 
-/** The last thing said in each of these conversations, by the conversation's id. */
+/** The last thing said in each of these conversations, apart from a turn's replies, by the conversation's id. */
 export async function readLastEntries(
   database: Database,
   tenantId: string,

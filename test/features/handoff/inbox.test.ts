@@ -93,7 +93,7 @@ test('lists go by latest activity, page, count what is unread, and follow assign
     operator.graphql(`{ conversations(order: ACTIVITY, first: 2, after: ${JSON.stringify(after)}) {
       totalCount nodes { externalRef unread lastEntry { text } } pageInfo { endCursor hasNextPage } } }`);
   const { conversations: first } = await page(null);
-  const lastEntry = { text: 'De nueve a cinco' };
+  const lastEntry = { text: 'horario' };
   expect(first).toMatchObject({
     totalCount: 3,
     nodes: [

@@ -1,105 +1,112 @@
-import type { ReactNode } from 'react';
-import { gql, type ResultOf } from '../api/graphql.js';
-import { usePagedQuery, useQuery } from '../api/queries.js';
+import { type ReactNode, useState } from 'react';
+import { gql, type RowOf } from '../api/graphql.js';
+import { usePagedQuery } from '../api/queries.js';
 import { formatRecent, t } from '../state/language.js';
 import { Link } from '../state/router.js';
-import { Empty, Loaded } from '../ui/states.js';
+import { useDebounced } from '../state/use-debounced.js';
+import { Markdown } from '../ui/chat.js';
+import { Icon } from '../ui/icon.js';
+import { Badge, Empty } from '../ui/states.js';
 import { PagedList } from '../ui/table.js';
-import { CONVERSATION, type Conversation, customerName, networkName } from './conversation.js';
+import { attachmentName, CONVERSATION, customerName, networkName, staffName } from './conversation.js';
 import { HandoffBadge } from './handoff-badge.js';
 
-interface ListProps {
-  view: string;
-  /** The conversation that is being read. */
-  open: string | undefined;
-}
-type Row = Conversation & { lastMessage?: string };
-
-const POLL_MS = 3000;
+const POLL_MS = 4000;
 const CONVERSATIONS = gql(
-  `query Conversations($handedOff: Boolean, $after: String) {
-  page: conversations(handedOff: $handedOff, first: 30, after: $after) {
-    nodes { ...Conversation }
+  `query Conversations($waiting: Boolean, $mine: Boolean, $closed: Boolean, $search: String, $after: String) {
+  page: conversations(waiting: $waiting, mine: $mine, closed: $closed, search: $search, order: ACTIVITY, first: 30, after: $after) {
+    nodes { ...Conversation lastEntry { from text attachments files { name } delivery { status } } }
     pageInfo { hasNextPage endCursor }
   }
 }`,
   [CONVERSATION],
 );
-const RECENT = gql(`query RecentConversations {
-  runs(first: 100) {
-    nodes {
-      inputMessage agent { name }
-      session { id conversationId audience externalType externalRef lastMessageAt contact { name sender } }
-    }
-  }
-  conversations(handedOff: true, first: 100) { nodes { id handoff { operator problem { code params message } } } }
-}`);
+type Row = RowOf<typeof CONVERSATIONS>;
 
-/** Conversations by their latest message. It is built from runs, as the API orders them by creation. */
-function byLastMessage({ runs, conversations }: ResultOf<typeof RECENT>): Row[] {
-  const rows = new Map<string, Row>();
-  for (const { inputMessage, agent, session } of runs.nodes) {
-    const { conversationId: id, lastMessageAt: createdAt } = session;
-    if (session.audience !== 'CUSTOMER' || rows.has(id)) continue;
-    const handoff = conversations.nodes.find((other) => other.id === id)?.handoff ?? null;
-    rows.set(id, { ...session, id, createdAt, agent, handoff, session, lastMessage: inputMessage });
-  }
-  return [...rows.values()];
+function LastWords({ entry }: { entry: NonNullable<Row['lastEntry']> }): ReactNode {
+  const { from, text, attachments, files, delivery } = entry;
+  const start = text.slice(0, 200) || files[0]?.name || attachments.map(attachmentName).join(' ');
+  if (from === 'CUSTOMER') return start;
+  const unsent = delivery?.status === 'QUEUED' || delivery?.status === 'FAILED';
+  return (
+    <>
+      {unsent ? t('Not sent', 'Sin enviar') : from === 'AGENT' ? t('Agent', 'Agente') : t('Team', 'Equipo')}:{' '}
+      <Markdown text={start} />
+    </>
+  );
 }
 
-function Rows({ rows, view, open }: ListProps & { rows: Row[] }): ReactNode {
-  if (rows.length === 0)
-    return (
-      <Empty
-        icon="inbox"
-        title={
-          view === 'waiting'
-            ? t('Nobody is waiting', 'Nadie está esperando')
-            : t('No conversations yet', 'Aún no hay conversaciones')
-        }
-      >
-        {t('They appear here as customers write.', 'Aparecen aquí cuando los clientes escriben.')}
-      </Empty>
-    );
-  return rows.map((row) => (
-    <Link key={row.id} to={`/inbox/${view}/${row.id}`} current={row.id === open}>
+function ListRow({ row, to, current }: { row: Row; to: string; current: boolean }): ReactNode {
+  const { unread, assignee, lastEntry, isGroup } = row;
+  const name = customerName(row);
+  return (
+    <Link to={to} current={current} className={unread > 0 ? 'unread' : undefined}>
       <span className="avatar" aria-hidden="true">
-        {[...customerName(row)][0]}
+        {isGroup ? <Icon name="group" /> : (/\p{L}/u.exec(name)?.[0].toUpperCase() ?? '#')}
       </span>
       <span className="grow">
         <span className="row spread">
-          <strong className="clip grow">{customerName(row)}</strong>
-          <small>{formatRecent(row.session?.lastMessageAt ?? row.createdAt)}</small>
+          <strong className="clip grow">{name}</strong>
+          <small>{formatRecent(row.activeAt)}</small>
         </span>
-        {row.lastMessage && <span className="clip last-message">{row.lastMessage}</span>}
+        <span className="row spread">
+          <span className="clip grow last-message">{lastEntry && <LastWords entry={lastEntry} />}</span>
+          {unread > 0 && (
+            <span className="count">
+              {unread > 99 ? '99+' : unread}
+              <span className="visually-hidden"> {t('unread', 'sin leer')}</span>
+            </span>
+          )}
+        </span>
         <span className="row spread">
           <small className="clip grow">
-            {networkName(row.externalType)} · {row.agent.name}
+            {networkName(row.externalType)} · {assignee ? staffName(assignee.name) : row.agent.name}
           </small>
-          {row.handoff && <HandoffBadge conversation={row} />}
+          {row.undelivered && <Badge tone="bad">{t('Failed', 'Falló')}</Badge>}
+          {(row.handoff || row.waitingSince || row.closed) && <HandoffBadge conversation={row} />}
         </span>
       </span>
     </Link>
-  ));
-}
-
-export function RecentConversations(props: ListProps): ReactNode {
-  return (
-    <Loaded query={useQuery(RECENT, {}, { pollMs: POLL_MS })}>
-      {(recent) => <Rows {...props} rows={byLastMessage(recent)} />}
-    </Loaded>
   );
 }
 
-export function PagedConversations(props: ListProps): ReactNode {
+/** One view's conversations by latest activity. A search goes through all of them, whatever the view. */
+export function ConversationList({ view, open }: { view: string; open: string | undefined }): ReactNode {
+  const [typed, setTyped] = useState('');
+  const search = useDebounced(typed.trim());
+  const only = (name: string): true | undefined => view === name || undefined;
   const pages = usePagedQuery(
     CONVERSATIONS,
-    { handedOff: props.view === 'waiting' || undefined },
-    { pollMs: POLL_MS },
+    search ? { search } : { waiting: only('waiting'), mine: only('mine'), closed: only('closed') },
+    search ? undefined : { pollMs: POLL_MS },
   );
+  const nothing: Record<string, string> = {
+    waiting: t('Nobody is waiting', 'Nadie está esperando'),
+    mine: t('Nothing is assigned to you', 'No tienes nada asignado'),
+    closed: t('Nothing has been closed', 'No hay ninguna cerrada'),
+  };
+  const empty = search
+    ? t('Nothing was found', 'No se encontró nada')
+    : (nothing[view] ?? t('No conversations yet', 'Aún no hay conversaciones'));
   return (
-    <PagedList pages={pages} empty={<Rows {...props} rows={[]} />}>
-      {(rows) => <Rows {...props} rows={rows} />}
-    </PagedList>
+    <div className="conversations">
+      <div className="finder">
+        <input
+          type="search"
+          maxLength={200}
+          aria-label={t('Search all conversations', 'Buscar en todas las conversaciones')}
+          placeholder={t('Search by name, phone or words', 'Buscar por nombre, teléfono o texto')}
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+      </div>
+      <PagedList pages={pages} empty={<Empty icon="inbox" title={empty} />}>
+        {(rows) =>
+          rows.map((row) => (
+            <ListRow key={row.id} row={row} to={`/inbox/${view}/${row.id}`} current={row.id === open} />
+          ))
+        }
+      </PagedList>
+    </div>
   );
 }

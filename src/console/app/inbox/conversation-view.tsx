@@ -1,46 +1,34 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
 import { request } from '../api/client.js';
 import { gql, type ResultOf } from '../api/graphql.js';
-import { mutate, useAction } from '../api/queries.js';
+import { mutate, useAction, useQuery } from '../api/queries.js';
 import { useSubscription } from '../api/use-subscription.js';
 import { SaveAsCheck } from '../checks/save-as-check.js';
 import { formatRecent, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
-import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
-import { Bubble, Composer, Thread } from '../ui/chat.js';
+import { Thread } from '../ui/chat.js';
+import { ConfirmButton, Dialog, DialogButton } from '../ui/dialog.js';
 import { ErrorNotice, Loading, Notice } from '../ui/states.js';
-import { problemText } from '../words/index.js';
-import { CONVERSATION, type Conversation, customerName, networkName, staffName } from './conversation.js';
-import { ENTRY_FILE, EntryFiles } from './entry-files.js';
-import { HandoffBadge } from './handoff-badge.js';
-
-const ENTRY = gql(
-  `fragment Entry on TranscriptEntry {
- 
-  id from author text buttons attachments fileNames createdAt
-  delivery { status problem { code params message } }
-  quoted { text }
-  edits { text }
-  referral { title }
-  files { ...EntryFile } location { name latitude longitude }
-}`,
-  [ENTRY_FILE],
-);
-type Entry = ResultOf<typeof ENTRY>;
-
-const LOOKS: Record<string, 'waiting' | 'failed'> = { QUEUED: 'waiting', FAILED: 'failed' };
+import { ContactPanel } from './contact-panel.js';
+import { CONVERSATION, customerName, staffName } from './conversation.js';
+import { ConversationHead } from './conversation-head.js';
+import { ENTRY, type Entry, EntryBubble } from './entry.js';
+import { ReplyBox } from './reply-box.js';
 
 const PAGE = 100;
+const OPENED = gql(
+  `query OpenConversation($id: ID!) {
+  conversation(conversation: $id) { ...Conversation session { id } }
+  notes(conversation: $id, first: 100) { nodes { id author text createdAt } }
+}`,
+  [CONVERSATION],
+);
 const FOLLOW = gql(
   `subscription Follow($id: ID!) {
-  conversation(conversation: $id) {
-    conversation { ...Conversation }
-    entries { ...Entry }
-    changed { ...Entry }
-  }
+  conversation(conversation: $id) { entries { ...Entry } changed { ...Entry } }
 }`,
-  [CONVERSATION, ENTRY],
+  [ENTRY],
 );
 const EARLIER = gql(
   `query Earlier($id: ID!, $until: DateTime, $last: Int) {
@@ -48,157 +36,122 @@ const EARLIER = gql(
 }`,
   [ENTRY],
 );
-const TAKE_OVER = gql(`mutation TakeOver($id: ID!) { takeOver(conversation: $id) { id } }`);
-const HAND_BACK = gql(`mutation HandBack($id: ID!) { handBack(conversation: $id) { id } }`);
-const REPLY = gql(`mutation Reply($id: ID!, $text: String!) {
-  sendReply(conversation: $id, text: $text) { id }
-}`);
+const MARK_READ = gql(
+  `mutation MarkRead($id: ID!, $through: Int) { markRead(conversation: $id, through: $through) { id } }`,
+);
+const DELETE_NOTE = gql(`mutation DeleteNote($id: ID!) { deleteNote(note: $id) }`);
+
+/** Where the contact fits beside the chat. */
+const WIDE = matchMedia('(min-width: 1280px)');
+
+function watchWidth(listener: () => void): () => void {
+  WIDE.addEventListener('change', listener);
+  return () => WIDE.removeEventListener('change', listener);
+}
 
 /** Joins two lists of entries without duplicates, which a reopened stream sends. */
 function mergeEntries(older: Entry[], newer: Entry[]): Entry[] {
   return [...new Map([...older, ...newer].map((entry) => [entry.id, entry])).values()];
 }
 
-function attachmentName(kind: string): string {
-  const names: Record<string, string> = {
-    image: t('image', 'imagen'),
-    voice: t('voice note', 'nota de voz'),
-    video: t('video', 'vídeo'),
-    document: t('document', 'documento'),
-    location: t('location', 'ubicación'),
-    contact: t('contact', 'contacto'),
-    other: t('attachment', 'adjunto'),
-  };
-  return names[kind] ?? kind;
+/** Marks what is on screen as read, but not while the tab is hidden. A failure only leaves it unread. */
+function useMarkRead(id: string, through: number | undefined): void {
+  useEffect(() => {
+    if (through === undefined) return;
+    const mark = (): void => {
+      if (!document.hidden) mutate(MARK_READ, { id, through }).catch(() => {});
+    };
+    mark();
+    document.addEventListener('visibilitychange', mark);
+    return () => document.removeEventListener('visibilitychange', mark);
+  }, [id, through]);
 }
 
-/** What a customer's message refers to. */
-function contextOf({ quoted, edits, referral }: Entry): string | undefined {
-  const start = (text: string): string => text.replace(/^(.{120}).+/su, '$1…');
-  const line = (label: string, text?: string | null): string => (text ? `${label}: ${start(text)}` : label);
-  if (edits) return line(t('Edit of', 'Corrección de'), edits.text || '…');
-  if (quoted) return line(t('In answer to', 'En respuesta a'), quoted.text || '…');
-  return referral ? line(t('From an ad', 'Desde un anuncio'), referral.title) : undefined;
-}
-
-function deliveryText({ delivery }: Entry): string | undefined {
-  if (!delivery) return undefined;
-  const status = {
-    QUEUED: t('Not sent yet', 'Aún sin enviar'),
-    SENT: '',
-    DELIVERED: t('Delivered', 'Entregado'),
-    READ: t('Read', 'Leído'),
-    FAILED: t('Not delivered', 'No entregado'),
-  }[delivery.status];
-  return delivery.problem ? `${status}: ${problemText(delivery.problem)}` : status;
-}
-
-function placeText({ location }: Entry): string[] {
-  if (!location) return [];
-  return [
-    `[${attachmentName('location')}: ${location.name ?? `${location.latitude}, ${location.longitude}`}]`,
-  ];
+function PrivateNote({ note }: { note: ResultOf<typeof OPENED>['notes']['nodes'][number] }): ReactNode {
+  return (
+    <div className="private-note row">
+      <div className="grow">
+        <p>{note.text}</p>
+        <small>
+          {[t('Private note', 'Nota privada'), staffName(note.author), formatRecent(note.createdAt)].join(
+            ' · ',
+          )}
+        </small>
+      </div>
+      <ConfirmButton
+        icon="trash"
+        verb={t('Delete the note', 'Eliminar la nota')}
+        question={t(
+          `Delete “${note.text}” for the whole team?`,
+          `¿Eliminar «${note.text}» para todo el equipo?`,
+        )}
+        onConfirm={() => mutate(DELETE_NOTE, { id: note.id })}
+      />
+    </div>
+  );
 }
 
 export function ConversationView({ id, back }: { id: string; back: string }): ReactNode {
-  const [conversation, setConversation] = useState<Conversation>();
-  const [entries, setEntries] = useState<Entry[]>([]);
+  const opened = useQuery(OPENED, { id }, { pollMs: 4000 });
+  const [entries, setEntries] = useState<Entry[]>();
   const [complete, setComplete] = useState(false);
-  const action = useAction();
-  const sending = useAction();
+  const [sent, setSent] = useState(0);
+  const wide = useSyncExternalStore(watchWidth, () => WIDE.matches);
+  const earlier = useAction();
   const error = useSubscription(FOLLOW, { id }, ({ conversation: update }) => {
-    setConversation(update.conversation);
-    setEntries((known) => mergeEntries(known, [...update.changed, ...update.entries]));
+    setEntries((known = []) => mergeEntries(known, [...update.changed, ...update.entries]));
+    if (entries) opened.refetch();
   });
-  if (!conversation)
-    return <div className="padded">{error ? <ErrorNotice error={error} /> : <Loading />}</div>;
+  const conversation = opened.data?.conversation;
+  useMarkRead(id, entries && !error && conversation?.unread ? conversation.received : undefined);
+  if (!opened.data || !conversation || !entries) {
+    const cause = opened.error ?? error;
+    return <div className="padded">{cause ? <ErrorNotice error={cause} /> : <Loading />}</div>;
+  }
 
-  const { handoff, agent, session, externalType } = conversation;
+  const hasEarlier = entries.length >= PAGE && !complete;
   const showEarlier = async (): Promise<void> => {
     const { transcript } = await request(EARLIER, { id, until: entries[0]?.createdAt, last: PAGE });
-    setEntries((known) => mergeEntries(transcript, known));
+    setEntries((known = []) => mergeEntries(transcript, known));
     setComplete(transcript.length < PAGE);
   };
-  const speaker = ({ from, author }: Entry): string =>
-    ({ AGENT: agent.name, CUSTOMER: '', OPERATOR: staffName(author ?? t('Team', 'Equipo')) })[from];
+  const since = (hasEarlier && entries[0]?.createdAt) || '';
+  const items = [...entries, ...opened.data.notes.nodes.filter(({ createdAt }) => createdAt >= since)].sort(
+    (one, other) => Date.parse(one.createdAt) - Date.parse(other.createdAt),
+  );
+  const panel = <ContactPanel conversation={conversation} />;
   return (
-    <section className="chat" aria-label={customerName(conversation)}>
-      <div className="heading">
-        <span className="on-phone">
-          <Button icon="left" label={t('Back', 'Volver')} onClick={() => navigate(back)} />
-        </span>
-        <div className="grow">
-          <h2>
-            {customerName(conversation)} <HandoffBadge conversation={conversation} />
-          </h2>
-          <small>
-            {[networkName(externalType), agent.name, handoff?.problem && problemText(handoff.problem)]
-              .filter(Boolean)
-              .join(' · ')}
-          </small>
-        </div>
-        <div className="row">
-          {isAdmin() && session && <SaveAsCheck session={session.id} />}
-          {!handoff?.operator && (
-            <Button
-              look="primary"
-              busy={action.isPending}
-              onClick={() => action.mutate(() => mutate(TAKE_OVER, { id }))}
-            >
-              {t('Take over', 'Atender yo')}
+    <div className="opened">
+      <section className="chat" aria-label={customerName(conversation)}>
+        <ConversationHead conversation={conversation} back={back}>
+          {isAdmin() && conversation.session && <SaveAsCheck session={conversation.session.id} />}
+          {!wide && (
+            <DialogButton
+              icon="person"
+              label={t('Contact', 'Contacto')}
+              dialog={<Dialog title={t('Contact', 'Contacto')}>{panel}</Dialog>}
+            />
+          )}
+        </ConversationHead>
+        {error && <Notice tone="warn">{t('Reconnecting…', 'Reconectando…')}</Notice>}
+        <ErrorNotice error={earlier.error} />
+        <Thread first={items[0]?.id} last={items.at(-1)?.id} sent={sent}>
+          {hasEarlier && (
+            <Button busy={earlier.isPending} onClick={() => earlier.mutate(showEarlier)}>
+              {t('Show earlier messages', 'Ver mensajes anteriores')}
             </Button>
           )}
-          {handoff && (
-            <Button
-              disabled={action.isPending}
-              onClick={() => action.mutate(() => mutate(HAND_BACK, { id }))}
-            >
-              {t('Hand back to the agent', 'Devolver al agente')}
-            </Button>
+          {items.map((item) =>
+            'from' in item ? (
+              <EntryBubble key={item.id} entry={item} conversation={conversation} />
+            ) : (
+              <PrivateNote key={item.id} note={item} />
+            ),
           )}
-        </div>
-      </div>
-      {error && <Notice tone="warn">{t('Reconnecting…', 'Reconectando…')}</Notice>}
-      <ErrorNotice error={action.error} />
-      <Thread last={entries.at(-1)?.id}>
-        {entries.length >= PAGE && !complete && (
-          <Button onClick={() => action.mutate(showEarlier)}>
-            {t('Show earlier messages', 'Ver mensajes anteriores')}
-          </Button>
-        )}
-        {entries.map((entry) => (
-          <Bubble
-            key={entry.id}
-            side={entry.from === 'CUSTOMER' ? 'start' : 'end'}
-            markdown={entry.from !== 'CUSTOMER'}
-            text={[
-              ...entry.attachments.map((kind) => `[${attachmentName(kind)}]`),
-              // A file that Turno has is named by its link.
-              ...(entry.files.length > 0 ? [] : entry.fileNames),
-              ...placeText(entry),
-              entry.text,
-            ]
-              .join(' ')
-              .trim()}
-            buttons={entry.buttons}
-            below={<EntryFiles files={entry.files} />}
-            context={contextOf(entry)}
-            look={entry.delivery ? LOOKS[entry.delivery.status] : undefined}
-            note={[speaker(entry), formatRecent(entry.createdAt), deliveryText(entry)]
-              .filter(Boolean)
-              .join(' · ')}
-          />
-        ))}
-      </Thread>
-      <Composer
-        label={
-          handoff
-            ? t('Write a reply', 'Escribe una respuesta')
-            : t('Reply, and take over', 'Responde y atiende tú')
-        }
-        action={sending}
-        onSend={(text) => mutate(REPLY, { id, text })}
-      />
-    </section>
+        </Thread>
+        <ReplyBox conversation={conversation} onSent={() => setSent((count) => count + 1)} />
+      </section>
+      {wide && <aside aria-label={t('Contact', 'Contacto')}>{panel}</aside>}
+    </div>
   );
 }

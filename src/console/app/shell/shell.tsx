@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { TENANT } from '../api/client.js';
-import { gql } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
+import { useInboxAlerts } from '../inbox/alerts.js';
 import { t } from '../state/language.js';
 import { isAdmin, type Login } from '../state/login.js';
 import { Link, useRoute } from '../state/router.js';
@@ -16,15 +16,13 @@ import { ErrorBoundary } from './error-boundary.js';
 import { sections } from './sections.js';
 import { TenantPicker } from './tenant.js';
 
-const WAITING = gql(`query Waiting { conversations(handedOff: true, first: 1) { totalCount } }`);
-
 /** The signed-in console: the menu, and the page that the address names. */
 export function Shell({ login }: { login: Login }): ReactNode {
   const shown = sections().filter(({ forOperators }) => forOperators || isAdmin());
   const [id = shown[0]?.id, ...rest] = useRoute();
   const section = shown.find((other) => other.id === id);
   const name = useQuery(TENANT, {}).data?.tenant.name ?? '…';
-  const waiting = useQuery(WAITING, {}, { pollMs: 5000 }).data?.conversations.totalCount ?? 0;
+  const waiting = useInboxAlerts();
   const [menuAt, setMenuAt] = useState<string>();
   const open = menuAt === location.pathname;
   return (

@@ -1,13 +1,24 @@
 import { Lexer, type Token } from 'marked';
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import {
+  type ReactNode,
+  type SyntheticEvent,
+  useCallback,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import type { Action } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from './button.js';
+import type { Bound } from './form.js';
 import { Chips, mapByIndex } from './layout.js';
 import { ErrorNotice } from './states.js';
 
 function inline(tokens: Token[] = []): ReactNode {
-  return mapByIndex(tokens, (token) => {
+  return mapByIndex(tokens, (token, index) => {
+    // The signs of "2*15 or 3*10" multiply, and the channels send them as they are.
+    if (/\d$/.test(tokens[index - 1]?.raw ?? '') && /^\*+\d/.test(token.raw)) return token.raw;
     if (token.type === 'strong') return <strong>{inline(token.tokens)}</strong>;
     if (token.type === 'em') return <em>{inline(token.tokens)}</em>;
     if (token.type === 'codespan') return <code>{token.text}</code>;
@@ -15,7 +26,12 @@ function inline(tokens: Token[] = []): ReactNode {
   });
 }
 
-/** One message of a chat. `markdown` renders bold, italics and code; links and HTML stay text. */
+/** A text with its bold, italics and code. Links and HTML stay text. */
+export function Markdown({ text }: { text: string }): ReactNode {
+  return useMemo(() => inline(Lexer.lexInline(text)), [text]);
+}
+
+/** One message of a chat. */
 export function Bubble({
   side,
   text,
@@ -25,6 +41,7 @@ export function Bubble({
   note,
   context,
   look,
+  actions,
   onPress,
 }: {
   side: 'start' | 'end';
@@ -38,13 +55,13 @@ export function Bubble({
   context?: string;
   /** For one that has not reached the customer. */
   look?: 'waiting' | 'failed';
+  actions?: ReactNode;
   onPress?: (label: string) => void;
 }): ReactNode {
-  const body = useMemo(() => (markdown ? inline(Lexer.lexInline(text)) : text), [markdown, text]);
   return (
     <div className={`message ${side} ${look ?? ''}`}>
       {context && <small>{context}</small>}
-      {text && <p className="bubble">{body}</p>}
+      {text && <p className="bubble">{markdown ? <Markdown text={text} /> : text}</p>}
       {below}
       {onPress ? (
         <div className="chips">
@@ -58,45 +75,120 @@ export function Bubble({
         <Chips items={buttons} />
       )}
       {note && <small>{note}</small>}
+      {actions}
     </div>
   );
 }
 
-/** A scrolling list of messages, which jumps to its end when `last` changes. */
-export function Thread({ last, children }: { last: unknown; children: ReactNode }): ReactNode {
+/** Within this many pixels of a thread's end, its reader follows it. */
+const NEAR_END = 80;
+
+/**
+ * A scrolling list of messages. It follows a new `last` only while its reader is at the end, keeps their place when
+ * earlier ones come before `first`, and goes to the end when `sent` changes.
+ */
+export function Thread({
+  first,
+  last,
+  sent,
+  children,
+}: {
+  first?: unknown;
+  last: unknown;
+  sent?: unknown;
+  children: ReactNode;
+}): ReactNode {
   const box = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    if (last) box.current?.scrollTo(0, box.current.scrollHeight);
+  const fromEnd = useRef(0);
+  const [missed, setMissed] = useState(false);
+  const place = useCallback((distance: number): void => {
+    fromEnd.current = distance;
+    box.current?.scrollTo(0, box.current.scrollHeight - box.current.clientHeight - distance);
+  }, []);
+  const follow = (): void => {
+    if (fromEnd.current < NEAR_END) place(0);
+  };
+  useLayoutEffect(() => {
+    if (first) place(fromEnd.current);
+  }, [first, place]);
+  useLayoutEffect(() => {
+    if (sent) place(0);
+  }, [sent, place]);
+  useLayoutEffect(() => {
+    if (last && fromEnd.current >= NEAR_END) setMissed(true);
   }, [last]);
+  useLayoutEffect(follow);
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <div ref={box} className="thread" role="log" tabIndex={0} aria-label={t('Messages', 'Mensajes')}>
+    <div
+      ref={box}
+      className="thread"
+      role="log"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+      tabIndex={0}
+      aria-label={t('Messages', 'Mensajes')}
+      onLoadCapture={follow}
+      onScroll={({ currentTarget: { scrollHeight, clientHeight, scrollTop } }) => {
+        fromEnd.current = scrollHeight - clientHeight - scrollTop;
+        if (fromEnd.current < NEAR_END) setMissed(false);
+      }}
+    >
       {children}
+      {missed && (
+        <div className="news">
+          <Button icon="down" onClick={() => place(0)}>
+            {t('New messages', 'Mensajes nuevos')}
+          </Button>
+        </div>
+      )}
     </div>
   );
 }
+
+/** A touch keyboard has no Shift+Enter, so there Enter makes a new line. */
+const TOUCH = matchMedia('(pointer: coarse)');
 
 /** The box in which a message is written. It keeps the text until sending succeeds. */
 export function Composer({
   label,
+  verb = t('Send', 'Enviar'),
   action,
+  draft,
+  ready,
   onSend,
+  onFiles,
+  children,
 }: {
   label: string;
+  verb?: string;
   action: Action;
+  /** For a text that is kept outside, and that `onSend` clears. */
+  draft?: Bound<string>;
+  /** Whether there is something to send, if more than the text decides that. */
+  ready?: boolean;
   onSend(text: string): Promise<unknown>;
+  /** Takes the files that are pasted or dropped in. */
+  onFiles?(files: File[]): void;
+  children?: ReactNode;
 }): ReactNode {
-  const [text, setText] = useState('');
+  const [own, setOwn] = useState('');
+  const { value: text, onChange } = draft ?? { value: own, onChange: setOwn };
   const send = (): void => {
-    if (!text.trim() || action.isPending) return;
+    if (!(ready ?? text.trim()) || action.isPending) return;
     action.mutate(async () => {
       await onSend(text);
-      setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
+      setOwn((now) => (now.startsWith(text) ? now.slice(text.length) : now));
     });
+  };
+  const takeFiles = (event: SyntheticEvent, given: DataTransfer): void => {
+    // Text that was copied from a document comes with a picture of itself.
+    if (!onFiles || given.files.length === 0 || given.getData('text')) return;
+    event.preventDefault();
+    onFiles([...given.files]);
   };
   return (
     <div className="composer">
       <ErrorNotice error={action.error} />
+      {children}
       <div className="row">
         <textarea
           className="grow"
@@ -104,20 +196,18 @@ export function Composer({
           aria-label={label}
           placeholder={label}
           value={text}
-          onChange={(event) => setText(event.target.value)}
+          onChange={(event) => onChange(event.target.value)}
+          onPaste={(event) => takeFiles(event, event.clipboardData)}
+          onDrop={(event) => takeFiles(event, event.dataTransfer)}
           onKeyDown={(event) => {
-            if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+            // Safari marks the Enter that ends composing only by its code.
+            const isComposing = event.nativeEvent.isComposing || event.keyCode === 229;
+            if (event.key !== 'Enter' || event.shiftKey || isComposing || TOUCH.matches) return;
             event.preventDefault();
             send();
           }}
         />
-        <Button
-          look="primary"
-          icon="send"
-          label={t('Send', 'Enviar')}
-          busy={action.isPending}
-          onClick={send}
-        />
+        <Button look="primary" icon="send" label={verb} busy={action.isPending} onClick={send} />
       </div>
     </div>
   );

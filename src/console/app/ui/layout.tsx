@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode, useEffect, useId, useState } from 'react';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
+import { createStore, useStore } from '../state/store.js';
 import { Button } from './button.js';
 
 interface Section {
@@ -10,10 +11,14 @@ interface Section {
   children?: ReactNode;
 }
 
+/** How many things need the person, for the tab's title. */
+export const TITLE_COUNT = createStore(0);
+
 export function Page({ title, about, actions, children }: Section): ReactNode {
+  const count = useStore(TITLE_COUNT);
   useEffect(() => {
-    document.title = `${title} · Turno`;
-  }, [title]);
+    document.title = `${count > 0 ? `(${count}) ` : ''}${title} · Turno`;
+  }, [title, count]);
   return (
     <div className="page">
       <header className="heading">

@@ -1,0 +1,121 @@
+import type { ReactNode } from 'react';
+import { gql } from '../api/graphql.js';
+import { useQuery } from '../api/queries.js';
+import { BookingDialog } from '../bookings/new-booking.js';
+import { ENTITIES, type Entity, entityTitle, recordTitle } from '../records/entity.js';
+import { RecordDialog } from '../records/record-dialog.js';
+import { startOfDay, today } from '../state/dates.js';
+import { formatRecent, formatTime, t } from '../state/language.js';
+import { Link } from '../state/router.js';
+import { DialogButton } from '../ui/dialog.js';
+import { Chips } from '../ui/layout.js';
+import { Badge, ErrorNotice, Loaded } from '../ui/states.js';
+import { type Conversation, networkName } from './conversation.js';
+import { StartConversation } from './start-conversation.js';
+
+const CONTACT = gql(`query ChatContact($id: ID!, $from: DateTime) {
+  contact(contact: $id) { id name sender phone email tags notes }
+  bookings(contact: $id, from: $from, first: 10) {
+    nodes { id name startsAt status attendance service { name } resource { name timezone } }
+    totalCount
+  }
+  conversations(contact: $id, order: ACTIVITY, first: 6) { nodes { id externalType activeAt agent { name } } }
+}`);
+const RECORDS = gql(`query ChatRecords($entity: ID!, $contact: ID) {
+  records(entity: $entity, contact: $contact, first: 5) { nodes { id data contact { name sender } } totalCount }
+}`);
+
+function More({ hidden, to }: { hidden: number; to: string }): ReactNode {
+  return hidden > 0 && <Link to={to}>{t(`And ${hidden} more`, `Y ${hidden} más`)}</Link>;
+}
+
+function TheirRecords({ entity, contact }: { entity: Entity; contact: string }): ReactNode {
+  const { data, error } = useQuery(RECORDS, { entity: entity.id, contact });
+  if (!data?.records.nodes.length) return <ErrorNotice error={error} />;
+  const { nodes, totalCount } = data.records;
+  return (
+    <section>
+      <h3>{entityTitle(entity)}</h3>
+      {nodes.map((record) => (
+        <DialogButton key={record.id} dialog={<RecordDialog entity={entity} record={record} />}>
+          <span className="clip">{recordTitle(record)}</span>
+        </DialogButton>
+      ))}
+      <More hidden={totalCount - nodes.length} to={`/records/${entity.slug}`} />
+    </section>
+  );
+}
+
+/** Who is in the chat, with their bookings from today on, their records and their other conversations. */
+export function ContactPanel({ conversation }: { conversation: Conversation }): ReactNode {
+  const id = conversation.contact?.id;
+  const query = useQuery(CONTACT, id ? { id, from: startOfDay(today()) } : null, { pollMs: 15_000 });
+  const entities = useQuery(ENTITIES, {}).data?.entities.nodes.filter(({ access }) => access !== 'SHARED');
+  if (!id)
+    return (
+      <p className="muted">{t('No contact has written here yet.', 'Aún no ha escrito ningún contacto.')}</p>
+    );
+  return (
+    <Loaded query={query}>
+      {({ contact, bookings, conversations }) => {
+        if (!contact) return null;
+        const others = conversations.nodes.filter((other) => other.id !== conversation.id);
+        return (
+          <div className="contact-panel">
+            <section>
+              {conversation.isGroup && <small>{t('The last to write', 'Quien escribió último')}</small>}
+              <h2>{contact.name ?? t('No name', 'Sin nombre')}</h2>
+              {contact.phone && <a href={`tel:${contact.phone}`}>{contact.phone}</a>}
+              {contact.email && <p>{contact.email}</p>}
+              <Chips items={contact.tags} />
+              {contact.notes && <p className="muted">{contact.notes}</p>}
+            </section>
+            <section>
+              <h3>{t('Bookings', 'Reservas')}</h3>
+              {bookings.nodes.length === 0 && (
+                <small>{t('None is coming up.', 'No tiene ninguna próxima.')}</small>
+              )}
+              {bookings.nodes.map(({ id, name, startsAt, status, attendance, service, resource }) => (
+                <div key={id}>
+                  {formatTime(startsAt, {
+                    dateStyle: 'medium',
+                    timeStyle: 'short',
+                    timeZone: resource.timezone,
+                  })}{' '}
+                  {status === 'CANCELLED' ? (
+                    <Badge tone="bad">{t('Cancelled', 'Anulada')}</Badge>
+                  ) : (
+                    attendance === 'CONFIRMED' && <Badge tone="good">{t('Confirmed', 'Confirmada')}</Badge>
+                  )}
+                  <small>
+                    {[service?.name, resource.name, name !== contact.name && name]
+                      .filter(Boolean)
+                      .join(' · ')}
+                  </small>
+                </div>
+              ))}
+              <More hidden={bookings.totalCount - bookings.nodes.length} to="/bookings" />
+              <DialogButton icon="calendar" dialog={<BookingDialog contact={contact} />}>
+                {t('New booking', 'Nueva reserva')}
+              </DialogButton>
+            </section>
+            {entities?.map((entity) => (
+              <TheirRecords key={entity.id} entity={entity} contact={contact.id} />
+            ))}
+            <section>
+              <h3>{t('Other conversations', 'Otras conversaciones')}</h3>
+              {others.map(({ id, externalType, agent, activeAt }) => (
+                <Link key={id} to={`/inbox/all/${id}`}>
+                  {networkName(externalType)} · {agent.name} · {formatRecent(activeAt)}
+                </Link>
+              ))}
+              <DialogButton icon="send" dialog={<StartConversation contact={contact} />}>
+                {t('Message or template', 'Mensaje o plantilla')}
+              </DialogButton>
+            </section>
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
