@@ -66,8 +66,8 @@ export const GOODBYE = {
 };
 
 const SOMEONE = {
-  es: '(una? |el |la |algun |alguna )?(persona( real)?|(ser )?humano|agente|asesora?|operadora?|encargad[oa]|recepcionista|vendedora?|alguien)',
-  en: '(an? |the )?(real |live |actual )?(person|human|agent|operator|representative|manager|receptionist|salesperson|someone|somebody)',
+  es: '(una? |el |la |algun |alguna )?(persona( real)?|(ser )?humano|agente|asesora?|operadora?|encargad[oa]|recepcionista|secretari[oa]|duen[oa]|gerente|responsable|mecanico|vendedora?|alguien)',
+  en: '(an? |the )?(real |live |actual )?(person|human|agent|operator|representative|manager|owner|mechanic|secretary|receptionist|salesperson|someone|somebody)',
 };
 
 /** Regexes for asking to talk to a person. */

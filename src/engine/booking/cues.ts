@@ -26,7 +26,7 @@ const CUES = {
   services: /\b((que|cuales) (servicios|tratamientos)|(what|which) (services|treatments))\b/,
   /** A subject that is never an answer to the dialogue's questions, whatever day it names. */
   aside:
-    /\b(abren|abris|abre|abiertos?|cierran|cerrais|cierra|horarios? de atencion|(atienden|atendeis|trabajan) (los|en) (sabados|domingos|fines|feriados|festivos)|donde|direccion|ubica\w+|estacionamiento|aparca\w+|parking|politica|are you open|you (open|close)|opening hours|where|address|located|policy)\b/,
+    /\b(abren|abris|abre|abiertos?|cierran|cerrais|cierra|horarios? de atencion|hasta que hora (atienden|atendeis|estan|trabajan)|(atienden|atendeis|trabajan) (los|en) (sabados|domingos|fines|feriados|festivos)|donde|direccion|ubica\w+|estacionamiento|aparca\w+|parking|politica|are you open|you (open|close)|opening hours|where|address|located|policy)\b/,
   payment:
     /\b(obras? sociale?s?|prepagas?|aseguranza|seguros|tarjetas?|efectivo|pagar|insurance|cards?|cash|pay)\b/,
   /** It points at one entry of a list. */

@@ -1,3 +1,5 @@
+import { spelledOut } from '../lookup/topics.js';
+import { hasCue } from '../shop/phrases.js';
 import type { CompiledFlow } from './compile.js';
 import { pressedButton } from './render.js';
 import type { FlowState } from './state.js';
@@ -9,7 +11,9 @@ import type { FlowState } from './state.js';
  */
 export function skipsRules(flow: CompiledFlow, { at }: FlowState, text: string): boolean {
   const node = at && flow.nodes.get(at.node);
-  return Boolean(node && (node.skip_rules || pressedButton(at.offers, text)));
+  // During an order, "that's all" is no goodbye.
+  const endsList = at?.cart && hasCue(spelledOut(text), 'enough');
+  return Boolean(node && (node.skip_rules || endsList || pressedButton(at.offers, text)));
 }
 
 /** Whether the conversation is at a question that a message with no text can answer. */

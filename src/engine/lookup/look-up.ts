@@ -7,10 +7,14 @@ import { spokenLanguage } from '../texts.js';
 import { languagesOf, type Ports, type Turn } from '../turn-types.js';
 import { answerIn } from './lines.js';
 import { FIND_TOOL, type Found, type Item, type Money, priceText } from './rank.js';
-import { topicsOf } from './topics.js';
+import { spelledOut, topicsOf } from './topics.js';
 import { bestLikeness, subjectOf, synonymsOf } from './words.js';
 
 export const SEARCH_TOOL = 'search_knowledge';
+
+/** It asks what there is, and names nothing. */
+const BROWSES =
+  /\b(que (productos |tratamientos |servicios |repuestos )?(venden|vendeis|vendes|tienen|tenes|teneis|hacen|haceis|ofrecen|manejan)|catalogo|lista de precios|(^|los |sus )precios|what (products |treatments |services )?do you (sell|have|offer)|catalog(ue)?|price list|(^|your )prices)( por favor| please)?$|^(precios|prices)$/;
 
 const WORDS = {
   es: {
@@ -119,9 +123,19 @@ function isOfItsKind({ items: [item], missed }: Found, question: string, turn: T
 
 /** Answers a question with no model, by the records or the lines of the documents that it is about. */
 export async function lookUp(means: Means, question: string): Promise<Answer | undefined> {
-  const found = subjectOf(question).length > 0 ? await findItems(means, question) : undefined;
+  const browses = BROWSES.test(spelledOut(question));
+  const found =
+    browses || subjectOf(question).length > 0 ? await findItems(means, browses ? '' : question) : undefined;
   const records = found?.items.length ? found : undefined;
   if (records?.missed.length === 0) return describe(records, means.turn, question);
+  // What the best record lacks may name a second one: "the mug and the hoodie".
+  const second =
+    records && /\b(y|and)\b/i.test(question) && (await findItems(means, records.missed.join(' ')));
+  if (records && second && second.items.length > 0 && second.missed.length === 0) {
+    const items = [...new Map([...records.items, ...second.items].map((item) => [item.id, item])).values()];
+    const both = { items, total: Math.max(items.length, records.total, second.total) };
+    return describe({ ...both, missed: [], money: records.money }, means.turn, question);
+  }
   const text = await fromDocuments(means, question);
   // "Do you ship the shoes?" is not answered by their price.
   const aboutRecords =

@@ -21,7 +21,7 @@ const FILLER = new Set(
   pido encargar llevo llevar llevarme pedido orden producto productos articulo articulos unidad unidades pieza piezas par pares codigo
   primero primera segundo segunda tercero tercera ultimo ultima agrega agregar agregame agregale suma sumale anade anadir sean sea sola
   mandas mandan envias pones traes vender venderme pedirlo pedirla comprarlo comprarla comprarlos comprarlas llevarlo llevarla solamente
-  disculpen amigo amiga senor senorita tenian tenias exactamente aprox only hiya sorry kindly hoping roughly
+  disculpen amigo amiga senor senorita tenian tenias exactamente aprox only hiya sorry kindly hoping roughly place dont near nearby cerca urgently urgente hav
   about actually also am an and any anything are as at be buy can could did do does for from get give got guys have hello hey hi how i
   id if ill im in is it its ive just know like looking may me more much many my need of offer on one ones or order our please pls plz
   price prices cost costs charge r really s sell send should show so some still take tell thank thanks that the them there these they

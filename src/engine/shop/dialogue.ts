@@ -1,6 +1,6 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
 import type { Arrival } from '../booking/dialogue.js';
-import { type Answer, callTool, describe, isSoldOut, lookUp } from '../lookup/look-up.js';
+import { type Answer, callTool, isSoldOut, lookUp } from '../lookup/look-up.js';
 import { topicsOf } from '../lookup/topics.js';
 import { subjectOf } from '../lookup/words.js';
 import { asText, valueAt } from '../template.js';
@@ -23,7 +23,11 @@ export async function serve(counter: Counter, arrival: Arrival): Promise<void> {
   if (button === 'back' || heard.has('menu')) return counter.finish(cart ? 'backed_out' : 'menu');
   if (button === 'search') return counter.finish('ask_search', []);
   if (button === 'order') return askNext(counter, cart ?? { lines: [] });
-  if (button === 'status') return tellStatus(counter);
+  if (
+    button === 'status' ||
+    (cart && heard.question && heard.has('status') && !heard.has('adds') && topicsOf(heard.text).length === 0)
+  )
+    return tellStatus(counter);
   if (cart) return takeOrderMessage(counter, cart, heard);
 
   if (heard.has('complains') && !heard.has('policy')) return counter.handOver(CHANGE);
@@ -54,7 +58,7 @@ async function startOrder(counter: Counter, heard: Heard, sent: boolean): Promis
   const named = !heard.button && wishes.some(({ text }) => subjectOf(text).length > 0);
   const listsThem = named && /^\W*(\d+|dos|tres|cuatro|cinco|two|three|four|five) ?x? /i.test(heard.text);
   const buys = sent || heard.button === 'take' || (heard.has('buys') && !heard.has('asks'));
-  const asksHow = topicsOf(heard.text).length > 0 && (heard.question || !counted);
+  const asksHow = topicsOf(heard.text).length > 0 && (!counted || (heard.question && !buys));
   const refuses = heard.answer === 'no' || wishes.some(({ removes }) => removes);
   if (
     !sent &&
@@ -74,31 +78,28 @@ async function startOrder(counter: Counter, heard: Heard, sent: boolean): Promis
   return true;
 }
 
+/** Tells how their latest order is going. One that is being taken stays open. */
 async function tellStatus(counter: Counter): Promise<void> {
   const order = valueAt((await callTool(counter, 'query_orders', { limit: 1 })).result, 'records.0');
-  if (!order) return counter.finish('no_order');
   const [items, status, tracking] = ['items', 'status', 'tracking'].map((key) =>
     escapeMarkdown(asText(valueAt(order, key) ?? '')),
   );
-  counter.say('status', { items, status });
+  counter.say(order ? 'status' : 'no_order', { items, status });
   if (tracking) counter.say('tracking', { tracking });
-  counter.finish();
+  if (counter.place.cart) counter.repeat(counter.place.cart);
+  else counter.finish();
 }
 
-/** What answers a message with no model: a pick from the last list, the catalogue's start, or a search. */
+/** What answers a message with no model: a pick from the last list, or a search. */
 async function find(counter: Counter, heard: Heard): Promise<Answer | undefined> {
   const { shown = [] } = counter.memory;
-  if (heard.has('browses')) {
-    const some = await counter.products('');
-    if (some?.items.length) return describe(some, counter.turn, '');
-  }
   if (subjectOf(heard.text).length > 0 || topicsOf(heard.text).length > 0) return lookUp(counter, heard.text);
   const { pick } = readAs(counter, heard.text, 'choice', shown);
   const meant =
     typeof pick === 'number' && shown.length > 1
       ? shown[pick]
-      : shown.length === 1 && heard.has('asks') && shown[0];
-  return meant ? lookUp(counter, meant.code ?? meant.name) : undefined;
+      : shown.length === 1 && heard.has('price') && shown[0];
+  return lookUp(counter, meant ? (meant.code ?? meant.name) : heard.text);
 }
 
 async function answer(counter: Counter, heard: Heard): Promise<void> {

@@ -198,7 +198,8 @@ export async function takeOrderMessage(counter: Counter, cart: Cart, heard: Hear
   }
   if (button === 'change') return counter.ask(cart, 'change', counter.text('ask_change'), []);
   if (button === 'pickup') cart.delivery = counter.text('pickup');
-  if (button || (heard.has('enough') && subjectOf(text).length < 3)) return askNext(counter, cart);
+  if (button || ((heard.has('enough') || heard.has('total')) && subjectOf(text).length < 3))
+    return askNext(counter, cart);
 
   const asks = heard.question && (topicsOf(text).length > 0 || (heard.has('asks') && !heard.has('adds')));
   if (!asks && (takeChoice(counter, cart, heard) || (await takeDetails(counter, cart, heard))))

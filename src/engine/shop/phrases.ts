@@ -15,8 +15,8 @@ const CUES = {
   /** It only asks, whatever it says that it wants. */
   asks: /\b(saber|ver|info\w*|consult\w+|pregunt\w+|precios?|cuanto|tienen|tenes|teneis|tienes|hay|know|see|how much|prices?|do you (have|sell))\b/,
   points: /\b(l[oa]s?|es[eoa]s?|est[eoa]s?|\w+l[oa]s?|it|them|that|those|these|this)\b/,
-  browses:
-    /\b(que (productos )?(venden|vendeis|vendes|tienen|tenes|teneis|hay)$|catalogo|lista de precios|what (products )?do you (sell|have)$|catalog(ue)?|price list)/,
+  price: /\b(precio|cuanto|how much|price|stock|quedan?|disponible|available)\b/,
+  total: /\b(total|cuanto (es|seria|sale) todo|what do i owe)\b/,
   status:
     /\b(mis? (pedidos?|compra|orden|paquete|envio|encargo)|my (orders?|purchase|package|parcel|delivery|shipment)|(estado|seguimiento|status) (del?|of)|(hice|realice) (un|una) (pedido|compra)|(donde esta|como va|ya salio|ya enviaron|ya mandaron) el (pedido|paquete)|lo que (pedi|compre)|no (me )?(ha |han )?lleg(o|ado|aron)|numero de (guia|seguimiento)|rastre\w+|order status|track\w*|i (ordered|placed)|(hasnt|not|never) arrived)\b/,
   /** It is about changing what was already ordered, or about something wrong with it. */
@@ -50,9 +50,9 @@ export function plain(text: string): string {
 }
 
 export const PICKUP =
-  /\b(?:(?:l[oa]s? )?(?:(?:paso|pasare|voy|vamos|pasamos|ire) (?:yo )?(?:a |por )(?:buscar|recoger|retirar|el local|la tienda|el\b|ell[oa]s?)\w*|retir(?:o|ar|amos)\w*|recojo|recoger\w*|recogida)(?: (?:en|por) (?:el |la )?(?:local|tienda|sucursal))?|l[oa]s? busco yo|en (?:el |la )?(?:local|tienda|sucursal)|(?:for )?pick(?: ?(?:it|them))? ?-?up|collect(?:ion)?|in store)\b/;
+  /\b(?:(?:l[oa]s? )?(?:(?:paso|pasare|voy|vamos|pasamos|ire) (?:yo )?(?:a |por )(?:buscar|recoger|retirar|el local|la tienda|el\b|ell[oa]s?)\w*|retir(?:o|ar|amos)\w*|recojo|recoger\w*|recogida)(?: (?:en|por) (?:el |la )?(?:local|tienda|sucursal))?|l[oa]s? busco yo|en (?:el |la )?(?:local|tienda|sucursal)|(?:for )?pick(?: ?(?:it|them))? ?-?up|collect(?:ion)?|come (?:and |to )?(?:get|fetch)|voy yo|in store)\b/;
 const ADDRESS_LEAD =
-  /\b(?:(?:(?:con|para) )?(?:envi|mand|entreg|llev)\w+(?: a domicilio)? (?:a|al|en)|(?:(?:mi|la) )?(?:direccion|domicilio)(?: (?:es|seria|a|por)|:)?|vivo en|(?:send|sent|ship|deliver)\w*(?: it| them)? (?:to|at)|(?:(?:my|the) )?address(?: (?:is|to)|:)?|i live (?:at|on|in))\s+/;
+  /\b(?:(?:(?:con|para) )?(?:envi|mand|entreg|llev)\w+(?: a domicilio)? (?:a|al|en)|(?:(?:mi|la) )?(?:direccion|domicilio)(?: (?:es|seria|a|por)|:)?|vivo en|(?:send|sent|ship|deliver)\w*(?: it| them)? (?:to|at)|(?:(?:change )?(?:my|the) )?address(?: (?:is|to)|:)?|i live (?:at|on|in))\s+/;
 /** The "to" of "send 2 caps to 12 Oak St". */
 const SENT_TO = /(?<=\b(?:mand|envi|send|ship|deliver).{1,80} )(?:al?|to) (?=[^,]*\d)(?!.* (?:al?|to) )/;
 const BEFORE_ADDRESS =
@@ -65,7 +65,7 @@ export const NAME_CLAUSE =
 /** A message apart from the address that it announces: "2 caps, send them to 12 Oak St". */
 export function splitAddress(text: string): { rest: string; address?: string } {
   const lead = ADDRESS_LEAD.exec(plain(text)) ?? SENT_TO.exec(plain(text));
-  const address = lead && asAddress(text.slice(lead.index + lead[0].length).replace(/\?+$/, ''), false);
+  const address = lead && asAddress(text.slice(lead.index + lead[0].length).replace(/\?.*/s, ''), false);
   return lead && address ? { rest: text.slice(0, lead.index), address } : { rest: text };
 }
 
@@ -95,7 +95,9 @@ const REMOVES =
   /\b(?:sa[cq]\w+|quit\w+|borr\w+|elimin\w+|cancel\w*|sin(?= (?:el|la|los|las)\b)|(?:ya )?no quiero|remove|drop|delete|without|take (?:off|out)|(?:don'?t|do not) want|no (?=the\b))\b/;
 const SIZE =
   /\b(?:tall[ea]|size|(?<!\d )(?:numero|nro)) (?:\d\d?|x*[sml]|chic[oa]|median[oa]|grande|small|medium|large)\b/;
-const ARTICLES = /^(?:un|una|uno|a|an|otr[oa]|another)$/;
+/** After a number, it makes that a measure and no quantity. */
+const UNIT = /^ ?(?:kg|kilos?|gr?|ml|l|litros?|cm|mm|gb|oz|lb|v|w)\b/;
+const ARTICLES = /^(?:un|una|uno|a|an|one|otr[oa]|another)$/;
 
 function countOf(word: string): number | undefined {
   if (ARTICLES.test(word)) return 1;
@@ -112,6 +114,7 @@ function wishIn(part: string): Wish {
     .replace(/\b(?:media docena|half a dozen)\b/, '6')
     .replace(/\b(?:una |a )?(?:docena|dozen)\b/, '12')
     .replace(/\ba couple\b/, '2')
+    .replace(/\b(?:(?:bag|pack|boxe?)s? of|(?:paquete|caja)s? de)\b/, '')
     .replace(/\b(?:un|an?|otro|another) (?:pedido|order)\b/, '')
     .replace(/(?<=\d)[.,](?=\d{3}\b)/, '');
   const wish = { note, removes: REMOVES.test(part) };
@@ -122,11 +125,12 @@ function wishIn(part: string): Wish {
     return { ...wish, text: text.replace(marked[0], ' '), quantity: Number(marked[1] ?? marked[2]) };
   let article: Wish | undefined;
   for (const { 0: word, index } of text.matchAll(/-?[\p{L}\d']+(?:[.,]\d+)?/gu)) {
-    const quantity = countOf(word);
+    const quantity = UNIT.test(text.slice(index + word.length)) ? undefined : countOf(word);
     const counted = { ...wish, text: text.slice(0, index) + text.slice(index + word.length), quantity };
     if (quantity !== undefined && !ARTICLES.test(word)) return counted;
-    // The Spanish "a" is no article: "voy a llevar".
-    if (quantity && !/(?:voy|vamos) $/.test(text.slice(0, index))) article = counted;
+    // Neither "voy a llevar" nor "the first one" counts anything.
+    if (quantity && !/(?:voy|vamos|that|this|first|second|third|last|other) $/.test(text.slice(0, index)))
+      article = counted;
     else if (subjectOf(word).length > 0) break;
   }
   const beforePlural = /(?<=\s)(\d{1,3}) (?=\p{L}{3,}s\b)/u.exec(text);

@@ -80,7 +80,7 @@ export function findTool(
   return {
     name: FIND_TOOL,
     description:
-      'Finds the shared records that match most words of a text. With no words, it gives the first few.',
+      'Finds the shared records that match most words of a text. With no words, it gives the first few that are for sale.',
     input: z.object({ text: z.string().max(1000), entity: z.string().max(100).optional() }),
     reaches: 'database',
     hidden: true,
@@ -113,7 +113,8 @@ export function findTool(
         const item = entity && itemOf(entity, id, data);
         if (item?.name) fits.push(fitOf(item, words));
       });
-      const ranking = text ? best(fits, text) : { items: fits.map(({ item }) => item), missed: [] };
+      const forSale = fits.flatMap(({ item }) => (item.price === undefined ? [] : item));
+      const ranking = text ? best(fits, text) : { items: forSale, missed: [] };
       const result: Found = {
         ...ranking,
         items: ranking.items.slice(0, MAX_SHOWN),

@@ -86,6 +86,8 @@ export function frontDesk({
       fallback_messages: {},
       max_steps: 10,
       handoff_enabled: true,
+      knowledge_enabled: false,
+      tools_scope: {},
       language: 'es',
       timezone: 'UTC',
       ...config,

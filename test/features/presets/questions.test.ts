@@ -76,9 +76,17 @@ test('a question gets its line or its record, and no page', async () => {
     await addDocument(made.admin, CLINIC_DOCUMENT);
     expect(await misses(made, asked), id).toEqual([]);
   }
-  expect(await misses(await clinic(), [['cuanto cuesta un implante?', /^Implante dental.*\$900/]])).toEqual(
-    [],
-  );
+  const made = await clinic();
+  const priced = [
+    ['cuanto cuesta un implante?', /^Implante dental.*\$900/],
+    ['precio del implante y de la ortodoncia', /900.*1500/s],
+    ['que tratamientos hacen?', /Ortodoncia/],
+    ['venden cepillos?', UNKNOWN],
+  ];
+  expect(await misses(made, priced)).toEqual([]);
+  expect(await made.admin.graphql('{ unansweredMessages { text } }')).toEqual({
+    unansweredMessages: [{ text: 'venden cepillos?' }],
+  });
 }, 120_000);
 
 test.each([...TEMPLATES, ...PRESETS])(

@@ -3,7 +3,7 @@ import { hang, lastUserText } from '../../fakes/openai.js';
 import { settled } from '../../support/audit.js';
 import { eventually, sharedWorld, textsSent } from '../../support/gateway.js';
 import { addResource, bookingsOf, day } from '../scheduling/setup.js';
-import { call, customer, PRESETS, recordsOf, TEMPLATES, tenantWith } from './setup.js';
+import { addRecord, call, customer, PRESETS, recordsOf, TEMPLATES, tenantWith } from './setup.js';
 
 const world = sharedWorld();
 
@@ -59,6 +59,19 @@ test('the model answers what is not about bookings, and can lead to a booking bu
 
   expect(await say('mejor cancélala', 'sí')).toMatchObject({ path: 'flow', total_tokens: 0 });
   expect(await recordsOf(admin, 'appointments')).toMatchObject([{ status: 'cancelled' }]);
+});
+
+test("the shop's model answers questions and can lead to an order, which only the node takes", async () => {
+  const { admin, say } = await tenantWith(world, 'tienda');
+  await addRecord(admin, 'products', { name: 'Gorra', price: 9 });
+  world.provider.answer((body) => {
+    expect(toolsOf(body)).not.toContain('create_orders');
+    return lastUserText(body).includes('abriga') ? 'Sí, es de lana.' : call('choose_exit', { exit: 'shop' });
+  });
+  expect(await say('¿la gorra abriga?')).toMatchObject({ path: 'llm', response: 'Sí, es de lana.' });
+  expect(await say('quiero 2', 'Salta 90', 'Ana Gil', 'sí')).toMatchObject({ path: 'flow', total_tokens: 0 });
+  expect(await recordsOf(admin, 'orders')).toMatchObject([{ items: '2 × Gorra', delivery: 'Salta 90' }]);
+  expect((await say('me convenciste, vamos con eso')).response).toMatch(/Qué productos|Cuántas unidades/);
 });
 
 test('with no hours the clinic says so, and the model is not left to', async () => {
