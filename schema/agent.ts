@@ -35,6 +35,15 @@ export const Agent = builder.objectRef<AgentRow>('Agent').implement({
       resolve: async ({ id, currentVersion }, _, context) =>
         (await present(load.version(context, { agentId: id, version: currentVersion }))).config,
     }),
+    sharedPromptChanged: t.boolean({
+      description:
+        'Whether its prompt template has changed since the draft took its text. Save promptTemplate again to take it up.',
+      resolve: async ({ id, currentVersion }, _, context) =>
+        context.use.promptTemplates.changedSince(
+          context.caller,
+          await present(load.version(context, { agentId: id, version: currentVersion })),
+        ),
+    }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
     updatedAt: t.expose('updatedAt', { type: 'DateTime', description: 'When it was last changed.' }),
   }),
@@ -92,11 +101,14 @@ builder.mutationFields((t) => ({
       agent: t.arg(agentArg),
       input: t.arg({ type: AgentPatch, required: true, description: 'The changes.' }),
       expectedVersion: t.arg.int({ description: ABOUT.expectedVersion }),
+      expectedName: t.arg.string({
+        description: 'The name that you read. A rename makes no version, so only this notices one.',
+      }),
       publish: t.arg.boolean({ description: 'Also publish the draft. If a check fails, nothing is saved.' }),
       force: t.arg.boolean({ description: ABOUT.force }),
     },
-    resolve: (_, { agent, input, ...options }, { use, caller }) =>
-      use.agents.update(caller, agent, snakeKeys({ ...input, ...options })),
+    resolve: (_, { agent, input, expectedName, ...options }, { use, caller }) =>
+      use.agents.update(caller, agent, snakeKeys({ ...input, ...options }), expectedName),
   }),
   publishAgent: t.field({
     type: Agent,
@@ -115,8 +127,13 @@ builder.mutationFields((t) => ({
     args: {
       agent: t.arg(agentArg),
       version: t.arg.int({ required: true, description: 'The version to copy.' }),
+      asDraft: t.arg.boolean({
+        description: 'Customers keep what they have. With the published version, it drops the draft.',
+      }),
+      expectedVersion: t.arg.int({ description: ABOUT.expectedVersion }),
+      expectedPublishedVersion: t.arg.int({ description: 'The same for publishedVersion.' }),
     },
-    resolve: (_, { agent, version }, { use, caller }) => use.agents.rollback(caller, agent, version),
+    resolve: (_, { agent, version, ...options }, { use, caller }) => use.agents.rollback(caller, agent, version, options),
   }),
   deleteAgent: t.id({
     description: 'Deletes an agent with its versions, channels, conversations and runs, and returns its id.',

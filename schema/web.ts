@@ -122,8 +122,11 @@ builder.queryField('webChat', (t) =>
     type: WebChat,
     nullable: true,
     description: "An agent's web chat. Null while it is off.",
-    args: { agent: t.arg(agentArg) },
-    resolve: (_, { agent }, { use, caller }) => use.webChats.get(caller, agent),
+    args: {
+      agent: t.arg(agentArg),
+      evenOff: t.arg.boolean({ description: 'Also gives one that was disconnected, with the settings that it keeps.' }),
+    },
+    resolve: (_, { agent, evenOff }, { use, caller }) => use.webChats.get(caller, agent, evenOff),
   }),
 );
 

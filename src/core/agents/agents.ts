@@ -23,6 +23,13 @@ import { findAgent, findVersion } from './find-agent.js';
 import type { AgentHooks } from './hooks.js';
 import type { Toolbox } from './toolbox.js';
 
+/** What the caller last read of an agent. A change is refused if any of it has moved on. */
+interface Expected {
+  expectedVersion?: number | null;
+  expectedPublishedVersion?: number | null;
+  expectedName?: string | null;
+}
+
 /** The use cases that create, change, publish, roll back and delete agents. */
 export class Agents {
   constructor(
@@ -75,7 +82,7 @@ export class Agents {
   }
 
   /** Name, slug and status apply at once. A change of anything else is saved as a draft. */
-  async update(caller: Caller, agentName: string, input: Input<typeof agentPatch>): Promise<Agent> {
+  async update(caller: Caller, agentName: string, input: Input<typeof agentPatch>, expectedName?: string | null): Promise<Agent> {
     requireRole(caller, 'admin');
     await precompileRegexes(input);
     const { name, slug, status, expected_version, publish, force, ...changes } = parseInput(
@@ -93,7 +100,7 @@ export class Agents {
     if (publish && !force) {
       const em = this.database.em();
       const agent = await findAgent(em, caller, agentName);
-      refuseIfStale(agent, expected_version);
+      refuseIfStale(agent, { expectedVersion: expected_version });
       const base = await findVersion(em, agent, agent.currentVersion);
       const draft = await draftOver(em, base);
       const changesAnswers = draftDiffers(draft, base) || base.version !== agent.publishedVersion;
@@ -106,7 +113,7 @@ export class Agents {
     if (publish)
       await this.learnIntents(await findAgent(this.database.em(), caller, agentName), null, changes.intents);
 
-    return this.change(caller, agentName, checked, async (em, agent) => {
+    return this.change(caller, agentName, { expectedVersion: checked, expectedName }, async (em, agent) => {
       let version = await findVersion(em, agent, agent.currentVersion);
       const draft = await draftOver(em, version);
       if (slug && slug !== agent.slug) await checkSlugIsFree(em, agent.tenantId, slug);
@@ -122,18 +129,23 @@ export class Agents {
     return this.update(caller, agentName, { ...parseInput(publishInput, input), publish: true });
   }
 
-  /** Copies an old version to a new one, and publishes that. */
-  async rollback(caller: Caller, agentName: string, version: number): Promise<Agent> {
+  /**
+   * Copies an old version to a new one, and publishes that unless `asDraft`. A copy of the published version always
+   * takes its place, since customers get the same, and so the agent is left with nothing to publish.
+   */
+  async rollback(
+    caller: Caller,
+    agentName: string,
+    version: number,
+    { asDraft, ...expected }: Expected & { asDraft?: boolean | null } = {},
+  ): Promise<Agent> {
     requireRole(caller, 'admin');
-    await this.learnIntents(await findAgent(this.database.em(), caller, agentName), version);
-    return this.change(caller, agentName, null, async (em, agent) => {
+    if (!asDraft) await this.learnIntents(await findAgent(this.database.em(), caller, agentName), version);
+    return this.change(caller, agentName, expected, async (em, agent) => {
       const { config, sharedPrompt = null } = await findVersion(em, agent, version);
       await settleFileNames(em, agent.tenantId, config);
-      markPublished(
-        caller,
-        agent,
-        addVersion(em, caller, agent, { config, sharedPrompt, restoredFrom: version }),
-      );
+      const copy = addVersion(em, caller, agent, { config, sharedPrompt, restoredFrom: version });
+      if (!asDraft || version === agent.publishedVersion) markPublished(caller, agent, copy);
     });
   }
 
@@ -165,14 +177,14 @@ export class Agents {
   private change(
     caller: Caller,
     agentName: string,
-    expectedVersion: number | null | undefined,
+    expected: Expected,
     apply: (em: EntityManager, agent: Agent) => Promise<void>,
   ): Promise<Agent> {
     return this.database.transaction(async (em) => {
       // The tenant's lock also keeps slugs, templates and providers still while the change is checked.
       await lockTenant(em, caller.tenantId);
       const agent = await findAgent(em, caller, agentName, { lock: true });
-      refuseIfStale(agent, expectedVersion);
+      refuseIfStale(agent, expected);
       await apply(em, agent);
       await rotateVersions(em, agent);
       return agent;
@@ -195,13 +207,29 @@ async function slugFromName(em: EntityManager, tenantId: string, name: string): 
   return freeSlug(base, new Set(similar.map(({ slug }) => slug)));
 }
 
-function refuseIfStale(agent: Agent, expectedVersion: number | null | undefined): void {
+function refuseIfStale(agent: Agent, { expectedVersion, expectedPublishedVersion, expectedName }: Expected): void {
   if (typeof expectedVersion === 'number' && expectedVersion !== agent.currentVersion) {
     throw refusal(
       'version_conflict',
       'stale_version',
       'The agent is at version {current}, not {expected}: someone changed it meanwhile. Read it again, and repeat your change.',
       { current: agent.currentVersion, expected: expectedVersion },
+    );
+  }
+  if ((expectedPublishedVersion ?? agent.publishedVersion) !== agent.publishedVersion) {
+    throw refusal(
+      'version_conflict',
+      'published_meanwhile',
+      'Someone published version {current} meanwhile. Look at it, and repeat your change.',
+      { current: agent.publishedVersion },
+    );
+  }
+  if ((expectedName ?? agent.name) !== agent.name) {
+    throw refusal(
+      'version_conflict',
+      'renamed_meanwhile',
+      'Someone renamed the agent to "{name}" meanwhile. Read it again, and repeat your change.',
+      { name: agent.name },
     );
   }
 }

@@ -10,7 +10,7 @@ import { issueAt } from '../../sdk/problem.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { lockTenant } from '../access/tenants.js';
 import { MAX_PROMPT_LENGTH } from './agent-input.js';
-import { PromptTemplate } from './entities.js';
+import { type AgentVersion, PromptTemplate } from './entities.js';
 import type { AgentHooks } from './hooks.js';
 import { refuseIfInUse } from './in-use.js';
 
@@ -75,6 +75,17 @@ export class PromptTemplates {
     requireRole(caller, 'admin');
     const patch = parseInput(promptTemplatePatch, input);
     return this.database.transaction(async (em) => em.assign(await findTemplate(em, caller, name), patch));
+  }
+
+  /** Whether a version's template would now give another text than the one that it was saved with. */
+  async changedSince(caller: Caller, { config, sharedPrompt }: AgentVersion): Promise<boolean> {
+    requireRole(caller, 'admin');
+    if (config.prompt_template === null) return false;
+    const where = { tenantId: caller.tenantId, slug: config.prompt_template };
+    const template = await this.database.em().findOne(PromptTemplate, where);
+    if (!template) return false;
+    const { text, missing } = fillTemplate(template.prompt, config.prompt_values, MAX_PROMPT_LENGTH);
+    return missing.length > 0 || text !== sharedPrompt;
   }
 
   async render(caller: Caller, name: string, input: Input<typeof renderInput>): Promise<string> {

@@ -1,7 +1,7 @@
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { Agents } from '../../core/agents/agents.js';
 import { MAX_CHECK_TURNS } from '../../core/agents/check-input.js';
-import type { Agent, AgentVersion } from '../../core/agents/entities.js';
+import { type Agent, AgentVersion } from '../../core/agents/entities.js';
 import { findAgent, findVersion } from '../../core/agents/find-agent.js';
 import { Contact } from '../../core/contacts/entities.js';
 import { Run, Session } from '../../core/conversations/entities.js';
@@ -62,11 +62,17 @@ export class Checks {
       orderBy: { createdAt: 'asc', id: 'asc' },
       limit: MAX_CHECK_TURNS,
     });
+    const versions = await em.find(AgentVersion, {
+      tenantId,
+      agentId: session.agentId,
+      version: { $in: runs.map(({ version }) => version) },
+    });
+    const nodes = versions.flatMap(({ config: { flow } }) => [...(flow?.nodes ?? []), ...(flow?.global_nodes ?? [])]);
     // What came after a failure, or once a person had taken over, is not the agent's usual behaviour.
     const end = runs.findIndex(({ status, path }) => status !== 'success' || path === 'human');
     const turns = runs
       .slice(0, end < 0 ? undefined : end)
-      .map((run) => ({ message: run.inputMessage, expect: expectationOf(run) }));
+      .map((run) => ({ message: run.inputMessage, expect: expectationOf(run, nodes) }));
     if (turns.length === 0)
       throw refusal(
         'conflict',

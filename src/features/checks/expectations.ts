@@ -1,4 +1,5 @@
 import type { Expectation } from '../../core/agents/check-input.js';
+import type { FlowNode } from '../../engine/flow/shape.js';
 import type { Step } from '../../engine/steps.js';
 import { fold } from '../../engine/text.js';
 import type { Outcome } from '../../engine/turn-types.js';
@@ -6,6 +7,9 @@ import { joinReplies } from '../../sdk/message.js';
 import { type Problem, problem } from '../../sdk/problem.js';
 
 const QUOTED_CHARACTERS = 200;
+/** The limits of an expectation's `contains`. */
+const MAX_TEXTS = 20;
+const PIECE = /.{1,500}/gu;
 
 /** What one turn of a check did. */
 export interface Observed extends Pick<Outcome, 'path' | 'status' | 'replies' | 'reason'> {
@@ -50,15 +54,45 @@ export function shortfalls({ path, node, contains, tool }: Expectation, turn: Ob
   return found;
 }
 
+/** The texts that the business wrote in a node. */
+function ownTexts(node: FlowNode): (string | undefined)[] {
+  if ('texts' in node)
+    return Object.values(node.texts ?? {}).flatMap((text) =>
+      typeof text === 'string' ? text : [text.es, text.en],
+    );
+  return ['text' in node ? node.text : undefined, 'retry_text' in node ? node.retry_text : undefined];
+}
+
+/** The parts of these nodes' texts, between their variables, that the turn said. */
+function fixedParts(nodes: FlowNode[], { replies, steps }: Pick<Observed, 'replies' | 'steps'>): string[] {
+  const passed = new Set(steps.map((step) => (step.type === 'node' ? step.node : undefined)));
+  const said = replies.map(({ text }) => text).join('\n');
+  const parts = nodes
+    .filter(({ id }) => passed.has(id))
+    .flatMap(ownTexts)
+    .flatMap((text) => text?.replace(/\{\{[^{}]*\}\}/g, '\n').match(PIECE) ?? [])
+    .map((part) => part.trim())
+    .filter((part) => /[\p{L}\p{N}]/u.test(part) && said.includes(part));
+  return [...new Set(parts)].slice(0, MAX_TEXTS);
+}
+
 /** Turns a real turn into a check's expectation, keeping what should be the same the next time. */
-export function expectationOf({
-  path,
-  replies,
-  steps,
-}: Pick<Observed, 'path' | 'replies' | 'steps'>): Expectation {
+export function expectationOf(
+  turn: Pick<Observed, 'path' | 'replies' | 'steps'>,
+  nodes: FlowNode[],
+): Expectation {
+  const { path, replies, steps } = turn;
   const tool = steps.findLast((step) => step.type === 'tool')?.name;
   const node = lastNode(steps);
-  // A model's words, and a flow's that quote variables, differ from one time to the next.
-  const contains = path === 'rule' && !tool && replies[0]?.text.slice(0, QUOTED_CHARACTERS).toWellFormed();
-  return { path, ...(node ? { node } : {}), ...(tool ? { tool } : {}), ...(contains ? { contains } : {}) };
+  // A model's words and a variable's value differ from one time to the next.
+  const contains =
+    path === 'rule' && !tool
+      ? replies[0]?.text.slice(0, QUOTED_CHARACTERS).toWellFormed()
+      : fixedParts(nodes, turn);
+  return {
+    path,
+    ...(node ? { node } : {}),
+    ...(tool ? { tool } : {}),
+    ...(contains?.length ? { contains } : {}),
+  };
 }

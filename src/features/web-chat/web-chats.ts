@@ -31,12 +31,12 @@ export class WebChats {
     private readonly baseUrl: () => string,
   ) {}
 
-  /** Null while it is off. */
-  async get(caller: Caller, agentName: string): Promise<WebChat | null> {
+  /** Null while it is off, unless `evenOff` asks for the settings that it keeps. */
+  async get(caller: Caller, agentName: string, evenOff?: boolean | null): Promise<WebChat | null> {
     requireRole(caller, 'admin');
     const agent = await findAgent(this.database.em(), caller, agentName);
     const channel = await this.channelOf(agent);
-    return channel && channel.state !== 'disconnected' ? this.describe(agent, channel) : null;
+    return channel && (evenOff || channel.state !== 'disconnected') ? this.describe(agent, channel) : null;
   }
 
   /** Turns it on. A setting that is left out stays as it is, and null gives it its default. */

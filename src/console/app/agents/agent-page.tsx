@@ -1,10 +1,12 @@
 import { type ReactNode, useState } from 'react';
-import { type Action, useAction, useQuery } from '../api/queries.js';
+import { useAction, useQuery } from '../api/queries.js';
 import { ChecksTab } from '../checks/checks-tab.js';
 import { AgentState } from '../draft/agent-state.js';
 import { AGENT, type Agent, agentOf, fieldNames } from '../draft/config.js';
-import { type Editor, useEditor } from '../draft/use-editor.js';
+import { useEditor } from '../draft/use-editor.js';
 import { FlowTab } from '../flow/flow-tab.js';
+import { IntentsTab } from '../intents/intents-tab.js';
+import { UnansweredTab } from '../intents/unanswered-tab.js';
 import { RulesTab } from '../rules/rules-tab.js';
 import { t } from '../state/language.js';
 import { useLeaveWarning } from '../state/router.js';
@@ -12,9 +14,10 @@ import { Button } from '../ui/button.js';
 import { CloseDialog, ConfirmButton } from '../ui/dialog.js';
 import { FormIssuesContext, useActionIssues } from '../ui/form-issues.js';
 import { Page, Tabs } from '../ui/layout.js';
-import { Empty, ErrorNotice, Loaded, Notice } from '../ui/states.js';
+import { Empty, ErrorNotice, Loaded } from '../ui/states.js';
 import { PublishDialog } from '../versions/publish-dialog.js';
 import { VersionsTab } from '../versions/versions-tab.js';
+import { EditorNotices } from './editor-notices.js';
 import { SettingsTab } from './settings-tab.js';
 import { TestChat } from './test-chat.js';
 
@@ -28,31 +31,6 @@ export function AgentPage({ slug, tab }: { slug: string; tab: string }): ReactNo
         {() => <Empty icon="agent" title={t('There is no such agent', 'Ese agente no existe')} />}
       </Loaded>
     </Page>
-  );
-}
-
-function StaleNotice({ editor, action }: { editor: Editor; action: Action }): ReactNode {
-  const loadTheirs = (): Promise<void> => {
-    editor.discard();
-    return editor.reload();
-  };
-  return (
-    <Notice tone="warn">
-      <span className="grow">
-        <strong>{t('Someone else has changed this agent.', 'Otra persona ha cambiado este agente.')}</strong>{' '}
-        {t('Load their version before you save.', 'Carga su versión antes de guardar.')}
-      </span>
-      <Button onClick={() => action.mutate(loadTheirs)}>
-        {editor.unsaved
-          ? t('Load it and drop my changes', 'Cargarla y descartar mis cambios')
-          : t('Load it', 'Cargarla')}
-      </Button>
-      {editor.unsaved && (
-        <Button onClick={() => action.mutate(editor.reload)}>
-          {t('Lay my changes over it', 'Poner mis cambios encima')}
-        </Button>
-      )}
-    </Notice>
   );
 }
 
@@ -70,6 +48,8 @@ function AgentEditor({ initial, path, tab }: { initial: Agent; path: string; tab
   const Tab =
     new Map([
       ['rules', RulesTab],
+      ['intents', IntentsTab],
+      ['unanswered', UnansweredTab],
       ['flow', FlowTab],
       ['checks', ChecksTab],
       ['versions', VersionsTab],
@@ -113,7 +93,7 @@ function AgentEditor({ initial, path, tab }: { initial: Agent; path: string; tab
         </>
       }
     >
-      {editor.stale && <StaleNotice editor={editor} action={action} />}
+      <EditorNotices editor={editor} action={action} />
       <ErrorNotice error={action.error} form={issues} names={names} />
       <Tabs
         base={path}
@@ -121,7 +101,9 @@ function AgentEditor({ initial, path, tab }: { initial: Agent; path: string; tab
         tabs={{
           settings: t('Settings', 'Ajustes'),
           rules: names.rules,
+          intents: names.intents,
           flow: names.flow,
+          unanswered: t('Unanswered', 'Sin respuesta'),
           checks: names.checks,
           versions: t('Versions', 'Versiones'),
         }}

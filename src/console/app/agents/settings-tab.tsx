@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
+import { FilesField } from '../draft/attached-fields.js';
 import { fieldNames, fieldsOfType, statusNames } from '../draft/config.js';
 import { useIntegrationTools } from '../draft/tools.js';
 import type { Editor } from '../draft/use-editor.js';
@@ -19,8 +20,9 @@ import {
 } from '../ui/fields.js';
 import type { Bound } from '../ui/form.js';
 import { Card } from '../ui/layout.js';
-import { ChoicesField, LinesField, PairsField } from '../ui/list-fields.js';
+import { ChoicesField } from '../ui/list-fields.js';
 import { ErrorNotice } from '../ui/states.js';
+import { FixedMessages } from './fixed-messages.js';
 
 const CHOICES = gql(`query AgentChoices {
   providers { slug name }
@@ -149,14 +151,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
           onChange={(all) => bind('toolIds').onChange(all ? null : [])}
         />
         {values.toolIds && <ChoicesField options={tools} label={names.toolIds} {...bind('toolIds')} />}
-        <LinesField
-          label={names.files}
-          hint={t(
-            "One uploaded file's name or id on each line.",
-            'El nombre o el id de un archivo subido en cada línea.',
-          )}
-          {...bind('files')}
-        />
+        <FilesField label={names.files} {...bind('files')} />
       </Card>
       <Card title={t('How it answers', 'Cómo responde')}>
         <SelectField
@@ -168,12 +163,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
           }}
           {...bind('fallbackMode')}
         />
-        <PairsField
-          textOnly
-          label={names.fallbackMessages}
-          keyLabel={t('Language, such as es', 'Idioma, por ejemplo es')}
-          {...bind('fallbackMessages')}
-        />
+        <FixedMessages {...bind('fallbackMessages')} />
         <div className="columns">
           <SelectField
             label={names.provider}

@@ -45,7 +45,7 @@ export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }
         </div>
         {session && (
           <div className="row">
-            <SaveAsCheck session={session} onSaved={(saved) => saved === version + 1 && editor.reload()} />
+            <SaveAsCheck session={session} onSaved={editor.reload} />
             <Button
               icon="undo"
               label={t('Start again', 'Empezar de nuevo')}

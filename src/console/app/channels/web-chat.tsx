@@ -13,7 +13,8 @@ import type { ConnectProps } from './connect-dialogs.js';
 const LINKS = gql(`query WebChatLinks($agent: ID!) { webChat(agent: $agent) { pageUrl snippet } }`);
 // Settings that the form does not show are read too, so that saving sends them back unchanged.
 const SETTINGS = gql(`query WebChatSettings($agent: ID!) {
-  webChat(agent: $agent) {
+  webChat(agent: $agent) { pageUrl }
+  settings: webChat(agent: $agent, evenOff: true) {
     title welcome welcomeButtons color position allowedOrigins language
     visitorMessagesPerMinute visitorStreams addressMessagesPerMinute addressStreams addressVisitorsPerHour
     allowFiles addressFilesPerHour
@@ -34,12 +35,12 @@ const BLANK: Settings = {
   allowedOrigins: [],
 };
 
-function SettingsDialog({ agent, settings }: ConnectProps & { settings: Settings | null }): ReactNode {
+function SettingsDialog({ agent, settings, connected }: ConnectProps & { settings: Settings | null; connected: boolean }): ReactNode {
   const [values, bind] = useForm(settings ?? BLANK);
   return (
     <FormDialog
       title={t('Web chat', 'Chat web')}
-      verb={settings ? undefined : t('Connect', 'Conectar')}
+      verb={connected ? undefined : t('Connect', 'Conectar')}
       onSubmit={() =>
         mutate(CONNECT, {
           agent,
@@ -77,7 +78,7 @@ function SettingsDialog({ agent, settings }: ConnectProps & { settings: Settings
 export function WebChatDialog(props: ConnectProps): ReactNode {
   const { data, error, refetch } = useQuery(SETTINGS, { agent: props.agent });
   return data ? (
-    <SettingsDialog {...props} settings={data.webChat} />
+    <SettingsDialog {...props} settings={data.settings} connected={data.webChat !== null} />
   ) : (
     <ErrorNotice error={error} retry={refetch} />
   );

@@ -5,6 +5,7 @@ import { useAction } from '../api/queries.js';
 import type { Check } from '../draft/config.js';
 import { toolTitle } from '../draft/tools.js';
 import type { Editor } from '../draft/use-editor.js';
+import { useSavedList } from '../draft/use-saved-list.js';
 import { PathBadge } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
@@ -18,7 +19,9 @@ const RUN = gql(`mutation RunChecks($agent: ID!, $version: Int) {
   runChecks(agent: $agent, version: $version) { passed turns { problems { code params message } } }
 }`);
 
-export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): ReactNode {
+export function ChecksTab({ editor }: { editor: Editor }): ReactNode {
+  const { agent } = editor;
+  const list = useSavedList(editor, 'checks');
   const { config, currentVersion: version } = agent;
   const { checks } = config;
   const action = useAction();
@@ -31,7 +34,7 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
       check={check}
       index={index}
       config={config}
-      onSave={(next) => save({ checks: checks.toSpliced(index, 1, next) })}
+      onSave={(next) => list.put(index, next)}
     />
   );
   return (
@@ -99,7 +102,7 @@ export function ChecksTab({ editor: { agent, save } }: { editor: Editor }): Reac
               })}
             </div>
             <EditButton dialog={form(check, index)} />
-            <DeleteButton name={check.name} onConfirm={() => save({ checks: checks.toSpliced(index, 1) })} />
+            <DeleteButton name={check.name} onConfirm={() => list.remove(check)} />
           </div>
         );
       })}

@@ -14,13 +14,13 @@ export function SaveAsCheck({
   onSaved,
 }: {
   session: string;
-  onSaved?: (version: number) => unknown;
+  onSaved?: () => unknown;
 }): ReactNode {
   const [name, setName] = useState('');
   const title = t('Save as a check', 'Guardar como comprobación');
   const save = async (): Promise<void> => {
-    const { saveSessionAsCheck } = await mutate(SAVE, { session, name });
-    await onSaved?.(saveSessionAsCheck.currentVersion);
+    await mutate(SAVE, { session, name });
+    await onSaved?.();
   };
   return (
     <DialogButton

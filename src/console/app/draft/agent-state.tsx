@@ -13,6 +13,9 @@ export function AgentState({ agent }: { agent: AgentSummary }): ReactNode {
       {agent.currentVersion !== agent.publishedVersion && (
         <Badge tone="warn">{t('Unpublished changes', 'Cambios sin publicar')}</Badge>
       )}
+      {agent.sharedPromptChanged && (
+        <Badge tone="warn">{t('Old shared instructions', 'Instrucciones compartidas antiguas')}</Badge>
+      )}
     </span>
   );
 }

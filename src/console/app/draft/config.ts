@@ -4,7 +4,7 @@ import { AGENT_CONFIG } from './config-fragment.js';
 import type { Flow } from './flow.js';
 
 export const AGENT_SUMMARY = gql(`fragment AgentSummary on Agent {
-  id slug name status currentVersion publishedVersion
+  id slug name status currentVersion publishedVersion sharedPromptChanged
 }`);
 export type AgentSummary = ResultOf<typeof AGENT_SUMMARY>;
 
@@ -24,6 +24,7 @@ export type Agent = NonNullable<ResultOf<typeof AGENT>['agent']> & {
 };
 export type Config = Agent['config'];
 export type Rule = Config['rules'][number];
+export type Intent = Config['intents'][number];
 export type Check = Config['checks'][number];
 export type Expectation = Check['turns'][number]['expect'];
 /** All that the editor can change. */

@@ -46,7 +46,7 @@ function IntegrationCard({ integration }: { integration: Integration }): ReactNo
       <Chips items={tools.map((tool) => tool.name)} />
       {statusReason && <Notice tone="warn">{statusReason}</Notice>}
       <ErrorNotice error={action.error} />
-      {installed && <ConnectionTest run={() => mutate(TEST, { id: slug })} />}
+      {installed && <ConnectionTest key={integration.configuredAt} run={() => mutate(TEST, { id: slug })} />}
       <div className="row last">
         {installed && (
           <Button

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import type { Enum } from '../api/graphql.js';
-import type { Rule } from '../draft/config.js';
-import { ToolField, type Tools } from '../draft/tools.js';
+import { AttachedFields } from '../draft/attached-fields.js';
+import type { Config, Rule } from '../draft/config.js';
+import { ToolField, useTools } from '../draft/tools.js';
 import { t } from '../state/language.js';
 import { FormDialog } from '../ui/dialog.js';
-import { SelectField, TextArea } from '../ui/fields.js';
+import { asOptions, SelectField, TextArea } from '../ui/fields.js';
 import { bindFields, useForm } from '../ui/form.js';
-import { LinesField, PairsField } from '../ui/list-fields.js';
+import { ChoicesField, LinesField, PairsField } from '../ui/list-fields.js';
 
 export const BLANK_RULE: Rule = {
   type: 'CONTAINS',
@@ -30,8 +31,7 @@ export function matchNames(): Record<Rule['type'], string> {
 
 function patternLabel(type: Rule['type']): string {
   if (type === 'CONTAINS') return t('All of these words or phrases', 'Todas estas palabras o frases');
-  if (type === 'INTENT')
-    return t('Any of these intents, by name', 'Alguna de estas intenciones, por su nombre');
+  if (type === 'INTENT') return t('Any of these intents', 'Alguna de estas intenciones');
   return type === 'REGEX'
     ? t('Any of these regular expressions', 'Alguna de estas expresiones regulares')
     : t('Any of these phrases', 'Alguna de estas frases');
@@ -40,15 +40,16 @@ function patternLabel(type: Rule['type']): string {
 export function RuleDialog({
   rule,
   index,
-  tools,
+  config,
   onSave,
 }: {
   rule: Rule;
   index: number;
-  tools: Tools;
+  config: Config;
   onSave(rule: Rule): unknown;
 }): ReactNode {
   const [values, bind] = useForm(rule);
+  const tools = useTools(config);
   const action = bind('action');
   const call =
     action.value?.type === 'TOOL' &&
@@ -60,10 +61,21 @@ export function RuleDialog({
         options={matchNames()}
         {...bind('type')}
       />
-      <LinesField label={patternLabel(values.type)} required {...bind('pattern')} />
+      {values.type === 'INTENT' ? (
+        <ChoicesField
+          label={patternLabel(values.type)}
+          options={asOptions(config.intents.map(({ name }) => name))}
+          {...bind('pattern')}
+        />
+      ) : (
+        <LinesField label={patternLabel(values.type)} required {...bind('pattern')} />
+      )}
+      {values.type === 'INTENT' && config.intents.length === 0 && (
+        <p className="muted">{t('First add one under Intents.', 'Añade antes una en Intenciones.')}</p>
+      )}
       <TextArea label={t('Reply', 'Respuesta')} required {...bind('response')} />
       <LinesField label={t('Buttons', 'Botones')} {...bind('buttons')} />
-      <LinesField label={t('Files, by name or id', 'Archivos, por nombre o id')} {...bind('files')} />
+      <AttachedFields files={bind('files')} location={bind('location')} />
       <SelectField<'' | Enum<'RuleActionType'>>
         label={t('And also', 'Y además')}
         blank={t('Nothing else', 'Nada más')}

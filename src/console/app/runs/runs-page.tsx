@@ -14,7 +14,7 @@ import { Page } from '../ui/layout.js';
 import { Badge, Empty, Loaded, Notice } from '../ui/states.js';
 import { PagedTable, withNote } from '../ui/table.js';
 import { problemText } from '../words/index.js';
-import { PathBadge, pathNames, TRACE, Trace } from './trace.js';
+import { PathBadge, pathNames, PastTrace, TRACE } from './trace.js';
 import { Usage } from './usage.js';
 
 const RUNS =
@@ -28,7 +28,7 @@ type Run = RowOf<typeof RUNS>;
 const DETAIL = gql(
   `query RunDetail($id: ID!) {
   run(run: $id) {
-    version durationMs problem { code params message } session { conversationId audience }
+    agentId version durationMs problem { code params message } session { conversationId audience }
     ...Trace
   }
 }`,
@@ -54,7 +54,7 @@ function RunDialog({ id, agent, createdAt, inputMessage, outputMessage }: Run): 
           run && (
             <>
               {run.problem && <Notice tone="warn">{problemText(run.problem)}</Notice>}
-              <Trace open run={run} />
+              <PastTrace run={run} />
               <small>
                 {t('Version', 'Versión')} {run.version} · {formatNumber(run.durationMs)} ms
               </small>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { type Enum, gql, type ResultOf } from '../api/graphql.js';
+import { useQuery } from '../api/queries.js';
 import { type Flow, nodeTitles } from '../draft/flow.js';
 import { toolTitle } from '../draft/tools.js';
 import { formatNumber, t } from '../state/language.js';
@@ -98,4 +99,16 @@ export function Trace({
       </ol>
     </details>
   );
+}
+
+const FLOW_OF = gql(`query FlowOfVersion($agent: ID!, $version: Int!) {
+  agentVersion(agent: $agent, version: $version) { config { flow } }
+}`);
+
+/** The trace of a past run. Its nodes have the titles of the version that answered, while that is kept. */
+export function PastTrace({ run }: { run: ResultOf<typeof TRACE> & { agentId: string; version: number } }): ReactNode {
+  const { agentId: agent, version, steps } = run;
+  const { data } = useQuery(FLOW_OF, steps.some(({ node }) => node) ? { agent, version } : null);
+  // The cast holds because the gateway validates a flow before it stores it.
+  return <Trace open run={run} flow={data?.agentVersion.config.flow as Flow | null | undefined} />;
 }

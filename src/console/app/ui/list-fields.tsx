@@ -130,15 +130,24 @@ export function PairsField({
     (typed) =>
       Object.fromEntries(
         typed
-          .filter(({ name }) => name)
+          .filter(({ name, text }) => name || text)
           .map(({ name, text }) => [name, textOnly ? text : parseJsonOrText(text)]),
       ),
   );
   return (
     <RowsField label={label} path={path} add={t('Add', 'Añadir')} blank={{ name: '', text: '' }} {...rows}>
-      {(bind) => (
+      {(bind, row) => (
         <>
-          <TextField label={keyLabel} {...bind('name')} />
+          <TextField
+            label={keyLabel}
+            required={row.text !== ''}
+            hint={
+              rows.value.findLast(({ name }) => name === row.name) === row
+                ? undefined
+                : t('Repeated: only the last is saved.', 'Repetido: solo se guarda el último.')
+            }
+            {...bind('name')}
+          />
           <TextArea rows={1} label={t('Value', 'Valor')} {...bind('text')} />
         </>
       )}

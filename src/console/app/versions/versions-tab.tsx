@@ -1,21 +1,18 @@
 import { type ReactNode, useState } from 'react';
-import { request } from '../api/client.js';
 import { gql } from '../api/graphql.js';
-import { refetchAll, useQuery } from '../api/queries.js';
+import { useQuery } from '../api/queries.js';
 import type { Editor } from '../draft/use-editor.js';
 import { staffName } from '../inbox/conversation.js';
 import { formatTime, t } from '../state/language.js';
-import { ConfirmButton, Dialog, DialogButton } from '../ui/dialog.js';
+import { Dialog, DialogButton } from '../ui/dialog.js';
 import { asOptions, SelectField } from '../ui/fields.js';
 import { Badge, Loaded } from '../ui/states.js';
 import { Table, withNote } from '../ui/table.js';
 import { Changes } from './changes.js';
+import { RestoreDialog } from './restore-dialog.js';
 
 const VERSIONS = gql(`query Versions($agent: ID!) {
-  agent(agent: $agent) { versions { version author createdAt published restoredFrom } }
-}`);
-const ROLLBACK = gql(`mutation Rollback($agent: ID!, $version: Int!) {
-  rollbackAgent(agent: $agent, version: $version) { id }
+  agent(agent: $agent) { versions { version author createdAt published publishedAt publishedBy restoredFrom } }
 }`);
 
 function Comparison({
@@ -41,14 +38,15 @@ function Comparison({
   );
 }
 
-export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): ReactNode {
+export function VersionsTab({ editor }: { editor: Editor }): ReactNode {
+  const { agent } = editor;
   const query = useQuery(VERSIONS, { agent: agent.id });
   const versions = query.data?.agent?.versions.toSorted((a, b) => b.version - a.version) ?? [];
-  const restore = async (version: number): Promise<void> => {
-    await request(ROLLBACK, { agent: agent.id, version });
-    await reload();
-    refetchAll();
-  };
+  const restoreButton = (version: number, verb: string, asDraft: boolean): ReactNode => (
+    <DialogButton dialog={<RestoreDialog editor={editor} version={version} verb={verb} asDraft={asDraft} />}>
+      {verb}
+    </DialogButton>
+  );
   return (
     <Loaded query={query}>
       {() => (
@@ -57,13 +55,17 @@ export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): 
           columns={[
             [
               t('Version', 'Versión'),
-              ({ version, published, restoredFrom }) => (
+              ({ version, published, publishedAt, restoredFrom }) => (
                 <>
                   <strong>{version}</strong>{' '}
                   {published ? (
                     <Badge tone="good">{t('Published', 'Publicada')}</Badge>
+                  ) : version === agent.currentVersion ? (
+                    <Badge tone="warn">{t('Draft', 'Borrador')}</Badge>
+                  ) : publishedAt ? (
+                    <Badge tone="info">{t('Was live', 'Estuvo publicada')}</Badge>
                   ) : (
-                    version === agent.currentVersion && <Badge tone="warn">{t('Draft', 'Borrador')}</Badge>
+                    <Badge>{t('Never published', 'Nunca publicada')}</Badge>
                   )}
                   {restoredFrom && (
                     <small>{t(`Restored from ${restoredFrom}`, `Restaurada de la ${restoredFrom}`)}</small>
@@ -76,19 +78,21 @@ export function VersionsTab({ editor: { agent, reload } }: { editor: Editor }): 
               ({ createdAt, author }) => withNote(formatTime(createdAt), staffName(author)),
             ],
             [
+              t('Published', 'Publicación'),
+              ({ publishedAt, publishedBy }) =>
+                publishedAt ? withNote(formatTime(publishedAt), publishedBy && staffName(publishedBy)) : '—',
+            ],
+            [
               '',
-              ({ version, published }) => (
+              ({ version, published, publishedAt }) => (
                 <>
-                  {!published && version !== agent.currentVersion && (
-                    <ConfirmButton
-                      verb={t('Roll back', 'Restaurar')}
-                      question={t(
-                        `Customers will get version ${version} at once, and no checks are run.`,
-                        `Los clientes recibirán la versión ${version} de inmediato, sin comprobaciones.`,
-                      )}
-                      onConfirm={() => restore(version)}
-                    />
-                  )}
+                  {publishedAt && !published && restoreButton(version, t('Roll back', 'Volver a publicar'), false)}
+                  {version !== agent.currentVersion &&
+                    restoreButton(
+                      version,
+                      published ? t('Reset the draft', 'Restablecer el borrador') : t('Copy to the draft', 'Copiar al borrador'),
+                      true,
+                    )}
                   <DialogButton
                     dialog={
                       <Comparison

@@ -15,7 +15,7 @@ const RULES: Words = {
     'can have at most {maximum} patterns in all',
     'admite como máximo {maximum} patrones en total',
   ],
-  regex_invalid: ['is not a valid pattern ({cause})', 'no es un patrón válido ({cause})'],
+  regex_invalid: ['is not a valid pattern ({cause})', 'no es un patrón válido: revisa sus paréntesis, corchetes y barras, o usa «contiene»'],
   regex_too_complex: [
     'is too complex: use smaller repeats, or several rules',
     'es demasiado complejo: usa menos repeticiones, o varias reglas',
@@ -74,6 +74,14 @@ export const AGENTS: Words = {
   stale_version: [
     'Someone else saved this agent meanwhile. Load their version first.',
     'Otra persona guardó este agente mientras tanto. Carga antes su versión.',
+  ],
+  published_meanwhile: [
+    'Someone published version {current} meanwhile. Close this, and look at it first.',
+    'Otra persona publicó la versión {current} mientras tanto. Cierra esto y revísala antes.',
+  ],
+  renamed_meanwhile: [
+    'Someone else renamed this agent to “{name}” meanwhile. Load their version first.',
+    'Otra persona cambió el nombre de este agente a «{name}» mientras tanto. Carga antes su versión.',
   ],
   unknown_version: ['Version {version} is no longer kept.', 'La versión {version} ya no se conserva.'],
   unknown_provider: [null, 'no existe el proveedor «{name}»'],

@@ -19,6 +19,7 @@ export default cases({
       call: () => '{ agents { totalCount nodes { id } } }',
     },
     'Agent.config': { role: 'admin', call: throughRun('config { systemPrompt }') },
+    'Agent.sharedPromptChanged': { role: 'admin', call: throughRun('sharedPromptChanged') },
     'Agent.versions': { role: 'admin', call: throughRun('versions { version }') },
     'Agent.channels': { role: 'admin', call: throughRun('channels { id }') },
     'Query.agentVersion': {

@@ -1,0 +1,50 @@
+const MAX_SAMPLES = 6;
+/** An escape, a class, the start of a group, a count, or one character. */
+const TOKEN = /\\[pP]\{[^}]*\}|\\.|\[(?:\\.|[^\]])*\]|\((?:\?P?<\w+>|\?[a-z-]*:?)?|\{\d+(?:,\d*)?\}\??|[?*+]\??|./gsu;
+
+/** The first of each list, then the second of each, and so on. */
+function inTurns(lists: string[][]): string[] {
+  const turns = Array.from({ length: MAX_SAMPLES }, (_, index) => lists.flatMap((list) => list[index] ?? []));
+  return [...new Set(turns.flat())].slice(0, MAX_SAMPLES);
+}
+
+function sampleOf(token: string): string {
+  if (/^(\^|\$|\\[bBAz])$/.test(token)) return '';
+  if (/^(\\[sW]|\[\^|\[\\[sW])/.test(token)) return ' ';
+  if (/^\[?\\d/.test(token)) return '0';
+  if (/^(\.|\[?\\[a-zA-Z])/.test(token)) return '…';
+  return token.replace(/^\[?\\?(.).*/su, '$1');
+}
+
+/** Reads alternatives from the front of `tokens`, up to the end of their group. */
+function readGroup(tokens: string[]): string[] {
+  const alternatives: string[][] = [];
+  let texts = [''];
+  for (let token = tokens.shift(); token && token !== ')'; token = tokens.shift()) {
+    if (token === '|') {
+      alternatives.push(texts);
+      texts = [''];
+      continue;
+    }
+    const parts = token.startsWith('(') ? readGroup(tokens) : [sampleOf(token)];
+    const count = /^([?*+]|\{\d)/.test(tokens[0] ?? '') ? (tokens.shift() ?? '') : '+';
+    const times = count.startsWith('+') ? 1 : Math.min(Number.parseInt(count.slice(1), 10) || 0, 20);
+    const gap = times === 0 && token === '.' ? ' … ' : '';
+    const start = texts;
+    texts = Array.from({ length: Math.max(start.length, times ? parts.length : 0) }, (_, index) =>
+      `${start[index % start.length]}${parts[index % parts.length]?.repeat(times)}${gap}`.slice(0, 80),
+    );
+  }
+  return inTurns([...alternatives, texts]);
+}
+
+/** A few short messages that these regular expressions fit, for people who do not read them. */
+export function samplesOf(patterns: string[]): string[] {
+  const samples = patterns.map((pattern) =>
+    readGroup([...(pattern.match(TOKEN) ?? [])])
+      .map((text) => text.replace(/\s+/g, ' ').trim())
+      .filter(Boolean),
+  );
+  const found = inTurns(samples);
+  return found.length > 0 ? found : patterns;
+}
