@@ -133,7 +133,8 @@ builder.mutationFields((t) => ({
       expectedVersion: t.arg.int({ description: ABOUT.expectedVersion }),
       expectedPublishedVersion: t.arg.int({ description: 'The same for publishedVersion.' }),
     },
-    resolve: (_, { agent, version, ...options }, { use, caller }) => use.agents.rollback(caller, agent, version, options),
+    resolve: (_, { agent, version, ...options }, { use, caller }) =>
+      use.agents.rollback(caller, agent, version, options),
   }),
   deleteAgent: t.id({
     description: 'Deletes an agent with its versions, channels, conversations and runs, and returns its id.',

@@ -1,6 +1,9 @@
+import { requireRole } from '../src/core/access/caller.js';
 import type { FlowCheck as FlowCheckShape } from '../src/core/agents/dry-run.js';
+import { BOOKING_TEXTS } from '../src/engine/booking/texts.js';
 import { toMermaid } from '../src/engine/flow/mermaid.js';
 import { flowWarnings } from '../src/engine/flow/warnings.js';
+import { SHOP_TEXTS } from '../src/engine/shop/texts.js';
 import type { Issue as IssueShape } from '../src/sdk/problem.js';
 import { AgentConfig } from './agent-config.js';
 import { agentArg, builder } from './builder.js';
@@ -42,7 +45,29 @@ builder.objectFields(AgentConfig, (t) => ({
   }),
 }));
 
+const NodeText = builder
+  .objectRef<{ nodeType: string; name: string; es: string; en: string }>('NodeText')
+  .implement({
+    description: "A built-in text, which a node's `texts` can replace.",
+    fields: (t) => ({
+      nodeType: t.exposeString('nodeType', { description: 'The type of node that says it.' }),
+      name: t.exposeString('name', { description: 'Its key in `texts`.' }),
+      es: t.exposeString('es', { description: 'In Spanish.' }),
+      en: t.exposeString('en', { description: 'In English.' }),
+    }),
+  });
+
 builder.queryFields((t) => ({
+  nodeTexts: t.field({
+    type: [NodeText],
+    description: 'What the booking and shop nodes say, unless a flow gives them other words.',
+    resolve: (_, _args, { caller }) => {
+      requireRole(caller, 'admin');
+      return Object.entries({ booking: BOOKING_TEXTS, shop: SHOP_TEXTS }).flatMap(([nodeType, texts]) =>
+        Object.entries(texts).map(([name, { es, en }]) => ({ nodeType, name, es, en })),
+      );
+    },
+  }),
   checkFlow: t.field({
     type: FlowCheck,
     description: "Checks and draws any flow, against the tools of an agent's draft, and saves nothing.",

@@ -124,7 +124,9 @@ builder.queryField('webChat', (t) =>
     description: "An agent's web chat. Null while it is off.",
     args: {
       agent: t.arg(agentArg),
-      evenOff: t.arg.boolean({ description: 'Also gives one that was disconnected, with the settings that it keeps.' }),
+      evenOff: t.arg.boolean({
+        description: 'Also gives one that was disconnected, with the settings that it keeps.',
+      }),
     },
     resolve: (_, { agent, evenOff }, { use, caller }) => use.webChats.get(caller, agent, evenOff),
   }),

@@ -82,7 +82,12 @@ export class Agents {
   }
 
   /** Name, slug and status apply at once. A change of anything else is saved as a draft. */
-  async update(caller: Caller, agentName: string, input: Input<typeof agentPatch>, expectedName?: string | null): Promise<Agent> {
+  async update(
+    caller: Caller,
+    agentName: string,
+    input: Input<typeof agentPatch>,
+    expectedName?: string | null,
+  ): Promise<Agent> {
     requireRole(caller, 'admin');
     await precompileRegexes(input);
     const { name, slug, status, expected_version, publish, force, ...changes } = parseInput(
@@ -207,7 +212,10 @@ async function slugFromName(em: EntityManager, tenantId: string, name: string): 
   return freeSlug(base, new Set(similar.map(({ slug }) => slug)));
 }
 
-function refuseIfStale(agent: Agent, { expectedVersion, expectedPublishedVersion, expectedName }: Expected): void {
+function refuseIfStale(
+  agent: Agent,
+  { expectedVersion, expectedPublishedVersion, expectedName }: Expected,
+): void {
   if (typeof expectedVersion === 'number' && expectedVersion !== agent.currentVersion) {
     throw refusal(
       'version_conflict',

@@ -67,7 +67,10 @@ export class Checks {
       agentId: session.agentId,
       version: { $in: runs.map(({ version }) => version) },
     });
-    const nodes = versions.flatMap(({ config: { flow } }) => [...(flow?.nodes ?? []), ...(flow?.global_nodes ?? [])]);
+    const nodes = versions.flatMap(({ config: { flow } }) => [
+      ...(flow?.nodes ?? []),
+      ...(flow?.global_nodes ?? []),
+    ]);
     // What came after a failure, or once a person had taken over, is not the agent's usual behaviour.
     const end = runs.findIndex(({ status, path }) => status !== 'success' || path === 'human');
     const turns = runs

@@ -103,7 +103,7 @@ test('checks see tools being called, but write nothing and call nothing outside'
 });
 
 test('a real session becomes a check, which notices when the flow changes', async () => {
-  const flowTo = (to) => ({
+  const flowTo = (to, text = 'Bye, {{reply}}. Come at nine.') => ({
     entry_node_id: 'ask',
     nodes: [
       {
@@ -112,7 +112,7 @@ test('a real session becomes a check, which notices when the flow changes', asyn
         text: 'Name?',
         edges: [{ to, condition: { type: 'variable', name: 'reply', operator: 'exists' } }],
       },
-      { id: to, type: 'say', text: 'Bye' },
+      { id: to, type: 'say', text },
     ],
   });
   const agent = await world.root.createAgent({ flow: flowTo('bye') });
@@ -122,6 +122,11 @@ test('a real session becomes a check, which notices when the flow changes', asyn
     id: session_id,
   });
   expect(await runChecks(agent)).toMatchObject([{ name: 'Real', passed: true }]);
+
+  await patch(agent, { flow: flowTo('bye', 'Bye, {{reply}}. Come at ten.') });
+  expect((await runChecks(agent))[0].turns[1].shortfalls).toEqual([
+    'expected ". Come at nine." in the reply, but it was "Bye, Ana. Come at ten."',
+  ]);
 
   await patch(agent, { flow: flowTo('elsewhere') });
   expect((await runChecks(agent))[0].turns[1].shortfalls).toEqual([

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Action } from '../api/queries.js';
 import { fieldNames } from '../draft/config.js';
-import { nodeTitles } from '../draft/flow.js';
 import type { Clash } from '../draft/merge.js';
+import { nodeTitles } from '../draft/node-names.js';
 import type { Editor } from '../draft/use-editor.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
@@ -39,7 +39,11 @@ function StaleNotice({ editor, action }: Props): ReactNode {
 }
 
 function ClashNotice({ editor: { agent, clashes, keepTheirs } }: Props): ReactNode {
-  const names = { ...fieldNames(), name: `${t('Name', 'Nombre')} (${agent.name})`, status: t('Status', 'Estado') };
+  const names = {
+    ...fieldNames(),
+    name: `${t('Name', 'Nombre')} (${agent.name})`,
+    status: t('Status', 'Estado'),
+  };
   const titles = agent.config.flow ? nodeTitles(agent.config.flow) : {};
   const nameOf = ({ field, node }: Clash): string =>
     node ? `${names[field]} › ${titles[node] ?? node}` : names[field];

@@ -35,7 +35,11 @@ const BLANK: Settings = {
   allowedOrigins: [],
 };
 
-function SettingsDialog({ agent, settings, connected }: ConnectProps & { settings: Settings | null; connected: boolean }): ReactNode {
+function SettingsDialog({
+  agent,
+  settings,
+  connected,
+}: ConnectProps & { settings: Settings | null; connected: boolean }): ReactNode {
   const [values, bind] = useForm(settings ?? BLANK);
   return (
     <FormDialog

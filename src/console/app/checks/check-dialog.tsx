@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Check, Config } from '../draft/config.js';
-import { nodeTitles } from '../draft/flow.js';
+import { nodeTitles } from '../draft/node-names.js';
 import { ToolField, useTools } from '../draft/tools.js';
 import { pathNames } from '../runs/trace.js';
 import { t } from '../state/language.js';

@@ -30,12 +30,7 @@ export function ChecksTab({ editor }: { editor: Editor }): ReactNode {
   const run = async (): Promise<void> =>
     setLast({ version, ...(await request(RUN, { agent: agent.id, version })) });
   const form = (check: Check, index: number): ReactNode => (
-    <CheckDialog
-      check={check}
-      index={index}
-      config={config}
-      onSave={(next) => list.put(index, next)}
-    />
+    <CheckDialog check={check} index={index} config={config} onSave={(next) => list.put(index, next)} />
   );
   return (
     <Card

@@ -9,13 +9,7 @@ const SAVE = gql(`mutation SaveAsCheck($session: ID!, $name: String!) {
   saveSessionAsCheck(session: $session, name: $name) { currentVersion }
 }`);
 
-export function SaveAsCheck({
-  session,
-  onSaved,
-}: {
-  session: string;
-  onSaved?: () => unknown;
-}): ReactNode {
+export function SaveAsCheck({ session, onSaved }: { session: string; onSaved?: () => unknown }): ReactNode {
   const [name, setName] = useState('');
   const title = t('Save as a check', 'Guardar como comprobación');
   const save = async (): Promise<void> => {

@@ -4,13 +4,21 @@ import { gql } from '../api/graphql.js';
 import { refetchAll, useAction, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
-import { FileField, type InputProps, NumberField, namesById, SelectField, TextField, Toggle } from '../ui/fields.js';
+import {
+  FileField,
+  type InputProps,
+  NumberField,
+  namesById,
+  SelectField,
+  TextField,
+  Toggle,
+} from '../ui/fields.js';
 import { type Bound, bindFields } from '../ui/form.js';
 import { FieldGroup } from '../ui/form-issues.js';
 import { ErrorNotice } from '../ui/states.js';
 import type { Rule } from './config.js';
 
-export type Place = NonNullable<Rule['location']>;
+type Place = NonNullable<Rule['location']>;
 type Optional<Value> = Omit<InputProps<Value>, 'label'>;
 
 const FILES = gql(`query OwnFiles { files(first: 100) { nodes { id name } } }`);

@@ -39,6 +39,9 @@ export interface FlowNode {
   variable?: string;
   expects?: string;
   retry_text?: string;
+  files?: string[] | null;
+  location?: { latitude: number; longitude: number; name: string | null; address: string | null } | null;
+  texts?: Record<string, string | { es?: string; en?: string }>;
   instructions?: string;
   tools?: string[];
   collect?: { name: string; type?: string; description?: string }[];
@@ -59,7 +62,7 @@ export interface Selection {
 
 const BLANKS: Record<NodeKind, Partial<FlowNode>> = {
   say: { text: '' },
-  ask: { text: '', variable: '', expects: 'text' },
+  ask: { text: '', expects: 'text' },
   answer: {},
   booking: {},
   shop: {},
@@ -72,12 +75,8 @@ export function allNodes(flow: Flow): FlowNode[] {
   return [...flow.nodes, ...(flow.global_nodes ?? [])];
 }
 
-export function nodeTitles(flow: Flow): Record<string, string> {
-  return Object.fromEntries(allNodes(flow).map(({ id, name }) => [id, name || id]));
-}
-
 /** The flow with these nodes. Those with a global condition go in `global_nodes`. */
-function withNodes(flow: Flow, nodes: FlowNode[]): Flow {
+export function withNodes(flow: Flow, nodes: FlowNode[]): Flow {
   const globals = nodes.filter((node) => node.global_condition);
   return {
     entry_node_id: flow.entry_node_id,
@@ -97,7 +96,8 @@ export function newNode(flow: Flow | null, type: NodeKind): FlowNode {
   const taken = new Set(flow ? allNodes(flow).map(({ id }) => id) : []);
   let number = 1;
   while (taken.has(`${type}_${number}`)) number += 1;
-  return { id: `${type}_${number}`, type, ...BLANKS[type] };
+  const variable = type === 'ask' ? { variable: `reply_${number}` } : {};
+  return { id: `${type}_${number}`, type, ...BLANKS[type], ...variable };
 }
 
 export function addNode(flow: Flow | null, node: FlowNode): Flow {
@@ -123,14 +123,40 @@ export function blankCondition(type: Condition['type']): Condition {
   return type === 'llm_decision' ? { type, description: '' } : { type };
 }
 
-/** Adds an edge. It is `always` unless `from` is a stage, which cannot have one, or already has one. */
-export function connectNodes(flow: Flow, from: FlowNode, to: string): Flow {
+export const ANY_ANSWER: Condition = { type: 'variable', name: 'reply', operator: 'exists' };
+
+/** Whether a condition is about the customer's message. A `say` node waits only if it has such an edge. */
+export function isAboutMessage({ type, name = '' }: Condition): boolean {
+  return type === 'intent' || (type === 'variable' && /^(reply|choice)(\.|$)/.test(name));
+}
+
+/** Whether a `say` node reads as a question: it has buttons, or ends in a question mark. */
+export function seemsToAsk({ type, text = '', buttons = [] }: FlowNode): boolean {
+  return type === 'say' && (buttons.length > 0 || /[?？][^\p{L}\p{N}]*$/u.test(text.slice(-40)));
+}
+
+/** The condition that a new edge from this node most likely means. */
+function likelyCondition(from: FlowNode): Condition {
+  if (from.type === 'prompt') return blankCondition('llm_decision');
+  const conditions = (from.edges ?? []).map(({ condition }) => condition);
+  const labels = from.type === 'say' && Array.isArray(from.buttons) ? from.buttons : [];
+  const free = labels.find((label) => !conditions.some(({ value }) => [value].flat().includes(label)));
+  if (free && !free.includes('{{')) return { type: 'variable', name: 'reply', operator: 'eq', value: free };
+  if (conditions.some(takesAnything)) return blankCondition('variable');
+  return seemsToAsk(from) ? ANY_ANSWER : blankCondition('always');
+}
+
+const isAnyAnswer = ({ name, operator }: Condition): boolean => name === 'reply' && operator === 'exists';
+const takesAnything = (condition: Condition): boolean =>
+  condition.type === 'always' || isAnyAnswer(condition);
+
+/** Adds an edge, and says where it is. It goes ahead of one for any answer, which would leave it none. */
+export function connectNodes(flow: Flow, from: FlowNode, to: string): [Flow, Selection] {
   const edges = from.edges ?? [];
-  const plain = edges.some(({ condition }) => condition.type === 'always') ? 'variable' : 'always';
-  return replaceNode(flow, {
-    ...from,
-    edges: [...edges, { to, condition: blankCondition(from.type === 'prompt' ? 'llm_decision' : plain) }],
-  });
+  const ahead = edges.findIndex(({ condition }) => isAnyAnswer(condition));
+  const edge = ahead < 0 ? edges.length : ahead;
+  const added = edges.toSpliced(edge, 0, { to, condition: likelyCondition(from) });
+  return [replaceNode(flow, { ...from, edges: added }), { node: from.id, edge }];
 }
 
 /** A fault or a warning of the flow's validation, with the node and edge that it is about. */

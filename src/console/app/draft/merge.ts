@@ -54,7 +54,11 @@ function withoutUnchanged(edits: Edits, saved: AgentValues): Edits {
 }
 
 /** Moves edits that were made on `base` onto `theirs`, a later save, and says where the two disagree. */
-export function rebase(edits: Edits, base: AgentValues, theirs: AgentValues): { edits: Edits; clashes: Clash[] } {
+export function rebase(
+  edits: Edits,
+  base: AgentValues,
+  theirs: AgentValues,
+): { edits: Edits; clashes: Clash[] } {
   const clashes: Clash[] = [];
   const merged = fieldsOf(edits).map((field) => [
     field,

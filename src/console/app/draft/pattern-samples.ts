@@ -1,6 +1,7 @@
 const MAX_SAMPLES = 6;
 /** An escape, a class, the start of a group, a count, or one character. */
-const TOKEN = /\\[pP]\{[^}]*\}|\\.|\[(?:\\.|[^\]])*\]|\((?:\?P?<\w+>|\?[a-z-]*:?)?|\{\d+(?:,\d*)?\}\??|[?*+]\??|./gsu;
+const TOKEN =
+  /\\[pP]\{[^}]*\}|\\.|\[(?:\\.|[^\]])*\]|\((?:\?P?<\w+>|\?[a-z-]*:?)?|\{\d+(?:,\d*)?\}\??|[?*+]\??|./gsu;
 
 /** The first of each list, then the second of each, and so on. */
 function inTurns(lists: string[][]): string[] {

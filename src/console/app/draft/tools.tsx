@@ -11,12 +11,25 @@ export type Tools = Record<string, string>;
 
 const INTEGRATIONS = gql(`query IntegrationTools { integrations { name status tools { id name } } }`);
 
-export function toolTitle(tool: string): string {
-  const builtIn = new Map([
+function bookingTools(): [name: string, title: string][] {
+  return [
+    ['query_services', t('List the services', 'Ver los servicios')],
     ['query_available_slots', t('Find free times', 'Buscar horas libres')],
     ['create_booking', t('Make a booking', 'Hacer una reserva')],
     ['query_bookings', t('List their bookings', 'Ver sus reservas')],
     ['cancel_booking', t('Cancel a booking', 'Anular una reserva')],
+    ['move_booking', t('Move a booking', 'Cambiar una reserva')],
+    ['confirm_booking', t('Confirm attendance', 'Confirmar asistencia')],
+    ['join_waitlist', t('Join the waiting list', 'Entrar en la lista de espera')],
+    ['leave_waitlist', t('Leave the waiting list', 'Salir de la lista de espera')],
+  ];
+}
+
+export function toolTitle(tool: string): string {
+  const builtIn = new Map([
+    ...bookingTools(),
+    ['note_booking', t('Add a note to a booking', 'Anotar en una reserva')],
+    ['answer_offer', t('Answer an offered time', 'Responder a un horario ofrecido')],
     ['search_knowledge', t('Search the documents', 'Buscar en los documentos')],
     ['handoff_to_human', t('Hand over to a person', 'Pasar a una persona')],
   ]);
@@ -44,9 +57,7 @@ export function useIntegrationTools(): Tools {
 /** The tools that a config allows, for a form's choices. The gateway checks them on saving. */
 export function useTools(config: Config): Tools {
   const own = [
-    ...(config.schedulesEnabled
-      ? ['query_available_slots', 'create_booking', 'query_bookings', 'cancel_booking']
-      : []),
+    ...(config.schedulesEnabled ? bookingTools().map(([name]) => name) : []),
     ...(config.knowledgeEnabled ? ['search_knowledge'] : []),
     ...(config.handoffEnabled ? ['handoff_to_human'] : []),
     ...Object.entries(config.toolsScope).flatMap(([entity, verbs]) =>

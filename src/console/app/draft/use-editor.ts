@@ -72,7 +72,9 @@ export function useEditor(initial: Agent): Editor {
   const read = async (): Promise<Agent> => agentOf(await request(AGENT, { agent: agent.id })) ?? agent;
   const send = async (base: Agent, input: Edits): Promise<Agent> => {
     const name = input.name === undefined ? null : base.name;
-    return agentOf(await request(UPDATE, { agent: base.id, input, version: base.currentVersion, name })) ?? base;
+    return (
+      agentOf(await request(UPDATE, { agent: base.id, input, version: base.currentVersion, name })) ?? base
+    );
   };
   const store = async (work: () => Promise<Agent>, sent?: Edits): Promise<void> => {
     setSaving(true);
@@ -86,7 +88,11 @@ export function useEditor(initial: Agent): Editor {
   };
   const renamed = latest.name !== agent.name && 'name' in edits;
   return {
-    agent: { ...agent, publishedVersion: latest.publishedVersion, sharedPromptChanged: latest.sharedPromptChanged },
+    agent: {
+      ...agent,
+      publishedVersion: latest.publishedVersion,
+      sharedPromptChanged: latest.sharedPromptChanged,
+    },
     values,
     bind: (key) => ({
       path: key,

@@ -1,10 +1,10 @@
 import { Background, Controls, ReactFlow, useNodesState, useReactFlow } from '@xyflow/react';
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import { allNodes, type Finding, type Flow, type Selection } from '../draft/flow.js';
+import { kindNames } from '../draft/node-names.js';
 import { LANGUAGE, t } from '../state/language.js';
 import { useStore } from '../state/store.js';
 import { canvasEdges, EdgeLine } from './edges.js';
-import { kindNames } from './labels.js';
 import { layOut, NODE_SIZE } from './layout.js';
 import { type CardNode, NodeCard } from './node-card.js';
 

@@ -1,11 +1,31 @@
 import type { ReactNode } from 'react';
-import { blankCondition, type Condition } from '../draft/flow.js';
+import { allNodes, blankCondition, type Condition, type Flow } from '../draft/flow.js';
 import { ToolField, type Tools } from '../draft/tools.js';
 import { t } from '../state/language.js';
-import { SelectField, TextArea, TextField } from '../ui/fields.js';
+import { asOptions, SelectField, TextArea, TextField } from '../ui/fields.js';
 import { type Bound, bindFields, parseJsonOrText, toJsonOrText } from '../ui/form.js';
 import { LinesField } from '../ui/list-fields.js';
 import { operatorNames } from './labels.js';
+
+/** The variables that this flow sets, after those that every flow has. */
+function variablesOf(flow: Flow): string[] {
+  const own = allNodes(flow).flatMap(({ type, variable, collect = [], variables = {} }) => [
+    ...(type === 'booking' || type === 'shop' ? [`$${type}.outcome`] : []),
+    ...(variable ? [variable] : []),
+    ...collect.map(({ name }) => name),
+    ...Object.keys(variables),
+  ]);
+  return [...new Set(['reply', 'choice', 'model_available', '$channel', ...own])];
+}
+
+function valuesHint({ name, operator }: Condition): string {
+  if (name === '$booking.outcome') return 'booked, moved, cancelled, confirmed, waiting, listed, none, other';
+  if (operator === 'contains')
+    return t('One on each line. All of them must be there.', 'Uno en cada línea. Deben aparecer todos.');
+  return operator === 'eq' || operator === 'matches'
+    ? t('One on each line. Any one is enough.', 'Uno en cada línea. Basta con uno.')
+    : t('One on each line.', 'Uno en cada línea.');
+}
 
 export function ConditionFields({
   value: condition,
@@ -13,7 +33,14 @@ export function ConditionFields({
   path,
   types,
   tools,
-}: Bound<Condition> & { types: Condition['type'][]; tools: Tools }): ReactNode {
+  flow,
+  intents,
+}: Bound<Condition> & {
+  types: Condition['type'][];
+  tools: Tools;
+  flow: Flow;
+  intents: string[];
+}): ReactNode {
   const { type, operator } = condition;
   const bind = bindFields({ value: condition, onChange, path });
   const names = {
@@ -52,11 +79,23 @@ export function ConditionFields({
           {...bind('description')}
         />
       )}
-      {type === 'intent' && <TextField label={t('Intent', 'Intención')} {...bind('name')} />}
+      {type === 'intent' && (
+        <SelectField<string>
+          label={t('Intent', 'Intención')}
+          blank="…"
+          hint={
+            intents.length > 0
+              ? undefined
+              : t('First add one under Intents.', 'Añade antes una en Intenciones.')
+          }
+          options={asOptions(intents)}
+          {...bind('name')}
+        />
+      )}
       {type === 'variable' && (
         <TextField
           label="Variable"
-          suggestions={['reply', 'choice', 'model_available']}
+          suggestions={variablesOf(flow)}
           hint={t(
             '“reply” is what the customer wrote, and “choice” the button pressed.',
             '«reply» es lo que escribió el cliente, y «choice» el botón pulsado.',
@@ -95,7 +134,9 @@ export function ConditionFields({
               })
             }
           />
-          {takesValue(operator) && <LinesField label={t('Value', 'Valor')} {...values} />}
+          {takesValue(operator) && (
+            <LinesField label={t('Value', 'Valor')} hint={valuesHint(condition)} {...values} />
+          )}
         </>
       )}
     </>

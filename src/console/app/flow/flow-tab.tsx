@@ -1,5 +1,5 @@
 import { ReactFlowProvider } from '@xyflow/react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { gql } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
 import {
@@ -16,6 +16,7 @@ import {
   type Selection,
   withoutPositions,
 } from '../draft/flow.js';
+import { kindNames, nodeTitle } from '../draft/node-names.js';
 import { useTools } from '../draft/tools.js';
 import type { Editor } from '../draft/use-editor.js';
 import { t } from '../state/language.js';
@@ -24,8 +25,9 @@ import { Button } from '../ui/button.js';
 import { mapByIndex } from '../ui/layout.js';
 import { Badge, Empty, ErrorNotice, Notice } from '../ui/states.js';
 import { Canvas } from './canvas.js';
+import { doubtsAbout } from './doubts.js';
 import { Inspector } from './inspector.js';
-import { findingText, kindNames, NODE_KINDS } from './labels.js';
+import { findingText, NODE_KINDS } from './labels.js';
 
 const CHECK = gql(`query CheckFlow($agent: ID!, $flow: JSON!) {
   checkFlow(agent: $agent, flow: $flow) { faults { path code params message } warnings { path code params message } }
@@ -51,12 +53,15 @@ function useFindings(
   return { findings, error, checked: Boolean(data) && debounced === flow };
 }
 
-export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor }): ReactNode {
+export function FlowTab({ editor: { agent, values, bind, flowLoads } }: { editor: Editor }): ReactNode {
   const { flow } = values;
   const [selection, setSelection] = useState<Selection>();
   const tools = useTools(values);
-  const [past, setPast] = useState<(Flow | null)[]>([]);
-  const { findings, error, checked } = useFindings(agent.id, flow);
+  const [history, setHistory] = useState({ flowLoads, past: Array.of<Flow | null>() });
+  const past = history.flowLoads === flowLoads ? history.past : [];
+  const setPast = (flows: (Flow | null)[]): void => setHistory({ flowLoads, past: flows });
+  const { findings: reported, error, checked } = useFindings(agent.id, flow);
+  const findings = useMemo(() => [...reported, ...(flow ? doubtsAbout(flow) : [])], [reported, flow]);
   const change = (next: Flow | null): void => {
     setPast([...past.slice(-UNDO_STEPS), flow]);
     bind('flow').onChange(next);
@@ -104,8 +109,9 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
   const connect = (id: string, to: string): void => {
     const from = find(id);
     if (!from) return;
-    change(connectNodes(flow, from, to));
-    setSelection({ node: id, edge: from.edges?.length ?? 0 });
+    const [next, edge] = connectNodes(flow, from, to);
+    change(next);
+    setSelection(edge);
   };
   return (
     <>
@@ -136,9 +142,9 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
           onChange={({ target }) => setSelection({ node: target.value })}
         >
           <option value="">{t('Go to a node', 'Ir a un nodo')}</option>
-          {nodes.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name || id}
+          {nodes.map((node) => (
+            <option key={node.id} value={node.id}>
+              {nodeTitle(node)}
             </option>
           ))}
         </select>
@@ -169,6 +175,7 @@ export function FlowTab({ editor: { agent, values, bind } }: { editor: Editor })
             index={selection?.edge}
             findings={findings}
             tools={tools}
+            intents={values.intents.map(({ name }) => name)}
             onChange={change}
             onSelect={setSelection}
           />

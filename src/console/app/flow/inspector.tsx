@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import {
+  ANY_ANSWER,
   blankCondition,
   connectNodes,
   END,
@@ -7,13 +8,13 @@ import {
   type Flow,
   type FlowEdge,
   type FlowNode,
-  nodeTitles,
   RESTART,
   RETURN,
   removeNode,
   replaceNode,
   type Selection,
 } from '../draft/flow.js';
+import { kindNames, nodeName, nodeTitles } from '../draft/node-names.js';
 import type { Tools } from '../draft/tools.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
@@ -23,13 +24,15 @@ import { FormIssuesContext, type ReportedIssue, useFormIssues } from '../ui/form
 import { mapByIndex, scrollIntoView } from '../ui/layout.js';
 import { Notice } from '../ui/states.js';
 import { ConditionFields } from './condition-fields.js';
-import { conditionSummary, findingText, kindNames } from './labels.js';
+import { asksWithoutWaiting } from './doubts.js';
+import { conditionSummary, findingText } from './labels.js';
 import { NodeFields } from './node-fields.js';
 
 interface InspectorProps {
   flow: Flow;
   node: FlowNode;
   tools: Tools;
+  intents: string[];
   onChange(flow: Flow | null): void;
   onSelect(selection: Selection | undefined): void;
 }
@@ -47,6 +50,7 @@ function EdgeForm({
   flow,
   node,
   tools,
+  intents,
   onChange,
   onSelect,
   edge,
@@ -58,14 +62,51 @@ function EdgeForm({
     onChange: (next) => setEdges(node.edges?.with(index, next)),
     path: '',
   });
+  const { condition } = edge;
+  const terms = condition.operator === 'contains' ? [condition.value].flat() : [];
+  const oneForEach = terms.map((value) => ({ ...edge, id: undefined, condition: { ...condition, value } }));
+  const endings = new Map([
+    [
+      END,
+      t(
+        'The next message starts the flow again, and the variables are kept.',
+        'El siguiente mensaje empieza el flujo otra vez, y las variables se conservan.',
+      ),
+    ],
+    [
+      RESTART,
+      t(
+        'It forgets the variables, and goes to the first node now.',
+        'Olvida las variables y va ya al primer nodo.',
+      ),
+    ],
+  ]);
   return (
     <>
-      <SelectField label={t('Goes to', 'Va a')} options={targetsOf(flow)} {...bind('to')} />
+      <SelectField
+        label={t('Goes to', 'Va a')}
+        hint={endings.get(edge.to)}
+        options={targetsOf(flow)}
+        {...bind('to')}
+      />
       <ConditionFields
+        flow={flow}
+        intents={intents}
         tools={tools}
         types={[node.type === 'prompt' ? 'llm_decision' : 'always', 'variable', 'tool_result', 'intent']}
         {...bind('condition')}
       />
+      {terms.length > 1 && (
+        <Button
+          icon="fork"
+          onClick={() => {
+            setEdges(node.edges?.toSpliced(index, 1, ...oneForEach));
+            onSelect({ node: node.id });
+          }}
+        >
+          {t('Make any one enough', 'Que baste con uno')}
+        </Button>
+      )}
       <div className="columns">
         <NumberField
           label={t('Priority', 'Prioridad')}
@@ -95,7 +136,7 @@ function EdgeForm({
   );
 }
 
-function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): ReactNode {
+function NodeForm({ flow, node, tools, intents, onChange, onSelect }: InspectorProps): ReactNode {
   const change = (next: FlowNode): void => onChange(replaceNode(flow, next));
   const bind = bindFields({ value: node, onChange: change, path: '' });
   const { id, edges = [], global_condition: global } = node;
@@ -104,7 +145,7 @@ function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): Re
     <>
       <TextField
         label={t('Title', 'Título')}
-        placeholder={id}
+        placeholder={nodeName(node)}
         {...bind('name')}
         onChange={(name) => bind('name').onChange(name || undefined)}
       />
@@ -125,10 +166,24 @@ function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): Re
           options={targets}
           value=""
           onChange={(to) => {
-            onChange(connectNodes(flow, node, to));
-            onSelect({ node: id, edge: edges.length });
+            const [next, edge] = connectNodes(flow, node, to);
+            onChange(next);
+            onSelect(edge);
           }}
         />
+        {asksWithoutWaiting(node) && (
+          <Button
+            onClick={() =>
+              bind('edges').onChange(
+                edges.map((edge) =>
+                  edge.condition.type === 'always' ? { ...edge, condition: ANY_ANSWER } : edge,
+                ),
+              )
+            }
+          >
+            {t('Wait for the answer', 'Esperar la respuesta')}
+          </Button>
+        )}
       </fieldset>
       <Toggle
         label={t('Pass over the rules while here', 'Ignorar las reglas mientras esté aquí')}
@@ -143,6 +198,8 @@ function NodeForm({ flow, node, tools, onChange, onSelect }: InspectorProps): Re
       )}
       {global && (
         <ConditionFields
+          flow={flow}
+          intents={intents}
           tools={tools}
           types={['variable', 'llm_decision', 'tool_result', 'intent']}
           path="global_condition"
@@ -196,7 +253,7 @@ export function Inspector({
           )}
           <h2 className="grow">
             {title}
-            <small>{node.name || node.id}</small>
+            <small>{nodeName(node)}</small>
           </h2>
           <Button icon="close" label={t('Close', 'Cerrar')} onClick={() => onSelect(undefined)} />
         </div>

@@ -1,4 +1,5 @@
 import type { Condition, Finding, FlowNode, NodeKind } from '../draft/flow.js';
+import { samplesOf } from '../draft/pattern-samples.js';
 import { toolTitle } from '../draft/tools.js';
 import { t } from '../state/language.js';
 import { toJsonOrText } from '../ui/form.js';
@@ -16,26 +17,22 @@ export const KIND_ICONS: Record<NodeKind, IconName> = {
   tool: 'plug',
   set_variables: 'fork',
 };
-export const NODE_KINDS: NodeKind[] = ['say', 'prompt', 'tool', 'set_variables'];
-
-export function kindNames(): Record<NodeKind, string> {
-  return {
-    say: t('Message', 'Mensaje'),
-    ask: t('Question', 'Pregunta'),
-    answer: t('Answer', 'Respuesta'),
-    shop: t('Shop', 'Tienda'),
-    booking: t('Bookings', 'Citas'),
-    prompt: t('Stage', 'Etapa'),
-    tool: t('Tool', 'Herramienta'),
-    set_variables: t('Set or branch', 'Asignar o decidir'),
-  };
-}
+export const NODE_KINDS: NodeKind[] = [
+  'say',
+  'ask',
+  'booking',
+  'shop',
+  'answer',
+  'prompt',
+  'tool',
+  'set_variables',
+];
 
 export function operatorNames(): Record<string, string> {
   return {
     eq: t('is', 'es'),
     neq: t('is not', 'no es'),
-    contains: t('contains', 'contiene'),
+    contains: t('contains all of', 'contiene todo esto'),
     matches: t('fits a pattern', 'sigue un patrón'),
     gt: '>',
     gte: '≥',
@@ -59,13 +56,17 @@ export function conditionSummary(condition: Condition): string {
   if (type === 'intent') return `${t('it means', 'quiere decir')} ${name}`;
   if (name === 'model_available' && operator === 'eq' && typeof value === 'boolean')
     return value ? t('with a model', 'con modelo') : t('without a model', 'sin modelo');
+  if (name === 'reply' && operator === 'exists') return t('any answer', 'cualquier respuesta');
+  const terms = [value].flat().map(toJsonOrText);
+  if (operator === 'contains')
+    return `${subjectName(name) ?? path ?? ''} ${t('contains', 'contiene')} ${terms.join(t(' and ', ' y '))}`;
   const outcome = !path && status && (status === 'error' ? t('failed', 'falló') : t('worked', 'funcionó'));
   return (
     [
       subjectName(name) ?? path ?? (tool && toolTitle(tool)),
       outcome,
       operator && operatorNames()[operator],
-      operator !== 'matches' && [value].flat().map(toJsonOrText).join(', '),
+      operator === 'matches' ? `(${samplesOf(terms).slice(0, 3).join(' / ')})` : terms.join(' / '),
     ]
       .filter(Boolean)
       .join(' ') || t('any result', 'cualquier resultado')

@@ -1,6 +1,7 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import type { ReactNode } from 'react';
 import { END, type Finding, type FlowNode, RESTART } from '../draft/flow.js';
+import { nodeName } from '../draft/node-names.js';
 import { t } from '../state/language.js';
 import { Icon } from '../ui/icon.js';
 import { Badge } from '../ui/states.js';
@@ -42,7 +43,7 @@ export function NodeCard({
         {tag && <Badge tone="info">{tag}</Badge>}
         {finding && <Badge tone={finding.tone}>! {findings.length}</Badge>}
       </div>
-      <strong className="clip">{node.name || node.id}</strong>
+      <strong className="clip">{nodeName(node)}</strong>
       <p className={`brief ${finding?.tone ?? ''}`}>{finding ? findingText(finding) : nodeSummary(node)}</p>
       <Handle type="source" position={Position.Bottom} />
     </div>

@@ -1,20 +1,73 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { AttachedFields, isVariableFile } from '../draft/attached-fields.js';
 import type { FlowNode } from '../draft/flow.js';
 import { ToolField, type Tools } from '../draft/tools.js';
 import { t } from '../state/language.js';
+import { Button } from '../ui/button.js';
 import { SelectField, TextArea, TextField } from '../ui/fields.js';
 import { type Bound, bindFields } from '../ui/form.js';
 import { ChoicesField, LinesField, PairsField, RowsField } from '../ui/list-fields.js';
 import { nodeSummary } from './labels.js';
+import { TextsField } from './texts-field.js';
+
+/** Adds a file that a variable names. */
+function VariableFiles({ value, onChange }: Bound<string[]>): ReactNode {
+  const [typed, setTyped] = useState('');
+  const add = (): void => {
+    onChange([...new Set([...value, isVariableFile(typed) ? typed.trim() : `{{${typed.trim()}}}`])]);
+    setTyped('');
+  };
+  return (
+    <>
+      <TextField
+        label={t('A file from a variable', 'Un archivo de una variable')}
+        placeholder="choice.photo"
+        value={typed}
+        onChange={setTyped}
+      />
+      {typed.trim() && (
+        <Button icon="plus" onClick={add}>
+          {t('Add', 'Añadir')}
+        </Button>
+      )}
+    </>
+  );
+}
 
 /** The fields that belong to a node's kind. */
 export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & { tools: Tools }): ReactNode {
   const bind = bindFields({ value: node, onChange, path: '' });
+  const optional = (key: 'text' | 'retry_text'): Bound<string | undefined> => ({
+    ...bind(key),
+    onChange: (text) => bind(key).onChange(text || undefined),
+  });
+  const buttons = (
+    <LinesField
+      label={t('Buttons', 'Botones')}
+      path="buttons"
+      value={[node.buttons ?? []].flat()}
+      onChange={(lines) =>
+        bind('buttons').onChange(/^\{\{[^{}\n]+\}\}$/.test(lines.join('\n')) ? lines[0] : lines)
+      }
+    />
+  );
   switch (node.type) {
     case 'answer':
+      return (
+        <>
+          <p className="muted">{nodeSummary(node)}</p>
+          <TextArea label={t('If it finds nothing', 'Si no encuentra nada')} {...optional('text')} />
+          {buttons}
+        </>
+      );
     case 'shop':
     case 'booking':
-      return <p className="muted">{nodeSummary(node)}</p>;
+      return (
+        <>
+          <p className="muted">{nodeSummary(node)}</p>
+          <TextsField nodeType={node.type} {...bind('texts')} />
+        </>
+      );
     case 'ask':
     case 'say':
       return (
@@ -47,16 +100,20 @@ export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & {
                 label={t('Variable that keeps it', 'Variable que la guarda')}
                 {...bind('variable')}
               />
+              <TextArea
+                rows={2}
+                label={t('If the answer does not fit', 'Si la respuesta no sirve')}
+                hint={t('Left blank, Turno gives its own hint.', 'En blanco, Turno da su propia pista.')}
+                {...optional('retry_text')}
+              />
             </>
           )}
-          <LinesField
-            label={t('Buttons', 'Botones')}
-            path="buttons"
-            value={[node.buttons ?? []].flat()}
-            onChange={(lines) =>
-              bind('buttons').onChange(/^\{\{[^{}\n]+\}\}$/.test(lines.join('\n')) ? lines[0] : lines)
-            }
-          />
+          {buttons}
+          {node.type === 'say' && (
+            <AttachedFields files={bind('files')} location={bind('location')}>
+              <VariableFiles value={node.files ?? []} onChange={bind('files').onChange} />
+            </AttachedFields>
+          )}
         </>
       );
     case 'prompt':

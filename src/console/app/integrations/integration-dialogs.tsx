@@ -8,7 +8,7 @@ import { PagedTable } from '../ui/table.js';
 import { SchemaFields } from './schema-fields.js';
 
 export const INTEGRATIONS = gql(`query Integrations {
-  integrations { slug name description status statusReason configSchema config secretsSet tools { id name } }
+  integrations { slug name description status statusReason configSchema config configuredAt secretsSet tools { id name } }
 }`);
 export type Integration = ResultOf<typeof INTEGRATIONS>['integrations'][number];
 

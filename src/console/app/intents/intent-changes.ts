@@ -17,7 +17,8 @@ export function nodesFollowing({ flow }: Config, name: string): FlowNode[] {
 }
 
 function renamed({ rules, flow }: Config, from: string, to: string): Edits {
-  const rename = (condition: Condition): Condition => (asks(condition, from) ? { type: 'intent', name: to } : condition);
+  const rename = (condition: Condition): Condition =>
+    asks(condition, from) ? { type: 'intent', name: to } : condition;
   const inNode = (node: FlowNode): FlowNode => ({
     ...node,
     global_condition: node.global_condition && rename(node.global_condition),
@@ -25,7 +26,9 @@ function renamed({ rules, flow }: Config, from: string, to: string): Edits {
   });
   return {
     rules: rules.map((rule) =>
-      answersIntent(rule, from) ? { ...rule, pattern: rule.pattern.with(rule.pattern.indexOf(from), to) } : rule,
+      answersIntent(rule, from)
+        ? { ...rule, pattern: rule.pattern.with(rule.pattern.indexOf(from), to) }
+        : rule,
     ),
     flow: flow && withNodes(flow, allNodes(flow).map(inNode)),
   };
@@ -53,7 +56,9 @@ export function withoutIntent({ intents, rules }: Config, name: string): Edits {
     intents: intents.filter((intent) => intent.name !== name),
     rules: rules
       .map((rule) =>
-        answersIntent(rule, name) ? { ...rule, pattern: rule.pattern.filter((other) => other !== name) } : rule,
+        answersIntent(rule, name)
+          ? { ...rule, pattern: rule.pattern.filter((other) => other !== name) }
+          : rule,
       )
       .filter(({ pattern }) => pattern.length > 0),
   };

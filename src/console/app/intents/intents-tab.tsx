@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Intent } from '../draft/config.js';
-import { nodeTitle } from '../draft/flow.js';
+import { nodeTitle } from '../draft/node-names.js';
 import type { Editor } from '../draft/use-editor.js';
 import { useSavedList } from '../draft/use-saved-list.js';
 import { useDryRun } from '../rules/dry-run.js';
@@ -75,7 +75,9 @@ function IntentRow(props: Props): ReactNode {
               />
             }
           >
-            {rule ? t('Change its reply', 'Cambiar su respuesta') : t('Write its reply', 'Escribir su respuesta')}
+            {rule
+              ? t('Change its reply', 'Cambiar su respuesta')
+              : t('Write its reply', 'Escribir su respuesta')}
           </DialogButton>
           {!rule && !nodes && <Badge tone="warn">{t('Nothing answers it', 'Nada la responde')}</Badge>}
         </div>

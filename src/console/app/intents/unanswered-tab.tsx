@@ -36,7 +36,15 @@ const keyOf = (text: string): string =>
     .replace(/[\p{M}\p{P}\s]/gu, '');
 
 /** Teaches the agent a group of messages: with an answer of their own, or as examples of an intent. */
-function LessonDialog({ editor, group, asExample }: { editor: Editor; group: Group; asExample?: boolean }): ReactNode {
+function LessonDialog({
+  editor,
+  group,
+  asExample,
+}: {
+  editor: Editor;
+  group: Group;
+  asExample?: boolean;
+}): ReactNode {
   const { id: agent, config, currentVersion, publishedVersion } = editor.agent;
   const noDraft = currentVersion === publishedVersion;
   const [{ intent, response, message, similar, now }, bind] = useForm({
@@ -55,13 +63,20 @@ function LessonDialog({ editor, group, asExample }: { editor: Editor; group: Gro
   };
   return (
     <FormDialog
-      title={asExample ? t('Make it an example', 'Usar como ejemplo') : t('Write the answer', 'Escribir la respuesta')}
+      title={
+        asExample
+          ? t('Make it an example', 'Usar como ejemplo')
+          : t('Write the answer', 'Escribir la respuesta')
+      }
       onSubmit={teach}
     >
       <TextField
         required
         label={t('The customer writes', 'El cliente escribe')}
-        hint={t('It is kept in the agent: take out anything personal.', 'Queda en el agente: quita los datos personales.')}
+        hint={t(
+          'It is kept in the agent: take out anything personal.',
+          'Queda en el agente: quita los datos personales.',
+        )}
         {...bind('message')}
       />
       {group.similar.length > 0 && (
@@ -138,8 +153,8 @@ export function UnansweredTab({ editor }: { editor: Editor }): ReactNode {
     <Card
       title={t('Unanswered', 'Sin respuesta')}
       about={t(
-        'What customers asked that the agent did not know, and then what a model answered. Like messages are grouped.',
-        'Lo que preguntaron los clientes y el agente no supo, y después lo que respondió un modelo. Los parecidos van juntos.',
+        'What customers asked in the last 30 days that the agent did not know, and then what a model answered. Like messages are grouped.',
+        'Lo que preguntaron los clientes en los últimos 30 días y el agente no supo, y después lo que respondió un modelo. Los parecidos van juntos.',
       )}
     >
       <Toggle

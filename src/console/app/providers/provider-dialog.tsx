@@ -28,7 +28,13 @@ const BLANK: Provider = {
   hasKey: false,
 };
 
-export function ProviderDialog({ provider = BLANK }: { provider?: Provider }): ReactNode {
+export function ProviderDialog({
+  provider = BLANK,
+  onSaved,
+}: {
+  provider?: Provider;
+  onSaved?: () => void;
+}): ReactNode {
   const [{ id, hasKey, ...values }, bind] = useForm({ ...provider, apiKey: '' });
   const input = {
     ...values,
@@ -39,7 +45,7 @@ export function ProviderDialog({ provider = BLANK }: { provider?: Provider }): R
   return (
     <FormDialog
       title={provider.name || t('Add a provider', 'Añadir proveedor')}
-      onSubmit={() => (id ? mutate(UPDATE, { id, input }) : mutate(CREATE, { input }))}
+      onSubmit={() => (id ? mutate(UPDATE, { id, input }).then(onSaved) : mutate(CREATE, { input }))}
     >
       <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
       <TextField

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate, useAction, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
@@ -22,6 +22,8 @@ const DELETE = gql(`mutation DeleteProvider($id: ID!) { deleteProvider(provider:
 export function ProvidersPage(): ReactNode {
   const query = useQuery(PROVIDERS, {});
   const action = useAction();
+  // A test's result is forgotten when its provider changes. A new key shows in no field, so saves count too.
+  const [saves, setSaves] = useState(0);
   return (
     <Page
       title={t('Model providers', 'Proveedores de modelos')}
@@ -64,7 +66,9 @@ export function ProvidersPage(): ReactNode {
                         }
                       />
                     )}
-                    <EditButton dialog={<ProviderDialog provider={provider} />} />
+                    <EditButton
+                      dialog={<ProviderDialog provider={provider} onSaved={() => setSaves(saves + 1)} />}
+                    />
                     <DeleteButton
                       name={provider.name}
                       onConfirm={() => mutate(DELETE, { id: provider.id })}
@@ -77,7 +81,10 @@ export function ProvidersPage(): ReactNode {
                     (model) => model !== null,
                   )}
                 />
-                <ConnectionTest run={() => mutate(TEST, { id: provider.id })} />
+                <ConnectionTest
+                  key={JSON.stringify([provider, saves])}
+                  run={() => mutate(TEST, { id: provider.id })}
+                />
               </Card>
             ))
           )

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { useAction } from '../api/queries.js';
 import type { Rule } from '../draft/config.js';
+import { samplesOf } from '../draft/pattern-samples.js';
 import { toolTitle } from '../draft/tools.js';
 import type { Editor } from '../draft/use-editor.js';
 import { useSavedList } from '../draft/use-saved-list.js';
-import { samplesOf } from '../draft/pattern-samples.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { Excerpt } from '../ui/chat.js';
@@ -59,54 +59,54 @@ export function RulesTab({ editor }: { editor: Editor }): ReactNode {
   );
   const move = (rule: Rule, by: number): void => action.mutate(() => list.move(rule, by));
   return (
-      <Card
-        title={t('Rules', 'Reglas')}
-        about={t(
-          'Instant replies that use no model. The first that fits is used.',
-          'Respuestas al instante, sin modelo. Se usa la primera que encaje.',
-        )}
-        actions={
-          <DialogButton icon="plus" dialog={form(BLANK_RULE, rules.length)}>
-            {t('Add a rule', 'Añadir regla')}
-          </DialogButton>
-        }
-      >
-        {box}
-        <ErrorNotice error={action.error} />
-        {rules.length === 0 && (
-          <Empty icon="chat" title={t('No rules yet', 'Aún no hay reglas')}>
-            {t(
-              'Start with what you are asked most: hours, address, prices.',
-              'Empieza por lo que más te preguntan: horario, dirección, precios.',
-            )}
-          </Empty>
-        )}
-        <div className="stack tight">
-          {mapByIndex(rules, (rule, index) => (
-            <div className={`item rule ${index === winner ? 'matched' : ''}`}>
-              <RuleSummary rule={rule} number={index + 1} />
-              <div>
-                <Button
-                  icon="up"
-                  label={t('Move up', 'Subir')}
-                  disabled={action.isPending || index === 0}
-                  onClick={() => move(rule, -1)}
-                />
-                <Button
-                  icon="down"
-                  label={t('Move down', 'Bajar')}
-                  disabled={action.isPending || index === rules.length - 1}
-                  onClick={() => move(rule, 1)}
-                />
-                <EditButton dialog={form(rule, index)} />
-                <DeleteButton
-                  name={`${t('Rule', 'Regla')} ${index + 1}: ${triggerOf(rule).slice(0, 80)}`}
-                  onConfirm={() => list.remove(rule)}
-                />
-              </div>
+    <Card
+      title={t('Rules', 'Reglas')}
+      about={t(
+        'Instant replies that use no model. The first that fits is used.',
+        'Respuestas al instante, sin modelo. Se usa la primera que encaje.',
+      )}
+      actions={
+        <DialogButton icon="plus" dialog={form(BLANK_RULE, rules.length)}>
+          {t('Add a rule', 'Añadir regla')}
+        </DialogButton>
+      }
+    >
+      {box}
+      <ErrorNotice error={action.error} />
+      {rules.length === 0 && (
+        <Empty icon="chat" title={t('No rules yet', 'Aún no hay reglas')}>
+          {t(
+            'Start with what you are asked most: hours, address, prices.',
+            'Empieza por lo que más te preguntan: horario, dirección, precios.',
+          )}
+        </Empty>
+      )}
+      <div className="stack tight">
+        {mapByIndex(rules, (rule, index) => (
+          <div className={`item rule ${index === winner ? 'matched' : ''}`}>
+            <RuleSummary rule={rule} number={index + 1} />
+            <div>
+              <Button
+                icon="up"
+                label={t('Move up', 'Subir')}
+                disabled={action.isPending || index === 0}
+                onClick={() => move(rule, -1)}
+              />
+              <Button
+                icon="down"
+                label={t('Move down', 'Bajar')}
+                disabled={action.isPending || index === rules.length - 1}
+                onClick={() => move(rule, 1)}
+              />
+              <EditButton dialog={form(rule, index)} />
+              <DeleteButton
+                name={`${t('Rule', 'Regla')} ${index + 1}: ${triggerOf(rule).slice(0, 80)}`}
+                onConfirm={() => list.remove(rule)}
+              />
             </div>
-          ))}
-        </div>
-      </Card>
+          </div>
+        ))}
+      </div>
+    </Card>
   );
 }

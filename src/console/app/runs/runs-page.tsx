@@ -14,7 +14,7 @@ import { Page } from '../ui/layout.js';
 import { Badge, Empty, Loaded, Notice } from '../ui/states.js';
 import { PagedTable, withNote } from '../ui/table.js';
 import { problemText } from '../words/index.js';
-import { PathBadge, pathNames, PastTrace, TRACE } from './trace.js';
+import { PastTrace, PathBadge, pathNames, TRACE } from './trace.js';
 import { Usage } from './usage.js';
 
 const RUNS =

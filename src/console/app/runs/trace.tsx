@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { type Enum, gql, type ResultOf } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
-import { type Flow, nodeTitles } from '../draft/flow.js';
+import type { Flow } from '../draft/flow.js';
+import { nodeTitles } from '../draft/node-names.js';
 import { toolTitle } from '../draft/tools.js';
 import { formatNumber, t } from '../state/language.js';
 import { mapByIndex } from '../ui/layout.js';
@@ -106,7 +107,11 @@ const FLOW_OF = gql(`query FlowOfVersion($agent: ID!, $version: Int!) {
 }`);
 
 /** The trace of a past run. Its nodes have the titles of the version that answered, while that is kept. */
-export function PastTrace({ run }: { run: ResultOf<typeof TRACE> & { agentId: string; version: number } }): ReactNode {
+export function PastTrace({
+  run,
+}: {
+  run: ResultOf<typeof TRACE> & { agentId: string; version: number };
+}): ReactNode {
   const { agentId: agent, version, steps } = run;
   const { data } = useQuery(FLOW_OF, steps.some(({ node }) => node) ? { agent, version } : null);
   // The cast holds because the gateway validates a flow before it stores it.

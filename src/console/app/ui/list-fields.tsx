@@ -111,27 +111,18 @@ export function RowsField<Item>({
   );
 }
 
-/** Edits an object as rows of name and value. Values are parsed as JSON unless `textOnly`. */
-export function PairsField({
-  label,
-  path,
-  value,
-  onChange,
-  textOnly,
-  keyLabel = t('Name', 'Nombre'),
-}: Bound<unknown> & { label: string; textOnly?: boolean; keyLabel?: string }): ReactNode {
+/** Edits an object as rows of name and value. Values are parsed as JSON. */
+export function PairsField({ label, path, value, onChange }: Bound<unknown> & { label: string }): ReactNode {
   const rows = useRawInput(
     { value: value ?? {}, onChange },
     (pairs) =>
       Object.entries(jsonObject(pairs)).map(([name, item]) => ({
         name,
-        text: textOnly ? String(item) : toJsonOrText(item),
+        text: toJsonOrText(item),
       })),
     (typed) =>
       Object.fromEntries(
-        typed
-          .filter(({ name, text }) => name || text)
-          .map(({ name, text }) => [name, textOnly ? text : parseJsonOrText(text)]),
+        typed.filter(({ name, text }) => name || text).map(({ name, text }) => [name, parseJsonOrText(text)]),
       ),
   );
   return (
@@ -139,7 +130,7 @@ export function PairsField({
       {(bind, row) => (
         <>
           <TextField
-            label={keyLabel}
+            label={t('Name', 'Nombre')}
             required={row.text !== ''}
             hint={
               rows.value.findLast(({ name }) => name === row.name) === row

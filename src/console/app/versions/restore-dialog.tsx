@@ -7,7 +7,8 @@ import { FormDialog } from '../ui/dialog.js';
 import { Notice } from '../ui/states.js';
 import { Changes } from './changes.js';
 
-const ROLLBACK = gql(`mutation Rollback($agent: ID!, $version: Int!, $asDraft: Boolean, $draft: Int, $live: Int) {
+const ROLLBACK =
+  gql(`mutation Rollback($agent: ID!, $version: Int!, $asDraft: Boolean, $draft: Int, $live: Int) {
   rollbackAgent(
     agent: $agent, version: $version, asDraft: $asDraft, expectedVersion: $draft, expectedPublishedVersion: $live
   ) { id }
@@ -55,7 +56,10 @@ export function RestoreDialog({
       )}
       {editor.unsaved && (
         <Notice tone="warn">
-          {t('The changes that you have not saved will be lost.', 'Se perderán los cambios que no has guardado.')}
+          {t(
+            'The changes that you have not saved will be lost.',
+            'Se perderán los cambios que no has guardado.',
+          )}
         </Notice>
       )}
       <Changes agent={agent} from={asDraft ? draft : live} to={version} />

@@ -86,11 +86,15 @@ export function VersionsTab({ editor }: { editor: Editor }): ReactNode {
               '',
               ({ version, published, publishedAt }) => (
                 <>
-                  {publishedAt && !published && restoreButton(version, t('Roll back', 'Volver a publicar'), false)}
+                  {publishedAt &&
+                    !published &&
+                    restoreButton(version, t('Roll back', 'Volver a publicar'), false)}
                   {version !== agent.currentVersion &&
                     restoreButton(
                       version,
-                      published ? t('Reset the draft', 'Restablecer el borrador') : t('Copy to the draft', 'Copiar al borrador'),
+                      published
+                        ? t('Reset the draft', 'Restablecer el borrador')
+                        : t('Copy to the draft', 'Copiar al borrador'),
                       true,
                     )}
                   <DialogButton

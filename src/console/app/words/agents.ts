@@ -15,7 +15,10 @@ const RULES: Words = {
     'can have at most {maximum} patterns in all',
     'admite como máximo {maximum} patrones en total',
   ],
-  regex_invalid: ['is not a valid pattern ({cause})', 'no es un patrón válido: revisa sus paréntesis, corchetes y barras, o usa «contiene»'],
+  regex_invalid: [
+    'is not a valid pattern ({cause})',
+    'no es un patrón válido: revisa sus paréntesis, corchetes y barras, o usa «contiene»',
+  ],
   regex_too_complex: [
     'is too complex: use smaller repeats, or several rules',
     'es demasiado complejo: usa menos repeticiones, o varias reglas',

@@ -10,6 +10,11 @@ export default cases({
       role: 'admin',
       call: ({ id }) => ({ params: { id, version: 1 } }),
     },
+    'Query.nodeTexts': {
+      role: 'admin',
+      namesNothing: true,
+      call: () => '{ nodeTexts { name } tenant { id } }',
+    },
     'Query.checkFlow': {
       role: 'admin',
       call: ({ id }) => `{ checkFlow(agent: "${id}", flow: ${FLOW}) { mermaid } }`,
