@@ -22,6 +22,8 @@ export class TurnFailure extends Error {
   constructor(
     readonly code: FailureCode,
     message: string,
+    /** What the customer is told, in place of the code's usual text. */
+    readonly text: TextName = ENDINGS[code].text,
   ) {
     super(message);
   }
@@ -31,8 +33,8 @@ export class TurnFailure extends Error {
  * The outcome of a turn that failed. The customer gets a polite text, which lists anything already written so that
  * they do not ask for it twice.
  */
-export function failedOutcome(turn: Turn, { code, message }: TurnFailure): Outcome {
-  const { status, text: name } = ENDINGS[code];
+export function failedOutcome(turn: Turn, { code, message, text: name }: TurnFailure): Outcome {
+  const { status } = ENDINGS[code];
   const { steps } = turn.trace;
   const languages = languagesOf(turn);
   const receipts = steps.flatMap((step) =>

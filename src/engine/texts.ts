@@ -1,6 +1,7 @@
 const ENGLISH = {
   fallback: "Sorry, I didn't understand that. Could you say it another way?",
   unreadable: 'Sorry, I could not read that. Could you type your message?',
+  gotFile: 'Thank you, your file has arrived. Please tell me in a message what you need.',
   timeout: 'Sorry, this is taking longer than it should. Please try again in a moment.',
   error: "Sorry, I couldn't answer just now. Please try again in a moment.",
   maxSteps: "Sorry, I couldn't finish that. Could you ask for one thing at a time?",
@@ -21,6 +22,7 @@ export type TextName = keyof typeof ENGLISH;
 const SPANISH: Record<TextName, string> = {
   fallback: 'Perdón, no entendí el mensaje. ¿Puedes decirlo de otra forma?',
   unreadable: 'Perdón, no pude leer eso. ¿Puedes escribir tu mensaje?',
+  gotFile: 'Gracias, tu archivo llegó. Dime en un mensaje qué necesitas, por favor.',
   timeout: 'Perdón, esto está tardando más de lo normal. Inténtalo de nuevo en un momento.',
   error: 'Perdón, no pude responder ahora. Inténtalo de nuevo en un momento.',
   maxSteps: 'Perdón, no pude terminar. ¿Puedes pedirme una cosa a la vez?',

@@ -50,7 +50,12 @@ async function answerTurn(turn: Turn, ports: Ports, proposal?: Proposal): Promis
       !(agent.flow && waitsForFile(agent.flow, turn.flow))
     ) {
       const unheard = trace.steps.find((step) => step.type === 'transcript')?.error;
-      throw new TurnFailure('no_text', unheard ?? 'The message has no text.');
+      const gotFile = !unheard && message.attachments.some(({ file }) => file);
+      throw new TurnFailure(
+        'no_text',
+        unheard ?? 'The message has no text.',
+        gotFile ? 'gotFile' : undefined,
+      );
     }
 
     if (await answerNoticeButton(turn, ports)) return answer('flow');

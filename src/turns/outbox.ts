@@ -1,6 +1,7 @@
 import type { ChannelRegistry } from '../core/channels/registry.js';
 import type { ConversationEvents } from '../core/conversations/conversation-events.js';
 import type { Deliveries } from '../core/conversations/deliveries.js';
+import type { NoticeCheck } from '../core/conversations/messages.js';
 import { deliveryIdOf } from '../core/conversations/outgoing.js';
 import type { Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
@@ -24,6 +25,7 @@ export class Outbox {
     private readonly registry: ChannelRegistry,
     private readonly events: ConversationEvents,
     private readonly deliveries: Deliveries,
+    private readonly checks: Record<string, NoticeCheck>,
     private readonly log: Log,
   ) {
     this.markSent = batched((replies) => markSent(database, replies));
@@ -37,7 +39,7 @@ export class Outbox {
       if (!waiting.due) return false;
       const { sourceId, position, round } = waiting;
       const key = { conversationId: work.conversationId, sourceId, position, round };
-      const result = await this.send(work.chat, key, waiting, lease, mark);
+      const result = await this.send(work, key, waiting, lease, mark);
       if (!result) return false;
       if (result.outcome === 'sent') {
         const sent = { key, serviceId: result.serviceId, shown: result.asTemplate };
@@ -60,7 +62,7 @@ export class Outbox {
 
   /** Null when the reply is not this holder's to mark any more: the lease ran out, or it was moved or withdrawn. */
   private async send(
-    chat: string,
+    { tenantId, chat }: Work,
     key: ReplyKey,
     waiting: WaitingReply,
     lease: Lease,
@@ -75,6 +77,9 @@ export class Outbox {
     if (!adapter)
       return { outcome: 'retry', reason: "The channel's token cannot be read. Connect it again." };
     try {
+      const { about } = waiting;
+      const verdict = (about && (await this.checks[about.kind]?.(tenantId, about.id))) ?? 'send';
+      if (verdict !== 'send') return verdict === 'withdrawn' ? null : { outcome: 'failed', ...verdict };
       const parts = await replyParts(waiting.reply, adapter);
       for (const [index, part] of parts.entries()) {
         if (index < waiting.partsSent) continue;

@@ -22,6 +22,15 @@ export interface NoticeStatus {
   reason: string | null;
 }
 
+/**
+ * Asked just before each try to send a message about the thing with this id, which may be long after it was queued.
+ * It can let the message go, fail it with a reason, or say that it has withdrawn it.
+ */
+export type NoticeCheck = (
+  tenantId: string,
+  id: string,
+) => Promise<'send' | 'withdrawn' | { reason: string }>;
+
 /** The id that the message with this key has, or will have. */
 export function idOfKey(tenantId: string, key: string): string {
   return nameUuid(key, tenantId);

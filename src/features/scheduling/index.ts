@@ -47,6 +47,7 @@ export const scheduling = {
       jobs: { [REMINDER_JOB]: (job) => reminders.remind(job), [OFFER_JOB]: (job) => offers.passOn(job) },
       turnHooks: upcomingBookings(database),
       agentHooks: reminders,
+      noticeChecks: { booking: reminders.check, waitlist_offer: offers.check },
       contactData: contactBookings(writer, waitingList),
       expiring: [{ table: 'waitlist', where: '(closed_at is not null or ends_at < now())' }],
     };

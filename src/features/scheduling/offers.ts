@@ -1,7 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
 import { Contact } from '../../core/contacts/entities.js';
-import type { Messages } from '../../core/conversations/messages.js';
+import type { Messages, NoticeCheck } from '../../core/conversations/messages.js';
 import type { Database } from '../../platform/database.js';
 import { notFound, refusal, TurnoError } from '../../platform/errors.js';
 import type { Job } from '../../platform/jobs.js';
@@ -70,6 +70,20 @@ export class Offers {
       return ends.length > 0 ? new Date(Math.min(...ends)) : undefined;
     });
   }
+
+  /** An offer that the quiet hours have overtaken is undone, so that the same customer is asked first after them. */
+  readonly check: NoticeCheck = (tenantId, id) =>
+    this.database.transaction(async (em) => {
+      const offer = await em.findOne(Offer, { tenantId, id, expiresAt: { $gt: new Date() } });
+      if (offer) {
+        const diary = await Diary.read(em, tenantId);
+        if (!quietSpanAt(diary.settings.quietHours, diary.resourceOf(offer).timezone, Date.now()))
+          return 'send';
+        await this.waitingList.release(em, offer);
+        em.remove(offer);
+      } else await this.messages.withdraw(em, tenantId, { kind: 'waitlist_offer', id });
+      return 'withdrawn';
+    });
 
   /** Books the offered time. After its hold has ended that still works, unless it is booked or held for another. */
   async accept(em: EntityManager, diary: Diary, customer: Customer, id: string): Promise<Booking> {

@@ -1,7 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Agent } from '../../core/agents/entities.js';
 import type { AgentHooks } from '../../core/agents/hooks.js';
-import type { Messages, NoticeStatus } from '../../core/conversations/messages.js';
+import type { Messages, NoticeCheck, NoticeStatus } from '../../core/conversations/messages.js';
 import type { Database } from '../../platform/database.js';
 import { refusal } from '../../platform/errors.js';
 import { type Job, type JobRun, type Jobs, RESCHEDULE } from '../../platform/jobs.js';
@@ -11,11 +11,15 @@ import { recordChange } from './history.js';
 import { lockBooking } from './lock-booking.js';
 import type { BookingNotifier } from './notifier.js';
 import { quietSpanAt, reminderTimes } from './reminder-times.js';
+import type { Span } from './schedule.js';
 
 export const REMINDER_JOB = 'booking_reminder';
 const AT_A_TIME = 1000;
 
-/** Bookings that came by a chat, those of a contact with a phone, and those that staff made for a contact of a chat. */
+/**
+ * Bookings that came by a chat, those of a contact with a phone, and those that staff made for a contact of a chat.
+ * It is asked when a reminder is due, since a contact can get a phone or be merged until then.
+ */
 const REMINDABLE = `(channel_id is not null or exists (select from contacts where id = contact_id and (phone is not null
   or (conversation_id is null and exists (select from identities where contact_id = contacts.id and external_type <> 'api')))))`;
 
@@ -30,6 +34,10 @@ const passed = (times: number[]): number => times.filter((time) => time <= Date.
 
 function timesOf(diary: Diary, booking: Booking): number[] {
   return reminderTimes(diary.resourceOf(booking), diary.settings.quietHours, booking.startsAt.getTime());
+}
+
+function quietNow(diary: Diary, booking: Booking): Span | null {
+  return quietSpanAt(diary.settings.quietHours, diary.resourceOf(booking).timezone, Date.now());
 }
 
 /** Plans and sends reminders. A booking has one job, due at its next reminder and saved in the booking's transaction. */
@@ -49,7 +57,7 @@ export class Reminders implements AgentHooks {
     if (next === undefined) return;
     await this.database.query(
       `insert into jobs (kind, key, tenant_id, run_at)
-       select $1, id::text, tenant_id, $4 from bookings where tenant_id = $2 and id = $3 and ${REMINDABLE} ${RESCHEDULE}`,
+       select $1, id::text, tenant_id, $4 from bookings where tenant_id = $2 and id = $3 and contact_id is not null ${RESCHEDULE}`,
       [REMINDER_JOB, booking.tenantId, booking.id, new Date(next)],
       em,
     );
@@ -82,7 +90,7 @@ export class Reminders implements AgentHooks {
     for (let after: Date | undefined = new Date(); after; ) {
       const page: { id: string; start: number; done: number; reminded: boolean }[] = await database.query(
         `select id, date_part('epoch', starts_at) * 1000 as start, reminders_done as done, reminded_at is not null as reminded
-         from bookings where tenant_id = $1 and resource_id = $2 and status = 'confirmed' and starts_at > $3 and ${REMINDABLE}
+         from bookings where tenant_id = $1 and resource_id = $2 and status = 'confirmed' and starts_at > $3 and contact_id is not null
            and ($4 or exists (select from jobs where kind = $5 and key = id::text and failed_at is null))
          order by starts_at limit ${AT_A_TIME} for no key update`,
         [resource.tenantId, resource.id, after, which === 'all', REMINDER_JOB],
@@ -109,13 +117,33 @@ export class Reminders implements AgentHooks {
 
   /** A deleted agent takes its outbox with it, so the reminders that had not left are due again. */
   async beforeAgentDelete(em: EntityManager, agent: Agent): Promise<undefined> {
+    await this.dueAgain(em, agent.tenantId, await this.messages.queuedBy(em, agent, 'booking'));
+  }
+
+  /** A reminder that the quiet hours have overtaken leaves the queue, where replies would have to wait behind it. */
+  readonly check: NoticeCheck = (tenantId, id) =>
+    this.database.transaction(async (em) => {
+      const booking = await lockBooking(this.database, em, { tenantId }, id);
+      if (booking?.status !== 'confirmed' || booking.startsAt <= new Date())
+        return { reason: 'It was not sent: the booking has started, or was cancelled.' };
+      // The news of a move, which staff chose to send now.
+      if (!booking.remindedAt) return 'send';
+      const diary = await Diary.read(em, tenantId);
+      if (!quietNow(diary, booking)) return 'send';
+      await this.messages.withdraw(em, tenantId, { kind: 'booking', id });
+      await this.dueAgain(em, tenantId, [id]);
+      return 'withdrawn';
+    });
+
+  /** For bookings whose latest reminder was queued, and will not leave. */
+  private async dueAgain(em: EntityManager, tenantId: string, ids: string[]): Promise<void> {
     await this.database.query(
       `with unsent as (
          update bookings set reminded_at = null, reminders_done = greatest(reminders_done - 1, 0)
          where tenant_id = $2 and id = any($3) and reminded_at is not null returning id
        )
        insert into jobs (kind, key, tenant_id, run_at) select $1, id::text, $2, now() from unsent ${RESCHEDULE}`,
-      [REMINDER_JOB, agent.tenantId, await this.messages.queuedBy(em, agent, 'booking')],
+      [REMINDER_JOB, tenantId, ids],
       em,
     );
   }
@@ -164,7 +192,15 @@ export class Reminders implements AgentHooks {
     const times = timesOf(diary, booking);
     if (booking.remindersDone >= times.length) return false;
 
-    const quiet = quietSpanAt(diary.settings.quietHours, diary.resourceOf(booking).timezone, Date.now());
+    const remindable = `select from bookings where id = $1 and ${REMINDABLE}`;
+    if ((await this.database.query(remindable, [key], em)).length === 0) {
+      booking.remindersDone = Math.max(booking.remindersDone + 1, passed(times));
+      const later = times[booking.remindersDone];
+      if (later !== undefined) await this.jobs.schedule(em, job, new Date(later));
+      return false;
+    }
+
+    const quiet = quietNow(diary, booking);
     if (quiet) {
       if (quiet.end < booking.startsAt.getTime()) await this.jobs.schedule(em, job, new Date(quiet.end));
       else

@@ -37,7 +37,8 @@ const readers = rowSet<HistoryReader>({
 
 // A turn is one message, or two or more if it was answered, so no more turns are read than can fit the window, and
 // their steps only where a tool was called or a model left a memo. A run has the whole text that it answered, so a
-// customer's message is needed only for what it refers to. What failed to arrive was not said.
+// customer's message is needed only for what it refers to. What failed to arrive was not said. A message with no
+// text is left out, unless it has a file that a model can be told of by name.
 // `is not distinct from` keeps the planner off the tenant's indexes, which it takes for selective while it has no statistics.
 const LOAD_HISTORY = `
   select runs, (
@@ -56,7 +57,8 @@ const LOAD_HISTORY = `
           sum(case when replies = '[]' then 1 else 2 end) over (order by seq desc rows unbounded preceding) as messages_so_far
         from runs
         where session_id = session and tenant_id is not distinct from tenant
-          and coalesce(reason_code, '') not in ('no_text', 'throttled')
+          and case reason_code when 'throttled' then false
+            when 'no_text' then (select attachments @? '$[*] ? (@.name != "")' from messages where id = runs.id) else true end
         order by seq desc limit ${HISTORY_MESSAGES}) recent
       where messages_so_far <= ${HISTORY_MESSAGES}) turn) past
   order by ordinal`;

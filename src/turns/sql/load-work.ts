@@ -67,6 +67,7 @@ export interface WaitingReply extends OutgoingKey {
   round: number;
   channelId: string;
   reply: Reply;
+  about?: About | null;
   partsSent: number;
   attempts: number;
   due: boolean;
@@ -100,7 +101,8 @@ const LOAD_WORK = `
       from inbox where conversation_id = c.id order by seq limit 1) as message,
     (select json_agg(oldest) from (
         select waiting.*, next_attempt_at <= now() as due from outbox, lateral (
-          select source_id as "sourceId", position, round, channel_id as "channelId", reply, parts_sent as "partsSent", attempts
+          select source_id as "sourceId", position, round, channel_id as "channelId", reply, about,
+            parts_sent as "partsSent", attempts
           from outgoing where (source_id, position) = (outbox.source_id, outbox.position) limit 1) waiting
         where conversation_id = c.id order by place limit 20) oldest) as replies
   from conversations c, lateral (select * from agents where id = c.agent_id limit 1) a

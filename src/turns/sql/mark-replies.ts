@@ -49,6 +49,12 @@ const MARK_SENT = `
 
 const ONE_ROUND = `(source_id, position, round) = ($1, $2, $3)`;
 
+/** What an operator says names no contact, and its event must still go when they are erased. */
+const OWNER_OF_CHAT = `(
+  select i.contact_id from conversations c
+    join identities i on (i.tenant_id, i.external_type, i.sender) = (c.tenant_id, c.external_type, c.external_ref)
+  where c.id = failed.conversation_id)`;
+
 /**
  * Ends a statement whose part `changed` returns whole rows of `outgoing`. Those that have failed leave the queue and
  * raise their event, and the statement gives each row's status.
@@ -59,7 +65,8 @@ export const AFTER_FAILURE = `
     delete from outbox where (conversation_id, source_id, position) in (select conversation_id, source_id, position from failed)),
   ${raiseSql(
     'event',
-    `select tenant_id, 'message.failed' as type, contact_id, jsonb_build_object('id', ${ENTRY_ID},
+    `select tenant_id, 'message.failed' as type, coalesce(contact_id, ${OWNER_OF_CHAT}) as contact_id,
+       jsonb_build_object('id', ${ENTRY_ID},
        'conversation_id', conversation_id, 'agent_id', (select agent_id from conversations where id = conversation_id),
        'channel_id', channel_id, 'author', author, 'text', coalesce(shown, reply) -> 'text', 'about', about,
        'reason', last_error) as data

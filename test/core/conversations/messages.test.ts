@@ -121,6 +121,21 @@ describe('delivery', () => {
     expect([meanwhile, (await transcript())[1].delivery.status]).toEqual(['QUEUED', 'READ']);
   });
 
+  test("the event of an operator's failed reply is erased with the customer", async () => {
+    const { admin, number, write, sent, contact, conversation } = await onCloud();
+    const failures = await listen(admin, 'message.failed');
+    await write('hola');
+    await admin.graphql(
+      `mutation { sendReply(conversation: "${(await conversation()).id}", text: "Your results") { id } }`,
+    );
+    const [, reply] = await sent(2);
+    await settled(world.gateway);
+    await number.post(number.status(reply, 'failed', 131026));
+    await eventually(async () => expect(await failures()).toMatchObject([{ text: 'Your results' }]));
+    await admin.graphql(`mutation { eraseContact(contact: "${await contact()}") { runs } }`);
+    expect(await failures()).toEqual([]);
+  });
+
   test('what did not leave never looks sent: not to staff, a follower, a webhook or the model', async () => {
     const { admin, agent, number, say, write, failed, transcript, conversation, act } = await onCloud();
     await write('hola');
@@ -256,6 +271,23 @@ describe('writing first', () => {
     await admin.graphql(`mutation { disconnectChannel(channel: "${channel.id}") { id } }`);
     await world.gateway.sql('update outbox set next_attempt_at = now()');
     expect(await sent(1)).toMatchObject([{ text: 'Ready' }]);
+  });
+
+  test("a business rule's template reaches a phone that has never written, with the record's values", async () => {
+    const { admin, addAna, contact, sent, transcript } = await onCloud();
+    await addAna();
+    await admin.graphql(DEFINE, { input: { name: 'orders', access: 'CUSTOMER', fields: [field('code')] } });
+    const actions = [{ type: 'SEND_MESSAGE', text: 'Order {{code}}.', template: shipped('{{code}}') }];
+    await admin.graphql(
+      'mutation ($input: BusinessRuleInput!) { createBusinessRule(input: $input) { id } }',
+      {
+        input: { entity: 'orders', name: 'Shipped', events: ['CREATE'], actions },
+      },
+    );
+    await admin.graphql(CREATE, { entity: 'orders', data: { code: 'A_1' }, contact: await contact() });
+    expect(await sent(1)).toMatchObject([{ kind: 'template', text: 'A_1' }]);
+    await settled(world.gateway);
+    expect(await transcript()).toMatchObject([{ text: expect.stringContaining('va en camino') }]);
   });
 
   test("a business rule tells a record's customer, with its values as plain text", async () => {

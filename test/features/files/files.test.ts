@@ -177,6 +177,37 @@ describe("a customer's files", () => {
     });
   });
 
+  test('are acknowledged when they have no caption, and the model later knows of them', async () => {
+    const { bot } = await newShop({});
+    world.provider.answer(() => 'Noted');
+    await bot.post(bot.message(1, document(bot, pdf())));
+    expect(await textsSent(bot, 1, 1)).toEqual([expect.stringContaining('your file has arrived')]);
+    await bot.post(bot.text(1, 'That is my payment'));
+    await textsSent(bot, 1, 2);
+    expect(JSON.stringify(world.provider.requests.at(-1).body.messages)).toContain('recibo.pdf');
+  });
+
+  test("go by sendMessage to their owner only, beside the business's own", async () => {
+    const { admin, agent, bot } = await newShop();
+    for (const chat of [1, 2]) await bot.post(bot.message(chat, document(bot, pdf(`of ${chat}`))));
+    const [[mine, theirs]] = await Promise.all([settled(admin, 2), textsSent(bot, 1, 1)]);
+    await upload(admin, 'menu.pdf', pdf());
+    const SEND = 'mutation ($input: SendMessageInput!) { sendMessage(input: $input) { id files { name } } }';
+    const send = (files) => ({
+      input: { agent: agent.id, contact: mine.contactId, files, idempotencyKey: 'a' },
+    });
+    expect(codeOf(await admin.graphqlError(SEND, send([theirs.id])))).toBe('file_of_another');
+    const sent = await admin.graphql(SEND, send(['menu.pdf', mine.id]));
+    expect(sent.sendMessage.files).toEqual([{ name: 'menu.pdf' }, { name: 'recibo.pdf' }]);
+    expect(await admin.graphql(SEND, send(['menu.pdf', mine.id]))).toEqual(sent);
+    await eventually(() =>
+      expect(bot.sent(1).slice(1)).toMatchObject([
+        { file: { bytes: pdf() } },
+        { file: { bytes: pdf('of 1') } },
+      ]),
+    );
+  });
+
   test('follow a merge, are exported, and are erased from the records that hold them', async () => {
     const { admin, bot } = await newShop();
     for (const chat of [1, 2]) await bot.post(bot.message(chat, document(bot, pdf(`of ${chat}`))));

@@ -32,6 +32,22 @@ const TRY_LATER = {
   parameters: { retry_after: 600 },
 };
 
+const stuck = (admin) =>
+  sql(
+    `select conversation_id as id from outbox join outgoing using (conversation_id, source_id, position)
+     where outbox.tenant_id = (select id from tenant_registry.tenants where slug = $1) and attempts > 0`,
+    admin.tenant,
+  );
+
+/** Has the message that `act` causes wait for its channel, and gives what makes the channel return. */
+async function behindFailingChannel({ admin, bot }, act) {
+  bot.failNext('sendMessage', TRY_LATER);
+  await act();
+  await eventually(async () => expect(await stuck(admin)).toHaveLength(1));
+  const [{ id }] = await stuck(admin);
+  return () => sql('update outbox set next_attempt_at = now() where conversation_id = $1', id);
+}
+
 /** Quiet hours that began an hour ago in the resources' zone, and end in two. */
 const quietNow = () => {
   const clock = (hours) => timeOf(new Date(Date.now() + hours * 3_600_000).toISOString());
@@ -160,17 +176,10 @@ describe('reminders', () => {
       () => admin.graphql(CANCEL_BOOKING, { id }),
     ];
     expect(await dueAt(id)).toEqual([`${day(6)}T16:00:00.000Z`]);
-    const stuck = () =>
-      sql(
-        `select from outbox join outgoing using (source_id, position) where about ->> 'id' = $1 and attempts > 0`,
-        id,
-      );
     for (const change of changes) {
-      bot.failNext('sendMessage', TRY_LATER);
-      await makeDue(id);
-      await eventually(async () => expect(await stuck()).toHaveLength(1));
+      await behindFailingChannel({ admin, bot }, () => makeDue(id));
       await change();
-      expect(await stuck()).toEqual([]);
+      expect(await stuck(admin)).toEqual([]);
     }
     expect([count(), await dueAt(id)]).toEqual([5, []]);
   });
@@ -185,6 +194,43 @@ describe('reminders', () => {
     expect(await bookingsOf(admin, 'remindedAt')).toEqual([{ remindedAt: null }]);
     const wordings = [{ kind: 'REMINDER', language: 'ES', text: 'Hola {{nombre}}' }];
     await expect(setDiary(admin, { wordings })).rejects.toThrow('can hold only {{name}}');
+  });
+
+  test('one behind a failing channel leaves neither in the quiet hours nor once the booking has started', async () => {
+    const clinic = await onTelegram(1);
+    const { admin, bot } = clinic;
+    const [{ contact, gets, count }] = clinic.customers;
+    const { id } = await book(admin, at(5, '10:00'), { contact });
+    const quietHours = quietNow();
+    let channelReturns = await behindFailingChannel(clinic, () => makeDue(id));
+    await setDiary(admin, { quietHours });
+    await channelReturns();
+    await eventually(async () => expect((await dueAt(id)).map(timeOf)).toEqual([quietHours.to]));
+    expect((await gets(() => bot.post(bot.text(1, 'hello')))).text).toBe('Hi');
+
+    await setDiary(admin, { quietHours: null });
+    channelReturns = await behindFailingChannel(clinic, () => makeDue(id));
+    await sql(`update bookings set starts_at = now(), ends_at = now() + interval '1 hour' where id = $1`, id);
+    await channelReturns();
+    await eventually(async () =>
+      expect(await bookingsOf(admin, 'reminder { status reason }')).toEqual([
+        { reminder: { status: 'FAILED', reason: expect.stringContaining('has started') } },
+      ]),
+    );
+    expect(count()).toBe(2);
+  });
+
+  test('a contact who had no chat when reception booked is reminded after a merge', async () => {
+    const { admin, customers } = await onTelegram(1, { extraReminderMinutes: [120] });
+    const [{ contact, gets }] = customers;
+    const card = (await admin.graphql('mutation { createContact(input: { name: "Eva" }) { id } }'))
+      .createContact;
+    const { id } = await book(admin, at(5, '10:00'), { contact: card.id });
+    await makeDue(id);
+    await eventually(async () => expect(await dueAt(id)).toEqual([`${day(5)}T14:00:00.000Z`]));
+    expect(await bookingsOf(admin, 'reminder { status }')).toEqual([{ reminder: null }]);
+    await admin.graphql(`mutation { mergeContacts(keep: "${card.id}", merge: "${contact}") { id } }`);
+    expect((await gets(() => makeDue(id))).buttons).toContain('Confirm');
   });
 
   test('with no booking node, Move offers times, Cancel asks first, and past the cut-off a person is fetched', async () => {
@@ -292,6 +338,31 @@ describe('the waiting list', () => {
     expect(exportContact.waitlist).toHaveLength(1);
     await admin.graphql('mutation ($contact: ID!) { eraseContact(contact: $contact) { runs } }', { contact });
     await eventually(async () => expect(await offered()).toEqual(['10:30', '10:00']));
+  });
+
+  test('a place follows a merge, and its offer behind a failing channel is made anew after the quiet hours', async () => {
+    const clinic = await onTelegram(2, {
+      exceptions: [{ from: day(3), hours: [{ from: '10:00', to: '11:00' }] }],
+    });
+    const { admin } = clinic;
+    const [first, second] = clinic.customers;
+    const taken = await book(admin, at(3, '10:00'));
+    for (const customer of [first, second])
+      await customer.call('join_waitlist', { from: day(3), to: day(3) });
+    const card = (await admin.graphql('mutation { createContact(input: { name: "Eva" }) { id } }'))
+      .createContact;
+    await admin.graphql(`mutation { mergeContacts(keep: "${card.id}", merge: "${first.contact}") { id } }`);
+
+    const channelReturns = await behindFailingChannel(clinic, () => admin.graphql(CANCEL_BOOKING, taken));
+    await setDiary(admin, { quietHours: quietNow() });
+    await channelReturns();
+    await eventually(async () => expect(await freeTimes(admin, day(3))).toEqual(['10:00']));
+    expect([first.count(), await stuck(admin)]).toEqual([2, []]);
+
+    await first.gets(() => setDiary(admin, { quietHours: null }));
+    await first.press('Book it');
+    expect(await bookingsOf(admin, 'contact { id }', 'status: CONFIRMED')).toEqual([{ contact: card }]);
+    expect(second.count()).toBe(2);
   });
 
   test('takes nobody who cannot be told, and can be switched off', async () => {
