@@ -5,10 +5,11 @@ import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { Channel } from '../channels/entities.js';
-import { Delivery } from './entities.js';
+import { addressesOf } from '../contacts/addresses.js';
+import { Conversation, Delivery } from './entities.js';
 import { onlyTemplate } from './message-input.js';
 import { keyOfEntry, type OutgoingKey } from './outgoing.js';
-import type { Routes } from './routes.js';
+import { type Routes, required } from './routes.js';
 
 // A notice comes to follow the customer's latest message, so it closes a question that was asked meanwhile.
 // `round` keeps the marks of the earlier try from counting for this one.
@@ -18,7 +19,7 @@ const QUEUE_AGAIN = `
     update outgoing set status = 'queued', round = round + 1, attempts = 0, unresolved = false, sent_whole = false,
       early_receipts = null, last_error = null, last_problem = null,
       shown = case when reply ->> 'text' = '' then shown end,
-      parts_sent = case when channel_id = $5 then parts_sent else 0 end,
+      parts_sent = case when (conversation_id, channel_id) = ($4, $5) then parts_sent else 0 end,
       seq = case when kind = 'notice' then last_seq else seq end,
       conversation_id = $4, channel_id = $5
     from conversation where (source_id, position) = ($1, $2) and status = $6 returning tenant_id
@@ -58,7 +59,7 @@ export class Deliveries {
       const delivery = await findFailed(em, caller, id);
       const { tenantId, channelId } = delivery;
       const connected = await em.count(Channel, { tenantId, id: channelId, state: { $ne: 'disconnected' } });
-      const way = connected ? delivery : await this.otherWay(em, delivery);
+      const way = connected ? await this.sameChannel(em, delivery) : await this.otherWay(em, delivery);
       if (!way) {
         throw refusal(
           'conflict',
@@ -87,6 +88,17 @@ export class Deliveries {
       const way = delivery && (await this.otherWay(em, delivery));
       return Boolean(way && (await this.queueAgain(em, delivery, way)));
     });
+  }
+
+  /** A notice that failed for a mistyped number goes to the one that its contact has by now. */
+  private async sameChannel(em: EntityManager, delivery: Delivery): Promise<Way> {
+    const { tenantId, contactId, conversationId, channelId, kind } = delivery;
+    if (kind !== 'notice' || !contactId) return delivery;
+    const { externalRef } = await em.findOneOrFail(Conversation, { tenantId, id: conversationId });
+    if ((await addressesOf(em, tenantId, contactId)).some(({ sender }) => sender === externalRef))
+      return delivery;
+    const route = required(await this.routes.find(em, { tenantId, contactId, channelId }));
+    return { channelId, conversationId: await this.routes.open(em, tenantId, route) };
   }
 
   /** A reply belongs to its chat. A notice is for a person, wherever they can be reached by now. */

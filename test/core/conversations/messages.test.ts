@@ -200,6 +200,18 @@ describe('writing first', () => {
     expect((await sent(4))[3].kind).toBe('template');
   });
 
+  test('what failed for a mistyped number is sent again to the corrected one', async () => {
+    const { admin, ana, send, entry, act, sent, contact } = await onCloud();
+    await admin.graphql('mutation { createContact(input: { phone: "+34699000111" }) { id } }');
+    const message = await send({ template: shipped('A1') });
+    await eventually(async () => expect((await entry(message)).delivery.status).toBe('FAILED'));
+    await admin.graphql(
+      `mutation { updateContact(contact: "${await contact()}", input: { phone: "+${ana.phone}" }) { id } }`,
+    );
+    await act('retry', message);
+    expect(await sent(1)).toMatchObject([{ kind: 'template', text: 'A1' }]);
+  });
+
   test('happens once for its key, also at the same moment and from the CLI', async () => {
     const { admin, agent, number, ana, write, contact } = await onCloud();
     await write('hola');
