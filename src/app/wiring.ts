@@ -195,7 +195,14 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     database,
     coordination,
     turns,
-    new Outbox(database, registry, events, deliveries, log),
+    new Outbox(
+      database,
+      registry,
+      events,
+      deliveries,
+      Object.assign({}, ...features.all('noticeChecks')),
+      log,
+    ),
     log,
   );
   const waiter = new RunWaiter(database, coordination, turnLimitMs);

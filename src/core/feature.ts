@@ -17,7 +17,7 @@ import type { ContactData } from './contacts/contact-data.js';
 import type { ContactDirectory } from './contacts/directory.js';
 import type { Proofs } from './contacts/proofs.js';
 import type { ConversationEvents } from './conversations/conversation-events.js';
-import type { Messages } from './conversations/messages.js';
+import type { Messages, NoticeCheck } from './conversations/messages.js';
 import type { TurnHooks } from './conversations/turn-hooks.js';
 import type { EventLog } from './events/event-log.js';
 import type { FileLinks } from './files/links.js';
@@ -49,6 +49,8 @@ export interface RunningFeature {
   expiring?: { table: string; where?: string }[];
   agentHooks?: AgentHooks;
   turnHooks?: TurnHooks;
+  /** For the messages that it starts, by the kind of thing that they are about. */
+  noticeChecks?: Record<string, NoticeCheck>;
   ownerReplies?: OwnerReplies;
   close?(): void;
 }
