@@ -38,7 +38,11 @@ await inScope(async (scope) => {
   const { endCursor } = (await turno.graphql(list(''))).conversations.pageInfo;
 
   for (const [name, operation, rows] of [
-    ["The menu's counts", '{ inbox { waiting mine undelivered calling { id contact { name } unread } } }', 20],
+    [
+      "The menu's counts",
+      '{ inbox { waiting mine undelivered calling { id contact { name } unread } } }',
+      20,
+    ],
     ['Waiting', list('waiting: true'), 30],
     ['Mine', list('mine: true'), 30],
     ['All', list(''), 30],

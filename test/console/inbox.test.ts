@@ -68,7 +68,7 @@ describe.skipIf(!hasChromium)('the inbox', { timeout: 120_000 }, () => {
     await sees('mapa.png');
     await press('Enviar');
     await page.locator('.attached img').evaluate((image) => image.decode());
-    await sees('✓ Enviado');
+    await sees(/A key · .*✓ Enviado/);
     expect(await page.locator('.end .bubble').last().innerText()).toBe('Hola Marta, son 2*15 o 3*10');
     expect(bot.sent(1).at(-1).file ?? bot.sent(1).at(-2).file).toMatchObject({ name: 'mapa.png' });
     expect(JSON.stringify(bot.messages(1))).not.toContain('factura');

@@ -180,6 +180,10 @@ describe.for(RELEASES.flatMap(({ commit }) => WAYS.map((way) => ({ commit, ...wa
     test('the handed-off customer stays with a person until they are handed back', async () => {
       const { admin, agent, keys, telegram } = quiet;
       const conversation = await conversationOf(admin, CHAT.handedOff);
+      const { conversations } = await admin.graphql(
+        '{ conversations(waiting: true) { nodes { id unread } } }',
+      );
+      expect(conversations.nodes).toEqual([{ id: conversation, unread: 1 }]);
       await telegram.bot.post(telegram.bot.text(CHAT.handedOff, 'Anyone?'));
       await eventually(async () =>
         expect(await admin.runs(agent, 'inputMessage path')).toContainEqual({

@@ -103,7 +103,7 @@ export function ContactPanel({ conversation }: { conversation: Conversation }): 
               <TheirRecords key={entity.id} entity={entity} contact={contact.id} />
             ))}
             <section>
-              <h3>{t('Other conversations', 'Otras conversaciones')}</h3>
+              {others.length > 0 && <h3>{t('Other conversations', 'Otras conversaciones')}</h3>}
               {others.map(({ id, externalType, agent, activeAt }) => (
                 <Link key={id} to={`/inbox/all/${id}`}>
                   {networkName(externalType)} · {agent.name} · {formatRecent(activeAt)}

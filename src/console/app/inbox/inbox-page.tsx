@@ -32,7 +32,9 @@ export function InboxPage({ route: [asked = 'all', id] }: { route: string[] }): 
         </DialogButton>
       }
     >
-      <Tabs base="/inbox" current={view} tabs={tabs} />
+      <div className="inbox-tabs">
+        <Tabs base="/inbox" current={view} tabs={tabs} />
+      </div>
       {view === 'undelivered' && <Undelivered />}
       {view === 'settings' && <InboxSettings />}
       {view !== 'undelivered' && view !== 'settings' && (
