@@ -3,6 +3,7 @@ import type {
   PresetSummary,
   TemplateSummary,
 } from '../src/features/presets/presets.js';
+import type { Sample } from '../src/features/presets/samples.js';
 import { Agent } from './agent.js';
 import { builder } from './builder.js';
 import { Entity } from './records/entity.js';
@@ -37,6 +38,33 @@ const InstalledPreset = builder.objectRef<Installed>('InstalledPreset').implemen
   }),
 });
 
+const namesOf =
+  (kind: Sample['kind']) =>
+  (samples: Sample[]): string[] =>
+    samples.filter((sample) => sample.kind === kind).map(({ name }) => name);
+
+const Samples = builder.objectRef<Sample[]>('Samples').implement({
+  description: 'What the demo installed, and has not been renamed or changed since.',
+  fields: (t) => ({
+    agent: t.id({
+      nullable: true,
+      description: "The id of the demo's agent, while it is active.",
+      resolve: (samples) => samples.find(({ kind }) => kind === 'agent')?.id,
+    }),
+    resources: t.stringList({ description: 'Their names.', resolve: namesOf('resource') }),
+    bookings: t.int({
+      description: 'How many confirmed bookings those resources have.',
+      resolve: (samples) => namesOf('booking')(samples).length,
+    }),
+    services: t.stringList({ description: 'Their names.', resolve: namesOf('service') }),
+    documents: t.stringList({ description: 'Their titles.', resolve: namesOf('document') }),
+    records: t.stringList({
+      description: 'The names in the records of doctors.',
+      resolve: namesOf('record'),
+    }),
+  }),
+});
+
 const languageArg = { defaultValue: 'es', description: 'The language of its texts: "es" or "en".' };
 const timezoneArg = { description: "The agent's time zone. The server's, if left out." };
 
@@ -45,6 +73,15 @@ builder.queryFields((t) => ({
     type: [AgentTemplate],
     description: 'The templates that an agent can be made from.',
     resolve: (_, _args, { use, caller }) => use.presets.templates(caller),
+  }),
+  samples: t.field({
+    type: Samples,
+    nullable: true,
+    description: 'What is left of the demo. Null if nothing is.',
+    async resolve(_, _args, { use, caller }) {
+      const samples = await use.samples.list(caller);
+      return samples.length > 0 ? samples : null;
+    },
   }),
   presets: t.field({
     type: [Preset],
@@ -74,6 +111,12 @@ builder.mutationFields((t) => ({
       preset: t.arg.id({ required: true, description: 'soporte, citas, ventas, taller, clinica or tienda.' }),
     },
     resolve: (_, { agent, preset }, { use, caller }) => use.presets.adopt(caller, agent, { preset }),
+  }),
+  removeSamples: t.field({
+    type: Samples,
+    description:
+      "Deletes what is left of the demo, with its resources' bookings, pauses its agent, and says what went.",
+    resolve: (_, _args, { use, caller }) => use.samples.remove(caller, use),
   }),
   installPreset: t.field({
     type: InstalledPreset,

@@ -1,6 +1,10 @@
+import type { Busy } from '../../src/features/scheduling/availability.js';
 import type { DayHours as DayHoursData } from '../../src/features/scheduling/closures.js';
+import type { Booking as BookingRow } from '../../src/features/scheduling/entities.js';
 import type { Closure as ClosureData } from '../../src/features/scheduling/schedule.js';
 import { builder } from '../builder.js';
+import { loader } from '../context.js';
+import { Booking } from './booking-type.js';
 import { ABOUT, Hours, HoursInput } from './hours.js';
 import { keepBookingsArg, loadResources, Resource } from './resource.js';
 
@@ -38,11 +42,43 @@ const ClosureInput = builder.inputType('ClosureInput', {
   }),
 });
 
+const BusyTime = builder.objectRef<Busy>('BusyTime').implement({
+  description: 'A time that has no booking and cannot be booked.',
+  fields: (t) => ({
+    startsAt: t.field({
+      type: 'DateTime',
+      description: 'When it starts.',
+      resolve: ({ start }) => new Date(start),
+    }),
+    endsAt: t.field({ type: 'DateTime', description: 'When it ends.', resolve: ({ end }) => new Date(end) }),
+    held: t.boolean({
+      description: "True if it is held for the waiting list, and false for an outside calendar's event.",
+      resolve: ({ kind }) => kind === 'offer',
+    }),
+  }),
+});
+
+const loadBookings = loader<DayHoursData, BookingRow[]>(({ use, caller }, days) =>
+  use.agenda.bookings(caller, days),
+);
+const loadBusy = loader<DayHoursData, Busy[]>(({ use, caller }, days) => use.agenda.busy(caller, days));
+
 const DayHours = builder.objectRef<DayHoursData>('DayHours').implement({
   description: "A resource's hours on one date.",
   fields: (t) => ({
     resource: t.expose('resource', { type: Resource, description: 'Whose they are.' }),
     hours: t.field({ type: [Hours], description: 'With none, it is off.', resolve: ({ hours }) => hours }),
+    day: t.exposeString('day', { description: "The date, in the resource's zone." }),
+    bookings: t.field({
+      type: [Booking],
+      description: 'The confirmed bookings that reach into that day, in order of time.',
+      resolve: (day, _, context) => loadBookings(context, day),
+    }),
+    busy: t.field({
+      type: [BusyTime],
+      description: 'What else takes up that day.',
+      resolve: (day, _, context) => loadBusy(context, day),
+    }),
     usual: t.exposeBoolean('usual', { description: 'False where an exception or a closure holds.' }),
     note: t.exposeString('note', { nullable: true, description: "That exception's or closure's." }),
   }),
@@ -54,6 +90,9 @@ builder.queryField('hoursOn', (t) =>
     description: 'Who works when on one date, with exceptions and closures applied.',
     args: {
       day: t.arg.string({ required: true, description: 'Such as "2027-12-24".' }),
+      days: t.arg.int({
+        description: 'How many days from that one, up to 7. Times the resources, at most 100.',
+      }),
       resource: t.arg.id({ description: "Only this resource's, by id or name." }),
     },
     resolve: (_, filter, { use, caller }) => use.closures.onDay(caller, filter),

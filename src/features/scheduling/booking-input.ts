@@ -52,7 +52,7 @@ export const bookingFilter = z.object({
   to: z.date().nullish(),
 });
 
-export const dayFilter = z.strictObject({ day: date, resource });
+export const dayFilter = z.strictObject({ day: date, days: z.int().min(1).max(7).nullish(), resource });
 
 /** Which free slots to list. */
 export const slotFilter = z.strictObject({

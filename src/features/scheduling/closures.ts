@@ -8,7 +8,13 @@ import { Diary, includes, lockResource, scheduleOf, settingsOf } from './diary.j
 import type { Resource } from './entities.js';
 import type { ChangeOptions, HoursChanges } from './hours-changes.js';
 import { named } from './names.js';
-import { exceptionInput, hoursIssues, MAX_EXCEPTIONS, resourceNames } from './resource-input.js';
+import {
+  exceptionInput,
+  hoursIssues,
+  MAX_EXCEPTIONS,
+  MAX_RESOURCES,
+  resourceNames,
+} from './resource-input.js';
 import { newException } from './resources.js';
 import { type Closure, type Hours, hoursOn } from './schedule.js';
 import type { WaitingList } from './waiting-list.js';
@@ -18,6 +24,7 @@ export const closureInput = exceptionInput.safeExtend({ resources: resourceNames
 /** A resource's hours on one date. They are not `usual` where an exception or a closure holds. */
 export interface DayHours {
   resource: Resource;
+  day: string;
   hours: Hours[];
   usual: boolean;
   note: string | null;
@@ -41,19 +48,27 @@ export class Closures {
     return closures.filter((one) => !isOver(one)).sort((one, other) => one.from.localeCompare(other.from));
   }
 
-  /** The hours that each resource keeps on one date. */
+  /** The hours that each resource keeps on a date, and on the days that follow it. */
   async onDay(caller: Caller, filter: Input<typeof dayFilter>): Promise<DayHours[]> {
     requireRole(caller, 'operator');
-    const { day, resource: wanted } = parseInput(dayFilter, filter);
+    const { day: first, days, resource: wanted } = parseInput(dayFilter, filter);
     const { resources, settings } = await Diary.read(this.database.em(), caller.tenantId);
-    return (wanted ? [named('resource', resources, wanted)] : resources).map((resource) => {
-      const schedule = scheduleOf(resource, settings);
-      const special = [...schedule.exceptions, ...(schedule.closures ?? [])].findLast(
-        ({ from, to }) => from <= day && day <= to,
-      );
-      const hours = hoursOn(schedule, Date.parse(day));
-      return { resource, hours, usual: !special, note: special?.note ?? null };
-    });
+    const asked = wanted ? [named('resource', resources, wanted)] : resources;
+    const dates = Array.from({ length: days ?? 1 }, (_, index) => dateOf(Date.parse(first) + index * DAY));
+    if (dates.length * asked.length > MAX_RESOURCES) {
+      const text = 'times the resources must be at most {maximum}; name a resource';
+      throw invalidField('days', 'too_many_resource_days', text, { maximum: MAX_RESOURCES });
+    }
+    return dates.flatMap((day) =>
+      asked.map((resource) => {
+        const schedule = scheduleOf(resource, settings);
+        const special = [...schedule.exceptions, ...(schedule.closures ?? [])].findLast(
+          ({ from, to }) => from <= day && day <= to,
+        );
+        const hours = hoursOn(schedule, Date.parse(day));
+        return { resource, day, hours, usual: !special, note: special?.note ?? null };
+      }),
+    );
   }
 
   async add(caller: Caller, input: Input<typeof closureInput>, options: ChangeOptions): Promise<Closure> {

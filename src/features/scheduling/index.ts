@@ -1,4 +1,5 @@
 import type { Feature } from '../../core/feature.js';
+import { Agenda } from './agenda.js';
 import { Bookings } from './bookings.js';
 import { Closures } from './closures.js';
 import { contactBookings } from './contact-bookings.js';
@@ -22,6 +23,7 @@ export { hoursIssues, weeklyHours } from './resource-input.js';
 export { createResource } from './resources.js';
 export { nextOpening, type WeeklyHours } from './schedule.js';
 export { createService } from './services.js';
+export type { Bookings, Resources, Services };
 export { Resource };
 
 /** The diary: resources and their hours, services, bookings, reminders and the waiting list. */
@@ -36,6 +38,7 @@ export const scheduling = {
     const hoursChanges = new HoursChanges(database, writer, reminders);
     return {
       use: {
+        agenda: new Agenda(database),
         bookings: new Bookings(database, contacts, writer, notifier, reminders),
         resources: new Resources(database, reminders, hoursChanges, waitingList),
         services: new Services(database, waitingList),

@@ -1,79 +1,42 @@
 import { type ReactNode, useState } from 'react';
-import { gql, type ResultOf } from '../api/graphql.js';
-import { mutate, useQuery } from '../api/queries.js';
-import { today } from '../state/dates.js';
-import { formatTime, t } from '../state/language.js';
+import { gql } from '../api/graphql.js';
+import { mutate } from '../api/queries.js';
+import { t } from '../state/language.js';
 import { FormDialog } from '../ui/dialog.js';
-import { namesById, SelectField, TextArea, TextField, Toggle } from '../ui/fields.js';
-import { useForm } from '../ui/form.js';
+import { TextArea, TextField, Toggle } from '../ui/fields.js';
+import { type Bound, useForm } from '../ui/form.js';
 import { ErrorNotice } from '../ui/states.js';
-import type { ResourceOption } from './resource.js';
+import { type Booking, lengthOf, placeOf, summaryOf } from './booking.js';
+import { type Place, PlaceFields, placeInput } from './place-fields.js';
+import { gives, useDiary } from './use-diary.js';
 
-export const BOOKING = gql(`fragment Booking on Booking {
-  id name notes startsAt endsAt status outsideHours resource { name timezone } contact { name sender }
-}`);
-export type Booking = ResultOf<typeof BOOKING>;
-
-const SLOTS = gql(`query Slots($resource: ID, $day: String) {
-  availableSlots(resource: $resource, from: $day, to: $day, limit: 200) { startsAt }
-}`);
-const CREATE = gql(`mutation CreateBooking($input: BookingInput!) { createBooking(input: $input) { id } }`);
 const UPDATE = gql(`mutation UpdateBooking($id: ID!, $input: BookingPatch!) {
   updateBooking(booking: $id, input: $input) { id }
+}`);
+const MOVE =
+  gql(`mutation MoveBooking($id: ID!, $startsAt: String!, $resource: ID, $minutes: Int, $force: Boolean, $notify: Boolean) {
+  moveBooking(booking: $id, startsAt: $startsAt, resource: $resource, minutes: $minutes, force: $force, notify: $notify) { id }
 }`);
 const CANCEL = gql(`mutation CancelBooking($id: ID!, $notify: Boolean) {
   cancelBooking(booking: $id, notify: $notify) { id }
 }`);
 
-export function NewBooking({ resources }: { resources: ResourceOption[] }): ReactNode {
-  const [{ resource, day, startsAt, name, notes }, bind] = useForm({
-    resource: resources[0]?.id ?? '',
-    day: today(),
-    startsAt: '',
-    name: '',
-    notes: '',
-  });
-  const slots = useQuery(SLOTS, day ? { resource, day } : null);
-  const timeZone = resources.find(({ id }) => id === resource)?.timezone;
-  const times = Object.fromEntries(
-    slots.data?.availableSlots.map((slot) => [
-      slot.startsAt,
-      formatTime(slot.startsAt, { timeStyle: 'short', timeZone }),
-    ]) ?? [],
-  );
-  return (
-    <FormDialog
-      title={t('New booking', 'Nueva reserva')}
-      verb={t('Book', 'Reservar')}
-      onSubmit={() => mutate(CREATE, { input: { resource, startsAt, name, notes: notes || undefined } })}
-    >
-      <SelectField label={t('Resource', 'Recurso')} options={namesById(resources)} {...bind('resource')} />
-      <div className="columns">
-        <TextField type="date" label={t('Day', 'Día')} required {...bind('day')} />
-        <SelectField
-          label={t('Time', 'Hora')}
-          required
-          blank={
-            slots.data?.availableSlots.length === 0 ? t('Nothing free that day', 'Nada libre ese día') : '—'
-          }
-          options={times}
-          {...bind('startsAt')}
-          value={startsAt in times ? startsAt : ''}
-        />
-      </div>
-      <ErrorNotice error={slots.error} />
-      <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
-      <TextArea label={t('Notes', 'Notas')} {...bind('notes')} />
-    </FormDialog>
-  );
+function TellCustomer({ booking, ...bound }: Bound<boolean> & { booking: Booking }): ReactNode {
+  return booking.contact && <Toggle label={t('Tell the customer', 'Avisar al cliente')} {...bound} />;
 }
 
 export function EditBooking({ booking }: { booking: Booking }): ReactNode {
-  const [{ name, notes }, bind] = useForm(booking);
+  const [before] = useState(booking);
+  const [values, bind] = useForm(booking);
+  // Only what was changed is sent, since the customer may leave a note meanwhile.
+  const changed = (key: 'name' | 'notes'): string | null | undefined =>
+    values[key] === before[key] ? undefined : values[key] || null;
   return (
     <FormDialog
       title={t('Booking', 'Reserva')}
-      onSubmit={() => mutate(UPDATE, { id: booking.id, input: { name: name || null, notes: notes || null } })}
+      onSubmit={() =>
+        mutate(UPDATE, { id: booking.id, input: { name: changed('name'), notes: changed('notes') } })
+      }
     >
       <TextField label={t('Name', 'Nombre')} {...bind('name')} />
       <TextArea label={t('Notes', 'Notas')} {...bind('notes')} />
@@ -81,32 +44,47 @@ export function EditBooking({ booking }: { booking: Booking }): ReactNode {
   );
 }
 
-export function CancelBooking({
-  booking: { id, name, startsAt, resource, contact },
-}: {
-  booking: Booking;
-}): ReactNode {
-  const [notify, setNotify] = useState(contact !== null);
+/** Asks before a move. `to` is where the booking was dropped. */
+export function MoveBooking({ booking, to }: { booking: Booking; to?: Place }): ReactNode {
+  const { data: diary, error } = useDiary();
+  const [{ place, notify }, bind] = useForm({
+    place: to ?? placeOf(booking),
+    notify: booking.contact !== null,
+  });
+  const service = diary?.services.find(({ id }) => id === booking.service?.id);
+  return (
+    <FormDialog
+      title={t('Move this booking', 'Mover esta reserva')}
+      verb={t('Move', 'Mover')}
+      onSubmit={() => mutate(MOVE, { id: booking.id, notify, ...placeInput(place) })}
+    >
+      <p>{summaryOf(booking)}</p>
+      <TellCustomer booking={booking} {...bind('notify')} />
+      <ErrorNotice error={error} />
+      {diary && (
+        <PlaceFields
+          {...bind('place')}
+          resources={diary.resources.filter(({ id }) => id === place.resource || gives(id, service))}
+          booking={booking.id}
+          usualMinutes={lengthOf(booking)}
+        />
+      )}
+    </FormDialog>
+  );
+}
+
+export function CancelBooking({ booking }: { booking: Booking }): ReactNode {
+  const [notify, setNotify] = useState(booking.contact !== null);
   return (
     <FormDialog
       danger
       title={t('Cancel this booking', 'Anular esta reserva')}
       verb={t('Cancel the booking', 'Anular la reserva')}
       dismiss={t('Keep it', 'Mantenerla')}
-      onSubmit={() => mutate(CANCEL, { id, notify })}
+      onSubmit={() => mutate(CANCEL, { id: booking.id, notify })}
     >
-      <p>
-        {[
-          name,
-          formatTime(startsAt, { dateStyle: 'full', timeStyle: 'short', timeZone: resource.timezone }),
-          resource.name,
-        ]
-          .filter(Boolean)
-          .join(' · ')}
-      </p>
-      {contact && (
-        <Toggle label={t('Tell the customer', 'Avisar al cliente')} value={notify} onChange={setNotify} />
-      )}
+      <p>{summaryOf(booking)}</p>
+      <TellCustomer booking={booking} value={notify} onChange={setNotify} />
     </FormDialog>
   );
 }

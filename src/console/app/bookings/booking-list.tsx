@@ -1,20 +1,31 @@
-import type { ReactNode } from 'react';
-import { gql, type VariablesOf } from '../api/graphql.js';
+import { type ReactNode, useState } from 'react';
+import { gql } from '../api/graphql.js';
 import { usePagedQuery, useQuery } from '../api/queries.js';
-import { addDays, BROWSER_ZONE, today } from '../state/dates.js';
-import { formatDay, formatTime, t } from '../state/language.js';
+import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
-import { DialogButton, EditButton } from '../ui/dialog.js';
-import { namesById, SelectField, TextField } from '../ui/fields.js';
-import { useForm } from '../ui/form.js';
-import { Badge } from '../ui/states.js';
-import { PagedList, Table } from '../ui/table.js';
-import { BOOKING, type Booking, CancelBooking, EditBooking } from './booking-dialogs.js';
-import { hoursText, type ResourceOption } from './resource.js';
+import { CloseDialog } from '../ui/dialog.js';
+import type { Bound } from '../ui/form.js';
+import { Badge, Empty, Loaded } from '../ui/states.js';
+import { PagedTable, Table, type Column as TableColumn, withNote } from '../ui/table.js';
+import {
+  AttendanceButtons,
+  BOOKING,
+  type Booking,
+  isUnreached,
+  PhoneLink,
+  placeOf,
+  Warnings,
+  whoOf,
+} from './booking.js';
+import { BookingDetails } from './booking-details.js';
+import { COLUMNS, markOf } from './columns.js';
+import { DayPicker } from './day-picker.js';
+import type { Diary } from './use-diary.js';
+import { formatMinutes, formatMoment, minutesOf } from './wall-time.js';
 
 const BOOKINGS = gql(
-  `query Bookings($resource: ID, $status: BookingStatus, $day: String, $after: String) {
-  page: bookings(resource: $resource, status: $status, day: $day, first: 100, after: $after) {
+  `query Bookings($status: BookingStatus, $unreached: Boolean, $day: String, $after: String) {
+  page: bookings(status: $status, unreached: $unreached, day: $day, first: 25, after: $after) {
     nodes { ...Booking }
     totalCount pageInfo { hasNextPage endCursor }
   }
@@ -22,129 +33,110 @@ const BOOKINGS = gql(
   [BOOKING],
 );
 
-const HOURS = gql(`query HoursOn($day: String!, $resource: ID) {
-  hoursOn(day: $day, resource: $resource) { usual note hours { from to } resource { id name } }
-}`);
+const POLL = { pollMs: 15_000 };
 
-const DAYS_SHOWN = 7;
+const FILTERS = {
+  all: () => true,
+  unconfirmed: ({ attendance }: Booking) => attendance === 'UNKNOWN',
+  unreached: isUnreached,
+};
 
-function BookingTime({ booking }: { booking: Booking }): ReactNode {
-  const { startsAt, endsAt, outsideHours } = booking;
-  const timeZone = booking.resource.timezone;
+/** One day's bookings in order of time, for calling those who have not confirmed and marking who came. */
+export function BookingList({ diary, day }: { diary: Diary; day: Bound<string> }): ReactNode {
+  const [filter, setFilter] = useState<keyof typeof FILTERS | 'cancelled'>('all');
+  const [opened, setOpened] = useState<string>();
+  const query = useQuery(COLUMNS, { day: day.value }, POLL);
+  const cancelled = usePagedQuery(BOOKINGS, { status: 'CANCELLED', day: day.value }, POLL);
+  const unreached = usePagedQuery(BOOKINGS, { unreached: true }, POLL);
+  const resourceDays = query.data?.hoursOn ?? [];
+  const bookings = resourceDays
+    .flatMap((column) => column.bookings)
+    .filter((booking) => placeOf(booking).day === day.value)
+    .sort((one, other) => one.startsAt.localeCompare(other.startsAt));
+  const filters = [
+    ['all', t('All', 'Todas'), bookings.length],
+    ['unconfirmed', t('Not confirmed', 'Sin confirmar'), bookings.filter(FILTERS.unconfirmed).length],
+    ['unreached', t('Not reached', 'Sin avisar'), bookings.filter(FILTERS.unreached).length],
+    ['cancelled', t('Cancelled', 'Anuladas'), cancelled.data?.page.totalCount ?? 0],
+  ] as const;
+  const timeText = (booking: Booking): string =>
+    placeOf(booking).day === day.value
+      ? formatMinutes(minutesOf(placeOf(booking).time))
+      : formatMoment(booking.startsAt, booking.resource.timezone);
+  const columns: TableColumn<Booking>[] = [
+    [
+      t('Time', 'Hora'),
+      (booking) => (
+        <>
+          <strong>{timeText(booking)}</strong> <Warnings booking={booking} />
+        </>
+      ),
+    ],
+    [t('Who', 'Quién'), (booking) => withNote(whoOf(booking), <PhoneLink phone={booking.contact?.phone} />)],
+    [
+      t('For', 'Para'),
+      ({ service, resource, notes }) =>
+        withNote(
+          [service?.name, resource.name].filter(Boolean).join(' · '),
+          notes && <span className="brief">{notes}</span>,
+        ),
+    ],
+    [
+      t('Attendance', 'Asistencia'),
+      (booking) => booking.status === 'CONFIRMED' && <AttendanceButtons booking={booking} />,
+    ],
+    ['', (booking) => <Button onClick={() => setOpened(booking.id)}>{t('Open', 'Abrir')}</Button>],
+  ];
+  const empty = <Empty icon="calendar" title={t('No bookings', 'Sin reservas')} />;
+  const rows = filter === 'cancelled' ? [] : bookings.filter(FILTERS[filter]);
   return (
     <>
-      <strong>
-        {[startsAt, endsAt].map((time) => formatTime(time, { timeStyle: 'short', timeZone })).join(' – ')}
-      </strong>{' '}
-      {outsideHours && <Badge tone="warn">{t('Outside the hours', 'Fuera de horario')}</Badge>}
-      {timeZone !== BROWSER_ZONE && <small>{timeZone}</small>}
-    </>
-  );
-}
-
-/** Says that the business is closed on a day, or who is off or keeps other hours. */
-function DayMarks({ day, resource }: { day: string; resource: string | null | undefined }): ReactNode {
-  const all = useQuery(HOURS, { day, resource }).data?.hoursOn ?? [];
-  const closed = all.length > 0 && all.every(({ hours }) => hours.length === 0);
-  const marks = closed
-    ? [[hoursText([]), ...new Set(all.map(({ note }) => note))]]
-    : all
-        .filter(({ usual }) => !usual)
-        .map(({ resource, hours, note }) => [
-          `${resource.name}: ${hours.length > 0 ? hoursText(hours) : t('day off', 'día libre')}`,
-          note,
-        ]);
-  const texts = marks.map((parts) => parts.filter(Boolean).join(' · '));
-  return (
-    texts.length > 0 && (
-      <p className="row">
-        {texts.map((text) => (
-          <Badge key={text} tone="warn">
-            {text}
-          </Badge>
-        ))}
-      </p>
-    )
-  );
-}
-
-/** One day's bookings, each by its resource's own clock. The API orders them by creation, so they are sorted by time here. */
-function Day({ day, filter }: { day: string; filter: VariablesOf<typeof BOOKINGS> }): ReactNode {
-  const pages = usePagedQuery(BOOKINGS, { ...filter, day }, { pollMs: 30_000 });
-  return (
-    <section className="day">
-      <h2>{formatDay(day, { weekday: 'long', day: 'numeric', month: 'long' })}</h2>
-      <DayMarks day={day} resource={filter.resource} />
-      <PagedList pages={pages} empty={<p className="muted">{t('No bookings', 'Sin reservas')}</p>}>
-        {(bookings) => (
-          <Table
-            rows={bookings.toSorted((a, b) => a.startsAt.localeCompare(b.startsAt))}
-            columns={[
-              [t('Time', 'Hora'), (booking) => <BookingTime booking={booking} />],
-              [t('Who', 'Quién'), ({ name, contact }) => name ?? contact?.name ?? '—'],
-              [t('Resource', 'Recurso'), (booking) => booking.resource.name],
-              [t('Notes', 'Notas'), ({ notes }) => notes && <p className="brief">{notes}</p>],
-              [
-                '',
-                (booking) =>
-                  booking.status === 'CONFIRMED' && (
-                    <>
-                      <EditButton dialog={<EditBooking booking={booking} />} />
-                      <DialogButton
-                        icon="close"
-                        label={t('Cancel this booking', 'Anular esta reserva')}
-                        dialog={<CancelBooking booking={booking} />}
-                      />
-                    </>
-                  ),
-              ],
-            ]}
-          />
-        )}
-      </PagedList>
-    </section>
-  );
-}
-
-export function BookingList({ resources }: { resources: ResourceOption[] }): ReactNode {
-  const [{ resource, status, from }, bind] = useForm<{
-    resource: string;
-    status: Booking['status'];
-    from: string;
-  }>({ resource: '', status: 'CONFIRMED', from: today() });
-  const first = /^\d{4}-/.test(from) ? from : today();
-  const days = Array.from({ length: DAYS_SHOWN }, (_, index) => addDays(first, index));
-  return (
-    <>
-      <div className="filters">
-        <TextField type="date" label={t('From', 'Desde')} {...bind('from')} />
-        <SelectField
-          label={t('Resource', 'Recurso')}
-          blank={t('All', 'Todos')}
-          options={namesById(resources)}
-          {...bind('resource')}
-        />
-        <SelectField
-          label={t('Status', 'Estado')}
-          options={{ CONFIRMED: t('Confirmed', 'Confirmadas'), CANCELLED: t('Cancelled', 'Anuladas') }}
-          {...bind('status')}
-        />
-        <div>
-          <Button
-            icon="left"
-            label={t('Previous week', 'Semana anterior')}
-            onClick={() => bind('from').onChange(addDays(first, -DAYS_SHOWN))}
-          />
-          <Button
-            icon="right"
-            label={t('Next week', 'Semana siguiente')}
-            onClick={() => bind('from').onChange(addDays(first, DAYS_SHOWN))}
-          />
+      <div className="row spread">
+        <DayPicker {...day} today={diary.today} />
+        <div className="row calendar-view">
+          {filters.map(([id, name, count]) => (
+            <button
+              key={id}
+              type="button"
+              className="chip"
+              aria-pressed={id === filter}
+              onClick={() => setFilter(id)}
+            >
+              {name} ({count})
+            </button>
+          ))}
         </div>
       </div>
-      {days.map((day) => (
-        <Day key={day} day={day} filter={{ resource: resource || undefined, status }} />
-      ))}
+      {resourceDays.some(({ usual }) => !usual) && (
+        <p className="row day-marks">
+          {resourceDays
+            .filter(({ usual }) => !usual)
+            .map((column) => (
+              <Badge key={column.resource.id} tone="warn">
+                {column.resource.name}: {markOf(column)}
+              </Badge>
+            ))}
+        </p>
+      )}
+      {filter === 'cancelled' ? (
+        <PagedTable pages={cancelled} columns={columns} empty={empty} />
+      ) : (
+        <Loaded query={query}>
+          {() => (rows.length > 0 ? <Table rows={rows} columns={columns} /> : empty)}
+        </Loaded>
+      )}
+      {filter === 'unreached' && Boolean(unreached.data?.page.totalCount) && (
+        <>
+          <h2>
+            {t(
+              'Reminders that failed, on all days to come',
+              'Recordatorios fallidos, de todos los días por venir',
+            )}
+          </h2>
+          <PagedTable pages={unreached} columns={columns} empty={null} />
+        </>
+      )}
+      <CloseDialog value={() => setOpened(undefined)}>{opened && <BookingDetails id={opened} />}</CloseDialog>
     </>
   );
 }

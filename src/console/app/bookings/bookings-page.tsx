@@ -1,94 +1,78 @@
-import type { ReactNode } from 'react';
-import { gql } from '../api/graphql.js';
-import { useQuery } from '../api/queries.js';
+import { type ReactNode, useState } from 'react';
+import { SamplesNotice } from '../home/samples.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { DialogButton } from '../ui/dialog.js';
 import { Page, Tabs } from '../ui/layout.js';
 import { Empty, Loaded } from '../ui/states.js';
-import { NewBooking } from './booking-dialogs.js';
 import { BookingList } from './booking-list.js';
-import { RESOURCES, type ResourceOption } from './resource.js';
-import { ResourceDialog } from './resource-dialogs.js';
-import { ResourceList } from './resource-list.js';
+import { CalendarTab } from './calendar-tab.js';
+import { CalendarsTab } from './calendars-tab.js';
+import { ClosuresTab } from './closures-tab.js';
+import { BookingForm } from './new-booking.js';
+import { RemindersTab } from './reminders-tab.js';
+import { NewResourceButton, ResourceList } from './resource-list.js';
+import { ServicesTab } from './services-tab.js';
+import { type Diary, useDiary } from './use-diary.js';
+import { WaitlistTab } from './waitlist-tab.js';
 
-const WITH_FREE_TIMES = gql(`query WithFreeTimes {
-  availableSlots(limit: 500) { resource { id name timezone } }
-}`);
-
-export function BookingsPage({ route: [tab = 'list'] }: { route: string[] }): ReactNode {
-  return isAdmin() ? <AdminBookings tab={tab} /> : <OperatorBookings />;
-}
-
-function BookButton({ resources }: { resources: ResourceOption[] }): ReactNode {
-  return (
-    resources.length > 0 && (
-      <DialogButton look="primary" icon="plus" dialog={<NewBooking resources={resources} />}>
-        {t('New booking', 'Nueva reserva')}
-      </DialogButton>
-    )
-  );
-}
-
-/** The page for operators. They may not list resources, so these are taken from the free times. */
-function OperatorBookings(): ReactNode {
-  const slots = useQuery(WITH_FREE_TIMES, {}).data?.availableSlots ?? [];
-  const resources = [...new Map(slots.map(({ resource }) => [resource.id, resource])).values()];
-  return (
-    <Page title={t('Bookings', 'Reservas')} actions={<BookButton resources={resources} />}>
-      <BookingList resources={resources} />
-    </Page>
-  );
-}
-
-function AdminBookings({ tab }: { tab: string }): ReactNode {
-  const query = useQuery(RESOURCES, {});
-  const resources = query.data?.resources.nodes ?? [];
+export function BookingsPage({ route: [tab = 'calendar'] }: { route: string[] }): ReactNode {
+  const query = useDiary();
+  const [picked, setPicked] = useState<string>();
+  const tabs = (diary: Diary): ReactNode => {
+    const day = { value: picked ?? diary.today, onChange: setPicked };
+    const pages: Record<string, [name: string, page: ReactNode]> = {
+      calendar: [t('Calendar', 'Agenda'), <CalendarTab key="tab" diary={diary} day={day} />],
+      list: [t('Day’s list', 'Lista del día'), <BookingList key="tab" diary={diary} day={day} />],
+      waitlist: [t('Waiting list', 'Lista de espera'), <WaitlistTab key="tab" diary={diary} />],
+      closures: [t('Closures', 'Cierres'), <ClosuresTab key="tab" diary={diary} />],
+      services: [t('Services', 'Servicios'), <ServicesTab key="tab" diary={diary} />],
+      ...(isAdmin() && {
+        hours: [t('Resources and hours', 'Recursos y horarios'), <ResourceList key="tab" />],
+        reminders: [t('Reminders and rules', 'Recordatorios y normas'), <RemindersTab key="tab" />],
+      }),
+      calendars: [t('Outside calendars', 'Calendarios externos'), <CalendarsTab key="tab" diary={diary} />],
+    };
+    const current = Object.hasOwn(pages, tab) ? tab : 'calendar';
+    return (
+      <>
+        <Tabs
+          base="/bookings"
+          current={current}
+          tabs={Object.fromEntries(Object.entries(pages).map(([id, [name]]) => [id, name]))}
+        />
+        {isAdmin() && (current === 'hours' || current === 'services') && <SamplesNotice />}
+        {pages[current]?.[1]}
+      </>
+    );
+  };
   return (
     <Page
       title={t('Bookings', 'Reservas')}
-      about={t(
-        'Bookings, and the hours in which they can be made.',
-        'Las reservas y los horarios en que se pueden hacer.',
-      )}
       actions={
-        <>
+        query.data?.resources[0] && (
           <DialogButton
-            look={query.data && resources.length === 0 ? 'primary' : undefined}
+            look="primary"
             icon="plus"
-            dialog={<ResourceDialog />}
+            dialog={<BookingForm diary={query.data} at={{ day: picked ?? query.data.today }} />}
           >
-            {t('New resource', 'Nuevo recurso')}
+            {t('New booking', 'Nueva reserva')}
           </DialogButton>
-          <BookButton resources={resources} />
-        </>
+        )
       }
     >
       <Loaded query={query}>
-        {() =>
-          resources.length === 0 ? (
+        {(diary) =>
+          diary.resources.length > 0 ? (
+            tabs(diary)
+          ) : (
             <Empty icon="calendar" title={t('No resources yet', 'Aún no hay recursos')}>
               {t(
                 'A resource is a person or a room that takes bookings in its hours.',
                 'Un recurso es una persona o sala que recibe reservas en su horario.',
               )}
+              {isAdmin() && <NewResourceButton />}
             </Empty>
-          ) : (
-            <>
-              <Tabs
-                base="/bookings"
-                current={tab}
-                tabs={{
-                  list: t('Bookings', 'Reservas'),
-                  hours: t('Resources and hours', 'Recursos y horarios'),
-                }}
-              />
-              {tab === 'hours' ? (
-                <ResourceList resources={resources} />
-              ) : (
-                <BookingList resources={resources} />
-              )}
-            </>
           )
         }
       </Loaded>

@@ -39,7 +39,11 @@ export function customerInput({ contact, name, phone }: Customer): {
 }
 
 /** Finds a contact as a name or a phone is typed. If none is chosen, what was typed is a new customer. */
-export function CustomerField({ value, onChange }: Bound<Customer>): ReactNode {
+export function CustomerField({
+  value,
+  onChange,
+  needsPhone,
+}: Bound<Customer> & { needsPhone?: boolean }): ReactNode {
   const { contact, name, phone } = value;
   const bind = bindFields({ value, onChange, path: '' });
   const search = useDebounced((phone.trim().length > 2 ? phone : name).trim());
@@ -72,7 +76,7 @@ export function CustomerField({ value, onChange }: Bound<Customer>): ReactNode {
     <div className="stack tight">
       <div className="columns">
         <TextField label={t('Name', 'Nombre')} required={!phone} {...bind('name')} />
-        <TextField type="tel" label={t('Phone', 'Teléfono')} {...bind('phone')} />
+        <TextField type="tel" label={t('Phone', 'Teléfono')} required={needsPhone} {...bind('phone')} />
       </div>
       <ErrorNotice error={found.error} />
       {matches?.nodes.map((match) => (

@@ -38,10 +38,15 @@ export function BookingDialog(props: Props): ReactNode {
   );
 }
 
-export function BookingForm({ diary, contact, at }: Props & { diary: Diary }): ReactNode {
+export function BookingForm({
+  diary,
+  contact,
+  at,
+  ...wanted
+}: Props & { diary: Diary; name?: string | null; service?: string }): ReactNode {
   const [values, bind] = useForm<{ customer: Customer; service: string; place: Place; notes: string }>({
-    customer: { contact, name: '', phone: '' },
-    service: '',
+    customer: { contact, name: wanted.name ?? '', phone: '' },
+    service: wanted.service ?? '',
     place: { resource: '', day: diary.today, time: '', ...at },
     notes: '',
   });

@@ -5,8 +5,8 @@ import { BROWSER_ZONE, today } from '../state/dates.js';
 import { t } from '../state/language.js';
 import { FormDialog } from '../ui/dialog.js';
 import { NumberField, SelectField, TextField, Toggle, ZoneField } from '../ui/fields.js';
-import { type Bound, useForm } from '../ui/form.js';
-import { RowsField } from '../ui/list-fields.js';
+import { type Bound, bindFields, useForm } from '../ui/form.js';
+import { LinesField, RowsField } from '../ui/list-fields.js';
 import { type Hours, type Resource, WEEKDAYS, weekdayNames } from './resource.js';
 
 const CREATE = gql(`mutation CreateResource($input: ResourceInput!) {
@@ -20,10 +20,11 @@ const ADD_EXCEPTION = gql(`mutation AddException($id: ID!, $input: ScheduleExcep
   addScheduleException(resource: $id, input: $input, keepBookings: $keep) { id }
 }`);
 
-const DEFAULT_HOURS = { from: '09:00', to: '17:00' };
+export const DEFAULT_HOURS = { from: '09:00', to: '17:00' };
 const BLANK: Resource = {
   id: '',
   name: '',
+  aliases: [],
   timezone: BROWSER_ZONE,
   slotMinutes: 30,
   noticeMinutes: 0,
@@ -45,12 +46,21 @@ function KeepBookings(bound: Bound<boolean>): ReactNode {
   );
 }
 
-function HoursFields({ from, to }: Record<keyof Hours, Bound<string>>): ReactNode {
+export function HoursFields({ from, to }: Record<keyof Hours, Bound<string>>): ReactNode {
   return (
     <>
       <TextField label={t('From', 'Desde')} placeholder="09:00" required {...from} />
       <TextField label={t('To', 'Hasta')} placeholder="17:00" required {...to} />
     </>
+  );
+}
+
+export function AliasesField(bound: Bound<string[]>): ReactNode {
+  return (
+    <LinesField
+      label={t('Other names that customers use', 'Otros nombres que usan los clientes')}
+      {...bound}
+    />
   );
 }
 
@@ -120,26 +130,33 @@ export function ResourceDialog({ resource = BLANK }: { resource?: Resource }): R
           </>
         )}
       </RowsField>
+      <AliasesField {...bind('aliases')} />
       {id && <KeepBookings value={keep} onChange={setKeep} />}
     </FormDialog>
   );
 }
 
-export function ExceptionDialog({ id }: { id: string }): ReactNode {
-  const [{ keep, from, to, note, hours }, bind] = useForm({
-    from: today(),
-    to: '',
-    note: '',
-    hours: Array.of<Hours>(),
-    keep: false,
-  });
+/** Days that are closed or keep other hours, as their form holds them. */
+interface Days {
+  from: string;
+  to: string;
+  note: string;
+  hours: Hours[];
+  keep: boolean;
+}
+
+export function daysFrom(from: string): Days {
+  return { from, to: '', note: '', hours: [], keep: false };
+}
+
+export function daysInput({ from, to, note, hours }: Days): Omit<Days, 'keep' | 'note'> & { note?: string } {
+  return { from, to: to || from, note: note || undefined, hours };
+}
+
+export function DaysFields(bound: Bound<Days>): ReactNode {
+  const bind = bindFields({ ...bound, path: '' });
   return (
-    <FormDialog
-      title={t('Days off or special hours', 'Días libres u horario especial')}
-      onSubmit={() =>
-        mutate(ADD_EXCEPTION, { id, keep, input: { from, to: to || from, note: note || undefined, hours } })
-      }
-    >
+    <>
       <div className="columns">
         <TextField type="date" label={t('First day', 'Primer día')} required {...bind('from')} />
         <TextField type="date" label={t('Last day', 'Último día')} {...bind('to')} />
@@ -157,6 +174,18 @@ export function ExceptionDialog({ id }: { id: string }): ReactNode {
         {(row) => <HoursFields from={row('from')} to={row('to')} />}
       </RowsField>
       <KeepBookings {...bind('keep')} />
+    </>
+  );
+}
+
+export function ExceptionDialog({ id }: { id: string }): ReactNode {
+  const [days, setDays] = useState(daysFrom(today()));
+  return (
+    <FormDialog
+      title={t('Days off or special hours', 'Días libres u horario especial')}
+      onSubmit={() => mutate(ADD_EXCEPTION, { id, keep: days.keep, input: daysInput(days) })}
+    >
+      <DaysFields value={days} onChange={setDays} />
     </FormDialog>
   );
 }

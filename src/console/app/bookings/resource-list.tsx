@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
-import { mutate } from '../api/queries.js';
+import { mutate, useQuery } from '../api/queries.js';
 import { today } from '../state/dates.js';
 import { formatDay, t } from '../state/language.js';
 import { DeleteButton, DialogButton, EditButton } from '../ui/dialog.js';
 import { Card } from '../ui/layout.js';
-import { hoursText, type Resource, weekdayNames } from './resource.js';
+import { Loaded } from '../ui/states.js';
+import { daysText, hoursText, RESOURCES, type Resource, weekdayNames } from './resource.js';
 import { ExceptionDialog, ResourceDialog } from './resource-dialogs.js';
 
 const DELETE = gql(`mutation DeleteResource($id: ID!) { deleteResource(resource: $id) }`);
@@ -13,7 +14,28 @@ const REMOVE_EXCEPTION = gql(`mutation RemoveException($id: ID!, $exception: ID!
   removeScheduleException(resource: $id, exception: $exception) { id }
 }`);
 
-export function ResourceList({ resources }: { resources: Resource[] }): ReactNode {
+export function NewResourceButton(): ReactNode {
+  return (
+    <DialogButton icon="plus" dialog={<ResourceDialog />}>
+      {t('New resource', 'Nuevo recurso')}
+    </DialogButton>
+  );
+}
+
+export function ResourceList(): ReactNode {
+  return (
+    <>
+      <div>
+        <NewResourceButton />
+      </div>
+      <Loaded query={useQuery(RESOURCES, {})}>
+        {({ resources }) => <ResourceCards resources={resources.nodes} />}
+      </Loaded>
+    </>
+  );
+}
+
+function ResourceCards({ resources }: { resources: Resource[] }): ReactNode {
   return (
     <div className="cards">
       {resources.map((resource) => {
@@ -43,7 +65,7 @@ export function ResourceList({ resources }: { resources: Resource[] }): ReactNod
               .map((exception) => (
                 <div key={exception.id} className="item">
                   <div className="grow">
-                    {[...new Set([exception.from, exception.to])].map((day) => formatDay(day)).join(' – ')}
+                    {daysText(exception)}
                     <small>
                       {hoursText(exception.hours)} {exception.note}
                     </small>

@@ -5,15 +5,13 @@ import { formatDay, t } from '../state/language.js';
 export const RESOURCES = gql(`query Resources {
   resources(first: 100) {
     nodes {
-      id name timezone slotMinutes noticeMinutes horizonDays reminderMinutes
+      id name aliases timezone slotMinutes noticeMinutes horizonDays reminderMinutes
       hours { weekday from to } exceptions { id from to note hours { from to } }
     }
   }
 }`);
 export type Resource = ResultOf<typeof RESOURCES>['resources']['nodes'][number];
 export type Hours = Resource['exceptions'][number]['hours'][number];
-/** As much of a resource as a picker needs. */
-export type ResourceOption = Pick<Resource, 'id' | 'name' | 'timezone'>;
 
 export const WEEKDAYS: Enum<'Weekday'>[] = [
   'MONDAY',
@@ -34,4 +32,8 @@ export function weekdayNames(): Record<string, string> {
 
 export function hoursText(hours: Hours[]): string {
   return hours.map(({ from, to }) => `${from}–${to}`).join(', ') || t('Closed', 'Cerrado');
+}
+
+export function daysText({ from, to }: { from: string; to: string }): string {
+  return [...new Set([from, to])].map((day) => formatDay(day)).join(' – ');
 }

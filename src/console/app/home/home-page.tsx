@@ -8,58 +8,36 @@ import { Button } from '../ui/button.js';
 import { Icon } from '../ui/icon.js';
 import { Page } from '../ui/layout.js';
 import { Loaded } from '../ui/states.js';
+import { DiarySteps } from './diary-steps.js';
 import { Presets } from './presets.js';
+import { SamplesNotice } from './samples.js';
+import { SetupStep } from './setup-step.js';
 
 const PROGRESS = gql(`query Progress {
-  agents(first: 100) { nodes { id slug name channels { state } } }
-  resources(first: 1) { totalCount } documents(first: 1) { totalCount } providers { id }
+  agents(first: 100) { nodes { id slug name status channels { state } config { schedulesEnabled language timezone } } }
+  samples { agent documents } documents(first: 1) { totalCount } providers { id }
 }`);
 type Progress = ResultOf<typeof PROGRESS>;
-
-function SetupStep({
-  number,
-  done,
-  title,
-  about,
-  children,
-}: {
-  number: number;
-  done: boolean;
-  title: string;
-  about: string;
-  children?: ReactNode;
-}): ReactNode {
-  return (
-    <section className={`card step ${done ? 'done' : ''}`}>
-      <span className="icon-tile">{done ? <Icon name="check" /> : number}</span>
-      <div className="grow stack">
-        <div>
-          <h2>{title}</h2>
-          <p className="muted">{about}</p>
-        </div>
-        {children}
-      </div>
-    </section>
-  );
-}
 
 function isAnswering({ channels }: Progress['agents']['nodes'][number]): boolean {
   return channels.some(({ state }) => state === 'CONNECTED');
 }
 
-function Setup({ agents, resources, documents, providers }: Progress): ReactNode {
+function Setup({ agents, samples, documents, providers }: Progress): ReactNode {
   const [picked, setPicked] = useState<string>();
   const [adding, setAdding] = useState(false);
-  const agent =
-    agents.nodes.find(({ id }) => id === picked) ?? agents.nodes.find(isAnswering) ?? agents.nodes[0];
+  const sample = agents.nodes.find(({ id }) => id === samples?.agent);
+  const own = agents.nodes.filter((one) => one !== sample && one.status === 'ACTIVE');
+  const agent = own.find(({ id }) => id === picked) ?? own.find(isAnswering) ?? own[0];
+  const books = agent?.config.schedulesEnabled ?? true;
+  const ownDocuments = documents.totalCount - (samples?.documents.length ?? 0);
   const answering = agent !== undefined && isAnswering(agent);
   const onInstalled = (id: string): void => {
     setPicked(id);
     setAdding(false);
   };
   const extras: [path: string, name: string, count: number][] = [
-    ['/bookings/hours', t('Opening hours', 'Horarios'), resources.totalCount],
-    ['/knowledge', t('Documents', 'Documentos'), documents.totalCount],
+    ['/knowledge', t('Documents', 'Documentos'), ownDocuments],
     ['/providers', t('Model provider (optional)', 'Proveedor de modelos (opcional)'), providers.length],
   ];
   return (
@@ -79,13 +57,13 @@ function Setup({ agents, resources, documents, providers }: Progress): ReactNode
       >
         {agent && (
           <div className="row">
-            {agents.nodes.length > 1 && (
+            {own.length > 1 && (
               <select
                 aria-label={t('Agent', 'Agente')}
                 value={agent.id}
                 onChange={({ target }) => setPicked(target.value)}
               >
-                {agents.nodes.map(({ id, name }) => (
+                {own.map(({ id, name }) => (
                   <option key={id} value={id}>
                     {name}
                   </option>
@@ -103,9 +81,16 @@ function Setup({ agents, resources, documents, providers }: Progress): ReactNode
           </div>
         )}
         {(!agent || adding) && <Presets onInstalled={onInstalled} />}
+        {!agent && sample && (
+          <Link to={`/agents/${sample.slug}`}>
+            {t('Or try the sample clinic first', 'O prueba antes la clínica de ejemplo')}
+          </Link>
+        )}
+        {!books && <SamplesNotice />}
       </SetupStep>
+      {books && <DiarySteps agent={agent} />}
       <SetupStep
-        number={2}
+        number={books ? 5 : 2}
         done={answering}
         title={t('Connect a channel', 'Conecta un canal')}
         about={
@@ -122,12 +107,12 @@ function Setup({ agents, resources, documents, providers }: Progress): ReactNode
         )}
       </SetupStep>
       <SetupStep
-        number={3}
-        done={resources.totalCount > 0 && documents.totalCount > 0}
+        number={books ? 6 : 3}
+        done={ownDocuments > 0}
         title={t('Tell it about your business', 'Háblale de tu negocio')}
         about={t(
-          'With your hours it can book, and with your documents it can answer.',
-          'Con tus horarios puede reservar, y con tus documentos puede responder.',
+          'With your documents it can answer about your address, payments and policies.',
+          'Con tus documentos puede responder sobre tu dirección, tus pagos y tus normas.',
         )}
       >
         {agent && (
@@ -151,8 +136,8 @@ export function HomePage(): ReactNode {
     <Page
       title={t('Get started', 'Primeros pasos')}
       about={t(
-        'Three steps to an agent that answers your customers.',
-        'Tres pasos para que un agente atienda a tus clientes.',
+        'A few steps to an agent that answers your customers.',
+        'Unos pocos pasos para que un agente atienda a tus clientes.',
       )}
     >
       <Loaded query={query}>{(progress) => <Setup {...progress} />}</Loaded>

@@ -14,8 +14,24 @@ const INSTALL = gql(`mutation InstallPreset($preset: ID!, $language: String, $ti
   installPreset(preset: $preset, language: $language, timezone: $timezone) { agent { id } }
 }`);
 
+const FROM_TEMPLATE =
+  gql(`mutation InstallTemplate($preset: ID!, $name: String!, $language: String, $timezone: String) {
+  createAgentFromTemplate(template: $preset, name: $name, language: $language, timezone: $timezone) { id }
+}`);
+
+/** The template that is offered beside the presets, for any other business that takes bookings. */
+const APPOINTMENTS = { id: 'citas', description: '' };
+
 function presetLabels(preset: string): [icon: IconName, name: string, about: string] | undefined {
   const words: Record<string, [IconName, string, string]> = {
+    citas: [
+      'calendar',
+      t('Appointments', 'Citas'),
+      t(
+        'For a salon, a studio or any business that books, moves and cancels appointments.',
+        'Para una peluquería, un estudio o cualquier negocio que da, cambia y anula citas.',
+      ),
+    ],
     clinica: [
       'heart',
       t('Clinic', 'Clínica'),
@@ -58,7 +74,13 @@ function InstallDialog({
     <FormDialog
       title={name}
       verb={t('Install', 'Instalar')}
-      onSubmit={async () => onInstalled((await mutate(INSTALL, values)).installPreset.agent.id)}
+      onSubmit={async () =>
+        onInstalled(
+          preset === APPOINTMENTS.id
+            ? (await mutate(FROM_TEMPLATE, { ...values, name })).createAgentFromTemplate.id
+            : (await mutate(INSTALL, values)).installPreset.agent.id,
+        )
+      }
     >
       <LanguageField label={t("Your customers' language", 'Idioma de tus clientes')} {...bind('language')} />
       <ZoneField {...bind('timezone')} />
@@ -71,7 +93,7 @@ export function Presets({ onInstalled }: InstallProps): ReactNode {
     <Loaded query={useQuery(PRESETS, {})}>
       {({ presets }) => (
         <div className="options">
-          {presets.map(({ id, description }) => {
+          {[APPOINTMENTS, ...presets].map(({ id, description }) => {
             const [icon, name, about] = presetLabels(id) ?? ['agent', id, description];
             return (
               <div key={id} className="option">

@@ -1,8 +1,8 @@
 import type { Words } from './words.js';
 
 const NOT_FREE: Words[string] = [
-  'is no longer offered; choose another time',
-  'ya no se ofrece; elige otra hora',
+  'does not fit the opening hours; choose another time',
+  'no cabe en el horario; elige otra hora',
 ];
 
 /** The problems of resources, their hours and their bookings. */
@@ -29,6 +29,7 @@ export const BOOKINGS: Words = {
   service_name_taken: [null, 'Ya existe el servicio «{name}». Elige otro nombre.'],
   too_many_services: [null, 'Una organización admite {maximum} servicios. Elimina uno antes.'],
   too_many_closures: [null, 'Una organización admite {maximum} cierres por venir. Une los días seguidos.'],
+  too_many_resource_days: [null, 'por los recursos no puede pasar de {maximum}; elige un recurso'],
   no_waitlist: [null, 'Este negocio no lleva lista de espera.'],
   cannot_be_told: [
     null,

@@ -78,7 +78,8 @@ export default cases({
   open: {
     operator: {
       Service: 'id name minutes bufferMinutes price aliases resources createdAt updatedAt',
-      DayHours: 'resource hours usual note',
+      DayHours: 'resource day hours usual note bookings busy',
+      BusyTime: 'startsAt endsAt held',
       Closure: 'id from to hours note wholeBusiness resources',
       DiarySettings: 'cutoffMinutes quietHours offerMinutes currency wordings',
       Wording: 'kind language text template',

@@ -1,0 +1,116 @@
+import type { ReactNode } from 'react';
+import { gql } from '../api/graphql.js';
+import { mutate } from '../api/queries.js';
+import { formatNumber, t } from '../state/language.js';
+import { isAdmin } from '../state/login.js';
+import { ConfirmButton, DialogButton, EditButton, FormDialog } from '../ui/dialog.js';
+import { NumberField, namesById, TextField } from '../ui/fields.js';
+import { useForm } from '../ui/form.js';
+import { ChoicesField } from '../ui/list-fields.js';
+import { Empty } from '../ui/states.js';
+import { Table, withNote } from '../ui/table.js';
+import { AliasesField } from './resource-dialogs.js';
+import type { Diary, Service } from './use-diary.js';
+
+const CREATE = gql(`mutation CreateService($input: ServiceInput!) { createService(input: $input) { id } }`);
+const UPDATE = gql(
+  `mutation UpdateService($id: ID!, $input: ServicePatch!) { updateService(service: $id, input: $input) { id } }`,
+);
+const DELETE = gql(`mutation DeleteService($id: ID!) { deleteService(service: $id) }`);
+
+const BLANK: Service = {
+  id: '',
+  name: '',
+  minutes: 30,
+  bufferMinutes: 0,
+  price: null,
+  aliases: [],
+  resources: [],
+};
+
+export function ServiceDialog({ diary, service = BLANK }: { diary: Diary; service?: Service }): ReactNode {
+  const [{ id, ...input }, bind] = useForm({ ...service, resources: service.resources.map(({ id }) => id) });
+  return (
+    <FormDialog
+      title={service.name || t('New service', 'Nuevo servicio')}
+      onSubmit={() => (id ? mutate(UPDATE, { id, input }) : mutate(CREATE, { input }))}
+    >
+      <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
+      <div className="columns">
+        <NumberField label={t('Minutes', 'Minutos')} required {...bind('minutes')} />
+        <NumberField label={t('Price', 'Precio')} hint={diary.currency ?? undefined} {...bind('price')} />
+        <NumberField
+          label={t('Free minutes after it', 'Minutos libres después')}
+          required
+          {...bind('bufferMinutes')}
+        />
+      </div>
+      {diary.resources.length > 1 && (
+        <ChoicesField
+          label={t('Who gives it (everyone, if none is ticked)', 'Quién lo da (todos, si no marcas ninguno)')}
+          options={namesById(diary.resources)}
+          {...bind('resources')}
+        />
+      )}
+      <AliasesField {...bind('aliases')} />
+    </FormDialog>
+  );
+}
+
+export function ServicesTab({ diary }: { diary: Diary }): ReactNode {
+  const { services, currency } = diary;
+  const actions = (service: Service): ReactNode => (
+    <>
+      <EditButton dialog={<ServiceDialog diary={diary} service={service} />} />
+      <ConfirmButton
+        icon="trash"
+        verb={t('Delete', 'Eliminar')}
+        question={t(
+          `Delete “${service.name}”? Its bookings stay. Whoever waits for it leaves the waiting list.`,
+          `¿Eliminar «${service.name}»? Sus reservas se mantienen. Quien lo espere sale de la lista de espera.`,
+        )}
+        onConfirm={() => mutate(DELETE, { id: service.id })}
+      />
+    </>
+  );
+  return (
+    <>
+      {isAdmin() && (
+        <div>
+          <DialogButton icon="plus" dialog={<ServiceDialog diary={diary} />}>
+            {t('New service', 'Nuevo servicio')}
+          </DialogButton>
+        </div>
+      )}
+      {services.length === 0 ? (
+        <Empty icon="bookmark" title={t('No services yet', 'Aún no hay servicios')}>
+          {t(
+            'A service is what a customer comes for, and sets the length of their booking.',
+            'Un servicio es a lo que viene el cliente, y fija cuánto dura su reserva.',
+          )}
+        </Empty>
+      ) : (
+        <Table
+          rows={services}
+          columns={[
+            [t('Service', 'Servicio'), ({ name, aliases }) => withNote(name, aliases.join(', '))],
+            [
+              t('Length', 'Duración'),
+              ({ minutes, bufferMinutes }) => `${minutes}${bufferMinutes ? ` + ${bufferMinutes}` : ''} min`,
+            ],
+            [
+              t('Price', 'Precio'),
+              ({ price }) =>
+                price !== null && formatNumber(price, currency ? { style: 'currency', currency } : {}),
+            ],
+            [
+              t('With', 'Con'),
+              ({ resources }) => resources.map(({ name }) => name).join(', ') || t('Everyone', 'Todos'),
+            ],
+            ['', (service) => isAdmin() && actions(service)],
+          ]}
+        />
+      )}
+    </>
+  );
+}

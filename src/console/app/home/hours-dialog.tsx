@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import { gql } from '../api/graphql.js';
+import { mutate } from '../api/queries.js';
+import { WEEKDAYS, weekdayNames } from '../bookings/resource.js';
+import { DEFAULT_HOURS, HoursFields } from '../bookings/resource-dialogs.js';
+import { t } from '../state/language.js';
+import { FormDialog } from '../ui/dialog.js';
+import { TextField, ZoneField } from '../ui/fields.js';
+import { useForm } from '../ui/form.js';
+import { ChoicesField, RowsField } from '../ui/list-fields.js';
+
+const CREATE = gql(
+  `mutation CreateFirstResource($input: ResourceInput!) { createResource(input: $input) { id } }`,
+);
+const SET_COUNTRY = gql(
+  `mutation SetCountry($country: String) { updateTenant(input: { country: $country }) { country } }`,
+);
+
+/** A new resource with the same hours on each of its days, which is quicker to type than a whole week. */
+export function HoursDialog({
+  timezone,
+  asksCountry,
+}: {
+  timezone: string;
+  asksCountry: boolean;
+}): ReactNode {
+  const [{ days, hours, country, ...resource }, bind] = useForm({
+    name: '',
+    timezone,
+    days: Array.of<string>(...WEEKDAYS.slice(0, 5)),
+    hours: [DEFAULT_HOURS],
+    country: '',
+  });
+  const submit = async (): Promise<void> => {
+    if (country) await mutate(SET_COUNTRY, { country: country.trim().toUpperCase() });
+    const week = WEEKDAYS.filter((weekday) => days.includes(weekday)).flatMap((weekday) =>
+      hours.map((span) => ({ weekday, ...span })),
+    );
+    await mutate(CREATE, { input: { ...resource, hours: week } });
+  };
+  return (
+    <FormDialog title={t('Who takes bookings, and when', 'Quién atiende, y cuándo')} onSubmit={submit}>
+      <TextField label={t('Person or room', 'Persona o sala')} required {...bind('name')} />
+      <ChoicesField label={t('Days', 'Días')} options={weekdayNames()} {...bind('days')} />
+      <RowsField
+        label={t('Hours on those days', 'Horario de esos días')}
+        add={t('Add hours after a break', 'Añadir horario tras una pausa')}
+        blank={{ from: '', to: '' }}
+        {...bind('hours')}
+      >
+        {(row) => <HoursFields from={row('from')} to={row('to')} />}
+      </RowsField>
+      <div className="columns">
+        <ZoneField {...bind('timezone')} />
+        {asksCountry && (
+          <TextField
+            label={t('Country', 'País')}
+            placeholder="MX"
+            hint={t(
+              'Two letters, to read local phone numbers.',
+              'Dos letras, para entender los teléfonos locales.',
+            )}
+            {...bind('country')}
+          />
+        )}
+      </div>
+    </FormDialog>
+  );
+}
