@@ -45,17 +45,17 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
       one: addClosure(input: { from: "${day(4)}", resources: ["Box"] }) { id }
     }`);
     const operator = await admin.newKey('OPERATOR');
-    const { page, field } = await openConsole(browser, operator, '/bookings', {
+    const { page, field } = await openConsole(browser, operator, '/bookings/list', {
       timezoneId: 'Europe/Madrid',
     });
-    await field('From').fill(day(2));
-    await eventually(async () =>
-      expect((await page.locator('.day').allInnerTexts()).slice(0, 3)).toEqual([
-        expect.stringContaining('Evening'),
-        expect.stringMatching(/Closed · Fiesta\s+No bookings/),
-        expect.stringContaining('Box: day off'),
-      ]),
-    );
+    for (const [ahead, shown] of [
+      [2, /Evening/],
+      [3, /Ana: Closed · Fiesta\s+Box: Closed · Fiesta\s+No bookings/],
+      [4, /\(0\)\s+Box: Closed\s+No bookings/],
+    ]) {
+      await field('Date').fill(day(ahead));
+      await eventually(async () => expect(await page.locator('main').innerText()).toMatch(shown));
+    }
   });
 
   test("another editor's change is announced and kept, and a version can be rolled back to", async () => {
@@ -138,9 +138,10 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
     const operator = await openConsole(browser, await admin.newKey('OPERATOR'), '/bookings');
     await operator.press('New booking');
     await operator.field('Day').fill(new Date(slot.startsAt).toLocaleDateString('sv'));
-    await operator.field('Time').selectOption({ index: 1 });
+    await operator.page.locator('.free-times button').first().click();
     await operator.field('Name').fill('Ana');
     await operator.submit('Book');
+    await operator.field('Date').fill(new Date(slot.startsAt).toLocaleDateString('sv'));
     await operator.sees('Ana');
 
     await go('Knowledge');
@@ -207,7 +208,7 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
     expect(names).toEqual(['Bandeja', 'Reservas', 'Registros', 'Conocimiento', 'Ejecuciones']);
     for (const name of names) {
       await go(name);
-      await page.locator('.empty, .day p').first().waitFor();
+      await page.locator('.empty').first().waitFor();
       expect(await page.getByRole('alert').allInnerTexts()).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
       await press('Menú');
