@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { startReceiver } from '../fakes/receiver.js';
 import { addResource, addService, book, bookingsOf, daily, day } from '../features/scheduling/setup.js';
 import { PHONE, sharedBrowser } from '../support/browser.js';
 import { eventually, sharedWorld } from '../support/gateway.js';
@@ -19,7 +20,11 @@ async function middleOf(locator) {
 }
 
 describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000 }, () => {
-  const world = sharedWorld({ model: false, cli: ['serve', '--demo'] });
+  const world = sharedWorld({
+    model: false,
+    env: { TURNO_ALLOW_PRIVATE_URLS: 'true' },
+    cli: ['serve', '--demo'],
+  });
   const browser = sharedBrowser();
 
   async function clinic() {
@@ -107,6 +112,9 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await press('Not confirmed (1)');
     await shot(page, 'list');
     expect(await page.locator('tbody tr').allInnerTexts()).toEqual([expect.stringContaining('Leo')]);
+    await press('Did not come');
+    await sees('Not confirmed (0)');
+    await sees('Leo');
   });
 
   test('on a Spanish phone, a held booking is dragged, and every page of the diary works and fits', async () => {
@@ -189,7 +197,34 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await press('Suscribirse');
     expect(await (await fetch(await field('Dirección').inputValue())).text()).toContain('Marta Ruiz');
     await press('Cerrar');
+
+    const stamp = (time) => at(2, time).replace(/[-:]|\.000/g, '');
+    const event = [
+      'BEGIN:VEVENT',
+      'UID:1',
+      `DTSTART:${stamp('20:00')}`,
+      `DTEND:${stamp('21:00')}`,
+      'END:VEVENT',
+    ];
+    const outlook = await startReceiver(() => [
+      200,
+      ['BEGIN:VCALENDAR', 'VERSION:2.0', ...event, 'END:VCALENDAR'].join('\r\n'),
+    ]);
+    onTestFinished(outlook.close);
+    await press('Conectar un calendario');
+    await field('Dirección').fill(`${outlook.url}/ana.ics`);
+    await submit('Conectar');
+    outlook.answer = () => [500];
+    await press('Leerlo ahora');
+    await sees('Sus últimas horas ocupadas se mantienen');
     await check('calendars');
+    await go('Agenda');
+    const busy = await page.locator('.lane').first().getByText('Ocupado en un calendario').boundingBox();
+    // The booking is at 18:00, two hours before.
+    expect(busy.y - (await page.locator('.event').boundingBox()).y).toBe(2 * height);
+    await press('Semana');
+    await page.locator('.lane').nth(13).waitFor({ state: 'attached' });
+    await check('week');
   });
 
   test('a new owner replaces the samples, and makes a test booking on their own service and hours', async () => {

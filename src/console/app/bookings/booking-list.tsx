@@ -44,6 +44,8 @@ const FILTERS = {
 /** One day's bookings in order of time, for calling those who have not confirmed and marking who came. */
 export function BookingList({ diary, day }: { diary: Diary; day: Bound<string> }): ReactNode {
   const [filter, setFilter] = useState<keyof typeof FILTERS | 'cancelled'>('all');
+  // A row that has just been marked stays in its filter, so that a second press does not hit the next one.
+  const [marked, setMarked] = useState<string[]>([]);
   const [opened, setOpened] = useState<string>();
   const query = useQuery(COLUMNS, { day: day.value }, POLL);
   const cancelled = usePagedQuery(BOOKINGS, { status: 'CANCELLED', day: day.value }, POLL);
@@ -83,12 +85,18 @@ export function BookingList({ diary, day }: { diary: Diary; day: Bound<string> }
     ],
     [
       t('Attendance', 'Asistencia'),
-      (booking) => booking.status === 'CONFIRMED' && <AttendanceButtons booking={booking} />,
+      (booking) =>
+        booking.status === 'CONFIRMED' && (
+          <AttendanceButtons booking={booking} onMark={() => setMarked([...marked, booking.id])} />
+        ),
     ],
     ['', (booking) => <Button onClick={() => setOpened(booking.id)}>{t('Open', 'Abrir')}</Button>],
   ];
   const empty = <Empty icon="calendar" title={t('No bookings', 'Sin reservas')} />;
-  const rows = filter === 'cancelled' ? [] : bookings.filter(FILTERS[filter]);
+  const rows =
+    filter === 'cancelled'
+      ? []
+      : bookings.filter((booking) => FILTERS[filter](booking) || marked.includes(booking.id));
   return (
     <>
       <div className="row spread">
@@ -100,7 +108,10 @@ export function BookingList({ diary, day }: { diary: Diary; day: Bound<string> }
               type="button"
               className="chip"
               aria-pressed={id === filter}
-              onClick={() => setFilter(id)}
+              onClick={() => {
+                setFilter(id);
+                setMarked([]);
+              }}
             >
               {name} ({count})
             </button>

@@ -74,7 +74,7 @@ export function PhoneLink({ phone }: { phone: string | null | undefined }): Reac
 }
 
 /** Marks attendance with one press. */
-export function AttendanceButtons({ booking }: { booking: Booking }): ReactNode {
+export function AttendanceButtons({ booking, onMark }: { booking: Booking; onMark?(): void }): ReactNode {
   const action = useAction();
   return (
     <>
@@ -88,7 +88,10 @@ export function AttendanceButtons({ booking }: { booking: Booking }): ReactNode 
             type="button"
             className={`chip ${TONES[attendance]}`}
             aria-pressed={attendance === booking.attendance}
-            onClick={() => action.mutate(() => mutate(ATTEND, { id: booking.id, attendance }))}
+            onClick={() => {
+              onMark?.();
+              action.mutate(() => mutate(ATTEND, { id: booking.id, attendance }));
+            }}
           >
             {attendanceNames()[attendance]}
           </button>

@@ -74,6 +74,7 @@ export function CalendarTab({ diary, day }: { diary: Diary; day: Bound<string> }
         {({ hoursOn }) => (
           <Grid
             columns={hoursOn}
+            day={day.value}
             onOpen={({ id }) => setDialog(<BookingDetails id={id} />)}
             onBook={(at) => setDialog(<BookingForm diary={diary} at={at} />)}
             onMove={(booking, to) => setDialog(<MoveBooking booking={booking} to={to} />)}

@@ -22,16 +22,18 @@ const PX_PER_MINUTE = 1.5;
 
 interface Props {
   columns: Column[];
+  /** The day that is scrolled into view at first. */
+  day: string;
   onOpen(booking: Booking): void;
   onBook(at: Partial<Place>): void;
   onMove(booking: Booking, to: Place): void;
 }
 
 const spanText = ({ start, end }: Span): string => `${formatMinutes(start)}–${formatMinutes(end)}`;
-const dayText = ({ day }: Column): string => formatDay(day, { weekday: 'short', day: 'numeric' });
+const dayText = ({ day }: { day: string }): string => formatDay(day, { weekday: 'short', day: 'numeric' });
 
 /** The calendar's grid. Each column is drawn by its own resource's clock, so the browser's zone plays no part. */
-export function Grid({ columns, onOpen, onBook, onMove }: Props): ReactNode {
+export function Grid({ columns, day: chosen, onOpen, onBook, onMove }: Props): ReactNode {
   const grid = useRef<HTMLDivElement>(null);
   const help = useId();
   const shown = hoursShown(columns);
@@ -53,10 +55,10 @@ export function Grid({ columns, onOpen, onBook, onMove }: Props): ReactNode {
     },
   );
   useEffect(() => {
-    const now = grid.current?.querySelector<HTMLElement>('.now');
-    const lane = now?.parentElement;
-    if (now && lane) grid.current?.scrollTo(lane.offsetLeft - lane.offsetWidth / 2, now.offsetTop - 90);
-  }, []);
+    const lane = grid.current?.querySelector<HTMLElement>(`.lane[data-day="${chosen}"]`);
+    const now = lane?.querySelector<HTMLElement>('.now')?.offsetTop ?? 0;
+    grid.current?.scrollTo((lane?.offsetLeft ?? 0) - 90, now - 90);
+  }, [chosen]);
 
   const isShown = ({ start, end }: Span): boolean => start < shown.end && end > shown.start;
   const over = ({ start, end }: Span): CSSProperties => ({
@@ -67,7 +69,8 @@ export function Grid({ columns, onOpen, onBook, onMove }: Props): ReactNode {
     { length: (shown.end - shown.start) / 60 },
     (_, index) => shown.start + index * 60,
   );
-  const manyDays = columns[0]?.day !== columns.at(-1)?.day;
+  const days = [...new Set(columns.map(({ day }) => day))];
+  const manyDays = days.length > 1;
   const manyZones = new Set(columns.map(({ resource }) => resource.timezone)).size > 1;
   const target = ghost && columns[ghost.column];
 
@@ -79,6 +82,7 @@ export function Grid({ columns, onOpen, onBook, onMove }: Props): ReactNode {
       // biome-ignore lint/a11y: the button at the head of the column books there by keyboard
       <div
         className={`lane ${column.day === columns[index - 1]?.day ? '' : 'first'}`}
+        data-day={column.day}
         style={{ backgroundSize: `100% ${60 * PX_PER_MINUTE}px` }}
         onPointerDown={(event) =>
           drag(event, { column: index, start: startAt(event), end: startAt(event) + stepOf(column) }, 'end')
@@ -165,9 +169,21 @@ export function Grid({ columns, onOpen, onBook, onMove }: Props): ReactNode {
       <div ref={grid} className="calendar">
         <div
           className="sheet"
-          style={{ gridTemplateColumns: `auto repeat(${columns.length}, minmax(112px, 1fr))` }}
+          style={{
+            gridTemplateColumns: `auto repeat(${columns.length}, minmax(${manyDays ? 64 : 112}px, 1fr))`,
+          }}
         >
-          <div className="corner" />
+          <div className="corner" style={{ gridRow: `span ${manyDays ? 2 : 1}` }} />
+          {manyDays &&
+            days.map((day) => (
+              <strong
+                key={day}
+                className="date weekday"
+                style={{ gridColumn: `span ${columns.length / days.length}` }}
+              >
+                {dayText({ day })}
+              </strong>
+            ))}
           {mapByIndex(columns, (column) => (
             <button
               type="button"
@@ -175,7 +191,6 @@ export function Grid({ columns, onOpen, onBook, onMove }: Props): ReactNode {
               title={`${t('Book', 'Reservar')}: ${column.resource.name}, ${dayText(column)}`}
               onClick={() => onBook({ resource: column.resource.id, day: column.day })}
             >
-              {manyDays && <strong className="weekday">{dayText(column)}</strong>}
               <span className="clip">{column.resource.name}</span>
               {manyZones && <small className="clip">{column.resource.timezone}</small>}
               {markOf(column) && <small className="mark brief">{markOf(column)}</small>}

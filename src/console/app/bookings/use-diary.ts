@@ -1,3 +1,4 @@
+import { useEffect, useState } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { type Query, useQuery } from '../api/queries.js';
 import { BROWSER_ZONE, today } from '../state/dates.js';
@@ -28,6 +29,12 @@ export interface Diary {
 }
 
 export function useDiary(): Query<Diary> {
+  // A desk's screen stays on overnight, so the date and the calendar's line for now must move by themselves.
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 60_000);
+    return () => clearInterval(timer);
+  }, []);
   const resources = useQuery(RESOURCES, { day: today() }, { keepPrevious: true });
   const first = useQuery(SERVICES, {});
   // Two pages hold all the services that a tenant can have.
@@ -46,7 +53,7 @@ export function useDiary(): Query<Diary> {
           .flatMap(({ data }) => data?.services.nodes ?? [])
           .sort((one, other) => one.name.localeCompare(other.name)),
         currency: resources.data.diarySettings.currency,
-        today: wallTime(Date.now(), resources.data.hoursOn[0]?.resource.timezone ?? BROWSER_ZONE).day,
+        today: wallTime(now, resources.data.hoursOn[0]?.resource.timezone ?? BROWSER_ZONE).day,
       },
   };
 }
