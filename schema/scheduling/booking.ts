@@ -79,6 +79,9 @@ builder.queryFields((t) => ({
       unreached: t.arg.boolean({
         description: 'True for only the upcoming ones whose latest reminder failed.',
       }),
+      search: t.arg.string({
+        description: "Part of its name, or of its contact's name or phone. It finds the latest 500.",
+      }),
       day: t.arg.string({ description: "Only those on this date, each in its resource's own zone." }),
       from: t.arg({ type: 'DateTime', description: 'Only those that start then or later.' }),
       to: t.arg({ type: 'DateTime', description: 'Only those that start before then.' }),

@@ -115,6 +115,25 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await press('Did not come');
     await sees('Not confirmed (0)');
     await sees('Leo');
+
+    await book(admin, `${day(4)}T19:00`, { resource: 'Ana', name: 'Íñigo Pérez' });
+    await press('Find');
+    for (const [text, names] of [
+      ['5512345678', ['Leo', 'Marta Ruiz']],
+      ['inigo pe', ['Íñigo Pérez']],
+    ]) {
+      await field('Name or phone').fill(text);
+      await eventually(async () =>
+        expect(
+          (await page.locator('dialog .item').allInnerTexts()).map((line) => line.split(' · ')[0]),
+        ).toEqual(names),
+      );
+    }
+    await shot(page, 'find');
+    await press('Open');
+    await press('Cancel it');
+    await press('Cancel the booking');
+    await page.locator('.booking-history').getByText('Cancelled').waitFor();
   });
 
   test('on a Spanish phone, a held booking is dragged, and every page of the diary works and fits', async () => {

@@ -46,6 +46,7 @@ export const bookingFilter = z.object({
   contact: z.string().nullish(),
   status: z.enum(BOOKING_STATUSES).nullish(),
   attendance: z.enum(ATTENDANCES).nullish(),
+  search: filledText(200).nullish(),
   unreached: z.boolean().nullish(),
   day: date.nullish(),
   from: z.date().nullish(),

@@ -18,6 +18,7 @@ import {
   moveInput,
   slotFilter,
 } from './booking-input.js';
+import { bookingsMatching } from './booking-search.js';
 import { DAY, firstInstantAt } from './clock.js';
 import { Diary, findResource, resourcesOf } from './diary.js';
 import { Booking, type BookingChange } from './entities.js';
@@ -56,7 +57,7 @@ export class Bookings {
 
   async list(caller: Caller, filter: Input<typeof bookingFilter>, page: PageRequest): Promise<Page<Booking>> {
     requireRole(caller, 'operator');
-    const { resource, contact, status, attendance, unreached, day, from, to } = parseInput(
+    const { resource, contact, status, attendance, unreached, search, day, from, to } = parseInput(
       bookingFilter,
       filter,
     );
@@ -67,6 +68,9 @@ export class Bookings {
       ...(resource ? { resourceId: (await findResource(em, tenantId, resource)).id } : {}),
       ...(contact ? { contactId: await contactIdOf(em, tenantId, contact) } : {}),
       ...(day ? { $or: await startsOn(em, tenantId, day) } : {}),
+      ...(search
+        ? { $and: [{ id: { $in: await bookingsMatching(this.database, em, tenantId, search, from) } }] }
+        : {}),
       ...(status ? { status } : {}),
       ...(attendance ? { attendance } : {}),
       ...(unreached ? { id: { $in: await this.reminders.unreached(em, tenantId) } } : {}),

@@ -9,6 +9,7 @@ import { BookingList } from './booking-list.js';
 import { CalendarTab } from './calendar-tab.js';
 import { CalendarsTab } from './calendars-tab.js';
 import { ClosuresTab } from './closures-tab.js';
+import { FindBooking } from './find-booking.js';
 import { BookingForm } from './new-booking.js';
 import { RemindersTab } from './reminders-tab.js';
 import { NewResourceButton, ResourceList } from './resource-list.js';
@@ -51,13 +52,16 @@ export function BookingsPage({ route: [tab = 'calendar'] }: { route: string[] })
       title={t('Bookings', 'Reservas')}
       actions={
         query.data?.resources[0] && (
-          <DialogButton
-            look="primary"
-            icon="plus"
-            dialog={<BookingForm diary={query.data} at={{ day: picked ?? query.data.today }} />}
-          >
-            {t('New booking', 'Nueva reserva')}
-          </DialogButton>
+          <>
+            <DialogButton dialog={<FindBooking />}>{t('Find', 'Buscar')}</DialogButton>
+            <DialogButton
+              look="primary"
+              icon="plus"
+              dialog={<BookingForm diary={query.data} at={{ day: picked ?? query.data.today }} />}
+            >
+              {t('New booking', 'Nueva reserva')}
+            </DialogButton>
+          </>
         )
       }
     >
