@@ -7,8 +7,6 @@ import { hasChromium } from '../support/storage.js';
 import { openConsole } from './driver.js';
 
 const SPANISH_PHONE = { ...PHONE, locale: 'es-MX', timezoneId: 'America/Mexico_City' };
-const shot = (page, name) =>
-  page.screenshot({ path: `/tmp/desk-shots/${name}.png`, fullPage: name.startsWith('home') }); // SHOT
 
 /** The instant of a time in Mexico City, some days from today. */
 const at = (ahead, time) => new Date(`${day(ahead)}T${time}-06:00`).toISOString();
@@ -60,7 +58,6 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await page.getByRole('button', { name: /Marta Ruiz \+52/ }).click();
     await field('Name, if it is for another person').fill('Leo');
     await field('Service').selectOption({ label: 'Implant · 90 min' });
-    await shot(page, 'new');
     expect(await accessibilityFaults()).toEqual([]);
     await submit('Book');
     expect((await stored())[1]).toEqual({
@@ -74,7 +71,6 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await page.mouse.move(x, y);
     await page.mouse.down();
     await page.mouse.move(x + width, y + hour, { steps: 3 });
-    await shot(page, 'drag');
     await page.mouse.up();
     await press('Move');
     await sees('This customer has no chat to write to');
@@ -97,7 +93,6 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await press('Confirmed');
     await sees('Attendance: Confirmed');
     expect(await page.locator('.booking-history li').count()).toBe(4);
-    await shot(page, 'details');
     await press('Close');
     await press('Later');
     await sees('Closed · Fiesta');
@@ -105,12 +100,10 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await press('Earlier');
     await press('Week');
     await eventually(async () => expect(await page.locator('.lane').count()).toBe(14));
-    await shot(page, 'week');
     expect(await accessibilityFaults()).toEqual([]);
 
     await go('Day’s list');
     await press('Not confirmed (1)');
-    await shot(page, 'list');
     expect(await page.locator('tbody tr').allInnerTexts()).toEqual([expect.stringContaining('Leo')]);
     await press('Did not come');
     await sees('Not confirmed (0)');
@@ -129,7 +122,6 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
         ).toEqual(names),
       );
     }
-    await shot(page, 'find');
     await press('Open');
     await press('Cancel it');
     await press('Cancel the booking');
@@ -145,7 +137,6 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
       SPANISH_PHONE,
     );
     const check = async (name) => {
-      await shot(page, `phone-${name}`);
       expect([
         name,
         await page.evaluate(() => document.documentElement.scrollWidth),
@@ -260,7 +251,6 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await submit('Quitar');
     await press('Añadir una persona o sala');
     await field('Persona o sala').fill('Rosa');
-    await shot(page, 'phone-hours');
     await submit('Guardar');
     await press('Añadir un servicio');
     await field('Nombre').fill('Corte');
@@ -278,7 +268,6 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await press('Enviar');
     await press('Confirmar');
     await sees(/Última reserva: Eva Soto · Corte · .* · Rosa/);
-    await shot(page, 'home');
     expect(await accessibilityFaults()).toEqual([]);
     expect(
       await world.root.graphql(`{
