@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from 'react';
-import { SamplesNotice } from '../home/samples.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { DialogButton } from '../ui/dialog.js';
@@ -13,6 +12,7 @@ import { FindBooking } from './find-booking.js';
 import { BookingForm } from './new-booking.js';
 import { RemindersTab } from './reminders-tab.js';
 import { NewResourceButton, ResourceList } from './resource-list.js';
+import { SamplesNotice } from './samples.js';
 import { ServicesTab } from './services-tab.js';
 import { type Diary, useDiary } from './use-diary.js';
 import { WaitlistTab } from './waitlist-tab.js';

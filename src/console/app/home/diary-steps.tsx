@@ -3,6 +3,7 @@ import { gql } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
 import { BOOKING, summaryOf } from '../bookings/booking.js';
 import { BookingDetails } from '../bookings/booking-details.js';
+import { SAMPLES, SamplesNotice } from '../bookings/samples.js';
 import { ServiceDialog } from '../bookings/services-tab.js';
 import { useDiary } from '../bookings/use-diary.js';
 import { t } from '../state/language.js';
@@ -12,7 +13,6 @@ import { DialogButton } from '../ui/dialog.js';
 import { Chips } from '../ui/layout.js';
 import { ErrorNotice, Notice } from '../ui/states.js';
 import { HoursDialog } from './hours-dialog.js';
-import { SAMPLES, SamplesNotice } from './samples.js';
 import { SetupStep } from './setup-step.js';
 import { Trial } from './trial.js';
 

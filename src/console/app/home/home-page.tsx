@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
+import { SamplesNotice } from '../bookings/samples.js';
 import { ChannelChoices, ChannelList } from '../channels/channel-list.js';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
@@ -10,7 +11,6 @@ import { Page } from '../ui/layout.js';
 import { Loaded } from '../ui/states.js';
 import { DiarySteps } from './diary-steps.js';
 import { Presets } from './presets.js';
-import { SamplesNotice } from './samples.js';
 import { SetupStep } from './setup-step.js';
 
 const PROGRESS = gql(`query Progress {
