@@ -52,6 +52,7 @@ describe.skipIf(!hasChromium)('in a browser', () => {
     await page.getByRole('button', { name: /Re-fetch GraphQL schema/ }).click();
     await page.getByRole('button', { name: 'Show Documentation Explorer' }).click();
     await page.getByRole('link', { name: 'AgentConfig' }).waitFor();
+    expect(await page.evaluate(() => JSON.stringify({ ...localStorage }))).not.toContain(world.root.token);
     expect([...origins]).toEqual([world.gateway.url]);
   });
 });

@@ -1,9 +1,16 @@
 import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
-import { AccountLink, MEMBER_ROLES, type MemberRole, Membership, User } from '../../core/access/entities.js';
+import {
+  AccountLink,
+  MEMBER_ROLES,
+  type MemberRole,
+  Membership,
+  Tenant,
+  User,
+} from '../../core/access/entities.js';
 import { findMembers, type Member } from '../../core/access/members.js';
-import { lockTenant } from '../../core/access/tenants.js';
+import { DEFAULT_TENANT, lockTenant } from '../../core/access/tenants.js';
 import { invalidField, messageOf, notFound, refusal } from '../../platform/errors.js';
 import { type Input, parseInput } from '../../platform/input.js';
 import { idOrNothing } from '../../platform/slug.js';
@@ -168,6 +175,18 @@ async function lockMember(em: EntityManager, { tenantId }: Caller, who: string):
 /** The links that they made go, or they could come back by one that they kept. */
 async function dropAdminRights(em: EntityManager, caller: Caller, member: Member): Promise<void> {
   const { tenantId } = caller;
+  const user = await em.findOneOrFail(User, member.id);
+  // The owner opens every tenant without being in it, so the change would only seem to shut them out.
+  if (user.ownsServer && (caller.role !== 'root' || caller.userId))
+    throw refusal(
+      'forbidden',
+      'owns_server',
+      'This account owns the server. Only the root token can take its access away.',
+    );
+  if (user.ownsServer && (await em.findOneOrFail(Tenant, tenantId)).slug === DEFAULT_TENANT) {
+    user.ownsServer = false;
+    await em.nativeDelete(AccountLink, { makerId: user.id });
+  }
   const locksOut = member.role === 'admin' && caller.userId && caller.role !== 'root';
   if (locksOut && (await em.count(Membership, { tenantId, role: 'admin' })) === 1)
     throw refusal('conflict', 'last_admin', 'This is the only admin. Make someone else an admin first.');

@@ -28,7 +28,7 @@ const elsewhere = ({ email, password }) => new Person(other, email, password);
 const everything = async () => (await storedRows(world.gateway)).join('\n');
 
 describe('accounts', () => {
-  test("the start's link makes the server's owner, once, and no admin can reset them", async () => {
+  test("the start's link makes the server's owner, once, and only the root token can unseat them", async () => {
     const serving = world.process({}, { cli: ['serve'] });
     if (!world.database) await world.gateway.stop();
     const [link] = /http\S+\/console\/join#\S+/.exec((await serving.start()).output);
@@ -45,10 +45,13 @@ describe('accounts', () => {
       'root',
     ]);
 
-    const { email } = answers.find(({ problem }) => !problem).body.login.user;
-    expect((await (await world.root.newKey('ADMIN')).graphqlError(RESET, { email })).problem.code).toBe(
-      'account_shared',
-    );
+    const winner = answers[0].problem ? rival : owner;
+    const { email } = winner;
+    const admin = await world.root.newKey('ADMIN');
+    expect((await admin.graphqlError(RESET, { email })).problem.code).toBe('account_shared');
+    expect((await admin.graphqlError(REMOVE, { email })).problem.code).toBe('owns_server');
+    await world.root.graphql(DEMOTE, { email });
+    expect((await winner.auth('me')).body.login.role).toBe('operator');
   });
 
   test('an invitation is mailed, works once, and leaves no secret stored', async () => {

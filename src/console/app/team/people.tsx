@@ -82,8 +82,8 @@ function MemberButtons({ member, onLink }: ShowsLink & { member: Member }): Reac
         icon="trash"
         verb={t('Remove', 'Quitar')}
         question={t(
-          `${name} is signed out at once, and the invitations that they made stop working. Their replies and changes stay.`,
-          `${name} pierde el acceso de inmediato, y sus invitaciones dejan de servir. Sus respuestas y cambios se conservan.`,
+          `${name} is signed out at once, and the invitations that they made stop working. Their replies and changes stay, and so does any key that they made.`,
+          `${name} pierde el acceso de inmediato, y sus invitaciones dejan de servir. Se conservan sus respuestas, sus cambios y las claves que haya creado.`,
         )}
         onConfirm={() => mutate(REMOVE, { id })}
       />
@@ -137,7 +137,7 @@ export function People(): ReactNode {
         </DialogButton>
       </div>
       {link && <LinkCard {...link} />}
-      <Loaded query={useQuery(PEOPLE, {})}>
+      <Loaded query={useQuery(PEOPLE, {}, { pollMs: 10_000 })}>
         {({ members, invitations }) =>
           members.length + invitations.length === 0 ? (
             <Empty icon="key" title={t('Nobody has joined yet', 'Aún no se ha unido nadie')} />
