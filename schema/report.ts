@@ -38,6 +38,7 @@ builder.queryFields((t) => ({
     description: 'Runs and tokens by day and path, oldest first.',
     args: {
       ...periodArgs,
+      tests: t.arg.boolean({ description: 'True for test chats only, and false to leave them out.' }),
       timezone: t.arg.string({ description: 'The zone that days are counted in. UTC if left out.' }),
     },
     extensions: { cost: 5000 },

@@ -126,6 +126,7 @@ builder.queryFields((t) => ({
       session: t.arg.id({ description: "Only this session's." }),
       path: t.arg({ type: RunPath, description: 'Only those answered this way.' }),
       status: t.arg({ type: RunStatus, description: 'Only those that ended so.' }),
+      tests: t.arg.boolean({ description: 'True for test chats only, and false to leave them out.' }),
       from: t.arg({ type: 'DateTime', description: 'Only those that began at or after this.' }),
       to: t.arg({ type: 'DateTime', description: 'Only those that began before this.' }),
       ...pageArgs,

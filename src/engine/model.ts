@@ -93,6 +93,12 @@ export interface Tokens {
   output: number;
 }
 
+/** A provider's slug, and the name by which one of its models is asked for. Prices go by both. */
+export interface ProviderModel {
+  provider: string;
+  model: string;
+}
+
 export interface ModelReply {
   /** What a customer may read, with no reasoning in it. Empty when there is nothing of the kind. */
   text: string;
@@ -102,6 +108,8 @@ export interface ModelReply {
   /** Zero where the provider does not say. */
   tokens: Tokens;
   model: string;
+  /** Who was asked. `model` is the provider's own word, which may name a dated edition. */
+  asked?: ProviderModel;
   /** For the admin: the reply was cut off, filtered or refused. */
   warning?: string;
 }

@@ -21,6 +21,7 @@ const runFilter = z.object({
   status: z.enum(RUN_STATUSES).nullish(),
   from: moment,
   to: moment,
+  tests: z.boolean().nullish(),
 });
 
 export class Runs {
@@ -39,7 +40,7 @@ export class Runs {
 
   async list(caller: Caller, filter: Input<typeof runFilter>, page: PageRequest): Promise<Page<Run>> {
     requireRole(caller, 'operator');
-    const { agent, session, path, status, from, to } = parseInput(runFilter, filter);
+    const { agent, session, path, status, from, to, tests } = parseInput(runFilter, filter);
     const em = this.database.em();
     const where = {
       tenantId: caller.tenantId,
@@ -47,6 +48,7 @@ export class Runs {
       ...(session ? { sessionId: session } : {}),
       ...(path ? { path } : {}),
       ...(status ? { status } : {}),
+      ...(typeof tests === 'boolean' ? { audience: { [tests ? '$eq' : '$ne']: 'trial' } } : {}),
       ...(from || to ? { createdAt: { ...(from ? { $gte: from } : {}), ...(to ? { $lt: to } : {}) } } : {}),
     };
     return findPage(em, Run, where, page);

@@ -4,6 +4,7 @@ import {
   FailedTries,
   type Model,
   ModelError,
+  type ProviderModel,
   type Tokens,
   WastedAnswer,
 } from '../../engine/model.js';
@@ -18,7 +19,7 @@ import type { GuardedFetch } from '../../platform/outbound.js';
 import { Tenant } from '../access/entities.js';
 import { Provider, providerKeyOwner } from './entities.js';
 import { Outages } from './outages.js';
-import { exceededBudget, spendTokens } from './token-usage.js';
+import { callOfOneCount, exceededBudget, type ModelCall, spendTokens } from './token-usage.js';
 
 /** The provider of tenants that have none of their own. */
 export interface ServerProvider {
@@ -32,6 +33,7 @@ export interface ServerProvider {
 
 /** Where a tenant's texts are embedded. Vectors are comparable only when `baseUrl` and `model` are the same. */
 export interface EmbeddingEndpoint {
+  provider: string;
   baseUrl: string;
   apiKey: string | null;
   model: string;
@@ -69,6 +71,11 @@ function unreadableKey({ slug }: Provider): ModelError {
   return new ModelError(
     `The key of "${slug}" was saved under another TURNO_SECRET_KEY. Enter it again with updateProvider.`,
   );
+}
+
+/** The same model, whose replies say who was asked. */
+function signed(model: Model, asked: ProviderModel): Model {
+  return { complete: async (request) => ({ ...(await model.complete(request)), asked }) };
 }
 
 const SIDE_JOBS = {
@@ -118,7 +125,7 @@ export class ModelSource {
       const key = `${slug} ${name}`;
       return [
         {
-          ...outages.watch(key, { name: slug, model: client.withModel(name) }),
+          ...outages.watch(key, { name: slug, model: signed(client.withModel(name), { provider: slug, model: name }) }),
           outage: outages.causeOf(key),
         },
       ];
@@ -148,8 +155,8 @@ export class ModelSource {
     if (!access.model) return { unavailable: access.reason };
     const { system, signal } = question;
     const failed = new FailedTries();
-    const spend = ({ input, output }: Tokens) =>
-      spendTokens(this.database, tenantId, input + output, contactId);
+    const spend = (call: ModelCall) =>
+      spendTokens(this.database, { tenantId, contactId, purpose: 'background' }, [call]);
     const reply = await access.model
       .complete({
         system,
@@ -159,11 +166,11 @@ export class ModelSource {
         onFailedTry: failed.add,
       })
       .catch(async (error: unknown) => {
-        await spend(failed.tokens);
+        await spend({ tokens: failed.tokens });
         throw error;
       });
     const tokens = addTokens(reply.tokens, failed.tokens);
-    await spend(tokens);
+    await spend({ asked: reply.asked, tokens });
     if (!reply.text.trim()) throw new ModelError(reply.warning ?? 'The model answered with no text.');
     return { text: reply.text, tokens };
   }
@@ -184,17 +191,27 @@ export class ModelSource {
     const overBudget = await exceededBudget(this.database, tenant, contactId);
     if (overBudget) throw new ModelError(overBudget);
 
+    const spender = { tenantId, contactId, purpose: 'background' } as const;
     return async (audio, signal) => {
       const { text, tokens } = await transcribe(settings, audio, signal).catch(async (error: unknown) => {
         if (error instanceof WastedAnswer)
-          await spendTokens(this.database, tenantId, error.tokens, contactId);
+          await spendTokens(this.database, spender, callOfOneCount(settings, error.tokens, false));
         throw error instanceof ModelError
           ? new ModelError(`${settings.model} failed: ${error.message}`)
           : error;
       });
-      await spendTokens(this.database, tenantId, tokens, contactId);
+      await spendTokens(this.database, spender, callOfOneCount(settings, tokens));
       return text;
     };
+  }
+
+  /** The models that the tenant's providers name, or else the server's. */
+  async setUp(tenantId: string): Promise<ProviderModel[]> {
+    const own = await this.database.em().find(Provider, { tenantId }, { orderBy: { position: 'asc' } });
+    const server = this.serverProvider && { ...this.serverProvider, slug: 'server', chatModel: this.serverProvider.model };
+    return (own.length === 0 && server ? [server] : own).flatMap(({ slug, chatModel, embeddingModel, transcriptionModel }) =>
+      [chatModel, embeddingModel, transcriptionModel].flatMap((model) => (model ? [{ provider: slug, model }] : [])),
+    );
   }
 
   /** A tenant's provider gets only its own key, and is reached only through the address guard. */
@@ -215,7 +232,7 @@ export class ModelSource {
     const providers = await this.database.em().find(Provider, { tenantId }, { orderBy: { position: 'asc' } });
     const server = this.serverProvider;
     if (providers.length === 0 && server?.[job])
-      return { baseUrl: server.baseUrl, apiKey: server.apiKey, model: server[job] };
+      return { provider: 'server', baseUrl: server.baseUrl, apiKey: server.apiKey, model: server[job] };
 
     const provider = providers.find((candidate) => candidate[job]);
     if (!provider?.[job]) {
@@ -225,7 +242,7 @@ export class ModelSource {
     }
     const apiKey = this.keyOf(provider);
     if (provider.sealedKey && apiKey === null) return { lack: unreadableKey(provider) };
-    return { baseUrl: provider.baseUrl, apiKey, model: provider[job], fetch: this.outbound.leanFetch };
+    return { provider: provider.slug, baseUrl: provider.baseUrl, apiKey, model: provider[job], fetch: this.outbound.leanFetch };
   }
 
   private keyOf(provider: Provider): string | null {

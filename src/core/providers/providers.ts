@@ -137,7 +137,8 @@ export class Providers {
     const provider = await findProvider(this.database.em(), caller, name);
     const model = this.models.clientFor(provider).withModel(provider.chatModel);
     const { tokens, ...result } = await roundTrip(model, provider.extraBody);
-    await spendTokens(this.database, caller.tenantId, tokens);
+    const asked = { provider: provider.slug, model: provider.chatModel };
+    await spendTokens(this.database, { tenantId: caller.tenantId, purpose: 'check' }, tokens.input + tokens.output > 0 ? [{ asked, tokens }] : []);
     return result;
   }
 

@@ -1,10 +1,12 @@
 import { randomInt } from 'node:crypto';
 import {
+  addTokens,
   type ChatMessage,
   FailedTries,
   type Model,
   ModelError,
   type ModelReply,
+  type Tokens,
   type ToolSpec,
 } from '../../engine/model.js';
 
@@ -38,24 +40,24 @@ export async function roundTrip(
   model: Model,
   extraBody: Record<string, unknown>,
   limitMs = LIMIT_MS,
-): Promise<ProviderTest & { tokens: number }> {
+): Promise<ProviderTest & { tokens: Tokens }> {
   const started = Date.now();
   const signal = AbortSignal.timeout(limitMs);
-  let tokens = 0;
+  let tokens: Tokens = { input: 0, output: 0 };
 
   async function ask(messages: ChatMessage[], tools: ToolSpec[]): Promise<ModelReply | { error: string }> {
     const failed = new FailedTries();
     try {
       const system = 'This is a test of the connection.';
       const reply = await model.complete({ system, messages, tools, signal, onFailedTry: failed.add });
-      tokens += reply.tokens.input + reply.tokens.output;
+      tokens = addTokens(tokens, reply.tokens);
       return reply;
     } catch (error) {
       if (error instanceof ModelError) return { error: error.message };
       if (!signal.aborted) throw error;
       return { error: failed.endingIn(`the provider gave no answer in ${limitMs / 1000} s`) };
     } finally {
-      tokens += failed.tokens.input + failed.tokens.output;
+      tokens = addTokens(tokens, failed.tokens);
     }
   }
 

@@ -8,11 +8,11 @@ import type { AgentHooks } from '../../core/agents/hooks.js';
 import { specsOf } from '../../core/agents/tool-call.js';
 import type { Toolbox } from '../../core/agents/toolbox.js';
 import type { ModelSource } from '../../core/providers/model-source.js';
-import { spendTokens } from '../../core/providers/token-usage.js';
+import { callsIn, spendTokens } from '../../core/providers/token-usage.js';
 import { compileAgent } from '../../engine/agent.js';
 import { newFlowState } from '../../engine/flow/state.js';
 import type { PastTurn } from '../../engine/history.js';
-import { countTokens, refusedCall, Trace } from '../../engine/steps.js';
+import { refusedCall, Trace } from '../../engine/steps.js';
 import { spokenLanguage } from '../../engine/texts.js';
 import { runTurn } from '../../engine/turn.js';
 import { languagesOf, type Outcome, type Ports, type Turn } from '../../engine/turn-types.js';
@@ -87,8 +87,8 @@ export class CheckRunner implements AgentHooks {
       handedOff ||= outcome.handoff !== undefined;
 
       const { steps } = turn.trace;
-      const { input, output } = countTokens(steps);
-      if (input + output > 0) await spendTokens(this.database, owner.tenantId, input + output);
+      const spender = { tenantId: owner.tenantId, agentId: owner.id, purpose: 'check' } as const;
+      await spendTokens(this.database, spender, callsIn(steps));
       past.unshift({ input: text, replies: outcome.replies, steps });
       const observed = { ...outcome, steps, node: lastNode(steps) ?? flow.at?.node ?? null };
       const found = shortfalls(expect ?? {}, observed);

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { FeatureNeeds } from '../../core/feature.js';
 import type { EmbeddingEndpoint } from '../../core/providers/model-source.js';
-import { spendTokens } from '../../core/providers/token-usage.js';
+import { callOfOneCount, spendTokens } from '../../core/providers/token-usage.js';
 import { ModelError, WastedAnswer } from '../../engine/model.js';
 import { embed, MAX_TEXTS_A_CALL, TextsRefused } from '../../model/embeddings.js';
 import type { JobRun } from '../../platform/jobs.js';
@@ -40,11 +40,13 @@ export class Embedder {
     signal: AbortSignal,
     ms: number,
   ): Promise<Int8Array[]> {
+    const spend = (tokens: number, answered: boolean): Promise<void> =>
+      spendTokens(this.needs.database, { tenantId, purpose: 'background' }, callOfOneCount(endpoint, tokens, answered));
     const { vectors, tokens } = await embed(endpoint, texts, signal, ms).catch(async (error: unknown) => {
-      if (error instanceof WastedAnswer) await spendTokens(this.needs.database, tenantId, error.tokens);
+      if (error instanceof WastedAnswer) await spend(error.tokens, false);
       throw error;
     });
-    await spendTokens(this.needs.database, tenantId, tokens);
+    await spend(tokens, true);
     return vectors.map(packVector);
   }
 

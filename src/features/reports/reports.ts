@@ -25,7 +25,7 @@ const period = z
     path: ['from'],
     error: says('period_too_long', 'a report covers at most {maximum} days', { maximum: MAX_DAYS }),
   });
-const usageInput = z.object({ timezone: timeZone.nullish() });
+const usageInput = z.object({ timezone: timeZone.nullish(), tests: z.boolean().nullish() });
 const unansweredInput = z.object({
   first: z.int().min(0).max(MAX_PAGE_SIZE).nullish(),
   unknownOnly: z.boolean().nullish(),
@@ -53,13 +53,13 @@ export class Reports {
 
   async usage(caller: Caller, input: Input<typeof period> & Input<typeof usageInput>): Promise<DayUsage[]> {
     const values = await this.periodValues(caller, input);
-    const { timezone } = parseInput(usageInput, input);
+    const { timezone, tests } = parseInput(usageInput, input);
     // Grouped by the quarter of an hour, which every zone's days start on: the embedded database knows few zones.
     const quarters = await this.database.query<Omit<DayUsage, 'day'> & { quarter: number }>(
       `select floor(date_part('epoch', created_at) / 900) as quarter, path, count(*)::float8 as runs,
          sum(input_tokens)::float8 as "inputTokens", sum(output_tokens)::float8 as "outputTokens"
-       from runs where ${IN_PERIOD} group by 1, 2`,
-      values,
+       from runs where ${IN_PERIOD} and ($5::boolean is null or (audience = 'trial') = $5) group by 1, 2`,
+      [...values, tests ?? null],
     );
     const calendar = new Intl.DateTimeFormat('sv', { timeZone: timezone ?? 'UTC', dateStyle: 'short' });
     const days = new Map<string, DayUsage>();

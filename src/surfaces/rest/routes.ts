@@ -5,6 +5,7 @@ import { FILE_ROUTES } from './file-routes.js';
 import { KNOWLEDGE_ROUTES } from './knowledge-routes.js';
 import { MESSAGE_ROUTES } from './message-routes.js';
 import { RECORD_ROUTES } from './record-routes.js';
+import { REPORT_ROUTES } from './report-routes.js';
 import type { Route } from './route.js';
 
 /** The server and the OpenAPI document are both made from this list. */
@@ -16,4 +17,5 @@ export const ROUTES: Route[] = [
   ...KNOWLEDGE_ROUTES,
   ...FILE_ROUTES,
   ...MESSAGE_ROUTES,
+  ...REPORT_ROUTES,
 ];

@@ -3,6 +3,7 @@ import { agentJson, promptTemplateJson } from '../../../core/agents/json.js';
 import { renderInput } from '../../../core/agents/prompt-templates.js';
 import { presetInput, templateJson } from '../../../features/presets/index.js';
 import { entityJson } from '../../../features/records/json.js';
+import { priceListInput } from '../../../features/reports/prices.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
 
 const template = z.string().describe("A prompt template's id or slug.");
@@ -60,6 +61,15 @@ export const aiTool: Tool = {
       run: async ({ use, caller }, { template }, input) => ({
         text: await use.promptTemplates.render(caller, template, input),
       }),
+    }),
+    list_prices: action({
+      summary: "Each model's price, for reports.",
+      run: ({ use, caller }) => use.prices.get(caller),
+    }),
+    set_prices: action({
+      summary: 'Replaces all of them.',
+      passes: priceListInput.shape,
+      run: ({ use, caller }, _own, input) => use.prices.set(caller, input),
     }),
     delete_template: action({
       summary: 'Refused while it is in use.',
