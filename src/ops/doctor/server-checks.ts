@@ -31,7 +31,7 @@ export class ServerChecks {
       publicUrlFinding(config.TURNO_PUBLIC_URL ?? null, this.cipher),
       testServerProvider(this.provider),
     ]);
-    await spendTokens(database, caller.tenantId, provider.tokens);
+    await spendTokens(database, { tenantId: caller.tenantId, purpose: 'check' }, provider.calls);
     return [
       {
         check: 'database',

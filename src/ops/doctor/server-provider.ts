@@ -1,15 +1,16 @@
 import type { ServerProvider } from '../../core/providers/model-source.js';
 import { roundTrip } from '../../core/providers/round-trip.js';
 import { ProviderClient } from '../../model/provider-client.js';
+import type { ModelCall } from '../../core/providers/token-usage.js';
 import type { Finding } from './findings.js';
 
-/** Tests the provider that the environment names, and gives the tokens that this spent. */
+/** Tests the provider that the environment names, and gives the calls that this made. */
 export async function testServerProvider(
   provider: ServerProvider | null,
-): Promise<{ finding: Finding; tokens: number }> {
-  const result = (status: Finding['status'], message: string, tokens = 0) => ({
+): Promise<{ finding: Finding; calls: ModelCall[] }> {
+  const result = (status: Finding['status'], message: string, calls: ModelCall[] = []) => ({
     finding: { check: 'server_provider', status, message },
-    tokens,
+    calls,
   });
   if (!provider) {
     return result(
@@ -24,11 +25,12 @@ export async function testServerProvider(
     new ProviderClient({ ...provider, id: 'server', model }),
     extraBody,
   );
+  const calls = tokens.input + tokens.output > 0 ? [{ asked: { provider: 'server', model }, tokens }] : [];
   return ok
-    ? result('ok', `${model} called a tool and answered: ${message}`, tokens)
+    ? result('ok', `${model} called a tool and answered: ${message}`, calls)
     : result(
         'failed',
         `${model}: ${message.replace(/\.$/, '')}. Check OPENAI_API_KEY, OPENAI_BASE_URL and TURNO_MODEL.`,
-        tokens,
+        calls,
       );
 }

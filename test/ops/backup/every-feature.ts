@@ -63,6 +63,7 @@ async function noteTaker(admin) {
 
 async function relatedRecords(admin) {
   await admin.graphql(`mutation {
+    setModelPrices(currency: "USD", prices: [{ provider: "server", model: "small", input: 0.15, output: 0.6 }]) { currency }
     owners: defineEntity(input: { name: "owners", access: SHARED, fields: [{ key: "name", type: TEXT, unique: true }] }) { id }
     pets: defineEntity(input: { name: "pets", access: SHARED, fields: [{ key: "owner", type: RELATION, entity: "owners" }] }) { id }
   }`);

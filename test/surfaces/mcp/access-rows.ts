@@ -107,6 +107,8 @@ export const GROUPS = {
     rows: {
       'ai list_presets': ['admin', {}],
       'ai install_preset': ['admin', { preset: 'clinica' }],
+      'ai list_prices': ['admin', {}],
+      'ai set_prices': ['admin', { currency: 'USD', prices: [] }],
       'ai list_templates': ['admin', {}],
       'ai create_template': ['admin', { name: 'Brief', prompt: 'Be brief.' }],
       'ai update_template': ['admin', template({ prompt: 'Be warm.' })],
@@ -269,6 +271,8 @@ export const GROUPS = {
       'conversations take_over': ['operator', byId('conversation')],
       'conversations reply': ['operator', byId('conversation', { text: 'Hi' })],
       'conversations hand_back': ['operator', byId('conversation')],
+      'conversations report': ['admin', agent({ from: '2020-01-01T00:00:00Z', to: '2100-01-01T00:00:00Z' })],
+      'conversations agency_report': ['admin', { from: '2020-01-01T00:00:00Z', to: '2100-01-01T00:00:00Z' }],
       'conversations unanswered': ['admin', agent()],
       'conversations add_example': ['admin', agent({ intent: 'hours', message: 'Open?' })],
       'conversations write_answer': ['admin', agent({ message: 'Parking?', response: 'Yes.' })],

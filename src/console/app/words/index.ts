@@ -13,6 +13,7 @@ import { INTEGRATIONS } from './integrations.js';
 import { KNOWLEDGE } from './knowledge.js';
 import { MESSAGES } from './messages.js';
 import { RECORDS } from './records.js';
+import { REPORTS } from './reports.js';
 import type { Words } from './words.js';
 
 const WORDS: Words = {
@@ -29,6 +30,7 @@ const WORDS: Words = {
   ...KNOWLEDGE,
   ...MESSAGES,
   ...RECORDS,
+  ...REPORTS,
 };
 
 /** A problem as a query gives it: select `{ code params message }`. GraphQL cannot type the params. */
