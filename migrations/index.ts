@@ -20,6 +20,7 @@ import { Calendars } from './0018-calendars.js';
 import { Understanding } from './0019-understanding.js';
 import { Logins } from './0020-logins.js';
 import { Inbox } from './0021-inbox.js';
+import { Reports } from './0022-reports.js';
 import { Alerts } from './0023-alerts.js';
 
 /** In order. A released migration is never edited or renamed. */
@@ -45,5 +46,6 @@ export const migrations: MigrationObject[] = [
   { name: '0019-understanding', class: Understanding },
   { name: '0020-logins', class: Logins },
   { name: '0021-inbox', class: Inbox },
+  { name: '0022-reports', class: Reports },
   { name: '0023-alerts', class: Alerts },
 ];

@@ -28,7 +28,9 @@ const Spending = builder.objectRef<SpendingRow>('Spending').implement({
     provider: t.exposeString('provider', { description: ABOUT.provider }),
     model: t.exposeString('model', { description: ABOUT.model }),
     tokens: t.field({ type: Tokens, description: 'What they used.', resolve: tokensOf }),
-    uncounted: t.exposeInt('uncounted', { description: 'Calls for which the provider gave no count of tokens.' }),
+    uncounted: t.exposeInt('uncounted', {
+      description: 'Calls for which the provider gave no count of tokens.',
+    }),
     cost: t.exposeFloat('cost', unknownIf('Null with no price, or with uncounted calls that are not free.')),
     currency: t.exposeString('currency', unknownIf('Of the cost.')),
   }),
@@ -37,7 +39,8 @@ const Spending = builder.objectRef<SpendingRow>('Spending').implement({
 const COUNTS = {
   conversations: 'Conversations in which a customer wrote.',
   messages: 'Messages from customers.',
-  withoutPerson: 'Those of the conversations in which nobody waited for a person, and no person wrote or took over.',
+  withoutPerson:
+    'Those of the conversations in which nobody waited for a person, and no person wrote or took over.',
   handoffs: 'Times that a person was asked for. Asking again while waiting counts once.',
   handoffsAnswered: 'Those of the handoffs to which a person has replied by now.',
   bookingsMade: 'Bookings made in the period, whenever they are for, and cancelled since or not.',
@@ -97,7 +100,10 @@ const ModelPrices = builder.objectRef<Prices>('ModelPrices').implement({
   description: "A tenant's prices.",
   fields: (t) => ({
     currency: t.exposeString('currency', unknownIf(ABOUT.currency)),
-    prices: t.expose('prices', { type: [ModelPrice], description: 'Every model that is set up, used or priced.' }),
+    prices: t.expose('prices', {
+      type: [ModelPrice],
+      description: 'Every model that is set up, used or priced.',
+    }),
   }),
 });
 
@@ -126,7 +132,8 @@ builder.queryFields((t) => ({
   }),
   agencyReport: t.field({
     type: AgencyReport,
-    description: 'The report of every tenant for root, of those in which a person is an admin, or of a key’s own.',
+    description:
+      'The report of every tenant for root, of those in which a person is an admin, or of a key’s own.',
     args: periodArgs,
     extensions: { cost: 5000 },
     resolve: (_, args, { use, caller }) => use.figures.acrossTenants(caller, args),

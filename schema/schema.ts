@@ -9,6 +9,7 @@ import './contact.js';
 import './delivery.js';
 import './doctor.js';
 import './dry-run.js';
+import './figures.js';
 import './flow.js';
 import './file.js';
 import './knowledge/index.js';

@@ -1,9 +1,9 @@
 import { v7 as uuid } from 'uuid';
 import type { CompiledVersions, RunnableAgent } from '../core/agents/compiled-versions.js';
-import { spendTokens } from '../core/providers/token-usage.js';
+import { callsIn, type Spender, spendTokens } from '../core/providers/token-usage.js';
 import { failedOutcome, TurnFailure } from '../engine/failure.js';
 import { afterNotice, afterPerson, newFlowState } from '../engine/flow/state.js';
-import { countTokens, Trace } from '../engine/steps.js';
+import { Trace } from '../engine/steps.js';
 import { builtInText, type Languages } from '../engine/texts.js';
 import { runTurn } from '../engine/turn.js';
 import type { Outcome, Turn } from '../engine/turn-types.js';
@@ -183,8 +183,7 @@ export class TurnTaker {
       });
     } catch (error) {
       // No run will have these calls, but the provider charges for them.
-      const { input, output } = countTokens(journal.unrecorded);
-      await spendTokens(database, tenantId, input + output, contactId);
+      await spendTokens(database, spenderOf(work, contactId), callsIn(journal.unrecorded));
       throw error;
     }
   }
@@ -211,11 +210,10 @@ export class TurnTaker {
     const lastSeq = await retry(store).catch(async (error: unknown) => {
       // A result that the database refuses must not keep the conversation on this message for ever.
       const outcome = this.crashed({ ...turn, replies: [] }, message, error);
-      const dropped = countTokens(finished.steps.slice(message.steps.length));
+      const dropped = callsIn(finished.steps.slice(message.steps.length));
       Object.assign(finished, { outcome, input: message.text, steps: message.steps, flow: null });
       const stored = await retry(store);
-      if (stored !== null)
-        await spendTokens(database, work.tenantId, dropped.input + dropped.output, message.contactId);
+      if (stored !== null) await spendTokens(database, spenderOf(work, message.contactId), dropped);
       return stored;
     });
     if (lastSeq === null) throw new FencedOut();
@@ -302,4 +300,8 @@ function declined(work: Work, message: WaitingMessage, languages: Languages): Ou
       message: 'The contact sent too many messages in one minute, or too many were waiting, and was told so.',
     },
   };
+}
+
+function spenderOf({ tenantId, agentId, audience }: Work, contactId: string): Spender {
+  return { tenantId, agentId, contactId, purpose: audience === 'trial' ? 'test' : 'chat' };
 }

@@ -125,7 +125,10 @@ export class ModelSource {
       const key = `${slug} ${name}`;
       return [
         {
-          ...outages.watch(key, { name: slug, model: signed(client.withModel(name), { provider: slug, model: name }) }),
+          ...outages.watch(key, {
+            name: slug,
+            model: signed(client.withModel(name), { provider: slug, model: name }),
+          }),
           outage: outages.causeOf(key),
         },
       ];
@@ -208,9 +211,16 @@ export class ModelSource {
   /** The models that the tenant's providers name, or else the server's. */
   async setUp(tenantId: string): Promise<ProviderModel[]> {
     const own = await this.database.em().find(Provider, { tenantId }, { orderBy: { position: 'asc' } });
-    const server = this.serverProvider && { ...this.serverProvider, slug: 'server', chatModel: this.serverProvider.model };
-    return (own.length === 0 && server ? [server] : own).flatMap(({ slug, chatModel, embeddingModel, transcriptionModel }) =>
-      [chatModel, embeddingModel, transcriptionModel].flatMap((model) => (model ? [{ provider: slug, model }] : [])),
+    const server = this.serverProvider && {
+      ...this.serverProvider,
+      slug: 'server',
+      chatModel: this.serverProvider.model,
+    };
+    return (own.length === 0 && server ? [server] : own).flatMap(
+      ({ slug, chatModel, embeddingModel, transcriptionModel }) =>
+        [chatModel, embeddingModel, transcriptionModel].flatMap((model) =>
+          model ? [{ provider: slug, model }] : [],
+        ),
     );
   }
 
@@ -242,7 +252,13 @@ export class ModelSource {
     }
     const apiKey = this.keyOf(provider);
     if (provider.sealedKey && apiKey === null) return { lack: unreadableKey(provider) };
-    return { provider: provider.slug, baseUrl: provider.baseUrl, apiKey, model: provider[job], fetch: this.outbound.leanFetch };
+    return {
+      provider: provider.slug,
+      baseUrl: provider.baseUrl,
+      apiKey,
+      model: provider[job],
+      fetch: this.outbound.leanFetch,
+    };
   }
 
   private keyOf(provider: Provider): string | null {

@@ -138,7 +138,11 @@ export class Providers {
     const model = this.models.clientFor(provider).withModel(provider.chatModel);
     const { tokens, ...result } = await roundTrip(model, provider.extraBody);
     const asked = { provider: provider.slug, model: provider.chatModel };
-    await spendTokens(this.database, { tenantId: caller.tenantId, purpose: 'check' }, tokens.input + tokens.output > 0 ? [{ asked, tokens }] : []);
+    await spendTokens(
+      this.database,
+      { tenantId: caller.tenantId, purpose: 'check' },
+      tokens.input + tokens.output > 0 ? [{ asked, tokens }] : [],
+    );
     return result;
   }
 

@@ -128,7 +128,16 @@ export async function spendTokens(
   if (charged.length === 0) return;
   const total = charged.reduce((sum, { tokens }) => sum + tokens.input + tokens.output, 0);
   const { day, month } = periodsAt(new Date());
-  const values = [tenantId, total, month, contactId ?? null, day, agentId ?? null, purpose, JSON.stringify(charged)];
+  const values = [
+    tenantId,
+    total,
+    month,
+    contactId ?? null,
+    day,
+    agentId ?? null,
+    purpose,
+    JSON.stringify(charged),
+  ];
   const spend = (): Promise<unknown> => database.query(SPEND, values);
   await spend().catch((error: unknown) => {
     if (!isTransient(error)) throw error;
@@ -138,6 +147,10 @@ export async function spendTokens(
 }
 
 /** A call whose provider gives one count, such as an embedding. With no answer and no count, it cost nothing. */
-export function callOfOneCount({ provider, model }: ProviderModel, input: number, answered = true): ModelCall[] {
+export function callOfOneCount(
+  { provider, model }: ProviderModel,
+  input: number,
+  answered = true,
+): ModelCall[] {
   return answered || input > 0 ? [{ asked: { provider, model }, tokens: { input, output: 0 } }] : [];
 }

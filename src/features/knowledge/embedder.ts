@@ -41,7 +41,11 @@ export class Embedder {
     ms: number,
   ): Promise<Int8Array[]> {
     const spend = (tokens: number, answered: boolean): Promise<void> =>
-      spendTokens(this.needs.database, { tenantId, purpose: 'background' }, callOfOneCount(endpoint, tokens, answered));
+      spendTokens(
+        this.needs.database,
+        { tenantId, purpose: 'background' },
+        callOfOneCount(endpoint, tokens, answered),
+      );
     const { vectors, tokens } = await embed(endpoint, texts, signal, ms).catch(async (error: unknown) => {
       if (error instanceof WastedAnswer) await spend(error.tokens, false);
       throw error;

@@ -78,7 +78,12 @@ export async function count(
     for (const { tenantId, ...counts } of rows) found.set(tenantId, { ...found.get(tenantId), ...counts });
   }
   return {
-    of: (tenantId) => ({ ...NOTHING, firstReplySeconds: null, slowFirstReplySeconds: null, ...found.get(tenantId) }),
+    of: (tenantId) => ({
+      ...NOTHING,
+      firstReplySeconds: null,
+      slowFirstReplySeconds: null,
+      ...found.get(tenantId),
+    }),
     calls: await database.query(CALLS, values),
   };
 }

@@ -64,7 +64,10 @@ export class Prices {
       [tenantId],
     );
     const known = [...(await this.models.setUp(tenantId)), ...used];
-    const rows = [...known.map((model) => ({ ...model, input: null, output: null })), ...(list?.prices ?? [])];
+    const rows = [
+      ...known.map((model) => ({ ...model, input: null, output: null })),
+      ...(list?.prices ?? []),
+    ];
     return {
       currency: list?.currency ?? null,
       prices: [...new Map(rows.map((row) => [keyOf(row), row])).values()],

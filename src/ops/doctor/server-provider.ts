@@ -1,7 +1,7 @@
 import type { ServerProvider } from '../../core/providers/model-source.js';
 import { roundTrip } from '../../core/providers/round-trip.js';
-import { ProviderClient } from '../../model/provider-client.js';
 import type { ModelCall } from '../../core/providers/token-usage.js';
+import { ProviderClient } from '../../model/provider-client.js';
 import type { Finding } from './findings.js';
 
 /** Tests the provider that the environment names, and gives the calls that this made. */

@@ -14,6 +14,7 @@ import { addMcpCommand } from './commands/mcp.js';
 import { addMessageCommands } from './commands/messages.js';
 import { addPresetCommands } from './commands/presets.js';
 import { addRecordCommands } from './commands/records.js';
+import { addReportCommands } from './commands/reports.js';
 import { addRunCommands } from './commands/runs.js';
 import { addTeamCommands } from './commands/team.js';
 import { addWebhookCommands } from './commands/webhooks.js';
@@ -47,6 +48,7 @@ export function addClientCommands(program: Command): void {
   addFileCommands(program);
   addMessageCommands(program);
   addRunCommands(program);
+  addReportCommands(program);
   addJobCommands(program);
   addTeamCommands(program);
   addWebhookCommands(program);

@@ -1,6 +1,7 @@
 import { HANDOFF_JOB, LOCK_ORDER } from '../../core/conversations/conversations.js';
 import type { FollowUp } from '../../core/conversations/turn-hooks.js';
 import { raiseSql } from '../../core/events/event-log.js';
+import { callsIn, logCallsSql } from '../../core/providers/token-usage.js';
 import type { FlowState } from '../../engine/flow/state.js';
 import { countTokens, countToolRounds, type Step } from '../../engine/steps.js';
 import type { Outcome } from '../../engine/turn-types.js';
@@ -148,6 +149,13 @@ const SOME_TURNS: { needed(turn: FinishedTurn): boolean; part: string }[] = [
         from fenced, jsonb_to_recordset(follow_ups) as follow_up(kind text, key text, "delayMs" int)
         ${RESCHEDULE}
       )`,
+  },
+  {
+    needed: ({ steps }) => callsIn(steps).length > 0,
+    part: `logged as (${logCallsSql(
+      `select tenant_id, agent_id, case when audience = 'trial' then 'test' else 'chat' end as purpose, call
+       from fenced, jsonb_array_elements(steps) call where call ->> 'type' = 'model'`,
+    )})`,
   },
   {
     needed: ({ steps }) => Object.values(countTokens(steps)).some((tokens) => tokens > 0),

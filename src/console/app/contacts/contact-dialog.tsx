@@ -41,7 +41,10 @@ export function ContactDialog({ contact }: { contact?: Contact }): ReactNode {
       ? mutate(UPDATE, { id: contact.id, input })
       : navigate(`/contacts/${(await mutate(CREATE, { input })).createContact.id}`);
   return (
-    <FormDialog title={contact ? t('Edit the contact', 'Editar el contacto') : t('New contact', 'Nuevo contacto')} onSubmit={save}>
+    <FormDialog
+      title={contact ? t('Edit the contact', 'Editar el contacto') : t('New contact', 'Nuevo contacto')}
+      onSubmit={save}
+    >
       <TextField label={t('Name', 'Nombre')} {...bind('name')} />
       <div className="columns">
         <TextField type="tel" label={t('Phone', 'Teléfono')} {...bind('phone')} />

@@ -33,7 +33,17 @@ const RECORDS = gql(`query RecordsOfContact($id: ID!, $entity: ID!, $after: Stri
   }
 }`);
 
-function Bookings({ id, from, to, empty }: { id: string; from?: string; to?: string; empty: ReactNode }): ReactNode {
+function Bookings({
+  id,
+  from,
+  to,
+  empty,
+}: {
+  id: string;
+  from?: string;
+  to?: string;
+  empty: ReactNode;
+}): ReactNode {
   const states = {
     UNKNOWN: <Badge>{t('Booked', 'Reservada')}</Badge>,
     CONFIRMED: <Badge tone="good">{t('Confirmed', 'Confirmada')}</Badge>,
@@ -48,13 +58,20 @@ function Bookings({ id, from, to, empty }: { id: string; from?: string; to?: str
         [
           from ? t('Coming', 'Próximas') : t('Past', 'Pasadas'),
           ({ startsAt, name, resource }) =>
-            withNote(formatTime(startsAt, { dateStyle: 'medium', timeStyle: 'short', timeZone: resource.timezone }), name),
+            withNote(
+              formatTime(startsAt, { dateStyle: 'medium', timeStyle: 'short', timeZone: resource.timezone }),
+              name,
+            ),
         ],
         [t('With', 'Con'), ({ resource, service }) => withNote(resource.name, service?.name)],
         [
           t('Status', 'Estado'),
           ({ status, attendance }) =>
-            status === 'CANCELLED' ? <Badge tone="warn">{t('Cancelled', 'Cancelada')}</Badge> : states[attendance],
+            status === 'CANCELLED' ? (
+              <Badge tone="warn">{t('Cancelled', 'Cancelada')}</Badge>
+            ) : (
+              states[attendance]
+            ),
         ],
       ]}
     />
@@ -67,9 +84,17 @@ function Records({ id, entity }: { id: string; entity: Entity }): ReactNode {
   const columns = entity.fields
     .filter(({ type }) => type !== 'RELATION' && type !== 'FILE')
     .slice(0, 5)
-    .map((field): Column<{ data: unknown }> => [field.label ?? field.key, ({ data }) => cellText(field, jsonObject(data)[field.key])]);
+    .map(
+      (field): Column<{ data: unknown }> => [
+        field.label ?? field.key,
+        ({ data }) => cellText(field, jsonObject(data)[field.key]),
+      ],
+    );
   return (
-    <Card title={entityTitle(entity)} actions={<Link to={`/records/${entity.slug}`}>{t('Open in Records', 'Abrir en Registros')}</Link>}>
+    <Card
+      title={entityTitle(entity)}
+      actions={<Link to={`/records/${entity.slug}`}>{t('Open in Records', 'Abrir en Registros')}</Link>}
+    >
       <PagedTable pages={pages} empty={null} columns={columns} />
     </Card>
   );
@@ -119,7 +144,11 @@ function Details({ contact }: { contact: Contact }): ReactNode {
           </DialogButton>
         }
       >
-        <Bookings id={id} from={now} empty={<p className="muted">{t('None to come.', 'Ninguna próxima.')}</p>} />
+        <Bookings
+          id={id}
+          from={now}
+          empty={<p className="muted">{t('None to come.', 'Ninguna próxima.')}</p>}
+        />
         <Bookings id={id} to={now} empty={null} />
       </Card>
       <Card title={t('Conversations', 'Conversaciones')}>
@@ -141,7 +170,9 @@ function Details({ contact }: { contact: Contact }): ReactNode {
           ]}
         />
       </Card>
-      {entities.map((entity) => entity.source === 'RECORDS' && <Records key={entity.id} id={id} entity={entity} />)}
+      {entities.map(
+        (entity) => entity.source === 'RECORDS' && <Records key={entity.id} id={id} entity={entity} />,
+      )}
       {isAdmin() && <PrivacyCard contact={contact} />}
     </Page>
   );
@@ -151,8 +182,13 @@ export function ContactPage({ id }: { id: string }): ReactNode {
   const query = useQuery(ONE, { id });
   if (query.data?.contact) return <Details contact={query.data.contact} />;
   return (
-    <Page title={t('Contact', 'Contacto')} about={<Link to="/contacts">{t('All contacts', 'Todos los contactos')}</Link>}>
-      <Loaded query={query}>{() => <Empty icon="alert" title={t('There is no such contact', 'Ese contacto no existe')} />}</Loaded>
+    <Page
+      title={t('Contact', 'Contacto')}
+      about={<Link to="/contacts">{t('All contacts', 'Todos los contactos')}</Link>}
+    >
+      <Loaded query={query}>
+        {() => <Empty icon="alert" title={t('There is no such contact', 'Ese contacto no existe')} />}
+      </Loaded>
     </Page>
   );
 }

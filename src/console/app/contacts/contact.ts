@@ -1,7 +1,7 @@
 import { gql, type ResultOf } from '../api/graphql.js';
 import { t } from '../state/language.js';
 
-export const CONTACT = gql(`fragment ContactCard on Contact @_unmask {
+export const CONTACT = gql(`fragment ContactCard on Contact {
   id name phone otherPhones email language tags notes createdAt identities { externalType sender name }
 }`);
 export type Contact = ResultOf<typeof CONTACT>;
@@ -23,7 +23,9 @@ const SERVICES: Record<string, string> = { TELEGRAM: 'Telegram', WHATSAPP: 'What
 
 /** The services that they have written by. */
 export function servicesOf({ identities }: Contact): string {
-  return [...new Set(identities.map(({ externalType }) => SERVICES[externalType] ?? externalType))].join(', ');
+  return [...new Set(identities.map(({ externalType }) => SERVICES[externalType] ?? externalType))].join(
+    ', ',
+  );
 }
 
 /** What tells a contact from another of the same name. */

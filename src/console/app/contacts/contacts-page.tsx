@@ -26,13 +26,19 @@ function ContactList({ filter, bind }: { filter: Filter; bind: Bind<Filter> }): 
   return (
     <Page
       title={t('Contacts', 'Contactos')}
-      about={t('Everyone who has written, or whom you have added.', 'Todos los que han escrito, o que has añadido.')}
+      about={t(
+        'Everyone who has written, or whom you have added.',
+        'Todos los que han escrito, o que has añadido.',
+      )}
       actions={
         <>
           <DialogButton icon="upload" dialog={<ImportContacts onDone={setImported} />}>
             {t('Import', 'Importar')}
           </DialogButton>
-          <DownloadButton name={t('contacts.csv', 'contactos.csv')} read={() => requestFile('/contacts/export')}>
+          <DownloadButton
+            name={t('contacts.csv', 'contactos.csv')}
+            read={() => requestFile('/contacts/export')}
+          >
             {t('Export all', 'Exportar todos')}
           </DownloadButton>
           <DialogButton look="primary" icon="plus" dialog={<ContactDialog />}>
@@ -43,19 +49,30 @@ function ContactList({ filter, bind }: { filter: Filter; bind: Bind<Filter> }): 
     >
       {imported && <Notice tone="good">{imported}</Notice>}
       <div className="filters">
-        <TextField type="search" label={t('Name, phone or email', 'Nombre, teléfono o correo')} {...bind('search')} />
+        <TextField
+          type="search"
+          label={t('Name, phone or email', 'Nombre, teléfono o correo')}
+          {...bind('search')}
+        />
         <TextField type="search" label={t('Tag', 'Etiqueta')} suggestions={[...tags]} {...bind('tag')} />
       </div>
       <PagedTable
         pages={pages}
         empty={
           <Empty
-            icon="user"
-            title={wanted.search || wanted.tag ? t('Nobody matches', 'Nadie coincide') : t('No contacts yet', 'Aún no hay contactos')}
+            icon="group"
+            title={
+              wanted.search || wanted.tag
+                ? t('Nobody matches', 'Nadie coincide')
+                : t('No contacts yet', 'Aún no hay contactos')
+            }
           />
         }
         columns={[
-          [t('Name', 'Nombre'), (contact) => <Link to={`/contacts/${contact.id}`}>{contactName(contact)}</Link>],
+          [
+            t('Name', 'Nombre'),
+            (contact) => <Link to={`/contacts/${contact.id}`}>{contactName(contact)}</Link>,
+          ],
           [t('Phone', 'Teléfono'), ({ phone }) => phone],
           [t('Email', 'Correo'), ({ email }) => email],
           [t('Writes by', 'Escribe por'), servicesOf],

@@ -9,13 +9,20 @@ import { LinesField } from '../ui/list-fields.js';
 
 export function ImportContacts({ onDone }: { onDone(summary: string): void }): ReactNode {
   const [file, setFile] = useState<File>();
-  const [{ ignore, ...options }, bind] = useForm({ tag: '', encoding: '', footer_rows: '', ignore: Array.of<string>() });
+  const [{ ignore, ...options }, bind] = useForm({
+    tag: '',
+    encoding: '',
+    footer_rows: '',
+    ignore: Array.of<string>(),
+  });
   const send = async (): Promise<void> => {
     const query = new URLSearchParams([
       ...Object.entries(options).filter(([, value]) => value),
       ...ignore.map((column) => ['ignore', column]),
     ]);
-    const { created, updated, unchanged } = await (await requestFile(`/contacts/import?${query}`, file)).json();
+    const { created, updated, unchanged } = await (
+      await requestFile(`/contacts/import?${query}`, file)
+    ).json();
     refetchAll();
     onDone(
       t(
@@ -25,7 +32,11 @@ export function ImportContacts({ onDone }: { onDone(summary: string): void }): R
     );
   };
   return (
-    <FormDialog title={t('Import contacts', 'Importar contactos')} verb={t('Import', 'Importar')} onSubmit={send}>
+    <FormDialog
+      title={t('Import contacts', 'Importar contactos')}
+      verb={t('Import', 'Importar')}
+      onSubmit={send}
+    >
       <FileField
         label={t('CSV file', 'Archivo CSV')}
         required
@@ -36,7 +47,10 @@ export function ImportContacts({ onDone }: { onDone(summary: string): void }): R
         )}
         onChange={setFile}
       />
-      <TextField label={t('A tag for all of them (optional)', 'Una etiqueta para todos (opcional)')} {...bind('tag')} />
+      <TextField
+        label={t('A tag for all of them (optional)', 'Una etiqueta para todos (opcional)')}
+        {...bind('tag')}
+      />
       <details>
         <summary>{t('How the file is written', 'Cómo está escrito el archivo')}</summary>
         <div className="options">
@@ -46,7 +60,11 @@ export function ImportContacts({ onDone }: { onDone(summary: string): void }): R
             options={{ 'windows-1252': 'Windows-1252 (Excel)', 'utf-16': 'UTF-16' }}
             {...bind('encoding')}
           />
-          <TextField label={t('Rows to leave out at the end', 'Filas a omitir al final')} type="number" {...bind('footer_rows')} />
+          <TextField
+            label={t('Rows to leave out at the end', 'Filas a omitir al final')}
+            type="number"
+            {...bind('footer_rows')}
+          />
           <LinesField label={t('Columns to leave out', 'Columnas a omitir')} {...bind('ignore')} />
         </div>
       </details>

@@ -10,7 +10,9 @@ import { Notice } from '../ui/states.js';
 import { PagedList, Table, withNote } from '../ui/table.js';
 import { CONTACTS, type Contact, contactLine, contactName } from './contact.js';
 
-const MERGE = gql(`mutation MergeContacts($keep: ID!, $merge: ID!) { mergeContacts(keep: $keep, merge: $merge) { id } }`);
+const MERGE = gql(
+  `mutation MergeContacts($keep: ID!, $merge: ID!) { mergeContacts(keep: $keep, merge: $merge) { id } }`,
+);
 
 function Picker({ keep, onPick }: { keep: Contact; onPick(other: Contact): void }): ReactNode {
   const [search, setSearch] = useState(keep.name ?? '');
@@ -18,7 +20,12 @@ function Picker({ keep, onPick }: { keep: Contact; onPick(other: Contact): void 
   const none = <p className="muted">{t('No other contact matches.', 'Ningún otro contacto coincide.')}</p>;
   return (
     <Dialog title={t('Merge with a duplicate', 'Unir con un duplicado')}>
-      <TextField type="search" label={t('Find the duplicate', 'Buscar el duplicado')} value={search} onChange={setSearch} />
+      <TextField
+        type="search"
+        label={t('Find the duplicate', 'Buscar el duplicado')}
+        value={search}
+        onChange={setSearch}
+      />
       <PagedList pages={pages} empty={none}>
         {(rows) =>
           rows.every(({ id }) => id === keep.id) ? (
@@ -53,8 +60,8 @@ export function MergeDialog({ keep }: { keep: Contact }): ReactNode {
       <p>{withNote(<b>{`${t('Goes', 'Desaparece')}: ${contactName(other)}`}</b>, contactLine(other))}</p>
       <Notice tone="warn">
         {t(
-          "Chats, bookings, records, phones and tags move to the one who stays, whose name and email win. From either chat, the customer will reach the bookings and records of both. It cannot be undone.",
-          'Los chats, reservas, registros, teléfonos y etiquetas pasan al que se queda, cuyo nombre y correo se conservan. Desde cualquiera de los chats, el cliente verá las reservas y registros de ambos. No se puede deshacer.',
+          'Chats, bookings, records, phones and tags move to the one who stays. From either chat, the customer will reach the bookings and records of both. It cannot be undone.',
+          'Los chats, reservas, registros, teléfonos y etiquetas pasan al que se queda. Desde cualquiera de los chats, el cliente verá las reservas y registros de ambos. No se puede deshacer.',
         )}
       </Notice>
     </FormDialog>

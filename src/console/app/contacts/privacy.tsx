@@ -16,7 +16,9 @@ const ERASE = gql(`mutation EraseContact($id: ID!) { eraseContact(contact: $id) 
 /** The items of a list, or of the lists in an object. */
 function sizeOf(part: unknown): number {
   if (Array.isArray(part)) return part.length;
-  return part instanceof Object ? Object.values(part).reduce((sum: number, inner) => sum + sizeOf(inner), 0) : 0;
+  return part instanceof Object
+    ? Object.values(part).reduce((sum: number, inner) => sum + sizeOf(inner), 0)
+    : 0;
 }
 
 /** What an erasure takes is what the export holds, so that is what is counted. */
@@ -48,11 +50,18 @@ function EraseDialog({ contact }: { contact: Contact }): ReactNode {
     <FormDialog title={title} verb={t('Erase for good', 'Borrar para siempre')} danger onSubmit={erase}>
       <p>{t('This goes, and cannot be brought back:', 'Esto se borra, y no se puede recuperar:')}</p>
       <ul>
-        <li>{t('Their name, phones, email, tags and notes', 'Su nombre, teléfonos, correo, etiquetas y notas')}</li>
+        <li>
+          {t('Their name, phones, email, tags and notes', 'Su nombre, teléfonos, correo, etiquetas y notas')}
+        </li>
         {parts.map(([key, name]) => (
           <li key={key}>{`${name}: ${formatNumber(sizeOf(held[key]))}`}</li>
         ))}
-        <li>{t('Notes on their chats, and what integrations keep on them', 'Las notas de sus chats, y lo que guardan las integraciones')}</li>
+        <li>
+          {t(
+            'Notes on their chats, and what integrations keep on them',
+            'Las notas de sus chats, y lo que guardan las integraciones',
+          )}
+        </li>
       </ul>
       {sizeOf(held.bookings) > 0 && (
         <Notice tone="warn">

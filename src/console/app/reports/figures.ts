@@ -1,7 +1,7 @@
 import { gql, type ResultOf } from '../api/graphql.js';
 import { formatNumber, t } from '../state/language.js';
 
-export const FIGURES = gql(`fragment Figures on Report @_unmask {
+export const FIGURES = gql(`fragment Figures on Report {
   conversations messages withoutPerson withoutPersonShare handoffs handoffsAnswered firstReplySeconds slowFirstReplySeconds
   bookingsMade bookingsMadeInChat bookingsMoved bookingsCancelled bookingsMissed bookingsAttended
   tokens cost knownCost testTokens testCost currency
@@ -49,7 +49,10 @@ function conversations(report: Figures): Figure[] {
       name: t('Conversations', 'Conversaciones'),
       value: formatNumber(report.conversations),
       detail: `${t('Messages', 'Mensajes')}: ${formatNumber(report.messages)}`,
-      definition: t('Chats in which a customer wrote. Each counts once.', 'Chats en los que escribió un cliente. Cada uno cuenta una vez.'),
+      definition: t(
+        'Chats in which a customer wrote. Each counts once.',
+        'Chats en los que escribió un cliente. Cada uno cuenta una vez.',
+      ),
     },
     {
       name: t('Finished without a person', 'Atendidas sin una persona'),
@@ -115,7 +118,8 @@ function bookings(report: Figures): Figure[] {
 }
 
 function costs({ cost, knownCost, testCost, currency, tokens, testTokens }: Figures): Figure[] {
-  const least = cost === null && knownCost ? ` · ${t('At least', 'Al menos')} ${money(knownCost, currency)}` : '';
+  const least =
+    cost === null && knownCost ? ` · ${t('At least', 'Al menos')} ${money(knownCost, currency)}` : '';
   return [
     {
       name: t('Models', 'Modelos'),

@@ -32,7 +32,8 @@ export function PeriodFields(days: Bound<Days>): ReactNode {
   const bind = bindFields(days);
   const periods = usualPeriods();
   const entries = Object.entries(periods);
-  const [chosen = ''] = entries.find(([, [, { from, to }]]) => from === days.value.from && to === days.value.to) ?? [];
+  const [chosen = ''] =
+    entries.find(([, [, { from, to }]]) => from === days.value.from && to === days.value.to) ?? [];
   return (
     <>
       <SelectField

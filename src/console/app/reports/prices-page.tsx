@@ -24,11 +24,22 @@ function amountOf(text: string): number | null {
 function PricesForm({ saved }: { saved: Prices }): ReactNode {
   const [values, bind] = useForm({
     currency: saved.currency ?? 'USD',
-    rows: saved.prices.map((row) => ({ ...row, input: String(row.input ?? ''), output: String(row.output ?? '') })),
+    rows: saved.prices.map((row) => ({
+      ...row,
+      input: String(row.input ?? ''),
+      output: String(row.output ?? ''),
+    })),
   });
-  const read = values.rows.map((row) => ({ ...row, input: amountOf(row.input), output: amountOf(row.output) }));
+  const read = values.rows.map((row) => ({
+    ...row,
+    input: amountOf(row.input),
+    output: amountOf(row.output),
+  }));
   const save = (): Promise<unknown> => {
-    const message = t('must be a number, such as 0.15, or 0 if it is free', 'debe ser un número, como 0,15, o 0 si es gratis');
+    const message = t(
+      'must be a number, such as 0.15, or 0 if it is free',
+      'debe ser un número, como 0,15, o 0 si es gratis',
+    );
     const issues = read.flatMap((row, index) =>
       (['input', 'output'] as const)
         .filter((side) => (row.input ?? row.output) !== null && !((row[side] ?? -1) >= 0))
@@ -40,13 +51,19 @@ function PricesForm({ saved }: { saved: Prices }): ReactNode {
     );
     return mutate(SAVE, { currency: values.currency, prices });
   };
-  const given = (rows: Prices['prices']): string => JSON.stringify(rows.filter((row) => (row.input ?? row.output) !== null));
+  const given = (rows: Prices['prices']): string =>
+    JSON.stringify(rows.filter((row) => (row.input ?? row.output) !== null));
   const unsaved =
     given(read) !== given(saved.prices) || values.currency.trim().toUpperCase() !== (saved.currency ?? 'USD');
   return (
     <PageForm path="/reports/prices" unsaved={unsaved} onSubmit={save}>
       <div className="filters">
-        <TextField label={t('Currency', 'Moneda')} required suggestions={['USD', 'EUR']} {...bind('currency')} />
+        <TextField
+          label={t('Currency', 'Moneda')}
+          required
+          suggestions={['USD', 'EUR']}
+          {...bind('currency')}
+        />
       </div>
       <div className="cards">
         {mapByIndex(values.rows, (row, index) => {
@@ -56,10 +73,19 @@ function PricesForm({ saved }: { saved: Prices }): ReactNode {
             path: `rows[${index}]`,
           });
           return (
-            <Card title={row.model || t('Failed calls', 'Llamadas fallidas')} about={providerName(row.provider)}>
+            <Card
+              title={row.model || t('Failed calls', 'Llamadas fallidas')}
+              about={providerName(row.provider)}
+            >
               <div className="columns">
-                <TextField label={t('A million read (input)', 'Un millón leídos (input)')} {...field('input')} />
-                <TextField label={t('A million written (output)', 'Un millón escritos (output)')} {...field('output')} />
+                <TextField
+                  label={t('A million read (input)', 'Un millón leídos (input)')}
+                  {...field('input')}
+                />
+                <TextField
+                  label={t('A million written (output)', 'Un millón escritos (output)')}
+                  {...field('output')}
+                />
               </div>
             </Card>
           );

@@ -94,7 +94,10 @@ function ReportFrame({
         children
       ) : (
         <Notice tone="warn">
-          {t('Choose a first day, and a last day that is not before it.', 'Elige un primer día, y un último día que no sea anterior.')}
+          {t(
+            'Choose a first day, and a last day that is not before it.',
+            'Elige un primer día, y un último día que no sea anterior.',
+          )}
         </Notice>
       )}
     </Page>
@@ -125,7 +128,7 @@ function Summary({ days }: { days: Bound<Days> }): ReactNode {
       {agent && (
         <p className="muted">
           {t(
-            "For one agent, bookings are those of its chats, and background work is left out of the cost.",
+            'For one agent, bookings are those of its chats, and background work is left out of the cost.',
             'Para un agente, las reservas son las de sus chats, y el costo no incluye las tareas de fondo.',
           )}
         </p>
@@ -137,7 +140,10 @@ function Summary({ days }: { days: Bound<Days> }): ReactNode {
             {report.spending.some(({ currency }) => currency === null) && (
               <Notice>
                 <span className="grow">
-                  {t('A model has no price, so its cost is unknown.', 'Un modelo no tiene precio, así que su costo se desconoce.')}
+                  {t(
+                    'A model has no price, so its cost is unknown.',
+                    'Un modelo no tiene precio, así que su costo se desconoce.',
+                  )}
                 </span>
                 <Link to="/reports/prices">{t('Give the prices', 'Indicar los precios')}</Link>
               </Notice>
@@ -153,7 +159,11 @@ function Summary({ days }: { days: Bound<Days> }): ReactNode {
 function Agency({ days }: { days: Bound<Days> }): ReactNode {
   const query = useQuery(AGENCY, instantsOf(days.value));
   return (
-    <ReportFrame title={t('All your tenants', 'Todas tus organizaciones')} days={days} path="/reports/agency/export">
+    <ReportFrame
+      title={t('All your tenants', 'Todas tus organizaciones')}
+      days={days}
+      path="/reports/agency/export"
+    >
       <Loaded query={query}>
         {({ agencyReport: { tenants, total } }) => (
           <>

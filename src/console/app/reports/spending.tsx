@@ -4,7 +4,7 @@ import { formatNumber, t } from '../state/language.js';
 import { Table, withNote } from '../ui/table.js';
 import { money } from './figures.js';
 
-export const SPENDING = gql(`fragment Spent on Spending @_unmask {
+export const SPENDING = gql(`fragment Spent on Spending {
   purpose provider model tokens { input output } uncounted cost currency
 }`);
 type Spending = ResultOf<typeof SPENDING>;
@@ -37,7 +37,8 @@ export function SpendingTable({ rows }: { rows: Spending[] }): ReactNode {
           [t('Written', 'Escritos'), ({ tokens }) => formatNumber(tokens.output)],
           [
             t('Cost', 'Costo'),
-            (row) => withNote(money(row.cost, row.currency), row.uncounted > 0 && `${uncounted}: ${row.uncounted}`),
+            (row) =>
+              withNote(money(row.cost, row.currency), row.uncounted > 0 && `${uncounted}: ${row.uncounted}`),
           ],
         ]}
       />

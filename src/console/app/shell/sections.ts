@@ -1,19 +1,20 @@
 import type { ReactNode } from 'react';
 import { AgentsPage } from '../agents/agents-page.js';
-import { AlertsPage } from '../alerts/alerts-page.js';
 import { BookingsPage } from '../bookings/bookings-page.js';
 import { ChannelsPage } from '../channels/channels-page.js';
+import { ContactsPage } from '../contacts/contacts-page.js';
 import { HomePage } from '../home/home-page.js';
 import { InboxPage } from '../inbox/inbox-page.js';
 import { IntegrationsPage } from '../integrations/integrations-page.js';
 import { KnowledgePage } from '../knowledge/knowledge-page.js';
 import { ProvidersPage } from '../providers/providers-page.js';
 import { RecordsPage } from '../records/records-page.js';
+import { ReportsPage } from '../reports/reports-page.js';
 import { RunsPage } from '../runs/runs-page.js';
+import { SettingsPage } from '../settings/settings-page.js';
 import { t } from '../state/language.js';
 import { TeamPage } from '../team/team-page.js';
 import type { IconName } from '../ui/icon.js';
-import { WebhooksPage } from '../webhooks/webhooks-page.js';
 
 interface Section {
   id: string;
@@ -36,6 +37,13 @@ export function sections(): Section[] {
       forOperators: true,
       page: BookingsPage,
     },
+    {
+      id: 'contacts',
+      name: t('Contacts', 'Contactos'),
+      icon: 'group',
+      forOperators: true,
+      page: ContactsPage,
+    },
     { id: 'records', name: t('Records', 'Registros'), icon: 'table', forOperators: true, page: RecordsPage },
     {
       id: 'knowledge',
@@ -46,15 +54,15 @@ export function sections(): Section[] {
     },
     { id: 'channels', name: t('Channels', 'Canales'), icon: 'chat', page: ChannelsPage },
     { id: 'integrations', name: t('Integrations', 'Integraciones'), icon: 'plug', page: IntegrationsPage },
-    { id: 'webhooks', name: 'Webhooks', icon: 'globe', page: WebhooksPage },
-    { id: 'alerts', name: t('Alerts', 'Avisos'), icon: 'alert', page: AlertsPage },
     {
       id: 'providers',
       name: t('Model providers', 'Proveedores'),
       icon: 'spark',
       page: ProvidersPage,
     },
-    { id: 'activity', name: t('Runs', 'Ejecuciones'), icon: 'chart', forOperators: true, page: RunsPage },
+    { id: 'reports', name: t('Reports', 'Informes'), icon: 'chart', page: ReportsPage },
+    { id: 'activity', name: t('Runs', 'Ejecuciones'), icon: 'fork', forOperators: true, page: RunsPage },
     { id: 'team', name: t('Team', 'Equipo'), icon: 'key', page: TeamPage },
+    { id: 'settings', name: t('Business', 'Negocio'), icon: 'bag', page: SettingsPage },
   ];
 }

@@ -42,7 +42,9 @@ export function addReportCommands(program: Command): void {
   ]);
 
   handle<Period>(
-    withPeriod(subcommand(reports, 'show [agent]', "Show a period's figures.", ['turno reports show clinica'])),
+    withPeriod(
+      subcommand(reports, 'show [agent]', "Show a period's figures.", ['turno reports show clinica']),
+    ),
     async ({ api, flags, show }, agent?: string) => {
       const report = await api.graphql(
         `query ($from: DateTime!, $to: DateTime!, $agent: ID) { result: report(from: $from, to: $to, agent: $agent) { ${FIGURES} } }`,
@@ -65,7 +67,9 @@ export function addReportCommands(program: Command): void {
   );
 
   handle<Period>(
-    withPeriod(subcommand(reports, 'tenants', "Show a period's figures for each tenant.", ['turno reports tenants'])),
+    withPeriod(
+      subcommand(reports, 'tenants', "Show a period's figures for each tenant.", ['turno reports tenants']),
+    ),
     async ({ api, flags, show }) => {
       const agency = await api.graphql(
         `query ($from: DateTime!, $to: DateTime!) {
@@ -97,7 +101,8 @@ export function addReportCommands(program: Command): void {
       .option('--tenants', 'a row for each tenant, and their total')
       .option('-o, --output <file>', 'a file, in place of standard output'),
     async ({ api, flags }, agent?: string) => {
-      if (agent && flags.tenants) throw new Failure('usage', '--tenants covers all agents, so it takes none.');
+      if (agent && flags.tenants)
+        throw new Failure('usage', '--tenants covers all agents, so it takes none.');
       const query = new URLSearchParams({ ...periodOf(flags), ...(agent && { agent }) });
       const path = await api.tenantPath(`/reports${flags.tenants ? '/agency' : ''}/export?${query}`);
       writeOutput(flags.output, await api.send('GET', path));

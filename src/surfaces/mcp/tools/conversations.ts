@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { agentSummaryJson } from '../../../core/agents/json.js';
 import { conversationJson, transcriptEntryJson } from '../../../core/conversations/json.js';
 import { attachedShape } from '../../../engine/attached.js';
+import { reportJson } from '../../../features/reports/json.js';
 import { answerInput, exampleInput } from '../../../features/reports/teaching.js';
 import { action, moment, pageJson, paging, type Tool } from '../tool.js';
 
@@ -72,6 +73,20 @@ export const conversationsTool: Tool = {
       summary: 'The agent answers again.',
       takes: { id },
       run: async ({ use, caller }, { id }) => conversationJson(await use.handoffs.handBack(caller, id)),
+    }),
+    report: action({
+      summary: 'Conversations, handoffs, bookings and cost, without test chats. A null cost is unknown.',
+      takes: { agentId: z.string().optional().describe("An agent's id or slug."), from: moment, to: moment },
+      run: async ({ use, caller }, { agentId, ...period }) =>
+        reportJson(await use.figures.report(caller, { ...period, agent: agentId })),
+    }),
+    agency_report: action({
+      summary: "The same for each of the caller's tenants.",
+      takes: { from: moment, to: moment },
+      async run({ use, caller }, period) {
+        const { tenants, total } = await use.figures.acrossTenants(caller, period);
+        return { tenants: tenants.map(reportJson), total: reportJson(total) };
+      },
     }),
     unanswered: action({
       summary: `The commonest messages that ended in "I don't know" (unknown), then those that a model answered.`,

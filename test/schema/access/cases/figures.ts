@@ -6,14 +6,19 @@ const prices = (model: string) => `[{ provider: "own", model: "${model}", input:
 
 export default cases({
   async fixtures(admin, { provider }) {
-    await admin.graphql(`mutation { setModelPrices(currency: "MXN", prices: ${prices('large')}) { currency } }`);
+    await admin.graphql(
+      `mutation { setModelPrices(currency: "MXN", prices: ${prices('large')}) { currency } }`,
+    );
     await admin.graphql(
       `mutation { createProvider(input: { name: "Priced", baseUrl: "${provider.url}", chatModel: "small" }) { id } }`,
     );
     return admin.createAgent();
   },
   rows: {
-    'Query.report': { role: 'admin', call: ({ id }) => `{ report(${PERIOD}, agent: "${id}") { conversations } }` },
+    'Query.report': {
+      role: 'admin',
+      call: ({ id }) => `{ report(${PERIOD}, agent: "${id}") { conversations } }`,
+    },
     'Query.agencyReport': {
       role: 'admin',
       namesNothing: true,
@@ -23,7 +28,8 @@ export default cases({
     'Mutation.setModelPrices': {
       role: 'admin',
       namesNothing: true,
-      call: () => `mutation { setModelPrices(currency: "USD", prices: ${prices('tiny')}) { prices { model } } }`,
+      call: () =>
+        `mutation { setModelPrices(currency: "USD", prices: ${prices('tiny')}) { prices { model } } }`,
     },
     'GET /api/tenants/{slug}/reports/export': { role: 'admin', call: () => ({ query }) },
     'GET /api/tenants/{slug}/reports/agency/export': { role: 'admin', call: () => ({ query }) },
