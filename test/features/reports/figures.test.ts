@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sharedWorld } from '../../support/gateway.js';
+import { sharedWorld, textsSent } from '../../support/gateway.js';
 import { book, business, CANCEL_BOOKING, day, MOVE_BOOKING, order } from '../scheduling/setup.js';
 
 const world = sharedWorld({ env: { TURNO_ALLOW_PRIVATE_URLS: 'true' } });
@@ -24,12 +24,13 @@ const setPrices = (client, currency: string, prices: object[]) =>
 
 test('conversations, handoffs and first replies are counted by agent and period, without test chats', async () => {
   const admin = await world.root.newTenant();
-  const agent = await admin.createAgent({ rules: RULES, handoff_enabled: true });
+  const { agent, bot } = await world.botWith({ rules: RULES, handoff_enabled: true }, admin);
   const other = await admin.createAgent({ rules: RULES, handoff_enabled: true });
   const say = (who: string, text: string) => admin.run(agent, text, { external_ref: who });
   await say('ana', 'hola');
   await say('ana', 'hola');
-  await say('bea', 'persona');
+  await bot.deliver(bot.text(1, 'persona'));
+  await textsSent(bot, 1, 1);
   const [{ id }] = (await admin.graphql('{ conversations(waiting: true) { nodes { id } } }')).conversations
     .nodes;
   await admin.graphql(`mutation { sendReply(conversation: "${id}", text: "Dime") { id } }`);

@@ -18,8 +18,8 @@ import { PastTrace, PathBadge, pathNames, TRACE } from './trace.js';
 import { Usage } from './usage.js';
 
 const RUNS =
-  gql(`query Runs($agent: ID, $path: RunPath, $status: RunStatus, $from: DateTime, $after: String) {
-  page: runs(agent: $agent, path: $path, status: $status, from: $from, after: $after) {
+  gql(`query Runs($agent: ID, $path: RunPath, $status: RunStatus, $from: DateTime, $tests: Boolean, $after: String) {
+  page: runs(agent: $agent, path: $path, status: $status, from: $from, tests: $tests, after: $after) {
     nodes { id createdAt inputMessage outputMessage path status tokens { input output } agent { name } }
     pageInfo { hasNextPage endCursor }
   }
@@ -71,13 +71,27 @@ function RunDialog({ id, agent, createdAt, inputMessage, outputMessage }: Run): 
   );
 }
 
-type Filters = { agent: string; path: Run['path'] | ''; status: Run['status'] | ''; days: string };
+type Filters = {
+  agent: string;
+  path: Run['path'] | '';
+  status: Run['status'] | '';
+  days: string;
+  chats: string;
+};
 
 export function RunsPage(): ReactNode {
-  const [values, bind] = useForm<Filters>({ agent: '', path: '', status: '', days: '30' });
+  const [values, bind] = useForm<Filters>({
+    agent: '',
+    path: '',
+    status: '',
+    days: '30',
+    chats: 'customers',
+  });
   const agent = values.agent || undefined;
   const length = Number(values.days);
+  const tests = values.chats === 'tests';
   const pages = usePagedQuery(RUNS, {
+    tests,
     agent,
     path: values.path || undefined,
     status: values.status || undefined,
@@ -101,6 +115,11 @@ export function RunsPage(): ReactNode {
             {...bind('agent')}
           />
           <SelectField
+            label="Chats"
+            options={{ customers: t('Real', 'Reales'), tests: t('Tests', 'De prueba') }}
+            {...bind('chats')}
+          />
+          <SelectField
             label={t('Period', 'Periodo')}
             options={Object.fromEntries([7, 30, 90].map((days) => [days, t(`${days} days`, `${days} días`)]))}
             {...bind('days')}
@@ -108,7 +127,7 @@ export function RunsPage(): ReactNode {
         </>
       }
     >
-      {isAdmin() && <Usage agent={agent} length={length} />}
+      {isAdmin() && <Usage agent={agent} length={length} tests={tests} />}
       <div className="filters">
         <SelectField
           label={t('Answered by', 'Respondió')}

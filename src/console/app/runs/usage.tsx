@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
+import { SPENDING, SpendingTable } from '../reports/spending.js';
 import { addDays, BROWSER_ZONE, startOfDay, today } from '../state/dates.js';
 import { formatDay, formatNumber, t } from '../state/language.js';
 import { Card } from '../ui/layout.js';
@@ -13,9 +14,15 @@ interface Series {
   of(usage: DayUsage): number;
 }
 
-const USAGE = gql(`query Usage($agent: ID, $from: DateTime, $timezone: String) {
-  usage(agent: $agent, from: $from, timezone: $timezone) { day path runs tokens { input output } }
+const USAGE = gql(`query Usage($agent: ID, $from: DateTime, $timezone: String, $tests: Boolean) {
+  usage(agent: $agent, from: $from, timezone: $timezone, tests: $tests) { day path runs tokens { input output } }
 }`);
+const SPENT = gql(
+  `query TokensByPurpose($agent: ID, $from: DateTime!, $to: DateTime!) {
+  report(agent: $agent, from: $from, to: $to) { spending { ...Spent } }
+}`,
+  [SPENDING],
+);
 type DayUsage = ResultOf<typeof USAGE>['usage'][number];
 
 const COLORS: [DayUsage['path'], string][] = [
@@ -90,15 +97,29 @@ function Chart({
   );
 }
 
-export function Usage({ agent, length }: { agent?: string; length: number }): ReactNode {
+export function Usage({
+  agent,
+  length,
+  tests,
+}: {
+  agent?: string;
+  length: number;
+  tests: boolean;
+}): ReactNode {
   const first = addDays(today(), 1 - length);
   const days = Array.from({ length }, (_, index) => addDays(first, index));
   const query = useQuery(
     USAGE,
-    { agent, from: startOfDay(first), timezone: BROWSER_ZONE },
+    { agent, tests, from: startOfDay(first), timezone: BROWSER_ZONE },
     { keepPrevious: true },
   );
-  return <Loaded query={query}>{({ usage }) => <Report usage={usage} days={days} />}</Loaded>;
+  const spent = useQuery(SPENT, { agent, from: startOfDay(first), to: startOfDay(addDays(today(), 1)) });
+  return (
+    <>
+      <Loaded query={query}>{({ usage }) => <Report usage={usage} days={days} />}</Loaded>
+      <Loaded query={spent}>{({ report }) => <SpendingTable rows={report.spending} />}</Loaded>
+    </>
+  );
 }
 
 function Report({ usage, days }: { usage: DayUsage[]; days: string[] }): ReactNode {
