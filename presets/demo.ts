@@ -4,6 +4,10 @@ import { greeting } from './parts/rules.js';
 import type { Preset } from './shape.js';
 
 const [, ...afterGreeting] = clinica.agent.rules;
+const { flow } = clinica.agent;
+
+/** The tenant's currency is left unset, since its real prices would be shown in it too. */
+const PRICE = '{{service}}: {{price}} USD, {{minutes}} min.';
 
 const HELLO = {
   es: '¡Hola! Soy el asistente de una clínica de ejemplo: sus profesionales y horarios son ficticios. ¿En qué puedo ayudarte?',
@@ -20,6 +24,12 @@ export const demo: Preset = {
   agent: {
     ...clinica.agent,
     rules: [greeting(HELLO, BOOKING_MENU), ...afterGreeting],
+    flow: flow && {
+      ...flow,
+      nodes: flow.nodes.map((node) =>
+        node.type === 'booking' ? { ...node, texts: { price: PRICE } } : node,
+      ),
+    },
   },
 };
 

@@ -1,5 +1,5 @@
-import { consentIn } from './consent.js';
-import { nameIn } from './cues.js';
+import { consentIn, namesTheSame } from './consent.js';
+import { closingName, nameIn, nameInParts } from './cues.js';
 import type { Desk } from './desk.js';
 import { takeDetails } from './details.js';
 import { type Heard, hasDetails, hasTimes, readText } from './hear.js';
@@ -88,12 +88,17 @@ async function answerOnTimes(desk: Desk, task: Task, question: Question, given: 
     return true;
   } else if (
     heard.button === 'other_time' ||
+    (task.slot && !says && heard.has('wrongTime')) ||
     (task.slot && (otherTime || (!says && (goal === 'move' || goal === 'change'))))
   ) {
     const shown = task.slot ? [task.slot.starts_at] : [];
-    wishFor(task, task.slot ? [onDay(dayOf(task.slot))] : []);
+    const wrongDay = heard.has('wrongTime') && heard.has('day');
+    wishFor(task, task.slot && !wrongDay ? [onDay(dayOf(task.slot))] : []);
     task.shown = shown;
   } else if (says) {
+    // A yes that corrects nothing, and was not sure, is asked about again.
+    if (about === 'confirm' && heard.leans === 'yes' && !heard.stale && namesTheSame(task, heard))
+      return false;
     await takeDetails(desk, task, heard);
   } else if (heard.answer === 'no') {
     desk.decline(task);
@@ -116,7 +121,13 @@ async function withName(desk: Desk, task: Task, { about }: Question, heard: Hear
     const asks =
       hasTimes(heard) || heard.question || heard.has('with') || goalOf(heard) || heard.leans === 'no';
     const rereads = heard.name ? heard.has('corrects') : !asks;
-    const name = (rereads && (await readText(desk, nameIn(heard.text), 'name')).name) || heard.name;
+    const nameOf = async (text?: string) => (text ? (await readText(desk, text, 'name')).name : null);
+    const name =
+      (await nameOf(nameInParts(heard.text))) ||
+      (rereads && (await nameOf(nameIn(heard.text)))) ||
+      heard.name ||
+      // "El mío? Pedro Díaz" has it after something else.
+      (await nameOf(closingName(heard.text)));
     if (name)
       return {
         ...heard,

@@ -15,7 +15,7 @@ const AGREEING: Partial<Record<Goal, Want[]>> = {
 };
 
 /** Whether all that a message names is so of what was said back. */
-function namesTheSame(task: Task, heard: Heard): boolean {
+export function namesTheSame(task: Task, heard: Heard): boolean {
   const things = task.slot
     ? [{ service: task.service ?? task.bookings[0]?.service, name: task.name, ...task.slot }]
     : task.bookings;
@@ -24,6 +24,7 @@ function namesTheSame(task: Task, heard: Heard): boolean {
   return (
     (task.goal === 'cancel' || heard.not.length === 0) &&
     heard.prefers === null &&
+    !(task.slot && heard.stranger) &&
     heard.notResources.length === 0 &&
     (old.length === 0 ||
       (task.goal === 'book' ? things : task.bookings).every((thing) => isAt(thing, old))) &&

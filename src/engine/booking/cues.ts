@@ -1,9 +1,11 @@
 // Turns of phrase that matter only inside the booking dialogue. The reader finds all the rest.
+import { FIRST_NAMES } from '../language/first-names.js';
+import { fold } from '../text.js';
 
 const CUES = {
   /** It says "cancel" in so many words, where "I can't come" leaves open whether to move. */
   cancels:
-    /\b([ck]an[cs]+el|[ck]ansel|anul|de baja|suspend|borr|elimin|quit[ae]|call\w* (\w+ )?off|delete|remove|drop|scrap)/,
+    /\b([ck]an[cs]+el|[ck]ansel|anul|de baja|suspend|desagend|take me off|borr|elimin|quit[ae]|call\w* (\w+ )?off|delete|remove|drop|scrap)/,
   /** It is the order to cancel, and nothing else. */
   justCancel:
     /^\W*((por favor|please|just|mejor|que|quiero) )?(cancel|anul)(ar|a|e|ame|en)?(l[oa]s?| (it|them|that))?(,? (por favor|porfa|nomas|gracias|please|thanks))*[\s.!]*$/,
@@ -32,7 +34,11 @@ const CUES = {
   /** It points at one entry of a list. */
   points: /\b((el|la) del?|ese|esa|one)\b/,
   day: /\b(dias?|fechas?|semana|days?|dates?|week)\b/,
-  hurts: /\b(duele\w*|dolor|molest\w+|caries|hurts?|pain|\w+ache|cavity)\b/,
+  hurts:
+    /\b(duele\w*|dolor|(?<!(la|las|por) )molest(ia|ias|a|ando)|caries|hurts?|(?<!be a )pain|\w+ache|cavity|chipped)\b/,
+  wrongTime: /\b((equivoque|confundi) (de|con el|con la)|wrong) (dia|hora|horario|fecha|day|time|date)\b/,
+  /** It puts one time in the place of another. */
+  replaces: /\b(instead|en (vez|lugar) del?)\b/,
   wrongName: /\b(nombre|name)\b/,
   with: /\b(con|with|dra?|doctora?)\b/,
   /** It takes back what was just booked. */
@@ -44,14 +50,16 @@ const CUES = {
   policy: /\b(politica|policy|si (cancelo|falto)|if i)\b/,
   /** It says that they cannot keep a booking, without saying so. */
   hindered:
-    /\b(surgi\w+|complic\w+|imprevisto|contratiempo|imposible|no (me )?(puedo|podre|va a dar|da tiempo|llego)|(something|things?) (has |have )?(came|come) up|can'?t|clash\w*|conflict)\b/,
+    /\b(surgi\w+|complic\w+|imprevisto|contratiempo|imposible|(?<!se )enferm[eoa]|engripad[oa]|gripe|gripa|covid|de viaje|viajo|me (re )?olvide|va a ser que no|sick|flu|out of town|be away|bailed|double.?booked|skip|no (me )?(puedo|podre|va a dar|da tiempo|llego)|(something|things?) (has |have )?(came|come) up|can'?t|clash\w*|conflict)\b/,
   sooner: /\b(adelant\w+|bring \w+ (\w+ )?forward)\b/,
   otherOne: /\b((el|la) otr[oa]|the other( one)?)\s*([.,!?]|$|por favor|please)/,
   putsOff:
-    /\b(lo (pienso|voy a pensar|veo|consulto|reviso)|(te|les?|os) (aviso|confirmo|digo|escribo) (luego|despues|mas tarde)|(despues|luego) (te|les?|os) \w+|pensarlo|think about it|(check|ask|talk) (with|to) my|(yo )?(te|les?|os) aviso\W*$|get back to you|let you know)\b/,
+    /\b(lo (pienso|voy a pensar|veo|consulto|reviso)|(te|les?|os) (aviso|confirmo|digo|escribo) (luego|despues|mas tarde)|(despues|luego) (te|les?|os) \w+|pensarlo|le (pregunto|consulto) a|think about it|(check|ask|talk) (with|to) my|(yo )?(te|les?|os) aviso\W*$|get back to you|let you know)\b/,
   endOfList: /\b((el|la) (de )?mas (tarde|temprano)|the (later|earlier))\b/,
   wavers:
-    /\b(no (se|estoy segur[oa])|deja\w* (ver|que)|a ver|un (momento|segundo|segundito|minuto)|espera\w*|m{2,}|hm+|not sure|let me (see|check|think)|(hold|hang) on|one (sec|moment))\b/,
+    /\b(no (se|estoy segur[oa])|deja\w* (ver|que)|a ver|un (momento|segundo|segundito|minuto)|espera\w*|pera\w*|m{2,}|hm+|not sure|let me (see|check|think)|(hold|hang) on|one (sec|moment))\b/,
+  /** It tells something that needs no answer: a child's age, or that a message has arrived. */
+  remarks: /\b(tiene \d+ (anos|anitos|meses)|s?he('?s| is) \d+|\d+ years old|enterad[oa]|recibido|noted)\b/,
   same: /\b(igual|lo mismo|same)\b/,
   woman: /\b(con|prefiero|mejor) (la|una) (dra|doctora|mujer)\b|\b(female|lady|woman) (doctor|dentist)\b/,
   otherResource:
@@ -62,10 +70,11 @@ const CUES = {
   doubts:
     /\b(creo|capaz|quiza\w*|tal vez|supongo|depende|consult\w+|pregunt\w+|luego|despues|maybe|think|guess|probably|depends|ask|check|later|si (hay|es|me|se|puedo|llego))\b/,
   denies: /\b(no|not|(do|ca|wo|is)n'?t|nunca|never)\b/,
-  hedges: /\b(pero|aunque|antes|primero|siempre que|solo si|but|before|first|unless|if|though|wait|espera)\b/,
+  hedges:
+    /\b(pero|aunque|antes|primero(?! dios)|siempre que|solo si|but|before|first|unless|if|though|wait|espera)\b/,
   /** They do not know what they need, or say what hurts. */
   needsALook:
-    /\b(no se|duele|dolor|molest\w+|revis\w+|control|chequeo|not sure|don'?t know|hurts?|pain|\w*ache|check\w*|look)\b/,
+    /\b(no se|duele|dolor|molest\w+|revis\w+|control\w*|che[cq]\w+|(mir|ve|evalu|valor)(en?|an?|ar|r)(me)?(?! (si|que|los|las)\b)|rutina|general|normal|comun|primera vez|caries|sensib\w+|se me (salio|cayo|rompio|mueve)|not sure|don'?t know|hurts?|pain|\w*ache|look\w*(?! for)|routine|regular|first (time|visit)|new patient|cavity|chipped|sensitive|sore|bother\w*)\b/,
   menu: /^\W*((volver al |ver el |back to (the )?|main )?menu|inicio|opciones|options|start over|empezar de nuevo)\W*$/,
 };
 
@@ -73,6 +82,15 @@ export type Cue = keyof typeof CUES;
 
 /** Whether a text, in lower case and without accents, has this turn of phrase. */
 export const hasCue = (folded: string, cue: Cue): boolean => CUES[cue].test(folded);
+
+/** Whether words that could not be read are shaped as a date, and so are one that does not exist. */
+export function namesADate(unread: string[]): boolean {
+  return unread.some((words) =>
+    /\d\/\d|\d\w* (?:de |of )?(?:feb|a[bp]r|jun|se[pt]|nov)|\b(?:feb|a[bp]r|jun|se[pt]|nov)\w* \d/i.test(
+      words,
+    ),
+  );
+}
 
 const SHIFT =
   /\b(media|half an?|un[a]?|an?|one|dos|two|\d{1,3}) (min\w*|horas?|hours?|semanas?|weeks?) (antes|mas temprano|earlier|sooner|despues|mas tarde|later)\b(?! (de|del|que|than)\b)/;
@@ -110,6 +128,13 @@ export function beforeKept(text: string): string {
   );
 }
 
+/** What comes before "cancel the other", which names the booking that they keep. */
+export function beforeTheOther(text: string): string | undefined {
+  return /^(.+)\b(?:(?:cancel|anul|quit|borr|elimin|drop)\S* (?:el otro|la otra|the other)|(?:el otro|la otra|the other(?: one)?) (?:\S+ ){0,3}(?:canc[eé]l|an[uú]l|qu[ií]t|b[oó]rr|elim[ií]n))/i.exec(
+    text,
+  )?.[1];
+}
+
 /** What follows "sorry, I mean", or the whole text if it corrects nothing. */
 export function afterCorrection(text: string): string {
   const parts = text.split(/, no,|\b(?:perd[oó]n|digo|quise decir|m[aá]s bien|sorry|i meant?)(?!\p{L})/iu);
@@ -123,6 +148,21 @@ export function afterRejection(text: string): string {
       text,
     )?.[1] ?? text
   );
+}
+
+/** "Apellido Gómez, nombre Luis" as "Luis Gómez". */
+export function nameInParts(text: string): string | undefined {
+  const last = /\b(?:apellido|last name|surname)(?: es| is|:)? (\p{L}+)/iu.exec(text)?.[1];
+  const first = /\b(?:nombre|first name)(?: es| is|:)? (?!y |and )(\p{L}+)/iu.exec(text)?.[1];
+  return first && last && `${first} ${last}`;
+}
+
+/** The last clause of a message, if it is two words or more that begin with a frequent first name or have capitals. */
+export function closingName(text: string): string | undefined {
+  const clause = text.split(/[,.;:?!\n]+/).findLast((part) => part.trim()) ?? '';
+  const name = clause.trim().replace(/^(?:s?he(?:['’]?s| is)|ella es|[eé]l es) /i, '');
+  const [first = '', second] = name.split(' ');
+  return second && (FIRST_NAMES.has(fold(first).whole) || /^\p{Lu}/u.test(second)) ? name : undefined;
 }
 
 /** The name in an answer that has more to it: the last run of capitalised words, or else the words before a pause. */

@@ -7,7 +7,7 @@ import type { ToolStep } from '../steps.js';
 import { fillTemplate } from '../template.js';
 import { spokenLanguage } from '../texts.js';
 import { languagesOf, type Ports, type Turn } from '../turn-types.js';
-import type { BookingMemory, BookingOutcome, Dialogue, Question, Slot, Task } from './state.js';
+import type { BookingMemory, BookingOutcome, Dialogue, Question, Slot, Task, Wording } from './state.js';
 import { BOOKING_TEXTS, type Button, MENU, type OwnTexts, type TextName } from './texts.js';
 
 const MAX_TEXT_LENGTH = 20_000;
@@ -72,27 +72,40 @@ export class Desk {
   }
 
   /** Asks, and waits. `labels` are the first buttons, and stand for the question's slots, bookings or services. */
-  ask(question: Omit<Question, 'reply'>, text: string, buttons: Button[], labels: string[] = []): void {
-    const own = this.withButtons(text, buttons);
+  ask(question: Omit<Question, 'reply'>, wording: Wording, buttons: Button[], labels: string[] = []): void {
+    const text = this.text(...wording);
     const mark = fingerprint(text + JSON.stringify([this.dialogue.task?.bookings, labels]));
-    const reply = {
-      text,
-      buttons: [...labels.map((label) => label.slice(0, MAX_LABEL_LENGTH).toWellFormed()), ...own.buttons],
-      values: [
-        ...labels.map((_, index) => `pick:${index}:${mark}`),
-        ...buttons.map((button) => (button.startsWith('yes') ? `yes:${mark}` : button)),
-      ],
-    };
-    this.dialogue.question = { ...question, reply };
-    this.send(reply);
+    const shown = labels.map((label) => label.slice(0, MAX_LABEL_LENGTH).toWellFormed());
+    const values = [
+      ...labels.map((_, index) => `pick:${index}:${mark}`),
+      ...buttons.map((button) => (button.startsWith('yes') ? `yes:${mark}` : button)),
+    ];
+    const source = { wording, buttons, labels: shown };
+    this.dialogue.question = { ...question, source, reply: { text, buttons: [], values } };
+    this.put(this.dialogue.question);
+  }
+
+  /** Sends a question in the language of this turn. */
+  private put(question: Question): void {
+    if (question.source) {
+      const { wording, buttons, labels } = question.source;
+      const own = this.withButtons(this.text(...wording), buttons);
+      question.reply = { ...question.reply, text: own.text, buttons: [...labels, ...own.buttons] };
+    }
+    this.send(question.reply);
+  }
+
+  /** Whether the turn's reply has a paragraph yet. */
+  get hasSpoken(): boolean {
+    return this.lines.length > 0;
   }
 
   /** Asks the open question again, or shows the menu when there is none. */
   resume(): void {
     const { question } = this.dialogue;
     this.dialogue.personOffered = undefined;
-    if (question) this.send(question.reply);
-    else this.finish('none', this.lines.length > 0 ? undefined : 'menu');
+    if (question) this.put(question);
+    else this.finish('none', this.hasSpoken ? undefined : 'menu');
   }
 
   /** Ends the dialogue. */
@@ -100,7 +113,7 @@ export class Desk {
     if (name) this.say(name);
     Object.assign(this.dialogue, { task: undefined, question: undefined });
     this.outcome = outcome;
-    if (this.lines.length > 0) this.send(this.withButtons('', buttons));
+    if (this.hasSpoken) this.send(this.withButtons('', buttons));
   }
 
   /** Ends a task that the customer said no to. Another day or time can still take it up. */

@@ -1,10 +1,12 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
 import type { BookingResult } from '../diary-tools.js';
+import { fits } from '../language/reading.js';
 import { fold } from '../text.js';
 import type { Desk } from './desk.js';
 import { type Heard, hasTimes } from './hear.js';
-import type { Slot, Task } from './state.js';
-import { exactly, isAt, takeTimes, wishFor } from './wish.js';
+import { lacksService, sayResources, sayServices } from './missing.js';
+import type { Question, Slot, Task } from './state.js';
+import { exactly, isAt, isExact, takeTimes, wishFor } from './wish.js';
 
 const GENERAL_SERVICE = /consult|revisi|check|general|valoraci|diagnos|exam/;
 const PERSON_NAME = /^\p{L}[\p{L}\p{M} .'’-]{1,80}$/u;
@@ -20,18 +22,28 @@ export async function takeDetails(desk: Desk, task: Task, heard: Heard): Promise
   const chosen = narrows ? undefined : (picked ?? endOfList(question?.slots ?? [], heard));
 
   if (chosen) task.slot = chosen;
-  else if (hasTimes(heard)) {
+  else if (hasTimes(heard) && !onlyWidens(task, heard, question)) {
     const before = JSON.stringify(task.when);
     takeTimes(task, dialogue, heard);
     // Whoever asks again for just what was listed will take any of it.
     if (heard.when.length > 0 && !heard.question && JSON.stringify(task.when) === before)
       task.slot = question?.slots?.find((slot) => isAt(slot, task.when));
   } else if (heard.has('sooner')) task.soonest = true;
+  // A name or a doctor does not ask for the next page of times.
+  else if (!task.slot) task.shown = [];
   await takeResources(desk, task, heard);
   if (task.goal !== 'move') {
     await takeService(desk, task, heard);
     takeName(desk, task, heard);
   }
+}
+
+/** Asked for the service or the name, "in the morning, if possible" does not take back the 10:00 that they chose. */
+function onlyWidens(task: Task, { when, not, prefers }: Heard, question?: Question): boolean {
+  const [chosen] = task.slot ? [exactly(task.slot)] : isExact(task) ? task.when : [];
+  const asksOther = question?.about === 'service' || question?.about === 'name';
+  if (!chosen || !asksOther || prefers || not.length > 0) return false;
+  return when.some((wish) => fits(wish, chosen.days?.from, chosen.times[0]));
 }
 
 /** "Any" and "the earlier one" take the first of a list, and "the later one" its last. */
@@ -50,7 +62,8 @@ function searchAgain(task: Task): void {
 }
 
 async function takeResources(desk: Desk, task: Task, heard: Heard): Promise<void> {
-  const { resources, notResources, anyResource } = heard;
+  const { resources, notResources, anyResource, stranger } = heard;
+  if (stranger) await sayResources(desk, stranger);
   if (resources.length + notResources.length === 0 && !anyResource) return;
   const all = (await desk.catalogue()).resources.map(({ name }) => name);
   task.resources = (resources.length > 0 ? resources : all).filter((name) => !notResources.includes(name));
@@ -69,6 +82,7 @@ async function takeService(desk: Desk, task: Task, heard: Heard): Promise<void> 
   const named =
     heard.services.length > 1 ? heard.services.filter((name) => name !== task.service) : heard.services;
   const name = (named.length === 1 ? named[0] : picked) ?? general;
+  if (!name && !task.service && lacksService(heard)) await sayServices(desk);
   if (name && name !== task.service) {
     if (task.slot && !task.service) task.resources = [task.slot.resource];
     task.service = name;

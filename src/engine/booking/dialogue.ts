@@ -1,9 +1,11 @@
 import type { BookingsResult } from '../diary-tools.js';
 import type { Turn } from '../turn-types.js';
 import { takeAnswer, takeYes } from './answers.js';
+import { namesADate } from './cues.js';
 import { type Desk, DiaryTrouble, withoutNotes } from './desk.js';
 import { bookingsMeant } from './details.js';
 import { followLanguage, type Heard, hasDetails, hasTimes, hear } from './hear.js';
+import { lacksService, sayServices } from './missing.js';
 import { readByModel } from './model-reading.js';
 import { takeCourtesy, takeRequest } from './openings.js';
 import { askNext } from './questions.js';
@@ -13,6 +15,8 @@ import { newTask, type Task } from './state.js';
 import { noteLateness } from './writes.js';
 
 const FAILURES_BEFORE_A_PERSON = 2;
+/** So many in one task also bring the offer, though other messages were understood between them. */
+const MISSES_BEFORE_A_PERSON = 3;
 
 /** How a message came to the node. */
 export interface Arrival {
@@ -43,22 +47,38 @@ export async function takeMessage(desk: Desk, arrival: Arrival): Promise<void> {
 
     const doubted = heard.unread.length > 0 && Boolean(dialogue.question ?? goalOf(heard));
     const filled = doubted ? await readByModel(desk, heard) : undefined;
-    if (await take(desk, filled ?? trusted(heard), arrival, declined)) return;
-    if (await takeUnread(desk, heard, arrival, doubted)) return;
+    const noSuchDate = !filled && heard.when.length === 0 && namesADate(heard.unread);
+    if (noSuchDate) desk.say('no_such_date');
+    const sent = arrival.sent || noSuchDate;
+    if (await take(desk, filled ?? trusted(heard), { ...arrival, sent }, declined)) return;
+    if (!noSuchDate && (await takeUnread(desk, heard, arrival, doubted))) return;
 
-    memory.failures = failures + 1;
-    desk.turn.unanswered = heard.question || !dialogue.question;
-    const unsure = dialogue.question?.about === 'confirm' && heard.leans;
-    desk.say(desk.turn.unanswered ? 'no_answer' : unsure ? 'unsure' : 'not_understood');
-    if (unsure && dialogue.question && heard.leans === 'yes') dialogue.question.doubted = true;
-    if (memory.failures < FAILURES_BEFORE_A_PERSON || !desk.turn.agent.config.handoff_enabled)
-      return desk.resume();
-    memory.failures = undefined;
-    desk.offerPerson();
+    await fail(desk, heard, failures + 1);
   } catch (error) {
     if (!(error instanceof DiaryTrouble)) throw error;
     desk.finish('none', 'trouble');
   }
+}
+
+/** Says what it could not make out, and asks again or offers a person. `failures` counts this one. */
+async function fail(desk: Desk, heard: Heard, failures: number): Promise<void> {
+  const { task, question } = desk.dialogue;
+  const unsure = question?.about === 'confirm' && heard.leans;
+  if (unsure && heard.leans === 'yes') question.doubted = true;
+  desk.turn.unanswered = heard.question || !question;
+  const seeksService =
+    lacksService(heard) || (question?.about === 'service' && !heard.question && !heard.leans);
+  if (!desk.hasSpoken && !(seeksService && !unsure && (await sayServices(desk))))
+    desk.say(desk.turn.unanswered ? 'no_answer' : unsure ? 'unsure' : 'not_understood');
+
+  // A yes that is asked about again is nearly there.
+  const misses = (task?.misses ?? 0) + (unsure ? 0 : 1);
+  const enough = failures >= FAILURES_BEFORE_A_PERSON || misses >= MISSES_BEFORE_A_PERSON;
+  const offers = enough && desk.turn.agent.config.handoff_enabled;
+  desk.memory.failures = offers ? undefined : failures;
+  if (task) task.misses = offers ? undefined : misses;
+  if (offers) desk.offerPerson();
+  else desk.resume();
 }
 
 /** A time with words left over may be misread, so it is left out and asked for. */

@@ -6,6 +6,7 @@ import { languageOf } from '../short-words.js';
 import { fold, textKey } from '../text.js';
 import { afterCorrection, type Cue, hasCue, shiftIn } from './cues.js';
 import type { Desk } from './desk.js';
+import { professionalIn } from './missing.js';
 import type { Question, Task } from './state.js';
 import { synonymsOf } from './synonyms.js';
 import { type Button, TEXT_NAMES } from './texts.js';
@@ -17,6 +18,8 @@ export interface Heard extends Reading {
   button?: Button;
   /** Minutes from the time at hand: "half an hour later". */
   shift?: number;
+  /** Whom it asks to see, if that is none of the resources. */
+  stranger?: string;
   /** It answers an earlier question than the open one. */
   stale?: boolean;
   /** A model filled it in, so nothing in it is a yes. */
@@ -110,7 +113,12 @@ export async function readText(
   const heard: Heard = { ...reading, text: start, has: (cue) => hasCue(folded, cue) };
   if (question?.about === 'confirm') heard.pick = null;
   await takeCorrection(desk, heard);
-  heard.when = heard.when.map((when) => (namesToday(desk, when, heard) ? aWeekOn(when) : when));
+  if (heard.when.some((when) => namesToday(desk, when, heard))) {
+    heard.when = heard.when.map((when) => (namesToday(desk, when, heard) ? aWeekOn(when) : when));
+    heard.pick = null;
+  }
+  if (heard.resources.length + heard.notResources.length === 0 && !heard.name)
+    heard.stranger = professionalIn(start);
 
   const current = (task?.slot ?? task?.bookings[0])?.resource;
   if (heard.resources.length === 0 && current && heard.has('otherResource')) heard.notResources = [current];
@@ -144,12 +152,19 @@ async function takeCorrection(desk: Desk, heard: Heard): Promise<void> {
   Object.assign(heard, { when: [{ ...(last.days ? last : first), times, hours }], pick: null });
 }
 
-/** On a Tuesday, "Tuesday" was read as today because today is in the list. It is today only if it picks from that list. */
-function namesToday({ ports, turn, dialogue }: Desk, { weekday, days }: When, { pick }: Reading): boolean {
+/** On a Tuesday, "Tuesday" was read as today because today is in the list. It is today only with a time of that list. */
+function namesToday(
+  { ports, turn, dialogue }: Desk,
+  { weekday, days, times }: When,
+  { pick }: Reading,
+): boolean {
   const today = dayText(localNow(ports.now(), turn.agent.config.timezone).today);
   const listed = dialogue.question?.slots ?? [];
   return (
-    Boolean(weekday) && days?.from === today && pick === null && listed.some((slot) => dayOf(slot) !== today)
+    Boolean(weekday) &&
+    days?.from === today &&
+    (pick === null || times.length === 0) &&
+    listed.some((slot) => dayOf(slot) !== today)
   );
 }
 
@@ -215,6 +230,6 @@ export function hasDetails(heard: Heard): boolean {
     hasTimes(heard) ||
     resources.length + notResources.length + services.length > 0 ||
     anyResource ||
-    Boolean(name ?? whose)
+    Boolean(name ?? whose ?? heard.stranger)
   );
 }

@@ -30,6 +30,11 @@ export async function takeRequest(
     return true;
   }
   const takesBack = !goal && last && corrects && heard.has('instead');
+  const change = takesBack ? undefined : await asChange(desk, heard);
+  if (change) {
+    await startChange(desk, change, newTask(hasTimes({ ...change, not: [] }) ? 'move' : 'change'));
+    return true;
+  }
   const meant = takesBack ? 'move' : await goalMeant(desk, heard, sent);
   if (!meant) return takeCourtesy(desk, heard);
   // "Cancel it" is about what was just booked, and "cancel my appointment" about any.
@@ -37,6 +42,23 @@ export async function takeRequest(
   if (meant === 'book' || meant === 'wait') await startBooking(desk, heard, newTask(meant));
   else await startChange(desk, heard, newTask(meant, atHand));
   return true;
+}
+
+/**
+ * Somebody with a booking who tells of a hindrance, or wants a day "instead", means that booking and not a second one.
+ * Gives the message with that booking's day as the old time.
+ */
+async function asChange(desk: Desk, heard: Heard): Promise<Heard | undefined> {
+  const ofTheirs = heard.has('hindered') || heard.prefers === 'earlier' || heard.prefers === 'later';
+  const hints = ofTheirs || heard.has('replaces');
+  const asksAnew = heard.has('another') || heard.has('requests') || heard.whose || heard.services.length > 0;
+  if (!hints || asksAnew || heard.when.length === 0 || (goalOf(heard) ?? 'book') !== 'book') return undefined;
+  const bookings = await desk.bookings();
+  if (bookings.length === 0) return undefined;
+  const [first, ...rest] = heard.when;
+  const isTheirs = first && ofTheirs && bookings.some((booking) => isAt(booking, [first]));
+  if (isTheirs && heard.old.length + heard.not.length === 0) return { ...heard, old: [first], when: rest };
+  return heard.has('hindered') || heard.has('replaces') ? heard : undefined;
 }
 
 /** What a message asks for, also when it does not say so: a day alone wants a booking. */
@@ -62,6 +84,7 @@ async function goalMeant(desk: Desk, heard: Heard, sent: boolean): Promise<Goal 
   const names =
     heard.services.length + heard.resources.length > 0 ||
     heard.has('hurts') ||
+    heard.stranger ||
     heard.has('requests') ||
     (heard.whose && heard.has('another'));
   const asks = question ? sent && desk.turn.trace.has('model') : sent || names;
@@ -82,6 +105,8 @@ function hintsAtChange(heard: Heard): boolean {
 /** A greeting, thanks or a bare "ok" asks for nothing, and is no failure. */
 export function takeCourtesy(desk: Desk, heard: Heard): boolean {
   const { question } = desk.dialogue;
+  // "Sí, querida, gracias" is a yes to be asked about again.
+  if (question?.about === 'confirm' && heard.leans === 'yes') return false;
   const short = heard.text.trim().split(/\s+/).length <= MAX_COURTESY_WORDS;
   const closes =
     heard.wants.includes('thanks') ||
@@ -91,7 +116,9 @@ export function takeCourtesy(desk: Desk, heard: Heard): boolean {
     !heard.button &&
     !(
       short &&
-      (heard.wants.includes('greeting') || (question && heard.has('wavers')) || (closes && !heard.question))
+      (heard.wants.includes('greeting') ||
+        (question && (heard.has('wavers') || heard.has('remarks'))) ||
+        (closes && !heard.question))
     )
   )
     return false;

@@ -2,7 +2,7 @@ import { escapeMarkdown } from '../../sdk/markdown.js';
 import type { BookingResult, CatalogueResult } from '../diary-tools.js';
 import { type Desk, inFull } from './desk.js';
 import { ownName } from './details.js';
-import type { Task } from './state.js';
+import type { Question, Task, Wording } from './state.js';
 import { TimeSearch } from './times.js';
 import { isExact } from './wish.js';
 import { joinWaitingList } from './writes.js';
@@ -17,36 +17,27 @@ type Service = CatalogueResult['services'][number];
 export async function askNext(desk: Desk, task: Task): Promise<void> {
   desk.dialogue.task = task;
   if (task.goal === 'book' || task.goal === 'wait') return askToBook(desk, task);
-  if (task.goal === 'offer')
-    return desk.ask({ about: 'confirm' }, desk.text('confirm_offer'), ['yes', 'back']);
+  if (task.goal === 'offer') return desk.ask({ about: 'confirm' }, ['confirm_offer'], ['yes', 'back']);
 
   const [first] = task.bookings;
   if (!first) return askWhich(desk, task, await desk.bookings());
   const booking = task.bookings.map(inFull).join(' + ');
   if (task.goal === 'attend')
-    return desk.ask({ about: 'confirm' }, desk.text('confirm_attend', { booking }), [
-      'yes',
-      'move_it',
-      'cancel_it',
-    ]);
+    return desk.ask({ about: 'confirm' }, ['confirm_attend', { booking }], ['yes', 'move_it', 'cancel_it']);
   if (task.bookings.some(({ locked }) => locked)) {
     desk.say('too_late');
     return desk.handOver(`They want to move or cancel a booking that is too near: ${first.label}.`);
   }
   if (task.goal === 'change')
-    return desk.ask({ about: 'change' }, desk.text('ask_change', { booking }), [
-      'move_it',
-      'cancel_it',
-      'keep',
-    ]);
+    return desk.ask({ about: 'change' }, ['ask_change', { booking }], ['move_it', 'cancel_it', 'keep']);
   if (task.goal === 'cancel')
-    return desk.ask({ about: 'confirm' }, desk.text('confirm_cancel', { booking }), ['yes_cancel', 'keep']);
+    return desk.ask({ about: 'confirm' }, ['confirm_cancel', { booking }], ['yes_cancel', 'keep']);
 
   if (task.resources.length === 0) task.resources = [first.resource];
   if (!task.slot) await askTime(desk, task, undefined);
   if (!task.slot) return;
-  const text = desk.text('confirm_move', { booking, slot: inFull(task.slot) });
-  desk.ask({ about: 'confirm' }, text, ['yes', 'other_time', 'keep']);
+  const wording: Wording = ['confirm_move', { booking, slot: inFull(task.slot) }];
+  desk.ask({ about: 'confirm' }, wording, ['yes', 'other_time', 'keep']);
 }
 
 export function askWhich(desk: Desk, task: Task, bookings: BookingResult[]): void {
@@ -56,10 +47,15 @@ export function askWhich(desk: Desk, task: Task, bookings: BookingResult[]): voi
   const labels = listed.map(({ label, name }) => (named && name ? `${label} · ${name}` : label));
   desk.ask(
     { about: 'which', bookings: listed },
-    desk.text('ask_which'),
+    ['ask_which'],
     listed.length > MAX_LISTED ? [] : ['back'],
     labels,
   );
+}
+
+/** A question that is asked again, because the answer gave something else, first says that this was heard. */
+function acknowledge(desk: Desk, about: Question['about']): void {
+  if (desk.dialogue.question?.about === about && !desk.hasSpoken) desk.say('noted');
 }
 
 async function askToBook(desk: Desk, task: Task): Promise<void> {
@@ -79,7 +75,8 @@ async function askToBook(desk: Desk, task: Task): Promise<void> {
     task.goal === 'book' && !task.slot && !isExact(task) && task.when.length + task.resources.length > 0;
   if (!task.service && possible.length > 0 && !showsTimes) {
     const names = possible.slice(0, MAX_LISTED).map(({ name }) => name);
-    return desk.ask({ about: 'service', services: names }, desk.text('ask_service'), ['back'], names);
+    acknowledge(desk, 'service');
+    return desk.ask({ about: 'service', services: names }, ['ask_service'], ['back'], names);
   }
   if (task.goal === 'book' && !task.slot) {
     const [easiest] = possible.toSorted(
@@ -95,12 +92,13 @@ async function askToBook(desk: Desk, task: Task): Promise<void> {
   if (own?.includes(' ') || desk.memory.name || task.forOther === false) task.name ??= own;
   if (!task.name) {
     const again = desk.dialogue.question?.about === 'name' && task.forOther === false;
-    return desk.ask({ about: 'name' }, desk.text(again ? 'ask_own_name' : 'ask_name'), []);
+    if (!again) acknowledge(desk, 'name');
+    return desk.ask({ about: 'name' }, [again ? 'ask_own_name' : 'ask_name'], []);
   }
   if (!task.slot) return joinWaitingList(desk, task);
   const booking = inFull({ ...task.slot, service: task.service });
-  const text = desk.text('confirm_book', { booking, name: escapeMarkdown(task.name) });
-  desk.ask({ about: 'confirm' }, text, ['yes', 'other_time', 'rename', 'back']);
+  const wording: Wording = ['confirm_book', { booking, name: escapeMarkdown(task.name) }];
+  desk.ask({ about: 'confirm' }, wording, ['yes', 'other_time', 'rename', 'back']);
 }
 
 /** Lists the free times. If just one fits what was asked for, it is chosen, and nothing is asked. */
@@ -112,7 +110,7 @@ async function askTime(desk: Desk, task: Task, service: string | undefined): Pro
   const waits = task.goal === 'book';
   if (!first) {
     if (!waits) return desk.finish('none', 'no_slots', ['person']);
-    return desk.ask({ about: 'time', slots }, desk.text('no_slots'), ['wait', 'back']);
+    return desk.ask({ about: 'time', slots }, ['no_slots'], ['wait', 'back']);
   }
   const labels = slots.map(({ label }) => label);
   if (!nearest && task.when.length > 0 && task.shown.length === 0 && slots.length === 1) {
@@ -121,6 +119,6 @@ async function askTime(desk: Desk, task: Task, service: string | undefined): Pro
   }
   if (booking && question?.about !== 'time' && question?.about !== 'confirm') desk.say('moving', { booking });
   task.shown = [...task.shown, ...slots.map(({ starts_at }) => starts_at)].slice(-MAX_SHOWN);
-  const text = desk.text(nearest ? 'ask_nearest' : 'ask_time');
-  desk.ask({ about: 'time', slots }, text, [nearest && waits ? 'wait' : 'more', 'back'], labels);
+  const wording: Wording = [nearest ? 'ask_nearest' : 'ask_time'];
+  desk.ask({ about: 'time', slots }, wording, [nearest && waits ? 'wait' : 'more', 'back'], labels);
 }

@@ -1,8 +1,8 @@
 import type { Want } from '../language/reading.js';
-import { afterRejection, beforeKept, splitRequests } from './cues.js';
+import { afterRejection, beforeKept, beforeTheOther, splitRequests } from './cues.js';
 import { type Desk, inFull } from './desk.js';
 import { bookingsMeant, takeDetails } from './details.js';
-import { type Heard, hasTimes, readText } from './hear.js';
+import { type Heard, hasDetails, hasTimes, readText } from './hear.js';
 import { askNext, askWhich } from './questions.js';
 import { type Goal, newTask, type Task } from './state.js';
 import { dayOf, onDay } from './wish.js';
@@ -32,8 +32,10 @@ export function goalOf(heard: Heard): Goal | undefined {
 /** Begins a new booking, or a place on the waiting list, with all that the message gave. */
 export async function startBooking(desk: Desk, heard: Heard, task: Task): Promise<void> {
   const [first, then] = splitRequests(heard.text);
-  const own = then === undefined ? heard : await readText(desk, first, null);
-  task.further = then ?? (heard.has('two') ? '' : undefined);
+  const part = then === undefined ? undefined : await readText(desk, first, null);
+  // In "ah, y otra para mi marido", the first part asks for nothing.
+  const own = part && (hasDetails(part) || goalOf(part) || part.number) ? part : heard;
+  task.further = own !== heard ? then : heard.has('two') ? '' : undefined;
   task.service ??= heard.has('same') ? desk.memory.last?.service : desk.memory.service;
   Object.assign(desk.dialogue, { task, question: undefined });
   await takeDetails(desk, task, own);
@@ -81,7 +83,11 @@ export async function startChange(desk: Desk, heard: Heard, task: Task): Promise
       : heard.text;
   const target = spared !== heard.text ? await readText(desk, spared) : heard;
   const picked = answersWhich && typeof target.pick === 'number' ? listed[target.pick] : undefined;
-  const meant = picked ? [picked] : bookingsMeant(desk, listed, target, whenIsOld);
+  const keeping = goal === 'cancel' ? beforeTheOther(heard.text) : undefined;
+  const kept = keeping ? bookingsMeant(desk, all, await readText(desk, keeping, null), true) : [];
+  const others = kept.length === 1 ? all.filter((booking) => booking !== kept[0]) : [];
+  const meant =
+    others.length > 0 ? others : picked ? [picked] : bookingsMeant(desk, listed, target, whenIsOld);
   const many = heard.has('all') && (goal === 'cancel' || goal === 'attend') && meant.length > 0;
   const staysAtHand =
     atHand.length > 0 && !many && (meant.length === 0 || atHand.some((own) => meant.includes(own)));

@@ -1,6 +1,7 @@
 import type { Reply } from '../../sdk/message.js';
 import type { BookingResult, SlotsResult } from '../diary-tools.js';
 import type { When } from '../language/reading.js';
+import type { Button, TextName } from './texts.js';
 
 export type Slot = SlotsResult['slots'][number];
 
@@ -29,12 +30,19 @@ export interface Task {
   further?: string;
   /** The id of the waiting list's offer. */
   offer?: string;
+  /** Messages that were not understood, in a row or not, since a person was last offered. */
+  misses?: number;
 }
+
+/** A text by its name, with what fills it. */
+export type Wording = [name: TextName, fields?: Record<string, unknown>];
 
 /** The last thing that the customer was asked. Only an answer to `confirm` leads to a write. */
 export interface Question {
   about: 'service' | 'time' | 'name' | 'which' | 'change' | 'confirm';
   reply: Reply;
+  /** What `reply` was made from, so that it can be asked again in another language. */
+  source?: { wording: Wording; buttons: Button[]; labels: string[] };
   /** A yes to it had words that the reader does not know, and it was asked again. */
   doubted?: boolean;
   /** What its first buttons stand for. */

@@ -18,6 +18,12 @@ type Service = { name: string; aliases: string[] };
 
 const wordsOf = ({ name, aliases }: Service): string => ` ${fold([name, ...aliases].join(' ')).whole} `;
 
+/** Whether a text, in lower case and without accents, has an everyday name of a service other than a consultation. */
+export function namesATreatment(folded: string): boolean {
+  const words = ` ${folded.replace(/[^a-z-]+/g, ' ')} `;
+  return GROUPS.slice(1).some((names) => names.some((name) => words.includes(` ${name} `)));
+}
+
 /** The everyday names of a service, without those that the business uses for another. */
 export function synonymsOf(service: Service, all: Service[]): string[] {
   const own = wordsOf(service);

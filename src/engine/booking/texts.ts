@@ -82,6 +82,19 @@ export const BOOKING_TEXTS = {
     en: 'That appointment is too near for me to move or cancel. A person from our team can.',
   },
   not_given: { es: '{{resource}} no ofrece {{service}}.', en: '{{resource}} does not offer {{service}}.' },
+  no_such_service: {
+    es: 'No encuentro ese servicio. Puedo reservar: {{services}}.',
+    en: "I can't find that service. I can book: {{services}}.",
+  },
+  no_such_resource: {
+    es: 'No encuentro a {{name}} en la agenda. Puedo reservar con: {{resources}}.',
+    en: "I can't find {{name}} in the calendar. I can book with: {{resources}}.",
+  },
+  no_such_date: {
+    es: 'No encuentro esa fecha en el calendario.',
+    en: "I can't find that date in the calendar.",
+  },
+  noted: { es: 'Anotado.', en: 'Got it.' },
   no_slots: {
     es: 'Lo siento, por ahora no quedan horarios libres.',
     en: 'Sorry, there are no free times for now.',

@@ -60,7 +60,9 @@ export class TimeSearch {
     if (fresh.length > 0)
       return { slots: task.soonest ? fresh.slice(0, PAGE) : spread(fresh), nearest: false };
 
-    const last = task.shown.toSorted().at(-1)?.slice(0, 10);
+    // The diary gives a few days at a time, and they may all have been turned down.
+    const refused = task.when.length > 0 ? [] : task.not.flatMap(({ days }) => days?.to ?? []);
+    const last = [...task.shown, ...refused].sort().at(-1)?.slice(0, 10);
     const [wish = ANY_TIME] = wishes;
     if (last) return { slots: await this.daysAfter(last, wish), nearest: false };
     return { slots: await this.nearest(wish), nearest: true };

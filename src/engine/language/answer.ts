@@ -1,6 +1,7 @@
 import type { Reading, Want } from './reading.js';
 import { has, oneOf, phrase, type Sentence } from './sentence.js';
 import { isKnown } from './spelling.js';
+import { SOME_OTHER_TIME } from './wants.js';
 
 const GOOD = oneOf`
   perfecto|perfecta|perfe|genial|barbaro|buenisimo|excelente|estupendo|fenomenal|fantastico|espectacular|joya|correcto|exacto|exactamente|ideal|de 10(?! [a-z]+ \d)|de lujo|de perlas|de maravilla|divino|hermoso|magnifico|padrisimo|perfectisimo|estupendamente|perfectamente|guay|chido|padre|super|regio|impecable|bien
@@ -24,8 +25,17 @@ const ORDERS: Partial<Record<Want, RegExp>> = {
   waitlist: phrase`(?:anot|apunt|avis|agreg|sum|pon)(?:a|e|en)?me|(?:add|put) me|let me know|(?:(?:en|a) la )?lista(?: de espera)?|(?:on|to) the (?:wait(?:ing)? ?)?list`,
 };
 
+/** What may stand beside a yes to one kind of question: the apology for cancelling, the relief of a move. */
+const REMARKS: Partial<Record<Want, RegExp>> = {
+  cancel: phrase`
+    ${SOME_OTHER_TIME.source}|(?:perdon|disculp[ae]n?|disculpas|lo siento)(?: (?:por )?(?:las?|el) (?:molestias?|inconveniente))?|(?:es que )?me (?:ha )?surgi(?:o|do) (?:algo|un imprevisto)|lamentablemente
+    sorry(?: (?:about|for) (?:that|the (?:trouble|hassle|inconvenience|short notice)))?|something came up|unfortunately`,
+  move: phrase`(?:mucho|asi) mejor|(?:much|way) better`,
+};
+
 /** Words that may stand beside a yes without changing it. */
 const HARMLESS = phrase`
+  (?:gracias|agradezco) por (?:la |tu |su |el )?(?:atencion|ayuda|paciencia|amabilidad|recordatorio|todo)|(?:thanks|thank you) (?:so much )?for (?:your |the |all )*(?:help|patience|reminder)|un monton|se (?:lo agradezco|agradece)|pues nada|primero dios|dios mediante|(?:que )?me urge|querid[oa]|linda|corazon|puntual(?:mente)?|enterad[oa]|^mejor(?= Y)|(?:youre |your |ur |you are )?an? (?:lifesaver|star|legend|angel)|(?:youre|ur) the best
   por favor|muy amable|buen[oa]?s? (?:dias?|tarde|noche)|hasta (?:luego|pronto|entonces|manana)|thank you|so much|very much|a lot|(?:for|to|by|with) me|si no es molestia|no te preocupes|no pasa nada|(?:es|eres|sos) tan amable|(?:hagame|hazme|haceme) el favor|doki|dokey|makey|por fis?|quedo atent[oa]|si dios quiere|(?:para|por) mi|for (?:the|my)|de nada|all set|have an? \w+ (?:day|one)
   gracias|muchas|muchisimas|mil|hola|buenas|bueno|pues|entonces|nomas|ya|ah|oh|ay|eh|uh|um|jaja\w*|jeje\w*|haha\w*|lol|che|wey|porfa|senor|senora|senorita|doctor|amigo|amiga|genia|genio|crack|saludos|besos?|abrazo|joven|seno|reina|guapa|maja|majo|tio|tia|capo|bro|vos|usted|ustedes|ti|amable|pos|oiga|oye|mira|total|tal|gusto|mucho|encantad[oa]|sera|parece|suena|favor|chau|adios
   muy|re|todo|asi|ese|esa|eso|este|mismo|es|esta|estaria|seria|que|y|lo|la|el|me|te|le|mi|a|con es[eoa]|voy|ir|ire|quiero|puedo|agradezco|turno|cita|reserva|hora|horario|dia|asistencia|ahi|datos|son|correctos|quedamos|queda
@@ -54,7 +64,7 @@ const OPENERS =
   /^(?:(?:[,.]|ah|oh|um+|m+|hm+|eh|pues|bueno|hola|buenas|hi|hey|well|gracias|thanks|muchas|that|thats|thatd|it|its|is|would|be|i|everything|ese|esa|eso|muy|asi) )*/;
 
 /** The masks of days, times and names, with the words that lead to them. `departs` says whether they matter. */
-const ALREADY_READ = phrase`(?:(?:con|with|a|at|on|for|in|de|del|por|en|para|el|las?|the|doctor) )*[DTPN]+`;
+const ALREADY_READ = phrase`(?:(?:con|with|hasta|a|at|on|for|in|de|del|por|en|para|el|las?|the|doctor) )*[DTPN]+`;
 
 /** What else the message was found to hold, which decides whether its yes is sure. */
 export interface Qualifiers {
@@ -103,7 +113,8 @@ export function readAnswer(
   const agreed = (words: string): string => words.replace(IF, 'IF').replace(order, 'Y').replace(YES, 'Y');
 
   const unmasked = rest.replace(/_+/g, (mask, at: number) => text.slice(at, at + mask.length));
-  const marked = agreed(unmasked.replace(ALREADY_READ, 'el'));
+  const remarks = REMARKS[confirming];
+  const marked = agreed((remarks ? unmasked.replace(remarks, 'el') : unmasked).replace(ALREADY_READ, 'el'));
   const others = marked.replace(THANKS_BY_NAME, (word) => (isKnown(word) ? word : '')).replace(HARMLESS, '');
   if (/^[Y ]+$/.test(others) && others.includes('Y') && !departs && !has(text, FALSE_YES))
     return { answer: 'yes', leans: 'yes' };

@@ -13,7 +13,7 @@ import type { Scan } from './time/mention.js';
 import { hideNoise } from './time/noise.js';
 import { findParts } from './time/parts.js';
 import { readWhen } from './time/when.js';
-import { readWants, wantsOfNamed } from './wants.js';
+import { readWants, SOME_OTHER_TIME, wantsOfNamed } from './wants.js';
 
 /** Of a longer message, only this many characters are read: its start and its end. */
 export const MAX_READ = 1000;
@@ -77,7 +77,8 @@ export function read(message: string, context: ReadingContext): Reading {
   const { email, phone, rest } = readDetails(text);
   const sentence = new Sentence(rest, context.locale);
   const question = has(sentence.text, QUESTION);
-  let { wants, declines, cannotCome } = readWants(sentence.text);
+  sentence.take(SOME_OTHER_TIME, '_');
+  let { wants, declines, cannotCome } = readWants(sentence.rest);
   const late = wants.includes('late');
 
   const changesSubject = question || wants.some((want) => !isCourtesy(want) && want !== 'book');

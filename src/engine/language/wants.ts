@@ -22,7 +22,8 @@ const SIGNS: Record<Want, RegExp> = {
     (?:rompio|rompi|partio|parti|quebro|quebre|cayo|salio|tumbaron) (?:un|una|el|la) (?:diente|muela|paleta)|${BODY} ~(?:hinchad[oa]|inflamad[oa]|swollen)|(?:hinchad[oa]|hincho|swollen) ~${BODY}
     (?:severe|terrible|unbearable|excruciating|extreme|horrible|awful|intense|lot of|lots of|so much|really bad|very bad|serious|chest) (?:\w+ )?(?:pain|toothache)|in agony|killing me
     hurts? (?:so|really|very|a lot|like|badly|terribly)|really hurts|pain is ~(?:unbearable|terrible|bad|awful)|(?:stop|stopped|keeps|still|is|im|heavy) bleeding|bleeding (?:a lot|heavily|badly)
-    cant (?:breathe|swallow)|passed out|fainted|abscess|knocked out|(?:broke|cracked|knocked) (?:a|my|his|her) (?:\w+ )?tooth`,
+    cant (?:breathe|swallow)|passed out|fainted|abscess|knocked out|(?:broke|cracked|knocked) (?:a|my|his|her) (?:\w+ )?tooth
+    (?:tooth|molar) (?:\w+ ){0,2}(?:broke|broken|cracked|snapped|fell out)|(?:broken|cracked) (?:\w+ )?(?:tooth|molar)|(?:diente|muela|paleta) (?:se (?:me |le )?(?:rompio|partio|quebro)|rot[oa]|partid[oa]|quebrad[oa])|ha (?:roto|partido) (?:un|una|el|la) (?:diente|muela)`,
   person: phrase`
     (?:hablar|charlar|chatear|comunic\w+|contact\w+|pas[ae]\w*|pon\w*|deriv\w+|transfier\w+|transferir\w*|conect\w+) ~(?:con|a|al) (?:(?:un|una|el|la|algun|alguna) )?${STAFF}
     (?:hablar|comunicarme) (?:directamente )?con (?:el |la )?(?:doctor|dentista|medic[oa])
@@ -40,22 +41,23 @@ const SIGNS: Record<Want, RegExp> = {
     (?:cambi|mov|muev|corr|recorr|pas|adelant|atras|retras|modific|traslad)(?:ar|er|a|e|as|es|amos|emos|an|en)?(?:me|nos)? (?:(?:el|la|mi|un|una|de|ese|esa|este|esta) )?(?:${BOOKING}|del? (?:las?|hoy|manana|wd\d))
     (?:cambi|mov|muev|corr|recorr|adelant|atras|retras|modific)(?:ar|er|a|e|as|es|amos|emos|an|en)(?:me|nos)? (?:(?:el|la|mi|de) )?(?:hora|horario|fecha|dia)
     (?:cambiar|mover|correr|recorrer|pasar|adelantar|atrasar|retrasar|modificar|cambia|move|mueve|corre|pasa|adelanta)(?:me|se)?l[oa](?! (?:a buscar|con)\b)|cambio del? (?:${BOOKING}|hora|horario|fecha|dia)
-    (?:se puede|se podria|podemos|podriamos) (?:cambiar|mover|correr|adelantar|pasar(?= (?:al|para|a (?:otro|las?|manana))\b))|(?:lo|la) (?:(?:pued\w+|pod\w+|quiero|quisiera|necesito|tengo que) )?(?:cambi|mov|muev|corr|pas|adelant)(?:ar|er|as|es|an|en|amos|emos|o|ais|eis)
+    (?:se puede|se podria|podemos|podriamos) (?:cambiar|mover|correr|adelantar|pasar(?= (?:al|para|a (?:otro|las?|manana))\b))|(?:lo|la) (?:(?:pued\w+|pod\w+|quiero|quisiera|necesito|tengo que) )?(?:cambi|mov|muev|corr|recorr|pas|adelant|atras|retras)(?:ar|er|as|es|an|en|amos|emos|o|ais|eis)
     (?:cambiar|mover|pasar|correr|adelantar)(?:me)? (?:\w+ \w+ )?(?:al wd\d|del wd\d|para (?:el|otro|manana|la))|^(?:(?:quiero|necesito|quisiera|puedo|mejor) )?(?:cambiar|mover|adelantar|modificar)(?=$| [,.?]| por favor)
     (?:move|moving|change|changing|switch|shift|push|swap|bump|bring|amend|modify) (?:(?:my|the|our|this|that|an?) )?(?:\S+ ){0,3}(?:${BOOKING}|time|date|day)(?<!mind \w+)
     (?:move|change|switch|shift|push|swap|bump|bring) (?:it|that|me|mine|to|(?:my |the )?(?:wd\d|tomorrow|today|\d\S*))|^(?:move|change)(?=$| [,.?]| please)|be (?:moved|changed|pushed)
     (?:otro (?:dia|horario)|otra (?:fecha|hora)|mas (?:tarde|temprano)|(?:different|another) (?:time|day)) (?:para |for )?(?:mi|my) ${BOOKING}`,
   cancel: phrase`
-    (?:cancel|anul|suspend)(?:ar|ir|er|a|o|e|en|es|ad|as|an|amos|emos)?${LO}(?! (?:con|en|la|el|mi) (?:tarjeta|efectivo|debito|credito|cuotas?|transferencia|deuda|factura|saldo))|cancell?ing|cancelacion del? (?:mi )?${BOOKING}|(?:dar|da|dame|den|doy|dale)\w* de baja|call (?:it )?off
-    (?:borr|elimin|quit|liber|baj)(?:ar|a|en|e)(?:me)? (?:el|la|mi) ${BOOKING}|(?:borr|elimin|liber)(?:ar|a|en)(?:me)?l[oa]|(?:delete|remove|drop|scrap) (?:my|the) (?:\S+ )?${BOOKING}
+    (?:cancel|anul|suspend|desagend)(?:ar|ir|er|a|o|e|en|es|ad|as|an|amos|emos)?${LO}(?! (?:con|en|la|el|mi) (?:tarjeta|efectivo|debito|credito|cuotas?|transferencia|deuda|factura|saldo))|cancell?ing|cancelacion del? (?:mi )?${BOOKING}|(?:dar|da|dame|den|doy|dale)\w* de baja|call (?:it )?off
+    (?:borr|elimin|quit|liber|baj)(?:ar|a|en|e)(?:me)? (?:el|la|mi) ${BOOKING}|(?:borr|elimin|liber|quit)(?:ar|a|e|en)(?:me)?l[oa]|take me off (?:the|your) (?:schedule|calendar|books)|(?:delete|remove|drop|scrap) (?:my|the) (?:\S+ )?${BOOKING}
     no (?:voy|vamos|va) a (?:poder (?:${COME}|(?=[,.]|$))|ir|asistir|acudir)|no (?:voy|vamos) a poder$|no (?:puedo|podre|podemos|podra|puede) (?:ir|asistir|acudir|concurrir)|no (?:ire|asistire|asisto|^(?:si )?voy a (?:ir|asistir)(?=$| [,.])|acudire)|(?:al final|ya) no voy|no (?:llego|voy a llegar) al? (?:la |mi )?${BOOKING}|(?<=, )no voy(?=$| [,.])|(?:imposible|no (?:me )?(?:va a ser|sera|es) posible) (?:ir|asistir|acudir)|^cancelacion$|^cancell?ation$
-    ya no (?:quiero|necesito|ocupo|voy a necesitar) (?:el|la|mi) ${BOOKING}|(?:cant|(?:wont|not going to) be able to|unable to|not going to|wont|no longer) (?:make (?:it|my|the)|come|attend|be there|be coming)|not coming|(?:no longer|dont) need (?:my|the) ${BOOKING}|no longer need it`,
+    no (?:voy a alcanzar|alcanzo) a (?:ir|llegar)|no creo (?:que (?:llegue|pueda ir|vaya)|poder ir|llegar)|(?:wont|not) (?:be needing|need) (?:it|(?:my|the|that) ${BOOKING})
+    ya no (?:quiero|necesito|ocupo|voy a (?:necesitar|ocupar)) (?:el|la|mi) ${BOOKING}|(?:cant|(?:wont|not going to) be able to|unable to|not going to|wont|no longer) (?:make (?:it|my|the)|come|attend|be there|be coming)|not coming|(?:no longer|dont) need (?:my|the) ${BOOKING}|no longer need it`,
   waitlist: phrase`
-    lista de espera|(?:ponme|poneme|anotame|apuntame) en la lista|en espera|wait(?:ing)? ?list|(?:cancellation|standby) list
+    (?<=(?:sac|borr|quit|baj|elimin)\w+ de la )lista|(?<=(?:me off|me from) (?:the|your) )list|lista de espera|(?:ponme|poneme|anotame|apuntame) en la lista|en espera|wait(?:ing)? ?list|(?:cancellation|standby) list
     (?:si|cuando) ~(?:se (?:libera|libere|desocupa|desocupe|cae|abre|hace)|alguien (?:cancela|anula|falta)|cancela alguien|(?:hay|sale|surge|tienen) (?:alguna|una) (?:cancelacion|baja|anulacion)|(?:queda|surge|sale|aparece) (?:algo|algun|un))
     avis\w+ (?:si|cuando) (?:hay|haya|tenes|tienen|tengan)|if ~(?:opens|frees|comes) up|if (?:someone|anyone) (?:else )?cancels|if ~(?:a|any) cancell?ations?|if ~becomes (?:available|free)`,
   list: phrase`
-    mis (?:proximo )?${BOOKING}|my (?:upcoming )?(?:appointments|bookings|reservations)|(?:cuando|que hora|que dia|que fecha|con quien|cual) (?:es|era|tengo|tenia|quedo|me toca) ~(?:${BOOKING}|hora)|(?:cuando|que dia|que hora) me toca|a que hora tengo(?! que)|sigue en pie|when (?:im|i am|am i) (?:booked|due|scheduled)
+    mis (?:proximo )?${BOOKING}|my (?:upcoming )?(?:appointments|bookings|reservations)|(?:cuando|que hora|que dia|que fecha|con quien|cual) (?:es|era|tengo|tenia|quedo|me toca) ~(?:${BOOKING}|hora)|(?:cuando|que dia|que hora) me toca|a que hora (?:tengo|tenia)(?! que)|sigue en pie|(?:when|what time|what day) (?:im|i am|am i) (?:booked|due|scheduled|coming|in)
     que ${BOOKING} tengo|tengo (?:algun|alguna|algo) (?:${BOOKING}|agendado|reservado)|(?:saber|ver|decir\w*|confirmar\w*|fijar\w*) si tengo|(?:ver|consultar|revisar|checar|chequear|record\w+|recuerd\w+) ~mi (?:proximo )?${BOOKING}|tengo ${BOOKING} (?:\w+ ){0,3}\?
     (?:when|whens|what time|what day|which day|what date) ~my (?:\w+ )?${BOOKING}|(?:do|did) i (?:still )?have ~(?:${BOOKING}|booked|scheduled)|(?:what|which) ${BOOKING} do i|am i (?:still )?(?:booked|scheduled|due)|(?:check|see|show|view|remind me of) (?:me )?my (?:next )?${BOOKING}|what ~i (?:got |have )?booked`,
   confirm: phrase`
@@ -68,13 +70,13 @@ const SIGNS: Record<Want, RegExp> = {
     (?:hay|habra|tenes|tienes|tienen|tiene|teneis|tendra\w*|tendri\w+|queda\w*) (?:(?:algun|alguna|un|una) )?(?:lugar|lugarcito|huecos?|huequito|espacios?|cupos?|sitio|chance|disponible|libre|algo (?:libre|disponible|para (?:el|hoy|manana|esta|la)|el|hoy|manana))|disponibilidad|horarios? (?:disponibles?|libres?)
     openings|an opening|availability|slots?(?<!(?:my|the|that) slot)|(?:anything|something|times?|spots?) (?:available|free|open)|any (?:spots?|space|room)|(?:have|got) anything (?:on|for|wd\d|tomorrow|today|this|next)
     me (?:anot|apunt)(?:as?|an)(?! en)|ver (?:al|a la|a un) (?:doctor|dentista|medic[oa]|odontolog[oa])|(?:horarios|dias|horas) (?:tienen|tenes|teneis|hay) (?:disponibles|libres)|what (?:times|days) (?:do you have|are)|set me up
-    atenderme|(?:me (?:puede\w*|podri\w+) (?:atender|ver)|que me (?:vea|atienda|revise)n?)(?! (?:un|una|alguien))|(?:to|i) (?:see|visit) (?:a|the) (?:doctor|dentist)|to be seen|(?:to|i) come in`,
+    (?:necesito|busco|ocupo|need) (?:un |una |a )?(?:dentista|odontolog[oa]|dentist)|(?:taking|accepting) new patients|atenderme|(?:me (?:puede\w*|podri\w+) (?:atender|ver)|que me (?:vea|atienda|revise)n?)(?! (?:un|una|alguien))|(?:to|i) (?:see|visit) (?:a|the) (?:doctor|dentist)|to be seen|(?:to|i) come in`,
   back_out: phrase`
     (?:deja|olvida|dejemos|olvide|deje)(?:l[oa]|te)|^(?:no ,? ?)?deja(?=$| [,.]| nomas| asi| gracias)|mejor no(?=$| [,.]| gracias)|no importa(?=$| [,.]| gracias)|ya no(?: quiero| hace falta| gracias)?(?: nada)?(?=$| [,.])|no quiero nada|(?:mejor )?lo dej(?:o|amos)(?=$| [,.])|me arrepenti|ya fue|en otro momento
     (?:lo dejo|lo dejamos) (?:para|asi|por)|^(?:salir|volver|atras|basta|nada|cancelar|cancela|cancel|stop|exit|quit|back|go back|nothing)(?=$| [.,]$| (?:, )?(?:gracias|thanks))|volver al (?:menu|inicio)|empezar de (?:nuevo|0)
     never mind|forget (?:it|that|about it)|leave it|dont bother|not anymore|start (?:over|again)|maybe (?:later|another time)|changed my mind(?=$| [.,]$)`,
   thanks: phrase`gracias|agradezco|agradecid[oa]|muy amable|thanks|thank you|thankyou|appreciate it|appreciated`,
-  greeting: phrase`hola|buenas|buen[oa]?s? (?:dias?|tarde|noche)|^buenos|que tal(?! (?:el|la|a|si|manana|hoy|para|wd\d)\b)|que onda|saludos|hi|hello|hey|hiya|howdy|^good (?:morning|afternoon|evening)`,
+  greeting: phrase`hola|buenas|buen[oa]?s? (?:dias?|tarde|noche)|^buenos|que tal(?! (?:el|la|a|si|manana|hoy|para|wd\d)\b)|que onda|saludos|como (?:va|estas?|andas?|estan|andan|te va|le va)(?=$| [,.?])|todo bien \?|disculp[ae]n? (?:la|las) (?:molestias?|hora)|how are you|sorry to bother|(?:speak|in) english|(?:hablas?n?|en) espanol|hi|hello|hey|hiya|howdy|^good (?:morning|afternoon|evening)`,
 };
 
 const NEGATED = ending`
@@ -91,7 +93,17 @@ const ASKS_PRICE =
 const ABOUT_EMERGENCIES =
   /(?:^| )(?:atienden|hacen|tienen|atendeis|teneis|do you (?:do|take|handle|offer|see)) (?:\w+ )?$/;
 
+/** What comes before the waiting list when they want to be off it. */
+const LEAVES = ending`
+  (?:(?:sac|saqu|borr|quit|baj|elimin|sal[ig])\w+|de baja) (?:\w+ )?de (?:la|esa)|no (?:quiero|necesito|me interesa) (?:\w+ ){0,3}la|no me (?:anot|apunt|pong)\w+ en la
+  (?:off|remove \w+ from|out of|leave|(?:dont|no longer) (?:want|need)(?: to be on)?) (?:the|your|that)`;
+/** "I'll rebook later" asks for nothing now. */
+export const SOME_OTHER_TIME = phrase`
+  (?:despues|luego|ya|mas adelante) (?:(?:te|les?|os|lo|la) )?(?:(?:saco|pido|agendo) otr[oa](?: ${BOOKING})?|reprogramo|reagendo|(?:llamo|escribo) para (?:reprogramar|reagendar))
+  (?:ill|i will) (?:call (?:back )?(?:to|and) )?(?:rebook|reschedule|book again)(?: it)? (?:later(?: on)?|another time|some other time)`;
+
 function verdictOn(want: Want, words: string, before: string): 'wanted' | 'declined' | null {
+  if (want === 'waitlist' && /list/.test(words) && LEAVES.test(before)) return 'declined';
   if (want === 'thanks' || want === 'greeting' || want === 'waitlist' || want === 'back_out') return 'wanted';
   // A pressing message is better taken for an emergency once too often.
   if (

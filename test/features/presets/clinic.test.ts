@@ -291,6 +291,24 @@ describe('the diary', () => {
     await say('si');
     expect(await diary()).toMatchObject([{ time: '09:00', name: 'Eva Gil', service: 'Limpieza' }]);
   });
+
+  test('whoever left the waiting list is offered nothing, and a declined offer goes to the next', async () => {
+    const { patient, reserve, admin, bot } = await dentalClinic(world);
+    const { id } = await reserve({ day: 'mon', time: '09:00' });
+    const [leaves, declines, takes] = ['Eva Gil', 'Leo Paz', 'Sol Rey'].map((name) => patient(name));
+    for (const { say } of [leaves, declines, takes])
+      await say('limpieza el lunes a las 9 con lopez', 'Lista de espera');
+    expect((await leaves.say('sacame de la lista de espera')).text).toContain('Ya no estás');
+    await admin.graphql(`mutation { cancelBooking(booking: "${id}") { id } }`);
+    await eventually(() => expect(bot.sent(2)).toHaveLength(3));
+    expect((await declines.say('no gracias, ya no me sirve')).text).toContain('no reservé nada');
+    await eventually(() => expect(bot.sent(3)).toHaveLength(3));
+    await declines.say('si');
+    await takes.say('si');
+    expect(bot.sent(1)).toHaveLength(3);
+    expect(await declines.diary()).toEqual([]);
+    expect(await takes.diary()).toMatchObject([{ time: '09:00', name: 'Sol Rey' }]);
+  });
 });
 
 describe('with one resource and no services, through the API', () => {

@@ -12,7 +12,7 @@ describe('--demo', () => {
     expect(hello.response).toMatch(/Hola.*ejemplo/);
     const [service] = (await say(hello.buttons[0])).buttons;
     const [, slot] = (await say(service)).buttons;
-    expect((await say('cuanto sale la vacuna?')).response).toMatch(/^Vacunación: .*15/);
+    expect((await say('cuanto sale la vacuna?')).response).toMatch(/^Vacunación: 15 USD/);
     expect((await say('hay estacionamiento?')).response).toContain('estacionamiento gratuito');
     expect((await say(slot, 'Ana Pérez', 'Confirmar')).response).toMatch(/\(ejemplo\).*confirmada/);
 

@@ -57,8 +57,12 @@ export function dropBackground({ sentence }: Scan, groups: Group[]): void {
   const wanted = groups.filter(({ role }) => role === 'when');
   for (const [at, first] of wanted.entries()) {
     const second = wanted[at + 1];
-    if (second?.hasDay !== first.hasDay) continue;
+    if (!second) continue;
     const between = sentence.text.slice(first.end, second.start);
+    // In "salgo a las 3, el lunes a las 4", the second says all.
+    const isWhole = second.hasDay && second.mentions.some(({ kind }) => kind === 'clock');
+    if (isWhole && !first.hasDay && !ALSO.test(between)) first.role = 'dropped';
+    if (second.hasDay !== first.hasDay) continue;
     const background = !bothStand(first, second, between) && backgroundOf(first, second, between);
     if (background) background.role = 'dropped';
   }

@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { frontDesk } from './desk.js';
+
+// The messages are model-written and model-labelled. " | " parts those of one conversation.
+
+const NAME = 'limpieza el jueves a las 10';
+const CONFIRM = `${NAME}, soy Eva Gil`;
+const SERVICE = 'turno el jueves a las 10';
+
+/** The last reply. With `booked`, they have Friday the 12th at 10:00, and then a cleaning on Monday the 15th. */
+function talk(messages: string, booked = 0) {
+  const desk = frontDesk();
+  if (booked > 0) desk.add(10);
+  if (booked > 1) desk.add(20, { service: 'Limpieza' });
+  return desk.say(...messages.split(' | '));
+}
+
+test.each([
+  ['quiero un blanqueamiento', /^No encuentro ese servicio. Puedo reservar: Consulta, Limpieza.\n\n¿Qué/],
+  ['do you do braces?', /I can book: Consulta, Limpieza/],
+  [`${SERVICE} | lo de siempre`, /Puedo reservar: Consulta/],
+  ['turno con gomez el jueves', /^No encuentro a Gomez .* Dra. López, Dr. Ruiz/],
+  [`${CONFIRM} | si, con la doctora Okafor | si, con la doctora Okafor`, /^No encuentro a Okafor.*¿Reservo/s],
+  ['quiero un turno, estoy con dolor', /^¿Qué servicio/],
+  ['el 31 de febrero', /^No encuentro esa fecha/],
+  ['quiero una limpieza | el 31 de abril', /^No encuentro esa fecha.*horarios/s],
+])('what the business lacks is said: %s', async (messages, reply) => {
+  expect((await talk(messages)).text).toMatch(reply);
+});
+
+test.each([
+  ['quiero un turno | soy Eva Gil', /^Anotado.\n\n¿Qué servicio/],
+  [`${SERVICE} | a la mañana si puede ser | limpieza | eva gil`, /11\/3 10:00/],
+  [`${SERVICE} | que me chequen una muela | eva gil`, /\(Consulta\)/],
+  ['quiero un turno | zzz | soy Eva Gil | qqq | el jueves a las 10 | xxyy', /una persona del equipo\?$/],
+  ['hola | como estas | todo bien?', /^Puedo reservar/],
+  ['turno para mi hijo | tiene 7 años', /^¿Qué servicio/],
+  ['need to see a dentist asap, tooth broke', /emergency number/],
+  ['quiero una limpieza | salgo a las 3, el lunes a las 4 | eva gil', /15\/3 16:00/],
+  [`${CONFIRM} | me equivoque de dia`, /^Estos horarios/],
+  [`${CONFIRM} | si | ah y otra para mi marido | limpieza | el lunes a las 9`, /^¿A nombre de quién/],
+  [`${NAME} | el mio? pedro diaz`, /de Pedro Diaz\?$/],
+  [`${NAME} | apellido gomez, nombre luis`, /de Luis Gomez\?$/],
+  [`${NAME} | john smith 555 123 4567`, /de John Smith\?$/],
+  [`${NAME} | ni idea, swiss medical`, /nombre de quién/],
+])('an answer that is not the expected one is heard: %s', async (messages, reply) => {
+  expect((await talk(messages)).text).toMatch(reply);
+});
+
+test('the open question is asked again in the language that they changed to, and a yes answers it', async () => {
+  const { say } = frontDesk();
+  const { text, last } = await say(CONFIRM, 'how much is it?');
+  expect([text, last.buttons[0]]).toEqual([expect.stringContaining('Shall I book'), 'Confirm']);
+  expect((await say('Confirm')).writes).toHaveLength(1);
+});
+
+test.each([
+  ['se me complico el viernes, tenes algo el lunes?', /^Vamos a cambiar/],
+  ['can we do monday instead', /^Let's move/],
+  ['is it possible to come in earlier on friday', /move your appointment/],
+  ['no voy a alcanzar a llegar el viernes, me la puede recorrer', /^Vamos a cambiar/],
+  ['im sick, gonna have to skip friday', /move it or cancel it/],
+  ['i wont be needing that appt anymore', /move it or cancel it/],
+  ['remind me when im coming in', /^Your upcoming/],
+  ['quiero una limpieza el lunes, el martes no puedo', /^Estos horarios/],
+])('"%s", from somebody with a booking, is about it or not', async (messages, reply) => {
+  expect((await talk(messages, 1)).text).toMatch(reply);
+});
+
+test('"cancel the other" spares the one that is named', async () => {
+  expect((await talk('solo voy a ir a la limpieza, cancela la otra', 2)).text).toMatch(/^¿Cancelo.*Consulta/);
+});
+
+test.each([
+  [`${CONFIRM} | si querida gracias`, 1],
+  [`${CONFIRM} | yes thats right thank you for your help`, 1],
+  [`${CONFIRM} | si tesoro gracias | si tesoro gracias`, 1],
+  [`${CONFIRM} | si, el jueves tesoro | si, el jueves tesoro`, 1],
+  [`${CONFIRM} | ok gracias por la info`, 0],
+  [`${CONFIRM} | gracias por la atencion`, 0],
+  [`${CONFIRM} | si, le pregunto a mi marido`, 0],
+  ['cancela mi cita | si perdon por las molestias', 1],
+  ['cancel my appt | yes please, ill rebook later', 1],
+  ['cancela mi cita | perdon por las molestias', 0],
+  ['cancel my appt | ill rebook later', 0],
+  ['cambiar mi turno al lunes a las 4 | si mucho mejor', 1],
+])('a courtesy neither spoils a yes nor is one: %s', async (messages, count) => {
+  expect((await talk(messages, 1)).writes).toHaveLength(count);
+});
+
+test.each([
+  'sacame de la lista de espera',
+  'ya no quiero estar en la lista de espera',
+  'borrame de la lista',
+  'take me off the waiting list',
+  'remove me from the waitlist please',
+])('"%s" leaves the waiting list', async (text) => {
+  expect((await talk(text)).text).toMatch(/^(Ya no estás en|You're no longer on)/);
+});
