@@ -4,6 +4,16 @@ import { emergency } from './parts/emergency.js';
 import { areYouABot, complaint, goodbye, greeting, help, person, privacy, thanks } from './parts/rules.js';
 import type { Preset } from './shape.js';
 
+/** What a model may use for a question that is not about bookings. */
+export const CLINIC_TOOLS = [
+      'query_doctors',
+      'query_treatments',
+      'query_appointments',
+      'query_patients',
+      'create_patients',
+      'update_patients',
+    ];
+
 export const clinica: Preset = {
   description:
     'A clinic: patients, doctors, appointments and treatments, with a receptionist that books, lists, moves and cancels.',
@@ -113,13 +123,6 @@ export const clinica: Preset = {
       thanks,
       goodbye,
     ],
-    flow: bookingFlow([
-      'query_doctors',
-      'query_treatments',
-      'query_appointments',
-      'query_patients',
-      'create_patients',
-      'update_patients',
-    ]),
+    flow: bookingFlow(CLINIC_TOOLS),
   },
 };

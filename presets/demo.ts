@@ -1,10 +1,9 @@
-import { clinica } from './clinica.js';
-import { BOOKING_MENU } from './parts/booking-flow.js';
+import { CLINIC_TOOLS, clinica } from './clinica.js';
+import { BOOKING_MENU, bookingFlow } from './parts/booking-flow.js';
 import { greeting } from './parts/rules.js';
 import type { Preset } from './shape.js';
 
 const [, ...afterGreeting] = clinica.agent.rules;
-const { flow } = clinica.agent;
 
 /** The tenant's currency is left unset, since its real prices would be shown in it too. */
 const PRICE = '{{service}}: {{price}} USD, {{minutes}} min.';
@@ -24,12 +23,7 @@ export const demo: Preset = {
   agent: {
     ...clinica.agent,
     rules: [greeting(HELLO, BOOKING_MENU), ...afterGreeting],
-    flow: flow && {
-      ...flow,
-      nodes: flow.nodes.map((node) =>
-        node.type === 'booking' ? { ...node, texts: { price: PRICE } } : node,
-      ),
-    },
+    flow: bookingFlow(CLINIC_TOOLS, { price: PRICE }),
   },
 };
 

@@ -8,13 +8,14 @@ export const BOOKING_MENU = MENU.map((button) => BOOKING_TEXTS[`button_${button}
  * The booking node takes every message. While there is a model, one that is not about bookings goes to a stage with
  * `tools`, for one answer.
  */
-export const bookingFlow = (tools: string[]): FlowData => ({
+export const bookingFlow = (tools: string[], texts?: { price: string }): FlowData => ({
   entry_node_id: 'booking',
   nodes: [
     {
       id: 'booking',
       name: { es: 'Citas', en: 'Appointments' },
       type: 'booking',
+      ...(texts && { texts }),
       edges: [
         {
           to: 'reception',

@@ -96,7 +96,7 @@ export function read(message: string, context: ReadingContext): Reading {
   if (!late) findTimesFromNow(scan);
   findDaysFromNow(scan);
   const measures = hideNoise(sentence);
-  const prefers = late ? null : readPreference(sentence);
+  const prefers = late || has(sentence.text, SOME_OTHER_TIME) ? null : readPreference(sentence);
   const place = offered.length > 0 ? readPlace(sentence, offered) : null;
   if (expects !== 'number') {
     findParts(scan, late);

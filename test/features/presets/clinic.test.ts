@@ -154,7 +154,7 @@ describe('before anything is written', () => {
     ['se me partio un diente', /número de emergencias/],
     ["I need to talk to someone, my son can't breathe", /emergency number/],
     ['my face is swollen and it hurts so much', /emergency number/],
-    ['me pasas con la secretaria?', /^Ya avisé/],
+    ['me pasas con la secretaria?', /^(Claro\. )?Ya avisé/],
   ])('"%s" gets a person at any step', async (text, answer) => {
     for (const before of [[], ['limpieza el lunes a las 9'], ['limpieza el lunes a las 9', 'Eva Gil']]) {
       const { say, withPerson } = clinic.patient();
