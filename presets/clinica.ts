@@ -6,13 +6,13 @@ import type { Preset } from './shape.js';
 
 /** What a model may use for a question that is not about bookings. */
 export const CLINIC_TOOLS = [
-      'query_doctors',
-      'query_treatments',
-      'query_appointments',
-      'query_patients',
-      'create_patients',
-      'update_patients',
-    ];
+  'query_doctors',
+  'query_treatments',
+  'query_appointments',
+  'query_patients',
+  'create_patients',
+  'update_patients',
+];
 
 export const clinica: Preset = {
   description:

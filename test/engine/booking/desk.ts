@@ -85,7 +85,6 @@ export function frontDesk({
       fallback_mode: 'message',
       fallback_messages: {},
       max_steps: 10,
-      tools_scope: {},
       handoff_enabled: true,
       knowledge_enabled: false,
       tools_scope: {},
