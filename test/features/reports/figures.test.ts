@@ -29,7 +29,7 @@ test('conversations, handoffs and first replies are counted by agent and period,
   const say = (who: string, text: string) => admin.run(agent, text, { external_ref: who });
   await say('ana', 'hola');
   await say('ana', 'hola');
-  await bot.deliver(bot.text(1, 'persona'));
+  await bot.post(bot.text(1, 'persona'));
   await textsSent(bot, 1, 1);
   const [{ id }] = (await admin.graphql('{ conversations(waiting: true) { nodes { id } } }')).conversations
     .nodes;

@@ -21,7 +21,7 @@ const CREATE = gql(
   `mutation CreateBusinessRule($input: BusinessRuleInput!) { createBusinessRule(input: $input) { id } }`,
 );
 const VIEW = gql(
-  `mutation ViewOfBookings($name: String!) { defineEntity(input: { name: $name, source: BOOKINGS }) { id } }`,
+  `mutation ViewOfBookings($name: String!) { defineEntity(input: { name: $name, access: CUSTOMER, source: BOOKINGS }) { id } }`,
 );
 
 const OF_RECORDS: Enum<'RecordEvent'>[] = ['CREATE', 'UPDATE'];
@@ -29,7 +29,7 @@ const OF_BOOKINGS: Enum<'RecordEvent'>[] = ['CREATE', 'MOVE', 'CONFIRM', 'CANCEL
 
 /** Rules follow bookings through an entity that is a view of them. This stands for it until the first rule makes it. */
 function futureView(entities: Entity[]): Entity {
-  const name = entities.some(({ slug }) => slug === 'bookings') ? 'bookings view' : 'bookings';
+  const name = entities.some(({ slug }) => slug === 'appointments') ? 'booked times' : 'appointments';
   const blank = { label: null, description: null, default: null, options: null, entity: null };
   const flags = { required: false, unique: false, staffOnly: false };
   return {
