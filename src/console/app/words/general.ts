@@ -44,6 +44,9 @@ function mustBe(name: Params[string] | undefined): string {
   return shape ? t(`must be ${shape}`, `debe ser ${shape}`) : t('is not valid', 'no es válido');
 }
 
+/** Whether a thing was named by its id, which tells a person nothing. */
+const isId = (name: unknown): boolean => /^[\da-f]{8}-[\da-f-]{27}$/.test(String(name));
+
 const SPANISH_NOUNS: Record<string, string> = {
   'API key': 'la clave',
   agent: 'el agente',
@@ -97,5 +100,11 @@ export const GENERAL: Words = {
   database_unavailable: [null, 'La base de datos no está disponible. Inténtalo de nuevo en un momento.'],
   internal: [null, 'Algo falló en el servidor. La causa está en el registro de Turno.'],
   too_deep: [null, 'Tiene demasiados niveles anidados.'],
-  not_found: [null, ({ noun }) => `No existe ${SPANISH_NOUNS[String(noun)] ?? 'el elemento'} «{name}».`],
+  not_found: [
+    null,
+    ({ noun, name }) => {
+      const thing = SPANISH_NOUNS[String(noun)] ?? 'el elemento';
+      return isId(name) ? `Ya no existe ${thing}.` : `No existe ${thing} «{name}».`;
+    },
+  ],
 };
