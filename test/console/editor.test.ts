@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { passTest, startProvider } from '../fakes/openai.js';
 import { DESKTOP, PHONE, sharedBrowser } from '../support/browser.js';
 import { eventually, sharedWorld } from '../support/gateway.js';
 import { hasChromium } from '../support/storage.js';
@@ -8,7 +9,6 @@ const rule = (pattern, response) => ({ type: 'contains', pattern: [pattern], res
 const say = (id, text, more) => ({ id, type: 'say', text, ...more });
 const flowOf = (...nodes) => ({ entry_node_id: nodes[0].id, nodes });
 const SPANISH_PHONE = { ...PHONE, locale: 'es-MX' };
-const shot = async (page, name) => { const size = page.viewportSize(); for (const [k, v] of [['d', DESKTOP.viewport], ['p', PHONE.viewport]]) { await page.setViewportSize(v); await page.waitForTimeout(300); await page.screenshot({ path: `/tmp/edshots/${name}-${k}.png` }); } await page.setViewportSize(size); }; // SHOT
 
 describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
   const world = sharedWorld({ model: false, env: { TURNO_ALLOW_PRIVATE_URLS: 'true' } });
@@ -30,15 +30,12 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
     await sees('Veces: 2');
     await press('Escribir la respuesta');
     await field('Respuesta').fill('Detrás de la clínica.');
-    await shot(page, 'lesson');
     await submit('Guardar');
     await press('Usar como ejemplo');
-    await shot(page, 'example');
     await field('Intención').selectOption({ index: 1 });
     await submit('Guardar');
     expect((await admin.run(agent, 'dónde dejo el coche')).response).toBe('Detrás de la clínica.');
     expect(await accessibilityFaults()).toEqual([]);
-    await shot(page, 'unanswered');
 
     await go('Intenciones');
     await press('Editar');
@@ -52,13 +49,11 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
     await field('Latitud').fill('-34.6');
     await field('Longitud').fill('-58.4');
     expect(await accessibilityFaults()).toEqual([]);
-    await shot(page, 'rule');
     await submit('Guardar');
     expect((await stored(admin, agent)).config.rules).toMatchObject([
       { pattern: ['aparcar'], files: [expect.any(String)], location: { latitude: -34.6, longitude: -58.4 } },
     ]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
-    await shot(page, 'intents');
   });
 
   test("two admins' rules, nodes and names are merged or named, and a draft is reset without a change for customers", async () => {
@@ -87,7 +82,6 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
     await patch(admin, agent, { flow: flowOf(say('one', 'A'), say('two', 'Theirs'), say('three', 'Theirs')) });
     await press('Lay my changes over it');
     await sees('You both changed: Name (Theirs), Flow › three.');
-    await shot(page, 'clash');
     expect(await page.getByRole('button', { name: 'Undo' }).isDisabled()).toBe(true);
     await press('Keep theirs there');
     await press('Save draft');
@@ -100,7 +94,6 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
 
     await go('Versions');
     await sees('Never published');
-    await shot(page, 'versions');
     expect(await page.getByRole('button', { name: 'Roll back' }).count()).toBe(0);
     await press('Copy to the draft');
     await submit('Confirm');
@@ -109,7 +102,6 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
 
     await press('Reset the draft');
     await sees('The unpublished draft is replaced.');
-    await shot(page, 'restore');
     await submit('Confirm');
     await sees('Version 7 is published');
     expect((await stored(admin, agent)).config.rules).toMatchObject([{ response: 'Nine' }]);
@@ -131,13 +123,11 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
     await field('Change a text').selectOption('confirm_cancel');
     await field('English').fill('Cancel it?');
     await sees('ust hold {{booking}}');
-    await shot(page, 'booking');
     await field('English').fill('Cancel {{booking}}?');
     await press('Question');
     await field('Text').fill('Your email?');
     await field('The answer must be').selectOption('email');
     await field('If the answer does not fit').fill('That has no @.');
-    await shot(page, 'ask');
     await field('Connect to').selectOption('$end');
     await field('Go to a node').selectOption('start');
     await field('Connect to').selectOption('booking_1');
@@ -146,7 +136,6 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
     await field('Go to a node').selectOption('start');
     await field('Connect to').selectOption('ask_1');
     await field('Value').fill('news\noffers');
-    await shot(page, 'edge');
     await press('Make any one enough');
     await press('Publish');
     await submit('Publish now');
@@ -160,17 +149,18 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
 
   test("changed shared instructions are taken up, a web chat keeps its settings, and a provider's test is forgotten", async () => {
     const admin = await world.root.newTenant();
+    const provider = await startProvider({ apiKey: null });
+    onTestFinished(() => provider.close());
+    provider.answer((body) => passTest(body) ?? 'Hello');
     await admin.graphql('mutation { createPromptTemplate(input: { name: "Tone", prompt: "Be kind." }) { id } }');
     const agent = await admin.createAgent({ prompt_template: 'tone' });
     const { connectWeb } = await admin.graphql(`mutation {
       updatePromptTemplate(template: "tone", input: { prompt: "Be brief." }) { id }
-      createProvider(input: { name: "Local", baseUrl: "${world.provider.url}", chatModel: "test-model" }) { id }
+      createProvider(input: { name: "Local", baseUrl: "${provider.url}", chatModel: "test-model" }) { id }
       connectWeb(agent: "${agent.id}", input: { title: "Smile", allowedOrigins: ["https://example.com"] }) { channel { id } }
     }`);
     await admin.graphql(`mutation { disconnectChannel(channel: "${connectWeb.channel.id}") { id } }`);
     const { page, press, submit, field, go, sees } = await openConsole(browser, admin, `/agents/${agent.slug}`, DESKTOP);
-    await field('In English').scrollIntoViewIfNeeded(); // SHOT
-    await shot(page, 'settings');
     await press('Bring them into the draft');
     await page.getByText('Old shared instructions').waitFor({ state: 'detached' });
     expect(await admin.graphql(`{ agentVersion(agent: "${agent.id}", version: 2) { sharedPrompt } }`)).toEqual({
@@ -192,9 +182,5 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
     await field('API key').fill('another');
     await submit('Save');
     await page.getByText('It works.').waitFor({ state: 'detached' });
-    await admin.graphql('mutation { installPreset(preset: "clinica", language: "es") { agent { id } } }'); // SHOT
-    await page.goto(`${admin.target.url}/console/agents/clinica/rules`); await sees('such as'); // SHOT
-    console.log(await page.locator('.rule small').allInnerTexts()); // SHOT
-    await shot(page, 'clinic');
   });
 });

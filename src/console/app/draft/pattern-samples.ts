@@ -1,4 +1,4 @@
-const MAX_SAMPLES = 6;
+const MAX_SAMPLES = 5;
 /** An escape, a class, the start of a group, a count, or one character. */
 const TOKEN =
   /\\[pP]\{[^}]*\}|\\.|\[(?:\\.|[^\]])*\]|\((?:\?P?<\w+>|\?[a-z-]*:?)?|\{\d+(?:,\d*)?\}\??|[?*+]\??|./gsu;
@@ -36,7 +36,9 @@ function readGroup(tokens: string[]): string[] {
       `${start[index % start.length]}${parts[index % parts.length]?.repeat(times)}${gap}`.slice(0, 80),
     );
   }
-  return inTurns([...alternatives, texts]);
+  const samples = inTurns([...alternatives, texts]);
+  // A group that may be empty, such as a greeting before the request, is left out.
+  return samples[0]?.trim() === '' ? samples.slice(0, 1) : samples;
 }
 
 /** A few short messages that these regular expressions fit, for people who do not read them. */

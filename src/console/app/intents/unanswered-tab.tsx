@@ -15,13 +15,13 @@ const UNANSWERED = gql(`query Unanswered($agent: ID, $unknownOnly: Boolean) {
   unansweredMessages(agent: $agent, unknownOnly: $unknownOnly, first: 100) { text count unknown similar }
 }`);
 type Group = ResultOf<typeof UNANSWERED>['unansweredMessages'][number];
-const ANSWER = gql(`mutation AnswerMessage(
-  $agent: ID!, $message: String!, $similar: [String!], $response: String!, $publish: Boolean
+const ANSWER = gql(`mutation AnswerMessage($agent: ID!, $message: String!,
+  $similar: [String!], $response: String!, $publish: Boolean
 ) {
   answerMessage(agent: $agent, message: $message, similar: $similar, response: $response, publish: $publish) { id }
 }`);
-const ADD_EXAMPLE = gql(`mutation AddIntentExample(
-  $agent: ID!, $message: String!, $similar: [String!], $intent: String!, $publish: Boolean
+const ADD_EXAMPLE = gql(`mutation AddIntentExample($agent: ID!, $message: String!,
+  $similar: [String!], $intent: String!, $publish: Boolean
 ) {
   addIntentExample(agent: $agent, message: $message, similar: $similar, intent: $intent, publish: $publish) { id }
 }`);

@@ -7,7 +7,6 @@ import { formatTime, t } from '../state/language.js';
 import { Dialog, DialogButton } from '../ui/dialog.js';
 import { asOptions, SelectField } from '../ui/fields.js';
 import { Badge, Loaded } from '../ui/states.js';
-import { Table, withNote } from '../ui/table.js';
 import { Changes } from './changes.js';
 import { RestoreDialog } from './restore-dialog.js';
 
@@ -47,73 +46,46 @@ export function VersionsTab({ editor }: { editor: Editor }): ReactNode {
       {verb}
     </DialogButton>
   );
-  return (
-    <Loaded query={query}>
-      {() => (
-        <Table
-          rows={versions.map((row) => ({ ...row, id: row.version }))}
-          columns={[
-            [
-              t('Version', 'Versión'),
-              ({ version, published, publishedAt, restoredFrom }) => (
-                <>
-                  <strong>{version}</strong>{' '}
-                  {published ? (
-                    <Badge tone="good">{t('Published', 'Publicada')}</Badge>
-                  ) : version === agent.currentVersion ? (
-                    <Badge tone="warn">{t('Draft', 'Borrador')}</Badge>
-                  ) : publishedAt ? (
-                    <Badge tone="info">{t('Was live', 'Estuvo publicada')}</Badge>
-                  ) : (
-                    <Badge>{t('Never published', 'Nunca publicada')}</Badge>
-                  )}
-                  {restoredFrom && (
-                    <small>{t(`Restored from ${restoredFrom}`, `Restaurada de la ${restoredFrom}`)}</small>
-                  )}
-                </>
-              ),
-            ],
-            [
-              t('Saved', 'Guardada'),
-              ({ createdAt, author }) => withNote(formatTime(createdAt), staffName(author)),
-            ],
-            [
-              t('Published', 'Publicación'),
-              ({ publishedAt, publishedBy }) =>
-                publishedAt ? withNote(formatTime(publishedAt), publishedBy && staffName(publishedBy)) : '—',
-            ],
-            [
-              '',
-              ({ version, published, publishedAt }) => (
-                <>
-                  {publishedAt &&
-                    !published &&
-                    restoreButton(version, t('Roll back', 'Volver a publicar'), false)}
-                  {version !== agent.currentVersion &&
-                    restoreButton(
-                      version,
-                      published
-                        ? t('Reset the draft', 'Restablecer el borrador')
-                        : t('Copy to the draft', 'Copiar al borrador'),
-                      true,
-                    )}
-                  <DialogButton
-                    dialog={
-                      <Comparison
-                        agent={agent.id}
-                        version={version}
-                        versions={versions.map((row) => row.version)}
-                      />
-                    }
-                  >
-                    {t('See changes', 'Ver cambios')}
-                  </DialogButton>
-                </>
-              ),
-            ],
-          ]}
-        />
-      )}
-    </Loaded>
+  const row = ({ version, author, createdAt, published, publishedAt, publishedBy, restoredFrom }: (typeof versions)[number]): ReactNode => (
+    <div key={version} className="item">
+      <div className="grow stack tight">
+        <h3>
+          {t('Version', 'Versión')} {version}{' '}
+          {published ? (
+            <Badge tone="good">{t('Published', 'Publicada')}</Badge>
+          ) : publishedAt ? (
+            <Badge tone="info">{t('Was live', 'Estuvo publicada')}</Badge>
+          ) : version === agent.currentVersion ? (
+            <Badge tone="warn">{t('Draft', 'Borrador')}</Badge>
+          ) : (
+            <Badge>{t('Never published', 'Nunca publicada')}</Badge>
+          )}
+        </h3>
+        <small>
+          {[
+            `${t('Saved', 'Guardada')}: ${formatTime(createdAt)}, ${staffName(author)}`,
+            publishedAt && `${t('Published', 'Publicada')}: ${formatTime(publishedAt)}, ${staffName(publishedBy ?? author)}`,
+            restoredFrom && t(`Restored from ${restoredFrom}`, `Restaurada de la ${restoredFrom}`),
+          ]
+            .filter(Boolean)
+            .join(' · ')}
+        </small>
+        <div className="row">
+          <DialogButton
+            dialog={<Comparison agent={agent.id} version={version} versions={versions.map((other) => other.version)} />}
+          >
+            {t('See changes', 'Ver cambios')}
+          </DialogButton>
+          {version !== agent.currentVersion &&
+            restoreButton(
+              version,
+              published ? t('Reset the draft', 'Restablecer el borrador') : t('Copy to the draft', 'Copiar al borrador'),
+              true,
+            )}
+          {publishedAt && !published && restoreButton(version, t('Roll back', 'Volver a publicar'), false)}
+        </div>
+      </div>
+    </div>
   );
+  return <Loaded query={query}>{() => <div className="card stack tight">{versions.map(row)}</div>}</Loaded>;
 }
