@@ -83,6 +83,8 @@ describe.skipIf(!hasChromium)("a manager's daily work", { timeout: 120_000 }, ()
       flow: flowOf(start, say('booking', [when('n0', 'reply', 'exists'), always('n1')]), ...others),
     });
     const { page, field, sees } = await openConsole(browser, admin, `/agents/${slug}/flow`);
+    // The label is above its target, which is out of sight until it is gone to.
+    await field('Go to a node').selectOption('booking');
     await page
       .locator('.react-flow__edge-textwrapper', { hasText: /^with a model$/ })
       .first()

@@ -34,8 +34,12 @@ describe.skipIf(!hasChromium)('a manager in the console', () => {
     await page.locator('.flow-node.faulty', { hasText: 'must not be blank' }).waitFor();
     await field('Title').fill('Our phone');
     await field('Text').fill('You can also call us.');
-    await field('Go to a node').selectOption('no_passage');
+    await field('Go to a node').selectOption('booking');
     await field('Connect to').selectOption({ label: 'Our phone' });
+    await field('When').selectOption('variable');
+    await field('Variable').fill('$booking.outcome');
+    await field('Comparison').selectOption('eq');
+    await field('Value').fill('other');
     await sees('No faults');
 
     await press('Publish');
