@@ -43,7 +43,11 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
     await submit('Guardar');
     await press('Cambiar su respuesta');
     await page.getByText('Archivos y ubicación').click();
-    await field('Subir un archivo').setInputFiles({ name: 'cómo llegar.txt', mimeType: 'text/plain', buffer: Buffer.from('Por detrás') });
+    await field('Subir un archivo').setInputFiles({
+      name: 'cómo llegar.txt',
+      mimeType: 'text/plain',
+      buffer: Buffer.from('Por detrás'),
+    });
     await sees('cómo llegar.txt');
     await field('Enviar un lugar en el mapa').check();
     await field('Latitud').fill('-34.6');
@@ -62,12 +66,20 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
       rules: [rule('hours', 'Nine')],
       flow: flowOf(say('one', 'A'), say('two', 'B'), say('three', 'C')),
     });
-    const { page, press, submit, field, go, sees } = await openConsole(browser, admin, `/agents/${agent.slug}/rules`, DESKTOP);
+    const { page, press, submit, field, go, sees } = await openConsole(
+      browser,
+      admin,
+      `/agents/${agent.slug}/rules`,
+      DESKTOP,
+    );
     await press('Edit');
     await field('Reply').fill('Ten');
     await patch(admin, agent, { rules: [rule('price', 'Free'), rule('hours', 'Nine')] });
     await submit('Save');
-    expect((await stored(admin, agent)).config.rules).toMatchObject([{ response: 'Free' }, { response: 'Ten' }]);
+    expect((await stored(admin, agent)).config.rules).toMatchObject([
+      { response: 'Free' },
+      { response: 'Ten' },
+    ]);
 
     await go('Settings');
     await field('Name').fill('Mine');
@@ -79,7 +91,9 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
       await field('Go to a node').selectOption(id);
       await field('Text').fill('Mine');
     }
-    await patch(admin, agent, { flow: flowOf(say('one', 'A'), say('two', 'Theirs'), say('three', 'Theirs')) });
+    await patch(admin, agent, {
+      flow: flowOf(say('one', 'A'), say('two', 'Theirs'), say('three', 'Theirs')),
+    });
     await press('Lay my changes over it');
     await sees('You both changed: Name (Theirs), Flow › three.');
     expect(await page.getByRole('button', { name: 'Undo' }).isDisabled()).toBe(true);
@@ -118,7 +132,12 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
       schedules_enabled: true,
       flow: flowOf(say('start', 'How can I help?'), say('bye', 'Bye')),
     });
-    const { page, press, submit, field, sees } = await openConsole(browser, admin, `/agents/${agent.slug}/flow`, DESKTOP);
+    const { press, submit, field, sees } = await openConsole(
+      browser,
+      admin,
+      `/agents/${agent.slug}/flow`,
+      DESKTOP,
+    );
     await press('Bookings');
     await field('Change a text').selectOption('confirm_cancel');
     await field('English').fill('Cancel it?');
@@ -144,7 +163,9 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
     expect(response).toBe('How can I help?');
     expect((await admin.run(agent, 'any offers', { session_id })).response).toBe('Your email?');
     expect((await admin.run(agent, 'no', { session_id })).response).toContain('That has no @.');
-    expect((await stored(admin, agent)).config.flow.nodes[2].texts.confirm_cancel.en).toBe('Cancel {{booking}}?');
+    expect((await stored(admin, agent)).config.flow.nodes[2].texts.confirm_cancel.en).toBe(
+      'Cancel {{booking}}?',
+    );
   });
 
   test("changed shared instructions are taken up, a web chat keeps its settings, and a provider's test is forgotten", async () => {
@@ -152,7 +173,9 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
     const provider = await startProvider({ apiKey: null });
     onTestFinished(() => provider.close());
     provider.answer((body) => passTest(body) ?? 'Hello');
-    await admin.graphql('mutation { createPromptTemplate(input: { name: "Tone", prompt: "Be kind." }) { id } }');
+    await admin.graphql(
+      'mutation { createPromptTemplate(input: { name: "Tone", prompt: "Be kind." }) { id } }',
+    );
     const agent = await admin.createAgent({ prompt_template: 'tone' });
     const { connectWeb } = await admin.graphql(`mutation {
       updatePromptTemplate(template: "tone", input: { prompt: "Be brief." }) { id }
@@ -160,17 +183,26 @@ describe.skipIf(!hasChromium)("an agent's editor", { timeout: 180_000 }, () => {
       connectWeb(agent: "${agent.id}", input: { title: "Smile", allowedOrigins: ["https://example.com"] }) { channel { id } }
     }`);
     await admin.graphql(`mutation { disconnectChannel(channel: "${connectWeb.channel.id}") { id } }`);
-    const { page, press, submit, field, go, sees } = await openConsole(browser, admin, `/agents/${agent.slug}`, DESKTOP);
+    const { page, press, submit, field, go, sees } = await openConsole(
+      browser,
+      admin,
+      `/agents/${agent.slug}`,
+      DESKTOP,
+    );
     await press('Bring them into the draft');
     await page.getByText('Old shared instructions').waitFor({ state: 'detached' });
-    expect(await admin.graphql(`{ agentVersion(agent: "${agent.id}", version: 2) { sharedPrompt } }`)).toEqual({
+    expect(
+      await admin.graphql(`{ agentVersion(agent: "${agent.id}", version: 2) { sharedPrompt } }`),
+    ).toEqual({
       agentVersion: { sharedPrompt: 'Be brief.' },
     });
 
     await go('Channels');
     await press('Connect: Web chat');
     await submit('Connect');
-    expect((await admin.graphql(`{ webChat(agent: "${agent.id}") { title allowedOrigins } }`)).webChat).toEqual({
+    expect(
+      (await admin.graphql(`{ webChat(agent: "${agent.id}") { title allowedOrigins } }`)).webChat,
+    ).toEqual({
       title: 'Smile',
       allowedOrigins: ['https://example.com'],
     });

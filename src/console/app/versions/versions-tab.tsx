@@ -46,7 +46,15 @@ export function VersionsTab({ editor }: { editor: Editor }): ReactNode {
       {verb}
     </DialogButton>
   );
-  const row = ({ version, author, createdAt, published, publishedAt, publishedBy, restoredFrom }: (typeof versions)[number]): ReactNode => (
+  const row = ({
+    version,
+    author,
+    createdAt,
+    published,
+    publishedAt,
+    publishedBy,
+    restoredFrom,
+  }: (typeof versions)[number]): ReactNode => (
     <div key={version} className="item">
       <div className="grow stack tight">
         <h3>
@@ -64,7 +72,8 @@ export function VersionsTab({ editor }: { editor: Editor }): ReactNode {
         <small>
           {[
             `${t('Saved', 'Guardada')}: ${formatTime(createdAt)}, ${staffName(author)}`,
-            publishedAt && `${t('Published', 'Publicada')}: ${formatTime(publishedAt)}, ${staffName(publishedBy ?? author)}`,
+            publishedAt &&
+              `${t('Published', 'Publicada')}: ${formatTime(publishedAt)}, ${staffName(publishedBy ?? author)}`,
             restoredFrom && t(`Restored from ${restoredFrom}`, `Restaurada de la ${restoredFrom}`),
           ]
             .filter(Boolean)
@@ -72,14 +81,22 @@ export function VersionsTab({ editor }: { editor: Editor }): ReactNode {
         </small>
         <div className="row">
           <DialogButton
-            dialog={<Comparison agent={agent.id} version={version} versions={versions.map((other) => other.version)} />}
+            dialog={
+              <Comparison
+                agent={agent.id}
+                version={version}
+                versions={versions.map((other) => other.version)}
+              />
+            }
           >
             {t('See changes', 'Ver cambios')}
           </DialogButton>
           {version !== agent.currentVersion &&
             restoreButton(
               version,
-              published ? t('Reset the draft', 'Restablecer el borrador') : t('Copy to the draft', 'Copiar al borrador'),
+              published
+                ? t('Reset the draft', 'Restablecer el borrador')
+                : t('Copy to the draft', 'Copiar al borrador'),
               true,
             )}
           {publishedAt && !published && restoreButton(version, t('Roll back', 'Volver a publicar'), false)}
