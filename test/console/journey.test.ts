@@ -40,6 +40,7 @@ describe.skipIf(!hasChromium)('a manager in the console', () => {
     await field('Variable').fill('$booking.outcome');
     await field('Comparison').selectOption('eq');
     await field('Value').fill('other');
+    await field('Priority').fill('1');
     await sees('No faults');
 
     await press('Publish');
