@@ -2,6 +2,10 @@ import type { Words } from './words.js';
 
 /** Signing in, tenants, keys, providers and reports. */
 export const ACCESS: Words = {
+  owns_server: [
+    null,
+    'Esta cuenta es la titular del servidor. Solo el token de administración puede quitarle el acceso.',
+  ],
   no_token: ['Sign in again.', 'Vuelve a entrar.'],
   wrong_token: [
     'The token is mistyped, or the key was revoked.',
