@@ -31,7 +31,7 @@ export default cases({
       call: () =>
         `mutation { setModelPrices(currency: "USD", prices: ${prices('tiny')}) { prices { model } } }`,
     },
-    'GET /api/tenants/{slug}/reports/export': { role: 'admin', call: () => ({ query }) },
-    'GET /api/tenants/{slug}/reports/agency/export': { role: 'admin', call: () => ({ query }) },
+    'GET /api/tenants/{slug}/reports/export': { role: 'admin', namesNothing: true, call: () => ({ query }) },
+    'GET /api/tenants/{slug}/reports/agency/export': { role: 'admin', namesNothing: true, call: () => ({ query }) },
   },
 });
