@@ -80,7 +80,10 @@ export const RECORDS: Words = {
     'hace que el registro pase de {maximum} caracteres',
   ],
   no_such_record: ['matches no record of “{entity}”', 'no coincide con ningún registro de «{entity}»'],
-  not_a_field: ['names something that is no field; the fields are {keys}', 'nombra algo que no es un campo; los campos son {keys}'],
+  not_a_field: [
+    'names something that is no field; the fields are {keys}',
+    'nombra algo que no es un campo; los campos son {keys}',
+  ],
   not_a_saved_field: [
     '“{key}” is no longer a field; reload the page',
     '«{key}» ya no es un campo; recarga la página',

@@ -32,6 +32,10 @@ export default cases({
         `mutation { setModelPrices(currency: "USD", prices: ${prices('tiny')}) { prices { model } } }`,
     },
     'GET /api/tenants/{slug}/reports/export': { role: 'admin', namesNothing: true, call: () => ({ query }) },
-    'GET /api/tenants/{slug}/reports/agency/export': { role: 'admin', namesNothing: true, call: () => ({ query }) },
+    'GET /api/tenants/{slug}/reports/agency/export': {
+      role: 'admin',
+      namesNothing: true,
+      call: () => ({ query }),
+    },
   },
 });

@@ -5,7 +5,9 @@ const open = { namesNothing: true };
 // Its answer only repeats the hours, so the second field shows whose they are.
 const SET_HOURS = `mutation { setTeamHours(timezone: "UTC", hours: [${'MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY'
   .split(' ')
-  .map((day) => `{ weekday: ${day}, from: "00:00", to: "24:00" }`)}]) { timezone } updateTenant(input: {}) { id } }`;
+  .map(
+    (day) => `{ weekday: ${day}, from: "00:00", to: "24:00" }`,
+  )}]) { timezone } updateTenant(input: {}) { id } }`;
 
 export default cases({
   async fixtures(admin) {
