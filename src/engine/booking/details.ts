@@ -6,7 +6,7 @@ import type { Desk } from './desk.js';
 import { type Heard, hasTimes } from './hear.js';
 import { lacksService, sayResources, sayServices } from './missing.js';
 import type { Question, Slot, Task } from './state.js';
-import { exactly, isAt, isExact, takeTimes, wishFor } from './wish.js';
+import { clockOf, dayOf, exactly, isAt, isExact, takeTimes, wishFor } from './wish.js';
 
 const GENERAL_SERVICE = /consult|revisi|check|general|valoraci|diagnos|exam/;
 const PERSON_NAME = /^\p{L}[\p{L}\p{M} .'’-]{1,80}$/u;
@@ -19,14 +19,15 @@ export async function takeDetails(desk: Desk, task: Task, heard: Heard): Promise
   // "Thursday" asks for that day's times, even when the list had just one of them.
   const narrows =
     heard.when.length > 0 && heard.when.every(({ times }) => times.length === 0) && !heard.has('points');
-  const chosen = narrows ? undefined : (picked ?? endOfList(question?.slots ?? [], heard));
+  const listed = question?.slots ?? [];
+  const chosen = narrows ? earliestOf(listed, heard) : (picked ?? endOfList(listed, heard));
 
   if (chosen) task.slot = chosen;
   else if (hasTimes(heard) && !onlyWidens(task, heard, question)) {
-    const before = JSON.stringify(task.when);
+    const before = wishKey(task);
     takeTimes(task, dialogue, heard);
     // Whoever asks again for just what was listed will take any of it.
-    if (heard.when.length > 0 && !heard.question && JSON.stringify(task.when) === before)
+    if (heard.when.length > 0 && !heard.question && wishKey(task) === before)
       task.slot = question?.slots?.find((slot) => isAt(slot, task.when));
   } else if (heard.has('sooner')) task.soonest = true;
   // A name or a doctor does not ask for the next page of times.
@@ -38,12 +39,32 @@ export async function takeDetails(desk: Desk, task: Task, heard: Heard): Promise
   }
 }
 
+/** The wished times as text, to compare. It lists the values, since a stored object's keys come back in another order. */
+function wishKey({ when }: Task): string {
+  return JSON.stringify(
+    when.map(({ days, weekday, times, hours }) => [
+      days?.from,
+      days?.to,
+      weekday,
+      times,
+      hours?.from,
+      hours?.to,
+    ]),
+  );
+}
+
 /** Asked for the service or the name, "in the morning, if possible" does not take back the 10:00 that they chose. */
 function onlyWidens(task: Task, { when, not, prefers }: Heard, question?: Question): boolean {
   const [chosen] = task.slot ? [exactly(task.slot)] : isExact(task) ? task.when : [];
   const asksOther = question?.about === 'service' || question?.about === 'name';
   if (!chosen || !asksOther || prefers || not.length > 0) return false;
   return when.some((wish) => fits(wish, chosen.days?.from, chosen.times[0]));
+}
+
+/** "The earliest on Wednesday" takes the first of that day in a list. */
+function earliestOf(slots: Slot[], { when, not, prefers }: Heard): Slot | undefined {
+  if (prefers !== 'soonest' || not.length > 0) return undefined;
+  return slots.find((slot) => when.some((wish) => fits(wish, dayOf(slot), clockOf(slot))));
 }
 
 /** "Any" and "the earlier one" take the first of a list, and "the later one" its last. */

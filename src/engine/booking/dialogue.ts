@@ -63,7 +63,7 @@ export async function takeMessage(desk: Desk, arrival: Arrival): Promise<void> {
 /** Says what it could not make out, and asks again or offers a person. `failures` counts this one. */
 async function fail(desk: Desk, heard: Heard, failures: number): Promise<void> {
   const { task, question } = desk.dialogue;
-  const unsure = question?.about === 'confirm' && heard.leans;
+  const unsure = question?.about === 'confirm' && (heard.leans || heard.wants.includes('thanks'));
   if (unsure && heard.leans === 'yes') question.doubted = true;
   desk.turn.unanswered = heard.question || !question;
   const seeksService =

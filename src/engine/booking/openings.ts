@@ -104,12 +104,14 @@ function hintsAtChange(heard: Heard): boolean {
 
 /** A greeting, thanks or a bare "ok" asks for nothing, and is no failure. */
 export function takeCourtesy(desk: Desk, heard: Heard): boolean {
-  const { question } = desk.dialogue;
+  const { task, question } = desk.dialogue;
   // "Sí, querida, gracias" is a yes to be asked about again.
   if (question?.about === 'confirm' && heard.leans === 'yes') return false;
   const short = heard.text.trim().split(/\s+/).length <= MAX_COURTESY_WORDS;
+  // Thanks for a reminder need no more, but thanks in place of a yes leave the matter stuck.
+  const awaitsYes = question?.about === 'confirm' && task?.goal !== 'attend';
   const closes =
-    heard.wants.includes('thanks') ||
+    (heard.wants.includes('thanks') && !awaitsYes) ||
     (!question && (heard.answer || heard.wants.includes('back_out') || heard.declines.length > 0));
   if (
     !heard.has('menu') &&

@@ -5,7 +5,7 @@ import { SOME_OTHER_TIME } from './wants.js';
 
 const GOOD = oneOf`
   perfecto|perfecta|perfe|genial|barbaro|buenisimo|excelente|estupendo|fenomenal|fantastico|espectacular|joya|correcto|exacto|exactamente|ideal|de 10(?! [a-z]+ \d)|de lujo|de perlas|de maravilla|divino|hermoso|magnifico|padrisimo|perfectisimo|estupendamente|perfectamente|guay|chido|padre|super|regio|impecable|bien
-  perfect|great|good|fine|correct|right|excellent|awesome|brilliant|lovely|wonderful|fantastic|fab|cool|nice|grand|sweet|smashing|super|ace|splendid|terrific|superb|ideal|amazing|ok|spot on`;
+  perfect|great|good|fine|correct|right|excellent|awesome|brilliant|brill|lovely|wonderful|fantastic|fab|cool|nice|grand|sweet|smashing|super|ace|splendid|terrific|superb|ideal|amazing|ok|spot on`;
 
 const YES = phrase`
   no (?:hay |tengo )?(?:problema?|drama|bronca|lio|inconveniente)|no se diga mas|me quedo con (?:ese|esa|este|esta)|no worries|(?:por que|como|porque|why) no?t?(?=$| [,.?])(?<=not?)(?: \?)?|(?:claro|obvio|por supuesto|creo) que si(?<!creo que si)

@@ -9,6 +9,8 @@ const STAFF = oneOf`
   person|humans?|someone|anyone|receptionist|reception|front desk|operator|agent|staff|manager|representative|rep|secretary|owner|team`;
 const COME = oneOf`ir|asistir|acudir|llegar|venir|concurrir|estar|presentarme`;
 const LO = `(?:me|se|nos)?(?:l[oa]s?)?`;
+/** "Friday's" and "my Friday", before the word for a booking. */
+const OF_A_DAY = oneOf`(?:(?:my|the|this) )?(?:wd\d|tomorrows?|todays?)`;
 const BODY = oneOf`cara|cachete|mejilla|boca|garganta|lengua|face|cheek|jaw|throat|tongue`;
 
 const SIGNS: Record<Want, RegExp> = {
@@ -50,8 +52,8 @@ const SIGNS: Record<Want, RegExp> = {
     (?:cancel|anul|suspend|desagend)(?:ar|ir|er|a|o|e|en|es|ad|as|an|amos|emos)?${LO}(?! (?:con|en|la|el|mi) (?:tarjeta|efectivo|debito|credito|cuotas?|transferencia|deuda|factura|saldo))|cancell?ing|cancelacion del? (?:mi )?${BOOKING}|(?:dar|da|dame|den|doy|dale)\w* de baja|call (?:it )?off
     (?:borr|elimin|quit|liber|baj)(?:ar|a|en|e)(?:me)? (?:el|la|mi) ${BOOKING}|(?:borr|elimin|liber|quit)(?:ar|a|e|en)(?:me)?l[oa]|take me off (?:the|your) (?:schedule|calendar|books)|(?:delete|remove|drop|scrap) (?:my|the) (?:\S+ )?${BOOKING}
     no (?:voy|vamos|va) a (?:poder (?:${COME}|(?=[,.]|$))|ir|asistir|acudir)|no (?:voy|vamos) a poder$|no (?:puedo|podre|podemos|podra|puede) (?:ir|asistir|acudir|concurrir)|no (?:ire|asistire|asisto|^(?:si )?voy a (?:ir|asistir)(?=$| [,.])|acudire)|(?:al final|ya) no voy|no (?:llego|voy a llegar) al? (?:la |mi )?${BOOKING}|(?<=, )no voy(?=$| [,.])|(?:imposible|no (?:me )?(?:va a ser|sera|es) posible) (?:ir|asistir|acudir)|^cancelacion$|^cancell?ation$
-    no (?:voy a alcanzar|alcanzo) a (?:ir|llegar)|no creo (?:que (?:llegue|pueda ir|vaya)|poder ir|llegar)|(?:wont|not) (?:be needing|need) (?:it|(?:my|the|that) ${BOOKING})
-    ya no (?:quiero|necesito|ocupo|voy a (?:necesitar|ocupar)) (?:el|la|mi) ${BOOKING}|(?:cant|(?:wont|not going to) be able to|unable to|not going to|wont|no longer) (?:make (?:it|my|the)|come|attend|be there|be coming)|not coming|(?:no longer|dont) need (?:my|the) ${BOOKING}|no longer need it`,
+    no (?:voy a alcanzar|alcanzo) a (?:ir|llegar)|no creo (?:que (?:llegue|pueda ir|vaya)|poder ir|llegar)|(?:wont|not) (?:be needing|need) (?:it|(?:my|the|that|${OF_A_DAY}) ${BOOKING})
+    ya no (?:quiero|necesito|ocupo|voy a (?:necesitar|ocupar)) (?:el|la|mi) ${BOOKING}|(?:cant|(?:wont|not going to) be able to|unable to|not going to|wont|no longer) (?:make (?:it|my|the)|come|attend|be there|be coming)|not coming|(?:no longer|dont) need (?:my|the|${OF_A_DAY}) ${BOOKING}|no longer need it`,
   waitlist: phrase`
     (?<=(?:sac|borr|quit|baj|elimin)\w+ de la )lista|(?<=(?:me off|me from) (?:the|your) )list|lista de espera|(?:ponme|poneme|anotame|apuntame) en la lista|en espera|wait(?:ing)? ?list|(?:cancellation|standby) list
     (?:si|cuando) ~(?:se (?:libera|libere|desocupa|desocupe|cae|abre|hace)|alguien (?:cancela|anula|falta)|cancela alguien|(?:hay|sale|surge|tienen) (?:alguna|una) (?:cancelacion|baja|anulacion)|(?:queda|surge|sale|aparece) (?:algo|algun|un))
@@ -90,6 +92,7 @@ const SUPPOSED =
   /(?:^| )(?:iba a|casi|was going to|almost|no se si|no estoy segur[oa]|capaz|quizas?|tal vez|a lo mejor|puede que|puede ser que|en caso de|que pasa si|cobran|cuesta|politica|multa|hasta cuando|anticipacion|antelacion|not sure|dont know|might|may|maybe|in case|if i|if we|policy|fee|charge|how late|far in advance)(?: [^ .?]+){0,6} $|(?:^| )si (?:yo |tengo que |necesito )?$/;
 const ASKS_PRICE =
   /(?:^| )(?:cuanto (?:sale|cuesta|vale|cobran|dura|esta|es)|precio|valor|costo|how much|how long|cost|price)(?: [^ .,?y]+){0,4} $/;
+const NOT_NEEDED = ending`(?:wont|not|dont|no longer) (?:be needing|need) ${OF_A_DAY}`;
 const ABOUT_EMERGENCIES =
   /(?:^| )(?:atienden|hacen|tienen|atendeis|teneis|do you (?:do|take|handle|offer|see)) (?:\w+ )?$/;
 
@@ -118,7 +121,7 @@ function verdictOn(want: Want, words: string, before: string): 'wanted' | 'decli
     !(/(?:^|^\w+ |[,.] )si $/.test(before) && /(?:[aá](?:me)?l[oa]|ar|confirm\w+|^ahi .*)$/.test(words))
   )
     return null;
-  if (want === 'book' && ASKS_PRICE.test(before)) return null;
+  if (want === 'book' && (ASKS_PRICE.test(before) || NOT_NEEDED.test(before))) return null;
   if (want === 'emergency' && /^(?:urgencias|emergencias)$/.test(words) && ABOUT_EMERGENCIES.test(before))
     return null;
   if (/^(?:no|cant|wont|not) /.test(words) || /^(?:para|deja|aguanto|puedo mas|doy mas|stop)/.test(words))
@@ -137,6 +140,7 @@ const DESIRE = phrase`
   (?<!(?:dont|not) )(?:id like|would like|want|need|looking for|due for|can i (?:get|have|see))(?! (?:to (?:know|ask|talk|speak)|info|information|the price|a quote))`;
 
 const ABOUT_ONE: Want[] = ['move', 'cancel', 'list', 'late'];
+const OUTRIGHT = /cancel|anul|baja|^(?:borr|elimin|quit|delete|remove)/;
 const CANCELS_OWN = phrase`(?:cancelar|cancel|anular) (?:mi|el|la|my)`;
 const CONFIRMS_ONE = phrase`confirm\w* (?:\w+ )?${BOOKING}`;
 const BOOKS_TOO = phrase`(?:y|and) (?:\S+ ){0,4}(?:sacar|sacame|dame|ponme|pedir|reserv\w+|agend\w+|book)|(?:otr[oa]|nuev[oa]|new)(?! (?:dia|hora|horario|fecha|momento|semana|day|time|date)\b)`;
@@ -154,7 +158,7 @@ export function readWants(text: string): Pick<Reading, 'wants' | 'declines'> & {
     for (const { 0: words, index } of text.matchAll(SIGNS[want])) {
       const verdict = verdictOn(want, words, text.slice(Math.max(index - 80, 0), index));
       if (verdict) (verdict === 'wanted' ? wanted : declined).add(want);
-      if (verdict === 'wanted' && want === 'cancel' && /cancel|anul|baja/.test(words)) cancelsOutright = true;
+      if (verdict === 'wanted' && want === 'cancel' && OUTRIGHT.test(words)) cancelsOutright = true;
     }
   // Somebody who cannot come and asks for another time wants to keep their booking.
   if (wanted.has('cancel') && !cancelsOutright && (wanted.has('book') || has(text, ANOTHER_TIME)))

@@ -21,6 +21,14 @@ const SLOTS = ['11', '12', '15', '16'].flatMap((date) =>
   ),
 );
 
+/** A value as a jsonb column gives it back, which does not keep the order of its keys. */
+const reordered = (value) =>
+  JSON.parse(JSON.stringify(value), (_, part) =>
+    part?.constructor === Object
+      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => a.length - b.length || a.localeCompare(b)))
+      : part,
+  );
+
 /** The diary's tools over a list, for tests of the dialogue's logic that take thousands of turns. */
 function diaryTools(bookings) {
   const live = () => bookings.filter(({ status }) => status === 'confirmed');
@@ -138,7 +146,7 @@ export function frontDesk({
       trace: new Trace(),
     };
     const outcome = await runTurn(turn, ports);
-    state = stored(turn.flow);
+    state = reordered(turn.flow);
     about = undefined;
     const steps = turn.trace.steps.filter(({ name }) => WRITES.includes(name));
     return {

@@ -97,3 +97,46 @@ test.each([
 ])('"%s" leaves the waiting list', async (text) => {
   expect((await talk(text)).text).toMatch(/^(Ya no estás en|You're no longer on)/);
 });
+
+test.each([
+  ['limpieza el lunes, soy Eva Gil | el primero q tengas el lunes a la tarde', /^¿Reservo.*15\/3 16:00/],
+  ['a cleaning please, im Eva Gil | friday | the earliest one on friday', /^Shall I book.*12\/3 09:00/],
+  ['limpieza el lunes, soy Eva Gil | lo antes posible el martes', /^Estos horarios/],
+])('the earliest of a day that is listed is taken: %s', async (messages, reply) => {
+  expect((await talk(messages)).text).toMatch(reply);
+});
+
+test.each([
+  "We're moving house so I won't be needing Friday's appointment any more",
+  'i no longer need my friday appointment',
+])('"%s" gives that booking up', async (text) => {
+  expect((await talk(text, 2)).text).toMatch(/12\/3 10:00.*move it or cancel it/s);
+});
+
+test.each([
+  'tengo dos citas y nomas voy a poder ir a la limpieza, la otra quitemela',
+  'tengo dos turnos, voy a la limpieza, el otro borralo',
+])('"%s" cancels, and does not move', async (text) => {
+  expect((await talk(text, 2)).text).toMatch(/^¿Cancelo.*Consulta/);
+});
+
+test('thanks in place of a yes write nothing, and twice bring the offer of a person', async () => {
+  const { say, bookings } = frontDesk();
+  expect((await say(CONFIRM, 'chachi gracias')).text).toMatch(/¿Reservo/);
+  expect((await say('chachi gracias')).text).toMatch(/una persona del equipo\?$/);
+  expect(bookings).toEqual([]);
+  expect((await talk(`${CONFIRM} | brill thanks`)).writes).toHaveLength(1);
+});
+
+test.each([
+  ['quiero una consulta, que llevo desde el domingo con una molestia', '11/3'],
+  ['desde el domingo me duele una muela, quiero una consulta', '11/3'],
+  ['quiero una consulta, estoy libre desde el domingo', '15/3'],
+  ['quiero una consulta desde el domingo porque me duele una muela', '15/3'],
+])('the day since which something hurts is not a wanted one: %s', async (text, day) => {
+  expect((await talk(text)).last.buttons[0]).toContain(day);
+});
+
+test('asking again for the day that was just listed takes its first time', async () => {
+  expect((await talk('limpieza el lunes, soy Eva Gil | el lunes')).text).toMatch(/^¿Reservo.*15\/3 09:00/);
+});

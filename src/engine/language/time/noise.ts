@@ -3,6 +3,8 @@ import { isKnown } from '../spelling.js';
 
 const SPAN = oneOf`dias?|semanas?|mes(?:es)?|anos?|horas?|hs|min|days?|weeks?|months?|years?|hours?`;
 const FEW = oneOf`\d+|una?|un par de|unos|unas|varios|varias|an?|one|a few|a couple(?: of)?|few|several`;
+const SYMPTOM = oneOf`duelen?|dolor|molestan?|molestias?|sangran?|hinchad[oa]|inflamad[oa]|fiebre|sensibilidad`;
+const SINCE = oneOf`desde (?:el wd\d|esta (?:manana|tarde)|hoy|temprano)`;
 
 /** What makes the number before it a count or a measure. */
 export const UNIT = oneOf`
@@ -21,7 +23,7 @@ const NO_TIME = phrase`
   (?:wd\d|semana|mes|ano|finde) pasad[oa](?! manana)|pasado wd\d|(?<!the )last (?:wd\d|week|month|year|night|finde|time)
   (?:desde )?hace (?:como |mas de |casi )?${FEW} ${SPAN}|${FEW} ${SPAN} ago|since (?:this |last )?(?:wd\d|morning|mo\d+)
   (?:the )?(?:last|past) ${FEW} ${SPAN}|toda la noche|all night|24 / 7|24 (?:hs|horas|hours)|hoy en dia|(?:all|it) for today|(?:todo|nada mas|no) por hoy|(?:cada|every) \d+ (?:hs|horas|hours)|(?:santo|san) (?:wd7|mo7)|\d+ %|de 10(?=$| [,.]| gracias)|\d\d? [/-] \d\d? [/-] 19\d\d|\d\d? (?:de )?mo\d+ (?:del? )?19\d\d|(?<=(?:doctor|de parte de|senora?|don|dona|habla|recomendo|atendio) )(?:wd7|mo[4-7])|(?:una|cualquiera|ninguna) de las 2|tarde o temprano|desde (?:el )?wd\d(?= (?:que |me |tengo |estoy )+(?:duele|dolor|con|molesta|sangra))|that (?:night|morning|afternoon|evening)|(?:ok|good|fine|done) for today|(?:vivo|vivimos|live) (?:en|at|on|in) (?:el |la |the )?(?:number |numero )?\d+(?:th)?(?: de mo\d+)?|\d+th (?:piso|floor|grado|grade|street|st|ave|avenue|[b-d]|izquierda|derecha|ano)|(?:av|avenida|calle|plaza|colonia|barrio|la|sobre|esquina) \d+ de mo\d+(?: \d+)?|(?:muela|diente|pieza|tooth) \d\d(?= |$)(?! (?:de|hs|am|pm))
-  (?<=(?:duele|dolor|molesta|sangra|hinchad[oa]|fiebre) ~)desde (?:el wd\d|esta (?:manana|tarde)|hoy|temprano)
+  (?<=${SYMPTOM} ~)${SINCE}|(?<=(?:llevo|lleva|llevamos) (?:asi )?)${SINCE}|${SINCE}(?= (?:(?:que|me|le|tengo|tiene|traigo|siento|noto|ando|estoy|con|un|una|el|la) )*${SYMPTOM}(?![^ ]))
   (?:manana|hoy|wd\d|mas tarde|despues|(?:a|por|en) la tarde) (?:te|le|les) (?:aviso|confirmo|digo|escribo|llamo)|(?:te|le|les) (?:aviso|confirmo|digo|escribo|llamo) (?:manana|mas tarde|despues|(?:a|por|en) la tarde)|(?:te|le|les) (?:aviso|digo|escribo|llamo) el wd\d
   (?:ill|will) (?:let you know|get back to you|call|confirm|tell you) (?:tomorrow|later|tonight|(?:on )?wd\d)|(?<=(?:duele|molesta|hurts) ~)(?:de|a la|por la|en la|at) (?:noche|night)
   1th (?:vez|visita|consulta|time|visit|name)|2th (?:opinion|vez|thoughts?)|(?:un|a|one) 2th(?! (?:de|of))
