@@ -204,7 +204,7 @@ describe('the round trip of a test', () => {
       expect(await roundTrip(client, {})).toMatchObject({
         ok: true,
         message: expect.stringMatching(/^The code is \d+\.$/),
-        tokens: 30,
+        tokens: { input: 20, output: 10 },
       });
     },
   );

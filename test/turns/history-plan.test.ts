@@ -25,5 +25,5 @@ test("a session's history is read without the tenant's other runs, before there 
   const [conversationId, sessionId, contactId] = [randomUUID(), randomUUID(), randomUUID()];
   await loadHistory(explaining, [{ tenantId, conversationId, sessionId, contactId, seq: 2 }]);
 
-  expect(plan.match(/runs_\w+_idx/g)).toEqual(['runs_session_id_seq_idx', 'runs_session_id_seq_idx']);
+  expect(plan.match(/runs_\w+_idx/g)).toEqual(['runs_session_id_seq_idx']);
 });

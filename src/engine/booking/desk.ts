@@ -74,7 +74,12 @@ export class Desk {
   /** Asks, and waits. `labels` are the first buttons, and stand for the question's slots, bookings or services. */
   ask(question: Omit<Question, 'reply'>, wording: Wording, buttons: Button[], labels: string[] = []): void {
     const text = this.text(...wording);
-    const mark = fingerprint(text + JSON.stringify([this.dialogue.task?.bookings, labels]));
+    // Not the whole bookings, whose keys come back from the database in another order.
+    const bookings = this.dialogue.task?.bookings?.map(({ booking_id, starts_at }) => [
+      booking_id,
+      starts_at,
+    ]);
+    const mark = fingerprint(text + JSON.stringify([bookings, labels]));
     const shown = labels.map((label) => label.slice(0, MAX_LABEL_LENGTH).toWellFormed());
     const values = [
       ...labels.map((_, index) => `pick:${index}:${mark}`),

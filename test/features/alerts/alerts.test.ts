@@ -88,7 +88,7 @@ describe.skipIf(!hasChromium)('in the console', () => {
     const { page, press, field, submit, sees, accessibilityFaults } = await openConsole(
       browser,
       admin,
-      '/alerts',
+      '/settings/alerts',
       { ...PHONE, locale: 'es-MX' },
     );
     await press('Avisar a alguien');
@@ -102,7 +102,7 @@ describe.skipIf(!hasChromium)('in the console', () => {
     ]);
     expect(await accessibilityFaults()).toEqual([]);
 
-    await page.goto(`${world.gateway.url}/console/webhooks`);
+    await page.goto(`${world.gateway.url}/console/settings/webhooks`);
     await press('Nuevo webhook');
     await field('Dirección').fill(receiver.url);
     await field('Se hace una reserva').check();

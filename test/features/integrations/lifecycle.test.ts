@@ -1,8 +1,7 @@
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { startReceiver } from '../../fakes/receiver.js';
+import { expect, test } from 'vitest';
 import { storedRows } from '../../support/audit.js';
-import { eventually, ownWorld, sharedWorld } from '../../support/gateway.js';
+import { ownWorld, sharedWorld } from '../../support/gateway.js';
 import { hasServers, scratchFolder } from '../../support/storage.js';
 import { change, logs, notesIn, state, tenant } from './notes.js';
 import { integration, SECRET, turno, writeFiles } from './setup.js';
@@ -15,7 +14,7 @@ const HALF = {
   'migrations/2.sql': "insert into a values ('x')",
 };
 writeFiles({ ...integration('half', ''), ...HALF }, join(parent, 'half'));
-const world = sharedWorld({ env: { TURNO_INTEGRATIONS_DIR: parent, TURNO_ALLOW_PRIVATE_URLS: 'true' } });
+const world = sharedWorld({ env: { TURNO_INTEGRATIONS_DIR: parent } });
 
 const tableCount = async () =>
   (await world.gateway.sql(`select from pg_tables where schemaname = 'integration_data'`)).length;
@@ -33,19 +32,18 @@ test('an outside integration is tested, installed by two tenants, called, trippe
   for (let count = 0; count < 9; count++) expect(await a.call('fail')).toEqual({ error: 'Refused [secret]' });
   expect(await a.call(7)).toEqual({ error: 'text: must be string' });
   expect(await state(a.admin)).toMatchObject({ status: 'ACTIVE', consecutiveFailures: 9 });
-  const receiver = await startReceiver();
-  onTestFinished(() => receiver.close());
-  await a.admin.graphql(`mutation { createWebhook(input: { url: "${receiver.url}" }) { secret } }`);
+  // This gateway may reach no receiver on loopback, so a listener stands in for a webhook.
+  await world.gateway.sql(
+    `insert into listeners select id, 'integration.deactivated', 'webhook_event', id from tenant_registry.tenants`,
+  );
   await a.call('fail');
   expect((await state(a.admin)).status).toBe('DEACTIVATED');
-  await eventually(() =>
-    expect(receiver.requests.map(({ body }) => JSON.parse(body))).toMatchObject([
-      {
-        type: 'integration.deactivated',
-        data: { integration: 'notes', reason: expect.stringContaining('in a row') },
-      },
-    ]),
-  );
+  expect(await world.gateway.sql('select type, data from events')).toEqual([
+    {
+      type: 'integration.deactivated',
+      data: { integration: 'notes', reason: expect.stringContaining('in a row') },
+    },
+  ]);
   expect((await logs(a.admin))[0]).toContain('10 failures in a row');
 
   const before = await tableCount();

@@ -68,7 +68,8 @@ describe('an erasure', () => {
     const id = await contactOf(ana.id);
 
     expect(await erase(ana)).toEqual({ messages: 3, runs: 3 });
-    const withoutSpending = (rows) => rows.filter((row) => !row.startsWith('token_usage'));
+    // What the tenant has spent stays, and names no one.
+    const withoutSpending = (rows) => rows.filter((row) => !/^(token_usage|model_calls) /.test(row));
     const after = await storedRows(world.gateway);
     const audited = after.filter((row) => row.startsWith('audit_entries') && !withSecondAgent.includes(row));
     expect(audited).toEqual([expect.stringContaining('"eraseContact"')]);

@@ -12,7 +12,7 @@ const sources = ['src/surfaces/cli', 'src/app/commands']
 /** Each operation, with its file's constants filled in. One with `${verb}` is given for each verb of its loop. */
 function operationsIn(source) {
   const constants = { PAGE_INFO };
-  for (const [, name, text] of source.matchAll(/const (\w+) =\s+'(.*)';/g)) constants[name] = text;
+  for (const [, name, text] of source.matchAll(/const (\w+) =\s+['`]([^'`]*)['`];/g)) constants[name] = text;
   return [...source.matchAll(/['`]((?:query|mutation|\{ result:) [^'`]*)/g)].flatMap((found) => {
     const fill = (values) => found[1].replace(/\$\{(\w+)\}/g, (_, name) => values[name]);
     if (!found[1].includes('{verb}')) return fill(constants);
