@@ -83,7 +83,7 @@ export class Contacts extends Migration {
 
     // Records' phones are compared by the same key from now on. Of two that turn out to be one number in a unique
     // field, one keeps its old digest, so both stay until somebody edits one.
-    this.addSql(String.raw`
+    this.addSql(`
       create temporary table rekeyed as
         select * from (
           select entity_id, records.id, field ->> 'key' as field, folded ->> (field ->> 'key') as old_key,

@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode, useEffect, useId, useState } from 'react';
+import { Fragment, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { createStore, useStore } from '../state/store.js';
@@ -57,8 +57,14 @@ export function Tabs({
   current: string;
   tabs: Record<string, string>;
 }): ReactNode {
+  const nav = useRef<HTMLElement>(null);
+  // On a phone the row scrolls, and the current tab could be out of sight.
+  useEffect(() => {
+    const tab = nav.current?.querySelector(`[href$="/${CSS.escape(current)}"]`);
+    tab?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [current]);
   return (
-    <nav className="tabs" aria-label={t('Sections', 'Secciones')}>
+    <nav ref={nav} className="tabs" aria-label={t('Sections', 'Secciones')}>
       {Object.entries(tabs).map(([id, name]) => (
         <Link className="tab" key={id} to={`${base}/${id}`} current={id === current}>
           {name}
