@@ -2,6 +2,12 @@ import { Migration } from '@mikro-orm/migrations';
 
 export class Messages extends Migration {
   override up(): void {
+    // With the key first, a redelivery can be looked up in a way that fits no other index.
+    this.addSql(`
+      drop index messages_tenant_id_dedupe_key_idx;
+      create unique index on messages (dedupe_key, tenant_id) where dedupe_key is not null;
+    `);
+
     this.addSql(`
       alter table messages add service_id text collate "C", add refers jsonb;
 

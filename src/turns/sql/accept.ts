@@ -135,14 +135,15 @@ const EXPECT_LISTENERS_MS = 60_000;
 
 // The upserts lock each identity and conversation until the commit, which is what makes the sequence numbers
 // the order of acceptance across processes. All identities are locked first, and both in a fixed order.
-// A new contact or conversation takes the id of a message that it arrives with.
+// A new contact or conversation takes the id of a message that it arrives with. `is not distinct from` keeps the planner
+// off the tenant's indexes, which look as good to it as the dedupe key's while the table is empty.
 const acceptSql = (raising: boolean, withFiles = false): string => `
   with incoming as (${incoming.select}),
   known as (
     select ordinal, first_copy.*
     from incoming, lateral (
       select id, conversation_id, contact_id, seq from messages
-      where tenant_id = incoming.tenant_id and dedupe_key = incoming.dedupe_key limit 1
+      where dedupe_key = incoming.dedupe_key and tenant_id is not distinct from incoming.tenant_id limit 1
     ) first_copy
   ),
   fresh as (
