@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
-import { mutate, useQuery } from '../api/queries.js';
+import { mutate, refetchAll, useAllPages, useQuery } from '../api/queries.js';
 import { FilesField } from '../draft/attached-fields.js';
 import { fieldNames, fieldsOfType, statusNames } from '../draft/config.js';
 import { useIntegrationTools } from '../draft/tools.js';
 import type { Editor } from '../draft/use-editor.js';
-import { entityTitle } from '../records/entity.js';
+import { ENTITIES, entityTitle } from '../records/entity.js';
+import { PROMPT_NAMES } from '../settings/prompt-names.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
 import { ConfirmButton } from '../ui/dialog.js';
@@ -24,19 +25,16 @@ import { ChoicesField } from '../ui/list-fields.js';
 import { ErrorNotice } from '../ui/states.js';
 import { FixedMessages } from './fixed-messages.js';
 
-const CHOICES = gql(`query AgentChoices {
-  providers { slug name }
-  promptTemplates(first: 100) { nodes { slug name fields } }
-  entities(first: 100) { nodes { slug name source } }
-}`);
+const PROVIDERS = gql(`query ProviderNames { providers { slug name } }`);
 const DELETE = gql(`mutation DeleteAgent($agent: ID!) { deleteAgent(agent: $agent) }`);
 
 const bySlug = (items: { slug: string; name: string }[] = []): Record<string, string> =>
   Object.fromEntries(items.map(({ slug, name }) => [slug, name]));
 
 export function SettingsTab({ editor: { agent, values, bind } }: { editor: Editor }): ReactNode {
-  const choices = useQuery(CHOICES, {});
-  const { providers, promptTemplates, entities } = choices.data ?? {};
+  const providers = useQuery(PROVIDERS, {});
+  const prompts = useAllPages(PROMPT_NAMES);
+  const entities = useAllPages(ENTITIES);
   const tools = useIntegrationTools();
   const names = fieldNames();
   const hints: Partial<typeof names> = {
@@ -67,7 +65,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
   const query = t('Look up', 'Consultar');
   return (
     <>
-      <ErrorNotice error={choices.error} retry={choices.refetch} />
+      <ErrorNotice error={providers.error ?? prompts.error ?? entities.error} retry={refetchAll} />
       <Card title={t('Who it is', 'Quién es')}>
         <div className="columns pairs">
           <TextField label={t('Name', 'Nombre')} {...bind('name')} />
@@ -98,16 +96,16 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
           )}
           {...bind('systemPrompt')}
         />
-        {Boolean(promptTemplates?.nodes.length) && (
+        {Boolean(prompts.data?.length) && (
           <SelectField
             label={names.promptTemplate}
             blank={t('None', 'Ninguna')}
-            options={bySlug(promptTemplates?.nodes)}
+            options={bySlug(prompts.data)}
             {...optional('promptTemplate')}
           />
         )}
-        {promptTemplates?.nodes
-          .find(({ slug }) => slug === values.promptTemplate)
+        {prompts.data
+          ?.find(({ slug }) => slug === values.promptTemplate)
           ?.fields.map((field) => (
             <TextField
               key={field}
@@ -124,11 +122,11 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
             <Toggle key={key} label={names[key]} hint={hints[key]} {...bind(key)} />
           ))}
         </div>
-        {Boolean(entities?.nodes.length) && (
+        {Boolean(entities.data?.length) && (
           <>
             <h3>{names.toolsScope}</h3>
             <div className="options">
-              {entities?.nodes.map(({ slug, name, source }) => (
+              {entities.data?.map(({ slug, name, source }) => (
                 <ChoicesField
                   key={slug}
                   label={entityTitle({ name })}
@@ -168,7 +166,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
           <SelectField
             label={names.provider}
             blank={t('The first that answers', 'El primero que responda')}
-            options={bySlug(providers)}
+            options={bySlug(providers.data?.providers)}
             {...optional('provider')}
           />
           <TextField

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
-import { mutate, useAction, useQuery } from '../api/queries.js';
+import { mutate, useAction, useAllPages, useQuery } from '../api/queries.js';
 import { LANGUAGE, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { DeleteButton, DialogButton, EditButton, FormDialog } from '../ui/dialog.js';
@@ -13,7 +13,9 @@ import { Table, withNote } from '../ui/table.js';
 import { alertNames } from '../webhooks/event-names.js';
 
 const RECIPIENTS = gql(`query AlertRecipients { alertRecipients { id name email link events error } }`);
-const BOTS = gql(`query AlertBots { channels(first: 100) { nodes { id name kind state } } }`);
+const BOTS = gql(`query AlertBots($after: String) {
+  page: channels(first: 100, after: $after) { nodes { id name kind state } pageInfo { hasNextPage endCursor } }
+}`);
 const ADD = gql(
   `mutation AddRecipient($input: AlertRecipientInput!) { addAlertRecipient(input: $input) { id } }`,
 );
@@ -34,7 +36,7 @@ function AddDialog(): ReactNode {
     events: Object.keys(alertNames()),
     language,
   });
-  const channels = useQuery(BOTS, {}).data?.channels.nodes ?? [];
+  const channels = useAllPages(BOTS).data ?? [];
   const bots = channels.filter(({ kind, state }) => kind === 'telegram' && state !== 'DISCONNECTED');
   const ways = {
     mail: t('Mail', 'Correo'),

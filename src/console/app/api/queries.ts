@@ -16,21 +16,37 @@ tanstack.notifyManager.setScheduler(queueMicrotask);
 
 export type Query<Data> = { data: Data | undefined; error: Error | null; refetch(): void };
 
-/** Runs a query, unless `variables` is null. `keepPrevious` shows the last result until new variables have theirs. */
+interface QueryOptions {
+  pollMs?: number;
+  /** Shows the last result until new variables have theirs. */
+  keepPrevious?: boolean;
+}
+
+/** Runs a query, unless `variables` is null. */
 export function useQuery<Data, Variables>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables> | null,
-  { pollMs, keepPrevious }: { pollMs?: number; keepPrevious?: boolean } = {},
+  options?: QueryOptions,
 ): Query<Data> {
   const login = LOGIN.get();
+  return useRead(
+    [login, print(operation), variables],
+    variables ? (signal) => request(operation, variables, { login, signal }) : null,
+    options,
+  );
+}
+
+function useRead<Data>(
+  queryKey: unknown[],
+  read: ((signal: AbortSignal) => Promise<Data>) | null,
+  { pollMs, keepPrevious }: QueryOptions = {},
+): Query<Data> {
   const { data, error, refetch, errorUpdateCount } = tanstack.useQuery<Data>(
     {
-      queryKey: [login, print(operation), variables],
-      queryFn: variables
-        ? ({ signal }) => request(operation, variables, { login, signal })
-        : tanstack.skipToken,
+      queryKey,
+      queryFn: read ? ({ signal }) => read(signal) : tanstack.skipToken,
       refetchInterval: pollMs,
-      placeholderData: keepPrevious && variables ? tanstack.keepPreviousData : undefined,
+      placeholderData: keepPrevious && read ? tanstack.keepPreviousData : undefined,
     },
     CLIENT,
   );
@@ -67,6 +83,28 @@ export function usePagedQuery<Row, Variables extends { after?: string | null }>(
     previous: cursors.length > 0 ? () => setVisited({ key, cursors: cursors.slice(0, -1) }) : undefined,
     next: info?.hasNextPage ? () => setVisited({ key, cursors: [...cursors, info.endCursor] }) : undefined,
   };
+}
+
+/**
+ * Every row of a query that takes `$after` and aliases its connection `page`, read page by page. It is for the
+ * choices of a picker, such as agents; what grows with the customers is searched on the server instead.
+ */
+export function useAllPages<Row>(
+  operation: Operation<PageOf<Row>, { after?: string | null }>,
+  options?: QueryOptions,
+): Query<Row[]> {
+  const login = LOGIN.get();
+  const readAll = async (signal: AbortSignal): Promise<Row[]> => {
+    const rows: Row[] = [];
+    let after: string | null = null;
+    do {
+      const { page }: PageOf<Row> = await request(operation, { after }, { login, signal });
+      rows.push(...page.nodes);
+      after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
+    } while (after);
+    return rows;
+  };
+  return useRead([login, print(operation)], readAll, options);
 }
 
 /** Reads every query on screen again. It cancels first, since a read under way may predate the change. */

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import { gql, type ResultOf } from '../api/graphql.js';
-import { type Query, useQuery } from '../api/queries.js';
+import { gql, type ResultOf, type RowOf } from '../api/graphql.js';
+import { type Query, useAllPages, useQuery } from '../api/queries.js';
 import { BROWSER_ZONE, today } from '../state/dates.js';
 import { wallTime } from './wall-time.js';
 
@@ -10,14 +10,14 @@ const RESOURCES = gql(`query DiaryResources($day: String!) {
   diarySettings { currency }
 }`);
 const SERVICES = gql(`query DiaryServices($after: String) {
-  services(first: 100, after: $after) {
+  page: services(first: 100, after: $after) {
     nodes { id name minutes bufferMinutes price aliases resources { id name } }
     pageInfo { hasNextPage endCursor }
   }
 }`);
 
 export type DiaryResource = ResultOf<typeof RESOURCES>['hoursOn'][number]['resource'];
-export type Service = ResultOf<typeof SERVICES>['services']['nodes'][number];
+export type Service = RowOf<typeof SERVICES>;
 
 /** What can be booked. */
 export interface Diary {
@@ -36,22 +36,17 @@ export function useDiary(): Query<Diary> {
     return () => clearInterval(timer);
   }, []);
   const resources = useQuery(RESOURCES, { day: today() }, { keepPrevious: true });
-  const first = useQuery(SERVICES, {});
-  // Two pages hold all the services that a tenant can have.
-  const info = first.data?.services.pageInfo;
-  const second = useQuery(SERVICES, info?.hasNextPage ? { after: info.endCursor } : null);
-  const queries = [resources, first, second];
+  const services = useAllPages(SERVICES);
+  const queries = [resources, services];
   return {
     error: queries.find(({ error }) => error)?.error ?? null,
     refetch() {
       for (const query of queries) if (query.error) query.refetch();
     },
     data: resources.data &&
-      first.data && {
+      services.data && {
         resources: resources.data.hoursOn.map(({ resource }) => resource),
-        services: [first, second]
-          .flatMap(({ data }) => data?.services.nodes ?? [])
-          .sort((one, other) => one.name.localeCompare(other.name)),
+        services: services.data.toSorted((one, other) => one.name.localeCompare(other.name)),
         currency: resources.data.diarySettings.currency,
         today: wallTime(now, resources.data.hoursOn[0]?.resource.timezone ?? BROWSER_ZONE).day,
       },

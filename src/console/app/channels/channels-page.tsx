@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { useQuery } from '../api/queries.js';
+import { useAllPages } from '../api/queries.js';
 import { AGENT_NAMES } from '../draft/agent-names.js';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
@@ -9,7 +9,7 @@ import { Empty } from '../ui/states.js';
 import { ChannelChoices, ChannelList } from './channel-list.js';
 
 export function ChannelsPage(): ReactNode {
-  const agents = useQuery(AGENT_NAMES, {}).data?.agents.nodes;
+  const agents = useAllPages(AGENT_NAMES).data;
   const [picked, setPicked] = useState<string>();
   const agent = picked ?? agents?.at(-1)?.id;
   return (

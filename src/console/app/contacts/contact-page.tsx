@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { gql, jsonObject } from '../api/graphql.js';
-import { usePagedQuery, useQuery } from '../api/queries.js';
+import { usePagedQuery, useAllPages, useQuery } from '../api/queries.js';
 import { BookingDialog } from '../bookings/new-booking.js';
 import { cellText, ENTITIES, type Entity, entityTitle } from '../records/entity.js';
 import { formatRecent, formatTime, t } from '../state/language.js';
@@ -103,7 +103,7 @@ function Records({ id, entity }: { id: string; entity: Entity }): ReactNode {
 function Details({ contact }: { contact: Contact }): ReactNode {
   const { id } = contact;
   const [now] = useState(() => new Date().toISOString());
-  const entities = useQuery(ENTITIES, {}).data?.entities.nodes ?? [];
+  const entities = useAllPages(ENTITIES).data ?? [];
   const chats = usePagedQuery(CHATS, { id });
   const lines = [
     [t('Phone', 'Teléfono'), [contact.phone, ...contact.otherPhones].filter(Boolean).join(', ')],

@@ -1,3 +1,5 @@
 import { gql } from '../api/graphql.js';
 
-export const AGENT_NAMES = gql(`query AgentNames { agents(first: 100) { nodes { id name slug } } }`);
+export const AGENT_NAMES = gql(`query AgentNames($after: String) {
+  page: agents(first: 100, after: $after) { nodes { id name slug } pageInfo { hasNextPage endCursor } }
+}`);

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { requestFile } from '../api/client.js';
 import { gql } from '../api/graphql.js';
-import { refetchAll, useAction, useQuery } from '../api/queries.js';
+import { refetchAll, useAction, useAllPages, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import {
@@ -21,7 +21,9 @@ import type { Rule } from './config.js';
 type Place = NonNullable<Rule['location']>;
 type Optional<Value> = Omit<InputProps<Value>, 'label'>;
 
-const FILES = gql(`query OwnFiles { files(first: 100) { nodes { id name } } }`);
+const FILES = gql(`query OwnFiles($after: String) {
+  page: files(first: 100, after: $after) { nodes { id name } pageInfo { hasNextPage endCursor } }
+}`);
 const FILE = gql(`query FileName($id: ID!) { file(file: $id) { name } }`);
 const BLANK_PLACE: Place = { latitude: Number.NaN, longitude: Number.NaN, name: null, address: null };
 
@@ -43,7 +45,7 @@ function ChosenFile({ id, onRemove }: { id: string; onRemove(): void }): ReactNo
 /** Picks among the business's files, or uploads a new one. */
 export function FilesField({ label, path, value, onChange }: InputProps<string[]>): ReactNode {
   const chosen = value ?? [];
-  const others = useQuery(FILES, {}).data?.files.nodes.filter(({ id }) => !chosen.includes(id)) ?? [];
+  const others = useAllPages(FILES).data?.filter(({ id }) => !chosen.includes(id)) ?? [];
   const action = useAction();
   const add = (id: string): void => onChange([...chosen, id]);
   // An upload ends later, and must add to the form as it is by then.

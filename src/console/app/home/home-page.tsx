@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { gql, type ResultOf } from '../api/graphql.js';
-import { useQuery } from '../api/queries.js';
+import { gql, type ResultOf, type RowOf } from '../api/graphql.js';
+import { useAllPages, useQuery } from '../api/queries.js';
 import { SamplesNotice } from '../bookings/samples.js';
 import { ChannelChoices, ChannelList } from '../channels/channel-list.js';
 import { t } from '../state/language.js';
@@ -13,21 +13,27 @@ import { DiarySteps } from './diary-steps.js';
 import { Presets } from './presets.js';
 import { SetupStep } from './setup-step.js';
 
+const AGENTS = gql(`query SetupAgents($after: String) {
+  page: agents(first: 100, after: $after) {
+    nodes { id slug name status channels { state } config { schedulesEnabled language timezone } }
+    pageInfo { hasNextPage endCursor }
+  }
+}`);
 const PROGRESS = gql(`query Progress {
-  agents(first: 100) { nodes { id slug name status channels { state } config { schedulesEnabled language timezone } } }
   samples { agent documents } documents(first: 1) { totalCount } providers { id }
 }`);
-type Progress = ResultOf<typeof PROGRESS>;
+type Agent = RowOf<typeof AGENTS>;
+type Progress = ResultOf<typeof PROGRESS> & { agents: Agent[] };
 
-function isAnswering({ channels }: Progress['agents']['nodes'][number]): boolean {
+function isAnswering({ channels }: Agent): boolean {
   return channels.some(({ state }) => state === 'CONNECTED');
 }
 
 function Setup({ agents, samples, documents, providers }: Progress): ReactNode {
   const [picked, setPicked] = useState<string>();
   const [adding, setAdding] = useState(false);
-  const sample = agents.nodes.find(({ id }) => id === samples?.agent);
-  const own = agents.nodes.filter((one) => one !== sample && one.status === 'ACTIVE');
+  const sample = agents.find(({ id }) => id === samples?.agent);
+  const own = agents.filter((one) => one !== sample && one.status === 'ACTIVE');
   const agent = own.find(({ id }) => id === picked) ?? own.find(isAnswering) ?? own[0];
   const books = agent?.config.schedulesEnabled ?? true;
   const ownDocuments = documents.totalCount - (samples?.documents.length ?? 0);
@@ -131,6 +137,7 @@ function Setup({ agents, samples, documents, providers }: Progress): ReactNode {
 }
 
 export function HomePage(): ReactNode {
+  const agents = useAllPages(AGENTS, { pollMs: 5000 });
   const query = useQuery(PROGRESS, {}, { pollMs: 5000 });
   return (
     <Page
@@ -140,7 +147,7 @@ export function HomePage(): ReactNode {
         'Unos pocos pasos para que un agente atienda a tus clientes.',
       )}
     >
-      <Loaded query={query}>{(progress) => <Setup {...progress} />}</Loaded>
+      <Loaded query={query}>{(progress) => <Loaded query={agents}>{(all) => <Setup {...progress} agents={all} />}</Loaded>}</Loaded>
     </Page>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
-import { useQuery } from '../api/queries.js';
+import { useAllPages, useQuery } from '../api/queries.js';
 import { BookingDialog } from '../bookings/new-booking.js';
 import { ENTITIES, type Entity, entityTitle, recordTitle } from '../records/entity.js';
 import { RecordDialog } from '../records/record-dialog.js';
@@ -50,7 +50,7 @@ function TheirRecords({ entity, contact }: { entity: Entity; contact: string }):
 export function ContactPanel({ conversation }: { conversation: Conversation }): ReactNode {
   const id = conversation.contact?.id;
   const query = useQuery(CONTACT, id ? { id, from: startOfDay(today()) } : null, { pollMs: 15_000 });
-  const entities = useQuery(ENTITIES, {}).data?.entities.nodes.filter(({ access }) => access !== 'SHARED');
+  const entities = useAllPages(ENTITIES).data?.filter(({ access }) => access !== 'SHARED');
   if (!id)
     return (
       <p className="muted">{t('No contact has written here yet.', 'Aún no ha escrito ningún contacto.')}</p>

@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { request } from '../api/client.js';
 import { gql } from '../api/graphql.js';
-import { mutate, useQuery } from '../api/queries.js';
+import { mutate, useAllPages, useQuery } from '../api/queries.js';
 import { type Customer, CustomerField, type KnownCustomer } from '../bookings/customer-field.js';
+import { AGENT_NAMES } from '../draft/agent-names.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
@@ -11,7 +12,6 @@ import { namesById, SelectField, TextArea, TextField, Toggle } from '../ui/field
 import { useForm } from '../ui/form.js';
 import { ErrorNotice } from '../ui/states.js';
 
-const AGENTS = gql(`query WritingAgents { agents(first: 100) { nodes { id name } } }`);
 const TEMPLATES = gql(`query MessageTemplates($agent: ID!) {
   messageTemplates(agent: $agent) { name language text parameters needs }
 }`);
@@ -33,8 +33,8 @@ export function StartConversation({ contact: given }: { contact?: KnownCustomer 
   const [filled, setFilled] = useState<Record<string, string>>({});
   // Sending is one step of several, so pressing again after a later one failed must not send again.
   const [idempotencyKey] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join('-'));
-  const agents = useQuery(AGENTS, {});
-  const agent = values.agent || agents.data?.agents.nodes[0]?.id || '';
+  const agents = useAllPages(AGENT_NAMES);
+  const agent = values.agent || agents.data?.[0]?.id || '';
   const templates = new Map(
     useQuery(TEMPLATES, agent ? { agent } : null)
       .data?.messageTemplates.filter(({ needs }) => !needs)
@@ -89,7 +89,7 @@ export function StartConversation({ contact: given }: { contact?: KnownCustomer 
       <SelectField
         label={t('From the agent', 'Desde el agente')}
         required
-        options={namesById(agents.data?.agents.nodes)}
+        options={namesById(agents.data)}
         {...bind('agent')}
         value={agent}
       />

@@ -1,15 +1,16 @@
-import { gql, jsonObject, type ResultOf, type RowOf } from '../api/graphql.js';
+import { gql, jsonObject, type RowOf } from '../api/graphql.js';
 import { formatDay, formatNumber, formatTime, t } from '../state/language.js';
 
-export const ENTITIES = gql(`query Entities {
-  entities(first: 100) {
+export const ENTITIES = gql(`query Entities($after: String) {
+  page: entities(first: 100, after: $after) {
     nodes {
       id slug name description access source
       fields { key label type required unique staffOnly description default options entity }
     }
+    pageInfo { hasNextPage endCursor }
   }
 }`);
-export type Entity = ResultOf<typeof ENTITIES>['entities']['nodes'][number];
+export type Entity = RowOf<typeof ENTITIES>;
 export type EntityField = Entity['fields'][number];
 
 export const RECORDS = gql(`query Records($entity: ID!, $search: String, $after: String) {

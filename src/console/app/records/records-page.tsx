@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { gql, jsonObject } from '../api/graphql.js';
-import { mutate, useAction, usePagedQuery, useQuery } from '../api/queries.js';
+import { mutate, useAction, usePagedQuery, useAllPages } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { useDebounced } from '../state/use-debounced.js';
@@ -121,8 +121,8 @@ function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode 
 }
 
 export function RecordsPage({ route: [slug] }: { route: string[] }): ReactNode {
-  const query = useQuery(ENTITIES, {});
-  const all = query.data?.entities.nodes.filter(({ source }) => source === 'RECORDS').toReversed() ?? [];
+  const query = useAllPages(ENTITIES);
+  const all = query.data?.filter(({ source }) => source === 'RECORDS').toReversed() ?? [];
   const entity = all.find((other) => other.slug === slug) ?? all[0];
   return (
     <Page

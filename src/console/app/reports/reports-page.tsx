@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { requestFile } from '../api/client.js';
 import { gql } from '../api/graphql.js';
-import { useQuery } from '../api/queries.js';
+import { useAllPages, useQuery } from '../api/queries.js';
 import { AGENT_NAMES } from '../draft/agent-names.js';
 import { formatNumber, t } from '../state/language.js';
 import { Link } from '../state/router.js';
@@ -108,7 +108,7 @@ function Summary({ days }: { days: Bound<Days> }): ReactNode {
   const [agent, setAgent] = useState('');
   const period = instantsOf(days.value);
   const query = useQuery(REPORT, period && { ...period, agent: agent || undefined });
-  const agents = useQuery(AGENT_NAMES, {}).data?.agents.nodes;
+  const agents = useAllPages(AGENT_NAMES).data;
   return (
     <ReportFrame
       title={t('Reports', 'Informes')}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { gql, type RowOf } from '../api/graphql.js';
-import { usePagedQuery, useQuery } from '../api/queries.js';
+import { usePagedQuery, useAllPages, useQuery } from '../api/queries.js';
 import { AGENT_NAMES } from '../draft/agent-names.js';
 import { addDays, startOfDay, today } from '../state/dates.js';
 import { formatNumber, formatRecent, formatTime, t } from '../state/language.js';
@@ -97,7 +97,7 @@ export function RunsPage(): ReactNode {
     status: values.status || undefined,
     from: startOfDay(addDays(today(), 1 - length)),
   });
-  const agents = useQuery(AGENT_NAMES, {}).data?.agents.nodes;
+  const agents = useAllPages(AGENT_NAMES).data;
   const all = t('All', 'Todos');
   return (
     <Page

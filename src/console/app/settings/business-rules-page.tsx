@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
-import { mutate, useAction, usePagedQuery, useQuery } from '../api/queries.js';
+import { mutate, useAction, usePagedQuery, useAllPages } from '../api/queries.js';
 import { ENTITIES, entityTitle } from '../records/entity.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
@@ -16,8 +16,8 @@ const DELETE = gql(`mutation DeleteBusinessRule($id: ID!) { deleteBusinessRule(r
 
 export function BusinessRulesPage(): ReactNode {
   const pages = usePagedQuery(RULES, {});
-  const query = useQuery(ENTITIES, {});
-  const entities = query.data?.entities.nodes;
+  const query = useAllPages(ENTITIES);
+  const entities = query.data;
   const rules = pages.data?.page.nodes ?? [];
   const action = useAction();
   const buttons = (rule: BusinessRule): ReactNode => {

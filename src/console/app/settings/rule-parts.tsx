@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { gql, jsonObject } from '../api/graphql.js';
-import { useQuery } from '../api/queries.js';
+import { useAllPages } from '../api/queries.js';
 import { AGENT_NAMES } from '../draft/agent-names.js';
 import { useIntegrationTools } from '../draft/tools.js';
 import type { Entity, EntityField } from '../records/entity.js';
@@ -10,7 +10,7 @@ import { type Bind, type Bound, bindFields } from '../ui/form.js';
 import { LinesField, PairsField } from '../ui/list-fields.js';
 import { actionNames, type BusinessRule, operatorNames } from './business-rule.js';
 
-const PROMPT_NAMES = gql(`query PromptNames { promptTemplates(first: 100) { nodes { slug name } } }`);
+import { PROMPT_NAMES } from './prompt-names.js';
 
 export type Condition = BusinessRule['conditions'][number];
 type SavedAction = BusinessRule['actions'][number];
@@ -139,7 +139,7 @@ export function ConditionFields({ entity, bind }: { entity: Entity; bind: Bind<C
 }
 
 function MessageFields({ bind, hint }: { bind: Bind<Action>; hint: string }): ReactNode {
-  const agents = useQuery(AGENT_NAMES, {}).data?.agents.nodes;
+  const agents = useAllPages(AGENT_NAMES).data;
   const template = bindFields(bind('template'));
   return (
     <div className="stack full">
@@ -181,7 +181,7 @@ function MessageFields({ bind, hint }: { bind: Bind<Action>; hint: string }): Re
 export function ActionFields({ entity, bind }: { entity: Entity; bind: Bind<Action> }): ReactNode {
   const type = bind('type').value;
   const tools = useIntegrationTools();
-  const prompts = useQuery(PROMPT_NAMES, {}).data?.promptTemplates.nodes ?? [];
+  const prompts = useAllPages(PROMPT_NAMES).data ?? [];
   const writable = entity.source === 'RECORDS';
   const { SEND_MESSAGE, TOOL } = actionNames();
   const hint = `${t('You can write', 'Puedes escribir')} ${entity.fields.map(({ key }) => `{{${key}}}`).join(' ')}`;
