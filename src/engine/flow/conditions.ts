@@ -159,7 +159,7 @@ export function* captures(
 }
 
 /** Sorts edges by priority, highest first, and as written among equals. */
-export function byPriority(edges: Edge[] = []): Edge[] {
+export function byPriority<Ranked extends Pick<Edge, 'priority'>>(edges: Ranked[] = []): Ranked[] {
   return edges.toSorted((a, b) => (b.priority ?? 0) - (a.priority ?? 0));
 }
 

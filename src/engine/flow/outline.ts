@@ -12,13 +12,15 @@ const condition = z
     type: z.string(),
     name: text,
     tool: text,
+    status: text,
+    path: text,
     operator: z.enum(OPERATORS).optional().catch(undefined),
     value: z.unknown().optional(),
   })
   .catch({ type: '' });
 
 const edge = z
-  .object({ id: text, to: z.string().catch(''), condition })
+  .object({ id: text, to: z.string().catch(''), priority: z.number().optional().catch(undefined), condition })
   .catch({ to: '', condition: { type: '' } });
 
 const fields = z.object({

@@ -1,5 +1,6 @@
 import { type Issue, issueAt } from '../../sdk/problem.js';
 import { outlineOf } from './outline.js';
+import { shadowedEdges } from './shadowed.js';
 import { RETURN } from './shape.js';
 
 /** Finds what a flow is allowed to have but probably should not, such as an unreachable node. */
@@ -12,13 +13,22 @@ export function flowWarnings(flow: unknown): Issue[] {
     return reached;
   };
   const fromEntry = reachedFrom([entry ?? '']);
-  const fromGlobals = reachedFrom(nodes.filter((node) => node.global).map(({ id }) => id));
+  const globals = new Set(nodes.filter((node) => node.global).map(({ id }) => id));
+  const fromGlobals = reachedFrom([...globals]);
   const warnings: Issue[] = [];
-  for (const { id, path, edges, tool, tools } of nodes) {
+  for (const node of nodes) {
+    const { id, path, edges, tool, tools } = node;
     const called = tool ? [tool] : tools;
     if (!fromEntry.has(id) && !fromGlobals.has(id)) {
       const text = '"{node}" is unreachable: no edge leads to it from the entry node or a global node';
       warnings.push(issueAt(path, 'node_unreachable', text, { node: id }));
+    }
+    for (const [edge, earlier] of shadowedEdges(node, globals)) {
+      const text =
+        'it is never taken: the edge to "{other}" is tried first, and holds whenever this one does; give this one a higher priority';
+      warnings.push(
+        issueAt(`${path}.edges[${edges.indexOf(edge)}]`, 'edge_shadowed', text, { other: earlier.to }),
+      );
     }
     for (const [index, { to, condition }] of edges.entries()) {
       const edge = `${path}.edges[${index}]`;

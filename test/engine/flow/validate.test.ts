@@ -4,7 +4,20 @@ import { inspectFlow } from '../../../src/core/agents/flow-input.js';
 import { toMermaid } from '../../../src/engine/flow/mermaid.js';
 import { flowWarnings } from '../../../src/engine/flow/warnings.js';
 import { stored, TOOLS } from './chat.js';
-import { always, anywhere, decision, flowOf, is, onResult, picked, say, set, stage, when } from './nodes.js';
+import {
+  always,
+  anywhere,
+  ask,
+  decision,
+  flowOf,
+  is,
+  onResult,
+  picked,
+  say,
+  set,
+  stage,
+  when,
+} from './nodes.js';
 
 const faultsOf = (flow) => inspectFlow(stored(flow), TOOLS).faults;
 const lone = (edge) => flowOf(say('a', [edge]));
@@ -103,6 +116,34 @@ test('unreachable nodes, and edges that cannot do what they say, are warnings', 
     'flow.nodes[0].edges[1].condition',
     'flow.nodes[1]',
   ]);
+});
+
+test.each([
+  ['the same condition', [when('a', 'x', 'eq', 'Otro'), when('b', 'x', 'eq', 'otro')], [1]],
+  ['a higher priority', [when('a', 'x', 'eq', 'otro'), when('b', 'x', 'eq', 'otro', 1)], [0]],
+  ['a second always', [always('a'), always('b')], [1]],
+  ['any value', [when('a', 'reply', 'exists'), when('b', 'reply', 'contains', 'cita')], [1]],
+  [
+    'a longer list',
+    [when('a', 'x', 'eq', [1, 2]), when('b', 'x', 'eq', 2), when('b', 'x', 'eq', [2, 3])],
+    [1],
+  ],
+  ['fewer words', [when('a', 'x', 'contains', 'cita'), when('b', 'x', 'contains', ['cita', 'hoy'])], [1]],
+  ['any result', [onResult('a'), onResult('b', { status: 'error' })], [1]],
+  ['nothing: the narrower is first', [when('a', 'x', 'eq', 1), when('b', 'x', 'exists'), always('a')], []],
+  ['nothing: always is tried last', [always('a'), when('b', 'x', 'exists'), when('b', 'y', 'exists')], []],
+  ['nothing: other results', [onResult('a', { status: 'success' }), onResult('b', { status: 'error' })], []],
+  ['nothing: a global node is entered once', [when('g', 'x', 'exists'), when('b', 'x', 'exists')], []],
+])('an edge that is never taken is a warning, because of %s', (_, edges, dead) => {
+  const warnings = flowWarnings(flowOf(stage('a', edges), say('b'), anywhere(decision('x'), say('g'))));
+  expect(warnings.filter(({ code }) => code === 'edge_shadowed').map(({ path }) => path)).toEqual(
+    dead.map((index) => `flow.nodes[0].edges[${index}]`),
+  );
+});
+
+test("a question's way back is no warning behind an edge for any answer, since a non-answer takes it", () => {
+  const edges = [when('b', 'reply', 'exists'), when('b', 'reply', 'eq', 'Atrás')];
+  expect(flowWarnings(flowOf(ask('a', 'number', edges), say('b')))).toEqual([]);
 });
 
 test("a drawing has every node and edge, and an admin's words stay text", () => {

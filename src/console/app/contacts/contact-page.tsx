@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { gql, jsonObject } from '../api/graphql.js';
-import { usePagedQuery, useAllPages, useQuery } from '../api/queries.js';
+import { useAllPages, usePagedQuery, useQuery } from '../api/queries.js';
 import { BookingDialog } from '../bookings/new-booking.js';
 import { cellText, ENTITIES, type Entity, entityTitle } from '../records/entity.js';
 import { formatRecent, formatTime, t } from '../state/language.js';

@@ -55,7 +55,8 @@ function EdgeForm({
   onSelect,
   edge,
   index,
-}: InspectorProps & { edge: FlowEdge; index: number }): ReactNode {
+  shadowed,
+}: InspectorProps & { edge: FlowEdge; index: number; shadowed: boolean }): ReactNode {
   const setEdges = (edges: FlowEdge[] | undefined): void => onChange(replaceNode(flow, { ...node, edges }));
   const bind = bindFields({
     value: edge,
@@ -65,6 +66,7 @@ function EdgeForm({
   const { condition } = edge;
   const terms = condition.operator === 'contains' ? [condition.value].flat() : [];
   const oneForEach = terms.map((value) => ({ ...edge, id: undefined, condition: { ...condition, value } }));
+  const highest = Math.max(...(node.edges ?? []).map(({ priority = 0 }) => priority));
   const endings = new Map([
     [
       END,
@@ -105,6 +107,11 @@ function EdgeForm({
           }}
         >
           {t('Make any one enough', 'Que baste con uno')}
+        </Button>
+      )}
+      {shadowed && (
+        <Button onClick={() => bind('priority').onChange(highest + 1)}>
+          {t('Try this edge first', 'Probar antes esta salida')}
         </Button>
       )}
       <div className="columns">
@@ -259,7 +266,12 @@ export function Inspector({
         </div>
         <FormIssuesContext value={form}>
           {edge && index !== undefined ? (
-            <EdgeForm {...props} edge={edge} index={index} />
+            <EdgeForm
+              {...props}
+              edge={edge}
+              index={index}
+              shadowed={own.some(({ problem }) => problem.code === 'edge_shadowed')}
+            />
           ) : (
             <NodeForm {...props} />
           )}

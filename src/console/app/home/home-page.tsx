@@ -147,7 +147,9 @@ export function HomePage(): ReactNode {
         'Unos pocos pasos para que un agente atienda a tus clientes.',
       )}
     >
-      <Loaded query={query}>{(progress) => <Loaded query={agents}>{(all) => <Setup {...progress} agents={all} />}</Loaded>}</Loaded>
+      <Loaded query={query}>
+        {(progress) => <Loaded query={agents}>{(all) => <Setup {...progress} agents={all} />}</Loaded>}
+      </Loaded>
     </Page>
   );
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { gql, jsonObject } from '../api/graphql.js';
-import { mutate, useAction, usePagedQuery, useAllPages } from '../api/queries.js';
+import { mutate, useAction, useAllPages, usePagedQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { useDebounced } from '../state/use-debounced.js';

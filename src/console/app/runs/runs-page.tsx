@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { gql, type RowOf } from '../api/graphql.js';
-import { usePagedQuery, useAllPages, useQuery } from '../api/queries.js';
+import { useAllPages, usePagedQuery, useQuery } from '../api/queries.js';
 import { AGENT_NAMES } from '../draft/agent-names.js';
 import { addDays, startOfDay, today } from '../state/dates.js';
 import { formatNumber, formatRecent, formatTime, t } from '../state/language.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
-import { mutate, useAction, usePagedQuery, useAllPages } from '../api/queries.js';
+import { mutate, useAction, useAllPages, usePagedQuery } from '../api/queries.js';
 import { ENTITIES, entityTitle } from '../records/entity.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';

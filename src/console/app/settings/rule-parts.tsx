@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { gql, jsonObject } from '../api/graphql.js';
+import { jsonObject } from '../api/graphql.js';
 import { useAllPages } from '../api/queries.js';
 import { AGENT_NAMES } from '../draft/agent-names.js';
 import { useIntegrationTools } from '../draft/tools.js';

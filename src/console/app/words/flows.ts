@@ -48,6 +48,10 @@ const FAULTS: Words = {
     'it never applies: this node does not use that tool',
     'nunca se cumple: este nodo no usa esa herramienta',
   ],
+  edge_shadowed: [
+    'it is never taken: another edge is tried first, and applies whenever this one does',
+    'nunca se toma: antes se prueba otra salida, que se cumple siempre que esta',
+  ],
   return_ends_flow: [
     'no global node leads here, so going back ends the flow',
     'ningún nodo global llega aquí, así que volver termina el flujo',
