@@ -41,6 +41,7 @@ import { FileStore, MIB } from '../core/files/store.js';
 import { FailedJobs } from '../core/jobs/failed-jobs.js';
 import { ModelSource, type ServerProvider } from '../core/providers/model-source.js';
 import { Providers } from '../core/providers/providers.js';
+import { ReaderPool } from '../core/reading/reader-pool.js';
 import { ModelError } from '../engine/model.js';
 import { FEATURES, type FeatureUseCases } from '../features/index.js';
 import { registerProof } from '../ops/doctor/public-url.js';
@@ -160,6 +161,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     authenticator,
     files,
     fileLinks: new FileLinks(cipher, baseUrl),
+    readers: new ReaderPool(),
     contacts,
     proofs,
     jobs,

@@ -23,6 +23,7 @@ import type { EventLog } from './events/event-log.js';
 import type { FileLinks } from './files/links.js';
 import type { FileStore } from './files/store.js';
 import type { ModelSource } from './providers/model-source.js';
+import type { ReaderPool } from './reading/reader-pool.js';
 
 /** The one way in which a feature joins Turno. Its `index.ts` exports one, and `src/features/index.ts` lists it. */
 export interface Feature<Running extends RunningFeature = RunningFeature> {
@@ -75,6 +76,7 @@ export interface FeatureNeeds {
   eventLog: EventLog;
   files: FileStore;
   fileLinks: FileLinks;
+  readers: ReaderPool;
   messages: Messages;
   features: RunningFeatures;
   /** Has the turn path look at a conversation now, as after queueing a message in it. */

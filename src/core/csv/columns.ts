@@ -17,12 +17,6 @@ export function headerKey(text: string): string {
   return whole.replace(/[^\p{L}\p{M}\p{N}]/gu, '') || whole;
 }
 
-/** A, B, … AA, as a spreadsheet names its columns. */
-export function columnLetters(index: number): string {
-  const last = String.fromCharCode(65 + (index % 26));
-  return index < 26 ? last : columnLetters(Math.floor(index / 26) - 1) + last;
-}
-
 /** An issue at a row of the file, and at a column by its title. Both are in its path and in its params. */
 export function cellIssue(row: number, column: string, { code, params, message }: Problem): Issue {
   const path = `row ${row}, column ${quoted(column)}`;

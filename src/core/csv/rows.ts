@@ -3,7 +3,7 @@ import { textKey } from '../../engine/text.js';
 import { aboutValue } from '../../platform/about-value.js';
 import { invalidInput } from '../../platform/errors.js';
 import { type Issue, problem } from '../../sdk/problem.js';
-import { columnLetters } from './columns.js';
+import { columnLetters } from '../workbooks/sheet.js';
 import { unescapeFormulas } from './formulas.js';
 import { type PackedRow, type Row, type Table, unpack } from './table.js';
 

@@ -11,7 +11,7 @@ import { Document, FORMATS } from './entities.js';
 import { MAX_TITLE_LENGTH } from './limits.js';
 import type { PassageStore } from './passage-store.js';
 import { download } from './reading/download.js';
-import { ReaderPool } from './reading/reader-pool.js';
+import { readSource } from './reading/read-source.js';
 import { type DocumentSource, sourceOf } from './reading/source.js';
 
 /** What can be said about an uploaded file. */
@@ -56,8 +56,6 @@ interface ReceivedDocument extends z.infer<typeof fileInput> {
 
 /** The use cases that add, read, replace and delete the documents that agents search. */
 export class Documents {
-  private readonly readers = new ReaderPool();
-
   constructor(
     private readonly needs: FeatureNeeds,
     private readonly store: PassageStore,
@@ -129,7 +127,7 @@ export class Documents {
     const { tenantId } = caller;
     const page = url ? new URL(url) : undefined;
     // Titles reach the model, and a query string may hold a secret.
-    const read = await this.readers.read(source, {
+    const read = await readSource(this.needs.readers, source, {
       title,
       language,
       fallbackTitle: page && page.host + page.pathname,

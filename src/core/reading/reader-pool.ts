@@ -1,38 +1,33 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { Socket } from 'node:net';
-import { refusal, TurnoError } from '../../../platform/errors.js';
-import { Shares } from '../../../platform/shares.js';
-import { MAX_CHARACTERS } from '../limits.js';
-import { type Metadata, type PreparedDocument, prepareDocument, tooMuchText } from '../prepare.js';
+import { refusal, TurnoError } from '../../platform/errors.js';
+import { Shares } from '../../platform/shares.js';
 import type { Outcome, Task } from './reader-process.js';
-import type { DocumentSource } from './source.js';
 
-/** Plain text up to this length takes a few milliseconds, and is not worth a process. */
-const SHORT_TEXT = 10_000;
 const AT_ONCE = 2;
 const LIMIT_SECONDS = 30;
 const WAIT_SECONDS = 60;
 const IDLE_MS = 5000;
 const KEPT_STDERR = 8000;
 
-/** Reads documents in other processes, so that no file can stall the gateway or use up its memory. */
+/** Reads uploaded files in other processes, so that no file can stall the gateway or use up its memory. */
 export class ReaderPool {
   private readonly places = new Shares(AT_ONCE);
   private readonly idle = new Map<ChildProcess, NodeJS.Timeout>();
 
-  async read(source: DocumentSource, metadata: Metadata): Promise<PreparedDocument> {
-    if (source.format === 'text' && source.text.length <= SHORT_TEXT)
-      return prepareDocument(source, metadata);
-    if (source.format !== 'pdf' && source.format !== 'html' && source.text.length > MAX_CHARACTERS) {
-      throw tooMuchText();
-    }
+  /** Calls the `read` that `module` exports. Its input and result are copied, and a `TurnoError` is thrown here. */
+  async run<Read extends (input: never) => Promise<unknown>>(
+    module: URL,
+    input: Parameters<Read>[0],
+  ): Promise<Awaited<ReturnType<Read>>> {
     const release = await this.places.take({ ms: WAIT_SECONDS * 1000 });
     if (!release)
       throw refusal('unavailable', 'readers_busy', 'Many documents are being read. Try again in a minute.');
     try {
-      const outcome = await this.ask({ source, metadata });
-      if ('prepared' in outcome) return outcome.prepared;
+      const outcome = await this.ask({ module: module.href, input });
+      // It is what that very function gave.
+      if ('result' in outcome) return outcome.result as Awaited<ReturnType<Read>>;
       const { code, problem, message, issues } = outcome.refused;
       throw new TurnoError(code, { ...problem, message }, issues);
     } finally {
@@ -99,7 +94,7 @@ export class ReaderPool {
 
 /** Why a reader ended with no reply. Only time and memory are blamed on the document; a crash goes to the log. */
 function exitError({ killed, signalCode, exitCode }: ChildProcess, stderr: string): Error {
-  const remedy = 'to read. Split it, or add it as plain text.';
+  const remedy = 'to read. Split it, or save it in a plainer format.';
   if (killed)
     return refusal('too_large', 'reading_too_slow', `The document takes over {seconds} s ${remedy}`, {
       seconds: LIMIT_SECONDS,

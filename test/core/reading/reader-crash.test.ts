@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { ReaderPool } from '../../../src/features/knowledge/reading/reader-pool.js';
+import { ReaderPool } from '../../../src/core/reading/reader-pool.js';
 import { TurnoError } from '../../../src/platform/errors.js';
 
 /** Code that the built reader runs first in its working thread. */
@@ -7,7 +7,7 @@ const reader = vi.hoisted(() => ({ preload: '' }));
 
 vi.mock('node:child_process', async (original) => {
   const real = await original<typeof import('node:child_process')>();
-  const built = new URL('../../../dist/src/features/knowledge/reading/reader-process.js', import.meta.url);
+  const built = new URL('../../../dist/src/core/reading/reader-process.js', import.meta.url);
   const fork = (_script, options) => {
     const code = `import { isMainThread } from 'node:worker_threads'; if (!isMainThread) { ${reader.preload} }`;
     const execArgv = ['--import', `data:text/javascript,${encodeURIComponent(code)}`];
@@ -18,7 +18,8 @@ vi.mock('node:child_process', async (original) => {
 
 function failureAfter(preload) {
   reader.preload = preload;
-  return new ReaderPool().read({ format: 'markdown', text: '# Hola\nmundo' }, {}).catch((error) => error);
+  const module = new URL('data:text/javascript,export const read = (text) => text');
+  return new ReaderPool().run(module, 'Hola').catch((error) => error);
 }
 
 // The gateway logs an error that is no TurnoError, and tells the caller only that something went wrong.
