@@ -29,30 +29,39 @@ export function handoffReplies(turn: Turn): Reply[] {
   return [...said, { text: builtInText('handoff', noticeLanguages(turn, said)), buttons: [] }];
 }
 
+/** The day and the time at which the team is back, in words. */
+export type BackAt = (language: 'en' | 'es') => [date: string, time: string];
+
 /** The replies of a handoff outside the team's hours. They end with when it is back, in place of the usual notice. */
-export function awayReplies(
-  turn: Turn,
-  replies: Reply[],
-  back?: (language: 'en' | 'es') => [date: string, time: string],
-): Reply[] {
+export function awayReplies(turn: Turn, replies: Reply[], back?: BackAt): Reply[] {
   const notices = ['en', 'es'].map((agent) => builtInText('handoff', { customer: null, agent }));
   const said = replies.filter(({ text }) => !notices.includes(text));
-  const languages = noticeLanguages(turn, said);
-  const [date, time] = back?.(spokenLanguage(languages)) ?? [];
-  const text =
-    date && time
-      ? builtInText('awayUntil', languages)
-          .replace('{date}', date)
-          .replace('{time}', time)
-          .replace(' las 1:', ' la 1:')
-      : builtInText('away', languages);
-  return [...said, { text, buttons: [] }];
+  return [...said, { text: awayText(noticeLanguages(turn, said), back), buttons: [] }];
 }
 
-function noticeLanguages({ message: { language, text }, agent }: Turn, said: Reply[]): Languages {
-  const customer = hasTexts(language)
-    ? language
-    : (languageOf(text) ?? languageOf(said.map((reply) => reply.text).join(' ')));
+/** Says that the team is away, and when it is back if that is known. */
+export function awayText(languages: Languages, back?: BackAt): string {
+  const [date, time] = back?.(spokenLanguage(languages)) ?? [];
+  if (!date || !time) return builtInText('away', languages);
+  return builtInText('awayUntil', languages)
+    .replace('{date}', date)
+    .replace('{time}', time)
+    .replace(' las 1:', ' la 1:');
+}
+
+/** The language that the channel gives for a message's author, or else that of its words. */
+export function customerLanguage({
+  language,
+  text,
+}: {
+  language: string | null;
+  text: string;
+}): string | null {
+  return hasTexts(language) ? language : languageOf(text);
+}
+
+function noticeLanguages({ message, agent }: Turn, said: Reply[]): Languages {
+  const customer = customerLanguage(message) ?? languageOf(said.map((reply) => reply.text).join(' '));
   return { customer, agent: agent.config.language };
 }
 

@@ -8,7 +8,7 @@ import { Channel } from '../channels/entities.js';
 import { addressesOf } from '../contacts/addresses.js';
 import { Conversation, Delivery } from './entities.js';
 import { onlyTemplate } from './message-input.js';
-import { keyOfEntry, type OutgoingKey } from './outgoing.js';
+import { keyOfEntry, type OutgoingKey, reviewWaitSql } from './outgoing.js';
 import { type Routes, required } from './routes.js';
 
 // A notice comes to follow the customer's latest message, so it closes a question that was asked meanwhile.
@@ -22,8 +22,9 @@ const QUEUE_AGAIN = `
       parts_sent = case when (conversation_id, channel_id) = ($4, $5) then parts_sent else 0 end,
       seq = case when kind = 'notice' then last_seq else seq end,
       conversation_id = $4, channel_id = $5
-    from conversation where (source_id, position) = ($1, $2) and status = $6 returning tenant_id
+    from conversation where (source_id, position) = ($1, $2) and status = $6 returning tenant_id, conversation_id, kind
   ),
+  ${reviewWaitSql('again')},
   left_behind as (
     delete from outbox where (conversation_id, source_id, position) = ($3, $1, $2) and exists (select from again))
   insert into outbox (conversation_id, tenant_id, source_id, position) select $4, tenant_id, $1, $2 from again returning 1`;

@@ -2,6 +2,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { validate as isUuid, v7 as uuid } from 'uuid';
 import type { About } from '../../engine/references.js';
 import type { Database } from '../../platform/database.js';
+import { RESCHEDULE } from '../../platform/jobs.js';
 import type { Reply } from '../../sdk/message.js';
 
 // Every message to a customer is a row of `outgoing`, from the moment that it is written. While its status is
@@ -92,6 +93,16 @@ export async function addOutgoing(
   const json = [message.reply, message.shown, message.about].map((value) => JSON.stringify(value));
   const values = [id, tenantId, conversationId, channelId, kind, contactId, author, ...json, sentAs];
   return (await database.query(ADD, values, em)).length > 0;
+}
+
+/** The job that settles whether a customer waits, after a person's reply has failed or been queued again. */
+export const STAFF_REPLY_JOB = 'staff_reply';
+
+/** A part of a `with` statement that schedules that job for `rows`, a part that returns rows of `outgoing`. */
+export function reviewWaitSql(rows: string): string {
+  return `reviewed as (
+    insert into jobs (kind, key, tenant_id, run_at)
+    select distinct '${STAFF_REPLY_JOB}', conversation_id, tenant_id, now() from ${rows} where kind = 'operator' ${RESCHEDULE})`;
 }
 
 /** Parts of a `with` statement that delete the rows of `outgoing` for which `where` holds, as `gone_outgoing`. */

@@ -1,3 +1,4 @@
+import type { BackAt } from '../../engine/handoff.js';
 import type { AgentConfig } from '../agents/agent-input.js';
 import type { Audience } from './entities.js';
 
@@ -23,8 +24,8 @@ export interface FollowUp {
 export interface TeamPresence {
   /** Until its hours end. 0 while it is away. */
   minutesLeft: number;
-  /** The day and the time at which it is back, in words, if that is known. */
-  back?: (language: 'en' | 'es') => [date: string, time: string];
+  /** Left out when that is not known. */
+  back?: BackAt;
 }
 
 /** How a feature takes part in every turn. */

@@ -1,7 +1,9 @@
 import { v5 as nameUuid } from 'uuid';
 import { raiseSql } from '../../core/events/event-log.js';
 import type { Database } from '../../platform/database.js';
-import type { JobRun } from '../../platform/jobs.js';
+import { type JobRun, RESCHEDULE } from '../../platform/jobs.js';
+import { standingRepliesSql } from './queue.js';
+import { TEAM_LEFT_JOB } from './team-left.js';
 
 /** Signs what was written on the business's own phone. */
 export const OWNER = 'owner';
@@ -12,11 +14,15 @@ const LEFT_UNANSWERED = `
   select tenant_id, agent_id, id, false, since from conversations c, lateral (
     select min(created_at) as since from messages
     where conversation_id = c.id and created_at between handoff_at and handoff_until and seq > (
-      select coalesce(max(seq), 0) from outgoing where conversation_id = c.id and kind <> 'reply' and kind = 'operator')) unanswered
+      select coalesce(max(seq), 0) ${standingRepliesSql('c.id')})) unanswered
   where tenant_id = $1 and id = $2 and audience = 'customer' and handoff_until <= now() and since is not null
     and handoff_operator <> '${OWNER}'
     and not exists (select from conversation_states where conversation_id = c.id and closed_seq = last_seq)
   on conflict do nothing`;
+
+const WATCH_HOURS = `
+  insert into jobs (kind, key, tenant_id, run_at)
+  select '${TEAM_LEFT_JOB}', $2::uuid, tenant_id, now() from team_hours where tenant_id = $1 ${RESCHEDULE}`;
 
 /** Raises `handoff.closed` for the conversation `$2` of the tenant `$1`, if `when` holds of it. */
 export function raiseClosedSql(cause: 'handed_back' | 'timeout', when: string, id?: string): string {
@@ -39,10 +45,9 @@ export async function watchHandoff(
   );
   if (!handoff?.over) return handoff && new Date(handoff.until);
   const raise = raiseClosedSql('timeout', 'handoff_until <= now()', '$3::uuid');
-  await database.query(`with unanswered as (${LEFT_UNANSWERED}), ${raise} select`, [
-    tenantId,
-    id,
-    nameUuid(handoff.until, id),
-  ]);
+  await database.query(
+    `with unanswered as (${LEFT_UNANSWERED}), watched as (${WATCH_HOURS}), ${raise} select`,
+    [tenantId, id, nameUuid(handoff.until, id)],
+  );
   return undefined;
 }

@@ -1,14 +1,17 @@
 import { HANDOFF_JOB } from '../../core/conversations/conversations.js';
+import { STAFF_REPLY_JOB } from '../../core/conversations/outgoing.js';
 import type { Feature } from '../../core/feature.js';
 import { watchHandoff } from './closing.js';
 import { Desk } from './desk.js';
 import { Note, SavedReply, TeamHours } from './entities.js';
+import { reviewWait } from './failed-replies.js';
 import { ConversationFeeds } from './feeds.js';
 import { Handoffs } from './handoffs.js';
 import { ConversationLists } from './lists.js';
 import { contactNotes, Notes } from './notes.js';
 import { SavedReplies } from './saved-replies.js';
 import { Shifts } from './team-hours.js';
+import { TEAM_LEFT_JOB, tellTeamLeft } from './team-left.js';
 import { handoffTools } from './tool.js';
 
 /** The team's inbox: people taking conversations over from the agent, and the queue of those who asked for one. */
@@ -30,7 +33,11 @@ export const handoff = {
       tools: handoffTools,
       ownerReplies: handoffs,
       turnHooks: { team: ({ tenantId }) => shifts.presence(tenantId) },
-      jobs: { [HANDOFF_JOB]: (job) => watchHandoff(database, job) },
+      jobs: {
+        [HANDOFF_JOB]: (job) => watchHandoff(database, job),
+        [STAFF_REPLY_JOB]: (job) => reviewWait(database, job),
+        [TEAM_LEFT_JOB]: (job) => tellTeamLeft(database, shifts, job),
+      },
       contactData: contactNotes(database),
       expiring: [
         { table: 'conversation_notes' },

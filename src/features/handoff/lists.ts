@@ -11,7 +11,7 @@ import { type Input, parseInput } from '../../platform/input.js';
 import { type Page, type PageRequest, pageOf, readPageRequest } from '../../platform/page.js';
 import { assigneeIdOf, WAITING } from './queue.js';
 
-/** Messages have no index of words, which every turn would pay for. So a search reads this many of each side's latest. */
+/** Messages have no index of words, which every turn would pay for. So a search reads this many of each kind's latest. */
 const MESSAGES_SEARCHED = 200_000;
 const MAX_WORDS = 8;
 const MAX_CALLING = 20;
@@ -93,7 +93,15 @@ async function matchingSql(em: EntityManager, tenantId: string, search: string, 
     select conversation_id from (
       select conversation_id, ${text} as said from ${rows} order by created_at desc limit ${MESSAGES_SEARCHED}) latest
     where ${has('said')}`;
+  // The agent's replies are read from their runs, since `outgoing` has no index that orders a tenant's by time.
+  const replies = `
+    select conversation_id from sessions where id in (
+      select session_id from (
+        select session_id, replies from runs where tenant_id = $1 order by created_at desc limit ${MESSAGES_SEARCHED}) latest
+      where exists (select from jsonb_array_elements(replies) reply where ${has("reply ->> 'text'")}))`;
   return `c.id in (${ofContactsSql(contacts)}
+    union all ${replies}
+    union all ${among('transcript', 'files where tenant_id = $1 and transcript is not null')}
     union all ${among('text', 'messages where tenant_id = $1')}
     union all ${among("coalesce(shown, reply) ->> 'text'", "outgoing where tenant_id = $1 and kind <> 'reply'")}
     union all ${among('text', 'conversation_notes where tenant_id = $1')}

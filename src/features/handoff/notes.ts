@@ -47,13 +47,18 @@ const THEIR_NOTES = `
     or (last_seq = 0 and exists (select from outgoing where conversation_id = c.id and contact_id = $2)))
   order by note.created_at`;
 
-/** Notes belong to a conversation, so they are erased with it and need no merging. */
+/**
+ * Notes belong to a conversation, so they need no merging. A group's can be about any member: they are in nobody's
+ * export, and go with anybody's erasure.
+ */
 export function contactNotes(database: Database): ContactData {
   return {
     exportFor: async (em, { tenantId, id }) => ({
       conversation_notes: await database.query(THEIR_NOTES, [tenantId, id], em),
     }),
-    eraseFor: async () => {},
+    async eraseFor(em, { tenantId }, conversationIds) {
+      await em.nativeDelete(Note, { tenantId, conversationId: { $in: conversationIds } });
+    },
     mergeInto: async () => {},
   };
 }

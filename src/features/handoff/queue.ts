@@ -9,6 +9,11 @@ export function dealtWithSql(by: 'reply' | 'choice'): string {
     where tenant_id = $1 and conversation_id = $2 and dealt_at is null`;
 }
 
+/** SQL, from its `from` on, for the replies that people wrote in a conversation and that have not failed. */
+export function standingRepliesSql(conversation: string): string {
+  return `from outgoing where conversation_id = ${conversation} and kind <> 'reply' and kind = 'operator' and status <> 'failed'`;
+}
+
 /** What conversations are assigned to: a person's account, or else the key that they use. */
 export function assigneeIdOf({ userId, keyId }: Caller): string {
   return userId ?? keyId ?? 'root';

@@ -159,7 +159,7 @@ export class Privacy {
         tenantId,
         emptied.map((conversation) => conversation.id),
       );
-      for (const feature of this.features()) await feature.eraseFor(em, contact);
+      for (const feature of this.features()) await feature.eraseFor(em, contact, ids);
       await database.query(FORGET, [tenantId, id, numbers], em);
       await em.nativeDelete(TokenUsage, { tenantId, spenderId: id });
       await em.nativeDelete(Contact, { tenantId, id });

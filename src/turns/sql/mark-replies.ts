@@ -1,4 +1,4 @@
-import { ENTRY_ID, type OutgoingKey } from '../../core/conversations/outgoing.js';
+import { ENTRY_ID, type OutgoingKey, reviewWaitSql } from '../../core/conversations/outgoing.js';
 import { raiseSql } from '../../core/events/event-log.js';
 import type { Database } from '../../platform/database.js';
 import type { Cause } from '../../sdk/channel.js';
@@ -63,6 +63,7 @@ export const AFTER_FAILURE = `
   failed as (select * from changed where status = 'failed'),
   dequeued as (
     delete from outbox where (conversation_id, source_id, position) in (select conversation_id, source_id, position from failed)),
+  ${reviewWaitSql('failed')},
   ${raiseSql(
     'event',
     `select tenant_id, 'message.failed' as type, coalesce(contact_id, ${OWNER_OF_CHAT}) as contact_id,

@@ -75,6 +75,56 @@ test('whoever asks for a person waits, past the timeout and a takeover, until a 
   expect(kept.map(({ replied }) => replied)).toEqual([true, false, false]);
 });
 
+const BLOCKED = { error_code: 403, description: 'Forbidden: bot was blocked by the user' };
+
+test('a customer whose reply fails waits again since they first asked, until it is sent again', async () => {
+  const { admin, operator, bot, say, act, list, refs } = await setUp();
+  for (const chat of [1, 2]) await say(chat, 'persona');
+  await Promise.all([1, 2].map((chat) => textsSent(bot, chat, 1)));
+  const [, first] = await list('waiting: true', 'externalRef waitingSince');
+  await act(2, 'sendReply', 'text: "Hola"');
+  await textsSent(bot, 2, 2);
+  for (const chatId of [2, 1]) {
+    bot.failNext('sendMessage', BLOCKED, { chatId });
+    await act(chatId, 'sendReply', 'text: "Dime"');
+  }
+  const failed = await eventually(async () => {
+    const { nodes } = (
+      await operator.graphql('{ failedDeliveries { nodes { id conversation { externalRef } } } }')
+    ).failedDeliveries;
+    expect(nodes).toHaveLength(2);
+    expect(await world.gateway.sql("select from jobs where kind = 'staff_reply'")).toEqual([]);
+    return nodes.find(({ conversation }) => conversation.externalRef === '1');
+  });
+  expect(await list('waiting: true', 'externalRef waitingSince')).toEqual([first]);
+  const { report } = await admin.graphql(
+    '{ report(from: "2020-01-01", to: "2100-01-01") { handoffs handoffsAnswered } }',
+  );
+  expect(report).toEqual({ handoffs: 2, handoffsAnswered: 1 });
+
+  await operator.graphql(`mutation { retryDelivery(delivery: "${failed.id}") { id } }`);
+  expect(await textsSent(bot, 1, 2)).toEqual(['Ya aviso', 'Dime']);
+  await eventually(async () => expect(await refs('waiting: true')).toEqual([]));
+});
+
+test('a reply that fails after a close and a new request leaves one wait, since the first', async () => {
+  const { bot, say, act, list } = await setUp();
+  await say(1, 'persona');
+  await textsSent(bot, 1, 1);
+  const before = await list('waiting: true', 'waitingSince');
+  const slowDown = { error_code: 429, description: 'Too Many Requests', parameters: { retry_after: 600 } };
+  bot.failNext('sendMessage', slowDown, { chatId: 1 });
+  await act(1, 'sendReply', 'text: "Dime"');
+  await act(1, 'closeConversation');
+  await say(1, 'persona');
+  expect(await list('waiting: true', 'waitingSince')).not.toEqual(before);
+  bot.block(1);
+  await eventually(async () => {
+    await world.gateway.sql('update outbox set next_attempt_at = now()');
+    expect(await list('waiting: true', 'waitingSince')).toEqual(before);
+  });
+});
+
 test('a message that a person left unanswered joins the queue when their takeover runs out', async () => {
   const { say, act, refs, runOut } = await setUp();
   for (const chat of [1, 2]) {
@@ -142,16 +192,19 @@ test('a search finds a name, part of a phone, and words of a message, a reply or
     `mutation { updateContact(contact: "${contact.id}", input: { name: "Íñigo López", phone: "+525512345678" }) { id } }`,
   );
   await act(2, 'addNote', 'text: "Debe una factura"');
+  await say(2, 'horario');
+  await textsSent(bot, 2, 1);
   await act(1, 'sendReply', 'text: "Toma ibuprofeno"');
   const found = (search) => refs(`search: ${JSON.stringify(search)}`);
-  for (const search of ['inigo lop', '5678', '+52 55 1234 5678', 'factura'])
+  for (const search of ['inigo lop', '5678', '+52 55 1234 5678', 'factura', 'cinco nueve'])
     expect(await found(search)).toEqual(['2']);
   for (const search of ['encia duele', '(mucho', '100%', 'Ibuprofeno'])
     expect(await found(search)).toEqual(['1']);
-  for (const search of ['encia hola', '.*', '\\', '[', '😀']) expect(await found(search)).toEqual([]);
+  for (const search of ['encia hola', '.*', 'buttons', '\\', '[', '😀'])
+    expect(await found(search)).toEqual([]);
   expect(await refs(`contact: "${contact.id}"`)).toEqual(['2']);
 
-  expect(bot.sent(2)).toEqual([]);
+  expect(bot.sent(2)).toHaveLength(1);
   const { exportContact } = await admin.graphql(`{ exportContact(contact: "${contact.id}") }`);
   expect(exportContact.conversation_notes).toMatchObject([{ text: 'Debe una factura', author: 'A key' }]);
   await admin.graphql(`mutation { eraseContact(contact: "${contact.id}") { runs } }`);
@@ -160,8 +213,8 @@ test('a search finds a name, part of a phone, and words of a message, a reply or
   );
 });
 
-test('a group has its name, and each message its author', async () => {
-  const { operator, bot, say, list } = await setUp();
+test('a group has its name, and each message its author, and its notes go with any member', async () => {
+  const { admin, act, operator, bot, say, list } = await setUp();
   const chat = { id: -50, type: 'group', title: 'Familia Ruiz' };
   for (const [id, first_name] of [
     [7, 'Ana'],
@@ -174,9 +227,17 @@ test('a group has its name, and each message its author', async () => {
     });
   const [{ id, ...group }] = await list('search: "familia"', 'id isGroup title');
   expect(group).toEqual({ isGroup: true, title: 'Familia Ruiz' });
-  const { transcript } = await operator.graphql(`{ transcript(conversation: "${id}") { contact { name } } }`);
+  const { transcript } = await operator.graphql(
+    `{ transcript(conversation: "${id}") { contact { id name } } }`,
+  );
   expect(transcript.map(({ contact }) => contact.name)).toEqual(['Ana', 'Luis']);
   expect(bot.sent(-50)).toEqual([]);
+
+  await say(9, 'hola');
+  for (const ref of [-50, 9]) await act(ref, 'addNote', 'text: "Ana es alérgica"');
+  await admin.graphql(`mutation { eraseContact(contact: "${transcript[0].contact.id}") { runs } }`);
+  expect(await list('search: "familia"', 'id')).toEqual([{ id }]);
+  expect(await list('search: "alergica"', 'externalRef')).toEqual([{ externalRef: '9' }]);
 });
 
 test("outside the team's hours the customer is told when, waits in the queue, and is still helped", async () => {
@@ -195,6 +256,42 @@ test("outside the team's hours the customer is told when, waits in the queue, an
   await setHours(WEEK.map((weekday) => `{ weekday: ${weekday}, from: "0:00", to: "24:00" }`));
   await say(2, 'persona');
   expect(await refs('handedOff: true')).toEqual(['2']);
+});
+
+test('whoever still waits when the team leaves is told once when it is back', async () => {
+  const { admin, agent, bot, say, act, refs, runOut } = await setUp();
+  const setHours = (days) => {
+    const hours = days.map((weekday) => `{ weekday: ${weekday}, from: "0:00", to: "24:00" }`);
+    return admin.graphql(`mutation { setTeamHours(timezone: "UTC", hours: [${hours}]) { timezone } }`);
+  };
+  const OWN = "kind = 'team_left' and key in (select id::text from conversations where agent_id = $1)";
+  const jobs = (when = 'true') => world.gateway.sql(`select from jobs where ${OWN} and ${when}`, [agent.id]);
+  await setHours(WEEK);
+  for (const id of [1, 2])
+    await say(id, 'persona', { from: { id, is_bot: false, first_name: 'Ana', language_code: 'es' } });
+  await runOut();
+  await eventually(async () => expect(await jobs('claim is null and run_at > now()')).toHaveLength(2));
+  await act(2, 'handBack');
+
+  const day = new Date(Date.now() + 3 * 86_400_000);
+  await setHours([WEEK[day.getUTCDay()]]);
+  await world.gateway.sql(`update jobs set run_at = now() where ${OWN}`, [agent.id]);
+  const told = ['Ya aviso', expect.stringMatching(`te responderá por aquí el \\S+ ${day.getUTCDate()} de`)];
+  expect(await textsSent(bot, 1, 2)).toEqual(told);
+
+  await act(1, 'takeOver');
+  await runOut();
+  await eventually(async () =>
+    expect(
+      await world.gateway.sql(
+        "select from jobs where kind in ('handoff', 'team_left') and run_at < now() + interval '1 minute'",
+      ),
+    ).toEqual([]),
+  );
+  for (const chat of [1, 2]) await say(chat, 'horario');
+  expect(await textsSent(bot, 1, 3)).toEqual([...told, 'De nueve a cinco']);
+  expect(await textsSent(bot, 2, 2)).toEqual(['Ya aviso', 'De nueve a cinco']);
+  expect(await refs('waiting: true')).toEqual(['1']);
 });
 
 test('a saved reply has a name of its own, and is changed and deleted by it', async () => {

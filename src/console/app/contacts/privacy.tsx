@@ -58,8 +58,8 @@ function EraseDialog({ contact }: { contact: Contact }): ReactNode {
         ))}
         <li>
           {t(
-            'Notes on their chats, and what integrations keep on them',
-            'Las notas de sus chats, y lo que guardan las integraciones',
+            'Notes on their chats and on groups that they wrote in, and what integrations keep on them',
+            'Las notas de sus chats y de los grupos donde escribió, y lo que guardan las integraciones',
           )}
         </li>
       </ul>
