@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import type { Authenticator } from '../../core/access/authenticator.js';
@@ -74,6 +75,22 @@ export function createServer({
       ? authenticator.authenticateCookie(cookie, tenant)
       : authenticator.authenticate(headers.authorization, tenant);
   };
+  /** Runs a request that has an Idempotency-Key once, and answers a repeat as the first. `body` tells requests apart. */
+  const answerOnce = async (
+    { headers }: FastifyRequest<Raw>,
+    reply: FastifyReply,
+    { caller, key, body }: { caller: Caller; key: string; body: string },
+    work: () => Promise<[status: number, json: string]>,
+  ): Promise<FastifyReply> => {
+    const keyed = { key, body, credential: headers.authorization || (cookieOf(headers) ?? '') };
+    const answer = await forTenant(caller, () =>
+      use.once.run(caller, keyed, async () => (await work()).join('')),
+    );
+    return reply
+      .code(Number(answer.slice(0, 3)))
+      .type('application/json')
+      .send(answer.slice(3));
+  };
 
   const server = Fastify({
     bodyLimit: MAX_BODY_BYTES,
@@ -125,13 +142,26 @@ export function createServer({
         const caller = await callerOf(request);
         const param = (name: string): string => params[name] ?? '';
         const body = route.body && parseJson(bytes);
-        const result = await forTenant(caller, async () => {
+        const handle = async (): Promise<unknown> => {
           const handled = await route.handle({ use, caller, param, query, headers, body, bytes });
           const { slug: _, ...named } = params;
           if (route.method !== 'GET')
             await use.audit.record(caller, route.name, { ...named, input: body }, handled);
           return handled;
-        });
+        };
+        const key = headers['idempotency-key']?.toString();
+        if (key && route.upload) {
+          const print = `${request.url} ${createHash('sha256').update(bytes).digest('hex')}`;
+          return answerOnce(request, reply, { caller, key, body: print }, async () => {
+            try {
+              return [route.status, JSON.stringify(await handle())];
+            } catch (cause) {
+              const error = publicError(cause, log).toJSON();
+              return [HTTP_STATUS[error.code], JSON.stringify({ error })];
+            }
+          });
+        }
+        const result = await forTenant(caller, handle);
         const stream = result instanceof Download ? result.body : result;
         if (stream instanceof Readable)
           stream.once(
@@ -170,21 +200,10 @@ export function createServer({
       const stream = new AbortController();
       const key = headers['idempotency-key']?.toString();
       if (key && body) {
-        const keyed = {
-          key,
-          credential: headers.authorization || (cookieOf(headers) ?? ''),
-          body: body.toString(),
-        };
-        const answer = await forTenant(caller, () =>
-          use.once.run(caller, keyed, async () => {
-            const first = await graphql.execute({ method, url, body }, caller, stream.signal);
-            return `${first.status}${await first.text()}`;
-          }),
-        );
-        return reply
-          .code(Number(answer.slice(0, 3)))
-          .type('application/json')
-          .send(answer.slice(3));
+        return answerOnce(request, reply, { caller, key, body: body.toString() }, async () => {
+          const first = await graphql.execute({ method, url, body }, caller, stream.signal);
+          return [first.status, await first.text()];
+        });
       }
       const response = await forTenant(caller, () =>
         graphql.execute({ method, url, accept: headers.accept, body }, caller, stream.signal),

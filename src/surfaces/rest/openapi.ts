@@ -22,6 +22,10 @@ function fileContent(mediaTypes: string[]): object {
   );
 }
 
+const UPLOAD_HEADER = {
+  'Idempotency-Key': "A call that repeats a key stores nothing, and gets the first call's answer.",
+};
+
 function operation(route: Route): object {
   const { name, summary, path, status, body, upload, params, query = {}, headers, response } = route;
   const parameter = (name: string, place: string, description: string | undefined): object => ({
@@ -39,9 +43,11 @@ function operation(route: Route): object {
         parameter(key, 'path', params?.[key] ?? PARAMETERS[key]),
       ),
       ...Object.entries(query).map(([key, description]) => parameter(key, 'query', description)),
-      ...Object.entries({ ...headers, ...(path.includes(':slug') ? {} : TENANT_HEADER) }).map(
-        ([key, description]) => parameter(key, 'header', description),
-      ),
+      ...Object.entries({
+        ...(upload && UPLOAD_HEADER),
+        ...headers,
+        ...(path.includes(':slug') ? {} : TENANT_HEADER),
+      }).map(([key, description]) => parameter(key, 'header', description)),
     ],
     requestBody: upload
       ? { required: true, content: fileContent(upload.mediaTypes) }

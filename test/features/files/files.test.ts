@@ -499,3 +499,17 @@ test("retention deletes customers' old files that no record holds, and unused up
     expect((await left()).map(({ name }) => name)).toEqual(['held.pdf', 'menu.pdf', 'new.pdf']),
   );
 });
+
+test('an upload that repeats its Idempotency-Key is stored once, and a refusal is repeated too', async () => {
+  const admin = await world.root.newTenant();
+  const send = (key, bytes) =>
+    admin.request('POST', `/api/tenants/${admin.tenant}/files?name=menu.pdf`, bytes, {
+      'idempotency-key': key,
+    });
+  const [first, second] = await Promise.all([send('a', pdf()), send('a', pdf())]);
+  expect([first.status, second.status, second.body.id]).toEqual([201, 201, first.body.id]);
+  expect((await send('a', pdf('other'))).body.error.problem.code).toBe('request_key_reused');
+  for (const _ of [1, 2])
+    expect((await send('b', Buffer.alloc(0))).body.error.problem.code).toBe('empty_upload');
+  expect((await admin.graphql('{ files { totalCount } }')).files.totalCount).toBe(1);
+});

@@ -24,6 +24,34 @@ export function png(width, height) {
   ]);
 }
 
+/** A silent voice note that a browser can play, in the format that Telegram and WhatsApp record. */
+export function oggOpus(seconds) {
+  const page = (number, flags, samples, packets) => {
+    const head = Buffer.alloc(27);
+    head.write('OggS');
+    head[5] = flags;
+    head.writeUInt32LE(samples, 6);
+    head.writeUInt32LE(number, 18);
+    head[26] = packets.length;
+    const bytes = Buffer.concat([head, Buffer.from(packets.map(({ length }) => length)), ...packets]);
+    let sum = 0;
+    for (const byte of bytes) {
+      sum ^= byte << 24;
+      for (let bit = 0; bit < 8; bit++) sum = (sum << 1) ^ (sum < 0 ? 0x04c11db7 : 0);
+    }
+    bytes.writeInt32LE(sum, 22);
+    return bytes;
+  };
+  const second = Array(50).fill(Buffer.from('f8fffe', 'hex'));
+  return Buffer.concat([
+    page(0, 2, 0, [Buffer.concat([Buffer.from('OpusHead'), Buffer.from('0101000080bb0000000000', 'hex')])]),
+    page(1, 0, 0, [Buffer.concat([Buffer.from('OpusTags'), Buffer.alloc(8)])]),
+    ...Array.from({ length: seconds }, (_, n) =>
+      page(n + 2, n === seconds - 1 ? 4 : 0, (n + 1) * 48_000, second),
+    ),
+  ]);
+}
+
 export function post(client, name, bytes, { type = 'application/octet-stream', ...query } = {}) {
   const path = `/api/tenants/${client.tenant}/files?${new URLSearchParams({ name, ...query })}`;
   return client.request('POST', path, bytes, { 'content-type': type });

@@ -139,10 +139,13 @@ export const TENANT = gql(`query OwnTenant { tenant { name slug } }`);
 /** Uploads `file`, or else downloads, through REST. `path` is what follows /api/tenants/<slug>. */
 export async function requestFile(path: string, file?: File): Promise<Response> {
   const { tenant } = await request(TENANT, {});
-  const response = await call(
-    `/api/tenants/${tenant.slug}${path}`,
-    file ? { method: 'POST', body: file } : {},
-  );
-  if (!response.ok) throw new ApiError((await response.json()).error);
-  return response;
+  const send = async (init: RequestInit): Promise<Response> => {
+    const response = await call(`/api/tenants/${tenant.slug}${path}`, init);
+    if (!response.ok) throw new ApiError((await response.json()).error);
+    return response;
+  };
+  if (!file) return send({});
+  const upload = (key: string): Promise<Response> =>
+    send({ method: 'POST', body: file, headers: { 'idempotency-key': key } });
+  return sendOnce(path, [file.name, file.size, file.lastModified], upload, unanswered);
 }
