@@ -22,6 +22,7 @@ import { Logins } from './0020-logins.js';
 import { Inbox } from './0021-inbox.js';
 import { Reports } from './0022-reports.js';
 import { Alerts } from './0023-alerts.js';
+import { AlertProblems } from './0024-alert-problems.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -48,4 +49,5 @@ export const migrations: MigrationObject[] = [
   { name: '0021-inbox', class: Inbox },
   { name: '0022-reports', class: Reports },
   { name: '0023-alerts', class: Alerts },
+  { name: '0024-alert-problems', class: AlertProblems },
 ];

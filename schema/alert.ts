@@ -1,5 +1,7 @@
+import { storedProblem } from '../src/core/channels/entities.js';
 import { ALERT_TYPES, type AlertType, type AlertRecipient as Row } from '../src/features/alerts/entities.js';
 import { builder } from './builder.js';
+import { Problem } from './problem.js';
 
 const ABOUT = {
   name: 'Who it is.',
@@ -21,6 +23,12 @@ const AlertRecipient = builder.objectRef<Row>('AlertRecipient').implement({
     events: t.exposeStringList('events', { description: ABOUT.events }),
     language: t.exposeString('language', { description: ABOUT.language }),
     error: t.exposeString('error', { nullable: true, description: 'Why the latest alert did not leave.' }),
+    problem: t.field({
+      type: Problem,
+      nullable: true,
+      description: 'The same, with a code.',
+      resolve: ({ error, problem }) => storedProblem(error, problem),
+    }),
   }),
 });
 

@@ -1,5 +1,6 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
 import { tenantRow } from '../../platform/columns.js';
+import type { Problem } from '../../sdk/problem.js';
 
 /** The events that need a person. */
 export const ALERT_TYPES = [
@@ -27,6 +28,7 @@ export const AlertRecipient = defineEntity({
     language: p.text().$type<'en' | 'es'>(),
     /** Why the latest alert did not leave. */
     error: p.text().nullable(),
+    problem: p.json<Problem>().nullable(),
     triedAt: p.datetime().nullable(),
   }),
 });

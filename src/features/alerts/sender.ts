@@ -1,11 +1,13 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Tenant } from '../../core/access/entities.js';
+import { storedProblem } from '../../core/channels/entities.js';
 import type { Event } from '../../core/events/event.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import { codeOf } from '../../platform/errors.js';
 import type { JobRun } from '../../platform/jobs.js';
 import { escapeMarkdown } from '../../sdk/markdown.js';
-import { storableText } from '../../sdk/storable.js';
+import { type Problem, problem } from '../../sdk/problem.js';
+import { storableJson } from '../../sdk/storable.js';
 import { AlertRecipient } from './entities.js';
 import { alertMessage, type WaitingAlert } from './wording.js';
 
@@ -70,36 +72,50 @@ export class AlertSender {
     const { tenantId, id, language, email } = recipient;
     const { name: business } = await em.findOneOrFail(Tenant, tenantId);
     const message = alertMessage(alerts, { language, business, baseUrl: this.needs.baseUrl() });
-    const error = await (email ? this.mail(email, message) : this.chat(recipient, message));
-    await em.nativeUpdate(AlertRecipient, { tenantId, id }, { error: error && storableText(error) });
-    return error === null;
+    const failure = await (email ? this.mail(email, message) : this.chat(recipient, message));
+    // Only its strings change, so it is still a problem.
+    const stored = storableJson(failure) as Problem | null;
+    await em.nativeUpdate(
+      AlertRecipient,
+      { tenantId, id },
+      { error: stored?.message ?? null, problem: stored },
+    );
+    return failure === null;
   }
 
   private async mail(
     to: string,
     { subject, lines }: ReturnType<typeof alertMessage>,
-  ): Promise<string | null> {
+  ): Promise<Problem | null> {
     const { sendMail, log } = this.needs;
-    if (!sendMail) return 'The server has no SMTP_URL.';
+    if (!sendMail) return problem('alert_without_mail', 'The server has no SMTP_URL.');
     try {
       await sendMail({ to, subject, text: lines.map(({ text, url }) => `${text}\n${url}`).join('\n\n') });
       return null;
     } catch (error) {
       log.warn({ err: error }, 'The mail server did not take an alert');
-      return `The mail server did not take it (${codeOf(error) ?? 'no code'}). The cause is in Turno's log.`;
+      return problem(
+        'alert_mail_refused',
+        "The mail server did not take it ({code}). The cause is in Turno's log.",
+        { code: codeOf(error) ?? '?' },
+      );
     }
   }
 
   private async chat(
     { id, channelId, chat }: AlertRecipient,
     { lines }: ReturnType<typeof alertMessage>,
-  ): Promise<string | null> {
-    if (!chat) return 'The Telegram link was not opened. Add the recipient again if it has run out.';
+  ): Promise<Problem | null> {
+    if (!chat)
+      return problem(
+        'alert_link_unopened',
+        'The Telegram link was not opened. Add the recipient again if it has run out.',
+      );
     const adapter = channelId && (await this.needs.registry.find(channelId))?.adapter;
-    if (!adapter) return 'Its Telegram bot is disconnected.';
+    if (!adapter) return problem('alert_bot_disconnected', 'Its Telegram bot is disconnected.');
     const text = lines.map((line) => `${escapeMarkdown(line.text)}\n${line.url}`).join('\n\n');
     const result = await adapter.send(chat, { text, buttons: [] }, `${id}:0`);
-    return result.outcome === 'sent' ? null : result.reason;
+    return result.outcome === 'sent' ? null : storedProblem(result.reason, result.problem);
   }
 
   /** Opening the link sends the bot its code, which proves whose chat it is. */

@@ -84,7 +84,7 @@ describe.skipIf(!hasChromium)('in the console', () => {
   test('an admin adds and tests a recipient and a webhook, on a phone and in Spanish', async () => {
     const receiver = await startReceiver(() => [500]);
     onTestFinished(() => receiver.close());
-    const { admin } = await clinic();
+    const { admin, add, channel } = await clinic();
     const { page, press, field, submit, sees, accessibilityFaults } = await openConsole(
       browser,
       admin,
@@ -101,6 +101,10 @@ describe.skipIf(!hasChromium)('in the console', () => {
       { text: expect.stringContaining('Los avisos te llegarán aquí') },
     ]);
     expect(await accessibilityFaults()).toEqual([]);
+
+    const { id } = await add({ channel: channel.id });
+    await admin.graphql(`mutation { testAlert(recipient: "${id}") { id } }`);
+    await sees('No se envió. No se abrió el enlace de Telegram.');
 
     await page.goto(`${world.gateway.url}/console/settings/webhooks`);
     await press('Nuevo webhook');

@@ -11,8 +11,11 @@ import { ChoicesField } from '../ui/list-fields.js';
 import { Empty, ErrorNotice, Loaded, Notice } from '../ui/states.js';
 import { Table, withNote } from '../ui/table.js';
 import { alertNames } from '../webhooks/event-names.js';
+import { problemText } from '../words/index.js';
 
-const RECIPIENTS = gql(`query AlertRecipients { alertRecipients { id name email link events error } }`);
+const RECIPIENTS = gql(
+  `query AlertRecipients { alertRecipients { id name email link events problem { code params message } } }`,
+);
 const BOTS = gql(`query AlertBots($after: String) {
   page: channels(first: 100, after: $after) { nodes { id name kind state } pageInfo { hasNextPage endCursor } }
 }`);
@@ -112,7 +115,7 @@ export function AlertsPage(): ReactNode {
                 ],
                 [
                   t('When', 'Cuándo'),
-                  ({ events, link, error }) => (
+                  ({ events, link, problem }) => (
                     <div className="stack">
                       {events.map((type) => alertNames()[type]).join(' · ')}
                       {link && (
@@ -124,7 +127,9 @@ export function AlertsPage(): ReactNode {
                           text={link}
                         />
                       )}
-                      {error && <Notice tone="bad">{`${t('Not sent.', 'No se envió.')} ${error}`}</Notice>}
+                      {problem && (
+                        <Notice tone="bad">{`${t('Not sent.', 'No se envió.')} ${problemText(problem)}`}</Notice>
+                      )}
                     </div>
                   ),
                 ],

@@ -7,6 +7,16 @@ export const INTEGRATIONS: Words = {
   ],
   email_or_bot: [null, 'indica un correo o un canal de Telegram, no ambos'],
   cannot_mail_alerts: [null, 'este servidor no envía correo; configura SMTP_URL o usa Telegram'],
+  alert_without_mail: [null, 'El servidor no tiene SMTP_URL.'],
+  alert_mail_refused: [
+    null,
+    'El servidor de correo no lo aceptó ({code}). La causa está en el registro de Turno.',
+  ],
+  alert_link_unopened: [
+    null,
+    'No se abrió el enlace de Telegram. Si ya caducó, añade de nuevo a la persona.',
+  ],
+  alert_bot_disconnected: [null, 'Su bot de Telegram está desconectado.'],
   too_many_recipients: [null, 'Se puede avisar hasta a {maximum} personas. Quita a una antes.'],
   too_many_webhooks: [null, 'Puede haber hasta {maximum} webhooks. Borra uno antes.'],
   too_many_calendars: [null, 'Un recurso puede tener hasta {maximum} calendarios. Desconecta uno antes.'],
