@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { sharedWorld, textsSent } from '../../support/gateway.js';
+import { joined } from '../../support/members.js';
+import { cliOf } from '../../surfaces/cli/turno.js';
+import { connect } from '../../surfaces/mcp/connect.js';
 import { book, business, CANCEL_BOOKING, day, MOVE_BOOKING, order } from '../scheduling/setup.js';
 
 const world = sharedWorld({ env: { TURNO_ALLOW_PRIVATE_URLS: 'true' } });
@@ -164,4 +167,47 @@ test('root reports on every tenant and a key on its own, as CSV too', async () =
     /,"'=Sol, SA",2020-01-01T00:00:00.000Z,2100-01-01T00:00:00.000Z,1,.*,unknown,unknown,0,0,$/,
   );
   expect(await (await csv('from=yesterday')).text()).toContain('must be a day or a time');
+});
+
+test("a person's agency report has the tenants that they are an admin of, and no other", async () => {
+  const tenants = [];
+  for (const customers of [1, 2, 4]) {
+    const admin = await world.root.newTenant();
+    const agent = await admin.createAgent({ rules: RULES });
+    for (let n = 0; n < customers; n++) await admin.run(agent, 'hola', { external_ref: `c${n}` });
+    tenants.push(admin);
+  }
+  const [first, second, third] = tenants;
+  const person = await joined(first, 'ADMIN');
+  await person.accept(await person.invitedBy(second, 'ADMIN'));
+  await person.accept(await person.invitedBy(third, 'OPERATOR'));
+  person.headers['x-tenant'] = first.tenant;
+  const { agencyReport } = await person.graphql(
+    `{ agencyReport(${EVER}) { tenants { tenantSlug } total { conversations } } }`,
+  );
+  expect(agencyReport.tenants.map(({ tenantSlug }) => tenantSlug).sort()).toEqual(
+    [first.tenant, second.tenant].sort(),
+  );
+  expect(agencyReport.total.conversations).toBe(3);
+});
+
+test('the CLI and MCP give the same figures', { timeout: 120_000 }, async () => {
+  const admin = await world.root.newTenant();
+  const agent = await admin.createAgent({ rules: RULES });
+  for (const text of ['hola', 'persona']) await admin.run(agent, text, { external_ref: text });
+  const figures = { conversations: 2, without_person_share: 0.5, handoffs: 1, handoffs_answered: 0 };
+
+  const cli = cliOf(admin);
+  expect(await cli.json(['reports', 'show', agent.slug])).toMatchObject(figures);
+  expect(await cli.run(['reports', 'tenants'])).toMatch(/\(total\)\s+2\s+50%\s+1\s/);
+  expect(await cli.run(['reports', 'export', '--tenants'])).toMatch(new RegExp(`${admin.tenant},.*Z,2,`));
+  expect((await cli.attempt(['reports', 'show', '--from', '2027-02-30'])).stderr).toContain('must be a day');
+
+  const { call } = await connect(admin);
+  const period = { from: '2020-01-01T00:00:00Z', to: '2100-01-01T00:00:00Z' };
+  expect(await call('conversations', { action: 'report', ...period })).toMatchObject(figures);
+  expect(await call('conversations', { action: 'agency_report', ...period })).toMatchObject({
+    tenants: [figures],
+    total: figures,
+  });
 });

@@ -76,7 +76,12 @@ export function useInboxAlerts(): number {
   useEffect(() => {
     if (!inbox) return;
     const before = known.current;
-    known.current = new Map([...(before ?? []), ...inbox.calling.map((call) => [call.id, call] as const)]);
+    // With the whole queue in sight, any other has left it. One that returns keeps its time, and must ring all the same.
+    const seesAll = inbox.calling.filter(({ waitingSince }) => waitingSince).length === inbox.waiting;
+    const earlier = [...(before?.values() ?? [])].map((call) =>
+      seesAll ? { ...call, waitingSince: null } : call,
+    );
+    known.current = new Map([...earlier, ...inbox.calling].map((call) => [call.id, call]));
     const [first, ...more] = inbox.calling.filter(({ id, waitingSince, received, unread }) => {
       const was = before?.get(id);
       const isRead = document.hasFocus() && location.pathname.endsWith(id);

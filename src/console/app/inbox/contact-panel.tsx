@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { useAllPages, useQuery } from '../api/queries.js';
+import { BookingDetails } from '../bookings/booking-details.js';
 import { BookingDialog } from '../bookings/new-booking.js';
+import { CONTACT as CONTACT_CARD } from '../contacts/contact.js';
+import { ContactDialog } from '../contacts/contact-dialog.js';
 import { ENTITIES, type Entity, entityTitle, recordTitle } from '../records/entity.js';
 import { RecordDialog } from '../records/record-dialog.js';
 import { startOfDay, today } from '../state/dates.js';
@@ -13,14 +16,17 @@ import { Badge, ErrorNotice, Loaded } from '../ui/states.js';
 import { type Conversation, networkName } from './conversation.js';
 import { StartConversation } from './start-conversation.js';
 
-const CONTACT = gql(`query ChatContact($id: ID!, $from: DateTime) {
-  contact(contact: $id) { id name sender phone email tags notes }
+const CONTACT = gql(
+  `query ChatContact($id: ID!, $from: DateTime) {
+  contact(contact: $id) { ...ContactCard sender }
   bookings(contact: $id, from: $from, first: 10) {
     nodes { id name startsAt status attendance service { name } resource { name timezone } }
     totalCount
   }
   conversations(contact: $id, order: ACTIVITY, first: 6) { nodes { id externalType activeAt agent { name } } }
-}`);
+}`,
+  [CONTACT_CARD],
+);
 const RECORDS = gql(`query ChatRecords($entity: ID!, $contact: ID) {
   records(entity: $entity, contact: $contact, first: 5) { nodes { id data contact { name sender } } totalCount }
 }`);
@@ -64,7 +70,14 @@ export function ContactPanel({ conversation }: { conversation: Conversation }): 
           <div className="contact-panel">
             <section>
               {conversation.isGroup && <small>{t('The last to write', 'Quien escribió último')}</small>}
-              <h2>{contact.name ?? t('No name', 'Sin nombre')}</h2>
+              <div className="row spread">
+                <h2 className="grow">{contact.name ?? t('No name', 'Sin nombre')}</h2>
+                <DialogButton
+                  icon="edit"
+                  label={t('Edit the contact', 'Editar el contacto')}
+                  dialog={<ContactDialog contact={contact} />}
+                />
+              </div>
               {contact.phone && <a href={`tel:${contact.phone}`}>{contact.phone}</a>}
               {contact.email && <p>{contact.email}</p>}
               <Chips items={contact.tags} />
@@ -76,23 +89,25 @@ export function ContactPanel({ conversation }: { conversation: Conversation }): 
                 <small>{t('None is coming up.', 'No tiene ninguna próxima.')}</small>
               )}
               {bookings.nodes.map(({ id, name, startsAt, status, attendance, service, resource }) => (
-                <div key={id}>
-                  {formatTime(startsAt, {
-                    dateStyle: 'medium',
-                    timeStyle: 'short',
-                    timeZone: resource.timezone,
-                  })}{' '}
-                  {status === 'CANCELLED' ? (
-                    <Badge tone="bad">{t('Cancelled', 'Anulada')}</Badge>
-                  ) : (
-                    attendance === 'CONFIRMED' && <Badge tone="good">{t('Confirmed', 'Confirmada')}</Badge>
-                  )}
-                  <small>
-                    {[service?.name, resource.name, name !== contact.name && name]
-                      .filter(Boolean)
-                      .join(' · ')}
-                  </small>
-                </div>
+                <DialogButton key={id} dialog={<BookingDetails id={id} />}>
+                  <span className="their-booking">
+                    {formatTime(startsAt, {
+                      dateStyle: 'medium',
+                      timeStyle: 'short',
+                      timeZone: resource.timezone,
+                    })}{' '}
+                    {status === 'CANCELLED' ? (
+                      <Badge tone="bad">{t('Cancelled', 'Anulada')}</Badge>
+                    ) : (
+                      attendance === 'CONFIRMED' && <Badge tone="good">{t('Confirmed', 'Confirmada')}</Badge>
+                    )}
+                    <small>
+                      {[service?.name, resource.name, name !== contact.name && name]
+                        .filter(Boolean)
+                        .join(' · ')}
+                    </small>
+                  </span>
+                </DialogButton>
               ))}
               <More hidden={bookings.totalCount - bookings.nodes.length} to="/bookings" />
               <DialogButton icon="calendar" dialog={<BookingDialog contact={contact} />}>

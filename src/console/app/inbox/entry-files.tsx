@@ -12,8 +12,14 @@ const FILE = gql(`query EntryFile($id: ID!) { file(file: $id) { ...EntryFile } }
 /** A new file is still being fetched or transcribed, which its conversation's stream does not tell. */
 const SETTLES_WITHIN_MS = 120_000;
 
-/** One of a message's files: shown or playable where a browser can, and always a link. */
-export function EntryFile({ file: given }: { file: ResultOf<typeof ENTRY_FILE> }): ReactNode {
+/** One of a message's files: shown or playable where a browser can, and always a link. `said` is the message's own text. */
+export function EntryFile({
+  file: given,
+  said,
+}: {
+  file: ResultOf<typeof ENTRY_FILE>;
+  said: string;
+}): ReactNode {
   const unsettled = given.status === 'PENDING' || (given.mimeType.startsWith('audio/') && !given.transcript);
   const isNew = Date.now() - Date.parse(given.createdAt) < SETTLES_WITHIN_MS;
   const latest = useQuery(FILE, unsettled ? { id: given.id } : null, { pollMs: isNew ? 3000 : undefined });
@@ -35,7 +41,7 @@ export function EntryFile({ file: given }: { file: ResultOf<typeof ENTRY_FILE> }
       ) : (
         name
       )}
-      {transcript && <small>“{transcript}”</small>}
+      {transcript && !said.includes(transcript) && <small>“{transcript}”</small>}
       {status === 'PENDING' && <small>{t('Still arriving…', 'Aún está llegando…')}</small>}
       {problem && <small>{problemText(problem)}</small>}
     </div>

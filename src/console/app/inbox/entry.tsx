@@ -69,7 +69,7 @@ export function EntryBubble({
       markdown={from !== 'CUSTOMER'}
       text={[...unkept, ...place, entry.text].join(' ').trim()}
       buttons={entry.buttons}
-      below={files.map((file) => <EntryFile key={file.id} file={file} />)}
+      below={files.map((file) => <EntryFile key={file.id} file={file} said={entry.text} />)}
       context={contextOf(entry)}
       look={delivery ? LOOKS[delivery.status] : undefined}
       note={[speakerOf(entry, conversation), formatRecent(entry.createdAt), deliveryText(entry)]

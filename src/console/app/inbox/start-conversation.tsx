@@ -106,14 +106,14 @@ export function StartConversation({ contact: given }: { contact?: KnownCustomer 
         />
       )}
       {template ? (
-        <p className="bubble">{template.text}</p>
+        <p className="bubble">{template.text.replace(/\{\{(\w+)\}\}/g, (gap, key) => filled[key] || gap)}</p>
       ) : (
         <TextArea label={t('Message', 'Mensaje')} required {...bind('text')} />
       )}
       {template?.parameters.map((key) => (
         <TextField
           key={key}
-          label={key}
+          label={t(`Text for {{${key}}}`, `Texto para {{${key}}}`)}
           required
           value={filled[key]}
           onChange={(value) => setFilled({ ...filled, [key]: value })}
