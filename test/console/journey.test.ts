@@ -40,7 +40,12 @@ describe.skipIf(!hasChromium)('a manager in the console', () => {
     await field('Variable').fill('$booking.outcome');
     await field('Comparison').selectOption('eq');
     await field('Value').fill('other');
-    await field('Priority').fill('1');
+    await sees('It is never taken');
+    await press('Try this edge first');
+    await press('Warnings: 1');
+    await press('Delete this edge');
+    await field('Go to a node').selectOption('reception');
+    await press('Delete node');
     await sees('No faults');
 
     await press('Publish');

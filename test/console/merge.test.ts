@@ -33,6 +33,8 @@ test("no change to a node is lost in a merge unless it is named, and then either
 test.for([
   ['^(?:hola|buen[oa]s( dias)?)\\W*$', ['hola', 'buenos']],
   ['\\b(card|visa)\\b.*\\d{4}', ['card … 0000', 'visa … 0000']],
+  ['(tengo|pongo) una? (queja|reclamo)', ['tengo un(a) queja', 'tengo un(a) reclamo']],
+  ['h?ola|pas[ae]n?me con (una? )?persona', ['hola', 'pasame con … persona']],
   ['(?<code>a\\.b)+', ['a.b']],
   ['(', ['(']],
 ])('the pattern %s is shown as messages that fit it', ([pattern, samples]) => {

@@ -4,6 +4,7 @@ import { mutate, usePagedQuery, useQuery } from '../api/queries.js';
 import { channelKinds } from '../channels/kinds.js';
 import { AgentState } from '../draft/agent-state.js';
 import { AGENT_SUMMARY } from '../draft/config.js';
+import { presetLabels } from '../draft/preset-labels.js';
 import { BROWSER_ZONE } from '../state/dates.js';
 import { LANGUAGE, t } from '../state/language.js';
 import { Link, navigate } from '../state/router.js';
@@ -37,30 +38,7 @@ const FROM_TEMPLATE =
 type Template = ResultOf<typeof TEMPLATES>['agentTemplates'][number];
 
 function templateLabels({ id, description }: Template): Template & { name: string } {
-  const words: Record<string, [string, string]> = {
-    soporte: [
-      t('Support', 'Soporte'),
-      t(
-        'Answers from your documents, and passes hard cases to a person.',
-        'Responde con tus documentos y pasa los casos difíciles a una persona.',
-      ),
-    ],
-    citas: [
-      t('Bookings', 'Reservas'),
-      t(
-        'Makes, moves and cancels bookings of your resources.',
-        'Hace, cambia y anula reservas de tus recursos.',
-      ),
-    ],
-    ventas: [
-      t('Sales', 'Ventas'),
-      t(
-        'Answers about your catalogue, and passes each lead to a person.',
-        'Informa de tu catálogo y pasa cada interesado a una persona.',
-      ),
-    ],
-  };
-  const [name, about] = words[id] ?? [id, description];
+  const [, name = id, about = description] = presetLabels()[id] ?? [];
   return { id, name, description: about };
 }
 

@@ -17,6 +17,15 @@ function sampleOf(token: string): string {
   return token.replace(/^\[?\\?(.).*/su, '$1');
 }
 
+/** What stands for an optional part: an ending as in "un(a)", an ellipsis for words, or a letter that spells its word. */
+function leftOut(token: string, sample: string, before: string, next = ''): string {
+  if (token === '.' || (before.trim() && /\S $/.test(sample))) return ' … ';
+  if (token === "'") return token;
+  if (!/^\p{L}$/u.test(token)) return '';
+  if (!/\p{L}$/u.test(before)) return token;
+  return /^[\p{L}[]/u.test(next) ? '' : `(${token})`;
+}
+
 /** Reads alternatives from the front of `tokens`, up to the end of their group. */
 function readGroup(tokens: string[]): string[] {
   const alternatives: string[][] = [];
@@ -30,10 +39,14 @@ function readGroup(tokens: string[]): string[] {
     const parts = token.startsWith('(') ? readGroup(tokens) : [sampleOf(token)];
     const count = /^([?*+]|\{\d)/.test(tokens[0] ?? '') ? (tokens.shift() ?? '') : '+';
     const times = count.startsWith('+') ? 1 : Math.min(Number.parseInt(count.slice(1), 10) || 0, 20);
-    const gap = times === 0 && token === '.' ? ' … ' : '';
-    const start = texts;
-    texts = Array.from({ length: Math.max(start.length, times ? parts.length : 0) }, (_, index) =>
-      `${start[index % start.length]}${parts[index % parts.length]?.repeat(times)}${gap}`.slice(0, 80),
+    const [first = ''] = texts;
+    const added =
+      times > 0
+        ? parts.map((part) => part.repeat(times))
+        : [leftOut(token, parts[0] ?? '', first, tokens[0])];
+    // Only the last choice of a phrase varies. Words from several choices at once seldom agree with each other.
+    texts = (added.length > 1 ? added.map((part) => first + part) : texts.map((text) => text + added[0])).map(
+      (text) => text.slice(0, 80),
     );
   }
   const samples = inTurns([...alternatives, texts]);
@@ -41,11 +54,11 @@ function readGroup(tokens: string[]): string[] {
   return samples[0]?.trim() === '' ? samples.slice(0, 1) : samples;
 }
 
-/** A few short messages that these regular expressions fit, for people who do not read them. */
+/** The gist of a few messages that these regular expressions fit, for people who do not read them. */
 export function samplesOf(patterns: string[]): string[] {
   const samples = patterns.map((pattern) =>
     readGroup([...(pattern.match(TOKEN) ?? [])])
-      .map((text) => text.replace(/\s+/g, ' ').trim())
+      .map((text) => text.replace(/\s+/g, ' ').replace(/(… )+/g, '… ').trim())
       .filter(Boolean),
   );
   const found = inTurns(samples);

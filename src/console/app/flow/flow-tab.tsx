@@ -24,6 +24,7 @@ import { useDebounced } from '../state/use-debounced.js';
 import { Button } from '../ui/button.js';
 import { mapByIndex } from '../ui/layout.js';
 import { Badge, Empty, ErrorNotice, Notice } from '../ui/states.js';
+import { AdoptButton } from './adopt-button.js';
 import { Canvas } from './canvas.js';
 import { doubtsAbout } from './doubts.js';
 import { Inspector } from './inspector.js';
@@ -53,7 +54,8 @@ function useFindings(
   return { findings, error, checked: Boolean(data) && debounced === flow };
 }
 
-export function FlowTab({ editor: { agent, values, bind, flowLoads } }: { editor: Editor }): ReactNode {
+export function FlowTab({ editor }: { editor: Editor }): ReactNode {
+  const { agent, values, bind, flowLoads } = editor;
   const { flow } = values;
   const [selection, setSelection] = useState<Selection>();
   const tools = useTools(values);
@@ -87,6 +89,7 @@ export function FlowTab({ editor: { agent, values, bind, flowLoads } }: { editor
           setPast(past.slice(0, -1));
         }}
       />
+      <AdoptButton editor={editor} />
     </>
   );
   if (!flow)

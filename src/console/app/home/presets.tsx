@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
+import { presetLabels } from '../draft/preset-labels.js';
 import { BROWSER_ZONE } from '../state/dates.js';
 import { LANGUAGE, t } from '../state/language.js';
 import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { LanguageField, ZoneField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
-import { type IconName, IconTile } from '../ui/icon.js';
+import { IconTile } from '../ui/icon.js';
 import { Loaded } from '../ui/states.js';
 
 const PRESETS = gql(`query Presets { presets { id description } }`);
@@ -21,44 +22,6 @@ const FROM_TEMPLATE =
 
 /** The template that is offered beside the presets, for any other business that takes bookings. */
 const APPOINTMENTS = { id: 'citas', description: '' };
-
-function presetLabels(preset: string): [icon: IconName, name: string, about: string] | undefined {
-  const words: Record<string, [IconName, string, string]> = {
-    citas: [
-      'calendar',
-      t('Appointments', 'Citas'),
-      t(
-        'For a salon, a studio or any business that books, moves and cancels appointments.',
-        'Para una peluquería, un estudio o cualquier negocio que da, cambia y anula citas.',
-      ),
-    ],
-    clinica: [
-      'heart',
-      t('Clinic', 'Clínica'),
-      t(
-        'Patients, doctors and treatments, with a receptionist that books and cancels.',
-        'Pacientes, profesionales y tratamientos, con una recepción que reserva y anula.',
-      ),
-    ],
-    taller: [
-      'car',
-      t('Workshop', 'Taller'),
-      t(
-        'Vehicles, repairs and parts, with an assistant that takes requests and reports on them.',
-        'Vehículos, reparaciones y repuestos, con un asistente que toma solicitudes e informa de ellas.',
-      ),
-    ],
-    tienda: [
-      'bag',
-      t('Shop', 'Tienda'),
-      t(
-        'Products, customers and orders, with an assistant that finds products and takes orders.',
-        'Productos, clientes y pedidos, con un asistente que busca productos y toma pedidos.',
-      ),
-    ],
-  };
-  return words[preset];
-}
 
 interface InstallProps {
   onInstalled(agent: string): void;
@@ -94,7 +57,7 @@ export function Presets({ onInstalled }: InstallProps): ReactNode {
       {({ presets }) => (
         <div className="options">
           {[APPOINTMENTS, ...presets].map(({ id, description }) => {
-            const [icon, name, about] = presetLabels(id) ?? ['agent', id, description];
+            const [icon, name, about] = presetLabels()[id] ?? ['agent', id, description];
             return (
               <div key={id} className="option">
                 <h3>

@@ -7,6 +7,7 @@ import { FormDialog } from '../ui/dialog.js';
 import { SelectField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { ChoicesField, RowsField } from '../ui/list-fields.js';
+import { Notice } from '../ui/states.js';
 import { type BusinessRule, eventNames, UPDATE_RULE } from './business-rule.js';
 import {
   ActionFields,
@@ -98,6 +99,14 @@ export function BusinessRuleDialog({
           />
         )}
       </div>
+      {entity.id === 'new' && (
+        <Notice>
+          {t(
+            `Saving also adds “${entityTitle(entity)}”, a read-only view of the bookings, which rules follow them through. No agent reads it unless you allow that in its settings.`,
+            `Al guardar se añade también «${entityTitle(entity)}», una vista de solo lectura de las reservas, con la que las reglas las siguen. Ningún agente la lee si no lo permites en sus ajustes.`,
+          )}
+        </Notice>
+      )}
       <ChoicesField
         label={t('When', 'Cuando')}
         options={Object.fromEntries(offered.map((event) => [event, eventNames()[event]]))}
