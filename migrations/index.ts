@@ -23,6 +23,7 @@ import { Inbox } from './0021-inbox.js';
 import { Reports } from './0022-reports.js';
 import { Alerts } from './0023-alerts.js';
 import { AlertProblems } from './0024-alert-problems.js';
+import { FailureCodes } from './0032-failure-codes.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -50,4 +51,5 @@ export const migrations: MigrationObject[] = [
   { name: '0022-reports', class: Reports },
   { name: '0023-alerts', class: Alerts },
   { name: '0024-alert-problems', class: AlertProblems },
+  { name: '0032-failure-codes', class: FailureCodes },
 ];

@@ -1,5 +1,5 @@
-import { storedProblem } from '../src/core/channels/entities.js';
 import { ALERT_TYPES, type AlertType, type AlertRecipient as Row } from '../src/features/alerts/entities.js';
+import { storedProblem } from '../src/platform/stored-problem.js';
 import { builder } from './builder.js';
 import { Problem } from './problem.js';
 

@@ -1,5 +1,7 @@
 import type { CalendarKind, Calendar as CalendarRow } from '../src/features/calendars/entities.js';
+import { storedProblem } from '../src/platform/stored-problem.js';
 import { builder, enumOf, snakeKeys } from './builder.js';
+import { Problem } from './problem.js';
 import { Resource } from './scheduling/resource.js';
 
 const Kind = enumOf<CalendarKind>('CalendarKind', 'How a calendar is reached.', {
@@ -20,6 +22,12 @@ const Calendar = builder.objectRef<CalendarRow>('Calendar').implement({
     error: t.exposeString('error', {
       nullable: true,
       description: 'Why it fails. Its last busy times stand meanwhile.',
+    }),
+    problem: t.field({
+      type: Problem,
+      nullable: true,
+      description: 'The error, with a code.',
+      resolve: ({ error, problem }) => storedProblem(error, problem),
     }),
     readAt: t.expose('readAt', { type: 'DateTime', description: 'When its busy times were last read.' }),
   }),

@@ -1,9 +1,6 @@
 import type { ChannelTest as TestResult } from '../src/core/channels/channels.js';
-import {
-  type Channel as ChannelRow,
-  type ChannelState as State,
-  storedProblem,
-} from '../src/core/channels/entities.js';
+import type { Channel as ChannelRow, ChannelState as State } from '../src/core/channels/entities.js';
+import { storedProblem } from '../src/platform/stored-problem.js';
 import { Agent } from './agent.js';
 import { agentArg, agentFilter, builder, enumOf, present } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';

@@ -1,5 +1,5 @@
-import { storedProblem } from '../src/core/channels/entities.js';
 import type { Delivery as DeliveryRow } from '../src/core/conversations/entities.js';
+import { storedProblem } from '../src/platform/stored-problem.js';
 import { builder } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
 import { Contact } from './contact.js';

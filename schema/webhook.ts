@@ -5,8 +5,10 @@ import type {
   Webhook as WebhookRow,
 } from '../src/features/webhooks/entities.js';
 import type { NewWebhook as WithSecret } from '../src/features/webhooks/webhooks.js';
+import { storedProblem } from '../src/platform/stored-problem.js';
 import { builder, enumOf } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
+import { Problem } from './problem.js';
 
 const ABOUT = {
   url: 'Where events are posted.',
@@ -35,6 +37,12 @@ const WebhookDelivery = builder.objectRef<DeliveryRow>('WebhookDelivery').implem
     responseStatus: t.exposeInt('responseStatus', {
       nullable: true,
       description: "The latest reply's status.",
+    }),
+    problem: t.field({
+      type: Problem,
+      nullable: true,
+      description: 'The error, with a code.',
+      resolve: ({ error, problem }) => storedProblem(error, problem),
     }),
     error: t.exposeString('error', { nullable: true, description: 'Why the latest attempt failed.' }),
     attemptedAt: t.expose('attemptedAt', { type: 'DateTime', nullable: true, description: 'When that was.' }),

@@ -3,9 +3,11 @@ import type {
   RuleExecution as ExecutionRow,
   ExecutionStatus,
 } from '../../src/features/records/rules/entities.js';
+import { storedProblem } from '../../src/platform/stored-problem.js';
 import { builder, enumOf, present } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { byId } from '../context.js';
+import { Problem } from '../problem.js';
 import { BusinessActionType, BusinessRule, RecordEvent } from './business-rule.js';
 
 const loadRule = byId(({ use, caller }, ids) => use.businessRules.byIds(caller, ids));
@@ -32,6 +34,12 @@ const BusinessActionResult = builder.objectRef<ActionResult>('BusinessActionResu
     }),
     tokens: t.exposeInt('tokens', { description: "What the model's answer cost." }),
     warning: t.exposeString('warning', { nullable: true, description: 'Which placeholders had no value.' }),
+    problem: t.field({
+      type: Problem,
+      nullable: true,
+      description: 'The warning, with a code.',
+      resolve: ({ warning, problem }) => storedProblem(warning, problem),
+    }),
   }),
 });
 
@@ -52,6 +60,12 @@ const RuleExecution = builder.objectRef<ExecutionRow>('RuleExecution').implement
       description: 'Its finished actions, in order.',
     }),
     error: t.exposeString('error', { nullable: true, description: 'Why the next action has not finished.' }),
+    problem: t.field({
+      type: Problem,
+      nullable: true,
+      description: 'The error, with a code.',
+      resolve: ({ error, problem }) => storedProblem(error, problem),
+    }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When the record was written.' }),
     finishedAt: t.expose('finishedAt', { type: 'DateTime', nullable: true, description: 'When it ended.' }),
   }),

@@ -1,6 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
 import { Agent, buildConnector } from 'undici';
+import { type Problem, problem } from '../sdk/problem.js';
 import { proxyConnector } from '../sdk/proxy.js';
 import { codeOf } from './errors.js';
 import { type LeanFetch, leanFetch } from './lean-fetch.js';
@@ -96,10 +97,13 @@ export function guardedFetch(options: OutboundOptions): GuardedFetch {
 }
 
 /** Why a guarded request failed, for the tenant. Only the code is given, since a message can name the address that a host resolved to. */
-export function whyUnreachable(error: unknown): string {
-  if (error instanceof BlockedUrlError) return `It was not called: ${error.message}.`;
+export function whyUnreachable(error: unknown): Problem {
+  if (error instanceof BlockedUrlError)
+    return problem('address_not_called', 'It was not called: {cause}.', { cause: error.message });
   const code = codeOf(error instanceof Error && error.cause);
-  return `It could not be reached${code ? ` (${code})` : ''}.`;
+  return problem('address_unreachable', `It could not be reached${code ? ' ({cause})' : ''}.`, {
+    cause: code ?? null,
+  });
 }
 
 /** Parses an http or https URL, which also turns every spelling of an address, such as `0x7f.1`, into the usual one. */

@@ -62,7 +62,7 @@ export class Outbox {
 
   /** Null when the reply is not this holder's to mark any more: the lease ran out, or it was moved or withdrawn. */
   private async send(
-    { tenantId, chat }: Work,
+    { tenantId, chat, externalType }: Work,
     key: ReplyKey,
     waiting: WaitingReply,
     lease: Lease,
@@ -77,6 +77,11 @@ export class Outbox {
     if (!adapter)
       return { outcome: 'retry', reason: "The channel's token cannot be read. Connect it again." };
     try {
+      if (waiting.kind === 'notice' && externalType === 'whatsapp') {
+        const way = await mark(() => this.deliveries.readdress(key, chat));
+        if (way !== 'send')
+          return way === 'moved' ? null : { outcome: 'failed', reason: way.message, problem: way };
+      }
       const { about } = waiting;
       const verdict = (about && (await this.checks[about.kind]?.(tenantId, about.id))) ?? 'send';
       if (verdict !== 'send') return verdict === 'withdrawn' ? null : { outcome: 'failed', ...verdict };

@@ -31,12 +31,6 @@ export const Channel = defineEntity({
 });
 export type Channel = InferEntity<typeof Channel>;
 
-/** A stored reason as a problem. An older process writes only the text, so a problem with another text is stale. */
-export function storedProblem(reason?: string | null, problem?: Problem | null): Problem | null {
-  if (!reason) return null;
-  return problem?.message === reason ? problem : { code: 'unspecified', params: {}, message: reason };
-}
-
 /** The label that a channel's secrets are encrypted under, so that they open for no other row. */
 export function channelSecretsOwner({ id, tenantId }: Pick<Channel, 'id' | 'tenantId'>): string {
   return `channel:${tenantId}:${id}`;

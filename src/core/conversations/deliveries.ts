@@ -1,8 +1,10 @@
 import type { EntityManager, FilterQuery } from '@mikro-orm/postgresql';
+import { whatsappIds } from '../../engine/phone.js';
 import type { Database } from '../../platform/database.js';
 import { notFound, refusal, TurnoError } from '../../platform/errors.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
+import { type Problem, problem } from '../../sdk/problem.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { Channel } from '../channels/entities.js';
 import { addressesOf } from '../contacts/addresses.js';
@@ -28,6 +30,12 @@ const QUEUE_AGAIN = `
   left_behind as (
     delete from outbox where (conversation_id, source_id, position) = ($3, $1, $2) and exists (select from again))
   insert into outbox (conversation_id, tenant_id, source_id, position) select $4, tenant_id, $1, $2 from again returning 1`;
+
+// The phone of a message's contact, unless they have written from the chat that it is to go to.
+const UNPROVEN = `
+  select phone from outgoing join contacts on contacts.id = contact_id
+  where (source_id, position) = ($1, $2) and not exists (
+    select from identities where contact_id = contacts.id and external_type = 'whatsapp' and sender = $3)`;
 
 type Way = Pick<Delivery, 'conversationId' | 'channelId'>;
 
@@ -58,6 +66,10 @@ export class Deliveries {
   async retry(caller: Caller, id: string): Promise<Delivery> {
     return this.database.transaction(async (em) => {
       const delivery = await findFailed(em, caller, id);
+      if (delivery.withdrawn) {
+        const text = 'This message is out of date: what it is about has changed since. Write a new one.';
+        throw refusal('conflict', 'message_out_of_date', text);
+      }
       const { tenantId, channelId } = delivery;
       const connected = await em.count(Channel, { tenantId, id: channelId, state: { $ne: 'disconnected' } });
       const way = connected ? await this.sameChannel(em, delivery) : await this.otherWay(em, delivery);
@@ -88,6 +100,33 @@ export class Deliveries {
       const delivery = await em.findOne(Delivery, { sourceId, position, status: 'queued' });
       const way = delivery && (await this.otherWay(em, delivery));
       return Boolean(way && (await this.queueAgain(em, delivery, way)));
+    });
+  }
+
+  /**
+   * For a notice that waits to go to a phone number. If its contact has been given another since, it moves to that one's
+   * chat, and if they have none it must fail: the old number may be a stranger's.
+   */
+  async readdress({ sourceId, position }: OutgoingKey, chat: string): Promise<'send' | 'moved' | Problem> {
+    const [unproven] = await this.database.query<{ phone: string | null }>(UNPROVEN, [
+      sourceId,
+      position,
+      chat,
+    ]);
+    if (!unproven || (unproven.phone && whatsappIds(unproven.phone).includes(chat))) return 'send';
+    return this.database.transaction(async (em) => {
+      const delivery = await em.findOne(Delivery, { sourceId, position, status: 'queued' });
+      if (!delivery?.contactId) return 'moved';
+      const { tenantId, contactId, channelId } = delivery;
+      const route = await this.routes.find(em, { tenantId, contactId, channelId });
+      if (route instanceof TurnoError)
+        return problem('phone_removed', 'It was not sent: the contact no longer has that phone number.');
+      if (route.chat === chat) return 'send';
+      await this.queueAgain(em, delivery, {
+        channelId,
+        conversationId: await this.routes.open(em, tenantId, route),
+      });
+      return 'moved';
     });
   }
 

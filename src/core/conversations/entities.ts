@@ -138,6 +138,8 @@ export const Delivery = defineEntity({
     status: p.text().$type<DeliveryStatus>(),
     /** It has failed, and nobody has sent it again or dismissed it. */
     unresolved: p.boolean(),
+    /** What it is about has changed or gone since, so it must not be sent again. */
+    withdrawn: p.boolean(),
     attempts: p.integer(),
     lastError: p.text().nullable(),
     lastProblem: p.json<Problem>().nullable(),

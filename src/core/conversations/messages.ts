@@ -73,13 +73,14 @@ export class Messages {
   }
 
   /**
-   * Deletes the messages about something that still wait, and takes those that failed off the list, so that nobody
-   * sends them again. One that is on its way at this very moment may still arrive.
+   * Deletes the messages about something that still wait, and takes those that failed off the list. None can be
+   * sent again after that. One that is on its way at this very moment may still arrive.
    */
   async withdraw(em: EntityManager, tenantId: string, about: About): Promise<void> {
     await this.database.query(
       `with ${deleteOutgoingSql(`tenant_id = $1 and about = $2 and status = 'queued'`)}
-       update outgoing set unresolved = false where tenant_id = $1 and about = $2 and unresolved`,
+       update outgoing set unresolved = false, withdrawn = true
+       where tenant_id = $1 and about = $2 and status <> 'queued' and not withdrawn`,
       [tenantId, JSON.stringify({ kind: about.kind, id: about.id })],
       em,
     );

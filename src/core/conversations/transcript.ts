@@ -1,8 +1,8 @@
 import type { About } from '../../engine/references.js';
 import type { Database } from '../../platform/database.js';
+import { storedProblem } from '../../platform/stored-problem.js';
 import type { Attachment, Location, Referral, Reply } from '../../sdk/message.js';
 import type { Problem } from '../../sdk/problem.js';
-import { storedProblem } from '../channels/entities.js';
 import { type DeliveryStatus, ENTRY_ID, keyOfEntry, type OutgoingKind } from './outgoing.js';
 import { type Referred, referredSql } from './referred.js';
 

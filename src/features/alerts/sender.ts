@@ -1,10 +1,10 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Tenant } from '../../core/access/entities.js';
-import { storedProblem } from '../../core/channels/entities.js';
 import type { Event } from '../../core/events/event.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import { codeOf } from '../../platform/errors.js';
 import type { JobRun } from '../../platform/jobs.js';
+import { storedProblem } from '../../platform/stored-problem.js';
 import { escapeMarkdown } from '../../sdk/markdown.js';
 import { type Problem, problem } from '../../sdk/problem.js';
 import { storableJson } from '../../sdk/storable.js';

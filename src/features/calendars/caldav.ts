@@ -1,12 +1,13 @@
 import { fold } from '../../engine/text.js';
+import { problem } from '../../sdk/problem.js';
 import { basicAuth, type CalendarFetch, refusedWith } from './http.js';
 import { readBusy } from './ical/read.js';
 import { icalendarOf } from './ical/write.js';
 import type { WebAccount } from './ics.js';
-import { CalendarError, type CalendarService } from './service.js';
+import { CalendarError, type CalendarService, calendarError } from './service.js';
 
 const DAY_MS = 86_400_000;
-const NO_CALDAV = 'No CalDAV calendar was found at that address.';
+const NO_CALDAV = problem('no_caldav', 'No CalDAV calendar was found at that address.');
 
 const stamp = (ms: number): string => new Date(ms).toISOString().replace(/[-:]|\.\d+/g, '');
 
@@ -60,7 +61,9 @@ export async function findCollection(
   if (one && fitting.length === 1) return { ...one, url: one.url.replace(/\/?$/, '/') };
   if (found.length === 0) throw new CalendarError(NO_CALDAV);
   const names = found.slice(0, 20).map(({ name }) => JSON.stringify(name));
-  throw new CalendarError(`Name one of its calendars as the calendar id: ${names.join(', ')}.`);
+  throw calendarError('calendar_not_named', 'Name one of its calendars as the calendar id: {names}.', {
+    names,
+  });
 }
 
 async function collectionsAt(

@@ -3,9 +3,10 @@ import { v7 as uuid } from 'uuid';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { EventType } from '../../core/events/event.js';
 import type { FeatureNeeds } from '../../core/feature.js';
-import { notFound, refusal } from '../../platform/errors.js';
+import { notFound, refusal, TurnoError } from '../../platform/errors.js';
 import { type Input, parseInput } from '../../platform/input.js';
 import { idOrNothing } from '../../platform/slug.js';
+import { problem } from '../../sdk/problem.js';
 import { storableText } from '../../sdk/storable.js';
 import { findResource, lockResource } from '../scheduling/index.js';
 import { type Account, accountOf, calendarInput, serviceOf } from './account.js';
@@ -91,6 +92,7 @@ export class Calendars {
     requireRole(caller, 'admin');
     return this.needs.database.transaction(async (em) => {
       const calendar = await findCalendar(em, caller, id);
+      await this.sync.store(em, calendar, []);
       em.remove(calendar);
       return calendar;
     });
@@ -99,9 +101,10 @@ export class Calendars {
 
 function unreadable(error: unknown): never {
   if (!(error instanceof CalendarError)) throw error;
-  throw refusal('invalid_input', 'calendar_unreadable', 'The calendar was not connected. {cause}', {
+  const refused = problem('calendar_unreadable', 'The calendar was not connected. {cause}', {
     cause: error.message,
   });
+  throw new TurnoError('invalid_input', refused, [{ path: '', ...error.problem }]);
 }
 
 async function findCalendar(em: EntityManager, { tenantId }: Caller, id: string): Promise<Calendar> {

@@ -1,5 +1,6 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
 import { tenantRow } from '../../platform/columns.js';
+import type { Problem } from '../../sdk/problem.js';
 
 export const CALENDAR_KINDS = ['ics', 'caldav', 'google'] as const;
 export type CalendarKind = (typeof CALENDAR_KINDS)[number];
@@ -18,6 +19,8 @@ export const Calendar = defineEntity({
     sealedAccount: p.text(),
     /** Why the latest sync failed. */
     error: p.text().nullable(),
+    /** The error with its code. Read it through `storedProblem`. */
+    problem: p.json<Problem>().nullable(),
     /** When the busy times that it has were read. */
     readAt: p.datetime(),
   }),

@@ -5,6 +5,7 @@ import type { CalendarFetch } from './http.js';
 import {
   CalendarError,
   type CalendarService,
+  calendarError,
   isOwnEvent,
   MAX_BUSY_PERIODS,
   type Period,
@@ -64,7 +65,8 @@ export function googleService(
   apiRoot: string,
   { key, calendarId }: GoogleAccount,
 ): CalendarService {
-  const share = `Share the calendar with ${key.client_email}, and let it make changes to events.`;
+  const share = 'Share the calendar with {email}, and let it make changes to events.';
+  const email = key.client_email;
   let token: Promise<string> | undefined;
   /** Gives a success, or one of the `allowed` statuses. */
   const call = async (
@@ -84,7 +86,7 @@ export function googleService(
     );
     if (response.ok || allowed.includes(response.status)) return response;
     throw response.status === 404
-      ? new CalendarError(`Google shows no such calendar. ${share}`)
+      ? calendarError('google_calendar_missing', `Google shows no such calendar. ${share}`, { email })
       : await refused(response);
   };
 
@@ -109,7 +111,7 @@ export function googleService(
       ) {
         const { accessRole, items, nextPageToken } = await parsed(eventsPage, await call('GET', `?${query}`));
         if (accessRole !== 'writer' && accessRole !== 'owner')
-          throw new CalendarError(`It can only be read. ${share}`);
+          throw calendarError('google_calendar_read_only', `It can only be read. ${share}`, { email });
         for (const { id, transparency, start, end, attendees } of items) {
           const declined = attendees.some(
             ({ self, responseStatus }) => self && responseStatus === 'declined',
@@ -158,11 +160,17 @@ async function accessToken(fetch: CalendarFetch, key: GoogleAccount['key']): Pro
 
 async function parsed<Shape>(schema: z.ZodType<Shape>, response: Response): Promise<Shape> {
   const { data } = schema.safeParse(await response.json().catch(() => null));
-  if (data === undefined) throw new CalendarError(`It answered ${response.status}, and not as Google does.`);
+  if (data === undefined)
+    throw calendarError('not_google', 'It answered {status}, and not as Google does.', {
+      status: response.status,
+    });
   return data;
 }
 
 async function refused(response: Response): Promise<CalendarError> {
   const said = await parsed(errorReply, response);
-  return new CalendarError(`Google answered ${response.status}: ${said.slice(0, 400)}`);
+  return calendarError('google_refused', 'Google answered {status}: {said}', {
+    status: response.status,
+    said: said.slice(0, 400),
+  });
 }

@@ -1,6 +1,6 @@
 import { type GuardedFetch, whyUnreachable } from '../../platform/outbound.js';
 import { readAtMost } from '../../sdk/download.js';
-import { CalendarError } from './service.js';
+import { CalendarError, calendarError } from './service.js';
 
 const LIMIT_SECONDS = 30;
 const MAX_MIB = 20;
@@ -18,15 +18,17 @@ export function calendarFetch(outbound: GuardedFetch, stop?: AbortSignal): Calen
         signal: stop ? AbortSignal.any([stop, timeout]) : timeout,
       });
       const body = await readAtMost(response.body, MAX_MIB * 2 ** 20);
-      if (!body) throw new CalendarError(`It is larger than ${MAX_MIB} MiB.`);
+      if (!body)
+        throw calendarError('calendar_too_large', 'It is larger than {maximum} MiB.', { maximum: MAX_MIB });
       const read = new Response(body.length > 0 ? body : null, response);
       return Object.defineProperty(read, 'url', { value: response.url });
     } catch (error) {
       stop?.throwIfAborted();
       if (error instanceof CalendarError) throw error;
-      throw new CalendarError(
-        timeout.aborted ? `It did not answer within ${LIMIT_SECONDS} s.` : whyUnreachable(error),
-      );
+      if (!timeout.aborted) throw new CalendarError(whyUnreachable(error));
+      throw calendarError('no_answer_in_time', 'It did not answer within {seconds} s.', {
+        seconds: LIMIT_SECONDS,
+      });
     }
   };
 }
@@ -45,11 +47,10 @@ export function basicAuth({
 
 /** The error for a status that is no success. */
 export function refusedWith({ status }: Response): CalendarError {
-  const advice =
-    status === 401 || status === 403
-      ? ' Check the user name and password, and that it is still shared.'
-      : status === 404
-        ? ' Check its address.'
-        : '';
-  return new CalendarError(`It answered ${status}.${advice}`);
+  if (status === 401 || status === 403) {
+    const text = 'It answered {status}. Check the user name and password, and that it is still shared.';
+    return calendarError('calendar_login_refused', text, { status });
+  }
+  if (status === 404) return calendarError('calendar_not_there', 'It answered 404. Check its address.');
+  return calendarError('answered_status', 'It answered {status}.', { status });
 }

@@ -1,3 +1,5 @@
+import { type Problem, problem, type Worded } from '../../sdk/problem.js';
+
 /** From and to, in milliseconds since 1970. */
 export type Period = [start: number, end: number];
 
@@ -30,10 +32,22 @@ export interface CalendarService {
 }
 
 /** A calendar cannot be used. The message is for the tenant's admin, and holds no secret. */
-export class CalendarError extends Error {}
+export class CalendarError extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.message);
+  }
+}
+
+export function calendarError<Text extends string>(...worded: Worded<Text>): CalendarError {
+  return new CalendarError(problem<Text>(...worded));
+}
 
 export const MAX_BUSY_PERIODS = 50_000;
-export const TOO_MANY_EVENTS = `It has over ${MAX_BUSY_PERIODS} events in the time that can be booked.`;
+export const TOO_MANY_EVENTS = problem(
+  'calendar_too_full',
+  'It has over {maximum} events in the time that can be booked.',
+  { maximum: MAX_BUSY_PERIODS },
+);
 
 /**
  * The id of a booking's event, in the letters that Google allows. The resource is in it, since two may share a calendar

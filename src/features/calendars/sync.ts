@@ -1,13 +1,13 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { FeatureNeeds } from '../../core/feature.js';
 import type { JobRun } from '../../platform/jobs.js';
-import { storableText } from '../../sdk/storable.js';
-import { Resource } from '../scheduling/index.js';
+import { failureColumns } from '../../platform/stored-problem.js';
+import { announceFreed, Resource } from '../scheduling/index.js';
 import { type Account, serviceOf } from './account.js';
 import { accountOwner, Calendar } from './entities.js';
 import { ENTRIES, type EntryRow, entryOf, KEEP } from './entries.js';
 import { calendarFetch } from './http.js';
-import { CalendarError, type CalendarService, type Period, type Window } from './service.js';
+import { CalendarError, type CalendarService, calendarError, type Period, type Window } from './service.js';
 
 /** Keeps one calendar current, for as long as it is connected. */
 export const SYNC_JOB = 'calendar';
@@ -66,24 +66,29 @@ export class CalendarSync {
     await this.wake(this.needs.database.em(), calendar);
   }
 
-  /** Replaces a calendar's busy times. */
-  async store(em: EntityManager, { tenantId, id }: Calendar, periods: Period[]): Promise<void> {
-    const { database } = this.needs;
+  /** Replaces a calendar's busy times. Those that have gone are offered to the waiting list. */
+  async store(em: EntityManager, { tenantId, id, resourceId }: Calendar, periods: Period[]): Promise<void> {
+    const { database, jobs } = this.needs;
     // The update also makes two readings of one calendar take turns.
     await em.nativeUpdate(Calendar, { tenantId, id }, { readAt: new Date() });
-    await database.query(
+    const [freed] = await database.query<{ start: number; end: number }>(
       `with fresh as (
          select distinct to_timestamp((period ->> 0)::numeric / 1000) as starts_at, to_timestamp((period ->> 1)::numeric / 1000) as ends_at
          from jsonb_array_elements($3) period),
        kept as (select starts_at, ends_at from busy_times where tenant_id = $1 and calendar_id = $2),
        gone as (
-         delete from busy_times where tenant_id = $1 and calendar_id = $2 and (starts_at, ends_at) in (table kept except table fresh))
-       insert into busy_times (tenant_id, resource_id, calendar_id, starts_at, ends_at)
-       select tenant_id, resource_id, id, added.* from calendars, (table fresh except table kept) added
-       where tenant_id = $1 and id = $2 and starts_at < ends_at`,
+         delete from busy_times where tenant_id = $1 and calendar_id = $2 and (starts_at, ends_at) in (table kept except table fresh)
+         returning starts_at, ends_at),
+       stored as (
+         insert into busy_times (tenant_id, resource_id, calendar_id, starts_at, ends_at)
+         select tenant_id, resource_id, id, added.* from calendars, (table fresh except table kept) added
+         where tenant_id = $1 and id = $2 and starts_at < ends_at)
+       select round(date_part('epoch', min(starts_at)) * 1000) as start, round(date_part('epoch', max(ends_at)) * 1000) as "end"
+       from gone where ends_at > now() having count(*) > 0`,
       [tenantId, id, JSON.stringify(periods)],
       em,
     );
+    if (freed) await announceFreed(jobs, em, { tenantId, id: resourceId }, freed);
   }
 
   /** The calendar's account, or null if it was saved under another server key. */
@@ -93,7 +98,11 @@ export class CalendarSync {
 
   private open(calendar: Calendar, signal?: AbortSignal): CalendarService {
     const account = this.accountOf(calendar);
-    if (!account) throw new CalendarError('It was saved under another server key. Connect it again.');
+    if (!account)
+      throw calendarError(
+        'calendar_account_unreadable',
+        'It was saved under another server key. Connect it again.',
+      );
     return serviceOf(calendarFetch(this.needs.outbound, signal), this.needs.googleApiRoot, account);
   }
 
@@ -150,15 +159,17 @@ export class CalendarSync {
   private async reporting(calendar: Calendar, work: () => Promise<void>): Promise<boolean> {
     const { database, eventLog } = this.needs;
     const { tenantId, id, resourceId, kind, name } = calendar;
-    const error = await work().then(
-      () => null,
-      (cause: unknown) =>
-        cause instanceof CalendarError ? storableText(cause.message) : Promise.reject(cause),
+    const failure = failureColumns(
+      await work().then(
+        () => null,
+        (cause: unknown) => (cause instanceof CalendarError ? cause.problem : Promise.reject(cause)),
+      ),
     );
-    if (error === (calendar.error ?? null)) return !error;
+    const { error } = failure;
+    if (error === (calendar.error ?? null) && failure.problem?.code === calendar.problem?.code) return !error;
     await database.transaction(async (em) => {
-      const began = await em.nativeUpdate(Calendar, { tenantId, id, error: null }, { error });
-      if (!began) await em.nativeUpdate(Calendar, { tenantId, id }, { error });
+      const began = await em.nativeUpdate(Calendar, { tenantId, id, error: null }, failure);
+      if (!began) await em.nativeUpdate(Calendar, { tenantId, id }, failure);
       const data = { calendar_id: id, resource_id: resourceId, kind, name, error };
       if (began && error) await eventLog.raise(em, { tenantId, type: 'calendar.failed', data });
     });

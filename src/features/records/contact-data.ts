@@ -2,7 +2,7 @@ import type { ContactData } from '../../core/contacts/contact-data.js';
 import type { Database } from '../../platform/database.js';
 import { isoTimeSql } from './sql.js';
 
-/** Exports, merges and erases a contact's records, with their rule executions. */
+/** Exports, merges and erases a contact's records, with the rule executions on those and on their bookings. */
 export function recordsOfContact(database: Database): ContactData {
   return {
     async exportFor(em, { id, tenantId }) {
@@ -16,8 +16,14 @@ export function recordsOfContact(database: Database): ContactData {
       );
       const executions = await database.query(
         `select execution.id, record_id, status, results, error, ${isoTimeSql('execution.created_at')} as created_at
-         from rule_executions execution join records on (records.entity_id, records.id) = (execution.entity_id, record_id)
-         where records.tenant_id = $1 and contact_id = $2 order by execution.created_at, execution.id`,
+         from (
+           select rule_executions.* from rule_executions
+             join records on (records.entity_id, records.id) = (rule_executions.entity_id, record_id)
+           where records.tenant_id = $1 and contact_id = $2
+           union all
+           select rule_executions.* from rule_executions join bookings on bookings.id = booking_id
+           where bookings.tenant_id = $1 and contact_id = $2) execution
+         order by execution.created_at, execution.id`,
         [tenantId, id],
         em,
       );

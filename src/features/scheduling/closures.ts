@@ -101,9 +101,15 @@ export class Closures {
       const diary = await Diary.readLocked(em, caller.tenantId);
       const closure = diary.settings.closures.find((one) => one.id === id);
       if (!closure) throw notFound('closure', id);
-      diary.settings.closures = diary.settings.closures.filter((one) => one !== closure);
-      for (const resource of diary.resources)
-        if (includes(closure, resource.id)) await this.waitingList.opened(em, resource, closure);
+      const before = { closures: diary.settings.closures };
+      diary.settings.closures = before.closures.filter((one) => one !== closure);
+      for (const resource of diary.resources.filter(({ id }) => includes(closure, id)))
+        await this.waitingList.opened(
+          em,
+          resource,
+          scheduleOf(resource, before),
+          scheduleOf(resource, diary.settings),
+        );
       return closure;
     });
   }

@@ -7,6 +7,7 @@ import { type Diary, scheduleOf } from './diary.js';
 import { Booking, type Resource } from './entities.js';
 import type { Reminders } from './reminders.js';
 import { isOpenDuring, type Schedule, type Span } from './schedule.js';
+import type { WaitingList } from './waiting-list.js';
 import type { BookingWriter } from './writer.js';
 
 export const ZONE_CHOICES = ['keep_local_time', 'keep_instant'] as const;
@@ -24,12 +25,13 @@ interface Upcoming extends Span {
   id: string;
 }
 
-/** What a change of hours, closures or zone does to upcoming bookings: nothing that staff did not choose. */
+/** What a change of hours, closures or zone does to upcoming bookings: nothing that staff did not choose. New hours go to the waiting list. */
 export class HoursChanges {
   constructor(
     private readonly database: Database,
     private readonly writer: BookingWriter,
     private readonly reminders: Reminders,
+    private readonly waitingList: WaitingList,
   ) {}
 
   /** `before` has the schedule that each of the changed resources had. They are locked, and `diary` has the change. */
@@ -60,6 +62,7 @@ export class HoursChanges {
       }
       if (shifted.size > 0 && zoneChange === 'keep_local_time') await this.shift(em, diary, caller, shifted);
       if (old.timezone !== resource.timezone) await this.reminders.reschedule(em, diary, resource, 'planned');
+      await this.waitingList.opened(em, resource, old, schedule);
     }
     if (outside.length === 0 || keepBookings) return;
     const text =

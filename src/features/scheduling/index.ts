@@ -23,6 +23,7 @@ export { hoursIssues, weeklyHours } from './resource-input.js';
 export { createResource } from './resources.js';
 export { nextOpening, type WeeklyHours } from './schedule.js';
 export { createService } from './services.js';
+export { announceFreed } from './waiting-list.js';
 export type { Bookings, Resources, Services };
 export { Resource };
 
@@ -35,12 +36,12 @@ export const scheduling = {
     const waitingList = new WaitingList(jobs, messages, notifier);
     const writer = new BookingWriter(database, eventLog, reminders, waitingList);
     const offers = new Offers(database, messages, notifier, waitingList, writer);
-    const hoursChanges = new HoursChanges(database, writer, reminders);
+    const hoursChanges = new HoursChanges(database, writer, reminders, waitingList);
     return {
       use: {
         agenda: new Agenda(database),
         bookings: new Bookings(database, contacts, writer, notifier, reminders),
-        resources: new Resources(database, reminders, hoursChanges, waitingList),
+        resources: new Resources(database, reminders, hoursChanges),
         services: new Services(database, waitingList),
         closures: new Closures(database, hoursChanges, waitingList),
         waits: new Waits(database, contacts, waitingList, notifier),

@@ -1,6 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
 import { Contact } from '../../core/contacts/entities.js';
+import { lockContacts } from '../../core/contacts/find-contact.js';
 import type { Messages, NoticeCheck } from '../../core/conversations/messages.js';
 import type { Database } from '../../platform/database.js';
 import { notFound, refusal, TurnoError } from '../../platform/errors.js';
@@ -45,6 +46,13 @@ export class Offers {
       const diary = await Diary.read(em, tenantId);
       const resource = diary.resources.find(({ id }) => id === resourceId);
       if (!resource) return undefined;
+      // All at once and before anything else, as a merge or an erasure does, or each could hold what the other waits for.
+      const waits = await this.waitsFor(em, resource, freed);
+      const locked = await lockContacts(
+        em,
+        tenantId,
+        waits.map(({ contactId }) => contactId),
+      );
       await diary.lock(em, resource);
       const now = new Date();
       for (const { id } of await em.find(Offer, { resourceId, jobKey: key, expiresAt: { $lte: now } }))
@@ -57,7 +65,9 @@ export class Offers {
       const quiet = quietSpanAt(quietHours, resource.timezone, +now);
       if (quiet) return new Date(Math.min(quiet.end, ...ends));
 
+      const contacts = new Set(locked.values());
       for (const wait of await this.unasked(em, resource, key, freed)) {
+        if (!contacts.has(wait.contactId)) continue;
         // Someone who is weighing another offer keeps their place for this one, if it is still there afterwards.
         const other = held.find(({ waitId }) => waitId === wait.id);
         const slot = other ? undefined : await this.slotFor(em, diary, wait, resource, freed);
@@ -130,16 +140,9 @@ export class Offers {
     return { offer, wait };
   }
 
-  /** Those who wait for this resource and have not had this span's offer, but not whoever gave the time up. */
-  private async unasked(em: EntityManager, resource: Resource, jobKey: string, freed: Span): Promise<Wait[]> {
-    const { tenantId, id: resourceId } = resource;
-    const asked = await em.find(Offer, { resourceId, jobKey });
-    const gaveUp = await em.find(Booking, {
-      resourceId,
-      startsAt: new Date(freed.start),
-      status: 'cancelled',
-    });
-    const waits = await em.find(
+  /** In the order of joining. */
+  private waitsFor(em: EntityManager, { tenantId, id: resourceId }: Resource, freed: Span): Promise<Wait[]> {
+    return em.find(
       Wait,
       {
         ...waiting(tenantId),
@@ -148,6 +151,18 @@ export class Offers {
       },
       { orderBy: { createdAt: 'asc', id: 'asc' }, disableIdentityMap: true },
     );
+  }
+
+  /** Those who wait for this resource and have not had this span's offer, but not whoever gave the time up. */
+  private async unasked(em: EntityManager, resource: Resource, jobKey: string, freed: Span): Promise<Wait[]> {
+    const resourceId = resource.id;
+    const asked = await em.find(Offer, { resourceId, jobKey });
+    const gaveUp = await em.find(Booking, {
+      resourceId,
+      startsAt: new Date(freed.start),
+      status: 'cancelled',
+    });
+    const waits = await this.waitsFor(em, resource, freed);
     return waits.filter(
       ({ id, contactId, createdAt }) =>
         !asked.some(({ waitId }) => waitId === id) &&

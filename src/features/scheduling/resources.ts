@@ -23,7 +23,6 @@ import {
   scheduleIssues,
 } from './resource-input.js';
 import { localDay, type Schedule, type ScheduleException } from './schedule.js';
-import type { WaitingList } from './waiting-list.js';
 
 /** Checks snake_case input and creates the resource, in the caller's transaction. A taken name is a `conflict`. */
 export async function createResource(
@@ -72,7 +71,6 @@ export class Resources {
     private readonly database: Database,
     private readonly reminders: Reminders,
     private readonly hoursChanges: HoursChanges,
-    private readonly waitingList: WaitingList,
   ) {}
 
   async get(caller: Caller, name: string): Promise<Resource> {
@@ -151,11 +149,10 @@ export class Resources {
 
   async removeException(caller: Caller, name: string, id: string, options: ChangeOptions): Promise<Resource> {
     requireRole(caller, 'admin');
-    return this.change(caller, name, options, async (resource, _diary, em) => {
+    return this.change(caller, name, options, (resource) => {
       const removed = resource.exceptions.find((exception) => exception.id === id);
       if (!removed) throw notFound('exception', id);
       resource.exceptions = resource.exceptions.filter((exception) => exception !== removed);
-      if (removed.hours.length === 0) await this.waitingList.opened(em, resource, removed);
     });
   }
 

@@ -8,7 +8,7 @@ import { DAY, firstInstantAt, MINUTE } from './clock.js';
 import type { Diary } from './diary.js';
 import { type Booking, Offer, type Resource, Wait } from './entities.js';
 import type { BookingNotifier, Origin } from './notifier.js';
-import { type Hours, isWithinHours, type ScheduleException, type Span } from './schedule.js';
+import { type Hours, hoursOn, isWithinHours, localDay, type Schedule, type Span } from './schedule.js';
 import type { TimeInput } from './time-input.js';
 
 export const OFFER_JOB = 'waitlist_offer';
@@ -143,23 +143,28 @@ export class WaitingList {
     em: EntityManager,
     { tenantId, resourceId, startsAt, endsAt, bufferMinutes }: Booking,
   ): Promise<void> {
-    return this.announce(em, tenantId, resourceId, {
-      start: +startsAt,
-      end: +endsAt + bufferMinutes * MINUTE,
-    });
+    const span = { start: +startsAt, end: +endsAt + bufferMinutes * MINUTE };
+    return announceFreed(this.jobs, em, { tenantId, id: resourceId }, span);
   }
 
-  /** The same for days that were closed, and are open again. */
-  opened(
-    em: EntityManager,
-    { tenantId, id, timezone }: Resource,
-    { from, to }: ScheduleException,
-  ): Promise<void> {
-    const [start, end] = [
-      firstInstantAt(timezone, Date.parse(from)),
-      firstInstantAt(timezone, Date.parse(to) + DAY),
-    ];
-    return this.announce(em, tenantId, id, { start, end });
+  /**
+   * The same for the days on which a resource is open longer than it was. They go as one span, so that a change of the
+   * weekly hours brings each who waits one offer, and not one for each week.
+   */
+  async opened(em: EntityManager, resource: Resource, before: Schedule, after: Schedule): Promise<void> {
+    const last = await em.findOne(Wait, waiting(resource.tenantId), { orderBy: { endsAt: 'desc' } });
+    if (!last) return;
+    const days: number[] = [];
+    for (let day = localDay(after, Date.now()); day <= localDay(after, +last.endsAt); day += DAY) {
+      const old = hoursOn(before, day);
+      const isNew = ({ from, to }: Hours): boolean => !old.some((one) => one.from <= from && to <= one.to);
+      if (hoursOn(after, day).some(isNew)) days.push(day);
+    }
+    if (days.length === 0) return;
+    await announceFreed(this.jobs, em, resource, {
+      start: firstInstantAt(after.timezone, Math.min(...days)),
+      end: firstInstantAt(after.timezone, Math.max(...days) + DAY),
+    });
   }
 
   /** Wakes the freed times that wait for the end of the quiet hours, once those have changed. */
@@ -168,16 +173,17 @@ export class WaitingList {
     for (const { key } of await em.execute<{ key: string }[]>(text, [OFFER_JOB, tenantId]))
       await this.jobs.runAgain(em, { kind: OFFER_JOB, key, tenantId });
   }
+}
 
-  private async announce(
-    em: EntityManager,
-    tenantId: string,
-    resourceId: string,
-    { start, end }: Span,
-  ): Promise<void> {
-    if (end <= Date.now() || (await em.count(Wait, waiting(tenantId))) === 0) return;
-    await this.jobs.runAgain(em, { kind: OFFER_JOB, key: `${resourceId} ${start} ${end}`, tenantId });
-  }
+/** Has whatever is free in a span of a resource's time offered to those who wait. */
+export async function announceFreed(
+  jobs: Jobs,
+  em: EntityManager,
+  { tenantId, id }: Pick<Resource, 'tenantId' | 'id'>,
+  { start, end }: Span,
+): Promise<void> {
+  if (end <= Date.now() || (await em.count(Wait, waiting(tenantId))) === 0) return;
+  await jobs.runAgain(em, { kind: OFFER_JOB, key: `${id} ${start} ${end}`, tenantId });
 }
 
 function wishOf({

@@ -1,6 +1,7 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
 import { Event, type EventType } from '../../core/events/event.js';
 import { tenantRow } from '../../platform/columns.js';
+import type { Problem } from '../../sdk/problem.js';
 
 /** An address of the tenant's to which events are posted. */
 export const Webhook = defineEntity({
@@ -36,6 +37,8 @@ export const WebhookDelivery = defineEntity({
     attempts: p.integer(),
     responseStatus: p.integer().nullable(),
     error: p.text().nullable(),
+    /** The error with its code. Read it through `storedProblem`. */
+    problem: p.json<Problem>().nullable(),
     /** When it is tried next. Null unless it is pending. */
     dueAt: p.datetime().nullable(),
     giveUpAt: p.datetime(),

@@ -1,17 +1,28 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { type GuardedFetch, whyUnreachable } from '../../platform/outbound.js';
+import { type Problem, problem } from '../../sdk/problem.js';
 
 const SECRET_PREFIX = 'whsec_';
 const TIMEOUT_SECONDS = 15;
 
-/** How one request ended. It was delivered if there is no error. */
+/** How one request ended. It was delivered if there is no problem. */
 export interface Attempt {
   responseStatus: number | null;
-  error: string | null;
+  problem: Problem | null;
 }
 
 export function newSecret(): string {
   return SECRET_PREFIX + randomBytes(32).toString('base64');
+}
+
+function refusedWith(status: number): Problem {
+  return status < 400
+    ? problem(
+        'answered_redirect',
+        'It answered {status}. Redirects are not followed: give the final address.',
+        { status },
+      )
+    : problem('answered_status', 'It answered {status}.', { status });
 }
 
 /** Posts a payload, signed as Standard Webhooks has it. The reply's body is never read, and no redirect is followed. */
@@ -42,13 +53,14 @@ export async function post(
     });
     await response.body?.cancel();
     const { ok, status } = response;
-    const advice = status < 400 ? ' Redirects are not followed: give the final address.' : '';
-    return { responseStatus: status, error: ok ? null : `It answered ${status}.${advice}` };
+    return { responseStatus: status, problem: ok ? null : refusedWith(status) };
   } catch (error) {
     stop?.throwIfAborted();
     return {
       responseStatus: null,
-      error: timeout.aborted ? `It did not answer within ${TIMEOUT_SECONDS} s.` : whyUnreachable(error),
+      problem: timeout.aborted
+        ? problem('no_answer_in_time', 'It did not answer within {seconds} s.', { seconds: TIMEOUT_SECONDS })
+        : whyUnreachable(error),
     };
   }
 }

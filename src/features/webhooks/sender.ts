@@ -3,6 +3,8 @@ import { Contact } from '../../core/contacts/entities.js';
 import type { Event } from '../../core/events/event.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import type { JobRun } from '../../platform/jobs.js';
+import { failureColumns } from '../../platform/stored-problem.js';
+import { problem } from '../../sdk/problem.js';
 import { secretOwner, Webhook, WebhookDelivery } from './entities.js';
 import { type Attempt, post } from './post.js';
 
@@ -69,11 +71,12 @@ export class WebhookSender {
     const { database } = this.needs;
     const outcome = await this.post(webhook, delivery.event, signal);
     const now = new Date();
-    const retry = outcome.error !== null && now < delivery.giveUpAt;
+    const retry = outcome.problem !== null && now < delivery.giveUpAt;
     const waitMs = 1000 * (RETRY_SECONDS[delivery.attempts] ?? LATER_RETRY_SECONDS);
     const news = {
-      ...outcome,
-      status: retry ? 'pending' : outcome.error ? 'failed' : 'delivered',
+      responseStatus: outcome.responseStatus,
+      ...failureColumns(outcome.problem),
+      status: retry ? 'pending' : outcome.problem ? 'failed' : 'delivered',
       attempts: delivery.attempts + 1,
       attemptedAt: now,
       dueAt: retry ? new Date(now.getTime() + waitMs) : null,
@@ -94,7 +97,10 @@ export class WebhookSender {
     if (secret === null)
       return {
         responseStatus: null,
-        error: 'Its secret was saved under another server key. Make a new one.',
+        problem: problem(
+          'webhook_secret_unreadable',
+          'Its secret was saved under another server key. Make a new one.',
+        ),
       };
     const { id, tenantId, type, contactId, createdAt, data } = event;
     const person = contactId && (await database.em().findOne(Contact, { tenantId, id: contactId }));

@@ -9,6 +9,8 @@ import { filledText, type Input, parseInput } from '../../platform/input.js';
 import { BlockedUrlError } from '../../platform/outbound.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
+import { failureColumns } from '../../platform/stored-problem.js';
+import { problem } from '../../sdk/problem.js';
 import { DELIVERY_STATUSES, secretOwner, Webhook, WebhookDelivery } from './entities.js';
 import { newSecret } from './post.js';
 import { fromTheStart, QUEUE_JOB, type WebhookSender } from './sender.js';
@@ -106,7 +108,8 @@ export class Webhooks {
     const { tenantId } = caller;
     const [webhook, delivery] = await this.change(caller, id, async (em, found) => {
       const event = em.create(Event, { tenantId, type: 'webhook.test', data: { webhook_id: found.id } });
-      const once = { status: 'failed', attempts: 0, error: 'It was cut off.', giveUpAt: new Date() } as const;
+      const cutOff = failureColumns(problem('webhook_cut_off', 'It was cut off.'));
+      const once = { status: 'failed', attempts: 0, ...cutOff, giveUpAt: new Date() } as const;
       return [found, em.create(WebhookDelivery, { tenantId, webhookId: found.id, event, ...once })] as const;
     });
     await this.sender.attempt(webhook, delivery);

@@ -1,6 +1,6 @@
 import type { AgentStatus } from '../../core/agents/agent-input.js';
 import type { Audience } from '../../core/conversations/entities.js';
-import type { OutgoingKey } from '../../core/conversations/outgoing.js';
+import type { OutgoingKey, OutgoingKind } from '../../core/conversations/outgoing.js';
 import type { ContactFacts } from '../../engine/contact.js';
 import type { FlowState } from '../../engine/flow/state.js';
 import type { About } from '../../engine/references.js';
@@ -66,6 +66,8 @@ export interface WaitingMessage {
 export interface WaitingReply extends OutgoingKey {
   round: number;
   channelId: string;
+  /** Absent for a reply that comes straight from its turn. */
+  kind?: OutgoingKind;
   reply: Reply;
   about?: About | null;
   partsSent: number;
@@ -101,7 +103,7 @@ const LOAD_WORK = `
       from inbox where conversation_id = c.id order by seq limit 1) as message,
     (select json_agg(oldest) from (
         select waiting.*, next_attempt_at <= now() as due from outbox, lateral (
-          select source_id as "sourceId", position, round, channel_id as "channelId", reply, about,
+          select source_id as "sourceId", position, round, channel_id as "channelId", kind, reply, about,
             parts_sent as "partsSent", attempts
           from outgoing where (source_id, position) = (outbox.source_id, outbox.position) limit 1) waiting
         where conversation_id = c.id order by place limit 20) oldest) as replies

@@ -212,6 +212,33 @@ describe('writing first', () => {
     expect(await sent(1)).toMatchObject([{ kind: 'template', text: 'A1' }]);
   });
 
+  test('what waits in the queue follows a corrected number, and fails if the number is taken away', async () => {
+    const { admin, ana, number, send, entry, sent, contact } = await onCloud();
+    await admin.graphql('mutation { createContact(input: { phone: "+34699000111" }) { id } }');
+    const queuedThenPhone = async (phone) => {
+      number.failNext(131000);
+      const message = await send({ template: shipped('A1') });
+      const hold = `update outbox set next_attempt_at = now() + $2::interval
+        where source_id = $1 and (select attempts from outgoing where source_id = $1) > 0 returning 1`;
+      await eventually(async () =>
+        expect(await world.gateway.sql(hold, [message.id, '1 hour'])).toHaveLength(1),
+      );
+      await admin.graphql(
+        `mutation { updateContact(contact: "${await contact()}", input: { name: "Ana", phone: ${phone} }) { id } }`,
+      );
+      await world.gateway.sql(hold, [message.id, '0']);
+      return message;
+    };
+    await queuedThenPhone(`"+${ana.phone}"`);
+    expect(await sent(1)).toMatchObject([{ kind: 'template', text: 'A1' }]);
+
+    const message = await queuedThenPhone('null');
+    await eventually(async () =>
+      expect((await entry(message)).delivery.reason).toContain('no longer has that phone'),
+    );
+    expect(number.sent(ana)).toHaveLength(1);
+  });
+
   test('happens once for its key, also at the same moment and from the CLI', async () => {
     const { admin, agent, number, ana, write, contact } = await onCloud();
     await write('hola');

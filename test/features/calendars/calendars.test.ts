@@ -5,7 +5,7 @@ import ICAL from 'ical.js';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { startGoogleCalendar } from '../../fakes/google-calendar.js';
 import { startReceiver } from '../../fakes/receiver.js';
-import { eventually, sharedWorld } from '../../support/gateway.js';
+import { eventually, sharedWorld, textsSent } from '../../support/gateway.js';
 import { findProgram } from '../../support/machine.js';
 import { freePort, scratchFolder } from '../../support/storage.js';
 import { addResource, book, CANCEL_BOOKING, day, ZONE } from '../scheduling/setup.js';
@@ -112,6 +112,34 @@ test('an ICS address blocks times, keeps them while it fails, and raises one eve
   await admin.graphql(`mutation { disconnectCalendar(calendar: "${connected.id}") { id } }`);
   expect(await free()).toEqual(ALL_DAY);
   expect(hook.requests).toHaveLength(1);
+});
+
+test('a time is offered to whoever waits for it when its event leaves, or its calendar does', async () => {
+  const { admin, connect, sync } = await clinic();
+  const outlook = await serving(() => [200, calendar(meeting('a', 10), meeting('b', 14))]);
+  const connected = await connect({ kind: 'ICS', url: outlook.url });
+  const { bot } = await world.botWith(
+    { rules: [{ type: 'exact', pattern: 'hi', response: 'Hello' }] },
+    admin,
+  );
+  for (const [chat, hour] of [
+    [1, 10],
+    [2, 14],
+  ]) {
+    await bot.post(bot.text(chat, 'hi'));
+    await textsSent(bot, chat, 1);
+    const [{ id: contact }] = (await admin.graphql('{ contacts { nodes { id } } }')).contacts.nodes;
+    const input = { contact, from: DAY, to: DAY, after: `${hour}:00`, before: `${hour + 1}:00` };
+    await admin.graphql('mutation ($input: WaitlistInput!) { addToWaitlist(input: $input) { id } }', {
+      input,
+    });
+  }
+  outlook.answer = () => [200, calendar(meeting('b', 14))];
+  await sync(connected);
+  expect((await textsSent(bot, 1, 2))[1]).toContain('10:00 AM');
+  expect(bot.sent(2)).toHaveLength(1);
+  await admin.graphql(`mutation { disconnectCalendar(calendar: "${connected.id}") { id } }`);
+  expect((await textsSent(bot, 2, 2))[1]).toContain('2:00 PM');
 });
 
 test('Google gives busy times and gets the bookings, which do not come back as busy', async () => {

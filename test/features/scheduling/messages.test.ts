@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { cloudWorld, connect } from '../../channels/whatsapp-cloud/setup.js';
 import { settled } from '../../support/audit.js';
 import { eventually, textsSent } from '../../support/gateway.js';
+import { holdLock } from '../../support/locks.js';
+import { hasServers } from '../../support/storage.js';
 import {
   addResource,
   addService,
@@ -9,6 +11,7 @@ import {
   bookingsOf,
   business,
   CANCEL_BOOKING,
+  daily,
   day,
   freeTimes,
   MOVE_BOOKING,
@@ -16,6 +19,7 @@ import {
   resultIn,
   setDiary,
   timeOf,
+  UPDATE_RESOURCE,
 } from './setup.js';
 
 const { world, setUp } = cloudWorld();
@@ -144,6 +148,20 @@ describe('reminders', () => {
     }
   });
 
+  test('one that failed cannot be sent again once its booking has moved', async () => {
+    const { admin, bot, customers } = await onTelegram(1);
+    const { id } = await book(admin, at(3, '10:00'), { contact: customers[0].contact });
+    bot.failNext('sendMessage', { error_code: 400, description: 'Bad Request: chat not found' });
+    await makeDue(id);
+    const failed = () =>
+      sql(`select source_id from outgoing where about ->> 'id' = $1 and status = 'failed'`, id);
+    await eventually(async () => expect(await failed()).toHaveLength(1));
+    const [{ source_id }] = await failed();
+    await admin.graphql(MOVE_BOOKING, { id, startsAt: at(4, '10:00'), notify: false });
+    const refusal = await admin.graphqlError(`mutation { retryDelivery(delivery: "${source_id}") { id } }`);
+    expect(refusal.message).toContain('out of date');
+  });
+
   test('of two numbers, that of the agent that takes bookings writes first', async () => {
     const { admin } = await setUp();
     const components = [{ type: 'BODY', text: 'A booking for {{1}} is near.' }];
@@ -265,6 +283,11 @@ describe('reminders', () => {
 describe('the waiting list', () => {
   const waitlist = async (admin) =>
     (await admin.graphql('{ waitlist { nodes { id offer { startsAt } } } }')).waitlist.nodes.reverse();
+  const offerJobs = ({ tenant }) =>
+    sql(
+      `select from jobs join tenant_registry.tenants t on t.id = tenant_id where kind = 'waitlist_offer' and slug = $1`,
+      tenant,
+    );
 
   test('a freed time goes to those who wait for it in order, is held for each, and only one gets it', async () => {
     const { admin, bot, customers } = await onTelegram(5, {
@@ -364,6 +387,45 @@ describe('the waiting list', () => {
     expect(await bookingsOf(admin, 'contact { id }', 'status: CONFIRMED')).toEqual([{ contact: card }]);
     expect(second.count()).toBe(2);
   });
+
+  test('wider hours bring one offer, for the first day that they open', async () => {
+    const {
+      admin,
+      customers: [evenings],
+    } = await onTelegram(1);
+    await evenings.call('join_waitlist', { from: day(3), after: '17:00' });
+    const widen = (hours) => admin.graphql(UPDATE_RESOURCE, { id: 'Dra. Ana López', input: { hours } });
+    expect((await evenings.gets(() => widen(daily('09:00', '18:00')))).text).toContain('5:00 PM');
+    const [{ offer }] = await waitlist(admin);
+    expect(new Date(offer.startsAt)).toEqual(new Date(`${at(3, '17:00')}-06:00`));
+
+    await evenings.press('No, thanks');
+    await widen(daily('10:00', '18:00'));
+    await eventually(async () => expect(await offerJobs(admin)).toEqual([]));
+    expect(evenings.count()).toBe(4);
+  });
+
+  test.skipIf(!hasServers)(
+    'its job holds nothing while it waits for a contact who is being merged',
+    async () => {
+      const { admin, customers } = await onTelegram(2, {
+        exceptions: [{ from: day(3), hours: [{ from: '10:00', to: '11:00' }] }],
+      });
+      await addService(admin);
+      const taken = await book(admin, at(3, '10:00'));
+      for (const customer of customers)
+        await customer.call('join_waitlist', { service: 'limpieza', from: day(3), to: day(3) });
+      const [first, second] = customers.map(({ contact }) => contact);
+      const release = await holdLock(world, `select from contacts where id = '${second}' for update`);
+      await admin.graphql(CANCEL_BOOKING, taken);
+      const blocked = `select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
+      await eventually(async () => expect(await sql(blocked)).toHaveLength(1));
+      // A merge goes on to its contacts' conversations, which it would deadlock on if the job had one.
+      const chats = `select from conversations where id in (select conversation_id from messages where contact_id = $1)`;
+      expect(await sql(`${chats} for update nowait`, first)).toHaveLength(1);
+      await customers[1].gets(release);
+    },
+  );
 
   test('takes nobody who cannot be told, and can be switched off', async () => {
     const { admin, call } = await business(world);

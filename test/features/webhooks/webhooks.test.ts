@@ -221,6 +221,8 @@ test('a business rule follows the booking events that it names', async () => {
   expect((await admin.graphql('{ ruleExecutions { nodes { event status } } }')).ruleExecutions.nodes).toEqual(
     [{ event: 'CANCEL', status: 'SUCCEEDED' }],
   );
+  const { exportContact } = await admin.graphql(`{ exportContact(contact: "${contact.id}") }`);
+  expect(exportContact.rule_executions).toMatchObject([{ record_id: id, status: 'succeeded' }]);
 });
 
 // Last, since its replies stay queued.

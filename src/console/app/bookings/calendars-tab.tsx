@@ -9,9 +9,12 @@ import { FileField, SelectField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Card, Copyable } from '../ui/layout.js';
 import { Badge, ErrorNotice, Loaded, Notice } from '../ui/states.js';
+import { problemText } from '../words/index.js';
 import type { Diary } from './use-diary.js';
 
-const CALENDARS = gql(`query Calendars { calendars { id resourceId kind name error readAt } }`);
+const CALENDARS = gql(
+  `query Calendars { calendars { id resourceId kind name readAt problem { code params message } } }`,
+);
 const CONNECT = gql(
   `mutation ConnectCalendar($resource: ID!, $input: CalendarInput!) { connectCalendar(resource: $resource, input: $input) { id } }`,
 );
@@ -134,7 +137,7 @@ function FeedDialog({ resource }: { resource: string }): ReactNode {
 }
 
 function Connected({
-  calendar: { id, name, kind, error, readAt },
+  calendar: { id, name, kind, problem, readAt },
 }: {
   calendar: ResultOf<typeof CALENDARS>['calendars'][number];
 }): ReactNode {
@@ -144,20 +147,20 @@ function Connected({
       <div className="grow stack tight">
         <p>
           {name}{' '}
-          <Badge tone={error ? 'bad' : 'good'}>
-            {error ? t('Failing', 'Falla') : t('Connected', 'Conectado')}
+          <Badge tone={problem ? 'bad' : 'good'}>
+            {problem ? t('Failing', 'Falla') : t('Connected', 'Conectado')}
           </Badge>
           <small>
             {kindNames()[kind]} · {t('Last read', 'Última lectura')}: {formatRecent(readAt)}
           </small>
         </p>
-        {error && (
+        {problem && (
           <Notice tone="warn">
             {t(
               'Its last busy times stand until it can be read again.',
               'Sus últimas horas ocupadas se mantienen hasta que se pueda leer.',
             )}{' '}
-            {error}
+            {problemText(problem)}
           </Notice>
         )}
         <ErrorNotice error={action.error} />

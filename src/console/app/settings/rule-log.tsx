@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Enum, gql } from '../api/graphql.js';
+import { type Enum, gql, jsonObject } from '../api/graphql.js';
 import { mutate, useAction, usePagedQuery } from '../api/queries.js';
 import { formatRecent, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
@@ -8,16 +8,28 @@ import { toJsonOrText, useForm } from '../ui/form.js';
 import { Card, mapByIndex } from '../ui/layout.js';
 import { Badge, ErrorNotice } from '../ui/states.js';
 import { PagedTable, withNote } from '../ui/table.js';
+import { problemText, type ReportedProblem } from '../words/index.js';
+import { placeName } from '../words/places.js';
 import { actionNames, type BusinessRule, eventNames } from './business-rule.js';
 
 const LOG = gql(`query RuleLog($rule: ID, $status: RuleExecutionStatus, $after: String) {
   page: ruleExecutions(rule: $rule, status: $status, after: $after) {
-    nodes { id createdAt event status error rule { name } results { type field value warning } }
+    nodes {
+      id createdAt event status rule { name } problem { code params message }
+      results { type field value problem { code params message } }
+    }
     pageInfo { hasNextPage endCursor }
   }
 }`);
 const RETRY = gql(`mutation RetryRule($id: ID!) { retryRuleExecution(execution: $id) { id } }`);
 const TONES = { PENDING: 'info', SUCCEEDED: 'good', FAILED: 'bad', CANCELLED: 'plain' } as const;
+
+/** A value that a field refused is said with that field's name. */
+function causeText(problem: ReportedProblem): string {
+  const { path } = jsonObject(problem.params);
+  const text = problemText(problem);
+  return path && text !== problem.message ? `${placeName(String(path))}: ${text}` : text;
+}
 
 export function RuleLog({ rules }: { rules: BusinessRule[] }): ReactNode {
   const [{ rule, status }, bind] = useForm<{ rule: string; status: Enum<'RuleExecutionStatus'> | '' }>({
@@ -61,17 +73,21 @@ export function RuleLog({ rules }: { rules: BusinessRule[] }): ReactNode {
           [t('Rule', 'Regla'), (row) => withNote(row.rule.name, eventNames()[row.event])],
           [
             t('Outcome', 'Resultado'),
-            (row) => withNote(<Badge tone={TONES[row.status]}>{statuses[row.status]}</Badge>, row.error),
+            (row) =>
+              withNote(
+                <Badge tone={TONES[row.status]}>{statuses[row.status]}</Badge>,
+                row.problem && causeText(row.problem),
+              ),
           ],
           [
             t('What it did', 'Qué hizo'),
             ({ results }) =>
-              mapByIndex(results, ({ type, field, value, warning }) =>
+              mapByIndex(results, ({ type, field, value, problem }) =>
                 withNote(
                   <p className="brief">
                     {field ? `${field}: ${toJsonOrText(value ?? '—')}` : actionNames()[type]}
                   </p>,
-                  warning,
+                  problem && problemText(problem),
                 ),
               ),
           ],

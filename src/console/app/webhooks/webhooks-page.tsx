@@ -10,12 +10,13 @@ import { Card, Copyable, Page } from '../ui/layout.js';
 import { ChoicesField } from '../ui/list-fields.js';
 import { Badge, Empty, ErrorNotice, Loaded } from '../ui/states.js';
 import { PagedTable, withNote } from '../ui/table.js';
+import { problemText } from '../words/index.js';
 import { eventNames } from './event-names.js';
 
 const WEBHOOKS = gql(`query Webhooks { webhooks { id url events enabled } }`);
 const LOG = gql(`query WebhookLog($id: ID!, $after: String) {
   page: webhookDeliveries(webhook: $id, first: 5, after: $after) {
-    nodes { id type status error nextAttemptAt createdAt } pageInfo { hasNextPage endCursor }
+    nodes { id type status problem { code params message } nextAttemptAt createdAt } pageInfo { hasNextPage endCursor }
   }
 }`);
 const CREATE = gql(
@@ -119,7 +120,7 @@ function WebhookCard({ webhook, onSecret }: { webhook: Webhook; onSecret: OnSecr
           ],
           [
             t('Status', 'Estado'),
-            ({ status, error, nextAttemptAt }) =>
+            ({ status, problem, nextAttemptAt }) =>
               withNote(
                 {
                   DELIVERED: <Badge tone="good">{t('Delivered', 'Entregado')}</Badge>,
@@ -128,7 +129,7 @@ function WebhookCard({ webhook, onSecret }: { webhook: Webhook; onSecret: OnSecr
                     <Badge tone="warn">{`${t('Next try', 'Próximo intento')}: ${nextAttemptAt && formatTime(nextAttemptAt)}`}</Badge>
                   ),
                 }[status],
-                error,
+                problem && problemText(problem),
               ),
           ],
           [

@@ -3,6 +3,8 @@ import { LANGUAGE } from '../state/language.js';
 import { ACCESS } from './access.js';
 import { AGENTS } from './agents.js';
 import { BOOKINGS } from './bookings.js';
+import { BUSINESS_RULES } from './business-rules.js';
+import { CALENDARS } from './calendars.js';
 import { CHANNELS } from './channels.js';
 import { CHECKS } from './checks.js';
 import { CONTACTS } from './contacts.js';
@@ -21,6 +23,8 @@ const WORDS: Words = {
   ...ACCESS,
   ...AGENTS,
   ...BOOKINGS,
+  ...BUSINESS_RULES,
+  ...CALENDARS,
   ...CHANNELS,
   ...CHECKS,
   ...CONTACTS,

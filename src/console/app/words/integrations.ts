@@ -19,9 +19,6 @@ export const INTEGRATIONS: Words = {
   alert_bot_disconnected: [null, 'Su bot de Telegram está desconectado.'],
   too_many_recipients: [null, 'Se puede avisar hasta a {maximum} personas. Quita a una antes.'],
   too_many_webhooks: [null, 'Puede haber hasta {maximum} webhooks. Borra uno antes.'],
-  too_many_calendars: [null, 'Un recurso puede tener hasta {maximum} calendarios. Desconecta uno antes.'],
-  calendar_unreadable: [null, 'No se conectó el calendario, porque no se pudo leer: {cause}'],
-  bad_service_account: [null, 'debe ser todo el texto de la clave JSON de una cuenta de servicio'],
   not_installed: [null, 'La integración «{slug}» no está instalada. Instálala antes.'],
   integration_status: [
     null,

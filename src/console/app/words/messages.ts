@@ -25,6 +25,11 @@ export const MESSAGES: Words = {
   nothing_to_send: [null, 'es obligatorio si no hay plantilla, archivo ni ubicación'],
   buttons_need_text: [null, 'es obligatorio si hay botones'],
   channel_takes_no_files: [null, 'El canal de este contacto no envía archivos ni ubicaciones.'],
+  message_out_of_date: [
+    null,
+    'Este mensaje quedó desfasado: aquello de lo que habla ha cambiado. Escribe uno nuevo.',
+  ],
+  phone_removed: [null, 'No se envió: el contacto ya no tiene ese teléfono.'],
   unfit_message: [null, 'Con los valores del registro, {text} queda vacío o pasa de {maximum} caracteres.'],
   saved_reply_taken: [null, 'es el nombre de otra respuesta guardada'],
   too_many_saved_replies: [null, 'Puede haber {maximum} respuestas guardadas. Elimina una primero.'],

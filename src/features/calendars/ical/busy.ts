@@ -2,6 +2,7 @@ import ICAL from 'ical.js';
 import { DateTime, IANAZone } from 'luxon';
 import {
   CalendarError,
+  calendarError,
   isOwnEvent,
   MAX_BUSY_PERIODS,
   type Period,
@@ -40,7 +41,8 @@ export function busyPeriods(text: string, window: Window): Period[] {
 
 function calendarsIn(text: string): ICAL.Component[] {
   if (!/^\s*BEGIN:VCALENDAR/i.test(text))
-    throw new CalendarError(
+    throw calendarError(
+      'not_icalendar',
       'It gives no iCalendar file. Use the address that ends in .ics, not that of a page.',
     );
   const parsed = ICAL.parse(text.trim());
@@ -183,8 +185,10 @@ function clockOf(property: ICAL.Property | null, ownZone: string): Clock {
         .toMillis();
     }
     if (time.zone === ICAL.Timezone.localTimezone)
-      throw new CalendarError(
-        `It uses the time zone ${JSON.stringify(tzid.slice(0, 60))}, and does not define it.`,
+      throw calendarError(
+        'calendar_zone_undefined',
+        'It uses the time zone {zone}, and does not define it.',
+        { zone: JSON.stringify(tzid.slice(0, 60)) },
       );
     return time.toUnixTime() * 1000;
   };

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { codeOf } from '../../../platform/errors.js';
 import { Shares } from '../../../platform/shares.js';
-import { CalendarError, type Period, type Window } from '../service.js';
+import type { Problem } from '../../../sdk/problem.js';
+import { CalendarError, calendarError, type Period, type Window } from '../service.js';
 
 const LIMIT_SECONDS = 30;
 const HEAP_MB = 400;
@@ -13,7 +14,7 @@ export interface Task {
   format: 'ics' | 'report';
   window: Window;
 }
-export type Answer = { periods: Period[] } | { error: string };
+export type Answer = { periods: Period[] } | { problem: Problem };
 
 const threads = new Shares(2);
 
@@ -27,13 +28,15 @@ export async function readBusy(task: Task): Promise<Period[]> {
   worker.unref();
   const signal = AbortSignal.timeout(LIMIT_SECONDS * 1000);
   try {
-    const [answer]: Answer[] = await once(worker, 'message', { signal });
-    if (answer && 'periods' in answer) return answer.periods;
-    throw new CalendarError(answer?.error);
+    const answer: Answer = (await once(worker, 'message', { signal }))[0];
+    if ('periods' in answer) return answer.periods;
+    throw new CalendarError(answer.problem);
   } catch (error) {
     if (!signal.aborted && codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-    throw new CalendarError(
-      `Reading it takes over ${LIMIT_SECONDS} s or ${HEAP_MB} MB. Look for an event that repeats very often.`,
+    throw calendarError(
+      'calendar_too_slow',
+      'Reading it takes over {seconds} s or {megabytes} MB. Look for an event that repeats very often.',
+      { seconds: LIMIT_SECONDS, megabytes: HEAP_MB },
     );
   } finally {
     await worker.terminate();

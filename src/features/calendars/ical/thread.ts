@@ -1,7 +1,9 @@
 // A worker thread that reads the busy times of one calendar.
+
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../../platform/errors.js';
-import { CalendarError } from '../service.js';
+import { problem } from '../../../sdk/problem.js';
+import { CalendarError, calendarError } from '../service.js';
 import { busyPeriods } from './busy.js';
 import type { Answer, Task } from './read.js';
 
@@ -18,7 +20,8 @@ async function textsOfReport(xml: string): Promise<string[]> {
     const data = props?.calendarData?._cdata ?? props?.calendarData;
     // Some servers list the collection itself.
     if (!href || href.endsWith('/')) return [];
-    if (typeof data !== 'string') throw new CalendarError('It listed an event, and did not give it.');
+    if (typeof data !== 'string')
+      throw calendarError('calendar_event_missing', 'It listed an event, and did not give it.');
     return [data];
   });
 }
@@ -28,10 +31,9 @@ async function answer({ text, format, window }: Task): Promise<Answer> {
     const texts = format === 'report' ? await textsOfReport(text) : [text];
     return { periods: texts.length > 0 ? busyPeriods(texts.join('\r\n'), window) : [] };
   } catch (error) {
-    return {
-      error:
-        error instanceof CalendarError ? error.message : `It is damaged: ${messageOf(error).slice(0, 200)}`,
-    };
+    if (error instanceof CalendarError) return { problem: error.problem };
+    const cause = messageOf(error).slice(0, 200);
+    return { problem: problem('calendar_damaged', 'It is damaged: {cause}', { cause }) };
   }
 }
 

@@ -6,7 +6,7 @@ import { ModelError } from '../../../engine/model.js';
 import { fieldsOf, fillTemplate, loneField } from '../../../engine/template.js';
 import type { Database } from '../../../platform/database.js';
 import { notFound, refusal, TurnoError } from '../../../platform/errors.js';
-import type { Issue } from '../../../sdk/problem.js';
+import { type Issue, type Problem, problem } from '../../../sdk/problem.js';
 import { storableText } from '../../../sdk/storable.js';
 import type { IntegrationToolbox } from '../../integrations/index.js';
 import type { Entity } from '../entities.js';
@@ -47,8 +47,13 @@ function valuesOf({ id, data, createdAt, updatedAt }: StoredRecord): Record<stri
   return { ...data, id, created_at: createdAt.toISOString(), updated_at: updatedAt.toISOString() };
 }
 
-function warningOf(missing: string[]): string | undefined {
-  return missing.length > 0 ? `The record had no value for: ${missing.join(', ')}.` : undefined;
+type Warning = Pick<ActionResult, 'warning' | 'problem'>;
+
+const warned = (cause: Problem): Warning => ({ warning: cause.message, problem: cause });
+
+function warningOf(fields: string[]): Warning {
+  if (fields.length === 0) return {};
+  return warned(problem('record_lacks_values', 'The record had no value for: {fields}.', { fields }));
 }
 
 /** Strips the quotes, Markdown and full stop around a model's short answer, as in `**Billing**.` */
@@ -93,11 +98,15 @@ export class ActionRunner {
     const { entity, record, idempotencyKey: key } = context;
     const done = { tokens: 0, inputs: [] };
     if (!record.contactId)
-      return { ...done, value: null, warning: 'The record has no customer, so nothing was sent.' };
+      return {
+        ...done,
+        value: null,
+        ...warned(problem('record_has_no_customer', 'The record has no customer, so nothing was sent.')),
+      };
     const needs = { database: this.database, messages: this.messages };
     const to = { tenantId: entity.tenantId, contactId: record.contactId, record, key };
     const { id, missing } = await messageCustomer(needs, action, valuesOf(record), to);
-    return { ...done, value: id, warning: warningOf(missing) };
+    return { ...done, value: id, ...warningOf(missing) };
   }
 
   private async aiCall(
@@ -140,7 +149,7 @@ export class ActionRunner {
       const answer = exact ? whole : withoutDecoration(whole);
       const value = tryRead(issues, field.key, answer, () => readValue(field, answer, {}));
       if (value !== undefined)
-        return { value, tokens, warning: warningOf(missing), inputs: fieldsOf(template.prompt) };
+        return { value, tokens, ...warningOf(missing), inputs: fieldsOf(template.prompt) };
     }
     const message = `The model's answer does not fit "${field.key}": ${issues[1]?.message}.`;
     throw new TurnoError('invalid_input', { code: 'unfit_answer', params: { key: field.key }, message });
@@ -176,5 +185,5 @@ function setField(given: Value | null, record: StoredRecord): ActionOutcome {
   const { text, missing } = fillTemplate(given, values, MAX_TEXT_LENGTH);
   // A lone placeholder copies the value itself: as text, the number 1.234 would be ambiguous.
   const copied = values[loneField(given) ?? ''];
-  return { value: copied ?? (isBlank(text) ? null : text), tokens: 0, warning: warningOf(missing), inputs };
+  return { value: copied ?? (isBlank(text) ? null : text), tokens: 0, ...warningOf(missing), inputs };
 }

@@ -1,5 +1,6 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/postgresql';
 import { tenantRow, updatedAt } from '../../../platform/columns.js';
+import type { Problem } from '../../../sdk/problem.js';
 import type { Value } from '../entity-input.js';
 import type { Filter } from '../filters.js';
 import type { Action, RuleEvent } from './rule-input.js';
@@ -34,6 +35,8 @@ export interface ActionResult {
   value: Value | null;
   tokens: number;
   warning?: string;
+  /** The warning with its code. Read it through `storedProblem`. */
+  problem?: Problem;
 }
 
 /** One run of a business rule on one record. */
@@ -54,6 +57,8 @@ export const RuleExecution = defineEntity({
     /** One for each finished action, saved together with its write. */
     results: p.json<ActionResult[]>(),
     error: p.text().nullable(),
+    /** The error with its code. Read it through `storedProblem`. */
+    problem: p.json<Problem>().nullable(),
     finishedAt: p.datetime().nullable(),
   }),
 });

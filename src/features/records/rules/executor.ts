@@ -4,7 +4,8 @@ import type { Database } from '../../../platform/database.js';
 import { isTransient } from '../../../platform/database-errors.js';
 import { TurnoError } from '../../../platform/errors.js';
 import type { JobRun } from '../../../platform/jobs.js';
-import { storableText } from '../../../sdk/storable.js';
+import { failureColumns } from '../../../platform/stored-problem.js';
+import { type Problem, problem } from '../../../sdk/problem.js';
 import { lockEntityForWrite, requireEntity } from '../definitions.js';
 import type { Entity } from '../entities.js';
 import type { RecordReader, StoredRecord } from '../query.js';
@@ -17,6 +18,19 @@ import type { Action } from './rule-input.js';
 const MAX_STALE = 3;
 
 class KeepsChanging extends Error {}
+
+function problemOf(error: unknown): Problem {
+  if (error instanceof TurnoError) {
+    // A value that its field refused is the one issue, whose message alone would not name the field.
+    const [issue] = error.issues;
+    const { code, params } = issue ?? error.problem;
+    return { code, params: issue ? { ...params, path: issue.path } : params, message: error.message };
+  }
+  if (error instanceof ModelError) return problem('rule_model_failed', '{cause}', { cause: error.message });
+  if (error instanceof KeepsChanging)
+    return problem('record_keeps_changing', 'The record kept changing while the action ran.');
+  return problem('rule_crashed', "Something went wrong on the server. The cause is in Turno's log.");
+}
 
 /** Runs an execution's actions in order. Each one's write and its result are saved in one transaction. */
 export class RuleExecutor {
@@ -34,11 +48,7 @@ export class RuleExecutor {
       if (job.signal.aborted || isTransient(error)) throw error;
       // A refusal would come again, but a provider may be back in a while.
       const refused = error instanceof TurnoError;
-      const explained = refused || error instanceof ModelError || error instanceof KeepsChanging;
-      const cause = explained
-        ? error.message
-        : "Something went wrong on the server. The cause is in Turno's log.";
-      await this.mark(job, refused || job.lastAttempt ? 'failed' : 'pending', storableText(cause));
+      await this.mark(job, refused || job.lastAttempt ? 'failed' : 'pending', problemOf(error));
       if (!refused) throw error;
     }
   }
@@ -54,7 +64,8 @@ export class RuleExecutor {
       const action = execution?.actions[execution.results.length];
       if (!execution || !action) return;
       const rule = await em.findOne(BusinessRule, { tenantId, id: execution.ruleId, enabled: true });
-      if (!rule) return this.mark(job, 'cancelled', 'The rule was switched off.');
+      if (!rule)
+        return this.mark(job, 'cancelled', problem('rule_switched_off', 'The rule was switched off.'));
       const entity = await requireEntity(em, tenantId, rule.entityId);
       const [record] = await this.reader.find(
         em,
@@ -67,7 +78,7 @@ export class RuleExecutor {
       const commit = (): Promise<boolean> => this.commit(execution, action, { entity, record }, outcome);
       if (!(await this.database.retry(commit, { stop: signal }))) stale += 1;
     }
-    throw new KeepsChanging('The record kept changing while the action ran.');
+    throw new KeepsChanging('The record kept changing');
   }
 
   /** False if the outcome is stale, so that a slow answer on old text never replaces one on the new. */
@@ -109,10 +120,14 @@ export class RuleExecutor {
     });
   }
 
-  private async mark({ tenantId, key: id }: JobRun, status: ExecutionStatus, error: string): Promise<void> {
+  private async mark({ tenantId, key: id }: JobRun, status: ExecutionStatus, cause: Problem): Promise<void> {
     const finishedAt = status === 'pending' ? null : new Date();
     await this.database
       .em()
-      .nativeUpdate(RuleExecution, { tenantId, id, status: 'pending' }, { status, error, finishedAt });
+      .nativeUpdate(
+        RuleExecution,
+        { tenantId, id, status: 'pending' },
+        { status, ...failureColumns(cause), finishedAt },
+      );
   }
 }

@@ -38,7 +38,7 @@ export async function callTool(
       const message = `${action.tool} failed: ${messageOf(error)}`;
       throw new TurnoError('unavailable', {
         code: 'rule_tool_failed',
-        params: { tool: action.tool },
+        params: { tool: action.tool, cause: messageOf(error) },
         message,
       });
     });
