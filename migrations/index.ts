@@ -24,6 +24,7 @@ import { Reports } from './0022-reports.js';
 import { Alerts } from './0023-alerts.js';
 import { AlertProblems } from './0024-alert-problems.js';
 import { FailureCodes } from './0032-failure-codes.js';
+import { RecordSearch } from './0026-record-search.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -52,4 +53,5 @@ export const migrations: MigrationObject[] = [
   { name: '0023-alerts', class: Alerts },
   { name: '0024-alert-problems', class: AlertProblems },
   { name: '0032-failure-codes', class: FailureCodes },
+  { name: '0026-record-search', class: RecordSearch },
 ];

@@ -1,10 +1,12 @@
 import type { Entity as EntityRow } from '../../src/features/records/entities.js';
 import type {
   Access,
+  entityPatch,
   Field,
   FieldType as FieldTypeName,
   Source,
 } from '../../src/features/records/entity-input.js';
+import type { Input } from '../../src/platform/input.js';
 import { builder, enumOf, snakeKeys } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 
@@ -88,6 +90,14 @@ export const Entity = builder.objectRef<EntityRow>('Entity').implement({
 
 const EntityConnection = connectionOf(Entity);
 
+const OptionRenameInput = builder.inputType('OptionRenameInput', {
+  description: 'The option that the records with another one get.',
+  fields: (t) => ({
+    from: t.string({ required: true, description: 'One of the stored options.' }),
+    to: t.string({ required: true, description: 'One of the new options.' }),
+  }),
+});
+
 const EntityFieldInput = builder.inputType('EntityFieldInput', {
   description: 'One field of an entity.',
   fields: (t) => ({
@@ -102,6 +112,10 @@ const EntityFieldInput = builder.inputType('EntityFieldInput', {
     options: t.stringList({ description: FIELD.options }),
     entity: t.id({ description: `${FIELD.entity} Its id, slug or name.` }),
     renamedFrom: t.string({ description: 'In updateEntity: the key that it had, whose values it keeps.' }),
+    renamedOptions: t.field({
+      type: [OptionRenameInput],
+      description: 'In updateEntity: options to rename or merge.',
+    }),
   }),
 });
 
@@ -121,7 +135,7 @@ const EntityInput = builder.inputType('EntityInput', {
   }),
 });
 
-const EntityPatch = builder.inputType('EntityPatch', {
+export const EntityPatch = builder.inputType('EntityPatch', {
   description: 'Changes to an entity. What is left out stays.',
   fields: (t) => ({
     name: t.string({ description: ABOUT.name }),
@@ -130,7 +144,16 @@ const EntityPatch = builder.inputType('EntityPatch', {
     customersMayWrite: t.boolean({ description: ABOUT.customersMayWrite }),
     fields: t.field({ type: [EntityFieldInput], description: 'All its fields from now on, in order.' }),
     dropFields: t.stringList({ description: 'The keys of fields to delete together with their values.' }),
+    alterValues: t.boolean({
+      description: 'Go on although a new type alters values, as 08001 becomes 8001.',
+    }),
+    clearUnfit: t.boolean({ description: 'Delete the values that do not fit their new field.' }),
   }),
+});
+
+export const patchOf = (input: typeof EntityPatch.$inferInput): Input<typeof entityPatch> => ({
+  ...snakeKeys(input),
+  fields: input.fields?.map(snakeKeys),
 });
 
 export const entityArg = {
@@ -166,13 +189,12 @@ builder.mutationFields((t) => ({
   updateEntity: t.field({
     type: Entity,
     description:
-      'Changes an entity and converts its records. It is refused if a value would be lost unasked.',
+      'Changes an entity and converts its records. It is refused if a value would be lost or altered unasked.',
     args: {
       entity: t.arg(entityArg),
       input: t.arg({ type: EntityPatch, required: true, description: 'The changes.' }),
     },
-    resolve: (_, { entity, input }, { use, caller }) =>
-      use.entities.update(caller, entity, { ...snakeKeys(input), fields: input.fields?.map(snakeKeys) }),
+    resolve: (_, { entity, input }, { use, caller }) => use.entities.update(caller, entity, patchOf(input)),
   }),
   deleteEntity: t.id({
     description:

@@ -1,9 +1,11 @@
 import type { Operator } from '../../src/features/records/filters.js';
-import type { EntityRecord } from '../../src/features/records/records.js';
+import { recordName } from '../../src/features/records/names.js';
+import type { EntityRecord, Link } from '../../src/features/records/records.js';
 import { completeData } from '../../src/features/records/values.js';
-import { builder, enumOf } from '../builder.js';
+import { builder, enumOf, snakeKeys } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { Contact } from '../contact.js';
+import { loader } from '../context.js';
 import { load } from '../loaders.js';
 import { Entity, entityArg } from './entity.js';
 
@@ -60,6 +62,8 @@ const RecordSortInput = builder.inputType('RecordSortInput', {
   }),
 });
 
+const nameOf = loader(({ use, caller }, links: readonly Link[]) => use.records.names(caller, links));
+
 const RecordType = builder.objectRef<EntityRecord>('Record').implement({
   description: 'One row of an entity.',
   fields: (t) => ({
@@ -69,6 +73,23 @@ const RecordType = builder.objectRef<EntityRecord>('Record').implement({
       type: 'JSON',
       description: "Its values by their fields' keys, with null where it has none.",
       resolve: ({ entity, data }) => completeData(entity.fields, data),
+    }),
+    name: t.string({
+      nullable: true,
+      description: 'What it is called: its name, or else its first text.',
+      resolve: ({ entity, data }) => recordName(entity, data),
+    }),
+    relatedNames: t.field({
+      type: 'JSON',
+      description: "The names of the records that it points to, by their fields' keys.",
+      resolve: async ({ entity: { fields }, data }, _, context) => {
+        const names = fields.flatMap(({ key, entity }) =>
+          entity && data[key]
+            ? nameOf(context, { entity, id: String(data[key]) }).then((name) => [key, name])
+            : [],
+        );
+        return Object.fromEntries(await Promise.all(names));
+      },
     }),
     contact: t.field({
       type: Contact,
@@ -88,6 +109,16 @@ const asValues = (data: unknown): Record<string, unknown> => data as Record<stri
 
 const recordArg = { type: 'ID', required: true, description: "The record's id." } as const;
 
+const choiceArgs = builder.args((t) => ({
+  filters: t.field({ type: [RecordFilterInput], description: 'Only those for which all of these hold.' }),
+  search: t.string({
+    description:
+      'Only those that have each of these words: in a text, as a number or a date, or in the name of a related record or of the contact.',
+  }),
+  contact: t.id({ description: "Only this contact's." }),
+  timezone: t.string({ description: 'The zone of days and local times. Days are UTC without it.' }),
+}));
+
 builder.queryFields((t) => ({
   record: t.field({
     type: RecordType,
@@ -101,16 +132,12 @@ builder.queryFields((t) => ({
     description: "An entity's records, whoever they belong to.",
     args: {
       entity: t.arg(entityArg),
-      filters: t.arg({ type: [RecordFilterInput], description: 'Only those for which all of these hold.' }),
-      search: t.arg.string({ description: 'Only those that have each of these words in some text.' }),
-      contact: t.arg.id({ description: "Only this contact's." }),
+      ...choiceArgs,
       sort: t.arg({ type: RecordSortInput, description: 'Newest first if left out.' }),
-      timezone: t.arg.string({
-        description: "The zone of filters' days and local times. Days are UTC without it.",
-      }),
+      bestFirst: t.arg.boolean({ description: 'Without a sort: those that fit the search best come first.' }),
       ...pageArgs,
     },
-    resolve: (_, { entity, ...rest }, { use, caller }) => use.records.list(caller, entity, rest),
+    resolve: (_, { entity, ...rest }, { use, caller }) => use.records.list(caller, entity, snakeKeys(rest)),
   }),
 }));
 
@@ -155,5 +182,17 @@ builder.mutationFields((t) => ({
     args: { entity: t.arg(entityArg), record: t.arg(recordArg) },
     resolve: async (_, { entity, record }, { use, caller }) =>
       (await use.records.delete(caller, entity, record)).id,
+  }),
+  deleteRecords: t.int({
+    description: 'Deletes the chosen records, or none if another points to one, and returns how many went.',
+    args: {
+      entity: t.arg(entityArg),
+      ids: t.arg.idList({ description: 'Only these, up to 1,000.' }),
+      ...choiceArgs,
+      count: t.arg.int({
+        description: 'How many are expected to go; any other number is refused. Required without ids.',
+      }),
+    },
+    resolve: (_, { entity, ...rest }, { use, caller }) => use.records.deleteMany(caller, entity, rest),
   }),
 }));

@@ -48,21 +48,34 @@ export function priceText(price: number, { locale, currency, sign }: Money): str
 }
 
 /** What a code could be in a text, longest first: "sku 15" and "SKU-15" are both "sku15". */
-export function codesIn(text: string): string[] {
+export function codesIn(text: string, mostWords = 4): string[] {
   const tokens = tokensOf(text).slice(0, 30);
-  return [4, 3, 2, 1]
+  return Array.from({ length: mostWords }, (_, fewer) => mostWords - fewer)
     .flatMap((count) => tokens.map((_, at) => tokens.slice(at, at + count).join('')))
     .filter((code) => code.length >= 3);
 }
 
+/** What a word adds to a score in each text of an item, and a number in its name. Scores within `tie` are equal. */
+export const WEIGHTS = { name: 1, kind: 0.8, about: 0.6, number: 0.5, tie: 0.05 };
+
+export interface Fit {
+  item: Item;
+  score: number;
+  missed: string[];
+}
+
 /** How well one item fits a message's words. A word counts for more in the name than in the other texts. */
-export function fitOf(item: Item, words: string[]): { item: Item; score: number; missed: string[] } {
+export function fitOf(item: Item, words: string[]): Fit {
   const parts = [item.name, item.kind ?? '', item.about ?? ''].map(tokensOf);
   const [name = [], kind = [], about = []] = parts;
   const scores = words.map((word) =>
     isNumber(word)
-      ? bestLikeness(word, name) / 2
-      : Math.max(bestLikeness(word, name), 0.8 * bestLikeness(word, kind), 0.6 * bestLikeness(word, about)),
+      ? WEIGHTS.number * bestLikeness(word, name)
+      : Math.max(
+          WEIGHTS.name * bestLikeness(word, name),
+          WEIGHTS.kind * bestLikeness(word, kind),
+          WEIGHTS.about * bestLikeness(word, about),
+        ),
   );
   const lettered = words.some((word, index) => scores[index] && !isNumber(word));
   return {
@@ -73,14 +86,14 @@ export function fitOf(item: Item, words: string[]): { item: Item; score: number;
 }
 
 /** The items that match most of a message's words, or the one whose code it holds. */
-export function best(fits: ReturnType<typeof fitOf>[], text: string): Ranking {
+export function best(fits: Fit[], text: string): Ranking {
   const byCode = new Map(fits.map(({ item }) => [tokensOf(item.code ?? '').join(''), item]));
   const coded = byCode.get(codesIn(text).find((code) => byCode.has(code)) ?? '-');
   if (coded) return { items: [coded], missed: [], named: coded };
 
   const top = Math.max(0, ...fits.map(({ score }) => score));
   const tied = fits
-    .filter(({ score }) => score > 0 && score > top - 0.05)
+    .filter(({ score }) => score > 0 && score > top - WEIGHTS.tie)
     .sort((a, b) => a.item.name.localeCompare(b.item.name));
   const items = tied.map(({ item }) => item);
   const tokens = tokensOf(text);

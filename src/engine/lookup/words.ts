@@ -77,14 +77,17 @@ export function synonymsOf(word: string): string[] {
   return [...SAME_THING].flatMap(([other, index]) => (index === meant ? other : []));
 }
 
+/** The likeness of a synonym, or of a word that sounds the same. */
+export const NEARLY_SAME = 0.9;
+
 /** 1 for the same word or its plural, less for another gender, a synonym or a typo, and 0 for another word. */
 export function likeness(typed: string, word: string): number {
   if (typed === word) return 1;
   if (/\d/.test(typed + word) || typed.length < 3 || word.length < 3) return 0;
   const [a, b] = [forms.memo(typed), forms.memo(word)];
   if (a.one === b.one) return 1;
-  if (a.thing !== undefined && b.thing !== undefined) return a.thing === b.thing ? 0.9 : 0;
-  if (a.root === b.root) return 0.9;
+  if (a.thing !== undefined && b.thing !== undefined) return a.thing === b.thing ? NEARLY_SAME : 0;
+  if (a.root === b.root) return NEARLY_SAME;
   return mistypes(typed, word) || mistypes(typed.replace(/s$/, ''), word.replace(/s$/, '')) ? 0.8 : 0;
 }
 

@@ -1,30 +1,31 @@
 import { type EntityManager, LockMode } from '@mikro-orm/postgresql';
-import type { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import { lockTenant } from '../../core/access/tenants.js';
 import { refuseIfInUse } from '../../core/agents/in-use.js';
 import type { Database } from '../../platform/database.js';
-import { invalidInput, refusal } from '../../platform/errors.js';
+import { refusal } from '../../platform/errors.js';
 import { type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
-import { type Issue, issueAt } from '../../sdk/problem.js';
-import { convertRecords } from './convert-records.js';
+import type { RecordConverter, ValueChange } from './convert-records.js';
 import { defineEntity, entitiesOf, isNamed, refuseIfNameTaken, requireEntity } from './definitions.js';
 import { Entity } from './entities.js';
-import { type Access, entityDeletion, type entityInput, entityPatch } from './entity-input.js';
-import { checkFields } from './fields.js';
+import {
+  type Access,
+  type EntityPatch,
+  entityDeletion,
+  type entityInput,
+  entityPatch,
+} from './entity-input.js';
+import { planChange } from './field-change.js';
 import type { RecordReader } from './query.js';
 import { refuseIfRulesBreak } from './rules/check.js';
-import type { RecordStore } from './store.js';
-
-type Patch = z.infer<typeof entityPatch>;
 
 /** The use cases that define, read, change and delete a tenant's entities. */
 export class Entities {
   constructor(
     private readonly database: Database,
     private readonly reader: RecordReader,
-    private readonly store: RecordStore,
+    private readonly converter: RecordConverter,
   ) {}
 
   /** Operators may read entities, since they need the fields to fill in a record. */
@@ -55,20 +56,31 @@ export class Entities {
     requireRole(caller, 'admin');
     const patch = parseInput(entityPatch, input);
     return this.change(caller, name, async (em, entity, others) => {
-      if (entity.source === 'bookings' && (patch.fields || patch.access === 'shared')) {
-        throw refusal(
-          'invalid_input',
-          'fixed_view',
-          'A view of the bookings has fixed fields and customer access.',
-        );
-      }
+      refuseIfFixed(entity, patch);
       if (patch.name !== undefined) await rename(em, entity, patch.name, others);
       if (patch.access && patch.access !== entity.access)
         await this.changeAccess(em, entity, patch.access, others);
       if (patch.description !== undefined) entity.description = patch.description;
       entity.customersMayWrite = patch.customers_may_write ?? entity.customersMayWrite;
-      if (entity.source === 'records') await this.changeFields(em, entity, patch, others);
+      if (entity.source === 'bookings') return;
+      const change = planChange(entity, patch, others);
+      entity.fields = change.entity.fields;
+      await refuseIfRulesBreak(em, entity);
+      await this.converter.apply(em, change, patch.alter_values ?? false);
     });
+  }
+
+  /** What `update` would do to the stored values, field by field. */
+  async preview(caller: Caller, name: string, input: Input<typeof entityPatch>): Promise<ValueChange[]> {
+    requireRole(caller, 'admin');
+    const patch = parseInput(entityPatch, input);
+    const em = this.database.em();
+    const entity = await requireEntity(em, caller.tenantId, name);
+    refuseIfFixed(entity, patch);
+    if (entity.source === 'bookings') return [];
+    const change = planChange(entity, patch, await entitiesOf(em, caller.tenantId));
+    await refuseIfRulesBreak(em, change.entity);
+    return this.converter.preview(em, change);
   }
 
   async delete(caller: Caller, name: string, input: Input<typeof entityDeletion>): Promise<Entity> {
@@ -131,40 +143,15 @@ export class Entities {
     }
     entity.access = access;
   }
+}
 
-  private async changeFields(
-    em: EntityManager,
-    entity: Entity,
-    patch: Patch,
-    others: Entity[],
-  ): Promise<void> {
-    const oldFields = entity.fields;
-    const oldKeys = oldFields.map(({ key }) => key);
-    const dropped = patch.drop_fields ?? [];
-    const inputs: NonNullable<Patch['fields']> =
-      patch.fields ?? oldFields.filter(({ key }) => !dropped.includes(key));
-    const issues: Issue[] = [];
-    const expectOld = (key: string, path: string): void => {
-      if (!oldKeys.includes(key))
-        issues.push(
-          issueAt(path, 'not_a_saved_field', '"{key}" is not one of: {keys}', { key, keys: oldKeys }),
-        );
-    };
-    for (const [index, key] of dropped.entries()) expectOld(key, `drop_fields[${index}]`);
-    const renamed = new Set(inputs.map((input) => input.renamed_from));
-    const formerKeys = inputs.map(({ key, renamed_from: former }, index) => {
-      if (former) expectOld(former, `fields[${index}].renamed_from`);
-      // A new field that takes the key of a renamed one starts empty.
-      return former ?? (renamed.has(key) ? '' : key);
-    });
-    if (issues.length > 0) throw invalidInput(issues);
-
-    entity.fields = checkFields(inputs, entity.access, (target) =>
-      [entity, ...others].find((candidate) => isNamed(candidate, target)),
+function refuseIfFixed({ source }: Entity, { fields, access }: EntityPatch): void {
+  if (source === 'bookings' && (fields || access === 'shared'))
+    throw refusal(
+      'invalid_input',
+      'fixed_view',
+      'A view of the bookings has fixed fields and customer access.',
     );
-    await refuseIfRulesBreak(em, entity);
-    await convertRecords(em, this.reader, this.store, { entity, oldFields, formerKeys, dropped });
-  }
 }
 
 async function rename(em: EntityManager, entity: Entity, name: string, others: Entity[]): Promise<void> {

@@ -95,15 +95,26 @@ export const entityInput = z.strictObject({
   fields: z.array(fieldInput).max(MAX_FIELDS).nullish(),
 });
 
+const changedField = fieldInput.extend({
+  renamed_from: fieldKey.nullish(),
+  renamed_options: z
+    .array(z.strictObject({ from: filledText(200), to: filledText(200) }))
+    .max(300)
+    .nullish(),
+});
+
 export const entityPatch = z
   .strictObject({
     name: filledText(200),
     description: filledText(500).nullable(),
     access,
     customers_may_write: z.boolean(),
-    fields: z.array(fieldInput.extend({ renamed_from: fieldKey.nullish() })).max(MAX_FIELDS),
+    fields: z.array(changedField).max(MAX_FIELDS),
     drop_fields: z.array(fieldKey).max(MAX_FIELDS),
+    alter_values: z.boolean().nullable().describe('Go on although a new type alters values.'),
+    clear_unfit: z.boolean().nullable().describe('Delete the values that do not fit their new field.'),
   })
   .partial();
+export type EntityPatch = z.infer<typeof entityPatch>;
 
 export const entityDeletion = z.strictObject({ delete_records: z.boolean().nullish() });

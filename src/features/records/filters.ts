@@ -3,6 +3,7 @@ import type { Issue } from '../../sdk/problem.js';
 import { boundsOfDay, hasTime, readDate } from './dates.js';
 import { type Field, plainField, type Value } from './entity-input.js';
 import { type Notation, ValueError } from './notation.js';
+import { either, holding, type Wanted } from './search/terms.js';
 import { isoTimeSql, type SqlParameters } from './sql.js';
 import { comparable, foldedText, isBlank, isFolded, readValue, tryRead, unknownField } from './values.js';
 
@@ -159,6 +160,15 @@ function filterSql(
       return `${column} is ${(op === 'exists') === affirmed ? 'not null' : 'null'}`;
     }
   }
+}
+
+/** What the search index has of each record that passes a valid filter. */
+export function wantedBy(fields: Field[], { field: key, op, value }: Filter): Wanted {
+  const field = fields.find((candidate) => candidate.key === key);
+  if (!field || !isFolded(field)) return [];
+  if (op === 'eq') return holding(String(boundsOf(field, value, {})[0]));
+  if (op === 'mentions') return either(stemsOf(fragmentOf(field, value)).map(holding));
+  return op === 'contains' || op === 'starts_with' ? holding(fragmentOf(field, value)) : [];
 }
 
 /** An SQL condition for each valid filter, and an issue for each other. The issues' paths start with `path`. */

@@ -1,6 +1,7 @@
 import type { Feature } from '../../core/feature.js';
 import { type IntegrationToolbox, integrations } from '../integrations/index.js';
 import { recordsOfContact } from './contact-data.js';
+import { RecordConverter } from './convert-records.js';
 import { CsvExport } from './csv/export.js';
 import { CsvImport } from './csv/import.js';
 import { Entity } from './entities.js';
@@ -19,6 +20,9 @@ import { RecordWriter } from './writer.js';
 
 export { defineEntity, entitiesOf, findEntity, isNamed } from './definitions.js';
 export { entityInput } from './entity-input.js';
+export { isCodeField } from './search/match.js';
+export { holding, stemTerm, textTerm, type Wanted, wantedSql } from './search/terms.js';
+export { SqlParameters } from './sql.js';
 export type { Entity, RecordFiles, Records };
 
 /** A chain's finished executions are what keeps its pending ones from setting their rules off again. */
@@ -50,7 +54,7 @@ export const records = {
         businessRules: new BusinessRules(database, toolbox, jobs, eventLog),
         csvExport: new CsvExport(database, reader),
         csvImport: new CsvImport(database, reader, store, trigger, eventLog),
-        entities: new Entities(database, reader, store),
+        entities: new Entities(database, reader, new RecordConverter(reader, store, files)),
         records: new Records(database, reader, writer),
       },
       tools: new RecordTools(database, reader, writer),

@@ -1,39 +1,32 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
-import { phoneDigits, phoneKey } from '../../engine/phone.js';
-import { fold } from '../../engine/text.js';
 import type { Database } from '../../platform/database.js';
 import { invalidInput, notFound } from '../../platform/errors.js';
 import { idOrNothing } from '../../platform/slug.js';
-import { BOOKINGS_AS_RECORDS } from './bookings-view.js';
+import { entitiesOf } from './definitions.js';
 import type { Entity } from './entities.js';
 import type { Field, RecordData, Value } from './entity-input.js';
-import {
-  columnSql,
-  comparableFields,
-  type Filter,
-  filtersSql,
-  isComparedAsJson,
-  valueSql,
-} from './filters.js';
-import type { Notation } from './notation.js';
+import { columnSql, comparableFields, isComparedAsJson, valueSql } from './filters.js';
+import { ranksOf } from './search/match.js';
+import { type Selection, type SelectionSql, selectionSql } from './selection.js';
 import { isoTimeSql, SqlParameters } from './sql.js';
-import { isFolded, unknownField } from './values.js';
+import { unknownField } from './values.js';
+
+export type { Selection, Viewer } from './selection.js';
 
 /** Text is sorted by its start, so that a cursor stays short. */
 const SORTED_LENGTH = 200;
 /** The batch size for work on many records. It is small because each may have 100,000 characters. */
 export const RECORDS_AT_A_TIME = 200;
-/** Up to this many fields, naming each is several times quicker than unpacking the record. */
-const FIELDS_NAMED_IN_SEARCH = 12;
+/** So many of the newest records are tried before the index. A common word fills its page among them. */
+const NEWEST_TRIED = 2000;
+/** A search for its best matches counts no further, since counting reads every match. */
+export const MOST_COUNTED = 1000;
 
 export const sortInput = z.strictObject({
   field: z.string().max(100),
   direction: z.enum(['asc', 'desc']).default('asc'),
 });
-
-/** Who reads or writes records: a customer, who is kept to their own, or staff and business rules, who reach all. */
-export type Viewer = 'staff' | { contactId: string };
 
 export interface StoredRecord {
   id: string;
@@ -41,18 +34,6 @@ export interface StoredRecord {
   data: RecordData;
   createdAt: Date;
   updatedAt: Date;
-}
-
-/** Which of an entity's records a read is about, and who is reading. */
-export interface Selection {
-  entity: Entity;
-  viewer: Viewer;
-  ids?: string[];
-  ownerId?: string;
-  filters?: Filter[];
-  /** Words that must each be in some text of the record. */
-  search?: string;
-  notation?: Notation;
 }
 
 /** Where a record stands in a sorted list. */
@@ -68,6 +49,8 @@ type Row = Omit<StoredRecord & Position, 'createdAt' | 'updatedAt'> & {
   total?: number;
 };
 
+type Found = StoredRecord & Position & { total?: number };
+
 interface Window {
   limit: number;
   offset?: number;
@@ -75,42 +58,11 @@ interface Window {
   sort?: z.infer<typeof sortInput>;
   /** Without it, records that the sort does not tell apart come newest first. */
   oldestFirst?: boolean;
+  /** Without a sort, the records that fit the search best come first. */
+  bestFirst?: boolean;
   lock?: 'no key update' | 'update';
   /** Gives each row the number of all that were found. */
   counted?: boolean;
-}
-
-function hasWordSql({ fields, source }: Entity, word: string, parameters: SqlParameters): string {
-  const texts = fields.filter(isFolded);
-  if (source !== 'records' || texts.length === 0 || texts.length > FIELDS_NAMED_IN_SEARCH)
-    return `exists (select from jsonb_each_text(folded) where strpos(value, ${word}) > 0)`;
-  return `(${texts.map((field) => `strpos(${columnSql(field, parameters)}, ${word}) > 0`).join(' or ')})`;
-}
-
-/** The `from` and `where` of every read of records. This is what keeps a customer to their own. */
-function fromSql(selection: Selection, parameters: SqlParameters): string {
-  const { entity, viewer, ids, ownerId, filters = [], search = '', notation } = selection;
-  const conditions = [`tenant_id = ${parameters.add(entity.tenantId, 'uuid')}`];
-  if (entity.source === 'records') conditions.push(`entity_id = ${parameters.add(entity.id, 'uuid')}`);
-  if (viewer !== 'staff' && entity.access === 'customer') {
-    conditions.push(`contact_id = ${parameters.add(viewer.contactId, 'uuid')}`);
-  }
-  if (ids) conditions.push(`id = any(${parameters.add(ids, 'uuid[]')})`);
-  if (ownerId) conditions.push(`contact_id = ${parameters.add(ownerId, 'uuid')}`);
-  const filtered = filtersSql(entity.fields, filters, parameters, { notation });
-  if (filtered.issues.length > 0) throw invalidInput(filtered.issues);
-  conditions.push(...filtered.conditions);
-  const words = [...new Set(fold(search).whole.split(' ').filter(Boolean))];
-  const hasWords = words.map((word) => hasWordSql(entity, parameters.add(word, 'text'), parameters));
-  // A number is one thing to look for, however it is spaced.
-  const hasPhone = (phoneDigits(search) ? entity.fields : [])
-    .filter(({ type }) => type === 'phone')
-    .map(
-      (field) => `strpos(${columnSql(field, parameters)}, ${parameters.add(phoneKey(search), 'text')}) > 0`,
-    );
-  if (words.length > 0) conditions.push(`(${[hasWords.join(' and '), ...hasPhone].join(' or ')})`);
-  const source = entity.source === 'bookings' ? BOOKINGS_AS_RECORDS : 'records';
-  return `from ${source} as record where ${conditions.join(' and ')}`;
 }
 
 function sortField(entity: Entity, key: string): Field {
@@ -124,14 +76,41 @@ function sortField(entity: Entity, key: string): Field {
 export class RecordReader {
   constructor(private readonly database: Database) {}
 
-  async find(
+  async find(em: EntityManager, selection: Selection, window: Window): Promise<Found[]> {
+    const { limit, offset = 0, after, sort, bestFirst } = window;
+    const ranks = bestFirst && !sort ? ranksOf(selection.entity, selection.search ?? '') : [];
+    if (ranks.length === 0) return this.page(em, selection, window);
+    // Each rank is a list of its own, so the many worse matches are never read. Its number is the sort key.
+    const first = typeof after?.sortKey === 'number' ? after.sortKey : 0;
+    const found: Found[] = [];
+    for (const [index, has] of [...ranks, []].entries()) {
+      const room = offset + limit - found.length;
+      if (index < first || room === 0) continue;
+      const ranked = { ...selection, rank: { has, lacks: ranks.slice(0, index) } };
+      const rows = await this.page(em, ranked, { limit: room, after: index === first ? after : undefined });
+      found.push(...rows.map((row) => ({ ...row, sortKey: index })));
+    }
+    return found.slice(offset);
+  }
+
+  private async sql(em: EntityManager, selection: Selection): Promise<[SelectionSql, SqlParameters]> {
+    const { entity, search } = selection;
+    const follows = search && entity.fields.some(({ type }) => type === 'relation');
+    const parameters = new SqlParameters();
+    return [
+      selectionSql(selection, follows ? await entitiesOf(em, entity.tenantId) : [], parameters),
+      parameters,
+    ];
+  }
+
+  private async page(
     em: EntityManager,
     selection: Selection,
     window: Window,
-  ): Promise<(StoredRecord & Position & { total?: number })[]> {
+    useIndex = false,
+  ): Promise<Found[]> {
     const { limit, offset = 0, after, sort, oldestFirst, lock, counted } = window;
-    const parameters = new SqlParameters();
-    const from = fromSql(selection, parameters);
+    const [{ where, all, indexed }, parameters] = await this.sql(em, selection);
     const [age, beyond] = oldestFirst ? ['asc', '>'] : ['desc', '<'];
     let order = `created_at ${age}, id ${age}`;
     let rest = after
@@ -150,14 +129,20 @@ export class RecordReader {
         rest = `(${key} ${past} ${last} or ${key} is null or (${key} = ${last} and ${rest}))`;
       }
     }
+    const triesNewest = indexed && !sort && !useIndex;
+    const source = triesNewest
+      ? `(select * from records where entity_id = ${parameters.add(selection.entity.id, 'uuid')} and ${rest}
+          order by ${order} limit ${NEWEST_TRIED})`
+      : (indexed?.() ?? all);
     const rows = await this.database.query<Row>(
       `select id, contact_id as "contactId", data, ${key} as "sortKey", ${counted ? '(count(*) over ())::int as total,' : ''}
          ${isoTimeSql('created_at')} as "createdAt", ${isoTimeSql('updated_at')} as "updatedAt"
-       ${from} and ${rest} order by ${order}
+       from ${source} as record where ${where} and ${rest} order by ${order}
        limit ${parameters.add(limit, 'int')} offset ${parameters.add(offset, 'int')} ${lock ? `for ${lock}` : ''}`,
       parameters.values,
       em,
     );
+    if (triesNewest && rows.length < limit) return this.page(em, selection, window, true);
     return rows.map((row) => ({
       ...row,
       createdAt: new Date(row.createdAt),
@@ -181,7 +166,7 @@ export class RecordReader {
   async findAndCount(
     em: EntityManager,
     selection: Selection,
-    window: Pick<Window, 'limit' | 'offset' | 'sort'>,
+    window: Pick<Window, 'limit' | 'offset' | 'sort' | 'bestFirst'>,
   ): Promise<{ found: StoredRecord[]; total: number }> {
     const { limit, offset = 0, sort } = window;
     // A sort has to see every match anyway. With no filter, counting apart is quicker than holding them all.
@@ -189,20 +174,23 @@ export class RecordReader {
     const found = await this.find(em, selection, { ...window, counted });
     const isLastPage = found.length < limit && (found.length > 0 || offset === 0);
     const total = isLastPage ? offset + found.length : found[0]?.total;
-    return { found, total: total ?? (await this.count(em, selection)) };
+    const most = window.bestFirst ? offset + MOST_COUNTED : undefined;
+    return { found, total: total ?? (await this.count(em, selection, most)) };
   }
 
   /** The ids of the selected records. With `lock`, none of them can be deleted until the transaction ends. */
   async ids(em: EntityManager, selection: Selection, { lock = false } = {}): Promise<Set<string>> {
-    const parameters = new SqlParameters();
-    const text = `select id ${fromSql(selection, parameters)} ${lock ? 'for key share' : ''}`;
+    const [{ where, all, indexed }, parameters] = await this.sql(em, selection);
+    const text = `select id from ${indexed?.() ?? all} as record where ${where} ${lock ? 'for key share' : ''}`;
     const rows = await this.database.query<{ id: string }>(text, parameters.values, em);
     return new Set(rows.map(({ id }) => id));
   }
 
-  async count(em: EntityManager, selection: Selection): Promise<number> {
-    const parameters = new SqlParameters();
-    const text = `select count(*)::int as total ${fromSql(selection, parameters)}`;
+  /** It stops counting at `most`. */
+  async count(em: EntityManager, selection: Selection, most?: number): Promise<number> {
+    const [{ where, all, indexed }, parameters] = await this.sql(em, selection);
+    const text = `with found as materialized (select from ${indexed?.() ?? all} as record where ${where})
+      select count(*)::int as total from (select from found limit ${parameters.add(most, 'int')}) as counted`;
     const [row] = await this.database.query<{ total: number }>(text, parameters.values, em);
     return row?.total ?? 0;
   }

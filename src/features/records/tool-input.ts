@@ -68,6 +68,7 @@ function sortFromText(text: string): unknown {
 }
 
 export interface QueryInput {
+  search?: string;
   filters?: z.infer<typeof filterInput>[];
   sort?: z.infer<typeof sortInput>;
   limit?: number;
@@ -90,6 +91,7 @@ export function queryInput({ fields }: Entity): z.ZodType<QueryInput> {
     })
     .optional();
   return z.strictObject({
+    search: omissible(z.string().max(200).describe('Words that must all be in it. The best come first.')),
     filters: omissible(
       z.array(filterInput.extend({ field, value })).max(MAX_FILTERS).describe('All must hold.'),
     ),

@@ -11,7 +11,7 @@ import { entitiesOf, isNamed, lockEntityForWrite, requireEntity } from './defini
 import type { Entity } from './entities.js';
 import type { Field, RecordData } from './entity-input.js';
 import { proposalText } from './proposal.js';
-import type { RecordReader, StoredRecord, Viewer } from './query.js';
+import { MOST_COUNTED, type RecordReader, type StoredRecord, type Viewer } from './query.js';
 import { withFileIds } from './record-files.js';
 import {
   createInput,
@@ -133,13 +133,14 @@ export class RecordTools implements ToolSource {
       name: `query_${offered.slug}`,
       description: `Finds records of ${about(offered)}.${own} Fields: ${offered.fields.map(outline).join(', ')}.`,
       input: queryInput(offered),
-      run: async ({ filters, sort, limit = DEFAULT_LIMIT, offset = 0 }, context, em) => {
+      run: async ({ search, filters, sort, limit = DEFAULT_LIMIT, offset = 0 }, context, em) => {
         const { tenantId, timezone } = context;
         const entity = await requireEntity(em, tenantId, offered.id);
-        const selection = { entity, viewer: viewerOf(context), filters, notation: { timezone } };
+        const selection = { entity, viewer: viewerOf(context), search, filters, notation: { timezone } };
         const { found, total } = await this.reader.findAndCount(em, selection, {
           sort,
           offset,
+          bestFirst: Boolean(search),
           limit: Math.min(limit, MAX_LIMIT),
         });
         let length = 0;
@@ -150,7 +151,8 @@ export class RecordTools implements ToolSource {
             return index === 0 || length <= MAX_RESULT_LENGTH;
           });
         const next = offset + records.length;
-        return { result: { records, total, ...(next < total && { next_offset: next }) } };
+        const stopped = search && total === offset + MOST_COUNTED && { total_is_at_least: true };
+        return { result: { records, total, ...stopped, ...(next < total && { next_offset: next }) } };
       },
     };
   }

@@ -137,6 +137,8 @@ export const GROUPS = {
         { name: 'Cars', access: 'shared', fields: [{ key: 'plate', type: 'text' }] },
       ],
       'data update_entity': ['admin', entity({ description: 'Animals' })],
+      'data preview_update_entity': ['admin', entity({ description: 'Animals' })],
+      'data delete_many': ['operator', entity({ search: 'none', count: 0 })],
       'data query': ['operator', entity()],
       'data get': ['operator', record()],
       'data create': ['operator', entity({ data: { name: 'Tom' } })],

@@ -15,6 +15,7 @@ const WHOLE: Wording[] = [
   [/handback/, 'Handed a conversation back', 'Devolvió una conversación'],
   [/mergecontacts|contacts\.merge/, 'Merged two contacts', 'Unió dos contactos'],
   [/import(records|csv)|importcontacts/, 'Imported a file', 'Importó un archivo'],
+  [/deleterecords|data\.deletemany/, 'Deleted records', 'Eliminó registros'],
   [/answermessage|writeanswer|example/, 'Taught an agent', 'Enseñó a un agente'],
 ];
 

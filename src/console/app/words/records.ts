@@ -89,8 +89,8 @@ export const RECORDS: Words = {
     '«{key}» ya no es un campo; recarga la página',
   ],
   record_is_related: [
-    'A record of “{entity}” points to this one in “{field}”. Change or delete that one first.',
-    'Un registro de «{entity}» apunta a este en «{field}». Cámbialo o elimínalo antes.',
+    'A record of “{entity}” points here in “{field}”. Change or delete that one first.',
+    'Un registro de «{entity}» apunta aquí en «{field}». Cámbialo o elimínalo antes.',
   ],
 
   entity_name_taken: [
@@ -154,9 +154,17 @@ export const RECORDS: Words = {
     'saved records have values in “{key}”',
     'hay registros guardados con valores en «{key}»',
   ],
+  values_would_change: [
+    'this would alter saved values ({count}), such as {examples}; save again to look them over',
+    'esto alteraría valores guardados ({count}), como {examples}; guarda de nuevo para revisarlos',
+  ],
+  other_record_count: [
+    'Now {found} records match, and not {count}, so none was deleted. Look at them again.',
+    'Ahora coinciden {found} registros, y no {count}, así que no se eliminó ninguno. Revísalos de nuevo.',
+  ],
   field_lacks_values: [
-    'some saved records have no “{key}”; fill it in first, or untick “Required”',
-    'hay registros guardados sin «{key}»; rellénalo antes, o desmarca «Obligatorio»',
+    'some saved records have no “{key}”; give it a default value, or untick “Required”',
+    'hay registros guardados sin «{key}»; ponle un valor por defecto, o desmarca «Obligatorio»',
   ],
 
   no_csv_header: [

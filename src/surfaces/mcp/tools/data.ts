@@ -3,7 +3,7 @@ import { importOptions } from '../../../features/records/csv/options.js';
 import { entityDeletion, entityInput, entityPatch } from '../../../features/records/entity-input.js';
 import { filterInput } from '../../../features/records/filters.js';
 import { entityJson, recordJson, ruleJson } from '../../../features/records/json.js';
-import { recordInput, recordPatch, recordQuery } from '../../../features/records/records.js';
+import { recordInput, recordPatch, recordQuery, recordsDeletion } from '../../../features/records/records.js';
 import { ruleInput } from '../../../features/records/rules/rule-input.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
 import { id, SCHEDULING_ACTIONS } from './scheduling.js';
@@ -34,6 +34,15 @@ export const dataTool: Tool = {
       run: async ({ use, caller }, { entity }, patch) =>
         entityJson(await use.entities.update(caller, entity, patch)),
     }),
+    preview_update_entity: action({
+      summary:
+        'Counts the values that update_entity would drop, alter or refuse, with examples. Show it to the user first.',
+      takes: { entity },
+      passes: entityPatch.shape,
+      run: async ({ use, caller }, { entity }, patch) => ({
+        changes: await use.entities.preview(caller, entity, patch),
+      }),
+    }),
     delete_entity: action({
       summary: 'Refused while it has records, unless delete_records is true.',
       takes: { entity },
@@ -47,8 +56,11 @@ export const dataTool: Tool = {
       takes: { entity },
       passes: {
         filters: z.array(filterInput).optional(),
-        search: z.string().optional().describe('Words that must each be in some text of the record.'),
-        ...recordQuery.pick({ sort: true, contact: true }).shape,
+        search: z
+          .string()
+          .optional()
+          .describe("Words that must each be in a text, a number, a date or a related record's name."),
+        ...recordQuery.pick({ sort: true, best_first: true, contact: true }).shape,
         ...paging,
       },
       run: async ({ use, caller }, { entity }, query) =>
@@ -78,6 +90,14 @@ export const dataTool: Tool = {
       takes: { entity, id },
       run: async ({ use, caller }, { entity, id }) => ({
         deleted: (await use.records.delete(caller, entity, id)).id,
+      }),
+    }),
+    delete_many: action({
+      summary: 'Deletes records by ids, or all that match if their count is given.',
+      takes: { entity },
+      passes: recordsDeletion.pick({ ids: true, filters: true, search: true, count: true }).shape,
+      run: async ({ use, caller }, { entity }, choice) => ({
+        deleted: await use.records.deleteMany(caller, entity, choice),
       }),
     }),
     import_csv: action({

@@ -25,6 +25,10 @@ export default cases({
       role: 'admin',
       call: () => 'mutation { updateEntity(entity: "cars", input: { name: "Autos" }) { id } }',
     },
+    'Query.previewEntityUpdate': {
+      role: 'admin',
+      call: () => '{ previewEntityUpdate(entity: "cars", input: { dropFields: ["plate"] }) { count } }',
+    },
     'Mutation.deleteEntity': {
       role: 'admin',
       call: () => 'mutation { deleteEntity(entity: "cars", deleteRecords: true) }',
@@ -42,6 +46,10 @@ export default cases({
       call: ({ car }) => `mutation { assignRecord(${car}) { id } }`,
     },
     'Mutation.deleteRecord': { role: 'operator', call: ({ car }) => `mutation { deleteRecord(${car}) }` },
+    'Mutation.deleteRecords': {
+      role: 'operator',
+      call: () => 'mutation { deleteRecords(entity: "cars", search: "none", count: 0) }',
+    },
     'POST /api/tenants/{slug}/entities/{entity}/import': {
       role: 'operator',
       call: () => ({ params: { entity: 'cars' }, body: 'plate\nXYZ\n' }),
@@ -80,7 +88,7 @@ export default cases({
     operator: {
       Entity: 'id name slug description access customersMayWrite source fields createdAt updatedAt',
       EntityField: 'key type label description required unique staffOnly default options entity',
-      Record: 'id entity data contact createdAt updatedAt',
+      Record: 'id entity data name relatedNames contact createdAt updatedAt',
     },
   },
 });
