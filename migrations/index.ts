@@ -23,8 +23,8 @@ import { Inbox } from './0021-inbox.js';
 import { Reports } from './0022-reports.js';
 import { Alerts } from './0023-alerts.js';
 import { AlertProblems } from './0024-alert-problems.js';
-import { FailureCodes } from './0032-failure-codes.js';
 import { RecordSearch } from './0026-record-search.js';
+import { FailureCodes } from './0032-failure-codes.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [

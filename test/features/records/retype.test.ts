@@ -43,7 +43,7 @@ test('a retype that would alter values is previewed, and refused until it is tol
     { kind: 'REFORMATTED', count: 1 },
   ]);
   await expect(change(input)).rejects.toThrow(
-    /would alter values \(4\), such as "08001" → 8001.*alter_values/,
+    /would alter values \(4\), such as .*08001.* → 8001.*alter_values/,
   );
   expect((await rows()).map(({ code }) => code)).toEqual(codes);
   await change({ ...input, alterValues: true });
@@ -70,7 +70,7 @@ test('options are renamed, swapped and removed, and a new required field is fill
     'stock FILLED': 3,
   });
   await expect(change({ fields, dropFields: ['note'], alterValues: true })).rejects.toThrow(
-    /"L" is not one of/,
+    /L\W+ is not one of/,
   );
   await change({ fields, dropFields: ['note'], clearUnfit: true });
   expect(await rows()).toEqual([
@@ -78,7 +78,7 @@ test('options are renamed, swapped and removed, and a new required field is fill
     { size: 'Medium', stock: 0 },
     { size: null, stock: 0 },
   ]);
-  await expect(change({ fields })).rejects.toThrow(/renamed_options\[0\].from: "S" is not one of/);
+  await expect(change({ fields })).rejects.toThrow(/renamed_options\[0\].from: \W+S\W+ is not one of/);
 });
 
 test('a preview finds repeats, and relations and files that lead nowhere', async () => {

@@ -188,8 +188,8 @@ describe('among thousands', () => {
 
 test('many records are deleted together, or none is', async () => {
   const { admin, define, create, update, list } = await business(world);
-  await define('parts', [field('name'), field('kit', 'RELATION', { entity: 'parts' })]);
-  const kit = await create('parts', { name: 'Old kit' });
+  await define('parts', [field('name'), field('state'), field('kit', 'RELATION', { entity: 'parts' })]);
+  const kit = await create('parts', { name: 'Kit', state: 'old' });
   await create('parts', { name: 'Old bolt', kit: kit.id });
   const nut = await create('parts', { name: 'New nut', kit: kit.id });
   const refusal = async (rest) =>
