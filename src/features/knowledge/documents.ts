@@ -10,6 +10,7 @@ import type { Embedder } from './embedder.js';
 import { Document, FORMATS } from './entities.js';
 import { MAX_TITLE_LENGTH } from './limits.js';
 import type { PassageStore } from './passage-store.js';
+import type { PreparedDocument } from './prepare.js';
 import { download } from './reading/download.js';
 import { readSource } from './reading/read-source.js';
 import { type DocumentSource, sourceOf } from './reading/source.js';
@@ -54,6 +55,10 @@ interface ReceivedDocument extends z.infer<typeof fileInput> {
   url?: string | null;
 }
 
+interface ReadDocument extends ReceivedDocument {
+  read: PreparedDocument;
+}
+
 /** The use cases that add, read, replace and delete the documents that agents search. */
 export class Documents {
   constructor(
@@ -83,7 +88,7 @@ export class Documents {
   /** With a file, `input` is only what is said about it. */
   async add(caller: Caller, input: DocumentInput, file?: Upload): Promise<Document> {
     requireRole(caller, 'admin');
-    return this.save(caller, await this.receive(input, file));
+    return this.save(caller, await this.read(await this.receive(input, file)));
   }
 
   /** The document keeps its id, and its title and language unless others are given. */
@@ -91,7 +96,14 @@ export class Documents {
     requireRole(caller, 'admin');
     const { title, language } = await this.get(caller, id);
     const received = await this.receive(input, file);
-    return this.save(caller, { language, ...received, title: received.title ?? title }, id);
+    return this.save(caller, await this.read({ language, ...received, title: received.title ?? title }), id);
+  }
+
+  /** Downloads and reads a document now, and gives what stores it, as a new one or in the place of `id`. */
+  async prepare(caller: Caller, input: DocumentInput): Promise<(id?: string) => Promise<Document>> {
+    requireRole(caller, 'admin');
+    const read = await this.read(await this.receive(input, undefined));
+    return (id) => this.save(caller, read, id);
   }
 
   async delete(caller: Caller, id: string): Promise<Document> {
@@ -119,12 +131,8 @@ export class Documents {
     };
   }
 
-  private async save(
-    caller: Caller,
-    { source, url = null, language = null, title }: ReceivedDocument,
-    id?: string,
-  ): Promise<Document> {
-    const { tenantId } = caller;
+  private async read(received: ReceivedDocument): Promise<ReadDocument> {
+    const { source, url, language, title } = received;
     const page = url ? new URL(url) : undefined;
     // Titles reach the model, and a query string may hold a secret.
     const read = await readSource(this.needs.readers, source, {
@@ -132,6 +140,15 @@ export class Documents {
       language,
       fallbackTitle: page && page.host + page.pathname,
     });
+    return { ...received, read };
+  }
+
+  private async save(
+    caller: Caller,
+    { source, url = null, language = null, read }: ReadDocument,
+    id?: string,
+  ): Promise<Document> {
+    const { tenantId } = caller;
     const fields = {
       title: read.title,
       format: source.format,
