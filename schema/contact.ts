@@ -103,7 +103,7 @@ const Erasure = builder.objectRef<ErasureShape>('Erasure').implement({
   }),
 });
 
-const contactArg = {
+export const contactArg = {
   type: 'ID',
   required: true,
   description: "The contact's id, phone, email or whole name.",

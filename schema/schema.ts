@@ -36,5 +36,7 @@ import './whatsapp-cloud.js';
 import './whatsapp.js';
 import './conversation.js';
 import './inbox.js';
+import './broadcast.js';
+import './consent.js';
 
 export const schema: GraphQLSchema = builder.toSchema();

@@ -36,6 +36,8 @@ export function telegramNetwork(options: { apiRoot?: string }): Network {
     externalType: 'telegram',
     usesWebhook: true,
     can: { writeFirst: false, files: true },
+    // Telegram allows about 30.
+    bulk: { perSecond: 20 },
     isGroup: (address) => address.startsWith('-'),
     identify: (secrets) => identify(secrets.botToken ?? '', apiRoot),
     open: (setup, host) => open(setup, host, apiRoot),

@@ -57,7 +57,10 @@ export async function acceptChanges(changes: Change[], host: ChannelHost, typing
 
   for (const { wa_id, user_id, value, timestamp } of changes.flatMap((change) => change.user_preferences)) {
     const chat = await knownChat(host, wa_id, user_id);
-    if (chat) await noteChoice(host.store, chat, { stopped: value === 'stop', at: timestamp * 1000 });
+    const choice = { stopped: value === 'stop', at: timestamp * 1000 };
+    if (chat) await noteChoice(host, chat, choice);
+    // Someone who has never written may still be a contact who gets broadcasts.
+    else if (wa_id) await host.marketingChosen?.(wa_id, choice);
   }
   const statuses = changes.flatMap((change) => change.statuses);
   const receipts = statuses.flatMap(receiptOf);
@@ -125,7 +128,7 @@ async function reportFailure(status: Status, host: ChannelHost): Promise<void> {
   }
   if (failure?.code === OPTED_OUT || failure?.code === MARKETING_CAPPED) {
     const chat = await chatOf(host, status.recipient_id, status.recipient_user_id);
-    if (chat) await noteRefusal(host.store, chat, failure, timestamp * 1000);
+    if (chat) await noteRefusal(host, chat, failure, timestamp * 1000);
   }
 
   await host.deliveryFailed(deliveryId, cause.reason);

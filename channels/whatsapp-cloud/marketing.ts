@@ -1,4 +1,4 @@
-import type { ChannelStore } from '../../src/sdk/channel.js';
+import type { ChannelHost, ChannelStore } from '../../src/sdk/channel.js';
 import { type Failure, HAS_OPTED_OUT, IS_CAPPED, MARKETING_CAPPED, OPTED_OUT } from './failure.js';
 import { NOTE } from './notes.js';
 
@@ -11,21 +11,23 @@ interface Choice {
 }
 
 /** Keeps a customer's choice to stop or resume marketing. Meta promises no order, so the latest one wins. */
-export async function noteChoice(store: ChannelStore, chat: string, choice: Choice): Promise<void> {
+export async function noteChoice(host: ChannelHost, chat: string, choice: Choice): Promise<void> {
   const key = NOTE.marketingChoice(chat);
-  const known = readChoice((await store.get([key]))[key]);
-  if (!known || known.at <= choice.at) await store.set({ [key]: JSON.stringify(choice) }, chat);
+  const known = readChoice((await host.store.get([key]))[key]);
+  if (known && (known.at > choice.at || (known.at === choice.at && known.stopped === choice.stopped))) return;
+  await host.marketingChosen?.(chat, choice);
+  await host.store.set({ [key]: JSON.stringify(choice) }, chat);
 }
 
 /** Keeps what a failed send tells of the customer's opt-out or daily limit. Other failures change nothing. */
 export async function noteRefusal(
-  store: ChannelStore,
+  host: ChannelHost,
   chat: string,
   { code }: Failure,
   at: number,
 ): Promise<void> {
-  if (code === OPTED_OUT) await noteChoice(store, chat, { stopped: true, at });
-  if (code === MARKETING_CAPPED) await store.set({ [NOTE.cappedAt(chat)]: String(at) }, chat);
+  if (code === OPTED_OUT) await noteChoice(host, chat, { stopped: true, at });
+  if (code === MARKETING_CAPPED) await host.store.set({ [NOTE.cappedAt(chat)]: String(at) }, chat);
 }
 
 /** Why no marketing template may go to this customer now, if there is a reason. */

@@ -42,6 +42,8 @@ export function whatsappCloudNetwork(options: { apiRoot?: string }): Network {
     externalType: 'whatsapp',
     usesWebhook: true,
     can: { files: true, receipts: true, templates: true },
+    // Meta allows 80 a second.
+    bulk: { perSecond: 50, perDay: 250 },
     identify: async (secrets) => numberOf(secrets).identify(),
     async prepare(secrets) {
       const number = numberOf(secrets);

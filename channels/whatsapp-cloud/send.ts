@@ -86,7 +86,7 @@ export class Sender {
     const answer = await (reply.template
       ? this.sendTemplate(delivery, reply, reply.template)
       : this.deliver(delivery, await this.window.inOwnTemplate(chat, reply)));
-    if (answer.failure) await noteRefusal(host.store, chat, answer.failure, Date.now());
+    if (answer.failure) await noteRefusal(host, chat, answer.failure, Date.now());
     return this.conclude(answer, notes);
   }
 

@@ -134,6 +134,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
       webNetwork(),
     ],
     ownerReplies: () => features.all('ownerReplies'),
+    marketingChoices: () => features.all('marketingChoices'),
     file: (tenantId, id) => files.read(tenantId, id),
     publicUrl,
   });

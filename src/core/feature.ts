@@ -11,7 +11,7 @@ import type { AgentHooks } from './agents/hooks.js';
 import type { ToolSource } from './agents/tool.js';
 import type { Toolbox } from './agents/toolbox.js';
 import type { Channels } from './channels/channels.js';
-import type { ChannelInbox, OwnerReplies } from './channels/origin.js';
+import type { ChannelInbox, MarketingChoices, OwnerReplies } from './channels/origin.js';
 import type { ChannelRegistry } from './channels/registry.js';
 import type { ContactData } from './contacts/contact-data.js';
 import type { ContactDirectory } from './contacts/directory.js';
@@ -53,6 +53,7 @@ export interface RunningFeature {
   /** For the messages that it starts, by the kind of thing that they are about. */
   noticeChecks?: Record<string, NoticeCheck>;
   ownerReplies?: OwnerReplies;
+  marketingChoices?: MarketingChoices;
   close?(): void;
 }
 

@@ -1,5 +1,6 @@
 import { alerts } from './alerts/index.js';
 import { calendars } from './calendars/index.js';
+import { campaigns } from './campaigns/index.js';
 import { catalogue } from './catalogue/index.js';
 import { checks } from './checks/index.js';
 import { files } from './files/index.js';
@@ -27,6 +28,7 @@ export const FEATURES = [
   memory,
   integrations,
   handoff,
+  campaigns,
   checks,
   team,
   webChat,

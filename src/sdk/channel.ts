@@ -14,6 +14,11 @@ export interface Network {
   readonly usesWebhook: boolean;
   /** What it can do, where that is not the default. The core asks this, and never which network it is. */
   readonly can?: Partial<Capabilities>;
+  /**
+   * What broadcasts may use of a new account's limits, with room left for replies. `perDay` counts the people who get a
+   * template. Without it, its channels carry no broadcasts.
+   */
+  readonly bulk?: { perSecond: number; perDay?: number };
   /** Whether this address is a group's. Needed only where a group can itself be a message's sender. */
   isGroup?(address: string): boolean;
   /** Asks the service whose credentials these are. Throws a `ChannelError` if it cannot tell. */
@@ -183,6 +188,8 @@ export interface ChannelHost {
   lastHeardFrom(chat: string): Promise<Date | null>;
   /** The owner answered from their own device, and so takes the conversation over. Safe to repeat. */
   ownerReplied(message: OwnerMessage): Promise<void>;
+  /** The customer stopped or resumed offers with the service's own switch. Safe to repeat. */
+  marketingChosen?(chat: string, choice: { stopped: boolean }): Promise<void>;
   /** The service took a reply, and says later that it failed. The admin can then retry it. Safe to repeat. */
   deliveryFailed(deliveryId: string, reason: string): Promise<void>;
   /** Stores how far replies have come. Safe to repeat. */

@@ -1,4 +1,5 @@
 import type { RunnableAgent } from '../core/agents/compiled-versions.js';
+import type { Keywords } from '../core/conversations/turn-hooks.js';
 import { isOverBudget, MatchBudget } from '../engine/budget.js';
 import { isQuestion } from '../engine/flow/shape.js';
 import type { FlowState } from '../engine/flow/state.js';
@@ -26,6 +27,8 @@ export interface Burst {
 interface Standing {
   agent: RunnableAgent;
   flow: FlowState;
+  /** A keyword is read only as a whole message, so it joins no other. */
+  keywords?: Pick<Keywords, 'has'>;
 }
 
 type Part = Pick<BurstPart, 'seq' | 'text' | 'attachments' | 'pressedButton' | 'throttled'>;
@@ -92,7 +95,7 @@ function freeOfRules(standing: Standing, first: Part): (part: Part) => Promise<b
   const budget = new MatchBudget(first.text);
   const known = new Map<number, boolean>();
   return async ({ seq, text, pressedButton }) => {
-    if (pressedButton) return false;
+    if (pressedButton || standing.keywords?.has(text)) return false;
     try {
       const free = known.get(seq) ?? (await ruleFor(standing, text, budget)) < 0;
       known.set(seq, free);

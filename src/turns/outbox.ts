@@ -41,6 +41,7 @@ export class Outbox {
       const key = { conversationId: work.conversationId, sourceId, position, round };
       const result = await this.send(work, key, waiting, lease, mark);
       if (!result) return false;
+      if (result === 'withdrawn') continue;
       if (result.outcome === 'sent') {
         const sent = { key, serviceId: result.serviceId, shown: result.asTemplate };
         await mark(() => this.markSent(sent, work.tenantId));
@@ -49,6 +50,10 @@ export class Outbox {
           this.events.announce(work.conversationId, { type: 'changed' });
         continue;
       }
+      const { about } = waiting;
+      const putOff = about && this.checks[about.kind]?.putOff;
+      if (putOff && result.outcome === 'retry' && (await mark(() => putOff(work.tenantId, about.id, result))))
+        continue;
       const retryInMs =
         result.outcome === 'retry' ? (result.afterMs ?? backoffMs(waiting.attempts + 1)) : null;
       if (!(await mark(() => markUnsent(this.database, key, result, retryInMs)))) return false;
@@ -60,14 +65,14 @@ export class Outbox {
     return true;
   }
 
-  /** Null when the reply is not this holder's to mark any more: the lease ran out, or it was moved or withdrawn. */
+  /** Null when the reply is not this holder's to mark any more: the lease ran out, or it was moved. */
   private async send(
     { tenantId, chat, externalType }: Work,
     key: ReplyKey,
     waiting: WaitingReply,
     lease: Lease,
     mark: Mark,
-  ): Promise<SendResult | null> {
+  ): Promise<SendResult | 'withdrawn' | null> {
     const channel = await this.registry.find(waiting.channelId);
     if (!channel) {
       const moved = await mark(() => this.deliveries.reroute(key));
@@ -84,7 +89,7 @@ export class Outbox {
       }
       const { about } = waiting;
       const verdict = (about && (await this.checks[about.kind]?.(tenantId, about.id))) ?? 'send';
-      if (verdict !== 'send') return verdict === 'withdrawn' ? null : { outcome: 'failed', ...verdict };
+      if (verdict !== 'send') return verdict === 'withdrawn' ? verdict : { outcome: 'failed', ...verdict };
       const parts = await replyParts(waiting.reply, adapter);
       for (const [index, part] of parts.entries()) {
         if (index < waiting.partsSent) continue;

@@ -71,8 +71,8 @@ export async function understand(
     return fresh ? understood : { ...understood, answer: told('edited', situation) };
   }
   if (offer?.kind === 'notice') {
-    // A button that is about nothing in particular, such as "Book now", may lead into the flow's first menu.
-    const dropped = index === null || offer.about !== null;
+    // A button that is about no booking or offer, such as a broadcast's "Book now", may lead into the flow's first menu.
+    const dropped = index === null || (offer.about !== null && offer.about.kind !== 'broadcast');
     return { ...understood, flow: withoutQuestion(flow, { dropped }) };
   }
   if (index === null) return understood;
@@ -170,8 +170,9 @@ async function mayTakeEdit(situation: Situation, edited: Earlier): Promise<boole
   return !agent.flow || agent.flow.nodes.get(flow.at?.node ?? '')?.type === 'prompt';
 }
 
-async function ruleOf(
-  situation: Situation,
+/** The rule that would answer this text. */
+export async function ruleOf(
+  situation: Pick<Situation, 'agent' | 'flow'>,
   text: string,
 ): Promise<RunnableAgent['rules'][number] | undefined> {
   try {

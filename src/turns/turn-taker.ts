@@ -1,5 +1,6 @@
 import { v7 as uuid } from 'uuid';
 import type { CompiledVersions, RunnableAgent } from '../core/agents/compiled-versions.js';
+import type { Keywords } from '../core/conversations/turn-hooks.js';
 import { callsIn, type Spender, spendTokens } from '../core/providers/token-usage.js';
 import { failedOutcome, TurnFailure } from '../engine/failure.js';
 import { afterNotice, afterPerson, newFlowState } from '../engine/flow/state.js';
@@ -18,6 +19,7 @@ import { alone, gatherBurst } from './burst.js';
 import { fitHandoffToHours } from './handoff-hours.js';
 import { FencedOut, Journal, type Retry } from './journal.js';
 import { transcriptJobs } from './keeper.js';
+import { answerKeyword } from './keywords.js';
 import { type Understood, understand } from './references.js';
 import { type Beginning, begin, uncount } from './sql/begin.js';
 import { commit, type FinishedTurn } from './sql/commit.js';
@@ -58,9 +60,11 @@ export class TurnTaker {
   private readonly commit: Batched<FinishedTurn, number | null>;
   private readonly suspects = new Suspects();
   private readonly sources: PortSources;
+  private readonly keywords: Keywords | undefined;
 
   constructor(private readonly setup: TurnTakerSetup) {
     const { database } = setup;
+    this.keywords = setup.hooks.find((hook) => hook.keywords)?.keywords;
     this.begin = batched((keys) => begin(database, keys));
     this.commit = batched((turns) => commit(database, turns));
     this.sources = { ...setup, loadHistory: batched((readers) => loadHistory(database, readers)) };
@@ -108,12 +112,17 @@ export class TurnTaker {
         ? await understand(database, agent, place, waiting, { inSession: running !== null })
         : { message: waiting, flow: place, references: { about: waiting.noticeAbout ?? undefined } };
     const { message, flow, references } = understood;
+    const { keywords } = this;
+    const byKeyword =
+      keywords?.has(message.text) && !setAside
+        ? await database.retry(() => answerKeyword(keywords, work, agent, understood), { stop })
+        : undefined;
     // A turn that has already written something is finished, whatever has happened to its button since.
-    const refusal = declining ?? (message.steps.length === 0 ? understood.answer : undefined);
+    const refusal = byKeyword ?? declining ?? (message.steps.length === 0 ? understood.answer : undefined);
     const { throughSeq, ...said } =
       refusal || (setAside && message.throughSeq === null)
         ? alone(message)
-        : await gatherBurst(database, conversationId, message, { agent, flow });
+        : await gatherBurst(database, conversationId, message, { agent, flow, keywords });
 
     const startedAt = new Date();
     const clock = new Stopwatch();

@@ -24,3 +24,8 @@ export interface ChannelInbox {
 export interface OwnerReplies {
   ownerReplied(origin: Origin, message: OwnerMessage): Promise<void>;
 }
+
+/** How a feature learns that a customer used their service's own switch for offers. */
+export interface MarketingChoices {
+  marketingChosen(origin: Origin, chat: string, choice: { stopped: boolean }): Promise<void>;
+}

@@ -20,7 +20,7 @@ import { aliases } from './aliases.js';
 import { channelStore } from './channel-store.js';
 import { Channel, channelSecretsOwner } from './entities.js';
 import { LiveChannel } from './live-channel.js';
-import type { ChannelInbox, Origin, OwnerReplies } from './origin.js';
+import type { ChannelInbox, MarketingChoices, Origin, OwnerReplies } from './origin.js';
 import { Relay } from './relay.js';
 import { throttledWarn } from './warnings.js';
 
@@ -45,6 +45,7 @@ export interface RegistrySetup {
   publicUrl: string | null;
   inbox: ChannelInbox;
   ownerReplies(): OwnerReplies[];
+  marketingChoices(): MarketingChoices[];
   file(tenantId: string, id: string): Promise<OutgoingFile | null>;
 }
 
@@ -129,7 +130,7 @@ export class ChannelRegistry {
 
   /** Null when the row's secrets were sealed under another key. */
   private open(row: Channel, report: (health: Health) => void): Adapter | null {
-    const { database, cipher, inbox, ownerReplies } = this.setup;
+    const { database, cipher, inbox, ownerReplies, marketingChoices } = this.setup;
     const network = this.network(row.kind);
     const secrets = row.secrets && cipher.open(row.secrets, channelSecretsOwner(row));
     if (!network || !secrets) return null;
@@ -157,6 +158,9 @@ export class ChannelRegistry {
         file: (id) => this.setup.file(row.tenantId, id),
         async ownerReplied(message) {
           for (const feature of ownerReplies()) await feature.ownerReplied(origin, message);
+        },
+        async marketingChosen(chat, choice) {
+          for (const feature of marketingChoices()) await feature.marketingChosen(origin, chat, choice);
         },
         ...aliases(database, origin),
         store: channelStore(database, cipher, row, network.externalType),

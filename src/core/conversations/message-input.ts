@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { attachedShape, attachedTo } from '../../engine/attached.js';
+import { invalidField } from '../../platform/errors.js';
 import { filledText } from '../../platform/input.js';
 import type { Reply } from '../../sdk/message.js';
 import { MAX_REPLY_LENGTH } from '../agents/agent-input.js';
@@ -39,6 +40,18 @@ export function replyOf(given: z.infer<z.ZodObject<typeof contentFields>>): Repl
       template: { ...template, parameters: template.parameters ?? [], ...(!text && { always: true }) },
     }),
   };
+}
+
+/** Refuses a reply that would show the customer nothing, or only buttons. */
+export function requireContent({ text, template, files, location, buttons }: Reply): void {
+  if (text || template) return;
+  if (!files && !location)
+    throw invalidField(
+      'text',
+      'nothing_to_send',
+      'is required, unless there is a template, a file or a location',
+    );
+  if (buttons.length > 0) throw invalidField('text', 'buttons_need_text', 'is required with buttons');
 }
 
 /** Whether the reply has no words but its template's. */

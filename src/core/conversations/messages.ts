@@ -3,6 +3,7 @@ import { v5 as nameUuid, v7 as uuid } from 'uuid';
 import type { About } from '../../engine/references.js';
 import type { Database } from '../../platform/database.js';
 import { TurnoError } from '../../platform/errors.js';
+import type { Cause } from '../../sdk/channel.js';
 import type { Reply, TemplateUse } from '../../sdk/message.js';
 import { onlyTemplate } from './message-input.js';
 import { addOutgoing, type DeliveryStatus, deleteOutgoingSql, type NewOutgoing } from './outgoing.js';
@@ -26,10 +27,11 @@ export interface NoticeStatus {
  * Asked just before each try to send a message about the thing with this id, which may be long after it was queued.
  * It can let the message go, fail it with a reason, or say that it has withdrawn it.
  */
-export type NoticeCheck = (
-  tenantId: string,
-  id: string,
-) => Promise<'send' | 'withdrawn' | { reason: string }>;
+export interface NoticeCheck {
+  (tenantId: string, id: string): Promise<'send' | 'withdrawn' | { reason: string }>;
+  /** Asked when a try has failed and may work later. True if it has withdrawn the message, to send it again itself. */
+  putOff?(tenantId: string, id: string, failure: Cause & { afterMs?: number }): Promise<boolean>;
+}
 
 /** The id that the message with this key has, or will have. */
 export function idOfKey(tenantId: string, key: string): string {
@@ -37,7 +39,7 @@ export function idOfKey(tenantId: string, key: string): string {
 }
 
 /** Stands for a template's words until the channel has told them. */
-function outlineOf(template?: TemplateUse): Notice['shown'] {
+export function outlineOf(template?: TemplateUse): Notice['shown'] {
   return template && { text: [`[${template.name}]`, ...template.parameters].join(' '), buttons: [] };
 }
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { z } from 'zod';
 import type { Database } from '../../platform/database.js';
-import { invalidField, notFound, refusal, TurnoError } from '../../platform/errors.js';
+import { notFound, refusal, TurnoError } from '../../platform/errors.js';
 import { filledText, type Input, parseInput } from '../../platform/input.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { ChannelError } from '../../sdk/channel.js';
@@ -16,7 +16,7 @@ import { requireContact } from '../contacts/find-contact.js';
 import { sendableFiles } from '../files/find-files.js';
 import type { ConversationEvents } from './conversation-events.js';
 import { Delivery } from './entities.js';
-import { contentFields, onlyTemplate, replyOf } from './message-input.js';
+import { contentFields, onlyTemplate, replyOf, requireContent } from './message-input.js';
 import { idOfKey, type Messages, type Notice } from './messages.js';
 import { type Route, type Routes, required } from './routes.js';
 import { readEntry, type TranscriptEntry } from './transcript.js';
@@ -63,14 +63,7 @@ export class Sender {
       idempotencyKey === undefined ? input : { ...input, idempotency_key: idempotencyKey },
     );
     const reply = replyOf(given);
-    if (!reply.text && !reply.template && !reply.files && !reply.location)
-      throw invalidField(
-        'text',
-        'nothing_to_send',
-        'is required, unless there is a template, a file or a location',
-      );
-    if (!reply.text && !reply.template && reply.buttons.length > 0)
-      throw invalidField('text', 'buttons_need_text', 'is required with buttons');
+    requireContent(reply);
 
     const em = database.em();
     const agent = await findAgent(em, caller, given.agent);

@@ -1,4 +1,6 @@
 import type { BackAt } from '../../engine/handoff.js';
+import type { About } from '../../engine/references.js';
+import type { Languages } from '../../engine/texts.js';
 import type { AgentConfig } from '../agents/agent-input.js';
 import type { Audience } from './entities.js';
 
@@ -28,8 +30,31 @@ export interface TeamPresence {
   back?: BackAt;
 }
 
+/** A customer's message that is a keyword, and how things stand when it comes. */
+export interface KeywordMessage {
+  id: string;
+  tenantId: string;
+  contactId: string;
+  text: string;
+  about?: About;
+  languages: Languages;
+  /** A person has the conversation, or the agent waits for the answer to a question. */
+  busy: boolean;
+  /** The agent has a rule or an edge for these words. */
+  agentAnswers: boolean;
+}
+
+/** Messages that a feature answers in the agent's place. */
+export interface Keywords {
+  /** Asked of every message, so it does no I/O. */
+  has(text: string): boolean;
+  /** The text to answer with, or null to leave it to the agent. It can be asked again for the same message. */
+  answer(message: KeywordMessage): Promise<string | null>;
+}
+
 /** How a feature takes part in every turn. */
 export interface TurnHooks {
+  keywords?: Keywords;
   /** What the model should know about this customer, or null. Called only when a model is asked. */
   background?(turn: TurnParties): Promise<string | null>;
   /** A job to write with the turn's commit, or null. */

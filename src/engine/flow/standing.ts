@@ -34,3 +34,9 @@ export function abandonDetour(state: FlowState): void {
   const back = state.detour?.back ?? null;
   Object.assign(state, { at: typeof back === 'string' ? null : back, detour: null });
 }
+
+/** Whether the customer is in the middle of a booking or an order, or has been asked for their yes to a write. */
+export function isMidTask({ at, detour, proposal }: FlowState): boolean {
+  const places = [at, typeof detour?.back === 'object' ? detour.back : null];
+  return proposal !== undefined || places.some((place) => place?.dialogue?.task || place?.cart?.lines.length);
+}

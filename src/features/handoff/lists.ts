@@ -103,7 +103,7 @@ async function matchingSql(em: EntityManager, tenantId: string, search: string, 
     union all ${replies}
     union all ${among('transcript', 'files where tenant_id = $1 and transcript is not null')}
     union all ${among('text', 'messages where tenant_id = $1')}
-    union all ${among("coalesce(shown, reply) ->> 'text'", "outgoing where tenant_id = $1 and kind <> 'reply'")}
+    union all ${among("coalesce(shown, reply) ->> 'text'", "outgoing where tenant_id = $1 and kind <> 'reply' and not bulk")}
     union all ${among('text', 'conversation_notes where tenant_id = $1')}
     union all select id from conversations where tenant_id = $1 and title is not null and ${has('title')})`;
 }
@@ -137,6 +137,8 @@ export class ConversationLists {
       conditions.push(
         `c.id in (${ofContactsSql(`${bind(await contactIdOf(em, tenantId, contact))}::uuid`)})`,
       );
+    // A chat that has had nothing but broadcasts is listed only for whoever looks for its contact.
+    else if (!search) conditions.push("active_at > 'epoch'");
     if (search) conditions.push(await matchingSql(em, tenantId, search, bind));
 
     const from = `from conversations c where ${conditions.join(' and ')}`;

@@ -19,6 +19,7 @@ import { BookingWriter } from './writer.js';
 
 export { findResource, lockResource, resourcesOf, settingsOf } from './diary.js';
 export { dateAndTime } from './labels.js';
+export { quietSpanAt } from './reminder-times.js';
 export { hoursIssues, weeklyHours } from './resource-input.js';
 export { createResource } from './resources.js';
 export { nextOpening, type WeeklyHours } from './schedule.js';

@@ -79,7 +79,7 @@ const MARK_UNSENT = `
   with changed as (
     update outgoing set attempts = attempts + 1, last_error = $4, last_problem = $6,
       (status, unresolved) = (
-        select case when for_good then 'failed' else 'queued' end, for_good from (
+        select case when for_good then 'failed' else 'queued' end, for_good and not bulk from (
           select $5::float8 is null or (attempts > 0 and queued_at + interval '${GIVE_UP_AFTER}' < now()) as for_good) verdict)
     from (select queued_at from outbox where (conversation_id, source_id, position) = ($7, $1, $2)) queue
     where ${ONE_ROUND} and status = 'queued' returning outgoing.*

@@ -19,7 +19,7 @@ const OF_THIS_AGENT = 'conversations c where c.agent_id = $3 and c.external_type
 // that has arrived has not failed, whatever is said of another of the customer's devices.
 const FAILED = `
   with changed as (
-    update outgoing set status = 'failed', unresolved = true, channel_id = $2, parts_sent = 0, attempts = attempts + 1,
+    update outgoing set status = 'failed', unresolved = not bulk, channel_id = $2, parts_sent = 0, attempts = attempts + 1,
       last_error = $7, last_problem = null, listed_at = now()
     where ${NAMED} and exists (select from ${OF_THIS_AGENT} and c.id = conversation_id)
       and (status in ('queued', 'sent') or status <> 'failed' and cardinality(service_ids) > 1)

@@ -1,0 +1,70 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import { v7 as uuid } from 'uuid';
+import { lockContacts } from '../../core/contacts/find-contact.js';
+import type { Database } from '../../platform/database.js';
+import { cutText, storableText } from '../../sdk/storable.js';
+import { ConsentEntry } from './entities.js';
+
+export const MAX_SOURCE_LENGTH = 1000;
+/** A withdrawal counts against the latest broadcast that the contact got within this time. */
+const BLAMED_FOR = '7 days';
+
+/** A choice to record. One whose id is in the log already is left out, so a turn can be run again. */
+export type Choice = Pick<ConsentEntry, 'contactId' | 'granted' | 'via' | 'source'> & {
+  id?: string;
+  author?: string;
+};
+
+// The state is written first, and the log takes its time afterwards: two choices that race for one contact's row
+// are then logged in the order in which they took effect. No file overrides a withdrawal, or repeats what is known.
+const RECORD = `
+  with given as (
+    select * from jsonb_to_recordset($2) as choice(id uuid, "contactId" uuid, granted boolean, via text, source text, author text)
+    where not exists (select from consent_log where id = choice.id)
+  ),
+  changed as (
+    insert into consents as old (contact_id, tenant_id, granted) select "contactId", $1, granted from given order by 1
+    on conflict (contact_id) do update set granted = excluded.granted where not $3 or (old.granted and not excluded.granted)
+    returning contact_id
+  ),
+  blamed as (
+    update broadcast_recipients set opted_out_by = given.id from given, lateral (
+      select r.id from broadcast_recipients r join outgoing o on (o.source_id, o.position) = (r.id, 0)
+      where r.contact_id = given."contactId" and o.created_at > now() - interval '${BLAMED_FOR}'
+        and (o.status <> 'queued' and (o.status <> 'failed' or via = 'service'))
+      order by o.created_at desc limit 1) latest
+    where not granted and via in ('message', 'service') and broadcast_recipients.id = latest.id and opted_out_by is null
+  )
+  insert into consent_log (id, tenant_id, contact_id, granted, via, source, author)
+  select id, $1, contact_id, granted, via, source, author from changed join given on "contactId" = contact_id`;
+
+/** Who has agreed to broadcasts, and the log of how they did. */
+export class ConsentLog {
+  constructor(private readonly database: Database) {}
+
+  /** Records at most one choice for each contact, in the caller's transaction. */
+  async record(em: EntityManager, tenantId: string, choices: Choice[]): Promise<void> {
+    const current = await lockContacts(
+      em,
+      tenantId,
+      choices.map(({ contactId }) => contactId),
+    );
+    const rows = choices.flatMap(({ id = uuid(), source, ...choice }) => {
+      const contactId = current.get(choice.contactId);
+      return contactId
+        ? { ...choice, id, contactId, source: cutText(storableText(source), MAX_SOURCE_LENGTH) }
+        : [];
+    });
+    const imported = choices.some(({ via }) => via === 'import');
+    await this.database.query(RECORD, [tenantId, JSON.stringify(rows), imported], em);
+  }
+
+  /** These contacts' entries, newest first. */
+  entries(em: EntityManager, tenantId: string, contactIds: readonly string[]): Promise<ConsentEntry[]> {
+    return em.find(
+      ConsentEntry,
+      { tenantId, contactId: { $in: [...contactIds] } },
+      { orderBy: { createdAt: 'desc', id: 'desc' }, disableIdentityMap: true },
+    );
+  }
+}

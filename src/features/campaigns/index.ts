@@ -1,0 +1,43 @@
+import type { Feature } from '../../core/feature.js';
+import type { JobRun } from '../../platform/jobs.js';
+import { Broadcasts } from './broadcasts.js';
+import { ConsentLog } from './consent-log.js';
+import { Consents } from './consents.js';
+import { contactCampaigns } from './contact-data.js';
+import { Broadcast, ConsentEntry } from './entities.js';
+import { Lanes } from './lanes.js';
+import { lastCheck } from './last-check.js';
+import { BroadcastLimits } from './limits.js';
+import { ABOUT_KIND, OptOuts } from './opt-outs.js';
+import { BROADCAST_JOB, Pump } from './pump.js';
+import { RecipientQueue } from './queue.js';
+import { QuietHours } from './quiet-hours.js';
+import { BroadcastTrials } from './trials.js';
+
+/** Consent to offers and news, and broadcasts to those who have given it. */
+export const campaigns = {
+  tables: [Broadcast, ConsentEntry],
+  start(needs) {
+    const { database, jobs, registry } = needs;
+    const log = new ConsentLog(database);
+    const optOuts = new OptOuts(needs, log);
+    const lanes = new Lanes(database, registry);
+    const quiet = new QuietHours(database);
+    const pump = new Pump(needs, new RecipientQueue(database), lanes, quiet);
+    return {
+      use: {
+        consents: new Consents(database, log),
+        broadcasts: new Broadcasts(needs, lanes),
+        broadcastLimits: new BroadcastLimits(needs, lanes),
+        broadcastTrials: new BroadcastTrials(needs, lanes),
+      },
+      jobs: { [BROADCAST_JOB]: Object.assign((job: JobRun) => pump.run(job), { atOnce: 50 }) },
+      turnHooks: { keywords: optOuts },
+      marketingChoices: optOuts,
+      noticeChecks: { [ABOUT_KIND]: lastCheck(database, jobs, lanes, quiet) },
+      contactData: contactCampaigns(database, log),
+      // Its figures are read from its messages, which retention deletes.
+      expiring: [{ table: 'broadcasts', where: 'ended_at is not null' }],
+    };
+  },
+} satisfies Feature;

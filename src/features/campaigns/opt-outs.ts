@@ -1,0 +1,116 @@
+import type { EntityManager } from '@mikro-orm/postgresql';
+import type { MarketingChoices, Origin } from '../../core/channels/origin.js';
+import { Contact, Identity } from '../../core/contacts/entities.js';
+import { holderOf } from '../../core/contacts/find-contact.js';
+import type { KeywordMessage, Keywords } from '../../core/conversations/turn-hooks.js';
+import type { FeatureNeeds } from '../../core/feature.js';
+import { spokenLanguage } from '../../engine/texts.js';
+import { ChannelError } from '../../sdk/channel.js';
+import { publishedConfig } from './audience.js';
+import type { ConsentLog } from './consent-log.js';
+import { keywordIn } from './keywords.js';
+
+export const ABOUT_KIND = 'broadcast';
+
+const TEXTS = {
+  en: {
+    stopped:
+      'Done: we will send you no more offers or news. You will still get reminders, and answers when you write. To get offers again, write START.',
+    resumed: 'Done: you will get our offers and news again. To stop them, write STOP.',
+  },
+  es: {
+    stopped:
+      'Listo: no te enviaremos más ofertas ni novedades. Seguirás recibiendo recordatorios, y respuestas cuando escribas. Para volver a recibir ofertas, escribe ALTA.',
+    resumed:
+      'Listo: volverás a recibir nuestras ofertas y novedades. Para dejar de recibirlas, escribe BAJA.',
+  },
+};
+
+/** Customers who withdraw, or come back, by a message or through their service's own switch. */
+export class OptOuts implements Keywords, MarketingChoices {
+  constructor(
+    private readonly needs: Pick<FeatureNeeds, 'database' | 'messages' | 'registry'>,
+    private readonly log: ConsentLog,
+  ) {}
+
+  has(text: string): boolean {
+    return keywordIn(text) !== null;
+  }
+
+  async answer(message: KeywordMessage): Promise<string | null> {
+    const { id, tenantId, contactId, text, busy, agentAnswers, about } = message;
+    const keyword = keywordIn(text);
+    if (keyword === 'hint' && about?.kind !== ABOUT_KIND) return null;
+    const texts = TEXTS[spokenLanguage(message.languages)];
+
+    return this.needs.database.transaction(async (em) => {
+      // Without this message's own entry, so that a turn which is run again decides alike.
+      const earlier = (await this.log.entries(em, tenantId, [contactId])).filter((entry) => entry.id !== id);
+      const granted = earlier[0]?.granted;
+      const leftToAgent = !granted && (busy || (agentAnswers && !earlier.some((entry) => entry.granted)));
+      const record = (choice: boolean): Promise<void> =>
+        this.log.record(em, tenantId, [{ id, contactId, granted: choice, via: 'message', source: text }]);
+
+      if (keyword === 'start') {
+        if (granted !== false || leftToAgent) return null;
+        await record(true);
+        return texts.resumed;
+      }
+      // In the middle of a booking, "stop" from someone who gets no broadcasts is about the booking.
+      if (granted || !busy || keyword === 'sentence') await record(false);
+      return leftToAgent ? null : texts.stopped;
+    });
+  }
+
+  /** Resuming at the service undoes only a withdrawal that was made there, by someone who had agreed. */
+  async marketingChosen(origin: Origin, chat: string, { stopped }: { stopped: boolean }): Promise<void> {
+    const { database, messages } = this.needs;
+    const { tenantId, agentId, channelId } = origin;
+    const reader = database.em();
+    const contact = await contactAt(reader, origin, chat);
+    if (!contact) return;
+    const entries = await this.log.entries(reader, tenantId, [contact.id]);
+    const [latest] = entries;
+    const changes = stopped
+      ? latest?.granted !== false
+      : latest?.granted === false && latest.via === 'service' && entries[1]?.granted;
+    if (!changes) return;
+
+    const { language } = await publishedConfig(reader, tenantId, agentId);
+    const texts = TEXTS[spokenLanguage({ customer: contact.language ?? null, agent: language })];
+    const reply = { text: stopped ? texts.stopped : texts.resumed, buttons: [] };
+    const recipient = { tenantId, contactId: contact.id, agentId, channelId };
+    const confirms = latest !== undefined && (await this.takes(channelId, chat, reply));
+    const source = `${stopped ? 'Stopped' : 'Resumed'} offers and announcements in the service's own settings`;
+    await database.transaction(async (em) => {
+      await this.log.record(em, tenantId, [
+        { contactId: contact.id, granted: !stopped, via: 'service', source },
+      ]);
+      if (confirms && (await messages.canReach(em, recipient)))
+        await messages.send(em, { ...recipient, reply, key: `consent:${latest.id}` });
+    });
+  }
+
+  /** Outside its window, WhatsApp may take nothing for someone who has stopped marketing. */
+  private async takes(
+    channelId: string,
+    chat: string,
+    reply: { text: string; buttons: string[] },
+  ): Promise<boolean> {
+    try {
+      await (await this.needs.registry.find(channelId))?.adapter?.vet?.(chat, reply);
+      return true;
+    } catch (error) {
+      if (error instanceof ChannelError) return false;
+      throw error;
+    }
+  }
+}
+
+/** Someone who was imported may never have written, and is then known only by their phone. */
+async function contactAt(em: EntityManager, origin: Origin, chat: string): Promise<Contact | null> {
+  const { tenantId, externalType } = origin;
+  const identity = await em.findOne(Identity, { tenantId, externalType, sender: chat });
+  const id = identity?.contactId ?? (/^\d+$/.test(chat) ? await holderOf(em, tenantId, chat) : null);
+  return id ? em.findOne(Contact, { tenantId, id }) : null;
+}

@@ -1,0 +1,51 @@
+import type { RunnableAgent } from '../core/agents/compiled-versions.js';
+import type { Keywords } from '../core/conversations/turn-hooks.js';
+import { isMidTask } from '../engine/flow/standing.js';
+import { textKey } from '../engine/text.js';
+import type { Outcome } from '../engine/turn-types.js';
+import { ruleOf, type Understood } from './references.js';
+import type { Work } from './sql/load-work.js';
+
+/**
+ * Has a feature answer a message that is one of its keywords, such as "STOP". That comes before the agent and before a
+ * person who has the conversation. Undefined when it is left to them after all.
+ */
+export async function answerKeyword(
+  keywords: Keywords,
+  work: Work,
+  agent: RunnableAgent,
+  { message, flow, references }: Understood,
+): Promise<Outcome | undefined> {
+  const { id, contactId, text, language, steps } = message;
+  const key = textKey(text);
+  // "Baja" may be a button of the question that is open. A turn that has written something is finished as it began.
+  const offered = !work.handedOff && flow.at?.offers.some(({ label }) => textKey(label) === key);
+  if (offered || steps.length > 0 || work.audience !== 'customer') return undefined;
+
+  const answer = await keywords.answer({
+    id,
+    tenantId: work.tenantId,
+    contactId,
+    text,
+    about: references.about,
+    languages: { customer: language, agent: agent.config.language },
+    busy: work.handedOff || isMidTask(flow) || agent.flow?.nodes.get(flow.at?.node ?? '')?.type === 'ask',
+    agentAnswers: (await ruleOf({ agent, flow }, text)) !== undefined || flowLooksFor(agent, key),
+  });
+  if (answer === null) return undefined;
+  return {
+    path: work.handedOff ? 'human' : 'rule',
+    status: 'success',
+    replies: [{ text: answer, buttons: [] }],
+  };
+}
+
+/** Whether a condition of the flow names these words. What it says to customers, such as "write STOP", does not count. */
+function flowLooksFor({ config }: RunnableAgent, words: string): boolean {
+  const conditions: unknown[] = [];
+  JSON.stringify(config.flow, (field, value) =>
+    field.endsWith('condition') ? void conditions.push(value) : value,
+  );
+  const spaced = (text: string): string => ` ${text.replace(/\\+\w|[^\p{L}\p{N}]/gu, ' ')} `;
+  return spaced(textKey(JSON.stringify(conditions))).includes(spaced(words));
+}

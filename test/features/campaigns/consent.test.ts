@@ -1,0 +1,154 @@
+import { expect, test } from 'vitest';
+import { storedRows } from '../../support/audit.js';
+import { eventually, sharedWorld } from '../../support/gateway.js';
+import { STOPPED, shop, TEMPLATE } from './setup.js';
+
+const world = sharedWorld();
+
+const OWN_RULE = { rules: [{ type: 'exact', pattern: 'baja', response: 'Call us to end your plan.' }] };
+const asking = (ask) => ({
+  flow: {
+    entry_node_id: 'ask',
+    nodes: [
+      {
+        id: 'ask',
+        type: 'ask',
+        variable: 'said',
+        ...ask,
+        edges: [{ to: 'end', condition: { type: 'always' } }],
+      },
+      { id: 'end', type: 'say', text: 'Got {{said}}' },
+    ],
+  },
+});
+
+test('an opt-out is logged and confirmed, answers go on, and there is a way back in', async () => {
+  const { customer } = await shop(world);
+  const ana = await customer();
+  expect(await ana.say('dar de baja el turno')).toEqual(['What?']);
+  expect(await ana.say('cancelar')).toEqual(['What?']);
+  expect(await ana.say('basta')).toEqual(['What?']);
+  expect(await ana.say('Baja.')).toEqual([STOPPED]);
+  expect(await ana.say('/start')).toEqual(['What?']);
+  expect(await ana.say('alta')).toEqual([expect.stringContaining('offers and news again')]);
+  expect(await ana.log()).toEqual([
+    { granted: true, via: 'MESSAGE', source: 'alta' },
+    { granted: false, via: 'MESSAGE', source: 'Baja.' },
+    { granted: true, via: 'STAFF', source: 'Form at the desk' },
+  ]);
+});
+
+test("the agent's own rule answers someone who never agreed, and only them", async () => {
+  const { customer } = await shop(world, OWN_RULE);
+  const [agreed, never] = [await customer(), await customer({ agreed: false })];
+  expect(await agreed.say('BAJA')).toEqual([STOPPED]);
+  expect(await never.say('alta')).toEqual(['What?']);
+  expect(await never.say('BAJA')).toEqual(['Call us to end your plan.']);
+  expect(await never.say('BAJA')).toEqual(['Call us to end your plan.']);
+  expect(await never.say('unsubscribe')).toEqual([STOPPED]);
+  expect(await never.granted()).toBe(false);
+});
+
+test('an opt-out counts while a person has the conversation, who keeps it', async () => {
+  const rules = [{ type: 'exact', pattern: 'help', response: 'Wait.', action: { type: 'handoff' } }];
+  const { customer } = await shop(world, { rules, handoff_enabled: true });
+  const ana = await customer();
+  await ana.say('help');
+  expect(await ana.say('STOP!!')).toEqual([STOPPED]);
+  expect([await ana.granted(), await ana.say('hola?')]).toEqual([false, []]);
+});
+
+test("an opt-out is no answer to a flow's question, which stays open", async () => {
+  const { customer } = await shop(world, asking({ text: 'Which floor?', expects: 'text' }));
+  const [ana, never] = [await customer(), await customer({ agreed: false })];
+  expect(await ana.say('stop por favor')).toEqual([STOPPED]);
+  expect(await ana.say('third')).toEqual(['Got third']);
+  expect([await never.say('baja'), await never.log()]).toEqual([['Got baja'], []]);
+});
+
+test('a button that is called "Baja" is no opt-out', async () => {
+  const { customer } = await shop(
+    world,
+    asking({ text: 'Priority?', expects: 'choice', buttons: ['Alta', 'Baja'] }),
+  );
+  const ana = await customer();
+  expect([await ana.say('baja'), await ana.granted()]).toEqual([['Got Baja'], true]);
+});
+
+test('an opt-out is not lost in a burst of messages', async () => {
+  const { customer } = await shop(world, { burst_window_ms: 400 });
+  const ana = await customer();
+  await ana.write('otra vez?');
+  await ana.say('BAJA');
+  expect(ana.got()).toEqual(['What?', STOPPED]);
+});
+
+test('a turn that is no opt-out asks nothing about consent', async () => {
+  const { customer } = await shop(world);
+  const ana = await customer();
+  const during = async (text) => (await world.gateway.statementsDuring(() => ana.say(text))).join();
+  expect(await during('dar de baja el turno')).not.toContain('consent');
+  expect(await during('baja')).toContain('consent');
+});
+
+test.each([
+  ['kept', true],
+  ['merged', false],
+])('a withdrawal by the %s contact outlasts a later consent of the other', async (_, keepsHer) => {
+  const { customer, merge, logOf, draft } = await shop(world);
+  const withdrew = await customer();
+  await withdrew.say('stop');
+  const agreed = await customer();
+  await (keepsHer ? merge(withdrew, agreed) : merge(agreed, withdrew));
+  expect((await logOf(agreed.id)).map(({ via }) => via)).toEqual(['MERGE', 'STAFF', 'MESSAGE', 'STAFF']);
+  expect((await (await draft()).send()).recipients).toBe(0);
+});
+
+test("a merge keeps a consent that the other contact lacked, and the customer's own later word", async () => {
+  const { customer, merge, draft } = await shop(world);
+  const [silent, withdrew, returned] = [
+    await customer({ agreed: false }),
+    await customer(),
+    await customer(),
+  ];
+  await withdrew.say('stop');
+  await returned.say('stop');
+  await returned.say('start');
+  await merge(withdrew, returned);
+  await merge(silent, withdrew);
+  expect(await (await draft()).send()).toMatchObject({ recipients: 1, sent: 1 });
+});
+
+test("WhatsApp's own switch withdraws and restores consent, also of someone who has never written", async () => {
+  const { whatsApp, logOf, draft, agree, answered } = await shop(world);
+  const { number, known } = await whatsApp();
+  const [writer, silent, struckOff] = [await known(), await known(), await known()];
+  await number.post(number.text(writer, 'hola'));
+  await answered();
+  await agree(struckOff.id, false);
+  for (const person of [writer, silent, struckOff]) await number.post(number.preference(person, 'stop', 100));
+  await number.post(number.preference(writer, 'stop', 100));
+  await eventually(() => expect(writer.got()).toEqual(['What?', STOPPED]));
+  expect((await logOf(silent.id))[0]).toMatchObject({ granted: false, via: 'SERVICE' });
+
+  for (const person of [silent, struckOff]) await number.post(number.preference(person, 'resume', 200));
+  expect(await (await draft({ template: TEMPLATE })).send()).toMatchObject({ recipients: 1, sent: 1 });
+  expect(silent.got()).toEqual(['Eva']);
+});
+
+test("the export has the log and the contact's broadcasts, and an erasure leaves neither", async () => {
+  const { admin, customer, draft } = await shop(world);
+  const ana = await customer();
+  await (await draft()).send();
+  await ana.say('basta');
+  const { exportContact } = await admin.graphql(`{ exportContact(contact: "${ana.id}") }`);
+  expect(exportContact).toMatchObject({
+    consent: [
+      { granted: true, source: 'Form at the desk' },
+      { granted: false, source: 'basta' },
+    ],
+    broadcasts: [{ name: 'Sale', status: 'sent', opted_out: true }],
+  });
+  await admin.graphql(`mutation { eraseContact(contact: "${ana.id}") { runs } }`);
+  expect((await storedRows(world.gateway)).filter((row) => row.includes(ana.id))).toEqual([]);
+});
