@@ -25,6 +25,7 @@ import { Alerts } from './0023-alerts.js';
 import { AlertProblems } from './0024-alert-problems.js';
 import { RecordSearch } from './0026-record-search.js';
 import { Campaigns } from './0027-campaigns.js';
+import { HttpTools } from './0028-http-tools.js';
 import { FailureCodes } from './0032-failure-codes.js';
 
 /** In order. A released migration is never edited or renamed. */
@@ -56,4 +57,5 @@ export const migrations: MigrationObject[] = [
   { name: '0032-failure-codes', class: FailureCodes },
   { name: '0026-record-search', class: RecordSearch },
   { name: '0027-campaigns', class: Campaigns },
+  { name: '0028-http-tools', class: HttpTools },
 ];

@@ -1,2 +1,3 @@
+import './http-tool.js';
 import './integration.js';
 import './log.js';

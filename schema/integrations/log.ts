@@ -31,7 +31,7 @@ const IntegrationLog = builder.objectRef<LogRow>('IntegrationLog').implement({
   }),
 });
 
-const IntegrationLogConnection = connectionOf(IntegrationLog);
+export const IntegrationLogConnection = connectionOf(IntegrationLog);
 
 builder.queryField('integrationLogs', (t) =>
   t.field({

@@ -38,7 +38,7 @@ const ACTION = {
   action: 'One step of a business rule.',
   type: 'What it does.',
   field: 'The key of the field that it writes. TOOL needs none, and SEND_MESSAGE has none.',
-  tool: 'For TOOL: its name, such as integration:discord:send-message.',
+  tool: 'For TOOL: its name, such as integration:discord:send-message or http:order-status.',
   arguments: 'For TOOL: its input. Texts may have {{placeholders}}.',
   resultPath: 'For TOOL: the part of the result to keep, such as ticket.id. All of it if left out.',
   promptTemplate: "For AI_CALL: the slug of a template whose {{placeholders}} are the record's fields.",

@@ -12,7 +12,8 @@ export function fieldsOf(template: string): string[] {
   return [...new Set(placeholdersOf(template))].filter((field) => !isBuiltIn(field));
 }
 
-function placeholdersOf(template: string): string[] {
+/** The name in each placeholder, in order. */
+export function placeholdersOf(template: string): string[] {
   return Array.from(template.matchAll(PLACEHOLDER), ([, field = '']) => field);
 }
 
@@ -71,4 +72,30 @@ export function fillBuiltIns(text: string, values: Record<string, unknown>): str
   return text.replace(PLACEHOLDER, (placeholder, field: string) =>
     isBuiltIn(field) ? fillTemplate(placeholder, values, 0).text : placeholder,
   );
+}
+
+/** Puts what `fill` gives for a placeholder's name in its place, in one pass. */
+export function replacePlaceholders(template: string, fill: (name: string) => string): string {
+  return template.replace(PLACEHOLDER, (_placeholder, name: string) => fill(name));
+}
+
+const STRING_OR_PLACEHOLDER = new RegExp(String.raw`"(?:[^"\\]|\\.)*"?|${PLACEHOLDER.source}`, 'gsu');
+
+/** Makes JSON of a template such as `{"count": {{count}}}`. */
+export function quoteBarePlaceholders(template: string): string {
+  return template.replace(STRING_OR_PLACEHOLDER, (found, name?: string) => (name ? `"{{${name}}}"` : found));
+}
+
+/** The texts in a JSON value, each of which may have placeholders. */
+export function textsIn(given: unknown): string[] {
+  if (typeof given === 'string') return [given];
+  return typeof given === 'object' && given !== null ? Object.values(given).flatMap(textsIn) : [];
+}
+
+/** A copy of a JSON value, with what `change` gives in the place of each text. */
+export function mapTexts(given: unknown, change: (text: string) => unknown): unknown {
+  if (typeof given === 'string') return change(given);
+  if (Array.isArray(given)) return given.map((item) => mapTexts(item, change));
+  if (typeof given !== 'object' || given === null) return given;
+  return Object.fromEntries(Object.entries(given).map(([key, item]) => [key, mapTexts(item, change)]));
 }

@@ -155,7 +155,9 @@ const FIELDS = {
     .array(filledText(200))
     .max(128)
     .nullable()
-    .describe('The integration tools that it may use. Null is all that are active.')
+    .describe(
+      'The integration tools and HTTP tools that it may use. Null is all active integrations, and no HTTP tool.',
+    )
     .default(null),
   files: fileNames.max(50).describe('Files that the model may send, by id or name.').default([]),
   burst_window_ms: z

@@ -10,4 +10,6 @@ export interface AgentHooks {
   beforeAgentDelete?(em: EntityManager, agent: Agent): Promise<(() => Promise<void>) | undefined>;
   /** Runs in the deleting transaction. */
   beforeTemplateDelete?(em: EntityManager, template: PromptTemplate): Promise<void>;
+  /** The names of the feature's own rules that call this tool, which must not go while there are any. */
+  rulesCalling?(em: EntityManager, tenantId: string, tool: string): Promise<string[]>;
 }

@@ -38,6 +38,8 @@ export const Identity = defineEntity({
     contactId: p.uuid(),
     /** As their profile on the service has it. */
     name: p.text().nullable(),
+    /** The number that the service last vouched for, in E.164. */
+    verifiedPhone: p.text().nullable(),
     createdAt: p.datetime(),
   }),
 });

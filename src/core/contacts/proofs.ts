@@ -1,13 +1,13 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
-import { servicePhone, whatsappIds } from '../../engine/phone.js';
+import { phoneKey, servicePhone, whatsappIds } from '../../engine/phone.js';
 import type { Database } from '../../platform/database.js';
 import { isUniqueViolation } from '../../platform/database-errors.js';
 import { codeOf, TurnoError } from '../../platform/errors.js';
 import type { Log } from '../../platform/log.js';
 import { forTenant } from '../../platform/tenant-work.js';
 import type { ExternalType } from '../../sdk/message.js';
-import { Identity } from './entities.js';
+import { type Contact, Identity } from './entities.js';
 import { holderOf, requireContact, seizeContacts, withEmail } from './find-contact.js';
 import type { ContactMerger } from './merger.js';
 import type { ContactStore } from './store.js';
@@ -69,6 +69,8 @@ export class Proofs {
   private async join(em: EntityManager, proof: Proof): Promise<string> {
     const { tenantId, externalType, sender, name, language, phone, email } = proof;
     const identity = await identityOf(em, proof);
+    if (identity && phone && identity.verifiedPhone !== phone)
+      await em.nativeUpdate(Identity, { tenantId, externalType, sender }, { verifiedPhone: phone });
     const holder = phone && (await holderOf(em, tenantId, phone));
     // A family may share an email, so it only finds a newcomer's contact, and never merges two.
     const [addressee, other] = email && !identity && !holder ? await withEmail(em, tenantId, email) : [];
@@ -100,12 +102,26 @@ export class Proofs {
         sender,
         contactId: id,
         name,
+        verifiedPhone: phone,
         createdAt: new Date(),
       });
     if (phone && keep && externalType === 'whatsapp')
       await this.database.query(READDRESS, [tenantId, sender, whatsappIds(phone)], em);
     return id;
   }
+}
+
+/** A number of the contact's that a service vouched for: their main one if it is such. One that staff typed is not. */
+export async function verifiedPhoneOf(
+  em: EntityManager,
+  { id, tenantId, phone }: Contact,
+): Promise<string | null> {
+  const identities = await em.find(Identity, { tenantId, contactId: id }, { orderBy: { createdAt: 'desc' } });
+  const proved = identities.flatMap(({ verifiedPhone }) => verifiedPhone ?? []);
+  const main = proved.filter((one) => phone && phoneKey(one) === phoneKey(phone));
+  // Staff may since have given the number to someone else.
+  for (const one of new Set([...main, ...proved])) if ((await holderOf(em, tenantId, one)) === id) return one;
+  return null;
 }
 
 function identityOf(em: EntityManager, { tenantId, externalType, sender }: Proof): Promise<Identity | null> {

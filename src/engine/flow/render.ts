@@ -1,5 +1,5 @@
 import { type Problem, problem, type Worded } from '../../sdk/problem.js';
-import { asText, fillTemplate, loneField, valueAt } from '../template.js';
+import { asText, fillTemplate, loneField, mapTexts, valueAt } from '../template.js';
 import { textKey } from '../text.js';
 import { MAX_BUTTONS, MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, type Say } from './shape.js';
 import type { OfferedButton } from './state.js';
@@ -26,11 +26,10 @@ export class Renderer {
 
   /** A string that is just one placeholder becomes the variable itself, whatever its type. */
   value(template: unknown): unknown {
-    if (Array.isArray(template)) return template.map((item) => this.value(item));
-    if (typeof template === 'object' && template !== null) {
-      return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, this.value(item)]));
-    }
-    if (typeof template !== 'string') return template;
+    return mapTexts(template, (text) => this.valueOfText(text));
+  }
+
+  private valueOfText(template: string): unknown {
     const only = loneField(template);
     if (this.room > 0) {
       const value = (only === undefined ? undefined : valueAt(this.variables, only)) ?? this.text(template);

@@ -2,29 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { findContact } from '../../core/contacts/find-contact.js';
 import { invalidInput, refusal } from '../../platform/errors.js';
 import { Stopwatch } from '../../platform/stopwatch.js';
-import { pause } from '../../platform/waiting.js';
 import { Installation } from './entities.js';
-import { type Attempt, type HandlerAccess, invoke } from './handlers/invoke.js';
+import { type HandlerAccess, invoke } from './handlers/invoke.js';
 import { HandlerPool } from './handlers/pool.js';
-import type { CallFacts, Failure } from './handlers/protocol.js';
-import { type Host, switchOff } from './lifecycle.js';
-import { type LogEntry, writeLog } from './logs.js';
+import type { Failure } from './handlers/protocol.js';
+import type { Host } from './lifecycle.js';
+import type { LogEntry } from './logs.js';
 import type { Definition } from './manifest.js';
 import { Scrubber } from './scrubber.js';
 import { checkSettings, requireSettings, type Settings, secretFieldsOf, secretsIn } from './settings.js';
 import { runTableRequest } from './storage/table-access.js';
 import { tablePrefix } from './storage/tables.js';
-
-const MAX_ATTEMPTS = 3;
-const FIRST_WAIT_MS = 250;
-/** A customer is waiting, so a service that asks for a longer pause is not tried again. */
-const MAX_WAIT_MS = 10_000;
-const BREAKER_LIMIT = 10;
-
-/** Who calls an integration's tool. */
-export interface CallOrigin extends Omit<CallFacts, 'config' | 'contact'> {
-  signal: AbortSignal;
-}
+import { type CallOrigin, describe, outputOf, record, supervise } from './supervision.js';
 
 export interface TestResult {
   ok: boolean;
@@ -32,7 +21,7 @@ export interface TestResult {
   durationMs: number;
 }
 
-/** Runs tools for agents and business rules, with retries, a log and the circuit breaker. */
+/** Runs integrations' handlers for agents and business rules. */
 export class IntegrationCalls {
   private readonly pool = new HandlerPool();
 
@@ -66,40 +55,7 @@ export class IntegrationCalls {
       ? { name: found.name ?? null, phone: found.phone ?? null, email: found.email ?? null, tags: found.tags }
       : null;
     const task = { ...tool, call: { config, input, tenantId, contactId, contact, staff, idempotencyKey } };
-    const watch = new Stopwatch();
-    const entries: LogEntry[] = [];
-    let attempt: Attempt;
-    for (let count = 1; ; count++) {
-      attempt = await invoke(this.pool, task, access);
-      entries.push(...outputOf(attempt));
-      const { failure } = attempt;
-      const waitMs = failure?.retryAfterMs ?? FIRST_WAIT_MS * 4 ** (count - 1);
-      if (!failure?.retryable || count === MAX_ATTEMPTS || !(waitMs <= MAX_WAIT_MS)) break;
-      entries.push({ event: 'call', level: 'warn', message: `Trying again after: ${describe(failure)}` });
-      await pause(Math.max(0, waitMs), signal);
-      if (signal.aborted) break;
-    }
-
-    const { failure, result } = attempt;
-    entries.push({
-      event: 'call',
-      level: failure ? 'error' : 'info',
-      message: failure ? describe(failure) : 'Succeeded.',
-      durationMs: watch.elapsedMs,
-    });
-    const blameless = failure && (failure.invalidInput || signal.aborted);
-    const lines = entries.map((entry) => ({ ...entry, tool: name, contactId }));
-    // What the handler did stands, so a failure to note it must not make the caller do it again.
-    await this.record(installation, lines, blameless ? null : attempt).catch((error: unknown) =>
-      this.host.log.warn({ err: error, tenantId, tool: name }, "Cannot record an integration's call"),
-    );
-    if (!failure) return result;
-    if (!failure.foreseen) throw new Error(failure.message);
-    throw refusal(
-      failure.invalidInput ? 'invalid_input' : 'unavailable',
-      'handler_failed',
-      describe(failure),
-    );
+    return supervise(this.host, installation, { ...origin, name }, () => invoke(this.pool, task, access));
   }
 
   /** Loads every handler and runs the health check, if there is one. The breaker does not count it. */
@@ -120,7 +76,7 @@ export class IntegrationCalls {
     const passed = healthCheck ? 'The health check passed.' : 'The handlers load. There is no health check.';
     const outcome = { message: failure ? describe(failure) : passed, durationMs: watch.elapsedMs };
     entries.push({ ...outcome, event: 'test', level: failure ? 'error' : 'info' });
-    await this.record(installation, entries, null);
+    await record(this.host, installation, entries, null);
     return { ...outcome, ok: !failure };
   }
 
@@ -144,39 +100,4 @@ export class IntegrationCalls {
     };
     return { config, access };
   }
-
-  /** The count is kept in the installation's row, so all processes add to the same one. */
-  private async record(
-    installation: Installation,
-    entries: LogEntry[],
-    counted: Attempt | null,
-  ): Promise<void> {
-    const { database } = this.host;
-    const failure = counted?.failure;
-    const failures = await database.transaction(async (em) => {
-      const [row] = await database.query<{ failures: number }>(
-        `update tenant_registry.integration_installations
-         set failures = case when revision <> $3 or not $4 then failures when $5 then failures + 1 else 0 end
-         where tenant_id = $1 and id = $2 and status <> 'uninstalled' returning failures`,
-        [installation.tenantId, installation.id, installation.revision, counted !== null, Boolean(failure)],
-        em,
-      );
-      if (row) await writeLog(database, em, installation, entries);
-      return row?.failures ?? 0;
-    });
-    if (failure?.deactivate) {
-      await switchOff(this.host, installation, 'breaker', `Deactivated by its handler: ${describe(failure)}`);
-    } else if (failure && failures >= BREAKER_LIMIT) {
-      const reason = `Deactivated after ${BREAKER_LIMIT} failures in a row. The last: ${describe(failure)}`;
-      await switchOff(this.host, installation, 'breaker', reason);
-    }
-  }
-}
-
-function describe({ message, statusCode }: Failure): string {
-  return Number.isInteger(statusCode) ? `${message} (status ${statusCode})` : message;
-}
-
-function outputOf({ lines }: Attempt): LogEntry[] {
-  return lines.map(({ level, text }) => ({ event: 'output', level, message: text }));
 }

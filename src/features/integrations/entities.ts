@@ -37,12 +37,67 @@ export function installationOwner({ tenantId, slug }: Pick<Installation, 'tenant
   return `integration:${tenantId}:${slug}`;
 }
 
+export const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
+export const PARAMETER_TYPES = ['string', 'number', 'integer', 'boolean'] as const;
+
+export interface HttpParameter {
+  name: string;
+  type: (typeof PARAMETER_TYPES)[number];
+  required: boolean;
+  description: string;
+}
+
+/** One request to a tenant's own system, as a template. */
+export const HttpTool = defineEntity({
+  name: 'HttpTool',
+  tableName: 'http_tools',
+  properties: (p) => ({
+    ...tenantRow,
+    slug: p.text(),
+    description: p.text(),
+    method: p.text().$type<(typeof HTTP_METHODS)[number]>(),
+    url: p.text(),
+    body: p.text().nullable(),
+    parameters: p.json<HttpParameter[]>(),
+    pick: p.json<string[]>(),
+    timeoutSeconds: p.integer(),
+    headerNames: p.json<string[]>(),
+    /** Those of `headerNames` that have no value yet, as after a set-up was copied. */
+    missingHeaders: p.json<string[]>(),
+    /** The values by name, as sealed JSON. Null when there is none. */
+    sealedHeaders: p.text().nullable(),
+    status: p.text().$type<'active' | 'deactivated'>(),
+    /** These three are as an installation's. */
+    statusReason: p.text().nullable(),
+    failures: p.integer(),
+    revision: p.integer(),
+    configuredAt: p.datetime(),
+  }),
+});
+export type HttpTool = InferEntity<typeof HttpTool>;
+
+export const HTTP_PREFIX = 'http:';
+
+/** Its name in `tool_ids`, rules, flows and business rules. */
+export const httpToolName = ({ slug }: Pick<HttpTool, 'slug'>): string => HTTP_PREFIX + slug;
+
+/** The label that a tool's headers are encrypted under, so that they open for no other row. */
+export function headersOwner({ tenantId, id }: Pick<HttpTool, 'tenantId' | 'id'>): string {
+  return `http-tool:${tenantId}:${id}`;
+}
+
+/** What has a log and a circuit breaker. */
+export type Callee = Installation | HttpTool;
+export const isHttpTool = (callee: Callee): callee is HttpTool => 'url' in callee;
+
 export const IntegrationLog = defineEntity({
   name: 'IntegrationLog',
   tableName: 'integration_logs',
   properties: (p) => ({
     ...tenantRow,
-    installationId: p.uuid(),
+    /** One of these two is set. */
+    installationId: p.uuid().nullable(),
+    httpToolId: p.uuid().nullable(),
     /** A handler may log what a customer said, so the line is erased with them. */
     contactId: p.uuid().nullable(),
     event: p.text().$type<LogEvent>(),

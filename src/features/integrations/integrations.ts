@@ -8,7 +8,8 @@ import { slug as slugShape } from '../../platform/slug.js';
 import type { IntegrationCalls, TestResult } from './calls.js';
 import type { BrokenIntegration } from './catalog.js';
 import { Installation, IntegrationLog, type IntegrationStatus, installationOwner } from './entities.js';
-import { changeInstallation, type Host, lifecycleEntry, upgradeInstallation } from './lifecycle.js';
+import { changeInstallation, type Host, upgradeInstallation } from './lifecycle.js';
+import { lifecycleEntry } from './logs.js';
 import type { Definition } from './manifest.js';
 import {
   changeSettings,
@@ -172,11 +173,11 @@ export class Integrations {
     work: (em: EntityManager, found: Installation | null) => Promise<Installation>,
   ): Promise<IntegrationView> {
     const { database, cipher, catalog } = this.host;
-    const { installation } = await changeInstallation(database, keyOf(caller, slug), async (em, found) => ({
-      installation: await work(em, found),
+    const { row } = await changeInstallation(database, keyOf(caller, slug), async (em, found) => ({
+      row: await work(em, found),
       entry: lifecycleEntry(`${done} by ${caller.name}.`),
     }));
-    return integrationView(cipher, slug, await catalog.find(slug), installation);
+    return integrationView(cipher, slug, await catalog.find(slug), row);
   }
 
   private async definition(slug: string): Promise<Definition> {

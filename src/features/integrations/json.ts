@@ -1,5 +1,7 @@
 import type { TestResult } from './calls.js';
-import type { IntegrationLog } from './entities.js';
+import { type HttpTool, httpToolName, type IntegrationLog } from './entities.js';
+import type { Trial } from './http/calls.js';
+import { fileOf } from './http/input.js';
 import type { IntegrationView } from './view.js';
 
 export type IntegrationJson = ReturnType<typeof integrationJson>;
@@ -35,4 +37,20 @@ export function logLineJson({ event, level, tool, message, durationMs, createdAt
 
 export function testResultJson({ ok, message, durationMs }: TestResult) {
   return { ok, message, duration_ms: durationMs };
+}
+
+export function httpToolJson(tool: HttpTool) {
+  return {
+    id: tool.id,
+    name: httpToolName(tool),
+    ...fileOf(tool),
+    missing_headers: tool.missingHeaders,
+    enabled: tool.status === 'active',
+    status_reason: tool.statusReason ?? null,
+    consecutive_failures: tool.failures,
+  };
+}
+
+export function trialJson({ ok, problem, url, body, status, response, result, durationMs }: Trial) {
+  return { ok, problem, url, body, status, response, result, duration_ms: durationMs };
 }

@@ -5,7 +5,7 @@ import type { OutsideTool, ToolSource } from '../../core/agents/tool.js';
 import { issueAt } from '../../sdk/problem.js';
 import type { IntegrationCalls } from './calls.js';
 import type { Catalog } from './catalog.js';
-import { Installation } from './entities.js';
+import { HTTP_PREFIX, Installation } from './entities.js';
 import type { IntegrationTool } from './manifest.js';
 
 /** The tools of a tenant's integrations that are active, or of all that it has installed. */
@@ -24,7 +24,10 @@ export async function tenantTools(
   return definitions.flatMap((definition) => definition?.tools ?? []);
 }
 
-export function integrationTools(catalog: Catalog, calls: IntegrationCalls): ToolSource {
+export function integrationTools(
+  catalog: Catalog,
+  calls: IntegrationCalls,
+): Required<Pick<ToolSource, 'tools' | 'names' | 'check'>> {
   const allowedBy = (config: AgentConfig) => (tool: IntegrationTool) =>
     config.tool_ids?.includes(tool.id) ?? true;
   return {
@@ -54,7 +57,7 @@ export function integrationTools(catalog: Catalog, calls: IntegrationCalls): Too
       const { definitions } = await catalog.read();
       const known = new Set([...definitions.values()].flatMap(({ tools }) => tools.map(({ id }) => id)));
       return [...ids.entries()]
-        .filter(([, id]) => !known.has(id))
+        .filter(([, id]) => !known.has(id) && !id.startsWith(HTTP_PREFIX))
         .map(([index, id]) =>
           issueAt(
             `tool_ids[${index}]`,

@@ -10,7 +10,7 @@ import { RecordReader } from './query.js';
 import { RecordFiles } from './record-files.js';
 import { Records } from './records.js';
 import { ActionRunner } from './rules/actions.js';
-import { BusinessRules, refuseIfRulesUse } from './rules/business-rules.js';
+import { BusinessRules, refuseIfRulesUse, rulesCalling } from './rules/business-rules.js';
 import { BusinessRule, RuleExecution } from './rules/entities.js';
 import { RuleExecutor } from './rules/executor.js';
 import { BOOKING_RULE_JOB, RULE_JOB, RuleTrigger } from './rules/trigger.js';
@@ -65,7 +65,7 @@ export const records = {
         [BOOKING_RULE_JOB]: eventLog.handler((event, ruleId) => trigger.fireForBooking(event, ruleId)),
       },
       expiring: [{ table: 'rule_executions', where: `status <> 'pending' and ${CHAIN_IS_OVER}` }],
-      agentHooks: { beforeTemplateDelete: refuseIfRulesUse },
+      agentHooks: { beforeTemplateDelete: refuseIfRulesUse, rulesCalling },
     };
   },
 } satisfies Feature;

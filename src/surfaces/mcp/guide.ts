@@ -18,7 +18,8 @@ An agent has only the tools that its config gives it:
 - schedules_enabled: query_available_slots({service?, resource?, from?, to?, limit?}) gives {slots: [{resource, starts_at, label}]}; create_booking({service?, resource?, starts_at, name?, notes?}), move_booking({booking_id, starts_at, resource?}), confirm_booking({booking_id}) and cancel_booking({booking_id}) give {booking_id, starts_at, label, status}; query_bookings({}) gives {bookings}; query_services({}); join_waitlist({service?, resource?, from?, to?})
 - files, or an entity with a file field: send_file({file})
 - handoff_enabled: handoff_to_human({reason?})
-- an active integration: integration:<slug>:<tool>`;
+- an active integration: integration:<slug>:<tool>
+- an HTTP tool that tool_ids names: http:<slug>`;
 
 const EXAMPLE_FLOW = {
   entry_node_id: 'menu',

@@ -22,6 +22,7 @@ import { contactsTool } from './tools/contacts.js';
 import { conversationsTool } from './tools/conversations.js';
 import { dataTool } from './tools/data.js';
 import { filesTool } from './tools/files.js';
+import { httpToolsTool } from './tools/http-tools.js';
 import { INTEGRATION_TOOLS } from './tools/integrations.js';
 import { knowledgeTool } from './tools/knowledge.js';
 import { messagesTool } from './tools/messages.js';
@@ -40,6 +41,7 @@ export const TOOLS = [
   messagesTool,
   calendarsTool,
   webhooksTool,
+  httpToolsTool,
   ...INTEGRATION_TOOLS,
 ];
 const LISTED = TOOLS.map(listing);

@@ -1,6 +1,7 @@
 import { day } from '../../features/scheduling/setup.js';
 import calendars from '../../schema/access/cases/calendars.js';
 import diary from '../../schema/access/cases/diary.js';
+import httpTools from '../../schema/access/cases/http-tools.js';
 import webhooks from '../../schema/access/cases/webhooks.js';
 import { eventually, textsSent } from '../../support/gateway.js';
 
@@ -86,6 +87,20 @@ export const GROUPS = {
       'calendars connect': ['admin', ({ resource, url }) => ({ resource, kind: 'ics', url })],
       'calendars sync': ['operator', byId('id')],
       'calendars disconnect': ['admin', byId('id')],
+    },
+  },
+  http_tools: {
+    fill: ({ admin, world }) => httpTools.fixtures(admin, world),
+    rows: {
+      'http_tools list': ['admin', {}],
+      'http_tools create': [
+        'admin',
+        { slug: 'stock', description: 'Stock', url: 'http://127.0.0.1/never-called' },
+      ],
+      'http_tools update': ['admin', ({ httpTool }) => ({ tool: httpTool, enabled: false })],
+      'http_tools test': ['admin', ({ httpTool }) => ({ tool: httpTool })],
+      'http_tools list_logs': ['admin', ({ httpTool }) => ({ tool: httpTool })],
+      'http_tools delete': ['admin', ({ httpTool }) => ({ tool: httpTool })],
     },
   },
   webhooks: {

@@ -61,6 +61,7 @@ const NOUNS: Wording[] = [
   [/reply/, 'a saved reply', 'una respuesta guardada'],
   [/hours/, "the team's hours", 'el horario del equipo'],
   [/alert/, 'their alerts', 'sus avisos'],
+  [/http.?tool/, 'an HTTP tool', 'una herramienta HTTP'],
   [/webhook/, 'a webhook', 'un webhook'],
   [/delivery|message/, 'a message', 'un mensaje'],
   [/channel|telegram|whatsapp|web/, 'a channel', 'un canal'],

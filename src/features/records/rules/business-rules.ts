@@ -161,3 +161,11 @@ export async function refuseIfRulesUse(em: EntityManager, { tenantId, slug }: Pr
   const text = 'The prompt template "{slug}" is used by the business rules {rules}. Change those first.';
   throw refusal('conflict', 'used_by_business_rules', text, { slug, rules: rules.map(({ name }) => name) });
 }
+
+/** The names of the business rules that call a tool. */
+export async function rulesCalling(em: EntityManager, tenantId: string, tool: string): Promise<string[]> {
+  const rules = await em.find(BusinessRule, { tenantId }, { orderBy: { name: 'asc' } });
+  return rules
+    .filter(({ actions }) => actions.some((action) => action.type === 'tool' && action.tool === tool))
+    .map(({ name }) => name);
+}

@@ -1,6 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { Agent, PromptTemplate } from '../../../core/agents/entities.js';
-import { fieldsOf } from '../../../engine/template.js';
+import { fieldsOf, textsIn } from '../../../engine/template.js';
 import { invalidInput, TurnoError } from '../../../platform/errors.js';
 import { byIdOrSlug } from '../../../platform/slug.js';
 import { type Issue, issueAt } from '../../../sdk/problem.js';
@@ -12,7 +12,6 @@ import { isBlank, readValue, tryRead, unknownField } from '../values.js';
 import { BusinessRule } from './entities.js';
 import { type MessageAction, textsOf } from './message-action.js';
 import type { Action } from './rule-input.js';
-import { textsIn } from './tool-action.js';
 
 type Parts = Pick<BusinessRule, 'events' | 'watch' | 'conditions' | 'actions'>;
 
@@ -134,7 +133,7 @@ export async function checkRule(
       issueAt(
         `actions[${index}].tool`,
         'no_such_integration_tool',
-        'names no tool of an installed integration',
+        'names no tool of an installed integration, and no HTTP tool',
       ),
     );
   }

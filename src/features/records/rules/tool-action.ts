@@ -1,4 +1,4 @@
-import { fillTemplate, loneField, valueAt } from '../../../engine/template.js';
+import { fillTemplate, loneField, mapTexts, valueAt } from '../../../engine/template.js';
 import { isTransient } from '../../../platform/database-errors.js';
 import { messageOf, TurnoError } from '../../../platform/errors.js';
 import type { CallOrigin, IntegrationToolbox } from '../../integrations/index.js';
@@ -6,21 +6,12 @@ import type { Value } from '../entity-input.js';
 import { MAX_TEXT_LENGTH } from '../values.js';
 import type { Action } from './rule-input.js';
 
-/** The texts in a tool's arguments, each of which may have placeholders. */
-export function textsIn(given: unknown): string[] {
-  if (typeof given === 'string') return [given];
-  return typeof given === 'object' && given !== null ? Object.values(given).flatMap(textsIn) : [];
-}
-
+/** A lone placeholder keeps its value's type, and leaves the argument out when there is none. */
 function filled(given: unknown, values: Record<string, Value>): unknown {
-  if (Array.isArray(given)) return given.map((item) => filled(item, values));
-  if (typeof given === 'object' && given !== null) {
-    return Object.fromEntries(Object.entries(given).map(([key, item]) => [key, filled(item, values)]));
-  }
-  if (typeof given !== 'string') return given;
-  // A lone placeholder keeps its value's type, and leaves the argument out when there is none.
-  const only = loneField(given);
-  return only ? values[only] : fillTemplate(given, values, MAX_TEXT_LENGTH).text;
+  return mapTexts(given, (text) => {
+    const only = loneField(text);
+    return only ? values[only] : fillTemplate(text, values, MAX_TEXT_LENGTH).text;
+  });
 }
 
 /** Calls a rule's tool with the record's values filled in, and returns the part of the result that the action keeps. */
