@@ -32,6 +32,9 @@ const DOES_NOT_KNOW = oneOf`
   no (tengo|tenemos|cuento con|contamos con|dispongo de|encontr.|encuentro|pude encontrar) ((una|la|esa|esta|ese|este|el|su|suficiente|m.s) )?(respuesta|informaci.n|datos?|detalles?|precio|acceso)
   no encontr. [^.]*ni otra informaci|no (puedo|pude) (responder|ayudar(te|le) con eso)`;
 
+/** Each of those has one of these. Most replies have none, and are spared the far slower pattern. */
+const DENIES = 'no |n.t |unable|desconozco';
+
 /** `inPeriod` is a condition on runs, with its `values`. */
 export async function findUnanswered(
   database: Database,
@@ -44,7 +47,8 @@ export async function findUnanswered(
      from (
        select left(input_message, ${MAX_EXAMPLE_LENGTH}) as text, path, created_at,
          path = 'fallback' or coalesce(reason_code, '') in ('no_answer', 'no_provider', 'over_budget', 'empty_answer')
-           or exists (select from jsonb_array_elements(replies) reply where reply ->> 'text' ~* $${values.length + 1}) as is_unknown
+           or exists (select from jsonb_array_elements(replies) reply
+             where reply ->> 'text' ~* '${DENIES}' and reply ->> 'text' ~* $${values.length + 1}) as is_unknown
        from runs
        where ${inPeriod} and path in ('llm', 'fallback', 'flow') and audience = 'customer'
          and coalesce(reason_code, '') not in ('no_text', 'throttled', 'agent_inactive')

@@ -16,25 +16,28 @@ export async function groupAlike<Item extends { text: string }>(items: Item[]): 
     described.push({ item, features });
   });
 
-  type Group = [Item, ...Item[]];
-  const groups: Group[] = [];
-  const holders = new Map<number, { group: Group; value: number }[]>();
+  const groups: [Item, ...Item[]][] = [];
+  // Both name a group by its place in `groups`.
+  const holders = new Map<number, { group: number; value: number }[]>();
+  const cosines = new Float64Array(items.length);
   await eachPaced(described, ({ item, features }) => {
     // What most messages have counts for less, but a few messages say nothing of what is rare.
     const rarity = (place: number): number =>
       Math.sqrt(Math.log(2 + (items.length + 50) / ((counts.get(place) ?? 0) + 10)));
     const values = [...features].map(([place, amount]) => ({ place, value: amount * rarity(place) }));
     const length = Math.sqrt(values.reduce((sum, { value }) => sum + value * value, 0));
-    const cosines = new Map<Group, number>();
+    cosines.fill(0, 0, groups.length);
+    let best = { group: -1, cosine: ALIKE };
     for (const { place, value } of values)
-      for (const held of holders.get(place) ?? [])
-        cosines.set(held.group, (cosines.get(held.group) ?? 0) + (held.value * value) / length);
-    let best: { group?: Group; cosine: number } = { cosine: ALIKE };
-    for (const [group, cosine] of cosines) if (cosine > best.cosine) best = { group, cosine };
-    if (best.group) return void best.group.push(item);
+      for (const { group, value: held } of holders.get(place) ?? []) {
+        const cosine = (cosines[group] ?? 0) + (held * value) / length;
+        cosines[group] = cosine;
+        if (cosine > best.cosine) best = { group, cosine };
+      }
+    const alike = groups[best.group];
+    if (alike) return void alike.push(item);
 
-    const group: Group = [item];
-    groups.push(group);
+    const group = groups.push([item]) - 1;
     for (const { place, value } of values) {
       const list = holders.get(place) ?? [];
       if (list.length < MAX_GROUPS_A_FEATURE) list.push({ group, value: value / length });
