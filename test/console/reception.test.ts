@@ -5,6 +5,7 @@ import { addResource, book, bookingsOf, day } from '../features/scheduling/setup
 import { PHONE, sharedBrowser } from '../support/browser.js';
 import { eventually, textsSent } from '../support/gateway.js';
 import { hasChromium } from '../support/storage.js';
+import { connectWeb } from '../surfaces/web/visitor.js';
 import { openConsole } from './driver.js';
 
 const PERSON = { type: 'exact', pattern: 'persona', response: 'Ya aviso', action: { type: 'handoff' } };
@@ -43,6 +44,17 @@ describe.skipIf(!hasChromium)("a receptionist's day", { timeout: 180_000 }, () =
     await go('Familia Ruiz');
     await sees('Telegram · Grupo');
     expect(await page.getByRole('log').innerText()).toMatch(/para mamá\s+Ana · .*para mí\s+Luis · /s);
+    await press('Contacto');
+    await press('Editar el contacto');
+    await field('Notas').fill('Prefiere la tarde');
+    await bot.post(bot.text(7, '/cita otra', { chat, entities, ...from(7, 'Ana') }));
+    await page.getByRole('button', { name: 'Ver a quien escribió último', includeHidden: true }).waitFor();
+    await press('Guardar');
+    await page.locator('.contact-panel p', { hasText: 'Prefiere la tarde' }).waitFor();
+    expect(await page.locator('.contact-panel h2').first().innerText()).toBe('Luis');
+    await press('Ver a quien escribió último');
+    await page.getByRole('heading', { name: 'Ana' }).waitFor();
+    await page.keyboard.press('Escape');
     await press('Volver');
 
     await field('Buscar en todas las conversaciones').fill('cayo empaste');
@@ -216,6 +228,39 @@ describe.skipIf(!hasChromium)("a receptionist's day", { timeout: 180_000 }, () =
     expect(await world.gateway.sql('select name from files where tenant_id = $1', [tenant.id])).toEqual([
       { name: 'mapa.png' },
     ]);
+  });
+
+  test('a web chat keeps its settings over a disconnection, and Activity keeps test chats apart', async () => {
+    const { admin, agent, bot } = await setUp();
+    const settings = {
+      title: 'Clínica Sol',
+      welcome: 'Hola',
+      welcomeButtons: ['Cita'],
+      allowedOrigins: ['https://sol.example'],
+    };
+    const { channel } = await connectWeb(admin, agent, settings);
+    await admin.graphql(`mutation { disconnectChannel(channel: "${channel.id}") { state } }`);
+    await bot.post(bot.text(1, 'persona'));
+    await textsSent(bot, 1, 1);
+    await admin.graphql(`mutation { tryAgent(agent: "${agent.id}", message: "solo pruebo") { path } }`);
+    const { page, submit, field, sees } = await openConsole(browser, admin, '/channels');
+    await page
+      .getByRole('button', { name: /Web chat/ })
+      .first()
+      .click();
+    expect(await field('Title').inputValue()).toBe('Clínica Sol');
+    await submit('Connect');
+    const { webChat } = await admin.graphql(`{ webChat(agent: "${agent.id}") { ${Object.keys(settings)} } }`);
+    expect(webChat).toEqual(settings);
+
+    await page.goto(`${world.gateway.url}/console/activity`);
+    const inputs = page.locator('table').last();
+    await inputs.getByText('persona').waitFor();
+    expect(await page.locator('.figures strong').first().innerText()).toBe('1');
+    expect(await inputs.innerText()).not.toContain('solo pruebo');
+    await page.locator('select:has(option[value=tests])').selectOption('tests');
+    await sees('solo pruebo');
+    expect(await inputs.innerText()).not.toContain('Ya aviso');
   });
 
   test.for([

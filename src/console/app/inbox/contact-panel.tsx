@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { gql } from '../api/graphql.js';
 import { useAllPages, useQuery } from '../api/queries.js';
 import { BookingDetails } from '../bookings/booking-details.js';
@@ -10,6 +10,7 @@ import { RecordDialog } from '../records/record-dialog.js';
 import { startOfDay, today } from '../state/dates.js';
 import { formatRecent, formatTime, t } from '../state/language.js';
 import { Link } from '../state/router.js';
+import { Button } from '../ui/button.js';
 import { DialogButton } from '../ui/dialog.js';
 import { Chips } from '../ui/layout.js';
 import { Badge, ErrorNotice, Loaded } from '../ui/states.js';
@@ -54,7 +55,10 @@ function TheirRecords({ entity, contact }: { entity: Entity; contact: string }):
 
 /** Who is in the chat, with their bookings from today on, their records and their other conversations. */
 export function ContactPanel({ conversation }: { conversation: Conversation }): ReactNode {
-  const id = conversation.contact?.id;
+  // A group's contact is whoever wrote last. The panel keeps its own, so that a form in it is not lost to a new message.
+  const latest = conversation.contact;
+  const [id, setId] = useState(latest?.id);
+  if (latest && latest.id !== id && !(id && conversation.isGroup)) setId(latest.id);
   const query = useQuery(CONTACT, id ? { id, from: startOfDay(today()) } : null, { pollMs: 15_000 });
   const entities = useAllPages(ENTITIES).data?.filter(({ access }) => access !== 'SHARED');
   if (!id)
@@ -69,7 +73,15 @@ export function ContactPanel({ conversation }: { conversation: Conversation }): 
         return (
           <div className="contact-panel">
             <section>
-              {conversation.isGroup && <small>{t('The last to write', 'Quien escribió último')}</small>}
+              {conversation.isGroup &&
+                latest &&
+                (latest.id === id ? (
+                  <small>{t('The last to write', 'Quien escribió último')}</small>
+                ) : (
+                  <Button onClick={() => setId(latest.id)}>
+                    {t('Show the last to write', 'Ver a quien escribió último')}
+                  </Button>
+                ))}
               <div className="row spread">
                 <h2 className="grow">{contact.name ?? t('No name', 'Sin nombre')}</h2>
                 <DialogButton
@@ -124,7 +136,10 @@ export function ContactPanel({ conversation }: { conversation: Conversation }): 
                   {networkName(externalType)} · {agent.name} · {formatRecent(activeAt)}
                 </Link>
               ))}
-              <DialogButton icon="send" dialog={<StartConversation contact={contact} />}>
+              <DialogButton
+                icon="send"
+                dialog={<StartConversation contact={contact} agent={conversation.agent.id} />}
+              >
                 {t('Message or template', 'Mensaje o plantilla')}
               </DialogButton>
             </section>

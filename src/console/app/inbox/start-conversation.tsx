@@ -27,9 +27,15 @@ const LATEST = gql(`query StartedConversation($agent: ID, $contact: ID) {
 const TAKE_OVER = gql(`mutation TakeStarted($id: ID!) { takeOver(conversation: $id) { id } }`);
 
 /** A dialog that writes first to a contact, or to a new phone, and then opens the conversation. */
-export function StartConversation({ contact: given }: { contact?: KnownCustomer }): ReactNode {
+export function StartConversation({
+  contact: given,
+  agent: suggested = '',
+}: {
+  contact?: KnownCustomer;
+  agent?: string;
+}): ReactNode {
   const [customer, setCustomer] = useState<Customer>({ contact: given, name: '', phone: '' });
-  const [values, bind] = useForm({ agent: '', text: '', template: '', answerMyself: true });
+  const [values, bind] = useForm({ agent: suggested, text: '', template: '', answerMyself: true });
   const [filled, setFilled] = useState<Record<string, string>>({});
   // Sending is one step of several, so pressing again after a later one failed must not send again.
   const [idempotencyKey] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join('-'));
