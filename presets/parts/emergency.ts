@@ -49,6 +49,7 @@ const MORE_SIGNS = {
 /** Where `emergencyNodes` lead. */
 export const ALERT_NODE: NodeData = {
   id: 'alert',
+  name: { es: 'Avisar al equipo', en: 'Alert the team' },
   type: 'tool',
   tool: 'handoff_to_human',
   arguments: { reason: { es: 'Puede ser una emergencia.', en: 'It may be an emergency.' } },
@@ -62,6 +63,7 @@ export function emergencyNodes(
 ): GlobalNodeData[] {
   return LANGUAGES.map((language) => ({
     id: `${name}_${language}`,
+    name: { es: `Emergencia (${language})`, en: `Emergency (${language})` },
     type: 'say',
     text: advice[language],
     global_condition: { type: 'variable', name: 'reply', operator: 'matches', value: signs[language] },

@@ -97,6 +97,7 @@ builder.queryFields((t) => ({
       resource: t.arg(resourceFilter),
       service: t.arg.id({ description: 'The times at which this service fits, by id or name.' }),
       booking: t.arg.id({ description: 'The times that this booking could move to.' }),
+      contact: t.arg.id({ description: 'A time that the waiting list holds for this contact is free too.' }),
       from: t.arg.string({
         description: "The first day or time, in the resource's zone unless it has an offset.",
       }),

@@ -38,8 +38,7 @@ describe.skipIf(!hasChromium)('a manager in the console', () => {
     await field('Connect to').selectOption({ label: 'Our phone' });
     await field('When').selectOption('variable');
     await field('Variable').fill('$booking.outcome');
-    await field('Comparison').selectOption('eq');
-    await field('Value').fill('other');
+    await field('Value').selectOption({ label: 'about something else' });
     await sees('It is never taken');
     await press('Try this edge first');
     await press('Warnings: 1');

@@ -60,6 +60,9 @@ export const slotFilter = z.strictObject({
   resource,
   service,
   booking: filledText(100).nullish().describe('For the times that this booking could move to.'),
+  contact: filledText(100)
+    .nullish()
+    .describe('A time that the waiting list holds for this contact is free too.'),
   from: day,
   to: day,
   limit: z.int().min(1).max(MAX_SLOTS).nullish(),

@@ -1,7 +1,7 @@
 import type { EntityManager, FilterQuery } from '@mikro-orm/postgresql';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { ContactDirectory } from '../../core/contacts/directory.js';
-import { contactIdOf } from '../../core/contacts/find-contact.js';
+import { contactIdOf, requireContact } from '../../core/contacts/find-contact.js';
 import type { NoticeStatus } from '../../core/conversations/messages.js';
 import { spokenLanguage } from '../../engine/texts.js';
 import type { Database } from '../../platform/database.js';
@@ -101,6 +101,7 @@ export class Bookings {
       resources: diary.bookable(resource, service),
       service,
       moving,
+      contactId: wanted.contact ? (await requireContact(em, caller.tenantId, wanted.contact)).id : undefined,
       from,
       to,
       limit: limit ?? DEFAULT_SLOTS,

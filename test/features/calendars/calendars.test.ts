@@ -1,17 +1,12 @@
-import { spawn } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import ICAL from 'ical.js';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { startGoogleCalendar } from '../../fakes/google-calendar.js';
 import { startReceiver } from '../../fakes/receiver.js';
 import { eventually, sharedWorld, textsSent } from '../../support/gateway.js';
-import { findProgram } from '../../support/machine.js';
-import { freePort, scratchFolder } from '../../support/storage.js';
 import { addResource, book, CANCEL_BOOKING, day, ZONE } from '../scheduling/setup.js';
 import { calendar, event } from './ical.js';
+import { skipsCaldav, startRadicale } from './radicale.js';
 
-const RADICALE = findProgram('radicale');
 const google = await startGoogleCalendar();
 afterAll(() => google.close());
 const world = sharedWorld({ env: { TURNO_ALLOW_PRIVATE_URLS: 'true', TURNO_GOOGLE_API_ROOT: google.url } });
@@ -187,61 +182,42 @@ test('Google gives busy times and gets the bookings, which do not come back as b
   await written({ status: 'cancelled' });
 });
 
-test.skipIf(!RADICALE && !process.env.CI)(
-  'a CalDAV server is found from its root, and works both ways',
-  async () => {
-    const [folder, port] = [scratchFolder(), await freePort()];
-    writeFileSync(join(folder, 'users'), 'ana:contraseña');
-    const flags = `--config= --hosts=127.0.0.1:${port} --auth-type=htpasswd --auth-htpasswd-encryption=plain --auth-delay=0`;
-    const paths = [`--auth-htpasswd-filename=${folder}/users`, `--storage-filesystem-folder=${folder}/data`];
-    const radicale = spawn(RADICALE, [...flags.split(' '), ...paths], { stdio: 'ignore' });
-    onTestFinished(() => radicale.kill());
-    const url = `http://127.0.0.1:${port}`;
-    const headers = { authorization: `Basic ${Buffer.from('ana:contraseña').toString('base64')}` };
-    const dav = (method, path, body) => fetch(`${url}/ana/${path}`, { method, headers, body });
-    const make = (path, name) =>
-      dav(
-        'MKCALENDAR',
-        path,
-        `<c:mkcalendar xmlns="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav"><set><prop><displayname>${name}</displayname></prop></set></c:mkcalendar>`,
-      );
-    await eventually(() => make('work/', 'Clínica'));
-    await make('home/', 'Casa');
-    const sinceYesterday = event(
-      'daily',
-      `DTSTART:${day(-1).replaceAll('-', '')}T160000Z`,
-      'DURATION:PT1H',
-      'RRULE:FREQ=DAILY',
-      'SUMMARY:A & <b>',
+test.skipIf(skipsCaldav)('a CalDAV server is found from its root, and works both ways', async () => {
+  const { url, dav } = await startRadicale();
+  const sinceYesterday = event(
+    'daily',
+    `DTSTART:${day(-1).replaceAll('-', '')}T160000Z`,
+    'DURATION:PT1H',
+    'RRULE:FREQ=DAILY',
+    'SUMMARY:A & <b>',
+  );
+  expect((await dav('PUT', 'work/no-suffix', calendar(sinceYesterday))).status).toBe(201);
+
+  const { admin, connect, refusal, sync, free, move } = await clinic();
+  const input = { kind: 'CALDAV', url, username: 'ana', password: 'contraseña' };
+  expect(await refusal({ ...input, password: 'wrong' })).toContain('Check the user name and password');
+  expect(await refusal(input)).toMatch(/Name one of its calendars.*"Casa"/);
+  const empty = await connect({ ...input, url: `${url}/ana/home` });
+  expect([empty.name, await free()]).toEqual(['Casa', ALL_DAY]);
+  const connected = await connect({ ...input, calendarId: 'clinica' });
+  expect(await free()).toEqual(without(10));
+
+  const written = (...expected) =>
+    eventually(async () =>
+      expect(eventsIn(await (await dav('GET', 'work/')).text()).filter(([title]) => title === 'Eva')).toEqual(
+        expected,
+      ),
     );
-    expect((await dav('PUT', 'work/no-suffix', calendar(sinceYesterday))).status).toBe(201);
+  const booking = await book(admin, timeAt(13), { name: 'Eva' });
+  await written(['Eva', new Date(timeAt(13))]);
+  await sync(connected);
+  await move(booking, 15);
+  expect(await free()).toEqual(without(10, 15));
+  await written(['Eva', new Date(timeAt(15))]);
+  await admin.graphql(CANCEL_BOOKING, { id: booking.id });
+  await written();
 
-    const { admin, connect, refusal, sync, free, move } = await clinic();
-    const input = { kind: 'CALDAV', url, username: 'ana', password: 'contraseña' };
-    expect(await refusal({ ...input, password: 'wrong' })).toContain('Check the user name and password');
-    expect(await refusal(input)).toMatch(/Name one of its calendars.*"Casa"/);
-    const empty = await connect({ ...input, url: `${url}/ana/home` });
-    expect([empty.name, await free()]).toEqual(['Casa', ALL_DAY]);
-    const connected = await connect({ ...input, calendarId: 'clinica' });
-    expect(await free()).toEqual(without(10));
-
-    const written = (...expected) =>
-      eventually(async () =>
-        expect(
-          eventsIn(await (await dav('GET', 'work/')).text()).filter(([title]) => title === 'Eva'),
-        ).toEqual(expected),
-      );
-    const booking = await book(admin, timeAt(13), { name: 'Eva' });
-    await written(['Eva', new Date(timeAt(13))]);
-    await sync(connected);
-    await move(booking, 15);
-    expect(await free()).toEqual(without(10, 15));
-    await written(['Eva', new Date(timeAt(15))]);
-    await admin.graphql(CANCEL_BOOKING, { id: booking.id });
-    await written();
-
-    await dav('DELETE', 'work/');
-    expect(await sync(connected)).toContain('404');
-    expect(await free()).toEqual(without(10));
-  },
-);
+  await dav('DELETE', 'work/');
+  expect(await sync(connected)).toContain('404');
+  expect(await free()).toEqual(without(10));
+});

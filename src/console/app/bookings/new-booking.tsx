@@ -84,6 +84,7 @@ export function BookingForm({
         value={place}
         resources={resources}
         service={service?.id}
+        contact={values.customer.contact?.id}
         usualMinutes={service?.minutes}
       />
       <TextArea

@@ -9,8 +9,8 @@ import { ErrorNotice } from '../ui/states.js';
 import type { DiaryResource } from './use-diary.js';
 import { formatMinutes, isDay, minutesOf, wallTime } from './wall-time.js';
 
-const SLOTS = gql(`query FreeTimes($resource: ID, $service: ID, $booking: ID, $day: String) {
-  availableSlots(resource: $resource, service: $service, booking: $booking, from: $day, to: $day, limit: 300) { startsAt }
+const SLOTS = gql(`query FreeTimes($resource: ID, $service: ID, $booking: ID, $contact: ID, $day: String) {
+  availableSlots(resource: $resource, service: $service, booking: $booking, contact: $contact, from: $day, to: $day, limit: 300) { startsAt }
 }`);
 
 /** Where and when a booking is, by its resource's clock. With no `minutes` it has its usual length. */
@@ -42,6 +42,7 @@ export function PlaceFields({
   usualMinutes?: number;
   service?: string;
   booking?: string;
+  contact?: string;
 }): ReactNode {
   const { resource, day, time, minutes } = value;
   const bind = bindFields({ value, onChange, path: '' });

@@ -11,6 +11,7 @@ import { PagedTable, withNote } from '../ui/table.js';
 import { PhoneLink } from './booking.js';
 import { type Customer, CustomerField, customerInput } from './customer-field.js';
 import { BookingForm } from './new-booking.js';
+import type { Place } from './place-fields.js';
 import { daysText, hoursText } from './resource.js';
 import type { Diary } from './use-diary.js';
 import { formatMoment, wallTime } from './wall-time.js';
@@ -19,7 +20,7 @@ const WAITLIST = gql(`query Waitlist($after: String) {
   page: waitlist(first: 25, after: $after) {
     nodes {
       id name from to createdAt hours { from to } contact { id name phone sender }
-      service { id name } resource { id name timezone } offer { startsAt expiresAt resource { timezone } }
+      service { id name } resource { id name timezone } offer { startsAt expiresAt resource { id timezone } }
     }
     totalCount pageInfo { hasNextPage endCursor }
   }
@@ -29,6 +30,20 @@ const REMOVE = gql(`mutation RemoveFromWaitlist($id: ID!) { removeFromWaitlist(e
 type Entry = RowOf<typeof WAITLIST>;
 
 const whoWaits = ({ name, contact }: Entry): string => name ?? contact.name ?? contact.sender;
+
+const zoneOf = ({ resource }: Entry, diary: Diary): string =>
+  (resource ?? diary.resources[0])?.timezone ?? BROWSER_ZONE;
+
+/** Where booking for someone who waits starts from: the time that is held for them, or the first day that suits. */
+function likelyPlace(entry: Entry, diary: Diary): Partial<Place> {
+  const { offer, resource, from } = entry;
+  if (offer) {
+    const { day, time } = wallTime(offer.startsAt, offer.resource.timezone);
+    return { resource: offer.resource.id, day, time };
+  }
+  const { day } = wallTime(Math.max(Date.parse(from), Date.now()), zoneOf(entry, diary));
+  return { day, ...(resource && { resource: resource.id }) };
+}
 
 function WaitDialog({ diary }: { diary: Diary }): ReactNode {
   const customer: Customer = { name: '', phone: '' };
@@ -76,8 +91,9 @@ function WaitDialog({ diary }: { diary: Diary }): ReactNode {
 }
 
 export function WaitlistTab({ diary }: { diary: Diary }): ReactNode {
-  const when = ({ from, to, hours, resource }: Entry): ReactNode => {
-    const zone = (resource ?? diary.resources[0])?.timezone ?? BROWSER_ZONE;
+  const when = (entry: Entry): ReactNode => {
+    const { from, to, hours } = entry;
+    const zone = zoneOf(entry, diary);
     // `to` is the first instant that no longer suits.
     const days = daysText({ from: wallTime(from, zone).day, to: wallTime(Date.parse(to) - 1, zone).day });
     return withNote(days, (hours.from !== '00:00' || hours.to !== '24:00') && hoursText([hours]));
@@ -130,7 +146,7 @@ export function WaitlistTab({ diary }: { diary: Diary }): ReactNode {
                       contact={entry.contact}
                       name={entry.name}
                       service={entry.service?.id}
-                      at={entry.resource ? { resource: entry.resource.id } : {}}
+                      at={likelyPlace(entry, diary)}
                     />
                   }
                 >

@@ -5,7 +5,7 @@ import { t } from '../state/language.js';
 import { asOptions, SelectField, TextArea, TextField } from '../ui/fields.js';
 import { type Bound, bindFields, parseJsonOrText, toJsonOrText } from '../ui/form.js';
 import { LinesField } from '../ui/list-fields.js';
-import { operatorNames } from './labels.js';
+import { operatorNames, outcomesOf } from './labels.js';
 
 /** The variables that this flow sets, after those that every flow has. */
 function variablesOf(flow: Flow): string[] {
@@ -19,7 +19,8 @@ function variablesOf(flow: Flow): string[] {
 }
 
 function valuesHint({ name, operator }: Condition): string {
-  if (name === '$booking.outcome') return 'booked, moved, cancelled, confirmed, waiting, listed, none, other';
+  const outcomes = outcomesOf(name);
+  if (outcomes) return Object.keys(outcomes).join(', ');
   if (operator === 'contains')
     return t('One on each line. All of them must be there.', 'Uno en cada línea. Deben aparecer todos.');
   return operator === 'eq' || operator === 'matches'
@@ -64,6 +65,7 @@ export function ConditionFields({
         value: lines.length > 1 ? lines.map(parseJsonOrText) : lines.map(parseJsonOrText)[0],
       }),
   };
+  const outcomes = values.value.length > 1 || operator === 'matches' ? undefined : outcomesOf(condition.name);
   const takesValue = (name: string | undefined): boolean => !name?.endsWith('exists');
   return (
     <>
@@ -101,6 +103,13 @@ export function ConditionFields({
             '«reply» es lo que escribió el cliente, y «choice» el botón pulsado.',
           )}
           {...bind('name')}
+          onChange={(name) =>
+            onChange({
+              ...condition,
+              name,
+              operator: outcomesOf(name) && operator === 'contains' ? 'eq' : operator,
+            })
+          }
         />
       )}
       {type === 'tool_result' && (
@@ -134,7 +143,16 @@ export function ConditionFields({
               })
             }
           />
-          {takesValue(operator) && (
+          {takesValue(operator) && outcomes && (
+            <SelectField<string>
+              label={t('Value', 'Valor')}
+              blank="…"
+              options={outcomes}
+              {...bind('value')}
+              value={values.value[0]}
+            />
+          )}
+          {takesValue(operator) && !outcomes && (
             <LinesField label={t('Value', 'Valor')} hint={valuesHint(condition)} {...values} />
           )}
         </>

@@ -43,6 +43,25 @@ export function operatorNames(): Record<string, string> {
   };
 }
 
+/** The values that a booking or shop node's outcome can have, in words. Any other variable has none. */
+export function outcomesOf(variable: string | undefined): Record<string, string> | undefined {
+  const either = {
+    none: t('nothing', 'ninguno'),
+    other: t('about something else', 'otro asunto'),
+  };
+  if (variable === '$shop.outcome') return { ordered: t('an order', 'un pedido'), ...either };
+  if (variable !== '$booking.outcome') return undefined;
+  return {
+    booked: t('a new booking', 'una cita nueva'),
+    moved: t('a move', 'un cambio de hora'),
+    cancelled: t('a cancellation', 'una cancelación'),
+    confirmed: t('a confirmation', 'una confirmación'),
+    waiting: t('a place on the waiting list', 'un lugar en la lista de espera'),
+    listed: t('a look at their bookings', 'una consulta de sus citas'),
+    ...either,
+  };
+}
+
 function subjectName(name: string | undefined): string | undefined {
   if (name === 'reply') return t('the message', 'el mensaje');
   if (name === '$booking.outcome' || name === '$shop.outcome') return t('the outcome', 'el resultado');
@@ -57,7 +76,11 @@ export function conditionSummary(condition: Condition): string {
   if (name === 'model_available' && operator === 'eq' && typeof value === 'boolean')
     return value ? t('with a model', 'con modelo') : t('without a model', 'sin modelo');
   if (name === 'reply' && operator === 'exists') return t('any answer', 'cualquier respuesta');
-  const terms = [value].flat().map(toJsonOrText);
+  const outcomes = new Map(Object.entries(outcomesOf(name) ?? {}));
+  const terms = [value]
+    .flat()
+    .map(toJsonOrText)
+    .map((term) => outcomes.get(term) ?? term);
   if (operator === 'contains')
     return `${subjectName(name) ?? path ?? ''} ${t('contains', 'contiene')} ${terms.join(t(' and ', ' y '))}`;
   const outcome = !path && status && (status === 'error' ? t('failed', 'falló') : t('worked', 'funcionó'));

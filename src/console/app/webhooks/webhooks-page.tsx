@@ -125,11 +125,14 @@ function WebhookCard({ webhook, onSecret }: { webhook: Webhook; onSecret: OnSecr
                 {
                   DELIVERED: <Badge tone="good">{t('Delivered', 'Entregado')}</Badge>,
                   FAILED: <Badge tone="bad">{t('Failed', 'Falló')}</Badge>,
-                  PENDING: (
-                    <Badge tone="warn">{`${t('Next try', 'Próximo intento')}: ${nextAttemptAt && formatTime(nextAttemptAt)}`}</Badge>
-                  ),
+                  PENDING: <Badge tone="warn">{t('Pending', 'Pendiente')}</Badge>,
                 }[status],
-                problem && problemText(problem),
+                [
+                  problem && problemText(problem),
+                  nextAttemptAt && `${t('Next try', 'Próximo intento')}: ${formatTime(nextAttemptAt)}`,
+                ]
+                  .filter(Boolean)
+                  .join(' '),
               ),
           ],
           [
