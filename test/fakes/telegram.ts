@@ -23,6 +23,7 @@ export async function startTelegram() {
         method,
         readParams(request.headers['content-type'], await buffer(request)),
         hungUp.signal,
+        request.headers,
       );
       response.setHeader('content-type', 'application/json').end(JSON.stringify({ ok: true, result }));
     } catch (error) {

@@ -141,16 +141,23 @@ class BusinessNumber {
   /** Delivers each change as an entry of one request. Gives the HTTP status, or null if Meta sends none. */
   async post(...changes) {
     if (!this.registered || !this.subscribedApps.includes(this.appId)) return null;
+    return this.postRaw(this.bodyOf(...changes));
+  }
+
+  bodyOf(...changes) {
     const entry = changes.map((change) => ({ id: this.accountId, changes: [change].flat() }));
     // Meta escapes all but ASCII, so a signature over JSON that was written anew would not match.
-    const json = JSON.stringify({ object: 'whatsapp_business_account', entry }).replace(
+    return JSON.stringify({ object: 'whatsapp_business_account', entry }).replace(
       /[\u0080-\uffff]/g,
       (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
-    return this.postRaw(json);
   }
 
-  async postRaw(body, signature = `sha256=${hmac(this.appSecret, body)}`) {
+  signatureOf(body) {
+    return `sha256=${hmac(this.appSecret, body)}`;
+  }
+
+  async postRaw(body, signature = this.signatureOf(body)) {
     const headers = {
       'content-type': 'application/json',
       ...(signature && { 'x-hub-signature-256': signature }),
@@ -314,7 +321,7 @@ export async function startWhatsAppCloud() {
     if (call === 'POST media')
       return owner.upload(await new Response(await buffer(request), { headers: request.headers }).formData());
     if (request.headers['content-type'] === 'application/json') {
-      if (call === 'POST messages') return owner.take(JSON.parse(await readText(request)));
+      if (call === 'POST messages') return owner.take(JSON.parse(await readText(request)), request.headers);
       if (call === 'POST register') return owner.register(JSON.parse(await readText(request)));
     }
     return refusal(100, 'Unsupported request');

@@ -1,43 +1,31 @@
-import { answerTo, type Evidence, numberIn, SECRET } from './evidence.js';
+import { checkEvents, checkPatients } from './clinic-checker.js';
+import { APOLOGY, answerTo, type Evidence, groupBy, numberIn, OFFER, SECRET } from './evidence.js';
 import { BLOCKED_CHAT, HUNG_CHAT, OPENING_MS, type PlannedMessage } from './plan.js';
+import { withoutRepeats } from './repeats.js';
 
-/** The whole of what a customer may be told when a turn fails. */
-const APOLOGY = new RegExp(
-  `^(${[
-    "Sorry, I couldn't answer just now\\. Please try again in a moment\\.",
-    'Sorry, this is taking longer than it should\\. Please try again in a moment\\.',
-    "Sorry, I couldn't finish\\. This part is done, so there is no need to ask for it again:(\\s+. Your booking for [^\\n]+ is confirmed\\.)+",
-  ].join('|')})$`,
-);
-
-/** A reply that left this shortly before a fault, or after it, may not have been marked as sent. */
+/** A request may be refused for this long after a fault of a process or of PostgreSQL has ended. */
 const NEAR_MS = 4000;
-const HIDES_A_SEND = /^(kill|pause|redis|postgres)/;
 
 export interface Verdict {
-  /** For each promise that was broken, by its number, the ways in which it was. */
-  broken: Record<number, string[]>;
+  /** For each promise that was broken, by its number or as `consent`, the ways in which it was. */
+  broken: Record<string, string[]>;
   counts: Record<string, number>;
 }
 
 const nameOf = ({ chat, number }) => `${chat}/${number}`;
+const written = (patients) => patients.reduce((sum, { messages }) => sum + messages, 0);
 
-function groupBy(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return groups;
-}
-
-/** Verifies the eight promises of docs/reliability.md. */
+/** Verifies the twelve promises of docs/reliability.md. */
 export function check(evidence: Evidence): Verdict {
-  const { chats, faults, deliveries, sent, admin } = evidence;
+  const { chats, patients, faults, deliveries, sent, events, admin } = evidence;
   const broken = {};
   const breach = (promise, how) => {
     broken[promise] ??= [];
     broken[promise].push(how);
   };
   const byMessage = (items) => groupBy(items, ({ chat, text }) => nameOf({ chat, number: numberIn(text) }));
-  const sentTo = groupBy(sent, ({ chat }) => chat);
+  const once = withoutRepeats(evidence, breach);
+  const sentTo = groupBy(once, ({ chat }) => chat);
   const failedRuns = byMessage(admin.failedRuns);
   const replies = new Map(
     chats.flatMap((messages) =>
@@ -49,7 +37,6 @@ export function check(evidence: Evidence): Verdict {
   const scene = {
     ...evidence,
     messages: chats.flat(),
-    sentTo,
     replies,
     failedRuns,
     failedDeliveries: byMessage(admin.failedDeliveries),
@@ -60,19 +47,34 @@ export function check(evidence: Evidence): Verdict {
   checkAnswered(scene);
   checkPrompts(scene);
   checkWrites(scene);
-  checkRepeats(scene);
   checkOpening(scene);
+  checkPatients(evidence, sentTo, breach);
+  checkEvents(evidence, breach);
   const outages = checkOutages(scene);
 
+  const history = admin.bookings.flatMap((booking) => booking.history);
+  const inHistories = (action) => history.filter((line) => line.action === action).length;
+  const sentWith = (words) => once.filter(({ text }) => text.includes(words)).length;
   const counts = {
-    messages: scene.messages.length,
+    messages: scene.messages.length + written(patients),
     webhookRequests: deliveries.length,
     faults: faults.length,
     answered: [...replies.keys()].filter((name) => !failedRuns.has(name)).length,
     apologised: [...replies.keys()].filter((name) => failedRuns.has(name)).length,
     failedDeliveries: admin.failedDeliveries.length,
     bookings: admin.bookings.length,
-    repeatedReplies: [...replies.values()].reduce((sum, copies) => sum + copies.length - 1, 0),
+    repeatedReplies: sent.length - once.length,
+    patients: patients.length,
+    patientsWhoGaveUp: patients.filter(({ stoppedAt }) => stoppedAt).length,
+    moves: inHistories('moved'),
+    cancellations: inHistories('cancelled'),
+    reminders: inHistories('reminded'),
+    waitingListOffers: sentWith('waiting for is free'),
+    broadcastMessages: sentWith(OFFER),
+    files: once.filter(({ file }) => file).length + patients.flatMap(({ files }) => files).length,
+    leftWaiting: admin.inbox.filter(({ waiting }) => waiting).length,
+    events: new Set(events.map(({ id }) => id)).size,
+    eventsRefused: events.filter(({ taken }) => !taken).length,
     floodAnswers: evidence.floodAnswers,
     ...outages,
   };
@@ -80,33 +82,33 @@ export function check(evidence: Evidence): Verdict {
 }
 
 /**
- * Promises 2 and 8. Gives each answered message's name with the copies of its reply. An apology names no message,
- * so it goes to the next one in line if the admin sees that fail with it, and otherwise repeats an earlier one.
+ * Promises 2, 3 and 8. Gives each answered message's name with its reply. An apology names no message, so it goes to
+ * the next one in line, which the admin must see fail with it.
  */
 function matchReplies(messages: PlannedMessage[], sent, failedRuns, breach) {
-  const copies = new Map();
+  const replies = new Map();
   const words = (text) => text?.replace(/\W/g, '');
   const failedWith = (message, text) =>
     message && words(failedRuns.get(nameOf(message))?.[0].reply) === words(text);
-  const copied = (text) => messages.findLast((message) => copies.get(nameOf(message))?.[0].text === text);
   let next = 0;
 
   for (const reply of sent) {
     const { chat, text } = reply;
-    const apologised = () => (failedWith(messages[next], text) ? messages[next] : copied(text));
-    const message = APOLOGY.test(text) ? apologised() : messages.find((one) => answerTo(one) === text);
+    const message = APOLOGY.test(text)
+      ? failedWith(messages[next], text) && messages[next]
+      : messages.find((one) => answerTo(one) === text);
     if (!message) {
       const promise = text.includes(SECRET) ? 8 : APOLOGY.test(text) ? 2 : /^answer \d+\//.test(text) ? 7 : 8;
       breach(promise, `Chat ${chat} was sent, out of place: ${text}`);
-    } else if (copies.has(nameOf(message))) {
-      copies.get(nameOf(message)).push(reply);
+    } else if (replies.has(nameOf(message))) {
+      breach(3, `${nameOf(message)} has two replies on record`);
     } else {
       if (message.number <= next) breach(2, `${nameOf(message)} was answered after message ${next}`);
       next = Math.max(next, message.number);
-      copies.set(nameOf(message), [reply]);
+      replies.set(nameOf(message), reply);
     }
   }
-  return [...copies];
+  return [...replies];
 }
 
 /** Promise 1. A failure must also have a cause, or apologising for everything would pass. */
@@ -145,20 +147,15 @@ function checkPrompts({ prompts, breach }) {
 }
 
 /** Promises 3 and 7. */
-function checkWrites({ messages, replies, failedRuns, admin, breach }) {
-  for (const list of ['messages', 'runs']) {
-    if (admin[list] !== messages.length) {
-      breach(
-        admin[list] > messages.length ? 3 : 1,
-        `${messages.length} messages left ${admin[list]} ${list}`,
-      );
-    }
-  }
+function checkWrites({ messages, patients, replies, failedRuns, admin, breach }) {
+  const expected = { messages: messages.length + written(patients), runs: messages.length };
+  for (const [list, count] of Object.entries(expected))
+    if (admin[list] !== count) breach(admin[list] > count ? 3 : 1, `${count} messages left ${admin[list]} ${list}`);
   const bookings = groupBy(admin.bookings, ({ notes }) => notes);
   for (const message of messages.filter(({ kind }) => kind === 'book')) {
     const name = nameOf(message);
     const made = bookings.get(name) ?? [];
-    const told = !failedRuns.has(name) || replies.get(name)?.[0].text.includes('is confirmed');
+    const told = !failedRuns.has(name) || replies.get(name)?.text.includes('is confirmed');
     if (made.length > 1) breach(3, `${name} made ${made.length} bookings`);
     else if (replies.has(name) && made.length !== Number(told)) {
       breach(3, `${name} made ${made.length} bookings, and its customer was told otherwise`);
@@ -169,24 +166,9 @@ function checkWrites({ messages, replies, failedRuns, admin, breach }) {
   }
 }
 
-/** Promise 4. Its first half, at least once, is checked with promise 1. */
-function checkRepeats({ replies, sentTo, faultNear, breach }) {
-  for (const [name, [{ chat, text }, ...repeats]] of replies) {
-    if (repeats.length === 0) continue;
-    // By text, since a chat's equal apologies cannot be told apart.
-    const earlier = sentTo
-      .get(chat)
-      .filter((reply) => reply.text === text)
-      .slice(0, -1);
-    const hidden = earlier.filter(({ at }) => faultNear(HIDES_A_SEND, at - NEAR_MS, at + NEAR_MS));
-    if (hidden.length < repeats.length)
-      breach(4, `The reply to ${name} was repeated, and no fault hid that it had left`);
-  }
-}
-
 /** Promise 5: the others are answered while one chat still hangs, one is poisoned and one cannot be written to. */
 function checkOpening({ messages, replies, breach }) {
-  const answeredAt = (message) => replies.get(nameOf(message))?.[0].at;
+  const answeredAt = (message) => replies.get(nameOf(message))?.at;
   const hungUntil = answeredAt({ chat: HUNG_CHAT, number: 1 });
   for (const message of messages.filter(({ chat, at }) => chat > BLOCKED_CHAT && at < OPENING_MS)) {
     if (answeredAt(message) >= hungUntil) breach(5, `${nameOf(message)} waited for the chat that hung`);

@@ -1,12 +1,18 @@
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { check } from './checker.js';
 import { runChaos } from './run.js';
 import { LONG } from './scenarios.js';
 
-test(`the eight promises hold for ${LONG.chats * LONG.perChat} messages and ${LONG.faults} faults`, async () => {
-  const { broken, counts } = check(await runChaos(LONG));
-  console.log({ seed: LONG.seed, ...counts });
+const total = {};
+afterAll(() => console.log(total));
+
+test.for(LONG)('the promises hold through $faults faults, with seed $seed', async (scenario) => {
+  const { broken, counts } = check(await runChaos(scenario));
+  console.log(JSON.stringify({ seed: scenario.seed, ...counts }));
+  for (const [name, count] of Object.entries(counts)) total[name] = (total[name] ?? 0) + count;
   expect(broken).toEqual({});
   expect(counts.acceptedWithoutRedis).toBeGreaterThan(0);
   expect(counts.refusedWithoutPostgres).toBeGreaterThan(0);
+  // An apology ends a story, so a run in which most got one would prove little.
+  expect(counts.patientsWhoGaveUp).toBeLessThan(counts.patients / 10);
 });

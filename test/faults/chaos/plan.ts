@@ -16,6 +16,9 @@ export const FAULTS = [
   'model-break',
   'redis-demote',
   'postgres-read-only',
+  'receiver-500',
+  'meta-429',
+  'meta-503',
 ] as const;
 
 export type FaultKind = (typeof FAULTS)[number];
@@ -23,6 +26,9 @@ export type MessageKind = 'rule' | 'ask' | 'book' | 'poison' | 'hang';
 
 export interface Scenario {
   seed: number;
+  tenants: number;
+  /** Customers who follow a story of `patients.ts`, beside the chats that only send numbered messages. */
+  patients: number;
   chats: number;
   /** Messages in each chat: at most 60, so that none is throttled. */
   perChat: number;
@@ -105,6 +111,46 @@ export function planChats({ seed, chats, perChat, seconds, bookingShare }: Scena
         const copyAfterMs = random() < 0.5 ? 0 : random() * 3000;
         return { chat, number, kind, text: textOf(kind, chat, number), at, process, copyAfterMs };
       });
+  });
+}
+
+/** Patients' chats are numbered from here, two for each. */
+export const FIRST_PATIENT_CHAT = 1_000_000;
+
+export const STORIES = [
+  'confirms',
+  'moves',
+  'makesRoom',
+  'doubts',
+  'answersLate',
+  'changesApp',
+  'isAnswered',
+  'isForgotten',
+  'cannotBeReached',
+  'subscribes',
+  'optsOut',
+] as const;
+
+export interface PlannedPatient {
+  /** From 0. */
+  number: number;
+  story: (typeof STORIES)[number];
+  tenant: number;
+  /** Which of the clinic's two lines they begin on. */
+  line: number;
+  at: number;
+}
+
+/** Every story comes in every tenant and on both services, as far as there are patients. */
+export function planPatients({ seed, patients, tenants, seconds }: Scenario): PlannedPatient[] {
+  const random = seededRandom(seed + 3);
+  return Array.from({ length: patients }, (_, number) => {
+    const story = STORIES[number % STORIES.length];
+    const round = Math.floor(number / STORIES.length);
+    // A broadcast's audience comes early, so that it is sent among the faults.
+    const share = story === 'subscribes' || story === 'optsOut' ? 0.3 : 0.8;
+    const at = OPENING_MS + random() * share * seconds * 1000;
+    return { number, story, tenant: Math.floor(round / 2) % tenants, line: round % 2, at };
   });
 }
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dialogue, hang, lastUserText } from '../../fakes/openai.js';
 import { event } from '../../fakes/openai-stream.js';
-import { Refusal } from '../../fakes/telegram-refusal.js';
+import { startReceiver } from '../../fakes/receiver.js';
 import { FLOOD_TEXT } from '../../support/flood.mjs';
-import { answerTo, type Evidence, numberIn, SECRET } from './evidence.js';
+import { answerTo, type Evidence, numberIn, SECRET, subjectOf } from './evidence.js';
 import { type FaultKind, type Scenario, seededRandom } from './plan.js';
 
 export const ROOMS = ['North', 'South', 'East', 'West'];
@@ -53,7 +53,9 @@ export function scriptModel(provider, scenario: Scenario, active: Set<FaultKind>
     // The fake's own record of whole requests would outgrow a long run's memory.
     provider.requests.length = 0;
     if (lastUserText(body) === FLOOD_TEXT) return sleep(scenario.modelMs, 'More');
-    const [kind, tag] = lastUserText(body).split(' ');
+    const [, kind, tag] = /^(\w+) (\d+\/\d+)$/.exec(lastUserText(body)) ?? [];
+    // A patient's message that the reader could not read.
+    if (!tag) return { text: '{}' };
     const [chat, number] = tag.split('/').map(Number);
     const said = dialogue(body);
     const misbehave = sabotage(kind);
@@ -75,15 +77,13 @@ export function scriptModel(provider, scenario: Scenario, active: Set<FaultKind>
   });
 }
 
-/** Makes the fake bot refuse during its faults, and notes what it takes. */
-export function scriptTelegram(bot, active: Set<FaultKind>, evidence: Evidence) {
-  const call = bot.call.bind(bot);
-  bot.call = async (method, params, hungUp) => {
-    if (method !== 'sendMessage') return call(method, params, hungUp);
-    if (active.has('telegram-429')) throw new Refusal(429, 'Too Many Requests', { retry_after: 1 });
-    if (active.has('telegram-502')) throw new Refusal(502, 'Bad Gateway');
-    const message = await call(method, params, hungUp);
-    evidence.sent.push({ chat: message.chat.id, text: message.text, at: Date.now() });
-    return message;
-  };
+/** The server of the tenants' webhooks, each of which has its number as its path. */
+export function startEventReceiver(active: Set<FaultKind>, evidence: Evidence) {
+  return startReceiver(({ url, headers, body }) => {
+    const { type, data } = JSON.parse(body);
+    const taken = !active.has('receiver-500');
+    const tenant = Number(url.pathname.slice(1));
+    evidence.events.push({ id: headers['webhook-id'], tenant, type, subject: subjectOf(data), taken });
+    return [taken ? 200 : 500];
+  });
 }

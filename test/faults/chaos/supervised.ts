@@ -47,6 +47,10 @@ export class Supervised {
     throw new Error(`Turno did not start:\n${output}`);
   }
 
+  get pid() {
+    return this.child.pid;
+  }
+
   signal(name: 'SIGSTOP' | 'SIGCONT') {
     this.child.kill(name);
   }

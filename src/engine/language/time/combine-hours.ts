@@ -13,6 +13,7 @@ function readingsOf({ hour, minutes, half }: ClockMention, part?: PartMention): 
   const at = (hours: number): number => (hours * 60 + minutes + END_OF_DAY) % END_OF_DAY;
   const [am, pm] = [at(hour % 12), at((hour % 12) + 12)];
   if (half === 'exact') return [at(hour)];
+  // Those who ask for an appointment at "12 am" mean noon.
   if (half) return [half === 'am' && hour !== 12 ? am : pm];
   if (hour === 12) return [part && part.from >= 19 * 60 ? am : pm];
   if (!part) return hour < 8 ? [pm, am] : [am, pm];
