@@ -77,7 +77,8 @@ function open(setup: ChannelSetup, host: ChannelHost, apiRoot: string): Channel 
   const common: Channel = {
     fits: (text) => fits(text),
     fitsCaption,
-    send: (chat, reply, deliveryId) => send(reply.files ? uploadApi : api, host, chat, reply, deliveryId),
+    send: (chat, reply, deliveryId, mayLeave) =>
+      send(reply.files ? uploadApi : api, host, chat, reply, deliveryId, mayLeave),
     typing: (chat) => showTyping(api, chat),
     download: ({ ref = '' }, limits) => download(api, apiRoot, ref, limits),
     async check() {

@@ -1,5 +1,5 @@
 import { type Api, InputFile } from 'grammy';
-import { causeOf } from '../../src/sdk/cause.js';
+import { causeOf, OVERTAKEN } from '../../src/sdk/cause.js';
 import { ChannelError, type ChannelHost, type OutgoingFile, type SendResult } from '../../src/sdk/channel.js';
 import type { Location, Reply } from '../../src/sdk/message.js';
 import { fileOf, MIB } from '../../src/sdk/outgoing-file.js';
@@ -45,9 +45,11 @@ export async function send(
   chat: string,
   reply: Reply,
   deliveryId: string,
+  mayLeave = () => true,
 ): Promise<SendResult> {
   try {
     const outgoing = { api, reply, deliveryId, file: await fileOf(host, reply, () => MAX_DOCUMENT_MIB) };
+    if (!mayLeave()) return { outcome: 'retry', reason: OVERTAKEN };
     const answer = await post(outgoing, addressOf(chat));
     if (answer.failure?.movedTo === undefined) return conclude(answer, host);
 

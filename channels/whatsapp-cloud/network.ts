@@ -81,8 +81,8 @@ function open({ secrets, webhook }: ChannelSetup, host: ChannelHost, apiRoot: st
     fits,
     fitsCaption,
     templates: async () => (await templates.list()).map(({ slots: _, quickReplies: __, ...shown }) => shown),
-    send: (chat, reply, deliveryId) =>
-      sender.send(chat, reply, deliveryId).finally(() => typing.replied(chat)),
+    send: (chat, reply, deliveryId, mayLeave) =>
+      sender.send(chat, reply, deliveryId, mayLeave).finally(() => typing.replied(chat)),
     vet: (chat, reply) => sender.vet(chat, reply),
     typing: (chat) => typing.show(chat),
     download: ({ ref = '' }, limits) => download(api, ref, limits),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { causeOf } from '../../src/sdk/cause.js';
+import { causeOf, OVERTAKEN } from '../../src/sdk/cause.js';
 import { type Cause, ChannelError, type ChannelHost, type SendResult } from '../../src/sdk/channel.js';
 import type { Reply, TemplateUse } from '../../src/sdk/message.js';
 import { listNote } from '../whatsapp-common/numbered-list.js';
@@ -30,6 +30,7 @@ interface Delivery {
   chat: string;
   address: Address;
   leadSent: boolean;
+  mayLeave(): boolean;
 }
 
 /** Sends replies through the Cloud API: as they are within the 24-hour window, and in a template after it. */
@@ -41,9 +42,9 @@ export class Sender {
     private readonly host: ChannelHost,
   ) {}
 
-  async send(chat: string, reply: Reply, deliveryId: string): Promise<SendResult> {
+  async send(chat: string, reply: Reply, deliveryId: string, mayLeave = () => true): Promise<SendResult> {
     try {
-      return await this.attempt(chat, reply, deliveryId);
+      return await this.attempt(chat, reply, deliveryId, mayLeave);
     } catch (error) {
       if (error instanceof ChannelError)
         return { outcome: error.kind === 'refused' ? 'failed' : 'retry', ...causeOf(error.problem) };
@@ -66,7 +67,12 @@ export class Sender {
     return { text: fillTemplate(layout, reply.template?.parameters ?? [], '').text, buttons: layout.buttons };
   }
 
-  private async attempt(chat: string, reply: Reply, id: string): Promise<SendResult> {
+  private async attempt(
+    chat: string,
+    reply: Reply,
+    id: string,
+    mayLeave: () => boolean,
+  ): Promise<SendResult> {
     const { host } = this;
     const [address, heardAt, notes] = await Promise.all([
       addressOf(host, chat),
@@ -75,7 +81,7 @@ export class Sender {
     ]);
     if (!address) return { outcome: 'failed', reason: 'The customer has no id that the Cloud API knows.' };
 
-    const delivery = { id, chat, address, leadSent: NOTE.leadSent(id) in notes };
+    const delivery = { id, chat, address, leadSent: NOTE.leadSent(id) in notes, mayLeave };
 
     if (this.window.takes(chat, reply, heardAt, notes)) {
       const media = await upload(this.api, this.settings.phoneNumberId, host, reply);
@@ -131,7 +137,8 @@ export class Sender {
     return answer;
   }
 
-  private async post({ id, chat, address }: Delivery, message: object): Promise<Answer<Sent>> {
+  private async post({ id, chat, address, mayLeave }: Delivery, message: object): Promise<Answer<Sent>> {
+    if (!mayLeave()) throw new ChannelError('unreachable', OVERTAKEN);
     const postTo = (target: Address): Promise<Answer<z.infer<typeof acceptedSchema>>> => {
       const body = {
         messaging_product: 'whatsapp',

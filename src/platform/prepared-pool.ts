@@ -8,7 +8,7 @@ const SIZE = 5;
  * connection. Such a plan outlives the table sizes that it was made for, and so must never scan a table.
  * Nor a bitmap, which visits the inbox's and the outbox's deleted rows again and again until they are vacuumed.
  */
-const SETTINGS =
+export const PLANNING =
   'set plan_cache_mode = force_generic_plan; set enable_seqscan = off; set enable_bitmapscan = off; set jit = off';
 
 /**
@@ -43,7 +43,7 @@ export class PreparedPool {
     try {
       if (!this.opened.has(client)) {
         this.opened.set(client, this.generation);
-        await client.query(`${SETTINGS}; ${this.settings ?? ''}`);
+        await client.query(`${PLANNING}; ${this.settings ?? ''}`);
       }
       const { rows } = await client.query<Row>({ name, text, values });
       client.release();

@@ -5,3 +5,6 @@ import type { Problem } from './problem.js';
 export function causeOf(problem: string | Problem): Cause {
   return typeof problem === 'string' ? { reason: problem } : { reason: problem.message, problem };
 }
+
+/** Why a send stops when `mayLeave` turns false. */
+export const OVERTAKEN = 'Another process has taken the conversation over.';

@@ -82,8 +82,9 @@ export interface Channel {
   /**
    * Sends one message, once, and never throws. The core decides when to try again. The reply has at most one
    * file, or else a location and no text. `deliveryId` is at most 56 ASCII characters, so a button can carry it.
+   * A channel that waits for anything first asks `mayLeave` last: once that is false, another process may be sending.
    */
-  send(chat: string, reply: Reply, deliveryId: string): Promise<SendResult>;
+  send(chat: string, reply: Reply, deliveryId: string, mayLeave?: () => boolean): Promise<SendResult>;
   /**
    * Asked before staff's message is queued, in any process. Throws a `ChannelError` if it is already known that the
    * service would refuse it. Gives the words of the template, if that is what would go.

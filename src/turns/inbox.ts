@@ -7,14 +7,14 @@ import { keyOfDelivery } from '../core/conversations/outgoing.js';
 import type { Refers } from '../core/conversations/referred.js';
 import { fileIdFor } from '../core/files/attachments.js';
 import { cleanName } from '../core/files/file-type.js';
+import { type Batched, batched } from '../platform/batch.js';
 import type { Database } from '../platform/database.js';
 import { languageTag } from '../platform/input.js';
 import type { Receipt } from '../sdk/channel.js';
 import { type InboundMessage, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
 import { cutText, storableText } from '../sdk/storable.js';
-import { type Batched, batched } from './batch.js';
 import { type Accepted, accept, type Incoming, type Storable } from './sql/accept.js';
-import { lastHeardFrom, moveChat, nameChat, textOf } from './sql/channel-news.js';
+import { type ChannelChat, lastHeardFrom, moveChat, nameChat, textOf } from './sql/channel-news.js';
 import { markFailed, markReceived } from './sql/reports.js';
 
 /** Of a quote's text, and of each part of a referral. */
@@ -26,6 +26,7 @@ const MAX_ID_LENGTH = 700;
 /** Step 1 of the turn path: a message is stored, with its place in its conversation, before it is acknowledged. */
 export class Inbox implements ChannelInbox {
   private readonly store: Batched<Storable[], Accepted[]>;
+  private readonly lastHeard: Batched<ChannelChat, Date | null>;
   /** The contact that each sender's number has led to, so that only their first message pays for finding that out. */
   private readonly proved = new LRUCache<string, string>({ max: REMEMBERED_PROOFS });
 
@@ -36,6 +37,7 @@ export class Inbox implements ChannelInbox {
     private readonly wake: (conversationId: string, tenantId: string) => void,
   ) {
     this.store = batched((lists) => accept(database, lists));
+    this.lastHeard = batched((chats) => lastHeardFrom(database, chats));
   }
 
   /** The messages are all of one tenant. */
@@ -95,7 +97,7 @@ export class Inbox implements ChannelInbox {
   }
 
   lastHeardFrom(origin: Origin, chat: string): Promise<Date | null> {
-    return lastHeardFrom(this.database, origin, chat);
+    return this.lastHeard({ origin, chat }, origin.tenantId);
   }
 
   deliveryFailed(origin: Origin, deliveryId: string, reason: string): Promise<void> {

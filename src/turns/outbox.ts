@@ -3,13 +3,13 @@ import type { ConversationEvents } from '../core/conversations/conversation-even
 import type { Deliveries } from '../core/conversations/deliveries.js';
 import type { NoticeCheck } from '../core/conversations/messages.js';
 import { deliveryIdOf } from '../core/conversations/outgoing.js';
+import { type Batched, batched } from '../platform/batch.js';
 import type { Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
 import { backoffMs } from '../platform/waiting.js';
 import type { SendResult } from '../sdk/channel.js';
-import { type Batched, batched } from './batch.js';
 import { replyParts } from './reply-parts.js';
 import type { WaitingReply, Work } from './sql/load-work.js';
 import { markPartsSent, markSent, markUnsent, type ReplyKey, type SentReply } from './sql/mark-replies.js';
@@ -94,7 +94,8 @@ export class Outbox {
       for (const [index, part] of parts.entries()) {
         if (index < waiting.partsSent) continue;
         if (!lease.held()) return null;
-        const result = await adapter.send(chat, part, deliveryIdOf(waiting));
+        const result = await adapter.send(chat, part, deliveryIdOf(waiting), () => lease.held());
+        if (result.outcome === 'retry' && !lease.held()) return null;
         if (result.outcome !== 'sent' || result.asTemplate || index === parts.length - 1) return result;
         const sent = { key, serviceId: result.serviceId };
         if (!(await mark(() => markPartsSent(this.database, sent, index + 1)))) return null;

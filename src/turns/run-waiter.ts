@@ -1,11 +1,11 @@
 import { EventEmitter } from 'node:events';
 import { Message, Run } from '../core/conversations/entities.js';
+import { type Batched, batched } from '../platform/batch.js';
 import type { Coordination } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
 import { refusal } from '../platform/errors.js';
 import { pause } from '../platform/waiting.js';
-import { type Batched, batched } from './batch.js';
 import type { Accepted } from './sql/accept.js';
 import { withdraw } from './sql/begin.js';
 import { areUnanswered } from './sql/unanswered.js';

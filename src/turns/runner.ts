@@ -1,3 +1,4 @@
+import { type Batched, batched } from '../platform/batch.js';
 import type { Coordination, Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
@@ -5,7 +6,6 @@ import type { Log } from '../platform/log.js';
 import { Shares } from '../platform/shares.js';
 import { forTenant, giveWay } from '../platform/tenant-work.js';
 import { pause, repeat } from '../platform/waiting.js';
-import { type Batched, batched } from './batch.js';
 import type { Outbox } from './outbox.js';
 import { loadWork, type Work } from './sql/load-work.js';
 import { findWork } from './sql/sweep.js';

@@ -18,7 +18,7 @@ Database.open = async (...args) => {
 let statements = null;
 const { query } = pg.Client.prototype;
 pg.Client.prototype.query = function (statement, ...rest) {
-  statements?.push(statement.text ?? statement);
+  statements?.push(statement.name ? `-- prepared\n${statement.text}` : (statement.text ?? statement));
   return query.call(this, statement, ...rest);
 };
 

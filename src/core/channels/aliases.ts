@@ -1,6 +1,11 @@
+import { batched } from '../../platform/batch.js';
 import type { Database } from '../../platform/database.js';
 import type { ChannelHost } from '../../sdk/channel.js';
 import type { Origin } from './origin.js';
+
+// The order keeps the plan, which is made once, off the other index that begins with the same two columns.
+const LINKS = `
+  select alias, sender from contact_aliases where tenant_id = $1 and external_type = $2 and alias = any($3) order by alias`;
 
 /** Links the several ids that one person has on a service. The links hold across the tenant's channels of that type. */
 export function aliases(
@@ -8,8 +13,21 @@ export function aliases(
   { tenantId, externalType }: Origin,
 ): Pick<ChannelHost, 'identify' | 'aliasesOf'> {
   const SCOPE = 'tenant_id = $1 and external_type = $2';
+  const senderOf = batched(async (ids: string[]) => {
+    const links = await database.prepared<{ alias: string; sender: string }>(LINKS, [
+      tenantId,
+      externalType,
+      ids,
+    ]);
+    const senders = new Map(links.map(({ alias, sender }) => [alias, sender]));
+    return ids.map((id) => senders.get(id));
+  });
   return {
     async identify(ids) {
+      // Nearly every message is from someone whose ids are linked already.
+      const [first, ...others] = await Promise.all(ids.map((id) => senderOf(id, tenantId)));
+      if (first && others.every((sender) => sender === first)) return first;
+
       // A channel may have stored something about one of the ids before it was known whose that is.
       const [row] = await database.query<{ sender: string }>(
         `with known as (

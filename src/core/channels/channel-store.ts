@@ -1,3 +1,4 @@
+import { batched } from '../../platform/batch.js';
 import type { Cipher } from '../../platform/cipher.js';
 import type { Database } from '../../platform/database.js';
 import type { ChannelStore } from '../../sdk/channel.js';
@@ -16,15 +17,21 @@ export function channelStore(
   // The lock makes a write wait for a disconnect that is under way, and so leave nothing behind it. A connection
   // that is being replaced may still write: its last keys are the ones that the next needs.
   const CONNECTED = `select from channels where tenant_id = $1 and id = $2 and state <> 'disconnected'`;
+  // A WhatsApp send reads its chat's values, so the reads of many sends share a statement.
+  const read = batched(async (lists: string[][]) => {
+    const rows = await database.prepared<{ key: string; sealed: string }>(
+      'select key, sealed from channel_store where tenant_id = $1 and channel_id = $2 and key = any($3)',
+      [tenantId, id, [...new Set(lists.flat())]],
+    );
+    const values = new Map(rows.map(({ key, sealed }) => [key, cipher.open(sealed, ownerOf(key))]));
+    const entryOf = (key: string): [string, string][] => {
+      const value = values.get(key);
+      return typeof value === 'string' ? [[key, value]] : [];
+    };
+    return lists.map((keys) => Object.fromEntries(keys.flatMap(entryOf)));
+  });
   return {
-    async get(keys) {
-      const rows = await database.query<{ key: string; sealed: string }>(
-        'select key, sealed from channel_store where tenant_id = $1 and channel_id = $2 and key = any($3)',
-        [tenantId, id, keys],
-      );
-      const opened = rows.map(({ key, sealed }) => [key, cipher.open(sealed, ownerOf(key))]);
-      return Object.fromEntries(opened.filter(([, value]) => value !== null));
-    },
+    get: (keys) => read(keys, tenantId),
     async set(values, about) {
       const entries = Object.entries(values);
       // `about` is stored as the contact's `sender`, by which an erasure finds it.

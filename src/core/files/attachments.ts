@@ -21,7 +21,7 @@ export function fileIdFor({ file, ref, kind }: Attachment): string | undefined {
 
 /**
  * Parts of a `with` statement that give messages their files, and fetch nothing. `messages` is a query with the
- * columns of that table.
+ * columns of that table. The `any` and `is not distinct from` leave the planner only the files' primary key.
  */
 export function attachFilesSql(messages: string): string {
   return `
@@ -44,7 +44,8 @@ export function attachFilesSql(messages: string): string {
     uploaded_files as (
       update files set contact_id = attached.contact_id, conversation_id = attached.conversation_id,
         message_id = attached.message_id
-      from attached where (files.id, files.tenant_id) = (file, attached.tenant_id) and files.message_id is null
+      from attached where files.id = any(array(select file from attached)) and files.id = file
+        and files.tenant_id is not distinct from attached.tenant_id and files.message_id is null
     )`;
 }
 

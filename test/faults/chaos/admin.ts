@@ -31,7 +31,11 @@ async function viewOf({ client, counter, clinic, webhook }, tenant): Promise<Evi
   const run = 'inputMessage outputMessage reasonCode createdAt durationMs contact { sender }';
   const failedRuns = await eachStatus('runs', '', ['ERROR', 'TIMEOUT'], run);
   const failed = await all('failedDeliveries', '', 'conversation { id externalRef } run { inputMessage }');
-  const bookings = await all('bookings', '', 'id notes status contact { sender } history { action at details }');
+  const bookings = await all(
+    'bookings',
+    '',
+    'id notes status contact { sender } history { action at details }',
+  );
   const undelivered = await eachStatus(
     'webhookDeliveries',
     `webhook: "${webhook}"`,
@@ -39,7 +43,11 @@ async function viewOf({ client, counter, clinic, webhook }, tenant): Promise<Evi
     'eventId type data status',
   );
   const inbox = [];
-  for (const conversation of await all('conversations', `agent: "${clinic.id}"`, 'id externalRef waitingSince'))
+  for (const conversation of await all(
+    'conversations',
+    `agent: "${clinic.id}"`,
+    'id externalRef waitingSince',
+  ))
     inbox.push(await readConversation(client, conversation));
 
   return {
@@ -89,12 +97,18 @@ async function readConversation(client, { id, externalRef, waitingSince }) {
   const { transcript } = await client.graphql(
     `{ transcript(conversation: "${id}", last: 100) { from text serviceId delivery { status } files { id } } }`,
   );
-  const read = async (file) => (await client.request('GET', `/api/tenants/${client.tenant}/files/${file.id}`)).body;
+  const read = async (file) =>
+    (await client.request('GET', `/api/tenants/${client.tenant}/files/${file.id}`)).body;
   const entries = transcript.map(async ({ from, text, serviceId, delivery, files }) => ({
     text,
     serviceId,
     status: delivery?.status,
     files: from === 'CUSTOMER' ? await Promise.all(files.map(read)) : [],
   }));
-  return { id, chat: chatIn(externalRef), waiting: waitingSince !== null, entries: await Promise.all(entries) };
+  return {
+    id,
+    chat: chatIn(externalRef),
+    waiting: waitingSince !== null,
+    entries: await Promise.all(entries),
+  };
 }

@@ -3,7 +3,13 @@ import { cloudLine, telegramLine } from './lines.js';
 import { ROOMS, SLOT_MINUTES } from './services.js';
 
 const WEEK = ['MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY', 'SUNDAY'];
-const EVENTS = ['booking.created', 'booking.moved', 'booking.cancelled', 'handoff.requested', 'message.failed'];
+const EVENTS = [
+  'booking.created',
+  'booking.moved',
+  'booking.cancelled',
+  'handoff.requested',
+  'message.failed',
+];
 
 export const DOCTOR = 'Lopez';
 export const AUDIENCE = 'offers';
@@ -45,10 +51,13 @@ export async function openBusiness({ root, webhookUrl, perChat, ...setting }) {
     await cloudLine({ ...setting, client, agent }),
   ];
   const [countingLines, clinicLines] = [await linesOf(counter), await linesOf(clinic)];
-  const createBroadcast = process.env.NOB ? {} : (await client.graphql(
-    'mutation ($input: BroadcastInput!) { createBroadcast(input: $input) { id } }',
-    { input: { agent: clinic.id, name: 'Offer', tags: [AUDIENCE], text: `${OFFER}, {{name}}.` } },
-  )).createBroadcast;
+  const createBroadcast = process.env.NOB
+    ? {}
+    : (
+        await client.graphql('mutation ($input: BroadcastInput!) { createBroadcast(input: $input) { id } }', {
+          input: { agent: clinic.id, name: 'Offer', tags: [AUDIENCE], text: `${OFFER}, {{name}}.` },
+        })
+      ).createBroadcast;
   return {
     client,
     counter,

@@ -137,7 +137,11 @@ test.for([
   [8, "a provider's words reach a customer", (run) => alsoSend(run, 7, SECRET)],
   [9, 'a booking has no yes', ({ patients }) => patients[0].yeses.pop()],
   [9, 'the yes came afterwards', ({ patients }) => Object.assign(patients[0].yeses[0], { at: 31_000 })],
-  [9, 'a receipt is untrue', (run) => alsoSend(run, 9, RECEIPT.replace('is confirmed', 'has been cancelled'))],
+  [
+    9,
+    'a receipt is untrue',
+    (run) => alsoSend(run, 9, RECEIPT.replace('is confirmed', 'has been cancelled')),
+  ],
   [10, 'a patient leaves the queue', ({ admin }) => Object.assign(admin.inbox[0], { waiting: false })],
   [
     11,

@@ -150,7 +150,8 @@ function checkPrompts({ prompts, breach }) {
 function checkWrites({ messages, patients, replies, failedRuns, admin, breach }) {
   const expected = { messages: messages.length + written(patients), runs: messages.length };
   for (const [list, count] of Object.entries(expected))
-    if (admin[list] !== count) breach(admin[list] > count ? 3 : 1, `${count} messages left ${admin[list]} ${list}`);
+    if (admin[list] !== count)
+      breach(admin[list] > count ? 3 : 1, `${count} messages left ${admin[list]} ${list}`);
   const bookings = groupBy(admin.bookings, ({ notes }) => notes);
   for (const message of messages.filter(({ kind }) => kind === 'book')) {
     const name = nameOf(message);

@@ -16,7 +16,8 @@ export function checkPatients({ patients, admin }: Evidence, sentTo: Map<number,
       inbox: own(inboxOf),
       breach: (promise, how) => breach(promise, `${patient.name}, who ${patient.story}, ${how}`),
     };
-    if (patient.stoppedAt && patient.stoppedAt !== 'apology') scene.breach(1, `never heard ${patient.stoppedAt}`);
+    if (patient.stoppedAt && patient.stoppedAt !== 'apology')
+      scene.breach(1, `never heard ${patient.stoppedAt}`);
     for (const { reasonCode } of own(failedRunsOf))
       if (reasonCode !== 'TIMEOUT') scene.breach(1, `had a turn fail as ${reasonCode}`);
     checkDiary(scene);
@@ -36,10 +37,13 @@ function checkDiary({ patient, received, history, breach }) {
   }
 
   const told = received.flatMap(({ text }) =>
-    Object.keys(RECEIPTS).flatMap((action) => (RECEIPTS[action].test(text) ? `${action} ${timesIn(text)[0]}` : [])),
+    Object.keys(RECEIPTS).flatMap((action) =>
+      RECEIPTS[action].test(text) ? `${action} ${timesIn(text)[0]}` : [],
+    ),
   );
   const made = changes.map(({ action, time }) => `${action} ${time}`);
-  if (String(told.sort()) !== String(made.sort())) breach(9, `was told [${told}], and the diary has [${made}]`);
+  if (String(told.sort()) !== String(made.sort()))
+    breach(9, `was told [${told}], and the diary has [${made}]`);
 
   const notices = received.filter(({ text }) => /^Reminder|waiting for is free/.test(text));
   for (const [text, copies] of groupBy(notices, ({ text }) => text))
@@ -57,15 +61,19 @@ function checkPrivacy({ patient, received, inbox, breach }) {
       breach(7, `was sent another's: ${text} ${file}`);
   }
   const kept = inbox.flatMap(({ entries }) => entries.flatMap(({ files }) => files));
-  if (String(kept) !== String(patient.files)) breach(7, `sent the files [${patient.files}], and staff see [${kept}]`);
+  if (String(kept) !== String(patient.files))
+    breach(7, `sent the files [${patient.files}], and staff see [${kept}]`);
 }
 
 /** Promises 10 and 11. */
 function checkInbox({ patient, received, inbox, breach }) {
-  if (patient.waits && !inbox.some(({ waiting }) => waiting)) breach(10, 'left the queue, and nobody dealt with them');
+  if (patient.waits && !inbox.some(({ waiting }) => waiting))
+    breach(10, 'left the queue, and nobody dealt with them');
   for (const { chat, entries } of inbox) {
     for (const { text, status, serviceId } of entries.filter(({ status }) => status)) {
-      const left = received.some((sent) => sent.chat === chat && (sent.id === serviceId || sent.text === text));
+      const left = received.some(
+        (sent) => sent.chat === chat && (sent.id === serviceId || sent.text === text),
+      );
       if (status === 'QUEUED') breach(1, `was never sent "${text}"`);
       else if (left === (status === 'FAILED')) breach(11, `has "${text}" shown as ${status}`);
     }
@@ -108,7 +116,10 @@ export function checkEvents({ events, patients, admin }: Evidence, breach) {
   const known = groupBy([...events.filter(({ taken }) => taken), ...shown], nameOf);
 
   for (const name of new Set([...happened.keys(), ...known.keys()])) {
-    const [times, ids] = [happened.get(name)?.length ?? 0, new Set(known.get(name)?.map(({ id }) => id)).size];
+    const [times, ids] = [
+      happened.get(name)?.length ?? 0,
+      new Set(known.get(name)?.map(({ id }) => id)).size,
+    ];
     if (times !== ids) breach(12, `${name} happened ${times} times, and was reported ${ids} times`);
   }
 }

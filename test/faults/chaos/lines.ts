@@ -1,5 +1,5 @@
-import { Refusal } from '../../fakes/telegram-refusal.js';
 import { connect } from '../../channels/whatsapp-cloud/setup.js';
+import { Refusal } from '../../fakes/telegram-refusal.js';
 import { refusal } from '../../fakes/whatsapp-cloud-shapes.js';
 import { chatIn, type Sent } from './evidence.js';
 import type { FaultKind } from './plan.js';
@@ -46,7 +46,11 @@ export async function telegramLine({ world, client, agent, active, took }: Setti
     const from = { id: chat, is_bot: false, first_name: name };
     if (text) return bot.text(chat, text, { from });
     if (file) {
-      const document = { ...bot.files.add(Buffer.from(file)), file_name: 'note.txt', mime_type: 'text/plain' };
+      const document = {
+        ...bot.files.add(Buffer.from(file)),
+        file_name: 'note.txt',
+        mime_type: 'text/plain',
+      };
       return bot.message(chat, { from, document });
     }
     const message = bot.messages(chat).find(({ message_id }) => String(message_id) === on.id);
@@ -56,7 +60,11 @@ export async function telegramLine({ world, client, agent, active, took }: Setti
   const headers = { ...JSON_BODY, 'x-telegram-bot-api-secret-token': bot.webhook.secret };
   const { pathname: path } = new URL(bot.webhook.url);
   return {
-    write: (chat, content, name = 'Ana') => ({ path, headers, body: JSON.stringify(update(chat, content, name)) }),
+    write: (chat, content, name = 'Ana') => ({
+      path,
+      headers,
+      body: JSON.stringify(update(chat, content, name)),
+    }),
     block: (chat) => bot.block(chat),
   };
 }
@@ -76,7 +84,8 @@ export async function cloudLine({ world, client, agent, active, took }: Setting)
     const answer = await take(request);
     const id = answer.json.messages?.[0].id;
     const message = id && number.accepted.findLast((one) => one.id === id);
-    if (message) took({ chat, id, text: message.text, file: message.file?.bytes.toString(), ...stamp(headers) });
+    if (message)
+      took({ chat, id, text: message.text, file: message.file?.bytes.toString(), ...stamp(headers) });
     return answer;
   };
   await connect(client, agent, number);
@@ -88,7 +97,11 @@ export async function cloudLine({ world, client, agent, active, took }: Setting)
     const person = people.get(chat);
     if (text) return number.text(person, text);
     if (file) {
-      const document = { id: number.addFile(Buffer.from(file)), filename: 'note.txt', mime_type: 'text/plain' };
+      const document = {
+        id: number.addFile(Buffer.from(file)),
+        filename: 'note.txt',
+        mime_type: 'text/plain',
+      };
       return number.message(person, { type: 'document', document });
     }
     const message = number.sent(person).find(({ id }) => id === on.id);

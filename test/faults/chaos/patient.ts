@@ -1,4 +1,4 @@
-import { APOLOGY, type Account, type Sent, spoken, timesIn } from './evidence.js';
+import { type Account, APOLOGY, type Sent, spoken, timesIn } from './evidence.js';
 import type { Content } from './lines.js';
 import { FIRST_PATIENT_CHAT, type PlannedPatient } from './plan.js';
 import { SLOT_MINUTES } from './services.js';

@@ -20,7 +20,10 @@ export function withoutRepeats({ sent, marks, faults }: Evidence, breach): Sent[
       for (const [index, copy] of copies.slice(1).entries()) {
         repeats.add(copy);
         if (!wasCut(copies[index], copy, markOf.get(record.id).at, faults))
-          breach(4, `Chat ${chat} was sent "${copy.text}" again, and no fault fell between its send and its mark`);
+          breach(
+            4,
+            `Chat ${chat} was sent "${copy.text}" again, and no fault fell between its send and its mark`,
+          );
       }
     }
   }
@@ -33,7 +36,8 @@ export function withoutRepeats({ sent, marks, faults }: Evidence, breach): Sent[
  */
 function recordOf(message: Sent, messages: Sent[], markOf): Sent {
   const alike = messages.filter(({ id, text }) => text === message.text && markOf.has(id));
-  const mark = markOf.get(message.id) ?? markOf.get((alike.find(({ at }) => at >= message.at) ?? alike.at(-1))?.id);
+  const mark =
+    markOf.get(message.id) ?? markOf.get((alike.find(({ at }) => at >= message.at) ?? alike.at(-1))?.id);
   return alike.find(({ id }) => markOf.get(id) === mark) ?? message;
 }
 

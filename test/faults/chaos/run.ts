@@ -47,7 +47,11 @@ const INSTRUMENTS = `
 
 /** Sends a scenario's traffic to two processes of a build, through its faults. Call it inside a test. */
 export async function runChaos(scenario: Scenario, build = BUILD): Promise<Evidence> {
-  const world = await ownWorld({ storage: 'servers', start: false, env: { TURNO_ALLOW_PRIVATE_URLS: 'true' } });
+  const world = await ownWorld({
+    storage: 'servers',
+    start: false,
+    env: { TURNO_ALLOW_PRIVATE_URLS: 'true' },
+  });
   const proxy = await startFaultyProxy(world.database.url);
   const env = { ...world.env, PORT: '0', DATABASE_URL: proxy.url };
   const processes = [new Supervised(build, env), new Supervised(build, env)];
@@ -110,7 +114,9 @@ export async function runChaos(scenario: Scenario, build = BUILD): Promise<Evide
     },
   };
   // The clock stops until the opening is answered, or on a slow machine the faults would come all at once.
-  const resumed = openingAnswered(evidence.chats, sentTo).then(() => Math.max(start, Date.now() - OPENING_MS));
+  const resumed = openingAnswered(evidence.chats, sentTo).then(() =>
+    Math.max(start, Date.now() - OPENING_MS),
+  );
   const until = async (at) => wait((at < OPENING_MS ? start : await resumed) + at - Date.now());
   /** As the services do, a chat sends its next message once the last is acknowledged. */
   const converse = async (messages: PlannedMessage[]) => {
@@ -139,7 +145,12 @@ async function post({ processes, evidence, wait }, { path, headers, body }, { ch
     const { url } = processes[(firstProcess + tries) % processes.length];
     if (url) {
       const from = Date.now();
-      const status = await request(url + path, { method: 'POST', headers, body, headersTimeout: WEBHOOK_TIMEOUT_MS })
+      const status = await request(url + path, {
+        method: 'POST',
+        headers,
+        body,
+        headersTimeout: WEBHOOK_TIMEOUT_MS,
+      })
         .then((response) => response.body.dump().then(() => response.statusCode))
         .catch(() => 0);
       evidence.deliveries.push({ chat, number, from, to: Date.now(), status });
@@ -177,5 +188,9 @@ async function readMarks(databaseUrl): Promise<Evidence['marks']> {
      where marked_at is not null`,
     databaseUrl,
   );
-  return rows.map((row) => ({ chat: chatIn(row.external_ref), ids: row.service_ids, at: row.marked_at.getTime() }));
+  return rows.map((row) => ({
+    chat: chatIn(row.external_ref),
+    ids: row.service_ids,
+    at: row.marked_at.getTime(),
+  }));
 }

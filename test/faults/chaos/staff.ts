@@ -95,6 +95,10 @@ export class Staff {
 
   startBroadcast() {
     if (process.env.NOB) return;
-    return this.graphql(`mutation { startBroadcast(broadcast: "${this.business.broadcast}") { id } }`, {}, /already/);
+    return this.graphql(
+      `mutation { startBroadcast(broadcast: "${this.business.broadcast}") { id } }`,
+      {},
+      /already/,
+    );
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { batched } from '../../src/turns/batch.js';
+import { batched } from '../../src/platform/batch.js';
 import { gate } from '../support/gate.js';
 
 test('what arrives while a statement is in flight goes together as the next', async () => {

@@ -1,4 +1,4 @@
-import { isOutage } from '../platform/database-errors.js';
+import { isOutage } from './database-errors.js';
 
 const MAX_BATCH = 250;
 
