@@ -3,9 +3,12 @@ import type { Database } from '../../platform/database.js';
 import type { ChannelHost } from '../../sdk/channel.js';
 import type { Origin } from './origin.js';
 
-// The order keeps the plan, which is made once, off the other index that begins with the same two columns.
+// With `=`, a plan that is made while the table is empty reads all of the tenant's aliases.
 const LINKS = `
-  select alias, sender from contact_aliases where tenant_id = $1 and external_type = $2 and alias = any($3) order by alias`;
+  select alias, sender from unnest($3::text[]) as wanted, lateral (
+    select alias, sender from contact_aliases where tenant_id = $1 and external_type = $2 and alias >= wanted
+    order by alias limit 1) nearest
+  where alias = wanted`;
 
 /** Links the several ids that one person has on a service. The links hold across the tenant's channels of that type. */
 export function aliases(

@@ -51,13 +51,10 @@ export async function openBusiness({ root, webhookUrl, perChat, ...setting }) {
     await cloudLine({ ...setting, client, agent }),
   ];
   const [countingLines, clinicLines] = [await linesOf(counter), await linesOf(clinic)];
-  const createBroadcast = process.env.NOB
-    ? {}
-    : (
-        await client.graphql('mutation ($input: BroadcastInput!) { createBroadcast(input: $input) { id } }', {
-          input: { agent: clinic.id, name: 'Offer', tags: [AUDIENCE], text: `${OFFER}, {{name}}.` },
-        })
-      ).createBroadcast;
+  const { createBroadcast } = await client.graphql(
+    'mutation ($input: BroadcastInput!) { createBroadcast(input: $input) { id } }',
+    { input: { agent: clinic.id, name: 'Offer', tags: [AUDIENCE], text: `${OFFER}, {{name}}.` } },
+  );
   return {
     client,
     counter,

@@ -7,7 +7,7 @@ const DAY_MS = 86_400_000;
 /** From 8:00 to 22:00. */
 const PATIENTS_A_DAY = 84;
 /** Longer than the backlog of any fault, and than the back-off of a send that met several. */
-const PATIENCE_MS = Number(process.env.PAT ?? 240_000);
+const PATIENCE_MS = 240_000;
 
 /** Ends a story early. */
 export class Stopped extends Error {}

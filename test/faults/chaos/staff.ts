@@ -87,14 +87,12 @@ export class Staff {
   }
 
   subscribe(contact) {
-    if (process.env.NOB) return;
     return this.graphql(`mutation {
       updateContact(contact: "${contact}", input: { tags: ["${AUDIENCE}"] }) { id }
       setConsent(contact: "${contact}", granted: true, source: "At the desk") { id } }`);
   }
 
   startBroadcast() {
-    if (process.env.NOB) return;
     return this.graphql(
       `mutation { startBroadcast(broadcast: "${this.business.broadcast}") { id } }`,
       {},
