@@ -120,6 +120,9 @@ export function checkEvents({ events, patients, admin }: Evidence, breach) {
       happened.get(name)?.length ?? 0,
       new Set(known.get(name)?.map(({ id }) => id)).size,
     ];
-    if (times !== ids) breach(12, `${name} happened ${times} times, and was reported ${ids} times`);
+    // A file that comes after a handoff has run out makes another.
+    const isRenewed = name.startsWith('handoff') && times > 0 && ids > times;
+    if (times !== ids && !isRenewed)
+      breach(12, `${name} happened ${times} times, and was reported ${ids} times`);
   }
 }

@@ -169,12 +169,12 @@ function openingAnswered(chats: PlannedMessage[][], sentTo: Map<number, Sent[]>)
   }, STRANDED_MS);
 }
 
-/** Waits until no message, reply, event or file is left to deal with. */
+/** Waits until no message, reply, event, file or job is left to deal with. */
 async function settled(databaseUrl) {
   const count = `select ((select count(*) from inbox) + (select count(*) from outbox)
     + (select count(*) from webhook_deliveries where status = 'pending' and attempts < 3)
     + (select count(*) from files where status = 'pending')
-    + (select count(*) from jobs where kind = 'webhook_event' and failed_at is null))::int as waiting`;
+    + (select count(*) from jobs where run_at < now() + interval '10 s' and failed_at is null))::int as waiting`;
   let least = Number.POSITIVE_INFINITY;
   for (let progressAt = Date.now(); least > 0 && Date.now() - progressAt < STRANDED_MS; await sleep(500)) {
     const [{ waiting }] = await onPostgres(count, databaseUrl);

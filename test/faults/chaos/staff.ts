@@ -69,7 +69,11 @@ export class Staff {
   }
 
   merge(keep, merge) {
-    return this.graphql(`mutation { mergeContacts(keep: "${keep}", merge: "${merge}") { id } }`, {}, /same/);
+    return this.graphql(
+      `mutation { mergeContacts(keep: "${keep}", merge: "${merge}") { id } }`,
+      {},
+      /same_contact/,
+    );
   }
 
   takeOver(conversation) {
@@ -96,7 +100,7 @@ export class Staff {
     return this.graphql(
       `mutation { startBroadcast(broadcast: "${this.business.broadcast}") { id } }`,
       {},
-      /already/,
+      /broadcast_status/,
     );
   }
 }

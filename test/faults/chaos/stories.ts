@@ -119,7 +119,7 @@ const STORIES: Record<PlannedPatient['story'], (patient: Patient, cast: Cast) =>
   async optsOut(patient, { staff, broadcast }) {
     await subscribe(patient, staff);
     if (patient.line === 1) await broadcast();
-    const { at } = await patient.ask('STOP', /no more|won't|will not/i);
+    const { at } = await patient.ask('STOP', /no more offers/);
     patient.account.optedOutAt = at;
   },
 };
