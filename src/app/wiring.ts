@@ -19,9 +19,9 @@ import { Versions } from '../core/agents/versions.js';
 import { Channels } from '../core/channels/channels.js';
 import { ChannelRegistry } from '../core/channels/registry.js';
 import { Contacts } from '../core/contacts/contacts.js';
-import { ContactExport } from '../core/contacts/csv-export.js';
-import { ContactImport } from '../core/contacts/csv-import.js';
 import { ContactDirectory } from '../core/contacts/directory.js';
+import { ContactExport } from '../core/contacts/export.js';
+import { ContactImport } from '../core/contacts/import.js';
 import { ContactMerger } from '../core/contacts/merger.js';
 import { Proofs } from '../core/contacts/proofs.js';
 import { ContactStore } from '../core/contacts/store.js';
@@ -218,8 +218,8 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     apiTurns: new ApiTurns(database, inbox, waiter, files),
     channels,
     deliveries,
-    contactExport: new ContactExport(database),
-    contactImport: new ContactImport(database, contactStore),
+    contactExport: new ContactExport(database, features.zoneOf),
+    contactImport: new ContactImport(database, core.readers, contactStore),
     contacts: new Contacts(database, contactStore, merger),
     failedJobs: new FailedJobs(database),
     dryRuns: new DryRuns(database, models, toolbox),

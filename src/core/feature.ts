@@ -54,6 +54,8 @@ export interface RunningFeature {
   noticeChecks?: Record<string, NoticeCheck>;
   ownerReplies?: OwnerReplies;
   marketingChoices?: MarketingChoices;
+  /** The time zone of a tenant's business, if it knows one. */
+  zoneOf?(tenantId: string): Promise<string | undefined>;
   close?(): void;
 }
 
@@ -108,6 +110,12 @@ export class RunningFeatures {
     // It is what this very feature's `start` gave.
     return started as Running;
   }
+
+  /** The time zone of a tenant's business, or UTC if no feature knows it. */
+  readonly zoneOf = async (tenantId: string): Promise<string> => {
+    const zones = await Promise.all(this.all('zoneOf').map((zoneOf) => zoneOf(tenantId)));
+    return zones.find(Boolean) ?? 'UTC';
+  };
 
   /** One part of every feature that has started. */
   all<Part extends keyof RunningFeature>(part: Part): NonNullable<RunningFeature[Part]>[] {

@@ -1,6 +1,7 @@
 import { format, getFormatFromId, getFormatInfo, isValidFormat } from 'numfmt';
 import { refusal } from '../../platform/errors.js';
 import type { Archive } from '../reading/archive.js';
+import { isoOf } from './notation.js';
 import { type Font, type RichText, readFontProperty } from './rich-text.js';
 import { visitXml } from './xml.js';
 
@@ -8,9 +9,6 @@ import { visitXml } from './xml.js';
 const MAX_STYLES = 70_000;
 const MAX_FORMATS = 2000;
 const MAX_FORMAT_LENGTH = 255;
-const DAY_MS = 86_400_000;
-/** A date is a number of days, and this is 1 January 1970. */
-export const UNIX_EPOCH = 25_569;
 const AFTER_YEAR_9999 = 2_958_466;
 
 /** What a cell holds. A formula's cell holds the result that was saved with it. */
@@ -78,7 +76,7 @@ export function numberContent(
     const days = stored + (from1904 ? 1462 : 0);
     // Excel and LibreOffice differ by a day before March 1900. No such date is meant, so it stays a number.
     if (days < 61 || days >= AFTER_YEAR_9999) return { kind: 'number', value: stored, text: String(stored) };
-    const value = new Date(Math.round((days - UNIX_EPOCH) * DAY_MS)).toISOString().slice(0, -1);
+    const value = isoOf(days);
     return { kind, value, text: shown(days) };
   }
   // A spreadsheet shows 15 digits, so 0.1 + 0.2 is 0.3 there.

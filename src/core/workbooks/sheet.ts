@@ -1,6 +1,7 @@
 import { refusal, type TurnoError } from '../../platform/errors.js';
 import { type Archive, damagedFile } from '../reading/archive.js';
-import { type Cell, type Content, numberContent, PLAIN, type Style, UNIX_EPOCH } from './cells.js';
+import { type Cell, type Content, numberContent, PLAIN, type Style } from './cells.js';
+import { columnLetters, daysOf } from './notation.js';
 import { type RichText, RichTextReader } from './rich-text.js';
 import { type Attributes, isTrue, unescapeText, visitXml } from './xml.js';
 
@@ -44,12 +45,6 @@ export interface Shared {
   left: { cells: number; characters: number };
 }
 
-/** A, B, … AA, as a spreadsheet names its columns. */
-export function columnLetters(index: number): string {
-  const last = String.fromCharCode(65 + (index % 26));
-  return index < 26 ? last : columnLetters(Math.floor(index / 26) - 1) + last;
-}
-
 export function tooManyCells(): TurnoError {
   const text = 'The workbook has over {maximum} cells, or over {characters} characters. Split it.';
   return refusal('too_large', 'too_many_cells', text, { maximum: MAX_CELLS, characters: MAX_CHARACTERS });
@@ -68,6 +63,18 @@ export async function readSheet(path: string, shared: Shared): Promise<Sheet> {
   const reader = new SheetReader(shared);
   await visitXml(shared.archive, path, reader);
   return reader.sheet;
+}
+
+/** Whether the sheet at this path has any value. It reads no further than the first. */
+export async function hasCells(archive: Archive, path: string): Promise<boolean> {
+  let found = false;
+  await visitXml(archive, path, {
+    close(name, text) {
+      found ||= (name === 'v' || name === 't' || name === 'f') && text !== '';
+    },
+    isDone: () => found,
+  });
+  return found;
 }
 
 class SheetReader {
@@ -172,10 +179,4 @@ class SheetReader {
 
 function asText(rich: RichText): Content & RichText {
   return { kind: 'text', value: rich.text, ...rich };
-}
-
-function daysOf(iso: string): number {
-  const isTime = /^\d\d:/.test(iso);
-  const ms = Date.parse(isTime ? `1970-01-01T${iso}Z` : iso.replace(/(T[\d:.]+)$/, '$1Z'));
-  return ms / 86_400_000 + (isTime ? 0 : UNIX_EPOCH);
 }

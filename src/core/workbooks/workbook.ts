@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { fold } from '../../engine/text.js';
 import { refusal } from '../../platform/errors.js';
 import { Archive } from '../reading/archive.js';
 import { readStyles } from './cells.js';
 import { type RichText, RichTextReader } from './rich-text.js';
-import { MAX_CELLS, MAX_CHARACTERS, readSheet, type Sheet, tooManyCells } from './sheet.js';
+import { hasCells, MAX_CELLS, MAX_CHARACTERS, readSheet, type Sheet, tooManyCells } from './sheet.js';
 import { isTrue, unescapeText, visitXml } from './xml.js';
 
 const MAX_SHEETS = 250;
@@ -12,6 +13,7 @@ const MAX_SHEETS = 250;
 export interface SheetTab {
   name: string;
   hidden: boolean;
+  hasCells(): Promise<boolean>;
   read(): Promise<Sheet>;
 }
 
@@ -69,7 +71,35 @@ export async function openWorkbook(bytes: Uint8Array, locale: string): Promise<S
     from1904,
     left: { cells: MAX_CELLS, characters: MAX_CHARACTERS },
   };
-  return tabs.map(({ name, hidden, path }) => ({ name, hidden, read: () => readSheet(path, shared) }));
+  return tabs.map(({ name, hidden, path }) => ({
+    name,
+    hidden,
+    hasCells: () => hasCells(archive, path),
+    read: () => readSheet(path, shared),
+  }));
+}
+
+/**
+ * The sheet that is `wanted`, by its name or its number among the `choices`: those that are visible and not empty.
+ * With several and none wanted, it asks which.
+ */
+export async function chooseSheet(
+  tabs: SheetTab[],
+  wanted: string | undefined,
+): Promise<{ tab: SheetTab; choices: string[] }> {
+  const filled: SheetTab[] = [];
+  for (const tab of tabs) if (!tab.hidden && (await tab.hasCells())) filled.push(tab);
+  const choices = filled.map(({ name }) => name);
+  const named = (name: string): SheetTab | undefined =>
+    tabs.find((tab) => tab.name === name) ??
+    tabs.find((tab) => fold(tab.name).whole === fold(name).whole) ??
+    filled[Number(name) - 1];
+  const tab = wanted ? named(wanted) : filled.length === 1 && filled[0];
+  if (tab) return { tab, choices };
+  if (filled.length === 0)
+    throw refusal('invalid_input', 'empty_workbook', 'The workbook has nothing in its visible sheets.');
+  const text = 'The workbook has these sheets: {sheets}. Say which to read, with the option sheet.';
+  throw refusal('invalid_input', 'which_sheet', text, { sheets: choices });
 }
 
 /** The parts that a part refers to. The archive itself is the part `''`. */

@@ -10,6 +10,8 @@ export type Attributes = Record<string, string | undefined>;
 export interface Visitor {
   open?(name: string, attributes: Attributes, parent: string | undefined): void;
   close?(name: string, text: string, parent: string | undefined): void;
+  /** Asked after each chunk. */
+  isDone?(): boolean;
 }
 
 /** Goes through one XML part of an archive as it is unpacked, so the part is never in memory whole. */
@@ -38,7 +40,10 @@ export async function visitXml(archive: Archive, path: string, visitor: Visitor)
     throw damagedFile();
   });
   const decoder = new TextDecoder();
-  for await (const chunk of archive.chunks(path)) parser.write(decoder.decode(chunk, { stream: true }));
+  for await (const chunk of archive.chunks(path)) {
+    parser.write(decoder.decode(chunk, { stream: true }));
+    if (visitor.isDone?.()) return;
+  }
   parser.close();
 }
 

@@ -1,4 +1,4 @@
-import { headerKey } from '../../core/csv/columns.js';
+import { headerKey } from '../../core/imports/columns.js';
 import { fold } from '../../engine/text.js';
 import { invalidInput } from '../../platform/errors.js';
 import { type Issue, issueAt, type Problem, problem } from '../../sdk/problem.js';

@@ -2,8 +2,6 @@ import type { Feature } from '../../core/feature.js';
 import { type IntegrationToolbox, integrations } from '../integrations/index.js';
 import { recordsOfContact } from './contact-data.js';
 import { RecordConverter } from './convert-records.js';
-import { CsvExport } from './csv/export.js';
-import { CsvImport } from './csv/import.js';
 import { Entity } from './entities.js';
 import { Entities } from './entity-admin.js';
 import { RecordReader } from './query.js';
@@ -14,6 +12,8 @@ import { BusinessRules, refuseIfRulesUse, rulesCalling } from './rules/business-
 import { BusinessRule, RuleExecution } from './rules/entities.js';
 import { RuleExecutor } from './rules/executor.js';
 import { BOOKING_RULE_JOB, RULE_JOB, RuleTrigger } from './rules/trigger.js';
+import { RecordExport } from './spreadsheets/export.js';
+import { RecordImport } from './spreadsheets/import.js';
 import { RecordStore } from './store.js';
 import { RecordTools } from './tools.js';
 import { RecordWriter } from './writer.js';
@@ -29,10 +29,10 @@ export type { Entity, RecordFiles, Records };
 const CHAIN_IS_OVER = `not exists (
   select from rule_executions where (record_id, chain_id) = (old.record_id, old.chain_id) and status = 'pending')`;
 
-/** A business's own data: entities, their records, CSV files of them, and the business rules that follow their changes. */
+/** A business's own data: entities, their records, spreadsheets of them, and the business rules that follow their changes. */
 export const records = {
   tables: [BusinessRule, Entity, RuleExecution],
-  start({ database, jobs, eventLog, models, messages, features }) {
+  start({ database, jobs, eventLog, models, messages, readers, features }) {
     // Integrations start later, since their tools are offered after these.
     const toolbox: IntegrationToolbox = {
       names: (...given) => features.of(integrations).toolbox.names(...given),
@@ -52,9 +52,9 @@ export const records = {
     return {
       use: {
         businessRules: new BusinessRules(database, toolbox, jobs, eventLog),
-        csvExport: new CsvExport(database, reader),
-        csvImport: new CsvImport(database, reader, store, trigger, eventLog),
         entities: new Entities(database, reader, new RecordConverter(reader, store, files)),
+        recordExport: new RecordExport(database, reader, features.zoneOf),
+        recordImport: new RecordImport(database, readers, { reader, store, trigger, eventLog }),
         records: new Records(database, reader, writer),
       },
       tools: new RecordTools(database, reader, writer),

@@ -3,6 +3,7 @@ import { Agenda } from './agenda.js';
 import { Bookings } from './bookings.js';
 import { Closures } from './closures.js';
 import { contactBookings } from './contact-bookings.js';
+import { resourcesOf } from './diary.js';
 import { Booking, BookingChange, DiarySettings, Offer, Resource, Service, Wait } from './entities.js';
 import { HoursChanges } from './hours-changes.js';
 import { BookingNotifier } from './notifier.js';
@@ -52,6 +53,7 @@ export const scheduling = {
       jobs: { [REMINDER_JOB]: (job) => reminders.remind(job), [OFFER_JOB]: (job) => offers.passOn(job) },
       turnHooks: upcomingBookings(database),
       agentHooks: reminders,
+      zoneOf: async (tenantId) => (await resourcesOf(database.em(), tenantId))[0]?.timezone,
       noticeChecks: { booking: reminders.check, waitlist_offer: offers.check },
       contactData: contactBookings(writer, waitingList),
       expiring: [{ table: 'waitlist', where: '(closed_at is not null or ends_at < now())' }],

@@ -169,7 +169,8 @@ export function createServer({
             authenticator.watch.add(caller, () => reply.raw.destroy()),
           );
         if (result instanceof Download) return result.send(reply);
-        if (typeof route.response === 'string') reply.type(route.response);
+        if (typeof route.response === 'string')
+          reply.type(route.formats?.[String(query.format)] ?? route.response);
         return reply.code(route.status).send(result);
       },
     });

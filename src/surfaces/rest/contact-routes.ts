@@ -1,9 +1,10 @@
 import { contactInput } from '../../core/contacts/contact-input.js';
 import { contactFilter, mergeInput } from '../../core/contacts/contacts.js';
-import { contactImportOptions } from '../../core/contacts/csv-rows.js';
+import { contactImportOptions } from '../../core/contacts/import-rows.js';
 import { contactListShape, contactShape } from '../../core/contacts/json.js';
-import { importResult, MAX_FILE_BYTES } from '../../core/csv/options.js';
+import { importResult } from '../../core/imports/options.js';
 import { queryOf, type Route, route } from './route.js';
+import { EXPORT, importRoutes } from './spreadsheet-routes.js';
 
 const path = '/api/tenants/:slug/contacts';
 const params = { contact: "The contact's id, phone, email or whole name." };
@@ -72,24 +73,21 @@ export const CONTACT_ROUTES: Route[] = [
     handle: async ({ use: { contacts }, caller, body }) =>
       contacts.json(caller, await contacts.merge(caller, body)),
   }),
-  {
+  ...importRoutes({
     name: 'importContacts',
-    summary: 'Import a CSV file as contacts. With any fault, nothing is saved',
-    method: 'POST',
+    summary: 'Import a CSV file or an .xlsx workbook as contacts. With any fault, nothing is saved',
     path: `${path}/import`,
     status: 200,
-    query: queryOf(contactImportOptions.shape),
-    upload: { mediaTypes: ['text/csv'], maxBytes: MAX_FILE_BYTES },
+    options: contactImportOptions,
     response: importResult,
     handle: ({ use, caller, bytes, query }) => use.contactImport.run(caller, bytes, query),
-  },
+    preview: ({ use, caller, bytes, query }) => use.contactImport.preview(caller, bytes, query),
+  }),
   {
+    ...EXPORT,
     name: 'exportContacts',
-    summary: 'Download the contacts as a CSV file that can be imported again',
-    method: 'GET',
+    summary: 'Download the contacts as a CSV file or a workbook that can be imported again',
     path: `${path}/export`,
-    status: 200,
-    response: 'text/csv; charset=utf-8',
-    handle: ({ use, caller }) => use.contactExport.run(caller),
+    handle: ({ use, caller, query }) => use.contactExport.run(caller, query),
   },
 ];

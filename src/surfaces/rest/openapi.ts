@@ -55,7 +55,10 @@ function operation(route: Route): object {
     responses: {
       [status]: {
         description: 'Done.',
-        content: typeof response === 'string' ? fileContent([response]) : jsonContent(response, 'output'),
+        content:
+          typeof response === 'string'
+            ? fileContent([response, ...Object.values(route.formats ?? {})])
+            : jsonContent(response, 'output'),
       },
       default: { $ref: '#/components/responses/Error' },
     },

@@ -1,31 +1,42 @@
-import { importResult, MAX_FILE_BYTES } from '../../core/csv/options.js';
-import { importOptions } from '../../features/records/csv/options.js';
-import { queryOf, type Route } from './route.js';
+import { importResult } from '../../core/imports/options.js';
+import { newTableResult } from '../../features/records/spreadsheets/import.js';
+import { importOptions, newTableOptions } from '../../features/records/spreadsheets/options.js';
+import type { Route } from './route.js';
+import { EXPORT, importRoutes } from './spreadsheet-routes.js';
 
+const path = '/api/tenants/:slug/entities';
 const params = { entity: "The entity's id, slug or name." };
 
 export const RECORD_ROUTES: Route[] = [
-  {
+  ...importRoutes({
     name: 'importRecords',
-    summary: 'Import a CSV file as records. With any fault, nothing is saved',
-    method: 'POST',
-    path: '/api/tenants/:slug/entities/:entity/import',
+    summary: 'Import a CSV file or an .xlsx workbook as records. With any fault, nothing is saved',
+    path: `${path}/:entity/import`,
     status: 200,
     params,
-    query: queryOf(importOptions.shape),
-    upload: { mediaTypes: ['text/csv'], maxBytes: MAX_FILE_BYTES },
+    options: importOptions,
     response: importResult,
     handle: ({ use, caller, param, bytes, query }) =>
-      use.csvImport.run(caller, param('entity'), bytes, query),
-  },
+      use.recordImport.run(caller, param('entity'), bytes, query),
+    preview: ({ use, caller, param, bytes, query }) =>
+      use.recordImport.preview(caller, param('entity'), bytes, query),
+  }),
+  ...importRoutes({
+    name: 'importEntity',
+    summary: 'Make a new entity of a CSV file or an .xlsx workbook, with a field for each column',
+    path: `${path}/import`,
+    status: 201,
+    options: newTableOptions,
+    response: newTableResult,
+    handle: ({ use, caller, bytes, query }) => use.recordImport.runAsTable(caller, bytes, query),
+    preview: ({ use, caller, bytes, query }) => use.recordImport.previewAsTable(caller, bytes, query),
+  }),
   {
+    ...EXPORT,
     name: 'exportRecords',
-    summary: "Download an entity's records as a CSV file that can be imported again",
-    method: 'GET',
-    path: '/api/tenants/:slug/entities/:entity/export',
-    status: 200,
+    summary: "Download an entity's records as a CSV file or a workbook that can be imported again",
+    path: `${path}/:entity/export`,
     params,
-    response: 'text/csv; charset=utf-8',
-    handle: ({ use, caller, param }) => use.csvExport.run(caller, param('entity')),
+    handle: ({ use, caller, param, query }) => use.recordExport.run(caller, param('entity'), query),
   },
 ];

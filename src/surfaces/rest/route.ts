@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Caller } from '../../core/access/caller.js';
 import type { Input } from '../../platform/input.js';
 import type { UseCases } from '../use-cases.js';
@@ -33,6 +33,8 @@ export interface Route<Body extends z.ZodType = z.ZodType> {
   headers?: Record<string, string>;
   /** The schema of a JSON response, or the media type of a file that `handle` returns as a string or a stream. */
   response: z.ZodType | string;
+  /** The file's other media types, by the query's `format`. */
+  formats?: Record<string, string>;
   handle(call: Call<Input<Body>>): Promise<unknown>;
 }
 
@@ -42,11 +44,13 @@ export function route<Body extends z.ZodType>(definition: Route<Body>): Route {
 }
 
 /** A route's `query`, from the described options of its use case. */
-export function queryOf(options: Record<string, z.ZodOptional<z.ZodType>>): Record<string, string> {
+export function queryOf(options: Record<string, z.ZodType>): Record<string, string> {
   return Object.fromEntries(
     Object.entries(options).map(([name, option]) => [
       name,
-      option.description ?? option.unwrap().description ?? '',
+      option.description ??
+        (option instanceof z.ZodOptional ? z.globalRegistry.get(option.unwrap())?.description : '') ??
+        '',
     ]),
   );
 }

@@ -14,8 +14,8 @@ const WHOLE: Wording[] = [
   [/takeover/, 'Took over a conversation', 'Tomó una conversación'],
   [/handback/, 'Handed a conversation back', 'Devolvió una conversación'],
   [/mergecontacts|contacts\.merge/, 'Merged two contacts', 'Unió dos contactos'],
-  [/import(records|csv)|importcontacts/, 'Imported a file', 'Importó un archivo'],
   [/deleterecords|data\.deletemany/, 'Deleted records', 'Eliminó registros'],
+  [/import(records|csv|entity)|importcontacts/, 'Imported a file', 'Importó un archivo'],
   [/answermessage|writeanswer|example/, 'Taught an agent', 'Enseñó a un agente'],
 ];
 

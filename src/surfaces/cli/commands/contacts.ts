@@ -1,9 +1,14 @@
 import type { Command } from 'commander';
 import { handle, repeated, subcommand, wholeNumber } from '../command.js';
 import { PAGE_INFO } from '../graphql.js';
-import { type FileFlags, importCsv, withFileFlags } from '../import-csv.js';
-import { writeOutput } from '../input.js';
-import { note } from '../output.js';
+import {
+  type ExportFlags,
+  exportFile,
+  type FileFlags,
+  importFile,
+  withExportFlags,
+  withFileFlags,
+} from '../spreadsheets.js';
 
 const CONTACT =
   'id name phone otherPhones email language tags notes identities { externalType sender name } createdAt';
@@ -113,23 +118,22 @@ export function addContactCommands(program: Command): void {
       subcommand(
         contacts,
         'import <file>',
-        'Import a CSV file; - is standard input. With any fault, nothing is saved.',
+        'Import a CSV or .xlsx file; - is standard input. With any fault, nothing is saved.',
         ['turno contacts import patients.csv --tag patient'],
       ),
     ).option('--tag <tag>', 'for everyone in the file'),
     async ({ api, flags, show }, file) => {
       const path = await api.tenantPath('/contacts/import');
-      show(...(await importCsv(api, { path, file }, flags, { tag: flags.tag })));
+      show(...(await importFile(api, { path, file }, flags, { tag: flags.tag })));
     },
   );
 
-  handle<{ output?: string }>(
-    subcommand(contacts, 'export', 'Write the contacts as CSV that import takes.', [
-      'turno contacts export -o contacts.csv',
-    ]).option('-o, --output <file>', 'a file, in place of standard output'),
-    async ({ api, flags }) => {
-      writeOutput(flags.output, await api.send('GET', await api.tenantPath('/contacts/export')));
-      if (flags.output) note(`Wrote ${flags.output}.`);
-    },
+  handle<ExportFlags>(
+    withExportFlags(
+      subcommand(contacts, 'export', 'Write the contacts as a CSV or .xlsx file that import takes.', [
+        'turno contacts export -o contacts.csv',
+      ]),
+    ),
+    async ({ api, flags }) => exportFile(api, await api.tenantPath('/contacts/export'), flags),
   );
 }

@@ -3,16 +3,39 @@ import type { EntityJson, RecordJson } from '../../../features/records/json.js';
 import type { Api } from '../api.js';
 import { handle, subcommand, wholeNumber } from '../command.js';
 import { type Like, PAGE_INFO } from '../graphql.js';
-import { type FileFlags, importCsv, withFileFlags } from '../import-csv.js';
-import { writeOutput } from '../input.js';
-import { note } from '../output.js';
+import {
+  type ExportFlags,
+  exportFile,
+  type FileFlags,
+  importFile,
+  withExportFlags,
+  withFileFlags,
+} from '../spreadsheets.js';
 
 interface ImportFlags extends FileFlags {
+  key?: string;
   decimal?: string;
   dateOrder?: string;
   earliestYear?: string;
   timezone?: string;
-  rules: boolean;
+}
+
+function withNotationFlags(command: Command): Command {
+  return command
+    .option('--decimal <mark>', 'point or comma')
+    .option('--date-order <order>', 'dmy or mdy, for a date such as 01/02/2027')
+    .option('--earliest-year <year>', 'for years of two digits')
+    .option('--timezone <zone>', 'of times that have no offset');
+}
+
+function optionsOf({
+  key,
+  decimal,
+  dateOrder,
+  earliestYear,
+  timezone,
+}: ImportFlags): Record<string, string | undefined> {
+  return { key, decimal, date_order: dateOrder, earliest_year: earliestYear, timezone };
 }
 
 const entityPath = (api: Api, entity: string): Promise<string> =>
@@ -66,43 +89,65 @@ export function addRecordCommands(program: Command): void {
     },
   );
 
-  handle<ImportFlags>(
-    withFileFlags(
-      subcommand(
-        records,
-        'import <entity> <file>',
-        'Import a CSV file; - is standard input. With any fault, nothing is saved.',
-        [
-          'turno records import patients patients.csv',
-          'turno records import products stock.csv --decimal comma --encoding windows-1252 --ignore Notes',
-        ],
-      ),
-    )
-      .option('--decimal <mark>', 'point or comma')
-      .option('--date-order <order>', 'dmy or mdy, for a date such as 01/02/2027')
-      .option('--earliest-year <year>', 'for years of two digits')
-      .option('--timezone <zone>', 'of times that have no offset')
+  const importCommand = subcommand(
+    records,
+    'import <entity> <file>',
+    'Import a CSV or .xlsx file; - is standard input. With any fault, nothing is saved.',
+    [
+      'turno records import patients patients.csv',
+      'turno records import products prices.xlsx --key sku --preview',
+      'turno records import products stock.csv --decimal comma --encoding windows-1252 --ignore Notes',
+    ],
+  );
+  handle<ImportFlags & { rules: boolean }>(
+    withNotationFlags(withFileFlags(importCommand))
+      .option('--key <field>', 'a unique field; a row changes the record that has its value there')
       .option('--no-rules', 'set off no business rules'),
     async ({ api, flags, show }, entity, file) => {
       const path = `${await entityPath(api, entity)}/import`;
-      const options = {
-        decimal: flags.decimal,
-        date_order: flags.dateOrder,
-        earliest_year: flags.earliestYear,
-        timezone: flags.timezone,
-        run_rules: String(flags.rules),
-      };
-      show(...(await importCsv(api, { path, file }, flags, options)));
+      show(
+        ...(await importFile(api, { path, file }, flags, {
+          ...optionsOf(flags),
+          run_rules: String(flags.rules),
+        })),
+      );
     },
   );
 
-  handle<{ output?: string }>(
-    subcommand(records, 'export <entity>', "Write an entity's records as CSV that import takes.", [
-      'turno records export patients -o patients.csv',
-    ]).option('-o, --output <file>', 'a file, in place of standard output'),
-    async ({ api, flags }, entity) => {
-      writeOutput(flags.output, await api.send('GET', `${await entityPath(api, entity)}/export`));
-      if (flags.output) note(`Wrote ${flags.output}.`);
+  const tableCommand = subcommand(
+    records,
+    'from-file <name> <file>',
+    'Make a new entity of a CSV or .xlsx file, with a field for each column.',
+    ['turno records from-file products prices.xlsx --access shared --key sku'],
+  );
+  handle<ImportFlags & { access: string }>(
+    withNotationFlags(withFileFlags(tableCommand, 'such as CP:text, to give that column that type'))
+      .requiredOption(
+        '--access <who>',
+        'shared shows the records to every customer, and customer to staff and their owner',
+      )
+      .option('--key <header>', 'a column that is to be unique, so that later imports can update by it'),
+    async ({ api, flags, show }, name, file) => {
+      const path = await api.tenantPath('/entities/import');
+      show(
+        ...(await importFile(api, { path, file }, flags, {
+          ...optionsOf(flags),
+          name,
+          access: flags.access,
+        })),
+      );
     },
+  );
+
+  handle<ExportFlags>(
+    withExportFlags(
+      subcommand(
+        records,
+        'export <entity>',
+        "Write an entity's records as a CSV or .xlsx file that import takes.",
+        ['turno records export patients -o patients.csv', 'turno records export products -o products.xlsx'],
+      ),
+    ),
+    async ({ api, flags }, entity) => exportFile(api, `${await entityPath(api, entity)}/export`, flags),
   );
 }

@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { contactInput } from '../../../core/contacts/contact-input.js';
 import { contactFilter, mergeInput } from '../../../core/contacts/contacts.js';
-import { contactImportOptions } from '../../../core/contacts/csv-rows.js';
+import { contactImportOptions } from '../../../core/contacts/import-rows.js';
 import { action, paging, type Tool } from '../tool.js';
 
 const contact = z.string().describe("A contact's id, phone, email or whole name.");
+const csvFile = {
+  takes: { csv: z.string().describe('CSV text with a header such as name,phone,email,tags.') },
+  passes: contactImportOptions.pick({ ignore: true, tag: true }).shape,
+};
 
 export const contactsTool: Tool = {
   name: 'contacts',
@@ -48,9 +52,15 @@ export const contactsTool: Tool = {
     }),
     import_csv: action({
       summary: 'Adds or updates many, or none if a row is at fault.',
-      takes: { csv: z.string().describe('CSV text with a header such as name,phone,email,tags.') },
-      passes: contactImportOptions.pick({ ignore: true, tag: true }).shape,
+      ...csvFile,
       run: ({ use, caller }, { csv }, options) => use.contactImport.run(caller, Buffer.from(csv), options),
+    }),
+    preview_csv: action({
+      summary: 'What import_csv would add, change and refuse. Saves nothing.',
+      readOnly: true,
+      ...csvFile,
+      run: ({ use, caller }, { csv }, options) =>
+        use.contactImport.preview(caller, Buffer.from(csv), options),
     }),
   },
 };

@@ -1,14 +1,19 @@
 import { z } from 'zod';
-import { importOptions } from '../../../features/records/csv/options.js';
 import { entityDeletion, entityInput, entityPatch } from '../../../features/records/entity-input.js';
 import { filterInput } from '../../../features/records/filters.js';
 import { entityJson, recordJson, ruleJson } from '../../../features/records/json.js';
 import { recordInput, recordPatch, recordQuery, recordsDeletion } from '../../../features/records/records.js';
 import { ruleInput } from '../../../features/records/rules/rule-input.js';
+import { importOptions } from '../../../features/records/spreadsheets/options.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
 import { id, SCHEDULING_ACTIONS } from './scheduling.js';
 
 const entity = z.string().describe("An entity's id, slug or name.");
+const csvFile = {
+  takes: { entity, csv: z.string().describe('CSV text whose header names the fields.') },
+  passes: importOptions.pick({ key: true, decimal: true, date_order: true, timezone: true, ignore: true })
+    .shape,
+};
 
 export const dataTool: Tool = {
   name: 'data',
@@ -101,11 +106,17 @@ export const dataTool: Tool = {
       }),
     }),
     import_csv: action({
-      summary: 'Adds many records, or none if a row is at fault.',
-      takes: { entity, csv: z.string().describe('CSV text whose header names the fields.') },
-      passes: importOptions.pick({ decimal: true, date_order: true, timezone: true, ignore: true }).shape,
+      summary: 'Adds many records, or updates them by key. None if a row is at fault.',
+      ...csvFile,
       run: ({ use, caller }, { entity, csv }, options) =>
-        use.csvImport.run(caller, entity, Buffer.from(csv), options),
+        use.recordImport.run(caller, entity, Buffer.from(csv), options),
+    }),
+    preview_csv: action({
+      summary: 'What import_csv would add, change and refuse. Saves nothing.',
+      readOnly: true,
+      ...csvFile,
+      run: ({ use, caller }, { entity, csv }, options) =>
+        use.recordImport.preview(caller, entity, Buffer.from(csv), options),
     }),
     list_business_rules: action({
       summary: 'What happens when a record is written.',

@@ -38,6 +38,11 @@ export default cases({
       namesNothing: true,
       call: () => ({ body: 'name,phone\nEva,+525512345678\n' }),
     },
+    'POST /api/tenants/{slug}/contacts/import/preview': {
+      role: 'operator',
+      namesNothing: true,
+      call: () => ({ body: 'name,phone\nEva,+525512345678\n' }),
+    },
     'GET /api/tenants/{slug}/contacts/export': { role: 'operator', namesNothing: true, call: () => ({}) },
     'Mutation.createContact': {
       role: 'operator',

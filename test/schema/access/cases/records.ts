@@ -54,6 +54,21 @@ export default cases({
       role: 'operator',
       call: () => ({ params: { entity: 'cars' }, body: 'plate\nXYZ\n' }),
     },
+    'POST /api/tenants/{slug}/entities/{entity}/import/preview': {
+      role: 'operator',
+      call: () => ({ params: { entity: 'cars' }, body: 'plate\nXYZ\n' }),
+    },
+    'POST /api/tenants/{slug}/entities/import': {
+      role: 'admin',
+      namesNothing: true,
+      call: () => ({ query: { name: 'tyres', access: 'shared' }, body: 'size\nR15\n' }),
+    },
+    'POST /api/tenants/{slug}/entities/import/preview': {
+      role: 'admin',
+      namesNothing: true,
+      // The name is taken in the tenant, and free in the stranger's.
+      call: () => ({ query: { name: 'cars', access: 'shared' }, body: 'size\nR15\n' }),
+    },
     'GET /api/tenants/{slug}/entities/{entity}/export': {
       role: 'operator',
       call: () => ({ params: { entity: 'cars' } }),

@@ -5,10 +5,11 @@ import { parse as parseAtOnce } from 'csv-parse/sync';
 import { eachPaced } from '../../engine/pace.js';
 import { codeOf, invalidField, refusal, type TurnoError } from '../../platform/errors.js';
 import { MAX_ROWS } from './options.js';
+import type { PackedRow, Row } from './table.js';
 
 /** In a file of one column the first wins, so that `1,5` stays one cell. */
 const DELIMITERS = [';', ',', '\t', '|'];
-const HEADER_WITHIN = { rows: 30, characters: 65_536 };
+const FIRST_CHARACTERS = 65_536;
 const MAX_COLUMNS = 20_000;
 const MAX_ROWS_WITH_BLANKS = 4 * MAX_ROWS;
 const MAX_LINE_BYTES = 1024 * 1024;
@@ -21,30 +22,6 @@ const DIALECT: Options = {
   relax_quotes: true,
   ltrim: true,
 };
-
-export interface Row {
-  /** As a spreadsheet shows it. */
-  number: number;
-  cells: string[];
-}
-
-/** A row whose cells are one string, since millions of short strings take ten times the room. No cell has a NUL. */
-export interface PackedRow {
-  number: number;
-  packed: string;
-}
-
-/** Splits a packed row back into its cells. */
-export function unpack({ number, packed }: PackedRow): Row {
-  return { number, cells: packed.split('\0') };
-}
-
-/** A CSV file cut into cells, which are still text. */
-export interface Table {
-  header: Row;
-  /** Those that have something in them. */
-  rows: PackedRow[];
-}
 
 /** A CSV file's bytes as text. Bytes that do not fit the encoding are refused. */
 export function decode(bytes: Buffer, encoding = 'utf-8'): string {
@@ -72,33 +49,20 @@ export function decode(bytes: Buffer, encoding = 'utf-8'): string {
   return text;
 }
 
-/** The header is the early row that names the most columns, with the delimiter that makes it do so. */
-async function findHeader(
-  text: string,
-  isColumn: (cell: string) => boolean,
-): Promise<{ delimiter: string; header: Row } | undefined> {
-  const start = text.slice(0, HEADER_WITHIN.characters);
-  const candidates: { delimiter: string; header: Row; named: number }[] = [];
+/** The first rows of CSV text, as each delimiter would cut them. */
+export async function firstRows(text: string, count: number): Promise<{ delimiter: string; rows: Row[] }[]> {
+  const start = text.slice(0, FIRST_CHARACTERS);
+  const readings: { delimiter: string; rows: Row[] }[] = [];
   await eachPaced(DELIMITERS, (delimiter) => {
-    const rows = parseAtOnce(start, {
-      ...DIALECT,
-      delimiter,
-      to: HEADER_WITHIN.rows,
-      skip_records_with_error: true,
-    });
-    for (const [index, cells] of rows.entries()) {
-      const named = [...new Set(cells)].filter(isColumn).length;
-      candidates.push({ delimiter, header: { number: index + 1, cells }, named });
-    }
+    const rows = parseAtOnce(start, { ...DIALECT, delimiter, to: count, skip_records_with_error: true });
+    readings.push({ delimiter, rows: rows.map((cells, index) => ({ number: index + 1, cells })) });
   });
-  return candidates
-    .filter(({ named }) => named > 0)
-    .sort(
-      (a, b) =>
-        b.named - a.named ||
-        a.header.number - b.header.number ||
-        b.header.cells.length - a.header.cells.length,
-    )[0];
+  return readings;
+}
+
+export function tooManyRows(): TurnoError {
+  const text = 'The file has over {maximum} rows. Import it in parts.';
+  return refusal('too_large', 'too_many_rows', text, { maximum: MAX_ROWS });
 }
 
 async function* chunksOf(text: string): AsyncGenerator<Buffer> {
@@ -124,17 +88,8 @@ function openQuote(row: number): TurnoError {
   return invalidField(`row ${row}`, 'open_quote', text, { row });
 }
 
-/**
- * Cuts CSV text into its header and rows, or gives nothing if no row looks like a header. What stands above the
- * header, such as a title, is left out.
- */
-export async function readTable(
-  text: string,
-  isColumn: (cell: string) => boolean,
-): Promise<Table | undefined> {
-  const found = await findHeader(text, isColumn);
-  if (!found) return undefined;
-  const { delimiter, header } = found;
+/** The rows of CSV text that are below the header and have something in them. */
+export async function csvRows(text: string, delimiter: string, headerRow: number): Promise<PackedRow[]> {
   const parser = parse({ ...DIALECT, delimiter, raw: true, info: true, skip_empty_lines: true });
   // A failure of either side ends the loop below with that error.
   const records: AsyncIterable<{ record: string[]; raw: string; info: Info }> = pipeline(
@@ -146,17 +101,13 @@ export async function readTable(
   try {
     for await (const { record: cells, raw, info } of records) {
       const number = info.records + info.empty_lines;
-      if (number <= header.number) continue;
+      if (number <= headerRow) continue;
       // The parser forgives a stray quote, even one that has swallowed the rows up to the next.
       const swallowed = (cell: string): boolean =>
         cell.startsWith('"') && /[\r\n]/.test(cell) && !raw.includes(`"${cell.replaceAll('"', '""')}"`);
       if (cells.some(swallowed)) throw openQuote(number);
       if (cells.some((cell) => cell.trim())) rows.push({ number, packed: cells.join('\0') });
-      if (rows.length > MAX_ROWS || info.records > MAX_ROWS_WITH_BLANKS) {
-        throw refusal('too_large', 'too_many_rows', 'The file has over {maximum} rows. Import it in parts.', {
-          maximum: MAX_ROWS,
-        });
-      }
+      if (rows.length > MAX_ROWS || info.records > MAX_ROWS_WITH_BLANKS) throw tooManyRows();
       if (cells.length > MAX_COLUMNS) {
         const text = 'Row {row} has over {maximum} columns. Delete the unused ones.';
         throw refusal('too_large', 'too_many_columns', text, { row: number, maximum: MAX_COLUMNS });
@@ -165,5 +116,5 @@ export async function readTable(
   } catch (error) {
     throw error instanceof CsvError ? openQuote(parser.info.records + parser.info.empty_lines + 1) : error;
   }
-  return { header, rows };
+  return rows;
 }

@@ -1,16 +1,15 @@
 import { validate as isUuid } from 'uuid';
 import { z } from 'zod';
-import { eachPaced } from '../../engine/pace.js';
 import { type Country, phoneKey } from '../../engine/phone.js';
 import { textKey } from '../../engine/text.js';
 import { aboutValue } from '../../platform/about-value.js';
-import { refusal } from '../../platform/errors.js';
 import { checkInput } from '../../platform/input.js';
-import { type Issue, type Problem, problem } from '../../sdk/problem.js';
-import { type Column, cellIssue, headerKey, matchColumns } from '../csv/columns.js';
-import { FILE_OPTIONS } from '../csv/options.js';
-import { checkHeaded, dataRows, MAX_FAULTS, refuseFaults, textOf } from '../csv/rows.js';
-import { decode, readTable, unpack } from '../csv/table.js';
+import { type Problem, problem } from '../../sdk/problem.js';
+import { type Fields, headerKey } from '../imports/columns.js';
+import type { ImportFile } from '../imports/import-file.js';
+import { splitZone } from '../imports/local-times.js';
+import { FILE_OPTIONS } from '../imports/options.js';
+import { phoneOf, textOf } from '../imports/table.js';
 import { type ContactFields, contactInputIn, distinctTags, TAG_SEPARATOR, tag } from './contact-input.js';
 
 export const contactImportOptions = z
@@ -31,15 +30,18 @@ const HEADERS = {
   identities: '',
   created_at: '',
 };
-const KEYS = Object.keys(HEADERS).slice(0, -4);
 const FIELDS = new Map(
   Object.entries(HEADERS).flatMap(([key, others]) => {
     const field = { key };
     return [key, ...others.split(', ')].filter(Boolean).map((title) => [headerKey(title), field] as const);
   }),
 );
-const fieldFor = (title: string): { key: string } | undefined =>
-  title.length > 300 ? undefined : FIELDS.get(headerKey(title));
+
+/** What the columns of a file of contacts can be. */
+export const CONTACT_FIELDS: Fields<{ key: string }> = {
+  keys: Object.keys(HEADERS).slice(0, -4),
+  fieldFor: (title) => (title.length > 300 ? undefined : FIELDS.get(headerKey(splitZone(title).title))),
+};
 
 /** One person of a file. */
 export interface PersonRow {
@@ -49,47 +51,26 @@ export interface PersonRow {
   fields: ContactFields;
 }
 
-/** A CSV file of contacts, with the faults found in it so far. */
-export class ContactFile {
-  readonly issues: Issue[] = [];
-  readonly people: PersonRow[] = [];
-  private columns: Column<{ key: string }>[] = [];
+/** The people in a file of contacts. */
+export class People {
+  readonly rows: PersonRow[] = [];
   private readonly byKey = new Map<string, PersonRow>();
 
-  static async read(
-    bytes: Buffer,
-    options: z.output<typeof contactImportOptions>,
-    country: Country | null,
-  ): Promise<ContactFile> {
-    const table = await readTable(decode(bytes, options.encoding), (cell) => fieldFor(cell) !== undefined);
-    if (!table) {
-      const text = 'The body must be a CSV file with a header in its first rows, such as: {header}';
-      throw refusal('invalid_input', 'no_csv_header', text, { header: 'name,phone,email,tags' });
-    }
-    const file = new ContactFile();
-    const { issues } = file;
-    file.columns = matchColumns(
-      table.header,
-      { keys: KEYS, fieldFor },
-      [options.ignore ?? []].flat(),
-      issues,
-    );
-    refuseFaults(issues);
+  constructor(private readonly file: ImportFile<{ key: string }>) {}
+
+  read(country: Country | null): Promise<void> {
     const schema = contactInputIn(country);
-    await eachPaced(await dataRows(table, options.footer_rows, issues), (packed) => {
-      const row = unpack(packed);
-      checkHeaded(table, row, issues);
-      const cells = Object.fromEntries(file.columns.map((column) => [column.field.key, textOf(row, column)]));
-      file.add(row.number, cells, schema);
-      refuseFaults(issues, MAX_FAULTS);
+    return this.file.eachRow((row) => {
+      const cells = this.file.columns.map((column) => {
+        const { key } = column.field;
+        return [key, key === 'phone' ? phoneOf(row, column) : textOf(row, column)];
+      });
+      this.add(row.number, Object.fromEntries(cells), schema);
     });
-    return file;
   }
 
   fault(number: number, key: string, value: unknown, found: Problem): void {
-    const title = this.columns.find(({ field }) => field.key === key)?.title ?? key;
-    this.issues.push(cellIssue(number, title, aboutValue(value ?? '', found)));
-    refuseFaults(this.issues, MAX_FAULTS);
+    this.file.fault(number, key, aboutValue(value ?? '', found));
   }
 
   repeated({ number, id, fields }: PersonRow, other_row: number): void {
@@ -112,6 +93,7 @@ export class ContactFile {
     if (id && !isUuid(id)) {
       const text = 'is not an id that Turno gave out; rename the column to a field, or pass ignore={key}';
       this.fault(number, 'id', cells.id, problem('foreign_id', text, { key: 'id' }));
+      return;
     }
     // An export may hold a number that a service vouched for, and that no table of numbers knows.
     const exported = id && /^\+\d{5,20}$/.test(cells.phone ?? '') ? cells.phone : undefined;
@@ -145,7 +127,7 @@ export class ContactFile {
     const earlier = key ? this.byKey.get(key) : undefined;
     if (!earlier) {
       if (key) this.byKey.set(key, person);
-      this.people.push(person);
+      this.rows.push(person);
     } else if (person.id || !sameName(name, earlier.fields.name)) this.repeated(person, earlier.number);
     else {
       const { fields } = earlier;

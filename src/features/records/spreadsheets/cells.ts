@@ -1,16 +1,14 @@
 import { validate as isUuid } from 'uuid';
-import { cellIssue } from '../../../core/csv/columns.js';
-import { checkHeaded, dataRows, MAX_FAULTS, refuseFaults, textOf } from '../../../core/csv/rows.js';
-import { type PackedRow, type Table, unpack } from '../../../core/csv/table.js';
+import { splitZone } from '../../../core/imports/local-times.js';
+import { contentOf, type PackedRow, phoneOf, type Row, textOf, unpack } from '../../../core/imports/table.js';
 import { eachPaced } from '../../../engine/pace.js';
 import { aboutValue } from '../../../platform/about-value.js';
-import type { Issue } from '../../../sdk/problem.js';
 import { dateOrderOf } from '../dates.js';
-import type { RecordData, Value } from '../entity-input.js';
+import type { FieldType, RecordData, Value } from '../entity-input.js';
 import { type Notation, ValueError } from '../notation.js';
 import { CURRENCY, decimalMarkOf } from '../numbers.js';
 import { MAX_SHORT_LENGTH, readValue } from '../values.js';
-import type { Column } from './columns.js';
+import type { Column, RecordsFile } from './columns.js';
 import type { ImportOptions } from './options.js';
 
 /** By a problem's code, the import option that would make the value readable. */
@@ -29,6 +27,8 @@ export interface ParsedRow {
 
 /** The rows that were read, each as the JSON of its values by column, which takes a tenth of the room of objects. */
 export class ParsedRows {
+  /** What the file's cells show of how it is written. */
+  notation: Notation = {};
   private readonly rows: { number: number; json: string }[] = [];
 
   constructor(private readonly columns: Column[]) {}
@@ -63,7 +63,7 @@ export class ParsedRows {
   }
 }
 
-/** For each column, the notations that its cells can only be in. */
+/** For each column, the notations that its cells of text can only be in. */
 async function cluesIn<Clue>(
   rows: PackedRow[],
   columns: Column[],
@@ -73,7 +73,9 @@ async function cluesIn<Clue>(
   await eachPaced(columns.length > 0 ? rows : [], (packed) => {
     const row = unpack(packed);
     for (const [column, found] of clues) {
-      const clue = clueOf(textOf(row, column).slice(0, MAX_SHORT_LENGTH));
+      const clue = contentOf(row, column)
+        ? undefined
+        : clueOf(textOf(row, column).slice(0, MAX_SHORT_LENGTH));
       if (clue !== undefined) found.add(clue);
     }
   });
@@ -84,8 +86,8 @@ function agreed<Clue>(clues: Set<Clue> | undefined): Clue | undefined {
   return clues?.size === 1 ? [...clues][0] : undefined;
 }
 
-/** Infers each column's notation. A column with no clue follows the others, since one program wrote the whole file. */
-async function notationsIn(rows: PackedRow[], columns: Column[]): Promise<(column: Column) => Notation> {
+/** Infers each column's notation. A column with no clue follows the others, since one program wrote the whole file. With no column, it gives the file's. */
+async function notationsIn(rows: PackedRow[], columns: Column[]): Promise<(column?: Column) => Notation> {
   const ofType = (...types: string[]): Column[] => columns.filter(({ field }) => types.includes(field.type));
   const together = <Clue>(clues: Map<Column, Set<Clue>>): Set<Clue> =>
     new Set([...clues.values()].flatMap((found) => [...found]));
@@ -95,71 +97,74 @@ async function notationsIn(rows: PackedRow[], columns: Column[]): Promise<(colum
   // No locale with a decimal comma puts the month first.
   const order = together(orders).size === 0 && decimal === 'comma' ? 'dmy' : agreed(together(orders));
   return (column) => ({
-    decimal: agreed(marks.get(column)) ?? decimal,
-    date_order: agreed(orders.get(column)) ?? order,
+    decimal: agreed(column && marks.get(column)) ?? decimal,
+    date_order: agreed(column && orders.get(column)) ?? order,
   });
 }
 
-type CellReader = (text: string) => Value;
+/** What a field of this type reads in a cell: a workbook's own number or date, and otherwise the text that is shown. */
+export function valueIn(row: Row, column: { index: number }, type: FieldType): string | number {
+  if (type === 'phone') return phoneOf(row, column);
+  const { kind, value = '' } = contentOf(row, column) ?? {};
+  const isDate = kind === 'date' || kind === 'datetime';
+  if (type === 'number' && (kind === 'number' || kind === 'percent')) return Number(value);
+  // Excel turns a typed 1.5 into 1 May, and shows it as 01.05.
+  if (!isDate || !(type === 'number' || type === 'date' || type === 'datetime')) return textOf(row, column);
+  return kind === 'date' && (type !== 'datetime' || value.endsWith('T00:00:00.000'))
+    ? value.slice(0, 10)
+    : value;
+}
 
-function readerFor({ field }: Column, options: ImportOptions, found: Notation): CellReader {
-  const notation: Notation = { ...options };
+type CellReader = (row: Row, text: string) => Value;
+
+function readerFor(column: Column, options: ImportOptions, found: Notation): CellReader {
+  const { field } = column;
   if (field.key === 'id' || field.key === 'contact_id') {
-    return (text) => {
+    return (_, text) => {
       if (isUuid(text)) return text.toLowerCase();
       const fault = 'is not an id that Turno gave out; rename the column to a field, or pass ignore={key}';
       throw new ValueError('foreign_id', fault, { key: field.key });
     };
   }
-  if (field.type === 'relation') return (text) => text;
-  if (field.type === 'date' || field.type === 'datetime') {
-    notation.date_order ??= found.date_order;
-  }
-  if (field.type !== 'number') return (text) => readValue(field, text, notation);
-
-  notation.decimal ??= found.decimal;
+  if (field.type === 'relation') return (_, text) => text;
+  const notation: Notation = {
+    decimal: options.decimal ?? found.decimal,
+    date_order: options.date_order ?? found.date_order,
+    timezone: splitZone(column.title).zone ?? options.timezone,
+    earliest_year: options.earliest_year,
+  };
   let currency: string | undefined;
-  return (text) => {
-    const symbol = CURRENCY.exec(text)?.[0];
+  return (row, text) => {
+    const symbol = field.type === 'number' ? CURRENCY.exec(text)?.[0] : undefined;
     currency ??= symbol;
     if (symbol && symbol !== currency)
       throw new ValueError('mixed_currencies', 'is not in {currency} like the rows above; convert it', {
         currency: currency ?? '',
       });
-    return readValue(field, text, notation);
+    return readValue(field, valueIn(row, column, field.type), notation);
   };
 }
 
-/** Parses every cell by its field. Each fault is added to `issues`, and its row is left out. */
-export async function parseRows(
-  table: Table,
-  columns: Column[],
-  options: ImportOptions,
-  issues: Issue[],
-): Promise<ParsedRows> {
-  const rows = await dataRows(table, options.footer_rows, issues);
-  const notationOf = await notationsIn(rows, columns);
-  const readers = columns.map((column) => [column, readerFor(column, options, notationOf(column))] as const);
-
-  const read = new ParsedRows(columns);
-  await eachPaced(rows, (packed) => {
-    const row = unpack(packed);
-    const faultsBefore = issues.length;
-    checkHeaded(table, row, issues);
+/** Parses every cell by its field, into `read`. A row with a fault is left out. */
+export async function parseRows(file: RecordsFile, options: ImportOptions, read: ParsedRows): Promise<void> {
+  const notationOf = await notationsIn(file.data.rows, file.columns);
+  read.notation = notationOf();
+  const readers = file.columns.map(
+    (column) => [column, readerFor(column, options, notationOf(column))] as const,
+  );
+  await file.eachRow((row) => {
     const values: (Value | null)[] = [];
     for (const [column, reader] of readers) {
       const text = textOf(row, column);
       try {
-        values.push(text ? reader(text) : null);
+        values.push(text ? reader(row, text) : null);
       } catch (error) {
         if (!(error instanceof ValueError)) throw error;
         const found = aboutValue(text, error.problem);
         if (OPTION_HINTS[found.code]) found.message += `, or pass ${OPTION_HINTS[found.code]}`;
-        issues.push(cellIssue(row.number, column.title, found));
+        file.fault(row.number, column.field.key, found);
       }
     }
-    if (issues.length === faultsBefore) read.add(row.number, values);
-    refuseFaults(issues, MAX_FAULTS);
+    if (values.length === readers.length) read.add(row.number, values);
   });
-  return read;
 }

@@ -3,13 +3,18 @@ import { v7 as uuid } from 'uuid';
 import { phoneKey } from '../../engine/phone.js';
 import type { Database } from '../../platform/database.js';
 import { type Input, parseInput } from '../../platform/input.js';
+import type { ImportPreview } from '../../sdk/import-preview.js';
 import { problem } from '../../sdk/problem.js';
 import { type Caller, requireRole } from '../access/caller.js';
-import type { ImportResult } from '../csv/options.js';
-import { refuseFaults } from '../csv/rows.js';
+import { ImportFile } from '../imports/import-file.js';
+import type { ImportResult } from '../imports/options.js';
+import type { Outcome } from '../imports/outcome.js';
+import { type Importer, previewImport, runImport } from '../imports/run.js';
+import type { ReaderPool } from '../reading/reader-pool.js';
+import { localeOf } from '../workbooks/locale.js';
 import { distinctTags } from './contact-input.js';
-import { ContactFile, contactImportOptions, type PersonRow, sameName } from './csv-rows.js';
 import { countryOf } from './find-contact.js';
+import { CONTACT_FIELDS, contactImportOptions, People, type PersonRow, sameName } from './import-rows.js';
 import { type ContactRow, type ContactStore, withFields } from './store.js';
 
 const AT_A_TIME = 500;
@@ -33,57 +38,87 @@ const MATCHES = `
       select id, name, name_fixed as "nameFixed", language, language_fixed as "languageFixed", phone, email, tags, notes
       from contacts where id = found.id for no key update) contact`;
 
-/** The use case that saves the rows of a CSV file as contacts. */
+type Options = Input<typeof contactImportOptions>;
+
+/** The use cases that save the rows of a CSV file or a workbook as contacts, and that say what doing so would change. */
 export class ContactImport {
   constructor(
     private readonly database: Database,
+    private readonly readers: ReaderPool,
     private readonly store: ContactStore,
   ) {}
 
   /** All or nothing. A row changes the contact with its id, its phone, or its email and name. Any other is new. */
-  async run(caller: Caller, bytes: Buffer, input: Input<typeof contactImportOptions>): Promise<ImportResult> {
+  async run(caller: Caller, bytes: Buffer, input: Options): Promise<ImportResult> {
+    return runImport(this.database, await this.open(caller, bytes, input));
+  }
+
+  async preview(caller: Caller, bytes: Buffer, input: Options): Promise<ImportPreview> {
+    return previewImport(this.database, await this.open(caller, bytes, input));
+  }
+
+  private async open(caller: Caller, bytes: Buffer, input: Options): Promise<Importer> {
     requireRole(caller, 'operator');
     const { tenantId } = caller;
     const options = parseInput(contactImportOptions, input);
-    // The file is read before the transaction opens, since the embedded database serves nobody else during one.
-    const file = await ContactFile.read(bytes, options, await countryOf(this.database.em(), tenantId));
-    refuseFaults(file.issues);
+    const country = await countryOf(this.database.em(), tenantId);
+    const upload = { readers: this.readers, bytes, options, locale: localeOf(country) };
+    const file = await ImportFile.open(upload, CONTACT_FIELDS);
+    const people = new People(file);
+    const keys = new Set([...CONTACT_FIELDS.keys, ...file.columns.map(({ field }) => field.key)]);
+    const fields = [...keys].map((key) => ({ key, label: null, type: 'text', unique: false }));
+    return {
+      file,
+      options,
+      parse: () => people.read(country),
+      write: (em, outcome) => this.write(em, tenantId, people, options.tag, outcome),
+      describe: () => ({ fields, decimal: null, date_order: null }),
+    };
+  }
 
-    return this.database.transaction(async (em) => {
-      const result = { created: 0, updated: 0, unchanged: 0 };
-      const rowOf = new Map<string, number>();
-      for (let start = 0; start < file.people.length; start += AT_A_TIME) {
-        const people = file.people.slice(start, start + AT_A_TIME);
-        const matches = await this.matches(em, tenantId, people);
-        const [created, updated, rephoned]: [ContactRow[], ContactRow[], ContactRow[]] = [[], [], []];
-        for (const person of people) {
-          const old = matchOf(person, matches);
-          const row = changed(old ?? { id: uuid() }, person, options.tag);
-          const other = rowOf.get(row.id);
-          if (other) file.repeated(person, other);
-          rowOf.set(row.id, person.number);
-          if (old && !differs(old, row)) continue;
-          (old ? updated : created).push(row);
-          if (row.phone !== old?.phone) rephoned.push(row);
-          if (old) await this.store.releasePhone(em, { ...old, tenantId }, row.phone);
+  private async write(
+    em: EntityManager,
+    tenantId: string,
+    people: People,
+    tag: string | undefined,
+    outcome: Outcome,
+  ): Promise<void> {
+    const rowOf = new Map<string, number>();
+    for (let start = 0; start < people.rows.length; start += AT_A_TIME) {
+      const batch = people.rows.slice(start, start + AT_A_TIME);
+      const matches = await this.matches(em, tenantId, batch);
+      const [created, updated, rephoned]: [ContactRow[], ContactRow[], ContactRow[]] = [[], [], []];
+      for (const person of batch) {
+        const old = matchOf(person, matches);
+        const row = changed(old ?? { id: uuid() }, person, tag);
+        const other = rowOf.get(row.id);
+        if (other) people.repeated(person, other);
+        rowOf.set(row.id, person.number);
+        if (old && !differs(old, row)) {
+          outcome.unchanged(person.number);
+          continue;
         }
-        for (const [id, holder] of await this.store.claimPhones(em, tenantId, rephoned)) {
-          const phone = rephoned.find((row) => row.id === id)?.phone ?? '';
-          const taken = problem('phone_taken', 'is the phone of the contact {holder}; merge the two', {
-            holder,
-            phone,
-          });
-          file.fault(rowOf.get(id) ?? 0, 'phone', phone, taken);
-        }
-        await this.store.insert(em, tenantId, created);
-        await this.store.update(em, tenantId, updated);
-        result.created += created.length;
-        result.updated += updated.length;
-        result.unchanged += people.length - created.length - updated.length;
+        outcome.written(
+          person.number,
+          row.name ?? row.phone ?? row.email ?? '',
+          old ? detailsOf(old) : null,
+          detailsOf(row),
+        );
+        (old ? updated : created).push(row);
+        if (row.phone !== old?.phone) rephoned.push(row);
+        if (old) await this.store.releasePhone(em, { ...old, tenantId }, row.phone);
       }
-      refuseFaults(file.issues);
-      return result;
-    });
+      for (const [id, holder] of await this.store.claimPhones(em, tenantId, rephoned)) {
+        const phone = rephoned.find((row) => row.id === id)?.phone ?? '';
+        const taken = problem('phone_taken', 'is the phone of the contact {holder}; merge the two', {
+          holder,
+          phone,
+        });
+        people.fault(rowOf.get(id) ?? 0, 'phone', phone, taken);
+      }
+      await this.store.insert(em, tenantId, created);
+      await this.store.update(em, tenantId, updated);
+    }
   }
 
   private matches(em: EntityManager, tenantId: string, people: PersonRow[]): Promise<Match[]> {
@@ -122,6 +157,10 @@ function changed(old: ContactRow, { id, fields }: PersonRow, tag: string | undef
   if (!replaces && old.notes && fields.notes)
     row.notes = old.notes.includes(fields.notes) ? old.notes : `${old.notes}\n\n${fields.notes}`;
   return row;
+}
+
+function detailsOf(row: ContactRow): Record<string, string | null> {
+  return Object.fromEntries(DETAILS.map((detail) => [detail, [row[detail] ?? []].flat().join(', ') || null]));
 }
 
 function differs(old: ContactRow, row: ContactRow): boolean {
