@@ -65,7 +65,7 @@ const WAYS = {
   "A customer's turn": async (shop, message) =>
     JSON.stringify(
       await shop.post(
-        `/v1/agents/${shop.agent}/run`,
+        `/api/tenants/default/agents/${shop.agent}/run`,
         JSON.stringify({ message, external_ref: `c${customers++}` }),
       ),
     ),

@@ -7,6 +7,7 @@ import './styles/shell.css';
 import './styles/content.css';
 import './styles/chat.css';
 import './styles/inbox.css';
+import './styles/records.css';
 import './styles/bookings.css';
 import './styles/flow.css';
 import './styles/charts.css';

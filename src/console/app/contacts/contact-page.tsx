@@ -29,7 +29,7 @@ const CHATS = gql(`query ChatsOfContact($id: ID!, $after: String) {
 }`);
 const RECORDS = gql(`query RecordsOfContact($id: ID!, $entity: ID!, $after: String) {
   page: records(entity: $entity, contact: $id, first: 5, after: $after) {
-    nodes { id data } totalCount pageInfo { hasNextPage endCursor }
+    nodes { id data relatedNames } totalCount pageInfo { hasNextPage endCursor }
   }
 }`);
 
@@ -82,12 +82,13 @@ function Records({ id, entity }: { id: string; entity: Entity }): ReactNode {
   const pages = usePagedQuery(RECORDS, { id, entity: entity.id });
   if (!pages.data?.page.totalCount && pages.number === 1) return <ErrorNotice error={pages.error} />;
   const columns = entity.fields
-    .filter(({ type }) => type !== 'RELATION' && type !== 'FILE')
+    .filter(({ type }) => type !== 'FILE')
     .slice(0, 5)
     .map(
-      (field): Column<{ data: unknown }> => [
+      (field): Column<{ data: unknown; relatedNames: unknown }> => [
         field.label ?? field.key,
-        ({ data }) => cellText(field, jsonObject(data)[field.key]),
+        ({ data, relatedNames }) =>
+          cellText(field, jsonObject(relatedNames)[field.key] ?? jsonObject(data)[field.key]),
       ],
     );
   return (

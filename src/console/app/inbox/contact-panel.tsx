@@ -29,7 +29,7 @@ const CONTACT = gql(
   [CONTACT_CARD],
 );
 const RECORDS = gql(`query ChatRecords($entity: ID!, $contact: ID) {
-  records(entity: $entity, contact: $contact, first: 5) { nodes { id data contact { name sender } } totalCount }
+  records(entity: $entity, contact: $contact, first: 5) { nodes { id name data } totalCount }
 }`);
 
 function More({ hidden, to }: { hidden: number; to: string }): ReactNode {

@@ -1,4 +1,4 @@
-import { gql, jsonObject, type RowOf } from '../api/graphql.js';
+import { type Enum, gql, type RowOf } from '../api/graphql.js';
 import { formatDay, formatNumber, formatTime, t } from '../state/language.js';
 
 export const ENTITIES = gql(`query Entities($after: String) {
@@ -13,11 +13,18 @@ export const ENTITIES = gql(`query Entities($after: String) {
 export type Entity = RowOf<typeof ENTITIES>;
 export type EntityField = Entity['fields'][number];
 
-export const RECORDS = gql(`query Records($entity: ID!, $search: String, $after: String) {
-  page: records(entity: $entity, search: $search, after: $after) {
-    nodes { id data contact { name sender } }
-    totalCount pageInfo { hasNextPage endCursor }
+export const RECORDS = gql(`query Records(
+  $entity: ID!, $search: String, $filters: [RecordFilterInput!], $timezone: String, $sort: RecordSortInput, $after: String
+) {
+  page: records(entity: $entity, search: $search, filters: $filters, timezone: $timezone, sort: $sort, bestFirst: true, after: $after) {
+    nodes { id name data relatedNames contact { name sender } }
+    pageInfo { hasNextPage endCursor }
   }
+}`);
+/** Apart from the page, which would otherwise wait until every match is counted. */
+export const RECORD_COUNT =
+  gql(`query RecordCount($entity: ID!, $search: String, $filters: [RecordFilterInput!], $timezone: String) {
+  records(entity: $entity, search: $search, filters: $filters, timezone: $timezone, first: 0) { totalCount }
 }`);
 export type EntityRecord = RowOf<typeof RECORDS>;
 
@@ -44,15 +51,40 @@ export function entityTitle({ name }: Pick<Entity, 'name'>): string {
   return noun.charAt(0).toUpperCase() + noun.slice(1);
 }
 
-export function recordTitle({ id, data }: Pick<EntityRecord, 'id' | 'data'>): string {
-  const values = jsonObject(data);
-  return String(values.name ?? Object.values(values).find((value) => typeof value === 'string') ?? id);
+export function recordTitle({ id, name }: Pick<EntityRecord, 'id' | 'name'>): string {
+  return name ?? id;
 }
 
-export function cellText({ type }: EntityField, value: unknown): string {
+export function labelOf({ key, label }: { key: string; label?: string | null }): string {
+  return label || key;
+}
+
+/** Such as "1 record" and "1,200 records". */
+export function recordCount(count: number): string {
+  return `${formatNumber(count)} ${count === 1 ? t('record', 'registro') : t('records', 'registros')}`;
+}
+
+export function cellText({ type }: Pick<EntityField, 'type'>, value: unknown): string {
   if (value === null || value === undefined) return '—';
   if (typeof value === 'boolean') return value ? t('Yes', 'Sí') : 'No';
   if (typeof value === 'number') return formatNumber(value, { maximumFractionDigits: 10 });
   if (type === 'DATE') return formatDay(String(value));
   return type === 'DATETIME' ? formatTime(String(value)) : String(value);
+}
+
+export function operatorNames(): Record<Enum<'FilterOperator'>, string> {
+  return {
+    EQ: t('is', 'es'),
+    NEQ: t('is not', 'no es'),
+    GT: t('is over, or after', 'es mayor o posterior a'),
+    GTE: t('is at least', 'es al menos'),
+    LT: t('is under, or before', 'es menor o anterior a'),
+    LTE: t('is at most', 'es como mucho'),
+    IN: t('is one of', 'es uno de'),
+    CONTAINS: t('contains', 'contiene'),
+    MENTIONS: t('mentions', 'menciona'),
+    STARTS_WITH: t('starts with', 'empieza por'),
+    EXISTS: t('has a value', 'tiene valor'),
+    NOT_EXISTS: t('is empty', 'está vacío'),
+  };
 }

@@ -34,20 +34,3 @@ export function actionNames(): Record<Enum<'BusinessActionType'>, string> {
     TOOL: t('Call an integration', 'Llamar a una integración'),
   };
 }
-
-export function operatorNames(): Record<Enum<'FilterOperator'>, string> {
-  return {
-    EQ: t('is', 'es'),
-    NEQ: t('is not', 'no es'),
-    GT: t('is over, or after', 'es mayor o posterior a'),
-    GTE: t('is at least', 'es al menos'),
-    LT: t('is under, or before', 'es menor o anterior a'),
-    LTE: t('is at most', 'es como mucho'),
-    IN: t('is one of', 'es uno de'),
-    CONTAINS: t('contains', 'contiene'),
-    MENTIONS: t('mentions', 'menciona'),
-    STARTS_WITH: t('starts with', 'empieza por'),
-    EXISTS: t('has a value', 'tiene valor'),
-    NOT_EXISTS: t('is empty', 'está vacío'),
-  };
-}

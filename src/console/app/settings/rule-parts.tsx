@@ -3,12 +3,12 @@ import { jsonObject } from '../api/graphql.js';
 import { useAllPages } from '../api/queries.js';
 import { AGENT_NAMES } from '../draft/agent-names.js';
 import { useIntegrationTools } from '../draft/tools.js';
-import type { Entity, EntityField } from '../records/entity.js';
+import { type Entity, type EntityField, operatorNames } from '../records/entity.js';
 import { t } from '../state/language.js';
 import { asOptions, NumberField, namesById, SelectField, TextArea, TextField } from '../ui/fields.js';
 import { type Bind, type Bound, bindFields } from '../ui/form.js';
 import { LinesField, PairsField } from '../ui/list-fields.js';
-import { actionNames, type BusinessRule, operatorNames } from './business-rule.js';
+import { actionNames, type BusinessRule } from './business-rule.js';
 
 import { PROMPT_NAMES } from './prompt-names.js';
 

@@ -55,6 +55,8 @@ export function ChoicesField({
 interface RowsProps<Item> {
   label: string;
   path?: string;
+  /** A row's path, where not every row is saved. */
+  pathOf?(item: Item): string | undefined;
   add: string;
   blank: NoInfer<Item>;
   value: Item[] | undefined;
@@ -66,6 +68,7 @@ interface RowsProps<Item> {
 export function RowsField<Item>({
   label,
   path,
+  pathOf,
   add,
   blank,
   value = [],
@@ -81,7 +84,7 @@ export function RowsField<Item>({
           const row = {
             value: item,
             onChange: (next: Item) => onChange(value.with(index, next)),
-            path: path && `${path}[${index}]`,
+            path: pathOf ? pathOf(item) : path && `${path}[${index}]`,
           };
           return (
             <div className="item">

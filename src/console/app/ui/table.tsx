@@ -5,7 +5,8 @@ import { Button } from './button.js';
 import { mapByIndex } from './layout.js';
 import { Loaded } from './states.js';
 
-export type Column<Row> = [title: string, cell: (row: Row) => ReactNode];
+/** `header` takes the title's place above the column, as a control for it. */
+export type Column<Row> = [title: string, cell: (row: Row) => ReactNode, header?: ReactNode];
 
 /** A table of rows. A column with an empty title holds each row's buttons. */
 export function Table<Row>({ rows, columns }: { rows: Row[]; columns: Column<Row>[] }): ReactNode {
@@ -14,8 +15,10 @@ export function Table<Row>({ rows, columns }: { rows: Row[]; columns: Column<Row
       <table>
         <thead>
           <tr>
-            {mapByIndex(columns, ([title]) => (
-              <th>{title || <span className="visually-hidden">{t('Actions', 'Acciones')}</span>}</th>
+            {mapByIndex(columns, ([title, , header]) => (
+              <th>
+                {header || title || <span className="visually-hidden">{t('Actions', 'Acciones')}</span>}
+              </th>
             ))}
           </tr>
         </thead>
