@@ -26,6 +26,7 @@ import './scheduling/index.js';
 import './send-message.js';
 import './session.js';
 import './team.js';
+import './setup.js';
 import './tenant.js';
 import './version.js';
 import './integrations/index.js';

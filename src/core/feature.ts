@@ -6,8 +6,10 @@ import type { Log } from '../platform/log.js';
 import type { SendMail } from '../platform/mail.js';
 import type { GuardedFetch } from '../platform/outbound.js';
 import type { Authenticator } from './access/authenticator.js';
+import type { Tenants } from './access/tenants.js';
 import type { Agents } from './agents/agents.js';
 import type { AgentHooks } from './agents/hooks.js';
+import type { PromptTemplates } from './agents/prompt-templates.js';
 import type { ToolSource } from './agents/tool.js';
 import type { Toolbox } from './agents/toolbox.js';
 import type { Channels } from './channels/channels.js';
@@ -23,7 +25,9 @@ import type { EventLog } from './events/event-log.js';
 import type { FileLinks } from './files/links.js';
 import type { FileStore } from './files/store.js';
 import type { ModelSource } from './providers/model-source.js';
+import type { Providers } from './providers/providers.js';
 import type { ReaderPool } from './reading/reader-pool.js';
+import type { SetupPart } from './setup/part.js';
 
 /** The one way in which a feature joins Turno. Its `index.ts` exports one, and `src/features/index.ts` lists it. */
 export interface Feature<Running extends RunningFeature = RunningFeature> {
@@ -48,6 +52,8 @@ export interface RunningFeature {
   contactData?: ContactData;
   /** Its tables that a tenant's retention empties. `where` is SQL about the row `old`, which must hold too. */
   expiring?: { table: string; where?: string }[];
+  /** What an admin sets up in it, for `turno export` and `turno apply`. */
+  setup?: SetupPart[];
   agentHooks?: AgentHooks;
   turnHooks?: TurnHooks;
   /** For the messages that it starts, by the kind of thing that they are about. */
@@ -68,6 +74,9 @@ export interface FeatureNeeds {
   log: Log;
   authenticator: Authenticator;
   models: ModelSource;
+  tenants: Tenants;
+  providers: Providers;
+  promptTemplates: PromptTemplates;
   agents: Agents;
   toolbox: Toolbox;
   channels: Channels;

@@ -13,6 +13,7 @@ import { privacy } from './privacy/index.js';
 import { records } from './records/index.js';
 import { reports } from './reports/index.js';
 import { scheduling } from './scheduling/index.js';
+import { setup } from './setup/index.js';
 import { team } from './team/index.js';
 import { webChat } from './web-chat/index.js';
 import { webhooks } from './webhooks/index.js';
@@ -33,6 +34,7 @@ export const FEATURES = [
   team,
   webChat,
   presets,
+  setup,
   reports,
   webhooks,
   alerts,

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { availableParallelism } from 'node:os';
 import { performance } from 'node:perf_hooks';
 import { callbackify } from 'node:util';
@@ -37,6 +38,12 @@ export interface DatabaseSchema {
   migrations: MigrationObject[];
 }
 
+/** The transaction that `together` has opened, or a savepoint of it. */
+interface Joined {
+  em: EntityManager;
+  afterCommit: (() => Promise<void>)[];
+}
+
 /** Knex drops a connection that has this mark, and does not hand it out again. */
 type PooledClient = Client & { __knex__disposed?: unknown };
 
@@ -49,6 +56,8 @@ export class Database {
   onError: (error: unknown) => void = () => {};
   private readonly closed = new AbortController();
   private readonly connections = new Set<PooledClient>();
+  private readonly joined = new AsyncLocalStorage<Joined>();
+  private joining = 0;
 
   private constructor(
     readonly orm: MikroORM,
@@ -87,11 +96,45 @@ export class Database {
   }
 
   em(): EntityManager {
-    return this.orm.em.fork();
+    const em = this.orm.em.fork();
+    const transaction = this.enclosing?.em.getTransactionContext();
+    if (transaction) em.setTransactionContext(transaction);
+    return em;
   }
 
   transaction<Result>(work: (em: EntityManager) => Promise<Result>): Promise<Result> {
-    return this.em().transactional(work);
+    const { enclosing } = this;
+    return this.em().transactional(
+      enclosing ? (em) => this.joined.run({ ...enclosing, em }, work, em) : work,
+    );
+  }
+
+  /**
+   * A transaction that all code under `work` joins, so that many use cases commit as one. Their own transactions
+   * become savepoints, and so must run one at a time.
+   */
+  async together<Result>(work: (em: EntityManager) => Promise<Result>): Promise<Result> {
+    const afterCommit: Joined['afterCommit'] = [];
+    this.joining++;
+    const result = await this.transaction((em) => this.joined.run({ em, afterCommit }, work, em)).finally(
+      () => {
+        // While it is enabled it adds to the cost of every promise of the process.
+        if (--this.joining === 0) this.joined.disable();
+      },
+    );
+    for (const finish of afterCommit) await finish();
+    return result;
+  }
+
+  /** Whether this code runs under `together`. What it reads may then be rolled back, and must reach no cache. */
+  get isTogether(): boolean {
+    return this.enclosing !== undefined;
+  }
+
+  /** For what must follow a use case's commit. Under `together` it waits for the real one. */
+  async afterCommit(finish: () => Promise<void>): Promise<void> {
+    if (this.enclosing) this.enclosing.afterCommit.push(finish);
+    else await finish();
   }
 
   /**
@@ -99,7 +142,7 @@ export class Database {
    * the text of the statement, which costs more than the statement does for a batch.
    */
   async query<Row extends object>(text: string, values: unknown[] = [], em?: EntityManager): Promise<Row[]> {
-    const transaction = em?.getTransactionContext();
+    const transaction = (em ?? this.enclosing?.em)?.getTransactionContext();
     const { client: pool } = transaction ?? this.orm.em.getKnex();
     const client: PooledClient = await pool.acquireConnection();
     const query: QueryConfig & { query_timeout?: number } = { text, values, query_timeout: this.stallMs };
@@ -156,6 +199,12 @@ export class Database {
   async close(): Promise<void> {
     this.closed.abort();
     await Promise.all([this.orm.close(true), this.preparedPool?.close()]);
+  }
+
+  /** A timer that was set under `together` may outlive its transaction. */
+  private get enclosing(): Joined | undefined {
+    const joined = this.joined.getStore();
+    return joined?.em.getTransactionContext()?.isCompleted() === false ? joined : undefined;
   }
 
   /** Knex hands connections out in the order asked, so tenants queue here first. Every use of the pool passes this way. */

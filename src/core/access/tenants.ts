@@ -26,7 +26,7 @@ const country = z
 
 const tenantInput = z.strictObject({ slug, name: filledText(200), country: country.nullish() });
 
-const tenantPatch = z
+export const tenantPatch = z
   .strictObject({
     name: filledText(200),
     monthly_token_budget: z.int().min(0).nullable(),

@@ -167,7 +167,7 @@ export class Agents {
       await em.nativeDelete(Agent, { tenantId: agent.tenantId, id: agent.id });
       return agent;
     });
-    for (const finish of afterwards) await finish();
+    for (const finish of afterwards) await this.database.afterCommit(finish);
     return deleted;
   }
 

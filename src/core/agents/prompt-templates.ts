@@ -14,7 +14,7 @@ import { type AgentVersion, PromptTemplate } from './entities.js';
 import type { AgentHooks } from './hooks.js';
 import { refuseIfInUse } from './in-use.js';
 
-const promptTemplateInput = z.strictObject({
+export const promptTemplateInput = z.strictObject({
   name: filledText(200),
   slug: slug.optional(),
   prompt: filledText(MAX_PROMPT_LENGTH),

@@ -112,9 +112,9 @@ export class ModelSource {
   }
 
   async access({ tenantId, revision, contactId }: ModelUser, choice: Choice): Promise<ModelAccess> {
-    const { tenant, candidates, outages } = await this.cache.forceFetch(`${tenantId}:${revision}`, {
-      context: tenantId,
-    });
+    const { tenant, candidates, outages } = await (this.database.isTogether
+      ? this.load(tenantId)
+      : this.cache.forceFetch(`${tenantId}:${revision}`, { context: tenantId }));
     const ordered = candidates.toSorted(
       (a, b) => Number(b.slug === choice.provider) - Number(a.slug === choice.provider),
     );

@@ -17,7 +17,7 @@ export const MAX_PROVIDERS = 10;
 const MAX_EXTRA_BODY = 10_000;
 const OWN_FIELDS = ['model', 'messages', 'tools', 'stream'];
 
-const providerInput = z.strictObject({
+export const providerInput = z.strictObject({
   name: filledText(100),
   base_url: httpUrl,
   api_key: filledText(4000)

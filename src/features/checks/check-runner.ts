@@ -1,17 +1,21 @@
 import { randomUUID } from 'node:crypto';
+import type { Caller } from '../../core/access/caller.js';
 import { Tenant } from '../../core/access/entities.js';
 import type { Check } from '../../core/agents/check-input.js';
 import type { RunnableAgent } from '../../core/agents/compiled-versions.js';
 import type { Draft } from '../../core/agents/drafts.js';
 import type { Agent } from '../../core/agents/entities.js';
+import { findAgent, findVersion } from '../../core/agents/find-agent.js';
 import type { AgentHooks } from '../../core/agents/hooks.js';
 import { specsOf } from '../../core/agents/tool-call.js';
 import type { Toolbox } from '../../core/agents/toolbox.js';
 import type { ModelSource } from '../../core/providers/model-source.js';
-import { callsIn, spendTokens } from '../../core/providers/token-usage.js';
+import { callsIn, type Spender, spendTokens } from '../../core/providers/token-usage.js';
+import type { Applying } from '../../core/setup/part.js';
 import { compileAgent } from '../../engine/agent.js';
 import { newFlowState } from '../../engine/flow/state.js';
 import type { PastTurn } from '../../engine/history.js';
+import type { Model } from '../../engine/model.js';
 import { refusedCall, Trace } from '../../engine/steps.js';
 import { spokenLanguage } from '../../engine/texts.js';
 import { runTurn } from '../../engine/turn.js';
@@ -25,6 +29,7 @@ import { runInSandbox } from './sandbox.js';
 const AT_ONCE = 4;
 /** For all of an agent's checks together. */
 const LIMIT_MS = 120_000;
+const CALL_LIMIT_MS = 25_000;
 
 export interface CheckResult {
   name: string;
@@ -42,17 +47,40 @@ export class CheckRunner implements AgentHooks {
   ) {}
 
   async beforePublish(agent: Agent, draft: Draft): Promise<void> {
-    const issues = (await this.run(agent, draft)).flatMap(({ name, turns }, index) =>
-      turns.flatMap((turn, at) =>
-        turn.shortfalls.map(({ code, params, message }) => ({
-          path: `checks[${index}].turns[${at}]`,
-          code,
-          params: { ...params, check: name },
-          message: `${name}: ${message}`,
-        })),
-      ),
-    );
-    if (issues.length > 0) throw invalidInput(issues, 'checks_failed');
+    refuseIfFailed(await this.run(agent, draft));
+  }
+
+  /**
+   * Runs a published agent's checks inside `database.together`, and gives their number. Each call of a model is made
+   * `outside`, so a check gets one call further each time that the transaction is repeated.
+   */
+  async rehearse(caller: Caller, name: string, outside: Applying['outside']): Promise<number> {
+    const em = this.database.em();
+    const owner = await findAgent(em, caller, name);
+    const { config, sharedPrompt = null } = await findVersion(em, owner, owner.publishedVersion);
+    if (config.checks.length === 0 || owner.status === 'archived') return 0;
+    const agent = compileAgent(config, sharedPrompt);
+    const results: CheckResult[] = [];
+    const stops: unknown[] = [];
+    for (const [index, check] of config.checks.entries()) {
+      let calls = 0;
+      const putOff = (model: Model): Model => ({
+        complete: async (request) =>
+          outside(`check ${owner.slug} ${index} ${calls++}`, async () => {
+            const reply = await model.complete({ ...request, signal: AbortSignal.timeout(CALL_LIMIT_MS) });
+            await spendTokens(this.database, spenderOf(owner), [reply]);
+            return reply;
+          }),
+      });
+      // The others go on, so that all of them ask in one round.
+      await this.runCheck(owner, agent, check, performance.now() + LIMIT_MS, putOff).then(
+        (result) => results.push(result),
+        (error: unknown) => stops.push(error),
+      );
+    }
+    if (stops.length > 0) throw stops[0];
+    refuseIfFailed(results);
+    return results.length;
   }
 
   async run(owner: Agent, { config, sharedPrompt }: Draft): Promise<CheckResult[]> {
@@ -72,6 +100,7 @@ export class CheckRunner implements AgentHooks {
     agent: RunnableAgent,
     check: Check,
     deadline: number,
+    putOff?: (model: Model) => Model,
   ): Promise<CheckResult> {
     const flow = newFlowState();
     const contactId = randomUUID();
@@ -83,12 +112,11 @@ export class CheckRunner implements AgentHooks {
       const turn: Turn = { agent, agentName: owner.name, message, flow, replies: [], trace: new Trace() };
       const outcome: Outcome = handedOff
         ? { path: 'human', status: 'success', replies: [] }
-        : await runTurn(turn, await this.portsFor(owner, agent, turn, { contactId, past, deadline }));
+        : await runTurn(turn, await this.portsFor(owner, agent, turn, { contactId, past, deadline, putOff }));
       handedOff ||= outcome.handoff !== undefined;
 
       const { steps } = turn.trace;
-      const spender = { tenantId: owner.tenantId, agentId: owner.id, purpose: 'check' } as const;
-      await spendTokens(this.database, spender, callsIn(steps));
+      if (!putOff) await spendTokens(this.database, spenderOf(owner), callsIn(steps));
       past.unshift({ input: text, replies: outcome.replies, steps });
       const observed = { ...outcome, steps, node: lastNode(steps) ?? flow.at?.node ?? null };
       const found = shortfalls(expect ?? {}, observed);
@@ -102,7 +130,12 @@ export class CheckRunner implements AgentHooks {
     { tenantId, id: agentId }: Agent,
     { config }: RunnableAgent,
     turn: Turn,
-    { contactId, past, deadline }: { contactId: string; past: PastTurn[]; deadline: number },
+    {
+      contactId,
+      past,
+      deadline,
+      putOff,
+    }: { contactId: string; past: PastTurn[]; deadline: number; putOff?: (model: Model) => Model },
   ): Promise<Ports> {
     const em = this.database.em();
     const { revision } = await em.findOneOrFail(Tenant, tenantId);
@@ -120,7 +153,10 @@ export class CheckRunner implements AgentHooks {
       signal,
     };
     return {
-      model: () => this.models.access({ tenantId, revision, contactId: null }, config),
+      model: async () => {
+        const access = await this.models.access({ tenantId, revision, contactId: null }, config);
+        return putOff && access.model ? { ...access, model: putOff(access.model) } : access;
+      },
       history: async () => past,
       tools: async () => specsOf(tools),
       idleTools: () => this.toolbox.idle(tenantId, config, false),
@@ -141,4 +177,20 @@ export class CheckRunner implements AgentHooks {
       signal,
     };
   }
+}
+
+const spenderOf = ({ tenantId, id }: Agent): Spender => ({ tenantId, agentId: id, purpose: 'check' });
+
+function refuseIfFailed(results: CheckResult[]): void {
+  const issues = results.flatMap(({ name, turns }, index) =>
+    turns.flatMap((turn, at) =>
+      turn.shortfalls.map(({ code, params, message }) => ({
+        path: `checks[${index}].turns[${at}]`,
+        code,
+        params: { ...params, check: name },
+        message: `${name}: ${message}`,
+      })),
+    ),
+  );
+  if (issues.length > 0) throw invalidInput(issues, 'checks_failed');
 }

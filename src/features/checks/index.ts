@@ -6,6 +6,6 @@ import { Checks } from './checks.js';
 export const checks = {
   start({ database, models, toolbox, agents }) {
     const runner = new CheckRunner(database, models, toolbox);
-    return { use: { checks: new Checks(database, runner, agents) }, agentHooks: runner };
+    return { use: { checks: new Checks(database, runner, agents) }, agentHooks: runner, runner };
   },
 } satisfies Feature;

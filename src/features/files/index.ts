@@ -4,6 +4,7 @@ import { StoredFile } from '../../core/files/entities.js';
 import { records } from '../records/index.js';
 import { Files } from './files.js';
 import { fileJson } from './json.js';
+import { filesPart } from './setup.js';
 import { FileTools } from './tool.js';
 
 const IN_NO_RECORD = 'not exists (select from record_files where file_id = old.id)';
@@ -15,6 +16,7 @@ export const files = {
   tables: [StoredFile],
   start: (needs) => ({
     use: { files: new Files(needs) },
+    setup: [filesPart(needs)],
     tools: new FileTools(() => needs.features.of(records).files),
     contactData: filesOfContact(needs),
     expiring: [{ table: 'files', where: `contact_id is not null and ${IN_NO_RECORD}` }],

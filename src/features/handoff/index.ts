@@ -10,6 +10,7 @@ import { Handoffs } from './handoffs.js';
 import { ConversationLists } from './lists.js';
 import { contactNotes, Notes } from './notes.js';
 import { SavedReplies } from './saved-replies.js';
+import { deskParts } from './setup.js';
 import { Shifts } from './team-hours.js';
 import { TEAM_LEFT_JOB, tellTeamLeft } from './team-left.js';
 import { handoffTools } from './tool.js';
@@ -20,6 +21,7 @@ export const handoff = {
   start({ database, events, wake, registry }) {
     const handoffs = new Handoffs(database, events, wake);
     const shifts = new Shifts(database);
+    const savedReplies = new SavedReplies(database);
     return {
       use: {
         handoffs,
@@ -28,8 +30,9 @@ export const handoff = {
         conversationLists: new ConversationLists(database),
         desk: new Desk(database, handoffs, registry),
         notes: new Notes(database, handoffs),
-        savedReplies: new SavedReplies(database),
+        savedReplies,
       },
+      setup: deskParts(shifts, savedReplies),
       tools: handoffTools,
       ownerReplies: handoffs,
       turnHooks: { team: ({ tenantId }) => shifts.presence(tenantId) },

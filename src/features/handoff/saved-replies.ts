@@ -10,7 +10,7 @@ import { SavedReply } from './entities.js';
 
 export const MAX_SAVED_REPLIES = 200;
 
-const replyInput = z.strictObject({ name: filledText(60), text: filledText(4000) });
+export const replyInput = z.strictObject({ name: filledText(60), text: filledText(4000) });
 
 /** Texts that the team sends often. They are the whole team's. */
 export class SavedReplies {

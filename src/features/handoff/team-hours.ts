@@ -7,7 +7,7 @@ import { type Input, parseInput, timeZone } from '../../platform/input.js';
 import { dateAndTime, hoursIssues, nextOpening, settingsOf, weeklyHours } from '../scheduling/index.js';
 import { TeamHours } from './entities.js';
 
-const hoursInput = z.strictObject({ timezone: timeZone, hours: weeklyHours });
+export const hoursInput = z.strictObject({ timezone: timeZone, hours: weeklyHours });
 
 /** When the team answers. */
 export class Shifts {

@@ -13,15 +13,16 @@ import {
 } from './entities.js';
 import { HttpCalls } from './http/calls.js';
 import { HttpTools } from './http/http-tools.js';
+import { httpToolsPart } from './http/setup.js';
 import { HttpToolStore } from './http/store.js';
 import { httpToolNames, withHttpTools } from './http/tools.js';
 import { Integrations } from './integrations.js';
 import { type Host, upgradeInstallations } from './lifecycle.js';
+import { integrationsPart } from './setup.js';
 import type { CallOrigin } from './supervision.js';
 import { integrationTools, tenantTools } from './tools.js';
 
-export { type HttpToolFile, httpToolFile } from './http/input.js';
-export type { CallOrigin, HttpToolStore };
+export type { CallOrigin };
 
 /** Integration tools and HTTP tools for a caller that is no agent. */
 export interface IntegrationToolbox {
@@ -61,12 +62,13 @@ export const integrations = {
     // An operator learns at the start which of their own integrations are broken.
     if (needs.integrationsFolder) await catalog.read();
     await upgradeInstallations(host);
+    const use = {
+      integrations: new Integrations(host, calls),
+      httpTools: new HttpTools(needs.database, httpTools, httpCalls),
+    };
     return {
-      use: {
-        integrations: new Integrations(host, calls),
-        httpTools: new HttpTools(needs.database, httpTools, httpCalls),
-      },
-      httpTools,
+      use,
+      setup: [integrationsPart(host, use.integrations), httpToolsPart(needs.cipher, use.httpTools)],
       tools: withHttpTools(integrationTools(catalog, calls), httpCalls),
       contactData: integrationContactData(needs.database),
       toolbox: {

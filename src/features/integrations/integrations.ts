@@ -16,6 +16,7 @@ import {
   openSettings,
   refusePrivateUrls,
   type Settings,
+  type SettingsOptions,
   secretFieldsOf,
 } from './settings.js';
 import { applyMigrations, dropTables, tablePrefix } from './storage/tables.js';
@@ -67,11 +68,16 @@ export class Integrations {
     return (await this.host.catalog.read()).broken;
   }
 
-  async install(caller: Caller, slug: string, input: Input<typeof installInput>): Promise<IntegrationView> {
+  async install(
+    caller: Caller,
+    slug: string,
+    input: Input<typeof installInput>,
+    options?: SettingsOptions,
+  ): Promise<IntegrationView> {
     requireRole(caller, 'admin');
     const { config } = parseInput(installInput, input);
     const definition = await this.definition(slug);
-    const settings = changeSettings(definition, {}, config);
+    const settings = changeSettings(definition, {}, config, options);
     await refusePrivateUrls(this.host.outbound, settings);
 
     const key = keyOf(caller, slug);
@@ -97,14 +103,24 @@ export class Integrations {
   }
 
   /** What is left out stays, so a secret need not be entered again. */
-  async configure(caller: Caller, slug: string, input: Input<typeof configInput>): Promise<IntegrationView> {
+  async configure(
+    caller: Caller,
+    slug: string,
+    input: Input<typeof configInput>,
+    options?: SettingsOptions,
+  ): Promise<IntegrationView> {
     requireRole(caller, 'admin');
     const { config } = parseInput(configInput, input);
     const definition = await this.definition(slug);
     await refusePrivateUrls(this.host.outbound, config);
     return this.change(caller, slug, 'Configured', async (_em, found) => {
       const installation = requireStatus(found, slug, 'configured', IN_PLACE);
-      const settings = changeSettings(definition, openSettings(this.host.cipher, installation) ?? {}, config);
+      const settings = changeSettings(
+        definition,
+        openSettings(this.host.cipher, installation) ?? {},
+        config,
+        options,
+      );
       installation.secretFields = secretFieldsOf(installation, definition);
       return Object.assign(installation, this.sealed(installation, settings));
     });

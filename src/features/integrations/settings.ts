@@ -1,3 +1,4 @@
+import { FILL_IN } from '../../core/setup/hidden.js';
 import type { Cipher } from '../../platform/cipher.js';
 import { invalidInput, refusal, type TurnoError } from '../../platform/errors.js';
 import { BlockedUrlError, type GuardedFetch } from '../../platform/outbound.js';
@@ -41,21 +42,43 @@ export function secretsIn(settings: Settings, fields: string[]): string[] {
 const inConfig = (issues: Issue[]): TurnoError =>
   invalidInput(issues.map((issue) => ({ ...issue, path: issue.path ? `config.${issue.path}` : 'config' })));
 
+/** The secrets that the integration requires, and these settings do not have. */
+export function lackingSecrets({ configSchema, secretFields }: Definition, settings: Settings): string[] {
+  const required = [configSchema.required].flat();
+  return secretFields.filter((key) => required.includes(key) && !(key in settings));
+}
+
+export interface SettingsOptions {
+  /** Takes settings whose secrets are yet to be filled in, as a set-up's files have them. Activating refuses those. */
+  lacksSecrets?: boolean;
+}
+
 /** Checks settings against the integration's schema, and gives them with their defaults. */
-export function checkSettings(definition: Definition, settings: Settings): Settings {
+export function checkSettings(
+  definition: Definition,
+  settings: Settings,
+  { lacksSecrets }: SettingsOptions = {},
+): Settings {
   if (JSON.stringify(settings).length > MAX_CONFIG_LENGTH) {
     throw refusal('too_large', 'config_too_long', 'The config is over {maximum} characters.', {
       maximum: MAX_CONFIG_LENGTH,
     });
   }
   const filled = structuredClone(settings);
-  const issues = definition.checkConfig(filled);
+  const isPending = (key: string): boolean =>
+    lackingSecrets(definition, settings).includes(key) || String(settings[key]).includes(FILL_IN);
+  const issues = definition.checkConfig(filled).filter(({ path }) => !(lacksSecrets && isPending(path)));
   if (issues.length > 0) throw inConfig(issues);
   return filled;
 }
 
 /** Lays changes over the saved settings. Null removes a field. */
-export function changeSettings(definition: Definition, saved: Settings, changes: Settings): Settings {
+export function changeSettings(
+  definition: Definition,
+  saved: Settings,
+  changes: Settings,
+  options?: SettingsOptions,
+): Settings {
   const { properties = {}, additionalProperties, patternProperties } = definition.configSchema;
   const given = Object.keys(changes).filter((key) => changes[key] !== null);
   // A secret under a misspelt name would be shown like any other field.
@@ -75,7 +98,7 @@ export function changeSettings(definition: Definition, saved: Settings, changes:
     );
   }
   const merged = Object.entries({ ...saved, ...changes }).filter(([, value]) => value !== null);
-  return checkSettings(definition, Object.fromEntries(merged));
+  return checkSettings(definition, Object.fromEntries(merged), options);
 }
 
 /** Throws for a setting that holds a private address, which a handler's `fetch` would refuse later. */

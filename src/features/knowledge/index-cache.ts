@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { Database } from '../../platform/database.js';
 import type { IndexedPassage, PassageStore, Revisions } from './passage-store.js';
 
 /** For all tenants together. */
@@ -28,12 +29,20 @@ export class IndexCache {
     updateAgeOnGet: true,
   });
 
-  constructor(private readonly store: PassageStore) {}
+  constructor(
+    private readonly store: PassageStore,
+    private readonly database: Database,
+  ) {}
 
   /** With every change that any process had committed when this was called. */
   async current(tenantId: string): Promise<IndexedPassage[]> {
     const wanted = await this.store.revisions(tenantId);
     if (!wanted) return [];
+    if (this.database.isTogether) {
+      const passages: IndexedPassage[] = [];
+      for await (const page of this.store.changedSince(tenantId, 0)) passages.push(...page);
+      return passages;
+    }
     const index = this.cache.get(tenantId) ?? this.create(tenantId);
     if (index.revision < wanted.revision) {
       const update = (): Promise<void> => this.update(tenantId, index, wanted);

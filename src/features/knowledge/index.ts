@@ -5,6 +5,7 @@ import { Document } from './entities.js';
 import { Knowledge, searchTool } from './knowledge.js';
 import { PassageSearch } from './passage-search.js';
 import { PassageStore } from './passage-store.js';
+import { documentsPart } from './setup.js';
 
 export type { Documents };
 
@@ -16,11 +17,13 @@ export const knowledge = {
     const embedder = new Embedder(needs, store);
     const passageSearch = new PassageSearch(needs, store, embedder);
     const tool = searchTool(passageSearch);
+    const use = {
+      documents: new Documents(needs, store, embedder),
+      knowledge: new Knowledge(needs.models, store, passageSearch),
+    };
     return {
-      use: {
-        documents: new Documents(needs, store, embedder),
-        knowledge: new Knowledge(needs.models, store, passageSearch),
-      },
+      use,
+      setup: [documentsPart(needs.database, use.documents)],
       tools: { tools: async (_em, _tenantId, config) => (config.knowledge_enabled ? [tool] : []) },
       jobs: { [EMBED_JOB]: (job) => embedder.run(job) },
     };

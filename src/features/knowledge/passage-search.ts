@@ -30,7 +30,7 @@ export class PassageSearch {
     private readonly store: PassageStore,
     private readonly embedder: Embedder,
   ) {
-    this.indexes = new IndexCache(store);
+    this.indexes = new IndexCache(store, needs.database);
   }
 
   async find(

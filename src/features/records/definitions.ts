@@ -20,7 +20,7 @@ const BUILT_IN_TOOLS = new Map([
 
 type Named = Pick<Entity, 'slug' | 'name'> & { id?: string };
 
-function slugOf(name: string): string {
+export function slugOf(name: string): string {
   return slugFor(name, '').replaceAll('-', '_');
 }
 

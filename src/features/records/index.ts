@@ -12,6 +12,7 @@ import { BusinessRules, refuseIfRulesUse, rulesCalling } from './rules/business-
 import { BusinessRule, RuleExecution } from './rules/entities.js';
 import { RuleExecutor } from './rules/executor.js';
 import { BOOKING_RULE_JOB, RULE_JOB, RuleTrigger } from './rules/trigger.js';
+import { recordParts } from './setup.js';
 import { RecordExport } from './spreadsheets/export.js';
 import { RecordImport } from './spreadsheets/import.js';
 import { RecordStore } from './store.js';
@@ -49,14 +50,16 @@ export const records = {
       writer,
       new ActionRunner(database, models, toolbox, messages),
     );
+    const use = {
+      businessRules: new BusinessRules(database, toolbox, jobs, eventLog),
+      entities: new Entities(database, reader, new RecordConverter(reader, store, files)),
+      recordExport: new RecordExport(database, reader, features.zoneOf),
+      recordImport: new RecordImport(database, readers, { reader, store, trigger, eventLog }),
+      records: new Records(database, reader, writer),
+    };
     return {
-      use: {
-        businessRules: new BusinessRules(database, toolbox, jobs, eventLog),
-        entities: new Entities(database, reader, new RecordConverter(reader, store, files)),
-        recordExport: new RecordExport(database, reader, features.zoneOf),
-        recordImport: new RecordImport(database, readers, { reader, store, trigger, eventLog }),
-        records: new Records(database, reader, writer),
-      },
+      use,
+      setup: recordParts(database, use),
       tools: new RecordTools(database, reader, writer),
       files,
       contactData: recordsOfContact(database),

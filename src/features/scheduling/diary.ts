@@ -6,7 +6,7 @@ import { named, quotedNames } from './names.js';
 import { hasHours, type Schedule } from './schedule.js';
 
 /** The defaults of the table's columns. */
-const UNSET = {
+export const UNSET = {
   closures: [],
   cutoffMinutes: 0,
   quietHours: null,

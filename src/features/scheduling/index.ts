@@ -12,6 +12,7 @@ import { REMINDER_JOB, Reminders } from './reminders.js';
 import { Resources } from './resources.js';
 import { Services } from './services.js';
 import { Settings } from './settings.js';
+import { diaryParts } from './setup.js';
 import { schedulingTools } from './tools/index.js';
 import { upcomingBookings } from './upcoming.js';
 import { OFFER_JOB, WaitingList } from './waiting-list.js';
@@ -39,16 +40,18 @@ export const scheduling = {
     const writer = new BookingWriter(database, eventLog, reminders, waitingList);
     const offers = new Offers(database, messages, notifier, waitingList, writer);
     const hoursChanges = new HoursChanges(database, writer, reminders, waitingList);
+    const use = {
+      agenda: new Agenda(database),
+      bookings: new Bookings(database, contacts, writer, notifier, reminders),
+      resources: new Resources(database, reminders, hoursChanges),
+      services: new Services(database, waitingList),
+      closures: new Closures(database, hoursChanges, waitingList),
+      waits: new Waits(database, contacts, waitingList, notifier),
+      diarySettings: new Settings(database, reminders, waitingList),
+    };
     return {
-      use: {
-        agenda: new Agenda(database),
-        bookings: new Bookings(database, contacts, writer, notifier, reminders),
-        resources: new Resources(database, reminders, hoursChanges),
-        services: new Services(database, waitingList),
-        closures: new Closures(database, hoursChanges, waitingList),
-        waits: new Waits(database, contacts, waitingList, notifier),
-        diarySettings: new Settings(database, reminders, waitingList),
-      },
+      use,
+      setup: diaryParts(database, use),
       tools: schedulingTools(database, { writer, notifier, waitingList, offers, contacts }),
       jobs: { [REMINDER_JOB]: (job) => reminders.remind(job), [OFFER_JOB]: (job) => offers.passOn(job) },
       turnHooks: upcomingBookings(database),

@@ -2,6 +2,7 @@ import type { Feature } from '../../core/feature.js';
 import type { JobRun } from '../../platform/jobs.js';
 import { secretOwner, Webhook, WebhookDelivery } from './entities.js';
 import { QUEUE_JOB, SEND_JOB, WebhookSender } from './sender.js';
+import { webhooksPart } from './setup.js';
 import { eventsOfContact, forgetOldEvents } from './stored-events.js';
 import { Webhooks } from './webhooks.js';
 
@@ -12,8 +13,10 @@ export const webhooks = {
   start(needs) {
     const { database, eventLog } = needs;
     const sender = new WebhookSender(needs);
+    const use = { webhooks: new Webhooks(needs, sender) };
     return {
-      use: { webhooks: new Webhooks(needs, sender) },
+      use,
+      setup: [webhooksPart(use.webhooks)],
       jobs: {
         [QUEUE_JOB]: eventLog.handler((event, webhookId) => sender.queue(event, webhookId)),
         [SEND_JOB]: Object.assign((job: JobRun) => sender.sendDue(job), { atOnce: 200 }),

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import { EVENT_TYPES, Event } from '../../core/events/event.js';
 import type { FeatureNeeds } from '../../core/feature.js';
+import { FILL_IN } from '../../core/setup/hidden.js';
 import { invalidField, notFound, refusal } from '../../platform/errors.js';
 import { filledText, type Input, parseInput } from '../../platform/input.js';
 import { BlockedUrlError } from '../../platform/outbound.js';
@@ -156,9 +157,14 @@ export class Webhooks {
     return this.needs.database.transaction(async (em) => work(em, await findWebhook(em, caller, id)));
   }
 
-  private listen(em: EntityManager, { tenantId, id, enabled, events }: Webhook): Promise<void> {
+  /** One that came from a set-up's files with its address hidden gets nothing until that is filled in. */
+  private listen(em: EntityManager, { tenantId, id, url, enabled, events }: Webhook): Promise<void> {
     const types = events.length > 0 ? events : EVENT_TYPES;
-    return this.needs.eventLog.listen(em, { tenantId, jobKind: QUEUE_JOB, id }, enabled ? types : []);
+    return this.needs.eventLog.listen(
+      em,
+      { tenantId, jobKind: QUEUE_JOB, id },
+      enabled && !url.includes(FILL_IN) ? types : [],
+    );
   }
 
   private withNewSecret(webhook: Webhook): NewWebhook {

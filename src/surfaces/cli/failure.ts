@@ -3,6 +3,9 @@ import { jsonText, oneLine } from './output.js';
 
 /** An error that ends a command: the server's, or the CLI's own, which adds the codes `usage`, `unreachable` and `failed`. */
 export class Failure extends Error {
+  /** What to do next, in place of what is usual for its code. */
+  advice?: string;
+
   constructor(
     readonly code: string,
     message: string,
@@ -27,7 +30,7 @@ const EXIT_CODES: Record<string, number> = {
 };
 
 /** Prints a failure to standard error, and sets the exit code for it. */
-export function report({ code, message, problem, issues }: Failure, asJson: boolean): void {
+export function report({ code, message, problem, issues, advice }: Failure, asJson: boolean): void {
   process.exitCode = EXIT_CODES[code] ?? 1;
   if (asJson) {
     console.error(jsonText({ error: { code, message, problem, issues } }));
@@ -40,6 +43,6 @@ export function report({ code, message, problem, issues }: Failure, asJson: bool
     ...issueLines.map((line) => `  ${oneLine(line)}`),
   ];
   if (code === 'checks_failed')
-    lines.push('Nothing was published. Mend the draft or the checks, or pass --force.');
+    lines.push(advice ?? 'Nothing was published. Mend the draft or the checks, or pass --force.');
   console.error(lines.join('\n'));
 }

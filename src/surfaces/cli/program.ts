@@ -16,6 +16,7 @@ import { addPresetCommands } from './commands/presets.js';
 import { addRecordCommands } from './commands/records.js';
 import { addReportCommands } from './commands/reports.js';
 import { addRunCommands } from './commands/runs.js';
+import { addSetupCommands } from './commands/setup.js';
 import { addTeamCommands } from './commands/team.js';
 import { addWebhookCommands } from './commands/webhooks.js';
 
@@ -39,6 +40,7 @@ export function addClientCommands(program: Command): void {
   addAgentCommands(program);
   addChatCommand(program);
   addPresetCommands(program);
+  addSetupCommands(program);
   addChannelCommands(program);
   addContactCommands(program);
   addRecordCommands(program);

@@ -131,12 +131,13 @@ export function createServer({
   });
 
   for (const route of ROUTES) {
+    const bodyLimit = route.upload?.maxBytes ?? route.maxBytes;
     server.route<Raw>({
       method: route.method,
       url: route.path,
-      bodyLimit: route.upload?.maxBytes,
+      bodyLimit,
       // A large upload is not read from a stranger.
-      onRequest: route.upload ? [async (request) => void (await callerOf(request))] : [],
+      onRequest: bodyLimit ? [async (request) => void (await callerOf(request))] : [],
       async handler(request, reply) {
         const { params, query, headers, body: bytes = Buffer.alloc(0) } = request;
         const caller = await callerOf(request);

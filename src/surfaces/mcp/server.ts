@@ -26,6 +26,7 @@ import { httpToolsTool } from './tools/http-tools.js';
 import { INTEGRATION_TOOLS } from './tools/integrations.js';
 import { knowledgeTool } from './tools/knowledge.js';
 import { messagesTool } from './tools/messages.js';
+import { setupTool } from './tools/setup.js';
 import { webhooksTool } from './tools/webhooks.js';
 
 export const TOOLS = [
@@ -42,6 +43,7 @@ export const TOOLS = [
   calendarsTool,
   webhooksTool,
   httpToolsTool,
+  setupTool,
   ...INTEGRATION_TOOLS,
 ];
 const LISTED = TOOLS.map(listing);

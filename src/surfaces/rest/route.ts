@@ -25,6 +25,8 @@ export interface Route<Body extends z.ZodType = z.ZodType> {
   status: 200 | 201;
   /** A JSON body. */
   body?: Body;
+  /** For a JSON body that may be larger than others. */
+  maxBytes?: number;
   /** A file as the body. */
   upload?: { mediaTypes: string[]; maxBytes: number };
   /** These three are by name, with what each is for. */

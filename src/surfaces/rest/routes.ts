@@ -7,6 +7,7 @@ import { MESSAGE_ROUTES } from './message-routes.js';
 import { RECORD_ROUTES } from './record-routes.js';
 import { REPORT_ROUTES } from './report-routes.js';
 import type { Route } from './route.js';
+import { SETUP_ROUTES } from './setup-routes.js';
 
 /** The server and the OpenAPI document are both made from this list. */
 export const ROUTES: Route[] = [
@@ -18,4 +19,5 @@ export const ROUTES: Route[] = [
   ...FILE_ROUTES,
   ...MESSAGE_ROUTES,
   ...REPORT_ROUTES,
+  ...SETUP_ROUTES,
 ];

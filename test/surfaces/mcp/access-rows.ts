@@ -276,6 +276,19 @@ export const GROUPS = {
       'messages dismiss': ['operator', byId('message')],
     },
   },
+  setup: {
+    async fill({ admin }) {
+      await admin.createAgent();
+      return { from: admin.tenant };
+    },
+    rows: {
+      'setup export': ['admin', {}],
+      'setup preview': ['admin', { files: [{ path: 'business.json', text: '{"country": "MX"}' }] }],
+      'setup apply': ['admin', { files: [{ path: 'business.json', text: '{"country": "MX"}' }] }],
+      'setup preview_copy': ['admin', ({ from }) => ({ from })],
+      'setup copy': ['admin', ({ from }) => ({ from })],
+    },
+  },
   conversations: {
     async fill({ admin, call, world }) {
       const { agent, bot } = await world.botWith({}, admin);

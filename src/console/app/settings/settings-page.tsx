@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { AlertsPage } from '../alerts/alerts-page.js';
+import { SetupPage } from '../setup/setup-page.js';
 import { t } from '../state/language.js';
 import { PageGroup } from '../ui/page-group.js';
 import { WebhooksPage } from '../webhooks/webhooks-page.js';
@@ -18,6 +19,7 @@ export function SettingsPage({ route }: { route: string[] }): ReactNode {
         rules: [t('Business rules', 'Reglas de negocio'), <BusinessRulesPage key="businessrules" />],
         prompts: [t('Shared prompts', 'Instrucciones'), <PromptsPage key="prompts" />],
         webhooks: ['Webhooks', <WebhooksPage key="webhooks" />],
+        copy: [t('Copy a set-up', 'Copiar configuración'), <SetupPage key="copy" />],
       }}
     />
   );

@@ -1,4 +1,4 @@
-import { type ReactNode, use } from 'react';
+import { type ReactNode, use, useState } from 'react';
 import { refreshLoginQuietly } from '../api/client.js';
 import { gql } from '../api/graphql.js';
 import { mutate, usePagedQuery } from '../api/queries.js';
@@ -7,7 +7,7 @@ import { chooseTenant, type Login } from '../state/login.js';
 import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { CloseDialog, Dialog, DialogButton, FormDialog } from '../ui/dialog.js';
-import { TextField } from '../ui/fields.js';
+import { TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { type Column, PagedTable, Table, withNote } from '../ui/table.js';
 
@@ -18,10 +18,15 @@ const CREATE = gql(`mutation CreateTenant($name: String!, $slug: String!) {
   createTenant(name: $name, slug: $slug) { tenant { id } }
 }`);
 
-function NewTenant(): ReactNode {
+function NewTenant({ onCopy }: { onCopy(created: Choice): void }): ReactNode {
   const [values, bind] = useForm({ name: '', slug: '' });
+  const [copies, setCopies] = useState(false);
+  const create = async (): Promise<void> => {
+    await mutate(CREATE, values);
+    if (copies) onCopy(values);
+  };
   return (
-    <FormDialog title={t('New tenant', 'Nueva organización')} onSubmit={() => mutate(CREATE, values)}>
+    <FormDialog title={t('New tenant', 'Nueva organización')} onSubmit={create}>
       <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
       <TextField
         label={t('Short name for addresses', 'Nombre corto para direcciones')}
@@ -29,18 +34,29 @@ function NewTenant(): ReactNode {
         required
         {...bind('slug')}
       />
+      <Toggle
+        label={t("Start from another tenant's set-up", 'Partir de la configuración de otra organización')}
+        value={copies}
+        onChange={setCopies}
+      />
     </FormDialog>
   );
 }
 
 type Choice = Login['tenants'][number];
 
-function EveryTenant({ columns }: { columns: Column<Choice>[] }): ReactNode {
+function EveryTenant({
+  columns,
+  onCopy,
+}: {
+  columns: Column<Choice>[];
+  onCopy(created: Choice): void;
+}): ReactNode {
   return (
     <>
       <PagedTable<Choice> pages={usePagedQuery(TENANTS, {})} empty={null} columns={columns} />
       <div>
-        <DialogButton icon="plus" dialog={<NewTenant />}>
+        <DialogButton icon="plus" dialog={<NewTenant onCopy={onCopy} />}>
           {t('New tenant', 'Nueva organización')}
         </DialogButton>
       </div>
@@ -50,8 +66,8 @@ function EveryTenant({ columns }: { columns: Column<Choice>[] }): ReactNode {
 
 export function TenantPicker({ login }: { login: Login }): ReactNode {
   const close = use(CloseDialog);
-  const open = ({ slug, role = login.role }: Choice): void => {
-    if (navigate('/')) {
+  const open = ({ slug, role = login.role }: Choice, path = '/'): void => {
+    if (navigate(path)) {
       chooseTenant(slug, role);
       refreshLoginQuietly();
     }
@@ -64,7 +80,7 @@ export function TenantPicker({ login }: { login: Login }): ReactNode {
   return (
     <Dialog title={t('Choose a tenant', 'Elige una organización')}>
       {login.role === 'root' ? (
-        <EveryTenant columns={columns} />
+        <EveryTenant columns={columns} onCopy={(created) => open(created, '/settings/copy')} />
       ) : (
         <Table rows={login.tenants} columns={columns} />
       )}

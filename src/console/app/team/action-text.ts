@@ -11,6 +11,12 @@ const WHOLE: Wording[] = [
   [/^createresetlink/, 'Made a password link', 'Creó un enlace de contraseña'],
   [/password$/, 'Chose a new password', 'Eligió una contraseña nueva'],
   [/^renameaccount/, 'Changed their name', 'Cambió su nombre'],
+  [/^(applysetup|setup\.apply)/, 'Applied a set-up from files', 'Aplicó una configuración desde archivos'],
+  [
+    /^(copysetup|setup\.copy)/,
+    "Copied another tenant's set-up",
+    'Copió la configuración de otra organización',
+  ],
   [/takeover/, 'Took over a conversation', 'Tomó una conversación'],
   [/handback/, 'Handed a conversation back', 'Devolvió una conversación'],
   [/mergecontacts|contacts\.merge/, 'Merged two contacts', 'Unió dos contactos'],

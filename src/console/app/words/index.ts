@@ -16,6 +16,7 @@ import { KNOWLEDGE } from './knowledge.js';
 import { MESSAGES } from './messages.js';
 import { RECORDS } from './records.js';
 import { REPORTS } from './reports.js';
+import { SETUP } from './setup.js';
 import type { Words } from './words.js';
 
 const WORDS: Words = {
@@ -35,6 +36,7 @@ const WORDS: Words = {
   ...MESSAGES,
   ...RECORDS,
   ...REPORTS,
+  ...SETUP,
 };
 
 /** A problem as a query gives it: select `{ code params message }`. GraphQL cannot type the params. */

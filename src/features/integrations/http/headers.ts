@@ -10,7 +10,7 @@ export const MAX_HEADERS = 20;
 const MIN_SECRET_LENGTH = 6;
 const SET_BY_TURNO =
   /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|te|trailer|idempotency-key)$/i;
-const NEVER_SECRET = /^(accept(-\w+)?|content-type|cache-control)$/i;
+export const NEVER_SECRET = /^(accept(-\w+)?|content-type|cache-control)$/i;
 const ALWAYS_SECRET = /auth|key|token|secret|pass|pin|cookie/i;
 
 /** A tool's headers by name. An empty value is still to be filled in. */

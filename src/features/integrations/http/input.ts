@@ -6,7 +6,7 @@ import { slug } from '../../../platform/slug.js';
 import { type Issue, issueAt } from '../../../sdk/problem.js';
 import { HTTP_METHODS, type HttpTool, PARAMETER_TYPES } from '../entities.js';
 import { CONTACT_VALUES } from './arguments.js';
-import { headerName, headersInput, MAX_HEADERS } from './headers.js';
+import { headersInput } from './headers.js';
 import { PICK_PATH } from './reply.js';
 import { bodyTexts, parseTemplate } from './request.js';
 
@@ -77,12 +77,8 @@ const fields = {
 export const httpToolInput = z.strictObject({ ...fields, headers: headersInput.nullish() });
 export const httpToolPatch = httpToolInput.partial().extend({ enabled: z.boolean().optional() });
 
-/** A tool as a set-up's file has it: its headers by name alone. */
-export const httpToolFile = z.strictObject({
-  ...fields,
-  header_names: z.array(headerName).max(MAX_HEADERS).default([]),
-});
-export type HttpToolFile = z.output<typeof httpToolFile>;
+/** A tool as it is shown: its headers by name alone. */
+type HttpToolFile = z.output<z.ZodObject<typeof fields>> & { header_names: string[] };
 
 /** All that an admin sets of a tool, but for its headers. */
 export type Definition = Pick<

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
 import type { z } from 'zod';
@@ -15,14 +14,7 @@ import { HTTP_PREFIX, HttpTool, httpToolName } from '../entities.js';
 import { lifecycleEntry } from '../logs.js';
 import { changeCallee } from '../supervision.js';
 import { checkHeaders, type Headers, openHeaders, sealHeaders, untouched } from './headers.js';
-import {
-  type Definition,
-  definitionOf,
-  fileOf,
-  type HttpToolFile,
-  type httpToolInput,
-  type httpToolPatch,
-} from './input.js';
+import { type Definition, definitionOf, fileOf, type httpToolInput, type httpToolPatch } from './input.js';
 import { parseTemplate } from './request.js';
 
 const MAX_TOOLS = 100;
@@ -41,11 +33,6 @@ export class HttpToolStore {
 
   list(em: EntityManager, tenantId: string): Promise<HttpTool[]> {
     return em.find(HttpTool, { tenantId }, { orderBy: { slug: 'asc' } });
-  }
-
-  /** Every tool as a set-up's file has it, with no secret. */
-  async files(em: EntityManager, tenantId: string): Promise<HttpToolFile[]> {
-    return (await this.list(em, tenantId)).map(fileOf);
   }
 
   /** By its id, its slug or its name. */
@@ -107,28 +94,6 @@ export class HttpToolStore {
     return this.save(em, caller, tool.slug, done, () =>
       Object.assign(tool, fields, switched && { status, statusReason: null }),
     );
-  }
-
-  /**
-   * Makes the tool match its file, and changes nothing if it does. A header keeps its value while the host stays the
-   * same, and is otherwise left in `missingHeaders`.
-   */
-  async put(
-    em: EntityManager,
-    caller: Caller,
-    { header_names: names, ...file }: HttpToolFile,
-  ): Promise<HttpTool> {
-    await lockTenant(em, caller.tenantId);
-    const tool = await em.findOne(HttpTool, { tenantId: caller.tenantId, slug: file.slug });
-    const blank = Object.fromEntries(names.map((name) => [name, '']));
-    if (!tool) return this.create(em, caller, { ...file, headers: blank });
-    const definition = definitionOf(file);
-    if (isDeepStrictEqual([definitionOf(fileOf(tool)), tool.headerNames], [definition, names.toSorted()]))
-      return tool;
-    const saved = Object.entries(sameOrigin(tool, definition) ? openHeaders(this.needs.cipher, tool) : {});
-    const headers = { ...blank, ...Object.fromEntries(saved.filter(([name]) => names.includes(name))) };
-    const fields = this.fields(tool, definition, headers);
-    return this.save(em, caller, tool.slug, 'Changed', () => Object.assign(tool, fields));
   }
 
   /** Its log goes with it. */
