@@ -41,6 +41,8 @@ describe.skipIf(!hasChromium)('a manager in the console', () => {
     await field('Value').selectOption({ label: 'about something else' });
     await sees('It is never taken');
     await press('Try this edge first');
+    // The warning moves to the stage's edge, which is now the one that is never taken.
+    await page.getByText('Try this edge first').waitFor({ state: 'detached' });
     await press('Warnings: 1');
     await press('Delete this edge');
     await field('Go to a node').selectOption('reception');

@@ -94,7 +94,7 @@ describe.skipIf(!hasChromium)("the owner's pages, on a phone and in Spanish", { 
     const admin = await world.root.newTenant();
     await addResource(admin);
     const { go, press, submit, field, sees, isSound } = await open(admin, '/settings');
-    await field('País').fill('mx');
+    await field('País').selectOption({ label: 'México' });
     await field('Tokens al día por cliente').fill('5000');
     await field('Días que se guardan los mensajes').fill('30');
     await isSound();

@@ -224,6 +224,7 @@ describe.skipIf(!hasChromium)("an admin's forms, on a phone and in Spanish", { t
     await page.keyboard.press('Escape');
     await press('Volver a publicar');
     await sees('Se reemplaza el borrador sin publicar');
+    await sees('Texto de la casa');
     await isSound();
     await submit('Confirmar');
     await sees('Restaurada de la 1');

@@ -4,6 +4,7 @@ import { mutate } from '../api/queries.js';
 import { WEEKDAYS, weekdayNames } from '../bookings/resource.js';
 import { DEFAULT_HOURS, HoursFields } from '../bookings/resource-dialogs.js';
 import { t } from '../state/language.js';
+import { CountryField } from '../ui/country-field.js';
 import { FormDialog } from '../ui/dialog.js';
 import { TextField, ZoneField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
@@ -32,7 +33,7 @@ export function HoursDialog({
     country: '',
   });
   const submit = async (): Promise<void> => {
-    if (country) await mutate(SET_COUNTRY, { country: country.trim().toUpperCase() });
+    if (country) await mutate(SET_COUNTRY, { country });
     const week = WEEKDAYS.filter((weekday) => days.includes(weekday)).flatMap((weekday) =>
       hours.map((span) => ({ weekday, ...span })),
     );
@@ -52,17 +53,7 @@ export function HoursDialog({
       </RowsField>
       <div className="columns">
         <ZoneField {...bind('timezone')} />
-        {asksCountry && (
-          <TextField
-            label={t('Country', 'País')}
-            placeholder="MX"
-            hint={t(
-              'Two letters, to read local phone numbers.',
-              'Dos letras, para entender los teléfonos locales.',
-            )}
-            {...bind('country')}
-          />
-        )}
+        {asksCountry && <CountryField {...bind('country')} />}
       </div>
     </FormDialog>
   );

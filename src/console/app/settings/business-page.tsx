@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
-import { formatNumber, formatTime, LANGUAGE, t } from '../state/language.js';
+import { formatNumber, formatTime, t } from '../state/language.js';
 import { LOGIN } from '../state/login.js';
+import { CountryField } from '../ui/country-field.js';
 import { CloseDialog, FormDialog } from '../ui/dialog.js';
 import { NumberField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
@@ -16,12 +17,6 @@ const SETTINGS = gql(`query BusinessSettings {
 type Settings = ResultOf<typeof SETTINGS>['tenant'];
 const SAVE = gql(`mutation UpdateTenant($input: TenantPatch!) { updateTenant(input: $input) { id } }`);
 const OLD_RUNS = gql(`query OldRuns($to: DateTime) { runs(to: $to, first: 1) { totalCount } }`);
-
-function countryName(code: string): string | undefined {
-  return /^[A-Z]{2}$/.test(code)
-    ? new Intl.DisplayNames(LANGUAGE.get(), { type: 'region' }).of(code)
-    : undefined;
-}
 
 function ShorterRetention({ days, onConfirm }: { days: number; onConfirm(): unknown }): ReactNode {
   const [to] = useState(() => new Date(Date.now() - days * 86_400_000).toISOString());
@@ -53,7 +48,7 @@ function ShorterRetention({ days, onConfirm }: { days: number; onConfirm(): unkn
 function BusinessForm({ tenant: { tokensThisMonth, ...saved } }: { tenant: Settings }): ReactNode {
   const [typed, bind] = useForm(saved);
   const [confirming, setConfirming] = useState(false);
-  const values = { ...typed, name: typed.name.trim(), country: typed.country?.trim().toUpperCase() || null };
+  const values = { ...typed, name: typed.name.trim(), country: typed.country || null };
   const changed = <Key extends keyof typeof saved>(key: Key) =>
     values[key] === saved[key] ? undefined : values[key];
   const isRoot = LOGIN.get()?.role === 'root';
@@ -80,12 +75,7 @@ function BusinessForm({ tenant: { tokensThisMonth, ...saved } }: { tenant: Setti
       <Card title={t('Name and country', 'Nombre y país')}>
         <div className="options">
           <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
-          <TextField
-            label={t('Country', 'País')}
-            placeholder="MX"
-            hint={`${countryName(values.country ?? '') ?? t('Two letters', 'Dos letras')}. ${t('A phone with no country code is taken to be from there.', 'Un teléfono sin código de país se toma como de allí.')}`}
-            {...bind('country')}
-          />
+          <CountryField {...bind('country')} />
         </div>
       </Card>
       <Card
