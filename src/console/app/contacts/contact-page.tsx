@@ -10,12 +10,12 @@ import { DialogButton } from '../ui/dialog.js';
 import { Card, Chips, Page } from '../ui/layout.js';
 import { Badge, Empty, ErrorNotice, Loaded } from '../ui/states.js';
 import { type Column, PagedTable, withNote } from '../ui/table.js';
-import { CONTACT, type Contact, contactName, servicesOf } from './contact.js';
+import { CONTACT_CARD, type Contact, contactName, servicesOf } from './contact.js';
 import { ContactDialog } from './contact-dialog.js';
 import { MergeDialog } from './merge-dialog.js';
 import { PrivacyCard } from './privacy.js';
 
-const ONE = gql(`query OneContact($id: ID!) { contact(contact: $id) { ...ContactCard } }`, [CONTACT]);
+const ONE = gql(`query OneContact($id: ID!) { contact(contact: $id) { ...ContactCard } }`, [CONTACT_CARD]);
 const BOOKINGS = gql(`query BookingsOfContact($id: ID!, $from: DateTime, $to: DateTime, $after: String) {
   page: bookings(contact: $id, from: $from, to: $to, first: 10, after: $after) {
     nodes { id startsAt status attendance name service { name } resource { name timezone } }

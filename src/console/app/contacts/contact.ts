@@ -1,10 +1,10 @@
 import { gql, type ResultOf } from '../api/graphql.js';
 import { t } from '../state/language.js';
 
-export const CONTACT = gql(`fragment ContactCard on Contact {
+export const CONTACT_CARD = gql(`fragment ContactCard on Contact {
   id name phone otherPhones email language tags notes createdAt identities { externalType sender name }
 }`);
-export type Contact = ResultOf<typeof CONTACT>;
+export type Contact = ResultOf<typeof CONTACT_CARD>;
 
 export const CONTACTS = gql(
   `query Contacts($search: String, $tag: String, $first: Int, $after: String) {
@@ -12,7 +12,7 @@ export const CONTACTS = gql(
     nodes { ...ContactCard } totalCount pageInfo { hasNextPage endCursor }
   }
 }`,
-  [CONTACT],
+  [CONTACT_CARD],
 );
 
 export function contactName({ name, phone, email }: Contact): string {

@@ -3,7 +3,7 @@ import { gql } from '../api/graphql.js';
 import { useAllPages, useQuery } from '../api/queries.js';
 import { BookingDetails } from '../bookings/booking-details.js';
 import { BookingDialog } from '../bookings/new-booking.js';
-import { CONTACT as CONTACT_CARD } from '../contacts/contact.js';
+import { CONTACT_CARD } from '../contacts/contact.js';
 import { ContactDialog } from '../contacts/contact-dialog.js';
 import { ENTITIES, type Entity, entityTitle, recordTitle } from '../records/entity.js';
 import { RecordDialog } from '../records/record-dialog.js';
