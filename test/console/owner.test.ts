@@ -53,7 +53,7 @@ describe.skipIf(!hasChromium)("the owner's pages, on a phone and in Spanish", { 
     const { page, go, press, submit, field, sees, isSound, download } = await open(admin, '/contacts');
     await press('Importar');
     const buffer = Buffer.from('Nombre;Teléfono\nAna Pérez;+52 55 1234 5678\nLuis;+52 55 1234 0000\n');
-    await field('Archivo CSV').setInputFiles({ name: 'agenda.csv', mimeType: 'text/csv', buffer });
+    await field('Archivo de Excel o CSV').setInputFiles({ name: 'agenda.csv', mimeType: 'text/csv', buffer });
     await submit('Importar');
     await sees('Añadidos: 2.');
     await page.getByRole('link', { name: 'Luis' }).waitFor();
@@ -86,7 +86,8 @@ describe.skipIf(!hasChromium)("the owner's pages, on a phone and in Spanish", { 
     await submit('Borrar para siempre');
     await go('Luis');
     await go('Todos los contactos');
-    const csv = await download('Exportar todos');
+    await press('Exportar todos');
+    const csv = await download('CSV');
     expect([csv.includes('Luis'), csv.includes('Ana')]).toEqual([true, false]);
   });
 

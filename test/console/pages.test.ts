@@ -117,7 +117,7 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
     await field('Key').fill('doctor');
     await submit('Save');
     await press('Import');
-    await field('CSV file').setInputFiles({
+    await field('Excel or CSV file').setInputFiles({
       name: 'a.csv',
       mimeType: 'text/csv',
       buffer: Buffer.from('doctor\nDr Peña\n'),

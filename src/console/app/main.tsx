@@ -9,6 +9,7 @@ import './styles/chat.css';
 import './styles/inbox.css';
 import './styles/records.css';
 import './styles/bookings.css';
+import './styles/imports.css';
 import './styles/flow.css';
 import './styles/charts.css';
 

@@ -33,7 +33,7 @@ function clientOf({ child, url }) {
   const send = async (method, path, body, type = 'application/json') => {
     const response = await fetch(url + path, {
       method,
-      body: typeof body === 'object' ? JSON.stringify(body) : body,
+      body: typeof body === 'object' && !Buffer.isBuffer(body) ? JSON.stringify(body) : body,
       headers: { authorization: `Bearer ${TOKEN}`, 'content-type': type },
     });
     return `${response.status} ${await response.text()}`;

@@ -1,4 +1,6 @@
 // Each trial takes a client, and measures a few requests at the limits of docs/limits.md.
+import { largestWorkbook, REFUSED_WORKBOOKS } from './workbooks.mjs';
+
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const fresh = (prefix) => `${prefix}${Date.now()}`;
 
@@ -148,6 +150,21 @@ export const TRIALS = {
       textFields(5),
       times(190, () => times(5, () => words(19_000, ['añoabcdefghijklmnopqrs', 'b']))),
     ),
+  async 'xlsx: largest'({ rest, measure }) {
+    const [file, name] = [await largestWorkbook(), fresh('e')];
+    await measure('a new entity from 2,000,000 cells', () =>
+      rest('POST', `entities/import?name=${name}&access=shared`, file),
+    );
+    await measure('  exporting it as a workbook', async () =>
+      (await rest('GET', `entities/${name}/export?format=xlsx`)).slice(0, 3),
+    );
+  },
+  async 'xlsx: refused'({ rest, measure }) {
+    for (const [label, make] of Object.entries(REFUSED_WORKBOOKS)) {
+      const file = await make();
+      await measure(label, () => rest('POST', 'contacts/import', file));
+    }
+  },
   'csv: wide': (client) =>
     table(
       client,

@@ -136,8 +136,11 @@ export async function request<Data, Variables>(
 
 export const TENANT = gql(`query OwnTenant { tenant { name slug } }`);
 
-/** Uploads `file`, or else downloads, through REST. `path` is what follows /api/tenants/<slug>. */
-export async function requestFile(path: string, file?: File): Promise<Response> {
+/**
+ * Uploads `file`, or else downloads, through REST. `path` is what follows /api/tenants/<slug>. An upload that saves
+ * nothing gives the signal that ends its `trial`.
+ */
+export async function requestFile(path: string, file?: File, trial?: AbortSignal): Promise<Response> {
   const { tenant } = await request(TENANT, {});
   const send = async (init: RequestInit): Promise<Response> => {
     const response = await call(`/api/tenants/${tenant.slug}${path}`, init);
@@ -145,6 +148,7 @@ export async function requestFile(path: string, file?: File): Promise<Response> 
     return response;
   };
   if (!file) return send({});
+  if (trial) return send({ method: 'POST', body: file, signal: trial });
   const upload = (key: string): Promise<Response> =>
     send({ method: 'POST', body: file, headers: { 'idempotency-key': key } });
   return sendOnce(path, [file.name, file.size, file.lastModified], upload, unanswered);

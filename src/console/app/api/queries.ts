@@ -36,7 +36,8 @@ export function useQuery<Data, Variables>(
   );
 }
 
-function useRead<Data>(
+/** Runs `read` whenever `queryKey` changes, unless it is null. */
+export function useRead<Data>(
   queryKey: unknown[],
   read: ((signal: AbortSignal) => Promise<Data>) | null,
   { pollMs, keepPrevious }: QueryOptions = {},

@@ -1,11 +1,10 @@
 import { type ReactNode, useState } from 'react';
-import { requestFile } from '../api/client.js';
 import { usePagedQuery } from '../api/queries.js';
+import { ExportButton } from '../imports/export-button.js';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { useDebounced } from '../state/use-debounced.js';
 import { DialogButton } from '../ui/dialog.js';
-import { DownloadButton } from '../ui/download-button.js';
 import { TextField } from '../ui/fields.js';
 import { type Bind, useForm } from '../ui/form.js';
 import { Chips, Page } from '../ui/layout.js';
@@ -35,12 +34,9 @@ function ContactList({ filter, bind }: { filter: Filter; bind: Bind<Filter> }): 
           <DialogButton icon="upload" dialog={<ImportContacts onDone={setImported} />}>
             {t('Import', 'Importar')}
           </DialogButton>
-          <DownloadButton
-            name={t('contacts.csv', 'contactos.csv')}
-            read={() => requestFile('/contacts/export')}
-          >
+          <ExportButton path="/contacts/export" name={t('contacts', 'contactos')}>
             {t('Export all', 'Exportar todos')}
-          </DownloadButton>
+          </ExportButton>
           <DialogButton look="primary" icon="plus" dialog={<ContactDialog />}>
             {t('New contact', 'Nuevo contacto')}
           </DialogButton>

@@ -1,106 +1,111 @@
-import { type ReactNode, useState } from 'react';
-import { requestFile } from '../api/client.js';
-import { refetchAll } from '../api/queries.js';
+import type { ReactNode } from 'react';
+import { ImportDialog, importedText } from '../imports/import-dialog.js';
+import type { Destination } from '../imports/settings.js';
 import { BROWSER_ZONE } from '../state/dates.js';
 import { t } from '../state/language.js';
-import { FormDialog } from '../ui/dialog.js';
-import { FileField, SelectField, TextField, ZoneField } from '../ui/fields.js';
-import { useForm } from '../ui/form.js';
-import { LinesField } from '../ui/list-fields.js';
+import { navigate } from '../state/router.js';
+import { Button } from '../ui/button.js';
+import { SelectField, TextField } from '../ui/fields.js';
+import { Notice } from '../ui/states.js';
 import type { Entity } from './entity.js';
+import { typeNames } from './field-row.js';
 
-export async function exportRecords(entity: Entity): Promise<void> {
-  const href = URL.createObjectURL(await (await requestFile(`/entities/${entity.id}/export`)).blob());
-  Object.assign(document.createElement('a'), { href, download: `${entity.slug}.csv` }).click();
-  URL.revokeObjectURL(href);
-}
+const fieldName: Destination['fieldName'] = ({ key, label }) => label ?? key;
 
-export function ImportDialog({
+export function ImportRecords({
   entity,
   onDone,
 }: {
   entity: Entity;
   onDone(summary: string): void;
 }): ReactNode {
-  const [file, setFile] = useState<File>();
-  const [{ ignore, ...options }, bind] = useForm({
-    encoding: '',
-    decimal: '',
-    date_order: '',
-    earliest_year: '',
-    footer_rows: '',
-    timezone: BROWSER_ZONE,
-    ignore: Array.of<string>(),
-  });
-  const send = async (): Promise<void> => {
-    const query = new URLSearchParams([
-      ...Object.entries(options).filter(([, value]) => value),
-      ...ignore.map((column) => ['ignore', column]),
-    ]);
-    const { created, updated, unchanged } = await (
-      await requestFile(`/entities/${entity.id}/import?${query}`, file)
-    ).json();
-    refetchAll();
-    onDone(
-      t(
-        `Added: ${created}. Changed: ${updated}. The same as before: ${unchanged}.`,
-        `Añadidos: ${created}. Cambiados: ${updated}. Sin cambios: ${unchanged}.`,
-      ),
-    );
-  };
-  const auto = t('As the file shows', 'Según el archivo');
+  const uniques = entity.fields.filter(({ unique }) => unique);
   return (
-    <FormDialog
+    <ImportDialog
       title={t('Import from a spreadsheet', 'Importar de una hoja de cálculo')}
-      verb={t('Import', 'Importar')}
-      onSubmit={send}
+      hint={t(
+        'You will see what it changes before anything is saved.',
+        'Verás qué cambia antes de que se guarde nada.',
+      )}
+      destination={{ path: `/entities/${entity.id}/import`, hasNotation: true, fieldName }}
+      start={() => ({ timezone: BROWSER_ZONE })}
+      onDone={(result) => onDone(importedText(result))}
     >
-      <FileField
-        label={t('CSV file', 'Archivo CSV')}
-        required
-        accept=".csv,text/csv"
-        hint={t(
-          'Its first row names the fields. If any row has a fault, nothing is saved.',
-          'La primera fila nombra los campos. Si alguna fila tiene un error, no se guarda nada.',
-        )}
-        onChange={setFile}
-      />
-      <details>
-        <summary>{t('How the file is written', 'Cómo está escrito el archivo')}</summary>
+      {(bind, preview) => {
+        const key = bind('key');
+        const taken = preview?.issues.find(({ code, params }) => code === 'value_taken' && !params.other_row);
+        const column = preview?.columns.find(({ title }) => title === taken?.params.column);
+        const likelyKey = key.value ? undefined : uniques.find((field) => field.key === column?.field);
+        if (uniques.length === 0)
+          return (
+            <small>
+              {t(
+                'Each row is added, unless it comes from an export. To update a list, tick “No repeats” in a field such as its code.',
+                'Cada fila se añade, salvo que venga de una exportación. Para actualizar una lista, marca «Sin repetidos» en un campo como su código.',
+              )}
+            </small>
+          );
+        return (
+          <>
+            <SelectField<string>
+              label={t('Update the records that have the same', 'Actualizar los registros que coincidan en')}
+              blank={t('Nothing: add each row', 'Nada: añadir cada fila')}
+              options={Object.fromEntries(uniques.map((field) => [field.key, field.label ?? field.key]))}
+              {...key}
+            />
+            {likelyKey && (
+              <Notice>
+                <span className="grow">
+                  {t('Some rows are already here.', 'Algunas filas ya están aquí.')}
+                </span>
+                <Button onClick={() => key.onChange(likelyKey.key)}>
+                  {t('Update them', 'Actualizarlas')}
+                </Button>
+              </Notice>
+            )}
+          </>
+        );
+      }}
+    </ImportDialog>
+  );
+}
+
+export function EntityFromFile(): ReactNode {
+  const { SELECT: _select, RELATION: _relation, FILE: _file, ...names } = typeNames();
+  const types = Object.fromEntries(Object.entries(names).map(([type, name]) => [type.toLowerCase(), name]));
+  return (
+    <ImportDialog
+      title={t('New entity from a file', 'Nueva entidad desde un archivo')}
+      hint={t('Each column becomes a field.', 'Cada columna será un campo.')}
+      destination={{ path: '/entities/import', hasNotation: true, types, fieldName }}
+      start={(file) => ({ timezone: BROWSER_ZONE, name: file.name.replace(/\.\w+$/, '') })}
+      onDone={({ slug }) => navigate(`/records/${slug}`)}
+    >
+      {(bind, preview) => (
         <div className="options">
-          <SelectField
-            label={t('Dates', 'Fechas')}
-            blank={auto}
-            options={{ dmy: '31/12/2027', mdy: '12/31/2027' }}
-            {...bind('date_order')}
+          <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
+          <SelectField<string>
+            label={t('Who sees a record', 'Quién ve cada registro')}
+            required
+            blank={t('Choose', 'Elige')}
+            options={{
+              customer: t('Only its own customer', 'Solo su propio cliente'),
+              shared: t('Every customer', 'Todos los clientes'),
+            }}
+            {...bind('access')}
           />
-          <SelectField
-            label={t('Numbers', 'Números')}
-            blank={auto}
-            options={{ point: '1,234.50', comma: '1.234,50' }}
-            {...bind('decimal')}
+          <SelectField<string>
+            label={t('Column with no repeats', 'Columna sin repetidos')}
+            hint={t(
+              'Such as a code. Later files can update by it.',
+              'Como un código. Servirá para actualizar con otro archivo.',
+            )}
+            blank={t('None', 'Ninguna')}
+            options={Object.fromEntries(preview?.fields.map((field) => [field.key, fieldName(field)]) ?? [])}
+            {...bind('key')}
           />
-          <SelectField
-            label={t('Encoding', 'Codificación')}
-            blank="UTF-8"
-            options={{ 'windows-1252': 'Windows-1252 (Excel)', 'utf-16': 'UTF-16' }}
-            {...bind('encoding')}
-          />
-          <ZoneField {...bind('timezone')} />
-          <TextField
-            label={t('Earliest year, for two-digit years', 'Primer año, si tienen dos cifras')}
-            type="number"
-            placeholder="1950"
-            {...bind('earliest_year')}
-          />
-          <TextField
-            label={t('Rows to leave out at the end', 'Filas a omitir al final')}
-            type="number"
-            {...bind('footer_rows')}
-          />
-          <LinesField label={t('Columns to leave out', 'Columnas a omitir')} {...bind('ignore')} />
         </div>
-      </details>
-    </FormDialog>
+      )}
+    </ImportDialog>
   );
 }

@@ -1,15 +1,15 @@
 import { type ReactNode, useState } from 'react';
 import { gql } from '../api/graphql.js';
-import { mutate, useAction, useAllPages, useQuery } from '../api/queries.js';
+import { mutate, useAllPages, useQuery } from '../api/queries.js';
+import { ExportButton } from '../imports/export-button.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
-import { Button } from '../ui/button.js';
 import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { Page, Tabs } from '../ui/layout.js';
-import { Empty, ErrorNotice, Loaded, Notice } from '../ui/states.js';
+import { Empty, Loaded, Notice } from '../ui/states.js';
 import { ENTITIES, type Entity, entityTitle, RECORD_COUNT, recordCount } from './entity.js';
 import { EntityDialog } from './entity-dialog.js';
-import { exportRecords, ImportDialog } from './files.js';
+import { EntityFromFile, ImportRecords } from './files.js';
 import { RecordDialog } from './record-dialog.js';
 import { RecordList } from './record-list.js';
 
@@ -44,7 +44,6 @@ function DeleteEntityDialog({ entity }: { entity: Entity }): ReactNode {
 
 function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode {
   const [imported, setImported] = useState('');
-  const action = useAction();
   return (
     <>
       <div className="row end">
@@ -60,21 +59,16 @@ function Records({ entity, all }: { entity: Entity; all: Entity[] }): ReactNode 
             />
           </>
         )}
-        <Button
-          icon="download"
-          busy={action.isPending}
-          onClick={() => action.mutate(() => exportRecords(entity))}
-        >
+        <ExportButton path={`/entities/${entity.id}/export`} name={entity.slug}>
           {t('Export', 'Exportar')}
-        </Button>
-        <DialogButton icon="upload" dialog={<ImportDialog entity={entity} onDone={setImported} />}>
+        </ExportButton>
+        <DialogButton icon="upload" dialog={<ImportRecords entity={entity} onDone={setImported} />}>
           {t('Import', 'Importar')}
         </DialogButton>
         <DialogButton look="primary" icon="plus" dialog={<RecordDialog entity={entity} />}>
           {t('New record', 'Nuevo registro')}
         </DialogButton>
       </div>
-      <ErrorNotice error={action.error} />
       {imported && <Notice tone="good">{imported}</Notice>}
       <RecordList key={entity.fields.map(({ key, type }) => key + type).join()} entity={entity} />
     </>
@@ -94,9 +88,14 @@ export function RecordsPage({ route: [slug] }: { route: string[] }): ReactNode {
       )}
       actions={
         isAdmin() && (
-          <DialogButton icon="plus" dialog={<EntityDialog others={all} />}>
-            {t('New entity', 'Nueva entidad')}
-          </DialogButton>
+          <>
+            <DialogButton icon="upload" dialog={<EntityFromFile />}>
+              {t('From a file', 'Desde un archivo')}
+            </DialogButton>
+            <DialogButton icon="plus" dialog={<EntityDialog others={all} />}>
+              {t('New entity', 'Nueva entidad')}
+            </DialogButton>
+          </>
         )
       }
     >

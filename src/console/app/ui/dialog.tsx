@@ -49,6 +49,8 @@ export function FormDialog({
   verb = t('Save', 'Guardar'),
   dismiss = t('Cancel', 'Cancelar'),
   danger,
+  disabled,
+  summary,
   root,
   children,
   ...dialog
@@ -57,6 +59,9 @@ export function FormDialog({
   verb?: string;
   dismiss?: string;
   danger?: boolean;
+  disabled?: boolean;
+  /** Stays in view, above the buttons. */
+  summary?: ReactNode;
   /** The path of the form's values in what is saved, such as `rules[2]`. */
   root?: string;
 }): ReactNode {
@@ -79,9 +84,10 @@ export function FormDialog({
         <FormIssuesContext value={issues}>{children}</FormIssuesContext>
         <div className="foot stack">
           <ErrorNotice error={action.error} form={issues} />
+          {summary}
           <div className="row end">
             <Button onClick={close}>{dismiss}</Button>
-            <Button submit look={danger ? 'danger' : 'primary'} busy={action.isPending}>
+            <Button submit look={danger ? 'danger' : 'primary'} disabled={disabled} busy={action.isPending}>
               {verb}
             </Button>
           </div>

@@ -11,6 +11,7 @@ import { CONTACTS } from './contacts.js';
 import { FILES } from './files.js';
 import { FLOWS } from './flows.js';
 import { GENERAL } from './general.js';
+import { IMPORTS } from './imports.js';
 import { INTEGRATIONS } from './integrations.js';
 import { KNOWLEDGE } from './knowledge.js';
 import { MESSAGES } from './messages.js';
@@ -31,6 +32,7 @@ const WORDS: Words = {
   ...CONTACTS,
   ...FILES,
   ...FLOWS,
+  ...IMPORTS,
   ...INTEGRATIONS,
   ...KNOWLEDGE,
   ...MESSAGES,

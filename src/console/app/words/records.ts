@@ -1,3 +1,4 @@
+import { setControl } from './imports.js';
 import type { Words } from './words.js';
 
 /** What is wrong with a value, which is put before the text. It is typed in, in a file, or in a saved record. */
@@ -51,11 +52,6 @@ const IMPORT_CONTROLS: Record<string, [english: string, spanish: string]> = {
   no_time_zone: ['Time zone', 'Zona horaria'],
 };
 
-const setControl = {
-  en: (label: string): string => `set “${label}” under “How the file is written”`,
-  es: (label: string): string => `indica «${label}» en «Cómo está escrito el archivo»`,
-};
-
 function valueWords([code, [en, es]]: [string, [string, string]]): [string, Words[string]] {
   const control = IMPORT_CONTROLS[code];
   return [
@@ -69,9 +65,7 @@ function valueWords([code, [en, es]]: [string, [string, string]]): [string, Word
   ];
 }
 
-const IGNORE = { en: setControl.en('Columns to leave out'), es: setControl.es('Columnas a omitir') };
-
-/** The problems of entities, records and their CSV files. */
+/** The problems of entities and records. */
 export const RECORDS: Words = {
   ...Object.fromEntries(Object.entries(VALUES).map(valueWords)),
   value_too_long: ['is over {maximum} characters; shorten it', 'pasa de {maximum} caracteres; acórtalo'],
@@ -167,44 +161,6 @@ export const RECORDS: Words = {
     'hay registros guardados sin «{key}»; ponle un valor por defecto, o desmarca «Obligatorio»',
   ],
 
-  no_csv_header: [
-    'The file needs a first row that names the fields, such as: {header}',
-    'El archivo necesita una primera fila que nombre los campos, como: {header}',
-  ],
-  wrong_csv_encoding: [
-    `The file cannot be read. Save it as “CSV UTF-8”, or ${setControl.en('Encoding')}.`,
-    `No se puede leer el archivo. Guárdalo como «CSV UTF-8», o ${setControl.es('Codificación')}.`,
-  ],
-  footer_row: [
-    `“{value}” looks like totals or a note; ${setControl.en('Rows to leave out at the end')}: 1 leaves it out, and 0 imports it`,
-    `«{value}» parece un total o una nota; ${setControl.es('Filas a omitir al final')}: con 1 se omite, y con 0 se importa`,
-  ],
-  unknown_column: [
-    `is not a field; rename it to one of {keys}, or ${IGNORE.en}`,
-    `no es un campo; cámbiale el nombre a uno de estos: {keys}, o ${IGNORE.es}`,
-  ],
-  foreign_id: [
-    `“{value}” does not come from Turno; rename the column, or ${IGNORE.en}`,
-    `«{value}» no viene de Turno; cambia el nombre de la columna, o ${IGNORE.es}`,
-  ],
-  no_such_contact: [
-    `is no contact here; clear the cell, or ${IGNORE.en}`,
-    `no es un contacto de aquí; vacía la celda, o ${IGNORE.es}`,
-  ],
-  repeated_record_id: [
-    'is in row {other_row} too; clear the cell for a new record',
-    'también está en la fila {other_row}; vacía la celda para un registro nuevo',
-  ],
-  repeated_column: [null, 'es una segunda columna para el campo {key}; elimina una'],
-  missing_column: [null, 'es obligatoria, y el archivo no la tiene'],
-  no_column_header: [
-    null,
-    '«{value}» está en una columna sin nombre; ponle uno o elimínala, o entrecomilla la celda que lleve el separador',
-  ],
-  open_quote: [null, 'una celda abre comillas y no las cierra; ciérralas o quítalas'],
-  line_too_long: [null, 'El archivo tiene una línea de más de 1 MiB. Necesita una fila por registro.'],
-  too_many_rows: [null, 'El archivo tiene más de {maximum} filas. Impórtalo por partes.'],
-  too_many_columns: [null, 'La fila {row} tiene más de {maximum} columnas. Elimina las que no uses.'],
   entity_changed: [
     '“{name}” was changed meanwhile. Try again.',
     '«{name}» cambió mientras tanto. Reinténtalo.',
