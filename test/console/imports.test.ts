@@ -21,7 +21,6 @@ describe.skipIf(!hasChromium)('the import dialog, on a phone and in Spanish', { 
       async isSound() {
         expect(await accessibilityFaults()).toEqual([]);
         expect(await page.locator('dialog').evaluate((dialog) => dialog.scrollWidth - dialog.clientWidth)).toBe(0);
-        /*SHOT*/ globalThis.shot = (globalThis.shot ?? 0) + 1; for (const width of [1100, PHONE.viewport.width]) { await page.setViewportSize({ width, height: 1700 }); await page.locator('dialog').screenshot({ path: `/tmp/imports/s${globalThis.shot}-${width}.png` }); } await page.setViewportSize(PHONE.viewport); /*END*/
       },
     };
   }
@@ -69,7 +68,6 @@ describe.skipIf(!hasChromium)('the import dialog, on a phone and in Spanish', { 
     await press('Exportar');
     const [saved] = await Promise.all([page.waitForEvent('download'), press('Excel')]);
     expect(saved.suggestedFilename()).toBe('tarifa.xlsx');
-    /*SHOT*/ await saved.saveAs('/tmp/imports/export.xlsx'); await page.screenshot({ path: '/tmp/imports/s-export.png' }); /*END*/
     expect((await upload('tarifa', await readFile(await saved.path()))).body.unchanged).toBe(3);
   });
 

@@ -3,7 +3,7 @@ import { field } from '../../features/records/setup.js';
 import { eventually, sharedWorld } from '../../support/gateway.js';
 import { spanishShop, workbook } from './setup.js';
 
-const world = sharedWorld();
+const world = sharedWorld({ env: { TURNO_ALLOW_PRIVATE_URLS: 'true' } });
 const FIELDS = [
   field('sku', 'TEXT', { unique: true }),
   field('name', 'TEXT', { required: true }),

@@ -70,7 +70,7 @@ function keysFor(table: Table, wanted: { index: number }[]): Map<number, string>
   const taken = new Set([...RESERVED, ...Object.getOwnPropertyNames(Object.prototype)].map(headerKey));
   return new Map(
     wanted.map(({ index }) => {
-      const words = slugFor(titleAt(table, index), '').replaceAll('-', '_').slice(0, 40);
+      const words = slugFor(titleAt(table, index), '').replace(/^-/, '').replaceAll('-', '_').slice(0, 40);
       let key = /^[a-z]/.test(words) ? words : `column_${words || index + 1}`;
       while (taken.has(headerKey(key))) key += `_${index + 1}`;
       taken.add(headerKey(key));
