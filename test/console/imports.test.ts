@@ -12,15 +12,22 @@ describe.skipIf(!hasChromium)('the import dialog, on a phone and in Spanish', { 
 
   async function open(path: string) {
     const shop = await spanishShop(world);
-    const opened = await openConsole(browser, shop.admin, path, { ...PHONE, locale: 'es-ES', timezoneId: 'Europe/Madrid' });
+    const opened = await openConsole(browser, shop.admin, path, {
+      ...PHONE,
+      locale: 'es-ES',
+      timezoneId: 'Europe/Madrid',
+    });
     const { page, field, accessibilityFaults } = opened;
     return {
       ...shop,
       ...opened,
-      pick: (name, buffer) => field('Archivo de Excel o CSV').setInputFiles({ name, mimeType: 'application/octet-stream', buffer }),
+      pick: (name, buffer) =>
+        field('Archivo de Excel o CSV').setInputFiles({ name, mimeType: 'application/octet-stream', buffer }),
       async isSound() {
         expect(await accessibilityFaults()).toEqual([]);
-        expect(await page.locator('dialog').evaluate((dialog) => dialog.scrollWidth - dialog.clientWidth)).toBe(0);
+        expect(
+          await page.locator('dialog').evaluate((dialog) => dialog.scrollWidth - dialog.clientWidth),
+        ).toBe(0);
       },
     };
   }
@@ -29,7 +36,8 @@ describe.skipIf(!hasChromium)('the import dialog, on a phone and in Spanish', { 
     const { page, press, submit, field, sees, pick, isSound, upload, rows } = await open('/records');
     await upload('products', 'sku,name,price,family\nA1,Martillo,10,Obra\nB2,Sierra,20,Obra\n');
     await press('Importar');
-    const file = 'Código;Artículo;PVP;Proveedor\nA1;Martillo;1.250;Acme\nB2;Sierra;20;Acme\nC3;Cuña;caro;Acme\nD4;Paño;3;Acme\n';
+    const file =
+      'Código;Artículo;PVP;Proveedor\nA1;Martillo;1.250;Acme\nB2;Sierra;20;Acme\nC3;Cuña;caro;Acme\nD4;Paño;3;Acme\n';
     await pick('tarifa.csv', Buffer.from(file, 'latin1'));
     await sees('No se puede leer el archivo');
     await field('Codificación').selectOption('windows-1252');
@@ -47,7 +55,11 @@ describe.skipIf(!hasChromium)('the import dialog, on a phone and in Spanish', { 
     await press('Omitir esta fila');
     await submit('Importar');
     await sees('Añadidos: 1. Cambiados: 1. Sin cambios: 1.');
-    expect(await rows('products')).toMatchObject([{ price: 1250, family: 'Obra' }, { price: 20 }, { name: 'Paño' }]);
+    expect(await rows('products')).toMatchObject([
+      { price: 1250, family: 'Obra' },
+      { price: 20 },
+      { name: 'Paño' },
+    ]);
   });
 
   test('a workbook makes a new entity, which is exported for Excel', async () => {
@@ -55,7 +67,10 @@ describe.skipIf(!hasChromium)('the import dialog, on a phone and in Spanish', { 
     await press('Desde un archivo');
     await pick('Tarifa.xlsx', workbook('prices'));
     await sees('Nuevos: 4');
-    expect([await field('Código').inputValue(), await field('Coste (oculta)').inputValue()]).toEqual(['text', '']);
+    expect([await field('Código').inputValue(), await field('Coste (oculta)').inputValue()]).toEqual([
+      'text',
+      '',
+    ]);
     await field('Quién ve cada registro').selectOption('shared');
     await field('IVA').selectOption('number');
     await page.getByLabel('Omitir las filas ocultas').check();
@@ -63,7 +78,11 @@ describe.skipIf(!hasChromium)('the import dialog, on a phone and in Spanish', { 
     await isSound();
     await submit('Importar');
     await sees('Baldosa, el m²');
-    expect((await rows('tarifa'))[0]).toMatchObject({ codigo: '08001', iva: 0.21, revisado: '2027-03-20T09:30:00.000Z' });
+    expect((await rows('tarifa'))[0]).toMatchObject({
+      codigo: '08001',
+      iva: 0.21,
+      revisado: '2027-03-20T09:30:00.000Z',
+    });
 
     await press('Exportar');
     const [saved] = await Promise.all([page.waitForEvent('download'), press('Excel')]);

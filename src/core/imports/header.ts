@@ -10,7 +10,8 @@ const filled = ({ cells }: Row): number => new Set(cells.map((cell) => cell.trim
 function firstWideRow(all: Row[]): Row | undefined {
   const rows = all.filter(filled);
   const widest = Math.max(...rows.map(filled));
-  const usual = rows.map(({ cells }) => cells.length).sort((a, b) => a - b)[Math.floor((rows.length - 1) / 2)] ?? 0;
+  const usual =
+    rows.map(({ cells }) => cells.length).sort((a, b) => a - b)[Math.floor((rows.length - 1) / 2)] ?? 0;
   return rows.find((row, index) => {
     const standsApart = (rows[index + 1]?.number ?? 0) > row.number + 1 || row.cells.length < usual;
     return filled(row) === widest || (filled(row) > widest * 0.6 && !standsApart);

@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { startReceiver } from '../../fakes/receiver.js';
 import { field } from '../../features/records/setup.js';
 import { eventually, sharedWorld } from '../../support/gateway.js';
 import { spanishShop, workbook } from './setup.js';
@@ -59,24 +60,23 @@ describe('an import by key', () => {
       'mutation ($input: BusinessRuleInput!) { createBusinessRule(input: $input) { id } }',
       { input: rule },
     );
-    const { createWebhook } = await admin.graphql(
-      'mutation ($url: String!) { createWebhook(input: { url: $url, events: ["record.updated"] }) { webhook { id } } }',
-      { url: `${world.gateway.url}/nowhere` },
+    const receiver = await startReceiver();
+    onTestFinished(() => void receiver.close());
+    await admin.graphql(
+      'mutation ($url: String!) { createWebhook(input: { url: $url, events: ["record.updated"] }) { secret } }',
+      { url: receiver.url },
     );
-    const deliveries = async () =>
-      (
-        await admin.graphql(
-          'query ($id: ID!) { webhookDeliveries(webhook: $id) { nodes { id } } }',
-          createWebhook.webhook,
-        )
-      ).webhookDeliveries.nodes;
     await post('/entities/products/import/preview?key=sku', 'sku,price\nC3,2\n');
     await upload('products', 'sku,price\nA1,11\nB2,20\n', 'key=sku');
     await eventually(async () =>
       expect((await rows('products')).map(({ notes }) => notes)).toEqual(['nuevo precio', null, null]),
     );
     // The import's change, and the rule's.
-    await eventually(async () => expect(await deliveries()).toHaveLength(2));
+    await eventually(() => expect(receiver.requests).toHaveLength(2));
+    const changes = receiver.requests.map(({ body }) => JSON.parse(body).data);
+    expect(changes.map(({ previous, data }) => `${data.sku} ${previous.price} ${data.price}`).sort()).toEqual(
+      ['A1 10 11', 'A1 11 11'],
+    );
   });
 
   test('refuses a key that is repeated, blank, missing or not unique, and a new row that is incomplete', async () => {

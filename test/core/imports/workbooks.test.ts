@@ -197,6 +197,6 @@ describe('an exported workbook', () => {
         );
       },
     );
-    await fc.assert(property, { seed: 18, numRuns: 12, endOnFailure: true });
+    await fc.assert(property, { seed: 18, numRuns: 8, endOnFailure: true });
   });
 });

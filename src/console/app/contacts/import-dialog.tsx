@@ -23,7 +23,6 @@ export function ImportContacts({ onDone }: { onDone(summary: string): void }): R
       )}
       destination={{
         path: '/contacts/import',
-        hasNotation: false,
         fieldName: ({ key }) => names[key] ?? key,
       }}
       onDone={(result) => onDone(importedText(result))}

@@ -15,12 +15,10 @@ const MENDED_HERE = ['ambiguous_number', 'ambiguous_date', 'no_century', 'no_tim
 export function FileStyle({
   preview,
   error,
-  hasNotation,
   bind,
 }: {
   preview: ImportPreview | undefined;
   error: Error | null;
-  hasNotation: boolean;
   bind: Bind<Settings>;
 }): ReactNode {
   const details = useRef<HTMLDetailsElement>(null);
@@ -29,8 +27,9 @@ export function FileStyle({
     if (isNeeded) details.current?.setAttribute('open', '');
   }, [isNeeded]);
 
-  const has = (...types: string[]): boolean =>
-    hasNotation && Boolean(preview?.fields.some(({ type }) => types.includes(type)));
+  const imported =
+    preview?.fields.filter(({ key }) => preview.columns.some(({ field }) => field === key)) ?? [];
+  const has = (...types: string[]): boolean => imported.some(({ type }) => types.includes(type));
   const { encoding, decimal, date_order } = preview ?? {};
   const numbers = has('number') && decimal && NUMBERS[decimal];
   const dates = has('date', 'datetime') && date_order && DATES[date_order];
@@ -38,10 +37,10 @@ export function FileStyle({
   const auto = (found: unknown, key: 'decimal' | 'date_order'): string =>
     t('As the file shows', 'Según el archivo') + (found && !bind(key).value ? `: ${found}` : '');
   return (
-    <details ref={details}>
+    <details className="import-style" ref={details}>
       <summary>
-        {t('How the file is written', 'Cómo está escrito el archivo')}{' '}
-        <span className="muted">{[format, numbers, dates].filter(Boolean).join(' · ')}</span>
+        {t('How the file is written', 'Cómo está escrito el archivo')}
+        {format && `: ${[format, numbers, dates].filter(Boolean).join(' · ')}`}
       </summary>
       <div className="options">
         {preview?.format !== 'xlsx' && (

@@ -137,9 +137,7 @@ export function ImportDialog({
         <>
           {children?.(bind, preview)}
           <ErrorNotice error={error} retry={asApiError(error).code.startsWith('un') ? refetch : undefined} />
-          {(preview || error) && (
-            <FileStyle preview={preview} error={error} bind={bind} hasNotation={destination.hasNotation} />
-          )}
+          {(preview || error) && <FileStyle preview={preview} error={error} bind={bind} />}
           {!preview && isWaiting && <Loading />}
           {preview && <ColumnChoices preview={preview} destination={destination} {...bind('columns')} />}
           {preview && !error && <Outcome preview={preview} destination={destination} bind={bind} />}

@@ -164,7 +164,7 @@ function Examples({
   if (rows.length === 0) return null;
   const all = formatNumber(total);
   return (
-    <section className="stack import-examples">
+    <section className="stack">
       <h3>
         {title}{' '}
         {total > rows.length && (
@@ -227,7 +227,11 @@ export function Outcome({
               .filter((field) => added.some((row) => valueIn(row, field) !== undefined))
               .map((field) => [
                 fieldName(field),
-                (row) => <p className="brief">{valueText(valueIn(row, field), field.type)}</p>,
+                (row) => (
+                  <p className={field.type === 'text' ? 'brief' : 'clip'}>
+                    {valueText(valueIn(row, field), field.type)}
+                  </p>
+                ),
               ])}
           />
         </>

@@ -6,8 +6,6 @@ export type PreviewField = ImportPreview['fields'][number];
 export interface Destination {
   /** Of its import route, under the tenant's. */
   path: string;
-  /** Whether it has numbers and dates. */
-  hasNotation: boolean;
   /** Only for a new entity, where a column is given one of these and not a field. */
   types?: Record<string, string>;
   fieldName(field: PreviewField): string;

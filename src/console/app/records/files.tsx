@@ -27,7 +27,7 @@ export function ImportRecords({
         'You will see what it changes before anything is saved.',
         'Verás qué cambia antes de que se guarde nada.',
       )}
-      destination={{ path: `/entities/${entity.id}/import`, hasNotation: true, fieldName }}
+      destination={{ path: `/entities/${entity.id}/import`, fieldName }}
       start={() => ({ timezone: BROWSER_ZONE })}
       onDone={(result) => onDone(importedText(result))}
     >
@@ -77,7 +77,7 @@ export function EntityFromFile(): ReactNode {
     <ImportDialog
       title={t('New entity from a file', 'Nueva entidad desde un archivo')}
       hint={t('Each column becomes a field.', 'Cada columna será un campo.')}
-      destination={{ path: '/entities/import', hasNotation: true, types, fieldName }}
+      destination={{ path: '/entities/import', types, fieldName }}
       start={(file) => ({ timezone: BROWSER_ZONE, name: file.name.replace(/\.\w+$/, '') })}
       onDone={({ slug }) => navigate(`/records/${slug}`)}
     >
