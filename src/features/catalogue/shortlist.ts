@@ -207,12 +207,13 @@ export async function shortlist(
 ): Promise<Fit[]> {
   const [tenantId] = entities.map((entity) => entity.tenantId);
   const firsts = await database.query<Row & { entity: string; held: number }>(
-    `select entity, id, data, held::int from unnest($2::uuid[]) as entity, lateral (
+    `select entity, id, case when held <= ${SHORTLIST} or $3 then data end as data, held::int
+     from unnest($2::uuid[]) as entity, lateral (
        select *, count(*) over () as held from (
          select id, data, length(left(folded::text, 4000)) as size from records where tenant_id = $1 and entity_id = entity
          order by created_at, id limit ${SHORTLIST + 1}) as oldest) as counted
      order by size, id`,
-    [tenantId, entities.map(({ id }) => id)],
+    [tenantId, entities.map(({ id }) => id), !text],
     em,
   );
   const large = new Set(firsts.filter(({ held }) => text && held > SHORTLIST).map(({ entity }) => entity));

@@ -9,6 +9,7 @@ import {
   readSequences,
   readTables,
   type Sql,
+  type Table,
   tableNames,
   withPortableText,
 } from './catalogue.js';
@@ -94,10 +95,10 @@ async function writeSnapshot(sql: Sql, file: string, keyPrint: string | null): P
     const sequences = await readSequences(sql);
     let count = 0;
     async function* batches(): AsyncGenerator<Batch> {
-      for (const { name } of tables) {
-        for await (const rows of rowsOf(sql, name)) {
+      for (const table of tables) {
+        for await (const rows of rowsOf(sql, table)) {
           count += rows.length;
-          yield { table: name, rows };
+          yield { table: table.name, rows };
         }
       }
     }
@@ -107,15 +108,17 @@ async function writeSnapshot(sql: Sql, file: string, keyPrint: string | null): P
   });
 }
 
-async function* rowsOf(sql: Sql, table: string): AsyncGenerator<string[]> {
+async function* rowsOf(sql: Sql, { name: table, columns }: Table): AsyncGenerator<string[]> {
+  // A computed column, such as the search terms of a record, is made anew by the restore.
+  const row = `row(${columns.map(({ name, computed }) => (computed ? 'null' : `t.${name}`)).join(', ')})`;
   // A cursor counts rows and not bytes, and a row may be a whole document. So the widest sets the pace.
   const [widest] = await sql<{ bytes: number | null }>(
-    `select max(octet_length(row(t.*)::text)) as bytes from only ${table} t`,
+    `select max(octet_length(${row}::text)) as bytes from only ${table} t`,
   );
   if (!widest?.bytes) return;
   const count = Math.min(BATCH_ROWS, Math.ceil(BATCH_BYTES / widest.bytes));
 
-  await sql(`declare backup no scroll cursor for select row(t.*)::text as text from only ${table} t`);
+  await sql(`declare backup no scroll cursor for select ${row}::text as text from only ${table} t`);
   for (;;) {
     const rows = await sql<{ text: string }>(`fetch ${count} from backup`);
     if (rows.length === 0) break;

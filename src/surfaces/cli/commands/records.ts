@@ -72,7 +72,7 @@ export function addRecordCommands(program: Command): void {
     subcommand(records, 'list <entity>', "List an entity's records, newest first.", [
       'turno records list patients --search garcia',
     ])
-      .option('--search <words>', 'that must each be in some text of the record')
+      .option('--search <words>', "that must each be in a text, a number, a date or a related record's name")
       .option('--limit <number>', 'how many', wholeNumber, 20),
     async ({ api, flags: { search, limit }, showTable }, entity) => {
       const nodes = await api.list(
