@@ -6,7 +6,7 @@ const MARKED = new Marked({
   tokenizer: {
     // A star between figures multiplies them, as in 90*190*25 or 90cm*190cm.
     emStrong: (src, _masked, before = '') =>
-      (/\d/.test(before) && /^\*\*\d/.test(src)) || (/[\p{L}\p{N}]/u.test(before) && /^\*\d/.test(src))
+      (/\d/.test(before) && /^\*\*\d/.test(src)) || (/[\p{L}\p{N}*]/u.test(before) && /^\*\d/.test(src))
         ? undefined
         : false,
     // One tilde means "about".
