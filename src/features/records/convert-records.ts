@@ -84,14 +84,14 @@ export class RecordConverter {
   /** It reads every record that could change, and writes and locks nothing. */
   async preview(em: EntityManager, change: FieldChange): Promise<ValueChange[]> {
     const changes = new Map<string, ValueChange>();
-    const digests = new Set<string>();
+    const holders = new Map<string, string>();
     for await (const batch of this.converted(em, change)) {
       for (const [index, field] of change.entity.fields.entries()) {
         const { old } = change.origins[index] ?? {};
         const isNew = old?.type !== field.type || old.entity !== field.entity;
         if (isNew && field.type === 'file') await this.checkFiles(em, change, field, batch);
         if (isNew && field.entity) await this.checkRelations(em, change, field, batch);
-        if (field.unique) checkRepeats(field, batch, digests);
+        if (field.unique) checkRepeats(field, batch, holders);
       }
       for (const record of batch) tally(changes, record);
     }
@@ -193,14 +193,19 @@ function refuse(record: Converted, key: string, why: Problem): void {
   delete record.data[key];
 }
 
-function checkRepeats(field: Field, batch: Converted[], digests: Set<string>): void {
+function checkRepeats(field: Field, batch: Converted[], holders: Map<string, string>): void {
   for (const record of batch) {
     const value = record.data[field.key];
     if (value === undefined) continue;
     const digest = `${field.key} ${uniqueDigest(field, value)}`;
-    if (digests.has(digest))
-      refuse(record, field.key, problem('value_taken', 'must be unique, and another record has it'));
-    digests.add(digest);
+    const holder = holders.get(digest);
+    if (holder)
+      refuse(
+        record,
+        field.key,
+        problem('value_taken', 'must be unique, and record {holder} has it', { holder }),
+      );
+    else holders.set(digest, record.id);
   }
 }
 

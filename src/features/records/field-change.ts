@@ -62,13 +62,9 @@ export function planChange(entity: Entity, patch: EntityPatch, others: Entity[])
     for (const [at, { from, to }] of (renames ?? []).entries()) {
       const path = `fields[${index}].renamed_options[${at}]`;
       const expectOption = (part: string, value: string, known: string[] = []): void => {
-        if (!known.includes(value))
-          issues.push(
-            issueAt(`${path}.${part}`, 'not_an_option', '"{value}" is not one of: {options}', {
-              value,
-              options: known.slice(0, 30),
-            }),
-          );
+        if (known.includes(value)) return;
+        const unknown = problem('not_an_option', 'is not one of: {options}', { options: known.slice(0, 30) });
+        issues.push({ path: `${path}.${part}`, ...aboutValue(value, unknown) });
       };
       expectOption('from', from, old?.options);
       expectOption('to', to, options ?? []);

@@ -258,7 +258,8 @@ export class Records {
        where target_entity_id = $1 and target_id = any($2::uuid[]) and not (entity_id = $1 and record_id = any($2::uuid[])) limit 1`,
     );
     if (link) {
-      const text = `Record {record} of {entity} points to ${ids.length > 1 ? 'one of these' : 'this one'} in "{field}". Change or delete that one first.`;
+      const text =
+        'Record {record} of {entity} points in "{field}" to a record that would go. Change or delete that one first.';
       throw refusal('conflict', 'record_is_related', text, link);
     }
     await run(`delete from ${chosen}`);

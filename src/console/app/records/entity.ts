@@ -13,8 +13,8 @@ export const ENTITIES = gql(`query Entities($after: String) {
 export type Entity = RowOf<typeof ENTITIES>;
 export type EntityField = Entity['fields'][number];
 
-export const RECORDS = gql(`query Records(
-  $entity: ID!, $search: String, $filters: [RecordFilterInput!], $timezone: String, $sort: RecordSortInput, $after: String
+export const RECORDS =
+  gql(`query Records($entity: ID!, $search: String, $filters: [RecordFilterInput!], $timezone: String, $sort: RecordSortInput, $after: String
 ) {
   page: records(entity: $entity, search: $search, filters: $filters, timezone: $timezone, sort: $sort, bestFirst: true, after: $after) {
     nodes { id name data relatedNames contact { name sender } }

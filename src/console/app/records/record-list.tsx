@@ -27,8 +27,8 @@ import { RecordDialog } from './record-dialog.js';
 const DELETE_ONE = gql(`mutation DeleteRecord($entity: ID!, $record: ID!) {
   deleteRecord(entity: $entity, record: $record)
 }`);
-const DELETE_MANY = gql(`mutation DeleteRecords(
-  $entity: ID!, $ids: [ID!], $search: String, $filters: [RecordFilterInput!], $timezone: String, $count: Int
+const DELETE_MANY =
+  gql(`mutation DeleteRecords($entity: ID!, $ids: [ID!], $search: String, $filters: [RecordFilterInput!], $timezone: String, $count: Int
 ) {
   deleteRecords(entity: $entity, ids: $ids, search: $search, filters: $filters, timezone: $timezone, count: $count)
 }`);

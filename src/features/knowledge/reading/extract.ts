@@ -25,8 +25,11 @@ async function extract(source: DocumentSource): Promise<ExtractedText> {
     case 'text':
       return { text: source.text };
     case 'markdown': {
-      const [{ marked }, { readHtml }] = await Promise.all([import('marked'), import('./html.js')]);
-      return readHtml(await marked(source.text, { breaks: true }), { links: true });
+      const [{ markdownToHtml }, { readHtml }] = await Promise.all([
+        import('./markdown.js'),
+        import('./html.js'),
+      ]);
+      return readHtml(markdownToHtml(source.text), { links: true });
     }
     case 'html':
       return (await import('./html.js')).readHtml(source.text, { links: false });
