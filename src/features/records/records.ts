@@ -260,7 +260,11 @@ export class Records {
     if (link) {
       const text =
         'Record {record} of {entity} points in "{field}" to a record that would go. Change or delete that one first.';
-      throw refusal('conflict', 'record_is_related', text, link);
+      throw refusal('conflict', 'record_is_related', text, {
+        record: link.record,
+        entity: link.entity,
+        field: link.field,
+      });
     }
     await run(`delete from ${chosen}`);
     return locked?.count ?? 0;
