@@ -28,7 +28,7 @@ export async function startSubject(scope, name) {
   const driver = new Driver(scope, label, telegram);
   const running = await start(scope, storage, { telegram, model });
   await scope.waitFor(`${label} to call setWebhook`, () => telegram.webhook);
-  return Object.assign(running, { label, driver, model, databaseUrl: storage.DATABASE_URL });
+  return Object.assign(running, { label, driver, model, telegram, databaseUrl: storage.DATABASE_URL });
 }
 
 export async function startSubjects(scope, names) {

@@ -7,6 +7,10 @@ import { pressedButton } from './render.js';
 import type { Ask } from './shape.js';
 import type { OfferedButton } from './state.js';
 
+/** Records the answer to a question that expects `consent`. */
+export const CONSENT_TOOL = 'record_consent';
+
+const YES_OR_NO = { es: 'Responde sí o no, por favor.', en: 'Please answer yes or no.' };
 const YES_NO = { es: ['Sí', 'No'], en: ['Yes', 'No'] };
 
 /** What is said before the question is asked again. */
@@ -19,7 +23,8 @@ const HINTS: Record<Ask['expects'], { es: string; en: string }> = {
     en: 'I need one day, such as “Thursday” or “March 3”.',
   },
   time: { es: 'Necesito una hora, como «16:30».', en: 'I need a time, such as “4:30 pm”.' },
-  yes_no: { es: 'Responde sí o no, por favor.', en: 'Please answer yes or no.' },
+  yes_no: YES_OR_NO,
+  consent: YES_OR_NO,
   email: { es: 'Necesito una dirección de correo.', en: 'I need an email address.' },
   phone: { es: 'Necesito un número de teléfono.', en: 'I need a phone number.' },
   choice: { es: 'Elige una de las opciones, por favor.', en: 'Please choose one of the options.' },
@@ -33,12 +38,16 @@ export function hintFor({ expects }: Ask, turn: Turn): string {
 
 /** The buttons of a question that has none of its own. */
 export function defaultButtons({ expects }: Ask, turn: Turn): string[] {
-  return expects === 'yes_no' ? YES_NO[spokenLanguage(languagesOf(turn))] : [];
+  return expects === 'yes_no' || expects === 'consent' ? YES_NO[spokenLanguage(languagesOf(turn))] : [];
 }
 
 /** The value that a message gives to a question. Undefined if it gives none, or could mean two things. */
-export function answerTo({ expects }: Ask, offers: OfferedButton[], turn: Turn, now: Date): unknown {
-  const { text, attachments } = turn.message;
+export function answerTo(node: Ask, offers: OfferedButton[], turn: Turn, now: Date): unknown {
+  const { expects } = node;
+  const { text, attachments, early } = turn.message;
+  // A yes that was on its way before the question is no consent.
+  if (expects === 'consent')
+    return early ? undefined : answerTo({ ...node, expects: 'yes_no' }, offers, turn, now);
   if (expects === 'file') {
     const file = attachments.find(({ kind }) => kind === 'image' || kind === 'document');
     return file && { id: file.file, name: file.name, kind: file.kind, type: file.mimeType };

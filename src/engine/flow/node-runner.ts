@@ -6,11 +6,11 @@ import { customerVariables } from '../contact.js';
 import { TurnFailure } from '../failure.js';
 import { endIfHandedOff } from '../handoff.js';
 import { converse, throwIfTimedOut } from '../model-loop.js';
-import type { ModelCheckStep, ToolStep } from '../steps.js';
+import { failureOf, type ModelCheckStep, type ToolStep } from '../steps.js';
 import { valueAt } from '../template.js';
 import type { Ports, Turn } from '../turn-types.js';
 import { runAnswerNode } from './answer-node.js';
-import { answerTo, defaultButtons, hintFor } from './ask.js';
+import { answerTo, CONSENT_TOOL, defaultButtons, hintFor } from './ask.js';
 import { runBookingNode } from './booking-node.js';
 import { captures, holds } from './conditions.js';
 import { Renderer } from './render.js';
@@ -118,6 +118,17 @@ export class NodeRunner {
     if (node.expects === 'choice') this.choice = answer;
     this.set(node, node.variable, answer);
     return true;
+  }
+
+  /** Logs the answer that was just kept, with the question as the customer read it. */
+  async recordConsent(node: Ask): Promise<void> {
+    const question = this.render(node, (renderer) => renderer.text(node.text));
+    const input = { granted: this.variables[node.variable], question };
+    const step = await this.turn.trace.step<ToolStep>('tool', () =>
+      this.ports.runTool({ name: CONSENT_TOOL, input }),
+    );
+    // What the flow says next would tell the customer that it is done.
+    if (!step.ok) throw new TurnFailure('tool_error', failureOf(step));
   }
 
   askAgain(node: Ask, place: FlowPosition): void {

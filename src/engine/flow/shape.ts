@@ -44,6 +44,7 @@ export const EXPECTED = [
   'phone',
   'choice',
   'file',
+  'consent',
 ] as const;
 
 const filled = (maxLength: number): z.ZodString =>

@@ -130,7 +130,10 @@ class Walk {
 
   /** A message that is no answer can still leave by an edge that looks for it, such as one for a "Back" button. */
   private async takeAnswer(node: Ask, place: FlowPosition): Promise<Move | WalkResult> {
-    if (this.runner.keepAnswer(node, place)) return (await this.moves.leave(node, place)) ?? 'unanswered';
+    if (this.runner.keepAnswer(node, place)) {
+      if (node.expects === 'consent') await this.runner.recordConsent(node);
+      return (await this.moves.leave(node, place)) ?? 'unanswered';
+    }
     const ways = this.moves
       .openEdges(node)
       .filter(

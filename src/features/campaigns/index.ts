@@ -12,6 +12,7 @@ import { ABOUT_KIND, OptOuts } from './opt-outs.js';
 import { BROADCAST_JOB, Pump } from './pump.js';
 import { RecipientQueue } from './queue.js';
 import { QuietHours } from './quiet-hours.js';
+import { consentTool } from './tool.js';
 import { BroadcastTrials } from './trials.js';
 
 /** Consent to offers and news, and broadcasts to those who have given it. */
@@ -32,6 +33,7 @@ export const campaigns = {
         broadcastTrials: new BroadcastTrials(needs, lanes),
       },
       jobs: { [BROADCAST_JOB]: Object.assign((job: JobRun) => pump.run(job), { atOnce: 50 }) },
+      tools: consentTool(log),
       turnHooks: { keywords: optOuts },
       marketingChoices: optOuts,
       noticeChecks: { [ABOUT_KIND]: lastCheck(database, jobs, lanes, quiet) },

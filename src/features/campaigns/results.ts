@@ -30,7 +30,19 @@ export interface Recipient {
 export type Results = Record<'recipients' | RecipientStatus | 'answered' | 'optedOut', number>;
 
 /** The filters of a broadcast's list of recipients, and the figures of its results. */
-export const OUTCOMES = {
+export const OUTCOME_NAMES = [
+  'pending',
+  'sent',
+  'delivered',
+  'read',
+  'answered',
+  'opted_out',
+  'failed',
+  'skipped',
+] as const;
+export type Outcome = (typeof OUTCOME_NAMES)[number];
+
+const OUTCOMES: Record<Outcome, string> = {
   pending: `status = 'pending'`,
   sent: `status in ('sent', 'delivered', 'read')`,
   delivered: `status in ('delivered', 'read')`,
@@ -40,7 +52,6 @@ export const OUTCOMES = {
   failed: `status = 'failed'`,
   skipped: `status = 'skipped'`,
 };
-export type Outcome = keyof typeof OUTCOMES;
 
 const rowsSql = (where: string): string => `(
   select r.id, broadcast_id as "broadcastId", r.contact_id as "contactId", o.conversation_id as "conversationId",

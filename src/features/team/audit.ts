@@ -11,7 +11,7 @@ import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 const NOT_RECORDED = /(^|\.)(run|try|test|preview|send|reply|read|mark\w*(read|seen)|createResetLink)/i;
 /** Things that the staff name. Any other name may be a customer's. */
 const NAMED_BY_STAFF =
-  /agent|apikey|entity|http_?tool|integration|invit|member|preset|provider|resource|business_?rule|service|template/i;
+  /agent|apikey|broadcast|entity|http_?tool|integration|invit|member|preset|provider|resource|business_?rule|service|template/i;
 const FIELD_NAME = /^[a-z]\w{0,40}$/i;
 const MAX_FIELDS = 30;
 

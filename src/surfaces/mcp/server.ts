@@ -17,6 +17,7 @@ import { listing } from './listing.js';
 import { type Call, callTool, type Tool } from './tool.js';
 import { agentsTool, getAgentTool, updateAgentTool } from './tools/agents.js';
 import { aiTool } from './tools/ai.js';
+import { broadcastsTool } from './tools/broadcasts.js';
 import { calendarsTool } from './tools/calendars.js';
 import { contactsTool } from './tools/contacts.js';
 import { conversationsTool } from './tools/conversations.js';
@@ -40,6 +41,7 @@ export const TOOLS = [
   contactsTool,
   conversationsTool,
   messagesTool,
+  broadcastsTool,
   calendarsTool,
   webhooksTool,
   httpToolsTool,

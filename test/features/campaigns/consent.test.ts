@@ -66,6 +66,16 @@ test("an opt-out is no answer to a flow's question, which stays open", async () 
   expect([await never.say('baja'), await never.log()]).toEqual([['Got baja'], []]);
 });
 
+test('a flow asks for consent, and logs the answer with its question', async () => {
+  const text = 'May we send you offers, {{$contact.name}}?';
+  const { customer } = await shop(world, asking({ text, expects: 'consent' }));
+  const [yes, no] = [await customer({ agreed: false }), await customer({ name: 'Luz' })];
+  expect(await yes.say('maybe')).toEqual([expect.stringContaining('yes or no')]);
+  expect([await yes.say('sí, dale'), await no.say('No')]).toEqual([['Got true'], ['Got false']]);
+  expect(await yes.log()).toEqual([{ granted: true, via: 'FLOW', source: 'May we send you offers, Ana?' }]);
+  expect(await no.granted()).toBe(false);
+});
+
 test('a button that is called "Baja" is no opt-out', async () => {
   const { customer } = await shop(
     world,

@@ -1,4 +1,5 @@
 import { day } from '../../features/scheduling/setup.js';
+import broadcasts from '../../schema/access/cases/broadcasts.js';
 import calendars from '../../schema/access/cases/calendars.js';
 import diary from '../../schema/access/cases/diary.js';
 import httpTools from '../../schema/access/cases/http-tools.js';
@@ -49,6 +50,8 @@ export const GROUPS = {
       'contacts update': ['operator', ({ ana }) => ({ contact: ana, tags: ['vip'] })],
       'contacts import_csv': ['operator', { csv: 'name\nLuz\n' }],
       'contacts preview_csv': ['operator', { csv: 'name\nLuz\n' }],
+      'contacts get_consent': ['operator', ({ ana }) => ({ contact: ana })],
+      'contacts set_consent': ['operator', ({ ana }) => ({ contact: ana, granted: true, source: 'Form' })],
       'contacts merge': ['operator', ({ ana, bea }) => ({ keep: ana, merge: bea })],
     },
   },
@@ -102,6 +105,26 @@ export const GROUPS = {
       'http_tools test': ['admin', ({ httpTool }) => ({ tool: httpTool })],
       'http_tools list_logs': ['admin', ({ httpTool }) => ({ tool: httpTool })],
       'http_tools delete': ['admin', ({ httpTool }) => ({ tool: httpTool })],
+    },
+  },
+  broadcasts: {
+    fill: ({ admin, world }) => broadcasts.fixtures(admin, world),
+    rows: {
+      'broadcasts list': ['operator', {}],
+      'broadcasts get': ['operator', ({ sent }) => ({ broadcast: sent })],
+      'broadcasts list_recipients': ['operator', ({ sent }) => ({ broadcast: sent, outcome: 'sent' })],
+      'broadcasts list_limits': ['operator', {}],
+      'broadcasts set_limits': ['admin', ({ channel }) => ({ channel, per_second: 5 })],
+      'broadcasts create': ['admin', ({ agent }) => ({ agent, name: 'New', text: 'Hi' })],
+      'broadcasts update': [
+        'admin',
+        ({ agent, draft }) => ({ broadcast: draft, agent, name: 'Newer', text: 'Hi' }),
+      ],
+      'broadcasts test': ['admin', ({ draft, ana }) => ({ broadcast: draft, contact: ana })],
+      'broadcasts start': ['admin', ({ draft }) => ({ broadcast: draft, at: '2100-01-01T10:00:00-03:00' })],
+      'broadcasts pause': ['admin', ({ later }) => ({ broadcast: later })],
+      'broadcasts cancel': ['admin', ({ later }) => ({ broadcast: later })],
+      'broadcasts delete': ['admin', ({ sent }) => ({ broadcast: sent })],
     },
   },
   webhooks: {

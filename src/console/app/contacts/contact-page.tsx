@@ -174,6 +174,7 @@ function Details({ contact }: { contact: Contact }): ReactNode {
       {entities.map(
         (entity) => entity.source === 'RECORDS' && <Records key={entity.id} id={id} entity={entity} />,
       )}
+      <ConsentCard id={id} />
       {isAdmin() && <PrivacyCard contact={contact} />}
     </Page>
   );

@@ -93,6 +93,10 @@ export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & {
                   phone: t('A phone number', 'Un teléfono'),
                   choice: t('One of the buttons', 'Uno de los botones'),
                   file: t('A photo or a file', 'Una foto o un archivo'),
+                  consent: t(
+                    'Yes or no to broadcasts, which is logged',
+                    'Sí o no a las difusiones, que queda registrado',
+                  ),
                 }}
                 {...bind('expects')}
               />

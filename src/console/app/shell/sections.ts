@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { AgentsPage } from '../agents/agents-page.js';
 import { BookingsPage } from '../bookings/bookings-page.js';
+import { BroadcastsPage } from '../broadcasts/broadcasts-page.js';
 import { ChannelsPage } from '../channels/channels-page.js';
 import { ContactsPage } from '../contacts/contacts-page.js';
 import { HomePage } from '../home/home-page.js';
@@ -43,6 +44,13 @@ export function sections(): Section[] {
       icon: 'group',
       forOperators: true,
       page: ContactsPage,
+    },
+    {
+      id: 'broadcasts',
+      name: t('Broadcasts', 'Difusiones'),
+      icon: 'send',
+      forOperators: true,
+      page: BroadcastsPage,
     },
     { id: 'records', name: t('Records', 'Registros'), icon: 'table', forOperators: true, page: RecordsPage },
     {

@@ -46,10 +46,15 @@ const VERBS: Wording[] = [
   [/^revoke/, 'Revoked', 'Revocó'],
   [/^(retry|replay)/, 'Retried', 'Reintentó'],
   [/^dismiss/, 'Dismissed', 'Descartó'],
+  [/^start/, 'Started', 'Inició'],
+  [/^pause/, 'Paused', 'Pausó'],
   [/^sync/, 'Synced', 'Sincronizó'],
 ];
 
 const NOUNS: Wording[] = [
+  [/broadcast.*limits/, 'the pace of broadcasts', 'el ritmo de las difusiones'],
+  [/broadcast/, 'a broadcast', 'una difusión'],
+  [/consent/, "a contact's consent", 'el consentimiento de un contacto'],
   [/apikey/, 'a key', 'una clave'],
   [/invitation/, 'an invitation', 'una invitación'],
   [/tenant/, 'the tenant', 'la organización'],

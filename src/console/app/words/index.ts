@@ -3,6 +3,7 @@ import { LANGUAGE } from '../state/language.js';
 import { ACCESS } from './access.js';
 import { AGENTS } from './agents.js';
 import { BOOKINGS } from './bookings.js';
+import { BROADCASTS } from './broadcasts.js';
 import { BUSINESS_RULES } from './business-rules.js';
 import { CALENDARS } from './calendars.js';
 import { CHANNELS } from './channels.js';
@@ -25,6 +26,7 @@ const WORDS: Words = {
   ...ACCESS,
   ...AGENTS,
   ...BOOKINGS,
+  ...BROADCASTS,
   ...BUSINESS_RULES,
   ...CALENDARS,
   ...CHANNELS,

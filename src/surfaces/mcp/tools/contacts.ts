@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { contactInput } from '../../../core/contacts/contact-input.js';
 import { contactFilter, mergeInput } from '../../../core/contacts/contacts.js';
 import { contactImportOptions } from '../../../core/contacts/import-rows.js';
+import { consentInput } from '../../../features/campaigns/consents.js';
+import { consentJson } from '../../../features/campaigns/json.js';
 import { action, paging, type Tool } from '../tool.js';
 
 const contact = z.string().describe("A contact's id, phone, email or whole name.");
@@ -49,6 +51,21 @@ export const contactsTool: Tool = {
       passes: mergeInput.shape,
       run: async ({ use: { contacts }, caller }, _own, input) =>
         contacts.json(caller, await contacts.merge(caller, input)),
+    }),
+    get_consent: action({
+      summary: 'The log of their consent to broadcasts. The first entry stands.',
+      readOnly: true,
+      takes: { contact },
+      async run({ use, caller }, { contact }) {
+        const { id } = await use.contacts.get(caller, contact);
+        return { consent: (await use.consents.entries(caller, [id])).map(consentJson) };
+      },
+    }),
+    set_consent: action({
+      summary: 'Records that they agreed to broadcasts, or withdrew. Only for what they really said.',
+      passes: consentInput.shape,
+      run: async ({ use, caller }, _own, input) =>
+        use.contacts.json(caller, await use.consents.set(caller, input)),
     }),
     import_csv: action({
       summary: 'Adds or updates many, or none if a row is at fault.',
