@@ -14,16 +14,10 @@ describe.skipIf(!hasChromium)('broadcasts in the console', { timeout: 180_000 },
     const ana = await customer({ name: 'Ana Paz', agreed: false });
     const eva = await (await whatsApp()).known();
     const { page, go, press, field, sees, submit, accessibilityFaults } = await openConsole(browser, admin, `/contacts/${ana.id}`);
-    const shot = async (name) => { //SHOT
-      await page.screenshot({ path: `/tmp/reach-shots/${name}.png`, fullPage: true }); //SHOT
-      const size = page.viewportSize(); await page.setViewportSize({ width: 390, height: 800 }); //SHOT
-      await page.screenshot({ path: `/tmp/reach-shots/${name}-phone.png`, fullPage: true }); await page.setViewportSize(size); //SHOT
-    }; //SHOT
     await press('Record consent');
     await field('What they agreed to, and how').fill('Asked at the desk');
     await submit('Save');
     await sees('They have agreed');
-    await shot('1'); //SHOT
 
     await go('Broadcasts');
     await press('New broadcast');
@@ -42,12 +36,10 @@ describe.skipIf(!hasChromium)('broadcasts in the console', { timeout: 180_000 },
     await press('Send test');
     await sees('The test was sent');
     expect(await accessibilityFaults()).toEqual([]);
-    await shot('2'); //SHOT
     await press('Edit');
     await field('WhatsApp template').selectOption('offer (es)');
     await field('Text for {{1}}').fill('{{name}}');
     expect(await accessibilityFaults()).toEqual([]);
-    await shot('3'); //SHOT
     await submit('Save draft');
     await press('Send…');
     await sees('It would reach 2 of the 2 who agreed');
@@ -57,14 +49,11 @@ describe.skipIf(!hasChromium)('broadcasts in the console', { timeout: 180_000 },
 
     await ana.say('BAJA');
     await field('Show').selectOption('OPTED_OUT');
-    await eventually(async () => expect(await page.locator('tbody').innerText()).toMatch(/^Ana Paz[^]*Opted out\s+Open chat$/));
+    await eventually(async () => expect(await page.locator('tbody').innerText()).toMatch(/^Ana Paz[^]*Opted out\s+Open$/));
     expect(await accessibilityFaults()).toEqual([]);
-    await shot('4'); //SHOT
 
     const operator = await openConsole(browser, await admin.newKey('OPERATOR'), '/broadcasts', { ...PHONE, locale: 'es' });
     await operator.sees('Terminada');
-    await operator.page.screenshot({ path: '/tmp/reach-shots/5-phone.png', fullPage: true }); //SHOT
     expect(await operator.page.locator('main').getByRole('button').count()).toBe(0);
-    await go('All broadcasts'); await sees('No limit'); await shot('6'); //SHOT
   });
 });

@@ -31,7 +31,7 @@ const RECORD = `
     update broadcast_recipients set opted_out_by = given.id from given, lateral (
       select r.id from broadcast_recipients r join outgoing o on (o.source_id, o.position) = (r.id, 0)
       where r.contact_id = given."contactId" and o.created_at > now() - interval '${BLAMED_FOR}'
-        and (o.status <> 'queued' and (o.status <> 'failed' or via = 'service'))
+        and (via = 'service' or o.status not in ('queued', 'failed'))
       order by o.created_at desc limit 1) latest
     where not granted and via in ('message', 'service') and broadcast_recipients.id = latest.id and opted_out_by is null
   )

@@ -128,14 +128,13 @@ function Details({ broadcast }: { broadcast: Broadcast }): ReactNode {
       </div>
       <ErrorNotice error={action.error} />
       {hold && <Notice tone={status === 'PAUSED' ? 'bad' : 'info'}>{problemText(hold)}</Notice>}
+      {/* A new status reads the figures anew, so that they never lag behind "Finished". */}
+      {!unstarted && <Results key={status} broadcast={broadcast} />}
       <MessageCard broadcast={broadcast} />
-      {unstarted ? (
+      {unstarted && (
         <Card title={t('Who gets it', 'Quién la recibe')}>
           <Audience id={id} />
         </Card>
-      ) : (
-        // A new status reads the figures anew, so that they never lag behind "Finished".
-        <Results key={status} broadcast={broadcast} />
       )}
       {unstarted && isAdmin() && <TestCard id={id} />}
     </Page>

@@ -57,7 +57,7 @@ const outcomeNames = (): Record<Outcome, string> => ({
 /** A broadcast's figures, and what became of each recipient. */
 export function Results({ broadcast: { id, status } }: { broadcast: Broadcast }): ReactNode {
   // The figures read every recipient's row.
-  const polling = { pollMs: status === 'SENDING' ? 5000 : 30_000 };
+  const polling = { pollMs: status === 'SENDING' ? 5000 : 15_000 };
   const results = useQuery(RESULTS, { id }, polling);
   const [filter, bind] = useForm<{ outcome: Outcome | ''; search: string }>({ outcome: '', search: '' });
   const { outcome, search } = useDebounced(filter);
@@ -123,7 +123,7 @@ export function Results({ broadcast: { id, status } }: { broadcast: Broadcast })
               '',
               ({ conversationId }) =>
                 conversationId && (
-                  <Link to={`/inbox/all/${conversationId}`}>{t('Open chat', 'Abrir chat')}</Link>
+                  <Link to={`/inbox/all/${conversationId}`}>{t('Open', 'Abrir')}</Link>
                 ),
             ],
           ]}
