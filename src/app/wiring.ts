@@ -43,6 +43,7 @@ import { ModelSource, type ServerProvider } from '../core/providers/model-source
 import { Providers } from '../core/providers/providers.js';
 import { ReaderPool } from '../core/reading/reader-pool.js';
 import { ModelError } from '../engine/model.js';
+import { campaigns } from '../features/campaigns/index.js';
 import { FEATURES, type FeatureUseCases } from '../features/index.js';
 import { registerProof } from '../ops/doctor/public-url.js';
 import { ServerChecks } from '../ops/doctor/server-checks.js';
@@ -213,6 +214,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   );
   const waiter = new RunWaiter(database, coordination, turnLimitMs);
 
+  const { consentLog } = features.of(campaigns);
   const ofFeatures: FeatureUseCases = Object.assign({}, ...features.all('use'));
   const use: UseCases = {
     ...ofFeatures,
@@ -221,8 +223,8 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     apiTurns: new ApiTurns(database, inbox, waiter, files),
     channels,
     deliveries,
-    contactExport: new ContactExport(database, features.zoneOf),
-    contactImport: new ContactImport(database, core.readers, contactStore),
+    contactExport: new ContactExport(database, features.zoneOf, consentLog),
+    contactImport: new ContactImport(database, core.readers, contactStore, consentLog),
     contacts: new Contacts(database, contactStore, merger),
     failedJobs: new FailedJobs(database),
     dryRuns: new DryRuns(database, models, toolbox),

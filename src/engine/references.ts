@@ -8,6 +8,8 @@ const MAX_REPEATED = 1000;
 export interface About {
   kind: string;
   id: string;
+  /** The name of the broadcast that the message is of. */
+  broadcast?: string;
 }
 
 /** What a customer's message refers to. */

@@ -26,6 +26,8 @@ export interface ImportPreview {
   created: number;
   updated: number;
   unchanged: number;
+  /** Contacts whose withdrawal of consent stands, though the file says yes. */
+  kept_withdrawn?: number;
   /** Values that blank cells would erase. */
   cleared: number;
   refused_rows: number[];

@@ -72,7 +72,7 @@ export async function understand(
   }
   if (offer?.kind === 'notice') {
     // A button that is about no booking or offer, such as a broadcast's "Book now", may lead into the flow's first menu.
-    const dropped = index === null || (offer.about !== null && offer.about.kind !== 'broadcast');
+    const dropped = index === null || (offer.about !== null && !offer.about.broadcast);
     return { ...understood, flow: withoutQuestion(flow, { dropped }) };
   }
   if (index === null) return understood;

@@ -13,7 +13,11 @@ describe.skipIf(!hasChromium)('broadcasts in the console', { timeout: 180_000 },
     const { admin, customer, whatsApp } = await shop(world);
     const ana = await customer({ name: 'Ana Paz', agreed: false });
     const eva = await (await whatsApp()).known();
-    const { page, go, press, field, sees, submit, accessibilityFaults } = await openConsole(browser, admin, `/contacts/${ana.id}`);
+    const { page, go, press, field, sees, submit, accessibilityFaults } = await openConsole(
+      browser,
+      admin,
+      `/contacts/${ana.id}`,
+    );
     await press('Record consent');
     await field('What they agreed to, and how').fill('Asked at the desk');
     await submit('Save');
@@ -45,14 +49,22 @@ describe.skipIf(!hasChromium)('broadcasts in the console', { timeout: 180_000 },
     await sees('It would reach 2 of the 2 who agreed');
     await submit('Send now');
     await sees('Finished');
-    expect([ana.got(), eva.got()]).toEqual([['Hola Ana, hay rebajas', 'Hola Ana, hay rebajas'], ['Eva Ruiz']]);
+    expect([ana.got(), eva.got()]).toEqual([
+      ['Hola Ana, hay rebajas', 'Hola Ana, hay rebajas'],
+      ['Eva Ruiz'],
+    ]);
 
     await ana.say('BAJA');
     await field('Show').selectOption('OPTED_OUT');
-    await eventually(async () => expect(await page.locator('tbody').innerText()).toMatch(/^Ana Paz[^]*Opted out\s+Open$/));
+    await eventually(async () =>
+      expect(await page.locator('tbody').innerText()).toMatch(/^Ana Paz.*Opted out\s+Open$/s),
+    );
     expect(await accessibilityFaults()).toEqual([]);
 
-    const operator = await openConsole(browser, await admin.newKey('OPERATOR'), '/broadcasts', { ...PHONE, locale: 'es' });
+    const operator = await openConsole(browser, await admin.newKey('OPERATOR'), '/broadcasts', {
+      ...PHONE,
+      locale: 'es',
+    });
     await operator.sees('Terminada');
     expect(await operator.page.locator('main').getByRole('button').count()).toBe(0);
   });

@@ -8,11 +8,14 @@ import { csvLine, headerLine } from '../csv/lines.js';
 import { momentCell, titleWithZone, type ZoneFinder } from '../imports/local-times.js';
 import { exportOptions } from '../imports/options.js';
 import { type Written, writeWorkbook } from '../workbooks/write.js';
+import type { ConsentBook } from './consent-book.js';
 import { Contact } from './entities.js';
 import { type ContactJson, contactJson } from './json.js';
 import { cardsOf } from './store.js';
 
-const COLUMNS: Record<string, (contact: ContactJson) => string | null> = {
+type Exported = ContactJson & { granted?: boolean };
+
+const COLUMNS: Record<string, (contact: Exported) => string | null> = {
   id: ({ id }) => id,
   name: ({ name }) => name,
   phone: ({ phone }) => phone,
@@ -20,6 +23,7 @@ const COLUMNS: Record<string, (contact: ContactJson) => string | null> = {
   language: ({ language }) => language,
   tags: ({ tags }) => tags.join(', '),
   notes: ({ notes }) => notes,
+  consent: ({ granted }) => (granted === undefined ? null : granted ? 'yes' : 'no'),
   other_phones: ({ other_phones }) => other_phones.join(', '),
   identities: ({ identities }) => identities.map((one) => `${one.external_type}:${one.sender}`).join(', '),
   created_at: ({ created_at }) => created_at,
@@ -30,6 +34,7 @@ export class ContactExport {
   constructor(
     private readonly database: Database,
     private readonly zoneOf: ZoneFinder,
+    private readonly consents: ConsentBook,
   ) {}
 
   /** Newest first. It is read as it is sent, so its size costs no memory. */
@@ -41,7 +46,7 @@ export class ContactExport {
     const zone = timezone ?? (await this.zoneOf(tenantId));
     const { id: _id, created_at: _created, ...texts } = COLUMNS;
     const titles = [...Object.keys(texts), titleWithZone('created_at', zone), 'id'];
-    const cellsOf = (contact: ContactJson): Written[] => [
+    const cellsOf = (contact: Exported): Written[] => [
       ...Object.values(texts).map((cell) => cell(contact)),
       momentCell(contact.created_at, zone),
       contact.id,
@@ -57,13 +62,20 @@ export class ContactExport {
         .join('');
   }
 
-  private async *batches(tenantId: string): AsyncGenerator<ContactJson[]> {
+  private async *batches(tenantId: string): AsyncGenerator<Exported[]> {
     let after: string | undefined;
     do {
       const em = this.database.em();
       const page = await findPage(em, Contact, { tenantId }, { first: MAX_PAGE_SIZE, after });
       const contacts = page.edges.map(({ node }) => node);
-      yield (await cardsOf(em, contacts)).map(contactJson);
+      const standing = await this.consents.standing(
+        em,
+        tenantId,
+        contacts.map(({ id }) => id),
+      );
+      yield (await cardsOf(em, contacts))
+        .map(contactJson)
+        .map((json) => ({ ...json, granted: standing.get(json.id) }));
       after = page.hasNextPage ? page.edges.at(-1)?.cursor : undefined;
     } while (after);
   }

@@ -25,6 +25,9 @@ const HEADERS = {
   language: 'idioma',
   tags: 'tag, labels, etiqueta, etiquetas',
   notes: 'note, comments, nota, notas, observaciones, comentarios',
+  consent:
+    'opt in, optin, marketing consent, consentimiento, acepta ofertas, acepta promociones, acepta publicidad',
+  consent_source: 'origen del consentimiento',
   id: '',
   other_phones: '',
   identities: '',
@@ -36,6 +39,12 @@ const FIELDS = new Map(
     return [key, ...others.split(', ')].filter(Boolean).map((title) => [headerKey(title), field] as const);
   }),
 );
+
+/** An X is not among them, since people mark with it both those who agreed and those who did not. */
+const CHOICES = new Map([
+  ...'yes y si s true verdadero 1 ✓ ✔ acepta acepto alta'.split(' ').map((word) => [word, true] as const),
+  ...'no n false falso 0 baja'.split(' ').map((word) => [word, false] as const),
+]);
 
 /** What the columns of a file of contacts can be. */
 export const CONTACT_FIELDS: Fields<{ key: string }> = {
@@ -49,6 +58,8 @@ export interface PersonRow {
   /** Set in a row that comes from an export, where a blank cell means that there is no such thing. */
   id?: string;
   fields: ContactFields;
+  /** To broadcasts. A blank cell says nothing. */
+  consent?: { granted: boolean; source: string };
 }
 
 /** The people in a file of contacts. */
@@ -112,11 +123,24 @@ export class People {
       const key = path.replace(/\[.*/, '');
       this.fault(number, key, cells[key], found);
     }
+    const consent = this.consentIn(number, cells);
     if (!data) return;
     const fields = { ...data, phone: exported ?? data.phone };
-    if (id || fields.name || fields.phone || fields.email) this.addOnce({ number, id, fields });
+    if (id || fields.name || fields.phone || fields.email) this.addOnce({ number, id, fields, consent });
     else
       this.fault(number, 'name', '', problem('empty_contact', 'a contact needs a name, a phone or an email'));
+  }
+
+  private consentIn(number: number, cells: Record<string, string | undefined>): PersonRow['consent'] {
+    const { consent: cell, consent_source: source } = cells;
+    if (!cell) return undefined;
+    const granted = CHOICES.get(textKey(cell));
+    if (granted === undefined) {
+      this.fault(number, 'consent', cell, problem('bad_consent', 'must be yes or no, or else blank'));
+      return undefined;
+    }
+    const title = this.file.columns.find(({ field }) => field.key === 'consent')?.title;
+    return { granted, source: source || `${title}: ${cell}` };
   }
 
   /** A person who is listed twice is one. Two names with one phone are for staff to settle. */
@@ -131,6 +155,8 @@ export class People {
     } else if (person.id || !sameName(name, earlier.fields.name)) this.repeated(person, earlier.number);
     else {
       const { fields } = earlier;
+      // A no in either row stands.
+      if (earlier.consent?.granted !== false) earlier.consent = person.consent ?? earlier.consent;
       fields.name ??= name;
       fields.email ??= email;
       fields.language ??= person.fields.language;

@@ -12,6 +12,7 @@ import type { Outcome } from '../imports/outcome.js';
 import { type Importer, previewImport, runImport } from '../imports/run.js';
 import type { ReaderPool } from '../reading/reader-pool.js';
 import { localeOf } from '../workbooks/locale.js';
+import type { ConsentBook } from './consent-book.js';
 import { distinctTags } from './contact-input.js';
 import { countryOf } from './find-contact.js';
 import { CONTACT_FIELDS, contactImportOptions, People, type PersonRow, sameName } from './import-rows.js';
@@ -46,6 +47,7 @@ export class ContactImport {
     private readonly database: Database,
     private readonly readers: ReaderPool,
     private readonly store: ContactStore,
+    private readonly consents: ConsentBook,
   ) {}
 
   /** All or nothing. A row changes the contact with its id, its phone, or its email and name. Any other is new. */
@@ -71,14 +73,14 @@ export class ContactImport {
       file,
       options,
       parse: () => people.read(country),
-      write: (em, outcome) => this.write(em, tenantId, people, options.tag, outcome),
+      write: (em, outcome) => this.write(em, caller, people, options.tag, outcome),
       describe: () => ({ fields, decimal: null, date_order: null }),
     };
   }
 
   private async write(
     em: EntityManager,
-    tenantId: string,
+    { tenantId, name: author }: Caller,
     people: People,
     tag: string | undefined,
     outcome: Outcome,
@@ -87,6 +89,11 @@ export class ContactImport {
     for (let start = 0; start < people.rows.length; start += AT_A_TIME) {
       const batch = people.rows.slice(start, start + AT_A_TIME);
       const matches = await this.matches(em, tenantId, batch);
+      const known = matches.map(({ id }) => id);
+      const standing = batch.some(({ consent }) => consent)
+        ? await this.consents.standing(em, tenantId, known)
+        : null;
+      const choices: Parameters<ConsentBook['record']>[2] = [];
       const [created, updated, rephoned]: [ContactRow[], ContactRow[], ContactRow[]] = [[], [], []];
       for (const person of batch) {
         const old = matchOf(person, matches);
@@ -94,15 +101,21 @@ export class ContactImport {
         const other = rowOf.get(row.id);
         if (other) people.repeated(person, other);
         rowOf.set(row.id, person.number);
-        if (old && !differs(old, row)) {
+        const was = standing?.get(row.id);
+        // No file undoes a withdrawal.
+        const granted = was === false ? was : (person.consent?.granted ?? was);
+        if (person.consent?.granted && !granted) outcome.keptWithdrawn += 1;
+        if (person.consent && granted !== was && !other)
+          choices.push({ ...person.consent, contactId: row.id, via: 'import', author });
+        if (old && !differs(old, row) && granted === was) {
           outcome.unchanged(person.number);
           continue;
         }
         outcome.written(
           person.number,
           row.name ?? row.phone ?? row.email ?? '',
-          old ? detailsOf(old) : null,
-          detailsOf(row),
+          old ? { ...detailsOf(old), consent: was } : null,
+          { ...detailsOf(row), consent: granted },
         );
         (old ? updated : created).push(row);
         if (row.phone !== old?.phone) rephoned.push(row);
@@ -118,6 +131,7 @@ export class ContactImport {
       }
       await this.store.insert(em, tenantId, created);
       await this.store.update(em, tenantId, updated);
+      if (choices.length > 0) await this.consents.record(em, tenantId, choices);
     }
   }
 

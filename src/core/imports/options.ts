@@ -53,5 +53,13 @@ export const exportOptions = z
   .partial();
 
 /** How many rows an import added, changed, and left as they were. */
-export const importResult = z.object({ created: z.int(), updated: z.int(), unchanged: z.int() });
+export const importResult = z.object({
+  created: z.int(),
+  updated: z.int(),
+  unchanged: z.int(),
+  kept_withdrawn: z
+    .int()
+    .optional()
+    .describe('Contacts whose withdrawal of consent stands, though the file says yes.'),
+});
 export type ImportResult = z.infer<typeof importResult>;

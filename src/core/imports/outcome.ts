@@ -16,7 +16,9 @@ export function shown<Value extends ShownValue>(value: Value): Value | string {
 
 /** What an import does with each row. A row can still be refused after it was noted here. */
 export class Outcome {
-  private readonly rows: { row: number; action: keyof ImportResult; cleared: number }[] = [];
+  /** Contacts whom the file says have agreed to broadcasts, and who have withdrawn. */
+  keptWithdrawn = 0;
+  private readonly rows: { row: number; action: 'created' | 'updated' | 'unchanged'; cleared: number }[] = [];
   private readonly changes = { created: Array.of<RowChange>(), updated: Array.of<RowChange>() };
 
   unchanged(row: number): void {
@@ -46,7 +48,7 @@ export class Outcome {
       counts[action] += 1;
       counts.cleared += cleared;
     }
-    return counts;
+    return this.keptWithdrawn > 0 ? { ...counts, kept_withdrawn: this.keptWithdrawn } : counts;
   }
 
   /** The first rows that are added, and the first that are changed. */

@@ -1,5 +1,6 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
+import type { ConsentBook } from '../../core/contacts/consent-book.js';
 import { lockContacts } from '../../core/contacts/find-contact.js';
 import type { Database } from '../../platform/database.js';
 import { cutText, storableText } from '../../sdk/storable.js';
@@ -39,7 +40,7 @@ const RECORD = `
   select id, $1, contact_id, granted, via, source, author from changed join given on "contactId" = contact_id`;
 
 /** Who has agreed to broadcasts, and the log of how they did. */
-export class ConsentLog {
+export class ConsentLog implements ConsentBook {
   constructor(private readonly database: Database) {}
 
   /** Records at most one choice for each contact, in the caller's transaction. */
@@ -57,6 +58,15 @@ export class ConsentLog {
     });
     const imported = choices.some(({ via }) => via === 'import');
     await this.database.query(RECORD, [tenantId, JSON.stringify(rows), imported], em);
+  }
+
+  async standing(em: EntityManager, tenantId: string, contactIds: string[]): Promise<Map<string, boolean>> {
+    const rows = await this.database.query<{ id: string; granted: boolean }>(
+      'select contact_id as id, granted from consents where tenant_id = $1 and contact_id = any($2)',
+      [tenantId, contactIds],
+      em,
+    );
+    return new Map(rows.map(({ id, granted }) => [id, granted]));
   }
 
   /** These contacts' entries, newest first. */

@@ -8,9 +8,9 @@ import { Broadcast, ConsentEntry } from './entities.js';
 import { Lanes } from './lanes.js';
 import { lastCheck } from './last-check.js';
 import { BroadcastLimits } from './limits.js';
-import { ABOUT_KIND, OptOuts } from './opt-outs.js';
+import { OptOuts } from './opt-outs.js';
 import { BROADCAST_JOB, Pump } from './pump.js';
-import { RecipientQueue } from './queue.js';
+import { ABOUT_KIND, RecipientQueue } from './queue.js';
 import { QuietHours } from './quiet-hours.js';
 import { consentTool } from './tool.js';
 import { BroadcastTrials } from './trials.js';
@@ -33,6 +33,7 @@ export const campaigns = {
         broadcastTrials: new BroadcastTrials(needs, lanes),
       },
       jobs: { [BROADCAST_JOB]: Object.assign((job: JobRun) => pump.run(job), { atOnce: 50 }) },
+      consentLog: log,
       tools: consentTool(log),
       turnHooks: { keywords: optOuts },
       marketingChoices: optOuts,

@@ -72,6 +72,11 @@ export class Lanes {
     });
   }
 
+  async carriesBroadcasts(channelId: string): Promise<boolean> {
+    const channel = await this.registry.find(channelId);
+    return Boolean(channel && this.registry.network(channel.row.kind)?.bulk);
+  }
+
   /** Stops broadcasts on a channel for a while, in every process. */
   async hold(em: EntityManager, tenantId: string, channelId: string, until: Date): Promise<void> {
     await this.database.query(

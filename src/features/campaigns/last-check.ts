@@ -85,7 +85,8 @@ export function lastCheck(database: Database, jobs: Jobs, lanes: Lanes, quiet: Q
     if (standing.writing) return { stage: 'pending', afterMs: AFTER_THEIR_TURN_MS };
     if (standing.status === 'paused' || (await quiet.end(tenantId, standing.agentId)))
       return { stage: 'pending' };
-    return undefined;
+    // The outbox moves a notice whose channel has gone to any other, which may be a linked device.
+    return (await lanes.carriesBroadcasts(standing.channelId)) ? undefined : { stage: 'pending' };
   }
 
   const check: NoticeCheck = async (tenantId, id) => {

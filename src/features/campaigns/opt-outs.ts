@@ -4,13 +4,12 @@ import { Contact, Identity } from '../../core/contacts/entities.js';
 import { holderOf } from '../../core/contacts/find-contact.js';
 import type { KeywordMessage, Keywords } from '../../core/conversations/turn-hooks.js';
 import type { FeatureNeeds } from '../../core/feature.js';
+import { languageOf } from '../../engine/short-words.js';
 import { spokenLanguage } from '../../engine/texts.js';
 import { ChannelError } from '../../sdk/channel.js';
 import { publishedConfig } from './audience.js';
 import type { ConsentLog } from './consent-log.js';
 import { keywordIn } from './keywords.js';
-
-export const ABOUT_KIND = 'broadcast';
 
 const TEXTS = {
   en: {
@@ -40,8 +39,10 @@ export class OptOuts implements Keywords, MarketingChoices {
   async answer(message: KeywordMessage): Promise<string | null> {
     const { id, tenantId, contactId, text, busy, agentAnswers, about } = message;
     const keyword = keywordIn(text);
-    if (keyword === 'hint' && about?.kind !== ABOUT_KIND) return null;
-    const texts = TEXTS[spokenLanguage(message.languages)];
+    if (keyword === 'hint' && !about?.broadcast) return null;
+    // WhatsApp tells no language, and "stop" is written in both.
+    const written = /[bv]aja|alta/i.test(text) ? 'es' : languageOf(text);
+    const texts = TEXTS[written ?? spokenLanguage(message.languages)];
 
     return this.needs.database.transaction(async (em) => {
       // Without this message's own entry, so that a turn which is run again decides alike.

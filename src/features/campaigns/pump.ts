@@ -20,7 +20,9 @@ const RUN_MS = 30_000;
 const BURST = 0.2;
 const MAX_IN_OUTBOX = 50;
 const LOOK_AGAIN_MS = 60_000;
-const WHILE_IN_OUTBOX_MS = 20;
+/** The pause between two looks at the outbox doubles from the first to the last while nothing can be queued. */
+const FIRST_IDLE_MS = 5;
+const LONGEST_IDLE_MS = 200;
 /** So many failures in a row are not the customers' doing: the template was stopped, say, or a file deleted. */
 const FAILURES_TO_PAUSE = 25;
 
@@ -37,6 +39,7 @@ const NO_CHANNEL = problem(
 /** What one run of the job keeps from step to step. */
 interface Run {
   signal: AbortSignal;
+  idleMs: number;
   allowances: Allowances;
   /** By broadcast. */
   failuresInARow: Map<string, number>;
@@ -54,7 +57,7 @@ export class Pump {
   ) {}
 
   async run({ key: agentId, tenantId, signal }: JobRun): Promise<Date | undefined> {
-    const run: Run = { signal, allowances: new Map(), failuresInARow: new Map() };
+    const run: Run = { signal, idleMs: FIRST_IDLE_MS, allowances: new Map(), failuresInARow: new Map() };
     const watch = new Stopwatch();
     for (;;) {
       const em = this.needs.database.em();
@@ -89,12 +92,13 @@ export class Pump {
       if (failures === FAILURES_TO_PAUSE)
         return this.change(broadcast, { status: 'paused', hold: failing(reason) });
     }
-    const inOutbox = messages.filter(({ status }) => status === 'queued').length;
+    const queued = messages.filter(({ status }) => status === 'queued');
+    const inOutbox = queued.filter(({ stuck }) => !stuck).length;
 
     const usable = lanes.filter(({ perSecond }) => perSecond > 0);
     const rested = usable.filter(({ heldUntil }) => heldUntil <= Date.now());
     const next = await this.queue.next(broadcast);
-    if (!next && inOutbox === 0) return this.finish(broadcast);
+    if (!next && inOutbox === 0) return queued.length > 0 ? Date.now() + 1000 : this.finish(broadcast);
     if (next) {
       const quietEnd = await this.quiet.end(tenantId, agentId);
       if (quietEnd) return this.wait(broadcast, QUIET, quietEnd);
@@ -107,8 +111,7 @@ export class Pump {
     const most = Math.min(MAX_IN_OUTBOX, Math.ceil((slowest * BURST) / partsOf(broadcast)));
     // It refills once half has left, so that a slow service is kept busy and a quick one gets whole batches.
     if (next && inOutbox <= most / 2) return this.send(broadcast, lanes, run, most - inOutbox);
-    await pause(WHILE_IN_OUTBOX_MS, run.signal);
-    return 0;
+    return idle(run);
   }
 
   private async send(broadcast: Broadcast, lanes: Lane[], run: Run, limit: number): Promise<number> {
@@ -125,6 +128,8 @@ export class Pump {
     );
     if (!batch) return this.wait(broadcast, AGENT_INACTIVE, Date.now() + 5000);
     const { taken, queued } = batch;
+    if (taken === 0) return idle(run);
+    run.idleMs = FIRST_IDLE_MS;
     const watch = new Stopwatch();
     // Live conversations go first: each message waits until the process has had nothing else to do.
     for (const { conversationId } of queued) {
@@ -137,7 +142,7 @@ export class Pump {
       const count = queued.filter(({ channelId }) => channelId === id).length;
       return count && (count * partsOf(broadcast) * 1000) / perSecond;
     });
-    await pause(Math.max(taken > 0 ? 0 : WHILE_IN_OUTBOX_MS, Math.max(...dueMs) - watch.elapsedMs), signal);
+    await pause(Math.max(0, Math.max(...dueMs) - watch.elapsedMs), signal);
     return 0;
   }
 
@@ -166,7 +171,13 @@ export class Pump {
   }
 }
 
-/** Each file is a message of its own to the service, but for one that takes the text as its caption. */
+async function idle(run: Run): Promise<number> {
+  await pause(run.idleMs, run.signal);
+  run.idleMs = Math.min(2 * run.idleMs, LONGEST_IDLE_MS);
+  return 0;
+}
+
+/** How many messages it is to the service, at most: a text may go as a file's caption. */
 function partsOf({ reply }: Broadcast): number {
   return (reply.files?.length ?? 0) + (reply.text || reply.template ? 1 : 0);
 }

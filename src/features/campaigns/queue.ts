@@ -8,11 +8,13 @@ import { type Problem, problem } from '../../sdk/problem.js';
 import { addressOf, audienceValues, GIVEN, ROUTE, ROUTE_COLUMNS, type RouteRow, TAGGED } from './audience.js';
 import type { Broadcast } from './entities.js';
 import type { Lane } from './lanes.js';
-import { ABOUT_KIND } from './opt-outs.js';
 import { replyFor } from './wording.js';
 
 // A recipient's `stage` goes from `pending` to `queued`, in the transaction that puts their message in the outbox,
 // and to `left` when it is out of there, sent or failed. Or else it goes to `skipped`. The message has the row's id.
+
+/** What a recipient's message is about. Its id is their row's. */
+export const ABOUT_KIND = 'broadcast';
 
 const LISTED_AT_A_TIME = 1000;
 /** A broadcast would close the question of someone who is booking or ordering, unless they have been gone this long. */
@@ -61,12 +63,16 @@ const MOVE = `
 // A message that is gone was deleted with its conversation.
 const SETTLE = `
   with queued as (
-    select id, (select to_json(o) from (select status, last_error from outgoing where (source_id, position) = (r.id, 0)) o) as message
+    select id, (
+      select to_json(o) from (
+        select status, last_error, exists (
+          select from outbox where conversation_id = outgoing.conversation_id and next_attempt_at > now()) as stuck
+        from outgoing where (source_id, position) = (r.id, 0)) o) as message
     from broadcast_recipients r where broadcast_id = $1 and stage = 'queued' for update skip locked),
   settled as (
     update broadcast_recipients set stage = 'left'
     where id = any(array(select id from queued where message ->> 'status' is distinct from 'queued')))
-  select message ->> 'status' as status, message ->> 'last_error' as reason from queued`;
+  select message ->> 'status' as status, message ->> 'last_error' as reason, message -> 'stuck' as stuck from queued`;
 
 interface Due extends RouteRow {
   id: string;
@@ -131,7 +137,7 @@ export class RecipientQueue {
       if (allowance) allowance.left -= 1;
       const reply = replyFor(broadcast.reply, recipient.name);
       const shown = recipient.asTemplate ? outlineOf(reply.template) : undefined;
-      const about = { kind: ABOUT_KIND, id };
+      const about = { kind: ABOUT_KIND, id, broadcast: broadcast.name };
       messages.push({
         id,
         contactId,
@@ -150,8 +156,13 @@ export class RecipientQueue {
     return { taken: moves.length, queued };
   }
 
-  /** Gives the state of each message that was in the outbox, and notes those that are out of it by now. */
-  settle({ id }: Broadcast): Promise<{ status: string | null; reason: string | null }[]> {
+  /**
+   * Gives the state of each message that was in the outbox, and notes those that are out of it by now. One is `stuck`
+   * while its conversation waits to try a message again.
+   */
+  settle({
+    id,
+  }: Broadcast): Promise<{ status: string | null; reason: string | null; stuck: boolean | null }[]> {
     return this.database.query(SETTLE, [id]);
   }
 

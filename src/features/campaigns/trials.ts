@@ -52,7 +52,8 @@ export class BroadcastTrials {
       author: caller.name,
     };
     const shown = route?.asTemplate ? outlineOf(reply.template) : undefined;
-    const id = await database.transaction((em) => messages.send(em, { ...notice, reply, shown }));
+    const about = { kind: 'broadcast_test', id: broadcast.id, broadcast: broadcast.name };
+    const id = await database.transaction((em) => messages.send(em, { ...notice, reply, shown, about }));
     const entry = await readEntry(database, tenantId, id);
     if (!entry) throw notFound('contact', contactName);
     return entry;

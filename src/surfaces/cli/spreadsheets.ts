@@ -61,7 +61,14 @@ export async function importFile(
     return [found, previewText(found)];
   }
   const result = await send<ImportResult>(path);
-  return [result, `Created ${result.created}, updated ${result.updated}, unchanged ${result.unchanged}.`];
+  return [
+    result,
+    `Created ${result.created}, updated ${result.updated}, unchanged ${result.unchanged}.${withdrawnText(result)}`,
+  ];
+}
+
+function withdrawnText({ kept_withdrawn: count }: ImportResult): string {
+  return count ? ` Consent stays withdrawn for ${count}, though the file says yes.` : '';
 }
 
 function previewText({ columns, fields, examples, issues, ...counts }: ImportPreview): string {
@@ -76,7 +83,7 @@ function previewText({ columns, fields, examples, issues, ...counts }: ImportPre
     ),
     ...examples.updated.map(changeText),
     ...issues.map(({ path, message }) => (path ? `${path}: ${message}` : message)),
-    `Would create ${counts.created}, update ${counts.updated}, leave ${counts.unchanged} unchanged and refuse ${counts.refused_rows.length}.${stopped} Nothing was saved.`,
+    `Would create ${counts.created}, update ${counts.updated}, leave ${counts.unchanged} unchanged and refuse ${counts.refused_rows.length}.${withdrawnText(counts)}${stopped} Nothing was saved.`,
   ].join('\n');
 }
 

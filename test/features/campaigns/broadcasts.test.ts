@@ -59,6 +59,23 @@ test('a model is shown the broadcast that an answer is to', async () => {
   expect(JSON.stringify(world.provider.requests.at(-1))).toMatch(/Boots at half price.*in my size/);
 });
 
+test("a flow is told which broadcast is answered, and a broadcast's button leads into its menu", async () => {
+  const to = (node, name, value) => ({
+    to: node,
+    condition: { type: 'variable', name, operator: 'eq', value },
+  });
+  const nodes = [
+    { id: 'menu', type: 'say', text: 'Hi', buttons: ['Shop'], edges: [to('shop', 'reply', 'Shop')] },
+    { id: 'shop', type: 'say', text: 'Welcome from {{$broadcast}}' },
+  ];
+  const { customer, draft, bot, answered } = await shop(world, { flow: { entry_node_id: 'menu', nodes } });
+  const ana = await customer();
+  await (await draft({ buttons: ['Shop'] })).send();
+  await bot.post(bot.press(ana.chat, 'Shop'));
+  await answered();
+  expect(ana.got()).toEqual(['Sale!', 'Welcome from Sale']);
+});
+
 test('it reports sent, delivered, read, answered, opted out and failed', async () => {
   const { admin, whatsApp, customer, draft, bot, answered, logOf } = await shop(world);
   const { number, known } = await whatsApp();

@@ -30,7 +30,7 @@ test('an opt-out is logged and confirmed, answers go on, and there is a way back
   expect(await ana.say('basta')).toEqual(['What?']);
   expect(await ana.say('Baja.')).toEqual([STOPPED]);
   expect(await ana.say('/start')).toEqual(['What?']);
-  expect(await ana.say('alta')).toEqual([expect.stringContaining('offers and news again')]);
+  expect(await ana.say('alta')).toEqual([expect.stringContaining('volverás a recibir')]);
   expect(await ana.log()).toEqual([
     { granted: true, via: 'MESSAGE', source: 'alta' },
     { granted: false, via: 'MESSAGE', source: 'Baja.' },
@@ -127,6 +127,36 @@ test("a merge keeps a consent that the other contact lacked, and the customer's 
   await merge(withdrew, returned);
   await merge(silent, withdrew);
   expect(await (await draft()).send()).toMatchObject({ recipients: 1, sent: 1 });
+});
+
+test('an import carries consent, undoes no withdrawal and says so, and an export has it', async () => {
+  const { admin, agree, logOf } = await shop(world);
+  const path = `/api/tenants/${admin.tenant}/contacts`;
+  const upload = (rows, to = 'import') =>
+    admin.request('POST', `${path}/${to}`, `Nombre;Teléfono;Acepta ofertas;consent_source\n${rows}`, {
+      'content-type': 'text/csv',
+    });
+  const file =
+    'Ana;+34612000001;SÍ;Web form\nBea;+34612000002;sí;\nEva;+34612000003;;\nLuz;+34612000004;No;\nLuz;+34612000004;Sí;\n';
+  expect((await upload(file)).body).toEqual({ created: 4, updated: 0, unchanged: 0 });
+  expect(await Promise.all(['Ana', 'Bea', 'Eva', 'Luz'].map(logOf))).toEqual([
+    [{ granted: true, via: 'IMPORT', source: 'Web form' }],
+    [{ granted: true, via: 'IMPORT', source: 'Acepta ofertas: sí' }],
+    [],
+    [{ granted: false, via: 'IMPORT', source: 'Acepta ofertas: No' }],
+  ]);
+
+  await agree('Bea', false);
+  const again = file.replace('3;;', '3;yes;');
+  const counts = { created: 0, updated: 1, unchanged: 3, kept_withdrawn: 1 };
+  expect((await upload(again, 'import/preview')).body).toMatchObject(counts);
+  expect(await logOf('Eva')).toEqual([]);
+  expect((await upload(again)).body).toEqual(counts);
+  expect([(await logOf('Ana')).length, (await logOf('Bea'))[0].granted]).toEqual([1, false]);
+  expect((await upload('Sol;+34612000005;quizás;')).body.error.message).toMatch(/row 2.*must be yes or no/);
+  expect(await admin.rest('GET', `${path}/export`)).toMatch(
+    /Luz.*,no,.*\s+.*Eva.*,yes,.*\s+.*Bea.*,no,.*\s+.*Ana.*,yes,/,
+  );
 });
 
 test("WhatsApp's own switch withdraws and restores consent, also of someone who has never written", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { eventually, ownWorld, sharedWorld } from '../../support/gateway.js';
 import { USUAL_STORAGE } from '../../support/storage.js';
+import { addResource } from '../scheduling/setup.js';
 import { STOPPED, several, shop, TEMPLATE } from './setup.js';
 
 const world = sharedWorld();
@@ -118,6 +119,25 @@ test('it waits for someone who is talking to a person, and goes on with the rest
   await sale.until({ hold: { code: 'broadcast_in_conversation' } });
   expect([talking.got(), other.got()]).toEqual([['Wait.'], ['Sale!']]);
   await sale.act('cancel');
+});
+
+test('it leaves a booking that is under way alone, until that is abandoned', async () => {
+  const flow = { entry_node_id: 'book', nodes: [{ id: 'book', type: 'booking' }] };
+  const { admin, customer, draft } = await shop(world, { flow, schedules_enabled: true });
+  await addResource(admin);
+  const [booking, leaving] = await several(2, customer);
+  for (const person of [booking, leaving]) await person.say('quiero un turno');
+  await leaving.say('quiero dar de baja el turno');
+  expect([await leaving.granted(), await leaving.say('BAJA')]).toEqual([true, [STOPPED]]);
+  const sale = await draft();
+  await sale.start();
+  await sale.until({ hold: { code: 'broadcast_in_conversation' } });
+  expect(booking.got()).not.toContain('Sale!');
+
+  await world.gateway.sql("update sessions set last_message_at = now() - interval '16 minutes'");
+  await world.gateway.sql('update broadcast_recipients set due_at = now()');
+  await sale.act('pause');
+  expect(await sale.send()).toMatchObject({ recipients: 1, sent: 1 });
 });
 
 test('it pauses itself when every message fails', async () => {

@@ -5,7 +5,7 @@ import { eventually } from '../../support/gateway.js';
 export const CREATE = 'mutation ($input: BroadcastInput!) { createBroadcast(input: $input) { id } }';
 export const START =
   'mutation ($id: ID!, $at: DateTime) { startBroadcast(broadcast: $id, at: $at) { status } }';
-export const STOPPED = expect.stringContaining('no more offers');
+export const STOPPED = expect.stringMatching(/no more offers|no te enviaremos más ofertas/);
 
 export const OFFER = {
   name: 'offer',

@@ -122,9 +122,7 @@ export function Results({ broadcast: { id, status } }: { broadcast: Broadcast })
             [
               '',
               ({ conversationId }) =>
-                conversationId && (
-                  <Link to={`/inbox/all/${conversationId}`}>{t('Open', 'Abrir')}</Link>
-                ),
+                conversationId && <Link to={`/inbox/all/${conversationId}`}>{t('Open', 'Abrir')}</Link>,
             ],
           ]}
         />

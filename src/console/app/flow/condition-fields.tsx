@@ -15,7 +15,7 @@ function variablesOf(flow: Flow): string[] {
     ...collect.map(({ name }) => name),
     ...Object.keys(variables),
   ]);
-  return [...new Set(['reply', 'choice', 'model_available', '$channel', ...own])];
+  return [...new Set(['reply', 'choice', 'model_available', '$channel', '$broadcast', ...own])];
 }
 
 function valuesHint({ name, operator }: Condition): string {

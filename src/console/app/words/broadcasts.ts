@@ -13,6 +13,7 @@ const STATUSES: Record<string, string> = {
 export const BROADCASTS: Words = {
   ambiguous_broadcast: [null, 'Hay más de una difusión llamada «{name}». Usa su id.'],
   broadcast_status: [null, ({ status }) => `Eso no se puede hacer: la difusión ${STATUSES[String(status)]}.`],
+  bad_consent: [null, 'debe ser sí o no, o quedar en blanco'],
   broadcast_in_past: [null, 'ya pasó; déjalo vacío para empezar ahora'],
   broadcast_placeholder: [null, 'no puede rellenar «{field}»; usa name o first_name'],
   button_placeholder: [null, 'debe ser igual para todos'],
