@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { usePagedQuery, useQuery } from '../api/queries.js';
-import { CONTACT, contactLine, contactName } from '../contacts/contact.js';
+import { CONTACT_CARD, contactLine, contactName } from '../contacts/contact.js';
 import { formatNumber, t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { useDebounced } from '../state/use-debounced.js';
@@ -28,7 +28,7 @@ const RECIPIENTS = gql(
     pageInfo { hasNextPage endCursor }
   }
 }`,
-  [CONTACT],
+  [CONTACT_CARD],
 );
 
 const OUTCOMES = [

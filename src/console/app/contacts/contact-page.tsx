@@ -10,6 +10,7 @@ import { DialogButton } from '../ui/dialog.js';
 import { Card, Chips, Page } from '../ui/layout.js';
 import { Badge, Empty, ErrorNotice, Loaded } from '../ui/states.js';
 import { type Column, PagedTable, withNote } from '../ui/table.js';
+import { ConsentCard } from './consent.js';
 import { CONTACT_CARD, type Contact, contactName, servicesOf } from './contact.js';
 import { ContactDialog } from './contact-dialog.js';
 import { MergeDialog } from './merge-dialog.js';

@@ -13,6 +13,7 @@ export function ImportContacts({ onDone }: { onDone(summary: string): void }): R
     tags: t('Tags', 'Etiquetas'),
     notes: t('Notes', 'Notas'),
     consent: t('Agrees to offers', 'Acepta ofertas'),
+    consent_source: t('How they agreed', 'Cómo aceptó'),
   };
   return (
     <ImportDialog

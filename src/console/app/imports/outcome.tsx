@@ -138,6 +138,14 @@ function Warnings({ preview, bind }: { preview: ImportPreview; bind: Bind<Settin
           <Button onClick={() => skipped.onChange([])}>{t('Put them back', 'Volver a incluirlas')}</Button>
         </Notice>
       )}
+      {preview.kept_withdrawn && (
+        <Notice tone="warn">
+          {t(
+            `Contacts who have withdrawn their consent, and stay so though the file says yes: ${preview.kept_withdrawn}.`,
+            `Contactos que se dieron de baja, y siguen así aunque el archivo diga que sí: ${preview.kept_withdrawn}.`,
+          )}
+        </Notice>
+      )}
       {cleared > 0 && (
         <Notice tone="warn">
           {t(
