@@ -26,6 +26,7 @@ import { AlertProblems } from './0024-alert-problems.js';
 import { RecordSearch } from './0026-record-search.js';
 import { Campaigns } from './0027-campaigns.js';
 import { HttpTools } from './0028-http-tools.js';
+import { FollowUps } from './0029-follow-ups.js';
 import { FailureCodes } from './0032-failure-codes.js';
 
 /** In order. A released migration is never edited or renamed. */
@@ -58,4 +59,5 @@ export const migrations: MigrationObject[] = [
   { name: '0026-record-search', class: RecordSearch },
   { name: '0027-campaigns', class: Campaigns },
   { name: '0028-http-tools', class: HttpTools },
+  { name: '0029-follow-ups', class: FollowUps },
 ];

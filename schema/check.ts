@@ -9,6 +9,7 @@ const ABOUT = {
   turns: 'Its messages, in order.',
   turn: 'A message, and what is expected of its turn.',
   message: 'What the customer writes.',
+  timeout: 'In place of a message: the customer stays silent until a timeout edge is taken.',
   expect: 'What must hold. What is left out may be anything.',
   path: 'What answers.',
   node: "The flow's node that the turn ends at.",
@@ -33,6 +34,7 @@ const CheckTurn = builder.objectRef<CheckShape['turns'][number]>('CheckTurn').im
   description: ABOUT.turn,
   fields: (t) => ({
     message: t.exposeString('message', { description: ABOUT.message }),
+    timeout: t.exposeBoolean('timeout', { nullable: true, description: ABOUT.timeout }),
     expect: t.field({ type: Expectation, description: ABOUT.expect, resolve: ({ expect }) => expect ?? {} }),
   }),
 });
@@ -59,7 +61,8 @@ const ExpectationInput = builder.inputType('ExpectationInput', {
 const CheckTurnInput = builder.inputType('CheckTurnInput', {
   description: ABOUT.turn,
   fields: (t) => ({
-    message: t.string({ required: true, description: ABOUT.message }),
+    message: t.string({ description: ABOUT.message }),
+    timeout: t.boolean({ description: ABOUT.timeout }),
     expect: t.field({ type: ExpectationInput, description: ABOUT.expect }),
   }),
 });

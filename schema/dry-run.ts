@@ -23,6 +23,10 @@ const RuleVerdict = builder.objectRef<Verdict>('RuleVerdict').implement({
 const DryRun = builder.objectRef<DryRunShape>('DryRun').implement({
   description: 'What would answer a message.',
   fields: (t) => ({
+    followUpMinutes: t.exposeFloat('followUpMinutes', {
+      nullable: true,
+      description: 'The silence after which a timeout edge would be taken from where the flow waits.',
+    }),
     version: t.exposeInt('version', { description: 'The version that was tested.' }),
     path: t.expose('path', { type: RunPath, description: 'What would answer.' }),
     response: t.string({
@@ -81,6 +85,7 @@ builder.queryField('testAgent', (t) =>
       node: t.arg.string({
         description: "The flow's node to start from, as if the conversation were waiting there.",
       }),
+      timeout: t.arg.boolean({ description: "Takes that node's timeout edge. The message is then ignored." }),
       variables: t.arg({ type: 'JSON', description: "The flow's variables to start with." }),
       language: t.arg.string({ description: "The customer's language, such as es-MX." }),
     },

@@ -1,5 +1,6 @@
 import type { Run as RunRow } from '../src/core/conversations/entities.js';
 import { stepsJson } from '../src/core/conversations/json.js';
+import { silentMinutesOf } from '../src/core/conversations/runs.js';
 import { joinReplies } from '../src/sdk/message.js';
 import { Agent } from './agent.js';
 import { agentArg, agentFilter, builder, present, snakeKeys } from './builder.js';
@@ -65,6 +66,17 @@ export const Run = builder.objectRef<RunRow>('Run').implement({
         code && reason ? { code, params: {}, message: reason } : null,
     }),
     inputMessage: t.exposeString('inputMessage', { description: 'What the customer sent.' }),
+    silentMinutes: t.float({
+      nullable: true,
+      description:
+        'For a follow-up, which answers no message: the minutes of the timeout edge that started it.',
+      resolve: silentMinutesOf,
+    }),
+    followUpMinutes: t.float({
+      nullable: true,
+      description: "The minutes of the timeout edge that the run's session now waits at, if any.",
+      resolve: (run, _, { use, caller }) => use.runs.followUpMinutes(caller, run),
+    }),
     outputMessage: t.string({
       nullable: true,
       description: ABOUT.joined,
@@ -161,7 +173,10 @@ builder.mutationFields((t) => ({
       'Holds a real conversation with a draft, without publishing it. It uses tokens, and tools act for real.',
     args: {
       agent: t.arg(agentArg),
-      message: t.arg.string({ required: true, description: ABOUT.message }),
+      message: t.arg.string({ description: `${ABOUT.message} Required, unless timeout is set.` }),
+      timeout: t.arg.boolean({
+        description: "Takes the session's timeout edge now, as if its time had passed.",
+      }),
       version: t.arg.int({ description: 'The draft if left out.' }),
       sessionId: t.arg.id({ description: ABOUT.session }),
       language: t.arg.string({ description: ABOUT.language }),

@@ -19,7 +19,7 @@ import { readSettings } from './settings.js';
 import { Templates } from './templates.js';
 import { Typing } from './typing.js';
 import { webhookReceiver } from './webhook.js';
-import { ServiceWindow } from './window.js';
+import { ServiceWindow, WINDOW_MS } from './window.js';
 
 const NO_PUBLIC_URL = problem(
   'no_public_url',
@@ -78,6 +78,7 @@ function open({ secrets, webhook }: ChannelSetup, host: ChannelHost, apiRoot: st
 
   return {
     caveat: settings.businessAccountId ? undefined : NO_ACCOUNT,
+    windowMs: WINDOW_MS,
     fits,
     fitsCaption,
     templates: async () => (await templates.list()).map(({ slots: _, quickReplies: __, ...shown }) => shown),

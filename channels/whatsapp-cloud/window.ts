@@ -8,7 +8,7 @@ import type { Settings } from './settings.js';
 import { assumedLayout, type Layout, type Templates } from './templates.js';
 
 /** A minute short of 24 hours, because Meta's clock started before the message was stored. */
-const WINDOW_MS = (24 * 60 - 1) * 60_000;
+export const WINDOW_MS = (24 * 60 - 1) * 60_000;
 
 const IS_CLOSED = 'The customer has not written in the last 24 hours, so WhatsApp takes only a template.';
 const NO_TEMPLATE = `${IS_CLOSED} Connect the number again with templateName and templateLanguage, name a template in the message, or wait until they write.`;

@@ -58,7 +58,7 @@ export const SHOP_INTENTS = [
 
 /**
  * The shop node takes every message, and takes orders by itself. While there is a model, a message that is not about an
- * order goes to a stage, for one answer.
+ * order goes to a stage, for one answer. An order that is left half done gets one reminder, after an hour.
  */
 export const shopFlow: FlowData = {
   entry_node_id: 'shop',
@@ -72,6 +72,7 @@ export const shopFlow: FlowData = {
           to: 'assist',
           condition: { type: 'variable', name: '$shop.outcome', operator: 'eq', value: 'other' },
         },
+        { to: 'shop', condition: { type: 'timeout', minutes: 60 } },
       ],
     },
     {

@@ -73,6 +73,7 @@ import { Media } from '../turns/media.js';
 import { Outbox } from '../turns/outbox.js';
 import { RunWaiter } from '../turns/run-waiter.js';
 import { Runner } from '../turns/runner.js';
+import { handleTimeouts } from '../turns/timeouts.js';
 import { TURN_LIMIT_MS, TurnTaker } from '../turns/turn-taker.js';
 import type { Config } from './config.js';
 
@@ -186,6 +187,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
 
   const media = new Media(database, files, registry, models);
   new Keeper(database, files, media, events).register(jobs);
+  handleTimeouts(jobs, database, wake);
   const turns = new TurnTaker({
     ...platform,
     versions: new CompiledVersions(database),
@@ -220,7 +222,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
     ...ofFeatures,
     agents,
     apiKeys: new ApiKeys(database),
-    apiTurns: new ApiTurns(database, inbox, waiter, files),
+    apiTurns: new ApiTurns(database, inbox, waiter, files, wake),
     channels,
     deliveries,
     contactExport: new ContactExport(database, features.zoneOf, consentLog),

@@ -46,10 +46,12 @@ export function failedOutcome(turn: Turn, { code, message, text: name }: TurnFai
       ? fallbackText(turn.agent.config.fallback_messages, languages)
       : builtInText(name, languages);
   if (receipts.length > 0) text = [builtInText('partlyDone', languages), ...receipts].join('\n');
+  // Someone who has asked nothing needs no apology.
+  const told = turn.timeout && receipts.length === 0 ? [] : [{ text, buttons: [] }];
   return {
     path: status === 'success' && !turn.trace.has('model') ? 'fallback' : turn.trace.path,
     status,
-    replies: [...turn.replies, { text, buttons: [] }],
+    replies: [...turn.replies, ...told],
     reason: { code, message },
   };
 }

@@ -11,6 +11,10 @@ const MAX_RESULT_CHARACTERS = 16_000;
 /** These give the customer's bookings, which each request has as they are now. */
 export const BOOKING_TOOLS = /^(query_bookings|(create|move|cancel|confirm)_booking)$/;
 
+/** What a model reads in the place of the customer's message, in a turn that a timeout started. */
+export const SILENCE_NOTE =
+  '[The customer has not answered for a while, and wrote nothing here. The next message is a short follow-up from the business, in the language of the conversation.]';
+
 /** An earlier turn of the session, from which the model's history is built. */
 export interface PastTurn {
   input: string;

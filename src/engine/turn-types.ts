@@ -1,6 +1,7 @@
 import type { Attachment, Reply } from '../sdk/message.js';
 import type { CompiledAgent } from './agent.js';
 import type { Customer } from './contact.js';
+import type { Timeout } from './flow/compile.js';
 import type { FlowState } from './flow/state.js';
 import type { PastTurn } from './history.js';
 import type { Image, Model, ToolSpec } from './model.js';
@@ -54,6 +55,8 @@ export interface Turn extends Customer {
   flow: FlowState;
   replies: Reply[];
   trace: Trace;
+  /** Set when no message started the turn, but this edge. */
+  timeout?: Timeout;
   /** Set by whatever tells the customer "I don't know". The run then has the reason `no_answer`. */
   unanswered?: boolean;
 }

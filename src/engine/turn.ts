@@ -122,7 +122,7 @@ function modelFault({ trace }: Turn): Reason | undefined {
 }
 
 /** A flow may answer a failed tool with words of its own, and the admin still needs the cause. */
-function failedToolNode({ trace }: Turn): Reason | undefined {
+export function failedToolNode({ trace }: Turn): Reason | undefined {
   const step = trace.steps.findLast(
     (taken) => taken.type === 'tool' && !taken.ok && taken.callId === undefined,
   );

@@ -75,6 +75,8 @@ export interface Channel {
   readonly needsListener?: boolean;
   /** What the admin should know although the channel works. It is shown as the reason while it is connected. */
   readonly caveat?: string | Problem;
+  /** For how long after a customer's message the service takes free text, if not for ever. No follow-up goes later. */
+  readonly windowMs?: number;
   /** Whether this Markdown goes out as one message. The core splits a reply until each part does. */
   fits(text: string): boolean;
   /** Whether this reply's text and buttons can go with a file, as one message. If not, they follow it. */

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
+import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import { type Caller, requireRole } from '../core/access/caller.js';
+import { noTimeoutWaits } from '../core/agents/dry-run.js';
 import type { Agent } from '../core/agents/entities.js';
 import { findAgent, findVersion } from '../core/agents/find-agent.js';
-import { type Audience, Conversation, Message, type Run, Session } from '../core/conversations/entities.js';
+import { type Audience, Conversation, Message, Run, Session } from '../core/conversations/entities.js';
 import { API_UPLOADER, uploadedAttachments } from '../core/files/attachments.js';
 import { findFiles } from '../core/files/find-files.js';
 import type { FileStore } from '../core/files/store.js';
@@ -13,13 +15,17 @@ import type { Database } from '../platform/database.js';
 import { invalidField, invalidInput, notFound, refusal, type TurnoError } from '../platform/errors.js';
 import { filledText, type Input, languageTag, parseInput } from '../platform/input.js';
 import { idOrNothing } from '../platform/slug.js';
+import { pause } from '../platform/waiting.js';
 import { type Attachment, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
 import { issueAt } from '../sdk/problem.js';
 import type { Inbox } from './inbox.js';
 import type { RunWaiter } from './run-waiter.js';
 import { type Accepted, MAX_BACKLOG } from './sql/accept.js';
+import { isQueued, queueTimeout } from './sql/timeouts.js';
+import { TURN_LIMIT_MS } from './turn-taker.js';
 
 const ANONYMOUS = 'anonymous:';
+const POLL_MS = 50;
 
 export const runInput = z.strictObject({
   message: z.string().describe(`What the customer wrote, up to ${MAX_MESSAGE_LENGTH} characters.`),
@@ -34,9 +40,11 @@ export const runInput = z.strictObject({
   language: languageTag.nullish().describe("The customer's language, for built-in and fallback texts."),
   staff: z.boolean().nullish().describe('The turn may see every row. A run key may not send it.'),
 });
-const trialInput = runInput
-  .pick({ message: true, files: true, session_id: true, language: true })
-  .extend({ version: z.int().nullish() });
+const trialInput = runInput.pick({ message: true, files: true, session_id: true, language: true }).extend({
+  message: runInput.shape.message.nullish(),
+  version: z.int().nullish(),
+  timeout: z.boolean().nullish(),
+});
 const keyInput = z.object({ idempotency_key: filledText(200).nullish() });
 
 interface Request extends Omit<z.infer<typeof runInput>, 'staff'> {
@@ -52,6 +60,7 @@ export class ApiTurns {
     private readonly inbox: Inbox,
     private readonly waiter: RunWaiter,
     private readonly files: FileStore,
+    private readonly wake: (conversationId: string, tenantId: string) => void,
   ) {}
 
   async run(
@@ -92,7 +101,38 @@ export class ApiTurns {
     const em = this.database.em();
     const agent = await findAgent(em, caller, agentName);
     const { version } = await findVersion(em, agent, request.version ?? agent.currentVersion);
-    return this.send(caller, agent, { ...request, audience: 'trial', version, idempotencyKey: null });
+    const trial = {
+      ...request,
+      message: request.message ?? '',
+      audience: 'trial',
+      version,
+      idempotencyKey: null,
+    } as const;
+    return request.timeout ? this.skipWait(agent, trial) : this.send(caller, agent, trial);
+  }
+
+  /** Takes a trial's timeout edge now, as if its time had passed. */
+  private async skipWait(agent: Agent, request: Request): Promise<Run> {
+    const { database } = this;
+    const { tenantId } = agent;
+    const externalRef = await externalRefOf(database.em(), agent, request);
+    if (externalRef === null) throw invalidField('session_id', 'required', 'is required');
+    const where = {
+      tenantId,
+      agentId: agent.id,
+      externalType: 'api',
+      externalRef,
+      audience: 'trial',
+    } as const;
+    const { id: conversationId } = await database.em().findOneOrFail(Conversation, where);
+    const id = uuid();
+    await queueTimeout(database, { tenantId, conversationId, id, version: request.version });
+    this.wake(conversationId, tenantId);
+    const deadline = AbortSignal.timeout(2 * TURN_LIMIT_MS);
+    while (!deadline.aborted && (await isQueued(database, conversationId, id))) await pause(POLL_MS);
+    const run = await database.em().findOne(Run, { tenantId, id });
+    if (!run) throw noTimeoutWaits();
+    return run;
   }
 
   private async send(caller: Caller, agent: Agent, request: Request): Promise<Run> {

@@ -5,6 +5,7 @@ import { textKey } from '../engine/text.js';
 import type { Outcome } from '../engine/turn-types.js';
 import { ruleOf, type Understood } from './references.js';
 import type { Work } from './sql/load-work.js';
+import { answersFollowUp } from './timeouts.js';
 
 /**
  * Has a feature answer a message that is one of its keywords, such as "STOP". That comes before the agent and before a
@@ -22,6 +23,7 @@ export async function answerKeyword(
   const offered = !work.handedOff && flow.at?.offers.some(({ label }) => textKey(label) === key);
   if (offered || steps.length > 0 || work.audience !== 'customer') return undefined;
 
+  const asked = isMidTask(flow) || agent.flow?.nodes.get(flow.at?.node ?? '')?.type === 'ask';
   const answer = await keywords.answer({
     id,
     tenantId: work.tenantId,
@@ -29,7 +31,8 @@ export async function answerKeyword(
     text,
     about: references.about,
     languages: { customer: language, agent: agent.config.language },
-    busy: work.handedOff || isMidTask(flow) || agent.flow?.nodes.get(flow.at?.node ?? '')?.type === 'ask',
+    // Said to a follow-up, "stop" is about being written to, and no answer to its question.
+    busy: work.handedOff || (asked && !answersFollowUp(message)),
     agentAnswers: (await ruleOf({ agent, flow }, text)) !== undefined || flowLooksFor(agent, key),
   });
   if (answer === null) return undefined;

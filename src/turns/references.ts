@@ -119,9 +119,11 @@ async function placeForPress(
 /** The flow has not moved since the offer, or waits at the very same question. */
 function isStillAsked({ flow, offers, message }: Situation, offer: Offer, label: string): boolean {
   if (offer.kind !== 'reply' || offer.path === 'rule') return false;
-  const { seq = 0, at } = message.flow ?? {};
+  const { seq = 0, at, silence } = message.flow ?? {};
+  // A follow-up has the number of the question that it followed, but has moved the flow on.
+  const overtaken = silence?.seq === offer.seq && (silence.lastRun ?? offer.sourceId) !== offer.sourceId;
   // The stored place is gone from `flow` when the session has ended, or a notice has dropped its question.
-  if (offer.contactId === message.contactId && seq <= offer.seq)
+  if (offer.contactId === message.contactId && seq <= offer.seq && !overtaken)
     return seq < offer.seq || !at || flow.at !== null;
   const latest = offers.find(({ buttons }) => buttons.includes(label));
   const open = flow.at?.offers.some((offered) => offered.label === label) ?? false;

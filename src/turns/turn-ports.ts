@@ -120,9 +120,11 @@ export class TurnPorts implements Ports {
 
   history(): Promise<PastTurn[]> {
     const { work, parties, message } = this.context;
+    // A follow-up has the number of the last message, which is history by now.
+    const seq = message.timeoutId ? message.seq + 1 : message.seq;
     this.past ??=
       work.session?.id === parties.sessionId || message.noticeSeq !== null
-        ? this.context.retry(() => this.sources.loadHistory({ ...parties, seq: message.seq }, work.tenantId))
+        ? this.context.retry(() => this.sources.loadHistory({ ...parties, seq }, work.tenantId))
         : Promise.resolve([]);
     return this.past;
   }

@@ -4,6 +4,7 @@ import type { Keywords } from '../core/conversations/turn-hooks.js';
 import { callsIn, type Spender, spendTokens } from '../core/providers/token-usage.js';
 import { failedOutcome, TurnFailure } from '../engine/failure.js';
 import { afterNotice, afterPerson, newFlowState } from '../engine/flow/state.js';
+import { runFollowUp } from '../engine/follow-up.js';
 import { Trace } from '../engine/steps.js';
 import { builtInText, type Languages } from '../engine/texts.js';
 import { runTurn } from '../engine/turn.js';
@@ -26,9 +27,12 @@ import { commit, type FinishedTurn } from './sql/commit.js';
 import { loadHistory } from './sql/load-history.js';
 import type { WaitingMessage, WaitingReply, Work } from './sql/load-work.js';
 import { MAX_TRIES, Suspects } from './suspects.js';
+import { answersFollowUp, judgeSilence, noteFollowUp, timeoutJobs } from './timeouts.js';
 import { type PortSources, type TurnContext, TurnPorts } from './turn-ports.js';
 
 export const TURN_LIMIT_MS = 60_000;
+/** A follow-up is read whenever the customer next looks, so the session waits this long for its answer. */
+const ANSWER_MINUTES = 24 * 60;
 
 export interface TurnTakerSetup extends Omit<PortSources, 'loadHistory'> {
   database: Database;
@@ -97,11 +101,16 @@ export class TurnTaker {
     }
   }
 
-  private async run(work: Work, waiting: WaitingMessage, stop: AbortSignal): Promise<Committed> {
+  private async run(work: Work, next: WaitingMessage, stop: AbortSignal): Promise<Committed> {
     const { database, turnLimitMs } = this.setup;
     const { conversationId, tenantId, agentId, audience } = work;
-    const { seq, contactId, language } = waiting;
-    const { agent, version } = await this.versionFor(work, waiting);
+    const { seq, contactId, language, timeoutId } = next;
+    const { agent, version } = await this.versionFor(work, next);
+    const silent = timeoutId
+      ? await judgeSilence(this.setup, work, { ...next, timeoutId }, agent)
+      : undefined;
+    if (silent === null) return { replies: [], more: true };
+    const waiting = silent?.message ?? next;
     const running = runningSession(work, waiting, agent);
     const stored = running && waiting.flow ? afterNotice(waiting.flow, waiting.noticeSeq) : newFlowState();
     const place = afterPerson(stored, work.handoffAt);
@@ -147,6 +156,7 @@ export class TurnTaker {
       flow,
       replies: [],
       trace,
+      timeout: silent?.due,
     };
     const journal = new Journal(
       database,
@@ -157,7 +167,7 @@ export class TurnTaker {
     const context = { work, message, turn, parties, version, journal, retry, clock, limitMs: turnLimitMs };
     const answer = (): Promise<Outcome> => {
       const ports = new TurnPorts(this.sources, context);
-      return runTurn(turn, ports)
+      return (silent ? runFollowUp(turn, ports, silent.due) : runTurn(turn, ports))
         .catch((error: unknown) => this.crashed(turn, message, error))
         .finally(() => ports.close());
     };
@@ -169,12 +179,15 @@ export class TurnTaker {
       const handoffMinutes = outcome.handoff
         ? await fitHandoffToHours(this.setup.hooks, context, outcome)
         : 0;
+      if (silent) noteFollowUp(flow, silent, outcome);
+      // One that failed before its edge was noted as taken would come round for ever.
+      const mayWait = !outcome.handoff && !(silent && (setAside || outcome.reason?.code === 'internal'));
       return await this.finish(context, {
         conversationId,
         revision: journal.revision,
         message,
         throughSeq,
-        input: turn.message.text,
+        input: silent ? '' : turn.message.text,
         sessionId: parties.sessionId,
         version,
         outcome,
@@ -186,7 +199,9 @@ export class TurnTaker {
         handoffMinutes,
         followUps: this.setup.hooks
           .flatMap((hook) => hook.followUp?.(parties) ?? [])
-          .concat(work.handedOff ? transcriptJobs(said.attachments) : []),
+          .concat(work.handedOff ? transcriptJobs(said.attachments) : [])
+          .concat(mayWait ? timeoutJobs(work, message, { agent, flow, seq: throughSeq }) : []),
+        onlyIfSilent: silent !== undefined && journal.unrecorded.length === trace.steps.length,
         startedAt,
         durationMs: clock.elapsedMs,
       });
@@ -221,6 +236,7 @@ export class TurnTaker {
       const outcome = this.crashed({ ...turn, replies: [] }, message, error);
       const dropped = callsIn(finished.steps.slice(message.steps.length));
       Object.assign(finished, { outcome, input: message.text, steps: message.steps, flow: null });
+      if (message.timeoutId) finished.followUps = [];
       const stored = await retry(store);
       if (stored !== null) await spendTokens(database, spenderOf(work, message.contactId), dropped);
       return stored;
@@ -286,9 +302,10 @@ function runningSession(
   { config }: RunnableAgent,
 ): string | null {
   if (!session) return null;
-  if (handedOff) return session.id;
+  if (handedOff || message.timeoutId) return session.id;
   const silenceMs = Date.parse(message.acceptedAt) - Date.parse(session.lastMessageAt);
-  return silenceMs < config.session_ttl_minutes * 60_000 ? session.id : null;
+  const minutes = Math.max(config.session_ttl_minutes, answersFollowUp(message) ? ANSWER_MINUTES : 0);
+  return silenceMs < minutes * 60_000 ? session.id : null;
 }
 
 /** Messages that get a run, so that the admin sees them, but not the agent's answer. */

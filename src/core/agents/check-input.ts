@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { RUN_PATHS } from '../../engine/turn-types.js';
-import { filledText, languageTag } from '../../platform/input.js';
+import { filledText, languageTag, NOT_BLANK } from '../../platform/input.js';
 import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
 
 export const MAX_CHECK_TURNS = 20;
@@ -15,13 +15,26 @@ const expectation = z.strictObject({
   tool: filledText(200).nullish().describe('A tool that the turn calls.'),
 });
 
+const turn = z
+  .strictObject({
+    message: z
+      .string()
+      .trim()
+      .max(MAX_MESSAGE_LENGTH)
+      .nullish()
+      .transform((text) => text ?? ''),
+    timeout: z
+      .boolean()
+      .nullish()
+      .describe('In place of a message: the customer stays silent until a timeout edge is taken.'),
+    expect: expectation.nullish(),
+  })
+  .refine(({ message, timeout }) => timeout || message !== '', { path: ['message'], error: NOT_BLANK });
+
 const check = z.strictObject({
   name: filledText(200),
   language: languageTag.nullish().describe("The customer's language."),
-  turns: z
-    .array(z.strictObject({ message: filledText(MAX_MESSAGE_LENGTH), expect: expectation.nullish() }))
-    .min(1)
-    .max(MAX_CHECK_TURNS),
+  turns: z.array(turn).min(1).max(MAX_CHECK_TURNS),
 });
 
 /** An agent's checks: example conversations, with what each turn must do. */

@@ -6,7 +6,9 @@ import { toMermaid } from '../../engine/flow/mermaid.js';
 import { Renderer } from '../../engine/flow/render.js';
 import { skipsRules } from '../../engine/flow/standing.js';
 import { type FlowState, newFlowState } from '../../engine/flow/state.js';
+import { nextTimeout } from '../../engine/flow/timeouts.js';
 import { flowWarnings } from '../../engine/flow/warnings.js';
+import { runFollowUp } from '../../engine/follow-up.js';
 import { localeOf } from '../../engine/language/locale.js';
 import { read } from '../../engine/language/read.js';
 import type { Reading } from '../../engine/language/reading.js';
@@ -15,7 +17,7 @@ import { type Step, Trace } from '../../engine/steps.js';
 import { runTurn } from '../../engine/turn.js';
 import type { Outcome, Ports, RunPath, Turn } from '../../engine/turn-types.js';
 import type { Database } from '../../platform/database.js';
-import { invalidField } from '../../platform/errors.js';
+import { invalidField, refusal, type TurnoError } from '../../platform/errors.js';
 import { type Input, languageTag, parseInput } from '../../platform/input.js';
 import { MAX_MESSAGE_LENGTH } from '../../sdk/message.js';
 import type { Issue } from '../../sdk/problem.js';
@@ -33,6 +35,10 @@ export const dryRunInput = z.strictObject({
   language: languageTag.nullish(),
   node: z.string().nullish().describe("The flow's node to start from."),
   variables: z.record(z.string(), z.unknown()).nullish().describe("The flow's variables to start with."),
+  timeout: z
+    .boolean()
+    .nullish()
+    .describe("Takes that node's timeout edge, in place of answering the message."),
 });
 
 /** What would answer a message, and what each rule makes of it. */
@@ -44,6 +50,12 @@ export interface DryRun extends Pick<Outcome, 'path' | 'replies' | 'reason'> {
   reading: Reading;
   /** Where the flow would wait, or where the dry run had to stop. */
   node: string | null;
+  /** The silence after which a timeout edge would be taken from there. */
+  followUpMinutes: number | null;
+}
+
+export function noTimeoutWaits(): TurnoError {
+  return refusal('conflict', 'no_timeout_waits', 'The conversation is not waiting at a timeout edge.');
 }
 
 /** The faults and warnings that saving a flow would find. */
@@ -78,6 +90,7 @@ export class DryRuns {
       language = null,
       node,
       variables,
+      timeout,
     } = parseInput(dryRunInput, input);
     const em = this.database.em();
     const found = await findAgent(em, caller, agentName);
@@ -121,7 +134,12 @@ export class DryRuns {
       Boolean(agent.flow && skipsRules(agent.flow, turn.flow, text)),
       agent.intents,
     );
-    const outcome = await runTurn(turn, ports).catch((error: unknown): Outcome => {
+    turn.timeout = timeout ? nextTimeout(agent.flow, turn.flow, 0) : undefined;
+    if (timeout && !turn.timeout) throw noTimeoutWaits();
+    const running = turn.timeout
+      ? runFollowUp(turn, ports, { ...turn.timeout, seq: 0 })
+      : runTurn(turn, ports);
+    const outcome = await running.catch((error: unknown): Outcome => {
       if (error instanceof WouldAct) return { path: error.path, status: 'success', replies: turn.replies };
       throw error;
     });
@@ -131,7 +149,15 @@ export class DryRuns {
       locale: localeOf(config),
       ...(await this.toolbox.catalogue(em, caller.tenantId)),
     });
-    return { ...outcome, version, rules, reading, steps: turn.trace.steps, node: turn.flow.at?.node ?? null };
+    return {
+      ...outcome,
+      version,
+      rules,
+      reading,
+      steps: turn.trace.steps,
+      node: turn.flow.at?.node ?? null,
+      followUpMinutes: nextTimeout(agent.flow, turn.flow, 0)?.minutes ?? null,
+    };
   }
 
   /** Checks any flow against the tools of the agent's draft, and saves nothing. */

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { compileFlow } from '../../engine/flow/compile.js';
+import { nextTimeout } from '../../engine/flow/timeouts.js';
 import { RUN_PATHS, RUN_STATUSES } from '../../engine/turn-types.js';
 import type { Database } from '../../platform/database.js';
 import { notFound } from '../../platform/errors.js';
@@ -6,8 +8,9 @@ import { type Input, parseInput, says } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
+import { AgentVersion } from '../agents/entities.js';
 import { ofAgent } from '../agents/find-agent.js';
-import { Run } from './entities.js';
+import { Conversation, Run, Session } from './entities.js';
 
 const moment = z
   .date()
@@ -24,6 +27,13 @@ const runFilter = z.object({
   tests: z.boolean().nullish(),
 });
 
+/** For a follow-up's run, the minutes of the timeout edge that started it. Null for one that answers a message. */
+export function silentMinutesOf({ steps: [first] }: Run): number | null {
+  return first?.type === 'node' && first.problem?.code === 'timed_out'
+    ? Number(first.problem.params.minutes)
+    : null;
+}
+
 export class Runs {
   constructor(private readonly database: Database) {}
 
@@ -36,6 +46,21 @@ export class Runs {
   async byIds(caller: Caller, ids: readonly string[]): Promise<Run[]> {
     requireRole(caller, 'operator');
     return this.database.em().find(Run, { tenantId: caller.tenantId, id: { $in: [...ids] } });
+  }
+
+  /** The minutes of the timeout edge that the run's session now waits at, in the run's version. */
+  async followUpMinutes(
+    caller: Caller,
+    { tenantId, agentId, version, sessionId, contactId }: Run,
+  ): Promise<number | null> {
+    requireRole(caller, 'operator');
+    const em = this.database.em();
+    const flow = (await em.findOne(AgentVersion, { tenantId, agentId, version }))?.config.flow;
+    const session = flow && (await em.findOne(Session, { tenantId, id: sessionId }));
+    const state = session?.flows[contactId];
+    if (!flow || !session || !state) return null;
+    const { lastSeq } = await em.findOneOrFail(Conversation, { tenantId, id: session.conversationId });
+    return nextTimeout(compileFlow(flow), state, lastSeq)?.minutes ?? null;
   }
 
   async list(caller: Caller, filter: Input<typeof runFilter>, page: PageRequest): Promise<Page<Run>> {

@@ -59,6 +59,9 @@ export interface TurnHooks {
   background?(turn: TurnParties): Promise<string | null>;
   /** A job to write with the turn's commit, or null. */
   followUp?(turn: TurnParties): FollowUp | null;
+  /** These two are asked only before a follow-up. The first gives the end of the quiet hours, if they hold now. */
+  quietUntil?(tenantId: string, agentId: string): Promise<number | undefined>;
+  hasOptedOut?(tenantId: string, contactId: string): Promise<boolean>;
   /** Null when someone answers at all times. Called only when a customer's turn hands off. */
   team?(turn: TurnParties): Promise<TeamPresence | null>;
 }

@@ -1,5 +1,12 @@
 import type { Flow, FlowNode, GlobalNode } from './shape.js';
 
+/** A timeout edge, with the node that it leaves. */
+export interface Timeout {
+  node: string;
+  to: string;
+  minutes: number;
+}
+
 /** A flow with its nodes indexed by id, ready to be walked. */
 export interface CompiledFlow {
   entry: string;
@@ -10,6 +17,8 @@ export interface CompiledFlow {
   booking: string | undefined;
   /** Finding it out can cost a query, so only a flow that names it does. */
   readsModelAvailable: boolean;
+  /** For each node that has timeout edges, the shortest first. */
+  timeouts: Map<string, Timeout[]>;
 }
 
 export function compileFlow(flow: Flow): CompiledFlow {
@@ -20,5 +29,18 @@ export function compileFlow(flow: Flow): CompiledFlow {
     globals,
     booking: [...flow.nodes, ...globals].find(({ type }) => type === 'booking')?.id,
     readsModelAvailable: JSON.stringify(flow).includes('model_available'),
+    timeouts: new Map(
+      [...flow.nodes, ...globals]
+        .map((node) => [node.id, timeoutsOf(node)] as const)
+        .filter(([, own]) => own.length > 0),
+    ),
   };
+}
+
+function timeoutsOf({ id, edges = [] }: FlowNode): Timeout[] {
+  return edges
+    .flatMap(({ to, condition }) =>
+      condition.type === 'timeout' ? [{ node: id, to, minutes: condition.minutes }] : [],
+    )
+    .sort((one, other) => one.minutes - other.minutes);
 }

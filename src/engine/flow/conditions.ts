@@ -172,6 +172,8 @@ export function conditionText(condition: Condition): string {
       return 'always';
     case 'llm_decision':
       return condition.description;
+    case 'timeout':
+      return `silent for ${condition.minutes} min`;
     case 'intent':
       return `the intent is ${condition.name}`;
     case 'variable':

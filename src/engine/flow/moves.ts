@@ -2,7 +2,7 @@ import { type Problem, problem } from '../../sdk/problem.js';
 import type { CompiledFlow } from './compile.js';
 import { byPriority, conditionReason } from './conditions.js';
 import type { NodeRunner } from './node-runner.js';
-import { type Edge, type FlowNode, type GlobalNode, isAboutMessage } from './shape.js';
+import { type Edge, type FlowNode, type GlobalNode, isAboutMessage, isLast } from './shape.js';
 import type { Exit } from './stage.js';
 import type { FlowPosition, FlowState } from './state.js';
 
@@ -80,7 +80,7 @@ export class Moves {
     }
     const always = edges.find(({ condition }) => condition.type === 'always');
     if (always) return { to: always.to, reason: problem('always_edge', 'always') };
-    const over = !node.edges?.length && (node.type !== 'prompt' || this.state.detour);
+    const over = isLast(node) && (node.type !== 'prompt' || this.state.detour);
     return over ? { to: null, reason: problem('no_edges', 'it has no edges') } : undefined;
   }
 

@@ -47,11 +47,11 @@ export class NodeRunner {
   ) {}
 
   get variables(): Record<string, unknown> {
-    const { flow, message } = this.turn;
+    const { flow, message, timeout } = this.turn;
     return {
       ...flow.variables,
       ...customerVariables(this.turn),
-      reply: message.text,
+      reply: timeout ? undefined : message.text,
       choice: this.choice,
       model_available: this.modelCheck && !this.modelCheck.lack,
     };
@@ -59,6 +59,7 @@ export class NodeRunner {
 
   async holds(node: FlowNode, condition: Condition, place: FlowPosition | null): Promise<boolean> {
     if (condition.type === 'intent') {
+      if (this.turn.timeout) return false;
       this.intent ??= this.turn.agent.intents.of(this.turn.message.text);
       return (await this.intent) === condition.name;
     }

@@ -18,6 +18,8 @@ export const MAX_LABEL_LENGTH = 100;
 export const MAX_VALUE_LENGTH = 1000;
 export const MAX_NODES = 200;
 export const MAX_EDGES = 50;
+/** Two weeks. */
+const MAX_TIMEOUT_MINUTES = 20_160;
 
 export const OPERATORS = [
   'eq',
@@ -104,11 +106,15 @@ const intent = z
   .strictObject({ type: z.literal('intent'), name: filled(100) })
   .describe("The message has this one of the agent's intents.");
 
+const timeout = z
+  .strictObject({ type: z.literal('timeout'), minutes: z.number().positive().max(MAX_TIMEOUT_MINUTES) })
+  .describe('Taken once, when the customer has been silent this long at the node.');
+
 const edge = z.strictObject({
   id: id.optional().describe('What the model calls this exit. Its "to" if left out.'),
   to: filled(100).describe(`A node's id, ${END}, ${RESTART}, or ${RETURN} to leave a global node's chain.`),
   priority: z.number().optional().describe('Higher ones are tried first. 0 if left out.'),
-  condition: z.discriminatedUnion('type', [always, llmDecision, variable, toolResult, intent]),
+  condition: z.discriminatedUnion('type', [always, llmDecision, variable, toolResult, intent, timeout]),
 });
 
 const common = {
@@ -146,7 +152,7 @@ const say = z.strictObject({
   ...common,
   type: z
     .literal('say')
-    .describe('Sends a text. With an edge on reply or choice it is a question, and waits.'),
+    .describe('Sends a text. With an edge on reply or choice, or a timeout, it is a question, and waits.'),
   text: filled(MAX_TEXT_LENGTH).describe('Markdown, with {{variables}}.'),
   buttons: z
     .union(
@@ -281,10 +287,18 @@ export function isAboutMessage({ type, name = '' }: ConditionOutline): boolean {
   return type === 'intent' || (type === 'variable' && /^(reply|choice)(\.|$)/.test(name));
 }
 
-/** Whether a node sends a text and then waits. A `say` does when one of its edges depends on the answer. */
+/** Whether a node sends a text and then waits. A `say` does when one of its edges depends on the answer, or on there being none. */
 export function isQuestion(node: { type: string; edges?: { condition: ConditionOutline }[] }): boolean {
   if (node.type === 'ask') return true;
-  return node.type === 'say' && (node.edges ?? []).some(({ condition }) => isAboutMessage(condition));
+  return (
+    node.type === 'say' &&
+    (node.edges ?? []).some(({ condition }) => isAboutMessage(condition) || condition.type === 'timeout')
+  );
+}
+
+/** Whether a node has no way on but its timeouts, and so is the end for a customer who answers. */
+export function isLast({ edges = [] }: FlowNode): boolean {
+  return edges.every(({ condition }) => condition.type === 'timeout');
 }
 
 /** The name by which a model picks this edge. */

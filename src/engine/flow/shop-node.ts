@@ -30,6 +30,7 @@ export async function runShopNode(
   const counter = new Counter(turn, ports, place, texts);
   try {
     if (arrival) await serve(counter, arrival);
+    else if (place.cart && turn.timeout && turn.replies.length === 0) counter.remind(place.cart);
     else if (place.cart) counter.repeat(place.cart);
     else if (turn.replies.length === 0) counter.finish('menu');
   } finally {

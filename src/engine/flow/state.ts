@@ -21,6 +21,18 @@ export interface FlowPosition {
   cart?: Cart;
 }
 
+/** What timeouts have done since one of the customer's messages. It means nothing once they have written again. */
+export interface Silence {
+  /** That message's number. */
+  seq: number;
+  /** The edges that were taken, so that a loop stops. */
+  taken: string[];
+  /** When the last of them was, in milliseconds. */
+  at?: number;
+  /** The last of their runs that said something. */
+  lastRun?: string;
+}
+
 /** Where a contact stands in a session's flow. It is committed with each turn. */
 export interface FlowState {
   /** Null before the flow is entered, and after it has ended. */
@@ -34,6 +46,9 @@ export interface FlowState {
   seq?: number;
   /** Its question was dropped, so the next message answers none. It lasts until the flow is entered again. */
   dropped?: boolean;
+  silence?: Silence;
+  /** An order or a booking dialogue that a timeout led away from. It goes on if the flow comes back to its node. */
+  setAside?: FlowPosition;
   booking?: BookingMemory;
   shop?: ShopMemory;
   /** When a person had last taken the conversation, as of the last turn. */

@@ -151,6 +151,12 @@ function checkEdges(
         { type: node.type },
       );
     }
+    if (type === 'timeout' && ['answer', 'tool', 'set_variables'].includes(node.type))
+      report(
+        `${path}.condition`,
+        'timeout_without_waiting',
+        'this node does not wait for the customer, so it cannot have a timeout edge; put the edge on the question or text after it',
+      );
 
     const name = exitName(edge);
     if (edge.id && ids.has(edge.id))

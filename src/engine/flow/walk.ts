@@ -5,7 +5,7 @@ import { TurnFailure } from '../failure.js';
 import type { ToolStep } from '../steps.js';
 import type { Ports, Turn } from '../turn-types.js';
 import { BOOKING_VARIABLE } from './booking-node.js';
-import type { CompiledFlow } from './compile.js';
+import type { CompiledFlow, Timeout } from './compile.js';
 import { type Move, Moves } from './moves.js';
 import { NodeRunner } from './node-runner.js';
 import { pressedButton } from './render.js';
@@ -15,6 +15,7 @@ import {
   END,
   type FlowNode,
   isAboutMessage,
+  isLast,
   isQuestion,
   RESTART,
   RETURN,
@@ -69,7 +70,7 @@ class Walk {
     const { state, turn, runner } = this;
     if (this.flow.readsModelAvailable) await runner.whyNoModel();
 
-    let next = await this.arrive(agreed);
+    let next = turn.timeout ? this.timeOut(turn.timeout) : await this.arrive(agreed);
     for (;;) {
       if (next !== 'unanswered') next = (await this.moves.interruption(next)) ?? next;
       if (typeof next === 'string') break;
@@ -78,7 +79,7 @@ class Walk {
 
     if (next === 'rested' && turn.replies.length === 0) {
       if (runner.aside.trim()) turn.replies.push({ text: runner.aside, buttons: [] });
-      else
+      else if (!turn.timeout)
         runner.warn(
           state.at?.node ?? this.flow.entry,
           problem('flow_silent', 'The flow said nothing in this turn.'),
@@ -87,20 +88,32 @@ class Walk {
     return next;
   }
 
+  private timeOut({ to }: Timeout): Move | WalkResult {
+    const { at } = this.state;
+    if (at?.cart || at?.dialogue) this.state.setAside = at;
+    this.spent = true;
+    return { to, reason: problem('timeout_edge', 'its timeout edge leads here') };
+  }
+
   private async arrive(agreed: ToolStep[]): Promise<Move | WalkResult> {
     const { state, flow, runner } = this;
     const { at } = state;
     const node = at && flow.nodes.get(at.node);
     if (flow.booking && answersNotice(this.turn)) {
-      Object.assign(state, { at: null, detour: null, dropped: undefined });
+      Object.assign(state, { at: null, detour: null, dropped: undefined, setAside: undefined });
       const move = {
         to: flow.booking,
         reason: problem('answers_notice', 'the message answers a reminder or an offer'),
       };
       return (await this.moves.interruption(move, { byMessage: true })) ?? move;
     }
+    // A closing text that waited only for its timeout.
+    if (node?.type === 'say' && node.edges?.length && isLast(node)) {
+      abandonDetour(state);
+      return this.arrive(agreed);
+    }
     if (!at || !node) {
-      Object.assign(state, { at: null, detour: null });
+      Object.assign(state, { at: null, detour: null, setAside: undefined });
       this.entering = !state.dropped;
       delete state.dropped;
       const start = {
@@ -151,7 +164,7 @@ class Walk {
     if (to === END || to === RESTART) {
       state.detour = null;
       if (to === END) return this.end();
-      Object.assign(state, { at: null, variables: {} });
+      Object.assign(state, { at: null, variables: {}, setAside: undefined });
       this.entering = false;
       this.spent = true;
       return { to: this.flow.entry, reason: problem('flow_restarted', 'the flow starts over') };
@@ -169,7 +182,7 @@ class Walk {
       state.detour ??= { back: state.at };
       this.moves.fired.add(node.id);
     }
-    const place: FlowPosition = { node: node.id, results: [], offers: [] };
+    const place = this.placeAt(node);
     state.at = place;
     this.pass(node, reason);
 
@@ -205,6 +218,15 @@ class Walk {
         break;
     }
     return (await this.moves.leave(node, place)) ?? 'rested';
+  }
+
+  /** A dialogue that was set aside asks its question again, since this message answered another. */
+  private placeAt({ id }: FlowNode): FlowPosition {
+    const { setAside } = this.state;
+    if (setAside?.node !== id) return { node: id, results: [], offers: [] };
+    this.state.setAside = undefined;
+    this.spent = true;
+    return setAside;
   }
 
   /** Whether the message that entered the flow is one of its first question's buttons. */

@@ -68,6 +68,13 @@ export class Counter {
     this.send({ ...question.reply, buttons });
   }
 
+  /** Tells a customer who fell silent that their order is still open, and asks its question again. */
+  remind(cart: Cart): void {
+    this.turn.message.language = this.memory.language ?? this.turn.message.language;
+    this.say('still_open');
+    this.repeat(cart);
+  }
+
   /** Answers, with no order left open. */
   finish(name?: ShopText, buttons: readonly ShopButton[] = SHOP_MENU, labels: string[] = []): void {
     if (name) this.say(name);

@@ -55,6 +55,10 @@ export const SHOP_TEXTS = {
     en: "I've saved your order as pending. To agree on payment and delivery, choose “Talk to a person”.",
   },
   not_saved: { es: 'Lo siento, no pude registrar tu pedido.', en: "Sorry, I couldn't save your order." },
+  still_open: {
+    es: 'Tu pedido quedó sin terminar. Si todavía lo quieres, seguimos donde lo dejamos.',
+    en: "Your order isn't finished yet. If you still want it, we can pick up where we left off.",
+  },
   backed_out: { es: 'De acuerdo, no registré nada.', en: 'All right, I saved nothing.' },
   status: {
     es: 'Tu pedido más reciente:\n{{items}}\n\nEstado: **{{status}}**',

@@ -43,6 +43,12 @@ const RECORD = `
 export class ConsentLog implements ConsentBook {
   constructor(private readonly database: Database) {}
 
+  /** Their latest choice is a no. Someone who was never asked has not withdrawn. */
+  async hasWithdrawn(tenantId: string, contactId: string): Promise<boolean> {
+    const text = 'select from consents where tenant_id = $1 and contact_id = $2 and not granted';
+    return (await this.database.query(text, [tenantId, contactId])).length > 0;
+  }
+
   /** Records at most one choice for each contact, in the caller's transaction. */
   async record(em: EntityManager, tenantId: string, choices: Choice[]): Promise<void> {
     const current = await lockContacts(

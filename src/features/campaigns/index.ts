@@ -35,7 +35,11 @@ export const campaigns = {
       jobs: { [BROADCAST_JOB]: Object.assign((job: JobRun) => pump.run(job), { atOnce: 50 }) },
       consentLog: log,
       tools: consentTool(log),
-      turnHooks: { keywords: optOuts },
+      turnHooks: {
+        keywords: optOuts,
+        quietUntil: (tenantId, agentId) => quiet.end(tenantId, agentId),
+        hasOptedOut: (tenantId, contactId) => log.hasWithdrawn(tenantId, contactId),
+      },
       marketingChoices: optOuts,
       noticeChecks: { [ABOUT_KIND]: lastCheck(database, jobs, lanes, quiet) },
       contactData: contactCampaigns(database, log),

@@ -14,6 +14,8 @@ import { callsIn, type Spender, spendTokens } from '../../core/providers/token-u
 import type { Applying } from '../../core/setup/part.js';
 import { compileAgent } from '../../engine/agent.js';
 import { newFlowState } from '../../engine/flow/state.js';
+import { nextTimeout } from '../../engine/flow/timeouts.js';
+import { runFollowUp } from '../../engine/follow-up.js';
 import type { PastTurn } from '../../engine/history.js';
 import type { Model } from '../../engine/model.js';
 import { refusedCall, Trace } from '../../engine/steps.js';
@@ -107,17 +109,31 @@ export class CheckRunner implements AgentHooks {
     const past: PastTurn[] = [];
     const turns: CheckResult['turns'] = [];
     let handedOff = false;
-    for (const { message: text, expect } of check.turns) {
+    let seq = 0;
+    for (const { message: written, timeout: silent, expect } of check.turns) {
+      const text = silent ? '' : written;
+      if (!silent) seq += 1;
+      const timeout = silent ? nextTimeout(agent.flow, flow, seq) : undefined;
       const message = { text, language: check.language ?? null, attachments: [] };
-      const turn: Turn = { agent, agentName: owner.name, message, flow, replies: [], trace: new Trace() };
-      const outcome: Outcome = handedOff
-        ? { path: 'human', status: 'success', replies: [] }
-        : await runTurn(turn, await this.portsFor(owner, agent, turn, { contactId, past, deadline, putOff }));
+      const turn: Turn = {
+        agent,
+        agentName: owner.name,
+        message,
+        flow,
+        replies: [],
+        trace: new Trace(),
+        timeout,
+      };
+      let outcome: Outcome = { path: handedOff ? 'human' : 'flow', status: 'success', replies: [] };
+      if (!handedOff && (timeout || !silent)) {
+        const ports = await this.portsFor(owner, agent, turn, { contactId, past, deadline, putOff });
+        outcome = await (timeout ? runFollowUp(turn, ports, { ...timeout, seq }) : runTurn(turn, ports));
+      }
       handedOff ||= outcome.handoff !== undefined;
 
       const { steps } = turn.trace;
       if (!putOff) await spendTokens(this.database, spenderOf(owner), callsIn(steps));
-      past.unshift({ input: text, replies: outcome.replies, steps });
+      if (timeout || !silent) past.unshift({ input: turn.message.text, replies: outcome.replies, steps });
       const observed = { ...outcome, steps, node: lastNode(steps) ?? flow.at?.node ?? null };
       const found = shortfalls(expect ?? {}, observed);
       turns.push({ ...observed, message: text, shortfalls: found });

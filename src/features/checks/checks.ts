@@ -5,6 +5,7 @@ import { type Agent, AgentVersion } from '../../core/agents/entities.js';
 import { findAgent, findVersion } from '../../core/agents/find-agent.js';
 import { Contact } from '../../core/contacts/entities.js';
 import { Run, Session } from '../../core/conversations/entities.js';
+import { silentMinutesOf } from '../../core/conversations/runs.js';
 import { isOverBudget, MatchBudget } from '../../engine/budget.js';
 import { Intents } from '../../engine/language/intents/intents.js';
 import { type CompiledRule, compileRule, firstMatch, type Rule } from '../../engine/rules.js';
@@ -57,7 +58,7 @@ export class Checks {
     const em = this.database.em();
     const session = await em.findOne(Session, { tenantId, id: idOrNothing(sessionId) });
     if (!session) throw notFound('session', sessionId);
-    const own = { tenantId, sessionId: session.id, contactId: session.contactId, inputMessage: { $ne: '' } };
+    const own = { tenantId, sessionId: session.id, contactId: session.contactId };
     const runs = await em.find(Run, own, {
       orderBy: { createdAt: 'asc', id: 'asc' },
       limit: MAX_CHECK_TURNS,
@@ -73,9 +74,11 @@ export class Checks {
     ]);
     // What came after a failure, or once a person had taken over, is not the agent's usual behaviour.
     const end = runs.findIndex(({ status, path }) => status !== 'success' || path === 'human');
-    const turns = runs
-      .slice(0, end < 0 ? undefined : end)
-      .map((run) => ({ message: run.inputMessage, expect: expectationOf(run, nodes) }));
+    const turns = runs.slice(0, end < 0 ? undefined : end).flatMap((run) => {
+      const said =
+        silentMinutesOf(run) === null ? run.inputMessage && { message: run.inputMessage } : { timeout: true };
+      return said ? [{ ...said, expect: expectationOf(run, nodes) }] : [];
+    });
     if (turns.length === 0)
       throw refusal(
         'conflict',

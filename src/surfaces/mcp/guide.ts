@@ -64,6 +64,7 @@ export const FLOW_GUIDE = `A graph that takes each message that no rule answers.
 - An answer node answers the message from shared records and documents, with no model. A shop node finds products and takes orders; it needs the tienda preset's entities.
 - A booking node is the whole dialogue of booking, listing, moving, confirming and cancelling, with no model. It needs schedules_enabled, and can be a flow's only node.
 - Edges are tried in this order: variable, tool_result and intent by priority, llm_decision, always. If none holds, the conversation stays. A step with no edges ends the flow, and the next message starts it again.
+- A timeout edge ({"type":"timeout","minutes":60}) is taken once when the customer stays silent at a say, ask, prompt, booking or shop node. An edge back to the same node asks again.
 - A stage may not have an always edge, and only a stage may have llm_decision edges. A node may name only tools that the agent has.
 - {{name}} and {{name.path}} fill texts and arguments. A tool's last result is under the tool's name. model_available is false with no model.
 - A global node is entered from anywhere by its global_condition. At a node with no edges, or an edge to $return, the conversation goes back. An edge to $end or $restart, from any node, returns to nothing.

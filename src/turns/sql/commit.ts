@@ -28,6 +28,8 @@ export interface FinishedTurn {
   flow: FlowState | null;
   /** Jobs to schedule with the commit. */
   followUps: FollowUp[];
+  /** A follow-up that has done nothing yet gives way to a message that came meanwhile. */
+  onlyIfSilent: boolean;
   startedAt: Date;
   durationMs: number;
 }
@@ -62,7 +64,7 @@ const turns = rowSet<FinishedTurn>({
 });
 
 // Everything hangs on `fenced`: a turn whose conversation has moved on writes nothing at all.
-const EVERY_TURN = `
+const everyTurn = (condition = ''): string => `
   with turn as (${turns.select}),
   locked as (select id from conversations where id = any($1) order by ${LOCK_ORDER} for no key update),
   fenced as (
@@ -73,7 +75,7 @@ const EVERY_TURN = `
       handoff_operator = case when handoff_minutes is null then c.handoff_operator end
     from turn
     where c.id = turn.conversation_id and c.id = any($1) and c.revision = turn.revision
-      and (select count(*) from locked) > 0
+      and (select count(*) from locked) > 0 ${condition}
     returning turn.*, c.tenant_id, c.agent_id, c.audience, c.last_seq
   ),
   handled as (
@@ -110,6 +112,8 @@ const EVERY_TURN = `
     insert into outbox (conversation_id, tenant_id, source_id, position)
     select conversation_id, tenant_id, source_id, position from written where status = 'queued'
   )`;
+
+const EVERY_TURN = everyTurn();
 
 /** PostgreSQL sets up each part of a statement whether or not a row reaches it, so these are there only when needed. */
 const SOME_TURNS: { needed(turn: FinishedTurn): boolean; part: string }[] = [
@@ -178,8 +182,14 @@ const SOME_TURNS: { needed(turn: FinishedTurn): boolean; part: string }[] = [
  */
 export async function commit(database: Database, finished: FinishedTurn[]): Promise<(number | null)[]> {
   const parts = SOME_TURNS.filter(({ needed }) => finished.some(needed)).map(({ part }) => part);
-  const text = `${[EVERY_TURN, ...parts].join(',\n')} select ordinal::int, last_seq from fenced`;
-  const rows = await database.prepared<{ ordinal: number; last_seq: number }>(text, turns.values(finished));
+  const values: unknown[] = turns.values(finished);
+  let first = EVERY_TURN;
+  if (finished.some(({ onlyIfSilent }) => onlyIfSilent)) {
+    values.push(finished.map(({ onlyIfSilent }) => onlyIfSilent));
+    first = everyTurn(`and (c.last_seq = turn.seq or not ($${values.length}::boolean[])[ordinal])`);
+  }
+  const text = `${[first, ...parts].join(',\n')} select ordinal::int, last_seq from fenced`;
+  const rows = await database.prepared<{ ordinal: number; last_seq: number }>(text, values);
   const lastSeqs = new Map(rows.map(({ ordinal, last_seq }) => [ordinal - 1, last_seq]));
   return finished.map((_, index) => lastSeqs.get(index) ?? null);
 }

@@ -1,5 +1,5 @@
 import { type Said, saidSql } from '../../core/conversations/transcript.js';
-import { HISTORY_MESSAGES, type PastTurn } from '../../engine/history.js';
+import { HISTORY_MESSAGES, type PastTurn, SILENCE_NOTE } from '../../engine/history.js';
 import { withReferences } from '../../engine/references.js';
 import type { Database } from '../../platform/database.js';
 import type { Reply } from '../../sdk/message.js';
@@ -77,13 +77,18 @@ function inWords(reply: Reply): Reply {
 /** What an operator said after a turn counts among its replies. A notice is a turn of its own. */
 function turnsOf(row: Row): PastTurn[] {
   const turns = (row.runs ?? []).map((run): PastTurn & typeof run => Object.assign(run, { replies: [] }));
+  // A follow-up has the number of the turn before it, and a later id.
+  turns.sort((a, b) => b.seq - a.seq || (a.id < b.id ? 1 : -1));
+  const followUps = new Set(turns.filter(({ seq }, index) => turns[index + 1]?.seq === seq));
   const notices: (PastTurn & { seq: number })[] = [];
   for (const { kind, sourceId, seq, content, attachments, referred } of (row.said ?? []).reverse()) {
     if (kind === 'notice') {
       notices.unshift({ seq, input: BEFORE_A_NOTICE, replies: [inWords(content)], steps: [] });
       continue;
     }
-    const turn = turns.find((run) => (kind === 'reply' ? run.id === sourceId : run.seq <= seq));
+    const turn = turns.find((run) =>
+      kind === 'reply' ? run.id === sourceId : run.seq <= seq && !followUps.has(run),
+    );
     if (!turn) continue;
     if (kind !== 'customer') turn.replies.push(inWords(content));
     else {
@@ -96,6 +101,8 @@ function turnsOf(row: Row): PastTurn[] {
       });
     }
   }
+  for (const turn of followUps) turn.input = SILENCE_NOTE;
+  const said = turns.filter((turn) => turn.replies.length > 0 || !followUps.has(turn));
   // The sort is stable, so a notice stays later than the turn whose number it has.
-  return [...notices, ...turns].sort((a, b) => b.seq - a.seq);
+  return [...notices, ...said].sort((a, b) => b.seq - a.seq);
 }

@@ -52,6 +52,8 @@ export interface WaitingMessage {
   tries: number;
   /** Set for a trial, and once a step is recorded. */
   version: number | null;
+  /** Set when the message has had its turn, and it is the silence after it that waits. */
+  timeoutId: string | null;
   steps: Step[];
   /** Once a step is recorded: the last message of the turn's burst. */
   throughSeq: number | null;
@@ -90,7 +92,7 @@ const LOAD_WORK = `
           'language', coalesce(language, (select language from contacts where id = contact_id)),
           'throttled', throttled, 'acceptedAt', created_at,
           'attachments', attachments, 'pressedButton', pressed_button, 'throughSeq', inbox.through_seq,
-          'version', inbox.version, 'steps', inbox.steps,
+          'version', inbox.version, 'timeoutId', inbox.timeout_id, 'steps', inbox.steps,
           'tries', inbox.tries, 'fresh', created_at > now() - interval '1 second',
           'refers', refers is not null, 'noticeSeq', notice_seq,
           'noticeAbout', case when notice_seq = seq - 1 and status not in ('queued', 'failed') then about end,

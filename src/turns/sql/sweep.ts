@@ -30,7 +30,7 @@ export async function measureBacklog(database: Database): Promise<Backlog> {
     select * from
       (select count(*)::int as "waitingMessages",
          coalesce(date_part('epoch', now() - min((select created_at from messages where id = message_id))), 0) as "oldestWaitSeconds"
-       from inbox) waiting,
+       from inbox where timeout_id is null) waiting,
       (select count(*)::int as "waitingReplies" from outbox) unsent,
       (select count(*)::int as "failedReplies" from outgoing where unresolved) failed,
       (select count(*)::int as "failedJobs" from jobs where failed_at is not null) given_up`);

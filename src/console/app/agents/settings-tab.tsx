@@ -3,7 +3,7 @@ import { gql } from '../api/graphql.js';
 import { mutate, refetchAll, useAllPages, useQuery } from '../api/queries.js';
 import { FilesField } from '../draft/attached-fields.js';
 import { fieldNames, fieldsOfType, statusNames } from '../draft/config.js';
-import { useIntegrationTools } from '../draft/tools.js';
+import { useHttpTools, useIntegrationTools } from '../draft/tools.js';
 import type { Editor } from '../draft/use-editor.js';
 import { ENTITIES, entityTitle } from '../records/entity.js';
 import { PROMPT_NAMES } from '../settings/prompt-names.js';
@@ -36,6 +36,8 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
   const prompts = useAllPages(PROMPT_NAMES);
   const entities = useAllPages(ENTITIES);
   const tools = useIntegrationTools();
+  const httpTools = useHttpTools();
+  const hasHttpTools = Object.keys(httpTools).length > 0;
   const names = fieldNames();
   const hints: Partial<typeof names> = {
     schedulesEnabled: t('In the hours of your resources.', 'En los horarios de tus recursos.'),
@@ -145,10 +147,22 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
         )}
         <Toggle
           label={t('Use every active integration', 'Usar todas las integraciones activas')}
+          hint={
+            hasHttpTools
+              ? t('Then no HTTP tool is used.', 'Así no se usa ninguna herramienta HTTP.')
+              : undefined
+          }
           value={values.toolIds === null}
           onChange={(all) => bind('toolIds').onChange(all ? null : [])}
         />
-        {values.toolIds && <ChoicesField options={tools} label={names.toolIds} {...bind('toolIds')} />}
+        {(values.toolIds || hasHttpTools) && (
+          <ChoicesField
+            options={{ ...tools, ...httpTools }}
+            label={names.toolIds}
+            {...bind('toolIds')}
+            value={values.toolIds ?? Object.keys(tools)}
+          />
+        )}
         <FilesField label={names.files} {...bind('files')} />
       </Card>
       <Card title={t('How it answers', 'Cómo responde')}>

@@ -3,6 +3,7 @@ import { request } from '../api/client.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useAction } from '../api/queries.js';
 import { SaveAsCheck } from '../checks/save-as-check.js';
+import { silenceText } from '../draft/silence.js';
 import type { Editor } from '../draft/use-editor.js';
 import { TRACE, Trace } from '../runs/trace.js';
 import { t } from '../state/language.js';
@@ -13,9 +14,9 @@ import { Empty, Notice } from '../ui/states.js';
 import { problemText } from '../words/index.js';
 
 const TRY = gql(
-  `mutation TryAgent($agent: ID!, $message: String!, $session: ID, $version: Int) {
-  tryAgent(agent: $agent, message: $message, sessionId: $session, version: $version) {
-    id sessionId inputMessage problem { code params message } replies { text buttons } ...Trace
+  `mutation TryAgent($agent: ID!, $message: String, $timeout: Boolean, $session: ID, $version: Int) {
+  tryAgent(agent: $agent, message: $message, timeout: $timeout, sessionId: $session, version: $version) {
+    id sessionId inputMessage silentMinutes followUpMinutes problem { code params message } replies { text buttons } ...Trace
   }
 }`,
   [TRACE],
@@ -28,10 +29,12 @@ export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }
   const { id: agent, currentVersion: version } = editor.agent;
   const session = turns.at(-1)?.sessionId;
   const title = t('Test chat', 'Chat de prueba');
-  const send = async (message: string): Promise<void> => {
-    const { tryAgent } = await request(TRY, { agent, message, session, version });
+  const waiting = turns.at(-1)?.followUpMinutes;
+  const take = async (input: { message: string } | { timeout: true }): Promise<void> => {
+    const { tryAgent } = await request(TRY, { agent, session, version, ...input });
     setTurns((earlier) => [...earlier, tryAgent]);
   };
+  const send = (message: string): Promise<void> => take({ message });
   return (
     <section className="chat test-chat" hidden={hidden} aria-label={title}>
       <div className="heading">
@@ -66,7 +69,11 @@ export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }
         )}
         {turns.map((turn) => (
           <Fragment key={turn.id}>
-            <Bubble side="end" text={turn.inputMessage} />
+            {turn.silentMinutes ? (
+              <Notice tone="plain">{silenceText(turn.silentMinutes)}</Notice>
+            ) : (
+              <Bubble side="end" text={turn.inputMessage} />
+            )}
             {mapByIndex(turn.replies, (reply) => (
               <Bubble
                 side="start"
@@ -79,6 +86,13 @@ export function TestChat({ editor, hidden }: { editor: Editor; hidden: boolean }
             <Trace run={turn} flow={editor.agent.config.flow} />
           </Fragment>
         ))}
+        {waiting && (
+          <div>
+            <Button disabled={action.isPending} onClick={() => action.mutate(() => take({ timeout: true }))}>
+              {t('Simulate', 'Simular')} {silenceText(waiting)}
+            </Button>
+          </div>
+        )}
       </Thread>
       <Composer
         label={t('Write a test message', 'Escribe un mensaje de prueba')}

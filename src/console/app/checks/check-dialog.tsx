@@ -1,16 +1,18 @@
 import type { ReactNode } from 'react';
 import type { Check, Config } from '../draft/config.js';
+import { allNodes } from '../draft/flow.js';
 import { nodeTitles } from '../draft/node-names.js';
 import { ToolField, useTools } from '../draft/tools.js';
 import { pathNames } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { FormDialog } from '../ui/dialog.js';
-import { SelectField, TextField } from '../ui/fields.js';
+import { SelectField, TextField, Toggle } from '../ui/fields.js';
 import { bindFields, useForm } from '../ui/form.js';
 import { LinesField, RowsField } from '../ui/list-fields.js';
 
 const BLANK_TURN: Check['turns'][number] = {
   message: '',
+  timeout: null,
   expect: { path: null, node: null, tool: null, contains: [] },
 };
 export const BLANK_CHECK: Check = { name: '', language: null, turns: [BLANK_TURN] };
@@ -28,6 +30,9 @@ export function CheckDialog({
 }): ReactNode {
   const [values, bind] = useForm(check);
   const tools = useTools(config);
+  const hasTimeouts =
+    config.flow &&
+    allNodes(config.flow).some(({ edges }) => edges?.some(({ condition }) => condition.type === 'timeout'));
   const any = t('Any', 'Cualquiera');
   return (
     <FormDialog
@@ -48,11 +53,19 @@ export function CheckDialog({
           return (
             <>
               <div className="full stack tight">
-                <TextField
-                  label={t('The customer writes', 'El cliente escribe')}
-                  required
-                  {...turn('message')}
-                />
+                {(hasTimeouts || turn('timeout').value) && (
+                  <Toggle
+                    label={t('The customer does not answer', 'El cliente no responde')}
+                    {...turn('timeout')}
+                  />
+                )}
+                {!turn('timeout').value && (
+                  <TextField
+                    label={t('The customer writes', 'El cliente escribe')}
+                    required
+                    {...turn('message')}
+                  />
+                )}
                 <LinesField
                   label={t('The reply contains', 'La respuesta contiene')}
                   {...expect('contains')}

@@ -74,12 +74,12 @@ export function ChecksTab({ editor }: { editor: Editor }): ReactNode {
                   </Badge>
                 )}
               </h3>
-              {mapByIndex(check.turns, ({ message, expect }, at) => {
+              {mapByIndex(check.turns, ({ message, timeout, expect }, at) => {
                 const turn = result?.turns[at];
                 return (
                   <>
                     <div className="row">
-                      <span>“{message}” →</span>
+                      <span>{timeout ? t('No answer', 'Sin respuesta') : `“${message}”`} →</span>
                       {expect.path && <PathBadge path={expect.path} />}
                       <Chips
                         items={[

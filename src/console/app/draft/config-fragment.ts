@@ -4,7 +4,7 @@ import { gql } from '../api/graphql.js';
 export const AGENT_CONFIG = gql(`fragment EditableConfig on AgentConfig {
   burstWindowMs
   checkClaims
-  checks { language name turns { expect { contains node path tool } message } }
+  checks { language name turns { expect { contains node path tool } message timeout } }
   confirmWrites
   fallbackMessages
   fallbackMode

@@ -62,7 +62,7 @@ export function fieldNames(): Record<keyof Config, string> {
     provider: t('Model provider', 'Proveedor de modelos'),
     model: t('Model', 'Modelo'),
     toolsScope: t('Entities that it may use', 'Entidades que puede usar'),
-    toolIds: t('Integration tools', 'Herramientas de integraciones'),
+    toolIds: t('Integration and HTTP tools', 'Herramientas de integraciones y HTTP'),
     files: t('Files that the model may send', 'Archivos que el modelo puede enviar'),
     schedulesEnabled: t('Make and cancel bookings', 'Hacer y anular reservas'),
     knowledgeEnabled: t('Search your documents', 'Buscar en tus documentos'),

@@ -8,7 +8,8 @@ export const END = '$end';
 export const RESTART = '$restart';
 
 export interface Condition {
-  type: 'always' | 'llm_decision' | 'variable' | 'tool_result' | 'intent';
+  type: 'always' | 'llm_decision' | 'variable' | 'tool_result' | 'intent' | 'timeout';
+  minutes?: number | null;
   description?: string;
   name?: string;
   operator?: string;
@@ -120,6 +121,7 @@ export function removeNode(flow: Flow, id: string): Flow | null {
 export function blankCondition(type: Condition['type']): Condition {
   if (type === 'variable') return { type, name: 'reply', operator: 'contains' };
   if (type === 'intent') return { type, name: '' };
+  if (type === 'timeout') return { type, minutes: 60 };
   return type === 'llm_decision' ? { type, description: '' } : { type };
 }
 

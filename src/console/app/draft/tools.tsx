@@ -9,7 +9,9 @@ import type { Config } from './config.js';
 /** Each tool's title, by its name in a config. */
 export type Tools = Record<string, string>;
 
-const INTEGRATIONS = gql(`query IntegrationTools { integrations { name status tools { id name } } }`);
+const INTEGRATIONS = gql(
+  `query IntegrationTools { integrations { name status tools { id name } } httpTools { name slug } }`,
+);
 
 function bookingTools(): [name: string, title: string][] {
   return [
@@ -54,6 +56,11 @@ export function useIntegrationTools(): Tools {
   );
 }
 
+export function useHttpTools(): Tools {
+  const tools = useQuery(INTEGRATIONS, {}).data?.httpTools ?? [];
+  return Object.fromEntries(tools.map(({ name, slug }) => [name, `HTTP: ${slug}`]));
+}
+
 /** The tools that a config allows, for a form's choices. The gateway checks them on saving. */
 export function useTools(config: Config): Tools {
   const own = [
@@ -67,6 +74,7 @@ export function useTools(config: Config): Tools {
   return Object.fromEntries([
     ...own.map((tool) => [tool, toolTitle(tool)]),
     ...Object.entries(useIntegrationTools()).filter(([id]) => config.toolIds?.includes(id) ?? true),
+    ...Object.entries(useHttpTools()).filter(([id]) => config.toolIds?.includes(id)),
   ]);
 }
 

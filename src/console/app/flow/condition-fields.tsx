@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { allNodes, blankCondition, type Condition, type Flow } from '../draft/flow.js';
 import { ToolField, type Tools } from '../draft/tools.js';
 import { t } from '../state/language.js';
-import { asOptions, SelectField, TextArea, TextField } from '../ui/fields.js';
+import { asOptions, NumberField, SelectField, TextArea, TextField } from '../ui/fields.js';
 import { type Bound, bindFields, parseJsonOrText, toJsonOrText } from '../ui/form.js';
 import { LinesField } from '../ui/list-fields.js';
 import { operatorNames, outcomesOf } from './labels.js';
@@ -50,6 +50,7 @@ export function ConditionFields({
     variable: t('A variable or the message…', 'Una variable o el mensaje…'),
     tool_result: t("A tool's result…", 'El resultado de una herramienta…'),
     intent: t('The message means…', 'El mensaje quiere decir…'),
+    timeout: t('The customer does not answer', 'El cliente no responde'),
   };
   const optional = (key: 'tool' | 'status' | 'path'): Bound<string> => ({
     ...bind(key),
@@ -79,6 +80,16 @@ export function ConditionFields({
         <TextArea
           label={t('What the model should look for', 'En qué debe fijarse el modelo')}
           {...bind('description')}
+        />
+      )}
+      {type === 'timeout' && (
+        <NumberField
+          label={t('Minutes of silence', 'Minutos sin respuesta')}
+          hint={t(
+            "It is taken once. Lead it back to this node to ask again. WhatsApp's Cloud API allows it only within 24 hours of the customer's last message.",
+            'Se toma una sola vez. Llévala a este mismo nodo para repetir la pregunta. La API de WhatsApp Cloud solo lo permite en las 24 horas siguientes al último mensaje del cliente.',
+          )}
+          {...bind('minutes')}
         />
       )}
       {type === 'intent' && (

@@ -14,7 +14,7 @@ export function asksWithoutWaiting(node: FlowNode): boolean {
   return (
     seemsToAsk(node) &&
     edges.some(({ to, condition }) => condition.type === 'always' && !to.startsWith('$')) &&
-    !edges.some(({ condition }) => isAboutMessage(condition))
+    !edges.some(({ condition }) => isAboutMessage(condition) || condition.type === 'timeout')
   );
 }
 

@@ -95,7 +95,13 @@ function EdgeForm({
         flow={flow}
         intents={intents}
         tools={tools}
-        types={[node.type === 'prompt' ? 'llm_decision' : 'always', 'variable', 'tool_result', 'intent']}
+        types={[
+          node.type === 'prompt' ? 'llm_decision' : 'always',
+          'variable',
+          'tool_result',
+          'intent',
+          ...(['tool', 'set_variables', 'answer'].includes(node.type) ? [] : (['timeout'] as const)),
+        ]}
         {...bind('condition')}
       />
       {terms.length > 1 && (

@@ -1,5 +1,6 @@
 import type { Condition, Finding, FlowNode, NodeKind } from '../draft/flow.js';
 import { samplesOf } from '../draft/pattern-samples.js';
+import { silenceText } from '../draft/silence.js';
 import { toolTitle } from '../draft/tools.js';
 import { t } from '../state/language.js';
 import { toJsonOrText } from '../ui/form.js';
@@ -71,6 +72,7 @@ function subjectName(name: string | undefined): string | undefined {
 export function conditionSummary(condition: Condition): string {
   const { type, description, name, path, tool, status, operator, value } = condition;
   if (type === 'always') return t('otherwise', 'en otro caso');
+  if (type === 'timeout') return silenceText(condition.minutes ?? 0);
   if (type === 'llm_decision') return description || t('the model decides', 'decide el modelo');
   if (type === 'intent') return `${t('it means', 'quiere decir')} ${name}`;
   if (name === 'model_available' && operator === 'eq' && typeof value === 'boolean')

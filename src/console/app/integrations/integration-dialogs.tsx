@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { gql, jsonObject, type ResultOf } from '../api/graphql.js';
 import { mutate, usePagedQuery } from '../api/queries.js';
-import { formatTime, t } from '../state/language.js';
-import { Dialog, FormDialog } from '../ui/dialog.js';
-import { Badge, Empty } from '../ui/states.js';
-import { PagedTable } from '../ui/table.js';
+import { t } from '../state/language.js';
+import { FormDialog } from '../ui/dialog.js';
+import { LogDialog } from './log-dialog.js';
 import { SchemaFields } from './schema-fields.js';
 
 export const INTEGRATIONS = gql(`query Integrations {
@@ -56,25 +55,6 @@ export function ConfigDialog({ integration }: { integration: Integration }): Rea
   );
 }
 
-export function LogDialog({ integration: { slug, name } }: { integration: Integration }): ReactNode {
-  return (
-    <Dialog wide title={name}>
-      <PagedTable
-        pages={usePagedQuery(LOG, { slug })}
-        empty={<Empty icon="plug" title={t('Nothing has happened yet', 'Aún no ha pasado nada')} />}
-        columns={[
-          [t('When', 'Cuándo'), ({ createdAt }) => formatTime(createdAt)],
-          [
-            t('What happened', 'Qué pasó'),
-            ({ level, tool, message }) => (
-              <>
-                {level === 'ERROR' && <Badge tone="bad">Error</Badge>} {message}
-                <small>{tool}</small>
-              </>
-            ),
-          ],
-        ]}
-      />
-    </Dialog>
-  );
+export function IntegrationLog({ integration: { slug, name } }: { integration: Integration }): ReactNode {
+  return <LogDialog title={name} pages={usePagedQuery(LOG, { slug })} />;
 }

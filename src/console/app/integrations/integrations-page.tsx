@@ -11,8 +11,8 @@ import {
   ConfigDialog,
   INTEGRATIONS,
   type Integration,
+  IntegrationLog,
   isInstalled,
-  LogDialog,
 } from './integration-dialogs.js';
 
 const ACTIVATE = gql(`mutation ActivateIntegration($slug: ID!) {
@@ -63,7 +63,7 @@ function IntegrationCard({ integration }: { integration: Integration }): ReactNo
           {installed ? t('Settings', 'Ajustes') : t('Set up', 'Configurar')}
         </DialogButton>
         {installed && (
-          <DialogButton dialog={<LogDialog integration={integration} />}>
+          <DialogButton dialog={<IntegrationLog integration={integration} />}>
             {t('Log', 'Historial')}
           </DialogButton>
         )}

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
 import type { Agent } from '../draft/config.js';
+import { silenceText } from '../draft/silence.js';
 import { pathNames } from '../runs/trace.js';
 import { t } from '../state/language.js';
 import { useDebounced } from '../state/use-debounced.js';
@@ -12,7 +13,7 @@ import { problemText } from '../words/index.js';
 
 const DRY_RUN = gql(`query DryRun($agent: ID!, $message: String!, $version: Int) {
   testAgent(agent: $agent, message: $message, version: $version) {
-    path response rules { index matched }
+    path response followUpMinutes rules { index matched }
     problem { code params message }
     steps { type node problem { code params message } }
   }
@@ -20,7 +21,7 @@ const DRY_RUN = gql(`query DryRun($agent: ID!, $message: String!, $version: Int)
 type DryRun = ResultOf<typeof DRY_RUN>['testAgent'];
 
 function DryRunResult({ outcome, winner }: { outcome: DryRun; winner: number | undefined }): ReactNode {
-  const { path, response, problem, steps } = outcome;
+  const { path, response, problem, steps, followUpMinutes } = outcome;
   const warnings = steps.flatMap((step) =>
     step.type === 'WARNING' && step.problem ? `${step.node}: ${problemText(step.problem)}` : [],
   );
@@ -39,6 +40,11 @@ function DryRunResult({ outcome, winner }: { outcome: DryRun; winner: number | u
             {problem
               ? problemText(problem)
               : t('Use the test chat to see the reply.', 'Usa el chat de prueba para ver la respuesta.')}
+          </p>
+        )}
+        {followUpMinutes && (
+          <p>
+            {t('A follow-up comes after', 'Hay un seguimiento tras')} {silenceText(followUpMinutes)}.
           </p>
         )}
         <small>{warnings.join(' ')}</small>

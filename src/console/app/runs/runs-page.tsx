@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { gql, type RowOf } from '../api/graphql.js';
 import { useAllPages, usePagedQuery, useQuery } from '../api/queries.js';
 import { AGENT_NAMES } from '../draft/agent-names.js';
+import { silenceText } from '../draft/silence.js';
 import { addDays, startOfDay, today } from '../state/dates.js';
 import { formatNumber, formatRecent, formatTime, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
@@ -20,7 +21,7 @@ import { Usage } from './usage.js';
 const RUNS =
   gql(`query Runs($agent: ID, $path: RunPath, $status: RunStatus, $from: DateTime, $tests: Boolean, $after: String) {
   page: runs(agent: $agent, path: $path, status: $status, from: $from, tests: $tests, after: $after) {
-    nodes { id createdAt inputMessage outputMessage path status tokens { input output } agent { name } }
+    nodes { id createdAt inputMessage silentMinutes outputMessage path status tokens { input output } agent { name } }
     pageInfo { hasNextPage endCursor }
   }
 }`);
@@ -44,10 +45,15 @@ function outcomeNames(): Record<Run['status'], string> {
   };
 }
 
-function RunDialog({ id, agent, createdAt, inputMessage, outputMessage }: Run): ReactNode {
+function inputOf({ inputMessage, silentMinutes }: Run): string {
+  return silentMinutes ? `(${silenceText(silentMinutes)})` : inputMessage;
+}
+
+function RunDialog(shown: Run): ReactNode {
+  const { id, agent, createdAt, outputMessage } = shown;
   return (
     <Dialog title={`${agent.name} · ${formatTime(createdAt)}`}>
-      <Bubble side="start" text={inputMessage} />
+      <Bubble side="start" text={inputOf(shown)} />
       <Bubble side="end" markdown text={outputMessage ?? ''} />
       <Loaded query={useQuery(DETAIL, { id })}>
         {({ run }) =>
@@ -150,7 +156,7 @@ export function RunsPage(): ReactNode {
             t('When', 'Cuándo'),
             (run) => withNote(<span className="clip">{formatRecent(run.createdAt)}</span>, run.agent.name),
           ],
-          [t('Message', 'Mensaje'), (run) => <p className="brief">{run.inputMessage}</p>],
+          [t('Message', 'Mensaje'), (run) => <p className="brief">{inputOf(run)}</p>],
           [t('Reply', 'Respuesta'), (run) => <Excerpt text={run.outputMessage} />],
           [
             t('Answered by', 'Respondió'),

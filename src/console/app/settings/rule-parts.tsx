@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { jsonObject } from '../api/graphql.js';
 import { useAllPages } from '../api/queries.js';
 import { AGENT_NAMES } from '../draft/agent-names.js';
-import { useIntegrationTools } from '../draft/tools.js';
+import { useHttpTools, useIntegrationTools } from '../draft/tools.js';
 import { type Entity, type EntityField, operatorNames } from '../records/entity.js';
 import { t } from '../state/language.js';
 import { asOptions, NumberField, namesById, SelectField, TextArea, TextField } from '../ui/fields.js';
@@ -180,7 +180,7 @@ function MessageFields({ bind, hint }: { bind: Bind<Action>; hint: string }): Re
 
 export function ActionFields({ entity, bind }: { entity: Entity; bind: Bind<Action> }): ReactNode {
   const type = bind('type').value;
-  const tools = useIntegrationTools();
+  const tools = { ...useIntegrationTools(), ...useHttpTools() };
   const prompts = useAllPages(PROMPT_NAMES).data ?? [];
   const writable = entity.source === 'RECORDS';
   const { SEND_MESSAGE, TOOL } = actionNames();

@@ -6,7 +6,6 @@ import { ChannelsPage } from '../channels/channels-page.js';
 import { ContactsPage } from '../contacts/contacts-page.js';
 import { HomePage } from '../home/home-page.js';
 import { InboxPage } from '../inbox/inbox-page.js';
-import { IntegrationsPage } from '../integrations/integrations-page.js';
 import { KnowledgePage } from '../knowledge/knowledge-page.js';
 import { ProvidersPage } from '../providers/providers-page.js';
 import { RecordsPage } from '../records/records-page.js';
@@ -16,6 +15,7 @@ import { SettingsPage } from '../settings/settings-page.js';
 import { t } from '../state/language.js';
 import { TeamPage } from '../team/team-page.js';
 import type { IconName } from '../ui/icon.js';
+import { IntegrationsSection } from './integrations-section.js';
 
 interface Section {
   id: string;
@@ -61,7 +61,7 @@ export function sections(): Section[] {
       page: KnowledgePage,
     },
     { id: 'channels', name: t('Channels', 'Canales'), icon: 'chat', page: ChannelsPage },
-    { id: 'integrations', name: t('Integrations', 'Integraciones'), icon: 'plug', page: IntegrationsPage },
+    { id: 'integrations', name: t('Integrations', 'Integraciones'), icon: 'plug', page: IntegrationsSection },
     {
       id: 'providers',
       name: t('Model providers', 'Proveedores'),

@@ -53,6 +53,7 @@ const SPANISH_NOUNS: Record<string, string> = {
   booking: 'la reserva',
   calendar: 'el calendario',
   webhook: 'el webhook',
+  'HTTP tool': 'la herramienta HTTP',
   'business rule': 'la regla',
   channel: 'el canal',
   contact: 'el contacto',

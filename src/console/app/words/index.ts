@@ -12,6 +12,7 @@ import { CONTACTS } from './contacts.js';
 import { FILES } from './files.js';
 import { FLOWS } from './flows.js';
 import { GENERAL } from './general.js';
+import { HTTP_TOOLS } from './http-tools.js';
 import { IMPORTS } from './imports.js';
 import { INTEGRATIONS } from './integrations.js';
 import { KNOWLEDGE } from './knowledge.js';
@@ -35,6 +36,7 @@ const WORDS: Words = {
   ...FILES,
   ...FLOWS,
   ...IMPORTS,
+  ...HTTP_TOOLS,
   ...INTEGRATIONS,
   ...KNOWLEDGE,
   ...MESSAGES,

@@ -23,7 +23,17 @@ const { message: _, ...runOptions } = runInput.shape;
 
 const ALIASES = { agent_id: 'agentId', agent: 'agentId', id: 'agentId' };
 
-function dryRunJson({ version, path, replies, reason, node, rules, steps, reading }: DryRun): object {
+function dryRunJson({
+  version,
+  path,
+  replies,
+  reason,
+  node,
+  rules,
+  steps,
+  reading,
+  followUpMinutes,
+}: DryRun): object {
   return {
     version,
     path,
@@ -31,6 +41,7 @@ function dryRunJson({ version, path, replies, reason, node, rules, steps, readin
     replies,
     reason: reason?.message ?? null,
     node,
+    follow_up_minutes: followUpMinutes,
     rules: rules.map(({ rule: { type, pattern, response, buttons, action }, ...verdict }) => ({
       ...verdict,
       rule: { type, pattern, response, buttons, action },
@@ -133,7 +144,7 @@ export const agentsTool: Tool = {
       summary:
         'A dry run of the draft, which stops where a turn would call the model or a tool. Says why each rule matched or not.',
       takes: { agentId, input, versionId: versionId.optional() },
-      passes: dryRunInput.pick({ language: true, node: true, variables: true }).shape,
+      passes: dryRunInput.pick({ language: true, node: true, variables: true, timeout: true }).shape,
       async run({ use, caller }, { agentId, input, versionId }, rest) {
         return dryRunJson(
           await use.dryRuns.test(caller, agentId, { ...rest, message: input, version: versionId }),
@@ -143,7 +154,11 @@ export const agentsTool: Tool = {
     try: action({
       summary: 'A real turn on the draft, with its steps. Its tools do write.',
       takes: { agentId, input, versionId: versionId.optional() },
-      passes: { session_id: runOptions.session_id, language: runOptions.language },
+      passes: {
+        session_id: runOptions.session_id,
+        language: runOptions.language,
+        timeout: z.boolean().nullish().describe('Takes the timeout edge now, and ignores the input.'),
+      },
       async run({ use, caller }, { agentId, input, versionId }, rest) {
         const run = await use.apiTurns.try(caller, agentId, { ...rest, message: input, version: versionId });
         return { ...runJson(run), replies: run.replies };
