@@ -39,3 +39,8 @@ export interface ImportPreview {
   /** False if it stopped at the header or at too many faults, so the counts are short. */
   complete: boolean;
 }
+
+/** Whether the issue is about a column that a preview leaves out, and that an import takes if it is told to do so too. */
+export function isSpareColumn({ code }: Issue): boolean {
+  return code === 'unknown_column' || code === 'repeated_column';
+}

@@ -37,10 +37,11 @@ describe.skipIf(!hasChromium)('the import dialog, on a phone and in Spanish', { 
     await upload('products', 'sku,name,price,family\nA1,Martillo,10,Obra\nB2,Sierra,20,Obra\n');
     await press('Importar');
     const file =
-      'Código;Artículo;PVP;Proveedor\nA1;Martillo;1.250;Acme\nB2;Sierra;20;Acme\nC3;Cuña;caro;Acme\nD4;Paño;3;Acme\n';
+      'Código;Artículo;PVP;Proveedor;Artículo\nA1;Martillo;1.250;Acme;x\nB2;Sierra;20;Acme\nC3;Cuña;caro;Acme\nD4;Paño;3;Acme;;ojo\n';
     await pick('tarifa.csv', Buffer.from(file, 'latin1'));
     await sees('No se puede leer el archivo');
     await field('Codificación').selectOption('windows-1252');
+    await press('Omitir las columnas sin nombre');
     await press('Actualizarlas');
     await field('PVP').selectOption('price');
     await sees('«1.250» puede ser');
@@ -48,7 +49,7 @@ describe.skipIf(!hasChromium)('the import dialog, on a phone and in Spanish', { 
     await sees('Rechazados: 1');
     expect(await page.locator('dialog button[type=submit]').isDisabled()).toBe(true);
     await sees('Precio: 10 → 1250');
-    await sees('Columnas que no se importan: Proveedor.');
+    await sees('Columnas que no se importan: Proveedor, Artículo.');
     await isSound();
     expect(await rows('products')).toMatchObject([{ price: 10 }, { price: 20 }]);
 

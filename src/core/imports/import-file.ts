@@ -122,7 +122,7 @@ export class ImportFile<Field extends { key: string }> {
         !workbook?.hiddenColumns.has(index),
     );
     if (stray < 0) return;
-    const place = { row: number, column: columnLetters(stray) };
+    const place = { row: number, column: columnLetters(stray), column_number: stray + 1 };
     const text = 'has no header; name or delete the column, or quote a cell that holds the delimiter';
     this.add({
       path: `row ${number}, column ${place.column}`,

@@ -1,7 +1,7 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { Database } from '../../platform/database.js';
 import { invalidInput, TurnoError } from '../../platform/errors.js';
-import type { ImportPreview } from '../../sdk/import-preview.js';
+import { type ImportPreview, isSpareColumn } from '../../sdk/import-preview.js';
 import type { Issue } from '../../sdk/problem.js';
 import { type ImportFile, MAX_FAULTS, noHeader } from './import-file.js';
 import type { FileOptions, ImportResult } from './options.js';
@@ -42,7 +42,7 @@ export async function runImport(database: Database, importer: Importer): Promise
 export async function previewImport(database: Database, importer: Importer): Promise<ImportPreview> {
   const { file, options } = importer;
   const outcome = new Outcome();
-  const canRead = file.columns.length > 0 && file.headerIssues.every(({ code }) => code === 'unknown_column');
+  const canRead = file.columns.length > 0 && file.headerIssues.every(isSpareColumn);
   let complete = false;
   try {
     if (canRead) {

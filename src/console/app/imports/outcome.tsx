@@ -1,5 +1,10 @@
 import type { ReactNode } from 'react';
-import type { ImportPreview, RowChange, ShownValue } from '../../../sdk/import-preview.js';
+import {
+  type ImportPreview,
+  isSpareColumn,
+  type RowChange,
+  type ShownValue,
+} from '../../../sdk/import-preview.js';
 import type { Issue } from '../../../sdk/problem.js';
 import { formatDay, formatNumber, formatTime, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
@@ -14,9 +19,9 @@ import type { Destination, PreviewField, Settings } from './settings.js';
 
 const ADDED_SHOWN = 5;
 
-/** What stands in the way of the import. A column that is no field does not, since the dialog leaves it out. */
+/** What stands in the way of the import. A spare column does not, since the dialog leaves it out. */
 export function refusalsOf({ issues }: ImportPreview): Issue[] {
-  return issues.filter(({ code }) => code !== 'unknown_column');
+  return issues.filter((issue) => !isSpareColumn(issue));
 }
 
 /** The counts, which stay in view beside the button. */
@@ -61,7 +66,10 @@ function valueText(value: ShownValue | undefined, type: string | undefined): str
 function Refusals({ preview, bind }: { preview: ImportPreview; bind: Bind<Settings> }): ReactNode {
   const refusals = refusalsOf(preview);
   const rows = preview.refused_rows;
-  const skipped = bind('skip_rows');
+  const [skipped, columns] = [bind('skip_rows'), bind('columns')];
+  const headless = Object.fromEntries(
+    refusals.flatMap(({ params }) => (params.column_number ? [[params.column_number, '']] : [])),
+  );
   if (preview.columns.every(({ field }) => !field))
     return (
       <Notice tone="warn">
@@ -84,15 +92,20 @@ function Refusals({ preview, bind }: { preview: ImportPreview; bind: Bind<Settin
             </li>
           ))}
         </ul>
-        {preview.complete && rows.length > 0 && (
-          <div className="row">
+        <div className="row">
+          {Object.keys(headless).length > 0 && (
+            <Button onClick={() => columns.onChange({ ...columns.value, ...headless })}>
+              {t('Leave out the columns with no header', 'Omitir las columnas sin nombre')}
+            </Button>
+          )}
+          {preview.complete && rows.length > 0 && (
             <Button onClick={() => skipped.onChange([...skipped.value, ...rows])}>
               {rows.length === 1
                 ? t('Leave out this row', 'Omitir esta fila')
                 : t(`Leave out these ${rows.length} rows`, `Omitir estas ${rows.length} filas`)}
             </Button>
-          </div>
-        )}
+          )}
+        </div>
       </div>
     </Notice>
   );

@@ -38,10 +38,7 @@ export const IMPORTS: Words = {
     'is in row {other_row} too; clear the cell for a new record',
     'también está en la fila {other_row}; vacía la celda para un registro nuevo',
   ],
-  repeated_column: [
-    `is a second column for {key}; ${IGNORE.en}`,
-    `es una segunda columna para {key}; ${IGNORE.es}`,
-  ],
+  repeated_column: [null, 'es una segunda columna para el campo {key}; elimina una'],
   missing_column: [
     'is required; choose its column under “Columns”',
     'es obligatoria; elige su columna en «Columnas»',
