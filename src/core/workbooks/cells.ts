@@ -69,7 +69,7 @@ function formatOf(pattern: string): Omit<Style, 'font'> {
 export function numberContent(
   stored: number,
   { pattern, kind }: Style,
-  { locale, from1904 }: { locale: string; from1904: boolean },
+  { locale, decimal, from1904 }: { locale: string; decimal: string; from1904: boolean },
 ): Content & RichText {
   const shown = (value: number, as = pattern): string => format(as, value, { locale, throws: false }).trim();
   if (kind === 'date' || kind === 'datetime') {
@@ -81,7 +81,8 @@ export function numberContent(
   }
   // A spreadsheet shows 15 digits, so 0.1 + 0.2 is 0.3 there.
   const value = Number.isSafeInteger(stored) ? stored : Number(stored.toPrecision(15));
-  // With no format, a phone number or a barcode would be shown as 8.41E+12.
-  const isWhole = pattern === PLAIN.pattern && Number.isInteger(value) && Math.abs(value) < 1e15;
-  return { kind, value, text: isWhole ? String(value) : shown(value) };
+  // With no format, a phone number or a barcode would be shown as 8.41E+12. Short ones need no formatter either.
+  const digits = String(value);
+  const isPlain = pattern === PLAIN.pattern && /^-?(\d{1,15}|[\d.]{1,10})$/.test(digits);
+  return { kind, value, text: isPlain ? digits.replace('.', decimal) : shown(value) };
 }

@@ -41,6 +41,8 @@ export interface Shared {
   strings: RichText[];
   styles: Style[];
   locale: string;
+  /** The locale's decimal mark. */
+  decimal: string;
   from1904: boolean;
   left: { cells: number; characters: number };
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { getLocale } from 'numfmt';
 import { fold } from '../../engine/text.js';
 import { refusal } from '../../platform/errors.js';
 import { Archive } from '../reading/archive.js';
@@ -68,6 +69,7 @@ export async function openWorkbook(bytes: Uint8Array, locale: string): Promise<S
     strings: strings ? await readStrings(archive, strings) : [],
     styles: styles ? await readStyles(archive, styles, locale) : [],
     locale,
+    decimal: getLocale(locale)?.decimal ?? '.',
     from1904,
     left: { cells: MAX_CELLS, characters: MAX_CHARACTERS },
   };

@@ -46,7 +46,7 @@ function fixedParts(name: string): Record<string, string> {
       )
       .join('')}</Relationships>`;
   const style = (format: number, font = 0): string =>
-    `<xf numFmtId="${format}" fontId="${font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`;
+    `<xf numFmtId="${format}" fontId="${font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="${Number(format > 0)}" applyFont="1"/>`;
   const styles = [...Object.values(FORMATS).map((format) => style(format)), style(FORMATS.text, 1)];
   const font = '<sz val="11"/><name val="Calibri"/>';
   // Excel refuses a longer name, these marks in one, and the name History.

@@ -3,6 +3,8 @@ import { refusal } from '../../platform/errors.js';
 import { type Archive, damagedFile } from '../reading/archive.js';
 
 const MAX_DEPTH = 100;
+/** Of one text or tag. Excel holds 32,767 characters in a cell. */
+const MAX_PIECE_MIB = 5;
 
 export type Attributes = Record<string, string | undefined>;
 
@@ -19,6 +21,7 @@ export async function visitXml(archive: Archive, path: string, visitor: Visitor)
   const parser = new SaxesParser({ xmlns: false, position: false });
   const parents: string[] = [];
   let text = '';
+  let bytesSinceTag = 0;
   const collect = (more: string): void => {
     text += more;
   };
@@ -27,6 +30,7 @@ export async function visitXml(archive: Archive, path: string, visitor: Visitor)
   parser.on('opentag', (tag) => {
     const name = tag.name.slice(tag.name.indexOf(':') + 1);
     text = '';
+    bytesSinceTag = 0;
     visitor.open?.(name, tag.attributes, parents.at(-1));
     if (parents.push(name) > MAX_DEPTH)
       throw refusal('too_large', 'workbook_too_deep', 'The workbook is nested too deeply to read.');
@@ -43,6 +47,11 @@ export async function visitXml(archive: Archive, path: string, visitor: Visitor)
   for await (const chunk of archive.chunks(path)) {
     parser.write(decoder.decode(chunk, { stream: true }));
     if (visitor.isDone?.()) return;
+    bytesSinceTag += chunk.length;
+    if (bytesSinceTag > MAX_PIECE_MIB * 2 ** 20) {
+      const text = 'The file has a single text of over {maximum} MiB. Shorten or split it.';
+      throw refusal('too_large', 'piece_too_long', text, { maximum: MAX_PIECE_MIB });
+    }
   }
   parser.close();
 }

@@ -39,9 +39,9 @@ test.for([
     () => sheet('<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'),
   ],
   [
-    'too_many_cells',
+    'piece_too_long',
     'a huge shared string',
-    () => sheet('', { strings: `<si><t>${'a'.repeat(26e6)}</t></si>` }),
+    () => sheet('', { strings: `<si><t>${'a'.repeat(6e6)}</t></si>` }),
   ],
   [
     'too_many_cells',
