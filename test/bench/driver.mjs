@@ -18,6 +18,8 @@ export class Driver {
   #scope;
   #name;
   #telegram;
+  /** The ports of the subject's processes, if it has several. */
+  ports;
   #lastUpdateId = 0;
   /** For each chat that awaits a reply, its text and what to call when it comes. */
   #awaiting = new Map();
@@ -47,11 +49,15 @@ export class Driver {
       this.#fail(`stalled for ${STALL_MS / 1000} s with ${this.#awaiting.size} messages unanswered`);
     }, STALL_MS);
 
-    const lanes = Array.from({ length: Math.min(atOnce, CONNECTIONS) }, () => this.#connect());
+    const webhooks = [...this.#telegram.webhooks.values()];
+    const ports = this.ports ?? [webhooks[0].url.port];
+    const lanes = Array.from({ length: Math.min(atOnce, CONNECTIONS) }, (_, index) =>
+      this.#connect(ports[index % ports.length]),
+    );
     const loop = async (_, index) => {
       while (unsent > 0 && !signal.aborted) {
         unsent--;
-        latencies.push(await this.#turn(crowd, lanes[index % lanes.length]));
+        latencies.push(await this.#turn(crowd, lanes[index % lanes.length], webhooks));
         stall.refresh();
         if (pauseMs) await sleep(pauseMs);
       }
@@ -78,42 +84,37 @@ export class Driver {
   }
 
   /** Ends once the webhook is both acknowledged and answered. Only the answer is timed. */
-  async #turn({ idle, question, answer }, lane) {
+  async #turn({ idle, next }, lane, webhooks) {
     const chatId = idle.shift();
+    const { question, answer, isLast = true } = next(chatId);
     const json = update(++this.#lastUpdateId, chatId, question);
     const replied = new Promise((resolve) => this.#awaiting.set(chatId, { answer, resolve }));
 
     const sentAt = performance.now();
-    await lane.post(json);
+    await lane.post(webhooks[chatId % webhooks.length], json);
     const repliedAt = await replied;
 
-    idle.push(chatId);
+    if (isLast) idle.push(chatId);
+    else idle.unshift(chatId);
     return repliedAt - sentAt;
   }
 
   #receive(chatId, text) {
     const { answer, resolve } = this.#awaiting.get(chatId) ?? {};
     if (!resolve) return this.#fail(`sent a reply to chat ${chatId}, which awaited none`);
-    if (text !== answer) return this.#fail(`answered ${JSON.stringify(text)} in place of "${answer}"`);
+    if (answer.test ? !answer.test(text) : text !== answer) return this.#fail(`answered ${JSON.stringify(text)} in place of "${answer}"`);
 
     this.#awaiting.delete(chatId);
     resolve(performance.now());
   }
 
-  /** A lane is one kept-alive connection to the webhook, with one request at a time. */
-  #connect() {
-    const { url, secret } = this.#telegram.webhook;
-    const head = [
-      `POST ${url.pathname}${url.search} HTTP/1.1`,
-      `Host: ${url.host}`,
-      `X-Telegram-Bot-Api-Secret-Token: ${secret}`,
-    ].join('\r\n');
-
+  /** A lane is one kept-alive connection to a process, with one request at a time. */
+  #connect(port) {
     let socket;
     let acknowledge;
 
     const open = () => {
-      const opened = connect({ host: url.hostname, port: url.port, noDelay: true });
+      const opened = connect({ host: '127.0.0.1', port, noDelay: true });
       opened.on('error', (error) => this.#fail(`broke a webhook connection (${error.code})`));
       readMessages(opened, (response, body) => {
         const status = response.slice(9, 12);
@@ -123,18 +124,19 @@ export class Driver {
       return opened;
     };
 
-    const send = (json) =>
+    const send = ({ url, secret }, json) =>
       new Promise((resolve) => {
         // A server may have closed the connection as idle while a slow reply was awaited.
         if (!socket?.writable) socket = open();
         acknowledge = resolve;
+        const head = `POST ${url.pathname} HTTP/1.1\r\nHost: ${url.host}\r\nX-Telegram-Bot-Api-Secret-Token: ${secret}`;
         writeJson(socket, head, json);
       });
     let free = Promise.resolve();
 
     return {
-      post(json) {
-        free = free.then(() => send(json));
+      post(webhook, json) {
+        free = free.then(() => send(webhook, json));
         return free;
       },
       close: () => socket?.destroy(),

@@ -3,12 +3,12 @@ import { BOT } from './workload.mjs';
 
 /** A Bot API for one subject that answers at once, with no rate limit. */
 export async function startFakeTelegram(scope, name) {
-  const telegram = { url: undefined, webhook: undefined, onReply: undefined };
+  const telegram = { url: undefined, webhooks: new Map(), onReply: undefined };
 
   // Far above the driver's ids, because a chat's messages share one sequence whoever sends them.
   let messageId = 1_000_000_000;
 
-  function answer(method, body) {
+  function answer(botId, method, body) {
     switch (method) {
       case 'sendMessage': {
         const { chat_id, text } = JSON.parse(body);
@@ -17,14 +17,14 @@ export async function startFakeTelegram(scope, name) {
         return { message_id: ++messageId, from: BOT, chat, date: Math.floor(Date.now() / 1000), text };
       }
       case 'getMe':
-        return BOT;
+        return { ...BOT, id: botId };
       case 'setWebhook': {
         const { url, secret_token } = JSON.parse(body);
-        telegram.webhook = { url: new URL(url), secret: secret_token };
+        telegram.webhooks.set(botId, { url: new URL(url), secret: secret_token });
         return true;
       }
       case 'getWebhookInfo':
-        return { url: telegram.webhook?.url ?? '', has_custom_certificate: false, pending_update_count: 0 };
+        return { url: telegram.webhooks.get(botId)?.url ?? '', has_custom_certificate: false, pending_update_count: 0 };
       case 'sendChatAction':
       case 'deleteWebhook':
         return true;
@@ -35,7 +35,8 @@ export async function startFakeTelegram(scope, name) {
   }
 
   telegram.url = await serveJson(scope, (head, body, respond) => {
-    respond({ ok: true, result: answer(/^\w+ \/bot[^/]+\/(\w+)/.exec(head)?.[1], body) });
+    const [, botId, method] = /^\w+ \/bot(\d+)[^/]+\/(\w+)/.exec(head) ?? [];
+    respond({ ok: true, result: answer(Number(botId), method, body) });
   });
   return telegram;
 }

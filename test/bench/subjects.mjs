@@ -6,13 +6,14 @@ import { startFakeTelegram } from './fake-telegram.mjs';
 import { createDatabase } from './postgres.mjs';
 import { startRedis } from './redis.mjs';
 import { startTurno } from './turno.mjs';
-import { BOT_TOKEN, RULE } from './workload.mjs';
+import { BOT, BOT_TOKEN, DOCTORS, RULE } from './workload.mjs';
 
 const SUBJECTS = {
   grammy: { label: 'grammY, no storage', start: peer('grammy') },
   chat: { label: 'Chat SDK, Redis', start: peer('chat'), redis: true },
   chatOnPostgres: { label: 'Chat SDK, PostgreSQL', start: peer('chat'), postgres: true },
   turno: { label: 'Turno, PostgreSQL and Redis', start: turno, postgres: true, redis: true },
+  clinic: { label: 'Turno, booking', start: clinic, postgres: true, redis: true },
   embedded: { label: 'Turno, embedded', start: turno },
 };
 
@@ -27,7 +28,7 @@ export async function startSubject(scope, name) {
   const model = await startFakeModel(scope);
   const driver = new Driver(scope, label, telegram);
   const running = await start(scope, storage, { telegram, model });
-  await scope.waitFor(`${label} to call setWebhook`, () => telegram.webhook);
+  await scope.waitFor(`${label} to call setWebhook`, () => telegram.webhooks.size > 0);
   return Object.assign(running, { label, driver, model, telegram, databaseUrl: storage.DATABASE_URL });
 }
 
@@ -79,4 +80,32 @@ async function turno(scope, storage, { telegram, model }) {
     connectTelegram(agent: "bench", botToken: "${BOT_TOKEN}") { id }
   }`);
   return started;
+}
+
+/** A booking node, and no model. `addClinic` makes a further tenant like the first. */
+async function clinic(scope, storage, { telegram }) {
+  const started = await startTurno(scope, { ...storage, TURNO_TELEGRAM_API_ROOT: telegram.url });
+  const days = ['MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY', 'SUNDAY'];
+  const hours = days.map((weekday) => `{ weekday: ${weekday}, from: "09:00", to: "20:00" }`);
+  const resources = DOCTORS.map(
+    (name, index) => `r${index}: createResource(input: { name: "${name}", timezone: "UTC", hours: [${hours}] }) { id }`,
+  );
+  const flow = { entry_node_id: 'desk', nodes: [{ id: 'desk', type: 'booking' }] };
+  const setUp = (number, tenant) =>
+    started.graphql(
+      `mutation ($flow: JSON) {
+        ${resources.join(' ')}
+        createAgent(input: { name: "Bench", language: "es", timezone: "UTC", schedulesEnabled: true, flow: $flow }) { id }
+        connectTelegram(agent: "bench", botToken: "${BOT_TOKEN.replace(BOT.id, BOT.id + number)}") { id }
+      }`,
+      { flow },
+      tenant,
+    );
+  await setUp(0);
+  return Object.assign(started, {
+    async addClinic(number) {
+      await started.graphql(`mutation { createTenant(slug: "clinic-${number}", name: "Clinic") { apiKey } }`);
+      await setUp(number, `clinic-${number}`);
+    },
+  });
 }

@@ -13,7 +13,6 @@ export async function startTurno(scope, settings) {
 
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
-  const token = randomBytes(32).toString('hex');
   const profiling = BENCH_PROFILE ? ['--cpu-prof', `--cpu-prof-dir=${resolve(BENCH_PROFILE)}`] : [];
   const launch = {
     name: 'turno',
@@ -21,11 +20,11 @@ export async function startTurno(scope, settings) {
     args: [...profiling, MAIN, 'serve'],
     folder: scope.folder(),
     env: {
-      PORT: String(port),
-      TURNO_ADMIN_TOKEN: token,
+      TURNO_ADMIN_TOKEN: randomBytes(32).toString('hex'),
       TURNO_SECRET_KEY: randomBytes(32).toString('hex'),
       TURNO_PUBLIC_URL: url,
       ...settings,
+      PORT: String(port),
     },
   };
   const start = async () => {
@@ -36,16 +35,18 @@ export async function startTurno(scope, settings) {
 
   const turno = {
     url,
-    token,
+    token: launch.env.TURNO_ADMIN_TOKEN,
+    /** Another process on the same storage. */
+    another: () => startTurno(scope, launch.env),
     child: await start(),
     async restart() {
       await turno.child.stop();
       turno.child = await start();
     },
-    async graphql(query, variables) {
+    async graphql(query, variables, tenant = 'default') {
       const response = await fetch(`${url}/graphql`, {
         method: 'POST',
-        headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+        headers: { authorization: `Bearer ${turno.token}`, 'x-tenant': tenant, 'content-type': 'application/json' },
         body: JSON.stringify({ query, variables }),
       });
       const { data, errors } = await response.json();
