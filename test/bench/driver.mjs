@@ -55,7 +55,7 @@ export class Driver {
       this.#connect(ports[index % ports.length]),
     );
     const loop = async (_, index) => {
-      while (unsent > 0 && !signal.aborted) {
+      while (unsent > 0 && crowd.idle.length > 0 && !signal.aborted) {
         unsent--;
         latencies.push(await this.#turn(crowd, lanes[index % lanes.length], webhooks));
         stall.refresh();
@@ -86,7 +86,7 @@ export class Driver {
   /** Ends once the webhook is both acknowledged and answered. Only the answer is timed. */
   async #turn({ idle, next }, lane, webhooks) {
     const chatId = idle.shift();
-    const { question, answer, isLast = true } = next(chatId);
+    const { question, answer, turnsLeft } = next(chatId);
     const json = update(++this.#lastUpdateId, chatId, question);
     const replied = new Promise((resolve) => this.#awaiting.set(chatId, { answer, resolve }));
 
@@ -94,8 +94,9 @@ export class Driver {
     await lane.post(webhooks[chatId % webhooks.length], json);
     const repliedAt = await replied;
 
-    if (isLast) idle.push(chatId);
-    else idle.unshift(chatId);
+    // A customer with a script goes on at once, and leaves at its end. Any other asks again after the rest.
+    if (turnsLeft === undefined) idle.push(chatId);
+    else if (turnsLeft > 0) idle.unshift(chatId);
     return repliedAt - sentAt;
   }
 

@@ -42,7 +42,7 @@ export function patients(size, businesses = 1) {
       ['Ana Pérez', new RegExp(`Reservo el .*${time}`)],
       ['sí, dale', new RegExp(`${date} a las ${time} .* está confirmada`)],
     ][step];
-    return { question, answer, isLast: step === TURNS_A_BOOKING - 1 };
+    return { question, answer, turnsLeft: TURNS_A_BOOKING - 1 - step };
   };
   return { size, next, idle };
 }

@@ -3,6 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { TURN_LIMIT_MS } from '../../src/turns/turn-taker.js';
 import { hang, lastUserText } from '../fakes/openai.js';
 import { eventually, sharedWorld, textsSent } from '../support/gateway.js';
+import { onPostgres } from '../support/machine.js';
+import { USUAL_STORAGE } from '../support/storage.js';
 
 const TOO_LONG = 'Sorry, this is taking longer than it should. Please try again in a moment.';
 const hangsOnSlow = (body) =>
@@ -62,6 +64,21 @@ describe('with a short limit', () => {
     for (const text of ['slow 1', 'slow 2', 'patient']) await bot.post(bot.text(1, text));
     expect(await textsSent(bot, 1, 3)).toEqual([TOO_LONG, TOO_LONG, 'echo: patient']);
   });
+
+  test.skipIf(USUAL_STORAGE === 'embedded')(
+    'a turn whose apology the database does not take at first is not begun again, with a new limit',
+    async () => {
+      const { bot } = await world.botWith();
+      world.provider.answer(hangsOnSlow);
+      const calls = () => world.provider.requests.filter(({ body }) => lastUserText(body) === 'slow and held');
+      await bot.post(bot.text(1, 'slow and held'));
+      await eventually(() => expect(calls()).toHaveLength(1));
+      // It outlasts the limit, and then the 2 s that a commit waits for a row.
+      await onPostgres('select from conversations for update; select pg_sleep(8)', world.database.url);
+      expect(await textsSent(bot, 1, 1)).toEqual([TOO_LONG]);
+      expect(calls()).toHaveLength(1);
+    },
+  );
 
   test('a tool that hangs is rolled back, and the customer is told of the write before it', async () => {
     const agent = await world.root.createAgent();

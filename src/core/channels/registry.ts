@@ -4,7 +4,7 @@ import type { Coordination } from '../../platform/coordination.js';
 import type { Database } from '../../platform/database.js';
 import type { Log } from '../../platform/log.js';
 import { forGateway } from '../../platform/tenant-work.js';
-import { repeat } from '../../platform/waiting.js';
+import { pause, repeat } from '../../platform/waiting.js';
 import { causeOf } from '../../sdk/cause.js';
 import type {
   Channel as Adapter,
@@ -25,6 +25,8 @@ import { Relay } from './relay.js';
 import { throttledWarn } from './warnings.js';
 
 const RECONCILE_EVERY_MS = 5000;
+const ATTACHED_AT_A_TIME = 25;
+const ATTACH_EVERY_MS = 100;
 const CONNECTED = { state: { $ne: 'disconnected' } } as const;
 
 const BY_DEFAULT: Required<Capabilities> = {
@@ -49,9 +51,18 @@ export interface RegistrySetup {
   file(tenantId: string, id: string): Promise<OutgoingFile | null>;
 }
 
+/** Enough of a channel's row to tell whether it has changed. `written` is the transaction that last wrote it. */
+interface Glance {
+  id: string;
+  written: string;
+  state: string;
+  reason: string | null;
+}
+
 /** The connected channels of all tenants, kept open in this process, so a message costs no look-up. */
 export class ChannelRegistry {
   private readonly live = new Map<string, LiveChannel>();
+  private written = new Map<string, string>();
   private stopReconciling: (() => Promise<void>) | undefined;
   private stopped = false;
 
@@ -70,8 +81,9 @@ export class ChannelRegistry {
     let first = true;
     this.stopReconciling = repeat(
       RECONCILE_EVERY_MS,
-      async () => {
-        await this.reconcile(first);
+      async (signal) => {
+        await this.reconcile();
+        if (first) await this.attachAgain(signal);
         first = false;
       },
       onFailure,
@@ -170,18 +182,36 @@ export class ChannelRegistry {
     );
   }
 
-  /** Catches up with changes whose announcement was lost. */
-  private async reconcile(atStart: boolean): Promise<void> {
+  /** Catches up with changes whose announcement was lost. It reads in full only the rows that have changed. */
+  private async reconcile(): Promise<void> {
+    const { database } = this.setup;
     const known = [...this.live.keys()];
-    const rows = await this.setup.database.em().find(Channel, CONNECTED, { disableIdentityMap: true });
-    const connected = new Set(rows.map(({ id }) => id));
-    for (const row of rows) {
-      const channel = this.adopt(row);
-      // After a start the public URL may be another, so every channel is attached again.
-      if (atStart) channel.supervise();
-      else this.superviseIfNeeded(channel);
+    const found = await database.query<Glance>(
+      "select id, xmin::text as written, state, reason from channels where state <> 'disconnected'",
+    );
+    const ids = found.filter((glance) => !this.isCurrent(glance)).map(({ id }) => id);
+    const changed = { id: { $in: ids }, ...CONNECTED };
+    if (ids.length > 0)
+      for (const row of await database.em().find(Channel, changed, { disableIdentityMap: true })) this.adopt(row);
+    this.written = new Map(found.map(({ id, written }) => [id, written]));
+
+    for (const id of known) if (!this.written.has(id)) await this.refresh(id);
+    for (const channel of this.live.values()) this.superviseIfNeeded(channel);
+  }
+
+  /** A state that this process failed to store differs from the row's, although the row has not changed. */
+  private isCurrent({ id, written, state, reason }: Glance): boolean {
+    const row = this.live.get(id)?.row;
+    return this.written.get(id) === written && row?.state === state && (row.reason ?? null) === reason;
+  }
+
+  /** After a start the public URL may be another. It goes a few at a time, since each is a call to a service. */
+  private async attachAgain(signal: AbortSignal): Promise<void> {
+    for (const [index, channel] of [...this.live.values()].entries()) {
+      if (index > 0 && index % ATTACHED_AT_A_TIME === 0) await pause(ATTACH_EVERY_MS, signal);
+      if (signal.aborted) return;
+      channel.supervise();
     }
-    for (const id of known) if (!connected.has(id)) await this.refresh(id);
   }
 
   private superviseIfNeeded(channel: LiveChannel | undefined): void {

@@ -26,7 +26,7 @@ function figuresOf(rounds) {
   return { ...figures, cells };
 }
 
-/** So that no round ends in the middle of a booking, each has customers of its own, who are all that it may use. */
+/** Gives each round customers of its own. */
 function inRounds(all, size) {
   const waiting = [...all.idle];
   return () => ({ ...all, idle: waiting.splice(0, size) });
