@@ -52,7 +52,12 @@ export function startChild(scope, { name, command, args, folder, env }) {
     const status = readFileSync(`/proc/${child.pid}/status`, 'utf8');
     return (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)[1]) * 1024) / 1e6;
   };
-  return { pid: child.pid, stop, megabytes: () => megabytes('VmRSS'), peakMegabytes: () => megabytes('VmHWM') };
+  return {
+    pid: child.pid,
+    stop,
+    megabytes: () => megabytes('VmRSS'),
+    peakMegabytes: () => megabytes('VmHWM'),
+  };
 }
 
 function showLogTail(name, path) {

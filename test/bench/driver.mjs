@@ -103,7 +103,8 @@ export class Driver {
   #receive(chatId, text) {
     const { answer, resolve } = this.#awaiting.get(chatId) ?? {};
     if (!resolve) return this.#fail(`sent a reply to chat ${chatId}, which awaited none`);
-    if (answer.test ? !answer.test(text) : text !== answer) return this.#fail(`answered ${JSON.stringify(text)} in place of "${answer}"`);
+    if (answer.test ? !answer.test(text) : text !== answer)
+      return this.#fail(`answered ${JSON.stringify(text)} in place of "${answer}"`);
 
     this.#awaiting.delete(chatId);
     resolve(performance.now());

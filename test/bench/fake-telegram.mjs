@@ -24,7 +24,11 @@ export async function startFakeTelegram(scope, name) {
         return true;
       }
       case 'getWebhookInfo':
-        return { url: telegram.webhooks.get(botId)?.url ?? '', has_custom_certificate: false, pending_update_count: 0 };
+        return {
+          url: telegram.webhooks.get(botId)?.url ?? '',
+          has_custom_certificate: false,
+          pending_update_count: 0,
+        };
       case 'sendChatAction':
       case 'deleteWebhook':
         return true;

@@ -14,14 +14,22 @@ function statOf(pid) {
 }
 
 /** Its own time, and that of its children who have ended. */
-const msOf = (pid) => MS_A_TICK * statOf(pid).slice(11, 15).reduce((sum, ticks) => sum + ticks, 0);
+const msOf = (pid) =>
+  MS_A_TICK *
+  statOf(pid)
+    .slice(11, 15)
+    .reduce((sum, ticks) => sum + ticks, 0);
 
 /** Gives what `work` gives, with the milliseconds that these processes and the whole of PostgreSQL used meanwhile. */
 export async function withProcessorTime(pids, databaseUrl, work) {
-  const [{ pid }] = await query(databaseUrl, "select pid from pg_stat_activity where backend_type = 'checkpointer'");
+  const [{ pid }] = await query(
+    databaseUrl,
+    "select pid from pg_stat_activity where backend_type = 'checkpointer'",
+  );
   const server = statOf(pid)[1];
   const backends = () => readFileSync(`/proc/${server}/task/${server}/children`, 'utf8').trim().split(' ');
-  const read = () => [pids, [server, ...backends()]].map((group) => group.reduce((sum, one) => sum + msOf(one), 0));
+  const read = () =>
+    [pids, [server, ...backends()]].map((group) => group.reduce((sum, one) => sum + msOf(one), 0));
 
   const before = read();
   const result = await work();

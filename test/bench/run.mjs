@@ -8,7 +8,20 @@ import { alone, embedded, model, rules } from './trials/races.mjs';
 import { bookings, businesses, processes } from './trials/sizing.mjs';
 import { waiting } from './trials/waiting.mjs';
 
-const TRIALS = { rules, model, alone, embedded, bookings, processes, businesses, waiting, neighbour, memory, idle, history };
+const TRIALS = {
+  rules,
+  model,
+  alone,
+  embedded,
+  bookings,
+  processes,
+  businesses,
+  waiting,
+  neighbour,
+  memory,
+  idle,
+  history,
+};
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(TRIALS, name));

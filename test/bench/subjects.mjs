@@ -88,7 +88,8 @@ async function clinic(scope, storage, { telegram }) {
   const days = ['MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY', 'SUNDAY'];
   const hours = days.map((weekday) => `{ weekday: ${weekday}, from: "09:00", to: "20:00" }`);
   const resources = DOCTORS.map(
-    (name, index) => `r${index}: createResource(input: { name: "${name}", timezone: "UTC", hours: [${hours}] }) { id }`,
+    (name, index) =>
+      `r${index}: createResource(input: { name: "${name}", timezone: "UTC", hours: [${hours}] }) { id }`,
   );
   const flow = { entry_node_id: 'desk', nodes: [{ id: 'desk', type: 'booking' }] };
   const setUp = (number, tenant) =>

@@ -46,7 +46,11 @@ export async function startTurno(scope, settings) {
     async graphql(query, variables, tenant = 'default') {
       const response = await fetch(`${url}/graphql`, {
         method: 'POST',
-        headers: { authorization: `Bearer ${turno.token}`, 'x-tenant': tenant, 'content-type': 'application/json' },
+        headers: {
+          authorization: `Bearer ${turno.token}`,
+          'x-tenant': tenant,
+          'content-type': 'application/json',
+        },
         body: JSON.stringify({ query, variables }),
       });
       const { data, errors } = await response.json();

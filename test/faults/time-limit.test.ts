@@ -70,7 +70,8 @@ describe('with a short limit', () => {
     async () => {
       const { bot } = await world.botWith();
       world.provider.answer(hangsOnSlow);
-      const calls = () => world.provider.requests.filter(({ body }) => lastUserText(body) === 'slow and held');
+      const calls = () =>
+        world.provider.requests.filter(({ body }) => lastUserText(body) === 'slow and held');
       await bot.post(bot.text(1, 'slow and held'));
       await eventually(() => expect(calls()).toHaveLength(1));
       // It outlasts the limit, and then the 2 s that a commit waits for a row.

@@ -192,7 +192,8 @@ export class ChannelRegistry {
     const ids = found.filter((glance) => !this.isCurrent(glance)).map(({ id }) => id);
     const changed = { id: { $in: ids }, ...CONNECTED };
     if (ids.length > 0)
-      for (const row of await database.em().find(Channel, changed, { disableIdentityMap: true })) this.adopt(row);
+      for (const row of await database.em().find(Channel, changed, { disableIdentityMap: true }))
+        this.adopt(row);
     this.written = new Map(found.map(({ id, written }) => [id, written]));
 
     for (const id of known) if (!this.written.has(id)) await this.refresh(id);

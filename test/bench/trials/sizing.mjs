@@ -16,13 +16,20 @@ const COLUMNS = ['Turns a second', 'p99 (ms)', "Turno's CPU a turn (ms)", "Postg
 /** One round, with the processor time of the subject's processes. */
 function measure(subject, customers, turns, others = []) {
   const pids = [subject, ...others].map(({ child }) => child.pid);
-  return withProcessorTime(pids, subject.databaseUrl, () => subject.driver.run(customers, { turns, atOnce: AT_ONCE }));
+  return withProcessorTime(pids, subject.databaseUrl, () =>
+    subject.driver.run(customers, { turns, atOnce: AT_ONCE }),
+  );
 }
 
 function figuresOf(rounds) {
   const perTurn = (part) => median(rounds.map((round) => round[part] / round.latencies.length));
   const figures = { ...summarize(rounds), turnoMs: perTurn('turnoMs'), postgresMs: perTurn('postgresMs') };
-  const cells = [whole(figures.rate), whole(figures.p99), figures.turnoMs.toFixed(2), figures.postgresMs.toFixed(2)];
+  const cells = [
+    whole(figures.rate),
+    whole(figures.p99),
+    figures.turnoMs.toFixed(2),
+    figures.postgresMs.toFixed(2),
+  ];
   return { ...figures, cells };
 }
 
@@ -38,9 +45,12 @@ export async function bookings(scope) {
   const nextPatients = inRounds(patients((ROUNDS + 1) * each), each);
   const askers = crowd(2000, RULE);
   const round = (subject) =>
-    subject === clinic ? measure(clinic, nextPatients(), turns) : chat.driver.run(askers, { turns, atOnce: AT_ONCE });
+    subject === clinic
+      ? measure(clinic, nextPatients(), turns)
+      : chat.driver.run(askers, { turns, atOnce: AT_ONCE });
   await alternate([clinic, chat], 1, round);
-  const size = async () => (await query(clinic.databaseUrl, 'select pg_database_size(current_database()) as bytes'))[0].bytes;
+  const size = async () =>
+    (await query(clinic.databaseUrl, 'select pg_database_size(current_database()) as bytes'))[0].bytes;
   const before = await size();
   const [ours, theirs] = await alternate([clinic, chat], ROUNDS, round);
   const [turno, sdk] = [figuresOf(ours), summarize(theirs)];
@@ -105,9 +115,17 @@ export async function businesses(scope) {
     await query(clinic.databaseUrl, 'delete from bookings');
     const size = Math.max(count, 1000);
     const { cells } = figuresOf([await measure(clinic, patients(size, count), size * TURNS_A_BOOKING)]);
-    const rest = await withProcessorTime([clinic.child.pid], clinic.databaseUrl, () => sleep(REST_SECONDS * 1000));
+    const rest = await withProcessorTime([clinic.child.pid], clinic.databaseUrl, () =>
+      sleep(REST_SECONDS * 1000),
+    );
     const atRest = (rest.turnoMs + rest.postgresMs) / (REST_SECONDS * 10);
-    rows.push([whole(count), ...cells, whole(clinic.child.peakMegabytes()), startSeconds.toFixed(1), atRest.toFixed(1)]);
+    rows.push([
+      whole(count),
+      ...cells,
+      whole(clinic.child.peakMegabytes()),
+      startSeconds.toFixed(1),
+      atRest.toFixed(1),
+    ]);
   }
 
   return {

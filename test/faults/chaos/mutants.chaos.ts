@@ -81,7 +81,7 @@ test.for([
     fault: 'webhooks that are tried once',
     patch: [
       'features/webhooks/sender.js',
-      "retry ? 'pending' : outcome.error ? 'failed' : 'delivered'",
+      "retry ? 'pending' : outcome.problem ? 'failed' : 'delivered'",
       "'delivered'",
     ],
     promise: 12,
