@@ -27,7 +27,7 @@ export default cases({
     },
     'Query.previewEntityUpdate': {
       role: 'admin',
-      call: () => '{ previewEntityUpdate(entity: "cars", input: { dropFields: ["plate"] }) { count } }',
+      call: () => '{ previewEntityUpdate(entity: "cars", input: { name: "Autos" }) { count } }',
     },
     'Mutation.deleteEntity': {
       role: 'admin',
