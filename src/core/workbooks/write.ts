@@ -13,7 +13,9 @@ const PART_TYPE = 'application/vnd.openxmlformats-officedocument.spreadsheetml';
 const XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 
 /** Each style's built-in number format, which every Excel shows in its own region's way. Text is `@`, so it stays text when edited. */
-const FORMATS = { plain: 0, text: 49, whole: 1, date: 14, datetime: 22 };
+const FORMATS = { plain: 0, text: 49, whole: 1, date: 14, datetime: 22, boolean: 164 };
+/** The one that is not built in. Without it, LibreOffice shows 1 and 0. */
+const BOOLEAN_FORMAT = `<numFmt numFmtId="${FORMATS.boolean}" formatCode='"TRUE";"TRUE";"FALSE"'/>`;
 const styleOf = (name: keyof typeof FORMATS | 'title'): number =>
   [...Object.keys(FORMATS), 'title'].indexOf(name);
 
@@ -46,7 +48,7 @@ function fixedParts(name: string): Record<string, string> {
       )
       .join('')}</Relationships>`;
   const style = (format: number, font = 0): string =>
-    `<xf numFmtId="${format}" fontId="${font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="${Number(format > 0)}" applyFont="1"/>`;
+    `<xf numFmtId="${format}" fontId="${font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`;
   const styles = [...Object.values(FORMATS).map((format) => style(format)), style(FORMATS.text, 1)];
   const font = '<sz val="11"/><name val="Calibri"/>';
   // Excel refuses a longer name, these marks in one, and the name History.
@@ -66,7 +68,8 @@ function fixedParts(name: string): Record<string, string> {
     'xl/_rels/workbook.xml.rels': links(['worksheet', 'worksheets/sheet1.xml'], ['styles', 'styles.xml']),
     'xl/workbook.xml': `<workbook ${MAIN} xmlns:r="${LINKS}"><bookViews><workbookView/></bookViews>
 <sheets><sheet name="${escapeText(tab)}" sheetId="1" r:id="rId1"/></sheets></workbook>`,
-    'xl/styles.xml': `<styleSheet ${MAIN}><fonts count="2"><font>${font}</font><font><b/>${font}</font></fonts>
+    'xl/styles.xml': `<styleSheet ${MAIN}><numFmts count="1">${BOOLEAN_FORMAT}</numFmts>
+<fonts count="2"><font>${font}</font><font><b/>${font}</font></fonts>
 <fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
 <borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>
 <cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>
@@ -138,7 +141,8 @@ function cellXml(place: string, value: Written): string {
   if (value === null || value === '') return '';
   // Older Excels show a cell of the text format as #### once it has over 255 characters.
   if (typeof value === 'string') return textXml(place, value, styleOf(value.length > 255 ? 'plain' : 'text'));
-  if (typeof value === 'boolean') return `<c r="${place}" t="b"><v>${Number(value)}</v></c>`;
+  if (typeof value === 'boolean')
+    return `<c r="${place}" s="${styleOf('boolean')}" t="b"><v>${Number(value)}</v></c>`;
   const numberXml = (style: keyof typeof FORMATS, number: number): string =>
     `<c r="${place}" s="${styleOf(style)}"><v>${number}</v></c>`;
   // With no format, a long number is shown as 8.41E+12.
