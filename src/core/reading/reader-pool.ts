@@ -9,6 +9,8 @@ const AT_ONCE = 2;
 const LIMIT_SECONDS = 30;
 const WAIT_SECONDS = 60;
 const IDLE_MS = 5000;
+/** What one large file leaves behind would count against the memory of the next. */
+const REUSED_BELOW_MIB = 200;
 const KEPT_STDERR = 8000;
 
 /** Reads uploaded files in other processes, so that no file can stall the gateway or use up its memory. */
@@ -48,12 +50,13 @@ export class ReaderPool {
     try {
       // A process that cannot be written to has ended, which is reported below.
       child.send(task, () => {});
-      const [outcome]: Outcome[] = await Promise.race([
+      const [outcome]: (Outcome & { heldMib: number })[] = await Promise.race([
         once(child, 'message', { signal }),
         once(child, 'close', { signal }).then(() => []),
       ]);
       if (!outcome) throw exitError(child, stderr);
-      this.keep(child);
+      if (outcome.heldMib < REUSED_BELOW_MIB) this.keep(child);
+      else child.kill('SIGKILL');
       return outcome;
     } finally {
       clearTimeout(timer);

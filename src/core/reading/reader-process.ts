@@ -18,7 +18,9 @@ if (isMainThread) {
   const worker = new Worker(new URL(import.meta.url));
   const die = (): void => void process.kill(process.pid, 'SIGKILL');
   process.on('message', (task) => worker.postMessage(task)).on('disconnect', die);
-  worker.on('message', (outcome) => process.send?.(outcome));
+  worker.on('message', (outcome) =>
+    process.send?.({ ...outcome, heldMib: process.memoryUsage.rss() / 2 ** 20 }),
+  );
   worker.on('error', (error) => {
     if (codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY') die();
     else throw error;
