@@ -50,10 +50,12 @@ const ChannelTest = builder.objectRef<TestResult>('ChannelTest').implement({
   description: 'How a channel is right now.',
   fields: (t) => ({
     ok: t.exposeBoolean('ok', { description: 'Whether nothing was found that stops its messages.' }),
-    problem: t.exposeString('problem', {
+    problem: t.string({
       nullable: true,
       description: 'What is wrong, and what to do. When ok is true, a caveat.',
+      resolve: ({ causes }) => causes.map(({ message }) => message).join(' ') || null,
     }),
+    causes: t.expose('causes', { type: [Problem], description: 'The same, with codes.' }),
   }),
 });
 

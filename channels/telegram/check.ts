@@ -1,6 +1,7 @@
 import type { Api } from 'grammy';
 import { z } from 'zod';
 import { ChannelError } from '../../src/sdk/channel.js';
+import { type Problem, problem } from '../../src/sdk/problem.js';
 import { orChannelError, unexpectedAnswer } from './failure.js';
 
 /** Telegram tries a failing webhook at least every two minutes, so an older error has passed. */
@@ -20,7 +21,7 @@ const webhookInfoSchema = z.object({
  * Asks Telegram where it delivers and how that goes. `expectedUrl` is null for a bot that is polled. Throws a
  * `ChannelError` if messages do not arrive, and gives a caveat if they may be late.
  */
-export async function checkDelivery(api: Api, expectedUrl: string | null): Promise<string | undefined> {
+export async function checkDelivery(api: Api, expectedUrl: string | null): Promise<Problem | undefined> {
   const info = webhookInfoSchema.safeParse(await orChannelError(api.getWebhookInfo(), api.token)).data;
   if (!info) throw unexpectedAnswer('The answer to getWebhookInfo described no webhook.');
 
@@ -28,12 +29,16 @@ export async function checkDelivery(api: Api, expectedUrl: string | null): Promi
   if (url !== (expectedUrl ?? '')) {
     // Only the host is shown, since programs put secrets in a webhook's path.
     const cause = url
-      ? `Telegram delivers this bot's messages to another webhook, at ${URL.parse(url)?.host}.`
-      : 'Telegram has no webhook for this bot.';
-    throw new ChannelError(
-      'refused',
-      `${cause} Stop any other program that uses the bot, and connect it again.`,
-    );
+      ? problem(
+          'telegram_other_webhook',
+          "Telegram delivers this bot's messages to another webhook, at {host}. Stop any other program that uses the bot, and connect it again.",
+          { host: URL.parse(url)?.host ?? '?' },
+        )
+      : problem(
+          'telegram_no_webhook',
+          'Telegram has no webhook for this bot. Stop any other program that uses the bot, and connect it again.',
+        );
+    throw new ChannelError('refused', cause);
   }
 
   const minutesAgo = Math.max(0, Math.round((Date.now() / 1000 - last_error_date) / 60));
@@ -41,13 +46,26 @@ export async function checkDelivery(api: Api, expectedUrl: string | null): Promi
   if (url && pending > 0 && minutesAgo <= STILL_FAILING_MINUTES) {
     throw new ChannelError(
       'refused',
-      `Telegram cannot deliver to the webhook (${error}), with ${pending} waiting. Check that TURNO_PUBLIC_URL reaches this gateway from the internet, with a valid certificate and no redirect.`,
+      problem(
+        'telegram_cannot_deliver',
+        'Telegram cannot deliver to the webhook ({error}), with {pending} waiting. Check that TURNO_PUBLIC_URL reaches this gateway from the internet, with a valid certificate and no redirect.',
+        { error, pending },
+      ),
     );
   }
-  if (pending >= BACKLOG)
-    return `${pending} updates wait at Telegram. If that does not fall, read Turno's log.`;
+  if (pending >= BACKLOG) {
+    return problem(
+      'telegram_backlog',
+      "{pending} updates wait at Telegram. If that does not fall, read Turno's log.",
+      { pending },
+    );
+  }
   if (url && minutesAgo <= WORTH_TELLING_MINUTES) {
-    return `A delivery to the webhook failed ${minutesAgo} min ago (${error}). If that repeats, check the proxy in front of Turno.`;
+    return problem(
+      'telegram_delivery_failed',
+      'A delivery to the webhook failed {minutes} min ago ({error}). If that repeats, check the proxy in front of Turno.',
+      { minutes: minutesAgo, error },
+    );
   }
   return undefined;
 }

@@ -32,7 +32,10 @@ const USE_UTILITY = 'A template in the utility category, which names the booking
 
 export const HAS_OPTED_OUT = `The customer has stopped marketing messages from this number, so do not retry. ${USE_UTILITY}`;
 export const IS_CAPPED = `Meta limits the marketing messages that one person gets, and delivers none to US numbers. Wait a day before a retry. ${USE_UTILITY}`;
-export const IS_MARKETING = `Meta files the template as marketing, which costs more and does not reach every customer. ${USE_UTILITY}`;
+export const IS_MARKETING = problem(
+  'template_is_marketing',
+  'Meta files the template as marketing, which costs more and does not reach every customer. A template in the utility category, which names the booking or order, is not held back.',
+);
 
 // Advice that a caller gives to `explain`, by what it was doing.
 export const CHECK_CREDENTIALS = problem(

@@ -9,8 +9,10 @@ const NOT_REGISTERED = problem(
   'number_not_registered',
   'The number is not registered for the Cloud API, so it receives nothing. Connect it again with pin: its two-step PIN, or six new digits if it has none.',
 );
-const NOT_SUBSCRIBED =
-  'The Meta app is not subscribed to the business account, so the number receives nothing. Connect the number again, which subscribes it.';
+const NOT_SUBSCRIBED = problem(
+  'app_not_subscribed',
+  'The Meta app is not subscribed to the business account, so the number receives nothing. Connect the number again, which subscribes it.',
+);
 
 const UNREGISTERED_STATUSES = ['PENDING', 'UNVERIFIED', 'DISCONNECTED', 'MIGRATED', 'DELETED'];
 
@@ -85,18 +87,27 @@ export class BusinessNumber {
   }
 
   /** Gives a caveat when Meta names no callback URL. */
-  async checkCallback(webhookUrl: string): Promise<string | undefined> {
+  async checkCallback(webhookUrl: string): Promise<Problem | undefined> {
     const path = `${this.settings.phoneNumberId}?fields=webhook_configuration`;
     const urls = (await this.lookUp(path, callbacksSchema))?.webhook_configuration;
     const used = urls?.phone_number ?? urls?.whatsapp_business_account ?? urls?.application;
     if (used === webhookUrl) return undefined;
 
-    const mend = `Enter ${webhookUrl} as the callback URL in the Meta app, and subscribe to the messages field.`;
-    if (!used) return `Meta names no callback URL for this number. ${mend}`;
+    if (!used) {
+      return problem(
+        'meta_no_callback',
+        'Meta names no callback URL for this number. Enter {url} as the callback URL in the Meta app, and subscribe to the messages field.',
+        { url: webhookUrl },
+      );
+    }
     // Only the host is shown, since programs put secrets in a webhook's path.
     throw new ChannelError(
       'refused',
-      `Meta delivers to another webhook, at ${URL.parse(used)?.host}. ${mend}`,
+      problem(
+        'meta_other_callback',
+        'Meta delivers to another webhook, at {host}. Enter {url} as the callback URL in the Meta app, and subscribe to the messages field.',
+        { host: URL.parse(used)?.host ?? '?', url: webhookUrl },
+      ),
     );
   }
 

@@ -114,7 +114,7 @@ export interface Channel {
    * Asks the service whether messages can arrive and leave, and changes nothing. Called in any process, when an
    * admin tests the channel. Throws a `ChannelError` if they cannot, and may give a caveat if they can.
    */
-  check?(): Promise<string | undefined>;
+  check?(): Promise<string | Problem | undefined>;
   /** Tells the service to stop delivering. Called on disconnecting. Throws a `ChannelError`. */
   detach?(): Promise<void>;
 }

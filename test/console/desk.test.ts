@@ -255,6 +255,8 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await press('Añadir un servicio');
     await field('Nombre').fill('Corte');
     await field('Minutos').fill('45');
+    await field('Precio').fill('250');
+    await field('Moneda').fill('mxn');
     await submit('Guardar');
 
     await press('Quiero una cita');
@@ -272,7 +274,7 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     expect(
       await world.root.graphql(`{
         samples { agent } resources { totalCount } services { totalCount } documents { totalCount }
-        agent(agent: "demo") { status }
+        agent(agent: "demo") { status } diarySettings { currency }
       }`),
     ).toEqual({
       samples: null,
@@ -280,6 +282,10 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
       services: { totalCount: 1 },
       documents: { totalCount: 0 },
       agent: { status: 'PAUSED' },
+      diarySettings: { currency: 'MXN' },
     });
+
+    await page.goto(`${world.gateway.url}/console/channels`);
+    expect(await field('Para el agente').locator(':checked').textContent()).toBe('Citas');
   });
 });

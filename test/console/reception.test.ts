@@ -22,6 +22,29 @@ describe.skipIf(!hasChromium)("a receptionist's day", { timeout: 180_000 }, () =
     return { admin, ...(await world.botWith(AGENT, admin)), operator: await admin.newKey('OPERATOR') };
   }
 
+  test("a number's test tells, in Spanish, of a webhook that is missing or leads elsewhere", async () => {
+    const { admin, number, channel } = await setUpWhatsApp();
+    const { page, press, sees, accessibilityFaults } = await openConsole(
+      browser,
+      admin,
+      '/channels',
+      SPANISH_PHONE,
+    );
+    for (const [webhookUrl, words] of [
+      [undefined, 'Meta aún no tiene un webhook'],
+      ['https://old.example/hook', 'a otro webhook, en old.example'],
+    ]) {
+      number.webhookUrl = webhookUrl;
+      await press('Probar la conexión');
+      await sees(words);
+    }
+    expect(await accessibilityFaults()).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
+    number.webhookUrl = channel.webhookUrl;
+    await press('Probar la conexión');
+    await sees('No se encontró ningún fallo');
+  });
+
   test('a voice note is found by its words and plays, and a group shows its name and authors', async () => {
     const { bot, operator } = await setUp();
     world.provider.transcribe(() => 'Se me cayó el empaste');

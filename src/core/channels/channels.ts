@@ -8,7 +8,7 @@ import { notFound, refusal, TurnoError } from '../../platform/errors.js';
 import type { Log } from '../../platform/log.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
-import { causeOf } from '../../sdk/cause.js';
+import { storedProblem } from '../../platform/stored-problem.js';
 import {
   type Account,
   type Channel as Adapter,
@@ -16,6 +16,7 @@ import {
   type Secrets,
   type Template,
 } from '../../sdk/channel.js';
+import { type Problem, problem } from '../../sdk/problem.js';
 import { storableText } from '../../sdk/storable.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import type { Agent } from '../agents/entities.js';
@@ -33,8 +34,8 @@ export interface Connection {
 
 export interface ChannelTest {
   ok: boolean;
-  /** The cause, and what to do. With `ok`, a caveat. */
-  problem: string | null;
+  /** What is wrong, and what to do. With `ok`, caveats. */
+  causes: Problem[];
 }
 
 export interface ChannelTemplate extends Template {
@@ -42,10 +43,13 @@ export interface ChannelTemplate extends Template {
 }
 
 const NOT_WORKING = {
-  connecting: 'The channel is still connecting. Test it again in a moment.',
-  pairing: 'No phone is linked yet. Scan the code in the console, or run: turno channels qr',
-  error: 'The channel has failed. Connect it again.',
-  disconnected: 'The channel is disconnected. Connect it again.',
+  connecting: problem('still_connecting', 'The channel is still connecting. Test it again in a moment.'),
+  pairing: problem(
+    'not_paired',
+    'No phone is linked yet. Scan the code in the console, or run: turno channels qr',
+  ),
+  error: problem('channel_has_failed', 'The channel has failed. Connect it again.'),
+  disconnected: problem('channel_is_off', 'The channel is disconnected. Connect it again.'),
 };
 
 /** An admin connects, tests and disconnects channels. */
@@ -129,18 +133,19 @@ export class Channels implements AgentHooks {
   /** Asks the service how the channel is, and then its stored state, which holds what only its listener sees. */
   async test(caller: Caller, id: string): Promise<ChannelTest> {
     const live = await this.registry.refresh((await this.get(caller, id)).id);
-    if (!live) return { ok: false, problem: NOT_WORKING.disconnected };
+    if (!live) return { ok: false, causes: [NOT_WORKING.disconnected] };
     try {
       const caveat = await live.local?.check?.();
-      const { state, reason } = live.row;
-      if (state !== 'connected') return { ok: false, problem: reason ?? NOT_WORKING[state] };
-      return {
-        ok: true,
-        problem: [causeOf(live.local?.caveat ?? '').reason, caveat].filter(Boolean).join(' ') || null,
-      };
+      const { state, reason, problem: stored } = live.row;
+      if (state !== 'connected')
+        return { ok: false, causes: [storedProblem(reason, stored) ?? NOT_WORKING[state]] };
+      const causes = [live.local?.caveat, caveat].flatMap(
+        (cause) => (typeof cause === 'string' ? storedProblem(cause) : cause) ?? [],
+      );
+      return { ok: true, causes };
     } catch (error) {
       if (!(error instanceof ChannelError)) throw error;
-      return { ok: false, problem: error.message };
+      return { ok: false, causes: [error.problem] };
     }
   }
 

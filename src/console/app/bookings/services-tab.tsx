@@ -16,6 +16,9 @@ const CREATE = gql(`mutation CreateService($input: ServiceInput!) { createServic
 const UPDATE = gql(
   `mutation UpdateService($id: ID!, $input: ServicePatch!) { updateService(service: $id, input: $input) { id } }`,
 );
+const SET_CURRENCY = gql(
+  `mutation SetCurrency($currency: String) { updateDiarySettings(input: { currency: $currency }) { currency } }`,
+);
 const DELETE = gql(`mutation DeleteService($id: ID!) { deleteService(service: $id) }`);
 
 const BLANK: Service = {
@@ -29,12 +32,17 @@ const BLANK: Service = {
 };
 
 export function ServiceDialog({ diary, service = BLANK }: { diary: Diary; service?: Service }): ReactNode {
-  const [{ id, ...input }, bind] = useForm({ ...service, resources: service.resources.map(({ id }) => id) });
+  const [{ id, currency, ...input }, bind] = useForm({
+    ...service,
+    resources: service.resources.map(({ id }) => id),
+    currency: '',
+  });
+  const submit = async (): Promise<void> => {
+    if (currency) await mutate(SET_CURRENCY, { currency: currency.toUpperCase() });
+    await (id ? mutate(UPDATE, { id, input }) : mutate(CREATE, { input }));
+  };
   return (
-    <FormDialog
-      title={service.name || t('New service', 'Nuevo servicio')}
-      onSubmit={() => (id ? mutate(UPDATE, { id, input }) : mutate(CREATE, { input }))}
-    >
+    <FormDialog title={service.name || t('New service', 'Nuevo servicio')} onSubmit={submit}>
       <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
       <div className="columns">
         <NumberField label={t('Minutes', 'Minutos')} required {...bind('minutes')} />
@@ -45,6 +53,18 @@ export function ServiceDialog({ diary, service = BLANK }: { diary: Diary; servic
           {...bind('bufferMinutes')}
         />
       </div>
+      {!diary.currency && input.price !== null && (
+        <TextField
+          label={t('Currency', 'Moneda')}
+          hint={t(
+            'Of all your prices. Without it, customers read a bare number.',
+            'De todos tus precios. Sin ella, los clientes leen solo el número.',
+          )}
+          placeholder="MXN"
+          suggestions={Intl.supportedValuesOf('currency')}
+          {...bind('currency')}
+        />
+      )}
       {diary.resources.length > 1 && (
         <ChoicesField
           label={t('Who gives it (everyone, if none is ticked)', 'Quién lo da (todos, si no marcas ninguno)')}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate, useAllPages, useQuery } from '../api/queries.js';
-import { AGENT_NAMES } from '../draft/agent-names.js';
+import { AGENT_NAMES, firstActive } from '../draft/agent-names.js';
 import { FilesField } from '../draft/attached-fields.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
@@ -34,7 +34,7 @@ export function BroadcastDialog({ broadcast, copy }: { broadcast?: Broadcast; co
     parameters: broadcast?.template?.parameters ?? [],
   });
   const agents = useAllPages(AGENT_NAMES);
-  const agent = values.agent || agents.data?.[0]?.id || '';
+  const agent = values.agent || firstActive(agents.data) || '';
   const approved = useQuery(TEMPLATES, agent ? { agent } : null).data?.messageTemplates ?? [];
   const template = approved.find((one) => keyOf(one) === values.template);
   const edited = copy ? undefined : broadcast;

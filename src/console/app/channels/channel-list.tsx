@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
-import { gql, type RowOf } from '../api/graphql.js';
-import { mutate, usePagedQuery } from '../api/queries.js';
+import { gql, type ResultOf, type RowOf } from '../api/graphql.js';
+import { mutate, useAction, usePagedQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
+import { Button } from '../ui/button.js';
 import { ConfirmButton, DialogButton } from '../ui/dialog.js';
 import { IconTile } from '../ui/icon.js';
 import { Copyable, scrollIntoView } from '../ui/layout.js';
-import { Badge, Notice, type Tone } from '../ui/states.js';
+import { Badge, ErrorNotice, Notice, type Tone } from '../ui/states.js';
 import { PagedList } from '../ui/table.js';
 import { problemText } from '../words/index.js';
 import { channelKinds } from './kinds.js';
@@ -18,6 +19,9 @@ const CHANNELS = gql(`query Channels($agent: ID, $after: String) {
   }
 }`);
 const DISCONNECT = gql(`mutation Disconnect($id: ID!) { disconnectChannel(channel: $id) { id } }`);
+const TEST = gql(
+  `mutation TestChannel($id: ID!) { testChannel(channel: $id) { ok causes { code params message } } }`,
+);
 
 type Channel = RowOf<typeof CHANNELS>;
 type State = Channel['state'];
@@ -60,6 +64,31 @@ function Pairing({ qrImage, code }: NonNullable<Channel['pairing']>): ReactNode 
         </li>
       </ol>
     </div>
+  );
+}
+
+/** Asks the service whether messages can arrive. A channel can be connected while its webhook points elsewhere. */
+function ChannelTest({ id }: { id: string }): ReactNode {
+  const action = useAction<ResultOf<typeof TEST>>();
+  const outcome = action.data?.testChannel;
+  return (
+    <>
+      <div className="row">
+        <Button busy={action.isPending} onClick={() => action.mutate(() => mutate(TEST, { id }))}>
+          {t('Test the connection', 'Probar la conexión')}
+        </Button>
+      </div>
+      <ErrorNotice error={action.error} />
+      {outcome && (
+        <Notice tone={!outcome.ok ? 'bad' : outcome.causes.length > 0 ? 'warn' : 'good'}>
+          {outcome.causes.map(problemText).join(' ') ||
+            t(
+              'No fault was found. Write to it from a phone to be sure.',
+              'No se encontró ningún fallo. Escríbele desde un teléfono para confirmarlo.',
+            )}
+        </Notice>
+      )}
+    </>
   );
 }
 
@@ -110,6 +139,7 @@ function ChannelCard({ id, kind, name, state, problem, webhookUrl, agent, pairin
         />
       )}
       {!off && kind === 'web' && <WebChatSnippet agent={agent.id} />}
+      {state === 'CONNECTED' && (kind === 'telegram' || kind === 'whatsapp-cloud') && <ChannelTest id={id} />}
     </section>
   );
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useAllPages } from '../api/queries.js';
-import { AGENT_NAMES } from '../draft/agent-names.js';
+import { AGENT_NAMES, firstActive } from '../draft/agent-names.js';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { namesById, SelectField } from '../ui/fields.js';
@@ -11,7 +11,7 @@ import { ChannelChoices, ChannelList } from './channel-list.js';
 export function ChannelsPage(): ReactNode {
   const agents = useAllPages(AGENT_NAMES).data;
   const [picked, setPicked] = useState<string>();
-  const agent = picked ?? agents?.at(-1)?.id;
+  const agent = picked ?? firstActive(agents?.toReversed());
   return (
     <Page
       title={t('Channels', 'Canales')}

@@ -60,7 +60,10 @@ export function ContactPanel({ conversation }: { conversation: Conversation }): 
   const [id, setId] = useState(latest?.id);
   if (latest && latest.id !== id && !(id && conversation.isGroup)) setId(latest.id);
   const query = useQuery(CONTACT, id ? { id, from: startOfDay(today()) } : null, { pollMs: 15_000 });
-  const entities = useAllPages(ENTITIES).data?.filter(({ access }) => access !== 'SHARED');
+  // A view of the bookings would repeat the list above it.
+  const entities = useAllPages(ENTITIES).data?.filter(
+    ({ access, source }) => access !== 'SHARED' && source !== 'BOOKINGS',
+  );
   if (!id)
     return (
       <p className="muted">{t('No contact has written here yet.', 'Aún no ha escrito ningún contacto.')}</p>

@@ -3,7 +3,7 @@ import { request } from '../api/client.js';
 import { gql } from '../api/graphql.js';
 import { mutate, useAllPages, useQuery } from '../api/queries.js';
 import { type Customer, CustomerField, type KnownCustomer } from '../bookings/customer-field.js';
-import { AGENT_NAMES } from '../draft/agent-names.js';
+import { AGENT_NAMES, firstActive } from '../draft/agent-names.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
@@ -40,7 +40,7 @@ export function StartConversation({
   // Sending is one step of several, so pressing again after a later one failed must not send again.
   const [idempotencyKey] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join('-'));
   const agents = useAllPages(AGENT_NAMES);
-  const agent = values.agent || agents.data?.[0]?.id || '';
+  const agent = values.agent || firstActive(agents.data) || '';
   const templates = new Map(
     useQuery(TEMPLATES, agent ? { agent } : null)
       .data?.messageTemplates.filter(({ needs }) => !needs)

@@ -49,6 +49,26 @@ const TELEGRAM: Words = {
   telegram_unreachable: [null, 'No se pudo llegar a Telegram. Revisa la red del servidor.'],
   telegram_busy: [null, 'Telegram no atiende ahora ({answer}). Debería pasar solo.'],
   telegram_bad_webhook: [null, 'Telegram rechazó la dirección pública del servidor ({answer}).'],
+  telegram_other_webhook: [
+    null,
+    'Telegram entrega los mensajes del bot a otro webhook, en {host}. Detén el otro programa y vuelve a conectar.',
+  ],
+  telegram_no_webhook: [
+    null,
+    'Telegram no tiene un webhook para este bot. Detén cualquier otro programa que lo use y vuelve a conectar.',
+  ],
+  telegram_cannot_deliver: [
+    null,
+    'Telegram no puede entregar los mensajes ({error}). En espera: {pending}. Comprueba que TURNO_PUBLIC_URL llega a este servidor, con un certificado válido y sin redirecciones.',
+  ],
+  telegram_backlog: [
+    null,
+    'Hay {pending} mensajes en espera en Telegram. Si no bajan, mira el registro de Turno.',
+  ],
+  telegram_delivery_failed: [
+    null,
+    'Una entrega falló hace {minutes} min ({error}). Si se repite, revisa el proxy que hay delante de Turno.',
+  ],
   telegram_refused: [null, 'Telegram rechazó la llamada ({answer}).'],
 };
 
@@ -77,6 +97,18 @@ const CLOUD_API: Words = {
   number_in_other_account: [
     'The number is in another business account. Check the business account ID.',
     'El número está en otra cuenta. Revisa el ID de la cuenta de WhatsApp Business.',
+  ],
+  app_not_subscribed: [
+    null,
+    'La app de Meta no está suscrita a la cuenta, y el número no recibe nada. Vuelve a conectarlo para suscribirla.',
+  ],
+  meta_no_callback: [
+    null,
+    'Meta aún no tiene un webhook para este número. Pon {url} en tu app de Meta y suscríbete al campo messages.',
+  ],
+  meta_other_callback: [
+    null,
+    'Meta entrega los mensajes a otro webhook, en {host}. Pon {url} en tu app de Meta y suscríbete al campo messages.',
   ],
   meta_bad_number_id: [
     'Meta answered {answer}. Check the phone number ID, which is not the number.',
@@ -119,6 +151,10 @@ const CLOUD_API: Words = {
   unknown_template: [null, 'No hay una plantilla {name} aprobada en {language}. Aprobadas: {approved}.'],
   template_parameters: [null, 'La plantilla {name} lleva {count} parámetros, ninguno vacío: {text}'],
   template_header: [null, 'La plantilla {name} tiene un encabezado de tipo {needs}. Envía uno con ella.'],
+  template_is_marketing: [
+    null,
+    'Meta clasifica la plantilla como marketing: cuesta más y no llega a todos. Usa una de utilidad, que nombre la reserva o el pedido.',
+  ],
   opted_out: [null, 'El cliente rechazó los mensajes de marketing. Usa una plantilla de utilidad.'],
   marketing_capped: [
     null,
@@ -169,6 +205,13 @@ export const CHANNELS: Words = {
     'Its token was saved under another server key. Connect it again.',
     'Su token se guardó con otra clave del servidor. Vuelve a conectarlo.',
   ],
+  still_connecting: [null, 'El canal aún se está conectando. Vuelve a probarlo en un momento.'],
+  not_paired: [
+    'No phone is linked yet. Scan the code.',
+    'Aún no hay un teléfono vinculado. Escanea el código.',
+  ],
+  channel_has_failed: [null, 'El canal falló. Vuelve a conectarlo.'],
+  channel_is_off: [null, 'El canal está desconectado. Vuelve a conectarlo.'],
   channel_crashed: [null, 'El canal falló de forma inesperada. La causa está en el registro de Turno.'],
   channel_disconnected: [null, 'El canal está desconectado. Vuelve a conectarlo antes.'],
   no_reply_channel: [null, 'Esta conversación no tiene un canal por el que responder.'],
