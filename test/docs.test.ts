@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { call, calls, exit } from './engine/flow/nodes.js';
 import { customer } from './features/presets/setup.js';
 import { addResource, bookingsOf, day } from './features/scheduling/setup.js';
-import { sharedWorld } from './support/gateway.js';
+import { ownWorld, sharedWorld } from './support/gateway.js';
 
 const world = sharedWorld();
 const schema = buildSchema(readFileSync('schema/schema.graphql', 'utf8'));
@@ -27,7 +27,6 @@ const flowsOf = (page) =>
 
 /** Their examples need an account on an outside service, so they are checked against the schema, and not run. */
 const NEED_AN_ACCOUNT = [
-  'README.md',
   'docs/messages.md',
   'docs/telegram.md',
   'docs/whatsapp.md',
@@ -104,10 +103,49 @@ describe('the flows of the manual', () => {
   });
 });
 
-test.for(pages)('the links of %s lead somewhere', (page) => {
-  const targets = Array.from(
-    readFileSync(page, 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g),
-    ([, target]) => target,
+test("the demo holds the README's conversation", async () => {
+  const { root } = await ownWorld({ model: false, cli: ['serve', '--demo'] });
+  const say = customer(root, { slug: 'demo' });
+  // The README shows no bold type, and the date of next Monday moves.
+  const plain = (text) =>
+    text
+      .replaceAll('**', '')
+      .replace(/(Mon|Monday), \w+ \d+/g, '$1')
+      .replace(/\s+/g, ' ')
+      .trim();
+  const turns = blocksOf('README.md', 'text')[0]
+    .split(/^Customer/m)
+    .slice(1);
+  for (const [message, reply] of turns.map((turn) => turn.split(/^Turno/m)))
+    expect(plain((await say(message.trim())).response)).toBe(plain(reply));
+  expect(await bookingsOf(root, 'name')).toEqual([{ name: 'Tomás Vega' }]);
+});
+
+const linksOf = (page) =>
+  Array.from(
+    readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g),
+    ([, target, anchor]) => ({
+      path: target ? join(dirname(page), target) : page,
+      anchor,
+    }),
   );
-  expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
+const anchorsOf = (page) =>
+  Array.from(readFileSync(page, 'utf8').matchAll(/^#+ (.+)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\d _-]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+
+test.for(pages)('the links of %s lead to a file, and to a heading that it has', (page) => {
+  expect(
+    linksOf(page).filter(
+      ({ path, anchor }) => !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor)),
+    ),
+  ).toEqual([]);
+});
+
+test('the README links to every page', () => {
+  const linked = linksOf('README.md').map(({ path }) => path);
+  expect(pages.filter((page) => page !== 'README.md' && !linked.includes(page))).toEqual([]);
 });
