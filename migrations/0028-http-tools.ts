@@ -32,8 +32,10 @@ export class HttpTools extends Migration {
         add check ((installation_id is null) <> (http_tool_id is null));
       create index on integration_logs (http_tool_id, created_at, id) where http_tool_id is not null;
 
-      -- WhatsApp's identities get theirs with their next message.
       alter table identities add verified_phone text;
+      -- A WhatsApp id of digits alone is the number.
+      update identities set verified_phone = '+' || regexp_replace(sender, '^521([0-9]{10})$', '52' || substr(sender, 4))
+      where external_type = 'whatsapp' and sender ~ '^[0-9]{5,20}$';
     `);
   }
 }

@@ -56,7 +56,7 @@ describe.skipIf(!hasChromium)('HTTP tools and follow-ups in the console', { time
     await press('Cancelar');
 
     await page.goto(`${world.gateway.url}/console/agents/${agent.slug}/settings`);
-    await field('HTTP: pedido').check();
+    await field('HTTP: pedido(numero)').check();
     await press('Guardar borrador');
     await eventually(async () =>
       expect((await admin.graphql('{ httpTools { usedBy { agents } } }')).httpTools[0].usedBy.agents).toEqual(

@@ -10,7 +10,7 @@ import type { Config } from './config.js';
 export type Tools = Record<string, string>;
 
 const INTEGRATIONS = gql(
-  `query IntegrationTools { integrations { name status tools { id name } } httpTools { name slug } }`,
+  `query IntegrationTools { integrations { name status tools { id name } } httpTools { name slug parameters { name } } }`,
 );
 
 function bookingTools(): [name: string, title: string][] {
@@ -56,9 +56,10 @@ export function useIntegrationTools(): Tools {
   );
 }
 
+/** Each title has the tool's parameters, which a rule or a node must pass by name. */
 export function useHttpTools(): Tools {
   const tools = useQuery(INTEGRATIONS, {}).data?.httpTools ?? [];
-  return Object.fromEntries(tools.map(({ name, slug }) => [name, `HTTP: ${slug}`]));
+  return Object.fromEntries(tools.map(({ name, slug, parameters }) => [name, `HTTP: ${slug}(${parameters.map((one) => one.name).join(', ')})`]));
 }
 
 /** The tools that a config allows, for a form's choices. The gateway checks them on saving. */

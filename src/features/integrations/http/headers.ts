@@ -11,7 +11,7 @@ const MIN_SECRET_LENGTH = 6;
 const SET_BY_TURNO =
   /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|te|trailer|idempotency-key)$/i;
 export const NEVER_SECRET = /^(accept(-\w+)?|content-type|cache-control)$/i;
-const ALWAYS_SECRET = /auth|key|token|secret|pass|pin|cookie/i;
+const ALWAYS_SECRET = /auth|key|token|secret|pass|\bpin\b|cookie/i;
 
 /** A tool's headers by name. An empty value is still to be filled in. */
 export type Headers = Record<string, string>;
