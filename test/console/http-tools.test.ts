@@ -75,7 +75,7 @@ describe.skipIf(!hasChromium)('HTTP tools and follow-ups in the console', { time
         id: 'ask',
         type: 'say',
         text: 'Which size?',
-        edges: [{ to: 'nudge', condition: { type: 'always' } }],
+        edges: [{ to: 'nudge', condition: { type: 'variable', name: 'reply', operator: 'exists' } }],
       },
       { id: 'nudge', type: 'say', text: 'Still there?' },
     ];
@@ -86,7 +86,7 @@ describe.skipIf(!hasChromium)('HTTP tools and follow-ups in the console', { time
       `/agents/${agent.slug}/flow`,
       DESKTOP,
     );
-    await page.locator('.react-flow').getByText('otherwise').click();
+    await page.locator('.react-flow').getByText('any answer').click();
     await field('When').selectOption('timeout');
     await field('Minutes of silence').fill('120');
     await sees('2 h with no answer');

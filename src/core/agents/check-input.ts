@@ -17,12 +17,7 @@ const expectation = z.strictObject({
 
 const turn = z
   .strictObject({
-    message: z
-      .string()
-      .trim()
-      .max(MAX_MESSAGE_LENGTH)
-      .nullish()
-      .transform((text) => text ?? ''),
+    message: z.string().trim().max(MAX_MESSAGE_LENGTH).default(''),
     timeout: z
       .boolean()
       .nullish()

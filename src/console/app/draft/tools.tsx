@@ -59,7 +59,12 @@ export function useIntegrationTools(): Tools {
 /** Each title has the tool's parameters, which a rule or a node must pass by name. */
 export function useHttpTools(): Tools {
   const tools = useQuery(INTEGRATIONS, {}).data?.httpTools ?? [];
-  return Object.fromEntries(tools.map(({ name, slug, parameters }) => [name, `HTTP: ${slug}(${parameters.map((one) => one.name).join(', ')})`]));
+  return Object.fromEntries(
+    tools.map(({ name, slug, parameters }) => [
+      name,
+      `HTTP: ${slug}(${parameters.map((one) => one.name).join(', ')})`,
+    ]),
+  );
 }
 
 /** The tools that a config allows, for a form's choices. The gateway checks them on saving. */
