@@ -19,6 +19,10 @@ const RUN_MS = 30_000;
 /** At most this much of a second's messages are in the outbox at once, which is all that can leave in a burst. */
 const BURST = 0.2;
 const MAX_IN_OUTBOX = 50;
+/** The turn path's sweep starts all that are queued at once, so a larger batch would be felt by live conversations. */
+const AT_A_TIME = 10;
+/** Between two messages, so that they do not crowd the database's processors, which spare time does not measure. */
+const GAP_MS = 3;
 const LOOK_AGAIN_MS = 60_000;
 /** The pause between two looks at the outbox doubles from the first to the last while nothing can be queued. */
 const FIRST_IDLE_MS = 5;
@@ -110,7 +114,8 @@ export class Pump {
     const slowest = Math.min(...rested.map(({ perSecond }) => perSecond));
     const most = Math.min(MAX_IN_OUTBOX, Math.ceil((slowest * BURST) / partsOf(broadcast)));
     // It refills once half has left, so that a slow service is kept busy and a quick one gets whole batches.
-    if (next && inOutbox <= most / 2) return this.send(broadcast, lanes, run, most - inOutbox);
+    if (next && inOutbox <= most / 2)
+      return this.send(broadcast, lanes, run, Math.min(AT_A_TIME, most - inOutbox));
     return idle(run);
   }
 
@@ -135,6 +140,7 @@ export class Pump {
     for (const { conversationId } of queued) {
       await this.spareTime.next();
       wake(conversationId, tenantId);
+      await pause(GAP_MS);
     }
     if (queued.length > 0 && broadcast.hold) await this.change(broadcast, { hold: null });
 
