@@ -4,6 +4,8 @@ export const FILL_IN = 'fill-me-in';
 const SECRET_NAME = /key|token|secret|passw|pwd|auth|sig(n|$)|credential|clave|contrase|^(pass|code)$/i;
 const URL_PARTS = /^(\w+:\/\/)(?:([^/?#]*)@)?([^/?#]*)(.*)$/s;
 const PLACEHOLDER = /\{\{[^{}]*\}\}/g;
+/** Such as `Precios2027`. */
+const WORD_AND_NUMBER = /^[A-Z]?[a-z]+\d{1,4}$/;
 /** The words of a webhook's path that cannot be its password. */
 const COMMON_PATH =
   /^([/_.-]|api|v\d|(web)?hooks?|turno|events?|eventos?|callbacks?|bookings?|reservas?|crm|in|php)*$/i;
@@ -12,9 +14,11 @@ const COMMON_PATH =
 export function looksRandom(text: string): boolean {
   const fixed = text.replace(PLACEHOLDER, ' ');
   if (/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/i.test(fixed)) return true;
-  return fixed
-    .split(/[^a-z0-9]/i)
-    .some((run) => run.length >= 24 || (run.length >= 10 && /\d/.test(run) && /[a-z]/i.test(run)));
+  return fixed.split(/[^a-z0-9]/i).some((run) => {
+    if (run.length >= 24) return true;
+    const isMixed = /\d/.test(run) && /[a-z]/i.test(run) && !WORD_AND_NUMBER.test(run);
+    return isMixed && run.length >= (/[A-Z]/.test(run) && /[a-z]/.test(run) ? 6 : 10);
+  });
 }
 
 /** Whether a fixed value, by its name or its look, is probably a secret. */

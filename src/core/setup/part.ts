@@ -79,6 +79,8 @@ export interface SetupPart<Data extends Json = Json> {
   foldsNames?: boolean;
   /** Whether several may have one name. They are then told apart by their content, and else by their order. */
   repeatsNames?: boolean;
+  /** Whether it may name things that can be deleted from under it. It is then checked again after any deletion. */
+  namesOthers?: boolean;
   /** `wanted` has the names in the files that are being applied. */
   read(caller: Caller, wanted: string[]): Promise<Thing[]>;
   /** Slow work on a thing that has not been checked yet, so that checking and saving it are quick. */

@@ -1,3 +1,4 @@
+import { refuseIfOver } from '../../core/setup/limits.js';
 import { z } from 'zod';
 import { Agent, AgentVersion } from '../../core/agents/entities.js';
 import type { FeatureNeeds } from '../../core/feature.js';
@@ -50,6 +51,7 @@ export function filesPart(needs: FeatureNeeds): SetupPart {
       const used = new Set(versions.flatMap(({ config }) => fileLists(config).flatMap(({ names }) => names)));
       const $or = [{ id: { $in: [...used].map(idOrNothing) } }, { name: { $in: wanted } }];
       const rows = await em.find(StoredFile, { tenantId, ...OF_BUSINESS, $or }, { orderBy: { id: 'desc' } });
+      refuseIfOver(rows.length, rows.reduce((sum, { size }) => sum + size, 0));
 
       const things = new Map<string, Thing>();
       for (const row of rows.sort((one, other) => Number(used.has(other.id)) - Number(used.has(one.id)))) {

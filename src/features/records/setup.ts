@@ -132,6 +132,7 @@ function rulesPart(database: Database, { businessRules }: UseCases): SetupPart {
     schema: ruleSchema,
     nameOf: ({ entity, name }) => `${slugOf(entity)}/${name}`,
     repeatsNames: true,
+    namesOthers: true,
     read: async ({ tenantId }) =>
       (await database.em().find(BusinessRule, { tenantId }, { orderBy: { id: 'asc' } })).map((row) => ({
         id: row.id,

@@ -71,6 +71,7 @@ function servicesPart(database: Database, { services }: UseCases): SetupPart {
     kind: 'services',
     layout: 'list',
     schema: serviceInput,
+    namesOthers: true,
     nameOf: ({ name }) => name,
     foldsNames: true,
     async read({ tenantId }) {
@@ -95,6 +96,7 @@ function settingsPart(database: Database, { diarySettings, closures }: UseCases)
   return setupPart({
     kind: 'diary',
     layout: 'one',
+    namesOthers: true,
     schema: settingsPatch.extend({ closures: z.array(closureInput).max(MAX_EXCEPTIONS).optional() }),
     async read(caller) {
       const diary = await Diary.read(database.em(), caller.tenantId);

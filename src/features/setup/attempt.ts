@@ -9,6 +9,9 @@ import { type OutsideWork, Waiting } from './outside.js';
 import { MAX_ISSUES, type Place, pathIn, type Wanted } from './read-files.js';
 import { type Named, type Snapshot, secretName, takeSnapshot } from './snapshot.js';
 
+/** Ends a step that was only a trial. */
+class Undone extends Error {}
+
 /** What stays the same from one attempt to the next. */
 export interface Request {
   caller: Caller;
@@ -58,11 +61,13 @@ export class Attempt {
         losses.map((loss) => ({ ...loss, needs })),
       );
     }
-    if (allowed.includes('delete')) await this.removeAll(extras.toReversed());
+    const deletes = allowed.includes('delete') && extras.length > 0;
+    if (deletes) await this.removeAll(extras.toReversed());
     for (const { about, run } of this.lastSteps.values()) await this.step({ file: about }, run);
     this.stopIfFailed();
 
-    const after = this.saved.size > 0 || extras.length > 0 ? await this.snapshot() : before;
+    const after = this.saved.size > 0 || deletes ? await this.snapshot() : before;
+    if (deletes) await this.checkReferences(after);
     const changes = [...wanted].flatMap(([part, things]) => {
       const stored = after.get(part) ?? [];
       const now = pair(part, things, stored);
@@ -83,7 +88,7 @@ export class Attempt {
       await this.database.transaction(work);
       return true;
     } catch (error) {
-      if (error instanceof Waiting) return false;
+      if (error instanceof Waiting || error instanceof Undone) return false;
       if (!(error instanceof TurnoError)) throw error;
       const { message, problem, issues, code } = error;
       const found = issues.length > 0 ? issues : [{ path: '', ...problem, message }];
@@ -141,6 +146,19 @@ export class Attempt {
     if (left.length === 0 || left.length === extras.length) return;
     this.issues.length = 0;
     await this.removeAll(left);
+  }
+
+  /** Saves again, and undoes that, to find a file that names something which has just been deleted. */
+  private async checkReferences(after: Snapshot): Promise<void> {
+    for (const [part, things] of this.request.wanted) {
+      for (const [thing, stored] of part.namesOthers ? pair(part, things, after.get(part) ?? []) : []) {
+        await this.step(thing, async () => {
+          await part.save(thing.data, { ...this.applying(part, thing), tell() {} }, stored);
+          throw new Undone();
+        });
+      }
+    }
+    this.stopIfFailed();
   }
 
   private secretsOf(part: SetupPart, thing: Wanted | Named): Record<string, string> {

@@ -5,7 +5,7 @@ import type { Problem } from '../../sdk/problem.js';
 import { keyOf, type Named } from './snapshot.js';
 
 const MAX_DIFF_LINES = 60;
-const MAX_LINE_LENGTH = 200;
+const MAX_LINE_LENGTH = 1100;
 
 /** `keep` is for a thing that the files do not have, while deleting is not allowed. */
 export const ACTIONS = ['create', 'update', 'delete', 'keep'] as const;

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { refusal } from '../../platform/errors.js';
 import { says } from '../../platform/input.js';
-import { MAX_SETUP_FILES, MAX_SETUP_MIB } from './limits.js';
+import { refuseIfOver } from '../../core/setup/limits.js';
 
 /** One file of a set-up's folder, as every surface carries it. */
 export const setupFile = z
@@ -23,14 +22,7 @@ export function bytesOf({ text, base64 }: SetupFile): Buffer {
 export function refuseIfTooLarge(files: SetupFile[]): void {
   const size = ({ text, base64 }: SetupFile): number =>
     Buffer.byteLength(text ?? '') + Buffer.byteLength(base64 ?? '', 'base64');
-  const bytes = files.reduce((sum, file) => sum + size(file), 0);
-  if (files.length <= MAX_SETUP_FILES && bytes <= MAX_SETUP_MIB * 2 ** 20) return;
-  throw refusal(
-    'too_large',
-    'setup_too_large',
-    'A set-up can have {files} files and {mib} MiB in all. Leave some documents or files out.',
-    { files: MAX_SETUP_FILES, mib: MAX_SETUP_MIB },
-  );
+  refuseIfOver(files.length, files.reduce((sum, file) => sum + size(file), 0));
 }
 
 /** A text as every system writes it: with no byte order mark, and with \n between lines. */

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { SetupFile } from '../../features/setup/folder.js';
-import { MANIFEST, MAX_SETUP_FILES, MAX_SETUP_MIB } from '../../features/setup/limits.js';
+import { MANIFEST, MAX_SETUP_FILES, MAX_SETUP_MIB } from '../../core/setup/limits.js';
 import { codeOf, messageOf } from '../../platform/errors.js';
 import { Failure } from './failure.js';
 

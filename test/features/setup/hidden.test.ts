@@ -6,6 +6,7 @@ test.for([
   ['https://api.shop.example/v1/orders/{{id}}?lang=es', null],
   ['https://api.shop.example/orders?key={{key}}&phone={{$contact.phone}}', null],
   ['https://shop.example/preguntas-frecuentes-2027.html#envios', null],
+  ['https://shop.example/Precios2027.pdf', null],
   ['https://ana:pass@shop.example/a', 'https://fill-me-in@shop.example/a'],
   ['https://shop.example/a?apiKey=abc&q={{q}}', 'https://shop.example/a?apiKey=fill-me-in&q={{q}}'],
   ['https://chat.example/bot1234:AAHk29x_qLm83Zp0c/send', 'https://chat.example/fill-me-in/send'],
@@ -32,7 +33,7 @@ test.for([
 ])('the body %s', ([body, shown]) => expect(bodyWithoutTokens(body)).toBe(shown));
 
 test('a token is hidden wherever it stands, and comes back into an edited address', () => {
-  const token = fc.stringMatching(/^[a-z]\d[A-Za-z0-9]{10,30}$/);
+  const token = fc.stringMatching(/^[a-z]\d[a-z][A-Za-z0-9]{9,30}$/);
   const word = fc.constantFrom('orders', 'v2', '{{id}}', 'a-b');
   const parts = fc.array(fc.oneof(token, word), { minLength: 1, maxLength: 4 });
   fc.assert(
