@@ -36,12 +36,12 @@ describe.skipIf(!hasChromium)('starting a tenant from another one', { timeout: 1
     await sees('Dra. Ana López');
     await field('HTTP tools › seguros › headers.Authorization').fill('ours');
     expect(await accessibilityFaults()).toEqual([]);
-    await page.screenshot({ path: '/tmp/setup-1.png', fullPage: true });
     await press('Copy');
     await sees('The set-up was copied');
-    await page.screenshot({ path: '/tmp/setup-2.png', fullPage: true });
     const luna = world.root.actingOn({ tenant: 'luna' });
-    expect(await luna.graphql('{ webhooks { id } httpTools { missingHeaders } agents { totalCount } }')).toEqual({
+    expect(
+      await luna.graphql('{ webhooks { id } httpTools { missingHeaders } agents { totalCount } }'),
+    ).toEqual({
       webhooks: [],
       httpTools: [{ missingHeaders: [] }],
       agents: { totalCount: 1 },
@@ -57,8 +57,25 @@ describe.skipIf(!hasChromium)('starting a tenant from another one', { timeout: 1
     expect((await person.graphqlError(copy)).code).toBe('not_found');
     await person.accept(await person.invitedBy(source, 'ADMIN'));
 
-    const options = { ...PHONE, locale: 'es-MX', storageState: { cookies: [], origins: [{ origin: world.gateway.url, localStorage: [{ name: 'turno.console.tenant', value: target.tenant }] }] } };
-    const { page, press, field, sees, accessibilityFaults } = await openConsole(browser, person, '/settings/copy', options);
+    const options = {
+      ...PHONE,
+      locale: 'es-MX',
+      storageState: {
+        cookies: [],
+        origins: [
+          {
+            origin: world.gateway.url,
+            localStorage: [{ name: 'turno.console.tenant', value: target.tenant }],
+          },
+        ],
+      },
+    };
+    const { page, press, field, sees, accessibilityFaults } = await openConsole(
+      browser,
+      person,
+      '/settings/copy',
+      options,
+    );
     await field('Organización').selectOption(source.tenant);
     await press('Ver qué se copiaría');
     await sees('Reemplaza un borrador sin publicar');
@@ -66,7 +83,6 @@ describe.skipIf(!hasChromium)('starting a tenant from another one', { timeout: 1
     expect(await accessibilityFaults()).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
     await field('Reemplazar esos borradores').check();
-    await page.screenshot({ path: '/tmp/setup-3.png', fullPage: true });
     await press('Copiar');
     await sees('Completar Herramientas HTTP › seguros');
     expect((await target.rest('GET', '/v1/agents/clinica')).config.schedules_enabled).toBe(true);

@@ -1,10 +1,10 @@
-import { refuseIfOver } from '../../core/setup/limits.js';
 import { z } from 'zod';
 import { Agent, AgentVersion } from '../../core/agents/entities.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import { OF_BUSINESS, StoredFile } from '../../core/files/entities.js';
 import { cleanName } from '../../core/files/file-type.js';
 import { MAX_FILE_BYTES, MIB } from '../../core/files/store.js';
+import { refuseIfOver } from '../../core/setup/limits.js';
 import { type SetupPart, setupPart, type Thing } from '../../core/setup/part.js';
 import { fileLists } from '../../engine/reply-files.js';
 import { says } from '../../platform/input.js';
@@ -51,7 +51,10 @@ export function filesPart(needs: FeatureNeeds): SetupPart {
       const used = new Set(versions.flatMap(({ config }) => fileLists(config).flatMap(({ names }) => names)));
       const $or = [{ id: { $in: [...used].map(idOrNothing) } }, { name: { $in: wanted } }];
       const rows = await em.find(StoredFile, { tenantId, ...OF_BUSINESS, $or }, { orderBy: { id: 'desc' } });
-      refuseIfOver(rows.length, rows.reduce((sum, { size }) => sum + size, 0));
+      refuseIfOver(
+        rows.length,
+        rows.reduce((sum, { size }) => sum + size, 0),
+      );
 
       const things = new Map<string, Thing>();
       for (const row of rows.sort((one, other) => Number(used.has(other.id)) - Number(used.has(one.id)))) {

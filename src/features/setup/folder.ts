@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { says } from '../../platform/input.js';
 import { refuseIfOver } from '../../core/setup/limits.js';
+import { says } from '../../platform/input.js';
 
 /** One file of a set-up's folder, as every surface carries it. */
 export const setupFile = z
@@ -22,7 +22,10 @@ export function bytesOf({ text, base64 }: SetupFile): Buffer {
 export function refuseIfTooLarge(files: SetupFile[]): void {
   const size = ({ text, base64 }: SetupFile): number =>
     Buffer.byteLength(text ?? '') + Buffer.byteLength(base64 ?? '', 'base64');
-  refuseIfOver(files.length, files.reduce((sum, file) => sum + size(file), 0));
+  refuseIfOver(
+    files.length,
+    files.reduce((sum, file) => sum + size(file), 0),
+  );
 }
 
 /** A text as every system writes it: with no byte order mark, and with \n between lines. */

@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
+import { FORMAT, MANIFEST, MAX_JSON_MIB, MAX_SETUP_MIB } from '../../core/setup/limits.js';
 import type { Json, SetupPart } from '../../core/setup/part.js';
 import { invalidInput } from '../../platform/errors.js';
 import { checkInput } from '../../platform/input.js';
 import { type Issue, issueAt, type Problem, problem } from '../../sdk/problem.js';
 import { bytesOf, isObject, plainLines, type SetupFile } from './folder.js';
-import { FORMAT, MANIFEST, MAX_JSON_MIB, MAX_SETUP_MIB } from '../../core/setup/limits.js';
 import { parseJson } from './parse-json.js';
 import { keyOf, stemMaker } from './snapshot.js';
 

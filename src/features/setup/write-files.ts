@@ -1,7 +1,7 @@
+import { FORMAT, MANIFEST } from '../../core/setup/limits.js';
 import type { Json, SetupPart } from '../../core/setup/part.js';
 import { freeSlug, slugFor } from '../../platform/slug.js';
 import { isObject, type SetupFile } from './folder.js';
-import { FORMAT, MANIFEST } from '../../core/setup/limits.js';
 import type { Named, Snapshot } from './snapshot.js';
 
 /** Longer texts get a file of their own: as one line of JSON they are hard to edit, and their diffs to read. */

@@ -11,8 +11,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { SetupFile } from '../../features/setup/folder.js';
 import { MANIFEST, MAX_SETUP_FILES, MAX_SETUP_MIB } from '../../core/setup/limits.js';
+import type { SetupFile } from '../../features/setup/folder.js';
 import { codeOf, messageOf } from '../../platform/errors.js';
 import { Failure } from './failure.js';
 

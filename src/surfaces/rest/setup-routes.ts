@@ -1,5 +1,5 @@
-import { exportedShape, planShape } from '../../features/setup/json.js';
 import { MAX_SETUP_MIB } from '../../core/setup/limits.js';
+import { exportedShape, planShape } from '../../features/setup/json.js';
 import { applyInput } from '../../features/setup/setups.js';
 import { type Route, route } from './route.js';
 

@@ -86,11 +86,16 @@ test('what the files lack is kept, with what would go, until deleting is allowed
 
 test('a thing that the files still name is not deleted', async () => {
   const { admin, folder } = await tenantWith({
-    'resources.json': [{ name: 'Ana', timezone: 'UTC' }, { name: 'Luis', timezone: 'UTC' }],
+    'resources.json': [
+      { name: 'Ana', timezone: 'UTC' },
+      { name: 'Luis', timezone: 'UTC' },
+    ],
     'services.json': [{ name: 'Cut', minutes: 30, resources: ['Ana', 'Luis'] }],
   });
   folder.edit('resources.json', (list) => list.pop());
-  expect((await folder.refusal(admin, { allow: ['delete'] })).lines).toEqual([expect.stringMatching(/^services.json: \[0\].*Luis/)]);
+  expect((await folder.refusal(admin, { allow: ['delete'] })).lines).toEqual([
+    expect.stringMatching(/^services.json: \[0\].*Luis/),
+  ]);
   expect((await Folder.of(admin)).json('resources.json')).toHaveLength(2);
 });
 

@@ -27,7 +27,10 @@ test.for([
 });
 
 test.for([
-  ['{"token": "abc", "n": {{n}}, "note": "a \\"b\\""}', '{"token": "fill-me-in", "n": {{n}}, "note": "a \\"b\\""}'],
+  [
+    '{"token": "abc", "n": {{n}}, "note": "a \\"b\\""}',
+    '{"token": "fill-me-in", "n": {{n}}, "note": "a \\"b\\""}',
+  ],
   ['{"keys": ["k7Hq29xLm83Zp"], "pin": 1}', '{"keys": ["fill-me-in"], "pin": 1}'],
   ['q={{q}}&client_secret=abc\nlang=es', 'q={{q}}&client_secret=fill-me-in\nlang=es'],
 ])('the body %s', ([body, shown]) => expect(bodyWithoutTokens(body)).toBe(shown));

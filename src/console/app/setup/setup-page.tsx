@@ -127,6 +127,11 @@ function Review({
               key={name}
               type="password"
               label={secretLabel(name)}
+              hint={
+                /\.(\w*url|body)$/.test(name)
+                  ? t('All of it, with its token.', 'Completo, con su token.')
+                  : undefined
+              }
               value={secrets[name]}
               onChange={(value) => onSecret(name, value)}
             />
@@ -207,8 +212,8 @@ function CopyForm({ tenants }: { tenants: Choice[] }): ReactNode {
           <details>
             <summary>
               {t(
-                'Choose what to copy (everything but webhooks)',
-                'Elegir qué copiar (todo menos los webhooks)',
+                'Choose what to copy (webhooks only if you tick them)',
+                'Elegir qué copiar (los webhooks, solo si los marcas)',
               )}
             </summary>
             <div className="options">

@@ -28,6 +28,9 @@ export function asIssues(problem: Problem): Issue[] {
 
 /** Names the place that a path points to, as "Rule 3 › Reply" for `rules[2].response`. `names` adds to the keys known here. */
 export function placeName(path: string, names: Record<string, string> = {}): string {
+  // A place in a set-up is `agents/clinica.json: rules[2]`.
+  const [, file, inner = ''] = /^(\S+)\.json: (.*)$/.exec(path) ?? [];
+  if (file) return `${file} › ${placeName(inner, names)}`;
   // A place in a spreadsheet is `row 3, column "Email"`.
   if (path.startsWith('row '))
     return path.replace('row', t('Row', 'Fila')).replace(', column', t(', column', ', columna'));

@@ -93,7 +93,10 @@ export function agentsPart({ database, agents, toolbox }: FeatureNeeds): SetupPa
       if (draft && draftDiffers(wanted, draft)) {
         const text =
           "Replaces an unpublished draft by {author}, which stays in the agent's history as version {version}.";
-        tell(problem('setup_draft_replaced', text, { author: draft.author, version: draft.version }), 'overwrite_drafts');
+        tell(
+          problem('setup_draft_replaced', text, { author: draft.author, version: draft.version }),
+          'overwrite_drafts',
+        );
       }
       // The checks run once everything is in place.
       return agents.update(caller, slug, { name, status, ...config, publish: true, force: true });
