@@ -45,7 +45,7 @@ beforeAll(async () => {
     createProvider(input: { name: "Propio", baseUrl: $url, chatModel: "m", apiKey: "sk-provider" }) { id }
     installIntegration(slug: "notes", config: { key: "notes-key", deskName: "Front" }) { slug }
     activateIntegration(slug: "notes") { slug }
-    slack: createWebhook(input: { url: "http://127.0.0.1:9/services/T0001/B0002" }) { secret }
+    slack: createWebhook(input: { url: "http://127.0.0.1:9/services/T0001/B0002", events: ["record.created"] }) { secret }
     plain: createWebhook(input: { url: "http://127.0.0.1:9/hooks/turno", events: ["record.updated"] }) { secret }
     a: addDocument(input: { title: "Precios / año", content: "# Precios\\n\\nLimpieza: $500", format: MARKDOWN }) { id }
     b: addDocument(input: { title: "Precios / año", content: "Otro texto" }) { id }
@@ -191,7 +191,7 @@ test('secrets are filled in by name, are never shown, and outlast later edits', 
 test('a webhook whose address is hidden is told of nothing', async () => {
   const target = await world.root.newTenant();
   await folder.apply(target);
-  await target.graphql('mutation { createContact(input: { name: "Eva" }) { id } }');
+  await target.graphql('mutation { createRecord(entity: "doctors", data: { name: "Eva" }) { id } }');
   const { tenant } = await target.graphql('{ tenant { id } }');
   expect(await world.gateway.sql('select from events where tenant_id = $1', [tenant.id])).toEqual([]);
 });

@@ -25,7 +25,7 @@ test('a folder is exported, edited, applied to another tenant, and exported agai
   cli.write('a/README.md', 'Ours');
   cli.write('a/agents/.DS_Store', 'Litter');
   expect(await cli.run(['apply', 'a', '--dry-run'], { env })).toMatch(
-    /^\+ agents\/help\n[^]*dry run[^]*own.api_key/m,
+    /^\+ agents\/help\n.*dry run.*own.api_key/ms,
   );
   const input = '{"providers/own.api_key": "sk-2"}';
   expect(await cli.run(['apply', 'a', '--secrets', '-'], { env, input })).toMatch(/Applied 2 changes.\n$/);

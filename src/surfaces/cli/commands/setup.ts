@@ -72,7 +72,7 @@ export function addSetupCommands(program: Command): void {
     const isChange = preview.changes.some(({ action }) => action !== 'keep');
     const lacking = `It needs ${preview.needs.map(flagOf).join(' and ')}.`;
     if (flags.dryRun || !isChange) {
-      const end = isChange ? 'Nothing was changed: this was a dry run.' : 'The tenant matches the files.';
+      const end = isChange ? 'Nothing was changed: this was a dry run.' : 'There is nothing to change.';
       const lines = [...changeLines(preview), end, ...(preview.needs.length > 0 ? [lacking] : [])];
       return show(preview, [...lines, ...outcomeLines(preview)].join('\n'));
     }
