@@ -129,10 +129,11 @@ export class Attempt {
         part.follows?.(thing.data).some((other) => this.saved.has(other));
       if (isDue && (await save(thing, thing.data))) this.saved.add(`${part.kind}/${thing.name}`);
     }
-    if (part.bytes && things.length > 0) {
-      const stored = await part.read(this.request.caller, this.namesOf(part));
-      this.files = new Map(stored.map(({ id, data }) => [part.nameOf?.(data) ?? '', id]));
-    }
+    if (!part.bytes) return;
+    const stored = things.some(({ name }) => this.saved.has(`${part.kind}/${name}`))
+      ? await part.read(this.request.caller, this.namesOf(part))
+      : things.flatMap((thing) => pairs.get(thing) ?? []);
+    this.files = new Map(stored.map(({ id, data }) => [part.nameOf?.(data) ?? '', id]));
   }
 
   /** One that another still names is refused, so those are tried again for as long as any goes. */

@@ -28,9 +28,13 @@ export function refuseIfTooLarge(files: SetupFile[]): void {
   );
 }
 
-/** A text as every system writes it: with no byte order mark, and with \n between lines. */
+/** A text as every system writes it: with no byte order mark, with \n between lines and none after, and with composed accents. */
 export function plainLines(text: string): string {
-  return text.replace(/^\ufeff+/, '').replace(/\r\n?/g, '\n');
+  return text
+    .replace(/^\ufeff+/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/(?<!\n)\n+$/, '')
+    .normalize();
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

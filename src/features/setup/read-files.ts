@@ -184,7 +184,7 @@ class Folder {
     if (this.room < 0)
       return this.refuse(at, problem('setup_file_too_large', 'is over {mib} MiB', { mib: MAX_SETUP_MIB }));
     this.used.add(file);
-    return asBytes ? bytesOf(file).toString('base64') : this.textOf(file)?.replace(/\n$/, '');
+    return asBytes ? bytesOf(file).toString('base64') : this.textOf(file);
   }
 
   private textOf(file: SetupFile): string | undefined {

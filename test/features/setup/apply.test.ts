@@ -263,7 +263,7 @@ describe('files that were edited by hand', () => {
         .replace('help.json', 'Mi agente.JSON')
         .replace('/', '\\')
         .replace('help.md', 'Help.md');
-      folder.write(moved, `\ufeff${text.replaceAll('\n', '\r\n').trimEnd()}`);
+      folder.write(moved, `\ufeff${text.normalize('NFD').replaceAll('\n', '\r\n')}\r\n`);
     }
     expect((await folder.apply(admin, { allow: ['delete'] })).changes).toEqual([]);
   });
