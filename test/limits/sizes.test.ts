@@ -14,6 +14,7 @@ const rule = (fields = {}) => ({ type: 'exact', pattern: 'hi', response: 'Hello'
 const say = (id, fields = {}) => ({ id, type: 'say', text: 'Hello', ...fields });
 const onReply = (value) => ({ type: 'variable', name: 'reply', operator: 'eq', value: `${value}` });
 const flow = (nodes, fields = {}) => ({ flow: { entry_node_id: 'n0', nodes, ...fields } });
+const intentWith = (examples) => ({ intents: [{ name: 'prices', examples }] });
 const nested = (levels) => (levels === 0 ? 'a' : [nested(levels - 1)]);
 
 describe('an agent takes the most that is allowed, and one more is refused with nothing saved', () => {
@@ -52,6 +53,27 @@ describe('an agent takes the most that is allowed, and one more is refused with 
       (count) => ({ system_prompt: 'a'.repeat(count) }),
       'invalid_input',
       /^system_prompt: .*100000/,
+    ],
+    [
+      'intents',
+      200,
+      (count) => ({ intents: times(count, (n) => ({ name: `${n}`, examples: [`example ${n}`] })) }),
+      'invalid_input',
+      /^intents: .*200/,
+    ],
+    [
+      'examples of an intent',
+      200,
+      (count) => intentWith(times(count, String)),
+      'invalid_input',
+      /^intents\[0]\.examples: .*200/,
+    ],
+    [
+      'characters of an example',
+      1000,
+      (count) => intentWith(['a'.repeat(count)]),
+      'invalid_input',
+      /^intents\[0]\.examples\[0]: .*1000/,
     ],
     [
       'flow nodes',

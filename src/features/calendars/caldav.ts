@@ -1,7 +1,7 @@
 import { fold } from '../../engine/text.js';
 import { problem } from '../../sdk/problem.js';
 import { basicAuth, type CalendarFetch, refusedWith } from './http.js';
-import { readBusy } from './ical/read.js';
+import { MAX_TEXT_MIB, readBusy } from './ical/read.js';
 import { icalendarOf } from './ical/write.js';
 import type { WebAccount } from './ics.js';
 import { CalendarError, type CalendarService, calendarError } from './service.js';
@@ -19,14 +19,15 @@ export function caldavService(fetch: CalendarFetch, account: WebAccount): Calend
     async busy(window) {
       // Servers may ignore `expand`, so recurrence is worked out here. They may also read a date in another zone.
       const range = `start="${stamp(window.from - DAY_MS)}" end="${stamp(window.to + DAY_MS)}"`;
-      const response = await fetch(account.url, {
+      const query = {
         method: 'REPORT',
         headers: { ...auth, depth: '1', 'content-type': 'application/xml; charset=utf-8' },
         body: `<c:calendar-query xmlns:d="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav">
           <d:prop><c:calendar-data/></d:prop>
           <c:filter><c:comp-filter name="VCALENDAR"><c:comp-filter name="VEVENT"><c:time-range ${range}/></c:comp-filter></c:comp-filter></c:filter>
         </c:calendar-query>`,
-      });
+      };
+      const response = await fetch(account.url, query, MAX_TEXT_MIB);
       if (response.status !== 207) throw response.ok ? new CalendarError(NO_CALDAV) : refusedWith(response);
       return readBusy({ text: await response.text(), format: 'report', window });
     },
@@ -70,22 +71,37 @@ async function collectionsAt(
   fetch: CalendarFetch,
   account: WebAccount,
 ): Promise<{ url: string; name: string }[]> {
-  const { createAccount, fetchCalendars, propfind } = await import('tsdav');
+  const { createAccount, propfind } = await import('tsdav');
   const via = { fetch, headers: basicAuth(account) };
   const named = (url: string, name: unknown): { url: string; name: string } => ({
     url,
     name: (typeof name === 'string' && name.slice(0, 200)) || new URL(url).host,
   });
-  const props = { 'd:resourcetype': {}, 'd:displayname': {} };
+  const props = { 'd:resourcetype': {}, 'd:displayname': {}, 'c:supported-calendar-component-set': {} };
   const [here] = await propfind({ ...via, url: account.url, depth: '0', props });
   if (here?.props?.resourcetype?.calendar) return [named(account.url, here.props.displayname)];
   if (here?.status === 401) throw refusedWith(new Response(null, here));
   try {
     const own = await createAccount({ ...via, account: { serverUrl: account.url, accountType: 'caldav' } });
-    return (await fetchCalendars({ ...via, account: own }))
-      .filter(({ components }) => !components?.length || components.includes('VEVENT'))
-      .map(({ url, displayName }) => named(url, displayName));
+    if (!own.homeUrl) return [];
+    // The library's own listing would then send a request for each calendar, all at once.
+    return (await propfind({ ...via, url: own.homeUrl, depth: '1', props }))
+      .filter(
+        ({ props }) =>
+          props?.resourcetype?.calendar && takesEvents(props.supportedCalendarComponentSet?.comp),
+      )
+      .map(({ href = '', props }) =>
+        named(new URL(href, own.homeUrl).href, props?.displayname?._cdata ?? props?.displayname),
+      );
   } catch (error) {
     throw error instanceof CalendarError ? error : new CalendarError(NO_CALDAV);
   }
+}
+
+type Component = { _attributes?: { name?: string } };
+
+/** A calendar that lists no components takes all. One may be for tasks alone. */
+function takesEvents(listed: Component | Component[] = []): boolean {
+  const names = [listed].flat().map((component) => component._attributes?.name);
+  return names.length === 0 || names.includes('VEVENT');
 }

@@ -14,6 +14,7 @@ import {
 
 const SCOPE = 'https://www.googleapis.com/auth/calendar.events';
 const PAGE_SIZE = 1000;
+const MAX_REPLY_MIB = 2;
 const FIELDS =
   'accessRole,nextPageToken,items(id,status,transparency,start,end,attendees(self,responseStatus))';
 
@@ -33,22 +34,20 @@ const moment = z.union([
   z.object({ dateTime: z.iso.datetime({ offset: true }) }),
   z.object({ date: z.iso.date() }),
 ]);
+const event = z.object({
+  id: z.string(),
+  transparency: z.string().optional(),
+  start: moment,
+  end: moment,
+  attendees: z
+    .array(z.object({ self: z.boolean().optional(), responseStatus: z.string().optional() }))
+    .default([]),
+});
 const eventsPage = z.object({
   accessRole: z.string(),
   nextPageToken: z.string().optional(),
-  items: z
-    .array(
-      z.object({
-        id: z.string(),
-        transparency: z.string().optional(),
-        start: moment,
-        end: moment,
-        attendees: z
-          .array(z.object({ self: z.boolean().optional(), responseStatus: z.string().optional() }))
-          .default([]),
-      }),
-    )
-    .default([]),
+  // Counted first, since the issues of very many wrong ones would fill the memory.
+  items: z.array(z.unknown()).max(PAGE_SIZE).pipe(z.array(event)).default([]),
 });
 const tokenReply = z.object({ access_token: z.string() });
 const errorReply = z.union([
@@ -83,6 +82,7 @@ export function googleService(
         headers: { authorization: `Bearer ${await token}`, 'content-type': 'application/json' },
         body: body && JSON.stringify(body),
       },
+      MAX_REPLY_MIB,
     );
     if (response.ok || allowed.includes(response.status)) return response;
     throw response.status === 404
@@ -100,15 +100,13 @@ export function googleService(
         timeMax,
         singleEvents: 'true',
         maxResults: `${PAGE_SIZE}`,
+        // With more guests than this, only the calendar's owner is listed.
+        maxAttendees: '1',
         fields: FIELDS,
       });
       const periods: Period[] = [];
       // A page may be short, or even empty, and still not be the last.
-      for (
-        let pages = 0;
-        pages < (2 * MAX_BUSY_PERIODS) / PAGE_SIZE && periods.length <= MAX_BUSY_PERIODS;
-        pages++
-      ) {
+      for (let pages = 0; pages < (2 * MAX_BUSY_PERIODS) / PAGE_SIZE; pages++) {
         const { accessRole, items, nextPageToken } = await parsed(eventsPage, await call('GET', `?${query}`));
         if (accessRole !== 'writer' && accessRole !== 'owner')
           throw calendarError('google_calendar_read_only', `It can only be read. ${share}`, { email });
@@ -119,6 +117,7 @@ export function googleService(
           if (!isOwnEvent(id) && transparency !== 'transparent' && !declined)
             periods.push([msOf(start), msOf(end)]);
         }
+        if (periods.length > MAX_BUSY_PERIODS) break;
         if (!nextPageToken) return periods;
         query.set('pageToken', nextPageToken);
       }

@@ -3,23 +3,28 @@ import { readAtMost } from '../../sdk/download.js';
 import { CalendarError, calendarError } from './service.js';
 
 const LIMIT_SECONDS = 30;
-const MAX_MIB = 20;
+/** For a reply that is parsed on the event loop. */
+const SMALL_MIB = 1;
 
 /** A `fetch` whose reply has been read whole. It rejects with a `CalendarError`, but not for a status. */
-export type CalendarFetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
+export type CalendarFetch = (
+  url: string | URL | Request,
+  init?: RequestInit,
+  maxMib?: number,
+) => Promise<Response>;
 
 /** Requests to a tenant's calendar, through the outbound guard and within limits of time and size. */
 export function calendarFetch(outbound: GuardedFetch, stop?: AbortSignal): CalendarFetch {
-  return async (url, init) => {
+  return async (url, init, maxMib = SMALL_MIB) => {
     const timeout = AbortSignal.timeout(LIMIT_SECONDS * 1000);
     try {
       const response = await outbound.fetch(url, {
         ...init,
         signal: stop ? AbortSignal.any([stop, timeout]) : timeout,
       });
-      const body = await readAtMost(response.body, MAX_MIB * 2 ** 20);
+      const body = await readAtMost(response.body, maxMib * 2 ** 20);
       if (!body)
-        throw calendarError('calendar_too_large', 'It is larger than {maximum} MiB.', { maximum: MAX_MIB });
+        throw calendarError('calendar_too_large', 'It is larger than {maximum} MiB.', { maximum: maxMib });
       const read = new Response(body.length > 0 ? body : null, response);
       return Object.defineProperty(read, 'url', { value: response.url });
     } catch (error) {

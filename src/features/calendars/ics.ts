@@ -1,5 +1,5 @@
 import { basicAuth, type CalendarFetch, refusedWith } from './http.js';
-import { readBusy } from './ical/read.js';
+import { MAX_TEXT_MIB, readBusy } from './ical/read.js';
 import type { CalendarService } from './service.js';
 
 /** A calendar's address, and what opens it. */
@@ -13,9 +13,8 @@ export interface WebAccount {
 export function icsService(fetch: CalendarFetch, account: WebAccount): CalendarService {
   return {
     async busy(window) {
-      const response = await fetch(account.url, {
-        headers: { 'user-agent': 'Turno', ...basicAuth(account) },
-      });
+      const headers = { 'user-agent': 'Turno', ...basicAuth(account) };
+      const response = await fetch(account.url, { headers }, MAX_TEXT_MIB);
       if (!response.ok) throw refusedWith(response);
       return readBusy({ text: await response.text(), format: 'ics', window });
     },

@@ -25,6 +25,10 @@ export const CALENDARS: Words = {
   calendar_not_there: [null, 'Respondió 404. Revisa su dirección.'],
   calendar_too_large: [null, 'Pesa más de {maximum} MiB.'],
   calendar_too_full: [null, 'Tiene más de {maximum} eventos en el tiempo que se puede reservar.'],
+  calendar_repeats_too_often: [
+    null,
+    'Un evento que empieza el {date} se repite más de {maximum} veces. Bórralo o haz que se repita menos.',
+  ],
   calendar_too_slow: [
     null,
     'Leerlo lleva más de {seconds} s o de {megabytes} MB. Busca un evento que se repita muy a menudo.',

@@ -11,6 +11,8 @@ import {
 } from '../service.js';
 
 const DAY_MS = 86_400_000;
+/** A rule is followed from its first day on. This is a daily one for 270 years, or an hourly one for 11. */
+const MAX_REPEATS = 100_000;
 
 /** Turns a time as it is written into milliseconds since 1970. */
 type Clock = (time: ICAL.Time) => number;
@@ -20,13 +22,19 @@ export function busyPeriods(text: string, window: Window): Period[] {
   const byUid = new Map<unknown, ICAL.Component[]>();
   for (const event of calendarsIn(text).flatMap((calendar) => calendar.getAllSubcomponents('vevent'))) {
     const uid = event.getFirstPropertyValue('uid');
-    if (!isOwnEvent(String(uid))) byUid.set(uid, [...(byUid.get(uid) ?? []), event]);
+    if (isOwnEvent(String(uid))) continue;
+    if (!byUid.has(uid)) byUid.set(uid, []);
+    byUid.get(uid)?.push(event);
   }
   const periods: Period[] = [];
   for (const events of byUid.values()) {
     const changes = events.filter((event) => event.hasProperty('recurrence-id'));
     for (const event of events) {
-      for (const [start, end] of periodsOf(event, changes.includes(event) ? null : changes, window))
+      for (const [start, end] of periodsOf(
+        event,
+        event.hasProperty('recurrence-id') ? null : changes,
+        window,
+      ))
         if (
           start < end &&
           start < window.to &&
@@ -137,12 +145,19 @@ function* startsOf(
         ? dateOf(time) > dateOf(until)
         : clock(time) > (until.zone === ICAL.Timezone.utcTimezone ? wallOf(until) : clock(until)));
     const occurrences = rule.iterator(start);
+    let repeats = 0;
     for (
       let time = occurrences.next();
       time && wallOf(time) < window.to + margin;
       time = occurrences.next()
     ) {
       if (until && wallOf(time) > wallOf(until) - DAY_MS && isOver(time)) break;
+      if (++repeats > MAX_REPEATS)
+        throw calendarError(
+          'calendar_repeats_too_often',
+          'An event that starts on {date} repeats over {maximum} times. Delete it, or make it repeat less often.',
+          { date: dateOf(start), maximum: MAX_REPEATS },
+        );
       const near = wallOf(time) + firstEnd - first > window.from - margin;
       if (near && wallOf(time) > wallOf(start) && !isSpilled(time, start, rule)) yield time.clone();
     }

@@ -5,6 +5,8 @@ import { Shares } from '../../../platform/shares.js';
 import type { Problem } from '../../../sdk/problem.js';
 import { CalendarError, calendarError, type Period, type Window } from '../service.js';
 
+/** The largest text to fetch for `readBusy`. */
+export const MAX_TEXT_MIB = 20;
 const LIMIT_SECONDS = 30;
 const HEAP_MB = 400;
 
