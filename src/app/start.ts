@@ -7,12 +7,12 @@ import { Database } from '../platform/database.js';
 import { UPKEEP_EVERY_MS, upkeep } from '../platform/embedded/upkeep.js';
 import { codeOf, messageOf, StartupError } from '../platform/errors.js';
 import { createLog } from '../platform/log.js';
-import { migrate } from '../platform/migrate.js';
 import { guardedFetch, type OutboundOptions } from '../platform/outbound.js';
 import { repeat } from '../platform/waiting.js';
 import type { Config } from './config.js';
 import { openDatabaseServer } from './database-server.js';
 import { SECRETS, TABLES } from './tables.js';
+import { upgradeDatabase } from './upgrade.js';
 import { type WiringOptions, wire } from './wiring.js';
 
 export interface AppOptions extends WiringOptions {
@@ -59,7 +59,7 @@ export async function startApp(config: Config, options: AppOptions): Promise<App
     );
     const cipher = new Cipher(config.TURNO_SECRET_KEY);
 
-    await migrate(database, TABLES.migrations);
+    await upgradeDatabase(config, server, database, (message) => log.info(message));
     if (!options.newSecretKey) await checkSecretKey(database, cipher, SECRETS);
     const gateway = await wire(config, options, { database, coordination, cipher, outbound, log });
     const root = await gateway.use.tenants.ensureDefault();

@@ -4,20 +4,26 @@ import { isTransient } from './database-errors.js';
 import { codeOf, messageOf, StartupError } from './errors.js';
 import { briefCause, postgresProblem } from './postgres-problems.js';
 
+/** The names of the migrations that the database lacks. It refuses a newer release's database, and only reads. */
+export async function missingMigrations(database: Database, known: MigrationObject[]): Promise<string[]> {
+  const [table] = await database.query("select 1 where to_regclass('turno_migrations') is not null");
+  const rows = table ? await database.query<{ name: string }>('select name from turno_migrations') : [];
+  const [names, applied] = [known.map(({ name }) => name), rows.map(({ name }) => name)];
+  const unknown = applied.find((name) => !names.includes(name));
+  if (unknown) {
+    throw new StartupError(
+      `The database was written by a newer release of Turno (it has the migration "${unknown}"). Upgrade Turno, or restore a backup made with this release.`,
+    );
+  }
+  return names.filter((name) => !applied.includes(name));
+}
+
 /** Applies the missing migrations in one transaction. The caller makes sure that it is alone. */
-export async function migrate(database: Database, known: MigrationObject[]): Promise<void> {
+export async function migrate(database: Database): Promise<void> {
   try {
-    const migrator = database.orm.migrator;
-    const names = new Set(known.map(({ name }) => name));
-    const unknown = (await migrator.getExecutedMigrations()).find(({ name }) => !names.has(name));
-    if (unknown) {
-      throw new StartupError(
-        `The database was written by a newer release of Turno (it has the migration "${unknown.name}"). Upgrade Turno, or restore a backup made with this release.`,
-      );
-    }
-    await migrator.up();
+    await database.orm.migrator.up();
   } catch (error) {
-    throw error instanceof StartupError ? error : new StartupError(migrationProblem(error));
+    throw new StartupError(migrationProblem(error));
   }
 }
 

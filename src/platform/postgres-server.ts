@@ -14,6 +14,8 @@ const ANSWER_MS = 10_000;
 /** A database that is ready to be connected to, and that no other process is migrating. */
 export interface DatabaseServer {
   address: DatabaseAddress;
+  /** Throws if another process runs on the database. Absent where none can. */
+  requireAlone?(): Promise<void>;
   /** Lets the next process migrate. */
   started(): Promise<void>;
   close(): Promise<void>;
@@ -39,6 +41,7 @@ export async function reachPostgres(url: string, options: { alone: boolean }): P
   }
   return {
     address: addressOf(route),
+    requireAlone: () => requireAlone(guard),
     async started() {
       await guard.query('select pg_advisory_unlock($1, $2)', [LOCK_SPACE, STARTING]);
     },
@@ -194,6 +197,18 @@ async function claimPlace(client: pg.Client, alone: boolean): Promise<void> {
     if (codeOf(error) !== '55P03') throw error;
     throw new StartupError(
       'Another Turno process uses this database. Give every process the same REDIS_URL, or stop the other one.',
+    );
+  }
+}
+
+/** Processes of this release wait for `STARTING` before they take `RUNNING`, so another that holds it is older. */
+async function requireAlone(client: pg.Client): Promise<void> {
+  try {
+    await client.query('select pg_advisory_xact_lock($1, $2)', [LOCK_SPACE, RUNNING]);
+  } catch (error) {
+    if (codeOf(error) !== '55P03') throw error;
+    throw new StartupError(
+      'An older release of Turno still runs on this database, and would fail on the new tables, so nothing was upgraded. Stop every older process, and start this one again.',
     );
   }
 }

@@ -93,6 +93,7 @@ describe('the start stops with one line', () => {
     await world.gateway.sql(`insert into turno_migrations (name) values ('9999-future')`);
     await world.gateway.stop();
     await expectRefusal(world.process({}, { cli: ['serve'] }), /newer release.*9999-future.*Upgrade/);
+    await expectRefusal(world.process({}, { cli: ['rotate-key'] }), /newer release.*9999-future.*Upgrade/);
   });
 
   test('for another secret key, unless told that the old one is lost', async () => {

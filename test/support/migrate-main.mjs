@@ -6,7 +6,7 @@ import { checkPostgres } from '../../dist/src/platform/postgres-server.js';
 
 async function main() {
   const database = await Database.open(await checkPostgres(process.argv[2]), TABLES);
-  await migrate(database, TABLES.migrations);
+  await migrate(database);
   await database.close();
 }
 

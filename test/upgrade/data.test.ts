@@ -255,6 +255,18 @@ describe.for(RELEASES.flatMap(({ commit }) => WAYS.map((way) => ({ commit, ...wa
       expect((await admin.run(agent, 'draft')).path).toBe('llm');
     });
 
+    test('stored records are found by a search, whatever its accents and case', async () => {
+      const found = async (entity: string, search: string) =>
+        (
+          await quiet.admin.graphql(
+            `{ records(entity: "${entity}", search: "${search}") { nodes { data } } }`,
+          )
+        ).records.nodes.map(({ data }) => data.name);
+      expect(await found('owners', 'NUNEZ')).toEqual(['Núñez']);
+      expect(await found('pets', 'ñu')).toEqual(['Ñu 🐃']);
+      expect(await found('owners', 'Ortiz')).toEqual([]);
+    });
+
     test('records keep their unique keys, relations and business rules', async () => {
       const { admin, owner } = quiet;
       for (const call of [

@@ -14,10 +14,11 @@ import { resealAll } from '../../ops/key-rotation.js';
 import { Cipher } from '../../platform/cipher.js';
 import { Database } from '../../platform/database.js';
 import { StartupError } from '../../platform/errors.js';
-import { migrate } from '../../platform/migrate.js';
+import { missingMigrations } from '../../platform/migrate.js';
 import type { Config } from '../config.js';
 import { openDatabaseServer } from '../database-server.js';
 import { SECRETS, TABLES } from '../tables.js';
+import { upgradeDatabase } from '../upgrade.js';
 import { fail, maintain } from './settings.js';
 
 export function rotateKey({ skipUnreadable = false }: { skipUnreadable?: boolean }): Promise<void> {
@@ -45,11 +46,13 @@ async function rotate(
   const server = await openDatabaseServer(config, 'alone', fail);
   let database: Database | undefined;
   try {
+    database = await Database.open(server.address, TABLES);
+    // A newer release's database is refused before a key is staged.
+    await missingMigrations(database, TABLES.migrations);
     const newKey = keyFile ? stageKey(`${keyFile}.next`, given) : given;
     if (!newKey)
       throw new StartupError('Set TURNO_NEW_SECRET_KEY to the new key. Make one with: openssl rand -hex 32');
-    database = await Database.open(server.address, TABLES);
-    await migrate(database, TABLES.migrations);
+    await upgradeDatabase(config, server, database, console.log);
     const ciphers = { from: new Cipher(TURNO_SECRET_KEY), to: new Cipher(newKey) };
     const { sealed, unreadable } = await resealAll(database, SECRETS, { ...ciphers, skipUnreadable });
     console.log(`${sealed} stored secrets are now under the new key.`);

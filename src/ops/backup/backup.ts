@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { migrations as known } from '../../../migrations/index.js';
 import type { Cipher, SealedColumn } from '../../platform/cipher.js';
 import type { Database } from '../../platform/database.js';
 import { codeOf, StartupError } from '../../platform/errors.js';
@@ -20,7 +21,8 @@ const BATCH_BYTES = 8 * 1024 * 1024;
 const BATCH_ROWS = 5000;
 const ATTEMPTS = 5;
 const UNDEFINED_TABLE = '42P01';
-const UNDEFINED_COLUMN = '42703';
+/** No release refuses this one as newer than itself. */
+const UNKNOWN_RELEASE = '0.0.0';
 
 export interface BackupSummary {
   tables: number;
@@ -62,8 +64,6 @@ async function opensSecrets(database: Database, cipher: Cipher, secrets: SealedC
     return true;
   } catch (error) {
     if (error instanceof StartupError) return false;
-    // This release cannot read the secrets of an older one's tables, so the key is taken on trust.
-    if (codeOf(error) === UNDEFINED_TABLE || codeOf(error) === UNDEFINED_COLUMN) return true;
     throw error;
   }
 }
@@ -89,6 +89,8 @@ async function writeSnapshot(sql: Sql, file: string, keyPrint: string | null): P
   const createdAt = new Date().toISOString();
   const applied = await sql<{ name: string }>('select name from turno_migrations order by id');
   const migrations = applied.map(({ name }) => name);
+  // The database of an older release is not stamped with this one, so that the older one can restore it.
+  const release = known.every(({ name }) => migrations.includes(name)) ? VERSION : UNKNOWN_RELEASE;
 
   return withPortableText(sql, async () => {
     const tables = await readTables(sql);
@@ -102,7 +104,7 @@ async function writeSnapshot(sql: Sql, file: string, keyPrint: string | null): P
         }
       }
     }
-    const header = { release: VERSION, createdAt, keyPrint, migrations, tables, sequences };
+    const header = { release, createdAt, keyPrint, migrations, tables, sequences };
     await writeBackup(file, header, batches());
     return count;
   });

@@ -7,6 +7,11 @@ import { join } from 'node:path';
 import lockfile from 'proper-lockfile';
 import { codeOf, StartupError } from '../errors.js';
 
+const STALE_MS = 4000;
+
+/** Another process holds the folder's lock. */
+export class FolderInUse extends StartupError {}
+
 export interface FolderLock {
   /** A short name that stands for the folder. Socket paths are limited to about 100 bytes. */
   key: string;
@@ -25,7 +30,7 @@ export async function lockFolder(folder: string, onLost: () => void): Promise<Fo
     .slice(0, 16);
   const beaconPath =
     process.platform === 'win32' ? `\\\\.\\pipe\\turno-${key}` : join(tmpdir(), `turno-${key}.sock`);
-  const inUse = new StartupError(
+  const inUse = new FolderInUse(
     `Another Turno process is using ${folder}. Stop it, or set TURNO_DATA_DIR to another folder.`,
   );
   if (await answers(beaconPath)) throw inUse;
@@ -33,7 +38,7 @@ export async function lockFolder(folder: string, onLost: () => void): Promise<Fo
   const unlock = await lockfile
     .lock(folder, {
       lockfilePath: join(folder, 'lock'),
-      stale: 4000,
+      stale: STALE_MS,
       update: 1000,
       retries: { retries: 24, factor: 1, minTimeout: 250 },
       onCompromised: onLost,
@@ -52,6 +57,11 @@ export async function lockFolder(folder: string, onLost: () => void): Promise<Fo
       await unlock();
     },
   };
+}
+
+/** Whether a process that is alive, and not paused, holds the folder's lock. */
+export function isLocked(folder: string): Promise<boolean> {
+  return lockfile.check(folder, { lockfilePath: join(folder, 'lock'), stale: STALE_MS });
 }
 
 async function answers(path: string): Promise<boolean> {

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { messageOf, StartupError } from '../errors.js';
 import type { DatabaseServer } from '../postgres-server.js';
-import { lockFolder } from './folder-lock.js';
+import { FolderInUse, lockFolder } from './folder-lock.js';
+import { takeSnapshot } from './snapshot.js';
 import type { WorkerSetup } from './worker.js';
 
 /** Starts PGlite in a worker thread, behind a Unix socket that only this user can reach. */
@@ -23,6 +24,7 @@ export async function startEmbedded(
   await mkdir(socketDir, { mode: 0o700 });
 
   const setup: WorkerSetup = {
+    dataDir,
     folder: join(dataDir, 'database'),
     socketPath: join(socketDir, '.s.PGSQL.5432'),
   };
@@ -49,4 +51,24 @@ export async function startEmbedded(
       await cleanUp();
     },
   };
+}
+
+/** For reading: the embedded database itself or, while another process has it open, a copy that is deleted at the end. */
+export async function readEmbedded(
+  dataDir: string,
+  onFatal: (reason: string) => void,
+): Promise<DatabaseServer> {
+  try {
+    return await startEmbedded(dataDir, onFatal);
+  } catch (error) {
+    if (!(error instanceof FolderInUse)) throw error;
+  }
+  const snapshot = await takeSnapshot(dataDir, onFatal);
+  try {
+    const server = await startEmbedded(snapshot.dataDir, onFatal);
+    return { ...server, close: () => server.close().finally(snapshot.remove) };
+  } catch (error) {
+    await snapshot.remove();
+    throw error;
+  }
 }

@@ -94,7 +94,7 @@ test.skipIf(!hasServers)(
       { ...address, settings: 'set search_path = "My App", public' },
       { ...TABLES, migrations },
     );
-    await migrate(earlier, migrations).finally(() => earlier.close());
+    await migrate(earlier).finally(() => earlier.close());
 
     await world.gateway.start();
     const agent = await world.root.createAgent();

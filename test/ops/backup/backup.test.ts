@@ -167,41 +167,37 @@ describe('a backup', () => {
     expect(readdirSync(dirname(copy))).toEqual([]);
   });
 
-  test('of an embedded database that is in use is refused', async () => {
-    const { env } = await ownWorld({ storage: 'embedded' });
-    expect(await turno(env, 'backup', newFile())).toEqual({
-      code: 1,
-      output: expect.stringMatching(/Another Turno process .* Stop every gateway first/),
-    });
-  });
+  test.for(['embedded', 'servers'])(
+    'beside a busy gateway is of one moment: %s',
+    async (storage, { skip }) => {
+      skip(storage === 'servers' && !hasServers, 'needs PostgreSQL');
+      const { env, root } = await ownWorld({ storage, env: { REDIS_URL: '' } });
+      const agent = await root.createAgent({ rules: [{ type: 'exact', pattern: 'ping', response: 'pong' }] });
+      const before = await root.run(agent, 'ping', { external_ref: 'first' });
+      expect(before.response).toBe('pong');
+      let busy = true;
+      const traffic = ['a', 'b', 'c', 'd'].map(async (external_ref) => {
+        while (busy) await root.run(agent, 'ping', { external_ref });
+      });
+      const copy = newFile();
+      await succeeds(env, 'backup', copy).finally(() => {
+        busy = false;
+      });
+      await Promise.all(traffic);
 
-  test.skipIf(!hasServers)('beside a busy gateway is of one moment', async () => {
-    const { env, root } = await ownWorld({ storage: 'servers', env: { REDIS_URL: '' } });
-    const agent = await root.createAgent({ rules: [{ type: 'exact', pattern: 'ping', response: 'pong' }] });
-    const before = await root.run(agent, 'ping', { external_ref: 'first' });
-    expect(before.response).toBe('pong');
-    let busy = true;
-    const traffic = ['a', 'b', 'c', 'd'].map(async (external_ref) => {
-      while (busy) await root.run(agent, 'ping', { external_ref });
-    });
-    const copy = newFile();
-    await succeeds(env, 'backup', copy).finally(() => {
-      busy = false;
-    });
-    await Promise.all(traffic);
-
-    const target = await emptyStorage('servers', env);
-    await succeeds(target, 'restore', copy);
-    const [counts] = await inside(target, (sql) =>
-      sql(`select (select sum(last_seq) from conversations)::int as numbered,
+      const target = await emptyStorage(storage, env);
+      await succeeds(target, 'restore', copy);
+      const [counts] = await inside(target, (sql) =>
+        sql(`select (select sum(last_seq) from conversations)::int as numbered,
              (select count(*) from messages)::int as stored,
              ((select count(*) from inbox) + (select count(*) from runs))::int as waiting_or_answered`),
-    );
-    expect(counts.stored).toBeGreaterThan(1);
-    expect(counts).toEqual({
-      numbered: counts.stored,
-      stored: counts.stored,
-      waiting_or_answered: counts.stored,
-    });
-  });
+      );
+      expect(counts.stored).toBeGreaterThan(1);
+      expect(counts).toEqual({
+        numbered: counts.stored,
+        stored: counts.stored,
+        waiting_or_answered: counts.stored,
+      });
+    },
+  );
 });

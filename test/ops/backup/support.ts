@@ -38,7 +38,7 @@ export async function migrateOnly(env, migrations) {
     ? await reachPostgres(env.DATABASE_URL, { alone: true })
     : await startEmbedded(env.TURNO_DATA_DIR, expect.unreachable);
   const database = await Database.open(server.address, { ...TABLES, migrations });
-  await migrate(database, migrations);
+  await migrate(database);
   await database.close();
   await server.close();
 }

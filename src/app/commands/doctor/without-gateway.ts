@@ -5,16 +5,13 @@ import { testServerProvider } from '../../../ops/doctor/server-provider.js';
 import { checkSecretKey } from '../../../ops/key-check.js';
 import { Cipher } from '../../../platform/cipher.js';
 import { Database } from '../../../platform/database.js';
-import { codeOf } from '../../../platform/errors.js';
+import { missingMigrations } from '../../../platform/migrate.js';
 import { checkPostgres } from '../../../platform/postgres-server.js';
 import { checkRedis } from '../../../platform/redis-link.js';
 import type { Config } from '../../config.js';
 import { SECRETS, TABLES } from '../../tables.js';
 import { serverProvider } from '../../wiring.js';
 import { explain, readSettings } from '../settings.js';
-
-/** No table, or no column: the first start, or an upgrade, has yet to migrate the database. */
-const NOT_MIGRATED = ['42P01', '42703'];
 
 /** Checks what a start needs, from this folder's settings. It stores nothing, and takes none of a start's locks. */
 export async function checkWithoutGateway(): Promise<Finding[]> {
@@ -86,12 +83,13 @@ async function databaseFindings({ DATABASE_URL, TURNO_SECRET_KEY }: Config): Pro
   }
   const database = await Database.open({ ...(await checkPostgres(DATABASE_URL)), poolSize: 1 }, TABLES);
   try {
+    await missingMigrations(database, TABLES.migrations);
     const clock = await clockFinding(
       async () => (await database.query<{ ms: number }>(DATABASE_TIME, []))[0]?.ms ?? 0,
     );
     const key = await checkSecretKey(database, new Cipher(TURNO_SECRET_KEY), SECRETS).then(
       () => [],
-      (error: unknown) => (NOT_MIGRATED.includes(codeOf(error) ?? '') ? [] : [failed('secret_key', error)]),
+      (error: unknown) => [failed('secret_key', error)],
     );
     return [{ check: 'database', status: 'ok', message: 'PostgreSQL' }, ...key, clock];
   } finally {
