@@ -1,32 +1,22 @@
 // Installs Turno outside the checkout, as a user would, and checks that the installed copy has every part.
-// Usage: node test/package/check.mjs [--git]. With --git it installs the last commit, in place of a tarball.
+// Usage: node test/package/check.mjs [--git | --docker]. It installs a tarball, or the last commit from a git URL, or
+// what the Dockerfile's steps make. Any warning from npm fails it.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
+import { CHECKOUT, fromDockerfile, fromGit, fromTarball } from './install.mjs';
 
-const { values: flags } = parseArgs({ options: { git: { type: 'boolean' } } });
-const checkout = fileURLToPath(new URL('../..', import.meta.url));
+const { values: flags } = parseArgs({ options: { git: { type: 'boolean' }, docker: { type: 'boolean' } } });
 const folder = mkdtempSync(join(tmpdir(), 'turno-package-'));
-const bin = join(folder, 'node_modules/.bin/turno');
-const installed = join(folder, 'node_modules/turno-gateway');
+process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+const { bin, installed } = (flags.git ? fromGit : flags.docker ? fromDockerfile : fromTarball)(folder);
 const env = { PATH: process.env.PATH, PORT: '0' };
-
-const npm = (cwd, ...args) =>
-  execFileSync('npm', args, { cwd, stdio: ['ignore', 'pipe', 'inherit'] }).toString();
-
-function install() {
-  const source = flags.git
-    ? `git+${pathToFileURL(checkout)}`
-    : join(folder, npm(checkout, 'pack', '--silent', '--pack-destination', folder).trim().split('\n').at(-1));
-  writeFileSync(join(folder, 'package.json'), '{ "private": true }');
-  npm(folder, 'install', '--no-audit', '--no-fund', source);
-}
 
 /** Gives `work` the address of a gateway, and stops that afterwards. */
 async function serving(settings, work) {
@@ -62,6 +52,14 @@ function clientOf(url, dataDir = 'turno-data') {
     JSON.parse(await call(path, { method: 'POST', headers, body: JSON.stringify(body) }));
   return {
     post,
+    upload: async (path, body) =>
+      JSON.parse(
+        await call(path, {
+          method: 'POST',
+          headers: { ...headers, 'content-type': 'application/octet-stream' },
+          body,
+        }),
+      ),
     async graphql(query, variables) {
       const { data, errors } = await post('/graphql', { query, variables });
       assert.ok(!errors, errors?.[0].message);
@@ -88,6 +86,23 @@ async function demoAnswers({ post }) {
   assert.ok(run.response);
 }
 
+/** Each format's reader is loaded by a child process, and only when it is needed. */
+const reads =
+  (sample, words) =>
+  async ({ upload, graphql }) => {
+    const bytes = readFileSync(join(CHECKOUT, 'test/features/knowledge/samples', sample));
+    const { id } = await upload(
+      `/api/tenants/default/documents?title=${sample}&format=${sample.split('.')[1]}`,
+      bytes,
+    );
+    const { searchKnowledge } = await graphql(`{ searchKnowledge(query: "${words}") { text } }`);
+    assert.ok(
+      searchKnowledge.some(({ text }) => text.includes(words)),
+      `"${words}" was not read`,
+    );
+    await graphql(`mutation { deleteDocument(document: "${id}") }`);
+  };
+
 const CHECKS = {
   'the demo answers': demoAnswers,
   async 'the widget'({ page }) {
@@ -107,11 +122,14 @@ const CHECKS = {
     );
     assert.ok(installPreset.agent.slug);
   },
-  async 'documents, which another process reads'({ graphql }) {
+  async 'a web page'({ graphql }) {
     const input = '{ title: "Hours", format: HTML, content: "<p>We open at nine.</p>" }';
     const { addDocument } = await graphql(`mutation { addDocument(input: ${input}) { passageCount } }`);
     assert.equal(addDocument.passageCount, 1);
   },
+  'a PDF': reads('clinica.pdf', 'Blanqueamiento'),
+  'a Word document': reads('clinica.docx', 'Blanqueamiento'),
+  'a workbook': reads('salon.xlsx', 'Blow dry'),
   async 'Baileys, which only a WhatsApp channel loads'() {
     const library = join(installed, 'dist/channels/whatsapp/library.js');
     const { loadBaileys } = await import(pathToFileURL(library));
@@ -143,7 +161,6 @@ async function check(name, work) {
 async function moveToAnotherFolder() {
   const TURNO_SECRET_KEY = readFileSync(join(folder, 'turno-data/secret-key'), 'utf8').trim();
   const moved = { TURNO_DATA_DIR: 'moved', TURNO_SECRET_KEY };
-  execFileSync(bin, ['backup', 'turno.backup'], { cwd: folder, env });
   execFileSync(bin, ['restore', 'turno.backup'], { cwd: folder, env: { ...env, ...moved } });
   await serving(moved, async (url) => {
     const { runs } = await clientOf(url, 'moved').graphql('{ runs { nodes { inputMessage } } }');
@@ -151,12 +168,10 @@ async function moveToAnotherFolder() {
   });
 }
 
-try {
-  install();
-  await serving({}, async (url) => {
-    for (const [name, work] of Object.entries(CHECKS)) await check(name, () => work(clientOf(url)));
-  });
-  await check('backup and restore', moveToAnotherFolder);
-} finally {
-  rmSync(folder, { recursive: true, force: true });
-}
+await serving({}, async (url) => {
+  for (const [name, work] of Object.entries(CHECKS)) await check(name, () => work(clientOf(url)));
+  await check('a backup beside the gateway', () =>
+    execFileSync(bin, ['backup', 'turno.backup'], { cwd: folder, env }),
+  );
+});
+await check('its restore', moveToAnotherFolder);
