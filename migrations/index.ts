@@ -23,6 +23,7 @@ import { Inbox } from './0021-inbox.js';
 import { Reports } from './0022-reports.js';
 import { Alerts } from './0023-alerts.js';
 import { AlertProblems } from './0024-alert-problems.js';
+import { DocumentRefresh } from './0025-document-refresh.js';
 import { RecordSearch } from './0026-record-search.js';
 import { Campaigns } from './0027-campaigns.js';
 import { HttpTools } from './0028-http-tools.js';
@@ -55,6 +56,7 @@ export const migrations: MigrationObject[] = [
   { name: '0022-reports', class: Reports },
   { name: '0023-alerts', class: Alerts },
   { name: '0024-alert-problems', class: AlertProblems },
+  { name: '0025-document-refresh', class: DocumentRefresh },
   { name: '0032-failure-codes', class: FailureCodes },
   { name: '0026-record-search', class: RecordSearch },
   { name: '0027-campaigns', class: Campaigns },

@@ -151,7 +151,9 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
       mimeType: '',
       buffer: Buffer.from('Parking is free.'),
     });
-    await submit('Save');
+    await press('Save');
+    await sees('what your agents know');
+    await submit('Close');
     await field("A customer's question").fill('parking');
     await sees('Parking is free.');
 

@@ -105,7 +105,7 @@ export async function chooseSheet(
 }
 
 /** The parts that a part refers to. The archive itself is the part `''`. */
-async function linksOf(
+export async function linksOf(
   archive: Archive,
   part: string,
 ): Promise<{ id?: string; type: string; path: string }[]> {

@@ -1,4 +1,5 @@
 import { fold } from '../text.js';
+import { CELL_BREAK, rowsAnswering } from './rows.js';
 import { ASKS_PRICE, MONEY, spelledOut, type Topic } from './topics.js';
 import { bestLikeness, isNumber, subjectOf, tokensOf } from './words.js';
 
@@ -17,6 +18,7 @@ interface Line {
 
 /** A heading, a question, or what introduces a list. */
 function isLead(text: string): boolean {
+  if (text.includes(CELL_BREAK)) return false;
   return (
     /[?:]$/.test(text) ||
     text.includes(' › ') ||
@@ -31,7 +33,9 @@ function linesOf(passages: string[]): Line[] {
     let lead = '';
     for (const block of passage.split(/\n\n+/)) {
       paragraph++;
-      const texts = block.split('\n').flatMap((line) => line.trim().split(SENTENCE_END));
+      const texts = block
+        .split('\n')
+        .flatMap((line) => (line.includes(CELL_BREAK) ? line : line.trim().split(SENTENCE_END)));
       for (const [index, text] of texts.entries()) {
         const opens = index < texts.length - 1 || !passage.endsWith(block);
         if (isLead(text) && opens && (index === 0 || /[?:]$/.test(text))) {
@@ -82,10 +86,16 @@ export function answerIn(passages: string[], question: string, topics: Topic[]):
   const asksPrice = ASKS_PRICE.test(spelledOut(question));
   const priced = ({ folded }: Line): number => Number(asksPrice && MONEY.test(folded));
 
+  const rows = topics.length === 0 || asksPrice ? rowsAnswering(passages, question, asksPrice) : undefined;
+  if (rows && topics.length > 0) return rows.text;
+
   const answers = topics.slice(0, 2).flatMap(({ says, best }) => {
     const own = ({ folded }: Line): boolean => says.test(folded);
     const under = ({ lead }: Line): boolean => says.test(fold(lead).whole);
     const line = highest(lines, (one) => {
+      // A row that has only the topic's word, as in a column "With insurance", prices something else.
+      const isRow = one.text.includes(CELL_BREAK);
+      if (isRow && asksPrice && sharedWith(`${one.lead} ${one.text}`).length <= words.length / 2) return 0;
       const base = 2 * Number(own(one)) + 1.5 * Number(under(one));
       return (
         base && base + sharedWith(one.text).length + 2 * priced(one) + Number(best?.test(one.folded) ?? 0)
@@ -99,6 +109,8 @@ export function answerIn(passages: string[], question: string, topics: Topic[]):
   if (answers.length > 0) return [...new Set(answers)].join('\n');
 
   const line = highest(lines, (one) => {
+    // A row that the question does not name can only be found by its heading.
+    if (one.text.includes(CELL_BREAK) && (rows || sharedWith(one.lead).length < words.length)) return 0;
     const shared = sharedWith(`${one.lead} ${one.text}`);
     const names = tokensOf(one.text.match(/(?<=. )\p{Lu}[\p{L}\d]+/gu)?.join(' ') ?? '');
     const enough =
@@ -108,6 +120,7 @@ export function answerIn(passages: string[], question: string, topics: Topic[]):
     if (!enough || (asksPrice && !priced(one))) return 0;
     return shared.length + sharedWith(one.text).length / 2;
   });
+  if (rows && (!line || rows.shared >= sharedWith(`${line.lead} ${line.text}`).length)) return rows.text;
   if (!line) return undefined;
   // What a heading or a question names is answered by all that stands under it.
   const byLead = sharedWith(line.lead).length >= sharedWith(line.text).length;

@@ -1,3 +1,5 @@
+import { CELL_BREAK } from '../../engine/lookup/rows.js';
+
 export const MAX_PASSAGE_LENGTH = 1500;
 /** Short paragraphs are put together up to this length. */
 const PACKED_LENGTH = 700;
@@ -81,7 +83,11 @@ function* split(text: string): Generator<string> {
   while (rest.length > MAX_PASSAGE_LENGTH) {
     // The last cut is made near the middle, so that it leaves no scrap.
     const window = rest.slice(0, Math.min(MAX_PASSAGE_LENGTH, Math.ceil(rest.length * 0.65)));
-    const end = lastCut(window);
+    // A table is cut between rows, or a price would lose its name.
+    const row = rest.slice(0, MAX_PASSAGE_LENGTH).includes(CELL_BREAK)
+      ? rest.lastIndexOf('\n', MAX_PASSAGE_LENGTH)
+      : -1;
+    const end = row > 0 ? row : lastCut(window);
     yield rest.slice(0, end).trimEnd();
     rest = rest.slice(end).trimStart();
   }

@@ -10,6 +10,10 @@ export const documentShape = z.object({
   url: z.string().nullable(),
   passage_count: z.int(),
   warning: z.string().nullable(),
+  sheet: z.string().nullable(),
+  refresh_hours: z.int().nullable(),
+  fetched_at: z.iso.datetime().nullable(),
+  refresh_error: z.string().nullable(),
   created_at: z.iso.datetime(),
   updated_at: z.iso.datetime(),
 });
@@ -24,6 +28,10 @@ export function documentJson(document: Document): DocumentJson {
     url: document.url ?? null,
     passage_count: document.passageCount,
     warning: document.warning ?? null,
+    sheet: document.sheet ?? null,
+    refresh_hours: document.refreshHours ?? null,
+    fetched_at: document.fetchedAt?.toISOString() ?? null,
+    refresh_error: document.refreshProblem?.message ?? null,
     created_at: document.createdAt.toISOString(),
     updated_at: document.updatedAt.toISOString(),
   };

@@ -8,15 +8,21 @@ import { IndexCache } from './index-cache.js';
 import { MAX_RESULTS } from './limits.js';
 import type { IndexedPassage, PassageStore, StoredPassage } from './passage-store.js';
 import { fuseRankings, type Hit, rankByMeaning, rankByWords } from './ranking.js';
-import { queryTerms } from './terms.js';
+import { byCloseness, byKinship } from './second-look.js';
+import { queryTerms, wordsOf } from './terms.js';
 
 /** A customer is waiting, and words alone give a good answer. */
 const QUERY_LIMIT_MS = 2000;
 const PAUSE_MS = 30_000;
+/** How many of the best passages have their text read for a second look. */
+const REREAD = 10;
 
 export interface FoundPassage extends StoredPassage {
   score: number;
 }
+
+/** The passages whose text one search has read, by id. */
+type Known = Map<number, StoredPassage>;
 
 /** The search that the API and the agents' tool share. */
 export class PassageSearch {
@@ -40,23 +46,28 @@ export class PassageSearch {
     signal = new AbortController().signal,
   ): Promise<FoundPassage[]> {
     for (let tries = 1; ; tries++) {
-      const hits = await this.rank(tenantId, query, limit, signal);
-      const rows = await this.store.byIds(
-        tenantId,
-        hits.map(({ passage }) => passage.id),
-      );
-      const found = hits.flatMap(({ passage, score }) =>
-        rows.filter(({ id }) => id === passage.id).map((row) => ({ ...row, score })),
-      );
+      const known: Known = new Map();
+      const hits = await this.rank(tenantId, query, limit, signal, known);
+      await this.load(tenantId, hits, known);
+      const found = hits.flatMap(({ passage, score }) => {
+        const row = known.get(passage.id);
+        return row ? { ...row, score } : [];
+      });
       // One that is gone was deleted or replaced during the search.
       if (found.length === hits.length || tries === 3) return found;
     }
   }
 
-  private async rank(tenantId: string, query: string, limit: number, signal: AbortSignal): Promise<Hit[]> {
+  private async rank(
+    tenantId: string,
+    query: string,
+    limit: number,
+    signal: AbortSignal,
+    known: Known,
+  ): Promise<Hit[]> {
     const passages = await this.indexes.current(tenantId);
     if (passages.length === 0) return [];
-    const byWords = await rankByWords(passages, queryTerms(query), MAX_RESULTS);
+    const byWords = await this.byWords(tenantId, passages, query, known);
     const endpoint = await this.needs.models.embeddingEndpoint(tenantId);
     if (!endpoint) return byWords.slice(0, limit);
 
@@ -75,6 +86,25 @@ export class PassageSearch {
       await this.embedder.runNow(tenantId);
     }
     return fuseRankings(byWords, await rankByMeaning(comparable, vector, MAX_RESULTS), embedded, limit);
+  }
+
+  private async byWords(
+    tenantId: string,
+    passages: IndexedPassage[],
+    query: string,
+    known: Known,
+  ): Promise<Hit[]> {
+    const terms = queryTerms(query);
+    const { hits, rarity } = await rankByWords(passages, terms, MAX_RESULTS);
+    const close = byCloseness(hits, terms, rarity);
+    await this.load(tenantId, close.slice(0, REREAD), known);
+    const texts = new Map([...known].map(([id, { content }]) => [id, content]));
+    return byKinship(close, texts, wordsOf(query), rarity);
+  }
+
+  private async load(tenantId: string, hits: Hit[], known: Known): Promise<void> {
+    const ids = hits.map(({ passage }) => passage.id).filter((id) => !known.has(id));
+    if (ids.length > 0) for (const row of await this.store.byIds(tenantId, ids)) known.set(row.id, row);
   }
 
   private async startEmbedding(tenantId: string, space: string): Promise<void> {

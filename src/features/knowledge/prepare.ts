@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import { invalidField, refusal, type TurnoError } from '../../platform/errors.js';
+import type { Problem } from '../../sdk/problem.js';
 import { storableText } from '../../sdk/storable.js';
 import { cutIntoPassages, type PassageText } from './cut.js';
 import { MAX_CHARACTERS, MAX_DOCUMENT_PASSAGES, MAX_TITLE_LENGTH } from './limits.js';
 import { type Language, languageOf, termsOf, wordsOf } from './terms.js';
 
 /** What a reader gets out of a file. */
-export interface ExtractedText {
+interface ExtractedText {
   /** As `cutIntoPassages` takes it. */
   text: string;
   title?: string;
-  warning?: string;
+  warnings?: Problem[];
 }
 
 /** What the caller says about a document, beside its content. */
@@ -19,6 +20,9 @@ export interface Metadata {
   /** For a document that is given no title, and has none of its own. */
   fallbackTitle?: string;
   language?: string | null;
+  /** For a workbook: which sheet to read, and where the business is, which decides how its numbers are written. */
+  sheet?: string | null;
+  country?: string | null;
 }
 
 /** A passage with its search terms, ready to be stored. */
@@ -33,7 +37,7 @@ export interface NewPassage extends PassageText {
 export interface PreparedDocument {
   title: string;
   text: string;
-  warning: string | null;
+  warnings: Problem[];
   passages: NewPassage[];
 }
 
@@ -70,7 +74,7 @@ export function prepareDocument(extract: ExtractedText, metadata: Metadata): Pre
       digest: createHash('sha256').update(searched).digest('base64url').slice(0, 22),
     };
   });
-  return { title, text, warning: extract.warning ?? null, passages };
+  return { title, text, warnings: extract.warnings ?? [], passages };
 }
 
 function piecesOf(text: string): PassageText[] {

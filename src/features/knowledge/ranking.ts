@@ -52,7 +52,7 @@ export async function rankByWords(
   passages: IndexedPassage[],
   query: Record<Language, number[]>,
   limit: number,
-): Promise<Hit[]> {
+): Promise<{ hits: Hit[]; rarity: Map<number, number> }> {
   const distinct = [...new Set([...query.es, ...query.en])];
   const slotsOf = (terms: number[]): Map<number, number> =>
     new Map(terms.map((term) => [term, distinct.indexOf(term)]));
@@ -99,7 +99,7 @@ export async function rankByWords(
     });
     best.offer(passage, score);
   });
-  return best.hits;
+  return { hits: best.hits, rarity: new Map(distinct.map((term, slot) => [term, rarity[slot] ?? 0])) };
 }
 
 /** Visits each distinct slot with its count. `counts` is scratch space, and is left as zeros. */

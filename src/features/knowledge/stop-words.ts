@@ -15,3 +15,8 @@ export const STOP_WORDS = {
     what which who whom whose when where why how
     am is are was were be been being do does did have has had will would can could should s t d ll m re ve`),
 };
+
+/** Words that questions are built with. They are rare in documents, and so would weigh more than the subject. */
+export const ASKING_WORDS = words(`
+  tiene tienen tenia tenian tener tenido tuvo hace hacen hacer hizo puede pueden puedo podria debe deben
+  llama llaman llamaba tipo manera forma otro otra otros otras mucho mucha muchos muchas durante`);

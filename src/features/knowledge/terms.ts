@@ -2,9 +2,9 @@ import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import snowball from 'snowball-stemmers';
 import { withoutAccents } from '../../engine/text.js';
-import { STOP_WORDS } from './stop-words.js';
+import { ASKING_WORDS, STOP_WORDS } from './stop-words.js';
 
-// Passages are stored with their terms, so a change to this file needs a migration that makes them again.
+// Passages are stored with their terms, so a change to how those are made needs a migration that makes them again.
 
 export type Language = 'es' | 'en';
 
@@ -67,5 +67,8 @@ export function queryTerms(query: string): Record<Language, number[]> {
   // Else the "de" of a Spanish question would be a rare, and so a weighty, word in an English passage.
   const spoken = languageOf(words, 2);
   const telling = spoken ? words.filter((word) => !STOP_WORDS[spoken].has(word)) : words;
-  return { es: termsOf(telling, 'es'), en: termsOf(telling, 'en') };
+  const subject = telling.filter((word) => !ASKING_WORDS.has(word));
+  // In a short question, such as "clases de yoga", every word counts.
+  const kept = termsOf(subject, 'es').length > 1 ? subject : telling;
+  return { es: termsOf(kept, 'es'), en: termsOf(kept, 'en') };
 }

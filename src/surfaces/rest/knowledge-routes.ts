@@ -16,6 +16,7 @@ const UPLOAD = {
     title: 'What the document is called. A new one may leave it out if the file has a title of its own.',
     language: 'es or en. Worked out for each passage if left out.',
     format: `One of ${FORMATS.join(', ')}. It overrules the Content-Type.`,
+    sheet: 'For a workbook with several sheets: the name of one, or all.',
   },
   response: documentShape,
 } satisfies Partial<Route>;
@@ -24,7 +25,7 @@ export const KNOWLEDGE_ROUTES: Route[] = [
   {
     ...UPLOAD,
     name: 'uploadDocument',
-    summary: 'Add a text, Markdown, HTML or PDF file to the knowledge that agents search',
+    summary: 'Add a text, Markdown, HTML, PDF, Word or Excel file to the knowledge that agents search',
     path: '/api/tenants/:slug/documents',
     status: 201,
     handle: async (call) => documentJson(await call.use.documents.add(call.caller, call.query, fileOf(call))),

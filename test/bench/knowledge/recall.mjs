@@ -6,13 +6,16 @@ import { startPeer } from './peer.mjs';
 const withoutAccents = (text) => text.normalize('NFD').replace(/\p{M}/gu, '');
 const squeezed = (text) => text.replace(/\s/g, '');
 
-/** How often a question of a set in SQuAD's format finds its paragraph among the first five passages. */
+/** How often a question of a set in SQuAD's format finds its paragraph first, and among the first five passages. */
 export async function measureRecall(scope, path) {
-  const paragraphs = JSON.parse(readFileSync(path, 'utf8')).data.flatMap((article) => article.paragraphs);
+  const paragraphs = JSON.parse(readFileSync(path, 'utf8')).data.flatMap((article, at) =>
+    article.paragraphs.map((paragraph) => ({ ...paragraph, half: at % 2 })),
+  );
   const texts = [...new Set(paragraphs.map(({ context }) => context))];
-  const questions = paragraphs.flatMap(({ context, qas }) =>
+  const questions = paragraphs.flatMap(({ context, qas, half }) =>
     qas.map(({ question, answers }) => ({
       question,
+      half,
       id: texts.indexOf(context),
       answer: answers?.[0]?.text ?? '',
     })),
@@ -36,15 +39,26 @@ export async function measureRecall(scope, path) {
   console.log(`\n${questions.length} questions on ${texts.length} paragraphs`);
   for (const [name, search] of Object.entries(subjects)) {
     const ranks = [];
-    for (const { question, id, answer } of questions) {
-      // A long paragraph is several passages. Where the set gives the answer, only the one that holds it counts.
-      const isRight = (hit) => hit.id === id && squeezed(hit.content).includes(squeezed(answer));
-      ranks.push((await search(question)).findIndex(isRight));
+    for (const { question, id, answer, half } of questions) {
+      const hits = await search(question);
+      // A long paragraph is several passages, and only one of them holds the answer.
+      const holdsAnswer = (hit) => hit.id === id && squeezed(hit.content).includes(squeezed(answer));
+      ranks.push({
+        half,
+        paragraph: hits.findIndex((hit) => hit.id === id),
+        answer: hits.findIndex(holdsAnswer),
+      });
     }
-    const share = (count) => `${((100 * count) / ranks.length).toFixed(1)}% (${count})`;
-    const first = ranks.filter((rank) => rank === 0).length;
-    console.log(
-      `${name.padEnd(45)} top 5: ${share(ranks.filter((rank) => rank >= 0).length)}, first: ${share(first)}`,
-    );
+    const shares = (some, key) => {
+      const share = (count) => `${((100 * count) / some.length).toFixed(1)}% (${count} of ${some.length})`;
+      const within = (places) => share(some.filter((rank) => rank[key] >= 0 && rank[key] < places).length);
+      return `first: ${within(1)}, top 5: ${within(5)}`;
+    };
+    // The search's weights were chosen on the first, third, fifth… articles.
+    const unseen = ranks.filter(({ half }) => half === 1);
+    console.log(`${name}
+  the paragraph                 ${shares(ranks, 'paragraph')}
+  the same, every 2nd article   ${shares(unseen, 'paragraph')}
+  the passage with the answer   ${shares(ranks, 'answer')}`);
   }
 }

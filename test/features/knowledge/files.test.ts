@@ -2,7 +2,8 @@ import { constants, deflateRawSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { sharedWorld } from '../../support/gateway.js';
 import { add, search, status, upload } from './calls.js';
-import { PICTURE, pdfOf, typeset } from './pdf.js';
+import { at, PICTURE, pageOf, pdfOf, typeset } from './pdf.js';
+import { docxOf } from './read.js';
 
 const world = sharedWorld({ model: false });
 const LEAFLET = typeset([
@@ -73,6 +74,17 @@ describe('an upload', () => {
     expect(await search(admin, 'cuota')).toMatchObject([{ content: 'Año: 5 €' }]);
   });
 
+  test.for([
+    ['a stray byte', Buffer.from('<p>Cuota: 5 \xff euros', 'latin1')],
+    ['a stale charset', Buffer.from('<meta charset=iso-8859-1><p>Cuota del año: 5 euros')],
+  ])('of a page with %s is read, with a warning', async ([, bytes]) => {
+    const { status, body } = await upload(await world.root.newTenant(), bytes, 'text/html', { title: 'T' });
+    expect([status, body]).toMatchObject([
+      201,
+      { passage_count: 1, warning: expect.stringContaining('garbled') },
+    ]);
+  });
+
   test('replaces a document, with a format that overrules the Content-Type', async () => {
     const admin = await world.root.newTenant();
     const { id } = await add(admin, { title: 'Guía', content: 'Vieja' });
@@ -115,17 +127,61 @@ test.for([
   ['a PDF that swells', swollenPdf, 'application/pdf', 413, 'to read'],
   ['a PDF sent as text', () => pdfOf([LEAFLET]), 'text/plain', 400, 'is a PDF'],
   ['endlessly nested HTML', () => `${'<b>'.repeat(30_000)}x`, 'text/html', 413, 'nested'],
+  ['HTML of too many elements', () => '<br>'.repeat(400_001), 'text/html', 413, '400000 elements'],
+  [
+    'a table with a huge span',
+    () => '<table><tr><td colspan=999999999>a<td>b',
+    'text/html',
+    413,
+    '1000 columns',
+  ],
+  [
+    'a table of too many cells',
+    () => `<table><tr>${'<td rowspan=0>a'.repeat(999)}${'<tr><td>b'.repeat(1100)}`,
+    'text/html',
+    413,
+    '1000000 cells',
+  ],
+  [
+    'a merged cell that swells',
+    () => `<table><tr><td rowspan=0>${'a '.repeat(50_000)}${'<td>1<tr>'.repeat(9000)}`,
+    'text/html',
+    413,
+    '2000000 characters',
+  ],
+  [
+    'a crowded page',
+    () => pageOf(Array(5001).fill(at(50, 50, 'abcdefghij'))),
+    'application/pdf',
+    413,
+    '50000 letters',
+  ],
+  ['a Word file that swells', () => docxOf(' '.repeat(151 * 2 ** 20)), 'application/zip', 413, '150 MiB'],
+  [
+    'an endlessly nested Word file',
+    () => docxOf('<w:tbl><w:tr><w:tc>'.repeat(9000)),
+    'application/zip',
+    413,
+    'nested',
+  ],
+  [
+    'an old Word file',
+    () => Buffer.from('d0cf11e0a1b11ae1', 'hex'),
+    'application/msword',
+    400,
+    'Save it as .xlsx or .docx',
+  ],
   ['an undeclared charset', () => Buffer.from('Añó', 'latin1'), 'text/plain', 400, 'charset=windows-1252'],
   ['an unknown charset', () => 'x', 'text/plain; charset=klingon', 400, 'klingon'],
   ['UTF-16 with no mark', () => Buffer.from('Hola', 'utf16le'), 'text/plain', 400, 'Save it as UTF-8'],
-  ['a Word file', () => 'PK', 'application/msword', 400, 'application/msword'],
+  ['an unknown type', () => 'PK', 'application/msword', 400, 'application/msword'],
   ['a form', () => '--b--', 'multipart/form-data; boundary=b', 400, 'file itself'],
   ['an empty file', () => '', 'text/plain', 400, 'empty'],
   ['too much text', () => 'a '.repeat(1_000_001), 'text/plain', 413, '2000000 characters'],
   ['too many passages', () => '# a\n'.repeat(20_001), 'text/plain', 413, '20000 passages'],
 ])('%s is refused with its cause, and the next file is read', async ([, bytes, type, code, cause]) => {
   const admin = await world.root.newTenant();
-  const refused = await upload(admin, bytes(), type, { title: 'T' });
+  const refused = await upload(admin, await bytes(), type, { title: 'T' });
   expect([refused.status, refused.body.error?.message]).toEqual([code, expect.stringContaining(cause)]);
   expect((await upload(admin, '# Bien\nhola', 'text/markdown')).status).toBe(201);
   expect(await status(admin)).toMatchObject({ passages: 1 });

@@ -134,7 +134,7 @@ describe('ranking', () => {
           .filter((score) => score > 0)
           .sort((a, b) => b - a)
           .slice(0, 3);
-        const hits = await rankByWords(
+        const { hits } = await rankByWords(
           texts.map((text, id) => passage(id, text)),
           { es: query, en: [] },
           3,

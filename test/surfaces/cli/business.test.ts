@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import QRCode from 'qrcode';
 import { expect, test } from 'vitest';
 import { inState, whatsappWorld } from '../../channels/whatsapp/setup.js';
@@ -111,6 +111,14 @@ test('a folder is uploaded with its progress, past a faulty file, until it is em
   await cli.run(['knowledge', 'upload', cli.write('new.txt', 'Park by the river.'), '--replace', id]);
   expect(await cli.run(['knowledge', 'search', 'river'])).toBe('1. parking\nPark by the river.\n');
   expect(await cli.json(['knowledge', 'delete', id])).toEqual({ deleted: id });
+
+  const workbook = ['knowledge', 'upload', resolve('test/features/knowledge/samples/ferreteria.xlsx')];
+  expect((await cli.attempt(workbook)).stderr).toContain('Tienda, Alquiler');
+  const [prices] = await cli.json([...workbook, '--sheet', 'all']);
+  expect(await cli.run(['knowledge', 'show', prices.id])).toContain('Máquina: Andamio | Una semana: 64.00 €');
+  expect((await cli.attempt(['knowledge', 'refresh', prices.id])).stderr).toContain(
+    'did not come from a URL',
+  );
 });
 
 test('a bot token comes from standard input or the environment, and is never printed', async () => {

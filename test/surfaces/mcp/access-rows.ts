@@ -241,15 +241,22 @@ export const GROUPS = {
     },
   },
   knowledge: {
-    fill: async ({ call }) => ({
-      document: (await call('knowledge', { action: 'add', title: 'Hours', content: 'We open at nine.' })).id,
-    }),
+    fill: async ({ call, world }) => {
+      const { id } = await call('knowledge', { action: 'add', title: 'Hours', content: 'We open at nine.' });
+      await world.gateway.sql('update documents set url = $1 where id = $2', [
+        `${world.gateway.url}/gone`,
+        id,
+      ]);
+      return { document: id };
+    },
     rows: {
       'knowledge search': ['operator', { query: 'open' }],
       'knowledge list': ['operator', {}],
       'knowledge get': ['operator', byId('document')],
       'knowledge add': ['admin', { title: 'Prices', content: 'Ten.' }],
       'knowledge replace': ['admin', byId('document', { content: 'We open at ten.' })],
+      'knowledge update': ['admin', byId('document', { title: 'Times' })],
+      'knowledge refresh': ['admin', byId('document')],
       'knowledge delete': ['admin', byId('document')],
     },
   },

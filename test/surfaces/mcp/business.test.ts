@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { day } from '../../features/scheduling/setup.js';
 import { sharedWorld, textsSent } from '../../support/gateway.js';
@@ -65,6 +66,13 @@ test('a document is found by its words, and a long one is read in parts', async 
   const start = await knowledge('get', { id });
   const end = await knowledge('get', { id, offset: start.next_offset });
   expect([start.content + end.content, end.next_offset]).toEqual([content, null]);
+
+  const file = readFileSync('test/features/knowledge/samples/ferreteria.xlsx', 'base64');
+  expect(await knowledge('replace', { id, file, sheet: 'Alquiler' })).toMatchObject({
+    format: 'xlsx',
+    sheet: 'Alquiler',
+  });
+  expect((await knowledge('get', { id })).content).toContain('Máquina: Andamio');
 });
 
 test('a handoff is found, read, answered and handed back', async () => {

@@ -1,24 +1,60 @@
 import { type ReactNode, useState } from 'react';
-import { gql } from '../api/graphql.js';
-import { mutate, usePagedQuery, useQuery } from '../api/queries.js';
+import { gql, type RowOf } from '../api/graphql.js';
+import { mutate, useAction, usePagedQuery, useQuery } from '../api/queries.js';
 import { formatNumber, formatTime, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { useDebounced } from '../state/use-debounced.js';
-import { DeleteButton, DialogButton } from '../ui/dialog.js';
+import { Button } from '../ui/button.js';
+import { CloseDialog, DeleteButton, Dialog, DialogButton, EditButton } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { Card, mapByIndex, Page } from '../ui/layout.js';
-import { Empty, Loaded, Notice } from '../ui/states.js';
+import { Badge, Empty, ErrorNotice, Loaded, Notice } from '../ui/states.js';
 import { PagedTable, withNote } from '../ui/table.js';
-import { DocumentDialog, OpenDocument } from './document-dialog.js';
+import { DocumentDialog, scheduleNames } from './document-dialog.js';
+import { DOCUMENT, ReadDocument, refreshFailure } from './read-document.js';
 
 const DOCUMENTS = gql(`query Documents($after: String) {
-  page: documents(after: $after) { nodes { id title passageCount warning updatedAt } totalCount pageInfo { hasNextPage endCursor } }
+  page: documents(after: $after) { nodes { id title passageCount url refreshHours fetchedAt updatedAt warnings { code } refreshProblem { code params message } } totalCount pageInfo { hasNextPage endCursor } }
 }`);
 const SEARCH = gql(`query SearchKnowledge($query: String!) {
   searchKnowledge(query: $query, limit: 3) { content heading document { title } }
 }`);
 const STATUS = gql(`query KnowledgeStatus { knowledgeStatus { embeddingError } }`);
 const DELETE = gql(`mutation DeleteDocument($id: ID!) { deleteDocument(document: $id) }`);
+const REFRESH = gql(`mutation RefreshDocument($id: ID!) { refreshDocument(document: $id) { id } }`);
+
+function EditDocument({ id, onRead }: { id: string; onRead(id: string): void }): ReactNode {
+  const query = useQuery(DOCUMENT, { id });
+  const document = query.data?.document;
+  if (document) return <DocumentDialog key={document.content} document={document} onRead={onRead} />;
+  return (
+    <Dialog title={t('Document', 'Documento')}>
+      <Loaded query={query}>{() => null}</Loaded>
+    </Dialog>
+  );
+}
+
+function RefreshButton({ id }: { id: string }): ReactNode {
+  const action = useAction();
+  return (
+    <>
+      <Button busy={action.isPending} onClick={() => action.mutate(() => mutate(REFRESH, { id }))}>
+        {t('Refresh', 'Actualizar')}
+      </Button>
+      <ErrorNotice error={action.error} />
+    </>
+  );
+}
+
+function titleCell({ title, url, warnings, refreshProblem, fetchedAt }: RowOf<typeof DOCUMENTS>): ReactNode {
+  return (
+    <>
+      <strong>{title}</strong> {warnings.length > 0 && <Badge tone="warn">{t('Check it', 'Revísalo')}</Badge>}
+      {url && <small className="read-text">{url}</small>}
+      {refreshProblem && <Notice tone="warn">{refreshFailure(refreshProblem, fetchedAt)}</Notice>}
+    </>
+  );
+}
 
 function Search(): ReactNode {
   const [typed, setTyped] = useState('');
@@ -47,7 +83,7 @@ function Search(): ReactNode {
                       {document.title}
                       {heading && ` › ${heading}`}
                     </h3>
-                    <p>{content}</p>
+                    <p className="read-passage">{content}</p>
                   </div>
                 </div>
               ))
@@ -60,6 +96,7 @@ function Search(): ReactNode {
 }
 
 export function KnowledgePage(): ReactNode {
+  const [opened, open] = useState<string>();
   const pages = usePagedQuery(DOCUMENTS, {});
   const embeddingError = useQuery(STATUS, isAdmin() ? {} : null).data?.knowledgeStatus.embeddingError;
   return (
@@ -71,7 +108,7 @@ export function KnowledgePage(): ReactNode {
       )}
       actions={
         isAdmin() && (
-          <DialogButton look="primary" icon="plus" dialog={<DocumentDialog />}>
+          <DialogButton look="primary" icon="plus" dialog={<DocumentDialog onRead={open} />}>
             {t('Add a document', 'Añadir documento')}
           </DialogButton>
         )
@@ -94,14 +131,23 @@ export function KnowledgePage(): ReactNode {
           </Empty>
         }
         columns={[
-          [t('Title', 'Título'), ({ title, warning }) => withNote(<strong>{title}</strong>, warning)],
+          [t('Title', 'Título'), titleCell],
           [t('Passages', 'Fragmentos'), ({ passageCount }) => formatNumber(passageCount)],
-          [t('Updated', 'Actualizado'), ({ updatedAt }) => formatTime(updatedAt)],
+          [
+            t('Updated', 'Actualizado'),
+            ({ updatedAt, fetchedAt, refreshHours }) =>
+              withNote(
+                formatTime(fetchedAt ?? updatedAt),
+                refreshHours && scheduleNames(refreshHours)[refreshHours],
+              ),
+          ],
           [
             '',
-            ({ id, title }) => (
+            ({ id, title, url }) => (
               <>
-                <DialogButton dialog={<OpenDocument id={id} />}>{t('Open', 'Abrir')}</DialogButton>
+                {isAdmin() && url && <RefreshButton id={id} />}
+                <Button onClick={() => open(id)}>{t('Open', 'Abrir')}</Button>
+                {isAdmin() && <EditButton dialog={<EditDocument id={id} onRead={open} />} />}
                 {isAdmin() && <DeleteButton name={title} onConfirm={() => mutate(DELETE, { id })} />}
               </>
             ),
@@ -109,6 +155,11 @@ export function KnowledgePage(): ReactNode {
         ]}
       />
       {Boolean(pages.data?.page.totalCount) && <Search />}
+      {opened && (
+        <CloseDialog value={() => open(undefined)}>
+          <ReadDocument id={opened} />
+        </CloseDialog>
+      )}
     </Page>
   );
 }

@@ -14,7 +14,7 @@ export async function readSource(
   metadata: Metadata,
 ): Promise<PreparedDocument> {
   if (source.format === 'text' && source.text.length <= SHORT_TEXT) return prepareDocument(source, metadata);
-  if (source.format !== 'pdf' && source.format !== 'html' && source.text.length > MAX_CHARACTERS)
+  if ('text' in source && source.format !== 'html' && source.text.length > MAX_CHARACTERS)
     throw tooMuchText();
   return readers.run<typeof read>(new URL('./extract.js', import.meta.url), { source, metadata });
 }

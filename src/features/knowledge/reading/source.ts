@@ -1,10 +1,12 @@
 import { MIMEType } from 'node:util';
+import { decodeBuffer } from 'encoding-sniffer';
+import { isArchive, refuseOldOffice } from '../../../core/reading/archive.js';
 import { refusal, TurnoError } from '../../../platform/errors.js';
-import type { Format } from '../entities.js';
+import { type FileFormat, type Format, isFileFormat } from '../entities.js';
 
 /** A document's content as it was given, before its text is extracted. */
 export type DocumentSource =
-  { format: 'pdf'; bytes: Uint8Array } | { format: Exclude<Format, 'pdf'>; text: string };
+  { format: FileFormat; bytes: Uint8Array } | { format: Exclude<Format, FileFormat>; text: string };
 
 export const FORMAT_OF_MEDIA_TYPE = new Map<string, Format>([
   ['text/plain', 'text'],
@@ -13,6 +15,8 @@ export const FORMAT_OF_MEDIA_TYPE = new Map<string, Format>([
   ['text/html', 'html'],
   ['application/xhtml+xml', 'html'],
   ['application/pdf', 'pdf'],
+  ['application/vnd.openxmlformats-officedocument.wordprocessingml.document', 'docx'],
+  ['application/vnd.openxmlformats-officedocument.spreadsheetml.sheet', 'xlsx'],
 ]);
 
 /** Decodes a file as the format that its media type names. A `stated` format overrules the media type. */
@@ -29,25 +33,34 @@ export function sourceOf(
       'Send the file itself as the body, and not a form that holds it.',
     );
   }
-  const format = stated ?? FORMAT_OF_MEDIA_TYPE.get(type?.essence ?? '');
+  refuseOldOffice(bytes);
+  const own = fileFormatOf(bytes);
+  const format = stated ?? FORMAT_OF_MEDIA_TYPE.get(type?.essence ?? '') ?? own;
   if (!format) {
-    const text = `The Content-Type is ${type ? '{type}' : 'missing'}, and Turno reads text/plain, text/markdown, text/html and application/pdf. If the file is one of those, give its format.`;
+    const text = `The Content-Type is ${type ? '{type}' : 'missing'}, and Turno reads text/plain, text/markdown, text/html, PDF, .docx and .xlsx. If the file is one of those, give its format.`;
     throw refusal('invalid_input', 'unknown_file_type', text, { type: type?.essence.slice(0, 100) ?? null });
   }
   if (bytes.length === 0) throw refusal('invalid_input', 'empty_file', 'The file is empty.');
-  if (format === 'pdf') return { format, bytes };
-
-  const head = bytes.toString('latin1', 0, 1024);
-  if (head.startsWith('%PDF-')) {
-    throw refusal(
-      'invalid_input',
-      'file_is_pdf',
-      'The file is a PDF, and not {format}. Give its format as pdf.',
-      { format },
-    );
+  if (isFileFormat(format)) return { format, bytes };
+  if (own === 'pdf') {
+    const text = 'The file is a PDF, and not {format}. Give its format as pdf.';
+    throw refusal('invalid_input', 'file_is_pdf', text, { format });
   }
-  const inPage = format === 'html' ? /<meta\s[^>]*charset\s*=\s*["']?([\w-]+)/i.exec(head)?.[1] : undefined;
-  return { format, text: decode(bytes, type?.params.get('charset') ?? inPage ?? 'utf-8') };
+  const charset = type?.params.get('charset') ?? undefined;
+  if (format !== 'html' || own) return { format, text: decode(bytes, charset ?? 'utf-8') };
+  // As a browser does. Its reader warns of the letters that come out garbled.
+  return {
+    format,
+    text: decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' }),
+  };
+}
+
+/** What a file says that it is, for the many servers that call every download `application/octet-stream`. */
+function fileFormatOf(bytes: Buffer): FileFormat | undefined {
+  if (bytes.toString('latin1', 0, 5) === '%PDF-') return 'pdf';
+  if (!isArchive(bytes)) return undefined;
+  if (bytes.includes('word/document')) return 'docx';
+  return bytes.includes('xl/workbook') ? 'xlsx' : undefined;
 }
 
 function parseMediaType(contentType: string | null | undefined): MIMEType | null {

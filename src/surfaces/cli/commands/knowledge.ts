@@ -11,7 +11,8 @@ import { confirm, readBytes } from '../input.js';
 import { counted, localTime, note, oneLine, progress, table, uploadProgress } from '../output.js';
 
 const POLL_MS = 500;
-const DOCUMENT = 'id title format language url passageCount warning createdAt updatedAt';
+const DOCUMENT =
+  'id title format language url passageCount warning sheet refreshHours fetchedAt refreshProblem { code params message } createdAt updatedAt';
 const MEDIA_TYPES = new Map([
   ['.txt', 'text/plain'],
   ['.md', 'text/markdown'],
@@ -19,7 +20,10 @@ const MEDIA_TYPES = new Map([
   ['.html', 'text/html'],
   ['.htm', 'text/html'],
   ['.pdf', 'application/pdf'],
+  ['.docx', 'application/vnd.openxmlformats-officedocument.wordprocessingml.document'],
+  ['.xlsx', 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'],
 ]);
+const ENDINGS = '.txt, .md, .html, .pdf, .docx or .xlsx';
 /** The errors that concern a single file, so that the upload goes on with the next. */
 const FILE_ERRORS = ['invalid_input', 'too_large', 'usage'];
 
@@ -28,11 +32,12 @@ interface UploadFlags {
   language?: string;
   format?: string;
   encoding?: string;
+  sheet?: string;
   replace?: string;
   wait: boolean;
 }
 
-function documentsText(documents: DocumentJson[]): string {
+function documentsText(documents: Omit<DocumentJson, 'refresh_error'>[]): string {
   return table(
     documents,
     ({ id, title, format, passage_count, updated_at }) => ({
@@ -53,14 +58,20 @@ export function addKnowledgeCommands(program: Command): void {
   ]);
 
   handle<UploadFlags>(
-    subcommand(knowledge, 'upload <files...>', 'Add text, Markdown, HTML or PDF files, or folders of them.', [
-      'turno knowledge upload prices.pdf docs/',
-      'turno knowledge upload prices.pdf --replace $DOCUMENT_ID',
-    ])
+    subcommand(
+      knowledge,
+      'upload <files...>',
+      'Add text, Markdown, HTML, PDF, Word or Excel files, or folders of them.',
+      ['turno knowledge upload prices.pdf docs/', 'turno knowledge upload prices.pdf --replace $DOCUMENT_ID'],
+    )
       .option('--title <title>', "of a single file; the file's name if left out")
       .option('--language <tag>', 'es or en; worked out if left out')
-      .option('--format <format>', "text, markdown, html or pdf; by the file's ending if left out")
+      .option(
+        '--format <format>',
+        "text, markdown, html, pdf, docx or xlsx; by the file's ending if left out",
+      )
       .option('--encoding <name>', 'such as windows-1252; UTF-8 if left out')
+      .option('--sheet <name>', 'of a workbook with several: the name of one, or all')
       .option('--replace <document>', "put a single file in place of this document's content")
       .option('--no-wait', 'do not wait for the embeddings'),
     upload,
@@ -74,6 +85,35 @@ export function addKnowledgeCommands(program: Command): void {
       result: documents(first: $first, after: $after) { nodes { ${DOCUMENT} } ${PAGE_INFO} } }`,
       );
       show(rows, documentsText(rows));
+    },
+  );
+
+  handle(
+    subcommand(knowledge, 'show <document>', 'Show the text that was read from a document.', [
+      'turno knowledge show $DOCUMENT_ID',
+    ]),
+    async ({ api, show }, id) => {
+      const document = await api.graphql(
+        `query ($id: ID!) { result: document(document: $id) { ${DOCUMENT} content } }`,
+        { id },
+      );
+      show(document, document.content);
+      if (document.warning) note(document.warning);
+    },
+  );
+
+  handle(
+    subcommand(knowledge, 'refresh <document>', "Fetch a document's URL again.", [
+      'turno knowledge refresh $DOCUMENT_ID',
+    ]),
+    async ({ api, show }, id) => {
+      const document = await api.graphql(
+        `mutation ($id: ID!) { result: refreshDocument(document: $id) { ${DOCUMENT} } }`,
+        { id },
+      );
+      const failure = document.refresh_problem;
+      if (failure) throw new Failure('unavailable', `The last text is kept: ${failure.message}`);
+      show(document, documentsText([document]));
     },
   );
 
@@ -111,17 +151,19 @@ export function addKnowledgeCommands(program: Command): void {
 
 function filesIn(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-  return readdirSync(path, { withFileTypes: true })
-    .filter((entry) => !entry.name.startsWith('.'))
-    .filter((entry) => entry.isDirectory() || MEDIA_TYPES.has(extname(entry.name).toLowerCase()))
-    .flatMap(({ name }) => filesIn(join(path, name)))
-    .sort();
+  return (
+    readdirSync(path, { withFileTypes: true })
+      // Office keeps a lock file, which starts with ~$, beside each file that is open.
+      .filter((entry) => !/^(?:\.|~\$)/.test(entry.name))
+      .filter((entry) => entry.isDirectory() || MEDIA_TYPES.has(extname(entry.name).toLowerCase()))
+      .flatMap(({ name }) => filesIn(join(path, name)))
+      .sort()
+  );
 }
 
 async function upload({ api, flags, show }: Context<UploadFlags>, ...paths: string[]): Promise<void> {
   const files = paths.flatMap(filesIn);
-  if (files.length === 0)
-    throw new Failure('usage', 'There is no .txt, .md, .html or .pdf file in that folder.');
+  if (files.length === 0) throw new Failure('usage', `There is no ${ENDINGS} file in that folder.`);
   if (files.length > 1 && (flags.title || flags.replace)) {
     throw new Failure('usage', '--title and --replace are for a single file.');
   }
@@ -148,17 +190,14 @@ async function upload({ api, flags, show }: Context<UploadFlags>, ...paths: stri
 }
 
 async function uploadOne(api: Api, file: string, label: string, flags: UploadFlags): Promise<DocumentJson> {
-  const { language, format, encoding, replace } = flags;
+  const { language, format, encoding, sheet, replace } = flags;
   const type = MEDIA_TYPES.get(extname(file).toLowerCase()) ?? (format && 'application/octet-stream');
   if (!type)
-    throw new Failure(
-      'usage',
-      'It is not a .txt, .md, .html or .pdf file. If it holds one of those, give --format.',
-    );
+    throw new Failure('usage', `It is not a ${ENDINGS} file. If it holds one of those, give --format.`);
   const bytes = await readBytes(file);
   const title = flags.title ?? (replace || file === '-' ? undefined : basename(file, extname(file)));
   const path = await api.tenantPath(replace ? `/documents/${encodeURIComponent(replace)}` : '/documents');
-  return api.upload(path + queryOf({ title, language, format }), {
+  return api.upload(path + queryOf({ title, language, format, sheet }), {
     bytes,
     type: encoding ? `${type}; charset=${encodeURIComponent(encoding)}` : type,
     onProgress: uploadProgress(label, bytes),

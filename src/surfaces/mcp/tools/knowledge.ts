@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { documentInput } from '../../../features/knowledge/documents.js';
+import type { Upload } from '../../../features/knowledge/documents.js';
+import { documentChanges, documentInput } from '../../../features/knowledge/inputs.js';
 import { documentJson } from '../../../features/knowledge/json.js';
 import { searchInput } from '../../../features/knowledge/knowledge.js';
 import { action, pageJson, paging, type Tool } from '../tool.js';
@@ -9,11 +10,15 @@ const CHARACTERS_AT_ONCE = 20_000;
 
 const id = z.string().describe("A document's id.");
 
+const file = z.base64().optional().describe('A PDF, .docx or .xlsx in base64, in place of content or url.');
+const uploadOf = (base64: string | undefined): Upload | undefined =>
+  base64 === undefined ? undefined : { bytes: Buffer.from(base64, 'base64'), contentType: undefined };
+
 // Three are listed without their limits, as they were released. The use case applies those.
 const source = {
   ...documentInput.shape,
   title: z.string().optional(),
-  url: z.string().optional().describe('A public page or PDF to download.'),
+  url: z.string().optional().describe('A public page, PDF, .docx or .xlsx to download.'),
   language: z.string().optional().describe('es or en. Worked out if left out.'),
 };
 
@@ -56,15 +61,29 @@ export const knowledgeTool: Tool = {
     }),
     add: action({
       summary: 'It can be searched at once.',
+      takes: { file },
       passes: source,
-      run: async ({ use, caller }, _own, input) => documentJson(await use.documents.add(caller, input)),
+      run: async ({ use, caller }, { file }, input) =>
+        documentJson(await use.documents.add(caller, input, uploadOf(file))),
     }),
     replace: action({
       summary: 'Gives a document new content.',
-      takes: { id },
+      takes: { id, file },
       passes: source,
+      run: async ({ use, caller }, { id, file }, input) =>
+        documentJson(await use.documents.replace(caller, id, input, uploadOf(file))),
+    }),
+    update: action({
+      summary: 'Its title or schedule.',
+      takes: { id },
+      passes: { ...documentChanges.shape, title: source.title },
       run: async ({ use, caller }, { id }, input) =>
-        documentJson(await use.documents.replace(caller, id, input)),
+        documentJson(await use.documents.update(caller, id, input)),
+    }),
+    refresh: action({
+      summary: 'Fetches its url again. On failure it keeps its text, and has refresh_error.',
+      takes: { id },
+      run: async ({ use, caller }, { id }) => documentJson(await use.documents.refresh(caller, id)),
     }),
     delete: action({
       summary: 'With its passages.',

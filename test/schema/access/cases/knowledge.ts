@@ -3,9 +3,15 @@ import { cases } from '../table.js';
 const FILE = { body: 'Closed on Sundays.', headers: { 'content-type': 'text/plain' } };
 
 export default cases({
-  async fixtures(admin) {
+  async fixtures(admin, world) {
     const add = 'mutation { addDocument(input: { title: "Hours", content: "Open on Mondays." }) { id } }';
-    return (await admin.graphql(add)).addDocument;
+    const document = (await admin.graphql(add)).addDocument;
+    // A refresh that fails is noted on the document, and is no error.
+    await world.gateway.sql('update documents set url = $1 where id = $2', [
+      `${world.gateway.url}/gone`,
+      document.id,
+    ]);
+    return document;
   },
   rows: {
     'Query.document': { role: 'operator', call: ({ id }) => `{ document(document: "${id}") { content } }` },
@@ -33,6 +39,14 @@ export default cases({
       role: 'admin',
       call: ({ id }) => `mutation { replaceDocument(document: "${id}", input: { content: "New" }) { id } }`,
     },
+    'Mutation.updateDocument': {
+      role: 'admin',
+      call: ({ id }) => `mutation { updateDocument(document: "${id}", input: { title: "Times" }) { id } }`,
+    },
+    'Mutation.refreshDocument': {
+      role: 'admin',
+      call: ({ id }) => `mutation { refreshDocument(document: "${id}") { id } }`,
+    },
     'Mutation.deleteDocument': {
       role: 'admin',
       call: ({ id }) => `mutation { deleteDocument(document: "${id}") }`,
@@ -49,7 +63,8 @@ export default cases({
   },
   open: {
     operator: {
-      Document: 'id title format language url content passageCount warning createdAt updatedAt',
+      Document:
+        'id title format language url content passageCount warning warnings sheet refreshHours fetchedAt refreshProblem createdAt updatedAt',
       Passage: 'content heading score document',
     },
   },

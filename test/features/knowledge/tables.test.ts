@@ -1,0 +1,181 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { cutIntoPassages } from '../../../src/features/knowledge/cut.js';
+import { TurnoError } from '../../../src/platform/errors.js';
+import { at, pageOf } from './pdf.js';
+import { docxOf, readAs, wordCell } from './read.js';
+
+const SEEDED = { seed: 18, numRuns: 150 };
+const LABELS = ['Servicio', 'Adulto', 'Menor', 'Socio', 'Grupo'];
+
+/** A price list: sections of items, whose prices are absent, or for one column, or merged across two. */
+const priceLists = fc.integer({ min: 1, max: 4 }).chain((width) => {
+  const prices = fc.array(fc.option(fc.integer({ min: 1, max: 99_999 })), {
+    minLength: width,
+    maxLength: width,
+  });
+  const item = fc.record({ prices: prices.filter((some) => some.some(Boolean)), merges: fc.boolean() });
+  return fc.record({
+    width: fc.constant(width),
+    sections: fc.array(fc.array(item, { minLength: 1, maxLength: 4 }), { minLength: 1, maxLength: 3 }),
+  });
+});
+
+/** Its rows as cells of `[text, columns]`, and the lines that it should be read as. */
+function spelled({ width, sections }, { merging }) {
+  const rows = [LABELS.slice(0, width + 1).map((label) => [label, 1])];
+  const lines = [];
+  for (const [s, items] of sections.entries()) {
+    const section = `ZONA ${'ABC'[s]}`;
+    rows.push([[section, width + 1]]);
+    for (const [i, { prices, merges }] of items.entries()) {
+      const name = `Cosa ${'abc'[s]}${'wxyz'[i]}`;
+      const cells = prices.map((price, x) => [price ? `$${price}` : '', 1, LABELS[x + 1]]);
+      if (merging && merges && prices[0] && width > 1) cells.splice(0, 2, [cells[0][0], 2, 'Adulto, Menor']);
+      rows.push([[name, 1], ...cells]);
+      lines.push(
+        [
+          section,
+          `Servicio: ${name}`,
+          ...cells.filter(([text]) => text).map(([text, , label]) => `${label}: ${text}`),
+        ].join(' | '),
+      );
+    }
+  }
+  return { rows, text: lines.join('\n') };
+}
+
+const WRITERS = {
+  html: (rows) =>
+    `<table>${rows.map((row) => `<tr>${row.map(([text, span]) => `<td colspan=${span}>${text}`).join('')}`).join('')}</table>`,
+  docx: (rows) =>
+    docxOf(
+      `<w:tbl>${rows.map((row) => `<w:tr>${row.map(([text, span]) => wordCell(text, `<w:gridSpan w:val="${span}"/>`)).join('')}</w:tr>`).join('')}</w:tbl>`,
+    ),
+};
+
+test.for(['html', 'docx'])(
+  'any price list as %s gives each price with its item, column and section',
+  async (format) => {
+    await fc.assert(
+      fc.asyncProperty(priceLists, async (list) => {
+        const { rows, text } = spelled(list, { merging: true });
+        expect((await readAs(format, await WRITERS[format](rows))).text).toBe(text);
+      }),
+      SEEDED,
+    );
+  },
+);
+
+test('so does a PDF, with borders or none, however it is aligned and in whatever order it is drawn', async () => {
+  const look = fc.record({
+    ruled: fc.boolean(),
+    right: fc.boolean(),
+    pitch: fc.integer({ min: 12, max: 24 }),
+    step: fc.constantFrom(1, 101, 211),
+  });
+  await fc.assert(
+    fc.asyncProperty(priceLists, look, async (list, { ruled, right, pitch, step }) => {
+      const { rows, text } = spelled(list, { merging: ruled });
+      const commands = rows.flatMap((row, y) => {
+        let x = 40;
+        return row.flatMap(([words, span]) => {
+          const [left, top] = [x, 120 + y * pitch];
+          x += span * 100;
+          // Helvetica's digits and dollar sign are all 5.56 points wide.
+          const start = right && words.startsWith('$') ? x - 4 - words.length * 5.56 : left + 4;
+          return [
+            at(start, top + 9, words),
+            ...(ruled ? [`${left} ${800 - top - pitch} ${span * 100} ${pitch} re S`] : []),
+          ];
+        });
+      });
+      const shuffled = commands.map((_, index) => commands[(index * step) % commands.length]);
+      fc.pre(new Set(commands.map((_, index) => (index * step) % commands.length)).size === commands.length);
+      expect((await readAs('pdf', pageOf(shuffled))).text).toBe(text);
+    }),
+    SEEDED,
+  );
+});
+
+/** The figures that were put in come out, and no other does. */
+async function expectSameFigures(format, content, figures) {
+  const { text } = await readAs(format, content).catch((error) => {
+    if (error instanceof TurnoError && error.problem.code === 'empty_document') return { text: '' };
+    throw error;
+  });
+  expect(new Set(text.match(/\d+/g))).toEqual(new Set(figures));
+}
+
+test('whatever its spans, a table loses no figure and makes none up', async () => {
+  const span = fc.constantFrom(1, 1, 1, 2, 3, 0, -1, 40, 'x');
+  const cell = fc.record({
+    kind: fc.constantFrom('$#', 'Precio #', '#', ''),
+    tag: fc.constantFrom('td', 'td', 'th'),
+    rows: span,
+    columns: span,
+  });
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.array(cell, { maxLength: 5 }), { maxLength: 7 }), async (rows) => {
+      const figures = [];
+      const write = ({ kind, tag, rows: down, columns }) => {
+        // A label over a column with no value is not written, so only prices are counted.
+        const text =
+          kind === '$#' ? `$${figures.push(String(figures.length + 101)) + 100}` : kind.replace('#', 'x');
+        return `<${tag === 'th' && kind !== '$#' ? 'th' : 'td'} rowspan=${down} colspan=${columns}>${text}`;
+      };
+      await expectSameFigures(
+        'html',
+        `<table>${rows.map((row) => `<tr>${row.map(write).join('')}`).join('')}</table>`,
+        figures,
+      );
+    }),
+    { ...SEEDED, numRuns: 600 },
+  );
+});
+
+test('wherever a PDF puts its texts and lines, it loses no figure and makes none up', async () => {
+  const place = fc.record({
+    x: fc.nat(5),
+    y: fc.nat(14),
+    word: fc.constantFrom('$', '$', 'Precio', 'con más', 'Otra cosa'),
+  });
+  const rule = fc.record({
+    x: fc.nat(5),
+    y: fc.nat(14),
+    down: fc.boolean(),
+    length: fc.integer({ min: 1, max: 6 }),
+  });
+  await fc.assert(
+    fc.asyncProperty(
+      fc.uniqueArray(place, { minLength: 1, maxLength: 40, size: 'max', selector: ({ x, y }) => x * 99 + y }),
+      fc.array(rule, { maxLength: 25, size: 'max' }),
+      async (places, rules) => {
+        const figures = places.flatMap(({ word }, index) => (word === '$' ? String(index + 100) : []));
+        const texts = places.map(({ x, y, word }, index) =>
+          at(50 + x * 80, 150 + y * 14, word === '$' ? `$${index + 100}` : word),
+        );
+        const lines = rules.map(
+          ({ x, y, down, length }) =>
+            `${45 + x * 80} ${660 - y * 14} m ${45 + (x + (down ? 0 : length)) * 80} ${660 - (y + (down ? length : 0)) * 14} l S`,
+        );
+        await expectSameFigures('pdf', pageOf(texts, lines), figures);
+      },
+    ),
+    { ...SEEDED, numRuns: 300 },
+  );
+});
+
+test('no passage ends in the middle of a row', () => {
+  const row = fc
+    .nat(30)
+    .map((count) => `Servicio: ${'Una frase. Y otra más. '.repeat(count)}Fin | Precio: 9 €`);
+  fc.assert(
+    fc.property(fc.array(row, { minLength: 1, maxLength: 40, size: 'max' }), (rows) => {
+      expect([...cutIntoPassages(rows.join('\n'))].flatMap(({ content }) => content.split('\n'))).toEqual(
+        rows,
+      );
+    }),
+    SEEDED,
+  );
+});
