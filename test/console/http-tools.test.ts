@@ -86,7 +86,7 @@ describe.skipIf(!hasChromium)('HTTP tools and follow-ups in the console', { time
       `/agents/${agent.slug}/flow`,
       DESKTOP,
     );
-    await page.locator('.react-flow').getByText('any answer').click();
+    await page.locator('.react-flow__edge-textbg').click();
     await field('When').selectOption('timeout');
     await field('Minutes of silence').fill('120');
     await sees('2 h with no answer');
