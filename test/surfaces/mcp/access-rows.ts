@@ -254,9 +254,10 @@ export const GROUPS = {
       'knowledge list': ['operator', {}],
       'knowledge get': ['operator', byId('document')],
       'knowledge add': ['admin', { title: 'Prices', content: 'Ten.' }],
+      // Before its text is replaced, which drops its address.
+      'knowledge refresh': ['admin', byId('document')],
       'knowledge replace': ['admin', byId('document', { content: 'We open at ten.' })],
       'knowledge update': ['admin', byId('document', { title: 'Times' })],
-      'knowledge refresh': ['admin', byId('document')],
       'knowledge delete': ['admin', byId('document')],
     },
   },
