@@ -237,6 +237,33 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await check('week');
   });
 
+  test('a price is read with either decimal mark, and one with two readings is not saved', async () => {
+    const admin = await world.root.newTenant();
+    await addResource(admin);
+    const { page, press, submit, field, sees, accessibilityFaults } = await openConsole(
+      browser,
+      admin,
+      '/bookings/services',
+      { locale: 'es-ES' },
+    );
+    const prices = async () => (await admin.graphql('{ services { nodes { price } } }')).services.nodes;
+    await press('Nuevo servicio');
+    await field('Nombre').fill('Corte');
+    await field('Precio').pressSequentially('1.250');
+    await sees('Escribe 1,25 o 1250');
+    await press('Guardar');
+    expect(await accessibilityFaults()).toEqual([]);
+    await field('Precio').fill('doce');
+    await sees('No es un número');
+    await press('Guardar');
+    expect(await prices()).toEqual([]);
+    await field('Precio').clear();
+    await field('Precio').pressSequentially('12,50');
+    expect(await page.locator('[aria-invalid=true]').count()).toBe(0);
+    await submit('Guardar');
+    expect(await prices()).toEqual([{ price: 12.5 }]);
+  });
+
   test('a new owner replaces the samples, and makes a test booking on their own service and hours', async () => {
     const { page, press, submit, field, sees, accessibilityFaults } = await openConsole(
       browser,

@@ -2,7 +2,7 @@ import { v5 as nameUuid } from 'uuid';
 import { raiseSql } from '../../core/events/event-log.js';
 import type { Database } from '../../platform/database.js';
 import { type JobRun, RESCHEDULE } from '../../platform/jobs.js';
-import { standingRepliesSql } from './queue.js';
+import { raiseRequestedSql, standingRepliesSql } from './queue.js';
 import { TEAM_LEFT_JOB } from './team-left.js';
 
 /** Signs what was written on the business's own phone. */
@@ -18,7 +18,12 @@ const LEFT_UNANSWERED = `
   where tenant_id = $1 and id = $2 and audience = 'customer' and handoff_until <= now() and since is not null
     and handoff_operator <> '${OWNER}'
     and not exists (select from conversation_states where conversation_id = c.id and closed_seq = last_seq)
-  on conflict do nothing`;
+  on conflict do nothing returning conversation_id`;
+
+const RAISE_WAITING = raiseRequestedSql(
+  'The takeover ran out with a message unanswered.',
+  'exists (select from unanswered)',
+);
 
 const WATCH_HOURS = `
   insert into jobs (kind, key, tenant_id, run_at)
@@ -46,7 +51,7 @@ export async function watchHandoff(
   if (!handoff?.over) return handoff && new Date(handoff.until);
   const raise = raiseClosedSql('timeout', 'handoff_until <= now()', '$3::uuid');
   await database.query(
-    `with unanswered as (${LEFT_UNANSWERED}), watched as (${WATCH_HOURS}), ${raise} select`,
+    `with unanswered as (${LEFT_UNANSWERED}), ${RAISE_WAITING}, watched as (${WATCH_HOURS}), ${raise} select`,
     [tenantId, id, nameUuid(handoff.until, id)],
   );
   return undefined;

@@ -1,7 +1,6 @@
-import { raiseSql } from '../../core/events/event-log.js';
 import type { Database } from '../../platform/database.js';
 import type { JobRun } from '../../platform/jobs.js';
-import { dealtWithSql, standingRepliesSql } from './queue.js';
+import { dealtWithSql, raiseRequestedSql, standingRepliesSql } from './queue.js';
 
 // If they have asked again meanwhile, the two requests become one, which has waited since the first.
 const WAIT_AGAIN = `
@@ -17,12 +16,7 @@ const WAIT_AGAIN = `
     on conflict (conversation_id) where dealt_at is null
       do update set asked = old.asked or excluded.asked, created_at = least(old.created_at, excluded.created_at)
   ),
-  ${raiseSql(
-    'event',
-    `select tenant_id, 'handoff.requested' as type, (select contact_id from sessions where id = session_id) as contact_id,
-       jsonb_build_object('conversation_id', id, 'agent_id', agent_id, 'reason', 'The reply was not delivered.') as data
-     from conversations where id = $2 and exists (select from unanswered)`,
-  )}
+  ${raiseRequestedSql('The reply was not delivered.', 'exists (select from unanswered)')}
   select`;
 
 const SENT_AGAIN = `${dealtWithSql('reply')}

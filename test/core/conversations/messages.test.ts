@@ -329,6 +329,31 @@ describe('writing first', () => {
     expect(await transcript()).toMatchObject([{ text: expect.stringContaining('va en camino') }]);
   });
 
+  test("a business rule gives dates and times in the customer's language and the agent's zone", async () => {
+    const { admin, agent, write, contact, sent } = await onCloud();
+    await admin.graphql(
+      `mutation { updateAgent(agent: "${agent.id}", input: { timezone: "Asia/Tokyo" }, publish: true) { id } }`,
+    );
+    await write('hola');
+    await admin.graphql(
+      `mutation { updateContact(contact: "${await contact()}", input: { language: "es" }) { id } }`,
+    );
+    const fields = [field('at', 'DATETIME'), field('day', 'DATE')];
+    await admin.graphql(DEFINE, { input: { name: 'visits', access: 'CUSTOMER', fields } });
+    const actions = [{ type: 'SEND_MESSAGE', text: '{{at}} / {{day}}' }];
+    await admin.graphql(
+      'mutation ($input: BusinessRuleInput!) { createBusinessRule(input: $input) { id } }',
+      {
+        input: { entity: 'visits', name: 'Tell', events: ['CREATE'], actions },
+      },
+    );
+    const data = { at: '2027-03-19T23:30:00Z', day: '2027-03-01' };
+    await admin.graphql(CREATE, { entity: 'visits', data, contact: await contact() });
+    expect((await sent(2))[1].text).toMatch(
+      /^sábado, 20 de marzo de 2027\D+8:30 \/ lunes, 1 de marzo de 2027$/,
+    );
+  });
+
   test("a business rule tells a record's customer, with its values as plain text", async () => {
     const { admin, write, contact, sent, transcript } = await onCloud();
     await write('hola');

@@ -61,6 +61,27 @@ test('the first alert is mailed at once, and those that follow it leave together
   });
 });
 
+test('a customer whom a takeover leaves unanswered is told of when it runs out', async () => {
+  const { admin, bot, add, ask } = await clinic();
+  await add({ email: 'left@example.com' });
+  await bot.post(bot.text(1, 'hello'));
+  await textsSent(bot, 1, 1);
+  const [{ id }] = (await admin.graphql('{ conversations { nodes { id } } }')).conversations.nodes;
+  await admin.graphql(`mutation { takeOver(conversation: "${id}") { id } }`);
+  await ask(1, 'Ana');
+  await eventually(async () =>
+    expect(await world.gateway.sql('select from inbox where conversation_id = $1', [id])).toEqual([]),
+  );
+  expect(mail.to('left@example.com')).toEqual([]);
+  await world.gateway.sql('update conversations set handoff_until = now() where id = $1', [id]);
+  await world.gateway.sql('update jobs set run_at = now() where key = $1', [id]);
+  await eventually(() =>
+    expect(mail.to('left@example.com')).toMatchObject([
+      { subject: expect.stringMatching(/: Ana is waiting for a person$/) },
+    ]),
+  );
+});
+
 test("whoever opens the link gets the alerts on Telegram, with a customer's name as text", async () => {
   const { admin, bot, channel, add, ask } = await clinic();
   const { link } = await add({ channel: channel.id });

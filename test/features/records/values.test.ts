@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { escapeFormulas, unescapeFormulas } from '../../../src/core/csv/formulas.js';
 import { readDate, readMoment } from '../../../src/features/records/dates.js';
-import { readNumber, unambiguousNumber } from '../../../src/features/records/numbers.js';
+import { readNumber } from '../../../src/features/records/numbers.js';
 import { readValue } from '../../../src/features/records/values.js';
+import { unambiguousNumber } from '../../../src/sdk/typed-number.js';
 
 const SEEDED = { seed: 20_270_320, numRuns: 500 };
 

@@ -102,8 +102,8 @@ function PlaceFields(place: Bound<Place>): ReactNode {
   });
   return (
     <div className="columns pairs">
-      <NumberField required label={t('Latitude', 'Latitud')} {...degrees('latitude')} />
-      <NumberField required label={t('Longitude', 'Longitud')} {...degrees('longitude')} />
+      <NumberField signed required label={t('Latitude', 'Latitud')} {...degrees('latitude')} />
+      <NumberField signed required label={t('Longitude', 'Longitud')} {...degrees('longitude')} />
       <TextField label={t("The place's name", 'Nombre del lugar')} {...bind('name')} />
       <TextField label={t('Address', 'Dirección')} {...bind('address')} />
     </div>

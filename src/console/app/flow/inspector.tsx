@@ -122,6 +122,7 @@ function EdgeForm({
       )}
       <div className="columns">
         <NumberField
+          signed
           label={t('Priority', 'Prioridad')}
           hint={t('Higher ones are tried first.', 'Las más altas se prueban antes.')}
           {...bind('priority')}

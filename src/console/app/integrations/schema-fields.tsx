@@ -59,6 +59,7 @@ function SchemaField({
   if (schema.type === 'number' || schema.type === 'integer')
     return (
       <NumberField
+        signed
         {...field}
         value={typeof value === 'number' ? value : null}
         onChange={(number) => onChange(number ?? undefined)}

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { gql } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
 import { localTime } from '../state/dates.js';
-import { formatNumber, t } from '../state/language.js';
+import { editableNumber, t } from '../state/language.js';
 import { useDebounced } from '../state/use-debounced.js';
 import { asOptions, type FieldProps, SelectField, TextArea, TextField } from '../ui/fields.js';
 import type { Bound } from '../ui/form.js';
@@ -14,12 +14,6 @@ const RELATED = gql(`query RelatedRecord($entity: ID!, $record: ID!) {
 const CHOICES = gql(`query RelatedChoices($entity: ID!, $search: String) {
   page: records(entity: $entity, search: $search, bestFirst: true) { nodes { id name } pageInfo { hasNextPage } }
 }`);
-
-/** With the console's decimal mark. A fourth decimal keeps 1.234 from being read as a thousand. */
-function editableNumber(value: number): string {
-  const minimumFractionDigits = /\.\d{3}$/.test(String(value)) ? 4 : 0;
-  return formatNumber(value, { useGrouping: false, minimumFractionDigits, maximumFractionDigits: 20 });
-}
 
 export function RelatedName(link: { entity: string; record: string }): ReactNode {
   const record = useQuery(RELATED, link).data?.record;
@@ -75,7 +69,7 @@ export function ValueField({
         />
       );
     case 'NUMBER':
-      // The gateway reads what is typed. A number input drops the comma of "12,50" in a browser that is set to English.
+      // The gateway reads what is typed, as it does an imported cell.
       return (
         <TextField
           {...about}

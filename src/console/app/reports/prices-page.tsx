@@ -3,7 +3,7 @@ import { ApiError } from '../api/client.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
 import { t } from '../state/language.js';
-import { TextField } from '../ui/fields.js';
+import { NumberField, TextField } from '../ui/fields.js';
 import { bindFields, useForm } from '../ui/form.js';
 import { Card, mapByIndex, Page } from '../ui/layout.js';
 import { PageForm } from '../ui/page-form.js';
@@ -16,45 +16,32 @@ const SAVE = gql(`mutation SetModelPrices($currency: String!, $prices: [ModelPri
   setModelPrices(currency: $currency, prices: $prices) { currency }
 }`);
 
-/** A typed price, with a decimal point or comma. Null if it is blank. */
-function amountOf(text: string): number | null {
-  return text.trim() ? Number(text.replace(',', '.')) : null;
-}
-
 function PricesForm({ saved }: { saved: Prices }): ReactNode {
   const [values, bind] = useForm({
     currency: saved.currency ?? 'USD',
-    rows: saved.prices.map((row) => ({
-      ...row,
-      input: String(row.input ?? ''),
-      output: String(row.output ?? ''),
-    })),
+    rows: saved.prices,
   });
-  const read = values.rows.map((row) => ({
-    ...row,
-    input: amountOf(row.input),
-    output: amountOf(row.output),
-  }));
+  const { rows } = values;
   const save = (): Promise<unknown> => {
     const message = t(
       'must be a number, such as 0.15, or 0 if it is free',
       'debe ser un número, como 0,15, o 0 si es gratis',
     );
-    const issues = read.flatMap((row, index) =>
+    const issues = rows.flatMap((row, index) =>
       (['input', 'output'] as const)
         .filter((side) => (row.input ?? row.output) !== null && !((row[side] ?? -1) >= 0))
         .map((side) => ({ path: `rows[${index}].${side}`, code: '', params: {}, message })),
     );
     if (issues.length > 0) throw new ApiError({ code: 'invalid_input', message, issues });
-    const prices = read.flatMap(({ input, output, ...model }) =>
+    const prices = rows.flatMap(({ input, output, ...model }) =>
       input === null || output === null ? [] : [{ ...model, input, output }],
     );
     return mutate(SAVE, { currency: values.currency, prices });
   };
-  const given = (rows: Prices['prices']): string =>
-    JSON.stringify(rows.filter((row) => (row.input ?? row.output) !== null));
+  const given = (prices: Prices['prices']): string =>
+    JSON.stringify(prices.filter((row) => (row.input ?? row.output) !== null));
   const unsaved =
-    given(read) !== given(saved.prices) || values.currency.trim().toUpperCase() !== (saved.currency ?? 'USD');
+    given(rows) !== given(saved.prices) || values.currency.trim().toUpperCase() !== (saved.currency ?? 'USD');
   return (
     <PageForm path="/reports/prices" unsaved={unsaved} onSubmit={save}>
       <div className="filters">
@@ -66,10 +53,10 @@ function PricesForm({ saved }: { saved: Prices }): ReactNode {
         />
       </div>
       <div className="cards">
-        {mapByIndex(values.rows, (row, index) => {
+        {mapByIndex(rows, (row, index) => {
           const field = bindFields({
             value: row,
-            onChange: (next) => bind('rows').onChange(values.rows.with(index, next)),
+            onChange: (next) => bind('rows').onChange(rows.with(index, next)),
             path: `rows[${index}]`,
           });
           return (
@@ -78,11 +65,11 @@ function PricesForm({ saved }: { saved: Prices }): ReactNode {
               about={providerName(row.provider)}
             >
               <div className="columns">
-                <TextField
+                <NumberField
                   label={t('A million read (input)', 'Un millón leídos (input)')}
                   {...field('input')}
                 />
-                <TextField
+                <NumberField
                   label={t('A million written (output)', 'Un millón escritos (output)')}
                   {...field('output')}
                 />

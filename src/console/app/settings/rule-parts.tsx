@@ -85,7 +85,7 @@ function ValueField({
   const shared = { label: t('Value', 'Valor'), ...bound };
   const text = String(value ?? '');
   const type = text.includes('{{') ? 'TEXT' : field?.type;
-  if (type === 'NUMBER') return <NumberField {...shared} value={text === '' ? null : Number(value)} />;
+  if (type === 'NUMBER') return <NumberField signed {...shared} value={text === '' ? null : Number(value)} />;
   if (type === 'SELECT')
     return (
       <SelectField<string> {...shared} blank="—" options={asOptions(field?.options ?? [])} value={text} />

@@ -1,3 +1,4 @@
+import { unambiguousNumber } from '../../../sdk/typed-number.js';
 import { createStore } from './store.js';
 
 export type Language = 'en' | 'es';
@@ -40,6 +41,12 @@ export function formatDay(
 
 export function formatNumber(value: number, options?: Intl.NumberFormatOptions): string {
   return value.toLocaleString(locale(), options);
+}
+
+/** A number for an input: with the console's decimal mark, and written so that it has one reading. */
+export function editableNumber(value: number): string {
+  const minimumFractionDigits = unambiguousNumber(value) === String(value) ? 0 : 4;
+  return formatNumber(value, { useGrouping: false, minimumFractionDigits, maximumFractionDigits: 20 });
 }
 
 /** Formats a time briefly: no date if it is today, and no year if it is this year. */

@@ -1,6 +1,7 @@
 import { type AriaAttributes, type ReactNode, useId } from 'react';
-import { t } from '../state/language.js';
-import type { Bound } from './form.js';
+import { readingsOf } from '../../../sdk/typed-number.js';
+import { editableNumber, t } from '../state/language.js';
+import { type Bound, useRawInput } from './form.js';
 import { useFieldIssues } from './form-issues.js';
 
 export interface FieldProps {
@@ -101,19 +102,57 @@ export function TextArea({
   );
 }
 
-/** A number input, whose value is null when it is blank. */
-export function NumberField({ value, onChange, ...field }: InputProps<number | null>): ReactNode {
+/** A mark at the end is left out, since its decimals are about to be typed. */
+const readTyped = (text: string): number[] => readingsOf(text.replace(/[.,]$/, '')).filter(Number.isFinite);
+
+function numberFault(text: string): string {
+  const [one, other] = readTyped(text).map(editableNumber);
+  if (other) return t(`Write ${one} or ${other}`, `Escribe ${one} o ${other}`);
+  return one || !text.trim() ? '' : t('Is not a number', 'No es un número');
+}
+
+/**
+ * A number with a decimal point or comma. Its value is null while it is blank or unreadable, and the latter stops its
+ * form. It is a text input, since a number input in an English browser takes "12,50" for 1250.
+ */
+export function NumberField({
+  value,
+  onChange,
+  signed,
+  ...field
+}: InputProps<number | null> & {
+  /** A phone's number pad may have no minus. */ signed?: boolean;
+}): ReactNode {
+  const faultId = useId();
+  const typed = useRawInput(
+    { value: value ?? null, onChange },
+    (number) => (number === null ? '' : editableNumber(number)),
+    (text: string) => {
+      const [number = null, other] = readTyped(text);
+      return other === undefined ? number : null;
+    },
+  );
+  const fault = numberFault(typed.value);
   return (
     <Field
       {...field}
       control={(shared) => (
-        <input
-          {...shared}
-          type="number"
-          step="any"
-          value={value ?? ''}
-          onChange={({ target }) => onChange(target.value === '' ? null : target.valueAsNumber)}
-        />
+        <>
+          <input
+            {...shared}
+            {...(fault && { 'aria-invalid': true, 'aria-describedby': faultId })}
+            ref={(input) => input?.setCustomValidity(fault)}
+            inputMode={signed ? 'text' : 'decimal'}
+            autoComplete="off"
+            value={typed.value}
+            onChange={(event) => typed.onChange(event.target.value)}
+          />
+          {fault && (
+            <small id={faultId} className="issue bad">
+              {fault}
+            </small>
+          )}
+        </>
       )}
     />
   );

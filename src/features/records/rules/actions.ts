@@ -104,7 +104,7 @@ export class ActionRunner {
         ...warned(problem('record_has_no_customer', 'The record has no customer, so nothing was sent.')),
       };
     const needs = { database: this.database, messages: this.messages };
-    const to = { tenantId: entity.tenantId, contactId: record.contactId, record, key };
+    const to = { entity, contactId: record.contactId, record, key };
     const { id, missing } = await messageCustomer(needs, action, valuesOf(record), to);
     return { ...done, value: id, ...warningOf(missing) };
   }

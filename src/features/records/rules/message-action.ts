@@ -7,8 +7,10 @@ import type { Database } from '../../../platform/database.js';
 import { notFound, refusal } from '../../../platform/errors.js';
 import { byIdOrSlug } from '../../../platform/slug.js';
 import { escapeMarkdown } from '../../../sdk/markdown.js';
+import type { Entity } from '../entities.js';
 import type { Value } from '../entity-input.js';
 import type { StoredRecord } from '../query.js';
+import { withReadableTimes } from './readable-times.js';
 import type { Action } from './rule-input.js';
 
 export type MessageAction = Extract<Action, { type: 'send_message' }>;
@@ -22,14 +24,20 @@ export function textsOf({ text, template }: MessageAction): string[] {
 export async function messageCustomer(
   { database, messages }: { database: Database; messages: Messages },
   action: MessageAction,
-  values: Record<string, Value>,
+  stored: Record<string, Value>,
   {
-    tenantId,
+    entity,
     contactId,
     record,
     key,
-  }: { tenantId: string; contactId: string; record: StoredRecord; key: string },
+  }: { entity: Entity; contactId: string; record: StoredRecord; key: string },
 ): Promise<{ id: string; missing: string[] }> {
+  const { tenantId } = entity;
+  const agent = action.agent
+    ? await database.em().findOne(Agent, { tenantId, ...byIdOrSlug(action.agent) })
+    : undefined;
+  if (agent === null) throw notFound('agent', action.agent ?? '');
+  const values = await withReadableTimes(database.em(), entity, stored, { contactId, agent });
   const missing = new Set<string>();
   const fill = (written: string, from: Record<string, unknown>): string => {
     const filled = fillTemplate(written, from, MAX_REPLY_LENGTH);
@@ -56,21 +64,8 @@ export async function messageCustomer(
     template: template && { ...template, parameters: template.parameters?.map((one) => fill(one, values)) },
   });
 
-  const id = await database.transaction(async (em) => {
-    const agent = action.agent
-      ? await em.findOne(Agent, { tenantId, ...byIdOrSlug(action.agent) })
-      : undefined;
-    if (agent === null) throw notFound('agent', action.agent ?? '');
-    const about = { kind: 'record', id: record.id };
-    return messages.send(em, {
-      tenantId,
-      contactId,
-      agentId: agent?.id,
-      onlyAgent: Boolean(agent),
-      reply,
-      about,
-      key,
-    });
-  });
+  const about = { kind: 'record', id: record.id };
+  const notice = { tenantId, contactId, agentId: agent?.id, onlyAgent: Boolean(agent), reply, about, key };
+  const id = await database.transaction((em) => messages.send(em, notice));
   return { id, missing: [...missing] };
 }

@@ -9,10 +9,10 @@ import { eachPaced } from '../../../engine/pace.js';
 import type { Database } from '../../../platform/database.js';
 import { refusal } from '../../../platform/errors.js';
 import { type Input, parseInput } from '../../../platform/input.js';
+import { unambiguousNumber } from '../../../sdk/typed-number.js';
 import { requireEntity } from '../definitions.js';
 import type { Entity } from '../entities.js';
 import type { Field, Value } from '../entity-input.js';
-import { unambiguousNumber } from '../numbers.js';
 import type { RecordReader, StoredRecord } from '../query.js';
 import { fieldsByHeader } from './columns.js';
 

@@ -1,10 +1,10 @@
 import { contentOf, type PackedRow, type Row, textOf, unpack } from '../../../core/imports/table.js';
 import { eachPaced } from '../../../engine/pace.js';
 import { textKey } from '../../../engine/text.js';
+import { CURRENCY } from '../../../sdk/typed-number.js';
 import { hasTime } from '../dates.js';
 import { type FieldType, plainField } from '../entity-input.js';
 import { ValueError } from '../notation.js';
-import { CURRENCY } from '../numbers.js';
 import { readValue } from '../values.js';
 import { valueIn } from './cells.js';
 
