@@ -1,14 +1,11 @@
 import type { Finding as FindingRow } from '../src/ops/doctor/findings.js';
-import { builder } from './builder.js';
+import { builder, enumOf } from './builder.js';
 
-const FindingStatus = builder.enumType('FindingStatus', {
-  description: 'How a check came out.',
-  values: {
-    OK: { value: 'ok', description: 'It works.' },
-    WARNING: { value: 'warning', description: 'The gateway works, but perhaps not as it was meant to.' },
-    FAILED: { value: 'failed', description: 'It needs mending.' },
-    SKIPPED: { value: 'skipped', description: 'It could not be checked.' },
-  } as const,
+const FindingStatus = enumOf<FindingRow['status']>('FindingStatus', 'How a check came out.', {
+  ok: 'It works.',
+  warning: 'The gateway works, but perhaps not as it was meant to.',
+  failed: 'It needs mending.',
+  skipped: 'It could not be checked.',
 });
 
 const Finding = builder.objectRef<FindingRow>('Finding').implement({

@@ -1,103 +1,99 @@
 import { z } from 'zod';
-
-/** A detail of an unexpected shape is dropped, so that it does not cost the customer their message. */
-function detail<T extends z.ZodType>(schema: T) {
-  return schema.optional().catch(undefined);
-}
+import { maybe } from '../../src/sdk/lenient.js';
 
 const user = z.object({
   id: z.int(),
-  is_bot: detail(z.boolean()),
-  first_name: detail(z.string()),
-  last_name: detail(z.string()),
-  language_code: detail(z.string()),
+  is_bot: maybe(z.boolean()),
+  first_name: maybe(z.string()),
+  last_name: maybe(z.string()),
+  language_code: maybe(z.string()),
 });
 
-const chat = z.object({ id: z.int(), type: detail(z.string()), title: detail(z.string()) });
+const chat = z.object({ id: z.int(), type: maybe(z.string()), title: maybe(z.string()) });
 
 const entity = z.object({
   type: z.string(),
   offset: z.int().nonnegative(),
   length: z.int().positive(),
-  user: detail(user),
-  url: detail(z.string()),
+  user: maybe(user),
+  url: maybe(z.string()),
 });
 
-const button = z.object({ text: z.string(), callback_data: detail(z.string()) });
+const button = z.object({ text: z.string(), callback_data: maybe(z.string()) });
 
 const file = z.object({
-  file_id: detail(z.string()),
-  mime_type: detail(z.string()),
-  file_name: detail(z.string()),
+  file_id: maybe(z.string()),
+  mime_type: maybe(z.string()),
+  file_name: maybe(z.string()),
 });
 
 const photoSize = file.extend({ width: z.number().catch(0), height: z.number().catch(0) });
 
-const location = z.object({ latitude: detail(z.number()), longitude: detail(z.number()) });
+const location = z.object({ latitude: maybe(z.number()), longitude: maybe(z.number()) });
 
 const venue = z.object({
-  location: detail(location),
-  title: detail(z.string()),
-  address: detail(z.string()),
+  location: maybe(location),
+  title: maybe(z.string()),
+  address: maybe(z.string()),
 });
 
 const contact = z.object({
-  phone_number: detail(z.string()),
-  user_id: detail(z.int()),
-  first_name: detail(z.string()),
-  last_name: detail(z.string()),
+  phone_number: maybe(z.string()),
+  user_id: maybe(z.int()),
+  first_name: maybe(z.string()),
+  last_name: maybe(z.string()),
 });
 
-const worded = z.object({ text: detail(z.string()) });
+const worded = z.object({ text: maybe(z.string()) });
 
 // Loose, because an attachment is recognised by the mere presence of its field.
 const message = z.looseObject({
   message_id: z.int(),
   chat,
-  from: detail(user),
-  sender_chat: detail(chat),
-  is_automatic_forward: detail(z.boolean()),
-  is_topic_message: detail(z.boolean()),
-  message_thread_id: detail(z.int()),
-  text: detail(z.string()),
-  entities: detail(z.array(entity)),
-  caption: detail(z.string()),
-  caption_entities: detail(z.array(entity)),
-  media_group_id: detail(z.string()),
-  photo: detail(z.array(photoSize)),
-  voice: detail(file),
-  audio: detail(file),
-  video: detail(file),
-  video_note: detail(file),
-  document: detail(file),
-  location: detail(location),
-  venue: detail(venue),
-  contact: detail(contact),
-  poll: detail(z.object({ question: detail(z.string()), options: detail(z.array(worded)) })),
-  web_app_data: detail(z.object({ data: detail(z.string()) })),
-  quote: detail(worded),
-  reply_to_message: detail(
+  from: maybe(user),
+  sender_chat: maybe(chat),
+  is_automatic_forward: maybe(z.boolean()),
+  is_topic_message: maybe(z.boolean()),
+  message_thread_id: maybe(z.int()),
+  text: maybe(z.string()),
+  entities: maybe(z.array(entity)),
+  caption: maybe(z.string()),
+  caption_entities: maybe(z.array(entity)),
+  media_group_id: maybe(z.string()),
+  photo: maybe(z.array(photoSize)),
+  voice: maybe(file),
+  audio: maybe(file),
+  video: maybe(file),
+  video_note: maybe(file),
+  document: maybe(file),
+  location: maybe(location),
+  venue: maybe(venue),
+  contact: maybe(contact),
+  poll: maybe(z.object({ question: maybe(z.string()), options: maybe(z.array(worded)) })),
+  web_app_data: maybe(z.object({ data: maybe(z.string()) })),
+  quote: maybe(worded),
+  reply_to_message: maybe(
     z.object({
       message_id: z.int(),
-      from: detail(user),
-      text: detail(z.string()),
-      caption: detail(z.string()),
+      from: maybe(user),
+      text: maybe(z.string()),
+      caption: maybe(z.string()),
       forum_topic_created: z.unknown().optional(),
     }),
   ),
-  reply_markup: detail(z.object({ inline_keyboard: z.array(z.array(button)) })),
-  migrate_to_chat_id: detail(z.int()),
-  migrate_from_chat_id: detail(z.int()),
+  reply_markup: maybe(z.object({ inline_keyboard: z.array(z.array(button)) })),
+  migrate_to_chat_id: maybe(z.int()),
+  migrate_from_chat_id: maybe(z.int()),
 });
 
-const press = z.object({ id: z.string(), from: user, data: detail(z.string()), message: detail(message) });
+const press = z.object({ id: z.string(), from: user, data: maybe(z.string()), message: maybe(message) });
 
 /** An update from Telegram. Only the id is required: one that failed to parse would be redelivered, and block its chat. */
 export const updateSchema = z.object({
   update_id: z.int(),
-  message: detail(message),
-  edited_message: detail(message),
-  callback_query: detail(press),
+  message: maybe(message),
+  edited_message: maybe(message),
+  callback_query: maybe(press),
 });
 
 export type Update = z.infer<typeof updateSchema>;

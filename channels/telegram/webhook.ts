@@ -1,4 +1,5 @@
 import type { ChannelHost, WebhookRequest, WebhookResponse } from '../../src/sdk/channel.js';
+import { jsonIn } from '../../src/sdk/lenient.js';
 import { matchesSecret } from '../../src/sdk/secret.js';
 import { type Update, updateSchema } from './update.js';
 
@@ -11,7 +12,7 @@ export function webhookReceiver(
   return async ({ headers, body }) => {
     if (!matchesSecret(headers['x-telegram-bot-api-secret-token'], secret)) return { status: 401 };
 
-    const update = parse(body);
+    const update = updateSchema.safeParse(jsonIn(body.toString())).data;
     if (!update) {
       host.warn('Telegram sent an update that could not be read, so it was refused');
       return { status: 400 };
@@ -20,12 +21,4 @@ export function webhookReceiver(
     await accept([update]);
     return { status: 200 };
   };
-}
-
-function parse(body: Buffer): Update | null {
-  try {
-    return updateSchema.parse(JSON.parse(body.toString()));
-  } catch {
-    return null;
-  }
 }

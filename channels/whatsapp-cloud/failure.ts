@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ChannelError } from '../../src/sdk/channel.js';
+import { maybe } from '../../src/sdk/lenient.js';
 import { type Problem, problem } from '../../src/sdk/problem.js';
 
 /** Meta's error code for a customer who has not written for 24 hours. The next four are its codes too. */
@@ -114,7 +115,7 @@ const KNOWN: Known[] = [
   ],
 ];
 
-const optionalText = z.string().optional().catch(undefined);
+const optionalText = maybe(z.string());
 
 /** Reads Meta's error object, which is the same in the answer to a call and in a delivery status. */
 export const metaErrorSchema = z
@@ -122,7 +123,7 @@ export const metaErrorSchema = z
     code: z.int(),
     title: optionalText,
     message: optionalText,
-    error_data: z.object({ details: optionalText }).optional().catch(undefined),
+    error_data: maybe(z.object({ details: optionalText })),
   })
   .transform(
     ({ code, title, message, error_data }): Failure => ({

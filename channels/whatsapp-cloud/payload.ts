@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { each, maybe } from '../../src/sdk/lenient.js';
 import { PHONE, USER_ID } from './address.js';
 import { metaErrorSchema } from './failure.js';
-import { each, maybe } from './lenient.js';
 
 // Meta repeats a request for days until it is acknowledged, so a part that makes no sense is left out, and
 // the rest is used.

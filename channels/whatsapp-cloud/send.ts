@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { causeOf, OVERTAKEN } from '../../src/sdk/cause.js';
 import { type Cause, ChannelError, type ChannelHost, type SendResult } from '../../src/sdk/channel.js';
+import { maybe } from '../../src/sdk/lenient.js';
 import type { Reply, TemplateUse } from '../../src/sdk/message.js';
 import { listNote } from '../whatsapp-common/numbered-list.js';
 import { type Address, addressOf, PHONE, withoutMobileDigit } from './address.js';
 import { type Composed, compose, locationPart, mediaPart } from './compose.js';
 import { explain, kindOf, NOT_ON_TEST_LIST, TOO_FAST_FOR_ONE_PERSON, WINDOW_CLOSED } from './failure.js';
 import type { Answer, GraphApi } from './graph-api.js';
-import { maybe } from './lenient.js';
 import { noteRefusal } from './marketing.js';
 import { NOTE } from './notes.js';
 import type { Settings } from './settings.js';

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { buttonId } from '../../src/sdk/buttons.js';
 import { ChannelError, type Template } from '../../src/sdk/channel.js';
 import { lines } from '../../src/sdk/in-words.js';
+import { each, maybe } from '../../src/sdk/lenient.js';
 import type { Reply, TemplateUse } from '../../src/sdk/message.js';
 import { problem } from '../../src/sdk/problem.js';
 import { oneLine } from '../whatsapp-common/format.js';
 import { CHECK_ACCOUNT, channelError } from './failure.js';
 import type { GraphApi } from './graph-api.js';
-import { each, maybe } from './lenient.js';
 
 const FRESH_MS = 5 * 60_000;
 const PAGE_SIZE = 100;

@@ -1,4 +1,5 @@
 import { labelled } from '../../src/sdk/in-words.js';
+import { jsonIn } from '../../src/sdk/lenient.js';
 import type { Attachment, InboundMessage } from '../../src/sdk/message.js';
 
 /** What a message holds, apart from who sent it and where. */
@@ -30,17 +31,9 @@ export function ownersText({ text, attachments: [attachment] }: Said): string {
   return text || `[${attachment?.name ?? attachment?.kind ?? 'other'}]`;
 }
 
-export function parseJson(json: string | null | undefined): unknown {
-  try {
-    return JSON.parse(json ?? '');
-  } catch {
-    return undefined;
-  }
-}
-
 /** The answers of a form, which come as JSON: `Form: name: Ana, days: monday / friday`. */
 export function formInWords(json: string | null | undefined): string {
-  return labelled('Form', answersIn(parseJson(json), '', 0));
+  return labelled('Form', answersIn(jsonIn(json), '', 0));
 }
 
 function answersIn(value: unknown, name: string, depth: number): string[] {

@@ -1,7 +1,8 @@
 import type { proto } from '@whiskeysockets/baileys';
 import { z } from 'zod';
 import { labelled, lines } from '../../src/sdk/in-words.js';
-import { formInWords, parseJson } from '../whatsapp-common/said.js';
+import { jsonIn, maybe } from '../../src/sdk/lenient.js';
+import { formInWords } from '../whatsapp-common/said.js';
 
 /** A structured message in words. */
 interface Card {
@@ -62,17 +63,14 @@ function templateInWords(template: proto.Message.TemplateMessage.IHydratedFourRo
   return lines(hydratedTitleText, hydratedContentText, hydratedFooterText, options(labels));
 }
 
-const maybeText = z.string().optional().catch(undefined);
+const maybeText = maybe(z.string());
 const buttonSchema = z
   .object({
     display_text: maybeText,
     title: maybeText,
     url: maybeText,
     currency: maybeText,
-    total_amount: z
-      .object({ value: z.coerce.number(), offset: z.coerce.number().positive() })
-      .optional()
-      .catch(undefined),
+    total_amount: maybe(z.object({ value: z.coerce.number(), offset: z.coerce.number().positive() })),
   })
   .catch({});
 
@@ -90,7 +88,7 @@ function interactiveInWords({
       url,
       currency,
       total_amount: total,
-    } = buttonSchema.parse(parseJson(buttonParamsJson));
+    } = buttonSchema.parse(jsonIn(buttonParamsJson));
     if (/pay|order/.test(name ?? '')) return payment(money(total && total.value / total.offset, currency));
     return options([[display_text ?? title, url].filter(Boolean).join(' ')]);
   });

@@ -37,7 +37,7 @@ import { Sessions } from '../core/conversations/sessions.js';
 import { EventLog } from '../core/events/event-log.js';
 import { RunningFeatures } from '../core/feature.js';
 import { FileLinks } from '../core/files/links.js';
-import { FileStore, MIB } from '../core/files/store.js';
+import { FileStore } from '../core/files/store.js';
 import { FailedJobs } from '../core/jobs/failed-jobs.js';
 import { ModelSource, type ServerProvider } from '../core/providers/model-source.js';
 import { Providers } from '../core/providers/providers.js';
@@ -58,6 +58,7 @@ import type { Log } from '../platform/log.js';
 import { smtpSender } from '../platform/mail.js';
 import type { GuardedFetch } from '../platform/outbound.js';
 import { repeat } from '../platform/waiting.js';
+import { MIB } from '../sdk/outgoing-file.js';
 import { storableText } from '../sdk/storable.js';
 import { registerAuth } from '../surfaces/http/auth.js';
 import { registerCalendarFeed } from '../surfaces/http/calendar-feed.js';
@@ -105,7 +106,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const health = new DatabaseHealth(database, log);
   const metrics = new Metrics(database);
   const eventLog = new EventLog(database);
-  const models = new ModelSource(database, cipher, outbound, serverProvider(config));
+  const models = new ModelSource(database, cipher, outbound, eventLog, serverProvider(config));
 
   const jobs = new Jobs(database, log, (error) =>
     error instanceof TurnoError || error instanceof ModelError ? storableText(error.message) : null,
@@ -129,6 +130,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const registry = new ChannelRegistry({
     ...platform,
     inbox,
+    eventLog,
     networks: [
       telegramNetwork({ apiRoot: config.TURNO_TELEGRAM_API_ROOT }),
       whatsappNetwork(),

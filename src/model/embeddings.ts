@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ModelError, WastedAnswer } from '../engine/model.js';
-import type { LeanFetch } from '../platform/lean-fetch.js';
-import { Endpoint } from './endpoint.js';
+import { jsonIn } from '../sdk/lenient.js';
+import { Endpoint, type ModelAddress } from './endpoint.js';
 import { embeddedFailure, explainFailure, Failure } from './failure.js';
 import { isFiller, isObject } from './json.js';
 import { reportedTokens } from './usage.js';
@@ -10,13 +10,6 @@ export const MAX_TEXTS_A_CALL = 32;
 const MAX_DIMENSIONS = 4096;
 /** Room for a full call of the longest vectors, printed one number a line. */
 const MAX_RESPONSE_MIB = 6;
-
-interface EmbeddingSettings {
-  baseUrl: string;
-  apiKey: string | null;
-  model: string;
-  fetch?: LeanFetch;
-}
 
 interface Embeddings {
   /** In the order of the texts, and all of one length. */
@@ -37,7 +30,7 @@ const embeddingList = z.object({
 
 /** Asks a provider once for the embeddings of texts. Rejects with a `ModelError`, or with the signal's reason. */
 export async function embed(
-  settings: EmbeddingSettings,
+  settings: ModelAddress,
   texts: string[],
   signal: AbortSignal,
   ms: number,
@@ -47,7 +40,8 @@ export async function embed(
   let body: unknown;
   try {
     const endpoint = new Endpoint(baseUrl, apiKey, settings.fetch, MAX_RESPONSE_MIB);
-    body = parseJson(await endpoint.embed({ model, input: texts }, signal, ms));
+    // Not `parseStorable`, whose visit to every number would take longer than the call.
+    body = jsonIn(await endpoint.embed({ model, input: texts }, signal, ms));
     return parseEmbeddings(body, texts);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
@@ -80,13 +74,4 @@ function parseEmbeddings(body: unknown, texts: string[]): Embeddings {
   }
   // A server that reports no usage must not be a way around the budget.
   return { vectors, tokens: list?.usage?.total_tokens ?? Math.ceil(texts.join('').length / 4) };
-}
-
-/** Not `parseStorable`, whose visit to every number would take longer than the call. */
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

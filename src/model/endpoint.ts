@@ -11,6 +11,14 @@ import { type Progress, readStream } from './stream.js';
 /** Room for the longest real reply. Parsing more would hold up every other conversation. */
 const MAX_RESPONSE_MIB = 2;
 
+/** A model, and how its provider is reached. */
+export interface ModelAddress {
+  baseUrl: string;
+  apiKey: string | null;
+  model: string;
+  fetch?: LeanFetch;
+}
+
 /** Sends requests to a provider's base URL. It does not retry. */
 export class Endpoint {
   private readonly sdk: OpenAI;

@@ -8,8 +8,7 @@ import {
   type ModelRequest,
   type Tokens,
 } from '../engine/model.js';
-import type { LeanFetch } from '../platform/lean-fetch.js';
-import { Endpoint } from './endpoint.js';
+import { Endpoint, type ModelAddress } from './endpoint.js';
 import { explainFailure, Failure, isOutage, Outage } from './failure.js';
 import { parseStorable } from './json.js';
 import { findQuirk, type Quirk } from './quirks.js';
@@ -21,14 +20,10 @@ import { AnswerFirstModels, StreamedText } from './streamed-text.js';
 import { namesByWireName } from './tool-names.js';
 import { largerTokens, reportedTokens, tokensOrEstimate, truncationWarning } from './usage.js';
 
-export interface ProviderSettings {
+export interface ProviderSettings extends ModelAddress {
   id: string;
-  baseUrl: string;
-  apiKey: string | null;
-  model: string;
   /** Sent with every request. It cannot set `model`, `messages`, `tools` or `stream`. */
   extraBody: Record<string, unknown>;
-  fetch?: LeanFetch;
   limits?: Partial<Limits>;
 }
 

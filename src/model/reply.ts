@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { ModelReply, ProviderMemo, ToolCall } from '../engine/model.js';
+import { maybe } from '../sdk/lenient.js';
 import { embeddedFailure, Failure, quote } from './failure.js';
 import { portableId } from './history.js';
 import { isFiller, isObject, parseStorable } from './json.js';
@@ -12,8 +13,6 @@ import { contentText, visibleText } from './visible-text.js';
 const MAX_CALLS = 128;
 
 // "Compatible" providers differ in every field, so a field of the wrong shape counts as a missing one.
-/** Makes a field of a provider's response optional, and missing when it has the wrong shape. */
-export const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
 /** A field of a provider's response that may be missing or hold any value. */
 export const anything = z.unknown().optional();
 /** A text field of a provider's response, which is empty when missing or of the wrong type. */
@@ -21,7 +20,7 @@ export const text = z.string().catch('');
 
 /** A field that counts as missing when it holds only empty values. */
 export const filled = <T extends z.ZodType>(schema: T) =>
-  z.preprocess((value) => (isFiller(value) ? undefined : value), lenient(schema)).optional();
+  z.preprocess((value) => (isFiller(value) ? undefined : value), maybe(schema)).optional();
 
 /** The name and arguments of a tool call, as providers write them. */
 export const Invocation = z.object({ name: text, arguments: anything, input: anything });
@@ -38,15 +37,15 @@ const Message = z.object({
   refusal: text,
   reasoning_content: text,
   reasoning_details: anything,
-  tool_calls: z.array(lenient(Call)).catch([]),
+  tool_calls: z.array(maybe(Call)).catch([]),
   function_call: filled(Invocation),
 });
 
-const Choice = z.object({ message: lenient(Message), finish_reason: text, error: filled(z.unknown()) });
+const Choice = z.object({ message: maybe(Message), finish_reason: text, error: filled(z.unknown()) });
 
 const Completion = z.object({
   model: text,
-  choices: z.array(lenient(Choice)).catch([]),
+  choices: z.array(maybe(Choice)).catch([]),
   error: filled(z.unknown()),
 });
 

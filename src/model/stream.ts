@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Tokens } from '../engine/model.js';
 import type { LeanResponse } from '../platform/lean-fetch.js';
+import { maybe } from '../sdk/lenient.js';
 import { embeddedFailure, Failure } from './failure.js';
 import { addDetail, readDetails } from './reasoning-details.js';
-import { anything, filled, Invocation, lenient, text } from './reply.js';
+import { anything, filled, Invocation, text } from './reply.js';
 import { largerTokens, reportedTokens } from './usage.js';
 import { contentText } from './visible-text.js';
 
@@ -11,7 +12,7 @@ import { contentText } from './visible-text.js';
 const WIRE_BYTES_PER_BYTE = 32;
 
 const CallDelta = z.object({
-  index: lenient(z.int()),
+  index: maybe(z.int()),
   id: text,
   function: filled(Invocation),
   custom: filled(Invocation),
@@ -24,7 +25,7 @@ const Delta = z.object({
   reasoning_content: text,
   reasoning: text,
   reasoning_details: anything,
-  tool_calls: z.array(lenient(CallDelta)).catch([]),
+  tool_calls: z.array(maybe(CallDelta)).catch([]),
   function_call: filled(Invocation),
 });
 
@@ -32,8 +33,8 @@ const Chunk = z.object({
   model: text,
   choices: z
     .array(
-      lenient(
-        z.object({ index: anything, delta: lenient(Delta), finish_reason: text, error: filled(z.unknown()) }),
+      maybe(
+        z.object({ index: anything, delta: maybe(Delta), finish_reason: text, error: filled(z.unknown()) }),
       ),
     )
     .catch([]),

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { ModelError, WastedAnswer } from '../engine/model.js';
-import type { LeanFetch } from '../platform/lean-fetch.js';
-import { Endpoint } from './endpoint.js';
+import { Endpoint, type ModelAddress } from './endpoint.js';
 import { embeddedFailure, explainFailure, Failure } from './failure.js';
 import { isFiller, isObject, parseStorable } from './json.js';
 import { reportedTokens } from './usage.js';
@@ -20,13 +19,6 @@ const EXTENSIONS = new Map(
     webm: ['webm'],
   }).flatMap(([extension, subtypes]) => subtypes.map((subtype) => [`audio/${subtype}`, extension])),
 );
-
-export interface TranscriptionSettings {
-  baseUrl: string;
-  apiKey: string | null;
-  model: string;
-  fetch?: LeanFetch;
-}
 
 export interface AudioFormat {
   type: string;
@@ -50,7 +42,7 @@ export function audioFormat(mimeType: string): AudioFormat | null {
 
 /** Asks a provider once for the text of some audio. Rejects with a `ModelError`, or with the signal's reason. */
 export async function transcribe(
-  settings: TranscriptionSettings,
+  settings: ModelAddress,
   audio: AudioFormat & { bytes: Uint8Array },
   signal: AbortSignal,
 ): Promise<{ text: string; tokens: number }> {

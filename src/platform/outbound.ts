@@ -3,7 +3,7 @@ import { BlockList, isIP, type LookupFunction } from 'node:net';
 import { Agent, buildConnector } from 'undici';
 import { type Problem, problem } from '../sdk/problem.js';
 import { proxyConnector } from '../sdk/proxy.js';
-import { codeOf } from './errors.js';
+import { codeOf, invalidField } from './errors.js';
 import { type LeanFetch, leanFetch } from './lean-fetch.js';
 
 /** A tenant's URL is malformed, or leads to an address that it may not reach. */
@@ -94,6 +94,13 @@ export function guardedFetch(options: OutboundOptions): GuardedFetch {
 
     close: () => agent.destroy(),
   };
+}
+
+/** Refuses an input whose field at `path` holds a URL that the guard would refuse. It may ask DNS. */
+export async function checkUrlField(outbound: GuardedFetch, path: string, url: string): Promise<void> {
+  await outbound.check(url).catch((error: unknown) => {
+    throw error instanceof BlockedUrlError ? invalidField(path, 'blocked_url', error.message) : error;
+  });
 }
 
 /** Why a guarded request failed, for the tenant. Only the code is given, since a message can name the address that a host resolved to. */

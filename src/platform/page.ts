@@ -79,3 +79,8 @@ export function pageOf<Row extends { id: string }>(
     count,
   };
 }
+
+/** What to pass as `after` for the next page, or null on the last. */
+export function nextCursor({ hasNextPage, edges }: Page<unknown>): string | null {
+  return (hasNextPage && edges.at(-1)?.cursor) || null;
+}

@@ -11,7 +11,7 @@ const TUNNEL_TIMEOUT_MS = 10_000;
 const THIS_MACHINE = ['localhost', '127.0.0.1', '::1'];
 
 /** The proxy could not be reached, or would not connect. The message holds neither its address nor its password. */
-export class ProxyError extends Error {
+class ProxyError extends Error {
   readonly code = 'ERR_PROXY';
 }
 

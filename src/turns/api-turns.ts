@@ -7,6 +7,7 @@ import { noTimeoutWaits } from '../core/agents/dry-run.js';
 import type { Agent } from '../core/agents/entities.js';
 import { findAgent, findVersion } from '../core/agents/find-agent.js';
 import { type Audience, Conversation, Message, Run, Session } from '../core/conversations/entities.js';
+import { keyReused } from '../core/conversations/message-input.js';
 import { API_UPLOADER, uploadedAttachments } from '../core/files/attachments.js';
 import { findFiles } from '../core/files/find-files.js';
 import type { FileStore } from '../core/files/store.js';
@@ -256,9 +257,5 @@ async function checkSameRequest(
       : conversation?.externalRef === ref;
   const names = (files: Attachment[]): string => files.map(({ name }) => name).join('/');
   if (sameCustomer && message?.text === text && names(message.attachments) === names(attachments)) return;
-  throw refusal(
-    'conflict',
-    'idempotency_key_reused',
-    'This Idempotency-Key was used for a different request. Use a new key for each message.',
-  );
+  throw keyReused();
 }

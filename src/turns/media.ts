@@ -1,6 +1,6 @@
 import type { ChannelRegistry } from '../core/channels/registry.js';
 import { StoredFile } from '../core/files/entities.js';
-import { type FileStore, MIB } from '../core/files/store.js';
+import type { FileStore } from '../core/files/store.js';
 import type { ModelSource } from '../core/providers/model-source.js';
 import { type Image, ModelError } from '../engine/model.js';
 import type { TranscriptStep } from '../engine/steps.js';
@@ -12,6 +12,7 @@ import { Stopwatch } from '../platform/stopwatch.js';
 import { ChannelError } from '../sdk/channel.js';
 import { fileTooLarge } from '../sdk/download.js';
 import { type Attachment, MAX_MESSAGE_LENGTH } from '../sdk/message.js';
+import { MIB } from '../sdk/outgoing-file.js';
 import { problem } from '../sdk/problem.js';
 
 /** Over half an hour of a voice note. */

@@ -3,8 +3,7 @@ import type { SealedColumn } from '../../platform/cipher.js';
 import { tenantRow } from '../../platform/columns.js';
 import type { Problem } from '../../sdk/problem.js';
 
-export const CHANNEL_STATES = ['connecting', 'pairing', 'connected', 'error', 'disconnected'] as const;
-export type ChannelState = (typeof CHANNEL_STATES)[number];
+export type ChannelState = 'connecting' | 'pairing' | 'connected' | 'error' | 'disconnected';
 
 /** An account that an agent answers. The row outlives a disconnect, so its failed replies can be retried later. */
 export const Channel = defineEntity({

@@ -9,7 +9,7 @@ import { causeOf } from '../../sdk/cause.js';
 import { type Channel as Adapter, ChannelError, type Health } from '../../sdk/channel.js';
 import type { Problem } from '../../sdk/problem.js';
 import { storableJson, storableText } from '../../sdk/storable.js';
-import { EventLog } from '../events/event-log.js';
+import type { EventLog } from '../events/event-log.js';
 import { Channel } from './entities.js';
 import { type Relay, UNEXPECTED_FAILURE } from './relay.js';
 
@@ -19,6 +19,7 @@ const LEASE_CHECK_MS = 250;
 interface LiveChannelNeeds {
   database: Database;
   coordination: Coordination;
+  eventLog: EventLog;
   log: Log;
 }
 
@@ -108,7 +109,7 @@ export class LiveChannel {
   private async store(
     news: Pick<Channel, 'state' | 'name' | 'reason' | 'problem' | 'pairing'>,
   ): Promise<void> {
-    const { database } = this.needs;
+    const { database, eventLog } = this.needs;
     const { tenantId, id, revision, agentId, kind } = this.row;
     const unless = (...states: Channel['state'][]): FilterQuery<Channel> => ({
       tenantId,
@@ -122,7 +123,7 @@ export class LiveChannel {
         (await em.nativeUpdate(Channel, unless('disconnected', 'error'), news)) > 0
       ) {
         const data = { channel_id: id, agent_id: agentId, kind, name: news.name, reason: news.reason };
-        await new EventLog(database).raise(em, { tenantId, type: 'channel.failed', data });
+        await eventLog.raise(em, { tenantId, type: 'channel.failed', data });
       } else await em.nativeUpdate(Channel, unless('disconnected'), news);
     });
   }

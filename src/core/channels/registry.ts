@@ -16,6 +16,7 @@ import type {
   WebhookResponse,
 } from '../../sdk/channel.js';
 import { problem } from '../../sdk/problem.js';
+import type { EventLog } from '../events/event-log.js';
 import { aliases } from './aliases.js';
 import { channelStore } from './channel-store.js';
 import { Channel, channelSecretsOwner } from './entities.js';
@@ -42,6 +43,7 @@ export interface RegistrySetup {
   database: Database;
   coordination: Coordination;
   cipher: Cipher;
+  eventLog: EventLog;
   log: Log;
   networks: Network[];
   publicUrl: string | null;

@@ -5,7 +5,7 @@ import { phoneDigits } from '../../engine/phone.js';
 import type { Database } from '../../platform/database.js';
 import { invalidField, refusal } from '../../platform/errors.js';
 import { type Input, parseInput } from '../../platform/input.js';
-import { findPage, type Page, type PageRequest } from '../../platform/page.js';
+import { findPage, nextCursor, type Page, type PageRequest } from '../../platform/page.js';
 import { EXTERNAL_TYPES } from '../../sdk/message.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { type contactInput, contactInputIn } from './contact-input.js';
@@ -80,7 +80,7 @@ export class Contacts {
       caller,
       page.edges.map(({ node }) => node),
     );
-    const next_cursor = (page.hasNextPage && page.edges.at(-1)?.cursor) || null;
+    const next_cursor = nextCursor(page);
     return { contacts: cards.map(contactJson), total: await page.count(), next_cursor };
   }
 

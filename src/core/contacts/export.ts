@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import type { Database } from '../../platform/database.js';
 import { type Input, parseInput } from '../../platform/input.js';
-import { findPage, MAX_PAGE_SIZE } from '../../platform/page.js';
+import { findPage, MAX_PAGE_SIZE, nextCursor } from '../../platform/page.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { escapeFormulas } from '../csv/formulas.js';
 import { csvLine, headerLine } from '../csv/lines.js';
@@ -63,7 +63,7 @@ export class ContactExport {
   }
 
   private async *batches(tenantId: string): AsyncGenerator<Exported[]> {
-    let after: string | undefined;
+    let after: string | null = null;
     do {
       const em = this.database.em();
       const page = await findPage(em, Contact, { tenantId }, { first: MAX_PAGE_SIZE, after });
@@ -76,7 +76,7 @@ export class ContactExport {
       yield (await cardsOf(em, contacts))
         .map(contactJson)
         .map((json) => ({ ...json, granted: standing.get(json.id) }));
-      after = page.hasNextPage ? page.edges.at(-1)?.cursor : undefined;
+      after = nextCursor(page);
     } while (after);
   }
 }

@@ -10,9 +10,8 @@ import type { Refers } from './referred.js';
 
 // The statements in `src/turns/sql` write these rows. The entities are how everything else reads them.
 
-export const AUDIENCES = ['customer', 'staff', 'trial'] as const;
 /** Who a conversation is with. Staff and admins' trials have their own, so no customer inherits their history. */
-export type Audience = (typeof AUDIENCES)[number];
+export type Audience = 'customer' | 'staff' | 'trial';
 
 export const Conversation = defineEntity({
   name: 'Conversation',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { attachedShape, attachedTo } from '../../engine/attached.js';
-import { invalidField } from '../../platform/errors.js';
+import { invalidField, refusal, type TurnoError } from '../../platform/errors.js';
 import { filledText } from '../../platform/input.js';
 import type { Reply } from '../../sdk/message.js';
 import { MAX_REPLY_LENGTH } from '../agents/agent-input.js';
@@ -57,4 +57,9 @@ export function requireContent({ text, template, files, location, buttons }: Rep
 /** Whether the reply has no words but its template's. */
 export function onlyTemplate({ text, template }: Reply): boolean {
   return template !== undefined && text === '';
+}
+
+export function keyReused(): TurnoError {
+  const text = 'This Idempotency-Key was used for a different request. Use a new key for each message.';
+  return refusal('conflict', 'idempotency_key_reused', text);
 }

@@ -16,7 +16,7 @@ import { requireContact } from '../contacts/find-contact.js';
 import { sendableFiles } from '../files/find-files.js';
 import type { ConversationEvents } from './conversation-events.js';
 import { Delivery } from './entities.js';
-import { contentFields, onlyTemplate, replyOf, requireContent } from './message-input.js';
+import { contentFields, keyReused, onlyTemplate, replyOf, requireContent } from './message-input.js';
 import { idOfKey, type Messages, type Notice } from './messages.js';
 import { type Route, type Routes, required } from './routes.js';
 import { readEntry, type TranscriptEntry } from './transcript.js';
@@ -100,11 +100,7 @@ export class Sender {
       stored.contactId !== contactId ||
       !isDeepStrictEqual(stored.reply, JSON.parse(JSON.stringify(reply)))
     ) {
-      throw refusal(
-        'conflict',
-        'idempotency_key_reused',
-        'This Idempotency-Key was used for a different request. Use a new key for each message.',
-      );
+      throw keyReused();
     }
     wake(stored.conversationId, tenantId);
     events.announce(stored.conversationId, { type: 'changed' });

@@ -6,8 +6,6 @@ import type { Problem } from '../../sdk/problem.js';
 import { type DeliveryStatus, ENTRY_ID, keyOfEntry, type OutgoingKind } from './outgoing.js';
 import { type Referred, referredSql } from './referred.js';
 
-export const SPEAKERS = ['customer', 'agent', 'operator'] as const;
-
 /** One message of a conversation as `saidSql` gives it, from either side. */
 export interface Said {
   id: string;
@@ -63,7 +61,7 @@ export function saidSql(where: string, limit: string): string {
 export interface TranscriptEntry {
   /** The same however often it is read. */
   id: string;
-  from: (typeof SPEAKERS)[number];
+  from: 'customer' | 'agent' | 'operator';
   text: string;
   buttons: string[];
   attachments: Attachment['kind'][];

@@ -7,7 +7,7 @@ import { OF_BUSINESS, StoredFile } from './entities.js';
 /** Gives the file that an id or a name stands for, or the reason why there is none. */
 export type FileFinder = (name: string) => StoredFile | Problem;
 
-export function unknownFile(name: string): Problem {
+function unknownFile(name: string): Problem {
   return problem('unknown_file', 'there is no file "{name}"; upload it first', { name: name.slice(0, 200) });
 }
 

@@ -1,5 +1,5 @@
-import { timingSafeEqual } from 'node:crypto';
 import type { Cipher } from '../../platform/cipher.js';
+import { matchesSecret } from '../../sdk/secret.js';
 import type { StoredFile } from './entities.js';
 
 const HOUR_S = 3600;
@@ -28,10 +28,7 @@ export class FileLinks {
   }
 
   isValid(id: string, expires: string, signature: string): boolean {
-    const [given, right] = [Buffer.from(signature), Buffer.from(this.sign(id, expires))];
-    return (
-      given.length === right.length && timingSafeEqual(given, right) && Number(expires) * 1000 > Date.now()
-    );
+    return matchesSecret(signature, this.sign(id, expires)) && Number(expires) * 1000 > Date.now();
   }
 
   private sign(id: string, expires: string): string {

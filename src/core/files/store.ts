@@ -4,10 +4,10 @@ import type { Database } from '../../platform/database.js';
 import { refusal } from '../../platform/errors.js';
 import { forTenant } from '../../platform/tenant-work.js';
 import type { OutgoingFile } from '../../sdk/channel.js';
+import { MIB } from '../../sdk/outgoing-file.js';
 import { StoredFile } from './entities.js';
 import { cleanName, typeOf, withEnding } from './file-type.js';
 
-export const MIB = 2 ** 20;
 /** The most that Telegram lets a bot fetch. */
 export const MAX_FILE_BYTES = 20 * MIB;
 const SLICE_BYTES = MIB;

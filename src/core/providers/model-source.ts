@@ -9,14 +9,15 @@ import {
   WastedAnswer,
 } from '../../engine/model.js';
 import type { ModelAccess, Reason } from '../../engine/turn-types.js';
+import type { ModelAddress } from '../../model/endpoint.js';
 import { fallbackChain } from '../../model/fallback-chain.js';
 import { ProviderClient } from '../../model/provider-client.js';
 import { type AudioFormat, transcribe } from '../../model/transcription.js';
 import type { Cipher } from '../../platform/cipher.js';
 import type { Database } from '../../platform/database.js';
-import type { LeanFetch } from '../../platform/lean-fetch.js';
 import type { GuardedFetch } from '../../platform/outbound.js';
 import { Tenant } from '../access/entities.js';
+import type { EventLog } from '../events/event-log.js';
 import { Provider, providerKeyOwner } from './entities.js';
 import { Outages } from './outages.js';
 import { callOfOneCount, exceededBudget, type ModelCall, spendTokens } from './token-usage.js';
@@ -32,12 +33,8 @@ export interface ServerProvider {
 }
 
 /** Where a tenant's texts are embedded. Vectors are comparable only when `baseUrl` and `model` are the same. */
-export interface EmbeddingEndpoint {
+export interface EmbeddingEndpoint extends ModelAddress {
   provider: string;
-  baseUrl: string;
-  apiKey: string | null;
-  model: string;
-  fetch?: LeanFetch;
 }
 
 /** Whose providers and budgets a model call uses. */
@@ -92,6 +89,7 @@ export class ModelSource {
     private readonly database: Database,
     private readonly cipher: Cipher,
     private readonly outbound: GuardedFetch,
+    private readonly eventLog: EventLog,
     private readonly serverProvider: ServerProvider | null,
   ) {
     const server = serverProvider;
@@ -141,7 +139,7 @@ export class ModelSource {
       return { model: null, reason: { code: 'no_provider', message } };
     }
     chain.sort((a, b) => Number(Boolean(a.outage)) - Number(Boolean(b.outage)));
-    const overBudget = await exceededBudget(this.database, tenant, contactId);
+    const overBudget = await exceededBudget(this.database.em(), this.eventLog, tenant, contactId);
     return overBudget
       ? { model: null, reason: { code: 'over_budget', message: overBudget } }
       : { model: fallbackChain(chain), failing: chain[0]?.outage };
@@ -181,7 +179,7 @@ export class ModelSource {
   /** The first of the tenant's providers that has an embedding model. Null with none, or past the monthly budget. */
   async embeddingEndpoint(tenantId: string): Promise<EmbeddingEndpoint | null> {
     const em = this.database.em();
-    if (await exceededBudget(this.database, await em.findOneOrFail(Tenant, tenantId), null)) return null;
+    if (await exceededBudget(em, this.eventLog, await em.findOneOrFail(Tenant, tenantId), null)) return null;
     const found = await this.endpointFor(tenantId, 'embeddingModel');
     return 'lack' in found ? null : found;
   }
@@ -191,7 +189,7 @@ export class ModelSource {
     const settings = await this.endpointFor(tenantId, 'transcriptionModel');
     if ('lack' in settings) throw settings.lack;
     const tenant = await this.database.em().findOneOrFail(Tenant, tenantId);
-    const overBudget = await exceededBudget(this.database, tenant, contactId);
+    const overBudget = await exceededBudget(this.database.em(), this.eventLog, tenant, contactId);
     if (overBudget) throw new ModelError(overBudget);
 
     const spender = { tenantId, contactId, purpose: 'background' } as const;

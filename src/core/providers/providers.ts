@@ -4,7 +4,7 @@ import type { Cipher } from '../../platform/cipher.js';
 import type { Database } from '../../platform/database.js';
 import { invalidField, notFound, refusal } from '../../platform/errors.js';
 import { filledText, httpUrl, type Input, parseInput, says } from '../../platform/input.js';
-import { BlockedUrlError, type GuardedFetch } from '../../platform/outbound.js';
+import { checkUrlField, type GuardedFetch } from '../../platform/outbound.js';
 import { byIdOrSlug, freeSlug, slugFor } from '../../platform/slug.js';
 import { type Caller, requireRole } from '../access/caller.js';
 import { lockTenant } from '../access/tenants.js';
@@ -59,7 +59,7 @@ export class Providers {
   async create(caller: Caller, input: Input<typeof providerInput>): Promise<Provider> {
     requireRole(caller, 'admin');
     const checked = parseInput(providerInput, input);
-    await this.checkUrl(checked.base_url);
+    await checkUrlField(this.outbound, 'base_url', checked.base_url);
     return this.change(caller, async (em) => {
       const others = await providersOf(em, caller);
       if (others.length >= MAX_PROVIDERS) {
@@ -87,7 +87,7 @@ export class Providers {
   async update(caller: Caller, name: string, input: Input<typeof providerPatch>): Promise<Provider> {
     requireRole(caller, 'admin');
     const patch = parseInput(providerPatch, input);
-    if (patch.base_url) await this.checkUrl(patch.base_url);
+    if (patch.base_url) await checkUrlField(this.outbound, 'base_url', patch.base_url);
     return this.change(caller, async (em) => {
       const provider = await findProvider(em, caller, name);
       // Otherwise whoever may change the URL could have the stored key sent to them.
@@ -166,12 +166,6 @@ export class Providers {
       provider.keySavedAt = patch.api_key ? new Date() : null;
     }
     return provider;
-  }
-
-  private async checkUrl(url: string): Promise<void> {
-    await this.outbound.check(url).catch((error: unknown) => {
-      throw error instanceof BlockedUrlError ? invalidField('base_url', 'blocked_url', error.message) : error;
-    });
   }
 }
 

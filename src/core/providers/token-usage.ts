@@ -5,7 +5,7 @@ import type { Step } from '../../engine/steps.js';
 import type { Database } from '../../platform/database.js';
 import { isTransient } from '../../platform/database-errors.js';
 import type { Tenant } from '../access/entities.js';
-import { EventLog } from '../events/event-log.js';
+import type { EventLog } from '../events/event-log.js';
 
 /** Tokens spent against a budget. The statement that commits a turn raises it, so every process sees one count. */
 export const TokenUsage = defineEntity({
@@ -45,13 +45,14 @@ export async function tokensSpent(
 
 /** Says which budget is used up, or gives null. The first such answer of a period raises an event. */
 export async function exceededBudget(
-  database: Database,
+  em: EntityManager,
+  eventLog: EventLog,
   tenant: Tenant,
   contactId: string | null,
 ): Promise<string | null> {
   const { id: tenantId, monthlyTokenBudget, contactDailyTokenBudget } = tenant;
   if ((monthlyTokenBudget ?? contactDailyTokenBudget ?? null) === null) return null;
-  const spent = await tokensSpent(database.em(), [tenantId], contactId);
+  const spent = await tokensSpent(em, [tenantId], contactId);
   const { day, month } = periodsAt(new Date());
   for (const [scope, spenderId, budget, period, when] of [
     ['tenant', tenantId, monthlyTokenBudget, month, 'this month'],
@@ -59,7 +60,7 @@ export async function exceededBudget(
   ] as const) {
     const tokens = spent.get(spenderId ?? '') ?? 0;
     if (tokens < (budget ?? Number.POSITIVE_INFINITY)) continue;
-    await new EventLog(database).raise(database.em(), {
+    await eventLog.raise(em, {
       id: nameUuid(`${spenderId} ${period} ${budget}`, tenantId),
       tenantId,
       type: 'budget.reached',

@@ -9,7 +9,7 @@ import type { Question, Slot, Task } from './state.js';
 import { clockOf, dayOf, exactly, isAt, isExact, takeTimes, wishFor } from './wish.js';
 
 const GENERAL_SERVICE = /consult|revisi|check|general|valoraci|diagnos|exam/;
-const PERSON_NAME = /^\p{L}[\p{L}\p{M} .'’-]{1,80}$/u;
+export const PERSON_NAME = /^\p{L}[\p{L}\p{M} .'’-]{1,80}$/u;
 
 /** Takes all that a message says about a booking or a move into its task: a first wish, a pick or a correction. */
 export async function takeDetails(desk: Desk, task: Task, heard: Heard): Promise<void> {

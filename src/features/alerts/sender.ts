@@ -4,10 +4,9 @@ import type { Event } from '../../core/events/event.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import { codeOf } from '../../platform/errors.js';
 import type { JobRun } from '../../platform/jobs.js';
-import { storedProblem } from '../../platform/stored-problem.js';
+import { failureColumns, storedProblem } from '../../platform/stored-problem.js';
 import { escapeMarkdown } from '../../sdk/markdown.js';
 import { type Problem, problem } from '../../sdk/problem.js';
-import { storableJson } from '../../sdk/storable.js';
 import { AlertRecipient } from './entities.js';
 import { alertMessage, type WaitingAlert } from './wording.js';
 
@@ -73,13 +72,7 @@ export class AlertSender {
     const { name: business } = await em.findOneOrFail(Tenant, tenantId);
     const message = alertMessage(alerts, { language, business, baseUrl: this.needs.baseUrl() });
     const failure = await (email ? this.mail(email, message) : this.chat(recipient, message));
-    // Only its strings change, so it is still a problem.
-    const stored = storableJson(failure) as Problem | null;
-    await em.nativeUpdate(
-      AlertRecipient,
-      { tenantId, id },
-      { error: stored?.message ?? null, problem: stored },
-    );
+    await em.nativeUpdate(AlertRecipient, { tenantId, id }, failureColumns(failure));
     return failure === null;
   }
 

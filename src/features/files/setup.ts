@@ -3,12 +3,13 @@ import { Agent, AgentVersion } from '../../core/agents/entities.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import { OF_BUSINESS, StoredFile } from '../../core/files/entities.js';
 import { cleanName } from '../../core/files/file-type.js';
-import { MAX_FILE_BYTES, MIB } from '../../core/files/store.js';
+import { MAX_FILE_BYTES } from '../../core/files/store.js';
 import { refuseIfOver } from '../../core/setup/limits.js';
 import { type SetupPart, setupPart, type Thing } from '../../core/setup/part.js';
 import { fileLists } from '../../engine/reply-files.js';
 import { says } from '../../platform/input.js';
 import { idOrNothing } from '../../platform/slug.js';
+import { MIB } from '../../sdk/outgoing-file.js';
 import { problem } from '../../sdk/problem.js';
 import { Files, uploadInput } from './files.js';
 

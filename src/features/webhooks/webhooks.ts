@@ -5,9 +5,9 @@ import { type Caller, requireRole } from '../../core/access/caller.js';
 import { EVENT_TYPES, Event } from '../../core/events/event.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import { FILL_IN } from '../../core/setup/hidden.js';
-import { invalidField, notFound, refusal } from '../../platform/errors.js';
+import { notFound, refusal } from '../../platform/errors.js';
 import { filledText, type Input, parseInput } from '../../platform/input.js';
-import { BlockedUrlError } from '../../platform/outbound.js';
+import { checkUrlField } from '../../platform/outbound.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { idOrNothing } from '../../platform/slug.js';
 import { failureColumns } from '../../platform/stored-problem.js';
@@ -50,7 +50,7 @@ export class Webhooks {
   async create(caller: Caller, input: Input<typeof webhookInput>): Promise<NewWebhook> {
     requireRole(caller, 'admin');
     const { url, events } = parseInput(webhookInput, input);
-    await this.checkUrl(url);
+    await checkUrlField(this.needs.outbound, 'url', url);
     return this.needs.database.transaction(async (em) => {
       const { tenantId } = caller;
       if ((await em.count(Webhook, { tenantId })) >= MAX_WEBHOOKS) {
@@ -80,7 +80,7 @@ export class Webhooks {
   async update(caller: Caller, id: string, input: Input<typeof webhookPatch>): Promise<Webhook> {
     requireRole(caller, 'admin');
     const { url, events, enabled } = parseInput(webhookPatch, input);
-    if (url) await this.checkUrl(url);
+    if (url) await checkUrlField(this.needs.outbound, 'url', url);
     return this.change(caller, id, async (em, webhook) => {
       webhook.url = url ?? webhook.url;
       webhook.enabled = enabled ?? webhook.enabled;
@@ -171,12 +171,6 @@ export class Webhooks {
     const secret = newSecret();
     webhook.sealedSecret = this.needs.cipher.seal(secret, secretOwner(webhook));
     return { webhook, secret };
-  }
-
-  private async checkUrl(url: string): Promise<void> {
-    await this.needs.outbound.check(url).catch((error: unknown) => {
-      throw error instanceof BlockedUrlError ? invalidField('url', 'blocked_url', error.message) : error;
-    });
   }
 }
 

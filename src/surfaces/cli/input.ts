@@ -4,7 +4,7 @@ import { Writable } from 'node:stream';
 import { codeOf, messageOf } from '../../platform/errors.js';
 import { readAtMost } from '../../sdk/download.js';
 import { Failure } from './failure.js';
-import { plain } from './output.js';
+import { note, plain } from './output.js';
 
 /** The most that the server takes as a JSON body. The spaces of a file do not count there. */
 const MAX_JSON_MIB = 2;
@@ -76,11 +76,13 @@ function placeOf(error: unknown, text: string): string {
   return ` at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
-/** Writes to the file, or else to standard output. Escape codes are removed only for a terminal. */
+/** Writes to the file and says so, or else to standard output. Escape codes are removed only for a terminal. */
 export function writeOutput(file: string | undefined, content: string | Buffer): void {
   try {
-    if (file && file !== '-') writeFileSync(file, content);
-    else process.stdout.write(process.stdout.isTTY ? plain(content.toString()) : content);
+    if (file && file !== '-') {
+      writeFileSync(file, content);
+      note(`Wrote ${file}.`);
+    } else process.stdout.write(process.stdout.isTTY ? plain(content.toString()) : content);
   } catch (error) {
     throw new Failure('usage', `Cannot write ${file}: ${messageOf(error)}.`);
   }

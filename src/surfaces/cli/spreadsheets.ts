@@ -5,7 +5,7 @@ import type { Api } from './api.js';
 import { queryOf, repeated } from './command.js';
 import { Failure } from './failure.js';
 import { readBytes, writeOutput } from './input.js';
-import { note, progress, uploadProgress } from './output.js';
+import { progress, uploadProgress } from './output.js';
 
 /** The flags that every import has. */
 export interface FileFlags {
@@ -111,5 +111,4 @@ export async function exportFile(
   if (format === 'xlsx' && (output ?? '-') === '-' && process.stdout.isTTY)
     throw new Failure('usage', 'A workbook cannot be shown here. Name a file with -o.');
   writeOutput(output, await api.send('GET', path + queryOf({ format, timezone })));
-  if (output) note(`Wrote ${output}.`);
 }

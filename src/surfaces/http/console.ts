@@ -1,8 +1,5 @@
-import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
 import type { FastifyInstance } from 'fastify';
+import { serveAsset } from './asset.js';
 
 const POLICY = [
   "default-src 'none'",
@@ -34,18 +31,6 @@ const PAGE = `<!doctype html>
 
 const ASSETS = { 'console.js': 'text/javascript', 'console.css': 'text/css' };
 
-interface Asset {
-  plain: Buffer;
-  gzipped: Buffer;
-  etag: string;
-}
-
-async function readAsset(name: string): Promise<Asset> {
-  const plain = await readFile(new URL(`../../console/assets/${name}`, import.meta.url));
-  const etag = `W/"${createHash('sha256').update(plain).digest('base64url')}"`;
-  return { plain, gzipped: await promisify(gzip)(plain), etag };
-}
-
 /**
  * Serves the console's page and its assets. The page holds no data and is the same at every path, so any address in
  * the console can be opened.
@@ -64,19 +49,8 @@ export function registerConsole(server: FastifyInstance): void {
     );
   }
   for (const [name, type] of Object.entries(ASSETS)) {
-    let asset: Asset | undefined;
-    server.get(`/console/assets/${name}`, async ({ headers }, reply) => {
-      asset ??= await readAsset(name);
-      reply.type(`${type}; charset=utf-8`).headers({
-        etag: asset.etag,
-        vary: 'accept-encoding',
-        'cache-control': 'no-cache',
-        'x-content-type-options': 'nosniff',
-      });
-      if (headers['if-none-match'] === asset.etag) return reply.code(304).send();
-      return headers['accept-encoding']?.includes('gzip')
-        ? reply.header('content-encoding', 'gzip').send(asset.gzipped)
-        : reply.send(asset.plain);
-    });
+    const file = new URL(`../../console/assets/${name}`, import.meta.url);
+    const headers = { 'cache-control': 'no-cache', 'x-content-type-options': 'nosniff' };
+    server.get(`/console/assets/${name}`, serveAsset(file, type, headers));
   }
 }

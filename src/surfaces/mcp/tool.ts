@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Caller } from '../../core/access/caller.js';
 import { type Input, parseInput, says } from '../../platform/input.js';
-import { MAX_PAGE_SIZE, type Page } from '../../platform/page.js';
+import { MAX_PAGE_SIZE, nextCursor, type Page } from '../../platform/page.js';
 import type { UseCases } from '../use-cases.js';
 
 export interface Call {
@@ -107,6 +107,6 @@ export async function pageJson<Row>(
   return {
     [name]: page.edges.map(({ node }) => rowJson(node)),
     total: await page.count(),
-    next_cursor: (page.hasNextPage && page.edges.at(-1)?.cursor) || null,
+    next_cursor: nextCursor(page),
   };
 }

@@ -4,6 +4,7 @@ import { uploadInput } from '../../features/files/files.js';
 import { fileJson, fileShape } from '../../features/files/json.js';
 import { Download } from './download.js';
 import type { Route } from './route.js';
+import { queryOf } from './route.js';
 
 export const FILE_ROUTES: Route[] = [
   {
@@ -12,9 +13,7 @@ export const FILE_ROUTES: Route[] = [
     method: 'POST',
     path: '/api/tenants/:slug/files',
     status: 201,
-    query: Object.fromEntries(
-      Object.entries(uploadInput.shape).map(([name, { description = '' }]) => [name, description]),
-    ),
+    query: queryOf(uploadInput.shape),
     upload: { mediaTypes: [UNKNOWN_TYPE], maxBytes: MAX_FILE_BYTES },
     response: fileShape,
     async handle({ use, caller, query, headers, bytes }) {

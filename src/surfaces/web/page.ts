@@ -1,30 +1,13 @@
-import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import { gzipSync } from 'node:zlib';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Site } from '../../features/web-chat/site.js';
+import { serveAsset } from '../http/asset.js';
 
 const BUNDLE = new URL('../../../channels/web/widget.js', import.meta.url);
 
-let bundle: { plain: Buffer; gzipped: Buffer; etag: string } | undefined;
-
-export async function sendWidget({ headers }: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-  if (!bundle) {
-    const plain = await readFile(BUNDLE);
-    const etag = `W/"${createHash('sha256').update(plain).digest('base64url')}"`;
-    bundle = { plain, gzipped: gzipSync(plain), etag };
-  }
-  reply.type('text/javascript; charset=utf-8').headers({
-    etag: bundle.etag,
-    vary: 'accept-encoding',
-    'cache-control': 'public, max-age=300',
-    'cross-origin-resource-policy': 'cross-origin',
-  });
-  if (headers['if-none-match'] === bundle.etag) return reply.code(304).send();
-  return headers['accept-encoding']?.includes('gzip')
-    ? reply.header('content-encoding', 'gzip').send(bundle.gzipped)
-    : reply.send(bundle.plain);
-}
+export const sendWidget = serveAsset(BUNDLE, 'text/javascript', {
+  'cache-control': 'public, max-age=300',
+  'cross-origin-resource-policy': 'cross-origin',
+});
 
 /** A page that is nothing but the chat. `root` is the path that a proxy serves the gateway under. */
 export function sendPage(site: Site, root: string, reply: FastifyReply): FastifyReply {

@@ -6,8 +6,8 @@ import { lockTenant } from '../../../core/access/tenants.js';
 import type { AgentConfig } from '../../../core/agents/agent-input.js';
 import { agentsUsing, refuseIfInUse } from '../../../core/agents/in-use.js';
 import type { FeatureNeeds } from '../../../core/feature.js';
-import { invalidField, invalidInput, notFound, refusal } from '../../../platform/errors.js';
-import { BlockedUrlError } from '../../../platform/outbound.js';
+import { invalidInput, notFound, refusal } from '../../../platform/errors.js';
+import { checkUrlField } from '../../../platform/outbound.js';
 import { byIdOrSlug } from '../../../platform/slug.js';
 import { issueAt } from '../../../sdk/problem.js';
 import { HTTP_PREFIX, HttpTool, httpToolName } from '../entities.js';
@@ -46,9 +46,7 @@ export class HttpToolStore {
   /** Refuses an address that the guard would refuse later. It may ask DNS, so call it before the transaction. */
   async checkUrl(url: string): Promise<void> {
     parseTemplate({ url });
-    await this.needs.outbound.check(url).catch((error: unknown) => {
-      throw error instanceof BlockedUrlError ? invalidField('url', 'blocked_url', error.message) : error;
-    });
+    await checkUrlField(this.needs.outbound, 'url', url);
   }
 
   async create(em: EntityManager, caller: Caller, input: z.output<typeof httpToolInput>): Promise<HttpTool> {

@@ -4,7 +4,7 @@ import { handle, subcommand, wholeNumber } from '../command.js';
 import { Failure } from '../failure.js';
 import { PAGE_INFO } from '../graphql.js';
 import { confirm, type JsonObject, readData, readJsonFile, writeOutput } from '../input.js';
-import { jsonText, note } from '../output.js';
+import { jsonText } from '../output.js';
 import { addCheckCommands } from './agent-checks.js';
 import { agentPath, agentText, showSaved } from './agent-json.js';
 import { addTeachingCommands } from './agent-teaching.js';
@@ -192,7 +192,6 @@ function addFileCommands(agents: Command): void {
         .sort()
         .map((field) => [field, source[field]]);
       writeOutput(flags.output, `${jsonText({ name, slug, status, ...Object.fromEntries(fields) })}\n`);
-      if (flags.output) note(`Wrote ${flags.output}.`);
     },
   );
 

@@ -79,7 +79,6 @@ export function addFileCommands(program: Command): void {
         flags.output,
         await api.send('GET', await api.tenantPath(`/files/${encodeURIComponent(file)}`)),
       );
-      if (flags.output) note(`Wrote ${flags.output}.`);
     },
   );
 

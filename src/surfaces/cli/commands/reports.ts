@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { handle, subcommand } from '../command.js';
 import { Failure } from '../failure.js';
 import { writeOutput } from '../input.js';
-import { details, note, table } from '../output.js';
+import { details, table } from '../output.js';
 
 const FIGURES = `tenantSlug conversations messages withoutPerson withoutPersonShare handoffs handoffsAnswered
   firstReplySeconds slowFirstReplySeconds bookingsMade bookingsMadeInChat bookingsMoved bookingsCancelled bookingsMissed
@@ -106,7 +106,6 @@ export function addReportCommands(program: Command): void {
       const query = new URLSearchParams({ ...periodOf(flags), ...(agent && { agent }) });
       const path = await api.tenantPath(`/reports${flags.tenants ? '/agency' : ''}/export?${query}`);
       writeOutput(flags.output, await api.send('GET', path));
-      if (flags.output) note(`Wrote ${flags.output}.`);
     },
   );
 }
