@@ -1,15 +1,12 @@
 import { type Problem, problem } from '../sdk/problem.js';
 import { MatchBudget } from './budget.js';
-import { failedOutcome, TurnFailure } from './failure.js';
 import type { Timeout } from './flow/compile.js';
-import { settleAfterHandoff } from './flow/standing.js';
 import { timeoutKey } from './flow/timeouts.js';
 import { walkFlow } from './flow/walk.js';
 import { settleProposal } from './guards/proposals.js';
-import { HandedOff, handoffReplies } from './handoff.js';
 import { SILENCE_NOTE } from './history.js';
 import { hasFiles, settleFiles } from './reply-files.js';
-import { failedToolNode } from './turn.js';
+import { endedEarly, failedToolNode } from './turn.js';
 import type { Outcome, Ports, Turn } from './turn-types.js';
 
 /** A timeout edge whose time has come. */
@@ -54,10 +51,6 @@ async function follow(turn: Turn, ports: Ports): Promise<Outcome> {
     if (agent.flow) await walkFlow(agent.flow, turn, ports, new MatchBudget('', ports.signal));
     return { path: trace.path, status: 'success', replies: turn.replies, reason: failedToolNode(turn) };
   } catch (error) {
-    if (error instanceof TurnFailure) return failedOutcome(turn, error);
-    if (!(error instanceof HandedOff)) throw error;
-    if (agent.flow) settleAfterHandoff(agent.flow, turn.flow);
-    const handoff = { reason: error.message || null };
-    return { path: trace.path, status: 'success', replies: handoffReplies(turn), handoff };
+    return endedEarly(turn, error);
   }
 }

@@ -85,15 +85,18 @@ async function answerTurn(turn: Turn, ports: Ports, proposal?: Proposal): Promis
         return answer('llm', (await converse(turn, ports)).text);
     }
   } catch (error) {
-    if (error instanceof TurnFailure) return failedOutcome(turn, error);
-    if (!(error instanceof HandedOff)) throw error;
-    if (agent.flow && trace.has('node')) settleAfterHandoff(agent.flow, turn.flow);
-    return {
-      ...answer(trace.path),
-      replies: handoffReplies(turn),
-      handoff: { reason: error.message || null },
-    };
+    return endedEarly(turn, error);
   }
+}
+
+/** The outcome of a turn that has failed or handed off. Any other error is thrown on. */
+export function endedEarly(turn: Turn, error: unknown): Outcome {
+  const { agent, trace } = turn;
+  if (error instanceof TurnFailure) return failedOutcome(turn, error);
+  if (!(error instanceof HandedOff)) throw error;
+  if (agent.flow && trace.has('node')) settleAfterHandoff(agent.flow, turn.flow);
+  const handoff = { reason: error.message || null };
+  return { path: trace.path, status: 'success', replies: handoffReplies(turn), handoff };
 }
 
 /** Adds the text of each voice note to the message's. */

@@ -9,7 +9,7 @@ import { type FlowState, newFlowState } from '../../engine/flow/state.js';
 import { nextTimeout } from '../../engine/flow/timeouts.js';
 import { flowWarnings } from '../../engine/flow/warnings.js';
 import { runFollowUp } from '../../engine/follow-up.js';
-import { localeOf } from '../../engine/language/locale.js';
+import { settingOf } from '../../engine/language/locale.js';
 import { read } from '../../engine/language/read.js';
 import type { Reading } from '../../engine/language/reading.js';
 import { explainRules, type RuleVerdict } from '../../engine/rules.js';
@@ -144,9 +144,7 @@ export class DryRuns {
       throw error;
     });
     const reading = read(text, {
-      now: ports.now(),
-      timezone: config.timezone,
-      locale: localeOf(config),
+      ...settingOf(config, ports.now()),
       ...(await this.toolbox.catalogue(em, caller.tenantId)),
     });
     return {

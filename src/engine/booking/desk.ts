@@ -1,17 +1,13 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
 import type { Reply } from '../../sdk/message.js';
+import { callTool, MAX_LABEL_LENGTH, nodeText } from '../dialogue-means.js';
 import type { BookingResult, BookingsResult, CatalogueResult } from '../diary-tools.js';
 import { endIfHandedOff, HANDOFF_TOOL } from '../handoff.js';
-import { throwIfTimedOut } from '../model-loop.js';
 import type { ToolStep } from '../steps.js';
-import { fillTemplate } from '../template.js';
 import { spokenLanguage } from '../texts.js';
 import { languagesOf, type Ports, type Turn } from '../turn-types.js';
 import type { BookingMemory, BookingOutcome, Dialogue, Question, Slot, Task, Wording } from './state.js';
 import { BOOKING_TEXTS, type Button, MENU, type OwnTexts, type TextName } from './texts.js';
-
-const MAX_TEXT_LENGTH = 20_000;
-const MAX_LABEL_LENGTH = 100;
 
 type Fields = Record<string, unknown>;
 
@@ -55,11 +51,7 @@ export class Desk {
   }
 
   text(name: TextName, fields: Fields = {}, language = spokenLanguage(languagesOf(this.turn))): string {
-    const own = this.texts[name];
-    const template = (typeof own === 'string' ? own : own?.[language]) ?? BOOKING_TEXTS[name][language];
-    const limit = name.startsWith('button_') ? MAX_LABEL_LENGTH : MAX_TEXT_LENGTH;
-    const { text } = fillTemplate(template, { ...this.turn.flow.variables, ...fields }, limit);
-    return text.slice(0, limit).toWellFormed();
+    return nodeText(this.turn, { own: this.texts, builtIn: BOOKING_TEXTS }, { name, fields, language });
   }
 
   /** Adds a paragraph to the turn's one reply. */
@@ -139,10 +131,8 @@ export class Desk {
     endIfHandedOff(await this.call(HANDOFF_TOOL, { reason }));
   }
 
-  async call(name: string, input: Fields): Promise<ToolStep> {
-    const step = await this.turn.trace.step<ToolStep>('tool', () => this.ports.runTool({ name, input }));
-    if (!step.ok) throwIfTimedOut(this.ports);
-    return step;
+  call(name: string, input: Fields): Promise<ToolStep> {
+    return callTool(this, name, input);
   }
 
   /** The result of a tool that only reads. */

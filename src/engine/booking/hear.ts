@@ -1,5 +1,5 @@
 import { dayText, localNow } from '../language/calendar.js';
-import { localeOf } from '../language/locale.js';
+import { settingOf } from '../language/locale.js';
 import { MAX_READ, read } from '../language/read.js';
 import type { Offer, Reading, ReadingContext, Want, When } from '../language/reading.js';
 import { languageOf } from '../short-words.js';
@@ -95,9 +95,7 @@ export async function readText(
   const question = expects === undefined ? desk.dialogue.question : undefined;
   const { services, resources } = await desk.catalogue();
   const reading = read(text, {
-    now: desk.ports.now(),
-    timezone: config.timezone,
-    locale: localeOf(config),
+    ...settingOf(config, desk.ports.now()),
     expects: expects ?? (question && EXPECTS[question.about]),
     offered: question && offersOf(question, task),
     confirming: task?.goal === 'cancel' || task?.goal === 'move' ? task.goal : undefined,

@@ -1,3 +1,5 @@
+import type { OwnText } from '../dialogue-means.js';
+
 /** What the booking node says. A node's `texts` replace these by name. */
 export const BOOKING_TEXTS = {
   menu: {
@@ -172,7 +174,7 @@ export type TextName = keyof typeof BOOKING_TEXTS;
 export const TEXT_NAMES = Object.keys(BOOKING_TEXTS) as TextName[];
 
 /** A node's own texts: one for every customer, or one for each language. */
-export type OwnTexts = Partial<Record<TextName, string | { es?: string; en?: string }>>;
+export type OwnTexts = Partial<Record<TextName, OwnText>>;
 
 /** A button, by its text's name without `button_`. */
 export type Button = TextName extends infer Name

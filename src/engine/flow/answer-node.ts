@@ -1,8 +1,9 @@
 import { BOOKING_TEXTS } from '../booking/texts.js';
+import { callTool, type Means } from '../dialogue-means.js';
 import { endIfHandedOff, HANDOFF_TOOL } from '../handoff.js';
 import { localeOf } from '../language/locale.js';
 import { read } from '../language/read.js';
-import { callTool, lookUp, type Means } from '../lookup/look-up.js';
+import { lookUp } from '../lookup/look-up.js';
 import { languageOf } from '../short-words.js';
 import { spokenLanguage } from '../texts.js';
 import { languagesOf } from '../turn-types.js';

@@ -1,5 +1,5 @@
 import type { Arrival } from '../booking/dialogue.js';
-import type { Means } from '../lookup/look-up.js';
+import type { Means } from '../dialogue-means.js';
 import { Counter } from '../shop/counter.js';
 import { serve } from '../shop/dialogue.js';
 import type { Shop } from './shape.js';

@@ -1,6 +1,6 @@
 import { type Problem, problem } from '../../sdk/problem.js';
 import type { BookingResult, BookingsResult } from '../diary-tools.js';
-import { localeOf } from '../language/locale.js';
+import { settingOf } from '../language/locale.js';
 import { read } from '../language/read.js';
 import type { ClaimCheckStep, ToolStep } from '../steps.js';
 import type { Ports, Turn } from '../turn-types.js';
@@ -45,7 +45,7 @@ export async function checkReply(
   const bookings = hasDiary && claims.length > 0 ? await upcomingBookings(turn, ports) : [];
 
   const judge = async (): Promise<ClaimCheckStep['held']> => {
-    const context = { now: ports.now(), timezone: config.timezone, locale: localeOf(config) };
+    const context = settingOf(config, ports.now());
     const steps = trace.soFar;
     const evidence: Evidence = {
       reply,

@@ -1,5 +1,5 @@
 import { NEEDS_A_PERSON } from '../diary-tools.js';
-import { localeOf } from '../language/locale.js';
+import { settingOf } from '../language/locale.js';
 import { read } from '../language/read.js';
 import { onlyAgrees } from '../short-words.js';
 import { failureOf, type ProposedWrite, refusedCall, type ToolRequest, type ToolStep } from '../steps.js';
@@ -126,9 +126,7 @@ async function isYesTo(
   const slot = writes.length === 1 ? first?.slot : undefined;
   const only = (tool: string): boolean => writes.every(({ name }) => name === tool);
   const { answer } = read(text, {
-    now: ports.now(),
-    timezone: agent.config.timezone,
-    locale: localeOf(agent.config),
+    ...settingOf(agent.config, ports.now()),
     expects: 'yes_no',
     confirming: only('cancel_booking') ? 'cancel' : only('move_booking') ? 'move' : 'book',
     offered: slot && [slot],

@@ -17,3 +17,11 @@ export function localeOf(config: { locale?: string | null; language: string; tim
 export function monthFirst(locale: string): boolean {
   return /^en(-(us|ca|ph|pr))?$|^(zh|ja|ko|hu)\b/i.test(locale);
 }
+
+/** What the reader must know of an agent to read its customers' dates. */
+export function settingOf(
+  config: Parameters<typeof localeOf>[0],
+  now: Date,
+): { now: Date; timezone: string; locale: string } {
+  return { now, timezone: config.timezone, locale: localeOf(config) };
+}

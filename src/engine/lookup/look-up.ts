@@ -1,10 +1,9 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
-import { throwIfTimedOut } from '../model-loop.js';
-import type { ToolStep } from '../steps.js';
+import { callTool, type Means } from '../dialogue-means.js';
 import { valueAt } from '../template.js';
 import { textKey } from '../text.js';
 import { spokenLanguage } from '../texts.js';
-import { languagesOf, type Ports, type Turn } from '../turn-types.js';
+import { languagesOf, type Turn } from '../turn-types.js';
 import { answerIn } from './lines.js';
 import { FIND_TOOL, type Found, type Item, type Money, priceText } from './rank.js';
 import { spelledOut, topicsOf } from './topics.js';
@@ -33,24 +32,12 @@ const WORDS = {
   },
 };
 
-/** What a node works with in one turn. */
-export interface Means {
-  turn: Turn;
-  ports: Ports;
-}
-
 export interface Answer {
   text: string;
   /** The records that it shows. */
   items: Item[];
   /** The photo of its one record. */
   files?: string[];
-}
-
-export async function callTool({ turn, ports }: Means, name: string, input: object): Promise<ToolStep> {
-  const step = await turn.trace.step<ToolStep>('tool', () => ports.runTool({ name, input }));
-  if (!step.ok) throwIfTimedOut(ports);
-  return step;
 }
 
 /** The shared records that fit a text best, of one entity or of all that the agent may query. */

@@ -1,15 +1,15 @@
 import type { Reply } from '../../sdk/message.js';
+import { callTool, nodeText, type OwnText } from '../dialogue-means.js';
 
 import { endIfHandedOff, HANDOFF_TOOL } from '../handoff.js';
-import { type Answer, callTool, findItems } from '../lookup/look-up.js';
+import { type Answer, findItems } from '../lookup/look-up.js';
 import type { Found } from '../lookup/rank.js';
-import { fillTemplate } from '../template.js';
 import { spokenLanguage } from '../texts.js';
 import { languagesOf, type Ports, type Turn } from '../turn-types.js';
 import type { Cart, ShopMemory } from './state.js';
 import { SHOP_MENU, SHOP_TEXTS, type ShopButton, type ShopText } from './texts.js';
 
-type OwnTexts = Partial<Record<ShopText, string | { es?: string; en?: string }>>;
+type OwnTexts = Partial<Record<ShopText, OwnText>>;
 
 /** What the shop node works with in one turn: its state, its words and the tools. */
 export class Counter {
@@ -30,11 +30,7 @@ export class Counter {
   }
 
   text(name: ShopText, fields: object = {}, language = spokenLanguage(languagesOf(this.turn))): string {
-    const own = this.texts[name];
-    const template = (typeof own === 'string' ? own : own?.[language]) ?? SHOP_TEXTS[name][language];
-    const limit = name.startsWith('button_') ? 100 : 10_000;
-    const { text } = fillTemplate(template, { ...this.turn.flow.variables, ...fields }, limit);
-    return text.slice(0, limit).toWellFormed();
+    return nodeText(this.turn, { own: this.texts, builtIn: SHOP_TEXTS }, { name, fields, language });
   }
 
   /** Adds a paragraph to the turn's one reply. */

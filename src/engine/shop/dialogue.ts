@@ -1,6 +1,7 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
 import type { Arrival } from '../booking/dialogue.js';
-import { type Answer, callTool, isSoldOut, lookUp } from '../lookup/look-up.js';
+import { callTool } from '../dialogue-means.js';
+import { type Answer, isSoldOut, lookUp } from '../lookup/look-up.js';
 import { topicsOf } from '../lookup/topics.js';
 import { subjectOf } from '../lookup/words.js';
 import { asText, valueAt } from '../template.js';

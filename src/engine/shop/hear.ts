@@ -1,4 +1,4 @@
-import { localeOf } from '../language/locale.js';
+import { settingOf } from '../language/locale.js';
 import { MAX_READ, read } from '../language/read.js';
 import type { Reading, ReadingContext } from '../language/reading.js';
 import type { Item } from '../lookup/rank.js';
@@ -29,9 +29,7 @@ export function readAs(
   const { config } = turn.agent;
   const offered = items?.map(({ name }) => ({ names: [name] }));
   return read(text, {
-    now: ports.now(),
-    timezone: config.timezone,
-    locale: localeOf(config),
+    ...settingOf(config, ports.now()),
     expects,
     offered,
   });

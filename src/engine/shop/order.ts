@@ -1,5 +1,6 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
-import { callTool, isSoldOut, itemLine, lookUp } from '../lookup/look-up.js';
+import { callTool } from '../dialogue-means.js';
+import { isSoldOut, itemLine, lookUp } from '../lookup/look-up.js';
 import { type Item, priceText, rank } from '../lookup/rank.js';
 import { topicsOf } from '../lookup/topics.js';
 import { subjectOf } from '../lookup/words.js';
