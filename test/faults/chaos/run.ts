@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { request } from 'undici';
+import { Agent, request } from 'undici';
 import { onTestFinished } from 'vitest';
 import { Client } from '../../support/client.js';
 import { prepareFlood } from '../../support/flood.mjs';
@@ -31,6 +31,8 @@ export const BUILD = fileURLToPath(new URL('../../../dist', import.meta.url));
 const WEBHOOK_TIMEOUT_MS = 5000;
 /** With no progress for this long, what still waits is stranded, and the checker says so. */
 const STRANDED_MS = 90_000;
+/** To each process. A service holds its further webhooks back, as Telegram does past `max_connections`. */
+const dispatcher = new Agent({ connections: 100, headersTimeout: WEBHOOK_TIMEOUT_MS });
 const FLOOD = { products: 10_000, searchers: 40, askers: 40, importedRows: 200 };
 
 /**
@@ -149,7 +151,7 @@ async function post({ processes, evidence, wait }, { path, headers, body }, { ch
         method: 'POST',
         headers,
         body,
-        headersTimeout: WEBHOOK_TIMEOUT_MS,
+        dispatcher,
       })
         .then((response) => response.body.dump().then(() => response.statusCode))
         .catch(() => 0);
