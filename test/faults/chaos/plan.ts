@@ -36,7 +36,9 @@ export interface Scenario {
   faults: number;
   /** Taken in turn. */
   kinds: readonly FaultKind[];
+  /** Of the numbered messages, those that the model books for, and those of the rest that it only answers. */
   bookingShare: number;
+  modelShare: number;
   /** The longest that a healthy model takes. */
   modelMs: number;
   longestStallMs: number;
@@ -83,12 +85,19 @@ function textOf(kind: MessageKind, chat: number, number: number) {
   return kind === 'rule' || kind === 'poison' ? `${kind} ${number}` : `${kind} ${chat}/${number}`;
 }
 
-export function planChats({ seed, chats, perChat, seconds, bookingShare }: Scenario): PlannedMessage[][] {
+export function planChats({
+  seed,
+  chats,
+  perChat,
+  seconds,
+  bookingShare,
+  modelShare,
+}: Scenario): PlannedMessage[][] {
   const random = seededRandom(seed);
   const drawKind = (mayBook: boolean): MessageKind => {
     if (random() < 0.005) return 'poison';
     if (random() < bookingShare && mayBook) return 'book';
-    return random() < 0.3 ? 'ask' : 'rule';
+    return random() < modelShare ? 'ask' : 'rule';
   };
 
   return Array.from({ length: chats }, (_, index) => {

@@ -4,17 +4,16 @@ import { Agent, request } from 'undici';
 import { onTestFinished } from 'vitest';
 import { Client } from '../../support/client.js';
 import { prepareFlood } from '../../support/flood.mjs';
-import { eventually, ownWorld, ROOT_TOKEN } from '../../support/gateway.js';
+import { ownWorld, ROOT_TOKEN } from '../../support/gateway.js';
 import { onPostgres } from '../../support/machine.js';
 import { readAdminView } from './admin.js';
 import { openBusiness } from './business.js';
+import { STRANDED_MS, startClock } from './clock.js';
 import { chatIn, type Evidence, type Sent } from './evidence.js';
 import { inflictAll } from './faults.js';
 import {
   BLOCKED_CHAT,
   type FaultKind,
-  HUNG_CHAT,
-  OPENING_MS,
   type PlannedMessage,
   planChats,
   planFaults,
@@ -29,8 +28,6 @@ import { Supervised } from './supervised.js';
 export const BUILD = fileURLToPath(new URL('../../../dist', import.meta.url));
 /** Shorter than a pause, so the first copy of a message can be stored long after the later ones. */
 const WEBHOOK_TIMEOUT_MS = 5000;
-/** With no progress for this long, what still waits is stranded, and the checker says so. */
-const STRANDED_MS = 90_000;
 /** To each process. A service holds its further webhooks back, as Telegram does past `max_connections`. */
 const dispatcher = new Agent({ connections: 100, headersTimeout: WEBHOOK_TIMEOUT_MS });
 const FLOOD = { products: 10_000, searchers: 40, askers: 40, importedRows: 200 };
@@ -91,8 +88,8 @@ export async function runChaos(scenario: Scenario, build = BUILD): Promise<Evide
     const webhookUrl = `${receiver.url}/${tenant}`;
     businesses.push(await openBusiness({ world, root, active, took, webhookUrl, perChat: scenario.perChat }));
   }
-  const lines = businesses.flatMap(({ countingLines }) => countingLines);
-  const lineOf = (chat) => lines[chat % lines.length];
+  // One chat in four is on the Cloud API.
+  const lineOf = (chat) => businesses[(chat >> 2) % scenario.tenants].countingLines[Number(chat % 4 === 1)];
   lineOf(BLOCKED_CHAT).block(BLOCKED_CHAT);
   const flood = scenario.kinds.includes('flood') && (await prepareFlood(processes[0].url, ROOT_TOKEN, FLOOD));
 
@@ -115,11 +112,8 @@ export async function runChaos(scenario: Scenario, build = BUILD): Promise<Evide
       return Promise.race([first, second]);
     },
   };
-  // The clock stops until the opening is answered, or on a slow machine the faults would come all at once.
-  const resumed = openingAnswered(evidence.chats, sentTo).then(() =>
-    Math.max(start, Date.now() - OPENING_MS),
-  );
-  const until = async (at) => wait((at < OPENING_MS ? start : await resumed) + at - Date.now());
+  const { until, stop } = startClock(evidence, sentTo, wait);
+  onTestFinished(stop);
   /** As the services do, a chat sends its next message once the last is acknowledged. */
   const converse = async (messages: PlannedMessage[]) => {
     for (const message of messages) {
@@ -160,15 +154,6 @@ async function post({ processes, evidence, wait }, { path, headers, body }, { ch
     }
     await wait(Math.min(tries * 200, 1000));
   }
-}
-
-/** If the hung chat is answered first, the opening has failed, which is the checker's to report. */
-function openingAnswered(chats: PlannedMessage[][], sentTo: Map<number, Sent[]>) {
-  const opening = chats.flat().filter(({ chat, at }) => chat > BLOCKED_CHAT && at < OPENING_MS);
-  return eventually(() => {
-    const waiting = opening.some(({ chat, number }) => (sentTo.get(chat)?.length ?? 0) < number);
-    if (waiting && !sentTo.has(HUNG_CHAT)) throw new Error('The opening is not answered');
-  }, STRANDED_MS);
 }
 
 /** Waits until no message, reply, event, file or job is left to deal with. */

@@ -15,6 +15,7 @@ export const SHORT: Scenario = {
   faults: FAULTS.length,
   kinds: FAULTS,
   bookingShare: 0.1,
+  modelShare: 0.3,
   modelMs: 100,
   longestStallMs: 4000,
 };
@@ -27,12 +28,13 @@ export const LONG: Scenario[] = Array.from({ length: parts }, (_, part) => ({
   ...SHORT,
   seed: seed + 10 * part,
   tenants: 3,
-  patients: Math.ceil(messages / parts / 250),
+  patients: Math.ceil(messages / parts / 500),
   chats: Math.ceil(messages / parts / 50),
   perChat: 50,
-  seconds: (faults / parts) * 2.5,
+  seconds: (faults / parts) * 1.5,
   faults: Math.ceil(faults / parts),
-  bookingShare: 0.01,
+  bookingShare: 0.002,
+  modelShare: 0.04,
   longestStallMs: 18_000,
 }));
 
