@@ -23,8 +23,15 @@ const SEARCH_PATH = `
       and c.relnamespace::regnamespace::text <> 'public'
     limit 1), 'public'), false)`;
 
+/** Without it, a slow statement that Turno has given up on keeps running. PostgreSQL has it from 14, and not on Windows. */
+const STOP_WHEN_ABANDONED = `
+  select pg_catalog.set_config('client_connection_check_interval', '2s', false)
+  where pg_catalog.current_setting('client_connection_check_interval', true) is not null
+    and pg_catalog.version() like '%linux%'`;
+
 /** SQL for each new connection, after which values are read and written alike on every server. */
 export const SESSION_SETTINGS = [
   ...Object.entries(EXPECTED).map(([name, value]) => `set ${name} = '${value}'`),
   SEARCH_PATH,
+  STOP_WHEN_ABANDONED,
 ].join('; ');

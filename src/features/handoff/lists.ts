@@ -55,12 +55,20 @@ const SUMMARY = `
         and read_seq < (select last_seq from conversations where id = conversation_id)))
       order by active_at desc limit ${MAX_CALLING}) as calling`;
 
+// The limits and offsets here make each part run once, and by its key. While the tables have no statistics, as after
+// a restore, a join would run the whole search again for each conversation.
 const ofContactsSql = (contacts: string): string => `
-  select own.id from identities i join agents a using (tenant_id)
-    join conversations own on (own.agent_id, own.external_type, own.external_ref) = (a.id, i.external_type, i.sender)
-    where i.contact_id in (${contacts})
-  union all select conversation_id from messages where contact_id in (${contacts})
-  union all select conversation_id from outgoing where kind <> 'reply' and contact_id in (${contacts})`;
+  select theirs.id from (${contacts}) person, lateral (
+    select own.id from identities i join agents a using (tenant_id), lateral (
+      select id from conversations
+      where (agent_id, external_type, external_ref) = (a.id, i.external_type, i.sender) offset 0) own
+      where i.contact_id = person.id
+    union all select conversation_id from messages where contact_id = person.id
+    union all select conversation_id from outgoing where kind <> 'reply' and contact_id = person.id offset 0) theirs`;
+
+const withIdsSql = (ids: string): string => `
+  (select distinct * from (${ids}) listed) matched (match_id),
+  lateral (select * from conversations where id = match_id limit 1)`;
 
 const ACCENTED: Record<string, string> = {
   a: 'áàâãä',
@@ -83,6 +91,7 @@ function wordPatterns(search: string): string[] {
   return words.slice(0, MAX_WORDS).map((word) => [...word].map(pattern).join(''));
 }
 
+/** A query for the ids of the conversations that a search finds. */
 async function matchingSql(em: EntityManager, tenantId: string, search: string, bind: Bind): Promise<string> {
   const { query, ids } = await searchFor(em, tenantId, search);
   const contacts = `select id from contacts where tenant_id = $1
@@ -95,17 +104,16 @@ async function matchingSql(em: EntityManager, tenantId: string, search: string, 
     where ${has('said')}`;
   // The agent's replies are read from their runs, since `outgoing` has no index that orders a tenant's by time.
   const replies = `
-    select conversation_id from sessions where id in (
-      select session_id from (
-        select session_id, replies from runs where tenant_id = $1 order by created_at desc limit ${MESSAGES_SEARCHED}) latest
-      where exists (select from jsonb_array_elements(replies) reply where ${has("reply ->> 'text'")}))`;
-  return `c.id in (${ofContactsSql(contacts)}
+    select (select conversation_id from sessions where id = session_id) from (
+      select session_id, replies from runs where tenant_id = $1 order by created_at desc limit ${MESSAGES_SEARCHED}) latest
+    where (exists (select from jsonb_array_elements(replies) reply where ${has("reply ->> 'text'")})) is true`;
+  return `${ofContactsSql(contacts)}
     union all ${replies}
     union all ${among('transcript', 'files where tenant_id = $1 and transcript is not null')}
     union all ${among('text', 'messages where tenant_id = $1')}
     union all ${among("coalesce(shown, reply) ->> 'text'", "outgoing where tenant_id = $1 and kind <> 'reply' and not bulk")}
     union all ${among('text', 'conversation_notes where tenant_id = $1')}
-    union all select id from conversations where tenant_id = $1 and title is not null and ${has('title')})`;
+    union all select id from conversations where tenant_id = $1 and title is not null and ${has('title')}`;
 }
 
 /** The lists of customers' conversations. */
@@ -133,15 +141,15 @@ export class ConversationLists {
     whether(is.closed, () => CLOSED);
     const { agentId } = await ofAgent(em, caller, agent);
     if (agentId) conditions.push(`agent_id = ${bind(agentId)}`);
+    const sources: string[] = [];
     if (typeof contact === 'string')
-      conditions.push(
-        `c.id in (${ofContactsSql(`${bind(await contactIdOf(em, tenantId, contact))}::uuid`)})`,
-      );
+      sources.push(ofContactsSql(`select ${bind(await contactIdOf(em, tenantId, contact))}::uuid as id`));
+    if (search) sources.push(await matchingSql(em, tenantId, search, bind));
     // A chat that has had nothing but broadcasts is listed only for whoever looks for its contact.
-    else if (!search) conditions.push("active_at > 'epoch'");
-    if (search) conditions.push(await matchingSql(em, tenantId, search, bind));
+    if (sources.length === 0) conditions.push("active_at > 'epoch'");
 
-    const from = `from conversations c where ${conditions.join(' and ')}`;
+    const among = sources.map((ids) => `(${ids})`).join(' intersect ');
+    const from = `from ${among ? withIdsSql(among) : 'conversations'} c where ${conditions.join(' and ')}`;
     const filterValues = [...values];
     const time = order === 'activity' ? 'active_at' : 'created_at';
     const older = page.after
