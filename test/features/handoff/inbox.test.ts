@@ -213,6 +213,26 @@ test('a search finds a name, part of a phone, and words of a message, a reply or
   );
 });
 
+test('a search answers among thousands of conversations that the planner knows nothing of', async () => {
+  const { agent, say, refs } = await setUp();
+  await say(1, 'una corona');
+  const { gateway } = world;
+  for (const table of ['conversations', 'messages'])
+    await gateway.sql(`alter table ${table} set (autovacuum_enabled = false)`);
+  await gateway.sql(
+    `with copies as (
+       insert into conversations
+       select (jsonb_populate_record(c, jsonb_build_object('id', gen_random_uuid(), 'external_ref', 'copy ' || n))).*
+       from conversations c, generate_series(1, 2000) n where agent_id = $1 returning id, tenant_id)
+     insert into messages
+     select (jsonb_populate_record(m, jsonb_build_object(
+       'id', gen_random_uuid(), 'conversation_id', copies.id, 'seq', n, 'dedupe_key', null, 'text', 'hola'))).*
+     from copies join messages m using (tenant_id), generate_series(1, 5) n`,
+    [agent.id],
+  );
+  expect(await refs('search: "corona"')).toEqual(['1']);
+});
+
 test('a group has its name, and each message its author, and its notes go with any member', async () => {
   const { admin, act, operator, bot, say, list } = await setUp();
   const chat = { id: -50, type: 'group', title: 'Familia Ruiz' };
