@@ -104,9 +104,12 @@ export class Database {
 
   transaction<Result>(work: (em: EntityManager) => Promise<Result>): Promise<Result> {
     const { enclosing } = this;
-    return this.em().transactional(
-      enclosing ? (em) => this.joined.run({ ...enclosing, em }, work, em) : work,
-    );
+    return this.em().transactional(async (em) => {
+      // Knex goes on after a `begin` that failed, and the work would then fail with no sign of the outage.
+      const transaction = em.getTransactionContext();
+      if (transaction?.isCompleted()) await transaction.executionPromise;
+      return enclosing ? this.joined.run({ ...enclosing, em }, work, em) : work(em);
+    });
   }
 
   /**

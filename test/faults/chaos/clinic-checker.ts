@@ -3,8 +3,9 @@ import { type Account, type Evidence, groupBy, OFFER, SECRET, type Sent, timesIn
 const RECEIPTS = { created: /is confirmed/, moved: /has been moved/, cancelled: /has been cancelled/ };
 
 /** Checks each patient's story against what they were sent and what the admin sees: promises 9 to 11, and 1, 3, 7 and 8. */
-export function checkPatients({ patients, admin }: Evidence, sentTo: Map<number, Sent[]>, breach) {
+export function checkPatients({ patients, sent, admin }: Evidence, sentTo: Map<number, Sent[]>, breach) {
   const bookingsOf = groupBy(admin.bookings, ({ chat }) => chat);
+  const everyCopyTo = groupBy(sent, ({ chat }) => chat);
   const inboxOf = groupBy(admin.inbox, ({ chat }) => chat);
   const failedRunsOf = groupBy(admin.failedRuns, ({ chat }) => chat);
   for (const patient of patients) {
@@ -12,6 +13,7 @@ export function checkPatients({ patients, admin }: Evidence, sentTo: Map<number,
     const scene = {
       patient,
       received: own(sentTo),
+      copies: own(everyCopyTo),
       history: own(bookingsOf).flatMap(({ history }) => history),
       inbox: own(inboxOf),
       breach: (promise, how) => breach(promise, `${patient.name}, who ${patient.story}, ${how}`),
@@ -66,14 +68,12 @@ function checkPrivacy({ patient, received, inbox, breach }) {
 }
 
 /** Promises 10 and 11. */
-function checkInbox({ patient, received, inbox, breach }) {
+function checkInbox({ patient, copies, inbox, breach }) {
   if (patient.waits && !inbox.some(({ waiting }) => waiting))
     breach(10, 'left the queue, and nobody dealt with them');
   for (const { chat, entries } of inbox) {
     for (const { text, status, serviceId } of entries.filter(({ status }) => status)) {
-      const left = received.some(
-        (sent) => sent.chat === chat && (sent.id === serviceId || sent.text === text),
-      );
+      const left = copies.some((sent) => sent.chat === chat && (sent.id === serviceId || sent.text === text));
       if (status === 'QUEUED') breach(1, `was never sent "${text}"`);
       else if (left === (status === 'FAILED')) breach(11, `has "${text}" shown as ${status}`);
     }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { TABLES } from '../../../src/app/tables.js';
 import { Database } from '../../../src/platform/database.js';
@@ -31,6 +32,24 @@ describe.skipIf(!hasServers)('a connection that goes silent and is never closed'
 
     expect(isOutage(failure)).toBe(true);
     expect(await database.transaction((em) => em.execute('select 1 as one'))).toEqual([{ one: 1 }]);
+  });
+
+  test('fails as an outage when it is cut as a transaction begins, and the work is not started', async () => {
+    const { database, proxy } = await databaseBehindProxy();
+    await database.query('select');
+    proxy.silence();
+    let started = false;
+    const failure = database
+      .transaction((em) => {
+        started = true;
+        return em.execute('select 1');
+      })
+      .catch((error) => error);
+    await sleep(200);
+    proxy.cut();
+
+    expect(isOutage(await failure)).toBe(true);
+    expect(started).toBe(false);
   });
 
   test('is told apart from one whose statement is slow, as a migration may be', async () => {
