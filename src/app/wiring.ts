@@ -126,7 +126,8 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
   const publicUrl = config.TURNO_PUBLIC_URL ?? null;
   const events = new ConversationEvents(coordination);
   const wake = (conversationId: string, tenantId: string): void => runner.wake(conversationId, tenantId);
-  const inbox = new Inbox(database, proofs, config.TURNO_MESSAGES_PER_MINUTE, wake);
+  const marketingChoices = () => features.all('marketingChoices');
+  const inbox = new Inbox(database, proofs, config.TURNO_MESSAGES_PER_MINUTE, wake, marketingChoices);
   const registry = new ChannelRegistry({
     ...platform,
     inbox,
@@ -138,7 +139,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
       webNetwork(),
     ],
     ownerReplies: () => features.all('ownerReplies'),
-    marketingChoices: () => features.all('marketingChoices'),
+    marketingChoices,
     file: (tenantId, id) => files.read(tenantId, id),
     publicUrl,
   });

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { ChannelInbox, Origin } from '../core/channels/origin.js';
+import type { ChannelInbox, MarketingChoices, Origin } from '../core/channels/origin.js';
 import { MAX_NAME_LENGTH } from '../core/contacts/contact-input.js';
 import type { Proofs } from '../core/contacts/proofs.js';
 import { keyOfDelivery } from '../core/conversations/outgoing.js';
@@ -35,6 +35,7 @@ export class Inbox implements ChannelInbox {
     private readonly proofs: Proofs,
     private readonly messagesPerMinute: number,
     private readonly wake: (conversationId: string, tenantId: string) => void,
+    private readonly marketingChoices: () => MarketingChoices[],
   ) {
     this.store = batched((lists) => accept(database, lists));
     this.lastHeard = batched((chats) => lastHeardFrom(database, chats));
@@ -56,7 +57,7 @@ export class Inbox implements ChannelInbox {
   async fromChannel(origin: Origin, given: InboundMessage[]): Promise<void> {
     const messages = given.some(({ edits }) => edits) ? await this.withoutIdleEdits(origin, given) : given;
     if (messages.length === 0) return;
-    await this.accept(
+    const accepted = await this.accept(
       messages.map((message) => ({
         tenantId: origin.tenantId,
         agentId: origin.agentId,
@@ -75,9 +76,14 @@ export class Inbox implements ChannelInbox {
         perMinute: this.messagesPerMinute,
       })),
     );
-    for (const { chat, chatName } of messages)
+    for (const [index, { chat, chatName, text }] of messages.entries()) {
+      const stored = accepted[index];
+      if (stored?.passedOver)
+        for (const feature of this.marketingChoices())
+          await feature.passedOver(origin, chat, { id: stored.messageId, contactId: stored.contactId, text });
       if (chatName)
         await nameChat(this.database, origin, chat, cutText(storableText(chatName), MAX_NAME_LENGTH));
+    }
   }
 
   /** Joins a sender to the contact who has the number that their service vouches for. */

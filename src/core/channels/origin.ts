@@ -25,7 +25,14 @@ export interface OwnerReplies {
   ownerReplied(origin: Origin, message: OwnerMessage): Promise<void>;
 }
 
-/** How a feature learns that a customer used their service's own switch for offers. */
+/** How a feature learns of a customer's choice about offers that no turn sees. */
 export interface MarketingChoices {
+  /** They used their service's own switch. */
   marketingChosen(origin: Origin, chat: string, choice: { stopped: boolean }): Promise<void>;
+  /** A message of theirs was throttled, whatever it says. It is told before the acknowledgement, and may be told again. */
+  passedOver(
+    origin: Origin,
+    chat: string,
+    message: { id: string; contactId: string; text: string },
+  ): Promise<void>;
 }

@@ -1,14 +1,15 @@
 import type { EntityManager } from '@mikro-orm/postgresql';
 import type { MarketingChoices, Origin } from '../../core/channels/origin.js';
 import { Contact, Identity } from '../../core/contacts/entities.js';
-import { holderOf } from '../../core/contacts/find-contact.js';
+import { findContact, holderOf } from '../../core/contacts/find-contact.js';
 import type { KeywordMessage, Keywords } from '../../core/conversations/turn-hooks.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import { languageOf } from '../../engine/short-words.js';
 import { spokenLanguage } from '../../engine/texts.js';
 import { ChannelError } from '../../sdk/channel.js';
 import { publishedConfig } from './audience.js';
-import type { ConsentLog } from './consent-log.js';
+import type { Choice, ConsentLog } from './consent-log.js';
+import type { ConsentEntry } from './entities.js';
 import { keywordIn } from './keywords.js';
 
 const TEXTS = {
@@ -65,28 +66,56 @@ export class OptOuts implements Keywords, MarketingChoices {
 
   /** Resuming at the service undoes only a withdrawal that was made there, by someone who had agreed. */
   async marketingChosen(origin: Origin, chat: string, { stopped }: { stopped: boolean }): Promise<void> {
-    const { database, messages } = this.needs;
-    const { tenantId, agentId, channelId } = origin;
-    const reader = database.em();
+    const reader = this.needs.database.em();
     const contact = await contactAt(reader, origin, chat);
     if (!contact) return;
-    const entries = await this.log.entries(reader, tenantId, [contact.id]);
-    const [latest] = entries;
+    const [latest, before] = await this.log.entries(reader, origin.tenantId, [contact.id]);
     const changes = stopped
       ? latest?.granted !== false
-      : latest?.granted === false && latest.via === 'service' && entries[1]?.granted;
+      : latest?.granted === false && latest.via === 'service' && before?.granted;
     if (!changes) return;
+    const source = `${stopped ? 'Stopped' : 'Resumed'} offers and announcements in the service's own settings`;
+    await this.recordAndConfirm(origin, chat, contact, latest, { granted: !stopped, via: 'service', source });
+  }
 
-    const { language } = await publishedConfig(reader, tenantId, agentId);
+  /** An opt-out counts although it gets no turn. Nothing here gives consent back, so a flood is confirmed once. */
+  async passedOver(
+    origin: Origin,
+    chat: string,
+    { id, contactId, text }: { id: string; contactId: string; text: string },
+  ): Promise<void> {
+    const keyword = keywordIn(text);
+    if (keyword !== 'word' && keyword !== 'sentence') return;
+    const reader = this.needs.database.em();
+    const contact = await findContact(reader, origin.tenantId, contactId);
+    if (!contact) return;
+    const entries = await this.log.entries(reader, origin.tenantId, [contact.id]);
+    const [latest] = entries;
+    if (latest?.granted === false || entries.some((entry) => entry.id === id)) return;
+    await this.recordAndConfirm(origin, chat, contact, latest, {
+      id,
+      granted: false,
+      via: 'message',
+      source: text,
+    });
+  }
+
+  /** For a choice that no turn answers. Someone who had made none before, as `latest`, is not written to. */
+  private async recordAndConfirm(
+    { tenantId, agentId, channelId }: Origin,
+    chat: string,
+    contact: Contact,
+    latest: ConsentEntry | undefined,
+    choice: Omit<Choice, 'contactId'>,
+  ): Promise<void> {
+    const { database, messages } = this.needs;
+    const { language } = await publishedConfig(database.em(), tenantId, agentId);
     const texts = TEXTS[spokenLanguage({ customer: contact.language ?? null, agent: language })];
-    const reply = { text: stopped ? texts.stopped : texts.resumed, buttons: [] };
+    const reply = { text: choice.granted ? texts.resumed : texts.stopped, buttons: [] };
     const recipient = { tenantId, contactId: contact.id, agentId, channelId };
     const confirms = latest !== undefined && (await this.takes(channelId, chat, reply));
-    const source = `${stopped ? 'Stopped' : 'Resumed'} offers and announcements in the service's own settings`;
     await database.transaction(async (em) => {
-      await this.log.record(em, tenantId, [
-        { contactId: contact.id, granted: !stopped, via: 'service', source },
-      ]);
+      await this.log.record(em, tenantId, [{ ...choice, contactId: contact.id }]);
       if (confirms && (await messages.canReach(em, recipient)))
         await messages.send(em, { ...recipient, reply, key: `consent:${latest.id}` });
     });

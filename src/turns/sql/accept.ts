@@ -45,6 +45,8 @@ export interface Accepted {
   duplicate: boolean;
   /** An API message that met a full backlog. It was not stored, since its caller can be told. */
   refused: boolean;
+  /** It was over a limit, and gets no turn. A duplicate has it also if it was the one that got a turn to say so. */
+  passedOver: boolean;
 }
 
 const incoming = rowSet<Storable>({
@@ -142,7 +144,7 @@ const acceptSql = (raising: boolean, withFiles = false): string => `
   known as (
     select ordinal, first_copy.*
     from incoming, lateral (
-      select id, conversation_id, contact_id, seq from messages
+      select id, conversation_id, contact_id, seq, throttled from messages
       where dedupe_key = incoming.dedupe_key and tenant_id is not distinct from incoming.tenant_id limit 1
     ) first_copy
   ),
@@ -200,9 +202,10 @@ const acceptSql = (raising: boolean, withFiles = false): string => `
     where (over_backlog <= 0 and over_rate <= 1) or (over_backlog = 1 and channel_id is not null)
   )
   select ordinal, id as "messageId", conversation_id as "conversationId", contact_id as "contactId", seq, false as duplicate,
-    over_backlog > 0 and channel_id is null as refused
+    over_backlog > 0 and channel_id is null as refused,
+    over_backlog > 1 or (over_backlog <= 0 and over_rate > 1) as "passedOver"
   from placed
-  union all select ordinal, id, conversation_id, contact_id, seq, true, false from known
+  union all select ordinal, id, conversation_id, contact_id, seq, true, false, throttled from known
   order by ordinal`;
 
 const [ACCEPT, ACCEPT_AND_RAISE] = [acceptSql(false), acceptSql(true)];

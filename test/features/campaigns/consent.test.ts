@@ -93,6 +93,19 @@ test('an opt-out is not lost in a burst of messages', async () => {
   expect(ana.got()).toEqual(['What?', STOPPED]);
 });
 
+test.each([
+  ['the first', 60],
+  ['a later', 65],
+])('an opt-out counts as %s message over the limit of a minute, and is confirmed once', async (_, sent) => {
+  const { customer, draft } = await shop(world);
+  const ana = await customer();
+  await world.gateway.sql(`update identities set minute_count = ${sent} where contact_id = '${ana.id}'`);
+  expect(await ana.say('BAJA')).toEqual([STOPPED]);
+  expect([await ana.say('STOP'), await ana.say('alta')]).toEqual([[], []]);
+  expect((await ana.log()).map(({ source }) => source)).toEqual(['BAJA', 'Form at the desk']);
+  expect((await (await draft()).send()).recipients).toBe(0);
+});
+
 test('a turn that is no opt-out asks nothing about consent', async () => {
   const { customer } = await shop(world);
   const ana = await customer();
