@@ -29,6 +29,7 @@ import { Campaigns } from './0027-campaigns.js';
 import { HttpTools } from './0028-http-tools.js';
 import { FollowUps } from './0029-follow-ups.js';
 import { FailureCodes } from './0032-failure-codes.js';
+import { ErasedWithdrawals } from './0033-erased-withdrawals.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -57,9 +58,10 @@ export const migrations: MigrationObject[] = [
   { name: '0023-alerts', class: Alerts },
   { name: '0024-alert-problems', class: AlertProblems },
   { name: '0025-document-refresh', class: DocumentRefresh },
-  { name: '0032-failure-codes', class: FailureCodes },
   { name: '0026-record-search', class: RecordSearch },
   { name: '0027-campaigns', class: Campaigns },
   { name: '0028-http-tools', class: HttpTools },
   { name: '0029-follow-ups', class: FollowUps },
+  { name: '0032-failure-codes', class: FailureCodes },
+  { name: '0033-erased-withdrawals', class: ErasedWithdrawals },
 ];

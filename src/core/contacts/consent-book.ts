@@ -4,6 +4,8 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 export interface ConsentBook {
   /** Each contact's latest choice. One who has made none is left out. */
   standing(em: EntityManager, tenantId: string, contactIds: string[]): Promise<Map<string, boolean>>;
+  /** Those of these phones whose owners had withdrawn when they were erased. */
+  withdrawnAndErased(em: EntityManager, tenantId: string, phones: string[]): Promise<Set<string>>;
   record(
     em: EntityManager,
     tenantId: string,

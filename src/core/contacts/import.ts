@@ -89,10 +89,7 @@ export class ContactImport {
     for (let start = 0; start < people.rows.length; start += AT_A_TIME) {
       const batch = people.rows.slice(start, start + AT_A_TIME);
       const matches = await this.matches(em, tenantId, batch);
-      const known = matches.map(({ id }) => id);
-      const standing = batch.some(({ consent }) => consent)
-        ? await this.consents.standing(em, tenantId, known)
-        : null;
+      const standingOf = await this.standings(em, tenantId, batch, matches);
       const choices: Parameters<ConsentBook['record']>[2] = [];
       const [created, updated, rephoned]: [ContactRow[], ContactRow[], ContactRow[]] = [[], [], []];
       for (const person of batch) {
@@ -101,7 +98,7 @@ export class ContactImport {
         const other = rowOf.get(row.id);
         if (other) people.repeated(person, other);
         rowOf.set(row.id, person.number);
-        const was = standing?.get(row.id);
+        const was = standingOf(row);
         // No file undoes a withdrawal.
         const granted = was === false ? was : (person.consent?.granted ?? was);
         if (person.consent?.granted && !granted) outcome.keptWithdrawn += 1;
@@ -133,6 +130,24 @@ export class ContactImport {
       await this.store.update(em, tenantId, updated);
       if (choices.length > 0) await this.consents.record(em, tenantId, choices);
     }
+  }
+
+  /** What a contact has chosen about offers so far. The phone of someone who withdrew and was erased counts as a no. */
+  private async standings(
+    em: EntityManager,
+    tenantId: string,
+    people: PersonRow[],
+    matches: Match[],
+  ): Promise<(row: ContactRow) => boolean | undefined> {
+    if (!people.some(({ consent }) => consent)) return () => undefined;
+    const chosen = await this.consents.standing(
+      em,
+      tenantId,
+      matches.map(({ id }) => id),
+    );
+    const phones = [...people.map(({ fields }) => fields), ...matches].flatMap(({ phone }) => phone || []);
+    const erased = await this.consents.withdrawnAndErased(em, tenantId, phones);
+    return ({ id, phone }) => chosen.get(id) ?? (phone && erased.has(phone) ? false : undefined);
   }
 
   private matches(em: EntityManager, tenantId: string, people: PersonRow[]): Promise<Match[]> {

@@ -1,7 +1,10 @@
+import { createHash } from 'node:crypto';
 import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
 import type { ConsentBook } from '../../core/contacts/consent-book.js';
+import { ContactPhone } from '../../core/contacts/entities.js';
 import { lockContacts } from '../../core/contacts/find-contact.js';
+import { phoneKey } from '../../engine/phone.js';
 import type { Database } from '../../platform/database.js';
 import { cutText, storableText } from '../../sdk/storable.js';
 import { ConsentEntry } from './entities.js';
@@ -39,6 +42,19 @@ const RECORD = `
   insert into consent_log (id, tenant_id, contact_id, granted, via, source, author)
   select id, $1, contact_id, granted, via, source, author from changed join given on "contactId" = contact_id`;
 
+// $3 has the digests of their phones. One who has agreed since an earlier erasure is off that list again.
+const ERASE = `
+  with gone_log as (delete from consent_log where tenant_id = $1 and contact_id = $2),
+    gone as (delete from consents where tenant_id = $1 and contact_id = $2 returning granted),
+    lifted as (delete from erased_withdrawals where tenant_id = $1 and phone_digest = any($3) and (select granted from gone))
+  insert into erased_withdrawals (tenant_id, phone_digest)
+  select $1, unnest($3::text[]) from gone where not granted on conflict do nothing`;
+
+/** It does not depend on the server's key, so that it outlasts a new one. */
+function digestOf(tenantId: string, key: string): string {
+  return createHash('sha256').update(`${tenantId} ${key}`).digest('base64url');
+}
+
 /** Who has agreed to broadcasts, and the log of how they did. */
 export class ConsentLog implements ConsentBook {
   constructor(private readonly database: Database) {}
@@ -73,6 +89,27 @@ export class ConsentLog implements ConsentBook {
       em,
     );
     return new Map(rows.map(({ id, granted }) => [id, granted]));
+  }
+
+  /** Of one who had withdrawn, a digest of each phone stays, so that an old file cannot sign them up again. */
+  async erase(em: EntityManager, tenantId: string, contactId: string): Promise<void> {
+    const phones = await em.find(ContactPhone, { tenantId, contactId });
+    await this.database.query(
+      ERASE,
+      [tenantId, contactId, phones.map(({ key }) => digestOf(tenantId, key))],
+      em,
+    );
+  }
+
+  async withdrawnAndErased(em: EntityManager, tenantId: string, phones: string[]): Promise<Set<string>> {
+    const digests = phones.map((phone) => digestOf(tenantId, phoneKey(phone)));
+    const rows = await this.database.query<{ digest: string }>(
+      'select phone_digest as digest from erased_withdrawals where tenant_id = $1 and phone_digest = any($2)',
+      [tenantId, digests],
+      em,
+    );
+    const found = new Set<string | undefined>(rows.map(({ digest }) => digest));
+    return new Set(phones.filter((_, index) => found.has(digests[index])));
   }
 
   /** These contacts' entries, newest first. */

@@ -5,10 +5,7 @@ import type { ConsentEntry } from './entities.js';
 import { consentJson, recipientJson } from './json.js';
 import { broadcastsTo } from './results.js';
 
-const ERASE = `
-  with gone_log as (delete from consent_log where tenant_id = $1 and contact_id = $2),
-    gone_rows as (delete from broadcast_recipients where tenant_id = $1 and contact_id = $2)
-  delete from consents where tenant_id = $1 and contact_id = $2`;
+const ERASE = 'delete from broadcast_recipients where tenant_id = $1 and contact_id = $2';
 
 // Where both have a row in one broadcast, the one that has come further stays, so the person gets one message.
 const DROP_DOUBLES = `
@@ -36,6 +33,7 @@ export function contactCampaigns(database: Database, log: ConsentLog): ContactDa
       };
     },
     async eraseFor(em, { tenantId, id }) {
+      await log.erase(em, tenantId, id);
       await database.query(ERASE, [tenantId, id], em);
     },
     async mergeInto(em, { tenantId, id }, merged) {

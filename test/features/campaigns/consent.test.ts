@@ -205,3 +205,34 @@ test("the export has the log and the contact's broadcasts, and an erasure leaves
   await admin.graphql(`mutation { eraseContact(contact: "${ana.id}") { runs } }`);
   expect((await storedRows(world.gateway)).filter((row) => row.includes(ana.id))).toEqual([]);
 });
+
+test('a file does not sign up again someone who withdrew and was erased, until they agree anew', async () => {
+  const [{ admin, agree, logOf }, other] = [await shop(world), await shop(world)];
+  const upload = async (to, phone = '+52 55 1234 5678') =>
+    (
+      await to.request(
+        'POST',
+        `/api/tenants/${to.tenant}/contacts/import`,
+        `name,phone,consent\nSol,${phone},yes`,
+        {
+          'content-type': 'text/csv',
+        },
+      )
+    ).body;
+  const erase = () => admin.graphql('mutation { eraseContact(contact: "Sol") { runs } }');
+  await upload(admin);
+  await agree('Sol', false);
+  await erase();
+  expect((await storedRows(world.gateway)).filter((row) => row.includes('5512345678'))).toEqual([]);
+  expect(await upload(admin, '+5215512345678')).toMatchObject({ created: 1, kept_withdrawn: 1 });
+  expect(await upload(admin)).toMatchObject({ unchanged: 1, kept_withdrawn: 1 });
+  expect(await logOf('Sol')).toEqual([]);
+  await erase();
+  expect(await upload(admin)).toMatchObject({ kept_withdrawn: 1 });
+  expect(await upload(other.admin)).toEqual({ created: 1, updated: 0, unchanged: 0 });
+
+  await agree('Sol');
+  await erase();
+  await upload(admin);
+  expect(await logOf('Sol')).toMatchObject([{ granted: true }]);
+});

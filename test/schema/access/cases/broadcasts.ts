@@ -15,6 +15,9 @@ export default cases({
       `${name}: createBroadcast(input: { agent: "${agent.id}", name: "${name}", text: "Sale" }) { id }`;
     const made = await admin.graphql(`mutation {
       setConsent(contact: "Ana", granted: true, source: "Form") { id }
+      createContact(input: { name: "Erased", phone: "+34 699 000 111" }) { id }
+      withdrew: setConsent(contact: "Erased", granted: false, source: "Phoned") { id }
+      eraseContact(contact: "Erased") { runs }
       setBroadcastLimits(channel: "${channel.id}", perSecond: 25) { name }
       ${['sent', 'draft', 'later'].map(create).join(' ')}
       now: startBroadcast(broadcast: "sent") { id }
