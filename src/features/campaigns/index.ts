@@ -30,7 +30,7 @@ export const campaigns = {
         consents: new Consents(database, log),
         broadcasts: new Broadcasts(needs, lanes),
         broadcastLimits: new BroadcastLimits(needs, lanes),
-        broadcastTrials: new BroadcastTrials(needs, lanes),
+        broadcastTrials: new BroadcastTrials(needs, lanes, log),
       },
       jobs: { [BROADCAST_JOB]: Object.assign((job: JobRun) => pump.run(job), { atOnce: 50 }) },
       consentLog: log,

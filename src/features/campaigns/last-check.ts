@@ -83,8 +83,9 @@ export function lastCheck(database: Database, jobs: Jobs, lanes: Lanes, quiet: Q
     if (standing.begun) return undefined;
     if (standing.status === 'cancelled') return { stage: 'skipped', problem: CANCELLED };
     if (standing.writing) return { stage: 'pending', afterMs: AFTER_THEIR_TURN_MS };
-    if (standing.status === 'paused' || (await quiet.end(tenantId, standing.agentId)))
-      return { stage: 'pending' };
+    // One that was paused may since have been given a later time.
+    const isHeld = standing.status === 'paused' || standing.status === 'scheduled';
+    if (isHeld || (await quiet.end(tenantId, standing.agentId))) return { stage: 'pending' };
     // The outbox moves a notice whose channel has gone to any other, which may be a linked device.
     return (await lanes.carriesBroadcasts(standing.channelId)) ? undefined : { stage: 'pending' };
   }

@@ -3,7 +3,7 @@ import { requireContact } from '../../core/contacts/find-contact.js';
 import { outlineOf } from '../../core/conversations/messages.js';
 import { readEntry, type TranscriptEntry } from '../../core/conversations/transcript.js';
 import type { FeatureNeeds } from '../../core/feature.js';
-import { notFound, TurnoError } from '../../platform/errors.js';
+import { notFound, refusal, TurnoError } from '../../platform/errors.js';
 import {
   addressOf,
   audienceValues,
@@ -14,6 +14,7 @@ import {
   type RouteRow,
 } from './audience.js';
 import { findBroadcast } from './broadcasts.js';
+import type { ConsentLog } from './consent-log.js';
 import type { Lanes } from './lanes.js';
 import { replyFor } from './wording.js';
 
@@ -24,9 +25,10 @@ export class BroadcastTrials {
   constructor(
     private readonly needs: Pick<FeatureNeeds, 'database' | 'messages'>,
     private readonly lanes: Lanes,
+    private readonly log: ConsentLog,
   ) {}
 
-  /** Sends it to one contact as they would get it, at once and whether or not they have agreed. No figure counts it. */
+  /** Sends it to one contact as they would get it, at once. They need not have agreed, but must not have withdrawn. No figure counts it. */
   async send(caller: Caller, name: string, contactName: string): Promise<TranscriptEntry> {
     requireRole(caller, 'admin');
     const { database, messages } = this.needs;
@@ -35,6 +37,10 @@ export class BroadcastTrials {
     const broadcast = await findBroadcast(reader, caller, name);
     const { agentId } = broadcast;
     const contact = await requireContact(reader, tenantId, contactName);
+    if (await this.log.hasWithdrawn(tenantId, contact.id)) {
+      const text = 'This contact has opted out of offers. If it is you, write START to the business first.';
+      throw refusal('conflict', 'broadcast_test_withdrew', text);
+    }
     const lanes = await this.lanes.of(reader, tenantId, { agentId });
     const [route] = await database.query<RouteRow>(ONE_ROUTE, [
       ...audienceValues(broadcast, lanes),

@@ -236,3 +236,13 @@ test('a file does not sign up again someone who withdrew and was erased, until t
   await upload(admin);
   expect(await logOf('Sol')).toMatchObject([{ granted: true }]);
 });
+
+test('a test message is refused for someone who has opted out', async () => {
+  const { admin, customer, draft } = await shop(world);
+  const [ana, { id }] = [await customer(), await draft()];
+  await ana.say('BAJA');
+  const refused = await admin.graphqlError(
+    `mutation { testBroadcast(broadcast: "${id}", contact: "Ana") { id } }`,
+  );
+  expect(refused.message).toContain('has opted out');
+});

@@ -22,6 +22,10 @@ export const BROADCASTS: Words = {
     'Este agente no tiene un canal que admita difusiones. Conecta Telegram o la API de WhatsApp Cloud.',
   ],
   broadcast_needs_agent: [null, 'Su agente no está activo, así que nadie atendería a quienes respondan.'],
+  broadcast_test_withdrew: [
+    null,
+    'Este contacto se dio de baja de las ofertas. Si eres tú, escribe antes ALTA al negocio.',
+  ],
   broadcast_linked_device: [
     null,
     'Las difusiones no salen por un dispositivo vinculado de WhatsApp: WhatsApp bloquea los números que escriben así a mucha gente. Conecta el número por la API de WhatsApp Cloud.',
