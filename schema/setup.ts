@@ -36,6 +36,7 @@ const Allowed = enumOf<Permission>(
   'What applying a set-up does only when it is allowed.',
   {
     delete: "Delete the things and the entities' fields that the files do not have, with their data.",
+    delete_values: "Delete only the entities' fields that the files do not have, with their values.",
     overwrite_drafts: "Publish over an agent's unpublished draft.",
     convert_values: 'Alter stored values, as when a field gets another type.',
     keep_bookings: 'Change hours although upcoming bookings no longer fit them. They stay as they are.',

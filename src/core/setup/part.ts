@@ -23,8 +23,14 @@ export const SETUP_KINDS = [
 ] as const;
 export type SetupKind = (typeof SETUP_KINDS)[number];
 
-/** What applying a set-up does only when the admin allows it by name. */
-export const PERMISSIONS = ['delete', 'overwrite_drafts', 'convert_values', 'keep_bookings'] as const;
+/** What applying a set-up does only when the admin allows it by name. `delete` includes `delete_values`. */
+export const PERMISSIONS = [
+  'delete',
+  'delete_values',
+  'overwrite_drafts',
+  'convert_values',
+  'keep_bookings',
+] as const;
 export type Permission = (typeof PERMISSIONS)[number];
 
 export type Json = Record<string, unknown>;
@@ -48,7 +54,6 @@ export interface Applying {
   caller: Caller;
   /** The secrets that were given for this thing, by field. */
   secrets: Record<string, string>;
-  allows(permission: Permission): boolean;
   /** Says what else the change does. If that `needs` a permission which was not given, nothing is applied. */
   tell(effect: Problem, needs?: Permission): void;
   /**

@@ -117,7 +117,7 @@ function tellOf({ field, kind, count, examples: [example] }: ValueChange, { tell
   if (kind === 'dropped') {
     const text =
       'Deletes the values of "{field}" ({count}). To rename the field, give the new one "renamed_from".';
-    tell(problem('setup_values_dropped', text, { field, count }), 'delete');
+    tell(problem('setup_values_dropped', text, { field, count }), 'delete_values');
   } else if (kind !== 'refused') {
     const text = 'Changes the values of "{field}" ({count}), such as {before} to {after}.';
     const effect = problem('setup_values_changed', text, { field, count, before, after });

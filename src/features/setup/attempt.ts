@@ -172,11 +172,10 @@ export class Attempt {
   }
 
   private applying(part: SetupPart, thing: Wanted | Named): Applying {
-    const { caller, allowed, outside } = this.request;
+    const { caller, outside } = this.request;
     return {
       caller,
       secrets: this.secretsOf(part, thing),
-      allows: (permission) => allowed.includes(permission),
       tell: (effect, needs) =>
         this.effects.set(thing, [...(this.effects.get(thing) ?? []), { ...effect, needs: needs ?? null }]),
       outside: (key, work) => outside.result(`${part.kind}/${thing.stem} ${key}`, work),

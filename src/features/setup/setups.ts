@@ -144,7 +144,7 @@ export class Setups {
       caller,
       wanted: await readFiles(parts, files),
       secrets: chosen.secrets ?? {},
-      allowed: chosen.allow ?? [],
+      allowed: chosen.allow?.includes('delete') ? [...chosen.allow, 'delete_values'] : (chosen.allow ?? []),
       outside: new OutsideWork(),
     };
     while (performance.now() < deadline) {

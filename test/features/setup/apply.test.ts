@@ -144,6 +144,16 @@ test('stored values are altered or dropped only when that is allowed', async () 
   expect(await pet()).toEqual({ name: 'Rex' });
 });
 
+test("what a preview asks for to drop a field's values deletes nothing else", async () => {
+  const { admin, folder, pet } = await withPet();
+  const agent = await admin.createAgent();
+  folder.edit('entities/pets.json', ({ fields }) => fields.pop());
+  const { needs, digest } = await folder.preview(admin);
+  const plan = await folder.apply(admin, { allow: needs, expect: digest });
+  expect(summary(plan)).toEqual(['update entities/pets', `keep agents/${agent.slug}`]);
+  expect(await pet()).toEqual({ name: 'Rex' });
+});
+
 test('a field is renamed together with the rule that uses it, and never under a rule that stays', async () => {
   const { admin, folder, pet } = await withPet();
   const rules = (field) => [

@@ -40,7 +40,8 @@ export function kindNames(): [Kind, string][] {
 
 export function permissionNames(): Record<Plan['needs'][number], string> {
   return {
-    DELETE: t('Delete those values', 'Borrar esos valores'),
+    DELETE: t('Delete all that is not being copied', 'Borrar todo lo que no se copia'),
+    DELETE_VALUES: t('Delete those values', 'Borrar esos valores'),
     OVERWRITE_DRAFTS: t('Replace those drafts', 'Reemplazar esos borradores'),
     CONVERT_VALUES: t('Change those values', 'Cambiar esos valores'),
     KEEP_BOOKINGS: t(

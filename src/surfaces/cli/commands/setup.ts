@@ -10,6 +10,7 @@ import { readFolder, writeFolder } from '../setup-folder.js';
 
 const PERMISSIONS: Record<Permission, string> = {
   delete: 'delete what the folder does not have, with its data',
+  delete_values: 'delete only the values of a field that was removed',
   overwrite_drafts: "publish over an agent's unpublished draft",
   convert_values: 'alter stored values, as when a field gets another type',
   keep_bookings: 'change hours although upcoming bookings no longer fit them',
