@@ -26,6 +26,13 @@ export function isSecretValue(name: string, value: string): boolean {
   return looksRandom(value) || (SECRET_NAME.test(name) && /\w/.test(value.replace(PLACEHOLDER, '')));
 }
 
+/** Whether it is so surely a secret that it may be struck from other texts, as "date" in `sort_key=date` may not. */
+export function isSureSecret(name: string, value: string): boolean {
+  return (
+    /(token|secret|password|pwd|api.?key)$/i.test(name) || (SECRET_NAME.test(name) && looksRandom(value))
+  );
+}
+
 /** An address without its password, and without the parts of its path and query that look like secrets. */
 export function withoutTokens(url: string): string {
   const [, scheme, login, host, rest = ''] = URL_PARTS.exec(url) ?? [];

@@ -2,7 +2,7 @@ import { unescape as percentDecoded } from 'node:querystring';
 
 export const REDACTED = '[secret]';
 /** A shorter encoding or part of a secret would turn up in ordinary text. */
-const MIN_FORM_LENGTH = 6;
+export const MIN_FORM_LENGTH = 6;
 const HTML: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
 /** Takes secrets out of what a handler gives back. It stops accidents, not a handler that means to leak. */

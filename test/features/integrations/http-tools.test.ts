@@ -216,3 +216,27 @@ test('the address guard refuses a private address', async () => {
   const input = { slug: 'order', description: 'Finds an order', url: `${server.url}/orders/{{id}}` };
   expect((await root.graphqlError(CREATE, { input })).message).toContain('not public');
 });
+
+test('a key in the query or the body is struck from what the service echoes, and ordinary values are not', async () => {
+  const [inQuery, inBody] = ['made up/key', 'k7Hq29xLm83Zp'];
+  const { admin, server, call } = await shop({
+    method: 'POST',
+    path: `/orders/{{id}}?api_key=${encodeURIComponent(inQuery)}&sort_key=shipped`,
+    body: JSON.stringify({ login: { key: inBody } }),
+  });
+  server.answer(({ url, body }) => ({ body: { next: url, sent: JSON.parse(body) } }));
+  expect(await call()).toEqual({
+    next: '/orders/A1?api_key=[secret]&sort_key=shipped',
+    sent: { login: { key: '[secret]' } },
+  });
+  server.answer(({ url }) => ({ status: 404, body: `Cannot POST ${url}` }));
+  expect(JSON.stringify(await call())).toContain('api_key=[secret]');
+  const log = await admin.graphql('{ httpToolLogs(tool: "order") { nodes { message } } }');
+  expect(JSON.stringify(log)).toContain('api_key=[secret]');
+});
+
+test('a tool whose hidden parts are yet to be filled in is not called', async () => {
+  const { server, call } = await shop({ method: 'POST', body: '{"store": "fill-me-in"}' });
+  expect(JSON.stringify(await call())).toContain('still says');
+  expect(server.requests).toEqual([]);
+});

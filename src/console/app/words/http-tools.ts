@@ -27,6 +27,7 @@ export const HTTP_TOOLS: Words = {
   too_many_headers: [null, 'admite como máximo {maximum}'],
   wrong_content_type: [null, 'no corresponde al cuerpo; quítala y Turno la pondrá'],
   headers_missing: [null, 'No se llamó: a estas cabeceras les falta el valor: {names}.'],
+  http_tool_unfilled: [null, 'No se llamó: su dirección o su cuerpo aún dice «{mark}».'],
   bad_sample_phone: [null, 'debe ser un teléfono, con el prefijo del país'],
   leaves_path: [null, 'va en la ruta de la dirección, así que no puede ser «.» ni «..»'],
   http_timeout: [null, 'El servicio no respondió en {seconds} s.'],

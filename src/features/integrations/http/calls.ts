@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { findContact } from '../../../core/contacts/find-contact.js';
 import { verifiedPhoneOf } from '../../../core/contacts/proofs.js';
 import type { FeatureNeeds } from '../../../core/feature.js';
+import { FILL_IN } from '../../../core/setup/hidden.js';
 import { refusal } from '../../../platform/errors.js';
 import { Stopwatch } from '../../../platform/stopwatch.js';
 import type { Problem } from '../../../sdk/problem.js';
@@ -10,8 +11,8 @@ import type { LogEntry } from '../logs.js';
 import { type CallOrigin, record, supervise } from '../supervision.js';
 import { type KnownContact, valuesFor } from './arguments.js';
 import { exchange, type Outgoing } from './exchange.js';
-import { requireHeaders } from './headers.js';
-import { fillRequest, parseTemplate } from './request.js';
+import { requireHeaders, secretsOf } from './headers.js';
+import { fillRequest, keysIn, parseTemplate } from './request.js';
 
 /** What an admin sees of one request that they tried. */
 export interface Trial {
@@ -78,8 +79,15 @@ export class HttpCalls {
     { idempotencyKey, signal }: Pick<CallOrigin, 'idempotencyKey' | 'signal'>,
   ): Outgoing {
     const headers = requireHeaders(this.needs.cipher, tool);
-    const request = fillRequest(parseTemplate(tool), valuesFor(tool, given, contact));
-    return { ...request, tool, headers, idempotencyKey, signal };
+    // A service may accept the mark, and file an order under it.
+    if (`${tool.url} ${tool.body}`.includes(FILL_IN)) {
+      const text = 'It was not called: its address or its body still says "{mark}".';
+      throw refusal('conflict', 'http_tool_unfilled', text, { mark: FILL_IN });
+    }
+    const template = parseTemplate(tool);
+    const request = fillRequest(template, valuesFor(tool, given, contact));
+    const secrets = [...secretsOf(headers), ...keysIn(template)];
+    return { ...request, tool, headers, secrets, idempotencyKey, signal };
   }
 
   private async contactOf({ tenantId, contactId }: CallOrigin): Promise<KnownContact> {

@@ -7,7 +7,7 @@ import type { HttpTool } from '../entities.js';
 import type { Failure } from '../handlers/protocol.js';
 import { Scrubber } from '../scrubber.js';
 import type { CallOrigin } from '../supervision.js';
-import { secretsOf, type Headers as ToolHeaders } from './headers.js';
+import type { Headers as ToolHeaders } from './headers.js';
 import { pickFrom, readReply } from './reply.js';
 import type { FilledRequest } from './request.js';
 
@@ -22,9 +22,11 @@ const NOT_ABOUT_ARGUMENTS = [401, 402, 403, 405, 407, 408, 415, 429];
 export interface Outgoing extends FilledRequest, Pick<CallOrigin, 'idempotencyKey' | 'signal'> {
   tool: HttpTool;
   headers: ToolHeaders;
+  /** What must not come back in a reply. */
+  secrets: string[];
 }
 
-/** How one request went. Nothing in it holds a header's value. */
+/** How one request went. Nothing in it holds one of its secrets. */
 export interface Exchange {
   status?: number;
   /** The whole reply, and what the tool picks of it. */
@@ -61,7 +63,7 @@ export async function exchange(outbound: GuardedFetch, outgoing: Outgoing): Prom
     return { status, fault: { problem: problem('http_reply_too_large', 'The reply is over 1 MB.') } };
   let reply: unknown;
   try {
-    reply = new Scrubber(secretsOf(outgoing.headers)).json(readReply(bytes));
+    reply = new Scrubber(outgoing.secrets).json(readReply(bytes));
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     const text = 'The reply is nested more than {maximum} levels deep.';

@@ -3,11 +3,10 @@ import type { Cipher } from '../../../platform/cipher.js';
 import { invalidField, refusal } from '../../../platform/errors.js';
 import { says } from '../../../platform/input.js';
 import { type HttpTool, headersOwner } from '../entities.js';
+import { MIN_FORM_LENGTH } from '../scrubber.js';
 import type { RequestTemplate } from './request.js';
 
 export const MAX_HEADERS = 20;
-/** A shorter value would turn up in ordinary text. */
-const MIN_SECRET_LENGTH = 6;
 const SET_BY_TURNO =
   /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|te|trailer|idempotency-key)$/i;
 export const NEVER_SECRET = /^(accept(-\w+)?|content-type|cache-control)$/i;
@@ -116,7 +115,7 @@ export function secretsOf(headers: Headers): string[] {
     const parts = [value, token, login, ...login.split(':'), ...assigned];
     return [
       ...(ALWAYS_SECRET.test(name) ? [value] : []),
-      ...parts.filter(({ length }) => length >= MIN_SECRET_LENGTH),
+      ...parts.filter(({ length }) => length >= MIN_FORM_LENGTH),
     ];
   });
 }

@@ -1,3 +1,5 @@
+import { unescape as percentDecoded } from 'node:querystring';
+import { isSureSecret } from '../../../core/setup/hidden.js';
 import {
   asText,
   loneField,
@@ -8,6 +10,7 @@ import {
   textsIn,
 } from '../../../engine/template.js';
 import { invalidField } from '../../../platform/errors.js';
+import { MIN_FORM_LENGTH } from '../scrubber.js';
 import { quoteLongNumbers } from './reply.js';
 
 // A template is taken apart before any value is put in, and each value is encoded for the one part that it lands in.
@@ -96,6 +99,25 @@ function refuseInName(path: string, name: string): void {
 /** The texts of the body that may hold placeholders. */
 export function bodyTexts({ body }: RequestTemplate): string[] {
   return body?.format === 'form' ? body.pairs.map(({ value }) => value) : textsIn(body?.json);
+}
+
+/** The keys that are written into the query or the body, for a service that takes none in a header. */
+export function keysIn({ query, body }: RequestTemplate): string[] {
+  const pairs = [...query, ...(body?.format === 'form' ? body.pairs : [])];
+  const fields = pairs.map(({ name, value }) => ({
+    name: name.replace(/=$/, ''),
+    value: percentDecoded(value),
+  }));
+  JSON.stringify(body?.format === 'json' && body.json, (name, value) => {
+    if (typeof value === 'string' || typeof value === 'number') fields.push({ name, value: String(value) });
+    return value;
+  });
+  return fields
+    .filter(
+      ({ name, value }) =>
+        value.length >= MIN_FORM_LENGTH && !value.includes('{{') && isSureSecret(name, value),
+    )
+    .map(({ value }) => value);
 }
 
 /** Puts the values in. A field that is one placeholder with no value is left out. */
