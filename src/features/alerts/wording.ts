@@ -36,7 +36,7 @@ function lineOf(
     case 'integration.deactivated':
       return [
         say(`The integration ${name} was turned off`, `Se desactivó la integración ${name}`),
-        'integrations',
+        name.startsWith('http:') ? 'integrations/http' : 'integrations',
       ];
     case 'budget.reached':
       return data.scope === 'tenant'
