@@ -168,6 +168,16 @@ test('"stop" to a follow-up ends them, and the run says why', async () => {
   expect([await wait(61), await lastWarning()]).toEqual([[], 'follow_up_opted_out']);
 });
 
+test('"stop" at an open question gets no follow-up, and a later message does', async () => {
+  const flow = flowOf({ ...ask(after(60, 'nudge')), expects: 'number' }, DONE, NUDGE);
+  const { say, wait, lastWarning } = await chatWith({ flow, session_ttl_minutes: 600 });
+  await say('hi');
+  await say('STOP');
+  expect([await wait(61), await lastWarning()]).toEqual([[], 'follow_up_opted_out']);
+  await say('sorry, what?');
+  expect(await wait(61)).toEqual(['Still there?', 'City?']);
+});
+
 test('it waits for the end of the quiet hours', async () => {
   const { admin, agent, say, wait } = await chatWith({ flow: NUDGING, timezone: 'UTC' });
   const clock = (hours) => new Date(Date.now() + hours * 3_600_000).toISOString().slice(11, 16);

@@ -61,7 +61,7 @@ export interface TurnHooks {
   followUp?(turn: TurnParties): FollowUp | null;
   /** These two are asked only before a follow-up. The first gives the end of the quiet hours, if they hold now. */
   quietUntil?(tenantId: string, agentId: string): Promise<number | undefined>;
-  hasOptedOut?(tenantId: string, contactId: string): Promise<boolean>;
+  hasOptedOut?(tenantId: string, contactId: string, lastTyped: string): Promise<boolean>;
   /** Null when someone answers at all times. Called only when a customer's turn hands off. */
   team?(turn: TurnParties): Promise<TeamPresence | null>;
 }

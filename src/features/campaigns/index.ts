@@ -5,6 +5,7 @@ import { ConsentLog } from './consent-log.js';
 import { Consents } from './consents.js';
 import { contactCampaigns } from './contact-data.js';
 import { Broadcast, ConsentEntry } from './entities.js';
+import { keywordIn } from './keywords.js';
 import { Lanes } from './lanes.js';
 import { lastCheck } from './last-check.js';
 import { BroadcastLimits } from './limits.js';
@@ -38,7 +39,9 @@ export const campaigns = {
       turnHooks: {
         keywords: optOuts,
         quietUntil: (tenantId, agentId) => quiet.end(tenantId, agentId),
-        hasOptedOut: (tenantId, contactId) => log.hasWithdrawn(tenantId, contactId),
+        // A "stop" in the middle of an order withdraws nothing, but must not be followed by "are you still there?".
+        hasOptedOut: async (tenantId, contactId, lastTyped) =>
+          keywordIn(lastTyped) === 'word' || log.hasWithdrawn(tenantId, contactId),
       },
       marketingChoices: optOuts,
       noticeChecks: { [ABOUT_KIND]: lastCheck(database, jobs, lanes, quiet) },
