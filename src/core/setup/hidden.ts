@@ -3,6 +3,8 @@ export const FILL_IN = 'fill-me-in';
 
 const SECRET_NAME = /key|token|secret|passw|pwd|auth|sig(n|$)|credential|clave|contrase|^(pass|code)$/i;
 const URL_PARTS = /^(\w+:\/\/)(?:([^/?#]*)@)?([^/?#]*)(.*)$/s;
+/** Such as `postgres://ana:pass@db`. */
+const WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s:@]+@/;
 const PLACEHOLDER = /\{\{[^{}]*\}\}/g;
 /** Such as `Precios2027`. */
 const WORD_AND_NUMBER = /^[A-Z]?[a-z]+\d{1,4}$/;
@@ -23,7 +25,8 @@ export function looksRandom(text: string): boolean {
 
 /** Whether a fixed value, by its name or its look, is probably a secret. */
 export function isSecretValue(name: string, value: string): boolean {
-  return looksRandom(value) || (SECRET_NAME.test(name) && /\w/.test(value.replace(PLACEHOLDER, '')));
+  if (looksRandom(value) || WITH_PASSWORD.test(value)) return true;
+  return SECRET_NAME.test(name) && /\w/.test(value.replace(PLACEHOLDER, ''));
 }
 
 /** Whether it is so surely a secret that it may be struck from other texts, as "date" in `sort_key=date` may not. */
