@@ -122,7 +122,11 @@ async function obstacleTo(
     return problem('follow_up_window', "No follow-up was sent: the channel's 24-hour window has closed.");
   if (lateMs > MAX_LATE_MS)
     return problem('follow_up_late', 'No follow-up was sent: it is more than a day overdue.');
-  if (await hooks.find((hook) => hook.hasOptedOut)?.hasOptedOut?.(tenantId, contactId, pressedButton ? '' : text))
+  if (
+    await hooks
+      .find((hook) => hook.hasOptedOut)
+      ?.hasOptedOut?.(tenantId, contactId, pressedButton ? '' : text)
+  )
     return problem(
       'follow_up_opted_out',
       'No follow-up was sent: the customer has asked for no more offers.',

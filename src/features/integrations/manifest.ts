@@ -10,8 +10,8 @@ import type { Issue } from '../../sdk/problem.js';
 import { compileSchema, type JsonSchema, type Validator } from './json-schema.js';
 import type { Migration } from './storage/tables.js';
 
-export const MANIFEST_FILES = ['turno-integration.json', 'fyso-integration.json'];
-export const DEFAULT_TIMEOUT_MS = 15_000;
+const MANIFEST_FILES = ['turno-integration.json', 'fyso-integration.json'];
+const DEFAULT_TIMEOUT_MS = 15_000;
 
 const objectSchema = z.looseObject({
   type: z.literal('object', 'must be "object"'),

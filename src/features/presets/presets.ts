@@ -39,7 +39,7 @@ export const presetInput = z.strictObject({
   ...settings,
 });
 
-export const adoptInput = z.strictObject({
+const adoptInput = z.strictObject({
   preset: filledText(100).describe('A template or a preset.'),
 });
 

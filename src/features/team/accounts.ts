@@ -51,7 +51,7 @@ export function passwordLimits(email: string, address: string): Limit[] {
   ];
 }
 
-export function wrongPassword(): TurnoError {
+function wrongPassword(): TurnoError {
   return refusal('unauthorized', 'wrong_password', 'The email or the password is wrong.');
 }
 

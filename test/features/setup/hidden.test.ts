@@ -32,7 +32,10 @@ test.for([
     '{"token": "fill-me-in", "n": {{n}}, "note": "a \\"b\\""}',
   ],
   ['{"keys": ["k7Hq29xLm83Zp"], "pin": 1}', '{"keys": ["fill-me-in"], "pin": 1}'],
-  ['{"dsn": "mysql://ana:pass@db/shop", "at": "ftp://db:21/a@b"}', '{"dsn": "fill-me-in", "at": "ftp://db:21/a@b"}'],
+  [
+    '{"dsn": "mysql://ana:pass@db/shop", "at": "ftp://db:21/a@b"}',
+    '{"dsn": "fill-me-in", "at": "ftp://db:21/a@b"}',
+  ],
   ['q={{q}}&client_secret=abc\nlang=es', 'q={{q}}&client_secret=fill-me-in\nlang=es'],
 ])('the body %s', ([body, shown]) => expect(bodyWithoutTokens(body)).toBe(shown));
 

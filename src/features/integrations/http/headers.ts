@@ -6,7 +6,7 @@ import { type HttpTool, headersOwner } from '../entities.js';
 import { MIN_FORM_LENGTH } from '../scrubber.js';
 import type { RequestTemplate } from './request.js';
 
-export const MAX_HEADERS = 20;
+const MAX_HEADERS = 20;
 const SET_BY_TURNO =
   /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|te|trailer|idempotency-key)$/i;
 export const NEVER_SECRET = /^(accept(-\w+)?|content-type|cache-control)$/i;
@@ -49,7 +49,7 @@ export function openHeaders(cipher: Cipher, tool: HttpTool): Headers {
   return Object.fromEntries(tool.headerNames.map((name) => [name, values.get(name) ?? '']));
 }
 
-export function missingIn(headers: Headers): string[] {
+function missingIn(headers: Headers): string[] {
   return Object.keys(headers).filter((name) => !headers[name]);
 }
 

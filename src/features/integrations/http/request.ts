@@ -15,7 +15,7 @@ import { quoteLongNumbers } from './reply.js';
 
 // A template is taken apart before any value is put in, and each value is encoded for the one part that it lands in.
 
-export const CONTENT_TYPES = { json: 'application/json', form: 'application/x-www-form-urlencoded' };
+const CONTENT_TYPES = { json: 'application/json', form: 'application/x-www-form-urlencoded' };
 
 /** By the name in the placeholder. */
 export type Values = Map<string, string | number | boolean>;
