@@ -66,6 +66,7 @@ export const KNOWLEDGE: Words = {
     null,
     'Unas cifras pequeñas o voladas pueden ser céntimos o una nota al pie. Revisa {examples}.',
   ],
+  two_prices: [null, 'Hay dos precios juntos, y puede que uno ya no valga. Revisa {examples}.'],
   table_unlabelled: [
     null,
     'Una tabla tiene varias cifras por fila, y no se encontró el nombre de sus columnas. Revisa {examples}.',

@@ -27,6 +27,10 @@ const WARNINGS = {
     problem('raised_digits', 'Small or raised digits may be cents or a footnote mark. Check {examples}.', {
       examples,
     }),
+  prices: (examples) =>
+    problem('two_prices', 'Two prices stand together, and one may no longer hold. Check {examples}.', {
+      examples,
+    }),
   unlabelled: (examples) =>
     problem(
       'table_unlabelled',

@@ -6,11 +6,12 @@ import { hasMoney, isFigure } from '../content/figures.js';
 import { TableBuilder } from '../content/grid.js';
 import { plainText, type Span } from '../content/spans.js';
 import { isCookieNotice, isFolded, isMenu, type Page, parsePage, startOf, wordsIn } from './page.js';
+import { iconMark, isFormerPrice, nameFirst, pricedChoices, twoPricesIn, underTab } from './shop-markup.js';
 import type { Look } from './styles.js';
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
 const NOT_CONTENT = names(
-  'head title script style noscript template svg iframe select textarea datalist object video audio canvas',
+  'head title script style noscript template svg iframe textarea datalist object video audio canvas',
 );
 const PARAGRAPHS = names('p ul ol pre blockquote');
 const LINES = names(
@@ -69,6 +70,8 @@ class PageReader {
     const text = plainText(this.spans.splice(0), this.doubts);
     const garbled = /[\ufffdÃÂâ]/.test(text) && GARBLED.exec(text);
     if (garbled) this.doubts.add('garbled', garbled[0]);
+    const prices = twoPricesIn(text);
+    if (prices) this.doubts.add('prices', prices);
     if (text) this.blocks.push({ kind: 'line', text });
   }
 
@@ -101,6 +104,7 @@ class PageReader {
       const lines = flattened(this.blocksOf(children, { ...inner, inMenu: true }), this.doubts).split('\n');
       this.put(lines.filter((line) => WORTH_KEEPING.test(line)).map((text) => ({ kind: 'line', text })));
     } else if (name === 'br') this.spans.push({ text: '\n' });
+    else if (name === 'select') for (const text of pricedChoices(node)) this.put([{ kind: 'line', text }]);
     else if (name === 'table' || /^(?:table|grid)$/.test(attribs.role ?? ''))
       this.put(this.tableOf(node, inner));
     else if (/^h[1-6]$/.test(name)) {
@@ -117,7 +121,8 @@ class PageReader {
       const raised = isLink && /^\s*\w+\s*$/.test(startOf(node)) ? 'note' : true;
       for (const child of children) this.read(child, { ...inner, raised });
     } else if (isBlock || PARAGRAPHS.has(name) || (context.inMenu && name === 'a')) {
-      this.put(shaped(name, asRows(this.blocksOf(children, inner))));
+      const blocks = asRows(nameFirst(node, this.blocksOf(children, inner)));
+      this.put(underTab(node, shaped(name, blocks), this.page));
     } else this.readInline(node, inner, context.inRow);
   }
 
@@ -125,7 +130,7 @@ class PageReader {
     if (NOT_CONTENT.has(element.name) || isCookieNotice(element)) return undefined;
     const look = this.page.styles.lookOf(element);
     if (look.hidden && !isFolded(element, this.page)) return undefined;
-    return look.struck ? undefined : look;
+    return look.struck || isFormerPrice(element, this.page) ? undefined : look;
   }
 
   /** The end of the line so far. */
@@ -138,10 +143,11 @@ class PageReader {
 
   /** Cents are often set in small type and not raised. */
   private isRaised(element: Element, { raised, small }: Look): boolean {
-    return (
-      raised ||
-      (small && /\d\p{Sc}?\s*$/u.test(this.before) && /^\s*\d\d\s*\p{Sc}?\s*$/u.test(startOf(element)))
-    );
+    if (raised) return true;
+    if (!/\d\p{Sc}?\s*$/u.test(this.before) || !/^\s*\d\d\s*\p{Sc}?\s*$/u.test(startOf(element)))
+      return false;
+    const inner = element.children.find(isTag);
+    return small || (inner !== undefined && this.page.styles.lookOf(inner).small);
   }
 
   private readInline(element: Element, context: Context, inRow = false): void {
@@ -171,6 +177,8 @@ class PageReader {
       )
         this.spans.push({ text: ' ' });
     }
+    const mark = iconMark(element);
+    if (mark) this.spans.push({ text: mark });
     for (const child of children) this.read(child, context);
     const { href = '' } = attribs;
     if (this.links && name === 'a' && href.startsWith('http') && wordsIn(element) !== href)

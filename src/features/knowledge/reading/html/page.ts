@@ -10,8 +10,8 @@ export interface Page {
   document: Document;
   title: string | undefined;
   styles: Styles;
-  /** The ids of the parts that some button or link unfolds. */
-  folded: Set<string>;
+  /** By the id of a part, the button or link that unfolds it. */
+  controls: Map<string, Element>;
 }
 
 /** Parses a page as a browser does, and stops as soon as it is past a limit. */
@@ -40,16 +40,15 @@ export function parsePage(html: string): Page {
     document: parse(html, { treeAdapter }),
     title: undefined,
     styles: new Styles(),
-    folded: new Set(),
+    controls: new Map(),
   };
   for (const element of elements) {
     const { name, attribs, namespace } = element;
     if (name === 'title' && namespace?.endsWith('xhtml')) page.title ??= wordsIn(element);
     if (name === 'style' && attribs.media !== 'print') page.styles.add(wordsIn(element));
-    for (const id of (attribs['aria-controls'] ?? attribs['data-bs-target'] ?? attribs['data-target'])?.split(
-      ' ',
-    ) ?? [])
-      page.folded.add(id.replace(/^#/, ''));
+    const tab = (attribs['data-bs-toggle'] ?? attribs['data-toggle']) && attribs.href;
+    const targets = attribs['aria-controls'] ?? attribs['data-bs-target'] ?? attribs['data-target'] ?? tab;
+    for (const id of targets ? targets.split(' ') : []) page.controls.set(id.replace(/^#/, ''), element);
   }
   return page;
 }
@@ -77,7 +76,7 @@ const FOLDS =
   /accordion|acordeon|faq|answer|respuesta|collaps|tab-?(?:pane|content)|toggle|carousel|slide|\baos|fade|reveal|animat/i;
 
 /** Whether a hidden element is one that a visitor opens or scrolls to, as an answer under its question is. */
-export function isFolded(element: Element, { folded }: Page): boolean {
+export function isFolded(element: Element, { controls }: Page): boolean {
   const { attribs, parent, name } = element;
   if (
     attribs.hidden === 'until-found' ||
@@ -86,7 +85,7 @@ export function isFolded(element: Element, { folded }: Page): boolean {
     name === 'body'
   )
     return true;
-  if (folded.has(attribs.id ?? ' ') || FOLDS.test(namesOf(element))) return true;
+  if (controls.has(attribs.id ?? ' ') || FOLDS.test(namesOf(element))) return true;
   return (
     name !== 'span' && parent !== null && isTag(parent) && /accordion|acordeon|faq/i.test(namesOf(parent))
   );

@@ -35,7 +35,7 @@ const STRUCK = classes(
   '\\S*line-through|strike\\S*|tachado|(?:old|was|previous|compare(?:-at)?)[-_]?price|price[-_]+(?:old|was|before|compare)|precio[-_]?(?:anterior|antes|tachado)',
 );
 const CENTS =
-  /(?:^|[\s_-])(?:cents|centavos|centimos|decimals?|decimales|sup|superscript)(?:\s|$)|price-fraction/i;
+  /(?:^|[\s_-])(?:cents|centavos|centimos|decimals?|decimales|sup|superscript)(?:\s|$)|price-fraction|fractional/i;
 
 /** The page's own style rules, as they apply on a wide screen. */
 export class Styles {
@@ -74,7 +74,7 @@ export class Styles {
         ONLY_READ_ALOUD.test(names),
       struck:
         style['text-decoration']?.includes('line-through') ??
-        (/^(?:del|s|strike)$/.test(name) || STRUCK.test(names)),
+        (/^(?:del|s|strike)$/.test(name) || STRUCK.test(names) || attribs['data-a-strike'] === 'true'),
       raised: name === 'sup' || style['vertical-align'] === 'super',
       small:
         /^(?:small|sub)$/.test(name) ||
