@@ -1,9 +1,12 @@
 import type { Item } from '../../engine/lookup/rank.js';
-import { type Entity, isCodeField } from '../records/index.js';
+import { type Entity, isCodeField, isNameField } from '../records/index.js';
 
 type Fields = Entity['fields'];
 
 const MAX_ABOUT_LENGTH = 400;
+/** The keys of a price and a stock, best first. A table that is made from a file has its headers as keys. */
+const PRICES = ['price', 'precio', 'pvp', 'precio_de_venta', 'precio_venta'];
+const STOCKS = ['stock', 'existencias'];
 const KINDS = /^(categor|brand|marca|type|tipo|special|especial|colou?r|size|tall)/;
 
 /** Which of these fields give each text of an item. Those that only staff write give none. */
@@ -11,7 +14,11 @@ export function textFields(fields: Fields): Record<'name' | 'code' | 'kind' | 'a
   const texts = fields.filter(
     ({ type, staff_only }) => (type === 'text' || type === 'select') && !staff_only,
   );
-  const name = texts.find(({ key }) => key === 'name') ?? texts[0];
+  const name =
+    texts.find(({ key }) => key === 'name') ??
+    texts.find(isNameField) ??
+    texts.find((field) => !isCodeField(field)) ??
+    texts[0];
   const code = texts.find((field) => field !== name && isCodeField(field));
   const others = texts.filter((field) => field !== name && field !== code);
   return {
@@ -32,13 +39,16 @@ export function itemOf({ fields }: Entity, id: string, data: Record<string, unkn
       .join(between)
       .slice(0, length)
       .toWellFormed() || undefined;
-  const number = (key: string): number | undefined => (typeof data[key] === 'number' ? data[key] : undefined);
+  const keyOf = (keys: string[]): string | undefined =>
+    keys.find((key) => fields.some((field) => field.key === key && field.type === 'number'));
+  const number = (key = ''): number | undefined => (typeof data[key] === 'number' ? data[key] : undefined);
+  const price = keyOf(PRICES) ?? fields.find(({ key }) => key === 'price')?.key;
   return {
     id,
     name: joined(name, '', 100) ?? '',
     code: joined(code, '', 100),
-    price: fields.some(({ key }) => key === 'price') ? (number('price') ?? null) : undefined,
-    stock: number('stock'),
+    price: price ? (number(price) ?? null) : undefined,
+    stock: number(keyOf(STOCKS)),
     photo: joined(filled.filter(({ type }) => type === 'file').slice(0, 1), ''),
     kind: joined(kind, ', '),
     about: joined(about, '\n'),

@@ -21,6 +21,7 @@ import { RecordWriter } from './writer.js';
 
 export { defineEntity, entitiesOf, findEntity, isNamed } from './definitions.js';
 export { entityInput } from './entity-input.js';
+export { isNameField } from './names.js';
 export { isCodeField } from './search/match.js';
 export { holding, stemTerm, textTerm, type Wanted, wantedSql } from './search/terms.js';
 export { SqlParameters } from './sql.js';

@@ -5,10 +5,11 @@ import { isFolded } from './values.js';
 const NAME_KEYS = ['name', 'nombre', 'title', 'titulo'];
 const MOST_TRIED = 3;
 
+export const isNameField = ({ key }: Field): boolean => NAME_KEYS.includes(key.toLowerCase());
+
 /** The fields that name a record, of which the first with a value counts: its name, other texts, or else a number or a date. */
 export function nameFields({ fields }: Pick<Entity, 'fields'>): Field[] {
-  const place = ({ key, type }: Field): number =>
-    NAME_KEYS.includes(key.toLowerCase()) ? 0 : type === 'text' ? 1 : 2;
+  const place = (field: Field): number => (isNameField(field) ? 0 : field.type === 'text' ? 1 : 2);
   const texts = fields.filter(isFolded).sort((a, b) => place(a) - place(b));
   const others = fields.filter(({ type }) => type === 'number' || type === 'date');
   return (texts.length > 0 ? texts : others).slice(0, MOST_TRIED);
