@@ -103,7 +103,7 @@ export class ImportFile<Field extends { key: string }> {
       const row = unpack(packed);
       const faultsBefore = this.rowIssues.length;
       this.checkHeaded(row);
-      if (row.contents) this.checkFormulas(row);
+      if (row.contents) this.checkContents(row);
       if (this.rowIssues.length === faultsBefore) visit(row);
     });
   }
@@ -130,28 +130,33 @@ export class ImportFile<Field extends { key: string }> {
     });
   }
 
-  private checkFormulas(row: Row): void {
+  private checkContents(row: Row): void {
     for (const column of this.columns) {
-      const kind = contentOf(row, column)?.kind;
-      const { key } = column.field;
-      if (kind === 'error')
-        this.fault(
-          row.number,
-          key,
-          aboutValue(
-            textOf(row, column),
-            problem('formula_error', "is a formula's error; mend it, or clear the cell"),
-          ),
-        );
-      if (kind === 'uncalculated')
-        this.fault(
-          row.number,
-          key,
-          problem(
-            'no_formula_result',
-            'is a formula with no saved result; open the workbook, and save it again',
-          ),
-        );
+      const found = unreadable(row, column);
+      if (found) this.fault(row.number, column.field.key, found);
     }
+  }
+}
+
+/** Why a workbook's cell has no value for any field, if so. */
+export function unreadable(row: Row, column: { index: number }): Problem | undefined {
+  switch (contentOf(row, column)?.kind) {
+    case 'error':
+      return aboutValue(
+        textOf(row, column),
+        problem('formula_error', "is a formula's error; mend it, or clear the cell"),
+      );
+    case 'uncalculated':
+      return problem(
+        'no_formula_result',
+        'is a formula with no saved result; open the workbook, and save it again',
+      );
+    case 'struck':
+      return aboutValue(
+        textOf(row, column),
+        problem('struck_cell', 'is crossed out; clear it, or leave its row or column out'),
+      );
+    default:
+      return undefined;
   }
 }

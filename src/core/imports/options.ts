@@ -57,6 +57,7 @@ export const importResult = z.object({
   created: z.int(),
   updated: z.int(),
   unchanged: z.int(),
+  cleared: z.int().optional().describe('How many saved values blank cells erased, if any.'),
   kept_withdrawn: z
     .int()
     .optional()

@@ -34,8 +34,8 @@ export async function runImport(database: Database, importer: Importer): Promise
     await importer.write(em, outcome, false);
     if (file.rowIssues.length > 0) throw invalidInput(file.rowIssues);
   });
-  const { cleared: _cleared, ...result } = outcome.counts();
-  return result;
+  const { cleared, ...result } = outcome.counts();
+  return cleared > 0 ? { ...result, cleared } : result;
 }
 
 /** Makes the very same writes and rolls them back, so that it finds each fault that the import would. */

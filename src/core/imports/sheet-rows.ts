@@ -47,15 +47,21 @@ function cellsOf(
   return byColumn;
 }
 
+const isStruck = ({ struck, runs }: Cell): boolean => Boolean(struck && !runs);
+
 function pack(row: SheetRow, cells: (Cell | undefined)[], merges: Merge[]): PackedRow {
-  const contents = cells.map((cell) => (!cell || cell.kind === 'text' ? '' : `${cell.kind} ${cell.value}`));
+  const isCrossedOut = row.cells.every(isStruck);
+  const contents = cells.map((cell) => {
+    if (cell && isStruck(cell) && !isCrossedOut) return 'struck';
+    return !cell || cell.kind === 'text' ? '' : `${cell.kind} ${cell.value}`;
+  });
   const [only, other] = cells.filter((cell) => cell !== undefined);
   const across = other ? undefined : merges.find(({ left, right }) => left === only?.column && right > left);
   return {
     number: row.number,
     packed: cells.map((cell) => (cell ? textIn(cell) : '')).join('\0'),
     contents: contents.slice(0, contents.findLastIndex(Boolean) + 1).join('\0'),
-    hidden: row.hidden || row.cells.every(({ struck, runs }) => struck && !runs),
+    hidden: row.hidden || isCrossedOut,
     span: across && across.right - across.left + 1,
   };
 }

@@ -39,14 +39,17 @@ export function textOf({ cells, contents }: Row, { index }: { index: number }): 
   return contents ? text : unescapeFormulas(text);
 }
 
-/** A workbook's cell that is no text, with its value as text. */
+/** A cell is `struck` if it is crossed out whole, in a row that is not. */
+type Kind = Content['kind'] | 'struck';
+
+/** A workbook's cell that is no plain text, with its value as text. */
 export function contentOf(
   { contents }: Row,
   { index }: { index: number },
-): { kind: Content['kind']; value: string } | undefined {
+): { kind: Kind; value: string } | undefined {
   const [kind, value = ''] = contents?.[index]?.split(' ') ?? [];
   // `sheet-rows.ts` wrote it from a cell's kind.
-  return kind ? { kind: kind as Content['kind'], value } : undefined;
+  return kind ? { kind: kind as Kind, value } : undefined;
 }
 
 /** A phone number's cell. One that a workbook holds as a number may be shown with decimals, or with commas. */

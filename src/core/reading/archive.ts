@@ -68,9 +68,4 @@ export class Archive {
       throw damagedFile();
     }
   }
-
-  /** Unpacks every part and keeps nothing. Call it before the bytes go to a library that trusts the stated sizes. */
-  async verify(): Promise<void> {
-    for (const path of this.parts.keys()) for await (const _ of this.chunks(path));
-  }
 }

@@ -11,7 +11,7 @@ import { exactlyNamed, named } from './names.js';
 import { aliases, MAX_BUFFER_MINUTES, MAX_SLOT_MINUTES, resourceNames, shortName } from './resource-input.js';
 import type { WaitingList } from './waiting-list.js';
 
-export const MAX_SERVICES = 200;
+const MAX_SERVICES = 200;
 
 export const serviceInput = z.strictObject({
   name: shortName,

@@ -63,12 +63,20 @@ export async function importFile(
   const result = await send<ImportResult>(path);
   return [
     result,
-    `Created ${result.created}, updated ${result.updated}, unchanged ${result.unchanged}.${withdrawnText(result)}`,
+    `Created ${result.created}, updated ${result.updated}, unchanged ${result.unchanged}.${warningsText(result)}`,
   ];
 }
 
-function withdrawnText({ kept_withdrawn: count }: ImportResult): string {
-  return count ? ` Consent stays withdrawn for ${count}, though the file says yes.` : '';
+function warningsText({
+  cleared,
+  kept_withdrawn: kept,
+  hidden_rows: hidden,
+}: Partial<ImportPreview>): string {
+  return [
+    cleared ? ` Saved values that blank cells erase: ${cleared}.` : '',
+    hidden ? ` Rows that are hidden or crossed out, and that only --skip-hidden leaves out: ${hidden}.` : '',
+    kept ? ` Consent stays withdrawn for ${kept}, though the file says yes.` : '',
+  ].join('');
 }
 
 function previewText({ columns, fields, examples, issues, ...counts }: ImportPreview): string {
@@ -83,7 +91,7 @@ function previewText({ columns, fields, examples, issues, ...counts }: ImportPre
     ),
     ...examples.updated.map(changeText),
     ...issues.map(({ path, message }) => (path ? `${path}: ${message}` : message)),
-    `Would create ${counts.created}, update ${counts.updated}, leave ${counts.unchanged} unchanged and refuse ${counts.refused_rows.length}.${withdrawnText(counts)}${stopped} Nothing was saved.`,
+    `Would create ${counts.created}, update ${counts.updated}, leave ${counts.unchanged} unchanged and refuse ${counts.refused_rows.length}.${warningsText(counts)}${stopped} Nothing was saved.`,
   ].join('\n');
 }
 

@@ -33,6 +33,7 @@ describe('an import by key', () => {
       created: 1,
       updated: 1,
       unchanged: 1,
+      cleared: 1,
     });
     expect(await rows('products')).toMatchObject([
       { sku: 'A1', price: 12.5, offer: null, stock: 5, notes: 'pesado' },
@@ -132,7 +133,7 @@ describe('a preview', () => {
     expect(await rows('products')).toEqual(before);
 
     const done = await upload('products', FILE, `${MATCHED}&column=Proveedor:&skip_rows=6,8`);
-    expect(done.body).toEqual({ created: 1, updated: 1, unchanged: 1 });
+    expect(done.body).toEqual({ created: 1, updated: 1, unchanged: 1, cleared: 1 });
   });
 
   test.for([',', ';', '\t'])('shows the columns of a file that names no field, cut at %j', async (mark) => {

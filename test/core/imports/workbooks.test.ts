@@ -92,6 +92,29 @@ describe('a workbook', () => {
     expect(await rows('products')).toMatchObject([{ sku: 'C', price: 45 }]);
   });
 
+  const STYLES = `<numFmts><numFmt numFmtId="164" formatCode='0.00 "USD"'/><numFmt numFmtId="165" formatCode="[$MXN] 0.00"/></numFmts>
+    <fonts><font/><font><strike/></font></fonts>
+    <cellXfs><xf/><xf numFmtId="164"/><xf numFmtId="165"/><xf fontId="1"/></cellXfs>`;
+  /** A price list whose prices have these styles. */
+  const styled = (...styles) => {
+    const rows = styles.map((style, at) => `<row>${textCell(`a${at}`)}<c s="${style}"><v>60</v></c></row>`);
+    return zipOf(partsOf([textRow('sku', 'price') + rows.join('')], { styles: STYLES }));
+  };
+
+  test('mixes no currencies that only its formats name', async () => {
+    const { upload, post } = await spanishShop(world);
+    expect(faults(await upload('products', await styled(1, 1, 2)))).toEqual([[4, 'mixed_currencies']]);
+    const typeOf = async (file) =>
+      (await post('/entities/import/preview?name=x&access=shared', await file)).body.fields[1].type;
+    expect([await typeOf(styled(1, 2)), await typeOf(styled(1, 1))]).toEqual(['text', 'number']);
+  });
+
+  test('takes no value from a cell that is crossed out', async () => {
+    const { upload } = await spanishShop(world);
+    expect(faults(await upload('products', await styled(0, 3)))).toEqual([[3, 'struck_cell']]);
+    expect((await upload('products', await styled(0, 3), 'ignore=price')).body.created).toBe(2);
+  });
+
   test('counts days from 1904 if it says so, and is refused for a formula with no result', async () => {
     const { upload, rows } = await spanishShop(world);
     const styles = '<cellXfs><xf/><xf numFmtId="14"/></cellXfs>';

@@ -6,7 +6,8 @@ import {
   type ShownValue,
 } from '../../../sdk/import-preview.js';
 import type { Issue } from '../../../sdk/problem.js';
-import { formatDay, formatNumber, formatTime, t } from '../state/language.js';
+import { cellText } from '../records/entity.js';
+import { formatNumber, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { Toggle } from '../ui/fields.js';
 import type { Bind } from '../ui/form.js';
@@ -53,14 +54,6 @@ export function Counts({
       )}
     </div>
   );
-}
-
-function valueText(value: ShownValue | undefined, type: string | undefined): string {
-  if (value === null || value === undefined) return '—';
-  if (typeof value === 'boolean') return value ? t('Yes', 'Sí') : 'No';
-  if (typeof value === 'number') return formatNumber(value, { maximumFractionDigits: 10 });
-  if (type === 'date') return formatDay(value);
-  return type === 'datetime' ? formatTime(value) : value;
 }
 
 function Refusals({ preview, bind }: { preview: ImportPreview; bind: Bind<Settings> }): ReactNode {
@@ -221,7 +214,7 @@ export function Outcome({
       return (
         <p key={key}>
           <span className="muted">{field ? fieldName(field) : key}:</span>{' '}
-          {before && isId ? '…' : valueText(before, field?.type)} → <b>{valueText(after, field?.type)}</b>
+          {before && isId ? '…' : cellText(field, before)} → <b>{cellText(field, after)}</b>
         </p>
       );
     });
@@ -250,7 +243,7 @@ export function Outcome({
                 fieldName(field),
                 (row) => (
                   <p className={field.type === 'text' ? 'brief' : 'clip'}>
-                    {valueText(valueIn(row, field), field.type)}
+                    {cellText(field, valueIn(row, field))}
                   </p>
                 ),
               ])}

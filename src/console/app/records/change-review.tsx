@@ -56,7 +56,6 @@ function Change({
   const { kind, count, examples } = change;
   const field = kind === 'DROPPED' ? undefined : input.fields?.find(({ key }) => key === change.field);
   const old = entity.fields.find(({ key }) => key === (field?.renamedFrom ?? change.field));
-  const shown = (of: typeof field, value: unknown): string => cellText(of ?? { type: 'TEXT' }, value);
   return (
     <Notice tone={kind === 'REFUSED' ? 'bad' : LOSSES.includes(kind) ? 'warn' : 'info'}>
       <strong>
@@ -66,8 +65,8 @@ function Change({
         {examples.map(({ record, name, before, after, problem }) => (
           <li key={record}>
             {name !== null && name !== before && `${name}: `}
-            {kind === 'REFUSED' && problem ? problemText(problem) : shown(old, before)}
-            {after !== null && ` → ${shown(field, after)}`}
+            {kind === 'REFUSED' && problem ? problemText(problem) : cellText(old, before)}
+            {after !== null && ` → ${cellText(field, after)}`}
           </li>
         ))}
         {count > examples.length && <li>…</li>}

@@ -64,7 +64,9 @@ export function recordCount(count: number): string {
   return `${formatNumber(count)} ${count === 1 ? t('record', 'registro') : t('records', 'registros')}`;
 }
 
-export function cellText({ type }: Pick<EntityField, 'type'>, value: unknown): string {
+/** A value as it is shown. GraphQL spells a field's type in capitals, and an import's preview does not. */
+export function cellText(field: { type: string } | undefined, value: unknown): string {
+  const type = field?.type.toUpperCase();
   if (value === null || value === undefined) return '—';
   if (typeof value === 'boolean') return value ? t('Yes', 'Sí') : 'No';
   if (typeof value === 'number') return formatNumber(value, { maximumFractionDigits: 10 });

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { gql, jsonObject } from '../api/graphql.js';
 import { mutate, usePagedQuery, useQuery } from '../api/queries.js';
+import { BROWSER_ZONE } from '../state/dates.js';
 import { formatNumber, t } from '../state/language.js';
 import { useDebounced } from '../state/use-debounced.js';
 import { Button } from '../ui/button.js';
@@ -105,7 +106,7 @@ export function RecordList({ entity }: { entity: Entity }): ReactNode {
     entity: entity.id,
     search,
     filters,
-    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    timezone: BROWSER_ZONE,
   };
   const sort = order
     ? ({ field: order.replace('-', ''), direction: order.startsWith('-') ? 'DESC' : 'ASC' } as const)

@@ -62,6 +62,7 @@ export const IMPORTS: Words = {
     'El archivo tiene {count} columnas, y una entidad admite {maximum} campos. Quita algunas.',
   ],
   formula_error: [null, '«{value}» es el error de una fórmula; corrígela, o vacía la celda'],
+  struck_cell: [null, '«{value}» está tachado; vacía la celda, u omite su fila o su columna'],
   no_formula_result: [null, 'es una fórmula sin resultado guardado; abre el libro y guárdalo de nuevo'],
 
   which_sheet: ['Choose one of the sheets: {sheets}.', 'Elige una de las hojas: {sheets}.'],

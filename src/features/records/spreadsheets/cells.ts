@@ -116,6 +116,20 @@ export function valueIn(row: Row, column: { index: number }, type: FieldType): s
     : value;
 }
 
+/** What a number is counted in: its currency's sign, or the words that a workbook's format adds, such as USD or kg. */
+export function unitIn(row: Row, column: { index: number }): string | undefined {
+  const text = textOf(row, column);
+  const kind = contentOf(row, column)?.kind;
+  if (kind !== 'number' && kind !== 'percent') return CURRENCY.exec(text)?.[0];
+  // A format may show a zero as a word, such as "Free".
+  return /\d/.test(text)
+    ? text
+        .replace(/\dE[+-]?\d/i, '')
+        .match(/[\p{L}\p{Sc}%]/gu)
+        ?.join('')
+    : undefined;
+}
+
 type CellReader = (row: Row, text: string) => Value;
 
 function readerFor(column: Column, options: ImportOptions, found: Notation): CellReader {
@@ -134,13 +148,13 @@ function readerFor(column: Column, options: ImportOptions, found: Notation): Cel
     timezone: splitZone(column.title).zone ?? options.timezone,
     earliest_year: options.earliest_year,
   };
-  let currency: string | undefined;
-  return (row, text) => {
-    const symbol = field.type === 'number' ? CURRENCY.exec(text)?.[0] : undefined;
-    currency ??= symbol;
-    if (symbol && symbol !== currency)
+  let first: string | undefined;
+  return (row) => {
+    const unit = field.type === 'number' ? unitIn(row, column) : undefined;
+    first ??= unit;
+    if (first && unit && unit !== first)
       throw new ValueError('mixed_currencies', 'is not in {currency} like the rows above; convert it', {
-        currency: currency ?? '',
+        currency: first,
       });
     return readValue(field, valueIn(row, column, field.type), notation);
   };

@@ -1,3 +1,4 @@
+import { unreadable } from '../../../core/imports/import-file.js';
 import { contentOf, type PackedRow, type Row, textOf, unpack } from '../../../core/imports/table.js';
 import { eachPaced } from '../../../engine/pace.js';
 import { textKey } from '../../../engine/text.js';
@@ -6,7 +7,7 @@ import { hasTime } from '../dates.js';
 import { type FieldType, plainField } from '../entity-input.js';
 import { ValueError } from '../notation.js';
 import { readValue } from '../values.js';
-import { valueIn } from './cells.js';
+import { unitIn, valueIn } from './cells.js';
 
 /** The types that a new table's column can have. Of those that fit all its cells, the first is taken. */
 export const GUESSED_TYPES = ['boolean', 'phone', 'number', 'date', 'datetime', 'email', 'text'] as const;
@@ -33,7 +34,7 @@ interface Guess {
   index: number;
   types: FieldType[];
   isEmpty: boolean;
-  currency?: string;
+  unit?: string;
 }
 
 /** Each column's type, by all of its cells. What is in doubt is text, which changes nothing. */
@@ -53,9 +54,7 @@ export async function guessTypes(
   await eachPaced(rows, (packed) => {
     const row = unpack(packed);
     for (const guess of guesses) {
-      const kind = contentOf(row, guess)?.kind;
-      if (guess.types.length === 0 || !textOf(row, guess) || kind === 'error' || kind === 'uncalculated')
-        continue;
+      if (guess.types.length === 0 || !textOf(row, guess) || unreadable(row, guess)) continue;
       guess.isEmpty = false;
       guess.types = guess.types.filter((type) => looksLike(type, row, guess) && canBe(type, row, guess));
     }
@@ -70,10 +69,10 @@ function looksLike(type: FieldType, row: Row, guess: Guess): boolean {
   if (type === 'boolean') return YES_OR_NO.test(textKey(text));
   if (type === 'date') return kind !== 'datetime' && !/^\d+$/.test(text);
   if (type !== 'number') return true;
-  const symbol = CURRENCY.exec(text)?.[0];
-  guess.currency ??= symbol;
+  const unit = unitIn(row, guess);
+  guess.unit ??= unit;
   // As a number, 21% would be quoted as 0.21.
-  return kind !== 'percent' && !CODE.test(text) && (!symbol || symbol === guess.currency);
+  return kind !== 'percent' && !CODE.test(text) && (!unit || unit === guess.unit);
 }
 
 function canBe(type: FieldType, row: Row, column: { index: number }): boolean {
