@@ -2,7 +2,6 @@ import { unreadable } from '../../../core/imports/import-file.js';
 import { contentOf, type PackedRow, type Row, textOf, unpack } from '../../../core/imports/table.js';
 import { eachPaced } from '../../../engine/pace.js';
 import { textKey } from '../../../engine/text.js';
-import { CURRENCY } from '../../../sdk/typed-number.js';
 import { hasTime } from '../dates.js';
 import { type FieldType, plainField } from '../entity-input.js';
 import { ValueError } from '../notation.js';
