@@ -6,7 +6,7 @@ import {
   type ShownValue,
 } from '../../../sdk/import-preview.js';
 import type { Issue } from '../../../sdk/problem.js';
-import { cellText } from '../records/entity.js';
+import { cellText } from '../state/cell-text.js';
 import { formatNumber, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { Toggle } from '../ui/fields.js';

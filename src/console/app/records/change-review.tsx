@@ -1,13 +1,14 @@
 import { type ReactNode, use, useState } from 'react';
 import { type Enum, gql, type ResultOf, type VariablesOf } from '../api/graphql.js';
 import { mutate, useAction, useQuery } from '../api/queries.js';
+import { cellText } from '../state/cell-text.js';
 import { formatNumber, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { CloseDialog, Dialog } from '../ui/dialog.js';
 import { Toggle } from '../ui/fields.js';
 import { ErrorNotice, Notice } from '../ui/states.js';
 import { problemText } from '../words/index.js';
-import { cellText, type Entity, labelOf } from './entity.js';
+import { type Entity, labelOf } from './entity.js';
 
 export const UPDATE = gql(`mutation UpdateEntity($entity: ID!, $input: EntityPatch!) {
   updateEntity(entity: $entity, input: $input) { id }

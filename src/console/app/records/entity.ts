@@ -1,5 +1,5 @@
 import { type Enum, gql, type RowOf } from '../api/graphql.js';
-import { formatDay, formatNumber, formatTime, t } from '../state/language.js';
+import { formatNumber, t } from '../state/language.js';
 
 export const ENTITIES = gql(`query Entities($after: String) {
   page: entities(first: 100, after: $after) {
@@ -62,16 +62,6 @@ export function labelOf({ key, label }: { key: string; label?: string | null }):
 /** Such as "1 record" and "1,200 records". */
 export function recordCount(count: number): string {
   return `${formatNumber(count)} ${count === 1 ? t('record', 'registro') : t('records', 'registros')}`;
-}
-
-/** A value as it is shown. GraphQL spells a field's type in capitals, and an import's preview does not. */
-export function cellText(field: { type: string } | undefined, value: unknown): string {
-  const type = field?.type.toUpperCase();
-  if (value === null || value === undefined) return '—';
-  if (typeof value === 'boolean') return value ? t('Yes', 'Sí') : 'No';
-  if (typeof value === 'number') return formatNumber(value, { maximumFractionDigits: 10 });
-  if (type === 'DATE') return formatDay(String(value));
-  return type === 'DATETIME' ? formatTime(String(value)) : String(value);
 }
 
 export function operatorNames(): Record<Enum<'FilterOperator'>, string> {

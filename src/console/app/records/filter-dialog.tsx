@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import { request } from '../api/client.js';
 import type { Enum } from '../api/graphql.js';
+import { cellText } from '../state/cell-text.js';
 import { t } from '../state/language.js';
 import { FormDialog } from '../ui/dialog.js';
 import { SelectField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
-import { cellText, type Entity, type EntityField, labelOf, operatorNames, RECORD_COUNT } from './entity.js';
+import { type Entity, type EntityField, labelOf, operatorNames, RECORD_COUNT } from './entity.js';
 import { RelatedName, ValueField } from './value-field.js';
 
 type Operator = Enum<'FilterOperator'>;

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { gql, jsonObject } from '../api/graphql.js';
 import { mutate, usePagedQuery, useQuery } from '../api/queries.js';
+import { cellText } from '../state/cell-text.js';
 import { BROWSER_ZONE } from '../state/dates.js';
 import { formatNumber, t } from '../state/language.js';
 import { useDebounced } from '../state/use-debounced.js';
@@ -12,7 +13,6 @@ import { mapByIndex } from '../ui/layout.js';
 import { Empty } from '../ui/states.js';
 import { type Column, PagedTable } from '../ui/table.js';
 import {
-  cellText,
   type Entity,
   type EntityField,
   type EntityRecord,
