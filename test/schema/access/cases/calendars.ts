@@ -35,5 +35,5 @@ export default cases({
       call: ({ resource }) => `mutation { revokeFeed(resource: "${resource}") { id } }`,
     },
   },
-  open: { operator: { Calendar: 'id resourceId kind name error readAt' } },
+  open: { operator: { Calendar: 'id resourceId kind name error problem readAt' } },
 });

@@ -21,6 +21,11 @@ export default cases({
     },
   },
   open: {
-    operator: { Run: 'nodes', NodeVisit: 'id reason', Step: 'node reason', Session: 'node variables' },
+    operator: {
+      Run: 'nodes silentMinutes followUpMinutes',
+      NodeVisit: 'id reason',
+      Step: 'node reason',
+      Session: 'node variables',
+    },
   },
 });
