@@ -61,6 +61,7 @@ export function check(evidence: Evidence): Verdict {
     faults: faults.length,
     answered: [...replies.keys()].filter((name) => !failedRuns.has(name)).length,
     apologised: [...replies.keys()].filter((name) => failedRuns.has(name)).length,
+    setAside: admin.failedRuns.filter(({ reasonCode }) => reasonCode === 'SET_ASIDE').length,
     failedDeliveries: admin.failedDeliveries.length,
     bookings: admin.bookings.length,
     repeatedReplies: sent.length - once.length,
@@ -112,7 +113,8 @@ function matchReplies(messages: PlannedMessage[], sent, failedRuns, breach) {
 }
 
 /** Promise 1. A failure must also have a cause, or apologising for everything would pass. */
-function checkAnswered({ messages, replies, failedRuns, failedDeliveries, prompts, faultNear, breach }) {
+function checkAnswered({ messages, deliveries, replies, failedRuns, failedDeliveries, prompts, faultNear, breach }) {
+  const firstPosted = (message) => deliveries.find((delivery) => nameOf(delivery) === nameOf(message)).from;
   const sabotaged = new Set(
     prompts
       .filter((prompt) => prompt.sabotaged)
@@ -128,6 +130,8 @@ function checkAnswered({ messages, replies, failedRuns, failedDeliveries, prompt
     const hasCause = {
       INTERNAL: message.kind === 'poison',
       PROVIDER_ERROR: sabotaged.has(name),
+      // It was in flight, or next in line, when a process was killed or frozen.
+      SET_ASIDE: run.reasonCode === 'SET_ASIDE' && faultNear(/^(kill|pause)/, firstPosted(message), run.from),
       TIMEOUT: sabotaged.has(name) || faultNear(/^(pause|postgres)/, run.from, run.to),
     };
     if (!hasCause[run.reasonCode]) breach(1, `${name} failed as ${run.reasonCode} for no reason`);
