@@ -84,6 +84,7 @@ describe('an iCalendar file', () => {
   });
 
   test.for([
+    ['with an event for each 30 February', repeating(tomorrow, 'FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30')],
     ['with 50,000 busy times', repeating(tomorrow, 'FREQ=SECONDLY;COUNT=50000')],
     ['with an event for each day since 1900', repeating('DTSTART:19000101T000000Z', 'FREQ=DAILY')],
     [

@@ -144,24 +144,36 @@ function* startsOf(
       (until.isDate
         ? dateOf(time) > dateOf(until)
         : clock(time) > (until.zone === ICAL.Timezone.utcTimezone ? wallOf(until) : clock(until)));
-    const occurrences = rule.iterator(start);
-    let repeats = 0;
+    const occurrences = iteratorOf(rule, start, window.to + margin);
     for (
       let time = occurrences.next();
       time && wallOf(time) < window.to + margin;
       time = occurrences.next()
     ) {
       if (until && wallOf(time) > wallOf(until) - DAY_MS && isOver(time)) break;
-      if (++repeats > MAX_REPEATS)
-        throw calendarError(
-          'calendar_repeats_too_often',
-          'An event that starts on {date} repeats over {maximum} times. Delete it, or make it repeat less often.',
-          { date: dateOf(start), maximum: MAX_REPEATS },
-        );
       const near = wallOf(time) + firstEnd - first > window.from - margin;
       if (near && wallOf(time) > wallOf(start) && !isSpilled(time, start, rule)) yield time.clone();
     }
   }
+}
+
+/**
+ * The library tries one time after another until its filters pass one, which for 30 February is never. This one also
+ * gives the first time past `end`, and counts the tries.
+ */
+function iteratorOf(rule: ICAL.Recur, start: ICAL.Time, end: number): ICAL.RecurIterator {
+  const iterator = rule.iterator(start);
+  const passes = iterator.check_contracting_rules.bind(iterator);
+  let repeats = 0;
+  iterator.check_contracting_rules = () => {
+    if (++repeats <= MAX_REPEATS) return wallOf(iterator.last) >= end || passes();
+    throw calendarError(
+      'calendar_repeats_too_often',
+      'An event that starts on {date} repeats over {maximum} times. Delete it, or make it repeat less often.',
+      { date: dateOf(start), maximum: MAX_REPEATS },
+    );
+  };
+  return iterator;
 }
 
 /** The library turns a yearly 29 February into 1 March, where the standard leaves it out. */
