@@ -31,7 +31,7 @@ function copyOfSource(folder) {
   return source;
 }
 
-/** npm takes `allowScripts` only from the project that installs, so this one has the lines that the manual gives. */
+/** npm takes `allowScripts` only from the project that installs, so this one has the manual's, and allows Turno's build. */
 function asDependency(folder, address) {
   const allowScripts = { '@whiskeysockets/baileys': false, protobufjs: false, [address]: true };
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, allowScripts }));
