@@ -14,9 +14,9 @@ test.for([
   ['sku,since\na,01/02/2027', '“Dates”', '«Fechas»'],
   ['sku,since\na,20/02/27', '“Earliest year, for two-digit years”', '«Primer año, si tienen dos cifras»'],
   ['sku,seen\na,2027-03-20 10:00', '“Time zone”', '«Zona horaria»'],
-  ['sku,colour\na,red', '“Columns to leave out”', '«Columnas a omitir»'],
-  ['id,sku\n7,a', '“Columns to leave out”', '«Columnas a omitir»'],
-  [`sku,contact_id\na,${crypto.randomUUID()}`, '“Columns to leave out”', '«Columnas a omitir»'],
+  ['sku,colour\na,red', '“Columns”', '«Columnas»'],
+  ['id,sku\n7,a', '“Columns”', '«Columnas»'],
+  [`sku,contact_id\na,${crypto.randomUUID()}`, '“Columns”', '«Columnas»'],
   ['sku\nñ', '“Encoding”', '«Codificación»'],
   ['sku\na\nA', '“A” is already in another record (row 2)', '«A» ya está en otro registro (fila 2)'],
 ])('the fault of the file %j is worded with %s, and with no argument or id', async ([file, ...expected]) => {
