@@ -134,7 +134,7 @@ describe.skipIf(!hasChromium)('in the console', () => {
     await submit('Guardar');
     expect(await field('Secreto de firma').inputValue()).toMatch(/^whsec_/);
     await press('Enviar una prueba');
-    await sees('It answered 500.');
+    await sees('Respondió con el error 500.');
     receiver.answer = () => [200];
     await press('Reenviar');
     await sees('Entregado');
