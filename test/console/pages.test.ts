@@ -207,7 +207,15 @@ describe.skipIf(!hasChromium)("the console's pages", { timeout: 120_000 }, () =>
     await sees('Página no encontrada');
     await press('Menú');
     const names = await page.locator('.links a').allInnerTexts();
-    expect(names).toEqual(['Bandeja', 'Reservas', 'Contactos', 'Difusiones', 'Registros', 'Conocimiento', 'Ejecuciones']);
+    expect(names).toEqual([
+      'Bandeja',
+      'Reservas',
+      'Contactos',
+      'Difusiones',
+      'Registros',
+      'Conocimiento',
+      'Ejecuciones',
+    ]);
     for (const name of names) {
       await go(name);
       await page.locator('.empty').first().waitFor();

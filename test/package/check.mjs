@@ -95,9 +95,9 @@ const reads =
       `/api/tenants/default/documents?title=${sample}&format=${sample.split('.')[1]}`,
       bytes,
     );
-    const { searchKnowledge } = await graphql(`{ searchKnowledge(query: "${words}") { text } }`);
+    const { searchKnowledge } = await graphql(`{ searchKnowledge(query: "${words}") { content } }`);
     assert.ok(
-      searchKnowledge.some(({ text }) => text.includes(words)),
+      searchKnowledge.some(({ content }) => content.includes(words)),
       `"${words}" was not read`,
     );
     await graphql(`mutation { deleteDocument(document: "${id}") }`);

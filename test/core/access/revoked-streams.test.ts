@@ -57,8 +57,8 @@ test('a download is broken off', async () => {
   );
   // More than the sockets between the two can hold.
   await world.gateway.sql(
-    `insert into records
-     select (jsonb_populate_record(records, jsonb_build_object('id', gen_random_uuid(), 'data', jsonb_build_object('text', repeat('x', 10000))))).*
+    `insert into records (entity_id, id, tenant_id, data, folded, created_at, updated_at)
+     select entity_id, gen_random_uuid(), tenant_id, jsonb_build_object('text', repeat('x', 10000)), folded, now(), now()
      from records, generate_series(1, 3000) where entity_id = $1`,
     [entity.id],
   );

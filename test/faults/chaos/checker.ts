@@ -113,7 +113,16 @@ function matchReplies(messages: PlannedMessage[], sent, failedRuns, breach) {
 }
 
 /** Promise 1. A failure must also have a cause, or apologising for everything would pass. */
-function checkAnswered({ messages, deliveries, replies, failedRuns, failedDeliveries, prompts, faultNear, breach }) {
+function checkAnswered({
+  messages,
+  deliveries,
+  replies,
+  failedRuns,
+  failedDeliveries,
+  prompts,
+  faultNear,
+  breach,
+}) {
   const firstPosted = (message) => deliveries.find((delivery) => nameOf(delivery) === nameOf(message)).from;
   const sabotaged = new Set(
     prompts
