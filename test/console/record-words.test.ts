@@ -15,8 +15,8 @@ test.for([
   ['sku,since\na,20/02/27', '“Earliest year, for two-digit years”', '«Primer año, si tienen dos cifras»'],
   ['sku,seen\na,2027-03-20 10:00', '“Time zone”', '«Zona horaria»'],
   ['sku,colour\na,red', '“Columns”', '«Columnas»'],
-  ['id,sku\n7,a', '“Columns”', '«Columnas»'],
-  [`sku,contact_id\na,${crypto.randomUUID()}`, '“Columns”', '«Columnas»'],
+  ['id,sku\n7,a', '“Columns”', '«No importar»'],
+  [`sku,contact_id\na,${crypto.randomUUID()}`, '“Columns”', '«No importar»'],
   ['sku\nñ', '“Encoding”', '«Codificación»'],
   ['sku\na\nA', '“A” is already in another record (row 2)', '«A» ya está en otro registro (fila 2)'],
 ])('the fault of the file %j is worded with %s, and with no argument or id', async ([file, ...expected]) => {

@@ -45,7 +45,8 @@ test('a regex that is slow to compile works, or is refused with its reason', asy
   await expect(admin.createAgent({ rules: [regex('a{1000}'.repeat(10))] })).rejects.toThrow(/too complex/);
 });
 
-test('a file of 100 columns is imported within the heap', async () => {
+// Indexing its 1,500,000 cells for search takes the embedded database half a minute of processor time.
+test('a file of 100 columns is imported within the heap', { timeout: 270_000 }, async () => {
   const { define, upload, list } = await business(world);
   const keys = times(100, (n) => `c${n}`);
   await define(

@@ -97,6 +97,8 @@ export function serveSnapshots(dataDir: string): () => void {
         recursive: true,
         dereference: true,
         mode: constants.COPYFILE_FICLONE,
+        // With no filter, Node 24 copies in native code, which skips some failures and ends the process at others.
+        filter: () => true,
       });
       renameSync(draft, copy);
     } catch (error) {
