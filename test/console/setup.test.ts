@@ -57,25 +57,16 @@ describe.skipIf(!hasChromium)('starting a tenant from another one', { timeout: 1
     expect((await person.graphqlError(copy)).code).toBe('not_found');
     await person.accept(await person.invitedBy(source, 'ADMIN'));
 
-    const options = {
-      ...PHONE,
-      locale: 'es-MX',
-      storageState: {
-        cookies: [],
-        origins: [
-          {
-            origin: world.gateway.url,
-            localStorage: [{ name: 'turno.console.tenant', value: target.tenant }],
-          },
-        ],
-      },
-    };
+    const options = { ...PHONE, locale: 'es-MX' };
     const { page, press, field, sees, accessibilityFaults } = await openConsole(
       browser,
       person,
       '/settings/copy',
       options,
     );
+    // Signing in opens whichever of the two comes first by name.
+    await page.evaluate((slug) => sessionStorage.setItem('turno.console.tenant', slug), target.tenant);
+    await page.reload();
     await field('Organización').selectOption(source.tenant);
     await press('Ver qué se copiaría');
     await sees('Reemplaza un borrador sin publicar');
