@@ -28,8 +28,8 @@ import { RecordSearch } from './0026-record-search.js';
 import { Campaigns } from './0027-campaigns.js';
 import { HttpTools } from './0028-http-tools.js';
 import { FollowUps } from './0029-follow-ups.js';
-import { FailureCodes } from './0032-failure-codes.js';
-import { ErasedWithdrawals } from './0033-erased-withdrawals.js';
+import { FailureCodes } from './0030-failure-codes.js';
+import { ErasedWithdrawals } from './0031-erased-withdrawals.js';
 
 /** In order. A released migration is never edited or renamed. */
 export const migrations: MigrationObject[] = [
@@ -62,6 +62,6 @@ export const migrations: MigrationObject[] = [
   { name: '0027-campaigns', class: Campaigns },
   { name: '0028-http-tools', class: HttpTools },
   { name: '0029-follow-ups', class: FollowUps },
-  { name: '0032-failure-codes', class: FailureCodes },
-  { name: '0033-erased-withdrawals', class: ErasedWithdrawals },
+  { name: '0030-failure-codes', class: FailureCodes },
+  { name: '0031-erased-withdrawals', class: ErasedWithdrawals },
 ];
