@@ -125,7 +125,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
 
   const publicUrl = config.TURNO_PUBLIC_URL ?? null;
   const events = new ConversationEvents(coordination);
-  const wake = (conversationId: string, tenantId: string): void => runner.wake(conversationId, tenantId);
+  const wake: Runner['wake'] = (...news) => runner.wake(...news);
   const marketingChoices = () => features.all('marketingChoices');
   const inbox = new Inbox(database, proofs, config.TURNO_MESSAGES_PER_MINUTE, wake, marketingChoices);
   const registry = new ChannelRegistry({

@@ -34,7 +34,7 @@ export class Inbox implements ChannelInbox {
     private readonly database: Database,
     private readonly proofs: Proofs,
     private readonly messagesPerMinute: number,
-    private readonly wake: (conversationId: string, tenantId: string) => void,
+    private readonly wake: (conversationId: string, tenantId: string, acceptedSeq?: number) => void,
     private readonly marketingChoices: () => MarketingChoices[],
   ) {
     this.store = batched((lists) => accept(database, lists));
@@ -50,7 +50,8 @@ export class Inbox implements ChannelInbox {
     // A contact who was erased meanwhile has come back as a new one, without their number.
     for (const [index, message] of storables.entries())
       if (message.sender.phone) await this.prove(message, accepted[index]?.contactId);
-    for (const { conversationId } of accepted) this.wake(conversationId, tenantId);
+    for (const { conversationId, seq, duplicate } of accepted)
+      this.wake(conversationId, tenantId, duplicate ? undefined : seq);
     return accepted;
   }
 

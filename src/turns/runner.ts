@@ -22,6 +22,8 @@ interface Visit {
   tenantId: string;
   /** A message arrived since the conversation was last read. */
   woken: boolean;
+  /** The first message that this process accepted during the visit. No process has died of it, or of a later one. */
+  acceptedSeq: number | undefined;
   done: Promise<void>;
 }
 
@@ -66,16 +68,21 @@ export class Runner {
     await Promise.all([...this.visits.values()].map(({ done }) => done));
   }
 
-  wake(conversationId: string, tenantId: string): void {
+  /** `acceptedSeq` is the message that this process has just stored, if that is the news. */
+  wake(conversationId: string, tenantId: string, acceptedSeq?: number): void {
     const visit = this.visits.get(conversationId);
-    if (visit) visit.woken = true;
-    else this.open(conversationId, tenantId, LOOK_AGAIN_MS);
+    if (!visit) {
+      this.open(conversationId, tenantId, LOOK_AGAIN_MS, acceptedSeq);
+      return;
+    }
+    visit.woken = true;
+    visit.acceptedSeq ??= acceptedSeq;
   }
 
-  private open(conversationId: string, tenantId: string, lookAgainMs: number[]): void {
+  private open(conversationId: string, tenantId: string, lookAgainMs: number[], acceptedSeq?: number): void {
     const release = !this.stopping.signal.aborted && this.places.tryTake(tenantId);
     if (!release) return;
-    const visit: Visit = { conversationId, tenantId, woken: true, done: Promise.resolve() };
+    const visit: Visit = { conversationId, tenantId, woken: true, acceptedSeq, done: Promise.resolve() };
     this.visits.set(conversationId, visit);
     visit.done = forTenant(visit, () => this.visit(visit, lookAgainMs)).finally(release);
   }
@@ -116,7 +123,8 @@ export class Runner {
       if (work.replies && (await this.outbox.deliver(work, work.replies, lease, stop))) {
         visit.woken = true;
       } else if (work.message && lease.held() && !stop.aborted) {
-        const again = !untried && !work.message.fresh;
+        const acceptedHere = work.message.seq >= (visit.acceptedSeq ?? Number.POSITIVE_INFINITY);
+        const again = !untried && !acceptedHere && !work.message.fresh;
         const committed = await this.turns.take(work, work.message, { again, stop });
         untried = committed !== null;
         // While an earlier reply waits for its retry, turns go on, and their replies queue behind it.

@@ -45,7 +45,7 @@ export interface TurnTakerSetup extends Omit<PortSources, 'loadHistory'> {
 
 /** The circumstances of one try at a message's turn. */
 export interface Try {
-  /** The message has waited a while, so an earlier try may have ended with its process. */
+  /** The message was found waiting, so an earlier try may have ended with its process. */
   again: boolean;
   /** Fires when the process is stopping, and so must not wait for the database any longer. */
   stop: AbortSignal;

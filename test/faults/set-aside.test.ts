@@ -18,14 +18,14 @@ test('a message that kills its process three times is set aside and shown, and t
     await eventually(() => expect(asked('bystander')).toBeGreaterThanOrEqual(Math.min(asked('poison'), 2)));
     return DEADLY;
   });
+  // As under a backlog, each has waited a second before its first try, which must still count once.
+  await world.gateway.sql(`alter table messages alter created_at set default now() - interval '1 second'`);
   for (const [chat, text] of [
     [1, 'poison'],
     [1, 'next'],
     [2, 'bystander'],
   ])
     await bot.post(bot.text(chat, text));
-  // A restart takes longer than this anywhere but in a test.
-  await world.gateway.sql(`update messages set created_at = created_at - interval '1 second'`);
   allSent.open();
 
   for (let deaths = 0; deaths < 3; deaths++) {
