@@ -1,8 +1,8 @@
-import OpenAI from 'openai';
 import type { ChatCompletionCreateParams } from 'openai/resources/chat/completions';
-import type { EmbeddingCreateParams } from 'openai/resources/embeddings';
+import { messageOf } from '../platform/errors.js';
 import { type LeanFetch, type LeanResponse, leanFetch } from '../platform/lean-fetch.js';
 import { httpUrl } from '../platform/outbound.js';
+import { VERSION } from '../platform/version.js';
 import { readAtMost } from '../sdk/download.js';
 import { seconds, withDeadline } from './deadline.js';
 import { Failure, networkFailure, statusFailure } from './failure.js';
@@ -21,33 +21,12 @@ export interface ModelAddress {
 
 /** Sends requests to a provider's base URL. It does not retry. */
 export class Endpoint {
-  private readonly sdk: OpenAI;
-
   constructor(
     private readonly baseUrl: string,
-    apiKey: string | null,
-    send: LeanFetch = leanFetch(),
+    private readonly apiKey: string | null,
+    private readonly send: LeanFetch = leanFetch(),
     private readonly maxResponseMib = MAX_RESPONSE_MIB,
-  ) {
-    // The SDK would add its path after the query, such as the `?api-version=` of Azure's classic URL.
-    const [, root, query = ''] = /^([^?#]*)(\?[^#]*)?/.exec(baseUrl) ?? [];
-    this.sdk = withoutEnvironment(
-      () =>
-        new OpenAI({
-          baseURL: root,
-          // Local servers need no key, but the SDK insists on one.
-          apiKey: apiKey || 'no-key',
-          organization: null,
-          project: null,
-          logLevel: 'off',
-          // The SDK's sleep between tries ignores the signal, and lasts as long as Retry-After asks.
-          maxRetries: 0,
-          // Asked for the bare response, the SDK reads only its status and headers.
-          fetch: (url, init = {}) =>
-            fetchSuccess(send, `${url}${query}`, init, maxResponseMib) as Promise<Response>,
-        }),
-    );
-  }
+  ) {}
 
   /**
    * Gives the body of a successful response, and of a stream the body that its chunks add up to. Rejects with a
@@ -59,9 +38,8 @@ export class Endpoint {
     ms: number,
     onProgress: (progress: Progress) => void,
   ): Promise<string> {
-    const call = (signal: AbortSignal) => this.sdk.chat.completions.create(body, { signal }).asResponse();
     // A provider may answer with plain JSON although it was asked for a stream.
-    return this.attempt(signal, ms, call, (response, maxMib) =>
+    return this.attempt(asJson('/chat/completions', body), signal, ms, (response, maxMib) =>
       response.headers.get('content-type')?.includes('text/event-stream')
         ? readStream(response, maxMib, onProgress)
         : readCapped(response, maxMib),
@@ -71,83 +49,66 @@ export class Endpoint {
   /** As `post`, for speech. The form goes as bytes, which is all that `leanFetch` takes. */
   async transcribe(form: FormData, signal: AbortSignal, ms: number): Promise<string> {
     const encoded = new Response(form);
-    const headers = { 'content-type': encoded.headers.get('content-type') };
+    const type = encoded.headers.get('content-type') ?? '';
     const body = new Uint8Array(await encoded.arrayBuffer());
-    return this.attempt(signal, ms, (signal) =>
-      this.sdk.post('/audio/transcriptions', { body, headers, signal }).asResponse(),
-    );
+    return this.attempt({ path: '/audio/transcriptions', type, body }, signal, ms);
   }
 
-  /** As `post`, for embeddings. Left to itself the SDK asks for base64, which many servers ignore. */
-  embed(
-    body: Pick<EmbeddingCreateParams, 'model' | 'input'>,
-    signal: AbortSignal,
-    ms: number,
-  ): Promise<string> {
-    return this.attempt(signal, ms, (signal) =>
-      this.sdk.embeddings.create({ ...body, encoding_format: 'float' }, { signal }).asResponse(),
-    );
+  /** As `post`, for embeddings. */
+  embed(body: { model: string; input: string[] }, signal: AbortSignal, ms: number): Promise<string> {
+    return this.attempt(asJson('/embeddings', { ...body, encoding_format: 'float' }), signal, ms);
   }
 
-  private attempt(
-    signal: AbortSignal,
-    ms: number,
-    call: (signal: AbortSignal) => Promise<LeanResponse>,
-    read = readCapped,
-  ): Promise<string> {
+  private attempt(call: Call, signal: AbortSignal, ms: number, read = readCapped): Promise<string> {
     const expired = () =>
       new Failure({ summary: `the provider gave no answer in ${seconds(ms)}`, retryable: true });
 
     return withDeadline(signal, ms, expired, async (signal) => {
+      const { url, headers } = this.address(call);
       try {
-        // Given a blank URL, the SDK would send this provider's key to OpenAI.
-        httpUrl(this.baseUrl);
-        return await read(await call(signal), this.maxResponseMib).catch(throwAsFailure);
+        const response = await this.send(url, { method: 'POST', headers, body: call.body, signal });
+        if (response.ok) return await read(response, this.maxResponseMib);
+        throw statusFailure(
+          response.status,
+          response.headers,
+          await readCapped(response, this.maxResponseMib),
+        );
       } catch (error) {
-        if (error instanceof Failure) throw error;
-        if (error instanceof Error && error.cause instanceof Failure) throw error.cause;
-        throw new Failure({
-          summary: 'the request could not be made',
-          said: error instanceof Error ? error.message : String(error),
-          advice: "check the provider's base URL and API key",
-        });
+        throw error instanceof Failure ? error : networkFailure(error);
       }
     });
   }
-}
 
-/**
- * The SDK's constructor reads OPENAI_* variables, and no option stops OPENAI_CUSTOM_HEADERS from going to
- * every host. `build` is synchronous, so no other code sees the empty environment.
- */
-function withoutEnvironment<T>(build: () => T): T {
-  const environment = process.env;
-  process.env = {};
-  try {
-    return build();
-  } finally {
-    process.env = environment;
+  /** The path goes before the base URL's query, such as the `?api-version=` of Azure's classic URL. */
+  private address({ path, type }: Call): { url: string; headers: Headers } {
+    try {
+      const { origin, pathname, search } = httpUrl(this.baseUrl);
+      const headers = new Headers({
+        accept: 'application/json',
+        // Some local servers check no key, but want one.
+        authorization: `Bearer ${this.apiKey || 'no-key'}`,
+        'content-type': type,
+        'user-agent': `turno/${VERSION}`,
+      });
+      return { url: `${origin}${pathname.replace(/\/$/, '')}${path}${search}`, headers };
+    } catch (error) {
+      throw new Failure({
+        summary: 'the request could not be made',
+        said: messageOf(error),
+        advice: "check the provider's base URL and API key",
+      });
+    }
   }
 }
 
-/** The SDK would read a body of any size, and drop the message of an error that is not in OpenAI's shape. */
-async function fetchSuccess(
-  send: LeanFetch,
-  url: string,
-  init: RequestInit,
-  maxMib: number,
-): Promise<LeanResponse> {
-  try {
-    const response = await send(url, init);
-    if (response.ok) return response;
-    throw statusFailure(response.status, response.headers, await readCapped(response, maxMib));
-  } catch (error) {
-    throwAsFailure(error);
-  }
+interface Call {
+  path: string;
+  type: string;
+  body: string | Uint8Array<ArrayBuffer>;
 }
 
-function throwAsFailure(error: unknown): never {
-  throw error instanceof Failure ? error : networkFailure(error);
+function asJson(path: string, body: object): Call {
+  return { path, type: 'application/json', body: JSON.stringify(body) };
 }
 
 async function readCapped({ status, body }: LeanResponse, maxMib: number): Promise<string> {

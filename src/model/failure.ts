@@ -1,4 +1,5 @@
 import { ModelError, type Tokens } from '../engine/model.js';
+import type { LeanResponse } from '../platform/lean-fetch.js';
 import { BlockedUrlError } from '../platform/outbound.js';
 import { storableText } from '../sdk/storable.js';
 import { isFiller, isObject, parseStorable } from './json.js';
@@ -26,7 +27,6 @@ interface FailureDetails {
 /** One try that failed. It never leaves this folder: `explainFailure` makes the text of a `ModelError` from it. */
 export class Failure extends Error {
   constructor(readonly details: FailureDetails) {
-    // The message is fixed because the SDK discards any error whose text mentions a time-out.
     super('the request to the provider failed');
   }
 }
@@ -62,7 +62,7 @@ export function quote(text: string, apiKey: string | null): string {
 }
 
 /** The `Failure` for an HTTP error from a provider. */
-export function statusFailure(status: number, headers: Headers, text: string): Failure {
+export function statusFailure(status: number, headers: LeanResponse['headers'], text: string): Failure {
   const body = parseStorable(text) ?? text;
   const { said, labels, rejectedCall } = readError(body);
   const outOfCredit = status === 402 || labels.includes('insufficient_quota');
@@ -146,7 +146,7 @@ function readError(
   };
 }
 
-function retryAfter(headers: Headers): number | undefined {
+function retryAfter(headers: LeanResponse['headers']): number | undefined {
   const value = headers.get('retry-after') ?? '';
   const candidates = [
     Number.parseFloat(headers.get('retry-after-ms') ?? ''),

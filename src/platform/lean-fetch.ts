@@ -4,7 +4,9 @@ import { proxyConnector } from '../sdk/proxy.js';
 const MAX_REDIRECTS = 5;
 const unguarded = new Agent({ connect: proxyConnector() });
 
-export interface LeanResponse extends Pick<Response, 'ok' | 'status' | 'headers'> {
+export interface LeanResponse extends Pick<Response, 'ok' | 'status'> {
+  /** Takes a name in lower case. */
+  headers: Pick<Headers, 'get'>;
   body: AsyncIterable<Uint8Array> | null;
 }
 
@@ -29,7 +31,7 @@ export function leanFetch(agent = unguarded): LeanFetch {
     return {
       ok: statusCode >= 200 && statusCode < 300,
       status: statusCode,
-      headers: new Headers(Object.entries(headers).map(([name, value]) => [name, String(value)])),
+      headers: { get: (name) => headers[name]?.toString() ?? null },
       body,
     };
   };

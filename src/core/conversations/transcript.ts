@@ -36,8 +36,9 @@ export interface Said {
 /**
  * The one query that reads messages: the newest `limit` for which `where` holds, newest first. `where` is SQL about
  * `conversation_id`, `seq` and `created_at`. Each side gives its own newest, so the newest of all are among them.
+ * `customersWhere` is a further condition on the customer's side.
  */
-export function saidSql(where: string, limit: string): string {
+export function saidSql(where: string, limit: string, customersWhere = 'true'): string {
   return `
     select id, kind, "sourceId", seq, content, attachments, author, about, referred, "dedupeKey", "serviceId", delivery,
       "contactId", to_json(created_at) as "createdAt"
@@ -48,7 +49,7 @@ export function saidSql(where: string, limit: string): string {
            coalesce(nullif(text, ''), (select input_message from runs where id = m.id), '')) as content,
          attachments, null as author, null::jsonb as about, ${referredSql('m')} as referred,
          dedupe_key as "dedupeKey", service_id as "serviceId", null::json as delivery, contact_id as "contactId"
-       from messages m where ${where} order by seq desc limit ${limit})
+       from messages m where ${where} and (${customersWhere}) order by seq desc limit ${limit})
       union all
       (select ${ENTRY_ID}, kind, source_id, seq, position, created_at, coalesce(shown, reply), '[]', author, about, null,
          null, service_ids[cardinality(service_ids)],

@@ -35,6 +35,12 @@ const readers = rowSet<HistoryReader>({
   message_seq: ['int', (reader) => reader.seq],
 });
 
+const SAID = saidSql(
+  'conversation_id = conversation and seq >= coalesce(first_seq, message_seq) - 1 and seq < message_seq',
+  String(MAX_SAID),
+  `refers is not null or attachments <> '[]'`,
+);
+
 // A turn is one message, or two or more if it was answered, so no more turns are read than can fit the window, and
 // their steps only where a tool was called or a model left a memo. A run has the whole text that it answered, so a
 // customer's message is needed only for what it refers to. What failed to arrive was not said. A message with no
@@ -44,9 +50,8 @@ const LOAD_HISTORY = `
   select runs, (
       select json_agg(needed) from (
         select kind, "sourceId", seq, content, attachments, referred
-        from (${saidSql('conversation_id = conversation and seq >= coalesce(first_seq, message_seq) - 1 and seq < message_seq', String(MAX_SAID))}) said
-        where case kind when 'customer' then referred is not null or attachments <> '[]'
-          else delivery ->> 'status' <> 'failed' end) needed) as said
+        from (${SAID}) said
+        where kind = 'customer' or delivery ->> 'status' <> 'failed') needed) as said
   from (${readers.select}) reader, lateral (
     select json_agg(turn) as runs, min(seq) as first_seq from (
       select id, seq, input_message as input,
