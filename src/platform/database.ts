@@ -15,8 +15,11 @@ import { forGateway } from './tenant-work.js';
 import { pause } from './waiting.js';
 
 const WAIT_FOR_CONNECTION_MS = 30_000;
-/** A share of the connections means little if one statement can take several processors. */
-const ONE_PROCESSOR = 'set max_parallel_workers_per_gather = 0';
+/**
+ * A share of the connections means little if one statement can take several processors. And PostgreSQL takes about as
+ * long to compile a search as to run it.
+ */
+const PLAIN_PLANS = 'set max_parallel_workers_per_gather = 0; set jit = off';
 const SLOW_STATEMENT_MS = 25;
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2000;
@@ -70,7 +73,7 @@ export class Database {
     const preparedPool = poolSize > 1 ? new PreparedPool(connection, settings, stallMs) : null;
     const afterCreate = callbackify(async (client: Client): Promise<void> => {
       if (preparedPool && stallMs) await watchForStall(client, stallMs, preparedPool);
-      await client.query(`${ONE_PROCESSOR}; ${settings ?? ''}`);
+      await client.query(`${PLAIN_PLANS}; ${settings ?? ''}`);
     });
     const orm = MikroORM.initSync({
       entities: schema.entities,

@@ -155,11 +155,10 @@ export class ConversationLists {
     const older = page.after
       ? `and (${time}, id) < (${bind(page.after[0])}::timestamptz, ${bind(page.after[1])}::uuid)`
       : '';
-    const places = await this.read<{ id: string; at: string }>(
+    const places = await this.database.query<{ id: string; at: string }>(
       `select id, to_json(${time}) as at from (select id, ${time} ${from} ${older}
        order by ${time} desc, id desc limit ${page.size + 1}) found`,
       values,
-      Boolean(search),
     );
     // A message may come between the two reads, and a cursor must name the place that the row had in the first.
     const times = new Map(places.map(({ id, at }) => [id, new Date(at)]));
@@ -183,15 +182,6 @@ export class ConversationLists {
     ]);
     const { waiting = 0, mine = 0, undelivered = 0, calling = [] } = row ?? {};
     return { waiting, mine, undelivered, calling: await this.inOrder(caller.tenantId, calling) };
-  }
-
-  /** PostgreSQL takes about as long to compile a search as to run it, so it is told not to. */
-  private read<Row extends object>(sql: string, values: unknown[], isSearch: boolean): Promise<Row[]> {
-    if (!isSearch) return this.database.query<Row>(sql, values);
-    return this.database.transaction(async (em) => {
-      await this.database.query('set local jit = off', [], em);
-      return this.database.query<Row>(sql, values, em);
-    });
   }
 
   private async inOrder(tenantId: string, ids: string[]): Promise<Conversation[]> {
