@@ -65,6 +65,19 @@ export function includes({ resourceIds }: { resourceIds: string[] }, resourceId:
   return resourceIds.length === 0 || resourceIds.includes(resourceId);
 }
 
+interface DiaryRows {
+  settings: object | null;
+  resources: object[] | null;
+  services: object[] | null;
+}
+
+// Every tool call of a booking reads this, and the ORM takes longer to write three queries than PostgreSQL to run them.
+const DIARY = `
+  select (select to_json(s) from diary_settings s where tenant_id = tenant) as settings,
+    (select json_agg(r order by serial) from resources r where tenant_id = tenant) as resources,
+    (select json_agg(s order by id) from services s where tenant_id = tenant) as services
+  from (select ?::uuid as tenant) given`;
+
 /** What a tenant has set up: its resources, services and settings, as read in one request or transaction. */
 export class Diary {
   /** Those that can be booked. */
@@ -79,10 +92,11 @@ export class Diary {
   }
 
   static async read(em: EntityManager, tenantId: string): Promise<Diary> {
+    const [rows] = await em.execute<DiaryRows[]>(DIARY, [tenantId]);
     return new Diary(
-      await settingsOf(em, tenantId),
-      await resourcesOf(em, tenantId),
-      await em.find(Service, { tenantId }, { orderBy: { id: 'asc' } }),
+      rows?.settings ? em.map(DiarySettings, rows.settings) : { tenantId, ...UNSET },
+      rows?.resources?.map((row) => em.map(Resource, row)) ?? [],
+      rows?.services?.map((row) => em.map(Service, row)) ?? [],
     );
   }
 
