@@ -8,7 +8,8 @@ import { crowd, patients, RULE, TURNS_A_BOOKING } from '../workload.mjs';
 
 const ROUNDS = 3;
 const AT_ONCE = 64;
-const BUSINESSES = Number(process.env.BENCH_BUSINESSES ?? 2000);
+const BUSINESSES = Number(process.env.BENCH_BUSINESSES ?? 10_000);
+const PATIENTS = 1000;
 const REST_SECONDS = 30;
 
 const COLUMNS = ['Turns a second', 'p99 (ms)', "Turno's CPU a turn (ms)", "PostgreSQL's (ms)"];
@@ -111,10 +112,10 @@ export async function businesses(scope) {
     await scope.waitFor('every bot to be attached', () => clinic.telegram.webhooks.size === count);
     const startSeconds = (performance.now() - stopped) / 1000;
 
-    // Every business takes a booking, in a diary that no earlier row has touched.
+    // The same times are booked in each row.
     await query(clinic.databaseUrl, 'delete from bookings');
-    const size = Math.max(count, 1000);
-    const { cells } = figuresOf([await measure(clinic, patients(size, count), size * TURNS_A_BOOKING)]);
+    const customers = patients(PATIENTS, count);
+    const { cells } = figuresOf([await measure(clinic, customers, PATIENTS * TURNS_A_BOOKING)]);
     const rest = await withProcessorTime([clinic.child.pid], clinic.databaseUrl, () =>
       sleep(REST_SECONDS * 1000),
     );
@@ -129,7 +130,7 @@ export async function businesses(scope) {
   }
 
   return {
-    method: `Each business has a bot, a booking node and four resources. After a restart, 1,000 customers book, or one for each business if that is more, ${AT_ONCE} at once.`,
+    method: `Each business has a bot, a booking node and four resources. After a restart, ${whole(PATIENTS)} customers book, ${AT_ONCE} at once, each at the next business.`,
     columns: ['Businesses', ...COLUMNS, 'Peak memory (MB)', 'Restart (s)', 'At rest (% of a core)'],
     rows,
     targets: [],
