@@ -31,12 +31,12 @@ class Scope {
   }
 
   /** Polls until `check` gives something truthy. */
-  async waitFor(what, check) {
-    const deadline = Date.now() + START_TIMEOUT_MS;
+  async waitFor(what, check, ms = START_TIMEOUT_MS) {
+    const deadline = Date.now() + ms;
     for (;;) {
       this.signal.throwIfAborted();
       if (await check()) return;
-      if (Date.now() > deadline) throw new Error(`Waited ${START_TIMEOUT_MS / 1000} s for ${what}.`);
+      if (Date.now() > deadline) throw new Error(`Waited ${ms / 1000} s for ${what}.`);
       await sleep(50);
     }
   }

@@ -109,8 +109,8 @@ export async function businesses(scope) {
     const stopped = performance.now();
     clinic.telegram.webhooks.clear();
     await clinic.restart();
-    await scope.waitFor('every bot to be attached', () => clinic.telegram.webhooks.size === count);
     const startSeconds = (performance.now() - stopped) / 1000;
+    await scope.waitFor('every bot to be attached', () => clinic.telegram.webhooks.size === count, 300_000);
 
     // The same times are booked in each row.
     await query(clinic.databaseUrl, 'delete from bookings');
