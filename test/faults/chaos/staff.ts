@@ -14,14 +14,16 @@ export class Staff {
     private readonly business,
   ) {}
 
-  private async persist(request) {
+  private async persist(what: string, request) {
     const { processes, wait } = this.stage;
-    for (let tries = 0, until = Date.now() + TRY_FOR_MS; ; tries++) {
+    const failures = [];
+    for (const since = Date.now(); ; ) {
       try {
-        return await request(this.business.client.on(processes[tries % processes.length]));
+        return await request(this.business.client.on(processes[failures.length % processes.length]));
       } catch (error) {
-        const passing = error instanceof TypeError || /unavailable/i.test(error.message);
-        if (!passing || Date.now() > until) throw error;
+        if (!(error instanceof TypeError || /unavailable/i.test(error.message))) throw error;
+        failures.push(`At ${Date.now() - since} ms: ${error.cause?.message ?? error.message}`);
+        if (Date.now() - since > TRY_FOR_MS) throw new Error(`Gave up on ${what}\n${failures.join('\n')}`);
         await wait(300);
       }
     }
@@ -30,7 +32,7 @@ export class Staff {
   /** `alreadyDone` is the refusal that a repeat gets, when a fault hid that the first try had worked. */
   private async graphql(query, variables = {}, alreadyDone?: RegExp) {
     try {
-      return await this.persist((client) => client.graphql(query, variables));
+      return await this.persist(query, (client) => client.graphql(query, variables));
     } catch (error) {
       if (!alreadyDone?.test(error.message)) throw error;
     }
@@ -83,7 +85,7 @@ export class Staff {
   async reply({ conversation, contact }, text, file?: string) {
     const path = `/api/tenants/${this.business.client.tenant}/files?name=results.txt&contact=${contact}`;
     const upload = (client) => client.rest('POST', path, file, { 'content-type': 'text/plain' });
-    const files = file ? [(await this.persist(upload)).id] : [];
+    const files = file ? [(await this.persist(path, upload)).id] : [];
     return this.graphql(
       `mutation ($files: [ID!]) { sendReply(conversation: "${conversation}", text: "${text}", files: $files) { id } }`,
       { files },
