@@ -8,6 +8,8 @@ export type Release = (work?: { slow: boolean }) => void;
 const SLOW_FOR_MS = 10_000;
 /** A place that is held this long is taken to be waiting, as for a lock, and does not keep its tenant's other work out. */
 const STUCK_MS = 1000;
+/** When this many slow tenants wait at once, it is the database that is slow, and holding them back helps nobody. */
+const MANY_SLOW = 3;
 
 interface Caps {
   mostForOne?: number;
@@ -15,7 +17,10 @@ interface Caps {
   mostForSlow?: number;
 }
 
-type Queue = Set<(release: Release) => void>;
+interface Queue {
+  tenantId: string;
+  waiters: Set<(release: Release) => void>;
+}
 
 interface Wait {
   ms: number;
@@ -27,7 +32,8 @@ interface Wait {
  *
  * A tenant gets another place only while it holds fewer than are free. So one tenant takes at most half, the next
  * at most half of the rest, and there is room for a newcomer until many are busy at once. A freed place goes to the
- * waiting tenant that holds the fewest, and equals take turns.
+ * waiting tenant that holds the fewest, and equals take turns. A tenant's requests queue apart from its turns and jobs,
+ * and take turns with them. A request needs many places in a row, and would wait behind a backlog for each.
  */
 export class Shares {
   private free: number;
@@ -51,31 +57,32 @@ export class Shares {
 
   /** Waits for a place for the tenant that the running code works for. Null when the wait ends first. */
   async take(wait?: Wait): Promise<Release | null> {
-    const { tenantId, clock } = currentOwner();
+    const { tenantId, clock, isRequest } = currentOwner();
     const spareTime = giveWay();
     if (spareTime) await spareTime;
     if (wait?.signal?.aborted) return null;
-    if (!this.queues.has(tenantId) && this.hasRoomFor(tenantId)) return this.give(tenantId);
-    const place = this.queue(tenantId, wait);
+    const line = isRequest ? `${tenantId} requests` : tenantId;
+    if (!this.queues.has(line) && this.hasRoomFor(tenantId)) return this.give(tenantId);
+    const place = this.queue(line, tenantId, wait);
     this.admit();
     return clock ? clock.stoppedDuring(place) : place;
   }
 
-  private queue(tenantId: string, wait?: Wait): Promise<Release | null> {
-    const queue = this.queues.get(tenantId) ?? new Set();
-    this.queues.set(tenantId, queue);
+  private queue(line: string, tenantId: string, wait?: Wait): Promise<Release | null> {
+    const queue: Queue = this.queues.get(line) ?? { tenantId, waiters: new Set() };
+    this.queues.set(line, queue);
     return new Promise((resolve) => {
       const end = (release: Release | null): void => {
         clearTimeout(timer);
         wait?.signal?.removeEventListener('abort', giveUp);
-        queue.delete(end);
-        if (queue.size === 0) this.queues.delete(tenantId);
+        queue.waiters.delete(end);
+        if (queue.waiters.size === 0) this.queues.delete(line);
         resolve(release);
       };
       const giveUp = (): void => end(null);
       const timer = wait && setTimeout(giveUp, wait.ms);
       wait?.signal?.addEventListener('abort', giveUp);
-      queue.add(end);
+      queue.waiters.add(end);
     });
   }
 
@@ -83,10 +90,10 @@ export class Shares {
     return this.held.get(tenantId)?.size ?? 0;
   }
 
-  private hasRoomFor(tenantId: string): boolean {
+  private hasRoomFor(tenantId: string, holdSlowBack = true): boolean {
     const { mostForOne = this.free, mostForSlow } = this.caps;
     if (this.heldBy(tenantId) >= Math.min(this.free, mostForOne)) return false;
-    if (!mostForSlow || !this.slow.has(tenantId)) return true;
+    if (!mostForSlow || !holdSlowBack || !this.slow.has(tenantId)) return true;
     const working = [...(this.held.get(tenantId) ?? [])].filter(
       ({ since }) => performance.now() - since < STUCK_MS,
     );
@@ -109,11 +116,11 @@ export class Shares {
 
   private admit(): void {
     for (let next = this.nextInLine(); next; next = this.nextInLine()) {
-      const [tenantId, queue] = next;
-      const [enter] = queue;
-      this.queues.delete(tenantId);
-      this.queues.set(tenantId, queue);
-      enter?.(this.give(tenantId));
+      const [line, queue] = next;
+      const [enter] = queue.waiters;
+      this.queues.delete(line);
+      this.queues.set(line, queue);
+      enter?.(this.give(queue.tenantId));
     }
     // A slow tenant also gains room by time alone.
     if (this.caps.mostForSlow && this.queues.size > 0)
@@ -123,10 +130,15 @@ export class Shares {
       }, STUCK_MS / 4);
   }
 
-  private nextInLine(): [tenantId: string, queue: Queue] | undefined {
+  private nextInLine(): [line: string, queue: Queue] | undefined {
+    const slow = new Set<string>();
+    for (const { tenantId } of this.queues.values()) if (this.slow.has(tenantId)) slow.add(tenantId);
     let next: [string, Queue] | undefined;
-    for (const entry of this.queues)
-      if ((!next || this.heldBy(entry[0]) < this.heldBy(next[0])) && this.hasRoomFor(entry[0])) next = entry;
+    for (const entry of this.queues) {
+      const { tenantId } = entry[1];
+      const holdsFewer = !next || this.heldBy(tenantId) < this.heldBy(next[1].tenantId);
+      if (holdsFewer && this.hasRoomFor(tenantId, slow.size < MANY_SLOW)) next = entry;
+    }
     return next;
   }
 }

@@ -7,6 +7,8 @@ interface Owner {
   tenantId: string;
   /** A turn's time limit, which is stopped while the turn waits for a place. */
   clock?: Stopwatch;
+  /** The tenant's staff, or a program of theirs, waits for the answer. */
+  isRequest?: boolean;
 }
 
 /** Work that belongs to no tenant, such as a sweep. It has a share like a tenant's. */
@@ -36,6 +38,11 @@ export async function forTenant<Result>(owner: Owner, work: () => Promise<Result
   } finally {
     count(tenantId, -1);
   }
+}
+
+/** As `forTenant`, for a caller of the API. */
+export function forRequest<Result>({ tenantId }: Owner, work: () => Promise<Result>): Promise<Result> {
+  return forTenant({ tenantId, isRequest: true }, work);
 }
 
 /** Runs work that serves all tenants outside the share of the one that happened to start it. */

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Shares } from '../../src/platform/shares.js';
 import { Stopwatch } from '../../src/platform/stopwatch.js';
-import { forTenant } from '../../src/platform/tenant-work.js';
+import { forRequest, forTenant } from '../../src/platform/tenant-work.js';
 
 const takeFor = (shares, tenantId, wait?) => forTenant({ tenantId }, () => shares.take(wait));
 
@@ -101,4 +101,41 @@ test('a tenant whose work is slow is held to fewer places, unless those that it 
   expect(shares.tryTake('quick')).not.toBeNull();
   await vi.advanceTimersByTimeAsync(400);
   expect(entered).toHaveBeenCalled();
+});
+
+test('when three slow tenants wait at once, none is held back', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const shares = new Shares(10, { mostForSlow: 1 });
+  const tenants = ['a', 'b', 'c'];
+  for (const release of await Promise.all(tenants.map((tenantId) => takeFor(shares, tenantId))))
+    release({ slow: true });
+  const entered = [];
+  const askThrice = (tenantId) =>
+    [1, 2, 3].map(() => takeFor(shares, tenantId).then(() => entered.push(tenantId)));
+
+  askThrice('a');
+  askThrice('b');
+  await vi.advanceTimersByTimeAsync(0);
+  expect(entered).toEqual(['a', 'b']);
+  askThrice('c');
+  await vi.advanceTimersByTimeAsync(0);
+  expect(entered.filter((tenantId) => tenantId !== 'c')).toEqual(['a', 'b', 'a', 'b', 'a']);
+});
+
+test("a request's statements take turns with its tenant's backlog, and do not each wait behind it", async () => {
+  const shares = new Shares(1);
+  const order = [];
+  const statement = async (name) => {
+    const release = await shares.take();
+    order.push(name);
+    await settle();
+    release();
+  };
+  const backlog = Array.from({ length: 20 }, () => forTenant({ tenantId: 'a' }, () => statement('.')));
+  await forRequest({ tenantId: 'a' }, async () => {
+    for (const name of 'abc') await statement(name);
+  });
+  await Promise.all(backlog);
+  expect(order.join('')).toMatch(/^(\.{1,2}[abc]){3}\.{14,}$/);
 });

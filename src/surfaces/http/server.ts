@@ -9,7 +9,7 @@ import type { Metrics } from '../../ops/metrics.js';
 import { codeOf, HTTP_STATUS, messageOf, refusal, type TurnoError } from '../../platform/errors.js';
 import type { Log } from '../../platform/log.js';
 import { publicError } from '../../platform/public-error.js';
-import { forTenant } from '../../platform/tenant-work.js';
+import { forRequest } from '../../platform/tenant-work.js';
 import { Download } from '../rest/download.js';
 import { openApiDocument } from '../rest/openapi.js';
 import { ROUTES } from '../rest/routes.js';
@@ -83,7 +83,7 @@ export function createServer({
     work: () => Promise<[status: number, json: string]>,
   ): Promise<FastifyReply> => {
     const keyed = { key, body, credential: headers.authorization || (cookieOf(headers) ?? '') };
-    const answer = await forTenant(caller, () =>
+    const answer = await forRequest(caller, () =>
       use.once.run(caller, keyed, async () => (await work()).join('')),
     );
     return reply
@@ -162,7 +162,7 @@ export function createServer({
             }
           });
         }
-        const result = await forTenant(caller, handle);
+        const result = await forRequest(caller, handle);
         const stream = result instanceof Download ? result.body : result;
         if (stream instanceof Readable)
           stream.once(
@@ -207,7 +207,7 @@ export function createServer({
           return [first.status, await first.text()];
         });
       }
-      const response = await forTenant(caller, () =>
+      const response = await forRequest(caller, () =>
         graphql.execute({ method, url, accept: headers.accept, body }, caller, stream.signal),
       );
       const type = response.headers.get('content-type') ?? 'application/json';

@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import type { Authenticator } from '../../core/access/authenticator.js';
 import type { Log } from '../../platform/log.js';
-import { forTenant } from '../../platform/tenant-work.js';
+import { forRequest } from '../../platform/tenant-work.js';
 import type { UseCases } from '../use-cases.js';
 
 /** Streamable HTTP with no session, so any process can answer any call, and a revoked key stops at once. */
@@ -21,7 +21,9 @@ export function registerMcp(
       // The SDK and the tools' schemas take a while to load, and many gateways never need them.
       const { answer } = await import('./server.js');
       const protocolVersion = headers['mcp-protocol-version']?.toString();
-      const response = await forTenant(caller, () => answer({ body, protocolVersion }, { use, caller }, log));
+      const response = await forRequest(caller, () =>
+        answer({ body, protocolVersion }, { use, caller }, log),
+      );
       return reply
         .code(response.status)
         .type('application/json')
