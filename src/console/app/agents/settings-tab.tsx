@@ -13,6 +13,7 @@ import { ConfirmButton } from '../ui/dialog.js';
 import {
   LanguageField,
   NumberField,
+  namesBySlug,
   SelectField,
   TextArea,
   TextField,
@@ -27,9 +28,6 @@ import { FixedMessages } from './fixed-messages.js';
 
 const PROVIDERS = gql(`query ProviderNames { providers { slug name } }`);
 const DELETE = gql(`mutation DeleteAgent($agent: ID!) { deleteAgent(agent: $agent) }`);
-
-const bySlug = (items: { slug: string; name: string }[] = []): Record<string, string> =>
-  Object.fromEntries(items.map(({ slug, name }) => [slug, name]));
 
 export function SettingsTab({ editor: { agent, values, bind } }: { editor: Editor }): ReactNode {
   const providers = useQuery(PROVIDERS, {});
@@ -102,7 +100,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
           <SelectField
             label={names.promptTemplate}
             blank={t('None', 'Ninguna')}
-            options={bySlug(prompts.data)}
+            options={namesBySlug(prompts.data)}
             {...optional('promptTemplate')}
           />
         )}
@@ -180,7 +178,7 @@ export function SettingsTab({ editor: { agent, values, bind } }: { editor: Edito
           <SelectField
             label={names.provider}
             blank={t('The first that answers', 'El primero que responda')}
-            options={bySlug(providers.data?.providers)}
+            options={namesBySlug(providers.data?.providers)}
             {...optional('provider')}
           />
           <TextField

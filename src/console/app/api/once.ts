@@ -4,6 +4,11 @@ const RETRY_MS = 600_000;
 /** For each mutation, its latest sending, while that has had no answer. */
 const UNANSWERED = new Map<string, { variables: string; key: string; at: number }>();
 
+/** A new Idempotency-Key. `randomUUID` is missing on a page that is served without HTTPS. */
+export function randomKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+}
+
 /** Sends a mutation with an Idempotency-Key, which stays the same until the gateway has answered it. */
 export async function sendOnce<Data>(
   mutation: string,
@@ -14,8 +19,7 @@ export async function sendOnce<Data>(
   const variables = JSON.stringify(values);
   const last = UNANSWERED.get(mutation);
   const isRepeat = last?.variables === variables && Date.now() - last.at < RETRY_MS;
-  // `randomUUID` is missing on a page that is served without HTTPS.
-  const key = isRepeat ? last.key : crypto.getRandomValues(new Uint32Array(4)).join('-');
+  const key = isRepeat ? last.key : randomKey();
   UNANSWERED.set(mutation, { variables, key, at: Date.now() });
   const answered = (): void => {
     if (UNANSWERED.get(mutation)?.key === key) UNANSWERED.delete(mutation);

@@ -6,13 +6,10 @@ import { FormDialog } from '../ui/dialog.js';
 import { TextArea, TextField, Toggle } from '../ui/fields.js';
 import { type Bound, useForm } from '../ui/form.js';
 import { ErrorNotice } from '../ui/states.js';
-import { type Booking, lengthOf, placeOf, summaryOf } from './booking.js';
+import { type Booking, lengthOf, placeOf, summaryOf, UPDATE_BOOKING } from './booking.js';
 import { type Place, PlaceFields, placeInput } from './place-fields.js';
 import { gives, useDiary } from './use-diary.js';
 
-const UPDATE = gql(`mutation UpdateBooking($id: ID!, $input: BookingPatch!) {
-  updateBooking(booking: $id, input: $input) { id }
-}`);
 const MOVE =
   gql(`mutation MoveBooking($id: ID!, $startsAt: String!, $resource: ID, $minutes: Int, $force: Boolean, $notify: Boolean) {
   moveBooking(booking: $id, startsAt: $startsAt, resource: $resource, minutes: $minutes, force: $force, notify: $notify) { id }
@@ -35,7 +32,7 @@ export function EditBooking({ booking }: { booking: Booking }): ReactNode {
     <FormDialog
       title={t('Booking', 'Reserva')}
       onSubmit={() =>
-        mutate(UPDATE, { id: booking.id, input: { name: changed('name'), notes: changed('notes') } })
+        mutate(UPDATE_BOOKING, { id: booking.id, input: { name: changed('name'), notes: changed('notes') } })
       }
     >
       <TextField label={t('Name', 'Nombre')} {...bind('name')} />

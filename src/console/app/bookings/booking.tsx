@@ -12,8 +12,8 @@ export const BOOKING = gql(`fragment Booking on Booking {
 }`);
 export type Booking = ResultOf<typeof BOOKING>;
 
-const ATTEND = gql(`mutation SetAttendance($id: ID!, $attendance: Attendance) {
-  updateBooking(booking: $id, input: { attendance: $attendance }) { id }
+export const UPDATE_BOOKING = gql(`mutation UpdateBooking($id: ID!, $input: BookingPatch!) {
+  updateBooking(booking: $id, input: $input) { id }
 }`);
 
 export function whoOf({ name, contact }: Booking): string {
@@ -90,7 +90,7 @@ export function AttendanceButtons({ booking, onMark }: { booking: Booking; onMar
             aria-pressed={attendance === booking.attendance}
             onClick={() => {
               onMark?.();
-              action.mutate(() => mutate(ATTEND, { id: booking.id, attendance }));
+              action.mutate(() => mutate(UPDATE_BOOKING, { id: booking.id, input: { attendance } }));
             }}
           >
             {attendanceNames()[attendance]}

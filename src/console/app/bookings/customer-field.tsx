@@ -38,6 +38,27 @@ export function customerInput({ contact, name, phone }: Customer): {
   };
 }
 
+/** The contact that was chosen. With `onChange`, a button starts the search again. */
+export function ChosenCustomer({
+  contact,
+  onChange,
+}: {
+  contact: KnownCustomer;
+  onChange?(customer: Customer): void;
+}): ReactNode {
+  return (
+    <div className="item">
+      <div className="grow">
+        <strong>{contact.name ?? contact.sender ?? t('This customer', 'Este cliente')}</strong>
+        <small>{contact.phone}</small>
+      </div>
+      {onChange && (
+        <Button onClick={() => onChange({ name: '', phone: '' })}>{t('Someone else', 'Otro cliente')}</Button>
+      )}
+    </div>
+  );
+}
+
 /** Finds a contact as a name or a phone is typed. If none is chosen, what was typed is a new customer. */
 export function CustomerField({
   value,
@@ -51,15 +72,7 @@ export function CustomerField({
   if (contact) {
     return (
       <>
-        <div className="item">
-          <div className="grow">
-            <strong>{contact.name ?? contact.sender ?? t('This customer', 'Este cliente')}</strong>
-            <small>{contact.phone}</small>
-          </div>
-          <Button onClick={() => onChange({ name: '', phone: '' })}>
-            {t('Someone else', 'Otro cliente')}
-          </Button>
-        </div>
+        <ChosenCustomer contact={contact} onChange={onChange} />
         <TextField
           label={
             contact.name

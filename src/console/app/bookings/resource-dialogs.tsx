@@ -9,7 +9,7 @@ import { type Bound, bindFields, useForm } from '../ui/form.js';
 import { LinesField, RowsField } from '../ui/list-fields.js';
 import { type Hours, type Resource, WEEKDAYS, weekdayNames } from './resource.js';
 
-const CREATE = gql(`mutation CreateResource($input: ResourceInput!) {
+export const CREATE_RESOURCE = gql(`mutation CreateResource($input: ResourceInput!) {
   createResource(input: $input) { id }
 }`);
 const UPDATE =
@@ -21,6 +21,7 @@ const ADD_EXCEPTION = gql(`mutation AddException($id: ID!, $input: ScheduleExcep
 }`);
 
 export const DEFAULT_HOURS = { from: '09:00', to: '17:00' };
+export const DEFAULT_WEEK = WEEKDAYS.slice(0, 5).map((weekday) => ({ weekday, ...DEFAULT_HOURS }));
 const BLANK: Resource = {
   id: '',
   name: '',
@@ -31,7 +32,7 @@ const BLANK: Resource = {
   horizonDays: 365,
   reminderMinutes: 1440,
   exceptions: [],
-  hours: WEEKDAYS.slice(0, 5).map((weekday) => ({ weekday, ...DEFAULT_HOURS })),
+  hours: DEFAULT_WEEK,
 };
 
 function KeepBookings(bound: Bound<boolean>): ReactNode {
@@ -52,6 +53,24 @@ export function HoursFields({ from, to }: Record<keyof Hours, Bound<string>>): R
       <TextField label={t('From', 'Desde')} placeholder="09:00" required {...from} />
       <TextField label={t('To', 'Hasta')} placeholder="17:00" required {...to} />
     </>
+  );
+}
+
+export function WeeklyHoursField(bound: Bound<Resource['hours']>): ReactNode {
+  return (
+    <RowsField
+      label={t('Weekly hours', 'Horario semanal')}
+      add={t('Add hours', 'Añadir horario')}
+      blank={{ weekday: 'MONDAY', ...DEFAULT_HOURS }}
+      {...bound}
+    >
+      {(row) => (
+        <>
+          <SelectField label={t('Day', 'Día')} options={weekdayNames()} {...row('weekday')} />
+          <HoursFields from={row('from')} to={row('to')} />
+        </>
+      )}
+    </RowsField>
   );
 }
 
@@ -78,7 +97,7 @@ export function ResourceDialog({ resource = BLANK }: { resource?: Resource }): R
       onSubmit={() =>
         id
           ? mutate(UPDATE, { id, input, keep, zoneChange: rezoned ? zoneChange : null })
-          : mutate(CREATE, { input })
+          : mutate(CREATE_RESOURCE, { input })
       }
     >
       <div className="options">
@@ -117,19 +136,7 @@ export function ResourceDialog({ resource = BLANK }: { resource?: Resource }): R
           {...bind('reminderMinutes')}
         />
       </div>
-      <RowsField
-        label={t('Weekly hours', 'Horario semanal')}
-        add={t('Add hours', 'Añadir horario')}
-        blank={{ weekday: 'MONDAY', ...DEFAULT_HOURS }}
-        {...bind('hours')}
-      >
-        {(row) => (
-          <>
-            <SelectField label={t('Day', 'Día')} options={weekdayNames()} {...row('weekday')} />
-            <HoursFields from={row('from')} to={row('to')} />
-          </>
-        )}
-      </RowsField>
+      <WeeklyHoursField {...bind('hours')} />
       <AliasesField {...bind('aliases')} />
       {id && <KeepBookings value={keep} onChange={setKeep} />}
     </FormDialog>

@@ -3,7 +3,7 @@ import { gql } from '../api/graphql.js';
 import { mutate } from '../api/queries.js';
 import { formatNumber, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
-import { ConfirmButton, DialogButton, EditButton, FormDialog } from '../ui/dialog.js';
+import { DeleteButton, DialogButton, EditButton, FormDialog } from '../ui/dialog.js';
 import { NumberField, namesById, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { ChoicesField } from '../ui/list-fields.js';
@@ -82,9 +82,7 @@ export function ServicesTab({ diary }: { diary: Diary }): ReactNode {
   const actions = (service: Service): ReactNode => (
     <>
       <EditButton dialog={<ServiceDialog diary={diary} service={service} />} />
-      <ConfirmButton
-        icon="trash"
-        verb={t('Delete', 'Eliminar')}
+      <DeleteButton
         question={t(
           `Delete “${service.name}”? Its bookings stay. Whoever waits for it leaves the waiting list.`,
           `¿Eliminar «${service.name}»? Sus reservas se mantienen. Quien lo espere sale de la lista de espera.`,

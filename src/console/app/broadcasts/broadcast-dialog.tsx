@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
-import { mutate, useAllPages, useQuery } from '../api/queries.js';
+import { mutate, useAllPages } from '../api/queries.js';
+import { filledTemplate, templateKey, useTemplates } from '../channels/templates.js';
+import { tagsIn } from '../contacts/contact.js';
 import { AGENT_NAMES, firstActive } from '../draft/agent-names.js';
 import { FilesField } from '../draft/attached-fields.js';
 import { t } from '../state/language.js';
@@ -10,7 +12,7 @@ import { asOptions, namesById, SelectField, TextArea, TextField } from '../ui/fi
 import { useForm } from '../ui/form.js';
 import { LinesField } from '../ui/list-fields.js';
 import { ErrorNotice } from '../ui/states.js';
-import { type Broadcast, filledTemplate, TEMPLATES } from './broadcast.js';
+import type { Broadcast } from './broadcast.js';
 
 const CREATE = gql(
   `mutation CreateBroadcast($input: BroadcastInput!) { createBroadcast(input: $input) { id } }`,
@@ -18,8 +20,6 @@ const CREATE = gql(
 const UPDATE = gql(`mutation UpdateBroadcast($id: ID!, $input: BroadcastInput!) {
   updateBroadcast(broadcast: $id, input: $input) { id }
 }`);
-
-const keyOf = ({ name, language }: { name: string; language: string }): string => `${name} (${language})`;
 
 /** Writes a draft, edits one, or with `copy` starts a new one from `broadcast`. */
 export function BroadcastDialog({ broadcast, copy }: { broadcast?: Broadcast; copy?: boolean }): ReactNode {
@@ -30,13 +30,13 @@ export function BroadcastDialog({ broadcast, copy }: { broadcast?: Broadcast; co
     text: broadcast?.text ?? '',
     buttons: broadcast?.buttons ?? [],
     files: broadcast?.files.map(({ id }) => id) ?? [],
-    template: broadcast?.template ? keyOf(broadcast.template) : '',
+    template: broadcast?.template ? templateKey(broadcast.template) : '',
     parameters: broadcast?.template?.parameters ?? [],
   });
   const agents = useAllPages(AGENT_NAMES);
   const agent = values.agent || firstActive(agents.data) || '';
-  const approved = useQuery(TEMPLATES, agent ? { agent } : null).data?.messageTemplates ?? [];
-  const template = approved.find((one) => keyOf(one) === values.template);
+  const approved = useTemplates(agent);
+  const template = approved.find((one) => templateKey(one) === values.template);
   const edited = copy ? undefined : broadcast;
 
   const save = async (): Promise<void> => {
@@ -47,8 +47,11 @@ export function BroadcastDialog({ broadcast, copy }: { broadcast?: Broadcast; co
       ? { name: template.name, language: template.language, parameters }
       : broadcast?.template;
     const input = {
-      ...{ agent, name, buttons, files },
-      tags: values.tags.flatMap((line) => line.split(',')).filter((tag) => tag.trim()),
+      agent,
+      name,
+      buttons,
+      files,
+      tags: tagsIn(values.tags),
       text: text.trim() ? text : null,
       template: values.template ? chosen : null,
     };
@@ -91,7 +94,7 @@ export function BroadcastDialog({ broadcast, copy }: { broadcast?: Broadcast; co
             'Para quienes no han escrito en las últimas 24 horas. Sin ella, WhatsApp no les llega.',
           )}
           blank={t('None', 'Ninguna')}
-          options={asOptions(approved.map(keyOf))}
+          options={asOptions(approved.map(templateKey))}
           {...bind('template')}
         />
       )}

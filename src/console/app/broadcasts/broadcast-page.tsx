@@ -2,17 +2,18 @@ import type { ReactNode } from 'react';
 import { request } from '../api/client.js';
 import { gql } from '../api/graphql.js';
 import { mutate, useAction, useQuery } from '../api/queries.js';
+import { filledTemplate, useTemplates } from '../channels/templates.js';
 import { formatTime, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { Link, navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { Bubble } from '../ui/chat.js';
-import { ConfirmButton, DialogButton } from '../ui/dialog.js';
+import { ConfirmButton, DeleteButton, DialogButton } from '../ui/dialog.js';
 import { Card, Chips, Page } from '../ui/layout.js';
 import { ErrorNotice, Loaded, Notice } from '../ui/states.js';
 import { problemText } from '../words/index.js';
 import { Audience, START, StartDialog, TestCard } from './before-sending.js';
-import { BROADCAST, type Broadcast, filledTemplate, StatusBadge, TEMPLATES } from './broadcast.js';
+import { BROADCAST, type Broadcast, StatusBadge } from './broadcast.js';
 import { BroadcastDialog } from './broadcast-dialog.js';
 import { Results } from './results.js';
 
@@ -25,7 +26,7 @@ const DELETE = gql(`mutation DeleteBroadcast($id: ID!) { deleteBroadcast(broadca
 
 function MessageCard({ broadcast }: { broadcast: Broadcast }): ReactNode {
   const { agent, named, nameless, buttons, files, template } = broadcast;
-  const approved = useQuery(TEMPLATES, template ? { agent: agent.id } : null).data?.messageTemplates.find(
+  const approved = useTemplates(template && agent.id).find(
     ({ name, language }) => name === template?.name && language === template.language,
   );
   return (
@@ -76,9 +77,7 @@ function Details({ broadcast }: { broadcast: Broadcast }): ReactNode {
           onConfirm={() => mutate(CANCEL, { id })}
         />
       ) : (
-        <ConfirmButton
-          icon="trash"
-          verb={t('Delete', 'Eliminar')}
+        <DeleteButton
           question={t(
             `Delete “${name}” and its results? Messages that were sent stay in their conversations.`,
             `¿Eliminar «${name}» y sus resultados? Los mensajes enviados quedan en sus conversaciones.`,

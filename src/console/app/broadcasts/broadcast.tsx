@@ -10,10 +10,6 @@ export const BROADCAST = gql(`fragment WholeBroadcast on Broadcast {
 }`);
 export type Broadcast = ResultOf<typeof BROADCAST>;
 
-export const TEMPLATES = gql(`query BroadcastTemplates($agent: ID!) {
-  messageTemplates(agent: $agent) { name language text parameters buttons needs }
-}`);
-
 export function StatusBadge({ status, hold }: Pick<Broadcast, 'status'> & { hold: unknown }): ReactNode {
   return {
     DRAFT: <Badge>{t('Draft', 'Borrador')}</Badge>,
@@ -23,12 +19,4 @@ export function StatusBadge({ status, hold }: Pick<Broadcast, 'status'> & { hold
     DONE: <Badge tone="good">{t('Finished', 'Terminada')}</Badge>,
     CANCELLED: <Badge>{t('Cancelled', 'Cancelada')}</Badge>,
   }[status];
-}
-
-/** A template's text with these values in its gaps. */
-export function filledTemplate(
-  { text, parameters }: { text: string; parameters: string[] },
-  values: string[],
-): string {
-  return text.replace(/\{\{(\w+)\}\}/g, (gap, key) => values[parameters.indexOf(key)] || gap);
 }

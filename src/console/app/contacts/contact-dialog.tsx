@@ -4,10 +4,10 @@ import { mutate } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
 import { FormDialog } from '../ui/dialog.js';
-import { SelectField, TextArea, TextField } from '../ui/fields.js';
+import { LanguageField, TextArea, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { LinesField } from '../ui/list-fields.js';
-import type { Contact } from './contact.js';
+import { type Contact, tagsIn } from './contact.js';
 
 const CREATE = gql(`mutation CreateContact($input: ContactInput!) { createContact(input: $input) { id } }`);
 const UPDATE = gql(`mutation UpdateContact($id: ID!, $input: ContactPatch!) {
@@ -27,7 +27,7 @@ export function ContactDialog({ contact }: { contact?: Contact }): ReactNode {
   // Only what was changed is sent: a colleague's edit of another field stays, and so does a name that follows a profile.
   const changed = (key: 'name' | 'phone' | 'email' | 'language' | 'notes'): string | null | undefined =>
     values[key] === (opened?.[key] ?? '') ? undefined : values[key].trim() || null;
-  const tags = values.tags.flatMap((line) => line.split(',')).filter((tag) => tag.trim());
+  const tags = tagsIn(values.tags);
   const input = {
     name: changed('name'),
     phone: changed('phone'),
@@ -50,12 +50,7 @@ export function ContactDialog({ contact }: { contact?: Contact }): ReactNode {
         <TextField type="tel" label={t('Phone', 'Teléfono')} {...bind('phone')} />
         <TextField label={t('Email', 'Correo')} {...bind('email')} />
       </div>
-      <SelectField
-        label={t('Language', 'Idioma')}
-        blank={t('As they write', 'Según escriba')}
-        options={{ es: 'Español', en: 'English' }}
-        {...bind('language')}
-      />
+      <LanguageField blank={t('As they write', 'Según escriba')} {...bind('language')} />
       <LinesField label={t('Tags', 'Etiquetas')} {...bind('tags')} />
       <TextArea label={t('Notes', 'Notas')} {...bind('notes')} />
     </FormDialog>

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { gql, jsonObject } from '../api/graphql.js';
 import { useAllPages, usePagedQuery, useQuery } from '../api/queries.js';
 import { BookingDialog } from '../bookings/new-booking.js';
-import { ENTITIES, type Entity, entityTitle } from '../records/entity.js';
+import { ENTITIES, type Entity, entityTitle, labelOf } from '../records/entity.js';
 import { cellText } from '../state/cell-text.js';
 import { formatRecent, formatTime, t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
@@ -88,7 +88,7 @@ function Records({ id, entity }: { id: string; entity: Entity }): ReactNode {
     .slice(0, 5)
     .map(
       (field): Column<{ data: unknown; relatedNames: unknown }> => [
-        field.label ?? field.key,
+        labelOf(field),
         ({ data, relatedNames }) =>
           cellText(field, jsonObject(relatedNames)[field.key] ?? jsonObject(data)[field.key]),
       ],

@@ -19,16 +19,21 @@ export function contactName({ name, phone, email }: Contact): string {
   return name ?? phone ?? email ?? t('No name', 'Sin nombre');
 }
 
-const SERVICES: Record<string, string> = { TELEGRAM: 'Telegram', WHATSAPP: 'WhatsApp', WEB: 'Web' };
+export function networkName(network: Contact['identities'][number]['externalType']): string {
+  return { API: 'API', TELEGRAM: 'Telegram', WEB: 'Web', WHATSAPP: 'WhatsApp' }[network];
+}
 
 /** The services that they have written by. */
 export function servicesOf({ identities }: Contact): string {
-  return [...new Set(identities.map(({ externalType }) => SERVICES[externalType] ?? externalType))].join(
-    ', ',
-  );
+  return [...new Set(identities.map(({ externalType }) => networkName(externalType)))].join(', ');
 }
 
 /** What tells a contact from another of the same name. */
 export function contactLine(contact: Contact): string {
   return [contact.phone, contact.email, servicesOf(contact)].filter(Boolean).join(' · ');
+}
+
+/** The tags in the lines of a form, where commas separate them too. */
+export function tagsIn(lines: string[]): string[] {
+  return lines.flatMap((line) => line.split(',')).filter((tag) => tag.trim());
 }

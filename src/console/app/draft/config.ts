@@ -26,7 +26,7 @@ export type Config = Agent['config'];
 export type Rule = Config['rules'][number];
 export type Intent = Config['intents'][number];
 export type Check = Config['checks'][number];
-export type Expectation = Check['turns'][number]['expect'];
+
 /** All that the editor can change. */
 export type AgentValues = Config & Pick<Agent, 'name' | 'status'>;
 

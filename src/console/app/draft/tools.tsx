@@ -46,6 +46,16 @@ export function toolTitle(tool: string): string {
   );
 }
 
+/** The types of a value that a model fills in: an HTTP tool's parameter, or a detail that a stage collects. */
+export function parameterTypeNames(): Record<'STRING' | 'NUMBER' | 'INTEGER' | 'BOOLEAN', string> {
+  return {
+    STRING: t('Text', 'Texto'),
+    NUMBER: t('Number', 'Número'),
+    INTEGER: t('Whole number', 'Número entero'),
+    BOOLEAN: t('Yes or no', 'Sí o no'),
+  };
+}
+
 export function useIntegrationTools(): Tools {
   const active =
     useQuery(INTEGRATIONS, {}).data?.integrations.filter(({ status }) => status === 'ACTIVE') ?? [];

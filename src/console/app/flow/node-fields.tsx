@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import { AttachedFields, isVariableFile } from '../draft/attached-fields.js';
 import type { FlowNode } from '../draft/flow.js';
-import { ToolField, type Tools } from '../draft/tools.js';
+import { parameterTypeNames, ToolField, type Tools } from '../draft/tools.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
-import { SelectField, TextArea, TextField } from '../ui/fields.js';
+import { SelectField, TextArea, TextField, withLowerCaseKeys } from '../ui/fields.js';
 import { type Bound, bindFields } from '../ui/form.js';
 import { ChoicesField, LinesField, PairsField, RowsField } from '../ui/list-fields.js';
 import { nodeSummary } from './labels.js';
@@ -140,12 +140,7 @@ export function NodeFields({ value: node, onChange, tools }: Bound<FlowNode> & {
                 <TextField label="Variable" {...item('name')} />
                 <SelectField
                   label={t('Type', 'Tipo')}
-                  options={{
-                    string: t('Text', 'Texto'),
-                    number: t('Number', 'Número'),
-                    integer: t('Whole number', 'Número entero'),
-                    boolean: t('Yes or no', 'Sí o no'),
-                  }}
+                  options={withLowerCaseKeys(parameterTypeNames())}
                   {...item('type')}
                 />
                 <TextField label={t('Description', 'Descripción')} {...item('description')} />

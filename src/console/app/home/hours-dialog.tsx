@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate } from '../api/queries.js';
 import { WEEKDAYS, weekdayNames } from '../bookings/resource.js';
-import { DEFAULT_HOURS, HoursFields } from '../bookings/resource-dialogs.js';
+import { CREATE_RESOURCE, DEFAULT_HOURS, HoursFields } from '../bookings/resource-dialogs.js';
 import { t } from '../state/language.js';
 import { CountryField } from '../ui/country-field.js';
 import { FormDialog } from '../ui/dialog.js';
@@ -10,9 +10,6 @@ import { TextField, ZoneField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { ChoicesField, RowsField } from '../ui/list-fields.js';
 
-const CREATE = gql(
-  `mutation CreateFirstResource($input: ResourceInput!) { createResource(input: $input) { id } }`,
-);
 const SET_COUNTRY = gql(
   `mutation SetCountry($country: String) { updateTenant(input: { country: $country }) { country } }`,
 );
@@ -37,7 +34,7 @@ export function HoursDialog({
     const week = WEEKDAYS.filter((weekday) => days.includes(weekday)).flatMap((weekday) =>
       hours.map((span) => ({ weekday, ...span })),
     );
-    await mutate(CREATE, { input: { ...resource, hours: week } });
+    await mutate(CREATE_RESOURCE, { input: { ...resource, hours: week } });
   };
   return (
     <FormDialog title={t('Who takes bookings, and when', 'Quién atiende, y cuándo')} onSubmit={submit}>

@@ -4,7 +4,7 @@ import { mutate, useAction, usePagedQuery, useQuery } from '../api/queries.js';
 import { LogDialog } from '../integrations/log-dialog.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
-import { ConfirmButton, Dialog, DialogButton, EditButton } from '../ui/dialog.js';
+import { CannotDeleteButton, DeleteButton, DialogButton, EditButton } from '../ui/dialog.js';
 import { Card, Page } from '../ui/layout.js';
 import { Badge, Empty, ErrorNotice, Loaded, Notice } from '../ui/states.js';
 import { HTTP_TOOLS, type HttpTool, UPDATE, usersOf } from './http-tool.js';
@@ -21,37 +21,19 @@ function ToolLog({ tool: { id, slug } }: { tool: HttpTool }): ReactNode {
 }
 
 function DeleteTool({ tool }: { tool: HttpTool }): ReactNode {
-  const verb = t('Delete', 'Eliminar');
   const users = usersOf(tool);
   if (!users) {
     const question = t(
       `Delete “${tool.slug}”, with its headers and its log?`,
       `¿Eliminar «${tool.slug}», con sus cabeceras y su historial?`,
     );
-    return (
-      <ConfirmButton
-        icon="trash"
-        verb={verb}
-        question={question}
-        onConfirm={() => mutate(DELETE, { id: tool.id })}
-      />
-    );
+    return <DeleteButton question={question} onConfirm={() => mutate(DELETE, { id: tool.id })} />;
   }
   const text = t(
     `It cannot be deleted while these use it: ${users}. Take it out of them first, and publish the agents.`,
     `No se puede eliminar mientras la usen: ${users}. Quítala antes de ahí, y publica los agentes.`,
   );
-  return (
-    <DialogButton
-      icon="trash"
-      label={verb}
-      dialog={
-        <Dialog title={verb}>
-          <p>{text}</p>
-        </Dialog>
-      }
-    />
-  );
+  return <CannotDeleteButton reason={text} />;
 }
 
 function ToolCard({ tool }: { tool: HttpTool }): ReactNode {

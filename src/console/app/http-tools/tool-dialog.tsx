@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate } from '../api/queries.js';
+import { parameterTypeNames } from '../draft/tools.js';
 import { t } from '../state/language.js';
 import { FormDialog } from '../ui/dialog.js';
 import { asOptions, NumberField, SelectField, TextArea, TextField, Toggle } from '../ui/fields.js';
@@ -35,16 +36,7 @@ function ParameterFields(bound: Bound<Parameter>): ReactNode {
       <FieldGroup path={bound.path} label={label}>
         <div className="columns">
           <TextField label={t('What it is', 'Qué es')} {...bind('description')} />
-          <SelectField
-            label={t('Type', 'Tipo')}
-            options={{
-              STRING: t('Text', 'Texto'),
-              NUMBER: t('Number', 'Número'),
-              INTEGER: t('Whole number', 'Número entero'),
-              BOOLEAN: t('Yes or no', 'Sí o no'),
-            }}
-            {...bind('type')}
-          />
+          <SelectField label={t('Type', 'Tipo')} options={parameterTypeNames()} {...bind('type')} />
         </div>
         <Toggle label={t('Required', 'Obligatorio')} {...bind('required')} />
       </FieldGroup>

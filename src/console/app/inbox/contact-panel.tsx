@@ -1,9 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import { gql } from '../api/graphql.js';
 import { useAllPages, useQuery } from '../api/queries.js';
+import { PhoneLink } from '../bookings/booking.js';
 import { BookingDetails } from '../bookings/booking-details.js';
 import { BookingDialog } from '../bookings/new-booking.js';
-import { CONTACT_CARD } from '../contacts/contact.js';
+import { CONTACT_CARD, networkName } from '../contacts/contact.js';
 import { ContactDialog } from '../contacts/contact-dialog.js';
 import { ENTITIES, type Entity, entityTitle, recordTitle } from '../records/entity.js';
 import { RecordDialog } from '../records/record-dialog.js';
@@ -14,7 +15,7 @@ import { Button } from '../ui/button.js';
 import { DialogButton } from '../ui/dialog.js';
 import { Chips } from '../ui/layout.js';
 import { Badge, ErrorNotice, Loaded } from '../ui/states.js';
-import { type Conversation, networkName } from './conversation.js';
+import type { Conversation } from './conversation.js';
 import { StartConversation } from './start-conversation.js';
 
 const CONTACT = gql(
@@ -93,7 +94,7 @@ export function ContactPanel({ conversation }: { conversation: Conversation }): 
                   dialog={<ContactDialog contact={contact} />}
                 />
               </div>
-              {contact.phone && <a href={`tel:${contact.phone}`}>{contact.phone}</a>}
+              <PhoneLink phone={contact.phone} />
               {contact.email && <p>{contact.email}</p>}
               <Chips items={contact.tags} />
               {contact.notes && <p className="muted">{contact.notes}</p>}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { gql, type RowOf } from '../api/graphql.js';
 import { usePagedQuery } from '../api/queries.js';
+import { networkName } from '../contacts/contact.js';
 import { formatRecent, t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { useDebounced } from '../state/use-debounced.js';
@@ -8,7 +9,7 @@ import { Markdown } from '../ui/chat.js';
 import { Icon } from '../ui/icon.js';
 import { Badge, Empty } from '../ui/states.js';
 import { PagedList } from '../ui/table.js';
-import { attachmentName, CONVERSATION, customerName, networkName, staffName } from './conversation.js';
+import { attachmentName, CONVERSATION, customerName, staffName } from './conversation.js';
 import { HandoffBadge } from './handoff-badge.js';
 
 const POLL_MS = 4000;

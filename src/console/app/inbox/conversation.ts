@@ -13,9 +13,7 @@ export const CONVERSATION = gql(
 );
 export type Conversation = ResultOf<typeof CONVERSATION>;
 
-export function networkName(network: Conversation['externalType']): string {
-  return { API: 'API', TELEGRAM: 'Telegram', WEB: 'Web', WHATSAPP: 'WhatsApp' }[network];
-}
+export const TAKE_OVER = gql(`mutation TakeOver($id: ID!) { takeOver(conversation: $id) { id } }`);
 
 export function customerName(chat: ResultOf<typeof CHAT_NAME>): string {
   const { contact, externalType, externalRef, isGroup, title } = chat;

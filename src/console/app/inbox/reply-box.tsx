@@ -2,6 +2,7 @@ import { type ReactNode, useRef } from 'react';
 import { requestFile } from '../api/client.js';
 import { gql } from '../api/graphql.js';
 import { mutate, useAction, useQuery } from '../api/queries.js';
+import { fold } from '../state/fold.js';
 import { t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { Button } from '../ui/button.js';
@@ -17,8 +18,6 @@ const REPLY = gql(`mutation Reply($id: ID!, $text: String, $files: [ID!]) {
 const ADD_NOTE = gql(
   `mutation AddNote($id: ID!, $text: String!) { addNote(conversation: $id, text: $text) { id } }`,
 );
-
-const folded = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
 /** Where staff write: a reply with files, or a private note. A text that starts with "/" looks for a saved reply. */
 export function ReplyBox({
@@ -40,7 +39,7 @@ export function ReplyBox({
   const matches =
     wanted === undefined
       ? []
-      : saved.filter(({ name, text }) => folded(`${name} ${text}`).includes(folded(wanted)));
+      : saved.filter(({ name, text }) => fold(`${name} ${text}`).includes(fold(wanted)));
   const write = (reply: string): void => {
     update(() => ({ reply }));
     box.current?.querySelector('textarea')?.focus();

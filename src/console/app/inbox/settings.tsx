@@ -2,14 +2,14 @@ import type { ReactNode } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
 import { hoursText, WEEKDAYS, weekdayNames } from '../bookings/resource.js';
+import { DEFAULT_WEEK, WeeklyHoursField } from '../bookings/resource-dialogs.js';
 import { BROWSER_ZONE } from '../state/dates.js';
 import { t } from '../state/language.js';
 import { isAdmin } from '../state/login.js';
 import { DeleteButton, DialogButton, EditButton, FormDialog } from '../ui/dialog.js';
-import { SelectField, TextArea, TextField, ZoneField } from '../ui/fields.js';
+import { TextArea, TextField, ZoneField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Card } from '../ui/layout.js';
-import { RowsField } from '../ui/list-fields.js';
 import { Loaded } from '../ui/states.js';
 import { AlertSettings } from './alerts.js';
 
@@ -22,8 +22,6 @@ const HOURS = gql(`query TeamHours { teamHours { timezone hours { weekday from t
 const SET_HOURS = gql(`mutation SetTeamHours($timezone: String!, $hours: [WeeklyHoursInput!]!) {
   setTeamHours(timezone: $timezone, hours: $hours) { timezone }
 }`);
-
-const DAYTIME = { from: '09:00', to: '17:00' };
 
 function ReplyDialog({ reply }: { reply?: { id: string; name: string; text: string } }): ReactNode {
   const [values, bind] = useForm({ name: reply?.name ?? '', text: reply?.text ?? '' });
@@ -44,12 +42,7 @@ function ReplyDialog({ reply }: { reply?: { id: string; name: string; text: stri
 }
 
 function HoursDialog({ team }: { team: ResultOf<typeof HOURS>['teamHours'] }): ReactNode {
-  const [values, bind] = useForm(
-    team ?? {
-      timezone: BROWSER_ZONE,
-      hours: WEEKDAYS.slice(0, 5).map((weekday) => ({ weekday, ...DAYTIME })),
-    },
-  );
+  const [values, bind] = useForm(team ?? { timezone: BROWSER_ZONE, hours: DEFAULT_WEEK });
   return (
     <FormDialog
       wide
@@ -57,20 +50,7 @@ function HoursDialog({ team }: { team: ResultOf<typeof HOURS>['teamHours'] }): R
       onSubmit={() => mutate(SET_HOURS, values)}
     >
       <ZoneField {...bind('timezone')} />
-      <RowsField
-        label={t('Weekly hours', 'Horario semanal')}
-        add={t('Add hours', 'Añadir horario')}
-        blank={{ weekday: 'MONDAY', ...DAYTIME }}
-        {...bind('hours')}
-      >
-        {(row) => (
-          <>
-            <SelectField label={t('Day', 'Día')} options={weekdayNames()} {...row('weekday')} />
-            <TextField label={t('From', 'Desde')} placeholder="09:00" required {...row('from')} />
-            <TextField label={t('To', 'Hasta')} placeholder="17:00" required {...row('to')} />
-          </>
-        )}
-      </RowsField>
+      <WeeklyHoursField {...bind('hours')} />
       <small>
         {t(
           'With no hours, someone is taken to answer at all times.',

@@ -1,20 +1,24 @@
 import { type ReactNode, useState } from 'react';
 import { request } from '../api/client.js';
 import { gql } from '../api/graphql.js';
-import { mutate, useAllPages, useQuery } from '../api/queries.js';
-import { type Customer, CustomerField, type KnownCustomer } from '../bookings/customer-field.js';
+import { randomKey } from '../api/once.js';
+import { mutate, useAllPages } from '../api/queries.js';
+import {
+  ChosenCustomer,
+  type Customer,
+  CustomerField,
+  type KnownCustomer,
+} from '../bookings/customer-field.js';
+import { filledTemplate, templateKey, useTemplates } from '../channels/templates.js';
 import { AGENT_NAMES, firstActive } from '../draft/agent-names.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
-import { Button } from '../ui/button.js';
 import { FormDialog } from '../ui/dialog.js';
-import { namesById, SelectField, TextArea, TextField, Toggle } from '../ui/fields.js';
+import { asOptions, namesById, SelectField, TextArea, TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { ErrorNotice } from '../ui/states.js';
+import { TAKE_OVER } from './conversation.js';
 
-const TEMPLATES = gql(`query MessageTemplates($agent: ID!) {
-  messageTemplates(agent: $agent) { name language text parameters needs }
-}`);
 const CREATE_CONTACT = gql(
   `mutation AddAddressee($input: ContactInput!) { createContact(input: $input) { id name phone } }`,
 );
@@ -24,7 +28,6 @@ const SEND = gql(
 const LATEST = gql(`query StartedConversation($agent: ID, $contact: ID) {
   conversations(agent: $agent, contact: $contact, order: ACTIVITY, first: 1) { nodes { id } }
 }`);
-const TAKE_OVER = gql(`mutation TakeStarted($id: ID!) { takeOver(conversation: $id) { id } }`);
 
 /** A dialog that writes first to a contact, or to a new phone, and then opens the conversation. */
 export function StartConversation({
@@ -38,15 +41,12 @@ export function StartConversation({
   const [values, bind] = useForm({ agent: suggested, text: '', template: '', answerMyself: true });
   const [filled, setFilled] = useState<Record<string, string>>({});
   // Sending is one step of several, so pressing again after a later one failed must not send again.
-  const [idempotencyKey] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join('-'));
+  const [idempotencyKey] = useState(randomKey);
   const agents = useAllPages(AGENT_NAMES);
   const agent = values.agent || firstActive(agents.data) || '';
-  const templates = new Map(
-    useQuery(TEMPLATES, agent ? { agent } : null)
-      .data?.messageTemplates.filter(({ needs }) => !needs)
-      .map((one) => [`${one.name} (${one.language})`, one]),
-  );
-  const template = templates.get(values.template);
+  const templates = useTemplates(agent).filter(({ needs }) => !needs);
+  const template = templates.find((one) => templateKey(one) === values.template);
+  const parameters = template?.parameters.map((key) => filled[key] ?? '') ?? [];
 
   const send = async (): Promise<void> => {
     const { name, phone } = customer;
@@ -55,13 +55,7 @@ export function StartConversation({
       (await request(CREATE_CONTACT, { input: { name: name.trim() || null, phone } })).createContact;
     setCustomer({ ...customer, contact });
     const content = template
-      ? {
-          template: {
-            name: template.name,
-            language: template.language,
-            parameters: template.parameters.map((key) => filled[key] ?? ''),
-          },
-        }
+      ? { template: { name: template.name, language: template.language, parameters } }
       : { text: values.text };
     await mutate(SEND, { input: { agent, contact: contact.id, idempotencyKey, ...content } });
     const [started] = (await request(LATEST, { agent, contact: contact.id })).conversations.nodes;
@@ -77,17 +71,7 @@ export function StartConversation({
       onSubmit={send}
     >
       {customer.contact ? (
-        <div className="item">
-          <div className="grow">
-            <strong>{customer.contact.name ?? customer.contact.sender}</strong>
-            <small>{customer.contact.phone}</small>
-          </div>
-          {!given && (
-            <Button onClick={() => setCustomer({ name: '', phone: '' })}>
-              {t('Someone else', 'Otro cliente')}
-            </Button>
-          )}
-        </div>
+        <ChosenCustomer contact={customer.contact} onChange={given ? undefined : setCustomer} />
       ) : (
         <CustomerField value={customer} onChange={setCustomer} />
       )}
@@ -99,7 +83,7 @@ export function StartConversation({
         {...bind('agent')}
         value={agent}
       />
-      {templates.size > 0 && (
+      {templates.length > 0 && (
         <SelectField
           label={t('WhatsApp template', 'Plantilla de WhatsApp')}
           hint={t(
@@ -107,12 +91,12 @@ export function StartConversation({
             'Pasadas 24 horas desde el último mensaje del cliente, WhatsApp solo acepta plantillas.',
           )}
           blank={t('None', 'Ninguna')}
-          options={Object.fromEntries([...templates.keys()].map((key) => [key, key]))}
+          options={asOptions(templates.map(templateKey))}
           {...bind('template')}
         />
       )}
       {template ? (
-        <p className="bubble">{template.text.replace(/\{\{(\w+)\}\}/g, (gap, key) => filled[key] || gap)}</p>
+        <p className="bubble">{filledTemplate(template, parameters)}</p>
       ) : (
         <TextArea label={t('Message', 'Mensaje')} required {...bind('text')} />
       )}

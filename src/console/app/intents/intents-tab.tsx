@@ -7,7 +7,7 @@ import { useDryRun } from '../rules/dry-run.js';
 import { BLANK_RULE, RuleDialog } from '../rules/rule-dialog.js';
 import { t } from '../state/language.js';
 import { Excerpt } from '../ui/chat.js';
-import { ConfirmButton, Dialog, DialogButton, EditButton, FormDialog } from '../ui/dialog.js';
+import { CannotDeleteButton, DeleteButton, DialogButton, EditButton, FormDialog } from '../ui/dialog.js';
 import { TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Card, Chips } from '../ui/layout.js';
@@ -56,7 +56,7 @@ function IntentRow(props: Props): ReactNode {
   const nodes = nodesFollowing(config, name).map(nodeTitle).join(', ');
   const lost = config.rules.length - (withoutIntent(config, name).rules?.length ?? 0);
   const more = examples.length - EXAMPLES_SHOWN;
-  const remove = t('Delete', 'Eliminar');
+
   return (
     <div className="item rule">
       <div className="grow stack tight">
@@ -85,24 +85,14 @@ function IntentRow(props: Props): ReactNode {
       <div>
         <EditButton dialog={<IntentDialog {...props} />} />
         {nodes ? (
-          <DialogButton
-            icon="trash"
-            label={remove}
-            dialog={
-              <Dialog title={remove}>
-                <p>
-                  {t(
-                    `The flow follows “${name}” at: ${nodes}. Change those conditions and save the draft first.`,
-                    `El flujo sigue «${name}» en: ${nodes}. Cambia antes esas condiciones y guarda el borrador.`,
-                  )}
-                </p>
-              </Dialog>
-            }
+          <CannotDeleteButton
+            reason={t(
+              `The flow follows “${name}” at: ${nodes}. Change those conditions and save the draft first.`,
+              `El flujo sigue «${name}» en: ${nodes}. Cambia antes esas condiciones y guarda el borrador.`,
+            )}
           />
         ) : (
-          <ConfirmButton
-            icon="trash"
-            verb={remove}
+          <DeleteButton
             question={t(
               `Delete “${name}”, its examples (${examples.length}) and the rules that answer only it (${lost})?`,
               `¿Eliminar «${name}», sus ejemplos (${examples.length}) y las reglas que solo la responden a ella (${lost})?`,

@@ -3,6 +3,7 @@ import { request } from '../api/client.js';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
 import type { Editor } from '../draft/use-editor.js';
+import { fold } from '../state/fold.js';
 import { t } from '../state/language.js';
 import { DialogButton, FormDialog } from '../ui/dialog.js';
 import { asOptions, SelectField, TextArea, TextField, Toggle } from '../ui/fields.js';
@@ -29,11 +30,7 @@ const ADD_EXAMPLE = gql(`mutation AddIntentExample($agent: ID!, $message: String
 const WORDINGS_SHOWN = 3;
 
 /** A text without its case, accents and punctuation. */
-const keyOf = (text: string): string =>
-  text
-    .toLowerCase()
-    .normalize('NFD')
-    .replace(/[\p{M}\p{P}\s]/gu, '');
+const keyOf = (text: string): string => fold(text).replace(/[\p{P}\s]/gu, '');
 
 /** Teaches the agent a group of messages: with an answer of their own, or as examples of an intent. */
 function LessonDialog({

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
+import { fold } from '../state/fold.js';
 import { formatTime, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { Dialog } from '../ui/dialog.js';
@@ -19,7 +20,6 @@ export const DOCUMENT = gql(`query DocumentContent($id: ID!) {
 export type OpenedDocument = NonNullable<ResultOf<typeof DOCUMENT>['document']>;
 
 const LINES_AT_ONCE = 200;
-const plain = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
 export function refreshFailure(problem: ReportedProblem, fetchedAt: string | null): string {
   const when = fetchedAt ? formatTime(fetchedAt) : '';
@@ -49,7 +49,7 @@ function ReadText({ content }: { content: string }): ReactNode {
   const [wanted, setWanted] = useState('');
   const [count, setCount] = useState(LINES_AT_ONCE);
   const all = content.split('\n').filter((line) => line.trim());
-  const lines = wanted ? all.filter((line) => plain(line).includes(plain(wanted.trim()))) : all;
+  const lines = wanted ? all.filter((line) => fold(line).includes(fold(wanted.trim()))) : all;
   return (
     <>
       <TextField type="search" label={t('Find in it', 'Buscar en él')} value={wanted} onChange={setWanted} />

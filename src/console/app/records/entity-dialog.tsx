@@ -9,7 +9,7 @@ import { SelectField, TextField } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { RowsField } from '../ui/list-fields.js';
 import { ChangeReview, type Changes, PREVIEW, UPDATE } from './change-review.js';
-import { type Entity, entityTitle } from './entity.js';
+import { accessNames, type Entity, entityTitle } from './entity.js';
 import { BLANK, FieldRow, inputOf, type Row } from './field-row.js';
 
 const DEFINE = gql(`mutation DefineEntity($input: EntityInput!) { defineEntity(input: $input) { slug } }`);
@@ -61,10 +61,7 @@ export function EntityDialog({ entity, others }: { entity?: Entity; others: Enti
           <TextField label={t('Name', 'Nombre')} required {...bind('name')} />
           <SelectField
             label={t('Who sees a record', 'Quién ve cada registro')}
-            options={{
-              CUSTOMER: t('Only its own customer', 'Solo su propio cliente'),
-              SHARED: t('Every customer', 'Todos los clientes'),
-            }}
+            options={accessNames()}
             {...bind('access')}
           />
         </div>

@@ -64,6 +64,13 @@ export function recordCount(count: number): string {
   return `${formatNumber(count)} ${count === 1 ? t('record', 'registro') : t('records', 'registros')}`;
 }
 
+export function accessNames(): Record<Entity['access'], string> {
+  return {
+    CUSTOMER: t('Only its own customer', 'Solo su propio cliente'),
+    SHARED: t('Every customer', 'Todos los clientes'),
+  };
+}
+
 export function operatorNames(): Record<Enum<'FilterOperator'>, string> {
   return {
     EQ: t('is', 'es'),

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Enum } from '../api/graphql.js';
+import { fold } from '../state/fold.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { asOptions, SelectField, TextField, Toggle } from '../ui/fields.js';
@@ -47,11 +48,7 @@ export function typeNames(): Record<Enum<'FieldType'>, string> {
 
 /** A new field's key is made from its label, unless one is typed. */
 function keyOf({ key, label, was }: Row): string {
-  const words = label
-    ?.normalize('NFD')
-    .replace(/\p{M}/gu, '')
-    .toLowerCase()
-    .match(/[a-z0-9]+/g);
+  const words = fold(label ?? '').match(/[a-z0-9]+/g);
   return key || was?.key || (words?.join('_') ?? '');
 }
 

@@ -1,16 +1,13 @@
 import type { ReactNode } from 'react';
 import { ImportDialog, importedText } from '../imports/import-dialog.js';
-import type { Destination } from '../imports/settings.js';
 import { BROWSER_ZONE } from '../state/dates.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
-import { SelectField, TextField } from '../ui/fields.js';
+import { SelectField, TextField, withLowerCaseKeys } from '../ui/fields.js';
 import { Notice } from '../ui/states.js';
-import type { Entity } from './entity.js';
+import { accessNames, type Entity, labelOf } from './entity.js';
 import { typeNames } from './field-row.js';
-
-const fieldName: Destination['fieldName'] = ({ key, label }) => label ?? key;
 
 export function ImportRecords({
   entity,
@@ -27,7 +24,7 @@ export function ImportRecords({
         'You will see what it changes before anything is saved.',
         'Verás qué cambia antes de que se guarde nada.',
       )}
-      destination={{ path: `/entities/${entity.id}/import`, fieldName }}
+      destination={{ path: `/entities/${entity.id}/import`, fieldName: labelOf }}
       start={() => ({ timezone: BROWSER_ZONE })}
       onDone={(result) => onDone(importedText(result))}
     >
@@ -50,7 +47,7 @@ export function ImportRecords({
             <SelectField<string>
               label={t('Update the records that have the same', 'Actualizar los registros que coincidan en')}
               blank={t('Nothing: add each row', 'Nada: añadir cada fila')}
-              options={Object.fromEntries(uniques.map((field) => [field.key, field.label ?? field.key]))}
+              options={Object.fromEntries(uniques.map((field) => [field.key, labelOf(field)]))}
               {...key}
             />
             {likelyKey && (
@@ -72,12 +69,12 @@ export function ImportRecords({
 
 export function EntityFromFile(): ReactNode {
   const { SELECT: _select, RELATION: _relation, FILE: _file, ...names } = typeNames();
-  const types = Object.fromEntries(Object.entries(names).map(([type, name]) => [type.toLowerCase(), name]));
+  const types = withLowerCaseKeys(names);
   return (
     <ImportDialog
       title={t('New entity from a file', 'Nueva entidad desde un archivo')}
       hint={t('Each column becomes a field.', 'Cada columna será un campo.')}
-      destination={{ path: '/entities/import', types, fieldName }}
+      destination={{ path: '/entities/import', types, fieldName: labelOf }}
       start={(file) => ({ timezone: BROWSER_ZONE, name: file.name.replace(/\.\w+$/, '') })}
       onDone={({ slug }) => navigate(`/records/${slug}`)}
     >
@@ -88,10 +85,7 @@ export function EntityFromFile(): ReactNode {
             label={t('Who sees a record', 'Quién ve cada registro')}
             required
             blank={t('Choose', 'Elige')}
-            options={{
-              customer: t('Only its own customer', 'Solo su propio cliente'),
-              shared: t('Every customer', 'Todos los clientes'),
-            }}
+            options={withLowerCaseKeys(accessNames())}
             {...bind('access')}
           />
           <SelectField<string>
@@ -101,7 +95,7 @@ export function EntityFromFile(): ReactNode {
               'Como un código. Servirá para actualizar con otro archivo.',
             )}
             blank={t('None', 'Ninguna')}
-            options={Object.fromEntries(preview?.fields.map((field) => [field.key, fieldName(field)]) ?? [])}
+            options={Object.fromEntries(preview?.fields.map((field) => [field.key, labelOf(field)]) ?? [])}
             {...bind('key')}
           />
         </div>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { gql, type ResultOf } from '../api/graphql.js';
 import { useQuery } from '../api/queries.js';
+import { share } from '../reports/figures.js';
 import { SPENDING, SpendingTable } from '../reports/spending.js';
 import { addDays, BROWSER_ZONE, startOfDay, today } from '../state/dates.js';
 import { formatDay, formatNumber, t } from '../state/language.js';
@@ -125,14 +126,12 @@ export function Usage({
 function Report({ usage, days }: { usage: DayUsage[]; days: string[] }): ReactNode {
   const turns = total(usage, ({ runs }) => runs);
   if (turns === 0) return null;
-  const share = (wanted: DayUsage['path']): string =>
-    formatNumber(total(usage, ({ path, runs }) => (path === wanted ? runs : 0)) / turns, {
-      style: 'percent',
-    });
+  const shareOf = (wanted: DayUsage['path']): string =>
+    share(total(usage, ({ path, runs }) => (path === wanted ? runs : 0)) / turns);
   const figures = [
     [t('Runs', 'Ejecuciones'), formatNumber(turns)],
-    [t('Answered by a rule', 'Respondidas por una regla'), share('RULE')],
-    [t('Left to a person', 'Dejadas a una persona'), share('HUMAN')],
+    [t('Answered by a rule', 'Respondidas por una regla'), shareOf('RULE')],
+    [t('Left to a person', 'Dejadas a una persona'), shareOf('HUMAN')],
     ['Tokens', formatNumber(total(usage, ({ tokens }) => tokens.input + tokens.output))],
   ];
   return (

@@ -4,7 +4,7 @@ import { mutate, useAction, useAllPages, usePagedQuery } from '../api/queries.js
 import { ENTITIES, entityTitle } from '../records/entity.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
-import { ConfirmButton, DialogButton, EditButton } from '../ui/dialog.js';
+import { ConfirmButton, DeleteButton, DialogButton, EditButton } from '../ui/dialog.js';
 import { Page } from '../ui/layout.js';
 import { Badge, Empty, ErrorNotice } from '../ui/states.js';
 import { PagedTable, withNote } from '../ui/table.js';
@@ -40,9 +40,7 @@ export function BusinessRulesPage(): ReactNode {
           </Button>
         )}
         {entities && <EditButton dialog={<BusinessRuleDialog entities={entities} rule={rule} />} />}
-        <ConfirmButton
-          icon="trash"
-          verb={t('Delete', 'Eliminar')}
+        <DeleteButton
           question={t(`Delete “${name}”, with its log?`, `¿Eliminar «${name}», con su historial?`)}
           onConfirm={() => mutate(DELETE, { id })}
         />

@@ -3,9 +3,18 @@ import { jsonObject } from '../api/graphql.js';
 import { useAllPages } from '../api/queries.js';
 import { AGENT_NAMES } from '../draft/agent-names.js';
 import { useHttpTools, useIntegrationTools } from '../draft/tools.js';
-import { type Entity, type EntityField, operatorNames } from '../records/entity.js';
+import { type Entity, type EntityField, labelOf, operatorNames } from '../records/entity.js';
+import { ValueField } from '../records/value-field.js';
 import { t } from '../state/language.js';
-import { asOptions, NumberField, namesById, SelectField, TextArea, TextField } from '../ui/fields.js';
+import {
+  asOptions,
+  NumberField,
+  namesById,
+  namesBySlug,
+  SelectField,
+  TextArea,
+  TextField,
+} from '../ui/fields.js';
 import { type Bind, type Bound, bindFields } from '../ui/form.js';
 import { LinesField, PairsField } from '../ui/list-fields.js';
 import { actionNames, type BusinessRule } from './business-rule.js';
@@ -64,7 +73,7 @@ export function actionInput({ type, field, template, ...action }: Action) {
 }
 
 export function fieldNames({ fields, source }: Entity): Record<string, string> {
-  if (source === 'RECORDS') return Object.fromEntries(fields.map(({ key, label }) => [key, label ?? key]));
+  if (source === 'RECORDS') return Object.fromEntries(fields.map((field) => [field.key, labelOf(field)]));
   return {
     resource: t('With', 'Con'),
     starts_at: t('Start', 'Inicio'),
@@ -76,7 +85,7 @@ export function fieldNames({ fields, source }: Entity): Record<string, string> {
 }
 
 /** The control that suits a field's values. A stored placeholder stays text, whatever the field. */
-function ValueField({
+function RuleValueField({
   field,
   hint,
   value,
@@ -90,17 +99,8 @@ function ValueField({
     return (
       <SelectField<string> {...shared} blank="—" options={asOptions(field?.options ?? [])} value={text} />
     );
-  if (type !== 'BOOLEAN')
-    return <TextField {...shared} type={type === 'DATE' ? 'date' : 'text'} hint={hint} value={text} />;
-  return (
-    <SelectField<string>
-      {...shared}
-      blank="—"
-      options={{ true: t('Yes', 'Sí'), false: 'No' }}
-      value={text}
-      onChange={(picked) => bound.onChange(picked ? picked === 'true' : null)}
-    />
-  );
+  if (type === 'BOOLEAN') return <ValueField field={{ type }} {...shared} value={value} />;
+  return <TextField {...shared} type={type === 'DATE' ? 'date' : 'text'} hint={hint} value={text} />;
 }
 
 export function conditionInput({ field, op, value }: Condition): Condition {
@@ -127,7 +127,7 @@ export function ConditionFields({ entity, bind }: { entity: Entity; bind: Bind<C
         <LinesField label={t('Values', 'Valores')} {...value} value={values.map(String)} />
       ) : (
         !op.endsWith('EXISTS') && (
-          <ValueField
+          <RuleValueField
             field={entity.fields.find(({ key }) => key === bind('field').value)}
             {...value}
             value={values[0]}
@@ -181,7 +181,7 @@ function MessageFields({ bind, hint }: { bind: Bind<Action>; hint: string }): Re
 export function ActionFields({ entity, bind }: { entity: Entity; bind: Bind<Action> }): ReactNode {
   const type = bind('type').value;
   const tools = { ...useIntegrationTools(), ...useHttpTools() };
-  const prompts = useAllPages(PROMPT_NAMES).data ?? [];
+  const prompts = useAllPages(PROMPT_NAMES).data;
   const writable = entity.source === 'RECORDS';
   const { SEND_MESSAGE, TOOL } = actionNames();
   const hint = `${t('You can write', 'Puedes escribir')} ${entity.fields.map(({ key }) => `{{${key}}}`).join(' ')}`;
@@ -198,7 +198,7 @@ export function ActionFields({ entity, bind }: { entity: Entity; bind: Bind<Acti
           label={t('Shared prompt', 'Instrucciones compartidas')}
           required
           blank="—"
-          options={Object.fromEntries(prompts.map(({ slug, name }) => [slug, name]))}
+          options={namesBySlug(prompts)}
           {...bind('promptTemplate')}
         />
       )}
@@ -239,7 +239,7 @@ export function ActionFields({ entity, bind }: { entity: Entity; bind: Bind<Acti
         />
       )}
       {type === 'SET_FIELD' && (
-        <ValueField
+        <RuleValueField
           field={entity.fields.find(({ key }) => key === bind('field').value)}
           hint={hint}
           {...bind('value')}

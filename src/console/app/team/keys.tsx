@@ -8,6 +8,7 @@ import { useForm } from '../ui/form.js';
 import { Card, Copyable } from '../ui/layout.js';
 import { Badge, Empty } from '../ui/states.js';
 import { PagedTable, withNote } from '../ui/table.js';
+import { roleNames as memberRoleNames } from './people.js';
 
 const KEYS = gql(`query Keys($after: String) {
   page: apiKeys(after: $after) { nodes { id name role hint createdAt revokedAt } totalCount pageInfo { hasNextPage endCursor } }
@@ -22,8 +23,7 @@ type NewKey = ResultOf<typeof CREATE>['createApiKey'];
 
 function roleNames(): Record<Role, string> {
   return {
-    OPERATOR: t('Inbox, bookings and records', 'Bandeja, reservas y registros'),
-    ADMIN: t('Everything', 'Todo'),
+    ...memberRoleNames(),
     RUN: t('Only talking to agents, for a program', 'Solo hablar con agentes, para un programa'),
   };
 }

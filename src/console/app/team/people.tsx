@@ -33,7 +33,7 @@ interface ShowsLink {
   onLink(link: NewLink): void;
 }
 
-function roleNames(): Record<Role, string> {
+export function roleNames(): Record<Role, string> {
   return {
     OPERATOR: t('Inbox, bookings and records', 'Bandeja, reservas y registros'),
     ADMIN: t('Everything', 'Todo'),

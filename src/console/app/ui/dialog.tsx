@@ -138,13 +138,30 @@ export function ConfirmButton({
   );
 }
 
-export function DeleteButton({ name, onConfirm }: { name: string; onConfirm(): unknown }): ReactNode {
+/** Asks before it deletes: by the thing's `name`, or with a `question` that says what else goes. */
+export function DeleteButton({
+  onConfirm,
+  ...asking
+}: { onConfirm(): unknown } & ({ name: string } | { question: string })): ReactNode {
+  const question =
+    'question' in asking ? asking.question : t(`Delete “${asking.name}”?`, `¿Eliminar «${asking.name}»?`);
   return (
-    <ConfirmButton
+    <ConfirmButton icon="trash" verb={t('Delete', 'Eliminar')} question={question} onConfirm={onConfirm} />
+  );
+}
+
+/** Takes the place of a `DeleteButton`, and says why the thing cannot be deleted yet. */
+export function CannotDeleteButton({ reason }: { reason: string }): ReactNode {
+  const verb = t('Delete', 'Eliminar');
+  return (
+    <DialogButton
       icon="trash"
-      verb={t('Delete', 'Eliminar')}
-      question={t(`Delete “${name}”?`, `¿Eliminar «${name}»?`)}
-      onConfirm={onConfirm}
+      label={verb}
+      dialog={
+        <Dialog title={verb}>
+          <p>{reason}</p>
+        </Dialog>
+      }
     />
   );
 }

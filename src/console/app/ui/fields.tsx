@@ -241,7 +241,7 @@ export function ZoneField(bound: Bound<string>): ReactNode {
   );
 }
 
-export function LanguageField(field: Bound<string> & { label?: string }): ReactNode {
+export function LanguageField(field: Bound<string> & { label?: string; blank?: string }): ReactNode {
   return (
     <SelectField label={t('Language', 'Idioma')} options={{ es: 'Español', en: 'English' }} {...field} />
   );
@@ -249,6 +249,15 @@ export function LanguageField(field: Bound<string> & { label?: string }): ReactN
 
 export function namesById(items: { id: string; name: string }[] = []): Record<string, string> {
   return Object.fromEntries(items.map(({ id, name }) => [id, name]));
+}
+
+export function namesBySlug(items: { slug: string; name: string }[] = []): Record<string, string> {
+  return Object.fromEntries(items.map(({ slug, name }) => [slug, name]));
+}
+
+/** The options of a GraphQL enum, for a flow or a REST route, which spell its values in lower case. */
+export function withLowerCaseKeys(options: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(options).map(([key, name]) => [key.toLowerCase(), name]));
 }
 
 export function asOptions(values: string[]): Record<string, string> {

@@ -3,7 +3,7 @@ import { gql, type ResultOf } from '../api/graphql.js';
 import { mutate, useAction, usePagedQuery, useQuery } from '../api/queries.js';
 import { formatTime, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
-import { ConfirmButton, DialogButton, EditButton, FormDialog } from '../ui/dialog.js';
+import { ConfirmButton, DeleteButton, DialogButton, EditButton, FormDialog } from '../ui/dialog.js';
 import { TextField, Toggle } from '../ui/fields.js';
 import { useForm } from '../ui/form.js';
 import { Card, Copyable, Page } from '../ui/layout.js';
@@ -97,9 +97,7 @@ function WebhookCard({ webhook, onSecret }: { webhook: Webhook; onSecret: OnSecr
             )}
             onConfirm={async () => onSecret((await mutate(NEW_SECRET, { id })).replaceWebhookSecret)}
           />
-          <ConfirmButton
-            icon="trash"
-            verb={t('Delete', 'Eliminar')}
+          <DeleteButton
             question={t(
               'Its log goes too, and the events that it has not got yet.',
               'También se borran su historial y los eventos que aún no recibió.',
