@@ -4,9 +4,8 @@ import { basicAuth, type CalendarFetch, refusedWith } from './http.js';
 import { MAX_TEXT_MIB, readBusy } from './ical/read.js';
 import { icalendarOf } from './ical/write.js';
 import type { WebAccount } from './ics.js';
-import { CalendarError, type CalendarService, calendarError } from './service.js';
+import { CalendarError, type CalendarService, calendarError, DAY_MS } from './service.js';
 
-const DAY_MS = 86_400_000;
 const NO_CALDAV = problem('no_caldav', 'No CalDAV calendar was found at that address.');
 
 const stamp = (ms: number): string => new Date(ms).toISOString().replace(/[-:]|\.\d+/g, '');

@@ -15,7 +15,7 @@ import { calendarFetch } from './http.js';
 import { CalendarError } from './service.js';
 import { type CalendarSync, windowOf } from './sync.js';
 
-/** Wakes a calendar when one of its resource's bookings changes. */
+/** Wakes a calendar when any booking of its tenant changes. */
 export const BOOKING_JOB = 'calendar_booking';
 
 const MAX_OF_A_RESOURCE = 10;

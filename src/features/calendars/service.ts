@@ -1,5 +1,7 @@
 import { type Problem, problem, type Worded } from '../../sdk/problem.js';
 
+export const DAY_MS = 86_400_000;
+
 /** From and to, in milliseconds since 1970. */
 export type Period = [start: number, end: number];
 

@@ -7,13 +7,19 @@ import { type Account, serviceOf } from './account.js';
 import { accountOwner, Calendar } from './entities.js';
 import { ENTRIES, type EntryRow, entryOf, KEEP } from './entries.js';
 import { calendarFetch } from './http.js';
-import { CalendarError, type CalendarService, calendarError, type Period, type Window } from './service.js';
+import {
+  CalendarError,
+  type CalendarService,
+  calendarError,
+  DAY_MS,
+  type Period,
+  type Window,
+} from './service.js';
 
 /** Keeps one calendar current, for as long as it is connected. */
 export const SYNC_JOB = 'calendar';
 
 const EVERY_MS = 5 * 60_000;
-const DAY_MS = 86_400_000;
 /** Read beyond the last day that can be booked, so that days which open during an outage do not look free. */
 const SPARE_DAYS = 60;
 const WRITES_AT_A_TIME = 50;

@@ -1,15 +1,12 @@
 import { type Caller, requireRole } from '../../core/access/caller.js';
 import type { Database } from '../../platform/database.js';
 import { type Busy, busySpans } from './availability.js';
-import { DAY, firstInstantAt } from './clock.js';
+import { DAY } from './clock.js';
 import type { DayHours } from './closures.js';
 import { Booking } from './entities.js';
-import type { Span } from './schedule.js';
+import { type Span, spanOfDate } from './schedule.js';
 
-function spanOf({ resource, day }: DayHours): Span {
-  const at = (days: number): number => firstInstantAt(resource.timezone, Date.parse(day) + days * DAY);
-  return { start: at(0), end: at(1) };
-}
+const spanOf = ({ resource, day }: DayHours): Span => spanOfDate(resource.timezone, day);
 
 function wholeOf(days: readonly DayHours[]): Span & { ids: string[] } {
   const spans = days.map(spanOf);

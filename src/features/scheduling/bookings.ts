@@ -19,25 +19,23 @@ import {
   slotFilter,
 } from './booking-input.js';
 import { bookingsMatching } from './booking-search.js';
-import { DAY, firstInstantAt } from './clock.js';
 import { Diary, findResource, resourcesOf } from './diary.js';
 import { Booking, type BookingChange } from './entities.js';
 import { historyOf } from './history.js';
 import { slotLabel } from './labels.js';
 import type { BookingNotifier } from './notifier.js';
 import type { Reminders } from './reminders.js';
+import { spanOfDate } from './schedule.js';
 import { type Actor, type BookingWriter, startsFor } from './writer.js';
 
 const actorOf = ({ tenantId, name }: Caller): Actor => ({ tenantId, staff: true, author: name });
 
 /** Filters for the bookings that start on a date, which begins at another instant in each resource's zone. */
 async function startsOn(em: EntityManager, tenantId: string, day: string): Promise<FilterQuery<Booking>[]> {
-  const at = (zone: string, days: number): Date =>
-    new Date(firstInstantAt(zone, Date.parse(day) + days * DAY));
-  return (await resourcesOf(em, tenantId)).map(({ id, timezone }) => ({
-    resourceId: id,
-    startsAt: { $gte: at(timezone, 0), $lt: at(timezone, 1) },
-  }));
+  return (await resourcesOf(em, tenantId)).map(({ id, timezone }) => {
+    const { start, end } = spanOfDate(timezone, day);
+    return { resourceId: id, startsAt: { $gte: new Date(start), $lt: new Date(end) } };
+  });
 }
 
 /** What staff do with bookings. */

@@ -30,8 +30,10 @@ export interface DayHours {
   note: string | null;
 }
 
-/** Over in every zone. */
-const isOver = ({ to }: Closure): boolean => to < dateOf(Date.now() - DAY / 2);
+/** Today's date in the zone that is furthest behind. A closure that ends before it is over everywhere. */
+export const earliestToday = (): string => dateOf(Date.now() - DAY / 2);
+
+const isOver = ({ to }: Closure): boolean => to < earliestToday();
 
 /** The use cases for closures: days off for the whole business, or for some of its resources. Operators enter them too. */
 export class Closures {

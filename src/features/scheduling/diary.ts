@@ -37,7 +37,7 @@ export async function lockSettings(em: EntityManager, tenantId: string): Promise
   );
 }
 
-/** Has every process read the tenant's tools anew, since which a model is shown depends on its services and settings. */
+/** Has every process read the tenant's tools anew, since its services and settings decide which a model is shown. */
 export async function renewTools(em: EntityManager, tenantId: string): Promise<void> {
   await em.nativeUpdate(Tenant, tenantId, { revision: raw('revision + 1') });
 }
@@ -100,7 +100,7 @@ export class Diary {
     );
   }
 
-  /** For a change to it. */
+  /** Reads it under the lock that a change to it needs. */
   static async readLocked(em: EntityManager, tenantId: string): Promise<Diary> {
     await lockSettings(em, tenantId);
     return Diary.read(em, tenantId);

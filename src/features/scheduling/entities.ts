@@ -166,7 +166,7 @@ export const Offer = defineEntity({
     ...tenantRow,
     waitId: p.uuid(),
     resourceId: p.uuid(),
-    /** Of the job that passes this time on. */
+    /** The key of the job that offers this time to one customer after another. */
     jobKey: p.text(),
     startsAt: p.datetime(),
     busyUntil: p.datetime(),

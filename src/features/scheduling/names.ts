@@ -19,6 +19,16 @@ export function exactlyNamed<Thing extends Named>(things: Thing[], wanted: strin
   return things.find(({ id }) => id === key) ?? things.find(({ name }) => fold(name).whole === key);
 }
 
+/** Refuses a name that one of the `others` has, in any case and with any accents. */
+export function refuseTakenName(noun: Noun, others: Named[], wanted: string): void {
+  const name = exactlyNamed(others, wanted)?.name;
+  if (!name) return;
+  const text = `There already is a ${noun} "{name}". Choose another name.`;
+  throw noun === 'resource'
+    ? refusal('conflict', 'resource_name_taken', text, { name })
+    : refusal('conflict', 'service_name_taken', text, { name });
+}
+
 /** The best fit first. "Room 2" is not a part of "Room 12". */
 const WORD_FITS: ((own: string, word: string) => boolean)[] = [
   (own, word) => own === word,

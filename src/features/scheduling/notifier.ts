@@ -56,7 +56,7 @@ export class BookingNotifier {
     private readonly messages: Messages,
   ) {}
 
-  /** It keeps the channel's account, which outlasts the channel. */
+  /** The origin of what a customer asks for in a turn. The account is kept, since the channel may be deleted. */
   async originOfTurn(
     em: EntityManager,
     { conversationId, channelId, language }: ToolContext,
@@ -66,7 +66,7 @@ export class BookingNotifier {
     return { conversationId, channelId, channelAccount: channel?.account ?? null, language };
   }
 
-  /** For what staff enter. */
+  /** The origin of what staff enter for a contact: the private chat in which they last wrote. */
   async originOfContact(em: EntityManager, contact: Contact | null): Promise<Origin> {
     const [chat] = contact
       ? await this.database.query<Origin>(LATEST_CHAT, [contact.tenantId, contact.id], em)

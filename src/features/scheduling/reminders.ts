@@ -49,7 +49,7 @@ export class Reminders implements AgentHooks {
     private readonly notifier: BookingNotifier,
   ) {}
 
-  /** Reminders whose time has passed are left out, since the customer has only just been told. */
+  /** Plans a booking's next reminder. Those whose time has passed are left out, since the customer has only just been told. */
   async plan(em: EntityManager, diary: Diary, booking: Booking): Promise<void> {
     const times = timesOf(diary, booking);
     booking.remindersDone = passed(times);
@@ -126,7 +126,7 @@ export class Reminders implements AgentHooks {
       const booking = await lockBooking(this.database, em, { tenantId }, id);
       if (booking?.status !== 'confirmed' || booking.startsAt <= new Date())
         return { reason: 'It was not sent: the booking has started, or was cancelled.' };
-      // The news of a move, which staff chose to send now.
+      // With no reminder queued, this is the news of a move, which staff chose to send now.
       if (!booking.remindedAt) return 'send';
       const diary = await Diary.read(em, tenantId);
       if (!quietNow(diary, booking)) return 'send';
@@ -135,7 +135,7 @@ export class Reminders implements AgentHooks {
       return 'withdrawn';
     });
 
-  /** For bookings whose latest reminder was queued, and will not leave. */
+  /** Makes the latest reminder of these bookings due again, since it was queued and will not leave. */
   private async dueAgain(em: EntityManager, tenantId: string, ids: string[]): Promise<void> {
     await this.database.query(
       `with unsent as (
@@ -192,11 +192,12 @@ export class Reminders implements AgentHooks {
     const times = timesOf(diary, booking);
     if (booking.remindersDone >= times.length) return false;
 
+    const done = Math.max(booking.remindersDone + 1, passed(times));
+    const next = times[done];
     const remindable = `select from bookings where id = $1 and ${REMINDABLE}`;
     if ((await this.database.query(remindable, [key], em)).length === 0) {
-      booking.remindersDone = Math.max(booking.remindersDone + 1, passed(times));
-      const later = times[booking.remindersDone];
-      if (later !== undefined) await this.jobs.schedule(em, job, new Date(later));
+      booking.remindersDone = done;
+      if (next !== undefined) await this.jobs.schedule(em, job, new Date(next));
       return false;
     }
 
@@ -208,8 +209,6 @@ export class Reminders implements AgentHooks {
       return false;
     }
 
-    const done = Math.max(booking.remindersDone + 1, passed(times));
-    const next = times[done];
     // An earlier one that still waits for its channel would arrive together with this.
     await this.messages.withdraw(em, tenantId, { kind: 'booking', id: key });
     if (await this.notifier.notify(em, diary, 'reminder', booking)) {

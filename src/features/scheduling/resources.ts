@@ -10,7 +10,7 @@ import { dateOf } from './clock.js';
 import { Diary, findResource, lockResource, lockSettings, resourcesOf, scheduleOf } from './diary.js';
 import { Booking, Resource } from './entities.js';
 import type { ChangeOptions, HoursChanges } from './hours-changes.js';
-import { exactlyNamed, named } from './names.js';
+import { exactlyNamed, named, refuseTakenName } from './names.js';
 import type { Reminders } from './reminders.js';
 import {
   type ExceptionInput,
@@ -50,7 +50,7 @@ export async function createResource(
       },
     );
   }
-  refuseTakenName(existing, checked.name);
+  refuseTakenName('resource', existing, checked.name);
   const resource = em.create(Resource, {
     ...schedule,
     tenantId,
@@ -105,7 +105,7 @@ export class Resources {
     return this.change(caller, name, options, async (resource, diary, em) => {
       if (patch.name) {
         const others = diary.resources.filter(({ id }) => id !== resource.id);
-        refuseTakenName(others, patch.name);
+        refuseTakenName('resource', others, patch.name);
       }
       const leads = (): string => [resource.reminderMinutes, resource.extraReminderMinutes].join();
       const leadsBefore = leads();
@@ -216,11 +216,4 @@ export function newException({ from, to, hours, note }: ExceptionInput): Schedul
 
 function refuse(issues: Issue[]): void {
   if (issues.length > 0) throw invalidInput(issues);
-}
-
-function refuseTakenName(others: Resource[], name: string): void {
-  const taken = exactlyNamed(others, name);
-  if (!taken) return;
-  const text = 'There already is a resource "{name}". Choose another name.';
-  throw refusal('conflict', 'resource_name_taken', text, { name: taken.name });
 }

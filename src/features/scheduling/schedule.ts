@@ -87,7 +87,7 @@ export function isWithinHours({ from, to }: Hours, zone: string, instant: number
   return from < to ? begun && unfinished : begun || unfinished;
 }
 
-/** Each lasts from when the clocks first reach its `from` until they first reach its `to`, so no two overlap. */
+/** A day's openings. Each lasts from when the clocks first reach its `from` until they first reach its `to`, so no two overlap. */
 export function openingsOn(schedule: Schedule, day: number): Span[] {
   const at = (clock: string): number => firstInstantAt(schedule.timezone, day + minutesOf(clock) * MINUTE);
   return hoursOn(schedule, day)
@@ -99,6 +99,12 @@ export function openingsOn(schedule: Schedule, day: number): Span[] {
 /** The day that an instant falls on in the schedule's zone, as the wall time of its 00:00. */
 export function localDay({ timezone }: Schedule, instant: number): number {
   return startOfDay(wallTimeAt(timezone, instant));
+}
+
+/** All of a date, such as `2027-03-20`, in a zone. */
+export function spanOfDate(zone: string, date: string): Span {
+  const day = Date.parse(date);
+  return { start: firstInstantAt(zone, day), end: firstInstantAt(zone, day + DAY) };
 }
 
 /** Whether the hours cover all of a span. Openings that touch count as one, also across midnight. */

@@ -7,7 +7,7 @@ import { type Input, parseInput } from '../../platform/input.js';
 import { findPage, type Page, type PageRequest } from '../../platform/page.js';
 import { Diary, renewTools } from './diary.js';
 import { Service } from './entities.js';
-import { exactlyNamed, named } from './names.js';
+import { exactlyNamed, named, refuseTakenName } from './names.js';
 import { aliases, MAX_BUFFER_MINUTES, MAX_SLOT_MINUTES, resourceNames, shortName } from './resource-input.js';
 import type { WaitingList } from './waiting-list.js';
 
@@ -35,7 +35,7 @@ export async function createService(
     const text = 'A tenant can have {maximum} services. Delete one first.';
     throw refusal('too_large', 'too_many_services', text, { maximum: MAX_SERVICES });
   }
-  refuseTakenName(diary.services, checked.name);
+  refuseTakenName('service', diary.services, checked.name);
   const service = em.create(Service, {
     tenantId,
     name: checked.name,
@@ -81,7 +81,7 @@ export class Services {
       const diary = await Diary.readLocked(em, caller.tenantId);
       const service = named('service', diary.services, name);
       const others = diary.services.filter((other) => other !== service);
-      if (patch.name) refuseTakenName(others, patch.name);
+      if (patch.name) refuseTakenName('service', others, patch.name);
       const changes = {
         name: patch.name,
         minutes: patch.minutes,
@@ -107,11 +107,4 @@ export class Services {
       return service;
     });
   }
-}
-
-function refuseTakenName(others: Service[], name: string): void {
-  const taken = exactlyNamed(others, name);
-  if (!taken) return;
-  const text = 'There already is a service "{name}". Choose another name.';
-  throw refusal('conflict', 'service_name_taken', text, { name: taken.name });
 }

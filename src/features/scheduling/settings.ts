@@ -97,10 +97,11 @@ export class Settings {
         wordings: patch.wordings,
       };
       em.assign(diary.settings, changes, { ignoreUndefined: true });
-      if (patch.quiet_hours !== undefined)
+      if (patch.quiet_hours !== undefined) {
         for (const resource of diary.resources)
           await this.reminders.reschedule(em, diary, resource, 'planned');
-      if (patch.quiet_hours !== undefined) await this.waitingList.lookAgain(em, caller.tenantId);
+        await this.waitingList.lookAgain(em, caller.tenantId);
+      }
       if (patch.offer_minutes !== undefined) await renewTools(em, caller.tenantId);
       return diary.settings;
     });

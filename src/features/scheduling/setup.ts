@@ -4,8 +4,8 @@ import { type Applying, fieldsOf, type SetupPart, setupPart, withNulls } from '.
 import type { Database } from '../../platform/database.js';
 import { invalidInput, TurnoError } from '../../platform/errors.js';
 import { problem } from '../../sdk/problem.js';
-import { DAY, dateOf } from './clock.js';
-import { type Closures, closureInput } from './closures.js';
+import { dateOf } from './clock.js';
+import { type Closures, closureInput, earliestToday } from './closures.js';
 import { Diary, resourcesOf, UNSET } from './diary.js';
 import { Booking } from './entities.js';
 import type { ChangeOptions } from './hours-changes.js';
@@ -112,11 +112,8 @@ function settingsPart(database: Database, { diarySettings, closures }: UseCases)
       const { caller } = applying;
       await diarySettings.update(caller, { ...fieldsOf(settingsPatch, UNSET), ...fields });
       const diary = await Diary.read(database.em(), caller.tenantId);
-      const { gone, added } = compare(
-        await closures.list(caller),
-        wanted,
-        dateOf(Date.now() - DAY / 2),
-        (one, other) => isDeepStrictEqual(existing(diary, one.resourceIds), diary.idsOf(other.resources)),
+      const { gone, added } = compare(await closures.list(caller), wanted, earliestToday(), (one, other) =>
+        isDeepStrictEqual(existing(diary, one.resourceIds), diary.idsOf(other.resources)),
       );
       for (const { id } of gone) await closures.remove(caller, id);
       for (const [index, days] of added) {

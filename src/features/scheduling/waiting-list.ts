@@ -148,7 +148,7 @@ export class WaitingList {
   }
 
   /**
-   * The same for the days on which a resource is open longer than it was. They go as one span, so that a change of the
+   * Offers the days on which a resource is open longer than it was. They go as one span, so that a change of the
    * weekly hours brings each who waits one offer, and not one for each week.
    */
   async opened(em: EntityManager, resource: Resource, before: Schedule, after: Schedule): Promise<void> {

@@ -1,11 +1,9 @@
-/** A warning does not stop a first day. `skipped` is what could not be checked. */
-export const FINDING_STATUSES = ['ok', 'warning', 'failed', 'skipped'] as const;
-
 /** The result of one check. Unless it is ok, its message says what to do. It holds no secret. */
 export interface Finding {
   /** Such as `database`, `public_url` or `channel`. */
   check: string;
-  status: (typeof FINDING_STATUSES)[number];
+  /** Turno can be used despite a `warning`. `skipped` is what could not be checked. */
+  status: 'ok' | 'warning' | 'failed' | 'skipped';
   message: string;
 }
 

@@ -3,6 +3,7 @@ import { DateTime, IANAZone } from 'luxon';
 import {
   CalendarError,
   calendarError,
+  DAY_MS,
   isOwnEvent,
   MAX_BUSY_PERIODS,
   type Period,
@@ -10,7 +11,6 @@ import {
   type Window,
 } from '../service.js';
 
-const DAY_MS = 86_400_000;
 /** A rule is followed from its first day on. This is a daily one for 270 years, or an hourly one for 11. */
 const MAX_REPEATS = 100_000;
 

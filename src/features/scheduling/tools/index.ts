@@ -15,7 +15,7 @@ import { bookingsTool, servicesTool, slotsTool } from './queries.js';
  */
 export function schedulingTools(database: Database, writers: Writers): ToolSource {
   const changes = changeTools(writers);
-  // The four that every release has had come first, in their order.
+  // The first four keep the order in which earlier releases showed them to a model.
   const all = [
     slotsTool(database, writers.writer),
     ...changes.slice(0, 2),
