@@ -237,6 +237,17 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await check('week');
   });
 
+  test("today's day off is listed, also in a browser where it is tomorrow already", async () => {
+    const admin = await world.root.newTenant();
+    const timeZone = 'Pacific/Pago_Pago';
+    const today = new Date().toLocaleDateString('sv-SE', { timeZone });
+    await addResource(admin, { timezone: timeZone, exceptions: [{ from: today, note: 'Congress' }] });
+    const { sees } = await openConsole(browser, admin, '/bookings/hours', {
+      timezoneId: 'Pacific/Kiritimati',
+    });
+    await sees('Closed Congress');
+  });
+
   test('a price is read with either decimal mark, and one with two readings is not saved', async () => {
     const admin = await world.root.newTenant();
     await addResource(admin);

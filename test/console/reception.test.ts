@@ -112,6 +112,8 @@ describe.skipIf(!hasChromium)("a receptionist's day", { timeout: 180_000 }, () =
     );
     await press('Nueva conversación');
     await field('Nombre').fill('Ana');
+    // A name alone would add a contact whom nothing reaches.
+    expect(await field('Teléfono').evaluate((input) => input.validity.valueMissing)).toBe(true);
     await field('Teléfono').fill(`+${ana.phone}`);
     await field('Plantilla de WhatsApp').selectOption('cita (es_MX)');
     await field('Texto para {{1}}').fill('Ana');

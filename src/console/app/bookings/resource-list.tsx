@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
 import { mutate, useQuery } from '../api/queries.js';
-import { today } from '../state/dates.js';
 import { formatDay, t } from '../state/language.js';
 import { DeleteButton, DialogButton, EditButton } from '../ui/dialog.js';
 import { Card } from '../ui/layout.js';
@@ -60,23 +59,21 @@ function ResourceCards({ resources }: { resources: Resource[] }): ReactNode {
                 </p>
               ))}
             </div>
-            {exceptions
-              .filter(({ to }) => to >= today())
-              .map((exception) => (
-                <div key={exception.id} className="item">
-                  <div className="grow">
-                    {daysText(exception)}
-                    <small>
-                      {hoursText(exception.hours)} {exception.note}
-                    </small>
-                  </div>
-
-                  <DeleteButton
-                    name={exception.note ?? formatDay(exception.from)}
-                    onConfirm={() => mutate(REMOVE_EXCEPTION, { id, exception: exception.id })}
-                  />
+            {exceptions.map((exception) => (
+              <div key={exception.id} className="item">
+                <div className="grow">
+                  {daysText(exception)}
+                  <small>
+                    {hoursText(exception.hours)} {exception.note}
+                  </small>
                 </div>
-              ))}
+
+                <DeleteButton
+                  name={exception.note ?? formatDay(exception.from)}
+                  onConfirm={() => mutate(REMOVE_EXCEPTION, { id, exception: exception.id })}
+                />
+              </div>
+            ))}
 
             <DialogButton icon="plus" dialog={<ExceptionDialog id={id} />}>
               {t('Days off or special hours', 'Días libres u horario especial')}

@@ -73,7 +73,7 @@ export function StartConversation({
       {customer.contact ? (
         <ChosenCustomer contact={customer.contact} onChange={given ? undefined : setCustomer} />
       ) : (
-        <CustomerField value={customer} onChange={setCustomer} />
+        <CustomerField value={customer} onChange={setCustomer} needsPhone />
       )}
       <ErrorNotice error={agents.error} />
       <SelectField
