@@ -145,6 +145,10 @@ export class Diary {
       );
     }
     const givers = this.resources.filter(({ id }) => !service || includes(service, id));
+    if (service && givers.length === 0) {
+      const text = 'Nobody gives {service}: its resources were deleted. An admin must choose who gives it.';
+      throw refusal('conflict', 'service_without_resources', text, { service: service.name });
+    }
     const asked = wanted ? [named('resource', this.resources, wanted)] : givers;
     if (service && !asked.some((resource) => givers.includes(resource))) {
       const text = '{service} cannot be booked with that resource. It is given by: {names}.';

@@ -75,11 +75,12 @@ export class BookingNotifier {
     return { ...NO_CHAT, ...chat, language };
   }
 
-  /** What a message about it says. It names who it is for, unless that can only be the reader. */
-  async subjectOf(em: EntityManager, diary: Diary, topic: Topic): Promise<Subject> {
+  /** What a message about it says. Unless `named` decides, it names who it is for when that may not be the reader. */
+  async subjectOf(em: EntityManager, diary: Diary, topic: Topic, named?: boolean): Promise<Subject> {
     const { contactId, name, startsAt, language } = topic;
     const needsName =
-      Boolean(name) && (await this.database.query(ONLY_THEIR_OWN, [contactId, name], em)).length === 0;
+      named ??
+      (Boolean(name) && (await this.database.query(ONLY_THEIR_OWN, [contactId, name], em)).length === 0);
     return {
       resource: diary.resourceOf(topic),
       service: diary.serviceOf(topic),

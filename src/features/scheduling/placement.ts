@@ -28,7 +28,7 @@ type Placed = Pick<Booking, 'resourceId' | 'resourceSerial' | 'startsAt' | 'ends
 const refuse = <Text extends string>(...worded: Worded<Text>): TurnoError =>
   invalidField<Text>('starts_at', ...worded);
 
-/** Locks the resource, and gives a booking's columns for that place. Throws an error that says why, if it cannot be had. */
+/** A booking's columns for a place whose resource is locked. Throws an error that says why, if it cannot be had. */
 export async function claimPlace(
   database: Database,
   em: EntityManager,
@@ -36,7 +36,7 @@ export async function claimPlace(
   place: Place,
 ): Promise<Placed> {
   const { resource, starts } = place;
-  await diary.lock(em, resource);
+
   const need = needOf(diary, resource, place);
   const start = startOf(place.startsAt, resource.timezone);
   const span = { start, end: start + (place.minutes ?? need.minutes) * MINUTE };

@@ -76,6 +76,7 @@ export class BookingWriter {
   ): Promise<Booking> {
     const { tenantId } = actor;
     if (!actor.staff) await this.checkBookingLimit(em, tenantId, actor.contactId);
+    await diary.lock(em, place.resource);
     const booking = em.create(Booking, {
       ...details,
       ...(await claimPlace(this.database, em, diary, { ...place, contactId: details.contactId })),

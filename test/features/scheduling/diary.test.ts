@@ -95,6 +95,15 @@ describe('services', () => {
     expect((await call('create_booking', wanted, BETO)).error).toContain('There is no service');
   });
 
+  test('one whose resources were all deleted passes to nobody, and the refusal says so', async () => {
+    const { admin } = await business(world, [{}, { name: 'Box' }]);
+    await addService(admin, { resources: ['Box'] });
+    await admin.graphql('mutation { deleteResource(resource: "Box") }');
+    await expect(book(admin, at(3, '10:00'), { service: 'Limpieza' })).rejects.toThrow(
+      'Nobody gives Limpieza: its resources were deleted',
+    );
+  });
+
   test('staff need force to book outside the hours or over a calendar', async () => {
     const { admin, resource } = await business(world, [MORNINGS]);
     await markBusy(resource.id, [

@@ -26,6 +26,10 @@ export const BOOKINGS: Words = {
   phone_and_contact: [null, 'no puede ir junto con un contacto'],
   ambiguous_service: ['Choose one of {names}.', 'Elige uno de estos servicios: {names}.'],
   service_not_given: [null, '{service} no se puede reservar con ese recurso. Lo dan: {names}.'],
+  service_without_resources: [
+    null,
+    'Nadie da {service}: se eliminaron sus recursos. Un administrador debe elegir quién lo da.',
+  ],
   service_name_taken: [null, 'Ya existe el servicio «{name}». Elige otro nombre.'],
   too_many_services: [null, 'Una organización admite {maximum} servicios. Elimina uno antes.'],
   too_many_closures: [null, 'Una organización admite {maximum} cierres por venir. Une los días seguidos.'],

@@ -12,8 +12,10 @@ export async function sentenceAbout(
   { em, diary, context }: Call,
   named?: boolean,
 ): Promise<string> {
-  const subject = await notifier.subjectOf(em, diary, { ...booking, language: context.language });
-  return receiptText(kind, { ...subject, needsName: named ?? subject.needsName });
+  return receiptText(
+    kind,
+    await notifier.subjectOf(em, diary, { ...booking, language: context.language }, named),
+  );
 }
 
 /** The output of a write that is only tried. Its input names the time and the resource that `text` does. */
