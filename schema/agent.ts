@@ -21,7 +21,8 @@ const ABOUT = {
 };
 
 export const Agent = builder.objectRef<AgentRow>('Agent').implement({
-  description: 'What answers customers: rules first, then a model. Its config is for admins only.',
+  description:
+    'What answers customers: rules first, then a flow, then a model. Its config is for admins only.',
   fields: (t) => ({
     id: t.exposeID('id', { description: 'It never changes.' }),
     slug: t.exposeString('slug', { description: ABOUT.slug }),

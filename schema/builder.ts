@@ -71,7 +71,7 @@ type Snake<Name> = Name extends `${infer First}${infer Rest}`
   ? `${First extends Lowercase<First> ? First : `_${Lowercase<First>}`}${Snake<Rest>}`
   : Name;
 
-/** Use cases take JSON's names, and so name the same paths in their errors on every surface. */
+/** An input with its keys in snake_case. Use cases take those, so their errors name the same paths on every surface. */
 export function snakeKeys<Given extends object>(
   input: Given,
 ): { [Key in keyof Given as Snake<Key>]: Given[Key] } {
@@ -84,7 +84,7 @@ export function snakeKeys<Given extends object>(
   ) as { [Key in keyof Given as Snake<Key>]: Given[Key] };
 }
 
-/** For a row that exists as long as the one that refers to it. */
+/** Awaits a row that should exist, and refuses the field if it was deleted meanwhile. */
 export async function present<Row>(loading: Promise<Row | null>): Promise<Row> {
   const row = await loading;
   if (row === null)

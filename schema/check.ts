@@ -67,7 +67,6 @@ const CheckTurnInput = builder.inputType('CheckTurnInput', {
   }),
 });
 
-/** The GraphQL input for a check: an example conversation that an agent must pass before it is published. */
 export const CheckInput = builder.inputType('CheckInput', {
   description: ABOUT.check,
   fields: (t) => ({

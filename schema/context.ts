@@ -13,7 +13,7 @@ export interface Context {
 export type Loader<Key, Value> = (context: Context, key: Key) => Promise<Value>;
 type Read<Key, Result> = (context: Context, keys: readonly Key[]) => Promise<Result>;
 
-/** Nothing is cached, so a mutation never sees what an earlier one in the same request has changed since. */
+/** Batches one request's reads. It caches nothing, so each mutation sees what the one before it changed. */
 export function loader<Key, Value>(read: Read<Key, (key: Key) => Value>): Loader<Key, Value> {
   const byRequest = new WeakMap<Context, DataLoader<Key, Value>>();
   return (context, key) => {

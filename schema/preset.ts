@@ -5,7 +5,7 @@ import type {
 } from '../src/features/presets/presets.js';
 import type { Sample } from '../src/features/presets/samples.js';
 import { Agent } from './agent.js';
-import { builder } from './builder.js';
+import { agentArg, builder } from './builder.js';
 import { Entity } from './records/entity.js';
 
 const AgentTemplate = builder.objectRef<TemplateSummary>('AgentTemplate').implement({
@@ -107,7 +107,7 @@ builder.mutationFields((t) => ({
     description:
       "Saves a draft of an agent with today's flow, intents and guards of a template or a preset. Its rules, prompt and records stay.",
     args: {
-      agent: t.arg.id({ required: true, description: "The agent's id or slug." }),
+      agent: t.arg(agentArg),
       preset: t.arg.id({ required: true, description: 'soporte, citas, ventas, taller, clinica or tienda.' }),
     },
     resolve: (_, { agent, preset }, { use, caller }) => use.presets.adopt(caller, agent, { preset }),

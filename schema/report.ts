@@ -1,7 +1,7 @@
 import type { DayUsage as Usage } from '../src/features/reports/reports.js';
 import type { UnansweredMessage as Unanswered } from '../src/features/reports/unanswered.js';
 import { Agent } from './agent.js';
-import { agentFilter, builder } from './builder.js';
+import { agentArg, agentFilter, builder } from './builder.js';
 import { RunPath, Tokens, tokensOf } from './outcome.js';
 
 const DayUsage = builder.objectRef<Usage>('DayUsage').implement({
@@ -58,7 +58,7 @@ builder.queryFields((t) => ({
 }));
 
 const lessonArgs = builder.args((t) => ({
-  agent: t.id({ required: true, description: "The agent's id or slug." }),
+  agent: t.field(agentArg),
   message: t.string({ required: true, description: "A customer's message." }),
   similar: t.stringList({ description: 'Other messages that ask the same.' }),
   publish: t.boolean({ description: 'If left out, it is published unless the draft has other changes.' }),

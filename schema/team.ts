@@ -13,7 +13,7 @@ const MemberRole = enumOf<RoleName>('MemberRole', 'What a person may do, within 
   operator: 'Read and answer conversations, and work with contacts, records and bookings.',
 });
 
-export const Member = builder.objectRef<MemberRow>('Member').implement({
+const Member = builder.objectRef<MemberRow>('Member').implement({
   description: "A person of the tenant's team.",
   fields: (t) => ({
     id: t.exposeID('id', { description: "Their account's id, the same in every tenant." }),

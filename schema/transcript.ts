@@ -76,7 +76,7 @@ export const TranscriptEntry = builder.objectRef<Entry>('TranscriptEntry').imple
     from: t.expose('from', { type: Speaker, description: 'Who said it.' }),
     author: t.exposeString('author', {
       nullable: true,
-      description: `The name of the operator's key, or "owner" from a phone.`,
+      description: `The name of the operator or of the key, or "owner" from a phone.`,
     }),
     contact: t.field({
       type: Contact,

@@ -20,7 +20,9 @@ const AgentVersion = builder.objectRef<VersionRow>('AgentVersion').implement({
       nullable: true,
       description: 'The text of promptTemplate, as it was then.',
     }),
-    author: t.exposeString('author', { description: 'The name of the key that saved it, or "root".' }),
+    author: t.exposeString('author', {
+      description: 'The name of the person or key that saved it, or "root".',
+    }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was saved.' }),
     restoredFrom: t.exposeInt('restoredFrom', {
       nullable: true,

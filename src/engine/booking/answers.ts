@@ -115,7 +115,7 @@ async function answerOnTimes(desk: Desk, task: Task, question: Question, given: 
   return true;
 }
 
-/** A name can hold a doctor's, and a bare one can come before or after it is asked for. */
+/** Reads the message again for the customer's name, which may share a word with a doctor's, or come unasked. */
 async function withName(desk: Desk, task: Task, { about }: Question, heard: Heard): Promise<Heard> {
   if (about === 'name' && !heard.button) {
     const asks =

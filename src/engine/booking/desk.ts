@@ -3,6 +3,8 @@ import type { Reply } from '../../sdk/message.js';
 import { callTool, MAX_LABEL_LENGTH, nodeText } from '../dialogue-means.js';
 import type { BookingResult, BookingsResult, CatalogueResult } from '../diary-tools.js';
 import { endIfHandedOff, HANDOFF_TOOL } from '../handoff.js';
+import { dayText, localNow } from '../language/calendar.js';
+import type { Day } from '../language/reading.js';
 import type { ToolStep } from '../steps.js';
 import { spokenLanguage } from '../texts.js';
 import { languagesOf, type Ports, type Turn } from '../turn-types.js';
@@ -67,10 +69,7 @@ export class Desk {
   ask(question: Omit<Question, 'reply'>, wording: Wording, buttons: Button[], labels: string[] = []): void {
     const text = this.text(...wording);
     // Not the whole bookings, whose keys come back from the database in another order.
-    const bookings = this.dialogue.task?.bookings?.map(({ booking_id, starts_at }) => [
-      booking_id,
-      starts_at,
-    ]);
+    const bookings = this.dialogue.task?.bookings.map(({ booking_id, starts_at }) => [booking_id, starts_at]);
     const mark = fingerprint(text + JSON.stringify([bookings, labels]));
     const shown = labels.map((label) => label.slice(0, MAX_LABEL_LENGTH).toWellFormed());
     const values = [
@@ -131,6 +130,17 @@ export class Desk {
     endIfHandedOff(await this.call(HANDOFF_TOOL, { reason }));
   }
 
+  /** Leaves to a person a booking that is too near for the customer to move or cancel. */
+  handOverTooLate({ bookings: [first] }: Task): Promise<void> {
+    this.say('too_late');
+    return this.handOver(`They want to move or cancel a booking that is too near: ${first?.label}.`);
+  }
+
+  /** In the agent's zone. */
+  get today(): Day {
+    return dayText(localNow(this.ports.now(), this.turn.agent.config.timezone).today);
+  }
+
   call(name: string, input: Fields): Promise<ToolStep> {
     return callTool(this, name, input);
   }
@@ -166,7 +176,7 @@ export class Desk {
   }
 }
 
-/** Notes can be long, and the dialogue's state is stored with every turn. */
+/** A booking as the dialogue keeps it. Notes can be long, and its state is stored with every turn. */
 export function withoutNotes({ notes: _, ...booking }: BookingResult): BookingResult {
   return booking;
 }

@@ -15,7 +15,7 @@ import { newTask, type Task } from './state.js';
 import { noteLateness } from './writes.js';
 
 const FAILURES_BEFORE_A_PERSON = 2;
-/** So many in one task also bring the offer, though other messages were understood between them. */
+/** Counted over a whole task, where failures are counted in a row. */
 const MISSES_BEFORE_A_PERSON = 3;
 
 /** How a message came to the node. */
@@ -106,7 +106,7 @@ async function openNotice(desk: Desk): Promise<boolean> {
 function takePersonAnswer({ dialogue }: Desk, heard: Heard): boolean {
   dialogue.personOffered = undefined;
   if (heard.leans === 'yes' && !hasDetails(heard) && !goalOf(heard)) return true;
-  if (heard.answer === 'no') Object.assign(heard, { button: 'go_on' });
+  if (heard.answer === 'no') heard.button = 'go_on';
   heard.stale ||= heard.answer === 'yes' || heard.has('justCancel');
   return false;
 }

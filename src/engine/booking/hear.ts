@@ -1,4 +1,3 @@
-import { dayText, localNow } from '../language/calendar.js';
 import { settingOf } from '../language/locale.js';
 import { MAX_READ, read } from '../language/read.js';
 import type { Offer, Reading, ReadingContext, Want, When } from '../language/reading.js';
@@ -58,7 +57,7 @@ const NOTICE_BUTTONS = new Map<string, Button>([
   ['decline', 'back'],
 ]);
 
-// The names that start so are those that `Button` is made from.
+// `Button` is made from these same names, which is why the cast holds.
 const BUTTONS = TEXT_NAMES.flatMap((name) => (name.startsWith('button_') ? [name.slice(7) as Button] : []));
 
 /** Makes the turn speak the customer's language. A name, a label or a couple of words do not change it. */
@@ -151,12 +150,7 @@ async function takeCorrection(desk: Desk, heard: Heard): Promise<void> {
 }
 
 /** On a Tuesday, "Tuesday" was read as today because today is in the list. It is today only with a time of that list. */
-function namesToday(
-  { ports, turn, dialogue }: Desk,
-  { weekday, days, times }: When,
-  { pick }: Reading,
-): boolean {
-  const today = dayText(localNow(ports.now(), turn.agent.config.timezone).today);
+function namesToday({ today, dialogue }: Desk, { weekday, days, times }: When, { pick }: Reading): boolean {
   const listed = dialogue.question?.slots ?? [];
   return (
     Boolean(weekday) &&

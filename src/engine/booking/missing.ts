@@ -31,7 +31,7 @@ export function professionalIn(text: string): string | undefined {
   return undefined;
 }
 
-/** Whether a message names a well-known service, and none of the business's. What hurts is no request for one. */
+/** Whether a message names a well-known service, and none of the business's. "Me duele el empaste" asks for none. */
 export function lacksService(heard: Heard): boolean {
   return heard.services.length === 0 && !heard.has('needsALook') && namesATreatment(fold(heard.text).whole);
 }

@@ -24,10 +24,7 @@ export async function askNext(desk: Desk, task: Task): Promise<void> {
   const booking = task.bookings.map(inFull).join(' + ');
   if (task.goal === 'attend')
     return desk.ask({ about: 'confirm' }, ['confirm_attend', { booking }], ['yes', 'move_it', 'cancel_it']);
-  if (task.bookings.some(({ locked }) => locked)) {
-    desk.say('too_late');
-    return desk.handOver(`They want to move or cancel a booking that is too near: ${first.label}.`);
-  }
+  if (task.bookings.some(({ locked }) => locked)) return desk.handOverTooLate(task);
   if (task.goal === 'change')
     return desk.ask({ about: 'change' }, ['ask_change', { booking }], ['move_it', 'cancel_it', 'keep']);
   if (task.goal === 'cancel')

@@ -34,14 +34,10 @@ export async function answerFromServices(desk: Desk, heard: Heard): Promise<bool
   const meant = services.filter(({ name }) =>
     heard.services.length > 0 ? heard.services.includes(name) : vague && name === (atHand ?? name),
   );
+  if (meant.length === 0) return false;
   // A record or a document may have the price that a service lacks.
-  if (
-    meant.length === 0 ||
-    (heard.has('price') &&
-      meant.every(({ price }) => price === null) &&
-      (await quoteAnswer(desk, heard.text)))
-  )
-    return meant.length > 0;
+  const lacksPrice = heard.has('price') && meant.every(({ price }) => price === null);
+  if (lacksPrice && (await quoteAnswer(desk, heard.text))) return true;
   const lines = meant
     .slice(0, MAX_LISTED)
     .map(({ name, minutes, price_label: price }) =>

@@ -1,5 +1,4 @@
 import type { SlotsResult } from '../diary-tools.js';
-import { dayText, localNow } from '../language/calendar.js';
 import { fits, type When } from '../language/reading.js';
 import type { Desk } from './desk.js';
 import type { Slot, Task } from './state.js';
@@ -18,7 +17,7 @@ export interface FoundTimes {
 
 const byTime = (a: Slot, b: Slot): number => Date.parse(a.starts_at) - Date.parse(b.starts_at);
 
-/** One resource is enough for each time. */
+/** One slot for each start, in order, whichever resource has it. */
 function distinct(slots: Slot[]): Slot[] {
   const starts = new Set<string>();
   return slots.filter(({ starts_at }) => !starts.has(starts_at) && starts.add(starts_at)).sort(byTime);
@@ -32,7 +31,7 @@ function spread(slots: Slot[]): Slot[] {
   ).flatMap((index) => slots[index] ?? []);
 }
 
-/** Noon is in the afternoon only when nothing later is free. */
+/** The hours to search, in turn. For "the afternoon", 12:00 to 14:00 is tried only if nothing later is free. */
 function partsOf(hours: When['hours']): When['hours'][] {
   const isAfternoon = hours?.from === '12:00' && hours.to >= '17:00';
   return isAfternoon
@@ -94,7 +93,7 @@ export class TimeSearch {
     return spread(distinct(slots).filter((slot) => firstDays.includes(dayOf(slot))));
   }
 
-  /** Of the two readings of "at 4", the second counts only if the first finds nothing. */
+  /** The free slots that fit a wish. Of the two readings of "at 4", the second counts only if the first finds none. */
   private async free(wish: When, resources = this.task.resources): Promise<Slot[]> {
     const { task } = this;
     const [moved] = task.bookings;
@@ -130,7 +129,7 @@ export class TimeSearch {
 
   /** Today, or the first day after it that was not ruled out whole. */
   private firstOpenDay(): string {
-    let day = dayText(localNow(this.desk.ports.now(), this.desk.turn.agent.config.timezone).today);
+    let day = this.desk.today;
     const wholeDays = this.task.not.filter(({ days, times, hours }) => days && times.length === 0 && !hours);
     for (let tries = 0; tries < 365 && wholeDays.some((when) => fits(when, day, undefined)); tries++)
       day = addDays(day, 1);

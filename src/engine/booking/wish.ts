@@ -15,7 +15,7 @@ export function addDays(day: Day, count: number): Day {
   return dayText(dayNumber(day) + count);
 }
 
-/** It stops at either end of the day. */
+/** A time so many minutes on, held within 00:00 and 24:00. */
 export function addMinutes(clock: Clock, count: number): Clock {
   return clockText(Math.max(0, Math.min(minutesOf(clock) + count, END_OF_DAY)));
 }
@@ -103,7 +103,7 @@ export function takeTimes(
   } else if (prefers === 'other') {
     turnDown(task, listed);
   } else if (not.length > 0) {
-    const left = task.when.filter((wish) => !not.some((ruledOut) => overlaps(wish, ruledOut)));
+    const left = task.when.filter((wish) => !not.some((ruledOut) => isWithin(wish, ruledOut)));
     const stays = focus && not.every(({ days }) => !days);
     wishFor(task, stays ? [onDay(focus)] : left);
   } else if (prefers) {
@@ -123,7 +123,8 @@ export function turnDown(task: Task, slots: Slot[]): void {
   wishFor(task, hours ? [{ ...ANY_TIME, hours }] : []);
 }
 
-function overlaps({ days }: When, other: When): boolean {
+/** Whether a wish's days are all among another's, or either names none. */
+function isWithin({ days }: When, other: When): boolean {
   return !days || !other.days || (days.from >= other.days.from && days.to <= other.days.to);
 }
 

@@ -2,7 +2,7 @@ import { type BookingResult, NEEDS_A_PERSON } from '../diary-tools.js';
 import type { ToolStep } from '../steps.js';
 import { type Desk, DiaryTrouble, inFull, withoutNotes } from './desk.js';
 import type { Task } from './state.js';
-import { addMinutes, exactly, wishFor } from './wish.js';
+import { ANY_TIME, addMinutes, exactly, wishFor } from './wish.js';
 
 const TIME_IS_GONE = [
   'slot_taken',
@@ -84,12 +84,8 @@ async function refused(desk: Desk, task: Task, { code = '' }: ToolStep): Promise
       return 'again';
     }
     desk.finish('none');
-  } else if (NEEDS_A_PERSON.includes(code)) {
-    desk.say('too_late');
-    await desk.handOver(
-      `They want to move or cancel a booking that is too near: ${task.bookings[0]?.label}.`,
-    );
-  } else if (code === 'too_many_bookings') desk.finish('none', 'too_many');
+  } else if (NEEDS_A_PERSON.includes(code)) await desk.handOverTooLate(task);
+  else if (code === 'too_many_bookings') desk.finish('none', 'too_many');
   else if (task.goal === 'offer') desk.finish('none', 'offer_expired');
   else if (task.bookings.length > 0 && (code === 'booking_cancelled' || code === 'not_found'))
     desk.finish('none', 'booking_gone');
@@ -97,12 +93,14 @@ async function refused(desk: Desk, task: Task, { code = '' }: ToolStep): Promise
   return 'refused';
 }
 
-/** Joining books nothing, so it needs no yes. */
+/** Puts them on the waiting list for each time that would do. That books nothing, so it needs no yes. */
 export async function joinWaitingList(desk: Desk, { service, resources, when, name }: Task): Promise<void> {
   let joined = false;
-  for (const { days, times: [time] = [], hours } of when.length > 0
-    ? when
-    : [{ days: null, times: [], hours: null }]) {
+  for (const {
+    days,
+    times: [time],
+    hours,
+  } of when.length > 0 ? when : [ANY_TIME]) {
     const before = time ? addMinutes(time, 1) : hours?.to;
     const { ok } = await desk.call('join_waitlist', {
       service,

@@ -1,7 +1,7 @@
 import { BOOKING_TEXTS } from '../booking/texts.js';
 import { callTool, type Means } from '../dialogue-means.js';
 import { endIfHandedOff, HANDOFF_TOOL } from '../handoff.js';
-import { localeOf } from '../language/locale.js';
+import { settingOf } from '../language/locale.js';
 import { read } from '../language/read.js';
 import { lookUp } from '../lookup/look-up.js';
 import { languageOf } from '../short-words.js';
@@ -22,11 +22,7 @@ export async function runAnswerNode(
   const { config } = agent;
   message.language = languageOf(message.text) ?? message.language;
   const language = spokenLanguage(languagesOf(turn));
-  const { wants, answer, question } = read(message.text, {
-    now: ports.now(),
-    timezone: config.timezone,
-    locale: localeOf(config),
-  });
+  const { wants, answer, question } = read(message.text, settingOf(config, ports.now()));
   if (wants.includes('person') && config.handoff_enabled)
     endIfHandedOff(await callTool(means, HANDOFF_TOOL, { reason: 'They asked for a person.' }));
 

@@ -1,4 +1,4 @@
-import { localeOf } from '../language/locale.js';
+import { settingOf } from '../language/locale.js';
 import { read } from '../language/read.js';
 import type { Reading } from '../language/reading.js';
 import { spokenLanguage } from '../texts.js';
@@ -58,11 +58,8 @@ export function answerTo(node: Ask, offers: OfferedButton[], turn: Turn, now: Da
   // A button such as "Back" would pass for a name.
   if (pressed && expects === 'name') return undefined;
 
-  const { config } = turn.agent;
   const reading = read(text, {
-    now,
-    timezone: config.timezone,
-    locale: localeOf(config),
+    ...settingOf(turn.agent.config, now),
     expects,
     offered: expects === 'choice' ? offers.map(({ label }) => ({ names: [label] })) : undefined,
   });

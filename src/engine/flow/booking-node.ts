@@ -21,13 +21,8 @@ export async function runBookingNode(
 ): Promise<BookingOutcome | undefined> {
   place.dialogue ??= {};
   const desk = new Desk(turn, ports, place.dialogue, texts, hasModel);
-  try {
-    if (arrival) await takeMessage(desk, arrival);
-    else if (place.dialogue.question || turn.replies.length === 0) desk.resume();
-  } finally {
-    // Also when a handoff ends the turn.
-    place.offers = (place.dialogue.question?.reply.buttons ?? []).map((label) => ({ label, item: label }));
-  }
+  if (arrival) await takeMessage(desk, arrival);
+  else if (place.dialogue.question || turn.replies.length === 0) desk.resume();
   if (desk.outcome) turn.flow.variables[BOOKING_VARIABLE] = { outcome: desk.outcome, ...desk.written };
   return desk.outcome;
 }

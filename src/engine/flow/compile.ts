@@ -15,7 +15,7 @@ export interface CompiledFlow {
   globals: GlobalNode[];
   /** The booking node that takes the answers to reminders. */
   booking: string | undefined;
-  /** Finding it out can cost a query, so only a flow that names it does. */
+  /** Whether it names `model_available`. Only then is the model looked up first, which can cost a query. */
   readsModelAvailable: boolean;
   /** For each node that has timeout edges, the shortest first. */
   timeouts: Map<string, Timeout[]>;
@@ -23,16 +23,15 @@ export interface CompiledFlow {
 
 export function compileFlow(flow: Flow): CompiledFlow {
   const globals = flow.global_nodes ?? [];
+  const all = [...flow.nodes, ...globals];
   return {
     entry: flow.entry_node_id,
-    nodes: new Map([...flow.nodes, ...globals].map((node) => [node.id, node])),
+    nodes: new Map(all.map((node) => [node.id, node])),
     globals,
-    booking: [...flow.nodes, ...globals].find(({ type }) => type === 'booking')?.id,
+    booking: all.find(({ type }) => type === 'booking')?.id,
     readsModelAvailable: JSON.stringify(flow).includes('model_available'),
     timeouts: new Map(
-      [...flow.nodes, ...globals]
-        .map((node) => [node.id, timeoutsOf(node)] as const)
-        .filter(([, own]) => own.length > 0),
+      all.map((node) => [node.id, timeoutsOf(node)] as const).filter(([, own]) => own.length > 0),
     ),
   };
 }

@@ -126,6 +126,11 @@ export function operatorOf(condition: { operator?: Operator; value?: unknown }):
   return condition.operator ?? (condition.value === undefined ? 'exists' : 'eq');
 }
 
+/** Whether a `tool_result` condition looks into the result, and not only at how the call ended. */
+export function comparesResult(condition: { path?: string; operator?: Operator; value?: unknown }): boolean {
+  return Boolean(condition.path || condition.operator) || condition.value !== undefined;
+}
+
 /** Whether a condition on a variable or a tool's result is true. False for any other. */
 export function* holds(
   condition: Condition,
@@ -136,10 +141,10 @@ export function* holds(
   if (condition.type === 'variable')
     return yield* compare(valueAt(variables, condition.name), condition.operator, condition, budget);
   if (condition.type !== 'tool_result') return false;
-  const { tool: wanted, status, path, operator, value } = condition;
+  const { tool: wanted, status, path } = condition;
   for (const { tool, ok, result } of results) {
     if ((wanted ?? tool) !== tool || (status && ok !== (status === 'success'))) continue;
-    if (!path && !operator && value === undefined) return true;
+    if (!comparesResult(condition)) return true;
     if (yield* compare(path ? valueAt(result, path) : result, operatorOf(condition), condition, budget))
       return true;
   }
@@ -180,8 +185,9 @@ export function conditionText(condition: Condition): string {
       return test(condition.name, condition);
     case 'tool_result': {
       const ran = `${condition.tool ?? 'a tool'} ${{ success: 'succeeded', error: 'failed', either: 'ran' }[condition.status ?? 'either']}`;
-      const compares = condition.path || condition.operator || condition.value !== undefined;
-      return compares ? `${ran}, and ${test(condition.path ?? 'its result', condition)}` : ran;
+      return comparesResult(condition)
+        ? `${ran}, and ${test(condition.path ?? 'its result', condition)}`
+        : ran;
     }
   }
 }

@@ -153,11 +153,18 @@ export class NodeRunner {
   }
 
   /** Runs a node that holds a whole dialogue, and gives the outcome if this message ends it. */
-  attend(node: Booking | Shop, place: FlowPosition, arrival?: Arrival): Promise<string | undefined> {
-    if (node.type === 'shop')
-      return runShopNode(node, place, { turn: this.turn, ports: this.ports }, arrival);
+  async attend(node: Booking | Shop, place: FlowPosition, arrival?: Arrival): Promise<string | undefined> {
+    const { turn, ports } = this;
     const hasModel = async (): Promise<boolean> => !(await this.whyNoModel());
-    return runBookingNode(node, place, { turn: this.turn, ports: this.ports, hasModel }, arrival);
+    try {
+      return node.type === 'shop'
+        ? await runShopNode(node, place, { turn, ports }, arrival)
+        : await runBookingNode(node, place, { turn, ports, hasModel }, arrival);
+    } finally {
+      // Also when a handoff ends the turn.
+      const question = (node.type === 'shop' ? place.cart : place.dialogue)?.question;
+      place.offers = (question?.reply.buttons ?? []).map((label) => ({ label, item: label }));
+    }
   }
 
   setVariables(node: FlowNode & { type: 'set_variables' }): void {

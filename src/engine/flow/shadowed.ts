@@ -1,7 +1,7 @@
 import { fold } from '../text.js';
-import { byPriority, operatorOf } from './conditions.js';
+import { byPriority, comparesResult, operatorOf } from './conditions.js';
 import type { ConditionOutline, NodeOutline } from './outline.js';
-import { isAboutMessage } from './shape.js';
+import { isAboutMessage, isAnyAnswer } from './shape.js';
 
 type EdgeOutline = NodeOutline['edges'][number];
 
@@ -11,7 +11,7 @@ const NEED_A_VALUE = ['exists', 'eq', 'gt', 'gte', 'lt', 'lte', 'contains', 'mat
 /** A condition, with its values spelt as they are compared. */
 interface Test extends ConditionOutline {
   values: Set<unknown>;
-  /** It asks only how a tool ended, and nothing of its result. */
+  /** It asks only how a tool ended. */
   bare: boolean;
 }
 
@@ -21,12 +21,8 @@ function testOf(condition: ConditionOutline): Test {
   const values = [condition.value ?? []]
     .flat()
     .map((value) => (ignoresCase && typeof value === 'string' ? fold(value).whole || value : value));
-  const bare = !condition.path && !condition.operator && condition.value === undefined;
-  return { ...condition, operator, values: new Set(values), bare };
+  return { ...condition, operator, values: new Set(values), bare: !comparesResult(condition) };
 }
-
-const isAnyAnswer = ({ type, name, operator }: Test): boolean =>
-  type === 'variable' && name === 'reply' && operator === 'exists';
 
 const hasAll = (one: Test, other: Test): boolean => [...other.values].every((value) => one.values.has(value));
 

@@ -35,7 +35,7 @@ export const OPERATORS = [
 ] as const;
 
 /** What an `ask` node can wait for. */
-export const EXPECTED = [
+const EXPECTED = [
   'text',
   'name',
   'number',
@@ -277,18 +277,25 @@ export type Edge = z.infer<typeof edge>;
 export type Condition = Edge['condition'];
 export type Operator = (typeof OPERATORS)[number];
 
-interface ConditionOutline {
+/** The part of a condition that a well-formed flow and an outline both have. */
+interface AnyCondition {
   type: string;
   name?: string;
+  operator?: Operator;
 }
 
 /** Whether a condition is about the customer's latest message: its intent, `reply` or `choice`. */
-export function isAboutMessage({ type, name = '' }: ConditionOutline): boolean {
+export function isAboutMessage({ type, name = '' }: AnyCondition): boolean {
   return type === 'intent' || (type === 'variable' && /^(reply|choice)(\.|$)/.test(name));
 }
 
+/** Whether a condition holds for any message that has a text. */
+export function isAnyAnswer({ type, name, operator }: AnyCondition): boolean {
+  return type === 'variable' && name === 'reply' && operator === 'exists';
+}
+
 /** Whether a node sends a text and then waits. A `say` does when one of its edges depends on the answer, or on there being none. */
-export function isQuestion(node: { type: string; edges?: { condition: ConditionOutline }[] }): boolean {
+export function isQuestion(node: { type: string; edges?: { condition: AnyCondition }[] }): boolean {
   if (node.type === 'ask') return true;
   return (
     node.type === 'say' &&

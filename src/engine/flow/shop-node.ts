@@ -28,15 +28,10 @@ export async function runShopNode(
   arrival?: Arrival,
 ): Promise<Counter['outcome']> {
   const counter = new Counter(turn, ports, place, texts);
-  try {
-    if (arrival) await serve(counter, arrival);
-    else if (place.cart && turn.timeout && turn.replies.length === 0) counter.remind(place.cart);
-    else if (place.cart) counter.repeat(place.cart);
-    else if (turn.replies.length === 0) counter.finish('menu');
-  } finally {
-    // Also when a handoff ends the turn.
-    place.offers = (place.cart?.question?.reply.buttons ?? []).map((label) => ({ label, item: label }));
-  }
+  if (arrival) await serve(counter, arrival);
+  else if (place.cart && turn.timeout && turn.replies.length === 0) counter.remind(place.cart);
+  else if (place.cart) counter.repeat(place.cart);
+  else if (turn.replies.length === 0) counter.finish('menu');
   if (counter.outcome) turn.flow.variables[SHOP_VARIABLE] = { outcome: counter.outcome };
   return counter.outcome;
 }

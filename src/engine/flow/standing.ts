@@ -4,11 +4,9 @@ import type { CompiledFlow } from './compile.js';
 import { pressedButton } from './render.js';
 import type { FlowState } from './state.js';
 
-// What the place where a conversation stands means to the rest of a turn.
+// What the code outside the flow asks about a conversation's place in it, or does to that place.
 
-/**
- * Whether rules are skipped for this message: at a node that says so, and for a press of one of the node's buttons.
- */
+/** Whether rules are skipped for this message: at a node that says so, and for a press of one of the node's buttons. */
 export function skipsRules(flow: CompiledFlow, { at }: FlowState, text: string): boolean {
   const node = at && flow.nodes.get(at.node);
   // During an order, "that's all" is no goodbye.

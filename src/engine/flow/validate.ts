@@ -194,14 +194,10 @@ function checkCondition(condition: ConditionOutline, path: string, tools: string
     );
   } else if (value === undefined) {
     report(`${path}.value`, 'value_required', '{operator} needs a value', { operator });
-  } else if (/^[gl]te?$/.test(operator)) {
-    if (!hasOrder(value))
-      report(
-        `${path}.value`,
-        'not_number_or_date',
-        '{operator} needs a number, or a date such as 2027-03-20',
-        { operator },
-      );
+  } else if (/^[gl]te?$/.test(operator) && !hasOrder(value)) {
+    report(`${path}.value`, 'not_number_or_date', '{operator} needs a number, or a date such as 2027-03-20', {
+      operator,
+    });
   }
 }
 

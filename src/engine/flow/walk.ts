@@ -15,6 +15,7 @@ import {
   END,
   type FlowNode,
   isAboutMessage,
+  isAnyAnswer,
   isLast,
   isQuestion,
   RESTART,
@@ -70,7 +71,7 @@ class Walk {
     const { state, turn, runner } = this;
     if (this.flow.readsModelAvailable) await runner.whyNoModel();
 
-    let next = turn.timeout ? this.timeOut(turn.timeout) : await this.arrive(agreed);
+    let next: Move | WalkResult = turn.timeout ? this.timeOut(turn.timeout) : await this.arrive(agreed);
     for (;;) {
       if (next !== 'unanswered') next = (await this.moves.interruption(next)) ?? next;
       if (typeof next === 'string') break;
@@ -88,7 +89,7 @@ class Walk {
     return next;
   }
 
-  private timeOut({ to }: Timeout): Move | WalkResult {
+  private timeOut({ to }: Timeout): Move {
     const { at } = this.state;
     if (at?.cart || at?.dialogue) this.state.setAside = at;
     this.spent = true;
@@ -149,11 +150,7 @@ class Walk {
     }
     const ways = this.moves
       .openEdges(node)
-      .filter(
-        ({ condition }) =>
-          isAboutMessage(condition) &&
-          !(condition.type === 'variable' && condition.name === 'reply' && condition.operator === 'exists'),
-      );
+      .filter(({ condition }) => isAboutMessage(condition) && !isAnyAnswer(condition));
     const move = await this.moves.decide(node, ways, place);
     if (!move) this.runner.askAgain(node, place);
     return move ?? 'rested';

@@ -1,4 +1,4 @@
-import type { Reading, Want } from './reading.js';
+import type { Confirming, Reading } from './reading.js';
 import { has, oneOf, phrase, type Sentence } from './sentence.js';
 import { isKnown } from './spelling.js';
 import { SOME_OTHER_TIME } from './wants.js';
@@ -18,15 +18,14 @@ const YES = phrase`
   yes|^ya(?=$| [,.])|sure|absolutely|definitely|certainly|exactly|deal|agreed|affirmative|indeed|totally|yessir|${GOOD}|^(?:por favor|please)(?= [.]$|$)`;
 
 /** An order that is a yes to a question about that same thing, and a change of subject otherwise. */
-const ORDERS: Partial<Record<Want, RegExp>> = {
+const ORDERS: Record<Confirming, RegExp> = {
   book: phrase`(?:reserv|agend|anot|apunt|apart|guard)(?:a|e|ar|en|ad)(?:me)?(?:l[oa])?(?<!reservar|agendar)|(?:pon|pone|ponga|coge|saca|da|de|toma|separa|programa)(?:me)?l[oa](?<!dela)|(?:me )?l[oa] (?:agend|reserv|apart|anot)(?:as?|e)|ponme|(?<=[a-z,] )(?:reservar|agendar)(?:l[oa])?|(?:book|reserve|schedule) (?:it|that|me)(?: in)?|(?<=(?:yes|please|ok|and|,) )book|put me down`,
   cancel: phrase`(?:cancel|anul|borr|elimin)(?:a|e|ar|en|o|ad)?(?:me)?(?:l[oa])?|(?:dalo|dala|dar|dale) de baja|(?<=^si (?:, )?)no (?:voy a poder|puedo|podre)(?: ir| asistir)?|(?<=^yes (?:, )?)(?:i )?cant (?:make it|come)`,
   move: phrase`(?:cambi|mov|muev|pas|corr|reprogram|reagend)(?:a|e|ar|er|en)(?:me)?(?:l[oa])?|move|change|reschedule|switch`,
-  waitlist: phrase`(?:anot|apunt|avis|agreg|sum|pon)(?:a|e|en)?me|(?:add|put) me|let me know|(?:(?:en|a) la )?lista(?: de espera)?|(?:on|to) the (?:wait(?:ing)? ?)?list`,
 };
 
 /** What may stand beside a yes to one kind of question: the apology for cancelling, the relief of a move. */
-const REMARKS: Partial<Record<Want, RegExp>> = {
+const REMARKS: Partial<Record<Confirming, RegExp>> = {
   cancel: phrase`
     ${SOME_OTHER_TIME.source}|(?:perdon|disculp[ae]n?|disculpas|lo siento)(?: (?:por )?(?:las?|el) (?:molestias?|inconveniente))?|(?:es que )?me (?:ha )?surgi(?:o|do) (?:algo|un imprevisto)|lamentablemente
     sorry(?: (?:about|for) (?:that|the (?:trouble|hassle|inconvenience|short notice)))?|something came up|unfortunately`,
@@ -68,8 +67,7 @@ const ALREADY_READ = phrase`(?:(?:con|with|hasta|a|at|on|for|in|de|del|por|en|pa
 
 /** What else the message was found to hold, which decides whether its yes is sure. */
 export interface Qualifiers {
-  /** What the customer was asked to agree to. */
-  confirming: Want;
+  confirming: Confirming;
   /** It names a day, a time or a resource other than the one in question, or asks something. */
   departs: boolean;
   /** It names a time that will not do. */
@@ -109,7 +107,7 @@ export function readAnswer(
   { confirming, departs, refusesTime, backsOut }: Qualifiers,
 ): Answer {
   if (backsOut || has(text, NO)) return refusal(text, refusesTime);
-  const order = ORDERS[confirming === 'confirm' ? 'book' : confirming] ?? YES;
+  const order = ORDERS[confirming];
   const agreed = (words: string): string => words.replace(IF, 'IF').replace(order, 'Y').replace(YES, 'Y');
 
   const unmasked = rest.replace(/_+/g, (mask, at: number) => text.slice(at, at + mask.length));

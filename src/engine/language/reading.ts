@@ -32,6 +32,9 @@ export const WANTS = [
 ] as const;
 export type Want = (typeof WANTS)[number];
 
+/** What a customer can be asked to agree to. */
+export type Confirming = 'book' | 'move' | 'cancel';
+
 /** A resource or a service, with its name and its other names. */
 export interface Named {
   id: string;
@@ -59,9 +62,9 @@ export interface ReadingContext extends Catalogue {
   /** Such as "es-AR". It decides whether 3/4 is in April or in March. */
   locale: string;
   /** What was just asked for. It decides what a bare "10" or "Ana" is. */
-  expects?: 'text' | 'name' | 'number' | 'date' | 'time' | 'yes_no' | 'email' | 'phone' | 'choice' | 'file';
+  expects?: 'name' | 'number' | 'date' | 'time' | 'yes_no' | 'email' | 'phone' | 'choice';
   /** What a yes would agree to, if not to a booking. "Sí, cancelalo" is a sure yes only to `cancel`. */
-  confirming?: Want;
+  confirming?: Confirming;
   /** The list just shown, in its order. A list of one is a proposal, which a yes may repeat: "sí, el jueves". */
   offered?: readonly Offer[];
   /** The day being talked about, for "that day" and "the day after". */

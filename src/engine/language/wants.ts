@@ -108,13 +108,14 @@ export const SOME_OTHER_TIME = phrase`
 function verdictOn(want: Want, words: string, before: string): 'wanted' | 'declined' | null {
   if (want === 'waitlist' && /list/.test(words) && LEAVES.test(before)) return 'declined';
   if (want === 'thanks' || want === 'greeting' || want === 'waitlist' || want === 'back_out') return 'wanted';
-  // A pressing message is better taken for an emergency once too often.
+  // "Mañana te confirmo" and "I'll confirm" put the answer off.
   if (
     want === 'confirm' &&
     /(?:ya|manana|luego|despues|tarde|ahorita|ahora|ahi) (?:te|le|les) $|(?:ill|will) $/.test(before) &&
     words.startsWith('confirm')
   )
     return null;
+  // A supposed wish is none, unless its "si" is a yes: "si cancelalo". An emergency counts even when supposed.
   const doubts = /^(?:cancel|move|late|confirm)$/.test(want) && SUPPOSED.test(before);
   if (
     doubts &&

@@ -1,5 +1,6 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
 import { callTool, type Means } from '../dialogue-means.js';
+import { MAX_READ } from '../language/read.js';
 import { valueAt } from '../template.js';
 import { textKey } from '../text.js';
 import { spokenLanguage } from '../texts.js';
@@ -11,7 +12,7 @@ import { bestLikeness, subjectOf, synonymsOf } from './words.js';
 
 export const SEARCH_TOOL = 'search_knowledge';
 
-/** It asks what there is, and names nothing. */
+/** A request for the whole catalogue: "¿qué venden?", "price list". */
 const BROWSES =
   /\b(que (productos |tratamientos |servicios |repuestos )?(venden|vendeis|vendes|tienen|tenes|teneis|hacen|haceis|ofrecen|manejan)|catalogo|lista de precios|(^|los |sus )precios|what (products |treatments |services )?do you (sell|have|offer)|catalog(ue)?|price list|(^|your )prices)( por favor| please)?$|^(precios|prices)$/;
 
@@ -44,7 +45,7 @@ export interface Answer {
 export async function findItems(means: Means, text: string, entity?: string): Promise<Found | undefined> {
   if (!Object.values(means.turn.agent.config.tools_scope).flat().includes('query')) return undefined;
   const { ok, result } = await callTool(means, FIND_TOOL, {
-    text: text.slice(0, 1000).toWellFormed(),
+    text: text.slice(0, MAX_READ).toWellFormed(),
     entity,
   });
   // The tool is written against `Found`.
@@ -62,7 +63,7 @@ export function itemLine(item: Item, money: Money, turn: Turn): string {
   return name + (price || (item.price === null ? `: ${words.noPrice}.` : ''));
 }
 
-export function describe(found: Found, turn: Turn, question: string): Answer {
+function describe(found: Found, turn: Turn, question: string): Answer {
   const words = WORDS[spokenLanguage(languagesOf(turn))];
   const { named, missed, total, money } = found;
   const items = named && textKey(named.name) === textKey(question) ? [named] : found.items;

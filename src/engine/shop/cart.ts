@@ -19,7 +19,7 @@ import type { Cart, Line } from './state.js';
 
 export const MAX_LINES = 20;
 
-/** A cart is stored with every turn, and needs no descriptions. */
+/** An item without its description and photo, since a cart is stored with every turn. */
 const brief = ({ about: _, photo: __, ...item }: Item): Item => item;
 
 export const lineOf = (options: Item[], more: Partial<Line> = {}): Line => ({
@@ -46,12 +46,12 @@ function lineMeant({ lines }: Cart, text: string): Line | undefined {
 
 /** The products that a wish may mean. Of several, those like `near` are meant: "the blue one" after a black shirt. */
 async function optionsFor(counter: Counter, wish: Wish, near?: Item): Promise<Line | undefined> {
-  const found = await counter.products(`${wish.text} ${wish.note?.split(' ')[1] ?? ''}`);
+  const size = wish.note?.split(' ')[1] ?? '';
+  const found = await counter.products(`${wish.text} ${size}`);
   if (!found?.items.length) return undefined;
   const alike = near ? rank(found.items, near.name).items : [];
   const all = found.named ? [found.named] : alike.length > 0 ? alike : found.items;
   const options = all.some((item) => !isSoldOut(item)) ? all.filter((item) => !isSoldOut(item)) : all;
-  const size = wish.note?.split(' ')[1] ?? '';
   const missed = found.missed.filter((word) => word !== size);
   return lineOf(options, {
     doubted: (missed.length > 0 && !found.named) || (options.length === 1 && all.length > 1),

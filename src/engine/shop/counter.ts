@@ -1,6 +1,5 @@
 import type { Reply } from '../../sdk/message.js';
 import { callTool, nodeText, type OwnText } from '../dialogue-means.js';
-
 import { endIfHandedOff, HANDOFF_TOOL } from '../handoff.js';
 import { type Answer, findItems } from '../lookup/look-up.js';
 import type { Found } from '../lookup/rank.js';

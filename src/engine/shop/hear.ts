@@ -26,13 +26,8 @@ export function readAs(
   expects?: ReadingContext['expects'],
   items?: Item[],
 ): Reading {
-  const { config } = turn.agent;
   const offered = items?.map(({ name }) => ({ names: [name] }));
-  return read(text, {
-    ...settingOf(config, ports.now()),
-    expects,
-    offered,
-  });
+  return read(text, { ...settingOf(turn.agent.config, ports.now()), expects, offered });
 }
 
 /** What the turn's message holds. It also makes the turn speak the customer's language. */

@@ -1,6 +1,6 @@
 import { BOOKING_TEXTS } from '../booking/texts.js';
 
-const { welcome, not_understood, unsure, button_person } = BOOKING_TEXTS;
+const { welcome, not_understood, unsure, no_person, button_person } = BOOKING_TEXTS;
 
 /** What the shop node says. A node's `texts` replace these by name. */
 export const SHOP_TEXTS = {
@@ -69,7 +69,7 @@ export const SHOP_TEXTS = {
     es: 'No encuentro pedidos asociados a este chat. Si compraste por otro medio, elige «Hablar con alguien».',
     en: "I can't find an order linked to this chat. If you bought some other way, choose “Talk to a person”.",
   },
-  no_person: BOOKING_TEXTS.no_person,
+  no_person,
   button_search: { es: 'Buscar un producto', en: 'Find a product' },
   button_order: { es: 'Hacer un pedido', en: 'Place an order' },
   button_status: { es: 'Ver mi pedido', en: 'Check my order' },

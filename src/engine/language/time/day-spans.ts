@@ -3,8 +3,8 @@ import { monthFirst } from '../locale.js';
 import type { Span } from '../sentence.js';
 import type { DayMention, Scan } from './mention.js';
 
+type Days = Omit<DayMention, 'kind' | 'start' | 'end'>;
 /** What the words of a day come to. Null is a day that does not exist, and false means that they were no day. */
-export type Days = Omit<DayMention, 'kind' | 'start' | 'end'>;
 export type Found = Days | null | false;
 
 /** Records what a rule found, and says whether its words are spent. */
@@ -91,10 +91,10 @@ export function weekday(word: string | undefined, from: number): Days {
 }
 
 /** Counts from the day that the message has named ("not tomorrow, the day after"), or else the one in focus. */
-export function fromFocus({ mentions, focus }: Scan, days: number): Days | false {
+export function fromFocus({ mentions, focus }: Scan, days: number): Found {
   const named = mentions.findLast((mention) => mention.kind === 'day');
-  if (named) return days !== 0 && { from: named.from + days, to: named.from + days };
-  return focus !== null && { from: focus + days, to: focus + days };
+  if (named) return days !== 0 && one(named.from + days);
+  return focus !== null && one(focus + days);
 }
 
 /** The day that others are counted from: today, tomorrow or the next such weekday. */
