@@ -11,6 +11,8 @@ const MAX_NAMED = 15;
 const WITH_SOMEONE = /\b(?:con|with|w|see) (?:(?:el|la|the) )?(?:(dra?|doc|doctora?)\.? )?(\p{L}{3,30})/giu;
 const SURNAME =
   /^(?:[a-z]{2,}ez|garcia|ruiz|diaz|torres|flores|romero|moreno|castro|ortiz|silva|sosa|smith|jones|brown|johnson|williams|miller|patel)$/;
+/** Names that are also what people come with: "con dolores", "con acidez". They need a capital. */
+const ALSO_A_WORD = /^(?:[a-z]+[ai]dez|dolores|luz|sol|paz|bill|mark|max)$/;
 
 const namesOf = (list: { name: string }[]): string =>
   escapeMarkdown(
@@ -24,9 +26,11 @@ const namesOf = (list: { name: string }[]): string =>
 export function professionalIn(text: string): string | undefined {
   for (const [, title = '', name = ''] of text.matchAll(WITH_SOMEONE)) {
     const plain = fold(name).whole;
-    const titled = /^dra?$/i.test(title) || (title && /^\p{Lu}\p{Ll}/u.test(name));
-    if (!isKnown(plain) && (titled || FIRST_NAMES.has(plain) || SURNAME.test(plain)))
-      return name.charAt(0).toUpperCase() + name.slice(1);
+    const capitalised = /^\p{Lu}\p{Ll}/u.test(name);
+    const titled = /^dra?$/i.test(title) || (title && capitalised);
+    const frequent =
+      (FIRST_NAMES.has(plain) || SURNAME.test(plain)) && (capitalised || !ALSO_A_WORD.test(plain));
+    if (!isKnown(plain) && (titled || frequent)) return name.charAt(0).toUpperCase() + name.slice(1);
   }
   return undefined;
 }

@@ -22,6 +22,12 @@ test.each([
   ['turno con gomez el jueves', /^No encuentro a Gomez .* Dra. López, Dr. Ruiz/],
   [`${CONFIRM} | si, con la doctora Okafor | si, con la doctora Okafor`, /^No encuentro a Okafor.*¿Reservo/s],
   ['quiero un turno, estoy con dolor', /^¿Qué servicio/],
+  ['quiero un turno, estoy con dolores', /^¿Qué servicio/],
+  ['quiero un turno, ando con acidez', /^¿Qué servicio/],
+  ['quiero un turno con rapidez', /^¿Qué servicio/],
+  ['quiero un turno con Dolores', /^No encuentro a Dolores/],
+  ['quiero un turno con Benavidez', /^No encuentro a Benavidez/],
+  ['quiero un turno con mendez', /^No encuentro a Mendez/],
   ['el 31 de febrero', /^No encuentro esa fecha/],
   ['quiero una limpieza | el 31 de abril', /^No encuentro esa fecha.*horarios/s],
 ])('what the business lacks is said: %s', async (messages, reply) => {
