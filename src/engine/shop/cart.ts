@@ -97,7 +97,7 @@ async function grant(
   }
   if (same) {
     const adds =
-      /\b(mas|more|agreg\w+|sum\w+|anad\w+|add|otr[oa]s?|another)\b/.test(plain(heard.text)) &&
+      /\b((?<!nada )mas|more|agreg\w+|sum\w+|anad\w+|add|otr[oa]s?|another)\b/.test(plain(heard.text)) &&
       !heard.has('instead');
     if (wish.quantity !== undefined) same.quantity = wish.quantity + (adds ? (same.quantity ?? 0) : 0);
     same.note = wish.note ?? same.note;

@@ -199,12 +199,14 @@ export async function takeOrderMessage(counter: Counter, cart: Cart, heard: Hear
   }
   if (button === 'change') return counter.ask(cart, 'change', counter.text('ask_change'), []);
   if (button === 'pickup') cart.delivery = counter.text('pickup');
-  if (button || ((heard.has('enough') || heard.has('total')) && subjectOf(text).length < 3))
-    return askNext(counter, cart);
+  const closes = (heard.has('enough') || heard.has('total')) && subjectOf(text).length < 3;
+  // "Dos, nada más" closes the list too, but first gives a quantity.
+  const gives = heard.has('enough') && wishesIn(text).length > 0;
+  if (button || (closes && !gives)) return askNext(counter, cart);
 
   const asks = heard.question && (topicsOf(text).length > 0 || (heard.has('asks') && !heard.has('adds')));
-  if (!asks && (takeChoice(counter, cart, heard) || (await takeDetails(counter, cart, heard))))
-    return askNext(counter, cart);
+  const taken = !asks && (takeChoice(counter, cart, heard) || (await takeDetails(counter, cart, heard)));
+  if (taken || closes) return askNext(counter, cart);
 
   if (!asks && cart.lines.length > 0 && (about === 'change' || about === 'confirm' || heard.has('wrong'))) {
     if (heard.has('address')) cart.delivery = undefined;

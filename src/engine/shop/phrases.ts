@@ -7,6 +7,8 @@ import { withoutAccents } from '../text.js';
 const THEIRS =
   '(mis?|el|la|ese|del|my|the) (\\w+ )?(pedidos?|compra|orden|paquete|encargo|orders?|purchase|package|parcel)';
 
+const ENOUGH = /\b(?:nada mas|(?:eso es|es|seria) todo|solo eso|that['’]?s (?:all|it)|nothing else)\b/;
+
 const CUES = {
   /** It orders in so many words. */
   buys: /\b(comprar\w*|compro|pedir\w*|pido|encarg\w+|ordenar|(me )?(l[oa]s? )?llevo|llevar(me|l[oa]s?)|me (l[oa]s? )?quedo|l[oa]s? quiero|(mand|envi|pon|tra|d|apart|reserv|anot|prepar|vend)[ae]?[nr]?me|me (podri|pued|pod)\w+ (vender|mandar|enviar|apartar)|me (das|da|mandas|mandan|envias|pones|traes|vendes|apartas)|(hacer|hago|realizar) (un|otro|el) pedido|buy|purchase|(?<!(my|the|your) )order|(ill|will|id) (take|have|get)|(send|get|give) me|can i (get|have)|i want (it|them|that|those))\b/,
@@ -23,7 +25,7 @@ const CUES = {
   complains: new RegExp(
     `\\b((cambi|modific|cancel|anul|devolv|change|modify|return)\\w* (\\w+ ){0,3}${THEIRS}|(quiero|necesito|quisiera) (devolver\\w*|(un|el|mi) reembolso|que me devuelvan)|(llego|llegaron|vino|vinieron|came|arrived) (\\w+ ){0,3}(rot[oa]s?|mal|fallad\\w+|danad\\w+|defectuos\\w+|incomplet\\w+|equivocad\\w+|broken|damaged|faulty|wrong)|me cobraron|charged (me )?twice|(want|need|like) (to return|a refund|my money)|(got|received|sent( me)?) the wrong)\\b`,
   ),
-  adds: /\b(agreg\w+|anad\w+|sum[ae]\w*|tambien|ademas|otr[oa]s?|mas|add|also|another|more|plus|too)\b|^(y|and)\b/,
+  adds: /\b(agreg\w+|anad\w+|sum[ae]\w*|tambien|ademas|otr[oa]s?|(?<!nada )mas|add|also|another|more|plus|too)\b|^(y|and)\b/,
   instead:
     /\b(mejor|prefiero|en realidad|era|que sean?|cambi\w+|instead|rather|actually|meant|change|swap|switch|make)\b|^no\b/,
   only: /^(no |mejor )*(solo|solamente|just|only) /,
@@ -33,7 +35,7 @@ const CUES = {
   address: /\b(direccion|domicilio|address)\b/,
   name: /\b(nombre|name)\b/,
   /** It has no more products to add. */
-  enough: /\b(nada mas|(eso es|es|seria) todo|solo eso|thats (all|it)|nothing else)\b/,
+  enough: ENOUGH,
   menu: /^((volver al |ver el |back to (the )?|main )?menu|inicio|opciones|options|volver|atras|back|start over)$/,
 };
 
@@ -139,9 +141,10 @@ function wishIn(part: string): Wish {
   return article ?? { ...wish, text };
 }
 
-/** The products that a message lists. */
+/** The products that a message lists. The "that's all" that closes a list is none. */
 export function wishesIn(text: string): Wish[] {
   return plain(text)
+    .replace(ENOUGH, ' ')
     .split(/[;\n+:]|[,.](?!\d)| (?:y|e|and|plus|pero|but) |(?<=\p{L}) mas (?=\d|un)/u)
     .map(wishIn)
     .filter(

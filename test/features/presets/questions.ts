@@ -100,6 +100,14 @@ export const SHOP_CASES: Case[] = [
   ],
   [['quiero 2 gorras', 'aceptan debito?'], /débito.*dirección/s],
   [['quiero 2 gorras', 'sabes que, dejalo, gracias'], /no registré nada/],
+  ['quiero 2 gorras nada más', /2 × Gorra.*dirección/s],
+  [['quiero comprar gorras', 'dos nada más'], /2 × Gorra/],
+  [['quiero 2 gorras', '3 gorras nada mas'], /3 × Gorra/],
+  [['quiero 1 yoga mat', 'una gorra, eso es todo'], /1 × Yoga mat.*1 × Gorra/s],
+  [['quiero 1 yoga mat', 'a gorra and that’s it'], /1 × Yoga mat.*1 × Gorra/s],
+  [['quiero 2 gorras', 'no, nada más'], /2 × Gorra.*dirección/s, /no te entendí/],
+  [['quiero 2 gorras', 'no quiero nada más'], /2 × Gorra.*dirección/s, /no te entendí/],
+  [['quiero 2 gorras', 'Salta 90', 'nada más'], /nombre de quién/, /no te entendí/],
   ['necesito 10 zapatillas nike air', /quedan 4/],
 ];
 
