@@ -43,9 +43,8 @@ const phrase = fc
     fc.constantFrom(
       ...`en # días|en # semanas|dentro de # meses|en # horas|en # minutos|hace # días|el # de febrero de #|del # al #|a las # y #
       |a las # menos #|de # a #|antes de las #|después de las #|la semana del #|in # days|in # months|in # hours|# to #|# past #
-      |february # #|the #th|between # and #|after #|before #|# weeks from friday|# days after the #th|until #`.split(
-        /\s*\|/,
-      ),
+      |february # #|the #th|between # and #|after #|before #|# weeks from friday|# days after the #th|until #
+      |no puedo antes de las #|no puedo después de las #|can't before #`.split(/\s*\|/),
     ),
     fc.array(fc.oneof(figure, joined), { minLength: 2, maxLength: 2 }),
   )

@@ -130,6 +130,7 @@ describe('several days or times', () => {
     este viernes no, el siguiente → 19; not 12
     el lunes no puedo a la tarde → not 15 12:00-20:00
     mañana a las 16 no puedo, a las 17 sí → 11 17:00; not 11 16:00
+    no puedo antes de medianoche → not 00:00-24:00
     para hoy no queda nada? | hoy no? → 10`,
   );
 

@@ -77,7 +77,8 @@ function completed(when: When[], not: When[]): Pick<Reading, 'when' | 'not'> {
       not,
     };
   // "No puedo antes de las 5" says when they can.
-  if (hours?.from !== '00:00' || not.length > 1 || when.some(hasHours)) return { when, not };
+  if (hours?.from !== '00:00' || hours.to === '24:00' || not.length > 1 || when.some(hasHours))
+    return { when, not };
   const later = { from: hours.to, to: '24:00' };
   return { when: (when.length > 0 ? when : [refused]).map((one) => ({ ...one, hours: later })), not: [] };
 }
