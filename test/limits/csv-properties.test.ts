@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { business, field } from '../features/records/setup.js';
+import { seeded } from '../support/fuzz.js';
 import { sharedWorld } from '../support/gateway.js';
 
 const world = sharedWorld();
@@ -67,7 +68,7 @@ test('a well-formed file of any dialect imports as its cells, and its export cha
     const again = await shop.upload('parts', await shop.download('parts'), 'decimal=point');
     expect(again.body).toEqual({ created: 0, updated: 0, unchanged: given.length });
   });
-  await fc.assert(property, { seed: 9, numRuns: 100 });
+  await fc.assert(property, seeded(9, 100));
 });
 
 test('a damaged file is imported whole, or refused with a cause and nothing saved', async () => {
@@ -99,6 +100,6 @@ test('a damaged file is imported whole, or refused with a cause and nothing save
       });
     expect((await shop.list('parts', { first: 1 })).totalCount).toBe(stored);
   });
-  await fc.assert(property, { seed: 9, numRuns: 300 });
+  await fc.assert(property, seeded(9, 300));
   expect(outcomes).toEqual(new Set([200, 400]));
 });

@@ -72,6 +72,7 @@ describe('an iCalendar file', () => {
 
   test.for([
     ['with no end', endless(200), 'larger than 20 MiB'],
+    ['that stops halfway', (_request, response) => response.write('BEGIN:VCALENDAR\r\n'), '30 s'],
     ['that unpacks without end', endlessAndZipped, 'larger than 20 MiB'],
     ['with 50,001 busy times', repeating(tomorrow, 'FREQ=SECONDLY;COUNT=50001'), 'over 50000 events'],
     [
@@ -172,6 +173,10 @@ describe("a webhook's receiver", () => {
     });
     expect(result).toEqual({ responseStatus: 200, error: null });
     await eventually(() => expect(closed).toBe(true));
+  });
+
+  test('that never answers has failed', async () => {
+    expect(await tried(() => {})).toEqual({ responseStatus: null, error: expect.stringContaining('15 s') });
   });
 
   test('whose headers are over 16 KiB has failed', async () => {

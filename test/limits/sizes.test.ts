@@ -76,6 +76,18 @@ describe('an agent takes the most that is allowed, and one more is refused with 
       /^intents\[0]\.examples\[0]: .*1000/,
     ],
     [
+      'characters of all examples',
+      1_000_000,
+      (count) => ({
+        intents: times(Math.ceil(count / 1e5), (n) => ({
+          name: `${n}`,
+          examples: 'a'.repeat(Math.min(1e5, count - n * 1e5)).match(/.{1,1000}/g),
+        })),
+      }),
+      'invalid_input',
+      /^intents: .*1000000 characters/,
+    ],
+    [
       'flow nodes',
       200,
       (count) => flow(times(count, (index) => say(`n${index}`))),

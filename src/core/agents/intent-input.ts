@@ -4,7 +4,7 @@ import { problem } from '../../sdk/problem.js';
 
 export const MAX_EXAMPLE_LENGTH = 1000;
 /** Of all of an agent's examples together. It bounds the time and the memory that learning takes. */
-const MAX_CHARACTERS = 4_000_000;
+const MAX_CHARACTERS = 1_000_000;
 
 export const intentName = filledText(100);
 

@@ -1,7 +1,7 @@
 // Runs in a reader process. The gateway imports only its types.
 
 import type { Cell } from '../workbooks/cells.js';
-import { MAX_CELLS, MAX_CHARACTERS, type Merge, type SheetRow, tooManyCells } from '../workbooks/sheet.js';
+import { type Merge, MOST, type SheetRow, tooManyCells } from '../workbooks/sheet.js';
 import { chooseSheet, openWorkbook } from '../workbooks/workbook.js';
 import type { PackedRow, Table } from './table.js';
 
@@ -26,7 +26,7 @@ export async function read(input: {
     const packedRow = pack(row, cellsOf(row, own, merged), own);
     characters += packedRow.packed.length;
     // Merges and gaps add to what the sheet held, and each cell adds its separator.
-    if (characters > MAX_CHARACTERS + MAX_CELLS) throw tooManyCells();
+    if (characters > MOST.characters + MOST.cells) throw tooManyCells();
     return /[^\s\0]/.test(packedRow.packed) ? packedRow : [];
   });
   return { rows: packed, workbook: { sheet: tab.name, sheets: choices, hiddenColumns } };

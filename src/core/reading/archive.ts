@@ -3,6 +3,13 @@ import { refusal, TurnoError } from '../../platform/errors.js';
 
 const MAX_UNPACKED_MIB = 150;
 const MAX_PARTS = 5000;
+/** The time that XML takes follows its elements more than its size. A workbook has up to six for each cell. */
+const MAX_ELEMENTS = 10_000_000;
+/** Longer than anything that `hasOver` looks for. */
+const OVERLAP = 40;
+
+/** Matches where an XML element starts. */
+export const ELEMENT = /<[^/]/g;
 
 /** Whether the bytes start as a zip archive does. A `.docx` and an `.xlsx` are such archives. */
 export function isArchive(bytes: Uint8Array): boolean {
@@ -48,7 +55,13 @@ export class Archive {
           });
         }
       }
-      return new Archive(zip, parts);
+      const archive = new Archive(zip, parts);
+      if (await archive.hasOver(MAX_ELEMENTS, ELEMENT, ...parts.keys())) {
+        const text =
+          'The file has too many cells, paragraphs or formats, empty ones included. Copy its content to a new one.';
+        throw refusal('too_large', 'too_many_xml_elements', text);
+      }
+      return archive;
     } catch (error) {
       throw error instanceof TurnoError ? error : damagedFile();
     }
@@ -56,6 +69,27 @@ export class Archive {
 
   has(path: string): boolean {
     return this.parts.has(path.toLowerCase());
+  }
+
+  /**
+   * Whether these parts have over `most` matches of a short, global pattern of two characters or more. Counting is far
+   * quicker than parsing, so a part that is past a limit can be refused before it is read.
+   */
+  async hasOver(most: number, pattern: RegExp, ...paths: string[]): Promise<boolean> {
+    const sizeOf = (path: string): number => this.parts.get(path.toLowerCase())?.uncompressedSize ?? 0;
+    if (paths.reduce((sum, path) => sum + sizeOf(path), 0) <= 2 * most) return false;
+    const countIn = (text: string): number => text.match(pattern)?.length ?? 0;
+    let found = 0;
+    for (const path of paths) {
+      let tail = '';
+      for await (const chunk of this.chunks(path)) {
+        const text = tail + chunk.toString('latin1');
+        found += countIn(text) - countIn(tail);
+        if (found > most) return true;
+        tail = text.slice(-OVERLAP);
+      }
+    }
+    return false;
   }
 
   /** A part's bytes, as they are unpacked. */

@@ -15,7 +15,9 @@ export interface Task {
 export type Outcome = { result: unknown } | { refused: ReturnType<TurnoError['toJSON']> };
 
 if (isMainThread) {
-  const worker = new Worker(new URL(import.meta.url));
+  // Told of a limit, V8 collects its garbage before that alone has filled the memory.
+  const resourceLimits = { maxOldGenerationSizeMb: MAX_MEMORY_MIB - 128 };
+  const worker = new Worker(new URL(import.meta.url), { resourceLimits });
   const die = (): void => void process.kill(process.pid, 'SIGKILL');
   process.on('message', (task) => worker.postMessage(task)).on('disconnect', die);
   worker.on('message', (outcome) =>

@@ -1,6 +1,6 @@
 import { format, getFormatFromId, getFormatInfo, isValidFormat } from 'numfmt';
-import { refusal } from '../../platform/errors.js';
-import type { Archive } from '../reading/archive.js';
+import { refusal, type TurnoError } from '../../platform/errors.js';
+import { type Archive, ELEMENT } from '../reading/archive.js';
 import { isoOf } from './notation.js';
 import { type Font, type RichText, readFontProperty } from './rich-text.js';
 import { visitXml } from './xml.js';
@@ -9,6 +9,8 @@ import { visitXml } from './xml.js';
 const MAX_STYLES = 70_000;
 const MAX_FORMATS = 2000;
 const MAX_FORMAT_LENGTH = 255;
+/** Of the whole style sheet, with the borders, fills and named styles that are not read. */
+const MAX_ELEMENTS = 1_500_000;
 const AFTER_YEAR_9999 = 2_958_466;
 
 /** What a cell holds. A formula's cell holds the result that was saved with it. */
@@ -36,7 +38,10 @@ export const PLAIN: Style = { pattern: 'General', kind: 'number', font: {} };
 
 /** The workbook's cell styles, by their number. `locale` decides the formats that a workbook names only by id. */
 export async function readStyles(archive: Archive, path: string, locale: string): Promise<Style[]> {
+  if (await archive.hasOver(MAX_ELEMENTS, ELEMENT, path)) throw tooManyStyles();
   const patterns = new Map<number, string>();
+  // Many styles share a number format, which is slow to work out.
+  const formats = new Map<number, Omit<Style, 'font'>>();
   const fonts: Font[] = [];
   const styles: Style[] = [];
   await visitXml(archive, path, {
@@ -47,15 +52,20 @@ export async function readStyles(archive: Archive, path: string, locale: string)
       else if (parent === 'font') readFontProperty(fonts.at(-1) ?? {}, name, attributes);
       else if (parent === 'cellXfs') {
         const font = { ...fonts[Number(attributes.fontId ?? 0)] };
-        styles.push({ ...formatOf(patterns.get(id) ?? getFormatFromId(id, locale)), font });
+        const shown = formats.get(id) ?? formatOf(patterns.get(id) ?? getFormatFromId(id, locale));
+        formats.set(id, shown);
+        styles.push({ ...shown, font });
       }
-      if (Math.max(fonts.length, styles.length) > MAX_STYLES || patterns.size > MAX_FORMATS) {
-        const text = 'The workbook has too many cell formats. Copy its values to a new one.';
-        throw refusal('too_large', 'too_many_styles', text);
-      }
+      if (Math.max(fonts.length, styles.length) > MAX_STYLES || patterns.size > MAX_FORMATS)
+        throw tooManyStyles();
     },
   });
   return styles;
+}
+
+function tooManyStyles(): TurnoError {
+  const text = 'The workbook has too many cell formats. Copy its values to a new one.';
+  return refusal('too_large', 'too_many_styles', text);
 }
 
 function formatOf(pattern: string): Omit<Style, 'font'> {

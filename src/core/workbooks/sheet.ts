@@ -5,10 +5,17 @@ import { columnLetters, daysOf } from './notation.js';
 import { type RichText, RichTextReader } from './rich-text.js';
 import { type Attributes, isTrue, unescapeText, visitXml } from './xml.js';
 
-export const MAX_CELLS = 2_000_000;
-export const MAX_CHARACTERS = 25_000_000;
+/** How much the sheets that are read may hold, all together. */
+export interface Room {
+  cells: number;
+  characters: number;
+}
+
+export const MOST: Room = { cells: 1_000_000, characters: 25_000_000 };
 const MAX_COLUMNS = 1000;
 const MAX_ROWS = 200_000;
+/** Matches once for each cell that has a value. */
+const VALUE_END = /<\/(?:\w+:)?(?:v|is)>/g;
 
 /** A row that has something in it. Its cells are in order, and the empty ones are absent. */
 export interface SheetRow {
@@ -35,21 +42,21 @@ export interface Sheet {
   hiddenColumns: Set<number>;
 }
 
-/** What the sheets of one workbook share. `left` is what they may still take, all together. */
+/** What the sheets of one workbook share. `left` is what they have not yet taken of `room`. */
 export interface Shared {
-  archive: Archive;
   strings: RichText[];
   styles: Style[];
   locale: string;
   /** The locale's decimal mark. */
   decimal: string;
   from1904: boolean;
-  left: { cells: number; characters: number };
+  room: Room;
+  left: Room;
 }
 
-export function tooManyCells(): TurnoError {
+export function tooManyCells({ cells, characters } = MOST): TurnoError {
   const text = 'The workbook has over {maximum} cells, or over {characters} characters. Split it.';
-  return refusal('too_large', 'too_many_cells', text, { maximum: MAX_CELLS, characters: MAX_CHARACTERS });
+  return refusal('too_large', 'too_many_cells', text, { maximum: cells, characters });
 }
 
 function placeOf(reference: string): { row: number; column: number } {
@@ -60,10 +67,16 @@ function placeOf(reference: string): { row: number; column: number } {
   return { row: Number(row), column: column - 1 };
 }
 
-/** Reads the sheet at this path of the archive. */
-export async function readSheet(path: string, shared: Shared): Promise<Sheet> {
-  const reader = new SheetReader(shared);
-  await visitXml(shared.archive, path, reader);
+/** Reads the sheet at this path of the archive. What the sheets share is loaded only for one that can fit. */
+export async function readSheet(
+  archive: Archive,
+  path: string,
+  room: Room,
+  shared: () => Promise<Shared>,
+): Promise<Sheet> {
+  if (await archive.hasOver(room.cells, VALUE_END, path)) throw tooManyCells(room);
+  const reader = new SheetReader(await shared());
+  await visitXml(archive, path, reader);
   return reader.sheet;
 }
 
@@ -172,10 +185,10 @@ class SheetReader {
   }
 
   private spend(cells: number, characters: number): void {
-    const { left } = this.shared;
+    const { left, room } = this.shared;
     left.cells -= cells;
     left.characters -= characters;
-    if (left.cells < 0 || left.characters < 0) throw tooManyCells();
+    if (left.cells < 0 || left.characters < 0) throw tooManyCells(room);
   }
 }
 

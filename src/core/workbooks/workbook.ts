@@ -5,10 +5,11 @@ import { refusal } from '../../platform/errors.js';
 import { Archive } from '../reading/archive.js';
 import { readStyles } from './cells.js';
 import { type RichText, RichTextReader } from './rich-text.js';
-import { hasCells, MAX_CELLS, MAX_CHARACTERS, readSheet, type Sheet, tooManyCells } from './sheet.js';
+import { hasCells, MOST, readSheet, type Shared, type Sheet, tooManyCells } from './sheet.js';
 import { isTrue, unescapeText, visitXml } from './xml.js';
 
 const MAX_SHEETS = 250;
+const STRING_START = /<(?:\w+:)?si\b/g;
 
 /** A sheet of a workbook, whose content is read only when asked for. */
 export interface SheetTab {
@@ -22,7 +23,7 @@ export interface SheetTab {
  * The sheets of an `.xlsx` file, in the order of their tabs. Call it in a reader process. A workbook does not say
  * which separators and month names its owner sees, so `locale`, such as `es-MX`, does.
  */
-export async function openWorkbook(bytes: Uint8Array, locale: string): Promise<SheetTab[]> {
+export async function openWorkbook(bytes: Uint8Array, locale: string, room = MOST): Promise<SheetTab[]> {
   const archive = await Archive.open(bytes);
   const main = (await linksOf(archive, '')).find(({ type }) => type === 'officeDocument')?.path;
   const notAWorkbook = refusal(
@@ -64,20 +65,25 @@ export async function openWorkbook(bytes: Uint8Array, locale: string): Promise<S
   const [strings, styles] = ['sharedStrings', 'styles'].map(
     (wanted) => links.find(({ type, path }) => type === wanted && archive.has(path))?.path,
   );
-  const shared = {
-    archive,
+  const load = async (): Promise<Shared> => ({
     strings: strings ? await readStrings(archive, strings) : [],
     styles: styles ? await readStyles(archive, styles, locale) : [],
     locale,
     decimal: getLocale(locale)?.decimal ?? '.',
     from1904,
-    left: { cells: MAX_CELLS, characters: MAX_CHARACTERS },
+    room,
+    left: { ...room },
+  });
+  let shared: Promise<Shared> | undefined;
+  const loadOnce = (): Promise<Shared> => {
+    shared ??= load();
+    return shared;
   };
   return tabs.map(({ name, hidden, path }) => ({
     name,
     hidden,
     hasCells: () => hasCells(archive, path),
-    read: () => readSheet(path, shared),
+    read: () => readSheet(archive, path, room, loadOnce),
   }));
 }
 
@@ -123,6 +129,7 @@ export async function linksOf(
 }
 
 async function readStrings(archive: Archive, path: string): Promise<RichText[]> {
+  if (await archive.hasOver(MOST.cells, STRING_START, path)) throw tooManyCells();
   const strings: RichText[] = [];
   const reader = new RichTextReader();
   let characters = 0;
@@ -132,7 +139,7 @@ async function readStrings(archive: Archive, path: string): Promise<RichText[]> 
       reader.close(name, text, parent);
       if (name === 't') characters += text.length;
       if (name === 'si') strings.push(reader.take());
-      if (strings.length > MAX_CELLS || characters > MAX_CHARACTERS) throw tooManyCells();
+      if (strings.length > MOST.cells || characters > MOST.characters) throw tooManyCells();
     },
   });
   return strings;

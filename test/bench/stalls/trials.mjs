@@ -1,5 +1,5 @@
 // Each trial takes a client, and measures a few requests at the limits of docs/limits.md.
-import { largestWorkbook, REFUSED_WORKBOOKS } from './workbooks.mjs';
+import { LARGEST_WORKBOOKS, REFUSED_WORKBOOKS } from './workbooks.mjs';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const fresh = (prefix) => `${prefix}${Date.now()}`;
@@ -47,6 +47,17 @@ async function table(client, label, fields, rows) {
   await measure('  dropping a field', () => graphql(change, { name, input }));
 }
 
+/** Their columns are no fields of a contact, so an import that reads one whole stops at its header. */
+async function readEach({ rest, measure }, workbooks) {
+  for (const [label, make] of Object.entries(workbooks)) {
+    const file = await make();
+    await measure(label, () => rest('POST', 'contacts/import', file));
+    await measure('  as a document', () =>
+      rest('POST', 'documents?title=T&format=xlsx', file, 'application/octet-stream'),
+    );
+  }
+}
+
 const textFields = (count) => times(count, (n) => ({ key: `c${n}`, type: 'TEXT' }));
 
 export const TRIALS = {
@@ -90,6 +101,20 @@ export const TRIALS = {
     await client.measure('  16,000 accents on a letter', () =>
       say(`a${'\u0301'.repeat(8000)}${'\u0316'.repeat(8000)}`),
     );
+  },
+  async intents(client) {
+    // Words that seldom repeat are the slowest to learn.
+    const vocabulary = times(50_000, () => words(12, [...'abdefgijlmnoprstu']).replaceAll(' ', ''));
+    for (const [count, length] of [
+      [200, 25],
+      [5, 1000],
+    ]) {
+      const intents = times(200, (n) => ({
+        name: `i${n}`,
+        examples: times(count, () => words(length, vocabulary)),
+      }));
+      await agent(client, `200 intents of ${count} examples of ${length} characters`, { intents });
+    }
   },
   async flow(client) {
     const flow = (mark) => ({
@@ -150,21 +175,18 @@ export const TRIALS = {
       textFields(5),
       times(190, () => times(5, () => words(19_000, ['añoabcdefghijklmnopqrs', 'b']))),
     ),
-  async 'xlsx: largest'({ rest, measure }) {
-    const [file, name] = [await largestWorkbook(), fresh('e')];
-    await measure('a new entity from 2,000,000 cells', () =>
+  async 'xlsx: import'({ rest, measure }) {
+    const [make] = Object.values(LARGEST_WORKBOOKS);
+    const [file, name] = [await make(), fresh('e')];
+    await measure('a new entity from 1,000,000 cells', () =>
       rest('POST', `entities/import?name=${name}&access=shared`, file),
     );
     await measure('  exporting it as a workbook', async () =>
       (await rest('GET', `entities/${name}/export?format=xlsx`)).slice(0, 3),
     );
   },
-  async 'xlsx: refused'({ rest, measure }) {
-    for (const [label, make] of Object.entries(REFUSED_WORKBOOKS)) {
-      const file = await make();
-      await measure(label, () => rest('POST', 'contacts/import', file));
-    }
-  },
+  'xlsx: largest': (client) => readEach(client, LARGEST_WORKBOOKS),
+  'xlsx: refused': (client) => readEach(client, REFUSED_WORKBOOKS),
   'csv: wide': (client) =>
     table(
       client,

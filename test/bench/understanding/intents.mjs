@@ -101,15 +101,7 @@ for (const [name, languages] of Object.entries(sets)) {
   console.table(rows);
 }
 
-const everyRow = [...train.values()].flat();
-const largest = Array.from({ length: 200 }, (_, intent) => ({
-  name: `intent ${intent}`,
-  examples: Array.from(
-    { length: 200 },
-    (_, at) => `${everyRow[(intent * 50 + (at % 50)) % everyRow.length]} ${at}`,
-  ),
-}));
-for (const [name, list] of Object.entries({ '77 × 20': banking(20), '200 × 200': largest })) {
+for (const [name, list] of Object.entries({ '77 × 20': banking(20), '77 × 200': banking(200) })) {
   const intents = new Intents(list);
   const delay = monitorEventLoopDelay({ resolution: 1 });
   delay.enable();

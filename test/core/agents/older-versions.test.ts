@@ -29,3 +29,23 @@ test('a stored version that lacks fields is read with their defaults, and is not
     await gateway.sql('select config from agent_versions where agent_id = $1 and version = 1', [agent.id]),
   ).toEqual([{ config: { system_prompt: 'Old.' } }]);
 });
+
+test('a stored version with more examples than can be saved still answers, and can be changed', async () => {
+  const { root, gateway } = world;
+  const agent = await root.createAgent({});
+  const examples = Array(200).fill('a'.repeat(1000));
+  const intents = [
+    { name: 'paying', examples: ['do you take cards'] },
+    ...['a', 'b', 'c', 'd', 'e', 'f'].map((name) => ({ name, examples })),
+  ];
+  await gateway.sql('update agent_versions set config = $2 where agent_id = $1', [
+    agent.id,
+    JSON.stringify({ intents }),
+  ]);
+
+  const rules = [{ type: 'intent', pattern: 'paying', response: 'We do.' }];
+  expect(await root.rest('PATCH', `/v1/agents/${agent.id}`, { rules, publish: true })).toMatchObject({
+    intents,
+  });
+  expect((await root.run(agent, 'do you take cards')).response).toBe('We do.');
+});

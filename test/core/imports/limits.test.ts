@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { read } from '../../../src/core/imports/sheet-rows.js';
 import { Archive } from '../../../src/core/reading/archive.js';
 import { TurnoError } from '../../../src/platform/errors.js';
+import { seeded } from '../../support/fuzz.js';
 import { sharedWorld } from '../../support/gateway.js';
 import { partsOf, spanishShop, textRow, workbook, zipOf } from './setup.js';
 
@@ -66,6 +67,15 @@ test.for([
     '70,001 styles',
     () => sheet('', { styles: `<fonts>${'<font/>'.repeat(70_001)}</fonts>` }),
   ],
+  // The fault at the start of each of these would be met first, if they were read before they are counted.
+  ['too_many_cells', '1,000,001 cells', () => sheet(`&;${'<c><v>1</v></c>'.repeat(1_000_000)}`)],
+  [
+    'too_many_cells',
+    '1,000,001 shared strings',
+    () => sheet('', { strings: `&;${'<si/>'.repeat(1_000_001)}` }),
+  ],
+  ['too_many_styles', 'a huge style sheet', () => sheet('', { styles: `&;${'<dxf/>'.repeat(1_500_000)}` })],
+  ['too_many_xml_elements', '10,000,000 empty cells', () => sheet(`&;${'<c/>'.repeat(1e7)}`)],
   ['workbook_too_deep', 'deep nesting', () => sheet('<a>'.repeat(1e5))],
   [
     'damaged_file',
@@ -140,6 +150,6 @@ test('a workbook with damaged XML is read, or refused with a cause', async () =>
     if (result instanceof Error) expect(result).toBeInstanceOf(TurnoError);
     outcomes.add(result.problem?.code ?? 'read');
   });
-  await fc.assert(property, { seed: 18, numRuns: Number(process.env.FUZZ_RUNS ?? 300) });
+  await fc.assert(property, seeded(18, 300));
   expect([...outcomes]).toEqual(expect.arrayContaining(['read', 'damaged_file']));
 });

@@ -1,5 +1,6 @@
 import { constants, deflateRawSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { partsOf, zipOf } from '../../core/imports/setup.js';
 import { sharedWorld } from '../../support/gateway.js';
 import { add, search, status, upload } from './calls.js';
 import { at, PICTURE, pageOf, pdfOf, typeset } from './pdf.js';
@@ -157,6 +158,20 @@ test.for([
     '50000 letters',
   ],
   ['a Word file that swells', () => docxOf(' '.repeat(151 * 2 ** 20)), 'application/zip', 413, '150 MiB'],
+  [
+    'a Word file of too many elements',
+    () => docxOf('<a/>'.repeat(1e7)),
+    'application/zip',
+    413,
+    'too many cells, paragraphs',
+  ],
+  [
+    'a workbook of too many cells',
+    () => zipOf({ ...partsOf([`<row>${'<c><v>1</v></c>'.repeat(500_001)}</row>`]), 'xl/workbook': '' }),
+    'application/zip',
+    413,
+    '500000 cells',
+  ],
   [
     'an endlessly nested Word file',
     () => docxOf('<w:tbl><w:tr><w:tc>'.repeat(9000)),

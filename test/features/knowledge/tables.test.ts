@@ -1,11 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { columnLetters } from '../../../src/core/workbooks/notation.js';
 import { cutIntoPassages } from '../../../src/features/knowledge/cut.js';
 import { TurnoError } from '../../../src/platform/errors.js';
+import { partsOf, textCell, zipOf } from '../../core/imports/setup.js';
+import { seeded } from '../../support/fuzz.js';
 import { at, pageOf } from './pdf.js';
-import { docxOf, readAs, wordCell } from './read.js';
+import { docxOf, readAs, run, wordCell } from './read.js';
 
-const SEEDED = { seed: 18, numRuns: 150 };
+const SEEDED = seeded(18, 150);
 const LABELS = ['Servicio', 'Adulto', 'Menor', 'Socio', 'Grupo'];
 
 /** A price list: sections of items, whose prices are absent, or for one column, or merged across two. */
@@ -52,9 +55,30 @@ const WRITERS = {
     docxOf(
       `<w:tbl>${rows.map((row) => `<w:tr>${row.map(([text, span]) => wordCell(text, `<w:gridSpan w:val="${span}"/>`)).join('')}</w:tr>`).join('')}</w:tbl>`,
     ),
+  xlsx: (rows) => xlsxOf(rows.map((row) => row.map(([text, columns]) => ({ text, columns, rows: 1 })))),
 };
 
-test.for(['html', 'docx'])(
+/** A workbook of these rows of cells. Each cell goes to the first place that is free for all of its span. */
+async function xlsxOf(table) {
+  const freeFrom = [];
+  let after = '';
+  const lines = table.map((row, y) => {
+    let x = 0;
+    const cells = row.map(({ text, rows, columns }) => {
+      const [down, across] = [rows, columns].map((span) => Math.max(Number(span) || 1, 1));
+      while (freeFrom.slice(x, x + across).some((free) => free > y)) x++;
+      const first = columnLetters(x) + (y + 1);
+      for (let left = across; left > 0; left--) freeFrom[x++] = y + down;
+      if (down * across > 1) after += `<mergeCell ref="${first}:${columnLetters(x - 1)}${y + down}"/>`;
+      return textCell(text).replace('<c', `<c r="${first}"`);
+    });
+    return `<row>${cells.join('')}</row>`;
+  });
+  const parts = partsOf([lines.join('')], { after });
+  return zipOf({ ...parts, 'xl/book.xml': parts['xl/book.xml'].replace('S0', 'Sheet1') });
+}
+
+test.for(['html', 'docx', 'xlsx'])(
   'any price list as %s gives each price with its item, column and section',
   async (format) => {
     await fc.assert(
@@ -101,38 +125,136 @@ test('so does a PDF, with borders or none, however it is aligned and in whatever
 /** The figures that were put in come out, and no other does. */
 async function expectSameFigures(format, content, figures) {
   const { text } = await readAs(format, content).catch((error) => {
-    if (error instanceof TurnoError && error.problem.code === 'empty_document') return { text: '' };
+    if (error instanceof TurnoError && /^empty_/.test(error.problem.code)) return { text: '' };
     throw error;
   });
   expect(new Set(text.match(/\d+/g))).toEqual(new Set(figures));
 }
 
-test('whatever its spans, a table loses no figure and makes none up', async () => {
-  const span = fc.constantFrom(1, 1, 1, 2, 3, 0, -1, 40, 'x');
-  const cell = fc.record({
-    kind: fc.constantFrom('$#', 'Precio #', '#', ''),
-    tag: fc.constantFrom('td', 'td', 'th'),
-    rows: span,
-    columns: span,
-  });
-  await fc.assert(
-    fc.asyncProperty(fc.array(fc.array(cell, { maxLength: 5 }), { maxLength: 7 }), async (rows) => {
-      const figures = [];
-      const write = ({ kind, tag, rows: down, columns }) => {
-        // A label over a column with no value is not written, so only prices are counted.
-        const text =
-          kind === '$#' ? `$${figures.push(String(figures.length + 101)) + 100}` : kind.replace('#', 'x');
-        return `<${tag === 'th' && kind !== '$#' ? 'th' : 'td'} rowspan=${down} colspan=${columns}>${text}`;
-      };
-      await expectSameFigures(
-        'html',
-        `<table>${rows.map((row) => `<tr>${row.map(write).join('')}`).join('')}</table>`,
-        figures,
+const wrapped = (table, start, end, write) =>
+  table.map((row) => start + row.map(write).join('') + end).join('');
+
+const SPANNED = {
+  html: (table) =>
+    `<table>${wrapped(table, '<tr>', '', ({ text, header, rows, columns }) => `<${header ? 'th' : 'td'} rowspan=${rows} colspan=${columns}>${text}`)}</table>`,
+  docx(table) {
+    // A cell that goes on from the one above shows no text of its own.
+    const write = ({ text, header, rows, columns }) =>
+      wordCell(
+        text,
+        `${header ? '<w:tblHeader/>' : ''}<w:gridSpan w:val="${columns}"/>${rows === 1 ? '' : `<w:vMerge w:val="${text ? 'restart' : 'continue'}"/>`}`,
       );
-    }),
-    { ...SEEDED, numRuns: 600 },
-  );
-});
+    return docxOf(`<w:tbl>${wrapped(table, '<w:tr>', '</w:tr>', write)}</w:tbl>`);
+  },
+  xlsx: xlsxOf,
+};
+
+test.for(Object.keys(SPANNED))(
+  'whatever its spans, a table as %s loses no figure and makes none up',
+  async (format) => {
+    const span = fc.constantFrom(1, 1, 1, 2, 3, 0, -1, 40, 'x');
+    const cell = fc.record({
+      kind: fc.constantFrom('$#', 'Precio #', '#', ''),
+      tag: fc.constantFrom('td', 'td', 'th'),
+      rows: span,
+      columns: span,
+    });
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.array(cell, { maxLength: 5 }), { maxLength: 7 }), async (rows) => {
+        const figures = [];
+        const fill = ({ kind, tag, ...spans }) => {
+          // A label over a column with no value is not written, so only prices are counted.
+          const text =
+            kind === '$#' ? `$${figures.push(String(figures.length + 101)) + 100}` : kind.replace('#', 'x');
+          return { text, header: tag === 'th' && kind !== '$#', ...spans };
+        };
+        await expectSameFigures(format, await SPANNED[format](rows.map((row) => row.map(fill))), figures);
+      }),
+      seeded(18, 600),
+    );
+  },
+);
+
+/** Elements in any order and nesting. Each `$` becomes a price of its own. */
+function jumble(names, leaves) {
+  const leaf = fc.constantFrom(...leaves);
+  const { elements } = fc.letrec((tie) => ({
+    elements: fc
+      .array(fc.oneof({ maxDepth: 5 }, leaf, tie('element'), tie('element')), { maxLength: 4 })
+      .map((list) => list.join('')),
+    element: fc
+      .tuple(fc.constantFrom(...names), tie('elements'))
+      .map(([name, inside]) => `<${name}>${inside}</${name.split(' ')[0]}>`),
+  }));
+  return elements.map((markup) => {
+    const figures = [];
+    return {
+      figures,
+      markup: markup.replaceAll('$', () => ` $${figures.push(String(figures.length + 101)) + 100} `),
+    };
+  });
+}
+
+test.for([
+  [
+    'html',
+    jumble(
+      [
+        'table',
+        'table',
+        'tr',
+        'tr',
+        'td',
+        'td rowspan=2',
+        'th colspan=2',
+        'thead',
+        'tfoot',
+        'caption',
+        'p',
+        'h2',
+        'li',
+        'dl',
+        'dt',
+        'dd',
+      ],
+      ['$', 'Precio', '<br>', '<td>$', '<tr>'],
+    ),
+    (markup) => markup,
+  ],
+  [
+    'docx',
+    jumble(
+      ['w:tbl', 'w:tbl', 'w:tr', 'w:tr', 'w:tc', 'w:tc', 'w:p', 'w:r', 'w:trPr', 'w:txbxContent', 'w:del'],
+      [
+        wordCell('$'),
+        `<w:tr>${wordCell('Precio')}${wordCell('$')}</w:tr>`,
+        run('$'),
+        '<w:tab/>',
+        '<w:br/>',
+        '<w:vMerge/>',
+        '<w:gridBefore w:val="3"/>',
+        '<w:gridSpan w:val="999"/>',
+      ],
+    ),
+    docxOf,
+  ],
+])(
+  'a table as %s with its parts out of place makes up no figure, or is refused with a cause',
+  async ([format, jumbled, write]) => {
+    let pricesRead = 0;
+    await fc.assert(
+      fc.asyncProperty(jumbled, async ({ markup, figures }) => {
+        const result = await readAs(format, await write(markup)).catch((error) => error);
+        if (result instanceof Error) expect(result).toBeInstanceOf(TurnoError);
+        const found = result.text?.match(/\d+/g) ?? [];
+        expect(figures).toEqual(expect.arrayContaining(found));
+        pricesRead += found.length;
+      }),
+      seeded(18, 300),
+    );
+    expect(pricesRead).toBeGreaterThan(100);
+  },
+);
 
 test('wherever a PDF puts its texts and lines, it loses no figure and makes none up', async () => {
   const place = fc.record({
@@ -162,7 +284,7 @@ test('wherever a PDF puts its texts and lines, it loses no figure and makes none
         await expectSameFigures('pdf', pageOf(texts, lines), figures);
       },
     ),
-    { ...SEEDED, numRuns: 300 },
+    seeded(18, 300),
   );
 });
 

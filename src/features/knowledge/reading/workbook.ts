@@ -3,12 +3,15 @@ import { columnLetters } from '../../../core/workbooks/notation.js';
 import type { Sheet } from '../../../core/workbooks/sheet.js';
 import { chooseSheet, openWorkbook } from '../../../core/workbooks/workbook.js';
 import { refusal, TurnoError } from '../../../platform/errors.js';
+import { MAX_CHARACTERS } from '../limits.js';
 import type { Metadata } from '../prepare.js';
 import type { Block, Reading } from './content/blocks.js';
 import type { Doubts } from './content/doubts.js';
 import type { Cell } from './content/grid.js';
 import { plainText } from './content/spans.js';
 
+/** More than a document's text can hold, at four characters or more a cell, since hidden cells count too. */
+const ROOM = { cells: MAX_CHARACTERS / 4, characters: 2 * MAX_CHARACTERS };
 /** Asks for every sheet that is not hidden. No sheet can have this name. */
 const ALL_SHEETS = '*';
 /** What a spreadsheet calls a sheet that nobody named. */
@@ -20,7 +23,7 @@ export async function readWorkbook(
   { sheet, country = null }: Metadata,
   doubts: Doubts,
 ): Promise<Reading> {
-  const tabs = await openWorkbook(bytes, localeOf(country));
+  const tabs = await openWorkbook(bytes, localeOf(country), ROOM);
   const isAll =
     sheet === ALL_SHEETS || (sheet === 'all' && !tabs.some(({ name }) => name.toLowerCase() === sheet));
   const blocks: Block[] = [];
