@@ -45,7 +45,7 @@ test('a stored version with more examples than can be saved still answers, and c
 
   const rules = [{ type: 'intent', pattern: 'paying', response: 'We do.' }];
   expect(await root.rest('PATCH', `/v1/agents/${agent.id}`, { rules, publish: true })).toMatchObject({
-    intents,
+    config: { intents },
   });
   expect((await root.run(agent, 'do you take cards')).response).toBe('We do.');
 });

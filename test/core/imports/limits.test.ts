@@ -67,8 +67,8 @@ test.for([
     '70,001 styles',
     () => sheet('', { styles: `<fonts>${'<font/>'.repeat(70_001)}</fonts>` }),
   ],
-  // The fault at the start of each of these would be met first, if they were read before they are counted.
-  ['too_many_cells', '1,000,001 cells', () => sheet(`&;${'<c><v>1</v></c>'.repeat(1_000_000)}`)],
+  // The fault, `&;`, in each of these would be met first, if they were read before they are counted.
+  ['too_many_cells', '1,000,001 cells', () => sheet(`${'<c><v>1</v></c>'.repeat(500_000)}&;`.repeat(2))],
   [
     'too_many_cells',
     '1,000,001 shared strings',

@@ -138,11 +138,11 @@ const SPANNED = {
   html: (table) =>
     `<table>${wrapped(table, '<tr>', '', ({ text, header, rows, columns }) => `<${header ? 'th' : 'td'} rowspan=${rows} colspan=${columns}>${text}`)}</table>`,
   docx(table) {
-    // A cell that goes on from the one above shows no text of its own.
-    const write = ({ text, header, rows, columns }) =>
+    // Word marks a whole row as a header. A cell that goes on from the one above shows no text of its own.
+    const write = ({ text, rows, columns }, _, row) =>
       wordCell(
         text,
-        `${header ? '<w:tblHeader/>' : ''}<w:gridSpan w:val="${columns}"/>${rows === 1 ? '' : `<w:vMerge w:val="${text ? 'restart' : 'continue'}"/>`}`,
+        `${row.every(({ header }) => header) ? '<w:tblHeader/>' : ''}<w:gridSpan w:val="${columns}"/>${rows === 1 ? '' : `<w:vMerge w:val="${text ? 'restart' : 'continue'}"/>`}`,
       );
     return docxOf(`<w:tbl>${wrapped(table, '<w:tr>', '</w:tr>', write)}</w:tbl>`);
   },
@@ -250,11 +250,19 @@ test.for([
         expect(figures).toEqual(expect.arrayContaining(found));
         pricesRead += found.length;
       }),
-      seeded(18, 300),
+      seeded(18, 600),
     );
     expect(pricesRead).toBeGreaterThan(100);
   },
 );
+
+test("a Word table's cell is read though it is in no row", async () => {
+  const { text } = await readAs(
+    'docx',
+    await docxOf(`<w:tbl>${wordCell('Corte')}${wordCell('$12')}</w:tbl>`),
+  );
+  expect(text).toBe('Corte | $12');
+});
 
 test('wherever a PDF puts its texts and lines, it loses no figure and makes none up', async () => {
   const place = fc.record({

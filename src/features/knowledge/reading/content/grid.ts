@@ -74,6 +74,8 @@ export class TableBuilder {
   }
 
   add(content: Omit<Cell, 'row' | 'column'>): Cell {
+    // A damaged file can have a cell before any row.
+    if (this.row < 0) this.startRow();
     while ((this.freeFrom[this.column] ?? 0) > this.row) this.column++;
     if (this.column >= MAX_TABLE_COLUMNS) throw tableTooLarge();
     const cell = { ...content, row: this.row, column: this.column };
