@@ -113,6 +113,13 @@ export function refetchAll(): void {
   void CLIENT.cancelQueries().then(() => CLIENT.invalidateQueries());
 }
 
+/** Resolves once no query is being read, or after 5 s. */
+export async function readsEnded(): Promise<void> {
+  let looks = 0;
+  do await new Promise((resolve) => setTimeout(resolve, 50));
+  while (CLIENT.isFetching() > 0 && ++looks < 100);
+}
+
 /** Sends a mutation, and then reads every query on screen again. */
 export async function mutate<Data, Variables>(
   operation: Operation<Data, Variables>,
