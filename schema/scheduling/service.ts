@@ -25,6 +25,10 @@ export const Service = builder.objectRef<ServiceRow>('Service').implement({
     bufferMinutes: t.exposeInt('bufferMinutes', { description: ABOUT.bufferMinutes }),
     price: t.exposeFloat('price', { nullable: true, description: ABOUT.price }),
     aliases: t.exposeStringList('aliases', { description: ABOUT.aliases }),
+    everyResource: t.boolean({
+      description: 'Whether every resource gives it, also those that are added later.',
+      resolve: ({ resourceIds }) => resourceIds.length === 0,
+    }),
     resources: t.field({
       type: [Resource],
       description: `${ABOUT.resources} If those that were named are all deleted, nobody does.`,

@@ -248,6 +248,24 @@ describe.skipIf(!hasChromium)('the calendar and Get started', { timeout: 180_000
     await sees('Closed Congress');
   });
 
+  test('a service whose resources were deleted is given by nobody, also after a change of its length', async () => {
+    const admin = await world.root.newTenant();
+    for (const name of ['Ana', 'Box']) await addResource(admin, { name });
+    await addService(admin, { name: 'Implant', minutes: 90, resources: ['Ana'] });
+    await admin.graphql('mutation { deleteResource(resource: "Ana") }');
+    const { page, press, field, submit, sees } = await openConsole(browser, admin, '/bookings/services');
+    await press('Edit');
+    await field('Minutes').fill('45');
+    await submit('Save');
+    await page.getByRole('row', { name: /45 min.*Nobody/ }).waitFor();
+
+    await press('Edit');
+    await sees('nobody, until you tick one');
+    await field('Box').check();
+    await submit('Save');
+    await page.getByRole('row', { name: /45 min.*Box/ }).waitFor();
+  });
+
   test('a price is read with either decimal mark, and one with two readings is not saved', async () => {
     const admin = await world.root.newTenant();
     await addResource(admin);

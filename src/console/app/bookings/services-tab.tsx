@@ -28,18 +28,22 @@ const BLANK: Service = {
   bufferMinutes: 0,
   price: null,
   aliases: [],
+  everyResource: true,
   resources: [],
 };
 
 export function ServiceDialog({ diary, service = BLANK }: { diary: Diary; service?: Service }): ReactNode {
-  const [{ id, currency, ...input }, bind] = useForm({
+  const [{ id, currency, everyResource, ...input }, bind] = useForm({
     ...service,
     resources: service.resources.map(({ id }) => id),
     currency: '',
   });
+  // Those who gave it were all deleted. An empty list would give it to all the others.
+  const hasNobody = !everyResource && service.resources.length === 0;
   const submit = async (): Promise<void> => {
     if (currency) await mutate(SET_CURRENCY, { currency: currency.toUpperCase() });
-    await (id ? mutate(UPDATE, { id, input }) : mutate(CREATE, { input }));
+    const resources = hasNobody && input.resources.length === 0 ? undefined : input.resources;
+    await (id ? mutate(UPDATE, { id, input: { ...input, resources } }) : mutate(CREATE, { input }));
   };
   return (
     <FormDialog title={service.name || t('New service', 'Nuevo servicio')} onSubmit={submit}>
@@ -65,9 +69,16 @@ export function ServiceDialog({ diary, service = BLANK }: { diary: Diary; servic
           {...bind('currency')}
         />
       )}
-      {diary.resources.length > 1 && (
+      {(diary.resources.length > 1 || hasNobody) && (
         <ChoicesField
-          label={t('Who gives it (everyone, if none is ticked)', 'Quién lo da (todos, si no marcas ninguno)')}
+          label={
+            hasNobody
+              ? t(
+                  'Who gives it (nobody, until you tick one)',
+                  'Quién lo da (nadie, hasta que marques a alguien)',
+                )
+              : t('Who gives it (everyone, if none is ticked)', 'Quién lo da (todos, si no marcas ninguno)')
+          }
           options={namesById(diary.resources)}
           {...bind('resources')}
         />
@@ -123,7 +134,10 @@ export function ServicesTab({ diary }: { diary: Diary }): ReactNode {
             ],
             [
               t('With', 'Con'),
-              ({ resources }) => resources.map(({ name }) => name).join(', ') || t('Everyone', 'Todos'),
+              ({ everyResource, resources }) =>
+                everyResource
+                  ? t('Everyone', 'Todos')
+                  : resources.map(({ name }) => name).join(', ') || t('Nobody', 'Nadie'),
             ],
             ['', (service) => isAdmin() && actions(service)],
           ]}

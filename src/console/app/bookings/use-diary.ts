@@ -11,7 +11,7 @@ const RESOURCES = gql(`query DiaryResources($day: String!) {
 }`);
 const SERVICES = gql(`query DiaryServices($after: String) {
   page: services(first: 100, after: $after) {
-    nodes { id name minutes bufferMinutes price aliases resources { id name } }
+    nodes { id name minutes bufferMinutes price aliases everyResource resources { id name } }
     pageInfo { hasNextPage endCursor }
   }
 }`);
