@@ -57,7 +57,7 @@ export async function agentJson(
 const versionSummaryShape = z.object({
   version: z.int(),
   published: z.boolean().describe('Whether customers get this version now.'),
-  author: z.string().describe('The name of the key that saved it, or "root".'),
+  author: z.string().describe('The name of the person or key that saved it, or "root".'),
   restored_from: z.int().nullable().describe('The version that a rollback copied.'),
   published_by: z.string().nullable(),
   published_at: z.iso.datetime().nullable(),

@@ -91,7 +91,7 @@ const FORBIDS = /^(?:cancel|anul|cambi|reserv|agend|reprogram)e[sn]?\b/;
 const SUPPOSED =
   /(?:^| )(?:iba a|casi|was going to|almost|no se si|no estoy segur[oa]|capaz|quizas?|tal vez|a lo mejor|puede que|puede ser que|en caso de|que pasa si|cobran|cuesta|politica|multa|hasta cuando|anticipacion|antelacion|not sure|dont know|might|may|maybe|in case|if i|if we|policy|fee|charge|how late|far in advance)(?: [^ .?]+){0,6} $|(?:^| )si (?:yo |tengo que |necesito )?$/;
 const ASKS_PRICE =
-  /(?:^| )(?:cuanto (?:sale|cuesta|vale|cobran|dura|esta|es)|precio|valor|costo|how much|how long|cost|price)(?: [^ .,?y]+){0,4} $/;
+  /(?:^| )(?:cuanto (?:sale|cuesta|vale|cobran|dura|esta|es)|precio|valor|costo|how much|how long|cost|price)(?: (?!y )[^ .,?]+){0,4} $/;
 const NOT_NEEDED = ending`(?:wont|not|dont|no longer) (?:be needing|need) ${OF_A_DAY}`;
 const ABOUT_EMERGENCIES =
   /(?:^| )(?:atienden|hacen|tienen|atendeis|teneis|do you (?:do|take|handle|offer|see)) (?:\w+ )?$/;

@@ -190,7 +190,7 @@ describe('wants', () => {
     'are not doubts, or questions about the rules',
     `
     no sé si voy a poder llegar | I might have to cancel | iba a cancelar | me cancelaron el turno? | si cancelo me cobran? | what's your cancellation policy →
-    cuanto sale el turno | atienden urgencias? | me pasas el horario? | are you open late | puedo cancelar con tarjeta? →`,
+    cuanto sale el turno | how much is my appointment | atienden urgencias? | me pasas el horario? | are you open late | puedo cancelar con tarjeta? →`,
   );
 });
 
