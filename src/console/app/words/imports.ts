@@ -77,6 +77,10 @@ export const IMPORTS: Words = {
   too_many_sheets: [null, 'El libro tiene más de {maximum} hojas. Copia a otro las que necesites.'],
   too_many_cells: [null, 'El libro pasa de {maximum} celdas o de {characters} caracteres. Divídelo.'],
   too_many_styles: [null, 'El libro tiene demasiados formatos de celda. Copia sus valores a otro.'],
+  too_many_xml_elements: [
+    null,
+    'El archivo tiene demasiadas celdas, párrafos o formatos, contando los vacíos. Copia su contenido a otro.',
+  ],
   piece_too_long: [null, 'El archivo tiene un texto de más de {maximum} MiB. Acórtalo o divídelo.'],
   workbook_too_deep: [null, 'El libro tiene demasiados niveles para leerlo.'],
   cell_too_far: [
