@@ -77,7 +77,7 @@ export default cases({
   },
   open: {
     operator: {
-      Service: 'id name minutes bufferMinutes price aliases resources createdAt updatedAt',
+      Service: 'id name minutes bufferMinutes price aliases everyResource resources createdAt updatedAt',
       DayHours: 'resource day hours usual note bookings busy',
       BusyTime: 'startsAt endsAt held',
       Closure: 'id from to hours note wholeBusiness resources',
