@@ -8,7 +8,7 @@ import { crowd, patients, RULE, TURNS_A_BOOKING } from '../workload.mjs';
 
 const ROUNDS = 3;
 const AT_ONCE = 64;
-const BUSINESSES = Number(process.env.BENCH_BUSINESSES ?? 2000);
+const BUSINESSES = Number(process.env.BENCH_BUSINESSES ?? 1500);
 const PATIENTS = 1000;
 const REST_SECONDS = 30;
 
