@@ -15,6 +15,9 @@ export const ALLOWED_UPDATES = ['message', 'edited_message', 'callback_query'] a
 /** The connection pool of all calls to Telegram. It goes through the environment's proxy. */
 export const dispatcher = new Agent({ keepAliveTimeout: 30_000, connect: proxyConnector() });
 
+/** The calls that go with a turn. grammY's abort signal and race of promises would cost more than they do. */
+const DIRECT = new Set(['sendMessage', 'sendChatAction']);
+
 interface FetchInit {
   /** A stream when the call has a file. */
   body: string | Readable;
@@ -22,41 +25,79 @@ interface FetchInit {
   signal: AbortSignal;
 }
 
+interface Post {
+  origin: string;
+  path: string;
+  type: string;
+  body: FetchInit['body'];
+}
+
 /**
- * The little of `fetch` that grammY uses. It takes the reply straight from the dispatcher,
- * since a stream for those few bytes costs more than the call.
+ * Gives the JSON that Telegram answers with, unless the signal fires or the milliseconds run out. It takes the reply
+ * straight from the dispatcher, since a stream for those few bytes costs more than the call.
  */
-function leanFetch(url: string, { body, headers, signal }: FetchInit): Promise<{ json(): unknown }> {
+function post<Answer>({ origin, path, type, body }: Post, limit: AbortSignal | number): Promise<Answer> {
   return new Promise((resolve, reject) => {
-    const { origin, pathname: path } = new URL(url);
     const chunks: Buffer[] = [];
     let call: Dispatcher.DispatchController | undefined;
+    let givenUp: Error | undefined;
     // A call can be aborted only once it has a socket, so a stalled connect is not waited for.
-    const abort = (): void => {
-      const error = new Error('The call was aborted');
-      reject(error);
-      call?.abort(error);
+    const giveUp = (): void => {
+      givenUp = new Error('The call timed out, or was aborted');
+      reject(givenUp);
+      call?.abort(givenUp);
     };
-    signal.addEventListener('abort', abort);
+    const timer = typeof limit === 'number' ? setTimeout(giveUp, limit) : undefined;
+    if (typeof limit !== 'number') {
+      if (limit.aborted) giveUp();
+      limit.addEventListener('abort', giveUp);
+    }
     dispatcher.dispatch(
-      { origin, path, method: 'POST', headers: { 'content-type': headers['content-type'] }, body },
+      { origin, path, method: 'POST', headers: ['content-type', type], body },
       {
         onRequestStart(controller) {
           call = controller;
-          if (signal.aborted) abort();
+          if (givenUp) controller.abort(givenUp);
         },
         onResponseData: (_, chunk) => chunks.push(chunk),
-        onResponseEnd: () => resolve({ json: () => JSON.parse(Buffer.concat(chunks).toString()) }),
-        onResponseError: (_, error) => reject(error),
+        onResponseEnd() {
+          clearTimeout(timer);
+          try {
+            resolve(JSON.parse(Buffer.concat(chunks).toString()));
+          } catch (error) {
+            reject(error);
+          }
+        },
+        onResponseError(_, error) {
+          clearTimeout(timer);
+          reject(error);
+        },
       },
     );
   });
 }
 
+/** The little of `fetch` that grammY uses. */
+async function leanFetch(url: string, { body, headers, signal }: FetchInit): Promise<{ json(): unknown }> {
+  const { origin, pathname: path } = new URL(url);
+  const answer = await post({ origin, path, type: headers['content-type'], body }, signal);
+  return { json: () => answer };
+}
+
 export function botApi(token: string, apiRoot: string, timeoutSeconds: number): Api {
   // grammY asks for the type of node-fetch, but passes only a URL and `FetchInit`, and calls only `json`.
   const fetch = leanFetch as unknown as ApiClientOptions['fetch'];
-  return new Api(token, { apiRoot, timeoutSeconds, fetch });
+  const api = new Api(token, { apiRoot, timeoutSeconds, fetch });
+  const { origin, pathname } = new URL(`${apiRoot}/bot${token}/`);
+  api.config.use((throughGrammy, method, payload, signal) =>
+    DIRECT.has(method)
+      ? post(
+          { origin, path: pathname + method, type: 'application/json', body: JSON.stringify(payload) },
+          timeoutSeconds * 1000,
+        )
+      : throughGrammy(method, payload, signal),
+  );
+  return api;
 }
 
 type GrammySignal = Parameters<Api['getMe']>[0];

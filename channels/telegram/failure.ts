@@ -31,7 +31,7 @@ export function readFailure(error: unknown, token: string): Failure {
 
 /** Never the error's own message, which may quote the URL or the response. */
 function networkCause(error: unknown): string {
-  const cause = error instanceof HttpError ? error.error : null;
+  const cause = error instanceof HttpError ? error.error : error;
   if (cause instanceof Error && 'code' in cause && typeof cause.code === 'string') return cause.code;
   if (cause instanceof Error && cause.message.includes('timed out')) return 'timed out';
   return 'the answer was not from a Bot API server';

@@ -103,8 +103,10 @@ async function postWords(
   text: string,
   mode?: 'HTML',
 ): Promise<Answer> {
-  const common = { ...to, reply_markup: keyboardFor(reply.buttons, deliveryId), parse_mode: mode };
-  if (!file) return answerTo(api, api.raw.sendMessage({ ...common, text }));
+  const { chat_id, message_thread_id } = to;
+  const reply_markup = keyboardFor(reply.buttons, deliveryId);
+  const common = { chat_id, message_thread_id, reply_markup, parse_mode: mode };
+  if (!file) return answerTo(api, api.raw.sendMessage({ text, ...common }));
 
   const captioned = { ...common, caption: reply.text.trim() === '' ? undefined : text };
   // grammY writes the name into a header without quoting it.

@@ -89,12 +89,15 @@ const message = z.looseObject({
 const press = z.object({ id: z.string(), from: user, data: maybe(z.string()), message: maybe(message) });
 
 /** An update from Telegram. Only the id is required: one that failed to parse would be redelivered, and block its chat. */
-export const updateSchema = z.object({
-  update_id: z.int(),
-  message: maybe(message),
-  edited_message: maybe(message),
-  callback_query: maybe(press),
-});
+export const updateSchema = z.compile(
+  z.object({
+    update_id: z.int(),
+    message: maybe(message),
+    edited_message: maybe(message),
+    callback_query: maybe(press),
+  }),
+  { strict: true },
+);
 
 export type Update = z.infer<typeof updateSchema>;
 export type Message = z.infer<typeof message>;

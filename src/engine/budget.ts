@@ -21,9 +21,10 @@ export class MatchBudget {
   private last: { text: string; folded: FoldedText } | undefined;
   private readonly pace: Pace;
 
+  /** A turn makes its `signal` when first asked for it, and only costly matching asks. */
   constructor(
     message = '',
-    private readonly signal?: AbortSignal,
+    private readonly turn?: { signal: AbortSignal },
   ) {
     this.pace = new Pace(message.length / 1000);
   }
@@ -48,7 +49,7 @@ export class MatchBudget {
   spend(steps = 0): boolean {
     this.charge(steps);
     if (this.spent - this.pausedAt < STEPS_BETWEEN_PAUSES) return false;
-    if (this.spent > CHEAP_STEPS && this.signal?.aborted)
+    if (this.spent > CHEAP_STEPS && this.turn?.signal.aborted)
       throw new TurnFailure('timeout', `The turn reached its time limit while matching ${this.placeName}.`);
     this.pausedAt = this.spent;
     return true;

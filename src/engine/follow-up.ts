@@ -48,7 +48,7 @@ export async function runFollowUp(turn: Turn, ports: Ports, due: DueTimeout): Pr
 async function follow(turn: Turn, ports: Ports): Promise<Outcome> {
   const { agent, trace } = turn;
   try {
-    if (agent.flow) await walkFlow(agent.flow, turn, ports, new MatchBudget('', ports.signal));
+    if (agent.flow) await walkFlow(agent.flow, turn, ports, new MatchBudget('', ports));
     return { path: trace.path, status: 'success', replies: turn.replies, reason: failedToolNode(turn) };
   } catch (error) {
     return endedEarly(turn, error);

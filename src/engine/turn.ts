@@ -60,7 +60,7 @@ async function answerTurn(turn: Turn, ports: Ports, proposal?: Proposal): Promis
 
     if (await answerNoticeButton(turn, ports)) return answer('flow');
 
-    const budget = new MatchBudget(message.text, ports.signal);
+    const budget = new MatchBudget(message.text, ports);
     const agreement = proposal && (await answerProposal(turn, ports, proposal));
     if (agreement) {
       const atStage = agent.flow?.nodes.get(turn.flow.at?.node ?? '')?.type === 'prompt';

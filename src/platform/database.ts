@@ -107,12 +107,19 @@ export class Database {
 
   transaction<Result>(work: (em: EntityManager) => Promise<Result>): Promise<Result> {
     const { enclosing } = this;
-    return this.em().transactional(async (em) => {
-      // Knex goes on after a `begin` that failed, and the work would then fail with no sign of the outage.
-      const transaction = em.getTransactionContext();
-      if (transaction?.isCompleted()) await transaction.executionPromise;
-      return enclosing ? this.joined.run({ ...enclosing, em }, work, em) : work(em);
-    });
+    const em = this.em();
+    // Not `em.transactional`, which forks again and turns on an `AsyncLocalStorage` that nothing here reads.
+    return em.getConnection().transactional(
+      async (transaction) => {
+        em.setTransactionContext(transaction);
+        // Knex goes on after a `begin` that failed, and the work would then fail with no sign of the outage.
+        if (transaction.isCompleted()) await em.getTransactionContext()?.executionPromise;
+        const result = await (enclosing ? this.joined.run({ ...enclosing, em }, work, em) : work(em));
+        await em.flush();
+        return result;
+      },
+      { ctx: em.getTransactionContext() },
+    );
   }
 
   /**

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
+import { gathered } from './batch.js';
 import type { Coordination, Lease } from './coordination.js';
 import { StartupError } from './errors.js';
 import type { Log } from './log.js';
@@ -14,9 +15,16 @@ const RENEW_BELOW_MS = 4500;
 const PROBE_EVERY_MS = 1000;
 const RETRY_EVERY_MS = 250;
 
-const IF_OURS = "if redis.call('get', KEYS[1]) ~= ARGV[1] then return 0 end";
-const RENEW = `${IF_OURS} return redis.call('pexpire', KEYS[1], ${LEASE_MS})`;
-const RELEASE = `${IF_OURS} return redis.call('del', KEYS[1])`;
+/** The braces keep all locks on one shard, where a host splits its keys, so that one script can reach many. */
+const KEY_PREFIX = 'turno:{lock}:';
+
+/** A script that does this to each key, whose token is `ARGV[i]`, and gives 1 for each that it worked on. */
+const forEachLock = (action: string): string =>
+  `local done = {} for i, key in ipairs(KEYS) do done[i] = ${action} and 1 or 0 end return done`;
+const IS_OURS = "redis.call('get', key) == ARGV[i]";
+const TAKE = forEachLock(`redis.call('set', key, ARGV[i], 'nx', 'px', ${LEASE_MS})`);
+const RENEW = forEachLock(`${IS_OURS} and redis.call('pexpire', key, ${LEASE_MS})`);
+const RELEASE = forEachLock(`${IS_OURS} and redis.call('del', key)`);
 
 interface Holding {
   key: string;
@@ -85,14 +93,21 @@ export async function redisCoordination(url: string, log: Log): Promise<Coordina
   };
   void watch();
 
-  const run = (script: string, { key, token }: Holding): Promise<unknown> =>
-    attempt((used) => used.send('EVAL', script, '1', key, token));
+  const caller = (script: string): ((holding: Holding) => Promise<boolean>) =>
+    gathered(async (asked: Holding[]) => {
+      const [keys, tokens] = [asked.map(({ key }) => key), asked.map(({ token }) => token)];
+      const done = await attempt((used) =>
+        used.send(['EVAL', script, `${keys.length}`].concat(keys, tokens)),
+      );
+      return asked.map((_, index) => Array.isArray(done) && done[index] === 1);
+    });
+  const [take, prolong, giveBack] = [caller(TAKE), caller(RENEW), caller(RELEASE)];
   const leaseEnd = (): number => performance.now() + LEASE_MS - DRIFT_MS;
 
   const renew = async (holding: Holding): Promise<void> => {
     holding.renewing = true;
     const until = leaseEnd();
-    if (await run(RENEW, holding)) holding.until = until;
+    if (await prolong(holding)) holding.until = until;
     else holdings.delete(holding);
     holding.renewing = false;
   };
@@ -109,16 +124,15 @@ export async function redisCoordination(url: string, log: Log): Promise<Coordina
     },
     async release() {
       holdings.delete(holding);
-      await run(RELEASE, holding);
+      await giveBack(holding);
     },
   });
 
   return {
     async tryLock(name) {
       if (problem) return null;
-      const holding = { key: `turno:lock:${name}`, token: randomUUID(), until: leaseEnd(), renewing: false };
-      if (!(await attempt((used) => used.send('SET', holding.key, holding.token, 'NX', 'PX', `${LEASE_MS}`))))
-        return null;
+      const holding = { key: KEY_PREFIX + name, token: randomUUID(), until: leaseEnd(), renewing: false };
+      if (!(await take(holding))) return null;
       holdings.add(holding);
       return leaseOn(holding);
     },

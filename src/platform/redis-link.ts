@@ -10,7 +10,7 @@ const PROBE = "return redis.call('set', KEYS[1], '', 'px', 1000)";
 
 /** Two connections to Redis, one for commands and one for events. Once either is cut, a new link is needed. */
 export interface RedisLink {
-  send(...command: string[]): Promise<unknown>;
+  send(command: string[]): Promise<unknown>;
   publish(event: string): Promise<unknown>;
   /** Rejects unless a lock could be taken now. */
   probe(): Promise<void>;
@@ -39,9 +39,9 @@ export async function openRedisLink(url: string, listeners?: LinkListeners): Pro
     connection.on('error', (error) => open && listeners?.onCut(error));
 
   const link: RedisLink = {
-    send: (...command) => client.sendCommand(command),
+    send: (command) => client.sendCommand(command),
     publish: (event) => client.publish(EVENTS, event),
-    probe: () => unlessSilent(Promise.all([link.send('EVAL', PROBE, '1', 'turno:probe'), listener.ping()])),
+    probe: () => unlessSilent(Promise.all([link.send(['EVAL', PROBE, '1', 'turno:probe']), listener.ping()])),
     close() {
       open = false;
       for (const connection of [client, listener]) if (connection.isOpen) connection.destroy();

@@ -19,6 +19,8 @@ import { markFailed, markReceived } from './sql/reports.js';
 
 /** Of a quote's text, and of each part of a referral. */
 const MAX_REFERRED_LENGTH = 4096;
+/** The later statements of a turn take their batches as this one makes them, so they need no rest of their own. */
+const REST_MS = 5;
 const REMEMBERED_PROOFS = 20_000;
 /** An index entry holds about 2,700 bytes, and a UTF-16 unit can take three. */
 const MAX_ID_LENGTH = 700;
@@ -37,7 +39,7 @@ export class Inbox implements ChannelInbox {
     private readonly wake: (conversationId: string, tenantId: string, acceptedSeq?: number) => void,
     private readonly marketingChoices: () => MarketingChoices[],
   ) {
-    this.store = batched((lists) => accept(database, lists));
+    this.store = batched((lists) => accept(database, lists), REST_MS);
     this.lastHeard = batched((chats) => lastHeardFrom(database, chats));
   }
 

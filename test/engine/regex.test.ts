@@ -123,7 +123,7 @@ test('named groups are read within the budget', async () => {
 });
 
 test('matching ends when the time of the turn is up', async () => {
-  const budget = new MatchBudget('', AbortSignal.abort());
+  const budget = new MatchBudget('', { signal: AbortSignal.abort() });
   await expect(firstMatch(rulesOf(15, 'regex', COSTLY), noise(16_000), budget)).rejects.toMatchObject({
     code: 'timeout',
   });
