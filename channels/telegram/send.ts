@@ -48,7 +48,12 @@ export async function send(
   mayLeave = () => true,
 ): Promise<SendResult> {
   try {
-    const outgoing = { api, reply, deliveryId, file: await fileOf(host, reply, () => MAX_DOCUMENT_MIB) };
+    const outgoing = {
+      api,
+      reply,
+      deliveryId,
+      file: reply.files && (await fileOf(host, reply, () => MAX_DOCUMENT_MIB)),
+    };
     if (!mayLeave()) return { outcome: 'retry', reason: OVERTAKEN };
     const answer = await post(outgoing, addressOf(chat));
     if (answer.failure?.movedTo === undefined) return conclude(answer, host);
@@ -106,7 +111,7 @@ async function postWords(
   const { chat_id, message_thread_id } = to;
   const reply_markup = keyboardFor(reply.buttons, deliveryId);
   const common = { chat_id, message_thread_id, reply_markup, parse_mode: mode };
-  if (!file) return answerTo(api, api.raw.sendMessage({ text, ...common }));
+  if (!file) return await answerTo(api, api.raw.sendMessage({ text, ...common }));
 
   const captioned = { ...common, caption: reply.text.trim() === '' ? undefined : text };
   // grammY writes the name into a header without quoting it.

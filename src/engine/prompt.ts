@@ -13,6 +13,8 @@ const BASE_PROMPT = `You answer the customers of a business, by chat.
 const CONFIRMS =
   '- To book, move, cancel or save, call the tool as soon as you have the details. Do not ask for confirmation: the server does, and tells the outcome.';
 
+const clocks = new WeakMap<Intl.DateTimeFormat, { at: number; text: string }>();
+
 const NOTE_TAG = 'server-note';
 const LIKE_THE_TAG = new RegExp(`<(?=/?${NOTE_TAG})`, 'gi');
 
@@ -40,17 +42,26 @@ export function conversation(
   now: Date,
   text: string,
 ): ChatMessage[] {
-  const { weekday, year, month, day, hour, minute, timeZoneName } = Object.fromEntries(
-    agent.calendar.formatToParts(now).map(({ type, value }) => [type, value]),
-  );
-  const clock = `It is now ${weekday} ${year}-${month}-${day} ${hour}:${minute} in ${agent.config.timezone} (${timeZoneName}).`;
   const name = contact?.name ? `The customer's name is ${JSON.stringify(contact.name)}.` : '';
   const language = `If the customer's language is unclear, use "${message.language ?? agent.config.language}".`;
   return [
     ...history.map((past) => (past.role === 'user' ? { ...past, text: withoutTag(past.text) } : past)),
-    note(paragraphs([name, ...facts, language, clock])),
+    note(paragraphs([name, ...facts, language, clockText(agent, now)])),
     { role: 'user', text: withoutTag(text) },
   ];
+}
+
+/** Working out a zone's time is slow, and the text changes only once a minute. */
+function clockText({ calendar, config }: Turn['agent'], now: Date): string {
+  const at = Math.floor(now.getTime() / 60_000);
+  const known = clocks.get(calendar);
+  if (known?.at === at) return known.text;
+  const { weekday, year, month, day, hour, minute, timeZoneName } = Object.fromEntries(
+    calendar.formatToParts(now).map(({ type, value }) => [type, value]),
+  );
+  const text = `It is now ${weekday} ${year}-${month}-${day} ${hour}:${minute} in ${config.timezone} (${timeZoneName}).`;
+  clocks.set(calendar, { at, text });
+  return text;
 }
 
 /** Tells the model why its reply did not go out. */

@@ -12,12 +12,12 @@ import { fillBuiltIns } from './template.js';
 import type { Outcome, Ports, Turn } from './turn-types.js';
 
 /** The index of the rule that answers this text, or -1. */
-export async function ruleFor(
+export function ruleFor(
   { agent, flow }: Pick<Turn, 'agent' | 'flow'>,
   text: string,
   budget: MatchBudget,
 ): Promise<number> {
-  if (!text.trim() || (agent.flow && skipsRules(agent.flow, flow, text))) return -1;
+  if (!text.trim() || (agent.flow && skipsRules(agent.flow, flow, text))) return Promise.resolve(-1);
   return firstMatch(agent.rules, text, budget, agent.intents);
 }
 

@@ -43,7 +43,7 @@ async function answerTurn(turn: Turn, ports: Ports, proposal?: Proposal): Promis
   });
 
   try {
-    await transcribeVoiceNotes(turn, ports);
+    if (message.attachments.length > 0) await transcribeVoiceNotes(turn, ports);
     if (
       !message.text.trim() &&
       !modelWouldSeeImage(turn) &&

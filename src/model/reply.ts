@@ -43,11 +43,9 @@ const Message = z.object({
 
 const Choice = z.object({ message: maybe(Message), finish_reason: text, error: filled(z.unknown()) });
 
-const Completion = z.object({
-  model: text,
-  choices: z.array(maybe(Choice)).catch([]),
-  error: filled(z.unknown()),
-});
+const Completion = z.compile(
+  z.object({ model: text, choices: z.array(maybe(Choice)).catch([]), error: filled(z.unknown()) }),
+);
 
 const CUT_OFF = ['length', 'model_length', 'max_tokens'];
 const INTERRUPTED = ['error', 'insufficient_system_resource'];

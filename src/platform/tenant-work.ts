@@ -19,55 +19,24 @@ const NEIGHBOUR_MS = 3_600_000;
 /** A tenant crowds a process when it has this many pieces of work under way, and four fifths of all. */
 const CROWD = 32;
 const MOST_OF_ALL = 0.8;
-/** How long after the last followed work the following is turned off. */
-const FOLLOW_ON_MS = 1000;
 
 const owners = new AsyncLocalStorage<Owner>();
 const spareTime = new SpareTime();
 const underWay = new Map<string, number>();
 let allUnderWay = 0;
-let allFollowed = 0;
-const stopFollowing = setTimeout(() => allFollowed === 0 && owners.disable(), FOLLOW_ON_MS).unref();
 let latestTenantId: string | undefined;
 let sharedUntil = 0;
 
-/**
- * A piece of a tenant's work, which is under way until it is ended. Before Node 24, following who code works for adds
- * to the cost of every promise of the process. So work that may need no place, as a rule's turn does not, calls `run`
- * only around what does.
- */
-export class TenantWork {
-  private followed = false;
-  private ended = false;
-
-  constructor(private readonly owner: Owner) {
-    const { tenantId } = owner;
-    if (latestTenantId && latestTenantId !== tenantId) sharedUntil = performance.now() + NEIGHBOUR_MS;
-    latestTenantId = tenantId;
-    count(tenantId, 1);
-  }
-
-  /** Every place that `work` takes, however deep in its calls, counts against the tenant's share. */
-  run<Result>(work: () => Result): Result {
-    if (!this.followed && !this.ended) allFollowed += 1;
-    this.followed = true;
-    return owners.run(this.owner, work);
-  }
-
-  end(): void {
-    this.ended = true;
-    count(this.owner.tenantId, -1);
-    if (this.followed && --allFollowed === 0) stopFollowing.refresh();
-  }
-}
-
-/** Runs all of `work` as one piece of this tenant's. */
+/** Runs `work` so that every place that it takes, however deep in its calls, counts against this tenant's share. */
 export async function forTenant<Result>(owner: Owner, work: () => Promise<Result>): Promise<Result> {
-  const piece = new TenantWork(owner);
+  const { tenantId } = owner;
+  if (latestTenantId && latestTenantId !== tenantId) sharedUntil = performance.now() + NEIGHBOUR_MS;
+  latestTenantId = tenantId;
+  count(tenantId, 1);
   try {
-    return await piece.run(work);
+    return await owners.run(owner, work);
   } finally {
-    piece.end();
+    count(tenantId, -1);
   }
 }
 
@@ -78,7 +47,7 @@ export function forRequest<Result>({ tenantId }: Owner, work: () => Promise<Resu
 
 /** Runs work that serves all tenants outside the share of the one that happened to start it. */
 export function forGateway<Result>(work: () => Result): Result {
-  return currentOwner() === GATEWAY ? work() : owners.run(GATEWAY, work);
+  return owners.run(GATEWAY, work);
 }
 
 /** Who the running code works for. */
@@ -92,7 +61,8 @@ export function hasNeighbours(tenantId: string): boolean {
 }
 
 /** What the running code must wait for before it goes on, if its tenant crowds the process. */
-export function giveWay({ tenantId, clock } = currentOwner()): Promise<void> | undefined {
+export function giveWay(): Promise<void> | undefined {
+  const { tenantId, clock } = currentOwner();
   const own = underWay.get(tenantId) ?? 0;
   if (own < CROWD || own < MOST_OF_ALL * allUnderWay || !hasNeighbours(tenantId)) return undefined;
   return clock ? clock.stoppedDuring(spareTime.next()) : spareTime.next();

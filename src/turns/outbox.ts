@@ -8,7 +8,6 @@ import type { Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
-import { forTenant } from '../platform/tenant-work.js';
 import { backoffMs } from '../platform/waiting.js';
 import type { SendResult } from '../sdk/channel.js';
 import { replyParts } from './reply-parts.js';
@@ -38,7 +37,7 @@ export class Outbox {
   /** Returns whether all are out of the way, sent or failed. If not, later replies must wait behind them. */
   async deliver(work: Work, replies: WaitingReply[], lease: Lease, stop: AbortSignal): Promise<boolean> {
     // What has left is sent again unless it gets marked, so a mark outwaits a database outage.
-    const mark: Mark = (statement) => forTenant(work, () => this.database.retry(statement, { stop }));
+    const mark: Mark = (statement) => this.database.retry(statement, { stop });
     for (const waiting of replies) {
       if (!waiting.due) return false;
       const { sourceId, position, round } = waiting;
@@ -48,7 +47,7 @@ export class Outbox {
       if (result === 'withdrawn') continue;
       if (result.outcome === 'sent') {
         const sent = { key, serviceId: result.serviceId, shown: result.asTemplate };
-        await this.database.retry(() => this.markSent(sent, work.tenantId), { stop });
+        await mark(() => this.markSent(sent, work.tenantId));
         // A page reads its replies from the transcript, so this is their way out.
         if (!(await this.registry.can(waiting.channelId, 'push')))
           this.events.announce(work.conversationId, { type: 'changed' });
@@ -92,10 +91,7 @@ export class Outbox {
           return way === 'moved' ? null : { outcome: 'failed', reason: way.message, problem: way };
       }
       const { about } = waiting;
-      const verdict =
-        (about &&
-          (await forTenant({ tenantId }, async () => this.checks[about.kind]?.(tenantId, about.id)))) ??
-        'send';
+      const verdict = (about && (await this.checks[about.kind]?.(tenantId, about.id))) ?? 'send';
       if (verdict !== 'send') return verdict === 'withdrawn' ? verdict : { outcome: 'failed', ...verdict };
       const parts = await replyParts(waiting.reply, adapter);
       for (const [index, part] of parts.entries()) {

@@ -4,7 +4,7 @@ import type { Database } from '../platform/database.js';
 import { isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
 import { type Release, Shares } from '../platform/shares.js';
-import { forGateway, giveWay, TenantWork } from '../platform/tenant-work.js';
+import { forTenant, giveWay } from '../platform/tenant-work.js';
 import { pause, repeat } from '../platform/waiting.js';
 import type { Outbox } from './outbox.js';
 import { loadWork, type Work } from './sql/load-work.js';
@@ -84,13 +84,11 @@ export class Runner {
     if (!release) return;
     const visit: Visit = { conversationId, tenantId, woken: true, acceptedSeq, done: Promise.resolve() };
     this.visits.set(conversationId, visit);
-    // It is no part of the request that woke it.
-    visit.done = forGateway(() => this.visit(visit, lookAgainMs, release));
+    visit.done = forTenant(visit, () => this.visit(visit, lookAgainMs, release));
   }
 
   private async visit(visit: Visit, lookAgainMs: number[], release: Release): Promise<void> {
     const { conversationId } = visit;
-    const piece = new TenantWork(visit);
     try {
       for (let misses = 0; visit.woken && !this.stopping.signal.aborted; ) {
         const lease = await this.coordination.tryLock(`conversation:${conversationId}`);
@@ -113,7 +111,6 @@ export class Runner {
         this.log.error({ err: error, conversation: conversationId }, 'A conversation failed');
     } finally {
       this.visits.delete(conversationId);
-      piece.end();
       release();
     }
   }
@@ -123,7 +120,8 @@ export class Runner {
     // Once a turn has been committed here, no process can have tried the message after it.
     let untried = false;
     while (visit.woken && lease.held() && !stop.aborted) {
-      await giveWay(visit);
+      const spareTime = giveWay();
+      if (spareTime) await spareTime;
       visit.woken = false;
       const work = await this.load(visit.conversationId, visit.tenantId);
       if (!work) return;

@@ -1,4 +1,4 @@
-import type { Tool, ToolContext } from '../core/agents/tool.js';
+import type { Tool } from '../core/agents/tool.js';
 import { specsOf } from '../core/agents/tool-call.js';
 import type { Toolbox } from '../core/agents/toolbox.js';
 import type { ChannelRegistry } from '../core/channels/registry.js';
@@ -13,7 +13,6 @@ import { spokenLanguage } from '../engine/texts.js';
 import { languagesOf, type ModelAccess, type Ports, type Turn } from '../engine/turn-types.js';
 import type { Batched } from '../platform/batch.js';
 import type { Stopwatch } from '../platform/stopwatch.js';
-import type { TenantWork } from '../platform/tenant-work.js';
 import type { Attachment } from '../sdk/message.js';
 import type { Journal, Retry } from './journal.js';
 import type { Media, MediaRequest } from './media.js';
@@ -44,8 +43,6 @@ export interface TurnContext {
   parties: TurnParties;
   version: number;
   journal: Journal;
-  /** What takes a place runs in it, as all that goes through `retry` does. */
-  piece: TenantWork;
   retry: Retry;
   clock: Stopwatch;
   limitMs: number;
@@ -113,7 +110,7 @@ export class TurnPorts implements Ports {
             complete: (request) => {
               this.showTyping();
               const onText = streams && !request.unseen ? (text: string) => this.showDraft(text) : undefined;
-              return this.context.piece.run(() => access.model.complete({ ...request, onText }));
+              return access.model.complete({ ...request, onText });
             },
           },
         };
@@ -153,11 +150,11 @@ export class TurnPorts implements Ports {
   }
 
   async runTool(request: ToolRequest, options?: { proposing: boolean }): Promise<ToolStep> {
-    const { work, message, turn, journal, piece } = this.context;
+    const { work, message, turn, journal } = this.context;
     const tool = (await this.ownTools()).find(({ name }) => name === request.name);
     if (!tool) return refusedCall(request, 'This tool is not available.');
     const byModel = request.callId !== undefined;
-    const context: ToolContext = {
+    const step = await journal.run(tool, request, {
       ...options,
       tenantId: work.tenantId,
       agentId: work.agentId,
@@ -174,8 +171,7 @@ export class TurnPorts implements Ports {
       language: spokenLanguage(languagesOf(turn)),
       idempotencyKey: `${message.id}:${turn.trace.steps.length}`,
       signal: this.signal,
-    };
-    const step = await piece.run(() => journal.run(tool, request, context));
+    });
     // A write changes what the model is told of the customer, and may give an entity its first record.
     if (step.receipt) this.known = this.idle = undefined;
     return step;

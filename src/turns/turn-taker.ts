@@ -4,7 +4,7 @@ import type { Keywords } from '../core/conversations/turn-hooks.js';
 import { callsIn, type Spender, spendTokens } from '../core/providers/token-usage.js';
 import { failedOutcome, TurnFailure } from '../engine/failure.js';
 import { afterNotice, afterPerson, newFlowState } from '../engine/flow/state.js';
-import { type DueTimeout, runFollowUp } from '../engine/follow-up.js';
+import { runFollowUp } from '../engine/follow-up.js';
 import { Trace } from '../engine/steps.js';
 import { builtInText, type Languages } from '../engine/texts.js';
 import { runTurn } from '../engine/turn.js';
@@ -15,7 +15,7 @@ import type { Database } from '../platform/database.js';
 import { isLocked, isTransient } from '../platform/database-errors.js';
 import type { Log } from '../platform/log.js';
 import { Stopwatch } from '../platform/stopwatch.js';
-import { forTenant, TenantWork } from '../platform/tenant-work.js';
+import { forTenant } from '../platform/tenant-work.js';
 import { alone, gatherBurst } from './burst.js';
 import { fitHandoffToHours } from './handoff-hours.js';
 import { FencedOut, Journal, type Retry } from './journal.js';
@@ -95,7 +95,7 @@ export class TurnTaker {
     try {
       return await this.run(work, message, stop);
     } catch (error) {
-      if (again) await forTenant(work, () => database.retry(() => uncount(database, key), { stop }));
+      if (again) await database.retry(() => uncount(database, key), { stop });
       if (error instanceof FencedOut) return null;
       throw error;
     }
@@ -107,7 +107,7 @@ export class TurnTaker {
     const { seq, contactId, language, timeoutId } = next;
     const { agent, version } = await this.versionFor(work, next);
     const silent = timeoutId
-      ? await forTenant(work, () => judgeSilence(this.setup, work, { ...next, timeoutId }, agent))
+      ? await judgeSilence(this.setup, work, { ...next, timeoutId }, agent)
       : undefined;
     if (silent === null) return { replies: [], more: true };
     const waiting = silent?.message ?? next;
@@ -124,20 +124,18 @@ export class TurnTaker {
     const { keywords } = this;
     const byKeyword =
       keywords?.has(message.text) && !setAside
-        ? await forTenant(work, () =>
-            database.retry(() => answerKeyword(keywords, work, agent, understood), { stop }),
-          )
+        ? await database.retry(() => answerKeyword(keywords, work, agent, understood), { stop })
         : undefined;
     // A turn that has already written something is finished, whatever has happened to its button since.
     const refusal = byKeyword ?? declining ?? (message.steps.length === 0 ? understood.answer : undefined);
-    const { throughSeq, ...said } =
+    const { throughSeq, text, attachments } =
       refusal || (setAside && message.throughSeq === null)
         ? alone(message)
         : await gatherBurst(database, conversationId, message, { agent, flow, keywords });
 
     const startedAt = new Date();
     const clock = new Stopwatch();
-    const retry: Retry = (statement) => piece.run(() => database.retry(statement, { stop, clock }));
+    const retry: Retry = (statement) => database.retry(statement, { stop, clock });
     const parties = {
       tenantId,
       agentId,
@@ -154,7 +152,7 @@ export class TurnTaker {
       agentName: work.agentName,
       contact: message.contact,
       channel: work.externalType,
-      message: Object.assign(said, references, { language, early: seq <= (flow.acceptedSeq ?? 0) }),
+      message: { text, attachments, language, early: seq <= (flow.acceptedSeq ?? 0), ...references },
       flow,
       replies: [],
       trace,
@@ -166,31 +164,29 @@ export class TurnTaker {
       { conversationId, revision: work.revision, seq, throughSeq, version },
       trace,
     );
-    const piece = new TenantWork({ tenantId, clock });
-    const context = {
-      work,
-      message,
-      turn,
-      parties,
-      version,
-      journal,
-      piece,
-      retry,
-      clock,
-      limitMs: turnLimitMs,
+    const context = { work, message, turn, parties, version, journal, retry, clock, limitMs: turnLimitMs };
+    const answer = async (): Promise<Outcome> => {
+      const ports = new TurnPorts(this.sources, context);
+      try {
+        return await (silent ? runFollowUp(turn, ports, silent.due) : runTurn(turn, ports));
+      } catch (error) {
+        return this.crashed(turn, message, error);
+      } finally {
+        ports.close();
+      }
     };
 
     // The turn is committed even if its lock was lost meanwhile: the fence decides, and its answer is paid for.
     try {
       const outcome =
-        refusal ?? (setAside ? this.setAside(turn, message) : await this.answer(context, silent?.due));
+        refusal ?? (setAside ? this.setAside(turn, message) : await forTenant({ tenantId, clock }, answer));
       const handoffMinutes = outcome.handoff
         ? await fitHandoffToHours(this.setup.hooks, context, outcome)
         : 0;
       if (silent) noteFollowUp(flow, silent, outcome);
       // One that failed before its edge was noted as taken would come round for ever.
       const mayWait = !outcome.handoff && !(silent && (setAside || outcome.reason?.code === 'internal'));
-      return await this.finish(context, stop, {
+      return await this.finish(context, {
         conversationId,
         revision: journal.revision,
         message,
@@ -207,7 +203,7 @@ export class TurnTaker {
         handoffMinutes,
         followUps: this.setup.hooks
           .flatMap((hook) => hook.followUp?.(parties) ?? [])
-          .concat(work.handedOff ? transcriptJobs(said.attachments) : [])
+          .concat(work.handedOff ? transcriptJobs(attachments) : [])
           .concat(mayWait ? timeoutJobs(work, message, { agent, flow, seq: throughSeq }) : []),
         onlyIfSilent: silent !== undefined && journal.unrecorded.length === trace.steps.length,
         startedAt,
@@ -215,28 +211,13 @@ export class TurnTaker {
       });
     } catch (error) {
       // No run will have these calls, but the provider charges for them.
-      await piece.run(() => spendTokens(database, spenderOf(work, contactId), callsIn(journal.unrecorded)));
+      await spendTokens(database, spenderOf(work, contactId), callsIn(journal.unrecorded));
       throw error;
-    } finally {
-      piece.end();
-    }
-  }
-
-  private async answer(context: TurnContext, due?: DueTimeout): Promise<Outcome> {
-    const { turn, message } = context;
-    const ports = new TurnPorts(this.sources, context);
-    try {
-      return await (due ? runFollowUp(turn, ports, due) : runTurn(turn, ports));
-    } catch (error) {
-      return this.crashed(turn, message, error);
-    } finally {
-      ports.close();
     }
   }
 
   private async finish(
-    { work, turn, piece, retry, clock }: TurnContext,
-    stop: AbortSignal,
+    { work, turn, retry, clock }: TurnContext,
     finished: FinishedTurn,
   ): Promise<Committed> {
     const { message } = finished;
@@ -254,15 +235,14 @@ export class TurnTaker {
         throw error;
       }
     };
-    const lastSeq = await database.retry(store, { stop, clock }).catch(async (error: unknown) => {
+    const lastSeq = await retry(store).catch(async (error: unknown) => {
       // A result that the database refuses must not keep the conversation on this message for ever.
       const outcome = this.crashed({ ...turn, replies: [] }, message, error);
       const dropped = callsIn(finished.steps.slice(message.steps.length));
       Object.assign(finished, { outcome, input: message.text, steps: message.steps, flow: null });
       if (message.timeoutId) finished.followUps = [];
       const stored = await retry(store);
-      if (stored !== null)
-        await piece.run(() => spendTokens(database, spenderOf(work, message.contactId), dropped));
+      if (stored !== null) await spendTokens(database, spenderOf(work, message.contactId), dropped);
       return stored;
     });
     if (lastSeq === null) throw new FencedOut();
@@ -277,10 +257,18 @@ export class TurnTaker {
     if (work.handedOff || outcome.handoff || silent) {
       this.setup.events.announce(work.conversationId, { type: 'changed' });
     }
-    const unsent = { sourceId: runId, round: 0, partsSent: 0, attempts: 0, due: true };
     return {
       replies: channelId
-        ? outcome.replies.map((reply, position) => ({ ...unsent, channelId, position, reply }))
+        ? outcome.replies.map((reply, position) => ({
+            sourceId: runId,
+            position,
+            round: 0,
+            channelId,
+            reply,
+            partsSent: 0,
+            attempts: 0,
+            due: true,
+          }))
         : [],
       more: lastSeq > finished.throughSeq,
     };

@@ -1,7 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { type CompiledAgent, compileAgent } from '../../engine/agent.js';
 import type { Database } from '../../platform/database.js';
-import { forTenant } from '../../platform/tenant-work.js';
 import type { AgentConfig } from './agent-input.js';
 import { AgentVersion } from './entities.js';
 import type { VersionKey } from './versions.js';
@@ -21,7 +20,7 @@ export class CompiledVersions {
       // A load must not fail because a thousand others pushed it out meanwhile.
       ignoreFetchAbort: true,
       async fetchMethod(_name, _stale, { context }) {
-        const version = await forTenant(context, () => database.em().findOne(AgentVersion, context));
+        const version = await database.em().findOne(AgentVersion, context);
         return version ? compileAgent(version.config, version.sharedPrompt ?? null) : undefined;
       },
     });

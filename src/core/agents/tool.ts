@@ -83,7 +83,7 @@ export interface ToolSource {
   /** The tools that a config may name, where those are more than the ones that work right now. */
   names?(em: EntityManager, tenantId: string, config: AgentConfig): Promise<string[]>;
   /** The names of those that can do nothing now, for customers or for staff. It is asked in each turn of a model. */
-  idle?(em: EntityManager, tenantId: string, config: AgentConfig, staff: boolean): Promise<string[]>;
+  idle?(tenantId: string, config: AgentConfig, staff: boolean): Promise<string[]>;
   /** The resources and services that its tools know, for the reader to find in a message. */
   catalogue?(em: EntityManager, tenantId: string): Promise<Catalogue>;
   /** What is wrong with the feature's part of a config that is about to be saved. */

@@ -36,10 +36,9 @@ export class Toolbox {
   }
 
   async idle(tenantId: string, config: AgentConfig, staff: boolean): Promise<string[]> {
-    const em = this.database.em();
     const names: string[] = [];
     for (const source of this.sources())
-      names.push(...((await source.idle?.(em, tenantId, config, staff)) ?? []));
+      if (source.idle) names.push(...(await source.idle(tenantId, config, staff)));
     return names;
   }
 

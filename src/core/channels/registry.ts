@@ -114,7 +114,7 @@ export class ChannelRegistry {
 
   /** The API, which has no channel, and a channel that is gone have the defaults. */
   async can(channelId: string | null, capability: keyof Capabilities): Promise<boolean> {
-    const channel = channelId ? await this.find(channelId) : undefined;
+    const channel = channelId ? (this.live.get(channelId) ?? (await this.find(channelId))) : undefined;
     return (channel && this.network(channel.row.kind)?.can?.[capability]) ?? BY_DEFAULT[capability];
   }
 
@@ -129,9 +129,9 @@ export class ChannelRegistry {
   }
 
   async receive(kind: string, id: string, request: WebhookRequest): Promise<WebhookResponse> {
-    const channel = await this.find(id);
+    const channel = this.live.get(id) ?? (await this.find(id));
     return channel?.row.kind === kind && channel.local?.receive
-      ? channel.local.receive(request)
+      ? await channel.local.receive(request)
       : { status: 404 };
   }
 

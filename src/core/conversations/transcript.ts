@@ -36,9 +36,9 @@ export interface Said {
 /**
  * The one query that reads messages: the newest `limit` for which `where` holds, newest first. `where` is SQL about
  * `conversation_id`, `seq` and `created_at`. Each side gives its own newest, so the newest of all are among them.
- * `customersWhere` is a further condition on the customer's side.
+ * `customersWhere` and `ownWhere` are further conditions on each side.
  */
-export function saidSql(where: string, limit: string, customersWhere = 'true'): string {
+export function saidSql(where: string, limit: string, customersWhere = 'true', ownWhere = 'true'): string {
   return `
     select id, kind, "sourceId", seq, content, attachments, author, about, referred, "dedupeKey", "serviceId", delivery,
       "contactId", to_json(created_at) as "createdAt"
@@ -54,7 +54,7 @@ export function saidSql(where: string, limit: string, customersWhere = 'true'): 
       (select ${ENTRY_ID}, kind, source_id, seq, position, created_at, coalesce(shown, reply), '[]', author, about, null,
          null, service_ids[cardinality(service_ids)],
          json_build_object('status', status, 'reason', last_error, 'problem', last_problem, 'unresolved', unresolved), null
-       from outgoing where ${where} order by seq desc, created_at desc limit ${limit})
+       from outgoing where ${where} and (${ownWhere}) order by seq desc, created_at desc limit ${limit})
     ) said
     order by created_at desc, seq desc, kind in ('customer', 'reply'), position desc`;
 }

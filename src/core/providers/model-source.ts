@@ -72,7 +72,7 @@ function unreadableKey({ slug }: Provider): ModelError {
 
 /** The same model, whose replies say who was asked. */
 function signed(model: Model, asked: ProviderModel): Model {
-  return { complete: async (request) => ({ ...(await model.complete(request)), asked }) };
+  return { complete: async (request) => Object.assign(await model.complete(request), { asked }) };
 }
 
 const SIDE_JOBS = {
@@ -123,11 +123,11 @@ export class ModelSource {
       const key = `${slug} ${name}`;
       return [
         {
+          outage: outages.causeOf(key),
           ...outages.watch(key, {
             name: slug,
             model: signed(client.withModel(name), { provider: slug, model: name }),
           }),
-          outage: outages.causeOf(key),
         },
       ];
     });
@@ -139,7 +139,7 @@ export class ModelSource {
       return { model: null, reason: { code: 'no_provider', message } };
     }
     chain.sort((a, b) => Number(Boolean(a.outage)) - Number(Boolean(b.outage)));
-    const overBudget = await exceededBudget(this.database.em(), this.eventLog, tenant, contactId);
+    const overBudget = await exceededBudget(this.database, this.eventLog, tenant, contactId);
     return overBudget
       ? { model: null, reason: { code: 'over_budget', message: overBudget } }
       : { model: fallbackChain(chain), failing: chain[0]?.outage };
@@ -178,8 +178,8 @@ export class ModelSource {
 
   /** The first of the tenant's providers that has an embedding model. Null with none, or past the monthly budget. */
   async embeddingEndpoint(tenantId: string): Promise<EmbeddingEndpoint | null> {
-    const em = this.database.em();
-    if (await exceededBudget(em, this.eventLog, await em.findOneOrFail(Tenant, tenantId), null)) return null;
+    const tenant = await this.database.em().findOneOrFail(Tenant, tenantId);
+    if (await exceededBudget(this.database, this.eventLog, tenant, null)) return null;
     const found = await this.endpointFor(tenantId, 'embeddingModel');
     return 'lack' in found ? null : found;
   }
@@ -189,7 +189,7 @@ export class ModelSource {
     const settings = await this.endpointFor(tenantId, 'transcriptionModel');
     if ('lack' in settings) throw settings.lack;
     const tenant = await this.database.em().findOneOrFail(Tenant, tenantId);
-    const overBudget = await exceededBudget(this.database.em(), this.eventLog, tenant, contactId);
+    const overBudget = await exceededBudget(this.database, this.eventLog, tenant, contactId);
     if (overBudget) throw new ModelError(overBudget);
 
     const spender = { tenantId, contactId, purpose: 'background' } as const;

@@ -45,13 +45,14 @@ export async function tokensSpent(
 
 /** Says which budget is used up, or gives null. The first such answer of a period raises an event. */
 export async function exceededBudget(
-  em: EntityManager,
+  database: Database,
   eventLog: EventLog,
   tenant: Tenant,
   contactId: string | null,
 ): Promise<string | null> {
   const { id: tenantId, monthlyTokenBudget, contactDailyTokenBudget } = tenant;
   if ((monthlyTokenBudget ?? contactDailyTokenBudget ?? null) === null) return null;
+  const em = database.em();
   const spent = await tokensSpent(em, [tenantId], contactId);
   const { day, month } = periodsAt(new Date());
   for (const [scope, spenderId, budget, period, when] of [

@@ -88,7 +88,7 @@ export class RecordTools implements ToolSource {
   }
 
   /** There is nothing to find or change in an entity with no records, and customers cannot write to every entity. */
-  async idle(em: EntityManager, tenantId: string, config: AgentConfig, staff: boolean): Promise<string[]> {
+  async idle(tenantId: string, config: AgentConfig, staff: boolean): Promise<string[]> {
     if (Object.keys(config.tools_scope).length === 0) return [];
     const entities = await this.database.query<{ slug: string; empty: boolean; closed: boolean }>(
       `select slug, access = 'shared' and not customers_may_write as closed,
@@ -96,7 +96,6 @@ export class RecordTools implements ToolSource {
            else (select 1 from records where entity_id = entities.id order by created_at limit 1) end is null as empty
        from entities where tenant_id = $1`,
       [tenantId],
-      em,
     );
     return entities.flatMap(({ slug, empty, closed }) => [
       ...(empty ? [`query_${slug}`, `update_${slug}`] : []),

@@ -39,6 +39,7 @@ const SAID = saidSql(
   'conversation_id = conversation and seq >= coalesce(first_seq, message_seq) - 1 and seq < message_seq',
   String(MAX_SAID),
   `refers is not null or attachments <> '[]'`,
+  `status <> 'failed'`,
 );
 
 // A turn is one message, or two or more if it was answered, so no more turns are read than can fit the window, and
@@ -49,9 +50,7 @@ const SAID = saidSql(
 const LOAD_HISTORY = `
   select runs, (
       select json_agg(needed) from (
-        select kind, "sourceId", seq, content, attachments, referred
-        from (${SAID}) said
-        where kind = 'customer' or delivery ->> 'status' <> 'failed') needed) as said
+        select kind, "sourceId", seq, content, attachments, referred from (${SAID}) said) needed) as said
   from (${readers.select}) reader, lateral (
     select json_agg(turn) as runs, min(seq) as first_seq from (
       select id, seq, input_message as input,
@@ -81,7 +80,13 @@ function inWords(reply: Reply): Reply {
 
 /** What an operator said after a turn counts among its replies. A notice is a turn of its own. */
 function turnsOf(row: Row): PastTurn[] {
-  const turns = (row.runs ?? []).map((run): PastTurn & typeof run => Object.assign(run, { replies: [] }));
+  const turns = (row.runs ?? []).map(({ id, seq, input, steps }) => ({
+    id,
+    seq,
+    input,
+    steps,
+    replies: [] as Reply[],
+  }));
   // A follow-up has the number of the turn before it, and a later id.
   turns.sort((a, b) => b.seq - a.seq || (a.id < b.id ? 1 : -1));
   const followUps = new Set(turns.filter(({ seq }, index) => turns[index + 1]?.seq === seq));
