@@ -18,7 +18,7 @@ export class Toolbox {
   private readonly cache: LRUCache<string, Tool[], Owner>;
 
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly sources: () => ToolSource[],
   ) {
     this.cache = new LRUCache({

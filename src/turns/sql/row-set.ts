@@ -17,7 +17,16 @@ export function rowSet<Row>(columns: Record<string, Column<Row>>): RowSet<Row> {
     select: `select * from unnest(${arrays.join(', ')}) with ordinality as given(${Object.keys(columns).join(', ')}, ordinal)`,
     values: (rows) =>
       definitions.map(([type, read]) =>
-        rows.map(type === 'jsonb' ? (row) => JSON.stringify(read(row)) : read),
+        asArray(rows.map(type === 'jsonb' ? (row) => JSON.stringify(read(row)) : read)),
       ),
   };
+}
+
+/**
+ * A JSON list reads as an array to PostgreSQL, but for its brackets and for escapes such as `\n`. The driver is several
+ * times slower at writing one, so it gets only the lists that have those.
+ */
+function asArray(values: unknown[]): string | unknown[] {
+  const json = JSON.stringify(values);
+  return /\\[^"\\]/.test(json) ? values : `{${json.slice(1, -1)}}`;
 }
