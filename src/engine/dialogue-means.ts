@@ -1,10 +1,10 @@
 import { throwIfTimedOut } from './model-loop.js';
 import type { ToolStep } from './steps.js';
 import { fillTemplate } from './template.js';
+import { MAX_LABEL_LENGTH, MAX_TEXT_LENGTH } from './text-limits.js';
 import type { Ports, Turn } from './turn-types.js';
 
-const MAX_TEXT_LENGTH = 20_000;
-export const MAX_LABEL_LENGTH = 100;
+export { MAX_LABEL_LENGTH };
 
 /** What a dialogue that needs no model works with in one turn. */
 export interface Means {

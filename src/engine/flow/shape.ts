@@ -3,6 +3,9 @@ import { says } from '../../sdk/problem.js';
 import { attachedShape } from '../attached.js';
 import { TEXT_NAMES } from '../booking/texts.js';
 import { SHOP_TEXT_NAMES } from '../shop/texts.js';
+import { MAX_LABEL_LENGTH, MAX_TEXT_LENGTH } from '../text-limits.js';
+
+export { MAX_LABEL_LENGTH, MAX_TEXT_LENGTH };
 
 /** The target of an edge that leaves a global node's chain, and goes back to where the conversation was. */
 export const RETURN = '$return';
@@ -12,9 +15,7 @@ export const END = '$end';
 export const RESTART = '$restart';
 /** The targets that are no node. */
 export const SPECIAL_TARGETS = [RETURN, END, RESTART];
-export const MAX_TEXT_LENGTH = 20_000;
 export const MAX_BUTTONS = 20;
-export const MAX_LABEL_LENGTH = 100;
 export const MAX_VALUE_LENGTH = 1000;
 export const MAX_NODES = 200;
 export const MAX_EDGES = 50;
