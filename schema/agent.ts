@@ -1,8 +1,9 @@
 import type { AgentStatus as AgentStatusName } from '../src/core/agents/agent-input.js';
-import type { Agent as AgentRow } from '../src/core/agents/entities.js';
+import type { Agent as AgentRow, AgentVersion } from '../src/core/agents/entities.js';
 import { AgentConfig, configInputFields } from './agent-config.js';
 import { agentArg, builder, enumOf, present, snakeKeys } from './builder.js';
 import { connectionOf, pageArgs } from './connection.js';
+import type { Context } from './context.js';
 import { load } from './loaders.js';
 
 const AgentStatus = enumOf<AgentStatusName>('AgentStatus', 'Whether an agent answers.', {
@@ -20,6 +21,9 @@ const ABOUT = {
     'The currentVersion that you read. If it has moved on, the change is refused as version_conflict.',
 };
 
+const draftOf = ({ id, currentVersion }: AgentRow, context: Context): Promise<AgentVersion> =>
+  present(load.version(context, { agentId: id, version: currentVersion }));
+
 export const Agent = builder.objectRef<AgentRow>('Agent').implement({
   description:
     'What answers customers: rules first, then a flow, then a model. Its config is for admins only.',
@@ -33,17 +37,13 @@ export const Agent = builder.objectRef<AgentRow>('Agent').implement({
     config: t.field({
       type: AgentConfig,
       description: 'The config of currentVersion.',
-      resolve: async ({ id, currentVersion }, _, context) =>
-        (await present(load.version(context, { agentId: id, version: currentVersion }))).config,
+      resolve: async (agent, _, context) => (await draftOf(agent, context)).config,
     }),
     sharedPromptChanged: t.boolean({
       description:
         'Whether its prompt template has changed since the draft took its text. Save promptTemplate again to take it up.',
-      resolve: async ({ id, currentVersion }, _, context) =>
-        context.use.promptTemplates.changedSince(
-          context.caller,
-          await present(load.version(context, { agentId: id, version: currentVersion })),
-        ),
+      resolve: async (agent, _, context) =>
+        context.use.promptTemplates.changedSince(context.caller, await draftOf(agent, context)),
     }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was created.' }),
     updatedAt: t.expose('updatedAt', { type: 'DateTime', description: 'When it was last changed.' }),

@@ -94,10 +94,6 @@ const ConversationUpdate = builder.objectRef<Update>('ConversationUpdate').imple
   }),
 });
 
-builder.objectField(Session, 'conversationId', (t) =>
-  t.exposeID('conversationId', { description: 'The conversation that it is part of.' }),
-);
-
 export const conversationArg = { type: 'ID', required: true, description: "The conversation's id." } as const;
 
 builder.queryFields((t) => ({

@@ -23,6 +23,7 @@ export const Session = builder.objectRef<SessionRow>('Session').implement({
   description: 'A stretch of a conversation, with one history. A long silence ends it.',
   fields: (t) => ({
     id: t.exposeID('id', { description: 'It never changes.' }),
+    conversationId: t.exposeID('conversationId', { description: 'The conversation that it is part of.' }),
     agent: t.field({
       type: Agent,
       description: 'The agent.',

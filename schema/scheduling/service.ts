@@ -1,6 +1,6 @@
 import type { Service as ServiceRow } from '../../src/features/scheduling/entities.js';
 import { MAX_BUFFER_MINUTES, MAX_SLOT_MINUTES } from '../../src/features/scheduling/resource-input.js';
-import { builder, snakeKeys } from '../builder.js';
+import { builder, snakeKeys, type Types } from '../builder.js';
 import { connectionOf, pageArgs } from '../connection.js';
 import { byId } from '../context.js';
 import { loadResources, Resource } from './resource.js';
@@ -39,28 +39,28 @@ export const Service = builder.objectRef<ServiceRow>('Service').implement({
   }),
 });
 
-const ServiceInput = builder.inputType('ServiceInput', {
-  description: 'A new service.',
-  fields: (t) => ({
-    name: t.string({ required: true, description: ABOUT.name }),
-    minutes: t.int({ required: true, description: ABOUT.minutes }),
+function inputFields<Required extends boolean>(
+  t: PothosSchemaTypes.InputFieldBuilder<Types, 'InputObject'>,
+  required: Required,
+) {
+  return {
+    name: t.string({ required, description: ABOUT.name }),
+    minutes: t.int({ required, description: ABOUT.minutes }),
     bufferMinutes: t.int({ description: ABOUT.bufferMinutes }),
     price: t.float({ description: ABOUT.price }),
     aliases: t.stringList({ description: ABOUT.aliases }),
     resources: t.idList({ description: `${ABOUT.resources} By id or name.` }),
-  }),
+  };
+}
+
+const ServiceInput = builder.inputType('ServiceInput', {
+  description: 'A new service.',
+  fields: (t) => inputFields(t, true),
 });
 
 const ServicePatch = builder.inputType('ServicePatch', {
   description: 'Changes to a service. What is left out stays.',
-  fields: (t) => ({
-    name: t.string({ description: ABOUT.name }),
-    minutes: t.int({ description: ABOUT.minutes }),
-    bufferMinutes: t.int({ description: ABOUT.bufferMinutes }),
-    price: t.float({ description: ABOUT.price }),
-    aliases: t.stringList({ description: ABOUT.aliases }),
-    resources: t.idList({ description: `${ABOUT.resources} By id or name.` }),
-  }),
+  fields: (t) => inputFields(t, false),
 });
 
 const ServiceConnection = connectionOf(Service);
