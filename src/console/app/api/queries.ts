@@ -113,11 +113,18 @@ export function refetchAll(): void {
   void CLIENT.cancelQueries().then(() => CLIENT.invalidateQueries());
 }
 
-/** Resolves once no query is being read, or after 5 s. */
-export async function readsEnded(): Promise<void> {
+const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * Waits for `work`, for the reads that follow it (5 s at most), and a moment more. Buttons that are off meanwhile
+ * keep a slow double click from hitting what took their place.
+ */
+export async function thenRest(work: Promise<unknown>): Promise<void> {
+  await work;
   let looks = 0;
-  do await new Promise((resolve) => setTimeout(resolve, 50));
+  do await pause(50);
   while (CLIENT.isFetching() > 0 && ++looks < 100);
+  await pause(800);
 }
 
 /** Sends a mutation, and then reads every query on screen again. */

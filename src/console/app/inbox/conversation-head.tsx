@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
-import { mutate, useAction, useQuery } from '../api/queries.js';
+import { mutate, thenRest, useAction, useQuery } from '../api/queries.js';
 import { networkName } from '../contacts/contact.js';
 import { t } from '../state/language.js';
 import { navigate } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { ErrorNotice } from '../ui/states.js';
 import { problemText } from '../words/index.js';
-import { type Conversation, customerName, staffName, TAKE_OVER, thenRest } from './conversation.js';
+import { type Conversation, customerName, staffName, TAKE_OVER } from './conversation.js';
 import { HandoffBadge } from './handoff-badge.js';
 
 const MEMBERS = gql(`query Assignees { members { id name isMe } }`);

@@ -1,5 +1,4 @@
 import { gql, type ResultOf } from '../api/graphql.js';
-import { readsEnded } from '../api/queries.js';
 import { t } from '../state/language.js';
 
 export const CHAT_NAME = gql(`fragment ChatName on Conversation {
@@ -41,11 +40,4 @@ export function attachmentName(kind: string): string {
     other: t('attachment', 'adjunto'),
   };
   return `[${names[kind] ?? kind}]`;
-}
-
-/** Keeps buttons off until a moment after their work shows, so that a slow double click cannot hit what took their place. */
-export async function thenRest(work: Promise<unknown>): Promise<void> {
-  await work;
-  await readsEnded();
-  await new Promise((resolve) => setTimeout(resolve, 800));
 }

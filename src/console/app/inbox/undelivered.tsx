@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { gql } from '../api/graphql.js';
-import { type Action, mutate, useAction, usePagedQuery } from '../api/queries.js';
+import { type Action, mutate, thenRest, useAction, usePagedQuery } from '../api/queries.js';
 import { formatTime, t } from '../state/language.js';
 import { Link } from '../state/router.js';
 import { Button } from '../ui/button.js';
@@ -8,7 +8,7 @@ import { Excerpt } from '../ui/chat.js';
 import { Empty, ErrorNotice } from '../ui/states.js';
 import { PagedTable } from '../ui/table.js';
 import { problemText } from '../words/index.js';
-import { CHAT_NAME, customerName, thenRest } from './conversation.js';
+import { CHAT_NAME, customerName } from './conversation.js';
 
 const FAILED = gql(
   `query Undelivered($after: String) {
