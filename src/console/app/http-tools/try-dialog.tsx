@@ -6,7 +6,7 @@ import { formatNumber, t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { Dialog } from '../ui/dialog.js';
 import { SelectField, TextField } from '../ui/fields.js';
-import { useForm } from '../ui/form.js';
+import { submitWith, useForm } from '../ui/form.js';
 import { FormIssuesContext, useActionIssues } from '../ui/form-issues.js';
 import { ChoicesField } from '../ui/list-fields.js';
 import { ErrorNotice, Notice } from '../ui/states.js';
@@ -120,13 +120,7 @@ export function TryDialog({ tool }: { tool: HttpTool }): ReactNode {
     setTrial((await request(TEST, { id: tool.id, arguments: given, contact })).testHttpTool);
   return (
     <Dialog wide title={`${t('Try', 'Probar')} ${tool.slug}`}>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          action.mutate(send);
-        }}
-      >
+      <form className="stack" onSubmit={submitWith(action, send)}>
         {tool.method !== 'GET' && (
           <Notice tone="warn">
             {t(

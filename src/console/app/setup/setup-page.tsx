@@ -7,6 +7,7 @@ import { LOGIN } from '../state/login.js';
 import { useLeaveWarning } from '../state/router.js';
 import { Button } from '../ui/button.js';
 import { SelectField, TextField, Toggle } from '../ui/fields.js';
+import { submitWith } from '../ui/form.js';
 import { Card, Page } from '../ui/layout.js';
 import { ErrorNotice, Loaded, Notice } from '../ui/states.js';
 import { Changes, type Kind, kindNames, type Plan, PREVIEW, permissionNames, secretLabel } from './plan.js';
@@ -98,13 +99,7 @@ function Review({
       </Notice>
     );
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        action.mutate(copy);
-      }}
-    >
+    <form className="stack" onSubmit={submitWith(action, copy)}>
       <Card
         title={t('What will be copied', 'Lo que se copiará')}
         about={t(
@@ -194,12 +189,7 @@ function CopyForm({ tenants }: { tenants: Choice[] }): ReactNode {
     );
   return (
     <>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          preview.mutate(async () => (await request(PREVIEW, source)).plan);
-        }}
-      >
+      <form onSubmit={submitWith(preview, async () => (await request(PREVIEW, source)).plan)}>
         <Card title={t('Start from', 'Partir de')}>
           <SelectField
             label={t('Tenant', 'Organización')}

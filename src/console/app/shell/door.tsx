@@ -3,7 +3,7 @@ import { useAction } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { Button } from '../ui/button.js';
 import { TextField } from '../ui/fields.js';
-import type { Bound } from '../ui/form.js';
+import { type Bound, submitWith } from '../ui/form.js';
 import { FormIssuesContext, useActionIssues } from '../ui/form-issues.js';
 import { ErrorNotice } from '../ui/states.js';
 import { Brand, LanguageSwitch } from './brand.js';
@@ -47,13 +47,7 @@ export function DoorForm({
   const action = useAction();
   const issues = useActionIssues(action);
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        action.mutate(onSubmit);
-      }}
-    >
+    <form className="stack" onSubmit={submitWith(action, onSubmit)}>
       <FormIssuesContext value={issues}>{children}</FormIssuesContext>
       <ErrorNotice error={action.error} form={issues} />
       <Button submit look="primary" busy={action.isPending}>

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import type { Action } from '../api/queries.js';
 
 /** The props that tie an input to a value. */
 export interface Bound<Value> {
@@ -22,6 +23,17 @@ export function bindFields<Values>({ value: values, onChange, path }: Bound<Valu
 export function useForm<Values>(initial: Values): [Values, Bind<Values>] {
   const [values, setValues] = useState(initial);
   return [values, bindFields<Values>({ value: values, onChange: setValues, path: '' })];
+}
+
+/** A form's `onSubmit`, which runs `work` as the action and keeps the browser on the page. */
+export function submitWith<Data>(
+  action: Action<Data>,
+  work: () => Data | Promise<Data>,
+): (event: { preventDefault(): void }) => void {
+  return (event) => {
+    event.preventDefault();
+    action.mutate(work);
+  };
 }
 
 /** Ties an input to a parsed value. Raw text such as "1." stays while it parses to that value. */

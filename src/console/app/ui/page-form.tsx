@@ -3,6 +3,7 @@ import { useAction } from '../api/queries.js';
 import { t } from '../state/language.js';
 import { useLeaveWarning } from '../state/router.js';
 import { Button } from './button.js';
+import { submitWith } from './form.js';
 import { FormIssuesContext, useActionIssues } from './form-issues.js';
 import { ErrorNotice, Notice } from './states.js';
 
@@ -22,13 +23,7 @@ export function PageForm({
   const issues = useActionIssues(action);
   useLeaveWarning(path, unsaved);
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        action.mutate(onSubmit);
-      }}
-    >
+    <form className="stack" onSubmit={submitWith(action, onSubmit)}>
       <FormIssuesContext value={issues}>{children}</FormIssuesContext>
       <ErrorNotice error={action.error} form={issues} />
       <div className="row">
