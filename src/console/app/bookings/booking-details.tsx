@@ -76,7 +76,7 @@ export function BookingDetails({ id }: { id: string }): ReactNode {
                   <PhoneLink phone={booking.contact?.phone} />
                 </p>
               </div>
-              {booking.notes && <p className="item booking-notes">{booking.notes}</p>}
+              {booking.notes && <p className="item as-typed">{booking.notes}</p>}
               {booking.status === 'CONFIRMED' && (
                 <>
                   <AttendanceButtons booking={booking} />

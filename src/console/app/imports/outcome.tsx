@@ -33,20 +33,19 @@ export function Counts({
   preview: ImportPreview | undefined;
   isWaiting: boolean;
 }): ReactNode {
-  const count = (number: number): string => formatNumber(number);
   const refused = preview?.refused_rows.length;
   return (
     <div className="chips" role="status">
       {isWaiting && <Badge>{t('Reading the file…', 'Leyendo el archivo…')}</Badge>}
       {preview?.complete && (
         <>
-          <Badge tone="good">{`${t('To add', 'Nuevos')}: ${count(preview.created)}`}</Badge>
-          <Badge tone="info">{`${t('To change', 'Cambian')}: ${count(preview.updated)}`}</Badge>
-          <Badge>{`${t('The same', 'Iguales')}: ${count(preview.unchanged)}`}</Badge>
+          <Badge tone="good">{`${t('To add', 'Nuevos')}: ${formatNumber(preview.created)}`}</Badge>
+          <Badge tone="info">{`${t('To change', 'Cambian')}: ${formatNumber(preview.updated)}`}</Badge>
+          <Badge>{`${t('The same', 'Iguales')}: ${formatNumber(preview.unchanged)}`}</Badge>
         </>
       )}
       {refused ? (
-        <Badge tone="bad">{`${t('Refused', 'Rechazados')}: ${count(refused)}${preview.complete ? '' : '+'}`}</Badge>
+        <Badge tone="bad">{`${t('Refused', 'Rechazados')}: ${formatNumber(refused)}${preview.complete ? '' : '+'}`}</Badge>
       ) : (
         preview?.complete === false && (
           <Badge tone="bad">{t('Something needs correcting', 'Hay algo que corregir')}</Badge>
