@@ -23,6 +23,21 @@ const WHOLE: Wording[] = [
   [/deleterecords|data\.deletemany/, 'Deleted records', 'Eliminó registros'],
   [/import(records|csv|entity)|importcontacts/, 'Imported a file', 'Importó un archivo'],
   [/answermessage|writeanswer|example/, 'Taught an agent', 'Enseñó a un agente'],
+  [/^createwebsigningsecret/, "Made a web chat's signing secret", 'Creó el secreto de firma de un chat web'],
+  [
+    /^deletewebsigningsecret/,
+    "Deleted a web chat's signing secret",
+    'Eliminó el secreto de firma de un chat web',
+  ],
+  [
+    /^revokefeed/,
+    "Replaced a calendar feed's address",
+    'Cambió la dirección de suscripción de un calendario',
+  ],
+  [/adoptpreset/, "Used a preset's flow", 'Usó el flujo de un kit'],
+  [/^removesamples/, 'Removed the samples', 'Quitó los ejemplos'],
+  [/set(model)?prices/, "Changed the models' prices", 'Cambió los precios de los modelos'],
+  [/^fetchfileagain/, 'Asked for a lost file again', 'Volvió a pedir un archivo perdido'],
 ];
 
 const VERBS: Wording[] = [
@@ -49,6 +64,7 @@ const VERBS: Wording[] = [
   [/^start/, 'Started', 'Inició'],
   [/^pause/, 'Paused', 'Pausó'],
   [/^sync/, 'Synced', 'Sincronizó'],
+  [/^refresh/, 'Refreshed', 'Actualizó'],
 ];
 
 const NOUNS: Wording[] = [
