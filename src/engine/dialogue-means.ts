@@ -4,8 +4,6 @@ import { fillTemplate } from './template.js';
 import { MAX_LABEL_LENGTH, MAX_TEXT_LENGTH } from './text-limits.js';
 import type { Ports, Turn } from './turn-types.js';
 
-export { MAX_LABEL_LENGTH };
-
 /** What a dialogue that needs no model works with in one turn. */
 export interface Means {
   turn: Turn;

@@ -1,5 +1,6 @@
+import { setImmediate as nextRound } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { batched } from '../../src/platform/batch.js';
+import { batched, gathered } from '../../src/platform/batch.js';
 import { gate } from '../support/gate.js';
 
 test('what arrives while a statement is in flight goes together as the next', async () => {
@@ -48,4 +49,35 @@ test("a tenant's item does not wait behind another's flood, and each tenant's or
   await Promise.all([...flood.map((item) => store(item, 'busy')), store('quiet', 'quiet')]);
   expect(batches[0]).toContain('quiet');
   expect(batches.flat().filter((item) => item !== 'quiet')).toEqual(flood);
+});
+
+test.for([
+  ['a crowd is followed by a rest, in which later items gather', [1, 2, 3, 4], [[5, 6]]],
+  ['a few are followed by none', [1, 2], [[5], [6]]],
+])('%s', async ([, first, expected]) => {
+  const batches = [];
+  const store = batched(async (items) => {
+    batches.push(items);
+    return items;
+  }, 200);
+  await Promise.all(first.map((item) => store(item, 'tenant')));
+  const fifth = store(5, 'tenant');
+  for (let round = 0; round < 3; round++) await nextRound();
+  await Promise.all([fifth, store(6, 'tenant')]);
+  expect(batches).toEqual([first, ...expected]);
+});
+
+test('what is gathered goes as one call, which does not wait for the one before it', async () => {
+  const calls = [];
+  const held = gate();
+  const double = gathered(async (numbers) => {
+    if (calls.push(numbers) === 1) await held.passed;
+    return numbers.map((number) => number * 2);
+  });
+  const first = Promise.all([double(1), double(2)]);
+  await nextRound();
+  expect(await double(3)).toBe(6);
+  held.open();
+  expect(await first).toEqual([2, 4]);
+  expect(calls).toEqual([[1, 2], [3]]);
 });

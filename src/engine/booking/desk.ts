@@ -1,11 +1,12 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
 import type { Reply } from '../../sdk/message.js';
-import { callTool, MAX_LABEL_LENGTH, nodeText } from '../dialogue-means.js';
+import { callTool, nodeText } from '../dialogue-means.js';
 import type { BookingResult, BookingsResult, CatalogueResult } from '../diary-tools.js';
 import { endIfHandedOff, HANDOFF_TOOL } from '../handoff.js';
 import { dayText, localNow } from '../language/calendar.js';
 import type { Day } from '../language/reading.js';
 import type { ToolStep } from '../steps.js';
+import { MAX_LABEL_LENGTH } from '../text-limits.js';
 import { spokenLanguage } from '../texts.js';
 import { languagesOf, type Ports, type Turn } from '../turn-types.js';
 import type { BookingMemory, BookingOutcome, Dialogue, Question, Slot, Task, Wording } from './state.js';

@@ -1,7 +1,8 @@
 import { type Problem, problem, type Worded } from '../../sdk/problem.js';
 import { asText, fillTemplate, loneField, mapTexts, valueAt } from '../template.js';
 import { textKey } from '../text.js';
-import { MAX_BUTTONS, MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, type Say } from './shape.js';
+import { MAX_LABEL_LENGTH, MAX_TEXT_LENGTH } from '../text-limits.js';
+import { MAX_BUTTONS, type Say } from './shape.js';
 import type { OfferedButton } from './state.js';
 
 /** Many placeholders of one large variable would otherwise outgrow memory. */

@@ -5,8 +5,6 @@ import { TEXT_NAMES } from '../booking/texts.js';
 import { SHOP_TEXT_NAMES } from '../shop/texts.js';
 import { MAX_LABEL_LENGTH, MAX_TEXT_LENGTH } from '../text-limits.js';
 
-export { MAX_LABEL_LENGTH, MAX_TEXT_LENGTH };
-
 /** The target of an edge that leaves a global node's chain, and goes back to where the conversation was. */
 export const RETURN = '$return';
 /** The target of an edge that ends the flow. Nothing is returned to, and the next message starts it again. */

@@ -1,15 +1,9 @@
 import type { ToolSpec } from '../model.js';
 import { refusedCall, type ToolRequest, type ToolStep } from '../steps.js';
 import { valueAt } from '../template.js';
+import { MAX_TEXT_LENGTH } from '../text-limits.js';
 import { asNumber } from './conditions.js';
-import {
-  type Condition,
-  type Edge,
-  exitName,
-  type GlobalNode,
-  MAX_TEXT_LENGTH,
-  type Stage,
-} from './shape.js';
+import { type Condition, type Edge, exitName, type GlobalNode, type Stage } from './shape.js';
 
 /** The tool by which a model leaves a stage. */
 export const CHOOSE_EXIT = 'choose_exit';

@@ -1,5 +1,5 @@
 type Column<Row> = [
-  type: 'uuid' | 'text' | 'int' | 'bigint' | 'boolean' | 'date' | 'timestamptz' | 'jsonb',
+  type: 'uuid' | 'text' | 'int' | 'bigint' | 'boolean' | 'timestamptz' | 'jsonb',
   (row: Row) => unknown,
 ];
 
