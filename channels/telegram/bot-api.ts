@@ -15,7 +15,7 @@ export const ALLOWED_UPDATES = ['message', 'edited_message', 'callback_query'] a
 /** The connection pool of all calls to Telegram. It goes through the environment's proxy. */
 export const dispatcher = new Agent({ keepAliveTimeout: 30_000, connect: proxyConnector() });
 
-/** The calls that go with a turn. grammY's abort signal and race of promises would cost more than they do. */
+/** Every turn makes these calls, so they skip grammY's costly abort signal and race of promises. They take no signal. */
 const DIRECT = new Set(['sendMessage', 'sendChatAction']);
 
 interface FetchInit {

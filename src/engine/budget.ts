@@ -21,7 +21,7 @@ export class MatchBudget {
   private last: { text: string; folded: FoldedText } | undefined;
   private readonly pace: Pace;
 
-  /** A turn makes its `signal` when first asked for it, and only costly matching asks. */
+  /** `turn.signal` is made when it is first read, so it is read here only once the matching has become costly. */
   constructor(
     message = '',
     private readonly turn?: { signal: AbortSignal },

@@ -108,7 +108,7 @@ export class Database {
   transaction<Result>(work: (em: EntityManager) => Promise<Result>): Promise<Result> {
     const { enclosing } = this;
     const em = this.em();
-    // Not `em.transactional`, which forks again and turns on an `AsyncLocalStorage` that nothing here reads.
+    // Not `em.transactional`, whose own `AsyncLocalStorage` would add to the cost of every promise of the process.
     return em.getConnection().transactional(
       async (transaction) => {
         em.setTransactionContext(transaction);

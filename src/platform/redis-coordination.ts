@@ -4,7 +4,7 @@ import { gathered } from './batch.js';
 import type { Coordination, Lease } from './coordination.js';
 import { StartupError } from './errors.js';
 import type { Log } from './log.js';
-import { isPassingRefusal, openRedisLink, type RedisLink, redisProblem } from './redis-link.js';
+import { isPassingRefusal, LOCK_PREFIX, openRedisLink, type RedisLink, redisProblem } from './redis-link.js';
 import { pause } from './waiting.js';
 
 /** Also the longest that a killed process holds up its conversations. */
@@ -14,9 +14,6 @@ const DRIFT_MS = 60;
 const RENEW_BELOW_MS = 4500;
 const PROBE_EVERY_MS = 1000;
 const RETRY_EVERY_MS = 250;
-
-/** The braces keep all locks on one shard, where a host splits its keys, so that one script can reach many. */
-const KEY_PREFIX = 'turno:{lock}:';
 
 /** A script that does this to each key, whose token is `ARGV[i]`, and gives 1 for each that it worked on. */
 const forEachLock = (action: string): string =>
@@ -131,7 +128,7 @@ export async function redisCoordination(url: string, log: Log): Promise<Coordina
   return {
     async tryLock(name) {
       if (problem) return null;
-      const holding = { key: KEY_PREFIX + name, token: randomUUID(), until: leaseEnd(), renewing: false };
+      const holding = { key: LOCK_PREFIX + name, token: randomUUID(), until: leaseEnd(), renewing: false };
       if (!(await take(holding))) return null;
       holdings.add(holding);
       return leaseOn(holding);

@@ -4,6 +4,8 @@ import { codeOf, messageOf, StartupError } from './errors.js';
 import { pause } from './waiting.js';
 
 const EVENTS = 'turno:events';
+/** The braces keep all locks on one shard, where a host splits its keys, so that one script can reach many. */
+export const LOCK_PREFIX = 'turno:{lock}:';
 const SILENCE_SECONDS = 10;
 /** It needs what a lock needs: the right to run scripts, a primary, and free memory. */
 const PROBE = "return redis.call('set', KEYS[1], '', 'px', 1000)";
@@ -41,7 +43,7 @@ export async function openRedisLink(url: string, listeners?: LinkListeners): Pro
   const link: RedisLink = {
     send: (command) => client.sendCommand(command),
     publish: (event) => client.publish(EVENTS, event),
-    probe: () => unlessSilent(Promise.all([link.send(['EVAL', PROBE, '1', 'turno:probe']), listener.ping()])),
+    probe: () => unlessSilent(Promise.all([link.send(['EVAL', PROBE, '1', `${LOCK_PREFIX}probe`]), listener.ping()])),
     close() {
       open = false;
       for (const connection of [client, listener]) if (connection.isOpen) connection.destroy();

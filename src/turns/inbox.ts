@@ -19,7 +19,7 @@ import { markFailed, markReceived } from './sql/reports.js';
 
 /** Of a quote's text, and of each part of a referral. */
 const MAX_REFERRED_LENGTH = 4096;
-/** The later statements of a turn take their batches as this one makes them, so they need no rest of their own. */
+/** How long messages gather under load. Those that are stored together are then loaded and committed together. */
 const REST_MS = 5;
 const REMEMBERED_PROOFS = 20_000;
 /** An index entry holds about 2,700 bytes, and a UTF-16 unit can take three. */

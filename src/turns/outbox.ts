@@ -14,7 +14,10 @@ import { replyParts } from './reply-parts.js';
 import type { WaitingReply, Work } from './sql/load-work.js';
 import { markPartsSent, markSent, markUnsent, type ReplyKey, type SentReply } from './sql/mark-replies.js';
 
-/** No customer waits for a mark, but what is sent and unmarked when a process dies is sent again. */
+/**
+ * How long marks gather under load. It is short, since the conversation's next reply and a web chat's news wait for a
+ * mark, and what is sent but unmarked when a process dies is sent again.
+ */
 const MARKS_REST_MS = 20;
 
 type Mark = <Result>(statement: () => Promise<Result>) => Promise<Result>;

@@ -76,7 +76,7 @@ export class LiveChannel {
   async report(health: Health): Promise<void> {
     const { row } = this;
     const caveat = health.state === 'connected' && this.local?.caveat;
-    // What each reply that leaves reports.
+    // A shortcut past the comparison below, since every reply that leaves reports this.
     if (health.state === 'connected' && row.state === 'connected' && !health.name && !caveat && !row.reason)
       return this.reporting;
     const cause = health.state === 'error' ? health : caveat ? causeOf(caveat) : undefined;
