@@ -21,6 +21,8 @@ export interface Recipient {
   channelId?: string | null;
   /** Only a channel that sends templates will do. */
   needsTemplates?: boolean;
+  /** The web chat will not do, since the customer sees it only while on the page. */
+  needsPush?: boolean;
 }
 
 /** A contact's own chat on one channel, which is never a group's or someone else's. */
@@ -65,19 +67,21 @@ export class Routes {
 
   /**
    * The best route, or the refusal that says what would give one. A channel that the customer has used comes first,
-   * and among those one that reaches them while they are away from the page.
+   * then their phone, and last the web chat, which they see only while on the page.
    */
   async find(em: EntityManager, recipient: Recipient): Promise<Route | TurnoError> {
     const { database, registry } = this;
-    const { tenantId, agentId, onlyAgent, account, channelId, needsTemplates } = recipient;
+    const { tenantId, agentId, onlyAgent, account, channelId, needsTemplates, needsPush } = recipient;
     const contactId = (await lockContacts(em, tenantId, [recipient.contactId])).get(recipient.contactId);
     if (!contactId) return notFound('contact', recipient.contactId);
     const addresses = await addressesOf(em, tenantId, contactId);
-    const values = [tenantId, JSON.stringify(addresses), account, agentId, registry.kindsThatCan('push')];
+    const pushing = registry.kindsThatCan('push');
+    const values = [tenantId, JSON.stringify(addresses), account, agentId, pushing];
     const candidates = (await database.query<Candidate>(CANDIDATES, values, em)).filter(
       (candidate) =>
         !registry.network(candidate.kind)?.isGroup?.(candidate.chat) &&
         (!onlyAgent || candidate.agentId === agentId) &&
+        (!needsPush || pushing.includes(candidate.kind)) &&
         (!channelId || candidate.channelId === channelId),
     );
     const able = candidates.filter(
@@ -87,8 +91,9 @@ export class Routes {
     // With several businesses' numbers in one tenant, a stranger must not hear from the wrong one.
     const oneAgent = new Set(writingFirst.map((candidate) => candidate.agentId)).size === 1;
     const best =
-      able.find(({ known }) => known) ??
-      writingFirst.find((candidate) => oneAgent || candidate.agentId === agentId);
+      able.find(({ known, kind }) => known && pushing.includes(kind)) ??
+      writingFirst.find((candidate) => oneAgent || candidate.agentId === agentId) ??
+      able.find(({ known }) => known);
     if (best) return { ...best, contactId };
     if (writingFirst.length > 0) return noAgentChosen();
     if (able[0]) return cannotWriteFirst(able[0].externalType);

@@ -7,6 +7,7 @@ import { CREATE, DEFINE, field, UPDATE } from '../../features/records/setup.js';
 import { settled } from '../../support/audit.js';
 import { eventually, textsSent } from '../../support/gateway.js';
 import { cliOf } from '../../surfaces/cli/turno.js';
+import { connectWeb, Visitor } from '../../surfaces/web/visitor.js';
 
 const { world, setUp } = cloudWorld();
 
@@ -198,6 +199,22 @@ describe('writing first', () => {
     expect((await sent(3))[2]).toMatchObject({ kind: 'text', text: 'Shipped' });
     expect((await send({ template: shipped('A-9') })).text).toBe('Tu pedido A-9 va en camino.');
     expect((await sent(4))[3].kind).toBe('template');
+  });
+
+  test("prefers a web visitor's phone to their web chat, unless that channel is named", async () => {
+    const { admin, agent, ana, send, sent, contact } = await onCloud();
+    const { path, channel } = await connectWeb(admin, agent);
+    const visitor = await Visitor.arrive(world.gateway, path);
+    const page = await visitor.listen();
+    await visitor.say('hola');
+    await page.shows(['hola', 'Hello.']);
+    await admin.graphql(
+      `mutation { updateContact(contact: "${await contact()}", input: { phone: "+${ana.phone}" }) { id } }`,
+    );
+    await send({ text: 'Shipped', template: shipped('A1') });
+    expect(await sent(1)).toMatchObject([{ kind: 'template', text: 'A1' }]);
+    await send({ text: 'Here', channel: channel.id });
+    await page.shows(['hola', 'Hello.', 'Here']);
   });
 
   test('what failed for a mistyped number is sent again to the corrected one', async () => {
