@@ -128,9 +128,10 @@ export class WaitingList {
   async booked(em: EntityManager, diary: Diary, booking: Booking): Promise<void> {
     const { tenantId, contactId, serviceId = null, resourceId, name, startsAt } = booking;
     if (!contactId) return;
-    const covering = { contactId, serviceId, startsAt: { $lte: startsAt }, endsAt: { $gt: startsAt } };
+    const covering = { contactId, startsAt: { $lte: startsAt }, endsAt: { $gt: startsAt } };
     const met = (await em.find(Wait, { ...waiting(tenantId), ...covering })).filter(
       (wait) =>
+        (wait.serviceId ?? serviceId) === serviceId &&
         (wait.resourceId ?? resourceId) === resourceId &&
         (wait.name ?? name) === name &&
         isWithinHours(wait.hours, diary.resourceOf(booking).timezone, +startsAt),

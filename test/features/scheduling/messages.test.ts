@@ -388,6 +388,21 @@ describe('the waiting list', () => {
     expect(second.count()).toBe(2);
   });
 
+  test('a booking of any service ends a wait that names none, and leaves a wait for another service', async () => {
+    const { admin, customers } = await onTelegram(1);
+    const [{ call }] = customers;
+    await addService(admin);
+    await addService(admin, { name: 'Implante' });
+    const wish = { from: day(3), to: day(3) };
+    await call('join_waitlist', wish);
+    const { waitlist_id: id } = await call('join_waitlist', { ...wish, service: 'implante' });
+
+    await call('create_booking', { service: 'limpieza', starts_at: at(4, '10:00') });
+    expect(await waitlist(admin)).toHaveLength(2);
+    await call('create_booking', { service: 'limpieza', starts_at: at(3, '10:00') });
+    expect(await waitlist(admin)).toEqual([{ id, offer: null }]);
+  });
+
   test('wider hours bring one offer, for the first day that they open', async () => {
     const {
       admin,
