@@ -92,9 +92,13 @@ export class BookingNotifier {
   }
 
   /** Whether some channel reaches the customer now. */
-  async canReach(em: EntityManager, owner: Origin & Pick<Topic, 'tenantId' | 'contactId'>): Promise<boolean> {
+  async canReach(
+    em: EntityManager,
+    owner: Origin & Pick<Topic, 'tenantId' | 'contactId'>,
+    needs: Pick<Recipient, 'needsPush'> = {},
+  ): Promise<boolean> {
     const recipient = await this.recipientOf(em, owner);
-    return recipient !== null && this.messages.canReach(em, recipient);
+    return recipient !== null && this.messages.canReach(em, { ...recipient, ...needs });
   }
 
   /** Queues a message for the customer. False when no channel reaches them. */

@@ -25,6 +25,9 @@ const REMINDABLE = `(channel_id is not null or exists (select from contacts wher
 
 const NO_ROUTE =
   'The reminder was not sent: no connected channel reaches this customer in a private chat. Connect theirs again and retry, or remind them another way.';
+const NO_ADDRESS = 'The reminder was not sent: this customer has no phone or chat. Remind them another way.';
+const ONLY_WEB_CHAT =
+  'The reminder is only in the web chat, which this customer may not open again. Remind them another way.';
 
 type Reminded = Pick<Booking, 'id' | 'remindedAt' | 'reminderFailure'>;
 
@@ -198,6 +201,7 @@ export class Reminders implements AgentHooks {
     if ((await this.database.query(remindable, [key], em)).length === 0) {
       booking.remindersDone = done;
       if (next !== undefined) await this.jobs.schedule(em, job, new Date(next));
+      else booking.reminderFailure = NO_ADDRESS;
       return false;
     }
 
@@ -212,7 +216,8 @@ export class Reminders implements AgentHooks {
     // An earlier one that still waits for its channel would arrive together with this.
     await this.messages.withdraw(em, tenantId, { kind: 'booking', id: key });
     if (await this.notifier.notify(em, diary, 'reminder', booking)) {
-      Object.assign(booking, { remindedAt: new Date(), reminderFailure: null });
+      const pushed = await this.notifier.canReach(em, booking, { needsPush: true });
+      Object.assign(booking, { remindedAt: new Date(), reminderFailure: pushed ? null : ONLY_WEB_CHAT });
       recordChange(em, booking, 'reminded', { party: 'turno' });
     } else {
       booking.reminderFailure = NO_ROUTE;

@@ -4,6 +4,7 @@ import { settled } from '../../support/audit.js';
 import { eventually, textsSent } from '../../support/gateway.js';
 import { holdLock } from '../../support/locks.js';
 import { hasServers } from '../../support/storage.js';
+import { connectWeb, Visitor } from '../../surfaces/web/visitor.js';
 import {
   addResource,
   addService,
@@ -146,6 +147,51 @@ describe('reminders', () => {
         ]),
       );
     }
+  });
+
+  test('a web visitor is reminded on WhatsApp once they have a phone, and is unreached until then', async () => {
+    const components = [{ type: 'BODY', text: 'A booking for {{1}} is near.' }];
+    const templates = [{ name: 'near', language: 'en', components }];
+    const rules = [{ type: 'exact', pattern: 'hello', response: 'Hi' }];
+    const { admin, agent, ana, sent } = await setUp({ rules }, {}, { templates });
+    const template = { name: 'near', language: 'en', parameters: ['{{name}}'] };
+    await setDiary(admin, { wordings: [{ kind: 'REMINDER', language: 'EN', template }] });
+    await addResource(admin, { extraReminderMinutes: [120] });
+    const visitor = await Visitor.arrive(world.gateway, (await connectWeb(admin, agent)).path);
+    const page = await visitor.listen();
+    await visitor.say('hello');
+    await page.shows(['hello', 'Hi']);
+    const [contact] = (await admin.graphql('{ contacts { nodes { id } } }')).contacts.nodes;
+    const { id } = await book(admin, at(3, '10:00'), { contact: contact.id, name: 'Ana' });
+    const unreached = () => bookingsOf(admin, 'reminder { reason }', 'unreached: true');
+
+    await makeDue(id);
+    await page.shows(['hello', 'Hi', expect.stringContaining('Reminder')]);
+    expect(await unreached()).toEqual([{ reminder: { reason: expect.stringContaining('web chat') } }]);
+
+    ana.phone = '34612345678';
+    await admin.graphql(
+      `mutation { updateContact(contact: "${contact.id}", input: { phone: "+${ana.phone}" }) { id } }`,
+    );
+    await eventually(async () => expect(await dueAt(id)).toEqual([`${day(3)}T14:00:00.000Z`]));
+    await makeDue(id);
+    expect(await sent(1)).toMatchObject([{ kind: 'template', text: 'Ana' }]);
+    expect(await unreached()).toEqual([]);
+  });
+
+  test('a contact with no phone or chat is unreached, whether staff or the run call booked', async () => {
+    const { admin, call } = await business(world);
+    const card = (await admin.graphql('mutation { createContact(input: { name: "Eva" }) { id } }'))
+      .createContact;
+    await makeDue((await book(admin, at(3, '10:00'), { contact: card.id })).id);
+    await makeDue((await call('create_booking', { starts_at: at(3, '11:00') })).booking_id);
+    const failed = { reminder: { status: 'FAILED', reason: expect.stringContaining('no phone or chat') } };
+    await eventually(async () =>
+      expect(await bookingsOf(admin, 'reminder { status reason }', 'unreached: true')).toEqual([
+        failed,
+        failed,
+      ]),
+    );
   });
 
   test('one that failed cannot be sent again once its booking has moved', async () => {
