@@ -43,7 +43,8 @@ export async function openRedisLink(url: string, listeners?: LinkListeners): Pro
   const link: RedisLink = {
     send: (command) => client.sendCommand(command),
     publish: (event) => client.publish(EVENTS, event),
-    probe: () => unlessSilent(Promise.all([link.send(['EVAL', PROBE, '1', `${LOCK_PREFIX}probe`]), listener.ping()])),
+    probe: () =>
+      unlessSilent(Promise.all([link.send(['EVAL', PROBE, '1', `${LOCK_PREFIX}probe`]), listener.ping()])),
     close() {
       open = false;
       for (const connection of [client, listener]) if (connection.isOpen) connection.destroy();

@@ -9,7 +9,6 @@ import { type Caller, requireRole } from '../access/caller.js';
 import { Channel } from '../channels/entities.js';
 import { addressesOf } from '../contacts/addresses.js';
 import { Conversation, Delivery } from './entities.js';
-import { onlyTemplate } from './message-input.js';
 import { keyOfEntry, type OutgoingKey, reviewWaitSql } from './outgoing.js';
 import { type Routes, required } from './routes.js';
 
@@ -151,7 +150,7 @@ export class Deliveries {
       contactId,
       agentId: old?.agentId,
       account: old && `${old.kind}:${old.accountId}`,
-      needsTemplates: onlyTemplate(reply),
+      reply,
     });
     if (route instanceof TurnoError) return null;
     // Another agent speaks for the old one only through the account that it has inherited.

@@ -7,10 +7,12 @@ import type { Cause } from '../../sdk/channel.js';
 import type { Reply, TemplateUse } from '../../sdk/message.js';
 import { onlyTemplate } from './message-input.js';
 import { addOutgoing, type DeliveryStatus, deleteOutgoingSql, type NewOutgoing } from './outgoing.js';
-import { type Recipient, type Routes, required } from './routes.js';
+import { type Recipient, type Route, type Routes, required } from './routes.js';
 
 /** A message that the business starts, such as a reminder. */
-export interface Notice extends Recipient, Pick<NewOutgoing, 'reply' | 'shown' | 'about' | 'author'> {
+export interface Notice
+  extends Omit<Recipient, 'reply'>,
+    Pick<NewOutgoing, 'reply' | 'shown' | 'about' | 'author'> {
   /** Goes in place of the reply where the service takes nothing else. */
   template?: TemplateUse;
   /** A second message with the same key in the tenant is not sent, for as long as the first is stored. */
@@ -43,6 +45,10 @@ export function outlineOf(template?: TemplateUse): Notice['shown'] {
   return template && { text: [`[${template.name}]`, ...template.parameters].join(' '), buttons: [] };
 }
 
+function withTemplate({ reply, template }: Notice): Reply {
+  return template ? { ...reply, template } : reply;
+}
+
 /** The one way to start a message to a contact. Everything here joins the caller's transaction. */
 export class Messages {
   constructor(
@@ -55,19 +61,24 @@ export class Messages {
    * throws a `conflict` before it has written anything. The message leaves within a second of the commit.
    */
   async send(em: EntityManager, notice: Notice): Promise<string> {
-    const { tenantId, template, key, about, author } = notice;
+    const { tenantId, key, about, author } = notice;
     const id = key === undefined ? uuid() : idOfKey(tenantId, key);
     if (key !== undefined && (await this.exists(em, id))) return id;
 
-    const reply: Reply = template ? { ...notice.reply, template } : notice.reply;
-    const needsTemplates = onlyTemplate(reply);
-    const route = required(await this.routes.find(em, { ...notice, needsTemplates }));
+    const reply = withTemplate(notice);
+    const route = required(await this.routes.find(em, { ...notice, reply }));
     const conversationId = await this.routes.open(em, tenantId, route);
     const { channelId, contactId } = route;
-    const shown = notice.shown ?? (needsTemplates ? outlineOf(reply.template) : undefined);
+    const shown = notice.shown ?? (onlyTemplate(reply) ? outlineOf(reply.template) : undefined);
     const place = { id, tenantId, conversationId, channelId, contactId };
     await addOutgoing(this.database, em, { ...place, kind: 'notice', author, reply, shown, about });
     return id;
+  }
+
+  /** The route that `send` would take, or null. */
+  async routeFor(em: EntityManager, notice: Notice): Promise<Route | null> {
+    const found = await this.routes.find(em, { ...notice, reply: withTemplate(notice) });
+    return found instanceof TurnoError ? null : found;
   }
 
   async canReach(em: EntityManager, recipient: Recipient): Promise<boolean> {

@@ -2,10 +2,11 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import { v7 as uuid } from 'uuid';
 import type { Database } from '../../platform/database.js';
 import { notFound, refusal, TurnoError } from '../../platform/errors.js';
-import type { ExternalType } from '../../sdk/message.js';
+import type { ExternalType, Reply } from '../../sdk/message.js';
 import type { ChannelRegistry } from '../channels/registry.js';
 import { addressesOf } from '../contacts/addresses.js';
 import { lockContacts } from '../contacts/find-contact.js';
+import { onlyTemplate } from './message-input.js';
 
 /** Who is to be written to, and what is known of the way to them. */
 export interface Recipient {
@@ -19,10 +20,8 @@ export interface Recipient {
   account?: string | null;
   /** No other channel will do. */
   channelId?: string | null;
-  /** Only a channel that sends templates will do. */
-  needsTemplates?: boolean;
-  /** The web chat will not do, since the customer sees it only while on the page. */
-  needsPush?: boolean;
+  /** What is to be sent, if that is known. Its template, or its being nothing but one, narrows the channels. */
+  reply?: Reply;
 }
 
 /** A contact's own chat on one channel, which is never a group's or someone else's. */
@@ -34,9 +33,11 @@ export interface Route {
   account: string;
   externalType: ExternalType;
   chat: string;
+  /** A message reaches the customer also while they are away, as one in the web chat does not. */
+  pushes: boolean;
 }
 
-interface Candidate extends Omit<Route, 'contactId'> {
+interface Candidate extends Omit<Route, 'contactId' | 'pushes'> {
   kind: string;
   /** The customer has used this account. */
   known: boolean;
@@ -67,11 +68,11 @@ export class Routes {
 
   /**
    * The best route, or the refusal that says what would give one. A channel that the customer has used comes first,
-   * then their phone, and last the web chat, which they see only while on the page.
+   * but the web chat, which they see only while on the page, comes after a phone that will take this message.
    */
   async find(em: EntityManager, recipient: Recipient): Promise<Route | TurnoError> {
     const { database, registry } = this;
-    const { tenantId, agentId, onlyAgent, account, channelId, needsTemplates, needsPush } = recipient;
+    const { tenantId, agentId, onlyAgent, account, channelId, reply } = recipient;
     const contactId = (await lockContacts(em, tenantId, [recipient.contactId])).get(recipient.contactId);
     if (!contactId) return notFound('contact', recipient.contactId);
     const addresses = await addressesOf(em, tenantId, contactId);
@@ -81,20 +82,23 @@ export class Routes {
       (candidate) =>
         !registry.network(candidate.kind)?.isGroup?.(candidate.chat) &&
         (!onlyAgent || candidate.agentId === agentId) &&
-        (!needsPush || pushing.includes(candidate.kind)) &&
         (!channelId || candidate.channelId === channelId),
     );
+    const withTemplates = registry.kindsThatCan('templates');
     const able = candidates.filter(
-      ({ kind }) => !needsTemplates || registry.kindsThatCan('templates').includes(kind),
+      ({ kind }) => !(reply && onlyTemplate(reply)) || withTemplates.includes(kind),
     );
     const writingFirst = able.filter(({ kind }) => registry.kindsThatCan('writeFirst').includes(kind));
     // With several businesses' numbers in one tenant, a stranger must not hear from the wrong one.
     const oneAgent = new Set(writingFirst.map((candidate) => candidate.agentId)).size === 1;
+    const byPhone = writingFirst.filter((candidate) => oneAgent || candidate.agentId === agentId);
     const best =
       able.find(({ known, kind }) => known && pushing.includes(kind)) ??
-      writingFirst.find((candidate) => oneAgent || candidate.agentId === agentId) ??
-      able.find(({ known }) => known);
-    if (best) return { ...best, contactId };
+      // A service that has templates takes nothing else for someone who has never written.
+      byPhone.find(({ kind }) => reply?.template || !withTemplates.includes(kind)) ??
+      able.find(({ known }) => known) ??
+      byPhone[0];
+    if (best) return { ...best, contactId, pushes: pushing.includes(best.kind) };
     if (writingFirst.length > 0) return noAgentChosen();
     if (able[0]) return cannotWriteFirst(able[0].externalType);
     if (candidates.length > 0) return noTemplates();

@@ -84,9 +84,7 @@ export class Sender {
         author: caller.name,
       };
       const channelId = typeof given.channel === 'string' ? await ownChannel(em, agent, given.channel) : null;
-      const route = required(
-        await routes.find(em, { ...notice, channelId, needsTemplates: onlyTemplate(reply) }),
-      );
+      const route = required(await routes.find(em, { ...notice, channelId }));
       const shown = await this.vet(route, reply);
       id = await database.transaction((em) =>
         messages.send(em, { ...notice, channelId: route.channelId, shown }),

@@ -2,7 +2,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import type { ToolContext } from '../../core/agents/tool.js';
 import type { Contact } from '../../core/contacts/entities.js';
 import type { Messages } from '../../core/conversations/messages.js';
-import type { Recipient } from '../../core/conversations/routes.js';
+import type { Recipient, Route } from '../../core/conversations/routes.js';
 import { spokenLanguage } from '../../engine/texts.js';
 import type { Database } from '../../platform/database.js';
 import type { Diary } from './diary.js';
@@ -92,27 +92,25 @@ export class BookingNotifier {
   }
 
   /** Whether some channel reaches the customer now. */
-  async canReach(
-    em: EntityManager,
-    owner: Origin & Pick<Topic, 'tenantId' | 'contactId'>,
-    needs: Pick<Recipient, 'needsPush'> = {},
-  ): Promise<boolean> {
+  async canReach(em: EntityManager, owner: Origin & Pick<Topic, 'tenantId' | 'contactId'>): Promise<boolean> {
     const recipient = await this.recipientOf(em, owner);
-    return recipient !== null && this.messages.canReach(em, { ...recipient, ...needs });
+    return recipient !== null && this.messages.canReach(em, recipient);
   }
 
-  /** Queues a message for the customer. False when no channel reaches them. */
-  async notify(em: EntityManager, diary: Diary, kind: NoticeKind, topic: Topic): Promise<boolean> {
+  /** Queues a message for the customer, and gives its route. Null when no channel reaches them. */
+  async notify(em: EntityManager, diary: Diary, kind: NoticeKind, topic: Topic): Promise<Route | null> {
     const recipient = await this.recipientOf(em, topic);
-    if (!recipient || !(await this.messages.canReach(em, recipient))) return false;
+    if (!recipient) return null;
     // A "yes" to the news of a cancellation is about nothing that stands.
     const about =
       kind === 'cancelled'
         ? undefined
         : { kind: kind === 'offer' ? 'waitlist_offer' : 'booking', id: topic.id };
-    const notice = noticeOf(kind, await this.subjectOf(em, diary, topic), diary.settings.wordings);
-    await this.messages.send(em, { ...recipient, ...notice, about });
-    return true;
+    const words = noticeOf(kind, await this.subjectOf(em, diary, topic), diary.settings.wordings);
+    const notice = { ...recipient, ...words, about };
+    const route = await this.messages.routeFor(em, notice);
+    if (route) await this.messages.send(em, notice);
+    return route;
   }
 
   private async recipientOf(

@@ -215,9 +215,12 @@ export class Reminders implements AgentHooks {
 
     // An earlier one that still waits for its channel would arrive together with this.
     await this.messages.withdraw(em, tenantId, { kind: 'booking', id: key });
-    if (await this.notifier.notify(em, diary, 'reminder', booking)) {
-      const pushed = await this.notifier.canReach(em, booking, { needsPush: true });
-      Object.assign(booking, { remindedAt: new Date(), reminderFailure: pushed ? null : ONLY_WEB_CHAT });
+    const route = await this.notifier.notify(em, diary, 'reminder', booking);
+    if (route) {
+      Object.assign(booking, {
+        remindedAt: new Date(),
+        reminderFailure: route.pushes ? null : ONLY_WEB_CHAT,
+      });
       recordChange(em, booking, 'reminded', { party: 'turno' });
     } else {
       booking.reminderFailure = NO_ROUTE;

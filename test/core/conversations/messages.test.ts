@@ -201,7 +201,7 @@ describe('writing first', () => {
     expect((await sent(4))[3].kind).toBe('template');
   });
 
-  test("prefers a web visitor's phone to their web chat, unless that channel is named", async () => {
+  test("prefers a web visitor's phone to their web chat, unless only the chat takes the message or is named", async () => {
     const { admin, agent, ana, send, sent, contact } = await onCloud();
     const { path, channel } = await connectWeb(admin, agent);
     const visitor = await Visitor.arrive(world.gateway, path);
@@ -214,7 +214,8 @@ describe('writing first', () => {
     await send({ text: 'Shipped', template: shipped('A1') });
     expect(await sent(1)).toMatchObject([{ kind: 'template', text: 'A1' }]);
     await send({ text: 'Here', channel: channel.id });
-    await page.shows(['hola', 'Hello.', 'Here']);
+    await send({ text: 'No template' });
+    await page.shows(['hola', 'Hello.', 'Here', 'No template']);
   });
 
   test('what failed for a mistyped number is sent again to the corrected one', async () => {
