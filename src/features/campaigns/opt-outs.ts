@@ -26,6 +26,13 @@ const TEXTS = {
   },
 };
 
+/** The text of the last thing said in a conversation before the message $2, if it was said to that message's author. */
+const SAID_BEFORE = `
+  select last.reply ->> 'text' as text from messages m, lateral (
+    select reply, contact_id from outgoing where tenant_id = $1 and conversation_id = m.conversation_id and seq < m.seq
+    order by seq desc, created_at desc limit 1) last
+  where m.tenant_id = $1 and m.id = $2 and last.contact_id = m.contact_id`;
+
 /** Customers who withdraw, or come back, by a message or through their service's own switch. */
 export class OptOuts implements Keywords, MarketingChoices {
   constructor(
@@ -49,19 +56,27 @@ export class OptOuts implements Keywords, MarketingChoices {
       // Without this message's own entry, so that a turn which is run again decides alike.
       const earlier = (await this.log.entries(em, tenantId, [contactId])).filter((entry) => entry.id !== id);
       const granted = earlier[0]?.granted;
-      const leftToAgent = !granted && (busy || (agentAnswers && !earlier.some((entry) => entry.granted)));
+      const agentsOwnWord = agentAnswers && !earlier.some((entry) => entry.granted);
       const record = (choice: boolean): Promise<void> =>
         this.log.record(em, tenantId, [{ id, contactId, granted: choice, via: 'message', source: text }]);
 
       if (keyword === 'start') {
-        if (granted !== false || leftToAgent) return null;
+        if (granted !== false || agentsOwnWord) return null;
+        // "Alta" may answer a question, unless the last thing that they were told was to write it.
+        if (busy && !(await this.followsConfirmation(em, message))) return null;
         await record(true);
         return texts.resumed;
       }
       // In the middle of a booking, "stop" from someone who gets no broadcasts is about the booking.
       if (granted || !busy || keyword === 'sentence') await record(false);
-      return leftToAgent ? null : texts.stopped;
+      return !granted && (busy || agentsOwnWord) ? null : texts.stopped;
     });
+  }
+
+  /** Whether nothing was said to the customer between the confirmation of an opt-out and this message. */
+  private async followsConfirmation(em: EntityManager, { tenantId, id }: KeywordMessage): Promise<boolean> {
+    const [said] = await this.needs.database.query<{ text: string }>(SAID_BEFORE, [tenantId, id], em);
+    return Object.values(TEXTS).some(({ stopped }) => stopped === said?.text);
   }
 
   /** Resuming at the service undoes only a withdrawal that was made there, by someone who had agreed. */

@@ -5,6 +5,7 @@ import { STOPPED, shop, TEMPLATE } from './setup.js';
 
 const world = sharedWorld();
 
+const RESUMED = expect.stringMatching(/offers and news again|volverás a recibir/);
 const OWN_RULE = { rules: [{ type: 'exact', pattern: 'baja', response: 'Call us to end your plan.' }] };
 const asking = (ask) => ({
   flow: {
@@ -64,6 +65,32 @@ test("an opt-out is no answer to a flow's question, which stays open", async () 
   expect(await ana.say('stop por favor')).toEqual([STOPPED]);
   expect(await ana.say('third')).toEqual(['Got third']);
   expect([await never.say('baja'), await never.log()]).toEqual([['Got baja'], []]);
+});
+
+test('START undoes an opt-out while a person has the conversation, unless it may answer them', async () => {
+  const rules = [{ type: 'exact', pattern: 'help', response: 'Wait.', action: { type: 'handoff' } }];
+  const { admin, customer, answered } = await shop(world, { rules, handoff_enabled: true });
+  const ana = await customer();
+  for (const text of ['help', 'STOP', 'oops']) await ana.say(text);
+  expect([await ana.say('START'), await ana.granted()]).toEqual([[RESUMED], true]);
+
+  await ana.say('STOP');
+  const [{ id }] = (await admin.graphql('{ conversations { nodes { id } } }')).conversations.nodes;
+  await admin.graphql(`mutation { sendReply(conversation: "${id}", text: "¿Temporada alta?") { id } }`);
+  await answered();
+  expect([await ana.say('alta'), await ana.granted()]).toEqual([[], false]);
+});
+
+test("START undoes an opt-out at a flow's question, unless that was asked since", async () => {
+  const { customer } = await shop(world, asking({ text: 'Which season?', expects: 'text' }));
+  const ana = await customer();
+  await ana.say('BAJA');
+  expect([await ana.say('ALTA'), await ana.granted()]).toEqual([[RESUMED], true]);
+  expect(await ana.say('summer')).toEqual(['Got summer']);
+
+  await ana.say('BAJA');
+  expect(await ana.say('hola')).toEqual(['Which season?']);
+  expect([await ana.say('alta'), await ana.granted()]).toEqual([['Got alta'], false]);
 });
 
 test('a flow asks for consent, and logs the answer with its question', async () => {
