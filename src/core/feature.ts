@@ -50,8 +50,11 @@ export interface RunningFeature {
   chore?: { everyMs: number; run(signal: AbortSignal): Promise<void> };
   /** What it holds about a contact, for export, erasure and merging. */
   contactData?: ContactData;
-  /** Its tables that a tenant's retention empties. `where` is SQL about the row `old`, which must hold too. */
-  expiring?: { table: string; where?: string }[];
+  /**
+   * Its tables that a tenant's retention empties. `where` is SQL about the row `old`, which must hold too. A row's age
+   * counts from the column `since`, by default `created_at`.
+   */
+  expiring?: { table: string; where?: string; since?: string }[];
   /** What an admin sets up in it, for `turno export` and `turno apply`. */
   setup?: SetupPart[];
   agentHooks?: AgentHooks;

@@ -47,7 +47,7 @@ export const campaigns = {
       noticeChecks: { [ABOUT_KIND]: lastCheck(database, jobs, lanes, quiet) },
       contactData: contactCampaigns(database, log),
       // Its figures are read from its messages, which retention deletes.
-      expiring: [{ table: 'broadcasts', where: 'ended_at is not null' }],
+      expiring: [{ table: 'broadcasts', since: 'ended_at' }],
     };
   },
 } satisfies Feature;

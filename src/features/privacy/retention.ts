@@ -8,7 +8,8 @@ const DEDUPE_DAYS = 8;
 /** Small statements, so that turns get the embedded database's one connection in between. */
 const AT_A_TIME = 500;
 
-const OLDER = 'created_at < now() - make_interval(days => $2)';
+const older = (column: string): string => `${column} < now() - make_interval(days => $2)`;
+const OLDER = older('created_at');
 /** A message that still waits for its turn, or for its reply to leave, is kept whatever its age. */
 const REPLIED = `not exists (select from outgoing where source_id = old.id and status = 'queued')`;
 const SETTLED = `not exists (select from inbox where (conversation_id, seq) = (old.conversation_id, old.seq)) and ${REPLIED}`;
@@ -41,7 +42,10 @@ export async function applyRetention(
   signal: AbortSignal,
 ): Promise<void> {
   const ofFeatures = expiring.map(
-    ({ table, where = 'true' }) => `delete from ${table} old where ${where} and ${some(table, where)}`,
+    ({ table, where = 'true', since = 'created_at' }) => {
+      const expired = `${where} and ${older(since)}`;
+      return `delete from ${table} old where ${expired} and ${some(table, expired)}`;
+    },
   );
   const tenants = await database.em().find(Tenant, { retentionDays: { $ne: null } });
   for (const { id, retentionDays } of tenants) {

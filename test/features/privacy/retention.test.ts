@@ -4,6 +4,7 @@ import { settled } from '../../support/audit.js';
 import { unique } from '../../support/client.js';
 import { eventually, textsSent } from '../../support/gateway.js';
 import { scratchFolder } from '../../support/storage.js';
+import { shop } from '../campaigns/setup.js';
 import { integration, writeFiles } from '../integrations/setup.js';
 import { person, privacyWorld, QUOTING_HANDOFF } from './setup.js';
 
@@ -77,6 +78,24 @@ describe('retention', () => {
 
     await restart();
     await eventually(async () => expect(await lines()).toEqual(recent));
+  });
+
+  test("counts a broadcast's age from its end", async () => {
+    const { admin, customer, draft } = await shop(world);
+    await customer();
+    const [old, recent] = [await draft({ name: 'Old' }), await draft({ name: 'Recent' })];
+    await draft({ name: 'Unsent' });
+    for (const broadcast of [old, recent]) await broadcast.send();
+    await world.gateway.sql("update broadcasts set created_at = now() - interval '8 days'");
+    await world.gateway.sql('update broadcasts set ended_at = created_at where id = $1', [old.id]);
+    await keepFor(admin, 7);
+
+    await restart();
+    await eventually(async () => {
+      const { nodes } = (await admin.graphql('{ broadcasts { nodes { name } } }')).broadcasts;
+      expect(nodes.map(({ name }) => name).sort()).toEqual(['Recent', 'Unsent']);
+    });
+    expect(await recent.results()).toMatchObject({ recipients: 1, sent: 1 });
   });
 
   test('forgets the reason of an old handoff, unless a person still has the conversation', async () => {
