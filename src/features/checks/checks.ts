@@ -75,9 +75,12 @@ export class Checks {
     // What came after a failure, or once a person had taken over, is not the agent's usual behaviour.
     const end = runs.findIndex(({ status, path }) => status !== 'success' || path === 'human');
     const turns = runs.slice(0, end < 0 ? undefined : end).flatMap((run) => {
+      // Turno answered in the agent's place, as it does an opt-out or an expired button, and the flow did not move.
+      if (run.steps.length === 0 && run.path !== 'fallback') return [];
+      const rules = versions.find(({ version }) => version === run.version)?.config.rules ?? [];
       const said =
         silentMinutesOf(run) === null ? run.inputMessage && { message: run.inputMessage } : { timeout: true };
-      return said ? [{ ...said, expect: expectationOf(run, nodes) }] : [];
+      return said ? [{ ...said, expect: expectationOf(run, nodes, rules) }] : [];
     });
     if (turns.length === 0)
       throw refusal(

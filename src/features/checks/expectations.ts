@@ -1,5 +1,6 @@
 import type { Expectation } from '../../core/agents/check-input.js';
 import type { FlowNode } from '../../engine/flow/shape.js';
+import type { Rule } from '../../engine/rules.js';
 import type { Step } from '../../engine/steps.js';
 import { fold } from '../../engine/text.js';
 import type { Outcome } from '../../engine/turn-types.js';
@@ -63,13 +64,10 @@ function ownTexts(node: FlowNode): (string | undefined)[] {
   return ['text' in node ? node.text : undefined, 'retry_text' in node ? node.retry_text : undefined];
 }
 
-/** The parts of these nodes' texts, between their variables, that the turn said. */
-function fixedParts(nodes: FlowNode[], { replies, steps }: Pick<Observed, 'replies' | 'steps'>): string[] {
-  const passed = new Set(steps.map((step) => (step.type === 'node' ? step.node : undefined)));
+/** The parts of these texts, between their variables, that the turn said. */
+function fixedParts(texts: (string | undefined)[], replies: Observed['replies']): string[] {
   const said = replies.map(({ text }) => text).join('\n');
-  const parts = nodes
-    .filter(({ id }) => passed.has(id))
-    .flatMap(ownTexts)
+  const parts = texts
     .flatMap((text) => text?.replace(/\{\{[^{}]*\}\}/g, '\n').match(PIECE) ?? [])
     .map((part) => part.trim())
     .filter((part) => /[\p{L}\p{N}]/u.test(part) && said.includes(part));
@@ -78,21 +76,23 @@ function fixedParts(nodes: FlowNode[], { replies, steps }: Pick<Observed, 'repli
 
 /** Turns a real turn into a check's expectation, keeping what should be the same the next time. */
 export function expectationOf(
-  turn: Pick<Observed, 'path' | 'replies' | 'steps'>,
+  { path, replies, steps }: Pick<Observed, 'path' | 'replies' | 'steps'>,
   nodes: FlowNode[],
+  rules: Rule[],
 ): Expectation {
-  const { path, replies, steps } = turn;
   const tool = steps.findLast((step) => step.type === 'tool')?.name;
   const node = lastNode(steps);
+  const passed = new Set(steps.map((step) => (step.type === 'node' ? step.node : undefined)));
+  const response = rules[steps.find((step) => step.type === 'rule')?.index ?? -1]?.response.trim();
   // A model's words and a variable's value differ from one time to the next.
   const contains =
-    path === 'rule' && !tool
-      ? replies[0]?.text.slice(0, QUOTED_CHARACTERS).toWellFormed()
-      : fixedParts(nodes, turn);
+    response && !tool && !response.includes('{{')
+      ? response.slice(0, QUOTED_CHARACTERS).toWellFormed()
+      : fixedParts([response, ...nodes.filter(({ id }) => passed.has(id)).flatMap(ownTexts)], replies);
   return {
     path,
     ...(node ? { node } : {}),
     ...(tool ? { tool } : {}),
-    ...(contains?.length ? { contains } : {}),
+    ...(contains.length > 0 ? { contains } : {}),
   };
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { lastUserText, offeredName } from '../../fakes/openai.js';
 import { gate } from '../../support/gate.js';
 import { eventually, sharedWorld } from '../../support/gateway.js';
+import { shop } from '../campaigns/setup.js';
 
 const world = sharedWorld({ testTools: true });
 const rule = (pattern, response) => ({ type: 'contains', pattern, response });
@@ -132,6 +133,24 @@ test('a real session becomes a check, which notices when the flow changes', asyn
   expect((await runChecks(agent))[0].turns[1].shortfalls).toEqual([
     'expected to end at "bye", but it ended at "elsewhere"',
   ]);
+});
+
+test("a check from a session expects neither the customer's name nor the answer to an opt-out", async () => {
+  const greeting = (text) => ({ rules: [rule('hola', text), rule('horario', 'De 9 a 18')] });
+  const { admin, agent, customer } = await shop(world, greeting('Hola {{$contact.name}}, ¿qué tal?'));
+  const ana = await customer();
+  for (const text of ['STOP', 'START', 'horario', 'otra cosa']) await ana.say(text);
+  const [{ id }] = (await admin.graphql('{ sessions { nodes { id } } }')).sessions.nodes;
+  await admin.graphql(`mutation { saveSessionAsCheck(session: "${id}", name: "Real") { id } }`);
+
+  const path = `/v1/agents/${agent.id}`;
+  expect((await admin.rest('POST', `${path}/publish`)).config.checks[0].turns).toEqual([
+    { message: 'hola', expect: { path: 'rule', contains: ['Hola', ', ¿qué tal?'] } },
+    { message: 'horario', expect: { path: 'rule', contains: 'De 9 a 18' } },
+    { message: 'otra cosa', expect: { path: 'fallback' } },
+  ]);
+  const changed = await admin.request('PATCH', path, { ...greeting('Adiós'), publish: true });
+  expect(changed.body.error.code).toBe('checks_failed');
 });
 
 test('a preview lists the real messages whose answer would change, with no model call', async () => {
