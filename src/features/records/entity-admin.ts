@@ -140,6 +140,17 @@ export class Entities {
           'Record {record} belongs to a contact, and every customer would see it. Delete or unassign such records first.';
         throw refusal('conflict', 'records_have_owners', text, { record: owned.id });
       }
+      const [holder] = await this.database.query<{ id: string }>(
+        `select record_id as id from record_files join files on files.id = file_id
+         where files.tenant_id = $1 and entity_id = $2 and files.contact_id is not null limit 1`,
+        [entity.tenantId, entity.id],
+        em,
+      );
+      if (holder) {
+        const text =
+          "Record {record} holds a customer's file, which cannot be in a shared record. Clear such fields first.";
+        throw refusal('conflict', 'records_have_customer_files', text, { record: holder.id });
+      }
     }
     entity.access = access;
   }

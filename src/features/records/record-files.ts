@@ -15,7 +15,7 @@ export const LATEST_FILE = 'latest';
 
 const NOT_THEIRS = problem('file_not_theirs', 'must be a file that this customer has sent');
 
-type Write = StoredRecord & { before: StoredRecord['data'] | null };
+type Write = StoredRecord & { before: StoredRecord['data'] | null; reassigned?: boolean };
 
 /** A file field's value that cannot be saved. */
 export interface FileFault {
@@ -32,18 +32,19 @@ const fileKeys = ({ fields }: Entity): string[] =>
 export class RecordFiles {
   constructor(private readonly database: Database) {}
 
-  /** Checks the files that these writes set, and puts each one's id in the place of its name. */
+  /** Checks the files that these writes set or give to another contact, and puts each one's id in the place of its name. */
   async resolve(em: EntityManager, entity: Entity, writes: Write[], viewer: Viewer): Promise<FileFault[]> {
     const faults: FileFault[] = [];
     for (const field of fileKeys(entity)) {
       const changed = writes.filter(
-        ({ data, before }) => data[field] !== undefined && data[field] !== before?.[field],
+        ({ data, before, reassigned }) =>
+          data[field] !== undefined && (reassigned || data[field] !== before?.[field]),
       );
       const names = changed.map(({ data }) => String(data[field]));
       const find = await findFiles(em, entity.tenantId, names);
       for (const write of changed) {
         const found = find(String(write.data[field]));
-        const fault = faultOf(found, entity, write, viewer);
+        const fault = faultOf(found, entity, write, field, viewer);
         if (fault) faults.push({ recordId: write.id, field, kind: 'invalid', problem: fault });
         else if ('id' in found) write.data[field] = found.id;
       }
@@ -108,12 +109,13 @@ function faultOf(
   found: StoredFile | Problem,
   { access }: Entity,
   record: Write,
+  field: string,
   viewer: Viewer,
 ): Problem | undefined {
   if (viewer !== 'staff' && !('id' in found && found.messageId && found.contactId === viewer.contactId))
     return NOT_THEIRS;
   if (!('id' in found)) return found;
-  if (found.status === 'lost')
+  if (found.status === 'lost' && found.id !== record.before?.[field])
     return problem('file_lost', 'is a file that could not be kept; it must be sent again');
   const isPrivate = access === 'customer' && (record.contactId ?? found.contactId) === found.contactId;
   return found.contactId && !isPrivate ? ANOTHERS_FILE : undefined;

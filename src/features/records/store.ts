@@ -20,6 +20,8 @@ const CHARACTERS_AT_A_TIME = 1_000_000;
 export interface RecordWrite extends StoredRecord {
   /** Null for a new record. The writer holds the lock on any other. */
   before: RecordData | null;
+  /** Its contact changes, so the files that it holds are checked again. */
+  reassigned?: boolean;
 }
 
 /** Why a record cannot be saved: it is too long, a unique value is taken, or a relation points nowhere. */
@@ -103,7 +105,7 @@ export class RecordStore {
     const statements: string[][] = [];
     let room = 0;
     await eachPaced(writes, (write) => {
-      const { before: _, ...record } = write;
+      const { before: _, reassigned: __, ...record } = write;
       const row = JSON.stringify({ ...record, folded: foldedOf(entity.fields, record.data) });
       if (row.length > MAX_RECORD_LENGTH) faults.push(...sizeFaults(write));
       if (room <= 0) {

@@ -61,7 +61,8 @@ export class RecordWriter {
   }
 
   assign(context: WriteContext, record: StoredRecord, contactId: string | null): Promise<StoredRecord> {
-    return this.save(context, { ...record, contactId, before: record.data, updatedAt: new Date() });
+    const reassigned = contactId !== record.contactId;
+    return this.save(context, { ...record, contactId, reassigned, before: record.data, updatedAt: new Date() });
   }
 
   private async save(context: WriteContext, write: RecordWrite): Promise<StoredRecord> {

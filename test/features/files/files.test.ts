@@ -208,6 +208,35 @@ describe("a customer's files", () => {
     );
   });
 
+  test('reach no other customer by a change of their record or of its entity', async () => {
+    const { admin, bot } = await newShop();
+    for (const chat of [1, 2]) await bot.post(bot.message(chat, document(bot, pdf(`of ${chat}`))));
+    const [{ id: photo, contactId: ana }, { contactId: ben }] = await settled(admin, 2);
+    await upload(admin, 'menu.pdf', pdf());
+    await defineWithPhoto(admin, 'claims', 'CUSTOMER');
+    const { id } = (await admin.graphql(CREATE, { entity: 'claims', data: { photo } })).createRecord;
+    const ASSIGN = `mutation ($to: ID) { assignRecord(entity: "claims", record: "${id}", contact: $to) { id } }`;
+    const SHARE = 'mutation { updateEntity(entity: "claims", input: { access: SHARED }) { id } }';
+
+    expect((await admin.graphqlError(SHARE)).message).toContain(`${id} holds a customer's file`);
+    await admin.graphql(ASSIGN, { to: ana });
+    expect(codeOf(await admin.graphqlError(ASSIGN, { to: ben }))).toBe('file_of_another');
+    const imported = await admin.request(
+      'POST',
+      `/api/tenants/${admin.tenant}/entities/claims/import`,
+      `id,contact_id\n${id},${ben}`,
+      { 'content-type': 'text/csv' },
+    );
+    expect(imported.body.error.message).toContain("is a customer's file");
+
+    await admin.graphql(
+      `mutation { updateRecord(entity: "claims", record: "${id}", data: { photo: "menu.pdf" }) { id } }`,
+    );
+    await admin.graphql(ASSIGN, { to: ben });
+    await admin.graphql(ASSIGN, { to: null });
+    await admin.graphql(SHARE);
+  });
+
   test('follow a merge, are exported, and are erased from the records that hold them', async () => {
     const { admin, bot } = await newShop();
     for (const chat of [1, 2]) await bot.post(bot.message(chat, document(bot, pdf(`of ${chat}`))));

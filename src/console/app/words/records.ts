@@ -109,6 +109,10 @@ export const RECORDS: Words = {
     'Some records belong to a contact, and every customer would see them. Delete those first.',
     'Hay registros de un contacto, y los verían todos los clientes. Elimínalos antes.',
   ],
+  records_have_customer_files: [
+    "Some records hold a customer's file, which cannot be in a shared record. Remove those files from them first.",
+    'Hay registros con un archivo de un cliente, que no puede estar en un registro compartido. Quítales antes esos archivos.',
+  ],
   booking_event: [null, 'solo una vista de las reservas se mueve, se confirma o se cancela'],
   watches_booking: [null, 'una vista de las reservas se sigue por sus eventos'],
   read_only_entity: [

@@ -204,7 +204,8 @@ export class RowSaver {
       contact_id: contactId,
     });
     const createdAt = old?.createdAt ?? (values.created_at ? new Date(String(values.created_at)) : now);
-    return { id, contactId, data, before: old?.data ?? null, createdAt, updatedAt: now };
+    const reassigned = old && old.contactId !== contactId;
+    return { id, contactId, reassigned, data, before: old?.data ?? null, createdAt, updatedAt: now };
   }
 
   /** Only one row may be about a record. */
