@@ -31,7 +31,7 @@ export async function installDemo(
   const { installed, obstacle } = await database.transaction(async (em) => {
     const tenant = await lockTenant(em, tenantId);
     if (tenant.demoInstalled) return { installed: false };
-    const obstacle = await obstacleIn(em, tenantId);
+    const obstacle = await obstacleIn(database, em, tenantId);
     if (obstacle) return { installed: false, obstacle };
 
     const { timezone } = defaultConfig();
@@ -54,10 +54,12 @@ export async function installDemo(
   return { state: 'ready', slug: SLUG, chatPath: (await use.webChats.get(caller, SLUG))?.path };
 }
 
-/** Resources are the whole tenant's: the demo would book real ones, and real agents would offer the samples. */
-async function obstacleIn(em: EntityManager, tenantId: string): Promise<string | undefined> {
+/** Resources and services are the whole tenant's: the demo would book real ones, and real agents would offer the samples. */
+async function obstacleIn(database: Database, em: EntityManager, tenantId: string): Promise<string | undefined> {
   if (await em.count(Agent, { tenantId, slug: SLUG })) return `an agent "${SLUG}"`;
   if ((await resourcesOf(em, tenantId)).length > 0) return 'resources to book';
+  const services = 'select from services where tenant_id = $1 and deleted_at is null limit 1';
+  if ((await database.query(services, [tenantId], em)).length > 0) return 'services to book';
   if (await em.count(AgentVersion, { tenantId, config: { schedules_enabled: true } }))
     return 'an agent that takes bookings';
   for (const { name } of demo.entities)

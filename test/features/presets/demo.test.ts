@@ -24,6 +24,14 @@ describe('--demo', () => {
     expect(await recordsOf(root, 'doctors')).toHaveLength(2);
   });
 
+  test('stays out of a tenant that has a service, and the server starts', async () => {
+    const world = await ownWorld({ model: false, cli: ['serve'] });
+    await world.root.graphql('mutation { createService(input: { name: "Consulta", minutes: 20 }) { id } }');
+    await world.gateway.stop();
+    const second = await world.process({}, { cli: ['serve', '--demo'] }).start();
+    expect(second.output).toContain('already has services to book');
+  });
+
   test('stays out of a tenant whose agents would offer its samples', async () => {
     const world = await ownWorld({ model: false, cli: ['serve'] });
     await world.root.createAgent({ schedules_enabled: true });
