@@ -370,6 +370,20 @@ describe('learning from use', () => {
     expect(body.error.issues).toMatchObject([{ path: 'rules[0].pattern', code: 'unknown_intent' }]);
   });
 
+  test("an intent's last example is not taken from it, and the refusal names the intent", async () => {
+    const { admin, agent, send } = await clinic({ fallback_mode: 'message' });
+    const teaching = (field, args) => `mutation { ${field}(agent: "${agent.id}", ${args}) { id } }`;
+    await admin.graphql(teaching('answerMessage', 'message: "is there parking?", response: "Behind."'));
+    const move = teaching('addIntentExample', 'intent: "access", message: "is there parking?"');
+    const absorb = teaching('answerMessage', 'message: "car", similar: ["Is there parking"], response: "No."');
+    for (const refused of [move, absorb])
+      expect((await admin.graphqlError(refused)).message).toContain('"is-there-parking" with no example');
+    expect(await send('is there parking?')).toBe('Behind.');
+
+    await admin.graphql(teaching('addIntentExample', 'intent: "is-there-parking", message: "where do I park"'));
+    await admin.graphql(move);
+  });
+
   test('intents too many for the event loop are learned in a thread', async () => {
     const word = (seed) => (seed * 2_654_435_761).toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
     const intents = Array.from({ length: 40 }, (_, topic) => ({

@@ -9,6 +9,7 @@ import type { Intent } from '../../engine/language/intents/intents.js';
 import { eachPaced } from '../../engine/pace.js';
 import { textKey } from '../../engine/text.js';
 import type { Database } from '../../platform/database.js';
+import { invalidField } from '../../platform/errors.js';
 import { filledText, type Input, parseInput } from '../../platform/input.js';
 import { freeSlug, slugFor } from '../../platform/slug.js';
 
@@ -98,6 +99,13 @@ async function withExamples(
         : intent.examples.filter((example) => !added.has(textKey(example)));
     changed.push({ name: intent.name, examples });
   });
+  // Deleting the intent here would take an answer that someone wrote with it.
+  const emptied = changed.find(({ examples }) => examples.length === 0);
+  if (emptied) {
+    const text =
+      'would leave the intent "{name}" with no example; first give it another, or delete it and what uses it';
+    throw invalidField('message', 'last_example', text, { name: emptied.name });
+  }
   return intents.some((intent) => intent.name === name)
     ? changed
     : [...changed, { name, examples: [...fresh.values()] }];

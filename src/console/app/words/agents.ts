@@ -10,6 +10,10 @@ const RULES: Words = {
     'el agente no puede usar «{tool}»: permítelo en Ajustes y guarda el borrador',
   ],
   unknown_intent: [null, 'el agente no tiene la intención «{name}»'],
+  last_example: [
+    null,
+    'dejaría sin ejemplos la intención «{name}»; antes dale otro, o elimínala junto con lo que la usa',
+  ],
   examples_too_long: [null, 'admite como máximo {maximum} caracteres de ejemplos en total'],
   too_many_regexes: [
     'can have at most {maximum} patterns in all',
