@@ -375,12 +375,17 @@ describe('learning from use', () => {
     const teaching = (field, args) => `mutation { ${field}(agent: "${agent.id}", ${args}) { id } }`;
     await admin.graphql(teaching('answerMessage', 'message: "is there parking?", response: "Behind."'));
     const move = teaching('addIntentExample', 'intent: "access", message: "is there parking?"');
-    const absorb = teaching('answerMessage', 'message: "car", similar: ["Is there parking"], response: "No."');
+    const absorb = teaching(
+      'answerMessage',
+      'message: "car", similar: ["Is there parking"], response: "No."',
+    );
     for (const refused of [move, absorb])
       expect((await admin.graphqlError(refused)).message).toContain('"is-there-parking" with no example');
     expect(await send('is there parking?')).toBe('Behind.');
 
-    await admin.graphql(teaching('addIntentExample', 'intent: "is-there-parking", message: "where do I park"'));
+    await admin.graphql(
+      teaching('addIntentExample', 'intent: "is-there-parking", message: "where do I park"'),
+    );
     await admin.graphql(move);
   });
 

@@ -55,7 +55,11 @@ export async function installDemo(
 }
 
 /** Resources and services are the whole tenant's: the demo would book real ones, and real agents would offer the samples. */
-async function obstacleIn(database: Database, em: EntityManager, tenantId: string): Promise<string | undefined> {
+async function obstacleIn(
+  database: Database,
+  em: EntityManager,
+  tenantId: string,
+): Promise<string | undefined> {
   if (await em.count(Agent, { tenantId, slug: SLUG })) return `an agent "${SLUG}"`;
   if ((await resourcesOf(em, tenantId)).length > 0) return 'resources to book';
   const services = 'select from services where tenant_id = $1 and deleted_at is null limit 1';

@@ -41,12 +41,10 @@ export async function applyRetention(
   expiring: NonNullable<RunningFeature['expiring']>,
   signal: AbortSignal,
 ): Promise<void> {
-  const ofFeatures = expiring.map(
-    ({ table, where = 'true', since = 'created_at' }) => {
-      const expired = `${where} and ${older(since)}`;
-      return `delete from ${table} old where ${expired} and ${some(table, expired)}`;
-    },
-  );
+  const ofFeatures = expiring.map(({ table, where = 'true', since = 'created_at' }) => {
+    const expired = `${where} and ${older(since)}`;
+    return `delete from ${table} old where ${expired} and ${some(table, expired)}`;
+  });
   const tenants = await database.em().find(Tenant, { retentionDays: { $ne: null } });
   for (const { id, retentionDays } of tenants) {
     for (const sweep of [...SWEEPS, ...ofFeatures]) {

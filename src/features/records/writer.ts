@@ -62,7 +62,13 @@ export class RecordWriter {
 
   assign(context: WriteContext, record: StoredRecord, contactId: string | null): Promise<StoredRecord> {
     const reassigned = contactId !== record.contactId;
-    return this.save(context, { ...record, contactId, reassigned, before: record.data, updatedAt: new Date() });
+    return this.save(context, {
+      ...record,
+      contactId,
+      reassigned,
+      before: record.data,
+      updatedAt: new Date(),
+    });
   }
 
   private async save(context: WriteContext, write: RecordWrite): Promise<StoredRecord> {
