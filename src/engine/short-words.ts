@@ -12,7 +12,8 @@ const DISTINCTIVE_WORDS = {
   en: setOf(`the an of to in on at for with and but if not my your you i it is are am have want need can could talk speak
     someone person human help hello hi thanks please now hurts very urgent call this that what will
     appointment book booking any openings tomorrow today monday tuesday wednesday thursday friday saturday morning afternoon
-    how where when do like cancel reschedule move hey yes`),
+    how where when do like cancel reschedule move hey yes
+    pls plz dont cant mornings afternoons texting messages messaging sending offers unsubscribe`),
 };
 
 const AGREEING =

@@ -27,7 +27,7 @@ export interface Burst {
 interface Standing {
   agent: RunnableAgent;
   flow: FlowState;
-  /** A keyword is read only as a whole message, so it joins no other. */
+  /** Keywords are looked for in one message at a time, so such a message joins no other. */
   keywords?: Pick<Keywords, 'has'>;
 }
 

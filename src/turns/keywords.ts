@@ -16,7 +16,7 @@ export async function answerKeyword(
   work: Work,
   agent: RunnableAgent,
   { message, flow, references }: Understood,
-): Promise<Outcome | undefined> {
+): Promise<{ outcome: Outcome; isAll: boolean } | undefined> {
   const { id, contactId, text, language, steps } = message;
   const key = textKey(text);
   // "Baja" may be a button of the question that is open. A turn that has written something is finished as it began.
@@ -36,11 +36,9 @@ export async function answerKeyword(
     agentAnswers: (await ruleOf({ agent, flow }, text)) !== undefined || flowLooksFor(agent, key),
   });
   if (answer === null) return undefined;
-  return {
-    path: work.handedOff ? 'human' : 'rule',
-    status: 'success',
-    replies: [{ text: answer, buttons: [] }],
-  };
+  const path = work.handedOff ? 'human' : 'rule';
+  const replies = [{ text: answer.text, buttons: [] }];
+  return { outcome: { path, status: 'success', replies }, isAll: answer.isAll };
 }
 
 /** Whether a condition of the flow names these words. What it says to customers, such as "write STOP", does not count. */

@@ -127,7 +127,9 @@ export class TurnTaker {
         ? await database.retry(() => answerKeyword(keywords, work, agent, understood), { stop })
         : undefined;
     // A turn that has already written something is finished, whatever has happened to its button since.
-    const refusal = byKeyword ?? declining ?? (message.steps.length === 0 ? understood.answer : undefined);
+    const refusal =
+      (byKeyword?.isAll ? byKeyword.outcome : declining) ??
+      (message.steps.length === 0 ? understood.answer : undefined);
     const { throughSeq, text, attachments } =
       refusal || (setAside && message.throughSeq === null)
         ? alone(message)
@@ -180,6 +182,7 @@ export class TurnTaker {
     try {
       const outcome =
         refusal ?? (setAside ? this.setAside(turn, message) : await forTenant({ tenantId, clock }, answer));
+      if (byKeyword && !byKeyword.isAll) outcome.replies = [...byKeyword.outcome.replies, ...outcome.replies];
       const handoffMinutes = outcome.handoff
         ? await fitHandoffToHours(this.setup.hooks, context, outcome)
         : 0;

@@ -44,12 +44,18 @@ export interface KeywordMessage {
   agentAnswers: boolean;
 }
 
+export interface KeywordAnswer {
+  text: string;
+  /** False when the message says more, which the agent answers after this. */
+  isAll: boolean;
+}
+
 /** Messages that a feature answers in the agent's place. */
 export interface Keywords {
   /** Asked of every message, so it does no I/O. */
   has(text: string): boolean;
-  /** The text to answer with, or null to leave it to the agent. It can be asked again for the same message. */
-  answer(message: KeywordMessage): Promise<string | null>;
+  /** What to answer, or null to leave it to the agent. It can be asked again for the same message. */
+  answer(message: KeywordMessage): Promise<KeywordAnswer | null>;
 }
 
 /** How a feature takes part in every turn. */

@@ -1,12 +1,14 @@
 import { withoutAccents } from '../../engine/text.js';
 
 /**
- * What a whole message asks about broadcasts. A `word` is the customary one, which can also mean something else. A
- * `sentence` leaves no doubt. A `hint` is an opt-out only in answer to a broadcast. `start` asks for them again.
+ * What a message asks about broadcasts. A `word` is the customary one, which can also mean something else. A
+ * `sentence` leaves no doubt, nor does a `part`, which is one in a message that says more. A `hint` is an opt-out only
+ * in answer to a broadcast. `start` asks for them again.
  */
-export type Keyword = 'word' | 'sentence' | 'hint' | 'start';
+export type Keyword = 'word' | 'sentence' | 'part' | 'hint' | 'start';
 
 const MAX_LENGTH = 120;
+const MAX_WITH_MORE = 500;
 
 /** Joins alternatives that are written one group a line. */
 const any = (text: string): string =>
@@ -17,7 +19,10 @@ const any = (text: string): string =>
 
 const COURTESY = any(`
   por ?fa(?:vor|s)?|x ?fa(?:vor)?|hola|buen(?:os|as)?(?: dias?| tardes| noches)?|(?:no |muchas )?gracias|saludos|ya|ahora
-  no me interesan?|perdon|disculpen?|y|please|pls|plz|hi|hello|(?:no )?(?:thanks|thank you)|not interested|sorry|now|just|and`);
+  no me interesan?|perdon|disculpen?|y|please|pls|plz|hi|hello|(?:no )?(?:thanks|thank you)|not interested|sorry|now|just|and
+  che|oye|oigan?|miren?|ni nada|en serio|de verdad|hey|guys|seriously|or anything`);
+/** How someone begins who has to say it again. */
+const INSISTING = /^(?:(?:(?:te|les?|os) (?:dije|digo|he dicho|pedi) )?que|i (?:said|told you(?: to)?)) /;
 
 const COSAS = `(?:(?:mas|l[oa]s|la|sus|tus|est[aoe]s?|es[aoe]s?|ningun|ninguna|tant[oa]s?|este tipo de) )*${any(`
   mensajes?(?: de (?:marketing|publicidad))?|msjs?|msgs?|promo(?:s|cion|ciones)?|ofertas|publicidad(?:es)?|propagandas?|spam
@@ -67,15 +72,30 @@ const READINGS: [Keyword, RegExp][] = [
   ['start', only(START)],
 ];
 
-/** Null for a message that says anything else as well, as "dar de baja el turno" does. It takes microseconds. */
+// Beside other words, "me doy de baja" may be about a booking, and "no quiero ofertas" about a purchase.
+const MARKETING =
+  /promos|promociones|ofertas|publicidad|propaganda|spam|mensajes|offers|promotions|\bads\b|marketing|messages|texts|texting|unsub/i;
+const SENDING = /mand|env[ií]|recib|llegu|send|text|messag|mensaj|receiv|unsub/i;
+
+/** Null for a message whose words may be about something else, as "dar de baja el turno" is. It takes microseconds. */
 export function keywordIn(text: string): Keyword | null {
   // Telegram sends "/start" whenever someone opens the bot.
-  if (text.length > MAX_LENGTH || text.startsWith('/start')) return null;
+  if (text.length > MAX_WITH_MORE || text.startsWith('/start')) return null;
+  const whole = asWhole(text);
+  if (whole || !MARKETING.test(text)) return whole;
+  const optsOut = (clause: string): boolean =>
+    MARKETING.test(clause) && SENDING.test(clause) && asWhole(clause) === 'sentence';
+  return text.split(/[,.;!?\n]| (?:y|pero|and|but) /i).some(optsOut) ? 'part' : null;
+}
+
+function asWhole(text: string): Keyword | null {
+  if (text.length > MAX_LENGTH) return null;
   const words = `${withoutAccents(text.toLowerCase())} `
     .replace(/['’]/g, '')
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .replace(/(\p{L})\1{2,}/gu, '$1')
     .trimStart()
-    .replace(COURTESIES, '');
+    .replace(COURTESIES, '')
+    .replace(INSISTING, '');
   return READINGS.find(([, pattern]) => pattern.test(words))?.[0] ?? null;
 }

@@ -2,7 +2,7 @@ import type { EntityManager } from '@mikro-orm/postgresql';
 import type { MarketingChoices, Origin } from '../../core/channels/origin.js';
 import { Contact, Identity } from '../../core/contacts/entities.js';
 import { findContact, holderOf } from '../../core/contacts/find-contact.js';
-import type { KeywordMessage, Keywords } from '../../core/conversations/turn-hooks.js';
+import type { KeywordAnswer, KeywordMessage, Keywords } from '../../core/conversations/turn-hooks.js';
 import type { FeatureNeeds } from '../../core/feature.js';
 import { languageOf } from '../../engine/short-words.js';
 import { spokenLanguage } from '../../engine/texts.js';
@@ -44,7 +44,7 @@ export class OptOuts implements Keywords, MarketingChoices {
     return keywordIn(text) !== null;
   }
 
-  async answer(message: KeywordMessage): Promise<string | null> {
+  async answer(message: KeywordMessage): Promise<KeywordAnswer | null> {
     const { id, tenantId, contactId, text, busy, agentAnswers, about } = message;
     const keyword = keywordIn(text);
     if (keyword === 'hint' && !about?.broadcast) return null;
@@ -65,11 +65,11 @@ export class OptOuts implements Keywords, MarketingChoices {
         // "Alta" may answer a question, unless the last thing that they were told was to write it.
         if (busy && !(await this.followsConfirmation(em, message))) return null;
         await record(true);
-        return texts.resumed;
+        return { text: texts.resumed, isAll: true };
       }
       // In the middle of a booking, "stop" from someone who gets no broadcasts is about the booking.
-      if (granted || !busy || keyword === 'sentence') await record(false);
-      return !granted && (busy || agentsOwnWord) ? null : texts.stopped;
+      if (granted || !busy || keyword === 'sentence' || keyword === 'part') await record(false);
+      return !granted && (busy || agentsOwnWord) ? null : { text: texts.stopped, isAll: keyword !== 'part' };
     });
   }
 
@@ -100,7 +100,7 @@ export class OptOuts implements Keywords, MarketingChoices {
     { id, contactId, text }: { id: string; contactId: string; text: string },
   ): Promise<void> {
     const keyword = keywordIn(text);
-    if (keyword !== 'word' && keyword !== 'sentence') return;
+    if (!keyword || keyword === 'hint' || keyword === 'start') return;
     const reader = this.needs.database.em();
     const contact = await findContact(reader, origin.tenantId, contactId);
     if (!contact) return;

@@ -39,6 +39,20 @@ test('an opt-out is logged and confirmed, answers go on, and there is a way back
   ]);
 });
 
+test('an opt-out among other words is logged and confirmed, and the agent answers the rest', async () => {
+  const rules = [{ type: 'contains', pattern: 'open', response: 'From 9 to 5.' }];
+  const { customer } = await shop(world, { rules, language: 'es' });
+  const ana = await customer();
+  expect(await ana.say('pls stop texting me, and when do you open?')).toEqual([
+    expect.stringContaining('no more offers'),
+    'From 9 to 5.',
+  ]);
+  expect(await ana.granted()).toBe(false);
+  expect(await (await customer()).say('pls stop texting me')).toEqual([
+    expect.stringContaining('no more offers'),
+  ]);
+});
+
 test("the agent's own rule answers someone who never agreed, and only them", async () => {
   const { customer } = await shop(world, OWN_RULE);
   const [agreed, never] = [await customer(), await customer({ agreed: false })];

@@ -15,6 +15,22 @@ test('opt-outs are told from messages that look like them', () => {
   expect(PHRASES.filter(([label, text]) => stops(text) !== (label === 'stop'))).toEqual([]);
 });
 
+test.each([
+  ['que no quiero recibir mas mensajes', 'sentence'],
+  ['che no me manden mas promos ni nada', 'sentence'],
+  ['ya les dije que no me escriban más', 'sentence'],
+  ['hey i told you to stop texting me', 'sentence'],
+  ['no me manden mas promos, el turno dejalo', 'part'],
+  ['cancel my booking and stop sending me offers', 'part'],
+  ['no quiero ofertas, quiero el precio normal', null],
+  ['no me manden la promo, manden una sola', null],
+  ['tengo turno el jueves, me doy de baja', null],
+  ['si no quiero recibir mensajes, qué hago?', null],
+  ['I got your messages, do not stop', null],
+])('"%s" is read as %s', (text, keyword) => {
+  expect(keywordIn(text)).toBe(keyword);
+});
+
 test('case, accents, punctuation and courtesy change nothing, and any other word makes it no opt-out', () => {
   const optOut = fc.constantFrom(...PHRASES.filter(([label]) => label === 'stop').map(([, text]) => text));
   const around = fc.constantFrom('', ' ', '¡', '!!', '...', '🙏', '\n', ' por favor ', ' Gracias. ', ' pls ');
