@@ -8,9 +8,9 @@ import { listOf } from './words.js';
 
 const RELATIVE = oneOf`
   hij[oa]s?|hijit[oa]|nen[ea]|nin[oa]|peque|bebe|espos[oa]|marido|mujer|senora|pareja|novi[oa]|mama|papa|madre|padre|viej[oa]|herman[oa]|abuel[oa]|ti[oa]|sobrin[oa]|niet[oa]|suegr[oa]|prim[oa]|amig[oa]
-  son|daughter|kids?|child|boy|girl|baby|wife|husband|partner|girlfriend|boyfriend|mom|mum|mother|dad|father|brother|sister|grandma|grandpa|grandmother|grandfather|grandson|granddaughter|aunt|uncle|niece|nephew|friend`;
+  sons?|daughters?|kids?|child|children|boy|girl|baby|wife|husband|partner|girlfriend|boyfriend|mom|mum|mother|dad|father|brother|sister|grandma|grandpa|grandmother|grandfather|grandson|granddaughter|aunt|uncle|niece|nephew|friend`;
 
-const FOR_OTHER = phrase`(?:para|de|(?<!(?:pregunt|consult|avis)\w* |digo )a|for|book|bring|bringing) (?:mi|mis|my|un|una|a|el|la|nuestr[oa]|our) (?:little )?${RELATIVE}|(?:mi|my) ${RELATIVE} (?:necesita|quiere|needs|wants)|para otra persona|for someone else|no es para mi|not for me|^(?:mi|my) ${RELATIVE}|my ${RELATIVE}s`;
+const FOR_OTHER = phrase`(?:para|de|(?<!(?:pregunt|consult|avis)\w* |digo )a|for|book|bring|bringing) (?:mi|mis|my|un|una|a|el|la|nuestr[oa]s?|our) (?:little |2 )?${RELATIVE}|(?:mi|my) ${RELATIVE} (?:necesita|quiere|needs|wants)|para otra persona|for someone else|no es para mi|not for me|^(?:mi|my) ${RELATIVE}|my ${RELATIVE}s`;
 const FOR_SELF = phrase`
   (?:a|con|en) mi (?:propio )?nombre|a nombre mio|(?:el|al) mio|yo mism[oa]|soy yo|^yo(?=$| [,.])|para mi(?=$| [,.?]| (?:mism[oa]|por favor|nomas|gracias|el|para|y)\b)|^(?:a mi|mio|mi nombre|el mismo(?: nombre)?)$
   (?:under|in|use) my (?:own )?name|^(?:just |its |thats )?(?:me|mine|my name|same name)(?=$| [,.]| please| thanks)|myself|(?<!(?:works?|good|fine|ok|better|best|great|perfect|that|it|this|early|late|not) )for me`;

@@ -96,7 +96,7 @@ export const refusesAll = ({ text }: Sentence): boolean => has(text, NONE);
 
 /** Wishes about the time that name none, the more telling first. */
 const PREFERENCES: [NonNullable<Reading['prefers']>, RegExp][] = [
-  ['same_time', phrase`misma hora|mismo horario|same (?:time|hour)`],
+  ['same_time', phrase`misma hora|mismo (?:horario|dia y hora(?:rio)?)|same (?:day and )?(?:time|hour)`],
   [
     'soonest',
     phrase`

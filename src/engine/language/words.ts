@@ -37,12 +37,12 @@ export const MEANINGS = new Map(
   13th: thirteenth; 14th: fourteenth; 15th: fifteenth; 16th: sixteenth; 17th: seventeenth; 18th: eighteenth;
   19th: nineteenth; 20th: twentieth; 30th: thirtieth;
 
-  manana: mananas nanana maniana mnn mna mnna manan mana manna mnana mananita; tarde: tardes tard trde; tardecita: tardesita;
+  manana: nanana maniana mnn mna mnna manan mana manna mnana mananita; tarde: tardes tard trde; tardecita: tardesita;
   noche: noches nochecita; temprano: tempranito tempra; mediodia: midday; hoy: oy oi hoi; semana: sem smn semanita; semanas: semanitas; dias: diitas;
   proximo: proxima prox proximos proximas; siguiente: sig sgte; ultimo: ultima ult; a partir: apartir; despues: dsps dsp desp dps dspues despue;
-  hs: h hrs hr; min: mins minuto minutos minutitos minute minutes; finde: weekend weekends wknd findes;
+  hs: h hrs hr; min: mins minuto minutos minutitos minute minutes; finde: weekend wknd; wd6 or wd7: weekends findes;
   tomorrow: tomorrows tmrw tmr tmw tmrow tomoz tomorow tommorow tommorrow tomoro tmoro tmro 2moro 2morrow 2mrw;
-  today: todays 2day tdy; tonight: tonite 2nite; morning: mornings morn mornin; afternoon: afternoons arvo aft;
+  today: todays 2day tdy; tonight: tonite 2nite; morning: mornings mananas morn mornin; afternoon: afternoons arvo aft;
   evening: evenings eve; night: nights nite; week: wk; weeks: wks; next: nxt; before: b4; until: till til untill;
   through: thru; between: btwn; around: approx roughly; aprox: aproximadamente; oclock: oclk; noon: noonish;
 

@@ -135,6 +135,35 @@ describe('several days or times', () => {
   );
 
   reads(
+    'are ruled out by a bare no when they are a habit',
+    `
+    no mornings | checkup, no mornings | mañanas no | no mañanas | nada de mañanas | i have no mornings free → not 06:00-12:00
+    no, mornings | no mornings are better | do you have no mornings? | solo puedo por las mañanas → 06:00-12:00
+    no mondays or tuesdays | no lunes ni martes → not 15 or 16
+    no weekends | los findes no puedo → not 13 or 14
+    no 3 days from now | no, los sábados → 13`,
+  );
+
+  reads(
+    'are ruled out together or apart',
+    `
+    any day but monday, cant do mornings | cant do monday and cant do mornings | no puedo el lunes ni por las mañanas → not 15 or 06:00-12:00
+    i said no mornings, and not monday → not 06:00-12:00 or 15
+    cant do monday mornings | los lunes no puedo por las mañanas → not 15 06:00-12:00
+    cant do monday morning and tuesday afternoon → not 15 06:00-12:00 or 16 12:00-18:00`,
+  );
+
+  reads(
+    'may answer a list',
+    `
+    10 like i said | 10 for me | 10 para mi | 10 como te dije → 10:00/22:00
+    a las 5 y 5 y media → 17:00/05:00 or 17:30/05:30
+    no, tuesday the 16th → 16
+    friday the 16th | the 16th → 04-16`,
+    { expects: 'time', offered: [{ day: '2027-04-16', time: '12:00' }] },
+  );
+
+  reads(
     'may be corrected, or only tell a story',
     `
     el lunes, perdón, el martes | monday, no wait tuesday | vuelvo el lunes así que el martes → 16

@@ -23,7 +23,7 @@ const SUFFIX = `(?: (?:- )?(?:hs|horas?|oclock|en punto|ish|y pico|y algo))?(?: 
 /** "Quarter past 4", "half four", "ten to five", "veinte para las 5". */
 const MINUTES_FIRST = phrase`(half|quarter|cuarto|${MINUTES})(?: min)? (?:(past|after|to|until|of|para las?) )?(${HOUR})${SUFFIX}`;
 /** An hour with whatever follows it. Its neighbours decide whether it is a time at all. */
-const HOUR_FIRST = phrase`(\d\d?|una|one)(?:[:.,]?([0-5]\d)| (?:con |oh |, (?=[03]0))?(00|0\d|${MINUTES})(?! (?:de|-|/) )| y (media|cuarto|1 / 2|(?<!entre (?:las? )?\w+ y )${MINUTES})| menos (cuarto|${MINUTES}))?${SUFFIX}`;
+const HOUR_FIRST = phrase`(\d\d?|una|one)(?:[:.,]?([0-5]\d)| (?:con |oh |, (?=[03]0))?(00|0\d|${MINUTES})(?! (?:de|-|/) )| y (media|cuarto|1 / 2|(?<!entre (?:las? )?\w+ y )${MINUTES}(?! y (?:media|cuarto)))| menos (cuarto|${MINUTES}))?${SUFFIX}`;
 const NOON = phrase`(?:12 )?(?:(noon)|midnight|medianoche)`;
 /** What shows a time to be one, wherever it stands. */
 const MARKED = /[:.]|[ap]m|hs|oclock|punto|ish|media|cuarto|pico|algo|menos|horas/;

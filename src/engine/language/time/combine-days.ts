@@ -1,4 +1,4 @@
-import { dayIn, mondayOf, monthOf, onOrAfter, weekdayOf } from '../calendar.js';
+import { dayIn, mondayOf, monthOf, nextDate, onOrAfter, weekdayOf } from '../calendar.js';
 import { boundOf, gap, OR, spans, WEEK_OF } from './links.js';
 import type { DayMention, Scan } from './mention.js';
 
@@ -45,11 +45,18 @@ function framed(scan: Scan, run: DayMention[]): DayMention[] {
 /** What stands between a weekday and a date that says which one: "el lunes de la otra semana, el 22". */
 export const THAT_IS = /^ , (?:o sea )?(?:el|the) $/;
 
+/** A date is taken for an offered day of that number, but "Tuesday the 12th" is the next 12th if only that is a Tuesday. */
+function onWeekday({ today }: Scan, day: DayMention, weekday?: number): DayMention {
+  const next = day.date && weekdayOf(day.from) !== weekday ? nextDate(today, day.date) : null;
+  return next !== null && weekdayOf(next) === weekday ? { ...day, from: next, to: next } : day;
+}
+
 /** Makes one mention of those that describe the same day: "mañana jueves", "Thursday the 18th". */
 function merged(scan: Scan, run: DayMention[]): DayMention[] {
   const days: DayMention[] = [];
-  for (const day of run) {
+  for (const said of run) {
     const last = days.at(-1);
+    const day = onWeekday(scan, said, last?.weekday);
     const between = last ? gap(scan, last, day) : '';
     const twoWeekdays = last?.weekday && day.weekday && last.weekday !== day.weekday;
     const joins = last && !twoWeekdays && !OR.test(between) && !spans(scan, last, day);

@@ -97,6 +97,13 @@ export function fromFocus({ mentions, focus }: Scan, days: number): Found {
   return focus !== null && one(focus + days);
 }
 
+/** The week after one that the message has named, or else after that of the day `otherwise`. */
+export function weekAfter({ mentions }: Scan, otherwise: number | null): Found {
+  const named = mentions.findLast((mention) => mention.kind === 'day' && mention.frame === 'week');
+  const day = named?.kind === 'day' ? named.from : otherwise;
+  return day !== null && { from: mondayOf(day) + 7, to: mondayOf(day) + 13 };
+}
+
 /** The day that others are counted from: today, tomorrow or the next such weekday. */
 export function dayNamed({ today }: Scan, word = ''): number {
   if (word.startsWith('wd')) return onOrAfter(today + 1, numberIn(word));

@@ -13,6 +13,7 @@ import {
   numberIn,
   one,
   week,
+  weekAfter,
   weekday,
   weekend,
 } from './day-spans.js';
@@ -158,19 +159,17 @@ const RULES: Rule[] = [
   ],
   [phrase`manana|tomorrow`, (_, { today }) => one(today + 1)],
   // Counted from a day already named: "ese día", "the day after", "este viernes no, el otro".
+  [
+    phrase`(?<=the )week after(?=$| [,.?]| (?:that|same|instead|please|at|if)\b)`,
+    (_, scan) => weekAfter(scan, scan.focus),
+  ],
   [phrase`(?:ese(?: mismo)?|mismo) dia|(?:that|same) day`, (_, scan) => fromFocus(scan, 0)],
   [
     phrase`dia (?:siguiente|despues)(?! del?\b)|siguiente dia|al otro dia|(?:next|following) day|day after`,
     (_, scan) => fromFocus(scan, 1),
   ],
   [phrase`dia (?:anterior|antes)(?! del?\b)|day before|previous day`, (_, scan) => fromFocus(scan, -1)],
-  [
-    phrase`(?<=la )(?:otra|siguiente)(?=$| [,.?]| si\b)|week after`,
-    (_, { mentions }) => {
-      const named = mentions.findLast((mention) => mention.kind === 'day' && mention.frame === 'week');
-      return named?.kind === 'day' && { from: mondayOf(named.from) + 7, to: mondayOf(named.from) + 13 };
-    },
-  ],
+  [phrase`(?<=la )(?:otra|siguiente)(?=$| [,.?]| si\b)|week after`, (_, scan) => weekAfter(scan, null)],
   [
     phrase`(?<=el )(?:otro|${COMING})(?=$| [,.?]| si\b)|one after|(?:next|following) one`,
     (_, { mentions }) => {

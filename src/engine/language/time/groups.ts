@@ -2,7 +2,7 @@ import { weekdayOf } from '../calendar.js';
 import type { Span } from '../sentence.js';
 import { narrowed, THAT_IS } from './combine-days.js';
 import { gap } from './links.js';
-import type { Mention, Scan } from './mention.js';
+import { isHabit, type Mention, type Scan } from './mention.js';
 
 /** Words that tie mentions into one expression. */
 export const TIES =
@@ -16,6 +16,8 @@ export const TOWARDS = /(?:^| )(?:al|a|para|por|to|for|until)(?: (?:el|las?|the|
 export interface Group extends Span {
   mentions: Mention[];
   hasDay: boolean;
+  /** It is in the plural, or a list with "ni". A bare "no" before it is then no answer to a question. */
+  takesBareNo: boolean;
   /** The words on either side, and those up to the next group. */
   before: string;
   after: string;
@@ -72,6 +74,7 @@ export function groupsOf(scan: Scan, moving: boolean): Group[] {
       start,
       end,
       hasDay: mentions.some(({ kind }) => kind === 'day'),
+      takesBareNo: isHabit(scan, { start, end }) || / (?:ni|nor) /.test(sentence.text.slice(start, end)),
       before,
       after,
       toNext: sentence.text.slice(end, runs[at + 1]?.[0]?.start ?? end),

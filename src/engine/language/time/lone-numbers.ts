@@ -18,7 +18,7 @@ const AT_ONE = /(?:^| )(?:a|de|para|sobre|hasta|desde|entre|y|o|tipo) la $/;
 const JOIN = oneOf`o|y|not|a|al|ni|hasta|or|and|to|until|through|-|/|,`;
 /** What may follow a lone number that is meant as a time. */
 const CLOSES =
-  /^(?:$| (?:[,.?]|D|por favor|please|works|is|would|sounds|me|esta|estaria|puede|va|mejor|then|instead|not|no|if|si|on|del?|el|con|with|o|or|-|to|a)(?![a-z]))/;
+  /^(?:$| (?:[,.?]|D|por favor|please|works|is|would|sounds|me|esta|estaria|puede|va|mejor|then|instead|not|no|if|si|on|del?|el|con|with|o|or|-|to|a|(?:like|as) i|como (?:te|les?|ya|dije)|(?:for me|para mi)(?=$| [,.]| y | and ))(?![a-z]))/;
 const ANY = /^/;
 
 /** What stands before and after an hour, and whether that makes it a time. The first that fits decides. */

@@ -31,6 +31,14 @@ export interface PartMention extends Span {
 
 export type Mention = DayMention | ClockMention | PartMention;
 
+const PLURAL =
+  /(?:mornings|noons|evenings|nights|[a-z]days|weekends|mananas|noches|sabados|domingos|findes)$/;
+
+/** Whether a mention is in the plural, as "mornings" and "Mondays" are, and so holds for any day or week. */
+export function isHabit({ sentence }: Scan, mention: Span): boolean {
+  return sentence.tokensIn(mention).some(({ plain }) => PLURAL.test(plain));
+}
+
 /** What the rules for days and times work on, and where they put what they find. */
 export interface Scan {
   sentence: Sentence;

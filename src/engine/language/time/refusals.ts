@@ -26,7 +26,9 @@ const INSISTS = ending`(?:sea|mejor|quiero|queria|prefiero|dije|pedi|era|es|seri
 /** What stands between a time and the one that corrects it. */
 const CORRECTS =
   /^ (?:[,.] )?(?:(?:no|ay|uy|oh|wait) (?:[,.] )?)*(?:digo|perdon|quise decir|mejor dicho|o mejor|mejor|i mean|i meant|sorry|actually|no wait|scratch that|make that|, no ,)(?: |$)/;
-const BARE_NO = /(?:^| )no (?:(?:el|la|las|a|por|en) )*$/;
+const BARE_NO = /(?:^| )no (?:(?:el|la|las|los|a|por|en) )*$/;
+const THEY_LACK = ending`(?:you|there) (?:\w+ )?no`;
+const PRAISED = opening`(?:is|are|would|works?|suits?|mejor|me|si)`;
 
 /** Whether a "no" with no verb rules a group out. Alone, "no el jueves" is more often "no, el jueves". */
 function contrasted(group: Group, previous?: Group, next?: Group): boolean {
@@ -34,6 +36,8 @@ function contrasted(group: Group, previous?: Group, next?: Group): boolean {
   // "No este viernes sino el otro".
   if (/(?:^| )no (?:\w+ ){0,2}$/.test(group.before) && /^ (?:, )?sino\b/.test(group.after)) return true;
   if (!no) return false;
+  // "No mornings" and "no lunes ni martes", but neither "no mornings are better" nor "you have no mornings?".
+  if (group.takesBareNo && !PRAISED.test(group.after) && !THEY_LACK.test(group.before)) return true;
   // "No a las 9, a las 19".
   if (no.index === 0) return next?.hasDay === group.hasDay && group.after.startsWith(' , ');
   // "El jueves, no el martes", and "que sea el 19 no el 18".

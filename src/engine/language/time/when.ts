@@ -6,7 +6,7 @@ import { type Hours, hoursOf } from './combine-hours.js';
 import { markExisting } from './existing.js';
 import { type Group, groupsOf } from './groups.js';
 import { gap, OR } from './links.js';
-import type { DayMention, Mention, Scan } from './mention.js';
+import { type DayMention, isHabit, type Mention, type Scan } from './mention.js';
 import { markRefused } from './refusals.js';
 
 /** The most alternatives that a reading holds of each kind. */
@@ -32,6 +32,15 @@ function startsAnother(scan: Scan, set: Mention[], mention: Mention): boolean {
     : first.kind === mention.kind;
 }
 
+/** Whether a day and a part of the day are refused each on its own: "not Monday, and no mornings". */
+function refusedApart(scan: Scan, set: Mention[], mention: Mention): boolean {
+  const last = set.at(-1);
+  const part = [last, mention].find((one) => one?.kind === 'part');
+  if (!last || !part || (last.kind === 'day') === (mention.kind === 'day')) return false;
+  const between = gap(scan, last, mention);
+  return / (?:y|and) /.test(between) || (isHabit(scan, part) && / (?:[,.]|o|or|ni|nor) /.test(between));
+}
+
 /**
  * Puts the mentions of one role together. Days and hours that are said in turn pair off, and a list of either
  * shares the other: "martes o jueves a la tarde".
@@ -40,7 +49,8 @@ function combine(scan: Scan, groups: Group[], role: Group['role']): When[] {
   const sets: Mention[][] = [];
   for (const mention of groups.flatMap((group) => (group.role === role ? group.mentions : []))) {
     const set = sets.at(-1);
-    if (set && !startsAnother(scan, set, mention)) set.push(mention);
+    const isApart = set && role === 'not' && refusedApart(scan, set, mention);
+    if (set && !isApart && !startsAnother(scan, set, mention)) set.push(mention);
     else sets.push([mention]);
   }
   const orNone = <Item>(items: Item[]): (Item | undefined)[] =>
