@@ -1,5 +1,5 @@
 import { consentIn, namesTheSame } from './consent.js';
-import { closingName, nameIn, nameInParts } from './cues.js';
+import { closingName, nameIn, nameInParts, twoNames } from './cues.js';
 import type { Desk } from './desk.js';
 import { takeDetails } from './details.js';
 import { type Heard, hasDetails, hasTimes, readText } from './hear.js';
@@ -100,7 +100,7 @@ async function answerOnTimes(desk: Desk, task: Task, question: Question, given: 
     if (about === 'confirm' && heard.leans === 'yes' && !heard.stale && namesTheSame(task, heard))
       return false;
     await takeDetails(desk, task, heard);
-  } else if (heard.answer === 'no') {
+  } else if (heard.answer === 'no' && heard.unread.length === 0) {
     desk.decline(task);
     return true;
   } else if (about === 'time' && goal === 'change') {
@@ -122,7 +122,11 @@ async function withName(desk: Desk, task: Task, { about }: Question, heard: Hear
       hasTimes(heard) || heard.question || heard.has('with') || goalOf(heard) || heard.leans === 'no';
     const rereads = heard.name ? heard.has('corrects') : !asks;
     const nameOf = async (text?: string) => (text ? (await readText(desk, text, 'name')).name : null);
+    const [first, second] = (task.goal === 'book' && twoNames(heard.text)) || [];
+    const one = await nameOf(first);
+    if (one) task.further = `${task.further ?? ''}, a nombre de ${second}`;
     const name =
+      one ||
       (await nameOf(nameInParts(heard.text))) ||
       (rereads && (await nameOf(nameIn(heard.text)))) ||
       heard.name ||

@@ -13,7 +13,7 @@ const CUES = {
   besides: /\b(tambien|ademas|aparte|un[oa] mas|otr[oa] mas|also|as well|one more|too)\b/,
   another:
     /\b(otr[oa] (turno|cita|hora|mas|para|igual)|un[oa] mas|un[oa]? nuev[oa]|tambien|ademas|aparte|another( one| app\w*| booking| for)|one more|a (new|second)|also|as well)\b/,
-  two: /\b(dos|2|two) (turnos|citas|horas|appointments|appts|bookings|slots)\b/,
+  two: /\b((dos|2|two) (turnos|citas|horas|appointments|appts|bookings|slots)|para (los dos|amb[oa]s|(mis|nuestr[oa]s) (dos|2))|for ((my|our) (two|2)|(both|the two) of (us|them)|us both))\b/,
   all: /\b(l[oa]s (dos|2|tres|3)|amb[oa]s|tod[oa]s|both|all)\b/,
   /** It speaks of a booking that they have. */
   theirs: /\b(mi (otr[oa] )?(turno|cita|reserva)|que (ya )?tengo|my (other |existing )?(app\w*|booking))\b/,
@@ -35,7 +35,7 @@ const CUES = {
   points: /\b((el|la) del?|ese|esa|one)\b/,
   day: /\b(dias?|fechas?|semana|days?|dates?|week)\b/,
   hurts:
-    /\b(duele\w*|dolor|(?<!(la|las|por) )molest(ia|ias|a|ando)|caries|hurts?|(?<!be a )pain|\w+ache|cavity|chipped)\b/,
+    /\b(duele\w*|dolor|(?<!(la|las|por) )molest(ia|ias|a|ando)|caries|tos|fiebre|mareos?|sarpullido|hinchad[oa]|inflamad[oa]|hurts?|(?<!be a )pain|\w+ache|cavity|chipped|cough\w*|fever|rash|dizzy|swollen)\b/,
   wrongTime: /\b((equivoque|confundi) (de|con el|con la)|wrong) (dia|hora|horario|fecha|day|time|date)\b/,
   /** It puts one time in the place of another. */
   replaces: /\b(instead|en (vez|lugar) del?)\b/,
@@ -44,6 +44,12 @@ const CUES = {
   /** It takes back what was just booked. */
   instead:
     /\b(mejor|perdon|disculp\w+|equivoque|en realidad|era|uy|ay|prefiero|no|instead|actually|sorry|meant|rather|make it|oops|wait)\b/,
+  /** It chooses the service that it names, where a question alone would only ask about it. */
+  switches:
+    /\b(instead|make it|(switch|change)( it)? to|en (vez|lugar)|mejor (una?|que sea|hagamos)|cambia\w* (a|por)|prefiero|i'?d rather)\b/,
+  /** It counts a day from another that it may not name. */
+  relative: /\b((day|week) (after|before)|(next|following) day|dia (siguiente|anterior|despues|antes))\b/,
+  sameDay: /\b(mismo dia|same (week)?day)\b/,
   /** It asks for a booking in so many words, where "how much is an appointment?" only names one. */
   requests:
     /\b((quiero|queria|quisiera|necesito|sacar|pedir|dar|das) (un|una|turno|cita|hora)|agend\w+|reserv[ae]\w*|book|schedule|(need|want|like) an?)\b/,
@@ -72,16 +78,33 @@ const CUES = {
   denies: /\b(no|not|(do|ca|wo|is)n'?t|nunca|never)\b/,
   hedges:
     /\b(pero|aunque|antes|primero(?! dios)|siempre que|solo si|but|before|first|unless|if|though|wait|espera)\b/,
-  /** They do not know what they need, or say what hurts. */
+  /** They do not know what they need, or only want to be seen. `hurts` counts as this too. */
   needsALook:
-    /\b(no se|duele|dolor|molest\w+|revis\w+|control\w*|che[cq]\w+|(mir|ve|evalu|valor)(en?|an?|ar|r)(me)?(?! (si|que|los|las)\b)|rutina|general|normal|comun|primera vez|caries|sensib\w+|se me (salio|cayo|rompio|mueve)|not sure|don'?t know|hurts?|pain|\w*ache|look\w*(?! for)|routine|regular|first (time|visit)|new patient|cavity|chipped|sensitive|sore|bother\w*)\b/,
+    /\b(no se|molest\w+|ver al? (dra?|doctora?|medic[oa]|dentista)|see (the|a) (dr|doc|doctor|gp|dentist)|revis\w+|control\w*|che[cq]\w+|(mir|ve|evalu|valor)(en?|an?|ar|r)(me)?(?! (si|que|los|las)\b)|rutina|general|normal|comun|primera vez|sensib\w+|se me (salio|cayo|rompio|mueve)|not sure|don'?t know|ache|look\w*(?! for)|routine|regular|first (time|visit)|new patient|sensitive|sore|bother\w*)\b/,
   menu: /^\W*((volver al |ver el |back to (the )?|main )?menu|inicio|opciones|options|start over|empezar de nuevo)\W*$/,
 };
 
 export type Cue = keyof typeof CUES;
 
-/** Whether a text, in lower case and without accents, has this turn of phrase. */
-export const hasCue = (folded: string, cue: Cue): boolean => CUES[cue].test(folded);
+/** Whether a text, as `forCues` gives it, has this turn of phrase. */
+export function hasCue(folded: string, cue: Cue): boolean {
+  return CUES[cue].test(folded) || (cue === 'needsALook' && CUES.hurts.test(folded));
+}
+
+const SHORTHAND: Record<string, string> = { q: 'que', k: 'que', u: 'you', r: 'are' };
+
+/** A text as the cues read it: in lower case, without accents, and with "q" and "u" written out. */
+export function forCues(text: string): string {
+  return fold(text).whole.replace(/\b[qkur]\b/g, (letter) => SHORTHAND[letter] ?? letter);
+}
+
+/** The clause that asks about the business, in a message that asks a price in another. */
+export function otherQuestionIn(text: string): string | undefined {
+  return text.split(/[,.?!\n]| (?:y|and) /i).find((clause) => {
+    const words = forCues(clause);
+    return (hasCue(words, 'aside') || hasCue(words, 'payment')) && !hasCue(words, 'price');
+  });
+}
 
 /** Whether words that could not be read are shaped as a date, and so are one that does not exist. */
 export function namesADate(unread: string[]): boolean {
@@ -157,12 +180,24 @@ export function nameInParts(text: string): string | undefined {
   return first && last && `${first} ${last}`;
 }
 
+export function startsWithFirstName(name: string): boolean {
+  return FIRST_NAMES.has(fold(name.split(' ')[0] ?? '').whole);
+}
+
+/** "Hugo y Lucía Martín" as two names, which share the surname if the first has none. */
+export function twoNames(text: string): [string, string] | undefined {
+  const [, first, second = ''] =
+    /^(\p{L}+(?: \p{L}+){0,2}),? (?:y|e|and|&) (\p{L}+(?: \p{L}+){0,3})\W*$/iu.exec(text.trim()) ?? [];
+  if (!first || !startsWithFirstName(second)) return undefined;
+  return [first.includes(' ') ? first : [first, ...second.split(' ').slice(1)].join(' '), second];
+}
+
 /** The last clause of a message, if it is two words or more that begin with a frequent first name or have capitals. */
 export function closingName(text: string): string | undefined {
   const clause = text.split(/[,.;:?!\n]+/).findLast((part) => part.trim()) ?? '';
   const name = clause.trim().replace(/^(?:s?he(?:['’]?s| is)|ella es|[eé]l es) /i, '');
-  const [first = '', second] = name.split(' ');
-  return second && (FIRST_NAMES.has(fold(first).whole) || /^\p{Lu}/u.test(second)) ? name : undefined;
+  const [, second] = name.split(' ');
+  return second && (startsWithFirstName(name) || /^\p{Lu}/u.test(second)) ? name : undefined;
 }
 
 /** The name in an answer that has more to it: the last run of capitalised words, or else the words before a pause. */

@@ -6,7 +6,7 @@ import type { Desk } from './desk.js';
 import { type Heard, hasTimes } from './hear.js';
 import { lacksService, sayResources, sayServices } from './missing.js';
 import type { Question, Slot, Task } from './state.js';
-import { clockOf, dayOf, exactly, isAt, isExact, takeTimes, wishFor } from './wish.js';
+import { clockOf, dayOf, exactly, isAt, isExact, keepWeekday, takeTimes, wishFor } from './wish.js';
 
 const GENERAL_SERVICE = /consult|revisi|check|general|valoraci|diagnos|exam/;
 export const PERSON_NAME = /^\p{L}[\p{L}\p{M} .'’-]{1,80}$/u;
@@ -26,6 +26,7 @@ export async function takeDetails(desk: Desk, task: Task, heard: Heard): Promise
   else if (hasTimes(heard) && !onlyWidens(task, heard, question)) {
     const before = wishKey(task);
     takeTimes(task, dialogue, heard);
+    if (heard.has('sameDay')) keepWeekday(task);
     // Whoever asks again for just what was listed will take any of it.
     if (heard.when.length > 0 && !heard.question && wishKey(task) === before)
       task.slot = question?.slots?.find((slot) => isAt(slot, task.when));
@@ -36,6 +37,7 @@ export async function takeDetails(desk: Desk, task: Task, heard: Heard): Promise
   if (task.goal !== 'move') {
     await takeService(desk, task, heard);
     takeName(desk, task, heard);
+    if (heard.has('two')) task.further ??= '';
   }
 }
 
@@ -57,7 +59,9 @@ function wishKey({ when }: Task): string {
 function onlyWidens(task: Task, { when, not, prefers }: Heard, question?: Question): boolean {
   const [chosen] = task.slot ? [exactly(task.slot)] : isExact(task) ? task.when : [];
   const asksOther = question?.about === 'service' || question?.about === 'name';
-  if (!chosen || !asksOther || prefers || not.length > 0) return false;
+  if (!chosen || !asksOther || not.length > 0) return false;
+  // "Whichever is the usual one" is about the service.
+  if (prefers) return prefers === 'any' && when.length === 0;
   return when.some((wish) => fits(wish, chosen.days?.from, chosen.times[0]));
 }
 

@@ -10,7 +10,7 @@ import { readByModel } from './model-reading.js';
 import { takeCourtesy, takeRequest } from './openings.js';
 import { askNext } from './questions.js';
 import { goalOf, listBookings } from './requests.js';
-import { answerAside, answerFromServices, isAside } from './side-questions.js';
+import { answerAside, answerFromServices, answerOtherQuestion, isAside } from './side-questions.js';
 import { newTask, type Task } from './state.js';
 import { noteLateness } from './writes.js';
 
@@ -145,11 +145,14 @@ async function take(desk: Desk, heard: Heard, arrival: Arrival, declined?: Task)
 async function takeAside(desk: Desk, heard: Heard, arrival: Arrival): Promise<boolean> {
   const { task, question } = desk.dialogue;
   const goal = heard.has('policy') ? undefined : goalOf(heard);
+  const switches = task?.goal === 'book' && heard.services.length > 0 && heard.has('switches');
   const asksMore = task
-    ? (heard.when.length > 0 && !(heard.has('aside') && heard.question)) ||
+    ? switches ||
+      (heard.when.length > 0 && !(heard.has('aside') && heard.question)) ||
       (typeof heard.pick === 'number' && !heard.services.length)
     : goal && (hasTimes(heard) || heard.has('requests'));
-  if (!(await answerFromServices(desk, heard))) {
+  if (await answerFromServices(desk, heard)) await answerOtherQuestion(desk, heard);
+  else {
     if (!task && !asksMore && (await arrival.leadsElsewhere())) return passOn(desk);
     if (!(await answerAside(desk, heard))) {
       if (!asksMore && !task) return false;
@@ -158,7 +161,13 @@ async function takeAside(desk: Desk, heard: Heard, arrival: Arrival): Promise<bo
       if (desk.turn.unanswered) desk.say('no_answer');
     }
   }
-  const rest = { ...heard, answer: null, leans: null, question: false, services: task ? [] : heard.services };
+  const rest = {
+    ...heard,
+    answer: null,
+    leans: null,
+    question: false,
+    services: task && !switches ? [] : heard.services,
+  };
   const wentOn =
     asksMore &&
     (task && question

@@ -2,8 +2,8 @@ import { settingOf } from '../language/locale.js';
 import { MAX_READ, read } from '../language/read.js';
 import type { Offer, Reading, ReadingContext, Want, When } from '../language/reading.js';
 import { languageOf } from '../short-words.js';
-import { fold, textKey } from '../text.js';
-import { afterCorrection, type Cue, hasCue, shiftIn } from './cues.js';
+import { textKey } from '../text.js';
+import { afterCorrection, type Cue, forCues, hasCue, shiftIn } from './cues.js';
 import type { Desk } from './desk.js';
 import { professionalIn } from './missing.js';
 import type { Question, Task } from './state.js';
@@ -106,7 +106,7 @@ export async function readText(
     })),
   });
   const start = text.slice(0, MAX_READ).toWellFormed();
-  const folded = fold(start).whole;
+  const folded = forCues(start);
   const heard: Heard = { ...reading, text: start, has: (cue) => hasCue(folded, cue) };
   if (question?.about === 'confirm') heard.pick = null;
   await takeCorrection(desk, heard);

@@ -1,5 +1,5 @@
 import type { Want } from '../language/reading.js';
-import { afterRejection, beforeKept, beforeTheOther, splitRequests } from './cues.js';
+import { afterRejection, beforeKept, beforeTheOther, splitRequests, startsWithFirstName } from './cues.js';
 import { type Desk, inFull } from './desk.js';
 import { bookingsMeant, takeDetails } from './details.js';
 import { type Heard, hasDetails, hasTimes, readText } from './hear.js';
@@ -35,10 +35,10 @@ export async function startBooking(desk: Desk, heard: Heard, task: Task): Promis
   const part = then === undefined ? undefined : await readText(desk, first, null);
   // In "ah, y otra para mi marido", the first part asks for nothing.
   const own = part && (hasDetails(part) || goalOf(part) || part.number) ? part : heard;
-  task.further = own !== heard ? then : heard.has('two') ? '' : undefined;
+  task.further = own !== heard ? then : undefined;
   task.service ??= heard.has('same') ? desk.memory.last?.service : desk.memory.service;
   Object.assign(desk.dialogue, { task, question: undefined });
-  await takeDetails(desk, task, own);
+  await takeDetails(desk, task, own.name ? own : { ...own, name: await signature(desk, own) });
   // In "for me and my son on Thursday", the day and the service are for both.
   if (own !== heard) {
     const shared = {
@@ -48,6 +48,13 @@ export async function startBooking(desk: Desk, heard: Heard, task: Task): Promis
     await takeDetails(desk, task, { ...(await readText(desk, '')), ...shared });
   }
   await askNext(desk, task);
+}
+
+/** The name that ends a request, as in "Monday at 9 please, Tom Reed", unless it may be a resource's. */
+async function signature(desk: Desk, { text, resources, stranger }: Heard): Promise<string | null> {
+  const closing = /[,.\n] *(\p{Lu}\p{L}+(?: \p{Lu}\p{L}+){1,3})[ .!]*$/u.exec(text)?.[1];
+  if (!closing || !startsWithFirstName(closing) || resources.length > 0 || stranger) return null;
+  return (await readText(desk, closing, 'name')).name;
 }
 
 /** Begins the further booking that `earlier`'s message asked for. It is for the same day and service unless it says. */
@@ -93,7 +100,11 @@ export async function startChange(desk: Desk, heard: Heard, task: Task): Promise
     atHand.length > 0 && !many && (meant.length === 0 || atHand.some((own) => meant.includes(own)));
   task.bookings = staysAtHand ? atHand : meant.length === 1 || many ? meant : [];
   Object.assign(desk.dialogue, { task, question: undefined });
-  if (goal === 'move' && !whenIsOld) await takeDetails(desk, task, heard);
+  if (goal === 'move' && !whenIsOld) {
+    // "The week after" can be read only now that the booking is known.
+    const again = heard.when.length === 0 && heard.has('relative') && (await readText(desk, heard.text));
+    await takeDetails(desk, task, again && again.unread.length === 0 ? again : heard);
+  }
 
   if (task.bookings.length === 0) {
     if (meant.length === 0) desk.say('no_such_booking');

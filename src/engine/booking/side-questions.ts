@@ -3,6 +3,7 @@ import { TurnFailure } from '../failure.js';
 import { HANDOFF_TOOL } from '../handoff.js';
 import { lookUp, SEARCH_TOOL } from '../lookup/look-up.js';
 import { converse } from '../model-loop.js';
+import { otherQuestionIn } from './cues.js';
 import type { Desk } from './desk.js';
 import type { Heard } from './hear.js';
 
@@ -52,6 +53,12 @@ export async function answerFromServices(desk: Desk, heard: Heard): Promise<bool
 export async function answerAside(desk: Desk, heard: Heard): Promise<boolean> {
   if (await answerFromServices(desk, heard)) return true;
   return (await answerByModel(desk)) || quoteAnswer(desk, heard.text);
+}
+
+/** After a price, answers the "and are you open on Saturdays?" that came with it, if the business has written that. */
+export async function answerOtherQuestion(desk: Desk, heard: Heard): Promise<void> {
+  const question = otherQuestionIn(heard.text);
+  if (question) await quoteAnswer(desk, question);
 }
 
 /** Quotes the record or the line that answers it. */

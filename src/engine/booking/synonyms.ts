@@ -21,7 +21,9 @@ const wordsOf = ({ name, aliases }: Service): string => ` ${fold([name, ...alias
 /** Whether a text, in lower case and without accents, has an everyday name of a service other than a consultation. */
 export function namesATreatment(folded: string): boolean {
   const words = ` ${folded.replace(/[^a-z-]+/g, ' ')} `;
-  return GROUPS.slice(1).some((names) => names.some((name) => words.includes(` ${name} `)));
+  return GROUPS.slice(1).some((names) =>
+    names.some((name) => words.includes(` ${name} `) || words.includes(` ${name}s `)),
+  );
 }
 
 /** The everyday names of a service, without those that the business uses for another. */

@@ -56,8 +56,9 @@ export class TimeSearch {
     const free: Slot[] = [];
     for (const wish of wishes) free.push(...(await this.free(wish)));
     const fresh = distinct(free).filter(({ starts_at }) => !task.shown.includes(starts_at));
-    if (fresh.length > 0)
-      return { slots: task.soonest ? fresh.slice(0, PAGE) : spread(fresh), nearest: false };
+    // One time on any day, spread out, would run months ahead.
+    const inOrder = task.soonest || wishes.every(({ days, times }) => !days && times.length > 0);
+    if (fresh.length > 0) return { slots: inOrder ? fresh.slice(0, PAGE) : spread(fresh), nearest: false };
 
     // The diary gives a few days at a time, and they may all have been turned down.
     const refused = task.when.length > 0 ? [] : task.not.flatMap(({ days }) => days?.to ?? []);

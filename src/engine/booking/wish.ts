@@ -1,4 +1,4 @@
-import { clockText, dayNumber, dayText, END_OF_DAY } from '../language/calendar.js';
+import { clockText, dayNumber, dayText, END_OF_DAY, onOrAfter, weekdayOf } from '../language/calendar.js';
 import { type Clock, type Day, fits, type Reading, type When } from '../language/reading.js';
 import type { Dialogue, Slot, Task } from './state.js';
 
@@ -114,6 +114,18 @@ export function takeTimes(
   }
   task.not = [...task.not, ...not].slice(-MAX_EXCLUDED);
   if (prefers === 'soonest' || (prefers === 'earlier' && task.when.length === 0)) task.soonest = true;
+}
+
+/** In a move, "next week, the same day" is the first day of that week, or after it, that has the booking's weekday. */
+export function keepWeekday(task: Task): void {
+  const [booking] = task.bookings;
+  if (!booking) return;
+  const booked = dayNumber(dayOf(booking));
+  task.when = task.when.map((wish) => {
+    if (!wish.days || wish.days.from === wish.days.to) return wish;
+    const day = onOrAfter(dayNumber(wish.days.from), weekdayOf(booked));
+    return { ...wish, days: onDay(dayText(day === booked ? day + 7 : day)).days };
+  });
 }
 
 /** Rules out the days of these slots, and keeps the part of the day that was asked for. */

@@ -79,6 +79,7 @@ test('"cancel the other" spares the one that is named', async () => {
 
 test.each([
   [`${CONFIRM} | si querida gracias`, 1],
+  [`${CONFIRM} | yes see u soon`, 1],
   [`${CONFIRM} | yes thats right thank you for your help`, 1],
   [`${CONFIRM} | si tesoro gracias | si tesoro gracias`, 1],
   [`${CONFIRM} | si, el jueves tesoro | si, el jueves tesoro`, 1],
@@ -141,6 +142,72 @@ test.each([
   ['quiero una consulta desde el domingo porque me duele una muela', '15/3'],
 ])('the day since which something hurts is not a wanted one: %s', async (text, day) => {
   expect((await talk(text)).last.buttons[0]).toContain(day);
+});
+
+test.each([
+  [`${SERVICE} | just to see the dr about my knee | Eva Gil`, /11\/3 10:00.*\(Consulta\)/],
+  [`${SERVICE} | whichever is the normal one | Eva Gil`, /11\/3 10:00.*\(Consulta\)/],
+  [`${SERVICE} | ive had a bad cough for a week | Eva Gil`, /11\/3 10:00.*\(Consulta\)/],
+  ['tengo tos y fiebre desde hace una semana', /^¿Qué servicio/],
+  ['do you do whitenings?', /I can book: Consulta, Limpieza/],
+  [`${CONFIRM} | actually make it the checkup instead, how long is that`, /^Consulta: .*\(Consulta\) for/s],
+  [`${CONFIRM} | mejor una consulta, cuanto sale?`, /^Consulta: .*\(Consulta\) a nombre/s],
+  [`${CONFIRM} | sorry, how much is a checkup?`, /^Consulta: .*\(Limpieza\) for/s],
+])('the service is heard however it is put: %s', async (messages, reply) => {
+  expect((await talk(messages)).text).toMatch(reply);
+});
+
+test.each([
+  [`${NAME} por favor, Tomás Vega`, /de Tomás Vega\?$/],
+  [`${NAME}, María López`, /nombre de quién/],
+  [`${NAME}. Dolores de muelas`, /nombre de quién/],
+  [`${NAME} | José Ortega y Gasset`, /de José Ortega y Gasset\?$/],
+])('a name is taken only where it is one: %s', async (messages, reply) => {
+  expect((await talk(messages)).text).toMatch(reply);
+});
+
+test.each([
+  `${NAME} para mis dos hijos | Hugo y Lucía Martín | si | a las 9 | si`,
+  `${NAME} | hugo martín and lucía martín | yes | at 9 | yes`,
+  `${SERVICE} | limpieza para los dos | Hugo Martín | si | a las 9 | Lucía Martín | si`,
+])('two people get a booking each: %s', async (messages) => {
+  const { say, bookings } = frontDesk();
+  await say(...messages.split(' | '));
+  expect(bookings.map(({ name, label, service }) => [name, label.slice(0, 10), service])).toEqual([
+    ['Hugo Martín', '11/3 10:00', 'Limpieza'],
+    ['Lucía Martín', '11/3 09:00', 'Limpieza'],
+  ]);
+});
+
+test.each([
+  ['09', 'can we move mine to the week after, same day same time', '16/3 10:00'],
+  ['09', 'pasalo a la semana que viene, mismo dia y hora', '16/3 10:00'],
+  ['12', 'move my appointment to the day before, same time', '11/3 10:00'],
+  ['15', 'pasar mi turno al dia siguiente a la misma hora', '16/3 10:00'],
+])('a move is counted from its booking, on the %s: %s', async (date, text, slot) => {
+  const { say, add } = frontDesk();
+  add(10).starts_at = `2027-03-${date}T10:00:00+00:00`;
+  expect((await say(text)).text).toMatch(new RegExp(`(to|al) \\*\\*${slot}`));
+});
+
+test('a no with a date that cannot be read does not end the move', async () => {
+  expect((await talk('move my appointment | no, thursday the 16th', 1)).text).toMatch(/times are free/);
+});
+
+test('times that were ruled out one by one are not offered', async () => {
+  const { last } = await talk('a cleaning any day but thursday or monday, cant do mornings');
+  expect(last.buttons.slice(0, -2).map((label) => label.slice(0, 10))).toEqual([
+    '12/3 16:00',
+    '12/3 17:00',
+    '16/3 16:00',
+    '16/3 17:00',
+  ]);
+});
+
+test('a question about the hours, in shorthand, does not ask for the time in it', async () => {
+  expect((await talk('limpieza el jueves | hasta q hora estan? salgo a las 7')).text).not.toMatch(
+    /No tengo lugar/,
+  );
 });
 
 test('asking again for the day that was just listed takes its first time', async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { sharedWorld } from '../../support/gateway.js';
 import { jpeg, upload } from '../files/setup.js';
-import { addResource } from '../scheduling/setup.js';
+import { addResource, addService } from '../scheduling/setup.js';
 import {
   CLINIC_CASES,
   CLINIC_DOCUMENT,
@@ -88,6 +88,16 @@ test('a question gets its line or its record, and no page', async () => {
     unansweredMessages: [{ text: 'venden cepillos?' }],
   });
 }, 120_000);
+
+test('a question that comes with one about a price is answered too', async () => {
+  const made = await clinic();
+  await addService(made.admin, { price: 40 });
+  const cases = [
+    ['how much r cleanings and are u open saturdays', /Limpieza.*40.*sábados cerramos/s],
+    ['cuanto sale la limpieza? puedo pagar con tarjeta?', /Limpieza.*40.*tarjeta/s],
+  ];
+  expect(await misses(made, cases)).toEqual([]);
+});
 
 test.each([...TEMPLATES, ...PRESETS])(
   '%s gives an emergency the advice and a person, in either language',
