@@ -1,21 +1,13 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
 import { isSoldOut } from '../lookup/look-up.js';
 import { type Item, rank } from '../lookup/rank.js';
-import { topicsOf } from '../lookup/topics.js';
 import { subjectOf, tokensOf } from '../lookup/words.js';
 import type { Counter } from './counter.js';
-import { type Heard, readAs } from './hear.js';
-import {
-  asAddress,
-  NAME_CLAUSE,
-  PICKUP,
-  plain,
-  splitAddress,
-  swapIn,
-  type Wish,
-  wishesIn,
-} from './phrases.js';
+import type { Heard } from './hear.js';
+import { separate } from './list.js';
+import { plain } from './phrases.js';
 import type { Cart, Line } from './state.js';
+import { isColour, type Share, shareIn, swapIn, type Wish, wishesIn } from './wishes.js';
 
 export const MAX_LINES = 20;
 
@@ -27,13 +19,17 @@ export const lineOf = (options: Item[], more: Partial<Line> = {}): Line => ({
   ...more,
 });
 
-function without(text: string, pattern: RegExp): string {
-  const found = pattern.exec(plain(text));
-  return found ? text.slice(0, found.index) + text.slice(found.index + found[0].length) : text;
+export const isOpen = ({ options, doubted }: Line): boolean => options.length > 1 || Boolean(doubted);
+
+/** Takes out a line that cannot be had. Units that it took from another line go back there. */
+export function dropLine(cart: Cart, line: Line): void {
+  cart.lines = cart.lines.filter((other) => other !== line);
+  const source = cart.lines.find(({ options: [item] }) => item && item.id === line.from?.id);
+  if (source?.quantity) source.quantity += line.from?.quantity ?? 0;
 }
 
 /** The line that some words mean, if they mean one alone. */
-function lineMeant({ lines }: Cart, text: string): Line | undefined {
+export function lineMeant({ lines }: Cart, text: string): Line | undefined {
   const { items, named } = rank(
     lines.flatMap(({ options }) => options),
     text,
@@ -45,16 +41,18 @@ function lineMeant({ lines }: Cart, text: string): Line | undefined {
 }
 
 /** The products that a wish may mean. Of several, those like `near` are meant: "the blue one" after a black shirt. */
-async function optionsFor(counter: Counter, wish: Wish, near?: Item): Promise<Line | undefined> {
+async function optionsFor(counter: Counter, wish: Wish, near: Item[]): Promise<Line | undefined> {
   const size = wish.note?.split(' ')[1] ?? '';
   const found = await counter.products(`${wish.text} ${size}`);
   if (!found?.items.length) return undefined;
-  const alike = near ? rank(found.items, near.name).items : [];
+  const alike = [...new Set(near.flatMap(({ name }) => rank(found.items, name).items))];
+  // "A white one" after a cap is no white shirt.
+  const unlike = near.length > 0 && alike.length === 0 && isColour(wish.text);
   const all = found.named ? [found.named] : alike.length > 0 ? alike : found.items;
   const options = all.some((item) => !isSoldOut(item)) ? all.filter((item) => !isSoldOut(item)) : all;
   const missed = found.missed.filter((word) => word !== size);
   return lineOf(options, {
-    doubted: (missed.length > 0 && !found.named) || (options.length === 1 && all.length > 1),
+    doubted: unlike || (missed.length > 0 && !found.named) || (options.length === 1 && all.length > 1),
     quantity: wish.quantity,
     note: wish.note && !options.every(({ name }) => tokensOf(name).includes(size)) ? wish.note : undefined,
   });
@@ -71,15 +69,23 @@ async function grant(
   const { lines } = cart;
   const vague = subjectOf(wish.text).length === 0;
   if (wish.removes || wish.quantity === 0) {
-    const gone = vague ? undefined : lineMeant(cart, wish.text);
-    cart.lines = lines.filter((line) => line !== gone);
+    const gone = vague
+      ? wish.quantity && lines.length === 1
+        ? lines[0]
+        : undefined
+      : lineMeant(cart, wish.text);
+    if (gone?.quantity && wish.quantity && wish.quantity < gone.quantity) gone.quantity -= wish.quantity;
+    else cart.lines = lines.filter((line) => line !== gone);
     return gone !== undefined;
   }
   const last = lines.at(-1);
   const swaps =
     replaced ??
     (heard.has('instead') && !heard.has('adds') ? (lineMeant(cart, wish.text) ?? last) : undefined);
-  const wanted = vague ? undefined : await optionsFor(counter, wish, swaps?.options[0]);
+  const near = (replaced ? [replaced] : isColour(wish.text) ? lines : swaps ? [swaps] : []).flatMap(
+    ({ options }) => options.slice(0, 1),
+  );
+  const wanted = vague ? undefined : await optionsFor(counter, wish, near);
   if (!vague && !wanted) return false;
 
   const same = wanted
@@ -112,23 +118,74 @@ async function grant(
   return true;
 }
 
+/** Turns some units of a line into another product, and says whether it could. Undefined if no line has more than those. */
+async function divide(counter: Counter, cart: Cart, share: Share): Promise<boolean | undefined> {
+  const { quantity, of, wanted } = share;
+  const named = subjectOf(of).length > 0 ? [lineMeant(cart, of) ?? []].flat() : cart.lines;
+  const choices: { line: Line; made?: Line }[] = [];
+  for (const line of named.filter((one) => (one.quantity ?? 0) > quantity))
+    choices.push({
+      line,
+      made:
+        subjectOf(wanted.text).length > 0
+          ? await optionsFor(counter, wanted, line.options)
+          : lineOf(line.options, { note: wanted.note }),
+    });
+  if (choices.length === 0) return undefined;
+  const [choice, ...others] = choices.length > 1 ? choices.filter(({ made }) => !made?.doubted) : choices;
+  if (!choice || others.length > 0) return false;
+  const { line, made } = choice;
+  const [item] = line.options;
+  if (!made || !item) {
+    sayNotFound(counter, wanted);
+    return true;
+  }
+  line.quantity = (line.quantity ?? 0) - quantity;
+  made.quantity ??= quantity;
+  const same = cart.lines.find(
+    ({ options: [own], note }) => !isOpen(made) && own?.id === made.options[0]?.id && note === made.note,
+  );
+  if (same) same.quantity = (same.quantity ?? 0) + made.quantity;
+  else cart.lines.splice(cart.lines.indexOf(line) + 1, 0, { ...made, from: { id: item.id, quantity } });
+  return true;
+}
+
+function sayNotFound(counter: Counter, { text }: Wish): void {
+  counter.say('not_found', { product: escapeMarkdown(subjectOf(text).join(' ')) });
+}
+
 /** Takes the products that a text adds, changes or removes, and says whether there were any. */
-async function takeProducts(counter: Counter, cart: Cart, text: string, heard: Heard): Promise<boolean> {
+export async function takeProducts(
+  counter: Counter,
+  cart: Cart,
+  text: string,
+  heard: Heard,
+): Promise<boolean> {
   const swap = swapIn(text);
   const replaced = swap && lineMeant(cart, swap.old);
-  const wishes = wishesIn(swap && replaced ? swap.wanted : text);
+  const [first, ...others] = wishesIn(text);
+  const share = first && shareIn(first);
+  const divided = share && (await divide(counter, cart, share));
+  if (divided === false) return false;
+  // After "make one white", "the other black" tells what is left, and adds nothing.
+  const wishes = divided
+    ? others.filter(
+        ({ said }) => !(/\b(?:l[oa]s? otr|el otro|the other|the rest)/.test(said) && lineMeant(cart, said)),
+      )
+    : await separate(counter, wishesIn(swap && replaced ? swap.wanted : text).slice(0, MAX_LINES + 1));
   // A name such as "Salt and pepper" is one product.
   const mayBeOne = wishes.length > 1 && wishes.slice(1).every(({ quantity }) => quantity === undefined);
   const whole = mayBeOne ? await counter.products(text) : undefined;
   if (whole?.named && whole.missed.length === 0 && /\s(y|and)\s|,/i.test(whole.named.name))
     wishes.splice(0, wishes.length, {
       ...wishes[0],
+      said: text,
       text: whole.named.name,
       removes: wishes[0]?.removes ?? false,
     });
 
   const lacking: Wish[] = [];
-  let changed = false;
+  let changed = divided ?? false;
   for (const [index, wish] of wishes.slice(0, MAX_LINES + 1).entries()) {
     // Only the first product of a message can take another's place.
     const granted = await grant(
@@ -136,72 +193,13 @@ async function takeProducts(counter: Counter, cart: Cart, text: string, heard: H
       cart,
       wish,
       changed ? { ...heard, has: (cue) => cue !== 'instead' && heard.has(cue) } : heard,
-      index === 0 ? replaced : undefined,
+      index === 0 && !divided ? replaced : undefined,
     );
     changed ||= granted;
-    if (!granted && !wish.removes && wish.quantity !== undefined && subjectOf(wish.text).length > 0)
-      lacking.push(wish);
+    const counted =
+      wish.quantity !== undefined || (/\b(?:un[oa]s|some) /.test(wish.said) && !lineMeant(cart, wish.text));
+    if (!granted && !wish.removes && counted && subjectOf(wish.text).length > 0) lacking.push(wish);
   }
-  if (changed)
-    for (const { text: product } of lacking)
-      counter.say('not_found', { product: escapeMarkdown(subjectOf(product).join(' ')) });
+  if (changed) for (const wish of lacking) sayNotFound(counter, wish);
   return changed;
-}
-
-/** Whether a text is better taken for products than for an address: "2 caps" is, and "25 Cap Street" is not. */
-async function namesProducts(counter: Counter, text: string): Promise<boolean> {
-  for (const wish of wishesIn(text).slice(0, 3)) {
-    const found = subjectOf(wish.text).length > 0 ? await counter.products(wish.text) : undefined;
-    if (
-      found?.items.length &&
-      found.missed.length === 0 &&
-      (wish.quantity !== undefined || !/\d/.test(wish.text) || found.named?.code)
-    )
-      return true;
-  }
-  return false;
-}
-
-/** Takes all that a message says of an order: products, delivery and name. It says whether there was anything. */
-export async function takeDetails(counter: Counter, cart: Cart, heard: Heard): Promise<boolean> {
-  const about = cart.question?.about;
-  let { text } = heard;
-  let given = false;
-  if (heard.name && NAME_CLAUSE.test(plain(text))) {
-    cart.name = heard.name;
-    text = without(text, NAME_CLAUSE);
-    given = true;
-  }
-  const { rest, address } = splitAddress(text);
-  if (address) cart.delivery = address;
-  else if (
-    PICKUP.test(plain(text)) &&
-    !/\bno (\w+ ){0,2}(retir|recog|pasar)|\b(can'?t|not?) pick/.test(plain(text))
-  )
-    cart.delivery = counter.text('pickup');
-  text = without(rest, PICKUP);
-  given ||= address !== undefined || text !== rest;
-
-  const changes =
-    heard.has('adds') || wishesIn(text).some(({ removes, quantity }) => removes || quantity !== undefined);
-  const name = about === 'name' && !given && !changes && readAs(counter, text, 'name').name;
-  if (name) {
-    cart.name = name;
-    return true;
-  }
-  const bare = !given && cart.lines.length > 0 && about !== 'items' && asAddress(text, about === 'delivery');
-  if (bare && !/\b(tall[ea]|size)\b/i.test(text) && !swapIn(text) && !(await namesProducts(counter, text))) {
-    // "3 bicycles" at the end is a product that the shop lacks, and no new address.
-    if (
-      about === 'delivery'
-        ? !/\b(agreg|anad|add|tambien|also)/.test(plain(text))
-        : !/^\W*(y|and)?\s*\d+ \p{L}+\W*$/u.test(text) && !heard.has('adds')
-    ) {
-      cart.delivery = bare;
-      return true;
-    }
-  }
-  const asksOnly = topicsOf(text).length > 0 && !changes;
-  const changed = !asksOnly && (await takeProducts(counter, cart, text, heard));
-  return changed || given;
 }

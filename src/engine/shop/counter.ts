@@ -39,7 +39,7 @@ export class Counter {
 
   quote({ text, items, files }: Answer): void {
     this.paragraphs.push(text);
-    this.files = files;
+    this.files = files ?? this.files;
     if (items.length > 0) this.memory.shown = items;
   }
 

@@ -5,12 +5,12 @@ import { type Answer, isSoldOut, lookUp } from '../lookup/look-up.js';
 import { topicsOf } from '../lookup/topics.js';
 import { subjectOf } from '../lookup/words.js';
 import { asText, valueAt } from '../template.js';
-import { lineOf, takeDetails } from './cart.js';
+import { answerAside, splitAside } from './aside.js';
 import type { Counter } from './counter.js';
 import { type Heard, hear, readAs } from './hear.js';
 import { askNext, takeOrderMessage } from './order.js';
-import { splitAddress, wishesIn } from './phrases.js';
-import type { Cart } from './state.js';
+import { DELIVERED, plain, without } from './phrases.js';
+import { startOrder } from './start.js';
 import { SHOP_MENU } from './texts.js';
 
 const CHANGE = 'They want to change, cancel or return an order.';
@@ -20,6 +20,8 @@ export async function serve(counter: Counter, arrival: Arrival): Promise<void> {
   const heard = hear(counter);
   const { button, wants } = heard;
   const { cart } = counter.place;
+  const { offering, shown = [] } = counter.memory;
+  counter.memory.offering = undefined;
   if (button === 'person' || wants.includes('person')) return counter.handOver('They asked for a person.');
   if (button === 'back' || heard.has('menu')) return counter.finish(cart ? 'backed_out' : 'menu');
   if (button === 'search') return counter.finish('ask_search', []);
@@ -39,7 +41,7 @@ export async function serve(counter: Counter, arrival: Arrival): Promise<void> {
     if (line) counter.quote(line);
     return tellStatus(counter);
   }
-  if (await startOrder(counter, heard, arrival.sent)) return;
+  if (await startOrder(counter, heard, arrival.sent, offering ? shown : [])) return;
   if (await arrival.leadsElsewhere()) {
     // So that "I'll take two" means something after the model's answer.
     const found = subjectOf(heard.text).length > 0 ? await counter.products(heard.text) : undefined;
@@ -48,35 +50,6 @@ export async function serve(counter: Counter, arrival: Arrival): Promise<void> {
     return;
   }
   await answer(counter, heard);
-}
-
-/** Opens an order if the message asks for one, and says whether it did. */
-async function startOrder(counter: Counter, heard: Heard, sent: boolean): Promise<boolean> {
-  const { shown = [] } = counter.memory;
-  const wishes = wishesIn(splitAddress(heard.text).rest);
-  const [first] = wishes;
-  const counted = wishes.some(({ quantity }) => quantity !== undefined);
-  const named = !heard.button && wishes.some(({ text }) => subjectOf(text).length > 0);
-  const listsThem = named && /^\W*(\d+|dos|tres|cuatro|cinco|two|three|four|five) ?x? /i.test(heard.text);
-  const buys = sent || heard.button === 'take' || (heard.has('buys') && !heard.has('asks'));
-  const asksHow = topicsOf(heard.text).length > 0 && (!counted || (heard.question && !buys));
-  const refuses = heard.answer === 'no' || wishes.some(({ removes }) => removes);
-  if (
-    !sent &&
-    (asksHow || refuses || !(buys || (counted && (heard.has('wants') || listsThem) && !heard.has('asks'))))
-  )
-    return false;
-
-  const cart: Cart = { lines: [] };
-  if (!named && shown.length > 0 && (heard.button === 'take' || counted || heard.has('points'))) {
-    const { pick } = counted ? { pick: null } : readAs(counter, heard.text, 'choice', shown);
-    const options = typeof pick === 'number' ? shown.slice(pick, pick + 1) : shown;
-    cart.lines.push(lineOf(options, { quantity: first?.quantity, note: first?.note }));
-    // The search that showed them may have been another node's.
-    if (!counter.memory.money) await counter.products('');
-  } else if (!(await takeDetails(counter, cart, heard)) && named && !sent) return false;
-  await askNext(counter, cart);
-  return true;
 }
 
 /** Tells how their latest order is going. One that is being taken stays open. */
@@ -103,11 +76,26 @@ async function find(counter: Counter, heard: Heard): Promise<Answer | undefined>
   return lookUp(counter, meant ? (meant.code ?? meant.name) : heard.text);
 }
 
+/** The products of a message that also asks something of the documents, and that question. */
+async function findBoth(
+  counter: Counter,
+  heard: Heard,
+): Promise<{ found: Answer; aside: string } | undefined> {
+  const { main, aside } = await splitAside(counter, heard);
+  const asked = aside || (heard.has('price') && DELIVERED.exec(plain(heard.text))?.[0]);
+  const text = without(main.text, DELIVERED);
+  const found = asked && subjectOf(text).length > 0 ? await lookUp(counter, text) : undefined;
+  return asked && found?.items.length ? { found, aside: asked } : undefined;
+}
+
 async function answer(counter: Counter, heard: Heard): Promise<void> {
-  const found = heard.answer === 'yes' ? undefined : await find(counter, heard);
+  const both = await findBoth(counter, heard);
+  const found = both?.found ?? (heard.answer === 'yes' ? undefined : await find(counter, heard));
   if (found) {
     const { items } = found;
     counter.quote(found);
+    await answerAside(counter, both?.aside ?? '');
+    counter.memory.offering = items.some((item) => !isSoldOut(item));
     if (items.length > 1) return counter.finish(undefined, [], [...new Set(items.map(({ name }) => name))]);
     return counter.finish(
       undefined,

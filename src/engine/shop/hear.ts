@@ -53,3 +53,9 @@ export function hear(counter: Counter): Heard {
     reading.answer = readAs(counter, whole.replace(OF_THE_ORDER, ' '), 'yes_no').answer;
   return { ...reading, text, button, has: (cue) => hasCue(words, cue) };
 }
+
+/** Some clauses of the turn's message, taken on their own. */
+export function hearPart(counter: Counter, text: string): Heard {
+  const words = spelledOut(text);
+  return { ...readAs(counter, text), text, has: (cue) => hasCue(words, cue) };
+}

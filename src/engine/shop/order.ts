@@ -6,15 +6,16 @@ import { topicsOf } from '../lookup/topics.js';
 import { subjectOf } from '../lookup/words.js';
 import { valueAt } from '../template.js';
 import { textKey } from '../text.js';
-import { MAX_LINES, takeDetails } from './cart.js';
+import { answerAside, splitAside } from './aside.js';
+import { dropLine, isOpen, MAX_LINES } from './cart.js';
 import type { Counter } from './counter.js';
+import { takeDetails } from './details.js';
 import { type Heard, readAs } from './hear.js';
-import { wishesIn } from './phrases.js';
+import { namesProducts } from './list.js';
 import type { Cart, Line } from './state.js';
+import { allIn, wishesIn } from './wishes.js';
 
 const MAX_QUANTITY = 999;
-
-const isOpen = ({ options, doubted }: Line): boolean => options.length > 1 || Boolean(doubted);
 
 /** Two products may have one name, and a press arrives as its label. */
 function labelsOf(items: Item[]): string[] {
@@ -71,7 +72,7 @@ function askAboutLines(counter: Counter, cart: Cart): boolean {
     const stock = (item.stock ?? Number.POSITIVE_INFINITY) - (taken.get(item.id) ?? 0);
     if (isSoldOut({ ...item, stock })) {
       counter.say('sold_out', { product });
-      cart.lines = cart.lines.filter((other) => other !== line);
+      dropLine(cart, line);
       continue;
     }
     if (quantity && quantity <= Math.min(stock, MAX_QUANTITY)) {
@@ -145,13 +146,21 @@ function takeChoice(counter: Counter, cart: Cart, heard: Heard): boolean {
   if (!line) return false;
   const { options } = line;
   const pressed = options[labelsOf(options).findIndex((label) => textKey(label) === textKey(heard.text))];
+  const all = !pressed && allIn(heard.text, options.length);
+  if (all) {
+    // Of "3 shirts" in two colours, it takes a question to know how many are of each.
+    const quantity = all.each ?? (line.quantity === 1 || line.quantity === options.length ? 1 : undefined);
+    const lines = options.map((item) => ({ options: [item], quantity, note: line.note }));
+    cart.lines.splice(cart.lines.indexOf(line), 1, ...lines);
+    return true;
+  }
   const { items, named, missed } = rank(options, wish?.text ?? '');
   const { pick } = readAs(counter, heard.text, 'choice', options);
   if (
     !pressed &&
     (pick === 'none' || (heard.answer === 'no' && items.length === 0 && cart.lines.length > 1))
   ) {
-    cart.lines = cart.lines.filter((other) => other !== line);
+    dropLine(cart, line);
     return true;
   }
   const byWords = pressed || wish?.removes || missed.length > 0 ? [] : named ? [named] : items;
@@ -204,8 +213,16 @@ export async function takeOrderMessage(counter: Counter, cart: Cart, heard: Hear
   const gives = heard.has('enough') && wishesIn(text).length > 0;
   if (button || (closes && !gives)) return askNext(counter, cart);
 
-  const asks = heard.question && (topicsOf(text).length > 0 || (heard.has('asks') && !heard.has('adds')));
-  const taken = !asks && (takeChoice(counter, cart, heard) || (await takeDetails(counter, cart, heard)));
+  if (heard.has('leaves') && !(await namesProducts(counter, text))) return counter.finish('backed_out');
+
+  const { main, aside } = await splitAside(counter, heard);
+  const isQuestion = ({ question, text: said, has }: Heard): boolean =>
+    question && (topicsOf(said).length > 0 || (has('asks') && !has('adds')));
+  const asks = isQuestion(heard);
+  const taken =
+    !isQuestion(main) && (takeChoice(counter, cart, main) || (await takeDetails(counter, cart, main)));
+  if (taken) await answerAside(counter, aside);
+  if (taken === 'unclear') return counter.ask(cart, 'change', counter.text('ask_change'), []);
   if (taken || closes) return askNext(counter, cart);
 
   if (!asks && cart.lines.length > 0 && (about === 'change' || about === 'confirm' || heard.has('wrong'))) {

@@ -9,6 +9,8 @@ export interface Line {
   quantity?: number;
   /** A size that the catalogue does not tell apart. */
   note?: string;
+  /** The product whose units it took, as in "make one of them white". */
+  from?: { id: string; quantity: number };
 }
 
 /** An order that is being taken. Nothing of it is saved before the yes. */
@@ -31,5 +33,7 @@ export interface ShopMemory {
   language?: 'es' | 'en';
   /** The products that were last spoken of, which "I'll take two" means. */
   shown?: Item[];
+  /** The last reply offered `shown`, so a yes takes them. */
+  offering?: boolean;
   money?: Money;
 }

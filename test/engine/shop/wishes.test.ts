@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { rank } from '../../../src/engine/lookup/rank.js';
-import { wishesIn } from '../../../src/engine/shop/phrases.js';
+import { wishesIn } from '../../../src/engine/shop/wishes.js';
 
 const ITEMS = [
   'Gorra',
