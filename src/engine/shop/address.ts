@@ -1,5 +1,4 @@
-import { isKnown } from '../language/spelling.js';
-import { MEANINGS } from '../language/words.js';
+import { COMMON } from '../language/words.js';
 import { subjectOf, tokensOf } from '../lookup/words.js';
 import { plain, without } from './phrases.js';
 
@@ -16,12 +15,21 @@ const FIRST_CLAUSE = /^[^,:\d]+[,:]\s*/;
 const SAYING =
   /^[^\d]*?\b(?:told (?:you|u|ya)|i said|i meant?|dije|dicho|repito|quise decir|digo)\b(?: already| antes)?(?: que)?/;
 
+/** Whether a word is too common to name a place. */
+const isEveryday = (word: string): boolean =>
+  (COMMON.has(word) || /^(?:before|after|until|despues)$/.test(word)) && word !== 'casa';
+
+/** Whether a clause is the customer's own remark. "Rose Cottage" and "La Cuesta" are none. */
+function isTalk(clause: string): boolean {
+  if (STREET.test(plain(clause)) || /\s\p{Lu}\p{Ll}/u.test(clause)) return false;
+  return /\b(?:i \w|(?:me|te|no|you)\b)/.test(plain(clause)) || tokensOf(clause).every(isEveryday);
+}
+
 /** A text without the talk around what it gives: "I told you, it's 9 Elm Rd, thanks". */
 export function withoutTalk(text: string): string {
   const said = without(text.trim(), SAYING).replace(/^[\s,.:;]+/, '');
-  const clause = tokensOf(FIRST_CLAUSE.exec(said)?.[0] ?? '');
-  const isTalk = clause.every((word) => isKnown(word) && !/^(?:casa|\d)/.test(MEANINGS.get(word) ?? word));
-  return without(isTalk ? said.replace(FIRST_CLAUSE, '') : said, BEFORE_ADDRESS)
+  const clause = FIRST_CLAUSE.exec(said)?.[0] ?? '';
+  return without(isTalk(clause) ? said.replace(FIRST_CLAUSE, '') : said, BEFORE_ADDRESS)
     .replace(/\s+/g, ' ')
     .replace(/(?:[ ,.;!]|\b(?:por favor|porfa|gracias|please|pls|thanks)\b){1,12}$/i, '');
 }
@@ -39,6 +47,7 @@ export function asAddress(text: string, asked: boolean): string | undefined {
   const bare = plain(address);
   const words = subjectOf(bare).filter((word) => /\p{L}{2}/u.test(word));
   const numbered = asked ? /\d/.test(bare) : /\p{L}[\s,.#°]+\d|\d\w? \p{L}+ \p{L}/u.test(bare);
-  const fits = (numbered && words.length > 0) || (STREET.test(bare) && words.length > 1);
+  const fits =
+    (numbered && words.some((word) => asked || !isEveryday(word))) || (STREET.test(bare) && words.length > 1);
   return fits && address.length <= 300 && !address.includes('?') ? address : undefined;
 }

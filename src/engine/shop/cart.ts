@@ -150,6 +150,13 @@ async function divide(counter: Counter, cart: Cart, share: Share): Promise<boole
   return true;
 }
 
+/** After "make one white", "the other black" only tells what is left. */
+function tellsTheRest(cart: Cart, { said }: Wish): boolean {
+  const colour = said.replace(/\b(?:otr[oa]s?|others?|rest|resto)\b/, '');
+  const line = colour !== said && isColour(colour) ? lineMeant(cart, colour) : undefined;
+  return line !== undefined && !line.from;
+}
+
 function sayNotFound(counter: Counter, { text }: Wish): void {
   counter.say('not_found', { product: escapeMarkdown(subjectOf(text).join(' ')) });
 }
@@ -167,11 +174,8 @@ export async function takeProducts(
   const share = first && shareIn(first);
   const divided = share && (await divide(counter, cart, share));
   if (divided === false) return false;
-  // After "make one white", "the other black" tells what is left, and adds nothing.
   const wishes = divided
-    ? others.filter(
-        ({ said }) => !(/\b(?:l[oa]s? otr|el otro|the other|the rest)/.test(said) && lineMeant(cart, said)),
-      )
+    ? others.filter((wish) => !tellsTheRest(cart, wish))
     : await separate(counter, wishesIn(swap && replaced ? swap.wanted : text).slice(0, MAX_LINES + 1));
   // A name such as "Salt and pepper" is one product.
   const mayBeOne = wishes.length > 1 && wishes.slice(1).every(({ quantity }) => quantity === undefined);

@@ -13,6 +13,7 @@ const CORRECTIONS = [
   `^(?<wanted>.+?),? (?<by>(?:and )?not|(?:y )?no(?: es| era)?|instead of|en (?:vez|lugar) del?) (?<old>[^,]+?)${REST}`,
   `\\b(?:no (?:es|era|son)|not|isn['’]?t) (?<old>[^,]+?)(?:,? (?:sino|es|era|son|but|it['’]?s|it is)|,) (?<wanted>[^,]+?)${REST}`,
   `\\b(?:change|cambia\\w*) (?<old>[^,]+?) (?:to|por|a) (?<wanted>[^,]+?)${REST}`,
+  `^(?<old>(?:el |la )?\\S+) no, (?<wanted>[^,]+?)${REST}`,
 ].map((source) => new RegExp(source, 'd'));
 const BEFORE_VALUE = /^(?:.*\b(?:es|era|son|is|it['’]?s|should be) )?(?:(?:el|la|the) (?=\d))?/;
 /** Before "no 42", it makes that the house's number: "calle 5 no 42". */

@@ -16,6 +16,8 @@ export class Counter {
   /** Set when no order is left open. `other`: the message goes to another node. */
   outcome: 'ordered' | 'other' | 'none' | undefined;
   private paragraphs: string[] = [];
+  /** The turn's searches, since several steps ask about the same words. */
+  private readonly searches = new Map<string, Found | undefined>();
   private files: string[] | undefined;
 
   constructor(
@@ -89,7 +91,8 @@ export class Counter {
   }
 
   async products(text: string): Promise<Found | undefined> {
-    const found = await findItems(this, text, 'products');
+    const found = this.searches.get(text) ?? (await findItems(this, text, 'products'));
+    this.searches.set(text, found);
     this.memory.money = found?.money ?? this.memory.money;
     return found;
   }

@@ -11,11 +11,13 @@ import type { Cart } from './state.js';
 import { shareIn, swapIn, wishesIn } from './wishes.js';
 
 const NAME_LEAD =
-  /(?:\b(?:y|and) )?\b(?:a nombre de|me llamo|mi nombre es|el nombre es|soy|(?:my |the )?name(?: is|['’]?s)|under the name(?: of)?|i['’]?m|i am) /;
+  /(?:\b(?:y|and) )?\b(?:a nombre de|me llamo|mi nombre es|el nombre es|soy|(?:my |the )?name(?: is|['’]?s)|under the name(?: of)?|i['’]?m|i am|this is) /;
 /** A label that opens a clause: "name Dan Wu", "nombre: Ana Gil". */
 const NAME_LABEL = /(?<=^|[,.;\n] ?)(?:name|nombre):? (?!de |is |es )([^,.;\n]+)/d;
 /** What may come between products and an address that has no words of sending: "1 cap to 42 Oak St". */
 const AFTER_PRODUCTS = /(?<!,|\b(?:y|and)) (?:to (?=\d)|(?:al?|para) (?=\p{L}))|[,\n] ?/gu;
+/** "Salta 90", and not "mi hijo de 8". */
+const STREET_AND_NUMBER = /^(?!mis? |sus? ).*(?<! de| el| las?) \d+\W*$/;
 const NO_PICKUP = /\bno (\w+ ){0,2}(retir|recog|pasar)|\b(can'?t|not?) pick/;
 
 /** A message apart from the name that it announces. */
@@ -37,7 +39,7 @@ async function splitDelivery(counter: Counter, text: string): Promise<{ rest: st
   for (const { 0: lead, index } of [...plain(text).matchAll(AFTER_PRODUCTS)].slice(0, 25)) {
     const [rest, tail] = [text.slice(0, index), text.slice(index + lead.length)];
     const [clause = ''] = plain(tail).split(/[,\n]/);
-    const hasNumber = lead.includes('to') || (/\w/.test(lead) && /\d\W*$/.test(clause));
+    const hasNumber = lead.includes('to') || (/^ al? $/.test(lead) && STREET_AND_NUMBER.test(clause));
     const [wish] = wishesIn(clause);
     const address =
       (hasNumber || (STREET.test(clause) && /\d/.test(clause))) && !wish?.note && asAddress(tail, false);
@@ -48,10 +50,13 @@ async function splitDelivery(counter: Counter, text: string): Promise<{ rest: st
   return announced;
 }
 
-/** What a message says of products, without its name, address or way of delivery. */
-export async function productsPart(counter: Counter, heard: Heard): Promise<string> {
-  const { rest } = await splitDelivery(counter, splitName(counter, heard).rest);
-  return without(without(rest, PICKUP), DELIVERED);
+/** What a message says of products, without its name or way of delivery, and its address. */
+export async function productsPart(
+  counter: Counter,
+  heard: Heard,
+): Promise<{ text: string; address?: string }> {
+  const { rest, address } = await splitDelivery(counter, splitName(counter, heard).rest);
+  return { text: without(without(rest, PICKUP), DELIVERED), address };
 }
 
 /** A message with nothing but an address in it, as that address. */

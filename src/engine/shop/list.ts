@@ -7,6 +7,7 @@ import { countsIn, isColour, type Wish, wishesIn, wishIn } from './wishes.js';
 
 /** A larger number before a colour or an unknown word is more likely a size or a model than a quantity. */
 const FEW = 9;
+/** Each takes two searches. */
 const MAX_CUTS = 20;
 
 /** Whether all the words of a text are those of one product. */
@@ -64,9 +65,11 @@ async function unglue(counter: Counter, wish: Wish): Promise<Wish[]> {
 /** Parts the wishes that hold several products, as a list with no commas does: "3 remeras una gorra". */
 export async function separate(counter: Counter, wishes: Wish[]): Promise<Wish[]> {
   const parted: Wish[] = [];
+  let tries = MAX_CUTS;
   for (const wish of wishes) {
     const { said, removes } = wish;
-    const cuts = countsIn(said).slice(0, MAX_CUTS);
+    const cuts = countsIn(said).slice(0, tries);
+    tries -= cuts.length;
     let start = 0;
     for (const [index, cut] of cuts.entries()) {
       const before = { ...wishIn(said.slice(start, cut)), removes };

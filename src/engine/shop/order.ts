@@ -7,11 +7,10 @@ import { subjectOf } from '../lookup/words.js';
 import { valueAt } from '../template.js';
 import { textKey } from '../text.js';
 import { answerAside, splitAside } from './aside.js';
-import { dropLine, isOpen, MAX_LINES } from './cart.js';
+import { dropLine, isOpen, lineMeant, MAX_LINES } from './cart.js';
 import type { Counter } from './counter.js';
 import { takeDetails } from './details.js';
 import { type Heard, readAs } from './hear.js';
-import { namesProducts } from './list.js';
 import type { Cart, Line } from './state.js';
 import { allIn, wishesIn } from './wishes.js';
 
@@ -213,7 +212,9 @@ export async function takeOrderMessage(counter: Counter, cart: Cart, heard: Hear
   const gives = heard.has('enough') && wishesIn(text).length > 0;
   if (button || (closes && !gives)) return askNext(counter, cart);
 
-  if (heard.has('leaves') && !(await namesProducts(counter, text))) return counter.finish('backed_out');
+  // "Las gorras mejor las dejo" gives up only one line of several.
+  if (heard.has('leaves') && !(cart.lines.length > 1 && lineMeant(cart, text)))
+    return counter.finish('backed_out');
 
   const { main, aside } = await splitAside(counter, heard);
   const isQuestion = ({ question, text: said, has }: Heard): boolean =>

@@ -57,7 +57,7 @@ export function plain(text: string): string {
 }
 
 export const PICKUP =
-  /\b(?:(?:l[oa]s? )?(?:(?:paso|pasare|voy|vamos|pasamos|ire) (?:yo )?(?:a |por |x )(?:buscar|recoger|retirar|el local|la tienda|el\b|ell[oa]s?)\w*|retir(?:o|ar|amos)\w*|recojo|recoger\w*|recogida)(?: (?:en|por|x) (?:el |la )?(?:local|tienda|sucursal))?|l[oa]s? busco yo|en (?:el |la )?(?:local|tienda|sucursal)|(?:for )?pick(?: ?(?:it|them))? ?-?up|collect(?:ion)?|come (?:and |to )?(?:get|fetch)|voy yo|in store)\b/;
+  /\b(?:(?:l[oa]s? )?(?:(?:paso|pasare|voy|vamos|pasamos|ire) (?:yo )?(?:a |por |x )(?:buscar|recoger|retirar|el local|la tienda|el\b|ell[oa]s?)\w*|retir(?:o|ar|amos)\w*|recojo|recoger\w*|recogida)(?: (?:en|por|x) (?:el |la )?(?:local|tienda|sucursal))?|l[oa]s? busco yo|en (?:el |la )?(?:local|tienda|sucursal)|(?:for )?pick(?: ?(?:it|them))? ?-?up|(?:to be )?picked up|collect(?:ion)?|come (?:and |to )?(?:get|fetch)|voy yo|in store)\b/;
 
 /** A wish to have the order sent, with no address in it. */
 export const DELIVERED =

@@ -16,33 +16,30 @@ const PLEASE = /\b(por ?fa\w*|please|pls|plz)\b/i;
 /** "Yes, and the socks" keeps the product that the yes is to. */
 const AND_MORE = /^\W*\w+\W+(y|and|plus)\b|\b(tambien|too|also)\b/;
 
-/** Whether a message is only a shopping list: "running shoes, 3 socks and a cap", "a cap please". */
+/** Whether a message is a shopping list: "running shoes, 3 socks and a cap", "a cap please". */
 async function isList(counter: Counter, wishes: Wish[], { text, question }: Heard): Promise<boolean> {
   if (question) return false;
   const products = await separate(counter, wishes.filter(hasSubject).slice(0, 3));
-  if (products.length < (PLEASE.test(text) ? 1 : 2)) return false;
-  for (const product of products) if (!(await isProduct(counter, product.text))) return false;
-  return true;
+  const known: boolean[] = [];
+  for (const product of products) known.push(await isProduct(counter, product.text));
+  return known[0] === true && known.filter(Boolean).length >= (PLEASE.test(text) ? 1 : 2);
 }
 
 /** Whether a message takes what the last reply offered: "sí, esa", "2 please", "quiero los tenis", "both". */
 async function accepts(counter: Counter, offered: Item[], text: string, heard: Heard): Promise<boolean> {
   if (offered.length === 0 || heard.question || heard.has('asks')) return false;
   if (allIn(text, offered.length)) return true;
-  if (offered.length > 1) return heard.has('wants') && speaksOfAll(text);
+  if (offered.length > 1 && speaksOfAll(text)) return heard.has('wants');
   const wishes = wishesIn(text);
   const products = wishes.filter(hasSubject);
-  if (products.length === 0)
+  if (products.length > 0 && products.every((wish) => rank(offered, wish.text).missed.length === 0))
+    return heard.has('wants') || heard.has('agrees');
+  if (offered.length > 1) return false;
+  if (!products[0])
     return (
       wishes.some(({ quantity }) => quantity) || (heard.has('agrees') && !heard.wants.includes('thanks'))
     );
-  if (
-    products.every(
-      (wish) => rank(offered, wish.text).missed.length === 0 && rank(offered, wish.text).items.length > 0,
-    )
-  )
-    return heard.has('wants') || heard.has('agrees');
-  return heard.has('agrees') && AND_MORE.test(plain(text)) && isProduct(counter, products[0]?.text ?? '');
+  return heard.has('agrees') && AND_MORE.test(plain(text)) && isProduct(counter, products[0].text);
 }
 
 /**
@@ -57,7 +54,7 @@ export async function startOrder(
 ): Promise<boolean> {
   const { shown = [] } = counter.memory;
   const { main: heard, aside } = await splitAside(counter, whole);
-  const text = await productsPart(counter, heard);
+  const { text, address } = await productsPart(counter, heard);
   const wishes = wishesIn(text);
   const counted = wishes.some(({ quantity }) => quantity !== undefined);
   const named = !heard.button && wishes.some(hasSubject) && !speaksOfAll(text);
@@ -70,7 +67,9 @@ export async function startOrder(
   if (!sent && (asksHow || refuses)) return false;
   const accepted = !heard.button && (await accepts(counter, offered, text, heard));
   const lists = async (): Promise<boolean> =>
-    heard.has('wants') || (named && (OPENS_WITH_COUNT.test(text) || (await isList(counter, wishes, heard))));
+    heard.has('wants') ||
+    (named &&
+      (address !== undefined || OPENS_WITH_COUNT.test(text) || (await isList(counter, wishes, heard))));
   if (!buys && !accepted && !(counted && !heard.has('asks') && (await lists()))) return false;
 
   const cart: Cart = { lines: [] };
@@ -88,7 +87,7 @@ export async function startOrder(
     if (!heard.button) await takeDetails(counter, details, heard);
     Object.assign(cart, { delivery: details.delivery, name: details.name });
   } else {
-    if (accepted) cart.lines.push(lineOf(offered));
+    if (accepted) cart.lines.push(lineOf(offered.length > 1 ? rank(offered, text).items : offered));
     if (!(await takeDetails(counter, cart, heard)) && named && !sent && !accepted) return false;
   }
   await answerAside(counter, aside);

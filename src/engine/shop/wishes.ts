@@ -14,7 +14,7 @@ export interface Wish {
 }
 
 const REMOVES =
-  /\b(?:sa[cq]\w+|quit\w+|borr\w+|elimin\w+|cancel\w*|sin(?= (?:el|la|los|las)\b)|(?:ya )?no quiero|remove|drop|delete|without|take (?:off|out)|(?:don'?t|do not) want|no (?=the\b))\b/;
+  /\b(?:sa[cq]\w+|quit\w+|borr\w+|elimin\w+|cancel\w*|sin(?= (?:el|la|los|las)\b)|(?:ya )?no quiero|l[oa]s? dejo(?! en| asi)|remove|drop|delete|without|take (?:off|out)|(?:don'?t|do not) want|no (?=the\b))\b/;
 const SIZE =
   /\b(?:tall[ea]|size|(?<!\d )(?:numero|nro)) (?:\d\d?|x*[sml]|chic[oa]|median[oa]|grande|small|medium|large)\b/;
 /** A size with no word for it: "1 par del 27", "a pair in a 9". */

@@ -28,6 +28,7 @@ test('a list without commas loses no product, and a name with a number stays who
     en: [
       [['i want 2 caps a grey hoodie three socks'], /2 × Red cap.*1 × Grey hoodie.*3 × Socks/],
       [['i want 2 black tshirts socks'], /How many of Socks/],
+      [['a cap, 3 socks and a bike'], /“bike”.*1 × Red cap.*3 × Socks/],
       [['2 caps & 3 socks'], /2 × Red cap.*3 × Socks/],
       [['i want a once upon a time book'], /^- 1 × Once[^×]*$/],
       [['i want a red cap for a friend'], /^- 1 × Red cap[^×]*$/],
@@ -42,6 +43,9 @@ test('a change to some units of a product keeps the others', async () => {
       [['3 camisetas negras', 'que una sea blanca'], /2 × Camiseta negra.*1 × Camiseta blanca/],
       [['3 camisetas negras', 'cambia dos por blancas'], /1 × Camiseta negra.*2 × Camiseta blanca/],
       [['2 camisetas negras y 2 gorras', 'mejor una de las camisetas blanca'], /1 × .*negra.*1 × .*blanca/],
+      [['2 camisetas negras', 'una que sea blanca y otra negra'], /1 × .*negra.*1 × .*blanca/],
+      [['3 camisetas negras', 'una de ellas talle L'], /2 × Camiseta negra.*1 × Camiseta negra.*talle l/],
+      [['2 mochilas verdes', 'que una sea azul'], /sin existencias.*2 × Mochila verde/],
       [['3 gorras', 'quita una gorra'], /2 × Gorra/],
       [['2 camisetas negras', 'mejor que sean blancas'], /2 × Camiseta blanca/, /negra/],
     ],
@@ -65,6 +69,7 @@ test('a yes to the products just shown starts their order', async () => {
       [['y los tenis?', 'va me los llevo, paso x ellos', '1', 'Ana Gil'], /1 × Zapatillas.*Recoge en la/],
       [['y los tenis?', 'quiero los tenis'], /Cuántas unidades de Zapatillas/],
       [['que mochilas tienen', 'la verde entonces', 'si esa, una'], /1 × Mochila verde/],
+      [['tienen camisetas?', 'quiero la negra'], /Cuántas unidades de Camiseta negra/],
       [['tienen gorras?', 'si'], /Cuántas unidades de Gorra/],
       [['tienen gorras?', 'vale, mandamela'], /Cuántas unidades de Gorra/],
       [['tienen camisetas?', 'las dos', '1', '2'], /1 × Camiseta blanca.*2 × Camiseta negra/],
@@ -113,6 +118,7 @@ test('a number beside a quantity is a size, and one beside a way out is no answe
       [['quiero 2 pares de tenis del 27'], /^- 2 × Zapatillas running.*27/],
       [['tenis', 'Pedirlo', 'uf 1200, mejor lo dejo, ya me lo pienso'], /no registré nada/],
       [['2 gorras', '24 pesos? lo voy a pensar, gracias'], /no registré nada/],
+      [['2 gorras y 1 calcetines', 'las gorras mejor las dejo'], /1 × Calcetines/, /Gorra/],
       [['3 gorras', 'dejalo en 2'], /2 × Gorra/],
     ],
     en: [
