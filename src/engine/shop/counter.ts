@@ -16,6 +16,8 @@ export class Counter {
   /** Set when no order is left open. `other`: the message goes to another node. */
   outcome: 'ordered' | 'other' | 'none' | undefined;
   private paragraphs: string[] = [];
+  /** The turn's searches, since several steps ask about the same words. */
+  private readonly searches = new Map<string, Found | undefined>();
   private files: string[] | undefined;
 
   constructor(
@@ -39,7 +41,7 @@ export class Counter {
 
   quote({ text, items, files }: Answer): void {
     this.paragraphs.push(text);
-    this.files = files;
+    this.files = files ?? this.files;
     if (items.length > 0) this.memory.shown = items;
   }
 
@@ -89,7 +91,8 @@ export class Counter {
   }
 
   async products(text: string): Promise<Found | undefined> {
-    const found = await findItems(this, text, 'products');
+    const found = this.searches.get(text) ?? (await findItems(this, text, 'products'));
+    this.searches.set(text, found);
     this.memory.money = found?.money ?? this.memory.money;
     return found;
   }
