@@ -20,7 +20,7 @@ const any = (text: string): string =>
 const COURTESY = any(`
   por ?fa(?:vor|s)?|x ?fa(?:vor)?|hola|buen(?:os|as)?(?: dias?| tardes| noches)?|(?:no |muchas )?gracias|saludos|ya|ahora
   no me interesan?|perdon|disculpen?|y|please|pls|plz|hi|hello|(?:no )?(?:thanks|thank you)|not interested|sorry|now|just|and
-  che|oye|oigan?|miren?|ni nada|en serio|de verdad|hey|guys|seriously|or anything`);
+  che|oye|oigan?|miren?|ni nada|en serio|de verdad|tambien|ademas|also|hey|guys|seriously|or anything`);
 /** How someone begins who has to say it again. */
 const INSISTING = /^(?:(?:(?:te|les?|os) (?:dije|digo|he dicho|pedi) )?que|i (?:said|told you(?: to)?)) /;
 
@@ -34,7 +34,7 @@ const MANDEN = '(?:mand|envi)(?:en|es|e|eis)';
 const MANDAR = '(?:mandar|enviar)(?:me)?';
 const MAS = `(?:mas(?: nada)?|nada(?: mas)?|nunca mas|${COSAS}(?: mas)?)`;
 
-const THINGS = `(?:(?:any|more|anymore|your|these|those|the|all|this|marketing|promotional) )*${any(`
+const THINGS = `(?:(?:any|more|anymore|your|these|those|the|all|this|marketing|promotional|promo) )*${any(`
   messages?|msgs?|texts?|offers|promos?|promotions?|ads|spam|marketing|newsletters?|broadcasts?|these|this`)}`;
 const LIST = '(?:your|this|the) (?:(?:mailing|contact|marketing|broadcast|text) )?(?:lists?|database)';
 const I_WANT = '(?:(?:i )?(?:want to|wanna|would like to|wish to) |id like to |(?:can|could) you )?';
@@ -75,7 +75,7 @@ const READINGS: [Keyword, RegExp][] = [
 // Beside other words, "me doy de baja" may be about a booking, and "no quiero ofertas" about a purchase.
 const MARKETING =
   /promos|promociones|ofertas|publicidad|propaganda|spam|mensajes|offers|promotions|\bads\b|marketing|messages|texts|texting|unsub/i;
-const SENDING = /mand|env[ií]|recib|llegu|send|text|messag|mensaj|receiv|unsub/i;
+const SENDING = /stop|paren|mand|env[ií]|recib|llegu|send|text|messag|mensaj|receiv|unsub/i;
 
 /** Null for a message whose words may be about something else, as "dar de baja el turno" is. It takes microseconds. */
 export function keywordIn(text: string): Keyword | null {

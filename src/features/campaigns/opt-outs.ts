@@ -69,7 +69,9 @@ export class OptOuts implements Keywords, MarketingChoices {
       }
       // In the middle of a booking, "stop" from someone who gets no broadcasts is about the booking.
       if (granted || !busy || keyword === 'sentence' || keyword === 'part') await record(false);
-      return !granted && (busy || agentsOwnWord) ? null : { text: texts.stopped, isAll: keyword !== 'part' };
+      return !granted && keyword !== 'part' && (busy || agentsOwnWord)
+        ? null
+        : { text: texts.stopped, isAll: keyword !== 'part' };
     });
   }
 

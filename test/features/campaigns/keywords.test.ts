@@ -21,6 +21,8 @@ test.each([
   ['ya les dije que no me escriban más', 'sentence'],
   ['hey i told you to stop texting me', 'sentence'],
   ['no me manden mas promos, el turno dejalo', 'part'],
+  ['yep. also quit sending me the promo texts', 'part'],
+  ['what other appointment?? i said stop the promos', 'part'],
   ['cancel my booking and stop sending me offers', 'part'],
   ['no quiero ofertas, quiero el precio normal', null],
   ['no me manden la promo, manden una sola', null],
