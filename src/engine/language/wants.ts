@@ -30,10 +30,10 @@ const SIGNS: Record<Want, RegExp> = {
     (?:hablar|charlar|chatear|comunic\w+|contact\w+|pas[ae]\w*|pon\w*|deriv\w+|transfier\w+|transferir\w*|conect\w+) ~(?:con|a|al) (?:(?:un|una|el|la|algun|alguna) )?${STAFF}
     (?:hablar|comunicarme) (?:directamente )?con (?:el |la )?(?:doctor|dentista|medic[oa])
     (?:talk|speak|chat|speaking|talking|connect|transfer|put|through) ~(?:to|with) (?:(?:a|an|the|your|some) )?(?:(?:real|live|actual) )?(?:${STAFF}|doctor|dentist)
-    (?:atienda|atender\w*|llame|responda|conteste) (?:un |una )?(?:persona|humano|alguien)|alguien (?:que )?me (?:atienda|llame|puede (?:llamar|atender))|hay (?:alguien|alguna persona|un humano)(?=$| [?.,]| ahi)
+    (?:atienda|atender\w*|llame|responda|conteste) (?:un |una )?(?:persona|humano|alguien)|alguien (?:que )?me (?:atienda|llame|(?:ayude|colabore)(?! a )|puede (?:llamar|atender))|hay (?:alguien|alguna persona|un humano)(?=$| [?.,]| ahi)
     (?:quiero|necesito|want|need|get me|give me) (?:a |an |un |una )?(?:humano|human|operadora?|operator|asesora?|agente|agent|representative|persona|person)
     (?:persona|humano) (?:real|de verdad)|ser humano|(?:real|live|actual) (?:person|human|agent)|atencion (?:al cliente|humana|personalizada)|customer (?:service|support)
-    ^(?:(?:un|una|a|con|la|el) )*(?!team|anyone)${STAFF}(?= (?:, )?(?:por favor|please)| [.?]$|$)|que me llamen|(?:pasame|comunicame|ponme) con (?:el |la )?doctor|llamenme|llamame|llamadme|me (?:pueden|podes|podeis|puede|podrian) llamar|(?:someone|you|please|desk|reception|receptionist) (?:call|ring|phone) me|call me back|no quiero (?:hablar con )?(?:un|una) (?:bot|robot|maquina)`,
+    ^(?:(?:un|una|a|con|la|el) )*(?!team|anyone)${STAFF}(?= (?:, )?(?:por favor|please)| [.?]$|$)|que me llamen|(?:pasame|comunicame|ponme) con (?:el |la )?doctor|llamenme|llamame|llamadme|me (?:pueden|podes|podeis|puede|podrian) llamar|(?:someone|somebody|you|please|desk|reception|receptionist) (?:just |please )?(?:call|ring|phone) me|call me back|no quiero (?:hablar con )?(?:un|una) (?:bot|robot|maquina)`,
   late: phrase`
     (?:lleg\w+|voy|vamos|ando|estoy|caigo) ~(?<!(?:la|de|esta|media|muy) )tarde(?! del?\b)|(?:voy|vengo|estoy|ando|vamos|estamos) ~(?:demorad|atrasad|retrasad)[oa]s?|me (?:voy a )?(?:demor|atras|retras)(?:o|e|ar|are)
     (?:con|de) (?:\w+ ){0,2}(?:retraso|demora|atraso)|se me (?:hizo|hace|ha hecho) tarde|(?:\d+ min|media hora) tarde|(?:llego|llegare|estoy ahi|estoy) en (?:unos |como )?\d+(?: min)?(?=$| [,.])|(?:demorar|retrasar|atrasar)me
@@ -46,7 +46,7 @@ const SIGNS: Record<Want, RegExp> = {
     (?:se puede|se podria|podemos|podriamos) (?:cambiar|mover|correr|adelantar|pasar(?= (?:al|para|a (?:otro|las?|manana))\b))|(?:lo|la) (?:(?:pued\w+|pod\w+|quiero|quisiera|necesito|tengo que) )?(?:cambi|mov|muev|corr|recorr|pas|adelant|atras|retras)(?:ar|er|as|es|an|en|amos|emos|o|ais|eis)
     (?:cambiar|mover|pasar|correr|adelantar)(?:me)? (?:\w+ \w+ )?(?:al wd\d|del wd\d|para (?:el|otro|manana|la))|^(?:(?:quiero|necesito|quisiera|puedo|mejor) )?(?:cambiar|mover|adelantar|modificar)(?=$| [,.?]| por favor)
     (?:move|moving|change|changing|switch|shift|push|swap|bump|bring|amend|modify) (?:(?:my|the|our|this|that|an?) )?(?:\S+ ){0,3}(?:${BOOKING}|time|date|day)(?<!mind \w+)
-    (?:move|change|switch|shift|push|swap|bump|bring) (?:it|that|me|mine|to|(?:my |the )?(?:wd\d|tomorrow|today|\d\S*))|^(?:move|change)(?=$| [,.?]| please)|be (?:moved|changed|pushed)
+    (?:move|change|switch|shift|push|swap|bump|bring) (?:it|that|me|mine|to|[a-z]+s(?= to )|(?:my |the )?(?:wd\d|tomorrow|today|\d\S*))|^(?:move|change)(?=$| [,.?]| please)|be (?:moved|changed|pushed)
     (?:otro (?:dia|horario)|otra (?:fecha|hora)|mas (?:tarde|temprano)|(?:different|another) (?:time|day)) (?:para |for )?(?:mi|my) ${BOOKING}`,
   cancel: phrase`
     (?:cancel|anul|suspend|desagend)(?:ar|ir|er|a|o|e|en|es|ad|as|an|amos|emos)?${LO}(?! (?:con|en|la|el|mi) (?:tarjeta|efectivo|debito|credito|cuotas?|transferencia|deuda|factura|saldo))|cancell?ing|cancelacion del? (?:mi )?${BOOKING}|(?:dar|da|dame|den|doy|dale)\w* de baja|call (?:it )?off
@@ -61,7 +61,7 @@ const SIGNS: Record<Want, RegExp> = {
   list: phrase`
     mis (?:proximo )?${BOOKING}|my (?:upcoming )?(?:appointments|bookings|reservations)|(?:cuando|que hora|que dia|que fecha|con quien|cual) (?:es|era|tengo|tenia|quedo|me toca) ~(?:${BOOKING}|hora)|(?:cuando|que dia|que hora) me toca|a que hora (?:tengo|tenia)(?! que)|sigue en pie|(?:when|what time|what day) (?:im|i am|am i) (?:booked|due|scheduled|coming|in)
     que ${BOOKING} tengo|tengo (?:algun|alguna|algo) (?:${BOOKING}|agendado|reservado)|(?:saber|ver|decir\w*|confirmar\w*|fijar\w*) si tengo|(?:ver|consultar|revisar|checar|chequear|record\w+|recuerd\w+) ~mi (?:proximo )?${BOOKING}|tengo ${BOOKING} (?:\w+ ){0,3}\?
-    (?:when|whens|what time|what day|which day|what date) ~my (?:\w+ )?${BOOKING}|(?:do|did) i (?:still )?have ~(?:${BOOKING}|booked|scheduled)|(?:what|which) ${BOOKING} do i|am i (?:still )?(?:booked|scheduled|due)|(?:check|see|show|view|remind me of) (?:me )?my (?:next )?${BOOKING}|what ~i (?:got |have )?booked`,
+    (?:when|whens|what time|what day|which day|what date) ~my (?:\w+ )?${BOOKING}|(?:do|did) i (?:still )?have ~(?:${BOOKING}|booked|scheduled)|(?:what|which) ${BOOKING} do i|am i (?:still )?(?:booked|scheduled|due)|(?:check|see|show|view|remind me of) (?:me )?my (?:next )?${BOOKING}|what ~i (?:got |have )?booked|(?:when|what time|what day) did i book|(?:cuando|que dia|que hora) (?:reserve|agende|saque)`,
   confirm: phrase`
     confirm(?:o|ar|ado|ada|amos|a|ed|ing)?${LO}|ahi (?:estare|estaremos|estoy|voy|nos vemos|estamos)|(?:estare|estaremos|nos vemos) ahi|asistire|(?<!no )ire|si (?:, )?voy(?=$| [,.])|cuent[ae]n? conmigo
     (?:ill|i will|we will|well|will) be there(?! in)|see you (?:then|there)|im coming|count me in`,
@@ -84,12 +84,15 @@ const SIGNS: Record<Want, RegExp> = {
 const NEGATED = ending`
   (?:no|ni|tampoco) (?:(?:lo|la|me|te|le) )*(?:quiero|queria|necesito|busco|deseo|pedi|dije|estoy pidiendo|estoy buscando|hace falta|voy a|vayan a|vayas a|es|era|tengo|hay)(?: (?:que|para|por|un|una|el|la|ningun|ninguna|sacar|pedir|hacer|lo|me|nada|tan|muy))*
   no (?:me |se )?(?:lo|la|me)|sin|nada
-  (?:dont|do not|didnt|not|never|isnt|no need)(?: (?:want|need|wish|trying|looking|going|asking|ready|to|for|an?|any|the|really|that|very|in|have|be))*|(?:its|is) no`;
+  (?:dont|do not|didnt|not|never|isnt|no need)(?: (?:want|need|wish|trying|looking|going|asking|ready|to|for|an?|any|another|the|really|that|very|in|have|be))*|(?:its|is) no`;
 /** "No canceles" forbids, where "no, cancelalo" orders. */
 const FORBIDS = /^(?:cancel|anul|cambi|reserv|agend|reprogram)e[sn]?\b/;
 /** What makes the rest of a clause a doubt or a matter of policy. */
 const SUPPOSED =
   /(?:^| )(?:iba a|casi|was going to|almost|no se si|no estoy segur[oa]|capaz|quizas?|tal vez|a lo mejor|puede que|puede ser que|en caso de|que pasa si|cobran|cuesta|politica|multa|hasta cuando|anticipacion|antelacion|not sure|dont know|might|may|maybe|in case|if i|if we|policy|fee|charge|how late|far in advance)(?: [^ .?]+){0,6} $|(?:^| )si (?:yo |tengo que |necesito )?$/;
+/** "Anything on Tuesday? If not, cancel it" asks for Tuesday. */
+const LAST_RESORT =
+  /[?.,] (?:if not|otherwise|(?:y )?si no(?: hay| se puede)?) (?:, )?(?:just |then |pues )?$/;
 const ASKS_PRICE =
   /(?:^| )(?:cuanto (?:sale|cuesta|vale|cobran|dura|esta|es)|precio|valor|costo|how much|how long|cost|price)(?: (?!y )[^ .,?]+){0,4} $/;
 const NOT_NEEDED = ending`(?:wont|not|dont|no longer) (?:be needing|need) ${OF_A_DAY}`;
@@ -122,6 +125,7 @@ function verdictOn(want: Want, words: string, before: string): 'wanted' | 'decli
     !(/(?:^|^\w+ |[,.] )si $/.test(before) && /(?:[aá](?:me)?l[oa]|ar|confirm\w+|^ahi .*)$/.test(words))
   )
     return null;
+  if (want === 'cancel' && LAST_RESORT.test(before)) return null;
   if (want === 'book' && (ASKS_PRICE.test(before) || NOT_NEEDED.test(before))) return null;
   if (want === 'emergency' && /^(?:urgencias|emergencias)$/.test(words) && ABOUT_EMERGENCIES.test(before))
     return null;

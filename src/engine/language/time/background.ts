@@ -16,7 +16,7 @@ const TURN =
   /(?:^| )(?:mejor|asi que|entonces|por eso|que tal|no|perdon|digo|diga|pero|prefiero|era|meant|but|prefer|so|actually|rather|how about|what about)(?: |$)/;
 /** Words that say no more than that a time would do. */
 const WILLING =
-  /\b(?:si|hola|mejor|puedo|podria|ser|me|sirve|viene|va|bien|libre|estoy|quizas|por favor|gracias|maybe|works|is|fine|good|ok|estaria|seria|genial|perfecto|bueno|ideal|queda|comodo|conviene|cuadra|acomoda|tengo|great|perfect|would|be|best|suits?|im|free|please)\b/g;
+  /\b(?:for me|para mi|si|hola|mejor|puedo|podria|ser|me|sirve|viene|va|bien|libre|estoy|quizas|por favor|gracias|maybe|works|is|fine|good|ok|estaria|seria|genial|perfecto|bueno|ideal|queda|comodo|conviene|cuadra|acomoda|tengo|great|perfect|would|be|best|suits?|im|free|please)\b/g;
 const REQUEST =
   /\b(?:(?<!(?:del|mi) )(?:turno|cita)|hora|lugar|hueco|quiero|queria|quisiera|necesito|puede ser|puedo|podria|hay|tienen|tenes|a[gn][eo][nt]\w+|apunt\w+|reserv\w+|ponme|dame|appointment|book|can|could|available|like|need)\b/;
 const ALSO = /\b(?:si no|sino|tambien|also|too|otherwise|else|if not|failing|or|o(?! mejor))\b/;

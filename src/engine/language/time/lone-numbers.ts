@@ -18,7 +18,7 @@ const AT_ONE = /(?:^| )(?:a|de|para|sobre|hasta|desde|entre|y|o|tipo) la $/;
 const JOIN = oneOf`o|y|not|a|al|ni|hasta|or|and|to|until|through|-|/|,`;
 /** What may follow a lone number that is meant as a time. */
 const CLOSES =
-  /^(?:$| (?:[,.?]|D|por favor|please|works|is|would|sounds|me|esta|estaria|puede|va|mejor|then|instead|not|no|if|si|on|del?|el|con|with|o|or|-|to|a|(?:like|as) i|como (?:te|les?|ya|dije)|(?:for me|para mi)(?=$| [,.]| y | and ))(?![a-z]))/;
+  /^(?:$| (?:[,.?]|D|por favor|please|works|is|would|sounds|me|esta|estaria|puede|va|mejor|then|instead|not|no|if|si|on|del?|el|con|with|o|or|-|to|a|(?:like|as) i|como (?:te|les?|ya|dije)|for m[ey]|para mi)(?![a-z]))/;
 const ANY = /^/;
 
 /** What stands before and after an hour, and whether that makes it a time. The first that fits decides. */
@@ -62,7 +62,7 @@ const PLACINGS: Placing[] = [
   ],
   // "Mañana 9", "11 tomorrow", "make it 5".
   [
-    /D (?:, |a |for )?$|T $|(?:^| )(?:make it|do|try|mejor|so|maybe|puede ser|que tal|tenes|tienes|(?:despues|antes) de) $/,
+    /D (?:, |a |for )?$|T $|(?:^| )(?:make it|(?:move|change|switch|push) (?:\w+ ){0,4}to|do|try|mejor|so|maybe|puede ser|que tal|tenes|tienes|(?:despues|antes) de) $/,
     CLOSES,
     true,
   ],
@@ -79,7 +79,7 @@ export function placedAsTime({ sentence, bare }: Scan, { start, end }: Span): bo
 
   if (words.startsWith('una')) return decide(PLACINGS_OF_UNA) ?? false;
   if (words === 'one') {
-    if (/(?:the|my) (?:D+ )?(?:P+ )?$/.test(before)) return false;
+    if (/(?:the|my) (?:D+ ){0,2}(?:P+ )?$/.test(before)) return false;
     if (/^ (?:in the )?P/.test(after)) return !/(?:that|this) $/.test(before);
     return (
       CLOSES.test(after) &&

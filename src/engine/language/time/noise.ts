@@ -22,7 +22,7 @@ const NO_TIME = phrase`
   (?:ayer|anteayer|antier|anoche|yesterday)(?: (?:(?:a|por|en|de) la )?(?:manana|tarde|noche|morning|afternoon|evening))?(?: (?:a las|at) [\d:.]+)?
   (?:wd\d|semana|mes|ano|finde) pasad[oa](?! manana)|pasado wd\d|(?<!the )last (?:wd\d|week|month|year|night|finde|time)
   (?:desde )?hace (?:como |mas de |casi )?${FEW} ${SPAN}|${FEW} ${SPAN} ago|since (?:this |last )?(?:wd\d|morning|mo\d+)
-  (?:the )?(?:last|past) ${FEW} ${SPAN}|toda la noche|all night|24 / 7|24 (?:hs|horas|hours)|hoy en dia|(?:all|it) for today|(?:todo|nada mas|no) por hoy|(?:cada|every) \d+ (?:hs|horas|hours)|(?:santo|san) (?:wd7|mo7)|\d+ %|de 10(?=$| [,.]| gracias)|\d\d? [/-] \d\d? [/-] 19\d\d|\d\d? (?:de )?mo\d+ (?:del? )?19\d\d|(?<=(?:doctor|de parte de|senora?|don|dona|habla|recomendo|atendio) )(?:wd7|mo[4-7])|(?:una|cualquiera|ninguna) de las 2|tarde o temprano|desde (?:el )?wd\d(?= (?:que |me |tengo |estoy )+(?:duele|dolor|con|molesta|sangra))|that (?:night|morning|afternoon|evening)|(?:ok|good|fine|done) for today|(?:vivo|vivimos|live) (?:en|at|on|in) (?:el |la |the )?(?:number |numero )?\d+(?:th)?(?: de mo\d+)?|\d+th (?:piso|floor|grado|grade|street|st|ave|avenue|[b-d]|izquierda|derecha|ano)|(?:av|avenida|calle|plaza|colonia|barrio|la|sobre|esquina) \d+ de mo\d+(?: \d+)?|(?:muela|diente|pieza|tooth) \d\d(?= |$)(?! (?:de|hs|am|pm))
+  (?:the )?(?:last|past) ${FEW} ${SPAN}|toda la noche|all night|24 / 7|24 (?:hs|horas|hours)|hoy en dia|(?:all|it) for today|(?:todo|nada mas|no) por hoy|(?:cada|every) \d+ (?:hs|horas|hours)|(?:santo|san) (?:wd7|mo7)|\d+ %|de 10(?=$| [,.]| gracias)|\d\d? [/-] \d\d? [/-] 19\d\d|\d\d? (?:de )?mo\d+ (?:del? )?19\d\d|(?<=(?:doctor|de parte de|senora?|don|dona|habla|recomendo|atendio) )(?:wd7|mo[4-7])|(?:una|cualquiera|ninguna) de las 2|(?:los|es[oa]s|est[oa]s) 2(?! (?:de|y \d|o \d))|las 2(?= (?:cosas|citas|me (?:sirven|van|vienen)))|tarde o temprano|desde (?:el )?wd\d(?= (?:que |me |tengo |estoy )+(?:duele|dolor|con|molesta|sangra))|that (?:night|morning|afternoon|evening)|(?:ok|good|fine|done) for today|(?:vivo|vivimos|live) (?:en|at|on|in) (?:el |la |the )?(?:number |numero )?\d+(?:th)?(?: de mo\d+)?|\d+th (?:piso|floor|grado|grade|street|st|ave|avenue|[b-d]|izquierda|derecha|ano)|(?:av|avenida|calle|plaza|colonia|barrio|la|sobre|esquina) \d+ de mo\d+(?: \d+)?|(?:muela|diente|pieza|tooth) \d\d(?= |$)(?! (?:de|hs|am|pm))
   (?<=${SYMPTOM} ~)${SINCE}|(?<=(?:llevo|lleva|llevamos) (?:asi )?)${SINCE}|${SINCE}(?= (?:(?:que|me|le|tengo|tiene|traigo|siento|noto|ando|estoy|con|un|una|el|la) )*${SYMPTOM}(?![^ ]))
   (?:manana|hoy|wd\d|mas tarde|despues|(?:a|por|en) la tarde) (?:te|le|les) (?:aviso|confirmo|digo|escribo|llamo)|(?:te|le|les) (?:aviso|confirmo|digo|escribo|llamo) (?:manana|mas tarde|despues|(?:a|por|en) la tarde)|(?:te|le|les) (?:aviso|digo|escribo|llamo) el wd\d
   (?:ill|will) (?:let you know|get back to you|call|confirm|tell you) (?:tomorrow|later|tonight|(?:on )?wd\d)|(?<=(?:duele|molesta|hurts) ~)(?:de|a la|por la|en la|at) (?:noche|night)
@@ -35,6 +35,9 @@ const NO_DATE = phrase`
   (?<!(?:las?|at|el|the|wd\d|mo\d+|[/-]) )\d[\d.,]*(?= ${UNIT}(?![^ ]))(?! min (?:past|to|after|para las?)\b)
   (?<=(?:dni|cuil|cuit|nie|curp|afiliad[oa]|socio|piso|linea|colectivo|bondi|bus|ruta|oficina|depto|departamento|puerta|portal|termina en|cumplo|calle|avenida|av|local|consultorio|sala|cancha|mesa|talle|talla|plan|osde|somos|edad|pedido|room|suite|floor|court|table|size|age|aged|order|party of) (?:es |is |number |numero |# )?)\d[\d.,]*(?! (?:hs|am|pm))
   (?<=(?:hij[oa]|nen[ea]|nin[oa]|bebe|chic[oa]|peque|niet[oa]|sobrin[oa]) (?:de|tiene|que tiene) |(?:cumple|cumplir|cumplio|turns|turned|turning) |(?:son|daughter|kid|child|hes|shes|whos) (?:is )?(?:nearly |almost |only |just )?)\d\d?(?! (?:hs|am|pm|a \d))`;
+
+/** It counts a service, if that is in the plural: "dos consultas". */
+const BEFORE_A_NAME = phrase`(?<!(?:las?|at|el|the|wd\d|mo\d+) )[2-4](?= N)`;
 
 /** Whether a word looks like the plural of a thing, so that the number before it counts: "2 caries". */
 export function counts(word: string): boolean {
@@ -50,5 +53,10 @@ export function hideNoise(sentence: Sentence): string[] {
   sentence.take(NO_TIME, '_');
   const measures: string[] = [];
   sentence.take(NO_DATE, '_', ([figure]) => measures.push(figure.replace('$ ', '')) > 0);
+  sentence.take(
+    BEFORE_A_NAME,
+    '_',
+    ([figure], { end }) => /^ \S+s\b/.test(sentence.after(end)) && measures.push(figure) > 0,
+  );
   return measures;
 }

@@ -12,7 +12,7 @@ const CANNOT = oneOf`
 const ATTEND = `(?: (?:ir|venir|asistir|llegar|acudir|bien|ya|mas|nada|do|make|come|be|able|to|it|in|there|really|attend|go|for me|mi|my|${BOOKING}))*`;
 
 /** What rules out the time after it without saying that they cannot come. */
-export const EXCEPT = ending`(?:(?<!(?:mas o|al|lo) )menos|excepto|salvo|que no sea|no sea|no (?:es|era|dije)|evitar|nada de|tampoco|ni|pero no|y no|except|not(?! (?:before|after))|other than|apart from|avoid|scratch|scrap|forget|olvida|besides|never|(?:any\w*|every\w*|whenever) ~but|but no|nothing(?= (?:before|after)))${LEAD}`;
+export const EXCEPT = ending`(?:(?<!(?:mas o|al|lo) )menos|excepto|salvo|que no sea|no sea|no (?:es|era|dije)|evitar|nada de|tampoco|ni|pero no|y no|except|not(?! (?:before|after))|other than|apart from|avoid|scratch|scrap|forget|olvida|besides|never|(?:any\w*|every\w*|whenever) ~(?:but|bar)|but no|nothing(?= (?:before|after)))${LEAD}`;
 const CANNOT_BEFORE = ending`${CANNOT}${ATTEND}${LEAD}`;
 const CANNOT_AFTER = opening`
   (?:(?:yo|ya|justo|la verdad|i|im|i am|is|are|es|really|just|still|ill be|al final) )*(?:${CANNOT}(?! (?:ser|haber|you|we)\b)|tampoco)
