@@ -1,10 +1,12 @@
 import { consentIn, namesTheSame } from './consent.js';
-import { closingName, nameIn, nameInParts, twoNames } from './cues.js';
 import type { Desk } from './desk.js';
-import { takeDetails } from './details.js';
+import { namesHolder, takeDetails } from './details.js';
+import { goalOf } from './goal.js';
 import { type Heard, hasDetails, hasTimes, readText } from './hear.js';
+import { withName } from './names.js';
 import { askNext } from './questions.js';
-import { goalOf, startBooking, startChange, startFurther } from './requests.js';
+import { startBooking, startChange, startFurther } from './requests.js';
+import { twoRequests } from './several.js';
 import { answerAside, isAside } from './side-questions.js';
 import { type Goal, newTask, type Question, type Task } from './state.js';
 import { dayOf, isAt, onDay, turnDown, wishFor } from './wish.js';
@@ -56,11 +58,16 @@ async function answerOffer(desk: Desk, task: Task, heard: Heard): Promise<boolea
 
 /** While a service, a time or a name is sought, or a booking or a move is said back. */
 async function answerOnTimes(desk: Desk, task: Task, question: Question, given: Heard): Promise<boolean> {
-  const heard = await withName(desk, task, question, given);
+  const both = question.about === 'service' && task.goal === 'book' && (await twoRequests(desk, given));
+  if (both) task.further ??= both[1];
+  const heard = both ? await readText(desk, both[0]) : await withName(desk, task, question, given);
   const goal = goalOf(heard);
   const { about, slots = [] } = question;
   const says =
-    hasDetails(heard) || typeof heard.pick === 'number' || (about === 'service' && heard.has('needsALook'));
+    hasDetails(heard) ||
+    typeof heard.pick === 'number' ||
+    (about === 'service' && heard.has('needsALook')) ||
+    (slots.length === 2 && heard.has('all') && heard.leans !== 'no');
 
   const otherTime =
     heard.prefers === 'other' && !heard.has('day') && !hasDetails({ ...heard, prefers: null });
@@ -115,48 +122,6 @@ async function answerOnTimes(desk: Desk, task: Task, question: Question, given: 
   return true;
 }
 
-/** Reads the message again for the customer's name, which may share a word with a doctor's, or come unasked. */
-async function withName(desk: Desk, task: Task, { about }: Question, heard: Heard): Promise<Heard> {
-  if (about === 'name' && !heard.button) {
-    const asks =
-      hasTimes(heard) || heard.question || heard.has('with') || goalOf(heard) || heard.leans === 'no';
-    const rereads = heard.name ? heard.has('corrects') : !asks;
-    const nameOf = async (text?: string) => (text ? (await readText(desk, text, 'name')).name : null);
-    const [first, second] = (task.goal === 'book' && twoNames(heard.text)) || [];
-    const one = await nameOf(first);
-    if (one) task.further = `${task.further ?? ''}, a nombre de ${second}`;
-    const name =
-      one ||
-      (await nameOf(nameInParts(heard.text))) ||
-      (rereads && (await nameOf(nameIn(heard.text)))) ||
-      heard.name ||
-      // "El mío? Pedro Díaz" has it after something else.
-      (await nameOf(closingName(heard.text)));
-    if (name)
-      return {
-        ...heard,
-        name: nameAsWritten({ ...heard, name }) ?? name,
-        resources: heard.has('with') ? heard.resources : [],
-      };
-  }
-  const isBare = /^(\p{Lu}[\p{L}'’-]+ ?){2,4}$/u.test(heard.text.trim());
-  if (task.goal !== 'book' || !isBare || hasDetails(heard) || heard.wants.length > 0 || heard.leans)
-    return heard;
-  return { ...heard, name: (await readText(desk, heard.text, 'name')).name };
-}
-
-/** "Pérez, J. Ana" and "my name is Im Yoona" are kept whole, where the reader takes a part. */
-function nameAsWritten({ name, text, wants }: Heard): string | undefined {
-  if (!name || wants.length > 0) return undefined;
-  const [, lead, written = ''] =
-    /^(.*(?:name is|me llamo|nombre es) )?((?:\p{Lu}[\p{L}'’.-]*,? ){1,4}\p{Lu}[\p{L}'’-]+)$/u.exec(
-      text.trim(),
-    ) ?? [];
-  return (lead ? written.endsWith(name) : written.startsWith(`${name},`)) && !/perd[oó]n/i.test(written)
-    ? written
-    : undefined;
-}
-
 /** Begins another task, if the message leaves this one for it. "Change it to Friday" only corrects this one. */
 async function turnsElsewhere(
   desk: Desk,
@@ -176,10 +141,20 @@ async function turnsElsewhere(
     await startChange(desk, heard, newTask(goal, task.bookings));
     return true;
   }
-  const ofAnother = fromMenu || heard.has('theirs') || heard.old.length > 0;
-  if ((goal !== 'move' && goal !== 'cancel') || !ofAnother) return false;
-  if (!fromMenu && (await desk.bookings()).length === 0) return false;
-  await startChange(desk, heard, newTask(goal));
+  // With no time in view, "cancel the appointment" and "half an hour earlier" can only be about one that they have.
+  const isBlank = !task.slot && task.when.length === 0;
+  const shifts = isBlank && heard.shift !== undefined;
+  const change = shifts ? 'move' : goal;
+  if (change !== 'move' && change !== 'cancel') return false;
+  const bookings = await desk.bookings();
+  const ofAnother =
+    shifts ||
+    heard.has('theirs') ||
+    heard.old.length > 0 ||
+    (change === 'cancel' && isBlank && heard.has('aBooking')) ||
+    bookings.some((booking) => booking.name !== task.name && !heard.name && namesHolder(heard, booking));
+  if (!fromMenu && !(ofAnother && bookings.length > 0)) return false;
+  await startChange(desk, heard, newTask(change));
   return true;
 }
 

@@ -81,7 +81,10 @@ export async function consentIn(desk: Desk, task: Task, heard: Heard): Promise<{
   if (first && second && !heard.has('hedges') && !heard.stale && !heard.byModel) {
     const [yes, rest] = [await readText(desk, first), await readText(desk, second, null)];
     const further =
-      rest.has('another') && rest.leans !== 'no' && (rest.whose === 'other' || rest.has('besides'));
+      rest.has('another') &&
+      rest.leans !== 'no' &&
+      (rest.whose === 'other' ||
+        (rest.has('besides') && (hasDetails(rest) || rest.has('aBooking') || rest.has('oneMore'))));
     const aside = rest.question && rest.has('aside') && !hasDetails(rest) && rest.wants.length === 0;
     if (yes.answer === 'yes' && agrees(task, yes) && (further || aside)) return { rest };
   }

@@ -1,5 +1,4 @@
 // Turns of phrase that matter only inside the booking dialogue. The reader finds all the rest.
-import { FIRST_NAMES } from '../language/first-names.js';
 import { fold } from '../text.js';
 
 const CUES = {
@@ -13,8 +12,13 @@ const CUES = {
   besides: /\b(tambien|ademas|aparte|un[oa] mas|otr[oa] mas|also|as well|one more|too)\b/,
   another:
     /\b(otr[oa] (turno|cita|hora|mas|para|igual)|un[oa] mas|un[oa]? nuev[oa]|tambien|ademas|aparte|another( one| app\w*| booking| for)|one more|a (new|second)|also|as well)\b/,
-  two: /\b((dos|2|two) (turnos|citas|horas|appointments|appts|bookings|slots)|para (los dos|amb[oa]s|(mis|nuestr[oa]s) (dos|2))|for ((my|our) (two|2)|(both|the two) of (us|them)|us both))\b/,
-  all: /\b(l[oa]s (dos|2|tres|3)|amb[oa]s|tod[oa]s|both|all)\b/,
+  two: /\b((dos|2|two) (turnos|citas|horas|appointments|appts|bookings|slots)|para (los dos|amb[oa]s)|(mis|nuestr[oa]s|my|our) (dos|2|two) (?!(turnos|citas|app|book))\w+|(both|the two) of (us|them)|(us|we) both|back to back|(mi|my) \w+ (y yo|and (i|me)) (both|need|want|would|necesitamos|queremos))\b/,
+  oneMore: /\b(otr[oa]|un[oa] mas|another|one more)\b/,
+  either: /\b(o|or|sino|si no)\b/,
+  aBooking: /\b(turnos?|citas?|reservas?|app(t|ointment)s?|bookings?)\b/,
+  renames:
+    /\b((cambi|corre[gj]|corrij)\w+ el nombre|poner\w* a (su|otro) nombre|(change|fix|correct) the name|name is wrong)\b/,
+  all: /\b((l|es)[oa]s (dos|2|tres|3)|amb[oa]s|tod[oa]s|both|all)\b/,
   /** It speaks of a booking that they have. */
   theirs: /\b(mi (otr[oa] )?(turno|cita|reserva)|que (ya )?tengo|my (other |existing )?(app\w*|booking))\b/,
   keeps:
@@ -28,7 +32,7 @@ const CUES = {
   services: /\b((que|cuales) (servicios|tratamientos)|(what|which) (services|treatments))\b/,
   /** A subject that is never an answer to the dialogue's questions, whatever day it names. */
   aside:
-    /\b(abren|abris|abre|abiertos?|cierran|cerrais|cierra|horarios? de atencion|hasta que hora (atienden|atendeis|estan|trabajan)|(atienden|atendeis|trabajan) (los|en) (sabados|domingos|fines|feriados|festivos)|donde|direccion|ubica\w+|estacionamiento|aparca\w+|parking|politica|are you open|you (open|close)|opening hours|where|address|located|policy)\b/,
+    /\b(abren|abris|abre|abiertos?|cierran|cerrais|cierra|horarios? de atencion|hasta que hora (atienden|atendeis|estan|trabajan)|(atienden|atendeis|trabajan) (los|en) (sabados|domingos|fines|feriados|festivos)|donde|direccion|ubica\w+|estacionamiento|aparca\w+|parking|politica|are you open|you (guys )?(open|close)|opening hours|where|address|located|policy)\b/,
   payment:
     /\b(obras? sociale?s?|prepagas?|aseguranza|seguros|tarjetas?|efectivo|pagar|insurance|cards?|cash|pay)\b/,
   /** It points at one entry of a list. */
@@ -46,7 +50,7 @@ const CUES = {
     /\b(mejor|perdon|disculp\w+|equivoque|en realidad|era|uy|ay|prefiero|no|instead|actually|sorry|meant|rather|make it|oops|wait)\b/,
   /** It chooses the service that it names, where a question alone would only ask about it. */
   switches:
-    /\b(instead|make it|(switch|change)( it)? to|en (vez|lugar)|mejor (una?|que sea|hagamos)|cambia\w* (a|por)|prefiero|i'?d rather)\b/,
+    /\b(instead|make it|(switch|change)( it)? to|en (vez|lugar)|(?<!es )mejor (una?|el|la|que sea|hagamos)|cambia\w* (a|por)|prefiero|i'?d rather)\b/,
   /** It counts a day from another that it may not name. */
   relative: /\b((day|week) (after|before)|(next|following) day|dia (siguiente|anterior|despues|antes))\b/,
   sameDay: /\b(mismo dia|same (week)?day)\b/,
@@ -56,7 +60,7 @@ const CUES = {
   policy: /\b(politica|policy|si (cancelo|falto)|if i)\b/,
   /** It says that they cannot keep a booking, without saying so. */
   hindered:
-    /\b(surgi\w+|complic\w+|imprevisto|contratiempo|imposible|(?<!se )enferm[eoa]|engripad[oa]|gripe|gripa|covid|de viaje|viajo|me (re )?olvide|va a ser que no|sick|flu|out of town|be away|bailed|double.?booked|skip|no (me )?(puedo|podre|va a dar|da tiempo|llego)|(something|things?) (has |have )?(came|come) up|can'?t|clash\w*|conflict)\b/,
+    /\b(surgi\w+|complic\w+|imprevisto|contratiempo|imposible|(?<!se )enferm[eoa]|engripad[oa]|gripe|gripa|covid|de viaje|viajo|me (re )?olvide|va a ser que no|sick|flu|out of town|be away|bailed|double.?booked|skip|no (me )?(puedo|podre|va a dar|da tiempo|llego)|(something'?s?|things?) (has |have )?(came|come) up|can'?t|clash\w*|conflict)\b/,
   sooner: /\b(adelant\w+|bring \w+ (\w+ )?forward)\b/,
   otherOne: /\b((el|la) otr[oa]|the other( one)?)\s*([.,!?]|$|por favor|please)/,
   putsOff:
@@ -115,25 +119,21 @@ export function namesADate(unread: string[]): boolean {
   );
 }
 
-const SHIFT =
-  /\b(media|half an?|un[a]?|an?|one|dos|two|\d{1,3}) (min\w*|horas?|hours?|semanas?|weeks?) (antes|mas temprano|earlier|sooner|despues|mas tarde|later)\b(?! (de|del|que|than)\b)/;
+const AMOUNT = String.raw`(media|half an?|una?|an?|one|dos|two|\d{1,3}) (min\w*|horas?|hours?|semanas?|weeks?)`;
+const SHIFT = new RegExp(
+  String.raw`\b${AMOUNT} (antes|mas temprano|earlier|sooner|despues|mas tarde|later)\b(?! (de|del|que|than)\b)`,
+);
+const PUT_OFF = new RegExp(
+  String.raw`\b(?:push|delay|postpone|atras|retras|pospon|posterg|aplaz)\w*(?: it)?(?: back)?(?: by)? ${AMOUNT}\b`,
+);
 
 /** The minutes by which "half an hour later" or "una semana antes" shifts a time. */
 export function shiftIn(folded: string): number | undefined {
-  const [, count = '', unit = '', side = ''] = SHIFT.exec(folded) ?? [];
+  const [, count = '', unit = '', side = ''] = SHIFT.exec(folded) ?? PUT_OFF.exec(folded) ?? [];
   if (!count) return undefined;
   const amount = Number(count) || (/^(media|half)/.test(count) ? 0.5 : /dos|two/.test(count) ? 2 : 1);
   const minutes = unit.startsWith('m') ? 1 : unit.startsWith('h') ? 60 : 7 * 24 * 60;
   return amount * minutes * (/antes|temprano|earlier|sooner/.test(side) ? -1 : 1);
-}
-
-const FURTHER =
-  /,? (?:y|e|and|plus) (?=(?:tambi[eé]n |also |luego |despu[eé]s |then )?(?:otr[oa]\b(?! d[ií]a)|another\b(?! day| time)|(?:un[oa]?|one) (?:\S+ )?(?:para|for)\b|(?:para |for )?(?:mi|my) (?!nombre|name|n[uú]mero|tel|phone|number)\p{L}|(?:para m[ií]|for me|myself)(?!\p{L})))/iu;
-
-/** Splits "one for me and another for my son" into its two requests. The second is undefined if there is one. */
-export function splitRequests(text: string): [string, string | undefined] {
-  const found = FURTHER.exec(text);
-  return found ? [text.slice(0, found.index), text.slice(found.index + found[0].length)] : [text, undefined];
 }
 
 /** Splits "yes, and where are you?" after its first clause. */
@@ -170,43 +170,5 @@ export function afterRejection(text: string): string {
     /(?:^not [^,]+|\S no|el otro|la otra|the other(?: one)?), +(?!.*(?: no|el otro|la otra),)(.+)/i.exec(
       text,
     )?.[1] ?? text
-  );
-}
-
-/** "Apellido Gómez, nombre Luis" as "Luis Gómez". */
-export function nameInParts(text: string): string | undefined {
-  const last = /\b(?:apellido|last name|surname)(?: es| is|:)? (\p{L}+)/iu.exec(text)?.[1];
-  const first = /\b(?:nombre|first name)(?: es| is|:)? (?!y |and )(\p{L}+)/iu.exec(text)?.[1];
-  return first && last && `${first} ${last}`;
-}
-
-export function startsWithFirstName(name: string): boolean {
-  return FIRST_NAMES.has(fold(name.split(' ')[0] ?? '').whole);
-}
-
-/** "Hugo y Lucía Martín" as two names, which share the surname if the first has none. */
-export function twoNames(text: string): [string, string] | undefined {
-  const [, first, second = ''] =
-    /^(\p{L}+(?: \p{L}+){0,2}),? (?:y|e|and|&) (\p{L}+(?: \p{L}+){0,3})\W*$/iu.exec(text.trim()) ?? [];
-  if (!first || !startsWithFirstName(second)) return undefined;
-  return [first.includes(' ') ? first : [first, ...second.split(' ').slice(1)].join(' '), second];
-}
-
-/** The last clause of a message, if it is two words or more that begin with a frequent first name or have capitals. */
-export function closingName(text: string): string | undefined {
-  const clause = text.split(/[,.;:?!\n]+/).findLast((part) => part.trim()) ?? '';
-  const name = clause.trim().replace(/^(?:s?he(?:['’]?s| is)|ella es|[eé]l es) /i, '');
-  const [, second] = name.split(' ');
-  return second && (startsWithFirstName(name) || /^\p{Lu}/u.test(second)) ? name : undefined;
-}
-
-/** The name in an answer that has more to it: the last run of capitalised words, or else the words before a pause. */
-export function nameIn(text: string): string {
-  const corrected = afterCorrection(text);
-  const runs = corrected.match(/\p{Lu}[\p{L}'’-]+(?: (?:(?:de|del|la|los|van|von) )*\p{Lu}[\p{L}'’-]+)+/gu);
-  return (
-    runs?.at(-1) ??
-    corrected.replace(/^[\s,.]+/, '').split(/[,.;(]| (?:para|con|por|at|for|with) /)[0] ??
-    text
   );
 }

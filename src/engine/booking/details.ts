@@ -5,21 +5,24 @@ import { fold } from '../text.js';
 import type { Desk } from './desk.js';
 import { type Heard, hasTimes } from './hear.js';
 import { lacksService, sayResources, sayServices } from './missing.js';
+import { noteSecond, withFirstTime } from './several.js';
 import type { Question, Slot, Task } from './state.js';
+import { isGeneral } from './synonyms.js';
 import { clockOf, dayOf, exactly, isAt, isExact, keepWeekday, takeTimes, wishFor } from './wish.js';
 
-const GENERAL_SERVICE = /consult|revisi|check|general|valoraci|diagnos|exam/;
 export const PERSON_NAME = /^\p{L}[\p{L}\p{M} .'’-]{1,80}$/u;
 
 /** Takes all that a message says about a booking or a move into its task: a first wish, a pick or a correction. */
-export async function takeDetails(desk: Desk, task: Task, heard: Heard): Promise<void> {
+export async function takeDetails(desk: Desk, task: Task, given: Heard): Promise<void> {
   const { dialogue } = desk;
   const { question } = dialogue;
+  const listed = question?.slots ?? [];
+  if (task.goal === 'book') noteSecond(task, given);
+  const heard = withFirstTime(task, listed, given);
   const picked = typeof heard.pick === 'number' ? question?.slots?.[heard.pick] : undefined;
   // "Thursday" asks for that day's times, even when the list had just one of them.
   const narrows =
     heard.when.length > 0 && heard.when.every(({ times }) => times.length === 0) && !heard.has('points');
-  const listed = question?.slots ?? [];
   const chosen = narrows ? earliestOf(listed, heard) : (picked ?? endOfList(listed, heard));
 
   if (chosen) task.slot = chosen;
@@ -37,7 +40,6 @@ export async function takeDetails(desk: Desk, task: Task, heard: Heard): Promise
   if (task.goal !== 'move') {
     await takeService(desk, task, heard);
     takeName(desk, task, heard);
-    if (heard.has('two')) task.further ??= '';
   }
 }
 
@@ -100,9 +102,7 @@ async function takeService(desk: Desk, task: Task, heard: Heard): Promise<void> 
   const { question } = desk.dialogue;
   const picked = typeof heard.pick === 'number' ? question?.services?.[heard.pick] : undefined;
   const general =
-    question?.about === 'service' && heard.has('needsALook')
-      ? services.find(({ name }) => GENERAL_SERVICE.test(fold(name).whole))?.name
-      : undefined;
+    question?.about === 'service' && heard.has('needsALook') ? services.find(isGeneral)?.name : undefined;
   // "Not a cleaning, a check-up" names the one that it corrects too.
   const named =
     heard.services.length > 1 ? heard.services.filter((name) => name !== task.service) : heard.services;
@@ -135,6 +135,14 @@ export function ownName({ memory, turn }: Desk): string | undefined {
   return memory.name ?? (PERSON_NAME.test(known) ? known : undefined);
 }
 
+/** Whether a message has the first name of whom a booking is for, also as "Lily's". */
+export function namesHolder({ text }: Heard, { name }: BookingResult): boolean {
+  const [first] = fold(name ?? '?').whole.split(' ');
+  return fold(text)
+    .whole.split(/[^\p{L}]+/u)
+    .some((word) => word === first || word === `${first}s`);
+}
+
 /**
  * Those of a customer's bookings that a message may mean. Empty if it names a time at which they have none.
  * `whenIsOld`: the times in it are a booking's, and not new ones.
@@ -159,10 +167,9 @@ export function bookingsMeant(
     );
   if (left.length === 0 && heard.old.length === 0 && !whenIsOld) left = bookings;
 
-  const words = fold(heard.text).whole.split(/[^\p{L}]+/u);
   const own = ownName(desk);
   const tests: ((booking: BookingResult) => boolean)[] = [
-    ({ name }) => words.includes(fold(name ?? '?').whole.split(' ')[0] ?? '?'),
+    (booking) => namesHolder(heard, booking),
     ({ service }) => heard.services.includes(service ?? ''),
     ({ resource }) => heard.resources.includes(resource),
     ({ name }) => Boolean(own && heard.whose) && (name === own) === (heard.whose === 'self'),

@@ -4,12 +4,14 @@ import { takeAnswer, takeYes } from './answers.js';
 import { namesADate } from './cues.js';
 import { type Desk, DiaryTrouble, withoutNotes } from './desk.js';
 import { bookingsMeant } from './details.js';
+import { goalOf } from './goal.js';
 import { followLanguage, type Heard, hasDetails, hasTimes, hear } from './hear.js';
 import { lacksService, sayServices } from './missing.js';
 import { readByModel } from './model-reading.js';
+import { nameAndQuestion } from './names.js';
 import { takeCourtesy, takeRequest } from './openings.js';
 import { askNext } from './questions.js';
-import { goalOf, listBookings } from './requests.js';
+import { listBookings } from './requests.js';
 import { answerAside, answerFromServices, answerOtherQuestion, isAside } from './side-questions.js';
 import { newTask, type Task } from './state.js';
 import { noteLateness } from './writes.js';
@@ -144,7 +146,14 @@ async function take(desk: Desk, heard: Heard, arrival: Arrival, declined?: Task)
 /** Answers a side question, and goes on with whatever else the message asked, or with where the dialogue was. */
 async function takeAside(desk: Desk, heard: Heard, arrival: Arrival): Promise<boolean> {
   const { task, question } = desk.dialogue;
-  const goal = heard.has('policy') ? undefined : goalOf(heard);
+  const [named, asked] = (question?.about === 'name' && (await nameAndQuestion(desk, heard))) || [];
+  if (task && question && named && asked) {
+    if (!(await answerAside(desk, asked))) desk.say('no_answer');
+    return takeAnswer(desk, task, question, named);
+  }
+  // A service and a time ask for a booking, though the question is its price.
+  const implied = heard.services.length > 0 && heard.when.length > 0 && !heard.has('aside');
+  const goal = heard.has('policy') ? undefined : (goalOf(heard) ?? implied);
   const switches = task?.goal === 'book' && heard.services.length > 0 && heard.has('switches');
   const asksMore = task
     ? switches ||
@@ -166,7 +175,7 @@ async function takeAside(desk: Desk, heard: Heard, arrival: Arrival): Promise<bo
     answer: null,
     leans: null,
     question: false,
-    services: task && !switches ? [] : heard.services,
+    services: task?.service && !switches ? [] : heard.services,
   };
   const wentOn =
     asksMore &&

@@ -1,7 +1,8 @@
 import { takeAnswer } from './answers.js';
 import type { Desk } from './desk.js';
+import { goalOf } from './goal.js';
 import { type Heard, hasDetails, hasTimes } from './hear.js';
-import { goalOf, listBookings, startBooking, startChange } from './requests.js';
+import { listBookings, startBooking, startChange } from './requests.js';
 import { type Goal, newTask, type Task } from './state.js';
 import { isAt } from './wish.js';
 
@@ -27,6 +28,10 @@ export async function takeRequest(
   // A second press of Confirm.
   if (goal === 'attend' && heard.answer === 'yes' && last && !hasDetails(heard)) {
     await listBookings(desk);
+    return true;
+  }
+  if (heard.has('renames') && (await desk.bookings()).length > 0) {
+    await desk.handOver('They want another name on a booking.');
     return true;
   }
   const takesBack = !goal && last && corrects && heard.has('instead');

@@ -3,6 +3,7 @@ import type { BookingResult, CatalogueResult } from '../diary-tools.js';
 import { type Desk, inFull } from './desk.js';
 import { ownName } from './details.js';
 import type { Question, Task, Wording } from './state.js';
+import { isGeneral } from './synonyms.js';
 import { TimeSearch } from './times.js';
 import { isExact } from './wish.js';
 import { joinWaitingList } from './writes.js';
@@ -67,7 +68,7 @@ async function askToBook(desk: Desk, task: Task): Promise<void> {
   const possible = services.some(isGiven) ? services.filter(isGiven) : services;
   if (possible.length === 1) task.service ??= possible[0]?.name;
 
-  // Whoever asks about a day or a doctor sees times at once, for the service that fits in most of them.
+  // Whoever asks about a day or a doctor sees times at once, for the likeliest service that most resources give.
   const showsTimes =
     task.goal === 'book' && !task.slot && !isExact(task) && task.when.length + task.resources.length > 0;
   if (!task.service && possible.length > 0 && !showsTimes) {
@@ -77,7 +78,10 @@ async function askToBook(desk: Desk, task: Task): Promise<void> {
   }
   if (task.goal === 'book' && !task.slot) {
     const [easiest] = possible.toSorted(
-      (a, b) => b.resources.length - a.resources.length || a.minutes - b.minutes,
+      (a, b) =>
+        b.resources.length - a.resources.length ||
+        Number(isGeneral(b)) - Number(isGeneral(a)) ||
+        a.minutes - b.minutes,
     );
     await askTime(desk, task, task.service ?? easiest?.name);
     if (!task.slot) return;

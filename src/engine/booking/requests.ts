@@ -1,38 +1,19 @@
-import type { Want } from '../language/reading.js';
-import { afterRejection, beforeKept, beforeTheOther, splitRequests, startsWithFirstName } from './cues.js';
+import { afterRejection, beforeKept, beforeTheOther } from './cues.js';
 import { type Desk, inFull } from './desk.js';
 import { bookingsMeant, takeDetails } from './details.js';
+import { goalOf } from './goal.js';
 import { type Heard, hasDetails, hasTimes, readText } from './hear.js';
+import { signature } from './names.js';
 import { askNext, askWhich } from './questions.js';
-import { type Goal, newTask, type Task } from './state.js';
+import { twoRequests } from './several.js';
+import { newTask, type Task } from './state.js';
 import { dayOf, onDay } from './wish.js';
 import { carryOut } from './writes.js';
 
-const GOALS: Partial<Record<Want, Goal>> = {
-  move: 'move',
-  cancel: 'cancel',
-  waitlist: 'wait',
-  confirm: 'attend',
-  book: 'book',
-};
-
-/** What a message asks to have done. "I can't come" is a move if it names another time, and else leaves that open. */
-export function goalOf(heard: Heard): Goal | undefined {
-  const [goal] = heard.wants.flatMap((want) => GOALS[want] ?? []);
-  if (goal !== 'cancel') return goal;
-  if (heard.has('cancels'))
-    return heard.wants.includes('book') && !heard.declines.includes('move') && heard.when.length > 0
-      ? 'move'
-      : 'cancel';
-  return (heard.when.length > 0 && heard.old.length + heard.not.length > 0) || heard.wants.includes('book')
-    ? 'move'
-    : 'change';
-}
-
 /** Begins a new booking, or a place on the waiting list, with all that the message gave. */
 export async function startBooking(desk: Desk, heard: Heard, task: Task): Promise<void> {
-  const [first, then] = splitRequests(heard.text);
-  const part = then === undefined ? undefined : await readText(desk, first, null);
+  const [first, then] = (await twoRequests(desk, heard)) ?? [];
+  const part = first === undefined ? undefined : await readText(desk, first, null);
   // In "ah, y otra para mi marido", the first part asks for nothing.
   const own = part && (hasDetails(part) || goalOf(part) || part.number) ? part : heard;
   task.further = own !== heard ? then : undefined;
@@ -50,22 +31,17 @@ export async function startBooking(desk: Desk, heard: Heard, task: Task): Promis
   await askNext(desk, task);
 }
 
-/** The name that ends a request, as in "Monday at 9 please, Tom Reed", unless it may be a resource's. */
-async function signature(desk: Desk, { text, resources, stranger }: Heard): Promise<string | null> {
-  const closing = /[,.\n] *(\p{Lu}\p{L}+(?: \p{Lu}\p{L}+){1,3})[ .!]*$/u.exec(text)?.[1];
-  if (!closing || !startsWithFirstName(closing) || resources.length > 0 || stranger) return null;
-  return (await readText(desk, closing, 'name')).name;
-}
-
 /** Begins the further booking that `earlier`'s message asked for. It is for the same day and service unless it says. */
 export async function startFurther(desk: Desk, earlier: Task, heard: Heard): Promise<void> {
   const task = newTask('book');
   task.service = earlier.service;
   task.forOther = !hasTimes(heard) && heard.services.length === 0 ? true : undefined;
   if (earlier.slot) task.when = [{ ...onDay(dayOf(earlier.slot)), hours: earlier.when[0]?.hours ?? null }];
+  if (earlier.furtherAt)
+    task.when = [{ ...earlier.furtherAt, days: earlier.furtherAt.days ?? task.when[0]?.days ?? null }];
   desk.outcome = undefined;
   desk.say('next_booking');
-  await startBooking(desk, heard, task);
+  await startBooking(desk, earlier.furtherAt ? { ...heard, when: [] } : heard, task);
 }
 
 /** Begins to move, cancel or confirm one of their bookings. `task` may already know which. */

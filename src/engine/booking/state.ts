@@ -28,6 +28,8 @@ export interface Task {
   forOther?: boolean;
   /** The words that asked for a further booking, which is begun once this one is made. */
   further?: string;
+  /** Its time, if they have picked that too. */
+  furtherAt?: When;
   /** The id of the waiting list's offer. */
   offer?: string;
   /** Messages that were not understood, in a row or not, since a person was last offered. */

@@ -9,7 +9,7 @@ const GROUPS = [
   'empaste|filling|arreglo de caries|resina|obturacion',
   'endodoncia|root canal|tratamiento de conducto|conducto',
   'ortodoncia|orthodontics|brackets|frenos|braces',
-  'vacunacion|vaccination|vacuna|vaccine|jab',
+  'vacunacion|vaccination|vacuna|vaccine|jab|shot',
   'corte|haircut|cortarme el pelo|trim',
   'masaje|massage',
 ].map((group) => group.split('|'));
@@ -17,6 +17,11 @@ const GROUPS = [
 type Service = { name: string; aliases: string[] };
 
 const wordsOf = ({ name, aliases }: Service): string => ` ${fold([name, ...aliases].join(' ')).whole} `;
+
+/** Whether a service is the ordinary visit, for whoever does not know what they need. */
+export function isGeneral({ name }: { name: string }): boolean {
+  return /consult|revisi|check|general|valoraci|diagnos|exam/.test(fold(name).whole);
+}
 
 /** Whether a text, in lower case and without accents, has an everyday name of a service other than a consultation. */
 export function namesATreatment(folded: string): boolean {

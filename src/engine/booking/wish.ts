@@ -65,6 +65,7 @@ export function takeTimes(
   const focus = focusOf(dialogue);
   const [booking] = task.bookings;
   const listed = task.slot ? [task.slot] : (dialogue.question?.slots ?? task.bookings);
+  const shifted = listed.length === 1 ? listed[0] : booking;
   const before = task.when.length > 0 ? task.when : [ANY_TIME];
   const clock = prefers === 'same_time' && booking ? { times: [clockOf(booking)], hours: null } : undefined;
   // A time that was asked for and not found is not carried to another day.
@@ -95,9 +96,9 @@ export function takeTimes(
       task,
       before.map((earlier) => ({ ...earlier, ...clock })),
     );
-  } else if (shift && listed[0] && listed.length === 1) {
-    const moved = new Date(Date.parse(`${listed[0].starts_at.slice(0, 16)}Z`) + shift * 60_000);
-    wishFor(task, [exactly({ ...listed[0], starts_at: moved.toISOString() })]);
+  } else if (shift && shifted) {
+    const moved = new Date(Date.parse(`${shifted.starts_at.slice(0, 16)}Z`) + shift * 60_000);
+    wishFor(task, [exactly({ ...shifted, starts_at: moved.toISOString() })]);
   } else if (prefers === 'earlier' || prefers === 'later') {
     wishFor(task, beyond(listed, prefers, before));
   } else if (prefers === 'other') {

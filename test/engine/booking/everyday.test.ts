@@ -152,6 +152,8 @@ test.each([
   ['do you do whitenings?', /I can book: Consulta, Limpieza/],
   [`${CONFIRM} | actually make it the checkup instead, how long is that`, /^Consulta: .*\(Consulta\) for/s],
   [`${CONFIRM} | mejor una consulta, cuanto sale?`, /^Consulta: .*\(Consulta\) a nombre/s],
+  [`${NAME} | ay no, mejor la consulta, cuanto cuesta esa | Eva Gil`, /\(Consulta\) a nombre/],
+  ['cuanto sale la limpieza? es para mi hija, el lunes', /^Limpieza: .*horarios están libres/s],
   [`${CONFIRM} | sorry, how much is a checkup?`, /^Consulta: .*\(Limpieza\) for/s],
 ])('the service is heard however it is put: %s', async (messages, reply) => {
   expect((await talk(messages)).text).toMatch(reply);
@@ -162,21 +164,16 @@ test.each([
   [`${NAME}, María López`, /nombre de quién/],
   [`${NAME}. Dolores de muelas`, /nombre de quién/],
   [`${NAME} | José Ortega y Gasset`, /de José Ortega y Gasset\?$/],
+  [`${NAME}, es para Gemma Hall`, /de Gemma Hall\?$/],
+  [
+    'a cleaning on thursday at 10 | Hannah Price. is there parking btw',
+    /^I don't have an answer.*for Hannah Price\?$/s,
+  ],
+  [`${NAME}, soy Norma Gimenez | perdon es Jimenez con J`, /de Norma Jimenez\?$/],
+  [`${NAME}, soy Robert Millar | oops its Miller not Millar`, /Robert Miller\?$/],
+  [`${NAME}, soy Marta Gil | mejor el martes`, /16\/3 10:00.*de Marta Gil\?$/],
 ])('a name is taken only where it is one: %s', async (messages, reply) => {
   expect((await talk(messages)).text).toMatch(reply);
-});
-
-test.each([
-  `${NAME} para mis dos hijos | Hugo y Lucía Martín | si | a las 9 | si`,
-  `${NAME} | hugo martín and lucía martín | yes | at 9 | yes`,
-  `${SERVICE} | limpieza para los dos | Hugo Martín | si | a las 9 | Lucía Martín | si`,
-])('two people get a booking each: %s', async (messages) => {
-  const { say, bookings } = frontDesk();
-  await say(...messages.split(' | '));
-  expect(bookings.map(({ name, label, service }) => [name, label.slice(0, 10), service])).toEqual([
-    ['Hugo Martín', '11/3 10:00', 'Limpieza'],
-    ['Lucía Martín', '11/3 09:00', 'Limpieza'],
-  ]);
 });
 
 test.each([
@@ -188,6 +185,23 @@ test.each([
   const { say, add } = frontDesk();
   add(10).starts_at = `2027-03-${date}T10:00:00+00:00`;
   expect((await say(text)).text).toMatch(new RegExp(`(to|al) \\*\\*${slot}`));
+});
+
+test.each([
+  ['quiero un turno | no no, quiero cancelar el turno', /^¿Cancelo.*12\/3 10:00/],
+  ['limpieza el lunes | no, quiero cancelar el de Eva', /^¿Cancelo.*12\/3 10:00/],
+  ['quiero un turno | cancelar', /no reservé nada/],
+  ['i need an appointment | can i come an hour earlier', /to \*\*12\/3 09:00/],
+  ['move my appointment | an hour earlier', /to \*\*12\/3 09:00/],
+  ['can we push it 6 hours', /to \*\*12\/3 16:00/],
+  ['move my friday 12th one to 5', /to \*\*12\/3 17:00/],
+  ['can u move evas to 5', /to \*\*12\/3 17:00/],
+  ['what time did i book again', /^Your upcoming/],
+  ['somethings come up friday. anything monday instead? if not just cancel it', /^Let's move/],
+  ['quiero cambiar el nombre del turno, es para Hector Rossi', /una persona de nuestro equipo/],
+  ['a cleaning on monday | none of those work can someone just ring me', /a person from our team/],
+])('the booking that they have is not lost from sight: %s', async (messages, reply) => {
+  expect((await talk(messages, 1)).text).toMatch(reply);
 });
 
 test('a no with a date that cannot be read does not end the move', async () => {

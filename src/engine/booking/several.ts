@@ -1,0 +1,55 @@
+// One message may ask for two bookings, which are made one after the other.
+import type { Desk } from './desk.js';
+import { type Heard, readText } from './hear.js';
+import type { Slot, Task } from './state.js';
+import { exactly, isAt } from './wish.js';
+
+const FURTHER =
+  /,? (?:y|e|and|plus) (?=(?:tambi[eé]n |also |luego |despu[eé]s |then )?(?:otr[oa]\b(?! d[ií]a)|another\b(?! day| time)|(?:un[oa]?|one) (?:\S+ )?(?:para|for)\b|(?:para |for )?(?:mi|my) (?!nombre|name|n[uú]mero|tel|phone|number)\p{L}|(?:para m[ií]|for me|myself)(?!\p{L})))/iu;
+
+const AND = / (?:y|e|and|plus) /gi;
+const MAX_SPLITS = 3;
+
+/** The two requests of "one for me and another for my son", or of "a jab on Tuesday and a check-up on Thursday". */
+export async function twoRequests(
+  desk: Desk,
+  { text, services }: Heard,
+): Promise<[string, string] | undefined> {
+  const at = ({ index, 0: joint }: RegExpExecArray): [string, string] => [
+    text.slice(0, index),
+    text.slice(index + joint.length),
+  ];
+  const found = FURTHER.exec(text);
+  if (found) return at(found);
+  if (services.length < 2) return undefined;
+  for (const parts of [...text.matchAll(AND)].slice(0, MAX_SPLITS).map(at)) {
+    const [first, second] = [await readText(desk, parts[0], null), await readText(desk, parts[1], null)];
+    const differ =
+      second.services.length > 0 && !first.services.some((name) => second.services.includes(name));
+    if (first.services.length > 0 && differ && !second.question) return parts;
+  }
+  return undefined;
+}
+
+/** Notes a second booking, if the message asks for one without saying more of it. */
+export function noteSecond(task: Task, heard: Heard): void {
+  if (heard.has('two') || (heard.number === 2 && heard.services.length > 0)) task.further ??= '';
+}
+
+/**
+ * Of two times for two bookings, "9 and 9:30", it leaves the first in the message and keeps the second for the further
+ * booking. "Both", to a list of two, picks the first.
+ */
+export function withFirstTime(task: Task, listed: Slot[], heard: Heard): Heard {
+  const [, next] = listed;
+  if (next && listed.length === 2 && heard.has('all') && heard.when.length === 0) {
+    if (task.further !== undefined) task.furtherAt = exactly(next);
+    return { ...heard, pick: 0 };
+  }
+  const [first, second, third] = heard.when;
+  const isPair = first?.times.length && second?.times.length && !third && !heard.has('either');
+  if (task.further === undefined || !isPair) return heard;
+  task.furtherAt = second;
+  const pick = listed.findIndex((slot) => isAt(slot, [first]));
+  return { ...heard, when: [first], pick: pick < 0 ? null : pick, whose: null };
+}

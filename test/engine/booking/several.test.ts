@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { frontDesk } from './desk.js';
+
+// The messages are model-written and model-labelled. " | " parts those of one conversation.
+
+async function booked(messages: string) {
+  const { say, bookings } = frontDesk();
+  const { text } = await say(...messages.split(' | '));
+  expect(text).not.toMatch(/otra cita|other appointment/);
+  return bookings.map(({ name, label, service }) => `${name} ${label.slice(0, 10)} ${service}`);
+}
+
+test.each([
+  'limpieza el jueves a las 9 para mis dos hijos | Hugo y Lucía Martín | si | a las 10 | si',
+  'cleaning thursday at 9 | hugo martín and lucía martín | yes | at 10 | yes',
+  'turno el jueves a las 9 | limpieza para los dos | Hugo Martín | si | a las 10 | Lucía Martín | si',
+  'quiero dos limpiezas el jueves a las 9 y a las 10, soy Hugo Martín | si | Lucía Martín | si',
+  'my wife and i both need cleanings on thursday | 9 and 10 works | Hugo Martín | yes | Lucía Martín | yes',
+  'two appointments thursday | 9 for me and 10 for my wife | cleaning | Hugo Martín | yes | Lucía Martín | yes',
+  'dos citas el jueves por la mañana | si, esas dos | limpieza | Hugo Martín | si | Lucía Martín | si',
+])('two people get a booking each: %s', async (messages) => {
+  expect(await booked(messages)).toEqual([
+    'Hugo Martín 11/3 09:00 Limpieza',
+    'Lucía Martín 11/3 10:00 Limpieza',
+  ]);
+});
+
+test.each([
+  ['una limpieza y una revision el jueves | a las 9 | Eva Gil | si | a las 10 | si', '11/3'],
+  ['turno el jueves a las 9 | las dos cosas, limpieza y revision | Eva Gil | si | a las 10 | si', '11/3'],
+  ['a cleaning on thursday and a checkup monday | at 9 | Eva Gil | yes | at 10 | yes', '15/3'],
+])('two services get a booking each: %s', async (messages, day) => {
+  expect(await booked(messages)).toEqual(['Eva Gil 11/3 09:00 Limpieza', `Eva Gil ${day} 10:00 Consulta`]);
+});
+
+test.each([
+  'limpieza el jueves | a las 9 o a las 10 | las dos me sirven | Eva Gil | si',
+  'una limpieza y no una consulta, el jueves a las 9 | limpieza | Eva Gil | si',
+  'cleaning thursday at 9, im Eva Gil | yep. also quit sending me the promo texts | yes',
+])('one booking stays one: %s', async (messages) => {
+  expect(await booked(messages)).toEqual(['Eva Gil 11/3 09:00 Limpieza']);
+});
