@@ -77,7 +77,11 @@ export function fitOf(item: Item, words: string[]): Fit {
           WEIGHTS.about * bestLikeness(word, about),
         ),
   );
-  const lettered = words.some((word, index) => scores[index] && !isNumber(word));
+  // The "g" of "Coffee 250 g" says nothing without a number.
+  const isUnit = (word: string): boolean => word === 'g' && isNumber(name[name.indexOf(word) - 1] ?? '');
+  const lettered = words.some(
+    (word, index) => scores[index] && !isNumber(word) && (!isUnit(word) || words.some(isNumber)),
+  );
   return {
     item,
     score: lettered ? scores.reduce((sum, score) => sum + score, 0) : 0,

@@ -8,7 +8,7 @@ import { fold } from '../text.js';
 const FILLER = new Set(
   listOf(`
   a al algo algun alguna alguno algunas algunos ahi ahora aqui aca asi bien buen buena buenas bueno buenos como con cual cuales cuando
-  cuanto cuanta cuantos cuantas d de del dia dias donde e el ella en entonces era es esa esas ese eso esos esta estan estas este esto
+  cuanto cuanta cuantos cuantas d de del dia dias donde e el ella ellas ellos en entonces era es esa esas ese eso esos esta estan estas este esto
   estos estoy favor gracias ha hay he hola holi k la las le les lo los mas me mi mis muchas muy ni no noches nos o ok oye oiga che pa
   para pero por porfa porfis pues q que se ser seria serian si sin son su sus tal tambien tardes te tu tus u un una unas uno unos usted
   ustedes vos x y ya yo solo nomas igual mejor perdon disculpa disculpe dale listo claro perfecto genial todavia aun otra otro otras otros
@@ -26,7 +26,8 @@ const FILLER = new Set(
   id if ill im in is it its ive just know like looking may me more much many my need of offer on one ones or order our please pls plz
   price prices cost costs charge r really s sell send should show so some still take tell thank thanks that the them there these they
   this those to too ur us wanna want wanted was we what whats when where which who will with wondering would yes you your accept carry
-  available interested item items product products pair pairs unit units pcs first second third last add another make instead`),
+  available interested item items product products pair pairs unit units pcs first second third last add another make instead
+  ah oh uh uy ay hm hmm lol oops ups wait espera thats noo xfa`),
 );
 
 /** Names of one thing in Argentina, Mexico, Spain and English. */
@@ -36,21 +37,39 @@ const SAME_THING = new Map(
   zapato shoe, mochila backpack, bolso bolsa bag, taza mug, botella bottle, celular movil cellphone, auricular audifono headphone,
   computadora ordenador computer, notebook portatil laptop, heladera refrigerador nevera fridge, anteojo lente gafa glasse,
   neumatico llanta cubierta tire tyre, pastilla balata pad, bateria acumulador battery, aceite oil, filtro filter, freno brake,
-  ortodoncia bracket brace, endodoncia conducto, empaste calza filling, corona crown, extraccion sacar extraction, carilla veneer,
+  ortodoncia bracket brace, endodoncia conducto, empaste calza filling, corona crown, extraccion sacar extraction, carilla veneer, mouse mice,
   negro negra black, blanco blanca white, rojo roja red, azul blue, verde green, gris grey gray`
     .split(',')
     .flatMap((line, index) => listOf(line).map((word) => [word, index] as const)),
 );
 
+/** A `hay` that is fodder, and not the Spanish verb: English words are around it, or it ends a statement. */
+export const HAY_AS_NOUN =
+  /(?<=\b(?:of|the|some|any|more|add|have|want|need) )hay\b|(?<!\b(?:que|q|no|si|ya|cuant\w{1,2}|donde) )\bhay(?= *(?:$|[,.\n])| (?:and|please|pls|too|instead|for|x ?\d+)\b)/gi;
+
+/** A lower-case text with each unit after a number written one way: "5kg" and "5 kilos" are "5 kg". */
+export function withShortUnits(text: string): string {
+  return text.replace(
+    /(?<=\d) ?(?:(k)(?:ilo|g)|(g)(?:r|ramo?)?|(l)(?:itro|iter|itre)?|(ml|lb|oz))s?\b/g,
+    (_, k, g, l, other) => (k ? ' kg' : ` ${g ?? l ?? other}`),
+  );
+}
+
 /** A text's words and numbers, in lower case and without accents. */
 export function tokensOf(text: string): string[] {
   const { whole } = fold(text.slice(0, MAX_READ).toWellFormed());
-  return whole.replace(/'|(?<=\bt)[- ](?=shirt)/g, '').match(/[\p{L}\p{N}]{1,40}/gu) ?? [];
+  return (
+    withShortUnits(whole)
+      .replace(/'|(?<=\bt)[- ](?=shirt)/g, '')
+      .match(/[\p{L}\p{N}]{1,40}/gu) ?? []
+  );
 }
 
 /** The words that say what a message is about. */
 export function subjectOf(text: string): string[] {
-  return [...new Set(tokensOf(text).filter((word) => !FILLER.has(word)))].slice(0, 20);
+  const isNoun = text.slice(0, MAX_READ).search(HAY_AS_NOUN) >= 0;
+  const words = tokensOf(text).filter((word) => !FILLER.has(word) || (isNoun && word === 'hay'));
+  return [...new Set(words)].slice(0, 20);
 }
 
 export const isNumber = (word: string): boolean => /^\d+$/.test(word);

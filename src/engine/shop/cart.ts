@@ -1,13 +1,15 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
+import { isKnown } from '../language/spelling.js';
 import { isSoldOut } from '../lookup/look-up.js';
 import { type Item, rank } from '../lookup/rank.js';
 import { subjectOf, tokensOf } from '../lookup/words.js';
+import { isPackage, quantityOf, soldBy } from './amounts.js';
 import type { Counter } from './counter.js';
 import type { Heard } from './hear.js';
-import { separate } from './list.js';
+import { isProduct, separate } from './list.js';
 import { plain } from './phrases.js';
 import type { Cart, Line } from './state.js';
-import { isColour, type Share, shareIn, swapIn, type Wish, wishesIn } from './wishes.js';
+import { hasSubject, isColour, type Share, shareIn, swapIn, type Wish, wishesIn } from './wishes.js';
 
 export const MAX_LINES = 20;
 
@@ -48,12 +50,12 @@ async function optionsFor(counter: Counter, wish: Wish, near: Item[]): Promise<L
   const alike = [...new Set(near.flatMap(({ name }) => rank(found.items, name).items))];
   // "A white one" after a cap is no white shirt.
   const unlike = near.length > 0 && alike.length === 0 && isColour(wish.text);
-  const all = found.named ? [found.named] : alike.length > 0 ? alike : found.items;
+  const all = found.named ? [found.named] : soldBy(alike.length > 0 ? alike : found.items, wish.amount);
   const options = all.some((item) => !isSoldOut(item)) ? all.filter((item) => !isSoldOut(item)) : all;
   const missed = found.missed.filter((word) => word !== size);
   return lineOf(options, {
     doubted: unlike || (missed.length > 0 && !found.named) || (options.length === 1 && all.length > 1),
-    quantity: wish.quantity,
+    quantity: quantityOf(wish, options),
     note: wish.note && !options.every(({ name }) => tokensOf(name).includes(size)) ? wish.note : undefined,
   });
 }
@@ -74,7 +76,8 @@ async function grant(
         ? lines[0]
         : undefined
       : lineMeant(cart, wish.text);
-    if (gone?.quantity && wish.quantity && wish.quantity < gone.quantity) gone.quantity -= wish.quantity;
+    const fewer = gone && quantityOf(wish, gone.options);
+    if (gone?.quantity && fewer && fewer < gone.quantity) gone.quantity -= fewer;
     else cart.lines = lines.filter((line) => line !== gone);
     return gone !== undefined;
   }
@@ -105,7 +108,8 @@ async function grant(
     const adds =
       /\b((?<!nada )mas|more|agreg\w+|sum\w+|anad\w+|add|otr[oa]s?|another)\b/.test(plain(heard.text)) &&
       !heard.has('instead');
-    if (wish.quantity !== undefined) same.quantity = wish.quantity + (adds ? (same.quantity ?? 0) : 0);
+    const quantity = quantityOf(wish, same.options);
+    if (wish.quantity !== undefined) same.quantity = quantity && quantity + (adds ? (same.quantity ?? 0) : 0);
     same.note = wish.note ?? same.note;
     return wish.quantity !== undefined || wish.note !== undefined;
   }
@@ -113,7 +117,11 @@ async function grant(
   const like =
     swaps &&
     (replaced ?? lineMeant(cart, wanted.options[0]?.name ?? '') ?? (lines.length === 1 ? swaps : undefined));
-  if (like) lines.splice(lines.indexOf(like), 1, { ...wanted, quantity: wanted.quantity ?? like.quantity });
+  if (like)
+    lines.splice(lines.indexOf(like), 1, {
+      ...wanted,
+      quantity: wish.quantity ? wanted.quantity : like.quantity,
+    });
   else lines.push(wanted);
   return true;
 }
@@ -157,6 +165,28 @@ function tellsTheRest(cart: Cart, { said }: Wish): boolean {
   return line !== undefined && !line.from;
 }
 
+/** A wish that gives only how much, with the product that it is about: "the oil too, 2 bottles". */
+async function inContext(
+  counter: Counter,
+  cart: Cart,
+  wish: Wish,
+  heard: Heard,
+  before?: Wish,
+): Promise<Wish> {
+  const packed = isPackage(wish.text) && !lineMeant(cart, wish.text);
+  if (!wish.quantity || wish.removes || (hasSubject(wish) && !packed)) return wish;
+  if (before && !before.quantity && lineMeant(cart, before.text)) return { ...wish, text: before.text };
+  if (packed) {
+    const recounts = heard.has('instead') && !(await isProduct(counter, wish.text));
+    return recounts || /\b(?:make it|sean) /.test(wish.said) ? { ...wish, text: '' } : wish;
+  }
+  // "12 kg instead", when the order has bags of 5, is another size.
+  const last = cart.lines.at(-1)?.options ?? [];
+  const sizes = quantityOf(wish, last) ? undefined : await counter.products(wish.said);
+  const resizes = sizes?.items.some(({ name }) => rank(last, name).missed.length === 0);
+  return resizes ? { said: wish.said, text: wish.said, removes: false } : wish;
+}
+
 function sayNotFound(counter: Counter, { text }: Wish): void {
   counter.say('not_found', { product: escapeMarkdown(subjectOf(text).join(' ')) });
 }
@@ -190,7 +220,8 @@ export async function takeProducts(
 
   const lacking: Wish[] = [];
   let changed = divided ?? false;
-  for (const [index, wish] of wishes.slice(0, MAX_LINES + 1).entries()) {
+  for (const [index, listed] of wishes.slice(0, MAX_LINES + 1).entries()) {
+    const wish = await inContext(counter, cart, listed, heard, wishes[index - 1]);
     // Only the first product of a message can take another's place.
     const granted = await grant(
       counter,
@@ -200,8 +231,13 @@ export async function takeProducts(
       index === 0 && !divided ? replaced : undefined,
     );
     changed ||= granted;
+    // With no count, words are known for a product only by where they stand: "2 coffees and sugar".
+    const isListed = (word: string): boolean => plain(text).includes(` ${word} ${wish.said}`);
+    const follows =
+      wishes[index - 1]?.quantity && ['y', 'and'].some(isListed) && !subjectOf(wish.text).some(isKnown);
     const counted =
-      wish.quantity !== undefined || (/\b(?:un[oa]s|some) /.test(wish.said) && !lineMeant(cart, wish.text));
+      wish.quantity !== undefined ||
+      ((follows || /\b(?:un[oa]s|some) /.test(wish.said)) && !lineMeant(cart, wish.text));
     if (!granted && !wish.removes && counted && subjectOf(wish.text).length > 0) lacking.push(wish);
   }
   if (changed) for (const wish of lacking) sayNotFound(counter, wish);

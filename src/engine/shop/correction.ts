@@ -8,7 +8,7 @@ import { namesProducts } from './list.js';
 import { plain, without } from './phrases.js';
 import type { Cart } from './state.js';
 
-const REST = '(?<rest>(?:,| y | and ).*)?$';
+const REST = '(?<rest>(?:,|(?<=\\d)\\. | y | and ).*)?$';
 const CORRECTIONS = [
   `^(?<wanted>.+?),? (?<by>(?:and )?not|(?:y )?no(?: es| era)?|instead of|en (?:vez|lugar) del?) (?<old>[^,]+?)${REST}`,
   `\\b(?:no (?:es|era|son)|not|isn['’]?t) (?<old>[^,]+?)(?:,? (?:sino|es|era|son|but|it['’]?s|it is)|,) (?<wanted>[^,]+?)${REST}`,
@@ -26,7 +26,7 @@ type Corrected = { rest: string } | 'unclear' | undefined;
 
 /** Where some whole words stand in a text. */
 function placesOf(words: string, text = ''): RegExpExecArray[] {
-  const pattern = tokensOf(words).join('[^\\p{L}\\d]+');
+  const pattern = tokensOf(words).join('[^\\p{L}\\d]*');
   return [...plain(text).matchAll(new RegExp(`(?<![\\p{L}\\d])${pattern}(?![\\p{L}\\d])`, 'gu'))];
 }
 

@@ -18,10 +18,13 @@ const NAME_LABEL = /(?<=^|[,.;\n] ?)(?:name|nombre):? (?!de |is |es )([^,.;\n]+)
 const AFTER_PRODUCTS = /(?<!,|\b(?:y|and)) (?:to (?=\d)|(?:al?|para) (?=\p{L}))|[,\n] ?/gu;
 /** "Salta 90", and not "mi hijo de 8". */
 const STREET_AND_NUMBER = /^(?!mis? |sus? ).*(?<! de| el| las?) \d+\W*$/;
-const NO_PICKUP = /\bno (\w+ ){0,2}(retir|recog|pasar)|\b(can'?t|not?) pick/;
+/** "2 hamster wheels", which has the shape of an address too. */
+const FEW_THINGS = /^\d (?:\p{Ll}+ )?\p{Ll}+s$/u;
+const NO_PICKUP = /\bno (\w+ ){0,2}(retir|recog|pasar)|\b(can'?t|not?) (pick|com|swing|stop|drop)/;
+const NOT_THEIR_ADDRESS = /\b(?:not|isn['’]?t|no es) (?:my|the|mi|la) (?:address|direccion)\b/;
 
 /** A message apart from the name that it announces. */
-function splitName(counter: Counter, { text, name }: Heard): { rest: string; name?: string } {
+export function splitName(counter: Counter, { text, name }: Heard): { rest: string; name?: string } {
   const words = tokensOf(name ?? '').join('[^\\p{L}]+');
   const rest = name
     ? without(text, new RegExp(`${NAME_LEAD.source}${words}(?: (?:y|and)(?= ))?`, 'u'))
@@ -35,6 +38,9 @@ function splitName(counter: Counter, { text, name }: Heard): { rest: string; nam
 /** A message apart from its address, whether it is announced or only follows the products. */
 async function splitDelivery(counter: Counter, text: string): Promise<{ rest: string; address?: string }> {
   const announced = splitAddress(text);
+  // "Para un domicilio: 2 arroz" announces products.
+  const [first] = await separate(counter, wishesIn(announced.address ?? '').slice(0, 1));
+  if (first && (await namesProducts(counter, first.said))) return { rest: text };
   if (announced.address || swapIn(text)) return announced;
   for (const { 0: lead, index } of [...plain(text).matchAll(AFTER_PRODUCTS)].slice(0, 25)) {
     const [rest, tail] = [text.slice(0, index), text.slice(index + lead.length)];
@@ -72,7 +78,7 @@ async function bareAddress(
   // "3 bicycles" at the end is a product that the shop lacks, and no new address.
   const fits =
     about === 'delivery'
-      ? !/\b(agreg|anad|add|tambien|also)/.test(plain(text))
+      ? !/\b(agreg|anad|add|tambien|also)/.test(plain(text)) && !FEW_THINGS.test(text)
       : !/^\W*(y|and)?\s*\d+ \p{L}+\W*$/u.test(text) && !heard.has('adds');
   if (!fits) return undefined;
   const wishes = await separate(counter, wishesIn(text).slice(0, 3));
@@ -94,6 +100,7 @@ export async function takeDetails(counter: Counter, cart: Cart, heard: Heard): P
 
   const { rest, address } = await splitDelivery(counter, corrected?.rest ?? named.rest);
   const pickup = counter.text('pickup');
+  if (NOT_THEIR_ADDRESS.test(plain(rest))) cart.delivery = undefined;
   if (address) cart.delivery = address;
   else if (PICKUP.test(plain(rest)) && !NO_PICKUP.test(plain(rest))) cart.delivery = pickup;
   const text = without(rest, PICKUP);

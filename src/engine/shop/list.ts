@@ -1,7 +1,8 @@
 import { rank } from '../lookup/rank.js';
 import { isNumber, subjectOf, tokensOf } from '../lookup/words.js';
+import { MEASURE } from './amounts.js';
 import type { Counter } from './counter.js';
-import { countsIn, isColour, type Wish, wishesIn, wishIn } from './wishes.js';
+import { countsIn, hasSubject, isColour, type Wish, wishesIn, wishIn } from './wishes.js';
 
 // What only the catalogue can tell of a list: which words are products, and where one ends.
 
@@ -19,11 +20,12 @@ export async function isProduct(counter: Counter, text: string): Promise<boolean
 /** Whether a text is better taken for products than for an address: "2 caps" is, and "25 Cap Street" is not. */
 export async function namesProducts(counter: Counter, text: string): Promise<boolean> {
   for (const wish of wishesIn(text).slice(0, 3)) {
-    const found = subjectOf(wish.text).length > 0 ? await counter.products(wish.text) : undefined;
+    if (wish.amount && !hasSubject(wish)) return true;
+    const found = hasSubject(wish) ? await counter.products(wish.text) : undefined;
     if (
       found?.items.length &&
       found.missed.length === 0 &&
-      (wish.quantity !== undefined || !/\d/.test(wish.text) || found.named?.code)
+      (wish.quantity !== undefined || !/\d/.test(wish.text.replace(MEASURE, '')) || found.named?.code)
     )
       return true;
   }
@@ -35,8 +37,10 @@ async function begins(counter: Counter, before: Wish, next: Wish): Promise<boole
   const own = (await counter.products(before.text))?.items ?? [];
   const [count = ''] = tokensOf(next.said);
   const joint = ` ${tokensOf(before.said).at(-1)} ${count} `;
-  if (own.some(({ name }) => ` ${tokensOf(name).join(' ')} `.includes(joint))) return false;
-  if (own.length === 0 && before.quantity === undefined) return false;
+  if (own.some(({ name }) => ` ${tokensOf(name).join(' ').replace(MEASURE, '')} `.includes(joint)))
+    return false;
+  // What comes before the first count and is no product is talk: "hi neighbour 2 coffees".
+  if (own.length === 0 && before.quantity === undefined) return isProduct(counter, next.text);
   const few = before.quantity !== undefined && (next.quantity ?? 0) <= FEW;
   if (isColour(next.text)) return few;
   const items = (await counter.products(next.text))?.items ?? [];

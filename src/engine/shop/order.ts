@@ -6,13 +6,14 @@ import { topicsOf } from '../lookup/topics.js';
 import { subjectOf } from '../lookup/words.js';
 import { valueAt } from '../template.js';
 import { textKey } from '../text.js';
+import { isPackage, quantityOf } from './amounts.js';
 import { answerAside, splitAside } from './aside.js';
 import { dropLine, isOpen, lineMeant, MAX_LINES } from './cart.js';
 import type { Counter } from './counter.js';
-import { takeDetails } from './details.js';
+import { splitName, takeDetails } from './details.js';
 import { type Heard, readAs } from './hear.js';
 import type { Cart, Line } from './state.js';
-import { allIn, wishesIn } from './wishes.js';
+import { allIn, hasSubject, wishesIn } from './wishes.js';
 
 const MAX_QUANTITY = 999;
 
@@ -137,8 +138,9 @@ function takeChoice(counter: Counter, cart: Cart, heard: Heard): boolean {
   const [wish, ...more] = wishesIn(heard.text);
   if (cart.question?.about === 'quantity') {
     const line = cart.lines.find(({ quantity }) => !quantity);
-    if (!line || !wish?.quantity || more.length > 0 || subjectOf(wish.text).length > 0) return false;
-    Object.assign(line, { quantity: wish.quantity, note: wish.note ?? line.note });
+    if (!line || !wish?.quantity || more.length > 0 || (hasSubject(wish) && !isPackage(wish.text)))
+      return false;
+    Object.assign(line, { quantity: quantityOf(wish, line.options), note: wish.note ?? line.note });
     return true;
   }
   const line = cart.question?.about === 'which' ? cart.lines.find(isOpen) : undefined;
@@ -153,7 +155,9 @@ function takeChoice(counter: Counter, cart: Cart, heard: Heard): boolean {
     cart.lines.splice(cart.lines.indexOf(line), 1, ...lines);
     return true;
   }
-  const { items, named, missed } = rank(options, wish?.text ?? '');
+  // Here "5 kg" is one of the sizes on offer.
+  const sized = wish?.amount && !hasSubject(wish);
+  const { items, named, missed } = rank(options, (sized ? wish.said : wish?.text) ?? '');
   const { pick } = readAs(counter, heard.text, 'choice', options);
   if (
     !pressed &&
@@ -171,16 +175,16 @@ function takeChoice(counter: Counter, cart: Cart, heard: Heard): boolean {
   if (chosen.length === 0) return false;
   // "One blue and one black" answers with several products, which take the line's place.
   if (!pressed && more.length > 0 && byWords.length > 0) {
-    const split = [wish, ...more].map((one) => ({
-      options: rank(options, one?.text ?? '').items,
-      quantity: one?.quantity,
-    }));
+    const split = wishesIn(heard.text).map((one) => {
+      const meant = rank(options, one.text).items;
+      return { options: meant, quantity: quantityOf(one, meant) };
+    });
     if (split.every((one) => one.options.length > 0)) {
       cart.lines.splice(cart.lines.indexOf(line), 1, ...split);
       return true;
     }
   }
-  const counted = byWords.length > 0 ? wish?.quantity : undefined;
+  const counted = wish && !sized && byWords.length > 0 ? quantityOf(wish, chosen) : undefined;
   Object.assign(line, { options: chosen, doubted: undefined, quantity: counted ?? line.quantity });
   return true;
 }
@@ -220,8 +224,9 @@ export async function takeOrderMessage(counter: Counter, cart: Cart, heard: Hear
   const isQuestion = ({ question, text: said, has }: Heard): boolean =>
     question && (topicsOf(said).length > 0 || (has('asks') && !has('adds')));
   const asks = isQuestion(heard);
-  const taken =
-    !isQuestion(main) && (takeChoice(counter, cart, main) || (await takeDetails(counter, cart, main)));
+  const chose = !isQuestion(main) && takeChoice(counter, cart, main);
+  if (chose) cart.name = splitName(counter, main).name ?? cart.name;
+  const taken = chose || (!isQuestion(main) && (await takeDetails(counter, cart, main)));
   if (taken) await answerAside(counter, aside);
   if (taken === 'unclear') return counter.ask(cart, 'change', counter.text('ask_change'), []);
   if (taken || closes) return askNext(counter, cart);

@@ -11,7 +11,7 @@ const CUES = {
   /** It orders in so many words. */
   buys: /\b(comprar\w*|compro|pedir\w*|pido|encarg\w+|ordenar|(me )?(l[oa]s? )?llevo|llevar(me|l[oa]s?)|voy a llevar|me (l[oa]s? )?quedo|l[oa]s? quiero|(mand|envi|pon|tra|d|apart|reserv|anot|prepar|vend)[ae]?[nr]?me(l[oa]s?)?|me (podri|pued|pod)\w+ (vender|mandar|enviar|apartar)|me (das|da|mandas|mandan|envias|pones|traes|vendes|apartas)|(hacer|hago|realizar) (un|otro|el) pedido|buy|purchase|(?<!(my|the|your) )order|(ill|will|id) (take|have|get)|(send|get|give) me|can i (get|have)|i want (it|them|that|those))\b/,
   wants:
-    /\b(quiero|kiero|qiero|quisiera|queria|necesito|ocupo|gustaria|serian?|want|need|id like|would like)\b/,
+    /\b(quiero|kiero|qiero|quisiera|queria|necesito|ocupo|gustaria|serian?|me (dan?|dais|(pon|regal|mand|envi|tra|vend)(a|e|as|es|an|en|ais|eis))|want|need|id like|would like)\b/,
   /** It only asks, whatever it says that it wants. */
   asks: /\b(saber|ver|info\w*|consult\w+|pregunt\w+|precios?|cuanto|tienen|tenes|teneis|tienes|hay|know|see|how much|prices?|do you (have|sell))\b/,
   /** It speaks of an order that it does not make. */
@@ -30,7 +30,7 @@ const CUES = {
   complains: new RegExp(
     `\\b((cambi|modific|cancel|anul|devolv|change|modify|return)\\w* (\\w+ ){0,3}${THEIRS}|(quiero|necesito|quisiera) (devolver\\w*|(un|el|mi) reembolso|que me devuelvan)|(llego|llegaron|vino|vinieron|came|arrived) (\\w+ ){0,3}(rot[oa]s?|mal|fallad\\w+|danad\\w+|defectuos\\w+|incomplet\\w+|equivocad\\w+|broken|damaged|faulty|wrong)|me cobraron|charged (me )?twice|(want|need|like) (to return|a refund|my money)|(got|received|sent( me)?) the wrong)\\b`,
   ),
-  adds: /\b(agreg\w+|anad\w+|sum[ae]\w*|tambien|ademas|otr[oa]s?|(?<!nada )mas|add|also|another|more|plus|too)\b|^(y|and)\b/,
+  adds: /\b(agreg\w+|anad\w+|sum[ae]\w*|tambien|ademas|otr[oa]s?|(?<!nada )mas|add|also|another|more|plus|too(?! (many|much|big|small|expensive)))\b|^(y|and)\b/,
   instead:
     /\b(mejor|prefiero|en realidad|era|que sean?|cambi\w+|instead|rather|actually|meant|change|swap|switch|make)\b|^no\b/,
   only: /^(no |mejor )*(solo|solamente|just|only) /,
@@ -57,11 +57,11 @@ export function plain(text: string): string {
 }
 
 export const PICKUP =
-  /\b(?:(?:l[oa]s? )?(?:(?:paso|pasare|voy|vamos|pasamos|ire) (?:yo )?(?:a |por |x )(?:buscar|recoger|retirar|el local|la tienda|el\b|ell[oa]s?)\w*|retir(?:o|ar|amos)\w*|recojo|recoger\w*|recogida)(?: (?:en|por|x) (?:el |la )?(?:local|tienda|sucursal))?|l[oa]s? busco yo|en (?:el |la )?(?:local|tienda|sucursal)|(?:for )?pick(?: ?(?:it|them))? ?-?up|(?:to be )?picked up|collect(?:ion)?|come (?:and |to )?(?:get|fetch)|voy yo|in store)\b/;
+  /\b(?:(?:l[oa]s? |me )?(?:(?:paso|pasare|voy|vamos|pasamos|ire) (?:yo )?(?:a |por |x ){1,2}(?:buscar|recoger|retirar|el local|la tienda|el\b|ell[oa]s?)\w*|retir(?:o|ar|amos)\w*|recojo|recoger\w*|recogida)(?: (?:en|por|x) (?:el |la )?(?:local|tienda|sucursal))?|l[oa]s? busco yo|en (?:el |la )?(?:local|tienda|sucursal)|(?:for )?pick(?:ing)?(?: ?(?:it|them))? ?-?up|(?:to be )?picked up|collect(?:ion)?|com(?:e|ing) (?:and |to )?(?:get|fetch|grab)|(?:i|we)['’]?(?:ll|m)? (?:will |can |just )*(?:swing|stop|drop|com)\w* by(?: (?:and|to) (?:get|fetch|grab))?|voy yo|in store)\b/;
 
 /** A wish to have the order sent, with no address in it. */
 export const DELIVERED =
-  /\b(?:(?:(?:me )?(?:l[oa]s? )?(?:(?:pued|pod)\w+ )?(?:mand|envi|tra|llev|entreg)\w+ |(?:con|para) (?:envio|entrega) )?a (?:mi )?(?:casa|domicilio)|(?:con|para) (?:envio|entrega)|(?:mand|envi)[ae]n?(?:me)?l[oa]s?|me l[oa]s? (?:mand|envi)\w+|(?:(?:(?:for|with|home) ){1,2}(?:delivery|shipping)|deliver(?:ed)?|shipped|(?:send|ship) (?:it|them))(?: to my (?:house|home|place|door))?)\b/;
+  /\b(?:(?:(?:me )?(?:l[oa]s? )?(?:(?:pued|pod)\w+ )?(?:mand|envi|tra|llev|entreg)\w+ |(?:con|para) (?:envio|entrega) )?a (?:mi )?(?:casa|domicilio)|(?:con|para) (?:envio|entrega|(?:un )?domicilio)|(?:mand|envi)[ae]n?(?:me)?l[oa]s?|me l[oa]s? (?:mand|envi)\w+|(?:(?:(?:for|with|home) ){1,2}(?:delivery|shipping)|deliver(?:ed)?|shipped|(?:send|ship) (?:it|them))(?: to my (?:house|home|place|door))?)\b/;
 
 /** A text without the first match of a pattern for `plain` text. */
 export function without(text: string, pattern: RegExp): string {

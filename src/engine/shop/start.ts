@@ -1,5 +1,6 @@
 import { type Item, rank } from '../lookup/rank.js';
 import { topicsOf } from '../lookup/topics.js';
+import { quantityOf } from './amounts.js';
 import { answerAside, splitAside } from './aside.js';
 import { lineOf } from './cart.js';
 import type { Counter } from './counter.js';
@@ -11,7 +12,7 @@ import { plain } from './phrases.js';
 import type { Cart } from './state.js';
 import { allIn, hasSubject, speaksOfAll, type Wish, wishesIn } from './wishes.js';
 
-const OPENS_WITH_COUNT = /^\W*(\d+|dos|tres|cuatro|cinco|two|three|four|five) ?x? /i;
+const OPENS_WITH_COUNT = /^\W*(\d+|dos|tres|cuatro|cinco|two|three|four|five) ?x? /im;
 const PLEASE = /\b(por ?fa\w*|please|pls|plz)\b/i;
 /** "Yes, and the socks" keeps the product that the yes is to. */
 const AND_MORE = /^\W*\w+\W+(y|and|plus)\b|\b(tambien|too|also)\b/;
@@ -19,10 +20,10 @@ const AND_MORE = /^\W*\w+\W+(y|and|plus)\b|\b(tambien|too|also)\b/;
 /** Whether a message is a shopping list: "running shoes, 3 socks and a cap", "a cap please". */
 async function isList(counter: Counter, wishes: Wish[], { text, question }: Heard): Promise<boolean> {
   if (question) return false;
-  const products = await separate(counter, wishes.filter(hasSubject).slice(0, 3));
-  const known: boolean[] = [];
-  for (const product of products) known.push(await isProduct(counter, product.text));
-  return known[0] === true && known.filter(Boolean).length >= (PLEASE.test(text) ? 1 : 2);
+  const [first, ...others] = await separate(counter, wishes.filter(hasSubject).slice(0, 3));
+  if (!first || !(await isProduct(counter, first.text))) return false;
+  if (PLEASE.test(text) || others.some(({ quantity }) => quantity)) return true;
+  return isProduct(counter, others[0]?.text ?? '');
 }
 
 /** Whether a message takes what the last reply offered: "sí, esa", "2 please", "quiero los tenis", "both". */
@@ -80,14 +81,18 @@ export async function startOrder(
     const options = typeof pick === 'number' ? shown.slice(pick, pick + 1) : shown;
     const [wish] = shown.length > 1 && speaksOfAll(text) ? [] : wishes;
     if (all) cart.lines = shown.map((item) => lineOf([item], { quantity: all.each }));
-    else cart.lines = [lineOf(options, { quantity: wish?.quantity, note: wish?.note })];
+    else cart.lines = [lineOf(options, { quantity: wish && quantityOf(wish, options), note: wish?.note })];
     // The search that showed them may have been another node's.
     if (!counter.memory.money) await counter.products('');
     const details: Cart = { lines: [] };
     if (!heard.button) await takeDetails(counter, details, heard);
     Object.assign(cart, { delivery: details.delivery, name: details.name });
   } else {
-    if (accepted) cart.lines.push(lineOf(offered.length > 1 ? rank(offered, text).items : offered));
+    const meant =
+      offered.length > 1
+        ? wishes.filter(hasSubject).map((wish) => rank(offered, wish.text).items)
+        : [offered];
+    if (accepted) cart.lines = [...new Map(meant.map((items) => [items[0], lineOf(items)])).values()];
     if (!(await takeDetails(counter, cart, heard)) && named && !sent && !accepted) return false;
   }
   await answerAside(counter, aside);

@@ -1,5 +1,6 @@
 import { listOf, MEANINGS } from '../language/words.js';
-import { bestLikeness, NEARLY_SAME, subjectOf } from '../lookup/words.js';
+import { bestLikeness, NEARLY_SAME, subjectOf, withShortUnits } from '../lookup/words.js';
+import { type Amount, amountIn, PACKAGE } from './amounts.js';
 import { ENOUGH, plain, without } from './phrases.js';
 
 /** One product of a message, as it was asked for. */
@@ -9,27 +10,33 @@ export interface Wish {
   /** What is left to search by. */
   text: string;
   quantity?: number;
+  /** What was asked for by weight, volume or the dozen. `quantityOf` gives it in a product's units. */
+  amount?: Amount;
   note?: string;
   removes: boolean;
 }
 
 const REMOVES =
-  /\b(?:sa[cq]\w+|quit\w+|borr\w+|elimin\w+|cancel\w*|sin(?= (?:el|la|los|las)\b)|(?:ya )?no quiero|l[oa]s? dejo(?! en| asi)|remove|drop|delete|without|take (?:off|out)|(?:don'?t|do not) want|no (?=the\b))\b/;
+  /\b(?:sa[cq]\w+|quit\w+|borr\w+|elimin\w+|cancel\w*|sin(?= (?:el|la|los|las)\b)|(?:ya )?no quiero|l[oa]s? dejo(?! en| asi)|remove|(?:scratch|skip|forget)(?= the\b)|drop|delete|without|take (?:off|out)|(?:don'?t|do not) want|no (?=the\b))\b/;
 const SIZE =
   /\b(?:tall[ea]|size|(?<!\d )(?:numero|nro)) (?:\d\d?|x*[sml]|chic[oa]|median[oa]|grande|small|medium|large)\b/;
 /** A size with no word for it: "1 par del 27", "a pair in a 9". */
 const BARE_SIZE = /\b(?:(del)(?: numero)?|in an?) (\d\d?(?:[.,]5)?)(?=\W*(?:por ?fa\w*|please|pls)?\W*$)/;
 /** Words of agreeing and ordering that a search would take for part of a product's name. */
 const CHATTER =
-  /\b(?:va|venga|sip|sisi|yeah|yep|yup|sure|okay|then|encargo|voy a|dejal[oa]s? en|leave it at|faltan?|forgot|both|amb[oa]s|(?:da|pon|aparta)mel[oa]s?)\b/g;
+  /\b(?:va|venga|sip|sisi|yeah|yep|yup|sure|okay|then|encargo|voy a|dejal[oa]s? en|leave it at|faltan?|forgot|both|amb[oa]s|(?:da|pon|aparta)mel[oa]s?|cambia(?:me)?l[oa]s?)\b/g;
 const COLOURS =
   listOf(`negro blanco rojo azul verde gris amarillo rosa marron naranja morado violeta celeste marino beige
   yellow pink brown orange purple navy`);
 /** After a number, it makes that a measure and no quantity. */
 const UNIT = /^ ?(?:kg|kilos?|gr?|ml|l|litros?|cm|mm|gb|oz|lb|v|w)\b/;
+/** How a product comes: "2 bags of hay", "the 12 kg bag". */
+const PACKED = RegExp(String.raw`\b${PACKAGE} (?:of|de)\b|(?<=\d (?:kg|g|ml|l|lb|oz) )${PACKAGE}\b`);
+/** Why they want it, which names nothing to order: "4, que no me caben". */
+const REASON = /(?:\b(?:porque|xq|because|cuz)|(?<=\d,? )que(?! sean?\b)) (?:(?! y | and )[^,.;\n\d])*/g;
 const ARTICLES = /^(?:un|una|uno|a|an|one|otr[oa]|another)$/;
 
-export const hasSubject = ({ text }: Wish): boolean => subjectOf(text).length > 0;
+export const hasSubject = ({ text }: Pick<Wish, 'text'>): boolean => subjectOf(text).length > 0;
 
 /** Whether a text gives a colour and no product: "the white ones". */
 export function isColour(text: string): boolean {
@@ -47,15 +54,13 @@ function countOf(word: string): number | undefined {
 export function wishIn(part: string): Wish {
   const bare = BARE_SIZE.exec(part);
   const note = bare ? `${bare[1] ? 'talla' : 'size'} ${bare[2]}` : SIZE.exec(part)?.[0];
-  const text = part
+  const text = withShortUnits(part)
     .replace(BARE_SIZE, '')
     .replace(SIZE, '')
     .replace(CHATTER, '')
     .replace(REMOVES, '')
-    .replace(/\b(?:media docena|half a dozen)\b/, '6')
-    .replace(/\b(?:una |a )?(?:docena|dozen)\b/, '12')
     .replace(/\ba couple\b/, '2')
-    .replace(/\b(?:(?:bag|pack|boxe?)s? of|(?:paquete|caja)s? de)\b/, '')
+    .replace(PACKED, '')
     .replace(/\b(?:un|an?|otro|another) (?:pedido|order)\b/, '')
     .replace(/(?<=\d)[.,](?=\d{3}\b)/, '');
   const wish = { said: part, note, removes: REMOVES.test(part) };
@@ -64,6 +69,11 @@ export function wishIn(part: string): Wish {
   );
   if (marked)
     return { ...wish, text: text.replace(marked[0], ' '), quantity: Number(marked[1] ?? marked[2]) };
+  const { amount, before = '', after = '' } = amountIn(text) ?? {};
+  // After a count, an article or the product, an amount tells which one is meant: "2 of the 5 kg".
+  const leads = /^ (?:de|of) /.test(after) || !hasSubject({ text: before });
+  if (amount && leads && !/\d|\b(?:the|el|la|los|las|del?|of|una?|an?|one) *$/.test(before))
+    return { ...wish, text: `${before} ${after}`, quantity: 1, amount };
   let article: Wish | undefined;
   for (const { 0: word, index } of text.matchAll(/-?[\p{L}\d']+(?:[.,]\d+)?/gu)) {
     const quantity = UNIT.test(text.slice(index + word.length)) ? undefined : countOf(word);
@@ -84,9 +94,11 @@ export function wishIn(part: string): Wish {
 export function wishesIn(text: string): Wish[] {
   return plain(text)
     .replace(ENOUGH, ' ')
+    .replace(REASON, '')
     .split(
-      /[;\n+:]|[,.](?!\d)| (?:y|e|and|plus|pero|but) | (?:n|&) (?=\d|an? |some |the )|(?<=\p{L}) mas (?=\d|un)/u,
+      /[;\n+:]|[,.](?!\d)| (?:y|e|and|plus|pero|but) (?!a half\b|medi[oa](?: de\b|$))| (?=(?:make it|que sean|mejor) \d)| (?:n|&) (?=\d|an? |some |the )|(?<=\p{L}) mas (?=\d|un)/u,
     )
+    .filter((part) => part.trim())
     .map(wishIn)
     .filter(
       ({ text, quantity, note, removes }) =>
@@ -112,12 +124,12 @@ export function countsIn(said: string): number[] {
     ...said.matchAll(/(?<=([\p{L}\d]+) +)[\p{L}\d]+(?= +(?:x |(?:pares|par|pairs?) (?:de|of) )?(\p{L}+))/gu),
   ]
     .filter(
-      ({ 0: word, 1: before = '', 2: after = '' }) =>
+      ({ 0: word, 1: before = '', 2: after = '', index }) =>
         countOf(word) !== undefined &&
-        !/^(?:tall[ea]|size|numero|nro|pack|like)$/.test(before) &&
+        !/^(?:tall[ea]|size|numero|nro|pack|like|half)$/.test(before) &&
         subjectOf(before).length > 0 &&
         subjectOf(after).length > 0 &&
-        !UNIT.test(after),
+        (!UNIT.test(after) || /^\S+ \S+ (?:de|of) /.test(said.slice(index))),
     )
     .map(({ index }) => index);
 }
