@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { corrected, isKnown, mistypes, sound } from '../language/spelling.js';
 import { listOf } from '../language/words.js';
 import { tokensOf } from './words.js';
@@ -152,10 +153,13 @@ function respelled(word: string): string {
   );
 }
 
+/** A turn spells out the same words many times, and each is compared with every keyword. */
+const spellings = new LRUCache<string, string>({ max: 20_000, memoMethod: respelled });
+
 /** A message's words on one line, with short forms written out and likely typos mended. */
 export function spelledOut(text: string): string {
   return tokensOf(text)
-    .map((word) => SHORT.get(word) ?? respelled(word))
+    .map((word) => SHORT.get(word) ?? spellings.memo(word))
     .join(' ');
 }
 
