@@ -9,7 +9,7 @@ import { answersFollowUp } from './timeouts.js';
 
 /**
  * Has a feature answer a message that is one of its keywords, such as "STOP". That comes before the agent and before a
- * person who has the conversation. Undefined when it is left to them after all.
+ * person who has the conversation. Undefined when it is left to them after all. Unless `isAll`, they answer it too.
  */
 export async function answerKeyword(
   keywords: Keywords,
@@ -19,9 +19,9 @@ export async function answerKeyword(
 ): Promise<{ outcome: Outcome; isAll: boolean } | undefined> {
   const { id, contactId, text, language, steps } = message;
   const key = textKey(text);
-  // "Baja" may be a button of the question that is open. A turn that has written something is finished as it began.
+  // "Baja" may be a button of the question that is open.
   const offered = !work.handedOff && flow.at?.offers.some(({ label }) => textKey(label) === key);
-  if (offered || steps.length > 0 || work.audience !== 'customer') return undefined;
+  if (offered || work.audience !== 'customer') return undefined;
 
   const asked = isMidTask(flow) || agent.flow?.nodes.get(flow.at?.node ?? '')?.type === 'ask';
   const answer = await keywords.answer({
@@ -35,7 +35,8 @@ export async function answerKeyword(
     busy: work.handedOff || (asked && !answersFollowUp(message)),
     agentAnswers: (await ruleOf({ agent, flow }, text)) !== undefined || flowLooksFor(agent, key),
   });
-  if (answer === null) return undefined;
+  // A turn that has written something is finished as it began.
+  if (answer === null || (answer.isAll && steps.length > 0)) return undefined;
   const path = work.handedOff ? 'human' : 'rule';
   const replies = [{ text: answer.text, buttons: [] }];
   return { outcome: { path, status: 'success', replies }, isAll: answer.isAll };

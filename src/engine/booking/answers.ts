@@ -6,7 +6,7 @@ import { type Heard, hasDetails, hasTimes, readText } from './hear.js';
 import { withName } from './names.js';
 import { askNext } from './questions.js';
 import { startBooking, startChange, startFurther } from './requests.js';
-import { twoRequests } from './several.js';
+import { takesBoth, twoRequests } from './several.js';
 import { answerAside, isAside } from './side-questions.js';
 import { type Goal, newTask, type Question, type Task } from './state.js';
 import { dayOf, isAt, onDay, turnDown, wishFor } from './wish.js';
@@ -67,7 +67,7 @@ async function answerOnTimes(desk: Desk, task: Task, question: Question, given: 
     hasDetails(heard) ||
     typeof heard.pick === 'number' ||
     (about === 'service' && heard.has('needsALook')) ||
-    (slots.length === 2 && heard.has('all') && heard.leans !== 'no');
+    takesBoth(task, slots, heard);
 
   const otherTime =
     heard.prefers === 'other' && !heard.has('day') && !hasDetails({ ...heard, prefers: null });
@@ -143,7 +143,7 @@ async function turnsElsewhere(
   }
   // With no time in view, "cancel the appointment" and "half an hour earlier" can only be about one that they have.
   const isBlank = !task.slot && task.when.length === 0;
-  const shifts = isBlank && heard.shift !== undefined;
+  const shifts = isBlank && !task.service && heard.shift !== undefined;
   const change = shifts ? 'move' : goal;
   if (change !== 'move' && change !== 'cancel') return false;
   const bookings = await desk.bookings();
@@ -151,7 +151,7 @@ async function turnsElsewhere(
     shifts ||
     heard.has('theirs') ||
     heard.old.length > 0 ||
-    (change === 'cancel' && isBlank && heard.has('aBooking')) ||
+    (change === 'cancel' && isBlank && heard.has('aBooking') && !backsOut(heard)) ||
     bookings.some((booking) => booking.name !== task.name && !heard.name && namesHolder(heard, booking));
   if (!fromMenu && !(ofAnother && bookings.length > 0)) return false;
   await startChange(desk, heard, newTask(change));

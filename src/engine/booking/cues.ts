@@ -12,13 +12,17 @@ const CUES = {
   besides: /\b(tambien|ademas|aparte|un[oa] mas|otr[oa] mas|also|as well|one more|too)\b/,
   another:
     /\b(otr[oa] (turno|cita|hora|mas|para|igual)|un[oa] mas|un[oa]? nuev[oa]|tambien|ademas|aparte|another( one| app\w*| booking| for)|one more|a (new|second)|also|as well)\b/,
-  two: /\b((dos|2|two) (turnos|citas|horas|appointments|appts|bookings|slots)|para (los dos|amb[oa]s)|(mis|nuestr[oa]s|my|our) (dos|2|two) (?!(turnos|citas|app|book))\w+|(both|the two) of (us|them)|(us|we) both|back to back|(mi|my) \w+ (y yo|and (i|me)) (both|need|want|would|necesitamos|queremos))\b/,
+  two: /\b((dos|2|two) (turnos|citas|horas|appointments|appts|bookings|slots)|para (los dos|amb[oa]s)|(mis|nuestr[oa]s|my|our) (dos|2|two) (hij|nen|nin|chic|peque|niet|kid|child|son|daughter|boy|girl)\w*|(both|the two) of us|(us|we) both|(mi|my) \w+ (y yo|and (i|me)) (both|need|want|would|necesitamos|queremos))\b/,
+  both: /\b((l|es)[oa]s (dos|2)|amb[oa]s|both)\b/,
+  past: /\b(had|got|did|tuve|hice|hicieron|pusieron|fui)\b/,
+  /** It may correct how a name is written. */
+  respells: /\b(perdon|sorry|oops|ups|apellido|nombre|name|spel\w+|escribe|not|(con|with an?) [a-z])\b/,
   oneMore: /\b(otr[oa]|un[oa] mas|another|one more)\b/,
   either: /\b(o|or|sino|si no)\b/,
-  aBooking: /\b(turnos?|citas?|reservas?|app(t|ointment)s?|bookings?)\b/,
+  aBooking: /\b(?<!(this|est[ea]) )(turnos?|citas?|reservas?|app(t|ointment)s?|bookings?)\b/,
   renames:
     /\b((cambi|corre[gj]|corrij)\w+ el nombre|poner\w* a (su|otro) nombre|(change|fix|correct) the name|name is wrong)\b/,
-  all: /\b((l|es)[oa]s (dos|2|tres|3)|amb[oa]s|tod[oa]s|both|all)\b/,
+  all: /\b(l[oa]s (dos|2|tres|3)|amb[oa]s|tod[oa]s|both|all)\b/,
   /** It speaks of a booking that they have. */
   theirs: /\b(mi (otr[oa] )?(turno|cita|reserva)|que (ya )?tengo|my (other |existing )?(app\w*|booking))\b/,
   keeps:
@@ -79,7 +83,7 @@ const CUES = {
   corrects: /\b(perdon|digo|quise decir|mas bien|sorry|i meant?)\b/,
   doubts:
     /\b(creo|capaz|quiza\w*|tal vez|supongo|depende|consult\w+|pregunt\w+|luego|despues|maybe|think|guess|probably|depends|ask|check|later|si (hay|es|me|se|puedo|llego))\b/,
-  denies: /\b(no|not|(do|ca|wo|is)n'?t|nunca|never)\b/,
+  denies: /\b(no|not|(do|does|ca|wo|is)n'?t|nunca|never)\b/,
   hedges:
     /\b(pero|aunque|antes|primero(?! dios)|siempre que|solo si|but|before|first|unless|if|though|wait|espera)\b/,
   /** They do not know what they need, or only want to be seen. `hurts` counts as this too. */

@@ -5,7 +5,7 @@ import { fold } from '../text.js';
 import type { Desk } from './desk.js';
 import { type Heard, hasTimes } from './hear.js';
 import { lacksService, sayResources, sayServices } from './missing.js';
-import { noteSecond, withFirstTime } from './several.js';
+import { wantsTwo, withFirstTime } from './several.js';
 import type { Question, Slot, Task } from './state.js';
 import { isGeneral } from './synonyms.js';
 import { clockOf, dayOf, exactly, isAt, isExact, keepWeekday, takeTimes, wishFor } from './wish.js';
@@ -17,7 +17,7 @@ export async function takeDetails(desk: Desk, task: Task, given: Heard): Promise
   const { dialogue } = desk;
   const { question } = dialogue;
   const listed = question?.slots ?? [];
-  if (task.goal === 'book') noteSecond(task, given);
+  if (task.goal === 'book' && (await wantsTwo(desk, given))) task.further ??= '';
   const heard = withFirstTime(task, listed, given);
   const picked = typeof heard.pick === 'number' ? question?.slots?.[heard.pick] : undefined;
   // "Thursday" asks for that day's times, even when the list had just one of them.
@@ -29,7 +29,7 @@ export async function takeDetails(desk: Desk, task: Task, given: Heard): Promise
   else if (hasTimes(heard) && !onlyWidens(task, heard, question)) {
     const before = wishKey(task);
     takeTimes(task, dialogue, heard);
-    if (heard.has('sameDay')) keepWeekday(task);
+    if (heard.has('sameDay') && !heard.has('denies')) keepWeekday(task);
     // Whoever asks again for just what was listed will take any of it.
     if (heard.when.length > 0 && !heard.question && wishKey(task) === before)
       task.slot = question?.slots?.find((slot) => isAt(slot, task.when));

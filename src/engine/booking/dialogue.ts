@@ -14,6 +14,7 @@ import { askNext } from './questions.js';
 import { listBookings } from './requests.js';
 import { answerAside, answerFromServices, answerOtherQuestion, isAside } from './side-questions.js';
 import { newTask, type Task } from './state.js';
+import { isAt } from './wish.js';
 import { noteLateness } from './writes.js';
 
 const FAILURES_BEFORE_A_PERSON = 2;
@@ -151,8 +152,12 @@ async function takeAside(desk: Desk, heard: Heard, arrival: Arrival): Promise<bo
     if (!(await answerAside(desk, asked))) desk.say('no_answer');
     return takeAnswer(desk, task, question, named);
   }
-  // A service and a time ask for a booking, though the question is its price.
-  const implied = heard.services.length > 0 && heard.when.length > 0 && !heard.has('aside');
+  // A service and a time ask for a booking, though the question is its price, unless they have that one.
+  const implied =
+    heard.services.length > 0 &&
+    heard.when.length > 0 &&
+    !heard.has('aside') &&
+    !(await desk.bookings()).some((booking) => isAt(booking, heard.when));
   const goal = heard.has('policy') ? undefined : (goalOf(heard) ?? implied);
   const switches = task?.goal === 'book' && heard.services.length > 0 && heard.has('switches');
   const asksMore = task

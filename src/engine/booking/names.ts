@@ -33,13 +33,9 @@ export async function withName(desk: Desk, task: Task, { about }: Question, hear
       };
   }
   const respelled =
-    task.name &&
-    !heard.name &&
-    !heard.button &&
-    heard.resources.length === 0 &&
-    respell(task.name, heard.text);
+    task.name && heard.has('respells') && !hasDetails(heard) && respell(task.name, heard.text);
   if (respelled) return { ...heard, name: respelled };
-  const isBare = /^(\p{Lu}[\p{L}'’-]+ ?){2,4}$/u.test(heard.text.trim());
+  const isBare = /^\p{Lu}[\p{L}'’-]+(?: \p{Lu}[\p{L}'’-]+){1,3}$/u.test(heard.text.trim());
   if (task.goal !== 'book' || !isBare || hasDetails(heard) || heard.wants.length > 0 || heard.leans)
     return heard;
   return { ...heard, name: (await readText(desk, heard.text, 'name')).name };
@@ -57,19 +53,23 @@ function nameAsWritten({ name, text, wants }: Heard): string | undefined {
     : undefined;
 }
 
-/** The name that ends a request, as in "Monday at 9 please, Tom Reed", unless it may be a resource's. */
-export async function signature(desk: Desk, { text, resources, stranger }: Heard): Promise<string | null> {
+/** The name that ends a request, as in "Monday at 9 please, Tom Reed", unless it may be a resource's or a parent's. */
+export async function signature(
+  desk: Desk,
+  { text, resources, stranger, whose }: Heard,
+): Promise<string | null> {
   const closing = /[,.\n] *(\p{Lu}\p{L}+(?: \p{Lu}\p{L}+){1,3})[ .!]*$/u.exec(text)?.[1];
-  if (!closing || !startsWithFirstName(closing) || resources.length > 0 || stranger) return null;
+  if (!closing || !startsWithFirstName(closing) || resources.length > 0 || stranger || whose === 'other')
+    return null;
   return (await readText(desk, closing, 'name')).name;
 }
 
 /** The two parts of "Hannah Price. Is there parking?", if the first is a name. */
 export async function nameAndQuestion(desk: Desk, { text }: Heard): Promise<[Heard, Heard] | undefined> {
   const [first, rest] = splitClause(text) ?? [];
-  if (!first || !rest) return undefined;
+  if (!first || !rest || !closingName(first)) return undefined;
   const named = await readText(desk, first);
-  return named.name?.includes(' ') ? [named, await readText(desk, rest, null)] : undefined;
+  return named.name ? [named, await readText(desk, rest, null)] : undefined;
 }
 
 /** A name with the word that a message spells otherwise, as "it's Miller, not Millar" does. */

@@ -30,7 +30,8 @@ export async function takeRequest(
     await listBookings(desk);
     return true;
   }
-  if (heard.has('renames') && (await desk.bookings()).length > 0) {
+  const renames = heard.has('renames') && !hasTimes(heard) && !heard.has('another') && !heard.has('denies');
+  if (renames && (await desk.bookings()).length > 0) {
     await desk.handOver('They want another name on a booking.');
     return true;
   }

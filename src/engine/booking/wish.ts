@@ -65,7 +65,7 @@ export function takeTimes(
   const focus = focusOf(dialogue);
   const [booking] = task.bookings;
   const listed = task.slot ? [task.slot] : (dialogue.question?.slots ?? task.bookings);
-  const shifted = listed.length === 1 ? listed[0] : booking;
+  const shifted = listed.length === 1 ? listed[0] : task.when.length === 0 && booking;
   const before = task.when.length > 0 ? task.when : [ANY_TIME];
   const clock = prefers === 'same_time' && booking ? { times: [clockOf(booking)], hours: null } : undefined;
   // A time that was asked for and not found is not carried to another day.

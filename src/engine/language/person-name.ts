@@ -18,7 +18,7 @@ const FOR_SELF = phrase`
 /** After these comes a name, however it is written. */
 const SURE_LEAD = phrase`(?:me llamo|se llama|mi nombre(?: completo)? es|su nombre es|el nombre es|(?:a|al) nombre de|nombre ,|name is|names|name ,|(?:under|in) the name(?: of)?|named|called)(?: ,)?`;
 /** After these may come anything, so a name must look like one. */
-const LOOSE_LEAD = phrase`soy|habla|te escribe|le escribe|im|i am|this is|(?:its|it is) for|es para|s?hes|its|under|(?:mi|my) (?:little )?${RELATIVE}(?: ,)?(?: es| is)?|para|for`;
+const LOOSE_LEAD = phrase`soy|habla|te escribe|le escribe|im|i am|this is|s?hes|its|under|(?:mi|my) (?:little )?${RELATIVE}(?: ,)?(?: es| is)?|para|for`;
 /** What people put before a name that they were asked for. */
 const PREAMBLE =
   /^(?:(?:[,.]|hola|buenas|si|ok|dale|vale|claro|bueno|perfecto|ah|es|seria|va|yo|soy|a|de|para|nombre|pon\w*|anot\w+|apunt\w+|agend\w+|reserv\w+|hi|yes|sure|oh|its|it|is|im|i am|this|put|under|for|name|please|senora?|sra?|mrs?|ms) )*/;
@@ -102,11 +102,9 @@ export function readName(
       name: nameFrom(sentence, match.index + match[0].length),
     }));
 
-  const looksLikeOne = ({ lead, name: [first, second] }: { lead: string; name: Word[] }): boolean => {
+  const looksLikeOne = ({ lead, name: [first] }: { lead: string; name: Word[] }): boolean => {
     if (!first) return false;
-    if (/ (?:for|para)$|^s?hes$/.test(lead) && second && /^\p{Lu}\p{Ll}/u.test(first.raw))
-      return !isOther(first);
-    if (/(?:^| )(?:para|for)$|^(?:its|under|s?hes)$/.test(lead))
+    if (/^(?:para|for|its|under|s?hes)$/.test(lead))
       return FIRST_NAMES.has(first.plain) && !isKnown(first.plain) && !isOther(first);
     return FIRST_NAMES.has(first.plain) || /^\p{Lu}\p{Ll}/u.test(first.raw);
   };

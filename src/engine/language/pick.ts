@@ -118,8 +118,8 @@ const PREFERENCES: [NonNullable<Reading['prefers']>, RegExp][] = [
   [
     'any',
     phrase`
-    (?<!con )cualquiera|cualquier (?:dia|hora|horario|momento)|cuando (?:sea|puedas|puedan|haya|tengas|tengan|quieras)|(?:el|la|lo|hora|dia) que (?:sea|haya|tengas|tengan)|da (?:igual|lo mismo)|es (?:igual|indistinto|lo mismo)|indistinto|no tengo preferencia
-    any ?(?:time|day)|whenever|whatever|whichever|either|^any(?=$| [,.]| is| of| will)|(?:doesnt|does not) matter|dont (?:mind|care)|no preference|flexible`,
+    (?<!con )cualquiera|cualquier (?:dia|hora|horario|momento)|cuando (?:sea|puedas|puedan|haya|tengas|tengan|quieras)|(?:el|la|lo|hora|dia) que (?:sea|haya|tengas|tengan)|da (?:igual|lo mismo)|es (?:igual|indistinto|lo mismo)|indistinto|no tengo preferencia|(?:amb[oa]s|l[oa]s 2) me (?:sirven|van|vienen)
+    any ?(?:time|day)|whenever|whatever|whichever|either|both (?:work|are fine)|^any(?=$| [,.]| is| of| will)|(?:doesnt|does not) matter|dont (?:mind|care)|no preference|flexible`,
   ],
 ];
 

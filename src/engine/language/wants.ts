@@ -30,7 +30,7 @@ const SIGNS: Record<Want, RegExp> = {
     (?:hablar|charlar|chatear|comunic\w+|contact\w+|pas[ae]\w*|pon\w*|deriv\w+|transfier\w+|transferir\w*|conect\w+) ~(?:con|a|al) (?:(?:un|una|el|la|algun|alguna) )?${STAFF}
     (?:hablar|comunicarme) (?:directamente )?con (?:el |la )?(?:doctor|dentista|medic[oa])
     (?:talk|speak|chat|speaking|talking|connect|transfer|put|through) ~(?:to|with) (?:(?:a|an|the|your|some) )?(?:(?:real|live|actual) )?(?:${STAFF}|doctor|dentist)
-    (?:atienda|atender\w*|llame|responda|conteste) (?:un |una )?(?:persona|humano|alguien)|alguien (?:que )?me (?:atienda|llame|(?:ayude|colabore)(?! a )|puede (?:llamar|atender))|hay (?:alguien|alguna persona|un humano)(?=$| [?.,]| ahi)
+    (?:atienda|atender\w*|llame|responda|conteste) (?:un |una )?(?:persona|humano|alguien)|alguien (?:que )?me (?:atienda|llame|(?:ayude|colabore)(?! a | con (?!es[t]?o))|puede (?:llamar|atender))|hay (?:alguien|alguna persona|un humano)(?=$| [?.,]| ahi)
     (?:quiero|necesito|want|need|get me|give me) (?:a |an |un |una )?(?:humano|human|operadora?|operator|asesora?|agente|agent|representative|persona|person)
     (?:persona|humano) (?:real|de verdad)|ser humano|(?:real|live|actual) (?:person|human|agent)|atencion (?:al cliente|humana|personalizada)|customer (?:service|support)
     ^(?:(?:un|una|a|con|la|el) )*(?!team|anyone)${STAFF}(?= (?:, )?(?:por favor|please)| [.?]$|$)|que me llamen|(?:pasame|comunicame|ponme) con (?:el |la )?doctor|llamenme|llamame|llamadme|me (?:pueden|podes|podeis|puede|podrian) llamar|(?:someone|somebody|you|please|desk|reception|receptionist) (?:just |please )?(?:call|ring|phone) me|call me back|no quiero (?:hablar con )?(?:un|una) (?:bot|robot|maquina)`,
@@ -46,7 +46,7 @@ const SIGNS: Record<Want, RegExp> = {
     (?:se puede|se podria|podemos|podriamos) (?:cambiar|mover|correr|adelantar|pasar(?= (?:al|para|a (?:otro|las?|manana))\b))|(?:lo|la) (?:(?:pued\w+|pod\w+|quiero|quisiera|necesito|tengo que) )?(?:cambi|mov|muev|corr|recorr|pas|adelant|atras|retras)(?:ar|er|as|es|an|en|amos|emos|o|ais|eis)
     (?:cambiar|mover|pasar|correr|adelantar)(?:me)? (?:\w+ \w+ )?(?:al wd\d|del wd\d|para (?:el|otro|manana|la))|^(?:(?:quiero|necesito|quisiera|puedo|mejor) )?(?:cambiar|mover|adelantar|modificar)(?=$| [,.?]| por favor)
     (?:move|moving|change|changing|switch|shift|push|swap|bump|bring|amend|modify) (?:(?:my|the|our|this|that|an?) )?(?:\S+ ){0,3}(?:${BOOKING}|time|date|day)(?<!mind \w+)
-    (?:move|change|switch|shift|push|swap|bump|bring) (?:it|that|me|mine|to|[a-z]+s(?= to )|(?:my |the )?(?:wd\d|tomorrow|today|\d\S*))|^(?:move|change)(?=$| [,.?]| please)|be (?:moved|changed|pushed)
+    (?:move|change|switch|shift|push|swap|bump|bring) (?:it|that|me|mine|to|(?<!bring )[a-z]+s(?= to )|(?:my |the )?(?:wd\d|tomorrow|today|\d\S*))|^(?:move|change)(?=$| [,.?]| please)|be (?:moved|changed|pushed)
     (?:otro (?:dia|horario)|otra (?:fecha|hora)|mas (?:tarde|temprano)|(?:different|another) (?:time|day)) (?:para |for )?(?:mi|my) ${BOOKING}`,
   cancel: phrase`
     (?:cancel|anul|suspend|desagend)(?:ar|ir|er|a|o|e|en|es|ad|as|an|amos|emos)?${LO}(?! (?:con|en|la|el|mi) (?:tarjeta|efectivo|debito|credito|cuotas?|transferencia|deuda|factura|saldo))|cancell?ing|cancelacion del? (?:mi )?${BOOKING}|(?:dar|da|dame|den|doy|dale)\w* de baja|call (?:it )?off

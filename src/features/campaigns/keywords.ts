@@ -95,7 +95,9 @@ function asWhole(text: string): Keyword | null {
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .replace(/(\p{L})\1{2,}/gu, '$1')
     .trimStart()
-    .replace(COURTESIES, '')
-    .replace(INSISTING, '');
-  return READINGS.find(([, pattern]) => pattern.test(words))?.[0] ?? null;
+    .replace(COURTESIES, '');
+  const readingOf = (said: string): Keyword | undefined =>
+    READINGS.find(([, pattern]) => pattern.test(said))?.[0];
+  const insists = INSISTING.test(words) && readingOf(words.replace(INSISTING, '')) === 'sentence';
+  return insists ? 'sentence' : (readingOf(words) ?? null);
 }

@@ -80,6 +80,7 @@ test('"cancel the other" spares the one that is named', async () => {
 test.each([
   [`${CONFIRM} | si querida gracias`, 1],
   [`${CONFIRM} | yes see u soon`, 1],
+  [`${CONFIRM} | see you soon`, 0],
   [`${CONFIRM} | yes thats right thank you for your help`, 1],
   [`${CONFIRM} | si tesoro gracias | si tesoro gracias`, 1],
   [`${CONFIRM} | si, el jueves tesoro | si, el jueves tesoro`, 1],
@@ -164,7 +165,12 @@ test.each([
   [`${NAME}, María López`, /nombre de quién/],
   [`${NAME}. Dolores de muelas`, /nombre de quién/],
   [`${NAME} | José Ortega y Gasset`, /de José Ortega y Gasset\?$/],
-  [`${NAME}, es para Gemma Hall`, /de Gemma Hall\?$/],
+  [`${NAME}, shes Emma Hall`, /de Emma Hall\?$/],
+  [`${NAME}, es para Swiss Medical`, /nombre de quién/],
+  [`${NAME} para mi hijo. Gracias, Tomás Vega`, /nombre de quién/],
+  [`${NAME} | Quick question, is there parking?`, /nombre de quién/],
+  [`${NAME}, soy Elena Blanco | sí, pago por banco`, /de Elena Blanco\?$/],
+  [`${NAME}, soy Marta Gil | perdon, el marte mejor`, /de Marta Gil\?$/],
   [
     'a cleaning on thursday at 10 | Hannah Price. is there parking btw',
     /^I don't have an answer.*for Hannah Price\?$/s,
@@ -201,6 +207,19 @@ test.each([
   ['quiero cambiar el nombre del turno, es para Hector Rossi', /una persona de nuestro equipo/],
   ['a cleaning on monday | none of those work can someone just ring me', /a person from our team/],
 ])('the booking that they have is not lost from sight: %s', async (messages, reply) => {
+  expect((await talk(messages, 1)).text).toMatch(reply);
+});
+
+test.each([
+  ['I need another cleaning | an hour earlier', /^These times/],
+  ['I need another appointment | forget it, cancel this booking', /booked nothing/],
+  ['do I pay cash for my checkup on friday at 10?', /^I don't have an answer for that.$/],
+  ['should I bring records to the clinic?', /^I don't have an answer/],
+  ['necesito alguien que me ayude con un turno', /^¿Qué servicio/],
+  ['quiero otro turno para mi hijo, ponerlo a su nombre', /^¿Qué servicio/],
+  ['move my appointment to monday at 4, no need to change the name', /to \*\*15\/3 16:00/],
+  ['move it to next week, doesnt have to be the same day', /These times are free/],
+])('nor is it taken for what they mean: %s', async (messages, reply) => {
   expect((await talk(messages, 1)).text).toMatch(reply);
 });
 

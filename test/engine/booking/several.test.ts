@@ -35,8 +35,18 @@ test.each([
 
 test.each([
   'limpieza el jueves | a las 9 o a las 10 | las dos me sirven | Eva Gil | si',
+  'cleaning thursday at 9 for my 2 year old | Eva Gil | yes',
+  'cleaning thursday at 9, I have meetings back to back after that | Eva Gil | yes',
+  'limpieza el jueves a las 9, tengo 2 caries y me duelen mis dos muelas | Eva Gil | si',
+  'cleaning thursday at 9 and my tooth is sensitive | Eva Gil | yes',
+  'I had a checkup and now I need a cleaning thursday at 9 | cleaning | Eva Gil | yes',
   'una limpieza y no una consulta, el jueves a las 9 | limpieza | Eva Gil | si',
   'cleaning thursday at 9, im Eva Gil | yep. also quit sending me the promo texts | yes',
 ])('one booking stays one: %s', async (messages) => {
   expect(await booked(messages)).toEqual(['Eva Gil 11/3 09:00 Limpieza']);
+});
+
+test('"both" picks no time that it turns down', async () => {
+  const { last } = await frontDesk().say('two cleanings thursday morning', 'both are too early');
+  expect(last.buttons[0]).toContain('11/3 16:00');
 });

@@ -138,7 +138,7 @@ describe('several days or times', () => {
     'are ruled out by a bare no when they are a habit',
     `
     no mornings | checkup, no mornings | mañanas no | no mañanas | nada de mañanas | i have no mornings free → not 06:00-12:00
-    no, mornings | no mornings are better | do you have no mornings? | solo puedo por las mañanas → 06:00-12:00
+    no, mornings | no mornings are better | no mornings only | no mornings available? | do you have no mornings? | solo puedo por las mañanas → 06:00-12:00
     no mondays or tuesdays | no lunes ni martes → not 15 or 16
     any day bar monday → not 15
     no weekends | los findes no puedo → not 13 or 14
@@ -161,6 +161,7 @@ describe('several days or times', () => {
     a las 5 y 5 y media → 17:00/05:00 or 17:30/05:30
     9 for me and 10 for my wife → 09:00/21:00 or 10:00/22:00
     revisión para los dos | sí, esas dos | las dos me sirven | dos consultas →
+    i'll be off work at 3 → 15:00-24:00
     gotta be done before 11 → 00:00-11:00
     move my thursday 18th one to 5 → 17:00/05:00; old 18
     no, tuesday the 16th → 16

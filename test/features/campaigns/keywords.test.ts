@@ -17,6 +17,8 @@ test('opt-outs are told from messages that look like them', () => {
 
 test.each([
   ['que no quiero recibir mas mensajes', 'sentence'],
+  ['que me den de baja', 'sentence'],
+  ['qué baja?', null],
   ['che no me manden mas promos ni nada', 'sentence'],
   ['ya les dije que no me escriban más', 'sentence'],
   ['hey i told you to stop texting me', 'sentence'],

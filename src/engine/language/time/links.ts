@@ -3,7 +3,7 @@ import type { Scan } from './mention.js';
 
 const THE = `(?: (?:el|las?|los|the|dia|de|del|eso|about|around|like|a|al))*`;
 const FROM = ending`(?:a partir|apartir|desde|no antes|recien a partir|from|starting|not before|no earlier than|on or after|como (?:muy )?(?:pronto|temprano)|minimo|nunca antes)${THE}
-  (?<!(?:be|to) )(?:salgo|termino|me desocupo|me libero|acabo|get off|get out|finish|done|off work)(?: [a-z]+){0,3}${THE}`;
+  (?<!(?:have|has|need|needs|got) to (?:be )?)(?:salgo|termino|me desocupo|me libero|acabo|get off|get out|finish|done|off work)(?: [a-z]+){0,3}${THE}`;
 const AFTER = ending`(?:despues|despuesito|luego|pasad(?:it)?[oa]s?|pasando|mas de|arriba de|mas tarde (?:de|que)|after|past|later than)${THE}`;
 const UNTIL = ending`(?:hasta|a mas tardar|como (?:muy )?tarde|lo mas tarde|maximo|no (?:despues|mas tarde)|until|by|no later than|not after|up to)${THE}`;
 const BEFORE = ending`(?:antes|ante[sc]ito|mas temprano (?:de|que)|before|earlier than|sooner than)${THE}`;

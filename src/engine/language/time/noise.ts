@@ -36,7 +36,7 @@ const NO_DATE = phrase`
   (?<=(?:dni|cuil|cuit|nie|curp|afiliad[oa]|socio|piso|linea|colectivo|bondi|bus|ruta|oficina|depto|departamento|puerta|portal|termina en|cumplo|calle|avenida|av|local|consultorio|sala|cancha|mesa|talle|talla|plan|osde|somos|edad|pedido|room|suite|floor|court|table|size|age|aged|order|party of) (?:es |is |number |numero |# )?)\d[\d.,]*(?! (?:hs|am|pm))
   (?<=(?:hij[oa]|nen[ea]|nin[oa]|bebe|chic[oa]|peque|niet[oa]|sobrin[oa]) (?:de|tiene|que tiene) |(?:cumple|cumplir|cumplio|turns|turned|turning) |(?:son|daughter|kid|child|hes|shes|whos) (?:is )?(?:nearly |almost |only |just )?)\d\d?(?! (?:hs|am|pm|a \d))`;
 
-/** It counts a service, if that is in the plural: "dos consultas". */
+/** A number before the mask of a name. It is a count if the name is in the plural: "dos consultas". */
 const BEFORE_A_NAME = phrase`(?<!(?:las?|at|el|the|wd\d|mo\d+) )[2-4](?= N)`;
 
 /** Whether a word looks like the plural of a thing, so that the number before it counts: "2 caries". */

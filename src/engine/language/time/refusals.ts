@@ -28,7 +28,7 @@ const CORRECTS =
   /^ (?:[,.] )?(?:(?:no|ay|uy|oh|wait) (?:[,.] )?)*(?:digo|perdon|quise decir|mejor dicho|o mejor|mejor|i mean|i meant|sorry|actually|no wait|scratch that|make that|, no ,)(?: |$)/;
 const BARE_NO = /(?:^| )no (?:(?:el|la|las|los|a|por|en) )*$/;
 const THEY_LACK = ending`(?:you|there) (?:\w+ )?no`;
-const PRAISED = opening`(?:is|are|would|works?|suits?|mejor|me|si)`;
+const PRAISED = opening`(?:is|are|would|works?|suits?|mejor|me|si|only|available|left|\?)`;
 
 /** Whether a "no" with no verb rules a group out. Alone, "no el jueves" is more often "no, el jueves". */
 function contrasted(group: Group, previous?: Group, next?: Group): boolean {
