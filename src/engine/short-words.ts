@@ -13,7 +13,7 @@ const DISTINCTIVE_WORDS = {
     someone person human help hello hi thanks please now hurts very urgent call this that what will
     appointment book booking any openings tomorrow today monday tuesday wednesday thursday friday saturday morning afternoon
     how where when do like cancel reschedule move hey yes
-    before after appt tues weds thurs pls plz dont cant mornings afternoons texting messages messaging sending offers unsubscribe`),
+    before after next week appt tues weds thurs pls plz dont cant mornings afternoons texting messages messaging sending offers unsubscribe`),
 };
 
 const AGREEING =

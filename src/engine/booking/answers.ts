@@ -67,6 +67,7 @@ async function answerOnTimes(desk: Desk, task: Task, question: Question, given: 
     hasDetails(heard) ||
     typeof heard.pick === 'number' ||
     (about === 'service' && heard.has('needsALook')) ||
+    (task.goal === 'book' && heard.has('note')) ||
     takesBoth(task, slots, heard);
 
   const otherTime =
@@ -104,7 +105,13 @@ async function answerOnTimes(desk: Desk, task: Task, question: Question, given: 
     task.shown = shown;
   } else if (says) {
     // A yes that corrects nothing, and was not sure, is asked about again.
-    if (about === 'confirm' && heard.leans === 'yes' && !heard.stale && namesTheSame(task, heard))
+    if (
+      about === 'confirm' &&
+      heard.leans === 'yes' &&
+      !heard.stale &&
+      !heard.has('note') &&
+      namesTheSame(task, heard)
+    )
       return false;
     await takeDetails(desk, task, heard);
   } else if (heard.answer === 'no' && heard.unread.length === 0) {

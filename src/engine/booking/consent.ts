@@ -81,7 +81,7 @@ export async function consentIn(desk: Desk, task: Task, heard: Heard): Promise<{
   if (first && second && !heard.has('hedges') && !heard.stale && !heard.byModel) {
     const [yes, rest] = [await readText(desk, first), await readText(desk, second, null)];
     const further =
-      rest.has('another') &&
+      (rest.has('another') || rest.has('oneFor')) &&
       rest.leans !== 'no' &&
       (rest.whose === 'other' ||
         (rest.has('besides') && (hasDetails(rest) || rest.has('aBooking') || rest.has('oneMore'))));

@@ -9,6 +9,7 @@ import { wantsTwo, withFirstTime } from './several.js';
 import type { Question, Slot, Task } from './state.js';
 import { isGeneral } from './synonyms.js';
 import { clockOf, dayOf, exactly, isAt, isExact, keepWeekday, takeTimes, wishFor } from './wish.js';
+import { noteFrom } from './writes.js';
 
 export const PERSON_NAME = /^\p{L}[\p{L}\p{M} .'’-]{1,80}$/u;
 
@@ -40,6 +41,10 @@ export async function takeDetails(desk: Desk, task: Task, given: Heard): Promise
   if (task.goal !== 'move') {
     await takeService(desk, task, heard);
     takeName(desk, task, heard);
+    if (heard.has('note')) {
+      task.note = noteFrom([task.note ?? [], heard.text].flat().join('\n'));
+      desk.say('noted');
+    }
   }
 }
 

@@ -15,7 +15,7 @@ import { listBookings } from './requests.js';
 import { answerAside, answerFromServices, answerOtherQuestion, isAside } from './side-questions.js';
 import { newTask, type Task } from './state.js';
 import { isAt } from './wish.js';
-import { noteLateness } from './writes.js';
+import { noteOn } from './writes.js';
 
 const FAILURES_BEFORE_A_PERSON = 2;
 /** Counted over a whole task, where failures are counted in a row. */
@@ -127,7 +127,7 @@ async function take(desk: Desk, heard: Heard, arrival: Arrival, declined?: Task)
   else if (heard.button === 'go_on') desk.resume();
   else if (wants('late') && goal !== 'move') {
     const bookings = task?.goal === 'attend' ? task.bookings : await desk.bookings();
-    await noteLateness(desk, bookingsMeant(desk, bookings, heard, false)[0], heard.text);
+    await noteOn(desk, bookingsMeant(desk, bookings, heard, false)[0], heard.text, 'They are running late.');
   } else if (heard.declines.includes('waitlist') || (wants('waitlist') && goal === 'cancel')) {
     await desk.query('leave_waitlist', {});
     desk.say('left_waiting');

@@ -33,7 +33,11 @@ export async function withName(desk: Desk, task: Task, { about }: Question, hear
       };
   }
   const respelled =
-    task.name && heard.has('respells') && !hasDetails(heard) && respell(task.name, heard.text);
+    task.name &&
+    heard.has('respells') &&
+    !heard.name?.includes(' ') &&
+    !hasDetails({ ...heard, name: null }) &&
+    respell(task.name, heard.text);
   if (respelled) return { ...heard, name: respelled };
   const isBare = /^\p{Lu}[\p{L}'’-]+(?: \p{Lu}[\p{L}'’-]+){1,3}$/u.test(heard.text.trim());
   if (task.goal !== 'book' || !isBare || hasDetails(heard) || heard.wants.length > 0 || heard.leans)
@@ -100,7 +104,9 @@ function startsWithFirstName(name: string): boolean {
 /** "Hugo y Lucía Martín" as two names, which share the surname if the first has none. */
 function twoNames(text: string): [string, string] | undefined {
   const [, first, second = ''] =
-    /^(\p{L}+(?: \p{L}+){0,2}),? (?:y|e|and|&) (\p{L}+(?: \p{L}+){0,3})\W*$/iu.exec(text.trim()) ?? [];
+    /^(\p{L}+(?: \p{L}+){0,2}),? (?:y|e|and|&) (?:m[iy] \p{L}+ )?(\p{L}+(?: \p{L}+){0,3})\W*$/iu.exec(
+      text.trim(),
+    ) ?? [];
   if (!first || !startsWithFirstName(second)) return undefined;
   return [first.includes(' ') ? first : [first, ...second.split(' ').slice(1)].join(' '), second];
 }

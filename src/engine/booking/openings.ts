@@ -1,10 +1,12 @@
 import { takeAnswer } from './answers.js';
 import type { Desk } from './desk.js';
+import { bookingsMeant } from './details.js';
 import { goalOf } from './goal.js';
 import { type Heard, hasDetails, hasTimes } from './hear.js';
 import { listBookings, startBooking, startChange } from './requests.js';
 import { type Goal, newTask, type Task } from './state.js';
 import { isAt } from './wish.js';
+import { noteOn } from './writes.js';
 
 const MAX_COURTESY_WORDS = 6;
 
@@ -33,6 +35,11 @@ export async function takeRequest(
   const renames = heard.has('renames') && !hasTimes(heard) && !heard.has('another') && !heard.has('denies');
   if (renames && (await desk.bookings()).length > 0) {
     await desk.handOver('They want another name on a booking.');
+    return true;
+  }
+  if (!goal && heard.has('note') && (await desk.bookings()).length > 0) {
+    const [booking] = bookingsMeant(desk, await desk.bookings(), heard, true);
+    await noteOn(desk, booking, heard.text, 'They want to leave a note.');
     return true;
   }
   const takesBack = !goal && last && corrects && heard.has('instead');

@@ -26,6 +26,8 @@ export interface Task {
   name?: string;
   /** Their own name is not to be assumed. */
   forOther?: boolean;
+  /** What they want the team to know. */
+  note?: string;
   /** The words that asked for a further booking, which is begun once this one is made. */
   further?: string;
   /** Its time, if they have picked that too. */

@@ -2,7 +2,7 @@ import type { SlotsResult } from '../diary-tools.js';
 import { fits, type When } from '../language/reading.js';
 import type { Desk } from './desk.js';
 import type { Slot, Task } from './state.js';
-import { ANY_TIME, addDays, addMinutes, clockOf, dayOf, isAt, isExact, minutesOf } from './wish.js';
+import { ANY_TIME, addDays, addMinutes, clockOf, dayOf, isExact, minutesOf } from './wish.js';
 
 /** With two other buttons, a page fills the ten rows of a WhatsApp list. */
 const PAGE = 8;
@@ -120,7 +120,7 @@ export class TimeSearch {
       const fitting = slots.filter(
         (slot) =>
           (resources.length === 0 || resources.includes(slot.resource)) &&
-          !not.some((when) => (days ? fits(when, dayOf(slot), clockOf(slot)) : isAt(slot, [when]))) &&
+          !not.some((when) => fits(when, dayOf(slot), clockOf(slot), days?.from !== days?.to || !days)) &&
           !(slot.starts_at === moved?.starts_at && slot.resource === moved.resource),
       );
       if (fitting.length > 0) return fitting;

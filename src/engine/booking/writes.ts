@@ -29,10 +29,12 @@ function callsFor({
   service,
   name,
   forOther,
+  note,
   offer,
 }: Task): [string, Record<string, unknown>][] {
   const time = { starts_at: slot?.starts_at, resource: slot?.resource };
-  if (goal === 'book') return [['create_booking', { ...time, service, name, for_other: forOther }]];
+  if (goal === 'book')
+    return [['create_booking', { ...time, service, name, for_other: forOther, notes: note }]];
   if (goal === 'offer') return [['answer_offer', { offer_id: offer, accept: true }]];
   return bookings.map(({ booking_id }) =>
     goal === 'move'
@@ -115,21 +117,24 @@ export async function joinWaitingList(desk: Desk, { service, resources, when, na
   desk.finish(joined ? 'waiting' : 'none', joined ? 'waiting' : 'cannot_wait');
 }
 
-/** Notes it on their next booking. With none to note it on, a person is told. */
-export async function noteLateness(
+export const noteFrom = (words: string): string => words.slice(0, 300).toWellFormed();
+
+/** Notes their words on a booking. With none to note them on, a person is told, with this reason. */
+export async function noteOn(
   desk: Desk,
   booking: BookingResult | undefined,
   words: string,
+  reason: string,
 ): Promise<void> {
   const noted =
     booking &&
     (
       await desk.call('note_booking', {
         booking_id: booking.booking_id,
-        note: words.slice(0, 300).toWellFormed(),
+        note: noteFrom(words),
       })
     ).ok;
-  if (!noted) return desk.handOver('They are running late.');
+  if (!noted) return desk.handOver(reason);
   desk.say('late_noted', { booking: inFull(booking) });
   desk.finish('none', undefined, []);
 }

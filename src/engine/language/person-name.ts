@@ -7,7 +7,7 @@ import type { Token } from './tokens.js';
 import { listOf } from './words.js';
 
 const RELATIVE = oneOf`
-  hij[oa]s?|hijit[oa]|nen[ea]|nin[oa]|peque|bebe|espos[oa]|marido|mujer|senora|pareja|novi[oa]|mama|papa|madre|padre|viej[oa]|herman[oa]|abuel[oa]|ti[oa]|sobrin[oa]|niet[oa]|suegr[oa]|prim[oa]|amig[oa]
+  hij[oa]s?|hijit[oa]|nen[ea]s?|nin[oa]s?|peques?|bebe|espos[oa]|marido|mujer|senora|pareja|novi[oa]|mama|papa|madre|padre|viej[oa]|herman[oa]|abuel[oa]|ti[oa]|sobrin[oa]|niet[oa]|suegr[oa]|prim[oa]|amig[oa]
   sons?|daughters?|kids?|child|children|boy|girl|baby|wife|husband|partner|girlfriend|boyfriend|mom|mum|mother|dad|father|brother|sister|grandma|grandpa|grandmother|grandfather|grandson|granddaughter|aunt|uncle|niece|nephew|friend`;
 
 const FOR_OTHER = phrase`(?:para|de|(?<!(?:pregunt|consult|avis)\w* |digo )a|for|book|bring|bringing) (?:mi|mis|my|un|una|a|el|la|nuestr[oa]s?|our) (?:little |2 )?${RELATIVE}|(?:mi|my) ${RELATIVE} (?:necesita|quiere|needs|wants)|para otra persona|for someone else|no es para mi|not for me|^(?:mi|my) ${RELATIVE}|my ${RELATIVE}s`;

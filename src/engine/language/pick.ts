@@ -14,6 +14,7 @@ const ONLY_A_NUMBER = new RegExp(
   `^(?:${FRAME} )*(\\d\\d?|uno|one|una(?= |$)(?<=(?:^|opcion )una)|[a-h](?=$| [,.])(?<=(?:^|opcion |option |la )[b-h]|(?:^|opcion |option )a))(?: ${FRAME})*$`,
   'd',
 );
+const SUITS = /^ (?:works|is|sounds|me|esta)\b/;
 /** Two places are no pick, and no two times either. */
 const EITHER = phrase`^(?:el |la )?(\d) (?:o|or|y|and) (?:el |la )?(\d)$`;
 const NUMBERED = phrase`(?:opcion|option|numero|number|#) (?:numero |number |# )?(\d\d?|uno|one)`;
@@ -45,7 +46,12 @@ export function readPlace(sentence: Sentence, offered: readonly Offer[]): number
   const [start, end] = ONLY_A_NUMBER.exec(sentence.rest)?.indices?.[1] ?? [];
   if (start !== undefined && end !== undefined) {
     const word = sentence.text.slice(start, end);
-    if (!isDate(word, start) && accept(placeOf(word))) sentence.cover({ start, end }, '_');
+    // "4 works" is 16:00 when the list has that time.
+    const isHour =
+      start === 0 &&
+      SUITS.test(sentence.after(end)) &&
+      offered.some(({ time }) => time === `${Number(word) + 12}:00`);
+    if (!isDate(word, start) && !isHour && accept(placeOf(word))) sentence.cover({ start, end }, '_');
   }
   sentence.take(ORDINAL, '_', ([all, nth, secondLast, last], span) => {
     const before = sentence.before(span.start);

@@ -67,7 +67,7 @@ const SIGNS: Record<Want, RegExp> = {
     (?:ill|i will|we will|well|will) be there(?! in)|see you (?:then|there)|im coming|count me in`,
   book: phrase`
     (?:reserv|agend)(?:ar|a|o|e|as|an|en|ame|ad|amos)${LO}(?<!(?:mi|la) reserva)|(?<!(?:re|face) )book|schedule(?<!(?:your|the|my) schedule)|reserve|(?:anot|apunt)(?:a|ar)me(?! (?:en|a) (?:la )?lista)|(?:sacame|dame|ponme|sacar|pedir) (?:uno|otro|otra)(?! (?:dia|horario|hora|opcion))|(?:fit|squeeze|pencil|get) (?:me|us|him|her) in|put me down
-    (?<!(?:mi|mis|el|del|al|la|las|los|my|the|our|that|ese|esa|este|esta|tengo|tenia|tengo un|tengo una|i have an?|por|per|sin|de|primer|1th) )(?:turnos?|turnito|citas?|appointments?|booking|reservation|reservacion)
+    (?<!(?:mi|mis|el|del|al|la|las|los|my|the|our|that|ese|esa|este|esta|tengo|tenia|tengo un|tengo una|i have an?|por|per|sin|de|primer|1th) )(?:turnos?|turnito|citas?|appointments?|booking|reservation|reservacion)(?! reminders?)
     (?:sacar|pedir|solicitar|coger|hacer|tomar|programar|concertar|apartar|conseguir|make|set up) (?:el |la |the )?(?:${BOOKING}(?<!consulta)|hora)|(?:das?|dan|dais|dar\w*|dame|quiero|queria|quisiera|necesito|tienen|tenes|teneis|tiene|hay) (?:una )?hora
     (?:hay|habra|tenes|tienes|tienen|tiene|teneis|tendra\w*|tendri\w+|queda\w*) (?:(?:algun|alguna|un|una) )?(?:lugar|lugarcito|huecos?|huequito|espacios?|cupos?|sitio|chance|disponible|libre|algo (?:libre|disponible|para (?:el|hoy|manana|esta|la)|el|hoy|manana))|disponibilidad|horarios? (?:disponibles?|libres?)
     openings|an opening|availability|slots?(?<!(?:my|the|that) slot)|(?:anything|something|times?|spots?) (?:available|free|open)|any (?:spots?|space|room)|(?:have|got) anything (?:on|for|wd\d|tomorrow|today|this|next)

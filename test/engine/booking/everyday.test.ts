@@ -177,6 +177,8 @@ test.each([
   ],
   [`${NAME}, soy Norma Gimenez | perdon es Jimenez con J`, /de Norma Jimenez\?$/],
   [`${NAME}, soy Robert Millar | oops its Miller not Millar`, /Robert Miller\?$/],
+  [`${NAME}, soy Eva Ospino | ay no, es Ospina, lo escribi mal`, /de Eva Ospina\?$/],
+  [`${NAME}, soy Margret Hill | sorry its Margaret not Margret`, /Margaret Hill\?$/],
   [`${NAME}, soy Marta Gil | mejor el martes`, /16\/3 10:00.*de Marta Gil\?$/],
 ])('a name is taken only where it is one: %s', async (messages, reply) => {
   expect((await talk(messages)).text).toMatch(reply);
@@ -214,6 +216,8 @@ test.each([
   ['I need another cleaning | an hour earlier', /^These times/],
   ['I need another appointment | forget it, cancel this booking', /booked nothing/],
   ['do I pay cash for my checkup on friday at 10?', /^I don't have an answer for that.$/],
+  ['pls stop the offers, still want appt reminders tho', /^I don't have an answer/],
+  ['se puede entrar en silla de ruedas?', /^No tengo una respuesta/],
   ['should I bring records to the clinic?', /^I don't have an answer/],
   ['necesito alguien que me ayude con un turno', /^¿Qué servicio/],
   ['quiero otro turno para mi hijo, ponerlo a su nombre', /^¿Qué servicio/],
@@ -221,6 +225,18 @@ test.each([
   ['move it to next week, doesnt have to be the same day', /These times are free/],
 ])('nor is it taken for what they mean: %s', async (messages, reply) => {
   expect((await talk(messages, 1)).text).toMatch(reply);
+});
+
+test.each([
+  ['a cleaning thursday, im Eva Gil | 4 works', '11/3 16:00'],
+  ['a cleaning thursday, im Eva Gil | 4', '11/3 17:00'],
+  ['a cleaning thursday, im Eva Gil | 2 works', '11/3 10:00'],
+])('a number is an hour of the list, or else a place in it: %s', async (messages, slot) => {
+  expect((await talk(messages)).text).toContain(slot);
+});
+
+test('"the second one" is no hour, and the new time outlasts the question of which', async () => {
+  expect((await talk('shift the second one to 5pm | the monday one', 2)).text).toMatch(/to \*\*15\/3 17:00/);
 });
 
 test('a no with a date that cannot be read does not end the move', async () => {

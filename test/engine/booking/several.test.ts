@@ -17,6 +17,8 @@ test.each([
   'quiero dos limpiezas el jueves a las 9 y a las 10, soy Hugo Martín | si | Lucía Martín | si',
   'my wife and i both need cleanings on thursday | 9 and 10 works | Hugo Martín | yes | Lucía Martín | yes',
   'two appointments thursday | 9 for me and 10 for my wife | cleaning | Hugo Martín | yes | Lucía Martín | yes',
+  'cleaning thursday at 9 | Hugo Martín | yes and one for my son | at 10 | Lucía Martín | yes',
+  'dos limpiezas el jueves a las 9 y a las 10 | Hugo Martín y mi hija Lucía Martín | si | si',
   'dos citas el jueves por la mañana | si, esas dos | limpieza | Hugo Martín | si | Lucía Martín | si',
 ])('two people get a booking each: %s', async (messages) => {
   expect(await booked(messages)).toEqual([

@@ -155,6 +155,14 @@ describe('several days or times', () => {
   );
 
   reads(
+    'are near the day in focus when a bare date can be',
+    `
+    sorry i meant the 15th not the 14th → 04-15; not 04-14
+    the 25th → 25`,
+    { focus: '2027-04-14' },
+  );
+
+  reads(
     'may answer a list',
     `
     10 like i said | 10 for me | 10 para mi | 10 como te dije → 10:00/22:00
@@ -162,6 +170,7 @@ describe('several days or times', () => {
     9 for me and 10 for my wife → 09:00/21:00 or 10:00/22:00
     revisión para los dos | sí, esas dos | las dos me sirven | dos consultas →
     i'll be off work at 3 → 15:00-24:00
+    cant get there til 4:30 → 16:30-24:00
     gotta be done before 11 → 00:00-11:00
     move my thursday 18th one to 5 → 17:00/05:00; old 18
     no, tuesday the 16th → 16

@@ -387,3 +387,19 @@ describe('with one resource and no services, through the API', () => {
       });
   });
 });
+
+test('a note is kept on the booking, whether it comes before or after the yes', async () => {
+  const { say, diary } = (await dentalClinic(world)).patient();
+  await say('una limpieza el martes a las 10, uso silla de ruedas', 'Eva Gil', 'sí');
+  expect(await diary()).toMatchObject([{ notes: expect.stringContaining('silla de ruedas') }]);
+  await say('ah, y soy alérgica al látex');
+  expect(await diary()).toMatchObject([{ notes: expect.stringMatching(/silla de ruedas.*látex/s) }]);
+});
+
+test('a weekday that is ruled out stays so in a later week', async () => {
+  const { say } = (await dentalClinic(world)).patient();
+  expectTimes(
+    await say('a cleaning the week after next, any day but monday or tuesday'),
+    /^(Wed|Thu|Fri|Sat)/,
+  );
+});

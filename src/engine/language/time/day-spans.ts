@@ -27,11 +27,14 @@ export function dated({ today }: Scan, date?: string, month?: string, year?: str
   return one(nextDate(today, numberIn(date), numberIn(month), year ? Number(year) : undefined));
 }
 
-/** A day of the month: the offered one that has it, or else the next. */
+/** A day of the month: the offered one that has it, or one within a week of the focus, or else the next. */
 export function dateAlone(scan: Scan, word?: string): Days | null {
   const date = numberIn(word);
+  const { today, focus } = scan;
+  const near = focus === null ? null : nextDate(Math.max(today, focus - 7), date);
   const day =
-    scan.offered.find((offered) => dayIn(monthOf(offered), date) === offered) ?? nextDate(scan.today, date);
+    scan.offered.find((offered) => dayIn(monthOf(offered), date) === offered) ??
+    (near !== null && focus !== null && near <= focus + 7 ? near : nextDate(today, date));
   return day === null ? null : { from: day, to: day, date };
 }
 

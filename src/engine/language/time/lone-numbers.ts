@@ -79,7 +79,7 @@ export function placedAsTime({ sentence, bare }: Scan, { start, end }: Span): bo
 
   if (words.startsWith('una')) return decide(PLACINGS_OF_UNA) ?? false;
   if (words === 'one') {
-    if (/(?:the|my) (?:D+ ){0,2}(?:P+ )?$/.test(before)) return false;
+    if (/(?:the|my) (?:\dth |last |other |(?:D+ ){0,2}(?:P+ )?)$/.test(before)) return false;
     if (/^ (?:in the )?P/.test(after)) return !/(?:that|this) $/.test(before);
     return (
       CLOSES.test(after) &&

@@ -9,7 +9,7 @@ const CANNOT = oneOf`
   (?<!del |de |el |mi )(?:trabajo|laburo|curro)|trabaja|curso|viajo|tengo (?:clases?|que trabajar|trabajo|facultad|un compromiso|una reunion)|(?:estoy|ando|estare|estar|andare|salgo|me voy) (?:muy |re )?(?:ocupad[oa]|de viaje|de vacaciones|de guardia|a?fuera|trabajando|liad[oa]|complicad[oa]|a full|a tope)|chambeo|entreno|estudio
   cant|couldnt|wont|unable|(?:doesnt|dont|does not|do not|will not|wouldnt) (?:work(?<!\bi (?:dont|do not) work)|suit|want)|(?:not|isnt|arent|no) (?:free|available|good|possible|great|ideal|able|an option|going to work)
   busy|away|unavailable|impossible|out of town|(?:i|im|at|to) (?:work|working)|have (?:work|class|school|a meeting)`;
-const ATTEND = `(?: (?:ir|venir|asistir|llegar|acudir|bien|ya|mas|nada|do|make|come|be|able|to|it|in|there|really|attend|go|for me|mi|my|${BOOKING}))*`;
+const ATTEND = `(?: (?:ir|venir|asistir|llegar|acudir|bien|ya|mas|nada|do|make|come|get|arrive|be|able|to|it|in|there|really|attend|go|for me|mi|my|${BOOKING}))*`;
 
 /** What rules out the time after it without saying that they cannot come. */
 export const EXCEPT = ending`(?:(?<!(?:mas o|al|lo) )menos|excepto|salvo|que no sea|no sea|no (?:es|era|dije)|evitar|nada de|tampoco|ni|pero no|y no|except|not(?! (?:before|after))|other than|apart from|avoid|scratch|scrap|forget|olvida|besides|never|(?:any\w*|every\w*|whenever) ~(?:but|bar)|but no|nothing(?= (?:before|after)))${LEAD}`;
