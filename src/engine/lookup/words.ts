@@ -43,9 +43,9 @@ const SAME_THING = new Map(
     .flatMap((line, index) => listOf(line).map((word) => [word, index] as const)),
 );
 
-/** A `hay` that is fodder, and not the Spanish verb: English words are around it, or it ends a statement. */
+/** A `hay` that is fodder, and not the Spanish verb: it stands alone, beside English words or after a count. */
 export const HAY_AS_NOUN =
-  /(?<=\b(?:of|the|some|any|more|add|have|want|need) )hay\b|(?<!\b(?:que|q|no|si|ya|cuant\w{1,2}|donde) )\bhay(?= *(?:$|[,.\n])| (?:and|please|pls|too|instead|for|x ?\d+)\b)/gi;
+  /(?<=\b(?:of|the|some|any|more|add|have|want|need) +)hay\b|\bhay(?= (?:and|please|pls|too|instead|for|x ?\d+)\b)|(?<=^ *|\b(?:\d+|one|two|three|some|the) (?:(?!si |no )[a-z]+ )?)hay(?= *(?:$|[,.\n]))/gi;
 
 /** A lower-case text with each unit after a number written one way: "5kg" and "5 kilos" are "5 kg". */
 export function withShortUnits(text: string): string {

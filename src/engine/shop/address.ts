@@ -8,18 +8,18 @@ const ADDRESS_LEAD =
 /** The "to" of "send 2 caps to 12 Oak St". */
 const SENT_TO = /(?<=\b(?:mand|envi|send|ship|deliver).{1,80} )(?:al?|to) (?=[^,]*\d)(?!.* (?:al?|to) )/;
 const BEFORE_ADDRESS =
-  /^(?:(?:no|si|ok|dale|espera|perdon|mejor|es|seria|cambia\w*|a|al|en|para|yes|wait|sorry|actually|oops|ups|pero|but|(?:it|she|he|that)['’]?s|i['’]?m|make it|dejal[oa]s?|leave it|to|at)\b[\s,.:]*)*/;
+  /^(?:(?:no|si|ok|dale|espera|perdon|mejor|es|seria|cambia\w*|a|al|en|para|yes|wait|sorry|actually|oops|ups|pero|but|(?:it|she|he|that)['’]?s|i(?:['’]?m| am)|make it|dejal[oa]s?|leave it|to|at)\b[\s,.:]*)*/;
 export const STREET =
-  /\b(calle|c\/|av|avda|avenida|pasaje|ruta|camino|carrera|plaza|paseo|colonia|col|barrio|esquina|piso|depto|street|st|avenue|ave|road|rd|lane|drive|(?<=\d \w.{0,30})way|terrace|blvd|apt|flat|po box)\b/;
-/** A first clause with no number, which may be talk or the name of a building. */
-const FIRST_CLAUSE = /^[^,:.!\d]{2,}[,:.!]+\s*/;
+  /\b(calle|c\/|av|avda|avenida|pasaje|ruta|camino|carrera|plaza|paseo|colonia|col|barrio|esquina|piso|depto|street|st|avenue|ave|road|rd|lane|drive|(?<=\d \w.{0,30})(?:way|mews|gardens|cottages|meadows)|terrace|blvd|apt|flat|po box)\b/;
+/** A first clause with no number, which may be talk or the name of a building. Before "14," it is the street. */
+const FIRST_CLAUSE = /^[^,:.!\d]{2,}[,:.!]+(?!\s*\d+,)\s*/;
 /** Words of a customer who speaks of themselves or of the order. */
 const SPEAKING =
   /\b(?:i \w|(?:me|te|you|no(?!\.? ?$)|want|need|make|change|remove|quiero|necesito|(?:pon|cambi|quit|sac|dej)[ae]?(?:me|le|l[oa]s?)*)\b)/;
 /** An address of names alone: "Rose Cottage, Upper Slaughter". */
 const PLACE_NAMES = /^\p{Lu}[^,\d]+(?:, \p{Lu}[^,\d]+)+$/u;
 /** A word, unless it only joins a name to its number. */
-const PLACE_WORD = /(?<!\p{L})(?!(?:del?|la|el|no|nro)\b)\p{L}{2,}/giu;
+const PLACE_WORD = /(?<!\p{L})(?!(?:del?|la|el|al|the|no|nro)\b)\p{L}{2,}/giu;
 const SAYING =
   /^[^\d]*?\b(?:told (?:you|u|ya)|i said|i meant?|dije|dicho|repito|quise decir|digo)\b(?: already| antes)?(?: que)?/;
 
@@ -55,11 +55,14 @@ export function splitAddress(text: string): { rest: string; address?: string } {
 
 /** Whether a text's first number stands beside the name of a place, as a house's does and a quantity does not. */
 function hasHouseNumber(text: string): boolean {
-  const [, before = '', after = ''] = /^(\D*)\d\S*(.*)/.exec(text) ?? [];
+  const [, before = '', digits = '', after = ''] = /^(\D*)(\d+)\S*(.*)/.exec(text) ?? [];
   const isCapitalized = (word: string): boolean => /^\p{Lu}\p{Ll}/u.test(word) && !text.startsWith(word);
   const [left, right] = [before.match(PLACE_WORD) ?? [], after.match(PLACE_WORD) ?? []];
-  if (SPEAKING.test(plain(before)) && ![...left, ...right].some(isCapitalized)) return false;
-  return [...left.slice(-1), ...right.slice(0, 1)].some(
+  const mayBeQuantity = digits.length < 3 && SPEAKING.test(plain(before));
+  if (mayBeQuantity && ![...left, ...right].some(isCapitalized)) return false;
+  // After a number that opens the text, the name may begin with an everyday word: "7 new row".
+  const reach = before === '' && !SPEAKING.test(plain(after)) ? 2 : 1;
+  return [...left.slice(-1), ...right.slice(0, reach)].some(
     (word) =>
       (isCapitalized(word) || !isEveryday(plain(word))) && !isPackage(word) && !amountIn(`1 ${plain(word)}`),
   );

@@ -16,7 +16,7 @@ const CORRECTIONS = [
   `^(?<old>(?:el |la )?\\S+) no, (?<wanted>[^,]+?)${REST}`,
 ].map((source) => new RegExp(source, 'd'));
 const BEFORE_VALUE = /^(?:.*\b(?:es|era|son|is|it['’]?s|should be) )?(?:(?:el|la|the) (?=\d))?/;
-/** Before "no 42", it makes that the house's number: "calle 5 no 42". */
+/** Before "no 42", it makes that the house's number: "calle 5 no 42", "carrera 15 no 93-60". */
 const NUMBERED_STREET = /\b(?:calle|carrera|avenida|avda|av|cra|cl|diagonal|transversal)\.? \d+\w?$/;
 const UNIT =
   /\b(apt|apartment|flat|unit|suite|floor|piso|depto|dpto|departamento|puerta)\.? #?\d\S*(?: [a-z]\b)?/;
@@ -47,7 +47,7 @@ async function correct(
   heard: Heard,
   { old, wanted, by }: Record<'old' | 'wanted' | 'by', string>,
 ): Promise<boolean | 'unclear'> {
-  const mayBeNumber = by === 'no' && isNumber(old) && !isNumber(wanted);
+  const mayBeNumber = by === 'no' && /^\d/.test(old) && !isNumber(wanted);
   if (mayBeNumber && NUMBERED_STREET.test(plain(wanted))) return false;
   if (isNumber(old) && (await namesProducts(counter, wanted)))
     return takeProducts(counter, cart, wanted, heard);
@@ -65,7 +65,8 @@ async function correct(
     const text = cart[first.field] ?? '';
     const value = replacement(text, old, wanted);
     if (value && others.length > 0) return 'unclear';
-    if (value) {
+    // "Para Eva, no Ana" tells whom it is for, and "para" is no part of a name.
+    if (value && (first.field === 'delivery' || subjectOf(value).length === tokensOf(value).length)) {
       cart[first.field] = replaced(text, first.place, value);
       return true;
     }

@@ -1,5 +1,4 @@
 import { topicsOf } from '../lookup/topics.js';
-import { tokensOf } from '../lookup/words.js';
 import { asAddress, STREET, splitAddress } from './address.js';
 import { takeProducts } from './cart.js';
 import { takeCorrection } from './correction.js';
@@ -8,7 +7,7 @@ import { type Heard, readAs } from './hear.js';
 import { isProduct, namesProducts, separate } from './list.js';
 import { DELIVERED, PICKUP, plain, without } from './phrases.js';
 import type { Cart } from './state.js';
-import { shareIn, swapIn, wishesIn } from './wishes.js';
+import { isColour, shareIn, swapIn, wishesIn } from './wishes.js';
 
 const NAME_LEAD =
   /(?:\b(?:y|and) )?\b(?:a nombre de|me llamo|mi nombre es|el nombre es|soy|(?:my |the )?name(?: is|['’]?s)|under the name(?: of)?|i['’]?m|i am|this is) /;
@@ -19,19 +18,26 @@ const AFTER_PRODUCTS = /(?<!,|\b(?:y|and)) (?:to (?=\d)|(?:al?|para) (?=\p{L}))|
 /** "Salta 90", and not "mi hijo de 8". */
 const STREET_AND_NUMBER = /^(?!mis? |sus? ).*(?<! de| el| las?) \d+\W*$/;
 /** "2 hamster wheels", which has the shape of an address too. */
-const FEW_THINGS = /^\d (?:\p{Ll}+ )?\p{Ll}+s$/u;
+const FEW_THINGS = /^\d (?!the )(?:\p{Ll}+ )?\p{Ll}+s$/u;
 const NO_PICKUP = /\bno (\w+ ){0,2}(retir|recog|pasar)|\b(can'?t|not?) (pick|com|swing|stop|drop)/;
 const NOT_THEIR_ADDRESS = /\b(?:not|isn['’]?t|no es) (?:my|the|mi|la) (?:address|direccion)\b/;
 
 /** A message apart from the name that it announces. */
 export function splitName(counter: Counter, { text, name }: Heard): { rest: string; name?: string } {
-  const words = tokensOf(name ?? '').join('[^\\p{L}]+');
+  const words = plain(name ?? '')
+    .match(/\p{L}+/gu)
+    ?.join('[^\\p{L}]+');
   const rest = name
-    ? without(text, new RegExp(`${NAME_LEAD.source}${words}(?: (?:y|and)(?= ))?`, 'u'))
+    ? without(
+        text,
+        new RegExp(`${NAME_LEAD.source}(?:(?:mi|my) \\p{L}+,? )?${words}(?: (?:y|and)(?= ))?`, 'u'),
+      )
     : text;
   if (name && rest !== text) return { rest, name };
   const place = NAME_LABEL.exec(plain(text))?.indices?.[1];
-  const labelled = place && readAs(counter, text.slice(...place), 'name').name;
+  // With no colon, and no order or address before it, it is a remark: "name looks good".
+  const labelled =
+    place && /[:\d]/.test(text.slice(0, place[0])) && readAs(counter, text.slice(...place), 'name').name;
   return labelled ? { rest: without(text, NAME_LABEL), name: labelled } : { rest: text };
 }
 
@@ -40,7 +46,7 @@ async function splitDelivery(counter: Counter, text: string): Promise<{ rest: st
   const announced = splitAddress(text);
   // "Para un domicilio: 2 arroz" announces products.
   const [first] = await separate(counter, wishesIn(announced.address ?? '').slice(0, 1));
-  if (first && (await namesProducts(counter, first.said))) return { rest: text };
+  if (first && !isColour(first.text) && (await namesProducts(counter, first.said))) return { rest: text };
   if (announced.address || swapIn(text)) return announced;
   for (const { 0: lead, index } of [...plain(text).matchAll(AFTER_PRODUCTS)].slice(0, 25)) {
     const [rest, tail] = [text.slice(0, index), text.slice(index + lead.length)];
@@ -78,7 +84,8 @@ async function bareAddress(
   // "3 bicycles" at the end is a product that the shop lacks, and no new address.
   const fits =
     about === 'delivery'
-      ? !/\b(agreg|anad|add|tambien|also)/.test(plain(text)) && !FEW_THINGS.test(text)
+      ? !/\b(agreg|anad|add|tambien|also)/.test(plain(text)) &&
+        (STREET.test(plain(text)) || !FEW_THINGS.test(text))
       : !/^\W*(y|and)?\s*\d+ \p{L}+\W*$/u.test(text) && !heard.has('adds');
   if (!fits) return undefined;
   const wishes = await separate(counter, wishesIn(text).slice(0, 3));
@@ -121,8 +128,8 @@ export async function takeDetails(counter: Counter, cart: Cart, heard: Heard): P
   }
   const products = without(text, DELIVERED);
   const sent = products !== text && !/\b(?:no|not|don['’]?t) /.test(plain(text));
-  if (sent && !settled && cart.delivery === pickup) cart.delivery = undefined;
+  if (sent && !settled && heard.has('instead') && cart.delivery === pickup) cart.delivery = undefined;
   const asksOnly = topicsOf(products).length > 0 && !changes;
   const changed = !asksOnly && (await takeProducts(counter, cart, products, heard));
-  return changed || given || (sent && cart.lines.length > 0);
+  return changed || given || (sent && cart.lines.length > 0 && cart.delivery !== pickup);
 }

@@ -6,12 +6,15 @@ import { topicsOf } from '../lookup/topics.js';
 import { subjectOf } from '../lookup/words.js';
 import { valueAt } from '../template.js';
 import { textKey } from '../text.js';
+import { asAddress, STREET, splitAddress } from './address.js';
 import { isPackage, quantityOf } from './amounts.js';
 import { answerAside, splitAside } from './aside.js';
 import { dropLine, isOpen, lineMeant, MAX_LINES } from './cart.js';
 import type { Counter } from './counter.js';
 import { splitName, takeDetails } from './details.js';
 import { type Heard, readAs } from './hear.js';
+import { namesProducts } from './list.js';
+import { PICKUP, plain } from './phrases.js';
 import type { Cart, Line } from './state.js';
 import { allIn, hasSubject, wishesIn } from './wishes.js';
 
@@ -198,6 +201,13 @@ function answersThis({ turn: { message } }: Counter, { question }: Cart): boolea
   );
 }
 
+/** Whether the words beside a question are about the order, unlike those of "do you deliver? it's for the 15". */
+async function isOfOrder(counter: Counter, { question }: Cart, { text, has }: Heard): Promise<boolean> {
+  const mayBeAddress = (STREET.test(plain(text)) || /\d\W{0,3}$/.test(text)) && asAddress(text, true);
+  if (splitAddress(text).address || (question?.about === 'delivery' && mayBeAddress)) return true;
+  return has('instead') || PICKUP.test(plain(text)) || namesProducts(counter, text);
+}
+
 /** Takes a message while an order is open. */
 export async function takeOrderMessage(counter: Counter, cart: Cart, heard: Heard): Promise<void> {
   const { button, answer, wants, text } = heard;
@@ -226,7 +236,8 @@ export async function takeOrderMessage(counter: Counter, cart: Cart, heard: Hear
   const asks = isQuestion(heard);
   const chose = !isQuestion(main) && takeChoice(counter, cart, main);
   if (chose) cart.name = splitName(counter, main).name ?? cart.name;
-  const taken = chose || (!isQuestion(main) && (await takeDetails(counter, cart, main)));
+  const tells = !chose && !isQuestion(main) && (!aside || (await isOfOrder(counter, cart, main)));
+  const taken = chose || (tells && (await takeDetails(counter, cart, main)));
   if (taken) await answerAside(counter, aside);
   if (taken === 'unclear') return counter.ask(cart, 'change', counter.text('ask_change'), []);
   if (taken || closes) return askNext(counter, cart);

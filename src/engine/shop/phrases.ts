@@ -20,7 +20,7 @@ const CUES = {
   agrees: /^((ah|oh|ok|bueno|pues|vale) )*(si|sip|sisi|dale|va|venga|claro|yes|yeah|yep|yup|sure)\b/,
   /** It ends by giving up the order, whatever came before. */
   leaves:
-    /\b(l[oa]s? dejo|dejalo|olvidalo|(me )?lo (pienso|pensare|voy a pensar)|voy a pensarlo|think (about it|it over)|forget it|never ?mind|ill (pass|leave it)|maybe later)( (mejor|entonces|por ahora|gracias|then|for now|thanks|thank you))*$/,
+    /\b(l[oa]s? dejo|olvidalo|(me )?lo (pienso|pensare|voy a pensar)|voy a pensarlo|think (about it|it over)|forget it|never ?mind|ill (pass|leave it)|maybe later)( (mejor|entonces|por ahora|gracias|then|for now|thanks|thank you))*$/,
   points: /\b(l[oa]s?|es[eoa]s?|est[eoa]s?|\w+l[oa]s?|it|them|that|those|these|this)\b/,
   price: /\b(precio|cuanto|how much|price|stock|quedan?|disponible|available)\b/,
   total: /\b(total|cuanto (es|seria|sale) todo|what do i owe)\b/,
@@ -57,7 +57,7 @@ export function plain(text: string): string {
 }
 
 export const PICKUP =
-  /\b(?:(?:l[oa]s? |me )?(?:(?:paso|pasare|voy|vamos|pasamos|ire) (?:yo )?(?:a |por |x ){1,2}(?:buscar|recoger|retirar|el local|la tienda|el\b|ell[oa]s?)\w*|retir(?:o|ar|amos)\w*|recojo|recoger\w*|recogida)(?: (?:en|por|x) (?:el |la )?(?:local|tienda|sucursal))?|l[oa]s? busco yo|en (?:el |la )?(?:local|tienda|sucursal)|(?:for )?pick(?:ing)?(?: ?(?:it|them))? ?-?up|(?:to be )?picked up|collect(?:ion)?|com(?:e|ing) (?:and |to )?(?:get|fetch|grab)|(?:i|we)['’]?(?:ll|m)? (?:will |can |just )*(?:swing|stop|drop|com)\w* by(?: (?:and|to) (?:get|fetch|grab))?|voy yo|in store)\b/;
+  /\b(?:(?:l[oa]s? |me )?(?:(?:paso|pasare|voy|vamos|pasamos|ire) (?:yo )?(?:a |por |x ){1,2}(?:buscar|recoger|retirar|el local|la tienda|el\b|ell[oa]s?)\w*|retir(?:o|ar|amos)\w*|recojo|recoger\w*|recogida)(?: (?:en|por|x) (?:el |la )?(?:local|tienda|sucursal))?|l[oa]s? busco yo|en (?:el |la )?(?:local|tienda|sucursal)|(?:for )?pick(?:ing)?(?: ?(?:it|them))? ?-?up|(?:to be )?picked up|collect(?:ion)?|com(?:e|ing) (?:and |to )?(?:get|fetch|grab)|(?:i|we)['’]?(?:ll|m)? (?:will |can |just )*(?:swing|stop|drop|com)\w* by(?! the (?!shop|store))(?: (?:and|to) (?:get|fetch|grab))?|voy yo|in store)\b/;
 
 /** A wish to have the order sent, with no address in it. */
 export const DELIVERED =

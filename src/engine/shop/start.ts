@@ -1,5 +1,6 @@
 import { type Item, rank } from '../lookup/rank.js';
 import { topicsOf } from '../lookup/topics.js';
+import { tokensOf } from '../lookup/words.js';
 import { quantityOf } from './amounts.js';
 import { answerAside, splitAside } from './aside.js';
 import { lineOf } from './cart.js';
@@ -14,16 +15,21 @@ import { allIn, hasSubject, speaksOfAll, type Wish, wishesIn } from './wishes.js
 
 const OPENS_WITH_COUNT = /^\W*(\d+|dos|tres|cuatro|cinco|two|three|four|five) ?x? /im;
 const PLEASE = /\b(por ?fa\w*|please|pls|plz)\b/i;
+/** A count with nothing else, unlike "tengo 2" or "un segundo". */
+const ONLY_COUNT =
+  /^(?:(?:ok|bueno|pues|solo|just) )*(?!an?\b)\w+(?: (?:unidad\w*|par|pares|pairs?|units?|por ?fa\w*|xfa|please|pls|plz|gracias|thanks))*$/;
 /** "Yes, and the socks" keeps the product that the yes is to. */
 const AND_MORE = /^\W*\w+\W+(y|and|plus)\b|\b(tambien|too|also)\b/;
 
 /** Whether a message is a shopping list: "running shoes, 3 socks and a cap", "a cap please". */
 async function isList(counter: Counter, wishes: Wish[], { text, question }: Heard): Promise<boolean> {
   if (question) return false;
-  const [first, ...others] = await separate(counter, wishes.filter(hasSubject).slice(0, 3));
+  const [first, second] = await separate(counter, wishes.filter(hasSubject).slice(0, 2));
   if (!first || !(await isProduct(counter, first.text))) return false;
-  if (PLEASE.test(text) || others.some(({ quantity }) => quantity)) return true;
-  return isProduct(counter, others[0]?.text ?? '');
+  if (PLEASE.test(text)) return true;
+  const found = second && (await counter.products(second.text));
+  // A product with other words beside it is a remark: "the socks and a cap arrived today".
+  return found?.items.length ? found.missed.length === 0 : Boolean(second?.quantity);
 }
 
 /** Whether a message takes what the last reply offered: "sí, esa", "2 please", "quiero los tenis", "both". */
@@ -37,9 +43,11 @@ async function accepts(counter: Counter, offered: Item[], text: string, heard: H
     return heard.has('wants') || heard.has('agrees');
   if (offered.length > 1) return false;
   if (!products[0])
-    return (
-      wishes.some(({ quantity }) => quantity) || (heard.has('agrees') && !heard.wants.includes('thanks'))
-    );
+    return wishes.some(({ quantity }) => quantity)
+      ? heard.has('agrees') ||
+          wishes.some(({ amount }) => amount) ||
+          ONLY_COUNT.test(tokensOf(text).join(' '))
+      : heard.has('agrees') && !heard.wants.includes('thanks');
   return heard.has('agrees') && AND_MORE.test(plain(text)) && isProduct(counter, products[0].text);
 }
 

@@ -164,7 +164,7 @@ export function shareIn({ said, removes }: Wish): Share | undefined {
 }
 
 const ALL =
-  /\b(?:both|amb[oa]s|tod[oa]s|all(?! right)(?: (?:of )?(?:them|those|the))?|l[oa]s(?= (?:dos|tres|cuatro|\d)\b)|(?:de|of) (?:cada(?: un[oa])?|each))\b/;
+  /\b(?:both|amb[oa]s|tod[oa]s|(?<!thanks |thank you )all(?! right)(?: (?:of )?(?:them|those|the))?|l[oa]s(?= (?:dos|tres|cuatro|\d)\b)|(?:de|of) (?:cada(?: un[oa])?|each))\b/;
 
 /** Whether a message takes every one of `count` products: "both", "las tres", "two of each". */
 export function allIn(text: string, count: number): { each?: number } | undefined {
