@@ -103,6 +103,8 @@ export class TimeSearch {
       times.length > 0 ? times.map((time) => ({ from: time, to: addMinutes(time, 1) })) : partsOf(hours);
     // What was ruled out gives way to a time that is asked for by name.
     const not = isExact(task) && task.when.includes(wish) ? [] : task.not;
+    // A refused weekday holds in every week, unless they have named the very day.
+    const anyWeek = !days || days.from !== days.to;
     for (const window of windows) {
       if (window && window.from >= window.to) continue;
       const from = days?.from ?? this.firstOpenDay();
@@ -120,7 +122,7 @@ export class TimeSearch {
       const fitting = slots.filter(
         (slot) =>
           (resources.length === 0 || resources.includes(slot.resource)) &&
-          !not.some((when) => fits(when, dayOf(slot), clockOf(slot), days?.from !== days?.to || !days)) &&
+          !not.some((when) => fits(when, dayOf(slot), clockOf(slot), anyWeek)) &&
           !(slot.starts_at === moved?.starts_at && slot.resource === moved.resource),
       );
       if (fitting.length > 0) return fitting;

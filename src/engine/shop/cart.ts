@@ -69,7 +69,7 @@ async function grant(
   replaced?: Line,
 ): Promise<boolean> {
   const { lines } = cart;
-  const vague = subjectOf(wish.text).length === 0;
+  const vague = !hasSubject(wish);
   if (wish.removes || wish.quantity === 0) {
     const gone = vague
       ? wish.quantity && lines.length === 1
@@ -134,10 +134,9 @@ async function divide(counter: Counter, cart: Cart, share: Share): Promise<boole
   for (const line of named.filter((one) => (one.quantity ?? 0) > quantity))
     choices.push({
       line,
-      made:
-        subjectOf(wanted.text).length > 0
-          ? await optionsFor(counter, wanted, line.options)
-          : lineOf(line.options, { note: wanted.note }),
+      made: hasSubject(wanted)
+        ? await optionsFor(counter, wanted, line.options)
+        : lineOf(line.options, { note: wanted.note }),
     });
   if (choices.length === 0) return undefined;
   const [choice, ...others] = choices.length > 1 ? choices.filter(({ made }) => !made?.doubted) : choices;
@@ -238,7 +237,7 @@ export async function takeProducts(
     const counted =
       wish.quantity !== undefined ||
       ((follows || /\b(?:un[oa]s|some) /.test(wish.said)) && !lineMeant(cart, wish.text));
-    if (!granted && !wish.removes && counted && subjectOf(wish.text).length > 0) lacking.push(wish);
+    if (!granted && !wish.removes && counted && hasSubject(wish)) lacking.push(wish);
   }
   if (changed) for (const wish of lacking) sayNotFound(counter, wish);
   return changed;

@@ -157,7 +157,7 @@ export function shareIn({ said, removes }: Wish): Share | undefined {
     const words = subjectOf(tail);
     const colour = isColour(words.at(-1) ?? '') ? words.pop() : undefined;
     const wanted = wishIn(anything ?? after ?? colour ?? '');
-    if (quantity && (subjectOf(wanted.text).length > 0 || wanted.note))
+    if (quantity && (hasSubject(wanted) || wanted.note))
       return { quantity, of: after ? of : words.join(' '), wanted };
   }
   return undefined;
