@@ -213,6 +213,7 @@ export async function wire(config: Config, options: WiringOptions, platform: Pla
       events,
       deliveries,
       Object.assign({}, ...features.all('noticeChecks')),
+      features.all('turnHooks'),
       log,
     ),
     log,

@@ -22,7 +22,7 @@ export async function runFollowUp(turn: Turn, ports: Ports, due: DueTimeout): Pr
   const { flow, trace } = turn;
   const { node, seq, minutes, obstacle } = due;
   const earlier = flow.silence?.seq === seq ? flow.silence : { seq, taken: [] };
-  const silence = { ...earlier, taken: [...earlier.taken, timeoutKey(due)] };
+  const silence = { ...earlier, from: node, taken: [...earlier.taken, timeoutKey(due)] };
   flow.silence = silence;
   const { message: reason, ...code } = problem(
     'timed_out',

@@ -3,6 +3,7 @@ import type { ConversationEvents } from '../core/conversations/conversation-even
 import type { Deliveries } from '../core/conversations/deliveries.js';
 import type { NoticeCheck } from '../core/conversations/messages.js';
 import { deliveryIdOf } from '../core/conversations/outgoing.js';
+import type { TurnHooks } from '../core/conversations/turn-hooks.js';
 import { type Batched, batched } from '../platform/batch.js';
 import type { Lease } from '../platform/coordination.js';
 import type { Database } from '../platform/database.js';
@@ -13,6 +14,7 @@ import type { SendResult } from '../sdk/channel.js';
 import { replyParts } from './reply-parts.js';
 import type { WaitingReply, Work } from './sql/load-work.js';
 import { markPartsSent, markSent, markUnsent, type ReplyKey, type SentReply } from './sql/mark-replies.js';
+import { withdrawStaleFollowUp } from './timeouts.js';
 
 /**
  * How long marks gather under load. It is short, since the conversation's next reply and a web chat's news wait for a
@@ -32,13 +34,21 @@ export class Outbox {
     private readonly events: ConversationEvents,
     private readonly deliveries: Deliveries,
     private readonly checks: Record<string, NoticeCheck>,
+    private readonly hooks: TurnHooks[],
     private readonly log: Log,
   ) {
     this.markSent = batched((replies) => markSent(database, replies), MARKS_REST_MS);
   }
 
-  /** Returns whether all are out of the way, sent or failed. If not, later replies must wait behind them. */
+  /**
+   * Returns false if a reply still waits, and later ones must wait behind it. True means that `work` is out of date:
+   * all are sent or have failed, or a follow-up was withdrawn.
+   */
   async deliver(work: Work, replies: WaitingReply[], lease: Lease, stop: AbortSignal): Promise<boolean> {
+    if (await withdrawStaleFollowUp({ database: this.database, hooks: this.hooks }, work, replies)) {
+      this.events.announce(work.conversationId, { type: 'changed' });
+      return true;
+    }
     // What has left is sent again unless it gets marked, so a mark outwaits a database outage.
     const mark: Mark = (statement) => this.database.retry(statement, { stop });
     for (const waiting of replies) {

@@ -9,8 +9,9 @@ import type { Outcome } from '../engine/turn-types.js';
 import type { Database } from '../platform/database.js';
 import type { Jobs } from '../platform/jobs.js';
 import { type Problem, problem } from '../sdk/problem.js';
-import type { WaitingMessage, Work } from './sql/load-work.js';
+import type { WaitingMessage, WaitingReply, Work } from './sql/load-work.js';
 import { dropTimeout, loadSince, queueTimeout, TIMEOUT_JOB } from './sql/timeouts.js';
+import { findFollowUps, withdrawFollowUp } from './sql/withdraw-follow-up.js';
 
 // A follow-up goes: a turn sets a job, the job queues the silence in the inbox, and the holder of the conversation's
 // lock judges it by how things stand then. So no job is ever cancelled, and a turn that moves on does nothing.
@@ -20,6 +21,12 @@ const MINUTE = 60_000;
 const MAX_LATE_MS = 24 * 60 * MINUTE;
 /** For the turn and the send, before a channel's window closes. */
 const WINDOW_MARGIN_MS = 2 * MINUTE;
+
+const OPTED_OUT = problem(
+  'follow_up_opted_out',
+  'No follow-up was sent: the customer has asked for no more offers.',
+);
+const OVERTAKEN = problem('follow_up_overtaken', 'No follow-up was sent: the customer wrote first.');
 
 interface Needs {
   database: Database;
@@ -122,16 +129,37 @@ async function obstacleTo(
     return problem('follow_up_window', "No follow-up was sent: the channel's 24-hour window has closed.");
   if (lateMs > MAX_LATE_MS)
     return problem('follow_up_late', 'No follow-up was sent: it is more than a day overdue.');
-  if (
-    await hooks
-      .find((hook) => hook.hasOptedOut)
-      ?.hasOptedOut?.(tenantId, contactId, pressedButton ? '' : text)
-  )
-    return problem(
-      'follow_up_opted_out',
-      'No follow-up was sent: the customer has asked for no more offers.',
-    );
-  return undefined;
+  return (await hasOptedOut(hooks, tenantId, contactId, pressedButton ? '' : text)) ? OPTED_OUT : undefined;
+}
+
+async function hasOptedOut(
+  hooks: TurnHooks[],
+  tenantId: string,
+  contactId: string,
+  lastTyped = '',
+): Promise<boolean> {
+  return (
+    (await hooks.find((hook) => hook.hasOptedOut)?.hasOptedOut?.(tenantId, contactId, lastTyped)) ?? false
+  );
+}
+
+/**
+ * Withdraws a follow-up among these replies if its customer has written or opted out since it was queued, and returns
+ * whether it did. Replies that come straight from their turn have no `kind`, and cost no statement.
+ */
+export async function withdrawStaleFollowUp(
+  { database, hooks }: Pick<Needs, 'database' | 'hooks'>,
+  work: Work,
+  replies: WaitingReply[],
+): Promise<boolean> {
+  const runIds = replies.filter(({ kind }) => kind === 'reply').map(({ sourceId }) => sourceId);
+  if (runIds.length === 0) return false;
+  for (const { runId, contactId, overtaken } of await findFollowUps(database, work, runIds)) {
+    if (!overtaken && !(await hasOptedOut(hooks, work.tenantId, contactId))) continue;
+    await withdrawFollowUp(database, work, runId, overtaken ? OVERTAKEN : OPTED_OUT);
+    return true;
+  }
+  return false;
 }
 
 /** Notes when the next timeout counts from. A follow-up that said something also keeps the session going. */

@@ -1,9 +1,9 @@
-import { expect, test } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test } from 'vitest';
 import { connect } from '../channels/whatsapp-cloud/setup.js';
 import { gate } from '../support/gate.js';
 import { eventually, sharedWorld, textsSent } from '../support/gateway.js';
 
-const world = sharedWorld();
+const world = sharedWorld({ testTools: true });
 
 const after = (minutes, to) => ({ to, condition: { type: 'timeout', minutes } });
 const always = (to) => ({ to, condition: { type: 'always' } });
@@ -282,6 +282,167 @@ test("a button of the question before the follow-up does not answer the follow-u
     'Cancel it?',
   ]);
   expect(await doing(() => bot.post(bot.press(7, 'No', { on: second })))).toEqual(['Cancel: No']);
+});
+
+describe('a follow-up that waits for a retry', () => {
+  const BUSY = { error_code: 429, description: 'Too Many Requests', parameters: { retry_after: 3000 } };
+  const yesOrNo = (id, text, ...edges) => ({
+    id,
+    type: 'ask',
+    text,
+    variable: id,
+    expects: 'choice',
+    buttons: ['Yes', 'No'],
+    edges,
+  });
+  const keepOrCancel = (first, ...more) =>
+    flowOf(
+      yesOrNo('keep', 'Keep it?', always('kept'), after(60, first)),
+      yesOrNo('cancel', 'Cancel it?', always('gone')),
+      { id: 'kept', type: 'say', text: 'Keep: {{keep}}' },
+      { id: 'gone', type: 'say', text: 'Cancel: {{cancel}}' },
+      ...more,
+    );
+
+  /** A chat whose follow-up was refused, and is tried again only on `retry`. The first `sent` of its replies left. */
+  async function refused(fields, { said = ['hi'], sent = 0, ...options } = {}) {
+    const chat = await chatWith(fields, options);
+    const { admin, agent, bot } = chat;
+    for (const text of said) await chat.say(text);
+    const [call, total] = [bot.call.bind(bot), chat.got().length + sent];
+    bot.call = (method, ...rest) => {
+      if (method === 'sendMessage' && chat.got().length === total) {
+        bot.call = call;
+        bot.failNext(method, BUSY);
+      }
+      return call(method, ...rest);
+    };
+    await age(agent, 61);
+    await eventually(async () =>
+      expect(await sql(`select from outbox where next_attempt_at > now() + interval '10 min'`)).toHaveLength(
+        1,
+      ),
+    );
+    const id = await chat.conversation();
+    return {
+      ...chat,
+      retry: () => chat.doing(() => sql('update outbox set next_attempt_at = now()')),
+      unsent: async () =>
+        (
+          await admin.graphql(
+            `{ transcript(conversation: "${id}") { id text delivery { status problem { code } } } }`,
+          )
+        ).transcript.filter(({ delivery }) => delivery && delivery.status !== 'SENT'),
+      listed: async () =>
+        (await admin.graphql('{ failedDeliveries { nodes { id } } }')).failedDeliveries.nodes.length,
+    };
+  }
+  const withdrawn = (code, ...texts) =>
+    texts.map((text) => ({ text, delivery: { status: 'FAILED', problem: { code } } }));
+
+  // What a failed test leaves waiting would keep every later one from being idle.
+  afterEach(() => sql('delete from outbox'));
+
+  test('is sent if nothing has changed', async () => {
+    const { retry, unsent } = await refused({ flow: NUDGING });
+    expect([await retry(), await unsent()]).toEqual([['Still there?', 'City?'], []]);
+  });
+
+  test('gives way to the answer, shows as failed, and cannot be sent again', async () => {
+    const { admin, say, unsent, listed } = await refused({ flow: NUDGING });
+    expect(await say('Lima')).toEqual(['Got Lima']);
+    const entries = await unsent();
+    expect(entries).toMatchObject(withdrawn('follow_up_overtaken', 'Still there?', 'City?'));
+    const { runs } = await admin.graphql('{ runs { nodes { silentMinutes undelivered { id } } } }');
+    expect(runs.nodes.find(({ silentMinutes }) => silentMinutes).undelivered).toHaveLength(2);
+    expect(await listed()).toBe(0);
+    const again = `mutation { retryDelivery(delivery: "${entries[0].id}") { id } }`;
+    expect((await admin.graphqlError(again)).message).toContain('out of date');
+  });
+
+  test('does not follow "STOP", even when its retry is due first', async () => {
+    const { bot, got, unsent } = await refused({ flow: NUDGING });
+    await sql(`
+      create function retry_now() returns trigger language plpgsql as
+        'begin update outbox set next_attempt_at = now(); return null; end'`);
+    await sql('create trigger retry_now after insert on inbox for each row execute function retry_now()');
+    onTestFinished(() => sql('drop function retry_now cascade'));
+    await bot.post(bot.text(7, 'STOP'));
+    await idle();
+    expect(got()).toEqual(['City?', expect.stringContaining('no more offers')]);
+    expect(await unsent()).toHaveLength(2);
+  });
+
+  test('is withdrawn when the opt-out comes another way', async () => {
+    const { admin, retry, unsent } = await refused({ flow: NUDGING });
+    const [{ id }] = (await admin.graphql('{ contacts(sender: "7") { nodes { id } } }')).contacts.nodes;
+    await admin.graphql(
+      `mutation { setConsent(contact: "${id}", granted: false, source: "By phone") { id } }`,
+    );
+    expect(await retry()).toEqual([]);
+    expect(await unsent()).toMatchObject(withdrawn('follow_up_opted_out', 'Still there?', 'City?'));
+  });
+
+  test('keeps as sent the part of it that left', async () => {
+    const { say, got, unsent } = await refused({ flow: NUDGING }, { sent: 1 });
+    await say('Lima');
+    expect(got()).toEqual(['City?', 'Still there?', 'Got Lima']);
+    expect(await unsent()).toMatchObject(withdrawn('follow_up_overtaken', 'City?'));
+  });
+
+  test('takes a typed yes for the answer to neither question, if it asked another', async () => {
+    const { say } = await refused({ flow: keepOrCancel('cancel') });
+    expect(await say('Yes')).toEqual(['Keep it?']);
+  });
+
+  test('leaves a pressed yes to the question that has the button', async () => {
+    const { bot, doing } = await refused({ flow: keepOrCancel('cancel') });
+    expect(await doing(() => bot.post(bot.press(7, 'Yes')))).toEqual(['Keep: Yes']);
+  });
+
+  test('is listed for staff if it called a tool', async () => {
+    const note = {
+      id: 'note',
+      type: 'tool',
+      tool: 'save_note',
+      arguments: { text: 'Silent' },
+      edges: [always('cancel')],
+    };
+    const { say, listed } = await refused({ flow: keepOrCancel('note', note) });
+    expect([await say('Yes'), await listed()]).toEqual([['Keep it?'], 1]);
+  });
+
+  test('has an order said back before a yes places it', async () => {
+    const admin = await world.root.newTenant();
+    const { installPreset } = await admin.graphql(
+      'mutation { installPreset(preset: "tienda", language: "es") { agent { id slug } } }',
+    );
+    await admin.graphql(
+      'mutation { createRecord(entity: "products", data: { name: "Tetera de hierro", price: 30, stock: 9 }) { id } }',
+    );
+    const said = ['Hacer un pedido', 'quiero 2 teteras de hierro', 'Paso a recogerlo', 'Ana Ruiz'];
+    const { say } = await refused({}, { admin, agent: installPreset.agent, said });
+    const orders = async () =>
+      (await admin.graphql('{ records(entity: "orders") { nodes { id } } }')).records.nodes.length;
+    expect([await say('sí'), await orders()]).toEqual([[expect.stringContaining('2 × Tetera de hierro')], 0]);
+    await say('sí');
+    expect(await orders()).toBe(1);
+  });
+
+  test('is not mistaken for an ordinary reply, which still waits its turn', async () => {
+    const { bot, got } = await chatWith({ flow: NUDGING });
+    bot.failNext('sendMessage', BUSY);
+    for (const text of ['hi', 'Lima']) await bot.post(bot.text(7, text));
+    await eventually(async () => expect(await sql('select from outbox')).toHaveLength(2));
+    await sql('update outbox set next_attempt_at = now()');
+    await idle();
+    expect(got()).toEqual(['City?', 'Got Lima']);
+  });
+
+  test('is not looked for by an ordinary turn', async () => {
+    const { say } = await chatWith({ flow: NUDGING });
+    expect((await world.gateway.statementsDuring(() => say('hi'))).join()).not.toContain('timed_out');
+  });
 });
 
 test('the shop reminds of an open order only, and the answer goes on with it', async () => {

@@ -31,6 +31,8 @@ export interface Silence {
   at?: number;
   /** The last of their runs that said something. */
   lastRun?: string;
+  /** The node that the last of them left from. */
+  from?: string;
 }
 
 /** Where a contact stands in a session's flow. It is committed with each turn. */

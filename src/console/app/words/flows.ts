@@ -74,6 +74,7 @@ const MOVES: Words = {
   follow_up_window: [null, 'No se envió el seguimiento: se cerró la ventana de 24 horas del canal.'],
   follow_up_late: [null, 'No se envió el seguimiento: lleva más de un día de retraso.'],
   follow_up_opted_out: [null, 'No se envió el seguimiento: el cliente pidió no recibir más ofertas.'],
+  follow_up_overtaken: [null, 'No se envió el seguimiento: el cliente escribió antes.'],
   flow_resumed: [null, 'la conversación estaba aquí'],
   node_removed: [null, '«{node}» ya no está en el flujo'],
   model_chose: [null, 'el modelo eligió «{exit}»: {description}'],
