@@ -16,8 +16,6 @@ const CUES = {
   both: /\b((l|es)[oa]s (dos|2)|amb[oa]s|both)\b/,
   past: /\b(had|got|did|tuve|hice|hicieron|pusieron|fui)\b/,
   /** It may correct how a name is written. */
-  respells:
-    /\b(perdon|sorry|oops|ups|apellido|nombre|name|spel\w+|escrib\w+|typo|not|no,? (es|it'?s)|(con|with an?) [a-z])\b/,
   oneFor: /^(one|un[oa]) (for|para)\b/,
   /** It tells something that the team should know at the visit. */
   note: /\b((make|add|leave|put) a note|note (that|down)|(anot|apunt)(a|e|en|ar) que|(dej|pon|agreg)\w* una nota|(in|uses?) a wheelchair|(usa|uso|(voy|va|esta|estoy|anda|viene) en) silla de ruedas|(soy|es) alergic[oa]|allergic to)\b/,

@@ -1,6 +1,6 @@
 // Finds the customer's name where the reader alone does not.
 import { FIRST_NAMES } from '../language/first-names.js';
-import { isKnown, mistypes, sound } from '../language/spelling.js';
+import { respell } from '../language/respell.js';
 import { fold } from '../text.js';
 import { afterCorrection, splitClause } from './cues.js';
 import type { Desk } from './desk.js';
@@ -34,7 +34,6 @@ export async function withName(desk: Desk, task: Task, { about }: Question, hear
   }
   const respelled =
     task.name &&
-    heard.has('respells') &&
     !heard.name?.includes(' ') &&
     !hasDetails({ ...heard, name: null }) &&
     respell(task.name, heard.text);
@@ -74,20 +73,6 @@ export async function nameAndQuestion(desk: Desk, { text }: Heard): Promise<[Hea
   if (!first || !rest || !closingName(first)) return undefined;
   const named = await readText(desk, first);
   return named.name ? [named, await readText(desk, rest, null)] : undefined;
-}
-
-/** A name with the word that a message spells otherwise, as "it's Miller, not Millar" does. */
-function respell(name: string, text: string): string | undefined {
-  const words = name.split(' ');
-  for (const [typed] of text.matchAll(/\p{L}{4,}/gu)) {
-    const plain = fold(typed).whole;
-    if (isKnown(plain) || words.some((word) => word.toLowerCase() === typed.toLowerCase())) continue;
-    const at = words
-      .map((word) => fold(word).whole)
-      .findIndex((word) => sound(word) === sound(plain) || mistypes(plain, word));
-    if (at >= 0) return words.with(at, typed.charAt(0).toUpperCase() + typed.slice(1)).join(' ');
-  }
-  return undefined;
 }
 
 /** "Apellido Gómez, nombre Luis" as "Luis Gómez". */

@@ -47,6 +47,15 @@ const SAME_THING = new Map(
 export const HAY_AS_NOUN =
   /(?<=\b(?:of|the|some|any|more|add|have|want|need) +)hay\b|\bhay(?= (?:and|please|pls|too|instead|for|x ?\d+)\b)|(?<=^ *|\b(?:\d+|one|two|three|some|the) (?:(?!si |no )[a-z]+ )?)hay(?= *(?:$|[,.\n]))/gi;
 
+/** A `te` that is tea, and not the pronoun: it has an accent or a plural, ends a clause, or follows an article or a count. */
+const TEA = /(?<!\p{L})(?:(?:tés?|tes)(?!\p{L})|te(?= *(?:$|[,.?!\n]))|(?:el|un|de|\d) te(?!\p{L}))/iu;
+
+/** Fillers that can also name a product, with the pattern that shows it. */
+const ALSO_NOUNS = new Map([
+  ['hay', HAY_AS_NOUN],
+  ['te', TEA],
+]);
+
 /** A lower-case text with each unit after a number written one way: "5kg" and "5 kilos" are "5 kg". */
 export function withShortUnits(text: string): string {
   return text.replace(
@@ -60,16 +69,18 @@ export function tokensOf(text: string): string[] {
   const { whole } = fold(text.slice(0, MAX_READ).toWellFormed());
   return (
     withShortUnits(whole)
-      .replace(/'|(?<=\bt)[- ](?=shirt)/g, '')
+      .replace(/'|(?<=\bt)[- ](?=shirt)|(?<=\bte)s\b/g, '')
       .match(/[\p{L}\p{N}]{1,40}/gu) ?? []
   );
 }
 
 /** The words that say what a message is about. */
 export function subjectOf(text: string): string[] {
-  const isNoun = text.slice(0, MAX_READ).search(HAY_AS_NOUN) >= 0;
-  const words = tokensOf(text).filter((word) => !FILLER.has(word) || (isNoun && word === 'hay'));
-  return [...new Set(words)].slice(0, 20);
+  const isNoun = (word: string): boolean => {
+    const pattern = ALSO_NOUNS.get(word);
+    return pattern !== undefined && text.slice(0, MAX_READ).search(pattern) >= 0;
+  };
+  return [...new Set(tokensOf(text))].filter((word) => !FILLER.has(word) || isNoun(word)).slice(0, 20);
 }
 
 export const isNumber = (word: string): boolean => /^\d+$/.test(word);

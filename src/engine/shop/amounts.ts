@@ -2,6 +2,7 @@ import { MEANINGS } from '../language/words.js';
 import type { Item } from '../lookup/rank.js';
 import { subjectOf, withShortUnits } from '../lookup/words.js';
 import { plain } from './phrases.js';
+import type { Wish } from './wishes.js';
 
 /** A weight, a volume or a number of pieces, in the smallest unit of its kind. */
 export interface Amount {
@@ -31,7 +32,7 @@ export function amountIn(text: string): { amount: Amount; before: string; after:
   const { count = '', name = '', half } = found?.groups ?? {};
   if (!found) return undefined;
   const one = (name !== 'lb' && UNITS[name.charAt(0)]) || { size: 1, unit: name };
-  const number = /^(?:medi[oa]|half an?)$/.test(count)
+  const number = /^(?:medi[oa]|half(?: an?)?)$/.test(count)
     ? 0.5
     : (MEANINGS.get(count) ?? count.replace(',', '.'));
   const times = /^(?:un[oa]?|an?|one)$/.test(count) ? 1 : Number(number);
@@ -55,13 +56,19 @@ export function soldBy(items: Item[], amount?: Amount): Item[] {
   return fitting.length > 0 ? fitting : items;
 }
 
+/** From this many, "12 eggs" counts eggs, though they are sold by the dozen. "2 eggs" is two of what is sold. */
+const MIN_PIECES = 6;
+const COUNTS_UNITS = RegExp(String.raw`\b(?:${PACKAGE}|unidades|units|uds?)\b|\d ?[x×]|[x×*] ?\d`);
+
+function piecesIn({ quantity = 0, said, text }: Wish): Amount | undefined {
+  const counts = quantity >= MIN_PIECES && subjectOf(text).length > 0 && !COUNTS_UNITS.test(said);
+  return counts ? { size: quantity, unit: 'piece' } : undefined;
+}
+
 /** How many units were asked for, if that is the same whichever of the options is meant. */
-export function quantityOf(
-  wish: { quantity?: number; amount?: Amount },
-  options: Item[],
-): number | undefined {
-  const { quantity, amount } = wish;
-  if (!amount) return quantity;
+export function quantityOf(wish: Wish, options: Item[]): number | undefined {
+  const amount = wish.amount ?? piecesIn(wish);
+  if (!amount) return wish.quantity;
   const [first, ...others] = options.map((item) => unitsOf(item, amount));
   return others.every((units) => units === first) ? first : undefined;
 }

@@ -1,6 +1,7 @@
+import { respell } from '../language/respell.js';
 import { isKnown } from '../language/spelling.js';
 import { isNumber, subjectOf, tokensOf } from '../lookup/words.js';
-import { asAddress, withoutTalk } from './address.js';
+import { asAddress, STREET, withoutTalk } from './address.js';
 import { lineMeant, takeProducts } from './cart.js';
 import type { Counter } from './counter.js';
 import type { Heard } from './hear.js';
@@ -112,6 +113,11 @@ export async function takeCorrection(
     const made = await correct(counter, cart, heard, { old, wanted, by: plain(part('by')) });
     if (made) return made === 'unclear' ? made : { rest: part('rest') };
   }
-  const { delivery } = cart;
+  const { delivery, name } = cart;
+  const respelled = name && !/\d/.test(line) && !STREET.test(plain(line)) && respell(name, line);
+  if (respelled && !(await namesProducts(counter, line))) {
+    cart.name = respelled;
+    return { rest: '' };
+  }
   return delivery && delivery !== counter.text('pickup') ? takePiece(cart, delivery, line) : undefined;
 }
