@@ -32,6 +32,23 @@ describe.skipIf(!hasChromium)('the import dialog, on a phone and in Spanish', { 
     };
   }
 
+  test('a header row of two digits can be typed while the file cannot be read', async () => {
+    const { page, press, field, sees, pick } = await open('/contacts');
+    await press('Importar');
+    await pick('socios.csv', Buffer.from(`${'Año 2027\n'.repeat(11)}Nombre\nAna Núñez\n`, 'latin1'));
+    await sees('No se puede leer el archivo');
+    await field('Fila de la cabecera').focus();
+    // The first digit has the file read again before the second is typed.
+    await Promise.all([page.waitForResponse(/header_row=1\b/), page.keyboard.type('1')]);
+    await sees('No se puede leer el archivo');
+    await page.keyboard.type('2');
+    expect(await field('Fila de la cabecera').inputValue()).toBe('12');
+
+    await field('Codificación').selectOption('windows-1252');
+    await sees('Nuevos: 1');
+    expect(await field('Codificación').isVisible()).toBe(true);
+  });
+
   test('a price list in another encoding is matched, reviewed, and updates by its code', async () => {
     const { page, press, submit, field, sees, pick, isSound, upload, rows } = await open('/records');
     await upload('products', 'sku,name,price,family\nA1,Martillo,10,Obra\nB2,Sierra,20,Obra\n');

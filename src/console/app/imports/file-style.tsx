@@ -37,7 +37,7 @@ export function FileStyle({
   const auto = (found: unknown, key: 'decimal' | 'date_order'): string =>
     t('As the file shows', 'Según el archivo') + (found && !bind(key).value ? `: ${found}` : '');
   return (
-    <details className="import-style" ref={details}>
+    <details ref={details}>
       <summary>
         {t('How the file is written', 'Cómo está escrito el archivo')}
         {format && `: ${[format, numbers, dates].filter(Boolean).join(' · ')}`}

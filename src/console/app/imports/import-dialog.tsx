@@ -137,7 +137,8 @@ export function ImportDialog({
         <>
           {children?.(bind, preview)}
           <ErrorNotice error={error} retry={asApiError(error).code.startsWith('un') ? refetch : undefined} />
-          {(preview || error) && <FileStyle preview={preview} error={error} bind={bind} />}
+          {/* It stays while the file is read again, so that the control being typed in keeps the focus. */}
+          {(sheets.length < 2 || settings.sheet) && <FileStyle preview={preview} error={error} bind={bind} />}
           {!preview && isWaiting && <Loading />}
           {preview && <ColumnChoices preview={preview} destination={destination} {...bind('columns')} />}
           {preview && !error && <Outcome preview={preview} destination={destination} bind={bind} />}
