@@ -24,6 +24,7 @@ describe.skipIf(!hasChromium)('HTTP tools and follow-ups in the console', { time
     await field('Dirección').fill('https://{{tienda}}.example/');
     await press('Añadir cabecera');
     await field('Cabecera').fill('Authorization');
+    expect(await field('Valor').getAttribute('placeholder')).toBe('Bearer …');
     await field('Valor').fill(`Bearer ${KEY}`);
     await press('Guardar');
     await sees('no en el servidor');

@@ -56,7 +56,7 @@ describe.skipIf(!hasChromium)('the import dialog, on a phone and in Spanish', { 
     const file =
       'Código;Artículo;PVP;Proveedor;Artículo\nA1;Martillo;1.250;Acme;x\nB2;Sierra;20;Acme\nC3;Cuña;caro;Acme\nD4;Paño;3;Acme;;ojo\n';
     await pick('tarifa.csv', Buffer.from(file, 'latin1'));
-    await sees('No se puede leer el archivo');
+    await sees('Excel suele guardar en Windows-1252');
     await field('Codificación').selectOption('windows-1252');
     await press('Omitir las columnas sin nombre');
     await press('Actualizarlas');

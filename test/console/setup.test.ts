@@ -34,7 +34,7 @@ describe.skipIf(!hasChromium)('starting a tenant from another one', { timeout: 1
     await field('Tenant').selectOption(source.tenant);
     await press('See what would be copied');
     await sees('Dra. Ana López');
-    await field('HTTP tools › seguros › headers.Authorization').fill('ours');
+    await field('HTTP tools › seguros › Header Authorization').fill('ours');
     expect(await accessibilityFaults()).toEqual([]);
     await press('Copy');
     await sees('The set-up was copied');
@@ -75,7 +75,7 @@ describe.skipIf(!hasChromium)('starting a tenant from another one', { timeout: 1
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
     await field('Reemplazar esos borradores').check();
     await press('Copiar');
-    await sees('Completar Herramientas HTTP › seguros');
+    await sees('Completar Herramientas HTTP › seguros › Cabecera Authorization');
     expect((await target.rest('GET', '/v1/agents/clinica')).config.schedules_enabled).toBe(true);
   });
 });

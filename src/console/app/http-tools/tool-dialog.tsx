@@ -150,6 +150,7 @@ export function ToolDialog({ tool }: { tool?: HttpTool }): ReactNode {
             <TextField
               label={t('Value', 'Valor')}
               type="password"
+              placeholder={/^authorization$/i.test(name) && !isSaved(name) ? 'Bearer …' : undefined}
               hint={
                 isSaved(name)
                   ? t('Saved. Leave it blank to keep it.', 'Guardado. Déjalo vacío para conservarlo.')

@@ -228,7 +228,7 @@ export function Outcome({
             total={preview.updated}
             rows={examples.updated}
             columns={[
-              [t('In', 'En'), ({ name }) => name],
+              [t('Name or code', 'Nombre o código'), ({ name }) => name],
               [t('Changes', 'Cambios'), changes],
             ]}
           />

@@ -51,17 +51,30 @@ export function permissionNames(): Record<Plan['needs'][number], string> {
   };
 }
 
-/** Words a secret's name, such as `tools/orders.X-Api-Key`. */
+/** The name of a secret's field. An integration's own settings keep their keys. */
+function fieldLabel(field: string): string {
+  const header = /^headers\.(.+)$/.exec(field)?.[1];
+  if (header) return t(`Header ${header}`, `Cabecera ${header}`);
+  const names = new Map([
+    ['api_key', t('API key', 'Clave de API')],
+    ['base_url', t('Address', 'Dirección')],
+    ['url', t('Address', 'Dirección')],
+    ['body', t('Body', 'Cuerpo')],
+  ]);
+  return names.get(field) ?? field;
+}
+
+/** Words a secret's name, such as `tools/orders.headers.X-Api-Key`. */
 export function secretLabel(name: string): string {
-  const [, kind = '', thing, field] = /^(\w+)\/([^.]*)\.(.*)$/.exec(name) ?? [];
+  const [, kind = '', thing, field = ''] = /^(\w+)\/([^.]*)\.(.*)$/.exec(name) ?? [];
   const [, title] = kindNames().find(([one]) => one === kind.toUpperCase()) ?? [];
-  return title ? `${title} › ${thing} › ${field}` : name;
+  return title ? `${title} › ${thing} › ${fieldLabel(field)}` : name;
 }
 
 function OneKind({ title, changes }: { title: string; changes: Change[] }): ReactNode {
   const created = changes.filter(({ action }) => action === 'CREATE');
   return (
-    <section className="stack">
+    <section className="stack tight">
       <h3>{title}</h3>
       <Chips items={created.map(({ name }) => name || t('New', 'Nuevo'))} />
       {mapByIndex(changes, ({ action, name, diff, effects }) => (

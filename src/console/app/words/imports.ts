@@ -15,8 +15,8 @@ export const IMPORTS: Words = {
     'El archivo necesita una primera fila que nombre los campos, como: {header}',
   ],
   wrong_csv_encoding: [
-    `The file cannot be read. Save it as “CSV UTF-8”, or ${setControl.en('Encoding')}.`,
-    `No se puede leer el archivo. Guárdalo como «CSV UTF-8», o ${setControl.es('Codificación')}.`,
+    `The file cannot be read. Save it as “CSV UTF-8”, or ${setControl.en('Encoding')}. Excel usually saves as Windows-1252.`,
+    `No se puede leer el archivo. Guárdalo como «CSV UTF-8», o ${setControl.es('Codificación')}. Excel suele guardar en Windows-1252.`,
   ],
   footer_row: [
     `“{value}” looks like totals or a note; ${setControl.en('Rows to leave out at the end')}: 1 leaves it out, and 0 imports it`,
