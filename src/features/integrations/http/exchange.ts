@@ -12,7 +12,7 @@ import { pickFrom, readReply } from './reply.js';
 import type { FilledRequest } from './request.js';
 
 const MAX_REPLY_BYTES = 1_000_000;
-/** All of a result goes to the model, and is kept in the session. */
+/** All of a result is kept in the session, though a model reads only its start. */
 const MAX_RESULT_LENGTH = 32_000;
 const MAX_REDIRECTS = 3;
 const EXCERPT_LENGTH = 300;
