@@ -43,6 +43,9 @@ const CUES = {
     /\b(abren|abris|abre|abiertos?|cierran|cerrais|cierra|horarios? de atencion|hasta que hora (atienden|atendeis|estan|trabajan)|(atienden|atendeis|trabajan) (los|en) (sabados|domingos|fines|feriados|festivos)|donde|direccion|ubica\w+|estacionamiento|aparca\w+|parking|politica|are you open|you (guys )?(open|close)|opening hours|where|address|located|policy)\b/,
   payment:
     /\b(obras? sociale?s?|prepagas?|aseguranza|seguros|tarjetas?|efectivo|pagar|insurance|cards?|cash|pay)\b/,
+  /** It opens by asking whether the business has or does something. */
+  asksIfOffered:
+    /^\W*((y|and|also|tambien) ){0,2}(hay|tienen|tenei?s|hacen|atienden|aceptan|(is|are) there|do you (have|do|see|take|offer|accept))\b(?! (alguien|anyone|anybody))/,
   /** It points at one entry of a list. */
   points: /\b((el|la) del?|ese|esa|one)\b/,
   day: /\b(dias?|fechas?|semana|days?|dates?|week)\b/,
@@ -108,6 +111,17 @@ const SHORTHAND: Record<string, string> = { q: 'que', k: 'que', u: 'you', r: 'ar
 /** A text as the cues read it: in lower case, without accents, and with "q" and "u" written out. */
 export function forCues(text: string): string {
   return fold(text).whole.replace(/\b[qkur]\b/g, (letter) => SHORTHAND[letter] ?? letter);
+}
+
+const OPENS_A_QUESTION = String.raw`(?:cu[aá]nto|cu[aá]l|d[oó]nde|c[oó]mo|qu[eé] |a qu[eé] |hay |tienen|ten[eé]i?s|acept|atiend|abren|hacen|se puede|how |what|where|when |(?:do|does|is|are|can) (?:you|u|i|we|there|it|the)\b)`;
+const NEXT_QUESTION = new RegExp(
+  String.raw`(?<=[?!\n])|(?=¿)|(?:[,.] (?:y |and |also )?| (?:y|and) )(?:also |tambi[eé]n )?(?=${OPENS_A_QUESTION})`,
+  'i',
+);
+
+/** A text in parts, cut wherever a question ends or another begins. */
+export function splitQuestions(text: string): string[] {
+  return text.split(NEXT_QUESTION).filter((part) => /\p{L}{3}/u.test(part));
 }
 
 /** The clause that asks about the business, in a message that asks a price in another. */

@@ -12,6 +12,8 @@ import { languagesOf, type Ports, type Turn } from '../turn-types.js';
 import type { BookingMemory, BookingOutcome, Dialogue, Question, Slot, Task, Wording } from './state.js';
 import { BOOKING_TEXTS, type Button, MENU, type OwnTexts, type TextName } from './texts.js';
 
+export type Service = CatalogueResult['services'][number];
+
 type Fields = Record<string, unknown>;
 
 /** A tool that the dialogue cannot do without has failed. */
@@ -62,8 +64,9 @@ export class Desk {
     this.quote(this.text(name, fields));
   }
 
+  /** Adds a paragraph once, though it may answer two questions. */
   quote(text: string): void {
-    this.lines.push(text);
+    if (!this.lines.includes(text)) this.lines.push(text);
   }
 
   /** Asks, and waits. `labels` are the first buttons, and stand for the question's slots, bookings or services. */

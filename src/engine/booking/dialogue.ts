@@ -12,7 +12,7 @@ import { nameAndQuestion } from './names.js';
 import { takeCourtesy, takeRequest } from './openings.js';
 import { askNext } from './questions.js';
 import { listBookings } from './requests.js';
-import { answerAside, answerFromServices, answerOtherQuestion, isAside } from './side-questions.js';
+import { answerAside, answerFromServices, isAside } from './side-questions.js';
 import { newTask, type Task } from './state.js';
 import { isAt } from './wish.js';
 import { noteOn } from './writes.js';
@@ -165,8 +165,7 @@ async function takeAside(desk: Desk, heard: Heard, arrival: Arrival): Promise<bo
       (heard.when.length > 0 && !(heard.has('aside') && heard.question)) ||
       (typeof heard.pick === 'number' && !heard.services.length)
     : goal && (hasTimes(heard) || heard.has('requests'));
-  if (await answerFromServices(desk, heard)) await answerOtherQuestion(desk, heard);
-  else {
+  if (!(await answerFromServices(desk, heard))) {
     if (!task && !asksMore && (await arrival.leadsElsewhere())) return passOn(desk);
     if (!(await answerAside(desk, heard))) {
       if (!asksMore && !task) return false;

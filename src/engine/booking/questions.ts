@@ -1,6 +1,6 @@
 import { escapeMarkdown } from '../../sdk/markdown.js';
-import type { BookingResult, CatalogueResult } from '../diary-tools.js';
-import { type Desk, inFull } from './desk.js';
+import type { BookingResult } from '../diary-tools.js';
+import { type Desk, inFull, type Service } from './desk.js';
 import { ownName } from './details.js';
 import type { Question, Task, Wording } from './state.js';
 import { isGeneral } from './synonyms.js';
@@ -11,8 +11,6 @@ import { joinWaitingList } from './writes.js';
 /** With one other button, they fill a WhatsApp list. Any other service can be typed. */
 const MAX_LISTED = 9;
 const MAX_SHOWN = 100;
-
-type Service = CatalogueResult['services'][number];
 
 /** Asks for the first thing that a task lacks. When it lacks nothing, it is said back for a yes. */
 export async function askNext(desk: Desk, task: Task): Promise<void> {

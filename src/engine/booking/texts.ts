@@ -131,6 +131,10 @@ export const BOOKING_TEXTS = {
     en: "{{service}}: {{minutes}} minutes. I don't have its price.",
   },
   no_answer: { es: 'No tengo una respuesta para eso.', en: "I don't have an answer for that." },
+  no_other_answer: {
+    es: 'Para lo otro que preguntas no tengo una respuesta.',
+    en: "I don't have an answer for the rest of what you ask.",
+  },
   not_understood: { es: 'Perdón, no te entendí.', en: "Sorry, I didn't understand that." },
   unsure: { es: 'Para estar seguro:', en: 'Just to be sure:' },
   expired: { es: 'Ese botón era de una pregunta anterior.', en: 'That button was for an earlier question.' },
