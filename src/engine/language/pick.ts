@@ -100,9 +100,29 @@ export function described(offered: readonly Offer[], whens: When[], named: numbe
 
 export const refusesAll = ({ text }: Sentence): boolean => has(text, NONE);
 
+const ON_OFFER = oneOf`
+  posible|disponible|libre|que (?:se )?(?:teng(?:as?|an|ais)|tienen|tenes|tienes|teneis|haya|hay|pued(?:as?|an)|podais|quede|sea posible)
+  possible|poss|available|(?:that )?(?:you|youve|they|s?he) (?:guys )?(?:have|has|got|can(?! (?:cancel|stay))|could)`;
+const A_SLOT = oneOf`turno|cita|hora|horario|hueco|slot|time|appointment|opening|spot|one`;
+/** Before a wish, what refuses it or makes it a limit or a booking of theirs: "not the latest", "at the latest". */
+const NO_WISH = `(?<!(?:no|not|menos|except|no quiero|dont want|at|mi|my) (?:(?:el|la|the) )?)`;
+
+/** "As late as possible", which tells of no delay. */
+export const AS_LATE = phrase`
+  ${NO_WISH}(?:lo mas tarde(?:cito)? ${ON_OFFER}|as late (?:in the day )?as (?:${ON_OFFER}|(?:i|we) can))
+  (?<=^|(?:wd\d|hoy|manana|,|mejor) )(?<!(?:\d|pm|hs) , )lo mas tarde(?=$| [.?]| por favor)|(?:cuanto|entre|mientras) mas tarde (?:, )?mejor|later the better`;
+
+/** A wish for the last free times of a day. */
+export const LATEST = phrase`
+  ${AS_LATE.source}
+  ${NO_WISH}(?:ultimo|last|latest|mas tarde(?<=(?:el|la|turno|cita|hora|horario) mas tarde)) (?:${A_SLOT} )?(?:${ON_OFFER}|del dia|of the day)(?<!(?:last|ultimo) time you \w+)
+  ${NO_WISH}(?:ultimo (?!hora )|last (?!time|one))${A_SLOT}(?= (?:(?:del?|on|for|of) )?(?:wd\d|hoy|manana|today|tomorrow)\b)
+  ${NO_WISH}latest (?:(?!one)${A_SLOT}(?! (?:i|we)\b)|(?:one )?on(?= wd\d))`;
+
 /** Wishes about the time that name none, the more telling first. */
 const PREFERENCES: [NonNullable<Reading['prefers']>, RegExp][] = [
   ['same_time', phrase`misma hora|mismo (?:horario|dia y hora(?:rio)?)|same (?:day and )?(?:time|hour)`],
+  ['latest', LATEST],
   [
     'soonest',
     phrase`

@@ -4,7 +4,16 @@ import { readCatalogue } from './catalogue.js';
 import { readDetails } from './details.js';
 import { leftOver, numberOf } from './numbers.js';
 import { readName } from './person-name.js';
-import { described, labelled, namedAmong, readPlace, readPreference, refusesAll } from './pick.js';
+import {
+  AS_LATE,
+  described,
+  LATEST,
+  labelled,
+  namedAmong,
+  readPlace,
+  readPreference,
+  refusesAll,
+} from './pick.js';
 import { fits, type Reading, type ReadingContext, type Want } from './reading.js';
 import { has, phrase, Sentence } from './sentence.js';
 import { findClocks, findTimesFromNow } from './time/clocks.js';
@@ -78,7 +87,7 @@ export function read(message: string, context: ReadingContext): Reading {
   const sentence = new Sentence(rest, context.locale);
   const question = has(sentence.text, QUESTION);
   sentence.take(SOME_OTHER_TIME, '_');
-  let { wants, declines, cannotCome } = readWants(sentence.rest);
+  let { wants, declines, cannotCome } = readWants(sentence.rest.replace(AS_LATE, '_'));
   const late = wants.includes('late');
 
   const changesSubject = question || wants.some((want) => !isCourtesy(want) && want !== 'book');
@@ -98,6 +107,8 @@ export function read(message: string, context: ReadingContext): Reading {
   const measures = hideNoise(sentence);
   const prefers = late || has(sentence.text, SOME_OTHER_TIME) ? null : readPreference(sentence);
   const place = offered.length > 0 ? readPlace(sentence, offered) : null;
+  // After the place, since "the last one you have" also picks from a list.
+  if (prefers === 'latest') sentence.take(LATEST, '_');
   if (expects !== 'number') {
     findParts(scan, late);
     findDays(scan);

@@ -9,6 +9,8 @@ export interface When {
   days: { from: Day; to: Day } | null;
   /** 1 (Monday) to 7, if the day was named by its weekday alone. `days` is then the next such day. */
   weekday: number | null;
+  /** The only weekdays that count among `days`: "Tuesdays or Thursdays from the 18th". */
+  weekdays?: number[];
   /** The readings of one time, the likelier first: "at 4" is 16:00 or 04:00, and opening hours choose. */
   times: Clock[];
   /** A part of the day, or "after 5". `to` does not count. Null when there are `times`. */
@@ -83,8 +85,11 @@ export interface Reading {
   not: When[];
   /** The time of a booking that they already have: "pasar el del martes", "cancel my 3 pm". */
   old: When[];
-  /** A wish with no time in it. `other` is "another day", and `same_time` keeps a moved booking's hour. */
-  prefers: 'earlier' | 'later' | 'soonest' | 'any' | 'other' | 'same_time' | null;
+  /**
+   * A wish with no time in it. `latest` is as late in the day as possible, `other` is "another day", and `same_time`
+   * keeps a moved booking's hour.
+   */
+  prefers: 'earlier' | 'later' | 'soonest' | 'latest' | 'any' | 'other' | 'same_time' | null;
   /** A yes only when nothing in the message qualifies it. Only this may lead to a write. */
   answer: 'yes' | 'no' | null;
   /** The yes or no that it holds, sure or not: "yes, but how much is it?" leans to yes. */
@@ -118,7 +123,8 @@ export interface Reading {
  * does in a reading's `not` and `old`.
  */
 export function fits(when: When, day: Day | undefined, time: Clock | undefined, anyWeek = false): boolean {
-  const { days, weekday, times, hours } = when;
+  const { days, weekday, weekdays, times, hours } = when;
+  if (day && weekdays && !weekdays.includes(new Date(day).getUTCDay() || 7)) return false;
   if (day && anyWeek && weekday) {
     if (new Date(day).getUTCDay() !== weekday % 7) return false;
   } else if (day && days && (day < days.from || day > days.to)) return false;

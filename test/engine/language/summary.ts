@@ -20,9 +20,11 @@ export const CLINIC: ReadingContext = {
 
 const shortDay = (day: string): string => day.replace(/^2027-(03-)?/, '');
 
-function shortWhen({ days, times, hours }: When): string {
+function shortWhen({ days, weekdays, times, hours }: When): string {
   const dates = days && [...new Set([days.from, days.to])].map(shortDay).join('..');
-  return [dates, times.join('/'), hours && `${hours.from}-${hours.to}`].filter(Boolean).join(' ');
+  return [dates, weekdays && `on ${weekdays}`, times.join('/'), hours && `${hours.from}-${hours.to}`]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** The given fields of a message's reading in one line, without those that are empty. Days of March are bare. */

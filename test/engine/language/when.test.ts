@@ -231,3 +231,36 @@ test('a bare weekday fits its next day, or every such day', () => {
   expect(fits(monday, '2027-03-22', '12:00', true)).toBe(true);
   expect(fits(monday, '2027-03-23', '12:00', true)).toBe(false);
 });
+
+describe('a wish', () => {
+  const wishes = tableOf(['when', 'not', 'prefers']);
+
+  wishes(
+    'for weekdays holds from their starting point, or in their week or month',
+    `
+    mondays or wednesdays starting the 22nd | puedo lunes y miercoles a partir del 22 → 22..05-21 on 1,3
+    tuesdays or thursdays from the week of the 18th → 15..05-14 on 2,4
+    de lunes a miercoles a partir del 22 → 22..05-21 on 1,2,3
+    any friday in april | los viernes del mes que viene → 04-01..04-30 on 5
+    martes o jueves de la semana del 22 → 22..28 on 2,4
+    no puedo los martes a partir del 20 → not 20..05-19 on 2
+    los martes de abril a las 10 no puedo, a las 11 si → 04-01..04-30 on 2 11:00/23:00; not 04-01..04-30 on 2 10:00/22:00`,
+  );
+
+  wishes(
+    'for one weekday is not tied to a date that is another matter',
+    `
+    el martes o a partir del 20 → 16 or 20..05-19
+    el primer lunes de abril → 04-05
+    tuesday works, after the 20th im away → 16; not 21..05-19`,
+  );
+
+  wishes(
+    'for the latest time is told from a delay, a limit and a booking of theirs',
+    `
+    lo mas tarde q se pueda porfa | as late as posible pls | la ultima hora que tengan → prefers latest
+    whats the latest you have on friday → 12; prefers latest
+    friday at the latest → 10..12
+    im running late | cancel the last one | mi ultima cita | whats the latest i can cancel →`,
+  );
+});

@@ -1,5 +1,5 @@
 import { dayIn, mondayOf, monthOf, nextDate, onOrAfter, weekdayOf } from '../calendar.js';
-import { boundOf, gap, OR, spans, WEEK_OF } from './links.js';
+import { boundOf, gap, isStartOf, OR, repeat, spans, WEEK_OF } from './links.js';
 import type { DayMention, Scan } from './mention.js';
 
 /** How far "from Thursday on" reaches. */
@@ -79,26 +79,68 @@ function merged(scan: Scan, run: DayMention[]): DayMention[] {
 /** The days that one mention stands for with the words around it, if they are others than its own. */
 function widened(scan: Scan, day: DayMention): [from: number, to: number] | null {
   const before = scan.sentence.before(day.start);
-  if (WEEK_OF.test(before)) return [Math.max(mondayOf(day.from), scan.today), mondayOf(day.from) + 6];
+  const isWeek = WEEK_OF.test(before);
+  const [from, to] = isWeek
+    ? [Math.max(mondayOf(day.from), scan.today), mondayOf(day.from) + 6]
+    : [day.from, day.to];
   switch (boundOf(scan, day)) {
     case 'from':
-      return [day.from, day.from + OPEN_END_DAYS];
+      return [from, from + OPEN_END_DAYS];
     case 'after':
-      return [day.to + 1, day.to + OPEN_END_DAYS];
+      return [to + 1, to + OPEN_END_DAYS];
     case 'before':
-      return [scan.today, day.from - 1];
+      return [scan.today, from - 1];
     case 'until':
       // Who cannot come "until Monday" can on Monday.
-      if (/no puedo|cant/.test(before + scan.sentence.after(day.end))) return [scan.today, day.from - 1];
+      if (/no puedo|cant/.test(before + scan.sentence.after(day.end))) return [scan.today, from - 1];
       // In Mexico "hasta el lunes" is also "not until Monday". Monday itself suits both meanings.
-      return /-MX$/i.test(scan.locale) && /hasta \w* ?$/.test(before) ? null : [scan.today, day.to];
+      return /-MX$/i.test(scan.locale) && /hasta \w* ?$/.test(before) ? null : [scan.today, to];
     case null:
-      return null;
+      return isWeek ? [from, to] : null;
   }
+}
+
+/** The weekdays of a list, in which "lunes a miércoles" is three. */
+function weekdaysOf(scan: Scan, list: DayMention[]): number[] {
+  const weekdays = list.flatMap((day, at) => {
+    const next = list[at + 1];
+    const last = next && spans(scan, day, next) ? onOrAfter(day.from, weekdayOf(next.from)) : day.from;
+    return Array.from({ length: last - day.from + 1 }, (_, ahead) => weekdayOf(day.from + ahead));
+  });
+  return [...new Set(weekdays)];
+}
+
+/** The one run that weekdays make with their starting point, week or month, in either order: "any Friday after the 20th". */
+function recurring(scan: Scan, run: DayMention[]): DayMention | null {
+  const { sentence } = scan;
+  const at = run.findIndex(
+    (day) =>
+      /from|after/.test(boundOf(scan, day) ?? '') ||
+      (!boundOf(scan, day) && (day.frame === 'month' || WEEK_OF.test(sentence.before(day.start)))),
+  );
+  const opener = run[at];
+  if (!opener) return null;
+  // The start may be named twice: "a partir del lunes 22".
+  const [start = opener, ...following] = opener.weekday ? merged(scan, run.slice(at)) : run.slice(at);
+  const list = at > 0 ? run.slice(0, at) : following;
+  const nearest = at > 0 ? list.at(-1) : list[0];
+  const areBare = list.every((day) => /^wd\d$/.test(sentence.text.slice(day.start, day.end)));
+  if (!nearest || !areBare || (at > 0 && following.length > 0)) return null;
+
+  const between = gap(scan, nearest, start);
+  // "El martes o a partir del 20" are alternatives, and "jueves 18 en adelante" names one day.
+  const holds =
+    isStartOf(scan, run.slice(0, at), opener) ||
+    (repeat(scan, list) && !start.weekday && !OR.test(between) && !spans(scan, start, nearest));
+  if (!holds) return null;
+  const [from, to] = widened(scan, start) ?? [start.from, start.to];
+  return { kind: 'day', start: start.start, end: start.end, from, to, weekdays: weekdaysOf(scan, list) };
 }
 
 /** The alternatives in a run of days. Unless `bounded`, a "from" opens no range. */
 export function daysOf(scan: Scan, run: DayMention[], bounded: boolean): DayMention[] {
+  const repeating = bounded && recurring(scan, run);
+  if (repeating) return [repeating];
   const waiting = merged(scan, framed(scan, run));
   const days: DayMention[] = [];
   for (let day = waiting.shift(); day; day = waiting.shift()) {

@@ -1,7 +1,7 @@
 import { weekdayOf } from '../calendar.js';
 import type { Span } from '../sentence.js';
 import { narrowed, THAT_IS } from './combine-days.js';
-import { gap } from './links.js';
+import { gap, isStartOf } from './links.js';
 import { isHabit, type Mention, type Scan } from './mention.js';
 
 /** Words that tie mentions into one expression. */
@@ -32,6 +32,7 @@ export interface Group extends Span {
 function continues(scan: Scan, earlier: Mention[], mention: Mention, moving: boolean): boolean {
   const last = earlier.at(-1);
   if (!last) return false;
+  if (isStartOf(scan, earlier, mention)) return true;
   const between = gap(scan, last, mention);
   const days = earlier.filter((one) => one.kind === 'day');
   if (mention.kind === 'day' && mention.date && THAT_IS.test(between))

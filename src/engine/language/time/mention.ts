@@ -7,6 +7,8 @@ export interface DayMention extends Span {
   to: number;
   /** Set when it is named by its weekday, so that a week or a date beside it can say which one. */
   weekday?: number;
+  /** Set when only these weekdays of the run count. */
+  weekdays?: number[];
   /** It was counted in weeks or months, so a weekday or a date beside it falls in that week or month. */
   frame?: 'week' | 'month';
   /** Set when it is a day of the month with no month. */

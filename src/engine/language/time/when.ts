@@ -5,7 +5,7 @@ import { daysOf, narrowed } from './combine-days.js';
 import { type Hours, hoursOf } from './combine-hours.js';
 import { markExisting } from './existing.js';
 import { type Group, groupsOf } from './groups.js';
-import { gap, OR } from './links.js';
+import { gap, isStartOf, OR } from './links.js';
 import { type DayMention, isHabit, type Mention, type Scan } from './mention.js';
 import { markRefused } from './refusals.js';
 
@@ -16,6 +16,7 @@ function whenOf(day: DayMention | undefined, hours: Hours | undefined): When {
   return {
     days: day ? { from: dayText(day.from), to: dayText(day.to) } : null,
     weekday: day?.weekday ?? null,
+    ...(day?.weekdays && { weekdays: day.weekdays }),
     times: hours && 'times' in hours ? hours.times.map(clockText) : [],
     hours: hours && 'from' in hours ? { from: clockText(hours.from), to: clockText(hours.to) } : null,
   };
@@ -27,6 +28,7 @@ function startsAnother(scan: Scan, set: Mention[], mention: Mention): boolean {
   const isDay = mention.kind === 'day';
   if (!first || !last || (first.kind === 'day') !== isDay || (last.kind === 'day') === isDay) return false;
   if (OR.test(gap(scan, last, mention))) return true;
+  if (isStartOf(scan, set, mention)) return false;
   return isDay
     ? !set.some((day) => day.kind === 'day' && narrowed(day, mention))
     : first.kind === mention.kind;
@@ -79,11 +81,11 @@ const hasHours = ({ hours, times }: When): boolean => hours !== null || times.le
 function completed(when: When[], not: When[]): Pick<Reading, 'when' | 'not'> {
   const [refused] = not;
   if (!refused || !hasHours(refused)) return { when, not };
-  const { days, weekday, hours } = refused;
+  const { days, weekday, weekdays, hours } = refused;
   // In "mañana a las 10 no puedo, a las 11 sí", the day stands.
   if (days)
     return {
-      when: when.some((one) => one.days) ? when : when.map((one) => ({ ...one, days, weekday })),
+      when: when.some((one) => one.days) ? when : when.map((one) => ({ ...one, days, weekday, weekdays })),
       not,
     };
   // "No puedo antes de las 5" says when they can.
