@@ -32,7 +32,7 @@ export async function takeDetails(desk: Desk, task: Task, given: Heard): Promise
     takeTimes(task, dialogue, heard);
     if (heard.has('sameDay') && !heard.has('denies')) keepWeekday(task);
     // Whoever asks again for just what was listed will take any of it.
-    if (heard.when.length > 0 && !heard.question && wishKey(task) === before)
+    if (heard.when.length > 0 && !heard.question && heard.prefers !== 'latest' && wishKey(task) === before)
       task.slot = question?.slots?.find((slot) => isAt(slot, task.when));
   } else if (heard.has('sooner')) task.soonest = true;
   // A name or a doctor does not ask for the next page of times.
@@ -51,10 +51,11 @@ export async function takeDetails(desk: Desk, task: Task, given: Heard): Promise
 /** The wished times as text, to compare. It lists the values, since a stored object's keys come back in another order. */
 function wishKey({ when }: Task): string {
   return JSON.stringify(
-    when.map(({ days, weekday, times, hours }) => [
+    when.map(({ days, weekday, weekdays, times, hours }) => [
       days?.from,
       days?.to,
       weekday,
+      weekdays,
       times,
       hours?.from,
       hours?.to,

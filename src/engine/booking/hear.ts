@@ -108,7 +108,10 @@ export async function readText(
   const start = text.slice(0, MAX_READ).toWellFormed();
   const folded = forCues(start);
   const heard: Heard = { ...reading, text: start, has: (cue) => hasCue(folded, cue) };
-  if (question?.about === 'confirm') heard.pick = null;
+  // A list of times is a sample, so its last entry need not be the latest, unless it is a list of the latest.
+  const seeksLatest =
+    heard.prefers === 'latest' && !task?.latest && !heard.when.some(({ times }) => times.length > 0);
+  if (question?.about === 'confirm' || (seeksLatest && question?.about !== 'which')) heard.pick = null;
   await takeCorrection(desk, heard);
   if (heard.when.some((when) => namesToday(desk, when, heard))) {
     heard.when = heard.when.map((when) => (namesToday(desk, when, heard) ? aWeekOn(when) : when));

@@ -101,13 +101,13 @@ async function goalMeant(desk: Desk, heard: Heard, sent: boolean): Promise<Goal 
     heard.has('requests') ||
     (heard.whose && heard.has('another'));
   const asks = question ? sent && desk.turn.trace.has('model') : sent || names;
-  return when.length > 0 || prefers === 'soonest' || asks ? 'book' : undefined;
+  return when.length > 0 || prefers === 'soonest' || prefers === 'latest' || asks ? 'book' : undefined;
 }
 
 /** Whether it makes sense only of a booking that they have: "can I come an hour later?", "something came up". */
 function hintsAtChange(heard: Heard): boolean {
   const { prefers, not, old, when } = heard;
-  if (prefers && prefers !== 'any' && prefers !== 'soonest') return true;
+  if (prefers && prefers !== 'any' && prefers !== 'soonest' && prefers !== 'latest') return true;
   return (
     old.length > 0 ||
     (not.length > 0 && (when.length === 0 || heard.has('hindered'))) ||

@@ -20,6 +20,8 @@ export interface Task {
   when: When[];
   not: When[];
   soonest?: boolean;
+  /** They want the last free times of a day, whichever day that comes to be. */
+  latest?: boolean;
   /** The starts that were listed since `when` last changed, so that more times are other times. */
   shown: string[];
   slot?: Slot;

@@ -2,12 +2,26 @@ import type { SlotsResult } from '../diary-tools.js';
 import { fits, type When } from '../language/reading.js';
 import type { Desk } from './desk.js';
 import type { Slot, Task } from './state.js';
-import { ANY_TIME, addDays, addMinutes, clockOf, dayOf, isExact, minutesOf } from './wish.js';
+import {
+  ANY_TIME,
+  addDays,
+  addMinutes,
+  clockOf,
+  dayByDay,
+  dayOf,
+  isExact,
+  minutesOf,
+  onDay,
+} from './wish.js';
 
 /** With two other buttons, a page fills the ten rows of a WhatsApp list. */
 const PAGE = 8;
 const NEAREST_THAT_DAY = 4;
 const ASKED_FOR = 60;
+/** For the latest times and for recurring weekdays, which are searched a day at a time. */
+const DAYS_ON_A_PAGE = 4;
+const MAX_DAYS_SEARCHED = 12;
+const LATEST_OF_A_DAY = PAGE / DAYS_ON_A_PAGE;
 
 /** The times to offer. They are `nearest` when none of those that were asked for is free. */
 export interface FoundTimes {
@@ -42,6 +56,13 @@ function partsOf(hours: When['hours']): When['hours'][] {
     : [hours];
 }
 
+/** Whether the whole of a day was refused. */
+function isRuledOut(day: string, not: When[]): boolean {
+  return not.some(
+    (when) => when.days && when.times.length === 0 && !when.hours && fits(when, day, undefined),
+  );
+}
+
 /** Searches the diary for one task. `service` is the task's, or the one that stands in until it is known. */
 export class TimeSearch {
   constructor(
@@ -54,10 +75,11 @@ export class TimeSearch {
     const { task } = this;
     const wishes = task.when.length > 0 ? task.when : [ANY_TIME];
     const free: Slot[] = [];
-    for (const wish of wishes) free.push(...(await this.free(wish)));
+    for (const wish of wishes) free.push(...(await this.wanted(wish)));
     const fresh = distinct(free).filter(({ starts_at }) => !task.shown.includes(starts_at));
     // One time on any day, spread out, would run months ahead.
-    const inOrder = task.soonest || wishes.every(({ days, times }) => !days && times.length > 0);
+    const inOrder =
+      task.soonest || task.latest || wishes.every(({ days, times }) => !days && times.length > 0);
     if (fresh.length > 0) return { slots: inOrder ? fresh.slice(0, PAGE) : spread(fresh), nearest: false };
 
     // The diary gives a few days at a time, and they may all have been turned down.
@@ -70,14 +92,17 @@ export class TimeSearch {
 
   /** The same time with someone else, the closest times of that day, and that time on the next days. */
   private async nearest(wish: When): Promise<Slot[]> {
-    const { days, times, hours } = wish;
+    const { days, weekdays, times, hours } = wish;
     const withOthers = this.task.resources.length > 0 && isExact(this.task) ? await this.free(wish, []) : [];
     const targets = [...times, ...(hours ? [hours.from, hours.to] : [])].map(minutesOf);
     const distance = (slot: Slot): number =>
       Math.min(...targets.map((at) => Math.abs(minutesOf(clockOf(slot)) - at)));
-    const thoseDays = targets.length > 0 ? distinct(await this.free({ ...ANY_TIME, days })) : [];
+    const thoseDays = targets.length > 0 ? distinct(await this.free({ ...ANY_TIME, days, weekdays })) : [];
     const closest = thoseDays.sort((a, b) => distance(a) - distance(b)).slice(0, NEAREST_THAT_DAY);
-    const later = days ? await this.daysAfter(days.to, wish) : [];
+    if (weekdays && closest.length > 0) return distinct(closest);
+    // Weekdays that are never free give way to the other days of their run.
+    const after = days && (weekdays ? addDays(days.from, -1) : days.to);
+    const later = after ? await this.daysAfter(after, { ...wish, weekdays: undefined }) : [];
     const found = [...closest, ...withOthers.slice(0, 1), ...later.slice(0, closest.length > 0 ? 2 : PAGE)];
     if (found.length > 0) return distinct(found);
     return spread(distinct(await this.free(ANY_TIME, [])));
@@ -87,15 +112,51 @@ export class TimeSearch {
   private async daysAfter(day: string, wish: When): Promise<Slot[]> {
     const from = addDays(day, 1);
     const days = { from, to: addDays(from, 365) };
-    let slots = await this.free({ ...wish, days });
-    if (slots.length === 0 && (wish.hours || wish.times.length > 0))
+    let slots = await this.wanted({ ...wish, days });
+    if (slots.length === 0 && (wish.hours || wish.weekdays || wish.times.length > 0))
       slots = await this.free({ ...ANY_TIME, days });
     const firstDays = [...new Set(slots.map(dayOf))].slice(0, wish.times.length > 0 ? PAGE : 2);
     return spread(distinct(slots).filter((slot) => firstDays.includes(dayOf(slot))));
   }
 
+  /** The free slots that fit a wish, or only the last of each day if they want the latest. */
+  private async wanted(wish: When): Promise<Slot[]> {
+    const free = await this.free(wish);
+    if (!this.task.latest || wish.times.length > 0) return free;
+    const latest: Slot[] = [];
+    for (const day of [...new Set(free.map(dayOf))].slice(0, DAYS_ON_A_PAGE))
+      latest.push(...(await this.latestOn(day, wish.hours)));
+    return latest;
+  }
+
+  /** A day's last free slots that were not yet listed. A full day comes as a sample, so its end is asked for again. */
+  private async latestOn(day: string, hours: When['hours']): Promise<Slot[]> {
+    const lastOf = (slots: Slot[]): Slot[] =>
+      distinct(slots)
+        .filter(({ starts_at }) => !this.task.shown.includes(starts_at))
+        .slice(-LATEST_OF_A_DAY);
+    const [first] = lastOf(await this.free({ ...onDay(day), hours }));
+    if (!first) return [];
+    const end = { from: clockOf(first), to: hours?.to ?? '24:00' };
+    return lastOf(await this.free({ ...onDay(day), hours: end }));
+  }
+
+  /** The free slots of the first days that have a wish's weekdays. A sample of the whole run could miss them all. */
+  private async onWeekdays(wish: When): Promise<Slot[]> {
+    const { not, shown } = this.task;
+    const open = dayByDay(wish).filter(({ days }) => days && !isRuledOut(days.from, not));
+    const found: Slot[][] = [];
+    for (const oneDay of open.slice(0, MAX_DAYS_SEARCHED)) {
+      const slots = await this.free(oneDay);
+      if (slots.some(({ starts_at }) => !shown.includes(starts_at))) found.push(slots);
+      if (found.length === DAYS_ON_A_PAGE) break;
+    }
+    return found.flat();
+  }
+
   /** The free slots that fit a wish. Of the two readings of "at 4", the second counts only if the first finds none. */
   private async free(wish: When, resources = this.task.resources): Promise<Slot[]> {
+    if (wish.weekdays) return this.onWeekdays(wish);
     const { task } = this;
     const [moved] = task.bookings;
     const { days, times, hours } = wish;
@@ -104,7 +165,9 @@ export class TimeSearch {
     // What was ruled out gives way to a time that is asked for by name.
     const not = isExact(task) && task.when.includes(wish) ? [] : task.not;
     // A refused weekday holds in every week, unless they have named the very day.
-    const anyWeek = !days || days.from !== days.to;
+    const anyWeek = !task.when.some(
+      ({ days: own }) => own && own.from === own.to && own.from === days?.from && own.to === days.to,
+    );
     for (const window of windows) {
       if (window && window.from >= window.to) continue;
       const from = days?.from ?? this.firstOpenDay();
@@ -133,9 +196,7 @@ export class TimeSearch {
   /** Today, or the first day after it that was not ruled out whole. */
   private firstOpenDay(): string {
     let day = this.desk.today;
-    const wholeDays = this.task.not.filter(({ days, times, hours }) => days && times.length === 0 && !hours);
-    for (let tries = 0; tries < 365 && wholeDays.some((when) => fits(when, day, undefined)); tries++)
-      day = addDays(day, 1);
+    for (let tries = 0; tries < 365 && isRuledOut(day, this.task.not); tries++) day = addDays(day, 1);
     return day;
   }
 }

@@ -23,6 +23,15 @@ export function addMinutes(clock: Clock, count: number): Clock {
 export const onDay = (day: Day): When => ({ ...ANY_TIME, days: { from: day, to: day } });
 export const exactly = (slot: Slot): When => ({ ...onDay(dayOf(slot)), times: [clockOf(slot)] });
 
+/** A wish for certain weekdays as one wish for each such day, since the diary's tools take only whole runs of days. */
+export function dayByDay({ weekdays, ...wish }: When): When[] {
+  if (!weekdays || !wish.days) return [wish];
+  const wishes: When[] = [];
+  for (let day = wish.days.from; day <= wish.days.to; day = addDays(day, 1))
+    if (weekdays.includes(weekdayOf(dayNumber(day)))) wishes.push({ ...wish, days: onDay(day).days });
+  return wishes;
+}
+
 /** Whether they asked for one time on one day. */
 export function isExact({ when }: Task): boolean {
   const [first] = when;
@@ -70,14 +79,14 @@ export function takeTimes(
   const clock = prefers === 'same_time' && booking ? { times: [clockOf(booking)], hours: null } : undefined;
   // A time that was asked for and not found is not carried to another day.
   const [{ times, hours } = ANY_TIME] = dialogue.question?.slots && isExact(task) ? [] : before;
-  const kept = prefers === 'any' || prefers === 'soonest' ? ANY_TIME : { times, hours };
+  const kept =
+    prefers === 'any' || prefers === 'soonest' || prefers === 'latest' ? ANY_TIME : { times, hours };
+  const namesTime = when.some(({ times, hours }) => times.length > 0 || hours);
 
   if (when.length > 0) {
     // A day or a time that they ask for is no longer ruled out.
     const namesDay = when.some(({ days }) => days);
-    task.not = task.not.filter(({ days }) =>
-      days ? !namesDay : !when.some(({ times, hours }) => times.length > 0 || hours),
-    );
+    task.not = task.not.filter(({ days }) => (days ? !namesDay : !namesTime));
     wishFor(
       task,
       when.flatMap((next) => {
@@ -86,7 +95,7 @@ export function takeTimes(
         if (next.days) return [whole];
         return focus
           ? [{ ...whole, days: onDay(focus).days }]
-          : before.map(({ days }) => ({ ...whole, days }));
+          : before.map(({ days, weekdays }) => ({ ...whole, days, weekdays }));
       }),
     );
   } else if (clock && booking && resources.length > 0 && task.when.length === 0) {
@@ -107,6 +116,8 @@ export function takeTimes(
     const left = task.when.filter((wish) => !not.some((ruledOut) => isWithin(wish, ruledOut)));
     const stays = focus && not.every(({ days }) => !days);
     wishFor(task, stays ? [onDay(focus)] : left);
+  } else if (prefers === 'latest' && focus) {
+    wishFor(task, [{ ...onDay(focus), hours }]);
   } else if (prefers) {
     wishFor(
       task,
@@ -115,6 +126,7 @@ export function takeTimes(
   }
   task.not = [...task.not, ...not].slice(-MAX_EXCLUDED);
   if (prefers === 'soonest' || (prefers === 'earlier' && task.when.length === 0)) task.soonest = true;
+  if (namesTime || (prefers && prefers !== 'other')) task.latest = prefers === 'latest' || undefined;
 }
 
 /** In a move, "next week, the same day" is the first day of that week, or after it, that has the booking's weekday. */
@@ -123,21 +135,23 @@ export function keepWeekday(task: Task): void {
   if (!booking) return;
   const booked = dayNumber(dayOf(booking));
   task.when = task.when.map((wish) => {
-    if (!wish.days || wish.days.from === wish.days.to) return wish;
+    if (!wish.days || wish.weekdays || wish.days.from === wish.days.to) return wish;
     const day = onOrAfter(dayNumber(wish.days.from), weekdayOf(booked));
     return { ...wish, days: onDay(dayText(day === booked ? day + 7 : day)).days };
   });
 }
 
-/** Rules out the days of these slots, and keeps the part of the day that was asked for. */
+/** Rules out the days of these slots, and keeps the weekdays and the part of the day that were asked for. */
 export function turnDown(task: Task, slots: Slot[]): void {
   const hours = task.when[0]?.hours ?? null;
   task.not = [...task.not, ...[...new Set(slots.map(dayOf))].map(onDay)].slice(-MAX_EXCLUDED);
-  wishFor(task, hours ? [{ ...ANY_TIME, hours }] : []);
+  if (task.when[0]?.weekdays) wishFor(task, task.when);
+  else wishFor(task, hours ? [{ ...ANY_TIME, hours }] : []);
 }
 
 /** Whether a wish's days are all among another's, or either names none. */
 function isWithin({ days }: When, other: When): boolean {
+  if (other.weekdays) return false;
   return !days || !other.days || (days.from >= other.days.from && days.to <= other.days.to);
 }
 
@@ -147,7 +161,8 @@ function beyond(listed: Slot[], side: 'earlier' | 'later', before: When[]): When
   if (!first || !last) return before;
   if (dayOf(first) !== dayOf(last)) {
     const from = addDays(dayOf(last), 1);
-    return side === 'later' ? [{ ...ANY_TIME, days: { from, to: addDays(from, 30) } }] : [];
+    const days = { from, to: addDays(from, 30) };
+    return side === 'later' ? [{ ...ANY_TIME, days, weekdays: before[0]?.weekdays }] : [];
   }
   const hours =
     side === 'later'

@@ -2,7 +2,7 @@ import { type BookingResult, NEEDS_A_PERSON } from '../diary-tools.js';
 import type { ToolStep } from '../steps.js';
 import { type Desk, DiaryTrouble, inFull, withoutNotes } from './desk.js';
 import type { Task } from './state.js';
-import { ANY_TIME, addMinutes, exactly, wishFor } from './wish.js';
+import { ANY_TIME, addMinutes, dayByDay, exactly, wishFor } from './wish.js';
 
 const TIME_IS_GONE = [
   'slot_taken',
@@ -95,14 +95,19 @@ async function refused(desk: Desk, task: Task, { code = '' }: ToolStep): Promise
   return 'refused';
 }
 
+/** Of a wish for certain weekdays. Each day takes one of a customer's five places on the waiting list. */
+const DAYS_WAITED_FOR = 4;
+
 /** Puts them on the waiting list for each time that would do. That books nothing, so it needs no yes. */
 export async function joinWaitingList(desk: Desk, { service, resources, when, name }: Task): Promise<void> {
+  const wishes =
+    when.length > 0 ? when.flatMap((wish) => dayByDay(wish).slice(0, DAYS_WAITED_FOR)) : [ANY_TIME];
   let joined = false;
   for (const {
     days,
     times: [time],
     hours,
-  } of when.length > 0 ? when : [ANY_TIME]) {
+  } of wishes) {
     const before = time ? addMinutes(time, 1) : hours?.to;
     const { ok } = await desk.call('join_waitlist', {
       service,

@@ -30,7 +30,7 @@ const reordered = (value) =>
   );
 
 /** The diary's tools over a list, for tests of the dialogue's logic that take thousands of turns. */
-function diaryTools(bookings) {
+function diaryTools(bookings, waits) {
   const live = () => bookings.filter(({ status }) => status === 'confirmed');
   const isAt = (place) => (other) => other.starts_at === place.starts_at && other.resource === place.resource;
   const byId = (id) => bookings.find(({ booking_id }) => booking_id === id);
@@ -71,7 +71,7 @@ function diaryTools(bookings) {
     cancel_booking: ({ booking_id }) => Object.assign(byId(booking_id), { status: 'cancelled' }),
     confirm_booking: ({ booking_id }) => Object.assign(byId(booking_id), { attendance: 'confirmed' }),
     note_booking: ({ booking_id }) => byId(booking_id),
-    join_waitlist: () => ({ waitlist_id: 'w' }),
+    join_waitlist: (wish) => ({ waitlist_id: `w${waits.push(wish)}` }),
     leave_waitlist: () => ({ left: 0 }),
     handoff_to_human: () => ({ handed_off: true }),
   };
@@ -84,7 +84,8 @@ export function frontDesk({
   ...config
 } = {}) {
   const bookings = [];
-  const tools = diaryTools(bookings);
+  const waits = [];
+  const tools = diaryTools(bookings, waits);
   const agent = compileAgent(
     {
       system_prompt: '',
@@ -159,6 +160,7 @@ export function frontDesk({
   }
   return {
     bookings,
+    waits,
     send,
     async say(...texts) {
       let last;

@@ -1,7 +1,10 @@
 // Long messages that repeat themselves, and a desk at each of the booking node's questions to send them to.
 import { frontDesk } from './desk.js';
 
-export const UNITS = 'JA|Ja |Ana |A|Ana y |Ana, |, |1|9 y |no |de |limpieza y |el otro, '.split('|');
+export const UNITS =
+  'JA|Ja |Ana |A|Ana y |Ana, |, |1|9 y |no |de |limpieza y |el otro, |hay wifi? |lo mas tarde |los lunes desde el '.split(
+    '|',
+  );
 
 /** It ends in another character, which is what makes a careless pattern backtrack. */
 export const filled = (unit: string, length: number): string => `${''.padEnd(length - 1, unit)}!`;
