@@ -112,6 +112,9 @@ export async function readText(
   const seeksLatest =
     heard.prefers === 'latest' && !task?.latest && !heard.when.some(({ times }) => times.length > 0);
   if (question?.about === 'confirm' || (seeksLatest && question?.about !== 'which')) heard.pick = null;
+  // "Yes, the last of the day is perfect" describes what they chose, and asks for no new list.
+  if (question?.about === 'confirm' && task?.latest && heard.prefers === 'latest' && heard.leans === 'yes')
+    heard.prefers = null;
   await takeCorrection(desk, heard);
   if (heard.when.some((when) => namesToday(desk, when, heard))) {
     heard.when = heard.when.map((when) => (namesToday(desk, when, heard) ? aWeekOn(when) : when));

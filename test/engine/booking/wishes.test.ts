@@ -39,6 +39,13 @@ test('the last of the latest times is taken when they ask for it again', async (
   expect(text).toContain('11/3 17:00');
 });
 
+test('a yes that speaks of the latest time, which they chose, asks for no new list', async () => {
+  const desk = frontDesk();
+  const asked = ['limpieza el jueves lo más tarde posible, soy Eva Gil', 'la última'];
+  const { text, writes } = await desk.say(...asked, 'si, el ultimo del dia perfecto');
+  expect([text, writes]).toEqual([expect.stringMatching(/Reservo.*11\/3 17:00/), []]);
+});
+
 test('a booking is moved to the end of its own day', async () => {
   const desk = frontDesk();
   desk.add(10);

@@ -236,11 +236,13 @@ describe('a wish', () => {
   const wishes = tableOf(['when', 'not', 'prefers']);
 
   wishes(
-    'for weekdays holds from their starting point, or in their week or month',
+    'for weekdays holds from their start, until their end, or in their week or month',
     `
     mondays or wednesdays starting the 22nd | puedo lunes y miercoles a partir del 22 → 22..05-21 on 1,3
     tuesdays or thursdays from the week of the 18th → 15..05-14 on 2,4
     de lunes a miercoles a partir del 22 → 22..05-21 on 1,2,3
+    martes y jueves hasta el 20 → 10..20 on 2,4
+    any friday before the 30th | los viernes antes del 30 → 10..29 on 5
     any friday in april | los viernes del mes que viene → 04-01..04-30 on 5
     martes o jueves de la semana del 22 → 22..28 on 2,4
     no puedo los martes a partir del 20 → not 20..05-19 on 2
@@ -252,8 +254,14 @@ describe('a wish', () => {
     `
     el martes o a partir del 20 → 16 or 20..05-19
     el primer lunes de abril → 04-05
+    del lunes hasta el 20 → 15..20
+    hasta el 20 no puedo, los martes si → 16; not 10..19
     tuesday works, after the 20th im away → 16; not 21..05-19`,
   );
+
+  test('against all days until a date is not narrowed by weekdays that follow it', () => {
+    expect(summary('i cant until the 20th, tuesdays or thursdays', ['not'])).toMatch(/^10\.\.19(?: or |$)/);
+  });
 
   wishes(
     'for the latest time is told from a delay, a limit and a booking of theirs',

@@ -110,16 +110,15 @@ function weekdaysOf(scan: Scan, list: DayMention[]): number[] {
   return [...new Set(weekdays)];
 }
 
-/** The one run that weekdays make with their starting point, week or month, in either order: "any Friday after the 20th". */
+/** The one run that weekdays make with their start, end, week or month, in either order: "any Friday after the 20th". */
 function recurring(scan: Scan, run: DayMention[]): DayMention | null {
   const { sentence } = scan;
   const at = run.findIndex(
-    (day) =>
-      /from|after/.test(boundOf(scan, day) ?? '') ||
-      (!boundOf(scan, day) && (day.frame === 'month' || WEEK_OF.test(sentence.before(day.start)))),
+    (day) => boundOf(scan, day) || day.frame === 'month' || WEEK_OF.test(sentence.before(day.start)),
   );
   const opener = run[at];
-  if (!opener) return null;
+  // In "I can't until the 20th, Tuesdays or Thursdays" the end is not the weekdays'.
+  if (!opener || (at === 0 && /until|before/.test(boundOf(scan, opener) ?? ''))) return null;
   // The start may be named twice: "a partir del lunes 22".
   const [start = opener, ...following] = opener.weekday ? merged(scan, run.slice(at)) : run.slice(at);
   const list = at > 0 ? run.slice(0, at) : following;
