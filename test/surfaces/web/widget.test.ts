@@ -17,13 +17,16 @@ const RULES = [
   { type: 'exact', pattern: 'html', response: HOSTILE },
 ];
 
-/** Makes the model stop half way through each answer, until the returned function is called. */
+/**
+ * Makes the model stop half way through each answer, until the returned function is called. With the tags it is
+ * streamed by any process, also one that has not yet seen this model answer.
+ */
 function holdAnswers(world, after) {
   let release;
   const until = new Promise((resolve) => {
     release = resolve;
   });
-  world.provider.answer(() => ({ text: `${after} and the rest`, hold: { after, until } }));
+  world.provider.answer(() => ({ text: `<think></think>${after} and the rest`, hold: { after, until } }));
   return () => {
     release();
     world.provider.answer((body) => `echo: ${lastUserText(body)}`);
