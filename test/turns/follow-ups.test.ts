@@ -7,6 +7,15 @@ const world = sharedWorld({ testTools: true });
 
 const after = (minutes, to) => ({ to, condition: { type: 'timeout', minutes } });
 const always = (to) => ({ to, condition: { type: 'always' } });
+const yesOrNo = (id, text, ...edges) => ({
+  id,
+  type: 'ask',
+  text,
+  variable: id,
+  expects: 'choice',
+  buttons: ['Yes', 'No'],
+  edges,
+});
 const flowOf = (...nodes) => ({ entry_node_id: nodes[0].id, nodes });
 const ask = (...edges) => ({
   id: 'ask',
@@ -256,19 +265,10 @@ test('a model writes it from the history, sees it later, and a failure sends no 
 });
 
 test("a button of the question before the follow-up does not answer the follow-up's", async () => {
-  const question = (id, text, ...edges) => ({
-    id,
-    type: 'ask',
-    text,
-    variable: id,
-    expects: 'choice',
-    buttons: ['Yes', 'No'],
-    edges,
-  });
   const flow = flowOf(
     { id: 'hello', type: 'ask', text: 'Name?', variable: 'name', expects: 'text', edges: [always('keep')] },
-    question('keep', 'Keep it?', after(60, 'cancel')),
-    question('cancel', 'Cancel it?', always('gone')),
+    yesOrNo('keep', 'Keep it?', after(60, 'cancel')),
+    yesOrNo('cancel', 'Cancel it?', always('gone')),
     { id: 'gone', type: 'say', text: 'Cancel: {{cancel}}' },
   );
   const { bot, say, wait, doing } = await chatWith({ flow });
@@ -286,15 +286,6 @@ test("a button of the question before the follow-up does not answer the follow-u
 
 describe('a follow-up that waits for a retry', () => {
   const BUSY = { error_code: 429, description: 'Too Many Requests', parameters: { retry_after: 3000 } };
-  const yesOrNo = (id, text, ...edges) => ({
-    id,
-    type: 'ask',
-    text,
-    variable: id,
-    expects: 'choice',
-    buttons: ['Yes', 'No'],
-    edges,
-  });
   const keepOrCancel = (first, ...more) =>
     flowOf(
       yesOrNo('keep', 'Keep it?', always('kept'), after(60, first)),

@@ -15,7 +15,6 @@ const CUES = {
   two: /\b((dos|2|two) (turnos|citas|horas|appointments|appts|bookings|slots)|para (los dos|amb[oa]s)|(mis|nuestr[oa]s|my|our) (dos|2|two) (hij|nen|nin|chic|peque|niet|kid|child|son|daughter|boy|girl)\w*|(both|the two) of us|(us|we) both|(mi|my) \w+ (y yo|and (i|me)) (both|need|want|would|necesitamos|queremos))\b/,
   both: /\b((l|es)[oa]s (dos|2)|amb[oa]s|both)\b/,
   past: /\b(had|got|did|tuve|hice|hicieron|pusieron|fui)\b/,
-  /** It may correct how a name is written. */
   oneFor: /^(one|un[oa]) (for|para)\b/,
   /** It tells something that the team should know at the visit. */
   note: /\b((make|add|leave|put) a note|note (that|down)|(anot|apunt)(a|e|en|ar) que|(dej|pon|agreg)\w* una nota|(in|uses?) a wheelchair|(usa|uso|(voy|va|esta|estoy|anda|viene) en) silla de ruedas|(soy|es) alergic[oa]|allergic to)\b/,

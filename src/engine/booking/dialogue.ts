@@ -12,7 +12,7 @@ import { nameAndQuestion } from './names.js';
 import { takeCourtesy, takeRequest } from './openings.js';
 import { askNext } from './questions.js';
 import { listBookings } from './requests.js';
-import { answerAside, answerFromServices, isAside } from './side-questions.js';
+import { answerAside, answerFromServices, answerRest, isAside, questionsIn } from './side-questions.js';
 import { newTask, type Task } from './state.js';
 import { isAt } from './wish.js';
 import { noteOn } from './writes.js';
@@ -165,9 +165,10 @@ async function takeAside(desk: Desk, heard: Heard, arrival: Arrival): Promise<bo
       (heard.when.length > 0 && !(heard.has('aside') && heard.question)) ||
       (typeof heard.pick === 'number' && !heard.services.length)
     : goal && (hasTimes(heard) || heard.has('requests'));
-  if (!(await answerFromServices(desk, heard))) {
+  const questions = await questionsIn(desk, heard);
+  if (!(await answerFromServices(desk, questions))) {
     if (!task && !asksMore && (await arrival.leadsElsewhere())) return passOn(desk);
-    if (!(await answerAside(desk, heard))) {
+    if (!(await answerRest(desk, questions))) {
       if (!asksMore && !task) return false;
       // "Oh, you close then. Monday at 3" asks nothing.
       desk.turn.unanswered = heard.question || !asksMore;
@@ -201,9 +202,10 @@ async function takeUnread(desk: Desk, heard: Heard, arrival: Arrival, modelTried
   const { question } = desk.dialogue;
   if (isAside(heard)) return false;
   if (!question) {
-    if (await answerFromServices(desk, heard)) desk.resume();
+    const questions = await questionsIn(desk, heard);
+    if (await answerFromServices(desk, questions)) desk.resume();
     else if (await arrival.leadsElsewhere()) passOn(desk);
-    else if (await answerAside(desk, heard)) desk.resume();
+    else if (await answerRest(desk, questions)) desk.resume();
     else return false;
     return true;
   }

@@ -62,7 +62,7 @@ function standsAlone(part: Heard): boolean {
 }
 
 /** The side questions of a message, each read on its own. With fewer than two, it is the whole message. */
-async function questionsIn(desk: Desk, heard: Heard): Promise<Heard[]> {
+export async function questionsIn(desk: Desk, heard: Heard): Promise<Heard[]> {
   const texts = splitQuestions(heard.text).slice(0, MAX_PARTS);
   const questions: Heard[] = [];
   for (const text of texts.length > 1 ? texts : []) {
@@ -76,7 +76,7 @@ async function questionsIn(desk: Desk, heard: Heard): Promise<Heard[]> {
 }
 
 /** Answers the questions that the services' prices do not, and says whether any question at all was answered. */
-async function answerRest(desk: Desk, questions: Heard[], afterPrices: boolean): Promise<boolean> {
+export async function answerRest(desk: Desk, questions: Heard[], afterPrices = false): Promise<boolean> {
   if (questions.length === 0 || (await answerByModel(desk, afterPrices))) return true;
   const unanswered: Heard[] = [];
   for (const part of questions) if (!(await quoteAnswer(desk, part.text))) unanswered.push(part);
@@ -88,15 +88,15 @@ async function answerRest(desk: Desk, questions: Heard[], afterPrices: boolean):
   return true;
 }
 
-/** If a message asks the price or length of a service, answers that and the side questions that came with it. */
-export async function answerFromServices(desk: Desk, heard: Heard): Promise<boolean> {
+/** If one of a message's questions is about the price or length of a service, answers that and the others. */
+export async function answerFromServices(desk: Desk, questions: Heard[]): Promise<boolean> {
   const { services } = await desk.catalogue();
-  const questions = await questionsIn(desk, heard);
   const priced = questions.filter((part) => servicesAsked(desk, services, part).length > 0);
   if (priced.length === 0) return false;
   await quoteServices(desk, services, priced);
   // "Precio y dirección" is two questions with no mark between them.
-  const other = questions.length === 1 && otherQuestionIn(heard.text);
+  const [first, second] = questions;
+  const other = first && !second && otherQuestionIn(first.text);
   if (other) await quoteAnswer(desk, other);
   const rest = questions.filter((part) => !priced.includes(part));
   return answerRest(desk, rest, true);
@@ -104,7 +104,8 @@ export async function answerFromServices(desk: Desk, heard: Heard): Promise<bool
 
 /** Answers the questions that are not about the customer's bookings, and says whether it could answer any. */
 export async function answerAside(desk: Desk, heard: Heard): Promise<boolean> {
-  return (await answerFromServices(desk, heard)) || answerRest(desk, await questionsIn(desk, heard), false);
+  const questions = await questionsIn(desk, heard);
+  return (await answerFromServices(desk, questions)) || answerRest(desk, questions);
 }
 
 /** Quotes the record or the line that answers it. */

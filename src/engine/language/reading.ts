@@ -1,3 +1,5 @@
+import { dayNumber, weekdayOf } from './calendar.js';
+
 /** A day on the agent's calendar: "2026-03-05". */
 export type Day = string;
 /** A time on the agent's clock: "09:30". The end of the day is "24:00". */
@@ -124,9 +126,9 @@ export interface Reading {
  */
 export function fits(when: When, day: Day | undefined, time: Clock | undefined, anyWeek = false): boolean {
   const { days, weekday, weekdays, times, hours } = when;
-  if (day && weekdays && !weekdays.includes(new Date(day).getUTCDay() || 7)) return false;
+  if (day && weekdays && !weekdays.includes(weekdayOf(dayNumber(day)))) return false;
   if (day && anyWeek && weekday) {
-    if (new Date(day).getUTCDay() !== weekday % 7) return false;
+    if (weekdayOf(dayNumber(day)) !== weekday) return false;
   } else if (day && days && (day < days.from || day > days.to)) return false;
   if (!time) return true;
   if (times.length > 0) return times.includes(time);

@@ -11,7 +11,7 @@ export interface UnsentFollowUp {
 }
 
 const UNSENT = `
-  select distinct r.id as "runId", r.contact_id as "contactId", c.last_seq > r.seq as overtaken
+  select r.id as "runId", r.contact_id as "contactId", c.last_seq > r.seq as overtaken
   from runs r join conversations c on (c.tenant_id, c.id) = (r.tenant_id, $2)
   where r.tenant_id = $1 and r.id = any($3) and r.steps #>> '{0,problem,code}' = 'timed_out'`;
 
